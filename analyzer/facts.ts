@@ -1,0 +1,152 @@
+// What the engine learns about a program. `--check`, `--scan` and `simulate` read this and never walk the IR's values.
+import type {
+  Command,
+  ErrorKind,
+  LocatedEffect,
+  Need,
+  Objection,
+  Program,
+  Restriction,
+  Span,
+  Statement,
+  Template,
+  Text,
+  WordRequirement,
+} from "../language/mod.ts";
+import type { ProgramFact } from "./programs/program_fact.ts";
+
+/** Something that a statement may do. There is one fact for each value that its arguments may have. */
+export type FactBody =
+  | {
+      readonly kind: "effect";
+      /** With `place` for a path, and for a program that is named by a path. */
+      readonly effect: LocatedEffect;
+      /** The policy does not see it: a well-known program does it because it is told to, or perch does it for itself. */
+      readonly ungated?: boolean;
+      /** Why the policy in force refuses it, or may. */
+      readonly objections?: readonly Objection[];
+    }
+  /** Content goes into a file or a directory. */
+  | { readonly kind: "store"; readonly effect: LocatedEffect; readonly content: Text }
+  | { readonly kind: "chmod"; readonly effect: LocatedEffect; readonly mode: number | undefined }
+  /** Text leaves the machine. `to` is a URL or a host. */
+  | {
+      readonly kind: "send";
+      readonly to: Text;
+      readonly channel: "url" | "body" | "header" | "dns";
+      readonly header?: Text;
+      readonly data: Text;
+    }
+  | { readonly kind: "print"; readonly data: Text }
+  /** A variable is given to later programs. */
+  | { readonly kind: "variable"; readonly name: Text; readonly value: Text }
+  /** A WebAssembly module with this content runs, with only the grants that the statement's effects show. */
+  | { readonly kind: "wasm"; readonly module: Text; readonly content: Text }
+  /** The engine gave up here, so anything may happen. */
+  | { readonly kind: "lost"; readonly why: string }
+  | ProgramFact;
+
+export type Fact = FactBody & {
+  /** The statement, pipe stage or chain clause. */
+  readonly span: Span;
+  /** The op's name, `exec` for a program, or the block's keyword. */
+  readonly op: string;
+};
+
+/** One way in which a statement may fail. */
+export interface Failure {
+  /** `exit` is a non-zero `exit`. */
+  readonly kind: ErrorKind | "exit";
+  readonly message: string;
+  /** The word at fault if there is one, else the statement. */
+  readonly span: Span;
+  readonly op: string;
+  readonly code?: number;
+  /** It happens for some known value or state. Otherwise it hangs on something unknown. */
+  readonly definite: boolean;
+  /** The policy or the host stands in the way, as opposed to the file's own logic. */
+  readonly obstacle?: { readonly source: Restriction["source"]; readonly need: Need; readonly help: string };
+  /** The `--check` code, if the file itself is at fault. */
+  readonly fault?: "unresolved-name" | "arity" | "type" | "bad-literal" | "bad-call" | "unknown-op";
+  /** The name that is not bound, for `unresolved-name`. */
+  readonly name?: string;
+  /** What it hangs on. */
+  readonly unknowns?: readonly Unknown[];
+  /** An enclosing `rescue` or `||` takes it. */
+  readonly handled: boolean;
+}
+
+/** Something that a simulation could have been told. */
+export interface Unknown {
+  readonly kind:
+    | "argument"
+    | "env"
+    | "os"
+    | "arch"
+    | "directory"
+    | "file"
+    | "program"
+    | "output"
+    | "http"
+    | "host"
+    | "precision";
+  /** The argument, variable, path, program, command line, URL or host fact. */
+  readonly name: string;
+}
+
+/** All visits of one statement, pipe stage or chain clause within one activation; a loop's rounds are merged. */
+export interface Visit {
+  readonly statement: Statement;
+  /** Given that the activation runs. */
+  always: boolean;
+  /** It can end without an error. */
+  succeeds: boolean;
+  /** What can come out of it, from its children too. One of each kind, except for its own. */
+  failures: readonly Failure[];
+  /** What the statement raises itself, as opposed to its children and callees. */
+  own: readonly Failure[];
+  /** What its condition hangs on. */
+  unknowns: readonly Unknown[];
+  /** What it calls, hooks included. */
+  readonly calls: Activation[];
+}
+
+/** One walk of a body. Calls with the same inputs share one activation, so these form a graph without cycles. */
+export interface Activation {
+  readonly callee: Command | Template;
+  readonly facts: Fact[];
+  /** A statement without a visit is never reached. */
+  readonly visits: Map<Statement, Visit>;
+  readonly calls: { readonly span: Span; readonly activation: Activation }[];
+  /** What its own modifiers raise: `require_os`, `dir`, `env`. */
+  readonly failures: Failure[];
+  /** The call that first led here. */
+  readonly caller: { readonly span: Span; readonly activation: Activation } | undefined;
+}
+
+/** A walk from the start of a run. */
+export interface Entry {
+  /** `orphan` is a private command or a template that nothing calls; its arguments come from an unknown caller. */
+  readonly role: "command" | "test" | "catch" | "orphan";
+  readonly activation: Activation;
+  /** Unmet requirements and bad arguments. */
+  readonly preflight: readonly Failure[];
+  /** The manifest as it was filled for this entry. */
+  readonly manifest: Restriction | undefined;
+  /** What each `host`, `read` and `write` entry became. One that cannot be filled is left out. */
+  readonly requirements: ReadonlyMap<WordRequirement, Restriction>;
+  readonly succeeds: boolean;
+  /** What can end the run, one of each kind. */
+  readonly failures: readonly Failure[];
+}
+
+export interface Analysis {
+  readonly program: Program;
+  readonly entries: readonly Entry[];
+  /** Every activation once, callees before their callers. */
+  readonly activations: readonly Activation[];
+  /** What filling the top-level bindings does, whether or not a command uses them. */
+  readonly topLevel: readonly Fact[];
+  /** The names whose bindings some statement reads. */
+  readonly namesRead: ReadonlySet<string>;
+}

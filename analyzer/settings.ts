@@ -1,0 +1,50 @@
+import type { AnchorHints, PolicyFlags } from "../language/mod.ts";
+
+export interface HttpOracle {
+  readonly status?: number;
+  readonly body?: string;
+  readonly redirect?: string;
+}
+
+export interface Oracles {
+  readonly fileExists: ReadonlyMap<string, boolean>;
+  readonly hasBin: ReadonlyMap<string, boolean>;
+  /** By command line: a program's words joined by spaces, or a script. */
+  readonly shellOutput: ReadonlyMap<string, string>;
+  readonly exitCode: ReadonlyMap<string, number>;
+  readonly http: ReadonlyMap<string, HttpOracle>;
+}
+
+/** A machine as a simulation is told of it. What is left out is no obstacle. */
+export interface DescribedHost {
+  readonly os?: string;
+  readonly arch?: string;
+  /** The directory that the run starts in. */
+  readonly cwd?: string;
+  readonly env: ReadonlyMap<string, string | undefined>;
+  /** Every other variable is unset. A name that `env` maps to `undefined` is set to something unknown. */
+  readonly envOnly: boolean;
+  readonly bins?: readonly string[];
+  readonly readRoots?: readonly string[];
+  readonly writeRoots?: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly denies: NonNullable<PolicyFlags["deny"]>;
+  readonly oracles: Oracles;
+}
+
+export interface Settings {
+  /**
+   * With a host, the walk keeps to the assumptions of a simulation. Without one it assumes nothing: any op may fail,
+   * any program may change any file, and arguments may be anything, whatever their defaults.
+   */
+  readonly host?: DescribedHost;
+  readonly flags?: PolicyFlags;
+  /** The invoked file's directory, relative to the one that the run starts in, with `/`. By default they are the same. */
+  readonly scriptDirectory?: string;
+  /** Where the project really lies, so that an absolute path can be told from a relative root. */
+  readonly hints?: AnchorHints;
+  /** Follows data through well-known programs and shell scripts. */
+  readonly followPrograms?: boolean;
+  /** Gives the text of a script by its path relative to the invoked file's directory, if it really lies beneath it. */
+  readonly readScript?: (path: string) => string | undefined;
+}

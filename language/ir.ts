@@ -1,0 +1,407 @@
+// The typed form of a program. Names are resolved as far as the source allows; every node has its span.
+import type { Diagnostic } from "./diagnostic.ts";
+import type { Op } from "./ops/op.ts";
+import type { SourceFile, Span } from "./source.ts";
+import type { Numeral } from "./value.ts";
+
+export interface Name {
+  readonly text: string;
+  readonly span: Span;
+}
+
+export interface Placeholder {
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** Lowering picks the kind by position: a program's argument, a call's argument or a `case` word is never a `name`. */
+export type Word =
+  | { readonly kind: "literal"; readonly span: Span; readonly value: string | number | boolean | Numeral }
+  /** A bare word: the binding of that name if there is one, else itself. */
+  | { readonly kind: "name"; readonly span: Span; readonly name: string }
+  /** `${x}` alone and unquoted: the value keeps its type, and a list fills one argv slot per item. */
+  | { readonly kind: "placeholder"; readonly span: Span; readonly name: string }
+  /** Any other word with placeholders. It gives text. */
+  | { readonly kind: "interpolated"; readonly span: Span; readonly parts: readonly (string | Placeholder)[] };
+
+export interface EnvSetting {
+  readonly name: Name;
+  readonly value: Word;
+}
+
+/** An op, with any number of arguments: a wrong count fails only when it is reached. */
+export interface OpCall {
+  readonly kind: "op";
+  readonly span: Span;
+  readonly op: Op;
+  /** The name as written, which may be an alias. */
+  readonly name: string;
+  readonly args: readonly Word[];
+}
+
+export interface ProgramCall {
+  readonly kind: "program";
+  readonly span: Span;
+  readonly env: readonly EnvSetting[];
+  readonly program: Word;
+  readonly args: readonly Word[];
+  /** It can only be a program: `exec`, a pipe stage, a path, a quoted word or leading variables. */
+  readonly forced: boolean;
+  /** The manifest entry whose alias `program` is. */
+  readonly alias?: BinRequirement;
+}
+
+export interface CommandCall {
+  readonly kind: "command";
+  readonly span: Span;
+  readonly command: Command;
+  readonly args: readonly Word[];
+}
+
+/** Templates are not copied: the body runs at the call, so `return`, `break` and `continue` pass through it. */
+export interface TemplateCall {
+  readonly kind: "template";
+  readonly span: Span;
+  readonly template: Template;
+  readonly args: readonly Word[];
+}
+
+export interface Chain {
+  readonly kind: "chain";
+  readonly span: Span;
+  readonly first: ProgramCall | CommandCall;
+  readonly rest: readonly { readonly operator: "&&" | "||" | ";"; readonly clause: ProgramCall | CommandCall }[];
+}
+
+export interface Pipe {
+  readonly kind: "pipe";
+  readonly span: Span;
+  readonly stages: readonly ProgramCall[];
+}
+
+/** A predicate that names no op or command. Reaching it raises `command_not_found`. */
+export interface UnknownCall {
+  readonly kind: "unknown";
+  readonly span: Span;
+  readonly name: string;
+  readonly args: readonly Word[];
+}
+
+export type Call = OpCall | ProgramCall | CommandCall | TemplateCall | Chain | Pipe | UnknownCall;
+
+export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
+
+export type Expression =
+  | Call
+  | { readonly kind: "word"; readonly span: Span; readonly word: Word }
+  /** A lone bare name: its binding if it has one, else the call, else `false`. */
+  | { readonly kind: "lookup"; readonly span: Span; readonly name: string; readonly otherwise?: Call };
+
+export type Condition =
+  | { readonly kind: "holds"; readonly span: Span; readonly value: Expression }
+  | { readonly kind: "not"; readonly span: Span; readonly condition: Condition }
+  | {
+      readonly kind: "compare";
+      readonly span: Span;
+      readonly left: Word;
+      readonly operator: Comparison;
+      readonly right: Word;
+    };
+
+export type Block = readonly Statement[];
+
+/** A block statement's span covers its opening line only. */
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+export interface Assign extends Node<"assign"> {
+  readonly name: Name;
+  readonly value: Expression;
+}
+
+export interface Assert extends Node<"assert"> {
+  readonly condition: Condition;
+  readonly message?: Word;
+}
+
+export interface If extends Node<"if"> {
+  /** `if`, then each `else if`. */
+  readonly arms: readonly { readonly span: Span; readonly condition: Condition; readonly body: Block }[];
+  readonly otherwise?: Block;
+}
+
+export interface Match extends Node<"match"> {
+  readonly subject: Word;
+  readonly arms: readonly { readonly span: Span; readonly words: readonly Word[]; readonly body: Block }[];
+  readonly otherwise?: Block;
+}
+
+export interface ForEach extends Node<"for_each"> {
+  readonly items: Word;
+  readonly name: Name;
+  readonly body: Block;
+}
+
+export interface Try extends Node<"try"> {
+  readonly body: Block;
+  /** Absent also when the `rescue` has no statements, since that handles nothing. */
+  readonly rescue?: { readonly span: Span; readonly name: string; readonly body: Block };
+  readonly finally?: Block;
+}
+
+export interface Platform extends Node<"os" | "arch"> {
+  readonly name: Word;
+  readonly body: Block;
+}
+
+export interface Parallel extends Node<"parallel"> {
+  readonly max?: Word;
+  readonly body: Block;
+}
+
+export interface Retry extends Node<"retry"> {
+  readonly attempts?: Word;
+  readonly delay?: Word;
+  readonly body: Block;
+}
+
+export interface Timeout extends Node<"timeout"> {
+  readonly limit: Word;
+  readonly body: Block;
+}
+
+export interface WithEnv extends Node<"with_env"> {
+  readonly settings: readonly Word[];
+  readonly body: Block;
+}
+
+export interface WithCwd extends Node<"with_cwd"> {
+  readonly path: Word;
+  readonly body: Block;
+}
+
+export interface Sandbox extends Node<"sandbox"> {
+  /** Each may hold several flags, split at commas. */
+  readonly flags: readonly Word[];
+  readonly body: Block;
+}
+
+export interface Cache extends Node<"cache"> {
+  readonly key: Word;
+  readonly ttl?: Word;
+  readonly body: Block;
+}
+
+export interface WithHeader extends Node<"with_header"> {
+  readonly name: Word;
+  readonly value: Word;
+  readonly body: Block;
+}
+
+export interface WasmGrant extends Node<
+  "wasm_arg" | "wasm_env" | "wasm_mount_read" | "wasm_mount_write" | "wasm_allow_host"
+> {
+  readonly value: Word;
+}
+
+export interface WasmRun extends Node<"wasm_run"> {
+  readonly module: Word;
+  /** The bundle entry whose alias `module` is. */
+  readonly bundled?: BundleEntry;
+  readonly grants: readonly WasmGrant[];
+}
+
+export interface Return extends Node<"return"> {
+  readonly value?: Word;
+}
+
+/** `fail`, `exit`, `export` and `assert_version` are ordinary op calls. */
+export type Statement =
+  | Call
+  | Assign
+  | Assert
+  | Return
+  | Node<"break">
+  | Node<"continue">
+  | If
+  | Match
+  | ForEach
+  | Try
+  | Platform
+  | Parallel
+  | Retry
+  | Timeout
+  | WithEnv
+  | WithCwd
+  | Sandbox
+  | Cache
+  | WithHeader
+  | WasmRun;
+
+export type ArgType = "string" | "int" | "float" | "bool";
+
+export interface Arg {
+  readonly name: string;
+  /** The `arg NAME` line. */
+  readonly span: Span;
+  readonly type: ArgType;
+  readonly description: string;
+  readonly default?: Word;
+  readonly optional: boolean;
+  readonly index?: number;
+  readonly rest: boolean;
+  readonly choices?: readonly string[];
+}
+
+export type TestAllowance = "shell" | "subprocess" | "network" | "write";
+
+export interface TestSettings {
+  readonly allow: ReadonlySet<TestAllowance>;
+  readonly keepCwd: boolean;
+  readonly timeoutSeconds?: number;
+  readonly skip?: string;
+  readonly xfail?: string;
+}
+
+/** A command, a `test "…"` block, or the `catch` block. */
+export interface Command {
+  readonly kind: "command" | "test" | "catch";
+  /** With its import alias, if it has one; a test block's text; the binding that `catch` gives the unknown word. */
+  readonly name: string;
+  /** The opening line. */
+  readonly span: Span;
+  /** From the opening line to the closing `end`. */
+  readonly extent: Span;
+  readonly description: string;
+  readonly args: readonly Arg[];
+  readonly private: boolean;
+  readonly proxyArgs: boolean;
+  readonly env: readonly EnvSetting[];
+  readonly dir?: Word;
+  readonly requireOs: readonly Name[];
+  readonly requireArch: readonly Name[];
+  readonly onSignal?: Command;
+  /** Present for a test of either form. */
+  readonly test?: TestSettings;
+  /** A `do … finally … end` is lowered to one `try`. */
+  readonly body: Block;
+}
+
+export interface Template {
+  readonly kind: "template";
+  readonly name: string;
+  readonly span: Span;
+  readonly extent: Span;
+  readonly description: string;
+  readonly args: readonly Arg[];
+  readonly body: Block;
+}
+
+/** A top-level binding. */
+export interface Global {
+  readonly name: Name;
+  readonly span: Span;
+  readonly value: Word | OpCall;
+  /**
+   * The top-level bindings that the names in `value` refer to. This graph has no cycles. Any other name there is
+   * auto-bound or, in a placeholder, a host variable.
+   */
+  readonly uses: ReadonlyMap<string, Global>;
+}
+
+export interface BinRequirement {
+  readonly span: Span;
+  /** A name on the PATH or, if it holds a separator, a path relative to the file that `span` lies in. */
+  readonly name: string;
+  readonly alias?: string;
+  readonly optional: boolean;
+  readonly hash?: Name;
+  readonly hashFile?: Name;
+}
+
+export interface EnvRequirement {
+  readonly span: Span;
+  readonly name: string;
+  readonly optional: boolean;
+}
+
+/** A host or a path, filled as the invoked command starts. */
+export interface WordRequirement {
+  readonly span: Span;
+  readonly value: Word;
+  readonly optional: boolean;
+}
+
+/** The united `requires` blocks of all files. */
+export interface Manifest {
+  /** Each block, from `requires` to its `end`. */
+  readonly blocks: readonly Span[];
+  /** The files whose ops are held to it. A template's ops are also held if the place of its call is. */
+  readonly holds: ReadonlySet<SourceFile>;
+  readonly bin: readonly BinRequirement[];
+  readonly env: readonly EnvRequirement[];
+  readonly host: readonly WordRequirement[];
+  readonly read: readonly WordRequirement[];
+  readonly write: readonly WordRequirement[];
+  readonly os: readonly Name[];
+  readonly arch: readonly Name[];
+}
+
+export type HookTiming = "before" | "after" | "on_error";
+
+export interface Hook {
+  readonly span: Span;
+  readonly timing: HookTiming;
+  /** An op's name, `any`, or an effect: `read`, `write`, `net`, `exec`, `env`. */
+  readonly target: string;
+  readonly handler: Command;
+}
+
+export interface BundleEntry {
+  readonly span: Span;
+  /** Relative to the file that `span` lies in. */
+  readonly path: string;
+  readonly alias?: string;
+}
+
+/** A `# perch-ignore CODE…` comment. It speaks for the line that it stands on. */
+export interface Ignore {
+  readonly span: Span;
+  readonly codes: readonly string[];
+}
+
+export interface Program {
+  /** The invoked file, and every loaded file with that one first. */
+  readonly root: SourceFile;
+  readonly files: readonly SourceFile[];
+  readonly name: string;
+  readonly about: string;
+  readonly version: string;
+  /** What the invoked file's bodies can call by name, private commands and tests too, in declaration order. */
+  readonly commands: ReadonlyMap<string, Command>;
+  /** Every command of every file, with test blocks, imports' private commands and the `catch`, in declaration order. */
+  readonly allCommands: readonly Command[];
+  readonly catch?: Command;
+  readonly templates: ReadonlyMap<string, Template>;
+  /** The top-level bindings that bodies see. */
+  readonly globals: ReadonlyMap<string, Global>;
+  readonly manifest?: Manifest;
+  readonly hooks: readonly Hook[];
+  readonly bundle: readonly BundleEntry[];
+  readonly ignores: readonly Ignore[];
+}
+
+export interface Loaded {
+  /** Always there, as much as could be read, so that an editor and `--check` work on a broken file. */
+  readonly program: Program;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The diagnostics that stop the load. Unless this is empty nothing may run and no rating may be given. */
+  readonly fatal: readonly Diagnostic[];
+}
+
+/** Whether the command line, listings and servers offer this command. */
+export function isPublic(command: Command): boolean {
+  return command.kind === "command" && !command.private && command.test === undefined;
+}

@@ -1,0 +1,2 @@
+export type * from "./op.ts";
+export type * from "./world.ts";

@@ -1,0 +1,172 @@
+// Absolute, cleaned paths that may be partly unknown, and how they relate. Links are the caller's business.
+import type { PathStyle } from "./host.ts";
+import {
+  concat,
+  concatAll,
+  dropPrefix,
+  type Hole,
+  holesOf,
+  isWithin,
+  joinTexts,
+  known,
+  mapLiterals,
+  mayBe,
+  piecesOf,
+  prefixOf,
+  show,
+  splitText,
+  type Text,
+  Pattern,
+} from "./text.ts";
+
+export interface Place {
+  /** `/`, a drive such as `C:/`, a share such as `//server/share/`, or the unknown text that the path starts with. */
+  readonly anchor: string | Hole;
+  /** No `.`, and `..` only where it cannot be resolved: first after an unknown anchor, or after an unknown segment. */
+  readonly segments: readonly Text[];
+  readonly style: PathStyle;
+}
+
+export type Answer = "yes" | "no" | "maybe";
+
+/** Real directories for unknown anchors, by hole id. They are used only to relate places with different anchors. */
+export type AnchorHints = ReadonlyMap<string, string>;
+
+const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
+const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
+
+/** Whether a segment is certain to be a single name. */
+export function isPlainSegment(segment: Text): boolean {
+  return typeof segment === "string" ? segment !== ".." : holesOf(segment).every((hole) => isWithin(hole, "name"));
+}
+
+function extend(base: Place, path: Text): Place {
+  const segments = [...base.segments];
+  for (const part of splitText(path, "/")) {
+    const segment = known(part) ?? part;
+    if (segment === "" || segment === ".") continue;
+    const last = segments.at(-1);
+    if (segment !== "..") segments.push(segment);
+    else if (last !== undefined && isPlainSegment(last)) segments.pop();
+    else if (last !== undefined || typeof base.anchor !== "string") segments.push(segment);
+  }
+  return { anchor: base.anchor, segments, style: base.style };
+}
+
+/** Resolves a path against a directory. Without one, a relative path starts at the root. */
+export function placeOf(path: Text, style: PathStyle, directory?: Place): Place {
+  const text = style === "windows" ? mapLiterals(path, (literal) => literal.replaceAll("\\", "/")) : path;
+  const [first, ...rest] = piecesOf(text);
+  if (typeof first === "object" && !isWithin(first, "name")) {
+    const tail = concatAll(rest);
+    // Text glued to a directory, as in `${home}-old`, names some other directory.
+    const glued = rest.length > 0 && !prefixOf(tail).startsWith("/");
+    const anchor = glued ? { ...first, id: `${first.id}+`, directory: false } : first;
+    return extend({ anchor, segments: [], style }, tail);
+  }
+  const prefix = prefixOf(text);
+  const drive = style === "windows" ? WINDOWS_ANCHOR.exec(prefix)?.[0] : undefined;
+  if (drive !== undefined) {
+    const anchor = drive.toUpperCase().replace(/\/?$/, "/");
+    return extend({ anchor, segments: [], style }, dropPrefix(text, drive.length));
+  }
+  if (directory && !prefix.startsWith("/")) return extend({ ...directory, style }, text);
+  const anchor = style === "windows" && typeof directory?.anchor === "string" ? directory.anchor : "/";
+  return extend({ anchor, segments: [], style }, text);
+}
+
+/** The place as a path again, with `/` between its names. */
+export function placeText({ anchor, segments }: Place): Text {
+  const tail = joinTexts(segments, "/");
+  if (typeof anchor === "string") return concat(anchor, tail);
+  return segments.length === 0 ? new Pattern([anchor]) : concat(anchor, "/", tail);
+}
+
+/** The place for a reader: `./out/*`, `~/.ssh`, `/etc/hosts`, `${temp_dir}/x`. */
+export function showPlace({ anchor, segments }: Place): string {
+  const names = segments.map(show);
+  if (typeof anchor === "string") return anchor + names.join("/");
+  if (!anchor.directory) return ["*", ...names].join("/");
+  if (anchor.id === "cwd") return (names[0] === ".." ? names : [".", ...names]).join("/");
+  return [anchor.id === "home_dir" ? "~" : `\${${anchor.id}}`, ...names].join("/");
+}
+
+/** Whether the place is one definite path, though its anchor may be a directory of the host. */
+export function isExact({ anchor, segments }: Place): boolean {
+  return (
+    (typeof anchor === "string" || anchor.directory === true) && segments.every((name) => typeof name === "string")
+  );
+}
+
+function sameAnchor(left: Place, right: Place): boolean {
+  if (typeof left.anchor === "string" || typeof right.anchor === "string") return left.anchor === right.anchor;
+  return left.anchor.id === right.anchor.id && left.anchor.constant === true;
+}
+
+function sameSegment(left: Text, right: Text, style: PathStyle): Answer {
+  if (typeof left === "string" && typeof right === "string") {
+    return left === right || (style === "windows" && left.toLowerCase() === right.toLowerCase()) ? "yes" : "no";
+  }
+  if (typeof left === "string") return sameSegment(right, left, style);
+  if (typeof right === "string")
+    return style === "windows" || !isPlainSegment(left) || mayBe(left, right) ? "maybe" : "no";
+  const isSame = (piece: string | Hole, index: number): boolean => {
+    const other = right.pieces[index];
+    return typeof piece === "string"
+      ? piece === other
+      : typeof other === "object" && piece.constant === true && piece.id === other.id;
+  };
+  return left.pieces.length === right.pieces.length && left.pieces.every(isSame) ? "yes" : "maybe";
+}
+
+function containsUnderOneAnchor(root: Place, place: Place): Answer {
+  let shared = 0;
+  const compare = (index: number): Answer => {
+    const [wanted, found] = [root.segments[index], place.segments[index]];
+    return wanted === undefined || found === undefined ? "no" : sameSegment(wanted, found, place.style);
+  };
+  while (compare(shared) === "yes") shared += 1;
+  const rootRest = root.segments.slice(shared);
+  const placeRest = place.segments.slice(shared);
+  if (placeRest.some((segment) => typeof segment !== "string" && !isPlainSegment(segment))) return "maybe";
+  if (rootRest.some((segment) => typeof segment !== "string" && !isPlainSegment(segment))) return "maybe";
+  // A path that leaves an unknown directory by `..` is taken not to come back in through that directory's name.
+  if (placeRest.includes("..")) return "no";
+  if (rootRest.every((segment) => segment === "..")) return "yes";
+  if (rootRest[0] === "..") return "no";
+  return rootRest.every((_, index) => compare(shared + index) !== "no") ? "maybe" : "no";
+}
+
+function withHint(place: Place, hints: AnchorHints): Place {
+  const hint = typeof place.anchor === "string" ? undefined : hints.get(place.anchor.id);
+  return hint === undefined ? place : extend(placeOf(hint, place.style), joinTexts(place.segments, "/"));
+}
+
+function isInProject({ anchor }: Place): boolean {
+  return typeof anchor !== "string" && PROJECT_ANCHORS.has(anchor.id);
+}
+
+/** Whether `place` is `root` or lies beneath it. */
+export function contains(root: Place, place: Place, hints?: AnchorHints): Answer {
+  if (sameAnchor(root, place)) return containsUnderOneAnchor(root, place);
+  if (root.anchor === "/" && root.segments.length === 0) return "yes";
+  if (!isExact(root) || !place.segments.every((segment) => segment === ".." || isPlainSegment(segment))) return "maybe";
+  if (typeof root.anchor === "string" && typeof place.anchor === "string") return "no";
+  if (typeof place.anchor !== "string" && !place.anchor.directory) return "maybe";
+  const name = root.segments.at(-1);
+  // The host's own directories are taken not to lie in a folder of the project.
+  if (isInProject(root) && !isInProject(place) && name !== undefined && name !== "..") {
+    if (place.segments.every((segment) => sameSegment(segment, name, place.style) === "no")) return "no";
+  }
+  if (!hints) return "maybe";
+  const [realRoot, realPlace] = [withHint(root, hints), withHint(place, hints)];
+  return realRoot === root && realPlace === place ? "maybe" : contains(realRoot, realPlace);
+}
+
+/** Whether two places are the same path. */
+export function isSamePlace(left: Place, right: Place, hints?: AnchorHints): Answer {
+  const answers = [contains(left, right, hints), contains(right, left, hints)];
+  const [leftName, rightName] = [left.segments.at(-1), right.segments.at(-1)];
+  if (leftName !== undefined && rightName !== undefined) answers.push(sameSegment(leftName, rightName, left.style));
+  return answers.includes("no") ? "no" : answers.includes("maybe") ? "maybe" : "yes";
+}

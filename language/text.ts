@@ -1,0 +1,250 @@
+// Text that may be partly unknown. Effects, paths, shell scripts and the policy all work on `Text`, so a run, where
+// it is nearly always a plain string, and an analysis, where it has holes, go through the same code.
+import type { Span } from "./source.ts";
+import type { Value } from "./value.ts";
+
+/** Where unknown text came from. `lost` is text that an analysis gave up following. */
+export type Source =
+  | "argument"
+  | "catch"
+  | "proxy_args"
+  | "env"
+  | "network"
+  | "file"
+  | "program"
+  | "host"
+  | "literal"
+  | "caller"
+  | "lost";
+
+/** One stop on the way from a source, latest first. */
+export interface Step {
+  readonly span: Span;
+  readonly note: string;
+  readonly before: Step | undefined;
+}
+
+export interface Origin {
+  readonly source: Source;
+  /** The argument, variable, URL, path, program or host fact, with `*` for what is unknown. `*` alone is all of them. */
+  readonly name: string;
+  /** Where the text entered. */
+  readonly span: Span;
+  readonly steps?: Step | undefined;
+  /** It went through a decoder such as base64. */
+  readonly decoded?: boolean;
+  /** Its hash was compared with an expected one on every path to here. */
+  readonly verified?: boolean;
+}
+
+/**
+ * What a hole can hold, from widest to narrowest. A `word` has no blank and no shell syntax; a `name` is a word that
+ * also stays within one path segment and is not `..`; a `number` is a name that reads as one.
+ */
+export const ALPHABETS = ["any", "word", "name", "number"] as const;
+export type Alphabet = (typeof ALPHABETS)[number];
+
+export interface Hole {
+  /** Holes of one id were made in the same way. They hold the same text only if they are `constant`. */
+  readonly id: string;
+  readonly origins: readonly Origin[];
+  readonly alphabet: Alphabet;
+  /** Texts that it is known not to be. */
+  readonly not?: readonly string[];
+  /** It has one value for the whole run: an argument of the invoked command, a host variable or a host fact. */
+  readonly constant?: boolean;
+  /** It is an absolute directory; its id is the host fact's name, such as `cwd` or `home_dir`. */
+  readonly directory?: boolean;
+  /** A shell works it out while it runs, so not even a real run knows it beforehand. */
+  readonly computed?: boolean;
+  /** It is this text, quoted as one shell word (or as several, if `spread`). */
+  readonly quotes?: Text;
+  /** It stands for any number of argv slots. */
+  readonly spread?: boolean;
+  /** It is a strong hash of text from these origins. */
+  readonly digestOf?: readonly Origin[];
+}
+
+export type Piece = string | Hole;
+
+/** Literal pieces and holes. One without holes exists only to carry `marks`. */
+export class Pattern {
+  readonly pieces: readonly Piece[];
+  /** The origins of its literal pieces, where they matter: a constant that was decoded. */
+  readonly marks: readonly Origin[];
+
+  constructor(pieces: readonly Piece[], marks: readonly Origin[] = []) {
+    this.pieces = pieces;
+    this.marks = marks;
+  }
+}
+
+export type Text = string | Pattern;
+
+/** A list of unknown length whose items all fit one text. */
+export class UnknownList {
+  readonly item: Text;
+  /** It is `${proxy_args}`. */
+  readonly forwarded: boolean;
+
+  constructor(item: Text, forwarded = false) {
+    this.item = item;
+    this.forwarded = forwarded;
+  }
+}
+
+/** A value as far as it is known. */
+export type Abstract = Value | Pattern | UnknownList;
+
+export function piecesOf(text: Text): readonly Piece[] {
+  if (typeof text !== "string") return text.pieces;
+  return text === "" ? [] : [text];
+}
+
+/** Joins texts and holes. The result is a plain string if nothing is unknown or marked. */
+export function concat(...parts: readonly (Text | Hole)[]): Text {
+  return concatAll(parts);
+}
+
+/** `concat` for a list of any length. */
+export function concatAll(parts: readonly (Text | Hole)[]): Text {
+  const pieces: Piece[] = [];
+  let marks: readonly Origin[] = [];
+  let literal = "";
+  for (const part of parts) {
+    if (typeof part === "string") {
+      literal += part;
+      continue;
+    }
+    if (part instanceof Pattern && part.marks.length > 0) marks = [...new Set([...marks, ...part.marks])];
+    for (const piece of part instanceof Pattern ? part.pieces : [part]) {
+      if (typeof piece === "string") literal += piece;
+      else {
+        if (literal !== "") pieces.push(literal);
+        pieces.push(piece);
+        literal = "";
+      }
+    }
+  }
+  if (pieces.length === 0 && marks.length === 0) return literal;
+  if (literal !== "") pieces.push(literal);
+  return new Pattern(pieces, marks);
+}
+
+export function joinTexts(texts: readonly Text[], separator: string): Text {
+  return concatAll(texts.flatMap((text, index) => (index === 0 ? [text] : [separator, text])));
+}
+
+export function holesOf(text: Text): Hole[] {
+  return typeof text === "string" ? [] : text.pieces.filter((piece) => typeof piece !== "string");
+}
+
+/** The whole text, if all of it is known. */
+export function known(text: Text): string | undefined {
+  if (typeof text === "string") return text;
+  const [first = "", second] = text.pieces;
+  return typeof first === "string" && second === undefined ? first : undefined;
+}
+
+/** The hole, if the text is nothing else. */
+export function loneHole(text: Text): Hole | undefined {
+  const [first, second] = piecesOf(text);
+  return typeof first === "object" && second === undefined ? first : undefined;
+}
+
+/** The known text before the first hole. */
+export function prefixOf(text: Text): string {
+  const first = piecesOf(text)[0];
+  return typeof first === "string" ? first : "";
+}
+
+/** The known text after the last hole. */
+export function suffixOf(text: Text): string {
+  const last = piecesOf(text).at(-1);
+  return typeof last === "string" ? last : "";
+}
+
+/** Everything that flowed into the text. */
+export function originsOf(text: Text): Origin[] {
+  return typeof text === "string" ? [] : [...text.marks, ...holesOf(text).flatMap((hole) => hole.origins)];
+}
+
+/** The text for a reader, with `*` for each unknown part. */
+export function show(text: Text): string {
+  if (typeof text === "string") return text;
+  const shown = (piece: Piece, index: number): string =>
+    typeof piece === "string" ? piece : typeof text.pieces[index - 1] === "object" ? "" : "*";
+  return text.pieces.map(shown).join("");
+}
+
+/** Splits at each match in the literal pieces. A hole is taken to hold no separator; every part keeps the marks. */
+export function splitText(text: Text, separator: string | RegExp): Text[] {
+  if (typeof text === "string") return text.split(separator);
+  const parts: Piece[][] = [[]];
+  for (const piece of text.pieces) {
+    const [first = "", ...rest] = typeof piece === "string" ? piece.split(separator) : [piece];
+    parts.at(-1)?.push(first);
+    for (const next of rest) parts.push([next]);
+  }
+  return parts.map((pieces) => concat(new Pattern(pieces, text.marks)));
+}
+
+/** Drops characters from the start of the known prefix. */
+export function dropPrefix(text: Text, length: number): Text {
+  if (typeof text === "string") return text.slice(length);
+  const [first, ...rest] = text.pieces;
+  return typeof first === "string" ? concat(new Pattern([first.slice(length), ...rest], text.marks)) : text;
+}
+
+export function mapHoles(text: Text, change: (hole: Hole) => Text | Hole): Text {
+  if (typeof text === "string") return text;
+  const parts = text.pieces.map((piece) => (typeof piece === "string" ? piece : change(piece)));
+  return concatAll([new Pattern([], text.marks), ...parts]);
+}
+
+export function mapLiterals(text: Text, change: (literal: string) => string): Text {
+  if (typeof text === "string") return change(text);
+  return concat(
+    new Pattern(
+      text.pieces.map((piece) => (typeof piece === "string" ? change(piece) : piece)),
+      text.marks,
+    ),
+  );
+}
+
+/** Whether a hole's alphabet is this one or a narrower one. */
+export function isWithin(hole: Hole, alphabet: Alphabet): boolean {
+  return ALPHABETS.indexOf(hole.alphabet) >= ALPHABETS.indexOf(alphabet);
+}
+
+/** Whether some filling of the holes gives this string. */
+export function mayBe(text: Text, candidate: string): boolean {
+  const whole = known(text);
+  if (whole !== undefined) return whole === candidate;
+  const hole = loneHole(text);
+  if (hole?.not?.includes(candidate)) return false;
+  if (hole?.alphabet === "number") return /^[-+]?[\d.]+$/.test(candidate);
+  if (hole?.directory) return /^([A-Za-z]:)?[\\/]/.test(candidate);
+  const pieces = piecesOf(text);
+  const suffix = suffixOf(text);
+  if (!candidate.startsWith(prefixOf(text)) || !candidate.endsWith(suffix)) return false;
+  let at = 0;
+  for (const piece of suffix === "" ? pieces : pieces.slice(0, -1)) {
+    if (typeof piece !== "string") continue;
+    const found = candidate.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return at + suffix.length <= candidate.length && (candidate !== "" || mayBeEmpty(text));
+}
+
+export function mayBeEmpty(text: Text): boolean {
+  return piecesOf(text).every(
+    (piece) => typeof piece !== "string" && !piece.directory && piece.alphabet !== "number" && !piece.not?.includes(""),
+  );
+}
+
+/** Text that nothing is known of and that came from nowhere in particular. */
+export function anyText(traits: Partial<Hole> = {}): Pattern {
+  return new Pattern([{ id: "unknown", origins: [], alphabet: "any", ...traits }]);
+}
