@@ -6,6 +6,7 @@ import {
   dropPrefix,
   type Hole,
   holesOf,
+  isSameText,
   isWithin,
   joinTexts,
   known,
@@ -110,13 +111,7 @@ function sameSegment(left: Text, right: Text, style: PathStyle): Answer {
   if (typeof left === "string") return sameSegment(right, left, style);
   if (typeof right === "string")
     return style === "windows" || !isPlainSegment(left) || mayBe(left, right) ? "maybe" : "no";
-  const isSame = (piece: string | Hole, index: number): boolean => {
-    const other = right.pieces[index];
-    return typeof piece === "string"
-      ? piece === other
-      : typeof other === "object" && piece.constant === true && piece.id === other.id;
-  };
-  return left.pieces.length === right.pieces.length && left.pieces.every(isSame) ? "yes" : "maybe";
+  return isSameText(left, right) ? "yes" : "maybe";
 }
 
 function containsUnderOneAnchor(root: Place, place: Place): Answer {

@@ -217,6 +217,17 @@ export function isWithin(hole: Hole, alphabet: Alphabet): boolean {
   return ALPHABETS.indexOf(hole.alphabet) >= ALPHABETS.indexOf(alphabet);
 }
 
+/** Whether two texts are certain to be equal. */
+export function isSameText(left: Text, right: Text): boolean {
+  const [ours, theirs] = [piecesOf(left), piecesOf(right)];
+  const isSame = (piece: Piece, index: number): boolean => {
+    const other = theirs[index];
+    if (typeof piece === "string" || typeof other !== "object") return piece === other;
+    return piece.constant === true && piece.id === other.id;
+  };
+  return ours.length === theirs.length && ours.every(isSame);
+}
+
 /** Whether some filling of the holes gives this string. */
 export function mayBe(text: Text, candidate: string): boolean {
   const whole = known(text);

@@ -1,1 +1,3 @@
-export {};
+export * from "./arguments.ts";
+export * from "./blocks.ts";
+export * from "./hooks.ts";

@@ -1,0 +1,94 @@
+// The layers of a policy, from a manifest, the operator's flags, a `sandbox` block or a test.
+import { PerchError } from "../error.ts";
+import type { Manifest, TestSettings, Word, WordRequirement } from "../ir.ts";
+import type { Place } from "../place.ts";
+import type { SourceFile } from "../source.ts";
+import type { Text } from "../text.ts";
+import { isProgramPath } from "./programs.ts";
+import { CAPABILITIES, type Capability, type PolicyFlags, type Restriction } from "./types.ts";
+
+const UNTRUSTED_SECONDS = 60;
+
+export interface ManifestFilling {
+  /** An entry's text, or `undefined` if it cannot be filled. */
+  fill(word: Word): Text | undefined;
+  /** Against the directory that the invoked command starts in. */
+  locate(path: Text): Place;
+  /** Against the directory of a file. */
+  locateBeside(file: SourceFile, path: string): Place;
+}
+
+export function manifestRestriction(manifest: Manifest, filling: ManifestFilling): Restriction {
+  // An empty root would stand for the whole working directory.
+  const filled = (entries: readonly WordRequirement[]): Text[] =>
+    entries.flatMap(({ value }) => filling.fill(value) ?? []).filter((text) => text !== "");
+  return {
+    source: "manifest",
+    bins: manifest.bin.map(({ name, span }) => (isProgramPath(name) ? filling.locateBeside(span.file, name) : name)),
+    env: manifest.env.map(({ name }) => name),
+    hosts: filled(manifest.host),
+    read: filled(manifest.read).map((path) => filling.locate(path)),
+    write: filled(manifest.write).map((path) => filling.locate(path)),
+  };
+}
+
+export interface Launch {
+  /** Against the directory that the run starts in, before any `dir`. */
+  locate(path: string): Place;
+  /** The invoked file's directory; absent for a program from standard input. */
+  readonly scriptDirectory?: Place;
+}
+
+export function flagRestrictions(flags: PolicyFlags, launch: Launch): Restriction[] {
+  const layers: Restriction[] = [];
+  if (flags.deny?.length || flags.noShellMetachars || flags.allowBin || flags.allowHost || flags.env) {
+    layers.push({
+      source: "flag",
+      denies: flags.deny,
+      noMetachars: flags.noShellMetachars,
+      bins: flags.allowBin?.map((name) => (isProgramPath(name) ? launch.locate(name) : name)),
+      hosts: flags.allowHost,
+      env: flags.env,
+    });
+  }
+  if (flags.untrusted) {
+    layers.push({
+      source: "untrusted",
+      denies: CAPABILITIES.filter((capability) => !flags.allow?.includes(capability)),
+      env: flags.env ? undefined : [],
+      read: [launch.locate("."), ...(launch.scriptDirectory ? [launch.scriptDirectory] : [])],
+    });
+  }
+  return layers;
+}
+
+/** The limit on the whole run, in seconds. */
+export function runtimeLimit(flags: PolicyFlags): number | undefined {
+  return flags.maxRuntimeSeconds ?? (flags.untrusted ? UNTRUSTED_SECONDS : undefined);
+}
+
+/** From the texts of a `sandbox` block's words. An unknown flag is a bad value. */
+export function sandboxRestriction(words: readonly string[]): Restriction {
+  const capabilityOf = (flag: string): Capability => {
+    const capability = CAPABILITIES.find((name) => flag === `no_${name}`);
+    if (capability) return capability;
+    const help = `the flags are ${CAPABILITIES.map((name) => `no_${name}`).join(", ")}`;
+    throw new PerchError("bad_value", `sandbox: "${flag}" is not a sandbox flag`, { help });
+  };
+  const flags = words.flatMap((word) => word.split(/[,\s]+/)).filter((flag) => flag !== "");
+  return { source: "sandbox", denies: flags.map(capabilityOf) };
+}
+
+/** `ownDirectories` are the test's working directory and temp directory. */
+export function testRestriction({ allow }: TestSettings, ownDirectories: readonly Place[]): Restriction {
+  return {
+    source: "test",
+    denies: CAPABILITIES.filter((capability) => capability !== "write" && !allow.has(capability)),
+    write: allow.has("write") ? undefined : ownDirectories,
+  };
+}
+
+/** The manifest as it holds for a test's own body, which may use its temporary directories undeclared. */
+export function withTestDirectories(manifest: Restriction, temporary: readonly Place[]): Restriction {
+  return { ...manifest, write: [...(manifest.write ?? []), ...temporary] };
+}

@@ -1,0 +1,73 @@
+import { known, mayBe, prefixOf, type Text } from "../text.ts";
+import type { Answer } from "../place.ts";
+import type { Policy } from "./types.ts";
+
+const UNIX_BASELINE = "PATH HOME USER LOGNAME SHELL TMPDIR TMP TEMP LANG LANGUAGE LC_ALL LC_CTYPE TERM TZ".split(" ");
+const WINDOWS_BASELINE = (
+  "PATH PATHEXT SystemRoot SystemDrive windir COMSPEC TEMP TMP USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA " +
+  "ProgramData ProgramFiles ProgramFiles(x86) NUMBER_OF_PROCESSORS OS USERNAME COMPUTERNAME"
+).split(" ");
+
+const LOADER_VARIABLES = [
+  "LD_PRELOAD",
+  "LD_AUDIT",
+  "LD_LIBRARY_PATH",
+  "DYLD_INSERT_LIBRARIES",
+  "DYLD_LIBRARY_PATH",
+  "BASH_ENV",
+  "PS4",
+];
+const EXPORTED_FUNCTION = "BASH_FUNC_";
+
+const SECRET_WORD =
+  /(^|_)(SECRETS?|TOKENS?|PASSWORDS?|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|CREDS|APIKEY|PAT|AUTH|COOKIE|JWT|DSN|KEY)(_|\d*$)|(PASSWORD|SECRET|TOKEN)$/;
+const ABOUT_A_SECRET =
+  /_(FILE|PATH|DIR|ID|NAME|URL|URI|SOCK|TYPE|METHOD|MODE|LENGTH|COUNT|LIMIT|TTL|HOST|USER|ENABLED)$/;
+const HARMLESS_KEY = /^KEY$|(^|_)(PUBLIC|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|OBJECT|S3)_KEY$/;
+
+/** The variables that need no declaration and that every program inherits. */
+export function baselineVariables(windows: boolean): readonly string[] {
+  return windows ? WINDOWS_BASELINE : UNIX_BASELINE;
+}
+
+export function listsVariable(names: readonly string[], name: string, windows: boolean): boolean {
+  return windows ? names.some((listed) => listed.toUpperCase() === name.toUpperCase()) : names.includes(name);
+}
+
+export function isBaselineVariable(name: string, windows: boolean): boolean {
+  return listsVariable(baselineVariables(windows), name, windows);
+}
+
+/** Whether setting this variable makes a program run code of the setter's choosing. */
+export function isLoaderVariable(name: Text): Answer {
+  const whole = known(name);
+  if (whole !== undefined)
+    return LOADER_VARIABLES.includes(whole) || whole.startsWith(EXPORTED_FUNCTION) ? "yes" : "no";
+  const mayBeFunction = EXPORTED_FUNCTION.startsWith(prefixOf(name).slice(0, EXPORTED_FUNCTION.length));
+  return mayBeFunction || LOADER_VARIABLES.some((loader) => mayBe(name, loader)) ? "maybe" : "no";
+}
+
+/** Whether a variable's, binding's or argument's name says that its value is a secret. */
+export function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replaceAll("-", "_")
+    .toUpperCase();
+  return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words) && !HARMLESS_KEY.test(words);
+}
+
+/** Whether programs are given the binding of this name. */
+export function isExportedBinding(name: string): boolean {
+  const first = name.charCodeAt(0);
+  return first >= 65 && first <= 90;
+}
+
+/** Whether `${name}` is taken to mean a host variable, so that a refusal comes whether or not it is set. */
+export function looksLikeVariable(name: string): boolean {
+  return /^[A-Z_][A-Z0-9_()]*$/.test(name);
+}
+
+/** Whether a program started under this policy inherits the host's variable. */
+export function inheritsVariable({ layers, windows }: Policy, name: string): boolean {
+  return isBaselineVariable(name, windows) || layers.every(({ env }) => !env || listsVariable(env, name, windows));
+}
