@@ -1,0 +1,52 @@
+import * as ops from "./families/mod.ts";
+import type { Op, Parameter } from "./op.ts";
+
+/** Every op, once. */
+export const OPS: readonly Op[] = Object.values(ops);
+
+let byName: ReadonlyMap<string, Op> | undefined;
+
+/** The op with this name or alias. */
+export function findOp(name: string): Op | undefined {
+  byName ??= new Map(OPS.flatMap((op) => [op.name, ...op.aliases].map((spelling) => [spelling, op] as const)));
+  return byName.get(name);
+}
+
+function repeats({ count }: Parameter): boolean {
+  return count === "many" || count === "any";
+}
+
+/** The parameter that the argument at this position fills. */
+export function parameterAt(op: Op, index: number): Parameter | undefined {
+  const last = op.params.at(-1);
+  return op.params[index] ?? (last && repeats(last) ? last : undefined);
+}
+
+/** How the op is called: `format TEMPLATE [VALUES…]`. */
+export function opUsage(op: Op): string {
+  const words = op.params.map((param) => {
+    const word = param.name.toUpperCase() + (repeats(param) ? "…" : "");
+    return param.count === "optional" || param.count === "any" ? `[${word}]` : word;
+  });
+  return [op.name, ...words].join(" ");
+}
+
+function countInWords(least: number, most: number): string {
+  if (most === 0) return "no arguments";
+  const noun = (most === Infinity ? least : most) === 1 ? "argument" : "arguments";
+  if (least === most) return `${least} ${noun}`;
+  if (most === Infinity) return `at least ${least} ${noun}`;
+  return least === 0 ? `at most ${most} ${noun}` : `${least} or ${most} ${noun}`;
+}
+
+/** Why the op cannot take this many arguments, or `undefined` if it can. */
+export function arityProblem(op: Op, count: number): string | undefined {
+  let least = 0;
+  let most = 0;
+  for (const param of op.params) {
+    if (param.count === "one" || param.count === "many") least += 1;
+    most += repeats(param) ? Infinity : 1;
+  }
+  if (count >= least && count <= most) return undefined;
+  return `${op.name} takes ${countInWords(least, most)}, not ${count} (usage: ${opUsage(op)})`;
+}

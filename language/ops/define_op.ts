@@ -1,0 +1,136 @@
+import type { Effect } from "../effect.ts";
+import type { ErrorKind } from "../error.ts";
+import type { Host } from "../host.ts";
+import { type Abstract, Pattern, type Text, UnknownList } from "../text.ts";
+import { toText, type Value } from "../value.ts";
+import type { Op, Parameter, ResultType } from "./op.ts";
+import { PARAMETER_TYPES, type ParameterType } from "./parameter_types.ts";
+import type { World } from "./world.ts";
+
+type TypeName = keyof typeof PARAMETER_TYPES;
+
+/** Parameters in order, each a type and maybe a count: `?` is optional, `+` one or more, and `*` any number. */
+export type Signature = Readonly<Record<string, `${TypeName}${"" | "?" | "+" | "*"}`>>;
+
+type TypeOf<Spec> = Spec extends TypeName
+  ? Spec
+  : Spec extends `${infer Name extends TypeName}${"?" | "+" | "*"}`
+    ? Name
+    : never;
+type Counted<Spec, Item> = Spec extends `${string}?`
+  ? Item | undefined
+  : Spec extends TypeName
+    ? Item
+    : readonly Item[];
+
+/** An op's arguments by name, each converted to its parameter's type. */
+export type Arguments<S extends Signature> = {
+  readonly [Name in keyof S]: Counted<S[Name], ReturnType<(typeof PARAMETER_TYPES)[TypeOf<S[Name]>]["convert"]>>;
+};
+
+/** The arguments as text that may be partly unknown. */
+export type TextArguments<S extends Signature> = { readonly [Name in keyof S]: Counted<S[Name], Text> };
+
+/** As `TextArguments`, but a `value` parameter keeps its type. */
+export type ModelArguments<S extends Signature> = {
+  readonly [Name in keyof S]: Counted<S[Name], TypeOf<S[Name]> extends "value" ? Abstract : Text>;
+};
+
+/** An op as it is declared. See `Op` for what the fields mean. */
+export interface OpDefinition<S extends Signature> {
+  readonly name: string;
+  readonly aliases?: readonly string[];
+  readonly summary: string;
+  readonly example: string;
+  /** By default `pure` with `evaluate`, `effect` with `effects`, and else `control`. */
+  readonly kind?: Op["kind"];
+  readonly params: S;
+  readonly result?: ResultType;
+  readonly raises?: readonly ErrorKind[];
+  readonly decodes?: boolean;
+  readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
+  readonly resultSize?: (args: Arguments<S>) => number;
+  readonly effects?: (args: TextArguments<S>, host: Host) => readonly Effect[];
+  readonly model?: (args: ModelArguments<S>, world: World) => Abstract | void;
+}
+
+/** An `Op` that still knows its parameters' types. */
+export interface TypedOp<S extends Signature> extends Op {
+  /** Names and converts the right number of values. Throws a `bad_value` error for one that the op cannot use. */
+  readonly convert: (values: readonly Value[]) => Arguments<S>;
+}
+
+/** The converted arguments of a declared op: `ArgumentsOf<typeof ops.mv>`. */
+export type ArgumentsOf<O extends { readonly convert: (values: readonly Value[]) => unknown }> = ReturnType<
+  O["convert"]
+>;
+
+interface Slot extends Parameter {
+  readonly convert: ParameterType<unknown>["convert"];
+}
+
+const COUNTS: Readonly<Record<string, Parameter["count"]>> = { "?": "optional", "+": "many", "*": "any" };
+const NO_EFFECTS = (): readonly Effect[] => [];
+
+function slotOf([name, spec]: [string, string]): Slot {
+  const count = COUNTS[spec.slice(-1)] ?? "one";
+  const { shown, convert, rule }: ParameterType<unknown> =
+    PARAMETER_TYPES[(count === "one" ? spec : spec.slice(0, -1)) as TypeName];
+  return { name, count, type: shown, convert, ...(rule && { rule }) };
+}
+
+function byName<Given>(
+  slots: readonly Slot[],
+  given: readonly Given[],
+  read: (item: Given, slot: Slot) => unknown,
+): unknown {
+  const named: Record<string, unknown> = {};
+  slots.forEach((slot, index) => {
+    const item = given[index];
+    if (slot.count === "many" || slot.count === "any")
+      named[slot.name] = given.slice(index).map((each) => read(each, slot));
+    else named[slot.name] = item === undefined ? undefined : read(item, slot);
+  });
+  return named;
+}
+
+/** The text form of a value that is only partly known. */
+export function textForm(value: Abstract, world: World): Text {
+  if (value instanceof UnknownList) return world.derive([value]);
+  return value instanceof Pattern ? value : toText(value);
+}
+
+function defineOp<S extends Signature>(family: string, definition: OpDefinition<S>): TypedOp<S> {
+  const { name, evaluate, resultSize, effects, model } = definition;
+  const slots = Object.entries(definition.params).map(slotOf);
+  const convert = (values: readonly Value[]) =>
+    byName(slots, values, (value, slot) => slot.convert(value, name)) as Arguments<S>;
+  const forModel = (values: readonly Abstract[], world: World) =>
+    byName(slots, values, (value, slot) =>
+      slot.type === "value" ? value : textForm(value, world),
+    ) as ModelArguments<S>;
+  return {
+    name,
+    aliases: definition.aliases ?? [],
+    family,
+    summary: definition.summary,
+    example: definition.example,
+    kind: definition.kind ?? (evaluate ? "pure" : effects ? "effect" : "control"),
+    params: slots,
+    result: definition.result ?? "none",
+    raises: definition.raises ?? [],
+    decodes: definition.decodes ?? false,
+    convert,
+    effects: effects
+      ? (texts, host) => effects(byName(slots, texts, (text) => text) as TextArguments<S>, host)
+      : NO_EFFECTS,
+    evaluate: evaluate && ((values, host) => evaluate(convert(values), host)),
+    resultSize: resultSize && ((values) => resultSize(convert(values))),
+    model: model && ((values, world) => model(forModel(values, world), world) ?? ""),
+  };
+}
+
+/** The `defineOp` of one family of ops. */
+export function opFamily(family: string): <const S extends Signature>(definition: OpDefinition<S>) => TypedOp<S> {
+  return (definition) => defineOp(family, definition);
+}

@@ -1,0 +1,343 @@
+import { onLink, reads, removes, TEMP, writes } from "../../effect.ts";
+import { concat, concatAll, known, UnknownList } from "../../text.ts";
+import { byteLength } from "../bytes.ts";
+import { opFamily } from "../define_op.ts";
+import {
+  addLine,
+  COPY_ERRORS,
+  destinationOf,
+  ensureLine,
+  entryName,
+  fileContent,
+  globMatch,
+  move,
+  READ_ERRORS,
+  splitGlob,
+  WRITE_ERRORS,
+} from "../file_models.ts";
+import { parseMode } from "../parameter_types.ts";
+import { absolutePath } from "../path_text.ts";
+import type { FileKind } from "../world.ts";
+
+const defineOp = opFamily("Files");
+
+export const readFile = defineOp({
+  name: "read_file",
+  summary: "Give a file's whole content, untrimmed.",
+  example: `notes = read_file "notes.txt"`,
+  params: { path: "path" },
+  result: "text",
+  raises: READ_ERRORS,
+  effects: ({ path }) => [reads(path)],
+  model: ({ path }, world) => fileContent(path, world),
+});
+
+export const writeFile = defineOp({
+  name: "write_file",
+  summary: "Replace a file atomically, creating its parents. No newline is added, and a replaced file keeps its mode.",
+  example: `write_file "out/version.txt" "1.4.0\\n"`,
+  params: { path: "target", text: "text" },
+  raises: WRITE_ERRORS,
+  effects: ({ path }) => [writes(path)],
+  model: ({ path, text }, world) => world.writeFile(path, text),
+});
+
+export const appendFile = defineOp({
+  name: "append_file",
+  summary: "Add text to the end of a file, creating it and its parents. No newline is added.",
+  example: `append_file "build.log" "linked\\n"`,
+  params: { path: "target", text: "text" },
+  raises: WRITE_ERRORS,
+  effects: ({ path }) => [writes(path)],
+  model: ({ path, text }, world) => world.writeFile(path, text, { append: true }),
+});
+
+export const appendLine = defineOp({
+  name: "append_line",
+  summary: "Add a line to a file, first ending an unfinished last line.",
+  example: `append_line "build.log" "done"`,
+  params: { path: "target", line: "text" },
+  raises: WRITE_ERRORS,
+  effects: ({ path }) => [writes(path)],
+  model: ({ path, line }, world) => addLine(path, line, world),
+});
+
+export const ensureLineInFile = defineOp({
+  name: "ensure_line_in_file",
+  summary: "Add a line unless the file already has it. True if it was added.",
+  example: `added = ensure_line_in_file ".gitignore" "dist/"`,
+  params: { path: "target", line: "text" },
+  result: "bool",
+  raises: [...WRITE_ERRORS, "bad_value"],
+  effects: ({ path }) => [writes(path), reads(path)],
+  model: ({ path, line }, world) => ensureLine(path, line, world),
+});
+
+export const replaceInFile = defineOp({
+  name: "replace_in_file",
+  summary: "Replace every occurrence of OLD in a file, literally. The file keeps its mode.",
+  example: `replace_in_file "notes.txt" "draft" "final"`,
+  params: { path: "target", old: "text", replacement: "text" },
+  raises: READ_ERRORS,
+  effects: ({ path }) => [writes(path), reads(path)],
+  model({ path, old, replacement }, world) {
+    const content = fileContent(path, world);
+    if (old === "") return;
+    const isKnown = typeof content === "string" && typeof old === "string";
+    world.writeFile(
+      path,
+      isKnown
+        ? concatAll(
+            content
+              .split(old)
+              .flatMap((part) => [replacement, part])
+              .slice(1),
+          )
+        : world.derive([content, replacement]),
+    );
+  },
+});
+
+export const touch = defineOp({
+  name: "touch",
+  summary: "Create an empty file (not its parents), or set the modification time to now.",
+  example: `touch "ready"`,
+  params: { path: "target" },
+  raises: ["file_not_found", "file_permission_denied"],
+  effects: ({ path }) => [writes(path)],
+  model({ path }, world) {
+    if (world.madeKind(path) !== "directory") world.writeFile(path, "", { append: true, parents: false });
+  },
+});
+
+export const mkdir = defineOp({
+  name: "mkdir",
+  summary: "Create a directory and its parents. One that exists is fine.",
+  example: `mkdir "dist/linux"`,
+  params: { path: "target" },
+  raises: WRITE_ERRORS,
+  effects: ({ path }) => [writes(path)],
+  model: ({ path }, world) => world.makeDirectory(path),
+});
+
+export const ensureDir = defineOp({
+  name: "ensure_dir",
+  summary: "Create a directory as `mkdir` does, and give its absolute path.",
+  example: `out = ensure_dir "dist"`,
+  params: { path: "target" },
+  result: "text",
+  raises: WRITE_ERRORS,
+  effects: ({ path }) => [writes(path)],
+  model({ path }, world) {
+    world.makeDirectory(path);
+    return absolutePath(path, world);
+  },
+});
+
+export const cp = defineOp({
+  name: "cp",
+  summary: "Copy one file with its permission bits, creating parents. If TO is a directory, the copy goes into it.",
+  example: `cp "notes.txt" "dist/notes.txt"`,
+  params: { from: "path", to: "target" },
+  raises: COPY_ERRORS,
+  effects: ({ from, to }) => [writes(to), reads(from)],
+  model({ from, to }, world) {
+    world.expect(from, "file", "bad_value");
+    world.copy(from, destinationOf(from, to, world));
+  },
+});
+
+export const copyDir = defineOp({
+  name: "copy_dir",
+  summary: "Merge a directory's contents into TO, with dot files, empty directories and permission bits.",
+  example: `copy_dir "site" "dist/site"`,
+  params: { from: "path", to: "target" },
+  raises: COPY_ERRORS,
+  effects: ({ from, to }) => [writes(to), reads(from)],
+  model({ from, to }, world) {
+    world.expect(from, "directory", "bad_value");
+    world.makeDirectory(to);
+    world.copy(from, to);
+  },
+});
+
+export const mv = defineOp({
+  name: "mv",
+  summary: "Move a file or directory, creating parents. If TO is a directory, FROM goes into it.",
+  example: `mv "notes.txt" "archive/notes.txt"`,
+  params: { from: "target", to: "target" },
+  raises: COPY_ERRORS,
+  effects: ({ from, to }) => [removes(from), writes(to), onLink(reads(from))],
+  model: ({ from, to }, world) => move(from, destinationOf(from, to, world), world),
+});
+
+export const rm = defineOp({
+  name: "rm",
+  summary: "Remove a file or a whole tree. A missing path is fine, and a link is removed, never its target.",
+  example: `rm "dist"`,
+  params: { path: "target" },
+  raises: ["file_permission_denied"],
+  effects: ({ path }) => [removes(path)],
+  model: ({ path }, world) => world.remove(path),
+});
+
+export const backupFile = defineOp({
+  name: "backup_file",
+  summary: "Copy a file to `PATH.bak`, over any older backup, and give the backup's absolute path.",
+  example: `saved = backup_file "notes.txt"`,
+  params: { path: "target" },
+  result: "text",
+  raises: COPY_ERRORS,
+  effects: ({ path }) => [writes(concat(path, ".bak")), reads(path)],
+  model({ path }, world) {
+    world.expect(path, "file", "bad_value");
+    world.copy(path, concat(path, ".bak"));
+    return absolutePath(concat(path, ".bak"), world);
+  },
+});
+
+export const chmod = defineOp({
+  name: "chmod",
+  summary: "Set a path's permission bits from an octal mode.",
+  example: `chmod "notes.txt" 600`,
+  params: { path: "target", mode: "mode" },
+  raises: ["file_not_found", "file_permission_denied"],
+  effects: ({ path }) => [writes(path)],
+  model({ path, mode }, world) {
+    world.expect(path);
+    world.setMode(path, parseMode(known(mode) ?? ""));
+  },
+});
+
+export const makeExecutable = defineOp({
+  name: "make_executable",
+  summary: "Add all three execute bits. Does nothing on Windows.",
+  example: `make_executable "tool.sh"`,
+  params: { path: "target" },
+  raises: ["file_not_found", "file_permission_denied"],
+  effects: ({ path }) => [writes(path)],
+  model({ path }, world) {
+    if (world.pathStyle() === "windows") return;
+    world.expect(path);
+    world.setMode(path, 0o755);
+  },
+});
+
+export const symlink = defineOp({
+  name: "symlink",
+  summary: "Make LINK point to TARGET, as written. Replaces a link, never a file or directory.",
+  example: `symlink "notes.txt" "latest"`,
+  params: { target: "target", link: "target" },
+  raises: ["file_not_found", ...WRITE_ERRORS],
+  effects: ({ link }) => [onLink(writes(link))],
+  model({ target, link }, world) {
+    const made = world.madeKind(link);
+    if (made === "file" || made === "directory")
+      world.fail("file_already_exists", concat(link, ` is a ${made}, not a link`));
+    world.makeLink(link, target);
+  },
+});
+
+export const readLink = defineOp({
+  name: "read_link",
+  summary: "Give the target that a link stores, one step only.",
+  example: `target = read_link "current"`,
+  params: { path: "path" },
+  result: "text",
+  raises: READ_ERRORS,
+  effects: ({ path }) => [onLink(reads(path))],
+  model({ path }, world) {
+    const made = world.madeKind(path);
+    if (made === "file" || made === "directory") world.fail("bad_value", concat(path, " is not a link"));
+    if (made === undefined) {
+      world.expect(path);
+      world.mayFail("bad_value", "the path may not be a link");
+    }
+    return world.derive([world.content(path)], { nonEmpty: true });
+  },
+});
+
+function pathTest(name: string, summary: string, kind?: FileKind) {
+  return defineOp({
+    name,
+    summary,
+    example: `found = ${name} "notes.txt"`,
+    params: { path: "path" },
+    result: "bool",
+    effects: ({ path }) => (path === "" ? [] : [reads(path)]),
+    model: ({ path }, world) => path !== "" && world.exists(path, kind),
+  });
+}
+
+export const exists = pathTest("exists", "Whether the path exists, following links. An empty path does not.");
+export const isFile = pathTest("is_file", "Whether the path exists and is not a directory.", "file");
+export const isDir = pathTest("is_dir", "Whether the path is a directory.", "directory");
+
+export const fileSize = defineOp({
+  name: "file_size",
+  summary: "Give a file's size in bytes.",
+  example: `bytes = file_size "notes.txt"`,
+  params: { path: "path" },
+  result: "int",
+  raises: ["file_not_found", "file_permission_denied"],
+  effects: ({ path }) => [reads(path)],
+  model({ path }, world) {
+    world.expect(path);
+    const content = world.content(path);
+    const isKnown = typeof content === "string" && world.madeKind(path) === "file";
+    return isKnown ? byteLength(content) : world.derive([content], { alphabet: "number" });
+  },
+});
+
+export const listDir = defineOp({
+  name: "list_dir",
+  summary: "List the bare names in a directory, sorted, dot files included.",
+  example: `names = list_dir "site"`,
+  params: { path: "path" },
+  result: "list",
+  raises: READ_ERRORS,
+  effects: ({ path }) => [reads(path)],
+  model({ path }, world) {
+    world.expect(path, "directory", "bad_value");
+    return new UnknownList(entryName(path, world));
+  },
+});
+
+export const glob = defineOp({
+  name: "glob",
+  summary:
+    "List the paths that match, sorted. `*`, `?` and `[a-z]` stay within one name; `**` is any number of directories.",
+  example: `pages = glob "site/**/*.html"`,
+  params: { pattern: "path" },
+  result: "list",
+  effects: ({ pattern }, host) => [reads(splitGlob(pattern, host.pathStyle()).base)],
+  model: ({ pattern }, world) => new UnknownList(globMatch(pattern, world)),
+});
+
+function temporary(name: string, kind: FileKind) {
+  return defineOp({
+    name,
+    summary: `Create an empty, owner-only ${kind} in \`temp_dir\` and give its absolute path. It is not removed afterwards.`,
+    example: `scratch = ${name} "build-"`,
+    params: { prefix: "prefix?" },
+    result: "text",
+    raises: ["file_not_found", "file_permission_denied"],
+    effects: () => [TEMP],
+    model: ({ prefix }, world) => world.makeTemp(kind, prefix ?? "perch-"),
+  });
+}
+
+export const mktempDir = temporary("mktemp_dir", "directory");
+export const mktempFile = temporary("mktemp_file", "file");
+
+export const cd = defineOp({
+  name: "cd",
+  summary: "Move the working directory for later ops and programs.",
+  example: `cd "site"`,
+  params: { path: "path" },
+  raises: ["file_not_found"],
+  model({ path }, world) {
+    world.expect(path, "directory", "file_not_found");
+    world.changeDirectory(path);
+  },
+});
