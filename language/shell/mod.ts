@@ -1,1 +1,2 @@
-export {};
+export { readScript } from "./read_script.ts";
+export type * from "./tree.ts";

@@ -1,0 +1,236 @@
+// From unbash's tree to ours. The parser recovers from errors, so each one is passed on: a caller that gates must see them.
+import { forEachChild, parse } from "unbash";
+import type * as Bash from "unbash";
+import type { Pattern, Text } from "../text.ts";
+import {
+  arithmeticOfParts,
+  literalParts,
+  rangeOf,
+  readArithmetic,
+  readIndex,
+  type Reading,
+  readParts,
+  readWord,
+  wordOf,
+} from "./read_word.ts";
+import { mayHoldSyntax, withStandIns } from "./stand_ins.ts";
+import type {
+  Script,
+  ShellArithmetic,
+  ShellAssignment,
+  ShellCommand,
+  ShellList,
+  ShellPart,
+  ShellPipeline,
+  ShellRange,
+  ShellRedirection,
+  ShellStatement,
+  ShellWord,
+} from "./tree.ts";
+
+function readAssignment(node: Bash.Assignment, reading: Reading): ShellAssignment {
+  const { value } = node;
+  return {
+    ...rangeOf(node, reading),
+    name: node.name,
+    values: (value.type === "Word" ? [value] : value.elements).map((word) => readWord(word, reading)),
+    array: value.type === "ArrayValue",
+    append: node.append === true,
+    ...(node.index && { index: readIndex(node.index, reading) }),
+  };
+}
+
+function readArgument(node: Bash.CommandArgument, reading: Reading): ShellWord {
+  if (node.type === "Word") return readWord(node, reading);
+  const assignment = readAssignment(node, reading);
+  const name: ShellPart = { kind: "literal", text: `${node.name}${node.append ? "+" : ""}=`, quoted: false };
+  return { ...wordOf([name, ...assignment.values.flatMap((word) => word.parts)], node, reading), assignment };
+}
+
+function readDocument({ body, delimiter, operator }: Bash.HereDoc, reading: Reading): ShellWord {
+  if (body.parts && !delimiter?.quoted) return wordOf(readParts(body.parts, "double", reading), body, reading);
+  const text = operator === "<<-" ? body.text.replace(/^\t+/gm, "") : body.text;
+  if (delimiter?.quoted) return wordOf(literalParts(text, "single", reading), body, reading);
+  const value = text.replaceAll("\\\n", "").replace(/\\([$`\\])/g, "$1");
+  return wordOf(
+    readParts([{ type: "Literal", pos: body.pos, end: body.end, text, value }], "double", reading),
+    body,
+    reading,
+  );
+}
+
+function readRedirection(node: Bash.Redirection, reading: Reading): ShellRedirection {
+  const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : node.descriptor?.name;
+  const common = { ...rangeOf(node, reading), ...(descriptor !== undefined && { descriptor }) };
+  if (node.type === "HereDoc") return { ...common, operator: "<<", target: readDocument(node, reading) };
+  if (!node.target) reading.error(`${node.operator} has no target`, common.start);
+  const target = node.target ? readWord(node.target, reading) : wordOf([], node, reading);
+  return { ...common, operator: node.operator, target };
+}
+
+const NUMBER_COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
+
+function readTest(root: Bash.TestExpression, reading: Reading): { words: ShellWord[]; arithmetic: ShellArithmetic[] } {
+  const words: ShellWord[] = [];
+  const arithmetic: ShellArithmetic[] = [];
+  const visit = (node: Bash.SyntaxNode): void => {
+    if (node.type === "TestBinary" && NUMBER_COMPARISON.test(node.operator)) {
+      arithmetic.push(readIndex(node.left, reading), readIndex(node.right, reading));
+    } else if (node.type === "TestUnary" && node.operator === "-v" && !/^\w+$/.test(node.operand.value)) {
+      arithmetic.push({ ...arithmeticOfParts(readWord(node.operand, reading).parts), obscure: true });
+    } else if (node.type === "Word") words.push(readWord(node, reading));
+    else forEachChild(node, visit);
+  };
+  visit(root);
+  return { words, arithmetic };
+}
+
+function alone(command: ShellCommand): ShellStatement {
+  const { start, end } = command;
+  return { start, end, first: { start, end, negated: false, stages: [command] }, rest: [], background: false };
+}
+
+function arithmeticCommand(
+  expression: Bash.ArithmeticExpression | undefined,
+  range: ShellRange,
+  reading: Reading,
+): ShellCommand {
+  return { ...range, redirections: [], kind: "test", words: [], arithmetic: [readArithmetic(expression, reading)] };
+}
+
+function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Reading): ShellCommand {
+  const range = rangeOf(node, reading);
+  const common = { ...range, redirections: [] };
+  const list = (inner: Bash.CompoundList): ShellList => readList(inner.commands, reading);
+  const words = (inner: readonly Bash.Word[]): ShellWord[] => inner.map((word) => readWord(word, reading));
+  switch (node.type) {
+    case "Command":
+      return {
+        ...range,
+        kind: "simple",
+        assignments: node.prefix
+          .filter((item) => item.type === "Assignment")
+          .map((item) => readAssignment(item, reading)),
+        words: (node.name ? [node.name, ...node.args] : node.args).map((word) => readArgument(word, reading)),
+        redirections: node.redirects.map((item) => readRedirection(item, reading)),
+      };
+    case "Redirected":
+      return {
+        ...readCommand(node.command, reading),
+        ...range,
+        redirections: node.redirects.map((item) => readRedirection(item, reading)),
+      };
+    case "CompoundList":
+      return { ...common, kind: "group", body: list(node) };
+    case "BraceGroup":
+      return { ...common, kind: "group", body: list(node.body) };
+    case "Subshell":
+      return { ...common, kind: "subshell", body: list(node.body) };
+    case "If": {
+      const arms = [node, ...node.elif].map((arm) => ({ condition: list(arm.clause), body: list(arm.then) }));
+      return { ...common, kind: "if", arms, ...(node.else && { otherwise: list(node.else) }) };
+    }
+    case "While":
+      return {
+        ...common,
+        kind: "while",
+        until: node.kind === "until",
+        condition: list(node.clause),
+        body: list(node.body),
+      };
+    case "ArithmeticFor": {
+      const condition = [node.initialize, node.test, node.update].map((part) =>
+        alone(arithmeticCommand(part, range, reading)),
+      );
+      return { ...common, kind: "while", until: false, condition, body: list(node.body) };
+    }
+    case "For":
+    case "Select": {
+      const items = node.wordlist && { items: words(node.wordlist) };
+      return {
+        ...common,
+        ...items,
+        kind: "for",
+        name: node.name.value,
+        body: list(node.body),
+        select: node.type === "Select",
+      };
+    }
+    case "Case": {
+      const arms = node.items.map((item) => ({
+        patterns: words(item.pattern),
+        body: list(item.body),
+        fallsThrough: item.terminator === ";&" || item.terminator === ";;&",
+      }));
+      return { ...common, kind: "case", subject: readWord(node.word, reading), arms };
+    }
+    case "Function":
+      return { ...common, kind: "function", name: node.name.text, body: readCommand(node.body, reading) };
+    case "Coproc":
+      if (node.name && !/^\w+$/.test(node.name.text)) reading.error("a coprocess has a computed name", range.start);
+      return { ...common, kind: "coproc", name: node.name?.text ?? "COPROC", body: readCommand(node.body, reading) };
+    case "TestCommand":
+      return { ...common, kind: "test", ...readTest(node.expression, reading) };
+    case "ArithmeticCommand":
+      return arithmeticCommand(node.expression, range, reading);
+  }
+}
+
+function readPipeline(node: Bash.PipelineNode, reading: Reading): ShellPipeline {
+  const range = rangeOf(node, reading);
+  if (node.type !== "Pipeline") return { ...range, negated: false, stages: [readCommand(node, reading)] };
+  const negated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
+  return { ...range, negated, stages: node.commands.map((stage) => readCommand(stage, reading)) };
+}
+
+function readList(statements: readonly Bash.Statement[], reading: Reading): ShellList {
+  return statements.flatMap((statement) => {
+    const { command } = statement;
+    const [first, ...others] = (command.type === "AndOr" ? command.commands : [command]).map((node) =>
+      readPipeline(node, reading),
+    );
+    const operators = command.type === "AndOr" ? command.operators : [];
+    const rest = others.map((pipeline, index) => ({ operator: operators[index] ?? "&&", pipeline }));
+    return first ? [{ ...rangeOf(statement, reading), first, rest, background: statement.background === true }] : [];
+  });
+}
+
+function readParsed(script: Bash.ParsedScript, reading: Reading): ShellList {
+  const body = readList(script.commands, reading);
+  for (const { message, pos } of script.errors ?? []) reading.error(message, reading.within?.start ?? pos);
+  return body;
+}
+
+function read(text: Text): Script {
+  const standIns = withStandIns(text);
+  const errors: { message: string; start: number }[] = [];
+  const sealed = new Set<number>();
+  const error = (message: string, start: number): void => void errors.push({ message, start });
+  let body: ShellList = [];
+  try {
+    body = readParsed(parse(standIns.source), { standIns, sealed, exposed: false, error, list: readParsed });
+  } catch (thrown) {
+    if (!(thrown instanceof RangeError)) throw thrown;
+    error("the script is nested too deeply", 0);
+  }
+  const liveHoles = standIns.holes.filter(
+    (hole, index) =>
+      !sealed.has(index) && (mayHoldSyntax(hole) || hole.quotes !== undefined || standIns.escaped.has(index)),
+  );
+  return { source: standIns.source, body, errors, liveHoles };
+}
+
+const CACHED_SCRIPTS = 2000;
+const plainScripts = new Map<string, Script>();
+const holedScripts = new WeakMap<Pattern, Script>();
+
+/** Reads a bash script. It never throws: what cannot be read shows in `errors`. */
+export function readScript(text: Text): Script {
+  const cached = typeof text === "string" ? plainScripts.get(text) : holedScripts.get(text);
+  if (cached) return cached;
+  const script = read(text);
+  if (plainScripts.size >= CACHED_SCRIPTS) plainScripts.clear();
+  if (typeof text === "string") plainScripts.set(text, script);
+  else holedScripts.set(text, script);
+  return script;
+}

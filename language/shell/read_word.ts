@@ -1,0 +1,233 @@
+// From unbash's words to ours.
+import { forEachChild } from "unbash";
+import type * as Bash from "unbash";
+import { concatAll, type Hole, Pattern, piecesOf } from "../text.ts";
+import type { StandIns } from "./stand_ins.ts";
+import type { Quoting, ShellArithmetic, ShellList, ShellPart, ShellRange, ShellVariable, ShellWord } from "./tree.ts";
+
+export interface Reading {
+  readonly standIns: StandIns;
+  /** The holes whose own quotes were found to hold. */
+  readonly sealed: Set<number>;
+  /** Quotes do not protect here: backticks end at a backtick whatever surrounds it, and arithmetic expands twice. */
+  readonly exposed: boolean;
+  /** The range that stands for every node, where positions index some other text. */
+  readonly within?: ShellRange;
+  error(message: string, start: number): void;
+  list(script: Bash.ParsedScript, reading: Reading): ShellList;
+}
+
+type Positioned = { readonly pos: number; readonly end: number };
+
+export function rangeOf(node: Positioned, reading: Reading): ShellRange {
+  return reading.within ?? { start: node.pos, end: node.end };
+}
+
+/** What the shell works out while it runs. */
+export function computedHole(id: string): Hole {
+  return { id: `shell:${id}`, origins: [], alphabet: "any", computed: true };
+}
+
+function pieceOf(part: ShellPart): string | Hole {
+  if (part.kind === "literal") return part.text;
+  if (part.kind === "hole") return part.hole;
+  return computedHole(part.kind === "variable" ? `$${part.name}` : part.kind);
+}
+
+export function wordOf(parts: readonly ShellPart[], node: Positioned, reading: Reading): ShellWord {
+  const { marks } = reading.standIns;
+  const pieces = parts.map(pieceOf);
+  const text = concatAll(marks.length === 0 ? pieces : [new Pattern([], marks), ...pieces]);
+  const { start, end } = rangeOf(node, reading);
+  return { start, end, parts, text };
+}
+
+function holeParts(index: number, quoting: Quoting, reading: Reading): ShellPart[] {
+  const hole = reading.standIns.holes[index];
+  if (hole === undefined) return [];
+  if (hole.quotes === undefined || quoting !== "none" || reading.exposed || reading.standIns.escaped.has(index))
+    return [{ kind: "hole", hole, quoting }];
+  reading.sealed.add(index);
+  if (hole.spread) return [{ kind: "hole", hole, quoting: "sealed" }];
+  return piecesOf(hole.quotes).map((piece) =>
+    typeof piece === "string"
+      ? { kind: "literal", text: piece, quoted: true }
+      : { kind: "hole", hole: piece, quoting: "sealed" },
+  );
+}
+
+export function literalParts(value: string, quoting: Quoting, reading: Reading): ShellPart[] {
+  return reading.standIns.split(value).flatMap((piece): ShellPart[] => {
+    if (typeof piece === "number") return holeParts(piece, quoting, reading);
+    return piece === "" && quoting === "none" ? [] : [{ kind: "literal", text: piece, quoted: quoting !== "none" }];
+  });
+}
+
+const unescaped = (text: string): string => text.replaceAll("\\\n", "").replace(/\\./gs, "_");
+
+/** Text that the parser calls literal must hold nothing that a shell would run. */
+function checkedLiteral(node: Positioned & { text: string; value: string }, quoting: Quoting, reading: Reading) {
+  if (/[$`]/.test(node.text) && /\$[([{]|`/.test(unescaped(node.text)))
+    reading.error("an expansion cannot be read", rangeOf(node, reading).start);
+  return literalParts(node.value, quoting, reading);
+}
+
+function substitution(
+  node: Bash.CommandExpansionPart | Bash.ArithmeticCommandExpansion | Bash.ProcessSubstitutionPart,
+  quoting: Quoting,
+  reading: Reading,
+): ShellPart {
+  const within = node.script?.source === undefined ? reading.within : rangeOf(node, reading);
+  const inside = { ...reading, exposed: reading.exposed || node.text.startsWith("`"), ...(within && { within }) };
+  if (!node.script) reading.error("a substitution cannot be read", rangeOf(node, reading).start);
+  const body = node.script ? reading.list(node.script, inside) : [];
+  const quoted = quoting !== "none";
+  if (node.type === "ProcessSubstitution")
+    return { kind: "substitution", form: node.operator === "<" ? "input" : "output", body, quoted };
+  return { kind: "substitution", form: node.text.startsWith("${") ? "inPlace" : "command", body, quoted };
+}
+
+const NAME = /^[A-Za-z_]\w*$/;
+const ARITHMETIC_TOKEN = /\d[\w#@]*|[A-Za-z_]\w*/g;
+const ARITHMETIC_TEXT = /^[\w\s#@+\-*/%<>=!~^&|?:,()]*$/;
+
+/** Arithmetic that is written as a word: an index, a slice, an operand of `-eq` or of `let`. */
+export function arithmeticOfParts(parts: readonly ShellPart[]): ShellArithmetic {
+  const text = parts.map((part) => (part.kind === "literal" ? part.text : "\0")).join("");
+  const reads = (text.match(ARITHMETIC_TOKEN) ?? []).filter((token) => NAME.test(token));
+  return {
+    kind: "arithmetic",
+    reads,
+    assigns: /(?<![=!<>])=(?!=)|\+\+|--|<<=|>>=/.test(text) ? reads : [],
+    inner: parts.filter((part) => part.kind !== "literal"),
+    // A name glued to an expansion is some other name.
+    obscure:
+      !ARITHMETIC_TEXT.test(text.replaceAll("\0", " ")) ||
+      /[A-Za-z_]\d*\0|\0[A-Za-z_]/.test(text.replace(/\d[\w#@]*/g, "0")),
+  };
+}
+
+export function readArithmetic(expression: Bash.ArithmeticExpression | undefined, outer: Reading): ShellArithmetic {
+  const reading = { ...outer, exposed: true };
+  const pieces: ShellArithmetic[] = [];
+  const assigns: string[] = [];
+  const nameOf = (node: Bash.ArithmeticExpression): string | undefined =>
+    node.type === "ArithmeticWord" && NAME.test(node.value) ? node.value : undefined;
+  let obscure = false;
+  const assign = (node: Bash.ArithmeticExpression): void => {
+    const name = nameOf(node);
+    if (name === undefined) obscure = true;
+    else assigns.push(name);
+  };
+  const visit = (node: Bash.SyntaxNode): void => {
+    if (node.type === "ArithmeticWord") {
+      const parts = node.parts ? readParts(node.parts, "double", reading) : bareArithmeticParts(node.value, reading);
+      pieces.push(arithmeticOfParts(parts));
+    } else if (node.type === "ArithmeticCommandExpansion") {
+      pieces.push(arithmeticOfParts([substitution(node, "double", reading)]));
+    } else if (node.type === "ArithmeticBinary" && node.operator === "=" && nameOf(node.left) !== undefined) {
+      assign(node.left);
+      visit(node.right);
+    } else {
+      if (node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)) assign(node.left);
+      if (node.type === "ArithmeticUnary" && /^(\+\+|--)$/.test(node.operator)) assign(node.operand);
+      forEachChild(node, visit);
+    }
+  };
+  if (expression) visit(expression);
+  return {
+    kind: "arithmetic",
+    reads: pieces.flatMap((piece) => piece.reads),
+    assigns,
+    inner: pieces.flatMap((piece) => piece.inner),
+    obscure: obscure || pieces.some((piece) => piece.obscure),
+  };
+}
+
+function bareArithmeticParts(value: string, reading: Reading): ShellPart[] {
+  const name = /^\$(?:([A-Za-z_]\w*|[\d?#$!])|\{(\w+)\})$/.exec(value);
+  if (!name) return literalParts(value, "double", reading);
+  return [{ kind: "variable", name: name[1] ?? name[2] ?? "", quoted: true, inner: [] }];
+}
+
+export function readIndex(word: Bash.Word, reading: Reading): ShellArithmetic {
+  return arithmeticOfParts(partsOf(word, "double", { ...reading, exposed: true }));
+}
+
+function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, reading: Reading): ShellVariable {
+  const { operation, index } = node;
+  const inner: ShellPart[] = [];
+  if (index && index.text !== "@" && index.text !== "*") inner.push(readIndex(index, reading));
+  if (operation?.type === "Unknown") reading.error(`${node.text} is no expansion`, rangeOf(node, reading).start);
+  if (operation) {
+    forEachChild(operation, (child) => {
+      if (child.type !== "Word") return;
+      if (operation.type === "Slice") inner.push(readIndex(child, reading));
+      else inner.push(...partsOf(child, quoting, { ...reading, exposed: true }));
+    });
+  }
+  const transform = operation?.type === "Transform" ? operation.operand.value : "";
+  const operator = operation ? operation.operator + transform : index && "[";
+  return {
+    kind: "variable",
+    name: node.parameter,
+    quoted: quoting !== "none",
+    inner,
+    ...(node.prefix && { prefix: node.prefix }),
+    ...(operator && { operator }),
+  };
+}
+
+function readPart(part: Bash.WordPart, quoting: Quoting, reading: Reading): ShellPart[] {
+  switch (part.type) {
+    case "Literal":
+      return checkedLiteral(part, quoting, reading);
+    case "SingleQuoted":
+      // Inside `"${x:-…}"` and in arithmetic, single quotes are ordinary characters.
+      return quoting === "none" ? literalParts(part.value, "single", reading) : checkedLiteral(part, quoting, reading);
+    case "AnsiCQuoted":
+      if (quoting !== "none" && /[$`]/.test(part.value)) reading.error("an expansion cannot be read", part.pos);
+      return literalParts(part.value.split("\0")[0] ?? "", "single", reading);
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.length === 0 ? literalParts("", "double", reading) : readParts(part.parts, "double", reading);
+    case "SimpleExpansion":
+      return [
+        { kind: "variable", name: part.text.slice(1).replaceAll("\\\n", ""), quoted: quoting !== "none", inner: [] },
+      ];
+    case "ParameterExpansion":
+      return [readVariable(part, quoting, reading)];
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      return [substitution(part, quoting, reading)];
+    case "ArithmeticExpansion":
+      return [readArithmetic(part.expression, reading)];
+    case "Glob":
+    case "ExtendedGlob":
+    case "BraceExpansion": {
+      const plain = (): ShellPart[] =>
+        checkedLiteral({ pos: part.pos, end: part.end, text: part.text, value: part.text }, quoting, reading);
+      return [
+        { kind: "pattern", text: part.text, inner: part.parts ? readParts(part.parts, quoting, reading) : plain() },
+      ];
+    }
+  }
+}
+
+export function readParts(parts: readonly Bash.WordPart[], quoting: Quoting, reading: Reading): ShellPart[] {
+  return parts.flatMap((part) => readPart(part, quoting, reading));
+}
+
+function partsOf(word: Bash.Word, quoting: Quoting, reading: Reading): ShellPart[] {
+  return word.parts ? readParts(word.parts, quoting, reading) : checkedLiteral(word, quoting, reading);
+}
+
+export function readWord(word: Bash.Word, reading: Reading): ShellWord {
+  const parts = partsOf(word, "none", reading);
+  const [first] = parts;
+  if (!word.text.replaceAll("\\\n", "").startsWith("~") || first?.kind !== "literal")
+    return wordOf(parts, word, reading);
+  const user = first.text.slice(1).split("/")[0] ?? "";
+  const rest = literalParts(first.text.slice(1 + user.length), "none", reading);
+  return wordOf([{ kind: "tilde", user }, ...rest, ...parts.slice(1)], word, reading);
+}
