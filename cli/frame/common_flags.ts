@@ -1,0 +1,74 @@
+import { CAPABILITIES, type PolicyFlags } from "../../language/mod.ts";
+import { UsageError } from "./failure.ts";
+import { type Flags, flagValues, type GivenFlag } from "./flags.ts";
+
+export const POLICY_FLAGS = {
+  "no-shell": { kind: "switch", summary: "Refuse the shell ops, and starting a shell directly" },
+  "no-subprocess": { kind: "switch", summary: "Refuse every way to start a program but the shell ops" },
+  "no-network": { kind: "switch", summary: "Refuse perch's own network ops" },
+  "no-write": { kind: "switch", summary: "Refuse perch's own writes, and a shell's redirections" },
+  "no-shell-metachars": { kind: "switch", summary: "Refuse a script that holds | & ; < > ` $( or a line break" },
+  "allow-bin": { kind: "list", value: "LIST", summary: "Start only these programs" },
+  "allow-host": { kind: "list", value: "LIST", summary: "Contact only these hosts" },
+  env: { kind: "list", value: "LIST", summary: "Show only these host variables; --env= is none" },
+  untrusted: { kind: "switch", summary: "No shell, programs, network, writes or variables; reads nearby only; 60 s" },
+  "allow-shell": { kind: "switch", summary: "Loosen --untrusted: permit the shell ops" },
+  "allow-subprocess": { kind: "switch", summary: "Loosen --untrusted: permit programs" },
+  "allow-network": { kind: "switch", summary: "Loosen --untrusted: permit the network" },
+  "allow-write": { kind: "switch", summary: "Loosen --untrusted: permit writes" },
+  "trust-stdin": { kind: "switch", summary: "Do not treat a file from standard input as --untrusted" },
+  confine: { kind: "switch", summary: "Hold the programs that start to the manifest too, with bubblewrap" },
+  "max-runtime": { kind: "number", value: "SECONDS", summary: "End the run after this long" },
+  "max-redirects": { kind: "number", value: "N", summary: "Follow at most N redirects (default 5)" },
+  "no-redirects": { kind: "switch", summary: "Follow no redirect" },
+  "allow-scheme-downgrade": { kind: "switch", summary: "Follow a redirect from https to http" },
+  "allow-private-ips": { kind: "switch", summary: "Lift the rules on loopback, private and link-local addresses" },
+} as const satisfies Flags;
+
+export const FILE_FLAG = {
+  file: { kind: "repeated", short: "f", value: "FILE", summary: "The file to use; - is standard input (default commands.perch)" },
+} as const satisfies Flags;
+
+export const HELP_FLAG = { help: { kind: "switch", short: "h", summary: "Show this help" } } as const satisfies Flags;
+
+/** What every tool understands. */
+export const COMMON_FLAGS = { ...FILE_FLAG, ...HELP_FLAG, ...POLICY_FLAGS } as const satisfies Flags;
+
+export const OUTPUT_FLAG = {
+  output: { kind: "text", short: "o", value: "FILE", summary: "Write to this file in place of standard output" },
+} as const satisfies Flags;
+
+/** Declares `--format` with these choices, and `--json`. Read them with `formatOf`. */
+export function formatFlags<const Format extends string>(...choices: Format[]) {
+  return {
+    format: { kind: "choice", value: "FORMAT", choices, summary: `The report's form (default ${choices[0]})` },
+    json: { kind: "switch", summary: "Short for --format json" },
+  } as const;
+}
+
+export function formatOf<Format extends string>(flags: { format?: Format; json?: boolean }): Format | "json" | "text" {
+  if (flags.json && flags.format && flags.format !== "json") {
+    throw new UsageError(`--json and --format ${flags.format} ask for different reports`);
+  }
+  return flags.json ? "json" : (flags.format ?? "text");
+}
+
+/** The operator's policy. A file from standard input is untrusted unless they say otherwise. */
+export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
+  const flags = flagValues(COMMON_FLAGS, given);
+  if (!Number.isInteger(flags["max-redirects"] ?? 0)) throw new UsageError("--max-redirects takes a whole number");
+  return {
+    deny: CAPABILITIES.filter((capability) => flags[`no-${capability}`]),
+    allow: CAPABILITIES.filter((capability) => flags[`allow-${capability}`]),
+    untrusted: flags.untrusted || (flags.file?.includes("-") && !flags["trust-stdin"]),
+    allowBin: flags["allow-bin"],
+    allowHost: flags["allow-host"],
+    env: flags.env,
+    noShellMetachars: flags["no-shell-metachars"],
+    maxRuntimeSeconds: flags["max-runtime"],
+    maxRedirects: flags["no-redirects"] ? 0 : flags["max-redirects"],
+    allowSchemeDowngrade: flags["allow-scheme-downgrade"],
+    allowPrivateIps: flags["allow-private-ips"],
+    confine: flags.confine,
+  };
+}

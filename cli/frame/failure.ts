@@ -1,0 +1,42 @@
+import { type Diagnostic, PerchError } from "../../language/mod.ts";
+import { CLOSED_PIPE_STATUS, printError, renderDiagnostic, renderFrame, stderrColors } from "../output/mod.ts";
+
+/** A wrong invocation. It ends perch with status 2. */
+export class UsageError extends Error {
+  readonly help: string | undefined;
+  readonly kind: string;
+
+  constructor(message: string, help?: string, kind = "usage") {
+    super(message);
+    this.help = help;
+    this.kind = kind;
+  }
+}
+
+/** A file that does not load. It ends perch with status 1. */
+export class LoadError extends Error {
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(diagnostics: readonly Diagnostic[]) {
+    super(diagnostics[0]?.message);
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** An error as a user reads it: `error[KIND]: message`, with its place and the next step. */
+export function renderFailure(error: unknown, colors = stderrColors()): string {
+  if (error instanceof LoadError) return error.diagnostics.map((one) => renderDiagnostic(one, colors)).join("\n");
+  if (error instanceof UsageError || error instanceof PerchError) {
+    const span = error instanceof PerchError ? error.span : undefined;
+    return renderFrame({ severity: "error", code: error.kind, message: error.message, help: error.help, span }, colors);
+  }
+  const message = error instanceof Error ? error.message : String(error);
+  return renderFrame({ severity: "error", code: "unclassified", message }, colors);
+}
+
+/** Prints an error that nothing handled, and gives the exit status for it. */
+export function describeFailure(error: unknown): number {
+  if (error instanceof Error && "code" in error && error.code === "EPIPE") return CLOSED_PIPE_STATUS;
+  printError(renderFailure(error));
+  return error instanceof UsageError ? 2 : 1;
+}

@@ -1,0 +1,76 @@
+import { existsSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { homedir, tmpdir, userInfo } from "node:os";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import * as language from "../../language/mod.ts";
+import { LIMITS, listsVariable, type Loaded, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
+import { LoadError } from "./failure.ts";
+import type { FoundFile } from "./files.ts";
+
+const isWindows = process.platform === "win32";
+
+let standardInput: Uint8Array | undefined;
+
+/** Stops just past the size limit, so that endless input is refused like a large file. */
+function readStandardInput(): Uint8Array {
+  if (standardInput) return standardInput;
+  const buffer = Buffer.allocUnsafe(LIMITS.sourceBytes + 1);
+  let size = 0;
+  for (let count = 1; count > 0 && size < buffer.length; size += count) count = readSync(0, buffer, size, buffer.length - size, null);
+  return (standardInput = buffer.subarray(0, size));
+}
+
+function isInside(root: string, path: string): boolean {
+  const way = relative(root, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+function importFact(name: string): string | undefined {
+  if (name === "user") return process.env.USER ?? userInfo().username;
+  if (name === "exe_ext") return isWindows ? ".exe" : "";
+  if (name === "exe_dir") return dirname(realpathSync(process.argv[1] ?? process.execPath));
+  return name === "temp_dir" ? tmpdir() : name.startsWith("home") ? homedir() : undefined;
+}
+
+/** Reads a file and its imports from disk. Under `--untrusted`, imports are held to the roots that reads are. */
+export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags = {}): SourceReader {
+  const visible = policy.env ?? (policy.untrusted ? [] : undefined);
+  return {
+    canonical(path) {
+      if (path === "-") return path;
+      if (!existsSync(path)) throw new Error("there is no such file");
+      return realpathSync(path);
+    },
+    size(path) {
+      if (path === "-") return readStandardInput().length;
+      const stats = statSync(path);
+      if (!stats.isFile()) throw new Error("it is not a regular file");
+      return stats.size;
+    },
+    read: (path) => (path === "-" ? readStandardInput() : readFileSync(path)),
+    fact: importFact,
+    variable(name) {
+      if (visible && !listsVariable(visible, name, isWindows)) throw new Error(`${name} is not among the variables that --env permits`);
+      return process.env[name];
+    },
+    admit(path) {
+      if (!policy.untrusted) return;
+      const roots = [cwd, ...(root === "-" ? [] : [dirname(root)])].map((directory) => realpathSync(directory));
+      if (!roots.some((directory) => isInside(directory, path))) {
+        throw new Error("--untrusted permits only files beneath the working directory and the file's own directory");
+      }
+    },
+  };
+}
+
+/** Loads as much of a file as can be read. Look at `fatal` before using its program. */
+export function loadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
+  const loadProgram = Reflect.get(language, "loadProgram") as (path: string, reader: SourceReader) => Loaded;
+  return loadProgram(found.path, diskReader(found, policy));
+}
+
+/** Loads a file, or throws a `LoadError`. */
+export function requireProgram(found: FoundFile, policy: PolicyFlags = {}): Program {
+  const { program, fatal } = loadFile(found, policy);
+  if (fatal.length > 0) throw new LoadError(fatal);
+  return program;
+}

@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+
+/** What a one-file perch carries in place of the files beside its launcher. */
+export interface Standalone {
+  /** Each chunk's source, as gzip in base64. */
+  readonly chunks: Readonly<Record<string, string>>;
+  /** Whatever its maker passed to `standaloneScript`. */
+  readonly payload: unknown;
+}
+
+declare global {
+  var perchStandalone: Standalone | undefined;
+}
+
+/**
+ * The running perch as one CommonJS script that needs nothing but Node's built-in modules. There, `payload` is
+ * `globalThis.perchStandalone.payload`. It works in a built perch only, not from source.
+ */
+export function standaloneScript(payload: unknown, keepChunk: (name: string) => boolean = () => true): string {
+  const directory = fileURLToPath(new URL(".", import.meta.url));
+  const chunks = readdirSync(join(directory, "chunks"))
+    .filter((file) => file.endsWith(".cjs") && keepChunk(basename(file, ".cjs")))
+    .map((file) => [basename(file, ".cjs"), gzipSync(readFileSync(join(directory, "chunks", file))).toString("base64")] as const);
+  const standalone: Standalone = { chunks: Object.fromEntries(chunks), payload };
+  const launcher = readFileSync(join(directory, "perch.cjs"), "utf8").replace(/^#!.*\n/, "");
+  return `globalThis.perchStandalone = ${JSON.stringify(standalone)};\n${launcher}`;
+}

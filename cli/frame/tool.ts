@@ -1,0 +1,142 @@
+import { cac } from "cac";
+import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import type { PolicyFlags } from "../../language/mod.ts";
+import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS, policyOf } from "./common_flags.ts";
+import { describeFailure, UsageError } from "./failure.ts";
+import {
+  findFlag, flagName, type Flags, flagUsage, type FlagValues, flagValues, type GivenFlag, isFlagWord, takeFlag,
+} from "./flags.ts";
+import { didYouMean } from "./suggest.ts";
+
+/** In KiB. The analyzer recurses through up to 1,000 nested calls; the main thread has 8 MiB, but 1 MiB on Windows. */
+const DEEP_STACK = 7000;
+
+export interface ToolSpec<Declared extends Flags = Flags> {
+  /** As it is typed: `--check`, `test`. */
+  readonly name: string;
+  readonly summary: string;
+  /** The words that it takes, in cac's notation: `[...paths]`, `<script>`. None if absent. */
+  readonly operands?: string;
+  /**
+   * Its words are a command's name and that command's arguments, unparsed: give the invocation to `openCommand`. With
+   * `anywhere`, the tool's own flags are also taken after the name.
+   */
+  readonly command?: "flags-first" | "anywhere";
+  readonly flags: Declared;
+  /** Whether the policy flags mean something to it. Otherwise help leaves them out. */
+  readonly policy?: boolean;
+  /** Raises the stack limit, as any tool that runs the analyzer must. */
+  readonly deepStack?: boolean;
+  readonly examples?: readonly string[];
+  /** Replaces the help that the declarations give. */
+  readonly ownHelp?: boolean;
+  /** Gives the exit status. It may throw a `UsageError`, a `LoadError` or a `PerchError`. */
+  run(invocation: Invocation<Declared>): number | Promise<number>;
+}
+
+export interface Invocation<Declared extends Flags = Flags> {
+  readonly flags: FlagValues<Declared>;
+  readonly words: readonly string[];
+  /** Each `-f FILE`. */
+  readonly files: readonly string[];
+  readonly policy: PolicyFlags;
+  readonly help: boolean;
+  /** Every flag as it was given. */
+  readonly given: readonly GivenFlag[];
+  /** The file stood as the first word, as under `#!/usr/bin/env perch`. */
+  readonly asScript: boolean;
+}
+
+export interface Tool {
+  readonly spec: Omit<ToolSpec, "run">;
+  /** Runs it on the words of a command line, prints any error, and gives the exit status. */
+  main(argv: readonly string[]): Promise<number>;
+}
+
+/** Whether a word in a command's place stands for `-f WORD`. */
+export function namesFile(word: string): boolean {
+  return (/[\\/]/.test(word) || word.endsWith(".perch")) && statSync(word, { throwIfNoEntry: false })?.isDirectory() === false;
+}
+
+function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError {
+  const near = didYouMean(`--${flagName(word)}`, Object.keys(known).map((name) => `--${name}`));
+  const where = spec.name === "" ? "" : ` for ${spec.name}`;
+  const listing = spec.name === "" ? "perch help" : `perch ${spec.name} --help`;
+  return new UsageError(`unknown flag ${word.replace(/=.*/s, "")}${where}`, near ?? `\`${listing}\` lists the flags`);
+}
+
+/** Separates flags from words. cac cannot: it would take a command's flags too, and read `007` as 7. */
+function splitWords(spec: Tool["spec"], argv: readonly string[]) {
+  const known: Flags = { ...COMMON_FLAGS, ...spec.flags };
+  const rest = [...argv];
+  const given: GivenFlag[] = [];
+  const words: string[] = [];
+  let asScript = false;
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const afterName = spec.command !== undefined && words.length > 0;
+    if (word === "--") words.push(...(afterName ? [word] : []), ...rest.splice(0));
+    else if (isFlagWord(word)) {
+      const found = findFlag(afterName ? spec.flags : known, word);
+      if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--")))) given.push(takeFlag(found, word, rest));
+      else if (afterName) words.push(word);
+      else throw unknownFlag(word, spec, known);
+    } else if (spec.command && !afterName && !given.some(({ name }) => name === "file") && namesFile(word)) {
+      given.push({ name: "file", flag: FILE_FLAG.file, text: word });
+      asScript = true;
+    } else words.push(word);
+  }
+  return { given, words, asScript };
+}
+
+/** The tool as a cac command, which checks its operands and writes its help. */
+function declare(spec: Tool["spec"]) {
+  const cli = cac("perch");
+  const command = cli.command(`tool ${spec.operands ?? ""}`).action(() => {});
+  command.usage([spec.name, "[flags]", spec.operands].filter(Boolean).join(" "));
+  for (const [name, flag] of Object.entries<Flags[string]>({ ...spec.flags, ...FILE_FLAG, ...HELP_FLAG })) {
+    const usage = flagUsage(name, flag);
+    command.option(flag.short ? `-${flag.short}, ${usage}` : usage, flag.summary).options.at(-1)!.config.default = undefined;
+  }
+  for (const example of spec.examples ?? []) command.example(`  ${example}`);
+  const policy = spec.policy ? [{ body: `It takes the ${Object.keys(POLICY_FLAGS).length} policy flags too: see \`perch help policy\`.` }] : [];
+  cli.globalCommand.helpCallback = (sections) =>
+    [{ body: spec.summary }, ...sections.slice(1), ...policy].map((section) => ({ ...section, body: section.body.replace(/ +$/gm, "") }));
+  return { cli, command };
+}
+
+function checkOperands(spec: Tool["spec"], words: readonly string[]): void {
+  try {
+    declare(spec).cli.parse(["", "", "tool", ...words.map((word) => word.replace(/^-/, "\u2010"))]);
+  } catch {
+    const wanted = spec.operands ?? "no other words";
+    throw new UsageError(`${spec.name} takes ${wanted}, but got ${words.length > 0 ? words.join(" ") : "nothing"}`, `see \`perch ${spec.name} --help\``);
+  }
+}
+
+export function parseInvocation<Declared extends Flags>(spec: Omit<ToolSpec<Declared>, "run">, argv: readonly string[]): Invocation<Declared> {
+  const { given, words, asScript } = splitWords(spec, argv);
+  const { file: files = [], help = false } = flagValues(COMMON_FLAGS, given);
+  if (!help && !spec.command) checkOperands(spec, words);
+  return { flags: flagValues(spec.flags, given), words, files, policy: policyOf(given), help, given, asScript };
+}
+
+/** Makes a tool of its declarations. Its folder exports the result as `tool`, and `cli/tools.ts` lists it. */
+export function defineTool<const Declared extends Flags>(spec: ToolSpec<Declared>): Tool {
+  return {
+    spec,
+    async main(argv) {
+      try {
+        const invocation = parseInvocation(spec, argv);
+        if (invocation.help && !spec.ownHelp) {
+          declare(spec).command.outputHelp();
+          return 0;
+        }
+        if (spec.deepStack && process.platform !== "win32") setFlagsFromString(`--stack-size=${DEEP_STACK}`);
+        return await spec.run(invocation);
+      } catch (error) {
+        return describeFailure(error);
+      }
+    },
+  };
+}

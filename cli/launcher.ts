@@ -1,0 +1,38 @@
+// The whole of a bin. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Script } from "node:vm";
+import type { Standalone } from "./frame/standalone.ts";
+import type { main } from "./main.ts";
+
+type ChunkFunction = (...values: unknown[]) => void;
+
+const loaded = new Map<string, unknown>();
+
+function readChunk(name: string, filename: string, standalone: Standalone | undefined) {
+  if (standalone) {
+    const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
+    return { source: gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString() };
+  }
+  const cache = `${filename}.cache`;
+  return { source: readFileSync(filename, "utf8"), cachedData: existsSync(cache) ? readFileSync(cache) : undefined };
+}
+
+function loadChunk(name: string): unknown {
+  if (!loaded.has(name)) {
+    const filename = join(__dirname, "chunks", `${name}.cjs`);
+    const { source, cachedData } = readChunk(name, filename, globalThis.perchStandalone);
+    const wrapped = `(function (module, exports, require, loadChunk, launcherUrl, __filename, __dirname) {${source}\n})`;
+    const chunk = new Script(wrapped, { filename, cachedData }).runInThisContext() as ChunkFunction;
+    const result = { exports: {} };
+    chunk(result, result.exports, require, loadChunk, pathToFileURL(__filename).href, __filename, __dirname);
+    loaded.set(name, result.exports);
+  }
+  return loaded.get(name);
+}
+
+/** Runs perch with `words` before the process's own arguments. */
+export function launch(words: readonly string[]): void {
+  void (loadChunk("main") as { main: typeof main }).main([...words, ...process.argv.slice(2)]);
+}

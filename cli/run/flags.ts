@@ -1,0 +1,9 @@
+import type { Flags } from "../frame/mod.ts";
+
+export const RUN_FLAGS = {
+  "dry-run": { kind: "switch", summary: "Print each op with its arguments, and run none" },
+  ask: { kind: "switch", summary: "Show each op and ask before it runs" },
+  trace: { kind: "optional", value: "FILE", summary: "Log each op as it starts and ends, to standard error or a file" },
+  report: { kind: "optional", value: "FILE", summary: "Afterwards, show a tree of what ran, with times and errors" },
+  audit: { kind: "text", value: "FILE", summary: "Append a JSON line for each op; - is standard output" },
+} as const satisfies Flags;

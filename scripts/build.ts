@@ -1,0 +1,16 @@
+// Builds .build/dist: two small launchers, and the chunks that they load on demand.
+import { mkdirSync, rmSync } from "node:fs";
+import { generateEmbedded } from "./build/embedded.ts";
+import { buildLaunchers, buildLibraries, buildOwnChunks } from "./build/chunks.ts";
+import { writeCodeCache } from "./build/code_cache.ts";
+import { CHUNKS, DIST } from "./build/options.ts";
+
+await import("./generate_parser.ts");
+await generateEmbedded();
+if (!process.argv.includes("--generate-only")) {
+  rmSync(DIST, { recursive: true, force: true });
+  mkdirSync(CHUNKS, { recursive: true });
+  const [libraries] = await Promise.all([buildOwnChunks(), buildLaunchers()]);
+  await buildLibraries(libraries);
+  writeCodeCache();
+}

@@ -1,0 +1,62 @@
+import type { Plugin } from "esbuild";
+import { isBuiltin } from "node:module";
+
+/** Small, and needed by nearly every run. */
+const EAGER_PACKAGES = /^(cac|kleur|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
+/** Node has loaded these before any script starts. */
+const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
+
+/** For each package, the specifiers by which it is imported. */
+export type Libraries = Map<string, Set<string>>;
+
+export function packageOf(specifier: string): string {
+  return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+}
+
+export function chunkOf(packageName: string): string {
+  return `lib-${packageName.replace("@", "").replace("/", "-")}`;
+}
+
+/**
+ * A stand-in for a module that loads it at the first use of an export. esbuild copies a module's own properties and
+ * keeps its prototype, so the exports are served from the prototype.
+ */
+const LAZY = `
+module.exports = (load) => {
+  let loaded;
+  const whole = () => (loaded ??= load());
+  const main = () => (typeof whole() === "function" ? whole() : (whole().default ?? whole()));
+  const get = (_, key) => (key === "__esModule" ? undefined : (whole()[key] ?? main()[key]));
+  const exported = new Proxy({}, { get });
+  return new Proxy(function () {}.bind(), {
+    get,
+    ownKeys: () => [],
+    getPrototypeOf: () => exported,
+    apply: (_, self, args) => Reflect.apply(main(), self, args),
+    construct: (_, args) => Reflect.construct(main(), args),
+  });
+};`;
+
+/** Lets source files import heavy modules plainly, while a run pays only for those that it uses. */
+export function lazyImports(libraries: Libraries): Plugin {
+  function standIn(specifier: string): string {
+    if (isBuiltin(specifier)) return `module.exports = require("lazy")(() => require("${specifier}"));`;
+    const name = packageOf(specifier);
+    libraries.set(name, (libraries.get(name) ?? new Set<string>()).add(specifier));
+    return `module.exports = require("lazy")(() => loadChunk("${chunkOf(name)}")["${specifier}"]());`;
+  }
+
+  return {
+    name: "lazy-imports",
+    setup(build) {
+      build.onResolve({ filter: /^[@a-z]/ }, ({ path, namespace, importer, kind }) => {
+        if (namespace === "lazy") return path === "lazy" ? { path, namespace } : { path, external: true };
+        if (kind === "entry-point" || importer.includes("node_modules")) return undefined;
+        return EAGER_BUILTINS.test(path) || EAGER_PACKAGES.test(packageOf(path)) ? undefined : { path, namespace: "lazy" };
+      });
+      build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+        contents: path === "lazy" ? LAZY : standIn(path),
+      }));
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { BuildOptions } from "esbuild";
+
+export const DIST = ".build/dist";
+export const CHUNKS = `${DIST}/chunks`;
+
+/** Every chunk is CommonJS, which Node starts several milliseconds sooner than a module. */
+export const NODE_BUNDLE = {
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20.19",
+  // Chunks are compiled with `vm`, where `import()` is not available.
+  supported: { "dynamic-import": false },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: "none",
+  logLevel: "warning",
+} as const satisfies BuildOptions;
