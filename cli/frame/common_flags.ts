@@ -26,7 +26,12 @@ export const POLICY_FLAGS = {
 } as const satisfies Flags;
 
 export const FILE_FLAG = {
-  file: { kind: "repeated", short: "f", value: "FILE", summary: "The file to use; - is standard input (default commands.perch)" },
+  file: {
+    kind: "repeated",
+    short: "f",
+    value: "FILE",
+    summary: "The file to use; - is standard input (default commands.perch)",
+  },
 } as const satisfies Flags;
 
 export const HELP_FLAG = { help: { kind: "switch", short: "h", summary: "Show this help" } } as const satisfies Flags;

@@ -38,7 +38,8 @@ export function findFile(files: readonly string[]): FoundFile {
   }
   if (file === "-") return { path: file, cwd: process.cwd() };
   if (!existsSync(file)) throw missing(file);
-  if (statSync(file).isDirectory()) throw new UsageError(`${file} is a directory`, `try -f ${join(file, DEFAULT_FILE)}`);
+  if (statSync(file).isDirectory())
+    throw new UsageError(`${file} is a directory`, `try -f ${join(file, DEFAULT_FILE)}`);
   return { path: resolve(file), cwd: process.cwd() };
 }
 
@@ -49,7 +50,9 @@ function search(directory: string, wanted: (name: string) => boolean): string[] 
     .flatMap((entry) => {
       const path = join(directory, entry.name);
       if (entry.isDirectory()) return SKIPPED_DIRECTORIES.has(entry.name) ? [] : search(path, wanted);
-      return wanted(entry.name) && (entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile()) ? [path] : [];
+      return wanted(entry.name) && (entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile())
+        ? [path]
+        : [];
     });
 }
 

@@ -111,7 +111,10 @@ function valueOf({ name, flag }: GivenFlag, texts: readonly (string | undefined)
 }
 
 /** The typed values of those given flags that `declared` holds. */
-export function flagValues<Declared extends Flags>(declared: Declared, given: readonly GivenFlag[]): FlagValues<Declared> {
+export function flagValues<Declared extends Flags>(
+  declared: Declared,
+  given: readonly GivenFlag[],
+): FlagValues<Declared> {
   const own = given.filter(({ name, flag }) => declared[name] === flag);
   const textsOf = (name: string) => own.filter((other) => other.name === name).map((other) => other.text);
   return Object.fromEntries(own.map((one) => [one.name, valueOf(one, textsOf(one.name))])) as FlagValues<Declared>;

@@ -2,7 +2,14 @@ import { existsSync, readFileSync, readSync, realpathSync, statSync } from "node
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import * as language from "../../language/mod.ts";
-import { LIMITS, listsVariable, type Loaded, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
+import {
+  LIMITS,
+  listsVariable,
+  type Loaded,
+  type PolicyFlags,
+  type Program,
+  type SourceReader,
+} from "../../language/mod.ts";
 import { LoadError } from "./failure.ts";
 import type { FoundFile } from "./files.ts";
 
@@ -15,7 +22,8 @@ function readStandardInput(): Uint8Array {
   if (standardInput) return standardInput;
   const buffer = Buffer.allocUnsafe(LIMITS.sourceBytes + 1);
   let size = 0;
-  for (let count = 1; count > 0 && size < buffer.length; size += count) count = readSync(0, buffer, size, buffer.length - size, null);
+  for (let count = 1; count > 0 && size < buffer.length; size += count)
+    count = readSync(0, buffer, size, buffer.length - size, null);
   return (standardInput = buffer.subarray(0, size));
 }
 
@@ -49,7 +57,8 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
     read: (path) => (path === "-" ? readStandardInput() : readFileSync(path)),
     fact: importFact,
     variable(name) {
-      if (visible && !listsVariable(visible, name, isWindows)) throw new Error(`${name} is not among the variables that --env permits`);
+      if (visible && !listsVariable(visible, name, isWindows))
+        throw new Error(`${name} is not among the variables that --env permits`);
       return process.env[name];
     },
     admit(path) {

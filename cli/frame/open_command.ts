@@ -38,7 +38,10 @@ function commandFor(program: Program, name: string | undefined): Command | undef
 }
 
 /** Takes perch's own flags out of the words after a command's name. */
-function splitArguments(command: Command | undefined, words: readonly string[]): { args: string[]; given: GivenFlag[] } {
+function splitArguments(
+  command: Command | undefined,
+  words: readonly string[],
+): { args: string[]; given: GivenFlag[] } {
   if (command?.proxyArgs) {
     const swallowed = beforeSeparator(words).find(isRestriction);
     if (swallowed === undefined) return { args: [...words], given: [] };

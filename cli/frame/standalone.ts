@@ -23,7 +23,10 @@ export function standaloneScript(payload: unknown, keepChunk: (name: string) => 
   const directory = fileURLToPath(new URL(".", import.meta.url));
   const chunks = readdirSync(join(directory, "chunks"))
     .filter((file) => file.endsWith(".cjs") && keepChunk(basename(file, ".cjs")))
-    .map((file) => [basename(file, ".cjs"), gzipSync(readFileSync(join(directory, "chunks", file))).toString("base64")] as const);
+    .map(
+      (file) =>
+        [basename(file, ".cjs"), gzipSync(readFileSync(join(directory, "chunks", file))).toString("base64")] as const,
+    );
   const standalone: Standalone = { chunks: Object.fromEntries(chunks), payload };
   const launcher = readFileSync(join(directory, "perch.cjs"), "utf8").replace(/^#!.*\n/, "");
   return `globalThis.perchStandalone = ${JSON.stringify(standalone)};\n${launcher}`;

@@ -5,7 +5,15 @@ import type { PolicyFlags } from "../../language/mod.ts";
 import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS, policyOf } from "./common_flags.ts";
 import { describeFailure, UsageError } from "./failure.ts";
 import {
-  findFlag, flagName, type Flags, flagUsage, type FlagValues, flagValues, type GivenFlag, isFlagWord, takeFlag,
+  findFlag,
+  flagName,
+  type Flags,
+  flagUsage,
+  type FlagValues,
+  flagValues,
+  type GivenFlag,
+  isFlagWord,
+  takeFlag,
 } from "./flags.ts";
 import { didYouMean } from "./suggest.ts";
 
@@ -56,11 +64,17 @@ export interface Tool {
 
 /** Whether a word in a command's place stands for `-f WORD`. */
 export function namesFile(word: string): boolean {
-  return (/[\\/]/.test(word) || word.endsWith(".perch")) && statSync(word, { throwIfNoEntry: false })?.isDirectory() === false;
+  return (
+    (/[\\/]/.test(word) || word.endsWith(".perch")) &&
+    statSync(word, { throwIfNoEntry: false })?.isDirectory() === false
+  );
 }
 
 function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError {
-  const near = didYouMean(`--${flagName(word)}`, Object.keys(known).map((name) => `--${name}`));
+  const near = didYouMean(
+    `--${flagName(word)}`,
+    Object.keys(known).map((name) => `--${name}`),
+  );
   const where = spec.name === "" ? "" : ` for ${spec.name}`;
   const listing = spec.name === "" ? "perch help" : `perch ${spec.name} --help`;
   return new UsageError(`unknown flag ${word.replace(/=.*/s, "")}${where}`, near ?? `\`${listing}\` lists the flags`);
@@ -78,7 +92,8 @@ function splitWords(spec: Tool["spec"], argv: readonly string[]) {
     if (word === "--") words.push(...(afterName ? [word] : []), ...rest.splice(0));
     else if (isFlagWord(word)) {
       const found = findFlag(afterName ? spec.flags : known, word);
-      if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--")))) given.push(takeFlag(found, word, rest));
+      if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--"))))
+        given.push(takeFlag(found, word, rest));
       else if (afterName) words.push(word);
       else throw unknownFlag(word, spec, known);
     } else if (spec.command && !afterName && !given.some(({ name }) => name === "file") && namesFile(word)) {
@@ -96,12 +111,18 @@ function declare(spec: Tool["spec"]) {
   command.usage([spec.name, "[flags]", spec.operands].filter(Boolean).join(" "));
   for (const [name, flag] of Object.entries<Flags[string]>({ ...spec.flags, ...FILE_FLAG, ...HELP_FLAG })) {
     const usage = flagUsage(name, flag);
-    command.option(flag.short ? `-${flag.short}, ${usage}` : usage, flag.summary).options.at(-1)!.config.default = undefined;
+    command.option(flag.short ? `-${flag.short}, ${usage}` : usage, flag.summary).options.at(-1)!.config.default =
+      undefined;
   }
   for (const example of spec.examples ?? []) command.example(`  ${example}`);
-  const policy = spec.policy ? [{ body: `It takes the ${Object.keys(POLICY_FLAGS).length} policy flags too: see \`perch help policy\`.` }] : [];
+  const policy = spec.policy
+    ? [{ body: `It takes the ${Object.keys(POLICY_FLAGS).length} policy flags too: see \`perch help policy\`.` }]
+    : [];
   cli.globalCommand.helpCallback = (sections) =>
-    [{ body: spec.summary }, ...sections.slice(1), ...policy].map((section) => ({ ...section, body: section.body.replace(/ +$/gm, "") }));
+    [{ body: spec.summary }, ...sections.slice(1), ...policy].map((section) => ({
+      ...section,
+      body: section.body.replace(/ +$/gm, ""),
+    }));
   return { cli, command };
 }
 
@@ -110,11 +131,17 @@ function checkOperands(spec: Tool["spec"], words: readonly string[]): void {
     declare(spec).cli.parse(["", "", "tool", ...words.map((word) => word.replace(/^-/, "\u2010"))]);
   } catch {
     const wanted = spec.operands ?? "no other words";
-    throw new UsageError(`${spec.name} takes ${wanted}, but got ${words.length > 0 ? words.join(" ") : "nothing"}`, `see \`perch ${spec.name} --help\``);
+    throw new UsageError(
+      `${spec.name} takes ${wanted}, but got ${words.length > 0 ? words.join(" ") : "nothing"}`,
+      `see \`perch ${spec.name} --help\``,
+    );
   }
 }
 
-export function parseInvocation<Declared extends Flags>(spec: Omit<ToolSpec<Declared>, "run">, argv: readonly string[]): Invocation<Declared> {
+export function parseInvocation<Declared extends Flags>(
+  spec: Omit<ToolSpec<Declared>, "run">,
+  argv: readonly string[],
+): Invocation<Declared> {
   const { given, words, asScript } = splitWords(spec, argv);
   const { file: files = [], help = false } = flagValues(COMMON_FLAGS, given);
   if (!help && !spec.command) checkOperands(spec, words);

@@ -31,7 +31,9 @@ function shown(text: string): string {
 
 /** The columns that text takes in a terminal. */
 function widthOf(text: string): number {
-  return shown(text).replace(WIDE, "..").replace(/[\u0300-\u036f]/g, "").length;
+  return shown(text)
+    .replace(WIDE, "..")
+    .replace(/[\u0300-\u036f]/g, "").length;
 }
 
 /** A mark's source line, and where its underline goes. */
@@ -54,7 +56,8 @@ function markedLines(marks: readonly Mark[], gutter: number, tone: (text: string
   for (const mark of marks.toSorted((a, b) => a.span.start - b.span.start)) {
     const { source, indent, width } = excerpt(mark);
     if (previous && mark.line > previous.line + 1) lines.push(colors.blue("..."));
-    if (previous?.line !== mark.line || previous.source !== source) lines.push(`${margin(String(mark.line))} ${source}`.trimEnd());
+    if (previous?.line !== mark.line || previous.source !== source)
+      lines.push(`${margin(String(mark.line))} ${source}`.trimEnd());
     const underline = `${(mark.primary ? "^" : "-").repeat(width)} ${escapeText(mark.text)}`.trimEnd();
     lines.push(`${margin()} ${" ".repeat(indent)}${mark.primary ? tone(underline) : colors.blue(underline)}`);
     previous = { line: mark.line, source };
@@ -66,9 +69,11 @@ function markedLines(marks: readonly Mark[], gutter: number, tone: (text: string
 export function renderFrame(frame: Frame, colors: Colors): string {
   const tone = colors[TONES[frame.severity]];
   const primary = frame.span ? [{ span: frame.span, text: frame.label ?? "" }] : [];
-  const marks = [...primary, ...(frame.notes ?? [])].map(
-    (note): Mark => ({ ...note, ...positionOf(note.span), primary: note === primary[0] }),
-  );
+  const marks = [...primary, ...(frame.notes ?? [])].map((note): Mark => ({
+    ...note,
+    ...positionOf(note.span),
+    primary: note === primary[0],
+  }));
   const gutter = Math.max(1, ...marks.map((mark) => String(mark.line).length));
   const pad = " ".repeat(gutter);
   // Further lines of a message are indented, so that none can pass for a heading.
@@ -78,7 +83,14 @@ export function renderFrame(frame: Frame, colors: Colors): string {
   for (const { span } of marks) {
     if (files.has(span.file)) continue;
     lines.push(`${pad}${colors.blue(files.size === 0 ? "-->" : ":::")} ${placeText(span)}`);
-    lines.push(...markedLines(marks.filter((mark) => mark.span.file === span.file), gutter, tone, colors));
+    lines.push(
+      ...markedLines(
+        marks.filter((mark) => mark.span.file === span.file),
+        gutter,
+        tone,
+        colors,
+      ),
+    );
     files.add(span.file);
   }
   if (frame.help) lines.push(`${pad} ${colors.blue("=")} ${colors.bold("help")}: ${hanging(frame.help)}`);

@@ -68,7 +68,10 @@ export async function buildLaunchers(): Promise<void> {
     Object.entries(launchers).map(([name, words]) =>
       build({
         ...NODE_BUNDLE,
-        stdin: { contents: `import { launch } from "./launcher.ts"; launch(${JSON.stringify(words)});`, resolveDir: "cli" },
+        stdin: {
+          contents: `import { launch } from "./launcher.ts"; launch(${JSON.stringify(words)});`,
+          resolveDir: "cli",
+        },
         banner: { js: "#!/usr/bin/env node" },
         outfile: `${DIST}/${name}.cjs`,
       }),

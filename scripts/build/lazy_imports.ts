@@ -52,7 +52,9 @@ export function lazyImports(libraries: Libraries): Plugin {
       build.onResolve({ filter: /^[@a-z]/ }, ({ path, namespace, importer, kind }) => {
         if (namespace === "lazy") return path === "lazy" ? { path, namespace } : { path, external: true };
         if (kind === "entry-point" || importer.includes("node_modules")) return undefined;
-        return EAGER_BUILTINS.test(path) || EAGER_PACKAGES.test(packageOf(path)) ? undefined : { path, namespace: "lazy" };
+        return EAGER_BUILTINS.test(path) || EAGER_PACKAGES.test(packageOf(path))
+          ? undefined
+          : { path, namespace: "lazy" };
       });
       build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
         contents: path === "lazy" ? LAZY : standIn(path),

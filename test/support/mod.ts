@@ -30,7 +30,10 @@ export function project(files: string | Record<string, string | Uint8Array> = {}
   const [dir, HOME, TMPDIR] = [join(root, "work"), join(root, "home"), join(root, "tmp")];
   for (const folder of [dir, HOME, TMPDIR]) mkdirSync(folder);
   const env = { PATH: join(dir, "bin") + delimiter + process.env.PATH, HOME, TMPDIR, USER: "tester", LANG: "C.UTF-8" };
-  const spawnOptions = (options: RunOptions) => ({ cwd: join(dir, options.cwd ?? ""), env: { ...env, ...options.env } });
+  const spawnOptions = (options: RunOptions) => ({
+    cwd: join(dir, options.cwd ?? ""),
+    env: { ...env, ...options.env },
+  });
 
   function write(path: string, content: string | Uint8Array): void {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
@@ -40,7 +43,11 @@ export function project(files: string | Record<string, string | Uint8Array> = {}
   /** Runs any program in the project to its end. */
   function exec(program: string, args: readonly string[], options: RunOptions = {}) {
     const limits = { timeout: 120_000, maxBuffer: 1 << 28, input: options.input ?? "" };
-    const { status, stdout, stderr } = spawnSync(program, args, { ...spawnOptions(options), ...limits, encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(program, args, {
+      ...spawnOptions(options),
+      ...limits,
+      encoding: "utf8",
+    });
     return { status, stdout, stderr };
   }
 
@@ -68,7 +75,8 @@ export function project(files: string | Record<string, string | Uint8Array> = {}
     return { child, done, waitFor };
   }
 
-  for (const [path, content] of Object.entries(typeof files === "string" ? { "commands.perch": files } : files)) write(path, content);
+  for (const [path, content] of Object.entries(typeof files === "string" ? { "commands.perch": files } : files))
+    write(path, content);
   return {
     dir,
     env,
@@ -84,7 +92,10 @@ export function project(files: string | Record<string, string | Uint8Array> = {}
 
 /** The path of a program on the PATH. */
 export function findProgram(name: string): string | undefined {
-  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)).find((path) => existsSync(path));
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
 }
 
 /** Options for `test()` that skip it, giving the reason, unless these programs are installed. */
