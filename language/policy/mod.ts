@@ -4,3 +4,4 @@ export * from "./programs.ts";
 export * from "./restrictions.ts";
 export * from "./types.ts";
 export * from "./variables.ts";
+export * from "./http_rules.ts";
