@@ -1,1 +1,2 @@
-export {};
+export * from "./reader.ts";
+export * from "./walk.ts";
