@@ -1,0 +1,4 @@
+// The HTTP client of the ops and of `wasm_run`.
+export { checkAddresses, type NetworkScope, pinnedLookup, resolveHost, type Resolver } from "./addresses.ts";
+export { withProgress } from "./progress.ts";
+export * from "./request.ts";

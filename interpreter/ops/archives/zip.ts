@@ -1,0 +1,97 @@
+import { isUtf8 } from "node:buffer";
+import { constants, createReadStream, readlinkSync } from "node:fs";
+import { PassThrough, type Readable } from "node:stream";
+import { crc32 } from "node:zlib";
+import yauzl, { type Entry, type ZipFile } from "yauzl";
+import yazl from "yazl";
+import type { OpContext } from "../../handler.ts";
+import { expectDirectory, expectFile, listTree, streamAtomic, type TreeEntry } from "../disk/mod.ts";
+import { type Destination, extractInto } from "./destination.ts";
+
+const UTF8_FLAG = 0x800;
+const LONGEST_LINK_BYTES = 4096;
+
+async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
+  const zip = new yazl.ZipFile();
+  const output = zip.outputStream.pipe(new PassThrough());
+  const fail = (error: Error): void => void output.destroy(error);
+  let input: Readable | undefined;
+  zip.on("error", fail);
+  for (const { name, path, stats } of entries) {
+    const options = { mode: stats.mode, mtime: stats.mtime };
+    if (stats.isDirectory()) zip.addEmptyDirectory(name, options);
+    else if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
+    else {
+      zip.addReadStreamLazy(name, { ...options, size: stats.size }, (give) => {
+        input = createReadStream(path).on("error", fail);
+        give(null, input);
+      });
+    }
+  }
+  zip.end();
+  try {
+    yield* output;
+  } finally {
+    input?.destroy();
+  }
+}
+
+export async function createZip(context: OpContext, directory: string, to: string): Promise<void> {
+  const [top, target] = [context.resolve(directory), context.resolve(to)];
+  expectDirectory(top);
+  const entries = await listTree(context, top, { followFileLinks: true, leaveOut: target });
+  await streamAtomic(target, zipped(entries), { signal: context.signal });
+}
+
+function entryName({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {
+  // Many tools write UTF-8 without saying so, and a name in the old code page is hardly ever valid UTF-8.
+  const flags = generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_FLAG : 0);
+  return yauzl.getFileNameLowLevel(flags, fileNameRaw, extraFields, false);
+}
+
+/** The reader checks an entry's size but not its checksum. */
+async function* checkedBytes(zip: ZipFile, entry: Entry, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const chunks: AsyncIterable<Buffer> = await zip.openReadStreamPromise(entry);
+  let checksum = 0;
+  for await (const chunk of chunks) {
+    signal.throwIfAborted();
+    checksum = crc32(chunk, checksum);
+    yield chunk;
+  }
+  if (checksum !== entry.crc32) throw new Error(`"${entryName(entry)}" has a wrong checksum`);
+}
+
+async function place(entry: Entry, bytes: AsyncIterable<Buffer>, destination: Destination): Promise<void> {
+  const name = entryName(entry);
+  const unixMode = entry.externalFileAttributes >>> 16;
+  const attributes = { mode: unixMode & 0o777 || undefined, modified: entry.getLastModDate() };
+  const type = unixMode & constants.S_IFMT;
+  if (name.endsWith("/") || type === constants.S_IFDIR) return destination.directory(name, attributes);
+  if (entry.isEncrypted()) throw new Error(`"${name}" is encrypted`);
+  if (type === constants.S_IFLNK) {
+    if (entry.uncompressedSize > LONGEST_LINK_BYTES) throw new Error(`the target of the link "${name}" is too long`);
+    const chunks: Buffer[] = [];
+    for await (const chunk of bytes) chunks.push(chunk);
+    return destination.symlink(name, Buffer.concat(chunks).toString());
+  }
+  const file = destination.file(name, attributes);
+  for await (const chunk of bytes) file.write(chunk);
+  file.finish();
+}
+
+export async function extractZip(context: OpContext, from: string, directory: string): Promise<void> {
+  const source = context.resolve(from);
+  expectFile(source);
+  // Names are left undecoded so that the destination judges them, not the reader.
+  const zip = await yauzl.openPromise(source, { decodeStrings: false, autoClose: false });
+  try {
+    await extractInto(context, directory, async (destination) => {
+      for await (const entry of zip.eachEntry()) {
+        context.signal.throwIfAborted();
+        await place(entry, checkedBytes(zip, entry, context.signal), destination);
+      }
+    });
+  } finally {
+    zip.close();
+  }
+}

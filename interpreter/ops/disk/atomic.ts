@@ -1,0 +1,123 @@
+// Replacing a file so that a reader, a crash or a kill finds the old content or the new, never a part of either.
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  createWriteStream,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { PerchError } from "../../../language/mod.ts";
+import { PERMISSION_BITS, statOf } from "./stat.ts";
+
+export const FILE_MODE = 0o644;
+export const DIRECTORY_MODE = 0o755;
+
+export interface WriteOptions {
+  /** Permission bits. By default a replaced file keeps its own. */
+  readonly mode?: number;
+}
+
+/** A part of a name that no other entry has. It need not be secret, because every creation is exclusive. */
+export function randomName(): string {
+  return Math.random().toString(36).slice(2, 12).padEnd(10, "0");
+}
+
+/** A fresh name beside a path, and so on its file system, where renaming is atomic. */
+export function draftPath(path: string): string {
+  return join(dirname(path), `.perch-${randomName()}.tmp`);
+}
+
+/** Creates a directory and its parents. */
+export function makeDirectory(path: string): void {
+  const stats = statOf(path);
+  if (stats?.isDirectory()) return;
+  if (stats) throw new PerchError("file_already_exists", `Cannot create the directory "${path}": a file is there`);
+  if (dirname(path) !== path) makeDirectory(dirname(path));
+  mkdirSync(path, { recursive: true, mode: DIRECTORY_MODE });
+}
+
+/** Fails if a file cannot go there because a directory does. */
+export function refuseDirectory(path: string, stats: Stats | undefined): void {
+  if (stats?.isDirectory()) throw new PerchError("file_already_exists", `Cannot write "${path}": a directory is there`);
+}
+
+interface Draft {
+  readonly path: string;
+  readonly open: { readonly flag: string; readonly mode: number };
+  commit(): void;
+  discard(): void;
+}
+
+function inheritOwner(draft: string, old: Stats): void {
+  // Only root may give a file away, and only root would otherwise take it from its owner for good.
+  if (process.geteuid?.() === 0 && (old.uid !== 0 || old.gid !== 0)) chownSync(draft, old.uid, old.gid);
+}
+
+function startDraft(path: string, { mode }: WriteOptions): Draft {
+  const old = statOf(path);
+  refuseDirectory(path, old);
+  // A device or a pipe has no content to replace.
+  if (old && !old.isFile()) return { path, open: { flag: "w", mode: FILE_MODE }, commit() {}, discard() {} };
+  // Renaming would get past a read-only mode.
+  if (old) accessSync(path, constants.W_OK);
+  else makeDirectory(dirname(path));
+  const target = old ? realpathSync.native(path) : path;
+  const draft = draftPath(target);
+  const finalMode = mode ?? old?.mode;
+  return {
+    path: draft,
+    open: { flag: "wx", mode: finalMode === undefined ? FILE_MODE : 0o600 },
+    commit() {
+      if (old) inheritOwner(draft, old);
+      if (finalMode !== undefined) chmodSync(draft, finalMode & PERMISSION_BITS);
+      renameSync(draft, target);
+    },
+    discard: () => rmSync(draft, { force: true }),
+  };
+}
+
+/** The user never named the draft, so an error must not. */
+function blameTarget(error: unknown, draft: Draft, path: string): unknown {
+  if (!(error instanceof Error) || !("path" in error) || error.path !== draft.path) return error;
+  return Object.assign(error, { path, dest: undefined, message: error.message.replace(draft.path, path) });
+}
+
+/** Writes a whole file, creating its parents. A link to a file stays, and that file is replaced. */
+export function writeAtomic(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
+  const draft = startDraft(path, options);
+  try {
+    writeFileSync(draft.path, data, draft.open);
+    draft.commit();
+  } catch (error) {
+    draft.discard();
+    throw blameTarget(error, draft, path);
+  }
+}
+
+/** `writeAtomic` for content that arrives in pieces. If the source fails or the signal aborts, nothing changes. */
+export async function streamAtomic(
+  path: string,
+  source: AsyncIterable<Uint8Array>,
+  options: WriteOptions & { readonly signal?: AbortSignal } = {},
+): Promise<void> {
+  const draft = startDraft(path, options);
+  const output = createWriteStream(draft.path, { flags: draft.open.flag, mode: draft.open.mode });
+  const closed = new Promise<void>((resolve) => output.once("close", resolve));
+  try {
+    await pipeline(source, output, { signal: options.signal });
+    draft.commit();
+  } catch (error) {
+    // An early failure can come before the draft has been created.
+    await closed;
+    draft.discard();
+    throw blameTarget(error, draft, path);
+  }
+}

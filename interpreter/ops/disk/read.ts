@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { createReadStream, readFileSync, type Stats, statSync } from "node:fs";
+import { PerchError } from "../../../language/mod.ts";
+import { isSmallFile } from "./stat.ts";
+
+const MIB = 1024 * 1024;
+
+/** The most that an op takes into memory as one value: a file's text or the body of a response. */
+export const VALUE_LIMIT_BYTES = 128 * MIB;
+
+/** Fails if content of this size may not become a value. */
+export function checkValueSize(size: number, what: string, help?: string): void {
+  if (size <= VALUE_LIMIT_BYTES) return;
+  const message = `Cannot hold ${what} in memory: it is larger than the limit of ${VALUE_LIMIT_BYTES / MIB} MiB`;
+  throw new PerchError("bad_value", message, { help });
+}
+
+/** All of a stream, unless it passes the limit for a value. */
+export async function collect(source: AsyncIterable<Uint8Array>, what: string, help?: string): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    size += chunk.length;
+    checkValueSize(size, what, help);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, size);
+}
+
+/** Fails unless the path exists and is no directory. */
+export function expectFile(path: string): Stats {
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new PerchError("bad_value", `Cannot read "${path}" as a file: it is a directory`);
+  return stats;
+}
+
+/** Fails unless the path is a directory. */
+export function expectDirectory(path: string): Stats {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) throw new PerchError("bad_value", `Cannot read "${path}" as a directory: it is a file`);
+  return stats;
+}
+
+/** A file's bytes in pieces. The file is opened when the first is wanted, and closed when no more are. */
+export async function* chunksOf(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+  yield* createReadStream(path, { signal, highWaterMark: MIB / 4 });
+}
+
+/** Calls `use` with a file's bytes: at once if it is small, which spares the common case a turn of the event loop. */
+export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buffer) => T): T | Promise<T> {
+  const stats = expectFile(path);
+  if (isSmallFile(stats)) return use(readFileSync(path));
+  checkValueSize(stats.size, `"${path}"`);
+  return collect(chunksOf(path, signal), `"${path}"`).then(use);
+}
+
+/** A file's digest in lower-case hex. */
+export async function hashFile(path: string, algorithm: string, signal?: AbortSignal): Promise<string> {
+  const hash = createHash(algorithm);
+  if (isSmallFile(expectFile(path))) hash.update(readFileSync(path));
+  else for await (const chunk of chunksOf(path, signal)) hash.update(chunk);
+  return hash.digest("hex");
+}
