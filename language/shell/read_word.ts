@@ -107,6 +107,12 @@ export function arithmeticOfParts(parts: readonly ShellPart[]): ShellArithmetic 
   };
 }
 
+function onlyInitialises(node: Bash.ArithmeticExpression): boolean {
+  if (node.type !== "ArithmeticBinary") return false;
+  if (node.operator === ",") return onlyInitialises(node.left) && onlyInitialises(node.right);
+  return node.operator === "=" && node.right.type === "ArithmeticWord" && /^(0|[1-9]\d*)$/.test(node.right.value);
+}
+
 export function readArithmetic(expression: Bash.ArithmeticExpression | undefined, outer: Reading): ShellArithmetic {
   const reading = { ...outer, exposed: true };
   const pieces: ShellArithmetic[] = [];
@@ -139,6 +145,7 @@ export function readArithmetic(expression: Bash.ArithmeticExpression | undefined
     kind: "arithmetic",
     reads: pieces.flatMap((piece) => piece.reads),
     assigns,
+    ...(expression && onlyInitialises(expression) && { initialises: assigns }),
     inner: pieces.flatMap((piece) => piece.inner),
     obscure: obscure || pieces.some((piece) => piece.obscure),
   };

@@ -19,6 +19,8 @@ export interface ShellArithmetic {
   /** The variables that it names without `$`, and those of them that it assigns. */
   readonly reads: readonly string[];
   readonly assigns: readonly string[];
+  /** It only gives these variables a number each, as the start of a counting loop does. */
+  readonly initialises?: readonly string[];
   /** The expansions and holes in it. */
   readonly inner: readonly ShellPart[];
   /** It holds something else than names, numbers, operators and `inner`. */
