@@ -36,9 +36,11 @@ export type AnchorHints = ReadonlyMap<string, string>;
 const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
 const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
 
+const isName = (hole: Hole): boolean => hole.entry === true || isWithin(hole, "name");
+
 /** Whether a segment is certain to be a single name. */
 export function isPlainSegment(segment: Text): boolean {
-  return typeof segment === "string" ? segment !== ".." : holesOf(segment).every((hole) => isWithin(hole, "name"));
+  return typeof segment === "string" ? segment !== ".." : holesOf(segment).every(isName);
 }
 
 function extend(base: Place, path: Text): Place {
@@ -58,7 +60,7 @@ function extend(base: Place, path: Text): Place {
 export function placeOf(path: Text, style: PathStyle, directory?: Place): Place {
   const text = style === "windows" ? mapLiterals(path, (literal) => literal.replaceAll("\\", "/")) : path;
   const [first, ...rest] = piecesOf(text);
-  if (typeof first === "object" && !isWithin(first, "name")) {
+  if (typeof first === "object" && !isName(first)) {
     const tail = concatAll(rest);
     // Text glued to a directory, as in `${home}-old`, names some other directory.
     const glued = rest.length > 0 && !prefixOf(tail).startsWith("/");

@@ -55,6 +55,10 @@ export interface Hole {
   readonly constant?: boolean;
   /** It is an absolute directory; its id is the host fact's name, such as `cwd` or `home_dir`. */
   readonly directory?: boolean;
+  /** It is part of a cleaned path, so it may have swallowed the text beside it: the place holds, the spelling may not. */
+  readonly loose?: boolean;
+  /** It names something in a directory: any characters, but it stays beneath that directory. */
+  readonly entry?: boolean;
   /** A shell works it out while it runs, so not even a real run knows it beforehand. */
   readonly computed?: boolean;
   /** It is this text, quoted as one shell word (or as several, if `spread`). */
@@ -228,10 +232,16 @@ export function isSameText(left: Text, right: Text): boolean {
   return ours.length === theirs.length && ours.every(isSame);
 }
 
+/** Whether the literal pieces say nothing certain about the spelling. */
+export function isLoose(text: Text): boolean {
+  return typeof text !== "string" && text.pieces.some((piece) => typeof piece !== "string" && piece.loose === true);
+}
+
 /** Whether some filling of the holes gives this string. */
 export function mayBe(text: Text, candidate: string): boolean {
   const whole = known(text);
   if (whole !== undefined) return whole === candidate;
+  if (isLoose(text)) return true;
   const hole = loneHole(text);
   if (hole?.not?.includes(candidate)) return false;
   if (hole?.alphabet === "number") return /^[-+]?[\d.]+$/.test(candidate);

@@ -4,10 +4,10 @@ import { toText, type Value } from "../value.ts";
 const LONGEST_QUOTE = 1000;
 
 /** A value as a message shows it: in quotes, on one line, and cut short if it is very long. */
-export function quoteValue(value: Value): string {
+export function quoteValue(value: Value, longest = LONGEST_QUOTE): string {
   const text = toText(value);
-  if (text.length <= LONGEST_QUOTE) return JSON.stringify(text);
-  return `${JSON.stringify(text.slice(0, LONGEST_QUOTE))}… (${text.length} characters)`;
+  if (text.length <= longest) return JSON.stringify(text);
+  return `${JSON.stringify(text.slice(0, longest))}… (${text.length} characters)`;
 }
 
 /** The error for a value that an op cannot use: `div: "0" cannot be a divisor`. */

@@ -98,6 +98,7 @@ export function entryName(directory: Text, world: World): Text {
   return mapHoles(name, (hole) => ({
     ...hole,
     constant: false,
+    entry: true,
     not: ["", ".", ".."],
     origins: hole.origins.map((origin) => ({ ...origin, source: "file", name: show(directory) })),
   }));

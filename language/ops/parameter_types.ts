@@ -77,6 +77,7 @@ export const PARAMETER_TYPES = {
   ),
   int: ruled("int", "type", wholeNumber("is not a whole number"), isHostCount),
   count: ruled("int", "type", wholeNumber("is not a whole number of 0 or more", 0), isHostCount),
+  status: ruled("int", "type", wholeNumber("is not an exit status from 0 to 255", 0, 255)),
   port: ruled("port", "type", wholeNumber("is not a port from 0 to 65535", 0, 65_535)),
   duration: ruled(
     "duration",

@@ -20,3 +20,46 @@ export function compileRegex(pattern: string, op: string): Regex {
   compiled.set(pattern, regex);
   return regex;
 }
+
+/** The text of a group by number or name: empty if it took no part, `undefined` if the regex has no such group. */
+export type Groups = (group: string) => string | undefined;
+
+export interface Match {
+  readonly start: number;
+  readonly end: number;
+  /** Good until the next match is taken. */
+  readonly groups: Groups;
+}
+
+export function hasGroup(regex: Regex, group: string): boolean {
+  return /^\d+$/.test(group) ? Number(group) <= regex.groupCount() : Object.hasOwn(regex.namedGroups(), group);
+}
+
+/** Every match in order, except an empty one right after another. */
+export function* matchesOf(regex: Regex, text: string): Generator<Match> {
+  const matcher = regex.matcher(text);
+  const groups: Groups = (group) =>
+    hasGroup(regex, group) ? (matcher.group(/^\d+$/.test(group) ? Number(group) : group) ?? "") : undefined;
+  let previousEnd = -1;
+  while (matcher.find()) {
+    const [start, end] = [matcher.start(), matcher.end()];
+    if (end > start || start !== previousEnd) yield { start, end, groups };
+    previousEnd = end;
+  }
+}
+
+/** Replaces every match. In `template`, `$1`, `$name` and `${name}` are groups and `$$` is a dollar. */
+export function replaceMatches(regex: Regex, text: string, template: string): string {
+  let result = "";
+  let copied = 0;
+  for (const { start, end, groups } of matchesOf(regex, text)) {
+    const fill = (_: string, bare?: string, braced?: string): string => {
+      const group = bare ?? braced;
+      return group === undefined ? "$" : (groups(group) ?? "");
+    };
+    result +=
+      text.slice(copied, start) + template.replaceAll(/\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu, fill);
+    copied = end;
+  }
+  return result + text.slice(copied);
+}

@@ -16,7 +16,7 @@ import {
   WRITE_ERRORS,
 } from "../file_models.ts";
 import { parseMode } from "../parameter_types.ts";
-import { absolutePath } from "../path_text.ts";
+import { absoluteModel } from "../path_models.ts";
 import type { FileKind } from "../world.ts";
 
 const defineOp = opFamily("Files");
@@ -130,7 +130,7 @@ export const ensureDir = defineOp({
   effects: ({ path }) => [writes(path)],
   model({ path }, world) {
     world.makeDirectory(path);
-    return absolutePath(path, world);
+    return absoluteModel(path, world);
   },
 });
 
@@ -192,7 +192,7 @@ export const backupFile = defineOp({
   model({ path }, world) {
     world.expect(path, "file", "bad_value");
     world.copy(path, concat(path, ".bak"));
-    return absolutePath(concat(path, ".bak"), world);
+    return absoluteModel(concat(path, ".bak"), world);
   },
 });
 

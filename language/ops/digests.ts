@@ -1,0 +1,26 @@
+import { createHash } from "node:crypto";
+import type { Text } from "../text.ts";
+import { encodeText } from "./bytes.ts";
+import type { World } from "./world.ts";
+
+export type HashName = "md5" | "sha1" | "sha256";
+
+export function hashText(algorithm: HashName, text: string): string {
+  return createHash(algorithm).update(encodeText(text)).digest("hex");
+}
+
+/** A hash in an analysis. Only SHA-256 is strong enough to vouch for its content. */
+export function hashModel(algorithm: HashName, text: Text, world: World): Text {
+  if (typeof text === "string") return hashText(algorithm, text);
+  return world.derive([text], { alphabet: "name", nonEmpty: true, digest: algorithm === "sha256" });
+}
+
+/** An expected SHA-256 in lower case without its `sha256:`, or `undefined` if the text cannot be one. */
+export function readSha256(text: string): string | undefined {
+  return /^(?:sha256:)?([\da-f]{64})$/.exec(text.trim().toLowerCase())?.[1];
+}
+
+/** Whether a SHA-256 in hex is the expected one, which may be in upper case or start with `sha256:`. */
+export function matchesDigest(hex: string, expected: string): boolean {
+  return readSha256(expected) === hex;
+}

@@ -1,0 +1,121 @@
+import { reads, TEMP, writes } from "../../effect.ts";
+import { loneHole, mapHoles, type Text } from "../../text.ts";
+import { opFamily } from "../define_op.ts";
+import { COPY_ERRORS, fileContent } from "../file_models.ts";
+import type { World } from "../world.ts";
+
+const defineOp = opFamily("Archives");
+
+export const gzip = defineOp({
+  name: "gzip",
+  summary: "Compress one file. The source stays.",
+  example: `gzip "notes.txt" "dist/notes.txt.gz"`,
+  params: { from: "path", to: "target" },
+  raises: COPY_ERRORS,
+  effects: ({ from, to }) => [writes(to), reads(from)],
+  model: ({ from, to }, world) => world.writeFile(to, packed("gzip", fileContent(from, world), world)),
+});
+
+export const ungzip = defineOp({
+  name: "ungzip",
+  summary: "Decompress one file, reading every member of a concatenated one.",
+  example: `ungzip "notes.txt.gz" "out/notes.txt"`,
+  params: { from: "path", to: "target" },
+  raises: COPY_ERRORS,
+  effects: ({ from, to }) => [writes(to), reads(from)],
+  model: ({ from, to }, world) => world.writeFile(to, unpacked("gzip", fileContent(from, world), world)),
+});
+
+type Format = "gzip" | "tar" | "zip";
+
+/** An archive that the run made is marked, so that unpacking it again raises no doubt. */
+function packed(format: Format, content: Text, world: World): Text {
+  return mapHoles(world.derive([content], { nonEmpty: true }), (hole) => ({ ...hole, id: `${format} of ${hole.id}` }));
+}
+
+function unpacked(format: Format, archive: Text, world: World): Text {
+  if (!loneHole(archive)?.id.startsWith(`${format} of `)) {
+    world.mayFail("bad_value", `the file may not be a sound ${format} archive`);
+    if (format !== "gzip") world.mayFail("file_path_disallowed", "an entry may lead outside the destination");
+  } else if (format === "tar") world.mayFail("file_path_disallowed", "a link may lead outside the destination");
+  return world.derive([archive]);
+}
+
+function creator(format: Format, summary: string, archive: string) {
+  return defineOp({
+    name: `${format}_create`,
+    summary,
+    example: `${format}_create "site" "dist/${archive}"`,
+    params: { dir: "path", to: "target" },
+    raises: COPY_ERRORS,
+    effects: ({ dir, to }) => [writes(to), reads(dir)],
+    model({ dir, to }, world) {
+      world.expect(dir, "directory", "bad_value");
+      world.writeFile(to, packed(format, world.content(dir), world));
+    },
+  });
+}
+
+function extractor(format: Format, summary: string, archive: string) {
+  return defineOp({
+    name: `${format}_extract`,
+    summary: `${summary} into DIR. An entry or link that leads outside DIR is refused.`,
+    example: `${format}_extract "${archive}" "out"`,
+    params: { from: "path", dir: "target" },
+    raises: [...COPY_ERRORS, "file_path_disallowed"],
+    effects: ({ from, dir }) => [writes(dir), reads(from)],
+    model: ({ from, dir }, world) => world.makeDirectory(dir, unpacked(format, fileContent(from, world), world)),
+  });
+}
+
+export const tarCreate = creator(
+  "tar",
+  "Pack DIR's contents as a gzipped tar, with permission bits and with links as links.",
+  "site.tar.gz",
+);
+export const zipCreate = creator("zip", "Pack DIR's contents as a zip, with permission bits.", "site.zip");
+export const tarExtract = extractor("tar", "Merge a tar, gzipped or plain,", "site.tar.gz");
+export const zipExtract = extractor("zip", "Merge a zip", "site.zip");
+
+/** The content of each of the bundle's sources. */
+function bundleContents(world: World): Text[] {
+  const sources = world.bundleSources();
+  if (sources.length === 0 && !world.isBuilt()) world.fail("file_not_found", "this file has no bundle block");
+  for (const source of sources) world.expect(source);
+  return sources.map((source) => world.content(source));
+}
+
+export const bundleDir = defineOp({
+  name: "bundle_dir",
+  summary: "Give the directory that holds the bundle: the file's own or, in a built program, one unpacked for the run.",
+  example: `assets = bundle_dir`,
+  params: {},
+  result: "text",
+  effects: (_, host) => (host.isBuilt() ? [TEMP] : []),
+  model: (_, world) => world.fact("bundle_dir"),
+});
+
+export const bundleExtract = defineOp({
+  name: "bundle_extract",
+  summary: "Put the bundle's files in DIR, at their paths relative to the file, and give DIR.",
+  example: `bundle_extract "out"`,
+  params: { dir: "target" },
+  result: "text",
+  raises: COPY_ERRORS,
+  effects: ({ dir }, host) => [writes(dir), ...host.bundleSources().map(reads)],
+  model({ dir }, world) {
+    world.makeDirectory(dir, world.derive(bundleContents(world)));
+    return dir;
+  },
+});
+
+export const bundleHash = defineOp({
+  name: "bundle_hash",
+  summary: "Give a SHA-256 in hex that changes only when the bundle does.",
+  example: `stamp = bundle_hash`,
+  params: {},
+  result: "text",
+  raises: ["file_not_found", "file_permission_denied"],
+  effects: (_, host) => host.bundleSources().map(reads),
+  model: (_, world) => world.derive(bundleContents(world), { alphabet: "name", nonEmpty: true, digest: true }),
+});

@@ -1,0 +1,155 @@
+import { reads } from "../../effect.ts";
+import { show, type Text } from "../../text.ts";
+import { holds } from "../../value.ts";
+import { assertionError, existenceFailure, inequality } from "../assert_messages.ts";
+import { quoteValue } from "../bad_value.ts";
+import { compareVersions } from "../compare.ts";
+import { opFamily } from "../define_op.ts";
+import { matchModel } from "../regex_alphabet.ts";
+import { containsText } from "../text_models.ts";
+import type { World } from "../world.ts";
+
+const defineOp = opFamily("Assertions");
+
+/** An assertion on two texts: how a run tests it, how an analysis does, and what both say when it fails. */
+interface Check {
+  readonly holds: (left: string, right: string) => boolean;
+  readonly model: (left: Text, right: Text, world: World) => boolean;
+  readonly problem: (left: string, right: string) => string;
+}
+
+function run(op: string, check: Check, left: string, right: string): string {
+  if (!check.holds(left, right)) throw assertionError(op, check.problem(left, right));
+  return "";
+}
+
+function predict(op: string, check: Omit<Check, "holds">, left: Text, right: Text, world: World): void {
+  if (!check.model(left, right, world))
+    world.fail("assert_failed", assertionError(op, check.problem(show(left), show(right))).message);
+}
+
+export const assert = defineOp({
+  name: "assert",
+  summary: "Fail unless a condition holds. It takes any condition that `if` does, and has that condition's effects.",
+  example: `assert cpu_count >= 1 "no processor"`,
+  params: { condition: "value", message: "text?" },
+  raises: ["assert_failed"],
+  evaluate({ condition, message }) {
+    if (!holds(condition)) throw assertionError("assert", message ?? `${quoteValue(condition)} does not hold`);
+    return "";
+  },
+});
+
+function equality(name: string, summary: string, sample: string, isWanted: boolean, problem: Check["problem"]) {
+  const check: Check = {
+    holds: (a, b) => (a === b) === isWanted,
+    model: (a, b, world) => world.equals(a, b) === isWanted,
+    problem,
+  };
+  return defineOp({
+    name,
+    summary,
+    example: `${name} "1.0" "${sample}"`,
+    params: { actual: "text", expected: "text" },
+    raises: ["assert_failed"],
+    evaluate: ({ actual, expected }) => run(name, check, actual, expected),
+    model: ({ actual, expected }, world) => predict(name, check, actual, expected, world),
+  });
+}
+
+export const assertEq = equality(
+  "assert_eq",
+  "Fail unless the text forms are equal. Text of several lines gets a diff.",
+  "1.0",
+  true,
+  inequality,
+);
+export const assertNeq = equality(
+  "assert_neq",
+  "Fail if the text forms are equal.",
+  "1",
+  false,
+  (actual) => `expected anything but ${quoteValue(actual)}`,
+);
+
+function inclusion(name: string, sample: string, isWanted: boolean) {
+  const check: Check = {
+    holds: (text, part) => text.includes(part) === isWanted,
+    model: (text, part, world) => containsText(text, part, world) === isWanted,
+    problem: (text, part) => `${quoteValue(text)} ${isWanted ? "does not contain" : "contains"} ${quoteValue(part)}`,
+  };
+  return defineOp({
+    name,
+    summary: `Fail ${isWanted ? "unless" : "if"} TEXT holds PART.`,
+    example: `${name} "build ok" "${sample}"`,
+    params: { text: "text", part: "text" },
+    raises: ["assert_failed"],
+    evaluate: ({ text, part }) => run(name, check, text, part),
+    model: ({ text, part }, world) => predict(name, check, text, part, world),
+  });
+}
+
+export const assertContains = inclusion("assert_contains", "ok", true);
+export const assertNotContains = inclusion("assert_not_contains", "error", false);
+
+const MATCH: Omit<Check, "holds"> = {
+  model: (text, pattern, world) => matchModel("assert_match", pattern, text, world),
+  problem: (text, pattern) => `${quoteValue(text)} does not match /${pattern}/`,
+};
+
+export const assertMatch = defineOp({
+  name: "assert_match",
+  summary: "Fail unless the regex matches. The pattern comes last, unlike in `regex_match`.",
+  example: `assert_match "v12" "^v[0-9]+$"`,
+  params: { text: "text", pattern: "regex" },
+  raises: ["assert_failed"],
+  evaluate: ({ text, pattern }) =>
+    run("assert_match", { ...MATCH, holds: () => pattern.test(text) }, text, pattern.pattern()),
+  model: ({ text, pattern }, world) => predict("assert_match", MATCH, text, pattern, world),
+});
+
+function existence(name: string, sample: string, isWanted: boolean) {
+  return defineOp({
+    name,
+    summary: `Fail ${isWanted ? "unless" : "if"} the path exists.`,
+    example: `${name} "${sample}"`,
+    params: { path: "path" },
+    raises: ["assert_failed"],
+    effects: ({ path }) => (path === "" ? [] : [reads(path)]),
+    model({ path }, world) {
+      if ((path !== "" && world.exists(path)) !== isWanted)
+        world.fail("assert_failed", existenceFailure(name, show(path)).message);
+    },
+  });
+}
+
+export const assertExists = existence("assert_exists", "notes.txt", true);
+export const assertNotExists = existence("assert_not_exists", "core.dump", false);
+
+function versionCheck(operator: Parameters<typeof compareVersions>[1]): Check {
+  return {
+    holds: (a, b) => compareVersions(a, operator, b),
+    model: (_a, _b, world) => world.either(),
+    problem: (a, b) => `expected a version ${operator} ${quoteValue(b)}, got ${quoteValue(a)}`,
+  };
+}
+
+export const assertVersion = defineOp({
+  name: "assert_version",
+  summary:
+    "Fail unless two versions compare so. OPERATOR is `==`, `!=`, `<`, `<=`, `>`, `>=`, or `~` for the same first number.",
+  example: `assert_version "1.10" >= "1.9"`,
+  params: { a: "text", operator: "operator", b: "text" },
+  raises: ["assert_failed"],
+  evaluate: ({ a, operator, b }) => run("assert_version", versionCheck(operator), a, b),
+});
+
+export const assertVersionGe = defineOp({
+  name: "assert_version_ge",
+  summary: "Fail unless version A follows or equals B.",
+  example: `assert_version_ge "v2.0" "2"`,
+  params: { a: "text", b: "text" },
+  raises: ["assert_failed"],
+  evaluate: ({ a, b }) => run("assert_version_ge", versionCheck(">="), a, b),
+  model: ({ a, b }, world) => predict("assert_version_ge", versionCheck(">="), a, b, world),
+});

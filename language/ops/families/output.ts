@@ -1,0 +1,56 @@
+import { known } from "../../text.ts";
+import { opFamily } from "../define_op.ts";
+import { parseDuration } from "../duration.ts";
+
+const defineOp = opFamily("Output and stopping");
+
+export const print = defineOp({
+  name: "print",
+  aliases: ["println"],
+  summary: "Write TEXT and a newline to standard output.",
+  example: `print "building for \${os}"`,
+  params: { text: "text?" },
+  model: ({ text }, world) => world.print(text ?? ""),
+});
+
+export const eprintln = defineOp({
+  name: "eprintln",
+  summary: "Write TEXT and a newline to standard error.",
+  example: `eprintln "the cache is cold"`,
+  params: { text: "text?" },
+  model: ({ text }, world) => world.print(text ?? ""),
+});
+
+export const fail = defineOp({
+  name: "fail",
+  aliases: ["throw"],
+  summary: "Raise `user_fail` with a message.",
+  example: `fail "the tree has uncommitted changes"`,
+  params: { message: "text?" },
+  raises: ["user_fail"],
+  model: ({ message }, world) => world.fail("user_fail", message ?? "failed"),
+});
+
+export const exit = defineOp({
+  name: "exit",
+  summary: "End the run with STATUS, by default 0. `rescue` does not see it; `finally` runs.",
+  example: `exit 0`,
+  params: { status: "status?" },
+  model: ({ status }, world) => world.exit(status ?? "0"),
+});
+
+export const sleep = defineOp({
+  name: "sleep",
+  summary: "Wait for a number of seconds, or a duration such as `250ms`.",
+  example: `sleep 10ms`,
+  params: { seconds: "duration" },
+  model: ({ seconds }, world) => world.elapse(parseDuration(known(seconds) ?? "")),
+});
+
+export const listCommands = defineOp({
+  name: "list_commands",
+  summary: "Print the public commands by name, with their descriptions.",
+  example: `list_commands`,
+  params: {},
+  model: () => "",
+});

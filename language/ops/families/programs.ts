@@ -1,0 +1,162 @@
+import { type Effect, spawns } from "../../effect.ts";
+import type { ErrorKind } from "../../error.ts";
+import type { Host } from "../../host.ts";
+import { known, Pattern, type Text, UnknownList } from "../../text.ts";
+import { shellQuote as quoteWord, slotsOf } from "../../value.ts";
+import { opFamily } from "../define_op.ts";
+import { processCommand } from "../system_commands.ts";
+import { trimText, withTraits } from "../text_models.ts";
+
+const defineOp = opFamily("Programs");
+
+const RUN_ERRORS: readonly ErrorKind[] = ["shell_exit_nonzero", "shell_signal_killed", "bin_not_found"];
+const runsScript = ({ script }: { readonly script: Text }): Effect[] => [{ kind: "shell", script }];
+
+export const exec = defineOp({
+  name: "exec",
+  summary: "Start a program without a shell. Captured, it gives the standard output less its trailing newlines.",
+  example: `exec git status --short`,
+  params: { bin: "text", args: "text*" },
+  result: "text",
+  raises: RUN_ERRORS,
+  effects: ({ bin }) => [spawns(bin)],
+  model: ({ bin, args }, world) => world.run([bin, ...args]).output,
+});
+
+export const shell = defineOp({
+  name: "shell",
+  summary: "Run a script with `bash -c` (`cmd /C` on Windows), streaming its output. No `-e` or `pipefail` is set.",
+  example: `shell "git log --oneline | head -3"`,
+  params: { script: "script" },
+  raises: RUN_ERRORS,
+  effects: runsScript,
+  model: ({ script }, world) => void world.runScript(script),
+});
+
+export const shellOutput = defineOp({
+  name: "shell_output",
+  summary: "Run a script and give its standard output less trailing newlines. Its standard input is empty.",
+  example: `commit = shell_output "git rev-parse HEAD"`,
+  params: { script: "script" },
+  result: "text",
+  raises: RUN_ERRORS,
+  effects: runsScript,
+  model: ({ script }, world) => world.runScript(script, { capture: true }).output,
+});
+
+export const shellIn = defineOp({
+  name: "shell_in",
+  summary: "Run a script as `shell` does, in DIR. An empty DIR is the working directory.",
+  example: `shell_in "site" "git status"`,
+  params: { dir: "path", script: "script" },
+  raises: [...RUN_ERRORS, "file_not_found"],
+  effects: ({ dir, script }) => (dir === "" ? runsScript({ script }) : [{ kind: "shell", script, directory: dir }]),
+  model({ dir, script }, world) {
+    if (dir !== "") world.expect(dir, "directory", "file_not_found");
+    world.runScript(script, dir === "" ? {} : { directory: dir });
+  },
+});
+
+export const tryShell = defineOp({
+  name: "try_shell",
+  summary: "Whether a script exits 0. Both its outputs are dropped; a refusal still raises.",
+  example: `clean = try_shell "git diff --quiet"`,
+  params: { script: "script" },
+  result: "bool",
+  effects: runsScript,
+  model: ({ script }, world) => world.runScript(script, { capture: true, tolerant: true }).ok,
+});
+
+export const shellDetached = defineOp({
+  name: "shell_detached",
+  summary: "Start a script and return at once. It has no streams and may outlive perch.",
+  example: `shell_detached "git fetch"`,
+  params: { script: "script" },
+  effects: runsScript,
+  model: ({ script }, world) => void world.runScript(script, { capture: true, tolerant: true }),
+});
+
+export const shellQuote = defineOp({
+  name: "shell_quote",
+  summary: "Quote a value as exactly one POSIX shell word. A list gives one word for each item.",
+  example: `word = shell_quote "it's here"`,
+  params: { value: "value" },
+  result: "text",
+  evaluate: ({ value }) => slotsOf(value).map(quoteWord).join(" "),
+  model({ value }, world) {
+    if (value instanceof UnknownList)
+      return withTraits(world.derive([value], { quotes: value.item }), { spread: true });
+    if (value instanceof Pattern) return world.derive([value], { quotes: value, nonEmpty: true });
+    return slotsOf(value).map(quoteWord).join(" ");
+  },
+});
+
+export const which = defineOp({
+  name: "which",
+  summary: "Give the absolute path of an executable on the PATH, or empty text.",
+  example: `path = which "git"`,
+  kind: "host",
+  params: { name: "text" },
+  result: "text",
+  evaluate: ({ name }, host) => (name === "" ? "" : (host.findProgram(name) ?? "")),
+  model: ({ name }, world) => world.findProgram(name) ?? "",
+});
+
+const isFound = ({ name }: { readonly name: Text }, host: Host): boolean =>
+  name !== "" && host.findProgram(name) !== undefined;
+
+export const hasBin = defineOp({
+  name: "has_bin",
+  summary: "Whether an executable is on the PATH.",
+  example: `ready = has_bin "git"`,
+  kind: "host",
+  params: { name: "text" },
+  result: "bool",
+  evaluate: isFound,
+  model: isFound,
+});
+
+export const binVersion = defineOp({
+  name: "bin_version",
+  summary: "Give both outputs of `BIN --version` (or `BIN FLAG`), trimmed. Empty if BIN is missing or fails.",
+  example: `version = bin_version "git"`,
+  params: { bin: "text", flag: "text?" },
+  result: "text",
+  effects: ({ bin }) => [spawns(bin)],
+  model({ bin, flag }, world) {
+    const { ok, output } = world.run([bin, flag ?? "--version"], { capture: true, tolerant: true });
+    return ok ? trimText(output, world) : "";
+  },
+});
+
+const startsProcessTool =
+  (action: "find" | "kill") =>
+  ({ pattern }: { readonly pattern: Text }, host: Host): Effect[] =>
+    known(pattern) === "" ? [] : processCommand(action, pattern, host).slice(0, 1).map(spawns);
+
+export const processRunning = defineOp({
+  name: "process_running",
+  summary: "Whether `pgrep -f` finds a process (on Windows, `tasklist` by image name). An empty PATTERN is false.",
+  example: `up = process_running "dev-server"`,
+  params: { pattern: "text" },
+  result: "bool",
+  effects: startsProcessTool("find"),
+  model({ pattern }, world) {
+    if (world.equals(pattern, "")) return false;
+    const { ok } = world.run(processCommand("find", pattern, world), { capture: true, tolerant: true });
+    // `tasklist` exits 0 whatever it finds.
+    return ok && (world.os() !== "windows" || world.either());
+  },
+});
+
+export const killByName = defineOp({
+  name: "kill_by_name",
+  summary:
+    "End processes with `pkill -f` (on Windows, `taskkill`), ignoring its status. An empty PATTERN starts nothing.",
+  example: `kill_by_name "dev-server"`,
+  params: { pattern: "text" },
+  effects: startsProcessTool("kill"),
+  model({ pattern }, world) {
+    if (known(pattern) !== "") world.run(processCommand("kill", pattern, world), { capture: true, tolerant: true });
+  },
+});

@@ -1,0 +1,231 @@
+import { dropPrefix, known, Pattern, prefixOf, type Text, UnknownList } from "../../text.ts";
+import { Forwarded, isList, isObject, slotsOf, toText, type Value } from "../../value.ts";
+import { badValue } from "../bad_value.ts";
+import { byteLength } from "../bytes.ts";
+import { charactersOf, linesOf, toLower, toUpper, trimEnd, trimStart } from "../characters.ts";
+import { opFamily, textForm } from "../define_op.ts";
+import { printf, printfModel } from "../printf.ts";
+import { compileRegex, hasGroup, matchesOf, replaceMatches } from "../regex.ts";
+import { matchModel } from "../regex_alphabet.ts";
+import { changeCase, containsText, hasAffix, madeFrom, replaceText, trimText } from "../text_models.ts";
+
+const defineOp = opFamily("Text");
+
+const LONGEST_TEXT = 256 * 1024 * 1024;
+
+export const trim = defineOp({
+  name: "trim",
+  summary: "Drop Unicode white space, newlines too, at both ends.",
+  example: `name = trim "  api\\n"`,
+  params: { text: "text" },
+  result: "text",
+  evaluate: ({ text }) => trimEnd(trimStart(text)),
+  model: ({ text }, world) => trimText(text, world),
+});
+
+function caseOp(name: string, change: (text: string) => string) {
+  return defineOp({
+    name,
+    summary: `Give the text in ${name} case, one character for one, in all of Unicode.`,
+    example: `word = ${name} "Crème"`,
+    params: { text: "text" },
+    result: "text",
+    evaluate: ({ text }) => change(text),
+    model: ({ text }, world) => changeCase(text, change, world),
+  });
+}
+
+export const upper = caseOp("upper", toUpper);
+export const lower = caseOp("lower", toLower);
+
+export const capitalize = defineOp({
+  name: "capitalize",
+  summary: "Put the first character in upper case. The rest stays.",
+  example: `title = capitalize "release notes"`,
+  params: { text: "text" },
+  result: "text",
+  evaluate: ({ text }) => text.replace(/^./su, toUpper),
+  model: ({ text }, world) => madeFrom([text], world),
+});
+
+const hasItems = (value: Value): boolean => isList(value) || value instanceof Forwarded;
+
+export const length = defineOp({
+  name: "length",
+  summary: "Count a text's UTF-8 bytes, a list's items or an object's keys.",
+  example: `size = length "héllo"`,
+  params: { value: "value" },
+  result: "int",
+  evaluate: ({ value }) =>
+    isObject(value)
+      ? value.size
+      : isList(value)
+        ? value.length
+        : value instanceof Forwarded
+          ? value.words.length
+          : byteLength(toText(value)),
+  model: ({ value }, world) => world.derive([value], { alphabet: "number" }),
+});
+
+export const contains = defineOp({
+  name: "contains",
+  summary: "Whether TEXT holds PART, literally and in the same case.",
+  example: `found = contains "release-1.4" "1.4"`,
+  params: { text: "text", part: "text" },
+  result: "bool",
+  evaluate: ({ text, part }) => text.includes(part),
+  model: ({ text, part }, world) => containsText(text, part, world),
+});
+
+function affixOp(name: string, side: "startsWith" | "endsWith", sample: string) {
+  return defineOp({
+    name,
+    summary: `Whether TEXT ${side === "startsWith" ? "starts" : "ends"} with PART.`,
+    example: `found = ${name} "v1.4-rc" "${sample}"`,
+    params: { text: "text", part: "text" },
+    result: "bool",
+    evaluate: ({ text, part }) => text[side](part),
+    model: ({ text, part }, world) => hasAffix(side, text, part, world),
+  });
+}
+
+export const hasPrefix = affixOp("has_prefix", "startsWith", "v");
+export const hasSuffix = affixOp("has_suffix", "endsWith", "-rc");
+
+/** The two halves of `"OLD,NEW"`. With no comma, OLD is empty, which changes nothing. */
+function splitPair(pair: string): [string, string] {
+  const comma = pair.indexOf(",");
+  return comma < 0 ? ["", ""] : [pair.slice(0, comma), pair.slice(comma + 1)];
+}
+
+export const replace = defineOp({
+  name: "replace",
+  summary: 'Replace every OLD, literally. With two arguments, the second is `"OLD,NEW"`, split at its first comma.',
+  example: `slug = replace "feature/login" "/" "-"`,
+  params: { text: "text", old: "text", replacement: "text?" },
+  result: "text",
+  resultSize: ({ text, old, replacement }) =>
+    text.length +
+    (old === ""
+      ? 0
+      : (text.split(replacement === undefined ? splitPair(old)[0] || old : old).length - 1) *
+        (replacement ?? old).length),
+  evaluate({ text, old, replacement }) {
+    const [from, to] = replacement === undefined ? splitPair(old) : [old, replacement];
+    return from === "" ? text : text.split(from).join(to);
+  },
+  model({ text, old, replacement }, world) {
+    if (replacement !== undefined) return replaceText(text, old, replacement, world);
+    const comma = prefixOf(old).indexOf(",");
+    if (comma >= 0) return replaceText(text, prefixOf(old).slice(0, comma), dropPrefix(old, comma + 1), world);
+    return known(old) === undefined ? madeFrom([text, old], world) : text;
+  },
+});
+
+export const split = defineOp({
+  name: "split",
+  summary:
+    "Split at a literal SEP, keeping empty items. An empty SEP gives the characters, and empty TEXT an empty list.",
+  example: `targets = split "linux,darwin" ","`,
+  params: { text: "text", sep: "text" },
+  result: "list",
+  evaluate: ({ text, sep }) => (text === "" || sep === "" ? charactersOf(text) : text.split(sep)),
+  model: ({ text }, world) => new UnknownList(madeFrom([text], world)),
+});
+
+export const join = defineOp({
+  name: "join",
+  summary: "Join a list's items, or a text's lines, with SEP.",
+  example: `row = join "a\\nb" ", "`,
+  params: { list: "value", sep: "text" },
+  result: "text",
+  resultSize: ({ list, sep }) => toText(list).length + toText(list).split("\n").length * sep.length,
+  evaluate: ({ list, sep }) => (hasItems(list) ? slotsOf(list) : linesOf(toText(list))).join(sep),
+  model({ list, sep }, world) {
+    if (list instanceof UnknownList) return madeFrom([list.item, sep], world);
+    return madeFrom(
+      [list instanceof Pattern || !hasItems(list) ? textForm(list, world) : slotsOf(list).join(""), sep],
+      world,
+    );
+  },
+});
+
+export const repeat = defineOp({
+  name: "repeat",
+  summary: "Give TEXT, COUNT times over.",
+  example: `rule = repeat "-" 40`,
+  params: { text: "text", count: "count" },
+  result: "text",
+  resultSize: ({ text, count }) => text.length * count,
+  evaluate({ text, count }) {
+    if (text.length * count > LONGEST_TEXT)
+      throw badValue("repeat", count, "times would make more than 256 MiB of text");
+    return text.repeat(count);
+  },
+  model({ text, count }, world) {
+    const times = Number(known(count) ?? Infinity);
+    if (Math.max(1, known(text)?.length ?? 1) * times > LONGEST_TEXT)
+      world.mayFail("bad_value", "the result may be more than 256 MiB");
+    return madeFrom([text], world);
+  },
+});
+
+export const format = defineOp({
+  name: "format",
+  summary: "Fill a printf template: `%s %v %q %d %x %f %%`, with the flags `-`, `0` and `+`, a width and a precision.",
+  example: `line = format "%-8s %5.1f%%" "api" 99.25`,
+  params: { template: "text", values: "value*" },
+  result: "text",
+  raises: ["bad_value"],
+  evaluate: ({ template, values }) => printf(template, values),
+  model: ({ template, values }, world) =>
+    printfModel(
+      template,
+      values.map((value): Text => textForm(value, world)),
+      world,
+    ),
+});
+
+export const regexMatch = defineOp({
+  name: "regex_match",
+  summary: "Whether an RE2 pattern matches anywhere in TEXT.",
+  example: `valid = regex_match "^v[0-9]+$" "v12"`,
+  params: { pattern: "regex", text: "text" },
+  result: "bool",
+  evaluate: ({ pattern, text }) => pattern.test(text),
+  model: ({ pattern, text }, world) => matchModel("regex_match", pattern, text, world),
+});
+
+export const regexReplace = defineOp({
+  name: "regex_replace",
+  summary: "Replace every match. In the replacement, `$1` and `$name` are groups and `$$` is a dollar.",
+  example: `pair = regex_replace '(\\w+)=(\\w+)' "a=1" '$2=$1'`,
+  params: { pattern: "regex", text: "text", replacement: "text" },
+  result: "text",
+  resultSize: ({ pattern, text, replacement }) =>
+    text.length +
+    (Array.from(matchesOf(pattern, text)).length + (replacement.includes("$") ? text.length : 0)) * replacement.length,
+  evaluate: ({ pattern, text, replacement }) => replaceMatches(pattern, text, replacement),
+  model: ({ text, replacement }, world) => madeFrom([text, replacement], world),
+});
+
+export const regexFindAll = defineOp({
+  name: "regex_find_all",
+  summary: "List the whole matches or, of each, the group with this number or name.",
+  example: `numbers = regex_find_all '\\d+' "a1 b22"`,
+  params: { pattern: "regex", text: "text", group: "text?" },
+  result: "list",
+  raises: ["bad_value"],
+  evaluate({ pattern, text, group = "0" }) {
+    if (!hasGroup(pattern, group)) throw badValue("regex_find_all", group, "is no group of the pattern");
+    return Array.from(matchesOf(pattern, text), ({ groups }) => groups(group) ?? "");
+  },
+  model({ pattern, text, group }, world) {
+    const [source, wanted] = [known(pattern), known(group ?? "0")];
+    const isThere =
+      wanted === "0" ||
+      (source !== undefined && wanted !== undefined && hasGroup(compileRegex(source, "regex_find_all"), wanted));
+    if (!isThere) world.mayFail("bad_value", "the pattern may have no such group");
+    return new UnknownList(madeFrom([text], world));
+  },
+});
