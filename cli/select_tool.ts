@@ -35,7 +35,8 @@ function toolPlaces(argv: readonly string[]): number[] {
 
 /** The tool that a command line asks for, and the line without the word that named it. */
 export function selectTool(argv: readonly string[]): { entry: ToolEntry; words: readonly string[] } {
-  const places = toolPlaces(argv);
+  // A built program offers its own commands and nothing else.
+  const places = globalThis.perchStandalone ? [] : toolPlaces(argv);
   for (const entry of TOOLS) {
     const place = places.find((at) => toolNamed(argv[at] ?? "") === entry);
     if (place === undefined) continue;

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
-import { homedir, tmpdir, userInfo } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import * as language from "../../language/mod.ts";
 import {
+  directoryFact,
+  type StandardDirectory,
   LIMITS,
+  loadProgram,
   listsVariable,
   type Loaded,
   type PolicyFlags,
@@ -27,16 +29,25 @@ function readStandardInput(): Uint8Array {
   return (standardInput = buffer.subarray(0, size));
 }
 
-function isInside(root: string, path: string): boolean {
+export function isInside(root: string, path: string): boolean {
   const way = relative(root, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-function importFact(name: string): string | undefined {
+function startingVariable(name: string): string {
+  return process.env[name] || (/^(HOME|USERPROFILE)$/.test(name) ? homedir() : "");
+}
+
+/** One of the user's standard directories, as the auto-bound variable of that name gives it. */
+export function userDirectory(name: StandardDirectory): string {
+  return directoryFact(name, isWindows ? "windows" : process.platform, startingVariable);
+}
+
+function importFact(name: string): string {
   if (name === "user") return process.env.USER ?? userInfo().username;
   if (name === "exe_ext") return isWindows ? ".exe" : "";
   if (name === "exe_dir") return dirname(realpathSync(process.argv[1] ?? process.execPath));
-  return name === "temp_dir" ? tmpdir() : name.startsWith("home") ? homedir() : undefined;
+  return userDirectory(name === "home" ? "home_dir" : (name as StandardDirectory));
 }
 
 /** Reads a file and its imports from disk. Under `--untrusted`, imports are held to the roots that reads are. */
@@ -73,7 +84,6 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
 
 /** Loads as much of a file as can be read. Look at `fatal` before using its program. */
 export function loadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
-  const loadProgram = Reflect.get(language, "loadProgram") as (path: string, reader: SourceReader) => Loaded;
   return loadProgram(found.path, diskReader(found, policy));
 }
 

@@ -9,3 +9,4 @@ export * from "./standalone.ts";
 export * from "./suggest.ts";
 export * from "./tool.ts";
 export * from "./version.ts";
+export * from "./signals.ts";

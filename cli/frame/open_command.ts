@@ -1,10 +1,9 @@
-import type { Command, PolicyFlags, Program } from "../../language/mod.ts";
-import { COMMON_FLAGS, FILE_FLAG, POLICY_FLAGS, policyOf } from "./common_flags.ts";
+import { type Command, isPublic, type PolicyFlags, type Program, RESERVED_ARGUMENTS } from "../../language/mod.ts";
+import { COMMON_FLAGS, FILE_FLAG, policyOf } from "./common_flags.ts";
 import { UsageError } from "./failure.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
 import { findFlag, flagName, flagValues, type GivenFlag, isFlagWord, takeFlag } from "./flags.ts";
 import { loadFile, requireProgram } from "./load.ts";
-import { isPublic } from "../../language/mod.ts";
 import type { Invocation } from "./tool.ts";
 
 export interface OpenedCommand extends FoundFile {
@@ -23,8 +22,7 @@ export interface OpenedCommand extends FoundFile {
 
 /** A file can neither declare these as arguments nor forward them. */
 function isRestriction(word: string): boolean {
-  const name = flagName(word);
-  return isFlagWord(word) && Object.hasOwn(POLICY_FLAGS, name) && /^(untrusted$|confine$|no-|allow-)/.test(name);
+  return isFlagWord(word) && RESERVED_ARGUMENTS.includes(flagName(word));
 }
 
 function beforeSeparator(words: readonly string[]): readonly string[] {
@@ -74,21 +72,41 @@ function laterFiles(name: string | undefined, words: readonly string[], policy: 
   return flagValues(FILE_FLAG, splitArguments(command, words).given).file ?? [];
 }
 
-/** Loads the file of a `command` tool, and sorts the words after the name into perch's and the command's. */
-export function openCommand(invocation: Omit<Invocation, "flags">): OpenedCommand {
+/** What the file may import depends on flags that can be told from its arguments only once it is loaded. */
+function importPolicy(given: readonly GivenFlag[], words: readonly string[]): PolicyFlags {
+  const later = beforeSeparator(words).filter(
+    (word) => isFlagWord(word) && /^(untrusted|trust-stdin)$/.test(flagName(word)),
+  );
+  return policyOf([...given, ...splitArguments(undefined, later).given]);
+}
+
+function locateAndLoad({ given, files, words: [name, ...words] }: Omit<Invocation, "flags">) {
+  const later = files.length > 0 ? [] : laterFiles(name, words, importPolicy(given, words));
+  const found = findFile([...files, ...later]);
+  const policy = importPolicy(
+    [...given, ...later.map((text) => ({ name: "file", flag: FILE_FLAG.file, text }))],
+    words,
+  );
+  return { ...found, program: requireProgram(found, policy), fileFlags: files.length + later.length };
+}
+
+/**
+ * Loads the file of a `command` tool, unless the program is `built` in, and sorts the words after the name into perch's
+ * and the command's.
+ */
+export function openCommand(invocation: Omit<Invocation, "flags">, built?: Program): OpenedCommand {
   const [name, ...words] = invocation.words;
-  // What the file may import depends on flags that can be told from its arguments only once it is loaded.
-  const untrusted = beforeSeparator(words).some((word) => isRestriction(word) && flagName(word) === "untrusted");
-  const early = { ...invocation.policy, untrusted: invocation.policy.untrusted || untrusted };
-  const later = invocation.files.length > 0 ? [] : laterFiles(name, words, early);
-  const found = findFile([...invocation.files, ...later]);
-  const trustsStdin = [...invocation.given.map((flag) => `--${flag.name}`), ...words].includes("--trust-stdin");
-  const program = requireProgram(found, { untrusted: early.untrusted || (found.path === "-" && !trustsStdin) });
-  const command = commandFor(program, name);
-  const { args, given } = splitArguments(command, words);
-  const { file = [], help = false } = flagValues(COMMON_FLAGS, given);
-  if (file.length !== later.length) {
-    throw new UsageError("it is not clear which file -f names here", "give -f once, before the command's name");
+  const { fileFlags, ...file } = built
+    ? { path: built.root.path, cwd: process.cwd(), program: built, fileFlags: 0 }
+    : locateAndLoad(invocation);
+  const command = commandFor(file.program, name);
+  const { args, given: later } = splitArguments(command, words);
+  const given = [...invocation.given, ...later];
+  const { file: files = [], help = false } = flagValues(COMMON_FLAGS, given);
+  if (files.length !== fileFlags) {
+    throw built
+      ? new UsageError("a built program runs only its own commands, so it takes no -f")
+      : new UsageError("it is not clear which file -f names here", "give -f once, before the command's name");
   }
-  return { ...found, program, policy: policyOf([...invocation.given, ...given]), name, command, args, help };
+  return { ...file, policy: policyOf(given), name, command, args, help };
 }

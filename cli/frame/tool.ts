@@ -37,6 +37,8 @@ export interface ToolSpec<Declared extends Flags = Flags> {
   /** Raises the stack limit, as any tool that runs the analyzer must. */
   readonly deepStack?: boolean;
   readonly examples?: readonly string[];
+  /** Only its own flags count as flags, so that others can be its words. */
+  readonly flagsAsWords?: boolean;
   /** Replaces the help that the declarations give. */
   readonly ownHelp?: boolean;
   /** Gives the exit status. It may throw a `UsageError`, a `LoadError` or a `PerchError`. */
@@ -82,7 +84,7 @@ function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError
 
 /** Separates flags from words. cac cannot: it would take a command's flags too, and read `007` as 7. */
 function splitWords(spec: Tool["spec"], argv: readonly string[]) {
-  const known: Flags = { ...COMMON_FLAGS, ...spec.flags };
+  const known: Flags = { ...(spec.flagsAsWords ? HELP_FLAG : COMMON_FLAGS), ...spec.flags };
   const rest = [...argv];
   const given: GivenFlag[] = [];
   const words: string[] = [];
@@ -94,9 +96,17 @@ function splitWords(spec: Tool["spec"], argv: readonly string[]) {
       const found = findFlag(afterName ? spec.flags : known, word);
       if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--"))))
         given.push(takeFlag(found, word, rest));
-      else if (afterName) words.push(word);
+      else if (afterName || spec.flagsAsWords) words.push(word);
+      // `./script.perch -name=x` is meant for the script's `main`.
+      else if (asScript || globalThis.perchStandalone) words.push("main", word);
       else throw unknownFlag(word, spec, known);
-    } else if (spec.command && !afterName && !given.some(({ name }) => name === "file") && namesFile(word)) {
+    } else if (
+      spec.command &&
+      !afterName &&
+      !globalThis.perchStandalone &&
+      !given.some(({ name }) => name === "file") &&
+      namesFile(word)
+    ) {
       given.push({ name: "file", flag: FILE_FLAG.file, text: word });
       asScript = true;
     } else words.push(word);

@@ -17,3 +17,12 @@ export function columns(rows: readonly (readonly [string, string])[], paint = (t
     })
     .join("");
 }
+
+const PAGE_WIDTH = 100;
+
+/** Breaks each line of prose at blanks, to fit a terminal. */
+export function wrap(text: string, indent = ""): string {
+  const piece = new RegExp(`(.{1,${PAGE_WIDTH - indent.length}}|\\S+)(?: |$)`, "g");
+  const lines = text.split("\n").flatMap((line) => line.match(piece) ?? [""]);
+  return lines.map((line) => (indent + line).trimEnd()).join("\n");
+}

@@ -4,3 +4,4 @@ export * from "./escape.ts";
 export * from "./layout.ts";
 export * from "./source_frame.ts";
 export * from "./streams.ts";
+export * from "./report_tree.ts";

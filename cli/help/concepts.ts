@@ -1,0 +1,130 @@
+export interface Concept {
+  readonly name: string;
+  readonly aliases?: readonly string[];
+  readonly summary: string;
+  readonly text: string;
+  readonly example?: string;
+}
+
+export const CONCEPTS: readonly Concept[] = [
+  {
+    name: "command",
+    aliases: ["commands", "private", "do"],
+    summary: "A verb of the file",
+    text: "Modifiers (description, arg, private, proxy_args, env, dir, require_os, require_arch, on_signal) come first, then the body between `do` and `end`. A body calls another command by its name, and `return` gives the call a value. A private command can be called only from the file.",
+    example: 'command greet\n    description "Say hello"\n    do\n        print "hello"\n    end\nend',
+  },
+  {
+    name: "arg",
+    aliases: ["args", "arguments"],
+    summary: "A typed argument of a command",
+    text: "Its fields are type (string, int, float or bool), default, optional, index, rest, choices and description. It is given as -name=value, -name value or with two dashes; with `index` also by position. `--` ends the flags.",
+    example:
+      'command build\n    arg target\n        type string\n        default "linux"\n        choices "linux" "darwin"\n    end\n    do\n        print "${target}"\n    end\nend',
+  },
+  {
+    name: "requires",
+    aliases: ["manifest"],
+    summary: "The manifest: all that a file may touch",
+    text: "Its entries are bin, env, host, read, write, os and arch. With the block, whatever it does not declare is refused; without it, the file has the access of its user. Before a command starts, perch checks that the programs and variables are there, unless they are `optional`. A `hash` line pins a program's bytes.",
+    example: 'requires\n    bin "git"\n    host "api.github.com"\n    write "./dist"\nend',
+  },
+  {
+    name: "interpolation",
+    aliases: ["bindings", "placeholders", "let"],
+    summary: "Bindings, and ${name} in words",
+    text: "`name = VALUE` binds a value, or the result of an op, command or program. ${name} is a binding, else a variable that the file set, else a host variable. In a program's arguments it fills exactly one slot. In a `shell` op it is spliced as written, so pass outside text through shell_quote. \\${name} is plain text.",
+    example:
+      'command where\n    do\n        branch = git branch --show-current\n        print "on ${branch}"\n    end\nend',
+  },
+  {
+    name: "programs",
+    aliases: ["exec", "pipe"],
+    summary: "Starting programs without a shell",
+    text: "A line that names no command, template or op starts a program, and `exec` forces that. Nothing expands in its arguments. `&&`, `||` and `;` chain programs, and a `pipe` block feeds each into the next.",
+    example:
+      "command count\n    do\n        pipe\n            git ls-files\n            wc -l\n        end\n    end\nend",
+  },
+  {
+    name: "blocks",
+    aliases: [
+      "if",
+      "match",
+      "for_each",
+      "parallel",
+      "retry",
+      "timeout",
+      "cache",
+      "with_env",
+      "with_cwd",
+      "with_header",
+    ],
+    summary: "Control flow",
+    text: "if/else, match/case, for_each and os or arch choose what runs. parallel [max=N], retry [N], timeout D and cache KEY [TTL] change how it runs. with_env, with_cwd and with_header set something for the statements inside. Each is closed by `end`.",
+    example:
+      "command fetch\n    do\n        retry max=3 delay=2s\n            timeout 30s\n                git fetch\n            end\n        end\n    end\nend",
+  },
+  {
+    name: "try",
+    aliases: ["rescue", "finally"],
+    summary: "Handling errors",
+    text: "`rescue` handles any error and binds err.kind, err.message, err.code, err.op and err.detail. `finally` runs however the block ends, also after a signal or a timeout. `perch help errors` lists the kinds.",
+    example:
+      'command tidy\n    do\n        try\n            git diff --quiet\n        rescue\n            print "dirty: ${err.kind}"\n        end\n    end\nend',
+  },
+  {
+    name: "sandbox",
+    summary: "A block that gives up capabilities",
+    text: "It takes no_shell, no_subprocess, no_network and no_write, and holds in whatever the block calls. The manifest, the operator's flags and sandbox blocks only ever narrow one another.",
+    example:
+      'command offline\n    do\n        sandbox "no_network,no_write"\n            print "contained"\n        end\n    end\nend',
+  },
+  {
+    name: "template",
+    aliases: ["templates"],
+    summary: "Statements to reuse",
+    text: "A template takes positional arguments, and acts as if its body stood at the call. It is in no listing and may not reach itself.",
+    example: 'template announce\n    arg what string\n    do\n        print "==> ${what}"\n    end\nend',
+  },
+  {
+    name: "import",
+    aliases: ["imports"],
+    summary: "Commands from another file",
+    text: '`import "./db.perch"` adds that file\'s public commands, templates and bindings; with `as db` its commands are called db.NAME. The path is relative to the importing file, and the manifests are united.',
+  },
+  {
+    name: "catch",
+    aliases: ["proxy_args"],
+    summary: "What runs for an unknown command",
+    text: "The block gets the unknown word under the name after `catch`. With proxy_args, which a command may have too, ${proxy_args} is every word of the command line, each in its own slot.",
+    example: "catch verb\n    proxy_args\n    do\n        git ${proxy_args}\n    end\nend",
+  },
+  {
+    name: "hooks",
+    summary: "Commands that run round ops",
+    text: "Each line is `before|after|on_error TARGET COMMAND`, where TARGET is an op, `any`, or an effect: read, write, net, exec, env. The handler sees hook.op, hook.target, hook.timing and hook.error. A failing `before` handler stops the op.",
+  },
+  {
+    name: "bundle",
+    summary: "Files that --build embeds",
+    text: "Each line is `include PATH [as ALIAS]`. Run from source, the bundle is those files where they lie.",
+  },
+  {
+    name: "wasm_run",
+    aliases: ["wasm"],
+    summary: "Running a WASI module",
+    text: "The module gets only what the block's lines give: wasm_arg, wasm_env, wasm_mount_read, wasm_mount_write and wasm_allow_host.",
+  },
+  {
+    name: "shebang",
+    aliases: ["scripts"],
+    summary: "A file as an executable script",
+    text: "Start the file with `#!/usr/bin/env perch` and make it executable. `./file COMMAND` runs that command, and `./file` alone runs `main`, or lists the commands if there is none.",
+  },
+  {
+    name: "exit-status",
+    aliases: ["status"],
+    summary: "What perch's exit status means",
+    text: "0 is success. 1 is a failed run, test, check or gate. 2 is a wrong invocation. `exit N`, or a failed program that nothing handles, passes its own status on. After signal n it is 128+n.",
+  },
+];

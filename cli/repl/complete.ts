@@ -1,0 +1,30 @@
+import { AUTO_BOUND, OPS, type Program } from "../../language/mod.ts";
+
+const KEYWORDS = (
+  "if else match case for_each try rescue finally parallel retry timeout with_env with_cwd with_header sandbox cache " +
+  "pipe exec assert wasm_run end quit"
+).split(" ");
+
+/** What may stand before a word that is called. */
+const CALL_POSITION = /^\s*((let\s+)?\w+\s*=\s*|((else\s+)?if|assert)\s+(not\s+)?)?$/;
+
+function candidates(program: Program, bound: readonly string[], before: string, word: string): string[] {
+  const names = [...bound, ...program.globals.keys(), ...AUTO_BOUND.keys()];
+  if (before.endsWith("${")) return names.map((name) => `${name}}`);
+  if (!CALL_POSITION.test(before)) {
+    const callee = program.commands.get(/^\s*(?:\w+\s*=\s*)?(\S+)/.exec(before)?.[1] ?? "");
+    return word.startsWith("-")
+      ? (callee?.args ?? []).map(({ name, type }) => `-${name}${type === "bool" ? "" : "="}`)
+      : names;
+  }
+  const commands = [...program.commands].filter(([, command]) => !command.test).map(([name]) => name);
+  const bins = program.manifest?.bin.map(({ name, alias }) => alias ?? name) ?? [];
+  return [...commands, ...program.templates.keys(), ...bins, ...KEYWORDS, ...OPS.map(({ name }) => name), ...bound];
+}
+
+/** The completions of the last word of a line, and that word, as `node:readline` wants them. */
+export function complete(program: Program, bound: readonly string[], line: string): [string[], string] {
+  const word = line.split(/[^\w.-]/).at(-1) ?? "";
+  const all = candidates(program, bound, line.slice(0, line.length - word.length), word);
+  return [[...new Set(all)].filter((name) => name.startsWith(word) && /^[\w./=}-]+$/.test(name)).sort(), word];
+}

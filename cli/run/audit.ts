@@ -1,0 +1,27 @@
+import type { Observer, RunResult } from "../../interpreter/mod.ts";
+import type { PerchError } from "../../language/mod.ts";
+import { jsonText } from "../output/mod.ts";
+import { openLog } from "./observers.ts";
+
+function ending(ms: number, ok: boolean, error: PerchError | undefined) {
+  return { dur_ms: Math.round(ms), ok, error: error?.message, error_kind: error?.kind };
+}
+
+/** Each event is one appending write, so runs that share a log never mix their lines. */
+export function createAudit(target: string): Observer & { finish(result: RunResult): void } {
+  const { write } = openLog("--audit", target, "a");
+  let cmd = "";
+  const record = (event: string, fields: object) =>
+    write(`${jsonText({ event, ts: new Date().toISOString(), cmd, pid: process.pid, ...fields })}\n`);
+  return {
+    begin(command, words) {
+      cmd = command;
+      record("session_start", { cli_args: words });
+    },
+    end({ kind, name, args, capture }, { ms, error, skipped }) {
+      if (kind !== "op") return;
+      record("op", { kind: name, args, capture, ...ending(ms, !error, error), skipped: skipped || undefined });
+    },
+    finish: ({ ms, status, error }) => record("session_end", { ...ending(ms, status === 0, error), status }),
+  };
+}

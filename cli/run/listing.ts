@@ -1,0 +1,91 @@
+import { type Arg, type Command, isPublic, isSecretName, type Program, spanText } from "../../language/mod.ts";
+import { type Colors, columns, escapeLines, escapeText } from "../output/mod.ts";
+
+export const USAGE = `perch runs the commands of a .perch file, and tells the truth about them first.
+
+Usage:
+  perch [flags] COMMAND [ARGS…]   Run a command of commands.perch, or of -f FILE
+  perch --check [PATH…]           Find what cannot work
+  perch --scan [PATH…]            Rate what a file could do, without running it
+  perch simulate [COMMAND]        Try it on a host that you describe
+  perch test [PATH…]              Run its tests
+  perch --init                    Start a commands.perch
+
+\`perch help\` lists every tool, flag and topic.
+`;
+
+function isPositional(arg: Arg): boolean {
+  return arg.index !== undefined || arg.rest;
+}
+
+function isRequired(arg: Arg): boolean {
+  return !arg.optional && !arg.default && !arg.rest;
+}
+
+function argumentForm(arg: Arg): string {
+  if (isPositional(arg)) return arg.name.toUpperCase() + (arg.rest ? "…" : "");
+  return arg.type === "bool" ? `-${arg.name}` : `-${arg.name}=${arg.choices?.join("|") ?? arg.type.toUpperCase()}`;
+}
+
+/** Flags as they were declared, then positionals in their order. */
+function inUsageOrder(command: Command): Arg[] {
+  const rank = (arg: Arg) => (arg.rest ? command.args.length : (arg.index ?? -1));
+  return command.args.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function usageOf(command: Command): string {
+  const words = inUsageOrder(command).map((arg) => (isRequired(arg) ? argumentForm(arg) : `[${argumentForm(arg)}]`));
+  return escapeText([command.name, ...words, ...(command.proxyArgs ? ["[ARGS…]"] : [])].join(" "));
+}
+
+function argumentRow(arg: Arg): [string, string] {
+  const fallback = arg.default && (isSecretName(arg.name) ? "***" : spanText(arg.default.span));
+  const facts = [
+    arg.type,
+    ...(arg.choices ? [`one of ${arg.choices.join(", ")}`] : []),
+    fallback === undefined ? (isRequired(arg) ? "required" : "optional") : `default ${fallback}`,
+  ];
+  const term = isPositional(arg) ? `<${arg.name}${arg.rest ? "…" : ""}>` : `-${arg.name}`;
+  return [escapeText(term), escapeLines(`${arg.description} (${facts.join(", ")})`.trimStart())];
+}
+
+export function publicCommands(program: Program): Command[] {
+  // A file that is imported under two aliases has each command under two names.
+  const named = [...program.commands].map(([name, command]) => ({ ...command, name }));
+  return named.filter(isPublic).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The file's name, version and purpose, and its public commands with their arguments. */
+export function renderListing(program: Program, launcher: string, colors: Colors): string {
+  const rows = publicCommands(program).flatMap((command): [string, string][] => [
+    [escapeText(command.name), escapeLines(command.description)],
+    ...inUsageOrder(command)
+      .map(argumentRow)
+      .map(([term, text]): [string, string] => [`  ${term}`, text]),
+  ]);
+  if (program.catch) rows.push(["(any other)", escapeLines(program.catch.description)]);
+  const paint = (term: string) => (term.startsWith(" ") ? term : colors.cyan(term));
+  const title = escapeText(`${program.name} ${program.version}`.trim());
+  const heading = [title && colors.bold(title), escapeLines(program.about)].filter(Boolean).join("\n");
+  const more = launcher === "perch" ? ", and `perch help` perch itself" : "";
+  return [
+    heading && `${heading}\n`,
+    rows.length > 0 ? `${colors.bold("Commands:")}\n${columns(rows, paint)}` : "This file has no public commands.\n",
+    `\`${launcher} COMMAND --help\` describes a command${more}.\n`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function renderCommandHelp(command: Command, launcher: string, colors: Colors): string {
+  const platforms = [...command.requireOs, ...command.requireArch].map(({ text }) => text);
+  return [
+    command.description && `${escapeLines(command.description)}\n`,
+    `${colors.bold("Usage:")} ${launcher} ${usageOf(command)}\n`,
+    command.args.length > 0 &&
+      `${colors.bold("Arguments:")}\n${columns(inUsageOrder(command).map(argumentRow), colors.cyan)}`,
+    platforms.length > 0 && `Runs only on: ${escapeText(platforms.join(", "))}\n`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
