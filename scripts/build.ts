@@ -1,11 +1,11 @@
 // Builds .build/dist: two small launchers, and the chunks that they load on demand.
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { generateEmbedded } from "./build/embedded.ts";
 import { buildLaunchers, buildLibraries, buildOwnChunks } from "./build/chunks.ts";
 import { writeCodeCache } from "./build/code_cache.ts";
 import { CHUNKS, DIST } from "./build/options.ts";
 
-for (const name of readdirSync("scripts")) if (name.startsWith("generate_parser")) await import(`./${name}`);
+await import("./generate_parser.ts");
 await generateEmbedded();
 if (!process.argv.includes("--generate-only")) {
   rmSync(DIST, { recursive: true, force: true });
