@@ -1,2 +1,4 @@
+export { RESERVED_ARGUMENTS } from "./arguments.ts";
+export * from "./load.ts";
 export * from "./reader.ts";
 export * from "./walk.ts";

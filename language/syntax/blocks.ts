@@ -1,0 +1,101 @@
+// The blocks that have no arms: their opening line holds their settings.
+import { match, P } from "ts-pattern";
+import type { Block, ForEach, Statement, WasmGrant, WasmRun, Word } from "../ir.ts";
+import { expectForm } from "./forms.ts";
+import { keywordOf, type Line, lineSpan } from "./lines.ts";
+import type { Scope } from "./scope.ts";
+import { afterLead, type Token } from "./token.ts";
+import { DASHED_NAME, expectName, textWord, valueWord, writtenName } from "./words.ts";
+
+const GRANTS = ["wasm_arg", "wasm_env", "wasm_mount_read", "wasm_mount_write", "wasm_allow_host"] as const;
+
+/** The block that `line` opens around `body`, or nothing if its words do not have the keyword's form. */
+export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | undefined {
+  const span = lineSpan(line);
+  const tokens = line.shape.words.slice(1);
+  const words = () => tokens.map((token) => valueWord(line, token));
+  return match<string | undefined, Statement | undefined>(keywordOf(line))
+    .with("for_each", () => lowerForEach(line, tokens, body, scope))
+    .with("with_env", (kind) => ({ kind, span, settings: words(), body }))
+    .with(P.union("os", "arch"), (kind) => {
+      // `os linux` names a system, even where a binding is called `linux`.
+      return tokens[0] && { kind, span, name: textWord(line, tokens[0]), body };
+    })
+    .with("with_cwd", (kind) => {
+      const [path] = words();
+      return path && { kind, span, path, body };
+    })
+    .with("with_header", (kind) => {
+      const [name, value] = words();
+      return name && value && { kind, span, name, value, body };
+    })
+    .with("sandbox", (kind) => {
+      const flags = tokens.map((token) => flagWord(line, keyed(token, ["flags"])?.value ?? token));
+      return { kind, span, flags, body };
+    })
+    .with("parallel", (kind) => {
+      const found = settings(line, tokens, ["max"]);
+      return found && { kind, span, max: found.max, body };
+    })
+    .with("retry", (kind) => {
+      const found = settings(line, tokens, ["max", "delay"]);
+      return found && { kind, span, attempts: found.max, delay: found.delay, body };
+    })
+    .with("timeout", (kind) => {
+      const limit = settings(line, tokens, ["secs"])?.secs;
+      return limit && { kind, span, limit, body };
+    })
+    .with("cache", (kind) => {
+      const found = settings(line, tokens, ["key", "ttl"]);
+      return found?.key && { kind, span, key: found.key, ttl: found.ttl, body };
+    })
+    .with("wasm_run", () => tokens[0] && lowerWasm(line, tokens[0], scope))
+    .otherwise(() => undefined);
+}
+
+/** A binding must not be able to stand in for a restriction that is spelt out. */
+function flagWord(line: Line, token: Token): Word {
+  return token.lead.startsWith("no_") ? textWord(line, token) : valueWord(line, token);
+}
+
+function keyed<Key extends string>(token: Token, keys: readonly Key[]): { key: Key; value: Token } | undefined {
+  const key = keys.find((name) => token.lead.startsWith(`${name}=`) || token.lead.startsWith(`${name}:`));
+  return key === undefined ? undefined : { key, value: afterLead(token, key.length + 1) };
+}
+
+/** Settings given as `key=value`, as `key:value`, or in the order of `keys`. Nothing if one is unknown or repeated. */
+function settings<Key extends string>(
+  line: Line,
+  tokens: readonly Token[],
+  keys: readonly Key[],
+): Partial<Record<Key, Word>> | undefined {
+  const found: Partial<Record<Key, Word>> = {};
+  for (const token of tokens) {
+    const named = keyed(token, keys);
+    const key = named?.key ?? (/^\w+=/.test(token.lead) ? undefined : keys.find((name) => !found[name]));
+    if (key === undefined || found[key] || named?.value.bare === "") return undefined;
+    found[key] = valueWord(line, named?.value ?? token);
+  }
+  return found;
+}
+
+function lowerForEach(line: Line, [first, second, third]: Token[], body: Block, scope: Scope): ForEach | undefined {
+  const [items, variable] = third ? [third, first] : [first, second];
+  if (!items || !variable || (third && second?.bare !== "in")) return undefined;
+  const name = expectName(line, variable, DASHED_NAME, scope.report) ?? writtenName(line, variable);
+  return { kind: "for_each", span: lineSpan(line), items: valueWord(line, items), name, body };
+}
+
+function lowerWasm(opener: Line, module: Token, scope: Scope): WasmRun {
+  const grants = (opener.body ?? []).flatMap((line): WasmGrant[] => {
+    const keyword = expectForm(line, "wasm", scope.report);
+    const kind = GRANTS.find((grant) => grant === keyword);
+    const [, value] = line.shape.words;
+    // `wasm_env TOKEN` names a variable, and must not be replaced by a binding's value.
+    const lower = kind === "wasm_env" ? textWord : valueWord;
+    return kind && value ? [{ kind, span: lineSpan(line), value: lower(line, value) }] : [];
+  });
+  const bundled = scope.bundled.get(module.text ?? "");
+  const word = bundled ? textWord(opener, module) : valueWord(opener, module);
+  return { kind: "wasm_run", span: lineSpan(opener), module: word, bundled, grants };
+}

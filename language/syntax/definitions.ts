@@ -1,0 +1,140 @@
+// Lowers what commands, templates, tests and `catch` say about themselves. Bodies wait until every name is known.
+import type { Command, Name, Template, TestAllowance, TestSettings } from "../ir.ts";
+import { parseDuration } from "../ops/mod.ts";
+import { lowerArgs } from "./arguments.ts";
+import { expectForm, TEST_MODIFIERS } from "./forms.ts";
+import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
+import { complain, mention, type Report, syntaxError } from "./report.ts";
+import type { Draft, Scope } from "./scope.ts";
+import { lowerBlock, lowerDo } from "./statements.ts";
+import { DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
+
+export interface Definition<Node extends Command | Template = Command | Template> {
+  readonly node: Draft<Node>;
+  /** Its name in its own file. */
+  readonly name: string;
+  readonly onSignal?: Name;
+  /** Fills in the body. */
+  finish(scope: Scope): void;
+}
+
+const ALLOWANCES: readonly TestAllowance[] = ["shell", "subprocess", "network", "write"];
+
+export function defineTemplate(line: Line, report: Report): Definition<Template> {
+  const name = definedName(line, report);
+  const node: Draft<Template> = {
+    kind: "template",
+    name,
+    span: lineSpan(line),
+    extent: extentOf(line),
+    description: "",
+    args: [],
+    body: [],
+  };
+  const modifiers = modifiersOf(line, "template", report);
+  return { node, name, finish: readCommon(node, modifiers, report) };
+}
+
+export function defineCommand(line: Line, kind: "command" | "catch", report: Report): Definition<Command> {
+  const name = definedName(line, report);
+  const node = blankCommand(line, kind, name);
+  const modifiers = modifiersOf(line, kind, report);
+  const finish = readCommon(node, modifiers, report);
+  const env: Command["env"][number][] = [];
+  let onSignal: Name | undefined;
+  for (const modifier of modifiers) {
+    const keyword = keywordOf(modifier);
+    const [, first, second] = modifier.shape.words;
+    if (keyword === "private") node.private = true;
+    else if (keyword === "proxy_args") node.proxyArgs = true;
+    else if (keyword === "test") node.test = testSettings(modifiers, report);
+    else if (keyword === "dir") node.dir = first && textWord(modifier, first);
+    else if (keyword === "on_signal") onSignal = first && writtenName(modifier, first);
+    else if (keyword === "require_os") node.requireOs = [...node.requireOs, ...namesAfterKeyword(modifier)];
+    else if (keyword === "require_arch") node.requireArch = [...node.requireArch, ...namesAfterKeyword(modifier)];
+    else if (keyword === "env" && second) {
+      const variable = expectName(modifier, first, PLAIN_NAME, report);
+      if (variable) env.push({ name: variable, value: textWord(modifier, second) });
+    }
+  }
+  node.env = env;
+  return { node, name, onSignal, finish };
+}
+
+/** A `test "…"` block. */
+export function defineTest(line: Line, report: Report): Definition<Command> {
+  const name = writtenText(line.shape.words[1]);
+  const node = blankCommand(line, "test", name);
+  const lines = line.body ?? [];
+  const firstStatement = lines.findIndex((inner) => !TEST_MODIFIERS.has(keywordOf(inner) ?? ""));
+  const count = firstStatement < 0 ? lines.length : firstStatement;
+  const modifiers = lines.slice(0, count).filter((inner) => expectForm(inner, "command", report) !== undefined);
+  node.test = testSettings(modifiers, report);
+  const finish = (scope: Scope) => {
+    node.body = lowerBlock(lines.slice(count), scope);
+  };
+  return { node, name, finish };
+}
+
+export function namesAfterKeyword(line: Line): Name[] {
+  return line.shape.words.slice(1).map((token) => writtenName(line, token));
+}
+
+function definedName(line: Line, report: Report): string {
+  const [, token] = line.shape.words;
+  return expectName(line, token, DASHED_NAME, report)?.text ?? writtenText(token);
+}
+
+function blankCommand(line: Line, kind: Command["kind"], name: string): Draft<Command> {
+  return {
+    kind,
+    name,
+    span: lineSpan(line),
+    extent: extentOf(line),
+    description: "",
+    args: [],
+    private: false,
+    proxyArgs: false,
+    env: [],
+    dir: undefined,
+    requireOs: [],
+    requireArch: [],
+    onSignal: undefined,
+    test: undefined,
+    body: [],
+  };
+}
+
+function modifiersOf(opener: Line, context: "command" | "template" | "catch", report: Report): Line[] {
+  return (opener.body ?? []).filter((line) => expectForm(line, context, report) !== undefined);
+}
+
+/** Reads `description` and `arg`, and gives the function that lowers `do`. */
+function readCommon(node: Draft<Command> | Draft<Template>, modifiers: readonly Line[], report: Report) {
+  const named = (keyword: string) => modifiers.filter((line) => keywordOf(line) === keyword);
+  node.description = writtenText(named("description").at(-1)?.shape.words[1]);
+  node.args = lowerArgs(named("arg"), node, report);
+  const [body, second] = named("do");
+  if (second) syntaxError(report, lineSpan(second), `${mention(node.name)} already has a \`do\` block`, "join the two");
+  return (scope: Scope) => {
+    if (body) node.body = lowerDo(body, scope);
+  };
+}
+
+function testSettings(modifiers: readonly Line[], report: Report): TestSettings {
+  const find = (keyword: string) => modifiers.findLast((line) => keywordOf(line) === keyword);
+  const textOf = (line: Line | undefined) => line && writtenText(line.shape.words[1]);
+  const limit = find("test_timeout");
+  const timeoutSeconds = limit && parseDuration(textOf(limit) ?? "");
+  if (limit && timeoutSeconds === undefined) {
+    const message = `${mention(textOf(limit) ?? "")} is not a duration`;
+    complain(report, { code: "bad-literal", message, span: lineSpan(limit), help: "write seconds, or `1m30s`" });
+  }
+  return {
+    allow: new Set(ALLOWANCES.filter((allowance) => find(`test_allow_${allowance}`))),
+    keepCwd: find("test_keep_cwd") !== undefined,
+    timeoutSeconds,
+    skip: textOf(find("test_skip")),
+    xfail: textOf(find("test_xfail")),
+  };
+}

@@ -1,0 +1,143 @@
+// Checks what bodies would be with their templates written out, without writing them out: recursion, the limits, and
+// a `break` or `continue` that no loop would enclose.
+import type { Block, Call, Condition, Expression, Statement, Template, TemplateCall } from "../ir.ts";
+import { LIMITS } from "../limits.ts";
+import type { Span } from "../source.ts";
+import { postorder } from "./graph.ts";
+import { mention, refuse, type Report } from "./report.ts";
+import { childBlocks } from "./walk.ts";
+
+type Jump = Extract<Statement, { kind: "break" | "continue" }>;
+
+interface Site {
+  readonly call: TemplateCall;
+  readonly depth: number;
+  readonly inLoop: boolean;
+}
+
+/** One body: first as written, then with its templates counted in. */
+interface Survey {
+  ops: number;
+  depth: number;
+  /** How many templates deep it goes. */
+  calls: number;
+  readonly sites: Site[];
+  /** Each jump that none of its loops encloses, with the place in this body that leads to it. */
+  readonly strays: { readonly jump: Jump; readonly span: Span }[];
+}
+
+interface Body {
+  readonly kind: string;
+  readonly span: Span;
+  readonly body: Block;
+}
+
+export function checkExpansion(bodies: readonly Body[], report: Report): void {
+  const surveys = new Map<Body, Survey>();
+  const surveyOf = (body: Body) => {
+    const survey =
+      surveys.get(body) ?? surveyBlock(body.body, 0, false, { ops: 0, depth: 0, calls: 0, sites: [], strays: [] });
+    surveys.set(body, survey);
+    return survey;
+  };
+  const order = postorder<Body, Site>(
+    bodies,
+    (body) => surveyOf(body).sites,
+    (site) => site.call.template,
+    ({ call }) => reportRecursion(call.template, call.span, report),
+  );
+  let total = 0;
+  let exceeded = false;
+  for (const body of order) {
+    const survey = surveyOf(body);
+    for (const site of survey.sites) include(survey, site, surveyOf(site.call.template));
+    if (body.kind !== "template") {
+      total += survey.ops;
+      for (const stray of survey.strays) reportStray(stray, report);
+    }
+    const message: string | undefined = exceeded ? undefined : excess(survey, total);
+    if (message !== undefined)
+      refuse(report, { code: "limit", message, span: body.span, help: "use commands or `for_each`" });
+    exceeded ||= message !== undefined;
+  }
+}
+
+function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Survey): Survey {
+  for (const statement of block) {
+    if (statement.kind !== "template") survey.ops++;
+    if (!inLoop && (statement.kind === "break" || statement.kind === "continue")) {
+      survey.strays.push({ jump: statement, span: statement.span });
+    }
+    for (const call of callsIn(statement)) if (call.kind === "template") survey.sites.push({ call, depth, inLoop });
+    // The `try` that stands for `do … finally` is no block of the author's.
+    const inner = statement.kind === "try" && isDo(statement.span) ? depth : depth + 1;
+    for (const child of childBlocks(statement)) {
+      survey.depth = Math.max(survey.depth, inner);
+      surveyBlock(child, inner, inLoop || statement.kind === "for_each", survey);
+    }
+  }
+  return survey;
+}
+
+function isDo({ file, start }: Span): boolean {
+  return file.text.startsWith("do", start);
+}
+
+const NO_CALLS: readonly Call[] = [];
+
+function callsIn(node: Statement | Expression | Condition): readonly Call[] {
+  switch (node.kind) {
+    case "template":
+      return [node];
+    case "assign":
+    case "holds":
+      return callsIn(node.value);
+    case "lookup":
+      return node.otherwise ? callsIn(node.otherwise) : NO_CALLS;
+    case "assert":
+    case "not":
+      return callsIn(node.condition);
+    case "if":
+      return node.arms.flatMap((arm) => callsIn(arm.condition));
+    default:
+      return NO_CALLS;
+  }
+}
+
+function include(survey: Survey, { call, depth, inLoop }: Site, callee: Survey): void {
+  // An empty template counts too: calling it a billion times is still work.
+  survey.ops += Math.max(callee.ops, 1);
+  survey.depth = Math.max(survey.depth, depth + callee.depth);
+  survey.calls = Math.max(survey.calls, callee.calls + 1);
+  const [stray] = callee.strays;
+  if (stray && !inLoop) survey.strays.push({ jump: stray.jump, span: call.span });
+}
+
+function excess({ ops, depth, calls, sites }: Survey, total: number): string | undefined {
+  if (Math.max(ops, total) > LIMITS.expandedOps) {
+    return `with its templates expanded, the file passes the limit of ${LIMITS.expandedOps.toLocaleString("en-US")} ops`;
+  }
+  if (calls > LIMITS.nestedCalls) return `templates call each other deeper than the limit of ${LIMITS.nestedCalls}`;
+  if (depth <= LIMITS.nestedBlocks || sites.length === 0) return undefined;
+  return `with its templates expanded, blocks are nested deeper than the limit of ${LIMITS.nestedBlocks}`;
+}
+
+function reportRecursion(template: Template, span: Span, report: Report): void {
+  refuse(report, {
+    code: "recursion",
+    message: `the template ${mention(template.name)} reaches itself here`,
+    span,
+    help: "make it a command: commands may call themselves",
+    notes: [{ span: template.span, text: "defined here" }],
+  });
+}
+
+function reportStray({ jump, span }: Survey["strays"][number], report: Report): void {
+  refuse(report, {
+    code: "syntax",
+    message: `${jump.span === span ? "this" : "this template's"} \`${jump.kind}\` is outside any \`for_each\``,
+    span,
+    help: "`return` leaves a command",
+    ...(jump.span !== span && { notes: [{ span: jump.span, text: "it stands here" }] }),
+  });
+}

@@ -1,0 +1,141 @@
+// Follows `import` lines. Each file is read once, however many ways lead to it.
+import { dirname, isAbsolute, join } from "node:path";
+import { PerchError } from "../error.ts";
+import type { Placeholder } from "../ir.ts";
+import type { SourceFile, Span } from "../source.ts";
+import { readSource } from "./decode.ts";
+import { type Document, readDocument } from "./document.ts";
+import { expectForm, formOf, misformed } from "./forms.ts";
+import { postorder } from "./graph.ts";
+import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
+import { mention, refuse, type Report } from "./report.ts";
+import type { Token } from "./token.ts";
+import { DASHED_NAME, expectName, writtenText } from "./words.ts";
+
+/** A loaded file. */
+export interface Unit extends Document {
+  /** Its well-formed top-level lines, by keyword. Assignments are under `=`. */
+  readonly declarations: ReadonlyMap<string, readonly Line[]>;
+  readonly links: readonly Link[];
+}
+
+/** An `import` line. */
+export interface Link {
+  readonly line: Line;
+  readonly span: Span;
+  readonly path: Token;
+  readonly alias: string | undefined;
+  readonly variables: Placeholder[];
+  /** Absent if the import failed. */
+  target: Unit | undefined;
+}
+
+interface Loading {
+  readonly reader: SourceReader;
+  readonly report: Report;
+  /** By canonical path. */
+  readonly units: Map<string, Unit>;
+}
+
+const PERCH_FILE = /\.perch$/i;
+
+export function declared(unit: Unit, keyword: string): readonly Line[] {
+  return unit.declarations.get(keyword) ?? [];
+}
+
+export function importsOf(unit: Unit): Unit[] {
+  return unit.links.flatMap((link) => link.target ?? []);
+}
+
+/** The invoked file and all that it imports. Importers come before what they import, and earlier imports first. */
+export function readUnits(path: string, reader: SourceReader, report: Report): [Unit, ...Unit[]] {
+  const root = readUnit(readSource(path, reader, report), report);
+  if (root.links.length === 0) return [root];
+  const loading: Loading = { reader, report, units: new Map([[path === "-" ? path : reader.canonical(path), root]]) };
+  postorder(
+    [root],
+    (unit) => unit.links,
+    (link) => (link.target = follow(link, loading)),
+    (link) => {
+      link.target = undefined;
+      const message = `${mention(writtenText(link.path))} leads back to this file: imports may not form a cycle`;
+      refuse(report, { code: "import", message, span: link.span, help: "move what they share into a third file" });
+    },
+  );
+  const order = postorder(
+    [root],
+    (unit) => unit.links.toReversed(),
+    (link) => link.target,
+  );
+  return [root, ...order.toReversed().slice(1)];
+}
+
+function readUnit(file: SourceFile, report: Report): Unit {
+  const document = readDocument(file, "file", report);
+  const declarations = new Map<string, Line[]>();
+  for (const line of document.top) {
+    const keyword = line.shape.kind === "assignment" ? "=" : expectForm(line, "file", report);
+    // The block under a faulty opening line is still read, for its own faults.
+    const key = keyword ?? (line.body?.length ? keywordOf(line) : undefined);
+    if (key === undefined) continue;
+    const lines = declarations.get(key);
+    if (lines) lines.push(line);
+    else declarations.set(key, [line]);
+  }
+  const links = (declarations.get("import") ?? []).flatMap((line) => {
+    const found = pathAndAlias(line, "file", report);
+    return found ? [{ line, span: lineSpan(line), ...found, variables: [], target: undefined }] : [];
+  });
+  return { ...document, declarations, links };
+}
+
+/** `KEYWORD PATH [as ALIAS]` */
+export function pathAndAlias(
+  line: Line,
+  context: "file" | "bundle",
+  report: Report,
+): { path: Token; alias: string | undefined } | undefined {
+  const [, path, as, alias] = line.shape.words;
+  const form = formOf(line, context);
+  if (!path || (as && !(as.bare === "as" && alias))) return form && misformed(line, form, report);
+  return { path, alias: expectName(line, alias, DASHED_NAME, report)?.text };
+}
+
+function follow(link: Link, { reader, report, units }: Loading): Unit | undefined {
+  try {
+    const path = reader.canonical(fillPath(link, reader));
+    reader.admit?.(path);
+    // What is never read can never be quoted: a `.env` file, for one, would parse.
+    if (!PERCH_FILE.test(path) && !units.has(path)) throw new Error("only a file named *.perch can be imported");
+    const unit = units.get(path) ?? readUnit(readSource(path, reader, report), report);
+    units.set(path, unit);
+    return unit;
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    const refusal = error instanceof PerchError ? error : undefined;
+    refuse(report, {
+      code: "import",
+      message: `cannot import ${mention(writtenText(link.path))}: ${error.message}${refusal ? ` (${refusal.kind})` : ""}`,
+      span: spanOf(link.line, link.path),
+      ...(refusal?.help !== undefined && { help: refusal.help }),
+    });
+    return undefined;
+  }
+}
+
+function fillPath({ line, path, variables }: Link, reader: SourceReader): string {
+  const directory = dirname(line.file.path);
+  const pieces = path.parts.map((part) => {
+    if (typeof part === "string") return part;
+    const { name } = part;
+    if (name === "file_dir" || name === "script_dir") return directory;
+    const isFact = IMPORT_FACTS.includes(name);
+    if (!isFact) variables.push({ name, span: spanOf(line, part) });
+    const value = isFact ? reader.fact(name) : reader.variable(name);
+    if (value === undefined) throw new Error(`the host variable ${mention(name)} is not set`);
+    return value;
+  });
+  const filled = pieces.join("");
+  return isAbsolute(filled) ? join(filled) : join(directory, filled);
+}

@@ -1,0 +1,158 @@
+// Splits a file into statements. Real files repeat most of their lines, so each distinct line is parsed once.
+import type { SourceFile, Span } from "../source.ts";
+import { type Report, syntaxError } from "./report.ts";
+import { PIECE_END, readShapes, type Shape } from "./shape.ts";
+import type { Range } from "./token.ts";
+
+/** A statement or a comment, in its place. */
+export interface Line {
+  readonly file: SourceFile;
+  /** The offset of its first word. */
+  readonly at: number;
+  /** In columns. */
+  readonly indent: number;
+  readonly shape: Shape;
+  /** The lines of the block that it opens, arms such as `else` among them, and that block's `end`. */
+  body: Line[] | undefined;
+  end: Line | undefined;
+}
+
+export const INDENT_WIDTH = 4;
+
+/** The parser's trees stay small, and die young, if it gets this much at a time. */
+const BATCH_LENGTH = 32 * 1024;
+
+/** Each unclosed quote costs a read to the end of the file. After this many, a quote ends with its line. */
+const UNCLOSED_QUOTES = 8;
+
+/** The span of a token, or of the tokens from `first` to `last`. */
+export function spanOf(line: Line, first: Range, last: Range = first): Span {
+  return { file: line.file, start: line.at + first.start, end: line.at + last.end };
+}
+
+/** A statement's span, without its comment. */
+export function lineSpan(line: Line): Span {
+  const { words } = line.shape;
+  return { file: line.file, start: line.at + (words[0]?.start ?? 0), end: line.at + (words.at(-1)?.end ?? 0) };
+}
+
+/** From an opening line to its `end`. */
+export function extentOf(line: Line): Span {
+  return { ...lineSpan(line), end: lineSpan(line.end ?? line.body?.at(-1) ?? line).end };
+}
+
+/** The first word, if it can be a keyword. */
+export function keywordOf({ shape }: Line): string | undefined {
+  return shape.kind === "assignment" ? undefined : shape.words[0]?.bare;
+}
+
+/** Every statement and comment of a file, in order. */
+export function readLines(file: SourceFile, report: Report): Line[] {
+  const lines: Line[] = [];
+  let resume = 0;
+  let unclosed = 0;
+  for (const row of readRows(file.text)) {
+    let { shape } = row.content;
+    if (row.at < resume || !shape) continue;
+    if (row.content.continued || (shape.unclosed && unclosed < UNCLOSED_QUOTES)) {
+      shape = readLongStatement(file.text, row.at, unclosed < UNCLOSED_QUOTES) ?? shape;
+    }
+    const quote = shape.unclosed ? blameQuote(file.text, row.at, shape) : undefined;
+    if (quote) {
+      unclosed++;
+      shape = shapeUntil(file.text, row.at, lineEnd(file.text, row.at + quote.start)) ?? shape;
+    }
+    const line: Line = { file, at: row.at, indent: row.indent, shape, body: undefined, end: undefined };
+    if (quote) reportQuote(line, quote, report);
+    else if (shape.openPlaceholder) {
+      const help = "close it with `}`, or write `\\${` for the characters themselves";
+      syntaxError(report, spanOf(line, shape.openPlaceholder), "this placeholder is never closed", help);
+    }
+    lines.push(line);
+    resume = row.at + shape.length;
+  }
+  return lines;
+}
+
+interface Content {
+  readonly text: string;
+  /** It ends with a backslash. */
+  readonly continued: boolean;
+  shape: Shape | undefined;
+}
+
+/** The lines that are not blank, each parsed as if it stood alone. */
+function readRows(text: string): { at: number; indent: number; content: Content }[] {
+  const rows = [];
+  const contents = new Map<string, Content>();
+  for (let at = 0; at < text.length; at++) {
+    let indent = 0;
+    for (; text[at] === " " || text[at] === "\t"; at++) {
+      indent += text[at] === " " ? 1 : INDENT_WIDTH - (indent % INDENT_WIDTH);
+    }
+    const end = lineEnd(text, at);
+    if (end > at) {
+      const row = text.slice(at, end);
+      let content = contents.get(row);
+      if (!content) contents.set(row, (content = { text: row, continued: endsWithBackslash(row), shape: undefined }));
+      rows.push({ at, indent, content });
+    }
+    at = end;
+  }
+  parseContents(contents.values());
+  return rows;
+}
+
+function endsWithBackslash(row: string): boolean {
+  return row.trimEnd().endsWith("\\");
+}
+
+function parseContents(contents: Iterable<Content>): void {
+  let batch: Content[] = [];
+  let input = "";
+  const flush = () => {
+    const shapes = readShapes(input);
+    for (const [index, content] of batch.entries()) content.shape = shapes[index];
+    batch = [];
+    input = "";
+  };
+  for (const content of contents) {
+    batch.push(content);
+    input += content.text + PIECE_END;
+    if (input.length > BATCH_LENGTH) flush();
+  }
+  flush();
+}
+
+function lineEnd(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
+
+function shapeUntil(text: string, at: number, end: number): Shape | undefined {
+  return readShapes(text.slice(at, end) + PIECE_END, 1)[0];
+}
+
+/** A statement that spans lines: the text given to the parser doubles until the statement ends inside it. */
+function readLongStatement(text: string, at: number, followQuotes: boolean): Shape | undefined {
+  for (let end = lineEnd(text, at); ;) {
+    end = lineEnd(text, end + 1 + (end - at));
+    const last = end === text.length;
+    const [shape] = readShapes(text.slice(at, end) + (last ? "\n" : "") + PIECE_END, 1);
+    if (!shape || last || at + shape.length < end || (shape.unclosed && !followQuotes)) return shape;
+  }
+}
+
+/**
+ * After a forgotten quote every later one opens where it should close, up to the end of the file. The first that
+ * "closes" straight before more text, as in `print "a⏎ print "b"`, is the one that was forgotten.
+ */
+function blameQuote(text: string, at: number, { longQuotes }: Shape): Range | undefined {
+  return longQuotes.find(({ end }) => /\S/.test(text[at + end] ?? "")) ?? longQuotes.at(-1);
+}
+
+function reportQuote(line: Line, { start }: Range, report: Report): void {
+  const mark = line.file.text[line.at + start] ?? "";
+  const help = `close it with ${mark}, or write \\${mark} in a bare word for the character itself`;
+  syntaxError(report, spanOf(line, { start, end: start + 1 }), "this quote is never closed", help);
+}

@@ -1,0 +1,149 @@
+// From files to a program: read and match blocks, follow imports, collect every name, then lower the bodies.
+import type { Diagnostic } from "../diagnostic.ts";
+import type { Block, Command, Loaded, Program } from "../ir.ts";
+import type { SourceFile } from "../source.ts";
+import { sourceFile } from "./decode.ts";
+import type { Definition } from "./definitions.ts";
+import { readDocument, readIgnores } from "./document.ts";
+import { checkExpansion } from "./expansion.ts";
+import { lowerGlobals } from "./globals.ts";
+import { lowerBundle, lowerHooks } from "./hooks.ts";
+import { declared, readUnits, type Unit } from "./imports.ts";
+import { lowerManifest } from "./manifest.ts";
+import { defineModule, type Module, resolveNames } from "./names.ts";
+import { memoryReader, type SourceReader } from "./reader.ts";
+import { complain, mention, newReport, type Report } from "./report.ts";
+import { binsByName, byAlias, type Scope } from "./scope.ts";
+import { lowerBlock } from "./statements.ts";
+import { writtenText } from "./words.ts";
+
+/**
+ * Loads the file at `path`, which is absolute or `-`, with its imports. Faults in the text come back as diagnostics;
+ * only the reader's refusal of that first file is thrown.
+ */
+export function loadProgram(path: string, reader: SourceReader): Loaded {
+  const report = newReport();
+  const units = readUnits(path, reader, report);
+  const [root, ...imported] = units;
+  const main = defineModule(root, report);
+  const modules = [main, ...imported.map((unit) => defineModule(unit, report))] as const;
+  const names = resolveNames(modules, report);
+  const globals = lowerGlobals(units, report);
+  const manifest = lowerManifest(units, { globals, reader, report });
+  const bundle = lowerBundle(units, report);
+
+  const declaredBins = binsByName(manifest?.bin ?? []);
+  const bundled = byAlias(bundle);
+  const scopeOf = (module: Module): Scope => {
+    const bins = manifest?.holds.has(module.unit.file) ? declaredBins : binsByName([]);
+    return { report, bins, bundled, callee: names.calleesOf(module, (name) => bins.has(name)) };
+  };
+  for (const module of modules) {
+    const scope = scopeOf(module);
+    for (const definition of module.definitions) finish(definition, scope);
+  }
+  checkExpansion(
+    modules.flatMap((module) => module.definitions.map(({ node }) => node)),
+    report,
+  );
+
+  const program = {
+    root: root.file,
+    files: units.map((unit) => unit.file),
+    name: heading(root, "name"),
+    about: heading(root, "about"),
+    version: heading(root, "version"),
+    commands: names.commands,
+    allCommands: modules.flatMap((module) => liveCommands(module, main.catch)),
+    catch: main.catch,
+    templates: names.templates,
+    globals,
+    manifest,
+    hooks: lowerHooks(units, scopeOf(main)),
+    bundle,
+    ignores: units.flatMap(readIgnores),
+    imports: units.flatMap(({ links }) =>
+      links.map(({ span, target, variables }) => ({ span, file: target?.file, variables })),
+    ),
+  };
+  return { program, ...inOrder(report, program.files) };
+}
+
+export interface SourceOptions {
+  /** Where the text is taken to lie. */
+  readonly path?: string;
+  /** What it can import, by absolute path. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** The host variables and facts that imports' paths can use. */
+  readonly variables?: Readonly<Record<string, string>>;
+}
+
+/**
+ * Loads a program from text, touching no file.
+ *
+ * @example loadSource('command hi\n do\n print "hi"\n end\nend').program.commands.has("hi")
+ */
+export function loadSource(
+  text: string,
+  { path = "/project/commands.perch", files, variables }: SourceOptions = {},
+): Loaded {
+  return loadProgram(path, memoryReader({ ...files, [path]: text }, variables));
+}
+
+export interface LoadedStatements extends Loaded {
+  readonly body: Block;
+  /** A block or a quote is still open, or the last line is continued: more lines may mend it. */
+  readonly incomplete: boolean;
+}
+
+/** Lowers statements as if a body of the invoked file held them. Run them against the program that comes back. */
+export function loadStatements(text: string, base: Program, path = "<input>"): LoadedStatements {
+  const report = newReport();
+  const file = sourceFile(path, text.replaceAll("\0", "\uFFFD"));
+  const { lines, top } = readDocument(file, "body", report);
+  const held = base.manifest?.holds.has(base.root) ? base.manifest : undefined;
+  const body = lowerBlock(top, {
+    report,
+    bins: binsByName(held?.bin ?? []),
+    bundled: byAlias(base.bundle),
+    callee: (name) => base.commands.get(name) ?? base.templates.get(name),
+  });
+  checkExpansion([{ kind: "statements", span: { file, start: 0, end: 0 }, body }], report);
+  const manifest = held ? { ...held, holds: new Set([...held.holds, file]) } : base.manifest;
+  const program = { ...base, files: [...base.files, file], manifest };
+  const continued = lines.at(-1)?.shape.comment === undefined && file.text.trimEnd().endsWith("\\");
+  const incomplete = continued || lines.some((line) => line.shape.unclosed || (line.body && !line.end));
+  return { program, body, incomplete, ...inOrder(report, program.files) };
+}
+
+function finish(definition: Definition, scope: Scope): void {
+  const { node, name, onSignal } = definition;
+  definition.finish({ ...scope, self: node.kind === "command" ? name : undefined });
+  if (!onSignal || node.kind !== "command") return;
+  const handler = scope.callee(onSignal.text);
+  if (handler?.kind === "command") node.onSignal = handler;
+  else {
+    const message = `\`on_signal\` names ${mention(onSignal.text)}, which is no command of this file`;
+    complain(scope.report, { code: "unknown-op", message, span: onSignal.span });
+  }
+}
+
+/** A file's commands, without those that a later one replaces, and without an imported `catch`. */
+function liveCommands({ definitions, commands }: Module, catcher: Command | undefined): Command[] {
+  return definitions.flatMap(({ node, name }) =>
+    node.kind === "test" || node === catcher || (node.kind === "command" && commands.get(name)?.node === node)
+      ? [node]
+      : [],
+  );
+}
+
+function heading(unit: Unit, keyword: string): string {
+  return writtenText(declared(unit, keyword).at(-1)?.shape.words[1]);
+}
+
+function inOrder({ diagnostics, fatal }: Report, files: readonly SourceFile[]): Report {
+  const rank = new Map(files.map((file, index) => [file, index]));
+  const byPlace = ({ span: one }: Diagnostic, { span: other }: Diagnostic) =>
+    (rank.get(one.file) ?? 0) - (rank.get(other.file) ?? 0) || one.start - other.start;
+  return { diagnostics: diagnostics.sort(byPlace), fatal: fatal.sort(byPlace) };
+}

@@ -1,0 +1,123 @@
+// Lowers and unites the `requires` blocks.
+import { dirname } from "node:path";
+import type { BinRequirement, EnvRequirement, Global, Manifest, Name, WordRequirement } from "../ir.ts";
+import { toText } from "../value.ts";
+import { namesAfterKeyword } from "./definitions.ts";
+import { expectForm, formOf, misformed } from "./forms.ts";
+import { reachable } from "./graph.ts";
+import { declared, importsOf, type Unit } from "./imports.ts";
+import { extentOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
+import { complain, definedTwice, mention, type Report, syntaxError } from "./report.ts";
+import type { Draft } from "./scope.ts";
+import type { Token } from "./token.ts";
+import { DASHED_NAME, expectName, textWord, valueWord, writtenName, writtenText } from "./words.ts";
+
+/** What an entry can refer to while the file loads. */
+export interface Surroundings {
+  readonly globals: ReadonlyMap<string, Global>;
+  readonly reader: SourceReader;
+  readonly report: Report;
+}
+
+interface Entries {
+  readonly bin: BinRequirement[];
+  readonly env: EnvRequirement[];
+  readonly host: WordRequirement[];
+  readonly read: WordRequirement[];
+  readonly write: WordRequirement[];
+  readonly os: Name[];
+  readonly arch: Name[];
+}
+
+const HASH = /^(sha256:)?[\da-f]{64}$/i;
+
+/** Nothing, if no file has a `requires` block. */
+export function lowerManifest(units: readonly [Unit, ...Unit[]], around: Surroundings): Manifest | undefined {
+  const blocks = units.flatMap((unit) => declared(unit, "requires"));
+  if (blocks.length === 0) return undefined;
+  const entries: Entries = { bin: [], env: [], host: [], read: [], write: [], os: [], arch: [] };
+  const fill = (token: Token) => fillConstants(token, dirname(units[0].file.path), around);
+  for (const line of blocks.flatMap((block) => block.body ?? [])) addEntry(line, entries, fill, around);
+  checkAliases(entries.bin, around.report);
+  const declaring = units.filter((unit) => declared(unit, "requires").length > 0);
+  const holds = new Set([...reachable(declaring, importsOf)].map((unit) => unit.file));
+  return { blocks: blocks.map(extentOf), holds, ...entries };
+}
+
+function addEntry(line: Line, entries: Entries, fill: (token: Token) => string, around: Surroundings): void {
+  const { report } = around;
+  const keyword = expectForm(line, "requires", report);
+  const form = formOf(line, "requires");
+  const [, value, ...rest] = line.shape.words;
+  if (keyword === undefined || !form || !value) return;
+  const span = lineSpan(line);
+  const as = keyword === "bin" ? rest.findIndex((token) => token.bare === "as") : -1;
+  const alias = as >= 0 && as + 1 < rest.length ? rest.splice(as, 2)[1] : undefined;
+  const optional = rest.length === 1 && rest[0]?.bare === "optional";
+  if (keyword === "os" || keyword === "arch") for (const name of namesAfterKeyword(line)) entries[keyword].push(name);
+  else if (rest.length > 0 && !optional) misformed(line, form, report, "each entry has a line of its own");
+  else if (keyword === "env") entries.env.push({ span, name: writtenText(value), optional });
+  else if (keyword === "host" || keyword === "read" || keyword === "write") {
+    const lower = around.globals.has(value.bare ?? "") ? valueWord : textWord;
+    entries[keyword].push({ span, value: lower(line, value), optional });
+  } else if (keyword === "bin") {
+    const bin = { span, name: fill(value), alias: expectName(line, alias, DASHED_NAME, report)?.text, optional };
+    entries.bin.push({ ...bin, ...lowerPins(line.body ?? [], fill, report) });
+  } else syntaxError(report, span, `\`${keyword}\` pins a program`, "put it straight after a `bin` line");
+}
+
+function lowerPins(lines: readonly Line[], fill: (token: Token) => string, report: Report) {
+  const pins: Draft<Pick<BinRequirement, "hash" | "hashFile">> = {};
+  for (const line of lines) {
+    const keyword = expectForm(line, "pins", report);
+    const [, value] = line.shape.words;
+    if (keyword === undefined || !value) continue;
+    const key = keyword === "hash" ? "hash" : "hashFile";
+    const pin = { ...writtenName(line, value), text: fill(value) };
+    const earlier = pins[key];
+    if (earlier) complain(report, definedTwice(`\`${keyword}\``, pin.span, earlier.span));
+    pins[key] = pin;
+    if (key === "hash" && !HASH.test(pin.text)) {
+      const help = "a pin is `sha256:` and 64 hex digits, as `sha256sum` prints them";
+      complain(report, {
+        code: "bad-literal",
+        message: `${mention(pin.text)} is not a hash`,
+        span: spanOf(line, value),
+        help,
+      });
+    }
+  }
+  return pins;
+}
+
+/**
+ * A program's name decides what lines mean, so it is filled at once, from what is known before a run. A placeholder
+ * that cannot be filled stays as written, and so matches no program.
+ */
+function fillConstants(token: Token, scriptDir: string, { globals, reader }: Surroundings): string {
+  const fact = (name: string) => {
+    if (name === "script_dir") return scriptDir;
+    return name === "exe_ext" || IMPORT_FACTS.includes(name) ? reader.fact(name) : undefined;
+  };
+  const constant = (name: string): string | undefined => {
+    const value = globals.get(name)?.value;
+    if (!value) return fact(name);
+    if (value.kind === "literal") return toText(value.value);
+    return value.kind === "name" && !globals.has(value.name) ? (fact(value.name) ?? value.name) : undefined;
+  };
+  return token.parts
+    .map((part) => (typeof part === "string" ? part : (constant(part.name) ?? `\${${part.name}}`)))
+    .join("");
+}
+
+function checkAliases(bins: readonly BinRequirement[], report: Report): void {
+  const aliases = new Map<string, BinRequirement>();
+  for (const bin of bins) {
+    if (bin.alias === undefined) continue;
+    const earlier = aliases.get(bin.alias);
+    if (!earlier) aliases.set(bin.alias, bin);
+    else if (earlier.name !== bin.name)
+      complain(report, definedTwice(`the alias ${mention(bin.alias)}`, bin.span, earlier.span));
+  }
+}

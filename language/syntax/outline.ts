@@ -1,0 +1,187 @@
+// Matches blocks with their `end`. Indentation never decides the structure of a file that balances; in one that does
+// not, a second pass follows it, to put the error where the reader sees the gap and to keep what comes after.
+import { LIMITS } from "../limits.ts";
+import { ARMS, type Context, fits, formOf, FORMS } from "./forms.ts";
+import { keywordOf, type Line, lineSpan } from "./lines.ts";
+import { mention, newReport, refuse, type Report, syntaxError } from "./report.ts";
+
+interface Frame {
+  readonly opener: Line;
+  readonly body: Line[];
+  /** `skipped` is the block under a line that has no meaning there; it gets no errors of its own. */
+  readonly context: Context | "skipped";
+  /** How many blocks of statements enclose its lines, the body itself aside. */
+  readonly depth: number;
+}
+
+interface Matching {
+  readonly lines: readonly Line[];
+  readonly guided: boolean;
+  readonly top: Line[];
+  readonly open: Frame[];
+  readonly report: Report;
+  balanced: boolean;
+}
+
+/** Fills each opening line's `body` and `end`, and gives the lines of the outermost level. */
+export function outline(all: readonly Line[], outermost: "file" | "body", report: Report): Line[] {
+  const lines = all.filter((line) => line.shape.kind !== "blank");
+  let matching = matchBlocks(lines, outermost, false);
+  if (!matching.balanced) matching = matchBlocks(lines, outermost, true);
+  // Indentation may suggest a structure that the `end`s do not have.
+  if (matching.guided && matching.balanced) matching = matchBlocks(lines, outermost, false);
+  for (const diagnostic of matching.report.fatal) refuse(report, diagnostic);
+  return matching.top;
+}
+
+/** The context of a block's lines, given the context that its opening line stands in. */
+export function contextInside(opener: Line, outside: Context): Context | undefined {
+  if (outside === "requires") return keywordOf(opener) === "bin" ? "pins" : undefined;
+  return outside === "body" && capturesPipe(opener) ? "pipe" : formOf(opener, outside)?.opens;
+}
+
+/** Whether the line is `NAME = pipe`. */
+export function capturesPipe({ shape }: Line): boolean {
+  return (
+    shape.kind === "assignment" && shape.tokens.length === shape.operator + 2 && shape.tokens.at(-1)?.bare === "pipe"
+  );
+}
+
+/** Whether the line divides the block that `opener` opens, as `else` does. */
+export function isArm(line: Line, opener: Line): boolean {
+  return ARMS.get(keywordOf(line) ?? "")?.includes(keywordOf(opener) ?? "") ?? false;
+}
+
+function isEnd(line: Line | undefined): boolean {
+  return line !== undefined && keywordOf(line) === "end";
+}
+
+function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean): Matching {
+  const matching: Matching = { lines, guided, top: [], open: [], report: newReport(), balanced: true };
+  const { open } = matching;
+  for (const [index, line] of lines.entries()) {
+    line.body = line.end = undefined;
+    closeAbandoned(matching, index, line);
+    const frame = open.at(-1);
+    if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
+    if (isEnd(line)) closeBlock(matching, line);
+    else {
+      if ((frame?.depth ?? 0) <= LIMITS.nestedBlocks) (frame?.body ?? matching.top).push(line);
+      const outside = frame?.context ?? outermost;
+      const context = outside === "skipped" ? undefined : contextOpened(line, lines[index + 1], outside);
+      if (context) openBlock(matching, line, context, outside);
+    }
+  }
+  while (open.length > 0) abandon(matching);
+  return matching;
+}
+
+function contextOpened(line: Line, next: Line | undefined, outside: Context): Frame["context"] | undefined {
+  const context = contextInside(line, outside);
+  if (context === "pins") return next && formOf(next, "pins") ? context : undefined;
+  if (context === "arg") return isWholeArg(line) ? undefined : context;
+  const form = formOf(line, outside);
+  if (context && (!form || fits(line, form))) return context;
+  // A faulty line opens a block if it looks as if it did.
+  const deeper = next !== undefined && next.indent > line.indent;
+  if (context) return deeper || (isEnd(next) && next?.indent === line.indent && line.indent > 0) ? context : undefined;
+  if (outside === "body") return deeper && keywordOf(line) === "do" ? "body" : undefined;
+  const free = outside === "pipe" || (outside === "file" && line.shape.kind === "assignment");
+  return deeper && !form && !free ? "skipped" : undefined;
+}
+
+/** `arg NAME TYPE` and `arg NAME FIELD… end` open no block. */
+function isWholeArg({ shape: { words } }: Line): boolean {
+  return words.length > 2 && (words.at(-1)?.bare === "end" || !FORMS.arg.has(words[2]?.bare ?? ""));
+}
+
+function openBlock(matching: Matching, line: Line, context: Frame["context"], outside: Frame["context"]): void {
+  const depth = outside === "body" ? (matching.open.at(-1)?.depth ?? 0) + 1 : 0;
+  if (depth === LIMITS.nestedBlocks + 1) {
+    refuse(matching.report, {
+      code: "limit",
+      message: `blocks are nested deeper than the limit of ${LIMITS.nestedBlocks}`,
+      span: lineSpan(line),
+      help: "move the inner part into a command",
+    });
+  }
+  line.body = [];
+  matching.open.push({ opener: line, body: line.body, context, depth });
+}
+
+function closeBlock(matching: Matching, line: Line): void {
+  const frame = matching.open.at(-1);
+  if (line.shape.words.length > 1) {
+    syntaxError(
+      matching.report,
+      lineSpan(line),
+      "`end` stands alone on its line",
+      "to run a program, write `exec end`",
+    );
+  }
+  if (frame && !(matching.guided && liesInside(line, frame))) {
+    frame.opener.end = line;
+    matching.open.pop();
+    return;
+  }
+  matching.balanced = false;
+  const help = "remove it, or check the spelling of the line that should open a block";
+  syntaxError(matching.report, lineSpan(line), "this `end` closes no block", help);
+}
+
+/** The indentation of a block's lines, if they are indented. */
+function bodyIndent({ opener, body: [first] }: Frame): number | undefined {
+  return first && first.indent > opener.indent ? first.indent : undefined;
+}
+
+function liesInside(line: Line, frame: Frame): boolean {
+  return line.indent >= (bodyIndent(frame) ?? Infinity);
+}
+
+/** Closes the blocks that cannot go on with this line. */
+function closeAbandoned(matching: Matching, index: number, line: Line): void {
+  for (let frame = matching.open.at(-1); frame; frame = matching.open.at(-1)) {
+    if (frame.context === "pins") {
+      if (formOf(line, "pins") || (isEnd(line) && endsPins(matching.lines[index + 1]))) return;
+      matching.open.pop();
+    } else if (frame.context === "skipped") {
+      if (line.indent > frame.opener.indent || (isEnd(line) && line.indent === frame.opener.indent)) return;
+      matching.open.pop();
+    } else if (isForeign(line, frame.context) || (matching.guided && liesOutside(line, frame))) abandon(matching, line);
+    else return;
+  }
+}
+
+/** An `end` after pins is the `bin`'s own if `requires` goes on after it. */
+function endsPins(next: Line | undefined): boolean {
+  return next !== undefined && (isEnd(next) || formOf(next, "requires") !== undefined);
+}
+
+/** Whether the line opens a block that belongs further out. In a body any word may be a program. */
+function isForeign(line: Line, context: Context): boolean {
+  if (context === "body" || context === "pipe") return false;
+  const own = formOf(line, context);
+  if (own && fits(line, own)) return false;
+  const outer = formOf(line, "file") ?? (context === "arg" ? formOf(line, "command") : undefined);
+  return outer?.opens !== undefined && fits(line, outer);
+}
+
+function liesOutside(line: Line, frame: Frame): boolean {
+  const { opener } = frame;
+  if (line.indent !== opener.indent) return line.indent < opener.indent;
+  return bodyIndent(frame) !== undefined && !isEnd(line) && !isArm(line, opener);
+}
+
+function abandon(matching: Matching, next?: Line): void {
+  const frame = matching.open.pop();
+  if (!frame || frame.context === "skipped" || frame.context === "pins") return;
+  matching.balanced = false;
+  if (frame.depth > LIMITS.nestedBlocks) return;
+  refuse(matching.report, {
+    code: "syntax",
+    message: `this ${mention(keywordOf(frame.opener) ?? "pipe")} block has no \`end\``,
+    span: lineSpan(frame.opener),
+    help: "add `end` after its last line",
+    ...(next && { notes: [{ span: lineSpan(next), text: "expected `end` before this line" }] }),
+  });
+}

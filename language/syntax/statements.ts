@@ -1,0 +1,190 @@
+// Lowers the lines of a body.
+import { match } from "ts-pattern";
+import type { Assign, Block, If, Match, Pipe, Statement, Try } from "../ir.ts";
+import { findOp } from "../ops/mod.ts";
+import { lowerScoped } from "./blocks.ts";
+import { chainOperator, isPhrase, lowerCall, lowerProgram, lowerValue, opCall, setsVariable } from "./calls.ts";
+import { lowerAssert, lowerCondition } from "./conditions.ts";
+import { ARMS, expectForm, fits, type Form, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
+import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { capturesPipe, isArm } from "./outline.ts";
+import { mention, syntaxError } from "./report.ts";
+import type { Draft, Scope } from "./scope.ts";
+import { DASHED_NAME, expectName, PLAIN_NAME, textWord, valueWord, writtenName, writtenText } from "./words.ts";
+
+/** The lines of a block from its opening line, or from an arm such as `else`, up to the next arm. */
+interface Section {
+  readonly head: Line;
+  readonly lines: Line[];
+}
+
+export function lowerBlock(lines: readonly Line[], scope: Scope): Block {
+  const block: Statement[] = [];
+  for (const line of lines) {
+    const statement = lowerStatement(line, scope);
+    if (statement) block.push(statement);
+  }
+  return block;
+}
+
+/** The body of `do`, where a `finally` makes it one `try`. */
+export function lowerDo(line: Line, scope: Scope): Block {
+  const attempt = lowerTry(line, scope);
+  return attempt.finally ? [attempt] : attempt.body;
+}
+
+function lowerStatement(line: Line, scope: Scope): Statement | undefined {
+  const { words, tokens, kind } = line.shape;
+  if (kind === "assignment" && !setsVariable(line, scope)) return lowerAssign(line, scope);
+  if (!isPhrase(words)) return undefined;
+  const keyword = keywordOf(line) ?? "";
+  const form = FORMS.body.get(keyword);
+  if (form && fits(line, form) && !ARMS.has(keyword)) return lowerKeyword(line, keyword, form, scope);
+  if (scope.callee(keyword) && !line.body) return lowerCall(line, words, false, scope);
+  if (keyword === "assert") return lowerAssert(line, scope);
+  const op = keyword === "assert_version" ? findOp(keyword) : undefined;
+  if (op && isPhrase(tokens)) return opCall(line, tokens, op);
+  const misplaced = form !== undefined || keyword === "do" || FORMS.wasm.has(keyword) || TEST_MODIFIERS.has(keyword);
+  if (misplaced && (line.body || !scope.bins.has(keyword))) return reportMisplaced(line, keyword, form, scope);
+  if (words[1]?.bare === "=" && keyword !== "" && !keyword.includes("/")) {
+    expectName(line, words[0], DASHED_NAME, scope.report);
+  }
+  return lowerCall(line, words, false, scope);
+}
+
+function reportMisplaced(line: Line, keyword: string, form: Form | undefined, scope: Scope): undefined {
+  const owners = ARMS.get(keyword)?.map(mention).join(" or ");
+  const asProgram = line.body ? undefined : `to run a program of this name, write \`exec ${keyword}\``;
+  if (form && owners === undefined) misformed(line, form, scope.report, keyword === "return" ? undefined : asProgram);
+  else {
+    const home = match(keyword)
+      .with("do", () => "stands once, after the modifiers of a command or template")
+      .when(
+        (word) => TEST_MODIFIERS.has(word),
+        () => "stands before a test's first statement",
+      )
+      .otherwise(() => `stands directly inside ${owners ?? "`wasm_run`"}`);
+    syntaxError(scope.report, lineSpan(line), `\`${keyword}\` cannot stand here`, `it ${home}`);
+  }
+  // The lines inside may have faults of their own.
+  if (line.body && (form?.opens ?? "body") === "body") for (const { lines } of sections(line)) lowerBlock(lines, scope);
+}
+
+function lowerAssign(line: Line, scope: Scope): Assign | undefined {
+  const { tokens, operator } = line.shape;
+  const target = tokens[operator - 1];
+  const phrase = tokens.slice(operator + 1);
+  const span = lineSpan(line);
+  if (!target || !isPhrase(phrase)) return missingValue(line, scope);
+  const name = writtenName(line, target);
+  const value = capturesPipe(line) ? lowerPipe(line, scope) : lowerValue(line, name.text, phrase, scope);
+  return value && { kind: "assign", span, name, value };
+}
+
+export function missingValue(line: Line, { report }: Pick<Scope, "report">): undefined {
+  return syntaxError(report, lineSpan(line), "expected a value after `=`", 'for empty text, write `""`');
+}
+
+function lowerKeyword(line: Line, keyword: string, form: Form, scope: Scope): Statement | undefined {
+  const span = lineSpan(line);
+  const [, first] = line.shape.words;
+  switch (keyword) {
+    case "if":
+      return lowerIf(line, scope);
+    case "match":
+      return first && { kind: "match", span, subject: valueWord(line, first), ...lowerCases(line, scope) };
+    case "try":
+      return lowerTry(line, scope);
+    case "pipe":
+      return lowerPipe(line, scope);
+    case "return":
+      return { kind: "return", span, value: first && valueWord(line, first) };
+    case "break":
+    case "continue":
+      return { kind: keyword, span };
+    default: {
+      const body = form.opens === "body" ? lowerBlock(line.body ?? [], scope) : [];
+      return lowerScoped(line, body, scope) ?? misformed(line, form, scope.report);
+    }
+  }
+}
+
+function sections(opener: Line): [Section, ...Section[]] {
+  let current: Section = { head: opener, lines: [] };
+  const all: [Section, ...Section[]] = [current];
+  for (const line of opener.body ?? []) {
+    if (isArm(line, opener)) all.push((current = { head: line, lines: [] }));
+    else current.lines.push(line);
+  }
+  return all;
+}
+
+function outOfOrder(arm: Line, last: string, scope: Scope): void {
+  const message = `${mention(keywordOf(arm) ?? "")} cannot follow \`${last}\``;
+  syntaxError(scope.report, lineSpan(arm), message, `a block has one \`${last}\`; check for a missing \`end\` above`);
+}
+
+function lowerIf(line: Line, scope: Scope): If {
+  const arms: If["arms"][number][] = [];
+  let otherwise: Block | undefined;
+  for (const { head, lines } of sections(line)) {
+    const [, second] = head.shape.words;
+    const conditional = head === line || second?.bare === "if";
+    const condition = conditional ? lowerCondition(head, scope) : undefined;
+    const body = lowerBlock(lines, scope);
+    if (otherwise) outOfOrder(head, "else", scope);
+    else if (condition) arms.push({ span: lineSpan(head), condition, body });
+    else if (!second) otherwise = body;
+    else if (!conditional)
+      syntaxError(scope.report, spanOf(head, second), "expected `else` alone, or `else if CONDITION`");
+  }
+  return { kind: "if", span: lineSpan(line), arms, otherwise };
+}
+
+function lowerCases(line: Line, scope: Scope): Pick<Match, "arms" | "otherwise"> {
+  const [{ lines: loose }, ...rest] = sections(line);
+  if (loose[0]) syntaxError(scope.report, lineSpan(loose[0]), "expected `case` after `match`");
+  const arms: Match["arms"][number][] = [];
+  let otherwise: Block | undefined;
+  for (const { head, lines } of rest) {
+    const words = head.shape.words.slice(1).map((token) => textWord(head, token));
+    const body = lowerBlock(lines, scope);
+    if (otherwise) outOfOrder(head, "else", scope);
+    else if (expectForm(head, "body", scope.report) === "case") arms.push({ span: lineSpan(head), words, body });
+    else if (words[0]) syntaxError(scope.report, words[0].span, "in `match`, `else` stands alone");
+    else otherwise = body;
+  }
+  return { arms, otherwise };
+}
+
+function lowerTry(line: Line, scope: Scope): Try {
+  const [first, ...rest] = sections(line);
+  const attempt: Draft<Try> = { kind: "try", span: lineSpan(line), body: lowerBlock(first.lines, scope) };
+  let last: string | undefined;
+  for (const { head, lines } of rest) {
+    const keyword = expectForm(head, "body", scope.report);
+    const body = lowerBlock(lines, scope);
+    if (last === "finally" || (last !== undefined && last === keyword)) outOfOrder(head, last, scope);
+    else if (keyword === "finally") attempt.finally = body;
+    else {
+      const name = expectName(head, head.shape.words[1], PLAIN_NAME, scope.report)?.text ?? "err";
+      if (body.length > 0) attempt.rescue = { span: lineSpan(head), name, body };
+    }
+    last = keyword;
+  }
+  return attempt;
+}
+
+function lowerPipe(opener: Line, scope: Scope): Pipe {
+  const stages = (opener.body ?? []).flatMap((line) => {
+    const { words, kind } = line.shape;
+    const sign = words.find((token) => chainOperator(token));
+    if (sign) {
+      const message = `\`${writtenText(sign)}\` cannot stand in a \`pipe\``;
+      syntaxError(scope.report, spanOf(line, sign), message, "each line is one program; quote it to pass it on");
+    } else if (kind === "assignment" && !words[0]?.lead.includes("=")) expectForm(line, "pipe", scope.report);
+    else if (isPhrase(words)) return lowerProgram(line, words, true, scope) ?? [];
+    return [];
+  });
+  return { kind: "pipe", span: lineSpan(opener), stages };
+}
