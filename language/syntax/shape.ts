@@ -135,6 +135,9 @@ function readWord(reading: Reading): void {
       form.plain = false;
       form.quoted = true;
       readQuoted(reading, pieces);
+    } else if (name === "Comment") {
+      range.end = cursor.from - base;
+      readNode(reading);
     } else if (name !== "Join") {
       form.plain = false;
       pieces.push(readPiece(reading));
