@@ -217,3 +217,6 @@ function adviceFor(keyword: string | undefined, context: Context): string {
   if (context === "file") return "statements belong in the `do` block of a `command`";
   return keywords.includes("do") ? "statements go between `do` and `end`" : `expected one of ${keywords.join(", ")}`;
 }
+
+/** The words that have a meaning of their own at the start of a statement. */
+export const STATEMENT_KEYWORDS: readonly string[] = [...FORMS.body.keys(), "assert", "exec", "let", "end"];
