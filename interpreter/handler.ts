@@ -1,5 +1,18 @@
 // What an op's handler is written against. A handler runs only after the gate has allowed the op's declared effects.
-import type { Effect, FactName, Host, PolicyFlags, Program, Value, WasmGrant, WasmRun } from "../language/mod.ts";
+import type {
+  Arguments,
+  Op,
+  Signature,
+  TypedOp,
+  Effect,
+  FactName,
+  Host,
+  PolicyFlags,
+  Program,
+  Value,
+  WasmGrant,
+  WasmRun,
+} from "../language/mod.ts";
 import type { Environment } from "./options.ts";
 
 /** The host of a real run, where every answer is plain text. */
@@ -78,24 +91,29 @@ export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read()
 /** Nothing stands for the empty text of an op without a result. */
 export type HandlerResult = Value | void | Promise<Value | void>;
 
-/**
- * Gets the text forms of the arguments, whose count and parameter rules have been checked. It may throw a `PerchError`
- * or let one of Node's file errors through, which becomes `file_not_found` and its kin.
- */
-export type Handler = (context: OpContext, ...args: string[]) => HandlerResult;
-
 export interface Implementation {
-  readonly op: string;
-  readonly handler: Handler;
+  readonly op: Op;
+  /** Converts the values, which throws for a bad one. The function that comes back is called once the gate agrees. */
+  prepare(values: readonly Value[]): (context: OpContext) => HandlerResult;
 }
 
 /**
- * Pairs an op of the catalogue, by its main name, with the code that performs it.
+ * Pairs an op of the catalogue with the code that performs it. The handler may throw a `PerchError` or let one of
+ * Node's file errors through, which becomes `file_not_found` and its kin.
  *
- * @example implement("file_size", (context, path) => statSync(context.resolve(path)).size)
+ * @example implement(ops.fileSize, ({ path }, context) => statSync(context.resolve(path)).size)
  */
-export function implement(op: string, handler: Handler): Implementation {
-  return { op, handler };
+export function implement<S extends Signature>(
+  op: TypedOp<S>,
+  handler: (args: Arguments<S>, context: OpContext) => HandlerResult,
+): Implementation {
+  return {
+    op,
+    prepare(values) {
+      const args = op.convert(values);
+      return (context) => handler(args, context);
+    },
+  };
 }
 
 /** A `wasm_run` block with its words filled in. Nothing has been gated yet. */
