@@ -36,7 +36,9 @@ function isDirectory(path: Text, world: World): boolean {
 
 /** Where `cp` and `mv` put `from`: inside `to` if that is a directory. */
 export function destinationOf(from: Text, to: Text, world: World): Text {
-  return isDirectory(to, world) ? concat(to, "/", baseName(from, world.pathStyle())) : to;
+  // A directory may be renamed to `new/`, while a file always goes inside.
+  const name = world.madeKind(from) === "directory" ? cleanPath(to, world.pathStyle()) : to;
+  return isDirectory(name, world) ? concat(to, "/", baseName(from, world.pathStyle())) : to;
 }
 
 const hasWildcard = (name: Text): boolean =>
@@ -88,6 +90,11 @@ export function move(from: Text, to: Text, world: World): void {
   const [source, target] = [placeOf(from, style, cwd), placeOf(to, style, cwd)];
   if (isSamePlace(source, target) === "yes") return;
   if (contains(source, target) === "yes") world.fail("bad_value", concat("cannot move ", from, " into itself"));
+  const [moved, displaced] = [world.madeKind(from), world.madeKind(to)];
+  if (moved !== undefined && displaced !== undefined && (moved === "directory") !== (displaced === "directory")) {
+    world.fail("file_already_exists", concat("a ", displaced, " is in the way at ", to));
+  }
+  if (displaced === "directory") world.mayFail("file_already_exists", "the directory in the way may not be empty");
   world.copy(from, to);
   world.remove(from);
 }

@@ -1,4 +1,5 @@
 // What a parameter accepts. One rule serves a run, which converts the value, and an analysis, which predicts that.
+import { withoutCredentials } from "../policy/http_rules.ts";
 import { holesOf, isWithin, loneHole, mayBeEmpty, type Pattern, piecesOf, prefixOf } from "../text.ts";
 import { scriptText, toNumber, toText, type Value } from "../value.ts";
 import { badValue } from "./bad_value.ts";
@@ -54,6 +55,12 @@ const isOneName = (text: Pattern): boolean =>
 
 const isHttpUrl = (text: string): boolean => /^\s*https?:/i.test(text) && URL.canParse(text);
 
+function toUrl(value: Value, op: string): string {
+  const url = toText(value);
+  if (!isHttpUrl(url)) throw badValue(op, withoutCredentials(url), "is not an http or https URL");
+  return url;
+}
+
 export const VERSION_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "~"] as const;
 
 export const PARAMETER_TYPES = {
@@ -94,7 +101,7 @@ export const PARAMETER_TYPES = {
   url: ruled(
     "url",
     "bad-literal",
-    reading("is not an http or https URL", (value) => (isHttpUrl(toText(value)) ? toText(value) : undefined)),
+    toUrl,
     (text) => /^https?:\/\/[^/?#]+[/?#]/i.test(prefixOf(text)) && isHttpUrl(prefixOf(text)),
   ),
   prefix: ruled(

@@ -10,19 +10,25 @@ import {
   mayBe,
   Pattern,
   piecesOf,
+  prefixOf,
   suffixOf,
   type Text,
 } from "../text.ts";
-import { absolutePath, baseName, cleanPath, directoryName, pathNames, separatorOf, volumeOf } from "./path_text.ts";
+import {
+  absolutePath,
+  baseName,
+  cleanPath,
+  directoryName,
+  pathNames,
+  separatorOf,
+  survivesCleaning,
+  volumeOf,
+} from "./path_text.ts";
 import { madeFrom, withTraits } from "./text_models.ts";
 import type { World } from "./world.ts";
 
 function isOneName(name: Text): boolean {
   return holesOf(name).every((hole) => isWithin(hole, "name"));
-}
-
-function survivesCleaning(name: Text): boolean {
-  return typeof name === "string" || (isPlainSegment(name) && !mayBe(name, "") && !mayBe(name, "."));
 }
 
 /** Marks what cleaning may have changed in a path whose known parts are clean. */
@@ -31,7 +37,7 @@ export function loosen(path: Text, world: World): Text {
   const style = world.pathStyle();
   const names = pathNames(path, style);
   const loosenName = (name: Text, index: number): Text => {
-    if (survivesCleaning(name)) return name;
+    if (typeof name === "string" || survivesCleaning(name)) return name;
     return mapHoles(name, (hole) => {
       if (hole.directory && index === 0) return names.includes("..") ? { ...hole, loose: true } : hole;
       return withTraits(world.derive([new Pattern([hole])], { alphabet: hole.alphabet }), {
@@ -44,11 +50,8 @@ export function loosen(path: Text, world: World): Text {
 }
 
 export function absoluteModel(path: Text, world: World): Text {
-  const [first] = piecesOf(path);
-  const mayBeAbsolute =
-    typeof first === "object" &&
-    (!isPlainSegment(new Pattern([first])) || mayBe(new Pattern([first]), "")) &&
-    !first.entry;
+  const [top = ""] = pathNames(path, world.pathStyle());
+  const mayBeAbsolute = prefixOf(path) === "" && typeof top !== "string" && (!isPlainSegment(top) || mayBe(top, ""));
   return loosen(mayBeAbsolute ? cleanPath(path, world.pathStyle()) : absolutePath(path, world), world);
 }
 

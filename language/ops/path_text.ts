@@ -1,7 +1,17 @@
 // Paths as text, for either style and maybe partly unknown. The disk is never consulted.
 import type { Host, PathStyle } from "../host.ts";
 import { isPlainSegment } from "../place.ts";
-import { concat, dropPrefix, joinTexts, mapLiterals, piecesOf, prefixOf, splitText, type Text } from "../text.ts";
+import {
+  concat,
+  dropPrefix,
+  joinTexts,
+  mapLiterals,
+  mayBe,
+  piecesOf,
+  prefixOf,
+  splitText,
+  type Text,
+} from "../text.ts";
 
 const VOLUME = /^(?:[A-Za-z]:|[\\/]{2}[^\\/]+[\\/][^\\/]+)/;
 
@@ -28,6 +38,11 @@ export function isAbsolutePath(path: Text, style: PathStyle): boolean {
   return volume.length > 2 || (volume !== "" && /[\\/]/.test(first.charAt(2)));
 }
 
+/** Whether what stands between two separators is certain to be a real name: not empty, `.` or `..`. */
+export function survivesCleaning(name: Text): boolean {
+  return isPlainSegment(name) && !mayBe(name, "") && !mayBe(name, ".");
+}
+
 /** Resolves `.`, `..` and doubled separators. A `..` after unknown text that may hold a separator stays. */
 export function cleanPath(path: Text, style: PathStyle): Text {
   const separator = separatorOf(style);
@@ -39,7 +54,7 @@ export function cleanPath(path: Text, style: PathStyle): Text {
     if (name === "" || name === ".") continue;
     const last = kept.at(-1);
     if (name !== "..") kept.push(name);
-    else if (last !== undefined && isPlainSegment(last)) kept.pop();
+    else if (last !== undefined && survivesCleaning(last)) kept.pop();
     else if (last !== undefined || !isRooted) kept.push(name);
   }
   if (kept.length === 0 && !isRooted) return volume.length > 2 ? volume : `${volume}.`;

@@ -323,7 +323,7 @@ function temporary(name: string, kind: FileKind) {
     result: "text",
     raises: ["file_not_found", "file_permission_denied"],
     effects: () => [TEMP],
-    model: ({ prefix }, world) => world.makeTemp(kind, prefix ?? "perch-"),
+    model: ({ prefix }, world) => world.makeTemp(kind, prefix || "perch-"),
   });
 }
 

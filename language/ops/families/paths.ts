@@ -9,9 +9,11 @@ import {
   mapHoles,
   Pattern,
   prefixOf,
+  splitText,
   suffixOf,
   type Text,
 } from "../../text.ts";
+import { isPlainSegment } from "../../place.ts";
 import { badValue } from "../bad_value.ts";
 import { opFamily } from "../define_op.ts";
 import { unknownFact } from "../host_facts.ts";
@@ -109,7 +111,14 @@ export const pathWithExt = defineOp({
   model({ path, ext }, world) {
     const [old, wanted] = [extensionOf(path, world.pathStyle()), known(ext)];
     if (wanted === undefined) return madeFrom([path, ext], world);
-    return old === undefined ? swapExtension(madeFrom([path], world), "", wanted) : swapExtension(path, old, wanted);
+    if (old !== undefined) return swapExtension(path, old, wanted);
+    const names = splitText(path, "/");
+    const last = names.pop() ?? "";
+    const stem = withTraits(madeFrom([last], world), {
+      loose: isLoose(path),
+      entry: isPlainSegment(last) && wanted !== "",
+    });
+    return swapExtension(joinTexts([...names, stem], "/"), "", wanted);
   },
 });
 
