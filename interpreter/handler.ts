@@ -91,10 +91,10 @@ export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read()
 /** Nothing stands for the empty text of an op without a result. */
 export type HandlerResult = Value | void | Promise<Value | void>;
 
-export interface Implementation {
+export interface Implementation<Context = OpContext> {
   readonly op: Op;
   /** Converts the values, which throws for a bad one. The function that comes back is called once the gate agrees. */
-  prepare(values: readonly Value[]): (context: OpContext) => HandlerResult;
+  prepare(values: readonly Value[]): (context: Context) => HandlerResult;
 }
 
 /**
@@ -103,10 +103,10 @@ export interface Implementation {
  *
  * @example implement(ops.fileSize, ({ path }, context) => statSync(context.resolve(path)).size)
  */
-export function implement<S extends Signature>(
+export function implement<S extends Signature, Context = OpContext>(
   op: TypedOp<S>,
-  handler: (args: Arguments<S>, context: OpContext) => HandlerResult,
-): Implementation {
+  handler: (args: Arguments<S>, context: Context) => HandlerResult,
+): Implementation<Context> {
   return {
     op,
     prepare(values) {

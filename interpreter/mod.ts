@@ -2,4 +2,6 @@
 export type { EmbeddedBundle } from "./handler.ts";
 export * from "./observer.ts";
 export type * from "./options.ts";
-export * from "./run.ts";
+export { createSession, runCommand } from "./run.ts";
+export { entryInclude, includeOf, isDirectoryMode, listBundle, writeAtomic } from "./ops/mod.ts";
+export * from "./testing/mod.ts";

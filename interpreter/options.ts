@@ -58,5 +58,6 @@ export interface Session {
   run(statements: Block, interrupts?: Interrupts): Promise<RunResult>;
   /** What the statements so far have assigned. */
   bindings(): ReadonlyMap<string, Value>;
+  cwd(): string;
   close(): Promise<void>;
 }

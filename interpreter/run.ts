@@ -1,17 +1,69 @@
-import { PerchError, type Program } from "../language/mod.ts";
+import {
+  type Command,
+  isPublic,
+  nearNames,
+  PerchError,
+  type Program,
+  runtimeLimit,
+  type Value,
+} from "../language/mod.ts";
+import { fillManifest } from "./gate/mod.ts";
+import { invoke, rehearse, runStatements } from "./evaluator/mod.ts";
+import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
+import type { Scope, Soon } from "./scope.ts";
+import { closeRun, createRun, settle, startState } from "./start.ts";
 
-/** Runs a public command, or else the file's `catch`, with the words that follow its name. It never rejects. */
-export function runCommand(
-  _program: Program,
-  _name: string,
-  _words: readonly string[],
-  _options: RunOptions,
-): Promise<RunResult> {
-  throw new PerchError("unclassified", "running is not supported yet");
+function findCommand(program: Program, name: string, { noCatch }: RunOptions): Command {
+  const command = program.commands.get(name);
+  if (command && isPublic(command)) return command;
+  if (program.catch && !noCatch) return program.catch;
+  const offered = [...program.commands].filter(([, each]) => isPublic(each)).map(([key]) => key);
+  const near = nearNames(name, offered);
+  const help = near.length > 0 ? `did you mean ${near.join(" or ")}?` : "--help lists the commands";
+  throw new PerchError("command_not_found", `there is no command "${name}"`, { help });
 }
 
-/** Starts a session, for a REPL. */
-export function createSession(_program: Program, _options: RunOptions): Session {
-  throw new PerchError("unclassified", "sessions are not supported yet");
+/** Runs `body` under `--max-runtime`, or the limit of `--untrusted`. */
+export function withRuntimeLimit(scope: Scope, body: (scope: Scope) => Soon<Value>): Soon<Value> {
+  const seconds = runtimeLimit(scope.run.flags);
+  return seconds === undefined ? body(scope) : withTimeLimit(scope, seconds, "--max-runtime", body);
+}
+
+/** Runs a public command, or else the file's `catch`, with the words that follow its name. It never rejects. */
+export async function runCommand(
+  program: Program,
+  name: string,
+  words: readonly string[],
+  options: RunOptions,
+): Promise<RunResult> {
+  const run = createRun(program, options);
+  run.command = name;
+  const result = await settle(run, startState(run), options, (scope) => {
+    for (const observer of run.observers) observer.begin?.(name, run.secrets.maskWords(words));
+    const command = findCommand(program, name, options);
+    const given = command.kind === "catch" ? [name, ...words] : words;
+    if (options.dryRun) return rehearse(scope, command, given);
+    return withRuntimeLimit(scope, (limited) => invoke(limited, command, given));
+  });
+  await closeRun(run);
+  return result;
+}
+
+/** Starts a session, for a REPL. A time limit holds for each `run` on its own. */
+export function createSession(program: Program, options: RunOptions): Session {
+  const run = createRun(program, options);
+  const state = startState(run);
+  let manifest: Scope["manifest"];
+  return {
+    run: (statements, interrupts = options) =>
+      settle(run, state, interrupts, (outermost) => {
+        // Filled once, so that `cd` moves no root.
+        manifest ??= fillManifest(outermost);
+        return withRuntimeLimit({ ...outermost, manifest }, (scope) => runStatements(statements, scope));
+      }),
+    bindings: () => state.bindings,
+    cwd: () => state.cwd,
+    close: () => closeRun(run),
+  };
 }

@@ -1,0 +1,44 @@
+import { ops, processCommand } from "../../language/mod.ts";
+import type { ProgramOptions, ProgramResult } from "../handler.ts";
+import { startDetached } from "../processes/launch.ts";
+import { complete, failureOf, runProgram, scriptLaunch } from "../processes/programs.ts";
+import type { Scope } from "../scope.ts";
+import { builtin } from "./builtin.ts";
+
+const SCRIPT = "the shell script";
+const QUIETLY: ProgramOptions = { stdout: "drop", stderr: "drop", noInput: true, tolerant: true };
+
+function runScript(scope: Scope, script: string, options: ProgramOptions = {}): Promise<ProgramResult> {
+  return complete(scope, SCRIPT, scriptLaunch(scope, script, options.directory), options);
+}
+
+async function isRunning(pattern: string, scope: Scope): Promise<boolean> {
+  const { ok, output } = await runProgram(scope, processCommand("find", pattern, scope.host), {
+    ...QUIETLY,
+    stdout: "capture",
+  });
+  // `tasklist` exits 0 whatever it finds.
+  return ok && (!scope.run.machine.windows || output.toLowerCase().includes(pattern.toLowerCase()));
+}
+
+export const PROGRAMS = [
+  builtin(ops.shell, async ({ script }, scope) => void (await runScript(scope, script))),
+  builtin(ops.shellIn, async ({ dir, script }, scope) => void (await runScript(scope, script, { directory: dir }))),
+  builtin(
+    ops.shellOutput,
+    async ({ script }, scope) => (await runScript(scope, script, { stdout: "capture", noInput: true })).output,
+  ),
+  builtin(ops.tryShell, async ({ script }, scope) => (await runScript(scope, script, QUIETLY)).ok),
+  builtin(ops.shellDetached, async ({ script }, scope) => {
+    const failure = failureOf(SCRIPT, await startDetached(scope, scriptLaunch(scope, script)));
+    if (failure) throw failure;
+  }),
+  builtin(ops.binVersion, async ({ bin, flag = "--version" }, scope) => {
+    const { ok, output } = await runProgram(scope, [bin, flag], { ...QUIETLY, stdout: "capture", stderr: "capture" });
+    return ok ? output.trim() : "";
+  }),
+  builtin(ops.processRunning, ({ pattern }, scope) => pattern !== "" && isRunning(pattern, scope)),
+  builtin(ops.killByName, async ({ pattern }, scope) => {
+    if (pattern !== "") await runProgram(scope, processCommand("kill", pattern, scope.host), QUIETLY);
+  }),
+];

@@ -1,0 +1,60 @@
+import {
+  type Assert,
+  compareValues,
+  type Condition,
+  holds,
+  PerchError,
+  quoteValue,
+  spanText,
+  type Value,
+} from "../../language/mod.ts";
+import { andThen, type Scope, type Soon } from "../scope.ts";
+import { hasHooks, withHooks } from "./hooks.ts";
+import { evaluate } from "./statements.ts";
+import { bindingOf, wordText, wordValue } from "./words.ts";
+
+export function isMet(condition: Condition, scope: Scope): Soon<boolean> {
+  switch (condition.kind) {
+    case "compare":
+      return compareValues(wordValue(condition.left, scope), condition.operator, wordValue(condition.right, scope));
+    case "not":
+      return andThen(isMet(condition.condition, scope), (met) => !met);
+    case "holds":
+      return andThen(evaluate(condition.value, scope), holds);
+  }
+}
+
+/** The values that a condition looked at, apart from those that it spells out. */
+function valuesIn(condition: Condition, scope: Scope): { source: string; value: Value }[] {
+  if (condition.kind === "not") return valuesIn(condition.condition, scope);
+  const subject = condition.kind === "holds" ? condition.value : undefined;
+  if (subject?.kind === "lookup") {
+    const value = bindingOf(subject.name, subject.span, scope);
+    return value === undefined ? [] : [{ source: subject.name, value }];
+  }
+  const operands = condition.kind === "compare" ? [condition.left, condition.right] : [];
+  const words = subject?.kind === "word" ? [subject.word] : subject && "args" in subject ? subject.args : operands;
+  return words
+    .filter((word) => word.kind !== "literal")
+    .map((word) => ({ source: spanText(word.span), value: wordValue(word, scope) }))
+    .filter(({ source, value }) => source !== value);
+}
+
+function check({ condition, message }: Assert, scope: Scope): Soon<void> {
+  return andThen(isMet(condition, scope), (met) => {
+    if (met) return;
+    const values = valuesIn(condition, scope).map(({ source, value }) => `${source} is ${quoteValue(value)}`);
+    const detail = spanText(condition.span) + (values.length > 0 ? `, where ${values.join(" and ")}` : "");
+    throw new PerchError(
+      "assert_failed",
+      `assert failed: ${message ? `${wordText(message, scope)} (${detail})` : detail}`,
+      { detail },
+    );
+  });
+}
+
+export function runAssert(statement: Assert, scope: Scope): Soon<void> {
+  if (!hasHooks(scope)) return check(statement, scope);
+  const subject = { names: ["assert"], args: [spanText(statement.condition.span)], effects: [] };
+  return withHooks(scope, [subject], () => check(statement, scope));
+}

@@ -1,0 +1,136 @@
+// A dry run shows observers every op and the body of every block. It runs none, so it decides no condition either.
+import {
+  type Block,
+  childBlocks,
+  type Command,
+  type Condition,
+  type Expression,
+  itemsOf,
+  LIMITS,
+  PerchError,
+  spanText,
+  type Statement,
+  type Value,
+} from "../../language/mod.ts";
+import { breathe } from "../interrupts.ts";
+import { bind, keepBinding, type Scope, type Undo, undoAll } from "../scope.ts";
+import { asInvocation, bindTemplate, bindWords } from "./calls.ts";
+import { describe, type Description, watch } from "./steps.ts";
+import { bindingOf, slotsFor, wordValue } from "./words.ts";
+
+/** The commands that are being shown. With no condition decided, a recursive one would never end. */
+type Active = ReadonlySet<Command>;
+
+/** Empty captures make many values wrong, which is no reason to stop showing. */
+function tolerantly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof PerchError) return undefined;
+    throw error;
+  }
+}
+
+async function showBlock(block: Block, scope: Scope, active: Active): Promise<void> {
+  for (const statement of block) {
+    await breathe(scope.run);
+    if (scope.signal.aborted) throw scope.signal.reason;
+    await showStatement(statement, scope, active);
+  }
+}
+
+async function showBound(body: Block, scope: Scope, active: Active, bindNames: (undo: Undo) => void): Promise<void> {
+  const undo: Undo = [];
+  tolerantly(() => bindNames(undo));
+  await showBlock(body, scope, active);
+  undoAll(undo);
+}
+
+async function showExpression(expression: Expression, scope: Scope, active: Active, capture?: string): Promise<Value> {
+  if (expression.kind === "word") return tolerantly(() => wordValue(expression.word, scope)) ?? "";
+  if (expression.kind !== "lookup") {
+    await watch(scope, describe(expression, scope, capture), (inner) => showInside(expression, inner, active));
+    return "";
+  }
+  const { name, span, otherwise } = expression;
+  return (
+    tolerantly(() => bindingOf(name, span, scope)) ??
+    (otherwise ? showExpression(otherwise, scope, active, capture) : "")
+  );
+}
+
+async function showCondition(condition: Condition, scope: Scope, active: Active): Promise<void> {
+  if (condition.kind === "not") await showCondition(condition.condition, scope, active);
+  if (condition.kind === "holds") await showExpression(condition.value, scope, active);
+}
+
+async function showInside(statement: Statement, scope: Scope, active: Active): Promise<void> {
+  const part = async (
+    name: string,
+    body: Block | undefined,
+    args: string[] = [],
+    condition?: Condition,
+  ): Promise<void> => {
+    const description: Description = { kind: "block", name, args, span: statement.span };
+    if (condition) await showCondition(condition, scope, active);
+    if (body) await watch(scope, description, (inner) => showBlock(body, inner, active));
+  };
+  switch (statement.kind) {
+    case "command": {
+      const { command, args } = statement;
+      if (active.has(command) || active.size > LIMITS.nestedCalls) return;
+      const bindNames = (undo: Undo): void => bindWords(command, slotsFor(args, scope), scope, undo);
+      return showBound(command.body, scope, new Set(active).add(command), bindNames);
+    }
+    case "template":
+      return showBound(statement.template.body, scope, active, (undo) => bindTemplate(statement, scope, undo));
+    case "chain":
+      return showBlock([statement.first, ...statement.rest.map(({ clause }) => clause)], scope, active);
+    case "for_each": {
+      const items = itemsOf(tolerantly(() => wordValue(statement.items, scope)) ?? "");
+      const { text } = statement.name;
+      for (const item of items.length > 0 ? items : [`\${${text}}`]) {
+        await showBound(statement.body, scope, active, (undo) => {
+          keepBinding(scope, text, undo);
+          bind(scope, text, item);
+        });
+      }
+      return;
+    }
+    case "if":
+      for (const [index, { condition, body }] of statement.arms.entries()) {
+        await part(index === 0 ? "then" : "else if", body, index === 0 ? [] : [spanText(condition.span)], condition);
+      }
+      return part("else", statement.otherwise);
+    case "match":
+      for (const { words, body } of statement.arms)
+        await part(
+          "case",
+          body,
+          tolerantly(() => slotsFor(words, scope)),
+        );
+      return part("else", statement.otherwise);
+    case "try":
+      await showBlock(statement.body, scope, active);
+      await part("rescue", statement.rescue?.body);
+      return part("finally", statement.finally);
+    default:
+      for (const body of childBlocks(statement)) await showBlock(body, scope, active);
+  }
+}
+
+async function showStatement(statement: Statement, scope: Scope, active: Active): Promise<void> {
+  if (statement.kind !== "assign")
+    return watch(scope, describe(statement, scope), (inner) => showInside(statement, inner, active));
+  const name = statement.name.text;
+  bind(scope, name, await showExpression(statement.value, scope, active, name));
+}
+
+/** Shows what a command would run. Its own arguments are checked as in a real run. */
+export function rehearse(outer: Scope, command: Command, words: readonly string[]): Promise<Value> {
+  return asInvocation(outer, command, words, async (scope) => {
+    bindWords(command, words, scope, []);
+    await showBlock(command.body, scope, new Set([command]));
+    return "";
+  });
+}

@@ -1,0 +1,3 @@
+export { invoke } from "./calls.ts";
+export { rehearse } from "./dry_run.ts";
+export { runStatements } from "./statements.ts";

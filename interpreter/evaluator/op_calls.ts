@@ -1,0 +1,55 @@
+// One op: its words, its hooks, the gate, its handler.
+import { arityProblem, type Effect, type Op, type OpCall, PerchError, toText, type Value } from "../../language/mod.ts";
+import { type Builtin, BUILTINS } from "../builtins/mod.ts";
+import { permit } from "../gate/mod.ts";
+import type { Implementation } from "../handler.ts";
+import { HANDLERS } from "../ops/mod.ts";
+import { andThen, type Scope, type Soon } from "../scope.ts";
+import { hasHooks, withHooks } from "./hooks.ts";
+import { opContext } from "./op_context.ts";
+import { definite, scriptOf, wordValue } from "./words.ts";
+
+let performers: ReadonlyMap<Op, Builtin> | undefined;
+
+function adapt(implementation: Implementation): Builtin {
+  return {
+    op: implementation.op,
+    prepare(values) {
+      const handler = implementation.prepare(values);
+      return (scope) => handler(opContext(scope));
+    },
+  };
+}
+
+/** The code for an op that the catalogue does not evaluate itself. */
+export function performerOf(op: Op): Builtin | undefined {
+  performers ??= new Map([...HANDLERS.map(adapt), ...BUILTINS].map((each) => [each.op, each]));
+  return performers.get(op);
+}
+
+function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly Effect[] {
+  return op.effects(values.map(toText), host);
+}
+
+function perform(op: Op, values: readonly Value[], scope: Scope): Soon<Value> {
+  if (op.evaluate) return definite(op.evaluate(values, scope.host));
+  const handler = performerOf(op)?.prepare(values);
+  if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);
+  if (op.kind === "effect") permit(scope, effectsOf(op, values, scope));
+  return andThen(handler(scope), (result) => result ?? "");
+}
+
+export function runOp({ op, name, args }: OpCall, scope: Scope): Soon<Value> {
+  const problem = arityProblem(op, args.length);
+  if (problem !== undefined) throw new PerchError("bad_value", problem);
+  const values = args.map((word, index) =>
+    op.params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope),
+  );
+  if (!hasHooks(scope)) return perform(op, values, scope);
+  const subject = {
+    names: [name, op.name, ...op.aliases],
+    args: values.map(toText),
+    effects: effectsOf(op, values, scope),
+  };
+  return withHooks(scope, [subject], () => perform(op, values, scope));
+}

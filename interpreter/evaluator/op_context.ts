@@ -1,0 +1,34 @@
+import { spawns } from "../../language/mod.ts";
+import { permit, permits } from "../gate/mod.ts";
+import type { OpContext } from "../handler.ts";
+import { runProgram } from "../processes/programs.ts";
+import { realPath } from "../real_path.ts";
+import type { Scope } from "../scope.ts";
+import { variableOf } from "../variables.ts";
+
+/** The part of a scope that a handler may use. */
+export function opContext(scope: Scope): OpContext {
+  const { run, state, host, signal, deadline, headers, stdout, stderr } = scope;
+  return {
+    program: run.program,
+    host,
+    signal,
+    deadline,
+    flags: run.flags,
+    headers,
+    startEnv: run.options.env,
+    stdout,
+    stderr,
+    inheritsInput: run.options.streams === "inherit",
+    embedded: run.options.embedded,
+    resolve: (path, options) => realPath(state.cwd, path, options),
+    permit: (...effects) => permit(scope, effects),
+    permits: (...effects) => permits(scope, effects),
+    variable: (name) => variableOf(run, state, name),
+    run(argv, options) {
+      permit(scope, [spawns(argv[0] ?? "")]);
+      return runProgram(scope, argv, options);
+    },
+    onRunEnd: (cleanup) => void run.cleanups.push(cleanup),
+  };
+}

@@ -1,0 +1,172 @@
+// The evaluator's core. It stays synchronous for as long as the statements do, and turns to promises from the first
+// one that has to wait. Every call starts on a fresh stack, so only nested blocks, which are limited, use it up.
+import {
+  type Block,
+  type Call,
+  type Expression,
+  nearNames,
+  OPS,
+  PerchError,
+  type Statement,
+  statementName,
+  type UnknownCall,
+  type Value,
+} from "../../language/mod.ts";
+import { Exit, located } from "../errors.ts";
+import { breathe } from "../interrupts.ts";
+import { createCapture } from "../output.ts";
+import { andThen, bind, type Flow, type Scope, type Soon } from "../scope.ts";
+import { runBlockStatement } from "./blocks.ts";
+import { callCommand, callTemplate } from "./calls.ts";
+import { runOp } from "./op_calls.ts";
+import { runChain, runPrograms } from "./program_calls.ts";
+import { describe, isWatched, watch } from "./steps.ts";
+import { bindingOf, slotsFor, wordValue } from "./words.ts";
+
+const NOTHING = (): undefined => undefined;
+
+function unknownName({ name }: UnknownCall, { run }: Scope): PerchError {
+  const [near] = nearNames(name, [...OPS.map((op) => op.name), ...run.program.commands.keys()]);
+  return new PerchError("command_not_found", `there is no op or command "${name}"`, {
+    help: near && `did you mean ${near}?`,
+  });
+}
+
+/** Whatever an interrupted op threw, it is the interruption that ended it. */
+function blame(error: unknown, statement: Statement, { signal }: Scope): never {
+  const isStopped = signal.aborted && !(error instanceof Exit) && !(error instanceof PerchError && error.span);
+  throw located(isStopped ? signal.reason : error, statement.span, statementName(statement));
+}
+
+/** Runs a statement's own work so that errors get its place. */
+function attempt<S extends Statement, T>(
+  statement: S,
+  scope: Scope,
+  work: (statement: S, scope: Scope) => Soon<T>,
+): Soon<T> {
+  try {
+    const result = work(statement, scope);
+    return result instanceof Promise ? result.catch((error: unknown) => blame(error, statement, scope)) : result;
+  } catch (error) {
+    return blame(error, statement, scope);
+  }
+}
+
+/** As `attempt`, and as a step if anyone is watching. */
+function step<S extends Statement, T>(
+  statement: S,
+  scope: Scope,
+  work: (statement: S, scope: Scope) => Soon<T>,
+  capture?: string,
+): Soon<T | undefined> {
+  if (!isWatched(scope.run)) return attempt(statement, scope, work);
+  return watch(scope, describe(statement, scope, capture), (inner) => attempt(statement, inner, work));
+}
+
+function perform(call: Call, scope: Scope): Soon<Value | undefined> {
+  switch (call.kind) {
+    case "op":
+      return runOp(call, scope);
+    case "program":
+    case "pipe":
+      return runPrograms(call, scope).then(NOTHING);
+    case "chain":
+      return runChain(call, scope).then(NOTHING);
+    case "command":
+      return callCommand(call.command, slotsFor(call.args, scope), scope);
+    case "template":
+      return callTemplate(call, scope).then((flow) => (typeof flow === "object" ? flow.returned : undefined));
+    case "unknown":
+      throw unknownName(call, scope);
+  }
+}
+
+/** Runs a call with its output shown. */
+export function runCall(call: Call, scope: Scope): Soon<Value | undefined> {
+  return step(call, scope, perform);
+}
+
+async function captureOutput(call: Call, scope: Scope): Promise<Value> {
+  const stdout = createCapture();
+  await perform(call, { ...scope, stdout });
+  return stdout.text();
+}
+
+/** `capture` is the binding that the value is for. */
+export function evaluate(expression: Expression, scope: Scope, capture?: string): Soon<Value> {
+  if (expression.kind === "word") return wordValue(expression.word, scope);
+  if (expression.kind === "lookup") {
+    const { name, span, otherwise } = expression;
+    return bindingOf(name, span, scope) ?? (otherwise ? evaluate(otherwise, scope, capture) : false);
+  }
+  const { kind } = expression;
+  const work = kind === "program" || kind === "pipe" || kind === "chain" ? captureOutput : perform;
+  return andThen(step(expression, scope, work, capture), (value) => value ?? "");
+}
+
+function dispatch(statement: Statement, scope: Scope): Soon<Flow> {
+  switch (statement.kind) {
+    case "assign": {
+      const name = statement.name.text;
+      const value = evaluate(statement.value, scope, name);
+      if (value instanceof Promise) return value.then((result) => void bind(scope, name, result));
+      bind(scope, name, value);
+      return undefined;
+    }
+    case "return":
+      return { returned: statement.value ? wordValue(statement.value, scope) : "" };
+    case "break":
+    case "continue":
+      return statement.kind;
+    case "template":
+      return step(statement, scope, callTemplate);
+    case "op":
+    case "program":
+    case "pipe":
+    case "chain":
+    case "command":
+    case "unknown":
+      return andThen(runCall(statement, scope), NOTHING);
+    default:
+      return step(statement, scope, runBlockStatement);
+  }
+}
+
+function checked(statement: Statement, scope: Scope): Soon<Flow> {
+  if (scope.signal.aborted) throw scope.signal.reason;
+  for (const observer of scope.run.observers) observer.reach?.(statement);
+  return dispatch(statement, scope);
+}
+
+export function runStatement(statement: Statement, scope: Scope): Soon<Flow> {
+  const pause = breathe(scope.run);
+  return pause ? pause.then(() => attempt(statement, scope, checked)) : attempt(statement, scope, checked);
+}
+
+async function finishBlock(block: Block, scope: Scope, index: number, pending: Promise<Flow>): Promise<Flow> {
+  let flow = await pending;
+  for (let next = index + 1; flow === undefined && next < block.length; next += 1) {
+    const result = runStatement(block[next] as Statement, scope);
+    flow = result instanceof Promise ? await result : result;
+  }
+  return flow;
+}
+
+export function runBlock(block: Block, scope: Scope): Soon<Flow> {
+  for (let index = 0; index < block.length; index += 1) {
+    const flow = runStatement(block[index] as Statement, scope);
+    if (flow instanceof Promise) return finishBlock(block, scope, index, flow);
+    if (flow !== undefined) return flow;
+  }
+  return undefined;
+}
+
+/** Runs statements that stand in no command, and gives the value of the last one if it is an op or a command. */
+export async function runStatements(block: Block, scope: Scope): Promise<Value> {
+  const last = block.at(-1);
+  const gives = last?.kind === "op" || last?.kind === "command";
+  const flow = await runBlock(gives ? block.slice(0, -1) : block, scope);
+  if (flow !== undefined || !gives) return typeof flow === "object" ? flow.returned : "";
+  if (scope.signal.aborted) throw scope.signal.reason;
+  return evaluate(last, scope);
+}

@@ -1,0 +1,155 @@
+// What observers and `ask` are told of a statement.
+import {
+  type EnvSetting,
+  PerchError,
+  type ProgramCall,
+  spanText,
+  type Span,
+  type Statement,
+  statementName,
+  type Word,
+} from "../../language/mod.ts";
+import { Exit, toPerchError } from "../errors.ts";
+import { abortable } from "../interrupts.ts";
+import type { Step } from "../observer.ts";
+import type { Run, Scope, Soon } from "../scope.ts";
+import { slotsFor, wordText } from "./words.ts";
+
+export interface Description {
+  readonly kind: Step["kind"];
+  readonly name: string;
+  readonly args: readonly string[];
+  readonly span: Span;
+  readonly capture?: string;
+}
+
+export function isWatched({ ask, observers }: Run): boolean {
+  return ask !== undefined || observers.some((observer) => observer.start ?? observer.end);
+}
+
+function shownWord(word: Word, scope: Scope, fill: () => string[] = () => [wordText(word, scope)]): string[] {
+  try {
+    return fill();
+  } catch (error) {
+    if (!(error instanceof PerchError)) throw error;
+    if (word.kind !== "interpolated") return [spanText(word.span)];
+    const pieces = word.parts.map((part) =>
+      typeof part === "string" ? part : shownWord({ kind: "placeholder", ...part }, scope)[0],
+    );
+    return [pieces.join("")];
+  }
+}
+
+function argumentsOf(statement: Statement, scope: Scope): string[] {
+  const texts = (...words: (Word | undefined)[]): string[] =>
+    words.flatMap((word) => (word ? shownWord(word, scope) : []));
+  const slots = (words: readonly Word[]): string[] =>
+    words.flatMap((word) => shownWord(word, scope, () => slotsFor([word], scope)));
+  const named = (name: string, word: Word | undefined): string[] => texts(word).map((text) => `${name}=${text}`);
+  const setting = ({ name, value }: EnvSetting): string[] => named(name.text, value);
+  const argv = ({ env, program, args }: ProgramCall): string[] => [
+    ...env.flatMap(setting),
+    ...slots([program, ...args]),
+  ];
+  switch (statement.kind) {
+    case "op":
+    case "unknown":
+    case "template":
+      return statement.args.flatMap((word) => texts(word));
+    case "command":
+      return slots(statement.args);
+    case "program":
+      return argv(statement);
+    case "pipe":
+      return statement.stages.flatMap((stage, index) => (index === 0 ? argv(stage) : ["|", ...argv(stage)]));
+    case "assert":
+      return [spanText(statement.condition.span), ...texts(statement.message)];
+    case "if":
+      return statement.arms.slice(0, 1).map(({ condition }) => spanText(condition.span));
+    case "match":
+      return texts(statement.subject);
+    case "for_each":
+      return [statement.name.text];
+    case "os":
+    case "arch":
+      return texts(statement.name);
+    case "parallel":
+      return named("max", statement.max);
+    case "retry":
+      return [...named("attempts", statement.attempts), ...named("delay", statement.delay)];
+    case "timeout":
+      return texts(statement.limit);
+    case "with_env":
+      // One word for each setting, so that each is masked by its own name.
+      return texts(...statement.settings).flatMap((text) => text.split(/,(?=\s*[A-Za-z_]\w*=)/));
+    case "with_cwd":
+      return texts(statement.path);
+    case "sandbox":
+      return texts(...statement.flags);
+    case "cache":
+      return texts(statement.key, statement.ttl);
+    case "with_header":
+      // A header's value is so often a credential that it is never shown.
+      return texts(statement.name);
+    case "wasm_run":
+      return texts(statement.module);
+    case "return":
+      return texts(statement.value);
+    case "assign":
+    case "chain":
+    case "try":
+    case "break":
+    case "continue":
+      return [];
+  }
+}
+
+const OP_KINDS: ReadonlySet<Statement["kind"]> = new Set(["op", "program", "pipe", "unknown", "assert", "wasm_run"]);
+
+export function describe(statement: Statement, scope: Scope, capture?: string): Description {
+  const isCall = statement.kind === "command" || statement.kind === "template";
+  const kind = isCall ? "call" : OP_KINDS.has(statement.kind) ? "op" : "block";
+  return { kind, name: statementName(statement), args: argumentsOf(statement, scope), span: statement.span, capture };
+}
+
+function stepOf({ run, step: parent }: Scope, { kind, name, args, span, capture }: Description): Step {
+  const depth = parent ? parent.depth + 1 : 0;
+  return { kind, name, args: run.secrets.maskWords(args), span, capture, command: run.command, parent, depth };
+}
+
+async function isWanted({ run, signal }: Scope, step: Step): Promise<boolean> {
+  // Parallel branches ask one at a time, and an earlier answer may have been "all".
+  const turn = run.asking.then(() => run.ask?.(step, signal));
+  const answered = turn.then((answer) => {
+    if (answer === "all") run.ask = undefined;
+    if (answer === "quit") run.ask = () => Promise.resolve("quit");
+    return answer;
+  });
+  run.asking = answered.catch(() => undefined);
+  const answer = await abortable(answered, signal);
+  if (answer === "quit") throw new Exit(0);
+  return answer !== "skip";
+}
+
+/** Runs `body` as a step that observers see. Gives `undefined` if it was skipped. */
+export async function watch<T>(
+  scope: Scope,
+  description: Description,
+  body: (scope: Scope) => Soon<T>,
+): Promise<T | undefined> {
+  const { run } = scope;
+  const step = stepOf(scope, description);
+  const isDeclined = step.kind === "op" && run.ask !== undefined && !(await isWanted(scope, step));
+  const began = performance.now();
+  let error: PerchError | undefined;
+  for (const observer of run.observers) observer.start?.(step);
+  try {
+    return isDeclined ? undefined : await body({ ...scope, step });
+  } catch (thrown) {
+    if (!(thrown instanceof Exit)) error = run.secrets.maskError(toPerchError(thrown));
+    throw thrown;
+  } finally {
+    const outcome = { ms: performance.now() - began, error, skipped: isDeclined || run.options.dryRun === true };
+    for (const observer of run.observers) observer.end?.(step, outcome);
+  }
+}

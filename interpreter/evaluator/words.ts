@@ -1,0 +1,99 @@
+// What a name stands for, and the values of words.
+import {
+  AUTO_BOUND,
+  looksLikeVariable,
+  nearNames,
+  Pattern,
+  PerchError,
+  type Placeholder,
+  readsEnv,
+  scriptText,
+  show,
+  slotsOf,
+  type Span,
+  toText,
+  type Value,
+  type Word,
+} from "../../language/mod.ts";
+import { permit, permits } from "../gate/mod.ts";
+import type { Scope } from "../scope.ts";
+import { startVariable, variableKey } from "../variables.ts";
+import { globalValue } from "./globals.ts";
+
+/** What the host gives is always known in a run. */
+export function definite(value: Value | Pattern): Value {
+  return value instanceof Pattern ? show(value) : value;
+}
+
+/** An argument or assignment, else a top-level binding, else an auto-bound variable. */
+export function bindingOf(name: string, span: Span, scope: Scope): Value | undefined {
+  const { bindings, globals } = scope.state;
+  const bound = bindings.get(name);
+  if (bound !== undefined) return bound;
+  const global = globals.get(name);
+  if (!global) {
+    const automatic = AUTO_BOUND.get(name);
+    return automatic && definite(automatic(scope.host));
+  }
+  const value = globalValue(scope.run, global);
+  if (!(value instanceof PerchError)) return value;
+  throw new PerchError(value.kind, `the top-level binding ${name} has no value: ${value.message}`, {
+    help: value.help,
+    span,
+  });
+}
+
+function hostVariable({ name, span }: Placeholder, scope: Scope): string | undefined {
+  const { run, state } = scope;
+  const key = variableKey(run, name);
+  if (state.variables.has(key)) return state.variables.get(key);
+  if (!looksLikeVariable(name)) return permits(scope, [readsEnv(name)]) ? startVariable(run, name) : undefined;
+  try {
+    permit(scope, [readsEnv(name)]);
+  } catch (error) {
+    if (error instanceof PerchError) error.span = span;
+    throw error;
+  }
+  return startVariable(run, name);
+}
+
+function placeholderValue(placeholder: Placeholder, scope: Scope): Value {
+  const { name, span } = placeholder;
+  const value = bindingOf(name, span, scope) ?? hostVariable(placeholder, scope);
+  if (value !== undefined) return value;
+  const { bindings, globals } = scope.state;
+  const [near] = nearNames(name, [...bindings.keys(), ...globals.keys(), ...AUTO_BOUND.keys()]);
+  const help = near === undefined ? `write \\\${${name}} for the text itself` : `did you mean \${${near}}?`;
+  throw new PerchError("unresolved_var", `\${${name}} is neither bound nor set`, { span, help });
+}
+
+/** `textOf` gives the form in which a placeholder's value is inserted into text. */
+export function wordValue(word: Word, scope: Scope, textOf: (value: Value) => string = toText): Value {
+  switch (word.kind) {
+    case "literal":
+      return word.value;
+    case "name":
+      return bindingOf(word.name, word.span, scope) ?? word.name;
+    case "placeholder":
+      return placeholderValue(word, scope);
+    case "interpolated": {
+      let text = "";
+      for (const part of word.parts) text += typeof part === "string" ? part : textOf(placeholderValue(part, scope));
+      return text;
+    }
+  }
+}
+
+export function wordText(word: Word, scope: Scope): string {
+  return toText(wordValue(word, scope));
+}
+
+/** The text of a `shell` op's script, where forwarded words are quoted. */
+export function scriptOf(word: Word, scope: Scope): string {
+  return scriptText(wordValue(word, scope, scriptText));
+}
+
+/** The argv slots, or a call's words: a list that stands alone fills one for each item. */
+export function slotsFor(words: readonly Word[], scope: Scope): string[] {
+  return words.flatMap((word) => slotsOf(wordValue(word, scope)));
+}

@@ -1,0 +1,132 @@
+// The one gate. It works out what an effect really touches (links, the PATH, pinned bytes) and asks the policy.
+import { delimiter, isAbsolute } from "node:path";
+import {
+  decide,
+  type Effect,
+  isLoaderVariable,
+  isPathEffect,
+  isProgramPath,
+  isShellProgram,
+  known,
+  type LocatedEffect,
+  looksIntoScripts,
+  passesEnv,
+  type PathEffect,
+  PerchError,
+  type Policy,
+  show,
+  type SpawnEffect,
+  spawns,
+  withScriptEffects,
+} from "../../language/mod.ts";
+import { findAtStart } from "../processes/find_program.ts";
+import { realPath } from "../real_path.ts";
+import type { Run, Scope } from "../scope.ts";
+import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
+import { placeAt } from "./manifest.ts";
+import { checkPins } from "./pins.ts";
+
+export function policyOf({ run, layers, manifest, held }: Scope): Policy {
+  return { layers: held && manifest ? [manifest, ...layers] : layers, windows: run.machine.windows };
+}
+
+function locatePath(effect: PathEffect, directory: string): LocatedEffect {
+  const path = known(effect.path);
+  if (path === undefined) return effect;
+  let throughSelf = false;
+  const follows = (link: string): void => void (throughSelf ||= /^\/proc\/(thread-)?self$/.test(link));
+  const place = placeAt(directory, path, { onLink: effect.onLink, follows });
+  // `/proc/self` is another process for the shell than it is for perch.
+  return throughSelf && effect.inScript ? effect : { ...effect, place };
+}
+
+function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, name: string): SpawnEffect["displaced"] {
+  const path = host.searchPath();
+  const isChanged = path !== (startVariable(run, "PATH") ?? "");
+  const isRelative = path.split(delimiter).some((entry) => !isAbsolute(entry));
+  if (!isChanged && (!isRelative || state.cwd === run.startDirectory)) return undefined;
+  // A script can move to where a relative entry finds something else, and a shell makes up a PATH if it has none.
+  if (inScript && isChanged && isRelative) return "maybe";
+  const found = host.findProgram(name);
+  const meant = findAtStart(run, name);
+  if (found === undefined || found === meant) return undefined;
+  return meant !== undefined && realPath("/", found) === realPath("/", meant) ? undefined : "yes";
+}
+
+function locateSpawn(scope: Scope, effect: SpawnEffect, directory: string): LocatedEffect {
+  const name = known(effect.program);
+  if (name === undefined) return effect;
+  if (isProgramPath(name)) return { ...effect, place: placeAt(directory, name) };
+  return { ...effect, displaced: effect.displaced ?? displacement(scope, effect, name) };
+}
+
+/** The file that a spawn effect would start, if that is known. */
+function fileOf({ host }: Scope, { program }: SpawnEffect, directory: string): string | undefined {
+  const name = known(program);
+  const file = name === undefined || isProgramPath(name) ? name : host.findProgram(name);
+  return file && realPath(directory, file);
+}
+
+function refuse(policy: Policy, effects: readonly LocatedEffect[]): void {
+  const [objection] = decide(policy, effects);
+  if (objection)
+    throw new PerchError(objection.kind, objection.message, { help: objection.help, detail: objection.need.name });
+}
+
+/** A shell is a shell also behind a link of another name. */
+function refuseDisguisedShell(policy: Policy, file: string): void {
+  if (isShellProgram(file) === "no") return;
+  refuse({ ...policy, layers: policy.layers.map(({ source, denies }) => ({ source, denies })) }, [spawns(file)]);
+}
+
+function loaderEffects(scope: Scope): Effect[] {
+  const given = [...ownVariables(scope)].filter(
+    ([name, value]) => value !== undefined && isLoaderVariable(name) !== "no",
+  );
+  return given.map(([name]) => passesEnv(name));
+}
+
+/** Throws the refusal, unless every layer of the policy allows all of one op's effects. */
+export function permit(scope: Scope, declared: readonly Effect[]): void {
+  const policy = policyOf(scope);
+  if (policy.layers.length === 0 || declared.length === 0) return;
+  const { run, state } = scope;
+  const script = declared.find((effect) => effect.kind === "shell");
+  const startsProgram = script !== undefined || declared.some(({ kind }) => kind === "spawn");
+  const effects = [
+    ...(script && looksIntoScripts(policy) ? withScriptEffects(declared, policy.windows) : declared),
+    ...(startsProgram ? loaderEffects(scope) : []),
+  ].filter((effect) => effect.kind !== "env" || effect.inScript || !isOwnVariable(run, state, show(effect.name)));
+  const scriptDirectory = script?.directory ? realPath(state.cwd, show(script.directory)) : state.cwd;
+  const directoryOf = ({ inScript }: Effect): string => (inScript ? scriptDirectory : state.cwd);
+
+  refuse(
+    policy,
+    effects.map((effect) => {
+      if (isPathEffect(effect)) return locatePath(effect, directoryOf(effect));
+      return effect.kind === "spawn" ? locateSpawn(scope, effect, directoryOf(effect)) : effect;
+    }),
+  );
+  for (const effect of effects) {
+    const file = effect.kind === "spawn" ? fileOf(scope, effect, directoryOf(effect)) : undefined;
+    if (!file) continue;
+    if (!effect.inScript) refuseDisguisedShell(policy, file);
+    if (scope.held) checkPins(scope, file);
+  }
+}
+
+export function permits(scope: Scope, effects: readonly Effect[]): boolean {
+  try {
+    permit(scope, effects);
+    return true;
+  } catch (error) {
+    if (error instanceof PerchError) return false;
+    throw error;
+  }
+}
+
+/** The gate for what perch does on its own account, which only the operator's flags limit. */
+export function permitOwn(run: Run, effect: Effect): void {
+  const policy = { layers: run.flagLayers, windows: run.machine.windows };
+  refuse(policy, [isPathEffect(effect) ? locatePath(effect, run.startDirectory) : effect]);
+}

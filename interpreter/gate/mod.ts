@@ -1,0 +1,3 @@
+export * from "./gate.ts";
+export * from "./manifest.ts";
+export * from "./preflight.ts";

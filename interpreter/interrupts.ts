@@ -1,0 +1,135 @@
+// Timeouts, signals and the grace that `finally` gets after either.
+import { setMaxListeners } from "node:events";
+import { constants } from "node:os";
+import { PerchError } from "../language/mod.ts";
+import type { Run, Scope, Soon } from "./scope.ts";
+
+const GRACE_MS = 10_000;
+const SLICE_MS = 15;
+/** `setTimeout` fires at once when it is given more. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** When the grace after each interruption ends. Nested `finally` blocks share it. */
+const graceEnds = new WeakMap<PerchError, number>();
+
+export function createController(): AbortController {
+  const controller = new AbortController();
+  // Every branch of a `parallel` listens.
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
+/** Calls `listener` when the signal aborts, or now if it has. Gives the function that stops listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener, { once: true });
+  return () => signal?.removeEventListener("abort", listener);
+}
+
+function startTimer(ms: number, fire: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const wait = (left: number): void => {
+    timer =
+      left > LONGEST_TIMER_MS ? setTimeout(wait, LONGEST_TIMER_MS, left - LONGEST_TIMER_MS) : setTimeout(fire, left);
+  };
+  wait(ms);
+  return () => clearTimeout(timer);
+}
+
+/** The promise, unless the signal aborts first. */
+export async function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+  let stopListening: (() => void) | undefined;
+  const aborted = new Promise<never>((_, reject) => (stopListening = onAbort(signal, () => reject(signal.reason))));
+  try {
+    return await Promise.race([promise, aborted]);
+  } finally {
+    stopListening?.();
+  }
+}
+
+export async function delay(seconds: number, signal: AbortSignal): Promise<void> {
+  let cancel: (() => void) | undefined;
+  try {
+    await abortable(new Promise<void>((resolve) => (cancel = startTimer(seconds * 1000, resolve))), signal);
+  } finally {
+    cancel?.();
+  }
+}
+
+/** A promise if pure work has gone on for so long that timers and signals must have their turn. */
+export function breathe(run: Run): Promise<void> | undefined {
+  if (Date.now() < run.sliceEnds) return undefined;
+  return new Promise((resolve) =>
+    setImmediate(() => {
+      run.sliceEnds = sliceEnd();
+      resolve();
+    }),
+  );
+}
+
+export function sliceEnd(): number {
+  return Date.now() + SLICE_MS;
+}
+
+function isSignalName(name: unknown): name is NodeJS.Signals {
+  return typeof name === "string" && Object.hasOwn(constants.signals, name);
+}
+
+export function signalStatus(name: NodeJS.Signals): number {
+  return 128 + constants.signals[name];
+}
+
+/** The error for a caller's abort, whose reason may name a signal. */
+export function signalError(reason: unknown): PerchError {
+  const name = isSignalName(reason) ? reason : "SIGTERM";
+  return new PerchError("signal_received", `interrupted by ${name}`, { code: signalStatus(name), detail: name });
+}
+
+/** What the programs of an aborted scope are sent first. */
+export function signalToSend({ reason }: AbortSignal): NodeJS.Signals {
+  return reason instanceof PerchError && isSignalName(reason.detail) ? reason.detail : "SIGTERM";
+}
+
+async function limited<T>(
+  scope: Scope,
+  outer: AbortSignal | undefined,
+  limit: { readonly deadline: number; readonly error: () => PerchError },
+  body: (scope: Scope) => Soon<T>,
+): Promise<T> {
+  const controller = createController();
+  const stopListening = onAbort(outer, () =>
+    controller.abort(outer?.reason instanceof PerchError ? outer.reason : signalError(outer?.reason)),
+  );
+  const expire = (): void => controller.abort(limit.error());
+  const left = limit.deadline - performance.now();
+  if (left <= 0) expire();
+  const cancel = startTimer(Math.max(0, Math.ceil(left)), expire);
+  try {
+    const deadline = Math.min(limit.deadline, scope.deadline ?? Infinity);
+    return await body({ ...scope, signal: controller.signal, deadline });
+  } finally {
+    cancel();
+    stopListening();
+  }
+}
+
+/** Runs `body` under a time limit. `rule` names where the limit comes from. */
+export function withTimeLimit<T>(
+  scope: Scope,
+  seconds: number,
+  rule: string,
+  body: (scope: Scope) => Soon<T>,
+): Promise<T> {
+  const error = (): PerchError => new PerchError("timeout_exceeded", `timed out after ${seconds}s (${rule})`);
+  return limited(scope, scope.signal, { deadline: performance.now() + seconds * 1000, error }, body);
+}
+
+/** Runs clean-up code. If the scope has been interrupted, the code gets a short while in spite of that. */
+export function withGrace<T>(scope: Scope, body: (scope: Scope) => Soon<T>): Soon<T> {
+  if (!scope.signal.aborted) return body(scope);
+  const reason = scope.signal.reason as PerchError;
+  const deadline = graceEnds.get(reason) ?? performance.now() + GRACE_MS;
+  graceEnds.set(reason, deadline);
+  const outer = scope.interrupt.aborted ? scope.force : scope.interrupt;
+  return limited({ ...scope, deadline: undefined }, outer, { deadline, error: () => reason }, body);
+}

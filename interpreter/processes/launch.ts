@@ -1,0 +1,182 @@
+// Starting programs that have passed the gate, wiring their streams, and waiting for them.
+import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
+import { closeSync, constants, openSync, readSync } from "node:fs";
+import { Socket } from "node:net";
+import type { Readable } from "node:stream";
+import crossSpawn from "cross-spawn";
+import { abortable, signalToSend } from "../interrupts.ts";
+import type { Channel } from "../output.ts";
+import type { Scope } from "../scope.ts";
+import { type OsPipe, takePipes } from "./os_pipes.ts";
+import { startTimeOf } from "./process_table.ts";
+import { relay, type Relay } from "./relay.ts";
+import { endTree, hasTerminal, type Tree } from "./tree.ts";
+
+/** A pipe holds 64 KiB. With half of that unread, its writer was running ahead of the reader. */
+const BACKLOG_BYTES = 32 * 1024;
+
+export interface Launch {
+  /** Absolute. */
+  readonly file: string;
+  /** With the name that the program is called by. */
+  readonly argv: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+  /** The arguments are a `cmd` command line, which must not be quoted again. */
+  readonly verbatim?: boolean;
+}
+
+/** An output without a channel is dropped. */
+export interface Wiring {
+  readonly input: boolean;
+  readonly stdout: Channel | undefined;
+  readonly stderr: Channel | undefined;
+}
+
+export interface Ending {
+  readonly status: number | null;
+  readonly signal: NodeJS.Signals | null;
+  /** It could not be started. */
+  readonly error?: unknown;
+  /** It was still writing when the next stage ended. */
+  readonly cutOff?: boolean;
+}
+
+type Stdio = number | "ignore" | "pipe" | Readable;
+
+function start({ run }: Scope, { file, argv, env, cwd, verbatim }: Launch, options: SpawnOptions): ChildProcess {
+  const [argv0, ...args] = argv;
+  // cross-spawn knows how to start `.cmd` files and quote for them.
+  const child = (run.machine.windows && !verbatim ? crossSpawn : spawn)(file, args, {
+    ...options,
+    argv0: run.machine.windows ? undefined : argv0,
+    env,
+    cwd,
+    windowsVerbatimArguments: verbatim,
+  });
+  if (child.pid !== undefined) run.groups?.add(child.pid);
+  return child;
+}
+
+function endingOf(child: ChildProcess): Promise<Ending> {
+  return new Promise((resolve) => {
+    child.once("error", (error) => resolve({ status: null, signal: null, error }));
+    child.once("exit", (status, signal) => resolve({ status, signal }));
+  });
+}
+
+/** Starts a program that has no streams and may outlive perch. */
+export async function startDetached(scope: Scope, launch: Launch): Promise<Ending> {
+  const child = start(scope, launch, { stdio: "ignore", detached: true, windowsHide: true });
+  child.unref();
+  return child.pid === undefined ? endingOf(child) : { status: 0, signal: null };
+}
+
+/** Closes perch's own read end of a pipe, and tells whether much was left unread in it. */
+function closeWithBacklog({ read }: OsPipe): boolean {
+  const probe = openSync(`/proc/self/fd/${read}`, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return readSync(probe, new Uint8Array(BACKLOG_BYTES)) === BACKLOG_BYTES;
+  } catch {
+    return false;
+  } finally {
+    closeSync(probe);
+    closeSync(read);
+  }
+}
+
+interface Started {
+  readonly children: ChildProcess[];
+  readonly endings: Promise<Ending>[];
+  readonly relays: Relay[];
+}
+
+function startAll(
+  scope: Scope,
+  launches: readonly Launch[],
+  wiring: Wiring,
+  pipes: OsPipe[],
+  detached: boolean,
+): Started {
+  const started: Started = { children: [], endings: [], relays: [] };
+  const { children, endings, relays } = started;
+  const links = pipes.slice(0, launches.length - 1);
+  const outlets = new Map(relayedChannels(wiring).map((channel, index) => [channel, pipes[links.length + index]]));
+  const stdioOf = (channel: Channel | undefined): Stdio =>
+    channel ? (channel.fd ?? outlets.get(channel)?.write ?? "pipe") : "ignore";
+  const input = wiring.input && scope.run.options.streams === "inherit" ? 0 : "ignore";
+
+  launches.forEach((launch, index) => {
+    const isLast = index === launches.length - 1;
+    const feeder = children.at(-1)?.stdout;
+    const stdio = [
+      index === 0 ? input : (links[index - 1]?.read ?? feeder ?? "ignore"),
+      isLast ? stdioOf(wiring.stdout) : (links[index]?.write ?? "pipe"),
+      stdioOf(wiring.stderr),
+    ] satisfies Stdio[];
+    try {
+      const child = start(scope, launch, { stdio, detached });
+      children.push(child);
+      endings.push(endingOf(child));
+      if (isLast && child.stdout && wiring.stdout) relays.push(relay(child.stdout, wiring.stdout));
+      if (child.stderr && wiring.stderr) relays.push(relay(child.stderr, wiring.stderr));
+    } catch (error) {
+      endings.push(Promise.resolve({ status: null, signal: null, error }));
+    }
+    feeder?.destroy();
+  });
+
+  for (const { write } of pipes) closeSync(write);
+  for (const [channel, pipe] of outlets) {
+    if (pipe) relays.push(relay(new Socket({ fd: pipe.read, readable: true, writable: false }), channel));
+  }
+  links.forEach((link, index) => {
+    const [writer, reader] = endings.slice(index);
+    let cutOff = false;
+    let hasEnded = false;
+    const released = reader?.then(() => (cutOff = closeWithBacklog(link) && !hasEnded));
+    if (writer)
+      endings[index] = writer.then(
+        (ending) => ((hasEnded = true), released)?.then(() => ({ ...ending, cutOff })) ?? ending,
+      );
+  });
+  return started;
+}
+
+/** One channel for both outputs gets one pipe, which keeps their order. */
+function relayedChannels({ stdout, stderr }: Wiring): Channel[] {
+  return [...new Set([stdout, stderr])].filter((channel) => channel !== undefined).filter(({ fd }) => fd === undefined);
+}
+
+/** Runs the programs together, each feeding the next. On an abort it ends their whole trees before it throws. */
+export async function runProcesses(scope: Scope, launches: readonly Launch[], wiring: Wiring): Promise<Ending[]> {
+  const { run, signal } = scope;
+  const pipes = await takePipes(launches.length - 1 + relayedChannels(wiring).length);
+  const sharesTerminal = run.options.streams === "inherit" && hasTerminal();
+  const { children, endings, relays } = startAll(
+    scope,
+    launches,
+    wiring,
+    pipes,
+    !sharesTerminal && !run.machine.windows,
+  );
+  const leaders = children.flatMap(({ pid }) => pid ?? []);
+  const tree: Tree = {
+    leaders,
+    sharesTerminal,
+    started: sharesTerminal && leaders[0] ? startTimeOf(leaders[0]) : undefined,
+  };
+  const finished = Promise.all(endings).then(async (all) => {
+    await Promise.all(relays.map((each) => each.finish()));
+    return all;
+  });
+  try {
+    return await abortable(finished, signal);
+  } catch (error) {
+    if (signal.aborted) await endTree(tree, signalToSend(signal), scope.force);
+    for (const each of relays) each.stop();
+    throw error;
+  } finally {
+    for (const each of relays) if (each.isOpen()) run.cleanups.push(() => each.stop());
+  }
+}

@@ -1,0 +1,69 @@
+import { lstatSync, readlinkSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
+import { PerchError } from "../language/mod.ts";
+
+const MOST_LINKS = 40;
+const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
+/** These are links to open descriptors, whose targets (`pipe:[7]`) are no paths. */
+const DESCRIPTOR = /^\/dev\/(stdin|stdout|stderr|fd\/\d+)$/;
+
+export interface RealPathOptions {
+  /** A link in last place is not followed. */
+  readonly onLink?: boolean;
+  /** Told of each link that is followed. */
+  readonly follows?: (link: string) => void;
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    // What cannot be looked at cannot be opened either, and the op will say why.
+    return undefined;
+  }
+}
+
+function namesInReverse(path: string): string[] {
+  return path
+    .slice(parse(path).root.length)
+    .split(SEPARATOR)
+    .filter((name) => name !== "")
+    .reverse();
+}
+
+/**
+ * The path that the system would reach from `directory`, which is itself real. Unlike `fs.realpath` it also works
+ * where the end is missing or a link dangles, since that is where a write lands. `link/..` is the parent of the
+ * link's target, so nothing may be tidied as text first.
+ */
+export function realPath(directory: string, path: string, { onLink, follows }: RealPathOptions = {}): string {
+  if (DESCRIPTOR.test(path)) return path;
+  const pending = namesInReverse(path);
+  let current = resolve(directory, parse(path).root);
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const next = name === ".." ? dirname(current) : join(current, name);
+    const target = onLink && pending.length === 0 ? undefined : linkTarget(next);
+    if (target === undefined) {
+      current = next;
+      continue;
+    }
+    links += 1;
+    if (links > MOST_LINKS) throw new PerchError("file_not_found", `"${path}" leads through a loop of links`);
+    follows?.(next);
+    if (isAbsolute(target)) current = resolve(current, parse(target).root);
+    pending.push(...namesInReverse(target));
+  }
+  return current;
+}
+
+/** The real path of a directory that must exist. */
+export function realDirectory(directory: string, path: string): string {
+  const real = realPath(directory, path);
+  const stats = statSync(real, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return real;
+  throw new PerchError(
+    "file_not_found",
+    `cannot enter "${path}": ${stats ? "it is not a directory" : "no such directory"}`,
+  );
+}

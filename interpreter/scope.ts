@@ -1,0 +1,131 @@
+// The three lifetimes of a run's data: the `Run` is shared by everything, a `State` is copied for each `parallel`
+// branch and hook handler, and a `Scope` is replaced, never changed, by each block or call that narrows something.
+import type { Global, PerchError, PolicyFlags, Program, Restriction, Value } from "../language/mod.ts";
+import type { Pins } from "./gate/pins.ts";
+import type { RealHost } from "./handler.ts";
+import { createHost, type Machine } from "./host.ts";
+import type { Observer, Step } from "./observer.ts";
+import type { RunOptions } from "./options.ts";
+import type { Channel } from "./output.ts";
+import type { Secrets } from "./secrets.ts";
+
+export interface Run {
+  readonly program: Program;
+  readonly options: RunOptions;
+  readonly flags: PolicyFlags;
+  readonly machine: Machine;
+  /** The real path of the directory that the run started in. */
+  readonly startDirectory: string;
+  readonly startedAt: number;
+  readonly flagLayers: readonly Restriction[];
+  readonly observers: readonly Observer[];
+  readonly secrets: Secrets;
+  readonly pins: Pins;
+  readonly globals: Map<Global, Value | PerchError>;
+  readonly cleanups: (() => void | Promise<void>)[];
+  /** Present where nothing may outlive the run: the process groups that it has started. */
+  readonly groups: Set<number> | undefined;
+  /** Where `cache` blocks store, if not in the user's cache directory. */
+  readonly cacheDirectory: string | undefined;
+  /** Where a built program has unpacked its bundle. */
+  bundleDirectory: string | undefined;
+  /** The name that the run was invoked with. */
+  command: string;
+  ask: RunOptions["ask"];
+  /** The question that is open, which the next one waits for. */
+  asking: Promise<unknown>;
+  needsPreflight: boolean;
+  /** When pure work must next let timers and signals in. */
+  sliceEnds: number;
+}
+
+export interface State {
+  readonly bindings: Map<string, Value>;
+  /** The top-level bindings that show through `bindings`. */
+  readonly globals: ReadonlyMap<string, Global>;
+  /** What the file has set, or with `undefined` unset. */
+  readonly variables: Map<string, string | undefined>;
+  cwd: string;
+}
+
+export interface Scope {
+  readonly run: Run;
+  readonly state: State;
+  readonly host: RealHost;
+  readonly stdout: Channel;
+  readonly stderr: Channel;
+  /** Its reason is the `PerchError` to raise. */
+  readonly signal: AbortSignal;
+  /** The run's own interruption, which no timeout touches. */
+  readonly interrupt: AbortSignal;
+  readonly force: AbortSignal | undefined;
+  readonly deadline: number | undefined;
+  /** Every restriction but the manifest. */
+  readonly layers: readonly Restriction[];
+  readonly manifest: Restriction | undefined;
+  /** Whether the code that is running is held to the manifest. */
+  readonly held: boolean;
+  /** No command is running yet, so the next one that is called fills the manifest's entries. */
+  readonly invokes: boolean;
+  readonly headers: ReadonlyMap<string, string>;
+  readonly callDepth: number;
+  readonly inHook: boolean;
+  /** The names that the enclosing `cache` block has assigned. */
+  readonly assigned: Set<string> | undefined;
+  readonly step: Step | undefined;
+}
+
+/** How a statement ended, if not by going on to the next. Errors and `exit` are thrown. */
+export type Flow = undefined | "break" | "continue" | { readonly returned: Value };
+
+/** Pure ops finish at once, and an `await` for each would cost more than the op. */
+export type Soon<T> = T | Promise<T>;
+
+export function andThen<T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon<U> {
+  return value instanceof Promise ? value.then(next) : next(value);
+}
+
+/** The scope with a state of its own. */
+export function withState(scope: Scope, state: State): Scope {
+  return { ...scope, state, host: createHost(scope.run, state), assigned: undefined };
+}
+
+/** The scope with a copy of its bindings, variables and directory. */
+export function fork(scope: Scope): Scope {
+  const { state } = scope;
+  return withState(scope, { ...state, bindings: new Map(state.bindings), variables: new Map(state.variables) });
+}
+
+export function bind({ run, state, assigned }: Scope, name: string, value: Value): void {
+  state.bindings.set(name, value);
+  assigned?.add(name);
+  run.secrets.learn(name, value);
+}
+
+function restorer<T>(map: Map<string, T>, key: string): () => void {
+  if (!map.has(key)) return () => map.delete(key);
+  const earlier = map.get(key) as T;
+  return () => map.set(key, earlier);
+}
+
+/** Changes that last only as long as a call or a block. */
+export type Undo = (() => void)[];
+
+export function undoAll(undo: Undo): void {
+  for (const restore of undo.toReversed()) restore();
+}
+
+/** Notes a binding as it is now, so that it comes back. */
+export function keepBinding({ state, assigned }: Scope, name: string, undo: Undo): void {
+  undo.push(restorer(state.bindings, name));
+  if (assigned && !assigned.has(name)) undo.push(() => assigned.delete(name));
+}
+
+export function keepVariable({ state }: Scope, key: string, undo: Undo): void {
+  undo.push(restorer(state.variables, key));
+}
+
+export function keepDirectory({ state }: Scope, undo: Undo): void {
+  const { cwd } = state;
+  undo.push(() => (state.cwd = cwd));
+}

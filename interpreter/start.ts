@@ -1,0 +1,125 @@
+// Setting a run up, and turning its end into a result.
+import { dirname } from "node:path";
+import { flagRestrictions, type Program, type Restriction, type Value } from "../language/mod.ts";
+import { Exit, failureStatus, toPerchError } from "./errors.ts";
+import { placeAt, unfilledManifest } from "./gate/mod.ts";
+import { createHost, machineOf } from "./host.ts";
+import { createController, onAbort, signalError, sliceEnd } from "./interrupts.ts";
+import type { Interrupts, RunOptions, RunResult } from "./options.ts";
+import { type Channel, openChannels } from "./output.ts";
+import { realPath } from "./real_path.ts";
+import type { Run, Scope, Soon, State } from "./scope.ts";
+import { createSecrets } from "./secrets.ts";
+
+/** What a test changes about its run. */
+export interface Isolation {
+  readonly cacheDirectory: string;
+}
+
+function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
+  if (!flags) return [];
+  const scriptDirectory = root.path === "-" ? undefined : placeAt(directory, dirname(root.path));
+  return flagRestrictions(flags, { locate: (path) => placeAt(directory, path), scriptDirectory });
+}
+
+export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {
+  const startDirectory = realPath("/", options.cwd);
+  return {
+    program,
+    options,
+    flags: options.flags ?? {},
+    machine: machineOf(process.platform, process.arch),
+    startDirectory,
+    startedAt: Date.now(),
+    flagLayers: flagLayersOf(program, options, startDirectory),
+    observers: options.observers ?? [],
+    secrets: createSecrets(options.env),
+    pins: { expected: new Map(), actual: new Map() },
+    globals: new Map(),
+    cleanups: [],
+    groups: isolation && new Set(),
+    cacheDirectory: isolation?.cacheDirectory,
+    bundleDirectory: undefined,
+    command: "",
+    ask: options.ask,
+    asking: Promise.resolve(),
+    needsPreflight: !isolation,
+    sliceEnds: sliceEnd(),
+  };
+}
+
+export function startState({ program, startDirectory }: Run): State {
+  return { bindings: new Map(), globals: program.globals, variables: new Map(), cwd: startDirectory };
+}
+
+/** The scope outside any command. */
+export function outermostScope(
+  run: Run,
+  state: State,
+  signal: AbortSignal,
+  channels: { stdout: Channel; stderr: Channel } = openChannels(run.options.streams),
+): Scope {
+  const { manifest, root } = run.program;
+  return {
+    run,
+    state,
+    host: createHost(run, state),
+    ...channels,
+    signal,
+    interrupt: signal,
+    force: undefined,
+    deadline: undefined,
+    layers: run.flagLayers,
+    manifest: manifest && unfilledManifest(run, manifest),
+    held: manifest?.holds.has(root) ?? false,
+    invokes: true,
+    headers: new Map(),
+    callDepth: 0,
+    inHook: false,
+    assigned: undefined,
+    step: undefined,
+  };
+}
+
+function failed(run: Run, thrown: unknown): Omit<RunResult, "ms"> {
+  if (thrown instanceof Exit) return { status: thrown.status, exited: true, value: "" };
+  const error = toPerchError(thrown);
+  // Only the command line's own mistakes have no place in the file.
+  const wrongInvocation = !error.span && (error.kind === "bad_argument" || error.kind === "command_not_found");
+  return {
+    status: wrongInvocation ? 2 : failureStatus(error),
+    error: run.secrets.maskError(error),
+    exited: false,
+    value: "",
+  };
+}
+
+/** Does `work` under the caller's interrupts, and tells how it ended. */
+export async function settle(
+  run: Run,
+  state: State,
+  { signal, force }: Interrupts,
+  work: (scope: Scope) => Soon<Value>,
+): Promise<RunResult> {
+  const began = performance.now();
+  const controller = createController();
+  const interrupted = controller.signal;
+  const listeners = [signal, force].map((each) => onAbort(each, () => controller.abort(signalError(each?.reason))));
+  let result: Omit<RunResult, "ms">;
+  try {
+    result = { status: 0, exited: false, value: await work({ ...outermostScope(run, state, interrupted), force }) };
+  } catch (error) {
+    result = failed(run, error);
+  }
+  for (const stopListening of listeners) stopListening();
+  if (interrupted.aborted) {
+    // Neither an `exit` nor a failure in the clean-up hides that the run was cut short.
+    const { status, error } = failed(run, interrupted.reason);
+    result = { ...result, status, error: result.error ?? error };
+  }
+  return { ...result, ms: performance.now() - began };
+}
+
+export async function closeRun({ cleanups }: Run): Promise<void> {
+  if (cleanups.length > 0) await Promise.allSettled(cleanups.splice(0).map(async (cleanup) => cleanup()));
+}

@@ -1,0 +1,163 @@
+import { Buffer } from "node:buffer";
+import { dirname, join, resolve } from "node:path";
+import { Writable } from "node:stream";
+import {
+  type Command,
+  isProgramPath,
+  type PerchError,
+  type PolicyFlags,
+  type Program,
+  type TestSettings,
+  testRestriction,
+  type Value,
+  withTestDirectories,
+} from "../../language/mod.ts";
+import { asInvocation, enter, runBody } from "../evaluator/calls.ts";
+import { placeAt } from "../gate/mod.ts";
+import { withTimeLimit } from "../interrupts.ts";
+import type { Observer } from "../observer.ts";
+import type { Environment, Interrupts, RunResult } from "../options.ts";
+import { killLeftovers } from "../processes/tree.ts";
+import { withRuntimeLimit } from "../run.ts";
+import type { Scope } from "../scope.ts";
+import { closeRun, createRun, settle, startState } from "../start.ts";
+import { createSandbox, removeDirectory, type Sandbox, withoutHookVariables } from "./sandbox.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+const KEPT_OUTPUT_BYTES = 2 ** 20;
+
+export type Test = Command & { readonly test: TestSettings };
+
+export interface TestOptions extends Interrupts {
+  /** Where perch was started. A test gets a directory of its own. */
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly flags?: PolicyFlags;
+  /** For tests without `test_timeout`. */
+  readonly timeoutSeconds?: number;
+  readonly keepTempdir?: boolean;
+  readonly observers?: readonly Observer[];
+}
+
+export interface TestResult {
+  readonly test: Test;
+  readonly status: "pass" | "fail" | "skip" | "xfail";
+  readonly ms: number;
+  /** Why it failed, was skipped or was expected to fail. */
+  readonly message?: string;
+  readonly error?: PerchError;
+  /** Both outputs in the order written, with secrets masked. Of a long one, only the end. */
+  readonly output: string;
+  /** The test's directory, if it is still there. */
+  readonly keptAt?: string;
+}
+
+const cleanEnvironments = new WeakMap<Environment, Environment>();
+
+/** A program's tests, with those of its imports, in declaration order. */
+export function testsOf({ allCommands }: Program): Test[] {
+  return allCommands.filter((command): command is Test => command.test !== undefined);
+}
+
+/** A writable that keeps the end of what it is given. */
+function createLog(): { readonly stream: Writable; text(): string } {
+  let chunks: Buffer[] = [];
+  let size = 0;
+  let dropped = 0;
+  function trim(): Buffer {
+    const kept = Buffer.concat(chunks).subarray(-KEPT_OUTPUT_BYTES);
+    [chunks, dropped, size] = [[kept], dropped + size - kept.length, kept.length];
+    return kept;
+  }
+  const stream = new Writable({
+    highWaterMark: KEPT_OUTPUT_BYTES,
+    write(chunk: Buffer, _encoding, done) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > 2 * KEPT_OUTPUT_BYTES) trim();
+      done();
+    },
+  });
+  function text(): string {
+    const kept = trim().toString();
+    return dropped > 0 ? `(${dropped} earlier bytes left out)\n${kept}` : kept;
+  }
+  return { stream, text };
+}
+
+function runInSandbox(test: Test, sandbox: Sandbox, outer: Scope): Promise<Value> {
+  const own = [outer.state.cwd, sandbox.temp].map((directory) => placeAt(directory, "."));
+  const temporary = test.test.keepCwd ? own.slice(1) : own;
+  const restricted = { ...outer, layers: [...outer.layers, testRestriction(test.test, own)] };
+  return asInvocation(restricted, test, [], (watched) => {
+    const scope = enter(test, [], watched, []);
+    // Each command that the test calls is an invocation of its own, and so gets the manifest as a real run would.
+    const manifest = scope.manifest && withTestDirectories(scope.manifest, temporary);
+    return runBody(test, { ...scope, manifest, invokes: true });
+  });
+}
+
+function verdictOf(
+  { test: { xfail } }: Test,
+  { status, error }: RunResult,
+): Pick<TestResult, "status" | "message" | "error"> {
+  if (status === 0) {
+    return xfail === undefined
+      ? { status: "pass" }
+      : { status: "fail", message: `it passed, but was expected to fail: ${xfail}` };
+  }
+  if (xfail !== undefined && error?.kind !== "signal_received") return { status: "xfail", message: xfail, error };
+  return { status: "fail", message: error?.message ?? `the test ended with exit ${status}`, error };
+}
+
+function environmentFor({ env }: TestOptions, { temp }: Sandbox): Environment {
+  // Reading `process.env` is slow enough to show over hundreds of tests.
+  if (!cleanEnvironments.has(env)) cleanEnvironments.set(env, withoutHookVariables(env));
+  return { ...cleanEnvironments.get(env), TMPDIR: temp, TMP: temp, TEMP: temp };
+}
+
+/** The operator's relative paths mean the directory that perch was started in. */
+function flagsFor({ flags, cwd }: TestOptions): PolicyFlags | undefined {
+  return (
+    flags && { ...flags, allowBin: flags.allowBin?.map((name) => (isProgramPath(name) ? resolve(cwd, name) : name)) }
+  );
+}
+
+/** Runs one test in its sandbox. Afterwards its processes are gone, and so are its directories unless they are kept. */
+export async function runTest(program: Program, test: Test, options: TestOptions): Promise<TestResult> {
+  const { skip, keepCwd, timeoutSeconds } = test.test;
+  if (skip !== undefined) return { test, status: "skip", ms: 0, message: skip, output: "" };
+  const sandbox = createSandbox(test.name, options.env);
+  const log = createLog();
+  const run = createRun(
+    program,
+    {
+      cwd: keepCwd ? resolve(options.cwd, dirname(test.span.file.path)) : sandbox.work,
+      env: environmentFor(options, sandbox),
+      streams: { stdout: log.stream, stderr: log.stream },
+      flags: flagsFor(options),
+      observers: options.observers,
+    },
+    { cacheDirectory: join(sandbox.temp, ".perch-cache") },
+  );
+  run.command = test.name;
+  const seconds = timeoutSeconds ?? options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  const result = await settle(run, startState(run), options, (outermost) =>
+    withRuntimeLimit(outermost, (scope) =>
+      withTimeLimit(scope, seconds, "the test's limit", (limited) => runInSandbox(test, sandbox, limited)),
+    ),
+  );
+  await killLeftovers(run.groups ?? new Set(), `TMPDIR=${sandbox.temp}`);
+  await closeRun(run);
+  const left = options.keepTempdir
+    ? [sandbox.work]
+    : [sandbox.work, sandbox.temp].filter((directory) => !removeDirectory(directory));
+  const output = log.text();
+  return {
+    test,
+    ...verdictOf(test, result),
+    ms: result.ms,
+    output: output && run.secrets.mask(output),
+    keptAt: left[0],
+  };
+}
