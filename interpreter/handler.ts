@@ -13,6 +13,7 @@ import type {
   WasmGrant,
   WasmRun,
 } from "../language/mod.ts";
+import { findOp, toText } from "../language/mod.ts";
 import type { Environment } from "./options.ts";
 
 /** The host of a real run, where every answer is plain text. */
@@ -91,6 +92,8 @@ export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read()
 /** Nothing stands for the empty text of an op without a result. */
 export type HandlerResult = Value | void | Promise<Value | void>;
 
+export type Handler = (context: OpContext, ...args: string[]) => HandlerResult;
+
 export interface Implementation<Context = OpContext> {
   readonly op: Op;
   /** Converts the values, which throws for a bad one. The function that comes back is called once the gate agrees. */
@@ -106,7 +109,14 @@ export interface Implementation<Context = OpContext> {
 export function implement<S extends Signature, Context = OpContext>(
   op: TypedOp<S>,
   handler: (args: Arguments<S>, context: Context) => HandlerResult,
-): Implementation<Context> {
+): Implementation<Context>;
+export function implement(op: string, handler: Handler): Implementation;
+export function implement(op: TypedOp<Signature> | string, given: unknown): Implementation {
+  if (typeof op === "string") {
+    const named = findOp(op) as TypedOp<Signature>;
+    return { op: named, prepare: (values) => (named.convert(values), (context) => (given as Handler)(context, ...values.map(toText))) };
+  }
+  const handler = given as (args: Arguments<Signature>, context: OpContext) => HandlerResult;
   return {
     op,
     prepare(values) {
