@@ -108,5 +108,8 @@ export function openCommand(invocation: Omit<Invocation, "flags">, built?: Progr
       ? new UsageError("a built program runs only its own commands, so it takes no -f")
       : new UsageError("it is not clear which file -f names here", "give -f once, before the command's name");
   }
-  return { ...file, policy: policyOf(given), name, command, args, help };
+  const policy = policyOf(given);
+  // Only now is it clear that a later `--env` is perch's, and it holds for the paths of imports too.
+  if (!built && later.some((flag) => flag.name === "env")) requireProgram(file, policy);
+  return { ...file, policy, name, command, args, help };
 }

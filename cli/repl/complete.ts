@@ -1,9 +1,4 @@
-import { AUTO_BOUND, OPS, type Program } from "../../language/mod.ts";
-
-const KEYWORDS = (
-  "if else match case for_each try rescue finally parallel retry timeout with_env with_cwd with_header sandbox cache " +
-  "pipe exec assert wasm_run end quit"
-).split(" ");
+import { AUTO_BOUND, OPS, type Program, STATEMENT_KEYWORDS } from "../../language/mod.ts";
 
 /** What may stand before a word that is called. */
 const CALL_POSITION = /^\s*((let\s+)?\w+\s*=\s*|((else\s+)?if|assert)\s+(not\s+)?)?$/;
@@ -19,7 +14,14 @@ function candidates(program: Program, bound: readonly string[], before: string, 
   }
   const commands = [...program.commands].filter(([, command]) => !command.test).map(([name]) => name);
   const bins = program.manifest?.bin.map(({ name, alias }) => alias ?? name) ?? [];
-  return [...commands, ...program.templates.keys(), ...bins, ...KEYWORDS, ...OPS.map(({ name }) => name), ...bound];
+  return [
+    ...commands,
+    ...program.templates.keys(),
+    ...bins,
+    ...STATEMENT_KEYWORDS,
+    ...OPS.map(({ name }) => name),
+    ...bound,
+  ];
 }
 
 /** The completions of the last word of a line, and that word, as `node:readline` wants them. */

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { needs, project } from "../support/mod.ts";
+import { openTerminal } from "../support/terminal.ts";
+
+const FILE = `command deploy
+    description "Ship it"
+    arg region
+        type string
+        choices "europe" "america" "$(date)"
+    end
+    arg force bool
+    do
+    end
+end
+command debug_only
+    private
+    do
+    end
+end
+`;
+const files = { "commands.perch": FILE, "other.perch": "command elsewhere\ndo\nend\nend\n" };
+
+test("--complete offers what may stand at the last word", () => {
+  const place = project(files);
+  const offered = (...words) =>
+    place
+      .run(["--complete", "--", ...words])
+      .stdout.replace(/\t.*/g, "")
+      .split("\n")
+      .filter(Boolean);
+  assert.deepEqual(offered("de"), ["deploy"]);
+  assert.deepEqual(offered("-f", "other.perch", "e"), ["elsewhere"]);
+  assert.deepEqual(offered("deploy", "-"), ["-region=", "-force"]);
+  assert.deepEqual(offered("deploy", "--region", ""), ["europe", "america"]);
+  assert.deepEqual(offered("simulate", "d"), ["deploy"]);
+  assert.deepEqual(offered("--no-net"), ["--no-network"]);
+  assert.deepEqual(offered("help", "shell_q"), ["shell_quote"]);
+  assert.deepEqual(offered("--restrictions", "--format=j"), ["--format=json"]);
+  assert.deepEqual(offered("-f", ""), []);
+});
+
+test("--completions refuses a shell that it does not know", () => {
+  assert.equal(project().run(["--completions", "csh"]).status, 2);
+});
+
+const SHELLS = {
+  bash: ["bash --norc", "source <(perch --completions bash)"],
+  zsh: ["zsh -f", "autoload compinit; compinit -u -D; source <(perch --completions zsh)"],
+  fish: ["fish --no-config", "set fish_autosuggestion_enabled 0; perch --completions fish | source"],
+};
+
+for (const [shell, [start, load]] of Object.entries(SHELLS)) {
+  test(`${shell} completes a command, its flag, the flag's value and a file`, needs("tmux", shell), async (t) => {
+    const terminal = openTerminal(project(files), start);
+    t.after(terminal.close);
+    await terminal.waitFor(/[$#%>]$/);
+    terminal.type(`${load}; echo loaded\r`);
+    await terminal.waitFor(/^loaded\n.*[$#%>]$/m);
+    for (const [typed, shown] of [
+      ["perch dep", /perch deploy$/],
+      ["-r", /perch deploy -region=$/],
+      ["eu", /perch deploy -region=europe$/],
+      ["\x15perch -f oth", /perch -f other\.perch$/],
+    ]) {
+      terminal.type(`${typed}\t`);
+      await terminal.waitFor(shown);
+    }
+  });
+}
