@@ -1,0 +1,22 @@
+- id: perch-test
+  name: perch test
+  description: Run the tests in commands.perch, test_*.perch and *_test.perch.
+  entry: perch test
+  args: ["."]
+  language: node
+  # A test can depend on any file, so every commit runs them all.
+  pass_filenames: false
+  always_run: true
+- id: perch-check
+  name: perch --check
+  description: Find the lines of .perch files that cannot work.
+  entry: perch --check
+  language: node
+  files: \.perch$
+- id: perch-scan
+  name: perch --scan
+  description: Refuse .perch files that are rated high risk.
+  entry: perch --scan
+  args: ["--fail-on", "high"]
+  language: node
+  files: \.perch$
