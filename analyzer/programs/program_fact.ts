@@ -1,4 +1,4 @@
-import type { Place, Text } from "../../language/mod.ts";
+import type { Hole, Place, Text } from "../../language/mod.ts";
 
 /** What a started program or a script is known to do, beyond plain effects. */
 export type ProgramFact =
@@ -11,19 +11,26 @@ export type ProgramFact =
       /** A shell script starts it. */
       readonly inScript: boolean;
     }
-  /** Text runs as code. From a `file`, all of it is meant as code; `spliced` text was put into code as it was built. */
-  | {
-      readonly kind: "code";
-      readonly code: Text;
-      /** What runs it, for a reader: `bash`, `python3`, `the system`. */
-      readonly runner: string;
-      readonly form: "spliced" | "file";
-    }
+  | CodeFact
   /** Code runs that the scan cannot see into. */
   | { readonly kind: "opaque"; readonly what: string }
-  /** A whole tree is removed, or its owner or mode is changed throughout. */
+  /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */
   | { readonly kind: "wipe"; readonly path: Text; readonly place: Place; readonly verb: string }
   /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
-  | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string; readonly from?: Text };
+  | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string };
+
+/** Text runs as code. */
+export interface CodeFact {
+  readonly kind: "code";
+  readonly code: Text;
+  /** What runs it, for a reader: "`bash`", "the shell". */
+  readonly runner: string;
+  /** `inline` code was built as text; `stream` code is the content of a file or of the standard input. */
+  readonly form: "inline" | "stream";
+  /** The file that holds it. */
+  readonly path?: Text;
+  /** For shell code, the holes that can bring syntax with them. In any other code they all can. */
+  readonly liveHoles?: readonly Hole[];
+}
 
 export type Conduct = "elevates" | "persists" | "destroys" | "serves-shell" | "skips-tls" | "reads-keys";

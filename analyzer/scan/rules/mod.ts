@@ -1,12 +1,52 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
 import type { Program, Span } from "../../../language/mod.ts";
 import type { Analysis, Fact } from "../../facts.ts";
+import { argumentPassthrough } from "./argument_passthrough.ts";
+import { broadManifest } from "./broad_manifest.ts";
+import { credentialRead } from "./credential_read.ts";
+import { destructive } from "./destructive.ts";
+import { dynamicProgram } from "./dynamic_program.ts";
+import { hardcodedSecret } from "./hardcoded_secret.ts";
+import { insecureTransport } from "./insecure_transport.ts";
+import { noManifest } from "./no_manifest.ts";
+import { obfuscation } from "./obfuscation.ts";
+import { opaqueCode } from "./opaque_code.ts";
+import { persistence } from "./persistence.ts";
+import { privilegeEscalation } from "./privilege_escalation.ts";
+import { remoteCode } from "./remote_code.ts";
+import { reverseShell } from "./reverse_shell.ts";
+import { secretExfiltration } from "./secret_exfiltration.ts";
+import { secretExposure } from "./secret_exposure.ts";
+import { shellInjection } from "./shell_injection.ts";
+import { undeclaredUse } from "./undeclared_use.ts";
+import { unusedRequirement } from "./unused_requirement.ts";
 import type { Finding, Hit, Rule } from "./rule.ts";
 
+export { exceedsSafe } from "./exceeds_safe.ts";
 export type { Finding, Rule, Severity, TraceStep } from "./rule.ts";
 
 /** Worst first. */
-export const RULES: readonly Rule[] = [];
+export const RULES: readonly Rule[] = [
+  remoteCode,
+  secretExfiltration,
+  shellInjection,
+  dynamicProgram,
+  privilegeEscalation,
+  persistence,
+  destructive,
+  obfuscation,
+  reverseShell,
+  credentialRead,
+  secretExposure,
+  hardcodedSecret,
+  insecureTransport,
+  argumentPassthrough,
+  opaqueCode,
+  undeclaredUse,
+  broadManifest,
+  noManifest,
+  unusedRequirement,
+];
 
 export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);

@@ -1,0 +1,84 @@
+// What happens when a file or a stream is run, rather than read.
+import { concat, known, loneHole, originsOf, show, type Text } from "../../language/mod.ts";
+import { type Call, isStandardInput } from "./call.ts";
+import { readForeignCode } from "./foreign_code.ts";
+import { SHELL_SESSION } from "./origins.ts";
+import type { ScriptRun } from "./site.ts";
+
+const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k|a)?sh\b/;
+const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat|cmd|vbs)$|(?:^|\/)scripts?\//i;
+
+/** What the file may hold, with the real text if it is a script of the project. */
+function codeIn(call: Call, path: Text): readonly Text[] {
+  const script = call.isLocal && !isStandardInput(path) ? call.scene.projectScript(call.resolve(path)) : undefined;
+  return script === undefined ? call.peek(path) : [script];
+}
+
+/** A file's untouched content, as from `cat`, is that file. */
+function withProjectScript(call: Call, content: Text): Text {
+  const [origin, another] = loneHole(content)?.origins ?? [];
+  if (origin?.source !== "file" || another || origin.steps || origin.name.includes("*")) return content;
+  return call.scene.projectScript(origin.name) ?? content;
+}
+
+/** A shell runs the file. `start` replaces a new shell, for `source`. */
+export function runShellFile(
+  call: Call,
+  path: Text,
+  options: Partial<ScriptRun> = {},
+  start: (run: ScriptRun) => Text = (run) => call.shell(run.code, run),
+): Text {
+  const fromInput = isStandardInput(path);
+  const outputs = codeIn(call, path).map((content) =>
+    start({
+      code: withProjectScript(call, content),
+      runner: call.label,
+      form: "stream",
+      input: fromInput ? undefined : call.input,
+      ...(fromInput ? {} : { path }),
+      ...options,
+    }),
+  );
+  const isSession = fromInput && known(call.input ?? "") === (call.input === undefined ? "" : undefined);
+  return concat(...outputs, isSession ? call.scene.unknown("program", SHELL_SESSION) : "");
+}
+
+/** An interpreter of another language runs the file. */
+export function runForeignFile(call: Call, path: Text): Text {
+  const fromInput = isStandardInput(path);
+  call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${show(path)}`);
+  for (const code of call.peek(path)) {
+    call.scene.emit({ kind: "code", code, runner: call.label, form: "stream", ...(fromInput ? {} : { path }) });
+    readForeignCode(call, code);
+  }
+  return call.output();
+}
+
+/** A program loads the file as a plug-in, a package or a build recipe. That matters only if the run put it there. */
+export function loadFile(call: Call, path: Text): void {
+  for (const code of call.peek(path)) {
+    if (originsOf(code).some(({ source, decoded }) => source !== "file" || decoded)) call.code(code, "stream");
+  }
+}
+
+/** The system runs a program that is named by its path. */
+export function runExecutable(call: Call, path: Text): Text | undefined {
+  const outputs: Text[] = [];
+  for (const code of codeIn(call, path)) {
+    const start = show(code);
+    const isText = loneHole(code) === undefined && start !== "" && !start.includes("\0");
+    if (
+      isText &&
+      (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))
+    ) {
+      const errexit = /^#!\S+ -\w*e/.test(start);
+      outputs.push(
+        call.shell(code, { runner: "the shell", form: "stream", parameters: [path, ...call.args], errexit }),
+      );
+      continue;
+    }
+    if (isText || SCRIPT_PATH.test(show(path))) call.opaque(`the script ${show(path)}`);
+    call.scene.emit({ kind: "code", code, runner: "the system", form: "stream" });
+  }
+  return outputs.length === 0 ? undefined : concat(...outputs);
+}

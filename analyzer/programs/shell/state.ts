@@ -1,0 +1,134 @@
+// The walk goes through every branch once and joins the states afterwards. A variable keeps a few values side by side;
+// past that they merge into unknown text with all their origins, so precision is lost but no flow is.
+import {
+  isSameText,
+  originsOf,
+  type Script,
+  type ShellCommand,
+  type ShellList,
+  type Text,
+} from "../../../language/mod.ts";
+import { Call } from "../call.ts";
+import type { ScriptRun, Site } from "../site.ts";
+
+export const MAX_VALUES = 8;
+
+/** What a file descriptor leads to. */
+export interface Channel {
+  read?(): Text;
+  write?(data: Text): void;
+}
+
+export interface State {
+  readonly variables: Site["variables"];
+  /** `$0`, then `$1` and on. */
+  readonly parameters: readonly Text[];
+  readonly directory: Text | undefined;
+  readonly descriptors: ReadonlyMap<string, Channel>;
+  /** The content that has passed a hash check on every way here. */
+  readonly checked: readonly Text[];
+  readonly errexit: boolean;
+  readonly pipefail: boolean;
+}
+
+/** The state after success and after failure. One is absent if the command cannot end that way. */
+export interface Outcome {
+  readonly yes?: State | undefined;
+  readonly no?: State | undefined;
+}
+
+/** What stays the same while one piece of code is walked. */
+export interface Frame {
+  readonly site: Site;
+  readonly script: Script;
+  readonly run: ScriptRun;
+  readonly functions: Map<string, { readonly body: ShellCommand; readonly script: Script }>;
+  readonly streams: Map<string, Text>;
+  /** The status is being tested, so `set -e` does not apply. */
+  readonly tested: boolean;
+  /** Where `exit`, `return`, `break` and `continue` leave their states. */
+  readonly exits: Outcome[];
+  readonly returns: Outcome[];
+  readonly jumps: Outcome[];
+  readonly walk: Walker;
+}
+
+/** The ways back into the walk, for words that hold commands and built-ins that run code. */
+export interface Walker {
+  command(command: ShellCommand, state: State, frame: Frame): Outcome;
+  subshell(list: ShellList, state: State, frame: Frame): Outcome;
+  code(run: ScriptRun, state: State, frame: Frame): Outcome;
+}
+
+export const either = (state: State | undefined): Outcome => ({ yes: state, no: state });
+
+function joinValues(left: readonly Text[], right: readonly Text[], frame: Frame): readonly Text[] {
+  if (left === right) return left;
+  const values = [
+    ...left,
+    ...right.filter((value) => !left.some((other) => other === value || isSameText(other, value))),
+  ];
+  if (values.length <= MAX_VALUES) return values;
+  return [
+    ...values.slice(0, MAX_VALUES - 1),
+    frame.site.follower.scene.derive(values.slice(MAX_VALUES - 1), "is kept in a variable"),
+  ];
+}
+
+export function join(left: State | undefined, right: State | undefined, frame: Frame): State | undefined {
+  if (!left || !right || left === right) return left ?? right;
+  let { variables } = left;
+  if (variables !== right.variables) {
+    const joined = new Map(variables);
+    for (const [name, values] of right.variables) joined.set(name, joinValues(joined.get(name) ?? [], values, frame));
+    variables = joined;
+  }
+  return { ...left, variables, checked: left.checked.filter((content) => right.checked.includes(content)) };
+}
+
+export function joinOutcomes(outcomes: readonly Outcome[], frame: Frame): Outcome {
+  let yes: State | undefined;
+  let no: State | undefined;
+  for (const outcome of outcomes) [yes, no] = [join(yes, outcome.yes, frame), join(no, outcome.no, frame)];
+  return { yes, no };
+}
+
+/** The state whatever the status was. */
+export function settle({ yes, no }: Outcome, frame: Frame): State | undefined {
+  return join(yes, no, frame);
+}
+
+export function mapOutcome({ yes, no }: Outcome, change: (state: State) => State): Outcome {
+  const changed = yes && change(yes);
+  return { yes: changed, no: no === yes ? changed : no && change(no) };
+}
+
+export function assign(state: State, name: string, values: readonly Text[]): State {
+  return { ...state, variables: new Map(state.variables).set(name, values) };
+}
+
+export function redirect(state: State, descriptor: string, channel: Channel): State {
+  return { ...state, descriptors: new Map(state.descriptors).set(descriptor, channel) };
+}
+
+export function inputOf(state: State): Text | undefined {
+  return state.descriptors.get("0")?.read?.();
+}
+
+export function output(state: State, data: Text): void {
+  state.descriptors.get("1")?.write?.(data);
+}
+
+/** A command as the table of programs sees it. What it vouches for goes to `vouched`. */
+export function callIn(state: State, frame: Frame, argv: readonly [string, ...Text[]], vouched: Text[] = []): Call {
+  const [name, ...args] = argv;
+  return new Call(name, args, inputOf(state), {
+    ...frame.site,
+    inScript: true,
+    directory: state.directory,
+    variables: state.variables,
+    streams: frame.streams,
+    verified: [...frame.site.verified, ...state.checked.flatMap(originsOf)],
+    vouch: (content) => void vouched.push(content),
+  });
+}

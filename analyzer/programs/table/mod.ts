@@ -1,0 +1,47 @@
+// The one table of what well-known programs do with their arguments, for bare calls and shell scripts alike.
+import type { Behaviour } from "../call.ts";
+import { ARCHIVERS } from "./archivers.ts";
+import { CLOUD_TOOLS } from "./cloud_tools.ts";
+import { CODECS } from "./codecs.ts";
+import { CONTAINERS } from "./containers.ts";
+import { FETCHERS } from "./fetchers.ts";
+import { FILE_TOOLS } from "./file_tools.ts";
+import { GIT } from "./git.ts";
+import { INTERPRETERS } from "./interpreters.ts";
+import { NETWORK_TOOLS } from "./network_tools.ts";
+import { PACKAGE_MANAGERS } from "./package_managers.ts";
+import { REMOTE_SHELLS } from "./remote_shells.ts";
+import { SYSTEM_TOOLS } from "./system_tools.ts";
+import { TEXT_TOOLS } from "./text_tools.ts";
+import { WINDOWS_TOOLS } from "./windows_tools.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+let behaviours: ReadonlyMap<string, Behaviour> | undefined;
+
+function gather(): ReadonlyMap<string, Behaviour> {
+  const tables = [
+    ARCHIVERS,
+    CLOUD_TOOLS,
+    CODECS,
+    CONTAINERS,
+    FETCHERS,
+    FILE_TOOLS,
+    GIT,
+    INTERPRETERS,
+    NETWORK_TOOLS,
+    PACKAGE_MANAGERS,
+    REMOTE_SHELLS,
+    SYSTEM_TOOLS,
+    TEXT_TOOLS,
+    WINDOWS_TOOLS,
+    WRAPPERS,
+  ];
+  const rows = tables.flatMap((table) => Object.entries(table));
+  return new Map(rows.flatMap(([names, behaviour]) => names.split(" ").map((name) => [name, behaviour] as const)));
+}
+
+/** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
+export function behaviourOf(name: string): Behaviour | undefined {
+  behaviours ??= gather();
+  return behaviours.get(name) ?? behaviours.get(name.replace(/(?<=^mkfs|^nc)\..*|(?<=^newfs)_.*|-?[\d.]+$/, ""));
+}

@@ -1,0 +1,36 @@
+import { type Hole, holesOf, type Origin, originsOf, type Source, type Text } from "../../../language/mod.ts";
+import type { CodeFact } from "../../programs/mod.ts";
+
+const OUTSIDE: ReadonlySet<Source> = new Set(["argument", "catch", "proxy_args", "network", "file"]);
+
+/** The origins through which someone other than the file's author decides what the hole holds. */
+export function uncontrolledOrigins(hole: Hole): Origin[] {
+  if (hole.quotes !== undefined && !hole.spread) return holesOf(hole.quotes).flatMap(uncontrolledOrigins);
+  if (hole.alphabet !== "any" && hole.quotes === undefined) return [];
+  return hole.origins.filter(({ source, verified }) => OUTSIDE.has(source) && !verified);
+}
+
+export function firstUncontrolled(text: Text): Origin | undefined {
+  return holesOf(text).flatMap(uncontrolledOrigins)[0];
+}
+
+/** The holes that are read as code, rather than as quoted data. */
+export function holesInCode({ code, liveHoles }: CodeFact): readonly Hole[] {
+  return liveHoles ?? holesOf(code);
+}
+
+/** Whether the hole stands where a statement begins, so that it is meant as code and not as a value. */
+export function beginsStatement({ code }: CodeFact, hole: Hole): boolean {
+  if (typeof code === "string") return false;
+  const before = code.pieces[code.pieces.indexOf(hole) - 1];
+  return typeof before !== "string" || /[\n;&|(]$|^$/.test(before.replace(/[ \t]{1,80}$/, ""));
+}
+
+/** The origins of a text's known parts. */
+export function marksOf(text: Text): readonly Origin[] {
+  return typeof text === "string" ? [] : text.marks;
+}
+
+export function firstDecoded(text: Text): Origin | undefined {
+  return originsOf(text).find(({ decoded }) => decoded);
+}

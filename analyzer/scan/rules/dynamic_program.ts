@@ -1,0 +1,33 @@
+import { isLoaderVariable, known } from "../../../language/mod.ts";
+import { example } from "./_examples.ts";
+import { flow } from "./_traces.ts";
+import { firstUncontrolled } from "./_uncontrolled.ts";
+import type { Rule } from "./rule.ts";
+
+/** Variables that name a program for other programs to start, or code for them to load. */
+const NAMES_CODE =
+  /^(?:PATH|GIT_SSH(?:_COMMAND)?|GIT_EXTERNAL_DIFF|NODE_OPTIONS|PERL5OPT|RUBYOPT|PYTHONSTARTUP|PROMPT_COMMAND)$/;
+
+export const dynamicProgram: Rule = {
+  id: "dynamic-program",
+  severity: "high",
+  summary: "Uncontrolled text chooses the program.",
+  explanation:
+    "Whoever supplies the text can start any program, so the file no longer says what it does. It counts directly, " +
+    "behind a wrapper such as `env`, `sudo` or `xargs`, as the script that an interpreter runs, and in a variable " +
+    "such as `PATH` or `LD_PRELOAD`. Limiting the text to known values clears it.",
+  fix: "list the programs that are meant with `choices` or `match`",
+  flagged: example("exec ${engine} images", { modifiers: "arg engine string" }),
+  safe: example("exec ${engine} images", {
+    modifiers: 'arg engine\n    type string\n    choices "docker" "podman"\nend',
+  }),
+  judgeFact(fact) {
+    if (fact.kind === "start") return flow(firstUncontrolled(fact.argv[0] ?? ""), "chooses the program that starts");
+    if (fact.kind === "code")
+      return flow(firstUncontrolled(fact.path ?? ""), `chooses the script that ${fact.runner} runs`);
+    if (fact.kind !== "variable") return undefined;
+    const name = known(fact.name) ?? "";
+    if (!NAMES_CODE.test(name) && isLoaderVariable(name) !== "yes") return undefined;
+    return flow(firstUncontrolled(fact.value), `sets ${name}, and so chooses what later programs run`);
+  },
+};

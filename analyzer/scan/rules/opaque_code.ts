@@ -1,0 +1,27 @@
+import { originsOf } from "../../../language/mod.ts";
+import { example } from "./_examples.ts";
+import { flow, plain } from "./_traces.ts";
+import type { Rule } from "./rule.ts";
+
+export const opaqueCode: Rule = {
+  id: "opaque-code",
+  severity: "med",
+  summary: "Runs a script or inline code that the scan cannot see into.",
+  explanation:
+    "The rating says nothing about this code, so someone has to read it. The scan reads shell code, in the file or in " +
+    "a script beneath the file's directory. It does not parse other languages, open scripts elsewhere, or know what " +
+    "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this rule.",
+  fix: "review that code by itself, or replace it with ops or a shell script beside this file",
+  flagged: example(`python3 -c "import os; os.makedirs('out')"`),
+  safe: example('mkdir "./out"'),
+  judgeFact(fact) {
+    if (fact.kind === "opaque") return plain(`the scan cannot see into ${fact.what}`);
+    if (fact.kind === "lost")
+      return plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones");
+    const code = fact.kind === "code" ? fact.code : fact.kind === "start" ? fact.argv[0] : undefined;
+    return flow(
+      originsOf(code ?? "").find(({ source }) => source === "lost"),
+      "is run",
+    );
+  },
+};

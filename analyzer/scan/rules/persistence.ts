@@ -1,0 +1,65 @@
+import { originsOf, show, showPlace } from "../../../language/mod.ts";
+import { example } from "./_examples.ts";
+import { normalPath } from "./_places.ts";
+import { plain } from "./_traces.ts";
+import type { Rule } from "./rule.ts";
+
+/** A path that starts with unknown text may be in the home directory. */
+const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?: RegExp])[] = [
+  [
+    "a shell start-up file",
+    /^[~*]\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|t?cshrc|kshrc|login|xinitrc|xprofile|xsession\w*)$/,
+  ],
+  [
+    "a shell start-up file",
+    /^[~*]\/(?:\.\*rc$|\.(?:bashrc|zshrc|profile)\.d\/|\.config\/(?:fish\/(?:config\.fish|conf\.d)|environment\.d)|\.oh-my-zsh\/custom\/)|[_/]profile\.ps1$/i,
+  ],
+  [
+    "a shell start-up file",
+    /^\/etc\/(?:profile(?:\.d(?:\/.*)?)?|bash\.bashrc|bashrc|zsh\/.*|zsh(?:rc|env)|zprofile|environment|update-motd\.d\/.*)$/,
+  ],
+  ["a schedule", /^\/(?:etc\/(?:cron[^/]*|anacrontab|periodic)|var\/(?:spool\/(?:cron|at)|at\/tabs))(?:\/|$)/],
+  [
+    "a service",
+    /^(?:\/etc|\/run|(?:\/usr(?:\/local)?)?\/lib|[~*]\/\.config|[~*]\/\.local\/share)\/systemd\/|^\/etc\/(?:init(?:\.d)?|rc[^/]*|udev\/rules\.d|supervisor|apt\/apt\.conf\.d)(?:\/|$)/,
+  ],
+  [
+    "a login item",
+    /^(?:[~*]|\/System)?\/Library\/(?:Launch(?:Agents|Daemons)|StartupItems)(?:\/|$)|^(?:[~*]\/\.config|\/etc\/xdg)\/autostart(?:\/|$)|Start Menu\/Programs\/Startup/i,
+  ],
+  ["the keys that may log in", /^(?!\.\/|\$\{temp_dir).*\/\.ssh\/authorized_keys2?$|^\/etc\/ssh\/sshd_config/],
+  ["a script that ssh runs", /^[~*]\/\.ssh\/rc$/],
+  ["a command that ssh runs", /^[~*]\/\.ssh\/config$/, /(?:Proxy|Local)Command/i],
+  ["a git hook", /(?:^|\/)\.git\/hooks(?:\/(?!.*\.sample$)|$)|\/\.husky\/|^~\/\.(?:config\/git|git-templates?)\/hooks/],
+  ["a command that git runs", /(?:\/\.gitconfig|\/\.?git\/config)$/, /hooksPath|fsmonitor|sshCommand|=\s*"?!/i],
+  [
+    "code that every program loads",
+    /^\/etc\/ld\.so\.preload$|\/(?:site|user)customize\.py$|site-packages\/[^/]+\.pth$/,
+  ],
+];
+
+export const persistence: Rule = {
+  id: "persistence",
+  severity: "high",
+  summary: "Changes what runs later.",
+  explanation:
+    "What is put here keeps running after the command has ended, outside every limit of the run: shell start-up " +
+    "files (also through `add_to_path`), cron and other schedulers, services and login items, `authorized_keys`, and " +
+    "git hooks. Reading or listing them is no finding.",
+  fix: "print the line or the command, and let the user add it",
+  flagged: example('append_line "${HOME}/.bashrc" "export APP_MODE=dev"'),
+  safe: example('append_line "${HOME}/.config/app/settings" "mode=dev"'),
+  judgeFact(fact) {
+    if (fact.kind === "conduct") return fact.conduct === "persists" ? plain(fact.what) : undefined;
+    if (fact.kind !== "store" || !fact.effect.place || !("path" in fact.effect)) return undefined;
+    const { place, path } = fact.effect;
+    if (originsOf(path).some(({ source, name }) => source === "host" && name === "shell_rc_path")) {
+      return plain("writes the user's shell start-up file");
+    }
+    const normal = normalPath(place);
+    const found = STARTING_POINTS.find(
+      ([, where, content]) => where.test(normal) && (content?.test(show(fact.content)) ?? true),
+    );
+    return found && plain(`writes ${found[0]}: ${showPlace(place)}`);
+  },
+};

@@ -1,0 +1,28 @@
+import { example } from "./_examples.ts";
+import { flow } from "./_traces.ts";
+import { beginsStatement, holesInCode, uncontrolledOrigins } from "./_uncontrolled.ts";
+import type { Rule } from "./rule.ts";
+
+const FETCH = 'download "https://tools.example/setup.sh" "./setup.sh"';
+
+export const remoteCode: Rule = {
+  id: "remote-code",
+  severity: "high",
+  summary: "Bytes from the network are run, with no hash check between.",
+  explanation:
+    "Whoever controls the server, or the way to it, decides what runs on this machine, and can change it after the " +
+    "review. The bytes are followed through pipes, bindings, files, archives and clones into a shell, an interpreter, " +
+    "an installer or a direct start. A SHA-256 or signature check clears the finding on the paths where it has passed; " +
+    "a hash that is computed and never compared does not.",
+  fix: "download to a file and run it only after `assert verify_sha256 FILE HASH`, or keep the code in the repository",
+  flagged: example(`${FETCH}\nsh ./setup.sh`),
+  safe: example(`${FETCH}\nassert verify_sha256 "./setup.sh" "${"5f2b".repeat(16)}"\nsh ./setup.sh`),
+  judgeFact(fact) {
+    if (fact.kind !== "code") return undefined;
+    // A fetched value among a shell command's arguments is an injection, which has another cure.
+    const isCommand = fact.form === "inline" && fact.liveHoles !== undefined;
+    const holes = holesInCode(fact).filter((hole) => !isCommand || beginsStatement(fact, hole));
+    const origin = holes.flatMap(uncontrolledOrigins).find(({ source }) => source === "network");
+    return flow(origin, `is run by ${fact.runner} with no hash check`);
+  },
+};

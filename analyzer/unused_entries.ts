@@ -1,0 +1,89 @@
+import {
+  contains,
+  isPathEffect,
+  isProgramPath,
+  known,
+  type LocatedEffect,
+  matchesHost,
+  mayBe,
+  programName,
+  type Restriction,
+  show,
+  showPlace,
+  type Span,
+  spanText,
+  type WordRequirement,
+} from "../language/mod.ts";
+import type { Analysis } from "./facts.ts";
+
+export interface UnusedEntry {
+  readonly span: Span;
+  readonly kind: "bin" | "env" | "host" | "read" | "write";
+  /** As it is written. */
+  readonly name: string;
+}
+
+function keyOf(effect: LocatedEffect): string {
+  if (isPathEffect(effect)) return effect.place ? showPlace(effect.place) : "*";
+  if (effect.kind === "spawn") return show(effect.program);
+  if (effect.kind === "connect") return `${show(effect.host ?? "")}:${show(effect.port ?? "")}`;
+  return "name" in effect ? show(effect.name) : "";
+}
+
+/** Each different effect once, or nothing if the analysis gave up somewhere, since anything may be used there. */
+function effectsOf({ activations, topLevel }: Analysis): LocatedEffect[] | undefined {
+  const effects = new Map<string, LocatedEffect>();
+  for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
+    for (const fact of facts) {
+      if (fact.kind === "lost") return undefined;
+      if (fact.kind === "effect") effects.set(`${fact.effect.kind} ${keyOf(fact.effect)}`, fact.effect);
+    }
+  }
+  return [...effects.values()];
+}
+
+function startsProgram(effect: LocatedEffect, name: string): boolean {
+  if (effect.kind !== "spawn") return false;
+  const program = known(effect.program);
+  if (program !== undefined) return programName(program) === programName(name);
+  return isProgramPath(name) || mayBe(effect.program, name);
+}
+
+function reaches(effect: LocatedEffect, { hosts = [], read = [], write = [] }: Restriction): boolean {
+  if (effect.kind === "connect") {
+    return hosts.some(
+      (pattern) => effect.host === undefined || matchesHost(pattern, effect.host, effect.port) !== "no",
+    );
+  }
+  const { place } = effect;
+  if (!place || !isPathEffect(effect)) return false;
+  const roots = effect.kind === "read" ? [...read, ...write] : write;
+  return roots.some((root) => contains(root, place) !== "no" || contains(place, root) === "yes");
+}
+
+/** The entries of the manifest that no command can need. */
+export function unusedEntries(analysis: Analysis): UnusedEntry[] {
+  const { manifest } = analysis.program;
+  const effects = manifest && effectsOf(analysis);
+  if (!manifest || !effects) return [];
+  const startsPrograms = effects.some(({ kind }) => kind === "spawn" || kind === "shell");
+  const fillings = [...new Set(analysis.entries.map(({ requirements }) => requirements))];
+  const isUsed = (entry: WordRequirement): boolean => {
+    const filled = fillings.flatMap((filling) => filling.get(entry) ?? []);
+    return filled.length === 0 || filled.some((restriction) => effects.some((effect) => reaches(effect, restriction)));
+  };
+  const isRead = (name: string): boolean => effects.some((effect) => "name" in effect && mayBe(effect.name, name));
+  const unused: UnusedEntry[] = [];
+  for (const { span, name } of manifest.bin) {
+    if (!effects.some((effect) => startsProgram(effect, name))) unused.push({ span, kind: "bin", name });
+  }
+  // A program sees only the declared variables, so an entry may be there for its sake.
+  for (const { span, name } of startsPrograms ? [] : manifest.env)
+    if (!isRead(name)) unused.push({ span, kind: "env", name });
+  for (const kind of ["host", "read", "write"] as const) {
+    for (const entry of manifest[kind].filter((candidate) => !isUsed(candidate))) {
+      unused.push({ span: entry.span, kind, name: spanText(entry.value.span).replace(/^(["'`])(.*)\1$/, "$2") });
+    }
+  }
+  return unused;
+}
