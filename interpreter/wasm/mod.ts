@@ -1,6 +1,2 @@
-import { PerchError } from "../../language/mod.ts";
-import type { WasmRunner } from "../handler.ts";
-
-export const runWasm: WasmRunner = () => {
-  throw new PerchError("unclassified", "wasm_run is not supported yet");
-};
+// `wasm_run`. The module runs in a thread (`guest/`) that asks this side before every path, request and stream.
+export { runWasm } from "./run_wasm.ts";

@@ -1,0 +1,72 @@
+// The thread that compiles and runs one module. The run ends it from outside on a timeout or a signal.
+import { WASIProcExit } from "@bjorn3/browser_wasi_shim";
+import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import type { Ask, GuestSetup, Outcome } from "../protocol.ts";
+import { createHttpCalls } from "./http_calls.ts";
+import { Denial, withLimits } from "./limits.ts";
+import { Memory } from "./memory.ts";
+import { createSystem, type Imports } from "./system_calls.ts";
+
+interface Instance {
+  readonly exports: { readonly memory: { readonly buffer: ArrayBuffer }; readonly _start: () => unknown };
+}
+
+interface Declaration {
+  readonly module: string;
+  readonly name: string;
+  readonly kind: string;
+}
+
+/** Node has it, but only the type library of browsers describes it. */
+declare const WebAssembly: {
+  validate(bytes: Uint8Array): boolean;
+  readonly Module: {
+    new (bytes: Uint8Array): object;
+    imports(module: object): Declaration[];
+    exports(module: object): Omit<Declaration, "module">[];
+  };
+  readonly Instance: new (module: object, imports: object) => Instance;
+};
+
+const setup = workerData as GuestSetup;
+
+const ask: Ask = (name, subject) => {
+  Atomics.store(setup.answered, 0, 0);
+  setup.port.postMessage({ name, subject });
+  // A wake-up can be the late one of the question before.
+  while (Atomics.load(setup.answered, 0) === 0) Atomics.wait(setup.answered, 0, 0);
+  return receiveMessageOnPort(setup.port)?.message;
+};
+
+function compile(bytes: Uint8Array, imports: Readonly<Record<string, Imports>>): object {
+  // Compiling an invalid module throws the reason why it is.
+  const module = new WebAssembly.Module(WebAssembly.validate(bytes) ? withLimits(bytes) : bytes);
+  const offered = new Set(Object.entries(imports).flatMap(([from, calls]) => Object.keys(calls).map((name) => `${from} ${name}`)));
+  const unknown = WebAssembly.Module.imports(module).find(
+    (wanted) => wanted.kind !== "function" || !offered.has(`${wanted.module} ${wanted.name}`),
+  );
+  if (unknown) throw new Denial(`it imports the ${unknown.kind} ${unknown.module}.${unknown.name}, which is not offered`);
+  if (!WebAssembly.Module.exports(module).some(({ name, kind }) => name === "_start" && kind === "function")) {
+    throw new Error("it exports no function _start");
+  }
+  return module;
+}
+
+function run(): Outcome {
+  let instance: Instance | undefined;
+  const memory = new Memory(() => instance?.exports.memory.buffer ?? new ArrayBuffer(0));
+  const { system, imports: calls } = createSystem(setup, ask, memory);
+  const imports = { wasi_snapshot_preview1: calls, perch: createHttpCalls(ask, memory) };
+  let module: object | undefined;
+  try {
+    module = compile(setup.module, imports);
+    instance = new WebAssembly.Instance(module, imports);
+    return { kind: "exited", status: system.start(instance) };
+  } catch (error) {
+    if (error instanceof WASIProcExit) return { kind: "exited", status: error.code };
+    const reason = error instanceof Error ? error.message.replace(/^WebAssembly\.\w+\(\): /, "") : String(error);
+    return { kind: module ? "trapped" : error instanceof Denial ? "denied" : "invalid", reason };
+  }
+}
+
+parentPort?.postMessage(run());
