@@ -2,7 +2,15 @@
 import { createHash } from "node:crypto";
 import { constants, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { type BundleEntry, byCodePoint, PerchError, type Program, reads } from "../../language/mod.ts";
+import {
+  type ArgumentsOf,
+  type BundleEntry,
+  byCodePoint,
+  ops,
+  PerchError,
+  type Program,
+  reads,
+} from "../../language/mod.ts";
 import { type EmbeddedBundle, implement, type Implementation, type OpContext } from "../handler.ts";
 import { extractInto } from "./archives/mod.ts";
 import { chunksOf, isInside, listTree, PERMISSION_BITS, type TreeReader } from "./disk/mod.ts";
@@ -34,12 +42,16 @@ export function entryInclude(program: Program, { span, path }: BundleEntry): Inc
 }
 
 /** All that the includes hold, by name. */
-export async function listBundle(reader: TreeReader, includes: readonly Include[]): Promise<Map<string, BundleItem>> {
+export async function listBundle(
+  reader: TreeReader,
+  includes: readonly Include[],
+  leaveOut?: string,
+): Promise<Map<string, BundleItem>> {
   const items = new Map<string, BundleItem & { readonly path: string }>();
   for (const include of includes) {
     reader.permit(reads(include.path));
     const top = { name: "", path: reader.resolve(include.path), stats: statSync(include.path) };
-    const below = top.stats.isDirectory() ? await listTree(reader, top.path, { followFileLinks: true }) : [];
+    const below = top.stats.isDirectory() ? await listTree(reader, top.path, { followFileLinks: true, leaveOut }) : [];
     for (const { name: inner, path, stats } of [top, ...below]) {
       const name = [include.name, inner].filter((part) => part !== "").join("/");
       const other = items.get(name)?.path ?? path;
@@ -62,7 +74,10 @@ async function bundleOf(context: OpContext, op: string): Promise<ReadonlyMap<str
   return listBundle(context, embedded ? [] : program.bundle.map((entry) => entryInclude(program, entry)));
 }
 
-async function extractBundle(context: OpContext, directory: string): Promise<string> {
+async function extractBundle(
+  { dir: directory }: ArgumentsOf<typeof ops.bundleExtract>,
+  context: OpContext,
+): Promise<string> {
   const items = await bundleOf(context, "bundle_extract");
   await extractInto(context, directory, async (destination) => {
     for (const [name, item] of items) {
@@ -102,7 +117,7 @@ export function unpackBundle(embedded: EmbeddedBundle, tempDirectory: string): s
 }
 
 export const BUNDLE_HANDLERS: readonly Implementation[] = [
-  implement("bundle_dir", (context) => context.host.fact("bundle_dir")),
-  implement("bundle_extract", extractBundle),
-  implement("bundle_hash", hashBundle),
+  implement(ops.bundleDir, (_, context) => context.host.fact("bundle_dir")),
+  implement(ops.bundleExtract, extractBundle),
+  implement(ops.bundleHash, (_, context) => hashBundle(context)),
 ];

@@ -1,7 +1,7 @@
 // Ops on what a file holds.
 import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
-import { decodeBytes, encodeText, hasLine, matchesDigest } from "../../language/mod.ts";
+import { type ArgumentsOf, decodeBytes, encodeText, hasLine, matchesDigest, ops } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { FILE_MODE, hashFile, makeDirectory, refuseDirectory, statOf, withBytes, writeAtomic } from "./disk/mod.ts";
 
@@ -41,7 +41,10 @@ export function ensureLine(context: OpContext, file: string, line: string): bool
   return withBytes(path, context.signal, (bytes) => addUnlessIn(decodeBytes(bytes)));
 }
 
-function replaceInFile(context: OpContext, file: string, old: string, replacement: string): void | Promise<void> {
+function replaceInFile(
+  { path: file, old, replacement }: ArgumentsOf<typeof ops.replaceInFile>,
+  context: OpContext,
+): void | Promise<void> {
   const path = context.resolve(file);
   return withBytes(path, context.signal, (bytes) => {
     const text = decodeBytes(bytes);
@@ -49,21 +52,28 @@ function replaceInFile(context: OpContext, file: string, old: string, replacemen
   });
 }
 
-async function verifySha256(context: OpContext, file: string, expected: string): Promise<boolean> {
+async function verifySha256(
+  { path: file, hash: expected }: ArgumentsOf<typeof ops.verifySha256>,
+  context: OpContext,
+): Promise<boolean> {
   const path = context.resolve(file);
   if (statOf(path)?.isDirectory() ?? true) return false;
   return matchesDigest(await hashFile(path, "sha256", context.signal), expected);
 }
 
+function hashWith(algorithm: string) {
+  return ({ path }: { path: string }, context: OpContext) => hashFile(context.resolve(path), algorithm, context.signal);
+}
+
 export const CONTENT_HANDLERS: readonly Implementation[] = [
-  implement("read_file", (context, path) => withBytes(context.resolve(path), context.signal, decodeBytes)),
-  implement("write_file", (context, path, text) => writeAtomic(context.resolve(path), encodeText(text))),
-  implement("append_file", (context, path, text) => append(context.resolve(path), text)),
-  implement("append_line", (context, path, line) => appendLine(context.resolve(path), line)),
-  implement("ensure_line_in_file", ensureLine),
-  implement("replace_in_file", replaceInFile),
-  implement("verify_sha256", verifySha256),
-  ...["md5", "sha1", "sha256"].map((algorithm) =>
-    implement(`${algorithm}_file`, (context, path) => hashFile(context.resolve(path), algorithm, context.signal)),
-  ),
+  implement(ops.readFile, ({ path }, context) => withBytes(context.resolve(path), context.signal, decodeBytes)),
+  implement(ops.writeFile, ({ path, text }, context) => writeAtomic(context.resolve(path), encodeText(text))),
+  implement(ops.appendFile, ({ path, text }, context) => append(context.resolve(path), text)),
+  implement(ops.appendLine, ({ path, line }, context) => appendLine(context.resolve(path), line)),
+  implement(ops.ensureLineInFile, ({ path, line }, context) => ensureLine(context, path, line)),
+  implement(ops.replaceInFile, replaceInFile),
+  implement(ops.verifySha256, verifySha256),
+  implement(ops.md5File, hashWith("md5")),
+  implement(ops.sha1File, hashWith("sha1")),
+  implement(ops.sha256File, hashWith("sha256")),
 ];

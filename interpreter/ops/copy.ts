@@ -2,7 +2,7 @@
 import { chmodSync, lstatSync, readFileSync, readlinkSync, renameSync, rmSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
-import { onLink, PerchError, writes } from "../../language/mod.ts";
+import { type ArgumentsOf, onLink, ops, PerchError, writes } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import {
   chunksOf,
@@ -40,7 +40,7 @@ function finalTarget(context: OpContext, from: string, to: string, isFile: boole
   return isDirectory ? join(path, basename(context.resolve(from, { onLink: true }))) : to;
 }
 
-function copy(context: OpContext, from: string, to: string): void | Promise<void> {
+function copy({ from, to }: ArgumentsOf<typeof ops.cp>, context: OpContext): void | Promise<void> {
   const source = context.resolve(from);
   if (statOf(source)?.isDirectory()) {
     throw new PerchError("bad_value", `cp: "${from}" is a directory`, { help: "copy a directory with `copy_dir`" });
@@ -62,7 +62,7 @@ async function copyEntry(context: OpContext, { path, stats }: TreeEntry, to: str
   return target;
 }
 
-async function copyDirectory(context: OpContext, from: string, to: string): Promise<void> {
+async function copyDirectory({ from, to }: ArgumentsOf<typeof ops.copyDir>, context: OpContext): Promise<void> {
   const [source, target] = [context.resolve(from), context.resolve(to)];
   const { mode } = expectDirectory(source);
   if (source === target) return;
@@ -96,7 +96,7 @@ async function moveAcrossFileSystems(source: string, target: string, signal: Abo
   rmSync(source, { recursive: true });
 }
 
-function move(context: OpContext, from: string, to: string): void | Promise<void> {
+function move({ from, to }: ArgumentsOf<typeof ops.mv>, context: OpContext): void | Promise<void> {
   const source = context.resolve(from, { onLink: true });
   const isDirectory = lstatSync(source).isDirectory();
   if (source === context.resolve(to, { onLink: true })) return;
@@ -121,10 +121,10 @@ function move(context: OpContext, from: string, to: string): void | Promise<void
 }
 
 export const COPY_HANDLERS: readonly Implementation[] = [
-  implement("cp", copy),
-  implement("copy_dir", copyDirectory),
-  implement("mv", move),
-  implement("backup_file", async (context, path) => {
+  implement(ops.cp, copy),
+  implement(ops.copyDir, copyDirectory),
+  implement(ops.mv, move),
+  implement(ops.backupFile, async ({ path }, context) => {
     await copyFile(context.resolve(path), context.resolve(`${path}.bak`), context.signal);
     return absolutePath(context, `${path}.bak`);
   }),

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join, resolve } from "node:path";
-import { byCodePoint, existenceFailure, PerchError } from "../../language/mod.ts";
+import { type ArgumentsOf, byCodePoint, existenceFailure, ops, PerchError } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { expectDirectory, FILE_MODE, makeDirectory, placeLink, randomName, statOf } from "./disk/mod.ts";
 
@@ -37,13 +37,13 @@ function remove(path: string): void {
   if (statOf(path, ON_LINK)) rmSync(path, { recursive: true, force: true });
 }
 
-function makeExecutable(context: OpContext, file: string): void {
+function makeExecutable({ path: file }: ArgumentsOf<typeof ops.makeExecutable>, context: OpContext): void {
   if (context.host.os() === "windows") return;
   const path = context.resolve(file);
   chmodSync(path, statSync(path).mode | 0o111);
 }
 
-function symlink(context: OpContext, target: string, link: string): void {
+function symlink({ target, link }: ArgumentsOf<typeof ops.symlink>, context: OpContext): void {
   const path = context.resolve(link, ON_LINK);
   if (statOf(path, ON_LINK)?.isSymbolicLink() === false) {
     throw new PerchError("file_already_exists", `Cannot make the link "${link}": a file or directory is there`, {
@@ -53,7 +53,7 @@ function symlink(context: OpContext, target: string, link: string): void {
   placeLink(target, path);
 }
 
-function readLink(context: OpContext, link: string): string {
+function readLink({ path: link }: ArgumentsOf<typeof ops.readLink>, context: OpContext): string {
   const path = context.resolve(link, ON_LINK);
   if (!lstatSync(path).isSymbolicLink()) throw new PerchError("bad_value", `read_link: "${link}" is not a link`);
   return readlinkSync(path);
@@ -73,28 +73,28 @@ export function makeTemp(context: OpContext, kind: "file" | "directory", prefix 
 }
 
 export const ENTRY_HANDLERS: readonly Implementation[] = [
-  implement("touch", (context, path) => touch(context.resolve(path))),
-  implement("mkdir", (context, path) => makeDirectory(context.resolve(path))),
-  implement("ensure_dir", (context, path) => {
+  implement(ops.touch, ({ path }, context) => touch(context.resolve(path))),
+  implement(ops.mkdir, ({ path }, context) => makeDirectory(context.resolve(path))),
+  implement(ops.ensureDir, ({ path }, context) => {
     makeDirectory(context.resolve(path));
     return absolutePath(context, path);
   }),
-  implement("rm", (context, path) => remove(context.resolve(path, ON_LINK))),
-  implement("chmod", (context, path, mode) => chmodSync(context.resolve(path), Number.parseInt(mode, 8))),
-  implement("make_executable", makeExecutable),
-  implement("symlink", symlink),
-  implement("read_link", readLink),
-  implement("exists", (context, path) => find(context, path) !== undefined),
-  implement("is_file", (context, path) => find(context, path)?.isDirectory() === false),
-  implement("is_dir", (context, path) => find(context, path)?.isDirectory() === true),
-  implement("file_size", (context, path) => statSync(context.resolve(path)).size),
-  implement("list_dir", (context, path) => listDirectory(context.resolve(path))),
-  implement("mktemp_dir", (context, prefix) => makeTemp(context, "directory", prefix)),
-  implement("mktemp_file", (context, prefix) => makeTemp(context, "file", prefix)),
-  implement("assert_exists", (context, path) => {
+  implement(ops.rm, ({ path }, context) => remove(context.resolve(path, ON_LINK))),
+  implement(ops.chmod, ({ path, mode }, context) => chmodSync(context.resolve(path), mode)),
+  implement(ops.makeExecutable, makeExecutable),
+  implement(ops.symlink, symlink),
+  implement(ops.readLink, readLink),
+  implement(ops.exists, ({ path }, context) => find(context, path) !== undefined),
+  implement(ops.isFile, ({ path }, context) => find(context, path)?.isDirectory() === false),
+  implement(ops.isDir, ({ path }, context) => find(context, path)?.isDirectory() === true),
+  implement(ops.fileSize, ({ path }, context) => statSync(context.resolve(path)).size),
+  implement(ops.listDir, ({ path }, context) => listDirectory(context.resolve(path))),
+  implement(ops.mktempDir, ({ prefix }, context) => makeTemp(context, "directory", prefix)),
+  implement(ops.mktempFile, ({ prefix }, context) => makeTemp(context, "file", prefix)),
+  implement(ops.assertExists, ({ path }, context) => {
     if (!find(context, path)) throw existenceFailure("assert_exists", path);
   }),
-  implement("assert_not_exists", (context, path) => {
+  implement(ops.assertNotExists, ({ path }, context) => {
     if (find(context, path)) throw existenceFailure("assert_not_exists", path);
   }),
 ];

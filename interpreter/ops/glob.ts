@@ -2,7 +2,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch";
-import { byCodePoint, onLink, reads, show, splitGlob } from "../../language/mod.ts";
+import { type ArgumentsOf, byCodePoint, onLink, ops, reads, show, splitGlob } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { codeOf, createPacer, statOf } from "./disk/mod.ts";
 
@@ -64,7 +64,7 @@ function isMatch(path: string, onlyDirectories: boolean): boolean {
   return onlyDirectories ? statOf(path)?.isDirectory() === true : statOf(path, { onLink: true }) !== undefined;
 }
 
-async function glob(context: OpContext, pattern: string): Promise<string[]> {
+async function glob({ pattern }: ArgumentsOf<typeof ops.glob>, context: OpContext): Promise<string[]> {
   if (pattern === "") return [];
   const { base, rest } = splitGlob(pattern, context.host.pathStyle());
   const segments = rest.map(show).filter((segment) => segment !== "");
@@ -77,4 +77,4 @@ async function glob(context: OpContext, pattern: string): Promise<string[]> {
   return matches.map(([shown]) => shown).sort(byCodePoint);
 }
 
-export const GLOB_HANDLERS: readonly Implementation[] = [implement("glob", glob)];
+export const GLOB_HANDLERS: readonly Implementation[] = [implement(ops.glob, glob)];

@@ -1,5 +1,13 @@
 // Ops that take a URL.
-import { decodeBytes, encodeText, PerchError, writes } from "../../language/mod.ts";
+import {
+  type ArgumentsOf,
+  decodeBytes,
+  encodeText,
+  ops,
+  PerchError,
+  PUBLIC_IP_URL,
+  writes,
+} from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { expectSuccess, type HttpRequest, readBody, request, REQUEST_SECONDS, withProgress } from "../http/mod.ts";
 import { streamAtomic } from "./disk/mod.ts";
@@ -12,7 +20,12 @@ function fetchText(context: OpContext, details: HttpRequest): Promise<string> {
   });
 }
 
-function download(context: OpContext, url: string, to: string): Promise<void> {
+function sending(method: HttpRequest["method"]) {
+  return ({ url, body = "" }: ArgumentsOf<typeof ops.httpPost>, context: OpContext) =>
+    fetchText(context, { url, method, body: encodeText(body) });
+}
+
+function download({ url, to }: ArgumentsOf<typeof ops.download>, context: OpContext): Promise<void> {
   const target = context.resolve(to);
   return request(context, { url }, (response) => {
     expectSuccess(response);
@@ -40,7 +53,7 @@ const isRefusedOrSilent = ({ kind, detail }: PerchError): boolean =>
   kind === "http_timeout" || detail === "ECONNREFUSED";
 const isUnanswered = ({ kind }: PerchError): boolean => kind === "http_timeout" || kind === "http_dns_failed";
 
-function waitForUrl(context: OpContext, url: string, limit?: string): Promise<boolean> {
+function waitForUrl({ url, seconds: limit }: ArgumentsOf<typeof ops.waitForUrl>, context: OpContext): Promise<boolean> {
   return poll({ limit, everySeconds: 0.5, signal: context.signal }, async (left) => {
     const status = await statusOf(context, { url, seconds: Math.min(left, REQUEST_SECONDS) }, isUnanswered);
     return status >= 200 && status < 300;
@@ -48,16 +61,12 @@ function waitForUrl(context: OpContext, url: string, limit?: string): Promise<bo
 }
 
 export const HTTP_HANDLERS: readonly Implementation[] = [
-  implement("http_get", (context, url) => fetchText(context, { url })),
-  ...(["POST", "PUT", "DELETE"] as const).map((method) =>
-    implement(`http_${method.toLowerCase()}`, (context, url, body = "") =>
-      fetchText(context, { url, method, body: encodeText(body) }),
-    ),
-  ),
-  implement("download", download),
-  implement("http_status", (context, url) => statusOf(context, { url }, isRefusedOrSilent)),
-  implement("wait_for_url", waitForUrl),
-  implement("public_ip", async (context) =>
-    (await fetchText(context, { url: "https://api.ipify.org", seconds: 5 })).trim(),
-  ),
+  implement(ops.httpGet, ({ url }, context) => fetchText(context, { url })),
+  implement(ops.httpPost, sending("POST")),
+  implement(ops.httpPut, sending("PUT")),
+  implement(ops.httpDelete, sending("DELETE")),
+  implement(ops.download, download),
+  implement(ops.httpStatus, ({ url }, context) => statusOf(context, { url }, isRefusedOrSilent)),
+  implement(ops.waitForUrl, waitForUrl),
+  implement(ops.publicIp, async (_, context) => (await fetchText(context, { url: PUBLIC_IP_URL, seconds: 5 })).trim()),
 ];

@@ -1,8 +1,10 @@
 // Ops that put programs on the PATH or call the system's package manager.
 import { basename, join } from "node:path";
 import {
+  type ArgumentsOf,
   isOnPath,
   onLink,
+  ops,
   packageCommand,
   pathLine,
   PerchError,
@@ -17,7 +19,7 @@ import { copyFile } from "./copy.ts";
 import { makeDirectory, placeLink } from "./disk/mod.ts";
 import { absolutePath } from "./entries.ts";
 
-async function addToPath(context: OpContext, directory: string): Promise<boolean> {
+async function addToPath({ dir: directory }: ArgumentsOf<typeof ops.addToPath>, context: OpContext): Promise<boolean> {
   const { host, stdout } = context;
   if (isOnPath(directory, host)) return false;
   const absolute = absolutePath(context, directory);
@@ -31,7 +33,10 @@ async function addToPath(context: OpContext, directory: string): Promise<boolean
   return true;
 }
 
-async function linkIntoPath(context: OpContext, file: string, directory: string): Promise<string> {
+async function linkIntoPath(
+  { file, dir: directory }: ArgumentsOf<typeof ops.linkIntoPath>,
+  context: OpContext,
+): Promise<string> {
   const original = absolutePath(context, file);
   const shown = join(directory, basename(original));
   const link = context.resolve(shown, { onLink: true });
@@ -55,16 +60,16 @@ async function managePackage(context: OpContext, action: "install" | "uninstall"
   await context.run(command.map(show));
 }
 
-async function isInstalled(context: OpContext, name: string): Promise<boolean> {
+async function isInstalled({ name }: ArgumentsOf<typeof ops.pkgInstalled>, context: OpContext): Promise<boolean> {
   const command = packageCommand("query", name, context.host);
   if (!command) return false;
   return (await context.run(command.map(show), { stdout: "drop", stderr: "drop", noInput: true, tolerant: true })).ok;
 }
 
 export const INSTALL_HANDLERS: readonly Implementation[] = [
-  implement("add_to_path", addToPath),
-  implement("link_into_path", linkIntoPath),
-  implement("pkg_install", (context, name) => managePackage(context, "install", name)),
-  implement("pkg_uninstall", (context, name) => managePackage(context, "uninstall", name)),
-  implement("pkg_installed", isInstalled),
+  implement(ops.addToPath, addToPath),
+  implement(ops.linkIntoPath, linkIntoPath),
+  implement(ops.pkgInstall, ({ name }, context) => managePackage(context, "install", name)),
+  implement(ops.pkgUninstall, ({ name }, context) => managePackage(context, "uninstall", name)),
+  implement(ops.pkgInstalled, isInstalled),
 ];

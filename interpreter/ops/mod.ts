@@ -10,7 +10,6 @@ import { HTTP_HANDLERS } from "./http.ts";
 import { INSTALL_HANDLERS } from "./install.ts";
 import { NETWORK_HANDLERS } from "./network.ts";
 
-export { runWasm } from "../wasm/mod.ts";
 export { entryInclude, includeOf, isDirectoryMode, listBundle, unpackBundle } from "./bundle.ts";
 export { hashFile, streamAtomic, writeAtomic } from "./disk/mod.ts";
 

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { type NetworkInterfaceInfo, networkInterfaces } from "node:os";
-import { isRefusal, PerchError } from "../../language/mod.ts";
+import { isRefusal, ops, PerchError } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { checkAddresses, type NetworkScope, pinnedLookup, resolveHost } from "../http/mod.ts";
 import { codeOf } from "./disk/mod.ts";
@@ -72,14 +72,14 @@ function outwardAddresses(): NetworkInterfaceInfo[] {
 }
 
 export const NETWORK_HANDLERS: readonly Implementation[] = [
-  implement("port_check", (context, host, port) => isOpen(context, host, Number(port))),
-  implement("wait_for_port", (context, host, port, limit) =>
-    poll({ limit, everySeconds: 0.25, signal: context.signal }, (left) => isOpen(context, host, Number(port), left)),
+  implement(ops.portCheck, ({ host, port }, context) => isOpen(context, host, port)),
+  implement(ops.waitForPort, ({ host, port, seconds }, context) =>
+    poll({ limit: seconds, everySeconds: 0.25, signal: context.signal }, (left) => isOpen(context, host, port, left)),
   ),
-  implement("port_free", (context, port) => isFree(context, Number(port))),
-  implement("find_free_port", () => tryListening(0)),
-  implement("dns_lookup", resolveHost),
-  implement("local_ip", () => outwardAddresses().find(({ family }) => family === "IPv4")?.address ?? ""),
-  implement("mac_address", () => outwardAddresses().find(({ mac }) => mac !== NO_MAC)?.mac ?? ""),
-  implement("interfaces", () => Object.keys(networkInterfaces())),
+  implement(ops.portFree, ({ port }, context) => isFree(context, port)),
+  implement(ops.findFreePort, () => tryListening(0)),
+  implement(ops.dnsLookup, ({ host }, context) => resolveHost(context, host)),
+  implement(ops.localIp, () => outwardAddresses().find(({ family }) => family === "IPv4")?.address ?? ""),
+  implement(ops.macAddress, () => outwardAddresses().find(({ mac }) => mac !== NO_MAC)?.mac ?? ""),
+  implement(ops.interfaces, () => Object.keys(networkInterfaces())),
 ];

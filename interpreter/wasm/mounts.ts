@@ -38,7 +38,11 @@ function isSpeltWithin({ root }: Mount, directory: string, path: string): boolea
 }
 
 /** Where a module's path leads, if that is inside the mount and the policy allows the access. */
-export function locate(context: OpContext, mount: Mount, { directory, path, access, follow }: PathQuestion): PathAnswer {
+export function locate(
+  context: OpContext,
+  mount: Mount,
+  { directory, path, access, follow }: PathQuestion,
+): PathAnswer {
   if (path === "") return { code: "ENOENT" };
   if (!isSpeltWithin(mount, directory, path)) return { code: "ENOTCAPABLE" };
   // A final slash or dot asks for the directory itself, so a link before it is followed.

@@ -1,6 +1,7 @@
 // Compression and archives. Everything streams, so memory stays flat whatever the size.
+import { ops } from "../../../language/mod.ts";
 import { implement, type Implementation } from "../../handler.ts";
-import { reportingDamage } from "./damage.ts";
+import { reportDamage } from "./damage.ts";
 import { gzip, ungzip } from "./gzip.ts";
 import { createTar, extractTar } from "./tar.ts";
 import { createZip, extractZip } from "./zip.ts";
@@ -8,10 +9,16 @@ import { createZip, extractZip } from "./zip.ts";
 export { extractInto } from "./destination.ts";
 
 export const ARCHIVE_HANDLERS: readonly Implementation[] = [
-  implement("gzip", gzip),
-  implement("ungzip", reportingDamage("ungzip", "a gzip file", ungzip)),
-  implement("tar_create", createTar),
-  implement("tar_extract", reportingDamage("tar_extract", "a tar archive", extractTar)),
-  implement("zip_create", createZip),
-  implement("zip_extract", reportingDamage("zip_extract", "a zip archive", extractZip)),
+  implement(ops.gzip, ({ from, to }, context) => gzip(context, from, to)),
+  implement(ops.ungzip, ({ from, to }, context) =>
+    reportDamage("ungzip", from, "a gzip file", ungzip(context, from, to)),
+  ),
+  implement(ops.tarCreate, ({ dir, to }, context) => createTar(context, dir, to)),
+  implement(ops.tarExtract, ({ from, dir }, context) =>
+    reportDamage("tar_extract", from, "a tar archive", extractTar(context, from, dir)),
+  ),
+  implement(ops.zipCreate, ({ dir, to }, context) => createZip(context, dir, to)),
+  implement(ops.zipExtract, ({ from, dir }, context) =>
+    reportDamage("zip_extract", from, "a zip archive", extractZip(context, from, dir)),
+  ),
 ];

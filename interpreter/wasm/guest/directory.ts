@@ -62,7 +62,9 @@ export class Directory extends Fd {
       const stats = lstatSync(name === ".." ? path : join(path, name), { ...BIG, throwIfNoEntry: false });
       return stats ? [{ name, stats }] : [];
     });
-    this.#listing = found.map(({ name, stats }, at) => new wasi.Dirent(BigInt(at + 1), stats.ino, name, fileType(stats)));
+    this.#listing = found.map(
+      ({ name, stats }, at) => new wasi.Dirent(BigInt(at + 1), stats.ino, name, fileType(stats)),
+    );
     return this.#listing;
   }
 
@@ -107,7 +109,13 @@ export class Directory extends Fd {
     return filestat(fileType(stats), stats);
   }
 
-  override path_filestat_set_times(lookupFlags: number, path: string, accessed: bigint, modified: bigint, flags: number) {
+  override path_filestat_set_times(
+    lookupFlags: number,
+    path: string,
+    accessed: bigint,
+    modified: bigint,
+    flags: number,
+  ) {
     const real = this.locate(path, "write", lookupFlags);
     lutimesSync(real, ...newTimes(lstatSync(real, BIG), accessed, modified, flags));
     return OK;

@@ -15,7 +15,8 @@ export function filestat(type: number, stats?: BigIntStats): { ret: number; file
   const record = new wasi.Filestat(0n, type, 0n);
   const { dev, ino, nlink, size, atimeNs, mtimeNs, ctimeNs } = stats ?? {};
   const fields = [dev, ino, BigInt(type), nlink, size, atimeNs, mtimeNs, ctimeNs];
-  record.write_bytes = (view, at) => fields.forEach((value, index) => view.setBigUint64(at + index * 8, value ?? 0n, true));
+  record.write_bytes = (view, at) =>
+    fields.forEach((value, index) => view.setBigUint64(at + index * 8, value ?? 0n, true));
   return { ret: wasi.ERRNO_SUCCESS, filestat: record };
 }
 

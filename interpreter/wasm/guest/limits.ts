@@ -70,7 +70,8 @@ function cappedEntry(reader: Reader, cap: Cap): number[] {
 
 function cappedSection(id: number, reader: Reader, cap: Cap): Uint8Array {
   const count = reader.number();
-  if (count > cap.count) throw new Denial(`it declares ${count} of the kind "${cap.what}", and the limit is ${cap.count}`);
+  if (count > cap.count)
+    throw new Denial(`it declares ${count} of the kind "${cap.what}", and the limit is ${cap.count}`);
   const body = [count, ...Array.from({ length: count }, () => cappedEntry(reader, cap)).flat()];
   return Uint8Array.from([id, ...encodeNumber(body.length), ...body]);
 }
@@ -79,7 +80,7 @@ function cappedSection(id: number, reader: Reader, cap: Cap): Uint8Array {
 export function withLimits(module: Uint8Array): Uint8Array {
   const parts: Uint8Array[] = [];
   let copied = 0;
-  for (const reader = new Reader(module, HEADER_BYTES); reader.offset < module.length; ) {
+  for (const reader = new Reader(module, HEADER_BYTES); reader.offset < module.length;) {
     const start = reader.offset;
     const id = reader.byte();
     const end = reader.number() + reader.offset;

@@ -41,11 +41,14 @@ const ask: Ask = (name, subject) => {
 function compile(bytes: Uint8Array, imports: Readonly<Record<string, Imports>>): object {
   // Compiling an invalid module throws the reason why it is.
   const module = new WebAssembly.Module(WebAssembly.validate(bytes) ? withLimits(bytes) : bytes);
-  const offered = new Set(Object.entries(imports).flatMap(([from, calls]) => Object.keys(calls).map((name) => `${from} ${name}`)));
+  const offered = new Set(
+    Object.entries(imports).flatMap(([from, calls]) => Object.keys(calls).map((name) => `${from} ${name}`)),
+  );
   const unknown = WebAssembly.Module.imports(module).find(
     (wanted) => wanted.kind !== "function" || !offered.has(`${wanted.module} ${wanted.name}`),
   );
-  if (unknown) throw new Denial(`it imports the ${unknown.kind} ${unknown.module}.${unknown.name}, which is not offered`);
+  if (unknown)
+    throw new Denial(`it imports the ${unknown.kind} ${unknown.module}.${unknown.name}, which is not offered`);
   if (!WebAssembly.Module.exports(module).some(({ name, kind }) => name === "_start" && kind === "function")) {
     throw new Error("it exports no function _start");
   }

@@ -26,7 +26,9 @@ export function createPoll(memory: Memory, isOpen: (fd: number) => boolean) {
   return (input: number, output: number, count: number, countPointer: number): number => {
     if (count <= 0) return wasi.ERRNO_INVAL;
     const view = memory.view();
-    const all = Array.from({ length: count }, (_, at) => readSubscription(view, input + at * SUBSCRIPTION_BYTES, isOpen));
+    const all = Array.from({ length: count }, (_, at) =>
+      readSubscription(view, input + at * SUBSCRIPTION_BYTES, isOpen),
+    );
     const wait = all.reduce((least, each) => Math.min(least, each.wait), Infinity);
     if (wait > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
     const due = all.filter((each) => each.wait === wait);

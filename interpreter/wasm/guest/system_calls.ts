@@ -91,7 +91,9 @@ function returningErrno(call: Imports[string]): Imports[string] {
 
 /** The shim's state, which starts the module, and the functions that the module imports. */
 export function createSystem(setup: GuestSetup, ask: Ask, memory: Memory): { system: WASI; imports: Imports } {
-  const streams = (["stdin", "stdout", "stderr"] as const).map((name, fd) => new Stream(ask, name, setup.terminals[fd]));
+  const streams = (["stdin", "stdout", "stderr"] as const).map(
+    (name, fd) => new Stream(ask, name, setup.terminals[fd]),
+  );
   const mounts = setup.mounts.map(({ name, root }, index) => new Directory(ask, index, root, name));
   const system = new WASI([...setup.args], [...setup.env], [...streams, ...mounts], { debug: false });
   const calls = Object.entries<Imports[string]>({ ...system.wasiImport, ...corrections(system, memory) });
