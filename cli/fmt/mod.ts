@@ -1,11 +1,56 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+import { writeAtomic } from "../../interpreter/mod.ts";
+import { formatObstacles, formatSource, loadProgram, type PolicyFlags } from "../../language/mod.ts";
+import {
+  defineTool,
+  diskReader,
+  expandFiles,
+  type FoundFile,
+  LoadError,
+  renderFailure,
+  UsageError,
+} from "../frame/mod.ts";
+import { displayPath, escapeText, print, printError } from "../output/mod.ts";
 
 export const tool = defineTool({
   name: "--fmt",
-  summary: "Not supported yet",
-  operands: "[...words]",
-  flags: {},
-  run() {
-    throw new UsageError("--fmt is not supported yet");
+  summary: "Give files the one layout, keeping their comments",
+  operands: "[...paths]",
+  flags: {
+    check: { kind: "switch", summary: "Write nothing: list the files that would change, and exit 1 if any would" },
+  },
+  examples: ["perch --fmt", "perch --fmt --check .", "perch --fmt -f - < commands.perch"],
+  run(invocation) {
+    const files = expandFiles(invocation);
+    if (files.length === 0) throw new UsageError("found no .perch file to format", undefined, "file_not_found");
+    const results = files.map((found) => {
+      try {
+        return formatFile(found, invocation.flags.check ?? false, invocation.policy);
+      } catch (error) {
+        // One faulty or read-only file does not keep the others from being formatted.
+        printError(renderFailure(error));
+        return false;
+      }
+    });
+    return results.includes(false) ? 1 : 0;
   },
 });
+
+/** Whether the file has the layout afterwards. */
+function formatFile(found: FoundFile, checkOnly: boolean, policy: PolicyFlags): boolean {
+  const disk = diskReader(found, policy);
+  let bytes: Uint8Array | undefined;
+  const read = (path: string) => (path === found.path ? (bytes = disk.read(path)) : disk.read(path));
+  const loaded = loadProgram(found.path, { ...disk, read });
+  const obstacles = formatObstacles(loaded);
+  if (obstacles.length > 0) throw new LoadError(obstacles);
+
+  const original = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const formatted = formatSource(loaded.program.root, original);
+  if (found.path === "-" && !checkOnly) print(formatted);
+  else if (formatted !== original) {
+    if (!checkOnly) writeAtomic(found.path, formatted);
+    print(`${checkOnly ? "would format" : "formatted"} ${escapeText(displayPath(found.path))}\n`);
+    return !checkOnly;
+  }
+  return true;
+}

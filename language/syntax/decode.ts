@@ -5,7 +5,7 @@ import { refuse, type Report } from "./report.ts";
 
 /** A file with this text. A BOM and CRLF line ends are dropped, so that nothing later has to know of them. */
 export function sourceFile(path: string, text: string): SourceFile {
-  return { path, text: text.replace(/^\uFEFF/, "").replaceAll(/\r(?=\n|$)/g, "") };
+  return { path, text: text.replace(/^\uFEFF/, "").replaceAll(/(?<!\r)\r+(?=\n|$)/g, "") };
 }
 
 /** Reads a file. One that is too large or is not text is reported, and counts as empty. */

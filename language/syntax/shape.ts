@@ -130,15 +130,14 @@ function readWord(reading: Reading): void {
   cursor.firstChild();
   do {
     const { name } = cursor;
+    if (name !== "Join" && name !== "Comment") range.end = cursor.to - base;
     if (name === "Text" && form.plain) form.lead += input.slice(cursor.from, cursor.to);
     else if (name === "Quoted") {
       form.plain = false;
       form.quoted = true;
       readQuoted(reading, pieces);
-    } else if (name === "Comment") {
-      range.end = cursor.from - base;
-      readNode(reading);
-    } else if (name !== "Join") {
+    } else if (name === "Comment") readNode(reading);
+    else if (name !== "Join") {
       form.plain = false;
       pieces.push(readPiece(reading));
     }
