@@ -7,6 +7,7 @@ import { declared, type Unit } from "./imports.ts";
 import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { complain, definedTwice, didYouMean, mention, type Report, syntaxError } from "./report.ts";
 import { missingValue } from "./statements.ts";
+import { namesIn } from "./walk.ts";
 import { valueWord, writtenName, writtenText } from "./words.ts";
 
 type Binding = Global & { readonly uses: Map<string, Global> };
@@ -56,25 +57,11 @@ function lowerValue(line: Line, report: Report): Word | OpCall | undefined {
   );
 }
 
-function namesIn(value: Word | OpCall): string[] {
-  switch (value.kind) {
-    case "literal":
-      return [];
-    case "name":
-    case "placeholder":
-      return [value.name];
-    case "interpolated":
-      return value.parts.flatMap((part) => (typeof part === "string" ? [] : part.name));
-    case "op":
-      return value.args.flatMap(namesIn);
-  }
-}
-
 function linkFile(bindings: readonly Binding[], candidates: ReadonlyMap<string, Binding[]>, report: Report): void {
   const earlier = new Map<string, Binding>();
   for (const binding of bindings) {
-    const { name, span } = binding;
-    for (const used of namesIn(binding.value)) {
+    const { name, span, value } = binding;
+    for (const used of value.kind === "op" ? value.args.flatMap(namesIn) : namesIn(value)) {
       const [winner, second] = candidates.get(used) ?? [];
       const overridden = winner?.span.file !== span.file && used !== name.text;
       const target = overridden

@@ -12,8 +12,8 @@ for (const name of ["words.txt", "statements.txt"]) {
   for (const example of fileTests(readFileSync(new URL(`testdata/${name}`, import.meta.url), "utf8"), name)) {
     test(`the grammar reads ${example.name}`, () => {
       example.run({
-        configure: () => ({ parse: (text) => strict.parse(text + PIECE_END) }),
-        parse: (text) => strict.parse(text + PIECE_END),
+        configure: () => ({ parse: (text: string) => strict.parse(text + PIECE_END) }),
+        parse: (text: string) => strict.parse(text + PIECE_END),
       });
     });
   }

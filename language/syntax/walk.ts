@@ -1,4 +1,4 @@
-import type { Block, Statement } from "../ir.ts";
+import type { Block, Condition, Expression, Statement, Word } from "../ir.ts";
 
 const NO_BLOCKS: readonly Block[] = [];
 
@@ -47,4 +47,86 @@ export function statementName(statement: Statement): string {
     default:
       return statement.kind;
   }
+}
+
+/** The names that a word may look up. */
+export function namesIn(word: Word): string[] {
+  if (word.kind === "interpolated") return word.parts.flatMap((part) => (typeof part === "string" ? [] : [part.name]));
+  return word.kind === "literal" ? [] : [word.name];
+}
+
+/** Something that a statement evaluates. */
+export type Part = Word | Expression | Condition;
+
+/** What a node evaluates itself, leaving out its blocks. It runs once for every node, hence the `switch`. */
+export function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
+  switch (node.kind) {
+    case "op":
+    case "command":
+    case "template":
+    case "unknown":
+      return node.args;
+    case "program":
+      return [...node.env.map(({ value }) => value), node.program, ...node.args];
+    case "chain":
+      return [node.first, ...node.rest.map(({ clause }) => clause)];
+    case "pipe":
+      return node.stages;
+    case "word":
+      return [node.word];
+    case "lookup":
+      return [node.otherwise];
+    case "assign":
+    case "holds":
+    case "return":
+      return [node.value];
+    case "not":
+      return [node.condition];
+    case "compare":
+      return [node.left, node.right];
+    case "assert":
+      return [node.condition, node.message];
+    case "if":
+      return node.arms.map(({ condition }) => condition);
+    case "match":
+      return [node.subject, ...node.arms.flatMap(({ words }) => words)];
+    case "for_each":
+      return [node.items];
+    case "os":
+    case "arch":
+      return [node.name];
+    case "parallel":
+      return [node.max];
+    case "retry":
+      return [node.attempts, node.delay];
+    case "timeout":
+      return [node.limit];
+    case "with_env":
+      return node.settings;
+    case "with_cwd":
+      return [node.path];
+    case "sandbox":
+      return node.flags;
+    case "cache":
+      return [node.key, node.ttl];
+    case "with_header":
+      return [node.name, node.value];
+    case "wasm_run":
+      return [node.module, ...node.grants.map(({ value }) => value)];
+    case "try":
+    case "break":
+    case "continue":
+      return [];
+  }
+}
+
+export function isWord(node: Statement | Part): node is Word {
+  return node.kind === "literal" || node.kind === "name" || node.kind === "placeholder" || node.kind === "interpolated";
+}
+
+/** Calls `visit` for the node and all that it evaluates. */
+export function walkParts(node: Statement | Part | undefined, visit: (node: Statement | Part) => void): void {
+  if (!node) return;
+  visit(node);
+  if (!isWord(node)) for (const part of partsOf(node)) walkParts(part, visit);
 }
