@@ -1,0 +1,13 @@
+/** What a built program carries besides perch. It is JSON, with each content as gzip in base64. */
+export interface Payload {
+  /** Node runs it, where otherwise it holds Node. */
+  readonly isScript: boolean;
+  /** The invoked file first. Paths are relative to its directory. */
+  readonly sources: readonly { readonly path: string; readonly content: string }[];
+  /** The source that each of the loader's look-ups found, in their order. */
+  readonly lookups: readonly number[];
+  /** What the placeholders in imports stood for. */
+  readonly facts: Readonly<Record<string, string | undefined>>;
+  readonly variables: Readonly<Record<string, string | undefined>>;
+  readonly bundle: readonly { readonly name: string; readonly mode: number; readonly content: string }[];
+}
