@@ -12,6 +12,12 @@ function append(path: string, text: string): void {
   appendFileSync(path, encodeText(text), { mode: FILE_MODE });
 }
 
+/** The run's outputs are not always the process's, and one that is a socket cannot be opened by name. */
+function store(context: OpContext, file: string, text: string, write: (path: string) => void): void | Promise<void> {
+  const output = file === "/dev/stdout" ? context.stdout : file === "/dev/stderr" ? context.stderr : undefined;
+  return output ? output.write(encodeText(text)) : write(context.resolve(file));
+}
+
 function endsInMidLine(path: string): boolean {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size === 0) return false;
@@ -67,9 +73,13 @@ function hashWith(algorithm: string) {
 
 export const CONTENT_HANDLERS: readonly Implementation[] = [
   implement(ops.readFile, ({ path }, context) => withBytes(context.resolve(path), context.signal, decodeBytes)),
-  implement(ops.writeFile, ({ path, text }, context) => writeAtomic(context.resolve(path), encodeText(text))),
-  implement(ops.appendFile, ({ path, text }, context) => append(context.resolve(path), text)),
-  implement(ops.appendLine, ({ path, line }, context) => appendLine(context.resolve(path), line)),
+  implement(ops.writeFile, ({ path, text }, context) =>
+    store(context, path, text, (real) => writeAtomic(real, encodeText(text))),
+  ),
+  implement(ops.appendFile, ({ path, text }, context) => store(context, path, text, (real) => append(real, text))),
+  implement(ops.appendLine, ({ path, line }, context) =>
+    store(context, path, `${line}\n`, (real) => appendLine(real, line)),
+  ),
   implement(ops.ensureLineInFile, ({ path, line }, context) => ensureLine(context, path, line)),
   implement(ops.replaceInFile, replaceInFile),
   implement(ops.verifySha256, verifySha256),

@@ -30,7 +30,9 @@ export function workspace(files = {}) {
       return stdout.trim();
     },
     async results(calls: readonly string[], options?) {
-      const { status, stdout, stderr } = await begin(calls.map(attempt).join("\n"), options).done;
+      const body = calls.map(attempt).join("\n");
+      const { status, stdout, stderr } = await begin(options?.block ? `${options.block}\n${body}\nend` : body, options)
+        .done;
       assert.equal(status, 0, stderr);
       return stdout.match(/^\[[^]*?\]$|^.+$/gm);
     },

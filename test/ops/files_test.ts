@@ -26,7 +26,9 @@ test("the standard streams can be named as files", async () => {
   );
   assert.equal(p.sh(`echo hi | "${process.execPath}" "${p.perch}" go | cat`), "<hi\n>");
   p.sh(`echo before > log; echo hi | "${process.execPath}" "${p.perch}" go >> log`);
-  assert.equal(p.read("log"), "before\n<hi\n>");
+  p.write("commands.perch", 'command go\ndo\ncp "/dev/stdin" "/dev/stdout"\nend\nend\n');
+  p.sh(`echo after | "${process.execPath}" "${p.perch}" go >> log`);
+  assert.equal(p.read("log"), "before\n<hi\n>after\n");
 });
 
 test("a file of the wrong kind or size is refused with a clear kind", async () => {

@@ -64,8 +64,10 @@ function inheritOwner(draft: string, old: Stats): void {
 function startDraft(path: string, { mode }: WriteOptions): Draft {
   const old = statOf(path);
   refuseDirectory(path, old);
-  // A device or a pipe has no content to replace.
-  if (old && !old.isFile()) return { path, open: { flag: "w", mode: FILE_MODE }, commit() {}, discard() {} };
+  // A device or a pipe has no content to replace. Nor has `/dev/stdout`, though it may lead to someone's log.
+  if (old && (!old.isFile() || (path.startsWith("/dev/") && statOf(path, { onLink: true })?.isSymbolicLink()))) {
+    return { path, open: { flag: "a", mode: FILE_MODE }, commit() {}, discard() {} };
+  }
   // Renaming would get past a read-only mode.
   if (old) accessSync(path, constants.W_OK);
   else makeDirectory(dirname(path));
