@@ -108,7 +108,7 @@ export interface Visit {
   /** What its condition hangs on. */
   unknowns: readonly Unknown[];
   /** What it calls, hooks included. */
-  readonly calls: Activation[];
+  calls: readonly Activation[];
 }
 
 /** One walk of a body. Calls with the same inputs share one activation, so these form a graph without cycles. */

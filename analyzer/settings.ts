@@ -1,4 +1,4 @@
-import type { AnchorHints, PolicyFlags } from "../language/mod.ts";
+import type { Abstract, AnchorHints, PolicyFlags, Span } from "../language/mod.ts";
 
 export interface HttpOracle {
   readonly status?: number;
@@ -45,6 +45,8 @@ export interface Settings {
   readonly hints?: AnchorHints;
   /** Follows data through well-known programs and shell scripts. */
   readonly followPrograms?: boolean;
+  /** Is told each value that a name may have, wherever it is assigned or read. */
+  readonly onValue?: (name: string, span: Span, value: Abstract) => void;
   /** Gives the text of a script by its path relative to the invoked file's directory, if it really lies beneath it. */
   readonly readScript?: (path: string) => string | undefined;
 }

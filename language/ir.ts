@@ -372,6 +372,14 @@ export interface Ignore {
   readonly codes: readonly string[];
 }
 
+/** An `import` line. */
+export interface Import {
+  readonly span: Span;
+  readonly file?: SourceFile;
+  /** The host variables that its path reads. */
+  readonly variables: readonly Placeholder[];
+}
+
 export interface Program {
   /** The invoked file, and every loaded file with that one first. */
   readonly root: SourceFile;
@@ -391,6 +399,7 @@ export interface Program {
   readonly hooks: readonly Hook[];
   readonly bundle: readonly BundleEntry[];
   readonly ignores: readonly Ignore[];
+  readonly imports: readonly Import[];
 }
 
 export interface Loaded {

@@ -23,6 +23,8 @@ export interface Scene {
   verify(content: Text): void;
   /** A variable as the program sees it. One from the host is recorded as an ungated read. */
   variable(name: string): Text;
+  /** What the file itself gives this program: its variables and its capitalised bindings. */
+  ownVariables(): ReadonlyMap<string, Text>;
   /** The working directory, and the home directory. */
   directory(name: "cwd" | "home_dir"): Text;
 }

@@ -1,3 +1,4 @@
 export * from "./arguments.ts";
 export * from "./blocks.ts";
 export * from "./hooks.ts";
+export * from "./wasm.ts";
