@@ -1,0 +1,82 @@
+// What the enclosing blocks and calls mean for a statement. Contexts are interned, so their keys can index a memo.
+import { isRefusal, type Restriction, type Text } from "../../language/mod.ts";
+import { dataKey } from "./identity.ts";
+import type { Walk } from "./walk.ts";
+
+/** `failures` is all but refusals, as `||` handles. */
+export type Reach = "none" | "failures" | "all";
+
+/** When the tightest `timeout` ends, in seconds on the `CLOCK`. */
+export interface Deadline {
+  readonly earliest: number;
+  readonly latest: number;
+}
+
+/** The layers of policy that hold for a whole run. */
+export interface Rules {
+  readonly key: string;
+  readonly manifest: Restriction | undefined;
+  /** The manifest for a test's own body. */
+  readonly testManifest: Restriction | undefined;
+  readonly others: readonly Restriction[];
+}
+
+export interface Surroundings {
+  readonly rules: Rules;
+  /** The manifest holds here. */
+  readonly held: boolean;
+  readonly inTestBody: boolean;
+  readonly inHook: boolean;
+  readonly sandbox: Restriction["denies"];
+  /** What an enclosing `rescue` or `||` takes. */
+  readonly handled: Reach;
+  /** What makes the walk follow the error and not carry on: that, and `retry`. */
+  readonly follows: Reach;
+  /** Something runs after an error, so the state that it leaves matters. */
+  readonly catching: boolean;
+  readonly deadline: Deadline | undefined;
+  readonly headers: readonly { readonly name: Text; readonly value: Text }[];
+}
+
+export interface Context extends Surroundings {
+  readonly walk: Walk;
+  readonly key: string;
+  readonly layers: readonly Restriction[];
+}
+
+function intern(walk: Walk, around: Surroundings): Context {
+  const { rules, held, inTestBody, inHook, sandbox, handled, follows, catching, deadline, headers } = around;
+  const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
+  const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${handled}${follows}${rare}`;
+  let context = walk.contexts.get(key);
+  if (!context) {
+    const manifest = inTestBody ? rules.testManifest : rules.manifest;
+    const layers = [...(held && manifest ? [manifest] : []), ...rules.others];
+    if (sandbox) layers.push({ source: "sandbox", denies: sandbox });
+    walk.contexts.set(key, (context = { ...around, walk, key, layers }));
+  }
+  return context;
+}
+
+export function startContext(walk: Walk, rules: Rules): Context {
+  return intern(walk, {
+    rules,
+    held: false,
+    inTestBody: false,
+    inHook: false,
+    sandbox: undefined,
+    handled: "none",
+    follows: "none",
+    catching: false,
+    deadline: undefined,
+    headers: [],
+  });
+}
+
+export function within(context: Context, change: Partial<Surroundings>): Context {
+  return intern(context.walk, { ...context, ...change });
+}
+
+export function reaches(reach: Reach, kind: string): boolean {
+  return reach === "all" || (reach === "failures" && !isRefusal(kind));
+}

@@ -1,0 +1,85 @@
+// The analysis's side of the gate: places an op's effects, records them, and asks the policy.
+import {
+  decide,
+  type Effect,
+  isPathEffect,
+  isProgramPath,
+  joinTexts,
+  known,
+  type LocatedEffect,
+  type Objection,
+  type Place,
+  placeText,
+  show,
+  type Text,
+} from "../../language/mod.ts";
+import { locate } from "./files.ts";
+import { unknownsIn } from "./holes.ts";
+import { isKnownWindows } from "./host_facts.ts";
+import type { FailureDetails, Trial } from "./trial.ts";
+import { isPathChanged } from "./variables.ts";
+
+export function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
+  if (isPathEffect(effect))
+    return { ...effect, place: locate(trial, effect.path, { directory, onLink: effect.onLink }) };
+  if (effect.kind !== "spawn") return effect;
+  if (isProgramPath(show(effect.program))) return { ...effect, place: locate(trial, effect.program, { directory }) };
+  return !effect.displaced && isPathChanged(trial) ? { ...effect, displaced: "maybe" } : effect;
+}
+
+export function objectionsTo(trial: Trial, effects: readonly LocatedEffect[]): Objection[] {
+  const { layers, walk } = trial.context;
+  if (layers.length === 0) return [];
+  const objections = decide({ layers, windows: walk.host?.os === "windows", hints: walk.settings.hints }, effects);
+  // Asking which system it is would split every op in two, so it is asked only where the answer may matter.
+  const mayDiffer = objections.some(({ need }) => need.kind === "env" || need.kind === "bin");
+  return mayDiffer && isKnownWindows(trial)
+    ? decide({ layers, windows: true, hints: walk.settings.hints }, effects)
+    : objections;
+}
+
+function subjectsOf(effect: LocatedEffect): Text[] {
+  if (effect.place) return [placeText(effect.place)];
+  if (effect.kind === "connect") return [joinTexts([effect.host ?? "", effect.port ?? ""], ":")];
+  return effect.kind === "spawn"
+    ? [effect.program]
+    : effect.kind === "shell"
+      ? [effect.script]
+      : "name" in effect
+        ? [effect.name]
+        : [];
+}
+
+function raise(trial: Trial, objections: readonly Objection[], details: FailureDetails): void {
+  const obstacle = ({ source, need, help }: Objection): FailureDetails => ({
+    ...details,
+    obstacle: { source, need, help },
+  });
+  for (const objection of objections.filter(({ verdict }) => verdict === "undecided")) {
+    const unknowns = unknownsIn(trial, ...subjectsOf(objection.effect));
+    if (unknowns.length === 0 && objection.effect.place) unknowns.push({ kind: "directory", name: "cwd" });
+    trial.mayFail(objection.kind, `possibly, ${objection.message}`, { ...obstacle(objection), unknowns });
+  }
+  for (const objection of objections.filter(({ verdict }) => verdict === "refused")) {
+    trial.stumble(objection.kind, objection.message, obstacle(objection));
+  }
+}
+
+/** A script's own effects start in its `shell` effect's directory. */
+export function gate(trial: Trial, effects: readonly Effect[], details: FailureDetails = {}): void {
+  if (effects.length === 0) return;
+  const start = effects.find((effect) => effect.kind === "shell")?.directory;
+  const directory = start === undefined || known(start) === "" ? undefined : locate(trial, start);
+  const all = effects.map((effect) => located(trial, effect, effect.inScript ? directory : undefined));
+  const objections = objectionsTo(trial, all);
+  for (const effect of all) {
+    const own = objections.filter((objection) => objection.effect === effect);
+    trial.emit({ kind: "effect", effect, objections: own.length > 0 ? own : undefined });
+  }
+  if (objections.length > 0) raise(trial, objections, details);
+}
+
+/** Records an effect that the policy does not see. */
+export function ungated(trial: Trial, effect: Effect): void {
+  trial.emit({ kind: "effect", effect: located(trial, effect), ungated: true });
+}

@@ -1,0 +1,157 @@
+// Making unknown text, and saying what it is that is unknown.
+import {
+  type Abstract,
+  concat,
+  type Derivation,
+  type Hole,
+  holesOf,
+  mapHoles,
+  type Origin,
+  originsOf,
+  Pattern,
+  type ResultType,
+  type Source,
+  type Span,
+  type Text,
+  UnknownList,
+} from "../../language/mod.ts";
+import type { Unknown } from "../facts.ts";
+import { distinctOrigins, originKey } from "./identity.ts";
+import type { Trial } from "./trial.ts";
+import { carriedOrigins, textOf, tighten } from "./values.ts";
+
+export function directoryHole(id: string, span: Span): Hole {
+  return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
+}
+
+const verifiedSlot = (trial: Trial, origin: Origin): number =>
+  trial.walk.slots.knowledge(`verified:${originKey({ ...origin, decoded: false, verified: false })}`);
+
+/** Unknown text that enters at this statement. */
+export function unknownText(trial: Trial, source: Source, name: string, traits?: Partial<Hole>): Pattern {
+  const origin = { source, name, span: trial.site.span };
+  // Fetching again undoes an earlier hash check.
+  if (source === "network" && trial.walk.settings.followPrograms) trial.write(verifiedSlot(trial, origin), undefined);
+  return new Pattern([{ id: traits?.id ?? trial.holeId(), origins: [origin], alphabet: "any", ...traits }]);
+}
+
+export function derive(trial: Trial, from: readonly Abstract[], how: Derivation = {}, decodes = false): Pattern {
+  const texts = from.map((value) =>
+    value instanceof UnknownList ? value.item : value instanceof Pattern ? value : "",
+  );
+  const carried = distinctOrigins(texts.flatMap(decodes ? originsOf : carriedOrigins));
+  const own: Origin[] = [{ source: "host", name: trial.site.op, span: trial.site.span }];
+  const hole: Hole = {
+    id: trial.holeId(),
+    origins: how.digest || carried.length === 0 ? own : carried,
+    alphabet: how.alphabet ?? "any",
+    not: how.nonEmpty ? [""] : undefined,
+    quotes: how.quotes,
+    digestOf: how.digest ? carried : texts.flatMap(holesOf).find(({ digestOf }) => digestOf)?.digestOf,
+  };
+  return new Pattern([hole]);
+}
+
+/** Any value of a type, made from these. */
+export function unknownResult(trial: Trial, type: ResultType, from: readonly Abstract[]): Abstract {
+  if (type === "none") return "";
+  if (type === "list") return new UnknownList(derive(trial, from));
+  return derive(trial, from, {
+    alphabet: type === "int" || type === "number" ? "number" : type === "bool" ? "name" : "any",
+  });
+}
+
+export function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
+  if (typeof text === "string") return text;
+  const changeHole = (hole: Hole): Hole =>
+    hole.directory
+      ? hole
+      : { ...hole, origins: hole.origins.map(change), quotes: hole.quotes && mapOrigins(hole.quotes, change) };
+  return new Pattern(
+    text.pieces.map((piece) => (typeof piece === "string" ? piece : changeHole(piece))),
+    text.marks.map(change),
+  );
+}
+
+/** Adds a stop to the trace of everything in the value. Only a scan shows traces. */
+export function withStep(trial: Trial, value: Abstract, note: () => string): Abstract {
+  if (!trial.walk.settings.followPrograms || !(value instanceof Pattern)) return value;
+  const { span } = trial.site;
+  const isNews = (origin: Origin): boolean =>
+    (origin.steps?.span ?? origin.span).start !== span.start && origin.source !== "host";
+  if (!originsOf(value).some(isNews)) return value;
+  return mapOrigins(value, (origin) =>
+    isNews(origin) ? { ...origin, steps: { span, note: note(), before: origin.steps } } : origin,
+  );
+}
+
+/** Notes that the text came out of a decoder, even where all of it is known. */
+export function markDecoded(trial: Trial, value: Abstract): Text {
+  const mark: Origin = { source: "literal", name: trial.site.op, span: trial.site.span, decoded: true };
+  const text = mapOrigins(textOf(value), (origin) => ({ ...origin, decoded: true }));
+  return typeof text === "string" ? new Pattern([text], [mark]) : text;
+}
+
+export function verify(trial: Trial, origins: readonly Origin[]): void {
+  if (!trial.walk.settings.followPrograms) return;
+  for (const origin of origins) if (origin.source === "network") trial.write(verifiedSlot(trial, origin), true);
+}
+
+/** The text, with what came from the network marked if its hash has been checked by now. */
+export function withVerified(trial: Trial, text: Text): Text {
+  if (!originsOf(text).some(({ source }) => source === "network")) return text;
+  return mapOrigins(text, (origin) =>
+    origin.source === "network" && trial.read(verifiedSlot(trial, origin)) ? { ...origin, verified: true } : origin,
+  );
+}
+
+function knownOf(trial: Trial, hole: Hole): Abstract | undefined {
+  const learnt = hole.constant && !hole.directory ? trial.read(trial.walk.slots.knowledge(hole.id)) : undefined;
+  const [narrower] = learnt instanceof Pattern ? holesOf(learnt) : [];
+  return narrower ? concat(tighten(hole, narrower)) : learnt;
+}
+
+/** The value, with all that conditions have shown about the run's constants. */
+export function withKnowledge(trial: Trial, value: Abstract): Abstract {
+  if (!(value instanceof Pattern)) return value;
+  const holes = holesOf(value);
+  const learnt = holes.map((hole) => knownOf(trial, hole));
+  if (learnt.every((each) => each === undefined)) return value;
+  if (value.pieces.length === 1 && value.marks.length === 0) return learnt[0] ?? value;
+  return mapHoles(value, (hole) => {
+    const better = learnt[holes.indexOf(hole)];
+    return better === undefined ? hole : textOf(better);
+  });
+}
+
+const UNKNOWN_KINDS: Readonly<Record<Source, Unknown["kind"] | undefined>> = {
+  argument: "argument",
+  catch: "argument",
+  proxy_args: "argument",
+  caller: "argument",
+  env: "env",
+  network: "http",
+  file: "file",
+  program: "output",
+  host: "host",
+  lost: "precision",
+  literal: undefined,
+};
+
+/** What a simulation would have to be told for these values to be known. */
+export function unknownsIn(trial: Trial, ...values: readonly Abstract[]): Unknown[] {
+  if (!trial.walk.host) return [];
+  return values
+    .flatMap((value) => holesOf(textOf(value)))
+    .flatMap((hole) =>
+      hole.origins.flatMap(({ source, name }): Unknown[] => {
+        const kind =
+          source === "host" && (name === "os" || name === "arch")
+            ? name
+            : hole.directory
+              ? "directory"
+              : UNKNOWN_KINDS[source];
+        return kind ? [{ kind, name }] : [];
+      }),
+    );
+}

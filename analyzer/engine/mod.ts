@@ -1,0 +1,141 @@
+// The abstract engine: one walk over the IR that `--check`, `--scan` and `simulate` all read. `trial.ts` says how a
+// statement is evaluated, `values.ts` what is known of a value, and `summaries.ts` how calls are shared.
+import {
+  type Command,
+  concat,
+  isPublic,
+  lineStarts,
+  type Place,
+  placeOf,
+  placeText,
+  type Program,
+  type Restriction,
+  type Template,
+  type Text,
+} from "../../language/mod.ts";
+import type { Activation, Analysis, Entry, Fact } from "../facts.ts";
+import type { Settings } from "../settings.ts";
+import { Slots } from "./cells.ts";
+import { type Context, startContext, within } from "./context.ts";
+import { type Start, walkEntry } from "./entries.ts";
+import { step } from "./expressions.ts";
+import { DIRECTORY, FOREIGN, MISSING, narrowFile, unknownFiles } from "./file_tree.ts";
+import { directoryHole } from "./holes.ts";
+import { outerLayers } from "./rules.ts";
+import type { State } from "./state.ts";
+import { closeFrame, openFrame } from "./summaries.ts";
+import type { Walk } from "./walk.ts";
+import { globalValue } from "./words.ts";
+
+const BASE_STEPS = 30_000;
+const STEPS_PER_LINE = 10;
+
+function scriptDirectoryOf(start: Place, relative: string | undefined, unknown: Text): Text {
+  return relative?.startsWith("..") ? unknown : placeText(placeOf(relative ?? ".", start.style, start));
+}
+
+/** The file itself as a callee, for what happens outside any command. */
+function topLevelOf({ root }: Program): Template {
+  const span = { file: root, start: 0, end: 0 };
+  return { kind: "template", name: "", span, extent: span, description: "", args: [], body: [] };
+}
+
+function initialState(walk: Pick<Walk, "host" | "start">): State {
+  const { host, start } = walk;
+  let files = narrowFile(unknownFiles(), start, DIRECTORY, 0);
+  for (const [path, exists] of host?.oracles.fileExists ?? [])
+    files = narrowFile(files, placeOf(path, start.style, start), exists ? FOREIGN : MISSING, 0);
+  return { cells: undefined, files, doomed: false };
+}
+
+function begin(program: Program, settings: Settings): { initial: State; base: Context } {
+  const { host } = settings;
+  const top = topLevelOf(program);
+  const start = placeOf(
+    host?.cwd ?? concat(directoryHole("cwd", top.span)),
+    host?.os === "windows" ? "windows" : "posix",
+  );
+  const initial = initialState({ host, start });
+  const lines = program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
+  const walk: Walk = {
+    program,
+    settings,
+    host,
+    start,
+    slots: new Slots(),
+    memos: new Map(),
+    contexts: new Map(),
+    rules: new Map(),
+    constants: new Map(),
+    scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
+    namesRead: new Set(),
+    finished: [],
+    frame: openFrame(top, initial, "entry"),
+    round: 1,
+    steps: 0,
+    budget: BASE_STEPS + STEPS_PER_LINE * lines,
+  };
+  for (const name of program.globals.keys()) walk.slots.binding(name);
+  // Until a command's arguments are bound, only the manifest's variables can be known.
+  const variables: Restriction | undefined = program.manifest && {
+    source: "manifest",
+    env: program.manifest.env.map(({ name }) => name),
+  };
+  return {
+    initial,
+    base: startContext(walk, { key: "start", manifest: variables, testManifest: variables, others: outerLayers(walk) }),
+  };
+}
+
+/** Walks runs of one program. They share what is learnt about its calls. */
+export interface Analyzer {
+  /** A run with these words after the command's name; for the `catch`, with the name first. */
+  run(command: Command, words: readonly string[]): Entry;
+}
+
+function roleOf(command: Command): Entry["role"] {
+  return command.kind === "catch" ? "catch" : command.test ? "test" : isPublic(command) ? "command" : "orphan";
+}
+
+export function createAnalyzer(program: Program, settings: Settings): Analyzer {
+  const { initial, base } = begin(program, settings);
+  return { run: (callee, words) => walkEntry({ callee, role: roleOf(callee), words }, initial, base) };
+}
+
+function walkTopLevel(initial: State, base: Context): Fact[] {
+  const { walk } = base;
+  const frame = (walk.frame = openFrame(topLevelOf(walk.program), initial, "entry"));
+  for (const global of walk.program.globals.values()) {
+    const context = within(base, { held: walk.program.manifest?.holds.has(global.span.file) === true });
+    step({ span: global.span, op: "assign" }, initial, context, (trial) => {
+      const value = globalValue(trial, global);
+      walk.settings.onValue?.(global.name.text, global.name.span, value);
+    });
+  }
+  closeFrame(walk, frame);
+  return frame.activation.facts;
+}
+
+/** Leaves out the activations that only an early round of a recursion made. */
+function reachable(entries: readonly Entry[], finished: readonly Activation[]): Activation[] {
+  const wanted = new Set(entries.map(({ activation }) => activation));
+  for (const each of finished.toReversed())
+    if (wanted.has(each)) for (const { activation } of each.calls) wanted.add(activation);
+  return finished.filter((activation) => wanted.has(activation));
+}
+
+/** Walks every command, test and catch with any arguments, then whatever none of them calls. */
+export function analyze(program: Program, settings: Settings = {}): Analysis {
+  const { initial, base } = begin(program, settings);
+  const { walk } = base;
+  const starts: Start[] = program.allCommands.map((callee) => ({ callee, role: roleOf(callee) }));
+  const entries = starts.filter(({ role }) => role !== "orphan").map((start) => walkEntry(start, initial, base));
+  for (const callee of [
+    ...starts.filter(({ role }) => role === "orphan").map((start) => start.callee),
+    ...program.templates.values(),
+  ]) {
+    if (!walk.memos.has(callee)) entries.push(walkEntry({ callee, role: "orphan" }, initial, base));
+  }
+  const topLevel = walkTopLevel(initial, base);
+  return { program, entries, activations: reachable(entries, walk.finished), topLevel, namesRead: walk.namesRead };
+}

@@ -1,0 +1,66 @@
+// A persistent map from small integers. Two versions share all that did not change between them, so joining the
+// states of two branches costs what the branches changed, not what the states hold.
+
+export interface Trie<T> {
+  readonly value: T | undefined;
+  readonly children: readonly (Trie<T> | undefined)[];
+}
+
+type Maybe<T> = Trie<T> | undefined;
+
+const BITS = 3;
+const MASK = (1 << BITS) - 1;
+const NO_CHILDREN: readonly never[] = [];
+
+export function get<T>(trie: Maybe<T>, key: number): T | undefined {
+  let node = trie;
+  for (let rest = key; node && rest > 0; rest >>>= BITS) node = node.children[rest & MASK];
+  return node?.value;
+}
+
+export function set<T>(trie: Maybe<T>, key: number, value: T | undefined): Maybe<T> {
+  if (key === 0) return trie?.value === value ? trie : { value, children: trie?.children ?? NO_CHILDREN };
+  const before = trie?.children[key & MASK];
+  const after = set(before, key >>> BITS, value);
+  if (after === before) return trie;
+  const children = trie ? trie.children.slice() : [];
+  children[key & MASK] = after;
+  return { value: trie?.value, children };
+}
+
+type Combine<T> = (left: T | undefined, right: T | undefined, key: number) => T | undefined;
+
+/** `left`, with `combine` applied wherever the two hold different objects. */
+export function merge<T>(left: Maybe<T>, right: Maybe<T>, combine: Combine<T>, key = 0, shift = 0): Maybe<T> {
+  if (left === right) return left;
+  const value = left?.value === right?.value ? left?.value : combine(left?.value, right?.value, key);
+  const ours = left?.children ?? NO_CHILDREN;
+  const theirs = right?.children ?? NO_CHILDREN;
+  let children: Maybe<T>[] | undefined;
+  for (let digit = Math.max(ours.length, theirs.length) - 1; digit >= 0; digit -= 1) {
+    const child = merge(ours[digit], theirs[digit], combine, key | (digit << shift), shift + BITS);
+    if (child !== ours[digit]) (children ??= ours.slice())[digit] = child;
+  }
+  return children || value !== left?.value ? { value, children: children ?? ours } : left;
+}
+
+export function forEachDifference<T>(
+  left: Maybe<T>,
+  right: Maybe<T>,
+  visit: (left: T | undefined, right: T | undefined, key: number) => void,
+): void {
+  merge(left, right, (ours, theirs, key) => {
+    visit(ours, theirs, key);
+    return ours;
+  });
+}
+
+export function mapValues<T>(trie: Maybe<T>, change: (value: T) => T): Maybe<T> {
+  return merge(trie, undefined, (value) => value && change(value));
+}
+
+export function valuesOf<T>(trie: Maybe<T>): T[] {
+  const values: T[] = [];
+  forEachDifference(trie, undefined, (value) => value && values.push(value));
+  return values;
+}

@@ -1,0 +1,67 @@
+// What one analysis shares: its settings, its budget, and the activation that it is in.
+import type { Command, Global, Place, Program, Span, Template, Text, Value } from "../../language/mod.ts";
+import type { Activation, Visit } from "../facts.ts";
+import type { DescribedHost, Settings } from "../settings.ts";
+import type { Slots } from "./cells.ts";
+import type { Context, Rules } from "./context.ts";
+import type { Outcome } from "./outcome.ts";
+import type { State } from "./state.ts";
+import type { Memo } from "./summaries.ts";
+
+/** An activation while it is being walked. */
+export interface Frame {
+  readonly activation: Activation;
+  readonly parent: Frame | undefined;
+  readonly depth: number;
+  readonly input: State;
+  readonly contextKey: string;
+  /** What it took from its input. Another call with the same of these has the same result. */
+  readonly reads: Set<number>;
+  readsFiles: boolean;
+  /** How deep its own calls go. */
+  height: number;
+  /** The statement being walked. */
+  visit: Visit;
+  /** Statements that were tried more than once, and may so have recorded a fact twice. */
+  readonly repeated: Set<Span>;
+  /** While it is the head of a recursion: what a recursive call is taken to do, and whether one asked. */
+  assumed?: Outcome;
+  consulted: boolean;
+  /** Its result rests on an outer frame's assumption, so it must not be reused. */
+  provisional: boolean;
+}
+
+export interface Walk {
+  readonly program: Program;
+  readonly settings: Settings;
+  /** Present in a simulation. */
+  readonly host: DescribedHost | undefined;
+  readonly slots: Slots;
+  /** The directory that the run starts in, and the invoked file's. */
+  readonly start: Place;
+  readonly scriptDirectory: Text;
+  readonly memos: Map<Command | Template, Memo>;
+  readonly contexts: Map<string, Context>;
+  readonly rules: Map<string, Rules>;
+  /** Top-level bindings whose values depend on nothing. */
+  readonly constants: Map<Global, Value>;
+  readonly namesRead: Set<string>;
+  /** Activations in the order in which they ended. */
+  readonly finished: Activation[];
+  frame: Frame;
+  /** Changes wherever a hole's id may start to mean another text: at each call and each round of a loop. */
+  round: number;
+  steps: number;
+  /** Past this many steps the engine trades precision for time. */
+  budget: number;
+}
+
+const GIVE_UP_FACTOR = 6;
+
+export function isOverBudget(walk: Walk): boolean {
+  return walk.steps > walk.budget;
+}
+
+export function mustGiveUp(walk: Walk): boolean {
+  return walk.steps > walk.budget * GIVE_UP_FACTOR;
+}

@@ -1,0 +1,4 @@
+// Static analysis: the abstract engine, and the checks and scan rules that read its facts.
+export * from "./engine/mod.ts";
+export type * from "./facts.ts";
+export type * from "./settings.ts";
