@@ -2,3 +2,4 @@
 export * from "./engine/mod.ts";
 export type * from "./facts.ts";
 export type * from "./settings.ts";
+export * from "./scan/mod.ts";

@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { command, scanSource } from "./_test_scan.ts";
+import { compareScans, riskOfChanges, toDocument } from "./mod.ts";
+
+function compare(before, after) {
+  const report = scanSource(after);
+  const changes = compareScans(
+    toDocument(scanSource(before), () => "old.perch"),
+    report,
+  );
+  return { ...changes, risk: riskOfChanges(changes, report), rules: [...changes.newFindings].map(({ rule }) => rule) };
+}
+
+test("compareScans() sees no change in moved, reordered or reindented lines", () => {
+  const [a, b] = [command("a", "sudo id"), command("b", 'mkdir "out"')];
+  const changes = compare(a + b, `# moved\n\n${b}${command("a", "\t sudo   id  # why")}`);
+  assert.deepEqual([changes.risk, changes.rules, changes.fixedFindings], ["safe", [], []]);
+});
+
+test("compareScans() counts a second copy of a finding, and one whose words changed, as new", () => {
+  const before = command("a", "sudo id");
+  assert.deepEqual(compare(before, command("a", "sudo id\nsudo id")).rules, ["privilege-escalation"]);
+  const changed = compare(before, command("a", "sudo id -u"));
+  assert.deepEqual([changed.risk, changed.fixedFindings.length], ["high", 1]);
+});
+
+test("compareScans() lists what is reached anew, which is low by itself", () => {
+  const { added, removed, risk } = compare(
+    command("a", "sudo id\ngit status"),
+    command("a", 'sudo id\nmake\ndownload "https://a.example/${REGION}" "out"\nread_file "in"'),
+  );
+  assert.deepEqual(added, {
+    programs: ["make"],
+    hosts: ["a.example"],
+    reads: ["./in"],
+    writes: ["./out"],
+    variables: ["REGION"],
+    capabilities: ["network", "write"],
+  });
+  assert.deepEqual([removed.programs, risk], [["git"], "low"]);
+});
+
+test("compareScans() takes everything for new without an earlier report", () => {
+  const report = scanSource(command("a", "sudo id"));
+  assert.equal(riskOfChanges(compareScans(undefined, report), report), "high");
+});

@@ -1,0 +1,8 @@
+// `--scan`: from the engine's facts to a rated report.
+export { type Changes, compareScans, riskOfChanges, type ScanSummary } from "./baseline.ts";
+export { type FindingDocument, fingerprintOf, type ScanDocument, toDocument } from "./document.ts";
+export type { Declared } from "./declared.ts";
+export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
+export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";
+export * from "./rules/mod.ts";
+export { type CommandRating, scan, type ScanOptions, type ScanReport } from "./scan.ts";

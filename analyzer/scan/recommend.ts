@@ -1,0 +1,129 @@
+// The tightest flags under which every command still works. Each restriction is put to the policy function that a run
+// uses, and is kept only if it objects to no effect that the gate would see.
+import {
+  anyText,
+  CAPABILITIES,
+  type ConnectEffect,
+  decide,
+  flagRestrictions,
+  isExact,
+  isLoaderVariable,
+  isProgramPath,
+  known,
+  type Launch,
+  type LocatedEffect,
+  type Manifest,
+  type Place,
+  placeOf,
+  type PolicyFlags,
+  show,
+  showPlace,
+  statementName,
+} from "../../language/mod.ts";
+import type { Activation, Analysis, Fact } from "../facts.ts";
+import { reachableFrom } from "./call_graph.ts";
+import { showHost } from "./uses.ts";
+
+type EffectFact = Fact & { readonly kind: "effect" };
+
+/** Statements that may outlast the 60 seconds of `--untrusted`, though they need nothing that it switches off. */
+const SLOW_STATEMENTS = ["sleep", "retry", "wasm_run"];
+
+function hostDirectory(id: string): Place {
+  return placeOf(anyText({ id, constant: true, directory: true }), "posix");
+}
+
+const isListable = (name: string): boolean => name !== "" && name === name.trim() && !name.includes(",");
+const toList = (names: readonly string[]): string[] => [...new Set(names)].filter(isListable).sort();
+
+function programNames(effect: LocatedEffect): string[] {
+  if (effect.kind !== "spawn") return [];
+  if (effect.place) {
+    const path = showPlace(effect.place);
+    return isExact(effect.place) && /^[./]/.test(path) ? [path] : [];
+  }
+  const name = known(effect.program);
+  return name === undefined || isProgramPath(name) ? [] : [name];
+}
+
+/** `https://${region}.cdn.example` is meant to stay below `cdn.example`, so holding it there breaks no proper use. */
+function hostPattern(effect: ConnectEffect): string | undefined {
+  const shown = showHost(effect);
+  if (!shown.includes("*")) return shown;
+  const domain = /\*[^*.]*((?:\.[\w-]+){2,})$/.exec(shown)?.[1];
+  return domain === undefined ? undefined : `*${domain}`;
+}
+
+function allowedHosts(effects: readonly LocatedEffect[]): string[] | undefined {
+  const patterns: string[] = [];
+  for (const effect of effects) {
+    if (effect.kind !== "connect" || effect.host === undefined) continue;
+    const pattern = hostPattern(effect);
+    if (pattern === undefined || !isListable(pattern)) return undefined;
+    patterns.push(pattern);
+  }
+  return toList(patterns);
+}
+
+/** Without a manifest nobody has said which variables the programs need, so there is no list to give. */
+function allowedVariables(facts: readonly EffectFact[], manifest: Manifest | undefined): string[] | undefined {
+  const starts = facts.filter(({ effect }) => effect.kind === "spawn" || effect.kind === "shell");
+  if (starts.some(({ span }) => !manifest?.holds.has(span.file))) return undefined;
+  const declared = (manifest?.env ?? []).filter(({ optional }) => starts.length > 0 || !optional);
+  const used = facts.flatMap(({ effect }) => {
+    const isSet = effect.kind === "setenv" || effect.kind === "passenv";
+    if (effect.kind !== "env" && !(isSet && isLoaderVariable(effect.name) === "yes")) return [];
+    return known(effect.name) === undefined ? [] : [show(effect.name)];
+  });
+  return toList([...used, ...declared.map(({ name }) => name)]);
+}
+
+function mayBeSlow(activations: Iterable<Activation>): boolean {
+  for (const { visits } of activations) {
+    for (const statement of visits.keys()) if (SLOW_STATEMENTS.includes(statementName(statement))) return true;
+  }
+  return false;
+}
+
+function toWords({ untrusted, deny = [], noShellMetachars, allowBin, allowHost, env }: PolicyFlags): string[] {
+  const list = (flag: string, names: readonly string[] | undefined): string[] =>
+    names ? [`${flag}=${names.join(",")}`] : [];
+  if (untrusted) return ["--untrusted", ...list("--env", env?.length ? env : undefined)];
+  return [
+    ...deny.map((capability) => `--no-${capability}`),
+    ...(noShellMetachars ? ["--no-shell-metachars"] : []),
+    ...list("--allow-bin", allowBin),
+    ...list("--allow-host", allowHost),
+    ...list("--env", env),
+  ];
+}
+
+/** Flags as argv words. Tests are left out: they run in a sandbox of their own. */
+export function recommendFlags({ program, entries, topLevel }: Analysis): string[] {
+  const roots = entries.filter(({ role }) => role === "command" || role === "catch");
+  const activations = reachableFrom(roots.map(({ activation }) => activation));
+  const facts = [...topLevel, ...[...activations].flatMap((activation) => activation.facts)];
+  if (facts.some(({ kind }) => kind === "lost")) return [];
+  const gated = facts.filter((fact): fact is EffectFact => fact.kind === "effect" && !fact.ungated);
+  const effects = gated.map(({ effect }) => effect);
+  const cwd = hostDirectory("cwd");
+  const launch: Launch = {
+    locate: (path) => placeOf(path, "posix", cwd),
+    scriptDirectory: hostDirectory("script_dir"),
+  };
+
+  let flags: PolicyFlags = {};
+  const tighten = (extra: PolicyFlags): void => {
+    const policy = { layers: flagRestrictions({ ...flags, ...extra }, launch), windows: false };
+    if (effects.every((effect) => decide(policy, [effect]).length === 0)) flags = { ...flags, ...extra };
+  };
+  const permits = (capability: (typeof CAPABILITIES)[number]): boolean => !flags.deny?.includes(capability);
+
+  for (const capability of CAPABILITIES) tighten({ deny: [...(flags.deny ?? []), capability] });
+  if (permits("shell")) tighten({ noShellMetachars: true });
+  // Variables come before programs: while programs are restricted, a loader variable must be on the list.
+  tighten({ env: allowedVariables(gated, program.manifest) });
+  if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.flatMap(programNames)) });
+  if (!CAPABILITIES.some(permits) && !mayBeSlow(activations)) tighten({ untrusted: true });
+  return toWords({ ...flags, allowHost: permits("network") ? allowedHosts(effects) : undefined });
+}

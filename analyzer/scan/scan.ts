@@ -1,0 +1,132 @@
+import type { Command, Note, Program, Template } from "../../language/mod.ts";
+import { analyze } from "../engine/mod.ts";
+import type { Activation, Analysis, Fact } from "../facts.ts";
+import type { Settings } from "../settings.ts";
+import { reachableFrom, summarise, union } from "./call_graph.ts";
+import { commandsToRate, createOwnerFinder } from "./commands.ts";
+import { type Declared, describeManifest } from "./declared.ts";
+import { createFindingList, type FindingList } from "./findings.ts";
+import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
+import { describePowers, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
+import { recommendFlags } from "./recommend.ts";
+import { type Finding, judgeFact, judgeFile } from "./rules/mod.ts";
+import { type Use, usesOf } from "./uses.ts";
+
+export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
+  /** Lets `# perch-ignore RULE` silence a finding. Off by default: a file under review cannot vouch for itself. */
+  readonly trustIgnores?: boolean;
+}
+
+/** A command's rating includes what it calls. */
+export interface CommandRating extends Rating {
+  readonly name: string;
+  readonly command: Command;
+  /** Worked out on request, since the lists of all commands together can be far longer than the file. */
+  inferred(): Inferred;
+}
+
+export interface ScanReport extends Rating {
+  readonly program: Program;
+  /** The first finding of each rule, worst first, and then the powers. */
+  readonly reasons: readonly string[];
+  /** What rules out `safe`, findings aside: "starts programs", "writes files". */
+  readonly powers: readonly string[];
+  readonly declared: Declared;
+  readonly inferred: Inferred;
+  /** The part of `inferred` that the manifest refuses. */
+  readonly undeclared: Reach;
+  /** Worst first. */
+  readonly findings: readonly Finding[];
+  /** What trusted ignore comments silenced. */
+  readonly ignored: readonly Finding[];
+  /** Where the analysis gave up. Anything may happen there. */
+  readonly gaps: readonly Note[];
+  readonly commands: readonly CommandRating[];
+  /** The tightest flags under which every command still works, as argv words. */
+  readonly recommended: readonly string[];
+}
+
+const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, traits) => all | traits, 0);
+const usesOfAll = (facts: readonly Fact[]): ReadonlySet<Use> => new Set(facts.flatMap(usesOf));
+
+/** Runs the rules into `findings`, and gives the traits of the whole file and of each activation with its callees. */
+function judge(analysis: Analysis, findings: FindingList): { file: Traits; byActivation: Map<Activation, Traits> } {
+  const { program, activations, topLevel } = analysis;
+  const record = (finding: Finding): Traits => (findings.add(finding) ? traitsOfFinding(finding) : 0);
+  const judgeFacts = (facts: readonly Fact[]): Traits =>
+    facts.reduce((all, fact) => all | traitsOfFact(fact) | joinTraits(judgeFact(fact, program).map(record)), 0);
+
+  let file = judgeFacts(topLevel);
+  const ownerOf = createOwnerFinder(program);
+  const inText = new Map<Command | Template, Traits>();
+  for (const finding of judgeFile(analysis)) {
+    const traits = record(finding);
+    file |= traits;
+    // The low rules speak of the manifest, wherever they point.
+    const owner = finding.severity === "low" ? undefined : ownerOf(finding.span);
+    if (owner) inText.set(owner, traits | (inText.get(owner) ?? 0));
+  }
+  const own = ({ facts, callee }: Activation): Traits => judgeFacts(facts) | (inText.get(callee) ?? 0);
+  const byActivation = summarise(activations, own, joinTraits);
+  return { file: file | joinTraits([...byActivation.values()]), byActivation };
+}
+
+function rateCommands(analysis: Analysis, traits: ReadonlyMap<Activation, Traits>): CommandRating[] {
+  let uses: ReadonlyMap<Activation, ReadonlySet<Use>> | undefined;
+  return commandsToRate(analysis).map(({ name, command, activations }) => ({
+    name,
+    command,
+    ...rate(joinTraits(activations.flatMap((activation) => traits.get(activation) ?? []))),
+    inferred() {
+      uses ??= summarise(analysis.activations, ({ facts }) => usesOfAll(facts), union);
+      const reached = union(activations.flatMap((activation) => uses?.get(activation) ?? []));
+      return inferFrom(reached, command.kind === "catch" && reached.has("forwards "));
+    },
+  }));
+}
+
+function catchForwards({ entries }: Analysis): boolean {
+  const roots = entries.filter(({ role }) => role === "catch").map(({ activation }) => activation);
+  return [...reachableFrom(roots)].some(({ facts }) => usesOfAll(facts).has("forwards "));
+}
+
+function isUndeclared(fact: Fact): boolean {
+  if (fact.kind !== "effect" || !fact.objections) return false;
+  return fact.objections.some(({ source, verdict }) => source === "manifest" && verdict === "refused");
+}
+
+function gapsIn(facts: readonly Fact[]): Note[] {
+  const gaps = facts.flatMap((fact) => (fact.kind === "lost" ? [{ span: fact.span, text: fact.why }] : []));
+  return [...new Map(gaps.map((gap) => [gap.span, gap])).values()];
+}
+
+function firstOfEachRule(findings: readonly Finding[]): string[] {
+  const reasons = new Map<string, string>();
+  for (const { rule, message } of findings) if (!reasons.has(rule)) reasons.set(rule, `${rule}: ${message}`);
+  return [...reasons.values()];
+}
+
+/** Audits a program that has loaded without a fatal diagnostic. Nothing runs. */
+export function scan(program: Program, options: ScanOptions = {}): ScanReport {
+  const { trustIgnores = false, ...settings } = options;
+  const analysis = analyze(program, { ...settings, followPrograms: true });
+  const list = createFindingList(program, trustIgnores);
+  const traits = judge(analysis, list);
+  const facts = [...analysis.topLevel, ...analysis.activations.flatMap((activation) => activation.facts)];
+  const findings = list.sorted();
+  const powers = describePowers(traits.file);
+  return {
+    program,
+    ...rate(traits.file),
+    reasons: [...firstOfEachRule(findings), ...powers],
+    powers,
+    declared: describeManifest(program.manifest, analysis.entries),
+    inferred: inferFrom(usesOfAll(facts), catchForwards(analysis)),
+    undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),
+    findings,
+    ignored: list.silenced(),
+    gaps: gapsIn(facts),
+    commands: rateCommands(analysis, traits.byActivation),
+    recommended: recommendFlags(analysis),
+  };
+}

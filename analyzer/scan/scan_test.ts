@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { command, ratingsOf, scanSource } from "./_test_scan.ts";
+import { RULES, SCORING, toDocument } from "./mod.ts";
+
+const STRING_ARG = "arg x string";
+
+test("scan() proves safe only what stays inside the working directory and the baseline", () => {
+  for (const body of ['print "${x} ${HOME}"', 'read_file "./a/../b"', 'if false\nmkdir "out"\nend']) {
+    const { risk, score, reasons } = scanSource(command("c", body, STRING_ARG));
+    assert.deepEqual({ risk, score, reasons }, { risk: "safe", score: 0, reasons: [] }, body);
+  }
+});
+
+for (const body of [
+  'read_file "${x}"',
+  'read_file "./docs/${x}"',
+  'read_file "../a"',
+  'cd "/etc"\nread_file "hosts"',
+  'print "${REGION}"',
+  'get_env "${x}"',
+  "mktemp_dir",
+  'cache "k"\ny = 1\nend',
+  "find_free_port",
+  'shell "echo hi"',
+  'os "windows"\nwhere git\nend',
+]) {
+  test(`scan() does not call this safe: ${JSON.stringify(body)}`, () => {
+    const report = scanSource(command("c", body, STRING_ARG));
+    assert.equal(report.risk, "low");
+    assert.deepEqual(ratingsOf(report), { c: "low" });
+  });
+}
+
+test("a command that reads a host variable through a top-level binding is not safe", () => {
+  const report = scanSource(
+    'where = "${REGION}"\n' + command("uses", 'print "${where}"') + command("other", "print hi"),
+  );
+  assert.deepEqual(ratingsOf(report), { uses: "low", other: "safe" });
+  assert.deepEqual(report.commands[0].inferred().env, ["REGION"]);
+});
+
+test("a rating includes callees, hooks and signal handlers, and private commands have their own", () => {
+  const report = scanSource(
+    "hooks\nbefore write watch\nend\n" +
+      command("watch", "sudo id", "private") +
+      command("unused", "git status", "private") +
+      command("never", "sudo id", "private") +
+      command("build", 'mkdir "out"') +
+      command("outer", "build") +
+      command("dead", "if false\nnever\nend") +
+      command("patient", "sleep 1", "on_signal watch") +
+      'test "a test"\nassert_eq 1 1\nend\ncatch word\ndo\nprint hi\nend\nend\n',
+  );
+  assert.deepEqual(ratingsOf(report), {
+    watch: "high",
+    unused: "low",
+    never: "high",
+    build: "high",
+    outer: "high",
+    dead: "safe",
+    patient: "high",
+    "a test": "safe",
+    "catch word": "safe",
+  });
+});
+
+test("a finding in a command's text counts for it and its callers only", () => {
+  const report = scanSource(command("a", 'print "x\u202ey"') + command("b", "a") + command("c", "print hi"));
+  assert.deepEqual(ratingsOf(report), { a: "high", b: "high", c: "safe" });
+});
+
+test("the score is the band's bottom plus each distinct rule and power", () => {
+  const manifest = 'requires\nbin "sudo"\nbin "id"\nend\n';
+  const expected = SCORING.bands.high[0] + SCORING.rule.high + SCORING.power.program;
+  assert.equal(scanSource(manifest + command("c", "sudo id\nid")).score, expected);
+  assert.equal(scanSource(manifest + command("c", "sudo id\nsudo id\nid")).score, expected);
+});
+
+test("every rule's own example gets that rule's band, and no command outranks its file", () => {
+  assert.ok(RULES.length + Object.keys(SCORING.power).length <= 31, "traits must fit in the bits of one number");
+  for (const { id, flagged, severity } of RULES) {
+    const { risk, score, commands } = scanSource(flagged);
+    assert.ok(score >= SCORING.bands[severity][0] && score <= SCORING.bands[risk][1], id);
+    assert.ok(
+      commands.every((each) => each.score <= score),
+      id,
+    );
+  }
+});
+
+test("an ignore comment counts only when trusted, and then for the command too", () => {
+  const source = command("c", "sudo id # perch-ignore privilege-escalation");
+  assert.deepEqual(ratingsOf(scanSource(source)), { c: "high" });
+  const trusted = scanSource(source, { trustIgnores: true });
+  assert.deepEqual([trusted.risk, ratingsOf(trusted), trusted.ignored.length], ["low", { c: "low" }, 1]);
+});
+
+test("a template's finding is given once however often it is called", () => {
+  const template = 'template t\narg n string\ndo\nsudo id\nprint "${n}"\nend\nend\n';
+  const { findings } = scanSource(template + command("a", "t 1\nt 2") + command("b", "t 3"));
+  assert.equal(findings.filter(({ rule }) => rule === "privilege-escalation").length, 1);
+});
+
+test("inferred shows places and unknown parts", () => {
+  const body = 'read_file "${HOME}/notes"\nmktemp_file\nwrite_file "out/${x}" a\nhttp_get "${x}.json"\nexec ${x}';
+  const { inferred } = scanSource(command("c", body, STRING_ARG));
+  assert.deepEqual(inferred.read_roots, ["~/notes"]);
+  assert.deepEqual(inferred.write_roots, ["${temp_dir}/*", "./out/*"]);
+  assert.deepEqual([inferred.hosts, inferred.exec_bins], [["*"], ["*"]]);
+});
+
+test("declared fills entries that name a binding, and undeclared holds what the manifest refuses", () => {
+  const manifest = 'OUT = "./dist"\nrequires\nbin "git" as g optional\nwrite OUT\nread "src"\nend\n';
+  const { declared, undeclared } = scanSource(manifest + command("c", "g status\nmake"));
+  assert.deepEqual(declared.bin, [{ name: "git", alias: "g", hash: "", hash_file: "", optional: true }]);
+  assert.deepEqual([declared.write, declared.read, undeclared.programs], [["./dist"], ["src"], ["make"]]);
+});
+
+test("calls that double at each level are rated without being expanded", () => {
+  const levels = Array.from({ length: 60 }, (_, n) => command(`c${n + 1}`, `c${n}\nc${n}`));
+  const report = scanSource(command("c0", "git status") + levels.join(""));
+  assert.deepEqual(report.commands.at(-1).inferred().exec_bins, ["git"]);
+});
+
+test("toDocument() keeps a command whose name is special to JavaScript", () => {
+  const document = toDocument(scanSource(command("__proto__", "print hi")), () => "f");
+  assert.deepEqual(Object.keys(JSON.parse(JSON.stringify(document)).commands), ["__proto__"]);
+});

@@ -1,0 +1,82 @@
+// What a fact reaches, in the words of the report.
+import {
+  type ConnectEffect,
+  hasMetachars,
+  holesOf,
+  isWithin,
+  type LocatedEffect,
+  originsOf,
+  prefixOf,
+  show,
+  showPlace,
+  type Text,
+} from "../../language/mod.ts";
+import type { Fact } from "../facts.ts";
+import { isElevator } from "../programs/mod.ts";
+
+export type UseKind =
+  | "program"
+  | "script-program"
+  | "shell"
+  | "metachars"
+  | "sudo"
+  | "forwards"
+  | "network"
+  | "host"
+  | "read"
+  | "write"
+  | "env";
+
+/** A kind and a name in one string, so that a set holds each once. */
+export type Use = `${UseKind} ${string}`;
+
+const ANYTHING: readonly Use[] = ["program *", "network ", "host *", "read *", "write *", "env *"];
+
+export function splitUse(use: Use): [kind: string, name: string] {
+  const blank = use.indexOf(" ");
+  return [use.slice(0, blank), use.slice(blank + 1)];
+}
+
+/** The host for a reader. In `${base}.json` the known part need not belong to the host at all. */
+export function showHost({ host = "", url }: ConnectEffect): string {
+  const schemeIsUnknown = url !== undefined && !prefixOf(url).includes("://");
+  return schemeIsUnknown && holesOf(host).some((hole) => !isWithin(hole, "name")) ? "*" : show(host);
+}
+
+function forwarding(texts: readonly Text[]): Use[] {
+  const isForwarded = (text: Text): boolean =>
+    originsOf(text).some(({ source }) => source === "proxy_args" || source === "catch");
+  return texts.some(isForwarded) ? ["forwards "] : [];
+}
+
+function usesOfEffect(effect: LocatedEffect, { span }: Fact): Use[] {
+  switch (effect.kind) {
+    case "read":
+    case "write":
+    case "remove":
+      return [
+        `${effect.kind === "read" ? "read" : "write"} ${effect.place ? showPlace(effect.place) : show(effect.path)}`,
+      ];
+    case "temp":
+      return ["write ${temp_dir}/*"];
+    case "connect":
+      return effect.host === undefined ? ["network "] : ["network ", `host ${showHost(effect)}`];
+    case "spawn":
+      return [`${effect.inScript ? "script-program" : "program"} ${show(effect.program)}`];
+    case "shell": {
+      const metachars: Use[] = hasMetachars(effect.script) === "yes" ? ["metachars "] : [];
+      return [`shell ${span.start} ${span.file.path}`, ...metachars, ...forwarding([effect.script])];
+    }
+    case "env":
+      return [`env ${show(effect.name)}`];
+    case "setenv":
+    case "passenv":
+      return [];
+  }
+}
+
+export function usesOf(fact: Fact): readonly Use[] {
+  if (fact.kind === "effect") return usesOfEffect(fact.effect, fact);
+  if (fact.kind === "start") return [...forwarding(fact.argv), ...(isElevator(fact.name) ? ["sudo " as const] : [])];
+  return fact.kind === "lost" ? ANYTHING : [];
+}
