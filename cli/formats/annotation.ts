@@ -36,13 +36,13 @@ export interface Annotation {
   readonly baseline?: "new" | "unchanged";
 }
 
-export function locate(span: Span, showPath: ShowPath): Location {
+export function locationOf(span: Span, showPath: ShowPath): Location {
   const end = positionOf({ file: span.file, start: Math.max(span.start, span.end) });
   return { file: showPath(span.file), ...positionOf(span), endLine: end.line, endColumn: end.column };
 }
 
 export function annotateDiagnostic(diagnostic: Diagnostic, showPath: ShowPath): Annotation {
   const { code, severity, message, help, span, notes = [] } = diagnostic;
-  const related = notes.map((note) => ({ location: locate(note.span, showPath), text: note.text }));
-  return { rule: code, level: severity, message, help, location: locate(span, showPath), related };
+  const related = notes.map((note) => ({ location: locationOf(note.span, showPath), text: note.text }));
+  return { rule: code, level: severity, message, help, location: locationOf(span, showPath), related };
 }

@@ -1,5 +1,5 @@
-// Control and format characters (bidirectional marks among them), lone surrogates, and code points that XML forbids.
-const HIDDEN = /(?!\t)[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029\ufffe\uffff]/gu;
+import { escapeLines } from "../output/mod.ts";
+
 const ENTITIES: Readonly<Record<string, string>> = {
   "&": "&amp;",
   "<": "&lt;",
@@ -8,28 +8,12 @@ const ENTITIES: Readonly<Record<string, string>> = {
   "'": "&#39;",
 };
 
-function spell(character: string): string {
-  if (character === "\n") return "\\n";
-  if (character === "\r") return "\\r";
-  return `\\u{${(character.codePointAt(0) ?? 0).toString(16).toUpperCase()}}`;
-}
-
-/** One line in which every character that would be unseen, or would move other text, is spelled out. */
-export function revealHidden(text: string): string {
-  return text.replace(HIDDEN, spell);
-}
-
-/** `revealHidden` for text that keeps its line ends. */
-export function revealHiddenInLines(text: string): string {
-  return text.split(/\r?\n/).map(revealHidden).join("\n");
-}
-
-/** Text for an element or a quoted attribute. */
+/** Text for an element or a quoted attribute, with control and bidirectional characters spelled out. */
 export function escapeHtml(text: string): string {
-  return revealHiddenInLines(text).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+  return escapeLines(text.replaceAll("\r\n", "\n")).replace(/[&<>"']/g, (found) => ENTITIES[found] ?? found);
 }
 
-/** XML needs the same entities. It cannot hold most control characters in any form, so they stay spelled out. */
+/** The same for XML, which also forbids two code points that HTML tolerates. */
 export function escapeXml(text: string): string {
-  return escapeHtml(text);
+  return escapeHtml(text).replace(/[\ufffe\uffff]/g, "\ufffd");
 }

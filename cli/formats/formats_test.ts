@@ -8,8 +8,8 @@ const annotation = (line, more = {}) => ({ rule: "r", level: "error", message: "
 const sarif = (annotations, more = {}) =>
   validSarifRun(formats.renderSarif({ version: "1.0.0", rules: [], annotations, ...more }));
 
-test("revealHidden() spells out controls and bidirectional marks, and keeps accents and tabs", () => {
-  assert.equal(formats.revealHidden("é\t\x1b[2J\u202e\n\ud800"), "é\t\\u{1B}[2J\\u{202E}\\n\\u{D800}");
+test("escapeHtml() spells out controls and bidirectional marks, and keeps accents and line ends", () => {
+  assert.equal(formats.escapeHtml("é\x1b[2J\u202e\r\n"), "é\\x1b[2J\\u202e\n");
 });
 
 test("html escapes every value but markup", () => {
@@ -72,5 +72,5 @@ test("renderJunit() counts outcomes and writes only characters that XML allows",
   assert.match(xml, /<testsuites name="all" tests="2" failures="1" errors="0" skipped="0" time="0.500">/);
   assert.match(xml, /<testcase name="&lt;b&gt;" classname="s"/);
   assert.match(xml, /<failure message="x&#10;&quot;y&quot;">/);
-  assert.match(xml, /<system-out>\\u\{0\}\]\]&gt;<\/system-out>/);
+  assert.match(xml, /<system-out>\\x00\]\]&gt;<\/system-out>/);
 });

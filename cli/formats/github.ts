@@ -1,10 +1,10 @@
 import type { Annotation } from "./annotation.ts";
-import { revealHidden } from "./escape.ts";
+import { escapeText } from "../output/mod.ts";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
 
 function data(text: string): string {
-  return revealHidden(text).replaceAll("%", "%25");
+  return escapeText(text).replaceAll("%", "%25");
 }
 
 function property(text: string): string {

@@ -1,4 +1,4 @@
-import { revealHidden, revealHiddenInLines } from "./escape.ts";
+import { escapeLines, escapeText } from "../output/mod.ts";
 
 // Beyond markup, a forge turns `scheme://`, `www.`, `@name` and `:emoji:` into links, mentions and pictures.
 const ACTIVE = /[\\`*_[\]<>&|~#$!]|:(?=\S)|(?<=www)\.|^\s*[-+=]|(?<=^\s*\d{1,9})[.)]/gi;
@@ -6,7 +6,7 @@ const WORD_JOINER = "&#8288;";
 
 /** One line of text with no markup, link or mention in it. */
 export function escapeMarkdown(text: string): string {
-  return revealHidden(text.trim()).replace(ACTIVE, "\\$&").replaceAll("@", `@${WORD_JOINER}`);
+  return escapeText(text.trim()).replace(ACTIVE, "\\$&").replaceAll("@", `@${WORD_JOINER}`);
 }
 
 function fenceFor(text: string, least: number): string {
@@ -17,7 +17,7 @@ function fenceFor(text: string, least: number): string {
 
 /** A code span that the text cannot close. */
 export function markdownCode(text: string): string {
-  const shown = revealHidden(text) || " ";
+  const shown = escapeText(text) || " ";
   const fence = fenceFor(shown, 1);
   const padding = fence.length > 1 ? " " : "";
   return fence + padding + shown + padding + fence;
@@ -26,7 +26,7 @@ export function markdownCode(text: string): string {
 /** A fenced block that the text cannot close. */
 export function markdownBlock(text: string, language = "text"): string {
   const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${revealHiddenInLines(text.replace(/\n$/, ""))}\n${fence}`;
+  return `${fence}${language}\n${escapeLines(text.replace(/\n$/, ""))}\n${fence}`;
 }
 
 /** A message whose `quoted` parts become code spans, and whose other text is escaped. */

@@ -1,6 +1,13 @@
 // Report formats that several tools share. Everything here takes data and returns text.
-export { type Annotation, annotateDiagnostic, type Level, type Location, locate, type ShowPath } from "./annotation.ts";
-export { escapeHtml, escapeXml, revealHidden, revealHiddenInLines } from "./escape.ts";
+export {
+  type Annotation,
+  annotateDiagnostic,
+  type Level,
+  type Location,
+  locationOf,
+  type ShowPath,
+} from "./annotation.ts";
+export { escapeHtml, escapeXml } from "./escape.ts";
 export { renderGithub } from "./github.ts";
 export { html, Markup } from "./html.ts";
 export { type JunitCase, type JunitSuite, renderJunit } from "./junit.ts";

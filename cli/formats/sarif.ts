@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Annotation, Level, LocatedNote, Location } from "./annotation.ts";
-import { revealHidden } from "./escape.ts";
+import { escapeText } from "../output/mod.ts";
 
 export interface SarifRule {
   readonly id: string;
@@ -24,11 +24,11 @@ export interface SarifRun {
 
 /** In a SARIF message `[text](target)` is a link, so literal brackets are escaped. */
 function message(text: string): { text: string } {
-  return { text: revealHidden(text).replace(/[[\]]/g, "\\$&") };
+  return { text: escapeText(text).replace(/[[\]]/g, "\\$&") };
 }
 
 function physical({ file, line, column, endLine, endColumn }: Location): object {
-  const uri = revealHidden(file).split("/").map(encodeURIComponent).join("/");
+  const uri = escapeText(file).split("/").map(encodeURIComponent).join("/");
   return {
     physicalLocation: {
       artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
@@ -79,7 +79,7 @@ function describeResult(annotation: Annotation, ruleIndex: number, fingerprint: 
     baselineState: baseline,
     codeFlows: trace.length > 1 ? [flow] : undefined,
     relatedLocations: related.length > 0 ? related.map((note, id) => ({ id, ...noted(note) })) : undefined,
-    properties: help === undefined ? undefined : { fix: revealHidden(help) },
+    properties: help === undefined ? undefined : { fix: escapeText(help) },
   };
 }
 

@@ -1,11 +1,105 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+// `perch --scan`.
+import { resolve } from "node:path";
+import { match } from "ts-pattern";
+import { compareScans, isAtLeast } from "../../analyzer/mod.ts";
+import {
+  defineTool,
+  expandFiles,
+  formatFlags,
+  formatOf,
+  LoadError,
+  OUTPUT_FLAG,
+  renderFailure,
+  UsageError,
+} from "../frame/mod.ts";
+import { type Colors, printError, stdoutColors, writeOutput } from "../output/mod.ts";
+import { renderScanGithub, renderScanSarif } from "./annotations.ts";
+import { type Baseline, readBaseline } from "./baseline.ts";
+import { renderHtml } from "./html/mod.ts";
+import { renderJson } from "./json.ts";
+import { renderMarkdown } from "./markdown.ts";
+import { gatedRisk, isRated, isUnrated, scanFile, type Scanned } from "./scan_file.ts";
+import { renderSummary, renderTerminal } from "./terminal.ts";
+
+export { renderHtml, renderReport, REPORT_STYLE } from "./html/mod.ts";
+export { scanDocument } from "./json.ts";
+export { isRated, type Rated, scanFile, type Scanned } from "./scan_file.ts";
+export { renderTerminal } from "./terminal.ts";
+export { createStrictRedactor, type Redactor } from "./redact.ts";
+
+function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned {
+  if (!baseline || !isRated(scanned)) return scanned;
+  return { ...scanned, changes: compareScans(baseline(scanned.file), scanned.report) };
+}
+
+function renderText(files: readonly Scanned[], colors: Colors): string {
+  if (files.length > 1) return renderSummary(files, colors);
+  return files.map((file) => (isRated(file) ? renderTerminal(file, colors) : "")).join("");
+}
+
+function refuseOverwrite(output: string | undefined, files: readonly Scanned[], paths: readonly string[]): void {
+  if (output === undefined || output === "-") return;
+  const target = resolve(output);
+  if (paths.includes(target) || files.some((file) => isRated(file) && file.inputs.has(target))) {
+    throw new UsageError(`-o ${output} would overwrite a file that is being scanned`, "name another file");
+  }
+}
 
 export const tool = defineTool({
   name: "--scan",
-  summary: "Not supported yet",
-  operands: "[...words]",
-  flags: {},
-  run() {
-    throw new UsageError("--scan is not supported yet");
+  summary: "Audit files without running them: what they can reach, what is dangerous, and how to confine them",
+  operands: "[...paths]",
+  deepStack: true,
+  examples: [
+    "perch --scan deploy.perch",
+    "perch --scan . --fail-on high --format sarif -o perch.sarif",
+    "perch --scan --baseline reviewed.json --fail-on low",
+    "perch --scan --format html -o review.html",
+  ],
+  flags: {
+    ...formatFlags("text", "json", "sarif", "github", "markdown", "html"),
+    ...OUTPUT_FLAG,
+    "fail-on": {
+      kind: "choice",
+      value: "LEVEL",
+      choices: ["low", "med", "high"],
+      summary: "Exit 1 at this rating or above",
+    },
+    baseline: { kind: "text", value: "OLD", summary: "Show what changed since an earlier JSON report or .perch file" },
+    "trust-ignores": { kind: "switch", summary: "Let `# perch-ignore RULE` comments silence findings" },
+  },
+  run(invocation) {
+    const { flags, policy } = invocation;
+    const format = formatOf(flags);
+    const named = [...invocation.files, ...invocation.words];
+    const found = expandFiles(invocation);
+    // A gate that looks at nothing must not pass.
+    if (found.length === 0) throw new UsageError(`no .perch file in ${named.join(", ")}`, undefined, "file_not_found");
+    const options = { policy, trustIgnores: flags["trust-ignores"] };
+    const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, found.length, options);
+    const files = found.map((file) => withChanges(scanFile(file, options), baseline));
+    refuseOverwrite(
+      flags.output,
+      files,
+      found.map(({ path }) => path),
+    );
+
+    const unrated = files.filter(isUnrated);
+    for (const { fatal } of unrated) printError(renderFailure(new LoadError(fatal)));
+    const isList = found.length > 1 || named.some((path) => path !== "-" && resolve(path) !== found[0]?.path);
+    const text = match(format)
+      .with("text", () => renderText(files, stdoutColors(flags.output)))
+      .with("json", () => renderJson(files, isList))
+      .with("sarif", () => renderScanSarif(files))
+      .with("github", () => renderScanGithub(files))
+      .with("markdown", () => renderMarkdown(files))
+      .with("html", () => renderHtml(files))
+      .exhaustive();
+    writeOutput(flags.output, text);
+
+    const level = flags["fail-on"];
+    const failing = level ? files.filter(isRated).filter((file) => isAtLeast(gatedRisk(file), level)) : [];
+    if (failing.length > 0) printError(`--fail-on ${level} is reached${baseline ? " by what is new" : ""}\n`);
+    return unrated.length + failing.length > 0 ? 1 : 0;
   },
 });

@@ -1,0 +1,63 @@
+import { dirname, relative, sep } from "node:path";
+import { type Changes, type Risk, RISKS, riskOfChanges, scan, type ScanReport } from "../../analyzer/mod.ts";
+import { type Diagnostic, loadProgram, type PolicyFlags, type SourceReader } from "../../language/mod.ts";
+import { diskReader, type FoundFile } from "../frame/mod.ts";
+import { displayPath } from "../output/mod.ts";
+import { createScriptReader } from "./script_reader.ts";
+
+export interface Rated {
+  /** As reports show it. */
+  readonly file: string;
+  readonly report: ScanReport;
+  /** The very bytes that were judged, by absolute path: the file, its imports and its scripts. */
+  readonly inputs: ReadonlyMap<string, Uint8Array>;
+  /** Present with a baseline. */
+  readonly changes?: Changes;
+}
+
+/** A file that does not load gets no rating. */
+export interface Unrated {
+  readonly file: string;
+  readonly fatal: readonly Diagnostic[];
+}
+
+export type Scanned = Rated | Unrated;
+
+export const isRated = (scanned: Scanned): scanned is Rated => "report" in scanned;
+export const isUnrated = (scanned: Scanned): scanned is Unrated => "fatal" in scanned;
+
+export interface ScanFileOptions {
+  readonly policy?: PolicyFlags;
+  readonly trustIgnores?: boolean;
+}
+
+/** Loads a file from disk and scans it, with the scripts that it runs from beneath its own directory. */
+export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOptions = {}): Scanned {
+  const inputs = new Map<string, Uint8Array>();
+  const disk = diskReader(found, policy);
+  const read: SourceReader["read"] = (path) => {
+    const bytes = disk.read(path);
+    inputs.set(path, bytes);
+    return bytes;
+  };
+  const file = displayPath(found.path);
+  const { program, fatal } = loadProgram(found.path, { ...disk, read });
+  if (fatal.length > 0) return { file, fatal };
+  if (found.path === "-") return { file, inputs, report: scan(program, { trustIgnores }) };
+  const directory = dirname(program.root.path);
+  const scriptDirectory = relative(found.cwd, directory).replaceAll(sep, "/") || undefined;
+  const readScript = createScriptReader(directory, inputs);
+  return { file, inputs, report: scan(program, { trustIgnores, scriptDirectory, readScript }) };
+}
+
+/** What `--fail-on` goes by: with a baseline, only what is new. */
+export function gatedRisk({ report, changes }: Rated): Risk {
+  return changes ? riskOfChanges(changes, report) : report.risk;
+}
+
+/** Files that do not load come first, since nothing is known of them. */
+export function worstFirst(files: readonly Scanned[]): Scanned[] {
+  const weight = (file: Scanned): number =>
+    isRated(file) ? RISKS.indexOf(gatedRisk(file)) * 1000 + file.report.score : Number.MAX_SAFE_INTEGER;
+  return files.toSorted((left, right) => weight(right) - weight(left));
+}

@@ -1,0 +1,147 @@
+// The report for a first look. Long lists are cut short here; the JSON and HTML reports hold everything.
+import type { Changes, Finding, Risk, ScanReport } from "../../analyzer/mod.ts";
+import type { Span } from "../../language/mod.ts";
+import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
+import { createRedactor } from "./redact.ts";
+import { isRated, type Rated, type Scanned, worstFirst } from "./scan_file.ts";
+import * as view from "./view.ts";
+
+const TONES = { safe: "green", low: "cyan", med: "yellow", high: "red" } as const;
+const LISTED_NAMES = 12;
+const LISTED_COMMANDS = 12;
+const FRAMED_FINDINGS = 30;
+
+function paint(risk: Risk, text: string, colors: Colors): string {
+  return colors.bold(colors[TONES[risk]](text));
+}
+
+function listed(names: readonly string[]): string {
+  const more = names.length - LISTED_NAMES;
+  return names.slice(0, LISTED_NAMES).join(", ") + (more > 0 ? `, and ${more} more` : "");
+}
+
+function section(title: string, body: string, colors: Colors): string[] {
+  return body === "" ? [] : [`${colors.bold(title)}\n${body}`];
+}
+
+function heading({ file, report }: Rated, colors: Colors): string {
+  const { risk, score, findings, powers, ignored } = report;
+  const rules = [...new Set(findings.map(({ rule }) => rule))];
+  const lines = [
+    view.meaningOf(report),
+    powers.length > 0 && `It ${powers.join(", ")}.`,
+    findings.length > 0 && `Findings: ${view.tally(findings)} (${rules.join(", ")}).`,
+    ignored.length > 0 && `Silenced by perch-ignore: ${view.tally(ignored)}.`,
+  ];
+  const title = `${colors.bold(escapeText(file))}: ${paint(risk, risk.toUpperCase(), colors)} (score ${score} of 100)`;
+  return `${title}\n${lines.map((line) => (line ? `  ${line}\n` : "")).join("")}`;
+}
+
+function reach(report: ScanReport, colors: Colors): string[] {
+  const hasManifest = report.declared.declared;
+  const rows = view.reachRows(report).map(({ kind, reached, declared }) => {
+    const names = reached.map(
+      ({ name, undeclared }) => escapeText(name) + (undeclared ? colors.yellow(" (undeclared)") : ""),
+    );
+    const manifest = hasManifest ? `\n${colors.dim(`declared: ${listed(declared.map(escapeText)) || "none"}`)}` : "";
+    return [kind, (listed(names) || "none") + manifest] as const;
+  });
+  return section(hasManifest ? "Reach" : "Reach (no requires block)", columns(rows), colors);
+}
+
+function changeList(changes: Changes, colors: Colors): string {
+  const rows = view
+    .changeRows(changes)
+    .map(({ added, kind, names }) => [`${added ? "+" : "-"} ${kind}`, names.map(escapeText).join(", ")] as const);
+  const fixed = changes.fixedFindings.map(
+    ({ rule, message }) => ["- finding", escapeText(`${rule}: ${message}`)] as const,
+  );
+  return columns([...rows, ...fixed], (term) => (term.startsWith("+") ? colors.yellow(term) : colors.green(term)));
+}
+
+function commands(report: ScanReport, colors: Colors): string[] {
+  const all = view.worstCommands(report);
+  if (all.length < 2) return [];
+  const lines = all.slice(0, LISTED_COMMANDS).map((each) => {
+    const tag = view.commandTag(each);
+    const name = escapeText(each.name) + (tag && colors.dim(` (${tag})`));
+    return `  ${paint(each.risk, each.risk.padEnd(4), colors)} ${String(each.score).padStart(3)}  ${name}\n`;
+  });
+  const next = all[LISTED_COMMANDS];
+  const more = next ? `  and ${all.length - LISTED_COMMANDS} more, none above ${next.risk}\n` : "";
+  return section("Commands", lines.join("") + more, colors);
+}
+
+function frame(finding: Finding, redact: (span: Span) => Span, colors: Colors): string {
+  const { severity, rule, message, fix, span, trace } = finding;
+  const steps = trace.slice(0, -1);
+  // A frame is in source order, so the numbers give the order of the flow.
+  const number = (index: number): string => (steps.length > 1 ? `(${index + 1}) ` : "");
+  const notes = steps.map((step, index) => ({ span: redact(step.span), text: number(index) + step.note }));
+  const label = number(steps.length);
+  return renderFrame({ severity, code: rule, message, span: redact(span), label, notes, help: fix }, colors);
+}
+
+function oneLine({ severity, rule, message, span }: Finding, colors: Colors): string {
+  return `  ${placeText(span)}: ${paint(severity, `${severity}[${rule}]`, colors)}: ${escapeText(message)}\n`;
+}
+
+/** With a baseline, the findings that it already holds take one line each. */
+function findings({ report, changes }: Rated, colors: Colors): string[] {
+  const redact = createRedactor(report);
+  const fresh = changes ? [...changes.newFindings] : report.findings;
+  const known = changes ? report.findings.filter((finding) => !changes.newFindings.has(finding)) : [];
+  const lines = (list: readonly Finding[]): string => list.map((finding) => oneLine(finding, colors)).join("");
+  const gaps = report.gaps.map(({ span, text }) => `  ${placeText(span)}: ${escapeText(text)}\n`);
+  return [
+    ...fresh.slice(0, FRAMED_FINDINGS).map((finding) => frame(finding, redact, colors)),
+    ...section("More findings", lines(fresh.slice(FRAMED_FINDINGS)), colors),
+    ...section("Findings that the baseline has too", lines(known), colors),
+    ...section("Not followed: anything may happen here", gaps.join(""), colors),
+  ];
+}
+
+function hardened(rated: Rated, colors: Colors): string[] {
+  const { recommended, inferred } = rated.report;
+  if (recommended.length === 0) return section("Hardened command line", `  ${view.NO_FLAGS}\n`, colors);
+  const caveat = inferred.subprocess || inferred.shell.calls > 0 ? `  ${colors.dim(view.FLAGS_CAVEAT)}\n` : "";
+  return section("Hardened command line", `  ${escapeText(view.hardenedLine(rated))}\n${caveat}`, colors);
+}
+
+/** The whole report of one file. */
+export function renderTerminal(rated: Rated, colors: Colors): string {
+  const { report, changes } = rated;
+  const since = changes && `  ${view.describeChanges(changes)}\n${changeList(changes, colors)}`;
+  return [
+    heading(rated, colors),
+    ...section("Since the baseline", since ?? "", colors),
+    ...reach(report, colors),
+    ...commands(report, colors),
+    ...findings(rated, colors),
+    ...hardened(rated, colors),
+  ].join("\n");
+}
+
+function summaryRow(file: Scanned, colors: Colors): string {
+  const name = escapeText(file.file);
+  if (!isRated(file)) return `  ${paint("high", "error", colors)}      ${name}  ${colors.dim("does not load")}\n`;
+  const { report, changes } = file;
+  const rules = [...new Set(report.findings.map(({ rule }) => rule))].join(", ");
+  const note = changes ? view.describeChanges(changes) : rules;
+  const rating = `${paint(report.risk, report.risk.padEnd(5), colors)} ${String(report.score).padStart(3)}`;
+  return `  ${rating}  ${name}${note && `  ${colors.dim(note)}`}\n`;
+}
+
+/** For several files: each finding above `low` (or each change) on a line, then a table, worst first. */
+export function renderSummary(files: readonly Scanned[], colors: Colors): string {
+  const ordered = worstFirst(files);
+  const details = ordered.filter(isRated).flatMap(({ file, report, changes }) => {
+    const notable = changes ? [...changes.newFindings] : report.findings.filter(({ severity }) => severity !== "low");
+    const lines = notable.map((finding) => oneLine(finding, colors)).join("");
+    return section(escapeText(file), (changes ? changeList(changes, colors) : "") + lines, colors);
+  });
+  const total = files.reduce((sum, file) => sum + (isRated(file) ? file.report.findings.length : 0), 0);
+  const table = ordered.map((file) => summaryRow(file, colors)).join("");
+  const closing = `${view.tallyFiles(files)}. ${counted(total, "finding")}. Scan one file for its traces and fixes.\n`;
+  return [...details, ...section("Summary", table, colors), closing].join("\n");
+}

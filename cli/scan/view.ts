@@ -1,0 +1,113 @@
+// What the terminal, Markdown and HTML reports all say, before any of them gives it a form.
+import { match } from "ts-pattern";
+import {
+  type Changes,
+  type CommandRating,
+  REACH_KINDS,
+  type Reach,
+  type ReachKind,
+  reachOf,
+  type ScanReport,
+} from "../../analyzer/mod.ts";
+import { shellQuote } from "../../language/mod.ts";
+import { counted } from "../output/mod.ts";
+import { isRated, type Rated, type Scanned } from "./scan_file.ts";
+
+export const FLAGS_CAVEAT = "These flags bind perch's own ops. What a program does once started is not confined.";
+export const NO_FLAGS = "No flag can be added without the risk of breaking a command.";
+
+/** One sentence on what the rating means. */
+export function meaningOf({ risk }: ScanReport): string {
+  return match(risk)
+    .with("safe", () => "Proved: no program, network, write, host variable or read outside the working directory.")
+    .with("low", () => "No dangerous pattern was found. That is no proof: the programs that it starts are trusted.")
+    .with("med", () => "Something here needs a reviewer's judgement before the file runs.")
+    .with("high", () => "It can do serious harm. Do not run it until each high finding is fixed or understood.")
+    .exhaustive();
+}
+
+/** `2 high, 1 low`. */
+export function tally(severities: readonly { readonly severity: string }[]): string {
+  return ["high", "med", "low"]
+    .map((level) => [severities.filter(({ severity }) => severity === level).length, level] as const)
+    .flatMap(([count, level]) => (count > 0 ? [`${count} ${level}`] : []))
+    .join(", ");
+}
+
+/** `3 files: 1 high, 2 safe`. */
+export function tallyFiles(files: readonly Scanned[]): string {
+  const states = files.map((file) => (isRated(file) ? file.report.risk : "not loaded"));
+  const counts = ["not loaded", "high", "med", "low", "safe"].flatMap((state) => {
+    const count = states.filter((other) => other === state).length;
+    return count > 0 ? [`${count} ${state}`] : [];
+  });
+  return `${counted(files.length, "file")}: ${counts.join(", ")}`;
+}
+
+export interface ReachRow {
+  readonly kind: ReachKind;
+  readonly reached: readonly { readonly name: string; readonly undeclared: boolean }[];
+  readonly declared: readonly string[];
+}
+
+/** What the file can reach beside what it declares. Kinds with neither are left out. */
+export function reachRows({ inferred, declared, undeclared }: ScanReport): ReachRow[] {
+  const names = (entries: readonly { readonly name: string }[]): string[] => entries.map(({ name }) => name);
+  const manifest: Reach = {
+    programs: names(declared.bin),
+    hosts: names(declared.host),
+    reads: declared.read,
+    writes: declared.write,
+    variables: names(declared.env),
+  };
+  const reach = reachOf(inferred);
+  return REACH_KINDS.map((kind) => {
+    const refused = new Set(undeclared[kind]);
+    const reached = reach[kind].map((name) => ({ name, undeclared: refused.has(name) }));
+    return {
+      kind,
+      reached: [...reached.filter((each) => each.undeclared), ...reached.filter((each) => !each.undeclared)],
+      declared: manifest[kind],
+    };
+  }).filter((row) => row.reached.length + row.declared.length > 0);
+}
+
+export interface ChangeRow {
+  readonly added: boolean;
+  readonly kind: string;
+  readonly names: readonly string[];
+}
+
+export function changeRows(changes: Changes): ChangeRow[] {
+  return [true, false].flatMap((added) =>
+    [...REACH_KINDS, "capabilities" as const]
+      .map((kind) => ({ added, kind, names: (added ? changes.added : changes.removed)[kind] }))
+      .filter(({ names }) => names.length > 0),
+  );
+}
+
+/** `was low 8; 1 new finding, 0 fixed`. */
+export function describeChanges(changes: Changes): string {
+  const { before, newFindings, fixedFindings } = changes;
+  if (!before) return "not in the baseline, so all of it is new";
+  const was = `was ${before.risk} ${before.score}`;
+  if (newFindings.size + fixedFindings.length + changeRows(changes).length === 0) return `${was}; nothing has changed`;
+  return `${was}; ${counted(newFindings.size, "new finding")}, ${fixedFindings.length} fixed`;
+}
+
+export function worstCommands({ commands }: ScanReport): CommandRating[] {
+  return commands.toSorted((left, right) => right.score - left.score);
+}
+
+/** `private`, `test`, or nothing. */
+export function commandTag({ command }: CommandRating): string {
+  if (command.test) return "test";
+  return command.private ? "private" : "";
+}
+
+/** The line to paste into a POSIX shell. */
+export function hardenedLine({ file, report }: Rated): string {
+  const word = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text));
+  const path = file.startsWith("-") && file !== "-" ? `./${file}` : file;
+  return ["perch", ...report.recommended.map(word), "-f", word(path), "COMMAND"].join(" ");
+}
