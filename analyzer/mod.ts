@@ -1,4 +1,5 @@
 // Static analysis: the abstract engine, and the checks and scan rules that read its facts.
+export * from "./check/mod.ts";
 export * from "./engine/mod.ts";
 export type * from "./facts.ts";
 export type * from "./settings.ts";

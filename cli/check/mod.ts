@@ -1,11 +1,57 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+import type { Diagnostic } from "../../language/mod.ts";
+import { defineTool, expandFiles, formatFlags, formatOf, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
+import { placeText, printError, stderrColors, stdoutColors, writeOutput } from "../output/mod.ts";
+import { checkFile } from "./check_file.ts";
+import { fixFile } from "./fix_file.ts";
+import { renderFix, renderReport } from "./report.ts";
+
+export { checkFile } from "./check_file.ts";
+export { checkDocument } from "./report.ts";
+
+/** A file that is both named and imported is checked twice. */
+function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return [
+    ...new Map(
+      diagnostics.map((found) => [`${placeText(found.span)} ${found.severity} ${found.message}`, found]),
+    ).values(),
+  ];
+}
 
 export const tool = defineTool({
   name: "--check",
-  summary: "Not supported yet",
-  operands: "[...words]",
-  flags: {},
-  run() {
-    throw new UsageError("--check is not supported yet");
+  summary: "Find the lines that cannot work, without running anything",
+  operands: "[...paths]",
+  deepStack: true,
+  examples: [
+    "perch --check",
+    "perch --check --strict tasks/",
+    "perch --check --fix -f deploy.perch",
+    "perch --check --format sarif -o check.sarif .",
+  ],
+  flags: {
+    ...formatFlags("text", "json", "sarif", "github"),
+    ...OUTPUT_FLAG,
+    strict: { kind: "switch", summary: "Fail on warnings too" },
+    fix: {
+      kind: "switch",
+      summary: "Write the least `requires` block that the file needs, or add what its block lacks",
+    },
+  },
+  run(invocation) {
+    const { flags, policy } = invocation;
+    const format = formatOf(flags);
+    const files = expandFiles(invocation);
+    if (files.length === 0)
+      throw new UsageError(`no .perch file in ${invocation.words.join(", ")}`, undefined, "file_not_found");
+    if (flags.fix && files.some(({ path }) => path === "-"))
+      throw new UsageError("--fix cannot rewrite standard input", "name a file");
+    const fixes = flags.fix ? files.map((found) => fixFile(found, policy)) : [];
+    const diagnostics = distinct(files.flatMap((found) => checkFile(found, policy)));
+    if (format === "sarif" || format === "github") for (const fix of fixes) printError(renderFix(fix, stderrColors()));
+    writeOutput(
+      flags.output,
+      renderReport({ paths: files.map(({ path }) => path), diagnostics, fixes }, format, stdoutColors(flags.output)),
+    );
+    return diagnostics.some(({ severity }) => flags.strict || severity === "error") ? 1 : 0;
   },
 });

@@ -1,0 +1,67 @@
+import { type Diagnostic, type Loaded, type Program } from "../../language/mod.ts";
+import { analyze } from "../engine/mod.ts";
+import type { Settings } from "../settings.ts";
+import { gatherEvidence } from "./evidence.ts";
+import { applyIgnores, lineKey } from "./ignores.ts";
+import type { CheckDiagnostic, CheckRule, Problem } from "./rule.ts";
+import { CHECK_RULES } from "./rules/mod.ts";
+import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
+
+/** Where the file lies. Nothing of a host counts, so the result is the same on every machine. */
+export type CheckOptions = Pick<Settings, "scriptDirectory">;
+
+function diagnosticOf(
+  rule: CheckRule,
+  { severity = rule.severity, message, span, help = rule.help, notes, replacement }: Problem,
+): CheckDiagnostic {
+  return { severity, code: rule.code, message, span, help, ...(notes?.length && { notes }), replacement };
+}
+
+function analysisDiagnostics(program: Program, options: CheckOptions): Diagnostic[] {
+  const evidence = gatherEvidence(analyze(program, options));
+  return CHECK_RULES.flatMap((rule) =>
+    Array.from(rule.check?.(evidence) ?? [], (problem) => diagnosticOf(rule, problem)),
+  );
+}
+
+/** Many activations may meet one fault. An error outranks a warning of its code on its line, and a direct route a longer one. */
+function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const rank = ({ severity, notes = [] }: Diagnostic): number => (severity === "error" ? 0 : 100) + notes.length;
+  const firsts = new Map<string, Diagnostic>();
+  return diagnostics
+    .toSorted((left, right) => rank(left) - rank(right))
+    .filter((diagnostic) => {
+      const { code, span, message, severity, notes } = diagnostic;
+      const [line, exact] = [`${code} ${lineKey(span)}`, `${code} ${lineKey(span)} ${message}`];
+      const first = firsts.get(line) ?? diagnostic;
+      const isRepeat =
+        firsts.has(exact) ||
+        first.severity !== severity ||
+        (first !== diagnostic && first.span.start === span.start && first.notes?.[0]?.span !== notes?.[0]?.span);
+      firsts.set(line, first).set(exact, diagnostic);
+      return !isRepeat;
+    });
+}
+
+/**
+ * Everything that is wrong with a loaded file, in source order. One that does not load gets only the loader's
+ * diagnostics, since a line that could not be read would make others look wrong.
+ */
+export function check({ program, diagnostics, fatal }: Loaded, options: CheckOptions = {}): CheckDiagnostic[] {
+  const all =
+    fatal.length > 0 ? diagnostics : [...diagnostics, ...withoutRepeats(analysisDiagnostics(program, options))];
+  const { kept, idle } = applyIgnores(all, program.ignores, new Set(fatal));
+  const stale =
+    fatal.length > 0
+      ? []
+      : idleIgnores(idle, program, CHECK_RULES).map((problem) => diagnosticOf(unusedIgnore, problem));
+  const order = new Map(program.files.map((file, index) => [file, index]));
+  const fileOf = ({ span }: Diagnostic): number => order.get(span.file) ?? order.size;
+  const withHelp = (diagnostic: Diagnostic): Diagnostic => ({
+    ...diagnostic,
+    help: diagnostic.help ?? CHECK_RULES.find(({ code }) => code === diagnostic.code)?.help,
+  });
+  return [...kept, ...stale]
+    .map(withHelp)
+    .sort((left, right) => fileOf(left) - fileOf(right) || left.span.start - right.span.start);
+}

@@ -1,0 +1,94 @@
+// The engine's facts, indexed for the rules.
+import type { Note, Program, Statement } from "../../language/mod.ts";
+import type { Activation, Analysis, Entry, Failure, Visit } from "../facts.ts";
+import { collectMentions, type Mentions } from "./mentions.ts";
+import type { Problem } from "./rule.ts";
+
+/** One way in which a line is at fault in one activation. */
+export interface Incident {
+  readonly failure: Failure;
+  readonly activation: Activation;
+  /** Absent if a modifier or an argument's default is at fault. */
+  readonly visit?: Visit;
+}
+
+export interface Evidence extends Mentions {
+  readonly program: Program;
+  readonly analysis: Analysis;
+  /** Failures that are the file's own fault, or that a restriction causes. */
+  readonly incidents: readonly Incident[];
+  /** A statement that is not here is never reached. */
+  readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
+  /** The entry that first led to an activation. */
+  entryOf(activation: Activation): Entry | undefined;
+}
+
+const MOST_CALL_NOTES = 4;
+
+function callsLeadingTo(activation: Activation): { readonly span: Note["span"]; readonly activation: Activation }[] {
+  const calls = [];
+  for (let call = activation.caller; call; call = call.activation.caller) calls.push(call);
+  return calls;
+}
+
+export function gatherEvidence(analysis: Analysis): Evidence {
+  const { program, entries, activations } = analysis;
+  const incidents: Incident[] = [];
+  const visits = new Map<Statement, Visit[]>();
+  const add = (failures: readonly Failure[], activation: Activation, visit?: Visit): void => {
+    for (const failure of failures)
+      if (failure.fault ?? failure.obstacle) incidents.push({ failure, activation, visit });
+  };
+  for (const { preflight, activation } of entries) add(preflight, activation);
+  for (const activation of activations) {
+    add(activation.failures, activation);
+    for (const [statement, visit] of activation.visits) {
+      const earlier = visits.get(statement);
+      if (earlier) earlier.push(visit);
+      else visits.set(statement, [visit]);
+      add(visit.own, activation, visit);
+    }
+  }
+  const starts = new Map(entries.map((entry) => [entry.activation, entry]));
+  const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
+  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf };
+}
+
+/** The calls that lead to the line, innermost first. */
+export function callNotes(activation: Activation): Note[] {
+  return callsLeadingTo(activation)
+    .slice(0, MOST_CALL_NOTES)
+    .map(({ span, activation: caller }) => ({ span, text: `called here, in \`${caller.callee.name}\`` }));
+}
+
+/** Whether the line can never work where it was reached, and nothing expects that. */
+export function isFatal({ failure, visit, activation }: Incident, evidence: Evidence): boolean {
+  if (!failure.definite || failure.handled || visit?.succeeds) return false;
+  const start = evidence.entryOf(activation)?.activation.callee;
+  return start?.kind === "template" || start?.test?.xfail === undefined;
+}
+
+/** An incident as a problem: an error if it is fatal, else a warning that says why it is only that. */
+export function problemOf(incident: Incident, evidence: Evidence, help = incident.failure.obstacle?.help): Problem {
+  const { failure, activation, visit } = incident;
+  const isError = isFatal(incident, evidence);
+  const doubt = visit?.succeeds ? " (for some of its values)" : isError ? "" : " (the file handles this error)";
+  return {
+    severity: isError ? "error" : "warning",
+    message: failure.message + doubt,
+    span: failure.span,
+    help,
+    notes: callNotes(activation),
+  };
+}
+
+/** The problems of the incidents that happen for a known value and that `matches` picks. */
+export function definiteProblems(
+  evidence: Evidence,
+  matches: (failure: Failure) => boolean,
+  help?: (incident: Incident) => string | undefined,
+): Problem[] {
+  return evidence.incidents
+    .filter(({ failure }) => failure.definite && matches(failure))
+    .map((incident) => problemOf(incident, evidence, help?.(incident)));
+}

@@ -1,0 +1,143 @@
+// What the commands need that the manifest does not give.
+import {
+  type Block,
+  childBlocks,
+  isPublic,
+  type Note,
+  type Objection,
+  type Place,
+  show,
+  showPlace,
+  type Span,
+  spanText,
+} from "../../../language/mod.ts";
+import type { Activation, Analysis, Entry, Fact } from "../../facts.ts";
+import { lineKey } from "../ignores.ts";
+import { collectMentions } from "../mentions.ts";
+import { createSpeller } from "../misspelling.ts";
+import { entryFor, type ManifestEntry } from "./entries.ts";
+
+/** A root that is declared only for the analysis. Where it lands shows where each command starts. */
+export const PROBE_NAME = ".perch-fix-probe";
+
+export interface Needs {
+  readonly entries: readonly ManifestEntry[];
+  /** What gets no entry, and why. */
+  readonly left: readonly Note[];
+}
+
+function startOf({ manifest }: Entry): Place | undefined {
+  const probe = manifest?.read?.find(({ segments }) => segments.at(-1) === PROBE_NAME);
+  return probe && { ...probe, segments: probe.segments.slice(0, -1) };
+}
+
+/** Entries by the directory that they start in, each group with all that it calls. */
+function groupByStart(entries: readonly Entry[]): { start: Place; activations: Set<Activation> }[] {
+  const groups = new Map<string, { start: Place; activations: Set<Activation> }>();
+  for (const entry of entries) {
+    const start = startOf(entry);
+    // What nothing calls cannot run, so it needs nothing.
+    if (!start || entry.role === "orphan") continue;
+    const group = groups.get(showPlace(start)) ?? { start, activations: new Set() };
+    groups.set(showPlace(start), group);
+    group.activations.add(entry.activation);
+  }
+  for (const { activations } of groups.values()) {
+    for (const { calls } of activations) for (const call of calls) activations.add(call.activation);
+  }
+  return [...groups.values()];
+}
+
+const WRAPPERS: ReadonlySet<string> = new Set([
+  "with_env",
+  "with_cwd",
+  "with_header",
+  "timeout",
+  "retry",
+  "sandbox",
+  "parallel",
+]);
+
+/** Where the statements that a body does not make conditional begin. */
+function unconditional(block: Block): number[] {
+  return block.flatMap((statement) => {
+    if (statement.kind === "pipe") return statement.stages.map(({ span }) => span.start);
+    if (statement.kind === "assign") return [statement.span.start, statement.value.span.start];
+    return WRAPPERS.has(statement.kind) ? childBlocks(statement).flatMap(unconditional) : [statement.span.start];
+  });
+}
+
+/** The programs that every public command starts itself. Preflight for any other would stop a command that works. */
+function essentialPrograms({ entries }: Analysis): ReadonlySet<string> {
+  const sets = entries.flatMap(({ activation: { callee, facts } }) => {
+    if (callee.kind === "template" || !isPublic(callee)) return [];
+    const starts = new Set(unconditional(callee.body));
+    const direct = facts.filter(({ op, span }) => op === "exec" && starts.has(span.start));
+    return [
+      new Set(
+        direct.flatMap((fact) =>
+          fact.kind === "effect" && fact.effect.kind === "spawn" ? [show(fact.effect.program)] : [],
+        ),
+      ),
+    ];
+  });
+  return new Set([...(sets[0] ?? [])].filter((name) => sets.every((set) => set.has(name))));
+}
+
+function handledLines({ visits }: Activation): ReadonlySet<string> {
+  const failures = [...visits.values()].flatMap(({ own }) => own);
+  return new Set(
+    failures
+      .filter(({ handled, definite, obstacle }) => handled && definite && obstacle?.source === "manifest")
+      .map(({ span }) => lineKey(span)),
+  );
+}
+
+/** The manifest's objection to a fact, unless a sandbox would refuse it anyway. */
+function objectionTo(fact: Fact): Objection | undefined {
+  const objections = (fact.kind === "effect" && !fact.ungated && fact.objections) || [];
+  if (objections.some(({ source, verdict }) => source !== "manifest" && verdict === "refused")) return undefined;
+  return objections.find(({ source }) => source === "manifest");
+}
+
+/** With `keepsRefusals`, one that the file handles or ignores is taken to be meant. */
+export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor: (span: Span) => boolean): Needs {
+  const { program } = analysis;
+  const usesScriptDirectory = collectMentions(program).names.has("script_dir");
+  const ignored = new Map(program.ignores.map(({ span, codes }) => [lineKey(span), codes]));
+  const [intended, essential] = [createSpeller(program), essentialPrograms(analysis)];
+  const [entries, hostless]: [ManifestEntry[], ManifestEntry[]] = [[], []];
+  const left = new Map<string, Note>();
+  const leave = (span: Span, { need }: Objection, why: string): void => {
+    left.set(`${lineKey(span)} ${need.kind}`, {
+      span,
+      text: `no \`${need.kind}\` entry was written for "${need.name}": ${why}`,
+    });
+  };
+  for (const { start, activations } of groupByStart(analysis.entries)) {
+    for (const activation of activations) {
+      const handled = keepsRefusals ? handledLines(activation) : undefined;
+      for (const fact of activation.facts) {
+        const objection = objectionTo(fact);
+        const entry = objection && isAskedFor(fact.span) && entryFor(objection.effect, { start, usesScriptDirectory });
+        if (!objection || !entry || ignored.get(lineKey(fact.span))?.includes(objection.kind)) continue;
+        const isBare =
+          "kind" in entry &&
+          entry.kind === "bin" &&
+          fact.op === "exec" &&
+          !/^(\w+\s*=\s*)?exec\s/.test(spanText(fact.span));
+        const meant = isBare ? intended(entry.value, activation.callee) : undefined;
+        if ("why" in entry) leave(fact.span, objection, entry.why);
+        else if (meant !== undefined) leave(fact.span, objection, `it looks like a misspelling of \`${meant}\``);
+        else if (handled?.has(lineKey(fact.span)))
+          leave(fact.span, objection, "the file handles the refusal, and may rely on it");
+        else if (objection.effect.kind === "connect" && objection.effect.host === undefined) hostless.push(entry);
+        else entries.push(entry.kind === "bin" && !essential.has(entry.value) ? { ...entry, optional: true } : entry);
+      }
+    }
+  }
+  return {
+    entries: entries.some(({ kind }) => kind === "host") ? entries : [...entries, ...hostless],
+    left: [...left.values()],
+  };
+}

@@ -1,0 +1,29 @@
+import type { Diagnostic } from "../../language/mod.ts";
+import type { Evidence } from "./evidence.ts";
+
+export interface CheckDiagnostic extends Diagnostic {
+  /** What was probably meant in place of the span's text. */
+  readonly replacement?: string;
+}
+
+/** A diagnostic as a rule gives it. What is left out comes from the rule. */
+export type Problem = Omit<CheckDiagnostic, "code" | "severity"> & { readonly severity?: Diagnostic["severity"] };
+
+export interface CheckRule {
+  readonly code: string;
+  /** The worst that it reports. */
+  readonly severity: Diagnostic["severity"];
+  readonly summary: string;
+  readonly explanation: string;
+  /** The next step, where a problem has none of its own. */
+  readonly help: string;
+  /** A whole file that breaks the rule. */
+  readonly example?: string;
+  /** Absent where the loader finds all cases. */
+  readonly check?: (evidence: Evidence) => Iterable<Problem>;
+}
+
+/** A file with one command, for a rule's example. */
+export function inCommand(...lines: string[]): string {
+  return ["command build", "    do", ...lines.map((line) => `        ${line}`), "    end", "end", ""].join("\n");
+}

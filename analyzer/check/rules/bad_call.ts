@@ -1,0 +1,13 @@
+import { definiteProblems } from "../evidence.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
+
+export const badCall: CheckRule = {
+  code: "bad-call",
+  severity: "error",
+  summary: "A call has an unknown flag or a surplus argument, or lacks a required one.",
+  explanation:
+    "A command is called with the words that it would take on the command line: flags as `-name=value`, and positionals for the arguments that have an `index`.",
+  help: "pass each argument as `-name=value`; `perch COMMAND --help` lists them",
+  example: `command ship\n    arg region string\n    do\n        print region\n    end\nend\n\n${inCommand("ship -zone=b")}`,
+  check: (evidence) => definiteProblems(evidence, ({ fault }) => fault === "bad-call"),
+};

@@ -1,0 +1,33 @@
+import { ops, quoteValue, readSha256, toText } from "../../../language/mod.ts";
+import { definiteProblems, type Evidence } from "../evidence.ts";
+import { type CheckRule, inCommand, type Problem } from "../rule.ts";
+import { brokenLiterals } from "../unvisited.ts";
+
+/** A run takes a malformed hash for a mismatch, and a test may want just that. */
+function* malformedHashes({ calls }: Evidence): Generator<Problem> {
+  for (const { call, line } of calls) {
+    const hash = call.kind === "op" && call.op === ops.verifySha256 ? call.args[1] : undefined;
+    const isInTest = line !== undefined && line.owner.kind !== "template" && line.owner.test !== undefined;
+    if (hash?.kind !== "literal" || isInTest || readSha256(toText(hash.value)) !== undefined) continue;
+    yield {
+      message: `${quoteValue(hash.value)} is no SHA-256, so no file can match it`,
+      span: hash.span,
+      help: "write the 64 hex digits that `sha256sum` prints",
+    };
+  }
+}
+
+export const badLiteral: CheckRule = {
+  code: "bad-literal",
+  severity: "error",
+  summary: "A regex, duration, mode, URL, hash or sandbox flag is invalid.",
+  explanation:
+    "Regexes have RE2's syntax, without look-around or back-references. A duration is seconds or a form such as `1m30s`, a mode is octal, a URL is http or https, and a hash is 64 hex digits.",
+  help: "correct the value; `perch help bad-literal` gives each form",
+  example: inCommand('chmod "run.sh" "+x"'),
+  check: (evidence) => [
+    ...definiteProblems(evidence, ({ fault }) => fault === "bad-literal"),
+    ...brokenLiterals(evidence, "bad-literal"),
+    ...malformedHashes(evidence),
+  ],
+};

@@ -1,0 +1,46 @@
+import type { CheckRule } from "../rule.ts";
+import { arity } from "./arity.ts";
+import { badCall } from "./bad_call.ts";
+import { badLiteral } from "./bad_literal.ts";
+import { duplicateName, importRule, indentation, limit, recursion, syntax } from "./loading.ts";
+import { maybeUnbound } from "./maybe_unbound.ts";
+import { binNotDeclared, envNotDeclared, hostNotDeclared, readNotDeclared, writeNotDeclared } from "./not_declared.ts";
+import { sandboxViolation } from "./sandbox_violation.ts";
+import { shadowedName } from "./shadowed_name.ts";
+import { type } from "./type.ts";
+import { unknownErrorKind } from "./unknown_error_kind.ts";
+import { unknownOp } from "./unknown_op.ts";
+import { unreachable } from "./unreachable.ts";
+import { unresolvedName } from "./unresolved_name.ts";
+import { unusedBinding } from "./unused_binding.ts";
+import { unusedIgnore } from "./unused_ignore.ts";
+import { unusedRequirement } from "./unused_requirement.ts";
+
+/** Every code that `--check` can report, errors first. */
+export const CHECK_RULES: readonly CheckRule[] = [
+  syntax,
+  unknownOp,
+  unresolvedName,
+  arity,
+  type,
+  badCall,
+  badLiteral,
+  duplicateName,
+  recursion,
+  importRule,
+  limit,
+  binNotDeclared,
+  hostNotDeclared,
+  envNotDeclared,
+  readNotDeclared,
+  writeNotDeclared,
+  sandboxViolation,
+  maybeUnbound,
+  unreachable,
+  unusedBinding,
+  unusedRequirement,
+  shadowedName,
+  indentation,
+  unknownErrorKind,
+  unusedIgnore,
+];

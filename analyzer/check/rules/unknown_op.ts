@@ -1,0 +1,44 @@
+import { nearNames } from "../../../language/mod.ts";
+import { bareName, callableNames, createSpeller, suggestion } from "../misspelling.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
+import { boundNames } from "../unbound_names.ts";
+
+export const unknownOp: CheckRule = {
+  code: "unknown-op",
+  severity: "error",
+  summary: "A name is a near miss of an op, a command or a template.",
+  explanation:
+    "A leading name that perch does not know starts a program. Without a manifest, one that is a slip away from a known name and is no well-known program is taken for a typo; with a manifest it is `bin_not_declared`. A condition or a hook that names nothing is reported too.",
+  help: "correct the name; `perch help ops` lists the ops",
+  example: inCommand('write_fiel "notes.txt" "hi"'),
+  *check(evidence) {
+    const { program, calls } = evidence;
+    const intended = createSpeller(program);
+    let bound: ReturnType<typeof boundNames> | undefined;
+    for (const { call, line } of calls) {
+      if (call.kind === "unknown") {
+        yield {
+          message: `\`${call.name}\` is no op or command`,
+          span: call.span,
+          help: suggestion(nearNames(call.name, callableNames(program))),
+        };
+      }
+      if (call.kind !== "program" || program.manifest?.holds.has(call.span.file)) continue;
+      const name = bareName(call);
+      const meant = name === undefined ? undefined : intended(name, line?.owner);
+      // `x = name` calls a program only if there is no such binding.
+      if (
+        name === undefined ||
+        meant === undefined ||
+        (call.args.length === 0 && (bound ??= boundNames(evidence)).has(name))
+      )
+        continue;
+      yield {
+        message: `\`${name}\` is no op, command or template`,
+        span: call.program.span,
+        replacement: meant,
+        help: `did you mean \`${meant}\`? If it is a program, write \`exec ${name}\``,
+      };
+    }
+  },
+};

@@ -1,0 +1,80 @@
+// Sorts the placeholders that may be unbound into those that no path binds and those that some path does.
+import { AUTO_BOUND, nearNames, type Span } from "../../language/mod.ts";
+import type { Visit } from "../facts.ts";
+import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
+import { suggestion } from "./misspelling.ts";
+import type { Problem } from "./rule.ts";
+
+export interface UnboundName extends Problem {
+  readonly name: string;
+  /** Some path binds it. */
+  readonly isSometimesBound: boolean;
+}
+
+/** Every name that the file binds somewhere, with its first place. */
+export function boundNames({ program, owners, lines }: Evidence): Map<string, Span> {
+  const names = new Map<string, Span>();
+  for (const { statement } of lines.toReversed()) {
+    if (statement.kind === "assign" || statement.kind === "for_each")
+      names.set(statement.name.text, statement.name.span);
+    if (statement.kind === "try" && statement.rescue) names.set(statement.rescue.name, statement.rescue.span);
+  }
+  for (const { name, span } of owners.flatMap((owner) => owner.args)) if (!names.has(name)) names.set(name, span);
+  for (const [name, { span }] of program.globals) names.set(name, span);
+  return names;
+}
+
+/** Whether the line can get past the name. One that then fails by design, as `fail` does, has still found it. */
+function findsName(visit: Visit, name: string): boolean {
+  const lacks = visit.own.filter((failure) => failure.fault === "unresolved-name");
+  if (!lacks.some((failure) => failure.name === name)) return lacks.length === 0;
+  return (
+    visit.succeeds ||
+    lacks.some((failure) => failure.name === name && !failure.definite) ||
+    visit.failures.some(({ fault, obstacle }) => !fault && !obstacle)
+  );
+}
+
+/** Something that nothing here calls may be meant for an importer, or for a hook, that binds the name first. */
+function awaitsCaller(
+  { activation, failure: { name = "" } }: Incident,
+  evidence: Evidence,
+  bound: ReadonlyMap<string, Span>,
+): boolean {
+  const entry = evidence.entryOf(activation);
+  if (entry?.role !== "orphan") return false;
+  return entry.activation.callee.kind === "template" || name.startsWith("hook.") || bound.has(name.replace(/\..*/, ""));
+}
+
+const found = new WeakMap<Evidence, UnboundName[]>();
+
+function findUnbound(evidence: Evidence): UnboundName[] {
+  const incidents = evidence.incidents.filter(({ failure }) => failure.fault === "unresolved-name");
+  if (incidents.length === 0) return [];
+  const bound = boundNames(evidence);
+  const declared = new Set(evidence.program.manifest?.env.map(({ name }) => name));
+  const near = new Map<string, string | undefined>();
+  return incidents.flatMap((incident): UnboundName[] => {
+    const { failure, visit, activation } = incident;
+    const { name = "", span } = failure;
+    if (declared.has(name) || awaitsCaller(incident, evidence, bound)) return [];
+    const visits = (visit && evidence.visits.get(visit.statement)) ?? [];
+    const isSometimesBound = visit ? visits.some((each) => findsName(each, name)) : !failure.definite;
+    const place = bound.get(name);
+    if (!place && !near.has(name)) near.set(name, suggestion(nearNames(name, [...bound.keys(), ...AUTO_BOUND.keys()])));
+    const notes = [
+      ...(place ? [{ span: place, text: isSometimesBound ? "bound here" : "this binding does not reach it" }] : []),
+      ...callNotes(activation),
+    ];
+    const severity = !isSometimesBound && isFatal(incident, evidence) ? "error" : "warning";
+    const message = isSometimesBound
+      ? `\`${name}\` is not bound on every path to this line`
+      : `\`${name}\` is not bound here`;
+    return [{ name, isSometimesBound, severity, message, span, notes, help: near.get(name) }];
+  });
+}
+
+export function unboundNames(evidence: Evidence): readonly UnboundName[] {
+  if (!found.has(evidence)) found.set(evidence, findUnbound(evidence));
+  return found.get(evidence) ?? [];
+}

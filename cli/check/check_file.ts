@@ -1,0 +1,20 @@
+import { dirname, relative, sep } from "node:path";
+import { check } from "../../analyzer/mod.ts";
+import type { Diagnostic, PolicyFlags } from "../../language/mod.ts";
+import { type FoundFile, loadFile } from "../frame/mod.ts";
+
+const refusals = (diagnostics: readonly Diagnostic[]): number =>
+  diagnostics.filter(({ code }) => code.endsWith("_not_declared")).length;
+
+/**
+ * All diagnostics of a file and its imports, load errors included. A file in another directory may be meant to run
+ * from there or from here, so it is judged by whichever suits it better.
+ */
+export function checkFile(found: FoundFile, policy: PolicyFlags = {}): readonly Diagnostic[] {
+  const loaded = loadFile(found, policy);
+  const fromItsOwn = check(loaded);
+  const scriptDirectory = found.path === "-" ? "" : relative(found.cwd, dirname(found.path)).replaceAll(sep, "/");
+  if (scriptDirectory === "" || refusals(fromItsOwn) === 0) return fromItsOwn;
+  const fromHere = check(loaded, { scriptDirectory });
+  return refusals(fromHere) < refusals(fromItsOwn) ? fromHere : fromItsOwn;
+}

@@ -1,0 +1,118 @@
+import { match } from "ts-pattern";
+import { CHECK_RULES } from "../../analyzer/mod.ts";
+import type { Diagnostic } from "../../language/mod.ts";
+import { annotateDiagnostic, renderGithub, renderSarif } from "../formats/mod.ts";
+import { VERSION } from "../frame/mod.ts";
+import {
+  type Colors,
+  columns,
+  counted,
+  displayPath,
+  escapeText,
+  jsonText,
+  locate,
+  renderDiagnostic,
+  renderFrame,
+} from "../output/mod.ts";
+import type { FixedFile } from "./fix_file.ts";
+
+export interface CheckReport {
+  readonly paths: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly fixes: readonly FixedFile[];
+}
+
+/** What `--check --json` prints. */
+export function checkDocument(diagnostics: readonly Diagnostic[]): object {
+  const rows = diagnostics.map(({ severity, code, message, span, help, notes }) => ({
+    severity,
+    code,
+    message,
+    ...locate(span),
+    help,
+    notes: notes?.map((note) => ({ ...locate(note.span), note: note.text })),
+  }));
+  return { schema: 1, diagnostics: rows };
+}
+
+function fixDocument({ path, added, left }: FixedFile): object {
+  return { file: displayPath(path), added, left: left.map(({ span, text }) => ({ ...locate(span), message: text })) };
+}
+
+/** What `--fix` did to a file, and what it left to the author. */
+export function renderFix({ path, added, isNewBlock, left }: FixedFile, colors: Colors): string {
+  const file = escapeText(displayPath(path));
+  const heading = isNewBlock
+    ? `${file}: wrote a \`requires\` block with ${counted(added.length, "entry", "entries")}\n`
+    : `${file}: added ${counted(added.length, "entry", "entries")} to \`requires\`\n`;
+  const lines = added.map((entry) => `${colors.green(`  + ${escapeText(entry)}`)}\n`).join("");
+  const caveat =
+    isNewBlock && added.some((entry) => entry.startsWith("bin "))
+      ? '  Programs now see only the baseline variables: add `env "NAME"` for each other one that they need.\n'
+      : "";
+  const help = 'if the line is to work, declare what it may use; an entry may name an argument, as in `write "${out}"`';
+  const warnings = left.map(
+    ({ span, text }) => `${renderFrame({ severity: "warning", code: "fix", message: text, span, help }, colors)}\n`,
+  );
+  return (added.length > 0 || isNewBlock ? `${heading}${lines}${caveat}\n` : "") + warnings.join("");
+}
+
+function tally(diagnostics: readonly Diagnostic[]): string {
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  return `${counted(errors, "error")}, ${counted(diagnostics.length - errors, "warning")}`;
+}
+
+/** One row for each file that has something wrong, worst first. */
+function fileTable(diagnostics: readonly Diagnostic[]): string {
+  const byFile = new Map<string, Diagnostic[]>();
+  for (const diagnostic of diagnostics) {
+    const file = escapeText(displayPath(diagnostic.span.file));
+    if (!byFile.get(file)?.push(diagnostic)) byFile.set(file, [diagnostic]);
+  }
+  const errorsIn = (found: readonly Diagnostic[]): number =>
+    found.filter(({ severity }) => severity === "error").length;
+  const rows = [...byFile].sort(([, a], [, b]) => errorsIn(b) - errorsIn(a) || b.length - a.length);
+  return rows.length < 2 ? "" : `${columns(rows.map(([file, found]) => [file, tally(found)]))}\n`;
+}
+
+function renderText({ paths, diagnostics, fixes }: CheckReport, colors: Colors): string {
+  const subject = paths.length === 1 ? escapeText(displayPath(paths[0] ?? "")) : counted(paths.length, "file");
+  const mark = diagnostics.some(({ severity }) => severity === "error")
+    ? colors.red("✗")
+    : diagnostics.length > 0
+      ? colors.yellow("!")
+      : colors.green("✓");
+  return [
+    ...fixes.map((fix) => renderFix(fix, colors)),
+    ...diagnostics.map((diagnostic) => `${renderDiagnostic(diagnostic, colors)}\n`),
+    fileTable(diagnostics),
+    `${mark} ${subject}: ${diagnostics.length > 0 ? tally(diagnostics) : "no problems found"}\n`,
+  ].join("");
+}
+
+export function renderReport(
+  report: CheckReport,
+  format: "text" | "json" | "sarif" | "github",
+  colors: Colors,
+): string {
+  const { diagnostics, fixes } = report;
+  const annotations = () => diagnostics.map((diagnostic) => annotateDiagnostic(diagnostic, displayPath));
+  const rules = () =>
+    CHECK_RULES.map(({ code, severity, summary, explanation, help }) => ({
+      id: code,
+      level: severity,
+      summary,
+      explanation,
+      help,
+    }));
+  return match(format)
+    .with("text", () => renderText(report, colors))
+    .with(
+      "json",
+      () =>
+        `${jsonText({ ...checkDocument(diagnostics), ...(fixes.length > 0 && { fixes: fixes.map(fixDocument) }) }, 2)}\n`,
+    )
+    .with("sarif", () => renderSarif({ version: VERSION, rules: rules(), annotations: annotations() }))
+    .with("github", () => renderGithub(annotations()))
+    .exhaustive();
+}
