@@ -173,6 +173,14 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
       else inner.push(...partsOf(child, quoting, { ...reading, exposed: true }));
     });
   }
+  // In double quotes bash strips an operand's own quotes before it expands it, and POSIX mode ends it at any `}`.
+  const isAmbiguous = (part: ShellPart): boolean => part.kind === "literal" && part.text.includes("$");
+  if (
+    quoting !== "none" &&
+    operation?.type === "Default" &&
+    (inner.some(isAmbiguous) || /'.*["}].*\}$/s.test(node.text))
+  )
+    reading.error(`${node.text} can be read in two ways`, rangeOf(node, reading).start);
   const transform = operation?.type === "Transform" ? operation.operand.value : "";
   const operator = operation ? operation.operator + transform : index && "[";
   return {
@@ -229,8 +237,23 @@ function partsOf(word: Bash.Word, quoting: Quoting, reading: Reading): ShellPart
   return word.parts ? readParts(word.parts, quoting, reading) : checkedLiteral(word, quoting, reading);
 }
 
+function hasBareDollar(part: ShellPart): boolean {
+  return part.kind === "pattern"
+    ? part.inner.some(hasBareDollar)
+    : part.kind === "literal" && !part.quoted && part.text.includes("$");
+}
+
+/** Braces are expanded first, so they can put together an expansion that is written nowhere. */
+function assemblesSyntax(word: Bash.Word, parts: readonly ShellPart[]): boolean {
+  if (!word.parts?.some((part) => part.type === "BraceExpansion")) return false;
+  return parts.some(hasBareDollar) || /\$,|[A-Z]\.\.[a-z]|[a-z]\.\.[A-Z]/.test(word.text);
+}
+
 export function readWord(word: Bash.Word, reading: Reading): ShellWord {
   const parts = partsOf(word, "none", reading);
+  // Before a redirection, `{a[i]}` names the array element that takes the descriptor.
+  if (assemblesSyntax(word, parts) || /^\{\w+\[.*\]\}$/s.test(word.text.replaceAll("\\\n", "")))
+    reading.error(`${word.text} can be read in two ways`, rangeOf(word, reading).start);
   const [first] = parts;
   if (!word.text.replaceAll("\\\n", "").startsWith("~") || first?.kind !== "literal")
     return wordOf(parts, word, reading);
