@@ -1,11 +1,48 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+import { match } from "ts-pattern";
+import { failsGate } from "../../simulator/mod.ts";
+import { defineTool, formatFlags, formatOf, openCommand, OUTPUT_FLAG } from "../frame/mod.ts";
+import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
+import { documentOf } from "./document.ts";
+import { HOST_FLAGS, hostChoiceOf } from "./host_flags.ts";
+import { renderJunitReport } from "./junit.ts";
+import { renderMarkdown } from "./markdown.ts";
+import { simulatedRuns } from "./request.ts";
+import { renderText } from "./text.ts";
+
+export type { OpEntry, RunEntry, SimulationDocument } from "./document.ts";
+export { simulateRequest } from "./request.ts";
 
 export const tool = defineTool({
   name: "simulate",
-  summary: "Not supported yet",
-  operands: "[...words]",
-  flags: {},
-  run() {
-    throw new UsageError("simulate is not supported yet");
+  summary: "Say what each op would do on a described host, running nothing",
+  operands: "[command] [...args]",
+  command: "anywhere",
+  policy: true,
+  deepStack: true,
+  flags: {
+    ...HOST_FLAGS,
+    strict: { kind: "switch", summary: "Exit 1 on MIGHT_FAIL too" },
+    ...formatFlags("text", "json", "junit", "markdown"),
+    ...OUTPUT_FLAG,
+  },
+  examples: [
+    "perch simulate --sim-os linux,darwin,windows",
+    "perch simulate --sim-have-bin git,docker --sim-no-network deploy -stage=prod",
+    "perch simulate --sim-file ci.json --strict --format junit -o simulate.xml",
+  ],
+  run(invocation) {
+    const { flags } = invocation;
+    const format = formatOf(flags);
+    const strict = flags.strict === true;
+    const { program, cwd, name, args, policy } = openCommand(invocation);
+    const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags));
+    const report = match(format)
+      .with("text", () => renderText(runs, stdoutColors(flags.output)))
+      .with("json", () => `${jsonText(documentOf(runs))}\n`)
+      .with("junit", () => renderJunitReport(runs, strict))
+      .with("markdown", () => renderMarkdown(runs))
+      .exhaustive();
+    writeOutput(flags.output, report);
+    return runs.some((run) => failsGate(run, { strict })) ? 1 : 0;
   },
 });

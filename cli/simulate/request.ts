@@ -1,0 +1,51 @@
+import { dirname, relative, sep } from "node:path";
+import { PerchError, type PolicyFlags, type Program } from "../../language/mod.ts";
+import {
+  checkHostFile,
+  failsGate,
+  type HostChoice,
+  HostError,
+  hostsOf,
+  simulate,
+  type SimulatedRun,
+} from "../../simulator/mod.ts";
+import { UsageError } from "../frame/mod.ts";
+import { PLAIN } from "../output/mod.ts";
+import { documentOf, type SimulationDocument } from "./document.ts";
+import { renderText } from "./text.ts";
+
+interface Request {
+  /** Where a real run would start. Only the way from there to the file is used. */
+  readonly cwd: string;
+  readonly command?: string;
+  readonly args?: readonly string[];
+  readonly policy?: PolicyFlags;
+}
+
+/** A wrong host, command or argument is a `UsageError`. */
+export function simulatedRuns(
+  program: Program,
+  { cwd, command, args, policy }: Request,
+  choose: () => HostChoice,
+): SimulatedRun[] {
+  const { path } = program.root;
+  const scriptDirectory = path === "-" ? undefined : relative(cwd, dirname(path)).replaceAll(sep, "/") || undefined;
+  try {
+    return simulate(program, { hosts: hostsOf(choose()), command, args, flags: policy, scriptDirectory });
+  } catch (error) {
+    if (error instanceof HostError) throw new UsageError(error.message, error.help);
+    throw error instanceof PerchError ? new UsageError(error.message, error.help, error.kind) : error;
+  }
+}
+
+/** One simulation for a server. `fixture` is a parsed host file, and `ok` is whether the command line would exit 0. */
+export function simulateRequest(
+  program: Program,
+  request: Request & { readonly fixture?: unknown },
+): { ok: boolean; document: SimulationDocument; text: string } {
+  const { fixture } = request;
+  const choose = (): HostChoice =>
+    fixture === undefined ? {} : { files: [{ name: "fixture", file: checkHostFile(fixture, '"fixture"') }] };
+  const runs = simulatedRuns(program, request, choose);
+  return { ok: !runs.some((run) => failsGate(run)), document: documentOf(runs), text: renderText(runs, PLAIN) };
+}

@@ -1,0 +1,177 @@
+// From the engine's record of one walk to a tree of verdicts. The record is a graph in which calls share activations;
+// each is spelled out the first time only, so the tree is no larger than the walk was.
+import type { Activation, Entry, Failure, Unknown, Visit } from "../analyzer/mod.ts";
+import { childBlocks, type Statement, statementName } from "../language/mod.ts";
+import { fixOf, openQuestion } from "./advice.ts";
+import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict } from "./report.ts";
+
+interface Reading {
+  readonly shown: Set<Activation>;
+  readonly obstacles: Failure[];
+  /** What unhandled doubts hang on, and what any condition does. */
+  readonly doubts: Unknown[];
+  readonly conditions: Unknown[];
+  mask(text: string): string;
+}
+
+const NONE: readonly never[] = [];
+
+function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
+  if (failures.length === 0) return "WILL_RUN";
+  return succeeds ? "MIGHT_FAIL" : "WILL_FAIL";
+}
+
+function distinct<Item>(items: readonly Item[], key: (item: Item) => string): readonly Item[] {
+  return items.length < 2 ? items : [...new Map(items.map((item) => [key(item), item])).values()];
+}
+
+function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Reason[] {
+  return distinct(failures, ({ kind, message }) => `${kind} ${message}`).map(({ kind, message, span, obstacle }) => ({
+    kind,
+    message: reading.mask(message),
+    span,
+    ...(obstacle && { fix: reading.mask(fixOf(obstacle)) }),
+  }));
+}
+
+function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
+  return distinct(unknowns, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
+    openQuestion({ kind, name: reading.mask(name) }),
+  );
+}
+
+function note(failures: readonly Failure[], reading: Reading): void {
+  for (const failure of failures) {
+    if (failure.handled) continue;
+    if (failure.obstacle && failure.definite) reading.obstacles.push(failure);
+    reading.doubts.push(...(failure.unknowns ?? NONE));
+  }
+}
+
+/** The statements, stages and clauses that stand directly inside a statement. */
+function partsOf(statement: Statement): readonly Statement[] {
+  const call = statement.kind === "assign" ? statement.value : statement;
+  if (call.kind === "pipe") return call.stages;
+  if (call.kind === "chain") return [call.first, ...call.rest.map(({ clause }) => clause)];
+  const blocks = childBlocks(statement);
+  return blocks.length > 1 ? blocks.flat() : (blocks[0] ?? NONE);
+}
+
+const QUIET = { reasons: NONE, ownReasons: 0, handled: false, unknowns: NONE, repeats: false } as const;
+
+function skipped(statement: Statement): SimulatedOp {
+  const children = partsOf(statement).map(skipped);
+  return {
+    ...QUIET,
+    span: statement.span,
+    op: statementName(statement),
+    verdict: "SKIPPED",
+    reached: "never",
+    children,
+  };
+}
+
+function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
+  if (reading.shown.has(activation)) return NONE;
+  reading.shown.add(activation);
+  note(activation.failures, reading);
+  return activation.callee.body.map((statement) => opOf(statement, activation, reached, reading));
+}
+
+/** A hook's handler, a predicate, or one of several calls that a loop makes. */
+function calledOp(activation: Activation, reached: Reached, reading: Reading): SimulatedOp {
+  const { callee, visits } = activation;
+  const repeats = reading.shown.has(activation);
+  const children = bodyOf(activation, reached, reading);
+  const ends = callee.body.flatMap((statement) => visits.get(statement) ?? NONE);
+  const failures = [
+    ...activation.failures,
+    ...distinct(
+      ends.flatMap((visit) => visit.failures),
+      ({ kind }) => kind,
+    ),
+  ];
+  const isDoomed =
+    (ends.length === 0 && callee.body.length > 0) ||
+    ends.some((visit) => visit.always && !visit.succeeds && visit.failures.length > 0);
+  const verdict = verdictOf(!isDoomed, failures);
+  const ownReasons = reasonsOf(activation.failures, reading).length;
+  return {
+    ...QUIET,
+    span: callee.span,
+    op: callee.name,
+    verdict,
+    reached,
+    reasons: reasonsOf(failures, reading),
+    ownReasons,
+    repeats,
+    children,
+  };
+}
+
+/** The one activation of a plain call, whose body then stands directly beneath it. */
+function directCall({ statement, calls }: Visit): Activation | undefined {
+  const [only] = calls;
+  return calls.length === 1 && only?.callee.name === statementName(statement) && partsOf(statement).length === 0
+    ? only
+    : undefined;
+}
+
+function opOf(statement: Statement, activation: Activation, entered: Reached, reading: Reading): SimulatedOp {
+  const visit = activation.visits.get(statement);
+  if (!visit) return skipped(statement);
+  const reached = visit.always ? entered : "maybe";
+  const verdict = verdictOf(visit.succeeds, visit.failures);
+  const direct = directCall(visit);
+  const repeats = direct !== undefined && reading.shown.has(direct);
+  note(visit.own, reading);
+  reading.conditions.push(...visit.unknowns);
+  const called = direct
+    ? bodyOf(direct, reached, reading)
+    : visit.calls.map((call) => calledOp(call, "maybe", reading));
+  const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
+  const common = {
+    span: statement.span,
+    op: statementName(statement),
+    verdict,
+    reached,
+    repeats,
+    children: inner.length > 0 ? [...called, ...inner] : called,
+  };
+  if (verdict === "WILL_RUN") return { ...QUIET, ...common };
+  if (verdict === "MIGHT_FAIL" && visit.failures.some(({ handled }) => !handled))
+    reading.doubts.push(...visit.unknowns);
+  const own = [...visit.own, ...(direct?.failures ?? NONE)];
+  const inherited = visit.failures.filter(({ kind }) => !own.some((failure) => failure.kind === kind));
+  const ownReasons = reasonsOf(own, reading);
+  const unknowns =
+    verdict === "MIGHT_FAIL" ? [...own.flatMap((failure) => failure.unknowns ?? NONE), ...visit.unknowns] : NONE;
+  return {
+    ...common,
+    reasons: [...ownReasons, ...reasonsOf(inherited, reading)],
+    ownReasons: ownReasons.length,
+    handled: own.length > 0 && own.every(({ handled }) => handled),
+    unknowns: questionsOf(unknowns, reading),
+  };
+}
+
+/** `mask` hides secrets in every text that comes from the run. */
+export function verdictsOf(
+  entry: Entry,
+  mask: Reading["mask"],
+): Omit<SimulatedRun, "command" | "definition" | "host" | "scenario"> {
+  const reading: Reading = { shown: new Set(), obstacles: [], doubts: [], conditions: [], mask };
+  note(entry.preflight, reading);
+  const ops = bodyOf(entry.activation, "always", reading);
+  const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);
+  const verdict = verdictOf(entry.succeeds, failures);
+  const doubts = reading.doubts.length > 0 ? reading.doubts : reading.conditions;
+  return {
+    verdict,
+    preflight: reasonsOf([...entry.preflight, ...entry.activation.failures], reading),
+    ops,
+    reasons: reasonsOf(failures, reading),
+    unknowns: verdict === "MIGHT_FAIL" ? questionsOf(doubts, reading) : NONE,
+    obstacles: reading.obstacles,
+  };
+}
