@@ -114,7 +114,10 @@ export function implement(op: string, handler: Handler): Implementation;
 export function implement(op: TypedOp<Signature> | string, given: unknown): Implementation {
   if (typeof op === "string") {
     const named = findOp(op) as TypedOp<Signature>;
-    return { op: named, prepare: (values) => (named.convert(values), (context) => (given as Handler)(context, ...values.map(toText))) };
+    return {
+      op: named,
+      prepare: (values) => (named.convert(values), (context) => (given as Handler)(context, ...values.map(toText))),
+    };
   }
   const handler = given as (args: Arguments<Signature>, context: OpContext) => HandlerResult;
   return {

@@ -56,15 +56,16 @@ export async function delay(seconds: number, signal: AbortSignal): Promise<void>
   }
 }
 
+async function yieldTurn(run: Run): Promise<void> {
+  // One wait may end before the loop has been past its timers; two cannot.
+  await new Promise(setImmediate);
+  await new Promise(setImmediate);
+  run.sliceEnds = sliceEnd();
+}
+
 /** A promise if pure work has gone on for so long that timers and signals must have their turn. */
 export function breathe(run: Run): Promise<void> | undefined {
-  if (Date.now() < run.sliceEnds) return undefined;
-  return new Promise((resolve) =>
-    setImmediate(() => {
-      run.sliceEnds = sliceEnd();
-      resolve();
-    }),
-  );
+  return Date.now() < run.sliceEnds ? undefined : yieldTurn(run);
 }
 
 export function sliceEnd(): number {
@@ -106,7 +107,10 @@ async function limited<T>(
   const cancel = startTimer(Math.max(0, Math.ceil(left)), expire);
   try {
     const deadline = Math.min(limit.deadline, scope.deadline ?? Infinity);
-    return await body({ ...scope, signal: controller.signal, deadline });
+    const result = await body({ ...scope, signal: controller.signal, deadline });
+    // A last op that never yields has kept the timer from firing.
+    if (performance.now() > limit.deadline) throw limit.error();
+    return result;
   } finally {
     cancel();
     stopListening();

@@ -19,7 +19,8 @@ export interface Channel extends Output {
 
 const bytesOf = (data: string | Uint8Array): Uint8Array => (typeof data === "string" ? encodeText(data) : data);
 
-function writeAll(fd: number, bytes: Uint8Array): void {
+/** Writes all of the bytes before it returns, so that they keep their order with what programs print. */
+export function writeAll(fd: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length;) {
     try {
       done += writeSync(fd, bytes, done);

@@ -8,7 +8,7 @@ import {
   type Value,
 } from "../language/mod.ts";
 import { fillManifest } from "./gate/mod.ts";
-import { invoke, rehearse, runStatements } from "./evaluator/mod.ts";
+import { invoke, learnArguments, rehearse, runStatements } from "./evaluator/mod.ts";
 import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
 import type { Scope, Soon } from "./scope.ts";
@@ -40,6 +40,8 @@ export async function runCommand(
   const run = createRun(program, options);
   run.command = name;
   const result = await settle(run, startState(run), options, (scope) => {
+    const named = program.commands.get(name);
+    if (named) learnArguments(run, named, words);
     for (const observer of run.observers) observer.begin?.(name, run.secrets.maskWords(words));
     const command = findCommand(program, name, options);
     const given = command.kind === "catch" ? [name, ...words] : words;

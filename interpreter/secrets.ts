@@ -7,6 +7,7 @@ const MASK = "***";
 const SHORTEST_SECRET = 4;
 /** A message may cut a long value short, so a start of this length counts as the secret. */
 const TELLING_PREFIX = 16;
+const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const NAMED_WORD = /^-{0,2}([A-Za-z_][\w-]*)(?:=(.*))?$/s;
 
 export interface Secrets {
@@ -61,7 +62,7 @@ export function createSecrets(environment: Environment): Secrets {
       const all = [...new Set([...values].flatMap(spellings))];
       longestFirst = all.filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
     }
-    return longestFirst.reduce(maskOne, text);
+    return longestFirst.reduce(maskOne, text).replace(URL_PASSWORD, `$1${MASK}@`);
   }
 
   function maskWords(words: readonly string[]): string[] {

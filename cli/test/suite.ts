@@ -113,6 +113,8 @@ export async function runSuite(
     progress?.file(file);
     hasFailed ||= fatal.length > 0;
     for (const test of tests) {
+      // Tests of pure ops never wait, and a signal is only seen between turns.
+      await new Promise(setImmediate);
       if (isStopped()) break;
       const tree = options.report ? createReportTree() : undefined;
       const observers = [tree, coverage].filter((observer) => observer !== undefined);

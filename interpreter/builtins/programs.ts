@@ -12,6 +12,10 @@ function runScript(scope: Scope, script: string, options: ProgramOptions = {}): 
   return complete(scope, SCRIPT, scriptLaunch(scope, script, options.directory), options);
 }
 
+async function streamScript(scope: Scope, script: string, directory?: string): Promise<void> {
+  await runScript(scope, script, { directory });
+}
+
 async function isRunning(pattern: string, scope: Scope): Promise<boolean> {
   const { ok, output } = await runProgram(scope, processCommand("find", pattern, scope.host), {
     ...QUIETLY,
@@ -22,8 +26,8 @@ async function isRunning(pattern: string, scope: Scope): Promise<boolean> {
 }
 
 export const PROGRAMS = [
-  builtin(ops.shell, async ({ script }, scope) => void (await runScript(scope, script))),
-  builtin(ops.shellIn, async ({ dir, script }, scope) => void (await runScript(scope, script, { directory: dir }))),
+  builtin(ops.shell, ({ script }, scope) => streamScript(scope, script)),
+  builtin(ops.shellIn, ({ dir, script }, scope) => streamScript(scope, script, dir)),
   builtin(
     ops.shellOutput,
     async ({ script }, scope) => (await runScript(scope, script, { stdout: "capture", noInput: true })).output,

@@ -55,7 +55,9 @@ function load(file: string, ttlSeconds: number): ReadonlyMap<string, Item> | und
 async function store(file: string, bindings: ReadonlyMap<string, Item>, { stderr }: Scope): Promise<void> {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    await writeAtomic(file, JSON.stringify({ format: FORMAT, stored: Date.now(), bindings: encode(bindings) }));
+    writeAtomic(file, JSON.stringify({ format: FORMAT, stored: Date.now(), bindings: encode(bindings) }), {
+      mode: 0o600,
+    });
   } catch (error) {
     // The work itself is done, and only the next run is slower.
     await stderr.write(

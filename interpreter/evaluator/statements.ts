@@ -108,10 +108,9 @@ function dispatch(statement: Statement, scope: Scope): Soon<Flow> {
   switch (statement.kind) {
     case "assign": {
       const name = statement.name.text;
-      const value = evaluate(statement.value, scope, name);
-      if (value instanceof Promise) return value.then((result) => void bind(scope, name, result));
-      bind(scope, name, value);
-      return undefined;
+      return andThen(evaluate(statement.value, scope, name), (value): undefined => {
+        bind(scope, name, value);
+      });
     }
     case "return":
       return { returned: statement.value ? wordValue(statement.value, scope) : "" };

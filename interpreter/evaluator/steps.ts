@@ -1,5 +1,10 @@
 // What observers and `ask` are told of a statement.
 import {
+  bindArguments,
+  bindPositionals,
+  type Command,
+  show,
+  type Template,
   type EnvSetting,
   PerchError,
   type ProgramCall,
@@ -24,7 +29,7 @@ export interface Description {
 }
 
 export function isWatched({ ask, observers }: Run): boolean {
-  return ask !== undefined || observers.some((observer) => observer.start ?? observer.end);
+  return ask !== undefined || observers.some((observer) => "start" in observer || "end" in observer);
 }
 
 function shownWord(word: Word, scope: Scope, fill: () => string[] = () => [wordText(word, scope)]): string[] {
@@ -40,7 +45,24 @@ function shownWord(word: Word, scope: Scope, fill: () => string[] = () => [wordT
   }
 }
 
-function argumentsOf(statement: Statement, scope: Scope): string[] {
+/** Notes the words that go to secret-named arguments, since a call is shown before they are bound. */
+export function learnArguments(
+  { secrets }: Run,
+  callee: Command | Template,
+  words: readonly string[],
+): readonly string[] {
+  try {
+    for (const given of callee.kind === "template" ? bindPositionals(callee, words) : bindArguments(callee, words)) {
+      if (given.kind === "word") secrets.learn(given.arg.name, show(given.word));
+    }
+  } catch (error) {
+    // The call itself reports words that do not fit.
+    if (!(error instanceof PerchError)) throw error;
+  }
+  return words;
+}
+
+function argumentsOf(statement: Statement, scope: Scope): readonly string[] {
   const texts = (...words: (Word | undefined)[]): string[] =>
     words.flatMap((word) => (word ? shownWord(word, scope) : []));
   const slots = (words: readonly Word[]): string[] =>
@@ -54,10 +76,11 @@ function argumentsOf(statement: Statement, scope: Scope): string[] {
   switch (statement.kind) {
     case "op":
     case "unknown":
-    case "template":
       return statement.args.flatMap((word) => texts(word));
+    case "template":
+      return learnArguments(scope.run, statement.template, texts(...statement.args));
     case "command":
-      return slots(statement.args);
+      return learnArguments(scope.run, statement.command, slots(statement.args));
     case "program":
       return argv(statement);
     case "pipe":

@@ -7,7 +7,7 @@ import crossSpawn from "cross-spawn";
 import { abortable, signalToSend } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
 import type { Scope } from "../scope.ts";
-import { type OsPipe, takePipes } from "./os_pipes.ts";
+import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
 import { endTree, hasTerminal, type Tree } from "./tree.ts";
@@ -85,6 +85,19 @@ function closeWithBacklog({ read }: OsPipe): boolean {
   }
 }
 
+/** A stage's ending, once the next stage has ended too and the pipe between them is released. */
+async function withCutOff(
+  writer: Promise<Ending>,
+  link: OsPipe | undefined,
+  reader: Promise<Ending> | undefined,
+): Promise<Ending> {
+  if (!link) return writer;
+  const outlivesReader = await Promise.race([writer.then(() => false), reader?.then(() => true)]);
+  await reader;
+  const cutOff = closeWithBacklog(link) && outlivesReader;
+  return { ...(await writer), cutOff };
+}
+
 interface Started {
   readonly children: ChildProcess[];
   readonly endings: Promise<Ending>[];
@@ -130,17 +143,7 @@ function startAll(
   for (const [channel, pipe] of outlets) {
     if (pipe) relays.push(relay(new Socket({ fd: pipe.read, readable: true, writable: false }), channel));
   }
-  links.forEach((link, index) => {
-    const [writer, reader] = endings.slice(index);
-    let cutOff = false;
-    let hasEnded = false;
-    const released = reader?.then(() => (cutOff = closeWithBacklog(link) && !hasEnded));
-    if (writer)
-      endings[index] = writer.then(
-        (ending) => ((hasEnded = true), released)?.then(() => ({ ...ending, cutOff })) ?? ending,
-      );
-  });
-  return started;
+  return { ...started, endings: endings.map((ending, index) => withCutOff(ending, links[index], endings[index + 1])) };
 }
 
 /** One channel for both outputs gets one pipe, which keeps their order. */
@@ -152,6 +155,10 @@ function relayedChannels({ stdout, stderr }: Wiring): Channel[] {
 export async function runProcesses(scope: Scope, launches: readonly Launch[], wiring: Wiring): Promise<Ending[]> {
   const { run, signal } = scope;
   const pipes = await takePipes(launches.length - 1 + relayedChannels(wiring).length);
+  if (signal.aborted) {
+    returnPipes(pipes);
+    throw signal.reason;
+  }
   const sharesTerminal = run.options.streams === "inherit" && hasTerminal();
   const { children, endings, relays } = startAll(
     scope,

@@ -36,3 +36,8 @@ export async function takePipes(count: number): Promise<OsPipe[]> {
   while (spare.length < count) spare.push(...(await makeBatch()));
   return spare.splice(0, count);
 }
+
+/** Takes back pipes that were not used. */
+export function returnPipes(pipes: readonly OsPipe[]): void {
+  spare.push(...pipes);
+}

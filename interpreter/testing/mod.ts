@@ -1,2 +1,2 @@
 export * from "./coverage.ts";
-export * from "./run_test.ts";
+export * from "./runner.ts";
