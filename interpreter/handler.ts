@@ -13,7 +13,6 @@ import type {
   WasmGrant,
   WasmRun,
 } from "../language/mod.ts";
-import { findOp, toText } from "../language/mod.ts";
 import type { Environment } from "./options.ts";
 
 /** The host of a real run, where every answer is plain text. */
@@ -92,8 +91,6 @@ export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read()
 /** Nothing stands for the empty text of an op without a result. */
 export type HandlerResult = Value | void | Promise<Value | void>;
 
-export type Handler = (context: OpContext, ...args: string[]) => HandlerResult;
-
 export interface Implementation<Context = OpContext> {
   readonly op: Op;
   /** Converts the values, which throws for a bad one. The function that comes back is called once the gate agrees. */
@@ -109,17 +106,7 @@ export interface Implementation<Context = OpContext> {
 export function implement<S extends Signature, Context = OpContext>(
   op: TypedOp<S>,
   handler: (args: Arguments<S>, context: Context) => HandlerResult,
-): Implementation<Context>;
-export function implement(op: string, handler: Handler): Implementation;
-export function implement(op: TypedOp<Signature> | string, given: unknown): Implementation {
-  if (typeof op === "string") {
-    const named = findOp(op) as TypedOp<Signature>;
-    return {
-      op: named,
-      prepare: (values) => (named.convert(values), (context) => (given as Handler)(context, ...values.map(toText))),
-    };
-  }
-  const handler = given as (args: Arguments<Signature>, context: OpContext) => HandlerResult;
+): Implementation<Context> {
   return {
     op,
     prepare(values) {

@@ -1,6 +1,8 @@
 // Real runs: the evaluator, the gate, processes, the ops' handlers and the test runner.
 export type { EmbeddedBundle } from "./handler.ts";
 export { CLOSED_PIPE_STATUS, errorCode } from "./errors.ts";
+export { machineOf } from "./host.ts";
+export { findOnPath } from "./processes/find_program.ts";
 export * from "./observer.ts";
 export { writeAll } from "./output.ts";
 export type * from "./options.ts";

@@ -5,7 +5,7 @@ import { PerchError } from "../language/mod.ts";
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 /** These are links to open descriptors, whose targets (`pipe:[7]`) are no paths. */
-const DESCRIPTOR = /^\/dev\/(stdin|stdout|stderr|fd\/\d+)$/;
+export const DESCRIPTOR = /^\/dev\/(stdin|stdout|stderr|fd\/\d+)$/;
 
 export interface RealPathOptions {
   /** A link in last place is not followed. */

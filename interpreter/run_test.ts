@@ -149,3 +149,10 @@ test("a session keeps bindings and directory past an error and an interrupt, und
   assert.equal(session.cwd(), space.at("sub"));
   await session.close();
 });
+
+test("a run with streams of its own cannot read the process's input", { timeout: 20_000 }, async () => {
+  const { stdout } = await run(
+    'a = read_file "/dev/stdin"\nb = read_file "/dev/../dev/stdin"\nexec cat\nprint "<${a}${b}>"',
+  );
+  assert.equal(stdout, "<>\n");
+});
