@@ -14,7 +14,9 @@ type Fragment = Markup | string | number | false | undefined | readonly Fragment
 function render(fragment: Fragment): string {
   if (fragment instanceof Markup) return fragment.text;
   if (fragment === false || fragment === undefined) return "";
-  return typeof fragment === "object" ? fragment.map(render).join("") : escapeHtml(String(fragment));
+  if (typeof fragment === "object") return fragment.map(render).join("");
+  // A page may be printed to a CI log, where a line that a value starts could pass for a workflow command.
+  return escapeHtml(String(fragment)).replaceAll("\n", "&#10;");
 }
 
 /** A template that escapes every value unless it is `Markup`, so that forgetting to escape is not possible. */
