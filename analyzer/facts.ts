@@ -149,4 +149,6 @@ export interface Analysis {
   readonly topLevel: readonly Fact[];
   /** The names whose bindings some statement reads. */
   readonly namesRead: ReadonlySet<string>;
+  /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */
+  readonly asked: { readonly programs: ReadonlySet<string>; readonly variables: ReadonlySet<string> };
 }

@@ -71,13 +71,15 @@ export interface Hole {
 
 export type Piece = string | Hole;
 
+const NO_MARKS: readonly Origin[] = [];
+
 /** Literal pieces and holes. One without holes exists only to carry `marks`. */
 export class Pattern {
   readonly pieces: readonly Piece[];
   /** The origins of its literal pieces, where they matter: a constant that was decoded. */
   readonly marks: readonly Origin[];
 
-  constructor(pieces: readonly Piece[], marks: readonly Origin[] = []) {
+  constructor(pieces: readonly Piece[], marks: readonly Origin[] = NO_MARKS) {
     this.pieces = pieces;
     this.marks = marks;
   }
@@ -113,7 +115,7 @@ export function concat(...parts: readonly (Text | Hole)[]): Text {
 /** `concat` for a list of any length. */
 export function concatAll(parts: readonly (Text | Hole)[]): Text {
   const pieces: Piece[] = [];
-  let marks: readonly Origin[] = [];
+  let marks = NO_MARKS;
   let literal = "";
   for (const part of parts) {
     if (typeof part === "string") {
@@ -136,7 +138,9 @@ export function concatAll(parts: readonly (Text | Hole)[]): Text {
 }
 
 export function joinTexts(texts: readonly Text[], separator: string): Text {
-  return concatAll(texts.flatMap((text, index) => (index === 0 ? [text] : [separator, text])));
+  const parts: Text[] = [];
+  for (const text of texts) parts.push(separator, text);
+  return concatAll(parts.slice(1));
 }
 
 export function holesOf(text: Text): Hole[] {
@@ -146,14 +150,14 @@ export function holesOf(text: Text): Hole[] {
 /** The whole text, if all of it is known. */
 export function known(text: Text): string | undefined {
   if (typeof text === "string") return text;
-  const [first = "", second] = text.pieces;
-  return typeof first === "string" && second === undefined ? first : undefined;
+  const first = text.pieces[0] ?? "";
+  return typeof first === "string" && text.pieces.length < 2 ? first : undefined;
 }
 
 /** The hole, if the text is nothing else. */
 export function loneHole(text: Text): Hole | undefined {
-  const [first, second] = piecesOf(text);
-  return typeof first === "object" && second === undefined ? first : undefined;
+  const first = typeof text === "string" || text.pieces.length > 1 ? undefined : text.pieces[0];
+  return typeof first === "object" ? first : undefined;
 }
 
 /** The known text before the first hole. */
@@ -170,7 +174,11 @@ export function suffixOf(text: Text): string {
 
 /** Everything that flowed into the text. */
 export function originsOf(text: Text): Origin[] {
-  return typeof text === "string" ? [] : [...text.marks, ...holesOf(text).flatMap((hole) => hole.origins)];
+  if (typeof text === "string") return [];
+  const origins = [...text.marks];
+  for (const piece of text.pieces)
+    if (typeof piece !== "string") for (const origin of piece.origins) origins.push(origin);
+  return origins;
 }
 
 /** The text for a reader, with `*` for each unknown part. */
@@ -186,11 +194,10 @@ export function splitText(text: Text, separator: string | RegExp): Text[] {
   if (typeof text === "string") return text.split(separator);
   const parts: Piece[][] = [[]];
   for (const piece of text.pieces) {
-    const [first = "", ...rest] = typeof piece === "string" ? piece.split(separator) : [piece];
-    parts.at(-1)?.push(first);
-    for (const next of rest) parts.push([next]);
+    if (typeof piece !== "string") parts.at(-1)?.push(piece);
+    else piece.split(separator).forEach((each, index) => (index === 0 ? parts.at(-1)?.push(each) : parts.push([each])));
   }
-  return parts.map((pieces) => concat(new Pattern(pieces, text.marks)));
+  return parts.map((pieces) => concatAll(text.marks.length === 0 ? pieces : [new Pattern(pieces, text.marks)]));
 }
 
 /** Drops characters from the start of the known prefix. */

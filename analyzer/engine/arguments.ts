@@ -94,8 +94,18 @@ function bindRest(trial: Trial, callee: Callee, arg: Arg, words: readonly Text[]
 }
 
 /** Any value that the argument can take. At the start of a run it is `constant`. */
-export function bindUnknown(trial: Trial, callee: Callee, arg: Arg, traits: Pick<Hole, "origins" | "constant">): void {
-  const hole: Hole = { ...traits, id: `argument:${arg.name}`, alphabet: arg.type === "string" ? "any" : "number" };
+export function bindUnknown(
+  trial: Trial,
+  callee: Callee,
+  arg: Arg,
+  { origins, constant }: Pick<Hole, "origins" | "constant">,
+): void {
+  const hole: Hole = {
+    id: `argument:${arg.name}`,
+    origins,
+    alphabet: arg.type === "string" ? "any" : "number",
+    constant,
+  };
   const finite = finiteValues(callee, arg);
   if (arg.rest) {
     const site = { id: hole.id, span: arg.span };

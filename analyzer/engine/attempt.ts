@@ -82,7 +82,7 @@ export function attempt<T>(
       if (thrown !== ENDED) throw thrown;
       if (trial.state.doomed && trial.errors.length > 0) survivors.push({ trial, value: instead(trial) });
     }
-    if (!site.silent) collect(trial, outcome);
+    if (!site.silent && (trial.errors.length > 0 || trial.unknowns.length > 0 || trial.exited)) collect(trial, outcome);
     trials += 1;
     more = advance(script, trial.widths);
     if (more && trials === MAX_TRIALS) {
@@ -101,7 +101,8 @@ export function attempt<T>(
 
 /** The state after some of the trials. Their choices narrow it only if they are not all that there were. */
 export function stateAfter<T>({ input, trials }: Attempt<T>, survivors: readonly Survivor<T>[]): State | undefined {
-  const narrows = trials === 1 || survivors.length < trials;
+  if (trials === 1 && survivors.length === 1) return survivors[0]?.trial.narrowed();
+  const narrows = survivors.length < trials;
   const keepsFiles = !narrows && !survivors.some(({ trial }) => trial.changedFiles);
   let state: State | undefined;
   for (const { trial } of survivors) {

@@ -44,8 +44,11 @@ export interface Context extends Surroundings {
   readonly layers: readonly Restriction[];
 }
 
-function intern(walk: Walk, around: Surroundings): Context {
-  const { rules, held, inTestBody, inHook, sandbox, handled, follows, catching, deadline, headers } = around;
+function intern(walk: Walk, around: Surroundings, change: Partial<Surroundings>): Context {
+  const { rules = around.rules, held = around.held, inTestBody = around.inTestBody, inHook = around.inHook } = change;
+  const { handled = around.handled, follows = around.follows, catching = around.catching } = change;
+  const { sandbox = around.sandbox, headers = around.headers } = change;
+  const deadline = "deadline" in change ? change.deadline : around.deadline;
   const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
   const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${handled}${follows}${rare}`;
   let context = walk.contexts.get(key);
@@ -53,28 +56,47 @@ function intern(walk: Walk, around: Surroundings): Context {
     const manifest = inTestBody ? rules.testManifest : rules.manifest;
     const layers = [...(held && manifest ? [manifest] : []), ...rules.others];
     if (sandbox) layers.push({ source: "sandbox", denies: sandbox });
-    walk.contexts.set(key, (context = { ...around, walk, key, layers }));
+    context = {
+      walk,
+      key,
+      layers,
+      rules,
+      held,
+      inTestBody,
+      inHook,
+      sandbox,
+      handled,
+      follows,
+      catching,
+      deadline,
+      headers,
+    };
+    walk.contexts.set(key, context);
   }
   return context;
 }
 
 export function startContext(walk: Walk, rules: Rules): Context {
-  return intern(walk, {
-    rules,
-    held: false,
-    inTestBody: false,
-    inHook: false,
-    sandbox: undefined,
-    handled: "none",
-    follows: "none",
-    catching: false,
-    deadline: undefined,
-    headers: [],
-  });
+  return intern(
+    walk,
+    {
+      rules,
+      held: false,
+      inTestBody: false,
+      inHook: false,
+      sandbox: undefined,
+      handled: "none",
+      follows: "none",
+      catching: false,
+      deadline: undefined,
+      headers: [],
+    },
+    {},
+  );
 }
 
 export function within(context: Context, change: Partial<Surroundings>): Context {
-  return intern(context.walk, { ...context, ...change });
+  return intern(context.walk, context, change);
 }
 
 export function reaches(reach: Reach, kind: string): boolean {

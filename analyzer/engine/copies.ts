@@ -77,7 +77,7 @@ export function walkParallel(block: Parallel, state: State, context: Context, al
     { span, op: block.kind },
     state,
     context,
-    (trial) => void (max && blockSetting(trial, max, (text) => blockCount("parallel", text))),
+    (trial) => max && blockSetting(trial, max, (text) => blockCount("parallel", text)),
   );
   return andThen(context, opened, (start) => walkBranches(block, start, context, always));
 }

@@ -2,7 +2,6 @@
 import {
   concat,
   type FileKind,
-  type Hole,
   known,
   type Place,
   placeOf,
@@ -29,7 +28,7 @@ import {
   update,
 } from "./file_tree.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "./files.ts";
-import { derive, unknownText } from "./holes.ts";
+import { derive, type HoleTraits, unknownText } from "./holes.ts";
 import { hostFact } from "./host_facts.ts";
 import { set, valuesOf } from "./trie.ts";
 import type { Trial } from "./trial.ts";
@@ -174,7 +173,7 @@ export function setMode(trial: Trial, path: Text, mode: number | undefined): voi
 
 export function makeTemp(trial: Trial, kind: FileKind, prefix: Text): Text {
   const id = `${FRESH_NAME}${trial.holeId()}`;
-  const pathOf = (traits: Partial<Hole>): Text =>
+  const pathOf = (traits: HoleTraits): Text =>
     concat(
       hostFact(trial, "temp_dir"),
       "/",

@@ -20,8 +20,10 @@ import type { FailureDetails, Trial } from "./trial.ts";
 import { isPathChanged } from "./variables.ts";
 
 export function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
-  if (isPathEffect(effect))
-    return { ...effect, place: locate(trial, effect.path, { directory, onLink: effect.onLink }) };
+  if (isPathEffect(effect)) {
+    const { kind, path, onLink, inScript } = effect;
+    return { kind, path, onLink, inScript, place: locate(trial, path, { directory, onLink }) };
+  }
   if (effect.kind !== "spawn") return effect;
   if (isProgramPath(show(effect.program))) return { ...effect, place: locate(trial, effect.program, { directory }) };
   return !effect.displaced && isPathChanged(trial) ? { ...effect, displaced: "maybe" } : effect;
@@ -73,13 +75,13 @@ export function gate(trial: Trial, effects: readonly Effect[], details: FailureD
   const all = effects.map((effect) => located(trial, effect, effect.inScript ? directory : undefined));
   const objections = objectionsTo(trial, all);
   for (const effect of all) {
-    const own = objections.filter((objection) => objection.effect === effect);
-    trial.emit({ kind: "effect", effect, objections: own.length > 0 ? own : undefined });
+    const own = objections.length === 0 ? objections : objections.filter((objection) => objection.effect === effect);
+    trial.emit({ kind: "effect", effect, ungated: false, objections: own.length > 0 ? own : undefined });
   }
   if (objections.length > 0) raise(trial, objections, details);
 }
 
 /** Records an effect that the policy does not see. */
 export function ungated(trial: Trial, effect: Effect): void {
-  trial.emit({ kind: "effect", effect: located(trial, effect), ungated: true });
+  trial.emit({ kind: "effect", effect: located(trial, effect), ungated: true, objections: undefined });
 }

@@ -16,7 +16,7 @@ import {
   UnknownList,
 } from "../../language/mod.ts";
 import type { Unknown } from "../facts.ts";
-import { distinctOrigins, originKey } from "./identity.ts";
+import { distinctOrigins } from "./identity.ts";
 import type { Trial } from "./trial.ts";
 import { carriedOrigins, textOf, tighten } from "./values.ts";
 
@@ -24,15 +24,18 @@ export function directoryHole(id: string, span: Span): Hole {
   return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
 }
 
-const verifiedSlot = (trial: Trial, origin: Origin): number =>
-  trial.walk.slots.knowledge(`verified:${originKey({ ...origin, decoded: false, verified: false })}`);
+const verifiedSlot = ({ walk }: Trial, { name, span }: Origin): number =>
+  walk.slots.knowledge(`verified:${span.start}:${name}`);
+
+export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constant">>;
 
 /** Unknown text that enters at this statement. */
-export function unknownText(trial: Trial, source: Source, name: string, traits?: Partial<Hole>): Pattern {
+export function unknownText(trial: Trial, source: Source, name: string, traits: HoleTraits = {}): Pattern {
   const origin = { source, name, span: trial.site.span };
   // Fetching again undoes an earlier hash check.
   if (source === "network" && trial.walk.settings.followPrograms) trial.write(verifiedSlot(trial, origin), undefined);
-  return new Pattern([{ id: traits?.id ?? trial.holeId(), origins: [origin], alphabet: "any", ...traits }]);
+  const { id = trial.holeId(), alphabet = "any", not, constant } = traits;
+  return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
 }
 
 export function derive(trial: Trial, from: readonly Abstract[], how: Derivation = {}, decodes = false): Pattern {
@@ -113,7 +116,8 @@ function knownOf(trial: Trial, hole: Hole): Abstract | undefined {
 
 /** The value, with all that conditions have shown about the run's constants. */
 export function withKnowledge(trial: Trial, value: Abstract): Abstract {
-  if (!(value instanceof Pattern)) return value;
+  if (!(value instanceof Pattern) || !value.pieces.some((piece) => typeof piece === "object" && piece.constant))
+    return value;
   const holes = holesOf(value);
   const learnt = holes.map((hole) => knownOf(trial, hole));
   if (learnt.every((each) => each === undefined)) return value;

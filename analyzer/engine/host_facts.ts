@@ -58,12 +58,17 @@ export function platformName(trial: Trial, name: PlatformFact): string {
 
 /** Whether the system is known to be Windows, without asking. */
 export function isKnownWindows(trial: Trial): boolean {
-  return platformText(trial, "os") === "windows";
+  const { host, slots } = trial.walk;
+  const os = host?.os ?? trial.peek(slots.knowledge("os"));
+  return os === "windows";
 }
 
 /** Only a simulation compares paths as text closely enough to try both styles for every path op. */
 export function pathStyle(trial: Trial): PathStyle {
-  return (trial.walk.host ? isPlatform(trial, "os", "windows") : isKnownWindows(trial)) ? "windows" : "posix";
+  const { host } = trial.walk;
+  return (host && host.os === undefined ? isPlatform(trial, "os", "windows") : isKnownWindows(trial))
+    ? "windows"
+    : "posix";
 }
 
 /** A path that is read differently on Windows is tried both ways. */
@@ -106,6 +111,7 @@ export function hostVariable(trial: Trial, name: Text): Text | undefined {
 
 /** As `hostVariable`, for an op that consults a variable as a fact about the machine. */
 export function wellKnownVariable(trial: Trial, name: string): Text {
+  trial.walk.asked.variables.add(name);
   const value = hostVariable(trial, name) ?? "";
   const hole = loneHole(value);
   return hole && !hole.directory && !trial.walk.host
@@ -168,6 +174,7 @@ export function describedProgram(trial: Trial, program: Text): boolean | undefin
 const FOUND_IN = "directory on the PATH";
 
 export function findProgram(trial: Trial, name: Text, pathChanged: boolean): Text | undefined {
+  if (typeof name === "string") trial.walk.asked.programs.add(name);
   const about = [{ kind: "program", name: show(name) } as const, ...unknownsIn(trial, name)];
   const described = pathChanged ? undefined : describedProgram(trial, name);
   const isOneQuestion = known(name) !== undefined && !pathChanged;

@@ -69,6 +69,9 @@ function begin(program: Program, settings: Settings): { initial: State; base: Co
     constants: new Map(),
     scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
     namesRead: new Set(),
+    asked: { programs: new Set(), variables: new Set() },
+    fixedRules: new Map(),
+    fileNumbers: new Map(program.files.map((file, index) => [file, index])),
     finished: [],
     frame: openFrame(top, initial, "entry"),
     round: 1,
@@ -137,5 +140,12 @@ export function analyze(program: Program, settings: Settings = {}): Analysis {
     if (!walk.memos.has(callee)) entries.push(walkEntry({ callee, role: "orphan" }, initial, base));
   }
   const topLevel = walkTopLevel(initial, base);
-  return { program, entries, activations: reachable(entries, walk.finished), topLevel, namesRead: walk.namesRead };
+  return {
+    program,
+    entries,
+    activations: reachable(entries, walk.finished),
+    topLevel,
+    namesRead: walk.namesRead,
+    asked: walk.asked,
+  };
 }

@@ -98,6 +98,7 @@ export function addOutcome(context: Context, into: Outcome, from: Outcome): Outc
 export function andThen(context: Context, first: Outcome, then: (state: State) => Outcome): Outcome {
   if (!first.next) return first;
   const second = then(first.next);
+  if (!(first.error ?? first.exit ?? first.return ?? first.break ?? first.continue)) return second;
   const both = goOn(second.next, second.value);
   addExits(context, both, first);
   addExits(context, both, second);
@@ -105,14 +106,21 @@ export function andThen(context: Context, first: Outcome, then: (state: State) =
 }
 
 export function mapStates(outcome: Outcome, change: (state: State) => State): Outcome {
-  const changed = { ...outcome };
-  for (const way of WAYS) changed[way] &&= change(changed[way]);
-  return changed;
+  return {
+    next: outcome.next && change(outcome.next),
+    break: outcome.break && change(outcome.break),
+    continue: outcome.continue && change(outcome.continue),
+    return: outcome.return && change(outcome.return),
+    exit: outcome.exit && change(outcome.exit),
+    error: outcome.error && change(outcome.error),
+    failures: outcome.failures,
+    value: outcome.value,
+  };
 }
 
 /** Whether a real run can leave without an error. */
 export function canSucceed(outcome: Outcome): boolean {
-  return WAYS.some((way) => way !== "error" && outcome[way]?.doomed === false);
+  return outcome.next?.doomed === false || WAYS.some((way) => way !== "error" && outcome[way]?.doomed === false);
 }
 
 /** Whether the walk is sure to go on to the next statement, obstacles aside. */

@@ -41,6 +41,7 @@ export interface Start extends RunOptions {
 
 /** A capitalised binding reaches programs, so one that loads code is gated as they start. */
 export function checkExportedBindings(trial: Trial): void {
+  if (trial.walk.slots.loaders.length === 0) return;
   const loaders = trial.walk.slots.loaders.filter((name) => bindingOf(trial, name) !== undefined);
   gate(trial, loaders.map(passesEnv));
 }

@@ -4,20 +4,22 @@ import {
   flagRestrictions,
   isProgramPath,
   known,
+  loneHole,
   type Manifest,
   manifestRestriction,
   type Place,
   placeOf,
   placeText,
   type Restriction,
+  type SourceFile,
   type Text,
   withTestDirectories,
   type Word,
   type WordRequirement,
-  loneHole,
 } from "../../language/mod.ts";
 import { attempt } from "./attempt.ts";
 import { requirePlatform } from "./calls.ts";
+import { CWD } from "./cells.ts";
 import { type Context, type Rules, within } from "./context.ts";
 import { MISSING } from "./file_tree.ts";
 import { nodeAt } from "./files.ts";
@@ -25,6 +27,7 @@ import { besideFile, describedProgram, hostFact, hostVariable, workingDirectory 
 import { dataKey } from "./identity.ts";
 import type { State } from "./state.ts";
 import type { Trial } from "./trial.ts";
+import { get } from "./trie.ts";
 import { mergeTexts } from "./values.ts";
 import type { Walk } from "./walk.ts";
 import { wordText } from "./words.ts";
@@ -70,6 +73,25 @@ function onlyText(
 
 /** Fills the manifest in the state in which the invoked command starts. */
 export function fillRules(manifest: Manifest, state: State, context: Context, hasOwnDirectory: boolean): FilledRules {
+  const { fixedRules } = context.walk;
+  const words = [...manifest.host, ...manifest.read, ...manifest.write];
+  const isFixed =
+    get(state.cells, CWD) === undefined &&
+    words.every(
+      ({ value }) =>
+        value.kind === "literal" || (value.kind === "name" && isFixedName(value.name, state, context.walk)),
+    );
+  const filled =
+    (isFixed ? fixedRules.get(hasOwnDirectory) : undefined) ?? fillAnew(manifest, state, context, hasOwnDirectory);
+  if (isFixed) fixedRules.set(hasOwnDirectory, filled);
+  return filled;
+}
+
+function isFixedName(name: string, state: State, { program, slots }: Walk): boolean {
+  return get(state.cells, slots.binding(name)) === undefined && program.globals.get(name)?.value.kind === "literal";
+}
+
+function fillAnew(manifest: Manifest, state: State, context: Context, hasOwnDirectory: boolean): FilledRules {
   const { walk } = context;
   const { others } = context.rules;
   const here = { span: walk.frame.activation.callee.span };
@@ -91,7 +113,7 @@ export function fillRules(manifest: Manifest, state: State, context: Context, ha
     fill: (word: Word) => texts.get(word),
     locate: (path: Text) =>
       placeOf(path, /^[A-Za-z]:/.test(known(path) ?? "") && !walk.host?.os ? "windows" : walk.start.style, directory),
-    locateBeside: (file: Parameters<typeof besideFile>[1], path: string) => besideFile(walk, file, path),
+    locateBeside: (file: SourceFile, path: string) => besideFile(walk, file, path),
   };
   const filled = manifestRestriction(manifest, filling);
   const none = { ...manifest, bin: [], env: [], host: [], read: [], write: [] };

@@ -21,9 +21,10 @@ function walkAssign({ name, value }: Assign, state: State, context: Context, alw
   if (settings.onValue && outcome.next)
     for (const each of cell.alternatives) settings.onValue(name.text, name.span, each);
   outcome.next &&= withCell(outcome.next, slots.binding(name.text), {
-    ...cell,
+    alternatives: cell.alternatives,
     absent: false,
     version: freshVersion(),
+    cases: cell.cases,
   });
   return outcome;
 }

@@ -18,6 +18,7 @@ import { type Frame, isOverBudget, type Walk } from "./walk.ts";
 /** How often a simulation follows a recursion with known values before it generalises. */
 const EXACT_RECURSION = 100;
 const KEPT_SUMMARIES = 6;
+const FACTS_PER_VISIT = 8;
 
 interface Summary {
   readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "height">;
@@ -67,7 +68,9 @@ export function openFrame(
 export function closeFrame(walk: Walk, { activation, repeated, visit }: Frame): void {
   const seen = new Set<string>();
   const isFirst = (fact: Fact): boolean => !repeated.has(fact.span) || seen.size < seen.add(dataKey(fact)).size;
-  if (repeated.size > 0) activation.facts.splice(0).forEach((fact) => isFirst(fact) && activation.facts.push(fact));
+  // A few twins do no harm, and finding them costs more than reading them.
+  if (activation.facts.length > FACTS_PER_VISIT * (activation.visits.size + 1))
+    activation.facts.splice(0).forEach((fact) => isFirst(fact) && activation.facts.push(fact));
   activation.failures.push(...visit.own);
   walk.finished.push(activation);
 }

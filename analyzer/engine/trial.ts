@@ -67,8 +67,9 @@ export class Trial {
   /** Answers that must stay the same within the statement, but need not afterwards. */
   answers: Map<unknown, Abstract> | undefined;
   private readonly script: readonly number[];
-  private readonly picks = new Map<number, Pick>();
+  private picks: Map<number, Pick> | undefined;
   private readonly fileLessons: Lesson[] = [];
+  private isNarrowed = false;
   private breadth = 1;
   private holes = 0;
 
@@ -96,8 +97,8 @@ export class Trial {
 
   /** An id for a hole that this statement makes. */
   holeId(): string {
-    const { span } = this.site;
-    return `${this.walk.program.files.indexOf(span.file)}:${span.start}.${(this.holes += 1)}`;
+    const { file, start } = this.site.span;
+    return `${this.walk.fileNumbers.get(file)}:${start}.${(this.holes += 1)}`;
   }
 
   /** One of the values, or all of them merged if the statement has too many ways already. */
@@ -115,24 +116,35 @@ export class Trial {
     return value;
   }
 
+  private pick(slot: number, pick: Pick): void {
+    (this.picks ??= new Map()).set(slot, pick);
+    this.isNarrowed ||= pick.narrows;
+  }
+
   /** What a cell holds in this trial; `undefined` if it is not there. */
   read(slot: number): Abstract | undefined {
     this.dependencies += 1;
-    const picked = this.picks.get(slot);
+    const picked = this.picks?.get(slot);
     if (picked) return picked.value;
     const cell = readCell(this.walk, this.state, slot);
     if (!cell) return undefined;
     const value = cell.absent && this.either() ? undefined : this.valueOf(cell);
     const narrows =
       cell.absent || (cell.alternatives.length > 1 && value !== undefined && cell.alternatives.includes(value));
-    this.picks.set(slot, { version: cell.version, value, narrows });
+    this.pick(slot, { version: cell.version, value, narrows });
     return value;
+  }
+
+  /** A cell's value if it has only one, without trying each. */
+  peek(slot: number): Abstract | undefined {
+    const cell = readCell(this.walk, this.state, slot);
+    return cell && (cell.absent || cell.alternatives.length > 1) ? this.picks?.get(slot)?.value : this.read(slot);
   }
 
   write(slot: number, value: Abstract | undefined): void {
     // Removing a cell that is not there changes nothing here, but would for another caller.
     if (value === undefined) readCell(this.walk, this.state, slot);
-    this.picks.delete(slot);
+    this.picks?.delete(slot);
     const cell = value === undefined ? undefined : cellOf(value);
     this.state = withCell(this.state, slot, cell && isKnowledge(slot) ? { ...cell, version: 0 } : cell);
   }
@@ -140,17 +152,17 @@ export class Trial {
   /** From here on, a fact about the host is known to be this. */
   learn(slot: number, value: Abstract): void {
     readCell(this.walk, this.state, slot);
-    this.picks.set(slot, { version: 0, value, narrows: true });
+    this.pick(slot, { version: 0, value, narrows: true });
   }
 
   /** From here on, a hole is known to be this, in every binding that the statement took it from. */
   refine(hole: Hole, better: Abstract): void {
     if (hole.constant) return this.learn(this.walk.slots.knowledge(hole.id), better);
-    for (const [slot, { version, value }] of this.picks) {
+    for (const [slot, { version, value }] of this.picks ?? []) {
       if (!(value instanceof Pattern) || !holesOf(value).includes(hole)) continue;
       const text: Text = better instanceof Pattern ? better : typeof better === "object" ? value : String(better);
       const isWhole = value.pieces.length === 1 && value.marks.length === 0;
-      this.picks.set(slot, {
+      this.pick(slot, {
         version,
         value: isWhole ? better : mapHoles(value, (each) => (each === hole ? text : each)),
         narrows: true,
@@ -167,11 +179,11 @@ export class Trial {
     const { slot, version, value: learnt } = lesson;
     const cell = readCell(this.walk, this.state, slot);
     if (learnt === undefined || (!isKnowledge(slot) && cell?.version !== version)) return;
-    const isOffered = !this.picks.has(slot) && cell?.alternatives.some((value) => isSameValue(value, learnt));
+    const isOffered = !this.picks?.has(slot) && cell?.alternatives.some((value) => isSameValue(value, learnt));
     const current = isOffered ? undefined : this.read(slot);
     const value = current === undefined ? learnt : meet(current, learnt);
     if (value === undefined) throw ENDED;
-    this.picks.set(slot, { version, value, narrows: true });
+    this.pick(slot, { version, value, narrows: true });
   }
 
   /** The files, for a step whose result depends on them. */
@@ -192,7 +204,7 @@ export class Trial {
   }
 
   lessons(): Lesson[] {
-    const narrowed = [...this.picks].filter(([, { narrows }]) => narrows);
+    const narrowed = [...(this.picks ?? [])].filter(([, { narrows }]) => narrows);
     return [
       ...narrowed.map(([slot, { version, value }]) => ({ kind: "cell", slot, version, value }) as const),
       ...this.fileLessons,
@@ -201,8 +213,9 @@ export class Trial {
 
   /** A state of this trial, with its cells narrowed to what the trial chose and learnt. */
   narrowed(state: State = this.state): State {
+    if (!this.isNarrowed) return state;
     let result = state;
-    for (const [slot, { version, value, narrows }] of this.picks) {
+    for (const [slot, { version, value, narrows }] of this.picks ?? []) {
       const cell = narrows ? get(state.cells, slot) : undefined;
       if (!narrows || (!isKnowledge(slot) && cell?.version !== version)) continue;
       result = withCell(
@@ -214,10 +227,11 @@ export class Trial {
     return result;
   }
 
+  /** Takes over the object. */
   emit(fact: FactBody): void {
     this.dependencies += 1;
     const { span, op, silent } = this.site;
-    if (!silent) this.walk.frame.activation.facts.push({ ...fact, span, op });
+    if (!silent) this.walk.frame.activation.facts.push(Object.assign(fact, { span, op }));
   }
 
   private record(kind: Raised["kind"], message: string, details: FailureDetails): void {

@@ -1,10 +1,21 @@
 // What one analysis shares: its settings, its budget, and the activation that it is in.
-import type { Command, Global, Place, Program, Span, Template, Text, Value } from "../../language/mod.ts";
+import {
+  type Command,
+  type Global,
+  type Place,
+  type Program,
+  type SourceFile,
+  type Span,
+  type Template,
+  type Text,
+  type Value,
+} from "../../language/mod.ts";
 import type { Activation, Visit } from "../facts.ts";
 import type { DescribedHost, Settings } from "../settings.ts";
 import type { Slots } from "./cells.ts";
 import type { Context, Rules } from "./context.ts";
 import type { Outcome } from "./outcome.ts";
+import { type FilledRules } from "./rules.ts";
 import type { State } from "./state.ts";
 import type { Memo } from "./summaries.ts";
 
@@ -37,6 +48,7 @@ export interface Walk {
   /** Present in a simulation. */
   readonly host: DescribedHost | undefined;
   readonly slots: Slots;
+  readonly fileNumbers: ReadonlyMap<SourceFile, number>;
   /** The directory that the run starts in, and the invoked file's. */
   readonly start: Place;
   readonly scriptDirectory: Text;
@@ -46,6 +58,9 @@ export interface Walk {
   /** Top-level bindings whose values depend on nothing. */
   readonly constants: Map<Global, Value>;
   readonly namesRead: Set<string>;
+  readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
+  /** The manifest as filled, where that depends on nothing; by whether the run has a temporary directory of its own. */
+  readonly fixedRules: Map<boolean, FilledRules>;
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];
   frame: Frame;

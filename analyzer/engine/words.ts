@@ -112,11 +112,14 @@ export function wordText(trial: Trial, word: Word): Text {
 
 /** The argv slots that these words fill. A hole with `spread` is any number of them. */
 export function wordSlots(trial: Trial, words: readonly Word[]): Text[] {
-  return words.flatMap((word): readonly Text[] => {
+  const slots: Text[] = [];
+  for (const word of words) {
     const value = wordValue(trial, word);
-    if (value instanceof UnknownList) return [spreadOf(value)];
-    return value instanceof Pattern ? [value] : slotsOf(value);
-  });
+    if (typeof value === "string" || value instanceof Pattern) slots.push(value);
+    else if (value instanceof UnknownList) slots.push(spreadOf(value));
+    else for (const slot of slotsOf(value)) slots.push(slot);
+  }
+  return slots;
 }
 
 export function bind(trial: Trial, name: string, value: Abstract, note?: () => string): void {
