@@ -320,3 +320,44 @@ test("check() cannot be told to ignore what stops the load", () => {
     ["import"],
   );
 });
+
+checks(
+  "declaring one package manager is enough",
+  requires('bin "dpkg"') + command("a", 'if pkg_installed jq\nprint "there"\nend'),
+);
+
+checks(
+  "a guard against what cannot happen is no dead code",
+  command(
+    "a",
+    'match stage\ncase dev\nprint 1\nelse\nfail "unknown stage"\nend',
+    "arg stage\ntype string\nchoices dev\nend",
+  ),
+);
+
+checks(
+  "lacking every package manager is one fault",
+  requires() + command("a", "pkg_install jq #! error bin_not_declared"),
+);
+
+checks(
+  "known text that a pure op cannot read is a fault",
+  command(
+    "a",
+    `
+_a = json_parse "{oops" #! error bad-literal
+_b = format "%s %s" "one" #! error bad-literal
+_c = json_get '{"a": 1}' "b"`,
+  ),
+);
+
+checks(
+  "a template's words are counted",
+  "template pair\narg left string\ndo\nprint left\nend\nend\n" +
+    command("a", "pair 1 2 #! error arity\npair #! error bad-call\npair 1"),
+);
+
+checks(
+  "a top-level binding is checked though only programs get it",
+  'OUT = "${biuld}/x" #! error unresolved-name\nOK = "${os}-${REGION}"\n' + command("a", "make"),
+);

@@ -1,5 +1,5 @@
 // The engine's facts, indexed for the rules.
-import type { Note, Program, Statement } from "../../language/mod.ts";
+import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import type { Activation, Analysis, Entry, Failure, Visit } from "../facts.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./rule.ts";
@@ -31,12 +31,22 @@ function callsLeadingTo(activation: Activation): { readonly span: Note["span"]; 
   return calls;
 }
 
+/** Refines the engine's verdict: a pure op can only blame its arguments, and a template's are plain positionals. */
+function withFault(failure: Failure, visit: Visit | undefined): Failure {
+  const { kind, fault, definite, op } = failure;
+  if (kind === "bad_value" && definite && !fault && findOp(op)?.kind === "pure")
+    return { ...failure, fault: "bad-literal" };
+  const call = visit?.statement;
+  const isSurplus = call?.kind === "template" && call.args.length > call.template.args.length;
+  return fault === "bad-call" && isSurplus ? { ...failure, fault: "arity" } : failure;
+}
+
 export function gatherEvidence(analysis: Analysis): Evidence {
   const { program, entries, activations } = analysis;
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();
   const add = (failures: readonly Failure[], activation: Activation, visit?: Visit): void => {
-    for (const failure of failures)
+    for (const failure of failures.map((each) => withFault(each, visit)))
       if (failure.fault ?? failure.obstacle) incidents.push({ failure, activation, visit });
   };
   for (const { preflight, activation } of entries) add(preflight, activation);

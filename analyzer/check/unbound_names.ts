@@ -46,6 +46,35 @@ function awaitsCaller(
   return entry.activation.callee.kind === "template" || name.startsWith("hook.") || bound.has(name.replace(/\..*/, ""));
 }
 
+/** The next step, where the name itself shows what went wrong. */
+function helpFor(name: string, bound: ReadonlyMap<string, Span>): string | undefined {
+  if (name === "proxy_args") return "add the `proxy_args` modifier to the command";
+  if (/[^\w.-]/.test(name))
+    return "a placeholder holds only a name: use `env_default` for a fallback, or `\\${…}` to leave it to the shell";
+  return bound.has(name) ? undefined : suggestion(nearNames(name, [...bound.keys(), ...AUTO_BOUND.keys()]));
+}
+
+/** A top-level binding is filled only where it is used, so the engine does not see the fault in one that is not. */
+export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
+  const { globals, manifest } = evidence.program;
+  for (const { value, uses, name: own } of globals.values()) {
+    const words = evidence.names.has(own.text) ? [] : value.kind === "op" ? value.args : [value];
+    const parts = words.flatMap((word) =>
+      word.kind === "interpolated" ? word.parts : word.kind === "placeholder" ? [word] : [],
+    );
+    for (const { name, span } of parts.filter((part) => typeof part !== "string")) {
+      if (
+        uses.has(name) ||
+        AUTO_BOUND.has(name) ||
+        !/[a-z]/.test(name) ||
+        manifest?.env.some((entry) => entry.name === name)
+      )
+        continue;
+      yield { message: `\`${name}\` is not bound here`, span, help: helpFor(name, boundNames(evidence)) };
+    }
+  }
+}
+
 const found = new WeakMap<Evidence, UnboundName[]>();
 
 function findUnbound(evidence: Evidence): UnboundName[] {
@@ -53,7 +82,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   if (incidents.length === 0) return [];
   const bound = boundNames(evidence);
   const declared = new Set(evidence.program.manifest?.env.map(({ name }) => name));
-  const near = new Map<string, string | undefined>();
+  const helps = new Map<string, string | undefined>();
   return incidents.flatMap((incident): UnboundName[] => {
     const { failure, visit, activation } = incident;
     const { name = "", span } = failure;
@@ -61,7 +90,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
     const visits = (visit && evidence.visits.get(visit.statement)) ?? [];
     const isSometimesBound = visit ? visits.some((each) => findsName(each, name)) : !failure.definite;
     const place = bound.get(name);
-    if (!place && !near.has(name)) near.set(name, suggestion(nearNames(name, [...bound.keys(), ...AUTO_BOUND.keys()])));
+    if (!helps.has(name)) helps.set(name, helpFor(name, bound));
     const notes = [
       ...(place ? [{ span: place, text: isSometimesBound ? "bound here" : "this binding does not reach it" }] : []),
       ...callNotes(activation),
@@ -70,7 +99,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
     const message = isSometimesBound
       ? `\`${name}\` is not bound on every path to this line`
       : `\`${name}\` is not bound here`;
-    return [{ name, isSometimesBound, severity, message, span, notes, help: near.get(name) }];
+    return [{ name, isSometimesBound, severity, message, span, notes, help: helps.get(name) }];
   });
 }
 

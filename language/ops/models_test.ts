@@ -34,7 +34,7 @@ const piece = fc.oneof(
 );
 const partlyKnown = fc
   .array(piece, { minLength: 1, maxLength: 4 })
-  .map((pieces) => [concatAll(pieces.map(([shown]) => shown)), pieces.map(([, real]) => real).join("")]);
+  .map((pieces) => [concatAll(pieces.map(([shown]) => shown)), concatAll(pieces.map(([, real]) => real))]);
 
 const ARITIES = {
   trim: 1,

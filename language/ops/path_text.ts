@@ -5,7 +5,8 @@ import {
   concat,
   dropPrefix,
   joinTexts,
-  loneHole, mapLiterals,
+  loneHole,
+  mapLiterals,
   mayBe,
   piecesOf,
   prefixOf,
@@ -40,7 +41,12 @@ export function isAbsolutePath(path: Text, style: PathStyle): boolean {
 
 /** Whether what stands between two separators is certain to be a real name: not empty, `.` or `..`. */
 export function survivesCleaning(name: Text): boolean {
-  return isPlainSegment(name) && !mayBe(name, "") && !mayBe(name, ".") && (loneHole(name) !== undefined || !mayBe(name, ".."));
+  return (
+    isPlainSegment(name) &&
+    !mayBe(name, "") &&
+    !mayBe(name, ".") &&
+    (loneHole(name) !== undefined || !mayBe(name, ".."))
+  );
 }
 
 /** Resolves `.`, `..` and doubled separators. A `..` after unknown text that may hold a separator stays. */

@@ -1,25 +1,26 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { effectKinds } from "../../cli/help/op_facts.ts";
 import { OPS } from "../../language/mod.ts";
-import { checkReference } from "../../scripts/references/check.ts";
-import { FAMILY_NOTES, opReference } from "../../scripts/references/ops.ts";
-import { project, ROOT } from "../support/mod.ts";
+import { references } from "../../scripts/references/mod.ts";
+import { FAMILY_NOTES } from "../../scripts/references/ops.ts";
+import { project } from "../support/mod.ts";
 
-test("the generated references are current", () => {
+test("the generated references are current", async () => {
   const hint = "run: node --import tsx scripts/generate_references.ts";
-  assert.ok(readFileSync(join(ROOT, "docs/ops.md"), "utf8") === opReference(), hint);
-  assert.ok(readFileSync(join(ROOT, "docs/check.md"), "utf8") === checkReference(), hint);
+  for (const { url, text } of await references()) assert.ok(readFileSync(url, "utf8") === text, hint);
   assert.deepEqual(new Set(OPS.map(({ family }) => family)), new Set(Object.keys(FAMILY_NOTES)));
 });
 
-const commandOf = (op) => `command try_${op.name}\n    do\n        ${op.example}\n    end\nend\n`;
+const commandOf = (op) => `command example_${op.name}\n    do\n        ${op.example}\n    end\nend\n`;
 
 test("every op's example passes --check", () => {
-  const { status, stdout } = project(OPS.map(commandOf).join("\n")).run(["--check"]);
-  assert.equal(status, 0, stdout);
+  const { stdout } = project(OPS.map(commandOf).join("\n")).run(["--check", "--json"]);
+  assert.deepEqual(
+    JSON.parse(stdout).diagnostics.filter(({ severity }) => severity === "error"),
+    [],
+  );
 });
 
 /** Each example runs in a folder of its own, so none depends on another. */

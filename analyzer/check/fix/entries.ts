@@ -57,7 +57,8 @@ function wayFrom(start: Place, place: Place): readonly Text[] | undefined {
   return [...rest.map(() => ".."), ...place.segments.slice(parting)];
 }
 
-function knownStart(names: readonly Text[]): string[] {
+/** The names before the first unknown one. */
+export function knownStart(names: readonly Text[]): string[] {
   const end = names.findIndex((name) => typeof name !== "string");
   return names.slice(0, end < 0 ? undefined : end).map(show);
 }

@@ -6,6 +6,11 @@ import {
   type Note,
   type Objection,
   type Place,
+  type Restriction,
+  contains,
+  isPathEffect,
+  matchesHost,
+  mapHoles,
   show,
   showPlace,
   type Span,
@@ -15,7 +20,7 @@ import type { Activation, Analysis, Entry, Fact } from "../../facts.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { createSpeller } from "../misspelling.ts";
-import { entryFor, type ManifestEntry } from "./entries.ts";
+import { entryFor, knownStart, type ManifestEntry } from "./entries.ts";
 
 /** A root that is declared only for the analysis. Where it lands shows where each command starts. */
 export const PROBE_NAME = ".perch-fix-probe";
@@ -31,14 +36,20 @@ function startOf({ manifest }: Entry): Place | undefined {
   return probe && { ...probe, segments: probe.segments.slice(0, -1) };
 }
 
+interface Group {
+  readonly start: Place;
+  readonly manifest: Restriction;
+  readonly activations: Set<Activation>;
+}
+
 /** Entries by the directory that they start in, each group with all that it calls. */
-function groupByStart(entries: readonly Entry[]): { start: Place; activations: Set<Activation> }[] {
-  const groups = new Map<string, { start: Place; activations: Set<Activation> }>();
+function groupByStart(entries: readonly Entry[]): Group[] {
+  const groups = new Map<string, Group>();
   for (const entry of entries) {
     const start = startOf(entry);
     // What nothing calls cannot run, so it needs nothing.
-    if (!start || entry.role === "orphan") continue;
-    const group = groups.get(showPlace(start)) ?? { start, activations: new Set() };
+    if (!start || !entry.manifest || entry.role === "orphan") continue;
+    const group = groups.get(showPlace(start)) ?? { start, manifest: entry.manifest, activations: new Set() };
     groups.set(showPlace(start), group);
     group.activations.add(entry.activation);
   }
@@ -100,6 +111,27 @@ function objectionTo(fact: Fact): Objection | undefined {
   return objections.find(({ source }) => source === "manifest");
 }
 
+/** Whether the manifest covers all that is known of a use. Its unknown part may still stray, and the run will refuse that. */
+function isBoundedAlready(
+  { effect, verdict }: Objection,
+  { bins = [], hosts = [], read = [], write = [] }: Restriction,
+): boolean {
+  if (verdict === "refused") return false;
+  if (effect.kind === "spawn") return bins.includes(show(effect.program));
+  if (effect.kind === "connect")
+    return hosts.some(
+      (host) =>
+        matchesHost(
+          host,
+          mapHoles(effect.host ?? "", () => "x"),
+          effect.port,
+        ) === "yes",
+    );
+  if (!isPathEffect(effect) || !effect.place) return false;
+  const place = { ...effect.place, segments: knownStart(effect.place.segments) };
+  return [...write, ...(effect.kind === "read" ? read : [])].some((root) => contains(root, place) === "yes");
+}
+
 /** With `keepsRefusals`, one that the file handles or ignores is taken to be meant. */
 export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor: (span: Span) => boolean): Needs {
   const { program } = analysis;
@@ -114,7 +146,7 @@ export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor
       text: `no \`${need.kind}\` entry was written for "${need.name}": ${why}`,
     });
   };
-  for (const { start, activations } of groupByStart(analysis.entries)) {
+  for (const { start, manifest, activations } of groupByStart(analysis.entries)) {
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
       for (const fact of activation.facts) {
@@ -127,6 +159,7 @@ export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor
           fact.op === "exec" &&
           !/^(\w+\s*=\s*)?exec\s/.test(spanText(fact.span));
         const meant = isBare ? intended(entry.value, activation.callee) : undefined;
+        if (isBoundedAlready(objection, manifest)) continue;
         if ("why" in entry) leave(fact.span, objection, entry.why);
         else if (meant !== undefined) leave(fact.span, objection, `it looks like a misspelling of \`${meant}\``);
         else if (handled?.has(lineKey(fact.span)))

@@ -1,7 +1,18 @@
 // The five kinds of use outside the manifest. They differ only in their words.
-import { definiteProblems } from "../evidence.ts";
+import { findOp } from "../../../language/mod.ts";
+import { definiteProblems, type Incident } from "../evidence.ts";
 import { createSpeller } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
+
+/**
+ * An op such as `pkg_install` picks its program by the host. Declaring one of them says which host is meant, and
+ * lacking them all is one fault.
+ */
+function isForAnotherHost({ failure, visit }: Incident): boolean {
+  const takesProgram = findOp(failure.op)?.params.some(({ name, type }) => name === "bin" || type === "script") ?? true;
+  if (failure.kind !== "bin_not_declared" || takesProgram || !visit) return false;
+  return visit.succeeds || failure !== visit.own.find(({ kind }) => kind === failure.kind);
+}
 
 function notDeclared(entry: string, summary: string, detail: string, line: string): CheckRule {
   const code = `${entry}_not_declared`;
@@ -15,7 +26,7 @@ function notDeclared(entry: string, summary: string, detail: string, line: strin
     check(evidence) {
       const intended = createSpeller(evidence.program);
       return definiteProblems(
-        evidence,
+        { ...evidence, incidents: evidence.incidents.filter((incident) => !isForAnotherHost(incident)) },
         ({ kind, obstacle }) => kind === code && obstacle?.source === "manifest",
         ({ failure: { obstacle, op }, activation }) => {
           const meant =

@@ -38,7 +38,14 @@ function* deadLines(block: Block, evidence: Evidence, followsValues: boolean, in
       ) ?? false;
     for (const child of childBlocks(statement)) {
       const [first] = child;
-      if (first && isSound && !evidence.visits.has(first) && isDecidedHere(statement, evidence)) {
+      // A branch that only fails is a guard against what should not happen.
+      if (
+        first &&
+        !(first.kind === "op" && stops(first)) &&
+        isSound &&
+        !evidence.visits.has(first) &&
+        isDecidedHere(statement, evidence)
+      ) {
         yield {
           message: "this branch can never run",
           span: first.span,

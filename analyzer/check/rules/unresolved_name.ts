@@ -1,5 +1,5 @@
 import { type CheckRule, inCommand } from "../rule.ts";
-import { unboundNames } from "../unbound_names.ts";
+import { unboundAtTopLevel, unboundNames } from "../unbound_names.ts";
 
 export const unresolvedName: CheckRule = {
   code: "unresolved-name",
@@ -9,5 +9,8 @@ export const unresolvedName: CheckRule = {
     "The line would raise `unresolved_var`. Bindings are followed through calls in both directions. A name with no lower-case letter is taken for a variable of the host, and a template that nothing calls may use its future caller's names.",
   help: "assign it first or declare it as an `arg`; for a literal `${…}`, write `\\${…}`",
   example: inCommand('print "built ${target}"'),
-  check: (evidence) => unboundNames(evidence).filter(({ isSometimesBound }) => !isSometimesBound),
+  check: (evidence) => [
+    ...unboundNames(evidence).filter(({ isSometimesBound }) => !isSometimesBound),
+    ...unboundAtTopLevel(evidence),
+  ],
 };
