@@ -1,6 +1,6 @@
 import {
   concat,
-  holesOf,
+  holesOf, known,
   mapHoles,
   mayBeEmpty,
   type Place,
@@ -22,7 +22,7 @@ const DISK = /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|\
 function vital(place: Place): string | undefined {
   // A literal `*` is a glob for everything there; an unknown name is just one entry.
   const segments = [...place.segments];
-  while (typeof segments.at(-1) === "string" && /^\.?\*+$|^\*\.\*$/.test(String(segments.at(-1)))) segments.pop();
+  while (/^\.?\*+$|^\*\.\*$/.test(known(segments.at(-1) ?? "") ?? "")) segments.pop();
   const path = normalPath({ ...place, segments });
   if (/^(?:[A-Z]:)?\/$/.test(path)) return "the whole file system";
   if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";

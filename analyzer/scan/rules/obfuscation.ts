@@ -5,7 +5,7 @@ import { firstDecoded, holesInCode, marksOf } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
 const HIDDEN = /[\p{Default_Ignorable_Code_Point}\u2028\u2029\0-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)/gu;
-const JOINER = /[\u200c\u200d\ufe0e\ufe0f\u200e\u200f\u061c]/;
+const JOINER = /[\u200c-\u200f\u061c]|\ufe0e|\ufe0f/;
 /** Emoji, and scripts other than Latin, need joiners, variation selectors and direction marks. */
 const TAKES_JOINER = /(?:[^\p{ASCII}\p{Script=Latin}\p{Default_Ignorable_Code_Point}]\ufe0f?)$/u;
 const KEYCAP = "\ufe0f\u20e3";

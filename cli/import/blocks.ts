@@ -1,0 +1,139 @@
+// Lists of statements. What has no exact counterpart in perch stays in a `shell` op.
+import { known, type ShellCommand, type ShellList, type ShellSimple, type ShellStatement } from "../../language/mod.ts";
+import { loneCommand, sourceOf } from "./outline.ts";
+import { quote } from "./quoting.ts";
+import type { Scope } from "./scope.ts";
+import { shellOp } from "./shell_op.ts";
+import { all, argumentsOf, builtinLines, conditionOf, programCall } from "./simple.ts";
+import { isPlainWord, nameOf, usageOf } from "./usage.ts";
+
+export interface Context {
+  readonly scope: Scope;
+  /** The line that calls the function's command, if a call can stand for it. */
+  callFunction(name: string, args: readonly string[]): string | undefined;
+}
+
+/** Their failure is an ordinary answer, which a pipeline without `pipefail` ignores and a `pipe` does not. */
+const ANSWERS_BY_STATUS = /^(?:[ef]?grep|rg|diff|cmp|false|pgrep|which|ls)$/;
+
+/** Each item is one statement or line; the inside of a script that spans lines must stay as it is. */
+export function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => (line === "" ? line : `    ${line}`));
+}
+
+/** The comment lines directly above a place in the script. */
+export function commentsBefore(source: string, start: number): string[] {
+  const comments: string[] = [];
+  let end = source.lastIndexOf("\n", start - 1);
+  if (source.slice(end + 1, start).trim() !== "") return comments;
+  while (end > 0) {
+    const begin = source.lastIndexOf("\n", end - 1);
+    const line = source.slice(begin + 1, end).trim();
+    if (!/^#(?!!)/.test(line)) break;
+    comments.unshift(line.replace(/\\+$/, ""));
+    end = begin;
+  }
+  return comments;
+}
+
+function nested(list: ShellList, context: Context, isLast: boolean): string[] | undefined {
+  const { scope } = context;
+  const before = new Set(scope.assigned);
+  const { lines, rest } = translateList(list, context, isLast);
+  scope.assigned = before;
+  return rest.length === 0 ? indented(lines) : undefined;
+}
+
+function compound(command: ShellCommand, context: Context, isLast: boolean): (string | undefined)[] | undefined {
+  const { scope } = context;
+  const block = (list: ShellList, last = isLast): (string | undefined)[] => nested(list, context, last) ?? [undefined];
+  if (command.kind === "if") {
+    const arms = command.arms.flatMap(({ condition, body }, at) => {
+      const test = conditionOf(condition, scope);
+      return test === undefined ? [undefined] : [`${at === 0 ? "if" : "else if"} ${test}`, ...block(body)];
+    });
+    return [...arms, ...(command.otherwise ? ["else", ...block(command.otherwise)] : []), "end"];
+  }
+  if (command.kind === "for" && !command.select && command.items?.every(isPlainWord)) {
+    const { name, items, body } = command;
+    const inside = usageOf(body);
+    // perch gives the loop's name its old value back afterwards.
+    const uses = inside.mentions.filter((mention) => mention.name === name && mention.kind === "read").length;
+    const reads = scope.outline.mentions.get(name)?.filter(({ kind }) => kind === "read").length ?? 0;
+    if (uses < reads || inside.commands.some((inner) => /^(?:break|continue)$/.test(nameOf(inner)))) return undefined;
+    scope.assigned.add(scope.bindingOf(name));
+    const lines = block(body, false);
+    scope.assigned.delete(scope.bindingOf(name));
+    return [`for_each ${scope.bindingOf(name)} in ${quote([items.map(({ text }) => known(text)).join("\n")])}`, ...lines, "end"];
+  }
+  if (command.kind !== "case" || command.arms.some(({ fallsThrough }) => fallsThrough)) return undefined;
+  const subject = scope.segments(command.subject, false);
+  const arms = command.arms.flatMap(({ patterns, body }, at) => {
+    const isDefault = at > 0 && at === command.arms.length - 1 && scope.outline.source.slice(patterns[0]?.start, patterns.at(-1)?.end) === "*";
+    const words = all(patterns.map(({ text }) => known(text)))?.map((text) => quote([text]));
+    const head = isDefault ? "else" : words && `case ${words.join(" ")}`;
+    return [head, ...block(body)].map((line) => line && `    ${line}`);
+  });
+  return subject && [`match ${quote(subject)}`, ...arms, "end"];
+}
+
+function functionCall(command: ShellSimple, context: Context): string | undefined {
+  const args = command.redirections.length + command.assignments.length === 0 ? argumentsOf(command.words.slice(1), context.scope) : undefined;
+  return args && context.callFunction(nameOf(command), args);
+}
+
+function pipe({ first: { stages } }: ShellStatement, { scope }: Context, goesOn: boolean): string[] | undefined {
+  const ignoresFailure = (stage: ShellCommand): boolean => stage.kind === "simple" && ANSWERS_BY_STATUS.test(nameOf(stage));
+  if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(ignoresFailure)) return undefined;
+  const calls = all(stages.map((stage) => programCall(stage, scope)));
+  const lines = calls && ["pipe", ...indented(calls), "end"];
+  return lines && goesOn ? ["try", ...indented(lines), "rescue", '    eprintln "${err}"', "end"] : lines;
+}
+
+function translate(statement: ShellStatement, context: Context, isLast: boolean): string[] | undefined {
+  const { scope } = context;
+  const { first, rest, background } = statement;
+  const pipelines = [first, ...rest.map(({ pipeline }) => pipeline)];
+  const goesOn = !isLast && !scope.outline.errexit;
+  if (background || pipelines.some(({ negated }) => negated)) return undefined;
+  if (rest.length === 0 && first.stages.length > 1) return pipe(statement, context, goesOn);
+  const command = loneCommand(statement);
+  if (command && command.kind !== "simple") {
+    return command.redirections.length === 0 ? all(compound(command, context, isLast) ?? [undefined]) : undefined;
+  }
+  const lines = command && builtinLines(command, scope);
+  if (lines) return lines;
+  // `set -e` overlooks a failure before the last `&&`, and a chain does not.
+  if (!isLast && !goesOn && rest.at(-1)?.operator === "&&") return undefined;
+  const call = command && functionCall(command, context);
+  const calls = call ? [call] : all(pipelines.map(({ stages }) => (stages.length === 1 ? programCall(stages[0], scope) : undefined)));
+  const chain = calls?.map((clause, at) => (at === 0 ? clause : `${rest[at - 1]?.operator} ${clause}`)).join(" ");
+  return chain === undefined ? undefined : [goesOn && !chain.endsWith("|| true") ? `${chain} || true` : chain];
+}
+
+function keepInShell(statement: ShellStatement, { scope }: Context, isLast: boolean): string[] {
+  const isSingle = statement.rest.length === 0 && !statement.first.negated && statement.first.stages.every(({ kind }) => kind === "simple");
+  const source = sourceOf(scope.outline, [statement]).replace(/(?<![;\\]);$/, "");
+  const ending = isLast || (isSingle && scope.outline.errexit) ? "" : `${source.includes("\n") ? "\n" : "; "}true`;
+  return shellOp("shell", { text: source + ending, usage: usageOf([statement]), isSingle }, scope);
+}
+
+function needsPredecessor(statement: ShellStatement | undefined): boolean {
+  return statement !== undefined && usageOf([statement]).mentions.some(({ name }) => name === "?" || name === "PIPESTATUS");
+}
+
+/** `rest` begins at the first statement that must share its shell with all that follows it. */
+export function translateList(list: ShellList, context: Context, isLast: boolean): { lines: string[]; rest: ShellList } {
+  const { scope } = context;
+  const lines: string[] = [];
+  for (const [at, statement] of list.entries()) {
+    const last = isLast && at === list.length - 1;
+    if (needsPredecessor(list[at + 1])) return { lines, rest: list.slice(at) };
+    const assigned = new Set(scope.assigned);
+    const translated = translate(statement, context, last);
+    if (!translated) scope.assigned = assigned;
+    if (!translated && scope.leaks(usageOf([statement]))) return { lines, rest: list.slice(at) };
+    lines.push(...commentsBefore(scope.outline.source, statement.start), ...(translated ?? keepInShell(statement, context, last)));
+  }
+  return { lines, rest: [] };
+}

@@ -1,0 +1,128 @@
+// From a shell script to the commands of a `.perch` file.
+import { known, readScript, type Script, type ShellList } from "../../language/mod.ts";
+import { commentsBefore, type Context, indented, translateList } from "./blocks.ts";
+import { functionsCalled, loneCommand, type Outline, outlineOf, type ShellFunction, sourceOf } from "./outline.ts";
+import { quote } from "./quoting.ts";
+import { Scope } from "./scope.ts";
+import { shellOp } from "./shell_op.ts";
+import { nameOf, usageOf } from "./usage.ts";
+
+interface Drafted {
+  readonly scope: Scope;
+  readonly lines: readonly string[];
+  /** Calling the command does to the caller what calling the function did. */
+  readonly isCallable: boolean;
+  /** Some call passes more words than the function looks at. */
+  takesMore: boolean;
+}
+
+/** The opening assignments of plain text to names that never change. They hold for every command. */
+function constantsOf({ main, mentions }: Outline): [name: string, value: string][] {
+  const constants: [string, string][] = [];
+  for (const statement of main) {
+    const command = loneCommand(statement);
+    if (command?.kind !== "simple" || command.redirections.length > 0) break;
+    const declared = nameOf(command) === "readonly" ? command.words.slice(1).map((word) => word.assignment) : undefined;
+    const [assignment, another] = declared ?? (command.words.length === 0 ? command.assignments : []);
+    if (!assignment || another || assignment.array || assignment.append || /^(?:IFS|PATH)$/.test(assignment.name)) break;
+    const value = known(assignment.values[0]?.text ?? "");
+    if (value === undefined || mentions.get(assignment.name)?.filter(({ kind }) => kind !== "read").length !== 1) break;
+    constants.push([assignment.name, value]);
+  }
+  return constants;
+}
+
+class Drafter {
+  readonly #outline: Outline;
+  readonly #constants: readonly string[];
+  readonly #drafts = new Map<ShellFunction, Drafted>();
+
+  constructor(outline: Outline, constants: readonly string[]) {
+    this.#outline = outline;
+    this.#constants = constants;
+  }
+
+  #context(owner?: ShellFunction): Context {
+    const scope = new Scope(this.#outline, owner);
+    scope.assigned = new Set(this.#constants);
+    return { scope, callFunction: (name, args) => this.#call(name, args) };
+  }
+
+  #call(name: string, args: readonly string[]): string | undefined {
+    const callee = this.#outline.functions.get(name);
+    const draft = callee && this.function(callee);
+    if (!callee || !draft?.isCallable) return undefined;
+    if (draft.scope.forwards) return [callee.command, ...args].join(" ");
+    draft.takesMore ||= args.length > draft.scope.arity || args.includes("${proxy_args}");
+    const mayLookLikeFlag = args.some((arg) => /^"?[-$]/.test(arg));
+    return [callee.command, ...(mayLookLikeFlag ? ["--"] : []), ...args].join(" ");
+  }
+
+  function(owner: ShellFunction): Drafted {
+    const draft = this.#drafts.get(owner) ?? this.#translated(owner) ?? this.#keptWhole(owner);
+    this.#drafts.set(owner, draft);
+    return draft;
+  }
+
+  #translated(owner: ShellFunction): Drafted | undefined {
+    const callsItself = functionsCalled(this.#outline, owner.usage).includes(owner);
+    if (!owner.body || callsItself) return undefined;
+    const context = this.#context(owner);
+    const { lines, rest } = translateList(owner.body, context, true);
+    return rest.length > 0 ? undefined : { scope: context.scope, lines, isCallable: true, takesMore: false };
+  }
+
+  #keptWhole(owner: ShellFunction): Drafted {
+    const { scope } = this.#context(owner);
+    const takesArguments = scope.forwards || scope.arity > 0;
+    const text = takesArguments ? `${owner.name} "$@"` : owner.name;
+    const usage = usageOf(readScript(text).body);
+    usage.mentions.push(...(takesArguments ? [{ name: "1", kind: "read" } as const] : []));
+    return { scope, lines: shellOp("shell", { text, usage }, scope), isCallable: !scope.leaks(usage), takesMore: false };
+  }
+
+  main(list: ShellList): Drafted {
+    const context = this.#context();
+    const { lines, rest } = translateList(list, context, true);
+    // Functions that are defined among the rest come along with it, which does no harm.
+    const tail = rest.length === 0 ? [] : shellOp("shell", { text: sourceOf(this.#outline, rest), usage: usageOf(rest) }, context.scope);
+    return { scope: context.scope, lines: [...lines, ...tail], isCallable: false, takesMore: false };
+  }
+}
+
+function commandLines(name: string, description: string, { scope, lines, takesMore }: Drafted): string[] {
+  const positional = (arg: string, index: number, last: string): string[] => [
+    `arg ${arg}`,
+    ...indented(["type string", `index ${index}`, last]),
+    "end",
+  ];
+  const modifiers = [
+    ...(description === "" ? [] : [`description ${quote([description])}`]),
+    ...(scope.forwards ? ["proxy_args"] : []),
+    ...Array.from({ length: scope.arity }, (_, at) => positional(`arg${at + 1}`, at, "optional")).flat(),
+    ...(takesMore ? positional("more", scope.arity, "rest") : []),
+  ];
+  const fromHost = [...scope.fromHost].map((variable) => `${variable} = get_env "${variable}"`);
+  return [`command ${name}`, ...indented([...modifiers, "do", ...indented([...fromHost, ...lines]), "end"]), "end"];
+}
+
+/** The paragraphs of the draft: its top-level bindings, then one for each command. */
+export function draftCommands(script: Script, scriptName: string): string[] {
+  const outline = outlineOf(script);
+  const constants = constantsOf(outline);
+  const drafter = new Drafter(outline, constants.map(([name]) => name));
+  const main = drafter.main(outline.main.slice(constants.length));
+  const functions = [...outline.functions.values()].map((owner) => ({ owner, draft: drafter.function(owner) }));
+  const unset = new Set([main, ...functions.map(({ draft }) => draft)].flatMap(({ scope }) => [...scope.mayBeUnset]));
+  const bindings = [...constants, ...[...unset].map((name) => [name, ""] as const)];
+  const commands = functions.map(({ owner, draft }) => {
+    const comments = commentsBefore(outline.source, owner.definition.start);
+    return commandLines(owner.command, comments.map((line) => line.replace(/^#+\s*/, "")).join(" ").trim(), draft);
+  });
+  const paragraphs = [
+    bindings.map(([name, value]) => `${name} = ${quote([value])}`),
+    ...commands,
+    commandLines("main", `Do what ${scriptName} does`, main),
+  ];
+  return paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+}

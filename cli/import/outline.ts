@@ -1,0 +1,106 @@
+// What must be known of the whole script before any line of it is translated.
+import {
+  findOp,
+  known,
+  type Script,
+  type ShellCommand,
+  type ShellList,
+  type ShellStatement,
+  STATEMENT_KEYWORDS,
+} from "../../language/mod.ts";
+import { type Mention, nameOf, type Usage, usageOf } from "./usage.ts";
+
+export interface ShellFunction {
+  readonly name: string;
+  /** The name of the command that it becomes. */
+  readonly command: string;
+  readonly definition: ShellStatement;
+  /** Absent unless the body is a plain `{ … }`. */
+  readonly body: ShellList | undefined;
+  readonly usage: Usage;
+}
+
+export interface Outline {
+  readonly source: string;
+  /** The statements outside functions, without the opening `set`. */
+  readonly main: ShellList;
+  readonly functions: ReadonlyMap<string, ShellFunction>;
+  readonly errexit: boolean;
+  readonly pipefail: boolean;
+  readonly usage: Usage;
+  readonly mentions: ReadonlyMap<string, readonly Mention[]>;
+}
+
+/** The statement's one command, if it has no `|`, `&&`, `!` or `&`. */
+export function loneCommand({ first, rest, background }: ShellStatement): ShellCommand | undefined {
+  return rest.length === 0 && !background && !first.negated && first.stages.length === 1 ? first.stages[0] : undefined;
+}
+
+/** Whether a line that starts with this name means something to perch itself. */
+export function isPerchWord(name: string): boolean {
+  return findOp(name) !== undefined || [...STATEMENT_KEYWORDS].includes(name);
+}
+
+function commandName(name: string, taken: Set<string>): string {
+  let candidate = name.replaceAll(/[^\w-]/g, "_").replace(/^(?=[\d-])/, "_");
+  while (taken.has(candidate) || isPerchWord(candidate)) candidate += "_function";
+  taken.add(candidate);
+  return candidate;
+}
+
+function optionsSetBy(statement: ShellStatement): string | undefined {
+  const command = loneCommand(statement);
+  if (command?.kind !== "simple") return undefined;
+  const line = command.words.map(({ text }) => known(text) ?? "?").join(" ");
+  return /^set(?: -[euE]*o (?:pipefail|errexit|nounset)| -[euE]+)+$/.test(line) ? line : undefined;
+}
+
+export function outlineOf({ source, body }: Script): Outline {
+  const usage = usageOf(body);
+  const definitions = body.map(loneCommand).flatMap((command) => (command?.kind === "function" ? [command.name] : []));
+  const functions = new Map<string, ShellFunction>();
+  const taken = new Set(["main", "true"]);
+  const main: ShellStatement[] = [];
+  let options = /^#!\S+(?: \w+)?( -[eu]+)/.exec(source)?.[1] ?? "";
+  for (const statement of body) {
+    const command = loneCommand(statement);
+    const set = main.length === 0 ? optionsSetBy(statement) : undefined;
+    // A function that is defined twice means different things at different times, so both stay shell code.
+    if (command?.kind === "function" && definitions.indexOf(command.name) === definitions.lastIndexOf(command.name)) {
+      const { name, body: inner } = command;
+      const list = inner.kind === "group" && inner.redirections.length === 0 ? inner.body : undefined;
+      const own = usageOf(list ?? [statement]);
+      functions.set(name, { name, command: commandName(name, taken), definition: statement, body: list, usage: own });
+    } else if (set === undefined) main.push(statement);
+    else options += ` ${set}`;
+  }
+  const mentions = new Map<string, Mention[]>();
+  for (const mention of usage.mentions) mentions.get(mention.name)?.push(mention) ?? mentions.set(mention.name, [mention]);
+  return { source, main, functions, errexit: / -[uE]*e|errexit/.test(options), pipefail: options.includes("pipefail"), usage, mentions };
+}
+
+/** The functions that the code calls, directly or not. One that is merely named, as for `trap`, counts too. */
+export function functionsCalled({ functions }: Outline, usage: Usage): ShellFunction[] {
+  const found = new Set<ShellFunction>();
+  const visit = ({ commands }: Usage): void => {
+    const isComputed = commands.some((command) => command.words.length > 0 && /^(?:|eval|source|\.)$/.test(nameOf(command)));
+    const named = commands.flatMap((command) =>
+      /^(?:trap|export|declare)$/.test(nameOf(command)) ? command.words.flatMap(({ text }) => known(text)?.split(/[\s;]+/) ?? []) : [nameOf(command)],
+    );
+    for (const name of isComputed ? functions.keys() : named) {
+      const called = functions.get(name);
+      if (!called || found.has(called)) continue;
+      found.add(called);
+      visit(called.usage);
+    }
+  };
+  visit(usage);
+  return [...found];
+}
+
+/** The source of these statements, with the here-documents that follow them. */
+export function sourceOf({ source }: Outline, list: ShellList): string {
+  const { documentEnd } = usageOf(list);
+  const closing = documentEnd === 0 ? 0 : `${source}\n`.indexOf("\n", documentEnd);
+  return source.slice(list[0]?.start, Math.max(list.at(-1)?.end ?? 0, closing));
+}

@@ -1,0 +1,143 @@
+// Single commands. Each function gives nothing if perch's own form would mean something else than the shell's.
+import {
+  isExportedBinding,
+  isShellBuiltin,
+  known,
+  type ShellAssignment,
+  type ShellCommand,
+  type ShellList,
+  type ShellSimple,
+  type ShellWord,
+} from "../../language/mod.ts";
+import { isPerchWord, loneCommand } from "./outline.ts";
+import { argument, quote, type Segment } from "./quoting.ts";
+import type { Scope } from "./scope.ts";
+import { shellOp } from "./shell_op.ts";
+import { nameOf, usageOf } from "./usage.ts";
+
+/** Built-ins that are also programs, and do the same. */
+const ALSO_PROGRAMS = /^(?:echo|printf|true|false)$/;
+const FILE_TESTS: Readonly<Record<string, string>> = { "-e": "exists", "-f": "is_file", "-d": "is_dir" };
+
+export function all<Item>(items: readonly (Item | undefined)[]): Item[] | undefined {
+  return items.includes(undefined) ? undefined : items.filter((item) => item !== undefined);
+}
+
+export function argumentsOf(words: readonly ShellWord[], scope: Scope): string[] | undefined {
+  return all(
+    words.map((word) => {
+      const [part, another] = word.parts;
+      if (!another && part?.kind === "variable" && part.name === "@" && part.quoted && !part.operator) return "${proxy_args}";
+      const segments = scope.segments(word);
+      return segments && argument(segments);
+    }),
+  );
+}
+
+/** A program with its arguments, as a statement, a clause or a stage. */
+export function programCall(command: ShellCommand | undefined, scope: Scope): string | undefined {
+  if (command?.kind !== "simple" || command.redirections.length > 0) return undefined;
+  const name = nameOf(command);
+  const { functions } = scope.outline;
+  const isBuiltin = isShellBuiltin(name) && (!ALSO_PROGRAMS.test(name) || /^-v|%[qb(]/.test(known(command.words[1]?.text ?? "") ?? ""));
+  if (name === "" || isBuiltin || functions.has(name) || /^(?:kill|time)$/.test(name)) return undefined;
+  const words = argumentsOf(command.words, scope);
+  const settings = all(
+    command.assignments.map(({ name: variable, values, array }) => {
+      const value = array ? undefined : scope.segments({ parts: values.flatMap(({ parts }) => parts) }, false);
+      return value && `${variable}=${argument(value)}`;
+    }),
+  );
+  const isTaken = isPerchWord(name) || name === "main" || [...functions.values()].some((other) => other.command === name);
+  return words && settings && [...settings, ...(isTaken ? ["exec"] : []), ...words].join(" ");
+}
+
+function valueFromShell(binding: string, assignment: ShellAssignment, scope: Scope): string[] {
+  const { name, start, end, values } = assignment;
+  const command: ShellSimple = { kind: "simple", start, end, assignments: [assignment], words: [], redirections: [] };
+  const usage = usageOf([{ start, end, first: { start, end, negated: false, stages: [command] }, rest: [], background: false }]);
+  const [part, another] = values.flatMap(({ parts }) => parts);
+  const [statement, more] = part?.kind === "substitution" && part.form === "command" && !another ? part.body : [];
+  const call = statement && !more && scope.outline.errexit ? programCall(loneCommand(statement), scope) : undefined;
+  if (call !== undefined) return [`${binding} = ${/^\S+$/.test(call) ? "exec " : ""}${call}`];
+  const text = `${scope.outline.source.slice(start, end)}${scope.outline.errexit ? " &&" : ";"} printf %s "$${name}"`;
+  return shellOp(`${binding} = shell_output`, { text, usage, isSingle: true }, scope);
+}
+
+/** `name=${other:-default}`. */
+function valueWithDefault(binding: string, { parts: [part, another] }: Pick<ShellWord, "parts">, scope: Scope): string[] | undefined {
+  if (another || part?.kind !== "variable" || part.operator !== ":-" || part.prefix) return undefined;
+  const fallback = scope.segments({ parts: part.inner }, false);
+  const source = fallback && scope.read(part.name);
+  if (!fallback || source === undefined) return undefined;
+  const copy = source === binding ? [] : [`${binding} = ${quote([{ binding: source }])}`];
+  return [...copy, `if ${quote([{ binding }])} == ""`, `    ${binding} = ${quote(fallback)}`, "end"];
+}
+
+function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | undefined {
+  const { name, values, array, append, index } = assignment;
+  if (array || index || scope.isShellOwned(name)) return undefined;
+  const binding = scope.bindingOf(name);
+  const word = { parts: values.flatMap(({ parts }) => parts) };
+  const before: Segment[] = append ? [{ binding: scope.read(name) ?? binding }] : [];
+  const value = scope.segments(word, false);
+  const lines = value
+    ? [`${binding} = ${quote([...before, ...value])}`]
+    : ((append ? undefined : valueWithDefault(binding, word, scope)) ?? valueFromShell(binding, assignment, scope));
+  scope.assigned.add(binding);
+  return lines;
+}
+
+function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
+  const keyword = nameOf(command);
+  const lines = command.words.slice(1).map(({ assignment, text }) => {
+    const name = assignment?.name ?? known(text) ?? "";
+    if (!/^[A-Za-z_]\w*$/.test(name)) return undefined;
+    const empty = { name, values: [], array: false, append: false, start: 0, end: 0 };
+    const set = assignment || keyword === "local" ? assignmentLines(assignment ?? empty, scope) : [];
+    const needsExport = keyword === "export" && !isExportedBinding(name);
+    return set && (needsExport ? [...set, `export "${name}" ${quote([{ binding: scope.read(name) ?? name }])}`] : set);
+  });
+  return all(lines)?.flat();
+}
+
+function echo({ words: [, ...words], redirections }: ShellSimple, scope: Scope): string[] | undefined {
+  const [redirection, another] = redirections;
+  const toErrors = redirection?.operator === ">&" && redirection.target.text === "2" && (redirection.descriptor ?? 1) === 1;
+  if (another || (redirection && !toErrors) || /^-[neE]+$/.test(known(words[0]?.text ?? "") ?? "")) return undefined;
+  const texts = all(words.map((word) => scope.segments(word)));
+  return texts && [`${toErrors ? "eprintln" : "print"} ${quote(texts.flatMap((text, at) => (at === 0 ? text : [" ", ...text])))}`];
+}
+
+/** Assignments, and the built-ins that perch has ops for. None of these lines can fail where the script would go on. */
+export function builtinLines(command: ShellSimple, scope: Scope): string[] | undefined {
+  const name = nameOf(command);
+  if (scope.outline.functions.has(name)) return undefined;
+  if (name === "echo" && command.assignments.length === 0) return echo(command, scope);
+  if (command.redirections.length > 0) return undefined;
+  if (command.words.length === 0) return all(command.assignments.map((item) => assignmentLines(item, scope)))?.flat();
+  const [, operand, extra] = command.words;
+  const value = operand && !extra ? scope.segments(operand) : undefined;
+  const number = operand ? /^\d+$/.exec(known(operand.text) ?? "")?.[0] : undefined;
+  if (/^(?:export|readonly|local)$/.test(name) && operand) return declaration(command, scope);
+  if (name === "cd" && value && !known(operand?.text ?? "")?.startsWith("-")) return [`cd ${quote(value)}`];
+  if (name === "exit" && number !== undefined) return [`exit ${number}`];
+  if (name === "return" && number === "0" && scope.owner) return ["return"];
+  return (name === ":" || name === "true") && !operand ? [] : undefined;
+}
+
+/** A `[ … ]` that perch has a condition for. */
+export function conditionOf([statement, another]: ShellList, scope: Scope): string | undefined {
+  const command = statement && !another ? loneCommand(statement) : undefined;
+  if (command?.kind !== "simple" || command.redirections.length > 0 || !/^(?:\[|test)$/.test(nameOf(command))) return undefined;
+  const operands = command.words.slice(1, nameOf(command) === "[" ? -1 : undefined);
+  const negated = operands[0]?.text === "!";
+  const words = operands.slice(negated ? 1 : 0);
+  const texts = all(words.map((word) => scope.segments(word)))?.map(quote);
+  const [first = "", second = ""] = words.map(({ text }) => known(text) ?? "");
+  let condition: string | undefined;
+  if (texts?.length === 3 && /^(?:==?|!=)$/.test(second)) condition = `${texts[0]} ${second === "!=" ? "!=" : "=="} ${texts[2]}`;
+  else if (texts?.length === 2 && /^-[nz]$/.test(first)) condition = `${texts[1]} ${first === "-n" ? "!=" : "=="} ""`;
+  else if (texts?.length === 2 && Object.hasOwn(FILE_TESTS, first)) condition = `${FILE_TESTS[first]} ${texts[1]}`;
+  return condition !== undefined && negated ? `not ${condition}` : condition;
+}
