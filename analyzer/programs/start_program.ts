@@ -28,6 +28,7 @@ function nameOf(program: Text): string {
 
 /** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
 function loadPreloads(call: Call): void {
+  for (const [name, value] of call.scene.ownVariables()) if (isLoaderVariable(name) === "yes") loadFile(call, value);
   for (const [name, values] of call.site.variables) {
     if (isLoaderVariable(name) === "yes") for (const value of values) loadFile(call, value);
   }
@@ -64,7 +65,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
 function loadFromSearchPath(call: Call, name: string): void {
-  const added = call.site.variables.get("PATH")?.[0] ?? "";
+  const added = call.site.variables.get("PATH")?.[0] ?? call.scene.ownVariables().get("PATH") ?? "";
   const home = call.scene.directory("home_dir");
   const directories = [
     ...splitText(added, ":"),

@@ -64,12 +64,19 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
     scope.assigned.add(scope.bindingOf(name));
     const lines = block(body, false);
     scope.assigned.delete(scope.bindingOf(name));
-    return [`for_each ${scope.bindingOf(name)} in ${quote([items.map(({ text }) => known(text)).join("\n")])}`, ...lines, "end"];
+    return [
+      `for_each ${scope.bindingOf(name)} in ${quote([items.map(({ text }) => known(text)).join("\n")])}`,
+      ...lines,
+      "end",
+    ];
   }
   if (command.kind !== "case" || command.arms.some(({ fallsThrough }) => fallsThrough)) return undefined;
   const subject = scope.segments(command.subject, false);
   const arms = command.arms.flatMap(({ patterns, body }, at) => {
-    const isDefault = at > 0 && at === command.arms.length - 1 && scope.outline.source.slice(patterns[0]?.start, patterns.at(-1)?.end) === "*";
+    const isDefault =
+      at > 0 &&
+      at === command.arms.length - 1 &&
+      scope.outline.source.slice(patterns[0]?.start, patterns.at(-1)?.end) === "*";
     const words = all(patterns.map(({ text }) => known(text)))?.map((text) => quote([text]));
     const head = isDefault ? "else" : words && `case ${words.join(" ")}`;
     return [head, ...block(body)].map((line) => line && `    ${line}`);
@@ -78,12 +85,16 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
 }
 
 function functionCall(command: ShellSimple, context: Context): string | undefined {
-  const args = command.redirections.length + command.assignments.length === 0 ? argumentsOf(command.words.slice(1), context.scope) : undefined;
+  const args =
+    command.redirections.length + command.assignments.length === 0
+      ? argumentsOf(command.words.slice(1), context.scope)
+      : undefined;
   return args && context.callFunction(nameOf(command), args);
 }
 
 function pipe({ first: { stages } }: ShellStatement, { scope }: Context, goesOn: boolean): string[] | undefined {
-  const ignoresFailure = (stage: ShellCommand): boolean => stage.kind === "simple" && ANSWERS_BY_STATUS.test(nameOf(stage));
+  const ignoresFailure = (stage: ShellCommand): boolean =>
+    stage.kind === "simple" && ANSWERS_BY_STATUS.test(nameOf(stage));
   if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(ignoresFailure)) return undefined;
   const calls = all(stages.map((stage) => programCall(stage, scope)));
   const lines = calls && ["pipe", ...indented(calls), "end"];
@@ -106,24 +117,35 @@ function translate(statement: ShellStatement, context: Context, isLast: boolean)
   // `set -e` overlooks a failure before the last `&&`, and a chain does not.
   if (!isLast && !goesOn && rest.at(-1)?.operator === "&&") return undefined;
   const call = command && functionCall(command, context);
-  const calls = call ? [call] : all(pipelines.map(({ stages }) => (stages.length === 1 ? programCall(stages[0], scope) : undefined)));
+  const calls = call
+    ? [call]
+    : all(pipelines.map(({ stages }) => (stages.length === 1 ? programCall(stages[0], scope) : undefined)));
   const chain = calls?.map((clause, at) => (at === 0 ? clause : `${rest[at - 1]?.operator} ${clause}`)).join(" ");
   return chain === undefined ? undefined : [goesOn && !chain.endsWith("|| true") ? `${chain} || true` : chain];
 }
 
 function keepInShell(statement: ShellStatement, { scope }: Context, isLast: boolean): string[] {
-  const isSingle = statement.rest.length === 0 && !statement.first.negated && statement.first.stages.every(({ kind }) => kind === "simple");
+  const isSingle =
+    statement.rest.length === 0 &&
+    !statement.first.negated &&
+    statement.first.stages.every(({ kind }) => kind === "simple");
   const source = sourceOf(scope.outline, [statement]).replace(/(?<![;\\]);$/, "");
   const ending = isLast || (isSingle && scope.outline.errexit) ? "" : `${source.includes("\n") ? "\n" : "; "}true`;
   return shellOp("shell", { text: source + ending, usage: usageOf([statement]), isSingle }, scope);
 }
 
 function needsPredecessor(statement: ShellStatement | undefined): boolean {
-  return statement !== undefined && usageOf([statement]).mentions.some(({ name }) => name === "?" || name === "PIPESTATUS");
+  return (
+    statement !== undefined && usageOf([statement]).mentions.some(({ name }) => name === "?" || name === "PIPESTATUS")
+  );
 }
 
 /** `rest` begins at the first statement that must share its shell with all that follows it. */
-export function translateList(list: ShellList, context: Context, isLast: boolean): { lines: string[]; rest: ShellList } {
+export function translateList(
+  list: ShellList,
+  context: Context,
+  isLast: boolean,
+): { lines: string[]; rest: ShellList } {
   const { scope } = context;
   const lines: string[] = [];
   for (const [at, statement] of list.entries()) {
@@ -133,7 +155,10 @@ export function translateList(list: ShellList, context: Context, isLast: boolean
     const translated = translate(statement, context, last);
     if (!translated) scope.assigned = assigned;
     if (!translated && scope.leaks(usageOf([statement]))) return { lines, rest: list.slice(at) };
-    lines.push(...commentsBefore(scope.outline.source, statement.start), ...(translated ?? keepInShell(statement, context, last)));
+    lines.push(
+      ...commentsBefore(scope.outline.source, statement.start),
+      ...(translated ?? keepInShell(statement, context, last)),
+    );
   }
   return { lines, rest: [] };
 }

@@ -24,7 +24,8 @@ function constantsOf({ main, mentions }: Outline): [name: string, value: string]
     if (command?.kind !== "simple" || command.redirections.length > 0) break;
     const declared = nameOf(command) === "readonly" ? command.words.slice(1).map((word) => word.assignment) : undefined;
     const [assignment, another] = declared ?? (command.words.length === 0 ? command.assignments : []);
-    if (!assignment || another || assignment.array || assignment.append || /^(?:IFS|PATH)$/.test(assignment.name)) break;
+    if (!assignment || another || assignment.array || assignment.append || /^(?:IFS|PATH)$/.test(assignment.name))
+      break;
     const value = known(assignment.values[0]?.text ?? "");
     if (value === undefined || mentions.get(assignment.name)?.filter(({ kind }) => kind !== "read").length !== 1) break;
     constants.push([assignment.name, value]);
@@ -78,14 +79,22 @@ class Drafter {
     const text = takesArguments ? `${owner.name} "$@"` : owner.name;
     const usage = usageOf(readScript(text).body);
     usage.mentions.push(...(takesArguments ? [{ name: "1", kind: "read" } as const] : []));
-    return { scope, lines: shellOp("shell", { text, usage }, scope), isCallable: !scope.leaks(usage), takesMore: false };
+    return {
+      scope,
+      lines: shellOp("shell", { text, usage }, scope),
+      isCallable: !scope.leaks(usage),
+      takesMore: false,
+    };
   }
 
   main(list: ShellList): Drafted {
     const context = this.#context();
     const { lines, rest } = translateList(list, context, true);
     // Functions that are defined among the rest come along with it, which does no harm.
-    const tail = rest.length === 0 ? [] : shellOp("shell", { text: sourceOf(this.#outline, rest), usage: usageOf(rest) }, context.scope);
+    const tail =
+      rest.length === 0
+        ? []
+        : shellOp("shell", { text: sourceOf(this.#outline, rest), usage: usageOf(rest) }, context.scope);
     return { scope: context.scope, lines: [...lines, ...tail], isCallable: false, takesMore: false };
   }
 }
@@ -106,23 +115,46 @@ function commandLines(name: string, description: string, { scope, lines, takesMo
   return [`command ${name}`, ...indented([...modifiers, "do", ...indented([...fromHost, ...lines]), "end"]), "end"];
 }
 
+function mainLines(scriptName: string, draft: Drafted): string[] {
+  // A script ignores the arguments that it does not look at.
+  return commandLines("main", `Do what ${scriptName} does`, { ...draft, takesMore: draft.scope.arity > 0 });
+}
+
 /** The paragraphs of the draft: its top-level bindings, then one for each command. */
 export function draftCommands(script: Script, scriptName: string): string[] {
   const outline = outlineOf(script);
   const constants = constantsOf(outline);
-  const drafter = new Drafter(outline, constants.map(([name]) => name));
+  const drafter = new Drafter(
+    outline,
+    constants.map(([name]) => name),
+  );
   const main = drafter.main(outline.main.slice(constants.length));
   const functions = [...outline.functions.values()].map((owner) => ({ owner, draft: drafter.function(owner) }));
   const unset = new Set([main, ...functions.map(({ draft }) => draft)].flatMap(({ scope }) => [...scope.mayBeUnset]));
   const bindings = [...constants, ...[...unset].map((name) => [name, ""] as const)];
   const commands = functions.map(({ owner, draft }) => {
     const comments = commentsBefore(outline.source, owner.definition.start);
-    return commandLines(owner.command, comments.map((line) => line.replace(/^#+\s*/, "")).join(" ").trim(), draft);
+    return commandLines(
+      owner.command,
+      comments
+        .map((line) => line.replace(/^#+\s*/, ""))
+        .join(" ")
+        .trim(),
+      draft,
+    );
   });
   const paragraphs = [
     bindings.map(([name, value]) => `${name} = ${quote([value])}`),
     ...commands,
-    commandLines("main", `Do what ${scriptName} does`, main),
+    mainLines(scriptName, main),
   ];
   return paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+}
+
+/** A draft that keeps the whole script in one `shell` op. */
+export function draftWhole(script: Script, scriptName: string): string[] {
+  const outline = { ...outlineOf(script), main: script.body, functions: new Map(), pipefail: false, errexit: false };
+  const scope = new Scope(outline);
+  const lines = shellOp("shell", { text: script.source.trimEnd(), usage: outline.usage }, scope);
+  return [mainLines(scriptName, { scope, lines, isCallable: false, takesMore: false }).join("\n")];
 }

@@ -75,17 +75,30 @@ export function outlineOf({ source, body }: Script): Outline {
     else options += ` ${set}`;
   }
   const mentions = new Map<string, Mention[]>();
-  for (const mention of usage.mentions) mentions.get(mention.name)?.push(mention) ?? mentions.set(mention.name, [mention]);
-  return { source, main, functions, errexit: / -[uE]*e|errexit/.test(options), pipefail: options.includes("pipefail"), usage, mentions };
+  for (const mention of usage.mentions)
+    mentions.get(mention.name)?.push(mention) ?? mentions.set(mention.name, [mention]);
+  return {
+    source,
+    main,
+    functions,
+    errexit: / -[uE]*e|errexit/.test(options),
+    pipefail: options.includes("pipefail"),
+    usage,
+    mentions,
+  };
 }
 
 /** The functions that the code calls, directly or not. One that is merely named, as for `trap`, counts too. */
 export function functionsCalled({ functions }: Outline, usage: Usage): ShellFunction[] {
   const found = new Set<ShellFunction>();
   const visit = ({ commands }: Usage): void => {
-    const isComputed = commands.some((command) => command.words.length > 0 && /^(?:|eval|source|\.)$/.test(nameOf(command)));
+    const isComputed = commands.some(
+      (command) => command.words.length > 0 && /^(?:|eval|source|\.)$/.test(nameOf(command)),
+    );
     const named = commands.flatMap((command) =>
-      /^(?:trap|export|declare)$/.test(nameOf(command)) ? command.words.flatMap(({ text }) => known(text)?.split(/[\s;]+/) ?? []) : [nameOf(command)],
+      /^(?:trap|export|declare)$/.test(nameOf(command))
+        ? command.words.flatMap(({ text }) => known(text)?.split(/[\s;]+/) ?? [])
+        : [nameOf(command)],
     );
     for (const name of isComputed ? functions.keys() : named) {
       const called = functions.get(name);

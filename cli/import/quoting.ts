@@ -37,7 +37,8 @@ export function argument(segments: readonly Segment[]): string {
 /** A script, with its own line breaks and in the quotes that need the fewest escapes. */
 export function quoteScript(segments: readonly Segment[]): string {
   const text = segments.filter((segment) => typeof segment === "string").join("");
-  const mark = text.includes('"') && !/[\\\r]/.test(text) ? ["'", "`"].find((other) => !text.includes(other)) : undefined;
+  const mark =
+    text.includes('"') && !/[\\\r]/.test(text) ? ["'", "`"].find((other) => !text.includes(other)) : undefined;
   if (mark !== undefined) return mark + render(segments, (piece) => piece.replaceAll("${", "\\${")) + mark;
   // Blanks at the end of a line are kept only as escapes.
   return `"${render(segments, escapeDoubleQuoted).replaceAll(/(?<=[ \t])\n/g, "\\n")}"`;

@@ -5,7 +5,8 @@ import type { Segment } from "./quoting.ts";
 import { nameOf, type Usage, usageOf } from "./usage.ts";
 
 /** The shell keeps these itself, or behaves differently when they change. */
-const SHELL_OWNED = /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/;
+const SHELL_OWNED =
+  /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/;
 
 export class Scope {
   readonly outline: Outline;
@@ -27,12 +28,17 @@ export class Scope {
     this.owner = owner;
     this.#usage = owner?.usage ?? usageOf(outline.main);
     const names = this.#usage.mentions.map(({ name }) => name);
-    this.forwards = names.some((name) => /^[@*#]$/.test(name)) || this.#usage.commands.some((command) => /^(?:shift|getopts)$/.test(nameOf(command)));
+    this.forwards =
+      names.some((name) => /^[@*#]$/.test(name)) ||
+      this.#usage.commands.some((command) => /^(?:shift|getopts)$/.test(nameOf(command)));
     this.arity = this.forwards ? 0 : names.reduce((most, name) => Math.max(most, Number(name) || 0), 0);
   }
 
   isLocal(name: string): boolean {
-    return this.owner !== undefined && this.#usage.mentions.some((mention) => mention.name === name && mention.kind === "local");
+    return (
+      this.owner !== undefined &&
+      this.#usage.mentions.some((mention) => mention.name === name && mention.kind === "local")
+    );
   }
 
   /** Bindings have no scope, so a local gets a name of its own if other code uses the same one. */
@@ -56,7 +62,8 @@ export class Scope {
     const mentions = this.outline.mentions.get(name) ?? [];
     const isNeverAssigned = mentions.every(({ kind }) => kind === "read");
     if (isNeverAssigned && name === "HOME") return name;
-    if (isNeverAssigned || (looksLikeVariable(name) && mentions[0]?.kind === "read" && !this.owner)) this.fromHost.add(name);
+    if (isNeverAssigned || (looksLikeVariable(name) && mentions[0]?.kind === "read" && !this.owner))
+      this.fromHost.add(name);
     else if (!isExportedBinding(binding) || mentions[0]?.kind !== "read") this.mayBeUnset.add(binding);
     return binding;
   }
@@ -88,7 +95,9 @@ export class Scope {
     return all.some(({ lingers, ownCommands, mentions }, at) => {
       const locals = new Set(mentions.flatMap(({ name, kind }) => (at > 0 && kind === "local" ? [name] : [])));
       // A function may run again in another `shell` op, and expect what it left.
-      const assigns = mentions.some(({ name, kind }) => kind !== "read" && !locals.has(name) && (at > 0 || isSeenOutside(name)));
+      const assigns = mentions.some(
+        ({ name, kind }) => kind !== "read" && !locals.has(name) && (at > 0 || isSeenOutside(name)),
+      );
       return lingers || assigns || ownCommands.some((command) => this.#changesShell(command, at > 0));
     });
   }
@@ -98,6 +107,8 @@ export class Scope {
     // A failure ends the draft as it ends the script.
     if (name === "exit") return !(this.outline.errexit && /^[1-9]\d*$/.test(known(command.words[1]?.text ?? "") ?? ""));
     if (name === "return" || name === "shift") return !isInCallee;
-    return /^(?:cd|pushd|popd|export|readonly|unset|set|shopt|trap|source|\.|eval|exec|alias|umask|ulimit|wait)$/.test(name);
+    return /^(?:cd|pushd|popd|export|readonly|unset|set|shopt|trap|source|\.|eval|exec|alias|umask|ulimit|wait)$/.test(
+      name,
+    );
   }
 }

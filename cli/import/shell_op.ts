@@ -1,5 +1,5 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
-import { isExportedBinding } from "../../language/mod.ts";
+import { isBaselineVariable, isExportedBinding, looksLikeVariable } from "../../language/mod.ts";
 import { functionsCalled, sourceOf } from "./outline.ts";
 import { quoteScript, type Segment } from "./quoting.ts";
 import type { Scope } from "./scope.ts";
@@ -28,18 +28,27 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
   const mentions = [usage, ...called.map((callee) => callee.usage)].flatMap((each) => each.mentions);
   const names = new Set(mentions.map(({ name }) => name));
   if (names.has("0") || names.has("BASH_SOURCE")) prelude.push(["BASH_ARGV0=", quoted("script_path")]);
-  if (scope.forwards && (usage.mentions.some(({ name }) => /^[\d@*#]/.test(name)) || /\b(?:shift|getopts)\b/.test(text))) {
+  if (
+    scope.forwards &&
+    (usage.mentions.some(({ name }) => /^[\d@*#]/.test(name)) || /\b(?:shift|getopts)\b/.test(text))
+  ) {
     prelude.push(["set -- ", { binding: "proxy_args" }]);
   } else if (usage.mentions.some(({ name }) => Number(name) > 0)) {
     prelude.push(["set --", ...Array.from({ length: scope.arity }, (_, at) => [" ", quoted(`arg${at + 1}`)]).flat()]);
   }
   for (const name of names) {
     const outside = outline.mentions.get(name)?.filter((mention) => mention.kind === "assign").length ?? 0;
-    const isAssignedElsewhere = outside > mentions.filter((mention) => mention.name === name && mention.kind === "assign").length;
+    const isAssignedElsewhere =
+      outside > mentions.filter((mention) => mention.name === name && mention.kind === "assign").length;
     const isRead = mentions.some((mention) => mention.name === name && mention.kind === "read");
-    const binding = isRead && (isAssignedElsewhere || scope.assigned.has(scope.bindingOf(name))) ? scope.read(name) : undefined;
+    // A host variable reaches the shell only if the manifest lists it, which reading it here brings about.
+    const isFromHost =
+      outline.mentions.get(name)?.[0]?.kind === "read" && looksLikeVariable(name) && !isBaselineVariable(name, false);
+    const isNeeded = isAssignedElsewhere || isFromHost || scope.assigned.has(scope.bindingOf(name));
+    const binding = isRead && isNeeded ? scope.read(name) : undefined;
     // Programs are given the bindings that start with a capital letter anyway.
-    if (binding !== undefined && (binding !== name || !isExportedBinding(name))) prelude.push([`${name}=`, quoted(binding)]);
+    if (binding !== undefined && (binding !== name || !isExportedBinding(name)))
+      prelude.push([`${name}=`, quoted(binding)]);
   }
 
   const code = [...called.map(({ definition }) => sourceOf(outline, [definition])), text].join("\n");

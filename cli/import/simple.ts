@@ -27,7 +27,8 @@ export function argumentsOf(words: readonly ShellWord[], scope: Scope): string[]
   return all(
     words.map((word) => {
       const [part, another] = word.parts;
-      if (!another && part?.kind === "variable" && part.name === "@" && part.quoted && !part.operator) return "${proxy_args}";
+      if (!another && part?.kind === "variable" && part.name === "@" && part.quoted && !part.operator)
+        return "${proxy_args}";
       const segments = scope.segments(word);
       return segments && argument(segments);
     }),
@@ -39,7 +40,8 @@ export function programCall(command: ShellCommand | undefined, scope: Scope): st
   if (command?.kind !== "simple" || command.redirections.length > 0) return undefined;
   const name = nameOf(command);
   const { functions } = scope.outline;
-  const isBuiltin = isShellBuiltin(name) && (!ALSO_PROGRAMS.test(name) || /^-v|%[qb(]/.test(known(command.words[1]?.text ?? "") ?? ""));
+  const isBuiltin =
+    isShellBuiltin(name) && (!ALSO_PROGRAMS.test(name) || /^-v|%[qb(]/.test(known(command.words[1]?.text ?? "") ?? ""));
   if (name === "" || isBuiltin || functions.has(name) || /^(?:kill|time)$/.test(name)) return undefined;
   const words = argumentsOf(command.words, scope);
   const settings = all(
@@ -48,14 +50,17 @@ export function programCall(command: ShellCommand | undefined, scope: Scope): st
       return value && `${variable}=${argument(value)}`;
     }),
   );
-  const isTaken = isPerchWord(name) || name === "main" || [...functions.values()].some((other) => other.command === name);
+  const isTaken =
+    isPerchWord(name) || name === "main" || [...functions.values()].some((other) => other.command === name);
   return words && settings && [...settings, ...(isTaken ? ["exec"] : []), ...words].join(" ");
 }
 
 function valueFromShell(binding: string, assignment: ShellAssignment, scope: Scope): string[] {
   const { name, start, end, values } = assignment;
   const command: ShellSimple = { kind: "simple", start, end, assignments: [assignment], words: [], redirections: [] };
-  const usage = usageOf([{ start, end, first: { start, end, negated: false, stages: [command] }, rest: [], background: false }]);
+  const usage = usageOf([
+    { start, end, first: { start, end, negated: false, stages: [command] }, rest: [], background: false },
+  ]);
   const [part, another] = values.flatMap(({ parts }) => parts);
   const [statement, more] = part?.kind === "substitution" && part.form === "command" && !another ? part.body : [];
   const call = statement && !more && scope.outline.errexit ? programCall(loneCommand(statement), scope) : undefined;
@@ -65,7 +70,11 @@ function valueFromShell(binding: string, assignment: ShellAssignment, scope: Sco
 }
 
 /** `name=${other:-default}`. */
-function valueWithDefault(binding: string, { parts: [part, another] }: Pick<ShellWord, "parts">, scope: Scope): string[] | undefined {
+function valueWithDefault(
+  binding: string,
+  { parts: [part, another] }: Pick<ShellWord, "parts">,
+  scope: Scope,
+): string[] | undefined {
   if (another || part?.kind !== "variable" || part.operator !== ":-" || part.prefix) return undefined;
   const fallback = scope.segments({ parts: part.inner }, false);
   const source = fallback && scope.read(part.name);
@@ -103,10 +112,15 @@ function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
 
 function echo({ words: [, ...words], redirections }: ShellSimple, scope: Scope): string[] | undefined {
   const [redirection, another] = redirections;
-  const toErrors = redirection?.operator === ">&" && redirection.target.text === "2" && (redirection.descriptor ?? 1) === 1;
+  const toErrors =
+    redirection?.operator === ">&" && redirection.target.text === "2" && (redirection.descriptor ?? 1) === 1;
   if (another || (redirection && !toErrors) || /^-[neE]+$/.test(known(words[0]?.text ?? "") ?? "")) return undefined;
   const texts = all(words.map((word) => scope.segments(word)));
-  return texts && [`${toErrors ? "eprintln" : "print"} ${quote(texts.flatMap((text, at) => (at === 0 ? text : [" ", ...text])))}`];
+  return (
+    texts && [
+      `${toErrors ? "eprintln" : "print"} ${quote(texts.flatMap((text, at) => (at === 0 ? text : [" ", ...text])))}`,
+    ]
+  );
 }
 
 /** Assignments, and the built-ins that perch has ops for. None of these lines can fail where the script would go on. */
@@ -129,14 +143,16 @@ export function builtinLines(command: ShellSimple, scope: Scope): string[] | und
 /** A `[ … ]` that perch has a condition for. */
 export function conditionOf([statement, another]: ShellList, scope: Scope): string | undefined {
   const command = statement && !another ? loneCommand(statement) : undefined;
-  if (command?.kind !== "simple" || command.redirections.length > 0 || !/^(?:\[|test)$/.test(nameOf(command))) return undefined;
+  if (command?.kind !== "simple" || command.redirections.length > 0 || !/^(?:\[|test)$/.test(nameOf(command)))
+    return undefined;
   const operands = command.words.slice(1, nameOf(command) === "[" ? -1 : undefined);
   const negated = operands[0]?.text === "!";
   const words = operands.slice(negated ? 1 : 0);
   const texts = all(words.map((word) => scope.segments(word)))?.map(quote);
   const [first = "", second = ""] = words.map(({ text }) => known(text) ?? "");
   let condition: string | undefined;
-  if (texts?.length === 3 && /^(?:==?|!=)$/.test(second)) condition = `${texts[0]} ${second === "!=" ? "!=" : "=="} ${texts[2]}`;
+  if (texts?.length === 3 && /^(?:==?|!=)$/.test(second))
+    condition = `${texts[0]} ${second === "!=" ? "!=" : "=="} ${texts[2]}`;
   else if (texts?.length === 2 && /^-[nz]$/.test(first)) condition = `${texts[1]} ${first === "-n" ? "!=" : "=="} ""`;
   else if (texts?.length === 2 && Object.hasOwn(FILE_TESTS, first)) condition = `${FILE_TESTS[first]} ${texts[1]}`;
   return condition !== undefined && negated ? `not ${condition}` : condition;

@@ -69,11 +69,14 @@ class Collector {
     this.#words([...command.words, ...command.assignments.flatMap(({ values }) => values)]);
     const declared = command.words.flatMap(({ assignment }) => assignment ?? []);
     const operands = command.words.slice(1).flatMap(({ text }) => /^[A-Za-z_]\w*/.exec(known(text) ?? "")?.[0] ?? []);
-    if (DECLARES.test(name)) for (const local of [...operands, ...declared.map((item) => item.name)]) this.#mention(local, "local");
+    if (DECLARES.test(name))
+      for (const local of [...operands, ...declared.map((item) => item.name)]) this.#mention(local, "local");
     if (READS_INTO.test(name) || (name === "printf" && command.words[1]?.text === "-v")) {
       for (const operand of operands) this.#mention(operand, "assign");
     }
-    for (const { name: variable, values, append, array } of command.words.length === 0 ? command.assignments : declared) {
+    for (const { name: variable, values, append, array } of command.words.length === 0
+      ? command.assignments
+      : declared) {
       if (append) this.#mention(variable, "read");
       this.#mention(variable, "assign", !append && !array && values.length === 1 && values.every(isPlainWord));
     }
@@ -91,7 +94,10 @@ class Collector {
       case "subshell":
         return this.list(command.body, isOwn && command.kind === "group");
       case "if":
-        return this.list([...command.arms.flatMap((arm) => [...arm.condition, ...arm.body]), ...(command.otherwise ?? [])], isOwn);
+        return this.list(
+          [...command.arms.flatMap((arm) => [...arm.condition, ...arm.body]), ...(command.otherwise ?? [])],
+          isOwn,
+        );
       case "while":
         return this.list([...command.condition, ...command.body], isOwn);
       case "for":
@@ -101,7 +107,10 @@ class Collector {
         return this.list(command.body, isOwn);
       case "case":
         this.#words([command.subject, ...command.arms.flatMap((arm) => arm.patterns)]);
-        return this.list(command.arms.flatMap((arm) => arm.body), isOwn);
+        return this.list(
+          command.arms.flatMap((arm) => arm.body),
+          isOwn,
+        );
       case "function":
       case "coproc":
         this.usage.lingers = true;

@@ -1,6 +1,7 @@
 import {
   concat,
-  holesOf, known,
+  holesOf,
+  known,
   mapHoles,
   mayBeEmpty,
   type Place,

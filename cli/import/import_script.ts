@@ -1,0 +1,52 @@
+import { check, fixManifest } from "../../analyzer/mod.ts";
+import { type Diagnostic, loadSource, readScript } from "../../language/mod.ts";
+import { LoadError } from "../frame/mod.ts";
+import { draftCommands, draftWhole } from "./draft.ts";
+import { quote } from "./quoting.ts";
+
+export interface Imported {
+  readonly source: string;
+  /** Why the draft has no `requires` block, if it has none. */
+  readonly unbounded: readonly string[];
+}
+
+const OTHER_INTERPRETER = /^#!(?!.*\b(?:ba|da|k|a)?sh\b).*/;
+
+function problemsOf(path: string, text: string): Diagnostic[] {
+  const problem = (message: string, start: number, help: string): Diagnostic => {
+    const at = Math.min(start, text.trimEnd().length);
+    return { severity: "error", code: "syntax", message, span: { file: { path, text }, start: at, end: at }, help };
+  };
+  if (OTHER_INTERPRETER.test(text))
+    return [problem("this is not a bash or sh script", 0, "only those can be imported")];
+  return readScript(text).errors.map(({ message, start }) =>
+    problem(message, start, "`bash -n SCRIPT` checks a script's syntax"),
+  );
+}
+
+function hasErrors(source: string): boolean {
+  return check(loadSource(source)).some(({ severity }) => severity === "error");
+}
+
+/** A manifest that misses something would stop the draft from working, so it is all or nothing. */
+function withManifest(header: string, paragraphs: readonly string[]): Imported {
+  const source = `${[header, ...paragraphs].join("\n\n")}\n`;
+  const fix = fixManifest(source, (text) => loadSource(text));
+  const unbounded = [...new Set(fix.left.map(({ text }) => text))];
+  if (unbounded.length === 0 && !hasErrors(fix.source)) return { source: fix.source, unbounded };
+  return {
+    source,
+    unbounded: unbounded.length > 0 ? unbounded : ["the script does something that no manifest permits"],
+  };
+}
+
+/** Drafts a `.perch` file from the text of a shell script. Throws a `LoadError` if that does not parse. */
+export function importScript(path: string, name: string, text: string): Imported {
+  const problems = problemsOf(path, text);
+  if (problems.length > 0) throw new LoadError(problems);
+  const script = readScript(text);
+  const header = `name ${quote([name.replace(/\.\w+$/, "")])}\nabout ${quote([`Drafted from ${name}`])}`;
+  const imported = withManifest(header, draftCommands(script, name));
+  // Whatever the translation made of the script, one `shell` op always means the same as it.
+  return hasErrors(imported.source) ? withManifest(header, draftWhole(script, name)) : imported;
+}
