@@ -1,4 +1,4 @@
-import { originsOf, show, showPlace } from "../../../language/mod.ts";
+import { holesOf, show, showPlace } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
 import { plain } from "./_traces.ts";
@@ -53,7 +53,7 @@ export const persistence: Rule = {
     if (fact.kind === "conduct") return fact.conduct === "persists" ? plain(fact.what) : undefined;
     if (fact.kind !== "store" || !fact.effect.place || !("path" in fact.effect)) return undefined;
     const { place, path } = fact.effect;
-    if (originsOf(path).some(({ source, name }) => source === "host" && name === "shell_rc_path")) {
+    if (holesOf(path).some(({ id }) => id === "shell_rc")) {
       return plain("writes the user's shell start-up file");
     }
     const normal = normalPath(place);
