@@ -152,7 +152,11 @@ export function translateList(
     const last = isLast && at === list.length - 1;
     if (needsPredecessor(list[at + 1])) return { lines, rest: list.slice(at) };
     const assigned = new Set(scope.assigned);
-    const translated = translate(statement, context, last);
+    const outer = scope.prepared;
+    scope.prepared = [];
+    const own = translate(statement, context, last);
+    const translated = own && [...scope.prepared, ...own];
+    scope.prepared = outer;
     if (!translated) scope.assigned = assigned;
     if (!translated && scope.leaks(usageOf([statement]))) return { lines, rest: list.slice(at) };
     lines.push(

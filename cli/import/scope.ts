@@ -1,7 +1,7 @@
 // How the shell's variables and parameters appear in one command of the draft.
-import { isExportedBinding, known, looksLikeVariable, type ShellPart, type ShellWord } from "../../language/mod.ts";
+import { isExportedBinding, known, looksLikeVariable, type ShellPart, type ShellVariable, type ShellWord } from "../../language/mod.ts";
 import { functionsCalled, type Outline, type ShellFunction } from "./outline.ts";
-import type { Segment } from "./quoting.ts";
+import { quote, type Segment } from "./quoting.ts";
 import { nameOf, type Usage, usageOf } from "./usage.ts";
 
 /** The shell keeps these itself, or behaves differently when they change. */
@@ -21,6 +21,8 @@ export class Scope {
   readonly mayBeUnset = new Set<string>();
   /** The bindings that are certain to be assigned by now. */
   assigned = new Set<string>();
+  /** Lines that must come before the statement whose words are being translated. */
+  prepared: string[] = [];
   readonly #usage: Usage;
 
   constructor(outline: Outline, owner?: ShellFunction) {
@@ -68,9 +70,22 @@ export class Scope {
     return binding;
   }
 
+  /** `${name:-default}`. */
+  #withDefault({ name, inner }: ShellVariable): Segment | undefined {
+    const fallback = this.segments({ parts: inner }, false);
+    const source = fallback && this.read(name);
+    if (!fallback || source === undefined) return undefined;
+    if (fallback.every((segment) => segment === "")) return { binding: source };
+    const binding = `${source.toLowerCase()}_or_default${this.prepared.length === 0 ? "" : this.prepared.length / 4 + 1}`;
+    const value = quote([{ binding: source }]);
+    this.prepared.push(`${binding} = ${value}`, `if ${value} == ""`, `    ${binding} = ${quote(fallback)}`, "end");
+    return { binding };
+  }
+
   #segment(part: ShellPart, splits: boolean): Segment | undefined {
     if (part.kind === "literal") return part.text;
     if (part.kind === "tilde") return part.user === "" ? { binding: "home_dir" } : undefined;
+    if (part.kind === "variable" && part.operator === ":-" && !part.prefix && (part.quoted || !splits)) return this.#withDefault(part);
     if (part.kind !== "variable" || part.operator !== undefined || part.prefix !== undefined) return undefined;
     const assignments = this.outline.mentions.get(part.name)?.filter(({ kind }) => kind === "assign") ?? [];
     const staysOneWord = assignments.length > 0 && assignments.every(({ isPlain }) => isPlain);

@@ -69,20 +69,6 @@ function valueFromShell(binding: string, assignment: ShellAssignment, scope: Sco
   return shellOp(`${binding} = shell_output`, { text, usage, isSingle: true }, scope);
 }
 
-/** `name=${other:-default}`. */
-function valueWithDefault(
-  binding: string,
-  { parts: [part, another] }: Pick<ShellWord, "parts">,
-  scope: Scope,
-): string[] | undefined {
-  if (another || part?.kind !== "variable" || part.operator !== ":-" || part.prefix) return undefined;
-  const fallback = scope.segments({ parts: part.inner }, false);
-  const source = fallback && scope.read(part.name);
-  if (!fallback || source === undefined) return undefined;
-  const copy = source === binding ? [] : [`${binding} = ${quote([{ binding: source }])}`];
-  return [...copy, `if ${quote([{ binding }])} == ""`, `    ${binding} = ${quote(fallback)}`, "end"];
-}
-
 function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | undefined {
   const { name, values, array, append, index } = assignment;
   if (array || index || scope.isShellOwned(name)) return undefined;
@@ -90,9 +76,8 @@ function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | 
   const word = { parts: values.flatMap(({ parts }) => parts) };
   const before: Segment[] = append ? [{ binding: scope.read(name) ?? binding }] : [];
   const value = scope.segments(word, false);
-  const lines = value
-    ? [`${binding} = ${quote([...before, ...value])}`]
-    : ((append ? undefined : valueWithDefault(binding, word, scope)) ?? valueFromShell(binding, assignment, scope));
+  const prepared = scope.prepared.splice(0);
+  const lines = value ? [...prepared, `${binding} = ${quote([...before, ...value])}`] : valueFromShell(binding, assignment, scope);
   scope.assigned.add(binding);
   return lines;
 }

@@ -40,7 +40,7 @@ report
 `;
 
 test("--import turns functions into commands, pipelines into pipes, and infers the manifest", needs("bash"), () => {
-  const draft = imported(BUILD.replace('"${1:-nightly}"', "nightly"));
+  const draft = imported(BUILD, [[], ["v1"]]);
   assert.match(draft, /^command build\n {4}description "Copy the names into the output folder\."$/m);
   assert.match(draft, /pipe\n +sort "\$\{OUT\}\/names.txt"\n +uniq\n +exec head -n 2\n +end/);
   assert.match(draft, /^requires\n(?: +bin "(?:cp|head|mkdir|sort|uniq)".*\n){5}end$/m);
@@ -50,7 +50,7 @@ test("--import turns functions into commands, pipelines into pipes, and infers t
 });
 
 const SCRIPTS = {
-  "a default in an argument": [BUILD, [[], ["v1"]]],
+  defaults: ['a=${1:-x} b=${a:-y}\ncase "${2:-none}" in none) echo "$b ${3:-c}${3:-d}";; *) echo "${2:-}";; esac\n', [[], ["p", "q"]]],
   "failures without set -e": ["ls missing\necho after\ncat missing | wc -l\necho end\nfalse\n"],
   "a failure under set -e": ["set -e\necho before\nsh -c 'exit 3'\necho never\n"],
   "a && b under set -e": ["set -e\ngrep -q zed names.txt && echo found\necho on\ngrep zed names.txt | wc -l\n"],
