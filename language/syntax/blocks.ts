@@ -18,8 +18,8 @@ export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | 
     .with("for_each", () => lowerForEach(line, tokens, body, scope))
     .with("with_env", (kind) => ({ kind, span, settings: words(), body }))
     .with(P.union("os", "arch"), (kind) => {
-      // `os linux` names a system, even where a binding is called `linux`.
-      return tokens[0] && { kind, span, name: textWord(line, tokens[0]), body };
+      const [name] = words();
+      return name && { kind, span, name, body };
     })
     .with("with_cwd", (kind) => {
       const [path] = words();

@@ -86,6 +86,16 @@ test("manifest entries take aliases, bindings and constants", () => {
   );
 });
 
+test("a bin's name follows top-level bindings, and stays as written where a run would be needed", () => {
+  const doubling = Array.from({ length: 60 }, (_, n) => `D${n + 1} = \${D${n}}\${D${n}}\n`).join("");
+  const bins = ["${TOOLS}/a", "${HOME}/b", "${D60}"].map((name) => `    bin ${name}\n`).join("");
+  const { manifest } = cleanProgram(`BASE = script_dir\nTOOLS = \${BASE}/bin\nD0 = x\n${doubling}requires\n${bins}end`);
+  assert.deepEqual(
+    manifest.bin.map(({ name }) => name),
+    ["/project/bin/a", "${HOME}/b", "${D60}"],
+  );
+});
+
 test("a top-level value sees earlier bindings only", () => {
   const { globals } = cleanProgram('A = "${B}"\nB = upper A\nC = B');
   assert.deepEqual(

@@ -90,6 +90,11 @@ export function loadSource(
   return loadProgram(path, memoryReader({ ...files, [path]: text }, variables));
 }
 
+/** Whether what could be read of a file can still be analysed, as an editor wants. It must never be run or rated. */
+export function canAnalyse({ fatal }: Loaded): boolean {
+  return fatal.every(({ code }) => code !== "recursion" && code !== "limit");
+}
+
 export interface LoadedStatements extends Loaded {
   readonly body: Block;
   /** A block or a quote is still open, or the last line is continued: more lines may mend it. */

@@ -1,13 +1,13 @@
 // Lowers and unites the `requires` blocks.
 import { dirname } from "node:path";
 import type { BinRequirement, EnvRequirement, Global, Manifest, Name, WordRequirement } from "../ir.ts";
-import { toText } from "../value.ts";
+import { constantFiller } from "./constants.ts";
 import { namesAfterKeyword } from "./definitions.ts";
 import { expectForm, formOf, misformed } from "./forms.ts";
 import { reachable } from "./graph.ts";
 import { declared, importsOf, type Unit } from "./imports.ts";
 import { extentOf, type Line, lineSpan, spanOf } from "./lines.ts";
-import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
+import type { SourceReader } from "./reader.ts";
 import { complain, definedTwice, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft } from "./scope.ts";
 import type { Token } from "./token.ts";
@@ -37,7 +37,7 @@ export function lowerManifest(units: readonly [Unit, ...Unit[]], around: Surroun
   const blocks = units.flatMap((unit) => declared(unit, "requires"));
   if (blocks.length === 0) return undefined;
   const entries: Entries = { bin: [], env: [], host: [], read: [], write: [], os: [], arch: [] };
-  const fill = (token: Token) => fillConstants(token, dirname(units[0].file.path), around);
+  const fill = constantFiller(around.globals, dirname(units[0].file.path), around.reader);
   for (const line of blocks.flatMap((block) => block.body ?? [])) addEntry(line, entries, fill, around);
   checkAliases(entries.bin, around.report);
   const declaring = units.filter((unit) => declared(unit, "requires").length > 0);
@@ -89,26 +89,6 @@ function lowerPins(lines: readonly Line[], fill: (token: Token) => string, repor
     }
   }
   return pins;
-}
-
-/**
- * A program's name decides what lines mean, so it is filled at once, from what is known before a run. A placeholder
- * that cannot be filled stays as written, and so matches no program.
- */
-function fillConstants(token: Token, scriptDir: string, { globals, reader }: Surroundings): string {
-  const fact = (name: string) => {
-    if (name === "script_dir") return scriptDir;
-    return name === "exe_ext" || IMPORT_FACTS.includes(name) ? reader.fact(name) : undefined;
-  };
-  const constant = (name: string): string | undefined => {
-    const value = globals.get(name)?.value;
-    if (!value) return fact(name);
-    if (value.kind === "literal") return toText(value.value);
-    return value.kind === "name" && !globals.has(value.name) ? (fact(value.name) ?? value.name) : undefined;
-  };
-  return token.parts
-    .map((part) => (typeof part === "string" ? part : (constant(part.name) ?? `\${${part.name}}`)))
-    .join("");
 }
 
 function checkAliases(bins: readonly BinRequirement[], report: Report): void {

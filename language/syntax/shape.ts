@@ -143,6 +143,8 @@ function readWord(reading: Reading): void {
     }
   } while (cursor.nextSibling());
   cursor.parent();
+  // The mark that ends an unclosed quote is no part of the source.
+  if (shape.unclosed) range.end--;
   if (!form.plain) shape.tokens.push(makeToken(range, [form.lead, ...pieces], form));
   else if (form.lead !== "") shape.tokens.push(bareToken(form.lead, range.start, range.end));
 }

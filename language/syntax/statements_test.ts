@@ -105,7 +105,7 @@ table("blocks take their settings in each spelling", [
   ['cache key:"k" ttl:1h\nend', '(cache key="k" ttl="1h")'],
   ['sandbox flags="no_shell" no_write\nend', '(sandbox flags=["no_shell" "no_write"])'],
   ["parallel max=2\nend", "(parallel max=2)"],
-  ["os linux\nend", '(os name="linux")'],
+  ["os linux\nend", "(os name=?linux)"],
   [
     "wasm_run plugin\n    wasm_arg x\nend",
     '(wasm_run module="plugin" bundled=(path="plugin.wasm" alias="plugin") grants=[(wasm_arg ?x)])',

@@ -1,0 +1,150 @@
+// Completion goes by the text before the cursor and the block around it, so it works on a line that does not parse.
+import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import {
+  ARG_TYPES,
+  AUTO_BOUND,
+  ERROR_FIELDS,
+  ERROR_KINDS,
+  findOp,
+  FORMS,
+  HOOK_CATEGORIES,
+  type LineContext,
+  lineText,
+  OPS,
+  type Program,
+  STATEMENT_KEYWORDS,
+} from "../../language/mod.ts";
+import { argLine, calleeMarkdown, opSignature } from "./describe.ts";
+import { ownersOf } from "./mentions.ts";
+import { covers, offsetOf, type View } from "./view.ts";
+
+/** What stands before a word whose value is used. */
+const VALUE_LEAD = /^(?:(?:let\s+)?[\w-]+\s*=\s*|(?:(?:else\s+)?if|assert)\s+(?:not\s+)*)/;
+
+const HOOK_FIELDS = ["hook.op", "hook.timing", "hook.target", "hook.error"];
+
+export function completionsAt(view: View, position: Position): CompletionItem[] {
+  const offset = offsetOf(view, position);
+  const typed = lineText(view.loaded.program.root, position.line + 1).slice(0, position.character);
+  const word = typed.split(/[^\w.-]/).at(-1) ?? "";
+  const before = typed.slice(0, typed.length - word.length).trimStart();
+  const range = {
+    start: { line: position.line, character: typed.length - word.length },
+    end: { line: position.line, character: typed.length },
+  };
+  const items = new Map(
+    candidates(view, offset, before, word)
+      .toReversed()
+      .map((item) => [item.label, item]),
+  );
+  return [...items.values()].toReversed().map((item) => ({ ...item, textEdit: { range, newText: item.label } }));
+}
+
+function plain(labels: Iterable<string>, kind: CompletionItemKind, detail?: string): CompletionItem[] {
+  return Array.from(labels, (label) => ({ label, kind, detail }));
+}
+
+function candidates(view: View, offset: number, before: string, word: string): CompletionItem[] {
+  const { program } = view.loaded;
+  const start = offset - word.length - before.length;
+  const own = view.lines().findLast(({ line }) => line.at < offset)?.line;
+  if (own?.shape.comment && offset > own.at + own.shape.comment.start && offset <= own.at + own.shape.length) return [];
+  if (/\$\{\s*$/.test(before)) return bindings(view, offset, true);
+  if (/["'`]/.test(before.replaceAll(/"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`/g, ""))) return [];
+  const context = view.lines().findLast(({ line, role }) => role !== "comment" && line.at < start)?.after ?? "file";
+  if (before === "") return lineStarters(program, context);
+  const words = before.trim().split(/\s+/);
+  if (context !== "body" && !(context === "file" && VALUE_LEAD.test(before)))
+    return fieldValues(program, context, words);
+
+  const call = before.replace(VALUE_LEAD, "");
+  if (call === "") return [...bindings(view, offset, false), ...(context === "file" ? ops() : callables(program))];
+  const [name = ""] = call.split(/\s/, 1);
+  if (name === "case") return plain(ERROR_KINDS, CompletionItemKind.EnumMember, "error kind");
+  if (name === "exec") return programs(program);
+  const flags = program.commands.get(name)?.args.map((arg): CompletionItem => {
+    return {
+      label: `-${arg.name}${arg.type === "bool" ? "" : "="}`,
+      kind: CompletionItemKind.Field,
+      detail: argLine(arg),
+    };
+  });
+  return flags ?? (findOp(name) || FORMS.body.has(name) || call !== before ? bindings(view, offset, false) : []);
+}
+
+function lineStarters(program: Program, context: LineContext): CompletionItem[] {
+  const forms = [...FORMS[context === "pins" ? "requires" : context]];
+  const keywords = forms.map(([label, { usage, summary }]): CompletionItem => {
+    return { label, kind: CompletionItemKind.Keyword, detail: usage, documentation: summary };
+  });
+  if (context === "body")
+    return [...keywords, ...plain(STATEMENT_KEYWORDS, CompletionItemKind.Keyword), ...callables(program)];
+  const end = plain(context === "file" ? [] : ["end"], CompletionItemKind.Keyword);
+  return [...keywords, ...(context === "pipe" ? programs(program) : []), ...end];
+}
+
+/** What may follow a keyword outside a body. */
+function fieldValues(program: Program, context: LineContext, words: readonly string[]): CompletionItem[] {
+  const [keyword] = words;
+  if (words.at(-1) === "type" || (keyword === "arg" && words.length === 2))
+    return plain(ARG_TYPES, CompletionItemKind.TypeParameter);
+  if (keyword === "on_signal" || (context === "hooks" && words.length === 2))
+    return plain(program.commands.keys(), CompletionItemKind.Function);
+  if (context === "hooks" && words.length === 1)
+    return [...plain(HOOK_CATEGORIES, CompletionItemKind.EnumMember), ...ops()];
+  return [];
+}
+
+function ops(): CompletionItem[] {
+  return OPS.flatMap((op) =>
+    [op.name, ...op.aliases].map((label) => ({
+      label,
+      kind: CompletionItemKind.Function,
+      detail: opSignature(op),
+      documentation: op.summary,
+    })),
+  );
+}
+
+function programs({ manifest }: Program): CompletionItem[] {
+  return plain(manifest?.bin.map(({ name, alias }) => alias ?? name) ?? [], CompletionItemKind.Method, "program");
+}
+
+function callables(program: Program): CompletionItem[] {
+  const own = [...program.commands, ...program.templates].filter(
+    ([, callee]) => callee.kind === "template" || !callee.test,
+  );
+  const callees = own.map(([label, callee]): CompletionItem => {
+    return {
+      label,
+      kind: CompletionItemKind.Function,
+      detail: callee.kind,
+      documentation: { kind: "markdown", value: calleeMarkdown(callee) },
+    };
+  });
+  return [...callees, ...programs(program), ...ops()];
+}
+
+function bindings(view: View, offset: number, inPlaceholder: boolean): CompletionItem[] {
+  const { program } = view.loaded;
+  const owner = ownersOf(program).findLast(({ extent }) => covers(view, extent, offset));
+  const names = view.mentions().flatMap((mention) => {
+    if (mention.kind !== "binding" || !mention.defines || (mention.owner && mention.owner !== owner)) return [];
+    const isError = /^\s*rescue\b/.test(
+      mention.span.file.text.slice(mention.span.file.text.lastIndexOf("\n", mention.span.start) + 1, mention.span.end),
+    );
+    return [mention.name, ...(isError ? ERROR_FIELDS.map((field) => `${mention.name}.${field}`) : [])];
+  });
+  const implied = [
+    ...(owner?.args.filter(({ rest }) => rest).map(({ name }) => `${name}_count`) ?? []),
+    ...(owner?.kind !== "template" && owner?.proxyArgs ? ["proxy_args"] : []),
+    ...(program.hooks.some(({ handler }) => handler === owner) ? HOOK_FIELDS : []),
+  ];
+  // A bare word never reaches the host's environment.
+  const hostVariables = inPlaceholder ? (program.manifest?.env.map(({ name }) => name) ?? []) : [];
+  return [
+    ...plain([...names, ...implied], CompletionItemKind.Variable),
+    ...plain(hostVariables, CompletionItemKind.Variable, "host variable"),
+    ...plain(AUTO_BOUND.keys(), CompletionItemKind.Constant, "auto-bound"),
+  ];
+}

@@ -1,0 +1,110 @@
+// Ties the protocol's requests to the features. Each feature is a function of one `View`.
+import { createConnection, TextDocuments, TextDocumentSyncKind } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { PolicyFlags } from "../../language/mod.ts";
+import { VERSION } from "../frame/mod.ts";
+import { completionsAt } from "./completion.ts";
+import { diagnosticsOf } from "./diagnostics.ts";
+import { formatEdits, quickFixes } from "./edits.ts";
+import { hoverAt } from "./hover.ts";
+import { definitionsAt, referencesAt, symbolsOf } from "./navigation.ts";
+import { LEGEND, semanticTokens } from "./semantic_tokens.ts";
+import { createView, type View } from "./view.ts";
+
+/** Typing must pause this long before the file is analysed again. */
+const QUIET_MS = 120;
+
+export function serve(policy: PolicyFlags): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new TextDocuments(TextDocument);
+  const views = new Map<string, View>();
+  let timer: NodeJS.Timeout | undefined;
+  let watchesFiles = false;
+
+  function viewOf(document: TextDocument): View {
+    const view = views.get(document.uri) ?? createView(document, documents.all(), policy);
+    views.set(document.uri, view);
+    return view;
+  }
+
+  const published = new WeakSet<View>();
+  function publish(): void {
+    for (const document of documents.all()) {
+      const { uri, version } = document;
+      try {
+        const view = viewOf(document);
+        if (!published.has(view)) void connection.sendDiagnostics({ uri, version, diagnostics: diagnosticsOf(view) });
+        published.add(view);
+      } catch (error) {
+        connection.console.error(`Cannot analyse ${uri}: ${String(error)}`);
+      }
+    }
+  }
+
+  /** Forgets what a change may have touched: the document's own view, and that of every document with imports. */
+  function invalidate(uri?: string): void {
+    for (const [key, view] of views) if (key === uri || view.loaded.program.imports.length > 0) views.delete(key);
+    clearTimeout(timer);
+    timer = setTimeout(publish, QUIET_MS);
+  }
+
+  function answer<Params extends { textDocument: { uri: string } }, Result>(
+    feature: (view: View, params: Params) => Result,
+  ) {
+    return (params: Params): Result | null => {
+      const document = documents.get(params.textDocument.uri);
+      return document ? feature(viewOf(document), params) : null;
+    };
+  }
+
+  connection.onInitialize(({ capabilities }) => {
+    watchesFiles = capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration ?? false;
+    return {
+      serverInfo: { name: "perch", version: VERSION },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        completionProvider: { triggerCharacters: ["{", ".", "-"] },
+        hoverProvider: true,
+        definitionProvider: true,
+        referencesProvider: true,
+        documentSymbolProvider: true,
+        documentFormattingProvider: true,
+        codeActionProvider: { codeActionKinds: ["quickfix"] },
+        semanticTokensProvider: { legend: LEGEND, full: true },
+      },
+    };
+  });
+  connection.onInitialized(() => {
+    if (!watchesFiles) return;
+    const watch = {
+      id: "imports",
+      method: "workspace/didChangeWatchedFiles",
+      registerOptions: { watchers: [{ globPattern: "**/*.perch" }] },
+    };
+    connection.sendRequest("client/registerCapability", { registrations: [watch] }).catch((error: unknown) => {
+      connection.console.warn(`Changes on disk will be noticed only at the next edit: ${String(error)}`);
+    });
+  });
+
+  documents.onDidChangeContent(({ document }) => invalidate(document.uri));
+  documents.onDidSave(({ document }) => invalidate(document.uri));
+  documents.onDidClose(({ document: { uri } }) => {
+    invalidate(uri);
+    void connection.sendDiagnostics({ uri, diagnostics: [] });
+  });
+  connection.onDidChangeWatchedFiles(() => invalidate());
+
+  connection.onCompletion(answer((view, { position }) => completionsAt(view, position)));
+  connection.onHover(answer((view, { position }) => hoverAt(view, position) ?? null));
+  connection.onDefinition(answer((view, { position }) => definitionsAt(view, position)));
+  connection.onReferences(
+    answer((view, { position, context }) => referencesAt(view, position, context.includeDeclaration)),
+  );
+  connection.onDocumentSymbol(answer(symbolsOf));
+  connection.onDocumentFormatting(answer(formatEdits));
+  connection.onCodeAction(answer((view, { range }) => quickFixes(view, range)));
+  connection.languages.semanticTokens.on(answer(semanticTokens));
+
+  documents.listen(connection);
+  connection.listen();
+}
