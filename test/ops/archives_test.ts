@@ -122,3 +122,15 @@ test("an archive comes back as the tree that it was made from, and leaves itself
     assert.deepEqual([p.exists(`${format}/self.${format}`), p.exists(`none-${format}`)], [false, true]);
   }
 });
+
+test("a name is kept as it is, or refused", needs("tar"), async () => {
+  const p = workspace({ "odd/c:d": "1", "odd/a\\b": "2", [`odd/${"é".repeat(120)}/${"n".repeat(200)}`]: "3" });
+  p.sh(`ln -s ${"t".repeat(150)} odd/far; mkdir latin back; touch "latin/$(printf 'caf\\351')"`);
+  await p.check([
+    ['tar_create "odd" "odd.tgz"', "[]"],
+    ['tar_extract "odd.tgz" "again"', "[]"],
+    ['zip_create "odd" "odd.zip"', "bad_value"],
+    ['tar_create "latin" "latin.tgz"', "bad_value"],
+  ]);
+  p.sh("tar -xzf odd.tgz -C back; diff -r --no-dereference odd back; diff -r --no-dereference odd again");
+});

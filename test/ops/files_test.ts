@@ -162,3 +162,13 @@ test("bundle_hash changes with a name, a content or an execute bit, and not with
     ['bundle_extract "x"', "file_not_found"],
   ]);
 });
+
+test("a read waits for a pipe's writer, but no longer than a timeout", async () => {
+  const p = workspace();
+  p.sh("mkfifo pipe");
+  const waits = (path) => `try\ntimeout 0.2\nread_file "${path}"\nend\nrescue\nprint "\${err.kind}"\nend`;
+  const { done, waitFor } = p.begin(`${waits("pipe")}\n${waits("/dev/stdin")}\nv = read_file "pipe"\nprint v`);
+  await waitFor(/\n.*\n/);
+  p.sh("printf late > pipe");
+  assert.equal((await done).stdout, "timeout_exceeded\ntimeout_exceeded\nlate\n");
+});

@@ -1,33 +1,83 @@
+import { readFileSync, readlinkSync } from "node:fs";
 import { createGunzip, createGzip } from "node:zlib";
-import { Pack, Parser, type ReadEntry } from "tar";
+import { Header, Parser, Pax, type ReadEntry } from "tar";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
-import { chunksOf, expectDirectory, expectFile, listTree, streamAtomic } from "../disk/mod.ts";
+import {
+  chunksOf,
+  expectDirectory,
+  expectFile,
+  isSmallFile,
+  listTree,
+  PERMISSION_BITS,
+  streamAtomic,
+  type TreeEntry,
+} from "../disk/mod.ts";
 import { type Destination, extractInto } from "./destination.ts";
 import { through } from "./gzip.ts";
 
 const BLOCK_BYTES = 512;
+const BATCH_BYTES = 256 * 1024;
 
-async function* packed(top: string, names: readonly string[]): AsyncGenerator<Buffer> {
-  const pack = new Pack({ cwd: top, noDirRecurse: true, strict: true });
-  for (const name of names) pack.add(name);
-  yield* pack.end();
+function headerOf({ name, path, stats }: TreeEntry): Buffer {
+  const fields = {
+    path: stats.isDirectory() ? `${name}/` : name,
+    linkpath: stats.isSymbolicLink() ? readlinkSync(path) : undefined,
+    size: stats.isFile() ? stats.size : 0,
+    mtime: stats.mtime,
+  };
+  const type = stats.isFile() ? "File" : stats.isDirectory() ? "Directory" : "SymbolicLink";
+  const block = Buffer.alloc(BLOCK_BYTES);
+  const needsPax = new Header({ ...fields, type, mode: stats.mode & PERMISSION_BITS, uid: 0, gid: 0 }).encode(block);
+  return needsPax ? Buffer.concat([new Pax(fields).encode(), block]) : block;
+}
+
+async function* contentOf({ path, stats }: TreeEntry): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of isSmallFile(stats) ? [readFileSync(path)] : chunksOf(path)) {
+    size += chunk.length;
+    yield chunk;
+  }
+  if (size !== stats.size) throw new PerchError("bad_value", `tar_create: "${path}" changed while it was read`);
+  yield Buffer.alloc((BLOCK_BYTES - (size % BLOCK_BYTES)) % BLOCK_BYTES);
+}
+
+async function* blocksOf(entries: readonly TreeEntry[]): AsyncGenerator<Uint8Array> {
+  for (const entry of entries) {
+    yield headerOf(entry);
+    if (entry.stats.isFile()) yield* contentOf(entry);
+  }
+  yield Buffer.alloc(2 * BLOCK_BYTES);
+}
+
+/** Joins small pieces, since each that is compressed costs a trip to another thread. */
+async function* batched(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const batch: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of pieces) {
+    batch.push(piece);
+    size += piece.length;
+    if (size < BATCH_BYTES) continue;
+    yield Buffer.concat(batch.splice(0));
+    size = 0;
+  }
+  yield Buffer.concat(batch);
 }
 
 export async function createTar(context: OpContext, directory: string, to: string): Promise<void> {
   const [top, target] = [context.resolve(directory), context.resolve(to)];
   expectDirectory(top);
-  const names = (await listTree(context, top, { leaveOut: target })).map(({ name }) => name);
-  await streamAtomic(target, through(packed(top, names), createGzip), { signal: context.signal });
+  const entries = await listTree(context, top, { leaveOut: target });
+  await streamAtomic(target, through(batched(blocksOf(entries)), createGzip), { signal: context.signal });
 }
 
 /** The archive's blocks. They are inflated here because the parser would inflate a whole chunk in memory at once. */
-async function* plainBytes(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
+async function* plainBytes(path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   const chunks = chunksOf(path, signal);
   const first = await chunks.next();
   if (first.done) return;
   const head = first.value;
-  async function* whole(): AsyncGenerator<Buffer> {
+  async function* whole(): AsyncGenerator<Uint8Array> {
     yield head;
     yield* chunks;
   }
@@ -65,7 +115,7 @@ function place(entry: ReadEntry, destination: Destination): void {
 }
 
 /** Each entry is written while its bytes are parsed, so nothing queues up and every failure is thrown from here. */
-async function unpack(blocks: AsyncIterable<Buffer>, destination: Destination, signal: AbortSignal): Promise<void> {
+async function unpack(blocks: AsyncIterable<Uint8Array>, destination: Destination, signal: AbortSignal): Promise<void> {
   const parser = new Parser({ strict: true, zstd: false, onReadEntry: (entry) => place(entry, destination) });
   let [size, hasEntries, isOver] = [0, false, false];
   parser.on("entry", () => (hasEntries = true)).on("eof", () => (isOver = true));
@@ -78,7 +128,7 @@ async function unpack(blocks: AsyncIterable<Buffer>, destination: Destination, s
     signal.throwIfAborted();
     size += chunk.length;
     // What follows the end mark is still read, for gzip's checksum.
-    if (!isOver) parser.write(chunk);
+    if (!isOver) parser.write(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
   }
   if (!isOver && size % BLOCK_BYTES !== 0) throw new Error("it ends in the middle of a block");
   if (hasEntries || !isOver) parser.end();

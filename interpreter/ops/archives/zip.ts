@@ -4,6 +4,7 @@ import { PassThrough, type Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import yazl from "yazl";
+import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import { expectDirectory, expectFile, listTree, streamAtomic, type TreeEntry } from "../disk/mod.ts";
 import { type Destination, extractInto } from "./destination.ts";
@@ -40,6 +41,11 @@ export async function createZip(context: OpContext, directory: string, to: strin
   const [top, target] = [context.resolve(directory), context.resolve(to)];
   expectDirectory(top);
   const entries = await listTree(context, top, { followFileLinks: true, leaveOut: target });
+  const unfit = entries.find(({ name }) => /\\|^[a-z]:/i.test(name));
+  if (unfit) {
+    const message = `zip_create: a zip archive would take "${unfit.name}" for a Windows path`;
+    throw new PerchError("bad_value", message, { help: "rename it, or use `tar_create`" });
+  }
   await streamAtomic(target, zipped(entries), { signal: context.signal });
 }
 

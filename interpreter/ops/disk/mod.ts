@@ -1,5 +1,6 @@
 // File-system steps that several ops share. Paths here are absolute and have passed the gate.
 export * from "./atomic.ts";
+export * from "./input.ts";
 export * from "./links.ts";
 export * from "./read.ts";
 export * from "./stat.ts";

@@ -1,9 +1,13 @@
 import { createHash } from "node:crypto";
-import { createReadStream, readFileSync, type Stats, statSync } from "node:fs";
+import { constants, createReadStream, openSync, readFileSync, type Stats, statSync } from "node:fs";
+import { Socket } from "node:net";
+import { addAbortSignal } from "node:stream";
 import { PerchError } from "../../../language/mod.ts";
+import { readStandardInput } from "./input.ts";
 import { isSmallFile } from "./stat.ts";
 
 const MIB = 1024 * 1024;
+const CHUNK_BYTES = MIB / 4;
 
 /** The most that an op takes into memory as one value: a file's text or the body of a response. */
 export const VALUE_LIMIT_BYTES = 128 * MIB;
@@ -41,9 +45,20 @@ export function expectDirectory(path: string): Stats {
   return stats;
 }
 
+async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  for (let chunk; (chunk = await readStandardInput(CHUNK_BYTES, signal)).length > 0;) yield chunk;
+  signal.throwIfAborted();
+}
+
 /** A file's bytes in pieces. The file is opened when the first is wanted, and closed when no more are. */
-export async function* chunksOf(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
-  yield* createReadStream(path, { signal, highWaterMark: MIB / 4 });
+export async function* chunksOf(path: string, signal = new AbortController().signal): AsyncGenerator<Uint8Array> {
+  const stats = statSync(path);
+  // An ordinary read that waits for a writer or a typist cannot be given up, so no timeout could end it.
+  if (path === "/dev/stdin" && !stats.isFile()) yield* standardInput(signal);
+  else if (stats.isFIFO()) {
+    const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    yield* addAbortSignal(signal, new Socket({ fd, writable: false }));
+  } else yield* createReadStream(path, { signal, highWaterMark: CHUNK_BYTES });
 }
 
 /** Calls `use` with a file's bytes: at once if it is small, which spares the common case a turn of the event loop. */

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { byCodePoint, onLink, reads } from "../../../language/mod.ts";
+import { byCodePoint, onLink, PerchError, reads } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import { statOf } from "./stat.ts";
 
@@ -35,6 +35,9 @@ export interface ListOptions {
 }
 
 function entryAt(reader: TreeReader, name: string, path: string, options: ListOptions): TreeEntry {
+  if (name.includes("\uFFFD") && !statOf(path, { onLink: true })) {
+    throw new PerchError("bad_value", `Cannot read "${path}": its name is not UTF-8`);
+  }
   const stats = lstatSync(path);
   if (!stats.isSymbolicLink()) return { name, path, stats };
   const target = options.followFileLinks ? statOf(path) : undefined;

@@ -6,7 +6,7 @@ import { once } from "node:events";
  */
 export async function readStandardInput(size: number, signal: AbortSignal): Promise<Uint8Array> {
   const input = process.stdin;
-  if (input.readableEnded) return new Uint8Array();
+  if (input.readableEnded || signal.aborted) return new Uint8Array();
   const done = new AbortController();
   const arrived = new Promise<Uint8Array>((resolve) => {
     const take = (chunk: Buffer): void => {
