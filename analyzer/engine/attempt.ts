@@ -94,7 +94,7 @@ export function attempt<T>(
       break;
     }
   }
-  walk.steps += 1 + (trials >> 2);
+  walk.steps += trials;
   if (trials > 1) walk.frame.repeated.add(site.span);
   return { input, outcome, survivors, trials };
 }

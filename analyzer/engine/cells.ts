@@ -9,14 +9,20 @@ export type Lesson =
   | { readonly kind: "cell"; readonly slot: number; readonly version: number; readonly value: Abstract | undefined }
   | { readonly kind: "file"; readonly place: Place; readonly kinds: number; readonly epoch: number };
 
+/** One value of a cell, or its absence, and what held wherever that came about. */
+export interface Case {
+  readonly value: Abstract | undefined;
+  readonly lessons: readonly Lesson[];
+}
+
 export interface Cell {
   readonly alternatives: readonly Abstract[];
   /** On some path it is not there at all. */
   readonly absent: boolean;
   /** Narrowing keeps it, and assigning changes it. */
   readonly version: number;
-  /** What held when it got each value, so that testing a captured result narrows as testing the op would have. */
-  readonly cases?: readonly { readonly value: Abstract; readonly lessons: readonly Lesson[] }[];
+  /** Testing a captured result narrows as testing the op would have, and a value from one branch recalls that branch. */
+  readonly cases?: readonly Case[] | undefined;
 }
 
 let lastVersion = 0;

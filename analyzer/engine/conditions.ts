@@ -14,8 +14,8 @@ import type { Context } from "./context.ts";
 import { step, walkExpression } from "./expressions.ts";
 import { isPlatform, platformText } from "./host_facts.ts";
 import { compare, equals, isTrue } from "./narrowing.ts";
-import { addExits, addOutcome, goOn, type Outcome } from "./outcome.ts";
-import { joinMaybe, type State } from "./state.ts";
+import { addExits, goOn, type Outcome } from "./outcome.ts";
+import { joinBranches, joinMaybe, type State } from "./state.ts";
 import { walkBlock } from "./statements.ts";
 import type { Site, Trial } from "./trial.ts";
 import { nameValue, wordText, wordValue } from "./words.ts";
@@ -99,17 +99,22 @@ function walkArms(
   always: boolean,
 ): Outcome {
   const result = goOn(undefined);
+  const addArm = (outcome: Outcome): void => {
+    addExits(context, result, outcome);
+    result.next = joinBranches(context.walk, result.next, outcome.next);
+  };
   let rest: State | undefined = state;
   let isSure = always;
   for (const { test, body } of arms) {
     if (!rest) return result;
     const { yes, no, outcome }: Split = test(rest);
     if (addExits(context, result, outcome)) isSure = false;
-    if (yes) addOutcome(context, result, walkBlock(body, yes, context, isSure && !no));
+    if (yes) addArm(walkBlock(body, yes, context, isSure && !no));
     isSure &&= !yes;
     rest = no;
   }
-  return rest ? addOutcome(context, result, walkBlock(otherwise ?? [], rest, context, isSure)) : result;
+  if (rest) addArm(walkBlock(otherwise ?? [], rest, context, isSure));
+  return result;
 }
 
 export function walkIf({ arms, otherwise }: If, state: State, context: Context, always: boolean): Outcome {

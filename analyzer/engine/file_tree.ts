@@ -186,7 +186,10 @@ export function loosenAliases(tree: FileTree, place: Place, made: number): FileT
     return { ...node, children, kinds, rest: node.rest | FOREIGN, foreign: true };
   };
   const isShown = (anchor: FileNode): boolean =>
-    !tree.vague && !place.segments.includes("..") && nameKey(anchor.name) === nameKey(names[0] ?? "");
+    !tree.vague &&
+    names.every(isDefinite) &&
+    !place.segments.includes("..") &&
+    nameKey(anchor.name) === nameKey(names[0] ?? "");
   const children = mapValues(tree.root.children, (anchor) =>
     isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
   );

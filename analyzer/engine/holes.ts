@@ -97,7 +97,11 @@ export function markDecoded(trial: Trial, value: Abstract): Text {
 
 export function verify(trial: Trial, origins: readonly Origin[]): void {
   if (!trial.walk.settings.followPrograms) return;
-  for (const origin of origins) if (origin.source === "network") trial.write(verifiedSlot(trial, origin), true);
+  for (const origin of origins.filter(({ source }) => source === "network")) {
+    trial.write(verifiedSlot(trial, origin), true);
+    // As a lesson too, since the check's result may be tested only later.
+    trial.learn(verifiedSlot(trial, origin), true);
+  }
 }
 
 /** The text, with what came from the network marked if its hash has been checked by now. */

@@ -1,7 +1,8 @@
-import { type Cell, isKnowledge, isSameCell, isShared, joinCells } from "./cells.ts";
+import { type Case, type Cell, isKnowledge, isSameCell, isShared, joinCells, type Lesson } from "./cells.ts";
 import { type FileTree, isSameNode, joinFiles } from "./file_tree.ts";
 import { forEachDifference, get, merge, set, type Trie } from "./trie.ts";
 import type { Walk } from "./walk.ts";
+import { type Abstract } from "../../language/mod.ts";
 
 /** All that may hold at one point of a run. */
 export interface State {
@@ -54,6 +55,39 @@ export function joinStates(walk: Walk, left: State, right: State, widen = false)
     return joinCells(ours, theirs, slot, span, widen);
   });
   return { cells, files: joinFiles(left.files, right.files, span, widen), doomed: left.doomed && right.doomed };
+}
+
+const MAX_GUARDS = 4;
+
+/**
+ * Joins the two sides of a condition. A binding that differs between them remembers what the condition showed on each,
+ * so that one set under a condition counts as set wherever the same condition holds again.
+ */
+export function joinBranches(walk: Walk, left: State | undefined, right: State | undefined): State | undefined {
+  if (!left || !right) return left ?? right;
+  const guards: [Lesson[], Lesson[]] = [[], []];
+  const assigned: number[] = [];
+  forEachDifference(left.cells, right.cells, (ours, theirs, slot) => {
+    const isAssigned = ours?.version !== theirs?.version && !isKnowledge(slot);
+    if (isAssigned) assigned.push(slot);
+    else
+      [ours, theirs].forEach((cell, side) => {
+        const isSingle = cell?.alternatives.length === 1 && !cell.absent;
+        if (isSingle) guards[side]?.push({ kind: "cell", slot, version: cell.version, value: cell.alternatives[0] });
+      });
+  });
+  const joined = joinStates(walk, left, right);
+  if (guards.every((lessons) => lessons.length === 0 || lessons.length > MAX_GUARDS)) return joined;
+  const casesOf = (cell: Cell | undefined, lessons: readonly Lesson[]): readonly Case[] =>
+    [...(cell?.alternatives ?? []), ...(cell && !cell.absent ? [] : [undefined])].map((value) => ({ value, lessons }));
+  return assigned.reduce((state, slot) => {
+    const cell = get(joined.cells, slot);
+    const cases = [...casesOf(get(left.cells, slot), guards[0]), ...casesOf(get(right.cells, slot), guards[1])];
+    const isListed = (value: Abstract): boolean => cases.some((each) => each.value === value);
+    return cell?.alternatives.every(isListed) && cases.length <= MAX_GUARDS * 2
+      ? withCell(state, slot, { ...cell, cases })
+      : state;
+  }, joined);
 }
 
 export function joinMaybe(

@@ -6,6 +6,7 @@ import type { Context } from "./context.ts";
 import { walkCache, walkParallel } from "./copies.ts";
 import { walkExpression } from "./expressions.ts";
 import { emptyVisit, giveUpOn } from "./give_up.ts";
+import { withHooks } from "./hooks.ts";
 import { walkForEach } from "./loops.ts";
 import { addExits, addFailures, alwaysGoesOn, canSucceed, goOn, mapStates, type Outcome } from "./outcome.ts";
 import { walkRetry, walkTry } from "./recovery.ts";
@@ -53,7 +54,14 @@ function dispatch(statement: Statement, state: State, context: Context, always: 
     case "assign":
       return walkAssign(statement, state, context, always);
     case "assert":
-      return walkAssert(statement, state, context);
+      return withHooks(
+        { span: statement.span, op: "assert" },
+        ["assert"],
+        () => ({ args: [], effects: [] }),
+        state,
+        context,
+        (before, inner) => walkAssert(statement, before, inner),
+      );
     case "return":
       return walkReturn(statement, state, context);
     case "break":

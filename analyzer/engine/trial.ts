@@ -14,7 +14,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { FactBody, Unknown } from "../facts.ts";
-import { type Cell, cellOf, isKnowledge, type Lesson } from "./cells.ts";
+import { type Case, type Cell, cellOf, isKnowledge, type Lesson } from "./cells.ts";
 import { type Context, reaches } from "./context.ts";
 import { type FileTree, lookUp, narrowFile } from "./file_tree.ts";
 import { isSameValue } from "./identity.ts";
@@ -26,6 +26,8 @@ import type { Walk } from "./walk.ts";
 
 /** Past this many ways through one statement, further values are merged instead of being tried one by one. */
 const MAX_BREADTH = 128;
+/** A lesson may name a cell that has lessons of its own; they are followed this deep. */
+const MAX_RECALLS = 3;
 
 /** Thrown to end a trial that cannot go on. */
 export const ENDED = new Error("the trial has ended");
@@ -70,6 +72,7 @@ export class Trial {
   private picks: Map<number, Pick> | undefined;
   private readonly fileLessons: Lesson[] = [];
   private isNarrowed = false;
+  private recalling = 0;
   private breadth = 1;
   private holes = 0;
 
@@ -110,10 +113,16 @@ export class Trial {
   /** One value of a cell, with all that held when the cell got that value. */
   valueOf(cell: Cell): Abstract {
     const value = this.oneOf(cell.alternatives);
-    const cases = cell.cases?.filter((each) => isSameValue(each.value, value)) ?? [];
-    if (cases.length > 0 && this.breadth * cases.length <= MAX_BREADTH)
-      this.choose(cases).lessons.forEach((lesson) => this.recall(lesson));
+    if (cell.cases)
+      this.recallCase(cell.cases.filter((each) => each.value !== undefined && isSameValue(each.value, value)));
     return value;
+  }
+
+  private recallCase(cases: readonly Case[]): void {
+    if (cases.length === 0 || this.breadth * cases.length > MAX_BREADTH || this.recalling === MAX_RECALLS) return;
+    this.recalling += 1;
+    for (const lesson of this.choose(cases).lessons) this.recall(lesson);
+    this.recalling -= 1;
   }
 
   private pick(slot: number, pick: Pick): void {
@@ -129,6 +138,7 @@ export class Trial {
     const cell = readCell(this.walk, this.state, slot);
     if (!cell) return undefined;
     const value = cell.absent && this.either() ? undefined : this.valueOf(cell);
+    if (value === undefined && cell.cases) this.recallCase(cell.cases.filter((each) => each.value === undefined));
     const narrows =
       cell.absent || (cell.alternatives.length > 1 && value !== undefined && cell.alternatives.includes(value));
     this.pick(slot, { version: cell.version, value, narrows });
