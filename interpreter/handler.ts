@@ -54,7 +54,7 @@ export interface OpContext {
   readonly host: RealHost;
   /** Aborts on a timeout or a signal. Stop promptly and throw anything: the run raises the abort's own reason. */
   readonly signal: AbortSignal;
-  /** When the nearest enclosing time limit ends, on the clock of `performance.now()`. */
+  /** When the nearest enclosing time limit ends, in milliseconds of `process.uptime()`. */
   readonly deadline: number | undefined;
   readonly flags: PolicyFlags;
   /** The enclosing `with_header` blocks, by lower-case name. */

@@ -12,6 +12,11 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** When the grace after each interruption ends. Nested `finally` blocks share it. */
 const graceEnds = new WeakMap<PerchError, number>();
 
+/** Milliseconds on a steady clock. `performance` would add the loading of its module to every run. */
+export function now(): number {
+  return process.uptime() * 1000;
+}
+
 export function createController(): AbortController {
   const controller = new AbortController();
   // Every branch of a `parallel` listens.
@@ -102,14 +107,14 @@ async function limited<T>(
     controller.abort(outer?.reason instanceof PerchError ? outer.reason : signalError(outer?.reason)),
   );
   const expire = (): void => controller.abort(limit.error());
-  const left = limit.deadline - performance.now();
+  const left = limit.deadline - now();
   if (left <= 0) expire();
   const cancel = startTimer(Math.max(0, Math.ceil(left)), expire);
   try {
     const deadline = Math.min(limit.deadline, scope.deadline ?? Infinity);
     const result = await body({ ...scope, signal: controller.signal, deadline });
     // A last op that never yields has kept the timer from firing.
-    if (performance.now() > limit.deadline) throw limit.error();
+    if (now() > limit.deadline) throw limit.error();
     return result;
   } finally {
     cancel();
@@ -125,14 +130,14 @@ export function withTimeLimit<T>(
   body: (scope: Scope) => Soon<T>,
 ): Promise<T> {
   const error = (): PerchError => new PerchError("timeout_exceeded", `timed out after ${seconds}s (${rule})`);
-  return limited(scope, scope.signal, { deadline: performance.now() + seconds * 1000, error }, body);
+  return limited(scope, scope.signal, { deadline: now() + seconds * 1000, error }, body);
 }
 
 /** Runs clean-up code. If the scope has been interrupted, the code gets a short while in spite of that. */
 export function withGrace<T>(scope: Scope, body: (scope: Scope) => Soon<T>): Soon<T> {
   if (!scope.signal.aborted) return body(scope);
   const reason = scope.signal.reason as PerchError;
-  const deadline = graceEnds.get(reason) ?? performance.now() + GRACE_MS;
+  const deadline = graceEnds.get(reason) ?? now() + GRACE_MS;
   graceEnds.set(reason, deadline);
   const outer = scope.interrupt.aborted ? scope.force : scope.interrupt;
   return limited({ ...scope, deadline: undefined }, outer, { deadline, error: () => reason }, body);

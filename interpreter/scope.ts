@@ -27,6 +27,8 @@ export interface Run {
   readonly groups: Set<number> | undefined;
   /** Where `cache` blocks store, if not in the user's cache directory. */
   readonly cacheDirectory: string | undefined;
+  /** In a test, its working directory and its temp directory. */
+  readonly ownDirectories: readonly string[];
   /** Where a built program has unpacked its bundle. */
   bundleDirectory: string | undefined;
   /** The name that the run was invoked with. */

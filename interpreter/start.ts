@@ -1,10 +1,10 @@
 // Setting a run up, and turning its end into a result.
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { flagRestrictions, type Program, type Restriction, type Value } from "../language/mod.ts";
 import { Exit, failureStatus, toPerchError } from "./errors.ts";
 import { placeAt, unfilledManifest } from "./gate/mod.ts";
 import { createHost, machineOf } from "./host.ts";
-import { createController, onAbort, signalError, sliceEnd } from "./interrupts.ts";
+import { createController, now, onAbort, signalError, sliceEnd } from "./interrupts.ts";
 import type { Interrupts, RunOptions, RunResult } from "./options.ts";
 import { type Channel, openChannels } from "./output.ts";
 import { realPath } from "./real_path.ts";
@@ -13,7 +13,7 @@ import { createSecrets } from "./secrets.ts";
 
 /** What a test changes about its run. */
 export interface Isolation {
-  readonly cacheDirectory: string;
+  readonly tempDirectory: string;
 }
 
 function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
@@ -38,7 +38,8 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     globals: new Map(),
     cleanups: [],
     groups: isolation && new Set(),
-    cacheDirectory: isolation?.cacheDirectory,
+    cacheDirectory: isolation && join(isolation.tempDirectory, ".perch-cache"),
+    ownDirectories: isolation ? [startDirectory, isolation.tempDirectory] : [],
     bundleDirectory: undefined,
     command: "",
     ask: options.ask,
@@ -101,7 +102,7 @@ export async function settle(
   { signal, force }: Interrupts,
   work: (scope: Scope) => Soon<Value>,
 ): Promise<RunResult> {
-  const began = performance.now();
+  const began = now();
   const controller = createController();
   const interrupted = controller.signal;
   const listeners = [signal, force].map((each) => onAbort(each, () => controller.abort(signalError(each?.reason))));
@@ -117,7 +118,7 @@ export async function settle(
     const { status, error } = failed(run, interrupted.reason);
     result = { ...result, status, error: result.error ?? error };
   }
-  return { ...result, ms: performance.now() - began };
+  return { ...result, ms: now() - began };
 }
 
 export async function closeRun({ cleanups }: Run): Promise<void> {

@@ -3,7 +3,8 @@ import {
   type Coverage,
   createReportTree,
   type ReportNode,
-  runTest,
+  createTestRunner,
+  type TestRunner,
   type Test,
   type TestOptions,
   type TestResult,
@@ -91,7 +92,8 @@ function policyAfter(policy: PolicyFlags, ms: number): PolicyFlags {
     : { ...policy, maxRuntimeSeconds: Math.max(0, Math.round(seconds * 1000 - ms) / 1000) };
 }
 
-export async function runSuite(
+async function runFiles(
+  runner: TestRunner,
   found: readonly FoundFile[],
   options: SuiteOptions,
   progress?: Progress,
@@ -104,7 +106,7 @@ export async function runSuite(
   let hasFailed = false;
   const isStopped = (): boolean => options.signal?.aborted === true || (hasFailed && options.bail === true);
 
-  for (const [index, { path, cwd, program, fatal }] of loads.entries()) {
+  for (const [index, { path, program, fatal }] of loads.entries()) {
     const tests = planned[index] ?? [];
     if (fatal.length === 0) coverage?.include(program);
     if (isStopped() || (filter !== "" && tests.length + fatal.length === 0)) continue;
@@ -119,7 +121,7 @@ export async function runSuite(
       const tree = options.report ? createReportTree() : undefined;
       const observers = [tree, coverage].filter((observer) => observer !== undefined);
       const flags = policyAfter(policy, performance.now() - began);
-      const outcome = await runTest(program, test, { ...options, cwd, env: process.env, flags, observers });
+      const outcome = await runner.run(program, test, { flags, observers });
       const result = { ...outcome, steps: tree?.roots ?? [] };
       file.tests.push(result);
       progress?.test(result);
@@ -128,4 +130,17 @@ export async function runSuite(
   }
   const notRun = planned.flat().length - files.reduce((sum, { tests }) => sum + tests.length, 0);
   return { files, ms: performance.now() - began, notRun };
+}
+
+export async function runSuite(
+  found: readonly FoundFile[],
+  options: SuiteOptions,
+  progress?: Progress,
+): Promise<SuiteResult> {
+  const runner = createTestRunner({ ...options, cwd: process.cwd(), env: process.env });
+  try {
+    return await runFiles(runner, found, options, progress);
+  } finally {
+    runner.close();
+  }
 }

@@ -15,7 +15,7 @@ import {
   type Word,
 } from "../../language/mod.ts";
 import { Exit, toPerchError } from "../errors.ts";
-import { abortable } from "../interrupts.ts";
+import { abortable, now } from "../interrupts.ts";
 import type { Step } from "../observer.ts";
 import type { Run, Scope, Soon } from "../scope.ts";
 import { slotsFor, wordText } from "./words.ts";
@@ -163,7 +163,7 @@ export async function watch<T>(
   const { run } = scope;
   const step = stepOf(scope, description);
   const isDeclined = step.kind === "op" && run.ask !== undefined && !(await isWanted(scope, step));
-  const began = performance.now();
+  const began = now();
   let error: PerchError | undefined;
   for (const observer of run.observers) observer.start?.(step);
   try {
@@ -172,7 +172,7 @@ export async function watch<T>(
     if (!(thrown instanceof Exit)) error = run.secrets.maskError(toPerchError(thrown));
     throw thrown;
   } finally {
-    const outcome = { ms: performance.now() - began, error, skipped: isDeclined || run.options.dryRun === true };
+    const outcome = { ms: now() - began, error, skipped: isDeclined || run.options.dryRun === true };
     for (const observer of run.observers) observer.end?.(step, outcome);
   }
 }

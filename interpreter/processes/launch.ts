@@ -24,6 +24,8 @@ export interface Launch {
   readonly cwd: string;
   /** The arguments are a `cmd` command line, which must not be quoted again. */
   readonly verbatim?: boolean;
+  /** The program can read this from descriptor 3. */
+  readonly sideInput?: string;
 }
 
 /** An output without a channel is dropped. */
@@ -44,17 +46,23 @@ export interface Ending {
 
 type Stdio = number | "ignore" | "pipe" | Readable;
 
-function start({ run }: Scope, { file, argv, env, cwd, verbatim }: Launch, options: SpawnOptions): ChildProcess {
+function start({ run }: Scope, launch: Launch, stdio: Stdio[], options: SpawnOptions): ChildProcess {
+  const { file, argv, env, cwd, verbatim, sideInput } = launch;
   const [argv0, ...args] = argv;
   // cross-spawn knows how to start `.cmd` files and quote for them.
   const child = (run.machine.windows && !verbatim ? crossSpawn : spawn)(file, args, {
     ...options,
+    stdio: sideInput === undefined ? stdio : [...stdio, "pipe"],
     argv0: run.machine.windows ? undefined : argv0,
     env,
     cwd,
     windowsVerbatimArguments: verbatim,
   });
   if (child.pid !== undefined) run.groups?.add(child.pid);
+  const side = child.stdio?.[3];
+  // A program that ends without reading it tells so by its status.
+  if (sideInput !== undefined && side instanceof Socket)
+    side.on("error", () => side.destroy()).end(sideInput, () => side.destroy());
   return child;
 }
 
@@ -67,7 +75,7 @@ function endingOf(child: ChildProcess): Promise<Ending> {
 
 /** Starts a program that has no streams and may outlive perch. */
 export async function startDetached(scope: Scope, launch: Launch): Promise<Ending> {
-  const child = start(scope, launch, { stdio: "ignore", detached: true, windowsHide: true });
+  const child = start(scope, launch, ["ignore", "ignore", "ignore"], { detached: true, windowsHide: true });
   child.unref();
   return child.pid === undefined ? endingOf(child) : { status: 0, signal: null };
 }
@@ -128,7 +136,7 @@ function startAll(
       stdioOf(wiring.stderr),
     ] satisfies Stdio[];
     try {
-      const child = start(scope, launch, { stdio, detached });
+      const child = start(scope, launch, stdio, { detached });
       children.push(child);
       endings.push(endingOf(child));
       if (isLast && child.stdout && wiring.stdout) relays.push(relay(child.stdout, wiring.stdout));

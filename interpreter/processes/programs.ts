@@ -1,6 +1,7 @@
 // From a program call or a script to a launch, and from how it ended to the language's errors.
 import { existsSync } from "node:fs";
 import { isProgramPath, nearNames, OPS, PerchError } from "../../language/mod.ts";
+import { confine } from "../confine/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit, toPerchError } from "../errors.ts";
 import { policyOf } from "../gate/mod.ts";
 import type { ProgramOptions, ProgramResult } from "../handler.ts";
@@ -26,13 +27,12 @@ function notFound({ run, state }: Scope, name: string): PerchError {
   return new PerchError("bin_not_found", `the program "${name}" is not on the PATH`, { help });
 }
 
-function launchOf(scope: Scope, file: string, argv: readonly string[], directory = ""): Launch {
+function launchOf(scope: Scope, file: string, argv: readonly string[], directory = "", script?: string): Launch {
   if (argv.some((word) => word.includes("\0")))
     throw new PerchError("bad_value", "a program's argument cannot hold a NUL character");
-  if (scope.run.flags.confine)
-    throw new PerchError("confinement_unavailable", "programs cannot be confined on this machine");
   const cwd = realDirectory(scope.state.cwd, directory || ".");
-  return { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd) };
+  const launch = { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd) };
+  return scope.run.flags.confine ? confine(scope, launch, script) : launch;
 }
 
 /** Throws `bin_not_found`. The gate must have allowed the program. */
@@ -60,7 +60,10 @@ export function scriptLaunch(scope: Scope, script: string, directory?: string): 
   const shell = findShell(scope.run);
   if (shell === undefined) throw new PerchError("bin_not_found", "there is no shell on the PATH");
   const name = shell.slice(shell.lastIndexOf("/") + 1);
-  return { ...launchOf(scope, shell, [name, ...shellArguments(script, windows)], directory), verbatim: windows };
+  return {
+    ...launchOf(scope, shell, [name, ...shellArguments(script, windows)], directory, script),
+    verbatim: windows,
+  };
 }
 
 function startFailure(name: string, error: unknown): PerchError {

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { Writable } from "node:stream";
 import {
   type Command,
@@ -21,7 +21,7 @@ import { killLeftovers } from "../processes/tree.ts";
 import { withRuntimeLimit } from "../run.ts";
 import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
-import { createSandbox, removeDirectory, type Sandbox, withoutHookVariables } from "./sandbox.ts";
+import { createSandboxes, type Sandboxes, withoutHookVariables } from "./sandbox.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const KEPT_OUTPUT_BYTES = 2 ** 20;
@@ -52,7 +52,12 @@ export interface TestResult {
   readonly keptAt?: string;
 }
 
-const cleanEnvironments = new WeakMap<Environment, Environment>();
+export interface TestRunner {
+  /** Afterwards the test's processes are gone, and so is all that it wrote, unless its directory is kept. */
+  run(program: Program, test: Test, options?: Pick<TestOptions, "flags" | "observers">): Promise<TestResult>;
+  /** Removes the runner's own directory. */
+  close(): void;
+}
 
 /** A program's tests, with those of its imports, in declaration order. */
 export function testsOf({ allCommands }: Program): Test[] {
@@ -85,8 +90,8 @@ function createLog(): { readonly stream: Writable; text(): string } {
   return { stream, text };
 }
 
-function runInSandbox(test: Test, sandbox: Sandbox, outer: Scope): Promise<Value> {
-  const own = [outer.state.cwd, sandbox.temp].map((directory) => placeAt(directory, "."));
+function runInSandbox(test: Test, outer: Scope): Promise<Value> {
+  const own = outer.run.ownDirectories.map((directory) => placeAt(directory, "."));
   const temporary = test.test.keepCwd ? own.slice(1) : own;
   const restricted = { ...outer, layers: [...outer.layers, testRestriction(test.test, own)] };
   return asInvocation(restricted, test, [], (watched) => {
@@ -110,12 +115,6 @@ function verdictOf(
   return { status: "fail", message: error?.message ?? `the test ended with exit ${status}`, error };
 }
 
-function environmentFor({ env }: TestOptions, { temp }: Sandbox): Environment {
-  // Reading `process.env` is slow enough to show over hundreds of tests.
-  if (!cleanEnvironments.has(env)) cleanEnvironments.set(env, withoutHookVariables(env));
-  return { ...cleanEnvironments.get(env), TMPDIR: temp, TMP: temp, TEMP: temp };
-}
-
 /** The operator's relative paths mean the directory that perch was started in. */
 function flagsFor({ flags, cwd }: TestOptions): PolicyFlags | undefined {
   return (
@@ -123,35 +122,32 @@ function flagsFor({ flags, cwd }: TestOptions): PolicyFlags | undefined {
   );
 }
 
-/** Runs one test in its sandbox. Afterwards its processes are gone, and so are its directories unless they are kept. */
-export async function runTest(program: Program, test: Test, options: TestOptions): Promise<TestResult> {
+async function runTest(program: Program, test: Test, sandboxes: Sandboxes, options: TestOptions): Promise<TestResult> {
   const { skip, keepCwd, timeoutSeconds } = test.test;
   if (skip !== undefined) return { test, status: "skip", ms: 0, message: skip, output: "" };
-  const sandbox = createSandbox(test.name, options.env);
+  const sandbox = sandboxes.take(test.name);
   const log = createLog();
   const run = createRun(
     program,
     {
       cwd: keepCwd ? resolve(options.cwd, dirname(test.span.file.path)) : sandbox.work,
-      env: environmentFor(options, sandbox),
+      env: { ...options.env, TMPDIR: sandbox.temp, TMP: sandbox.temp, TEMP: sandbox.temp },
       streams: { stdout: log.stream, stderr: log.stream },
       flags: flagsFor(options),
       observers: options.observers,
     },
-    { cacheDirectory: join(sandbox.temp, ".perch-cache") },
+    { tempDirectory: sandbox.temp },
   );
   run.command = test.name;
   const seconds = timeoutSeconds ?? options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const result = await settle(run, startState(run), options, (outermost) =>
     withRuntimeLimit(outermost, (scope) =>
-      withTimeLimit(scope, seconds, "the test's limit", (limited) => runInSandbox(test, sandbox, limited)),
+      withTimeLimit(scope, seconds, "the test's limit", (limited) => runInSandbox(test, limited)),
     ),
   );
   await killLeftovers(run.groups ?? new Set(), `TMPDIR=${sandbox.temp}`);
   await closeRun(run);
-  const left = options.keepTempdir
-    ? [sandbox.work]
-    : [sandbox.work, sandbox.temp].filter((directory) => !removeDirectory(directory));
+  const left = options.keepTempdir ? [sandbox.work] : sandboxes.release(sandbox, run.groups?.size === 0);
   const output = log.text();
   return {
     test,
@@ -159,5 +155,15 @@ export async function runTest(program: Program, test: Test, options: TestOptions
     ms: result.ms,
     output: output && run.secrets.mask(output),
     keptAt: left[0],
+  };
+}
+
+/** Runs tests one at a time, each in a sandbox of its own. */
+export function createTestRunner(options: TestOptions): TestRunner {
+  const env = withoutHookVariables(options.env);
+  const sandboxes = createSandboxes(env);
+  return {
+    run: (program, test, own) => runTest(program, test, sandboxes, { ...options, ...own, env }),
+    close: () => sandboxes.close(),
   };
 }

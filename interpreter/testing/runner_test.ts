@@ -2,15 +2,13 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { command, isAlive, workspace } from "../_test_run.ts";
-import { runTest, testsOf } from "./mod.ts";
+import { createTestRunner, testsOf } from "./mod.ts";
 
 async function runOne(body, { before = "", space = workspace(), env, ...options } = {}) {
   const program = space.load(`${before}\ntest "it"\n${body}\nend`);
-  const result = await runTest(program, testsOf(program)[0], {
-    cwd: space.dir,
-    env: { ...space.env, ...env },
-    ...options,
-  });
+  const runner = createTestRunner({ cwd: space.dir, env: { ...space.env, ...env }, ...options });
+  const result = await runner.run(program, testsOf(program)[0]);
+  runner.close();
   return {
     ...result,
     kind: result.error?.kind,
@@ -85,4 +83,21 @@ test("under --untrusted a test may read its own directory", async () => {
 test("an interruption is not an expected failure", async () => {
   const { status, left } = await runOne('test_xfail "known"\nsleep 60', { signal: AbortSignal.timeout(20) });
   assert.deepEqual([status, left], ["fail", []]);
+});
+
+test("each test starts in a new, empty and writable directory, whatever the last one did to its own", async () => {
+  const space = workspace();
+  const deeds = ["", 'touch "a"\ntouch "${temp_dir}/a"', 'chmod "." 500', "rm cwd", ""];
+  const start = 'print cwd\na = list_dir "."\nb = list_dir temp_dir\nassert_eq "${a}${b}" ""\nmkdir "d"\nrm "d"';
+  const program = space.load(deeds.map((deed, index) => `test "${index}"\n${start}\n${deed}\nend`).join("\n"));
+  const runner = createTestRunner({ cwd: space.dir, env: space.env });
+  const results = [];
+  for (const each of testsOf(program)) results.push(await runner.run(program, each));
+  runner.close();
+  assert.deepEqual(
+    results.map(({ message }) => message),
+    deeds.map(() => undefined),
+  );
+  assert.equal(new Set(results.map(({ output }) => output)).size, deeds.length);
+  assert.deepEqual(readdirSync(space.dir), []);
 });

@@ -1,5 +1,16 @@
 // The directories and the environment that keep one test apart from the developer's files and from other tests.
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmdirSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  renameSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import { directoryFact } from "../../language/mod.ts";
 import { machineOf } from "../host.ts";
@@ -19,13 +30,54 @@ export interface Sandbox {
   readonly temp: string;
 }
 
-export function createSandbox(testName: string, env: Environment): Sandbox {
+export interface Sandboxes {
+  take(testName: string): Sandbox;
+  /** Gives the directories that could not be removed. `mayReuse` says that no process can still know them. */
+  release(sandbox: Sandbox, mayReuse: boolean): string[];
+  close(): void;
+}
+
+function isUntouched(directory: string): boolean {
+  const stats = lstatSync(directory, { throwIfNoEntry: false });
+  return stats?.isDirectory() === true && (stats.mode & 0o777) === 0o700 && readdirSync(directory).length === 0;
+}
+
+/** Removing a directory can cost more than a whole small test, so one that is still empty serves the next test. */
+export function createSandboxes(env: Environment): Sandboxes {
   const { os } = machineOf(process.platform, process.arch);
-  const parent = realpathSync.native(directoryFact("temp_dir", os, (name) => env[name] ?? ""));
-  const work = mkdtempSync(join(parent, `perch-test-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}-`));
-  const temp = `${work}.tmp`;
-  mkdirSync(temp, 0o700);
-  return { work, temp };
+  const spare: string[] = [];
+  let root: string | undefined;
+  let count = 0;
+
+  function make(name: string): string {
+    root ??= realpathSync.native(
+      mkdtempSync(
+        join(
+          directoryFact("temp_dir", os, (variable) => env[variable] ?? ""),
+          "perch-test-",
+        ),
+      ),
+    );
+    const [path, reused] = [join(root, name), spare.pop()];
+    if (reused === undefined) mkdirSync(path, { recursive: true, mode: 0o700 });
+    else renameSync(reused, path);
+    return path;
+  }
+
+  return {
+    take(testName) {
+      const name = `${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`;
+      return { work: make(name), temp: make(`${name}.tmp`) };
+    },
+    release({ work, temp }, mayReuse) {
+      const used = [work, temp].filter((directory) => !(mayReuse && isUntouched(directory) && spare.push(directory)));
+      return used.filter((directory) => !removeDirectory(directory));
+    },
+    close() {
+      for (const directory of spare.splice(0)) removeDirectory(directory);
+      if (root !== undefined && existsSync(root) && readdirSync(root).length === 0) rmdirSync(root);
+    },
+  };
 }
 
 /** The host's variables, less those that git gives a hook. */
@@ -43,9 +95,8 @@ function unlock(directory: string): void {
   }
 }
 
-/** From the cheapest way, for the many tests that write nothing, to the one for read-only directories. */
+/** The second way is for directories that a test has made read-only. */
 const REMOVALS: readonly ((directory: string) => void)[] = [
-  rmdirSync,
   (directory) => rmSync(directory, { recursive: true, force: true }),
   (directory) => {
     unlock(directory);
@@ -54,7 +105,7 @@ const REMOVALS: readonly ((directory: string) => void)[] = [
 ];
 
 /** Whether the directory is gone. */
-export function removeDirectory(directory: string): boolean {
+function removeDirectory(directory: string): boolean {
   return REMOVALS.some((remove) => {
     try {
       remove(directory);

@@ -1,0 +1,66 @@
+// What the policy leaves to a confined program.
+import { existsSync, mkdirSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, extname } from "node:path";
+import {
+  ANY_NETWORK,
+  decide,
+  type LocatedEffect,
+  type Place,
+  placeText,
+  type Restriction,
+  show,
+  TEMP,
+} from "../../language/mod.ts";
+import { placeAt } from "../gate/mod.ts";
+import { realPath } from "../real_path.ts";
+import type { Run, Scope } from "../scope.ts";
+import { isBeneath } from "./mounts.ts";
+
+/** A file without a manifest has declared nothing. */
+const NOTHING: Restriction = { source: "manifest", read: [], write: [], hosts: [] };
+
+export interface Grants {
+  readonly read: readonly string[];
+  readonly write: readonly string[];
+  readonly readOnly: boolean;
+  readonly network: boolean;
+}
+
+const pathOf = (place: Place): string => show(placeText(place));
+
+export function grantsOf({ run, state, layers, manifest = NOTHING }: Scope): Grants {
+  const own = run.ownDirectories.map((directory) => placeAt(directory, "."));
+  const all = [{ ...manifest, write: [...(manifest.write ?? []), ...own] }, ...layers];
+  const allows = (effect: LocatedEffect): boolean => decide({ layers: all, windows: false }, [effect]).length === 0;
+  // Where layers overlap in part, the narrower root is what they have in common.
+  const roots = [...all.flatMap(({ read = [], write = [] }) => [...read, ...write]), placeAt(state.cwd, ".")]
+    // An earlier op may have put a link in a root's place, which a mount would follow.
+    .filter((place) => realPath("/", pathOf(place)) === pathOf(place));
+  const allowed = (kind: "read" | "write"): string[] =>
+    roots.filter((place) => allows({ kind, path: pathOf(place), place })).map(pathOf);
+  const writable = allowed("write");
+  return {
+    read: allowed("read"),
+    write: writable.filter((path) => !writable.some((root) => root !== path && isBeneath(root, path))),
+    readOnly: !allows(TEMP),
+    network: allows(ANY_NETWORK) && layers.every(({ hosts }) => hosts?.length !== 0),
+  };
+}
+
+/**
+ * Only what exists can be mounted, so a missing write root is made: a file if its name has an extension, and else a
+ * directory. It is removed again at the end of the run if nothing has used it.
+ */
+export function ensureRoot({ cleanups }: Run, path: string): void {
+  if (existsSync(path)) return;
+  const isFile = extname(path) !== "";
+  const directory = isFile ? dirname(path) : path;
+  const firstMade = mkdirSync(directory, { recursive: true });
+  if (isFile) writeFileSync(path, "", { flag: "wx" });
+  const { mtimeMs } = statSync(path);
+  cleanups.push(() => {
+    const now = statSync(path);
+    if (isFile && now.size === 0 && now.mtimeMs === mtimeMs) rmSync(path);
+    for (let made = directory; firstMade && made.length >= firstMade.length; made = dirname(made)) rmdirSync(made);
+  });
+}

@@ -1,0 +1,1 @@
+export { confine } from "./bubblewrap.ts";

@@ -1,0 +1,137 @@
+// Real programs under bubblewrap, against this test's own folders and a loopback server.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { chmodSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { command } from "../../interpreter/_test_run.ts";
+import { needs, project } from "../support/mod.ts";
+
+const confined = needs("bwrap");
+
+/** `probe` tries each shell command that it is given, and prints yes or no. */
+const PROBE =
+  '#!/bin/sh\nfor each; do if (eval "$each") >/dev/null 2>&1; then printf "yes "; else printf "no "; fi; done';
+const FILES = {
+  "bin/probe": PROBE,
+  "src/a": "a",
+  "out/keep": "",
+  "lib/x": "",
+  private: "words",
+  "../home/key": "words",
+};
+const probe = (...attempts) => `probe ${attempts.map((attempt) => `'${attempt}'`).join(" ")}`;
+const scene = (entries, body, files = {}) =>
+  project({ ...FILES, ...files, "commands.perch": `requires\nbin "probe"\n${entries}\nend\n${command("go", body)}` });
+
+test("a program reads and writes only the manifest's roots and a private temp directory", confined, () => {
+  const attempts = probe(
+    "cat src/a",
+    ": > out/b",
+    ": > $TMPDIR/t",
+    "cat private",
+    "cat $HOME/key",
+    ": > src/b",
+    ": > stray",
+    ": > ../stray",
+  );
+  const p = scene('read "./src"\nwrite "./out"', attempts);
+  assert.equal(p.run(["--confine", "go"]).stdout, "yes yes yes no no no no no ");
+  assert.deepEqual(["out/b", "../tmp/t", "stray"].map(p.exists), [true, false, false]);
+  assert.equal(p.run(["go"]).stdout, "yes ".repeat(8));
+});
+
+test("a shell, a pipe and a capture are confined too", confined, () => {
+  const attempt = probe("cat private");
+  const p = scene('bin "cat"', `shell "${attempt}"\npipe\n${attempt}\ncat\nend\nx = ${attempt}\nprint x`);
+  assert.equal(p.run(["--confine", "go"]).stdout, "no no no \n");
+});
+
+test("--no-write and a sandbox block make it all read-only", confined, () => {
+  const attempts = probe("cat out/keep", ": > out/b", ": > /tmp/t", ": > /dev/shm/t");
+  assert.equal(scene('write "./out"', attempts).run(["--confine", "--no-write", "go"]).stdout, "yes no no no ");
+  assert.equal(
+    scene('write "./out"', `sandbox no_write\n${attempts}\nend`).run(["--confine", "go"]).stdout,
+    "yes no no no ",
+  );
+});
+
+test("a write root inside a read root is writable, and a missing one is made only if it is used", confined, () => {
+  const p = scene(
+    'read "."\nwrite "./new/dist"\nwrite "./log.txt"\nwrite "./unused/deep"\nwrite "./unused.txt"',
+    probe(": > new/dist/a", "echo a > log.txt", ": > new/b"),
+  );
+  assert.equal(p.run(["--confine", "go"]).stdout, "yes yes no ");
+  assert.deepEqual(["new/dist/a", "log.txt", "unused", "unused.txt"].map(p.exists), [true, true, false, false]);
+});
+
+test("a link, in a root or in the place of one, opens nothing", confined, () => {
+  const swap = 'rm "lib"\nsymlink home "lib"';
+  const attempts = probe("ln -s $HOME out/door", "cat out/door/key", ": > out/door/new", "cat lib/key", ": > lib/new");
+  const p = scene('write "./out"\nwrite "./lib"', `${swap}\n${attempts}`);
+  assert.equal(p.run(["--confine", "go"]).stdout, "yes no no no no ");
+});
+
+test("a file without a manifest has declared nothing", confined, () => {
+  const p = project({
+    ...FILES,
+    "commands.perch": command("go", probe("cat /etc/passwd", "cat private", ": > stray")),
+  });
+  assert.equal(p.run(["--confine", "go"]).stdout, "yes no no ");
+});
+
+test("a program sees its own installation and its interpreter, but not the folders beside them", confined, () => {
+  const p = scene('bin "tool"', "tool", {
+    "../home/sdk/bin/tool":
+      '#!/usr/bin/env node\nconst fs = require("fs");\nconsole.log(["/../lib/data", "/../../key"].map((path) => fs.existsSync(__dirname + path)).join());',
+    "../home/sdk/lib/data": "",
+  });
+  const folder = join(p.env.HOME, "sdk/bin");
+  chmodSync(join(folder, "tool"), 0o755);
+  assert.equal(p.run(["--confine", "go"], { env: { PATH: `${folder}:${p.env.PATH}` } }).stdout, "true,false\n");
+});
+
+test("there is a network only with a host entry, and not under --no-network", confined, async () => {
+  const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const attempt = probe(`bash -c ": < /dev/tcp/127.0.0.1/${server.address().port}"`);
+  const answer = async (entries, ...flags) =>
+    (await scene(entries, attempt).start(["--confine", ...flags, "go"]).done).stdout;
+  const answers = [
+    await answer('host "127.0.0.1"'),
+    await answer(""),
+    await answer('host "127.0.0.1"', "--no-network"),
+  ];
+  server.close();
+  assert.deepEqual(answers, ["yes ", "no ", "no "]);
+});
+
+test("variables, input and the exit status pass through, and a timeout sends its signal first", confined, () => {
+  const p = scene('bin "sh"', `A="a b" sh -c 'read line; echo "$A $line"; exit 7'`);
+  const { status, stdout } = p.run(["--confine", "go"], { input: "typed\n" });
+  assert.deepEqual([status, stdout], [7, "a b typed\n"]);
+  const slow = scene(
+    'bin "sh"\nwrite "./out"',
+    `timeout 2s\nsh -c 'trap "sleep 0.1; : > out/got; exit" TERM; sleep 60 & wait'\nend`,
+  );
+  assert.deepEqual([slow.run(["--confine", "go"]).status, slow.exists("out/got")], [1, true]);
+});
+
+test("in a test a program may write the test's directories, and not the project", confined, () => {
+  const attempts = probe(": > a", ": > $TMPDIR/a", ": > ${script_dir}/stray");
+  const p = project({
+    ...FILES,
+    "commands.perch": `test "it"\ntest_allow_subprocess\nx = ${attempts}\nassert_eq x "yes yes no "\nassert_exists "a"\nend\n`,
+  });
+  assert.match(p.run(["--confine", "test"]).stdout, /1 passed, 0 failed/);
+});
+
+test("where bubblewrap is missing or fails, no program runs", () => {
+  const p = project({ "bin/mark": "#!/bin/sh\n: > marked", "commands.perch": command("go", 'x = try_shell "mark"') });
+  const env = { PATH: join(p.dir, "bin") };
+  assert.match(p.run(["--confine", "go"], { env }).stderr, /error\[confinement_unavailable\]/);
+  p.write("bin/bwrap", "#!/bin/sh\necho 'no namespaces' >&2; exit 1");
+  assert.match(p.run(["--confine", "go"], { env }).stderr, /error\[confinement_unavailable\]/);
+  assert.equal(p.exists("marked"), false);
+});
