@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { createContext, Script } from "node:vm";
+import { runInNewContext } from "node:vm";
 import { readCorpus, scriptsIn } from "./corpus.ts";
 import { examineFile, examineScript, type Examined } from "./examine.ts";
 import { createRandom, gatherMaterial, mutate, mutateCharacters } from "./mutate.ts";
@@ -28,41 +28,57 @@ export function describeFault({ index, input, error }: Fault): string {
     .join("\n")}\n${JSON.stringify(input)}\n`;
 }
 
-/** Examines mutants of the corpus: four in five are files, and the rest shell scripts. */
-export function fuzz({ count, seed, first = 0, onFault }: FuzzOptions) {
-  // As the command line does: the analyzer follows up to 1,000 nested calls.
-  setFlagsFromString("--stack-size=7000");
+interface Trial {
+  readonly input: string;
+  readonly examine: () => Examined | undefined;
+}
+
+/** Gives the function that makes each input: four in five are files, and the rest shell scripts. */
+function createTrials(seed: number): (index: number) => Trial {
   const corpus = readCorpus();
   const texts = corpus.map(({ path, files }) => files[path]);
   const [material, scripts] = [gatherMaterial(texts), scriptsIn(texts)];
-  // Only a script's timeout can interrupt synchronous code.
-  const [guard, context] = [new Script("job()"), createContext({})];
+  return (index) => {
+    const random = createRandom(seed, index);
+    if (index % 5 < 4) {
+      const sample = random.pick(corpus);
+      const input = mutate(sample.files[sample.path], random, material);
+      return { input, examine: () => examineFile(input, sample) };
+    }
+    let input = Array.from({ length: 1 + random.below(3) }, () => random.pick(scripts)).join(
+      random.pick([";", " | ", " && ", "\n"]),
+    );
+    for (let rounds = 1 + random.below(5); rounds > 0; rounds--) input = mutateCharacters(input, random);
+    return { input, examine: () => examineScript(input, random.below(input.length + 1)) };
+  };
+}
+
+/** Examines mutants of the corpus, and counts the outcomes. */
+export function fuzz({ count, seed, first = 0, onFault }: FuzzOptions) {
+  // As the command line does: the analyzer follows up to 1,000 nested calls.
+  setFlagsFromString("--stack-size=7000");
+  const trialAt = createTrials(seed);
   const totals = { faults: 0, loaded: 0, safe: 0 };
   const kinds = new Set<string>();
+  let index = first;
 
-  for (let index = first; index < first + count; index++) {
-    const random = createRandom(seed, index);
-    let input: string;
-    if (index % 5 === 4) {
-      input = Array.from({ length: 1 + random.below(3) }, () => random.pick(scripts)).join(
-        random.pick([";", " | ", " && ", "\n"]),
-      );
-      for (let rounds = 1 + random.below(5); rounds > 0; rounds--) input = mutateCharacters(input, random);
-      context.job = () => examineScript(input, random.below(input.length + 1));
-    } else {
-      const { path, files } = random.pick(corpus);
-      input = mutate(files[path], random, material);
-      context.job = () => examineFile(input, { path, files });
-    }
-    try {
-      const outcome: Examined | undefined = guard.runInContext(context, { timeout: HANG_MS, displayErrors: false });
+  // Only a script's timeout can interrupt synchronous code. Each use starts a thread, so it guards a second of inputs.
+  function batch(): void {
+    for (const until = Date.now() + 1000; index < first + count && Date.now() < until; index++) {
+      const outcome = trialAt(index).examine();
       if (outcome?.loaded) totals.loaded++;
       if (outcome?.safe) totals.safe++;
+    }
+  }
+  while (index < first + count) {
+    try {
+      runInNewContext("batch()", { batch }, { timeout: HANG_MS, displayErrors: false });
     } catch (error) {
       totals.faults++;
-      const kind = /^\s+at .*/m.exec(error.stack)?.[0] ?? error.message;
-      if (!kinds.has(kind)) onFault({ index, input, error });
+      const kind = error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? `hang ${index}` : /^ +at .*/m.exec(error.stack)?.[0];
+      if (!kinds.has(kind)) onFault({ index, input: trialAt(index).input, error });
       kinds.add(kind);
+      index++;
     }
   }
   return totals;

@@ -1,5 +1,5 @@
-// A long run: node --import tsx test/fuzz/run.ts COUNT [SEED] [FIRST]
-// Each input depends on the seed and its own number alone, so `run.ts 1 SEED N` repeats input N.
+// A long run: npm run fuzz -- COUNT [SEED] [FIRST]
+// Each input depends on the seed and its own number alone, so `-- 1 SEED N` repeats input N.
 import { describeFault, fuzz } from "./fuzz.ts";
 
 const [count = 30_000, seed = 1, first = 0] = process.argv.slice(2).map(Number);
