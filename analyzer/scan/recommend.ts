@@ -20,11 +20,10 @@ import {
   showPlace,
   statementName,
 } from "../../language/mod.ts";
-import type { Activation, Analysis, Fact } from "../facts.ts";
+import type { Activation, Analysis } from "../facts.ts";
 import { reachableFrom } from "./call_graph.ts";
+import { type EffectFact, intendedEffects } from "./gated.ts";
 import { showHost } from "./uses.ts";
-
-type EffectFact = Fact & { readonly kind: "effect" };
 
 /** Statements that may outlast the 60 seconds of `--untrusted`, though they need nothing that it switches off. */
 const SLOW_STATEMENTS = ["sleep", "retry", "wasm_run"];
@@ -104,7 +103,7 @@ export function recommendFlags({ program, entries, topLevel }: Analysis): string
   const activations = reachableFrom(roots.map(({ activation }) => activation));
   const facts = [...topLevel, ...[...activations].flatMap((activation) => activation.facts)];
   if (facts.some(({ kind }) => kind === "lost")) return [];
-  const gated = facts.filter((fact): fact is EffectFact => fact.kind === "effect" && !fact.ungated);
+  const gated = intendedEffects(facts);
   const effects = gated.map(({ effect }) => effect);
   const cwd = hostDirectory("cwd");
   const launch: Launch = {

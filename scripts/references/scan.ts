@@ -1,5 +1,5 @@
 import { type Rule, RULES } from "../../analyzer/mod.ts";
-import { markdownBlock, markdownTable } from "../formats/mod.ts";
+import { markdownBlock, markdownTable } from "../../cli/formats/mod.ts";
 
 function describe({ id, severity, explanation, fix, flagged, safe }: Rule): string[] {
   return [
@@ -14,11 +14,11 @@ function describe({ id, severity, explanation, fix, flagged, safe }: Rule): stri
 }
 
 /** The text of `docs/scan-rules.md`. */
-export function renderRuleReference(): string {
+export function scanReference(): string {
   const rows = RULES.map(({ id, severity, summary }) => [`[\`${id}\`](#${id})`, severity, summary]);
   const parts = [
     "# Scan rules",
-    "<!-- Generated from analyzer/scan/rules/: UPDATE_DOCS=1 node --import tsx --test cli/scan/rule_reference_test.ts -->",
+    "<!-- Generated from analyzer/scan/rules/: node --import tsx scripts/generate_references.ts -->",
     "What `perch --scan` reports. `perch help RULE` shows one rule, and [Scanning](scan.md) explains the ratings. " +
       "The reported examples are for reading: do not run them.",
     markdownTable(["Rule", "Severity", "Meaning"], rows),
