@@ -1,11 +1,20 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+// `perch-mcp`: a file's public commands, and the tools that judge it, over the Model Context Protocol.
+import { defineTool, findFile, interruptOnSignals, UsageError } from "../frame/mod.ts";
+import { openServedFile } from "../serve/mod.ts";
+import { serveOnStdio } from "./stdio.ts";
 
 export const tool = defineTool({
   name: "--mcp",
-  summary: "Not supported yet",
-  operands: "[...words]",
+  summary: "Offer the file's commands to an agent over MCP on standard input and output (also: perch-mcp)",
   flags: {},
-  run() {
-    throw new UsageError("--mcp is not supported yet");
+  policy: true,
+  deepStack: true,
+  examples: ["perch-mcp -f ops.perch --no-shell --no-network --env KUBECONFIG"],
+  async run({ files, policy }) {
+    const found = findFile(files);
+    if (found.path === "-")
+      throw new UsageError("standard input carries the protocol, so -f cannot be -", "name a file");
+    await serveOnStdio(openServedFile(found, { ...policy, blockPrivateIps: true }), interruptOnSignals());
+    return 0;
   },
 });

@@ -1,0 +1,88 @@
+// One typed tool for each public command.
+import type { Tool, ToolAnnotations } from "@modelcontextprotocol/server";
+import type { CommandRating } from "../../analyzer/mod.ts";
+import { isPublic, type Program } from "../../language/mod.ts";
+import { isRated } from "../scan/mod.ts";
+import { type ArgInfo, type CommandInfo, describeProgram, type ServedFile } from "../serve/mod.ts";
+import { runAsTool } from "./run_tool.ts";
+import type { McpTool } from "./tool.ts";
+
+type Schema = NonNullable<Tool["inputSchema"]["properties"]>[string];
+
+const JSON_TYPES = { string: "string", int: "integer", float: "number", bool: "boolean" } as const;
+/** Many clients refuse a longer name, or one with a dot. */
+const LONGEST_NAME = 64;
+
+/** Each public command's tool name. Names that start with `perch_` are kept for perch's own tools. */
+function toolNames({ commands }: Program): Map<string, string> {
+  const names = [...commands].filter(([, command]) => isPublic(command)).map(([name]) => name);
+  const adapt = (name: string): string => name.replace(/[^\w-]/g, "_").replace(/^perch_/, "run_perch_");
+  const fits = (name: string): boolean => adapt(name) === name && name.length <= LONGEST_NAME;
+  const taken = new Set(names.filter(fits));
+  const freeName = (name: string): string => {
+    const stem = adapt(name).slice(0, LONGEST_NAME - 6);
+    let free = stem;
+    for (let count = 2; taken.has(free); count += 1) free = `${stem}_${count}`;
+    taken.add(free);
+    return free;
+  };
+  return new Map(names.map((name) => [name, fits(name) ? name : freeName(name)]));
+}
+
+function argSchema(arg: ArgInfo): Schema {
+  const typed = (text: string): string | number | boolean =>
+    arg.type === "string" ? text : arg.type === "bool" ? text === "true" || text === "1" : Number(text);
+  const item = { type: JSON_TYPES[arg.type], ...(arg.choices && { enum: arg.choices.map(typed) }) };
+  // A default is only described: a client that sent back a mask or an unfilled placeholder would change the run.
+  const description = [arg.description, arg.has_default ? `(default: ${String(arg.default)})` : ""].join(" ").trim();
+  const isPlain = arg.default !== null && !arg.rest && !/\$\{|^\*+$/.test(String(arg.default));
+  const notes: Record<string, Schema> = isPlain
+    ? { description: arg.description, default: arg.default }
+    : { description };
+  return { ...(arg.rest ? { type: "array", items: item } : item), ...notes };
+}
+
+function inputSchema({ args, proxy_args }: CommandInfo): Tool["inputSchema"] {
+  const forwarded = {
+    type: "array",
+    items: { type: "string" },
+    description: "Words to pass on, one for each argument",
+  };
+  return {
+    type: "object",
+    properties: proxy_args
+      ? { proxy_args: forwarded }
+      : Object.fromEntries(args.map((arg) => [arg.name, argSchema(arg)])),
+    required: args.filter((arg) => !arg.has_default && !arg.optional && !arg.rest).map(({ name }) => name),
+    additionalProperties: false,
+  };
+}
+
+/** A hint reassures only where the scan has proof. A program may do anything, and any write may replace a file. */
+function hints(rating: CommandRating | undefined): ToolAnnotations {
+  if (!rating) return { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
+  const { shell, subprocess, network, write } = rating.inferred();
+  const leavesProcess = subprocess || shell.calls > 0 || network;
+  const changes = leavesProcess || write;
+  return { readOnlyHint: !changes, destructiveHint: changes, openWorldHint: leavesProcess };
+}
+
+/** None while the file does not load. */
+export function commandTools(served: ServedFile): Tool[] {
+  const scanned = served.scan();
+  if (!isRated(scanned)) return [];
+  const names = toolNames(scanned.report.program);
+  const ratings = new Map(scanned.report.commands.map((rating) => [rating.name, rating]));
+  return describeProgram(scanned).commands.map((command) => ({
+    name: names.get(command.name) ?? command.name,
+    title: command.name,
+    description: command.description || `Run the command "${command.name}".`,
+    inputSchema: inputSchema(command),
+    annotations: hints(ratings.get(command.name)),
+  }));
+}
+
+export function findCommandTool(served: ServedFile, toolName: string): McpTool["call"] | undefined {
+  const name = [...toolNames(served.program())].find(([, each]) => each === toolName)?.[0];
+  return name === undefined ? undefined : (call) => runAsTool(served, name, call);
+}

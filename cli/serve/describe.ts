@@ -1,0 +1,99 @@
+// A program as clients are told of it. Values are given as the source spells them, so no host variable is filled in.
+import type { Risk } from "../../analyzer/mod.ts";
+import {
+  type Arg,
+  type ArgType,
+  isPublic,
+  isSecretName,
+  type OpCall,
+  spanText,
+  toText,
+  type Word,
+} from "../../language/mod.ts";
+import { createStrictRedactor, type Rated, type Redactor } from "../scan/mod.ts";
+
+export interface ArgInfo {
+  readonly name: string;
+  readonly type: ArgType;
+  readonly description: string;
+  readonly default: string | number | boolean | null;
+  readonly has_default: boolean;
+  readonly optional: boolean;
+  readonly index: number | null;
+  readonly rest: boolean;
+  readonly choices: readonly string[] | null;
+  /** Its name says that its value is a secret. */
+  readonly secret: boolean;
+}
+
+export interface CommandInfo {
+  readonly name: string;
+  readonly description: string;
+  readonly args: readonly ArgInfo[];
+  readonly proxy_args: boolean;
+  readonly risk: Risk | null;
+}
+
+export interface ProgramInfo {
+  readonly name: string;
+  readonly description: string;
+  readonly version: string;
+  readonly path: string;
+  readonly globals: Readonly<Record<string, string>>;
+  /** Whether the file has one. A server never runs it. */
+  readonly catch: boolean;
+  readonly commands: readonly CommandInfo[];
+}
+
+const MASK = "***";
+
+function shown(value: Word | OpCall, redact: Redactor): string {
+  const source = spanText(value.span);
+  if (spanText(redact(value.span)) !== source) return MASK;
+  return value.kind === "literal" ? toText(value.value) : source.replace(/^(["'`])(.*)\1$/s, "$2");
+}
+
+function typed(type: ArgType, text: string): string | number | boolean {
+  if (type === "bool" && /^(true|false|0|1)$/.test(text)) return text === "true" || text === "1";
+  return (type === "int" || type === "float") && /^[-+]?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+}
+
+function describeArg(arg: Arg, redact: Redactor): ArgInfo {
+  const { name, type, description, optional, index = null, rest, choices = null } = arg;
+  const value = arg.default ? typed(type, shown(arg.default, redact)) : null;
+  return {
+    name,
+    type,
+    description,
+    default: value,
+    has_default: value !== null,
+    optional,
+    index,
+    rest,
+    choices,
+    secret: isSecretName(name),
+  };
+}
+
+/** Public commands only, and with secrets masked. */
+export function describeProgram({ file, report }: Rated): ProgramInfo {
+  const { program } = report;
+  const redact = createStrictRedactor(program, report);
+  const risks = new Map(report.commands.map(({ command, risk }) => [command, risk]));
+  const commands = [...program.commands].filter(([, command]) => isPublic(command));
+  return {
+    name: program.name,
+    description: program.about,
+    version: program.version,
+    path: file,
+    globals: Object.fromEntries([...program.globals].map(([name, { value }]) => [name, shown(value, redact)])),
+    catch: program.catch !== undefined,
+    commands: commands.map(([name, command]) => ({
+      name,
+      description: command.description,
+      args: command.proxyArgs ? [] : command.args.map((arg) => describeArg(arg, redact)),
+      proxy_args: command.proxyArgs,
+      risk: risks.get(command) ?? null,
+    })),
+  };
+}

@@ -1,0 +1,41 @@
+// `--check`, `simulate` and `test` for a request. `ok` is whether the command line would exit 0.
+import { checkDocument, checkFile } from "../check/mod.ts";
+import { PLAIN, renderDiagnostic } from "../output/mod.ts";
+import { simulateRequest } from "../simulate/mod.ts";
+import { testFile } from "../test/mod.ts";
+import { publicCommand, RequestError, wordsOf } from "./request.ts";
+import type { PoolInterrupts } from "./run_pool.ts";
+import type { ServedFile } from "./served_file.ts";
+
+type Fields = Readonly<Record<string, unknown>>;
+
+export function checkServed({ found, policy }: ServedFile) {
+  const diagnostics = checkFile(found, policy);
+  const text = diagnostics.map((each) => renderDiagnostic(each, PLAIN)).join("\n") || "No errors or warnings.\n";
+  const ok = diagnostics.every(({ severity }) => severity !== "error");
+  return { ok, text, diagnostics, document: checkDocument(diagnostics) };
+}
+
+export interface Simulation {
+  /** Without one, every public command. */
+  readonly command?: string | null;
+  readonly args: Fields;
+  /** A host file. */
+  readonly host: Fields;
+}
+
+export function simulateServed(served: ServedFile, { command, args, host }: Simulation) {
+  const program = served.program();
+  if (!command && Object.keys(args).length > 0) throw new RequestError("bad_argument", '"args" needs a "command"');
+  return simulateRequest(program, {
+    cwd: served.found.cwd,
+    command: command || undefined,
+    args: command ? wordsOf(publicCommand(program, command), args) : [],
+    fixture: host,
+    policy: served.policy,
+  });
+}
+
+export function testServed({ found, policy }: ServedFile, filter: string | undefined, { signal }: PoolInterrupts) {
+  return testFile(found, { policy, filter, signal });
+}

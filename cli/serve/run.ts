@@ -1,0 +1,66 @@
+import { runCommand } from "../../interpreter/mod.ts";
+import type { PolicyFlags } from "../../language/mod.ts";
+import { PLAIN, renderFrame } from "../output/mod.ts";
+import { createStrictRedactor } from "../scan/mod.ts";
+import { createLineWriter, type LineWriter } from "./line_writer.ts";
+import { publicCommand, wordsOf } from "./request.ts";
+import type { ServedFile } from "./served_file.ts";
+
+export interface OutputLine {
+  readonly kind: "out" | "err";
+  readonly msg: string;
+  /** The line has not ended: the next one of its kind continues it. */
+  readonly partial?: true;
+}
+
+export interface Outcome {
+  readonly status: number;
+  readonly ms: number;
+  /** The error that nothing handled, as the command line would show it. */
+  readonly error?: { readonly kind: string; readonly text: string };
+}
+
+export interface RunHandlers {
+  /** Aborting ends the run and its processes. */
+  readonly signal: AbortSignal;
+  readonly force?: AbortSignal;
+  onLine(line: OutputLine): void;
+}
+
+/**
+ * Checks a request, throwing a `RequestError` or a `LoadError`, and gives the function that runs it. The run has empty
+ * input, streams of its own and a copy of the environment, and cannot reach a private command, a test or the `catch`.
+ */
+export function prepareRun(
+  served: ServedFile,
+  name: string,
+  args: Readonly<Record<string, unknown>>,
+  flags: PolicyFlags = served.policy,
+): (handlers: RunHandlers) => Promise<Outcome> {
+  const program = served.program();
+  const words = wordsOf(publicCommand(program, name), args);
+  return async (handlers) => {
+    const writer = (kind: OutputLine["kind"]): LineWriter =>
+      createLineWriter((msg, partial) => handlers.onLine(partial ? { kind, msg, partial } : { kind, msg }));
+    const [out, err] = [writer("out"), writer("err")];
+    const { status, ms, error } = await runCommand(program, name, words, {
+      cwd: served.found.cwd,
+      env: { ...process.env },
+      streams: { stdout: out.stream, stderr: err.stream },
+      flags,
+      noCatch: true,
+      signal: handlers.signal,
+      force: handlers.force,
+    });
+    out.finish();
+    err.finish();
+    if (!error) return { status, ms };
+    const { kind, message, help } = error;
+    const span = error.span && createStrictRedactor(program, undefined)(error.span);
+    return {
+      status,
+      ms,
+      error: { kind, text: renderFrame({ severity: "error", code: kind, message, help, span }, PLAIN) },
+    };
+  };
+}
