@@ -1,0 +1,119 @@
+import * as v from "valibot";
+import { lineStarts, lineText } from "../../language/mod.ts";
+import { displayPath, escapeText, locate, placeText } from "../output/mod.ts";
+import { createStrictRedactor, isRated, renderReport, scanDocument } from "../scan/mod.ts";
+import * as serve from "../serve/mod.ts";
+import type { CheckReply, ProgramReply, SimulateReply, SourceReply, TestReply } from "./api.ts";
+import { exec } from "./exec.ts";
+import { type Exchange, HttpError, type Route, send, sendJson } from "./http.ts";
+import { sendPage } from "./page.ts";
+
+function program(served: serve.ServedFile, policy: readonly string[]): ProgramReply {
+  const rated = served.rated();
+  return { ...serve.describeProgram(rated), risk: rated.report.risk, policy };
+}
+
+function check(served: serve.ServedFile): CheckReply {
+  const { ok, diagnostics } = serve.checkServed(served);
+  const issues = diagnostics.map(({ severity, code, message, help, span }) => ({
+    severity,
+    where: placeText(span),
+    message,
+    code,
+    help,
+    ...locate(span),
+  }));
+  const errors = issues.filter(({ severity }) => severity === "error").length;
+  return { ok, errors, warnings: issues.length - errors, issues };
+}
+
+function source(served: serve.ServedFile): SourceReply {
+  const scanned = served.scan();
+  const report = isRated(scanned) ? scanned.report : undefined;
+  const loaded = report?.program ?? served.load().program;
+  const redact = createStrictRedactor(loaded, report);
+  // An import of another kind may be any file at all, so it is never quoted.
+  const files = loaded.files.filter((file) => file === loaded.root || file.path.endsWith(".perch"));
+  return {
+    files: files.map((file) => {
+      const shown = redact({ file, start: 0, end: 0 }).file;
+      const starts = lineStarts(shown).filter((start) => start < shown.text.length);
+      return { file: displayPath(file), lines: starts.map((_, index) => escapeText(lineText(shown, index + 1))) };
+    }),
+  };
+}
+
+function scan(served: serve.ServedFile): object {
+  const rated = served.rated();
+  const { risk, score, reasons, inferred, recommended } = rated.report;
+  const report = scanDocument(rated);
+  return {
+    report,
+    risk: { level: risk, score, reasons },
+    capabilities: inferred,
+    findings: "findings" in report ? report.findings : [],
+    recommended,
+  };
+}
+
+function parseFixture(text: string): unknown {
+  try {
+    return text.trim() === "" ? {} : JSON.parse(text);
+  } catch {
+    throw new HttpError(400, "bad_argument", '"fixture" is not JSON');
+  }
+}
+
+/** Lays `env` over a host file. A key that starts with a capital is a variable, and any other is a host file's key. */
+function hostFrom(env: Record<string, unknown>, fixture: Record<string, unknown>): Record<string, unknown> {
+  const isVariable = ([key]: [string, unknown]): boolean => /^[A-Z_]/.test(key);
+  const variables = Object.entries(env).filter(isVariable);
+  const host = { ...fixture, ...Object.fromEntries(Object.entries(env).filter((entry) => !isVariable(entry))) };
+  if (variables.length === 0) return host;
+  return { ...host, env: { ...(typeof host.env === "object" && host.env), ...Object.fromEntries(variables) } };
+}
+
+function simulate(served: serve.ServedFile, body: unknown): SimulateReply & { text: string } {
+  const named = v.nullish(v.record(v.string(), v.unknown()), {});
+  const fixture = v.union([v.pipe(v.string(), v.transform(parseFixture), named), named]);
+  const request = serve.parseRequest(
+    v.strictObject({ command: v.nullish(v.string()), args: named, env: named, fixture: v.optional(fixture, {}) }),
+    body,
+  );
+  const { ok, document, text } = serve.simulateServed(served, {
+    ...request,
+    host: hostFrom(request.env, request.fixture),
+  });
+  return { ok, report: document, text };
+}
+
+async function test(served: serve.ServedFile, pool: serve.RunPool, { body, closed }: Exchange): Promise<TestReply> {
+  const { filter } = serve.parseRequest(v.strictObject({ filter: v.optional(v.string()) }), body);
+  const { ok, document } = await pool.run(closed, (interrupts) => serve.testServed(served, filter, interrupts));
+  return { ok, report: document };
+}
+
+function json(methods: Route["methods"], reply: (exchange: Exchange) => object | Promise<object>): Route {
+  return { methods, handle: async (exchange) => sendJson(exchange.response, await reply(exchange)) };
+}
+
+/** `policy` is the operator's flags as they were typed, for the page to show. */
+export function createRoutes(
+  served: serve.ServedFile,
+  pool: serve.RunPool,
+  policy: readonly string[],
+): Map<string, Route> {
+  const report = ({ response }: Exchange): void =>
+    send(response, 200, "text/html", renderReport(served.scan(), "scan").text);
+  return new Map<string, Route>([
+    ["/", { methods: ["GET"], handle: ({ response }) => sendPage(response) }],
+    ["/api/program", json(["GET"], () => program(served, policy))],
+    ["/api/exec", { methods: ["POST"], handle: (exchange) => exec(served, pool, exchange) }],
+    ["/api/check", json(["GET", "POST"], () => check(served))],
+    ["/api/source", json(["GET"], () => source(served))],
+    ["/api/scan", json(["GET", "POST"], () => scan(served))],
+    ["/api/scan.html", { methods: ["GET"], handle: report }],
+    ["/api/simulate", json(["POST"], ({ body }) => simulate(served, body))],
+    ["/api/test", json(["POST"], (exchange) => test(served, pool, exchange))],
+  ]);
+}
