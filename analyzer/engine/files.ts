@@ -142,7 +142,8 @@ export function contentsAt(trial: Trial, place: Place): readonly Text[] {
   const node = nodeAt(trial, place);
   const nodes = trial.walk.host ? [node] : [node, ...lookAlikes(trial.files(), place)];
   const own = nodes.flatMap(contentsBeneath);
-  const all = node.foreign || node.kinds & DIRECTORY || own.length === 0 ? [...own, foreign()] : own;
+  if (own.length === 0) return [foreign()];
+  const all = node.foreign || node.kinds & DIRECTORY ? [...own, foreign()] : own;
   const site = { id: trial.holeId(), span: trial.site.span };
   return all.reduce((texts: readonly Text[], text) => unite(texts, [text], site).map(textOf), []);
 }

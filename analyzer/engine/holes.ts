@@ -50,7 +50,7 @@ export function derive(trial: Trial, from: readonly Abstract[], how: Derivation 
     alphabet: how.alphabet ?? "any",
     not: how.nonEmpty ? [""] : undefined,
     quotes: how.quotes,
-    digestOf: how.digest ? carried : texts.flatMap(holesOf).find(({ digestOf }) => digestOf)?.digestOf,
+    digestOf: how.digest ? carried : undefined,
   };
   return new Pattern([hole]);
 }

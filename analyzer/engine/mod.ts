@@ -27,7 +27,7 @@ import { closeFrame, openFrame } from "./summaries.ts";
 import type { Walk } from "./walk.ts";
 import { globalValue } from "./words.ts";
 
-const BASE_STEPS = 30_000;
+const BASE_STEPS = 12_000;
 const STEPS_PER_LINE = 10;
 
 function scriptDirectoryOf(start: Place, relative: string | undefined, unknown: Text): Text {

@@ -66,7 +66,7 @@ test("a loop carries a value from one round to the next", () => {
 
 test("text that grows in a loop settles on its common start", () => {
   const source = go(`names = git ls-files\np = "out/a"\nfor_each names n\np = "\${p}a"\nend\nmkdir p`);
-  assert.ok(written(source).some((path) => /^\.\/out\/a+\*/.test(path)));
+  assert.ok(written(source).some((path) => /^\.\/out\/a+\*a*$/.test(path)));
   assert.ok(!isLost(source));
 });
 

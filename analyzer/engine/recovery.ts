@@ -75,8 +75,20 @@ function walkFinally(block: Block, before: Outcome, context: Context, always: bo
       way === "error" && isInterrupted ? within(context, { deadline: undefined }) : context,
       always,
     );
-    addExits(context, result, after);
-    if (way === "error") addError(context, result, after.next, before.failures);
+    const jumps = [after.break, after.continue, after.return];
+    // Leaving `finally` by a jump does not swallow the error that is on its way.
+    addExits(
+      context,
+      result,
+      way === "error" ? { ...after, break: undefined, continue: undefined, return: undefined } : after,
+    );
+    if (way === "error")
+      addError(
+        context,
+        result,
+        jumps.reduce((all, jump) => joinMaybe(context.walk, all, jump), after.next),
+        before.failures,
+      );
     else result[way] = joinMaybe(context.walk, result[way], after.next && restoreCells(after.next, state, [RESULT]));
   }
   return result;

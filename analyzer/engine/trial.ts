@@ -16,7 +16,7 @@ import {
 import type { FactBody, Unknown } from "../facts.ts";
 import { type Case, type Cell, cellOf, isKnowledge, type Lesson } from "./cells.ts";
 import { type Context, reaches } from "./context.ts";
-import { type FileTree, lookUp, narrowFile } from "./file_tree.ts";
+import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, narrowFile } from "./file_tree.ts";
 import { isSameValue } from "./identity.ts";
 import type { Raised } from "./outcome.ts";
 import { readCell, type State, withCell, withDoom } from "./state.ts";
@@ -182,8 +182,9 @@ export class Trial {
 
   private recall(lesson: Lesson): void {
     if (lesson.kind === "file") {
-      if (lesson.epoch === this.files().epoch)
-        this.learnFile(lesson.place, lesson.kinds & lookUp(this.files(), lesson.place).kinds);
+      if (lesson.epoch !== this.files().epoch) return;
+      const { kinds } = lookUp(this.files(), lesson.place);
+      this.learnFile(lesson.place, lesson.kinds & (kinds & FOREIGN ? kinds | FILE | DIRECTORY : kinds));
       return;
     }
     const { slot, version, value: learnt } = lesson;

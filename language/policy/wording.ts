@@ -19,11 +19,19 @@ const LISTS: Readonly<Record<Listed, { action: string; undeclared: RefusalKind; 
   write: { action: "writing", undeclared: "write_not_declared", other: "write_not_permitted", flag: "" },
 };
 
+/** A root is taken literally, so it ends before the first unknown name, and `~` is spelt out. */
+function entryFor(list: Listed, name: string): string {
+  return list === "read" || list === "write" ? name.replace(/^~/, "${home_dir}").replace(/\/[^/]*\*.*$/, "") : name;
+}
+
 function ruleAndRemedy(source: Source, list: Listed, name: string): [rule: string, remedy: string] {
   const addToFlag = `add ${name} to ${LISTS[list].flag}`;
   switch (source) {
     case "manifest":
-      return ["is not declared in `requires`", `add \`${list} ${JSON.stringify(name)}\` to the \`requires\` block`];
+      return [
+        "is not declared in `requires`",
+        `add \`${list} ${JSON.stringify(entryFor(list, name))}\` to the \`requires\` block`,
+      ];
     case "flag":
       return [`is not allowed by ${LISTS[list].flag}`, addToFlag];
     case "untrusted":
