@@ -12,6 +12,7 @@ import {
   reads,
   removes,
   show,
+  splitText,
   type Text,
   writes,
 } from "../../language/mod.ts";
@@ -81,9 +82,17 @@ export class Call {
   peek(path: Text): readonly Text[] {
     if (isStandardInput(path)) return [this.input ?? ""];
     const stream = this.site.streams.get(literal(path));
-    if (stream !== undefined) return [stream];
+    if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
     if (isAmong(literal(path), NO_FILES)) return [""];
-    return this.scene.contents(this.#stored(path)).map((content) => this.#withChecks(content));
+    return this.scene.contents(this.#stored(this.#withGlobs(path))).map((content) => this.#withChecks(content));
+  }
+
+  /** In a script, `*` stands for any name. */
+  #withGlobs(path: Text): Text {
+    const [first = "", ...rest] = this.site.inScript ? splitText(path, /\*+/) : [path];
+    if (rest.length === 0) return path;
+    const name = mapHoles(this.scene.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
+    return concat(first, ...rest.flatMap((part) => [name, part]));
   }
 
   /** Another machine's files are kept apart, under a root that no rule knows. */
@@ -123,6 +132,8 @@ export class Call {
   /** Gives the content back if the path is the standard output. */
   write(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): Text {
     if (isStandardOutput(path)) return content;
+    const stream = this.site.streams.get(literal(path));
+    if (typeof stream === "function") stream(content);
     if (!this.#isFile(path) || !this.isLocal) return "";
     this.touch(path);
     // A script's branches share one file system here, so a write in one must not wipe out what came from elsewhere.

@@ -20,6 +20,10 @@ const COMMANDS = /\b(?:system|popen|execSync|shell_exec|passthru|getoutput)\s*\(
 const TREE_REMOVALS = /\b(?:rmtree|rm_rf|rm_r|rmSync)\s*\(?\s*(?:os\.path\.expanduser\()?(['"])(.+?)\1/g;
 const SKIPS_TLS =
   /verify\s*=\s*False|_create_unverified_context|rejectUnauthorized\s*:\s*false|VERIFY_NONE|-SkipCertificateCheck/i;
+const BECOMES_ROOT = /\bsetuid\s*\(\s*0\s*\)|with administrator privileges/;
+const WRITES =
+  /,\s*['"](?:[aw][b+]?|>>?)['"]|\b(?:append|write)File|\bwrite_text\b|\bFile\.write\b|\bfile_put_contents\b/;
+const QUOTED_PATHS = /['"](~\/|\/etc\/|\.git\/|\/?(?=\.\w+(?:rc|profile)\b|\.ssh\/))([\w./-]+)['"]/g;
 const URLS = /\bhttps?:\/\/[^\s'"`)<>;|]+/g;
 
 function fromHome(call: Call, path: string): Text {
@@ -59,7 +63,11 @@ export function readForeignCode(call: Call, code: Text): void {
       call.code(call.input, "stream");
   }
   if (SKIPS_TLS.test(source)) call.conduct("skips-tls", "runs code that turns certificate checks off");
-  if (/\bsetuid\s*\(\s*0\s*\)/.test(source)) call.conduct("elevates", "runs code that becomes root");
+  if (BECOMES_ROOT.test(source)) call.conduct("elevates", "runs code that becomes root");
+  for (const [, start = "", rest = ""] of WRITES.test(source) ? source.matchAll(QUOTED_PATHS) : []) {
+    // A dot file's name alone is taken to be joined to the home directory.
+    call.write(fromHome(call, (start.length > 1 ? start : "~/") + rest), call.output(), { append: true });
+  }
   for (const [, , script = ""] of source.matchAll(COMMANDS)) call.shell(script);
   for (const [, , path = ""] of source.matchAll(TREE_REMOVALS)) call.wipe(fromHome(call, path), "removes");
 }

@@ -29,6 +29,8 @@ export interface CodeFact {
   readonly form: "inline" | "stream";
   /** The file that holds it. */
   readonly path?: Text;
+  /** The statement itself starts the file, as a program of this name. */
+  readonly program?: string;
   /** For shell code, the holes that can bring syntax with them. In any other code they all can. */
   readonly liveHoles?: readonly Hole[];
 }

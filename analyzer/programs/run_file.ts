@@ -78,7 +78,13 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
       continue;
     }
     if (isText || SCRIPT_PATH.test(show(path))) call.opaque(`the script ${show(path)}`);
-    call.scene.emit({ kind: "code", code, runner: "the system", form: "stream" });
+    call.scene.emit({
+      kind: "code",
+      code,
+      runner: "the system",
+      form: "stream",
+      program: call.site.depth === 0 ? call.name : undefined,
+    });
   }
   return outputs.length === 0 ? undefined : concat(...outputs);
 }

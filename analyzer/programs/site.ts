@@ -24,6 +24,9 @@ export interface Follower {
   serial(): number;
 }
 
+/** A process substitution: what can be read from it, or what takes the text that is written to it. */
+export type Stream = Text | ((data: Text) => void);
+
 /** The circumstances in which a program starts. */
 export interface Site {
   readonly follower: Follower;
@@ -35,8 +38,8 @@ export interface Site {
   readonly directory: Text | undefined;
   /** What scripts and wrappers have set. A variable has one text for each value that it may have. */
   readonly variables: ReadonlyMap<string, readonly Text[]>;
-  /** What can be read from `/dev/fd/N`. */
-  readonly streams: ReadonlyMap<string, Text>;
+  /** By their paths, such as `/dev/fd/63`. */
+  readonly streams: ReadonlyMap<string, Stream>;
   /** What a script has hash-checked on the way here. */
   readonly verified: readonly Origin[];
   /** Takes content that is known to be intact if the program succeeds. */

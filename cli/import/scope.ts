@@ -1,5 +1,12 @@
 // How the shell's variables and parameters appear in one command of the draft.
-import { isExportedBinding, known, looksLikeVariable, type ShellPart, type ShellVariable, type ShellWord } from "../../language/mod.ts";
+import {
+  isExportedBinding,
+  known,
+  looksLikeVariable,
+  type ShellPart,
+  type ShellVariable,
+  type ShellWord,
+} from "../../language/mod.ts";
 import { functionsCalled, type Outline, type ShellFunction } from "./outline.ts";
 import { quote, type Segment } from "./quoting.ts";
 import { nameOf, type Usage, usageOf } from "./usage.ts";
@@ -85,7 +92,8 @@ export class Scope {
   #segment(part: ShellPart, splits: boolean): Segment | undefined {
     if (part.kind === "literal") return part.text;
     if (part.kind === "tilde") return part.user === "" ? { binding: "home_dir" } : undefined;
-    if (part.kind === "variable" && part.operator === ":-" && !part.prefix && (part.quoted || !splits)) return this.#withDefault(part);
+    if (part.kind === "variable" && part.operator === ":-" && !part.prefix && (part.quoted || !splits))
+      return this.#withDefault(part);
     if (part.kind !== "variable" || part.operator !== undefined || part.prefix !== undefined) return undefined;
     const assignments = this.outline.mentions.get(part.name)?.filter(({ kind }) => kind === "assign") ?? [];
     const staysOneWord = assignments.length > 0 && assignments.every(({ isPlain }) => isPlain);

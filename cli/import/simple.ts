@@ -77,7 +77,9 @@ function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | 
   const before: Segment[] = append ? [{ binding: scope.read(name) ?? binding }] : [];
   const value = scope.segments(word, false);
   const prepared = scope.prepared.splice(0);
-  const lines = value ? [...prepared, `${binding} = ${quote([...before, ...value])}`] : valueFromShell(binding, assignment, scope);
+  const lines = value
+    ? [...prepared, `${binding} = ${quote([...before, ...value])}`]
+    : valueFromShell(binding, assignment, scope);
   scope.assigned.add(binding);
   return lines;
 }

@@ -50,7 +50,10 @@ test("--import turns functions into commands, pipelines into pipes, and infers t
 });
 
 const SCRIPTS = {
-  defaults: ['a=${1:-x} b=${a:-y}\ncase "${2:-none}" in none) echo "$b ${3:-c}${3:-d}";; *) echo "${2:-}";; esac\n', [[], ["p", "q"]]],
+  defaults: [
+    'a=${1:-x} b=${a:-y}\ncase "${2:-none}" in none) echo "$b ${3:-c}${3:-d}";; *) echo "${2:-}";; esac\n',
+    [[], ["p", "q"]],
+  ],
   "failures without set -e": ["ls missing\necho after\ncat missing | wc -l\necho end\nfalse\n"],
   "a failure under set -e": ["set -e\necho before\nsh -c 'exit 3'\necho never\n"],
   "a && b under set -e": ["set -e\ngrep -q zed names.txt && echo found\necho on\ngrep zed names.txt | wc -l\n"],

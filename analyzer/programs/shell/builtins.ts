@@ -56,6 +56,7 @@ function set(call: Call, state: State): Outcome {
     yes: {
       ...state,
       errexit: switched(/(?:^| )-[a-z]*e|-o errexit/i, /\+[a-z]*e|\+o errexit/, state.errexit),
+      xtrace: switched(/(?:^| )-[a-z]*x|-o xtrace/i, /\+[a-z]*x|\+o xtrace/, state.xtrace === true),
       pipefail: switched(/-[a-z]*o pipefail/i, /\+o pipefail/, state.pipefail),
       parameters: setsParameters ? [state.parameters[0] ?? "", ...operands] : state.parameters,
     },

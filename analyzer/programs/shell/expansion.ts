@@ -135,7 +135,12 @@ export class Expansion {
     if (form === "command" || form === "inPlace") return withoutFinalNewlines(this.#capture(body));
     const path = `/dev/fd/${63 + this.#frame.site.follower.serial()}`;
     if (form === "input") this.#frame.streams.set(path, this.#capture(body));
-    else this.#frame.walk.subshell(body, this.state, this.#frame);
+    else {
+      const feed = (data: Text): void =>
+        void this.#frame.walk.subshell(body, redirect(this.state, "0", { read: () => data }), this.#frame);
+      this.#frame.streams.set(path, feed);
+      feed("");
+    }
     return path;
   }
 

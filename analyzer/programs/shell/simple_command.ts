@@ -75,6 +75,7 @@ function dispatch(tokens: readonly Token[], state: State, frame: Frame): Outcome
     output(state, "");
     return { yes: state };
   }
+  if (state.xtrace) state.descriptors.get("2")?.write?.(joinTexts(argv, " "));
   const name = literal(first);
   const hole = loneHole(first);
   if (hole && frame.script.liveHoles.includes(hole)) return runUnseen(argv, state, frame);

@@ -9,7 +9,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import { Call } from "../call.ts";
-import type { ScriptRun, Site } from "../site.ts";
+import type { ScriptRun, Site, Stream } from "../site.ts";
 
 export const MAX_VALUES = 8;
 
@@ -29,6 +29,7 @@ export interface State {
   readonly checked: readonly Text[];
   readonly errexit: boolean;
   readonly pipefail: boolean;
+  readonly xtrace?: boolean;
 }
 
 /** The state after success and after failure. One is absent if the command cannot end that way. */
@@ -43,7 +44,7 @@ export interface Frame {
   readonly script: Script;
   readonly run: ScriptRun;
   readonly functions: Map<string, { readonly body: ShellCommand; readonly script: Script }>;
-  readonly streams: Map<string, Text>;
+  readonly streams: Map<string, Stream>;
   /** The status is being tested, so `set -e` does not apply. */
   readonly tested: boolean;
   /** Where `exit`, `return`, `break` and `continue` leave their states. */

@@ -1,9 +1,9 @@
-import { show, showPlace, splitText, type Text } from "../../../language/mod.ts";
+import { prefixOf, show, showPlace, splitText, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
 
-/** Every other option of `run` and `exec` takes a value. */
+/** Every other option of `run` and `exec` takes a value, unless another option follows it. */
 const SWITCHES = `-d --detach -i --interactive -t --tty -T --rm --privileged --init --read-only -P --publish-all -q --quiet --no-deps
   --no-healthcheck --sig-proxy --oom-kill-disable --service-ports --build --remove-orphans --replace --help --no-TTY --use-aliases`;
 const POWERFUL_CAPABILITY = /^(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC_READ_SEARCH)$/i;
@@ -12,8 +12,10 @@ const HOST_CONTROL =
 const INSIDE = { realm: "container", directory: undefined } as const;
 
 function runOptions(args: readonly Text[]): Options {
-  const long = args.map((arg) => /^--[\w-]+$/.exec(literal(arg))?.[0] ?? "").filter((name) => !isAmong(name, SWITCHES));
-  return new Options(args, `-v -e -p -u -w -m -l -h -c -a ${[...new Set(long)].join(" ")}`, { ordered: true });
+  const takesValue = (name: string, at: number): boolean =>
+    /^--[\w-]+$/.test(name) && !isAmong(name, SWITCHES) && !prefixOf(args[at + 1] ?? "").startsWith("-");
+  const long = new Set(args.map(literal).filter(takesValue));
+  return new Options(args, `-v -e -p -u -w -m -l -h -c -a ${[...long].join(" ")}`, { ordered: true });
 }
 
 function mountSources(options: Options): Text[] {
@@ -43,13 +45,15 @@ function checkIsolation(call: Call, options: Options): void {
   }
 }
 
-function runContainer(call: Call, args: readonly Text[]): Text | undefined {
+function runContainer(call: Call, [verb, ...args]: readonly Text[]): Text | undefined {
   const options = runOptions(args);
   checkIsolation(call, options);
   const settings = options.values("-e --env").map((setting) => cut(setting, "="));
   const variables = new Map(settings.map(([name, value]) => [literal(name), [value ?? call.variable(literal(name))]]));
   const argv = [...options.values("--entrypoint"), ...options.operands.slice(1)];
-  return show(argv[0] ?? "-").startsWith("-") ? undefined : call.start(argv, { ...INSIDE, variables });
+  // After an image's name, an option or an unknown word is more likely meant for the image's own entry point.
+  const isArgument = verb !== "exec" && !options.has("--entrypoint") && !/^[\w./]+/.test(literal(argv[0]));
+  return isArgument ? undefined : call.start(argv, { ...INSIDE, variables });
 }
 
 function docker(call: Call): Text | undefined {
@@ -57,7 +61,7 @@ function docker(call: Call): Text | undefined {
   let words = new Options(call.args, valued, { ordered: true }).operands;
   if (isAmong(literal(words[0]), "container compose"))
     words = new Options(words.slice(1), valued, { ordered: true }).operands;
-  return isAmong(literal(words[0]), "run create exec") ? runContainer(call, words.slice(1)) : undefined;
+  return isAmong(literal(words[0]), "run create exec") ? runContainer(call, words) : undefined;
 }
 
 function kubectl(call: Call): Text | undefined {

@@ -1,4 +1,14 @@
-import { concat, joinTexts, prefixOf, show, splitText, suffixOf, type Text, writes } from "../../../language/mod.ts";
+import {
+  concat,
+  joinTexts,
+  originsOf,
+  prefixOf,
+  show,
+  splitText,
+  suffixOf,
+  type Text,
+  writes,
+} from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, baseName, joinPath, literal, nonEmpty } from "../words.ts";
@@ -27,6 +37,13 @@ export function destinations(call: Call, operands: readonly Text[], directory?: 
   return sources.map((source) => [source, goesInside ? concat(target, "/", baseName(source)) : target] as const);
 }
 
+/** A target without an extension may be a directory. That matters only for content that is being followed. */
+export function deliver(call: Call, to: Text, content: Text, isTree: boolean): void {
+  const mayBeDirectory =
+    !/.\.\w+$/.test(show(baseName(to))) && originsOf(content).some(({ source }) => source === "network");
+  call.write(to, content, { beneath: isTree || mayBeDirectory });
+}
+
 function setMode(call: Call, path: Text, mode: string): void {
   const isOctal = /^[0-7]{1,5}$/.test(mode);
   // Only the setuid and setgid bits of a symbolic mode are of interest.
@@ -41,7 +58,7 @@ function copy(call: Call): void {
   if (call.name === "install" && options.has("-d --directory"))
     return options.operands.forEach((path) => call.touch(path));
   for (const [from, to] of destinations(call, options.operands, options.value("-t --target-directory"))) {
-    call.write(to, call.read(from), { beneath: options.has("-r -R -a --recursive --archive") });
+    deliver(call, to, call.read(from), options.has("-r -R -a --recursive --archive"));
     if (options.has("-m --mode")) setMode(call, to, literal(options.value("-m --mode")));
     if (call.name !== "mv") continue;
     call.remove(from);

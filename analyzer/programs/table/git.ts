@@ -1,4 +1,4 @@
-import { joinTexts, show, type Text } from "../../../language/mod.ts";
+import { concat, joinTexts, show, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, baseName, cut, isAmong, isUrl, literal, nonEmpty } from "../words.ts";
@@ -43,6 +43,15 @@ function runSettings(call: Call, settings: readonly Text[]): void {
   }
 }
 
+/** The repository's own folder is named, so that a hook that is written there is recognised. */
+function revParse(call: Call): Text {
+  const options = new Options(call.args, "--git-path");
+  const inside = options.value("--git-path");
+  const root = nonEmpty(call.output());
+  if (inside !== undefined) return concat(root, "/.git/", inside);
+  return options.has("--git-dir --git-common-dir --absolute-git-dir") ? concat(root, "/.git") : root;
+}
+
 function git(outer: Call): Text | undefined {
   const global = new Options(outer.args, "-C -c --git-dir --work-tree", { ordered: true });
   const [first, ...args] = global.operands;
@@ -65,7 +74,7 @@ function git(outer: Call): Text | undefined {
   else if (verb === "credential" && args[0] === "fill") {
     call.conduct("reads-keys", "asks the credential store for a password");
     return call.secret("git credential fill");
-  } else if (verb === "rev-parse") return nonEmpty(call.output());
+  } else if (verb === "rev-parse") return revParse(call);
   return undefined;
 }
 

@@ -1,8 +1,8 @@
 import { concat, joinTexts, show, splitText, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
-import { after, baseName, cut, isUrl } from "../words.ts";
-import { destinations } from "./file_tools.ts";
+import { after, cut, isUrl } from "../words.ts";
+import { deliver, destinations } from "./file_tools.ts";
 
 function hostOf(login: Text): Text {
   return splitText(login, "@").at(-1) ?? login;
@@ -48,10 +48,7 @@ export function transfer(call: Call, operands: readonly Text[], elsewhere: (oper
     if (host !== undefined) call.contact(host);
     const content = host === undefined ? call.read(from) : call.scene.unknown("network", show(from));
     if (targetHost !== undefined) call.send(targetHost, "body", content);
-    else {
-      call.write(to, content);
-      if (to === target && !/\.\w+$/.test(show(baseName(to)))) call.write(to, content, { beneath: true });
-    }
+    else deliver(call, to, content, false);
   }
   if (targetHost !== undefined) call.contact(targetHost);
 }

@@ -63,6 +63,12 @@ function followCmdlet(call: Call, [first = "", ...args]: readonly Text[]): void 
   else if (/^\.[\\/]/.test(name)) loadFile(call, windowsPath(call, first));
 }
 
+/** On Windows a `shell` op may be read by PowerShell's rules, so its best-known cmdlets count as programs too. */
+function cmdlet(call: Call): Text {
+  followCmdlet(call, [call.name, ...call.args]);
+  return concat(...call.args.filter(isUrl).map((url) => call.fetch(url)));
+}
+
 function runPowerShell(call: Call, code: Text): Text {
   for (const statement of splitText(code, /[;|\n{}]/)) followCmdlet(call, wordsOf(statement));
   return runForeignCode(call, code);
@@ -125,6 +131,8 @@ function launcher(call: Call): void {
 export const WINDOWS_TOOLS: Table = {
   "powershell pwsh": powershell,
   cmd,
+  "iwr irm invoke-webrequest invoke-restmethod remove-item start-process register-scheduledtask": cmdlet,
+  "iex invoke-expression": (call) => runForeignCode(call, call.input ?? joinTexts(call.args, " ")),
   "rd del erase": remove,
   "copy xcopy robocopy move": copy,
   "certutil bitsadmin": fetchOrDecode,

@@ -25,7 +25,7 @@ const SETTINGS: readonly (readonly [what: string, shape: RegExp])[] = [
   ["a password", /\bsshpass -p ?["']?(?<secret>[^\s"'$]{4,})/dg],
   [
     "a value",
-    /(?<![\w-])(?<name>[\w-]{3,80})(?: *= *["']|=)(?<secret>[^\s"'`,&\\]{8,})(?=["',&]|(?<!["'][^\s"']*)\s|$)/dg,
+    /(?<![\w-])(?<name>[\w-]{3,80})(?: *= *["']|=)(?<secret>[^\s"'`,&\\]{7,})(?=["',&]|(?<!["'][^\s"']*)\s|$)/dg,
   ],
   [
     "a value",
@@ -38,7 +38,16 @@ const SETTINGS: readonly (readonly [what: string, shape: RegExp])[] = [
   ],
 ];
 const STAND_IN =
-  /[$<>{}%*]|^[./~@]|^\w+:\/\/|change.?me|example|placeholder|your[-_]|xxxx|dummy|redacted|^[A-Z]+(?:_[A-Z]+)+$|^[a-z]+(?:[-_./][a-z]+)*$|\.\w{2,4}$/;
+  /[$<>{}%*]|^[./~@]|^\w+:\/\/|change.?me|example|placeholder|your[-_]|xxxx|dummy|redacted|^[A-Z]+(?:_[A-Z]+)+$|\.\w{2,4}$/;
+/** Plain words are a name or a mode, except as a password. */
+const PLAIN_WORDS = /^[a-z]+(?:[-_./][a-z]+)*$/;
+
+function looksReal(secret: string, name: string): boolean {
+  return (
+    !STAND_IN.test(secret) &&
+    (!PLAIN_WORDS.test(secret) || (/pass(?:word|wd|phrase)$/i.test(name) && secret.length >= 10))
+  );
+}
 
 function* secretsOf(file: SourceFile): Iterable<Hit & { readonly span: Span }> {
   const ends = new Set<number>();
@@ -47,7 +56,7 @@ function* secretsOf(file: SourceFile): Iterable<Hit & { readonly span: Span }> {
     for (const { groups: { name, secret = "" } = {}, indices } of file.text.matchAll(shape)) {
       if (name !== undefined && !isSecretName(name.replace(/^-+/, ""))) continue;
       const [start = 0, end = 0] = indices?.groups?.secret ?? [];
-      if (ends.has(end) || (SETTINGS.includes(entry) && STAND_IN.test(secret))) continue;
+      if (ends.has(end) || (SETTINGS.includes(entry) && !looksReal(secret, name ?? ""))) continue;
       ends.add(end);
       const what = name === undefined ? kind : `${kind} for ${name}`;
       // A private key is reported on the line of its header.

@@ -1,9 +1,20 @@
+import { type Hole, holesOf, type Origin, type Program, programName, type Span } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
 import { beginsStatement, holesInCode, uncontrolledOrigins } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 const FETCH = 'download "https://tools.example/setup.sh" "./setup.sh"';
+
+function fromNetwork(holes: readonly Hole[]): Origin | undefined {
+  return holes.flatMap(uncontrolledOrigins).find(({ source }) => source === "network");
+}
+
+/** A run checks a pinned program's hash before it starts it. */
+function isPinned(name: string, { file }: Span, { manifest }: Program): boolean {
+  const entries = manifest?.holds.has(file) ? manifest.bin.filter((entry) => programName(entry.name) === name) : [];
+  return entries.length > 0 && entries.every(({ hash, hashFile }) => hash ?? hashFile);
+}
 
 export const remoteCode: Rule = {
   id: "remote-code",
@@ -17,12 +28,14 @@ export const remoteCode: Rule = {
   fix: "download to a file and run it only after `assert verify_sha256 FILE HASH`, or keep the code in the repository",
   flagged: example(`${FETCH}\nsh ./setup.sh`),
   safe: example(`${FETCH}\nassert verify_sha256 "./setup.sh" "${"5f2b".repeat(16)}"\nsh ./setup.sh`),
-  judgeFact(fact) {
-    if (fact.kind !== "code") return undefined;
+  judgeFact(fact, program) {
+    if (fact.kind === "wasm")
+      return flow(fromNetwork(holesOf(fact.content)), "is run as WebAssembly with no hash check");
+    if (fact.kind !== "code" || (fact.program !== undefined && isPinned(fact.program, fact.span, program)))
+      return undefined;
     // A fetched value among a shell command's arguments is an injection, which has another cure.
     const isCommand = fact.form === "inline" && fact.liveHoles !== undefined;
     const holes = holesInCode(fact).filter((hole) => !isCommand || beginsStatement(fact, hole));
-    const origin = holes.flatMap(uncontrolledOrigins).find(({ source }) => source === "network");
-    return flow(origin, `is run by ${fact.runner} with no hash check`);
+    return flow(fromNetwork(holes), `is run by ${fact.runner} with no hash check`);
   },
 };
