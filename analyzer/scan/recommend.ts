@@ -16,6 +16,7 @@ import {
   type Place,
   placeOf,
   type PolicyFlags,
+  type Program,
   show,
   showPlace,
   statementName,
@@ -84,6 +85,12 @@ function mayBeSlow(activations: Iterable<Activation>): boolean {
   return false;
 }
 
+/** `--untrusted` holds imports to the roots of reads. */
+function importsLieNearby({ root, files }: Program): boolean {
+  const directory = root.path.replace(/[^\\/]*$/, "");
+  return files.every((file) => file === root || (directory !== "" && file.path.startsWith(directory)));
+}
+
 function toWords({ untrusted, deny = [], noShellMetachars, allowBin, allowHost, env }: PolicyFlags): string[] {
   const list = (flag: string, names: readonly string[] | undefined): string[] =>
     names ? [`${flag}=${names.join(",")}`] : [];
@@ -123,6 +130,6 @@ export function recommendFlags({ program, entries, topLevel }: Analysis): string
   // Variables come before programs: while programs are restricted, a loader variable must be on the list.
   tighten({ env: allowedVariables(gated, program.manifest) });
   if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.flatMap(programNames)) });
-  if (!CAPABILITIES.some(permits) && !mayBeSlow(activations)) tighten({ untrusted: true });
+  if (!CAPABILITIES.some(permits) && !mayBeSlow(activations) && importsLieNearby(program)) tighten({ untrusted: true });
   return toWords({ ...flags, allowHost: permits("network") ? allowedHosts(effects) : undefined });
 }

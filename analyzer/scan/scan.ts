@@ -1,4 +1,4 @@
-import type { Command, Note, Program, Template } from "../../language/mod.ts";
+import { type Command, type Note, type Program, readsEnv, type Template } from "../../language/mod.ts";
 import { analyze } from "../engine/mod.ts";
 import type { Activation, Analysis, Fact } from "../facts.ts";
 import type { Settings } from "../settings.ts";
@@ -15,6 +15,8 @@ import { type Use, usesOf } from "./uses.ts";
 export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
   /** Lets `# perch-ignore RULE` silence a finding. Off by default: a file under review cannot vouch for itself. */
   readonly trustIgnores?: boolean;
+  /** The host variables that loading read to fill the paths of imports. */
+  readonly importVariables?: readonly string[];
 }
 
 /** A command's rating includes what it calls. */
@@ -106,10 +108,17 @@ function firstOfEachRule(findings: readonly Finding[]): string[] {
   return [...reasons.values()];
 }
 
+/** The engine starts after loading, but a variable in an import's path is read, and gated by `--env`, like any other. */
+function withImportReads(analysis: Analysis, names: readonly string[]): Analysis {
+  const span = { file: analysis.program.root, start: 0, end: 0 };
+  const reads = names.map((name): Fact => ({ kind: "effect", effect: readsEnv(name), span, op: "import" }));
+  return { ...analysis, topLevel: [...analysis.topLevel, ...reads] };
+}
+
 /** Audits a program that has loaded without a fatal diagnostic. Nothing runs. */
 export function scan(program: Program, options: ScanOptions = {}): ScanReport {
-  const { trustIgnores = false, ...settings } = options;
-  const analysis = analyze(program, { ...settings, followPrograms: true });
+  const { trustIgnores = false, importVariables = [], ...settings } = options;
+  const analysis = withImportReads(analyze(program, { ...settings, followPrograms: true }), importVariables);
   const list = createFindingList(program, trustIgnores);
   const traits = judge(analysis, list);
   const facts = [...analysis.topLevel, ...analysis.activations.flatMap((activation) => activation.facts)];

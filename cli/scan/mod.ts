@@ -1,4 +1,5 @@
 // `perch --scan`.
+import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { match } from "ts-pattern";
 import { compareScans, isAtLeast } from "../../analyzer/mod.ts";
@@ -38,9 +39,9 @@ function renderText(files: readonly Scanned[], colors: Colors): string {
 }
 
 function refuseOverwrite(output: string | undefined, files: readonly Scanned[], paths: readonly string[]): void {
-  if (output === undefined || output === "-") return;
-  const target = resolve(output);
-  if (paths.includes(target) || files.some((file) => isRated(file) && file.inputs.has(target))) {
+  if (output === undefined || !statSync(output, { throwIfNoEntry: false })?.isFile()) return;
+  const target = realpathSync(output);
+  if (paths.includes(resolve(output)) || files.some((file) => isRated(file) && file.inputs.has(target))) {
     throw new UsageError(`-o ${output} would overwrite a file that is being scanned`, "name another file");
   }
 }

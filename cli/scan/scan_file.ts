@@ -1,6 +1,14 @@
 import { dirname, relative, sep } from "node:path";
-import { type Changes, type Risk, RISKS, riskOfChanges, scan, type ScanReport } from "../../analyzer/mod.ts";
-import { type Diagnostic, loadProgram, type PolicyFlags, type SourceReader } from "../../language/mod.ts";
+import {
+  type Changes,
+  type Risk,
+  RISKS,
+  riskOfChanges,
+  scan,
+  type ScanOptions,
+  type ScanReport,
+} from "../../analyzer/mod.ts";
+import { type Diagnostic, loadProgram, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
 import { diskReader, type FoundFile } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { createScriptReader } from "./script_reader.ts";
@@ -31,23 +39,47 @@ export interface ScanFileOptions {
   readonly trustIgnores?: boolean;
 }
 
+/** A reader that notes what loading takes from the machine. */
+function recordingReader(disk: SourceReader) {
+  const inputs = new Map<string, Uint8Array>();
+  const variables = new Set<string>();
+  const reader: SourceReader = {
+    ...disk,
+    read(path) {
+      const bytes = disk.read(path);
+      inputs.set(path, bytes);
+      return bytes;
+    },
+    variable(name) {
+      variables.add(name);
+      return disk.variable(name);
+    },
+  };
+  return { reader, inputs, variables };
+}
+
+function surroundings({ path, cwd }: FoundFile, { root }: Program, inputs: Map<string, Uint8Array>): ScanOptions {
+  if (path === "-") return {};
+  const directory = dirname(root.path);
+  const scriptDirectory = relative(cwd, directory).replaceAll(sep, "/") || undefined;
+  return { scriptDirectory, readScript: createScriptReader(directory, inputs) };
+}
+
 /** Loads a file from disk and scans it, with the scripts that it runs from beneath its own directory. */
 export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOptions = {}): Scanned {
-  const inputs = new Map<string, Uint8Array>();
-  const disk = diskReader(found, policy);
-  const read: SourceReader["read"] = (path) => {
-    const bytes = disk.read(path);
-    inputs.set(path, bytes);
-    return bytes;
-  };
   const file = displayPath(found.path);
-  const { program, fatal } = loadProgram(found.path, { ...disk, read });
+  const { reader, inputs, variables } = recordingReader(diskReader(found, policy));
+  const { program, fatal } = loadProgram(found.path, reader);
   if (fatal.length > 0) return { file, fatal };
-  if (found.path === "-") return { file, inputs, report: scan(program, { trustIgnores }) };
-  const directory = dirname(program.root.path);
-  const scriptDirectory = relative(found.cwd, directory).replaceAll(sep, "/") || undefined;
-  const readScript = createScriptReader(directory, inputs);
-  return { file, inputs, report: scan(program, { trustIgnores, scriptDirectory, readScript }) };
+  const options = { ...surroundings(found, program, inputs), trustIgnores, importVariables: [...variables] };
+  try {
+    return { file, inputs, report: scan(program, options) };
+  } catch (error) {
+    // A file that defeats the analysis gets no rating, and must not take the other files' reports with it.
+    const message = `the scan failed: ${error instanceof Error ? error.message : String(error)}`;
+    const span = { file: program.root, start: 0, end: 0 };
+    return { file, fatal: [{ severity: "error", code: "unclassified", message, span }] };
+  }
 }
 
 /** What `--fail-on` goes by: with a baseline, only what is new. */

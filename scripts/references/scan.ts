@@ -18,7 +18,7 @@ export function scanReference(): string {
   const rows = RULES.map(({ id, severity, summary }) => [`[\`${id}\`](#${id})`, severity, summary]);
   const parts = [
     "# Scan rules",
-    "<!-- Generated from analyzer/scan/rules/: node --import tsx scripts/generate_references.ts -->",
+    "<!-- Generated from analyzer/scan/rules/ by `node --import tsx scripts/generate_references.ts`. -->",
     "What `perch --scan` reports. `perch help RULE` shows one rule, and [Scanning](scan.md) explains the ratings. " +
       "The reported examples are for reading: do not run them.",
     markdownTable(["Rule", "Severity", "Meaning"], rows),

@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { PERCH_MCP, project } from "../support/mod.ts";
 import { assertEnds, SERVED, SERVED_FILES } from "./_test_served.ts";
 
-async function connect(t, { files = SERVED_FILES, flags = [] } = {}) {
+async function connect(t, { files = SERVED_FILES, flags = [], options } = {}) {
   const p = project(files);
-  const client = new Client({ name: "test", version: "1" });
+  const client = new Client({ name: "test", version: "1" }, options);
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [PERCH_MCP, ...flags], cwd: p.dir, env: p.env }),
   );
@@ -133,6 +133,14 @@ test("an agent can verify its own edit", async (t) => {
   assert.equal((await call("perch_simulate", { host: { bins: [] } })).report.runs[0].verdict, "WILL_FAIL");
   const tested = await call("perch_test");
   assert.deepEqual([tested.isError, tested.report.failed], [true, 1]);
+});
+
+test("a client that negotiates the newest protocol is served too", async (t) => {
+  const { p, client, call } = await connect(t, { options: { versionNegotiation: { mode: "auto" } } });
+  assert.notEqual(client.getNegotiatedProtocolVersion(), "2025-11-25");
+  await client.listTools();
+  p.write("commands.perch", SERVED.replace("hello ${who}", "bye ${who}"));
+  assert.match((await call("greet", { who: "you" })).text, /^bye you/);
 });
 
 test("raw lines are all answered, though input closes after the last and one is damaged", () => {

@@ -53,3 +53,15 @@ for (const [title, [head, body, printed]] of Object.entries(EXAMPLES)) {
     assert.deepEqual(result, { status: 0, stdout: printed, stderr: "" }, recommended.join(" "));
   });
 }
+
+for (const path of ["../shared/lib.perch", "${SHARED}/lib.perch"]) {
+  test(`an import of ${path} still loads under the recommended flags`, () => {
+    const p = project({
+      "app/commands.perch": `import "${path}"\n`,
+      "shared/lib.perch": "command go\ndo\nprint hi\nend\nend\n",
+    });
+    const options = { cwd: "app", env: { SHARED: "../shared" } };
+    const { recommended } = JSON.parse(p.run(["--scan", "--json"], options).stdout);
+    assert.deepEqual(p.run([...recommended, "go"], options), { status: 0, stdout: "hi\n", stderr: "" });
+  });
+}

@@ -1,5 +1,5 @@
 import type { CheckReply, Issue, SourceReply } from "../api.ts";
-import { badge, counted, fill, h, type Panel, readable } from "./dom.ts";
+import { badge, counted, fill, h, type Panel, prose, readable } from "./dom.ts";
 import { requestJson } from "./requests.ts";
 
 const TONES = { error: "high", warning: "med" } as const;
@@ -19,8 +19,9 @@ function listing(
       "p",
       { class: `note ${TONES[severity]}` },
       h("b", {}, code),
-      ` ${readable(message)}`,
-      help && h("small", {}, readable(help)),
+      " ",
+      prose(message),
+      help && h("small", {}, prose(help)),
     );
   const rows = lines.map((text, index) => {
     const here = byLine.get(index + 1) ?? [];
@@ -53,7 +54,7 @@ export function createCheckPanel(): Panel {
           badge(TONES[severity], severity),
           " ",
           h("a", { href, class: "place" }, where),
-          readable(message),
+          prose(message),
         );
       };
       const title =

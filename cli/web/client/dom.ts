@@ -74,6 +74,13 @@ export function readable(text: string): string {
     .replace(/(?![\t\n\u200d])[\p{Cc}\p{Cf}]/gu, (found) => `\\u{${(found.codePointAt(0) ?? 0).toString(16)}}`);
 }
 
+/** A message, with its `quoted` parts as code. */
+export function prose(text: string): Child {
+  return readable(text)
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
+}
+
 /** One tab's content. `show` brings it up to date with the file. */
 export interface Panel {
   readonly element: HTMLElement;

@@ -1,6 +1,6 @@
 import type { Command, ProgramReply, Reason, SimulatedOp, SimulatedRun, SimulateReply, SourceReply } from "../api.ts";
 import { type ArgumentFields, argumentFields } from "./arguments.ts";
-import { badge, field, fill, h, type Panel, problem, readable, select, type Tone } from "./dom.ts";
+import { badge, field, fill, h, type Panel, problem, prose, select, type Tone } from "./dom.ts";
 import { createHostForm } from "./host_form.ts";
 import { requestJson } from "./requests.ts";
 
@@ -10,7 +10,7 @@ const PAUSE_MS = 150;
 
 const verdictBadge = (verdict: string): HTMLElement => badge(TONES[verdict] ?? "idle", verdict);
 const reason = ({ kind, message }: Reason): HTMLElement =>
-  h("p", { class: "reason" }, h("b", {}, kind), ` ${readable(message)}`);
+  h("p", { class: "reason" }, h("b", {}, kind), " ", prose(message));
 
 function opTree(ops: readonly SimulatedOp[], source: SourceReply): HTMLElement {
   const item = (op: SimulatedOp): HTMLElement => {
@@ -26,7 +26,7 @@ function opTree(ops: readonly SimulatedOp[], source: SourceReply): HTMLElement {
       "li",
       { class: TONES[op.verdict] ?? "idle" },
       h("div", { class: "op" }, verdictBadge(op.verdict), h("code", {}, text), place),
-      isLeaf && [op.reasons.map(reason), op.fix && h("p", { class: "reason muted" }, `Fix: ${readable(op.fix)}`)],
+      isLeaf && [op.reasons.map(reason), op.fix && h("p", { class: "reason muted" }, "Fix: ", prose(op.fix))],
       op.children.length > 0 && opTree(op.children, source),
     );
   };
