@@ -16,7 +16,6 @@ const DIRECTORY_SETTINGS: ReadonlyMap<string, string> = new Map([
 ]);
 
 export function openQuestion({ kind, name }: Unknown): OpenQuestion {
-  const oracle = (table: string): string => `the ${table} oracle for ${JSON.stringify(name)}`;
   const [what, settle] = match(kind)
     .returnType<readonly [string, string | undefined]>()
     .with("argument", () => [`the argument ${name}`, `-${name}=VALUE after the command's name`])
@@ -24,13 +23,10 @@ export function openQuestion({ kind, name }: Unknown): OpenQuestion {
     .with("os", () => ["the operating system", "--sim-os"])
     .with("arch", () => ["the architecture", "--sim-arch"])
     .with("directory", () => [`where \${${name}} lies`, DIRECTORY_SETTINGS.get(name)])
-    .with("file", () => [`the file ${name}`, oracle("file_exists")])
-    .with("program", () => [`whether ${name} is installed`, `--sim-have-bin, or ${oracle("has_bin")}`])
-    .with("output", () => [
-      `the result of \`${name}\``,
-      `the shell_output or exit_code oracle for ${JSON.stringify(name)}`,
-    ])
-    .with("http", () => [`the answer from ${name}`, oracle("http")])
+    .with("file", () => [`the file ${name}`, "the file_exists oracle for that path"])
+    .with("program", () => [`whether ${name} is installed`, "--sim-have-bin or the has_bin oracle"])
+    .with("output", () => [`the result of \`${name}\``, "the shell_output or exit_code oracle for that line"])
+    .with("http", () => [`the answer from ${name}`, "the http oracle for that URL"])
     .with("host", () => [`${name}, which only a real run knows`, undefined])
     .with("precision", () => [`${name}, which the simulation does not follow`, undefined])
     .exhaustive();

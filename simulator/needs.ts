@@ -1,4 +1,4 @@
-import { analyze, type Unknown } from "../analyzer/mod.ts";
+import { analyze } from "../analyzer/mod.ts";
 import { known, type Program } from "../language/mod.ts";
 
 export interface HostNeeds {
@@ -8,17 +8,15 @@ export interface HostNeeds {
 
 /** Every program and host variable that any command may start, read or ask about, by name. */
 export function hostNeeds(program: Program): HostNeeds {
-  const programs = new Set(program.manifest?.bin.map(({ name }) => name));
-  const variables = new Set(program.manifest?.env.map(({ name }) => name));
-  const { activations, topLevel } = analyze(program, {});
-  const add = (names: Set<string>, name: string | undefined): unknown => name && !name.includes("*") && names.add(name);
-  const ask = ({ kind, name }: Unknown): unknown =>
-    (kind === "program" || kind === "env") && add(kind === "env" ? variables : programs, name);
+  const { activations, topLevel, asked } = analyze(program, {});
+  const declared = (entries: readonly { name: string }[] = []): string[] => entries.map(({ name }) => name);
+  const programs = new Set([...declared(program.manifest?.bin), ...asked.programs]);
+  const variables = new Set([...declared(program.manifest?.env), ...asked.variables]);
   for (const fact of [...topLevel, ...activations.flatMap(({ facts }) => facts)]) {
-    if (fact.kind !== "effect") continue;
-    if (fact.effect.kind === "spawn") add(programs, known(fact.effect.program));
-    if (fact.effect.kind === "env") add(variables, known(fact.effect.name));
+    const effect = fact.kind === "effect" ? fact.effect : undefined;
+    if (effect?.kind === "spawn") programs.add(known(effect.program) ?? "");
+    if (effect?.kind === "env") variables.add(known(effect.name) ?? "");
   }
-  for (const { visits } of activations) for (const { unknowns } of visits.values()) unknowns.forEach(ask);
-  return { programs: [...programs].sort(), variables: [...variables].sort() };
+  const named = (names: ReadonlySet<string>): string[] => [...names].filter((name) => name !== "").sort();
+  return { programs: named(programs), variables: named(variables) };
 }

@@ -16,6 +16,7 @@ import {
   DIRECTORY,
   FILE,
   type FileNode,
+  FOREIGN,
   FRESH_NAME,
   GONE,
   joinNodes,
@@ -122,6 +123,9 @@ export function makeLink(trial: Trial, path: Text, target: Text): void {
 function mergeInto(trial: Trial, target: FileNode, source: FileNode): FileNode {
   const { span } = trial.site;
   if (source.kinds === MISSING) return target;
+  // What the run did not make may be a directory, and then what lay in the target stays.
+  if (source.kinds === FOREIGN && target.kinds & (DIRECTORY | FOREIGN))
+    return { ...joinNodes(target, source, span), kinds: FOREIGN };
   if (source.kinds !== DIRECTORY)
     return source.kinds & (MISSING | DIRECTORY) ? joinNodes(target, source, span) : source;
   const unlisted = { ...source, children: undefined };

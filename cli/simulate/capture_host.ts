@@ -1,11 +1,29 @@
-import { defineTool, UsageError } from "../frame/mod.ts";
+import { findOnPath, machineOf } from "../../interpreter/mod.ts";
+import { type HostFile, hostNeeds } from "../../simulator/mod.ts";
+import { defineTool, findFile, OUTPUT_FLAG, requireProgram } from "../frame/mod.ts";
+import { jsonText, writeOutput } from "../output/mod.ts";
 
 export const tool = defineTool({
   name: "--capture-host",
-  summary: "Not supported yet",
-  operands: "[...words]",
-  flags: {},
-  run() {
-    throw new UsageError("--capture-host is not supported yet");
+  summary: "Describe this machine as a host file, as far as the file's needs go",
+  deepStack: true,
+  flags: OUTPUT_FLAG,
+  examples: ["perch --capture-host -o laptop.json", "perch simulate --sim-file laptop.json"],
+  run({ files, flags, policy }) {
+    const found = findFile(files);
+    const { programs, variables } = hostNeeds(requireProgram(found, policy));
+    const { os, arch, windows } = machineOf(process.platform, process.arch);
+    const search = { path: process.env["PATH"] ?? "", extensions: process.env["PATHEXT"], cwd: found.cwd, windows };
+    const set = variables.filter((name) => Object.hasOwn(process.env, name));
+    const host: HostFile = {
+      os,
+      arch,
+      // No value is written down. A required variable that is empty counts as missing, so that much is.
+      env: Object.fromEntries(set.map((name) => [name, process.env[name] === "" ? "" : null])),
+      env_only: true,
+      bins: programs.filter((name) => findOnPath(name, search) !== undefined),
+    };
+    writeOutput(flags.output, `${jsonText(host, 2)}\n`);
+    return 0;
   },
 });

@@ -1,11 +1,21 @@
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { escapeMarkdown, markdownTable } from "../formats/mod.ts";
 import { placeText } from "../output/mod.ts";
-import { closingLines, fixesOf, gridOf, groupRuns, hostLabel, problemsOf, questionText, tally } from "./summary.ts";
+import {
+  closingLines,
+  fixesOf,
+  gridOf,
+  groupRuns,
+  hostLabel,
+  problemsOf,
+  questionText,
+  reasonTexts,
+  tally,
+} from "./summary.ts";
 import { sourceOf } from "./text.ts";
 
 function problemRow(op: SimulatedOp): string[] {
-  const reasons = op.reasons.slice(0, op.ownReasons).map(({ kind, message }) => `${kind}: ${message}`);
+  const reasons = reasonTexts(op.reasons.slice(0, op.ownReasons));
   const verdict = op.reached === "maybe" ? `${op.verdict} if reached` : op.verdict;
   return [
     verdict,

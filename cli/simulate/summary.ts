@@ -2,6 +2,7 @@
 import {
   leastChanges,
   type OpenQuestion,
+  type Reason,
   type SimulatedOp,
   type SimulatedRun,
   type Verdict,
@@ -11,7 +12,7 @@ import { counted } from "../output/mod.ts";
 const VERDICTS: readonly Verdict[] = ["WILL_RUN", "MIGHT_FAIL", "WILL_FAIL"];
 
 export function hostLabel({ host, scenario }: SimulatedRun): string {
-  return scenario === undefined ? host : `${host}: ${scenario}`;
+  return scenario === undefined ? host : `${host} [${scenario}]`;
 }
 
 export function groupRuns(
@@ -38,6 +39,13 @@ export function gridOf(
 
 export function questionText({ what, settle }: OpenQuestion): string {
   return settle === undefined ? `depends on ${what}` : `depends on ${what}; settle it with ${settle}`;
+}
+
+/** One text for each message, after the kinds that share it. */
+export function reasonTexts(reasons: readonly Reason[]): string[] {
+  const kinds = new Map<string, string[]>();
+  for (const { kind, message } of reasons) kinds.set(message, [...(kinds.get(message) ?? []), kind]);
+  return [...kinds].map(([message, all]) => `${all.join(", ")}: ${message}`);
 }
 
 /** Each different fix of an op's own refusals. */

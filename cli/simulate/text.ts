@@ -1,7 +1,7 @@
 import { positionOf, type Span } from "../../language/mod.ts";
-import type { Reason, SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
+import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { type Colors, escapeText, placeText } from "../output/mod.ts";
-import { closingLines, fixesOf, gridOf, hostLabel, questionText, tally } from "./summary.ts";
+import { closingLines, fixesOf, gridOf, hostLabel, questionText, reasonTexts, tally } from "./summary.ts";
 
 const TONES = { WILL_RUN: "green", MIGHT_FAIL: "yellow", WILL_FAIL: "red", SKIPPED: "dim" } as const;
 const VERDICT_WIDTH = "MIGHT_FAIL".length;
@@ -19,10 +19,8 @@ export function sourceOf({ file, start, end }: Span): string {
   return more !== undefined || end - start > SOURCE_WIDTH ? `${line} …` : line;
 }
 
-const reasonText = ({ kind, message }: Reason): string => `${kind}: ${message}`;
-
 function notesOf(op: SimulatedOp): string[] {
-  const reasons = op.reasons.slice(0, op.repeats ? undefined : op.ownReasons).map(reasonText);
+  const reasons = reasonTexts(op.reasons.slice(0, op.repeats ? undefined : op.ownReasons));
   return [...reasons, ...op.unknowns.map(questionText), ...fixesOf(op).map((fix) => `fix: ${fix}`)];
 }
 
@@ -55,7 +53,9 @@ export function renderRun(run: SimulatedRun, colors: Colors): string {
     `${colors.bold(escapeText(run.command))} on ${escapeText(hostLabel(run))}: ${painted(run.verdict, colors)}`,
   ];
   for (const reason of run.preflight) {
-    lines.push(`  ${colors.red("preflight".padEnd(VERDICT_WIDTH))}  ${escapeText(reasonText(reason))}`);
+    lines.push(
+      `  ${colors.red("preflight".padEnd(VERDICT_WIDTH))}  ${escapeText(`${reason.kind}: ${reason.message}`)}`,
+    );
     if (reason.fix !== undefined) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}fix: ${escapeText(reason.fix)}`);
   }
   addOps(lines, run.ops, { span: run.definition.span, reached: "always" }, 0, colors);
