@@ -59,6 +59,8 @@ export class Slots {
   private readonly bindings = new Map<string, number>();
   private readonly bindingSlots = new Set<number>();
   private readonly variables = new Map<string, number>();
+  private readonly storedNames = new Map<string, number>();
+  private readonly sharedSlots = new Set([PROGRAM_RAN, LINKED, CLOCK]);
   private readonly facts = new Map<string, number>();
   private readonly capitalised: string[] = [];
   private count = FIRST_NAMED;
@@ -92,6 +94,18 @@ export class Slots {
   /** Every name that programs may be given by the file. */
   exportedNames(): string[] {
     return [...new Set([...this.variables.keys(), ...this.capitalised])];
+  }
+
+  /** Is there once the run has stored a file of this name; `*` stands for names that are unknown. */
+  stored(name: string): number {
+    const slot = this.number(this.storedNames, name, 0);
+    this.sharedSlots.add(slot);
+    return slot;
+  }
+
+  /** Whether a cell describes the world, as opposed to a scope that a `parallel` branch or a hook gets a copy of. */
+  isShared(slot: number): boolean {
+    return isKnowledge(slot) || this.sharedSlots.has(slot);
   }
 
   knowledge(subject: string): number {
@@ -135,9 +149,4 @@ export function joinCells(
   const cases = left.cases === right.cases ? left.cases : undefined;
   const isLeft = alternatives === left.alternatives && absent === left.absent && cases === left.cases;
   return isLeft ? left : { alternatives, absent, version: left.version, cases };
-}
-
-/** Whether a cell describes the world, as opposed to a scope that a `parallel` branch or a hook gets a copy of. */
-export function isShared(slot: number): boolean {
-  return slot === PROGRAM_RAN || slot === LINKED || slot === CLOCK;
 }

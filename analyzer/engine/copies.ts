@@ -59,7 +59,7 @@ function walkBranches(block: Parallel, start: State, context: Context, always: b
       doomed || ended?.doomed === true,
       exits || outcome.exit !== undefined,
     ];
-    if (after) current = discardCopy(after, start);
+    if (after) current = discardCopy(walk, after, start);
     if (context.deadline) clocks.push(readCell(walk, current, CLOCK));
   }
   if (context.deadline) current = withCell(current, CLOCK, clockAfter(clocks, readCell(walk, start, CLOCK), block));

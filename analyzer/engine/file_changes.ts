@@ -60,8 +60,10 @@ function requireParents(trial: Trial, place: Place, create: boolean): void {
   if (!create) refuseKinds(trial, parentOf(place), MISSING, "file_not_found", "does not exist");
 }
 
-function recordStore(trial: Trial, path: Text, place: Place, content: Text): void {
-  if (trial.walk.settings.followPrograms) trial.emit({ kind: "store", effect: { ...writes(path), place }, content });
+function recordStore(trial: Trial, path: Text, place: Place, content: Text, isWhole = false): void {
+  if (!trial.walk.settings.followPrograms) return;
+  trial.emit({ kind: "store", effect: { kind: "write", path, place }, content });
+  trial.mark(trial.walk.slots.stored((isWhole ? known(place.segments.at(-1) ?? "") : undefined) ?? "*"));
 }
 
 export interface WriteOptions {
@@ -80,7 +82,7 @@ export function writeFile(
   const { span } = trial.site;
   requireParents(trial, place, parents);
   if (trial.walk.host) refuseKinds(trial, place, DIRECTORY, "file_already_exists", "is a directory");
-  recordStore(trial, path, place, content);
+  recordStore(trial, path, place, content, true);
   const earlier = (): readonly Text[] => {
     const { kinds, contents, foreign } = nodeAt(trial, place);
     return [
@@ -117,7 +119,7 @@ export function makeLink(trial: Trial, path: Text, target: Text): void {
   const pointee = placeText(placeOf(target, place.style, parentOf(place)));
   for (const content of contentsAt(trial, locate(trial, pointee))) recordStore(trial, path, place, content);
   put(trial, place, LINK, () => ({ ...GONE, kinds: LINK, contents: [target] }));
-  trial.write(LINKED, true);
+  trial.mark(LINKED);
 }
 
 function mergeInto(trial: Trial, target: FileNode, source: FileNode): FileNode {

@@ -87,7 +87,7 @@ export function locate(
   options: { directory?: Place | undefined; onLink?: boolean | undefined } = {},
 ): Place {
   const place = placeOf(path, styleFor(trial, path), options.directory ?? workingDirectory(trial));
-  return tracksFiles(trial) && trial.read(LINKED) ? throughLinks(trial, place, options.onLink === true, 0) : place;
+  return tracksFiles(trial) && trial.isMarked(LINKED) ? throughLinks(trial, place, options.onLink === true, 0) : place;
 }
 
 export function exists(trial: Trial, path: Text, kind?: FileKind): boolean {
@@ -152,6 +152,7 @@ export function contentsAt(trial: Trial, place: Place): readonly Text[] {
 export function content(trial: Trial, path: Text): Text {
   const place = locate(trial, path);
   const texts = contentsAt(trial, place);
-  const mayBeChanged = !trial.walk.host && texts.some((text) => known(text) !== undefined) && trial.read(PROGRAM_RAN);
+  const mayBeChanged =
+    !trial.walk.host && texts.some((text) => known(text) !== undefined) && trial.isMarked(PROGRAM_RAN);
   return textOf(trial.oneOf(mayBeChanged ? [...texts, unknownText(trial, "program", show(placeText(place)))] : texts));
 }

@@ -51,7 +51,7 @@ function fire(
       });
       const ran = mapStates(
         andThen(inner, bound, (start) => callCommand(hook.handler, [], site.span, start, inner)),
-        (after) => discardCopy(after, before),
+        (after) => discardCopy(context.walk, after, before),
       );
       return isSure ? ran : addOutcome(context, ran, goOn(before));
     });

@@ -167,7 +167,7 @@ function startUnknown(trial: Trial, name: Text, options: Start, follow: (scene: 
   if (!trial.walk.settings.followPrograms)
     return { ok, output: options.capture ? unknownText(trial, "program", show(name)) : "" };
   const output = follow(new TrialScene(trial, ok));
-  if (!trial.read(PROGRAM_RAN)) trial.write(PROGRAM_RAN, true);
+  trial.mark(PROGRAM_RAN);
   if (!options.capture && !options.tolerant) trial.emit({ kind: "print", data: output });
   // Output that looks known is still only what the table expects of the program.
   const isTrusted = known(output) === undefined || !options.capture || trial.either();

@@ -62,6 +62,11 @@ export class TrialScene implements Scene {
     return contentsAt(this.trial, this.locate(path)).map((text) => withVerified(this.trial, text));
   }
 
+  mayHaveStored(name: string): boolean {
+    const { slots } = this.trial.walk;
+    return this.trial.isMarked(slots.stored(name)) || this.trial.isMarked(slots.stored("*"));
+  }
+
   projectScript(path: Text): string | undefined {
     const { scriptDirectory, settings, start } = this.trial.walk;
     const [place, home] = [this.locate(path), placeOf(scriptDirectory, start.style)];
@@ -87,6 +92,11 @@ export class TrialScene implements Scene {
     if (own !== undefined) return own === false ? "" : withVerified(this.trial, own);
     this.effect(readsEnv(name));
     return hostVariable(this.trial, name) ?? "";
+  }
+
+  ownVariable(name: string): Text | undefined {
+    const value = ownVariable(this.trial, name);
+    return value === false ? undefined : value;
   }
 
   ownVariables(): ReadonlyMap<string, Text> {

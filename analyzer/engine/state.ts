@@ -1,4 +1,4 @@
-import { type Case, type Cell, isKnowledge, isSameCell, isShared, joinCells, type Lesson } from "./cells.ts";
+import { type Case, type Cell, isKnowledge, isSameCell, joinCells, type Lesson } from "./cells.ts";
 import { type FileTree, isSameNode, joinFiles } from "./file_tree.ts";
 import { forEachDifference, get, merge, set, type Trie } from "./trie.ts";
 import type { Walk } from "./walk.ts";
@@ -38,10 +38,8 @@ export function restoreCells(state: State, earlier: State, slots: readonly numbe
 }
 
 /** Throws away the bindings, variables and directory of a copy, but keeps its files and what it learnt. */
-export function discardCopy(copy: State, original: State): State {
-  const cells = merge(original.cells, copy.cells, (before, after, slot) =>
-    isKnowledge(slot) || isShared(slot) ? after : before,
-  );
+export function discardCopy({ slots }: Walk, copy: State, original: State): State {
+  const cells = merge(original.cells, copy.cells, (before, after, slot) => (slots.isShared(slot) ? after : before));
   return { cells, files: copy.files, doomed: copy.doomed };
 }
 

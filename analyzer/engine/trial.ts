@@ -159,6 +159,15 @@ export class Trial {
     this.state = withCell(this.state, slot, cell && isKnowledge(slot) ? { ...cell, version: 0 } : cell);
   }
 
+  /** Whether something has happened on any path to here. */
+  isMarked(slot: number): boolean {
+    return readCell(this.walk, this.state, slot) !== undefined;
+  }
+
+  mark(slot: number): void {
+    if (!this.isMarked(slot)) this.write(slot, true);
+  }
+
   /** From here on, a fact about the host is known to be this. */
   learn(slot: number, value: Abstract): void {
     readCell(this.walk, this.state, slot);

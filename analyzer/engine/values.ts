@@ -103,12 +103,14 @@ function sharedLength(left: string, right: string, end: 0 | -1): number {
 }
 
 /** Removes what all rows have at one end, and gives it. */
-function takeShared(rows: Piece[][], end: 0 | -1): Piece[] {
+function takeShared(rows: Piece[][], end: 0 | -1, site: MergeSite): Piece[] {
   const shared: Piece[] = [];
   const take = (row: Piece[]): unknown => (end === 0 ? row.shift() : row.pop());
   for (;;) {
     const edges = rows.map((row) => row.at(end));
     const [first] = edges;
+    // The hole of an earlier merge takes in what has grown beside it, or a loop would add holes for ever.
+    if (typeof first === "object" && first.id === site.id) break;
     if (
       typeof first === "object" &&
       edges.every((edge) => typeof edge === "object" && holeKey(edge) === holeKey(first))
@@ -137,8 +139,8 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   if (texts.every(isNumeric))
     return concat({ id: site.id, origins: distinctOrigins(texts.flatMap(originsOf)), alphabet: "number" });
   const rows = texts.map((text) => [...piecesOf(text)]);
-  const prefix = takeShared(rows, 0);
-  const suffix = takeShared(rows, -1);
+  const prefix = takeShared(rows, 0, site);
+  const suffix = takeShared(rows, -1, site);
   const dropped = rows.flat();
   const marks = distinctOrigins(texts.flatMap((text) => (typeof text === "string" ? [] : text.marks)));
   const origins = carriedOrigins(new Pattern(dropped));

@@ -14,6 +14,8 @@ export interface Scene {
   derive(from: readonly Text[], note: string, change?: Pick<Origin, "decoded">): Pattern;
   /** Every text that the file may hold: what the run put there, or unknown text from a `file` origin. */
   contents(path: Text): readonly Text[];
+  /** Whether the run may have put a file of this name anywhere. Much cheaper than `contents`. */
+  mayHaveStored(name: string): boolean;
   /** The text of a script that lies beneath the scanned file's directory, unless the run has replaced it. */
   projectScript(path: Text): string | undefined;
   /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
@@ -23,6 +25,8 @@ export interface Scene {
   verify(content: Text): void;
   /** A variable as the program sees it. One from the host is recorded as an ungated read. */
   variable(name: string): Text;
+  /** One of `ownVariables`, without the cost of trying every value of all the others. */
+  ownVariable(name: string): Text | undefined;
   /** What the file itself gives this program: its variables and its capitalised bindings. */
   ownVariables(): ReadonlyMap<string, Text>;
   /** The working directory, and the home directory. */
