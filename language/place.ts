@@ -34,6 +34,8 @@ export type Answer = "yes" | "no" | "maybe";
 export type AnchorHints = ReadonlyMap<string, string>;
 
 const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
+/** Ends the id of an anchor that its first segment already spells out. */
+const BESIDE = "+";
 const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
 
 const isName = (hole: Hole): boolean => hole.entry === true || isWithin(hole, "name");
@@ -62,10 +64,11 @@ export function placeOf(path: Text, style: PathStyle, directory?: Place): Place 
   const [first, ...rest] = piecesOf(text);
   if (typeof first === "object" && !isName(first)) {
     const tail = concatAll(rest);
-    // Text glued to a directory, as in `${home}-old`, names some other directory.
-    const glued = rest.length > 0 && !prefixOf(tail).startsWith("/");
-    const anchor = glued ? { ...first, id: `${first.id}+`, directory: false } : first;
-    return extend({ anchor, segments: [], style }, tail);
+    if (rest.length === 0 || prefixOf(tail).startsWith("/"))
+      return extend({ anchor: first, segments: [], style }, tail);
+    // Text glued to an unknown path, as in `${home}-old`, names something beside it.
+    const stem = { ...first, directory: false };
+    return extend({ anchor: { ...stem, id: first.id + BESIDE }, segments: [], style }, concat(stem, tail));
   }
   const prefix = prefixOf(text);
   const drive = style === "windows" ? WINDOWS_ANCHOR.exec(prefix)?.[0] : undefined;
@@ -82,6 +85,7 @@ export function placeOf(path: Text, style: PathStyle, directory?: Place): Place 
 export function placeText({ anchor, segments }: Place): Text {
   const tail = joinTexts(segments, "/");
   if (typeof anchor === "string") return concat(anchor, tail);
+  if (anchor.id.endsWith(BESIDE) && segments.length > 0) return tail;
   return segments.length === 0 ? new Pattern([anchor]) : concat(anchor, "/", tail);
 }
 
@@ -89,7 +93,7 @@ export function placeText({ anchor, segments }: Place): Text {
 export function showPlace({ anchor, segments }: Place): string {
   const names = segments.map(show);
   if (typeof anchor === "string") return anchor + names.join("/");
-  if (!anchor.directory) return ["*", ...names].join("/");
+  if (!anchor.directory) return (anchor.id.endsWith(BESIDE) && names.length > 0 ? names : ["*", ...names]).join("/");
   if (anchor.id === "cwd") return (names[0] === ".." ? names : [".", ...names]).join("/");
   return [anchor.id === "home_dir" ? "~" : `\${${anchor.id}}`, ...names].join("/");
 }

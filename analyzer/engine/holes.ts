@@ -10,6 +10,7 @@ import {
   originsOf,
   Pattern,
   type ResultType,
+  show,
   type Source,
   type Span,
   type Text,
@@ -86,6 +87,10 @@ export function withStep(trial: Trial, value: Abstract, note: () => string): Abs
   return mapOrigins(value, (origin) =>
     isNews(origin) ? { ...origin, steps: { span, note: note(), before: origin.steps } } : origin,
   );
+}
+
+export function storedIn(trial: Trial, path: Text, content: Text): Text {
+  return textOf(withStep(trial, content, () => `stored in ${show(path)}`));
 }
 
 /** Notes that the text came out of a decoder, even where all of it is known. */

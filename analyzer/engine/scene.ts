@@ -18,7 +18,7 @@ import type { Scene } from "../programs/mod.ts";
 import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
 import { contentsAt, locate, nodeAt } from "./files.ts";
 import { ungated } from "./gate.ts";
-import { derive, markDecoded, unknownText, verify, withStep, withVerified } from "./holes.ts";
+import { derive, markDecoded, storedIn, unknownText, verify, withStep, withVerified } from "./holes.ts";
 import { hostFact, hostVariable } from "./host_facts.ts";
 import type { Trial } from "./trial.ts";
 import { textOf } from "./values.ts";
@@ -75,8 +75,9 @@ export class TrialScene implements Scene {
   }
 
   store(path: Text, content: Text, options: { readonly append?: boolean; readonly beneath?: boolean } = {}): void {
-    if (options.beneath) makeDirectory(this.trial, path, content);
-    else writeFile(this.trial, path, content, options);
+    const stored = storedIn(this.trial, path, content);
+    if (options.beneath) makeDirectory(this.trial, path, stored);
+    else writeFile(this.trial, path, stored, options);
   }
 
   link(path: Text, target: Text): void {

@@ -31,7 +31,7 @@ import {
   type WriteOptions,
 } from "./file_changes.ts";
 import { content, exists, expect, locate, madeKind } from "./files.ts";
-import { derive, unknownsIn } from "./holes.ts";
+import { derive, storedIn, unknownsIn } from "./holes.ts";
 import {
   besideFile,
   findProgram,
@@ -119,6 +119,7 @@ export class AbstractWorld implements World {
   }
 
   fail(kind: ErrorKind, message: Text): never {
+    if (kind === "user_fail" && this.trial.context.handled === "none") this.print(message);
     return this.trial.fail(kind, show(message), { text: kind === "user_fail" ? message : undefined });
   }
   mayFail(kind: ErrorKind, message: string): void {
@@ -151,10 +152,10 @@ export class AbstractWorld implements World {
     return content(this.trial, path);
   }
   writeFile(path: Text, text: Text, options?: WriteOptions): void {
-    writeFile(this.trial, path, text, options);
+    writeFile(this.trial, path, storedIn(this.trial, path, text), options);
   }
   makeDirectory(path: Text, text?: Text): void {
-    makeDirectory(this.trial, path, text);
+    makeDirectory(this.trial, path, text && storedIn(this.trial, path, text));
   }
   makeLink(path: Text, target: Text): void {
     makeLink(this.trial, path, target);
