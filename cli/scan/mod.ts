@@ -22,11 +22,11 @@ import { renderMarkdown } from "./markdown.ts";
 import { gatedRisk, isRated, isUnrated, scanFile, type Scanned } from "./scan_file.ts";
 import { renderSummary, renderTerminal } from "./terminal.ts";
 
-export { renderHtml, renderReport, REPORT_STYLE } from "./html/mod.ts";
+export { renderReport, REPORT_STYLE } from "./html/mod.ts";
 export { scanDocument } from "./json.ts";
 export { isRated, type Rated, scanFile, type Scanned } from "./scan_file.ts";
 export { renderTerminal } from "./terminal.ts";
-export { createStrictRedactor, type Redactor } from "./redact.ts";
+export { createStrictRedactor, redactedLines, type Redactor } from "./redact.ts";
 
 function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned {
   if (!baseline || !isRated(scanned)) return scanned;

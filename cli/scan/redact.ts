@@ -71,3 +71,7 @@ export function createRedactor(report: ScanReport): Redactor {
 export function createStrictRedactor(program: Program, report: ScanReport | undefined): Redactor {
   return blankOut([...reportedSecrets(report), ...namedSecrets(program), ...program.files.flatMap(urlPasswords)]);
 }
+
+export function redactedLines(file: SourceFile, redact: Redactor): string[] {
+  return redact({ file, start: 0, end: 0 }).file.text.replace(/\n$/, "").split("\n");
+}

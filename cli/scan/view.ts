@@ -19,7 +19,10 @@ export const NO_FLAGS = "No flag can be added without the risk of breaking a com
 /** One sentence on what the rating means. */
 export function meaningOf({ risk }: ScanReport): string {
   return match(risk)
-    .with("safe", () => "Proved: no program, network, write, host variable or read outside the working directory.")
+    .with(
+      "safe",
+      () => "Proved: no program, network or write, only baseline variables, and reads only in the working directory.",
+    )
     .with("low", () => "No dangerous pattern was found. That is no proof: the programs that it starts are trusted.")
     .with("med", () => "Something here needs a reviewer's judgement before the file runs.")
     .with("high", () => "It can do serious harm. Do not run it until each high finding is fixed or understood.")

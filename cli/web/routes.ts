@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { lineStarts, lineText } from "../../language/mod.ts";
 import { displayPath, escapeText, locate, placeText } from "../output/mod.ts";
-import { createStrictRedactor, isRated, renderReport, scanDocument } from "../scan/mod.ts";
+import { createStrictRedactor, isRated, redactedLines, renderReport, scanDocument } from "../scan/mod.ts";
 import * as serve from "../serve/mod.ts";
 import type { CheckReply, ProgramReply, SimulateReply, SourceReply, TestReply } from "./api.ts";
 import { exec } from "./exec.ts";
@@ -32,14 +31,11 @@ function source(served: serve.ServedFile): SourceReply {
   const report = isRated(scanned) ? scanned.report : undefined;
   const loaded = report?.program ?? served.load().program;
   const redact = createStrictRedactor(loaded, report);
-  // An import of another kind may be any file at all, so it is never quoted.
-  const files = loaded.files.filter((file) => file === loaded.root || file.path.endsWith(".perch"));
   return {
-    files: files.map((file) => {
-      const shown = redact({ file, start: 0, end: 0 }).file;
-      const starts = lineStarts(shown).filter((start) => start < shown.text.length);
-      return { file: displayPath(file), lines: starts.map((_, index) => escapeText(lineText(shown, index + 1))) };
-    }),
+    files: loaded.files.map((file) => ({
+      file: displayPath(file),
+      lines: redactedLines(file, redact).map(escapeText),
+    })),
   };
 }
 

@@ -1,9 +1,9 @@
 // The parts of the page that quote the source: flows, and the annotated listing.
 import type { Finding, ScanReport } from "../../../analyzer/mod.ts";
-import { lineStarts, lineText, positionOf, type SourceFile, type Span } from "../../../language/mod.ts";
+import { lineText, positionOf, type SourceFile, type Span } from "../../../language/mod.ts";
 import { html, type Markup } from "../../formats/mod.ts";
 import { displayPath } from "../../output/mod.ts";
-import { createRedactor } from "../redact.ts";
+import { createRedactor, redactedLines } from "../redact.ts";
 import { badge, prose } from "./parts.ts";
 
 /** Characters of a line that are shown on either side of a step. */
@@ -77,9 +77,7 @@ export function createSourceView(report: ScanReport, id: string): SourceView {
         <p class="fix"><b>Fix:</b> ${prose(finding.fix)}</p>
       </div>`,
     listing(file) {
-      const shown = redact({ file, start: 0, end: 0 }).file;
-      const starts = lineStarts(shown).filter((start) => start < shown.text.length);
-      const lines = starts.map((_, index) => listedLine(file, index + 1, lineText(shown, index + 1)));
+      const lines = redactedLines(file, redact).map((text, index) => listedLine(file, index + 1, text));
       return html`<details open>
         <summary>${displayPath(file)}</summary>
         <div class="listing">${lines}</div>
