@@ -13,7 +13,7 @@ const NAMED_WORD = /^-{0,2}([A-Za-z_][\w-]*)(?:=(.*))?$/s;
 export interface Secrets {
   /** Remembers the value if the name says that it is a secret. */
   learn(name: string, value: Value): void;
-  mask(text: string): string;
+  readonly mask: (text: string) => string;
   /** Also learns from the words themselves: `TOKEN=x`, `-token=x`, `--token x`, `TOKEN x`. */
   maskWords(words: readonly string[]): string[];
   maskError(error: PerchError): PerchError;

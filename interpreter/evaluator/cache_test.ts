@@ -22,7 +22,7 @@ for (const [why, source, options] of [
   ["a sandbox without writes", `sandbox no_write\n${cached("")}\nend`],
   ["a run whose ops may have been skipped", cached(""), { ask: async () => "skip" }],
 ]) {
-  test(`cache stores nothing after ${why}`, async () => {
+  test(`cache stores nothing after ${why as string}`, async () => {
     const space = workspace();
     await space.run(source, options);
     assert.equal(space.exists(STORE), false);
