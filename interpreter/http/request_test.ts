@@ -133,3 +133,10 @@ test("withProgress() draws on a terminal only, and wipes its line", async (t) =>
     assert.deepEqual(written, isTerminal ? ["\r\x1b[Kdownloading: 1.0 of 4.0 MiB (25%)", "\r\x1b[K"] : []);
   }
 });
+
+test("request() gives up on a proxy that never opens its tunnel", async (t) => {
+  const { server, port } = await serve(t);
+  server.on("connect", (_, socket) => t.after(() => socket.destroy()));
+  const scope = { startEnv: { HTTPS_PROXY: `127.0.0.1:${port}` }, resolver: unresolvable };
+  await assert.rejects(get("https://far.test/", scope, { seconds: 0.2 }), { kind: "http_timeout" });
+});

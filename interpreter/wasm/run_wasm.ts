@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { isatty } from "node:tty";
-import { connectsToHost, type Effect, PerchError, reads, readsEnv, writes } from "../../language/mod.ts";
+import { grantEffects, PerchError, reads, show, wasmVariables } from "../../language/mod.ts";
 import type { OpContext, WasmRequest } from "../handler.ts";
 import { entryInclude } from "../ops/bundle.ts";
 import { readStandardInput, withBytes } from "../ops/disk/mod.ts";
@@ -25,14 +25,12 @@ function granted({ grants }: WasmRequest, kind: WasmRequest["grants"][number]["k
   return grants.filter((grant) => grant.kind === kind).map(({ value }) => value);
 }
 
-function variableNames(request: WasmRequest): string[] {
-  const names = granted(request, "wasm_env").flatMap((list) => list.split(","));
-  return [...new Set(names.map((name) => name.trim()))].filter((name) => name !== "");
-}
-
-function hostEffect(pattern: string): Effect {
-  const [, host = pattern, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(pattern) ?? [];
-  return connectsToHost(host, port);
+function environmentOf(context: OpContext, request: WasmRequest): string[] {
+  const names = new Set(granted(request, "wasm_env").flatMap(wasmVariables).map(show));
+  return [...names].flatMap((name) => {
+    const value = context.variable(name);
+    return value === undefined ? [] : [`${name}=${value}`];
+  });
 }
 
 function moduleSource(context: OpContext, { module, bundled }: WasmRequest): { path: string; bytes?: Uint8Array } {
@@ -79,12 +77,9 @@ function failureOf(module: string, outcome: Outcome, { request, path }: Refusals
 export async function runWasm(context: OpContext, request: WasmRequest): Promise<void> {
   const { signal } = context;
   const { path, bytes } = moduleSource(context, request);
-  const names = variableNames(request);
   context.permit(
-    ...granted(request, "wasm_mount_write").map(writes),
-    ...[...(bytes ? [] : [path]), ...granted(request, "wasm_mount_read")].map(reads),
-    ...granted(request, "wasm_allow_host").map(hostEffect),
-    ...names.map(readsEnv),
+    ...request.grants.flatMap(({ kind, value }) => grantEffects(kind, value)),
+    ...(bytes ? [] : [reads(path)]),
   );
   const module = bytes ?? (await withBytes(context.resolve(path), signal, (content) => content));
   const mounts = openMounts(context, request.grants);
@@ -92,7 +87,7 @@ export async function runWasm(context: OpContext, request: WasmRequest): Promise
     module,
     mounts,
     args: [basename(path), ...granted(request, "wasm_arg")],
-    env: names.flatMap((name) => (context.variable(name) === undefined ? [] : [`${name}=${context.variable(name)}`])),
+    env: environmentOf(context, request),
     terminals: [context.inheritsInput && isatty(0), context.stdout.isTerminal, context.stderr.isTerminal],
   };
   const refusals: Refusals = {};

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer as createTlsServer } from "node:https";
+import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { needs } from "../support/mod.ts";
@@ -123,4 +124,13 @@ test("https is verified, and may not redirect to http", needs("openssl"), async 
     { env },
   );
   await p.check([[downgrade, "[200]"]], { env, flags: ["--allow-scheme-downgrade"] });
+});
+
+test("a timeout ends a TLS handshake that gets no answer", async (t) => {
+  const silent = createTcpServer((socket) => t.after(() => socket.destroy())).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  t.after(() => silent.close());
+  const { stderr } = await workspace().begin(`timeout 1\nhttp_status "https://127.0.0.1:${silent.address().port}"\nend`)
+    .done;
+  assert.match(stderr, /^error\[timeout_exceeded\]/);
 });
