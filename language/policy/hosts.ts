@@ -44,8 +44,7 @@ function splitPort(authority: Text): Address {
 
 /** The effect of contacting a host, as `port_check` does. */
 export function connectsToHost(host: Text, port?: Text): ConnectEffect {
-  const name = known(host);
-  return { kind: "connect", host: name === undefined ? host : normalHost(name), port };
+  return { kind: "connect", host: known(host) === undefined ? host : mapLiterals(host, normalHost), port };
 }
 
 /** The effect of a request. A known URL is read by the parser that the request itself uses. */
