@@ -19,6 +19,8 @@ export interface Run {
   readonly startedAt: number;
   readonly flagLayers: readonly Restriction[];
   readonly observers: readonly Observer[];
+  /** Whether anyone wants to hear of steps. Describing them is the dearest part of a pure op. */
+  readonly isWatched: boolean;
   readonly secrets: Secrets;
   readonly pins: Pins;
   readonly globals: Map<Global, Value | PerchError>;
@@ -37,6 +39,8 @@ export interface Run {
   /** The question that is open, which the next one waits for. */
   asking: Promise<unknown>;
   needsPreflight: boolean;
+  /** The gate has been asked about something other than a read, so files may have changed. */
+  mayHaveWritten: boolean;
   /** When pure work must next let timers and signals in. */
   sliceEnds: number;
 }

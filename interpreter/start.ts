@@ -11,7 +11,7 @@ import { realPath } from "./real_path.ts";
 import type { Run, Scope, Soon, State } from "./scope.ts";
 import { createSecrets } from "./secrets.ts";
 
-/** What a test changes about its run. */
+/** What a test changes about its run. Its directories are given by their real paths. */
 export interface Isolation {
   readonly tempDirectory: string;
 }
@@ -23,7 +23,7 @@ function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: strin
 }
 
 export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {
-  const startDirectory = realPath("/", options.cwd);
+  const startDirectory = isolation ? options.cwd : realPath("/", options.cwd);
   return {
     program,
     options,
@@ -33,6 +33,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     startedAt: Date.now(),
     flagLayers: flagLayersOf(program, options, startDirectory),
     observers: options.observers ?? [],
+    isWatched: options.ask !== undefined || (options.observers ?? []).some((each) => "start" in each || "end" in each),
     secrets: createSecrets(options.env),
     pins: { expected: new Map(), actual: new Map() },
     globals: new Map(),
@@ -45,6 +46,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     ask: options.ask,
     asking: Promise.resolve(),
     needsPreflight: !isolation,
+    mayHaveWritten: false,
     sliceEnds: sliceEnd(),
   };
 }

@@ -11,7 +11,7 @@ import {
   show,
   TEMP,
 } from "../../language/mod.ts";
-import { placeAt } from "../gate/mod.ts";
+import { placeOfReal } from "../gate/mod.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { isBeneath } from "./mounts.ts";
@@ -29,11 +29,11 @@ export interface Grants {
 const pathOf = (place: Place): string => show(placeText(place));
 
 export function grantsOf({ run, state, layers, manifest = NOTHING }: Scope): Grants {
-  const own = run.ownDirectories.map((directory) => placeAt(directory, "."));
+  const own = run.ownDirectories.map(placeOfReal);
   const all = [{ ...manifest, write: [...(manifest.write ?? []), ...own] }, ...layers];
   const allows = (effect: LocatedEffect): boolean => decide({ layers: all, windows: false }, [effect]).length === 0;
   // Where layers overlap in part, the narrower root is what they have in common.
-  const roots = [...all.flatMap(({ read = [], write = [] }) => [...read, ...write]), placeAt(state.cwd, ".")]
+  const roots = [...all.flatMap(({ read = [], write = [] }) => [...read, ...write]), placeOfReal(state.cwd)]
     // An earlier op may have put a link in a root's place, which a mount would follow.
     .filter((place) => realPath("/", pathOf(place)) === pathOf(place));
   const allowed = (kind: "read" | "write"): string[] =>

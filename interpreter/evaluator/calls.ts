@@ -25,7 +25,7 @@ import { realDirectory } from "../real_path.ts";
 import { bind, type Flow, keepBinding, keepDirectory, keepVariable, type Scope, type Undo, undoAll } from "../scope.ts";
 import { setVariable, variableKey } from "../variables.ts";
 import { runBlock } from "./statements.ts";
-import { isWatched, watch } from "./steps.ts";
+import { watch } from "./steps.ts";
 import { wordText, wordValue } from "./words.ts";
 
 function bindFor(scope: Scope, name: string, value: Value, undo: Undo): void {
@@ -170,7 +170,7 @@ export async function asInvocation(
   words: readonly string[],
   body: (scope: Scope) => Promise<Value>,
 ): Promise<Value> {
-  if (!isWatched(scope.run)) return body(scope);
+  if (!scope.run.isWatched) return body(scope);
   const [name = "", ...args] = command.kind === "catch" ? words : [command.name, ...words];
   return (await watch(scope, { kind: "call", name, args, span: command.span }, body)) ?? "";
 }

@@ -39,17 +39,22 @@ function perform(op: Op, values: readonly Value[], scope: Scope): Soon<Value> {
   return andThen(handler(scope), (result) => result ?? "");
 }
 
-export function runOp({ op, name, args }: OpCall, scope: Scope): Soon<Value> {
-  const problem = arityProblem(op, args.length);
-  if (problem !== undefined) throw new PerchError("bad_value", problem);
-  const values = args.map((word, index) =>
-    op.params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope),
-  );
-  if (!hasHooks(scope)) return perform(op, values, scope);
+function performHooked({ op, name }: OpCall, values: readonly Value[], scope: Scope): Promise<Value> {
   const subject = {
     names: [name, op.name, ...op.aliases],
     args: values.map(toText),
     effects: effectsOf(op, values, scope),
   };
   return withHooks(scope, [subject], () => perform(op, values, scope));
+}
+
+export function runOp(call: OpCall, scope: Scope): Soon<Value> {
+  const { op, args } = call;
+  const problem = arityProblem(op, args.length);
+  if (problem !== undefined) throw new PerchError("bad_value", problem);
+  const values: Value[] = [];
+  for (const word of args) {
+    values.push(op.params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));
+  }
+  return hasHooks(scope) ? performHooked(call, values, scope) : perform(op, values, scope);
 }

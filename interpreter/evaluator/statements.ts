@@ -1,5 +1,6 @@
 // The evaluator's core. It stays synchronous for as long as the statements do, and turns to promises from the first
 // one that has to wait. Every call starts on a fresh stack, so only nested blocks, which are limited, use it up.
+// The paths that wait are functions of their own: a closure costs its function an allocation even when it is not made.
 import {
   type Block,
   type Call,
@@ -20,10 +21,13 @@ import { runBlockStatement } from "./blocks.ts";
 import { callCommand, callTemplate } from "./calls.ts";
 import { runOp } from "./op_calls.ts";
 import { runChain, runPrograms } from "./program_calls.ts";
-import { describe, isWatched, watch } from "./steps.ts";
+import { describe, watch } from "./steps.ts";
 import { bindingOf, slotsFor, wordValue } from "./words.ts";
 
+type Work<S, T> = (statement: S, scope: Scope) => Soon<T>;
+
 const NOTHING = (): undefined => undefined;
+const OR_EMPTY = (value: Value | undefined): Value => value ?? "";
 
 function unknownName({ name }: UnknownCall, { run }: Scope): PerchError {
   const [near] = nearNames(name, [...OPS.map((op) => op.name), ...run.program.commands.keys()]);
@@ -38,29 +42,38 @@ function blame(error: unknown, statement: Statement, { signal }: Scope): never {
   throw located(isStopped ? signal.reason : error, statement.span, statementName(statement));
 }
 
+function blameLater<T>(result: Promise<T>, statement: Statement, scope: Scope): Promise<T> {
+  return result.catch((error: unknown) => blame(error, statement, scope));
+}
+
 /** Runs a statement's own work so that errors get its place. */
-function attempt<S extends Statement, T>(
-  statement: S,
-  scope: Scope,
-  work: (statement: S, scope: Scope) => Soon<T>,
-): Soon<T> {
+function attempt<S extends Statement, T>(statement: S, scope: Scope, work: Work<S, T>): Soon<T> {
   try {
     const result = work(statement, scope);
-    return result instanceof Promise ? result.catch((error: unknown) => blame(error, statement, scope)) : result;
+    return result instanceof Promise ? blameLater(result, statement, scope) : result;
   } catch (error) {
     return blame(error, statement, scope);
   }
+}
+
+function watchedStep<S extends Statement, T>(
+  statement: S,
+  scope: Scope,
+  work: Work<S, T>,
+  capture?: string,
+): Promise<T | undefined> {
+  return watch(scope, describe(statement, scope, capture), (inner) => attempt(statement, inner, work));
 }
 
 /** As `attempt`, and as a step if anyone is watching. */
 function step<S extends Statement, T>(
   statement: S,
   scope: Scope,
-  work: (statement: S, scope: Scope) => Soon<T>,
+  work: Work<S, T>,
   capture?: string,
 ): Soon<T | undefined> {
-  if (!isWatched(scope.run)) return attempt(statement, scope, work);
-  return watch(scope, describe(statement, scope, capture), (inner) => attempt(statement, inner, work));
+  if (!scope.run.isWatched) return attempt(statement, scope, work);
+  return watchedStep(statement, scope, work, capture);
 }
 
 function perform(call: Call, scope: Scope): Soon<Value | undefined> {
@@ -101,16 +114,21 @@ export function evaluate(expression: Expression, scope: Scope, capture?: string)
   }
   const { kind } = expression;
   const work = kind === "program" || kind === "pipe" || kind === "chain" ? captureOutput : perform;
-  return andThen(step(expression, scope, work, capture), (value) => value ?? "");
+  return andThen(step(expression, scope, work, capture), OR_EMPTY);
+}
+
+async function bindLater(scope: Scope, name: string, value: Promise<Value>): Promise<undefined> {
+  bind(scope, name, await value);
 }
 
 function dispatch(statement: Statement, scope: Scope): Soon<Flow> {
   switch (statement.kind) {
     case "assign": {
       const name = statement.name.text;
-      return andThen(evaluate(statement.value, scope, name), (value): undefined => {
-        bind(scope, name, value);
-      });
+      const value = evaluate(statement.value, scope, name);
+      if (value instanceof Promise) return bindLater(scope, name, value);
+      bind(scope, name, value);
+      return undefined;
     }
     case "return":
       return { returned: statement.value ? wordValue(statement.value, scope) : "" };
@@ -137,9 +155,14 @@ function checked(statement: Statement, scope: Scope): Soon<Flow> {
   return dispatch(statement, scope);
 }
 
+async function runAfter(pause: Promise<void>, statement: Statement, scope: Scope): Promise<Flow> {
+  await pause;
+  return attempt(statement, scope, checked);
+}
+
 export function runStatement(statement: Statement, scope: Scope): Soon<Flow> {
   const pause = breathe(scope.run);
-  return pause ? pause.then(() => attempt(statement, scope, checked)) : attempt(statement, scope, checked);
+  return pause ? runAfter(pause, statement, scope) : attempt(statement, scope, checked);
 }
 
 async function finishBlock(block: Block, scope: Scope, index: number, pending: Promise<Flow>): Promise<Flow> {

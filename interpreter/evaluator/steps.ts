@@ -28,10 +28,6 @@ export interface Description {
   readonly capture?: string;
 }
 
-export function isWatched({ ask, observers }: Run): boolean {
-  return ask !== undefined || observers.some((observer) => "start" in observer || "end" in observer);
-}
-
 function shownWord(word: Word, scope: Scope, fill: () => string[] = () => [wordText(word, scope)]): string[] {
   try {
     return fill();

@@ -88,6 +88,7 @@ function loaderEffects(scope: Scope): Effect[] {
 
 /** Throws the refusal, unless every layer of the policy allows all of one op's effects. */
 export function permit(scope: Scope, declared: readonly Effect[]): void {
+  scope.run.mayHaveWritten ||= declared.some(({ kind }) => kind !== "read" && kind !== "env");
   const policy = policyOf(scope);
   if (policy.layers.length === 0 || declared.length === 0) return;
   const { run, state } = scope;

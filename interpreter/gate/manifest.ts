@@ -14,9 +14,13 @@ import { wordText } from "../evaluator/words.ts";
 import { realPath, type RealPathOptions } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 
+export function placeOfReal(path: string): Place {
+  return placeOf(path, sep === "/" ? "posix" : "windows");
+}
+
 /** The place that a path really leads to from a directory. */
 export function placeAt(directory: string, path: string, options?: RealPathOptions): Place {
-  return placeOf(realPath(directory, path, options), sep === "/" ? "posix" : "windows");
+  return placeOfReal(realPath(directory, path, options));
 }
 
 /** The real path of the directory that a file lies in. For standard input it is where the run started. */

@@ -13,11 +13,12 @@ import {
   withTestDirectories,
 } from "../../language/mod.ts";
 import { asInvocation, enter, runBody } from "../evaluator/calls.ts";
-import { placeAt } from "../gate/mod.ts";
+import { placeOfReal } from "../gate/mod.ts";
 import { withTimeLimit } from "../interrupts.ts";
 import type { Observer } from "../observer.ts";
 import type { Environment, Interrupts, RunResult } from "../options.ts";
 import { killLeftovers } from "../processes/tree.ts";
+import { realPath } from "../real_path.ts";
 import { withRuntimeLimit } from "../run.ts";
 import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
@@ -91,7 +92,7 @@ function createLog(): { readonly stream: Writable; text(): string } {
 }
 
 function runInSandbox(test: Test, outer: Scope): Promise<Value> {
-  const own = outer.run.ownDirectories.map((directory) => placeAt(directory, "."));
+  const own = outer.run.ownDirectories.map(placeOfReal);
   const temporary = test.test.keepCwd ? own.slice(1) : own;
   const restricted = { ...outer, layers: [...outer.layers, testRestriction(test.test, own)] };
   return asInvocation(restricted, test, [], (watched) => {
@@ -130,7 +131,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   const run = createRun(
     program,
     {
-      cwd: keepCwd ? resolve(options.cwd, dirname(test.span.file.path)) : sandbox.work,
+      cwd: keepCwd ? realPath(options.cwd, dirname(test.span.file.path)) : sandbox.work,
       env: { ...options.env, TMPDIR: sandbox.temp, TMP: sandbox.temp, TEMP: sandbox.temp },
       streams: { stdout: log.stream, stderr: log.stream },
       flags: flagsFor(options),
@@ -147,7 +148,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   );
   await killLeftovers(run.groups ?? new Set(), `TMPDIR=${sandbox.temp}`);
   await closeRun(run);
-  const left = options.keepTempdir ? [sandbox.work] : sandboxes.release(sandbox, run.groups?.size === 0);
+  const left = options.keepTempdir ? [sandbox.work] : sandboxes.release(sandbox, !run.mayHaveWritten);
   const output = log.text();
   return {
     test,

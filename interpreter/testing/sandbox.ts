@@ -2,7 +2,6 @@
 import {
   chmodSync,
   existsSync,
-  lstatSync,
   renameSync,
   mkdirSync,
   mkdtempSync,
@@ -32,49 +31,36 @@ export interface Sandbox {
 
 export interface Sandboxes {
   take(testName: string): Sandbox;
-  /** Gives the directories that could not be removed. `mayReuse` says that no process can still know them. */
-  release(sandbox: Sandbox, mayReuse: boolean): string[];
+  /** Gives the directories that could not be removed. */
+  release(sandbox: Sandbox, isUntouched: boolean): string[];
   close(): void;
 }
 
-function isUntouched(directory: string): boolean {
-  const stats = lstatSync(directory, { throwIfNoEntry: false });
-  return stats?.isDirectory() === true && (stats.mode & 0o777) === 0o700 && readdirSync(directory).length === 0;
-}
-
-/** Removing a directory can cost more than a whole small test, so one that is still empty serves the next test. */
+/** Removing directories costs more than a whole small test, so those of a test that wrote nothing serve the next. */
 export function createSandboxes(env: Environment): Sandboxes {
   const { os } = machineOf(process.platform, process.arch);
-  const spare: string[] = [];
+  const parent = directoryFact("temp_dir", os, (variable) => env[variable] ?? "");
   let root: string | undefined;
+  let spare: Sandbox | undefined;
   let count = 0;
-
-  function make(name: string): string {
-    root ??= realpathSync.native(
-      mkdtempSync(
-        join(
-          directoryFact("temp_dir", os, (variable) => env[variable] ?? ""),
-          "perch-test-",
-        ),
-      ),
-    );
-    const [path, reused] = [join(root, name), spare.pop()];
-    if (reused === undefined) mkdirSync(path, { recursive: true, mode: 0o700 });
-    else renameSync(reused, path);
-    return path;
-  }
+  const remove = ({ work, temp }: Sandbox): string[] => [work, temp].filter((directory) => !removeDirectory(directory));
 
   return {
     take(testName) {
-      const name = `${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`;
-      return { work: make(name), temp: make(`${name}.tmp`) };
+      root ??= realpathSync.native(mkdtempSync(join(parent, "perch-test-")));
+      const work = join(root, `${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`);
+      const sandbox = { work, temp: spare?.temp ?? join(root, `tmp-${count}`) };
+      if (spare) renameSync(spare.work, work);
+      else for (const directory of [work, sandbox.temp]) mkdirSync(directory, { recursive: true, mode: 0o700 });
+      spare = undefined;
+      return sandbox;
     },
-    release({ work, temp }, mayReuse) {
-      const used = [work, temp].filter((directory) => !(mayReuse && isUntouched(directory) && spare.push(directory)));
-      return used.filter((directory) => !removeDirectory(directory));
+    release(sandbox, isUntouched) {
+      if (isUntouched) spare = sandbox;
+      return isUntouched ? [] : remove(sandbox);
     },
     close() {
-      for (const directory of spare.splice(0)) removeDirectory(directory);
+      if (spare) remove(spare);
       if (root !== undefined && existsSync(root) && readdirSync(root).length === 0) rmdirSync(root);
     },
   };
