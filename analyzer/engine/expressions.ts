@@ -23,7 +23,7 @@ import { addError, addOutcome, goOn, mapStates, type Outcome, type Raised } from
 import { checkExportedBindings, runProgram } from "./programs.ts";
 import { joinMaybe, restoreCells, type State } from "./state.ts";
 import type { Site, Trial } from "./trial.ts";
-import { textOf } from "./values.ts";
+import { concrete, textOf } from "./values.ts";
 import { setVariable } from "./variables.ts";
 import { nameValue, wordSlots, wordText, wordValue } from "./words.ts";
 
@@ -75,7 +75,8 @@ function walkOp(call: OpCall, state: State, context: Context, use: Use): Outcome
     const run = (trial: Trial): Abstract => traced(trial, applyOp(trial, call), use);
     const result = attempt(site, before, inner, run, (trial) => unknownResult(trial, op.result, []));
     const outcome = use.capture ? settleValue(result) : settle(result);
-    return op.kind === "pure" ? outcome : mayFailSomehow(site, before, inner, outcome);
+    const isFolded = op.kind === "pure" && result.survivors.every(({ value }) => concrete(value) !== undefined);
+    return isFolded ? outcome : mayFailSomehow(site, before, inner, outcome);
   });
 }
 

@@ -156,3 +156,14 @@ test("a before hook that fails stops its op", () => {
   assert.equal(verdict(go(`mkdir "a"`, hooks)), "runs");
   assert.equal(verdict(go(`mkdir "b"`, hooks)), "fails user_fail");
 });
+
+test("a command that returns whether its argument is valid validates it for the caller", () => {
+  const valid = `command valid\nprivate\narg v string\ndo\nif regex_match "^[a-z]+$" v\nreturn true\nend\nreturn false\nend\nend`;
+  const source = go(`arg a string\n---\nvalid -v=\${a}\nif valid -v=\${a}\nshell "echo \${a}"\nend`, valid);
+  assert.deepEqual(
+    scripts(source)
+      .flatMap(holesOf)
+      .map(({ alphabet }) => alphabet),
+    ["name"],
+  );
+});

@@ -3,7 +3,7 @@ import type { Text } from "../../language/mod.ts";
 import type { Failure } from "../facts.ts";
 import type { Cell } from "./cells.ts";
 import type { Context } from "./context.ts";
-import { isSameState, joinMaybe, type State } from "./state.ts";
+import { isSameState, joinBranches, joinMaybe, type State } from "./state.ts";
 import { mergeTexts } from "./values.ts";
 
 export const WAYS = ["next", "break", "continue", "return", "exit", "error"] as const;
@@ -84,7 +84,7 @@ export function addExits(context: Context, into: Outcome, from: Outcome): boolea
   addError(context, into, from.error, from.failures);
   if (!(from.break ?? from.continue ?? from.return ?? from.exit)) return from.error !== undefined;
   for (const way of ["break", "continue", "return", "exit"] as const)
-    into[way] = joinMaybe(context.walk, into[way], from[way]);
+    into[way] = (way === "return" ? joinBranches : joinMaybe)(context.walk, into[way], from[way]);
   return true;
 }
 

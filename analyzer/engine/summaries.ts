@@ -4,7 +4,7 @@
 import { LIMITS, type Span } from "../../language/mod.ts";
 import type { Activation, Fact } from "../facts.ts";
 import type { Callee } from "./arguments.ts";
-import { FOG, freshVersion, isSameCell } from "./cells.ts";
+import { FOG, freshVersion, isKnowledge, isSameCell, type Lesson } from "./cells.ts";
 import { type Context, reaches } from "./context.ts";
 import { addWrites, isSameNode } from "./file_tree.ts";
 import { emptyVisit, giveUp } from "./give_up.ts";
@@ -81,6 +81,9 @@ function fits({ frame }: Summary, state: State): boolean {
   return true;
 }
 
+/** Any other lesson is about the bindings and files of the call that was walked. */
+const isAboutTheHost = (lesson: Lesson): boolean => lesson.kind === "cell" && isKnowledge(lesson.slot);
+
 /** Makes in `state` the changes that led from `input` to each way out. */
 function replay(outcome: Outcome, input: State, state: State, context: Context, span: Span): Outcome {
   if (input === state) return { ...outcome };
@@ -89,7 +92,8 @@ function replay(outcome: Outcome, input: State, state: State, context: Context, 
     forEachDifference(input.cells, after.cells, (before, cell, slot) => {
       const isNarrowing = cell !== undefined && (cell.version === 0 || before?.version === cell.version);
       const version = isNarrowing ? (get(state.cells, slot)?.version ?? cell.version) : freshVersion();
-      cells = set(cells, slot, cell && { alternatives: cell.alternatives, absent: cell.absent, version });
+      const cases = cell?.cases?.map(({ value, lessons }) => ({ value, lessons: lessons.filter(isAboutTheHost) }));
+      cells = set(cells, slot, cell && { alternatives: cell.alternatives, absent: cell.absent, version, cases });
     });
     if (after.files !== input.files) {
       const root = context.walk.host

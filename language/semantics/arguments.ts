@@ -15,7 +15,8 @@ export type Given =
   /** It is required and left out: raise `missingArgument`. */
   | { readonly arg: Arg; readonly kind: "missing" };
 
-const EMPTY = { string: "", int: 0, float: 0, bool: false } as const;
+/** What an optional argument is when it is left out. */
+export const EMPTY_ARGUMENT = { string: "", int: 0, float: 0, bool: false } as const;
 const BOOLS: ReadonlyMap<string, boolean> = new Map([
   ["true", true],
   ["1", true],
@@ -37,7 +38,7 @@ export function missingArgument(callee: Command | Template, arg: Arg): PerchErro
 function leftOut(arg: Arg): Given {
   if (arg.default) return { arg, kind: "default", word: arg.default };
   if (arg.rest) return { arg, kind: "rest", words: [] };
-  return arg.optional ? { arg, kind: "empty", value: EMPTY[arg.type] } : { arg, kind: "missing" };
+  return arg.optional ? { arg, kind: "empty", value: EMPTY_ARGUMENT[arg.type] } : { arg, kind: "missing" };
 }
 
 function fill(
