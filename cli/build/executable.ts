@@ -20,6 +20,19 @@ function runTool(program: string, args: readonly string[], cwd: string): void {
   if (status !== 0) throw cannotBuild(`${program} failed: ${error?.message ?? stderr.trim()}`);
 }
 
+async function injectBlob(executable: string, blob: Buffer): Promise<void> {
+  // The injector warns of harmless traits of Node's executable, and has no setting against that.
+  const { warn } = console;
+  console.warn = () => {};
+  try {
+    await inject(executable, "NODE_SEA_BLOB", blob, { sentinelFuse: FUSE, machoSegmentName: "NODE_SEA" });
+  } catch (error) {
+    throw cannotBuild(`${process.execPath} cannot hold a script (${String(error)})`);
+  } finally {
+    console.warn = warn;
+  }
+}
+
 async function assemble(script: string, directory: string): Promise<Buffer> {
   const executable = join(directory, "program.exe");
   const isMac = process.platform === "darwin";
@@ -31,10 +44,7 @@ async function assemble(script: string, directory: string): Promise<Buffer> {
   chmodSync(executable, 0o755);
   // macOS kills a program whose signature does not match its bytes.
   if (isMac) runTool("codesign", ["--remove-signature", executable], directory);
-  const blob = readFileSync(join(directory, settings.output));
-  await inject(executable, "NODE_SEA_BLOB", blob, { sentinelFuse: FUSE, machoSegmentName: "NODE_SEA" }).catch(
-    (error: Error) => Promise.reject(cannotBuild(`${process.execPath} cannot hold a script (${error.message})`)),
-  );
+  await injectBlob(executable, readFileSync(join(directory, settings.output)));
   if (isMac) runTool("codesign", ["--sign", "-", executable], directory);
   return readFileSync(executable);
 }

@@ -70,6 +70,7 @@ for (const [kind, flags, path] of [
     const p = workspace(SOURCES);
     p.sh("chmod +x src/app/assets/run.sh; mkdir src/app/assets/hollow elsewhere only; ln -s /bin/sh only/sh");
     const built = p.run(["--build", ...flags, "--include", "extra.txt"], { cwd: "src/app" });
+    assert.equal(built.stderr, "");
     assert.match(built.stdout, /^Built shipit \([\d.]+ MiB\)\n$/, built.stderr);
     assert.equal(statSync(`${p.dir}/src/app/shipit`).size < 2 ** 21, flags.length > 0);
     p.sh("mkdir dist; mv src/app/shipit dist/renamed; ln -s ../dist/renamed only/shipit; rm -r src");

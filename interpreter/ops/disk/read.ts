@@ -51,7 +51,10 @@ async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {
 }
 
 /** A file's bytes in pieces. The file is opened when the first is wanted, and closed when no more are. */
-export async function* chunksOf(path: string, signal = new AbortController().signal): AsyncGenerator<Uint8Array> {
+export async function* chunksOf(
+  path: string,
+  signal: AbortSignal = new AbortController().signal,
+): AsyncGenerator<Uint8Array> {
   const stats = statSync(path);
   // An ordinary read that waits for a writer or a typist cannot be given up, so no timeout could end it.
   if (path === "/dev/stdin" && !stats.isFile()) yield* standardInput(signal);
