@@ -3,6 +3,8 @@ import { mkdirSync, rmSync } from "node:fs";
 import { generateEmbedded } from "./build/embedded.ts";
 import { buildLaunchers, buildLibraries, buildOwnChunks } from "./build/chunks.ts";
 import { writeCodeCache } from "./build/code_cache.ts";
+import { buildApi, writeDeclarations } from "./build/library.ts";
+import { writeLicences } from "./build/licences.ts";
 import { CHUNKS, DIST } from "./build/options.ts";
 
 await import("./generate_parser.ts");
@@ -10,7 +12,9 @@ await generateEmbedded();
 if (!process.argv.includes("--generate-only")) {
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(CHUNKS, { recursive: true });
-  const [libraries] = await Promise.all([buildOwnChunks(), buildLaunchers()]);
+  const [libraries] = await Promise.all([buildOwnChunks(), buildLaunchers(), writeLicences()]);
+  await buildApi(libraries);
   await buildLibraries(libraries);
   writeCodeCache();
+  if (process.argv.includes("--types")) writeDeclarations();
 }

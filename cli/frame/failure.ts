@@ -1,5 +1,6 @@
+import { CLOSED_PIPE_STATUS, errorCode } from "../../interpreter/mod.ts";
 import { type Diagnostic, PerchError } from "../../language/mod.ts";
-import { CLOSED_PIPE_STATUS, printError, renderDiagnostic, renderFrame, stderrColors } from "../output/mod.ts";
+import { printError, renderDiagnostic, renderFrame, stderrColors } from "../output/mod.ts";
 
 /** A wrong invocation. It ends perch with status 2. */
 export class UsageError extends Error {
@@ -36,7 +37,7 @@ export function renderFailure(error: unknown, colors = stderrColors()): string {
 
 /** Prints an error that nothing handled, and gives the exit status for it. */
 export function describeFailure(error: unknown): number {
-  if (error instanceof Error && "code" in error && error.code === "EPIPE") return CLOSED_PIPE_STATUS;
+  if (errorCode(error) === "EPIPE") return CLOSED_PIPE_STATUS;
   printError(renderFailure(error));
   return error instanceof UsageError ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, relative, sep } from "node:path";
+import { machineOf } from "../../interpreter/mod.ts";
 import {
   directoryFact,
   type StandardDirectory,
@@ -40,7 +41,7 @@ function startingVariable(name: string): string {
 
 /** One of the user's standard directories, as the auto-bound variable of that name gives it. */
 export function userDirectory(name: StandardDirectory): string {
-  return directoryFact(name, isWindows ? "windows" : process.platform, startingVariable);
+  return directoryFact(name, machineOf(process.platform, process.arch).os, startingVariable);
 }
 
 function importFact(name: string): string {

@@ -29,5 +29,6 @@ export function standaloneScript(payload: unknown, keepChunk: (name: string) => 
     );
   const standalone: Standalone = { chunks: Object.fromEntries(chunks), payload };
   const launcher = readFileSync(join(directory, "perch.cjs"), "utf8").replace(/^#!.*\n/, "");
-  return `globalThis.perchStandalone = ${JSON.stringify(standalone)};\n${launcher}`;
+  const notices = readFileSync(join(directory, "THIRD_PARTY_LICENSES.txt"), "utf8").replace(/^/gm, "// ");
+  return `${notices}\nglobalThis.perchStandalone = ${JSON.stringify(standalone)};\n${launcher}`;
 }

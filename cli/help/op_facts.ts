@@ -1,7 +1,7 @@
 // What the catalogue implies about an op, found by asking it for its effects rather than by listing names.
 import { CAPABILITIES, type Capability, decide, type Effect, type Host, type Op, opUsage } from "../../language/mod.ts";
 
-function sampleHost(os: string): Host {
+function sampleHost(os: string, isBuilt: boolean): Host {
   return {
     os: () => os,
     arch: () => "amd64",
@@ -12,14 +12,14 @@ function sampleHost(os: string): Host {
     findProgram: (name) => name,
     is: () => false,
     bundleSources: () => ["/bundle"],
-    isBuilt: () => false,
+    isBuilt: () => isBuilt,
     clock: () => undefined,
   };
 }
 
 function sampleEffects(op: Op): Effect[] {
-  const args = op.params.map(({ type }) => (type === "url" ? "https://example.com/sample" : "sample"));
-  return ["linux", "darwin"].flatMap((os) => op.effects(args, sampleHost(os)));
+  const args = op.params.map(({ type }) => (type === "url" ? "https://example.com/sample" : "$SAMPLE"));
+  return [sampleHost("linux", false), sampleHost("darwin", true)].flatMap((host) => op.effects(args, host));
 }
 
 export function effectKinds(op: Op): Effect["kind"][] {

@@ -1,5 +1,5 @@
 // Everything that `perch help` knows, gathered from where each thing is defined.
-import { RULES } from "../../analyzer/scan/rules/mod.ts";
+import { CHECK_RULES, RULES } from "../../analyzer/mod.ts";
 import { AUTO_BOUND, ERROR_KINDS, type Op, OPS } from "../../language/mod.ts";
 import { FILE_FLAG, type Flags, flagUsage, HELP_FLAG, POLICY_FLAGS, type Tool } from "../frame/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
@@ -83,6 +83,14 @@ function definedTopics(): Topic[] {
     })),
     ...OPS.map(opTopic),
     ...ERROR_KINDS.map((name): Topic => ({ kind: "error", name, summary: ERROR_MEANINGS[name] })),
+    ...CHECK_RULES.map((rule): Topic => ({
+      kind: "check",
+      name: rule.code,
+      usage: `${rule.severity}[${rule.code}]`,
+      summary: rule.summary,
+      text: `${rule.explanation}\n\nFix: ${rule.help}`,
+      examples: rule.example ? [{ title: "Reported", source: rule.example }] : [],
+    })),
     ...RULES.map((rule): Topic => ({
       kind: "rule",
       name: rule.id,

@@ -1,34 +1,13 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { CLOSED_PIPE_STATUS, errorCode, writeAll } from "../../interpreter/mod.ts";
 
-/** What a shell reports for a program that SIGPIPE ended. */
-export const CLOSED_PIPE_STATUS = 141;
-
-function codeOf(error: unknown): unknown {
-  return error instanceof Error && "code" in error ? error.code : undefined;
-}
-
-/**
- * Writes all of `data` before it returns, so that it keeps its order with what child processes print. It also spares
- * a run the several milliseconds that `process.stdout` takes to set up.
- */
-export function writeAll(descriptor: number, data: string | Uint8Array): void {
-  const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  for (let done = 0; done < bytes.length;) {
-    try {
-      done += writeSync(descriptor, bytes, done);
-    } catch (error) {
-      if (codeOf(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
-
+/** `process.stdout` would take several milliseconds to set up, and make the descriptor non-blocking for programs too. */
 function writeOrQuit(descriptor: number, text: string): void {
   try {
-    writeAll(descriptor, text);
+    writeAll(descriptor, Buffer.from(text));
   } catch (error) {
-    if (codeOf(error) === "EPIPE") process.exit(CLOSED_PIPE_STATUS);
+    if (errorCode(error) === "EPIPE") process.exit(CLOSED_PIPE_STATUS);
     throw error;
   }
 }

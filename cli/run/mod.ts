@@ -1,4 +1,5 @@
 // What perch does when no tool is named: it runs a command, or lists them.
+import { basename } from "node:path";
 import { createReportTree, type RunOptions, runCommand } from "../../interpreter/mod.ts";
 import { isPublic } from "../../language/mod.ts";
 import { builtProgram } from "../build/built.ts";
@@ -69,7 +70,7 @@ async function run(invocation: RunInvocation): Promise<number> {
   const { program, command } = opened;
   const help = invocation.help || opened.help;
   const name = opened.name ?? ((invocation.asScript || built) && !help ? mainCommand(opened) : undefined);
-  const launcher = built ? escapeText(program.name) : "perch";
+  const launcher = built ? escapeText(basename(built.exePath)) : "perch";
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
   if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));

@@ -1,5 +1,5 @@
 import { openSync } from "node:fs";
-import type { Observer } from "../../interpreter/mod.ts";
+import { errorCode, type Observer, writeAll } from "../../interpreter/mod.ts";
 import { UsageError } from "../frame/mod.ts";
 import {
   type Colors,
@@ -10,7 +10,6 @@ import {
   stderrColors,
   stdoutColors,
   stepText,
-  writeAll,
 } from "../output/mod.ts";
 
 export interface Log {
@@ -22,9 +21,9 @@ export interface Log {
 function writer(descriptor: number): Log["write"] {
   return (text) => {
     try {
-      writeAll(descriptor, text);
+      writeAll(descriptor, Buffer.from(text));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
+      if (errorCode(error) !== "EPIPE") throw error;
     }
   };
 }

@@ -1,8 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { DIST } from "./options.ts";
 
-/** Runs perch on a small file, and stores the code that V8 compiled for it beside each chunk. */
+const RUNS = [["warm"], ["test"], ["--check"], ["--scan"], ["simulate"]];
+
+/** Runs perch on a small file, and stores the code that V8 compiled beside each chunk. Each run adds to the last. */
 export function writeCodeCache(): void {
-  const preload = "./scripts/build/save_code_cache.cjs";
-  spawnSync(process.execPath, ["-r", preload, `${DIST}/perch.cjs`, "-f", "scripts/build/warm_up.perch", "warm"]);
+  const perch = ["-r", "./scripts/build/save_code_cache.cjs", `${DIST}/perch.cjs`, "-f", "scripts/build/warm_up.perch"];
+  for (const words of RUNS) spawnSync(process.execPath, [...perch, ...words]);
 }

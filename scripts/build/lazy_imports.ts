@@ -2,7 +2,7 @@ import type { Plugin } from "esbuild";
 import { isBuiltin } from "node:module";
 
 /** Small, and needed by nearly every run. */
-const EAGER_PACKAGES = /^(cac|kleur|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
+const EAGER_PACKAGES = /^(cac|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
 /** Node has loaded these before any script starts. */
 const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
 

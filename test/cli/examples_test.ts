@@ -7,7 +7,7 @@ const RISKS = {
   "examples/hello.perch": "safe",
   "examples/release.perch": "low",
   "examples/installer.perch": "high",
-  "commands.perch": "low",
+  "commands.perch": "med",
 };
 
 for (const [name, risk] of Object.entries(RISKS)) {
