@@ -10,7 +10,8 @@ import { isRated, scanFile } from "./scan/scan_file.ts";
 import { simulateRequest, type SimulationDocument } from "./simulate/mod.ts";
 import { type TestDocument, testFile } from "./test/mod.ts";
 
-export { LoadError, UsageError } from "./frame/failure.ts";
+export { LoadError } from "./frame/failure.ts";
+export { UsageError } from "./frame/usage_error.ts";
 export type { SimulationDocument, TestDocument };
 
 export interface FileOptions {

@@ -1,4 +1,7 @@
-import { COMMON_FLAGS, findFlag, isFlagWord, namesFile, takesNextWord } from "./frame/mod.ts";
+// This runs before any chunk is loaded, so it imports single files: a `mod.ts` would bring the language with it.
+import { COMMON_FLAGS } from "./frame/common_flags.ts";
+import { namesFile } from "./frame/files.ts";
+import { findFlag, isFlagWord, takesNextWord } from "./frame/flags.ts";
 import { RUN_FLAGS } from "./run/flags.ts";
 import { RUN, type ToolEntry, TOOLS } from "./tools.ts";
 

@@ -1,8 +1,9 @@
 // Builds .build/dist: two small launchers, and the chunks that they load on demand.
 import { mkdirSync, rmSync } from "node:fs";
 import { generateEmbedded } from "./build/embedded.ts";
-import { buildLaunchers, buildLibraries, buildOwnChunks } from "./build/chunks.ts";
+import { buildLibraries, buildTools } from "./build/chunks.ts";
 import { writeCodeCache } from "./build/code_cache.ts";
+import type { Libraries } from "./build/lazy_imports.ts";
 import { buildApi, writeDeclarations } from "./build/library.ts";
 import { writeLicences } from "./build/licences.ts";
 import { CHUNKS, DIST } from "./build/options.ts";
@@ -12,8 +13,8 @@ await generateEmbedded();
 if (!process.argv.includes("--generate-only")) {
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(CHUNKS, { recursive: true });
-  const [libraries] = await Promise.all([buildOwnChunks(), buildLaunchers(), writeLicences()]);
-  await buildApi(libraries);
+  const libraries: Libraries = new Map();
+  await Promise.all([buildTools(libraries), buildApi(libraries), writeLicences()]);
   await buildLibraries(libraries);
   writeCodeCache();
   if (process.argv.includes("--types")) writeDeclarations();

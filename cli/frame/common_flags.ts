@@ -1,6 +1,5 @@
-import { CAPABILITIES, type PolicyFlags } from "../../language/mod.ts";
-import { UsageError } from "./failure.ts";
-import { type Flags, flagValues, type GivenFlag } from "./flags.ts";
+import { UsageError } from "./usage_error.ts";
+import type { Flags } from "./flags.ts";
 
 export const POLICY_FLAGS = {
   "no-shell": { kind: "switch", summary: "Refuse the shell ops, and starting a shell directly" },
@@ -56,24 +55,4 @@ export function formatOf<Format extends string>(flags: { format?: Format; json?:
     throw new UsageError(`--json and --format ${flags.format} ask for different reports`);
   }
   return flags.json ? "json" : (flags.format ?? "text");
-}
-
-/** The operator's policy. A file from standard input is untrusted unless they say otherwise. */
-export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
-  const flags = flagValues(COMMON_FLAGS, given);
-  if (!Number.isInteger(flags["max-redirects"] ?? 0)) throw new UsageError("--max-redirects takes a whole number");
-  return {
-    deny: CAPABILITIES.filter((capability) => flags[`no-${capability}`]),
-    allow: CAPABILITIES.filter((capability) => flags[`allow-${capability}`]),
-    untrusted: flags.untrusted || (flags.file?.includes("-") && !flags["trust-stdin"]),
-    allowBin: flags["allow-bin"],
-    allowHost: flags["allow-host"],
-    env: flags.env,
-    noShellMetachars: flags["no-shell-metachars"],
-    maxRuntimeSeconds: flags["max-runtime"],
-    maxRedirects: flags["no-redirects"] ? 0 : flags["max-redirects"],
-    allowSchemeDowngrade: flags["allow-scheme-downgrade"],
-    allowPrivateIps: flags["allow-private-ips"],
-    confine: flags.confine,
-  };
 }

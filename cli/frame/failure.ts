@@ -1,18 +1,7 @@
 import { CLOSED_PIPE_STATUS, errorCode } from "../../interpreter/mod.ts";
 import { type Diagnostic, PerchError } from "../../language/mod.ts";
 import { printError, renderDiagnostic, renderFrame, stderrColors } from "../output/mod.ts";
-
-/** A wrong invocation. It ends perch with status 2. */
-export class UsageError extends Error {
-  readonly help: string | undefined;
-  readonly kind: string;
-
-  constructor(message: string, help?: string, kind = "usage") {
-    super(message);
-    this.help = help;
-    this.kind = kind;
-  }
-}
+import { UsageError } from "./usage_error.ts";
 
 /** A file that does not load. It ends perch with status 1. */
 export class LoadError extends Error {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { UsageError } from "./failure.ts";
+import { UsageError } from "./usage_error.ts";
 
 export const DEFAULT_FILE = "commands.perch";
 
@@ -73,4 +73,12 @@ export function expandFiles(
   });
   const cwd = process.cwd();
   return [...new Set(paths)].map((path) => ({ path, cwd }));
+}
+
+/** Whether a word in a command's place stands for `-f WORD`. */
+export function namesFile(word: string): boolean {
+  return (
+    (/[\\/]/.test(word) || word.endsWith(".perch")) &&
+    statSync(word, { throwIfNoEntry: false })?.isDirectory() === false
+  );
 }

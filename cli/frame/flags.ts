@@ -1,4 +1,4 @@
-import { UsageError } from "./failure.ts";
+import { UsageError } from "./usage_error.ts";
 
 interface Described {
   readonly summary: string;

@@ -10,3 +10,5 @@ export * from "./suggest.ts";
 export * from "./tool.ts";
 export * from "./version.ts";
 export * from "./signals.ts";
+export * from "./policy.ts";
+export * from "./usage_error.ts";

@@ -1,9 +1,10 @@
 import { type Command, isPublic, type PolicyFlags, type Program, RESERVED_ARGUMENTS } from "../../language/mod.ts";
-import { COMMON_FLAGS, FILE_FLAG, policyOf } from "./common_flags.ts";
-import { UsageError } from "./failure.ts";
+import { COMMON_FLAGS, FILE_FLAG } from "./common_flags.ts";
+import { UsageError } from "./usage_error.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
 import { findFlag, flagName, flagValues, type GivenFlag, isFlagWord, takeFlag } from "./flags.ts";
 import { loadFile, requireProgram } from "./load.ts";
+import { policyOf } from "./policy.ts";
 import type { Invocation } from "./tool.ts";
 
 export interface OpenedCommand extends FoundFile {

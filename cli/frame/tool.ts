@@ -1,9 +1,9 @@
 import { cac } from "cac";
-import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { PolicyFlags } from "../../language/mod.ts";
-import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS, policyOf } from "./common_flags.ts";
-import { describeFailure, UsageError } from "./failure.ts";
+import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS } from "./common_flags.ts";
+import { describeFailure } from "./failure.ts";
+import { namesFile } from "./files.ts";
 import {
   findFlag,
   flagName,
@@ -15,7 +15,9 @@ import {
   isFlagWord,
   takeFlag,
 } from "./flags.ts";
+import { policyOf } from "./policy.ts";
 import { didYouMean } from "./suggest.ts";
+import { UsageError } from "./usage_error.ts";
 
 /** In KiB. The analyzer recurses through up to 1,000 nested calls; the main thread has 8 MiB, but 1 MiB on Windows. */
 const DEEP_STACK = 7000;
@@ -62,14 +64,6 @@ export interface Tool {
   readonly spec: Omit<ToolSpec, "run">;
   /** Runs it on the words of a command line, prints any error, and gives the exit status. */
   main(argv: readonly string[]): Promise<number>;
-}
-
-/** Whether a word in a command's place stands for `-f WORD`. */
-export function namesFile(word: string): boolean {
-  return (
-    (/[\\/]/.test(word) || word.endsWith(".perch")) &&
-    statSync(word, { throwIfNoEntry: false })?.isDirectory() === false
-  );
 }
 
 function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError {
@@ -163,6 +157,7 @@ export function defineTool<const Declared extends Flags>(spec: ToolSpec<Declared
   return {
     spec,
     async main(argv) {
+      process.on("uncaughtException", (error) => process.exit(describeFailure(error)));
       try {
         const invocation = parseInvocation(spec, argv);
         if (invocation.help && !spec.ownHelp) {

@@ -3,9 +3,10 @@ import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { chunkOf, lazyImports, type Libraries } from "./lazy_imports.ts";
 import { CHUNKS, DIST, NODE_BUNDLE } from "./options.ts";
+import { unpackedParserTables } from "./parser_tables.ts";
 
-/** The tools that live in the `main` chunk, because their start-up time matters most. */
-const MAIN_TOOLS: ReadonlySet<string> = new Set(["./run/mod.ts", "./test/mod.ts"]);
+/** Tools whose start-up time matters get a chunk with nothing else in it. The rest share `tools`. */
+const SEPARATE_TOOLS = ["run", "test", "check", "scan", "simulate"];
 
 const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherUrl" } };
 
@@ -15,37 +16,50 @@ function loaders(specifiers: Iterable<string>, resolveDir: string) {
   return { contents: `module.exports = { ${entries.join(", ")} };`, resolveDir };
 }
 
-/** Sends the tool table's imports to the `tools` chunk, and notes them in `moved`. */
-function moveTools(moved: Set<string>): Plugin {
+/** Turns the tool table's imports into loads of chunks, and notes in `shared` those that `tools` must hold. */
+function toolsFromChunks(shared: Set<string>): Plugin {
+  function load(path: string): string {
+    const own = SEPARATE_TOOLS.find((name) => path === `./${name}/mod.ts`);
+    if (own) return `loadChunk("${own}")`;
+    shared.add(path);
+    return `loadChunk("tools")["${path}"]()`;
+  }
   return {
-    name: "move-tools",
+    name: "tools-from-chunks",
     setup(bundler) {
-      bundler.onResolve({ filter: /^\.\// }, ({ path, importer, kind }) =>
-        kind === "dynamic-import" && /cli[\\/]tools\.ts$/.test(importer) && !MAIN_TOOLS.has(path)
-          ? { path, namespace: "tool" }
-          : undefined,
+      bundler.onResolve({ filter: /^\.\// }, ({ path, kind }) =>
+        kind === "dynamic-import" ? { path, namespace: "tool" } : undefined,
       );
-      bundler.onLoad({ filter: /./, namespace: "tool" }, ({ path }) => {
-        moved.add(path);
-        return { contents: `module.exports = loadChunk("tools")["${path}"]();` };
-      });
+      bundler.onLoad({ filter: /./, namespace: "tool" }, ({ path }) => ({
+        contents: `import { loadChunk } from "./load_chunk.ts"; export const { tool } = ${load(path)};`,
+        resolveDir: "cli",
+      }));
     },
   };
 }
 
-/** Builds `main` and `tools`. Each has its own copy of what it needs: only an argv and a status pass between them. */
-export async function buildOwnChunks(): Promise<Libraries> {
-  const libraries: Libraries = new Map();
-  const moved = new Set<string>();
-  const plugins = [moveTools(moved), lazyImports(libraries)];
-  await build({ ...OWN_CHUNK, entryPoints: ["./cli/main.ts"], outfile: `${CHUNKS}/main.cjs`, plugins });
+/** Builds a bin that runs perch with `words` before its own arguments. */
+async function buildLauncher(name: string, words: readonly string[], shared: Set<string>): Promise<void> {
+  const contents = `import { main } from "./main.ts"; main([...${JSON.stringify(words)}, ...process.argv.slice(2)]);`;
   await build({
-    ...OWN_CHUNK,
-    stdin: loaders([...moved].sort(), "cli"),
-    outfile: `${CHUNKS}/tools.cjs`,
-    plugins: [lazyImports(libraries)],
+    ...NODE_BUNDLE,
+    stdin: { contents, resolveDir: "cli" },
+    banner: { js: "#!/usr/bin/env node" },
+    outfile: `${DIST}/${name}.cjs`,
+    plugins: [toolsFromChunks(shared)],
   });
-  return libraries;
+}
+
+/** Builds the bins and the tools. Each chunk has its own copy of what it needs: only an argv and a status cross. */
+export async function buildTools(libraries: Libraries): Promise<void> {
+  const shared = new Set<string>();
+  await Promise.all([buildLauncher("perch", [], shared), buildLauncher("perch-mcp", ["--mcp"], shared)]);
+  const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables] };
+  const entryPoints = Object.fromEntries(SEPARATE_TOOLS.map((name) => [name, `./cli/${name}/mod.ts`]));
+  await Promise.all([
+    build({ ...options, entryPoints, outdir: CHUNKS, outExtension: { ".js": ".cjs" } }),
+    build({ ...options, stdin: loaders([...shared].sort(), "cli"), outfile: `${CHUNKS}/tools.cjs` }),
+  ]);
 }
 
 /** Builds one chunk for each library. They change only with the lock file, so they are kept between builds. */
@@ -59,22 +73,5 @@ export async function buildLibraries(libraries: Libraries): Promise<void> {
       if (!existsSync(outfile)) await build({ ...OWN_CHUNK, mainFields: ["module", "main"], stdin, outfile });
       copyFileSync(outfile, `${CHUNKS}/${chunkOf(name)}.cjs`);
     }),
-  );
-}
-
-export async function buildLaunchers(): Promise<void> {
-  const launchers = { perch: [], "perch-mcp": ["--mcp"] };
-  await Promise.all(
-    Object.entries(launchers).map(([name, words]) =>
-      build({
-        ...NODE_BUNDLE,
-        stdin: {
-          contents: `import { launch } from "./launcher.ts"; launch(${JSON.stringify(words)});`,
-          resolveDir: "cli",
-        },
-        banner: { js: "#!/usr/bin/env node" },
-        outfile: `${DIST}/${name}.cjs`,
-      }),
-    ),
   );
 }

@@ -11,8 +11,10 @@ export const NODE_BUNDLE = {
   target: "node20.19",
   // Chunks are compiled with `vm`, where `import()` is not available.
   supported: { "dynamic-import": false },
-  minifyWhitespace: true,
+  minifyWhitespace: !process.argv.includes("--readable"),
   minifySyntax: true,
+  // Shorter names start sooner. A profile needs the real ones.
+  minifyIdentifiers: !process.argv.includes("--readable"),
   legalComments: "none",
   logLevel: "warning",
 } as const satisfies BuildOptions;

@@ -1,10 +1,9 @@
-// The whole of a bin. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
+// Part of each bin. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 import type { Standalone } from "./frame/standalone.ts";
-import type { main } from "./main.ts";
 
 type ChunkFunction = (...values: unknown[]) => void;
 
@@ -19,7 +18,7 @@ function readChunk(name: string, filename: string, standalone: Standalone | unde
   return { source: readFileSync(filename, "utf8"), cachedData: existsSync(cache) ? readFileSync(cache) : undefined };
 }
 
-function loadChunk(name: string): unknown {
+export function loadChunk(name: string): unknown {
   if (!loaded.has(name)) {
     const filename = join(__dirname, "chunks", `${name}.cjs`);
     const { source, cachedData } = readChunk(name, filename, globalThis.perchStandalone);
@@ -30,9 +29,4 @@ function loadChunk(name: string): unknown {
     loaded.set(name, result.exports);
   }
   return loaded.get(name);
-}
-
-/** Runs perch with `words` before the process's own arguments. */
-export function launch(words: readonly string[]): void {
-  void (loadChunk("main") as { main: typeof main }).main([...words, ...process.argv.slice(2)]);
 }

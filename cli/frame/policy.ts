@@ -1,0 +1,24 @@
+import { CAPABILITIES, type PolicyFlags } from "../../language/mod.ts";
+import { COMMON_FLAGS } from "./common_flags.ts";
+import { flagValues, type GivenFlag } from "./flags.ts";
+import { UsageError } from "./usage_error.ts";
+
+/** The operator's policy. A file from standard input is untrusted unless they say otherwise. */
+export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
+  const flags = flagValues(COMMON_FLAGS, given);
+  if (!Number.isInteger(flags["max-redirects"] ?? 0)) throw new UsageError("--max-redirects takes a whole number");
+  return {
+    deny: CAPABILITIES.filter((capability) => flags[`no-${capability}`]),
+    allow: CAPABILITIES.filter((capability) => flags[`allow-${capability}`]),
+    untrusted: flags.untrusted || (flags.file?.includes("-") && !flags["trust-stdin"]),
+    allowBin: flags["allow-bin"],
+    allowHost: flags["allow-host"],
+    env: flags.env,
+    noShellMetachars: flags["no-shell-metachars"],
+    maxRuntimeSeconds: flags["max-runtime"],
+    maxRedirects: flags["no-redirects"] ? 0 : flags["max-redirects"],
+    allowSchemeDowngrade: flags["allow-scheme-downgrade"],
+    allowPrivateIps: flags["allow-private-ips"],
+    confine: flags.confine,
+  };
+}
