@@ -7,7 +7,7 @@ import type { Rating } from "./rating.ts";
 import type { Finding, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
 
-interface Placed {
+export interface Placed {
   readonly file: string;
   readonly line: number;
   readonly column: number;

@@ -1,6 +1,6 @@
 // `--scan`: from the engine's facts to a rated report.
 export { type Changes, compareScans, riskOfChanges, type ScanSummary } from "./baseline.ts";
-export { type FindingDocument, fingerprintOf, type ScanDocument, toDocument } from "./document.ts";
+export { type FindingDocument, fingerprintOf, type Placed, type ScanDocument, toDocument } from "./document.ts";
 export type { Declared } from "./declared.ts";
 export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
 export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";

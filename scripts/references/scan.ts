@@ -1,5 +1,11 @@
-import { type Rule, RULES } from "../../analyzer/mod.ts";
+import { check, type Rule, RULES } from "../../analyzer/mod.ts";
 import { markdownBlock, markdownTable } from "../../cli/formats/mod.ts";
+import { loadSource } from "../../language/mod.ts";
+
+function example(source: string): string {
+  const isFaulty = check(loadSource(source)).some(({ severity }) => severity === "error");
+  return markdownBlock(source.trim(), isFaulty ? "perch faulty" : "perch");
+}
 
 function describe({ id, severity, explanation, fix, flagged, safe }: Rule): string[] {
   return [
@@ -7,9 +13,9 @@ function describe({ id, severity, explanation, fix, flagged, safe }: Rule): stri
     `Severity: ${severity}. ${explanation}`,
     `Fix: ${fix}`,
     "Reported:",
-    markdownBlock(flagged.trim(), "perch faulty"),
+    example(flagged),
     "Not reported:",
-    markdownBlock(safe.trim(), "perch"),
+    example(safe),
   ];
 }
 
