@@ -1,8 +1,17 @@
-import { OPS, type Program, type ProgramCall, STATEMENT_KEYWORDS, typoDistance } from "../../language/mod.ts";
+import {
+  nearNames,
+  OPS,
+  type Program,
+  type ProgramCall,
+  STATEMENT_KEYWORDS,
+  typoDistance,
+} from "../../language/mod.ts";
 import { isWellKnownProgram } from "../programs/mod.ts";
 import type { Owner } from "./mentions.ts";
 
+const MOST_SEARCHES = 25;
 const SHORTEST = 4;
+const LONGEST = 64;
 const SHORTEST_FOR_TWO_SLIPS = 9;
 
 /** The name of a program that is called by a bare word. */
@@ -12,14 +21,27 @@ export function bareName({ forced, alias, program }: ProgramCall): string | unde
     : undefined;
 }
 
+function builtInNames(): string[] {
+  return [...OPS.flatMap((op) => [op.name, ...op.aliases]), ...STATEMENT_KEYWORDS];
+}
+
 /** Every name that can start a statement. */
 export function callableNames({ commands, templates }: Program): string[] {
-  return [
-    ...commands.keys(),
-    ...templates.keys(),
-    ...OPS.flatMap((op) => [op.name, ...op.aliases]),
-    ...STATEMENT_KEYWORDS,
-  ];
+  return [...commands.keys(), ...templates.keys(), ...builtInNames()];
+}
+
+/** The name, whole and with each one letter left out. Two names that are one slip apart share one of these. */
+function remnants(name: string): string[] {
+  const plain = name.toLowerCase().replaceAll("-", "_");
+  return [plain, ...Array.from(plain, (_, at) => plain.slice(0, at) + plain.slice(at + 1))];
+}
+
+function indexByRemnant(names: readonly string[]): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const name of names.filter(({ length }) => length <= LONGEST + 1)) {
+    for (const remnant of remnants(name)) if (!index.get(remnant)?.push(name)) index.set(remnant, [name]);
+  }
+  return index;
 }
 
 /**
@@ -28,17 +50,15 @@ export function callableNames({ commands, templates }: Program): string[] {
  */
 export function createSpeller(program: Program): (name: string, owner?: Owner) => string | undefined {
   const answers = new Map<string, string[]>();
-  let candidates: string[] | undefined;
+  let index: Map<string, string[]> | undefined;
+  let builtIn: string[] | undefined;
   const search = (name: string): string[] => {
-    if (name.length < SHORTEST || isWellKnownProgram(name)) return [];
+    if (name.length < SHORTEST || name.length > LONGEST || isWellKnownProgram(name)) return [];
+    index ??= indexByRemnant(callableNames(program));
     const allowed = name.length >= SHORTEST_FOR_TWO_SLIPS ? 2 : 1;
-    return (candidates ??= callableNames(program))
-      .filter(
-        (candidate) =>
-          Math.abs(candidate.length - name.length) <= allowed &&
-          candidate !== name &&
-          typoDistance(name, candidate) <= allowed,
-      )
+    const distant = allowed === 1 ? [] : (builtIn ??= builtInNames()).filter((other) => other[0] === name[0]);
+    return [...remnants(name).flatMap((remnant) => index?.get(remnant) ?? []), ...distant]
+      .filter((candidate) => candidate !== name && typoDistance(name, candidate) <= allowed)
       .sort((left, right) => typoDistance(name, left) - typoDistance(name, right));
   };
   return (name, owner) => {
@@ -47,7 +67,12 @@ export function createSpeller(program: Program): (name: string, owner?: Owner) =
   };
 }
 
-/** "did you mean …", or nothing if there is no near name. */
-export function suggestion([nearest]: readonly string[]): string | undefined {
-  return nearest === undefined ? undefined : `did you mean \`${nearest}\`?`;
+/** Makes a function that gives "did you mean …". Each search reads every candidate, so only the first names get one. */
+export function createSuggester(candidates: () => Iterable<string>): (name: string) => string | undefined {
+  const answers = new Map<string, string | undefined>();
+  return (name) => {
+    if (!answers.has(name) && answers.size < MOST_SEARCHES) answers.set(name, nearNames(name, candidates())[0]);
+    const nearest = answers.get(name);
+    return nearest === undefined ? undefined : `did you mean \`${nearest}\`?`;
+  };
 }

@@ -1,8 +1,8 @@
 // Sorts the placeholders that may be unbound into those that no path binds and those that some path does.
-import { AUTO_BOUND, nearNames, type Span } from "../../language/mod.ts";
+import { AUTO_BOUND, type Span } from "../../language/mod.ts";
 import type { Visit } from "../facts.ts";
 import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
-import { suggestion } from "./misspelling.ts";
+import { createSuggester } from "./misspelling.ts";
 import type { Problem } from "./rule.ts";
 
 export interface UnboundName extends Problem {
@@ -46,16 +46,20 @@ function awaitsCaller(
   return entry.activation.callee.kind === "template" || name.startsWith("hook.") || bound.has(name.replace(/\..*/, ""));
 }
 
+const suggesterOf = (evidence: Evidence) =>
+  createSuggester(() => [...boundNames(evidence).keys(), ...AUTO_BOUND.keys()]);
+
 /** The next step, where the name itself shows what went wrong. */
-function helpFor(name: string, bound: ReadonlyMap<string, Span>): string | undefined {
+function helpFor(name: string, suggest?: (name: string) => string | undefined): string | undefined {
   if (name === "proxy_args") return "add the `proxy_args` modifier to the command";
   if (/[^\w.-]/.test(name))
     return "a placeholder holds only a name: use `env_default` for a fallback, or `\\${…}` to leave it to the shell";
-  return bound.has(name) ? undefined : suggestion(nearNames(name, [...bound.keys(), ...AUTO_BOUND.keys()]));
+  return suggest?.(name);
 }
 
 /** A top-level binding is filled only where it is used, so the engine does not see the fault in one that is not. */
 export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
+  const suggest = suggesterOf(evidence);
   const { globals, manifest } = evidence.program;
   for (const { value, uses, name: own } of globals.values()) {
     const words = evidence.names.has(own.text) ? [] : value.kind === "op" ? value.args : [value];
@@ -70,7 +74,7 @@ export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
         manifest?.env.some((entry) => entry.name === name)
       )
         continue;
-      yield { message: `\`${name}\` is not bound here`, span, help: helpFor(name, boundNames(evidence)) };
+      yield { message: `\`${name}\` is not bound here`, span, help: helpFor(name, suggest) };
     }
   }
 }
@@ -82,15 +86,21 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   if (incidents.length === 0) return [];
   const bound = boundNames(evidence);
   const declared = new Set(evidence.program.manifest?.env.map(({ name }) => name));
-  const helps = new Map<string, string | undefined>();
+  const suggest = suggesterOf(evidence);
+  const verdicts = new Map<readonly Visit[], Map<string, boolean>>();
+  const isEverFound = (visits: readonly Visit[], name: string): boolean => {
+    const byName = verdicts.get(visits) ?? new Map<string, boolean>();
+    const isFound = byName.get(name) ?? visits.some((visit) => findsName(visit, name));
+    verdicts.set(visits, byName.set(name, isFound));
+    return isFound;
+  };
   return incidents.flatMap((incident): UnboundName[] => {
     const { failure, visit, activation } = incident;
     const { name = "", span } = failure;
     if (declared.has(name) || awaitsCaller(incident, evidence, bound)) return [];
     const visits = (visit && evidence.visits.get(visit.statement)) ?? [];
-    const isSometimesBound = visit ? visits.some((each) => findsName(each, name)) : !failure.definite;
+    const isSometimesBound = visit ? isEverFound(visits, name) : !failure.definite;
     const place = bound.get(name);
-    if (!helps.has(name)) helps.set(name, helpFor(name, bound));
     const notes = [
       ...(place ? [{ span: place, text: isSometimesBound ? "bound here" : "this binding does not reach it" }] : []),
       ...callNotes(activation),
@@ -99,7 +109,9 @@ function findUnbound(evidence: Evidence): UnboundName[] {
     const message = isSometimesBound
       ? `\`${name}\` is not bound on every path to this line`
       : `\`${name}\` is not bound here`;
-    return [{ name, isSometimesBound, severity, message, span, notes, help: helps.get(name) }];
+    return [
+      { name, isSometimesBound, severity, message, span, notes, help: helpFor(name, place ? undefined : suggest) },
+    ];
   });
 }
 

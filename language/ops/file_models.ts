@@ -15,6 +15,7 @@ import {
   type Text,
 } from "../text.ts";
 import { baseName, cleanPath, joinPaths, pathNames, volumeOf } from "./path_text.ts";
+import { withTraits } from "./text_models.ts";
 import type { World } from "./world.ts";
 
 export const READ_ERRORS: readonly ErrorKind[] = ["file_not_found", "file_permission_denied", "bad_value"];
@@ -69,7 +70,7 @@ export function addLine(path: Text, line: Text, world: World): void {
 /** Adds the line unless the file has it, and says whether it did. */
 export function ensureLine(path: Text, line: Text, world: World): boolean {
   const wanted = known(line);
-  const content = world.exists(path) ? known(fileContent(path, world)) : "";
+  const content = world.exists(path, "file") ? known(world.content(path)) : "";
   const isUnknown = content === undefined || (wanted === undefined && content !== "");
   if (isUnknown ? world.either() : hasLine(content, wanted ?? "")) return false;
   addLine(path, line, world);
@@ -83,31 +84,52 @@ export function hasLine(content: string, line: string): boolean {
   return lines.some((each) => each === line || each === `${line}\r`);
 }
 
-export function move(from: Text, to: Text, world: World): void {
-  if (world.madeKind(from) !== "link") world.expect(from);
+/** A moved link keeps its text, so it may lead elsewhere afterwards, or nowhere. */
+function moveLink(from: Text, to: Text, world: World): void {
+  const content = world.content(from);
+  world.mayFail("bad_value", "the link may point to its own destination");
+  if (world.madeKind(to) === "directory")
+    world.fail("file_already_exists", concat("a directory is in the way at ", to));
+  world.remove(to);
+  world.remove(from);
+  world.writeFile(to, world.derive([content]));
+  if (world.either()) world.makeLink(to, world.derive([]));
+}
+
+export function move(from: Text, given: Text, world: World): void {
   const style = world.pathStyle();
   const cwd = placeOf(world.fact("cwd"), style);
-  const [source, target] = [placeOf(from, style, cwd), placeOf(to, style, cwd)];
-  if (isSamePlace(source, target) === "yes") return;
-  if (contains(source, target) === "yes") world.fail("bad_value", concat("cannot move ", from, " into itself"));
-  const [moved, displaced] = [world.madeKind(from), world.madeKind(to)];
+  const source = placeOf(from, style, cwd);
+  const isSource = (path: Text): boolean => isSamePlace(source, placeOf(path, style, cwd)) === "yes";
+  const moved = world.madeKind(from);
+  if (moved !== "link") world.expect(from);
+  const to = destinationOf(from, given, world);
+  if (isSource(given) || isSource(to)) return;
+  if (contains(source, placeOf(to, style, cwd)) === "yes")
+    world.fail("bad_value", concat("cannot move ", from, " into itself"));
+  if (moved === "link") return moveLink(from, to, world);
+  if (moved !== "file" && world.madeKind(given) === "link")
+    world.mayFail("bad_value", "the link may lead into what is moved");
+  const displaced = world.madeKind(to);
   if (moved !== undefined && displaced !== undefined && (moved === "directory") !== (displaced === "directory")) {
     world.fail("file_already_exists", concat("a ", displaced, " is in the way at ", to));
   }
   if (displaced === "directory") world.mayFail("file_already_exists", "the directory in the way may not be empty");
+  // The move replaces a link, where a copy would write through it.
+  if (displaced === "link") world.remove(to);
   world.copy(from, to);
   world.remove(from);
 }
 
 /** The name of something in a directory. It is text from a file, and may hold blanks and shell syntax. */
-export function entryName(directory: Text, world: World): Text {
-  const name = world.derive([], { nonEmpty: true });
-  return mapHoles(name, (hole) => ({
-    ...hole,
-    constant: false,
+export function entryName(directory: Text, world: World, isWholeName = true): Text {
+  const name = show(directory);
+  return mapHoles(world.derive([]), ({ id, origins }) => ({
+    id,
+    origins: origins.map(({ span }) => ({ source: "file", name, span })),
+    alphabet: "any",
     entry: true,
-    not: ["", ".", ".."],
-    origins: hole.origins.map((origin) => ({ ...origin, source: "file", name: show(directory) })),
+    not: isWholeName ? ["", ".", ".."] : undefined,
   }));
 }
 
@@ -121,8 +143,11 @@ export function globMatch(pattern: Text, world: World): Text {
       world.derive([entryName(base, world), ...rest]),
     );
   if (rest.length === 0) return base;
-  const name = entryName(base, world);
-  const suffix = /[^*?\]\\/]*$/.exec(show(rest.at(-1) ?? ""))?.[0] ?? "";
-  const stem = suffix === "" ? name : mapHoles(name, (hole) => ({ ...hole, not: [] }));
-  return rest.includes("..") ? world.derive([name]) : joinPaths([base, concat(stem, suffix)], style);
+  if (rest.includes("..")) return world.derive([entryName(base, world)]);
+  const last = show(rest.at(-1) ?? "");
+  // `**` may stand for no directory at all.
+  if (rest.every((name) => name === "**" || name === "") && base !== ".")
+    return concat(base, "/", withTraits(entryName(base, world), { loose: true }));
+  const suffix = last.slice(Math.max(...["*", "?", "]", "\\"].map((special) => last.lastIndexOf(special))) + 1);
+  return joinPaths([base, concat(entryName(base, world, suffix === ""), suffix)], style);
 }

@@ -1,10 +1,15 @@
 import { format } from "oxfmt";
 import { checkReference } from "./check.ts";
 import { opReference } from "./ops.ts";
+import { scanReference } from "./scan.ts";
 
 /** Each generated page, formatted like every other. */
 export function references(): Promise<{ url: URL; text: string }[]> {
-  const pages = Object.entries({ "ops.md": opReference(), "check.md": checkReference() });
+  const pages = Object.entries({
+    "ops.md": opReference(),
+    "check.md": checkReference(),
+    "scan-rules.md": scanReference(),
+  });
   return Promise.all(
     pages.map(async ([name, draft]) => ({
       url: new URL(`../../docs/${name}`, import.meta.url),

@@ -1,5 +1,5 @@
-import { namesIn, ERROR_KINDS, nearNames, RETIRED_ERROR_KINDS, toText, type Word } from "../../../language/mod.ts";
-import { suggestion } from "../misspelling.ts";
+import { namesIn, ERROR_KINDS, RETIRED_ERROR_KINDS, toText, type Word } from "../../../language/mod.ts";
+import { createSuggester } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 
 /** Only `rescue` can bind a name that ends so. */
@@ -25,6 +25,7 @@ export const unknownErrorKind: CheckRule = {
     "end",
   ),
   *check({ lines, comparisons }) {
+    const suggest = createSuggester(() => ERROR_KINDS);
     const known = new Set<string>([...ERROR_KINDS, ...RETIRED_ERROR_KINDS, ""]);
     const cases = lines.flatMap(({ statement }) =>
       statement.kind === "match" && isErrorKind(statement.subject) ? statement.arms.flatMap(({ words }) => words) : [],
@@ -38,7 +39,7 @@ export const unknownErrorKind: CheckRule = {
       yield {
         message: `no error has the kind \`${kind}\``,
         span: word.span,
-        help: suggestion(nearNames(kind, ERROR_KINDS)),
+        help: suggest(kind),
       };
     }
   },

@@ -1,5 +1,4 @@
-import { nearNames } from "../../../language/mod.ts";
-import { bareName, callableNames, createSpeller, suggestion } from "../misspelling.ts";
+import { bareName, callableNames, createSpeller, createSuggester } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { boundNames } from "../unbound_names.ts";
 
@@ -14,13 +13,14 @@ export const unknownOp: CheckRule = {
   *check(evidence) {
     const { program, calls } = evidence;
     const intended = createSpeller(program);
+    const suggest = createSuggester(() => callableNames(program));
     let bound: ReturnType<typeof boundNames> | undefined;
     for (const { call, line } of calls) {
       if (call.kind === "unknown") {
         yield {
           message: `\`${call.name}\` is no op or command`,
           span: call.span,
-          help: suggestion(nearNames(call.name, callableNames(program))),
+          help: suggest(call.name),
         };
       }
       if (call.kind !== "program" || program.manifest?.holds.has(call.span.file)) continue;

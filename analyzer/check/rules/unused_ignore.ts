@@ -1,7 +1,7 @@
-import { nearNames, type Program } from "../../../language/mod.ts";
+import { type Program } from "../../../language/mod.ts";
 import { findRule } from "../../scan/rules/mod.ts";
 import type { Silenced } from "../ignores.ts";
-import { suggestion } from "../misspelling.ts";
+import { createSuggester } from "../misspelling.ts";
 import { type CheckRule, inCommand, type Problem } from "../rule.ts";
 
 export const unusedIgnore: CheckRule = {
@@ -17,6 +17,7 @@ export const unusedIgnore: CheckRule = {
 /** An imported file's comment may be needed under another importer, so only the checked file's are judged. */
 export function idleIgnores(idle: Silenced["idle"], { root }: Program, rules: readonly CheckRule[]): Problem[] {
   const codes = rules.map(({ code }) => code);
+  const suggest = createSuggester(() => codes);
   return idle.flatMap(({ ignore: { span }, code }): Problem[] => {
     if (span.file !== root || findRule(code ?? "")) return [];
     if (code === undefined)
@@ -28,6 +29,6 @@ export function idleIgnores(idle: Silenced["idle"], { root }: Program, rules: re
         },
       ];
     if (codes.includes(code)) return [{ message: `this line has no \`${code}\` to ignore`, span }];
-    return [{ message: `\`${code}\` is no code of --check or --scan`, span, help: suggestion(nearNames(code, codes)) }];
+    return [{ message: `\`${code}\` is no code of --check or --scan`, span, help: suggest(code) }];
   });
 }

@@ -106,7 +106,9 @@ export const touch = defineOp({
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
   model({ path }, world) {
-    if (world.madeKind(path) !== "directory") world.writeFile(path, "", { append: true, parents: false });
+    const made = world.madeKind(path);
+    const isThere = made === "link" ? world.exists(path) : made !== undefined;
+    if (!isThere) world.writeFile(path, "", { append: true, parents: false });
   },
 });
 
@@ -168,7 +170,7 @@ export const mv = defineOp({
   params: { from: "target", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [removes(from), writes(to), onLink(reads(from))],
-  model: ({ from, to }, world) => move(from, destinationOf(from, to, world), world),
+  model: ({ from, to }, world) => move(from, to, world),
 });
 
 export const rm = defineOp({
@@ -234,6 +236,8 @@ export const symlink = defineOp({
     const made = world.madeKind(link);
     if (made === "file" || made === "directory")
       world.fail("file_already_exists", concat(link, ` is a ${made}, not a link`));
+    // Like `touch`, it creates no parents.
+    if (made === undefined) world.writeFile(link, "", { parents: false });
     world.makeLink(link, target);
   },
 });
