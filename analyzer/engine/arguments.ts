@@ -8,6 +8,7 @@ import {
   concat,
   convertArgument,
   countName,
+  EMPTY_ARGUMENT,
   Forwarded,
   type Given,
   type Hole,
@@ -99,6 +100,7 @@ export function bindUnknown(
   callee: Callee,
   arg: Arg,
   { origins, constant }: Pick<Hole, "origins" | "constant">,
+  examples: readonly Text[] = [],
 ): void {
   const hole: Hole = {
     id: `argument:${arg.name}`,
@@ -117,8 +119,8 @@ export function bindUnknown(
     bind(trial, countName(arg), concat({ ...hole, id: `${hole.id}#`, alphabet: "number" }));
   } else {
     const values: readonly Abstract[] = finite?.length
-      ? [...finite, ...(arg.optional && arg.choices ? [""] : [])]
-      : [concat(hole)];
+      ? [...finite, ...(arg.optional && arg.choices ? [EMPTY_ARGUMENT[arg.type]] : [])]
+      : [concat(hole), ...examples];
     trial.state = withCell(trial.state, trial.walk.slots.binding(arg.name), cellOf(...values));
   }
 }

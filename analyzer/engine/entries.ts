@@ -23,7 +23,7 @@ import type { State } from "./state.ts";
 import { walkBlock } from "./statements.ts";
 import { closeFrame, openFrame } from "./summaries.ts";
 import type { Trial } from "./trial.ts";
-import { bind } from "./words.ts";
+import { bind, wordText } from "./words.ts";
 
 const STEPS_PER_ENTRY = 200;
 
@@ -37,10 +37,10 @@ export interface Start {
 function bindAnyWords(trial: Trial, { callee, role }: Start): void {
   const source = role === "orphan" ? "caller" : "argument";
   for (const arg of callee.args) {
-    // Its default is one of the values that it may have, and what that does must be seen too.
-    if (arg.default && arg.default.kind !== "literal")
-      bindGiven(trial, callee, { arg, kind: "default", word: arg.default });
-    bindUnknown(trial, callee, arg, fromOutside(source, arg));
+    const fallback = arg.default && wordText(trial, arg.default);
+    // Any text covers the default too, but a scan should see where the default itself leads.
+    const isShown = trial.walk.settings.followPrograms && arg.type === "string" && !arg.choices && !arg.rest;
+    bindUnknown(trial, callee, arg, fromOutside(source, arg), isShown && fallback ? [fallback] : []);
   }
   if (callee.kind === "template") return;
   const unknown = (from: "catch" | "proxy_args", name: string, constant: boolean): Text =>
@@ -119,7 +119,7 @@ export function walkEntry(start: Start, initial: State, base: Context): Entry {
       trial.emit({ kind: "effect", effect: readsEnv(name) });
     if (words && callee.kind !== "template") bindCommandLine(trial, callee, words);
     else bindAnyWords(trial, start);
-    if (manifest) preflight(trial, manifest);
+    if (manifest && !test) preflight(trial, manifest);
   });
   // Where the system is unknown, it is taken to be one that the manifest allows.
   const isReal = ({ kind, definite, obstacle, unknowns }: Outcome["failures"][number]): boolean =>

@@ -29,7 +29,7 @@ import {
   update,
 } from "./file_tree.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "./files.ts";
-import { derive, type HoleTraits, unknownText } from "./holes.ts";
+import { derive, type HoleTraits, storedIn, unknownText } from "./holes.ts";
 import { hostFact } from "./host_facts.ts";
 import { set, valuesOf } from "./trie.ts";
 import type { Trial } from "./trial.ts";
@@ -145,7 +145,13 @@ export function copy(trial: Trial, from: Text, to: Text): void {
   const [source, target] = [locate(trial, from), locate(trial, to)];
   const contents = contentsAt(trial, source);
   for (const content of contents) recordStore(trial, to, target, content);
-  if (!trial.walk.host) return keep(trial, target, contents, nodeAt(trial, source).kinds !== FILE);
+  if (!trial.walk.host)
+    return keep(
+      trial,
+      target,
+      contents.map((text) => storedIn(trial, to, text)),
+      nodeAt(trial, source).kinds !== FILE,
+    );
   requireParents(trial, target, true);
   if (isKind(trial, source, DIRECTORY)) refuseKinds(trial, target, FILE, "file_already_exists", "is a file");
   else if (isKind(trial, source, FILE)) refuseKinds(trial, target, DIRECTORY, "file_already_exists", "is a directory");

@@ -134,6 +134,13 @@ export function hostFact(trial: Trial, name: FactName): Text {
   const { scriptDirectory, program } = trial.walk;
   if (name === "cwd") return placeText(workingDirectory(trial));
   if (name === "script_dir" || name === "bundle_dir") return scriptDirectory;
+  // A file that is audited under one name may be run under another.
+  if (name === "script_path" && !trial.walk.host)
+    return concat(
+      scriptDirectory,
+      "/",
+      unknownText(trial, "host", name, { id: name, alphabet: "name", constant: true, not: [""] }),
+    );
   if (name === "script_path") return concat(scriptDirectory, "/", program.root.path.split(/[\\/]/).at(-1) ?? "");
   if (DIRECTORY_FACTS.some((each) => each === name))
     return describedDirectory(trial, name) ?? concat(directoryHole(name, trial.site.span));

@@ -167,3 +167,16 @@ test("a command that returns whether its argument is valid validates it for the 
     ["name"],
   );
 });
+
+test("no branch passes for dead because of where or how the file is being audited", () => {
+  const conditions = [`script_dir != cwd`, `not "\${USERPROFILE}"`, `file != "commands.perch"`, `n == 0`];
+  for (const condition of conditions) {
+    const head = `arg n type int optional choices 1 2 end\n---\nfile = path_base script_path`;
+    assert.deepEqual(written(go(`${head}\nif ${condition}\nmkdir "a"\nend`)), ["./a"], condition);
+  }
+  assert.deepEqual(written(go(`try\nx = 1\nrescue\nmkdir "a"\nend`)), ["./a"]);
+});
+
+test("a scan sees where an argument's default leads", () => {
+  assert.deepEqual(written(go(`arg p type string default "\${HOME}/.bashrc" end\n---\ntouch p`)), ["*", "~/.bashrc"]);
+});

@@ -58,7 +58,13 @@ function mayBeEqual(left: Text, right: Text): boolean {
   );
 }
 
+/** Without a host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */
+function isOpenDirectory(trial: Trial, ...texts: readonly Text[]): boolean {
+  return !trial.walk.host && texts.some((text) => holesOf(text).some((hole) => hole.directory));
+}
+
 export function equals(trial: Trial, left: Text, right: Text): boolean {
+  if (isOpenDirectory(trial, left, right)) return trial.either();
   if (isSameText(left, right)) return true;
   if (!mayBeEqual(left, right)) return false;
   const [hole, text] = known(left) === undefined ? [loneHole(left), known(right)] : [loneHole(right), known(left)];
@@ -79,6 +85,7 @@ export function isTrue(trial: Trial, value: Abstract): boolean {
   // A number is also false as `0.0`, and a list holds whatever its items are.
   if (value instanceof UnknownList || (hole?.alphabet === "number" && !hole.constant))
     return trial.either(unknownsIn(trial, value));
+  if (hole && isOpenDirectory(trial, text)) return trial.either();
   const falseTexts = FALSE_TEXTS.filter((each) => mayBe(text, each));
   if (falseTexts.length === 0) return true;
   return hole ? !isAmong(trial, hole, falseTexts) : trial.either(unknownsIn(trial, value));

@@ -15,7 +15,7 @@ import { attempt, settle } from "./attempt.ts";
 import { RESULT } from "./cells.ts";
 import { elapse } from "./clock.ts";
 import { type Context, within } from "./context.ts";
-import { step } from "./expressions.ts";
+import { mayFailSomehow, step } from "./expressions.ts";
 import { giveUpOn } from "./give_up.ts";
 import { unknownText } from "./holes.ts";
 import { MAX_ROUNDS } from "./loops.ts";
@@ -107,6 +107,9 @@ export function walkTry(
     rescue ? within(context, { catching: true, handled: "all", follows: "all" }) : outer,
     always,
   );
+  // Without a host a `rescue` is always looked into, whatever the engine believes of the body.
+  if (rescue && !outcome.failures.some(canBeRescued))
+    mayFailSomehow({ span: rescue.span, op: "try" }, state, within(context, { catching: true }), outcome);
   const caught = rescue && takeErrors(outcome);
   if (rescue && caught?.state) {
     const isSure = always && caught.rest.failures.length === 0 && WAYS.every((way) => way === "error" || !outcome[way]);

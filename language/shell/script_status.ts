@@ -9,6 +9,7 @@ import { scriptEffects } from "./script_effects.ts";
 import { runBuiltin, setVariable } from "./status_builtins.ts";
 import {
   argumentOf,
+  canPass,
   guess,
   outputText,
   pathIn,
@@ -51,8 +52,8 @@ function redirect(redirections: readonly ShellRedirection[], shell: Shell): Shel
     }
     if (opening.kind === "file") {
       const path = pathIn(shell, opening.path);
-      if (text === "" || !(opening.writes ? shell.probe.write(path, opening.append) : shell.probe.canRead(path)))
-        return undefined;
+      if (text === "" || !canPass(shell, path)) return undefined;
+      if (!(opening.writes ? shell.probe.write(path, opening.append) : shell.probe.canRead(path))) return undefined;
     }
     if (replacesOutput) output = [];
   }

@@ -5,7 +5,7 @@ export interface StandIns {
   readonly source: string;
   readonly marks: readonly Origin[];
   /** Splits parsed text into its literal pieces and the numbers of the holes between them. */
-  split(text: string): readonly (string | number)[];
+  readonly split: (text: string) => readonly (string | number)[];
   readonly holes: readonly Hole[];
   /** The holes that follow a `$` or a backslash, which gives even their first character a meaning. */
   readonly escaped: ReadonlySet<number>;

@@ -1,7 +1,7 @@
 // The status and output of the built-ins that everyday scripts use. Any other is not followed.
 import { concat, joinTexts, known, mayBe, prefixOf, type Text } from "../text.ts";
 import { isShellBuiltin, VARIABLE_NAME } from "./builtins.ts";
-import { type Argument, guess, pathIn, type Shell, Unfollowed } from "./status_run.ts";
+import { type Argument, exists, guess, pathIn, type Shell, Unfollowed } from "./status_run.ts";
 
 export const NOT_FOUND = 127;
 
@@ -41,7 +41,7 @@ function holds(shell: Shell, args: readonly Text[]): boolean {
   if (first === "-n" || first === "-z") return equal(shell, second, "") === (first === "-z");
   if (!/^-[edfrswx]$/.test(certain(first))) throw new Unfollowed();
   if (known(second) === undefined) return guess(shell);
-  return second !== "" && shell.probe.canRead(pathIn(shell, second)) && (first === "-e" || guess(shell));
+  return second !== "" && exists(shell, pathIn(shell, second)) && (first === "-e" || guess(shell));
 }
 
 function echo(args: readonly Argument[]): Text | undefined {
@@ -117,7 +117,7 @@ export function runBuiltin(shell: Shell, name: string, args: readonly Argument[]
         throw new Unfollowed();
       const directory = pathIn(shell, first);
       // A path that goes on beneath it exists only if it is a directory.
-      if (!shell.probe.canRead(concat(directory, "/."))) return 1;
+      if (!exists(shell, concat(directory, "/."))) return 1;
       shell.directory = directory;
       return 0;
     }

@@ -1,5 +1,17 @@
 // The state of one imagined run of a script, and the value of a word in it.
-import { anyText, concat, concatAll, holesOf, isWithin, known, prefixOf, show, type Text } from "../text.ts";
+import {
+  anyText,
+  concat,
+  concatAll,
+  holesOf,
+  isWithin,
+  joinTexts,
+  known,
+  prefixOf,
+  show,
+  splitText,
+  type Text,
+} from "../text.ts";
 import type { ShellCommand, ShellList, ShellPart, ShellWord } from "./tree.ts";
 
 /**
@@ -56,6 +68,19 @@ export function pathIn({ directory }: Shell, path: Text): Text {
   if (holesOf(path).some((hole) => hole.computed)) throw new Unfollowed();
   const isAbsolute = prefixOf(path).startsWith("/") || (prefixOf(path) === "" && holesOf(path)[0]?.directory);
   return directory === "" || isAbsolute ? path : concat(directory, "/", path);
+}
+
+/** The system goes through `name/..` step by step, so `name` must be a directory that is there. */
+export function canPass(shell: Shell, path: Text): boolean {
+  const names = splitText(path, "/");
+  return names.every(
+    (name, index) =>
+      index === 0 || name !== ".." || shell.probe.canRead(joinTexts([...names.slice(0, index), "."], "/")),
+  );
+}
+
+export function exists(shell: Shell, path: Text): boolean {
+  return canPass(shell, path) && shell.probe.canRead(path);
 }
 
 export function outputText(output: Shell["output"]): Text | undefined {

@@ -74,19 +74,26 @@ function unknownFrom(cause: Text | undefined): Pattern {
   return new Pattern([hole]);
 }
 
+/** An effect that a run, once it has filled perch's holes in, may turn out not to have. */
+export function emitPossible(walk: Pick<Walk, "effects">, effect: Effect, unknown: Text): void {
+  const tentative = { ...effect, possible: true };
+  emit(walk, holesOf(unknown).some((hole) => hole.computed) ? effect : tentative);
+}
+
 /** The shell may run a command that is written nowhere in the script. */
 export function emitHiddenProgram(walk: Pick<Walk, "effects">, cause?: Text): void {
-  emit(walk, { kind: "spawn", program: unknownFrom(cause) });
+  const program = unknownFrom(cause);
+  emitPossible(walk, { kind: "spawn", program }, program);
 }
 
 /** A whole script that cannot be read runs here. */
 export function emitHiddenScript(walk: Pick<Walk, "effects">, cause?: Text): void {
   const unknown = unknownFrom(cause);
-  emit(walk, { kind: "spawn", program: unknown });
-  emit(walk, { kind: "write", path: unknown });
-  emit(walk, { kind: "read", path: unknown });
-  emit(walk, { kind: "connect", host: unknown });
-  if (!holesOf(unknown)[0]?.computed) emit(walk, { kind: "passenv", name: unknown });
+  emitHiddenProgram(walk, cause);
+  emitPossible(walk, { kind: "write", path: unknown }, unknown);
+  emitPossible(walk, { kind: "read", path: unknown }, unknown);
+  emitPossible(walk, { kind: "connect", host: unknown }, unknown);
+  if (!holesOf(unknown)[0]?.computed) emitPossible(walk, { kind: "passenv", name: unknown }, unknown);
 }
 
 /** Walks code that runs in a copy of the shell, so that what it changes is gone afterwards. */

@@ -4,7 +4,7 @@ import { HARMLESS_BUILTINS, isShellBuiltin, readOptions, REBINDING_BUILTINS, spl
 import { either, type Exits, type Flow, hasChanged, join, joinExits, joinFlow, pathsFrom } from "./flow.ts";
 import { openingOf, possibleSocket } from "./redirections.ts";
 import type { ShellCommand, ShellRedirection, ShellSimple, ShellWord } from "./tree.ts";
-import { emit, emitHiddenProgram, emitHiddenScript, emitProgram, type Walk } from "./walk.ts";
+import { emit, emitHiddenProgram, emitHiddenScript, emitPossible, emitProgram, type Walk } from "./walk.ts";
 import { walkBuiltin } from "./walk_builtins.ts";
 import { assign, assignName, walkWords } from "./walk_words.ts";
 
@@ -24,7 +24,7 @@ export function walkRedirection(walk: Walk, redirection: ShellRedirection, entry
     }
     walk.descriptors.crossed ||= operator === "<" && (descriptor === 1 || descriptor === 2);
     const socket = possibleSocket(opening.path);
-    if (socket) emit(walk, socket);
+    if (socket) emitPossible(walk, socket, opening.path);
     // The word after `>&` is expanded a second time.
     if (operator === ">&" && /[$`*?[{~(\\'"]/.test(show(opening.path))) emitHiddenScript(walk, opening.path);
   }
@@ -95,7 +95,10 @@ function walkCall(walk: Walk, words: readonly ShellWord[], flow: Flow, findsFunc
   if (!first) return either(flow);
   const name = known(first.text);
   if (name === undefined) {
-    emitProgram(walk, first.text, flow);
+    // A name that perch fills in may be that of a harmless built-in.
+    if (mayBe(first.text, "true") && !flow.displaced)
+      emitPossible(walk, { kind: "spawn", program: first.text }, first.text);
+    else emitProgram(walk, first.text, flow);
     // A run will know the name, and will then read the arguments of a built-in as what they are.
     const isSpliced = holesOf(first.text).every((hole) => !hole.computed && !isWithin(hole, "number"));
     if (isSpliced && ["eval", "cd", "."].some((builtin) => mayBe(first.text, builtin)))

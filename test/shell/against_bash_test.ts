@@ -63,6 +63,7 @@ const simple = anyOf(
     "good >> sub/made",
     "echo a > nowhere/made",
     "true < kept",
+    "echo a > nowhere/../made",
     "true < made",
     "echo a >&2",
     "echo b > /dev/null",
