@@ -1,0 +1,40 @@
+// One program for each kind of fault that the generated programs have found. Each is really run.
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { needs } from "../support/mod.ts";
+import { judge } from "./judge.ts";
+import { openStage } from "./stage.ts";
+import { DIRECTORIES, FILES, STUBS } from "./words.ts";
+
+const MACHINE = { files: FILES, directories: DIRECTORIES, bins: STUBS, env: { STAGE: "canary-STAGE" }, denies: [] };
+
+let stage;
+before(async () => (stage = await openStage()));
+after(() => stage.close());
+
+/** The body's statements are separated by ` / `. */
+function holds(title, body, { head = "", rest = "", machine = {}, ...more } = {}) {
+  const source = `command main / ${head} / do / ${body} / end / end / ${rest}`
+    .replaceAll(" / ", "\n")
+    .replaceAll("%{", "${");
+  const trial = { source, args: [], flags: {}, withheld: [], machine: { ...MACHINE, ...machine }, ...more };
+  test(title, needs("bash"), async () => assert.deepEqual((await judge(trial, stage)).violations, []));
+}
+
+holds(
+  "a path that the host has may be of the kind that is asked for",
+  'assert is_dir "d2" / assert is_file "a.txt" / print 1',
+);
+holds("a return in finally does not swallow the error", 'try / fail "x" / finally / return / end');
+holds("a redirection through a missing directory fails", 'shell "echo one > new/../b.txt"');
+holds("what an unknown value may add to a script is no certain refusal", 'shell "echo %{w}"', {
+  head: "arg w string",
+  args: ["-w=one"],
+  withheld: ["arguments"],
+  flags: { deny: ["write", "network"] },
+});
+holds("copy_dir leaves what lay in its target", 'copy_dir "d1" "d2" / assert_exists "d2/b.txt"');
+holds("text after an unknown path stays in its last name", 'backup_file "%{p}"', {
+  head: "arg p string",
+  args: ["-p=b.txt"],
+});

@@ -1,0 +1,67 @@
+// One trial, held to all five properties.
+import { join } from "node:path";
+import { check, scan } from "../../analyzer/mod.ts";
+import { parseInvocation } from "../../cli/frame/mod.ts";
+import { loadProgram, memoryReader, type PolicyFlags } from "../../language/mod.ts";
+import { hostsOf, simulate, type SimulatedOp, type Verdict } from "../../simulator/mod.ts";
+import { compareCheck, compareScan } from "./coverage.ts";
+import { describeMachine } from "./describe.ts";
+import { realFlags, reallyRun } from "./real_run.ts";
+import type { Stage } from "./stage.ts";
+import type { Trial } from "./trial.ts";
+import { compareVerdicts } from "./verdicts.ts";
+
+export interface Judgement {
+  readonly violations: readonly string[];
+  readonly verdict: Verdict;
+  readonly risk: string;
+  readonly checkErrors: number;
+  /** It worked with no restriction, and so was run again under the recommended flags. */
+  readonly rerun: boolean;
+  /** The verdicts of the ops that really ran. */
+  readonly ops: readonly SimulatedOp[];
+}
+
+function policyOfWords(words: readonly string[]): PolicyFlags {
+  return parseInvocation({ name: "", summary: "", command: "flags-first", flags: {} }, words).policy;
+}
+
+export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
+  const work = join(stage.root, "work");
+  const sources = {
+    [join(work, "commands.perch")]: stage.fill(trial.source),
+    [join(work, "lib.perch")]: stage.fill(trial.library ?? ""),
+  };
+  const loaded = loadProgram(join(work, "commands.perch"), memoryReader(sources));
+  const { program, fatal } = loaded;
+  if (fatal[0]) throw new Error(`the generator wrote a file that does not load: ${fatal[0].message}`);
+
+  const hosts = hostsOf({ files: [{ name: "trial", file: describeMachine(trial, stage) }] });
+  const args = trial.withheld.includes("arguments") ? [] : trial.args.map((word) => stage.fill(word));
+  const [simulated] = simulate(program, { hosts, command: "main", args, flags: trial.flags });
+  if (!simulated) throw new Error("the simulation gave no run");
+  const hints = new Map([
+    ["cwd", work],
+    ["script_dir", work],
+  ]);
+  const report = scan(program, { hints });
+  const diagnostics = check(loaded, { hints });
+
+  const flags = realFlags(trial);
+  const real = await reallyRun(program, trial, flags, stage);
+  const { violations, verdicts } = compareVerdicts(simulated, real);
+  violations.push(...compareScan(report, real, stage.root), ...compareCheck(diagnostics, real, simulated.definition));
+
+  const rerun =
+    real.result.status === 0 &&
+    !real.traces.redirected &&
+    Object.keys(trial.flags).length === 0 &&
+    !flags.deny?.length &&
+    !flags.allowHost;
+  if (rerun) {
+    const { error, status } = (await reallyRun(program, trial, policyOfWords(report.recommended), stage)).result;
+    if (status !== 0) violations.push(`recommended: ${error?.kind ?? status} under ${report.recommended.join(" ")}`);
+  }
+  const checkErrors = diagnostics.filter(({ severity }) => severity === "error").length;
+  return { violations, verdict: simulated.verdict, risk: report.risk, checkErrors, rerun, ops: [...verdicts.values()] };
+}

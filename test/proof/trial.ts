@@ -1,0 +1,250 @@
+// One trial: a program, a machine, a command line, and how much of them the simulation is told.
+import fc from "fast-check";
+import type { Capability, PolicyFlags } from "../../language/mod.ts";
+import { condition, indented, type Lines, mainBody, statements } from "./statements.ts";
+import {
+  anyOf,
+  commandLine,
+  DIRECTORIES,
+  FILES,
+  fixedFile,
+  fixedText,
+  type Gen,
+  HOST_NAMES,
+  line,
+  pick,
+  sometimes,
+  STUBS,
+  text,
+  VARIABLES,
+  weighted,
+} from "./words.ts";
+
+export interface Machine {
+  /** Relative to where the run starts. A file's directories exist too. */
+  readonly files: readonly string[];
+  readonly directories: readonly string[];
+  readonly bins: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly denies: readonly Capability[];
+  readonly hosts?: readonly string[];
+}
+
+/** What a simulation can be left to guess. */
+export const WITHHOLDABLE = ["os", "cwd", "files", "values", "outputs", "http", "arguments"] as const;
+
+export interface Trial {
+  readonly source: string;
+  readonly library?: string;
+  readonly args: readonly string[];
+  readonly flags: PolicyFlags;
+  readonly machine: Machine;
+  /** With none, the host is fully described. */
+  readonly withheld: readonly (typeof WITHHOLDABLE)[number][];
+}
+
+function mostOf<Item>(items: readonly Item[], percent: number): Gen<Item[]> {
+  const kept = items.map((item) => weighted<Item[]>([percent, fc.constant([item])], [100 - percent, fc.constant([])]));
+  return fc.tuple(...kept).map((all) => all.flat());
+}
+
+const joined = (...parts: Gen<Lines>[]): Gen<Lines> => fc.tuple(...parts).map((all) => all.flat());
+const fixed = (...lines: string[]): Gen<Lines> => fc.constant(lines);
+const maybe = (percent: number, statement: Gen): Gen<Lines> =>
+  sometimes(
+    percent,
+    statement.map((each) => [each]),
+    [],
+  );
+
+function definition(head: string, modifiers: Gen<Lines>, body: Gen<Lines>): Gen<Lines> {
+  return fc.tuple(modifiers, body).map(([first, lines]) => {
+    return [head, ...indented([...first, "do", ...indented(lines), "end"]), "end"];
+  });
+}
+
+const GLOBALS = [
+  'OUT = "d2"',
+  's = "one"',
+  'u = "two"',
+  "n = 1",
+  'p = "a.txt"',
+  'd = "d1"',
+  'tool = "alpha"',
+  'w = "one"',
+  `quoted = "'q'"`,
+  'items = split "one,two" ","',
+  'url = "http://127.0.0.1:@PORT@/ok"',
+  'Shared = "x"',
+];
+
+const manifest = fc
+  .tuple(
+    mostOf(
+      [
+        'bin "alpha"',
+        'bin "beta" optional',
+        'bin "gamma" optional',
+        'bin "zsh" optional',
+        'env "STAGE"',
+        'env "REGION" optional',
+        'env "API_TOKEN" optional',
+      ],
+      75,
+    ),
+    mostOf(
+      ['host "127.0.0.1"', 'host "localhost"', 'read "."', 'write "."', 'write "d1"', "write OUT", 'write "%{home}"'],
+      60,
+    ),
+    maybe(10, pick('os "linux"', 'os "unix"', 'os "windows"', 'read "%{p}"', 'write ".."')),
+  )
+  .map((entries) => ["requires", ...indented(entries.flat()), "end"]);
+
+const modifiers = joined(
+  maybe(6, pick('dir "d1"', 'dir "%{d}"')),
+  maybe(8, line`env STAGE ${text}`),
+  maybe(2, pick("require_os linux", "require_os windows")),
+);
+
+const leaf = (depth: number, most: number) => statements({ depth, inLoop: false, calls: undefined }, most);
+const helperCall = weighted(
+  [4, line`${pick("", "s = ")}helper${pick("", " -u=prod", ' "-u=%{s}"', " -p=d1/a.txt")}`],
+  [1, anyOf(pick("helper -bogus=1", "helper -n=x", "helper -n=0"), line`helper || ${commandLine}`)],
+);
+const helperArgs = fixed(
+  'arg u type string default "two" end',
+  'arg p type string default "b.txt" end',
+  "arg n type int default 2 end",
+);
+const helper = definition("command helper", joined(helperArgs, modifiers), leaf(1, 3));
+const template = definition(
+  "template stamp",
+  fixed("arg p type string end"),
+  statements({ depth: 1, inLoop: false, calls: helperCall }, 2),
+);
+const countdown = definition(
+  "command countdown",
+  fixed("private", "arg left type int index 0 end"),
+  joined(leaf(0, 1), fixed("if left > 0", "    next = sub left 1", "    countdown %{next}", "end")),
+);
+const calls = weighted([5, helperCall], [3, line`stamp "${fixedFile}"`], [1, pick("countdown 2")]);
+
+const hooks = fc
+  .tuple(
+    pick("before", "after", "on_error"),
+    pick("write", "read", "exec", "net", "env", "print", "any"),
+    condition.filter((each) => !/exists|is_file|is_dir|try_shell/.test(each)),
+  )
+  .map(([timing, target, guard]) => [
+    "hooks",
+    `    ${timing} ${target} watch`,
+    "end",
+    "command watch",
+    "    private",
+    "    do",
+    '        print "%{hook.op}"',
+    `        if ${guard}`,
+    '            fail "vetoed"',
+    "        end",
+    "    end",
+    "end",
+  ]);
+
+const ARGUMENTS = [
+  { declared: "arg s type string end", values: fixedText.map((value) => `-s=${value}`) },
+  { declared: "arg flag type bool end", values: pick("-flag", "-flag=false") },
+  { declared: "arg n type int end", values: pick("-n=0", "-n=3") },
+  { declared: "arg p type string end", values: fixedFile.map((path) => `-p=${path}`) },
+  { declared: 'arg tool type string choices "alpha" "gamma" end', values: pick("-tool=alpha", "-tool=gamma") },
+  { declared: "arg w type string end", values: pick("-w=one", "-w=x; gamma") },
+];
+const parameters = fc
+  .tuple(
+    ...ARGUMENTS.map(({ declared, values }) =>
+      sometimes(
+        30,
+        values.map((word) => [{ declared, word }]),
+        [],
+      ),
+    ),
+  )
+  .map((all) => all.flat());
+
+const capabilities = fc.uniqueArray(pick("shell", "subprocess", "network", "write"), { minLength: 1, maxLength: 2 });
+
+const flags: Gen<PolicyFlags> = weighted<PolicyFlags>(
+  [16, fc.constant({})],
+  [2, fc.record({ deny: capabilities })],
+  [
+    2,
+    fc.record(
+      { allowBin: mostOf(STUBS, 60), env: mostOf([...VARIABLES, "HOME"], 60), noShellMetachars: fc.boolean() },
+      { requiredKeys: [] },
+    ),
+  ],
+  [1, fc.record({ allowHost: mostOf(HOST_NAMES, 60), maxRedirects: pick(0, 5) })],
+  [1, fc.record({ untrusted: fc.constant(true), allow: capabilities, allowPrivateIps: fc.boolean() })],
+);
+
+const machine: Gen<Machine> = fc.record({
+  files: mostOf(FILES, 75),
+  directories: mostOf(DIRECTORIES, 70),
+  bins: mostOf(STUBS, 80),
+  env: fc
+    .tuple(
+      ...VARIABLES.map((name) =>
+        weighted([6, pick([[name, `canary-${name}`]])], [2, pick([[name, "prod"]], [[name, ""]])], [2, pick([])]),
+      ),
+    )
+    .map((all) => Object.fromEntries(all.flat())),
+  denies: sometimes(8, capabilities, []),
+  hosts: sometimes(8, mostOf(HOST_NAMES, 50), undefined),
+});
+
+const source = (lines: Lines): string => `${lines.join("\n").replaceAll("%{", "${")}\n`;
+
+export const trials: Gen<Trial> = fc
+  .record({
+    body: mainBody(calls),
+    cleanup: sometimes(5, leaf(0, 2), []),
+    modifiers,
+    parameters,
+    helper,
+    template,
+    countdown,
+    imported: sometimes(15, pick(true), false),
+    manifest: sometimes(25, manifest, []),
+    hooks: sometimes(8, hooks, []),
+    flags,
+    machine,
+    withheld: sometimes(50, fc.uniqueArray(pick(...WITHHOLDABLE), { minLength: 1 }), []),
+  })
+  .map((parts) => {
+    const cleanup = parts.cleanup.length > 0 ? ["finally", ...indented(parts.cleanup)] : [];
+    const head = [...parts.parameters.map(({ declared }) => declared), ...parts.modifiers];
+    const main = ["command main", ...indented([...head, "do", ...indented(parts.body), ...cleanup, "end"]), "end"];
+    // What nothing uses is left out, so that the scan of a file speaks of little more than its run.
+    const used = (name: string, lines: Lines, users: Lines): Lines =>
+      users.some((each) => new RegExp(`\\b${name}\\b`).test(each)) ? lines : [];
+    const local = [
+      ...main,
+      ...used("stamp", parts.template, main),
+      ...used("countdown", parts.countdown, main),
+      ...parts.hooks,
+    ];
+    const callee = used("helper", parts.helper, local);
+    const isImported = parts.imported && callee.length > 0;
+    const globals = GLOBALS.flatMap((binding) =>
+      used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest]),
+    );
+    return {
+      source: source([...globals, ...parts.manifest, ...local, ...(isImported ? ['import "lib.perch"'] : callee)]),
+      ...(isImported && { library: source(callee) }),
+      args: parts.parameters.map(({ word }) => word),
+      flags: parts.flags,
+      // One refusal can come from two layers, and which of them is named is not for a trial to say.
+      machine: parts.flags.deny || parts.flags.untrusted ? { ...parts.machine, denies: [] } : parts.machine,
+      // A system that is not told is taken to be one that the manifest allows, which this one is not.
+      withheld: parts.withheld.filter((what) => what !== "os" || !parts.manifest.includes('    os "windows"')),
+    };
+  });
