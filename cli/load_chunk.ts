@@ -14,7 +14,8 @@ function readChunk(name: string, filename: string, standalone: Standalone | unde
     const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
     return { source: gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString() };
   }
-  const cache = `${filename}.cache`;
+  // V8's own check lets through a cache from another build of the same V8, which it may misread.
+  const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
   return { source: readFileSync(filename, "utf8"), cachedData: existsSync(cache) ? readFileSync(cache) : undefined };
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { machineOf } from "../../interpreter/mod.ts";
@@ -15,6 +15,7 @@ import {
 } from "../../language/mod.ts";
 import { LoadError } from "./failure.ts";
 import type { FoundFile } from "./files.ts";
+import { readInput } from "./input.ts";
 
 const isWindows = process.platform === "win32";
 
@@ -25,8 +26,7 @@ function readStandardInput(): Uint8Array {
   if (standardInput) return standardInput;
   const buffer = Buffer.allocUnsafe(LIMITS.sourceBytes + 1);
   let size = 0;
-  for (let count = 1; count > 0 && size < buffer.length; size += count)
-    count = readSync(0, buffer, size, buffer.length - size, null);
+  for (let count = 1; count > 0 && size < buffer.length; size += count) count = readInput(buffer.subarray(size));
   return (standardInput = buffer.subarray(0, size));
 }
 

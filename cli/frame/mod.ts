@@ -12,3 +12,4 @@ export * from "./version.ts";
 export * from "./signals.ts";
 export * from "./policy.ts";
 export * from "./usage_error.ts";
+export * from "./input.ts";

@@ -1,6 +1,6 @@
-import { readSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { AskAnswer, Step } from "../../interpreter/mod.ts";
+import { readInput } from "../frame/mod.ts";
 import { isTerminal, printError, stderrColors, stepText } from "../output/mod.ts";
 
 const ANSWERS: readonly (readonly [RegExp, AskAnswer])[] = [
@@ -14,7 +14,7 @@ const ANSWERS: readonly (readonly [RegExp, AskAnswer])[] = [
 function readPipedLine(): string | undefined {
   const byte = Buffer.alloc(1);
   let line = "";
-  while (readSync(0, byte) > 0) {
+  while (readInput(byte) > 0) {
     if (byte.toString() === "\n") return line;
     line += byte.toString();
   }

@@ -9,6 +9,7 @@ v8.setFlagsFromString = () => {};
 vm.Script = class extends vm.Script {
   constructor(source, options) {
     super(source, options);
-    process.on("exit", () => writeFileSync(`${options.filename}.cache`, this.createCachedData()));
+    const cache = `${options.filename}.${process.version}-${process.platform}-${process.arch}.cache`;
+    process.on("exit", () => writeFileSync(cache, this.createCachedData()));
   }
 };

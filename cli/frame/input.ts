@@ -1,0 +1,16 @@
+import { readSync } from "node:fs";
+import { errorCode } from "../../interpreter/mod.ts";
+
+/** Fills the start of `target` from standard input, and gives the count: 0 at the end of input. */
+export function readInput(target: Uint8Array): number {
+  for (;;) {
+    try {
+      return readSync(0, target);
+    } catch (error) {
+      if (errorCode(error) === "EOF") return 0;
+      if (errorCode(error) !== "EAGAIN") throw error;
+      // Whoever shares the descriptor has made it non-blocking.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
