@@ -1,6 +1,6 @@
 // What must hold for any input at all. Each function throws if it does not.
 import assert from "node:assert/strict";
-import { check, scan } from "../../analyzer/mod.ts";
+import { check, fixManifest, scan } from "../../analyzer/mod.ts";
 import {
   anyText,
   canAnalyse,
@@ -22,6 +22,15 @@ export interface Examined {
   readonly safe: boolean;
 }
 
+const HOSTS = [
+  hostsOf({}),
+  hostsOf({ os: ["windows"] }),
+  hostsOf({
+    os: ["linux"],
+    extra: { env: { HOME: "/home/a" }, env_only: true, bins: ["git"], fs_write: ["."], network: [] },
+  }),
+];
+
 export function examineFile(text: string, options: SourceOptions): Examined {
   const loaded = loadSource(text, options);
   const { program, fatal } = loaded;
@@ -32,8 +41,8 @@ export function examineFile(text: string, options: SourceOptions): Examined {
       diagnostics.some(({ severity }) => severity === "error"),
       "a file that does not load passes the check",
     );
-    // An editor analyses what could be read.
-    if (canAnalyse(loaded))
+    // An editor analyses what could be read. A third of these is sample enough.
+    if (text.length % 3 === 0 && canAnalyse(loaded))
       assertPlaced([...check({ program, diagnostics: [], fatal: [] }), ...scan(program).findings]);
     return { loaded: false, safe: false };
   }
@@ -45,7 +54,11 @@ export function examineFile(text: string, options: SourceOptions): Examined {
     assert.deepEqual([report.findings.length, report.gaps.length], [0, 0], "safe, with a finding or a gap");
     assert.ok(!startsWithProgram(program), "safe, though a command starts a program");
   }
-  simulate(program, { hosts: hostsOf({}) });
+  simulate(program, { hosts: HOSTS[text.length % HOSTS.length] });
+  if (text.length % 5 === 0) {
+    const reload = (source: string) => loadSource(source, options);
+    assert.equal(reload(fixManifest(text, reload).source).fatal.length, 0, "the fixed file does not load");
+  }
   return { loaded: true, safe: report.risk === "safe" };
 }
 

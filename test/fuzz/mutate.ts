@@ -78,7 +78,8 @@ const VALUES = [
   ],
   ...[...AUTO_BOUND.keys()].map((name) => `\${${name}}`),
 ];
-const LEADS = [...OPS.map(({ name }) => name), ...Object.values(FORMS).flatMap((forms) => [...forms.keys()])];
+const PROGRAMS = "curl wget sudo env xargs sh bash python3 node docker git tar tee dd rm cp ssh find".split(" ");
+const LEADS = [...PROGRAMS, ...PROGRAMS, ...Object.values(FORMS).flatMap((forms) => [...forms.keys()])];
 const BLOCKS = [
   ["if ${HOME}"],
   ["if not exists x", "else"],
@@ -129,7 +130,7 @@ export function mutateCharacters(text: string, random: Random): string {
 function mutateLines(text: string, random: Random, material: Material): string {
   const lines = text.split("\n");
   const deep = lines.flatMap((line, index) => (indentOf(line) >= 8 && line.trim() !== "end" ? index : []));
-  const at = deep.length > 0 && random.below(5) > 0 ? random.pick(deep) : random.below(lines.length);
+  const at = deep.length > 0 && random.below(8) > 0 ? random.pick(deep) : random.below(lines.length);
   const line = lines[at];
   const ownWords = text.match(/[A-Za-z_]\w*/g) ?? ["x"];
   const word = () =>
@@ -139,7 +140,11 @@ function mutateLines(text: string, random: Random, material: Material): string {
       random.pick(ownWords),
       `"\${${random.pick(ownWords)}}"`,
     ]);
-  const call = () => [random.pick(LEADS), ...Array.from({ length: random.below(4) }, word)].join(" ");
+  const call = () => {
+    const op = random.pick(OPS);
+    const [lead, count] = random.below(4) > 0 ? [op.name, op.params.length] : [random.pick(LEADS), random.below(4)];
+    return [lead, ...Array.from({ length: count }, word)].join(" ");
+  };
   const words = line.match(/"[^"]*"|\S+/g) ?? [];
   const [opener, arm] = random.pick(BLOCKS);
   const replacement = random.pick([
@@ -150,6 +155,8 @@ function mutateLines(text: string, random: Random, material: Material): string {
     () => [words.toSpliced(1 + random.below(words.length), random.below(2), word()).join(" ")],
     () => [words.toSpliced(random.below(words.length), 1, word()).join(" ")],
     () => [call(), line],
+    () => [random.pick(OPS).example, line],
+    () => [`if ${random.pick([call(), `${word()} ${random.pick(["==", "<", ">="])} ${word()}`])}`, line, "end"],
     () => [`${random.pick(ownWords)} = ${call()}`, line],
     () => [opener, line, ...(arm ? [arm, call()] : []), "end"],
     () => [mutateCharacters(line, random)],
