@@ -17,6 +17,12 @@ function missing(path: string): UsageError {
   return new UsageError(`cannot find ${path}`, undefined, "file_not_found");
 }
 
+/** A device or a pipe may never end, and has no directory for imports. */
+function regularFile(path: string): string {
+  if (statSync(path).isFile()) return resolve(path);
+  throw new UsageError(`${path} is not a regular file`, "pipe its text in, with -f -");
+}
+
 /** The nearest `commands.perch`, in the working directory or above it. */
 export function findDefaultFile(): FoundFile | undefined {
   for (let directory = process.cwd(); ; directory = dirname(directory)) {
@@ -40,7 +46,7 @@ export function findFile(files: readonly string[]): FoundFile {
   if (!existsSync(file)) throw missing(file);
   if (statSync(file).isDirectory())
     throw new UsageError(`${file} is a directory`, `try -f ${join(file, DEFAULT_FILE)}`);
-  return { path: resolve(file), cwd: process.cwd() };
+  return { path: regularFile(file), cwd: process.cwd() };
 }
 
 /** Links to directories are not followed, so the search ends and stays inside the tree. */
@@ -69,7 +75,7 @@ export function expandFiles(
   const paths = named.flatMap((path) => {
     if (path === "-") return [path];
     if (!existsSync(path)) throw missing(path);
-    return statSync(path).isDirectory() ? search(resolve(path), wanted) : [resolve(path)];
+    return statSync(path).isDirectory() ? search(resolve(path), wanted) : [regularFile(path)];
   });
   const cwd = process.cwd();
   return [...new Set(paths)].map((path) => ({ path, cwd }));
@@ -77,8 +83,9 @@ export function expandFiles(
 
 /** Whether a word in a command's place stands for `-f WORD`. */
 export function namesFile(word: string): boolean {
-  return (
-    (/[\\/]/.test(word) || word.endsWith(".perch")) &&
-    statSync(word, { throwIfNoEntry: false })?.isDirectory() === false
-  );
+  return looksLikeFile(word) && existsSync(word) && !statSync(word).isDirectory();
+}
+
+export function looksLikeFile(word: string): boolean {
+  return /[\\/]/.test(word) || word.endsWith(".perch");
 }

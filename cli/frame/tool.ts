@@ -16,7 +16,7 @@ import {
   takeFlag,
 } from "./flags.ts";
 import { policyOf } from "./policy.ts";
-import { didYouMean } from "./suggest.ts";
+import { didYouMean, suggestTool } from "./suggest.ts";
 import { UsageError } from "./usage_error.ts";
 
 /** In KiB. The analyzer recurses through up to 1,000 nested calls; the main thread has 8 MiB, but 1 MiB on Windows. */
@@ -67,13 +67,14 @@ export interface Tool {
 }
 
 function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError {
-  const near = didYouMean(
-    `--${flagName(word)}`,
-    Object.keys(known).map((name) => `--${name}`),
-  );
-  const where = spec.name === "" ? "" : ` for ${spec.name}`;
-  const listing = spec.name === "" ? "perch help" : `perch ${spec.name} --help`;
-  return new UsageError(`unknown flag ${word.replace(/=.*/s, "")}${where}`, near ?? `\`${listing}\` lists the flags`);
+  const spelled = word.replace(/=.*/s, "");
+  const names = Object.keys(known).map((name) => `--${name}`);
+  if (spec.name !== "") {
+    const help = didYouMean(`--${flagName(word)}`, names) ?? `\`perch ${spec.name} --help\` lists the flags`;
+    return new UsageError(`unknown flag ${spelled} for ${spec.name}`, help);
+  }
+  const near = didYouMean(`--${flagName(word)}`, names) ?? suggestTool(flagName(word));
+  return new UsageError(`unknown flag ${spelled}`, near ?? "`perch help` lists the flags");
 }
 
 /** Separates flags from words. cac cannot: it would take a command's flags too, and read `007` as 7. */

@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { CLOSED_PIPE_STATUS, errorCode, writeAll } from "../../interpreter/mod.ts";
+import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { CLOSED_PIPE_STATUS, errorCode, writeAll, writeAtomic } from "../../interpreter/mod.ts";
 
 /** `process.stdout` would take several milliseconds to set up, and make the descriptor non-blocking for programs too. */
 function writeOrQuit(descriptor: number, text: string): void {
@@ -25,14 +25,13 @@ export function printError(text: string): void {
 /** Writes a report to the file that `-o` names, whole or not at all, or else to standard output. */
 export function writeOutput(output: string | undefined, text: string): void {
   if (output === undefined || output === "-") return print(text);
-  // A device, a pipe or a link must be written through, not replaced.
-  if (lstatSync(output, { throwIfNoEntry: false })?.isFile() === false) return writeFileSync(output, text);
-  mkdirSync(dirname(output), { recursive: true });
-  const partial = `${output}.${process.pid}.partial`;
   try {
-    writeFileSync(partial, text, { flag: "wx" });
-    renameSync(partial, output);
-  } finally {
-    rmSync(partial, { force: true });
+    mkdirSync(dirname(output), { recursive: true });
+    // A device, a pipe or a link must be written through, not replaced.
+    if (lstatSync(output, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(output, text);
+    else writeAtomic(resolve(output), Buffer.from(text));
+  } catch (error) {
+    const reason = (error as Error).message.replace(/^\w+: |, \w+( '.*)?$/gs, "");
+    throw new Error(`cannot write ${output}: ${reason}`, { cause: error });
   }
 }

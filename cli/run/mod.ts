@@ -1,16 +1,18 @@
 // What perch does when no tool is named: it runs a command, or lists them.
 import { basename } from "node:path";
 import { createReportTree, type RunOptions, runCommand } from "../../interpreter/mod.ts";
-import { isPublic } from "../../language/mod.ts";
+import { isPublic, PerchError } from "../../language/mod.ts";
 import { builtProgram } from "../build/built.ts";
 import {
   defineTool,
   findDefaultFile,
   interruptOnSignals,
   type Invocation,
+  looksLikeFile,
   openCommand,
   type OpenedCommand,
   renderFailure,
+  suggestTool,
   VERSION,
 } from "../frame/mod.ts";
 import { escapeText, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
@@ -21,6 +23,13 @@ import { renderCommandHelp, renderListing, USAGE } from "./listing.ts";
 import { dryRunPrinter, openLog, tracer } from "./observers.ts";
 
 type RunInvocation = Invocation<typeof RUN_FLAGS>;
+
+/** A name that is near none of the file's commands may have been meant as a tool or a file. */
+function withAdvice(error: PerchError, name: string): PerchError {
+  if (globalThis.perchStandalone || error.help?.startsWith("did you mean")) return error;
+  const help = looksLikeFile(name) ? "there is no such file either" : suggestTool(name);
+  return help ? new PerchError(error.kind, error.message, { help }) : error;
+}
 
 async function execute(opened: OpenedCommand, name: string, flags: RunInvocation["flags"], extra: Partial<RunOptions>) {
   const audit = flags.audit === undefined ? undefined : createAudit(flags.audit);
@@ -46,7 +55,7 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
   });
   audit?.finish(result);
   if (report) report.log.write(ruleLine("perch trace") + renderReportTree(report.tree.roots, report.log.colors));
-  if (result.error) printError(renderFailure(result.error));
+  if (result.error) printError(renderFailure(opened.command ? result.error : withAdvice(result.error, name)));
   return result.status;
 }
 

@@ -47,6 +47,10 @@ test("a wrong invocation exits 2, says why and runs nothing", () => {
     ["-f absent.perch save", /cannot find absent.perch/],
     ["-f . save", /is a directory/],
     ["-f commands.perch save -f commands.perch", /give -f once/],
+    ["-f /dev/null save", /not a regular file/],
+    ["--chekc", /did you mean `perch --check`/],
+    ["scan", /did you mean `perch --scan`/],
+    ["commands.perch/x", /no such file either/],
     ["svae", /command_not_found[^]*save/],
     ["save --dry-run", /bad_argument/],
     ["--init now", /takes no other words/],
@@ -160,3 +164,12 @@ for (const [signal, status] of [
     assert.deepEqual([result.status, result.stdout], [status, "ready\ntidied\n"]);
   });
 }
+
+test("-o makes the file's directory, and names a file that it cannot write", () => {
+  const place = project({ taken: "" });
+  assert.equal(place.run(["--export", "-o", "new/catalog.json"]).stdout, "");
+  assert.ok(JSON.parse(place.read("new/catalog.json")).ops);
+  const { status, stderr } = place.run(["--export", "-o", "taken/catalog.json"]);
+  assert.equal(status, 1);
+  assert.match(stderr, /cannot write taken\/catalog.json: [a-z ]+\n$/);
+});

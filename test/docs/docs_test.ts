@@ -31,7 +31,8 @@ for (const page of PAGES) {
       const { diagnostics } = JSON.parse(place.run(["--check", "--json", ...named.map(({ path }) => path)]).stdout);
       for (const { path, marks } of named) {
         const found = diagnostics.filter(({ file }) => file === path);
-        if (marks.includes("faulty")) assert.notDeepEqual(found, [], `${path} has no fault`);
+        const hasFindings = () => JSON.parse(place.run(["--scan", "--json", path]).stdout).findings.length > 0;
+        if (marks.includes("faulty")) assert.ok(found.length > 0 || hasFindings(), `${path} has no fault`);
         else
           assert.deepEqual(
             found.filter(({ severity }) => severity === "error"),

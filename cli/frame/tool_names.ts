@@ -1,0 +1,21 @@
+/** The verbs and flags that select each tool, the usual one first. */
+export const TOOL_NAMES = {
+  fmt: ["--fmt"],
+  check: ["--check", "--validate"],
+  scan: ["--scan"],
+  simulate: ["simulate", "--simulate"],
+  test: ["test", "--test"],
+  captureHost: ["--capture-host"],
+  installHook: ["--install-hook"],
+  shell: ["--shell"],
+  server: ["--server"],
+  mcp: ["--mcp"],
+  lsp: ["--lsp"],
+  build: ["--build"],
+  import: ["--import"],
+  init: ["--init"],
+  export: ["--export"],
+  restrictions: ["--restrictions"],
+  completions: ["--completions"],
+  help: ["help"],
+} as const;
