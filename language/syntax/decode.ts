@@ -22,8 +22,13 @@ export function readSource(path: string, reader: SourceReader, report: Report): 
     return empty("limit", message, "keep data in a file of its own, and use `read_file`");
   }
   const text = decode(bytes);
-  if (text !== undefined && !text.includes("\0")) return sourceFile(path, text);
-  return empty("syntax", `the file is not UTF-8 text: ${describe(bytes)}`, "save it as UTF-8");
+  if (text === undefined || text.includes("\0")) {
+    return empty("syntax", `the file is not UTF-8 text: ${describe(bytes)}`, "save it as UTF-8");
+  }
+  const file = sourceFile(path, text);
+  // Otherwise a leading comment would swallow the whole file, which would then pass for an empty one.
+  if (file.text.trimEnd().includes("\n") || !file.text.includes("\r")) return file;
+  return empty("syntax", "the file's lines end with CR alone", "save it with LF or CRLF line ends");
 }
 
 function decode(bytes: Uint8Array): string | undefined {

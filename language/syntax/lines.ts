@@ -64,10 +64,7 @@ export function readLines(file: SourceFile, report: Report): Line[] {
     }
     const line: Line = { file, at: row.at, indent: row.indent, shape, body: undefined, end: undefined };
     if (quote) reportQuote(line, quote, report);
-    else if (shape.openPlaceholder) {
-      const help = "close it with `}`, or write `\\${` for the characters themselves";
-      syntaxError(report, spanOf(line, shape.openPlaceholder), "this placeholder is never closed", help);
-    }
+    else reportWords(line, report);
     lines.push(line);
     resume = row.at + shape.length;
   }
@@ -155,4 +152,16 @@ function reportQuote(line: Line, { start }: Range, report: Report): void {
   const mark = line.file.text[line.at + start] ?? "";
   const help = `close it with ${mark}, or write \\${mark} in a bare word for the character itself`;
   syntaxError(report, spanOf(line, { start, end: start + 1 }), "this quote is never closed", help);
+}
+
+function reportWords(line: Line, report: Report): void {
+  const { openPlaceholder, falseBlank } = line.shape;
+  if (openPlaceholder) {
+    const help = "close it with `}`, or write `\\${` for the characters themselves";
+    syntaxError(report, spanOf(line, openPlaceholder), "this placeholder is never closed", help);
+  }
+  if (falseBlank) {
+    const message = "this is a no-break or typographic space, which does not divide words";
+    syntaxError(report, spanOf(line, falseBlank), message, "replace it with an ordinary space");
+  }
 }

@@ -66,3 +66,12 @@ test("a file that is not UTF-8 is refused, and the message says why", () => {
   assert.deepEqual(load(Buffer.from("name a", "utf16le")), [`${prefix} it looks like UTF-16`]);
   assert.deepEqual(load(Buffer.from("name a\nabout é", "latin1")), [`${prefix} line 2 holds a byte that is not`]);
 });
+
+test("a no-break space in place of a blank, and CR line ends, are refused by name", () => {
+  assert.match(faults(command("go", 'print\u00a0"a"')).join(), /^3:14 syntax this is a no-break/);
+  assert.match(faults(command("go", "\u00a0\u00a0print")).join(), /^3:9 syntax this is a no-break/);
+  cleanProgram(command("go", "print a\u00a0b"));
+  assert.deepEqual(faults(`# note\n${command("go")}`.replaceAll("\n", "\r")), [
+    "1:1 syntax the file's lines end with CR alone",
+  ]);
+});

@@ -23,6 +23,8 @@ export interface Shape {
   readonly unclosed: boolean;
   /** The first `${` without a `}`. */
   readonly openPlaceholder: Range | undefined;
+  /** A character in the first word that only looks like a space, as text copied from a web page has. */
+  readonly falseBlank: Range | undefined;
 }
 
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
@@ -36,6 +38,8 @@ interface Reading {
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
+
+const FALSE_BLANK = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/;
 
 /** Ends a piece of the parser's input, even inside a quote. */
 export const PIECE_END = "\0\n";
@@ -63,9 +67,13 @@ function readLine(cursor: TreeCursor, input: string): Shape {
     longQuotes: [],
     unclosed: false,
     openPlaceholder: undefined,
+    falseBlank: undefined,
   };
   readChildren({ cursor, input, base: cursor.from, shape });
   if (tokens.length === 0) shape.kind = "blank";
+  const [first] = tokens;
+  const blank = first?.lead.search(FALSE_BLANK) ?? -1;
+  if (first && blank >= 0) shape.falseBlank = { start: first.start + blank, end: first.start + blank + 1 };
   if (shape.operator < 0) return shape;
   shape.words = joinTouching(tokens);
   const [sign, value] = [tokens[shape.operator], tokens[shape.operator + 1]];
