@@ -162,7 +162,9 @@ function relayedChannels({ stdout, stderr }: Wiring): Channel[] {
 /** Runs the programs together, each feeding the next. On an abort it ends their whole trees before it throws. */
 export async function runProcesses(scope: Scope, launches: readonly Launch[], wiring: Wiring): Promise<Ending[]> {
   const { run, signal } = scope;
-  const pipes = await takePipes(launches.length - 1 + relayedChannels(wiring).length);
+  // Deno cannot make a stream of a descriptor that `node:fs` has opened, so there its own pipes carry the output.
+  const outlets = process.versions["deno"] ? 0 : relayedChannels(wiring).length;
+  const pipes = await takePipes(launches.length - 1 + outlets);
   if (signal.aborted) {
     returnPipes(pipes);
     throw signal.reason;

@@ -1,10 +1,11 @@
-// A run on a pseudo-terminal, which `script` provides, and its memory under a flood of output.
+// Whole processes: on a pseudo-terminal, which `script` provides, under a flood of output, and under Deno.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
 import { command, isAlive, until } from "../interpreter/_test_run.ts";
-import { needs, PERCH, project } from "./support/mod.ts";
+import { needs, PERCH, project, ROOT } from "./support/mod.ts";
 
 const onLinux = { skip: process.platform !== "linux" || needs("script").skip, timeout: 60_000 };
 
@@ -95,4 +96,16 @@ test("a program that dies on perch's closed output ends the run quietly", () => 
     `'${process.execPath}' '${PERCH}' go | head -n 1`,
   ]);
   assert.deepEqual([stdout, stderr], ["y\n", ""]);
+});
+
+test("under Deno, captures, pipes and timeouts work as under Node", () => {
+  const body =
+    'x = pipe\nyes\nhead -n 1\nend\ntry\ntimeout 200ms\ny = shell_output "sleep 600"\nend\nrescue\nprint "${x} ${err.kind}"\nend';
+  const { stdout, stderr } = project(command("go", body)).exec(join(ROOT, "node_modules/.bin/deno"), [
+    "run",
+    "-A",
+    PERCH,
+    "go",
+  ]);
+  assert.deepEqual([stdout, stderr], ["y timeout_exceeded\n", ""]);
 });
