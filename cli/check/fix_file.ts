@@ -1,6 +1,7 @@
 import {
   accessSync,
   chmodSync,
+  chownSync,
   constants,
   readFileSync,
   realpathSync,
@@ -10,20 +11,22 @@ import {
   writeFileSync,
 } from "node:fs";
 import { fixManifest, type ManifestFix } from "../../analyzer/mod.ts";
-import { decodeBytes, encodeText, loadProgram, type PolicyFlags } from "../../language/mod.ts";
+import { decodeBytes, encodeText, LIMITS, loadProgram, type PolicyFlags } from "../../language/mod.ts";
 import { diskReader, type FoundFile } from "../frame/mod.ts";
 
 export interface FixedFile extends ManifestFix {
   readonly path: string;
 }
 
-/** Replaces a file whole or not at all, and keeps its mode. */
+/** Replaces a file whole or not at all, and keeps its mode and, under `sudo`, its owner. */
 function replaceFile(path: string, text: string): void {
   accessSync(path, constants.W_OK);
   const draft = `${path}.${process.pid}.partial`;
   try {
     writeFileSync(draft, text, { flag: "wx", mode: 0o600 });
-    chmodSync(draft, statSync(path).mode);
+    const { mode, uid, gid } = statSync(path);
+    if (process.getuid?.() === 0) chownSync(draft, uid, gid);
+    chmodSync(draft, mode);
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
@@ -34,7 +37,8 @@ function replaceFile(path: string, text: string): void {
 export function fixFile(found: FoundFile, policy: PolicyFlags): FixedFile {
   const path = realpathSync(found.path);
   const disk = diskReader(found, policy);
-  const source = decodeBytes(readFileSync(path));
+  // The loader refuses a file past the limit by its size, unread.
+  const source = disk.size(path) > LIMITS.sourceBytes ? "" : decodeBytes(readFileSync(path));
   const fix = fixManifest(source, (text) =>
     loadProgram(found.path, {
       ...disk,

@@ -1,8 +1,16 @@
 import type { Diagnostic } from "../../language/mod.ts";
-import { defineTool, expandFiles, formatFlags, formatOf, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
+import {
+  defineTool,
+  expandFiles,
+  formatFlags,
+  formatOf,
+  type FoundFile,
+  OUTPUT_FLAG,
+  UsageError,
+} from "../frame/mod.ts";
 import { placeText, printError, stderrColors, stdoutColors, writeOutput } from "../output/mod.ts";
 import { checkFile } from "./check_file.ts";
-import { fixFile } from "./fix_file.ts";
+import { type FixedFile, fixFile } from "./fix_file.ts";
 import { renderFix, renderReport } from "./report.ts";
 
 export { checkFile } from "./check_file.ts";
@@ -15,6 +23,30 @@ function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
       diagnostics.map((found) => [`${placeText(found.span)} ${found.severity} ${found.message}`, found]),
     ).values(),
   ];
+}
+
+/** One file that the system will not give or take is that file's error; the others are still checked. */
+function despiteDisk(
+  { path }: FoundFile,
+  verb: string,
+  work: () => readonly Diagnostic[] | undefined,
+): readonly Diagnostic[] {
+  try {
+    return work() ?? [];
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
+    const code = error.code === "EACCES" || error.code === "EPERM" ? "file_permission_denied" : "unclassified";
+    const message = `the file cannot be ${verb}: ${error.message.replace(/,.*/s, "")}`;
+    return [
+      {
+        severity: "error",
+        code,
+        message,
+        span: { file: { path, text: "" }, start: 0, end: 0 },
+        help: "see to the file's and its directory's permissions",
+      },
+    ];
+  }
 }
 
 export const tool = defineTool({
@@ -45,8 +77,14 @@ export const tool = defineTool({
       throw new UsageError(`no .perch file in ${invocation.words.join(", ")}`, undefined, "file_not_found");
     if (flags.fix && files.some(({ path }) => path === "-"))
       throw new UsageError("--fix cannot rewrite standard input", "name a file");
-    const fixes = flags.fix ? files.map((found) => fixFile(found, policy)) : [];
-    const diagnostics = distinct(files.flatMap((found) => checkFile(found, policy)));
+    const fixes: FixedFile[] = [];
+    const unfixed = (flags.fix ? files : []).flatMap((found) =>
+      despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy))),
+    );
+    const diagnostics = distinct([
+      ...unfixed,
+      ...files.flatMap((found) => despiteDisk(found, "read", () => checkFile(found, policy))),
+    ]);
     if (format === "sarif" || format === "github") for (const fix of fixes) printError(renderFix(fix, stderrColors()));
     writeOutput(
       flags.output,
