@@ -6,23 +6,24 @@ import { startProgram } from "./start_program.ts";
 
 /** For one statement: scripts inside scripts, and commands in all. */
 const MAX_DEPTH = 24;
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 10_000;
+const STEPS_WITH_REPEATS = 1500;
 const NOTHING: ReadonlyMap<string, never> = new Map<string, never>();
 
 function firstSite(scene: Scene, directory: Text | undefined): Site {
   let steps = 0;
   let serial = 0;
+  let hasCutShort = false;
+  const cutShort = (): true => {
+    if (!hasCutShort) scene.emit({ kind: "opaque", what: "all of a script that is this long or this deeply nested" });
+    return (hasCutShort = true);
+  };
   const follower: Follower = {
     scene,
     program: startProgram,
     script: runScript,
-    proceed({ depth }) {
-      steps += 1;
-      if (steps <= MAX_STEPS && depth <= MAX_DEPTH) return true;
-      if (steps <= MAX_STEPS + 1)
-        scene.emit({ kind: "opaque", what: "a script that is too long or too deeply nested to follow" });
-      return false;
-    },
+    proceed: ({ depth }) => ((steps += 1) <= MAX_STEPS && depth <= MAX_DEPTH) || !cutShort(),
+    skipsRepeat: () => steps > STEPS_WITH_REPEATS && cutShort(),
     serial: () => (serial += 1),
   };
   return {

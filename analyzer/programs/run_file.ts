@@ -54,7 +54,12 @@ export function runForeignFile(call: Call, path: Text): Text {
   return call.output();
 }
 
-/** A program loads the file as a plug-in, a package or a build recipe. That matters only if the run put it there. */
+/** A build tool loads the file of this name from its working directory. */
+export function loadRecipe(call: Call, name: string): void {
+  if (call.scene.mayHaveStored(name)) loadFile(call, name);
+}
+
+/** A program loads the file as a plug-in or a package. That matters only if the run put it there. */
 export function loadFile(call: Call, path: Text): void {
   for (const code of call.peek(path)) {
     if (originsOf(code).some(({ source, decoded }) => source !== "file" || decoded)) call.code(code, "stream");

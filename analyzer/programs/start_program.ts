@@ -1,14 +1,4 @@
-import {
-  concat,
-  isLoaderVariable,
-  known,
-  originsOf,
-  programName,
-  show,
-  spawns,
-  splitText,
-  type Text,
-} from "../../language/mod.ts";
+import { concat, known, originsOf, programName, show, spawns, splitText, type Text } from "../../language/mod.ts";
 import { Call } from "./call.ts";
 import { MAY_PASS } from "./origins.ts";
 import { loadFile, runExecutable } from "./run_file.ts";
@@ -20,6 +10,7 @@ import { baseName, isAmong, literal } from "./words.ts";
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
   /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
+const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 function nameOf(program: Text): string {
@@ -28,9 +19,9 @@ function nameOf(program: Text): string {
 
 /** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
 function loadPreloads(call: Call): void {
-  for (const [name, value] of call.scene.ownVariables()) if (isLoaderVariable(name) === "yes") loadFile(call, value);
-  for (const [name, values] of call.site.variables) {
-    if (isLoaderVariable(name) === "yes") for (const value of values) loadFile(call, value);
+  for (const name of PRELOADS) {
+    for (const path of call.site.variables.get(name) ?? [call.scene.ownVariable(name)])
+      if (path !== undefined) loadFile(call, path);
   }
 }
 
@@ -59,13 +50,13 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     const output = runExecutable(call, program);
     if (output !== undefined) return output;
   } else if (path.includes("/")) loadFile(call, path);
-  else if (site.realm === "local") loadFromSearchPath(call, path);
+  else if (call.isLocal && call.scene.mayHaveStored(path)) loadFromSearchPath(call, path);
   return behaviour ? (behaviour(call) ?? call.output()) : unknownOutput(call);
 }
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
 function loadFromSearchPath(call: Call, name: string): void {
-  const added = call.site.variables.get("PATH")?.[0] ?? call.scene.ownVariables().get("PATH") ?? "";
+  const added = call.site.variables.get("PATH")?.[0] ?? call.scene.ownVariable("PATH") ?? "";
   const home = call.scene.directory("home_dir");
   const directories = [
     ...splitText(added, ":"),

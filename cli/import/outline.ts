@@ -75,8 +75,10 @@ export function outlineOf({ source, body }: Script): Outline {
     else options += ` ${set}`;
   }
   const mentions = new Map<string, Mention[]>();
-  for (const mention of usage.mentions)
-    mentions.get(mention.name)?.push(mention) ?? mentions.set(mention.name, [mention]);
+  for (const mention of usage.mentions) {
+    if (!mentions.has(mention.name)) mentions.set(mention.name, []);
+    mentions.get(mention.name)?.push(mention);
+  }
   return {
     source,
     main,

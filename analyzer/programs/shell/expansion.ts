@@ -56,6 +56,7 @@ export class Expansion {
   static each<Result>(state: State, frame: Frame, use: (expansion: Expansion) => Result): Result[] {
     const results: Result[] = [];
     for (let pick = 0, choices = 1; pick < Math.min(choices, MAX_VALUES); pick += 1) {
+      if (pick > 0 && frame.site.follower.skipsRepeat()) break;
       const expansion = new Expansion(state, frame, pick);
       results.push(use(expansion));
       choices = Math.max(choices, expansion.choices);

@@ -120,6 +120,7 @@ function runRound(body: ShellList, state: State | undefined, frame: Frame): Stat
 function runWhile({ condition, body, until }: Of<"while">, state: State, frame: Frame): Outcome {
   let current: State | undefined = state;
   for (let round = 0; round < LOOP_ROUNDS; round += 1) {
+    if (round > 0 && (current?.variables === state.variables || frame.site.follower.skipsRepeat())) break;
     const { yes, no } = runList(condition, current, { ...frame, tested: true });
     current = join(join(current, until ? yes : no, frame), runRound(body, until ? no : yes, frame), frame);
   }
@@ -132,7 +133,9 @@ function runFor({ name, items, body }: Of<"for">, expansion: Expansion, state: S
     all.length > MAX_ITEMS ? [frame.site.follower.scene.derive(all.slice(MAX_ITEMS), "is an item of a loop")] : [];
   const values = [...all.slice(0, MAX_ITEMS), ...rest];
   let current = state;
-  for (const value of values.length === 1 ? [...values, ...values] : values) {
+  const isOpenEnded = values.length === 1 && /\*/.test(show(values[0] ?? ""));
+  for (const [round, value] of (isOpenEnded ? [...values, ...values] : values).entries()) {
+    if (round > 0 && frame.site.follower.skipsRepeat()) break;
     // An unquoted list has no empty items.
     current = join(current, runRound(body, assign(current, name, [nonEmpty(value)]), frame), frame) ?? current;
   }

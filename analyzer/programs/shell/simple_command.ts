@@ -37,6 +37,8 @@ function valueOf({ name, values, array, append }: ShellAssignment, expansion: Ex
 function callFunction(name: string, args: readonly Text[], state: State, frame: Frame): Outcome | undefined {
   const definition = frame.functions.get(name);
   if (!definition) return undefined;
+  if (definition.wasCalled && frame.site.follower.skipsRepeat()) return either(state);
+  definition.wasCalled = true;
   // Inside itself the name is forgotten, so recursion is walked once.
   const functions = new Map(frame.functions);
   functions.set(name, { ...definition, body: { kind: "group", body: [], redirections: [], start: 0, end: 0 } });

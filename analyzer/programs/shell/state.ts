@@ -43,7 +43,7 @@ export interface Frame {
   readonly site: Site;
   readonly script: Script;
   readonly run: ScriptRun;
-  readonly functions: Map<string, { readonly body: ShellCommand; readonly script: Script }>;
+  readonly functions: Map<string, { readonly body: ShellCommand; readonly script: Script; wasCalled?: boolean }>;
   readonly streams: Map<string, Stream>;
   /** The status is being tested, so `set -e` does not apply. */
   readonly tested: boolean;
@@ -69,6 +69,7 @@ function joinValues(left: readonly Text[], right: readonly Text[], frame: Frame)
     ...left,
     ...right.filter((value) => !left.some((other) => other === value || isSameText(other, value))),
   ];
+  if (values.length === left.length) return left;
   if (values.length <= MAX_VALUES) return values;
   return [
     ...values.slice(0, MAX_VALUES - 1),
@@ -78,12 +79,13 @@ function joinValues(left: readonly Text[], right: readonly Text[], frame: Frame)
 
 export function join(left: State | undefined, right: State | undefined, frame: Frame): State | undefined {
   if (!left || !right || left === right) return left ?? right;
-  let { variables } = left;
-  if (variables !== right.variables) {
-    const joined = new Map(variables);
-    for (const [name, values] of right.variables) joined.set(name, joinValues(joined.get(name) ?? [], values, frame));
-    variables = joined;
+  let joined: Map<string, readonly Text[]> | undefined;
+  for (const [name, values] of left.variables === right.variables ? [] : right.variables) {
+    const before = left.variables.get(name) ?? [];
+    const after = joinValues(before, values, frame);
+    if (after !== before) (joined ??= new Map(left.variables)).set(name, after);
   }
+  const variables = joined ?? left.variables;
   return { ...left, variables, checked: left.checked.filter((content) => right.checked.includes(content)) };
 }
 

@@ -1,5 +1,5 @@
 // Encoders, decoders and hash checkers.
-import { known, mapHoles, originsOf, show, splitText, type Text } from "../../../language/mod.ts";
+import { holesOf, known, mapHoles, originsOf, show, splitText, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { cut, isAmong, literal, marked } from "../words.ts";
@@ -35,9 +35,10 @@ function digest(call: Call, data: Text, isStrong: boolean): Text {
 
 /** The files that a list of checksums names. Of an unknown list, its own name is the best hint. */
 function checkedFiles(call: Call, list: Text): Text[] {
-  const lines = splitText(call.read(list), "\n").map((line) =>
-    splitText(line, /[ \t]+\*?/).filter((word) => word !== ""),
-  );
+  const content = call.read(list);
+  // A list that the run computed itself matches whatever it was computed from.
+  if (holesOf(content).some(({ digestOf }) => digestOf?.some(({ source }) => source === "network"))) return [];
+  const lines = splitText(content, "\n").map((line) => splitText(line, /[ \t]+\*?/).filter((word) => word !== ""));
   const named = lines.flatMap((words) => words.slice(1));
   if (named.length > 0) return named;
   const stem = /^(.+)\.(?:sha\d*|b2)(?:sums?)?(?:\.txt)?$/i.exec(show(list))?.[1];

@@ -2,7 +2,7 @@ import { joinTexts, prefixOf, show, type Text } from "../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { readForeignCode, runForeignCode } from "../foreign_code.ts";
 import { Options } from "../options.ts";
-import { loadFile, runForeignFile, runShellFile } from "../run_file.ts";
+import { loadFile, loadRecipe, runForeignFile, runShellFile } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 
 function shell(call: Call): Text | undefined {
@@ -98,10 +98,9 @@ function make(call: Call): void {
   const options = new Options(call.args, "-f --file --makefile --justfile -C --directory --eval -I -o -W");
   const inside = call.with(call.args, options.value("-C --directory"));
   for (const code of options.values("--eval")) call.code(code);
-  loadFile(
-    inside,
-    options.value("-f --file --makefile --justfile") ?? (call.name === "just" ? "justfile" : "Makefile"),
-  );
+  const file = options.value("-f --file --makefile --justfile");
+  if (file === undefined) loadRecipe(inside, call.name === "just" ? "justfile" : "Makefile");
+  else loadFile(inside, file);
 }
 
 export const INTERPRETERS: Table = {

@@ -2,7 +2,7 @@
 import { show, type Text } from "../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
-import { loadFile } from "../run_file.ts";
+import { loadFile, loadRecipe } from "../run_file.ts";
 import { after, isAmong, isUrl, literal } from "../words.ts";
 
 const REGISTRIES = "-i --index-url --extra-index-url --registry --source --index -f --find-links";
@@ -34,7 +34,7 @@ function manager(installs: string, runs = "", recipe?: string): Behaviour {
       );
     }
     if (recipe !== undefined && !options.has("-g --global --version"))
-      loadFile(call.with([], options.value("--prefix -C --cwd")), recipe);
+      loadRecipe(call.with([], options.value("--prefix -C --cwd")), recipe);
     if (options.has(installs)) for (const source of options.operands) installFrom(call, source);
     else if (isAmong(literal(verb), installs)) for (const source of packages) installFrom(call, source);
     return undefined;
