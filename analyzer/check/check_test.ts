@@ -361,3 +361,11 @@ checks(
   "a top-level binding is checked though only programs get it",
   'OUT = "${biuld}/x" #! error unresolved-name\nOK = "${os}-${REGION}"\n' + command("a", "make"),
 );
+
+test("check() says so when a line fails only in a direct run", () => {
+  const source = requires('write "d1"') + command("helper", 'touch "a.txt"', 'dir "d1"') + command("main", "helper");
+  assert.match(
+    check(loadSource(source)).find(({ severity }) => severity === "error").message,
+    /when `helper` is run directly/,
+  );
+});

@@ -78,11 +78,21 @@ export function isFatal({ failure, visit, activation }: Incident, evidence: Evid
   return start?.kind === "template" || start?.test?.xfail === undefined;
 }
 
+/** No note leads to a command that is run directly, so the message must say that its callers fare better. */
+function directRunOnly({ visit, activation }: Incident, { visits }: Evidence): string {
+  const worksWhenCalled = !activation.caller && visit && visits.get(visit.statement)?.some(({ succeeds }) => succeeds);
+  return worksWhenCalled ? ` (when \`${activation.callee.name}\` is run directly)` : "";
+}
+
 /** An incident as a problem: an error if it is fatal, else a warning that says why it is only that. */
 export function problemOf(incident: Incident, evidence: Evidence, help = incident.failure.obstacle?.help): Problem {
   const { failure, activation, visit } = incident;
   const isError = isFatal(incident, evidence);
-  const doubt = visit?.succeeds ? " (for some of its values)" : isError ? "" : " (the file handles this error)";
+  const doubt = isError
+    ? directRunOnly(incident, evidence)
+    : visit?.succeeds
+      ? " (for some of its values)"
+      : " (the file expects this error)";
   return {
     severity: isError ? "error" : "warning",
     message: failure.message + doubt,

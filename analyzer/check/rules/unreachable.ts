@@ -36,6 +36,7 @@ function* deadLines(block: Block, evidence: Evidence, followsValues: boolean, in
       visits?.every(({ failures }) =>
         failures.every(({ definite, fault, obstacle }) => !definite || (!fault && !obstacle)),
       ) ?? false;
+    let isDecided: boolean | undefined;
     for (const child of childBlocks(statement)) {
       const [first] = child;
       // A branch that only fails is a guard against what should not happen.
@@ -44,7 +45,7 @@ function* deadLines(block: Block, evidence: Evidence, followsValues: boolean, in
         !(first.kind === "op" && stops(first)) &&
         isSound &&
         !evidence.visits.has(first) &&
-        isDecidedHere(statement, evidence)
+        (isDecided ??= isDecidedHere(statement, evidence))
       ) {
         yield {
           message: "this branch can never run",
