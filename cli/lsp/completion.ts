@@ -3,6 +3,7 @@ import { type CompletionItem, CompletionItemKind, type Position } from "vscode-l
 import {
   ARG_TYPES,
   AUTO_BOUND,
+  countName,
   ERROR_FIELDS,
   ERROR_KINDS,
   findOp,
@@ -130,13 +131,10 @@ function bindings(view: View, offset: number, inPlaceholder: boolean): Completio
   const owner = ownersOf(program).findLast(({ extent }) => covers(view, extent, offset));
   const names = view.mentions().flatMap((mention) => {
     if (mention.kind !== "binding" || !mention.defines || (mention.owner && mention.owner !== owner)) return [];
-    const isError = /^\s*rescue\b/.test(
-      mention.span.file.text.slice(mention.span.file.text.lastIndexOf("\n", mention.span.start) + 1, mention.span.end),
-    );
-    return [mention.name, ...(isError ? ERROR_FIELDS.map((field) => `${mention.name}.${field}`) : [])];
+    return [mention.name, ...(mention.isError ? ERROR_FIELDS.map((field) => `${mention.name}.${field}`) : [])];
   });
   const implied = [
-    ...(owner?.args.filter(({ rest }) => rest).map(({ name }) => `${name}_count`) ?? []),
+    ...(owner?.args.filter(({ rest }) => rest).map(countName) ?? []),
     ...(owner?.kind !== "template" && owner?.proxyArgs ? ["proxy_args"] : []),
     ...(program.hooks.some(({ handler }) => handler === owner) ? HOOK_FIELDS : []),
   ];

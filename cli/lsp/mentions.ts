@@ -4,6 +4,8 @@ import {
   AUTO_BOUND,
   type BinRequirement,
   type Command,
+  countName,
+  ERROR_FIELDS,
   type Op,
   type Part,
   type Program,
@@ -27,6 +29,8 @@ export interface BindingMention {
   readonly defines: boolean;
   /** A bare word, which is only text unless something binds it. */
   readonly bare?: boolean;
+  /** A `rescue` defines it, along with the error's fields. */
+  readonly isError?: boolean;
 }
 
 export type Mention =
@@ -50,8 +54,9 @@ export function ownersOf(program: Program): Owner[] {
 
 /** `err.kind` belongs to the binding `err`, and `files_count` to the argument `files`. */
 export function bindingName(name: string, owner: Owner | undefined): string {
-  const counted = owner?.args.find((arg) => arg.rest && name === `${arg.name}_count`);
-  return counted?.name ?? (name.startsWith("hook.") ? name : name.replace(/\.(kind|message|code|op|detail)$/, ""));
+  const counted = owner?.args.find((arg) => arg.rest && name === countName(arg));
+  const field = name.startsWith("hook.") ? undefined : ERROR_FIELDS.find((each) => name.endsWith(`.${each}`));
+  return counted?.name ?? (field ? name.slice(0, -field.length - 1) : name);
 }
 
 export function mentionsOf(program: Program): Mention[] {
@@ -86,7 +91,7 @@ export function mentionsOf(program: Program): Mention[] {
   return withoutPlainWords(found);
 }
 
-function definition(name: string, span: Span, owner: Owner | undefined): Mention {
+function definition(name: string, span: Span, owner: Owner | undefined): BindingMention {
   return { kind: "binding", span, name, owner, defines: true };
 }
 
@@ -100,7 +105,9 @@ function mentionsIn(node: Statement | Part, owner: Owner | undefined, program: P
     .with({ kind: P.union("name", "lookup") }, (word) => [use(word, true)])
     .with({ kind: "interpolated" }, ({ parts }) => parts.flatMap((part) => (typeof part === "string" ? [] : use(part))))
     .with({ kind: P.union("assign", "for_each") }, ({ name }) => [definition(name.text, name.span, owner)])
-    .with({ kind: "try" }, ({ rescue }) => (rescue ? [definition(rescue.name, wordSpan(rescue.span, 1), owner)] : []))
+    .with({ kind: "try" }, ({ rescue }) =>
+      rescue ? [{ ...definition(rescue.name, wordSpan(rescue.span, 1), owner), isError: true }] : [],
+    )
     .with({ kind: "op" }, ({ op, span }) => [{ kind: "op", span: wordSpan(span, 0), op }])
     .with({ kind: "command" }, ({ command }) => call(command))
     .with({ kind: "template" }, ({ template }) => call(template))

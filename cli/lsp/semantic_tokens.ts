@@ -1,7 +1,18 @@
 // Colours. The grammar gives keywords, text and comments; the IR says what each name turned out to be.
 import { match } from "ts-pattern";
 import { type SemanticTokens, SemanticTokensBuilder } from "vscode-languageserver";
-import { AUTO_BOUND, formOf, keywordOf, type PlacedLine, positionOf, type Span, spanOf } from "../../language/mod.ts";
+import {
+  AUTO_BOUND,
+  chainOperator,
+  formOf,
+  FORMS,
+  isScalar,
+  keywordOf,
+  type PlacedLine,
+  positionOf,
+  type Span,
+  spanOf,
+} from "../../language/mod.ts";
 import type { Mention } from "./mentions.ts";
 import type { View } from "./view.ts";
 
@@ -58,8 +69,8 @@ function* linePaint({ line, context, role }: PlacedLine): Generator<Paint> {
     const isPipe = bare === "pipe" && line.body !== undefined;
     if ((index === 0 && leads) || index < subject || isLet || isPipe || isMinorKeyword(bare, context, keyword))
       yield [span, "keyword"];
-    else if (index === operator || ["&&", "||", ";"].includes(bare)) yield [span, "operator"];
-    else if (/^(-?\d+(\.\d+)?|true|false)$/.test(bare)) yield [span, "number"];
+    else if (index === operator || chainOperator(token)) yield [span, "operator"];
+    else if (isScalar(token)) yield [span, "number"];
     else if (token.quoted) yield [span, "string"];
     for (const part of token.parts) if (typeof part !== "string") yield [spanOf(line, part), "variable"];
   }
@@ -68,8 +79,7 @@ function* linePaint({ line, context, role }: PlacedLine): Generator<Paint> {
 
 /** The words that a form has after its first. */
 function isMinorKeyword(word: string, context: PlacedLine["context"], keyword: string | undefined): boolean {
-  if (keyword === "arg" && context !== "body")
-    return /^(type|default|optional|index|rest|choices|description|end)$/.test(word);
+  if (keyword === "arg" && context !== "body") return FORMS.arg.has(word) || word === "end";
   if (keyword === "for_each") return word === "in";
   return (
     (context === "requires" || keyword === "import" || keyword === "include") && (word === "as" || word === "optional")

@@ -7,3 +7,5 @@ export * from "./format.ts";
 export { type PlacedLine, placeLines } from "./layout.ts";
 export { keywordOf, type Line, spanOf } from "./lines.ts";
 export type { Token } from "./token.ts";
+export { chainOperator } from "./calls.ts";
+export { isScalar } from "./words.ts";

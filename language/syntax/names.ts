@@ -137,6 +137,7 @@ function namespaces(modules: readonly Module[], report: Report): (unit: Unit) =>
   };
 }
 
+/** Two commands can meet in several namespaces, and are reported once. */
 const clashes = new WeakSet<Command>();
 
 function addCommand(commands: Map<string, Command>, name: string, command: Command, report: Report): void {
