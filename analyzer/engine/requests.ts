@@ -64,6 +64,9 @@ function withoutOracle(trial: Trial, url: Text, { anyStatus, tolerates = [] }: R
   for (const kind of kinds) if (!tolerates.includes(kind)) trial.mayFail(kind, message, { unknowns });
   // A redirect can meet any of the rules about hosts and addresses.
   trial.mayFail("http_redirect_refused", message, { unknowns, anyKind: true });
+  if (!trial.walk.settings.flags?.allowPrivateIps) trial.mayFail("http_ssrf_blocked", message, { unknowns });
+  if (trial.context.layers.some(({ source }) => source === "manifest"))
+    trial.mayFail("host_not_declared", message, { unknowns });
   return unknownAnswer(trial, url);
 }
 

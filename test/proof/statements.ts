@@ -1,5 +1,6 @@
 // Generated statements, as lines of source.
 import fc from "fast-check";
+import { OPS } from "../../language/mod.ts";
 import {
   anyOf,
   commandLine,
@@ -26,7 +27,18 @@ export type Lines = readonly string[];
 
 export const indented = (lines: Lines): Lines => lines.map((each) => `    ${each}`);
 
+/** Any pure op of the catalogue, with as many arguments as it must have. */
+const anyPureOp = anyOf(
+  ...OPS.filter(({ kind }) => kind === "pure").map(({ name, params }) => {
+    const needed = params.filter(({ count }) => count === "one" || count === "many");
+    return fc
+      .tuple(...needed.map(({ rule }) => (rule ? anyOf(number, text) : text)))
+      .map((args) => [name, ...args].join(" "));
+  }),
+);
+
 const pure = anyOf(
+  line`${textName} = ${anyPureOp}`,
   line`print ${text}`,
   line`print ${text}`,
   line`${textName} = ${text}`,
@@ -178,6 +190,7 @@ const shell = weighted(
 );
 
 const network = weighted(
+  [1, pick('s = port_check "127.0.0.1" @PORT@', 's = wait_for_url "http://127.0.0.1:@PORT@/ok" 5')],
   [4, line`${textName} = http_get ${url}`],
   [1, line`${pick("http_post", "http_put", "http_delete")} ${url} ${text}`],
   [2, line`download ${url} ${file}`],
@@ -270,6 +283,22 @@ function compound(setting: Setting): Gen<Lines> {
         pick("timeout 60s", 'with_header "X-Try" "one"', "os linux", "os windows", "arch arm64", 'cache "key"'),
         body,
       ]),
+    ],
+    [1, block([pick("timeout 1ms"), fc.tuple(pick("sleep 30"), body).map((all) => all.flat())])],
+    [
+      1,
+      block([
+        pick('with_env "PATH=@ROOT@/none"', 'with_env "PATH=%{PATH}:@ROOT@/none"'),
+        one(anyOf(commandLine, line`s = has_bin "${stub}"`)),
+      ]),
+    ],
+    [
+      1,
+      fc.tuple(
+        pick('write_file "mix" "#!/bin/sh\\nexit 0"'),
+        sometimes(70, pick('make_executable "mix"'), "print 1"),
+        pick("./mix"),
+      ),
     ],
     [1, block([pick("pipe", "s = pipe"), fc.tuple(commandLine, commandLine)])],
   );

@@ -53,7 +53,7 @@ const fixed = (...lines: string[]): Gen<Lines> => fc.constant(lines);
 const maybe = (percent: number, statement: Gen): Gen<Lines> =>
   sometimes(
     percent,
-    statement.map((each) => [each]),
+    statement.map((item) => [item]),
     [],
   );
 
@@ -127,13 +127,27 @@ const countdown = definition(
   fixed("private", "arg left type int index 0 end"),
   joined(leaf(0, 1), fixed("if left > 0", "    next = sub left 1", "    countdown %{next}", "end")),
 );
-const calls = weighted([5, helperCall], [3, line`stamp "${fixedFile}"`], [1, pick("countdown 2")]);
+const relay = definition(
+  "command relay",
+  fixed("proxy_args"),
+  maybe(100, pick("alpha %{proxy_args}", 'shell "echo %{proxy_args}"', 'print "%{proxy_args}"')),
+);
+const each = definition(
+  "command each",
+  fixed("arg all type string rest end"),
+  joined(fixed("for_each all u"), leaf(0, 2).map(indented), fixed("end", "return all_count")),
+);
+const calls = weighted(
+  [5, helperCall],
+  [3, line`stamp "${fixedFile}"`],
+  [1, pick("countdown 2", "relay get", 'relay "a b" %{items}', "u = each one %{items}")],
+);
 
 const hooks = fc
   .tuple(
     pick("before", "after", "on_error"),
-    pick("write", "read", "exec", "net", "env", "print", "any"),
-    condition.filter((each) => !/exists|is_file|is_dir|try_shell/.test(each)),
+    pick("write", "read", "exec", "net", "env", "print", "upper"),
+    condition.filter((item) => !/exists|is_file|is_dir|try_shell/.test(item)),
   )
   .map(([timing, target, guard]) => [
     "hooks",
@@ -212,6 +226,8 @@ export const trials: Gen<Trial> = fc
     helper,
     template,
     countdown,
+    relay,
+    each,
     imported: sometimes(15, pick(true), false),
     manifest: sometimes(25, manifest, []),
     hooks: sometimes(8, hooks, []),
@@ -225,11 +241,11 @@ export const trials: Gen<Trial> = fc
     const main = ["command main", ...indented([...head, "do", ...indented(parts.body), ...cleanup, "end"]), "end"];
     // What nothing uses is left out, so that the scan of a file speaks of little more than its run.
     const used = (name: string, lines: Lines, users: Lines): Lines =>
-      users.some((each) => new RegExp(`\\b${name}\\b`).test(each)) ? lines : [];
+      users.some((item) => new RegExp(`\\b${name}\\b`).test(item)) ? lines : [];
     const local = [
       ...main,
       ...used("stamp", parts.template, main),
-      ...used("countdown", parts.countdown, main),
+      ...(["countdown", "relay", "each"] as const).flatMap((name) => used(name, parts[name], main)),
       ...parts.hooks,
     ];
     const callee = used("helper", parts.helper, local);
