@@ -164,6 +164,15 @@ export const ARMS: ReadonlyMap<string, readonly string[]> = new Map([
   ["finally", ["try", "do"]],
 ]);
 
+/** How other languages spell an arm. Taken for a program, it would join two arms without a word. */
+export const FOREIGN_ARMS: ReadonlyMap<string, string> = new Map([
+  ["elif", "else if"],
+  ["elsif", "else if"],
+  ["elseif", "else if"],
+  ["catch", "rescue"],
+  ["except", "rescue"],
+]);
+
 const PLACES: Readonly<Record<Context, string>> = {
   file: "at the top level",
   command: "among a command's modifiers",

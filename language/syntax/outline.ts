@@ -1,9 +1,12 @@
 // Matches blocks with their `end`. Indentation never decides the structure of a file that balances; in one that does
 // not, a second pass follows it, to put the error where the reader sees the gap and to keep what comes after.
 import { LIMITS } from "../limits.ts";
-import { ARMS, type Context, fits, formOf, FORMS } from "./forms.ts";
+import { ARMS, type Context, fits, FOREIGN_ARMS, formOf, FORMS } from "./forms.ts";
 import { keywordOf, type Line, lineSpan } from "./lines.ts";
 import { mention, newReport, refuse, type Report, syntaxError } from "./report.ts";
+
+/** How many lines above a surplus `end` are searched for the one that it was meant to close. */
+const LOOK_BACK = 100;
 
 interface Frame {
   readonly opener: Line;
@@ -125,8 +128,16 @@ function closeBlock(matching: Matching, line: Line): void {
     return;
   }
   matching.balanced = false;
-  const help = "remove it, or check the spelling of the line that should open a block";
-  syntaxError(matching.report, lineSpan(line), "this `end` closes no block", help);
+  const above = frame?.body.slice(-LOOK_BACK).findLast(({ indent }) => indent <= line.indent);
+  const looksOpen = above && !above.body && above !== frame?.body.at(-1);
+  const blocks = [...FORMS.body].flatMap(([keyword, { opens }]) => (opens ? keyword : []));
+  refuse(matching.report, {
+    code: "syntax",
+    message: "this `end` closes no block",
+    span: lineSpan(line),
+    help: looksOpen ? `the blocks are ${blocks.join(", ")}` : "remove it",
+    ...(looksOpen && { notes: [{ span: lineSpan(above), text: "this line opens none" }] }),
+  });
 }
 
 /** The indentation of a block's lines, if they are indented. */
@@ -169,7 +180,9 @@ function isForeign(line: Line, context: Context): boolean {
 function liesOutside(line: Line, frame: Frame): boolean {
   const { opener } = frame;
   if (line.indent !== opener.indent) return line.indent < opener.indent;
-  return bodyIndent(frame) !== undefined && !isEnd(line) && !isArm(line, opener);
+  return (
+    bodyIndent(frame) !== undefined && !isEnd(line) && !isArm(line, opener) && !FOREIGN_ARMS.has(keywordOf(line) ?? "")
+  );
 }
 
 function abandon(matching: Matching, next?: Line): void {

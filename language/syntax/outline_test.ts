@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { spanText } from "../source.ts";
 import { cleanProgram, command, faultsOf, sketch } from "./_test_ir.ts";
 import { loadProgram, loadSource } from "./load.ts";
 import { memoryReader } from "./reader.ts";
@@ -26,6 +27,11 @@ test("a declaration ends an open block even without indentation", () => {
 
 test("a surplus end is reported where it stands", () => {
   assert.deepEqual(faults(command("go", "fi a\n    print\nend\nprint")), ["5:9 syntax this `end` closes no block"]);
+});
+
+test("a surplus end points at the line that looks as if it opened a block", () => {
+  const [{ notes }] = loadSource(command("go", "for x in list\n    print\nend")).diagnostics;
+  assert.equal(spanText(notes[0].span), "for x in list");
 });
 
 test("an unknown block gets one error", () => {

@@ -5,7 +5,7 @@ import { findOp } from "../ops/mod.ts";
 import { lowerScoped } from "./blocks.ts";
 import { chainOperator, isPhrase, lowerCall, lowerProgram, lowerValue, opCall, setsVariable } from "./calls.ts";
 import { lowerAssert, lowerCondition } from "./conditions.ts";
-import { ARMS, expectForm, fits, type Form, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
+import { ARMS, expectForm, fits, FOREIGN_ARMS, type Form, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
 import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
 import { capturesPipe, isArm } from "./outline.ts";
 import { mention, syntaxError } from "./report.ts";
@@ -46,6 +46,10 @@ function lowerStatement(line: Line, scope: Scope): Statement | undefined {
   if (op && isPhrase(tokens)) return opCall(line, tokens, op);
   const misplaced = form !== undefined || keyword === "do" || FORMS.wasm.has(keyword) || TEST_MODIFIERS.has(keyword);
   if (misplaced && (line.body || !scope.bins.has(keyword))) return reportMisplaced(line, keyword, form, scope);
+  const meant = scope.bins.has(keyword) ? undefined : FOREIGN_ARMS.get(keyword);
+  if (meant !== undefined) {
+    return syntaxError(scope.report, spanOf(line, words[0]), `\`${keyword}\` is no keyword here`, `write \`${meant}\``);
+  }
   if (words[1]?.bare === "=" && keyword !== "" && !keyword.includes("/")) {
     expectName(line, words[0], DASHED_NAME, scope.report);
   }

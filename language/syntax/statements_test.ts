@@ -138,6 +138,7 @@ test("a faulty statement is reported at the word at fault", () => {
     ["if a == b c\nend", "3:19 syntax expected the comparison to end here"],
     ["if a <\nend", "3:12 syntax expected a value after `<`"],
     ["if\n    print\nend", "3:9 syntax expected `if CONDITION`"],
+    ["if a\nelif b\nend", "4:9 syntax `elif` is no keyword here"],
     ["else", "3:9 syntax `else` cannot stand here"],
     ["if a\nelse\nelse\nend", "5:9 syntax `else` cannot follow `else`"],
     ["try\nfinally\nrescue\nend", "5:9 syntax `rescue` cannot follow `finally`"],
