@@ -9,3 +9,4 @@ export type * from "./options.ts";
 export { createSession, runCommand } from "./run.ts";
 export { entryInclude, includeOf, isDirectoryMode, listBundle, writeAtomic } from "./ops/mod.ts";
 export * from "./testing/mod.ts";
+export { now } from "./interrupts.ts";

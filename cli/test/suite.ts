@@ -4,6 +4,7 @@ import {
   createReportTree,
   type ReportNode,
   createTestRunner,
+  now,
   type TestRunner,
   type Test,
   type TestOptions,
@@ -99,7 +100,7 @@ async function runFiles(
   progress?: Progress,
 ): Promise<SuiteResult> {
   const { policy, filter = "", coverage, load = loadFile } = options;
-  const began = performance.now();
+  const began = now();
   const loads = found.map((file) => ({ ...file, ...load(file, policy) }));
   const planned = assignTests(loads).map((tests) => tests.filter(({ name }) => name.includes(filter)));
   const files: FileResult[] = [];
@@ -120,7 +121,7 @@ async function runFiles(
       if (isStopped()) break;
       const tree = options.report ? createReportTree() : undefined;
       const observers = [tree, coverage].filter((observer) => observer !== undefined);
-      const flags = policyAfter(policy, performance.now() - began);
+      const flags = policyAfter(policy, now() - began);
       const outcome = await runner.run(program, test, { flags, observers });
       const result = { ...outcome, steps: tree?.roots ?? [] };
       file.tests.push(result);
@@ -129,7 +130,7 @@ async function runFiles(
     }
   }
   const notRun = planned.flat().length - files.reduce((sum, { tests }) => sum + tests.length, 0);
-  return { files, ms: performance.now() - began, notRun };
+  return { files, ms: now() - began, notRun };
 }
 
 export async function runSuite(
