@@ -4,6 +4,8 @@ import type { Text } from "./text.ts";
 interface Base {
   /** A `shell` op's script does it. */
   readonly inScript?: boolean;
+  /** It happens only for some values of what is unknown. */
+  readonly possible?: boolean;
 }
 
 export interface PathEffect extends Base {

@@ -30,7 +30,7 @@ export interface Place {
 
 export type Answer = "yes" | "no" | "maybe";
 
-/** Real directories for unknown anchors, by hole id. They are used only to relate places with different anchors. */
+/** Real directories for unknown anchors, by hole id. They serve only to say whether a root in the project holds a path outside it. */
 export type AnchorHints = ReadonlyMap<string, string>;
 
 const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
@@ -159,7 +159,7 @@ export function contains(root: Place, place: Place, hints?: AnchorHints): Answer
   if (isInProject(root) && !isInProject(place) && name !== undefined && name !== "..") {
     if (place.segments.every((segment) => sameSegment(segment, name, place.style) === "no")) return "no";
   }
-  if (!hints) return "maybe";
+  if (!hints || !isInProject(root)) return "maybe";
   const [realRoot, realPlace] = [withHint(root, hints), withHint(place, hints)];
   return realRoot === root && realPlace === place ? "maybe" : contains(realRoot, realPlace);
 }

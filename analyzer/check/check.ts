@@ -7,8 +7,8 @@ import type { CheckDiagnostic, CheckRule, Problem } from "./rule.ts";
 import { CHECK_RULES } from "./rules/mod.ts";
 import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
 
-/** Where the file lies. Nothing of a host counts, so the result is the same on every machine. */
-export type CheckOptions = Pick<Settings, "scriptDirectory">;
+/** Where the file lies. Nothing else of the host counts. */
+export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints">;
 
 function diagnosticOf(
   rule: CheckRule,

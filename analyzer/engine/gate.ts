@@ -21,8 +21,8 @@ import { isPathChanged } from "./variables.ts";
 
 export function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
-    const { kind, path, onLink, inScript } = effect;
-    return { kind, path, onLink, inScript, place: locate(trial, path, { directory, onLink }) };
+    const { kind, path, onLink, inScript, possible } = effect;
+    return { kind, path, onLink, inScript, possible, place: locate(trial, path, { directory, onLink }) };
   }
   if (effect.kind !== "spawn") return effect;
   if (isProgramPath(show(effect.program))) return { ...effect, place: locate(trial, effect.program, { directory }) };

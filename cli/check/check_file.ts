@@ -2,6 +2,7 @@ import { dirname, relative, sep } from "node:path";
 import { check } from "../../analyzer/mod.ts";
 import type { Diagnostic, PolicyFlags } from "../../language/mod.ts";
 import { type FoundFile, loadFile } from "../frame/mod.ts";
+import { projectHints } from "./hints.ts";
 
 const refusals = (diagnostics: readonly Diagnostic[]): number =>
   diagnostics.filter(({ code }) => code.endsWith("_not_declared")).length;
@@ -12,9 +13,9 @@ const refusals = (diagnostics: readonly Diagnostic[]): number =>
  */
 export function checkFile(found: FoundFile, policy: PolicyFlags = {}): readonly Diagnostic[] {
   const loaded = loadFile(found, policy);
-  const fromItsOwn = check(loaded);
+  const fromItsOwn = check(loaded, { hints: projectHints(found, dirname(found.path)) });
   const scriptDirectory = found.path === "-" ? "" : relative(found.cwd, dirname(found.path)).replaceAll(sep, "/");
   if (scriptDirectory === "" || refusals(fromItsOwn) === 0) return fromItsOwn;
-  const fromHere = check(loaded, { scriptDirectory });
+  const fromHere = check(loaded, { scriptDirectory, hints: projectHints(found) });
   return refusals(fromHere) < refusals(fromItsOwn) ? fromHere : fromItsOwn;
 }

@@ -9,6 +9,7 @@ import {
   type ScanReport,
 } from "../../analyzer/mod.ts";
 import { type Diagnostic, loadProgram, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
+import { projectHints } from "../check/hints.ts";
 import { diskReader, type FoundFile } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { createScriptReader } from "./script_reader.ts";
@@ -62,7 +63,7 @@ function surroundings({ path, cwd }: FoundFile, { root }: Program, inputs: Map<s
   if (path === "-") return {};
   const directory = dirname(root.path);
   const scriptDirectory = relative(cwd, directory).replaceAll(sep, "/") || undefined;
-  return { scriptDirectory, readScript: createScriptReader(directory, inputs) };
+  return { scriptDirectory, hints: projectHints(found), readScript: createScriptReader(directory, inputs) };
 }
 
 /** Loads a file from disk and scans it, with the scripts that it runs from beneath its own directory. */

@@ -216,7 +216,7 @@ export function decide(policy: Policy, effects: readonly LocatedEffect[]): Objec
       if (!fault) continue;
       const { kind, message, help, need } = fault;
       objections.push({
-        verdict: fault.certain ? "refused" : "undecided",
+        verdict: fault.certain && !effect.possible ? "refused" : "undecided",
         kind,
         message,
         help,
