@@ -63,7 +63,7 @@ function surroundings({ path, cwd }: FoundFile, { root }: Program, inputs: Map<s
   if (path === "-") return {};
   const directory = dirname(root.path);
   const scriptDirectory = relative(cwd, directory).replaceAll(sep, "/") || undefined;
-  return { scriptDirectory, hints: projectHints(found), readScript: createScriptReader(directory, inputs) };
+  return { scriptDirectory, hints: projectHints({ path, cwd }), readScript: createScriptReader(directory, inputs) };
 }
 
 /** Loads a file from disk and scans it, with the scripts that it runs from beneath its own directory. */
