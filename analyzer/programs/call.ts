@@ -9,6 +9,7 @@ import {
   mapHoles,
   type Origin,
   originsOf,
+  piecesOf,
   reads,
   removes,
   show,
@@ -28,6 +29,8 @@ export type Behaviour = (call: Call) => Text | undefined | void;
 /** Behaviours by the names that share them, written with blanks between. */
 export type Table = Readonly<Record<string, Behaviour>>;
 
+/** Content that is copied back and forth would otherwise double each time. */
+const MAX_PIECES = 24;
 const STANDARD_INPUT = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
 const STANDARD_OUTPUT = "- /dev/stdout /dev/fd/1";
 const NO_FILES = "/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stderr NUL nul";
@@ -84,7 +87,9 @@ export class Call {
     const stream = this.site.streams.get(literal(path));
     if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
     if (isAmong(literal(path), NO_FILES)) return [""];
-    return this.scene.contents(this.#stored(this.#withGlobs(path))).map((content) => this.#withChecks(content));
+    const contents = this.scene.contents(this.#stored(this.#withGlobs(path)));
+    this.site.follower.spend(contents.length);
+    return contents.map((content) => this.#withChecks(content));
   }
 
   /** In a script, `*` stands for any name. */
@@ -117,7 +122,8 @@ export class Call {
 
   read(path: Text): Text {
     if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
-    return joinTexts(this.peek(path), "\n");
+    const content = joinTexts(this.peek(path), "\n");
+    return piecesOf(content).length > MAX_PIECES ? this.scene.derive([content], `is read by ${this.label}`) : content;
   }
 
   /** The files one after another, or the standard input if there are none. */
@@ -136,14 +142,17 @@ export class Call {
     if (typeof stream === "function") stream(content);
     if (!this.#isFile(path) || !this.isLocal) return "";
     this.touch(path);
-    // A script's branches share one file system here, so a write in one must not wipe out what came from elsewhere.
-    const keeps =
-      this.site.inScript &&
-      this.peek(path)
-        .flatMap(originsOf)
-        .some(({ source }) => source !== "file");
-    this.scene.store(this.resolve(path), content, keeps ? { ...options, append: true } : options);
+    const earlier = this.site.inScript && !options?.append ? this.#leftOver(path) : "";
+    this.scene.store(this.resolve(path), concat(earlier, content), options);
     return "";
+  }
+
+  /** A script's branches share one file system here, so a write in one must not wipe out what came from outside. */
+  #leftOver(path: Text): Text {
+    const isFromOutside = ({ source, decoded }: Origin): boolean =>
+      decoded === true || !isAmong(source, "file program host");
+    const earlier = this.peek(path).filter((content) => originsOf(content).some(isFromOutside));
+    return earlier.length === 0 ? "" : concat(this.scene.derive(earlier, "may still be in the file"), "\n");
   }
 
   /** Creates or changes a file or directory without putting content there. */

@@ -23,6 +23,7 @@ function firstSite(scene: Scene, directory: Text | undefined): Site {
     program: startProgram,
     script: runScript,
     proceed: ({ depth }) => ((steps += 1) <= MAX_STEPS && depth <= MAX_DEPTH) || !cutShort(),
+    spend: (work) => void (steps += work),
     skipsRepeat: () => steps > STEPS_WITH_REPEATS && cutShort(),
     serial: () => (serial += 1),
   };

@@ -20,6 +20,8 @@ export interface Follower {
   script(run: ScriptRun, site: Site): Text;
   /** Counts one step. Past the budget or the nesting limit it reports the rest as unseen, and answers false. */
   proceed(site: Site): boolean;
+  /** Counts work that is no command. */
+  spend(steps: number): void;
   /** Whether to leave out a further round of a loop or call of a function, so that the budget lasts to the script's end. */
   skipsRepeat(): boolean;
   /** A number that it has not given before. */
