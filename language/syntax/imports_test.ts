@@ -130,3 +130,10 @@ test("an import that is refused, or is no .perch file, is never read", () => {
     ["only a file named *.perch can be imported", "only a file named *.perch can be imported", "outside the roots"],
   );
 });
+
+test("a host variable in an import's path belongs in the manifest", () => {
+  const options = { files: { "/lib/a.perch": "" }, variables: { LIB: "/lib" } };
+  const source = (entry) => `import "\${LIB}/a.perch"\nrequires\n    env ${entry}\nend`;
+  cleanProgram(source("LIB"), options);
+  assert.match(faultsOf(loadSource(source("OTHER"), options)).join(), /^1:9 env_not_declared /);
+});

@@ -1,6 +1,7 @@
 // Lowers and unites the `requires` blocks.
 import { dirname } from "node:path";
 import type { BinRequirement, EnvRequirement, Global, Manifest, Name, WordRequirement } from "../ir.ts";
+import { isBaselineVariable } from "../policy/mod.ts";
 import { constantFiller } from "./constants.ts";
 import { namesAfterKeyword } from "./definitions.ts";
 import { expectForm, formOf, misformed } from "./forms.ts";
@@ -41,7 +42,9 @@ export function lowerManifest(units: readonly [Unit, ...Unit[]], around: Surroun
   for (const line of blocks.flatMap((block) => block.body ?? [])) addEntry(line, entries, fill, around);
   checkAliases(entries.bin, around.report);
   const declaring = units.filter((unit) => declared(unit, "requires").length > 0);
-  const holds = new Set([...reachable(declaring, importsOf)].map((unit) => unit.file));
+  const held = [...reachable(declaring, importsOf)];
+  checkImportVariables(held, entries.env, around.report);
+  const holds = new Set(held.map((unit) => unit.file));
   return { blocks: blocks.map(extentOf), holds, ...entries };
 }
 
@@ -89,6 +92,21 @@ function lowerPins(lines: readonly Line[], fill: (token: Token) => string, repor
     }
   }
   return pins;
+}
+
+/** The manifest is known only once the imports are read, so it cannot refuse these reads. It should still name them. */
+function checkImportVariables(held: readonly Unit[], entries: readonly EnvRequirement[], report: Report): void {
+  const names = new Set(entries.map(({ name }) => name));
+  for (const { name, span } of held.flatMap(({ links }) => links.flatMap(({ variables }) => variables))) {
+    if (names.has(name) || isBaselineVariable(name, false)) continue;
+    report.diagnostics.push({
+      severity: "warning",
+      code: "env_not_declared",
+      message: `this import reads the host variable ${mention(name)}, which the manifest does not declare`,
+      span,
+      help: `add \`env "${name}"\` to \`requires\``,
+    });
+  }
 }
 
 function checkAliases(bins: readonly BinRequirement[], report: Report): void {
