@@ -1,5 +1,6 @@
 import {
   concat,
+  holesOf,
   joinTexts,
   originsOf,
   prefixOf,
@@ -70,8 +71,11 @@ function link(call: Call): void {
   const options = new Options(call.args, "-t --target-directory -S");
   const operands = options.operands.length === 1 && !options.has("-t") ? [...options.operands, "."] : options.operands;
   for (const [target, path] of destinations(call, operands, options.value("-t --target-directory"))) {
-    call.touch(path);
-    if (call.isLocal) call.scene.link(call.resolve(path), target);
+    // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
+    const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every((hole) => hole.directory));
+    if (isKnown) call.touch(path);
+    else call.write(path, joinTexts(call.peek(target), "\n"));
+    if (isKnown && call.isLocal) call.scene.link(call.resolve(path), target);
   }
 }
 
