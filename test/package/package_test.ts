@@ -58,7 +58,7 @@ test("the library's documented example runs, and its types hold", () => {
 
 test("the command line runs under Deno", () => {
   const source =
-    'command go\ndo\nx = regex_match "^a+$" "aa"\nwrite_file "out.txt" x\ny = cat out.txt\nprint y\nexit 3\nend\nend\n';
+    'command go\ndo\nx = regex_match "^a+$" "aa"\nwrite_file "out.txt" x\ny = pipe\ncat out.txt\ncat\nend\nprint y\nexit 3\nend\nend\n';
   const place = project(source);
   const env = { DENO_NO_UPDATE_CHECK: "1" };
   const deno = (...words) =>
