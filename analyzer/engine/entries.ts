@@ -12,11 +12,11 @@ import type { Entry } from "../facts.ts";
 import { bindForwarded, bindGiven, bindUnknown, type Callee, fromOutside } from "./arguments.ts";
 import { contextIn, walkBody, withModifiers } from "./calls.ts";
 import { type Context, within } from "./context.ts";
+import { walkDeeply } from "./deep_calls.ts";
 import { step } from "./expressions.ts";
-import { giveUpOn } from "./give_up.ts";
 import { derive } from "./holes.ts";
 import { bindHook } from "./hooks.ts";
-import { addOutcome, andThen, canSucceed, goOn, type Outcome } from "./outcome.ts";
+import { andThen, canSucceed, type Outcome } from "./outcome.ts";
 import { type FilledRules, fillRules, preflight } from "./rules.ts";
 import { underDeadline } from "./scopes.ts";
 import type { State } from "./state.ts";
@@ -79,24 +79,8 @@ function walkMain(callee: Callee, state: State, context: Context): Outcome {
   return limit === undefined ? body(context) : underDeadline({ earliest: limit, latest: limit }, context, body);
 }
 
-/** Falls back on knowing nothing if the program nests deeper than the stack allows. */
 function walkSafely(callee: Callee, state: State, context: Context): Outcome {
-  const { walk } = context;
-  const {
-    frame,
-    frame: { visit },
-  } = walk;
-  try {
-    return walkMain(callee, state, context);
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    Object.assign((walk.frame = frame), { visit });
-    for (const { active } of walk.memos.values()) active.length = 0;
-    const lost = callee.body.map((statement) =>
-      giveUpOn(statement, { span: statement.span, op: callee.name }, state, context),
-    );
-    return lost.reduce((all, each) => addOutcome(context, all, each), goOn(state));
-  }
+  return walkDeeply(callee, state, context, () => walkMain(callee, state, context));
 }
 
 export function walkEntry(start: Start, initial: State, base: Context): Entry {

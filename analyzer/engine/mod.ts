@@ -75,6 +75,7 @@ function begin(program: Program, settings: Settings): { initial: State; base: Co
     finished: [],
     frame: openFrame(top, initial, "entry"),
     round: 1,
+    nesting: 0,
     steps: 0,
     budget: BASE_STEPS + STEPS_PER_LINE * lines,
   };

@@ -180,3 +180,11 @@ test("no branch passes for dead because of where or how the file is being audite
 test("a scan sees where an argument's default leads", () => {
   assert.deepEqual(written(go(`arg p type string default "\${HOME}/.bashrc" end\n---\ntouch p`)), ["*", "~/.bashrc"]);
 });
+
+test("calls that nest deeper than the stack are still followed exactly", () => {
+  const chain = lines(990, (i) => `command c${i}\nprivate\ndo\ntry\nc${i + 1}\nfinally\nprint "x"\nend\nend\nend`);
+  const source = go(`d = "a"\nc0`, `${chain}\ncommand c990\nprivate\ndo\nmkdir d\nend\nend`);
+  assert.deepEqual(written(source), ["./a"]);
+  assert.ok(!isLost(source));
+  assert.equal(verdict(source), "runs");
+});

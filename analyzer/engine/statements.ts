@@ -114,10 +114,12 @@ export function visiting(
   if (visit) frame.repeated.add(statement.span);
   else frame.activation.visits.set(statement, (visit = emptyVisit(statement)));
   frame.visit = visit;
+  walk.nesting += 1;
   const start = withDoom(state, false);
   const outcome = mustGiveUp(walk)
     ? giveUpOn(statement, { span: statement.span, op: statementName(statement) }, start, context)
     : run(start);
+  walk.nesting -= 1;
   frame.visit = outer;
   visit.always ||= always;
   visit.succeeds ||= canSucceed(outcome);

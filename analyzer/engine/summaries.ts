@@ -6,6 +6,7 @@ import type { Activation, Fact } from "../facts.ts";
 import type { Callee } from "./arguments.ts";
 import { FOG, freshVersion, isKnowledge, isSameCell, type Lesson } from "./cells.ts";
 import { type Context, reaches } from "./context.ts";
+import { postponeIfDeep } from "./deep_calls.ts";
 import { addWrites, isSameNode } from "./file_tree.ts";
 import { emptyVisit, giveUp } from "./give_up.ts";
 import { dataKey, keyOf } from "./identity.ts";
@@ -31,6 +32,7 @@ export interface Memo {
   /** By context: an input that covers all since the budget ran out. */
   readonly widest: Map<string, State>;
   readonly active: Frame[];
+  postponed: number;
 }
 
 export interface Invocation {
@@ -204,7 +206,7 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   const { walk } = context;
   const { callee, span, argumentSlots } = invocation;
   let memo = walk.memos.get(callee);
-  if (!memo) walk.memos.set(callee, (memo = { summaries: new Map(), widest: new Map(), active: [] }));
+  if (!memo) walk.memos.set(callee, (memo = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
   const { summaries } = memo;
   const keyFor = ({ cells }: State): string =>
     `${context.key}|${argumentSlots.map((slot) => get(cells, slot)?.alternatives.map(keyOf).join()).join("|")}`;
@@ -221,10 +223,14 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   if (walk.frame.depth >= LIMITS.nestedCalls)
     return giveUp({ span, op: callee.name }, state, context, `calls nest past the limit of ${LIMITS.nestedCalls}`);
 
-  const summary = walkAnew(memo, invocation, input, context);
-  if (!summary.provisional)
-    summaries.set(keyFor(input), [summary, ...(summaries.get(keyFor(input)) ?? []).slice(0, KEPT_SUMMARIES)]);
-  return adopt(summary, invocation, state, context);
+  const walkAndRemember = (): Summary => {
+    const summary = walkAnew(memo, invocation, input, context);
+    const key = keyFor(input);
+    if (!summary.provisional) summaries.set(key, [summary, ...(summaries.get(key) ?? []).slice(0, KEPT_SUMMARIES)]);
+    return summary;
+  };
+  postponeIfDeep(walk, memo, walkAndRemember);
+  return adopt(walkAndRemember(), invocation, state, context);
 }
 
 /** The outcome of a callee's body, from a state in which its arguments are bound. */

@@ -66,6 +66,8 @@ export interface Walk {
   frame: Frame;
   /** Changes wherever a hole's id may start to mean another text: at each call and each round of a loop. */
   round: number;
+  /** How many statements are being walked on the stack. */
+  nesting: number;
   steps: number;
   /** Past this many steps the engine trades precision for time. */
   budget: number;

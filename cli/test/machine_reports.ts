@@ -60,7 +60,7 @@ export function documentOf(suite: SuiteResult): TestDocument {
     error: loadError(file),
     tests: file.tests.map(recordOf),
   }));
-  return { schema: 1, passed, failed, skipped, xfailed, files };
+  return { schema: 1, passed, failed, skipped: skipped + xfailed, xfailed, files };
 }
 
 function junitCase(result: ReportedTest): JunitCase {
