@@ -25,16 +25,12 @@ export interface Attempt<T> {
   readonly trials: number;
 }
 
-/** Moves on to the next sequence of choices, depth first. False after the last one. */
-function advance(script: number[], widths: readonly number[]): boolean {
-  for (let index = widths.length - 1; index >= 0; index -= 1) {
-    const next = (script[index] ?? 0) + 1;
-    if (next >= (widths[index] ?? 0)) continue;
-    script.length = index;
-    script[index] = next;
-    return true;
-  }
-  return false;
+const FIRST: readonly number[] = [];
+
+/** The next sequence of choices, depth first; `undefined` after the last one. */
+function advance(script: readonly number[], widths: readonly number[]): number[] | undefined {
+  const index = widths.findLastIndex((width, at) => (script[at] ?? 0) + 1 < width);
+  return index < 0 ? undefined : widths.slice(0, index + 1).map((_, at) => (script[at] ?? 0) + (at === index ? 1 : 0));
 }
 
 const isSameFailure = (left: Failure, right: Failure): boolean =>
@@ -72,10 +68,9 @@ export function attempt<T>(
   const { walk } = context;
   const outcome = goOn(undefined);
   const survivors: Survivor<T>[] = [];
-  const script: number[] = [];
   let trials = 0;
-  for (let more = true; more;) {
-    const trial = new Trial(site, input, context, script);
+  for (let script: readonly number[] | undefined = FIRST; script;) {
+    const trial: Trial = new Trial(site, input, context, script);
     try {
       survivors.push({ trial, value: step(trial) });
     } catch (thrown) {
@@ -84,8 +79,8 @@ export function attempt<T>(
     }
     if (!site.silent && (trial.errors.length > 0 || trial.unknowns.length > 0 || trial.exited)) collect(trial, outcome);
     trials += 1;
-    more = advance(script, trial.widths);
-    if (more && trials === MAX_TRIALS) {
+    script = trial.widths.length === 0 ? undefined : advance(script, trial.widths);
+    if (script && trials === MAX_TRIALS) {
       const lost = giveUp(site, input, context, "it can go too many ways");
       addError(context, outcome, lost.error, lost.failures);
       const last = new Trial(site, lost.next ?? input, context, []);

@@ -8,6 +8,8 @@ import { type State, withCell } from "./state.ts";
 import type { Site } from "./trial.ts";
 import { lostText } from "./values.ts";
 
+const NONE: readonly never[] = [];
+
 export function emptyVisit(statement: Statement): Visit {
   return {
     statement,
@@ -15,8 +17,8 @@ export function emptyVisit(statement: Statement): Visit {
     succeeds: false,
     failures: NO_FAILURES,
     own: NO_FAILURES,
-    unknowns: [],
-    calls: [],
+    unknowns: NONE,
+    calls: NONE,
   };
 }
 
