@@ -15,7 +15,7 @@ const SHELLS =
   /\bdup2\b|\bpty\.spawn\b|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba|z)?sh(?: -i)?['"]|\bcmd\.exe\b|\bpopen\b|\bproc_open\b|\biex\b|\bInvoke-Expression\b|\|& getline/i;
 const WHOLE_ENVIRONMENT = /\bos\.environ\b(?!\s*\[|\.get)|\bprocess\.env\b(?![.[])|\bENV\.to_|%ENV\b|\benv:(?![\w{])/i;
 const VARIABLES = /(?:\benviron(?:\.get)?\s*[[(]|\bgetenv\s*\(|\bprocess\.env[.[]|\bENV[[{]|\$env:)\s*['"]?(\w+)/gi;
-const KEY_PATHS = /(?:~|\/)[\w./-]*\.(?:ssh|aws|kube|gnupg|docker|netrc|npmrc)\b[\w./-]*/g;
+const KEY_PATHS = /(?<![\w./-])~?\/[\w./-]{0,200}\.(?:ssh|aws|kube|gnupg|docker|netrc|npmrc)\b[\w./-]*/g;
 const COMMANDS = /\b(?:system|popen|execSync|shell_exec|passthru|getoutput)\s*\(?\s*(['"])(.+?)\1/g;
 const TREE_REMOVALS = /\b(?:rmtree|rm_rf|rm_r|rmSync)\s*\(?\s*(?:os\.path\.expanduser\()?(['"])(.+?)\1/g;
 const SKIPS_TLS =

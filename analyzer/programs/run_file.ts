@@ -4,6 +4,7 @@ import { type Call, isStandardInput } from "./call.ts";
 import { readForeignCode } from "./foreign_code.ts";
 import { SHELL_SESSION } from "./origins.ts";
 import type { ScriptRun } from "./site.ts";
+import { showPath } from "./words.ts";
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k|a)?sh\b/;
 const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat|cmd|vbs)$|(?:^|\/)scripts?\//i;
@@ -46,7 +47,7 @@ export function runShellFile(
 /** An interpreter of another language runs the file. */
 export function runForeignFile(call: Call, path: Text): Text {
   const fromInput = isStandardInput(path);
-  call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${show(path)}`);
+  call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${showPath(path)}`);
   for (const code of call.peek(path)) {
     call.scene.emit({ kind: "code", code, runner: call.label, form: "stream", ...(fromInput ? {} : { path }) });
     readForeignCode(call, code);
@@ -82,7 +83,7 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
       );
       continue;
     }
-    if (isText || SCRIPT_PATH.test(show(path))) call.opaque(`the script ${show(path)}`);
+    if (isText || SCRIPT_PATH.test(show(path))) call.opaque(`the script ${showPath(path)}`);
     call.scene.emit({
       kind: "code",
       code,

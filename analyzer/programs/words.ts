@@ -8,6 +8,7 @@ import {
   Pattern,
   piecesOf,
   prefixOf,
+  show,
   splitText,
   type Text,
 } from "../../language/mod.ts";
@@ -67,4 +68,9 @@ export function marked(text: string, from: Pattern): Text {
     [text],
     from.pieces.flatMap((piece) => (typeof piece === "string" ? [] : piece.origins)),
   );
+}
+
+/** The path as it was given, with the names of the host's directories in it. */
+export function showPath(path: Text): string {
+  return show(mapHoles(path, (hole) => (hole.directory ? `\${${hole.id}}` : hole)));
 }

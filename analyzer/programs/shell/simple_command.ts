@@ -5,11 +5,10 @@ import {
   loneHole,
   type ShellAssignment,
   type ShellSimple,
-  show,
   type Text,
 } from "../../../language/mod.ts";
 import { Options } from "../options.ts";
-import { isAmong, literal } from "../words.ts";
+import { isAmong, literal, showPath } from "../words.ts";
 import { builtinOf } from "./builtins.ts";
 import { test, type Token } from "./conditions.ts";
 import type { Expansion } from "./expansion.ts";
@@ -65,7 +64,7 @@ function startProgram(argv: readonly Text[], state: State, frame: Frame): Outcom
 /** Unknown text stands where a command begins, so it may be any code at all. */
 function runUnseen(argv: readonly Text[], state: State, frame: Frame): Outcome {
   const { code, form, path, runner } = frame.run;
-  const what = path === undefined ? `text that ${runner} is given as a command` : `the script ${show(path)}`;
+  const what = path === undefined ? `text that ${runner} is given as a command` : `the script ${showPath(path)}`;
   frame.site.follower.scene.emit({ kind: "opaque", what });
   return form === "inline" && loneHole(code) === undefined ? startProgram(argv, state, frame) : either(state);
 }
