@@ -1,9 +1,7 @@
 // What a user can do about a verdict: settle an unknown, or remove a refusal.
 import { match } from "ts-pattern";
 import type { Failure, Unknown } from "../analyzer/mod.ts";
-import type { Changes, OpenQuestion, SimulatedRun } from "./report.ts";
-
-type Obstacle = NonNullable<Failure["obstacle"]>;
+import type { Changes, Obstacle, OpenQuestion, SimulatedRun } from "./report.ts";
 
 const DIRECTORY_SETTINGS: ReadonlyMap<string, string> = new Map([
   ["cwd", '"cwd" in a host file'],
@@ -28,18 +26,14 @@ export function openQuestion({ kind, name }: Unknown): OpenQuestion {
     .with("output", () => [`the result of \`${name}\``, "the shell_output or exit_code oracle for that line"])
     .with("http", () => [`the answer from ${name}`, "the http oracle for that URL"])
     .with("host", () => [`${name}, which only a real run knows`, undefined])
-    .with("precision", () => [`${name}, which the simulation does not follow`, undefined])
+    .with("precision", () => [`a part that the simulation does not follow (${name})`, undefined])
     .exhaustive();
   return { kind, name, what, ...(settle !== undefined && { settle }) };
 }
 
-export function fixOf({ source, need, help }: Obstacle): string {
-  if (source !== "host") return help;
-  return match(need.kind)
-    .with("bin", () => `install ${need.name}`)
-    .with("env", () => `set ${need.name}`)
-    .with("host", "read", "write", "capability", "metachars", () => help)
-    .exhaustive();
+export function fixOf({ source, need, help }: NonNullable<Failure["obstacle"]>): string {
+  if (source === "host" && need.kind === "bin") return `install ${need.name}`;
+  return source === "host" && need.kind === "env" ? `set ${need.name}` : help;
 }
 
 /** Whether permitting another of these paths permits this one too. Who may write may also read. */
@@ -55,12 +49,12 @@ function isCovered({ need }: Obstacle, granted: Readonly<Record<"read" | "write"
 
 /** What removes every obstacle of these runs, each change once. */
 export function leastChanges(runs: readonly SimulatedRun[]): Changes {
-  const obstacles = runs.flatMap((run) => run.obstacles.flatMap((failure) => failure.obstacle ?? []));
+  const obstacles = runs.flatMap((run) => run.obstacles);
   const ofHost = obstacles.filter(({ source }) => source === "host");
   const paths = (kind: string) => new Set(ofHost.filter(({ need }) => need.kind === kind).map(({ need }) => need.name));
   const granted = { read: paths("read"), write: paths("write") };
   return {
-    host: [...new Set(ofHost.filter((obstacle) => !isCovered(obstacle, granted)).map(fixOf))],
-    other: [...new Set(obstacles.filter(({ source }) => source !== "host").map(fixOf))],
+    host: [...new Set(ofHost.filter((obstacle) => !isCovered(obstacle, granted)).map(({ fix }) => fix))],
+    other: [...new Set(obstacles.filter(({ source }) => source !== "host").map(({ fix }) => fix))],
   };
 }

@@ -10,6 +10,8 @@ export interface Reason {
   readonly kind: Failure["kind"];
   readonly message: string;
   readonly span: Span;
+  /** It happens for some known value or state. Otherwise it hangs on something unknown. */
+  readonly definite: boolean;
   /** For a refusal: what would remove it. */
   readonly fix?: string;
 }
@@ -41,6 +43,8 @@ export interface SimulatedOp {
   readonly children: readonly SimulatedOp[];
 }
 
+export type Obstacle = NonNullable<Failure["obstacle"]> & { readonly fix: string };
+
 export interface Changes {
   /** The least change to the host that removes its refusals. */
   readonly host: readonly string[];
@@ -63,7 +67,7 @@ export interface SimulatedRun {
   /** What a `MIGHT_FAIL` hangs on. */
   readonly unknowns: readonly OpenQuestion[];
   /** The certain refusals that may be reached and that nothing handles. */
-  readonly obstacles: readonly Failure[];
+  readonly obstacles: readonly Obstacle[];
 }
 
 /** Whether a run fails a gate. */

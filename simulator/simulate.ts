@@ -1,10 +1,9 @@
-import { createAnalyzer, type DescribedHost, type Settings } from "../analyzer/mod.ts";
+import { createAnalyzer, type Settings } from "../analyzer/mod.ts";
 import {
   bindArguments,
   type Command,
   convertArgument,
   isPublic,
-  isSecretName,
   nearNames,
   PerchError,
   type Program,
@@ -12,6 +11,7 @@ import {
 } from "../language/mod.ts";
 import type { NamedHost } from "./hosts.ts";
 import type { SimulatedRun } from "./report.ts";
+import { masker, type Named, writtenSecrets } from "./secrets.ts";
 import { verdictsOf } from "./verdicts.ts";
 
 export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirectory"> {
@@ -20,15 +20,6 @@ export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirec
   readonly command?: string;
   /** The words after the command's name. An argument that is left out has its default, or is unknown. */
   readonly args?: readonly string[];
-}
-
-const SHORTEST_SECRET = 4;
-
-function masker({ env }: DescribedHost): (text: string) => string {
-  const secrets = [...env].flatMap(([name, value = ""]) =>
-    isSecretName(name) && value.length >= SHORTEST_SECRET ? [value] : [],
-  );
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
 }
 
 function chosenCommands(program: Program, name: string | undefined): [name: string, command: Command][] {
@@ -45,12 +36,14 @@ function chosenCommands(program: Program, name: string | undefined): [name: stri
   });
 }
 
-function checkArguments(command: Command, args: readonly string[]): void {
-  if (command.kind !== "command" || command.proxyArgs) return;
-  for (const given of bindArguments(command, args)) {
-    const words = given.kind === "word" ? [given.word] : given.kind === "rest" ? given.words : [];
-    for (const word of words) convertArgument(command, given.arg, show(word));
-  }
+/** Each word with the argument that takes it. Throws `bad_argument` as a run would. */
+function givenArguments(command: Command, args: readonly string[]): Named[] {
+  if (command.kind !== "command" || command.proxyArgs) return [];
+  return bindArguments(command, args).flatMap((given) => {
+    const words = (given.kind === "word" ? [given.word] : given.kind === "rest" ? given.words : []).map(show);
+    for (const word of words) convertArgument(command, given.arg, word);
+    return words.map((word): Named => [given.arg.name, word]);
+  });
 }
 
 /**
@@ -62,19 +55,20 @@ export function simulate(
   { hosts, command, args = [], flags, scriptDirectory }: SimulationRequest,
 ): SimulatedRun[] {
   const commands = chosenCommands(program, command);
+  const secrets = writtenSecrets(program);
   const analyzers = hosts.map((named) => ({
     ...named,
     analyzer: createAnalyzer(program, { host: named.host, flags, scriptDirectory }),
   }));
   return commands.flatMap(([name, definition]) => {
-    checkArguments(definition, args);
+    const given = givenArguments(definition, args);
     const words = definition.kind === "catch" ? [name, ...args] : args;
     return analyzers.map(({ name: host, scenario, host: described, analyzer }) => ({
       command: name,
       definition,
       host,
       scenario,
-      ...verdictsOf(analyzer.run(definition, words), masker(described)),
+      ...verdictsOf(analyzer.run(definition, words), masker(secrets, described, given)),
     }));
   });
 }

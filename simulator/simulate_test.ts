@@ -92,6 +92,11 @@ test("a secret of the host stays out of the reasons", () => {
   assert.equal(message, "bad ***");
 });
 
+test("so do the secrets of the file and of the command line", () => {
+  const source = `DB_PASSWORD = "hunter22"\n${command("main", 'secret = "letmein"\nfail "${DB_PASSWORD} ${secret} ${token}"', "arg token string")}`;
+  assert.equal(simulated(source, {}, { args: ["-token=swordfish"] }).reasons[0].message, "*** *** ***");
+});
+
 test("simulate() refuses a command line that a run would refuse", () => {
   const source = command("main", "print n", "arg n int");
   assert.throws(() => simulated(source, {}, { command: "mian" }), {

@@ -1,7 +1,7 @@
 // From the engine's record of one walk to a tree of verdicts. The record is a graph in which calls share activations;
 // each is spelled out the first time only, so the tree is no larger than the walk was.
 import type { Activation, Entry, Failure, Unknown, Visit } from "../analyzer/mod.ts";
-import { childBlocks, type Statement, statementName } from "../language/mod.ts";
+import { childBlocks, type Span, type Statement, statementName } from "../language/mod.ts";
 import { fixOf, openQuestion } from "./advice.ts";
 import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict } from "./report.ts";
 
@@ -26,12 +26,16 @@ function distinct<Item>(items: readonly Item[], key: (item: Item) => string): re
 }
 
 function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Reason[] {
-  return distinct(failures, ({ kind, message }) => `${kind} ${message}`).map(({ kind, message, span, obstacle }) => ({
-    kind,
-    message: reading.mask(message),
-    span,
-    ...(obstacle && { fix: reading.mask(fixOf(obstacle)) }),
-  }));
+  if (failures.length === 0) return NONE;
+  return distinct(failures, ({ kind, message }) => `${kind} ${message}`).map(
+    ({ kind, message, span, definite, obstacle }) => ({
+      kind,
+      message: reading.mask(message),
+      span,
+      definite,
+      fix: obstacle && reading.mask(fixOf(obstacle)),
+    }),
+  );
 }
 
 function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
@@ -57,18 +61,31 @@ function partsOf(statement: Statement): readonly Statement[] {
   return blocks.length > 1 ? blocks.flat() : (blocks[0] ?? NONE);
 }
 
-const QUIET = { reasons: NONE, ownReasons: 0, handled: false, unknowns: NONE, repeats: false } as const;
-
-function skipped(statement: Statement): SimulatedOp {
-  const children = partsOf(statement).map(skipped);
+/** An op with nothing to explain. Its fields are spelt out because a spread is slow, and there is one for each line. */
+function quiet(
+  span: Span,
+  op: string,
+  verdict: SimulatedOp["verdict"],
+  reached: Reached,
+  children: readonly SimulatedOp[],
+  repeats = false,
+): SimulatedOp {
   return {
-    ...QUIET,
-    span: statement.span,
-    op: statementName(statement),
-    verdict: "SKIPPED",
-    reached: "never",
+    span,
+    op,
+    verdict,
+    reached,
+    reasons: NONE,
+    ownReasons: 0,
+    handled: false,
+    unknowns: NONE,
+    repeats,
     children,
   };
+}
+
+function skipped(statement: Statement): SimulatedOp {
+  return quiet(statement.span, statementName(statement), "SKIPPED", "never", partsOf(statement).map(skipped));
 }
 
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
@@ -96,17 +113,8 @@ function calledOp(activation: Activation, reached: Reached, reading: Reading): S
     ends.some((visit) => visit.always && !visit.succeeds && visit.failures.length > 0);
   const verdict = verdictOf(!isDoomed, failures);
   const ownReasons = reasonsOf(activation.failures, reading).length;
-  return {
-    ...QUIET,
-    span: callee.span,
-    op: callee.name,
-    verdict,
-    reached,
-    reasons: reasonsOf(failures, reading),
-    ownReasons,
-    repeats,
-    children,
-  };
+  const op = quiet(callee.span, callee.name, verdict, reached, children, repeats);
+  return Object.assign(op, { reasons: reasonsOf(failures, reading), ownReasons });
 }
 
 /** The one activation of a plain call, whose body then stands directly beneath it. */
@@ -130,15 +138,9 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
     ? bodyOf(direct, reached, reading)
     : visit.calls.map((call) => calledOp(call, "maybe", reading));
   const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
-  const common = {
-    span: statement.span,
-    op: statementName(statement),
-    verdict,
-    reached,
-    repeats,
-    children: inner.length > 0 ? [...called, ...inner] : called,
-  };
-  if (verdict === "WILL_RUN") return { ...QUIET, ...common };
+  const children = inner.length > 0 ? [...called, ...inner] : called;
+  const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
+  if (verdict === "WILL_RUN") return op;
   if (verdict === "MIGHT_FAIL" && visit.failures.some(({ handled }) => !handled))
     reading.doubts.push(...visit.unknowns);
   const own = [...visit.own, ...(direct?.failures ?? NONE)];
@@ -146,13 +148,12 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const ownReasons = reasonsOf(own, reading);
   const unknowns =
     verdict === "MIGHT_FAIL" ? [...own.flatMap((failure) => failure.unknowns ?? NONE), ...visit.unknowns] : NONE;
-  return {
-    ...common,
+  return Object.assign(op, {
     reasons: [...ownReasons, ...reasonsOf(inherited, reading)],
     ownReasons: ownReasons.length,
     handled: own.length > 0 && own.every(({ handled }) => handled),
     unknowns: questionsOf(unknowns, reading),
-  };
+  });
 }
 
 /** `mask` hides secrets in every text that comes from the run. */
@@ -172,6 +173,8 @@ export function verdictsOf(
     ops,
     reasons: reasonsOf(failures, reading),
     unknowns: verdict === "MIGHT_FAIL" ? questionsOf(doubts, reading) : NONE,
-    obstacles: reading.obstacles,
+    obstacles: reading.obstacles.flatMap(({ obstacle }) =>
+      obstacle ? { ...obstacle, fix: mask(fixOf(obstacle)) } : NONE,
+    ),
   };
 }

@@ -12,7 +12,7 @@ import {
 import { locate } from "../output/mod.ts";
 import { fixesOf } from "./summary.ts";
 
-type ReasonEntry = Pick<Reason, "kind" | "message" | "fix">;
+type ReasonEntry = Pick<Reason, "kind" | "message" | "definite" | "fix">;
 
 export interface OpEntry {
   readonly file: string;
@@ -46,7 +46,7 @@ export interface SimulationDocument {
   readonly runs: readonly RunEntry[];
 }
 
-const reasonEntry = ({ kind, message, fix }: Reason): ReasonEntry => ({ kind, message, fix });
+const reasonEntry = ({ kind, message, definite, fix }: Reason): ReasonEntry => ({ kind, message, definite, fix });
 
 function opEntry(op: SimulatedOp): OpEntry {
   const { file, line, column } = locate(op.span);

@@ -7,6 +7,7 @@ import {
   gridOf,
   groupRuns,
   hostLabel,
+  preflightVerdict,
   problemsOf,
   questionText,
   reasonTexts,
@@ -25,10 +26,13 @@ function problemRow(op: SimulatedOp): string[] {
 
 function section(run: SimulatedRun): string[] {
   if (run.verdict === "WILL_RUN") return [];
-  const preflight = run.preflight.map(({ kind, message, span, fix = "" }) => [
-    "preflight",
-    ...[placeText(span), sourceOf(span), `${kind}: ${message}`, fix].map(escapeMarkdown),
-  ]);
+  const preflight = run.preflight.map((reason) => {
+    const { kind, message, span, fix = "" } = reason;
+    return [
+      `${preflightVerdict(reason)} in preflight`,
+      ...[placeText(span), sourceOf(span), `${kind}: ${message}`, fix].map(escapeMarkdown),
+    ];
+  });
   const rows = [...preflight, ...problemsOf(run.ops).map(problemRow)];
   return [
     `### ${escapeMarkdown(`${run.command} on ${hostLabel(run)}`)}: ${run.verdict}`,

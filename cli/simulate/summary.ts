@@ -68,13 +68,24 @@ export function tally(runs: readonly SimulatedRun[]): string {
   return `${counted(runs.length, "run")}: ${counts.flatMap(([count, verdict]) => (count > 0 ? `${count} ${verdict}` : [])).join(", ")}`;
 }
 
+const MOST_CHANGES = 30;
+
+function listed(changes: readonly string[], separator: string): string {
+  const more = changes.length > MOST_CHANGES ? [`and ${changes.length - MOST_CHANGES} more, which --json lists`] : [];
+  return [...changes.slice(0, MOST_CHANGES), ...more].join(separator);
+}
+
 /** The changes that remove every refusal: first to the file or the flags, then to each host. */
 export function closingLines(runs: readonly SimulatedRun[]): string[] {
-  const { other } = leastChanges(runs);
-  const hosts = groupRuns(runs, ({ host }) => host);
-  const forHosts = hosts.flatMap(([name, group]) => {
-    const { host } = leastChanges(group);
-    return host.length > 0 ? `Least change to ${hosts.length > 1 ? name : "the host"}: ${host.join(", ")}` : [];
-  });
-  return other.length > 0 ? [`No host can mend these: ${other.join("; ")}`, ...forHosts] : forHosts;
+  const hosts = groupRuns(runs, ({ host }) => host).map(([name, group]) => ({ name, ...leastChanges(group) }));
+  const other = [...new Set(hosts.flatMap((changes) => changes.other))];
+  const forHosts = hosts.flatMap(({ name, host }) =>
+    host.length > 0 ? `Least change to ${hosts.length > 1 ? name : "the host"}: ${listed(host, ", ")}` : [],
+  );
+  return other.length > 0 ? [`No host can mend these: ${listed(other, "; ")}`, ...forHosts] : forHosts;
+}
+
+/** A requirement that stops a run before its first op, or may. */
+export function preflightVerdict({ definite }: Reason): Verdict {
+  return definite ? "WILL_FAIL" : "MIGHT_FAIL";
 }

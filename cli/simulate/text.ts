@@ -1,7 +1,16 @@
 import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { type Colors, escapeText, placeText } from "../output/mod.ts";
-import { closingLines, fixesOf, gridOf, hostLabel, questionText, reasonTexts, tally } from "./summary.ts";
+import {
+  closingLines,
+  fixesOf,
+  gridOf,
+  hostLabel,
+  preflightVerdict,
+  questionText,
+  reasonTexts,
+  tally,
+} from "./summary.ts";
 
 const TONES = { WILL_RUN: "green", MIGHT_FAIL: "yellow", WILL_FAIL: "red", SKIPPED: "dim" } as const;
 const VERDICT_WIDTH = "MIGHT_FAIL".length;
@@ -54,7 +63,7 @@ export function renderRun(run: SimulatedRun, colors: Colors): string {
   ];
   for (const reason of run.preflight) {
     lines.push(
-      `  ${colors.red("preflight".padEnd(VERDICT_WIDTH))}  ${escapeText(`${reason.kind}: ${reason.message}`)}`,
+      `  ${painted(preflightVerdict(reason), colors, VERDICT_WIDTH)}  preflight: ${escapeText(`${reason.kind}: ${reason.message}`)}`,
     );
     if (reason.fix !== undefined) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}fix: ${escapeText(reason.fix)}`);
   }
