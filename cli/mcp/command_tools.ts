@@ -1,9 +1,17 @@
 // One typed tool for each public command.
 import type { Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { CommandRating } from "../../analyzer/mod.ts";
-import { isPublic, type Program } from "../../language/mod.ts";
+import type { Program } from "../../language/mod.ts";
 import { isRated } from "../scan/mod.ts";
-import { type ArgInfo, type CommandInfo, describeProgram, type ServedFile } from "../serve/mod.ts";
+import {
+  type ArgInfo,
+  type CommandInfo,
+  describeProgram,
+  MASK,
+  publicCommands,
+  type ServedFile,
+  typedValue,
+} from "../serve/mod.ts";
 import { runAsTool } from "./run_tool.ts";
 import type { McpTool } from "./tool.ts";
 
@@ -14,8 +22,8 @@ const JSON_TYPES = { string: "string", int: "integer", float: "number", bool: "b
 const LONGEST_NAME = 64;
 
 /** Each public command's tool name. Names that start with `perch_` are kept for perch's own tools. */
-function toolNames({ commands }: Program): Map<string, string> {
-  const names = [...commands].filter(([, command]) => isPublic(command)).map(([name]) => name);
+function toolNames(program: Program): Map<string, string> {
+  const names = publicCommands(program).map(([name]) => name);
   const adapt = (name: string): string => name.replace(/[^\w-]/g, "_").replace(/^perch_/, "run_perch_");
   const fits = (name: string): boolean => adapt(name) === name && name.length <= LONGEST_NAME;
   const taken = new Set(names.filter(fits));
@@ -30,16 +38,17 @@ function toolNames({ commands }: Program): Map<string, string> {
 }
 
 function argSchema(arg: ArgInfo): Schema {
-  const typed = (text: string): string | number | boolean =>
-    arg.type === "string" ? text : arg.type === "bool" ? text === "true" || text === "1" : Number(text);
-  const item = { type: JSON_TYPES[arg.type], ...(arg.choices && { enum: arg.choices.map(typed) }) };
-  // A default is only described: a client that sent back a mask or an unfilled placeholder would change the run.
-  const description = [arg.description, arg.has_default ? `(default: ${String(arg.default)})` : ""].join(" ").trim();
-  const isPlain = arg.default !== null && !arg.rest && !/\$\{|^\*+$/.test(String(arg.default));
-  const notes: Record<string, Schema> = isPlain
-    ? { description: arg.description, default: arg.default }
-    : { description };
-  return { ...(arg.rest ? { type: "array", items: item } : item), ...notes };
+  const choices = arg.choices?.map((choice) => typedValue(arg.type, choice));
+  const item = { type: JSON_TYPES[arg.type], ...(choices && { enum: choices }) };
+  // A mask or an unfilled placeholder is only described: a client that sent it back would change the run.
+  const spelled = String(arg.default);
+  const isPlain = arg.has_default && !arg.rest && spelled !== MASK && !spelled.includes("${");
+  const description = [arg.description, arg.has_default && !isPlain ? `(default: ${spelled})` : ""].join(" ").trim();
+  return {
+    ...(arg.rest ? { type: "array", items: item } : item),
+    ...(description && { description }),
+    ...(isPlain && { default: arg.default }),
+  };
 }
 
 function inputSchema({ args, proxy_args }: CommandInfo): Tool["inputSchema"] {
@@ -69,6 +78,7 @@ function hints(rating: CommandRating | undefined): ToolAnnotations {
 
 /** None while the file does not load. */
 export function commandTools(served: ServedFile): Tool[] {
+  if (!served.isThere()) return [];
   const scanned = served.scan();
   if (!isRated(scanned)) return [];
   const names = toolNames(scanned.report.program);

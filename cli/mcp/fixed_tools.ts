@@ -47,7 +47,7 @@ function listing({ commands }: serve.ProgramInfo): string {
 }
 
 export function fixedTools(served: serve.ServedFile): McpTool[] {
-  const named = v.nullish(v.record(v.string(), v.unknown()), {});
+  const named = serve.namedValues();
   return [
     {
       definition: {
@@ -121,10 +121,7 @@ export function fixedTools(served: serve.ServedFile): McpTool[] {
         inputSchema: takes({ filter: { type: "string", description: "Only tests whose name holds this text" } }),
         annotations: RUNS,
       },
-      async call({ input, interrupts }) {
-        const { filter } = serve.parseRequest(v.strictObject({ filter: v.optional(v.string()) }), input);
-        return reportResult(await serve.testServed(served, filter, interrupts));
-      },
+      call: async ({ input, interrupts }) => reportResult(await serve.testServed(served, input, interrupts)),
     },
   ];
 }

@@ -5,6 +5,19 @@ import { createTranscript, KEPT_AT_EACH_END } from "./transcript.ts";
 
 /** Each notification counts as at least this many characters, so that a flood of empty lines ends too. */
 const NOTIFICATION_COST = 32;
+/** Past the budget, a client whose timeout restarts on progress still needs a sign of life: the start of a line, this often. */
+const SIGN_OF_LIFE = { everyMs: 1000, length: 200 };
+
+function rationed(progress: NonNullable<Call["progress"]>): (line: string) => void {
+  let budget = 2 * KEPT_AT_EACH_END;
+  let lastSent = 0;
+  return (line) => {
+    if (budget <= 0 && Date.now() - lastSent < SIGN_OF_LIFE.everyMs) return;
+    progress(line.slice(0, Math.max(budget, SIGN_OF_LIFE.length)));
+    budget -= Math.max(line.length, NOTIFICATION_COST);
+    lastSent = Date.now();
+  };
+}
 
 /** Runs a command. The result holds both of its streams, in the order in which their lines arrived. */
 export async function runAsTool(
@@ -13,18 +26,13 @@ export async function runAsTool(
   { input, interrupts, progress }: Call,
 ): Promise<CallToolResult> {
   const transcript = createTranscript();
-  let budget = 2 * KEPT_AT_EACH_END;
-  const { status, error } = await prepareRun(
-    served,
-    name,
-    input,
-  )({
+  const announce = progress && rationed(progress);
+  const run = prepareRun(served, name, input);
+  const { status, error } = await run({
     ...interrupts,
     onLine({ msg, partial }) {
       transcript.add(partial ? msg : `${msg}\n`);
-      if (budget <= 0) return;
-      progress?.(msg.slice(0, budget));
-      budget -= Math.max(msg.length, NOTIFICATION_COST);
+      announce?.(msg);
     },
   });
   if (status === 0) return textResult(transcript.text(), false);

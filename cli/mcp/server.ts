@@ -32,7 +32,7 @@ export function createServer(served: ServedFile, pool: RunPool): Server {
   const options = { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS };
   const server = new Server({ name: "perch", version: VERSION }, options);
   const fixed = fixedTools(served);
-  const sourceNow = (): string => JSON.stringify(served.load().program.files);
+  const sourceNow = (): string => (served.isThere() ? JSON.stringify(served.load().program.files) : "");
   let listedSource: string | undefined;
 
   server.setRequestHandler("tools/list", () => {

@@ -1,16 +1,8 @@
 // A program as clients are told of it. Values are given as the source spells them, so no host variable is filled in.
 import type { Risk } from "../../analyzer/mod.ts";
-import {
-  type Arg,
-  type ArgType,
-  isPublic,
-  isSecretName,
-  type OpCall,
-  spanText,
-  toText,
-  type Word,
-} from "../../language/mod.ts";
+import { type Arg, type ArgType, isSecretName, type OpCall, spanText, toText, type Word } from "../../language/mod.ts";
 import { createStrictRedactor, type Rated, type Redactor } from "../scan/mod.ts";
+import { publicCommands } from "./request.ts";
 
 export interface ArgInfo {
   readonly name: string;
@@ -45,22 +37,31 @@ export interface ProgramInfo {
   readonly commands: readonly CommandInfo[];
 }
 
-const MASK = "***";
+export const MASK = "***";
+
+/** A name that a value is spelled out for, as in a query, a header, a flag or JSON. */
+const SETTING = /(?<![\w-])-*([A-Za-z_][\w-]*)\\?["']?\s*[=:](?=\s*\\?["']?[^\s$&"'\\])/g;
+const CREDENTIALS = /\bBearer +[^\s$]|\bBasic +[A-Za-z\d+/]{15,}/;
+
+function holdsSecret(source: string): boolean {
+  return CREDENTIALS.test(source) || [...source.matchAll(SETTING)].some(([, name = ""]) => isSecretName(name));
+}
 
 function shown(value: Word | OpCall, redact: Redactor): string {
   const source = spanText(value.span);
-  if (spanText(redact(value.span)) !== source) return MASK;
+  if (spanText(redact(value.span)) !== source || holdsSecret(source)) return MASK;
   return value.kind === "literal" ? toText(value.value) : source.replace(/^(["'`])(.*)\1$/s, "$2");
 }
 
-function typed(type: ArgType, text: string): string | number | boolean {
+/** Text that is not of the type, such as a placeholder or a mask, stays text. */
+export function typedValue(type: ArgType, text: string): string | number | boolean {
   if (type === "bool" && /^(true|false|0|1)$/.test(text)) return text === "true" || text === "1";
   return (type === "int" || type === "float") && /^[-+]?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
 function describeArg(arg: Arg, redact: Redactor): ArgInfo {
   const { name, type, description, optional, index = null, rest, choices = null } = arg;
-  const value = arg.default ? typed(type, shown(arg.default, redact)) : null;
+  const value = arg.default ? typedValue(type, shown(arg.default, redact)) : null;
   return {
     name,
     type,
@@ -80,7 +81,6 @@ export function describeProgram({ file, report }: Rated): ProgramInfo {
   const { program } = report;
   const redact = createStrictRedactor(program, report);
   const risks = new Map(report.commands.map(({ command, risk }) => [command, risk]));
-  const commands = [...program.commands].filter(([, command]) => isPublic(command));
   return {
     name: program.name,
     description: program.about,
@@ -88,7 +88,7 @@ export function describeProgram({ file, report }: Rated): ProgramInfo {
     path: file,
     globals: Object.fromEntries([...program.globals].map(([name, { value }]) => [name, shown(value, redact)])),
     catch: program.catch !== undefined,
-    commands: commands.map(([name, command]) => ({
+    commands: publicCommands(program).map(([name, command]) => ({
       name,
       description: command.description,
       args: command.proxyArgs ? [] : command.args.map((arg) => describeArg(arg, redact)),

@@ -1,7 +1,7 @@
 import { Writable } from "node:stream";
 
 /** A longer line goes out in parts. */
-const LONGEST_PART = 16 * 1024;
+const LONGEST_PART = 1024 * 1024;
 /** An unfinished line, such as a row of dots, goes out after this long. */
 const PATIENCE_MS = 150;
 

@@ -1,8 +1,8 @@
 // What perch-mcp and --server share: a file whose public commands are run on request, each run by itself.
-export { type ArgInfo, type CommandInfo, describeProgram, type ProgramInfo } from "./describe.ts";
-export { type Narrowing, narrowPolicy } from "./narrow.ts";
+export { type ArgInfo, type CommandInfo, describeProgram, MASK, type ProgramInfo, typedValue } from "./describe.ts";
+export { narrowPolicy } from "./narrow.ts";
 export { checkServed, simulateServed, testServed } from "./reports.ts";
-export { parseRequest, RequestError } from "./request.ts";
-export { type OutputLine, type Outcome, prepareRun } from "./run.ts";
+export { namedValues, parseRequest, publicCommands } from "./request.ts";
+export { type OutputLine, prepareRun } from "./run.ts";
 export { openServedFile, type ServedFile } from "./served_file.ts";
 export { createRunPool, type PoolInterrupts, type RunPool } from "./run_pool.ts";

@@ -1,16 +1,17 @@
 // `--check`, `simulate` and `test` for a request. `ok` is whether the command line would exit 0.
+import * as v from "valibot";
 import { checkDocument, checkFile } from "../check/mod.ts";
 import { PLAIN, renderDiagnostic } from "../output/mod.ts";
 import { simulateRequest } from "../simulate/mod.ts";
 import { testFile } from "../test/mod.ts";
-import { publicCommand, RequestError, wordsOf } from "./request.ts";
+import { parseRequest, publicCommand, RequestError, wordsOf } from "./request.ts";
 import type { PoolInterrupts } from "./run_pool.ts";
 import type { ServedFile } from "./served_file.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 
-export function checkServed({ found, policy }: ServedFile) {
-  const diagnostics = checkFile(found, policy);
+export function checkServed(served: ServedFile) {
+  const diagnostics = checkFile(served.find(), served.policy);
   const text = diagnostics.map((each) => renderDiagnostic(each, PLAIN)).join("\n") || "No errors or warnings.\n";
   const ok = diagnostics.every(({ severity }) => severity !== "error");
   return { ok, text, diagnostics, document: checkDocument(diagnostics) };
@@ -28,7 +29,7 @@ export function simulateServed(served: ServedFile, { command, args, host }: Simu
   const program = served.program();
   if (!command && Object.keys(args).length > 0) throw new RequestError("bad_argument", '"args" needs a "command"');
   return simulateRequest(program, {
-    cwd: served.found.cwd,
+    cwd: served.find().cwd,
     command: command || undefined,
     args: command ? wordsOf(publicCommand(program, command), args) : [],
     fixture: host,
@@ -36,6 +37,7 @@ export function simulateServed(served: ServedFile, { command, args, host }: Simu
   });
 }
 
-export function testServed({ found, policy }: ServedFile, filter: string | undefined, { signal }: PoolInterrupts) {
-  return testFile(found, { policy, filter, signal });
+export function testServed(served: ServedFile, request: unknown, { signal }: PoolInterrupts) {
+  const { filter } = parseRequest(v.strictObject({ filter: v.optional(v.string()) }), request);
+  return testFile(served.find(), { policy: served.policy, filter, signal });
 }

@@ -4,9 +4,14 @@ import { didYouMean, UsageError } from "../frame/mod.ts";
 
 /** A request that cannot be served as it stands. */
 export class RequestError extends UsageError {
-  constructor(kind: "command_not_found" | "bad_argument", message: string, help?: string) {
+  constructor(kind: "command_not_found" | "bad_argument" | "file_not_found", message: string, help?: string) {
     super(message, help, kind);
   }
+}
+
+/** The schema of a field that holds values by name, and may be left out. */
+export function namedValues() {
+  return v.nullish(v.record(v.string(), v.unknown()), {});
 }
 
 export function parseRequest<Schema extends v.GenericSchema>(schema: Schema, input: unknown): v.InferOutput<Schema> {
@@ -19,11 +24,15 @@ export function parseRequest<Schema extends v.GenericSchema>(schema: Schema, inp
   throw new RequestError("bad_argument", `"${field}" ${problem}`);
 }
 
+export function publicCommands({ commands }: Program): [name: string, command: Command][] {
+  return [...commands].filter(([, command]) => isPublic(command));
+}
+
 /** A private command, a test and a name that does not exist all get the same answer. */
 export function publicCommand(program: Program, name: string): Command {
   const command = program.commands.get(name);
   if (command && isPublic(command)) return command;
-  const names = [...program.commands].filter(([, each]) => isPublic(each)).map(([each]) => each);
+  const names = publicCommands(program).map(([each]) => each);
   throw new RequestError("command_not_found", `there is no command "${name}"`, didYouMean(name, names));
 }
 

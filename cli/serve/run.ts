@@ -6,6 +6,9 @@ import { createLineWriter, type LineWriter } from "./line_writer.ts";
 import { publicCommand, wordsOf } from "./request.ts";
 import type { ServedFile } from "./served_file.ts";
 
+/** A message can quote any value, such as all that a program printed. */
+const LONGEST_MESSAGE = 16 * 1024;
+
 export interface OutputLine {
   readonly kind: "out" | "err";
   readonly msg: string;
@@ -38,13 +41,14 @@ export function prepareRun(
   flags: PolicyFlags = served.policy,
 ): (handlers: RunHandlers) => Promise<Outcome> {
   const program = served.program();
+  const { cwd } = served.find();
   const words = wordsOf(publicCommand(program, name), args);
   return async (handlers) => {
     const writer = (kind: OutputLine["kind"]): LineWriter =>
       createLineWriter((msg, partial) => handlers.onLine(partial ? { kind, msg, partial } : { kind, msg }));
     const [out, err] = [writer("out"), writer("err")];
     const { status, ms, error } = await runCommand(program, name, words, {
-      cwd: served.found.cwd,
+      cwd,
       env: { ...process.env },
       streams: { stdout: out.stream, stderr: err.stream },
       flags,
@@ -55,7 +59,8 @@ export function prepareRun(
     out.finish();
     err.finish();
     if (!error) return { status, ms };
-    const { kind, message, help } = error;
+    const { kind, help } = error;
+    const message = error.message.slice(0, LONGEST_MESSAGE) + (error.message.length > LONGEST_MESSAGE ? "…" : "");
     const span = error.span && createStrictRedactor(program, undefined)(error.span);
     return {
       status,

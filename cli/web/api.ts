@@ -95,6 +95,7 @@ export interface TestResult {
   readonly name: string;
   readonly status: "pass" | "fail" | "skip" | "xfail";
   readonly ms: number;
+  readonly line: number;
   readonly message?: string;
   readonly output: string;
 }

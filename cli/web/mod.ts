@@ -37,7 +37,7 @@ export const tool = defineTool({
     const server = await listen({ host, port, token }, createRoutes(served, pool, policyWords));
     if (!isLoopback(host))
       printError(`warning: other machines can reach ${escapeText(host)}, and the token travels unencrypted\n`);
-    print(`Serving ${escapeText(displayPath(served.found.path))} at ${server.url}\nPress Ctrl-C to stop.\n`);
+    print(`Serving ${escapeText(displayPath(served.find().path))} at ${server.url}\nPress Ctrl-C to stop.\n`);
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     await pool.stop();
     await server.close();

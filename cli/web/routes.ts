@@ -70,7 +70,7 @@ function hostFrom(env: Record<string, unknown>, fixture: Record<string, unknown>
 }
 
 function simulate(served: serve.ServedFile, body: unknown): SimulateReply & { text: string } {
-  const named = v.nullish(v.record(v.string(), v.unknown()), {});
+  const named = serve.namedValues();
   const fixture = v.union([v.pipe(v.string(), v.transform(parseFixture), named), named]);
   const request = serve.parseRequest(
     v.strictObject({ command: v.nullish(v.string()), args: named, env: named, fixture: v.optional(fixture, {}) }),
@@ -84,8 +84,7 @@ function simulate(served: serve.ServedFile, body: unknown): SimulateReply & { te
 }
 
 async function test(served: serve.ServedFile, pool: serve.RunPool, { body, closed }: Exchange): Promise<TestReply> {
-  const { filter } = serve.parseRequest(v.strictObject({ filter: v.optional(v.string()) }), body);
-  const { ok, document } = await pool.run(closed, (interrupts) => serve.testServed(served, filter, interrupts));
+  const { ok, document } = await pool.run(closed, (interrupts) => serve.testServed(served, body, interrupts));
   return { ok, report: document };
 }
 

@@ -16,6 +16,8 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
+const STATUSES: Readonly<Record<string, number>> = { command_not_found: 404, file_not_found: 422 };
+
 export interface Listening {
   /** The page's address, with the token. */
   readonly url: string;
@@ -30,7 +32,7 @@ function asHttpError(error: unknown): HttpError {
       return new HttpError(422, "not_loaded", ["the file does not load", ...problems].join("\n"));
     })
     .with(P.instanceOf(UsageError), P.instanceOf(PerchError), ({ kind, message, help }) => {
-      return new HttpError(kind === "command_not_found" ? 404 : 400, kind, help ? `${message} (${help})` : message);
+      return new HttpError(STATUSES[kind] ?? 400, kind, help ? `${message} (${help})` : message);
     })
     .otherwise(() => new HttpError(500, "unclassified", error instanceof Error ? error.message : String(error)));
 }

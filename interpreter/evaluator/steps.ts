@@ -111,7 +111,7 @@ function argumentsOf(statement: Statement, scope: Scope): readonly string[] {
       // A header's value is so often a credential that it is never shown.
       return texts(statement.name);
     case "wasm_run":
-      return texts(statement.module);
+      return [...texts(statement.module), ...statement.grants.flatMap(({ kind, value }) => named(kind, value))];
     case "return":
       return texts(statement.value);
     case "assign":

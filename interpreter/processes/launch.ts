@@ -1,19 +1,17 @@
 // Starting programs that have passed the gate, wiring their streams, and waiting for them.
 import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import crossSpawn from "cross-spawn";
 import { abortable, signalToSend } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
 import type { Scope } from "../scope.ts";
+import { isCutOff } from "./cut_off.ts";
 import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
-import { endTree, hasTerminal, type Tree } from "./tree.ts";
-
-/** A pipe holds 64 KiB. With half of that unread, its writer was running ahead of the reader. */
-const BACKLOG_BYTES = 32 * 1024;
+import { endTree, hasTerminal, isAlive, type Tree } from "./tree.ts";
 
 export interface Launch {
   /** Absolute. */
@@ -80,32 +78,6 @@ export async function startDetached(scope: Scope, launch: Launch): Promise<Endin
   return child.pid === undefined ? endingOf(child) : { status: 0, signal: null };
 }
 
-/** Closes perch's own read end of a pipe, and tells whether much was left unread in it. */
-function closeWithBacklog({ read }: OsPipe): boolean {
-  const probe = openSync(`/proc/self/fd/${read}`, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    return readSync(probe, new Uint8Array(BACKLOG_BYTES)) === BACKLOG_BYTES;
-  } catch {
-    return false;
-  } finally {
-    closeSync(probe);
-    closeSync(read);
-  }
-}
-
-/** A stage's ending, once the next stage has ended too and the pipe between them is released. */
-async function withCutOff(
-  writer: Promise<Ending>,
-  link: OsPipe | undefined,
-  reader: Promise<Ending> | undefined,
-): Promise<Ending> {
-  if (!link) return writer;
-  const outlivesReader = await Promise.race([writer.then(() => false), reader?.then(() => true)]);
-  await reader;
-  const cutOff = closeWithBacklog(link) && outlivesReader;
-  return { ...(await writer), cutOff };
-}
-
 interface Started {
   readonly children: ChildProcess[];
   readonly endings: Promise<Ending>[];
@@ -127,6 +99,7 @@ function startAll(
     channel ? (channel.fd ?? outlets.get(channel)?.write ?? "pipe") : "ignore";
   const input = wiring.input && scope.run.options.streams === "inherit" ? 0 : "ignore";
 
+  const pids: (number | undefined)[] = [];
   launches.forEach((launch, index) => {
     const isLast = index === launches.length - 1;
     const feeder = children.at(-1)?.stdout;
@@ -138,6 +111,7 @@ function startAll(
     try {
       const child = start(scope, launch, stdio, { detached });
       children.push(child);
+      pids[index] = child.pid;
       endings.push(endingOf(child));
       if (isLast && child.stdout && wiring.stdout) relays.push(relay(child.stdout, wiring.stdout));
       if (child.stderr && wiring.stderr) relays.push(relay(child.stderr, wiring.stderr));
@@ -151,12 +125,31 @@ function startAll(
   for (const [channel, pipe] of outlets) {
     if (pipe) relays.push(relay(new Socket({ fd: pipe.read, readable: true, writable: false }), channel));
   }
-  return { ...started, endings: endings.map((ending, index) => withCutOff(ending, links[index], endings[index + 1])) };
+  const judged = endings.map(async (ended, index): Promise<Ending> => {
+    const [link, reader] = [links[index], endings[index + 1]];
+    const cutOff = link && reader && (await isCutOff({ pid: pids[index], ended }, link, reader));
+    return { ...(await ended), cutOff };
+  });
+  return { ...started, endings: judged };
 }
 
 /** One channel for both outputs gets one pipe, which keeps their order. */
 function relayedChannels({ stdout, stderr }: Wiring): Channel[] {
   return [...new Set([stdout, stderr])].filter((channel) => channel !== undefined).filter(({ fd }) => fd === undefined);
+}
+
+/** A hosted run that is cancelled also ends what its finished programs have left in the background. */
+function watchBackground({ run }: Scope, leaders: readonly number[]): void {
+  const { streams, signal, force } = run.options;
+  if (streams === "inherit" || run.machine.windows) return;
+  const groups = leaders.filter((pid) => isAlive(-pid));
+  if (groups.length === 0) return;
+  run.cleanups.push(async () => {
+    if (!signal?.aborted) return;
+    // Each leader has ended, so a process with its number is a stranger.
+    const left = groups.filter((pid) => !isAlive(pid));
+    await endTree({ leaders: left, sharesTerminal: false }, "SIGTERM", force);
+  });
 }
 
 /** Runs the programs together, each feeding the next. On an abort it ends their whole trees before it throws. */
@@ -195,5 +188,6 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
     throw error;
   } finally {
     for (const each of relays) if (each.isOpen()) run.cleanups.push(() => each.stop());
+    watchBackground(scope, leaders);
   }
 }

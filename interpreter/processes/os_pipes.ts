@@ -30,9 +30,15 @@ async function makeBatch(): Promise<OsPipe[]> {
   }
 }
 
+function canMakePipes(): boolean {
+  // Deno refuses to make a stream of a descriptor that `openSync` gave.
+  if (process.platform !== "linux" || "deno" in process.versions) return false;
+  return existsSync("/proc/self/fd") && existsSync("/bin/sh");
+}
+
 /** Pipes whose ends the caller must close, or none on a system where Node's sockets have to do. */
 export async function takePipes(count: number): Promise<OsPipe[]> {
-  if (count > 0 && (process.platform !== "linux" || !existsSync("/proc/self/fd") || !existsSync("/bin/sh"))) return [];
+  if (count > 0 && !canMakePipes()) return [];
   while (spare.length < count) spare.push(...(await makeBatch()));
   return spare.splice(0, count);
 }

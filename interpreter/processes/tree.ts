@@ -60,6 +60,15 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
+/** Whether there is such a process or, for a negative number, such a group. */
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 function endOnWindows({ leaders }: Tree): void {
   const taskkill = win32.join(process.env["SystemRoot"] ?? "C:\\Windows", "System32", "taskkill.exe");
   for (const pid of leaders) spawnSync(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore" });

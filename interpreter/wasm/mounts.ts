@@ -37,6 +37,15 @@ function isSpeltWithin({ root }: Mount, directory: string, path: string): boolea
   return posix.join(relative(root, directory).replaceAll(sep, "/"), path).split("/")[0] !== "..";
 }
 
+function resolveUnlessLoop(context: OpContext, path: string, onLink: boolean): string | undefined {
+  try {
+    return context.resolve(path, { onLink });
+  } catch (error) {
+    if (error instanceof PerchError && error.kind === "file_not_found") return undefined;
+    throw error;
+  }
+}
+
 /** Where a module's path leads, if that is inside the mount and the policy allows the access. */
 export function locate(
   context: OpContext,
@@ -47,7 +56,8 @@ export function locate(
   if (!isSpeltWithin(mount, directory, path)) return { code: "ENOTCAPABLE" };
   // A final slash or dot asks for the directory itself, so a link before it is followed.
   const onLink = !follow && !/(^|\/)\.{0,2}$/.test(path);
-  const real = context.resolve(directory + sep + path, { onLink });
+  const real = resolveUnlessLoop(context, directory + sep + path, onLink);
+  if (real === undefined) return { code: "ELOOP" };
   if (!isInside(mount.root, real) || (access === "remove" && real === mount.root)) return { code: "ENOTCAPABLE" };
   if (access !== "read" && !mount.isWritable) return { code: "EROFS" };
   const effect: Effect = { kind: access, path: real, onLink: true };

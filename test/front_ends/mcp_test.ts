@@ -2,6 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { PERCH_MCP, project } from "../support/mod.ts";
@@ -100,6 +101,29 @@ test("progress arrives while a command runs, and a cancel ends its process", asy
   await assert.rejects(call("linger", {}, { onprogress, signal: cancel.signal }));
   await assertEnds(cancel.signal.reason);
   assert.equal((await call("look")).isError, false);
+});
+
+test("progress is rationed after a flood, but does not fall silent", async (t) => {
+  const files = "command go\ndo\nseq 1 20000\nsleep 1.2\nprint alive\nsleep 0.2\nend\nend\n";
+  const messages = [];
+  await (await connect(t, { files })).call("go", {}, { onprogress: ({ message }) => messages.push(message) });
+  assert.ok(messages.length < 5000);
+  assert.equal(messages.at(-1), "alive");
+});
+
+test("a command's hints cover the hooks that fire for it", async (t) => {
+  const files = `hooks\nbefore print note\nend\ncommand note\nprivate\ndo\ntouch "seen"\nend\nend
+command go\ndo\nprint hi\nend\nend\n`;
+  const { tools } = await (await connect(t, { files })).client.listTools();
+  assert.deepEqual(tools.at(-1).annotations, { readOnlyHint: false, destructiveHint: true, openWorldHint: false });
+});
+
+test("while the file is gone, perch's own tools stay and say so", async (t) => {
+  const { p, client, call } = await connect(t);
+  await client.listTools();
+  rmSync(`${p.dir}/commands.perch`);
+  assert.equal((await call("perch_check")).text, "error[file_not_found]: commands.perch is no longer there\n");
+  assert.equal((await client.listTools()).tools.at(-1).name, "perch_test");
 });
 
 test("the policy flags hold, and loopback is closed unless it is opened", async (t) => {

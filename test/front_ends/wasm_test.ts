@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { serve, snapshot, workspace } from "../ops/_test_script.ts";
-import { needs } from "../support/mod.ts";
+import { needs, project } from "../support/mod.ts";
 import { command, MODULES, wat } from "./wasm/_test_modules.ts";
 
-const [EFAULT, ENOENT, EROFS, ENOTCAPABLE] = [21, 44, 69, 76].map((errno) => `wasm_module_exited ${errno}`);
+const [EFAULT, ELOOP, ENOENT, EROFS, ENOTCAPABLE] = [21, 32, 44, 69, 76].map((errno) => `wasm_module_exited ${errno}`);
 
 /** A block that prints what the module does and a line end, or the kind and the code of its error. */
 function block(module: string, ...grants: string[]): string {
@@ -33,6 +33,7 @@ test("a module gets only the arguments and variables of its block, and the run's
 test("a module cannot leave its mount, or change a read-only one", async () => {
   const p = workspace({ ...MODULES, "data/a": "inside", "data/sub/b": "b", secret: "swordfish" });
   p.sh(`ln -s a data/near; ln -s ../secret data/far; ln -s ${p.dir} data/door; ln -s ../planted data/dangling`);
+  p.sh("ln -s round data/round");
   const before = snapshot(`${p.dir}/data`);
   const on = (access) => (module, path) => block(`${module}.wasm`, `wasm_mount_${access} data`, `wasm_arg "${path}"`);
   const [readOnly, writable] = [on("read"), on("write")];
@@ -40,6 +41,7 @@ test("a module cannot leave its mount, or change a read-only one", async () => {
   await check(p, [
     ...["a", "near", "sub/../a"].map((path) => [readOnly("cat", path), "inside"]),
     [readOnly("cat", "absent"), ENOENT],
+    [readOnly("cat", "round"), ELOOP],
     [readOnly("create", "a"), EROFS],
     [readOnly("create", "new"), EROFS],
     [readOnly("redate", "a"), ENOTCAPABLE],
@@ -134,6 +136,26 @@ test("a faulty module gives an error of its kind", async () => {
     [block("trap.wasm", "wasm_mount_read absent"), "file_not_found"],
     [block("trap.wasm", "wasm_mount_write a/x", "wasm_mount_write b/x"), "bad_value"],
   ]);
+});
+
+test("a system call that cannot reach the module's memory says why", () => {
+  const call = `(import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
+    (func $go (export "_start") (drop (call $random (i32.const 0) (i32.const 1))))`;
+  for (const [fields, message] of [
+    ["(memory 1)", /trapped: it made a system call, but does not export its memory/],
+    ['(memory (export "memory") 1) (start $go)', /trapped: it made a system call from its start section/],
+  ]) {
+    const p = project({
+      "m.wasm": wat(call + fields),
+      "commands.perch": "command go\ndo\nwasm_run m.wasm\nend\nend\nend\n",
+    });
+    assert.match(p.run(["go"]).stderr, message);
+  }
+});
+
+test("--dry-run shows what a module would be granted", () => {
+  const p = project('command go\ndo\nwasm_run m.wasm\nwasm_mount_write out\nwasm_env "A"\nend\nend\nend\n');
+  assert.match(p.run(["--dry-run", "go"]).stdout, /wasm_run m.wasm wasm_mount_write=out wasm_env=A\n/);
 });
 
 test("a module that Go compiled works with files, clocks, streams and HTTP", needs("go"), async (t) => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
 import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
@@ -116,6 +117,38 @@ test("/api/exec streams a run, and runs share nothing", async (t) => {
   assert.deepEqual([flood.at(-2).msg, flood.at(-1).msg], ["[output truncated at 4 MiB; the run goes on]", "ok"]);
 });
 
+test("/api/program masks a secret inside a value", async (t) => {
+  const files = String.raw`QUERY = "https://a.example/?page=2&access_token=plain-words"
+HEADER = "Authorization: Bearer plain-words"
+FLAGS = "-v --db-password=plain-words"
+BODY = "{\"apiKey\": \"plain-words\"}"
+OPEN = "https://a.example/?page=2&token=${"${TOKEN}"}"
+`;
+  const { OPEN, ...secret } = (await (await serve(t, { files })).json("/api/program")).globals;
+  assert.deepEqual(secret, { QUERY: "***", HEADER: "***", FLAGS: "***", BODY: "***" });
+  assert.equal(OPEN, "https://a.example/?page=2&token=${TOKEN}");
+});
+
+test("neither one long line nor a long error passes the cap, and an error comes as lines of its own", async (t) => {
+  const files = `command long\ndo\nx = read_file "big"\nprint x\nfail x\nend\nend
+command half\ndo\nshell "printf oops >&2; exit 3"\nend\nend\n`;
+  const { api, exec } = await serve(t, { files: { "commands.perch": files, big: "x".repeat(9e6) } });
+  const text = await (await api("/api/exec", { command: "long" })).text();
+  assert.ok(text.length < 4.1 * 2 ** 20, `${text.length} characters`);
+  assert.match(text.slice(-20_000), /output truncated[^]*error\[user_fail\][^]*"msg":"error"/);
+  const lines = (await exec({ command: "half" })).map(({ msg, partial }) => (partial ? msg : `${msg}|`));
+  assert.match(lines.join(""), /^started\|oops\|error\[shell_exit_nonzero\][^\n]*\|error\|$/);
+});
+
+test("a disconnect also ends what an earlier op left in the background", async (t) => {
+  const files = 'command go\ndo\nshell "sleep 60 >/dev/null 2>&1 & echo pid $!"\nprint waiting\nsleep 60\nend\nend\n';
+  const leave = new AbortController();
+  const response = await (await serve(t, { files })).api("/api/exec", { command: "go" }, leave.signal);
+  const announcement = await readUntil(response, /waiting/);
+  leave.abort();
+  await assertEnds(announcement);
+});
+
 test("a request's lists narrow the policy and never widen it", async (t) => {
   const { exec } = await serve(t, { flags: ["--allow-bin=cat"] });
   const text = async (body) => JSON.stringify(await exec(body));
@@ -160,6 +193,9 @@ test("the reports follow the file as it is edited", async (t) => {
   p.write("commands.perch", "command broken\n");
   assert.match((await json("/api/check")).issues[0].where, /^commands\.perch:1:/);
   assert.equal((await api("/api/scan")).status, 422);
+  rmSync(`${p.dir}/commands.perch`);
+  const gone = await api("/api/check");
+  assert.deepEqual([gone.status, (await gone.json()).error], [422, "commands.perch is no longer there"]);
 });
 
 test("a port that is taken is a clear error", async (t) => {
@@ -191,6 +227,24 @@ test("the page runs and stops commands by keyboard alone", NEEDS_BROWSER, async 
   await page.getByText("stopped").waitFor();
   await assertEnds(announcement);
   assert.deepEqual([trouble, requests.filter((each) => !each.startsWith(origin))], [[], []]);
+});
+
+test("the page opens the command that was named, and keeps its place", NEEDS_BROWSER, async (t) => {
+  const files = `command wipe\ndescription "Clean up after a ship"\ndo\nend\nend\ncommand shipyard\ndo\nend\nend
+command ship\narg to\ntype string\nchoices "east" "west"\nend\ndo\nprint "gone \${to}"\nend\nend\n`;
+  const { page, trouble } = await openPage((await serve(t, { files })).url);
+  await page.getByRole("heading", { name: "wipe" }).waitFor();
+  await page.keyboard.type("/ship\nw\n");
+  await page.getByRole("log").getByText("gone west").waitFor();
+  await page.getByText(/done in/).waitFor();
+
+  await page.getByRole("button", { name: "shipyard" }).focus();
+  await page.evaluate("document.querySelector('h1').remove(); dispatchEvent(new Event('focus'))");
+  await page.locator("h1").waitFor();
+  assert.equal(await page.evaluate("document.activeElement.textContent"), "shipyard");
+  await page.reload();
+  await page.getByRole("heading", { name: /^ship / }).waitFor();
+  assert.deepEqual(trouble, []);
 });
 
 test("the page shows the scan, the check, live verdicts and tests", NEEDS_BROWSER, async (t) => {

@@ -36,7 +36,7 @@ function controlFor(arg: Arg, mayBeUnknown: boolean): Control {
     list.required = required;
     return list;
   }
-  if (arg.type !== "string")
+  if (arg.type !== "string" && !arg.secret)
     return h("input", { type: "number", step: arg.type === "int" ? "1" : "any", placeholder, required });
   return h("input", {
     type: arg.secret ? "password" : "text",

@@ -1,5 +1,5 @@
 import type { CheckReply, Issue, SourceReply } from "../api.ts";
-import { badge, counted, fill, h, type Panel, prose, readable } from "./dom.ts";
+import { badge, changeDetector, counted, fill, h, type Panel, prose, readable } from "./dom.ts";
 import { requestJson } from "./requests.ts";
 
 const TONES = { error: "high", warning: "med" } as const;
@@ -39,6 +39,7 @@ function listing(
 
 export function createCheckPanel(): Panel {
   const element = h("div");
+  const hasChanged = changeDetector();
   return {
     element,
     async show() {
@@ -46,6 +47,7 @@ export function createCheckPanel(): Panel {
         requestJson<CheckReply>("/api/check"),
         requestJson<SourceReply>("/api/source"),
       ]);
+      if (!hasChanged([issues, files])) return;
       const link = ({ severity, file, line, where, message }: Issue): HTMLElement => {
         const href = `#check-${files.findIndex((each) => each.file === file)}-${line}`;
         return h(

@@ -81,6 +81,16 @@ export function prose(text: string): Child {
     .map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
 }
 
+/** Tells whether a reply differs from the last one. Drawing the same again would lose the focus and what was unfolded. */
+export function changeDetector(): (reply: unknown) => boolean {
+  let last: string | undefined;
+  return (reply) => {
+    const previous = last;
+    last = JSON.stringify(reply);
+    return last !== previous;
+  };
+}
+
 /** One tab's content. `show` brings it up to date with the file. */
 export interface Panel {
   readonly element: HTMLElement;

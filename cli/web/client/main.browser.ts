@@ -89,6 +89,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (current !== runTab) open(runTab);
   runPanel.filter.focus();
+  runPanel.filter.select();
 });
 window.addEventListener("focus", () => void refresh());
 

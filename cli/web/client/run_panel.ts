@@ -1,19 +1,26 @@
 import type { Command, ProgramReply } from "../api.ts";
-import { badge, fill, h, type Panel, readable } from "./dom.ts";
+import { badge, changeDetector, fill, h, type Panel, readable } from "./dom.ts";
 import { createRunner, type Runner } from "./runner.ts";
 
 export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { readonly filter: HTMLInputElement } {
   const runners = new Map<string, Runner>();
   let commands: readonly Command[] = [];
-  let current: string | undefined;
+  let current = sessionStorage.getItem("command");
+  const hasChanged = changeDetector();
   const filter = h("input", { type: "search", placeholder: "Find a command  ( / )", "aria-label": "Find a command" });
   const list = h("div", { class: "commands" });
   const stage = h("div", { class: "stage" });
   const sidebar = h("nav", { "aria-label": "Commands" }, filter, list);
 
+  /** The best match comes first, because Enter opens it. */
   function matching(): Command[] {
     const wanted = filter.value.trim().toLowerCase();
-    return commands.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted));
+    const rank = ({ name, description }: Command): number => {
+      const lower = name.toLowerCase();
+      const about = description.toLowerCase();
+      return [lower === wanted, lower.startsWith(wanted), lower.includes(wanted), about.includes(wanted)].indexOf(true);
+    };
+    return commands.filter((command) => rank(command) >= 0).sort((left, right) => rank(left) - rank(right));
   }
 
   function entry(command: Command): HTMLElement {
@@ -45,8 +52,10 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
     runners.set(command.name, runner);
     runner.update(command);
     current = command.name;
+    sessionStorage.setItem("command", current);
     if (stage.firstChild !== runner.element) fill(stage, runner.element);
     drawList();
+    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     return runner;
   }
 
@@ -56,6 +65,7 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
     if (event.key === "Enter" && event.target === filter && first) {
       // Otherwise the same key press would submit the form that it opens.
       event.preventDefault();
+      filter.value = "";
       open(first).focus();
     }
     if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
@@ -68,7 +78,9 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
     element: h("div", { class: "split" }, sidebar, stage),
     filter,
     async show() {
-      ({ commands } = await program());
+      const reply = await program();
+      if (!hasChanged(reply.commands)) return;
+      ({ commands } = reply);
       const command = commands.find(({ name }) => name === current) ?? commands[0];
       if (command) return void open(command);
       fill(list);

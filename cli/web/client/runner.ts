@@ -91,8 +91,14 @@ export function createRunner(first: Command): Runner {
   stop.addEventListener("click", () => running?.abort());
   element.addEventListener("keydown", (event) => {
     if (event.key === "Escape") running?.abort();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    // By itself, Enter would open a list of choices.
+    const submits = event.ctrlKey || event.metaKey || event.target instanceof HTMLSelectElement;
+    if (event.key !== "Enter" || !submits) return;
+    event.preventDefault();
+    form.requestSubmit();
   });
+  // Leaving the page ends the run.
+  window.addEventListener("beforeunload", (event) => running && event.preventDefault());
   describe();
   return {
     element,

@@ -1,6 +1,6 @@
 import type { Command, ProgramReply, Reason, SimulatedOp, SimulatedRun, SimulateReply, SourceReply } from "../api.ts";
 import { type ArgumentFields, argumentFields } from "./arguments.ts";
-import { badge, field, fill, h, type Panel, problem, prose, select, type Tone } from "./dom.ts";
+import { badge, changeDetector, field, fill, h, type Panel, problem, prose, select, type Tone } from "./dom.ts";
 import { createHostForm } from "./host_form.ts";
 import { requestJson } from "./requests.ts";
 
@@ -43,6 +43,13 @@ function runCard(run: SimulatedRun, source: SourceReply, isAlone: boolean): HTML
   );
 }
 
+function verdictCounts(runs: readonly SimulatedRun[]): HTMLElement[] {
+  return Object.entries(TONES).flatMap(([verdict, tone]) => {
+    const { length } = runs.filter((run) => run.verdict === verdict);
+    return length > 0 ? badge(tone, `${length} ${verdict}`) : [];
+  });
+}
+
 export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel {
   let commands: readonly Command[] = [];
   let source: SourceReply = { files: [] };
@@ -53,7 +60,10 @@ export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel
   const args = h("div");
   const host = createHostForm();
   const form = h("form", { class: "card" }, field("Command", chooser), args, host.element);
-  const results = h("div", { class: "stage", role: "region", "aria-label": "Verdicts" });
+  const tally = h("p", { class: "tally", role: "status" });
+  const results = h("div");
+  const stage = h("div", { class: "stage", role: "region", "aria-label": "Verdicts" }, tally, results);
+  const [haveCommandsChanged, haveVerdictsChanged] = [changeDetector(), changeDetector()];
 
   async function simulate(): Promise<void> {
     latest.abort();
@@ -61,12 +71,16 @@ export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel
     try {
       const body = { command: chooser.value || undefined, args: fields?.values(), fixture: host.value() };
       const { runs } = (await requestJson<SimulateReply>("/api/simulate", body, signal)).report;
+      if (!haveVerdictsChanged([runs, source])) return;
+      fill(tally, runs.length > 0 ? verdictCounts(runs) : "This file has no public commands.");
       fill(
         results,
         runs.map((run) => runCard(run, source, runs.length === 1)),
       );
     } catch (error) {
-      if (!signal.aborted) fill(results, problem(error));
+      if (signal.aborted || !haveVerdictsChanged(String(error))) return;
+      fill(tally);
+      fill(results, problem(error));
     }
   }
 
@@ -84,11 +98,11 @@ export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel
   });
 
   return {
-    element: h("div", { class: "split" }, form, results),
+    element: h("div", { class: "split" }, form, stage),
     async show() {
       const [reply, files] = await Promise.all([program(), requestJson<SourceReply>("/api/source")]);
       source = files;
-      if (chooser.length === 0 || JSON.stringify(reply.commands) !== JSON.stringify(commands)) {
+      if (haveCommandsChanged(reply.commands)) {
         ({ commands } = reply);
         const chosen = chooser.value;
         fill(

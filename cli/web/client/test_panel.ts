@@ -4,7 +4,7 @@ import { requestJson } from "./requests.ts";
 
 const TONES = { pass: "safe", fail: "high", skip: "idle", xfail: "idle" } as const;
 
-function testCard({ name, status, ms, message, output }: TestResult): HTMLElement {
+function testCard({ name, status, ms, line, message, output }: TestResult): HTMLElement {
   return h(
     "details",
     { class: `card toned ${TONES[status]}`, open: status === "fail" },
@@ -13,7 +13,7 @@ function testCard({ name, status, ms, message, output }: TestResult): HTMLElemen
       {},
       badge(TONES[status], status),
       ` ${readable(name)} `,
-      h("span", { class: "none" }, `${Math.round(ms)} ms`),
+      h("span", { class: "none" }, `line ${line} · ${Math.round(ms)} ms`),
     ),
     message && h("p", { class: "reason" }, readable(message)),
     h("code", { class: "excerpt" }, readable(output) || "(no output)"),
@@ -32,7 +32,11 @@ export function createTestPanel(): Panel {
   const stop = h("button", { type: "button", disabled: true }, "Stop");
   const status = h("span", { role: "status" });
   const form = h("form", { class: "card actions" }, start, stop, filter, status);
-  const results = h("div");
+  const results = h(
+    "div",
+    {},
+    h("p", { class: "muted" }, "Each test runs in its sandbox, as with perch test. Esc stops."),
+  );
 
   async function run(): Promise<void> {
     if (running) return;
@@ -67,5 +71,6 @@ export function createTestPanel(): Panel {
     void run();
   });
   stop.addEventListener("click", () => running?.abort());
+  form.addEventListener("keydown", ({ key }) => key === "Escape" && running?.abort());
   return { element: h("div", {}, form, results), show: () => Promise.resolve() };
 }

@@ -5,10 +5,10 @@ import type { Ask, GuestSetup, Outcome } from "../protocol.ts";
 import { createHttpCalls } from "./http_calls.ts";
 import { Denial, withLimits } from "./limits.ts";
 import { Memory } from "./memory.ts";
-import { createSystem, type Imports } from "./system_calls.ts";
+import { createSystemCalls, type Imports } from "./system_calls.ts";
 
 interface Instance {
-  readonly exports: { readonly memory: { readonly buffer: ArrayBuffer }; readonly _start: () => unknown };
+  readonly exports: Memory["exports"] & { readonly _start: () => unknown };
 }
 
 interface Declaration {
@@ -56,17 +56,20 @@ function compile(bytes: Uint8Array, imports: Readonly<Record<string, Imports>>):
 }
 
 function run(): Outcome {
-  let instance: Instance | undefined;
-  const memory = new Memory(() => instance?.exports.memory.buffer ?? new ArrayBuffer(0));
-  const { system, imports: calls } = createSystem(setup, ask, memory);
-  const imports = { wasi_snapshot_preview1: calls, perch: createHttpCalls(ask, memory) };
+  const memory = new Memory();
+  const imports = {
+    wasi_snapshot_preview1: createSystemCalls(setup, ask, memory),
+    perch: createHttpCalls(ask, memory),
+  };
   let module: object | undefined;
   try {
     module = compile(setup.module, imports);
-    instance = new WebAssembly.Instance(module, imports);
-    return { kind: "exited", status: system.start(instance) };
+    const { exports } = new WebAssembly.Instance(module, imports);
+    memory.exports = exports;
+    exports._start();
+    return { kind: "exited", status: 0 };
   } catch (error) {
-    if (error instanceof WASIProcExit) return { kind: "exited", status: error.code };
+    if (error instanceof WASIProcExit) return { kind: "exited", status: error.code >>> 0 };
     const reason = error instanceof Error ? error.message.replace(/^WebAssembly\.\w+\(\): /, "") : String(error);
     return { kind: module ? "trapped" : error instanceof Denial ? "denied" : "invalid", reason };
   }

@@ -1,18 +1,22 @@
 /** A module's memory. Ask for a view at each use: growing replaces the buffer. */
 export class Memory {
-  readonly #buffer: () => ArrayBuffer;
+  /** Those of the instance, once there is one. */
+  exports: { readonly memory?: { readonly buffer?: ArrayBuffer } } | undefined;
 
-  constructor(buffer: () => ArrayBuffer) {
-    this.#buffer = buffer;
+  get buffer(): ArrayBuffer {
+    if (!this.exports) throw new Error("it made a system call from its start section, before _start");
+    const buffer = this.exports.memory?.buffer;
+    if (!buffer) throw new Error('it made a system call, but does not export its memory as "memory"');
+    return buffer;
   }
 
   view(): DataView {
-    return new DataView(this.#buffer());
+    return new DataView(this.buffer);
   }
 
   /** Throws a `RangeError` unless all of it is in bounds. */
   bytes(pointer: number, length: number): Buffer {
-    return Buffer.from(this.#buffer(), pointer >>> 0, length >>> 0);
+    return Buffer.from(this.buffer, pointer >>> 0, length >>> 0);
   }
 
   text(pointer: number, length: number): string {

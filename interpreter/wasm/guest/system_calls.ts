@@ -89,13 +89,14 @@ function returningErrno(call: Imports[string]): Imports[string] {
   };
 }
 
-/** The shim's state, which starts the module, and the functions that the module imports. */
-export function createSystem(setup: GuestSetup, ask: Ask, memory: Memory): { system: WASI; imports: Imports } {
+/** The functions that a module imports from `wasi_snapshot_preview1`. */
+export function createSystemCalls(setup: GuestSetup, ask: Ask, memory: Memory): Imports {
   const streams = (["stdin", "stdout", "stderr"] as const).map(
     (name, fd) => new Stream(ask, name, setup.terminals[fd]),
   );
   const mounts = setup.mounts.map(({ name, root }, index) => new Directory(ask, index, root, name));
   const system = new WASI([...setup.args], [...setup.env], [...streams, ...mounts], { debug: false });
+  system.inst = { exports: { memory } };
   const calls = Object.entries<Imports[string]>({ ...system.wasiImport, ...corrections(system, memory) });
-  return { system, imports: Object.fromEntries(calls.map(([name, call]) => [name, returningErrno(call)])) };
+  return Object.fromEntries(calls.map(([name, call]) => [name, returningErrno(call)]));
 }
