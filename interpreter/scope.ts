@@ -60,6 +60,8 @@ export interface Scope {
   readonly host: RealHost;
   readonly stdout: Channel;
   readonly stderr: Channel;
+  /** The run's own standard output, which no capture replaces. */
+  readonly shown: Channel;
   /** Its reason is the `PerchError` to raise. */
   readonly signal: AbortSignal;
   /** The run's own interruption, which no timeout touches. */

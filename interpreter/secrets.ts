@@ -1,5 +1,5 @@
 // The values of secret-named variables, bindings and arguments, so that errors and observers never show them.
-import { isSecretName, Numeral, PerchError, type Value } from "../language/mod.ts";
+import { isSecretName, Numeral, PerchError, type Span, type Value } from "../language/mod.ts";
 import type { Environment } from "./options.ts";
 
 const MASK = "***";
@@ -7,7 +7,8 @@ const MASK = "***";
 const SHORTEST_SECRET = 4;
 /** A message may cut a long value short, so a start of this length counts as the secret. */
 const TELLING_PREFIX = 16;
-const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
+/** Over HTTP a user name is often a token too. Elsewhere, as in `ssh://git@`, it is just a name. */
+const URL_CREDENTIALS = /(https?:\/\/|:\/\/[^\s/:@]*:)([^\s/]+)(?=@)/gi;
 const NAMED_WORD = /^-{0,2}([A-Za-z_][\w-]*)(?:=(.*))?$/s;
 
 export interface Secrets {
@@ -19,14 +20,18 @@ export interface Secrets {
   maskError(error: PerchError): PerchError;
 }
 
-function maskOne(text: string, secret: string): string {
+/** What stands for a secret of this length. */
+type Cover = (length: number) => string;
+
+function maskOne(text: string, secret: string, cover: Cover): string {
   const prefix = secret.slice(0, TELLING_PREFIX);
   let masked = "";
   let from = 0;
   for (let at = text.indexOf(prefix); at >= 0; at = text.indexOf(prefix, from)) {
-    masked += text.slice(from, at) + MASK;
+    masked += text.slice(from, at);
     from = at + prefix.length;
     while (from - at < secret.length && text[from] === secret[from - at]) from += 1;
+    masked += cover(from - at);
   }
   return masked + text.slice(from);
 }
@@ -56,13 +61,28 @@ export function createSecrets(environment: Environment): Secrets {
     longestFirst = undefined;
   }
 
-  function mask(text: string): string {
+  function hide(text: string, cover: Cover): string {
     if (!longestFirst) {
       for (const [name, value] of Object.entries(environment)) learn(name, value ?? "");
       const all = [...new Set([...values].flatMap(spellings))];
       longestFirst = all.filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
     }
-    return longestFirst.reduce(maskOne, text).replace(URL_PASSWORD, `$1${MASK}@`);
+    return longestFirst
+      .reduce((rest, secret) => maskOne(rest, secret, cover), text)
+      .replace(URL_CREDENTIALS, (_, start: string, { length }: string) => start + cover(length));
+  }
+
+  const mask = (text: string): string => hide(text, () => MASK);
+
+  /** An error quotes its first source line, which may spell a secret out. Every character keeps its place. */
+  function maskSource(span: Span): Span {
+    const { text } = span.file;
+    const start = span.start === 0 ? 0 : text.lastIndexOf("\n", span.start - 1) + 1;
+    const end = text.indexOf("\n", start);
+    const line = text.slice(start, end < 0 ? undefined : end);
+    const masked = hide(line, (length) => "*".repeat(length));
+    if (masked === line) return span;
+    return { ...span, file: { ...span.file, text: text.slice(0, start) + masked + text.slice(start + line.length) } };
   }
 
   function maskWords(words: readonly string[]): string[] {
@@ -80,7 +100,7 @@ export function createSecrets(environment: Environment): Secrets {
     return new PerchError(kind, mask(message), {
       code,
       op,
-      span,
+      span: span && maskSource(span),
       detail: detail && mask(detail),
       help: help && mask(help),
     });

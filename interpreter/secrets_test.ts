@@ -12,7 +12,8 @@ test("mask() hides a secret that is quoted, encoded or cut short", () => {
 });
 
 test("mask() hides the password of a URL", () => {
-  assert.equal(createSecrets({}).mask("https://ada:p@ss@a.example:8/x@y"), "https://ada:***@a.example:8/x@y");
+  assert.equal(createSecrets({}).mask("https://ada:p@ss@a.example:8/x@y"), "https://***@a.example:8/x@y");
+  assert.equal(createSecrets({}).mask("ssh://git@a.example pg://ada:pw@db"), "ssh://git@a.example pg://ada:***@db");
   assert.equal(createSecrets({}).mask("https://a.example:8/x@y"), "https://a.example:8/x@y");
 });
 

@@ -68,6 +68,7 @@ export function outermostScope(
     state,
     host: createHost(run, state),
     ...channels,
+    shown: channels.stdout,
     signal,
     interrupt: signal,
     force: undefined,

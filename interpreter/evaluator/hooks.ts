@@ -20,7 +20,7 @@ async function fire(scope: Scope, timing: HookTiming, subjects: readonly Hooked[
   for (const { names, args, effects } of subjects) {
     for (const hook of scope.run.program.hooks) {
       if (hook.timing !== timing || !hookMatches(hook, names, effects)) continue;
-      const own = fork({ ...scope, inHook: true });
+      const own = fork({ ...scope, inHook: true, stdout: scope.shown });
       bind(own, "hook.op", names[0] ?? "");
       bind(own, "hook.timing", timing);
       bind(own, "hook.error", error?.message ?? "");

@@ -6,7 +6,7 @@ import {
   ops,
   PerchError,
   PUBLIC_IP_URL,
-  writes,
+  writesInto,
 } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { expectSuccess, type HttpRequest, readBody, request, REQUEST_SECONDS, withProgress } from "../http/mod.ts";
@@ -30,7 +30,7 @@ function download({ url, to }: ArgumentsOf<typeof ops.download>, context: OpCont
   return request(context, { url }, (response) => {
     expectSuccess(response);
     // The disk may have changed while the server took its time.
-    context.permit(writes(target));
+    context.permit(...writesInto(target, context.host));
     return streamAtomic(context.resolve(target), withProgress(response, context.stderr), { signal: context.signal });
   });
 }

@@ -1,6 +1,7 @@
 // Steps that the models of several file ops share.
+import { type PathEffect, writes } from "../effect.ts";
 import type { ErrorKind } from "../error.ts";
-import type { PathStyle } from "../host.ts";
+import type { Host, PathStyle } from "../host.ts";
 import { contains, isSamePlace, placeOf } from "../place.ts";
 import {
   concat,
@@ -14,6 +15,7 @@ import {
   suffixOf,
   type Text,
 } from "../text.ts";
+import { NULL_DEVICE } from "./host_facts.ts";
 import { baseName, cleanPath, joinPaths, pathNames, volumeOf } from "./path_text.ts";
 import { withTraits } from "./text_models.ts";
 import type { World } from "./world.ts";
@@ -21,6 +23,11 @@ import type { World } from "./world.ts";
 export const READ_ERRORS: readonly ErrorKind[] = ["file_not_found", "file_permission_denied", "bad_value"];
 export const WRITE_ERRORS: readonly ErrorKind[] = ["file_permission_denied", "file_already_exists"];
 export const COPY_ERRORS: readonly ErrorKind[] = [...READ_ERRORS, "file_already_exists"];
+
+/** The effects of sending content to a path. The null device keeps nothing, so that is no write. */
+export function writesInto(path: Text, host: Host): PathEffect[] {
+  return (path === "/dev/null" || path === "NUL") && path === NULL_DEVICE(host) ? [] : [writes(path)];
+}
 
 /** The content of a file that must be there. */
 export function fileContent(path: Text, world: World): Text {

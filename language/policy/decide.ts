@@ -12,6 +12,7 @@ import { type Listed, METACHARS, switchedOff, unlisted, type Wording } from "./w
 type Of<Kind> = LocatedEffect & { kind: Kind };
 type Fault = Wording & { readonly need: Need; readonly certain: boolean };
 
+const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+(\/task\/[^/]+)?\/environ$/;
 const METACHAR = /[|&;<>`\n\r]|\$\(/;
 
 /** Whether a script holds what `--no-shell-metachars` refuses. */
@@ -122,6 +123,14 @@ function pathFault(layer: Restriction, effect: Of<"read" | "write" | "remove">, 
   return omission(layer, list, place ? placeText(place) : effect.path, listed, place ? showPlace(place) : undefined);
 }
 
+/** Linux shows a process's variables as a file, which must be no way round a list of variables. */
+function environmentFileFault(layer: Restriction, { path, place }: Of<"read" | "write" | "remove">): Fault | undefined {
+  if (!layer.env || !place || !PROCESS_ENVIRONMENT.test(showPlace(place))) return undefined;
+  const { kind } = unlisted(layer.source, "env", "*");
+  const message = `"${show(path)}" holds every host variable, and only the listed ones may be read`;
+  return { kind, message, help: "read each variable by its name", need: { kind: "env", name: "*" }, certain: true };
+}
+
 function connectFault(layer: Restriction, { host, port, hop }: Of<"connect">): Fault | undefined {
   const denied = denial(layer, "network", () =>
     host === undefined ? "using the network" : `contacting "${show(host)}"`,
@@ -182,6 +191,7 @@ function shellFault(layer: Restriction, { script }: Of<"shell">): Fault | undefi
 function faultOf(layer: Restriction, effect: LocatedEffect, policy: Policy): Fault | undefined {
   switch (effect.kind) {
     case "read":
+      return pathFault(layer, effect, policy) ?? environmentFileFault(layer, effect);
     case "write":
     case "remove":
       return pathFault(layer, effect, policy);

@@ -33,7 +33,11 @@ holds("what an unknown value may add to a script is no certain refusal", 'shell 
   withheld: ["arguments"],
   flags: { deny: ["write", "network"] },
 });
-holds("a request without an oracle may be redirected to an undeclared host", 'http_get "http://127.0.0.1:@PORT@/hop" / fail "x"', { rest: 'requires / host "127.0.0.1" / end', withheld: ["http"] });
+holds(
+  "a request without an oracle may be redirected to an undeclared host",
+  'http_get "http://127.0.0.1:@PORT@/hop" / fail "x"',
+  { rest: 'requires / host "127.0.0.1" / end', withheld: ["http"] },
+);
 holds("copy_dir leaves what lay in its target", 'copy_dir "d1" "d2" / assert_exists "d2/b.txt"');
 holds("text after an unknown path stays in its last name", 'backup_file "%{p}"', {
   head: "arg p string",

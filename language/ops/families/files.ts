@@ -14,6 +14,7 @@ import {
   READ_ERRORS,
   splitGlob,
   WRITE_ERRORS,
+  writesInto,
 } from "../file_models.ts";
 import { parseMode } from "../parameter_types.ts";
 import { absoluteModel } from "../path_models.ts";
@@ -38,7 +39,7 @@ export const writeFile = defineOp({
   example: `write_file "out/version.txt" "1.4.0\\n"`,
   params: { path: "target", text: "text" },
   raises: WRITE_ERRORS,
-  effects: ({ path }) => [writes(path)],
+  effects: ({ path }, host) => writesInto(path, host),
   model: ({ path, text }, world) => world.writeFile(path, text),
 });
 
@@ -48,7 +49,7 @@ export const appendFile = defineOp({
   example: `append_file "build.log" "linked\\n"`,
   params: { path: "target", text: "text" },
   raises: WRITE_ERRORS,
-  effects: ({ path }) => [writes(path)],
+  effects: ({ path }, host) => writesInto(path, host),
   model: ({ path, text }, world) => world.writeFile(path, text, { append: true }),
 });
 
@@ -58,7 +59,7 @@ export const appendLine = defineOp({
   example: `append_line "build.log" "done"`,
   params: { path: "target", line: "text" },
   raises: WRITE_ERRORS,
-  effects: ({ path }) => [writes(path)],
+  effects: ({ path }, host) => writesInto(path, host),
   model: ({ path, line }, world) => addLine(path, line, world),
 });
 

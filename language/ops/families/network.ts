@@ -1,9 +1,9 @@
-import { ANY_NETWORK, writes } from "../../effect.ts";
+import { ANY_NETWORK } from "../../effect.ts";
 import type { ErrorKind } from "../../error.ts";
 import { connectsTo, connectsToHost } from "../../policy/hosts.ts";
 import { known, type Text, UnknownList } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
-import { WRITE_ERRORS } from "../file_models.ts";
+import { WRITE_ERRORS, writesInto } from "../file_models.ts";
 import { PUBLIC_IP_URL } from "../system_commands.ts";
 import { trimText, unknownNumber } from "../text_models.ts";
 import type { World } from "../world.ts";
@@ -49,7 +49,7 @@ export const download = defineOp({
   example: `download "https://example.com/tool.tar.gz" "cache/tool.tar.gz"`,
   params: { url: "url", to: "target" },
   raises: [...HTTP_ERRORS, ...WRITE_ERRORS],
-  effects: ({ url, to }) => [writes(to), connectsTo(url)],
+  effects: ({ url, to }, host) => [...writesInto(to, host), connectsTo(url)],
   model: ({ url, to }, world) => world.writeFile(to, world.request({ url }).body),
 });
 
