@@ -129,7 +129,6 @@ export function refuseKinds(trial: Trial, place: Place, unwanted: number, error:
 
 export function expect(trial: Trial, path: Text, kind?: FileKind, wrongKind: ErrorKind = "bad_value"): void {
   if (!trial.walk.host) return;
-  if (known(path) === "") trial.fail("file_not_found", "the path is empty");
   const place = locate(trial, path);
   refuseKinds(trial, place, MISSING | LINK, "file_not_found", "does not exist");
   if (kind) refuseKinds(trial, place, kind === "file" ? DIRECTORY : FILE, wrongKind, `is not a ${kind}`);

@@ -21,7 +21,7 @@ export interface CampaignOptions {
   /** It stops at this many counterexamples. */
   readonly most: number;
   readonly shrink: boolean;
-  progress?(done: number): void;
+  readonly progress?: (done: number) => void;
 }
 
 const sortOf = (violation: string): string => violation.split(":")[0] ?? "";

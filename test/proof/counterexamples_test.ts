@@ -43,3 +43,4 @@ holds("text after an unknown path stays in its last name", 'backup_file "%{p}"',
   head: "arg p string",
   args: ["-p=b.txt"],
 });
+holds("an empty path that is only read is the working directory", 'with_cwd "" / x = list_dir "" / end / print 1');

@@ -30,7 +30,7 @@ test("a wrong effect in the catalogue is caught", needs("bash"), async () => {
   const model = "\n  model: ({ path, text }, world) => world.writeFile(path, text, { append: true }),";
   const fault = {
     file: "language/ops/families/files.ts",
-    from: `[writes(path)],${model}`,
+    from: `writesInto(path, host),${model}`,
     to: `[reads(path)],${model}`,
   };
   assert.match(await firstViolation("wrong_effect", fault), /scan: misses a write/);

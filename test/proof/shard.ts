@@ -2,6 +2,7 @@
 import { runCampaign } from "./campaign.ts";
 
 const options = JSON.parse(process.argv[2] ?? "");
-const progress = (done: number): void =>
-  void (done % 5000 === 0 && console.error(`trials ${options.from} to ${options.from + done - 1} are done`));
+function progress(done: number): void {
+  if (done % 5000 === 0) console.error(`trials ${options.from} to ${options.from + done - 1} are done`);
+}
 console.log(JSON.stringify(await runCampaign({ ...options, progress })));

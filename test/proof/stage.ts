@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import which from "which";
+import { findProgram } from "../support/programs.ts";
 import type { HttpOracle } from "../../analyzer/mod.ts";
 import type { Machine } from "./trial.ts";
 import { STUBS } from "./words.ts";
@@ -55,7 +55,7 @@ function installStubs(base: string, log: string): void {
     fs.writeFileSync(join(base, "bin", name, name), script, { mode: 0o755 });
   }
   fs.mkdirSync(join(base, "bin", "shell"));
-  fs.symlinkSync(which.sync("bash"), join(base, "bin", "shell", "bash"));
+  fs.symlinkSync(findProgram("bash") ?? "/bin/bash", join(base, "bin", "shell", "bash"));
 }
 
 function snapshot(directory: string, into = new Map<string, string>()): Map<string, string> {

@@ -45,9 +45,13 @@ export const file = weighted(
   [12, line`"${fixedFile}"`],
   [3, pick('"%{p}"', '"%{d}/a.txt"', '"%{OUT}/b.txt"')],
   [1, pick('"%{home}/h.txt"', '"%{script_dir}/a.txt"', '"%{temp_dir}/t.txt"', '"%{cwd}/b.txt"', '"n%{n}.txt"')],
-  [1, pick('"mix"', '"mix/a.txt"')],
+  [1, pick('"mix"', '"mix/a.txt"', '"mix"', '"mix/a.txt"', '""')],
 );
-export const directory = weighted([10, line`"${fixedDirectory}"`], [2, pick('"%{d}"', "OUT")], [1, pick('"mix"')]);
+export const directory = weighted(
+  [10, line`"${fixedDirectory}"`],
+  [2, pick('"%{d}"', "OUT")],
+  [1, pick('"mix"', '"mix"', '""')],
+);
 
 export const fixedText = pick("one", "two", "", "7", "prod", "a,b", "1.2.0", "false", " x ");
 export const text = weighted(

@@ -4,6 +4,9 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findProgram } from "./programs.ts";
+
+export { findProgram };
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** The script of the `perch` bin. Start it with `process.execPath`. */
@@ -88,14 +91,6 @@ export function project(files: string | Record<string, string | Uint8Array> = {}
     /** Runs perch to its end. It blocks, so use `start` beside a server in the same process. */
     run: (args: readonly string[], options?: RunOptions) => exec(process.execPath, [PERCH, ...args], options),
   };
-}
-
-/** The path of a program on the PATH. */
-export function findProgram(name: string): string | undefined {
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find((path) => existsSync(path));
 }
 
 /** Options for `test()` that skip it, giving the reason, unless these programs are installed. */
