@@ -1,5 +1,5 @@
 // The store of an abstract state: one cell for each binding, variable and thing learnt about the host.
-import { type Abstract, isExportedBinding, isLoaderVariable, type Place, type Span } from "../../language/mod.ts";
+import { type Abstract, isLoaderVariable, type Place, type Span } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import { collapse, MAX_ALTERNATIVES, rejoin, unite } from "./values.ts";
 
@@ -62,7 +62,6 @@ export class Slots {
   private readonly storedNames = new Map<string, number>();
   private readonly sharedSlots = new Set([PROGRAM_RAN, LINKED, CLOCK]);
   private readonly facts = new Map<string, number>();
-  private readonly capitalised: string[] = [];
   private count = FIRST_NAMED;
   /** Names of bindings that would load code into a program that is given them. */
   readonly loaders: string[] = [];
@@ -76,7 +75,6 @@ export class Slots {
   binding(name: string): number {
     const slot = this.bindings.get(name);
     if (slot !== undefined) return slot;
-    if (isExportedBinding(name)) this.capitalised.push(name);
     if (isLoaderVariable(name) === "yes") this.loaders.push(name);
     this.bindingSlots.add(this.count * 2);
     return this.number(this.bindings, name, 0);
@@ -89,11 +87,6 @@ export class Slots {
   /** A variable that the file has set. `false` stands for one that it has unset. */
   variable(name: string): number {
     return this.number(this.variables, name, 0);
-  }
-
-  /** Every name that programs may be given by the file. */
-  exportedNames(): string[] {
-    return [...new Set([...this.variables.keys(), ...this.capitalised])];
   }
 
   /** Is there once the run has stored a file of this name; `*` stands for names that are unknown. */

@@ -100,14 +100,6 @@ export class TrialScene implements Scene {
     return value === false ? undefined : value;
   }
 
-  ownVariables(): ReadonlyMap<string, Text> {
-    const entries = this.trial.walk.slots.exportedNames().flatMap((name) => {
-      const value = ownVariable(this.trial, name);
-      return value === undefined || value === false ? [] : [[name, value] as const];
-    });
-    return new Map(entries);
-  }
-
   directory(name: "cwd" | "home_dir"): Text {
     return hostFact(this.trial, name);
   }

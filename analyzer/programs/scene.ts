@@ -25,10 +25,8 @@ export interface Scene {
   verify(content: Text): void;
   /** A variable as the program sees it. One from the host is recorded as an ungated read. */
   variable(name: string): Text;
-  /** One of `ownVariables`, without the cost of trying every value of all the others. */
+  /** What the file itself gives this program under a name: a variable or a capitalised binding. */
   ownVariable(name: string): Text | undefined;
-  /** What the file itself gives this program: its variables and its capitalised bindings. */
-  ownVariables(): ReadonlyMap<string, Text>;
   /** The working directory, and the home directory. */
   directory(name: "cwd" | "home_dir"): Text;
 }

@@ -53,7 +53,6 @@ export const tool = defineTool({
   name: "--check",
   summary: "Find the lines that cannot work, without running anything",
   operands: "[...paths]",
-  deepStack: true,
   examples: [
     "perch --check",
     "perch --check --strict tasks/",

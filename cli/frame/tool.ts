@@ -1,5 +1,4 @@
 import { cac } from "cac";
-import { setFlagsFromString } from "node:v8";
 import type { PolicyFlags } from "../../language/mod.ts";
 import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS } from "./common_flags.ts";
 import { describeFailure } from "./failure.ts";
@@ -19,9 +18,6 @@ import { policyOf } from "./policy.ts";
 import { didYouMean, suggestTool } from "./suggest.ts";
 import { UsageError } from "./usage_error.ts";
 
-/** In KiB. The analyzer recurses through up to 1,000 nested calls; the main thread has 8 MiB, but 1 MiB on Windows. */
-const DEEP_STACK = 7000;
-
 export interface ToolSpec<Declared extends Flags = Flags> {
   /** As it is typed: `--check`, `test`. */
   readonly name: string;
@@ -36,8 +32,6 @@ export interface ToolSpec<Declared extends Flags = Flags> {
   readonly flags: Declared;
   /** Whether the policy flags mean something to it. Otherwise help leaves them out. */
   readonly policy?: boolean;
-  /** Raises the stack limit, as any tool that runs the analyzer must. */
-  readonly deepStack?: boolean;
   readonly examples?: readonly string[];
   /** Only its own flags count as flags, so that others can be its words. */
   readonly flagsAsWords?: boolean;
@@ -165,7 +159,6 @@ export function defineTool<const Declared extends Flags>(spec: ToolSpec<Declared
           declare(spec).command.outputHelp();
           return 0;
         }
-        if (spec.deepStack && process.platform !== "win32") setFlagsFromString(`--stack-size=${DEEP_STACK}`);
         return await spec.run(invocation);
       } catch (error) {
         return describeFailure(error);

@@ -20,7 +20,6 @@ export const tool = defineTool({
   name: "--import",
   summary: "Draft a .perch file from a shell script",
   operands: "<script>",
-  deepStack: true,
   examples: ["perch --import build.sh", "perch --import scripts/deploy.sh -o commands.perch"],
   flags: {
     output: {

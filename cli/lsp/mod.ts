@@ -4,7 +4,6 @@ import { serve } from "./server.ts";
 export const tool = defineTool({
   name: "--lsp",
   summary: "Serve editors by the Language Server Protocol, on standard input and output",
-  deepStack: true,
   // Editors' client libraries add these two by themselves.
   flags: {
     stdio: { kind: "switch", summary: "Accepted; there is no other transport" },

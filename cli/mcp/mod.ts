@@ -9,7 +9,6 @@ export const tool = defineTool({
   summary: "Offer the file's commands to an agent over MCP on standard input and output (also: perch-mcp)",
   flags: { version: { kind: "switch", summary: "Show perch's version" } },
   policy: true,
-  deepStack: true,
   examples: ["perch-mcp -f ops.perch --no-shell --no-network --env KUBECONFIG"],
   async run({ flags, files, policy }) {
     if (flags.version) {

@@ -50,7 +50,6 @@ export const tool = defineTool({
   name: "--scan",
   summary: "Audit files without running them: what they can reach, what is dangerous, and how to confine them",
   operands: "[...paths]",
-  deepStack: true,
   examples: [
     "perch --scan deploy.perch",
     "perch --scan . --fail-on high --format sarif -o perch.sarif",

@@ -6,7 +6,6 @@ import { jsonText, writeOutput } from "../output/mod.ts";
 export const tool = defineTool({
   name: "--capture-host",
   summary: "Describe this machine as a host file, as far as the file's needs go",
-  deepStack: true,
   flags: OUTPUT_FLAG,
   examples: ["perch --capture-host -o laptop.json", "perch simulate --sim-file laptop.json"],
   run({ files, flags, policy }) {

@@ -18,7 +18,6 @@ export const tool = defineTool({
   operands: "[command] [...args]",
   command: "anywhere",
   policy: true,
-  deepStack: true,
   flags: {
     ...HOST_FLAGS,
     strict: { kind: "switch", summary: "Exit 1 on MIGHT_FAIL too" },

@@ -22,7 +22,6 @@ export const tool = defineTool({
     token: { kind: "text", value: "TOKEN", summary: "Require this token in place of a random one" },
   },
   policy: true,
-  deepStack: true,
   examples: ["perch --server", "perch --server -f ops.perch --port 0 --no-shell"],
   async run({ flags, files, policy, given }) {
     const { host = "127.0.0.1", port = DEFAULT_PORT, token = randomBytes(24).toString("base64url") } = flags;

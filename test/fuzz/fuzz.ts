@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { readCorpus, scriptsIn } from "./corpus.ts";
 import { examineFile, examineScript, type Examined } from "./examine.ts";
@@ -55,8 +54,6 @@ function createTrials(seed: number): (index: number) => Trial {
 
 /** Examines mutants of the corpus, and counts the outcomes. */
 export function fuzz({ count, seed, first = 0, onFault }: FuzzOptions) {
-  // As the command line does: the analyzer follows up to 1,000 nested calls.
-  setFlagsFromString("--stack-size=7000");
   const trialAt = createTrials(seed);
   const totals = { faults: 0, loaded: 0, safe: 0 };
   const kinds = new Set<string>();
