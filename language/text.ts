@@ -184,14 +184,19 @@ export function originsOf(text: Text): Origin[] {
 /** The text for a reader, with `*` for each unknown part. */
 export function show(text: Text): string {
   if (typeof text === "string") return text;
-  const shown = (piece: Piece, index: number): string =>
-    typeof piece === "string" ? piece : typeof text.pieces[index - 1] === "object" ? "" : "*";
-  return text.pieces.map(shown).join("");
+  let shown = "";
+  let isAfterHole = false;
+  for (const piece of text.pieces) {
+    shown += typeof piece === "string" ? piece : isAfterHole ? "" : "*";
+    isAfterHole = typeof piece !== "string";
+  }
+  return shown;
 }
 
 /** Splits at each match in the literal pieces. A hole is taken to hold no separator; every part keeps the marks. */
 export function splitText(text: Text, separator: string | RegExp): Text[] {
   if (typeof text === "string") return text.split(separator);
+  if (loneHole(text)) return [text];
   const parts: Piece[][] = [[]];
   for (const piece of text.pieces) {
     if (typeof piece !== "string") parts.at(-1)?.push(piece);

@@ -101,9 +101,7 @@ export function holds(value: Value): boolean {
 export function itemsOf(value: Value): readonly Value[] {
   if (value instanceof Forwarded) return value.words;
   if (isList(value)) return value.map((item) => item ?? "");
-  return toText(value)
-    .split(/\r?\n/)
-    .filter((line) => line !== "");
+  return toText(value).replaceAll("\r\n", "\n").split("\n").filter(Boolean);
 }
 
 /** The argv slots that a placeholder fills when it stands alone and unquoted. */

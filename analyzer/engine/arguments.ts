@@ -40,9 +40,11 @@ const BAD_CALL = { fault: "bad-call" } as const;
 
 /** Every name that a call binds, and that is gone again afterwards. */
 export function argumentNames(callee: Callee): string[] {
-  const names = callee.args.flatMap((arg) => (arg.rest ? [arg.name, countName(arg)] : [arg.name]));
-  if (callee.kind === "template") return names;
-  return [...names, ...(callee.proxyArgs ? ["proxy_args"] : []), ...(callee.kind === "catch" ? [callee.name] : [])];
+  const names = callee.args.map(({ name }) => name);
+  for (const arg of callee.args) if (arg.rest) names.push(countName(arg));
+  if (callee.kind !== "template" && callee.proxyArgs) names.push("proxy_args");
+  if (callee.kind === "catch") names.push(callee.name);
+  return names;
 }
 
 function finiteValues(callee: Callee, arg: Arg): Value[] | undefined {

@@ -1,5 +1,5 @@
 // When two abstract values count as the same. Traces are left out, so that a loop that only lengthens them converges.
-import { type Abstract, type Hole, type Origin, Pattern, toJson, UnknownList } from "../../language/mod.ts";
+import { type Abstract, type Hole, type Origin, Pattern, type Piece, toJson, UnknownList } from "../../language/mod.ts";
 
 const keys = new WeakMap<object, string>();
 
@@ -29,8 +29,21 @@ export function keyOf(value: Abstract): string {
   return key;
 }
 
+/** Most patterns differ at a glance, which spares the making of their keys. */
+function looksAlike({ pieces }: Pattern, { pieces: others }: Pattern): boolean {
+  const isAlike = (piece: Piece, index: number): boolean => {
+    const other = others[index];
+    if (typeof piece === "string" || typeof other !== "object") return piece === other;
+    return piece.id === other.id && piece.not?.length === other.not?.length;
+  };
+  return pieces.length === others.length && pieces.every(isAlike);
+}
+
 export function isSameValue(left: Abstract, right: Abstract): boolean {
-  return left === right || (typeof left === "object" && typeof right === "object" && keyOf(left) === keyOf(right));
+  if (left === right) return true;
+  if (typeof left !== "object" || typeof right !== "object") return false;
+  if (left instanceof Pattern && right instanceof Pattern && !looksAlike(left, right)) return false;
+  return keyOf(left) === keyOf(right);
 }
 
 export function includesValue(values: readonly Abstract[], value: Abstract): boolean {

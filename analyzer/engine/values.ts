@@ -70,15 +70,17 @@ export function isNumeric(value: Abstract): boolean {
   return whole === undefined ? loneHole(textOf(value))?.alphabet === "number" : toNumber(whole) !== undefined;
 }
 
+function tamed(origin: Origin): Origin {
+  return ["argument", "catch", "proxy_args"].includes(origin.source) ? { ...origin, source: "caller" } : origin;
+}
+
 /** The origins that text made from this text has. An argument that was validated stays validated. */
 export function carriedOrigins(text: Text): Origin[] {
   if (typeof text === "string") return [];
-  const tamed = (origin: Origin): Origin =>
-    ["argument", "catch", "proxy_args"].includes(origin.source) ? { ...origin, source: "caller" } : origin;
-  return [
-    ...text.marks,
-    ...holesOf(text).flatMap((hole) => (hole.alphabet === "any" ? hole.origins : hole.origins.map(tamed))),
-  ];
+  const origins = [...text.marks];
+  for (const { alphabet, origins: own } of holesOf(text))
+    for (const origin of own) origins.push(alphabet === "any" ? origin : tamed(origin));
+  return origins;
 }
 
 export function lostOrigin(span: Span): Origin {

@@ -1,10 +1,17 @@
-import type { Activation } from "../facts.ts";
+import type { Activation, Fact } from "../facts.ts";
 
 /** These activations and all that they call, each once. */
 export function reachableFrom(roots: readonly Activation[]): Set<Activation> {
   const reached = new Set(roots);
   for (const { calls } of reached) for (const { activation } of calls) reached.add(activation);
   return reached;
+}
+
+/** Every fact in one list. A file has several for each line, and `flatMap` is slow. */
+export function allFacts(topLevel: readonly Fact[], activations: Iterable<Activation>): Fact[] {
+  const all = [...topLevel];
+  for (const { facts } of activations) for (const fact of facts) all.push(fact);
+  return all;
 }
 
 /**

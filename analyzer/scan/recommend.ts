@@ -22,7 +22,7 @@ import {
   statementName,
 } from "../../language/mod.ts";
 import type { Activation, Analysis } from "../facts.ts";
-import { reachableFrom } from "./call_graph.ts";
+import { allFacts, reachableFrom } from "./call_graph.ts";
 import { type EffectFact, intendedEffects } from "./gated.ts";
 import { showHost } from "./uses.ts";
 
@@ -108,7 +108,7 @@ function toWords({ untrusted, deny = [], noShellMetachars, allowBin, allowHost, 
 export function recommendFlags({ program, entries, topLevel }: Analysis): string[] {
   const roots = entries.filter(({ role }) => role === "command" || role === "catch");
   const activations = reachableFrom(roots.map(({ activation }) => activation));
-  const facts = [...topLevel, ...[...activations].flatMap((activation) => activation.facts)];
+  const facts = allFacts(topLevel, activations);
   if (facts.some(({ kind }) => kind === "lost")) return [];
   const gated = intendedEffects(facts);
   const effects = gated.map(({ effect }) => effect);

@@ -2,7 +2,7 @@ import { type Command, type Note, type Program, readsEnv, type Template } from "
 import { analyze } from "../engine/mod.ts";
 import type { Activation, Analysis, Fact } from "../facts.ts";
 import type { Settings } from "../settings.ts";
-import { reachableFrom, summarise, union } from "./call_graph.ts";
+import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
 import { type Declared, describeManifest } from "./declared.ts";
 import { createFindingList, type FindingList } from "./findings.ts";
@@ -49,7 +49,12 @@ export interface ScanReport extends Rating {
 }
 
 const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, traits) => all | traits, 0);
-const usesOfAll = (facts: readonly Fact[]): ReadonlySet<Use> => new Set(facts.flatMap(usesOf));
+
+function usesOfAll(facts: readonly Fact[]): ReadonlySet<Use> {
+  const uses = new Set<Use>();
+  for (const fact of facts) for (const use of usesOf(fact)) uses.add(use);
+  return uses;
+}
 
 /** Runs the rules into `findings`, and gives the traits of the whole file and of each activation with its callees. */
 function judge(analysis: Analysis, findings: FindingList): { file: Traits; byActivation: Map<Activation, Traits> } {
@@ -98,7 +103,7 @@ function isUndeclared(fact: Fact): boolean {
 }
 
 function gapsIn(facts: readonly Fact[]): Note[] {
-  const gaps = facts.flatMap((fact) => (fact.kind === "lost" ? [{ span: fact.span, text: fact.why }] : []));
+  const gaps = facts.filter((fact) => fact.kind === "lost").map(({ span, why }) => ({ span, text: why }));
   return [...new Map(gaps.map((gap) => [gap.span, gap])).values()];
 }
 
@@ -121,7 +126,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const analysis = withImportReads(analyze(program, { ...settings, followPrograms: true }), importVariables);
   const list = createFindingList(program, trustIgnores);
   const traits = judge(analysis, list);
-  const facts = [...analysis.topLevel, ...analysis.activations.flatMap((activation) => activation.facts)];
+  const facts = allFacts(analysis.topLevel, analysis.activations);
   const findings = list.sorted();
   const powers = describePowers(traits.file);
   return {

@@ -51,7 +51,8 @@ export function statementName(statement: Statement): string {
 
 /** The names that a word may look up. */
 export function namesIn(word: Word): string[] {
-  if (word.kind === "interpolated") return word.parts.flatMap((part) => (typeof part === "string" ? [] : [part.name]));
+  if (word.kind === "interpolated")
+    return word.parts.filter((part) => typeof part !== "string").map(({ name }) => name);
   return word.kind === "literal" ? [] : [word.name];
 }
 
