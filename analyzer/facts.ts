@@ -42,6 +42,8 @@ export type FactBody =
   | { readonly kind: "variable"; readonly name: Text; readonly value: Text }
   /** A WebAssembly module with this content runs, with only the grants that the statement's effects show. */
   | { readonly kind: "wasm"; readonly module: Text; readonly content: Text }
+  /** A script comes to a program that the simulated host lacks, and ends well all the same. */
+  | { readonly kind: "absent"; readonly program: string }
   /** The engine gave up here, so anything may happen. */
   | { readonly kind: "lost"; readonly why: string }
   | ProgramFact;

@@ -1,10 +1,8 @@
 // The values of secret-named variables, bindings and arguments, so that errors and observers never show them.
-import { isSecretName, Numeral, PerchError, type Span, type Value } from "../language/mod.ts";
+import { isSecretName, Numeral, PerchError, SHORTEST_SECRET, type Span, type Value } from "../language/mod.ts";
 import type { Environment } from "./options.ts";
 
 const MASK = "***";
-/** Masking anything shorter would garble ordinary text and hide nothing. */
-const SHORTEST_SECRET = 4;
 /** A message may cut a long value short, so a start of this length counts as the secret. */
 const TELLING_PREFIX = 16;
 /** Over HTTP a user name is often a token too. Elsewhere, as in `ssh://git@`, it is just a name. */

@@ -6,11 +6,11 @@ import type { Changes, Obstacle, OpenQuestion, SimulatedRun } from "./report.ts"
 const DIRECTORY_SETTINGS: ReadonlyMap<string, string> = new Map([
   ["cwd", '"cwd" in a host file'],
   ["script_dir", '"cwd" in a host file'],
-  ["home_dir", "--sim-os and --sim-env HOME=PATH"],
-  ["config_dir", "--sim-os and --sim-env HOME=PATH"],
-  ["cache_dir", "--sim-os and --sim-env HOME=PATH"],
-  ["data_dir", "--sim-os and --sim-env HOME=PATH"],
-  ["temp_dir", "--sim-os and --sim-env TMPDIR=PATH"],
+  ["home_dir", "--sim-os and --sim-env HOME=PATH (on Windows, USERPROFILE)"],
+  ["config_dir", "--sim-os, --sim-env-only and --sim-env HOME=PATH (on Windows, APPDATA)"],
+  ["cache_dir", "--sim-os, --sim-env-only and --sim-env HOME=PATH (on Windows, LOCALAPPDATA)"],
+  ["data_dir", "--sim-os, --sim-env-only and --sim-env HOME=PATH (on Windows, APPDATA)"],
+  ["temp_dir", "--sim-os and --sim-env TMPDIR=PATH (on Windows, TEMP)"],
 ]);
 
 export function openQuestion({ kind, name }: Unknown): OpenQuestion {

@@ -40,6 +40,13 @@ function platform(kind: keyof typeof PLATFORMS, written: string | undefined): st
   throw new HostError(`"${written}" is not a known ${kind === "os" ? "operating system" : "architecture"}`, help);
 }
 
+/** A URL would match no host, and so fail a gate for no visible reason. */
+function hostPattern(written: string): string {
+  if (!written.includes("/")) return written;
+  const help = URL.canParse(written) ? `write ${new URL(written).host}` : undefined;
+  throw new HostError(`"${written}" is not a host name`, help);
+}
+
 function merged<Item>(...tables: readonly (Readonly<Record<string, Item>> | undefined)[]): Map<string, Item> {
   return new Map(tables.flatMap((table) => Object.entries(table ?? {})));
 }
@@ -69,7 +76,7 @@ function describe(file: HostFile, extra: HostFile, scenario: Scenario | undefine
     bins: both("bins"),
     readRoots: both("fs_read"),
     writeRoots: both("fs_write"),
-    hosts: both("network"),
+    hosts: both("network")?.map(hostPattern),
     denies: CAPABILITIES.filter(
       (capability) => file[`no_${capability}`] === true || extra[`no_${capability}`] === true,
     ),

@@ -38,6 +38,8 @@ export interface SimulatedOp {
   /** A `rescue` or `||` takes each of its own failures. */
   readonly handled: boolean;
   readonly unknowns: readonly OpenQuestion[];
+  /** The programs that its script lacks on this host, where the script ends well without them. */
+  readonly lacks: readonly string[];
   /** It is a call with the same inputs as one that is shown in full earlier. */
   readonly repeats: boolean;
   readonly children: readonly SimulatedOp[];

@@ -1,10 +1,16 @@
 // A reason may quote a value. As in a real run, the value of a secret-named variable, binding or argument is masked.
 import type { DescribedHost } from "../analyzer/mod.ts";
-import { isSecretName, type OpCall, type Program, toText, walkStatements, type Word } from "../language/mod.ts";
+import {
+  isSecretName,
+  type OpCall,
+  type Program,
+  SHORTEST_SECRET,
+  toText,
+  walkStatements,
+  type Word,
+} from "../language/mod.ts";
 
 export type Named = readonly [name: string, value: string | undefined];
-
-const SHORTEST_SECRET = 4;
 
 const secretsIn = (values: Iterable<Named>): string[] =>
   [...values].flatMap(([name, value = ""]) => (value.length >= SHORTEST_SECRET && isSecretName(name) ? [value] : []));

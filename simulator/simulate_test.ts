@@ -113,3 +113,74 @@ test("hostNeeds() lists what any branch starts, reads or asks about", () => {
   assert.deepEqual(programs, ["git", "helm", "jq", "podman"]);
   assert.ok(variables.includes("TOKEN") && variables.includes("CI"));
 });
+
+const verdictOf = (source, file = { os: "linux" }) => simulated(source, file).verdict;
+
+test("an unmet requirement leaves the manifest's roots in force", () => {
+  const source = `requires\nbin "helm"\nwrite "./dist"\nhost "a.example"\nend\n${command("main", 'rm "dist"\nport_check "a.example" 80')}`;
+  const run = simulated(source, { bins: [] });
+  assert.deepEqual(outline(run), ["rm WILL_RUN always", "port_check WILL_RUN always"]);
+  assert.deepEqual(leastChanges([run]), { host: ["install helm"], other: [] });
+});
+
+test("a script with an unknown value still needs its programs, and no looser manifest", () => {
+  const source = `requires\nbin "helm" optional\nenv "TAG"\nend\n${command("main", 'shell "helm upgrade ${TAG}"')}`;
+  const run = simulated(source, { os: "linux", bins: [] });
+  assert.deepEqual([run.verdict, failsGate(run)], ["MIGHT_FAIL", true]);
+  assert.deepEqual(
+    run.ops[0].reasons.flatMap(({ fix }) => fix ?? []),
+    ["install helm"],
+  );
+  assert.deepEqual(
+    run.unknowns.map(({ name }) => name),
+    ["TAG"],
+  );
+});
+
+test("a program that a script lacks is named, whatever becomes of the script", () => {
+  const opOf = (source) => simulated(source, { os: "linux", bins: ["wc"] }).ops[0];
+  assert.deepEqual(opOf('n = shell_output "helm list | wc -l"').lacks, ["helm"]);
+  assert.deepEqual(opOf('shell "command -v helm || true"').lacks, []);
+  assert.equal(opOf('shell "source env.sh; helm list"').reasons.at(-1).fix, "install helm");
+});
+
+test("everyday loops, cases and jobs in a script get a verdict", () => {
+  const scripts = [
+    "for f in *.txt; do gzip $f; done",
+    "git ls-files | while IFS= read -r f; do git add $f; done",
+    "until curl x; do sleep 1; done",
+    "case $1 in a) make a;; *) make;; esac",
+    "if [[ -f a ]]; then make; fi",
+    "make a & make b & wait",
+  ];
+  for (const script of scripts) assert.equal(verdictOf(`shell "${script}"`), "WILL_RUN", script);
+  assert.equal(verdictOf('shell "for f in *; do false; done"'), "MIGHT_FAIL");
+  assert.equal(verdictOf('shell "while true; do make; done"'), "MIGHT_FAIL");
+});
+
+test("Windows has cmd's own commands, and refuses some names", () => {
+  const windows = { os: "windows", bins: ["git"] };
+  assert.equal(verdictOf('shell "git status > NUL && del a.txt"', windows), "WILL_RUN");
+  assert.equal(verdictOf('shell "make || dir"', windows), "WILL_RUN");
+  assert.equal(verdictOf('shell "ls"', windows), "WILL_FAIL");
+  assert.equal(verdictOf('write_file "what?.txt" "x"', windows), "WILL_FAIL");
+  assert.equal(verdictOf('write_file "12:30.log" "x"', windows), "MIGHT_FAIL");
+  assert.equal(verdictOf('write_file "C:/a.log" "x"', windows), "WILL_RUN");
+});
+
+test("a host's paths may start at the home directory, which exists without HOME", () => {
+  const file = {
+    os: "linux",
+    env_only: true,
+    fs_write: ["~/.config"],
+    oracles: { file_exists: { "~/.config/a": true } },
+  };
+  for (const env of [{}, { HOME: "/home/u" }])
+    assert.equal(verdictOf('cp "${config_dir}/a" "${home}/.config/b"', { ...file, env }), "WILL_RUN");
+  assert.equal(verdictOf('mkdir "${config_dir}/a"', { ...file, fs_write: ["."] }), "MIGHT_FAIL");
+});
+
+test("a path is of the kind that its use needs, or that an oracle implies", () => {
+  assert.equal(verdictOf('ensure_line_in_file ".gitignore" "dist"'), "WILL_RUN");
+  assert.equal(verdictOf('assert is_dir "conf"', { oracles: { file_exists: { "conf/a": true } } }), "WILL_RUN");
+});

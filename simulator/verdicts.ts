@@ -11,6 +11,8 @@ interface Reading {
   /** What unhandled doubts hang on, and what any condition does. */
   readonly doubts: Unknown[];
   readonly conditions: Unknown[];
+  /** The programs that scripts do without, by statement. */
+  readonly lacks: Map<Activation, Map<Span, string[]>>;
   mask(text: string): string;
 }
 
@@ -39,7 +41,9 @@ function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Rea
 }
 
 function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
-  return distinct(unknowns, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
+  // A file of which not even the name is known says nothing that its name's source does not.
+  const named = unknowns.filter(({ kind, name }) => kind !== "file" || name !== "*");
+  return distinct(named, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
     openQuestion({ kind, name: reading.mask(name) }),
   );
 }
@@ -79,6 +83,7 @@ function quiet(
     ownReasons: 0,
     handled: false,
     unknowns: NONE,
+    lacks: NONE,
     repeats,
     children,
   };
@@ -92,6 +97,11 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
   if (reading.shown.has(activation)) return NONE;
   reading.shown.add(activation);
   note(activation.failures, reading);
+  const lacks = new Map<Span, string[]>();
+  for (const fact of activation.facts)
+    if (fact.kind === "absent")
+      lacks.set(fact.span, [...new Set(lacks.get(fact.span)).add(reading.mask(fact.program))]);
+  reading.lacks.set(activation, lacks);
   return activation.callee.body.map((statement) => opOf(statement, activation, reached, reading));
 }
 
@@ -140,6 +150,8 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
   const children = inner.length > 0 ? [...called, ...inner] : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
+  const lacks = reading.lacks.get(activation)?.get((statement.kind === "assign" ? statement.value : statement).span);
+  if (lacks) Object.assign(op, { lacks });
   if (verdict === "WILL_RUN") return op;
   if (verdict === "MIGHT_FAIL" && visit.failures.some(({ handled }) => !handled))
     reading.doubts.push(...visit.unknowns);
@@ -161,7 +173,7 @@ export function verdictsOf(
   entry: Entry,
   mask: Reading["mask"],
 ): Omit<SimulatedRun, "command" | "definition" | "host" | "scenario"> {
-  const reading: Reading = { shown: new Set(), obstacles: [], doubts: [], conditions: [], mask };
+  const reading: Reading = { shown: new Set(), obstacles: [], doubts: [], conditions: [], lacks: new Map(), mask };
   note(entry.preflight, reading);
   const ops = bodyOf(entry.activation, "always", reading);
   const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);

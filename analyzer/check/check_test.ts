@@ -299,7 +299,7 @@ spare = 1 # perch-ignore unused-binding`,
   ),
 );
 
-checks("a malformed hash can match no file", command("a", 'assert verify_sha256 "x" "abc123" #! error bad-literal'));
+checks("a malformed hash can match no file", command("a", 'assert verify_sha256 "x" "abc123" #! warning bad-literal'));
 
 test("check() shows the calls that lead to a fault", () => {
   const source =

@@ -3,10 +3,12 @@ import {
   concat,
   type FileKind,
   known,
+  piecesOf,
   type Place,
   placeOf,
   placeText,
   showPlace,
+  suffixOf,
   type Text,
   writes,
 } from "../../language/mod.ts";
@@ -52,8 +54,19 @@ function put(trial: Trial, place: Place, made: number, change: (node: FileNode) 
   trial.setFiles({ ...update(before, place, replace, above), epoch: freshVersion() });
 }
 
+/** After a colon, Windows reads the name of a stream, which only some uses can take. */
+function refuseWindowsNames(trial: Trial, place: Place): void {
+  const written = place.segments.flatMap(piecesOf).filter((piece) => typeof piece === "string");
+  const [forbidden] = /[<>"|?*]/.exec(written.join("")) ?? [];
+  const problem = (character: string): string =>
+    `a name in "${showPlace(place)}" holds ${character}, which Windows refuses`;
+  if (forbidden !== undefined) trial.fail("file_not_found", problem(forbidden));
+  if (written.some((piece) => piece.includes(":"))) trial.mayFail("file_not_found", `possibly, ${problem(":")}`);
+}
+
 function requireParents(trial: Trial, place: Place, create: boolean): void {
   if (!trial.walk.host) return;
+  if (place.style === "windows") refuseWindowsNames(trial, place);
   for (let above = parentOf(place); above.segments.length > 0; above = parentOf(above)) {
     refuseKinds(trial, above, FILE, create ? "file_already_exists" : "file_not_found", "is a file, not a directory");
   }
@@ -127,7 +140,7 @@ function mergeInto(trial: Trial, target: FileNode, source: FileNode): FileNode {
   if (source.kinds === MISSING) return target;
   // What the run did not make may be a directory, and then what lay in the target stays.
   if (source.kinds === FOREIGN && target.kinds & (DIRECTORY | FOREIGN))
-    return { ...joinNodes(target, source, span), kinds: FOREIGN };
+    return { ...joinNodes(target, source, span), kinds: target.kinds === DIRECTORY ? DIRECTORY : FOREIGN };
   if (source.kinds !== DIRECTORY)
     return source.kinds & (MISSING | DIRECTORY) ? joinNodes(target, source, span) : source;
   const unlisted = { ...source, children: undefined };
@@ -138,6 +151,11 @@ function mergeInto(trial: Trial, target: FileNode, source: FileNode): FileNode {
     children = set(children, numberOf(trial.state.files, child.name), { ...copy, name: child.name });
   }
   return { ...merged, kinds: DIRECTORY, children };
+}
+
+function hasSameExtension(source: Place, target: Place): boolean {
+  const [one, other] = [source, target].map(({ segments }) => /\.\w+$/.exec(suffixOf(segments.at(-1) ?? ""))?.[0]);
+  return one !== undefined && one === other;
 }
 
 export function copy(trial: Trial, from: Text, to: Text): void {
@@ -156,7 +174,12 @@ export function copy(trial: Trial, from: Text, to: Text): void {
   if (isKind(trial, source, DIRECTORY)) refuseKinds(trial, target, FILE, "file_already_exists", "is a file");
   else if (isKind(trial, source, FILE)) refuseKinds(trial, target, DIRECTORY, "file_already_exists", "is a directory");
   const node = nodeAt(trial, source);
-  put(trial, target, node.kinds, (old) => mergeInto(trial, old, node));
+  put(trial, target, node.kinds, (old) =>
+    // A target that the run did not make may be a directory, which then takes the file in.
+    node.kinds === FILE && old.kinds & FOREIGN && !hasSameExtension(source, target)
+      ? { ...node, kinds: FILE | FOREIGN, rest: MISSING | FOREIGN }
+      : mergeInto(trial, old, node),
+  );
 }
 
 /** For a scan: the place holds these. If it may be a directory, so does everything beneath it. */

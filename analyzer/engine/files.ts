@@ -33,6 +33,7 @@ import {
 import { unknownsIn, unknownText } from "./holes.ts";
 import { styleFor, workingDirectory } from "./host_facts.ts";
 import type { FailureDetails, Trial } from "./trial.ts";
+import { valuesOf } from "./trie.ts";
 import { textOf, unite } from "./values.ts";
 
 const MAX_LINKS = 8;
@@ -63,7 +64,11 @@ export function isKind(trial: Trial, place: Place, wanted: number): boolean {
 
 function throughLinks(trial: Trial, place: Place, onLink: boolean, followed: number): Place {
   const { segments, style } = place;
-  for (let length = 1; length <= segments.length - (onLink ? 1 : 0) && followed < MAX_LINKS; length += 1) {
+  if (followed === MAX_LINKS) {
+    if (trial.walk.host) trial.mayFail("file_not_found", `"${showPlace(place)}" may lead through a circle of links`);
+    return place;
+  }
+  for (let length = 1; length <= segments.length - (onLink ? 1 : 0); length += 1) {
     const link = { ...place, segments: segments.slice(0, length) };
     if (!isKind(trial, link, LINK)) continue;
     const target = placeOf(textOf(trial.oneOf(nodeAt(trial, link).contents)), style, {
@@ -97,7 +102,8 @@ export function exists(trial: Trial, path: Text, kind?: FileKind): boolean {
   if (!isKind(trial, place, PRESENT & ~LINK)) return false;
   if (!kind) return !mayBeEmpty(path) || trial.either(unknownsIn(trial, path));
   if (!isKind(trial, place, FOREIGN)) return isKind(trial, place, kind === "file" ? FILE : DIRECTORY);
-  const found = trial.choose([FILE, DIRECTORY], [{ kind: "file", name: showPlace(place) }]);
+  const holdsFiles = valuesOf(nodeAt(trial, place).children).some(({ kinds }) => (kinds & MISSING) === 0);
+  const found = trial.choose(holdsFiles ? [DIRECTORY] : [FILE, DIRECTORY], [{ kind: "file", name: showPlace(place) }]);
   trial.learnFile(place, found);
   return found === (kind === "file" ? FILE : DIRECTORY);
 }

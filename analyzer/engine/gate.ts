@@ -19,6 +19,8 @@ import { isKnownWindows } from "./host_facts.ts";
 import type { FailureDetails, Trial } from "./trial.ts";
 import { isPathChanged } from "./variables.ts";
 
+export const HIDDEN_SYNTAX = "an unknown value in the script may be shell syntax";
+
 export function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
     const { kind, path, onLink, inScript, possible } = effect;
@@ -60,7 +62,14 @@ function raise(trial: Trial, objections: readonly Objection[], details: FailureD
   for (const objection of objections.filter(({ verdict }) => verdict === "undecided")) {
     const unknowns = unknownsIn(trial, ...subjectsOf(objection.effect));
     if (unknowns.length === 0 && objection.effect.place) unknowns.push({ kind: "directory", name: "cwd" });
-    trial.mayFail(objection.kind, `possibly, ${objection.message}`, { ...obstacle(objection), unknowns });
+    // Syntax in a value may break every rule at once, and loosening them all is no advice.
+    if (
+      trial.walk.host &&
+      objection.effect.possible &&
+      subjectsOf(objection.effect).every((text) => /^\*:?$/.test(show(text)))
+    )
+      trial.mayFail(objection.kind, HIDDEN_SYNTAX, { ...details, unknowns });
+    else trial.mayFail(objection.kind, `possibly, ${objection.message}`, { ...obstacle(objection), unknowns });
   }
   for (const objection of objections.filter(({ verdict }) => verdict === "refused")) {
     trial.stumble(objection.kind, objection.message, obstacle(objection));

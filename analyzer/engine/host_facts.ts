@@ -94,6 +94,19 @@ export function besideFile({ program, scriptDirectory, start }: Walk, file: Sour
   return placeOf(path, start.style, placeOf(concat(scriptDirectory, "/", way), start.style));
 }
 
+/** A path in a host's description, where a leading `~` is the home directory. */
+export function describedPlace(
+  { host, start, program }: Pick<Walk, "host" | "start" | "program">,
+  path: string,
+): Place {
+  if (!/^~([\\/]|$)/.test(path)) return placeOf(path, start.style, start);
+  const told = host?.os && directoryFact("home_dir", host.os, (name) => host.env.get(name) ?? "");
+  const home = told || directoryHole("home_dir", { file: program.root, start: 0, end: 0 });
+  return placeOf(concat(home, path.slice(1)), start.style, start);
+}
+
+const isHome = (variable: string): boolean => variable === "HOME" || variable === "USERPROFILE";
+
 /** A variable of the described or unknown host; `undefined` if it is known to be unset. */
 export function hostVariable(trial: Trial, name: Text): Text | undefined {
   const { host } = trial.walk;
@@ -105,7 +118,7 @@ export function hostVariable(trial: Trial, name: Text): Text | undefined {
     const value = host.env.get(listed);
     if (value !== undefined) return value;
   } else if (host?.envOnly) return undefined;
-  if (whole === "HOME" || whole === "USERPROFILE") return concat(directoryHole("home_dir", trial.site.span));
+  if (isHome(whole)) return concat(directoryHole("home_dir", trial.site.span));
   return textOf(withKnowledge(trial, unknownText(trial, "env", whole, { id: `env:${whole}`, constant: true })));
 }
 
@@ -121,8 +134,17 @@ export function wellKnownVariable(trial: Trial, name: string): Text {
 
 function describedDirectory(trial: Trial, name: FactName): Text | undefined {
   const os = trial.walk.host?.os;
-  if (os === undefined || !isUserDirectory(name)) return undefined;
-  const directory = directoryFact(name, os, (variable) => hostVariable(trial, variable) ?? "");
+  if (!isUserDirectory(name)) return undefined;
+  const ask = (variable: string): string => {
+    trial.walk.asked.variables.add(variable);
+    return "";
+  };
+  if (!trial.walk.host) for (const usual of USUAL.os) directoryFact(name, usual, ask);
+  if (os === undefined) return undefined;
+  // Without its variable, the home directory is the account's.
+  const fallback = (variable: string): Text =>
+    isHome(variable) ? concat(directoryHole("home_dir", trial.site.span)) : "";
+  const directory = directoryFact(name, os, (variable) => hostVariable(trial, variable) || fallback(variable));
   return directory !== "" && holesOf(directory).every((hole) => hole.directory) ? directory : undefined;
 }
 

@@ -21,6 +21,7 @@ import { type Start, walkEntry } from "./entries.ts";
 import { step } from "./expressions.ts";
 import { DIRECTORY, FOREIGN, MISSING, narrowFile, unknownFiles } from "./file_tree.ts";
 import { directoryHole } from "./holes.ts";
+import { describedPlace } from "./host_facts.ts";
 import { outerLayers } from "./rules.ts";
 import type { State } from "./state.ts";
 import { closeFrame, openFrame } from "./summaries.ts";
@@ -40,12 +41,12 @@ function topLevelOf({ root }: Program): Template {
   return { kind: "template", name: "", span, extent: span, description: "", args: [], body: [] };
 }
 
-function initialState(walk: Pick<Walk, "host" | "start">): State {
+function initialState(walk: Pick<Walk, "host" | "start" | "program">): State {
   const { host, start } = walk;
-  let files = narrowFile(unknownFiles(), start, DIRECTORY, 0);
+  let files = unknownFiles();
   for (const [path, exists] of host?.oracles.fileExists ?? [])
-    files = narrowFile(files, placeOf(path, start.style, start), exists ? FOREIGN : MISSING, 0);
-  return { cells: undefined, files, doomed: false };
+    files = narrowFile(files, describedPlace(walk, path), exists ? FOREIGN : MISSING, 0);
+  return { cells: undefined, files: narrowFile(files, start, DIRECTORY, 0), doomed: false };
 }
 
 function begin(program: Program, settings: Settings): { initial: State; base: Context } {
@@ -55,7 +56,7 @@ function begin(program: Program, settings: Settings): { initial: State; base: Co
     host?.cwd ?? concat(directoryHole("cwd", top.span)),
     host?.os === "windows" ? "windows" : "posix",
   );
-  const initial = initialState({ host, start });
+  const initial = initialState({ host, start, program });
   const lines = program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
   const walk: Walk = {
     program,

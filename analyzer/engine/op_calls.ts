@@ -9,6 +9,7 @@ import {
   originsOf,
   parameterAt,
   Pattern,
+  show,
   type Value,
   withScriptEffects,
 } from "../../language/mod.ts";
@@ -42,7 +43,8 @@ function checkParameters(trial: Trial, { op, args }: OpCall, values: readonly Ab
     const text = textOf(value);
     if (whole !== undefined) trial.guard(() => rule.check(whole, op.name), { fault: rule.code, span });
     else if (text instanceof Pattern && !rule.admits(text)) {
-      trial.mayFail("bad_value", `${op.name} may be given a ${parameter.name} that it cannot use`, {
+      const why = parameter.type === "target" ? ": it may be empty" : "";
+      trial.mayFail("bad_value", `${op.name} may be unable to use "${show(text)}" as its ${parameter.name}${why}`, {
         span,
         unknowns: unknownsIn(trial, value),
       });

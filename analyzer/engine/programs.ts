@@ -7,8 +7,10 @@ import {
   mayBe,
   passesEnv,
   type Place,
+  readScript,
   type RunOptions,
   type RunResult,
+  scriptEffects,
   scriptStatus,
   type ShellProbe,
   show,
@@ -25,7 +27,7 @@ import { PROGRAM_RAN } from "./cells.ts";
 import { writeFile } from "./file_changes.ts";
 import { DIRECTORY, FILE, FOREIGN, MISSING, PRESENT } from "./file_tree.ts";
 import { expect, isKind, locate, nodeAt } from "./files.ts";
-import { gate } from "./gate.ts";
+import { gate, HIDDEN_SYNTAX } from "./gate.ts";
 import { unknownsIn, unknownText, withVerified } from "./holes.ts";
 import { describedProgram } from "./host_facts.ts";
 import { TrialScene } from "./scene.ts";
@@ -109,6 +111,12 @@ function simulateProgram(trial: Trial, host: DescribedHost, argv: readonly Text[
   );
 }
 
+/** No oracle can be written for a script until its values are known. */
+function scriptUnknowns(trial: Trial, script: Text): Unknown[] {
+  const values = unknownsIn(trial, script);
+  return values.length > 0 ? values : [{ kind: "output", name: show(script) }];
+}
+
 function shellProbe(
   trial: Trial,
   host: DescribedHost,
@@ -117,7 +125,7 @@ function shellProbe(
   missing: Map<string, boolean>,
 ): ShellProbe {
   return {
-    either: () => trial.either([{ kind: "output", name: show(script) }]),
+    either: () => trial.either(scriptUnknowns(trial, script)),
     run(argv) {
       const [program = ""] = argv;
       const choices = trial.widths.length;
@@ -125,6 +133,7 @@ function shellProbe(
       missing.set(show(program), trial.widths.length === choices);
       return NOT_FOUND;
     },
+    has: (program) => isPresent(trial, program, directory),
     canRead: (path) =>
       isKind(trial, locate(trial, path, { directory }), suffixOf(path).endsWith("/.") ? DIRECTORY | FOREIGN : PRESENT),
     write(path, append) {
@@ -137,6 +146,21 @@ function shellProbe(
   };
 }
 
+/** A script that is not followed to its end may still come to any program that it names. */
+function doubtScript(trial: Trial, script: Text, unknowns: readonly Unknown[]): void {
+  const isOpen = readScript(script).liveHoles.length > 0;
+  trial.mayFail("shell_exit_nonzero", isOpen ? HIDDEN_SYNTAX : "the script's status cannot be worked out", {
+    unknowns,
+  });
+  if (isOpen || isPathChanged(trial) || trial.walk.host?.os === "windows") return;
+  for (const effect of scriptEffects(script, { windows: false })) {
+    if (effect.kind !== "spawn" || effect.displaced || describedProgram(trial, effect.program) !== false) continue;
+    const name = show(effect.program);
+    const message = `the script may need "${name}", which is not on this host`;
+    trial.mayFail("shell_exit_nonzero", message, { unknowns, obstacle: installing(name) });
+  }
+}
+
 function simulateScript(trial: Trial, host: DescribedHost, script: Text, options: Start): RunResult {
   const start = options.directory === undefined || known(options.directory) === "" ? undefined : options.directory;
   if (start !== undefined) expect(trial, start, "directory", "file_not_found");
@@ -145,10 +169,10 @@ function simulateScript(trial: Trial, host: DescribedHost, script: Text, options
   const worked = scriptStatus(script, probe, { windows: host.os === "windows" });
   const status = consult(trial, host.oracles.exitCode, script) ?? worked.status;
   const output = (): Text => outputOf(trial, host, script, worked.output);
-  const unknowns: Unknown[] = [{ kind: "output", name: show(script) }, ...unknownsIn(trial, script)];
+  const unknowns = scriptUnknowns(trial, script);
   if (options.tolerant) return finish(trial, script, status ?? (trial.either(unknowns) ? 0 : 1), options, output);
-  if (status === undefined)
-    trial.mayFail("shell_exit_nonzero", "the script's status cannot be worked out", { unknowns });
+  if (status === undefined) doubtScript(trial, script, unknowns);
+  if (status === 0) for (const [program, definite] of missing) if (definite) trial.emit({ kind: "absent", program });
   if (status === undefined || status === 0 || missing.size === 0)
     return finish(trial, script, status ?? 0, options, output);
   for (const [name, definite] of missing) {

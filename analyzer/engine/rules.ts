@@ -23,9 +23,16 @@ import { CWD } from "./cells.ts";
 import { type Context, type Rules, within } from "./context.ts";
 import { MISSING } from "./file_tree.ts";
 import { nodeAt } from "./files.ts";
-import { besideFile, describedProgram, hostFact, hostVariable, workingDirectory } from "./host_facts.ts";
+import {
+  besideFile,
+  describedPlace,
+  describedProgram,
+  hostFact,
+  hostVariable,
+  workingDirectory,
+} from "./host_facts.ts";
 import { dataKey } from "./identity.ts";
-import type { State } from "./state.ts";
+import { type State, withDoom } from "./state.ts";
 import type { Trial } from "./trial.ts";
 import { get } from "./trie.ts";
 import { mergeTexts } from "./values.ts";
@@ -33,7 +40,9 @@ import type { Walk } from "./walk.ts";
 import { wordText } from "./words.ts";
 
 /** The operator's flags and the simulated host. */
-export function outerLayers({ settings: { flags = {}, host }, start, scriptDirectory }: Walk): Restriction[] {
+export function outerLayers(walk: Walk): Restriction[] {
+  const { host, start, scriptDirectory } = walk;
+  const { flags = {} } = walk.settings;
   const locate = (path: string): Place => placeOf(path, start.style, start);
   const layers = flagRestrictions(flags, { locate, scriptDirectory: placeOf(scriptDirectory, start.style) });
   if (!host || !(host.denies.length > 0 || host.hosts || host.readRoots || host.writeRoots)) return layers;
@@ -43,8 +52,8 @@ export function outerLayers({ settings: { flags = {}, host }, start, scriptDirec
       source: "host",
       denies: host.denies,
       hosts: host.hosts,
-      read: host.readRoots?.map(locate),
-      write: host.writeRoots?.map(locate),
+      read: host.readRoots?.map((path) => describedPlace(walk, path)),
+      write: host.writeRoots?.map((path) => describedPlace(walk, path)),
     },
   ];
 }
@@ -64,7 +73,9 @@ function onlyText(
   const { span } = word;
   const { visit } = context.walk.frame;
   const { own } = visit;
-  const { survivors } = attempt<Text | undefined>({ span, op: "requires" }, state, context, read, () => undefined);
+  // An unmet requirement dooms the run, but its entries are filled all the same.
+  const start = withDoom(state, false);
+  const { survivors } = attempt<Text | undefined>({ span, op: "requires" }, start, context, read, () => undefined);
   // An entry that cannot be filled permits nothing, and is no error.
   visit.own = own;
   const texts = survivors.flatMap(({ trial, value }) => (trial.state.doomed || value === undefined ? [] : [value]));

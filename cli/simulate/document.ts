@@ -24,6 +24,7 @@ export interface OpEntry {
   readonly reasons: readonly ReasonEntry[];
   readonly fix?: string;
   readonly unknowns?: readonly OpenQuestion[];
+  readonly lacks?: readonly string[];
   readonly handled?: true;
   readonly repeats?: true;
   readonly children: readonly OpEntry[];
@@ -60,6 +61,7 @@ function opEntry(op: SimulatedOp): OpEntry {
     reasons: op.reasons.map(reasonEntry),
     fix: op.ownReasons > 0 ? fixesOf(op).join("; ") || undefined : undefined,
     unknowns: op.unknowns.length > 0 ? op.unknowns : undefined,
+    lacks: op.lacks.length > 0 ? op.lacks : undefined,
     handled: op.handled || undefined,
     repeats: op.repeats || undefined,
     children: op.children.map(opEntry),

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../language/mod.ts";
 import { checkHostFile, type HostChoice, HostError, type HostFile } from "../../simulator/mod.ts";
 import { type Flags, type FlagValues, UsageError } from "../frame/mod.ts";
@@ -65,7 +65,9 @@ function variablesOf(settings: readonly string[]): Record<string, string | null>
 
 export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
   return {
-    files: flags["sim-file"]?.map((name) => ({ name, file: readHostFile(name) })),
+    files: flags["sim-file"]
+      ?.flatMap((text) => (existsSync(text) ? text : text.split(",")))
+      .map((name) => ({ name, file: readHostFile(name) })),
     os: flags["sim-os"],
     arch: flags["sim-arch"],
     extra: {

@@ -1,6 +1,6 @@
 import { match } from "ts-pattern";
 import { failsGate } from "../../simulator/mod.ts";
-import { defineTool, formatFlags, formatOf, openCommand, OUTPUT_FLAG } from "../frame/mod.ts";
+import { defineTool, formatFlags, formatOf, openCommand, OUTPUT_FLAG, type Tool } from "../frame/mod.ts";
 import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
 import { documentOf } from "./document.ts";
 import { HOST_FLAGS, hostChoiceOf } from "./host_flags.ts";
@@ -12,7 +12,7 @@ import { renderText } from "./text.ts";
 export type { OpEntry, RunEntry, SimulationDocument } from "./document.ts";
 export { simulateRequest } from "./request.ts";
 
-export const tool = defineTool({
+export const tool: Tool = defineTool({
   name: "simulate",
   summary: "Say what each op would do on a described host, running nothing",
   operands: "[command] [...args]",
@@ -33,7 +33,8 @@ export const tool = defineTool({
     const { flags } = invocation;
     const format = formatOf(flags);
     const strict = flags.strict === true;
-    const { program, cwd, name, args, policy } = openCommand(invocation);
+    const { program, cwd, name, args, policy, help } = openCommand(invocation);
+    if (help) return tool.main(["--help"]);
     const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags));
     const report = match(format)
       .with("text", () => renderText(runs, stdoutColors(flags.output)))

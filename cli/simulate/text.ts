@@ -29,8 +29,10 @@ export function sourceOf({ file, start, end }: Span): string {
 }
 
 function notesOf(op: SimulatedOp): string[] {
+  const lacks = op.lacks.map((name) => `note: "${name}" is not on this host, but the script ends well without it`);
+  if (op.verdict === "WILL_RUN") return lacks;
   const reasons = reasonTexts(op.reasons.slice(0, op.repeats ? undefined : op.ownReasons));
-  return [...reasons, ...op.unknowns.map(questionText), ...fixesOf(op).map((fix) => `fix: ${fix}`)];
+  return [...reasons, ...op.unknowns.map(questionText), ...fixesOf(op).map((fix) => `fix: ${fix}`), ...lacks];
 }
 
 function addOps(
@@ -50,8 +52,7 @@ function addOps(
       `  ${painted(op.verdict, colors, VERDICT_WIDTH)}  ${indent}${escapeText(sourceOf(op.span))}  ${colors.dim(`(${remarks.join(", ")})`)}`,
     );
     if (op.verdict === "SKIPPED") continue;
-    if (op.verdict !== "WILL_RUN")
-      for (const note of notesOf(op)) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}${indent}${escapeText(note)}`);
+    for (const note of notesOf(op)) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}${indent}${escapeText(note)}`);
     addOps(lines, op.children, op, depth + 1, colors);
   }
 }

@@ -1,4 +1,5 @@
 // One HTTP request with its redirects. Every hop passes the redirect rules, the gate and the address rules.
+import { setMaxListeners } from "node:events";
 import { STATUS_CODES } from "node:http";
 import { unescape } from "node:querystring";
 import type { Dispatcher } from "undici";
@@ -150,6 +151,8 @@ export async function request<T>(
   const url = parseUrl(text);
   const { flags, headers, startEnv, resolver, deadline } = scope;
   const limit = new AbortController();
+  // Each hop's socket listens to the end, and Node would warn of a leak after a few redirects.
+  setMaxListeners(0, limit.signal);
   const interrupt = (): void => limit.abort(scope.signal.reason);
   const expire = (): void => {
     const message = `The request to ${withoutCredentials(url)} took more than ${seconds} s`;

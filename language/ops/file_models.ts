@@ -77,7 +77,7 @@ export function addLine(path: Text, line: Text, world: World): void {
 /** Adds the line unless the file has it, and says whether it did. */
 export function ensureLine(path: Text, line: Text, world: World): boolean {
   const wanted = known(line);
-  const content = world.exists(path, "file") ? known(world.content(path)) : "";
+  const content = world.exists(path) && world.madeKind(path) !== "directory" ? known(world.content(path)) : "";
   const isUnknown = content === undefined || (wanted === undefined && content !== "");
   if (isUnknown ? world.either() : hasLine(content, wanted ?? "")) return false;
   addLine(path, line, world);

@@ -52,6 +52,9 @@ export function isLoaderVariable(name: Text): Answer {
   return mayBeFunction || LOADER_VARIABLES.some((loader) => mayBe(name, loader)) ? "maybe" : "no";
 }
 
+/** Masking anything shorter would garble ordinary text and hide nothing. */
+export const SHORTEST_SECRET = 4;
+
 /** Whether a variable's, binding's or argument's name says that its value is a secret. */
 export function isSecretName(name: string): boolean {
   const words = name

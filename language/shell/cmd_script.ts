@@ -25,6 +25,10 @@ const HARMLESS = /^(echo[.:]?|rem|exit|cls|ver|title|color|pause|set|cd|chdir|pu
 
 export const isCmdBuiltin = (name: string): boolean => HARMLESS.test(name);
 
+/** cmd.exe does these itself, so no host lacks them. They touch files, so a policy treats them as programs. */
+export const isCmdFileCommand = (name: string): boolean =>
+  /^(copy|del|dir|erase|md|mkdir|mklink|move|rd|ren|rename|rmdir|type)$/i.test(name);
+
 export function readCmdScript(script: Text): CmdScript {
   const { source, split, holes } = withStandIns(script);
   const wordOf = (token: string): Text =>

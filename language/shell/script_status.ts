@@ -2,14 +2,15 @@
 // scripts use, exactly as bash does, and answers "unknown" at the first thing that it does not follow.
 import { holesOf, known, show, type Text } from "../text.ts";
 import { isShellBuiltin } from "./builtins.ts";
-import { isCmdBuiltin, readCmdScript } from "./cmd_script.ts";
+import { type CmdCommand, isCmdBuiltin, isCmdFileCommand, isNullDevice, readCmdScript } from "./cmd_script.ts";
 import { readScript } from "./read_script.ts";
 import { openingOf } from "./redirections.ts";
 import { scriptEffects } from "./script_effects.ts";
-import { runBuiltin, setVariable } from "./status_builtins.ts";
+import { equal, runBuiltin, setVariable } from "./status_builtins.ts";
 import {
   argumentOf,
   canPass,
+  computed,
   guess,
   outputText,
   pathIn,
@@ -18,8 +19,17 @@ import {
   subshell,
   Unfollowed,
   wholeValue,
+  withoutWrites,
 } from "./status_run.ts";
-import type { ShellAssignment, ShellCommand, ShellList, ShellPipeline, ShellRedirection, ShellSimple } from "./tree.ts";
+import type {
+  ShellAssignment,
+  ShellCommand,
+  ShellList,
+  ShellPipeline,
+  ShellRedirection,
+  ShellSimple,
+  ShellWord,
+} from "./tree.ts";
 
 export interface ScriptOutcome {
   readonly status: number | undefined;
@@ -52,6 +62,7 @@ function redirect(redirections: readonly ShellRedirection[], shell: Shell): Shel
     }
     if (opening.kind === "file") {
       const path = pathIn(shell, opening.path);
+      if (opening.writes) shell.budget.writes += 1;
       if (text === "" || !canPass(shell, path)) return undefined;
       if (!(opening.writes ? shell.probe.write(path, opening.append) : shell.probe.canRead(path))) return undefined;
     }
@@ -77,6 +88,8 @@ function runAssignment({ name, values, array, append, index }: ShellAssignment, 
   setVariable(shell, name, values[0] ? wholeValue(values[0], shell) : "");
 }
 
+const substitutes = ({ parts }: ShellWord): boolean => parts.some((part) => part.kind === "substitution");
+
 function runSimple(command: ShellSimple, shell: Shell): void {
   const { words, assignments } = command;
   const exported =
@@ -91,10 +104,7 @@ function runSimple(command: ShellSimple, shell: Shell): void {
       if (!assignment) throw new Unfollowed();
       runAssignment(assignment, shell);
     }
-    const substitutes = assignments.some(({ values }) =>
-      values.some(({ parts }) => parts.some((part) => part.kind === "substitution")),
-    );
-    if (!substitutes) shell.status = 0;
+    if (!assignments.some(({ values }) => values.some(substitutes))) shell.status = 0;
     return;
   }
   const all = words.map((word) => argumentOf(word, shell));
@@ -127,6 +137,69 @@ function runTested(shell: Shell, run: () => void): void {
   shell.tested = tested;
 }
 
+/** All that a round of a loop can pass on to the next. */
+function stateOf({ status, directory, variables, options, functions }: Shell): string {
+  const values = [...variables].map(([name, value]) => [name, known(value)]);
+  return JSON.stringify([
+    status,
+    show(directory),
+    values,
+    [...options],
+    [...functions.values()].map(({ start }) => start),
+  ]);
+}
+
+/** A loop over any number of unknown items. Once a round changes nothing, it stands for all later ones. */
+function runRounds(names: readonly string[], body: ShellList, shell: Shell): void {
+  let [before, status] = ["", 0];
+  const forget = (): void => names.forEach((name) => setVariable(shell, name, computed()));
+  withoutWrites(shell, () => {
+    forget();
+    while (!shell.exited && before !== stateOf(shell) && guess(shell)) {
+      before = stateOf(shell);
+      runList(body, shell);
+      forget();
+      ({ status } = shell);
+    }
+  });
+  shell.status = status;
+}
+
+/** The variables of a condition that is only `read NAME…`. */
+function namesRead([only, ...others]: ShellList): string[] | undefined {
+  const [stage, piped] = only?.first.stages ?? [];
+  if (stage?.kind !== "simple" || piped || others.length > 0 || only?.rest.length || only?.first.negated)
+    return undefined;
+  if (stage.redirections.length > 0 || stage.assignments.some(({ name }) => name !== "IFS")) return undefined;
+  const [name, ...args] = stage.words.map(({ text }) => show(text));
+  return name === "read" ? args.filter((arg) => arg !== "-r") : undefined;
+}
+
+function runWhile({ condition, body, until }: Extract<ShellCommand, { kind: "while" }>, shell: Shell): void {
+  const names = until || shell.functions.has("read") ? undefined : namesRead(condition);
+  if (names) return runRounds(names, body, Object.assign(shell, { status: 0 }));
+  for (let status = 0; !shell.exited; { status } = shell) {
+    runTested(shell, () => runList(condition, shell));
+    if (!shell.exited && (shell.status === 0) === until) return void (shell.status = status);
+    runList(body, shell);
+  }
+}
+
+function runCase({ subject, arms }: Extract<ShellCommand, { kind: "case" }>, shell: Shell): void {
+  if (arms.some(({ fallsThrough }) => fallsThrough) || substitutes(subject)) throw new Unfollowed();
+  const value = wholeValue(subject, shell);
+  function matches(pattern: ShellWord): boolean {
+    const [first, second] = pattern.parts;
+    if (first?.kind === "pattern" && first.text === "*" && !second) return true;
+    const isPlain = pattern.parts.every(({ kind }) => kind === "literal");
+    const text = wholeValue(pattern, shell);
+    return isPlain ? equal(shell, value, text) : guess(shell);
+  }
+  const body = arms.find(({ patterns }) => patterns.some(matches))?.body ?? [];
+  if (body.length === 0) shell.status = 0;
+  runList(body, shell);
+}
+
 function runCompound(command: Exclude<ShellCommand, ShellSimple>, shell: Shell): void {
   switch (command.kind) {
     case "group":
@@ -152,7 +225,8 @@ function runCompound(command: Exclude<ShellCommand, ShellSimple>, shell: Shell):
       return;
     case "for": {
       const items = command.items?.map((word) => argumentOf(word, shell));
-      if (command.select || !items || items.length === 0 || items.some(({ loose }) => loose)) throw new Unfollowed();
+      if (command.select || !items || items.length === 0) throw new Unfollowed();
+      if (items.some(({ loose }) => loose)) return runRounds([command.name], command.body, shell);
       for (const { text } of items) {
         setVariable(shell, command.name, text);
         runList(command.body, shell);
@@ -160,9 +234,16 @@ function runCompound(command: Exclude<ShellCommand, ShellSimple>, shell: Shell):
       return;
     }
     case "while":
+      return runWhile(command, shell);
     case "case":
-    case "coproc":
+      return runCase(command, shell);
     case "test":
+      // `&&` may skip a substitution, and arithmetic can fail.
+      if (command.arithmetic.length > 0 || command.words.some(substitutes)) throw new Unfollowed();
+      for (const word of command.words) wholeValue(word, shell);
+      shell.status = guess(shell) ? 0 : 1;
+      return;
+    case "coproc":
       throw new Unfollowed();
   }
 }
@@ -193,13 +274,18 @@ function runPipeline({ stages, negated }: ShellPipeline, shell: Shell): void {
   if (shell.exited) return;
   if (negated) shell.status = shell.status === 0 ? 1 : 0;
   if (negated || shell.tested || shell.status === 0 || !shell.options.has("errexit")) return;
-  if (!only || only.kind === "simple" || only.kind === "subshell") shell.exited = true;
+  if (!only || ["simple", "subshell", "test"].includes(only.kind)) shell.exited = true;
   else if (only.redirections.length > 0) throw new Unfollowed();
 }
 
 function runList(list: ShellList, shell: Shell): void {
-  for (const { first, rest, background } of list) {
-    if (background) throw new Unfollowed();
+  for (const statement of list) {
+    const { first, rest, background } = statement;
+    if (background && !shell.exited) {
+      withoutWrites(shell, () => runList([{ ...statement, background: false }], subshell(shell)));
+      shell.status = 0;
+      continue;
+    }
     [{ operator: undefined, pipeline: first }, ...rest].forEach(({ operator, pipeline }, index) => {
       if (shell.exited || (operator !== undefined && (operator === "&&") !== (shell.status === 0))) return;
       if (index === rest.length) runPipeline(pipeline, shell);
@@ -208,24 +294,39 @@ function runList(list: ShellList, shell: Shell): void {
   }
 }
 
-/** cmd.exe is followed only through one program, or programs joined by `&&`. */
+/** An unknown value may bring syntax with it, or be the plain word that its author meant. Both are tried. */
+function allowForSyntax(hasUnknownValues: boolean, probe: ShellProbe): void {
+  if (hasUnknownValues && probe.either()) throw new Unfollowed();
+}
+
+function runCmdCommand({ words, redirections }: CmdCommand, probe: ShellProbe): number {
+  const name = known(words[0] ?? "")?.toLowerCase();
+  if (!name || (isCmdBuiltin(name) && !/^(echo[.:]?|ver|cls|title)$/.test(name))) throw new Unfollowed();
+  for (const { operator, path } of redirections.filter((each) => !isNullDevice(each.path))) {
+    if (!(operator === "<" ? probe.canRead(path) : probe.write(path, operator === ">>"))) return 1;
+  }
+  const status = isCmdBuiltin(name) || isCmdFileCommand(name) ? 0 : probe.run(words);
+  return status === 127 ? 1 : status;
+}
+
+/** cmd.exe is followed only through commands that are all joined by `&&`, or all by `||`. */
 function cmdStatus(text: Text, probe: ShellProbe): ScriptOutcome {
   const { commands, unreadable } = readCmdScript(text);
-  if (unreadable !== undefined) throw new Unfollowed();
-  for (const [index, { operator, words, redirections }] of commands.entries()) {
-    const name = known(words[0] ?? "")?.toLowerCase();
-    if (!name || redirections.length > 0 || (index > 0 && operator !== "&&") || (isCmdBuiltin(name) && name !== "echo"))
-      throw new Unfollowed();
-    const status = name === "echo" ? 0 : probe.run(words);
-    if (status !== 0 && commands.slice(1).some((command) => command.operator !== "&&")) throw new Unfollowed();
-    if (status !== 0) return { status: status === 127 ? 1 : status, output: undefined };
+  const joint = commands[1]?.operator === "||" ? "||" : "&&";
+  if (unreadable === "" || commands.slice(1).some(({ operator }) => operator !== joint)) throw new Unfollowed();
+  allowForSyntax(unreadable !== undefined, probe);
+  let status = 0;
+  for (const command of commands) {
+    status = runCmdCommand(command, probe);
+    if ((status === 0) === (joint === "||")) break;
   }
-  return { status: 0, output: undefined };
+  return { status, output: undefined };
 }
 
 function bashStatus(text: Text, probe: ShellProbe): ScriptOutcome {
   const script = readScript(text);
-  if (script.errors.length > 0 || script.liveHoles.length > 0) throw new Unfollowed();
+  if (script.errors.length > 0) throw new Unfollowed();
+  allowForSyntax(script.liveHoles.length > 0, probe);
   const shell: Shell = {
     probe,
     status: 0,
@@ -236,7 +337,7 @@ function bashStatus(text: Text, probe: ShellProbe): ScriptOutcome {
     tested: false,
     exited: false,
     output: [],
-    budget: { steps: MOST_STEPS, guesses: MOST_GUESSES },
+    budget: { steps: MOST_STEPS, guesses: MOST_GUESSES, writes: 0 },
     list: runList,
   };
   runList(script.body, shell);

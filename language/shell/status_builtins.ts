@@ -3,15 +3,13 @@ import { concat, joinTexts, known, mayBe, prefixOf, type Text } from "../text.ts
 import { isShellBuiltin, VARIABLE_NAME } from "./builtins.ts";
 import { type Argument, exists, guess, pathIn, type Shell, Unfollowed } from "./status_run.ts";
 
-export const NOT_FOUND = 127;
-
 function certain(text: Text | undefined): string {
   const whole = text === undefined ? undefined : known(text);
   if (whole === undefined) throw new Unfollowed();
   return whole;
 }
 
-function equal(shell: Shell, left: Text, right: Text): boolean {
+export function equal(shell: Shell, left: Text, right: Text): boolean {
   const [one, other] = [known(left), known(right)];
   if (one !== undefined && other !== undefined) return one === other;
   if ((one !== undefined && !mayBe(right, one)) || (other !== undefined && !mayBe(left, other))) return false;
@@ -121,13 +119,17 @@ export function runBuiltin(shell: Shell, name: string, args: readonly Argument[]
       shell.directory = directory;
       return 0;
     }
+    case "umask":
+      if (args.length !== 1 || !/^0?0[0-7]{2}$/.test(certain(first))) throw new Unfollowed();
+      return 0;
+    case "wait":
+      if (args.length > 0) throw new Unfollowed();
+      return 0;
     case "command": {
       if (first !== "-v" || args.length !== 2) throw new Unfollowed();
       const program = certain(second);
       shell.output.push(undefined);
-      return isShellBuiltin(program) || shell.functions.has(program) || shell.probe.run([program]) !== NOT_FOUND
-        ? 0
-        : 1;
+      return isShellBuiltin(program) || shell.functions.has(program) || shell.probe.has(program) ? 0 : 1;
     }
     default:
       throw new Unfollowed();

@@ -12,7 +12,7 @@ import {
   splitText,
   type Text,
 } from "../text.ts";
-import type { ShellCommand, ShellList, ShellPart, ShellWord } from "./tree.ts";
+import type { ShellCommand, ShellList, ShellPart, ShellVariable, ShellWord } from "./tree.ts";
 
 /**
  * The machine as a script meets it. Where an answer is uncertain, the caller runs `scriptStatus` again for each one.
@@ -23,6 +23,8 @@ export interface ShellProbe {
   either(): boolean;
   /** The program's exit status, which is 127 if it is missing. */
   run(argv: readonly Text[]): number;
+  /** Whether the program is there. */
+  has(program: Text): boolean;
   /** Whether the path exists. */
   canRead(path: Text): boolean;
   /** Makes the file, with unknown content, or says that it cannot be made. */
@@ -42,12 +44,20 @@ export interface Shell {
   /** Where standard output goes. `undefined` among the texts is output that is not known. */
   output: (Text | undefined)[];
   /** Shared by all subshells. */
-  readonly budget: { steps: number; guesses: number };
+  readonly budget: { steps: number; guesses: number; writes: number };
   list(list: ShellList, shell: Shell): void;
 }
 
 /** Thrown where the script does something that is not followed. */
 export class Unfollowed extends Error {}
+
+/** Runs a part whose time or number of rounds is unknown, which is followed only while it writes nothing. */
+export function withoutWrites(shell: Shell, run: () => void): void {
+  const { writes } = shell.budget;
+  run();
+  if (shell.budget.writes !== writes) throw new Unfollowed();
+  shell.output.push(undefined);
+}
 
 export function guess(shell: Shell): boolean {
   if (--shell.budget.guesses < 0) throw new Unfollowed();
@@ -87,7 +97,13 @@ export function outputText(output: Shell["output"]): Text | undefined {
   return output.every((text) => text !== undefined) ? concatAll(output) : undefined;
 }
 
-const computed = (): Text => anyText({ computed: true });
+export const computed = (): Text => anyText({ computed: true });
+
+/** `${name:-text}` and its kin, which neither fail nor assign. */
+function withFallback({ operator = "", inner }: ShellVariable): Text {
+  if (!/^:?[-+]$/.test(operator) || inner.some(({ kind }) => kind !== "literal")) throw new Unfollowed();
+  return computed();
+}
 
 function valueOf(part: ShellPart, shell: Shell): Text {
   switch (part.kind) {
@@ -103,7 +119,8 @@ function valueOf(part: ShellPart, shell: Shell): Text {
     case "arithmetic":
       throw new Unfollowed();
     case "variable": {
-      if (part.operator !== undefined || part.prefix !== undefined) throw new Unfollowed();
+      if (part.prefix !== undefined) throw new Unfollowed();
+      if (part.operator !== undefined) return withFallback(part);
       const value = part.name === "?" ? String(shell.status) : shell.variables.get(part.name);
       if (value === undefined && shell.options.has("nounset")) throw new Unfollowed();
       return value ?? computed();

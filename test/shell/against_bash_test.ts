@@ -57,6 +57,10 @@ const simple = anyOf(
     "[ ! -e kept ]",
     ": $((1/0))",
     "trap 'good > made' EXIT",
+    "[[ $x == good ]]",
+    "echo ${y:-a}",
+    "umask 022",
+    "{ bad & wait; }",
   ),
   pick(
     "echo > made",
@@ -88,6 +92,10 @@ const { script } = fc.letrec((tie) => ({
       arbitrary: anyOf(
         line`if ${tie("script")}; then ${tie("command")}; fi`,
         line`for x in a good; do ${tie("script")}; done`,
+        line`for y in ${pick("*", "$(echo)", "$(echo a b c)")}; do ${tie("script")}; done`,
+        line`printf 'a\nb\nc\n' | while read -r y; do ${tie("script")}; done`,
+        line`${pick("while bad", "until good", "while test -e nowhere")}; do ${tie("script")}; done`,
+        line`case ${pick("$x", "a")} in ${pick("a", "g*", "good|b")}) ${tie("script")};; ${pick("*", "two")}) ${pick("", "bad")};; esac`,
         line`f() { ${tie("script")}; }`,
         line`eval 'bad || cd sub'`,
       ),
@@ -131,6 +139,7 @@ function outcomes(text, answers = []) {
   const outcome = scriptStatus(text, {
     either: () => answers[asked++] ?? false,
     run: ([name]) => STATUSES[name] ?? 127,
+    has: (name) => name in STATUSES,
     canRead: (path) => isDirectory(path) || files.has(resolve("/", path)),
     write: (path) => known(path) !== undefined && isDirectory(`${path}/..`) && Boolean(files.add(resolve("/", path))),
   });

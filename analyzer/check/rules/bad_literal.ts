@@ -3,13 +3,14 @@ import { definiteProblems, type Evidence } from "../evidence.ts";
 import { type CheckRule, inCommand, type Problem } from "../rule.ts";
 import { brokenLiterals } from "../unvisited.ts";
 
-/** A run takes a malformed hash for a mismatch, and a test may want just that. */
+/** A run takes a malformed hash for a mismatch, so the line works, and a test may want just that. */
 function* malformedHashes({ calls }: Evidence): Generator<Problem> {
   for (const { call, line } of calls) {
     const hash = call.kind === "op" && call.op === ops.verifySha256 ? call.args[1] : undefined;
     const isInTest = line !== undefined && line.owner.kind !== "template" && line.owner.test !== undefined;
     if (hash?.kind !== "literal" || isInTest || readSha256(toText(hash.value)) !== undefined) continue;
     yield {
+      severity: "warning",
       message: `${quoteValue(hash.value)} is no SHA-256, so no file can match it`,
       span: hash.span,
       help: "write the 64 hex digits that `sha256sum` prints",
