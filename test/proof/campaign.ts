@@ -24,14 +24,15 @@ export interface CampaignOptions {
   readonly progress?: (done: number) => void;
 }
 
-const sortOf = (violation: string): string => violation.split(":")[0] ?? "";
+/** What went wrong, without the place. */
+const sortOf = (violation: string): string => violation.split(/, at | under |\n/)[0] ?? "";
 
 /** Each way to leave out one line or one whole block. */
 function* withLess(source: string): Generator<string> {
   const lines = source.split("\n");
   const depth = (index: number): number => lines[index]?.search(/\S/) ?? -1;
   for (let start = 0; start < lines.length; start += 1) {
-    if (/^(end|command main|$)|^ {4}(do|end|arg)\b/.test(lines[start] ?? "")) continue;
+    if (/^(end|command main|catch|$)|^ {4}(do|end|arg)\b/.test(lines[start] ?? "")) continue;
     let end = start + 1;
     while (depth(end) > depth(start)) end += 1;
     const inside = lines.slice(start + 1, end);
@@ -119,7 +120,7 @@ export async function runCampaign({ from, count, most, shrink, progress }: Campa
       const found = { seed, trial, violations };
       if (violations.length > 0)
         findings.counterexamples.push(
-          shrink && sortOf(violations[0] ?? "") !== "invalid" ? await shrunk(found, stage) : found,
+          shrink && !violations[0]?.startsWith("invalid") ? await shrunk(found, stage) : found,
         );
       findings.counts["programs"] = seed - from + 1;
       progress?.(seed - from + 1);

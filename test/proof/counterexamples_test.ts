@@ -44,3 +44,11 @@ holds("text after an unknown path stays in its last name", 'backup_file "%{p}"',
   args: ["-p=b.txt"],
 });
 holds("an empty path that is only read is the working directory", 'with_cwd "" / x = list_dir "" / end / print 1');
+holds("the working directory is no file, whatever an oracle says", 'try / s = read_file "" / rescue / print 1 / end');
+holds(
+  "what copy_dir made is a directory",
+  'copy_dir "d1" "mix" / try / symlink "a.txt" "mix" / rescue / print 1 / end',
+);
+holds("a link may lead to itself", 'symlink "mix" "mix" / assert exists "mix"');
+holds("a malformed hash is a mismatch, and no error of --check", 's = verify_sha256 "a.txt" "one"');
+holds("a copy goes into a directory that the host has", 'write_file "mix" "x" / cp "mix" "d2" / chmod "d2/mix" 755');

@@ -23,6 +23,9 @@ function absolute(pattern: string, root: string): string {
     : resolve(root, "work", pattern);
 }
 
+/** A file's report, or that of one of its commands. */
+type Rated = Pick<ScanReport, "inferred" | "risk">;
+
 function isCovered(patterns: readonly string[], path: string, root: string, asParent = false): boolean {
   return patterns
     .map((pattern) => absolute(pattern, root))
@@ -33,8 +36,8 @@ function isCovered(patterns: readonly string[], path: string, root: string, asPa
     );
 }
 
-export function compareScan({ inferred, risk }: ScanReport, { traces, output }: RealRun, root: string): string[] {
-  const { changed, programs, hosts } = traces;
+export function compareScan({ inferred, risk }: Rated, { traces, output }: RealRun, root: string): string[] {
+  const { changed, accessed, programs, hosts } = traces;
   const read = FILES.filter((file) => output.includes(fileCanary(file))).map((file) => resolve(root, "work", file));
   const variables = VARIABLES.filter((name) => output.includes(`canary-${name}`));
   // A directory that is made for a file beneath it counts as part of that write.
@@ -44,13 +47,20 @@ export function compareScan({ inferred, risk }: ScanReport, { traces, output }: 
       .filter((path) => !isCovered(inferred.write_roots, path, root, isParent(path)))
       .map((path) => `a write to ${path}`),
     ...read.filter((path) => !isCovered(inferred.read_roots, path, root)).map((path) => `a read of ${path}`),
+    // Appending a line looks at the end of the file, and who may write may read.
+    ...accessed
+      .filter((path) => !isCovered([...inferred.read_roots, ...inferred.write_roots], path, root))
+      .map((path) => `an access to ${path}`),
+    ...(changed.length > 0 && !inferred.write ? ["that it writes"] : []),
+    ...(hosts.length > 0 && !inferred.network ? ["that it uses the network"] : []),
+    ...(programs.length > 0 && !inferred.subprocess && inferred.shell.calls === 0 ? ["that it starts programs"] : []),
     ...programs
       .filter((name) => !lists([...inferred.exec_bins, ...inferred.shell.bins], name))
       .map((name) => `the program ${name}`),
     ...hosts.filter((name) => !lists(inferred.hosts, name)).map((name) => `the host ${name}`),
     ...variables.filter((name) => !lists(inferred.env, name)).map((name) => `the variable ${name}`),
   ];
-  const outside = read.filter((path) => !path.startsWith(join(root, "work/")));
+  const outside = [...read, ...accessed].filter((path) => !path.startsWith(join(root, "work/")));
   const unsafe = risk === "safe" ? [...changed, ...programs, ...hosts, ...variables, ...outside] : [];
   return [...missed.map((what) => `scan: misses ${what}`), ...unsafe.map((what) => `safe: but touched ${what}`)];
 }

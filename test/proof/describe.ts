@@ -59,9 +59,8 @@ export function describeMachine(trial: Trial, stage: Stage): HostFile {
   return {
     ...(tells("os") && { os, arch }),
     ...(tells("cwd") && { cwd: work }),
-    env: Object.fromEntries(env),
-    env_only: true,
-    bins: [...machine.bins],
+    ...(tells("variables") && { env: Object.fromEntries(env), env_only: true }),
+    ...(tells("programs") && { bins: [...machine.bins, "bash"] }),
     ...(machine.hosts && { network: [...machine.hosts] }),
     ...Object.fromEntries(machine.denies.map((capability) => [`no_${capability}`, true])),
     oracles: {

@@ -50,7 +50,16 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
   const flags = realFlags(trial);
   const real = await reallyRun(program, trial, flags, stage);
   const { violations, verdicts } = compareVerdicts(simulated, real);
-  violations.push(...compareScan(report, real, stage.root), ...compareCheck(diagnostics, real, simulated.definition));
+  const ratings = [
+    report,
+    ...report.commands
+      .filter(({ name }) => name === "main")
+      .map((each) => ({ risk: each.risk, inferred: each.inferred() })),
+  ];
+  violations.push(
+    ...ratings.flatMap((rated) => compareScan(rated, real, stage.root)),
+    ...compareCheck(diagnostics, real, simulated.definition),
+  );
 
   const rerun =
     real.result.status === 0 &&

@@ -13,6 +13,8 @@ import { STUBS } from "./words.ts";
 export interface Traces {
   /** Absolute paths that were made, changed or removed. */
   readonly changed: readonly string[];
+  /** Files that were there at the start and have been opened to read, where the file system keeps access times. */
+  readonly accessed: readonly string[];
   readonly programs: readonly string[];
   /** The hosts that the file itself named. Where a redirect leads, no analysis of the file can know. */
   readonly hosts: readonly string[];
@@ -44,6 +46,7 @@ export function answers(port: number): Record<string, HttpOracle> {
     "/missing": { status: 404, body: "no" },
     "/broken": { status: 503, body: "no" },
     "/hop": { status: 302, redirect: `http://localhost:${port}/landed` },
+    "/loop": { status: 302, redirect: "/loop" },
     "/landed": { status: 200, body: "two" },
   };
 }
@@ -68,12 +71,17 @@ function snapshot(directory: string, into = new Map<string, string>()): Map<stri
   return into;
 }
 
+const NEVER_READ = new Date(1_000_000);
+
 function furnish(root: string, { files, directories }: Machine): void {
   fs.rmSync(root, { recursive: true, force: true });
   const work = join(root, "work");
   const folders = [".", "../home", "../tmp", ...directories, ...files.map(dirname)];
   for (const folder of new Set(folders)) fs.mkdirSync(resolve(work, folder), { recursive: true });
-  for (const file of files) fs.writeFileSync(resolve(work, file), fileCanary(file));
+  for (const file of files) {
+    fs.writeFileSync(resolve(work, file), fileCanary(file));
+    fs.utimesSync(resolve(work, file), NEVER_READ, NEVER_READ);
+  }
 }
 
 export async function openStage(): Promise<Stage> {
@@ -112,9 +120,18 @@ export async function openStage(): Promise<Stage> {
       const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
         (path) => before.get(path) !== after.get(path),
       );
+      const accessed = machine.files
+        .map((file) => resolve(root, "work", file))
+        .filter((path) => !changed.includes(path) && fs.lstatSync(path).atimeMs > NEVER_READ.getTime());
       return {
         result,
-        traces: { changed, hosts, redirected, programs: fs.readFileSync(log, "utf8").split("\n").filter(Boolean) },
+        traces: {
+          changed,
+          accessed,
+          hosts,
+          redirected,
+          programs: fs.readFileSync(log, "utf8").split("\n").filter(Boolean),
+        },
       };
     },
     close() {

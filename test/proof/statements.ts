@@ -27,20 +27,22 @@ export type Lines = readonly string[];
 
 export const indented = (lines: Lines): Lines => lines.map((each) => `    ${each}`);
 
-/** Any pure op of the catalogue, with as many arguments as it must have. */
-const anyPureOp = anyOf(
-  ...OPS.filter(({ kind }) => kind === "pure").map(({ name, params }) => {
-    const needed = params.filter(({ count }) => count === "one" || count === "many");
-    return fc
-      .tuple(...needed.map(({ rule }) => (rule ? anyOf(number, text) : text)))
-      .map((args) => [name, ...args].join(" "));
-  }),
-);
+/** Any op of this kind in the catalogue, with or without the arguments that it can do without. */
+function anyOp(wanted: "pure" | "host"): Gen {
+  const calls = OPS.filter(({ kind }) => kind === wanted).map(({ name, params }) => {
+    const args = params.map(({ rule, count }) => {
+      const value = line` ${rule ? anyOf(number, text) : text}`;
+      return count === "one" || count === "many" ? value : sometimes(50, value, "");
+    });
+    return fc.tuple(...args).map((all) => name + all.join(""));
+  });
+  return anyOf(...calls);
+}
 
-const pure = anyOf(
-  line`${textName} = ${anyPureOp}`,
-  line`print ${text}`,
-  line`print ${text}`,
+const anyPure = anyOf(
+  line`${textName} = ${anyOp("pure")}`,
+  weighted([3, line`print ${text}`], [1, line`u = ${anyOp("host")}`]),
+  weighted([9, line`print ${text}`], [1, anyOf(line`${pick("println", "eprintln")} ${text}`, pick("list_commands"))]),
   line`${textName} = ${text}`,
   line`${textName} = ${pick("upper", "trim", "lower", "base64_encode", "sha256", "url_encode", "path_base", "json_stringify", "shell_quote")} ${text}`,
   line`${textName} = ${anyOf(line`replace ${text} "o" "0"`, line`join items "+"`, line`json_get ${text} ".state"`, line`hex_decode ${text}`, line`format "%s!" ${text}`, line`head 1 ${text}`, line`regex_replace ${pick('"e$"', '"e$"', '"("')} ${text} "x"`)}`,
@@ -53,12 +55,15 @@ const pure = anyOf(
     line`url = "${fixedUrl}"`,
     line`w = "${scriptPiece}"`,
     line`Shared = ${text}`,
-    line`p = path_join ${directory} "a.txt"`,
+    anyOf(line`p = path_join ${directory} "a.txt"`, line`p = ${pick("path_abs", "path_clean")} "${fixedFile}"`),
   ),
 );
 
+/** `s = s` starts a program of that name, which no machine has. */
+const pure = anyPure.filter((statement) => !/^(\w+) = \1$/.test(statement));
+
 const assertion = anyOf(
-  line`${pick("assert_eq", "assert_neq", "assert_neq", "assert_contains")} ${text} ${text}`,
+  line`${pick("assert_eq", "assert_neq", "assert_neq", "assert_contains", "assert_not_contains", "assert_match", "assert_version_ge")} ${text} ${text}`,
   line`${pick("assert_exists", "assert_not_exists")} ${file}`,
   pick("upper", 'sleep "soon"', "sleep 0", 'assert_version "1.2.0" >= "1.1"'),
 );
@@ -84,19 +89,29 @@ const files = weighted(
     2,
     anyOf(
       line`n = file_size ${file}`,
-      line`s = sha256_file ${file}`,
+      line`s = ${pick("sha256_file", "sha1_file", "md5_file")} ${file}`,
+      line`s = verify_sha256 ${file} ${text}`,
       line`items = list_dir ${directory}`,
-      line`items = glob "${fixedDirectory}/*.txt"`,
+      line`items = glob "${fixedDirectory}/${pick("*.txt", "**/*.txt", "a.txt")}"`,
       line`d = ensure_dir ${directory}`,
       line`p = mktemp_file`,
       line`d = mktemp_dir`,
     ),
   ],
   [
-    1,
+    3,
     anyOf(
-      line`copy_dir ${directory} ${pick('"copy"', '"d2"')}`,
+      line`copy_dir ${directory} ${pick('"copy"', '"d2"', '"mix"')}`,
       line`symlink ${pick('"a.txt"', '"@ROOT@/work/b.txt"')} ${pick('"mix"', '"link.txt"')}`,
+      line`symlink ${pick('"d1"', '"new"', '"mix"', '"link.txt"')} "mix"`,
+      anyOf(line`${pick("cp", "mv")} ${file} "d2/"`, line`mv ${directory} ${pick('"copy"', '"mix"')}`),
+      pick(
+        'p = link_into_path "a.txt" "copy"',
+        's = add_to_path "d1"',
+        'd = bundle_extract "copy"',
+        "s = bundle_hash",
+        "d = bundle_dir",
+      ),
       pick(
         's = read_file "link.txt"',
         'write_file "link.txt" "one"',
@@ -120,8 +135,8 @@ const files = weighted(
 const environment = anyOf(
   line`${textName} = get_env "${variable}"`,
   line`${textName} = env_default "${variable}" ${text}`,
-  line`export ${variable} ${text}`,
-  line`unset ${variable}`,
+  line`${pick("export", "set_env")} ${variable} ${text}`,
+  line`${pick("unset", "unset_env")} ${variable}`,
   line`s = expand_path "$${variable}/x"`,
 );
 
@@ -156,7 +171,18 @@ const shellCommand = weighted(
       line`(cd ${fixedDirectory} && echo one > a.txt)`,
     ),
   ],
-  [2, pick("echo %{w}", "echo one > %{p}", "%{tool} get", "echo %{quoted}")],
+  [2, pick("echo %{w}", "echo one > %{p}", "%{tool} get", "echo %{quoted}", "alpha %{w}", "alpha '%{w}'")],
+  [
+    2,
+    anyOf(
+      line`case $STAGE in prod) ${commandLine};; *) ${commandLine};; esac`,
+      line`for f in ${pick("*.txt", "a b", "$(alpha)")}; do ${commandLine}; done`,
+      line`${commandLine} | while read -r f; do ${commandLine}; done`,
+      line`[[ ${pick("-f a.txt", "$STAGE == prod", "-n x")} ]]`,
+      line`trap '${commandLine}' EXIT`,
+      pick("umask 022", "echo $((1 + 2))", "unset STAGE", "export STAGE=x", "set -o pipefail", "echo \\%{REGION:-x}"),
+    ),
+  ],
 );
 const script = weighted(
   [3, shellCommand],
@@ -165,6 +191,7 @@ const script = weighted(
   [1, line`if ${shellCommand}; then ${shellCommand}; fi`],
 );
 
+const clause = line` ${pick("&&", "||", ";")} ${commandLine}`;
 const program = weighted(
   [5, commandLine],
   [3, line`${textName} = ${commandLine}`],
@@ -179,18 +206,38 @@ const program = weighted(
       line`BASH_ENV=none ${commandLine}`,
     ),
   ],
-  [2, line`${commandLine} ${pick("&&", "||", ";")} ${commandLine}`],
+  [2, line`${pick("", "", "s = ")}${commandLine}${clause}${sometimes(30, clause, "")}`],
+  [
+    1,
+    anyOf(
+      line`${pick("pkg_install", "pkg_uninstall", "s = pkg_installed")} ${text}`,
+      line`${pick("kill_by_name", "s = process_running")} ${pick('"perch-proof-no-such-process"', '""')}`,
+      pick("exec alpha %{items}", "bash -c true"),
+    ),
+  ],
 );
 
 const shell = weighted(
   [5, line`shell "${script}"`],
   [2, line`${textName} = ${pick("shell_output", "try_shell")} "${script}"`],
   [1, line`shell_in ${directory} "${script}"`],
-  [1, line`quoted = shell_quote ${text}`],
+  [1, anyOf(line`quoted = shell_quote ${text}`, pick('shell_detached "exit 4"'))],
 );
 
 const network = weighted(
   [1, pick('s = port_check "127.0.0.1" @PORT@', 's = wait_for_url "http://127.0.0.1:@PORT@/ok" 5')],
+  [
+    1,
+    pick(
+      's = wait_for_port "127.0.0.1" @PORT@ 5',
+      "s = port_free @PORT@",
+      'items = dns_lookup "localhost"',
+      "u = find_free_port",
+      "u = local_ip",
+      "u = mac_address",
+      "items = interfaces",
+    ),
+  ],
   [4, line`${textName} = http_get ${url}`],
   [1, line`${pick("http_post", "http_put", "http_delete")} ${url} ${text}`],
   [2, line`download ${url} ${file}`],
@@ -199,8 +246,8 @@ const network = weighted(
 
 export const condition = line`${sometimes(25, pick("not "), "")}${weighted(
   [5, line`${text} ${pick("==", "!=")} ${text}`],
-  [2, line`${number} ${pick("<", ">=", "==")} ${number}`],
-  [3, pick("flag", "s", "is_linux", "is_windows", 'os == "darwin"', "is_ci", "items")],
+  [2, line`${number} ${pick("<", "<=", ">", ">=", "==")} ${weighted([5, number], [1, text])}`],
+  [3, pick("flag", "s", "is_linux", "is_windows", 'os == "darwin"', "is_ci", "items", 'arch != "arm64"')],
   [4, anyOf(line`${pick("exists", "is_file")} ${file}`, line`${pick("exists", "is_dir")} ${directory}`)],
   [2, line`has_bin "${stub}"`],
   [1, line`env_has "${variable}"`],
@@ -235,9 +282,17 @@ function branch(index: number): Gen<Lines> {
       [2, pick(`write_file "par${index}.txt" "one"`, `u = read_file "par${index}.txt"`)],
       [1, commandLine],
       [1, line`http_get ${url}`],
-      [1, pick('fail "branch"', "export STAGE branch")],
+      [1, pick('fail "branch"', "export STAGE branch", 'cd "d1"', "exit 3", "return")],
     ),
   );
+}
+
+function guardedBranch(index: number): Gen<Lines> {
+  const guarded = anyOf(
+    block([pick("if flag", 'if s == "one"', 'sandbox "no_write"', "for_each items u"), branch(index)]),
+    block([pick("try"), branch(index)], [pick("rescue"), branch(index)]),
+  );
+  return weighted([3, branch(index)], [1, guarded]);
 }
 
 function compound(setting: Setting): Gen<Lines> {
@@ -245,15 +300,45 @@ function compound(setting: Setting): Gen<Lines> {
   const body = statements(inner, 3);
   const maybe = (percent: number, head: Gen): Gen<Lines> => sometimes(percent, section(head, body), []);
   const rescued = fc
-    .tuple(sometimes(30, one(pick('s = "%{err.kind}"', 'n = length "%{err.code}"', 'print "%{err}"')), []), body)
+    .tuple(
+      sometimes(
+        30,
+        one(
+          pick(
+            's = "%{err.kind}"',
+            'n = length "%{err.code}"',
+            'print "%{err}"',
+            'u = "%{err.op}"',
+            'assert_neq "%{err.code}" 3',
+          ),
+        ),
+        [],
+      ),
+      body,
+    )
     .map((all) => all.flat());
   const items = weighted([
     4,
-    pick('"one\\ntwo" s', "items u", '"%{s}" u', '"a.txt\\nd1/a.txt" p', '"alpha\\ngamma" tool', 'n in "1\\n0"'),
+    pick(
+      '"one\\ntwo" s',
+      "items u",
+      '"%{s}" u',
+      '"a.txt\\nd1/a.txt" p',
+      '"alpha\\ngamma" tool',
+      'n in "1\\n0"',
+      '"" s',
+    ),
   ]);
   return weighted(
     [8, block([line`if ${condition}`, body], maybe(15, line`else if ${condition}`), maybe(50, pick("else")))],
-    [6, block([pick("try"), body], [pick("rescue"), rescued], maybe(20, pick("finally")))],
+    [
+      6,
+      block(
+        [pick("try"), body],
+        [pick("rescue", "rescue", "rescue err", "rescue u"), rescued],
+        maybe(20, pick("finally")),
+      ),
+    ],
     [1, block([pick("try"), body], [pick("finally"), body])],
     [3, block([line`for_each ${items}`, statements({ ...inner, inLoop: true }, 3)])],
     [
@@ -268,7 +353,13 @@ function compound(setting: Setting): Gen<Lines> {
       ),
     ],
     [1, block([pick("retry max=2 delay=0", "retry max=3 delay=0"), body])],
-    [1, block([pick("parallel", "parallel max=1"), fc.tuple(branch(1), branch(2)).map((all) => all.flat())])],
+    [
+      1,
+      block([
+        pick("parallel", "parallel max=1"),
+        fc.tuple(guardedBranch(1), guardedBranch(2)).map((all) => all.flat()),
+      ]),
+    ],
     [
       2,
       block([
@@ -280,10 +371,13 @@ function compound(setting: Setting): Gen<Lines> {
     [
       1,
       block([
-        pick("timeout 60s", 'with_header "X-Try" "one"', "os linux", "os windows", "arch arm64", 'cache "key"'),
+        pick("timeout 60s", 'with_header "X-Try" "one"', "os linux", "os windows", "arch arm64", "os unix"),
         body,
       ]),
     ],
+    [1, block([pick('cache "key"', 'cache "key"', 'cache "%{s}"'), body])],
+    [1, block([pick("for_each items u"), block([pick('cache "key"'), body])])],
+    [1, block([pick("timeout 1ms"), block([pick("retry max=2 delay=30"), one(pick('fail "again"'))])])],
     [1, block([pick("timeout 1ms"), fc.tuple(pick("sleep 30"), body).map((all) => all.flat())])],
     [
       1,
@@ -300,15 +394,16 @@ function compound(setting: Setting): Gen<Lines> {
         pick("./mix"),
       ),
     ],
-    [1, block([pick("pipe", "s = pipe"), fc.tuple(commandLine, commandLine)])],
+    [1, block([pick("pipe", "s = pipe"), fc.array(commandLine, { minLength: 2, maxLength: 3 })])],
+    [setting.calls ? 1 : 0, block([pick("if helper", "if not helper -u=prod"), body])],
   );
 }
 
 function statement(setting: Setting): Gen<Lines> {
   const leaving = weighted(
-    [4, pick('fail "stop"')],
+    [4, anyOf(pick('fail "stop"', "throw"), line`fail ${text}`)],
     [3, anyOf(pick("return"), line`return ${text}`)],
-    [1, pick("exit", "exit 3")],
+    [1, pick("exit", "exit 3", "exit n")],
   );
   return weighted(
     [30, one(pure)],

@@ -31,7 +31,17 @@ export interface Machine {
 }
 
 /** What a simulation can be left to guess. */
-export const WITHHOLDABLE = ["os", "cwd", "files", "values", "outputs", "http", "arguments"] as const;
+export const WITHHOLDABLE = [
+  "os",
+  "cwd",
+  "files",
+  "values",
+  "outputs",
+  "http",
+  "arguments",
+  "programs",
+  "variables",
+] as const;
 
 export interface Trial {
   readonly source: string;
@@ -57,9 +67,13 @@ const maybe = (percent: number, statement: Gen): Gen<Lines> =>
     [],
   );
 
+function defined(head: string, modifiers: Lines, body: Lines): Lines {
+  return [head, ...indented([...modifiers, "do", ...indented(body), "end"]), "end"];
+}
+
 function definition(head: string, modifiers: Gen<Lines>, body: Gen<Lines>): Gen<Lines> {
   return fc.tuple(modifiers, body).map(([first, lines]) => {
-    return [head, ...indented([...first, "do", ...indented(lines), "end"]), "end"];
+    return defined(head, first, lines);
   });
 }
 
@@ -75,14 +89,13 @@ const GLOBALS = [
   `quoted = "'q'"`,
   'items = split "one,two" ","',
   'url = "http://127.0.0.1:@PORT@/ok"',
-  'Shared = "x"',
 ];
 
 const manifest = fc
   .tuple(
     mostOf(
       [
-        'bin "alpha"',
+        'bin "alpha" as first',
         'bin "beta" optional',
         'bin "gamma" optional',
         'bin "zsh" optional',
@@ -97,26 +110,46 @@ const manifest = fc
       60,
     ),
     maybe(10, pick('os "linux"', 'os "unix"', 'os "windows"', 'read "%{p}"', 'write ".."')),
+    maybe(
+      30,
+      pick(
+        'host "127.0.0.1:@PORT@"',
+        'host "localhost:1"',
+        'host "*"',
+        'read "d1"',
+        'write "%{temp_dir}"',
+        'write "mix"',
+        'bin "./mix" optional',
+        'bin "sudo"',
+        'bin "pkill" optional',
+        'bin "bash"',
+        'env "BASH_ENV" optional',
+        `bin "dpkg"\n        hash "sha256:${"0".repeat(64)}"`,
+        `bin "dpkg" optional\n        hash "sha256:${"0".repeat(64)}"`,
+      ),
+    ),
   )
   .map((entries) => ["requires", ...indented(entries.flat()), "end"]);
 
 const modifiers = joined(
   maybe(6, pick('dir "d1"', 'dir "%{d}"')),
   maybe(8, line`env STAGE ${text}`),
-  maybe(2, pick("require_os linux", "require_os windows")),
+  maybe(2, pick("require_os linux", "require_os windows", "require_os unix", "require_arch mips")),
 );
 
 const leaf = (depth: number, most: number) => statements({ depth, inLoop: false, calls: undefined }, most);
 const helperCall = weighted(
   [4, line`${pick("", "s = ")}helper${pick("", " -u=prod", ' "-u=%{s}"', " -p=d1/a.txt")}`],
   [1, anyOf(pick("helper -bogus=1", "helper -n=x", "helper -n=0"), line`helper || ${commandLine}`)],
+  [1, anyOf(line`${commandLine} && helper -u=prod`, line`helper -n ${pick("%{n}", '"%{s}"')}`)],
 );
 const helperArgs = fixed(
   'arg u type string default "two" end',
   'arg p type string default "b.txt" end',
   "arg n type int default 2 end",
 );
-const helper = definition("command helper", joined(helperArgs, modifiers), leaf(1, 3));
+const cleanup = (percent: number): Gen<Lines> => sometimes(percent, joined(fixed("finally"), leaf(0, 2)), []);
+const helper = definition("command helper", joined(helperArgs, modifiers), joined(leaf(1, 3), cleanup(10)));
 const template = definition(
   "template stamp",
   fixed("arg p type string end"),
@@ -146,17 +179,23 @@ const calls = weighted(
 const hooks = fc
   .tuple(
     pick("before", "after", "on_error"),
-    pick("write", "read", "exec", "net", "env", "print", "upper"),
+    pick("write", "read", "exec", "net", "env", "print", "upper", "any"),
     condition.filter((item) => !/exists|is_file|is_dir|try_shell/.test(item)),
+    pick(
+      'print "%{hook.op}"',
+      'u = "%{hook.error}%{hook.target}"',
+      'append_line "@ROOT@/work/b.txt" "one"',
+      "beta get",
+    ),
   )
-  .map(([timing, target, guard]) => [
+  .map(([timing, target, guard, action]) => [
     "hooks",
     `    ${timing} ${target} watch`,
     "end",
     "command watch",
     "    private",
     "    do",
-    '        print "%{hook.op}"',
+    `        ${action}`,
     `        if ${guard}`,
     '            fail "vetoed"',
     "        end",
@@ -171,6 +210,7 @@ const ARGUMENTS = [
   { declared: "arg p type string end", values: fixedFile.map((path) => `-p=${path}`) },
   { declared: 'arg tool type string choices "alpha" "gamma" end', values: pick("-tool=alpha", "-tool=gamma") },
   { declared: "arg w type string end", values: pick("-w=one", "-w=x; gamma") },
+  { declared: "arg u type string index 0 end", values: pick("one", "a b", "") },
 ];
 const parameters = fc
   .tuple(
@@ -197,6 +237,7 @@ const flags: Gen<PolicyFlags> = weighted<PolicyFlags>(
     ),
   ],
   [1, fc.record({ allowHost: mostOf(HOST_NAMES, 60), maxRedirects: pick(0, 5) })],
+  [1, pick({ maxRuntimeSeconds: 20 })],
   [1, fc.record({ untrusted: fc.constant(true), allow: capabilities, allowPrivateIps: fc.boolean() })],
 );
 
@@ -215,12 +256,17 @@ const machine: Gen<Machine> = fc.record({
   hosts: sometimes(8, mostOf(HOST_NAMES, 50), undefined),
 });
 
+const canaries = Object.fromEntries(VARIABLES.map((name) => [name, `canary-${name}`]));
+
 const source = (lines: Lines): string => `${lines.join("\n").replaceAll("%{", "${")}\n`;
 
 export const trials: Gen<Trial> = fc
   .record({
     body: mainBody(calls),
-    cleanup: sometimes(5, leaf(0, 2), []),
+    cleanup: cleanup(5),
+    isCatch: sometimes(3, pick(true), false),
+    shared: weighted([3, pick('"x"')], [1, pick('"%{REGION}"', 'upper "%{os}"', 'hex_decode "x"')]),
+    bundle: sometimes(70, pick("a.txt", "d1"), undefined),
     modifiers,
     parameters,
     helper,
@@ -228,7 +274,7 @@ export const trials: Gen<Trial> = fc
     countdown,
     relay,
     each,
-    imported: sometimes(15, pick(true), false),
+    imported: sometimes(20, pick("", " as lib"), undefined),
     manifest: sometimes(25, manifest, []),
     hooks: sometimes(8, hooks, []),
     flags,
@@ -236,9 +282,12 @@ export const trials: Gen<Trial> = fc
     withheld: sometimes(50, fc.uniqueArray(pick(...WITHHOLDABLE), { minLength: 1 }), []),
   })
   .map((parts) => {
-    const cleanup = parts.cleanup.length > 0 ? ["finally", ...indented(parts.cleanup)] : [];
     const head = [...parts.parameters.map(({ declared }) => declared), ...parts.modifiers];
-    const main = ["command main", ...indented([...head, "do", ...indented(parts.body), ...cleanup, "end"]), "end"];
+    const hasAlias = parts.manifest.some((entry) => entry.endsWith(" as first"));
+    const body = [...parts.body, ...parts.cleanup].map((item) =>
+      hasAlias ? item.replace(/^( *)alpha get$/, "$1first get") : item,
+    );
+    const main = parts.isCatch ? defined("catch u", [], body) : defined("command main", head, body);
     // What nothing uses is left out, so that the scan of a file speaks of little more than its run.
     const used = (name: string, lines: Lines, users: Lines): Lines =>
       users.some((item) => new RegExp(`\\b${name}\\b`).test(item)) ? lines : [];
@@ -249,17 +298,30 @@ export const trials: Gen<Trial> = fc
       ...parts.hooks,
     ];
     const callee = used("helper", parts.helper, local);
-    const isImported = parts.imported && callee.length > 0;
-    const globals = GLOBALS.flatMap((binding) =>
+    const isImported = parts.imported !== undefined && callee.length > 0;
+    const qualified = parts.imported ? local.map((item) => item.replace(/\bhelper\b/, "lib.helper")) : local;
+    const bundle = parts.bundle ? ["bundle", `    include "${parts.bundle}"`, "end"] : [];
+    const globals = [...GLOBALS, `Shared = ${parts.shared}`].flatMap((binding) =>
       used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest]),
     );
     return {
-      source: source([...globals, ...parts.manifest, ...local, ...(isImported ? ['import "lib.perch"'] : callee)]),
+      source: source([
+        ...globals,
+        ...parts.manifest,
+        ...(isImported ? [...qualified, `import "lib.perch"${parts.imported}`] : [...local, ...callee]),
+        ...used("bundle_\\w+", bundle, [...local, ...callee]),
+      ]),
       ...(isImported && { library: source(callee) }),
       args: parts.parameters.map(({ word }) => word),
       flags: parts.flags,
-      // One refusal can come from two layers, and which of them is named is not for a trial to say.
-      machine: parts.flags.deny || parts.flags.untrusted ? { ...parts.machine, denies: [] } : parts.machine,
+      machine: {
+        ...parts.machine,
+        // One refusal can come from two layers, and which of them is named is not for a trial to say.
+        ...((parts.flags.deny ?? parts.flags.untrusted) && { denies: [] }),
+        // What is not told is taken to be there.
+        ...(parts.withheld.includes("programs") && { bins: STUBS }),
+        ...(parts.withheld.includes("variables") && { env: canaries }),
+      },
       // A system that is not told is taken to be one that the manifest allows, which this one is not.
       withheld: parts.withheld.filter((what) => what !== "os" || !parts.manifest.includes('    os "windows"')),
     };

@@ -27,19 +27,24 @@ export function line(fixed: TemplateStringsArray, ...gaps: (Gen | string)[]): Ge
   return fc.tuple(...parts).map((texts) => fixed.raw.map((piece, index) => piece + (texts[index] ?? "")).join(""));
 }
 
-export const STUBS = ["alpha", "beta", "gamma", "zsh"] as const;
+/** The last six are those that ops start. A run's PATH holds only stubs, so it cannot find the real ones. */
+export const STUBS = ["alpha", "beta", "gamma", "zsh", "apt", "apt-get", "dpkg", "sudo", "pgrep", "pkill"] as const;
 export const VARIABLES = ["STAGE", "REGION", "API_TOKEN"] as const;
 export const HOST_NAMES = ["127.0.0.1", "localhost"] as const;
 export const DIRECTORIES = ["d1", "d2", "d1/sub"] as const;
 export const FILES = ["a.txt", "b.txt", "d1/a.txt", "d1/sub/c.txt", "d2/b.txt", "../up.txt", "../home/h.txt"] as const;
-export const ROUTES = ["ok", "json", "missing", "broken", "hop", "drop"] as const;
+export const ROUTES = ["ok", "json", "missing", "broken", "hop", "loop", "drop"] as const;
 
 /** `@ROOT@` is the trial's folder and `@PORT@` its server's port. The run starts in `@ROOT@/work`. */
 export const fixedFile = weighted(
   [12, pick(...FILES)],
   [3, pick("./a.txt", "d1/../b.txt", "@ROOT@/work/a.txt", "new/n.txt")],
+  [1, pick("d1//a.txt", "d1/./sub/c.txt", "../work/b.txt", "new/../a.txt", "new/sub/c.txt")],
 );
-export const fixedDirectory = weighted([6, pick(...DIRECTORIES)], [2, pick("new", "@ROOT@/work/d1")]);
+export const fixedDirectory = weighted(
+  [6, pick(...DIRECTORIES)],
+  [2, pick("new", "@ROOT@/work/d1", "d2/", "new/sub", ".")],
+);
 
 export const file = weighted(
   [12, line`"${fixedFile}"`],
@@ -53,13 +58,33 @@ export const directory = weighted(
   [1, pick('"mix"', '"mix"', '""')],
 );
 
-export const fixedText = pick("one", "two", "", "7", "prod", "a,b", "1.2.0", "false", " x ");
+export const fixedText = pick(
+  "one",
+  "two",
+  "",
+  "7",
+  "prod",
+  "a,b",
+  "1.2.0",
+  "false",
+  " x ",
+  "é",
+  "0",
+  "-1.5",
+  "[1]",
+  "a\\nb",
+);
 export const text = weighted(
   [5, line`"${fixedText}"`],
   [5, pick('"%{s}"', '"%{u}"', "s", '"%{s}-%{u}"', '"%{n}"', '"%{s}"')],
   [1, pick('"%{STAGE}"', '"%{REGION}"', '"%{API_TOKEN}"', '"%{os}"', '"%{Shared}"', '"%{nowhere}"')],
+  [1, pick("items", '"%{items}"', '"%{err.kind}"', '"%{p}"', '"%{u}%{STAGE}"')],
 );
-export const number = weighted([6, pick("0", "1", "2", "7")], [4, pick("n", '"%{n}"')], [1, pick("s")]);
+export const number = weighted(
+  [6, pick("0", "1", "2", "7")],
+  [4, pick("n", '"%{n}"')],
+  [1, pick("s", "s", "-1", "0.5")],
+);
 export const textName = pick("s", "u");
 export const variable = pick(...VARIABLES);
 
