@@ -1,5 +1,7 @@
 import { onLink, reads, removes, TEMP, writes } from "../../effect.ts";
-import { concat, concatAll, known, UnknownList } from "../../text.ts";
+import type { PathStyle } from "../../host.ts";
+import { isPlainSegment } from "../../place.ts";
+import { concat, concatAll, known, type Text, UnknownList } from "../../text.ts";
 import { byteLength } from "../bytes.ts";
 import { opFamily } from "../define_op.ts";
 import {
@@ -308,6 +310,21 @@ export const listDir = defineOp({
   },
 });
 
+/** The directory before the first wildcard, and any above it to which a later `..`, or unknown text, may lead. */
+function globRoots(pattern: Text, style: PathStyle): Text[] {
+  const { base, rest } = splitGlob(pattern, style);
+  const roots = [base];
+  let [depth, above] = [0, base];
+  for (const name of rest) {
+    if (name === "..") {
+      if (depth === 0) roots.push((above = concat(above, "/..")));
+      else depth -= 1;
+    } else if (!isPlainSegment(name)) roots.push(concat(above, "/", name));
+    else if (!["", ".", "**"].includes(known(name) ?? "")) depth += 1;
+  }
+  return roots;
+}
+
 export const glob = defineOp({
   name: "glob",
   summary:
@@ -315,7 +332,7 @@ export const glob = defineOp({
   example: `pages = glob "site/**/*.html"`,
   params: { pattern: "path" },
   result: "list",
-  effects: ({ pattern }, host) => [reads(splitGlob(pattern, host.pathStyle()).base)],
+  effects: ({ pattern }, host) => globRoots(pattern, host.pathStyle()).map(reads),
   model: ({ pattern }, world) => new UnknownList(globMatch(pattern, world)),
 });
 
