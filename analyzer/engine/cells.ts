@@ -37,6 +37,8 @@ export function cellOf(...alternatives: readonly Abstract[]): Cell {
 
 // An odd slot holds knowledge about something that is fixed for the whole run. Without a cell, nothing is known of it.
 export const isKnowledge = (slot: number): boolean => slot % 2 === 1;
+/** Every other one says whether a download has passed a hash check. It has no cell on a path without that download. */
+export const isHashCheck = (slot: number): boolean => slot % 4 === 3;
 
 /** The value that a `return` carries. */
 export const RESULT = 0;
@@ -102,6 +104,16 @@ export class Slots {
   }
 
   knowledge(subject: string): number {
+    return this.facts.get(subject) ?? this.oddSlot(subject, false);
+  }
+
+  hashCheck(download: string): number {
+    const subject = `hash of ${download}`;
+    return this.facts.get(subject) ?? this.oddSlot(subject, true);
+  }
+
+  private oddSlot(subject: string, forHashCheck: boolean): number {
+    if (isHashCheck(this.count * 2 + 1) !== forHashCheck) this.count += 1;
     return this.number(this.facts, subject, 1);
   }
 }
@@ -126,7 +138,7 @@ export function joinCells(
 ): Cell | undefined {
   if (!left || !right) {
     const present = left ?? right;
-    if (!present || isKnowledge(slot)) return undefined;
+    if (!present || isKnowledge(slot)) return isHashCheck(slot) ? present : undefined;
     return { alternatives: present.alternatives, absent: true, version: freshVersion() };
   }
   if (isKnowledge(slot) && left.alternatives.length + right.alternatives.length > MAX_ALTERNATIVES) return undefined;

@@ -8,7 +8,7 @@ import {
   walkStatements,
   writes,
 } from "../../language/mod.ts";
-import { type Cell, cellOf, CLOCK } from "./cells.ts";
+import { type Cell, cellOf, CLOCK, isHashCheck } from "./cells.ts";
 import { type Context, within } from "./context.ts";
 import { step } from "./expressions.ts";
 import { ungated } from "./gate.ts";
@@ -38,6 +38,8 @@ function walkBranches(block: Parallel, start: State, context: Context, always: b
   const inner = within(context, { catching: true });
   const result = goOn(undefined);
   const clocks: (Cell | undefined)[] = [];
+  // The block goes on only if every branch ended well, so a check that failed in one does not count afterwards.
+  const checks = new Map<number, Cell | undefined>();
   let current = start;
   let failures = result.failures;
   let [goesOn, doomed, exits] = [true, false, false];
@@ -59,14 +61,17 @@ function walkBranches(block: Parallel, start: State, context: Context, always: b
       doomed || ended?.doomed === true,
       exits || outcome.exit !== undefined,
     ];
+    if (ended && walk.settings.followPrograms)
+      forEachDifference(current.cells, ended.cells, (_, cell, slot) => isHashCheck(slot) && checks.set(slot, cell));
     if (after) current = discardCopy(walk, after, start);
     if (context.deadline) clocks.push(readCell(walk, current, CLOCK));
   }
   if (context.deadline) current = withCell(current, CLOCK, clockAfter(clocks, readCell(walk, start, CLOCK), block));
   addError(context, result, withDoom(current, start.doomed), failures);
+  const passed = [...checks].reduce((state, [slot, cell]) => withCell(state, slot, cell), current);
   return {
     ...result,
-    next: goesOn ? withDoom(current, doomed || start.doomed) : undefined,
+    next: goesOn ? withDoom(passed, doomed || start.doomed) : undefined,
     exit: exits ? withDoom(current, start.doomed) : undefined,
   };
 }

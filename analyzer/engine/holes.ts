@@ -26,7 +26,7 @@ export function directoryHole(id: string, span: Span): Hole {
 }
 
 const verifiedSlot = ({ walk }: Trial, { name, span }: Origin): number =>
-  walk.slots.knowledge(`verified:${span.start}:${name}`);
+  walk.slots.hashCheck(`${walk.fileNumbers.get(span.file)}:${span.start}:${name}`);
 
 export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constant">>;
 
@@ -34,7 +34,7 @@ export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constan
 export function unknownText(trial: Trial, source: Source, name: string, traits: HoleTraits = {}): Pattern {
   const origin = { source, name, span: trial.site.span };
   // Fetching again undoes an earlier hash check.
-  if (source === "network" && trial.walk.settings.followPrograms) trial.write(verifiedSlot(trial, origin), undefined);
+  if (source === "network" && trial.walk.settings.followPrograms) trial.write(verifiedSlot(trial, origin), false);
   const { id = trial.holeId(), alphabet = "any", not, constant } = traits;
   return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
 }
@@ -51,9 +51,15 @@ export function derive(trial: Trial, from: readonly Abstract[], how: Derivation 
     alphabet: how.alphabet ?? "any",
     not: how.nonEmpty ? [""] : undefined,
     quotes: how.quotes,
-    digestOf: how.digest ? carried : undefined,
+    digestOf: how.digest ? carried : how.alphabet === "number" ? undefined : digestIn(texts),
   };
   return new Pattern([hole]);
+}
+
+/** Text that is cut from a checksum line, and from nothing else unknown, is still that checksum. */
+function digestIn(texts: readonly Text[]): Hole["digestOf"] {
+  const holes = texts.flatMap(holesOf);
+  return holes.length === 1 ? holes[0]?.digestOf : undefined;
 }
 
 /** Any value of a type, made from these. */
@@ -113,7 +119,7 @@ export function verify(trial: Trial, origins: readonly Origin[]): void {
 export function withVerified(trial: Trial, text: Text): Text {
   if (!originsOf(text).some(({ source }) => source === "network")) return text;
   return mapOrigins(text, (origin) =>
-    origin.source === "network" && trial.read(verifiedSlot(trial, origin)) ? { ...origin, verified: true } : origin,
+    origin.source === "network" && trial.peek(verifiedSlot(trial, origin)) ? { ...origin, verified: true } : origin,
   );
 }
 

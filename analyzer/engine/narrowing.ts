@@ -14,6 +14,7 @@ import {
   known,
   loneHole,
   mayBe,
+  mayBeEmpty,
   numeral,
   originsOf,
   prefixOf,
@@ -23,7 +24,7 @@ import {
 } from "../../language/mod.ts";
 import { unknownsIn, verify } from "./holes.ts";
 import type { Trial } from "./trial.ts";
-import { concrete, isNumeric, textOf } from "./values.ts";
+import { concrete, isNumeric, textOf, tighten } from "./values.ts";
 
 const MAX_EXCLUDED = 64;
 
@@ -102,9 +103,12 @@ export function compare(trial: Trial, left: Abstract, operator: Comparison, righ
   return trial.either(unknowns);
 }
 
-export function limit(trial: Trial, text: Text, alphabet: Alphabet): void {
+export function limit(trial: Trial, text: Text, alphabet: Alphabet, nonEmpty = false): void {
+  const lone = loneHole(text);
+  if (lone && nonEmpty && mayBeEmpty(text) && !lone.loose)
+    return trial.refine(lone, concat(tighten(lone, { ...lone, alphabet, not: [""] })));
   // A part of a name may still be `..`.
-  const each = loneHole(text) || alphabet === "any" ? alphabet : "word";
+  const each = lone || alphabet === "any" ? alphabet : "word";
   for (const hole of holesOf(text))
     if (!hole.directory && !isWithin(hole, each)) trial.refine(hole, concat({ ...hole, alphabet: each }));
 }

@@ -14,7 +14,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { FactBody, Unknown } from "../facts.ts";
-import { type Case, type Cell, cellOf, isKnowledge, type Lesson } from "./cells.ts";
+import { type Case, type Cell, cellOf, isHashCheck, isKnowledge, type Lesson } from "./cells.ts";
 import { type Context, reaches } from "./context.ts";
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, narrowFile } from "./file_tree.ts";
 import { isSameValue } from "./identity.ts";
@@ -200,6 +200,8 @@ export class Trial {
     const cell = readCell(this.walk, this.state, slot);
     if (learnt === undefined || (!isKnowledge(slot) && cell?.version !== version)) return;
     const isOffered = !this.picks?.has(slot) && cell?.alternatives.some((value) => isSameValue(value, learnt));
+    // The download has been made again, or checked again, since.
+    if (!isOffered && isHashCheck(slot)) return;
     const current = isOffered ? undefined : this.read(slot);
     const value = current === undefined ? learnt : meet(current, learnt);
     if (value === undefined) throw ENDED;

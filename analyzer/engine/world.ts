@@ -30,7 +30,7 @@ import {
   writeFile,
   type WriteOptions,
 } from "./file_changes.ts";
-import { content, exists, expect, locate, madeKind } from "./files.ts";
+import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "./files.ts";
 import { derive, storedIn, unknownsIn } from "./holes.ts";
 import {
   besideFile,
@@ -111,8 +111,8 @@ export class AbstractWorld implements World {
   equals(left: Text, right: Text): boolean {
     return equals(this.trial, left, right);
   }
-  limit(text: Text, alphabet: Alphabet): void {
-    limit(this.trial, text, alphabet);
+  limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void {
+    limit(this.trial, text, alphabet, nonEmpty);
   }
   derive(from: readonly Abstract[], how?: Derivation): Pattern {
     return derive(this.trial, from, how, this.served?.op.decodes);
@@ -140,7 +140,9 @@ export class AbstractWorld implements World {
   }
 
   exists(path: Text, kind?: FileKind): boolean {
-    return exists(this.trial, path, kind);
+    const found = exists(this.trial, path, kind);
+    if (found && this.trial.walk.settings.followPrograms) this.limit(path, "any", true);
+    return found;
   }
   madeKind(path: Text): FileKind | "link" | undefined {
     return madeKind(this.trial, path);
@@ -150,6 +152,14 @@ export class AbstractWorld implements World {
   }
   content(path: Text): Text {
     return content(this.trial, path);
+  }
+  contentToHash(path: Text): Text {
+    const { trial } = this;
+    if (!trial.walk.settings.followPrograms) return this.content(path);
+    // Whichever download the file holds is the one that is checked. One file of an archive does not speak for the rest.
+    const place = locate(trial, path);
+    const contents = nodeAt(trial, place).spread.length > 0 ? [] : contentsAt(trial, place);
+    return contents.length > 1 ? this.derive(contents) : this.content(path);
   }
   writeFile(path: Text, text: Text, options?: WriteOptions): void {
     writeFile(this.trial, path, storedIn(this.trial, path, text), options);

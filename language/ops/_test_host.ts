@@ -38,7 +38,7 @@ export function predict(name, args, host = fakeHost()) {
       either: () => answer,
       equals: () => answer,
       variable: (variable) => host.wellKnownVariable(variable),
-      limit: (_, alphabet) => outcome.limits.push(alphabet),
+      limit: (_, alphabet) => alphabet !== "any" && outcome.limits.push(alphabet),
       mayFail: () => (outcome.mayFail = true),
       fail(kind) {
         throw new PerchError(kind, "");

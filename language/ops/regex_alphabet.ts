@@ -2,7 +2,7 @@
 // alternatives, flags and classes need no second parser.
 import { type Alphabet, holesOf, known, loneHole, type Text } from "../text.ts";
 import { compileRegex, type Regex } from "./regex.ts";
-import { isWord } from "./text_models.ts";
+import { isWord, madeFrom } from "./text_models.ts";
 import type { World } from "./world.ts";
 
 /** One step of re2js's automaton, with the codes that it shares with Go's `regexp/syntax`. */
@@ -68,14 +68,42 @@ export function alphabetOfMatch(regex: Regex, isWholeText: boolean): Alphabet {
   return mayClimb || /[/~]/.test(admitted) ? "word" : "name";
 }
 
+/** All characters that a word lacks lie below this code. */
+const LAST_SYNTAX = 0xa1;
+
+/** Whether it matches at every character that a word lacks, whatever stands around it: `[^a-z0-9]`, `\W+`. */
+function findsAllSyntax(regex: Regex): boolean {
+  if (regex.test("") || automatonOf(regex).inst.some(({ op }) => op === OP.emptyWidth)) return false;
+  const characters = Array.from({ length: LAST_SYNTAX }, (_, code) => String.fromCharCode(code));
+  return characters.every((character) => isWord(character) || regex.test(character));
+}
+
+/** What `regex_replace` leaves of unknown text. */
+export function replacedModel(pattern: Text, text: Text, replacement: Text, world: World): Text {
+  const source = known(pattern);
+  const cleans = source !== undefined && isWord(replacement) && findsAllSyntax(compileRegex(source, "regex_replace"));
+  return cleans ? world.derive([text, replacement], { alphabet: "word" }) : madeFrom([text, replacement], world);
+}
+
+/** One match of the pattern in unknown text. */
+export function foundModel(pattern: Text, text: Text, world: World): Text {
+  const source = known(pattern);
+  const isPlain = source !== undefined && isWord(admittedCharacters(compileRegex(source, "regex_find_all")));
+  return isPlain ? world.derive([text], { alphabet: "word" }) : madeFrom([text], world);
+}
+
 /** Whether the pattern matches, in an analysis. Where it does, the text is limited to what the pattern admits. */
 export function matchModel(op: string, pattern: Text, text: Text, world: World): boolean {
   const source = known(pattern);
   if (source === undefined) return world.either();
   const regex = compileRegex(source, op);
   if (holesOf(text).length === 0) return regex.test(known(text) ?? "");
-  if (!world.either()) return false;
+  if (!world.either()) {
+    if (findsAllSyntax(regex)) world.limit(text, "word");
+    return false;
+  }
   const alphabet = alphabetOfMatch(regex, loneHole(text) !== undefined);
-  if (alphabet !== "any") world.limit(text, alphabet);
+  const nonEmpty = !regex.test("");
+  if (alphabet !== "any" || nonEmpty) world.limit(text, alphabet, nonEmpty);
   return true;
 }

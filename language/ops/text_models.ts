@@ -17,6 +17,7 @@ import {
   type Piece,
   piecesOf,
   prefixOf,
+  show,
   suffixOf,
   type Text,
 } from "../text.ts";
@@ -121,22 +122,34 @@ export function replaceText(text: Text, old: Text, replacement: Text, world: Wor
   return concatAll([new Pattern([], typeof text === "string" ? [] : text.marks), ...parts]);
 }
 
+const HASH = /[\da-f]{32}/i;
+
+/** Either answer is possible. Finding a hash in a list of them, or a whole hash in a checksum line, compares the two. */
+function mayHold(text: Text, part: Text, world: World): boolean {
+  const isDigest = (side: Text): boolean => holesOf(side).some(({ digestOf }) => digestOf);
+  const isCheck = isDigest(part) || (isDigest(text) && (known(part) === undefined || HASH.test(show(part))));
+  if (isCheck) return world.equals(world.derive([text]), world.derive([part]));
+  const found = world.either();
+  if (found && !mayBeEmpty(part)) world.limit(text, "any", true);
+  return found;
+}
+
 /** `contains`, forking where the known pieces do not settle it. */
 export function containsText(text: Text, part: Text, world: World): boolean {
   const wanted = known(part);
   if (wanted === "" || isSameText(text, part)) return true;
-  if (wanted === undefined || isLoose(text)) return world.either();
+  if (wanted === undefined || isLoose(text)) return mayHold(text, part, world);
   if (piecesOf(text).some((piece) => typeof piece === "string" && piece.includes(wanted))) return true;
   if (holesOf(text).length === 0 || (isWord(text) && !isWord(wanted))) return false;
-  return world.either();
+  return mayHold(text, part, world);
 }
 
 /** `has_prefix` and `has_suffix`, likewise. */
 export function hasAffix(side: "startsWith" | "endsWith", text: Text, part: Text, world: World): boolean {
   const wanted = known(part);
   if (wanted === "" || isSameText(text, part)) return true;
-  if (wanted === undefined || isLoose(text)) return world.either();
+  if (wanted === undefined || isLoose(text)) return mayHold(text, part, world);
   const edge = side === "startsWith" ? prefixOf(text) : suffixOf(text);
   if (edge.length >= wanted.length || holesOf(text).length === 0) return edge[side](wanted);
-  return wanted[side](edge) && world.either();
+  return wanted[side](edge) && mayHold(text, part, world);
 }

@@ -46,8 +46,8 @@ export interface World extends Host {
   either(): boolean;
   /** Compares text forms. Where they are equal the unknown side is narrowed, and a digest vouches for its content. */
   equals(left: Text, right: Text): boolean;
-  /** In this branch the text is known to keep to the alphabet. */
-  limit(text: Text, alphabet: Alphabet): void;
+  /** In this branch the text is known to keep to the alphabet, and perhaps not to be empty. */
+  limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void;
   /** Unknown text that carries the origins of these values. With none, it came from the host. */
   derive(from: readonly Abstract[], how?: Derivation): Pattern;
 
@@ -69,6 +69,8 @@ export interface World extends Host {
   expect(path: Text, kind?: FileKind, wrongKind?: ErrorKind): void;
   /** A file's text, or all that lies in a directory, with its origins. It does not check that the path exists. */
   content(path: Text): Text;
+  /** The same, for a hash. A scan gives all that the file may hold as one text, so that one check covers it all. */
+  contentToHash(path: Text): Text;
   /** Makes a file with this content, and its parents. A directory there, or a file among the parents, fails it. */
   writeFile(path: Text, content: Text, options?: { readonly append?: boolean; readonly parents?: boolean }): void;
   /** Makes a directory and its parents. With `content`, unknown files that hold it may appear anywhere beneath. */

@@ -5,7 +5,7 @@ import { known } from "../../text.ts";
 import { encodeText } from "../bytes.ts";
 import { opFamily } from "../define_op.ts";
 import { hashModel, type HashName, hashText, readSha256 } from "../digests.ts";
-import { fileContent, READ_ERRORS } from "../file_models.ts";
+import { READ_ERRORS } from "../file_models.ts";
 
 const defineOp = opFamily("Hashes");
 
@@ -32,7 +32,10 @@ function ofFile(algorithm: HashName) {
     result: "text",
     raises: READ_ERRORS,
     effects: ({ path }) => [reads(path)],
-    model: ({ path }, world) => hashModel(algorithm, fileContent(path, world), world),
+    model({ path }, world) {
+      world.expect(path, "file", "bad_value");
+      return hashModel(algorithm, world.contentToHash(path), world);
+    },
   });
 }
 
@@ -67,6 +70,6 @@ export const verifySha256 = defineOp({
     // The hash may be spelt in several ways, so a match says nothing about its own text.
     const expected = spelling === undefined ? world.derive([hash], { alphabet: "name" }) : readSha256(spelling);
     if (expected === undefined || !world.exists(path, "file")) return false;
-    return world.equals(hashModel("sha256", world.content(path), world), expected);
+    return world.equals(hashModel("sha256", world.contentToHash(path), world), expected);
   },
 });

@@ -6,7 +6,7 @@ import { charactersOf, linesOf, toLower, toUpper, trimEnd, trimStart } from "../
 import { opFamily, textForm } from "../define_op.ts";
 import { printf, printfModel } from "../printf.ts";
 import { compileRegex, hasGroup, matchesOf, replaceMatches } from "../regex.ts";
-import { matchModel } from "../regex_alphabet.ts";
+import { foundModel, matchModel, replacedModel } from "../regex_alphabet.ts";
 import { changeCase, containsText, hasAffix, madeFrom, replaceText, trimText } from "../text_models.ts";
 
 const defineOp = opFamily("Text");
@@ -206,7 +206,7 @@ export const regexReplace = defineOp({
     text.length +
     (Array.from(matchesOf(pattern, text)).length + (replacement.includes("$") ? text.length : 0)) * replacement.length,
   evaluate: ({ pattern, text, replacement }) => replaceMatches(pattern, text, replacement),
-  model: ({ text, replacement }, world) => madeFrom([text, replacement], world),
+  model: ({ pattern, text, replacement }, world) => replacedModel(pattern, text, replacement, world),
 });
 
 export const regexFindAll = defineOp({
@@ -226,6 +226,6 @@ export const regexFindAll = defineOp({
       wanted === "0" ||
       (source !== undefined && wanted !== undefined && hasGroup(compileRegex(source, "regex_find_all"), wanted));
     if (!isThere) world.mayFail("bad_value", "the pattern may have no such group");
-    return new UnknownList(madeFrom([text], world));
+    return new UnknownList(foundModel(pattern, text, world));
   },
 });
