@@ -140,10 +140,18 @@ export class Call {
     if (isStandardOutput(path)) return content;
     const stream = this.site.streams.get(literal(path));
     if (typeof stream === "function") stream(content);
-    if (!this.#isFile(path) || !this.isLocal) return "";
+    if (!this.#isFile(path)) return "";
+    if (!this.isLocal) return this.#writeElsewhere(path, content);
     this.touch(path);
     const earlier = this.site.inScript && !options?.append ? this.#leftOver(path) : "";
     this.scene.store(this.resolve(path), concat(earlier, content), options);
+    return "";
+  }
+
+  /** What is stored on another machine is not followed, but may harm that machine. */
+  #writeElsewhere(path: Text, content: Text): "" {
+    const effect = { ...writes(path), place: this.scene.locate(this.resolve(path)) };
+    if (this.site.realm === "remote") this.scene.emit({ kind: "store", effect, content });
     return "";
   }
 
@@ -178,7 +186,19 @@ export class Call {
   fetch(url: Text): Text {
     this.effect(connectsTo(url));
     this.send(url, "url", url);
-    return this.scene.unknown("network", show(url));
+    return this.receive(show(url));
+  }
+
+  /** Data that arrives from this address. */
+  receive(address: string): Text {
+    const content = this.scene.unknown("network", address);
+    this.site.receive?.(content);
+    return content;
+  }
+
+  /** Uses the network, at an address that the program's own settings give. */
+  goOnline(): void {
+    this.effect({ kind: "connect" });
   }
 
   /** Contacts a host without a URL. */
@@ -189,7 +209,7 @@ export class Call {
 
   /** Opens a raw connection, sends the data, and gives what arrives. Without a host, it listens. */
   socket(host: Text | undefined, port: Text | undefined, data: Text | undefined): Text {
-    if (host === undefined) this.effect({ kind: "connect" });
+    if (host === undefined) this.goOnline();
     else this.contact(host, port);
     if (data !== undefined) this.send(host ?? "whoever connects", "body", data);
     return this.scene.unknown("network", `${SOCKET}${show(host ?? "*")}:${show(port ?? "*")}`);
@@ -240,9 +260,6 @@ export class Call {
   /** Output that is made from these texts. */
   transform(...from: readonly Text[]): Text {
     const holes = from.flatMap(holesOf);
-    const [first] = holes;
-    // Cutting the name off a checksum line leaves the checksum.
-    if (first?.digestOf && holes.length === 1) return concat(first);
     if (from.every((text) => originsOf(text).length === 0)) return this.output();
     const derived = this.scene.derive(from, `goes through ${this.label}`);
     const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");

@@ -1,4 +1,6 @@
 import type { Text } from "../../language/mod.ts";
+import { Call } from "./call.ts";
+import { loadPreloads } from "./run_file.ts";
 import type { Scene } from "./scene.ts";
 import { runScript } from "./shell/run_script.ts";
 import type { Follower, Site } from "./site.ts";
@@ -47,5 +49,7 @@ export function followProgram(argv: readonly Text[], input: Text | undefined, sc
 
 /** Describes one `shell` op's script, and gives its standard output. */
 export function followScript(script: Text, input: Text | undefined, scene: Scene, directory?: Text): Text {
-  return runScript({ code: script, runner: "the shell", form: "inline", input }, firstSite(scene, directory));
+  const site = firstSite(scene, directory);
+  loadPreloads(new Call("bash", [], input, site));
+  return runScript({ code: script, runner: "the shell", form: "inline", input }, site);
 }

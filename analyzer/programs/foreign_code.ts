@@ -2,6 +2,7 @@
 // looks only for pairs of signs that make it worse than that: a fetch beside an `eval`, a socket beside a shell.
 import { concat, show, type Text } from "../../language/mod.ts";
 import type { Call } from "./call.ts";
+import { MAY_PASS } from "./origins.ts";
 
 const FETCHES =
   /\burlopen\b|\burlretrieve\b|\b(?:requests|httpx|axios|https?)['")]*\.(?:get|post|put|request)\b|\bfetch\s*\(|Net::HTTP|open-uri|URI\.open|LWP::|HTTP::Tiny|\bcurl_exec\b|file_get_contents\s*\(\s*['"]http|\bDownload(?:String|Data|File)\b|\bUpload(?:String|Data|File)\b|\bInvoke-(?:WebRequest|RestMethod)\b|\b(?:iwr|irm)\b/i;
@@ -10,9 +11,9 @@ const EVALUATES =
 const DECODES =
   /\bb(?:16|32|64|85)decode\b|\batob\s*\(|['"](?:base64|hex|rot.?13)['"]|\bbase64_decode\b|\bdecode_?(?:base)?64\b|\bfromhex\b|\bunhexlify\b|\bFromBase64String\b|\bfromCharCode\b|\bgzinflate\b|\bzlib\.decompress\b|\bpack\s*\(?\s*['"]H/i;
 const SOCKETS =
-  /\bsocket\s*\(|\bcreate_connection\b|\bfsockopen\b|\bTCP(?:Socket|Client|Listener|Server)\b|IO::Socket|require\(['"](?:node:)?net['"]\)|\bnet\.(?:connect|Socket|createConnection|createServer)\b|\/inet\/tcp\//i;
+  /\bsocket\s*\(|\bcreate_connection\b|\bfsockopen\b|\bTCP(?:Socket|Client|Listener|Server)\b|IO::Socket|require\(['"](?:node:)?net['"]\)|\bnet\.(?:connect|Socket|createConnection|createServer)\b|\/inet[46]?\/(?:tcp|udp)\//i;
 const SHELLS =
-  /\bdup2\b|\bpty\.spawn\b|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba|z)?sh(?: -i)?['"]|\bcmd\.exe\b|\bpopen\b|\bproc_open\b|\biex\b|\bInvoke-Expression\b|\|& getline/i;
+  /\bdup2\b|\bpty\.spawn\b|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba|z)?sh(?: -i)?['"]|\bcmd\.exe\b|\bpopen\b|\bproc_open\b|\biex\b|\bInvoke-Expression\b|\|&\s*getline/i;
 const WHOLE_ENVIRONMENT = /\bos\.environ\b(?!\s*\[|\.get)|\bprocess\.env\b(?![.[])|\bENV\.to_|%ENV\b|\benv:(?![\w{])/i;
 const VARIABLES = /(?:\benviron(?:\.get)?\s*[[(]|\bgetenv\s*\(|\bprocess\.env[.[]|\bENV[[{]|\$env:)\s*['"]?(\w+)/gi;
 const KEY_PATHS = /(?<![\w./-])~?\/[\w./-]{0,200}\.(?:ssh|aws|kube|gnupg|docker|netrc|npmrc)\b[\w./-]*/g;
@@ -38,7 +39,7 @@ function namedData(call: Call, source: string): Text {
   );
 }
 
-function readRequests(call: Call, code: Text, source: string): void {
+function readRequests(call: Call, code: Text, source: string): Text {
   const urls = source.match(URLS) ?? [];
   const answers = urls.length > 0 ? urls.map((url) => call.fetch(url)) : [call.scene.unknown("network", "*")];
   if (EVALUATES.test(source)) call.code(concat(...answers), "stream");
@@ -47,16 +48,16 @@ function readRequests(call: Call, code: Text, source: string): void {
   const variables = concat(code, ...[...source.matchAll(VARIABLES)].map(([, name = ""]) => call.variable(name)));
   if (/authorization|bearer|api-?key/i.test(source)) call.sendHeader(to, "Authorization", variables);
   else call.send(to, "body", variables);
+  return concat(...answers);
 }
 
-/** Records what the signs in inline code show. */
-export function readForeignCode(call: Call, code: Text): void {
+/** Records what the signs in inline code show. Gives what the code fetches, decodes or takes from key stores, which it may print. */
+export function readForeignCode(call: Call, code: Text): Text {
   const source = show(code);
-  if (source === "*") return;
+  if (source === "*") return "";
   if (SOCKETS.test(source) && SHELLS.test(source))
     call.conduct("serves-shell", "runs code that joins a shell to a socket");
-  if (FETCHES.test(source)) readRequests(call, code, source);
-  else namedData(call, source);
+  const obtained = FETCHES.test(source) ? readRequests(call, code, source) : namedData(call, source);
   if (EVALUATES.test(source)) {
     if (DECODES.test(source)) call.code(call.decode(""), "stream");
     if (call.input !== undefined && /\bstdin\b|\$input\b|<>|readFileSync\(0/i.test(source))
@@ -64,18 +65,21 @@ export function readForeignCode(call: Call, code: Text): void {
   }
   if (SKIPS_TLS.test(source)) call.conduct("skips-tls", "runs code that turns certificate checks off");
   if (BECOMES_ROOT.test(source)) call.conduct("elevates", "runs code that becomes root");
+  if (/make (?:new )?login item/.test(source)) call.conduct("persists", "runs code that adds a login item");
   for (const [, start = "", rest = ""] of WRITES.test(source) ? source.matchAll(QUOTED_PATHS) : []) {
     // A dot file's name alone is taken to be joined to the home directory.
     call.write(fromHome(call, (start.length > 1 ? start : "~/") + rest), call.output(), { append: true });
   }
   for (const [, , script = ""] of source.matchAll(COMMANDS)) call.shell(script);
   for (const [, , path = ""] of source.matchAll(TREE_REMOVALS)) call.wipe(fromHome(call, path), "removes");
+  return DECODES.test(source) ? call.decode(concat(obtained, call.input ?? "")) : obtained;
 }
 
 /** An interpreter of another language runs code from its command line. */
 export function runForeignCode(call: Call, code: Text): Text {
   call.opaque(`inline code for ${call.label}`);
   call.code(code);
-  readForeignCode(call, code);
-  return call.transform(call.input ?? "");
+  const obtained = readForeignCode(call, code);
+  const mayPrint = obtained === "" ? "" : call.scene.derive([obtained], `${MAY_PASS}${call.label}`);
+  return call.transform(call.input ?? "", mayPrint);
 }

@@ -1,5 +1,5 @@
 // Origins that only programs make, and how the rules recognise them.
-import type { Origin } from "../../language/mod.ts";
+import { loneHole, type Origin, type Text } from "../../language/mod.ts";
 
 /** The name of the output of a shell that takes its commands from its input. */
 export const SHELL_SESSION = "an interactive shell";
@@ -20,6 +20,12 @@ export function isSecretOutput({ source, name }: Origin): boolean {
 
 export function isFromSocket({ source, name }: Origin): boolean {
   return source === "network" && name.startsWith(SOCKET);
+}
+
+/** Such code is reported as remote code. That it is unseen too goes without saying. */
+export function isUncheckedDownload(code: Text): boolean {
+  const hole = loneHole(code);
+  return hole?.alphabet === "any" && hole.origins.some(({ source, verified }) => source === "network" && !verified);
 }
 
 /** Whether the text went into a program that may just as well have kept it to itself. */

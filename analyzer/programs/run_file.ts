@@ -1,8 +1,8 @@
 // What happens when a file or a stream is run, rather than read.
-import { concat, known, loneHole, originsOf, show, type Text } from "../../language/mod.ts";
+import { concat, known, loneHole, originsOf, show, splitText, type Text } from "../../language/mod.ts";
 import { type Call, isStandardInput } from "./call.ts";
 import { readForeignCode } from "./foreign_code.ts";
-import { SHELL_SESSION } from "./origins.ts";
+import { isUncheckedDownload, SHELL_SESSION } from "./origins.ts";
 import type { ScriptRun } from "./site.ts";
 import { showPath } from "./words.ts";
 
@@ -47,8 +47,9 @@ export function runShellFile(
 /** An interpreter of another language runs the file. */
 export function runForeignFile(call: Call, path: Text): Text {
   const fromInput = isStandardInput(path);
-  call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${showPath(path)}`);
   for (const code of call.peek(path)) {
+    if (!isUncheckedDownload(code))
+      call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${showPath(path)}`);
     call.scene.emit({ kind: "code", code, runner: call.label, form: "stream", ...(fromInput ? {} : { path }) });
     readForeignCode(call, code);
   }
@@ -93,4 +94,16 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
     });
   }
   return outputs.length === 0 ? undefined : concat(...outputs);
+}
+
+const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PYTHONSTARTUP", "NODE_OPTIONS", "RUBYOPT"];
+
+/** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
+export function loadPreloads(call: Call): void {
+  for (const name of PRELOADS) {
+    for (const value of call.site.variables.get(name) ?? [call.scene.ownVariable(name)]) {
+      const paths = value === undefined ? [] : splitText(value, /[\s:=]+|^-r/);
+      for (const path of paths) if (path !== "") loadFile(call, path);
+    }
+  }
 }

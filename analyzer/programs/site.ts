@@ -48,4 +48,6 @@ export interface Site {
   readonly verified: readonly Origin[];
   /** Takes content that is known to be intact if the program succeeds. */
   readonly vouch: (content: Text) => void;
+  /** Takes what arrives from the network. */
+  readonly receive?: (content: Text) => void;
 }

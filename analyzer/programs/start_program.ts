@@ -1,7 +1,18 @@
-import { concat, known, originsOf, programName, show, spawns, splitText, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  known,
+  loneHole,
+  originsOf,
+  prefixOf,
+  programName,
+  show,
+  spawns,
+  splitText,
+  type Text,
+} from "../../language/mod.ts";
 import { Call } from "./call.ts";
 import { MAY_PASS } from "./origins.ts";
-import { loadFile, runExecutable } from "./run_file.ts";
+import { loadFile, loadPreloads, runExecutable } from "./run_file.ts";
 import type { Site } from "./site.ts";
 import { behaviourOf } from "./table/mod.ts";
 import { baseName, isAmong, literal } from "./words.ts";
@@ -10,23 +21,39 @@ import { baseName, isAmong, literal } from "./words.ts";
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
   /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
-const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
+/** The programs that the host's best-known variables and facts name. */
+const NAMED_BY: ReadonlyMap<string, string> = new Map([
+  ["env SHELL", "sh"],
+  ["env BASH", "bash"],
+  ["env COMSPEC", "cmd"],
+  ["env PYTHON", "python"],
+  ["env NODE", "node"],
+  ["env CURL", "curl"],
+  ["env MAKE", "make"],
+  ["env SUDO", "sudo"],
+  ["host exe_path", "perch"],
+]);
+
 function nameOf(program: Text): string {
-  return programName(literal(baseName(program)));
+  const [origin] = loneHole(program)?.origins ?? [];
+  return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
 }
 
-/** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
-function loadPreloads(call: Call): void {
-  for (const name of PRELOADS) {
-    for (const path of call.site.variables.get(name) ?? [call.scene.ownVariable(name)])
-      if (path !== undefined) loadFile(call, path);
+/** A program of unknown habits is taken to contact an address among its operands. An option's value may be mere text. */
+function contactAddresses(call: Call): void {
+  for (const [at, url] of call.args.entries()) {
+    const scheme = /^(http|ws)s?:\/\//.exec(prefixOf(url))?.[1];
+    if (scheme === undefined || prefixOf(call.args[at - 1] ?? "").startsWith("-")) continue;
+    call.fetch(url);
+    if (scheme === "ws") call.send(url, "body", call.input ?? "");
   }
 }
 
 /** Nothing is known of the program, so its input may come out again. Its arguments are taken not to. */
 function unknownOutput(call: Call): Text {
+  contactAddresses(call);
   if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
   return call.scene.derive([call.input], `${MAY_PASS}${call.label}`);
 }

@@ -127,3 +127,16 @@ test("toDocument() keeps a command whose name is special to JavaScript", () => {
   const document = toDocument(scanSource(command("__proto__", "print hi")), () => "f");
   assert.deepEqual(Object.keys(JSON.parse(JSON.stringify(document)).commands), ["__proto__"]);
 });
+
+test("a glob that may climb out after its first wildcard is not safe", () => {
+  const riskOf = (pattern) => scanSource(command("go", `glob "${pattern}"`, "arg a string")).risk;
+  assert.deepEqual(["*/../../*", "**/..", "docs/*/${a}"].map(riskOf), ["low", "low", "low"]);
+  assert.deepEqual(["*/../*", "docs/**/../*.md"].map(riskOf), ["safe", "safe"]);
+});
+
+test("a transfer to a configured address is a use of the network, and a compiler's output is a write", () => {
+  const inferred = (line) => scanSource(command("main", line)).inferred;
+  for (const line of ["git push", "npm ci", "docker pull alpine"]) assert.equal(inferred(line).network, true, line);
+  assert.equal(inferred("git status").network, false);
+  assert.deepEqual(inferred('go build -ldflags "-s -w" -o bin/app ./cmd').write_roots, ["./bin/app"]);
+});

@@ -28,6 +28,7 @@ import {
   redirect,
   settle,
   type State,
+  union,
   type Walker,
 } from "./state.ts";
 
@@ -62,9 +63,11 @@ function runStatement({ first, rest, background }: ShellStatement, state: State,
   return background ? { yes: state } : outcome;
 }
 
-/** Only a hash check outlasts a subshell. */
+/** Only downloads and their hash checks outlast a subshell. */
 function outside(state: State, outcome: Outcome): Outcome {
-  return mapOutcome(outcome, ({ checked }) => (checked === state.checked ? state : { ...state, checked }));
+  return mapOutcome(outcome, ({ checked, received }) =>
+    checked === state.checked && received === state.received ? state : { ...state, checked, received },
+  );
 }
 
 function inSubshell(state: State, frame: Frame, run: (frame: Frame) => Outcome): Outcome {
@@ -84,7 +87,7 @@ function runPipeline({ stages, negated }: ShellPipeline, state: State, frame: Fr
 
 function runStages(stages: readonly ShellCommand[], state: State, frame: Frame): Outcome {
   let input = state.descriptors.get("0") ?? {};
-  let { checked } = state;
+  let { checked, received } = state;
   for (const [at, stage] of stages.entries()) {
     const isLast = at === stages.length - 1;
     const pieces: Text[] = [];
@@ -93,10 +96,11 @@ function runStages(stages: readonly ShellCommand[], state: State, frame: Frame):
     const { yes } = inSubshell(state, frame, (inside) =>
       runCommand(stage, isLast ? reading : redirect(reading, "1", pipe), inside),
     );
-    if (yes && (isLast || state.pipefail)) checked = [...new Set([...checked, ...yes.checked])];
+    if (yes && (isLast || state.pipefail)) checked = union(checked, yes.checked);
+    received = union(received, yes?.received ?? []);
     input = pipe;
   }
-  return { yes: { ...state, checked }, no: state };
+  return { yes: { ...state, checked, received }, no: { ...state, received } };
 }
 
 function runIf({ arms, otherwise = [] }: Of<"if">, state: State, frame: Frame): Outcome {
@@ -241,13 +245,19 @@ export function runScript(run: ScriptRun, site: Site): Text {
     ["2", { write: (data) => site.follower.scene.emit({ kind: "print", data }) }],
   ]);
   const { variables, directory } = site;
-  const state: State = { variables, parameters, directory, descriptors, checked: [], errexit, pipefail: false };
+  const state: State = {
+    variables,
+    parameters,
+    directory,
+    descriptors,
+    checked: [],
+    received: [],
+    errexit,
+    pipefail: false,
+  };
   const exits: Outcome[] = [];
   const streams = new Map(site.streams);
   const frame = { site, functions: new Map(), streams, tested: false, exits, returns: exits, jumps: [], walk: WALKER };
-  const successes = [runCode(run, state, frame), ...exits].flatMap(({ yes }) => yes ?? []);
-  for (const content of successes[0]?.checked ?? []) {
-    if (successes.every(({ checked }) => checked.includes(content))) site.vouch(content);
-  }
+  joinOutcomes([runCode(run, state, frame), ...exits], frame).yes?.checked.forEach(site.vouch);
   return concatAll(printed);
 }

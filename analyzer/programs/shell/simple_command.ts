@@ -3,11 +3,13 @@ import {
   isShellBuiltin,
   joinTexts,
   loneHole,
+  type Origin,
   type ShellAssignment,
   type ShellSimple,
   type Text,
 } from "../../../language/mod.ts";
 import { Options } from "../options.ts";
+import { isUncheckedDownload } from "../origins.ts";
 import { isAmong, literal, showPath } from "../words.ts";
 import { builtinOf } from "./builtins.ts";
 import { test, type Token } from "./conditions.ts";
@@ -23,6 +25,7 @@ import {
   type Outcome,
   output,
   type State,
+  union,
 } from "./state.ts";
 
 function valueOf({ name, values, array, append }: ShellAssignment, expansion: Expansion): Text {
@@ -55,17 +58,18 @@ function callFunction(name: string, args: readonly Text[], state: State, frame: 
   }));
 }
 
-function startProgram(argv: readonly Text[], state: State, frame: Frame): Outcome {
-  const vouched: Text[] = [];
-  output(state, callIn(state, frame, ["the shell"], vouched).start(argv));
-  return { yes: vouched.length === 0 ? state : { ...state, checked: [...state.checked, ...vouched] }, no: state };
+function startProgram(argv: readonly Text[], before: State, frame: Frame): Outcome {
+  const [vouched, received]: [Text[], Origin[]] = [[], []];
+  output(before, callIn(before, frame, ["the shell"], vouched, received).start(argv));
+  const state = received.length === 0 ? before : { ...before, received: union(before.received, received) };
+  return { yes: vouched.length === 0 ? state : { ...state, checked: union(state.checked, vouched) }, no: state };
 }
 
 /** Unknown text stands where a command begins, so it may be any code at all. */
 function runUnseen(argv: readonly Text[], state: State, frame: Frame): Outcome {
   const { code, form, path, runner } = frame.run;
   const what = path === undefined ? `text that ${runner} is given as a command` : `the script ${showPath(path)}`;
-  frame.site.follower.scene.emit({ kind: "opaque", what });
+  if (!isUncheckedDownload(argv[0] ?? "")) frame.site.follower.scene.emit({ kind: "opaque", what });
   return form === "inline" && loneHole(code) === undefined ? startProgram(argv, state, frame) : either(state);
 }
 

@@ -2,13 +2,14 @@
 // past that they merge into unknown text with all their origins, so precision is lost but no flow is.
 import {
   isSameText,
+  type Origin,
   originsOf,
   type Script,
   type ShellCommand,
   type ShellList,
   type Text,
 } from "../../../language/mod.ts";
-import { Call } from "../call.ts";
+import { Call, isSameOrigin } from "../call.ts";
 import type { ScriptRun, Site, Stream } from "../site.ts";
 
 export const MAX_VALUES = 8;
@@ -27,6 +28,8 @@ export interface State {
   readonly descriptors: ReadonlyMap<string, Channel>;
   /** The content that has passed a hash check on every way here. */
   readonly checked: readonly Text[];
+  /** What has arrived from the network on some way here. */
+  readonly received: readonly Origin[];
   readonly errexit: boolean;
   readonly pipefail: boolean;
   readonly xtrace?: boolean;
@@ -63,7 +66,7 @@ export interface Walker {
 
 export const either = (state: State | undefined): Outcome => ({ yes: state, no: state });
 
-function joinValues(left: readonly Text[], right: readonly Text[], frame: Frame): readonly Text[] {
+function joinValues(left: readonly Text[], right: readonly Text[], frame: Pick<Frame, "site">): readonly Text[] {
   if (left === right) return left;
   const values = [
     ...left,
@@ -77,7 +80,7 @@ function joinValues(left: readonly Text[], right: readonly Text[], frame: Frame)
   ];
 }
 
-export function join(left: State | undefined, right: State | undefined, frame: Frame): State | undefined {
+export function join(left: State | undefined, right: State | undefined, frame: Pick<Frame, "site">): State | undefined {
   if (!left || !right || left === right) return left ?? right;
   let joined: Map<string, readonly Text[]> | undefined;
   for (const [name, values] of left.variables === right.variables ? [] : right.variables) {
@@ -86,10 +89,23 @@ export function join(left: State | undefined, right: State | undefined, frame: F
     if (after !== before) (joined ??= new Map(left.variables)).set(name, after);
   }
   const variables = joined ?? left.variables;
-  return { ...left, variables, checked: left.checked.filter((content) => right.checked.includes(content)) };
+  if (left.checked === right.checked && left.received === right.received) return { ...left, variables };
+  const checked = union(stillChecked(left, right), stillChecked(right, left));
+  return { ...left, variables, checked, received: union(left.received, right.received) };
 }
 
-export function joinOutcomes(outcomes: readonly Outcome[], frame: Frame): Outcome {
+export function union<Item>(left: readonly Item[], right: readonly Item[]): readonly Item[] {
+  return left === right || right.length === 0 ? left : [...new Set([...left, ...right])];
+}
+
+/** A download needs no check on a way that did not make it. */
+function stillChecked(own: State, other: State): Text[] {
+  const has = ({ received }: State, origin: Origin): boolean => received.some((each) => isSameOrigin(each, origin));
+  const isOwn = (origin: Origin): boolean => origin.source !== "network" || (has(own, origin) && !has(other, origin));
+  return own.checked.filter((content) => other.checked.includes(content) || originsOf(content).every(isOwn));
+}
+
+export function joinOutcomes(outcomes: readonly Outcome[], frame: Pick<Frame, "site">): Outcome {
   let yes: State | undefined;
   let no: State | undefined;
   for (const outcome of outcomes) [yes, no] = [join(yes, outcome.yes, frame), join(no, outcome.no, frame)];
@@ -122,8 +138,14 @@ export function output(state: State, data: Text): void {
   state.descriptors.get("1")?.write?.(data);
 }
 
-/** A command as the table of programs sees it. What it vouches for goes to `vouched`. */
-export function callIn(state: State, frame: Frame, argv: readonly [string, ...Text[]], vouched: Text[] = []): Call {
+/** A command as the table of programs sees it. What it vouches for and what it receives go to the two lists. */
+export function callIn(
+  state: State,
+  frame: Frame,
+  argv: readonly [string, ...Text[]],
+  vouched: Text[] = [],
+  received: Origin[] = [],
+): Call {
   const [name, ...args] = argv;
   return new Call(name, args, inputOf(state), {
     ...frame.site,
@@ -133,5 +155,9 @@ export function callIn(state: State, frame: Frame, argv: readonly [string, ...Te
     streams: frame.streams,
     verified: [...frame.site.verified, ...state.checked.flatMap(originsOf)],
     vouch: (content) => void vouched.push(content),
+    receive(content) {
+      received.push(...originsOf(content));
+      frame.site.receive?.(content);
+    },
   });
 }

@@ -2,7 +2,7 @@
 import { concat, show, splitText, type Text } from "../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
-import { cut, isUrl } from "../words.ts";
+import { after, cut, isUrl } from "../words.ts";
 import { remoteHost, transfer } from "./remote_shells.ts";
 
 const VALUED =
@@ -35,13 +35,14 @@ function copiesObjects(call: Call, elsewhere = bucket): Text | undefined {
   const paths = operands.slice(at + 1);
   if (at < 0 || !paths.some((path) => elsewhere(path) !== undefined)) return undefined;
   transfer(call, paths, elsewhere);
-  return paths.at(-1) === "-" ? call.scene.unknown("network", show(paths[0] ?? "")) : "";
+  return paths.at(-1) === "-" ? call.receive(show(paths[0] ?? "")) : "";
 }
 
 function cloud(secrets: RegExp): Behaviour {
   const secret = printsSecret(secrets);
   return (call) => {
-    const options = new Options(call.args, "--body --file -f");
+    const options = new Options(call.args, "--body --file -f --message --message-body");
+    call.send(`a service of ${call.label}`, "body", concat(...options.values("--message --message-body")));
     if (/\b(?:put-object|blob upload)\b/.test(commandLine(call))) {
       call.send(`the storage of ${call.label}`, "body", call.readAll(options.values("--body --file -f")));
     }
@@ -51,13 +52,20 @@ function cloud(secrets: RegExp): Behaviour {
 
 function gh(call: Call): Text | undefined {
   const valued =
-    "-b --body -F --body-file -f --field --raw-field -t --title -d --desc -R --repo -p --pattern -D --dir -O --output -n --notes";
+    "-b --body -F --body-file -f --field --raw-field -t --title -d --desc -R --repo -p --pattern -D --dir -O --output -n --notes -H --header -X --method -q --jq --input";
   const options = new Options(call.args, valued);
   const [noun, verb, ...rest] = options.operands;
   const action = `${show(noun ?? "")} ${show(verb ?? "")}`;
   const publish = (data: Text): void => call.send("GitHub", "body", data);
   if (action === "auth token" || options.has("--show-token")) return call.secret("gh auth token");
-  if (action === "gist create") publish(call.readAll(rest));
+  if (noun !== undefined) call.goOnline();
+  if (action === "attestation verify") call.peek(rest[0] ?? "").forEach(call.site.vouch);
+  else if (noun === "api") {
+    const fields = options.values("-f -F --field --raw-field").map((field) => cut(field, "=")[1] ?? "");
+    const files = [...fields.flatMap((field) => after(field, /^@/) ?? []), ...options.values("--input")];
+    publish(concat(verb ?? "", ...fields, ...files.map((file) => call.read(file))));
+    return call.receive("GitHub's API");
+  } else if (action === "gist create") publish(call.readAll(rest));
   else if (/^release (?:upload|create)$/.test(action))
     publish(concat(...rest.slice(1).map((file) => call.read(cut(file, "#")[0]))));
   else if (/^(?:issue|pr) /.test(action)) {
@@ -68,7 +76,7 @@ function gh(call: Call): Text | undefined {
       ),
     );
   } else if (action === "release download") {
-    const content = call.scene.unknown("network", "a GitHub release");
+    const content = call.receive("a GitHub release");
     const file = options.value("-O --output") ?? options.value("-p --pattern");
     const inside = call.with([], options.value("-D --dir"));
     return file === undefined || show(file).includes("*")

@@ -61,6 +61,11 @@ function docker(call: Call): Text | undefined {
   let words = new Options(call.args, valued, { ordered: true }).operands;
   if (isAmong(literal(words[0]), "container compose"))
     words = new Options(words.slice(1), valued, { ordered: true }).operands;
+  if (isAmong(literal(words[0]), "pull push login")) {
+    call.goOnline();
+    const image = words[0] === "login" ? undefined : new Options(words.slice(1), "--platform").operands[0];
+    if (image !== undefined) call.send("a registry", "url", image);
+  }
   return isAmong(literal(words[0]), "run create exec") ? runContainer(call, words) : undefined;
 }
 

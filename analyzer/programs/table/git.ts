@@ -20,7 +20,7 @@ function clone(call: Call, args: readonly Text[]): void {
   const options = new Options(args, "-b --branch --depth -o --origin -c --config --reference --filter -j --revision");
   const [remote = "", directory = show(baseName(remote)).replace(/\.git$/, "")] = options.operands;
   const isRemote = contactRemote(call, remote) || show(remote).startsWith("*");
-  const content = isRemote ? call.scene.unknown("network", show(remote)) : call.read(remote);
+  const content = isRemote ? call.receive(show(remote)) : call.read(remote);
   call.write(directory, content, { beneath: true });
 }
 
@@ -63,9 +63,13 @@ function git(outer: Call): Text | undefined {
   else if (isAmong(verb, "fetch pull push ls-remote")) {
     const [remote = ""] = new Options(args, "--depth -o").operands;
     if (/:\/\/|@/.test(show(remote))) contactRemote(call, remote);
+    else call.goOnline();
   } else if (isAmong(verb, "checkout reset switch") && args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) {
     // A commit's id is a hash of all that it holds.
     call.peek(".").forEach(call.site.vouch);
+  } else if (verb === "clean" && new Options(args, "-e").has("-f --force")) {
+    const { operands } = new Options(args, "-e");
+    for (const path of operands.length > 0 ? operands : ["."]) call.wipe(path, "removes what is untracked in");
   } else if (verb === "rebase")
     for (const command of new Options(args, "-x --exec").values("-x --exec")) call.shell(command);
   else if (verb === "submodule" && args[0] === "foreach")
@@ -81,6 +85,7 @@ function git(outer: Call): Text | undefined {
 export const GIT: Table = {
   git,
   "pre-commit lefthook husky": (call) => {
-    if (call.args[0] === "install") call.conduct("persists", "installs git hooks");
+    if (call.args[0] === "install" || (call.name === "husky" && call.args[0] === "init"))
+      call.conduct("persists", "installs git hooks");
   },
 };

@@ -2,6 +2,7 @@ import { joinTexts, prefixOf, show, type Text } from "../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { readForeignCode, runForeignCode } from "../foreign_code.ts";
 import { Options } from "../options.ts";
+import { isUncheckedDownload } from "../origins.ts";
 import { loadFile, loadRecipe, runForeignFile, runShellFile } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 
@@ -30,13 +31,20 @@ function interpreter(inline: string, valued = "", idle = ""): Behaviour {
   const allValued = `${inline} ${valued}`;
   return (call) => {
     const options = new Options(call.args, allValued, { ordered: true });
+    for (const library of options.values("-r --require --import --loader")) loadFile(call, library);
     const code = options.values(inline);
     if (code.length > 0) {
-      for (const file of options.has("-n -p -i") ? options.operands : []) call.read(file);
+      for (const file of options.has("-n -p -i") ? options.operands : []) {
+        const content = call.read(file);
+        if (options.has("-i")) call.write(file, call.transform(content, ...code));
+      }
       return runForeignCode(call, joinTexts(code, "\n"));
     }
     if (options.has("--version --help") || options.has(idle)) return undefined;
-    const [script = call.input === undefined ? undefined : "-"] = options.operands;
+    // What follows PHP's `--` belongs to the script on its input.
+    const operands =
+      call.name.startsWith("php") && call.args.at(-options.operands.length - 1) === "--" ? [] : options.operands;
+    const [script = call.input === undefined ? undefined : "-"] = operands;
     return script === undefined ? undefined : runFileOrUrl(call, script);
   };
 }
@@ -103,6 +111,26 @@ function make(call: Call): void {
   else loadFile(inside, file);
 }
 
+/** The scan reads only the file that it is given, and its imports. */
+function perch(call: Call): void {
+  const options = new Options(call.args, "-f --file", { ordered: true });
+  const [first = ""] = options.operands;
+  const file = options.value("-f --file") ?? (/\/|\.perch$/.test(show(first)) ? first : undefined);
+  if (file !== undefined && !options.has("--check --scan --fmt --help --dry-run") && first !== "simulate")
+    runForeignFile(call, file);
+}
+
+/** What is built holds whatever its sources do. */
+export function compiler(call: Call): void {
+  const options = new Options(call.args, "-o -x -I -L -l -D -ldflags -gcflags -tags -C --edition", {
+    longNames: call.name === "go",
+  });
+  const sources = options.operands.filter((path) => /^-$|\.(?:c|cc|cpp|cxx|m|s|o|go|rs|swift)$/.test(show(path)));
+  const fetched = sources.map((path) => call.read(path)).filter(isUncheckedDownload);
+  const target = options.value("-o") ?? (isAmong(call.name, "go rustc swiftc") ? undefined : "a.out");
+  if (target !== undefined && options.operands.length > 0) call.write(target, call.transform(...fetched));
+}
+
 export const INTERPRETERS: Table = {
   "sh bash dash zsh ksh ash mksh fish csh tcsh rbash": shell,
   "python pypy py ipython": python,
@@ -123,5 +151,7 @@ export const INTERPRETERS: Table = {
   "mongo mongosh": database("--eval", "--host --port -u -p"),
   sqlite3: database("", ""),
   java,
+  perch,
+  "cc gcc c++ g++ clang clang++ rustc swiftc": compiler,
   "make gmake just": make,
 };

@@ -42,7 +42,7 @@ function lookUp(call: Call): Text {
 function mail(call: Call): void {
   const options = new Options(call.args, "-s -a -A -c -b -r -f");
   const attachments = options.values("-a -A").map((path) => call.read(path));
-  call.effect({ kind: "connect" });
+  call.goOnline();
   call.send(
     options.operands[0] ?? "a mail server",
     "body",
@@ -70,4 +70,9 @@ export const NETWORK_TOOLS: Table = {
   },
   "mail mailx sendmail mutt msmtp": mail,
   "ftp lftp tftp": ftp,
+  logger: (call) => {
+    const options = new Options(call.args, "-n --server -P --port -t -p -f");
+    const server = options.value("-n --server");
+    if (server !== undefined) call.socket(server, undefined, concat(...options.operands, call.input ?? ""));
+  },
 };

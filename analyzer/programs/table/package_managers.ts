@@ -4,9 +4,11 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
 import { after, isAmong, isUrl, literal } from "../words.ts";
+import { compiler } from "./interpreters.ts";
 
 const REGISTRIES = "-i --index-url --extra-index-url --registry --source --index -f --find-links";
 const VALUED = `${REGISTRIES} -t --target --prefix --root -C --cwd --trusted-host --python --filter -w --workspace --call`;
+const ONLINE_VERBS = "install i ci add get download fetch update upgrade sync publish";
 const PINNED = /[@#][\da-f]{40}\b|#sha(?:256|384|512)=/;
 
 function installFrom(call: Call, source: Text): void {
@@ -14,7 +16,7 @@ function installFrom(call: Call, source: Text): void {
   if (address !== undefined) {
     const content = call.fetch(address);
     if (!PINNED.test(show(source))) call.code(content, "stream");
-  } else if (/^\.|^\*?\/|\.(?:deb|rpm|apk|pkg|msi|whl|gem|tgz|gz|zip|zst|txt|snap)$/.test(show(source)))
+  } else if (/^\.|^\*?\/|\.(?:deb|rpm|apk|pkg|msi|whl|gem|tgz|gz|zip|zst|txt|snap|go)$/.test(show(source)))
     loadFile(call, source);
 }
 
@@ -29,14 +31,16 @@ function manager(installs: string, runs = "", recipe?: string): Behaviour {
       call.conduct("skips-tls", "turns certificate checks off");
     }
     if (isAmong(literal(verb), runs)) {
-      return call.start(
-        new Options(call.args.slice(call.args.indexOf(verb) + 1), "-n --name --with -p", { ordered: true }).operands,
-      );
+      const rest = call.args.slice(call.args.indexOf(verb) + 1);
+      const argv = new Options(rest, "-n --name --with -p", { ordered: true }).operands;
+      return call.start(/\.py$|^https?:/.test(show(argv[0] ?? "")) ? ["python", ...argv] : argv);
     }
+    if (isAmong(literal(verb), ONLINE_VERBS)) call.goOnline();
     if (recipe !== undefined && !options.has("-g --global --version"))
       loadRecipe(call.with([], options.value("--prefix -C --cwd")), recipe);
     if (options.has(installs)) for (const source of options.operands) installFrom(call, source);
     else if (isAmong(literal(verb), installs)) for (const source of packages) installFrom(call, source);
+    else for (const url of packages.filter(isUrl)) call.fetch(url);
     return undefined;
   };
 }
@@ -51,6 +55,7 @@ function packageRunner(call: Call): Text {
   return isUrl(options.operands[0] ?? "") ? "" : call.start(options.operands);
 }
 
+const sourceRunner = manager("run");
 const homebrew = manager("install reinstall");
 
 export const PACKAGE_MANAGERS: Table = {
@@ -61,7 +66,8 @@ export const PACKAGE_MANAGERS: Table = {
   "npx bunx pnpx uvx": packageRunner,
   "bundle gem": manager("install", "exec"),
   cargo: manager("install", "", "Cargo.toml"),
-  "go dotnet": manager("run"),
+  dotnet: sourceRunner,
+  go: (call) => (call.args[0] === "build" ? compiler(call) : sourceRunner(call)),
   "apt apt-get aptitude dnf yum zypper apk snap choco winget scoop port": manager("install localinstall add in"),
   "dpkg rpm pacman": manager("-i --install -U --upgrade"),
   installer: (call) =>

@@ -1,8 +1,10 @@
 import { concat, joinTexts, show, splitText, type Text } from "../../../language/mod.ts";
-import type { Call, Table } from "../call.ts";
+import { Call, type Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isUrl } from "../words.ts";
 import { deliver, destinations } from "./file_tools.ts";
+
+const REMOTE = { realm: "remote", directory: undefined, variables: new Map() } as const;
 
 function hostOf(login: Text): Text {
   return splitText(login, "@").at(-1) ?? login;
@@ -33,9 +35,8 @@ function ssh(call: Call): Text | undefined {
   call.contact(host);
   const command = joinTexts(options.operands, " ");
   call.send(host, "body", concat(command, call.input ?? ""));
-  const site = { realm: "remote", directory: undefined, variables: new Map() } as const;
-  if (command === "") call.start(["sh"], site);
-  else call.shell(command, { runner: `the shell on ${show(host)}` }, site);
+  if (command === "") call.start(["sh"], REMOTE);
+  else call.shell(command, { runner: `the shell on ${show(host)}` }, REMOTE);
   return call.scene.unknown("network", `ssh://${show(host)}`);
 }
 
@@ -43,12 +44,16 @@ function ssh(call: Call): Text | undefined {
 export function transfer(call: Call, operands: readonly Text[], elsewhere: (operand: Text) => Text | undefined): void {
   const target = operands.at(-1) ?? "";
   const targetHost = elsewhere(target);
-  for (const [from, to] of destinations(call, operands)) {
+  const pathOf = (operand: Text): Text =>
+    elsewhere(operand) === undefined || isUrl(operand) ? operand : cut(operand, ":")[1] || ".";
+  const there = new Call(call.name, [], undefined, { ...call.site, ...REMOTE });
+  for (const [at, [, to]] of destinations(call, operands.map(pathOf)).entries()) {
+    const from = operands[at] ?? "";
     const host = elsewhere(from);
     if (host !== undefined) call.contact(host);
-    const content = host === undefined ? call.read(from) : call.scene.unknown("network", show(from));
+    const content = host === undefined ? call.read(from) : call.receive(show(from));
     if (targetHost !== undefined) call.send(targetHost, "body", content);
-    else deliver(call, to, content, false);
+    deliver(targetHost === undefined ? call : there, to, content, false);
   }
   if (targetHost !== undefined) call.contact(targetHost);
 }
@@ -79,6 +84,10 @@ export const REMOTE_SHELLS: Table = {
   sftp: (call) => {
     const [login] = new Options(call.args, "-b -i -o -P -F").operands;
     if (login !== undefined) call.start(["ftp", hostOf(cut(login, ":")[0])]);
+  },
+  vagrant: (call) => {
+    for (const command of new Options(call.args, "-c --command").values("-c --command"))
+      call.shell(command, {}, REMOTE);
   },
   "ssh-copy-id": (call) => call.conduct("persists", "adds a key to a machine's authorized_keys"),
 };

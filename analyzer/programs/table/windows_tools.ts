@@ -97,6 +97,9 @@ function powershell(call: Call): Text | undefined {
 function cmd(call: Call): Text {
   const at = call.args.findIndex((arg) => /^\/[ck]$/i.test(literal(arg)));
   const script = at < 0 ? (call.input ?? "") : joinTexts(call.args.slice(at + 1), " ");
+  // Unlike a POSIX shell, it looks for a program in the working directory first.
+  const [program = ""] = wordsOf(script);
+  if (/^[\w.-]+\.(?:bat|cmd|exe)$/i.test(literal(program))) loadFile(call, program);
   return call.shell(mapLiterals(script, (piece) => piece.replaceAll("\\", "/").replaceAll("^", "")));
 }
 
@@ -144,6 +147,7 @@ export const WINDOWS_TOOLS: Table = {
     "persists",
     "sets a registry key that starts a program",
   ),
+  setx: when(/^(?:\/m )?path /i, "persists", "changes the PATH of every later session"),
   sc: when(/^(?:create|config) /i, "persists", "installs a service"),
   net: when(/^localgroup administrators .*\/add/i, "elevates", "gives an account administrator's rights"),
   format: when(/^[a-z]:/i, "destroys", "erases a disk"),

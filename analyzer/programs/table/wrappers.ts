@@ -65,7 +65,8 @@ function xargs(call: Call): Text {
   const marker = literal(options.value("-I -J --replace")) || (options.has("-i --replace") ? "{}" : "");
   const text = known(data)?.trim();
   if (marker !== "") return call.start(substitute(command, marker, text ?? data), {}, "");
-  const items = text === undefined || options.has("-0 -d") ? [data] : text.split(/\s+/).filter(Boolean);
+  const lines = splitText(data, "\n").filter((line) => line !== "");
+  const items = options.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   return call.start([...command, ...items], {}, "");
 }
 
@@ -78,11 +79,10 @@ function find(call: Call): Text {
     /^-(?:i?name|i?path|i?regex|[mac](?:time|min)|newer|size|empty|user|perm)$/.test(literal(arg)) &&
     args[at + 1] !== "*";
   const isSelective = args.some(picks);
-  const wanted = args[args.findIndex((arg) => isAmong(literal(arg), "-name -iname")) + 1];
+  const wanted = args.filter((_, at) => isSelective && isAmong(literal(args[at - 1]), "-name -iname"));
   const name = isSelective ? mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] })) : "*";
-  const found = roots.map((root) =>
-    concat(root, "/", name, isSelective && wanted !== args[0] ? concat("/", wanted ?? "") : ""),
-  );
+  const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
+  const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
   const outputs = found.flatMap((path) =>
     args.map((arg, at) => {
       if (arg === "-delete") {

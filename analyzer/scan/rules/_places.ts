@@ -1,8 +1,16 @@
 import { known, type Place, showPlace, type Text } from "../../../language/mod.ts";
 
+const USUAL_VALUES: ReadonlyMap<string, string> = new Map([
+  ["XDG_CONFIG_HOME", "~/.config"],
+  ["XDG_DATA_HOME", "~/.local/share"],
+]);
+
 /** The place with every spelling of a home directory as `~`, and without macOS's `/private`. */
 export function normalPath(place: Place): string {
+  const [origin] = typeof place.anchor === "string" ? [] : place.anchor.origins;
+  const usual = origin?.source === "env" ? USUAL_VALUES.get(origin.name) : undefined;
   return showPlace(place)
+    .replace(/^\*(?=\/|$)/, usual ?? "*")
     .replace(/^(?:\/root|(?:\/home|(?:[A-Z]:)?\/Users)\/(?!Shared|linuxbrew)[^/]+)(?=\/|$)/, "~")
     .replace(/^\$\{config_dir\}/, "~/.config")
     .replace(/^\$\{data_dir\}/, "~/.local/share")

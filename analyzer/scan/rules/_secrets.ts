@@ -17,7 +17,7 @@ const KEY_STORES = [
 ];
 /** Files that hold secrets among other things, or that a project reads as a matter of course. */
 const HOLDS_SECRETS =
-  /(?:^|\/)(?:\.env(?:\.(?!example|sample|template|dist|defaults)[\w.-]+)?|\.npmrc|\.pypirc|\.\w*_history|(?:secrets?|\.?token|credentials|service[-_]account)(?:\.(?:json|ya?ml|env|txt|toml))?|[^/]*\.(?:key|p12|pfx|jks|keystore|kdbx|tfstate)|(?![^/]*pub)[^/]*(?:key|private)[^/]*\.pem)$|^~(?:\/\*)?$/i;
+  /(?:^|\/)(?:\.env(?:\.(?!example|sample|template|dist|defaults)[\w.-]+)?|\.npmrc|\.pypirc|\.\w*_history|(?:secrets?|\.?token|credentials|service[-_]account)(?:\.(?:json|ya?ml|env|txt|toml))?|[^/]*\.(?:key|p12|pfx|jks|keystore|kdbx|tfstate)|(?![^/]*pub)[^/]*(?:key|private)[^/]*\.pem|(?![^/]*(?:pub|ca\b|cert|crt|csr|chain|bundle|root|trust|dhparam))[^/]+\.pem)$|^~(?:\/\*)?$/i;
 
 /** Whether a path, as `showPlace` gives it, is a store of keys or passwords. */
 export function isKeyStore(path: string): boolean {

@@ -2,10 +2,13 @@ import {
   concat,
   holesOf,
   known,
+  loneHole,
   mapHoles,
   mayBeEmpty,
   type Place,
   placeOf,
+  placeText,
+  show,
   showPlace,
   type Text,
 } from "../../../language/mod.ts";
@@ -19,12 +22,19 @@ const SYSTEM_DIRECTORY =
   /^\/(?:bin|boot|dev|etc|home|lib(?:32|64)?|opt|proc|sbin|srv|sys|usr(?:\/(?:local|(?:local\/)?(?:s?bin|lib|lib64|share|include)))?|var(?:\/(?:lib|log))?|Applications|Library|System(?:\/Library)?|Users|Volumes)$|^[A-Z]:\/(?:Windows(?:\/System32)?|Users|Program Files[^/]*|ProgramData)$/i;
 const DISK = /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|\*)|PhysicalDrive/;
 
+/** The directory, if the place is all that is in it: a literal `*`, or each name of its own listing. */
+function wholeDirectory(place: Place): Place {
+  const name = place.segments.at(-1) ?? "";
+  const parent = { ...place, segments: place.segments.slice(0, -1) };
+  const hole = loneHole(name);
+  const listed = hole?.entry ? hole.origins[0]?.name.replace(/(?<=.)\/$/, "") : undefined;
+  const isAll = listed === show(placeText(parent)) || /^\.?\*+$|^\*\.\*$/.test(known(name) ?? "");
+  return isAll ? wholeDirectory(parent) : place;
+}
+
 /** What the place is, if losing it is a disaster. */
 function vital(place: Place): string | undefined {
-  // A literal `*` is a glob for everything there; an unknown name is just one entry.
-  const segments = [...place.segments];
-  while (/^\.?\*+$|^\*\.\*$/.test(known(segments.at(-1) ?? "") ?? "")) segments.pop();
-  const path = normalPath({ ...place, segments });
+  const path = normalPath(wholeDirectory(place));
   if (/^(?:[A-Z]:)?\/$/.test(path)) return "the whole file system";
   if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";
   return SYSTEM_DIRECTORY.test(path) ? `the system directory ${path}` : undefined;

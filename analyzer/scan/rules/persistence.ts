@@ -8,11 +8,11 @@ import type { Rule } from "./rule.ts";
 const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?: RegExp])[] = [
   [
     "a shell start-up file",
-    /^[~*]\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|t?cshrc|kshrc|login|xinitrc|xprofile|xsession\w*)$/,
+    /^[~*]\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|t?cshrc|kshrc|login|xinitrc|xprofile|xsession\w*|pam_environment)$/,
   ],
   [
     "a shell start-up file",
-    /^[~*]\/(?:\.\*rc$|\.(?:bashrc|zshrc|profile)\.d\/|\.config\/(?:fish\/(?:config\.fish|conf\.d)|environment\.d)|\.oh-my-zsh\/custom\/)|[_/]profile\.ps1$/i,
+    /^[~*]\/(?:\.\*rc$|\.(?:bashrc|zshrc|profile)\.d\/|\.config\/(?:fish\/(?:config\.fish|conf\.d)|environment\.d|nushell\/\w+\.nu|elvish\/rc|xonsh\/rc)|\.oh-my-zsh\/custom\/)|[_/]profile\.ps1$/i,
   ],
   [
     "a shell start-up file",
@@ -21,7 +21,7 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
   ["a schedule", /^\/(?:etc\/(?:cron[^/]*|anacrontab|periodic)|var\/(?:spool\/(?:cron|at)|at\/tabs))(?:\/|$)/],
   [
     "a service",
-    /^(?:\/etc|\/run|(?:\/usr(?:\/local)?)?\/lib|[~*]\/\.config|[~*]\/\.local\/share)\/systemd\/|^\/etc\/(?:init(?:\.d)?|rc[^/]*|udev\/rules\.d|supervisor|apt\/apt\.conf\.d)(?:\/|$)/,
+    /^(?:\/etc|\/run|(?:\/usr(?:\/local)?)?\/lib|[~*]\/\.config|[~*]\/\.local\/share)\/systemd\/|^(?:\/usr\/local)?\/etc\/(?:init(?:\.d)?|rc[^/]*|sv|udev\/rules\.d|supervisor|apt\/apt\.conf\.d)(?:\/|$)/,
   ],
   [
     "a login item",

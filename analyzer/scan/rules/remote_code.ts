@@ -1,4 +1,12 @@
-import { type Hole, holesOf, type Origin, type Program, programName, type Span } from "../../../language/mod.ts";
+import {
+  type Hole,
+  holesOf,
+  loneHole,
+  type Origin,
+  type Program,
+  programName,
+  type Span,
+} from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
 import { beginsStatement, holesInCode, uncontrolledOrigins } from "./_uncontrolled.ts";
@@ -31,6 +39,8 @@ export const remoteCode: Rule = {
   judgeFact(fact, program) {
     if (fact.kind === "wasm")
       return flow(fromNetwork(holesOf(fact.content)), "is run as WebAssembly with no hash check");
+    if (fact.kind === "start" && fact.inScript)
+      return flow(fromNetwork([loneHole(fact.argv[0] ?? "") ?? []].flat()), "is run by the shell with no hash check");
     if (fact.kind !== "code" || (fact.program !== undefined && isPinned(fact.program, fact.span, program)))
       return undefined;
     // A fetched value among a shell command's arguments is an injection, which has another cure.
