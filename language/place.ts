@@ -10,8 +10,10 @@ import {
   isWithin,
   joinTexts,
   known,
+  mapHoles,
   mapLiterals,
   mayBe,
+  mayBeEmpty,
   piecesOf,
   prefixOf,
   show,
@@ -40,9 +42,41 @@ const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
 
 const isName = (hole: Hole): boolean => hole.entry === true || isWithin(hole, "name");
 
-/** Whether a segment is certain to be a single name. */
+/** Whether pieces that are all names may add up to at most this many dots. No name is `..` by itself. */
+function mayBeDots(segment: Pattern, most: number): boolean {
+  let least = 0;
+  for (const piece of segment.pieces) {
+    if (typeof piece === "string") least += /^\.*$/.test(piece) ? piece.length : Infinity;
+    else if (piece.alphabet === "number") return false;
+    else if (!piece.loose && piece.not?.includes(""))
+      least += isWithin(piece, "name") || piece.not.includes(".") ? Infinity : 1;
+  }
+  return least <= most;
+}
+
+/** Whether a segment is certain to stay beneath its directory. */
 export function isPlainSegment(segment: Text): boolean {
-  return typeof segment === "string" ? segment !== ".." : holesOf(segment).every(isName);
+  if (typeof segment === "string") return segment !== "..";
+  return holesOf(segment).every(isName) && (segment.pieces.length === 1 || !mayBeDots(segment, 2));
+}
+
+/** Applies a `..`. If the last segment may be empty or `.`, nothing is known of where that leads. */
+function climb(segments: Text[], anchor: Place["anchor"]): void {
+  const last = segments.pop();
+  if (last === undefined) {
+    if (typeof anchor !== "string") segments.push("..");
+  } else if (!isPlainSegment(last)) segments.push(last, "..");
+  else if (typeof last !== "string" && mayBeDots(last, 1))
+    segments.push(
+      mapHoles(last, (hole) => ({ ...hole, alphabet: "any", entry: false })),
+      "..",
+    );
+}
+
+/** A path that starts with an empty name and a slash is absolute. What cleaning left of an entry is at least `.`. */
+function mayStartEmpty(path: Text): boolean {
+  const [first = "", second] = splitText(path, "/");
+  return second !== undefined && mayBeEmpty(first) && !holesOf(first).some(({ entry, loose }) => entry && loose);
 }
 
 function extend(base: Place, path: Text): Place {
@@ -50,10 +84,8 @@ function extend(base: Place, path: Text): Place {
   for (const part of splitText(path, "/")) {
     const segment = known(part) ?? part;
     if (segment === "" || segment === ".") continue;
-    const last = segments.at(-1);
-    if (segment !== "..") segments.push(segment);
-    else if (last !== undefined && isPlainSegment(last)) segments.pop();
-    else if (last !== undefined || typeof base.anchor !== "string") segments.push(segment);
+    if (segment === "..") climb(segments, base.anchor);
+    else segments.push(segment);
   }
   return { anchor: base.anchor, segments, style: base.style };
 }
@@ -62,7 +94,7 @@ function extend(base: Place, path: Text): Place {
 export function placeOf(path: Text, style: PathStyle, directory?: Place): Place {
   const text = style === "windows" ? mapLiterals(path, (literal) => literal.replaceAll("\\", "/")) : path;
   const [first, ...rest] = piecesOf(text);
-  if (typeof first === "object" && !isName(first)) {
+  if (typeof first === "object" && (!isName(first) || mayStartEmpty(text))) {
     const tail = concatAll(rest);
     if (rest.length === 0 || prefixOf(tail).startsWith("/"))
       return extend({ anchor: first, segments: [], style }, tail);

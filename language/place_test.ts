@@ -52,3 +52,22 @@ test("showPlace() names directories of the host, and shows unknown text as a sta
   assert.equal(showPlace(at(hole("x"), ".bak")), "*.bak");
   assert.equal(contains(at(directory("home_dir")), at(directory("home_dir"), "-old/a")), "maybe");
 });
+
+test("contains() says yes only if every filling of the names stays inside", () => {
+  const name = (fillings, traits) => ({ fillings, piece: hole("x", { constant: false, ...traits }) });
+  const parts = fc.constantFrom(
+    ...["/", "/", ".", "..", "a"].map((piece) => ({ fillings: [piece], piece })),
+    name(["", "a", "..."], { alphabet: "name" }),
+    name(["a", ".a"], { alphabet: "name", not: [""] }),
+    name(["", ".", "a", "a/b"], { entry: true }),
+  );
+  const isSound = (chosen) => {
+    if (contains(cwd, at(...chosen.map(({ piece }) => piece))) !== "yes") return true;
+    const paths = chosen.reduce(
+      (all, { fillings }) => all.flatMap((start) => fillings.map((end) => start + end)),
+      [""],
+    );
+    return paths.every((text) => `${path.posix.resolve("/w/x", text)}/`.startsWith("/w/x/"));
+  };
+  fc.assert(fc.property(fc.array(parts, { maxLength: 6 }), isSound), { seed: 1, numRuns: 5000 });
+});

@@ -39,7 +39,7 @@ export interface Origin {
 
 /**
  * What a hole can hold, from widest to narrowest. A `word` has no blank and no shell syntax; a `name` is a word that
- * also stays within one path segment and is not `..`; a `number` is a name that reads as one.
+ * also stays within one path segment and is not `.` or `..`; a `number` is a name that reads as one.
  */
 export const ALPHABETS = ["any", "word", "name", "number"] as const;
 export type Alphabet = (typeof ALPHABETS)[number];
@@ -257,6 +257,7 @@ export function mayBe(text: Text, candidate: string): boolean {
   const hole = loneHole(text);
   if (hole?.not?.includes(candidate)) return false;
   if (hole?.alphabet === "number") return /^[-+]?[\d.]+$/.test(candidate);
+  if (hole?.alphabet === "name" && (candidate === "." || candidate === "..")) return false;
   if (hole?.directory) return /^([A-Za-z]:)?[\\/]/.test(candidate);
   const pieces = piecesOf(text);
   const suffix = suffixOf(text);

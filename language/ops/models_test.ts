@@ -26,7 +26,7 @@ const literal = from("a", "B", "/", ".", "..", " ", ";", ",");
 const fillings = {
   any: literal,
   word: from("a", "B", "/", "."),
-  name: from("a", "B", ".").filter((name) => name !== ".."),
+  name: from("a", "B", ".").filter((name) => name !== "." && name !== ".."),
 };
 const piece = fc.oneof(
   literal.map((text) => [text, text]),
