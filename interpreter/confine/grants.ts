@@ -1,6 +1,4 @@
 // What the policy leaves to a confined program.
-import { existsSync, mkdirSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, extname } from "node:path";
 import {
   ANY_NETWORK,
   decide,
@@ -13,7 +11,7 @@ import {
 } from "../../language/mod.ts";
 import { placeOfReal } from "../gate/mod.ts";
 import { realPath } from "../real_path.ts";
-import type { Run, Scope } from "../scope.ts";
+import type { Scope } from "../scope.ts";
 import { isBeneath } from "./mounts.ts";
 
 /** A file without a manifest has declared nothing. */
@@ -45,22 +43,4 @@ export function grantsOf({ run, state, layers, manifest = NOTHING }: Scope): Gra
     readOnly: !allows(TEMP),
     network: allows(ANY_NETWORK) && layers.every(({ hosts }) => hosts?.length !== 0),
   };
-}
-
-/**
- * Only what exists can be mounted, so a missing write root is made: a file if its name has an extension, and else a
- * directory. It is removed again at the end of the run if nothing has used it.
- */
-export function ensureRoot({ cleanups }: Run, path: string): void {
-  if (existsSync(path)) return;
-  const isFile = extname(path) !== "";
-  const directory = isFile ? dirname(path) : path;
-  const firstMade = mkdirSync(directory, { recursive: true });
-  if (isFile) writeFileSync(path, "", { flag: "wx" });
-  const { mtimeMs } = statSync(path);
-  cleanups.push(() => {
-    const now = statSync(path);
-    if (isFile && now.size === 0 && now.mtimeMs === mtimeMs) rmSync(path);
-    for (let made = directory; firstMade && made.length >= firstMade.length; made = dirname(made)) rmdirSync(made);
-  });
 }

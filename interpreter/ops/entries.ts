@@ -74,7 +74,7 @@ export function makeTemp(context: OpContext, kind: "file" | "directory", prefix 
 
 export const ENTRY_HANDLERS: readonly Implementation[] = [
   implement(ops.touch, ({ path }, context) => touch(context.resolve(path))),
-  implement(ops.mkdir, ({ path }, context) => makeDirectory(context.resolve(path))),
+  implement(ops.mkdir, ({ path }, context) => void makeDirectory(context.resolve(path))),
   implement(ops.ensureDir, ({ path }, context) => {
     makeDirectory(context.resolve(path));
     return absolutePath(context, path);

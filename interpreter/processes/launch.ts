@@ -24,6 +24,10 @@ export interface Launch {
   readonly verbatim?: boolean;
   /** The program can read this from descriptor 3. */
   readonly sideInput?: string;
+  /** It gets a session of its own, and so no controlling terminal. */
+  readonly leavesTerminal?: boolean;
+  /** Called when it has ended, if perch waits for that. */
+  readonly onEnd?: () => void;
 }
 
 /** An output without a channel is dropped. */
@@ -162,7 +166,8 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
     returnPipes(pipes);
     throw signal.reason;
   }
-  const sharesTerminal = run.options.streams === "inherit" && hasTerminal();
+  const sharesTerminal =
+    run.options.streams === "inherit" && !launches.some((each) => each.leavesTerminal) && hasTerminal();
   const { children, endings, relays } = startAll(
     scope,
     launches,
@@ -189,5 +194,6 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
   } finally {
     for (const each of relays) if (each.isOpen()) run.cleanups.push(() => each.stop());
     watchBackground(scope, leaders);
+    for (const { onEnd } of launches) onEnd?.();
   }
 }

@@ -1,4 +1,6 @@
 // Real programs under bubblewrap, against this test's own folders and a loopback server.
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
@@ -6,7 +8,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { command } from "../../interpreter/_test_run.ts";
-import { needs, project } from "../support/mod.ts";
+import { needs, PERCH_MCP, project } from "../support/mod.ts";
+import { openTerminal } from "../support/terminal.ts";
 
 const confined = needs("bwrap");
 
@@ -64,6 +67,68 @@ test("a write root inside a read root is writable, and a missing one is made onl
   );
   assert.equal(p.run(["--confine", "go"]).stdout, "yes yes no ");
   assert.deepEqual(["new/dist/a", "log.txt", "unused", "unused.txt"].map(p.exists), [true, true, false, false]);
+});
+
+test("a root that was made for a program misleads no later op", confined, () => {
+  const body = [
+    probe(":"),
+    'x = exists "./packages"\nprint x',
+    'write_file "./VERSION" "1"',
+    'shell "echo 2 > STAMP"',
+    probe("mkdir -p dist", ": > v1.2/a"),
+    'cd "dist"',
+  ];
+  const roots = ["packages", "VERSION", "STAMP", "dist", "v1.2"].map((name) => `write "./${name}"`);
+  const p = scene(`${roots.join("\n")}\nwrite "/proc/absent/root"`, body.join("\n"));
+  const { stdout, stderr } = p.run(["--confine", "go"]);
+  assert.deepEqual([stdout, stderr, p.read("VERSION"), p.read("STAMP")], ["yes false\nyes yes ", "", "1", "2\n"]);
+});
+
+test("Ctrl-C on a terminal reaches a confined program", needs("bwrap", "tmux"), async (t) => {
+  const p = scene(
+    'bin "sh"',
+    `sh -c 'trap "echo caught; exit" INT; echo ready; for n in $(seq 300); do sleep 0.1; done'`,
+  );
+  const terminal = openTerminal(p, "perch --confine go");
+  t.after(terminal.close);
+  await terminal.waitFor(/ready/);
+  terminal.press("C-c");
+  await terminal.waitFor(/status=130/);
+  assert.match(terminal.screen(), /caught$/m);
+});
+
+const SERVED_ATTEMPTS = probe(": > out/b", "cat private", ": > stray");
+const SERVED_TEST = `test "it"\ntest_allow_subprocess\nx = ${probe("cat ${script_dir}/private")}\nassert_eq x "no "\nend\n`;
+
+function servedScene() {
+  const p = scene('write "./out"', SERVED_ATTEMPTS);
+  p.write("commands.perch", p.read("commands.perch") + SERVED_TEST);
+  return p;
+}
+
+test("perch-mcp confines its runs and its tests", confined, async (t) => {
+  const { dir: cwd, env } = servedScene();
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [PERCH_MCP, "--confine"], cwd, env }),
+  );
+  t.after(() => client.close());
+  assert.match((await client.callTool({ name: "go", arguments: {} })).content[0].text, /^yes no no \s*$/);
+  assert.equal((await client.callTool({ name: "perch_test", arguments: {} })).structuredContent.passed, 1);
+});
+
+test("--server confines its runs and its tests, also where a request narrows the policy", confined, async (t) => {
+  const server = servedScene().start(["--server", "--port=0", "--token=sesame", "--confine"]);
+  t.after(() => (server.child.kill(), server.done));
+  const [origin] = await server.waitFor(/http:\/\/127\.0\.0\.1:\d+(?=\/)/);
+  const post = (route, body) =>
+    fetch(`${origin}/api/${route}`, {
+      method: "POST",
+      headers: { authorization: "Bearer sesame" },
+      body: JSON.stringify(body),
+    });
+  assert.match(await (await post("exec", { command: "go", allow_bin: ["probe"] })).text(), /"yes no no "/);
+  assert.match(await (await post("test", {})).text(), /"passed": ?1/);
 });
 
 test("a link, in a root or in the place of one, opens nothing", confined, () => {

@@ -15,6 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { PerchError } from "../../../language/mod.ts";
+import { feedPipe, isNamedPipe } from "./named_pipe.ts";
 import { PERMISSION_BITS, statOf } from "./stat.ts";
 
 export const FILE_MODE = 0o644;
@@ -35,13 +36,19 @@ export function draftPath(path: string): string {
   return join(dirname(path), `.perch-${randomName()}.tmp`);
 }
 
-/** Creates a directory and its parents. */
-export function makeDirectory(path: string): void {
+/** Creates a directory and its parents, and gives those that it made, the outermost first. */
+export function makeDirectory(path: string): string[] {
   const stats = statOf(path);
-  if (stats?.isDirectory()) return;
+  if (stats?.isDirectory()) return [];
   if (stats) throw new PerchError("file_already_exists", `Cannot create the directory "${path}": a file is there`);
-  if (dirname(path) !== path) makeDirectory(dirname(path));
-  mkdirSync(path, { recursive: true, mode: DIRECTORY_MODE });
+  const parents = dirname(path) === path ? [] : makeDirectory(dirname(path));
+  try {
+    // Node's `recursive` never returns where a parent exists and yet the answer is "no such file", as in /proc.
+    mkdirSync(path, DIRECTORY_MODE);
+  } catch (error) {
+    if (!statOf(path)?.isDirectory()) throw error;
+  }
+  return [...parents, path];
 }
 
 /** Fails if a file cannot go there because a directory does. */
@@ -110,6 +117,7 @@ export async function streamAtomic(
   source: AsyncIterable<Uint8Array>,
   options: WriteOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<void> {
+  if (isNamedPipe(path)) return feedPipe(path, source, options.signal);
   const draft = startDraft(path, options);
   const output = createWriteStream(draft.path, { flags: draft.open.flag, mode: draft.open.mode });
   const closed = new Promise<void>((resolve) => output.once("close", resolve));
