@@ -3,7 +3,17 @@ import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { type ArgumentsOf, decodeBytes, encodeText, hasLine, matchesDigest, ops } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
-import { FILE_MODE, hashFile, makeDirectory, refuseDirectory, statOf, withBytes, writeAtomic } from "./disk/mod.ts";
+import {
+  feedPipe,
+  FILE_MODE,
+  hashFile,
+  isNamedPipe,
+  makeDirectory,
+  refuseDirectory,
+  statOf,
+  withBytes,
+  writeAtomic,
+} from "./disk/mod.ts";
 
 function append(path: string, text: string): void {
   const stats = statOf(path);
@@ -15,7 +25,9 @@ function append(path: string, text: string): void {
 /** The run's outputs are not always the process's, and one that is a socket cannot be opened by name. */
 function store(context: OpContext, file: string, text: string, write: (path: string) => void): void | Promise<void> {
   const output = file === "/dev/stdout" ? context.stdout : file === "/dev/stderr" ? context.stderr : undefined;
-  return output ? output.write(encodeText(text)) : write(context.resolve(file));
+  if (output) return output.write(encodeText(text));
+  const path = context.resolve(file);
+  return isNamedPipe(path) ? feedPipe(path, [encodeText(text)], context.signal) : write(path);
 }
 
 function endsInMidLine(path: string): boolean {
@@ -38,6 +50,7 @@ function appendLine(path: string, line: string): void {
 /** Appends a line unless the file has it, and says whether it did. */
 export function ensureLine(context: OpContext, file: string, line: string): boolean | Promise<boolean> {
   const path = context.resolve(file);
+  if (isNamedPipe(path)) return feedPipe(path, [encodeText(`${line}\n`)], context.signal).then(() => true);
   const addUnlessIn = (text: string): boolean => {
     if (hasLine(text, line)) return false;
     appendLine(path, line);

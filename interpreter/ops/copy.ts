@@ -12,6 +12,7 @@ import {
   expectDirectory,
   expectFile,
   isInside,
+  isNamedPipe,
   isSmallFile,
   listTree,
   makeDirectory,
@@ -29,7 +30,7 @@ export function copyFile(from: string, to: string, signal: AbortSignal): void | 
   const stats = expectFile(from);
   if (from === to) return;
   const mode = stats.isFile() ? stats.mode : undefined;
-  if (isSmallFile(stats)) return writeAtomic(to, readFileSync(from), { mode });
+  if (isSmallFile(stats) && !isNamedPipe(to)) return writeAtomic(to, readFileSync(from), { mode });
   return streamAtomic(to, chunksOf(from, signal), { mode, signal });
 }
 

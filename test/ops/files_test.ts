@@ -172,3 +172,21 @@ test("a read waits for a pipe's writer, but no longer than a timeout", async () 
   p.sh("printf late > pipe");
   assert.equal((await done).stdout, "timeout_exceeded\ntimeout_exceeded\nlate\n");
 });
+
+test("a write waits for a pipe's reader, but no longer than a timeout", async () => {
+  const p = workspace({ a: "a" });
+  p.sh("mkfifo pipe");
+  const writes = ["write_file pipe a", "append_line pipe a", "ensure_line_in_file pipe a", "cp a pipe", "gzip a pipe"];
+  const waits = writes.map((write) => `try\ntimeout 50ms\n${write}\nend\nrescue\nprint "\${err.kind}"\nend`);
+  const { done, waitFor } = p.begin(`${waits.join("\n")}\nv = repeat x 300000\nwrite_file pipe v`);
+  await waitFor(/(.*\n){5}/);
+  assert.equal(p.sh("wc -c < pipe"), "300000");
+  assert.equal((await done).stdout, "timeout_exceeded\n".repeat(5));
+});
+
+test("a directory that its file system will not make is an error", { skip: process.platform !== "linux" }, async () => {
+  await workspace().check([
+    ['mkdir "/proc/absent/a"', "file_not_found"],
+    ['write_file "/proc/absent/a" "a"', "file_not_found"],
+  ]);
+});

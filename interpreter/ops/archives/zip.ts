@@ -1,16 +1,21 @@
 import { isUtf8 } from "node:buffer";
-import { constants, createReadStream, readlinkSync } from "node:fs";
-import { PassThrough, type Readable } from "node:stream";
+import { constants, createReadStream, readFileSync, readlinkSync } from "node:fs";
+import { PassThrough, Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import yazl from "yazl";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
-import { expectDirectory, expectFile, listTree, streamAtomic, type TreeEntry } from "../disk/mod.ts";
+import { expectDirectory, expectFile, isSmallFile, listTree, streamAtomic, type TreeEntry } from "../disk/mod.ts";
 import { type Destination, extractInto } from "./destination.ts";
 
 const UTF8_FLAG = 0x800;
 const LONGEST_LINK_BYTES = 4096;
+
+/** A file stream makes four trips to another thread, which is most of what a small entry costs. */
+function* readAtOnce(path: string): Generator<Buffer> {
+  yield readFileSync(path);
+}
 
 async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
   const zip = new yazl.ZipFile();
@@ -24,8 +29,8 @@ async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
     else if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
     else {
       zip.addReadStreamLazy(name, { ...options, size: stats.size }, (give) => {
-        input = createReadStream(path).on("error", fail);
-        give(null, input);
+        input = isSmallFile(stats) ? Readable.from(readAtOnce(path)) : createReadStream(path);
+        give(null, input.on("error", fail));
       });
     }
   }
