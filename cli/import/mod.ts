@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, parse, resolve } from "node:path";
+import { writeAtomic } from "../../interpreter/mod.ts";
 import { LIMITS, PerchError } from "../../language/mod.ts";
 import { defineTool, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
 import { escapeText, print, printError } from "../output/mod.ts";
@@ -38,8 +39,7 @@ export const tool = defineTool({
     const { source, unbounded } = importScript(resolve(script), basename(script), text);
     if (target === "-") print(source);
     else {
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(target, source, { flag: "wx" });
+      writeAtomic(resolve(target), source);
       const file = escapeText(target);
       print(`Wrote ${file}. Read it, then try \`perch --scan ${file}\` and \`perch -f ${file} main\`.\n`);
     }

@@ -18,6 +18,8 @@ export async function serveOnStdio(served: ServedFile, { signal, force }: Interr
   // The SDK drops the calls in flight when its input ends, so it is given one that does not.
   const input = new PassThrough();
   process.stdin.pipe(input, { end: false });
+  // The SDK adds listeners for each message that waits for a slow client, which Node would report as a leak.
+  process.stdout.setMaxListeners(0);
   const connection = serveStdio(() => createServer(served, pool), {
     transport: new StdioServerTransport(input, process.stdout),
     onerror: (error) => printError(`perch-mcp: ${escapeText(error.message)}\n`),
