@@ -92,13 +92,17 @@ function functionCall(command: ShellSimple, context: Context): string | undefine
   return args && context.callFunction(nameOf(command), args);
 }
 
+function rescued(lines: readonly string[]): string[] {
+  return ["try", ...indented(lines), "rescue", '    eprintln "${err}"', "end"];
+}
+
 function pipe({ first: { stages } }: ShellStatement, { scope }: Context, goesOn: boolean): string[] | undefined {
   const ignoresFailure = (stage: ShellCommand): boolean =>
     stage.kind === "simple" && ANSWERS_BY_STATUS.test(nameOf(stage));
   if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(ignoresFailure)) return undefined;
   const calls = all(stages.map((stage) => programCall(stage, scope)));
   const lines = calls && ["pipe", ...indented(calls), "end"];
-  return lines && goesOn ? ["try", ...indented(lines), "rescue", '    eprintln "${err}"', "end"] : lines;
+  return lines && goesOn ? rescued(lines) : lines;
 }
 
 function translate(statement: ShellStatement, context: Context, isLast: boolean): string[] | undefined {
@@ -113,7 +117,7 @@ function translate(statement: ShellStatement, context: Context, isLast: boolean)
     return command.redirections.length === 0 ? all(compound(command, context, isLast) ?? [undefined]) : undefined;
   }
   const lines = command && builtinLines(command, scope);
-  if (lines) return lines;
+  if (lines) return goesOn && nameOf(command) === "cd" ? rescued(lines) : lines;
   // `set -e` overlooks a failure before the last `&&`, and a chain does not.
   if (!isLast && !goesOn && rest.at(-1)?.operator === "&&") return undefined;
   const call = command && functionCall(command, context);

@@ -33,6 +33,14 @@ function constantsOf({ main, mentions }: Outline): [name: string, value: string]
   return constants;
 }
 
+/** A shell's `local` shows in the functions that its owner calls. */
+function seesLocalOf(owner: ShellFunction, callee: ShellFunction): boolean {
+  const localsOf = ({ usage }: ShellFunction) =>
+    new Set(usage.mentions.flatMap(({ name, kind }) => (kind === "local" ? name : [])));
+  const [outer, inner] = [localsOf(owner), localsOf(callee)];
+  return callee.usage.mentions.some(({ name }) => outer.has(name) && !inner.has(name));
+}
+
 class Drafter {
   readonly #outline: Outline;
   readonly #constants: readonly string[];
@@ -66,8 +74,8 @@ class Drafter {
   }
 
   #translated(owner: ShellFunction): Drafted | undefined {
-    const callsItself = functionsCalled(this.#outline, owner.usage).includes(owner);
-    if (!owner.body || callsItself) return undefined;
+    const called = functionsCalled(this.#outline, owner.usage);
+    if (!owner.body || called.some((callee) => callee === owner || seesLocalOf(owner, callee))) return undefined;
     const context = this.#context(owner);
     const { lines, rest } = translateList(owner.body, context, true);
     return rest.length > 0 ? undefined : { scope: context.scope, lines, isCallable: true, takesMore: false };
@@ -100,18 +108,20 @@ class Drafter {
 }
 
 function commandLines(name: string, description: string, { scope, lines, takesMore }: Drafted): string[] {
-  const positional = (arg: string, index: number, last: string): string[] => [
+  const positional = (arg: string, index: number, ...last: string[]): string[] => [
     `arg ${arg}`,
-    ...indented(["type string", `index ${index}`, last]),
+    ...indented(["type string", `index ${index}`, ...last]),
     "end",
   ];
   const modifiers = [
     ...(description === "" ? [] : [`description ${quote([description])}`]),
     ...(scope.forwards ? ["proxy_args"] : []),
-    ...Array.from({ length: scope.arity }, (_, at) => positional(`arg${at + 1}`, at, "optional")).flat(),
+    ...Array.from({ length: scope.arity }, (_, at) =>
+      positional(`arg${at + 1}`, at, ...(at < scope.required ? [] : ["optional"])),
+    ).flat(),
     ...(takesMore ? positional("more", scope.arity, "rest") : []),
   ];
-  const fromHost = [...scope.fromHost].map((variable) => `${variable} = get_env "${variable}"`);
+  const fromHost = [...scope.fromHost].map(([binding, variable]) => `${binding} = get_env "${variable}"`);
   return [`command ${name}`, ...indented([...modifiers, "do", ...indented([...fromHost, ...lines]), "end"]), "end"];
 }
 
@@ -153,7 +163,14 @@ export function draftCommands(script: Script, scriptName: string): string[] {
 
 /** A draft that keeps the whole script in one `shell` op. */
 export function draftWhole(script: Script, scriptName: string): string[] {
-  const outline = { ...outlineOf(script), main: script.body, functions: new Map(), pipefail: false, errexit: false };
+  const outline = {
+    ...outlineOf(script),
+    main: script.body,
+    functions: new Map(),
+    pipefail: false,
+    errexit: false,
+    nounset: false,
+  };
   const scope = new Scope(outline);
   const lines = shellOp("shell", { text: script.source.trimEnd(), usage: outline.usage }, scope);
   return [mainLines(scriptName, { scope, lines, isCallable: false, takesMore: false }).join("\n")];

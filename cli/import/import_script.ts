@@ -1,7 +1,8 @@
 import { check, fixManifest } from "../../analyzer/mod.ts";
-import { type Diagnostic, loadSource, readScript } from "../../language/mod.ts";
+import { type Diagnostic, isBaselineVariable, loadSource, readScript, type Script } from "../../language/mod.ts";
 import { LoadError } from "../frame/mod.ts";
 import { draftCommands, draftWhole } from "./draft.ts";
+import { isInherited, outlineOf } from "./outline.ts";
 import { quote } from "./quoting.ts";
 
 export interface Imported {
@@ -28,12 +29,28 @@ function hasErrors(source: string): boolean {
   return check(loadSource(source)).some(({ severity }) => severity === "error");
 }
 
+/** A script has no preflight: it may do without a variable, or build a program before it starts it. */
+function lenient(source: string): string {
+  return source.replace(/^requires\n(?: .*\n)*/m, (block) =>
+    block.replaceAll(/^ +(?:env ".*"|bin ".*\/.*")$/gm, "$& optional"),
+  );
+}
+
 /** A manifest that misses something would stop the draft from working, so it is all or nothing. */
-function withManifest(header: string, paragraphs: readonly string[]): Imported {
-  const source = `${[header, ...paragraphs].join("\n\n")}\n`;
-  const fix = fixManifest(source, (text) => loadSource(text));
+function withManifest(script: Script, header: string, paragraphs: readonly string[]): Imported {
+  const joined = (...parts: string[]): string => `${parts.join("\n\n")}\n`;
+  const source = joined(header, ...paragraphs);
+  const outline = outlineOf(script);
+  if (!isInherited(outline, "PATH"))
+    return { source, unbounded: ["the script changes PATH, and a `bin` entry admits only what the first PATH finds"] };
+  // The analysis takes a variable that only a `shell` op reads for the shell's own affair.
+  const inherited = [...outline.mentions.keys()].filter(
+    (name) => isInherited(outline, name) && !isBaselineVariable(name, false),
+  );
+  const known = ["requires", ...inherited.sort().map((name) => `    env "${name}"`), "end"].join("\n");
+  const fix = fixManifest(lenient(joined(header, known, ...paragraphs)), (text) => loadSource(text));
   const unbounded = [...new Set(fix.left.map(({ text }) => text))];
-  if (unbounded.length === 0 && !hasErrors(fix.source)) return { source: fix.source, unbounded };
+  if (unbounded.length === 0 && !hasErrors(fix.source)) return { source: lenient(fix.source), unbounded };
   return {
     source,
     unbounded: unbounded.length > 0 ? unbounded : ["the script does something that no manifest permits"],
@@ -46,7 +63,7 @@ export function importScript(path: string, name: string, text: string): Imported
   if (problems.length > 0) throw new LoadError(problems);
   const script = readScript(text);
   const header = `name ${quote([name.replace(/\.\w+$/, "")])}\nabout ${quote([`Drafted from ${name}`])}`;
-  const imported = withManifest(header, draftCommands(script, name));
+  const imported = withManifest(script, header, draftCommands(script, name));
   // Whatever the translation made of the script, one `shell` op always means the same as it.
-  return hasErrors(imported.source) ? withManifest(header, draftWhole(script, name)) : imported;
+  return hasErrors(imported.source) ? withManifest(script, header, draftWhole(script, name)) : imported;
 }

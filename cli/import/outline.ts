@@ -26,6 +26,7 @@ export interface Outline {
   readonly main: ShellList;
   readonly functions: ReadonlyMap<string, ShellFunction>;
   readonly errexit: boolean;
+  readonly nounset: boolean;
   readonly pipefail: boolean;
   readonly usage: Usage;
   readonly mentions: ReadonlyMap<string, readonly Mention[]>;
@@ -84,10 +85,25 @@ export function outlineOf({ source, body }: Script): Outline {
     main,
     functions,
     errexit: / -[uE]*e|errexit/.test(options),
+    nounset: / -[eE]*u|nounset/.test(options),
     pipefail: options.includes("pipefail"),
     usage,
     mentions,
   };
+}
+
+/** The shell keeps these itself, or behaves differently when they change. */
+export function isShellOwned(name: string): boolean {
+  return /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/.test(
+    name,
+  );
+}
+
+/** Whether the script only reads the variable, so that any value comes from its environment. */
+export function isInherited({ mentions }: Outline, name: string): boolean {
+  return (
+    /^[A-Za-z_]/.test(name) && !isShellOwned(name) && (mentions.get(name) ?? []).every(({ kind }) => kind === "read")
+  );
 }
 
 /** The functions that the code calls, directly or not. One that is merely named, as for `trap`, counts too. */

@@ -3,27 +3,43 @@ import {
   isExportedBinding,
   known,
   looksLikeVariable,
+  type ShellList,
   type ShellPart,
   type ShellVariable,
   type ShellWord,
 } from "../../language/mod.ts";
-import { functionsCalled, type Outline, type ShellFunction } from "./outline.ts";
+import {
+  functionsCalled,
+  isInherited,
+  isShellOwned,
+  loneCommand,
+  type Outline,
+  type ShellFunction,
+} from "./outline.ts";
 import { quote, type Segment } from "./quoting.ts";
 import { nameOf, type Usage, usageOf } from "./usage.ts";
 
-/** The shell keeps these itself, or behaves differently when they change. */
-const SHELL_OWNED =
-  /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/;
+/** How many arguments the opening lines read with no default, so that under `set -u` the code stops without them. */
+function requiredBy(body: ShellList, { mentions }: Usage): number {
+  const firstBranch = body.findIndex((statement) => loneCommand(statement)?.kind !== "simple");
+  const guarded = new Set(mentions.flatMap(({ name, isGuarded }) => (isGuarded ? name : [])));
+  return usageOf(firstBranch < 0 ? body : body.slice(0, firstBranch)).mentions.reduce(
+    (most, { name }) => (guarded.has(name) ? most : Math.max(most, Number(name) || 0)),
+    0,
+  );
+}
 
 export class Scope {
   readonly outline: Outline;
   readonly owner: ShellFunction | undefined;
   /** How many of `$1`, `$2`, … are used. */
   readonly arity: number;
+  /** How many of those must be given. */
+  readonly required: number;
   /** It needs its arguments as a whole, as `"$@"`, `$#` and `shift` do. */
   readonly forwards: boolean;
-  /** The variables that must be read from the environment as the command starts. */
-  readonly fromHost = new Set<string>();
+  /** The variables that must be read from the environment as the command starts, by their bindings. */
+  readonly fromHost = new Map<string, string>();
   /** The bindings that are read where they may not have been assigned yet. */
   readonly mayBeUnset = new Set<string>();
   /** The bindings that are certain to be assigned by now. */
@@ -41,6 +57,8 @@ export class Scope {
       names.some((name) => /^[@*#]$/.test(name)) ||
       this.#usage.commands.some((command) => /^(?:shift|getopts)$/.test(nameOf(command)));
     this.arity = this.forwards ? 0 : names.reduce((most, name) => Math.max(most, Number(name) || 0), 0);
+    const body = owner ? (owner.body ?? []) : outline.main;
+    this.required = outline.nounset && !this.forwards ? requiredBy(body, this.#usage) : 0;
   }
 
   isLocal(name: string): boolean {
@@ -58,33 +76,42 @@ export class Scope {
     return isShared ? `${this.owner?.command.replaceAll("-", "_")}_${name}` : name;
   }
 
-  isShellOwned(name: string): boolean {
-    return SHELL_OWNED.test(name);
-  }
-
   /** The binding that holds the variable, if one can. */
-  read(name: string): string | undefined {
-    if (this.isShellOwned(name)) return undefined;
+  read(name: string, isGuarded = false): string | undefined {
+    if (isShellOwned(name)) return undefined;
     if (/^\d+$/.test(name)) return this.forwards ? undefined : this.bindingOf(name);
     const binding = this.bindingOf(name);
     if (this.assigned.has(binding)) return binding;
     const mentions = this.outline.mentions.get(name) ?? [];
-    const isNeverAssigned = mentions.every(({ kind }) => kind === "read");
-    if (isNeverAssigned && name === "HOME") return name;
-    if (isNeverAssigned || (looksLikeVariable(name) && mentions[0]?.kind === "read" && !this.owner))
-      this.fromHost.add(name);
+    if (isInherited(this.outline, name)) return this.#inherit(name, isGuarded);
+    if (looksLikeVariable(name) && mentions[0]?.kind === "read" && !this.owner) this.fromHost.set(name, name);
     else if (!isExportedBinding(binding) || mentions[0]?.kind !== "read") this.mayBeUnset.add(binding);
     return binding;
   }
 
-  /** `${name:-default}`. */
-  #withDefault({ name, inner }: ShellVariable): Segment | undefined {
+  #inherit(name: string, isGuarded: boolean): string {
+    // `${NAME}` fails where the variable is unset, which is what `set -u` asks for.
+    if (name === "HOME" || (this.outline.nounset && !isGuarded && looksLikeVariable(name))) return name;
+    // Under the variable's own name, programs would be given it even where the host has none.
+    const binding = isExportedBinding(name) ? `env_${name}` : name;
+    this.fromHost.set(binding, name);
+    return binding;
+  }
+
+  /** `${name:-default}` and `${name:?complaint}`. */
+  #ifEmpty({ name, operator, inner }: ShellVariable): Segment | undefined {
     const fallback = this.segments({ parts: inner }, false);
-    const source = fallback && this.read(name);
+    const source = fallback && this.read(name, true);
     if (!fallback || source === undefined) return undefined;
-    if (fallback.every((segment) => segment === "")) return { binding: source };
-    const binding = `${source.toLowerCase()}_or_default${this.prepared.length === 0 ? "" : this.prepared.length / 4 + 1}`;
     const value = quote([{ binding: source }]);
+    const isBlank = fallback.every((segment) => segment === "");
+    if (operator === ":?") {
+      const complaint = quote([`${name}: `, ...(isBlank ? ["not set"] : fallback)]);
+      this.prepared.push(`if ${value} == ""`, `    fail ${complaint}`, "end");
+    }
+    if (isBlank || operator === ":?") return { binding: source };
+    const earlier = this.prepared.filter((line) => line === "end").length;
+    const binding = `${source.replace(/^env_/, "").toLowerCase()}_or_default${earlier === 0 ? "" : earlier + 1}`;
     this.prepared.push(`${binding} = ${value}`, `if ${value} == ""`, `    ${binding} = ${quote(fallback)}`, "end");
     return { binding };
   }
@@ -92,8 +119,8 @@ export class Scope {
   #segment(part: ShellPart, splits: boolean): Segment | undefined {
     if (part.kind === "literal") return part.text;
     if (part.kind === "tilde") return part.user === "" ? { binding: "home_dir" } : undefined;
-    if (part.kind === "variable" && part.operator === ":-" && !part.prefix && (part.quoted || !splits))
-      return this.#withDefault(part);
+    if (part.kind === "variable" && /^:[-?]$/.test(part.operator ?? "") && !part.prefix && (part.quoted || !splits))
+      return this.#ifEmpty(part);
     if (part.kind !== "variable" || part.operator !== undefined || part.prefix !== undefined) return undefined;
     const assignments = this.outline.mentions.get(part.name)?.filter(({ kind }) => kind === "assign") ?? [];
     const staysOneWord = assignments.length > 0 && assignments.every(({ isPlain }) => isPlain);
@@ -114,7 +141,7 @@ export class Scope {
     const inside = all.flatMap(({ mentions }) => mentions);
     const count = (name: string): number => inside.filter((mention) => mention.name === name).length;
     const isSeenOutside = (name: string): boolean =>
-      count(name) < (this.outline.mentions.get(name)?.length ?? 0) || this.isShellOwned(name) || name === "PATH";
+      count(name) < (this.outline.mentions.get(name)?.length ?? 0) || isShellOwned(name) || name === "PATH";
     return all.some(({ lingers, ownCommands, mentions }, at) => {
       const locals = new Set(mentions.flatMap(({ name, kind }) => (at > 0 && kind === "local" ? [name] : [])));
       // A function may run again in another `shell` op, and expect what it left.

@@ -1,6 +1,6 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
 import { isBaselineVariable, isExportedBinding, looksLikeVariable } from "../../language/mod.ts";
-import { functionsCalled, sourceOf } from "./outline.ts";
+import { functionsCalled, isInherited, sourceOf } from "./outline.ts";
 import { quoteScript, type Segment } from "./quoting.ts";
 import type { Scope } from "./scope.ts";
 import type { Usage } from "./usage.ts";
@@ -27,6 +27,9 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
 
   const mentions = [usage, ...called.map((callee) => callee.usage)].flatMap((each) => each.mentions);
   const names = new Set(mentions.map(({ name }) => name));
+  const mayBeUnset = (name: string): boolean => isInherited(outline, name) || (scope.forwards && Number(name) > 0);
+  if (outline.nounset && mentions.some(({ name, isGuarded }) => !isGuarded && mayBeUnset(name)))
+    prelude.push(["set -u"]);
   if (names.has("0") || names.has("BASH_SOURCE")) prelude.push(["BASH_ARGV0=", quoted("script_path")]);
   if (
     scope.forwards &&
@@ -37,6 +40,7 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
     prelude.push(["set --", ...Array.from({ length: scope.arity }, (_, at) => [" ", quoted(`arg${at + 1}`)]).flat()]);
   }
   for (const name of names) {
+    if (isInherited(outline, name)) continue;
     const outside = outline.mentions.get(name)?.filter((mention) => mention.kind === "assign").length ?? 0;
     const isAssignedElsewhere =
       outside > mentions.filter((mention) => mention.name === name && mention.kind === "assign").length;

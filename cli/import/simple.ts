@@ -9,7 +9,7 @@ import {
   type ShellSimple,
   type ShellWord,
 } from "../../language/mod.ts";
-import { isPerchWord, loneCommand } from "./outline.ts";
+import { isPerchWord, isShellOwned, loneCommand } from "./outline.ts";
 import { argument, quote, type Segment } from "./quoting.ts";
 import type { Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
@@ -55,7 +55,7 @@ export function programCall(command: ShellCommand | undefined, scope: Scope): st
   return words && settings && [...settings, ...(isTaken ? ["exec"] : []), ...words].join(" ");
 }
 
-function valueFromShell(binding: string, assignment: ShellAssignment, scope: Scope): string[] {
+function valueFromShell(binding: string, assignment: ShellAssignment, scope: Scope, stops: boolean): string[] {
   const { name, start, end, values } = assignment;
   const command: ShellSimple = { kind: "simple", start, end, assignments: [assignment], words: [], redirections: [] };
   const usage = usageOf([
@@ -63,15 +63,16 @@ function valueFromShell(binding: string, assignment: ShellAssignment, scope: Sco
   ]);
   const [part, another] = values.flatMap(({ parts }) => parts);
   const [statement, more] = part?.kind === "substitution" && part.form === "command" && !another ? part.body : [];
-  const call = statement && !more && scope.outline.errexit ? programCall(loneCommand(statement), scope) : undefined;
-  if (call !== undefined) return [`${binding} = ${/^\S+$/.test(call) ? "exec " : ""}${call}`];
-  const text = `${scope.outline.source.slice(start, end)}${scope.outline.errexit ? " &&" : ";"} printf %s "$${name}"`;
+  const call = statement && !more ? programCall(loneCommand(statement), scope) : undefined;
+  if (call !== undefined) return [`${binding} = ${/^\S+$/.test(call) ? "exec " : ""}${call}${stops ? "" : " || true"}`];
+  const text = `${scope.outline.source.slice(start, end)}${stops ? " &&" : ";"} printf %s "$${name}"`;
   return shellOp(`${binding} = shell_output`, { text, usage, isSingle: true }, scope);
 }
 
-function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | undefined {
+/** `stops` is whether a failure inside the value ends the script. */
+function assignmentLines(assignment: ShellAssignment, scope: Scope, stops: boolean): string[] | undefined {
   const { name, values, array, append, index } = assignment;
-  if (array || index || scope.isShellOwned(name)) return undefined;
+  if (array || index || isShellOwned(name)) return undefined;
   const binding = scope.bindingOf(name);
   const word = { parts: values.flatMap(({ parts }) => parts) };
   const before: Segment[] = append ? [{ binding: scope.read(name) ?? binding }] : [];
@@ -79,7 +80,7 @@ function assignmentLines(assignment: ShellAssignment, scope: Scope): string[] | 
   const prepared = scope.prepared.splice(0);
   const lines = value
     ? [...prepared, `${binding} = ${quote([...before, ...value])}`]
-    : valueFromShell(binding, assignment, scope);
+    : valueFromShell(binding, assignment, scope, stops);
   scope.assigned.add(binding);
   return lines;
 }
@@ -90,7 +91,8 @@ function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
     const name = assignment?.name ?? known(text) ?? "";
     if (!/^[A-Za-z_]\w*$/.test(name)) return undefined;
     const empty = { name, values: [], array: false, append: false, start: 0, end: 0 };
-    const set = assignment || keyword === "local" ? assignmentLines(assignment ?? empty, scope) : [];
+    // The status is that of the declaration, whatever its value did.
+    const set = assignment || keyword === "local" ? assignmentLines(assignment ?? empty, scope, false) : [];
     const needsExport = keyword === "export" && !isExportedBinding(name);
     return set && (needsExport ? [...set, `export "${name}" ${quote([{ binding: scope.read(name) ?? name }])}`] : set);
   });
@@ -110,21 +112,24 @@ function echo({ words: [, ...words], redirections }: ShellSimple, scope: Scope):
   );
 }
 
-/** Assignments, and the built-ins that perch has ops for. None of these lines can fail where the script would go on. */
+/** Assignments, and the built-ins that perch has ops for. Only `cd` can fail where the script would go on. */
 export function builtinLines(command: ShellSimple, scope: Scope): string[] | undefined {
   const name = nameOf(command);
   if (scope.outline.functions.has(name)) return undefined;
   if (name === "echo" && command.assignments.length === 0) return echo(command, scope);
   if (command.redirections.length > 0) return undefined;
-  if (command.words.length === 0) return all(command.assignments.map((item) => assignmentLines(item, scope)))?.flat();
+  if (command.words.length === 0)
+    return all(command.assignments.map((item) => assignmentLines(item, scope, scope.outline.errexit)))?.flat();
   const [, operand, extra] = command.words;
-  const value = operand && !extra ? scope.segments(operand) : undefined;
+  const directory = name === "cd" && operand && !extra ? scope.segments(operand) : undefined;
   const number = operand ? /^\d+$/.exec(known(operand.text) ?? "")?.[0] : undefined;
   if (/^(?:export|readonly|local)$/.test(name) && operand) return declaration(command, scope);
-  if (name === "cd" && value && !known(operand?.text ?? "")?.startsWith("-")) return [`cd ${quote(value)}`];
+  if (directory && !known(operand?.text ?? "")?.startsWith("-")) return [`cd ${quote(directory)}`];
   if (name === "exit" && number !== undefined) return [`exit ${number}`];
   if (name === "return" && number === "0" && scope.owner) return ["return"];
-  return (name === ":" || name === "true") && !operand ? [] : undefined;
+  return (name === ":" || name === "true") && command.words.every((word) => scope.segments(word, false))
+    ? []
+    : undefined;
 }
 
 /** A `[ … ]` that perch has a condition for. */

@@ -13,6 +13,8 @@ export interface Mention {
   readonly kind: "read" | "assign" | "local";
   /** The value is certain to be one word with nothing to expand. */
   readonly isPlain?: boolean;
+  /** The read provides for a variable that is unset, as `${name:-default}` does. */
+  readonly isGuarded?: boolean;
 }
 
 export interface Usage {
@@ -47,7 +49,8 @@ class Collector {
 
   #parts(parts: readonly ShellPart[]): void {
     for (const part of parts) {
-      if (part.kind === "variable") this.#mention(part.name, "read");
+      if (part.kind === "variable")
+        this.usage.mentions.push({ name: part.name, kind: "read", isGuarded: /^:?[-+=?]$/.test(part.operator ?? "") });
       if (part.kind === "variable" && part.operator?.endsWith("=")) this.#mention(part.name, "assign");
       if (part.kind === "arithmetic") {
         for (const name of part.reads) this.#mention(name, "read");

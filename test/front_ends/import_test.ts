@@ -103,12 +103,42 @@ const SCRIPTS = {
     'tool=$(echo cat)\nf=$(mktemp)\necho kept > "$f"\n$tool "$f"\nrm "$f"\n',
   ],
   "the script's own folder": ['cd "$(dirname "$0")/data"\ncat a.txt\n'],
+  "an unset variable under set -u": [
+    'set -eu\necho "${LEVEL:-info} $BLANK"\necho "$REGION"\necho never\n',
+    [[]],
+    { BLANK: "" },
+  ],
+  "variables that are unset rather than empty": [
+    'echo "[${A:-}]"\necho "[${A-default}] [${A+set}] [$low]" | cat\n: "${A:?is needed}"\necho never\n',
+    [[]],
+    { low: "host" },
+  ],
+  "failures that a declaration or a missing set -e hides": [
+    'set -e\nf() { local x=$(false); echo "after $x"; }\nf\nexport Z=$(ls missing)\necho z\n',
+  ],
+  "a cd that fails": ["cd missing\nx=$(cat missing)\necho still here $x\n"],
+  "a local that a called function sees": ['inner() { echo "$x"; }\nouter() { local x=5; inner; }\nx=1\nouter\ninner\n'],
+  "a program that the script builds": [
+    "set -e\nprintf '#!/bin/sh\\necho built\\n' > data/tool\nchmod +x data/tool\n./data/tool\n",
+  ],
+  "a changed PATH": [
+    "set -e\nprintf '#!/bin/sh\\necho found\\n' > data/tool\nchmod +x data/tool\nexport PATH=\"$PWD/data:$PATH\"\ntool\n",
+  ],
   "an empty script": ["#!/bin/sh\n# nothing yet\n"],
 };
 
 for (const [name, [script, runs, env]] of Object.entries(SCRIPTS)) {
   test(`--import keeps the output of ${name}`, needs("bash"), () => void imported(script, runs, env));
 }
+
+test("--import keeps set -u for arguments and in shell code", needs("bash"), () => {
+  const draft = imported('set -u\nname=$1\necho "$name ${2:-b} $REGION" > out.txt\ncat out.txt\n', [["a"]], {
+    REGION: "eu",
+  });
+  const p = project(draft);
+  assert.match(p.run(["main"]).stderr, /error\[bad_argument\]/);
+  assert.match(p.run(["main", "a"]).stderr, /REGION: unbound variable\nerror/);
+});
 
 test("--import reads CRLF and a BOM like plain text", () => {
   const plain = project({ "job.sh": BUILD }).run(["--import", "job.sh", "-o", "-"]);
