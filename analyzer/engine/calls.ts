@@ -4,7 +4,7 @@ import { argumentNames, bindLoosely, bindWords, type Callee } from "./arguments.
 import { attempt, settle } from "./attempt.ts";
 import { cellOf, CWD, RESULT } from "./cells.ts";
 import { isOnPlatform } from "./conditions.ts";
-import { type Context, within } from "./context.ts";
+import { type Context, lasting, within } from "./context.ts";
 import { step } from "./expressions.ts";
 import { goOn, mapStates, type Outcome } from "./outcome.ts";
 import { enterDirectory, passVariables, scoped } from "./scopes.ts";
@@ -71,7 +71,7 @@ export function contextIn(callee: Callee, context: Context): Context {
 
 function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Outcome {
   const { slots } = context.walk;
-  const inner = contextIn(callee, context);
+  const inner = contextIn(callee, context.catching ? lasting(context) : context);
   const argumentSlots = argumentNames(callee).map((name) => slots.binding(name));
   const bindAll = (trial: Trial): void => bindWords(trial, callee, wordSlots(trial, words));
   const bound =

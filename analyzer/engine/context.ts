@@ -34,6 +34,8 @@ export interface Surroundings {
   readonly follows: Reach;
   /** Something runs after an error, so the state that it leaves matters. */
   readonly catching: boolean;
+  /** A timeout or a signal may strike even between steps that cannot fail. */
+  readonly lasting: boolean;
   readonly deadline: Deadline | undefined;
   readonly headers: readonly { readonly name: Text; readonly value: Text }[];
 }
@@ -47,10 +49,10 @@ export interface Context extends Surroundings {
 function intern(walk: Walk, around: Surroundings, change: Partial<Surroundings>): Context {
   const { rules = around.rules, held = around.held, inTestBody = around.inTestBody, inHook = around.inHook } = change;
   const { handled = around.handled, follows = around.follows, catching = around.catching } = change;
-  const { sandbox = around.sandbox, headers = around.headers } = change;
+  const { lasting = around.lasting, sandbox = around.sandbox, headers = around.headers } = change;
   const deadline = "deadline" in change ? change.deadline : around.deadline;
   const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
-  const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${handled}${follows}${rare}`;
+  const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
   let context = walk.contexts.get(key);
   if (!context) {
     const manifest = inTestBody ? rules.testManifest : rules.manifest;
@@ -68,6 +70,7 @@ function intern(walk: Walk, around: Surroundings, change: Partial<Surroundings>)
       handled,
       follows,
       catching,
+      lasting,
       deadline,
       headers,
     };
@@ -88,6 +91,7 @@ export function startContext(walk: Walk, rules: Rules): Context {
       handled: "none",
       follows: "none",
       catching: false,
+      lasting: false,
       deadline: undefined,
       headers: [],
     },
@@ -97,6 +101,12 @@ export function startContext(walk: Walk, rules: Rules): Context {
 
 export function within(context: Context, change: Partial<Surroundings>): Context {
   return intern(context.walk, context, change);
+}
+
+/** For a body that a file can make last, and so have interrupted at any step. Only a scan must see every such state. */
+export function lasting(context: Context): Context {
+  const matters = !context.lasting && context.walk.settings.followPrograms;
+  return matters ? within(context, { lasting: true }) : context;
 }
 
 export function reaches(reach: Reach, kind: string): boolean {

@@ -130,6 +130,11 @@ function walkLookup(lookup: Expression & { kind: "lookup" }, state: State, conte
 }
 
 export function walkExpression(expression: Expression, state: State, context: Context, use: Use): Outcome {
+  const outcome = evaluate(expression, state, context, use);
+  return context.lasting ? mayFailSomehow({ span: expression.span, op: "assign" }, state, context, outcome) : outcome;
+}
+
+function evaluate(expression: Expression, state: State, context: Context, use: Use): Outcome {
   const { span } = expression;
   switch (expression.kind) {
     case "word": {

@@ -15,7 +15,7 @@ import {
 } from "../../language/mod.ts";
 import { attempt, stateAfter } from "./attempt.ts";
 import { cellOf } from "./cells.ts";
-import type { Context } from "./context.ts";
+import { type Context, lasting } from "./context.ts";
 import { giveUpOn } from "./give_up.ts";
 import { derive, unknownsIn, withStep } from "./holes.ts";
 import { addExits, alwaysGoesOn, mapStates, type Outcome } from "./outcome.ts";
@@ -67,7 +67,7 @@ function walkRound(
   walk.round += 1;
   for (const item of items) walk.settings.onValue?.(loop.name.text, loop.name.span, item);
   const slot = walk.slots.binding(loop.name.text);
-  const body = walkBlock(loop.body, withCell(state, slot, cellOf(...items)), context, always);
+  const body = walkBlock(loop.body, withCell(state, slot, cellOf(...items)), lasting(context), always);
   const outcome = mapStates(body, (after) => restoreCells(after, state, [slot]));
   result.next = joinMaybe(walk, result.next, outcome.break);
   addExits(context, result, { ...outcome, break: undefined, continue: undefined });

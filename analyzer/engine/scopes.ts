@@ -20,7 +20,7 @@ import {
 import { type Attempt, attempt, settle } from "./attempt.ts";
 import { CLOCK, CWD } from "./cells.ts";
 import { now } from "./clock.ts";
-import { type Context, type Deadline, within } from "./context.ts";
+import { type Context, type Deadline, lasting, within } from "./context.ts";
 import { mayFailSomehow, step } from "./expressions.ts";
 import { expect, locate } from "./files.ts";
 import { gate } from "./gate.ts";
@@ -188,6 +188,6 @@ export function walkTimeout(block: Timeout, state: State, context: Context, alwa
   const body = (start: State): Outcome =>
     context.walk.host
       ? underDeadline(own, context, (inner) => walkBlock(block.body, start, inner, always))
-      : mayFailSomehow(site, start, context, walkBlock(block.body, start, context, always));
+      : mayFailSomehow(site, start, context, walkBlock(block.body, start, lasting(context), always));
   return scoped(state, context, settle(header), context.deadline ? [] : [CLOCK], body);
 }
