@@ -184,3 +184,24 @@ test("a path is of the kind that its use needs, or that an oracle implies", () =
   assert.equal(verdictOf('ensure_line_in_file ".gitignore" "dist"'), "WILL_RUN");
   assert.equal(verdictOf('assert is_dir "conf"', { oracles: { file_exists: { "conf/a": true } } }), "WILL_RUN");
 });
+
+test("a host refuses no script for what it computes, as a policy does", () => {
+  const run = simulated('shell "make > $LOG"', { os: "linux", fs_write: ["/srv"], network: ["a.example"] });
+  assert.deepEqual([run.verdict, failsGate(run)], ["MIGHT_FAIL", false]);
+});
+
+test("a longer PATH loses no program, but may find one", () => {
+  const after = (path, bins) => verdictOf(`export PATH "${path}"\nmake`, { os: "linux", bins });
+  assert.equal(after("/opt/bin:${PATH}", ["make"]), "WILL_RUN");
+  assert.equal(after("/opt/bin:${PATH}", []), "MIGHT_FAIL");
+  assert.equal(after("/opt/bin", ["make"]), "MIGHT_FAIL");
+});
+
+test("an oracle answers for a program inside a script", () => {
+  const file = { os: "linux", oracles: { shell_output: { "git describe": "v1" } } };
+  assert.equal(verdictOf('v = shell_output "git describe 2>/dev/null"\nassert v == "v1"', file), "WILL_RUN");
+});
+
+test("the home and temporary directories exist", () => {
+  assert.equal(verdictOf('cd "/tmp"\ntouch "${home}/a"', { os: "linux", env: { HOME: "/home/u" } }), "WILL_RUN");
+});

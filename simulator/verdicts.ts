@@ -24,12 +24,16 @@ function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
 }
 
 function distinct<Item>(items: readonly Item[], key: (item: Item) => string): readonly Item[] {
-  return items.length < 2 ? items : [...new Map(items.map((item) => [key(item), item])).values()];
+  if (items.length < 2) return items;
+  const first = new Map<string, Item>();
+  for (const item of items) if (!first.has(key(item))) first.set(key(item), item);
+  return [...first.values()];
 }
 
 function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Reason[] {
   if (failures.length === 0) return NONE;
-  return distinct(failures, ({ kind, message }) => `${kind} ${message}`).map(
+  const certainFirst = failures.toSorted((left, right) => Number(right.definite) - Number(left.definite));
+  return distinct(certainFirst, ({ kind, message }) => `${kind} ${message}`).map(
     ({ kind, message, span, definite, obstacle }) => ({
       kind,
       message: reading.mask(message),

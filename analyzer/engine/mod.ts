@@ -3,6 +3,7 @@
 import {
   type Command,
   concat,
+  directoryFact,
   isPublic,
   lineStarts,
   type Place,
@@ -14,7 +15,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { Activation, Analysis, Entry, Fact } from "../facts.ts";
-import type { Settings } from "../settings.ts";
+import type { DescribedHost, Settings } from "../settings.ts";
 import { Slots } from "./cells.ts";
 import { type Context, startContext, within } from "./context.ts";
 import { type Start, walkEntry } from "./entries.ts";
@@ -41,9 +42,17 @@ function topLevelOf({ root }: Program): Template {
   return { kind: "template", name: "", span, extent: span, description: "", args: [], body: [] };
 }
 
+/** The home and temporary directories are there, whether or not the host says where. */
+function standardDirectories({ os, env }: DescribedHost): string[] {
+  const names = ["home_dir", "temp_dir"] as const;
+  return os ? names.map((name) => directoryFact(name, os, (variable) => env.get(variable) ?? "")).filter(Boolean) : [];
+}
+
 function initialState(walk: Pick<Walk, "host" | "start" | "program">): State {
   const { host, start } = walk;
   let files = unknownFiles();
+  for (const path of host ? standardDirectories(host) : [])
+    files = narrowFile(files, describedPlace(walk, path), FOREIGN, 0);
   for (const [path, exists] of host?.oracles.fileExists ?? [])
     files = narrowFile(files, describedPlace(walk, path), exists ? FOREIGN : MISSING, 0);
   return { cells: undefined, files: narrowFile(files, start, DIRECTORY, 0), doomed: false };

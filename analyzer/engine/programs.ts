@@ -32,7 +32,7 @@ import { unknownsIn, unknownText, withVerified } from "./holes.ts";
 import { describedProgram } from "./host_facts.ts";
 import { TrialScene } from "./scene.ts";
 import type { Trial } from "./trial.ts";
-import { isPathChanged } from "./variables.ts";
+import { isPathChanged, isPathKept } from "./variables.ts";
 import { bindingOf } from "./words.ts";
 
 const NOT_FOUND = 127;
@@ -61,8 +61,11 @@ export function consult<T>(trial: Trial, oracle: ReadonlyMap<string, T>, key: Te
 function isPresent(trial: Trial, program: Text, directory?: Place): boolean {
   const name = show(program);
   const about: Unknown[] = [{ kind: "program", name }, ...unknownsIn(trial, program)];
-  if (!isProgramPath(name))
-    return (isPathChanged(trial) ? undefined : describedProgram(trial, program)) ?? trial.either(about);
+  if (!isProgramPath(name)) {
+    const described = describedProgram(trial, program);
+    const holds = !isPathChanged(trial) || (described === true && isPathKept(trial));
+    return (holds ? described : undefined) ?? trial.either(about);
+  }
   const { kinds, executable } = nodeAt(trial, locate(trial, program, { directory }));
   if (kinds === MISSING || kinds === DIRECTORY) return false;
   if (kinds & FILE) return (kinds === FILE && executable) || trial.either(about);
@@ -133,6 +136,7 @@ function shellProbe(
       missing.set(show(program), trial.widths.length === choices);
       return NOT_FOUND;
     },
+    output: (argv) => host.oracles.shellOutput.get(show(joinTexts(argv, " ")))?.replace(/(?<=[^\n])$/, "\n"),
     has: (program) => isPresent(trial, program, directory),
     canRead: (path) =>
       isKind(trial, locate(trial, path, { directory }), suffixOf(path).endsWith("/.") ? DIRECTORY | FOREIGN : PRESENT),

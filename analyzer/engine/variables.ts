@@ -11,6 +11,7 @@ import {
   prefixOf,
   readsEnv,
   type Span,
+  splitText,
   type Text,
 } from "../../language/mod.ts";
 import { ANY_VARIABLE } from "./cells.ts";
@@ -72,6 +73,16 @@ export function isPathChanged(trial: Trial): boolean {
     return start === "" || !`${prefixOf(own)}${known(own) === undefined ? "" : ":"}`.startsWith(`${start}:`);
   const [first = "", next = ":"] = piecesOf(own);
   return !(isSameText(concat(first), start) && typeof next === "string" && /^[:;]/.test(next));
+}
+
+/** Whether every directory of the PATH at the start is still on it, so that no program is lost. */
+export function isPathKept(trial: Trial): boolean {
+  const own = ownVariable(trial, "PATH");
+  const start = hostVariable(trial, "PATH") ?? "";
+  if (own === undefined || own === false || start === "") return own === undefined;
+  const separator = trial.walk.host?.os === "windows" ? ";" : ":";
+  const entries = splitText(own, separator);
+  return splitText(start, separator).every((wanted) => entries.some((entry) => isSameText(entry, wanted)));
 }
 
 function unresolved(trial: Trial, name: string, span: Span): Abstract {

@@ -27,6 +27,11 @@ export const HOST_FLAGS = {
   "sim-file": { kind: "repeated", value: "HOST.json", summary: "A host file; several give one run each" },
 } as const satisfies Flags;
 
+function withLine(message: string, text: string): string {
+  const line = (_: string, offset: string): string => `on line ${text.slice(0, Number(offset)).split("\n").length}`;
+  return message.replace(/\s+/g, " ").replace(/at position (\d+).*/, line);
+}
+
 function readHostFile(path: string): HostFile {
   const problem = (what: string) => new HostError(`cannot use the host file ${path}: ${what}`);
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -38,13 +43,14 @@ function readHostFile(path: string): HostFile {
     );
   if (stats.isDirectory()) throw problem("it is a directory");
   if (stats.size > LIMITS.sourceBytes) throw problem(`it is over the limit of ${LIMITS.sourceBytes / 2 ** 20} MiB`);
-  let json: unknown;
+  let [json, text]: [unknown, string] = [undefined, ""];
   try {
-    json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    json = JSON.parse(text);
   } catch (error) {
     if (error instanceof TypeError) throw problem("it is not UTF-8 text");
     if (!(error instanceof Error)) throw error;
-    throw problem(error instanceof SyntaxError ? `it is not JSON (${error.message})` : error.message);
+    throw problem(error instanceof SyntaxError ? `it is not JSON (${withLine(error.message, text)})` : error.message);
   }
   return checkHostFile(json, path);
 }

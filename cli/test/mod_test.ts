@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { isAlive, until } from "../../interpreter/_test_run.ts";
-import { needs, project } from "../../test/support/mod.ts";
+import { needs, PERCH, project } from "../../test/support/mod.ts";
 
 const MIXED = `test "works # TODO never"
     print "chatter"
@@ -144,6 +144,12 @@ test("Ctrl-C stops the suite, and leaves no directory or process", async () => {
   const { status, stdout } = await done;
   assert.deepEqual([status, readdirSync(p.env.TMPDIR), isAlive(p.read("pid"))], [130, [], false]);
   assert.match(stdout, /interrupted by SIGINT[^]*1 not run/);
+});
+
+test("a closed pipe leaves no directory", () => {
+  const p = project('test "a"\nsleep 0.2\nend\ntest "b"\nsleep 0.2\nend\n');
+  p.exec("sh", ["-c", '"$0" "$1" test | head -n 1', process.execPath, PERCH]);
+  assert.deepEqual(readdirSync(p.env.TMPDIR), []);
 });
 
 test(

@@ -139,9 +139,13 @@ export async function runSuite(
   progress?: Progress,
 ): Promise<SuiteResult> {
   const runner = createTestRunner({ ...options, cwd: process.cwd(), env: process.env });
+  const close = (): void => runner.close();
+  // A closed output pipe ends the process between two tests.
+  process.once("exit", close);
   try {
     return await runFiles(runner, found, options, progress);
   } finally {
-    runner.close();
+    process.off("exit", close);
+    close();
   }
 }

@@ -54,8 +54,9 @@ function omission(
   if (listed === "yes") return undefined;
   const wording = unlisted(layer.source, list, name);
   const need = { kind: list, name };
-  // What a shell works out cannot be known before it runs, so it is refused, not left open.
-  if (!isComputed(subject)) return { ...wording, need, certain: listed === "no" };
+  // What a shell works out cannot be known before it runs, so it is refused, not left open. A host checks nothing in
+  // advance: it has the path or the name, or it has not.
+  if (!isComputed(subject) || layer.source === "host") return { ...wording, need, certain: listed === "no" };
   const message = `the shell would compute what it uses here, so it cannot be checked: ${wording.message}`;
   return {
     kind: wording.kind,

@@ -123,8 +123,10 @@ function runSimple(command: ShellSimple, shell: Shell): void {
     else if (isOwn) shell.status = runBuiltin(shell, name, args);
     else {
       const program = show(first.text).includes("/") ? pathIn(shell, first.text) : first.text;
-      shell.status = shell.probe.run([program, ...args.map(({ text }) => text)]);
-      shell.output.push(undefined);
+      const argv = [program, ...args.map(({ text }) => text)];
+      shell.status = shell.probe.run(argv);
+      const isPlain = shell.status === 0 && argv.every((word) => known(word) !== undefined);
+      shell.output.push(isPlain ? shell.probe.output(argv) : undefined);
       shell.exited ||= replaces;
     }
   });

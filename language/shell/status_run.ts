@@ -23,6 +23,8 @@ export interface ShellProbe {
   either(): boolean;
   /** The program's exit status, which is 127 if it is missing. */
   run(argv: readonly Text[]): number;
+  /** What a program that is there prints, if that is known. */
+  output(argv: readonly Text[]): string | undefined;
   /** Whether the program is there. */
   has(program: Text): boolean;
   /** Whether the path exists. */

@@ -97,12 +97,13 @@ async function shrunk(found: Counterexample, stage: Stage): Promise<Counterexamp
   return best === found ? found : shrunk(best, stage);
 }
 
-function tally(counts: Findings["counts"], trial: Trial, { verdict, risk, ops, rerun, checkErrors }: Judgement): void {
+function tally(counts: Findings["counts"], trial: Trial, { verdict, risk, ops, ran, rerun, checkErrors }: Judgement): void {
   const add = (name: string, amount = 1): void => void (counts[name] = (counts[name] ?? 0) + amount);
   add(`runs ${verdict}`);
   add(`rated ${risk}`);
   add("check errors", checkErrors);
   add("runs under recommended flags", Number(rerun));
+  for (const name of ran) add(`ran ${name}`);
   for (const op of ops) {
     add(`ops ${op.verdict}`);
     if (trial.withheld.length === 0)

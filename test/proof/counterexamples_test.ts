@@ -52,3 +52,6 @@ holds(
 holds("a link may lead to itself", 'symlink "mix" "mix" / assert exists "mix"');
 holds("a malformed hash is a mismatch, and no error of --check", 's = verify_sha256 "a.txt" "one"');
 holds("a copy goes into a directory that the host has", 'write_file "mix" "x" / cp "mix" "d2" / chmod "d2/mix" 755');
+holds("a path may leave the project and come back by its name", 's = read_file "../work/b.txt"', {
+  rest: 'requires / read "." / end',
+});

@@ -20,6 +20,8 @@ export interface Judgement {
   readonly rerun: boolean;
   /** The verdicts of the ops that really ran. */
   readonly ops: readonly SimulatedOp[];
+  /** The names of the ops that really ran. */
+  readonly ran: readonly string[];
 }
 
 function policyOfWords(words: readonly string[]): PolicyFlags {
@@ -71,6 +73,7 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     const { error, status } = (await reallyRun(program, trial, policyOfWords(report.recommended), stage)).result;
     if (status !== 0) violations.push(`recommended: ${error?.kind ?? status} under ${report.recommended.join(" ")}`);
   }
+  const ran = real.steps.flatMap(({ step }) => (step.kind === "op" ? step.name : []));
   const checkErrors = diagnostics.filter(({ severity }) => severity === "error").length;
-  return { violations, verdict: simulated.verdict, risk: report.risk, checkErrors, rerun, ops: [...verdicts.values()] };
+  return { violations, verdict: simulated.verdict, risk: report.risk, checkErrors, rerun, ops: [...verdicts.values()], ran };
 }

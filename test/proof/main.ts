@@ -1,6 +1,7 @@
 // npm run proof -- [--count N] [--from N] [--jobs N] [--most N]
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { OPS } from "../../language/mod.ts";
 import { bundleProof } from "./bundle.ts";
 import { LEAST_PRECISION, precisionOf, runShards, showCounterexample } from "./shards.ts";
 
@@ -16,8 +17,11 @@ const findings = await runShards(await bundleProof("campaign"), options, Number(
 const precision = precisionOf(findings);
 for (const counterexample of findings.counterexamples) console.log(showCounterexample(counterexample));
 for (const line of Object.entries(findings.counts)
+  .filter(([name]) => !name.startsWith("ran "))
   .map(([name, count]) => `${name}: ${count}`)
   .sort())
   console.log(line);
+const idle = OPS.map(({ name }) => name).filter((name) => !findings.counts[`ran ${name}`]);
+console.log(`ops that never ran: ${idle.join(" ") || "none"}`);
 console.log(`precision: ${(precision * 100).toFixed(2)}%\nviolations: ${findings.counterexamples.length}`);
 process.exitCode = findings.counterexamples.length === 0 && precision >= LEAST_PRECISION ? 0 : 1;

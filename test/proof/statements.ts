@@ -167,6 +167,8 @@ const shellCommand = weighted(
       line`command -v ${stub}`,
       line`echo $(${commandLine})`,
       line`eval ${commandLine}`,
+      line`${commandLine} 2>/dev/null`,
+      line`T=${fixedFile}; ${commandLine} > $T`,
       line`T=${stub}; $T`,
       line`(cd ${fixedDirectory} && echo one > a.txt)`,
     ),
@@ -382,7 +384,11 @@ function compound(setting: Setting): Gen<Lines> {
     [
       1,
       block([
-        pick('with_env "PATH=@ROOT@/none"', 'with_env "PATH=%{PATH}:@ROOT@/none"'),
+        pick(
+          'with_env "PATH=@ROOT@/none"',
+          'with_env "PATH=%{PATH}:@ROOT@/none"',
+          'with_env "PATH=@ROOT@/none:%{PATH}"',
+        ),
         one(anyOf(commandLine, line`s = has_bin "${stub}"`)),
       ]),
     ],

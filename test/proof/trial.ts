@@ -304,6 +304,12 @@ export const trials: Gen<Trial> = fc
     const globals = [...GLOBALS, `Shared = ${parts.shared}`].flatMap((binding) =>
       used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest]),
     );
+    const mustBeTold: Partial<Record<Trial["withheld"][number], boolean>> = {
+      // A system that is not told is taken to be one that the manifest allows, which this one is not.
+      os: parts.manifest.includes('    os "windows"'),
+      // A path that leaves a directory of unknown name is taken not to come back into it.
+      cwd: JSON.stringify([local, callee, parts.parameters]).includes("../work"),
+    };
     return {
       source: source([
         ...globals,
@@ -322,7 +328,6 @@ export const trials: Gen<Trial> = fc
         ...(parts.withheld.includes("programs") && { bins: STUBS }),
         ...(parts.withheld.includes("variables") && { env: canaries }),
       },
-      // A system that is not told is taken to be one that the manifest allows, which this one is not.
-      withheld: parts.withheld.filter((what) => what !== "os" || !parts.manifest.includes('    os "windows"')),
+      withheld: parts.withheld.filter((what) => !mustBeTold[what]),
     };
   });

@@ -139,6 +139,7 @@ function outcomes(text, answers = []) {
   const outcome = scriptStatus(text, {
     either: () => answers[asked++] ?? false,
     run: ([name]) => STATUSES[name] ?? 127,
+    output: () => "",
     has: (name) => name in STATUSES,
     canRead: (path) => isDirectory(path) || files.has(resolve("/", path)),
     write: (path) => known(path) !== undefined && isDirectory(`${path}/..`) && Boolean(files.add(resolve("/", path))),
