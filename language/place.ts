@@ -181,7 +181,11 @@ function isInProject({ anchor }: Place): boolean {
 
 /** Whether `place` is `root` or lies beneath it. */
 export function contains(root: Place, place: Place, hints?: AnchorHints): Answer {
-  if (sameAnchor(root, place)) return containsUnderOneAnchor(root, place);
+  if (sameAnchor(root, place)) {
+    const answer = containsUnderOneAnchor(root, place);
+    const mayComeBack = hints && answer === "no" && [root, place].some(({ segments }) => segments[0] === "..");
+    return mayComeBack && contains(withHint(root, hints), withHint(place, hints)) === "yes" ? "maybe" : answer;
+  }
   if (root.anchor === "/" && root.segments.length === 0) return "yes";
   if (!isExact(root) || !place.segments.every((segment) => segment === ".." || isPlainSegment(segment))) return "maybe";
   if (typeof root.anchor === "string" && typeof place.anchor === "string") return "no";

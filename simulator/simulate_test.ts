@@ -202,6 +202,11 @@ test("an oracle answers for a program inside a script", () => {
   assert.equal(verdictOf('v = shell_output "git describe 2>/dev/null"\nassert v == "v1"', file), "WILL_RUN");
 });
 
+test("a copy of the host's program can be started", () => {
+  const file = { os: "linux", oracles: { file_exists: { tool: true } } };
+  assert.equal(verdictOf('cp "tool" "bin/tool"\n./bin/tool', file), "WILL_RUN");
+});
+
 test("the home and temporary directories exist", () => {
   assert.equal(verdictOf('cd "/tmp"\ntouch "${home}/a"', { os: "linux", env: { HOME: "/home/u" } }), "WILL_RUN");
 });

@@ -25,7 +25,7 @@ import { followProgram, followScript } from "../programs/mod.ts";
 import type { DescribedHost } from "../settings.ts";
 import { PROGRAM_RAN } from "./cells.ts";
 import { writeFile } from "./file_changes.ts";
-import { DIRECTORY, FILE, FOREIGN, MISSING, PRESENT } from "./file_tree.ts";
+import { DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, PRESENT } from "./file_tree.ts";
 import { expect, isKind, locate, nodeAt } from "./files.ts";
 import { gate, HIDDEN_SYNTAX } from "./gate.ts";
 import { unknownsIn, unknownText, withVerified } from "./holes.ts";
@@ -68,7 +68,7 @@ function isPresent(trial: Trial, program: Text, directory?: Place): boolean {
   }
   const { kinds, executable } = nodeAt(trial, locate(trial, program, { directory }));
   if (kinds === MISSING || kinds === DIRECTORY) return false;
-  if (kinds & FILE) return (kinds === FILE && executable) || trial.either(about);
+  if (kinds & FILE) return ((kinds & ~FOREIGN) === FILE && executable) || trial.either(about);
   return describedProgram(trial, program) ?? (kinds === FOREIGN || trial.either(about));
 }
 
@@ -92,6 +92,8 @@ function finish(trial: Trial, line: Text, status: number, options: Start, output
   return { ok: status === 0, output: options.capture ? output() : "" };
 }
 
+const isWrittenByRun = ({ kinds, contents }: FileNode): boolean => (kinds & FILE) !== 0 && contents.length > 0;
+
 function simulateProgram(trial: Trial, host: DescribedHost, argv: readonly Text[], options: Start): RunResult {
   const [program = ""] = argv;
   const line = joinTexts(argv, " ");
@@ -104,7 +106,7 @@ function simulateProgram(trial: Trial, host: DescribedHost, argv: readonly Text[
       definite,
       obstacle: installing(name),
     });
-  } else if (isProgramPath(show(program)) && nodeAt(trial, locate(trial, program)).kinds & FILE) {
+  } else if (isProgramPath(show(program)) && isWrittenByRun(nodeAt(trial, locate(trial, program)))) {
     trial.mayFail("shell_exit_nonzero", `the run made "${show(program)}" itself, so what it does is unknown`, {
       anyKind: true,
     });

@@ -97,7 +97,11 @@ async function shrunk(found: Counterexample, stage: Stage): Promise<Counterexamp
   return best === found ? found : shrunk(best, stage);
 }
 
-function tally(counts: Findings["counts"], trial: Trial, { verdict, risk, ops, ran, rerun, checkErrors }: Judgement): void {
+function tally(
+  counts: Findings["counts"],
+  trial: Trial,
+  { verdict, risk, ops, ran, rerun, checkErrors }: Judgement,
+): void {
   const add = (name: string, amount = 1): void => void (counts[name] = (counts[name] ?? 0) + amount);
   add(`runs ${verdict}`);
   add(`rated ${risk}`);

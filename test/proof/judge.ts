@@ -63,9 +63,13 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     ...compareCheck(diagnostics, real, simulated.definition),
   );
 
+  // The recommended flags are meant to stop an argument that is run as code.
+  const isInjection =
+    trial.args.some((word) => word.includes(";")) && report.findings.some(({ rule }) => rule === "shell-injection");
   const rerun =
     real.result.status === 0 &&
     !real.traces.redirected &&
+    !isInjection &&
     Object.keys(trial.flags).length === 0 &&
     !flags.deny?.length &&
     !flags.allowHost;
@@ -75,5 +79,13 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
   }
   const ran = real.steps.flatMap(({ step }) => (step.kind === "op" ? step.name : []));
   const checkErrors = diagnostics.filter(({ severity }) => severity === "error").length;
-  return { violations, verdict: simulated.verdict, risk: report.risk, checkErrors, rerun, ops: [...verdicts.values()], ran };
+  return {
+    violations,
+    verdict: simulated.verdict,
+    risk: report.risk,
+    checkErrors,
+    rerun,
+    ops: [...verdicts.values()],
+    ran,
+  };
 }

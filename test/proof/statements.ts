@@ -73,7 +73,7 @@ const files = weighted(
   [4, line`${textName} = read_file ${file}`],
   [2, line`mkdir ${directory}`],
   [2, line`rm ${anyOf(file, directory)}`],
-  [3, line`${pick("cp", "cp", "mv")} ${file} ${file}`],
+  [3, line`${pick("cp", "cp", "mv")} ${file} ${file}`.filter((each) => !/^mv .* "mix"$/.test(each))],
   [
     2,
     anyOf(
@@ -104,7 +104,7 @@ const files = weighted(
       line`copy_dir ${directory} ${pick('"copy"', '"d2"', '"mix"')}`,
       line`symlink ${pick('"a.txt"', '"@ROOT@/work/b.txt"')} ${pick('"mix"', '"link.txt"')}`,
       line`symlink ${pick('"d1"', '"new"', '"mix"', '"link.txt"')} "mix"`,
-      anyOf(line`${pick("cp", "mv")} ${file} "d2/"`, line`mv ${directory} ${pick('"copy"', '"mix"')}`),
+      anyOf(line`${pick("cp", "mv")} ${file} "d2/"`, line`mv ${directory} "copy"`),
       pick(
         'p = link_into_path "a.txt" "copy"',
         's = add_to_path "d1"',

@@ -3,6 +3,7 @@
 // It also keeps programs inside their folder and within a simulation's assumptions. Each binding holds one sort of value,
 // and a path is built only from the pools below: `p` is a file, `d` a directory, `tool` a program, `w` a piece of a script.
 // A path's last name says what kind it is, except `mix`, which no host has at the start and a run may make into anything.
+// Nothing is moved there, since `mv` does not show what kind of path it moves.
 import fc from "fast-check";
 
 export type Gen<Item = string> = fc.Arbitrary<Item>;
