@@ -1,5 +1,6 @@
 // Answers the completion scripts. Given the words of a command line, the last one unfinished, it prints what that one
 // could become, each with a tab and a summary. When it prints nothing, the shell offers file names.
+import { homedir } from "node:os";
 import type { Arg, Command } from "../../language/mod.ts";
 import {
   COMMON_FLAGS,
@@ -37,14 +38,16 @@ function valuesOf(arg: Arg | undefined): readonly string[] {
   return arg?.choices ?? (arg?.type === "bool" ? ["true", "false"] : []);
 }
 
-function argumentCandidates(command: Command, previous: string, current: string): Entry[] {
+/** `given` are the finished words after the command's name. */
+function argumentCandidates(command: Command, given: readonly string[], current: string): Entry[] {
   const argOf = (word: string) =>
     isFlagWord(word) ? command.args.find(({ name }) => name === flagName(word)) : undefined;
-  const pending = previous.includes("=") ? undefined : argOf(previous);
-  if (pending && pending.type !== "bool") return plain(valuesOf(pending));
+  const awaitsValue = (word = "") => !word.includes("=") && (argOf(word)?.type ?? "bool") !== "bool";
+  if (awaitsValue(given.at(-1))) return plain(valuesOf(argOf(given.at(-1) ?? "")));
   if (current.includes("=")) return plain(valuesOf(argOf(current)), current.replace(/=.*/, "="));
-  const positionals = command.args.filter((arg) => arg.index !== undefined || arg.rest);
-  if (!current.startsWith("-") && positionals.length > 0) return plain(positionals.flatMap((arg) => arg.choices ?? []));
+  const position = given.filter((word, at) => !isFlagWord(word) && !awaitsValue(given[at - 1])).length;
+  const positional = command.args.find(({ index }) => index === position) ?? command.args.find(({ rest }) => rest);
+  if (!current.startsWith("-") && positional) return plain(positional.choices ?? []);
   const dashes = current.startsWith("--") ? "--" : "-";
   return command.args.map((arg) => ({
     name: `${dashes}${arg.name}${arg.type === "bool" ? "" : "="}`,
@@ -77,11 +80,11 @@ async function candidates(before: readonly string[], current: string): Promise<E
   const own = Object.entries(flags).map(([name, { summary }]) => ({ name: `--${name}`, summary }));
   if (!spec.command) return current.startsWith("-") && !spec.flagsAsWords ? own : operandCandidates(spec);
   const invocation = parseInvocation(spec, words);
-  const [name] = invocation.words;
+  const [name, ...given] = invocation.words;
   if (name !== undefined) {
     const command = commandsOf(invocation).find((one) => one.name === name);
     const later = spec.command === "anywhere" && current.startsWith("--") ? own : [];
-    return [...(command ? argumentCandidates(command, previous, current) : []), ...later];
+    return [...(command ? argumentCandidates(command, given, current) : []), ...later];
   }
   const tools = spec.name === "" ? (await loadTools()).map(({ tool }) => tool.spec) : [];
   if (current.startsWith("-")) return [...tools, ...own];
@@ -96,7 +99,9 @@ export const tool = defineTool({
   flags: {},
   async run({ words }) {
     const current = words.at(-1) ?? "";
-    const found = (await candidates(words.slice(0, -1), current)).filter(
+    // A shell hands the words over as they were typed.
+    const before = words.slice(0, -1).map((word) => word.replace(/^~(?=\/)/, homedir));
+    const found = (await candidates(before, current)).filter(
       ({ name }) => name.startsWith(current) && PLAIN_WORD.test(name),
     );
     const summaries = new Map(found.map(({ name, summary }) => [name, escapeText(summary).replaceAll("\t", " ")]));

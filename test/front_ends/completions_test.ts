@@ -19,7 +19,15 @@ command debug_only
     end
 end
 `;
-const files = { "commands.perch": FILE, "other.perch": "command elsewhere\ndo\nend\nend\n" };
+const OTHER = `command elsewhere
+    arg stage type string index 0 choices "trial" "live" end
+    arg image type string index 1 choices "app:new" end
+    arg note string
+    do
+    end
+end
+`;
+const files = { "commands.perch": FILE, "other.perch": OTHER, "my tasks.perch": OTHER, "../home/own.perch": OTHER };
 
 test("--complete offers what may stand at the last word", () => {
   const place = project(files);
@@ -31,6 +39,8 @@ test("--complete offers what may stand at the last word", () => {
       .filter(Boolean);
   assert.deepEqual(offered("de"), ["deploy"]);
   assert.deepEqual(offered("-f", "other.perch", "e"), ["elsewhere"]);
+  assert.deepEqual(offered("-f", "~/own.perch", "elsewhere", ""), ["trial", "live"]);
+  assert.deepEqual(offered("-f", "other.perch", "elsewhere", "-note", "a", "live", ""), ["app:new"]);
   assert.deepEqual(offered("deploy", "-"), ["-region=", "-force"]);
   assert.deepEqual(offered("deploy", "--region", ""), ["europe", "america"]);
   assert.deepEqual(offered("simulate", "d"), ["deploy"]);
@@ -62,6 +72,8 @@ for (const [shell, [start, load]] of Object.entries(SHELLS)) {
       ["-r", /perch deploy -region=$/],
       ["eu", /perch deploy -region=europe$/],
       ["\x15perch -f oth", /perch -f other\.perch$/],
+      ['\x15perch -f "my tasks.perch" els', /" elsewhere$/],
+      ["live app:n", /elsewhere live app:new$/],
     ]) {
       terminal.type(`${typed}\t`);
       await terminal.waitFor(shown);
