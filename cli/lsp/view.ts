@@ -38,9 +38,13 @@ function once<Result>(make: () => Result): () => Result {
   return () => (made ??= { result: make() }).result;
 }
 
-/** A document that was never saved is taken to lie in the working directory. */
+/** A document that was never saved, or is no file of this machine, is taken to lie in the working directory. */
 function pathOf({ uri }: TextDocument): string {
-  return uri.startsWith("file:") ? fileURLToPath(uri) : resolve(encodeURIComponent(uri));
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return resolve(encodeURIComponent(uri));
+  }
 }
 
 function realPath(path: string): string {

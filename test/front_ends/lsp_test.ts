@@ -229,6 +229,16 @@ test("the quick fix mends a misspelt op", async () => {
   assert.equal(TextDocument.applyEdits(document, edit.changes[uri]), inCommand("write_file a b"));
 });
 
+test("a document that is no file of this machine is served like the others", async () => {
+  for (const uri of ["untitled:Untitled-1", "file://server/share/a.perch"]) {
+    const published = nextDiagnostics(uri);
+    await connection.sendNotification("textDocument/didOpen", {
+      textDocument: { uri, languageId: "perch", version: 1, text: "end" },
+    });
+    assert.deepEqual(brief(await published), ["1 syntax"]);
+  }
+});
+
 test("closing a document clears its diagnostics, and the server ends on request", async () => {
   const { uri, published } = await open("end");
   assert.equal((await published).length, 1);
