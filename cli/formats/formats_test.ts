@@ -74,3 +74,13 @@ test("renderJunit() counts outcomes and writes only characters that XML allows",
   assert.match(xml, /<failure message="x&#10;&quot;y&quot;">/);
   assert.match(xml, /<system-out>\\x00\]\]&gt;<\/system-out>/);
 });
+
+test("renderSarif() leaves no placeholder, and no backslash that would undo an escape", () => {
+  const [result] = sarif([annotation(3, { message: "${0} \\[a\\](b) C:\\x" })]).results;
+  assert.equal(result.message.text, "${{0}} \\\\\\[a\\\\\\](b) C:\\x");
+});
+
+test("renderGithub() lists the related places", () => {
+  const text = formats.renderGithub([annotation(3, { related: [{ location: at(7, "a"), text: "called here" }] })]);
+  assert.match(text, /::bad%0Aa:7: called here\n$/);
+});

@@ -11,11 +11,13 @@ function property(text: string): string {
   return data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
 }
 
-function workflowCommand({ rule, level, message, help, location, trace = [] }: Annotation): string {
+function workflowCommand({ rule, level, message, help, location, trace = [], related = [] }: Annotation): string {
   const { file, line, column, endLine, endColumn } = location;
   // GitHub takes columns only for an annotation on one line.
   const extent = endLine === line ? `col=${column},endColumn=${endColumn}` : `endLine=${endLine}`;
-  const steps = trace.slice(0, -1).map((step) => `${step.location.file}:${step.location.line}: ${step.text}`);
+  const steps = [...trace.slice(0, -1), ...related].map(
+    (step) => `${step.location.file}:${step.location.line}: ${step.text}`,
+  );
   const body = [message, ...steps, ...(help === undefined ? [] : [`help: ${help}`])].map(data).join("%0A");
   return `::${COMMANDS[level]} file=${property(file)},line=${line},${extent},title=${property(rule)}::${body}\n`;
 }

@@ -22,9 +22,12 @@ export interface SarifRun {
   readonly properties?: Readonly<Record<string, unknown>>;
 }
 
-/** In a SARIF message `[text](target)` is a link, so literal brackets are escaped. */
+/** In a SARIF message `[text](target)` is a link and `{0}` a placeholder, so brackets are escaped and braces doubled. */
 function message(text: string): { text: string } {
-  return { text: escapeText(text).replace(/[[\]]/g, "\\$&") };
+  const plain = escapeText(text).replace(/\\+[[\]]?|[[\]]/g, (run) =>
+    run.endsWith("\\") ? run : run.replace(/./g, "\\$&"),
+  );
+  return { text: plain.replace(/[{}]/g, "$&$&") };
 }
 
 function physical({ file, line, column, endLine, endColumn }: Location): object {
@@ -44,9 +47,9 @@ function noted({ location, text }: LocatedNote): object {
 function describeRule({ id, summary, explanation, help, level, securitySeverity }: SarifRule): object {
   return {
     id,
-    shortDescription: { text: summary },
-    fullDescription: { text: explanation ?? summary },
-    help: { text: help ?? summary },
+    shortDescription: message(summary),
+    fullDescription: message(explanation ?? summary),
+    help: message(help ?? summary),
     defaultConfiguration: level && { level },
     properties:
       securitySeverity === undefined
