@@ -1,8 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import { check } from "../../analyzer/mod.ts";
 import type { Diagnostic, PolicyFlags } from "../../language/mod.ts";
-import { type FoundFile, loadFile } from "../frame/mod.ts";
-import { projectHints } from "./hints.ts";
+import { type FoundFile, loadFile, projectHints } from "../frame/mod.ts";
 
 const refusals = (diagnostics: readonly Diagnostic[]): number =>
   diagnostics.filter(({ code }) => code.endsWith("_not_declared")).length;

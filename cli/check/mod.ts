@@ -6,6 +6,7 @@ import {
   formatOf,
   type FoundFile,
   OUTPUT_FLAG,
+  refuseOverwrite,
   UsageError,
 } from "../frame/mod.ts";
 import { placeText, printError, stderrColors, stdoutColors, writeOutput } from "../output/mod.ts";
@@ -76,6 +77,10 @@ export const tool = defineTool({
       throw new UsageError(`no .perch file in ${invocation.words.join(", ")}`, undefined, "file_not_found");
     if (flags.fix && files.some(({ path }) => path === "-"))
       throw new UsageError("--fix cannot rewrite standard input", "name a file");
+    refuseOverwrite(
+      flags.output,
+      files.map(({ path }) => path),
+    );
     const fixes: FixedFile[] = [];
     const unfixed = (flags.fix ? files : []).flatMap((found) =>
       despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy))),

@@ -3,6 +3,7 @@ export * from "./common_flags.ts";
 export * from "./failure.ts";
 export * from "./files.ts";
 export * from "./flags.ts";
+export * from "./hints.ts";
 export * from "./load.ts";
 export * from "./open_command.ts";
 export * from "./standalone.ts";

@@ -1,5 +1,4 @@
 // `perch --scan`.
-import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { match } from "ts-pattern";
 import { compareScans, isAtLeast } from "../../analyzer/mod.ts";
@@ -10,6 +9,7 @@ import {
   formatOf,
   LoadError,
   OUTPUT_FLAG,
+  refuseOverwrite,
   renderFailure,
   UsageError,
 } from "../frame/mod.ts";
@@ -36,14 +36,6 @@ function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned 
 function renderText(files: readonly Scanned[], colors: Colors): string {
   if (files.length > 1) return renderSummary(files, colors);
   return files.map((file) => (isRated(file) ? renderTerminal(file, colors) : "")).join("");
-}
-
-function refuseOverwrite(output: string | undefined, files: readonly Scanned[], paths: readonly string[]): void {
-  if (output === undefined || !statSync(output, { throwIfNoEntry: false })?.isFile()) return;
-  const target = realpathSync(output);
-  if (paths.includes(resolve(output)) || files.some((file) => isRated(file) && file.inputs.has(target))) {
-    throw new UsageError(`-o ${output} would overwrite a file that is being scanned`, "name another file");
-  }
 }
 
 export const tool = defineTool({
@@ -78,11 +70,10 @@ export const tool = defineTool({
     const options = { policy, trustIgnores: flags["trust-ignores"] };
     const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, found.length, options);
     const files = found.map((file) => withChanges(scanFile(file, options), baseline));
-    refuseOverwrite(
-      flags.output,
-      files,
-      found.map(({ path }) => path),
-    );
+    refuseOverwrite(flags.output, [
+      ...found.map(({ path }) => path),
+      ...files.filter(isRated).flatMap(({ inputs }) => [...inputs.keys()]),
+    ]);
 
     const unrated = files.filter(isUnrated);
     for (const { fatal } of unrated) printError(renderFailure(new LoadError(fatal)));

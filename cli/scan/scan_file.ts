@@ -9,8 +9,7 @@ import {
   type ScanReport,
 } from "../../analyzer/mod.ts";
 import { type Diagnostic, loadProgram, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
-import { projectHints } from "../check/hints.ts";
-import { diskReader, type FoundFile } from "../frame/mod.ts";
+import { diskReader, type FoundFile, projectHints } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { createScriptReader } from "./script_reader.ts";
 

@@ -43,6 +43,7 @@ test("--check writes SARIF and workflow annotations, and --strict fails on a war
   const folder = project(command("a", "spare = 1"));
   assert.equal(folder.run(["--check", "--format", "sarif", "-o", "out/check.sarif"]).status, 0);
   assert.equal(JSON.parse(folder.read("out/check.sarif")).runs[0].results[0].ruleId, "unused-binding");
+  assert.match(folder.run(["--check", "-o", "commands.perch"]).stderr, /would overwrite/);
   const { status, stdout } = folder.run(["--check", "--strict", "--format=github"]);
   assert.equal(status, 1);
   assert.match(stdout, /^::warning file=commands.perch,line=3/);
