@@ -19,8 +19,7 @@ import type { Analysis } from "./facts.ts";
 export interface UnusedEntry {
   readonly span: Span;
   readonly kind: "bin" | "env" | "host" | "read" | "write";
-  /** As it is written. */
-  readonly name: string;
+  readonly message: string;
 }
 
 function keyOf(effect: LocatedEffect): string {
@@ -74,15 +73,16 @@ export function unusedEntries(analysis: Analysis): UnusedEntry[] {
   };
   const isRead = (name: string): boolean => effects.some((effect) => "name" in effect && mayBe(effect.name, name));
   const unused: UnusedEntry[] = [];
+  const add = (span: Span, kind: UnusedEntry["kind"], name: string): void =>
+    void unused.push({ span, kind, message: `nothing uses \`${kind} "${name}"\`` });
   for (const { span, name } of manifest.bin) {
-    if (!effects.some((effect) => startsProgram(effect, name))) unused.push({ span, kind: "bin", name });
+    if (!effects.some((effect) => startsProgram(effect, name))) add(span, "bin", name);
   }
   // A program sees only the declared variables, so an entry may be there for its sake.
-  for (const { span, name } of startsPrograms ? [] : manifest.env)
-    if (!isRead(name)) unused.push({ span, kind: "env", name });
+  for (const { span, name } of startsPrograms ? [] : manifest.env) if (!isRead(name)) add(span, "env", name);
   for (const kind of ["host", "read", "write"] as const) {
     for (const entry of manifest[kind].filter((candidate) => !isUsed(candidate))) {
-      unused.push({ span: entry.span, kind, name: spanText(entry.value.span).replace(/^(["'`])(.*)\1$/, "$2") });
+      add(entry.span, kind, spanText(entry.value.span).replace(/^(["'`])(.*)\1$/, "$2"));
     }
   }
   return unused;

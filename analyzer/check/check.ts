@@ -1,5 +1,4 @@
 import { type Diagnostic, type Loaded, type Program } from "../../language/mod.ts";
-import { analyze } from "../engine/mod.ts";
 import type { Settings } from "../settings.ts";
 import { gatherEvidence } from "./evidence.ts";
 import { applyIgnores, lineKey } from "./ignores.ts";
@@ -18,7 +17,7 @@ function diagnosticOf(
 }
 
 function analysisDiagnostics(program: Program, options: CheckOptions): Diagnostic[] {
-  const evidence = gatherEvidence(analyze(program, options));
+  const evidence = gatherEvidence(program, options);
   return CHECK_RULES.flatMap((rule) =>
     Array.from(rule.check?.(evidence) ?? [], (problem) => diagnosticOf(rule, problem)),
   );

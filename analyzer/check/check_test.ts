@@ -369,3 +369,19 @@ test("check() says so when a line fails only in a direct run", () => {
     /when `helper` is run directly/,
   );
 });
+
+checks(
+  "a name that nothing binds is unresolved in a try too",
+  command("a", 'try\nprint "%{nope}" #! error unresolved-name\nfinally\nprint "done"\nend'),
+);
+
+checks(
+  "a name that goes on where an op's ends is a near miss",
+  command("a", "assert_equal 1 1 #! error unknown-op\npg_dump app"),
+);
+
+checks(
+  "an entry for what a well-known program is told to do is in use",
+  requires("bin curl", "host a.example", "write out", "host b.example #! warning unused-requirement") +
+    command("a", "curl https://a.example -o out/page"),
+);

@@ -1,6 +1,8 @@
 // The engine's facts, indexed for the rules.
 import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
+import { analyze } from "../engine/mod.ts";
 import type { Activation, Analysis, Entry, Failure, Visit } from "../facts.ts";
+import type { Settings } from "../settings.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./rule.ts";
 
@@ -19,6 +21,8 @@ export interface Evidence extends Mentions {
   readonly incidents: readonly Incident[];
   /** A statement that is not here is never reached. */
   readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
+  /** The analysis again, with what well-known programs do. It costs as much as a scan. */
+  withPrograms(): Analysis;
   /** The entry that first led to an activation. */
   entryOf(activation: Activation): Entry | undefined;
 }
@@ -41,8 +45,10 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
   return fault === "bad-call" && isSurplus ? { ...failure, fault: "arity" } : failure;
 }
 
-export function gatherEvidence(analysis: Analysis): Evidence {
-  const { program, entries, activations } = analysis;
+export function gatherEvidence(program: Program, settings: Settings): Evidence {
+  const analysis = analyze(program, settings);
+  const withPrograms = (): Analysis => analyze(program, { ...settings, followPrograms: true });
+  const { entries, activations } = analysis;
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();
   const add = (failures: readonly Failure[], activation: Activation, visit?: Visit): void => {
@@ -61,7 +67,7 @@ export function gatherEvidence(analysis: Analysis): Evidence {
   }
   const starts = new Map(entries.map((entry) => [entry.activation, entry]));
   const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
-  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf };
+  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf, withPrograms };
 }
 
 /** The calls that lead to the line, innermost first. */

@@ -57,9 +57,14 @@ export function createSpeller(program: Program): (name: string, owner?: Owner) =
     index ??= indexByRemnant(callableNames(program));
     const allowed = name.length >= SHORTEST_FOR_TWO_SLIPS ? 2 : 1;
     const distant = allowed === 1 ? [] : (builtIn ??= builtInNames()).filter((other) => other[0] === name[0]);
-    return [...remnants(name).flatMap((remnant) => index?.get(remnant) ?? []), ...distant]
+    // No program is named `assert_equal` or `read_files`: such a name goes on where an op's ends.
+    const stems = name.includes("_")
+      ? (builtIn ??= builtInNames()).filter((other) => other.includes("_") && name.startsWith(other) && name !== other)
+      : [];
+    const slips = [...remnants(name).flatMap((remnant) => index?.get(remnant) ?? []), ...distant]
       .filter((candidate) => candidate !== name && typoDistance(name, candidate) <= allowed)
       .sort((left, right) => typoDistance(name, left) - typoDistance(name, right));
+    return [...slips, ...stems];
   };
   return (name, owner) => {
     if (!answers.has(name)) answers.set(name, search(name));

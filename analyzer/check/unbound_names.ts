@@ -31,7 +31,7 @@ function findsName(visit: Visit, name: string): boolean {
   return (
     visit.succeeds ||
     lacks.some((failure) => failure.name === name && !failure.definite) ||
-    visit.failures.some(({ fault, obstacle }) => !fault && !obstacle)
+    visit.failures.some(({ fault, obstacle, kind }) => !fault && !obstacle && kind !== "unclassified")
   );
 }
 

@@ -23,7 +23,7 @@ import {
 } from "../../language/mod.ts";
 import type { Activation, Analysis } from "../facts.ts";
 import { allFacts, reachableFrom } from "./call_graph.ts";
-import { type EffectFact, intendedEffects } from "./gated.ts";
+import { type EffectFact, intendedEffects } from "../intended_effects.ts";
 import { showHost } from "./uses.ts";
 
 /** Statements that may outlast the 60 seconds of `--untrusted`, though they need nothing that it switches off. */

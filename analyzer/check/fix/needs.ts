@@ -16,7 +16,8 @@ import {
   type Span,
   spanText,
 } from "../../../language/mod.ts";
-import type { Activation, Analysis, Entry, Fact } from "../../facts.ts";
+import type { Activation, Analysis, Entry } from "../../facts.ts";
+import { type EffectFact, intendedEffects } from "../../intended_effects.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { createSpeller } from "../misspelling.ts";
@@ -105,8 +106,7 @@ function handledLines({ visits }: Activation): ReadonlySet<string> {
 }
 
 /** The manifest's objection to a fact, unless a sandbox would refuse it anyway. */
-function objectionTo(fact: Fact): Objection | undefined {
-  const objections = (fact.kind === "effect" && !fact.ungated && fact.objections) || [];
+function objectionTo({ objections = [] }: EffectFact): Objection | undefined {
   if (objections.some(({ source, verdict }) => source !== "manifest" && verdict === "refused")) return undefined;
   return objections.find(({ source }) => source === "manifest");
 }
@@ -149,7 +149,7 @@ export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor
   for (const { start, manifest, activations } of groupByStart(analysis.entries)) {
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
-      for (const fact of activation.facts) {
+      for (const fact of intendedEffects(activation.facts)) {
         const objection = objectionTo(fact);
         const entry = objection && isAskedFor(fact.span) && entryFor(objection.effect, { start, usesScriptDirectory });
         if (!objection || !entry || ignored.get(lineKey(fact.span))?.includes(objection.kind)) continue;

@@ -21,7 +21,7 @@ function notDeclared(entry: string, summary: string, detail: string, line: strin
     severity: "error",
     summary,
     explanation: `${detail} Values are followed through bindings, templates and calls; one that is unknown is left to the run, which refuses it there.`,
-    help: `add a \`${entry}\` entry to \`requires\`, or run \`perch --check --fix\``,
+    help: `add ${entry === "env" ? "an" : "a"} \`${entry}\` entry to \`requires\`, or run \`perch --check --fix\``,
     example: `requires\nend\n\n${inCommand(line)}`,
     check(evidence) {
       const intended = createSpeller(evidence.program);

@@ -14,6 +14,5 @@ export const unusedRequirement: Rule = {
   fix: "remove the entry",
   flagged: example("git status", { top: 'requires\n    bin "git"\n    host "api.example"\nend' }),
   safe: example("git status", { top: 'requires\n    bin "git"\nend' }),
-  judgeFile: (analysis) =>
-    unusedEntries(analysis).map(({ span, kind, name }) => ({ ...plain(`nothing uses \`${kind} "${name}"\``), span })),
+  judgeFile: (analysis) => unusedEntries(analysis).map(({ span, message }) => ({ ...plain(message), span })),
 };

@@ -1,5 +1,5 @@
-import { anyText, holesOf, isWithin, mapHoles, scriptEffects, type Span, type Text } from "../../language/mod.ts";
-import type { Fact } from "../facts.ts";
+import { anyText, holesOf, isWithin, mapHoles, scriptEffects, type Span, type Text } from "../language/mod.ts";
+import type { Fact } from "./facts.ts";
 
 export type EffectFact = Fact & { readonly kind: "effect" };
 
