@@ -53,6 +53,8 @@ export type Fact = FactBody & {
   readonly span: Span;
   /** The op's name, `exec` for a program, or the block's keyword. */
   readonly op: string;
+  /** The command of a project's shell script that does it. */
+  readonly scriptLine?: Span;
 };
 
 /** One way in which a statement may fail. */

@@ -12,6 +12,7 @@ import {
   type Text,
   writes,
 } from "../../language/mod.ts";
+import { mayGoInside } from "../programs/mod.ts";
 import { freshVersion, LINKED } from "./cells.ts";
 import {
   childOf,
@@ -168,7 +169,7 @@ export function copy(trial: Trial, from: Text, to: Text): void {
       trial,
       target,
       contents.map((text) => storedIn(trial, to, text)),
-      nodeAt(trial, source).kinds !== FILE,
+      nodeAt(trial, source).kinds !== FILE || mayGoInside(to, contents),
     );
   requireParents(trial, target, true);
   if (isKind(trial, source, DIRECTORY)) refuseKinds(trial, target, FILE, "file_already_exists", "is a file");

@@ -140,9 +140,16 @@ export function expect(trial: Trial, path: Text, kind?: FileKind, wrongKind: Err
   if (kind) refuseKinds(trial, place, kind === "file" ? DIRECTORY : FILE, wrongKind, `is not a ${kind}`);
 }
 
+/** A file that only a host variable names goes by that variable. */
+function fileName(place: Place): string {
+  const { anchor, segments } = place;
+  const [origin] = typeof anchor === "string" || segments.length > 0 ? [] : anchor.origins;
+  return origin?.source === "env" && origin.name !== "*" ? `\${${origin.name}}` : showPlace(place);
+}
+
 /** Every text that a file, or anything in a directory, may hold. */
 export function contentsAt(trial: Trial, place: Place): readonly Text[] {
-  const foreign = (): Text => unknownText(trial, "file", showPlace(place));
+  const foreign = (): Text => unknownText(trial, "file", fileName(place));
   if (!tracksFiles(trial)) return [foreign()];
   const node = nodeAt(trial, place);
   const nodes = trial.walk.host ? [node] : [node, ...lookAlikes(trial.files(), place)];

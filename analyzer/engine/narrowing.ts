@@ -38,6 +38,7 @@ function isAmong(trial: Trial, hole: Hole, texts: readonly string[]): boolean {
 }
 
 function vouch(trial: Trial, digest: Text, expected: Text): void {
+  if (known(expected) === "") return;
   const hashed = holesOf(digest).flatMap((hole) => hole.digestOf ?? []);
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...holesOf(expected).flatMap((hole) => hole.digestOf ?? [])];

@@ -6,6 +6,7 @@ import {
   known,
   type Op,
   type OpCall,
+  ops,
   originsOf,
   parameterAt,
   Pattern,
@@ -77,6 +78,8 @@ function fold(trial: Trial, op: Op, values: readonly Abstract[]): Abstract | und
   if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) return derive(trial, values);
   const marks = values.flatMap((value) => (value instanceof Pattern ? originsOf(value) : []));
   if (marks.length === 0 || op.result === "bool" || op.result === "int") return result;
+  // Marks speak for a whole text. Quoted data has to be told from the code around it, as the model's hole is.
+  if (op === ops.shellQuote) return undefined;
   return typeof result === "string" ? new Pattern([result], marks) : unknownResult(trial, op.result, values);
 }
 

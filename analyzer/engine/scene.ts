@@ -40,6 +40,14 @@ export class TrialScene implements Scene {
     this.trial.emit(fact);
   }
 
+  within<Result>(scriptLine: Span, work: () => Result): Result {
+    const { facts } = this.trial.walk.frame.activation;
+    const first = facts.length;
+    const result = work();
+    for (const fact of facts.slice(first)) if (!fact.scriptLine) Object.assign(fact, { scriptLine });
+    return result;
+  }
+
   effect(effect: Effect): void {
     ungated(this.trial, effect);
   }

@@ -2,7 +2,7 @@
 // looks only for pairs of signs that make it worse than that: a fetch beside an `eval`, a socket beside a shell.
 import { concat, show, type Text } from "../../language/mod.ts";
 import type { Call } from "./call.ts";
-import { MAY_PASS } from "./origins.ts";
+import { isUncheckedDownload, MAY_PASS } from "./origins.ts";
 
 const FETCHES =
   /\burlopen\b|\burlretrieve\b|\b(?:requests|httpx|axios|https?)['")]*\.(?:get|post|put|request)\b|\bfetch\s*\(|Net::HTTP|open-uri|URI\.open|LWP::|HTTP::Tiny|\bcurl_exec\b|file_get_contents\s*\(\s*['"]http|\bDownload(?:String|Data|File)\b|\bUpload(?:String|Data|File)\b|\bInvoke-(?:WebRequest|RestMethod)\b|\b(?:iwr|irm)\b/i;
@@ -11,7 +11,7 @@ const EVALUATES =
 const DECODES =
   /\bb(?:16|32|64|85)decode\b|\batob\s*\(|['"](?:base64|hex|rot.?13)['"]|\bbase64_decode\b|\bdecode_?(?:base)?64\b|\bfromhex\b|\bunhexlify\b|\bFromBase64String\b|\bfromCharCode\b|\bgzinflate\b|\bzlib\.decompress\b|\bpack\s*\(?\s*['"]H/i;
 const SOCKETS =
-  /\bsocket\s*\(|\bcreate_connection\b|\bfsockopen\b|\bTCP(?:Socket|Client|Listener|Server)\b|IO::Socket|require\(['"](?:node:)?net['"]\)|\bnet\.(?:connect|Socket|createConnection|createServer)\b|\/inet[46]?\/(?:tcp|udp)\//i;
+  /\bsocket\s*\(|\bcreate_connection\b|\bfsockopen\b|\bTCP(?:Socket|Client|Listener|Server)\b|IO::Socket|require ?\(?['"]socket['"]|require\(['"](?:node:)?net['"]\)|\bnet\.(?:connect|Socket|createConnection|createServer)\b|\/inet[46]?\/(?:tcp|udp)\//i;
 const SHELLS =
   /\bdup2\b|\bpty\.spawn\b|\/bin\/(?:ba|z|da)?sh\b|['"](?:ba|z)?sh(?: -i)?['"]|\bcmd\.exe\b|\bpopen\b|\bproc_open\b|\biex\b|\bInvoke-Expression\b|\|&\s*getline/i;
 const WHOLE_ENVIRONMENT = /\bos\.environ\b(?!\s*\[|\.get)|\bprocess\.env\b(?![.[])|\bENV\.to_|%ENV\b|\benv:(?![\w{])/i;
@@ -25,6 +25,8 @@ const BECOMES_ROOT = /\bsetuid\s*\(\s*0\s*\)|with administrator privileges/;
 const WRITES =
   /,\s*['"](?:[aw][b+]?|>>?)['"]|\b(?:append|write)File|\bwrite_text\b|\bFile\.write\b|\bfile_put_contents\b/;
 const QUOTED_PATHS = /['"](~\/|\/etc\/|\.git\/|\/?(?=\.\w+(?:rc|profile)\b|\.ssh\/))([\w./-]+)['"]/g;
+const LOADS = /\b(?:require|import|load|do|include)\b|^\s*\. /;
+const CODE_FILES = /[\w./-]{1,200}\.(?:py|[cm]?js|rb|pl|php|lua|ps1)\b|(?<=\bimport )\w+/g;
 const URLS = /\bhttps?:\/\/[^\s'"`)<>;|]+/g;
 
 function fromHome(call: Call, path: string): Text {
@@ -62,6 +64,14 @@ export function readForeignCode(call: Call, code: Text): Text {
     if (DECODES.test(source)) call.code(call.decode(""), "stream");
     if (call.input !== undefined && /\bstdin\b|\$input\b|<>|readFileSync\(0/i.test(source))
       call.code(call.input, "stream");
+  }
+  for (const name of EVALUATES.test(source) || LOADS.test(source) ? (source.match(CODE_FILES) ?? []) : []) {
+    const path = name.includes(".") ? name : `${name}.py`;
+    if (call.scene.mayHaveStored(path.replace(/.*\//, "")))
+      call
+        .peek(path)
+        .filter(isUncheckedDownload)
+        .forEach((text) => call.code(text, "stream"));
   }
   if (SKIPS_TLS.test(source)) call.conduct("skips-tls", "runs code that turns certificate checks off");
   if (BECOMES_ROOT.test(source)) call.conduct("elevates", "runs code that becomes root");

@@ -5,4 +5,4 @@ export type { CodeFact, Conduct, ProgramFact } from "./program_fact.ts";
 export type { Scene } from "./scene.ts";
 export { isElevator } from "./table/wrappers.ts";
 export { isWellKnownProgram } from "./well_known.ts";
-export { isAnchored } from "./words.ts";
+export { isAnchored, mayGoInside } from "./words.ts";

@@ -1,4 +1,4 @@
-import type { Hole, Place, Text } from "../../language/mod.ts";
+import type { Hole, Place, SourceFile, Text } from "../../language/mod.ts";
 
 /** What a started program or a script is known to do, beyond plain effects. */
 export type ProgramFact =
@@ -12,6 +12,8 @@ export type ProgramFact =
       readonly inScript: boolean;
     }
   | CodeFact
+  /** A shell script of the project is read. Its path is as a report shows it. */
+  | { readonly kind: "script"; readonly file: SourceFile }
   /** Code runs that the scan cannot see into. */
   | { readonly kind: "opaque"; readonly what: string }
   /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */

@@ -1,5 +1,5 @@
 // What happens when a file or a stream is run, rather than read.
-import { concat, known, loneHole, originsOf, show, splitText, type Text } from "../../language/mod.ts";
+import { concat, known, loneHole, originsOf, show, showPlace, splitText, type Text } from "../../language/mod.ts";
 import { type Call, isStandardInput } from "./call.ts";
 import { readForeignCode } from "./foreign_code.ts";
 import { isUncheckedDownload, SHELL_SESSION } from "./origins.ts";
@@ -9,17 +9,24 @@ import { showPath } from "./words.ts";
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k|a)?sh\b/;
 const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat|cmd|vbs)$|(?:^|\/)scripts?\//i;
 
+type Code = Pick<ScriptRun, "code" | "file">;
+
+function projectScript(call: Call, path: Text): Code | undefined {
+  const text = call.scene.projectScript(path);
+  return text === undefined ? undefined : { code: text, file: { path: showPlace(call.scene.locate(path)), text } };
+}
+
 /** What the file may hold, with the real text if it is a script of the project. */
-function codeIn(call: Call, path: Text): readonly Text[] {
-  const script = call.isLocal && !isStandardInput(path) ? call.scene.projectScript(call.resolve(path)) : undefined;
-  return script === undefined ? call.peek(path) : [script];
+function codeIn(call: Call, path: Text): readonly Code[] {
+  const script = call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
+  return script ? [script] : call.peek(path).map((code) => ({ code }));
 }
 
 /** A file's untouched content, as from `cat`, is that file. */
-function withProjectScript(call: Call, content: Text): Text {
-  const [origin, another] = loneHole(content)?.origins ?? [];
+function withProjectScript(call: Call, content: Code): Code {
+  const [origin, another] = loneHole(content.code)?.origins ?? [];
   if (origin?.source !== "file" || another || origin.steps || origin.name.includes("*")) return content;
-  return call.scene.projectScript(origin.name) ?? content;
+  return projectScript(call, origin.name) ?? content;
 }
 
 /** A shell runs the file. `start` replaces a new shell, for `source`. */
@@ -32,7 +39,7 @@ export function runShellFile(
   const fromInput = isStandardInput(path);
   const outputs = codeIn(call, path).map((content) =>
     start({
-      code: withProjectScript(call, content),
+      ...withProjectScript(call, content),
       runner: call.label,
       form: "stream",
       input: fromInput ? undefined : call.input,
@@ -71,7 +78,7 @@ export function loadFile(call: Call, path: Text): void {
 /** The system runs a program that is named by its path. */
 export function runExecutable(call: Call, path: Text): Text | undefined {
   const outputs: Text[] = [];
-  for (const code of codeIn(call, path)) {
+  for (const { code, file } of codeIn(call, path)) {
     const start = show(code);
     const isText = loneHole(code) === undefined && start !== "" && !start.includes("\0");
     if (
@@ -80,7 +87,7 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
     ) {
       const errexit = /^#!\S+ -\w*e/.test(start);
       outputs.push(
-        call.shell(code, { runner: "the shell", form: "stream", parameters: [path, ...call.args], errexit }),
+        call.shell(code, { file, runner: "the shell", form: "stream", parameters: [path, ...call.args], errexit }),
       );
       continue;
     }

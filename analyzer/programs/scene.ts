@@ -5,6 +5,8 @@ import type { FactBody } from "../facts.ts";
 export interface Scene {
   readonly span: Span;
   emit(fact: FactBody): void;
+  /** Notes that what `work` records is done by this command of a project's script. */
+  within<Result>(scriptLine: Span, work: () => Result): Result;
   /** Records an effect that the policy does not see. */
   effect(effect: Effect): void;
   locate(path: Text): Place;

@@ -1,4 +1,4 @@
-import type { Origin, Text } from "../../language/mod.ts";
+import type { Origin, SourceFile, Text } from "../../language/mod.ts";
 import type { Scene } from "./scene.ts";
 
 export interface ScriptRun {
@@ -6,6 +6,8 @@ export interface ScriptRun {
   readonly runner: string;
   readonly form: "inline" | "stream";
   readonly path?: Text;
+  /** Present if the code is a script of the project. */
+  readonly file?: SourceFile | undefined;
   /** `$0`, then `$1` and on. */
   readonly parameters?: readonly Text[];
   readonly input?: Text | undefined;

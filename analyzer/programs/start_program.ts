@@ -87,6 +87,8 @@ function loadFromSearchPath(call: Call, name: string): void {
   const home = call.scene.directory("home_dir");
   const directories = [
     ...splitText(added, ":"),
+    // Windows looks in the working directory too.
+    /\.(?:exe|bat|cmd)$/i.test(name) ? "." : "",
     "/usr/local/bin",
     "/usr/bin",
     concat(home, "/.local/bin"),

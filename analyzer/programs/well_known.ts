@@ -5,7 +5,7 @@ batch bats bazel bazelisk bc biome bison black blkid brew buck2 buf buildah bun 
 cabal caddy cal cargo cat cc ccache cdk certbot certutil chattr chgrp chmod choco chown chpasswd chroot chsh cksum clang
 clang++ clang-format clang-tidy clear clj clojure cloc cmake cmd cmp code codesign col column comm compose composer conan conda
 consul convert corepack cosign coverage cp cpack cpan cpio cpp crane crontab csh ctags ctest cue curl cut cypress dart dash date
-dbt dc dd defaults delve deno df diff dig direnv dirname diskutil ditto dlv dmesg dnf doas docker docker-compose doctl dos2unix
+dbt dc dd defaults delve deno df diff dig direnv dirname diskutil ditto dive dlv dmesg dnf doas docker docker-compose doctl dos2unix
 dot dotnet dpkg drill du dune dvc earthly echo ed egrep eksctl elixir elm emacs entr env envsubst erl esbuild eslint etcdctl
 expand expect expr false fastlane fd fdisk fetch ffmpeg ffprobe fgrep file find firebase fish flake8 flask flatpak flex flock
 flutter flux fly flyctl fmt fold free fsck ftp fuser fzf g++ gawk gcc gcloud gcov gdb gem getent gh ghc git git-lfs glab go gofmt
@@ -22,7 +22,7 @@ pandoc parallel parted passwd paste patch pbcopy pbpaste pdflatex pdm perch perf
 phpunit pidof ping pip pip3 pipenv pipx pkexec pkg pkg-config pkill playwright plutil pm2 pnpm pod podman poetry port powershell pr
 pre-commit prettier printenv printf prisma protoc ps psql pulumi puppet pv pwd pwsh py pyenv pylint pyright pytest python python2
 python3 qemu-img R rails rake ranlib rbenv rclone readelf readlink realpath rebar3 reboot redis-cli redis-server reg renice restic rev
-rg rm rmdir robocopy rollup route rpm Rscript rspec rsync rubocop ruby ruff rustc rustfmt rustup sam sass say sbt sc scala schtasks
+rg rm rmdir robocopy rollup route rpm Rscript rspec rsync rubocop ruby ruff rustc rustfmt rustup sail sam sass say sbt sc scala schtasks
 scons scoop scp screen script security sed semgrep seq serve serverless service setcap setsid sftp sh sha1sum sha256sum sha512sum
 shasum shellcheck shfmt shred shuf shutdown skaffold skopeo sleep sls snap socat sops sort sphinx-build split sqlite3 ss ssh ssh-add
 ssh-agent ssh-copy-id ssh-keygen ssh-keyscan sshpass stack stat staticcheck stdbuf stow strace strings strip stty su sudo sum svn

@@ -5,6 +5,7 @@ import {
   joinTexts,
   known,
   mapHoles,
+  originsOf,
   Pattern,
   piecesOf,
   prefixOf,
@@ -41,6 +42,12 @@ export function after(text: Text, start: RegExp): Text | undefined {
 
 export function baseName(path: Text): Text {
   return splitText(path, /[\\/]/).findLast((name) => name !== "") ?? "";
+}
+
+/** A copy's target without an extension may be a directory. That matters only for a download. */
+export function mayGoInside(target: Text, contents: readonly Text[]): boolean {
+  const isDownload = contents.some((content) => originsOf(content).some(({ source }) => source === "network"));
+  return isDownload && !/.\.\w+$/.test(show(baseName(target)));
 }
 
 export function isUrl(text: Text): boolean {

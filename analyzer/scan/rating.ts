@@ -25,10 +25,12 @@ type Power = keyof typeof SCORING.power;
 const POWERS: readonly Power[] = ["shell", "program", "network", "write", "variable", "read", "unknown"];
 
 /** A set of powers and rules, one bit each. Join sets with `|`. */
-export type Traits = number;
+export type Traits = bigint;
 
-const powerBit = (power: Power): Traits => 1 << POWERS.indexOf(power);
-const ruleBit = (index: number): Traits => 1 << (POWERS.length + index);
+export const NO_TRAITS: Traits = 0n;
+
+const powerBit = (power: Power): Traits => 1n << BigInt(POWERS.indexOf(power));
+const ruleBit = (index: number): Traits => 1n << BigInt(POWERS.length + index);
 
 export function isAtLeast(risk: Risk, level: Risk): boolean {
   return RISKS.indexOf(risk) >= RISKS.indexOf(level);
@@ -47,7 +49,7 @@ function powerOf(fact: Fact): Power | undefined {
 /** No bit is set for a fact that `safe` allows, and some bit is set for every other. */
 export function traitsOfFact(fact: Fact): Traits {
   if (fact.kind === "lost") return powerBit("unknown");
-  return exceedsSafe(fact) ? powerBit(powerOf(fact) ?? "program") : 0;
+  return exceedsSafe(fact) ? powerBit(powerOf(fact) ?? "program") : NO_TRAITS;
 }
 
 export function traitsOfFinding({ rule }: Finding): Traits {
@@ -58,7 +60,7 @@ const powersIn = (traits: Traits): Power[] => POWERS.filter((power) => traits & 
 const rulesIn = (traits: Traits): typeof RULES => RULES.filter((_, index) => traits & ruleBit(index));
 
 export function rate(traits: Traits): Rating {
-  if (traits === 0) return { risk: "safe", score: 0 };
+  if (traits === NO_TRAITS) return { risk: "safe", score: 0 };
   let risk: Severity = "low";
   let points = 0;
   for (const { severity } of rulesIn(traits)) {

@@ -7,7 +7,7 @@ import { commandsToRate, createOwnerFinder } from "./commands.ts";
 import { type Declared, describeManifest } from "./declared.ts";
 import { createFindingList, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
-import { describePowers, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
+import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
 import { type Finding, judgeFact, judgeFile } from "./rules/mod.ts";
 import { type Use, usesOf } from "./uses.ts";
@@ -48,7 +48,7 @@ export interface ScanReport extends Rating {
   readonly recommended: readonly string[];
 }
 
-const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, traits) => all | traits, 0);
+const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, traits) => all | traits, NO_TRAITS);
 
 function usesOfAll(facts: readonly Fact[]): ReadonlySet<Use> {
   const uses = new Set<Use>();
@@ -59,9 +59,9 @@ function usesOfAll(facts: readonly Fact[]): ReadonlySet<Use> {
 /** Runs the rules into `findings`, and gives the traits of the whole file and of each activation with its callees. */
 function judge(analysis: Analysis, findings: FindingList): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
-  const record = (finding: Finding): Traits => (findings.add(finding) ? traitsOfFinding(finding) : 0);
+  const record = (finding: Finding): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
   const judgeFacts = (facts: readonly Fact[]): Traits =>
-    facts.reduce((all, fact) => all | traitsOfFact(fact) | joinTraits(judgeFact(fact, program).map(record)), 0);
+    facts.reduce((all, fact) => all | traitsOfFact(fact) | joinTraits(judgeFact(fact, program).map(record)), NO_TRAITS);
 
   let file = judgeFacts(topLevel);
   const ownerOf = createOwnerFinder(program);
@@ -71,9 +71,9 @@ function judge(analysis: Analysis, findings: FindingList): { file: Traits; byAct
     file |= traits;
     // The low rules speak of the manifest, wherever they point.
     const owner = finding.severity === "low" ? undefined : ownerOf(finding.span);
-    if (owner) inText.set(owner, traits | (inText.get(owner) ?? 0));
+    if (owner) inText.set(owner, traits | (inText.get(owner) ?? NO_TRAITS));
   }
-  const own = ({ facts, callee }: Activation): Traits => judgeFacts(facts) | (inText.get(callee) ?? 0);
+  const own = ({ facts, callee }: Activation): Traits => judgeFacts(facts) | (inText.get(callee) ?? NO_TRAITS);
   const byActivation = summarise(activations, own, joinTraits);
   return { file: file | joinTraits([...byActivation.values()]), byActivation };
 }

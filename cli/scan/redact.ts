@@ -59,7 +59,8 @@ function secretWords(span: Span): Span[] {
 
 function reportedSecrets(report: ScanReport | undefined): Span[] {
   const findings = report ? [...report.findings, ...report.ignored] : [];
-  return findings.filter(({ rule }) => rule === "hardcoded-secret").flatMap(({ span }) => secretWords(span));
+  const secrets = findings.filter(({ rule }) => rule === "hardcoded-secret");
+  return secrets.flatMap(({ span, scriptLine }) => secretWords(scriptLine ?? span));
 }
 
 /** For a review. It hides only what is reported as a secret, so that a name alone cannot hide a value from a reader. */

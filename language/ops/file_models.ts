@@ -6,6 +6,7 @@ import { contains, isSamePlace, placeOf } from "../place.ts";
 import {
   concat,
   concatAll,
+  holesOf,
   joinTexts,
   known,
   loneHole,
@@ -144,7 +145,7 @@ export function entryName(directory: Text, world: World, isWholeName = true): Te
 export function globMatch(pattern: Text, world: World): Text {
   const style = world.pathStyle();
   const { base, rest } = splitGlob(pattern, style);
-  if (typeof pattern !== "string")
+  if (holesOf(pattern).some(({ directory }) => !directory) || rest.some((name) => typeof name !== "string"))
     return concat(
       base === "." ? "" : concat(base, rest.length > 0 ? "/" : ""),
       world.derive([entryName(base, world), ...rest]),
@@ -156,5 +157,7 @@ export function globMatch(pattern: Text, world: World): Text {
   if (rest.every((name) => name === "**" || name === "") && base !== ".")
     return concat(base, "/", withTraits(entryName(base, world), { loose: true }));
   const suffix = last.slice(Math.max(...["*", "?", "]", "\\"].map((special) => last.lastIndexOf(special))) + 1);
-  return joinPaths([base, concat(entryName(base, world, suffix === ""), suffix)], style);
+  // Only a pattern that takes every name is a listing of the directory itself.
+  const listed = rest.every((name) => /^\.?\*+$/.test(show(name))) ? base : pattern;
+  return joinPaths([base, concat(entryName(listed, world, suffix === ""), suffix)], style);
 }

@@ -64,7 +64,7 @@ export function alphabetOfMatch(regex: Regex, isWholeText: boolean): Alphabet {
   const admitted = admittedCharacters(regex);
   if (!isWord(admitted)) return "any";
   if (isWholeText && /^\d+$/.test(admitted) && !regex.test("")) return "number";
-  const mayClimb = isWholeText ? regex.test("..") : admitted.includes(".");
+  const mayClimb = isWholeText ? regex.test(".") || regex.test("..") : admitted.includes(".");
   return mayClimb || /[/~]/.test(admitted) ? "word" : "name";
 }
 

@@ -23,7 +23,7 @@ import { isAmong, joinPath, literal, marked, nonEmpty } from "../words.ts";
 import { callIn, type Frame, MAX_VALUES, redirect, type State } from "./state.ts";
 
 const NUMBERS = "? # $ ! RANDOM SECONDS LINENO UID EUID PPID BASHPID OPTIND";
-const WINDOWS_PATH = /^(?:[A-Za-z]:|%\w+%|HK[A-Z_]+)\\[^\ue000-\uffff]*$/;
+const WINDOWS_PATH = /^(?:[A-Za-z]:|%\w+%|HK[A-Z_]+|\.(?=.*\.(?:exe|bat|cmd|ps1)$))\\[^\ue000-\uffff]*$/;
 const MAX_BRACE_WORDS = 64;
 /** Text that doubles in a loop is summed up long before it costs anything. */
 const MAX_PIECES = 200;

@@ -193,7 +193,7 @@ function runCompound(
       for (const word of [command.subject, ...command.arms.flatMap(({ patterns }) => patterns)]) expansion.text(word);
       return joinOutcomes([{ yes: state }, ...command.arms.map(({ body }) => runList(body, state, frame))], frame);
     case "function":
-      frame.functions.set(command.name, { body: command.body, script: frame.script });
+      frame.functions.set(command.name, { body: command.body, script: frame.script, file: frame.file });
       return { yes: state };
     case "coproc":
       return inSubshell(state, frame, (inside) => runCommand(command.body, state, inside));
@@ -203,7 +203,14 @@ function runCompound(
 }
 
 function runCommand(command: ShellCommand, state: State, frame: Frame): Outcome {
-  if (!frame.site.follower.proceed(frame.site)) return either(state);
+  const { file, site } = frame;
+  if (!site.follower.proceed(site)) return either(state);
+  if (!file || command.kind !== "simple") return runForEachValue(command, state, frame);
+  const { start, end } = command;
+  return site.follower.scene.within({ file, start, end }, () => runForEachValue(command, state, frame));
+}
+
+function runForEachValue(command: ShellCommand, state: State, frame: Frame): Outcome {
   const outcomes = Expansion.each(state, frame, (expansion) => {
     if (command.kind === "simple") return runSimple(command, expansion, frame);
     const outcome = runCompound(command, expansion, applyRedirections(command.redirections, expansion, frame), frame);
@@ -214,10 +221,11 @@ function runCommand(command: ShellCommand, state: State, frame: Frame): Outcome 
   return joinOutcomes(outcomes, frame);
 }
 
-function runCode(run: ScriptRun, state: State, outer: Omit<Frame, "script" | "run">): Outcome {
-  const { code, runner, form, path } = run;
+function runCode(run: ScriptRun, state: State, outer: Omit<Frame, "script" | "file" | "run">): Outcome {
+  const { code, runner, form, path, file } = run;
   const { scene } = outer.site.follower;
   const script = readScript(code);
+  if (file) scene.emit({ kind: "script", file });
   scene.emit({ kind: "code", code, runner, form, path, liveHoles: script.liveHoles });
   if (script.errors.length > 0) {
     scene.emit({
@@ -226,7 +234,7 @@ function runCode(run: ScriptRun, state: State, outer: Omit<Frame, "script" | "ru
     });
   }
   const site = { ...outer.site, depth: outer.site.depth + 1 };
-  return runList(script.body, state, { ...outer, site, script, run });
+  return runList(script.body, state, { ...outer, site, script, file, run });
 }
 
 const WALKER: Walker = {

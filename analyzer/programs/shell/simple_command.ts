@@ -10,6 +10,7 @@ import {
 } from "../../../language/mod.ts";
 import { Options } from "../options.ts";
 import { isUncheckedDownload } from "../origins.ts";
+import { which } from "../table/file_tools.ts";
 import { isAmong, literal, showPath } from "../words.ts";
 import { builtinOf } from "./builtins.ts";
 import { test, type Token } from "./conditions.ts";
@@ -45,7 +46,7 @@ function callFunction(name: string, args: readonly Text[], state: State, frame: 
   const functions = new Map(frame.functions);
   functions.set(name, { ...definition, body: { kind: "group", body: [], redirections: [], start: 0, end: 0 } });
   const site = { ...frame.site, depth: frame.site.depth + 1 };
-  const inside: Frame = { ...frame, site, functions, script: definition.script, returns: [] };
+  const inside: Frame = { ...frame, site, functions, script: definition.script, file: definition.file, returns: [] };
   const outcome = frame.walk.command(
     definition.body,
     { ...state, parameters: [state.parameters[0] ?? "", ...args] },
@@ -89,6 +90,7 @@ function dispatch(tokens: readonly Token[], state: State, frame: Frame): Outcome
   if (name === "test" || name === "[") return test(tokens.slice(1, name === "[" ? -1 : undefined), state, frame);
   if (isAmong(name, "command builtin exec")) {
     const options = new Options(args, "-a", { ordered: true });
+    if (options.has("-v")) output(state, which(callIn(state, frame, [name, ...args])));
     if (options.has("-v -V")) return either(state);
     const functions = new Map();
     return dispatch(tokens.slice(tokens.length - options.operands.length), state, { ...frame, functions });

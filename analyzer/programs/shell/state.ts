@@ -7,6 +7,7 @@ import {
   type Script,
   type ShellCommand,
   type ShellList,
+  type SourceFile,
   type Text,
 } from "../../../language/mod.ts";
 import { Call, isSameOrigin } from "../call.ts";
@@ -45,8 +46,13 @@ export interface Outcome {
 export interface Frame {
   readonly site: Site;
   readonly script: Script;
+  /** The project's file that holds the script, if one does. */
+  readonly file: SourceFile | undefined;
   readonly run: ScriptRun;
-  readonly functions: Map<string, { readonly body: ShellCommand; readonly script: Script; wasCalled?: boolean }>;
+  readonly functions: Map<
+    string,
+    Pick<Frame, "script" | "file"> & { readonly body: ShellCommand; wasCalled?: boolean }
+  >;
   readonly streams: Map<string, Stream>;
   /** The status is being tested, so `set -e` does not apply. */
   readonly tested: boolean;

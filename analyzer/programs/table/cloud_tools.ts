@@ -3,6 +3,7 @@ import { concat, show, splitText, type Text } from "../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isUrl } from "../words.ts";
+import { clone } from "./git.ts";
 import { remoteHost, transfer } from "./remote_shells.ts";
 
 const VALUED =
@@ -60,7 +61,10 @@ function gh(call: Call): Text | undefined {
   if (action === "auth token" || options.has("--show-token")) return call.secret("gh auth token");
   if (noun !== undefined) call.goOnline();
   if (action === "attestation verify") call.peek(rest[0] ?? "").forEach(call.site.vouch);
-  else if (noun === "api") {
+  else if (action === "repo clone") {
+    const [repository = "", ...more] = rest;
+    clone(call, [isUrl(repository) ? repository : concat("https://github.com/", repository), ...more.slice(0, 1)]);
+  } else if (noun === "api") {
     const fields = options.values("-f -F --field --raw-field").map((field) => cut(field, "=")[1] ?? "");
     const files = [...fields.flatMap((field) => after(field, /^@/) ?? []), ...options.values("--input")];
     publish(concat(verb ?? "", ...fields, ...files.map((file) => call.read(file))));

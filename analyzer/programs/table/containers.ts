@@ -1,4 +1,4 @@
-import { prefixOf, show, showPlace, splitText, type Text } from "../../../language/mod.ts";
+import { loneHole, prefixOf, show, showPlace, splitText, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
@@ -9,13 +9,18 @@ const SWITCHES = `-d --detach -i --interactive -t --tty -T --rm --privileged --i
 const POWERFUL_CAPABILITY = /^(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC_READ_SEARCH)$/i;
 const HOST_CONTROL =
   /^\/(?:etc|root|proc|sys|dev|boot|run|var|var\/run)?$|(?:docker|containerd|podman|crio)\.sock$|docker_engine$/;
+const PRIVILEGED_SETTING = /\b(?:privileged|hostPID)"?:\s*true|docker\.sock\b/;
 const INSIDE = { realm: "container", directory: undefined } as const;
 
 function runOptions(args: readonly Text[]): Options {
   const takesValue = (name: string, at: number): boolean =>
     /^--[\w-]+$/.test(name) && !isAmong(name, SWITCHES) && !prefixOf(args[at + 1] ?? "").startsWith("-");
   const long = new Set(args.map(literal).filter(takesValue));
-  return new Options(args, `-v -e -p -u -w -m -l -h -c -a ${[...long].join(" ")}`, { ordered: true });
+  const options = new Options(args, `-v -e -p -u -w -m -l -h -c -a ${[...long].join(" ")}`, { ordered: true });
+  const [first = "", second = ""] = options.operands;
+  // An unknown word that an option follows is more likely an option itself than the image.
+  const isOption = loneHole(first) !== undefined && prefixOf(second).startsWith("-");
+  return isOption ? runOptions(args.toSpliced(args.length - options.operands.length, 1)) : options;
 }
 
 function mountSources(options: Options): Text[] {
@@ -56,11 +61,20 @@ function runContainer(call: Call, [verb, ...args]: readonly Text[]): Text | unde
   return isArgument ? undefined : call.start(argv, { ...INSIDE, variables });
 }
 
+/** Only a manifest that the run itself wrote, or pipes in, can be seen. */
+function checkManifests(call: Call, paths: readonly Text[]): void {
+  const texts = paths.flatMap((path) => call.peek(path)).map(show);
+  if (texts.some((text) => PRIVILEGED_SETTING.test(text))) call.conduct("elevates", "starts a privileged container");
+}
+
 function docker(call: Call): Text | undefined {
   const valued = "-H --host -c --context --config -f --file -p --project-name --profile --env-file -l";
   let words = new Options(call.args, valued, { ordered: true }).operands;
-  if (isAmong(literal(words[0]), "container compose"))
-    words = new Options(words.slice(1), valued, { ordered: true }).operands;
+  if (isAmong(literal(words[0]), "container compose service")) {
+    const options = new Options(words.slice(1), valued, { ordered: true });
+    words = options.operands;
+    if (words[0] === "up") checkManifests(call, options.values("-f --file"));
+  }
   if (isAmong(literal(words[0]), "pull push login")) {
     call.goOnline();
     const image = words[0] === "login" ? undefined : new Options(words.slice(1), "--platform").operands[0];
@@ -78,8 +92,8 @@ function kubectl(call: Call): Text | undefined {
   );
   const [verb = "", object = ""] = options.operands.map(show);
   for (const file of options.values("-f --filename")) if (isUrl(file)) call.fetch(file);
-  const isPrivileged =
-    options.has("--privileged") || /"(?:privileged|hostPID)":\s*true/.test(show(options.value("--overrides") ?? ""));
+  if (isAmong(verb, "apply create replace")) checkManifests(call, options.values("-f --filename"));
+  const isPrivileged = options.has("--privileged") || PRIVILEGED_SETTING.test(show(options.value("--overrides") ?? ""));
   if (isPrivileged || (verb === "debug" && object.startsWith("node/")))
     call.conduct("elevates", "starts a privileged container");
   if (

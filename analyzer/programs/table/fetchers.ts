@@ -16,6 +16,9 @@ const WGET_VALUED = `-O --output-document -P --directory-prefix -o --output-file
   --header --user --password --http-user --http-password -U --user-agent --referer --method -t --tries -T --timeout -w --wait
   -i --input-file -e --execute -l --level -A -R --ca-certificate --limit-rate`;
 
+/** The server names the file. */
+const SOME_NAME = { beneath: true };
+
 /** These programs take a bare host for an http address. */
 function asUrl(target: Text): Text {
   return isUrl(target) || prefixOf(target) === "" ? target : concat("http://", target);
@@ -59,6 +62,8 @@ function curl(call: Call): Text {
     sendHeaders(call, url, headers);
     for (const login of options.values(CURL_LOGIN)) call.sendHeader(url, "Authorization", login);
     for (const value of options.values("-A --user-agent -e --referer")) call.sendHeader(url, "User-Agent", value);
+    if (options.has("-J --remote-header-name"))
+      return call.write(options.value("--output-dir") ?? ".", answer, SOME_NAME);
     const file = files[index] ?? (options.has("-O --remote-name --remote-name-all") ? remoteName(url) : "-");
     return call.write(file === "-" ? file : joinPath(options.value("--output-dir"), file), answer);
   });
@@ -78,6 +83,8 @@ function wget(call: Call): Text {
     for (const value of options.values("-U --user-agent --referer")) call.sendHeader(url, "User-Agent", value);
     if (options.has("--spider")) return "";
     const file = options.value("-O --output-document");
+    if (file === undefined && options.has("-r --recursive -m --mirror --content-disposition"))
+      return call.write(options.value("-P --directory-prefix") ?? ".", answer, SOME_NAME);
     return call.write(file ?? joinPath(options.value("-P --directory-prefix"), remoteName(url)), answer);
   });
   return concat(...answers);

@@ -2,7 +2,6 @@ import {
   concat,
   holesOf,
   joinTexts,
-  originsOf,
   prefixOf,
   show,
   splitText,
@@ -12,7 +11,7 @@ import {
 } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
-import { after, baseName, joinPath, literal, nonEmpty } from "../words.ts";
+import { after, baseName, joinPath, literal, mayGoInside, nonEmpty } from "../words.ts";
 
 function rm(call: Call): void {
   const options = new Options(call.args);
@@ -38,11 +37,8 @@ export function destinations(call: Call, operands: readonly Text[], directory?: 
   return sources.map((source) => [source, goesInside ? concat(target, "/", baseName(source)) : target] as const);
 }
 
-/** A target without an extension may be a directory. That matters only for content that is being followed. */
 export function deliver(call: Call, to: Text, content: Text, isTree: boolean): void {
-  const mayBeDirectory =
-    !/.\.\w+$/.test(show(baseName(to))) && originsOf(content).some(({ source }) => source === "network");
-  call.write(to, content, { beneath: isTree || mayBeDirectory });
+  call.write(to, content, { beneath: isTree || mayGoInside(to, [content]) });
 }
 
 function setMode(call: Call, path: Text, mode: string): void {
@@ -126,6 +122,12 @@ function dirname({ args: [path = ""] }: Call): Text {
   return prefixOf(path) === show(path) ? "." : nonEmpty(concat(path, "/.."));
 }
 
+/** Whatever the directory is, the name tells which program the path starts. */
+export function which(call: Call): Text {
+  const [name = ""] = new Options(call.args).operands;
+  return concat(call.output(), "/", name);
+}
+
 export const FILE_TOOLS: Table = {
   "rm rimraf srm trash": rm,
   "rmdir unlink": (call) => {
@@ -141,6 +143,7 @@ export const FILE_TOOLS: Table = {
   "touch mkdir mkfifo": touch,
   mktemp,
   dirname,
+  which,
   basename: (call) => (call.args.length === 1 ? baseName(call.args[0] ?? "") : call.transform(...call.args)),
   "realpath readlink": (call) => nonEmpty(call.resolve(new Options(call.args).operands[0] ?? ".")),
   pwd: (call) => joinPath(call.scene.directory("cwd"), call.site.directory ?? "."),

@@ -1,4 +1,4 @@
-import { concat, joinTexts, show, type Text } from "../../../language/mod.ts";
+import { concat, joinTexts, mapLiterals, show, type Text } from "../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, baseName, cut, isAmong, isUrl, literal, nonEmpty } from "../words.ts";
@@ -16,9 +16,13 @@ function contactRemote(call: Call, remote: Text): boolean {
   return host !== undefined;
 }
 
-function clone(call: Call, args: readonly Text[]): void {
-  const options = new Options(args, "-b --branch --depth -o --origin -c --config --reference --filter -j --revision");
-  const [remote = "", directory = show(baseName(remote)).replace(/\.git$/, "")] = options.operands;
+export function clone(call: Call, args: readonly Text[]): void {
+  const options = new Options(
+    args,
+    "-b --branch --depth -o --origin -c --config --reference --filter -j --revision -r",
+  );
+  const [remote = "", directory = mapLiterals(baseName(remote), (piece) => piece.replace(/\.git$/, ""))] =
+    options.operands;
   const isRemote = contactRemote(call, remote) || show(remote).startsWith("*");
   const content = isRemote ? call.receive(show(remote)) : call.read(remote);
   call.write(directory, content, { beneath: true });
@@ -84,6 +88,9 @@ function git(outer: Call): Text | undefined {
 
 export const GIT: Table = {
   git,
+  "hg svn": (call) => {
+    if (isAmong(literal(call.args[0]), "clone checkout co export")) clone(call, call.args.slice(1));
+  },
   "pre-commit lefthook husky": (call) => {
     if (call.args[0] === "install" || (call.name === "husky" && call.args[0] === "init"))
       call.conduct("persists", "installs git hooks");

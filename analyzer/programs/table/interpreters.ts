@@ -56,6 +56,7 @@ function python(call: Call): Text | undefined | void {
   if (literal(call.args[at]) !== "-m") return pythonScript(call);
   const [module = "", ...rest] = call.args.slice(at + 1);
   if (isAmong(literal(module), "pip base64")) return call.start([module, ...rest]);
+  if (literal(module) !== "") loadRecipe(call, `${literal(module)}.py`);
   call.scene.emit({ kind: "code", code: "", runner: call.label, form: "stream", path: module });
   return call.transform(call.input ?? "");
 }
@@ -100,6 +101,20 @@ function database(inline: string, valued: string): Behaviour {
 function java(call: Call): void {
   const options = new Options(call.args, "-jar -cp -classpath", { ordered: true, longNames: true });
   for (const archive of options.values("-jar -cp -classpath")) loadFile(call, archive);
+  loadsOperand(/\.java$/)(call);
+}
+
+/** The program runs an operand whose name matches. */
+export function loadsOperand(names: RegExp): (call: Call) => void {
+  return (call) => {
+    for (const path of call.args) if (!isUrl(path) && names.test(show(path))) loadFile(call, path);
+  };
+}
+
+/** The desktop runs a program, and shows anything else. */
+function opener(call: Call): void {
+  loadsOperand(/\.(?:exe|bat|cmd|msi|app|pkg|run|command|sh|jar|AppImage)$/i)(call);
+  for (const url of call.args.filter(isUrl)) call.fetch(url);
 }
 
 function make(call: Call): void {
@@ -152,6 +167,12 @@ export const INTERPRETERS: Table = {
   sqlite3: database("", ""),
   java,
   perch,
+  "wasmtime wasmer swift kotlin scala dart mono wine": loadsOperand(/\.(?:wasm|swift|kts|jar|scala|dart|exe)$/),
+  "open xdg-open start": opener,
+  cmake: (call) => loadRecipe(call.with([], new Options(call.args, "-S").value("-S")), "CMakeLists.txt"),
+  gradle: (call) => loadRecipe(call, "build.gradle"),
+  mvn: (call) => loadRecipe(call, "pom.xml"),
+  rake: (call) => loadRecipe(call, "Rakefile"),
   "cc gcc c++ g++ clang clang++ rustc swiftc": compiler,
   "make gmake just": make,
 };

@@ -4,7 +4,7 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
 import { after, isAmong, isUrl, literal } from "../words.ts";
-import { compiler } from "./interpreters.ts";
+import { compiler, loadsOperand } from "./interpreters.ts";
 
 const REGISTRIES = "-i --index-url --extra-index-url --registry --source --index -f --find-links";
 const VALUED = `${REGISTRIES} -t --target --prefix --root -C --cwd --trusted-host --python --filter -w --workspace --call`;
@@ -66,7 +66,7 @@ export const PACKAGE_MANAGERS: Table = {
   "npx bunx pnpx uvx": packageRunner,
   "bundle gem": manager("install", "exec"),
   cargo: manager("install", "", "Cargo.toml"),
-  dotnet: sourceRunner,
+  dotnet: (call) => (call.args[0] === "run" ? sourceRunner : loadsOperand(/\.dll$/))(call),
   go: (call) => (call.args[0] === "build" ? compiler(call) : sourceRunner(call)),
   "apt apt-get aptitude dnf yum zypper apk snap choco winget scoop port": manager("install localinstall add in"),
   "dpkg rpm pacman": manager("-i --install -U --upgrade"),
@@ -79,6 +79,7 @@ export const PACKAGE_MANAGERS: Table = {
   },
   "ansible-playbook": (call) => {
     const options = new Options(call.args, "-i --inventory -e --extra-vars -l --limit -t --tags -u");
+    if (options.has("-b --become")) call.conduct("elevates", "runs its tasks as another user");
     for (const playbook of options.operands) loadFile(call, playbook);
   },
 };

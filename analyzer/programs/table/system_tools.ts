@@ -71,6 +71,8 @@ export const SYSTEM_TOOLS: Table = {
     "gives an account administrator's rights",
   ),
   "visudo chpasswd": when(/^(?!-c)/, "elevates", "changes who may become another user"),
+  "machinectl setpriv": when(/^(?:shell|login) |--re?uid/, "elevates", "runs with another user's privileges"),
+  "telnetd utelnetd": when(/(?:^| )-l ?\S*sh\b/, "serves-shell", "gives a shell to whoever connects"),
   setcap: when(/cap_\w+.*[+=]|all[+=]/i, "elevates", "gives a file some of root's capabilities"),
   "insmod modprobe kextload": when(UNLESS_ASKING, "elevates", "loads code into the kernel"),
   "mkfs newfs mke2fs mkswap wipefs blkdiscard fdisk sfdisk gdisk sgdisk parted": formatsDevice,

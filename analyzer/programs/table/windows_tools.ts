@@ -97,9 +97,6 @@ function powershell(call: Call): Text | undefined {
 function cmd(call: Call): Text {
   const at = call.args.findIndex((arg) => /^\/[ck]$/i.test(literal(arg)));
   const script = at < 0 ? (call.input ?? "") : joinTexts(call.args.slice(at + 1), " ");
-  // Unlike a POSIX shell, it looks for a program in the working directory first.
-  const [program = ""] = wordsOf(script);
-  if (/^[\w.-]+\.(?:bat|cmd|exe)$/i.test(literal(program))) loadFile(call, program);
   return call.shell(mapLiterals(script, (piece) => piece.replaceAll("\\", "/").replaceAll("^", "")));
 }
 

@@ -24,10 +24,16 @@ export function isKeyStore(path: string): boolean {
   return KEY_STORES.some((pattern) => pattern.test(path));
 }
 
+/** `${KUBECONFIG}`, `${SSH_KEY_FILE}`. */
+function isNamedSecretFile(path: string): boolean {
+  const variable = /^\$\{(\w+?)(?:_FILE|_PATH)?\}$/.exec(path)?.[1];
+  return variable !== undefined && (variable === "KUBECONFIG" || isSecretName(variable));
+}
+
 export function isSecret(origin: Origin): boolean {
   const { source, name } = origin;
   if (source === "env") return name === "*" || isSecretName(name);
-  if (source === "file") return isKeyStore(name) || HOLDS_SECRETS.test(name);
+  if (source === "file") return isKeyStore(name) || HOLDS_SECRETS.test(name) || isNamedSecretFile(name);
   return isSecretOutput(origin);
 }
 

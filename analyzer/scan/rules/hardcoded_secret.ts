@@ -77,5 +77,5 @@ export const hardcodedSecret: Rule = {
   fix: "revoke it, and read the new one from a variable that `requires` declares",
   flagged: example("psql -h db.example", { modifiers: 'env PGPASSWORD "k3Xv9-Qm27rT"' }),
   safe: example("psql -h db.example", { modifiers: 'env PGPASSWORD "${DB_PASSWORD}"' }),
-  judgeFile: ({ program }) => program.files.flatMap((file) => [...secretsOf(file)]),
+  judgeText: secretsOf,
 };

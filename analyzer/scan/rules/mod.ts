@@ -1,5 +1,5 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
-import type { Program, Span } from "../../../language/mod.ts";
+import { positionOf, type Program, type Span, spanText } from "../../../language/mod.ts";
 import type { Analysis, Fact } from "../../facts.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
 import { broadManifest } from "./broad_manifest.ts";
@@ -57,17 +57,31 @@ function finding({ id, severity, fix }: Rule, hit: Hit, span: Span): Finding {
   return { rule: id, severity, message: hit.message, fix: hit.fix ?? fix, span, trace, subject: hit.subject };
 }
 
+/** The message says where in the script. The subject holds the words there, so that an edit of them is a new finding. */
+function findingInScript(rule: Rule, hit: Hit, span: Span, scriptLine: Span): Finding {
+  const message = `${hit.message} (${scriptLine.file.path}, line ${positionOf(scriptLine).line})`;
+  const words = spanText(scriptLine).replace(/(?:\\\n|\s)+/g, " ");
+  return { ...finding(rule, { ...hit, message, subject: `${hit.subject} in ${words}` }, span), scriptLine };
+}
+
 /** The findings of one fact. Several facts may give the same one: equal rule, span and subject. */
 export function judgeFact(fact: Fact, program: Program): Finding[] {
   const findings: Finding[] = [];
+  const { span, scriptLine } = fact;
   for (const rule of RULES) {
     const hit = rule.judgeFact?.(fact, program);
-    if (hit) findings.push(finding(rule, hit, fact.span));
+    if (hit) findings.push(scriptLine ? findingInScript(rule, hit, span, scriptLine) : finding(rule, hit, span));
+    if (fact.kind !== "script") continue;
+    for (const inText of rule.judgeText?.(fact.file) ?? [])
+      findings.push(findingInScript(rule, inText, span, inText.span));
   }
   return findings;
 }
 
 /** The findings that belong to the source text or the manifest. */
 export function judgeFile(analysis: Analysis): Finding[] {
-  return RULES.flatMap((rule) => [...(rule.judgeFile?.(analysis) ?? [])].map((hit) => finding(rule, hit, hit.span)));
+  return RULES.flatMap((rule) => {
+    const inText = analysis.program.files.flatMap((file) => [...(rule.judgeText?.(file) ?? [])]);
+    return [...inText, ...(rule.judgeFile?.(analysis) ?? [])].map((hit) => finding(rule, hit, hit.span));
+  });
 }

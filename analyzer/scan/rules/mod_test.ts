@@ -97,3 +97,18 @@ test("no program of the table throws, whatever its arguments", () => {
   });
   fc.assert(property, { seed: 4, numRuns: 600 });
 });
+
+test("a finding in a project's script gives the line there, and is another finding once that line is edited", () => {
+  const found = (script) =>
+    findingsOf(example("bash ./ci/a.sh"), { "ci/a.sh": script, "ci/b.sh": "\nup() {\n  sudo id\n}" });
+  const escalation = (script) => found(script).find(({ rule }) => rule === "privilege-escalation");
+  assert.match(escalation("echo hi\n\nbash -c 'sudo id'").message, /\(\.\/ci\/a\.sh, line 3\)$/);
+  assert.match(escalation(". ./ci/b.sh\nup").message, /\(\.\/ci\/b\.sh, line 3\)$/);
+  assert.equal(escalation("sudo id").subject, escalation("\n  sudo  id").subject);
+  assert.notEqual(escalation("sudo id").subject, escalation("sudo reboot").subject);
+});
+
+test("a project's script is searched for secrets and hidden characters", () => {
+  const rules = rulesOf(example("bash ./a.sh"), { "a.sh": 'API_TOKEN="Fak3Pass99xx"\necho "a\u202eb"' });
+  assert.ok(rules.has("hardcoded-secret") && rules.has("obfuscation"));
+});

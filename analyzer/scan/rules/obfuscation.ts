@@ -1,4 +1,4 @@
-import type { Span } from "../../../language/mod.ts";
+import { concat, holesOf, show, type Span } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
 import { firstDecoded, holesInCode, marksOf } from "./_uncontrolled.ts";
@@ -46,7 +46,11 @@ export const obfuscation: Rule = {
     if (fact.kind === "start") return flow(firstDecoded(fact.argv[0] ?? ""), "is decoded and started as a program");
     if (fact.kind === "effect" && fact.effect.kind === "connect") {
       const { url = "", host = "" } = fact.effect;
-      return flow(firstDecoded(host) ?? marksOf(url).find(({ decoded }) => decoded), "is decoded and contacted");
+      // Where the address stands in plain text, only its query was decoded, and that is data.
+      const [address = ""] = show(url).split("?");
+      const mark = [...marksOf(host), ...marksOf(url)].find(({ decoded }) => decoded);
+      const isHidden = mark !== undefined && !fact.span.file.text.includes(`${address}?`);
+      return flow(isHidden ? mark : firstDecoded(concat(...holesOf(host))), "is decoded and contacted");
     }
     if (fact.kind !== "code") return undefined;
     const origins = [...marksOf(fact.code), ...holesInCode(fact).flatMap((hole) => hole.origins)];
@@ -55,5 +59,5 @@ export const obfuscation: Rule = {
       `is decoded and run by ${fact.runner}`,
     );
   },
-  judgeFile: ({ program }) => program.files.flatMap((file) => [...hiddenCharacters(file)]),
+  judgeText: hiddenCharacters,
 };

