@@ -45,6 +45,8 @@ export interface Settings {
   readonly hints?: AnchorHints;
   /** Follows data through well-known programs and shell scripts. */
   readonly followPrograms?: boolean;
+  /** Also follows what happens if unknown text is a flag in a call, or further settings in `with_env`. */
+  readonly dataAsSyntax?: boolean;
   /** Is told each value that a name may have, wherever it is assigned or read. */
   readonly onValue?: (name: string, span: Span, value: Abstract) => void;
   /** Gives the text of a script by its path relative to the invoked file's directory, if it really lies beneath it. */

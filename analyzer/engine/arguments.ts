@@ -197,11 +197,14 @@ export function bindWords(trial: Trial, callee: Callee, words: readonly Text[]):
   const positionals = givens.flatMap((given) =>
     given.kind === "rest" ? given.words : given.kind === "word" && given.arg.index !== undefined ? [given.word] : [],
   );
-  if (
-    callee.kind !== "template" &&
-    !words.includes("--") &&
-    positionals.some((word) => words.includes(word) && mayBeFlag(word))
-  )
+  const dashes = words.indexOf("--");
+  const mayBeMisread = (word: Text, index: number): boolean =>
+    (dashes < 0 || index < dashes) && mayBeFlag(word) && (prefixOf(word) !== "" || positionals.includes(word));
+  if (callee.kind !== "template" && words.some(mayBeMisread)) {
     mayFail();
+    // As a flag, a lone word can only set the argument that would otherwise be missing.
+    const isForced = words.length === 1 && bindArguments(callee, []).some(({ kind }) => kind === "missing");
+    if (trial.walk.settings.dataAsSyntax && !isForced && trial.either()) return bindLoosely(trial, callee, words);
+  }
   for (const given of givens) bindGiven(trial, callee, given);
 }

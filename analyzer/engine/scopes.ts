@@ -24,7 +24,7 @@ import { type Context, type Deadline, lasting, within } from "./context.ts";
 import { mayFailSomehow, step } from "./expressions.ts";
 import { expect, locate } from "./files.ts";
 import { gate } from "./gate.ts";
-import { unknownsIn } from "./holes.ts";
+import { derive, unknownsIn } from "./holes.ts";
 import { addOutcome, andThen, goOn, mapStates, type Outcome, type Raised } from "./outcome.ts";
 import { restoreCells, type State } from "./state.ts";
 import { walkBlock } from "./statements.ts";
@@ -93,7 +93,9 @@ export function walkWithEnv(block: WithEnv, state: State, context: Context, alwa
     const settings = trial.guard(() => texts.flatMap(parseEnvSettings), { fault: "bad-literal" });
     if (settings.some(({ name }) => known(name) === undefined))
       trial.mayFail("bad_value", "a setting may not be NAME=value", { unknowns: unknownsIn(trial, ...texts) });
-    passVariables(trial, settings, slots);
+    const unknown = trial.walk.settings.dataAsSyntax ? texts.filter((text) => known(text) === undefined) : [];
+    const smuggled = unknown.map((text) => ({ name: derive(trial, [text]), value: derive(trial, [text]) }));
+    passVariables(trial, [...settings, ...smuggled], slots);
   });
   return scoped(state, context, opened, [...slots], (start) =>
     walkBlock(block.body, start, context, always && !opened.error),

@@ -4,6 +4,7 @@ import type { Activation, Analysis, Fact } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
+import { hidesEffects } from "./data_as_syntax.ts";
 import { type Declared, describeManifest } from "./declared.ts";
 import { createFindingList, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
@@ -123,9 +124,17 @@ function withImportReads(analysis: Analysis, names: readonly string[]): Analysis
 /** Audits a program that has loaded without a fatal diagnostic. Nothing runs. */
 export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const { trustIgnores = false, importVariables = [], ...settings } = options;
-  const analysis = withImportReads(analyze(program, { ...settings, followPrograms: true }), importVariables);
-  const list = createFindingList(program, trustIgnores);
-  const traits = judge(analysis, list);
+  const audit = (dataAsSyntax: boolean) => {
+    const analysis = withImportReads(
+      analyze(program, { ...settings, followPrograms: true, dataAsSyntax }),
+      importVariables,
+    );
+    const list = createFindingList(program, trustIgnores);
+    return { analysis, list, traits: judge(analysis, list) };
+  };
+  const usual = audit(false);
+  const lookSafe = usual.analysis.entries.filter(({ activation }) => !usual.traits.byActivation.get(activation));
+  const { analysis, list, traits } = hidesEffects(program, lookSafe, settings) ? audit(true) : usual;
   const facts = allFacts(analysis.topLevel, analysis.activations);
   const findings = list.sorted();
   const powers = describePowers(traits.file);

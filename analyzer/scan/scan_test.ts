@@ -39,6 +39,22 @@ for (const body of [
   });
 }
 
+test("scan() does not call safe what a value can reach by passing for a flag or a setting", () => {
+  const helper = (name) =>
+    command(
+      "h",
+      'if force\nrm "a"\nend',
+      `private\narg name type string index 0 ${name} end\narg force type bool default false end`,
+    );
+  const riskOf = (body, name = "optional") => scanSource(command("c", body, STRING_ARG) + helper(name)).risk;
+  assert.equal(riskOf("h ${x}"), "low");
+  assert.equal(riskOf('h "-force${x}"'), "low");
+  assert.equal(riskOf('export LANG C\nwith_env "A=${x}"\nh "-force=${LANG}"\nend\nh'), "low");
+  assert.equal(riskOf("h ${x}", ""), "safe");
+  assert.equal(riskOf("h -- ${x}"), "safe");
+  assert.equal(riskOf("h -name=${x}"), "safe");
+});
+
 test("a command that reads a host variable through a top-level binding is not safe", () => {
   const report = scanSource(
     'where = "${REGION}"\n' + command("uses", 'print "${where}"') + command("other", "print hi"),
