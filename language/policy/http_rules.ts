@@ -21,7 +21,8 @@ function embeddedIPv4(address: ipaddr.IPv6): ipaddr.IPv4 | undefined {
 /** The class of an IP address in any spelling, or `undefined` for text that is not one. */
 export function addressClass(text: string): AddressClass | undefined {
   const bare = text.replace(/^\[(.*)\]$/, "$1");
-  if (!ipaddr.isValid(bare)) return undefined;
+  // The library rejects a name by throwing and catching, which is slow.
+  if (!/^\d|:/.test(bare) || !ipaddr.isValid(bare)) return undefined;
   const address = ipaddr.parse(bare);
   const range = (address instanceof ipaddr.IPv6 ? (embeddedIPv4(address) ?? address) : address).range();
   if (range === "linkLocal") return "link-local";

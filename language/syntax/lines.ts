@@ -22,6 +22,10 @@ export const INDENT_WIDTH = 4;
 /** The parser's trees stay small, and die young, if it gets this much at a time. */
 const BATCH_LENGTH = 32 * 1024;
 
+/** Lines of earlier files, for a directory of files that look alike and for an editor's next keystroke. */
+const recentShapes = new Map<string, Shape>();
+const MOST_RECENT_SHAPES = 8192;
+
 /** Each unclosed quote costs a read to the end of the file. After this many, a quote ends with its line. */
 const UNCLOSED_QUOTES = 8;
 
@@ -109,11 +113,19 @@ function parseContents(contents: Iterable<Content>): void {
   let input = "";
   const flush = () => {
     const shapes = readShapes(input);
-    for (const [index, content] of batch.entries()) content.shape = shapes[index];
+    if (recentShapes.size > MOST_RECENT_SHAPES) recentShapes.clear();
+    // The keys come from the batch: a slice of the source would keep all of it alive.
+    const keys = input.split(PIECE_END);
+    for (const [index, content] of batch.entries()) {
+      content.shape = shapes[index];
+      if (content.shape && content.text.length < BATCH_LENGTH) recentShapes.set(keys[index] ?? "", content.shape);
+    }
     batch = [];
     input = "";
   };
   for (const content of contents) {
+    content.shape = recentShapes.get(content.text);
+    if (content.shape) continue;
     batch.push(content);
     input += content.text + PIECE_END;
     if (input.length > BATCH_LENGTH) flush();
