@@ -36,6 +36,8 @@ export function toPerchError(error: unknown, op?: string): PerchError {
   if (error instanceof PerchError) return error;
   const prefix = op === undefined ? "" : `${op}: `;
   if (!(error instanceof Error)) return new PerchError("unclassified", prefix + String(error));
+  if (errorCode(error) === "ERR_STRING_TOO_LONG" || /^Invalid (?:string|array) length$/.test(error.message))
+    return new PerchError("bad_value", `${prefix}the result is too large to hold in memory`);
   const [kind, problem] = FILE_ERRORS[errorCode(error) ?? ""] ?? ["unclassified", error.message];
   const subject = "path" in error && kind !== "unclassified" ? `"${String(error.path)}": ` : "";
   return new PerchError(kind, prefix + subject + problem);

@@ -1,4 +1,4 @@
-import type { Observer, RunResult } from "../../interpreter/mod.ts";
+import { endsInMidLine, type Observer, type RunResult } from "../../interpreter/mod.ts";
 import type { PerchError } from "../../language/mod.ts";
 import { jsonText } from "../output/mod.ts";
 import { openLog } from "./observers.ts";
@@ -7,9 +7,22 @@ function ending(ms: number, ok: boolean, error: PerchError | undefined) {
   return { dur_ms: Math.round(ms), ok, error: error?.message, error_kind: error?.kind };
 }
 
+/** Whether a kill or a full disk has cut the last event short. Another run's write shows as such only for an instant. */
+function isTorn(log: string): boolean {
+  try {
+    if (!endsInMidLine(log)) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    return endsInMidLine(log);
+  } catch {
+    // A log may be kept unreadable to those who write it.
+    return false;
+  }
+}
+
 /** Each event is one appending write, so runs that share a log never mix their lines. */
 export function createAudit(target: string): Observer & { finish(result: RunResult): void } {
   const { write } = openLog("--audit", target, "a");
+  if (target !== "-" && isTorn(target)) write("\n");
   let cmd = "";
   const record = (event: string, fields: object) =>
     write(`${jsonText({ event, ts: new Date().toISOString(), cmd, pid: process.pid, ...fields })}\n`);

@@ -1,9 +1,10 @@
 // Ops on what a file holds.
-import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type ArgumentsOf, decodeBytes, encodeText, hasLine, matchesDigest, ops } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import {
+  endsInMidLine,
   feedPipe,
   FILE_MODE,
   hashFile,
@@ -28,19 +29,6 @@ function store(context: OpContext, file: string, text: string, write: (path: str
   if (output) return output.write(encodeText(text));
   const path = context.resolve(file);
   return isNamedPipe(path) ? feedPipe(path, [encodeText(text)], context.signal) : write(path);
-}
-
-function endsInMidLine(path: string): boolean {
-  const stats = statOf(path);
-  if (!stats?.isFile() || stats.size === 0) return false;
-  const last = Buffer.alloc(1);
-  const file = openSync(path, "r");
-  try {
-    readSync(file, last, 0, 1, stats.size - 1);
-  } finally {
-    closeSync(file);
-  }
-  return last.toString() !== "\n";
 }
 
 function appendLine(path: string, line: string): void {

@@ -116,6 +116,21 @@ test("memory grows to 512 MiB and no further", async () => {
   );
 });
 
+test("a module may start with four tables of 1,000,000 entries, and no more", async () => {
+  const withTables = (...sizes) =>
+    wat(`${sizes.map((size) => `(table ${size} funcref)`).join("")} (func (export "_start"))`);
+  const p = workspace({
+    "full.wasm": withTables(1e6, 1e6, 1e6, 1e6),
+    "long.wasm": withTables(1e6 + 1),
+    "many.wasm": withTables(1, 1, 1, 1, 1),
+  });
+  await check(p, [
+    [block("full.wasm"), ""],
+    [block("long.wasm"), "wasm_capability_denied"],
+    [block("many.wasm"), "wasm_capability_denied"],
+  ]);
+});
+
 test("a faulty module gives an error of its kind", async () => {
   const p = workspace({
     "text.wasm": "not a module",

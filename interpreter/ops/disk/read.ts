@@ -1,10 +1,19 @@
 import { createHash } from "node:crypto";
-import { constants, createReadStream, openSync, readFileSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  createReadStream,
+  openSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { Socket } from "node:net";
 import { addAbortSignal } from "node:stream";
 import { PerchError } from "../../../language/mod.ts";
 import { readStandardInput } from "./input.ts";
-import { isSmallFile } from "./stat.ts";
+import { isSmallFile, statOf } from "./stat.ts";
 
 const MIB = 1024 * 1024;
 const CHUNK_BYTES = MIB / 4;
@@ -70,6 +79,19 @@ export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buf
   if (isSmallFile(stats)) return use(readFileSync(path));
   checkValueSize(stats.size, `"${path}"`);
   return collect(chunksOf(path, signal), `"${path}"`).then(use);
+}
+
+export function endsInMidLine(path: string): boolean {
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.size === 0) return false;
+  const last = Buffer.alloc(1);
+  const file = openSync(path, "r");
+  try {
+    readSync(file, last, 0, 1, stats.size - 1);
+  } finally {
+    closeSync(file);
+  }
+  return last.toString() !== "\n";
 }
 
 /** A file's digest in lower-case hex. */
