@@ -27,6 +27,7 @@ const FILE_ERRORS: Readonly<Record<string, readonly [ErrorKind, string]>> = {
   ERR_INVALID_ARG_VALUE: ["bad_value", "an argument holds a NUL character"],
 };
 
+/** The `code` of one of Node's errors, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }

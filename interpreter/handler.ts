@@ -122,5 +122,3 @@ export interface WasmRequest {
   readonly bundled: WasmRun["bundled"];
   readonly grants: readonly { readonly kind: WasmGrant["kind"]; readonly value: string }[];
 }
-
-export type WasmRunner = (context: OpContext, request: WasmRequest) => Promise<void>;

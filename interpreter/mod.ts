@@ -4,7 +4,7 @@ export { CLOSED_PIPE_STATUS, errorCode } from "./errors.ts";
 export { machineOf } from "./host.ts";
 export { findOnPath } from "./processes/find_program.ts";
 export * from "./observer.ts";
-export { writeAll } from "./output.ts";
+export { sleepSync, writeAll } from "./output.ts";
 export type * from "./options.ts";
 export { createSession, runCommand } from "./run.ts";
 export { endsInMidLine, entryInclude, includeOf, isDirectoryMode, listBundle, writeAtomic } from "./ops/mod.ts";

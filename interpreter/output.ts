@@ -19,6 +19,10 @@ export interface Channel extends Output {
 
 const bytesOf = (data: string | Uint8Array): Uint8Array => (typeof data === "string" ? encodeText(data) : data);
 
+export function sleepSync(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
 /** Writes all of the bytes before it returns, so that they keep their order with what programs print. */
 export function writeAll(fd: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length;) {
@@ -27,7 +31,7 @@ export function writeAll(fd: number, bytes: Uint8Array): void {
     } catch (error) {
       if (errorCode(error) !== "EAGAIN") throw error;
       // Another process has made the shared descriptor non-blocking.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleepSync(1);
     }
   }
 }

@@ -94,7 +94,7 @@ export function andThen<T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon
 }
 
 /** The scope with a state of its own. */
-export function withState(scope: Scope, state: State): Scope {
+function withState(scope: Scope, state: State): Scope {
   return { ...scope, state, host: createHost(scope.run, state), assigned: undefined };
 }
 

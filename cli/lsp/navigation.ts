@@ -9,7 +9,7 @@ function isSameBinding(one: BindingMention, other: Mention): other is BindingMen
 }
 
 /** Where a binding may get its value: in its own body, else at the top level, else in any caller or callee. */
-export function definitionsOf(view: View, mention: BindingMention): BindingMention[] {
+function definitionsOf(view: View, mention: BindingMention): BindingMention[] {
   const all = view
     .mentions()
     .filter((other) => isSameBinding(mention, other))

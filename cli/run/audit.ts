@@ -1,4 +1,4 @@
-import { endsInMidLine, type Observer, type RunResult } from "../../interpreter/mod.ts";
+import { endsInMidLine, type Observer, type RunResult, sleepSync } from "../../interpreter/mod.ts";
 import type { PerchError } from "../../language/mod.ts";
 import { jsonText } from "../output/mod.ts";
 import { openLog } from "./observers.ts";
@@ -11,7 +11,7 @@ function ending(ms: number, ok: boolean, error: PerchError | undefined) {
 function isTorn(log: string): boolean {
   try {
     if (!endsInMidLine(log)) return false;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    sleepSync(50);
     return endsInMidLine(log);
   } catch {
     // A log may be kept unreadable to those who write it.

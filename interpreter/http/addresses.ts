@@ -3,6 +3,7 @@
 import { lookup } from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
 import { addressClass, addressRefusal, hostClass, PerchError, type PolicyFlags } from "../../language/mod.ts";
+import { errorCode } from "../errors.ts";
 import { codeOf } from "../ops/disk/mod.ts";
 
 /** Gives a name's IP addresses, or throws. */
@@ -43,7 +44,7 @@ export async function resolveHost(
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof Error ? error.message : String(error);
-    throw new PerchError("http_dns_failed", `Cannot find the host "${host}": ${cause}`, { detail: codeOf(error) });
+    throw new PerchError("http_dns_failed", `Cannot find the host "${host}": ${cause}`, { detail: errorCode(error) });
   }
 }
 

@@ -8,7 +8,7 @@ function mebibytes(bytes: number): string {
   return (bytes / 1024 / 1024).toFixed(1);
 }
 
-export function progressLine(received: number, size: number | undefined): string {
+function progressLine(received: number, size: number | undefined): string {
   if (!size) return `downloading: ${mebibytes(received)} MiB`;
   return `downloading: ${mebibytes(received)} of ${mebibytes(size)} MiB (${Math.floor((received / size) * 100)}%)`;
 }

@@ -4,8 +4,9 @@ import { STATUS_CODES } from "node:http";
 import { unescape } from "node:querystring";
 import type { Dispatcher } from "undici";
 import { connectsTo, isHttpUrl, PerchError, redirectRefusal, withoutCredentials } from "../../language/mod.ts";
+import { errorCode } from "../errors.ts";
 import type { OpContext } from "../handler.ts";
-import { checkValueSize, codeOf, collect } from "../ops/disk/mod.ts";
+import { checkValueSize, collect } from "../ops/disk/mod.ts";
 import type { NetworkScope } from "./addresses.ts";
 import { openRoute } from "./route.ts";
 
@@ -62,7 +63,7 @@ function noAnswer(url: URL, error: unknown): PerchError {
   // With several addresses, each has failed in its own way.
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
   if (cause instanceof PerchError) return cause;
-  const code = codeOf(cause);
+  const code = errorCode(cause);
   const reason = cause instanceof Error ? cause.message.trim() : String(cause);
   const isBadHeader = code === "UND_ERR_INVALID_ARG" && !reason.includes("407");
   const kind = isBadHeader ? "bad_value" : code === "ETIMEDOUT" ? "http_timeout" : "http_dns_failed";

@@ -3,10 +3,10 @@ import { chmodSync, lstatSync, readFileSync, readlinkSync, renameSync, rmSync } 
 import { cp } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { type ArgumentsOf, onLink, ops, PerchError, writes } from "../../language/mod.ts";
+import { errorCode } from "../errors.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import {
   chunksOf,
-  codeOf,
   createPacer,
   draftPath,
   expectDirectory,
@@ -116,7 +116,7 @@ function move({ from, to }: ArgumentsOf<typeof ops.mv>, context: OpContext): voi
   try {
     renameSync(source, target);
   } catch (error) {
-    if (codeOf(error) !== "EXDEV") throw error;
+    if (errorCode(error) !== "EXDEV") throw error;
     return moveAcrossFileSystems(source, target, context.signal);
   }
 }

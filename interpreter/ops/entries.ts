@@ -65,7 +65,7 @@ function listDirectory(path: string): string[] {
 }
 
 /** Makes a new, empty entry in the temp directory that only its owner can use. */
-export function makeTemp(context: OpContext, kind: "file" | "directory", prefix = ""): string {
+function makeTemp(context: OpContext, kind: "file" | "directory", prefix = ""): string {
   const path = join(context.host.fact("temp_dir"), (prefix || "perch-") + randomName());
   if (kind === "file") writeFileSync(path, "", { flag: "wx", mode: 0o600 });
   else mkdirSync(path, { mode: 0o700 });

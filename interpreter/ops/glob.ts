@@ -2,8 +2,9 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type ArgumentsOf, byCodePoint, ops, reads, show, splitGlob } from "../../language/mod.ts";
+import { errorCode } from "../errors.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
-import { codeOf, createPacer, statOf } from "./disk/mod.ts";
+import { createPacer, statOf } from "./disk/mod.ts";
 import { nameRegex } from "./glob_name.ts";
 
 const WILDCARD = /[*?[]/;
@@ -18,7 +19,7 @@ function list(context: OpContext, directory: string): Dirent[] {
     return readdirSync(directory, { withFileTypes: true });
   } catch (error) {
     // As in a shell, a directory that cannot be listed has no matches.
-    if (codeOf(error) === "EACCES") return [];
+    if (errorCode(error) === "EACCES") return [];
     throw error;
   }
 }

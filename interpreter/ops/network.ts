@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { type NetworkInterfaceInfo, networkInterfaces } from "node:os";
 import { isRefusal, ops, PerchError } from "../../language/mod.ts";
+import { errorCode } from "../errors.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { checkAddresses, type NetworkScope, pinnedLookup, resolveHost } from "../http/mod.ts";
 import { codeOf } from "./disk/mod.ts";
@@ -49,9 +50,9 @@ async function isFree(context: OpContext, port: number): Promise<boolean> {
     try {
       await tryListening(port, host);
     } catch (error) {
-      if (codeOf(error) === "EADDRINUSE") return false;
+      if (errorCode(error) === "EADDRINUSE") return false;
       // Only root may listen on a low port, so there the question is whether anything answers.
-      if (codeOf(error) === "EACCES" && (await answersOnLoopback(context, port))) return false;
+      if (errorCode(error) === "EACCES" && (await answersOnLoopback(context, port))) return false;
     }
   }
   return true;

@@ -1,5 +1,6 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import guestScript from "#embedded/interpreter/wasm/guest/main.worker.ts";
+import { errorCode } from "../errors.ts";
 import { codeOf } from "../ops/disk/mod.ts";
 import type { GuestSetup, Outcome, Question } from "./protocol.ts";
 
@@ -37,7 +38,7 @@ export async function runGuest(
       interrupt = () => reject(signal.reason);
       signal.addEventListener("abort", interrupt);
       worker.on("message", resolve).on("error", (error) => {
-        if (codeOf(error) !== "ERR_WORKER_OUT_OF_MEMORY") reject(error);
+        if (errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") reject(error);
         else resolve({ kind: "trapped", reason: "it ran out of memory" });
       });
       port.on("message", (question: Question) => void answer(question).then(reply, reject));

@@ -19,7 +19,7 @@ import { feedPipe, isNamedPipe } from "./named_pipe.ts";
 import { PERMISSION_BITS, statOf } from "./stat.ts";
 
 export const FILE_MODE = 0o644;
-export const DIRECTORY_MODE = 0o755;
+const DIRECTORY_MODE = 0o755;
 
 export interface WriteOptions {
   /** Permission bits. By default a replaced file keeps its own. */

@@ -1,7 +1,8 @@
 // An ordinary write to a named pipe blocks until a reader takes it, and no timeout or signal could end that wait.
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, statOf } from "./stat.ts";
+import { errorCode } from "../../errors.ts";
+import { statOf } from "./stat.ts";
 
 const LONGEST_PAUSE_MS = 50;
 
@@ -15,7 +16,7 @@ async function whenReady(call: () => number, notYet: string, signal: AbortSignal
     try {
       return call();
     } catch (error) {
-      if (codeOf(error) !== notYet) throw error;
+      if (errorCode(error) !== notYet) throw error;
     }
     await sleep(pause, undefined, { signal });
   }

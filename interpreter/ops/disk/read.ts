@@ -19,7 +19,7 @@ const MIB = 1024 * 1024;
 const CHUNK_BYTES = MIB / 4;
 
 /** The most that an op takes into memory as one value: a file's text or the body of a response. */
-export const VALUE_LIMIT_BYTES = 128 * MIB;
+const VALUE_LIMIT_BYTES = 128 * MIB;
 
 /** Fails if content of this size may not become a value. */
 export function checkValueSize(size: number, what: string, help?: string): void {

@@ -1,16 +1,12 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
+import { errorCode } from "../../errors.ts";
 
 /** Read, write and execute, without setuid, setgid and sticky. */
 export const PERMISSION_BITS = 0o777;
 
 /** Up to this size a file is read in one synchronous call. A larger one is streamed, so that it can be interrupted. */
-export const SMALL_FILE_BYTES = 4 * 1024 * 1024;
-
-/** The `code` of one of Node's errors, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
-}
+const SMALL_FILE_BYTES = 4 * 1024 * 1024;
 
 const NO_ENTRY: ReadonlySet<string | undefined> = new Set(["ENOTDIR", "ELOOP", "ENAMETOOLONG"]);
 
@@ -19,7 +15,7 @@ export function statOf(path: string, options?: { readonly onLink?: boolean }): S
   try {
     return (options?.onLink ? lstatSync : statSync)(path, { throwIfNoEntry: false });
   } catch (error) {
-    if (NO_ENTRY.has(codeOf(error))) return undefined;
+    if (NO_ENTRY.has(errorCode(error))) return undefined;
     throw error;
   }
 }

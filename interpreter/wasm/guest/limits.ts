@@ -1,7 +1,7 @@
 // Caps what a module can allocate. A worker's resource limits do not cover WebAssembly's memories and tables; only the
 // maximum that the module itself declares does. So that maximum is rewritten in the binary before it is compiled.
 
-export const MEMORY_LIMIT_MIB = 512;
+const MEMORY_LIMIT_MIB = 512;
 
 /** The module is valid, but wants more than it may have. */
 export class Denial extends Error {}
