@@ -4,7 +4,6 @@ import { lookup } from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
 import { addressClass, addressRefusal, hostClass, PerchError, type PolicyFlags } from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
-import { codeOf } from "../ops/disk/mod.ts";
 
 /** Gives a name's IP addresses, or throws. */
 export type Resolver = (host: string) => Promise<readonly string[]>;

@@ -6,7 +6,6 @@ import { isRefusal, ops, PerchError } from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { checkAddresses, type NetworkScope, pinnedLookup, resolveHost } from "../http/mod.ts";
-import { codeOf } from "./disk/mod.ts";
 import { poll } from "./poll.ts";
 
 const CONNECT_SECONDS = 2;

@@ -1,7 +1,6 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import guestScript from "#embedded/interpreter/wasm/guest/main.worker.ts";
 import { errorCode } from "../errors.ts";
-import { codeOf } from "../ops/disk/mod.ts";
 import type { GuestSetup, Outcome, Question } from "./protocol.ts";
 
 /** For what a module allocates outside its linear memory. */
