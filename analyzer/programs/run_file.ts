@@ -80,7 +80,7 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
   const outputs: Text[] = [];
   for (const { code, file } of codeIn(call, path)) {
     const start = show(code);
-    const isText = loneHole(code) === undefined && start !== "" && !start.includes("\0");
+    const isText = /[^\s*]/.test(start) && !start.includes("\0");
     if (
       isText &&
       (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))
@@ -91,7 +91,8 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
       );
       continue;
     }
-    if (isText || SCRIPT_PATH.test(show(path))) call.opaque(`the script ${showPath(path)}`);
+    if (isText || SCRIPT_PATH.test(showPlace(call.scene.locate(call.resolve(path)))))
+      call.opaque(`the script ${showPath(path)}`);
     call.scene.emit({
       kind: "code",
       code,

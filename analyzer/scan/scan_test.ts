@@ -163,3 +163,8 @@ test("a transfer to a configured address is a use of the network, and a compiler
   assert.equal(inferred("git status").network, false);
   assert.deepEqual(inferred('go build -ldflags "-s -w" -o bin/app ./cmd').write_roots, ["./bin/app"]);
 });
+
+test("a program beneath a directory of the host is named as other paths are", () => {
+  const { inferred } = scanSource(command("main", 'exec "${cache_dir}/tools/lint"\nexec "${script_dir}/bin/x"'));
+  assert.deepEqual(inferred.exec_bins, ["${cache_dir}/tools/lint", "./bin/x"]);
+});

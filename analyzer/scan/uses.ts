@@ -61,8 +61,12 @@ function usesOfEffect(effect: LocatedEffect, { span }: Fact): Use[] {
       return ["write ${temp_dir}/*"];
     case "connect":
       return effect.host === undefined ? ["network "] : ["network ", `host ${showHost(effect)}`];
-    case "spawn":
-      return [`${effect.inScript ? "script-program" : "program"} ${show(effect.program)}`];
+    case "spawn": {
+      // A path that starts in a directory of the host is named as other paths are.
+      const { place, program } = effect;
+      const name = place && holesOf(program).some(({ directory }) => directory) ? showPlace(place) : show(program);
+      return [`${effect.inScript ? "script-program" : "program"} ${name}`];
+    }
     case "shell": {
       const metachars: Use[] = hasMetachars(effect.script) === "yes" ? ["metachars "] : [];
       return [`shell ${span.start} ${span.file.path}`, ...metachars, ...forwarding([effect.script])];

@@ -66,12 +66,10 @@ export function reachRows({ inferred, declared, undeclared }: ScanReport): Reach
   const reach = reachOf(inferred);
   return REACH_KINDS.map((kind) => {
     const refused = new Set(undeclared[kind]);
-    const reached = reach[kind].map((name) => ({ name, undeclared: refused.has(name) }));
-    return {
-      kind,
-      reached: [...reached.filter((each) => each.undeclared), ...reached.filter((each) => !each.undeclared)],
-      declared: manifest[kind],
-    };
+    // A list may be cut short, so what is undeclared or unbounded comes first.
+    const rank = (name: string): number => (refused.has(name) ? 0 : name.startsWith("*") ? 1 : 2);
+    const sorted = reach[kind].toSorted((left, right) => rank(left) - rank(right));
+    return { kind, reached: sorted.map((name) => ({ name, undeclared: refused.has(name) })), declared: manifest[kind] };
   }).filter((row) => row.reached.length + row.declared.length > 0);
 }
 

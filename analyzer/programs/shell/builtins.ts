@@ -1,11 +1,11 @@
-import { concat, holesOf, joinTexts, known, show, type Text } from "../../../language/mod.ts";
+import { concat, joinTexts, known, show, type Text } from "../../../language/mod.ts";
 import type { Call } from "../call.ts";
 import { Options } from "../options.ts";
 import { runShellFile } from "../run_file.ts";
 import { behaviourOf } from "../table/mod.ts";
 import { environment } from "../table/wrappers.ts";
 import { cut, literal } from "../words.ts";
-import { withoutFinalNewlines } from "./expansion.ts";
+import { isSpread, withoutFinalNewlines } from "./expansion.ts";
 import { assign, either, type Frame, joinOutcomes, type Outcome, output, type State } from "./state.ts";
 
 type Builtin = (call: Call, state: State, frame: Frame) => Outcome;
@@ -145,10 +145,6 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   trap: later((args) => (args.length > 1 ? new Options(args).operands[0] : undefined)),
   alias: later(([definition = ""]) => cut(definition, "=")[1]),
 };
-
-function isSpread(text: Text | undefined): boolean {
-  return holesOf(text ?? "").some((hole) => hole.spread);
-}
 
 export function builtinOf(name: string): Builtin | undefined {
   return Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;

@@ -20,7 +20,7 @@ import {
 } from "../../../language/mod.ts";
 import { spellsByCodes } from "../table/text_tools.ts";
 import { isAmong, joinPath, literal, marked, nonEmpty } from "../words.ts";
-import { callIn, type Frame, MAX_VALUES, redirect, type State } from "./state.ts";
+import { BETWEEN_ELEMENTS, callIn, type Frame, INHERITED, MAX_VALUES, redirect, type State } from "./state.ts";
 
 const NUMBERS = "? # $ ! RANDOM SECONDS LINENO UID EUID PPID BASHPID OPTIND";
 const WINDOWS_PATH = /^(?:[A-Za-z]:|%\w+%|HK[A-Z_]+|\.(?=.*\.(?:exe|bat|cmd|ps1)$))\\[^\ue000-\uffff]*$/;
@@ -36,6 +36,11 @@ export function withoutFinalNewlines(text: Text): Text {
   if (end === suffix.length) return text;
   if (typeof text === "string") return suffix.slice(0, end);
   return concat(new Pattern([...text.pieces.slice(0, -1), suffix.slice(0, end)], text.marks));
+}
+
+/** Whether the text stands for any number of arguments. */
+export function isSpread(text: Text | undefined): boolean {
+  return holesOf(text ?? "").some((hole) => hole.spread);
 }
 
 /** Expands the words of one command. Where a variable has several values, this takes the one of number `pick`. */
@@ -78,13 +83,16 @@ export class Expansion {
   }
 
   #valuesOf(name: string): readonly Text[] {
-    const { variables, parameters, directory } = this.state;
-    const own = variables.get(name);
-    if (own) return own;
+    const own = this.state.variables.get(name) ?? [INHERITED];
+    return own.flatMap((value) => (value === INHERITED ? this.#inherited(name) : [value]));
+  }
+
+  #inherited(name: string): readonly Text[] {
+    const { parameters, directory } = this.state;
     if (name === "@" || name === "*") return [joinTexts(parameters.slice(1), " ")];
     if (name === "BASH_SOURCE") return [this.#frame.run.path ?? parameters[0] ?? ""];
     if (/^\d+$/.test(name)) {
-      const spread = parameters.slice(0, Number(name) + 1).find((text) => holesOf(text).some((hole) => hole.spread));
+      const spread = parameters.slice(0, Number(name) + 1).find(isSpread);
       return [spread ?? parameters[Number(name)] ?? ""];
     }
     if (name === "PWD") return [joinPath(this.#scene.directory("cwd"), directory ?? ".")];
@@ -157,7 +165,7 @@ export class Expansion {
       case "hole":
         return this.#hole(part.hole, part.quoting === "sealed");
       case "variable":
-        return this.#variable(part);
+        return mapLiterals(this.#variable(part), (piece) => piece.replaceAll(BETWEEN_ELEMENTS, " "));
       case "substitution":
         return this.#substitution(part);
       case "arithmetic":
@@ -199,8 +207,10 @@ export class Expansion {
   #fieldsOfPart(part: ShellPart): Text[] {
     if (part.kind === "variable" && part.name === "@" && part.operator === undefined)
       return this.state.parameters.slice(1);
-    const value = this.#part(part);
     const isList = part.kind === "variable" && part.operator === "[" && part.inner.length === 0;
+    const elements = isList && part.quoted ? splitText(this.#variable(part), BETWEEN_ELEMENTS) : [];
+    if (elements.length > 1) return elements;
+    const value = this.#part(part);
     const splits = isList || ((part.kind === "variable" || part.kind === "substitution") && !part.quoted);
     return splits
       ? splitText(
@@ -226,6 +236,8 @@ export class Expansion {
   /** The arguments that the word becomes. */
   fields(word: ShellWord): Text[] {
     if (word.assignment || WINDOWS_PATH.test(this.#source(word))) return [this.text(word)];
+    const from = /^"?\$\{@:(\d+)\}"?$/.exec(this.#source(word))?.[1];
+    if (from !== undefined) return this.state.parameters.filter((text, at) => at >= Number(from) || isSpread(text));
     const fields = expandBraces(word.parts).flatMap((parts) => this.#fieldsOfParts(parts));
     return fields.map((field) => this.#withDisguise(word, field));
   }

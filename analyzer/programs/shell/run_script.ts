@@ -1,6 +1,7 @@
 // Walks a shell script, following text through variables, pipes, substitutions, redirections and functions.
 import {
   concatAll,
+  Pattern,
   readScript,
   type ShellCommand,
   type ShellList,
@@ -43,7 +44,9 @@ function runList(list: ShellList, state: State | undefined, frame: Frame): Outco
   for (const statement of list) {
     const next = settle(outcome, frame);
     if (!next) break;
-    outcome = runStatement(statement, next, frame);
+    const checkedIfSucceeded = outcome.yes?.checked ?? [];
+    const isNews = statement !== list[0] && checkedIfSucceeded.length > next.checked.length;
+    outcome = runStatement(statement, isNews ? { ...next, checkedIfSucceeded } : next, frame);
   }
   return outcome;
 }
@@ -146,6 +149,20 @@ function runFor({ name, items, body }: Of<"for">, expansion: Expansion, state: S
   return either(current);
 }
 
+/** Any arm may run. After one for the empty text the subject is not empty, and after `*` nothing is left. */
+function runCase({ subject, arms }: Of<"case">, expansion: Expansion, state: State, frame: Frame): Outcome {
+  const token = { text: expansion.text(subject), word: subject };
+  const outcomes: Outcome[] = [];
+  let rest: State | undefined = state;
+  for (const { patterns, body } of arms) {
+    outcomes.push(runList(body, rest, frame));
+    const texts = patterns.map((word) => expansion.text(word));
+    if (patterns.some(({ start, end }) => frame.script.source.slice(start, end) === "*")) rest = undefined;
+    else if (rest && texts.includes("")) rest = test([token], rest, frame).yes ?? rest;
+  }
+  return joinOutcomes([{ yes: rest }, ...outcomes], frame);
+}
+
 /** The tree has a test's operands; its operators are the source between them. */
 function runTest(
   { words, arithmetic, start, end }: Of<"test">,
@@ -190,8 +207,7 @@ function runCompound(
     case "for":
       return runFor(command, expansion, state, frame);
     case "case":
-      for (const word of [command.subject, ...command.arms.flatMap(({ patterns }) => patterns)]) expansion.text(word);
-      return joinOutcomes([{ yes: state }, ...command.arms.map(({ body }) => runList(body, state, frame))], frame);
+      return runCase(command, expansion, state, frame);
     case "function":
       frame.functions.set(command.name, { body: command.body, script: frame.script, file: frame.file });
       return { yes: state };
@@ -218,7 +234,11 @@ function runForEachValue(command: ShellCommand, state: State, frame: Frame): Out
       ? outcome
       : mapOutcome(outcome, (next) => ({ ...next, descriptors: state.descriptors }));
   });
-  return joinOutcomes(outcomes, frame);
+  const outcome = joinOutcomes(outcomes, frame);
+  // `$?` is this command's status from here on.
+  return state.checkedIfSucceeded
+    ? mapOutcome(outcome, (next) => ({ ...next, checkedIfSucceeded: undefined }))
+    : outcome;
 }
 
 function runCode(run: ScriptRun, state: State, outer: Omit<Frame, "script" | "file" | "run">): Outcome {
@@ -266,6 +286,7 @@ export function runScript(run: ScriptRun, site: Site): Text {
   const exits: Outcome[] = [];
   const streams = new Map(site.streams);
   const frame = { site, functions: new Map(), streams, tested: false, exits, returns: exits, jumps: [], walk: WALKER };
-  joinOutcomes([runCode(run, state, frame), ...exits], frame).yes?.checked.forEach(site.vouch);
+  const { yes } = joinOutcomes([runCode(run, state, frame), ...exits], frame);
+  if (yes && yes.checked.length > 0) site.vouch(new Pattern([], yes.checked));
   return concatAll(printed);
 }

@@ -18,6 +18,7 @@ import type { Expansion } from "./expansion.ts";
 import { applyRedirections } from "./redirections.ts";
 import {
   assign,
+  BETWEEN_ELEMENTS,
   callIn,
   either,
   type Frame,
@@ -26,15 +27,16 @@ import {
   type Outcome,
   output,
   type State,
-  union,
+  withChecked,
+  withReceived,
 } from "./state.ts";
 
 function valueOf({ name, values, array, append }: ShellAssignment, expansion: Expansion): Text {
   const value = joinTexts(
     values.map((word) => expansion.text(word)),
-    " ",
+    array ? BETWEEN_ELEMENTS : " ",
   );
-  return append ? concat(expansion.state.variables.get(name)?.[0] ?? "", array ? " " : "", value) : value;
+  return append ? concat(expansion.state.variables.get(name)?.[0] ?? "", array ? BETWEEN_ELEMENTS : "", value) : value;
 }
 
 function callFunction(name: string, args: readonly Text[], state: State, frame: Frame): Outcome | undefined {
@@ -62,8 +64,8 @@ function callFunction(name: string, args: readonly Text[], state: State, frame: 
 function startProgram(argv: readonly Text[], before: State, frame: Frame): Outcome {
   const [vouched, received]: [Text[], Origin[]] = [[], []];
   output(before, callIn(before, frame, ["the shell"], vouched, received).start(argv));
-  const state = received.length === 0 ? before : { ...before, received: union(before.received, received) };
-  return { yes: vouched.length === 0 ? state : { ...state, checked: union(state.checked, vouched) }, no: state };
+  const state = withReceived(before, received);
+  return { yes: withChecked(state, vouched), no: state };
 }
 
 /** Unknown text stands where a command begins, so it may be any code at all. */

@@ -4,6 +4,7 @@ import {
   isSameText,
   type Origin,
   originsOf,
+  Pattern,
   type Script,
   type ShellCommand,
   type ShellList,
@@ -14,6 +15,8 @@ import { Call, isSameOrigin } from "../call.ts";
 import type { ScriptRun, Site, Stream } from "../site.ts";
 
 export const MAX_VALUES = 8;
+/** Stands between the elements of an array, which is kept as one text. */
+export const BETWEEN_ELEMENTS = "\x1f";
 
 /** What a file descriptor leads to. */
 export interface Channel {
@@ -27,8 +30,10 @@ export interface State {
   readonly parameters: readonly Text[];
   readonly directory: Text | undefined;
   readonly descriptors: ReadonlyMap<string, Channel>;
-  /** The content that has passed a hash check on every way here. */
-  readonly checked: readonly Text[];
+  /** The downloads that have passed a hash check on every way here. */
+  readonly checked: readonly Origin[];
+  /** The same if the last command succeeded, for a test of `$?`. */
+  readonly checkedIfSucceeded?: readonly Origin[] | undefined;
   /** What has arrived from the network on some way here. */
   readonly received: readonly Origin[];
   readonly errexit: boolean;
@@ -86,29 +91,63 @@ function joinValues(left: readonly Text[], right: readonly Text[], frame: Pick<F
   ];
 }
 
+/** Among a variable's values, the one that the script was started with. */
+export const INHERITED: Text = new Pattern([]);
+
+/** A name in lower case is taken to be the script's own, unless the script has read it from its environment. */
+function withInherited(name: string, values: readonly Text[]): readonly Text[] {
+  const isOwn = /[a-z]/.test(name) && !values.flatMap(originsOf).some((origin) => origin.name === name);
+  return isOwn || values.includes(INHERITED) ? values : [...values, INHERITED];
+}
+
+function joinVariables(
+  left: Site["variables"],
+  right: Site["variables"],
+  frame: Pick<Frame, "site">,
+): Site["variables"] {
+  if (left === right) return left;
+  let joined: Map<string, readonly Text[]> | undefined;
+  for (const name of new Set([...left.keys(), ...right.keys()])) {
+    const [ours, theirs] = [left.get(name), right.get(name)];
+    const values = ours && theirs ? joinValues(ours, theirs, frame) : withInherited(name, ours ?? theirs ?? []);
+    if (values !== ours) (joined ??= new Map(left)).set(name, values);
+  }
+  return joined ?? left;
+}
+
 export function join(left: State | undefined, right: State | undefined, frame: Pick<Frame, "site">): State | undefined {
   if (!left || !right || left === right) return left ?? right;
-  let joined: Map<string, readonly Text[]> | undefined;
-  for (const [name, values] of left.variables === right.variables ? [] : right.variables) {
-    const before = left.variables.get(name) ?? [];
-    const after = joinValues(before, values, frame);
-    if (after !== before) (joined ??= new Map(left.variables)).set(name, after);
-  }
-  const variables = joined ?? left.variables;
+  const variables = joinVariables(left.variables, right.variables, frame);
   if (left.checked === right.checked && left.received === right.received) return { ...left, variables };
   const checked = union(stillChecked(left, right), stillChecked(right, left));
   return { ...left, variables, checked, received: union(left.received, right.received) };
 }
 
-export function union<Item>(left: readonly Item[], right: readonly Item[]): readonly Item[] {
-  return left === right || right.length === 0 ? left : [...new Set([...left, ...right])];
+const has = (origins: readonly Origin[], origin: Origin): boolean => origins.some((each) => isSameOrigin(each, origin));
+
+export function union(left: readonly Origin[], right: readonly Origin[]): readonly Origin[] {
+  const added = left === right ? [] : right.filter((origin) => !has(left, origin));
+  return added.length === 0 ? left : [...left, ...added];
 }
 
 /** A download needs no check on a way that did not make it. */
-function stillChecked(own: State, other: State): Text[] {
-  const has = ({ received }: State, origin: Origin): boolean => received.some((each) => isSameOrigin(each, origin));
-  const isOwn = (origin: Origin): boolean => origin.source !== "network" || (has(own, origin) && !has(other, origin));
-  return own.checked.filter((content) => other.checked.includes(content) || originsOf(content).every(isOwn));
+function stillChecked(own: State, other: State): Origin[] {
+  return own.checked.filter(
+    (origin) => has(other.checked, origin) || (has(own.received, origin) && !has(other.received, origin)),
+  );
+}
+
+/** The state once the downloads in these texts have passed a check. */
+export function withChecked(state: State, contents: readonly Text[]): State {
+  const downloads = contents.flatMap(originsOf).filter(({ source }) => source === "network");
+  return downloads.length === 0 ? state : { ...state, checked: union(state.checked, downloads) };
+}
+
+/** Fetching again undoes an earlier check. */
+export function withReceived(state: State, origins: readonly Origin[]): State {
+  if (origins.length === 0) return state;
+  const checked = state.checked.filter((origin) => !has(origins, origin));
+  return { ...state, checked, received: union(state.received, origins) };
 }
 
 export function joinOutcomes(outcomes: readonly Outcome[], frame: Pick<Frame, "site">): Outcome {
@@ -159,7 +198,7 @@ export function callIn(
     directory: state.directory,
     variables: state.variables,
     streams: frame.streams,
-    verified: [...frame.site.verified, ...state.checked.flatMap(originsOf)],
+    verified: [...frame.site.verified, ...state.checked],
     vouch: (content) => void vouched.push(content),
     receive(content) {
       received.push(...originsOf(content));
