@@ -2,5 +2,5 @@
 export * from "./cli/mod.ts";
 export { PerchError } from "./language/mod.ts";
 export type { Capability, ErrorKind, PolicyFlags } from "./language/mod.ts";
-export type { Observer, RunResult, Step } from "./interpreter/mod.ts";
+export type { Observer, Outcome, RunResult, Step } from "./interpreter/mod.ts";
 export type { ScanDocument } from "./analyzer/mod.ts";

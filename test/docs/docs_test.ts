@@ -97,6 +97,17 @@ test("docs/cli.md names every flag of a run", () => {
   );
 });
 
+test("docs/library.md names every export of the library", () => {
+  const source = pageText("mod.ts") + pageText("cli/mod.ts");
+  const exported = [...source.matchAll(/^export (?:type )?\{([^}]+)\}|^export (?:async )?\w+ (\w+)/gm)];
+  const names = exported.flatMap(([, list, name]) => name ?? list.match(/\w+/g));
+  assert.ok(names.includes("scan") && names.includes("RunResult"));
+  assert.deepEqual(
+    names.filter((name) => !pageText("docs/library.md").includes(`\`${name}`)),
+    [],
+  );
+});
+
 test("isAsShown() skips only what is marked", () => {
   assert.ok(isAsShown("a 12ms\nb\nc\nd e\n", "a 1.5s\n...\nd…\n"));
   assert.ok(!isAsShown("a\nb\n", "a\n"));
