@@ -7,6 +7,7 @@ import {
   type Place,
   placeOf,
   placeText,
+  reads,
   showPlace,
   suffixOf,
   type Text,
@@ -32,9 +33,10 @@ import {
   update,
 } from "./file_tree.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "./files.ts";
+import { gate } from "./gate.ts";
 import { derive, type HoleTraits, storedIn, unknownText } from "./holes.ts";
 import { hostFact } from "./host_facts.ts";
-import { set, valuesOf } from "./trie.ts";
+import { mapValues, set, valuesOf } from "./trie.ts";
 import type { Trial } from "./trial.ts";
 import { bounded } from "./values.ts";
 
@@ -159,10 +161,44 @@ function hasSameExtension(source: Place, target: Place): boolean {
   return one !== undefined && one === other;
 }
 
-export function copy(trial: Trial, from: Text, to: Text): void {
+/** Where each link that the run has made beneath a directory leads. */
+function linksBeneath(place: Place, node: FileNode): Place[] {
+  return valuesOf(node.children).flatMap((child) => [
+    ...(child.kinds & LINK ? child.contents.map((target) => placeOf(target, place.style, place)) : []),
+    ...linksBeneath({ ...place, segments: [...place.segments, child.name] }, child),
+  ]);
+}
+
+export function holdsMadeLinks(trial: Trial, path: Text): boolean {
+  if (!trial.walk.host || !trial.isMarked(LINKED)) return false;
+  const place = locate(trial, path, { onLink: true });
+  const node = nodeAt(trial, place);
+  return (node.kinds & LINK) !== 0 || linksBeneath(place, node).length > 0;
+}
+
+function withoutLinks(node: FileNode): FileNode {
+  if (node.kinds & LINK)
+    return { ...GONE, name: node.name, kinds: MISSING | FOREIGN, rest: MISSING | FOREIGN, foreign: true };
+  return { ...node, children: mapValues(node.children, withoutLinks) };
+}
+
+/** What lies at the source, as the copy will have it. */
+function copiedNode(trial: Trial, source: Place, kind: FileKind | undefined, hasLinks: boolean): FileNode {
+  const node = nodeAt(trial, source);
+  if (hasLinks) trial.mayFail("file_not_found", "a link in the directory may lead nowhere", { anyKind: true });
+  if (kind === "file" && node.kinds === FOREIGN) return { ...node, kinds: FILE, rest: MISSING, children: undefined };
+  return hasLinks ? withoutLinks(node) : node;
+}
+
+export function copy(trial: Trial, from: Text, to: Text, kind?: FileKind): void {
   if (!tracksFiles(trial)) return;
   const [source, target] = [locate(trial, from), locate(trial, to)];
-  const contents = contentsAt(trial, source);
+  const linked = kind === "directory" && trial.isMarked(LINKED) ? linksBeneath(source, nodeAt(trial, source)) : [];
+  gate(
+    trial,
+    linked.map((place) => ({ ...reads(placeText(place)), possible: true })),
+  );
+  const contents = [source, ...linked].flatMap((place) => contentsAt(trial, place));
   for (const content of contents) recordStore(trial, to, target, content);
   if (!trial.walk.host)
     return keep(
@@ -174,7 +210,7 @@ export function copy(trial: Trial, from: Text, to: Text): void {
   requireParents(trial, target, true);
   if (isKind(trial, source, DIRECTORY)) refuseKinds(trial, target, FILE, "file_already_exists", "is a file");
   else if (isKind(trial, source, FILE)) refuseKinds(trial, target, DIRECTORY, "file_already_exists", "is a directory");
-  const node = nodeAt(trial, source);
+  const node = copiedNode(trial, source, kind, linked.length > 0);
   put(trial, target, node.kinds, (old) =>
     // A target that the run did not make may be a directory, which then takes the file in.
     node.kinds === FILE && old.kinds & FOREIGN && !hasSameExtension(source, target)
@@ -196,7 +232,14 @@ export function keep(trial: Trial, place: Place, contents: readonly Text[], bene
 
 export function remove(trial: Trial, path: Text): void {
   // A scan cannot be sure that what was downloaded is gone, only that it may be.
-  if (trial.walk.host) put(trial, locate(trial, path, { onLink: true }), MISSING, () => GONE);
+  if (!trial.walk.host) return;
+  const place = locate(trial, path, { onLink: true });
+  const { files } = trial.state;
+  // What lies above a directory of unknown name hangs beneath it in the tree, and stays.
+  const hasAbove = typeof place.anchor !== "string" && place.segments.every((name) => name === "..");
+  put(trial, place, MISSING, (node) =>
+    hasAbove ? { ...GONE, children: set(undefined, numberOf(files, ".."), childOf(files, node, "..")) } : GONE,
+  );
 }
 
 export function setMode(trial: Trial, path: Text, mode: number | undefined): void {

@@ -137,6 +137,8 @@ export function expect(trial: Trial, path: Text, kind?: FileKind, wrongKind: Err
   if (!trial.walk.host) return;
   const place = locate(trial, path);
   refuseKinds(trial, place, MISSING | LINK, "file_not_found", "does not exist");
+  if (kind === "file" && /^$|(^|\/)\.\.?$/.test(show(path)))
+    trial.fail(wrongKind, `"${showPlace(place)}" is not a file`);
   if (kind) refuseKinds(trial, place, kind === "file" ? DIRECTORY : FILE, wrongKind, `is not a ${kind}`);
 }
 

@@ -22,6 +22,7 @@ import { CWD } from "./cells.ts";
 import { elapse } from "./clock.ts";
 import {
   copy,
+  holdsMadeLinks,
   makeDirectory,
   makeLink,
   makeTemp,
@@ -147,6 +148,9 @@ export class AbstractWorld implements World {
   madeKind(path: Text): FileKind | "link" | undefined {
     return madeKind(this.trial, path);
   }
+  holdsMadeLinks(path: Text): boolean {
+    return holdsMadeLinks(this.trial, path);
+  }
   expect(path: Text, kind?: FileKind, wrongKind?: ErrorKind): void {
     expect(this.trial, path, kind, wrongKind);
   }
@@ -170,8 +174,8 @@ export class AbstractWorld implements World {
   makeLink(path: Text, target: Text): void {
     makeLink(this.trial, path, target);
   }
-  copy(from: Text, to: Text): void {
-    copy(this.trial, from, to);
+  copy(from: Text, to: Text, kind?: FileKind): void {
+    copy(this.trial, from, to, kind);
   }
   remove(path: Text): void {
     remove(this.trial, path);

@@ -75,9 +75,11 @@ export interface World extends Host {
   writeFile(path: Text, content: Text, options?: { readonly append?: boolean; readonly parents?: boolean }): void;
   /** Makes a directory and its parents. With `content`, unknown files that hold it may appear anywhere beneath. */
   makeDirectory(path: Text, content?: Text): void;
+  /** Whether the run may have made a link at the path or beneath it. */
+  holdsMadeLinks(path: Text): boolean;
   makeLink(path: Text, target: Text): void;
-  /** Copies a file or merges a directory into `to`, with all that is known of it. */
-  copy(from: Text, to: Text): void;
+  /** Copies a file or merges a directory into `to`, with all that is known of it. Without `kind`, links stay links. */
+  copy(from: Text, to: Text, kind?: FileKind): void;
   remove(path: Text): void;
   setMode(path: Text, mode: number | undefined): void;
   /** Makes a fresh, empty entry in the temp directory. */

@@ -55,3 +55,12 @@ holds("a copy goes into a directory that the host has", 'write_file "mix" "x" / 
 holds("a path may leave the project and come back by its name", 's = read_file "../work/b.txt"', {
   rest: 'requires / read "." / end',
 });
+holds("copy_dir reads what a link in its source leads to", 'symlink "../b.txt" "d1/link.txt" / copy_dir "d1" "copy"');
+holds("a copy of the host's file is a file", 'cp "a.txt" "mix" / write_file "mix/a.txt" "one"');
+holds("the working directory is no file after a move either", 'cd "d1" / s = read_file ""');
+holds("removing a directory of unknown name leaves what lies above it", 'rm "." / s = read_file "../up.txt"', {
+  withheld: ["cwd"],
+});
+holds("a bundle cannot hold a link to nothing", 'symlink "none" "d1/link.txt" / s = bundle_hash', {
+  rest: 'bundle / include "d1" / end',
+});

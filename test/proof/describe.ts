@@ -13,6 +13,7 @@ const NEVER_THERE = [
   "copy",
   "pack",
   "pack.gz",
+  "link",
   "link.txt",
   "par1.txt",
   "par2.txt",
@@ -35,7 +36,7 @@ function fileTable({ machine, source, library, args }: Trial, work: string): Rec
   const written = `${source} ${library} ${args.join(" ")}`.replaceAll("n${n}.txt", NEVER_THERE.join(" "));
   return Object.fromEntries(
     all
-      .filter((path) => written.includes(basename(path)) || !/\.|mix|pack|copy/.test(basename(path)))
+      .filter((path) => written.includes(basename(path)) || !/\.|mix|pack|copy|link/.test(basename(path)))
       .map((path) => [path, present.has(path)]),
   );
 }

@@ -1,7 +1,7 @@
 // npm run proof -- [--count N] [--from N] [--jobs N] [--most N]
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
-import { OPS } from "../../language/mod.ts";
+import { AUTO_BOUND, OPS } from "../../language/mod.ts";
 import { bundleProof } from "./bundle.ts";
 import { LEAST_PRECISION, precisionOf, runShards, showCounterexample } from "./shards.ts";
 
@@ -21,7 +21,8 @@ for (const line of Object.entries(findings.counts)
   .map(([name, count]) => `${name}: ${count}`)
   .sort())
   console.log(line);
-const idle = OPS.map(({ name }) => name).filter((name) => !findings.counts[`ran ${name}`]);
+// A name that is also a variable is read as that.
+const idle = OPS.map(({ name }) => name).filter((name) => !findings.counts[`ran ${name}`] && !AUTO_BOUND.has(name));
 console.log(`ops that never ran: ${idle.join(" ") || "none"}`);
 console.log(`precision: ${(precision * 100).toFixed(2)}%\nviolations: ${findings.counterexamples.length}`);
 process.exitCode = findings.counterexamples.length === 0 && precision >= LEAST_PRECISION ? 0 : 1;

@@ -102,8 +102,8 @@ const files = weighted(
     3,
     anyOf(
       line`copy_dir ${directory} ${pick('"copy"', '"d2"', '"mix"')}`,
-      line`symlink ${pick('"a.txt"', '"@ROOT@/work/b.txt"')} ${pick('"mix"', '"link.txt"')}`,
-      line`symlink ${pick('"d1"', '"new"', '"mix"', '"link.txt"')} "mix"`,
+      line`symlink ${pick('"a.txt"', '"@ROOT@/work/b.txt"')} "link.txt"`,
+      line`symlink ${pick('"d1" "link"', '"new" "link"', '"mix" "link"', '"mix" "mix"', '"../b.txt" "d1/link.txt"')}`,
       anyOf(line`${pick("cp", "mv")} ${file} "d2/"`, line`mv ${directory} "copy"`),
       pick(
         'p = link_into_path "a.txt" "copy"',
@@ -115,7 +115,7 @@ const files = weighted(
       pick(
         's = read_file "link.txt"',
         'write_file "link.txt" "one"',
-        's = read_link "mix"',
+        's = read_link "link.txt"',
         's = read_file "copy/a.txt"',
       ),
     ),

@@ -3,7 +3,7 @@
 // It also keeps programs inside their folder and within a simulation's assumptions. Each binding holds one sort of value,
 // and a path is built only from the pools below: `p` is a file, `d` a directory, `tool` a program, `w` a piece of a script.
 // A path's last name says what kind it is, except `mix`, which no host has at the start and a run may make into anything.
-// Nothing is moved there, since `mv` does not show what kind of path it moves.
+// Nothing of the host's is moved or linked there, since that does not show what kind of path it is.
 import fc from "fast-check";
 
 export type Gen<Item = string> = fc.Arbitrary<Item>;
@@ -51,12 +51,12 @@ export const file = weighted(
   [12, line`"${fixedFile}"`],
   [3, pick('"%{p}"', '"%{d}/a.txt"', '"%{OUT}/b.txt"')],
   [1, pick('"%{home}/h.txt"', '"%{script_dir}/a.txt"', '"%{temp_dir}/t.txt"', '"%{cwd}/b.txt"', '"n%{n}.txt"')],
-  [1, pick('"mix"', '"mix/a.txt"', '"mix"', '"mix/a.txt"', '""')],
+  [1, pick('"mix"', '"mix/a.txt"', '"mix"', '"mix/a.txt"', '""', '"link.txt"', '"link/a.txt"')],
 );
 export const directory = weighted(
   [10, line`"${fixedDirectory}"`],
   [2, pick('"%{d}"', "OUT")],
-  [1, pick('"mix"', '"mix"', '""')],
+  [1, pick('"mix"', '"mix"', '""', '"link"')],
 );
 
 export const fixedText = pick(

@@ -1,7 +1,7 @@
 import { reads, TEMP, writes } from "../../effect.ts";
 import { loneHole, mapHoles, type Text } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
-import { COPY_ERRORS, fileContent } from "../file_models.ts";
+import { COPY_ERRORS, fileContent, READ_ERRORS } from "../file_models.ts";
 import type { World } from "../world.ts";
 
 const defineOp = opFamily("Archives");
@@ -82,6 +82,8 @@ function bundleContents(world: World): Text[] {
   const sources = world.bundleSources();
   if (sources.length === 0 && !world.isBuilt()) world.fail("file_not_found", "this file has no bundle block");
   for (const source of sources) world.expect(source);
+  if (sources.some((source) => world.holdsMadeLinks(source)))
+    world.mayFail("bad_value", "a link in the bundle may lead to no file");
   return sources.map((source) => world.content(source));
 }
 
@@ -115,7 +117,7 @@ export const bundleHash = defineOp({
   example: `stamp = bundle_hash`,
   params: {},
   result: "text",
-  raises: ["file_not_found", "file_permission_denied"],
+  raises: READ_ERRORS,
   effects: (_, host) => host.bundleSources().map(reads),
   model: (_, world) => world.derive(bundleContents(world), { alphabet: "name", nonEmpty: true, digest: true }),
 });

@@ -148,7 +148,7 @@ export const cp = defineOp({
   effects: ({ from, to }) => [writes(to), reads(from)],
   model({ from, to }, world) {
     world.expect(from, "file", "bad_value");
-    world.copy(from, destinationOf(from, to, world));
+    world.copy(from, destinationOf(from, to, world), "file");
   },
 });
 
@@ -162,7 +162,7 @@ export const copyDir = defineOp({
   model({ from, to }, world) {
     world.expect(from, "directory", "bad_value");
     world.makeDirectory(to);
-    world.copy(from, to);
+    world.copy(from, to, "directory");
   },
 });
 
@@ -196,7 +196,7 @@ export const backupFile = defineOp({
   effects: ({ path }) => [writes(concat(path, ".bak")), reads(path)],
   model({ path }, world) {
     world.expect(path, "file", "bad_value");
-    world.copy(path, concat(path, ".bak"));
+    world.copy(path, concat(path, ".bak"), "file");
     return absoluteModel(concat(path, ".bak"), world);
   },
 });

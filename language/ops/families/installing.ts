@@ -57,7 +57,7 @@ export const linkIntoPath = defineOp({
     if (world.madeKind(link) === "directory") world.fail("file_already_exists", concat(link, " is a directory"));
     if (world.pathStyle() === "windows") {
       world.expect(file, "file", "bad_value");
-      world.copy(file, link);
+      world.copy(file, link, "file");
     } else world.makeLink(link, absoluteModel(file, world));
     return link;
   },
