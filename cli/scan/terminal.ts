@@ -103,9 +103,9 @@ function findings({ report, changes }: Rated, colors: Colors): string[] {
 
 function hardened(rated: Rated, colors: Colors): string[] {
   const { recommended, inferred } = rated.report;
-  if (recommended.length === 0) return section("Hardened command line", `  ${view.NO_FLAGS}\n`, colors);
+  const line = recommended.length === 0 ? view.NO_FLAGS : escapeText(view.hardenedLine(rated));
   const caveat = inferred.subprocess || inferred.shell.calls > 0 ? `  ${colors.dim(view.FLAGS_CAVEAT)}\n` : "";
-  return section("Hardened command line", `  ${escapeText(view.hardenedLine(rated))}\n${caveat}`, colors);
+  return section("Hardened command line", `  ${line}\n${caveat}`, colors);
 }
 
 /** The whole report of one file. */

@@ -13,7 +13,8 @@ import { shellQuote } from "../../language/mod.ts";
 import { counted } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
-export const FLAGS_CAVEAT = "These flags bind perch's own ops. What a program does once started is not confined.";
+export const FLAGS_CAVEAT =
+  "Flags bind perch's own ops. What a program does once started is not confined, unless you add --confine.";
 export const NO_FLAGS = "No flag can be added without the risk of breaking a command.";
 
 /** One sentence on what the rating means. */
