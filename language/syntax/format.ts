@@ -50,9 +50,11 @@ function formatLine(placed: PlacedLine): string {
   let row = "";
   let last: Token | undefined;
   for (const token of spacesOperator(placed) ? shape.tokens : shape.words) {
-    const continued = last && source({ start: last.end, end: token.start }).includes("\n");
+    // A continuation straight after an operator belongs to the word, until a blank is put before it.
+    const text = last ? source(token).replace(/^(?:\\[ \t]*\n)+/, "") : source(token);
+    const continued = last && source({ start: last.end, end: token.end - text.length }).includes("\n");
     if (last) row += continued ? ` \\\n${indentation(placed.depth + 1)}` : " ";
-    row += source(token);
+    row += text;
     last = token;
   }
   return shape.comment ? `${row}${last ? "  " : ""}${source(shape.comment).trimEnd()}` : row;

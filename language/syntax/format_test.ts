@@ -171,3 +171,7 @@ test("formatting keeps the IR and the comments, leaves no indentation warning, a
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a continuation straight after = is laid out at once", () => {
+  assert.equal(format('ID =\\\nupper "a"\n'), 'ID = \\\n    upper "a"\n');
+});
