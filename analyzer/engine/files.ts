@@ -32,6 +32,7 @@ import {
 } from "./file_tree.ts";
 import { unknownsIn, unknownText } from "./holes.ts";
 import { styleFor, workingDirectory } from "./host_facts.ts";
+import { otherSpellings } from "./other_spellings.ts";
 import type { FailureDetails, Trial } from "./trial.ts";
 import { valuesOf } from "./trie.ts";
 import { textOf, unite } from "./values.ts";
@@ -149,12 +150,17 @@ function fileName(place: Place): string {
   return origin?.source === "env" && origin.name !== "*" ? `\${${origin.name}}` : showPlace(place);
 }
 
+function aliasesOf(trial: Trial, place: Place): FileNode[] {
+  const others = otherSpellings(place, trial.site.span).map((other) => lookUp(trial.files(), other));
+  return [...lookAlikes(trial.files(), place), ...others];
+}
+
 /** Every text that a file, or anything in a directory, may hold. */
 export function contentsAt(trial: Trial, place: Place): readonly Text[] {
   const foreign = (): Text => unknownText(trial, "file", fileName(place));
   if (!tracksFiles(trial)) return [foreign()];
   const node = nodeAt(trial, place);
-  const nodes = trial.walk.host ? [node] : [node, ...lookAlikes(trial.files(), place)];
+  const nodes = trial.walk.host ? [node] : [node, ...aliasesOf(trial, place)];
   const own = nodes.flatMap(contentsBeneath);
   if (own.length === 0) return [foreign()];
   const all = node.foreign || node.kinds & DIRECTORY ? [...own, foreign()] : own;
