@@ -159,7 +159,8 @@ export function translateList(
     const outer = scope.prepared;
     scope.prepared = [];
     const own = translate(statement, context, last);
-    const translated = own && [...scope.prepared, ...own];
+    const isExact = !scope.mayFailEarly() || loneCommand(statement)?.kind === "simple";
+    const translated = own && isExact ? [...scope.prepared, ...own] : undefined;
     scope.prepared = outer;
     if (!translated) scope.assigned = assigned;
     if (!translated && scope.leaks(usageOf([statement]))) return { lines, rest: list.slice(at) };

@@ -29,6 +29,9 @@ function requiredBy(body: ShellList, { mentions }: Usage): number {
   );
 }
 
+const isDemand = (part: ShellPart): boolean =>
+  part.kind === "variable" && (part.operator === ":?" || part.inner.some(isDemand));
+
 export class Scope {
   readonly outline: Outline;
   readonly owner: ShellFunction | undefined;
@@ -98,9 +101,14 @@ export class Scope {
     return binding;
   }
 
+  /** Whether a prepared line can fail, which is right only before words that the shell is sure to expand. */
+  mayFailEarly(): boolean {
+    return this.prepared.some((line) => line.startsWith("    fail "));
+  }
+
   /** `${name:-default}` and `${name:?complaint}`. */
   #ifEmpty({ name, operator, inner }: ShellVariable): Segment | undefined {
-    const fallback = this.segments({ parts: inner }, false);
+    const fallback = inner.some(isDemand) ? undefined : this.segments({ parts: inner }, false);
     const source = fallback && this.read(name, true);
     if (!fallback || source === undefined) return undefined;
     const value = quote([{ binding: source }]);

@@ -116,6 +116,9 @@ const SCRIPTS = {
   "failures that a declaration or a missing set -e hides": [
     'set -e\nf() { local x=$(false); echo "after $x"; }\nf\nexport Z=$(ls missing)\necho z\n',
   ],
+  "a demand for a variable that is never reached": [
+    'set -e\nA=a\ntrue || echo "${X:?}"\nif [ -d data ]; then echo "${A:-${X:?}}"; elif [ "${X:?}" = 1 ]; then echo b; fi\n',
+  ],
   "a cd that fails": ["cd missing\nx=$(cat missing)\necho still here $x\n"],
   "a local that a called function sees": ['inner() { echo "$x"; }\nouter() { local x=5; inner; }\nx=1\nouter\ninner\n'],
   "a program that the script builds": [
