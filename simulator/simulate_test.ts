@@ -210,3 +210,14 @@ test("a copy of the host's program can be started", () => {
 test("the home and temporary directories exist", () => {
   assert.equal(verdictOf('cd "/tmp"\ntouch "${home}/a"', { os: "linux", env: { HOME: "/home/u" } }), "WILL_RUN");
 });
+
+test("the deepest calls that a run allows give a shallow tree that misses no obstacle", () => {
+  const chain = Array.from({ length: 990 }, (_, n) => command(`c${n}`, `if os == "linux"\nc${n + 1}\nend`, "private"));
+  const run = simulated([command("main", "c0"), ...chain, command("c990", "helm up")].join(""), {
+    os: "linux",
+    bins: [],
+  });
+  const depthOf = (ops) => Math.max(0, ...ops.map(({ children }) => 1 + depthOf(children)));
+  assert.deepEqual([run.verdict, leastChanges([run]).host], ["WILL_FAIL", ["install helm"]]);
+  assert.ok(depthOf(run.ops) < 110);
+});

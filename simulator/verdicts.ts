@@ -7,6 +7,9 @@ import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict 
 
 interface Reading {
   readonly shown: Set<Activation>;
+  /** How many ops enclose the one being read, and the bodies that lay too deep to be shown in place. */
+  depth: number;
+  readonly postponed: [Activation, Reached][];
   readonly obstacles: Failure[];
   /** What unhandled doubts hang on, and what any condition does. */
   readonly doubts: Unknown[];
@@ -17,6 +20,8 @@ interface Reading {
 }
 
 const NONE: readonly never[] = [];
+/** Readers of the tree recurse, ours and those of its JSON. */
+const DEEPEST_CALL = 100;
 
 function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
   if (failures.length === 0) return "WILL_RUN";
@@ -99,6 +104,10 @@ function skipped(statement: Statement): SimulatedOp {
 
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
   if (reading.shown.has(activation)) return NONE;
+  if (reading.depth >= DEEPEST_CALL) {
+    reading.postponed.push([activation, reached]);
+    return NONE;
+  }
   reading.shown.add(activation);
   note(activation.failures, reading);
   const lacks = new Map<Span, string[]>();
@@ -148,10 +157,12 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const repeats = direct !== undefined && reading.shown.has(direct);
   note(visit.own, reading);
   reading.conditions.push(...visit.unknowns);
+  reading.depth += 1;
   const called = direct
     ? bodyOf(direct, reached, reading)
     : visit.calls.map((call) => calledOp(call, "maybe", reading));
   const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
+  reading.depth -= 1;
   const children = inner.length > 0 ? [...called, ...inner] : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
   const lacks = reading.lacks.get(activation)?.get((statement.kind === "assign" ? statement.value : statement).span);
@@ -177,9 +188,20 @@ export function verdictsOf(
   entry: Entry,
   mask: Reading["mask"],
 ): Omit<SimulatedRun, "command" | "definition" | "host" | "scenario"> {
-  const reading: Reading = { shown: new Set(), obstacles: [], doubts: [], conditions: [], lacks: new Map(), mask };
+  const reading: Reading = {
+    shown: new Set(),
+    depth: 0,
+    postponed: [],
+    obstacles: [],
+    doubts: [],
+    conditions: [],
+    lacks: new Map(),
+    mask,
+  };
   note(entry.preflight, reading);
-  const ops = bodyOf(entry.activation, "always", reading);
+  const ops = [...bodyOf(entry.activation, "always", reading)];
+  for (const [activation, reached] of reading.postponed)
+    if (!reading.shown.has(activation)) ops.push(calledOp(activation, reached, reading));
   const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);
   const verdict = verdictOf(entry.succeeds, failures);
   const doubts = reading.doubts.length > 0 ? reading.doubts : reading.conditions;

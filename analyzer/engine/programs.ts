@@ -25,11 +25,11 @@ import { followProgram, followScript } from "../programs/mod.ts";
 import type { DescribedHost } from "../settings.ts";
 import { PROGRAM_RAN } from "./cells.ts";
 import { writeFile } from "./file_changes.ts";
-import { DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, PRESENT } from "./file_tree.ts";
-import { expect, isKind, locate, nodeAt } from "./files.ts";
+import { DIRECTORY, FILE, type FileNode, FOREIGN, lookUp, MISSING, PRESENT } from "./file_tree.ts";
+import { expect, isKind, locate, nodeAt, refuseKinds } from "./files.ts";
 import { gate, HIDDEN_SYNTAX } from "./gate.ts";
 import { unknownsIn, unknownText, withVerified } from "./holes.ts";
-import { describedProgram } from "./host_facts.ts";
+import { describedProgram, workingDirectory } from "./host_facts.ts";
 import { TrialScene } from "./scene.ts";
 import type { Trial } from "./trial.ts";
 import { isPathChanged, isPathKept } from "./variables.ts";
@@ -94,6 +94,13 @@ function finish(trial: Trial, line: Text, status: number, options: Start, output
 
 const isWrittenByRun = ({ kinds, contents }: FileNode): boolean => (kinds & FILE) !== 0 && contents.length > 0;
 
+/** No program starts in a directory that the run has removed. */
+function requireWorkingDirectory(trial: Trial): void {
+  const place = workingDirectory(trial);
+  if (lookUp(trial.files(), place).kinds & (MISSING | FILE))
+    refuseKinds(trial, place, MISSING | FILE, "file_not_found", "is the working directory, and is gone");
+}
+
 function simulateProgram(trial: Trial, host: DescribedHost, argv: readonly Text[], options: Start): RunResult {
   const [program = ""] = argv;
   const line = joinTexts(argv, " ");
@@ -111,6 +118,7 @@ function simulateProgram(trial: Trial, host: DescribedHost, argv: readonly Text[
       anyKind: true,
     });
   }
+  requireWorkingDirectory(trial);
   return finish(trial, line, consult(trial, host.oracles.exitCode, line) ?? 0, options, () =>
     outputOf(trial, host, line),
   );
@@ -170,6 +178,7 @@ function doubtScript(trial: Trial, script: Text, unknowns: readonly Unknown[]): 
 function simulateScript(trial: Trial, host: DescribedHost, script: Text, options: Start): RunResult {
   const start = options.directory === undefined || known(options.directory) === "" ? undefined : options.directory;
   if (start !== undefined) expect(trial, start, "directory", "file_not_found");
+  else requireWorkingDirectory(trial);
   const missing = new Map<string, boolean>();
   const probe = shellProbe(trial, host, script, start === undefined ? undefined : locate(trial, start), missing);
   const worked = scriptStatus(script, probe, { windows: host.os === "windows" });

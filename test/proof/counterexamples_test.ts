@@ -64,3 +64,12 @@ holds("removing a directory of unknown name leaves what lies above it", 'rm "." 
 holds("a bundle cannot hold a link to nothing", 'symlink "none" "d1/link.txt" / s = bundle_hash', {
   rest: 'bundle / include "d1" / end',
 });
+for (const start of [
+  "beta",
+  'shell "true"',
+  's = try_shell "true"',
+  's = bin_version "beta"',
+  "missing",
+  "beta || alpha",
+])
+  holds(`${start} does not start in a removed directory`, `cd "d1" / rm "../d1" / ${start}`);

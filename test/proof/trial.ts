@@ -291,11 +291,13 @@ export const trials: Gen<Trial> = fc
     // What nothing uses is left out, so that the scan of a file speaks of little more than its run.
     const used = (name: string, lines: Lines, users: Lines): Lines =>
       users.some((item) => new RegExp(`\\b${name}\\b`).test(item)) ? lines : [];
+    const hasShortLimit = [main, parts.template, parts.helper].flat().some((item) => item.includes("timeout 1ms"));
     const local = [
       ...main,
       ...used("stamp", parts.template, main),
       ...(["countdown", "relay", "each"] as const).flatMap((name) => used(name, parts[name], main)),
-      ...parts.hooks,
+      // Only `sleep` may take time where a limit is short.
+      ...(hasShortLimit ? parts.hooks.map((item) => item.replace(" any ", " env ")) : parts.hooks),
     ];
     const callee = used("helper", parts.helper, local);
     const isImported = parts.imported !== undefined && callee.length > 0;
