@@ -14,6 +14,7 @@ import { walkCall } from "./calls.ts";
 import { type Cell, cellOf, joinCells, RESULT } from "./cells.ts";
 import { walkChain, walkPipe } from "./chains.ts";
 import type { Context } from "./context.ts";
+import { errorText } from "./error_text.ts";
 import { gate } from "./gate.ts";
 import { derive, unknownResult, withStep } from "./holes.ts";
 import { withHooks } from "./hooks.ts";
@@ -45,7 +46,13 @@ export function step(site: Site, state: State, context: Context, run: (trial: Tr
 }
 
 /** Without a host nothing is sure to work, so a handler must expect an error from before, during or after an op. */
-export function mayFailSomehow({ span, op }: Site, before: State, context: Context, outcome: Outcome): Outcome {
+export function mayFailSomehow(
+  { span, op }: Site,
+  before: State,
+  context: Context,
+  outcome: Outcome,
+  text?: Text,
+): Outcome {
   if (context.walk.host || !context.catching) return outcome;
   const failure: Raised = {
     kind: "unclassified",
@@ -54,6 +61,7 @@ export function mayFailSomehow({ span, op }: Site, before: State, context: Conte
     op,
     definite: false,
     anyKind: true,
+    text,
     handled: context.handled !== "none",
   };
   if (outcome.next) addError(context, outcome, joinMaybe(context.walk, before, outcome.next), [failure]);
@@ -76,7 +84,7 @@ function walkOp(call: OpCall, state: State, context: Context, use: Use): Outcome
     const result = attempt(site, before, inner, run, (trial) => unknownResult(trial, op.result, []));
     const outcome = use.capture ? settleValue(result) : settle(result);
     const isFolded = op.kind === "pure" && result.survivors.every(({ value }) => concrete(value) !== undefined);
-    return isFolded ? outcome : mayFailSomehow(site, before, inner, outcome);
+    return isFolded ? outcome : mayFailSomehow(site, before, inner, outcome, errorText(call, before, inner));
   });
 }
 

@@ -145,7 +145,11 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   const suffix = takeShared(rows, -1, site);
   const dropped = rows.flat();
   const marks = distinctOrigins(texts.flatMap((text) => (typeof text === "string" ? [] : text.marks)));
-  const origins = carriedOrigins(new Pattern(dropped));
+  // Quoted words stay harmless as a loop strings them together, unless a quote of the file's own stands among them.
+  const staysQuoted = !dropped.some((piece) => typeof piece === "string" && /['"`\\]/.test(piece));
+  const settled = (piece: Piece): Piece =>
+    staysQuoted && typeof piece === "object" && piece.quotes ? { ...piece, origins: piece.origins.map(tamed) } : piece;
+  const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
     origins.push(lostOrigin(site.span));
   const hole: Hole = {

@@ -101,6 +101,8 @@ testRule("secret-exfiltration", {
 testRule("shell-injection", {
   flagged: [
     'vagrant ssh -c "ls ${a}"',
+    'try\nread_file a\nrescue\nshell "logger ${err.message}"\nend',
+    'all = ""\nfor_each a one\nall = "${all} ${one}"\nend\nshell "wc ${all}"',
     'if regex_match "[;&|]" a\nfail\nend\nshell "ls ${a}"',
     'if regex_match "^[^a-z]" a\nfail\nend\nshell "ls ${a}"',
     'b = regex_replace "[^a-z ]" a ""\nshell "ls ${b}"',
@@ -108,6 +110,8 @@ testRule("shell-injection", {
     'b = regex_replace "[^a-z]" a "$0"\nshell "ls ${b}"',
   ],
   quiet: [
+    'try\nwrite_file "note" a\nrescue\nshell "logger ${err.message}"\nend',
+    'all = ""\nfor_each a one\nq = shell_quote one\nall = "${all} ${q}"\nend\nshell "wc ${all}"',
     'if regex_match "[^a-z0-9]" a\nfail\nend\nshell "ls ${a}"',
     'b = regex_replace "\\W+" a "-"\nshell "ls ${b}"',
     'ids = regex_find_all "\\d+" a\nfor_each ids id\nshell "kill ${id}"\nend',
