@@ -169,11 +169,18 @@ function linksBeneath(place: Place, node: FileNode): Place[] {
   ]);
 }
 
-export function holdsMadeLinks(trial: Trial, path: Text): boolean {
-  if (!trial.walk.host || !trial.isMarked(LINKED)) return false;
-  const place = locate(trial, path, { onLink: true });
-  const node = nodeAt(trial, place);
-  return (node.kinds & LINK) !== 0 || linksBeneath(place, node).length > 0;
+/** Reads what the run's links beneath a directory lead to, as a step that takes each for its file does. */
+export function followLinks(trial: Trial, directory: Text): Place[] {
+  if (!tracksFiles(trial) || !trial.isMarked(LINKED)) return [];
+  const place = locate(trial, directory);
+  const linked = linksBeneath(place, nodeAt(trial, place));
+  gate(
+    trial,
+    linked.map((target) => ({ ...reads(placeText(target)), possible: true })),
+  );
+  if (trial.walk.host && linked.length > 0)
+    trial.mayFail("file_not_found", "a link in the directory may lead nowhere", { anyKind: true });
+  return linked;
 }
 
 function withoutLinks(node: FileNode): FileNode {
@@ -185,7 +192,6 @@ function withoutLinks(node: FileNode): FileNode {
 /** What lies at the source, as the copy will have it. */
 function copiedNode(trial: Trial, source: Place, kind: FileKind | undefined, hasLinks: boolean): FileNode {
   const node = nodeAt(trial, source);
-  if (hasLinks) trial.mayFail("file_not_found", "a link in the directory may lead nowhere", { anyKind: true });
   if (kind === "file" && node.kinds === FOREIGN) return { ...node, kinds: FILE, rest: MISSING, children: undefined };
   return hasLinks ? withoutLinks(node) : node;
 }
@@ -193,11 +199,7 @@ function copiedNode(trial: Trial, source: Place, kind: FileKind | undefined, has
 export function copy(trial: Trial, from: Text, to: Text, kind?: FileKind): void {
   if (!tracksFiles(trial)) return;
   const [source, target] = [locate(trial, from), locate(trial, to)];
-  const linked = kind === "directory" && trial.isMarked(LINKED) ? linksBeneath(source, nodeAt(trial, source)) : [];
-  gate(
-    trial,
-    linked.map((place) => ({ ...reads(placeText(place)), possible: true })),
-  );
+  const linked = kind === "directory" ? followLinks(trial, from) : [];
   const contents = [source, ...linked].flatMap((place) => contentsAt(trial, place));
   for (const content of contents) recordStore(trial, to, target, content);
   if (!trial.walk.host)

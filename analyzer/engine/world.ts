@@ -22,7 +22,7 @@ import { CWD } from "./cells.ts";
 import { elapse } from "./clock.ts";
 import {
   copy,
-  holdsMadeLinks,
+  followLinks,
   makeDirectory,
   makeLink,
   makeTemp,
@@ -148,8 +148,8 @@ export class AbstractWorld implements World {
   madeKind(path: Text): FileKind | "link" | undefined {
     return madeKind(this.trial, path);
   }
-  holdsMadeLinks(path: Text): boolean {
-    return holdsMadeLinks(this.trial, path);
+  followLinks(directory: Text): Text[] {
+    return followLinks(this.trial, directory).map(placeText);
   }
   expect(path: Text, kind?: FileKind, wrongKind?: ErrorKind): void {
     expect(this.trial, path, kind, wrongKind);

@@ -75,8 +75,8 @@ export interface World extends Host {
   writeFile(path: Text, content: Text, options?: { readonly append?: boolean; readonly parents?: boolean }): void;
   /** Makes a directory and its parents. With `content`, unknown files that hold it may appear anywhere beneath. */
   makeDirectory(path: Text, content?: Text): void;
-  /** Whether the run may have made a link at the path or beneath it. */
-  holdsMadeLinks(path: Text): boolean;
+  /** Reads through each link that the run has made beneath a directory, and gives where they lead. */
+  followLinks(directory: Text): Text[];
   makeLink(path: Text, target: Text): void;
   /** Copies a file or merges a directory into `to`, with all that is known of it. Without `kind`, links stay links. */
   copy(from: Text, to: Text, kind?: FileKind): void;

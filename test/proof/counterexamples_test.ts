@@ -56,6 +56,7 @@ holds("a path may leave the project and come back by its name", 's = read_file "
   rest: 'requires / read "." / end',
 });
 holds("copy_dir reads what a link in its source leads to", 'symlink "../b.txt" "d1/link.txt" / copy_dir "d1" "copy"');
+holds("so does zip_create", 'symlink "../b.txt" "d1/link.txt" / zip_create "d1" "pack"');
 holds("a copy of the host's file is a file", 'cp "a.txt" "mix" / write_file "mix/a.txt" "one"');
 holds("the working directory is no file after a move either", 'cd "d1" / s = read_file ""');
 holds("removing a directory of unknown name leaves what lies above it", 'rm "." / s = read_file "../up.txt"', {

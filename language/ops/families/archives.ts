@@ -1,5 +1,5 @@
 import { reads, TEMP, writes } from "../../effect.ts";
-import { loneHole, mapHoles, type Text } from "../../text.ts";
+import { concatAll, loneHole, mapHoles, type Text } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { COPY_ERRORS, fileContent, READ_ERRORS } from "../file_models.ts";
 import type { World } from "../world.ts";
@@ -51,7 +51,8 @@ function creator(format: Format, summary: string, archive: string) {
     effects: ({ dir, to }) => [writes(to), reads(dir)],
     model({ dir, to }, world) {
       world.expect(dir, "directory", "bad_value");
-      world.writeFile(to, packed(format, world.content(dir), world));
+      const sources = [dir, ...(format === "zip" ? world.followLinks(dir) : [])];
+      world.writeFile(to, packed(format, concatAll(sources.map((source) => world.content(source))), world));
     },
   });
 }
@@ -82,9 +83,9 @@ function bundleContents(world: World): Text[] {
   const sources = world.bundleSources();
   if (sources.length === 0 && !world.isBuilt()) world.fail("file_not_found", "this file has no bundle block");
   for (const source of sources) world.expect(source);
-  if (sources.some((source) => world.holdsMadeLinks(source)))
-    world.mayFail("bad_value", "a link in the bundle may lead to no file");
-  return sources.map((source) => world.content(source));
+  const linked = sources.flatMap((source) => world.followLinks(source));
+  if (linked.length > 0) world.mayFail("bad_value", "a link in the bundle may lead to no file");
+  return [...sources, ...linked].map((source) => world.content(source));
 }
 
 export const bundleDir = defineOp({
