@@ -71,7 +71,8 @@ test("--sim-env keeps commas in a value, and takes a name alone", () => {
 
 test("a host file that cannot be used is a wrong invocation", () => {
   const files = {
-    "broken.json": "{",
+    "broken.json": '{\n"os": "linux",\n}',
+    "url.json": '{"network": ["https://a.example/"]}',
     "typo.json": '{"binz": []}',
     "utf16.json": new Uint8Array([0xff, 0xfe, 0x7b, 0]),
     "bom.json": "\ufeff{}\r\n",
@@ -79,7 +80,8 @@ test("a host file that cannot be used is a wrong invocation", () => {
   const { run } = project({ "commands.perch": SOURCE, ...files });
   const using = (name) => run(["simulate", "--sim-file", name, "greet"]);
   for (const [name, message] of [
-    ["broken.json", /is not JSON/],
+    ["broken.json", /is not JSON .*line 3/],
+    ["url.json", /not a host name[^]*write a\.example/],
     ["typo.json", /`binz` is not a known key/],
     ["utf16.json", /not UTF-8/],
     [".", /directory/],
@@ -88,7 +90,11 @@ test("a host file that cannot be used is a wrong invocation", () => {
     assert.equal(status, 2);
     assert.match(stderr, message);
   }
-  assert.equal(using("bom.json").status, 0);
+  assert.equal(using("bom.json,bom.json").status, 0);
+});
+
+test("--help after the command's name is simulate's help", () => {
+  assert.match(project(SOURCE).run(["simulate", "greet", "--help"]).stdout, /--sim-have-bin/);
 });
 
 test("--capture-host writes a host file that simulate takes, with no value in it", () => {
