@@ -72,7 +72,7 @@ export function toJson(item: Item): string {
 }
 
 /** The text of one item of a list. */
-export function itemText(item: Item): string {
+function itemText(item: Item): string {
   return item === null || isList(item) ? toJson(item) : toText(item);
 }
 

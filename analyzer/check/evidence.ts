@@ -91,7 +91,7 @@ function directRunOnly({ visit, activation }: Incident, { visits }: Evidence): s
 }
 
 /** An incident as a problem: an error if it is fatal, else a warning that says why it is only that. */
-export function problemOf(incident: Incident, evidence: Evidence, help = incident.failure.obstacle?.help): Problem {
+function problemOf(incident: Incident, evidence: Evidence, help = incident.failure.obstacle?.help): Problem {
   const { failure, activation, visit } = incident;
   const isError = isFatal(incident, evidence);
   const doubt = isError

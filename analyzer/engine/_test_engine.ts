@@ -17,7 +17,7 @@ export function go(text, others = "") {
   return `command go\n${modifiers}\ndo\n${body}\nend\nend\n${others}`;
 }
 
-export function hostOf({ oracles = {}, env = {}, ...rest } = {}) {
+function hostOf({ oracles = {}, env = {}, ...rest } = {}) {
   const table = (name) => new Map(Object.entries(oracles[name] ?? {}));
   const names = ["fileExists", "hasBin", "shellOutput", "exitCode", "http"];
   const tables = Object.fromEntries(names.map((name) => [name, table(name)]));

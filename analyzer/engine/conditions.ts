@@ -27,7 +27,7 @@ export interface Split {
   readonly outcome: Outcome;
 }
 
-export function split(site: Site, state: State, context: Context, test: (trial: Trial) => boolean): Split {
+function split(site: Site, state: State, context: Context, test: (trial: Trial) => boolean): Split {
   const result = attempt<boolean | undefined>(site, state, context, test, () => undefined);
   const where = (answer: boolean): State | undefined =>
     stateAfter(
@@ -37,7 +37,7 @@ export function split(site: Site, state: State, context: Context, test: (trial: 
   return { yes: where(true), no: where(false), outcome: result.outcome };
 }
 
-export function splitOn(condition: Condition, op: string, state: State, context: Context): Split {
+function splitOn(condition: Condition, op: string, state: State, context: Context): Split {
   const site = { span: condition.span, op };
   if (condition.kind === "not") {
     const { yes, no, outcome } = splitOn(condition.condition, op, state, context);

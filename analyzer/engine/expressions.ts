@@ -38,7 +38,7 @@ export interface Use {
 }
 
 export const anything = (trial: Trial): Abstract => derive(trial, []);
-export const nothing = (): undefined => undefined;
+const nothing = (): undefined => undefined;
 
 /** Runs a step that gives no value. */
 export function step(site: Site, state: State, context: Context, run: (trial: Trial) => void): Outcome {

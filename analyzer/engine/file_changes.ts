@@ -222,7 +222,7 @@ export function copy(trial: Trial, from: Text, to: Text, kind?: FileKind): void 
 }
 
 /** For a scan: the place holds these. If it may be a directory, so does everything beneath it. */
-export function keep(trial: Trial, place: Place, contents: readonly Text[], beneath: boolean): void {
+function keep(trial: Trial, place: Place, contents: readonly Text[], beneath: boolean): void {
   const { span } = trial.site;
   const spread: FileNode = { ...GONE, kinds: FILE | DIRECTORY, contents, spread: contents };
   put(trial, place, FILE, (node) =>

@@ -21,7 +21,7 @@ import { isPathChanged } from "./variables.ts";
 
 export const HIDDEN_SYNTAX = "an unknown value in the script may be shell syntax";
 
-export function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
+function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
     const { kind, path, onLink, inScript, possible } = effect;
     return { kind, path, onLink, inScript, possible, place: locate(trial, path, { directory, onLink }) };

@@ -71,7 +71,7 @@ export function unknownResult(trial: Trial, type: ResultType, from: readonly Abs
   });
 }
 
-export function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
+function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
   if (typeof text === "string") return text;
   const changeHole = (hole: Hole): Hole =>
     hole.directory

@@ -3,7 +3,7 @@ import { type Abstract, type Hole, type Origin, Pattern, type Piece, toJson, Unk
 
 const keys = new WeakMap<object, string>();
 
-export function originKey({ source, name, span, decoded, verified }: Origin): string {
+function originKey({ source, name, span, decoded, verified }: Origin): string {
   return `${source}:${name}@${source === "lost" ? "" : span.start}${decoded ? "d" : ""}${verified ? "v" : ""}`;
 }
 

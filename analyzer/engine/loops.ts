@@ -29,7 +29,7 @@ import { wordValue } from "./words.ts";
 const MAX_UNROLLED_ITEMS = 256;
 const MAX_UNROLLED_LISTS = 4;
 /** Rounds before values that still grow are merged, and before the engine gives up. */
-export const EXACT_ROUNDS = 2;
+const EXACT_ROUNDS = 2;
 export const MAX_ROUNDS = 60;
 
 interface Items {

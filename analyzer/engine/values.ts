@@ -83,7 +83,7 @@ export function carriedOrigins(text: Text): Origin[] {
   return origins;
 }
 
-export function lostOrigin(span: Span): Origin {
+function lostOrigin(span: Span): Origin {
   return { source: "lost", name: "*", span };
 }
 

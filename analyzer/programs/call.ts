@@ -36,7 +36,7 @@ const STANDARD_OUTPUT = "- /dev/stdout /dev/fd/1";
 const NO_FILES = "/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stderr NUL nul";
 
 export const isStandardInput = (path: Text): boolean => isAmong(literal(path), STANDARD_INPUT);
-export const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
+const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
 
 export function isSameOrigin(left: Origin, right: Origin): boolean {
   return left.source === right.source && left.name === right.name && left.span.start === right.span.start;

@@ -7,7 +7,7 @@ export {
   locationOf,
   type ShowPath,
 } from "./annotation.ts";
-export { escapeHtml, escapeXml } from "./escape.ts";
+export { escapeHtml } from "./escape.ts";
 export { renderGithub } from "./github.ts";
 export { html, Markup } from "./html.ts";
 export { type JunitCase, type JunitSuite, renderJunit } from "./junit.ts";

@@ -9,7 +9,7 @@ const SCRIPT_BYTES = 1024 * 1024;
  * The bytes of a regular file that lies beneath `directory` once links are followed, or `undefined`. The file under
  * review chooses `path`, so a device, a pipe or a link to somewhere else is never opened.
  */
-export function readBeneath(directory: string, path: string): Uint8Array | undefined {
+function readBeneath(directory: string, path: string): Uint8Array | undefined {
   let descriptor: number | undefined;
   try {
     const real = realpathSync(resolve(directory, path));

@@ -48,7 +48,7 @@ function markLines(expected: readonly string[], actual: readonly string[]): stri
 }
 
 /** The lines that differ, with a little context. */
-export function lineDiff(expected: string, actual: string): string {
+function lineDiff(expected: string, actual: string): string {
   const [ours = [], theirs = []] = [expected, actual].map((text) => text.replaceAll("\r", "\\r").split("\n"));
   let [start, end] = [0, 0];
   const shortest = Math.min(ours.length, theirs.length);

@@ -34,7 +34,7 @@ export function decodeBytes(input: Uint8Array): string {
 }
 
 /** Whether the text holds bytes that are not UTF-8. */
-export function hasRawBytes(text: string): boolean {
+function hasRawBytes(text: string): boolean {
   return RAW_BYTE.test(text);
 }
 

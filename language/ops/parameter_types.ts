@@ -61,7 +61,7 @@ function toUrl(value: Value, op: string): string {
   return url;
 }
 
-export const VERSION_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "~"] as const;
+const VERSION_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "~"] as const;
 
 export const PARAMETER_TYPES = {
   value: { shown: "value", convert: (value: Value): Value => value },

@@ -59,7 +59,7 @@ function admittedCharacters(regex: Regex): string {
 }
 
 /** The alphabet of the text's holes once the regex has matched it. */
-export function alphabetOfMatch(regex: Regex, isWholeText: boolean): Alphabet {
+function alphabetOfMatch(regex: Regex, isWholeText: boolean): Alphabet {
   if (!isAnchored(regex)) return "any";
   const admitted = admittedCharacters(regex);
   if (!isWord(admitted)) return "any";

@@ -3,7 +3,7 @@ import ipaddr from "ipaddr.js";
 import { PerchError } from "../error.ts";
 import type { PolicyFlags } from "./types.ts";
 
-export const DEFAULT_MAX_REDIRECTS = 5;
+const DEFAULT_MAX_REDIRECTS = 5;
 
 /** `private` is all that is not on the internet: loopback, private, shared, multicast and reserved ranges. */
 export type AddressClass = "public" | "private" | "link-local";

@@ -60,7 +60,7 @@ export function namesIn(word: Word): string[] {
 export type Part = Word | Expression | Condition;
 
 /** What a node evaluates itself, leaving out its blocks. It runs once for every node, hence the `switch`. */
-export function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
+function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
   switch (node.kind) {
     case "op":
     case "command":

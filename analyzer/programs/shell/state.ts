@@ -175,7 +175,7 @@ export function redirect(state: State, descriptor: string, channel: Channel): St
   return { ...state, descriptors: new Map(state.descriptors).set(descriptor, channel) };
 }
 
-export function inputOf(state: State): Text | undefined {
+function inputOf(state: State): Text | undefined {
   return state.descriptors.get("0")?.read?.();
 }
 

@@ -30,7 +30,7 @@ function isNamedSecretFile(path: string): boolean {
   return variable !== undefined && (variable === "KUBECONFIG" || isSecretName(variable));
 }
 
-export function isSecret(origin: Origin): boolean {
+function isSecret(origin: Origin): boolean {
   const { source, name } = origin;
   if (source === "env") return name === "*" || isSecretName(name);
   if (source === "file") return isKeyStore(name) || HOLDS_SECRETS.test(name) || isNamedSecretFile(name);

@@ -3,7 +3,7 @@ import { match } from "ts-pattern";
 import type { Hit, TraceStep } from "./rule.ts";
 
 /** A URL may hold a password, and a query may hold a token. */
-export function showAddress(address: string): string {
+function showAddress(address: string): string {
   return address.replace(/(?<=\/\/)[^/]*@/, "").replace(/\?.*/s, "");
 }
 
