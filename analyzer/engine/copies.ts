@@ -8,6 +8,7 @@ import {
   walkStatements,
   writes,
 } from "../../language/mod.ts";
+import { assignedByTwins } from "./cache_keys.ts";
 import { type Cell, cellOf, CLOCK, isHashCheck } from "./cells.ts";
 import { type Context, within } from "./context.ts";
 import { step } from "./expressions.ts";
@@ -15,7 +16,7 @@ import { ungated } from "./gate.ts";
 import { hostFact } from "./host_facts.ts";
 import { addError, addOutcome, andThen, goOn, type Outcome } from "./outcome.ts";
 import { blockSetting } from "./scopes.ts";
-import { discardCopy, joinMaybe, readCell, restoreCells, type State, withCell, withDoom } from "./state.ts";
+import { discardCopy, joinMaybe, joinStates, readCell, restoreCells, type State, withCell, withDoom } from "./state.ts";
 import { walkBlock, walkStatement } from "./statements.ts";
 import { forEachDifference } from "./trie.ts";
 import { concrete, lostText } from "./values.ts";
@@ -101,7 +102,11 @@ function restored(block: Cache, start: State, ran: State | undefined, context: C
     if (!after || !slots.isBinding(slot) || before?.version === after.version) return;
     state = withCell(state, slot, host ? { ...earlier(slot), absent: after.absent } : after);
   });
-  return state;
+  const others = assignedByTwins(context.walk, block);
+  if (!others) return state;
+  const mayBeTheirs = [...others].map((name) => slots.binding(name));
+  const theirs = mayBeTheirs.reduce((result, slot) => withCell(result, slot, earlier(slot)), start);
+  return joinStates(context.walk, state, joinStates(context.walk, start, theirs));
 }
 
 export function walkCache(block: Cache, state: State, context: Context): Outcome {

@@ -162,6 +162,8 @@ export function contentsAt(trial: Trial, place: Place): readonly Text[] {
   const node = nodeAt(trial, place);
   const nodes = trial.walk.host ? [node] : [node, ...aliasesOf(trial, place)];
   const own = nodes.flatMap(contentsBeneath);
+  // Copying a tree into itself makes this list long, so it counts against the budget.
+  trial.walk.steps += own.length >> 1;
   if (own.length === 0) return [foreign()];
   const all = node.foreign || node.kinds & DIRECTORY ? [...own, foreign()] : own;
   const site = { id: trial.holeId(), span: trial.site.span };

@@ -20,6 +20,7 @@ import {
   show,
   showPlace,
   statementName,
+  TEMP,
 } from "../../language/mod.ts";
 import type { Activation, Analysis } from "../facts.ts";
 import { allFacts, reachableFrom } from "./call_graph.ts";
@@ -112,6 +113,8 @@ export function recommendFlags({ program, entries, topLevel }: Analysis): string
   if (facts.some(({ kind }) => kind === "lost")) return [];
   const gated = intendedEffects(facts);
   const effects = gated.map(({ effect }) => effect);
+  // Where writing is refused a `cache` block stores nothing, and its body would run again.
+  if (facts.some(({ op }) => op === "cache")) effects.push(TEMP);
   const cwd = hostDirectory("cwd");
   const launch: Launch = {
     locate: (path) => placeOf(path, "posix", cwd),

@@ -53,7 +53,7 @@ const CASES = [
   ["a loader variable", "LD_PRELOAD=a.so git status", "--no-shell --no-network --no-write"],
   ["a changed PATH", 'export PATH "/opt/bin"\ngit status', "--no-shell --no-network --no-write"],
   ["a temporary file", "mktemp_file", "--no-shell --no-subprocess --no-network --env="],
-  ["a cache, which is skipped where writes are refused", 'cache "k"\ny = 1\nend', "--untrusted"],
+  ["a cache, which must be able to store", 'cache "k"\ny = 1\nend', "--no-shell --no-subprocess --no-network --env="],
   [
     "a private address",
     'http_get "http://localhost:8080/"',

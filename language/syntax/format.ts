@@ -65,6 +65,8 @@ function spacesOperator({ line, context }: PlacedLine): boolean {
   const { kind, words, tokens, operator } = line.shape;
   const value = tokens[operator + 1];
   if (operator < 0 || context === "pipe" || value?.lead.startsWith("#")) return false;
+  // In `if not>3`, `not` is a name.
+  if (tokens[operator - 1]?.bare === "not" && kind === "conditional") return false;
   if (kind === "conditional") return keywordOf(line) === "if" || keywordOf(line) === "else";
   // `LEVEL=debug make` sets a variable for one program.
   return context === "file" || words.length === 1 || words[0]?.end !== value?.end;

@@ -175,3 +175,8 @@ test("formatting keeps the IR and the comments, leaves no indentation warning, a
 test("a continuation straight after = is laid out at once", () => {
   assert.equal(format('ID =\\\nupper "a"\n'), 'ID = \\\n    upper "a"\n');
 });
+
+test("a name that is spelt like a keyword keeps its operator close", () => {
+  const source = "command a\n    do\n        if not>3\n        end\n    end\nend\n";
+  assert.equal(format(source), source);
+});

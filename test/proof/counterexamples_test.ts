@@ -74,3 +74,8 @@ for (const start of [
   "beta || alpha",
 ])
   holds(`${start} does not start in a removed directory`, `cd "d1" / rm "../d1" / ${start}`);
+holds(
+  "a cache block may restore what another with its key assigned",
+  'p = "a.txt" / q = "b.txt" / cache "k" / q = "d1/a.txt" / end / q = "b.txt" / cache "k" / p = "b.txt" / end / rm p / rm q',
+);
+holds("the recommended flags let a cache store", 'for_each "a\\nb" u / cache "k" / cd "d2" / end / end');
