@@ -77,9 +77,22 @@ export function callNotes(activation: Activation): Note[] {
     .map(({ span, activation: caller }) => ({ span, text: `called here, in \`${caller.callee.name}\`` }));
 }
 
+/** Whether the line works on this call path too: a loop may make one call with several inputs. */
+function alsoWorks({ visit, activation }: Incident): boolean {
+  if (!visit || visit.succeeds) return visit !== undefined;
+  const path = callsLeadingTo(activation).toReversed();
+  let reached = [path[0]?.activation ?? activation];
+  for (const { span } of path) {
+    const calls = reached.flatMap((each) => each.calls.filter((call) => call.span === span));
+    reached = [...new Set(calls.map((call) => call.activation))];
+  }
+  return reached.some(({ visits }) => visits.get(visit.statement)?.succeeds);
+}
+
 /** Whether the line can never work where it was reached, and nothing expects that. */
-export function isFatal({ failure, visit, activation }: Incident, evidence: Evidence): boolean {
-  if (!failure.definite || failure.handled || visit?.succeeds) return false;
+export function isFatal(incident: Incident, evidence: Evidence): boolean {
+  const { failure, activation } = incident;
+  if (!failure.definite || failure.handled || alsoWorks(incident)) return false;
   const start = evidence.entryOf(activation)?.activation.callee;
   return start?.kind === "template" || start?.test?.xfail === undefined;
 }
@@ -92,11 +105,11 @@ function directRunOnly({ visit, activation }: Incident, { visits }: Evidence): s
 
 /** An incident as a problem: an error if it is fatal, else a warning that says why it is only that. */
 function problemOf(incident: Incident, evidence: Evidence, help = incident.failure.obstacle?.help): Problem {
-  const { failure, activation, visit } = incident;
+  const { failure, activation } = incident;
   const isError = isFatal(incident, evidence);
   const doubt = isError
     ? directRunOnly(incident, evidence)
-    : visit?.succeeds
+    : alsoWorks(incident)
       ? " (for some of its values)"
       : " (the file expects this error)";
   return {

@@ -79,3 +79,6 @@ holds(
   'p = "a.txt" / q = "b.txt" / cache "k" / q = "d1/a.txt" / end / q = "b.txt" / cache "k" / p = "b.txt" / end / rm p / rm q',
 );
 holds("the recommended flags let a cache store", 'for_each "a\\nb" u / cache "k" / cd "d2" / end / end');
+holds("a call that fails in only one round of a loop is no error", 'for_each n in "1\\n0" / half / end', {
+  rest: "template half / do / n = div 1 n / end / end",
+});
