@@ -18,8 +18,13 @@ export interface Isolation {
 
 function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
   if (!flags) return [];
-  const scriptDirectory = root.path === "-" ? undefined : placeAt(directory, dirname(root.path));
-  return flagRestrictions(flags, { locate: (path) => placeAt(directory, path), scriptDirectory });
+  return flagRestrictions(flags, {
+    locate: (path) => placeAt(directory, path),
+    // Few flags need it, and every test is a run.
+    get scriptDirectory() {
+      return root.path === "-" ? undefined : placeAt(directory, dirname(root.path));
+    },
+  });
 }
 
 export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {

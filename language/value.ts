@@ -97,11 +97,23 @@ export function holds(value: Value): boolean {
   return !FALSE_TEXTS.includes(toText(value));
 }
 
-/** What `for_each` visits: a list's items, or the non-empty lines of text. */
-export function itemsOf(value: Value): readonly Value[] {
+function* nonEmptyLines(text: string): Generator<string> {
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\n", start);
+    if (end < 0) end = text.length;
+    if (end > start) yield text.slice(start, end);
+  }
+}
+
+/** What `for_each` visits: a list's items, or the non-empty lines of text, which are cut one at a time. */
+export function eachItem(value: Value): Iterable<Value> {
   if (value instanceof Forwarded) return value.words;
   if (isList(value)) return value.map((item) => item ?? "");
-  return toText(value).replaceAll("\r\n", "\n").split("\n").filter(Boolean);
+  return nonEmptyLines(toText(value).replaceAll("\r\n", "\n"));
+}
+
+export function itemsOf(value: Value): readonly Value[] {
+  return [...eachItem(value)];
 }
 
 /** The argv slots that a placeholder fills when it stands alone and unquoted. */

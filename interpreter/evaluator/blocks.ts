@@ -4,10 +4,10 @@ import {
   blockCount,
   blockDuration,
   type Call,
+  eachItem,
   ERROR_FIELDS,
   type ForEach,
   type If,
-  itemsOf,
   type Match,
   matchesOs,
   type Parallel,
@@ -77,7 +77,7 @@ function runMatch(statement: Match, scope: Scope): Soon<Flow> {
 }
 
 async function runForEach({ items, name, body }: ForEach, scope: Scope): Promise<Flow> {
-  const all = itemsOf(wordValue(items, scope));
+  const all = eachItem(wordValue(items, scope));
   const undo: Undo = [];
   keepBinding(scope, name.text, undo);
   try {
