@@ -36,8 +36,10 @@ export function isAtLeast(risk: Risk, level: Risk): boolean {
   return RISKS.indexOf(risk) >= RISKS.indexOf(level);
 }
 
-function powerOf(fact: Fact): Power | undefined {
-  if (fact.kind !== "effect") return undefined;
+function powerOf(fact: Fact): Power {
+  if (fact.kind === "store" || fact.kind === "chmod") return "write";
+  if (fact.kind === "send") return "network";
+  if (fact.kind !== "effect") return "program";
   const { effect } = fact;
   if (isPathEffect(effect)) return effect.kind === "read" ? "read" : "write";
   if (effect.kind === "temp") return "write";
@@ -49,7 +51,7 @@ function powerOf(fact: Fact): Power | undefined {
 /** No bit is set for a fact that `safe` allows, and some bit is set for every other. */
 export function traitsOfFact(fact: Fact): Traits {
   if (fact.kind === "lost") return powerBit("unknown");
-  return exceedsSafe(fact) ? powerBit(powerOf(fact) ?? "program") : NO_TRAITS;
+  return exceedsSafe(fact) ? powerBit(powerOf(fact)) : NO_TRAITS;
 }
 
 export function traitsOfFinding({ rule }: Finding): Traits {

@@ -55,6 +55,12 @@ test("scan() does not call safe what a value can reach by passing for a flag or 
   assert.equal(riskOf("h -name=${x}"), "safe");
 });
 
+test("a file that only writes or requests is not said to start programs", () => {
+  const powersOf = (body) => scanSource(command("c", body)).powers;
+  assert.deepEqual(powersOf('write_file "a" "b"\nchmod "a" 600'), ["writes files"]);
+  assert.deepEqual(powersOf('http_post "https://a.invalid" "b"'), ["uses the network"]);
+});
+
 test("a command that reads a host variable through a top-level binding is not safe", () => {
   const report = scanSource(
     'where = "${REGION}"\n' + command("uses", 'print "${where}"') + command("other", "print hi"),

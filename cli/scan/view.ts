@@ -24,7 +24,7 @@ export function meaningOf({ risk }: ScanReport): string {
       "safe",
       () => "Proved: no program, network or write, only baseline variables, and reads only in the working directory.",
     )
-    .with("low", () => "No dangerous pattern was found. That is no proof: the programs that it starts are trusted.")
+    .with("low", () => "No dangerous pattern was found. That is no proof: any program that it starts is trusted.")
     .with("med", () => "Something here needs a reviewer's judgement before the file runs.")
     .with("high", () => "It can do serious harm. Do not run it until each high finding is fixed or understood.")
     .exhaustive();
