@@ -7,6 +7,14 @@ export * from "./observer.ts";
 export { sleepSync, writeAll } from "./output.ts";
 export type * from "./options.ts";
 export { createSession, runCommand } from "./run.ts";
-export { endsInMidLine, entryInclude, includeOf, isDirectoryMode, listBundle, writeAtomic } from "./ops/mod.ts";
+export {
+  endsInMidLine,
+  entryInclude,
+  includeOf,
+  isDirectoryMode,
+  isInside,
+  listBundle,
+  writeAtomic,
+} from "./ops/mod.ts";
 export * from "./testing/mod.ts";
 export { now } from "./interrupts.ts";

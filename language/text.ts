@@ -272,6 +272,19 @@ export function mayBe(text: Text, candidate: string): boolean {
   return at + suffix.length <= candidate.length && (candidate !== "" || mayBeEmpty(text));
 }
 
+/** Whether some filling of the holes makes the two equal, as far as their ends tell. */
+export function mayBeEqual(left: Text, right: Text): boolean {
+  const [ours, theirs] = [known(left), known(right)];
+  if (theirs !== undefined) return mayBe(left, theirs);
+  if (ours !== undefined) return mayBe(right, ours);
+  if (isLoose(left) || isLoose(right)) return true;
+  const [prefixes, suffixes] = [[prefixOf(left), prefixOf(right)] as const, [suffixOf(left), suffixOf(right)] as const];
+  return (
+    (prefixes[0].startsWith(prefixes[1]) || prefixes[1].startsWith(prefixes[0])) &&
+    (suffixes[0].endsWith(suffixes[1]) || suffixes[1].endsWith(suffixes[0]))
+  );
+}
+
 export function mayBeEmpty(text: Text): boolean {
   return piecesOf(text).every(
     (piece) => typeof piece !== "string" && !piece.directory && piece.alphabet !== "number" && !piece.not?.includes(""),

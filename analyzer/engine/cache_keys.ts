@@ -4,11 +4,8 @@ import {
   type Block,
   type Cache,
   concatAll,
-  known,
-  mayBe,
-  prefixOf,
+  mayBeEqual,
   type Program,
-  suffixOf,
   type Text,
   toText,
   walkParts,
@@ -28,14 +25,6 @@ function keyOf({ key }: Cache): Text {
   if (key.kind === "literal") return toText(key.value);
   if (key.kind !== "interpolated") return anyText();
   return concatAll(key.parts.map((part) => (typeof part === "string" ? part : anyText())));
-}
-
-function mayBeEqual(left: Text, right: Text): boolean {
-  const [ours, theirs] = [known(left), known(right)];
-  if (ours !== undefined) return mayBe(right, ours);
-  if (theirs !== undefined) return mayBe(left, theirs);
-  const starts = prefixOf(left).startsWith(prefixOf(right)) || prefixOf(right).startsWith(prefixOf(left));
-  return starts && (suffixOf(left).endsWith(suffixOf(right)) || suffixOf(right).endsWith(suffixOf(left)));
 }
 
 /** The names that a body, or anything that it calls, may assign. */

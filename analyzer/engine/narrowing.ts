@@ -15,10 +15,9 @@ import {
   loneHole,
   mayBe,
   mayBeEmpty,
+  mayBeEqual,
   numeral,
   originsOf,
-  prefixOf,
-  suffixOf,
   type Text,
   UnknownList,
 } from "../../language/mod.ts";
@@ -45,18 +44,6 @@ function vouch(trial: Trial, digest: Text, expected: Text): void {
   verify(
     trial,
     hashed.filter((origin) => !witnesses.some(({ source, name }) => source === origin.source && name === origin.name)),
-  );
-}
-
-function mayBeEqual(left: Text, right: Text): boolean {
-  const [ours, theirs] = [known(left), known(right)];
-  if (theirs !== undefined) return mayBe(left, theirs);
-  if (ours !== undefined) return mayBe(right, ours);
-  if ([...holesOf(left), ...holesOf(right)].some((hole) => hole.loose)) return true;
-  const [prefixes, suffixes] = [[prefixOf(left), prefixOf(right)] as const, [suffixOf(left), suffixOf(right)] as const];
-  return (
-    (prefixes[0].startsWith(prefixes[1]) || prefixes[1].startsWith(prefixes[0])) &&
-    (suffixes[0].endsWith(suffixes[1]) || suffixes[1].endsWith(suffixes[0]))
   );
 }
 

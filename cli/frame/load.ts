@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { dirname, isAbsolute, relative, sep } from "node:path";
-import { machineOf } from "../../interpreter/mod.ts";
+import { dirname } from "node:path";
+import { isInside, machineOf } from "../../interpreter/mod.ts";
 import {
   directoryFact,
   type StandardDirectory,
@@ -28,11 +28,6 @@ function readStandardInput(): Uint8Array {
   let size = 0;
   for (let count = 1; count > 0 && size < buffer.length; size += count) count = readInput(buffer.subarray(size));
   return (standardInput = buffer.subarray(0, size));
-}
-
-export function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 function startingVariable(name: string): string {

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isInside } from "../frame/mod.ts";
+import { isInside } from "../../interpreter/mod.ts";
 
 /** A larger script is reported as code that the scan cannot see. */
 const SCRIPT_BYTES = 1024 * 1024;

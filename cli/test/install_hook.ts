@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { PerchError, shellQuote } from "../../language/mod.ts";
-import { defineTool, findDefaultFile, isInside, UsageError } from "../frame/mod.ts";
+import { isInside } from "../../interpreter/mod.ts";
+import { defineTool, findDefaultFile, UsageError } from "../frame/mod.ts";
 import { displayPath, escapeText, print } from "../output/mod.ts";
 
 function revParse(cwd: string, ...args: string[]): string {
