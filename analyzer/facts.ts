@@ -13,7 +13,7 @@ import type {
   Text,
   WordRequirement,
 } from "../language/mod.ts";
-import type { ProgramFact } from "./programs/program_fact.ts";
+import type { ProgramFact } from "./models/programs/program_fact.ts";
 
 /** Something that a statement may do. There is one fact for each value that its arguments may have. */
 export type FactBody =

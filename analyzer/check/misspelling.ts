@@ -6,7 +6,7 @@ import {
   STATEMENT_KEYWORDS,
   typoDistance,
 } from "../../language/mod.ts";
-import { isWellKnownProgram } from "../programs/mod.ts";
+import { isWellKnownProgram } from "../models/programs/mod.ts";
 import type { Owner } from "./mentions.ts";
 
 const MOST_SEARCHES = 25;

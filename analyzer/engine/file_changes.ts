@@ -13,7 +13,7 @@ import {
   type Text,
   writes,
 } from "../../language/mod.ts";
-import { mayGoInside } from "../programs/mod.ts";
+import { mayGoInside } from "../models/programs/mod.ts";
 import { freshVersion, LINKED } from "./cells.ts";
 import {
   childOf,

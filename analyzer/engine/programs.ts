@@ -21,7 +21,7 @@ import {
   placeText,
 } from "../../language/mod.ts";
 import type { Unknown } from "../facts.ts";
-import { followProgram, followScript } from "../programs/mod.ts";
+import { followProgram, followScript } from "../models/programs/mod.ts";
 import type { DescribedHost } from "../settings.ts";
 import { PROGRAM_RAN } from "./cells.ts";
 import { writeFile } from "./file_changes.ts";

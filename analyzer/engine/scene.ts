@@ -14,7 +14,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { FactBody } from "../facts.ts";
-import type { Scene } from "../programs/mod.ts";
+import type { Scene } from "../models/programs/mod.ts";
 import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
 import { contentsAt, locate, nodeAt } from "./files.ts";
 import { ungated } from "./gate.ts";

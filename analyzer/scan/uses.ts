@@ -12,7 +12,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { Fact } from "../facts.ts";
-import { isElevator } from "../programs/mod.ts";
+import { isElevator } from "../models/programs/mod.ts";
 
 export type UseKind =
   | "program"

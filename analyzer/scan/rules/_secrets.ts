@@ -1,5 +1,5 @@
 import { holesOf, isSecretName, type Origin, type Text } from "../../../language/mod.ts";
-import { isSecretOutput } from "../../programs/mod.ts";
+import { isSecretOutput } from "../../models/programs/mod.ts";
 
 const KEY_STORES = [
   /(?:^|\/)\.ssh(?:\/?$|\/(?!(?:known_hosts|config|authorized_keys|allowed_signers)[^/]*$|.*\.pub$))/,

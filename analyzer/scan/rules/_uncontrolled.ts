@@ -1,5 +1,5 @@
 import { type Hole, holesOf, type Origin, originsOf, type Source, type Text } from "../../../language/mod.ts";
-import type { CodeFact } from "../../programs/mod.ts";
+import type { CodeFact } from "../../models/programs/mod.ts";
 
 const OUTSIDE: ReadonlySet<Source> = new Set(["argument", "catch", "proxy_args", "network", "file"]);
 

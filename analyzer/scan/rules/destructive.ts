@@ -12,7 +12,7 @@ import {
   showPlace,
   type Text,
 } from "../../../language/mod.ts";
-import { isAnchored } from "../../programs/mod.ts";
+import { isAnchored } from "../../models/programs/mod.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
 import { describeOrigin, flow, plain } from "./_traces.ts";

@@ -1,5 +1,5 @@
 import { originsOf, show } from "../../../language/mod.ts";
-import { isFromSocket, isShellSession } from "../../programs/mod.ts";
+import { isFromSocket, isShellSession } from "../../models/programs/mod.ts";
 import { example } from "./_examples.ts";
 import { flow, plain } from "./_traces.ts";
 import { holesInCode } from "./_uncontrolled.ts";

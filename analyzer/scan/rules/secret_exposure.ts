@@ -1,4 +1,4 @@
-import { mayHaveBeenConsumed } from "../../programs/mod.ts";
+import { mayHaveBeenConsumed } from "../../models/programs/mod.ts";
 import { example } from "./_examples.ts";
 import { secretsIn } from "./_secrets.ts";
 import { flow } from "./_traces.ts";

@@ -1,5 +1,5 @@
 import { type Hole, loneHole, type Origin } from "../../../language/mod.ts";
-import type { CodeFact } from "../../programs/mod.ts";
+import type { CodeFact } from "../../models/programs/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
 import { beginsStatement, holesInCode, uncontrolledOrigins } from "./_uncontrolled.ts";

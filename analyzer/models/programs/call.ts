@@ -1,0 +1,284 @@
+import {
+  concat,
+  connectsTo,
+  connectsToHost,
+  type Effect,
+  holesOf,
+  joinTexts,
+  known,
+  mapHoles,
+  type Origin,
+  originsOf,
+  piecesOf,
+  reads,
+  removes,
+  show,
+  splitText,
+  type Text,
+  writes,
+} from "../../../language/mod.ts";
+import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
+import type { Conduct } from "./program_fact.ts";
+import type { Scene } from "./scene.ts";
+import type { ScriptRun, Site } from "./site.ts";
+import { isAmong, joinPath, literal } from "./words.ts";
+
+/** What a program does. It gives the standard output, or nothing if that holds nothing worth following. */
+export type Behaviour = (call: Call) => Text | undefined | void;
+
+/** Behaviours by the names that share them, written with blanks between. */
+export type Table = Readonly<Record<string, Behaviour>>;
+
+/** Content that is copied back and forth would otherwise double each time. */
+const MAX_PIECES = 24;
+const STANDARD_INPUT = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
+const STANDARD_OUTPUT = "- /dev/stdout /dev/fd/1";
+const NO_FILES = "/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stderr NUL nul";
+
+export const isStandardInput = (path: Text): boolean => isAmong(literal(path), STANDARD_INPUT);
+const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
+
+export function isSameOrigin(left: Origin, right: Origin): boolean {
+  return left.source === right.source && left.name === right.name && left.span.start === right.span.start;
+}
+
+/** One start of a program, with the verbs in which the table says what it does. */
+export class Call {
+  readonly name: string;
+  readonly args: readonly Text[];
+  readonly input: Text | undefined;
+  readonly site: Site;
+  readonly scene: Scene;
+
+  constructor(name: string, args: readonly Text[], input: Text | undefined, site: Site) {
+    this.name = name;
+    this.args = args;
+    this.input = input;
+    this.site = site;
+    this.scene = site.follower.scene;
+  }
+
+  /** The program's name as a message shows it. */
+  get label(): string {
+    return `\`${this.name}\``;
+  }
+
+  get isLocal(): boolean {
+    return this.site.realm === "local";
+  }
+
+  /** The same program with other arguments, or in another directory. */
+  with(args: readonly Text[], directory?: Text): Call {
+    const site = directory === undefined ? this.site : { ...this.site, directory: this.resolve(directory) };
+    return new Call(this.name, args, this.input, site);
+  }
+
+  resolve(path: Text): Text {
+    return joinPath(this.site.directory, path);
+  }
+
+  effect(effect: Effect): void {
+    if (this.isLocal) this.scene.effect(this.site.inScript ? { ...effect, inScript: true } : effect);
+  }
+
+  /** Every text that the file may hold, without counting as a read. */
+  peek(path: Text): readonly Text[] {
+    if (isStandardInput(path)) return [this.input ?? ""];
+    const stream = this.site.streams.get(literal(path));
+    if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
+    if (isAmong(literal(path), NO_FILES)) return [""];
+    const contents = this.scene.contents(this.#stored(this.#withGlobs(path)));
+    this.site.follower.spend(contents.length);
+    return contents.map((content) => this.#withChecks(content));
+  }
+
+  /** In a script, `*` stands for any name. */
+  #withGlobs(path: Text): Text {
+    const [first = "", ...rest] = this.site.inScript ? splitText(path, /\*+/) : [path];
+    if (rest.length === 0) return path;
+    const name = mapHoles(this.scene.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
+    return concat(first, ...rest.flatMap((part) => [name, part]));
+  }
+
+  /** Another machine's files are kept apart, under a root that no rule knows. */
+  #stored(path: Text): Text {
+    return this.isLocal ? this.resolve(path) : concat(`/${this.site.realm}:/`, this.resolve(path));
+  }
+
+  #withChecks(content: Text): Text {
+    const { verified } = this.site;
+    if (verified.length === 0) return content;
+    const check = (origin: Origin): Origin =>
+      verified.some((other) => isSameOrigin(origin, other)) ? { ...origin, verified: true } : origin;
+    return mapHoles(content, (hole) => ({ ...hole, origins: hole.origins.map(check) }));
+  }
+
+  #isFile(path: Text): boolean {
+    const name = literal(path);
+    return (
+      !isStandardInput(path) && !isStandardOutput(path) && !isAmong(name, NO_FILES) && !name.startsWith("/dev/fd/")
+    );
+  }
+
+  read(path: Text): Text {
+    if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
+    const content = joinTexts(this.peek(path), "\n");
+    return piecesOf(content).length > MAX_PIECES ? this.scene.derive([content], `is read by ${this.label}`) : content;
+  }
+
+  /** The files one after another, or the standard input if there are none. */
+  readAll(paths: readonly Text[]): Text {
+    if (paths.length === 0) return this.input ?? "";
+    return joinTexts(
+      paths.map((path) => this.read(path)),
+      "\n",
+    );
+  }
+
+  /** Gives the content back if the path is the standard output. */
+  write(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): Text {
+    if (isStandardOutput(path)) return content;
+    const stream = this.site.streams.get(literal(path));
+    if (typeof stream === "function") stream(content);
+    if (!this.#isFile(path)) return "";
+    if (!this.isLocal) return this.#writeElsewhere(path, content);
+    this.touch(path);
+    const earlier = this.site.inScript && !options?.append ? this.#leftOver(path) : "";
+    this.scene.store(this.resolve(path), concat(earlier, content), options);
+    return "";
+  }
+
+  /** What is stored on another machine is not followed, but may harm that machine. */
+  #writeElsewhere(path: Text, content: Text): "" {
+    const effect = { ...writes(path), place: this.scene.locate(this.resolve(path)) };
+    if (this.site.realm === "remote") this.scene.emit({ kind: "store", effect, content });
+    return "";
+  }
+
+  /** A script's branches share one file system here, so a write in one must not wipe out what came from outside. */
+  #leftOver(path: Text): Text {
+    const isFromOutside = ({ source, decoded }: Origin): boolean =>
+      decoded === true || !isAmong(source, "file program host");
+    const earlier = this.peek(path).filter((content) => originsOf(content).some(isFromOutside));
+    return earlier.length === 0 ? "" : concat(this.scene.derive(earlier, "may still be in the file"), "\n");
+  }
+
+  /** Creates or changes a file or directory without putting content there. */
+  touch(path: Text): void {
+    this.effect(writes(this.resolve(path)));
+  }
+
+  remove(path: Text): void {
+    this.effect(removes(this.resolve(path)));
+  }
+
+  wipe(path: Text, verb: string): void {
+    if (this.site.realm === "container") return;
+    this.scene.emit({
+      kind: "wipe",
+      path,
+      place: this.scene.locate(this.resolve(path)),
+      verb: `${this.label} ${verb}`,
+    });
+  }
+
+  /** Makes a request, and gives the answer. */
+  fetch(url: Text): Text {
+    this.effect(connectsTo(url));
+    this.send(url, "url", url);
+    return this.receive(show(url));
+  }
+
+  /** Data that arrives from this address. */
+  receive(address: string): Text {
+    const content = this.scene.unknown("network", address);
+    this.site.receive?.(content);
+    return content;
+  }
+
+  /** Uses the network, at an address that the program's own settings give. */
+  goOnline(): void {
+    this.effect({ kind: "connect" });
+  }
+
+  /** Contacts a host without a URL. */
+  contact(host: Text, port?: Text): void {
+    this.effect(connectsToHost(host, port));
+    this.send(host, "dns", host);
+  }
+
+  /** Opens a raw connection, sends the data, and gives what arrives. Without a host, it listens. */
+  socket(host: Text | undefined, port: Text | undefined, data: Text | undefined): Text {
+    if (host === undefined) this.goOnline();
+    else this.contact(host, port);
+    if (data !== undefined) this.send(host ?? "whoever connects", "body", data);
+    return this.scene.unknown("network", `${SOCKET}${show(host ?? "*")}:${show(port ?? "*")}`);
+  }
+
+  send(to: Text, channel: "url" | "body" | "dns", data: Text): void {
+    if (typeof data !== "string") this.scene.emit({ kind: "send", to, channel, data });
+  }
+
+  sendHeader(to: Text, header: Text, data: Text): void {
+    if (typeof data !== "string") this.scene.emit({ kind: "send", to, channel: "header", header, data });
+  }
+
+  /** `what` continues a sentence that begins with the program's name. */
+  conduct(conduct: Conduct, what: string): void {
+    const isContained = this.site.realm === "container" && conduct !== "serves-shell" && conduct !== "skips-tls";
+    if (!isContained) this.scene.emit({ kind: "conduct", conduct, what: `${this.label} ${what}` });
+  }
+
+  opaque(what: string): void {
+    this.scene.emit({ kind: "opaque", what });
+  }
+
+  /** Text runs in a language that the scan does not read. */
+  code(code: Text, form: "inline" | "stream" = "inline"): void {
+    this.scene.emit({ kind: "code", code, runner: this.label, form });
+  }
+
+  /** Starts another program, which inherits the standard input. */
+  start(argv: readonly Text[], site: Partial<Site> = {}, input = this.input): Text {
+    if (argv.length === 0) return "";
+    return this.site.follower.program(argv, input, { ...this.site, ...site, depth: this.site.depth + 1 });
+  }
+
+  /** Hands text to a shell. */
+  shell(code: Text, run: Partial<ScriptRun> = {}, site: Partial<Site> = {}): Text {
+    return this.site.follower.script(
+      { code, runner: this.label, form: "inline", input: this.input, ...run },
+      { ...this.site, ...site, depth: this.site.depth + 1 },
+    );
+  }
+
+  /** Output that is the program's own. */
+  output(): Text {
+    return this.scene.unknown("program", this.name);
+  }
+
+  /** Output that is made from these texts. */
+  transform(...from: readonly Text[]): Text {
+    const holes = from.flatMap(holesOf);
+    if (from.every((text) => originsOf(text).length === 0)) return this.output();
+    const derived = this.scene.derive(from, `goes through ${this.label}`);
+    const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");
+    return isLimited ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
+  }
+
+  /** Output that was hidden in this text. */
+  decode(from: Text): ReturnType<Scene["derive"]> {
+    const source = known(from) === undefined ? from : concat(from, this.scene.unknown("literal", "encoded text"));
+    return this.scene.derive([source], `is decoded by ${this.label}`, { decoded: true });
+  }
+
+  /** Output that comes from a key store. */
+  secret(command = this.name): Text {
+    return this.scene.unknown("program", `${SECRET_OUTPUT}\`${command}\``);
+  }
+
+  /** A variable as the program sees it. */
+  variable(name: string): Text {
+    return this.site.variables.get(name)?.[0] ?? this.scene.variable(name);
+  }
+}

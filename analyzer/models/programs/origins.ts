@@ -1,0 +1,35 @@
+// Origins that only programs make, and how the rules recognise them.
+import { loneHole, type Origin, type Text } from "../../../language/mod.ts";
+
+/** The name of the output of a shell that takes its commands from its input. */
+export const SHELL_SESSION = "an interactive shell";
+/** Begins the name of a program's output that is a secret. */
+export const SECRET_OUTPUT = "the secret from ";
+/** Begins the note for text that a program of unknown habits was given. */
+export const MAY_PASS = "may pass through ";
+/** Begins the name of what arrives over a raw connection. */
+export const SOCKET = "tcp://";
+
+export function isShellSession({ source, name }: Origin): boolean {
+  return source === "program" && name === SHELL_SESSION;
+}
+
+export function isSecretOutput({ source, name }: Origin): boolean {
+  return source === "program" && name.startsWith(SECRET_OUTPUT);
+}
+
+export function isFromSocket({ source, name }: Origin): boolean {
+  return source === "network" && name.startsWith(SOCKET);
+}
+
+/** Such code is reported as remote code. That it is unseen too goes without saying. */
+export function isUncheckedDownload(code: Text): boolean {
+  const hole = loneHole(code);
+  return hole?.alphabet === "any" && hole.origins.some(({ source, verified }) => source === "network" && !verified);
+}
+
+/** Whether the text went into a program that may just as well have kept it to itself. */
+export function mayHaveBeenConsumed(origin: Origin): boolean {
+  for (let step = origin.steps; step; step = step.before) if (step.note.startsWith(MAY_PASS)) return true;
+  return false;
+}

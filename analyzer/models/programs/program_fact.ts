@@ -1,0 +1,40 @@
+import type { Hole, Place, SourceFile, Text } from "../../../language/mod.ts";
+
+/** What a started program or a script is known to do, beyond plain effects. */
+export type ProgramFact =
+  /** A program starts: the statement's own, one in a script, or one that a wrapper such as `sudo` starts. */
+  | {
+      readonly kind: "start";
+      readonly argv: readonly Text[];
+      /** Its name without directory or `.exe`; empty if that is unknown. */
+      readonly name: string;
+      /** A shell script starts it. */
+      readonly inScript: boolean;
+    }
+  | CodeFact
+  /** A shell script of the project is read. Its path is as a report shows it. */
+  | { readonly kind: "script"; readonly file: SourceFile }
+  /** Code runs that the scan cannot see into. */
+  | { readonly kind: "opaque"; readonly what: string }
+  /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */
+  | { readonly kind: "wipe"; readonly path: Text; readonly place: Place; readonly verb: string }
+  /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
+  | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string };
+
+/** Text runs as code. */
+export interface CodeFact {
+  readonly kind: "code";
+  readonly code: Text;
+  /** What runs it, for a reader: "`bash`", "the shell". */
+  readonly runner: string;
+  /** `inline` code was built as text; `stream` code is the content of a file or of the standard input. */
+  readonly form: "inline" | "stream";
+  /** The file that holds it. */
+  readonly path?: Text;
+  /** The statement itself starts the file, as a program of this name. */
+  readonly program?: string;
+  /** For shell code, the holes that can bring syntax with them. In any other code they all can. */
+  readonly liveHoles?: readonly Hole[];
+}
+
+export type Conduct = "elevates" | "persists" | "destroys" | "serves-shell" | "skips-tls" | "reads-keys";

@@ -1,0 +1,34 @@
+import type { Effect, Origin, Pattern, Place, Source, Span, Text } from "../../../language/mod.ts";
+import type { FactBody } from "../../facts.ts";
+
+/** What the engine lends to the description of one started program or script. Paths may be relative. */
+export interface Scene {
+  readonly span: Span;
+  emit(fact: FactBody): void;
+  /** Notes that what `work` records is done by this command of a project's script. */
+  within<Result>(scriptLine: Span, work: () => Result): Result;
+  /** Records an effect that the policy does not see. */
+  effect(effect: Effect): void;
+  locate(path: Text): Place;
+  /** Unknown text that enters here. */
+  unknown(source: Source, name: string): Pattern;
+  /** Unknown text made from these, with their origins and a step in their traces. */
+  derive(from: readonly Text[], note: string, change?: Pick<Origin, "decoded">): Pattern;
+  /** Every text that the file may hold: what the run put there, or unknown text from a `file` origin. */
+  contents(path: Text): readonly Text[];
+  /** Whether the run may have put a file of this name anywhere. Much cheaper than `contents`. */
+  mayHaveStored(name: string): boolean;
+  /** The text of a script that lies beneath the scanned file's directory, unless the run has replaced it. */
+  projectScript(path: Text): string | undefined;
+  /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
+  store(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): void;
+  link(path: Text, target: Text): void;
+  /** From here on, this content counts as hash-checked. */
+  verify(content: Text): void;
+  /** A variable as the program sees it. One from the host is recorded as an ungated read. */
+  variable(name: string): Text;
+  /** What the file itself gives this program under a name: a variable or a capitalised binding. */
+  ownVariable(name: string): Text | undefined;
+  /** The working directory, and the home directory. */
+  directory(name: "cwd" | "home_dir"): Text;
+}

@@ -1,0 +1,100 @@
+import {
+  concat,
+  known,
+  loneHole,
+  originsOf,
+  prefixOf,
+  programName,
+  show,
+  spawns,
+  splitText,
+  type Text,
+} from "../../../language/mod.ts";
+import { Call } from "./call.ts";
+import { MAY_PASS } from "./origins.ts";
+import { loadFile, loadPreloads, runExecutable } from "./run_file.ts";
+import type { Site } from "./site.ts";
+import { behaviourOf } from "./table/mod.ts";
+import { baseName, isAmong, literal } from "./words.ts";
+
+/** Programs whose arguments are text to show or to search for, however much they look like options. */
+const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
+const SKIPS_TLS =
+  /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
+const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+
+/** The programs that the host's best-known variables and facts name. */
+const NAMED_BY: ReadonlyMap<string, string> = new Map([
+  ["env SHELL", "sh"],
+  ["env BASH", "bash"],
+  ["env COMSPEC", "cmd"],
+  ["env PYTHON", "python"],
+  ["env NODE", "node"],
+  ["env CURL", "curl"],
+  ["env MAKE", "make"],
+  ["env SUDO", "sudo"],
+  ["host exe_path", "perch"],
+]);
+
+function nameOf(program: Text): string {
+  const [origin] = loneHole(program)?.origins ?? [];
+  return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
+}
+
+/** A program of unknown habits is taken to contact an address among its operands. An option's value may be mere text. */
+function contactAddresses(call: Call): void {
+  for (const [at, url] of call.args.entries()) {
+    const scheme = /^(http|ws)s?:\/\//.exec(prefixOf(url))?.[1];
+    if (scheme === undefined || prefixOf(call.args[at - 1] ?? "").startsWith("-")) continue;
+    call.fetch(url);
+    if (scheme === "ws") call.send(url, "body", call.input ?? "");
+  }
+}
+
+/** Nothing is known of the program, so its input may come out again. Its arguments are taken not to. */
+function unknownOutput(call: Call): Text {
+  contactAddresses(call);
+  if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
+  return call.scene.derive([call.input], `${MAY_PASS}${call.label}`);
+}
+
+/** Records that a program starts and what it does, and gives its standard output. */
+export function startProgram(argv: readonly Text[], input: Text | undefined, site: Site): Text {
+  const [program = "", ...args] = argv;
+  const name = nameOf(program);
+  const call = new Call(name === "" ? show(program) : name, args, input, site);
+  if (!site.follower.proceed(site)) return call.scene.unknown("lost", call.name);
+  call.scene.emit({ kind: "start", argv, name, inScript: site.inScript });
+  if (site.depth > 0) call.effect(spawns(program));
+  loadPreloads(call);
+
+  const flag = isAmong(name, TEXT_TAKERS) ? undefined : args.find((arg) => SKIPS_TLS.test(literal(arg)));
+  if (flag !== undefined) call.conduct("skips-tls", `is given ${show(flag)}, so it does not check whom it talks to`);
+
+  const path = known(program);
+  const behaviour = behaviourOf(name);
+  if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
+    const output = runExecutable(call, program);
+    if (output !== undefined) return output;
+  } else if (path.includes("/")) loadFile(call, path);
+  else if (call.isLocal && call.scene.mayHaveStored(path)) loadFromSearchPath(call, path);
+  return behaviour ? (behaviour(call) ?? call.output()) : unknownOutput(call);
+}
+
+/** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
+function loadFromSearchPath(call: Call, name: string): void {
+  const added = call.site.variables.get("PATH")?.[0] ?? call.scene.ownVariable("PATH") ?? "";
+  const home = call.scene.directory("home_dir");
+  const directories = [
+    ...splitText(added, ":"),
+    // Windows looks in the working directory too.
+    /\.(?:exe|bat|cmd)$/i.test(name) ? "." : "",
+    "/usr/local/bin",
+    "/usr/bin",
+    concat(home, "/.local/bin"),
+    concat(home, "/bin"),
+  ];
+  for (const directory of directories) {
+    if (directory !== "" && show(directory) !== "*") loadFile(call, concat(directory, "/", name));
+  }
+}
