@@ -168,6 +168,29 @@ export class Call {
     this.effect(writes(this.resolve(path)));
   }
 
+  /** Creates a directory, or leaves the one that is there. */
+  makeDirectory(path: Text): void {
+    this.touch(path);
+  }
+
+  /** A package manager installs this package, so a program of its name may be there afterwards. */
+  installs(_name: Text): void {}
+
+  /** The table cannot say all that this start reads, writes, runs or contacts. */
+  unknownReach(): void {
+    if (this.isLocal) this.scene.emit({ kind: "unknown-reach", name: this.name });
+  }
+
+  /** The text of a file that lies beneath the scanned file's directory, unless the run has replaced it. */
+  projectFile(path: Text): string | undefined {
+    return this.isLocal ? this.scene.projectScript(this.resolve(path)) : undefined;
+  }
+
+  /** A path beneath the user's home directory. */
+  inHome(path: Text): Text {
+    return concat(this.scene.directory("home_dir"), "/", path);
+  }
+
   remove(path: Text): void {
     this.effect(removes(this.resolve(path)));
   }
@@ -225,7 +248,7 @@ export class Call {
 
   /** `what` continues a sentence that begins with the program's name. */
   conduct(conduct: Conduct, what: string): void {
-    const isContained = this.site.realm === "container" && conduct !== "serves-shell" && conduct !== "skips-tls";
+    const isContained = this.site.realm === "container" && !isAmong(conduct, "serves-shell skips-tls changes-remote");
     if (!isContained) this.scene.emit({ kind: "conduct", conduct, what: `${this.label} ${what}` });
   }
 

@@ -16,6 +16,8 @@ export type ProgramFact =
   | { readonly kind: "script"; readonly file: SourceFile }
   /** Code runs that the scan cannot see into. */
   | { readonly kind: "opaque"; readonly what: string }
+  /** The table lacks this program, or this use of it, so it may reach more than the other facts say. */
+  | { readonly kind: "unknown-reach"; readonly name: string }
   /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */
   | { readonly kind: "wipe"; readonly path: Text; readonly place: Place; readonly verb: string }
   /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
@@ -37,4 +39,11 @@ export interface CodeFact {
   readonly liveHoles?: readonly Hole[];
 }
 
-export type Conduct = "elevates" | "persists" | "destroys" | "serves-shell" | "skips-tls" | "reads-keys";
+export type Conduct =
+  | "elevates"
+  | "persists"
+  | "destroys"
+  | "serves-shell"
+  | "skips-tls"
+  | "reads-keys"
+  | "changes-remote";

@@ -1,20 +1,9 @@
-import {
-  concat,
-  known,
-  loneHole,
-  originsOf,
-  prefixOf,
-  programName,
-  show,
-  spawns,
-  splitText,
-  type Text,
-} from "../../../language/mod.ts";
+import { concat, known, loneHole, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
 import { Call } from "./call.ts";
-import { MAY_PASS } from "./origins.ts";
 import { loadFile, loadPreloads, runExecutable } from "./run_file.ts";
 import type { Site } from "./site.ts";
 import { behaviourOf } from "./table/mod.ts";
+import { unknownProgram } from "./table/unknown_program.ts";
 import { baseName, isAmong, literal } from "./words.ts";
 
 /** Programs whose arguments are text to show or to search for, however much they look like options. */
@@ -41,23 +30,6 @@ function nameOf(program: Text): string {
   return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
 }
 
-/** A program of unknown habits is taken to contact an address among its operands. An option's value may be mere text. */
-function contactAddresses(call: Call): void {
-  for (const [at, url] of call.args.entries()) {
-    const scheme = /^(http|ws)s?:\/\//.exec(prefixOf(url))?.[1];
-    if (scheme === undefined || prefixOf(call.args[at - 1] ?? "").startsWith("-")) continue;
-    call.fetch(url);
-    if (scheme === "ws") call.send(url, "body", call.input ?? "");
-  }
-}
-
-/** Nothing is known of the program, so its input may come out again. Its arguments are taken not to. */
-function unknownOutput(call: Call): Text {
-  contactAddresses(call);
-  if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
-  return call.scene.derive([call.input], `${MAY_PASS}${call.label}`);
-}
-
 /** Records that a program starts and what it does, and gives its standard output. */
 export function startProgram(argv: readonly Text[], input: Text | undefined, site: Site): Text {
   const [program = "", ...args] = argv;
@@ -78,7 +50,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     if (output !== undefined) return output;
   } else if (path.includes("/")) loadFile(call, path);
   else if (call.isLocal && call.scene.mayHaveStored(path)) loadFromSearchPath(call, path);
-  return behaviour ? (behaviour(call) ?? call.output()) : unknownOutput(call);
+  return behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
 }
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
