@@ -13,8 +13,8 @@ export interface Context {
   callFunction(name: string, args: readonly string[]): string | undefined;
 }
 
-/** Their failure is an ordinary answer, which a pipeline without `pipefail` ignores and a `pipe` does not. */
-const ANSWERS_BY_STATUS = /^(?:[ef]?grep|rg|diff|cmp|false|pgrep|which|ls)$/;
+/** Without `pipefail` a shell overlooks the failure of an earlier stage, and a `pipe` does not. These have none. */
+const NEVER_FAILS = /^(?:echo|printf|true)$/;
 
 /** Each item is one statement or line; the inside of a script that spans lines must stay as it is. */
 export function indented(lines: readonly string[]): string[] {
@@ -50,7 +50,9 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
   if (command.kind === "if") {
     const arms = command.arms.flatMap(({ condition, body }, at) => {
       const test = conditionOf(condition, scope);
-      return test === undefined ? [undefined] : [`${at === 0 ? "if" : "else if"} ${test}`, ...block(body)];
+      // The first condition is sure to be expanded, so what it needs can come before it.
+      const opening = at === 0 ? scope.prepared.splice(0) : [];
+      return test === undefined ? [undefined] : [...opening, `${at === 0 ? "if" : "else if"} ${test}`, ...block(body)];
     });
     return [...arms, ...(command.otherwise ? ["else", ...block(command.otherwise)] : []), "end"];
   }
@@ -72,6 +74,7 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
   }
   if (command.kind !== "case" || command.arms.some(({ fallsThrough }) => fallsThrough)) return undefined;
   const subject = scope.segments(command.subject, false);
+  const opening = scope.prepared.splice(0);
   const arms = command.arms.flatMap(({ patterns, body }, at) => {
     const isDefault =
       at > 0 &&
@@ -81,7 +84,7 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
     const head = isDefault ? "else" : words && `case ${words.join(" ")}`;
     return [head, ...block(body)].map((line) => line && `    ${line}`);
   });
-  return subject && [`match ${quote(subject)}`, ...arms, "end"];
+  return subject && [...opening, `match ${quote(subject)}`, ...arms, "end"];
 }
 
 function functionCall(command: ShellSimple, context: Context): string | undefined {
@@ -97,9 +100,8 @@ function rescued(lines: readonly string[]): string[] {
 }
 
 function pipe({ first: { stages } }: ShellStatement, { scope }: Context, goesOn: boolean): string[] | undefined {
-  const ignoresFailure = (stage: ShellCommand): boolean =>
-    stage.kind === "simple" && ANSWERS_BY_STATUS.test(nameOf(stage));
-  if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(ignoresFailure)) return undefined;
+  const mayFail = (stage: ShellCommand): boolean => stage.kind !== "simple" || !NEVER_FAILS.test(nameOf(stage));
+  if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(mayFail)) return undefined;
   const calls = all(stages.map((stage) => programCall(stage, scope)));
   const lines = calls && ["pipe", ...indented(calls), "end"];
   return lines && goesOn ? rescued(lines) : lines;
@@ -138,6 +140,17 @@ function keepInShell(statement: ShellStatement, { scope }: Context, isLast: bool
   return shellOp("shell", { text: source + ending, usage: usageOf([statement]), isSingle }, scope);
 }
 
+/** An unset variable ends a script under `set -u`, which neither `||` nor `rescue` may undo in the draft. */
+function handlesFailure(statement: ShellStatement, lines: readonly string[]): boolean {
+  const command = loneCommand(statement);
+  if (command && (command.kind !== "simple" || command.words.length === 0)) return false;
+  return (
+    lines[0] === "try" ||
+    statement.rest.some(({ operator }) => operator === "||") ||
+    (lines.at(-1) ?? "").endsWith("|| true")
+  );
+}
+
 function needsPredecessor(statement: ShellStatement | undefined): boolean {
   return (
     statement !== undefined && usageOf([statement]).mentions.some(({ name }) => name === "?" || name === "PIPESTATUS")
@@ -158,8 +171,11 @@ export function translateList(
     const assigned = new Set(scope.assigned);
     const outer = scope.prepared;
     scope.prepared = [];
+    const strictReads = scope.strictReads;
     const own = translate(statement, context, last);
-    const isExact = !scope.mayFailEarly() || loneCommand(statement)?.kind === "simple";
+    const isExact =
+      (!scope.mayFailEarly() || loneCommand(statement)?.kind === "simple") &&
+      (scope.strictReads === strictReads || !handlesFailure(statement, own ?? []));
     const translated = own && isExact ? [...scope.prepared, ...own] : undefined;
     scope.prepared = outer;
     if (!translated) scope.assigned = assigned;

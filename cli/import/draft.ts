@@ -1,9 +1,17 @@
 // From a shell script to the commands of a `.perch` file.
 import { known, readScript, type Script, type ShellList } from "../../language/mod.ts";
 import { commentsBefore, type Context, indented, translateList } from "./blocks.ts";
-import { functionsCalled, loneCommand, type Outline, outlineOf, type ShellFunction, sourceOf } from "./outline.ts";
+import {
+  functionsCalled,
+  loneCommand,
+  type Outline,
+  outlineOf,
+  shebangOptions,
+  type ShellFunction,
+  sourceOf,
+} from "./outline.ts";
 import { quote } from "./quoting.ts";
-import { Scope } from "./scope.ts";
+import { NOT_GIVEN, Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
 import { nameOf, usageOf } from "./usage.ts";
 
@@ -54,13 +62,14 @@ class Drafter {
   #context(owner?: ShellFunction): Context {
     const scope = new Scope(this.#outline, owner);
     scope.assigned = new Set(this.#constants);
-    return { scope, callFunction: (name, args) => this.#call(name, args) };
+    return { scope, callFunction: (name, args) => this.#call(scope, name, args) };
   }
 
-  #call(name: string, args: readonly string[]): string | undefined {
+  #call(caller: Scope, name: string, args: readonly string[]): string | undefined {
     const callee = this.#outline.functions.get(name);
     const draft = callee && this.function(callee);
     if (!callee || !draft?.isCallable) return undefined;
+    caller.strictReads += draft.scope.strictReads + draft.scope.required;
     if (draft.scope.forwards) return [callee.command, ...args].join(" ");
     draft.takesMore ||= args.length > draft.scope.arity || args.includes("${proxy_args}");
     const mayLookLikeFlag = args.some((arg) => /^"?[-$]/.test(arg));
@@ -78,7 +87,8 @@ class Drafter {
     if (!owner.body || called.some((callee) => callee === owner || seesLocalOf(owner, callee))) return undefined;
     const context = this.#context(owner);
     const { lines, rest } = translateList(owner.body, context, true);
-    return rest.length > 0 ? undefined : { scope: context.scope, lines, isCallable: true, takesMore: false };
+    if (rest.length > 0 || context.scope.readsUnsetLocal) return undefined;
+    return { scope: context.scope, lines, isCallable: true, takesMore: false };
   }
 
   #keptWhole(owner: ShellFunction): Drafted {
@@ -113,11 +123,12 @@ function commandLines(name: string, description: string, { scope, lines, takesMo
     ...indented(["type string", `index ${index}`, ...last]),
     "end",
   ];
+  const optional = scope.marksOmitted ? `default "${NOT_GIVEN}"` : "optional";
   const modifiers = [
     ...(description === "" ? [] : [`description ${quote([description])}`]),
     ...(scope.forwards ? ["proxy_args"] : []),
     ...Array.from({ length: scope.arity }, (_, at) =>
-      positional(`arg${at + 1}`, at, ...(at < scope.required ? [] : ["optional"])),
+      positional(`arg${at + 1}`, at, ...(at < scope.required ? [] : [optional])),
     ).flat(),
     ...(takesMore ? positional("more", scope.arity, "rest") : []),
   ];
@@ -130,8 +141,14 @@ function mainLines(scriptName: string, draft: Drafted): string[] {
   return commandLines("main", `Do what ${scriptName} does`, { ...draft, takesMore: draft.scope.arity > 0 });
 }
 
-/** The paragraphs of the draft: its top-level bindings, then one for each command. */
-export function draftCommands(script: Script, scriptName: string): string[] {
+export interface Draft {
+  /** Its top-level bindings, then one for each command. */
+  readonly paragraphs: readonly string[];
+  /** The variables that the script sets, but may read from its environment before that. */
+  readonly mayInherit: readonly string[];
+}
+
+export function draftCommands(script: Script, scriptName: string): Draft {
   const outline = outlineOf(script);
   const constants = constantsOf(outline);
   const drafter = new Drafter(
@@ -140,7 +157,8 @@ export function draftCommands(script: Script, scriptName: string): string[] {
   );
   const main = drafter.main(outline.main.slice(constants.length));
   const functions = [...outline.functions.values()].map((owner) => ({ owner, draft: drafter.function(owner) }));
-  const unset = new Set([main, ...functions.map(({ draft }) => draft)].flatMap(({ scope }) => [...scope.mayBeUnset]));
+  const scopes = [main, ...functions.map(({ draft }) => draft)].map(({ scope }) => scope);
+  const unset = new Set(scopes.flatMap(({ mayBeUnset }) => [...mayBeUnset]));
   const bindings = [...constants, ...[...unset].map((name) => [name, ""] as const)];
   const commands = functions.map(({ owner, draft }) => {
     const comments = commentsBefore(outline.source, owner.definition.start);
@@ -158,11 +176,14 @@ export function draftCommands(script: Script, scriptName: string): string[] {
     ...commands,
     mainLines(scriptName, main),
   ];
-  return paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+  return {
+    paragraphs: paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n")),
+    mayInherit: scopes.flatMap(({ mayInherit }) => [...mayInherit]),
+  };
 }
 
 /** A draft that keeps the whole script in one `shell` op. */
-export function draftWhole(script: Script, scriptName: string): string[] {
+export function draftWhole(script: Script, scriptName: string): Draft {
   const outline = {
     ...outlineOf(script),
     main: script.body,
@@ -172,6 +193,9 @@ export function draftWhole(script: Script, scriptName: string): string[] {
     nounset: false,
   };
   const scope = new Scope(outline);
-  const lines = shellOp("shell", { text: script.source.trimEnd(), usage: outline.usage }, scope);
-  return [mainLines(scriptName, { scope, lines, isCallable: false, takesMore: false }).join("\n")];
+  const options = shebangOptions(script.source);
+  const text = `${options === "" ? "" : `set${options}\n`}${script.source.trimEnd()}`;
+  const lines = shellOp("shell", { text, usage: outline.usage }, scope);
+  const main = mainLines(scriptName, { scope, lines, isCallable: false, takesMore: false });
+  return { paragraphs: [main.join("\n")], mayInherit: [...scope.mayInherit] };
 }

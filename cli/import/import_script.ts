@@ -1,7 +1,7 @@
 import { check, fixManifest } from "../../analyzer/mod.ts";
 import { type Diagnostic, isBaselineVariable, loadSource, readScript, type Script } from "../../language/mod.ts";
 import { LoadError } from "../frame/mod.ts";
-import { draftCommands, draftWhole } from "./draft.ts";
+import { type Draft, draftCommands, draftWhole } from "./draft.ts";
 import { isInherited, outlineOf } from "./outline.ts";
 import { quote } from "./quoting.ts";
 
@@ -37,7 +37,7 @@ function lenient(source: string): string {
 }
 
 /** A manifest that misses something would stop the draft from working, so it is all or nothing. */
-function withManifest(script: Script, header: string, paragraphs: readonly string[]): Imported {
+function withManifest(script: Script, header: string, { paragraphs, mayInherit }: Draft): Imported {
   const joined = (...parts: string[]): string => `${parts.join("\n\n")}\n`;
   const source = joined(header, ...paragraphs);
   const outline = outlineOf(script);
@@ -45,7 +45,7 @@ function withManifest(script: Script, header: string, paragraphs: readonly strin
     return { source, unbounded: ["the script changes PATH, and a `bin` entry admits only what the first PATH finds"] };
   // The analysis takes a variable that only a `shell` op reads for the shell's own affair.
   const inherited = [...outline.mentions.keys()].filter(
-    (name) => isInherited(outline, name) && !isBaselineVariable(name, false),
+    (name) => (isInherited(outline, name) || mayInherit.includes(name)) && !isBaselineVariable(name, false),
   );
   const known = ["requires", ...inherited.sort().map((name) => `    env "${name}"`), "end"].join("\n");
   const fix = fixManifest(lenient(joined(header, known, ...paragraphs)), (text) => loadSource(text));

@@ -27,6 +27,10 @@ export interface Outline {
   readonly functions: ReadonlyMap<string, ShellFunction>;
   readonly errexit: boolean;
   readonly nounset: boolean;
+  /** `set -u` is on by the time that any function is called. */
+  readonly nounsetInFunctions: boolean;
+  /** `set -u` is on somewhere, so a variable that is unset differs from one that is empty. */
+  readonly mayNounset: boolean;
   readonly pipefail: boolean;
   readonly usage: Usage;
   readonly mentions: ReadonlyMap<string, readonly Mention[]>;
@@ -56,13 +60,24 @@ function optionsSetBy(statement: ShellStatement): string | undefined {
   return /^set(?: -[euE]*o (?:pipefail|errexit|nounset)| -[euE]+)+$/.test(line) ? line : undefined;
 }
 
+function turnsNounsetOn(command: ShellCommand | undefined): boolean {
+  if (command?.kind !== "simple" || nameOf(command) !== "set") return false;
+  return / -[a-zA-Z]*(?:u|o nounset)/.test(command.words.map(({ text }) => known(text) ?? "?").join(" "));
+}
+
+/** The options of the `#!` line that bear on failures, as `set` takes them. */
+export function shebangOptions(source: string): string {
+  const letters = /^#!\S+(?: -S)?(?: \w+)? -([a-z]+)/.exec(source)?.[1]?.replaceAll(/[^eu]/g, "");
+  return letters ? ` -${letters}` : "";
+}
+
 export function outlineOf({ source, body }: Script): Outline {
   const usage = usageOf(body);
   const definitions = body.map(loneCommand).flatMap((command) => (command?.kind === "function" ? [command.name] : []));
   const functions = new Map<string, ShellFunction>();
   const taken = new Set(["main", "true"]);
   const main: ShellStatement[] = [];
-  let options = /^#!\S+(?: \w+)?( -[eu]+)/.exec(source)?.[1] ?? "";
+  let options = shebangOptions(source);
   for (const statement of body) {
     const command = loneCommand(statement);
     const set = main.length === 0 ? optionsSetBy(statement) : undefined;
@@ -80,12 +95,17 @@ export function outlineOf({ source, body }: Script): Outline {
     if (!mentions.has(mention.name)) mentions.set(mention.name, []);
     mentions.get(mention.name)?.push(mention);
   }
+  const nounset = / -[eE]*u|nounset/.test(options);
+  const lateNounset = main.findIndex((statement) => turnsNounsetOn(loneCommand(statement)));
   return {
     source,
     main,
     functions,
     errexit: / -[uE]*e|errexit/.test(options),
-    nounset: / -[eE]*u|nounset/.test(options),
+    nounset,
+    nounsetInFunctions:
+      nounset || (lateNounset >= 0 && functionsCalled({ functions }, usageOf(main.slice(0, lateNounset))).length === 0),
+    mayNounset: nounset || usage.commands.some(turnsNounsetOn),
     pipefail: options.includes("pipefail"),
     usage,
     mentions,
@@ -107,7 +127,7 @@ export function isInherited({ mentions }: Outline, name: string): boolean {
 }
 
 /** The functions that the code calls, directly or not. One that is merely named, as for `trap`, counts too. */
-export function functionsCalled({ functions }: Outline, usage: Usage): ShellFunction[] {
+export function functionsCalled({ functions }: Pick<Outline, "functions">, usage: Usage): ShellFunction[] {
   const found = new Set<ShellFunction>();
   const visit = ({ commands }: Usage): void => {
     const isComputed = commands.some(

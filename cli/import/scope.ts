@@ -2,7 +2,6 @@
 import {
   isExportedBinding,
   known,
-  looksLikeVariable,
   type ShellList,
   type ShellPart,
   type ShellVariable,
@@ -29,8 +28,16 @@ function requiredBy(body: ShellList, { mentions }: Usage): number {
   );
 }
 
+/** The default of an optional argument where leaving it out differs from giving empty text. */
+export const NOT_GIVEN = "<not given>";
+
 const isDemand = (part: ShellPart): boolean =>
   part.kind === "variable" && (part.operator === ":?" || part.inner.some(isDemand));
+
+/** Lines that run `attempts`, or `otherwise` if they meet a name that is not bound. */
+export function ifBound(otherwise: string, ...attempts: string[]): string[] {
+  return ["try", ...attempts.map((line) => `    ${line}`), "rescue", `    ${otherwise}`, "end"];
+}
 
 export class Scope {
   readonly outline: Outline;
@@ -41,9 +48,19 @@ export class Scope {
   readonly required: number;
   /** It needs its arguments as a whole, as `"$@"`, `$#` and `shift` do. */
   readonly forwards: boolean;
+  /** Under `set -u`, reading what is unset ends the script. */
+  readonly nounset: boolean;
+  /** Its optional arguments default to `NOT_GIVEN`. */
+  readonly marksOmitted: boolean;
+  /** How many of the reads so far may end the script in that way. */
+  strictReads = 0;
+  /** It reads a `local` that may have no value yet, which no binding can stand for. */
+  readsUnsetLocal = false;
+  /** The variables that the script sets, but may read from its environment before that. */
+  readonly mayInherit = new Set<string>();
   /** The variables that must be read from the environment as the command starts, by their bindings. */
   readonly fromHost = new Map<string, string>();
-  /** The bindings that are read where they may not have been assigned yet. */
+  /** The bindings that must start as empty text, since they are read where they may not have been assigned yet. */
   readonly mayBeUnset = new Set<string>();
   /** The bindings that are certain to be assigned by now. */
   assigned = new Set<string>();
@@ -61,7 +78,12 @@ export class Scope {
       this.#usage.commands.some((command) => /^(?:shift|getopts)$/.test(nameOf(command)));
     this.arity = this.forwards ? 0 : names.reduce((most, name) => Math.max(most, Number(name) || 0), 0);
     const body = owner ? (owner.body ?? []) : outline.main;
-    this.required = outline.nounset && !this.forwards ? requiredBy(body, this.#usage) : 0;
+    this.nounset = owner ? outline.nounsetInFunctions : outline.nounset;
+    this.required = this.nounset && !this.forwards ? requiredBy(body, this.#usage) : 0;
+    this.marksOmitted =
+      outline.mayNounset &&
+      !this.forwards &&
+      this.#usage.mentions.some(({ name, isGuarded }) => !isGuarded && Number(name) > this.required);
   }
 
   isLocal(name: string): boolean {
@@ -79,26 +101,56 @@ export class Scope {
     return isShared ? `${this.owner?.command.replaceAll("-", "_")}_${name}` : name;
   }
 
-  /** The binding that holds the variable, if one can. */
+  /** The binding that holds the variable, if one can. Under `set -u` it fails where the variable is unset. */
   read(name: string, isGuarded = false): string | undefined {
     if (isShellOwned(name)) return undefined;
-    if (/^\d+$/.test(name)) return this.forwards ? undefined : this.bindingOf(name);
+    const isStrict = this.nounset && !isGuarded;
+    if (/^\d+$/.test(name)) return this.forwards ? undefined : this.#argument(name, isStrict);
     const binding = this.bindingOf(name);
-    if (this.assigned.has(binding)) return binding;
-    const mentions = this.outline.mentions.get(name) ?? [];
-    if (isInherited(this.outline, name)) return this.#inherit(name, isGuarded);
-    if (looksLikeVariable(name) && mentions[0]?.kind === "read" && !this.owner) this.fromHost.set(name, name);
-    else if (!isExportedBinding(binding) || mentions[0]?.kind !== "read") this.mayBeUnset.add(binding);
+    if (this.assigned.has(binding) || (name === "HOME" && isInherited(this.outline, name))) return binding;
+    if (this.isLocal(name)) {
+      this.readsUnsetLocal ||= this.outline.mayNounset && !isGuarded;
+      return binding;
+    }
+    if (isInherited(this.outline, name) && !isStrict) return this.#inherit(name);
+    if (isExportedBinding(name)) this.mayInherit.add(name);
+    if (!isStrict) return this.#valueOrEmpty(name);
+    // `${name}` takes the binding, or else the host's variable, and fails if there is neither: just as `set -u` does.
+    this.strictReads += 1;
+    return name;
+  }
+
+  #argument(position: string, isStrict: boolean): string {
+    const binding = this.bindingOf(position);
+    if (!this.marksOmitted || Number(position) <= this.required || this.assigned.has(binding)) return binding;
+    const isOmitted = `if ${binding} == "${NOT_GIVEN}"`;
+    if (isStrict) {
+      this.strictReads += 1;
+      this.prepared.push(isOmitted, `    fail "\\$${position}: unbound variable"`, "end");
+      return binding;
+    }
+    const copy = `${binding}_or_empty`;
+    this.prepared.push(`${copy} = ${quote([{ binding }])}`, isOmitted, `    ${copy} = ""`, "end");
+    return copy;
+  }
+
+  #inherit(name: string): string {
+    // Under its own name, the variable would count as set even where the host has none.
+    const binding = isExportedBinding(name) || this.outline.mayNounset ? `env_${name}` : name;
+    this.fromHost.set(binding, name);
     return binding;
   }
 
-  #inherit(name: string, isGuarded: boolean): string {
-    // `${NAME}` fails where the variable is unset, which is what `set -u` asks for.
-    if (name === "HOME" || (this.outline.nounset && !isGuarded && looksLikeVariable(name))) return name;
-    // Under the variable's own name, programs would be given it even where the host has none.
-    const binding = isExportedBinding(name) ? `env_${name}` : name;
-    this.fromHost.set(binding, name);
-    return binding;
+  #valueOrEmpty(name: string): string {
+    const copy = `${name.toLowerCase()}_or_empty`;
+    // `get_env` sees a binding that programs are given, and otherwise the host's variable.
+    if (isExportedBinding(name)) this.prepared.push(`${copy} = get_env "${name}"`);
+    else if (this.outline.mayNounset) this.prepared.push(...ifBound(`${copy} = ""`, `${copy} = "\${${name}}"`));
+    else {
+      this.mayBeUnset.add(name);
+      return name;
+    }
+    return copy;
   }
 
   /** Whether a prepared line can fail, which is right only before words that the shell is sure to expand. */
@@ -118,8 +170,8 @@ export class Scope {
       this.prepared.push(`if ${value} == ""`, `    fail ${complaint}`, "end");
     }
     if (isBlank || operator === ":?") return { binding: source };
-    const earlier = this.prepared.filter((line) => line === "end").length;
-    const binding = `${source.replace(/^env_/, "").toLowerCase()}_or_default${earlier === 0 ? "" : earlier + 1}`;
+    const earlier = this.prepared.filter((line) => /^\w+_or_default\d* =/.test(line)).length;
+    const binding = `${source.replace(/^env_|_or_empty$/, "").toLowerCase()}_or_default${earlier === 0 ? "" : earlier + 1}`;
     this.prepared.push(`${binding} = ${value}`, `if ${value} == ""`, `    ${binding} = ${quote(fallback)}`, "end");
     return { binding };
   }

@@ -1,9 +1,9 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
-import { isBaselineVariable, isExportedBinding, looksLikeVariable } from "../../language/mod.ts";
-import { functionsCalled, isInherited, sourceOf } from "./outline.ts";
+import { isExportedBinding } from "../../language/mod.ts";
+import { functionsCalled, isInherited, isShellOwned, sourceOf } from "./outline.ts";
 import { quoteScript, type Segment } from "./quoting.ts";
-import type { Scope } from "./scope.ts";
-import type { Usage } from "./usage.ts";
+import { ifBound, NOT_GIVEN, type Scope } from "./scope.ts";
+import type { Mention, Usage } from "./usage.ts";
 
 export interface ShellCode {
   readonly text: string;
@@ -27,9 +27,17 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
 
   const mentions = [usage, ...called.map((callee) => callee.usage)].flatMap((each) => each.mentions);
   const names = new Set(mentions.map(({ name }) => name));
-  const mayBeUnset = (name: string): boolean => isInherited(outline, name) || (scope.forwards && Number(name) > 0);
-  if (outline.nounset && mentions.some(({ name, isGuarded }) => !isGuarded && mayBeUnset(name)))
+  const mayBeUnset = (name: string): boolean =>
+    /^\d+$/.test(name)
+      ? Number(name) > scope.required
+      : !isShellOwned(name) && !scope.assigned.has(scope.bindingOf(name));
+  if (
+    scope.nounset &&
+    mentions.some(({ name, kind, isGuarded }) => kind === "read" && !isGuarded && mayBeUnset(name))
+  ) {
+    scope.strictReads += 1;
     prelude.push(["set -u"]);
+  }
   if (names.has("0") || names.has("BASH_SOURCE")) prelude.push(["BASH_ARGV0=", quoted("script_path")]);
   if (
     scope.forwards &&
@@ -38,25 +46,38 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
     prelude.push(["set -- ", { binding: "proxy_args" }]);
   } else if (usage.mentions.some(({ name }) => Number(name) > 0)) {
     prelude.push(["set --", ...Array.from({ length: scope.arity }, (_, at) => [" ", quoted(`arg${at + 1}`)]).flat()]);
+    for (let at = scope.marksOmitted ? scope.arity : 0; at > scope.required; at -= 1) {
+      const earlier = Array.from({ length: at - 1 }, (_, index) => ` "\${${index + 1}}"`).join("");
+      prelude.push([`[ "\${${at}}" != "${NOT_GIVEN}" ] || set --${earlier}`]);
+    }
   }
   for (const name of names) {
-    if (isInherited(outline, name)) continue;
-    const outside = outline.mentions.get(name)?.filter((mention) => mention.kind === "assign").length ?? 0;
-    const isAssignedElsewhere =
-      outside > mentions.filter((mention) => mention.name === name && mention.kind === "assign").length;
-    const isRead = mentions.some((mention) => mention.name === name && mention.kind === "read");
-    // A host variable reaches the shell only if the manifest lists it, which reading it here brings about.
-    const isFromHost =
-      outline.mentions.get(name)?.[0]?.kind === "read" && looksLikeVariable(name) && !isBaselineVariable(name, false);
-    const isNeeded = isAssignedElsewhere || isFromHost || scope.assigned.has(scope.bindingOf(name));
-    const binding = isRead && isNeeded ? scope.read(name) : undefined;
-    // Programs are given the bindings that start with a capital letter anyway.
-    if (binding !== undefined && (binding !== name || !isExportedBinding(name)))
-      prelude.push([`${name}=`, quoted(binding)]);
+    if (isInherited(outline, name) || isShellOwned(name) || /^\d/.test(name)) continue;
+    if (!mentions.some((mention) => mention.name === name && mention.kind === "read")) continue;
+    const binding = scope.bindingOf(name);
+    const isAssigned = scope.assigned.has(binding);
+    if (binding === name && isExportedBinding(name) && (isAssigned || !scope.isLocal(name))) {
+      // Programs are given the bindings that start with a capital letter, and a host variable if the manifest lists it.
+      if (!isAssigned) scope.mayInherit.add(name);
+      continue;
+    }
+    const assignments = (all: readonly Mention[] = []): number =>
+      all.filter((mention) => mention.name === name && mention.kind === "assign").length;
+    if (!isAssigned && assignments(outline.mentions.get(name)) <= assignments(mentions)) continue;
+    if (isAssigned || scope.isLocal(name) || !outline.mayNounset) {
+      prelude.push([`${name}=`, quoted(scope.read(name) ?? binding)]);
+    } else {
+      const setting = `set_${name}`;
+      const attempts = [`quoted_${name} = shell_quote "\${${name}}"`, `${setting} = "${name}=\${quoted_${name}}"`];
+      lines.push(...ifBound(`${setting} = ":"`, ...attempts));
+      prelude.push([{ binding: setting }]);
+    }
   }
 
   const code = [...called.map(({ definition }) => sourceOf(outline, [definition])), text].join("\n");
   const separator = code.includes("\n") ? "\n" : "; ";
+  // perch stops a script of several lines at its first failure.
+  if (separator === "\n" && !outline.errexit) prelude.unshift(["set +e"]);
   const body = code.replaceAll(/\$\{BASH_SOURCE(?:\[0\])?\}|\$BASH_SOURCE\b/g, () => "${0}");
   return [...lines, `${op} ${quoteScript([...prelude.flatMap((line) => [...line, separator]), body])}`];
 }

@@ -64,7 +64,10 @@ function valueFromShell(binding: string, assignment: ShellAssignment, scope: Sco
   const [part, another] = values.flatMap(({ parts }) => parts);
   const [statement, more] = part?.kind === "substitution" && part.form === "command" && !another ? part.body : [];
   const call = statement && !more ? programCall(loneCommand(statement), scope) : undefined;
-  if (call !== undefined) return [`${binding} = ${/^\S+$/.test(call) ? "exec " : ""}${call}${stops ? "" : " || true"}`];
+  const prepared = scope.prepared.splice(0);
+  // A subshell that stops at an unset variable ends the script only under `set -e`.
+  if (call !== undefined && (stops || !prepared.some((line) => line.startsWith("    fail "))))
+    return [...prepared, `${binding} = ${/^\S+$/.test(call) ? "exec " : ""}${call}${stops ? "" : " || true"}`];
   const text = `${scope.outline.source.slice(start, end)}${stops ? " &&" : ";"} printf %s "$${name}"`;
   return shellOp(`${binding} = shell_output`, { text, usage, isSingle: true }, scope);
 }
@@ -75,7 +78,7 @@ function assignmentLines(assignment: ShellAssignment, scope: Scope, stops: boole
   if (array || index || isShellOwned(name)) return undefined;
   const binding = scope.bindingOf(name);
   const word = { parts: values.flatMap(({ parts }) => parts) };
-  const before: Segment[] = append ? [{ binding: scope.read(name) ?? binding }] : [];
+  const before: Segment[] = append ? [{ binding: scope.read(name, true) ?? binding }] : [];
   const value = scope.segments(word, false);
   const prepared = scope.prepared.splice(0);
   const lines = value
@@ -93,8 +96,10 @@ function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
     const empty = { name, values: [], array: false, append: false, start: 0, end: 0 };
     // The status is that of the declaration, whatever its value did.
     const set = assignment || keyword === "local" ? assignmentLines(assignment ?? empty, scope, false) : [];
+    if (!assignment && keyword === "local" && scope.outline.mayNounset) scope.assigned.delete(scope.bindingOf(name));
     const needsExport = keyword === "export" && !isExportedBinding(name);
-    return set && (needsExport ? [...set, `export "${name}" ${quote([{ binding: scope.read(name) ?? name }])}`] : set);
+    if (!set || !needsExport) return set;
+    return [...set, `export "${name}" ${quote([{ binding: scope.read(name, true) ?? name }])}`];
   });
   return all(lines)?.flat();
 }

@@ -127,12 +127,53 @@ const SCRIPTS = {
   "a changed PATH": [
     "set -e\nprintf '#!/bin/sh\\necho found\\n' > data/tool\nchmod +x data/tool\nexport PATH=\"$PWD/data:$PATH\"\ntool\n",
   ],
+  "a pipeline whose first stage fails": ["set -e\ncat missing | wc -l\necho on\n"],
+  "several lines of shell code without set -e": ["trap 'echo bye' EXIT\nls missing\necho on\n"],
   "an empty script": ["#!/bin/sh\n# nothing yet\n"],
 };
 
 for (const [name, [script, runs, env]] of Object.entries(SCRIPTS)) {
   test(`--import keeps the output of ${name}`, needs("bash"), () => void imported(script, runs, env));
 }
+
+/** Each is run with the first argument, with an empty one, with none, and with the variable from the host. */
+const GUARDED = {
+  "a variable that one branch sets": 'set -eu\nif [ -n "${1:-}" ]; then D="$1"; fi\necho "build/$D"\n',
+  "a lower-case one": 'set -eu\nif [ -n "${1:-}" ]; then d="$1"; fi\necho "[${d:-none}]"\necho "build/$d"\n',
+  "one that shell code reads":
+    'set -eu\nif [ -n "${1:-}" ]; then d="$1"; D=x; fi\necho "$d" > o\necho "$D" >> o\ncat o\n',
+  "one that a function reads":
+    'set -u\nshow() { basename "b/$D"; }\nif [ -n "${1:-}" ]; then D=$1; fi\nshow\necho on\n',
+  "a call whose failure is overlooked": 'set -u\nbasename "b/$D"\nbasename "b/$1" || true\necho on\n',
+  "an argument that is read late": 'set -eu\nif [ -d data ]; then echo start; fi\necho "build/$1"\n',
+  "an argument in shell code": 'set -eu\nif [ -d data ]; then echo start; fi\necho "build/$1" > o\ncat o\n',
+  "the subject of a case": 'set -eu\ncase "$1" in a) echo first;; *) echo other;; esac\n',
+  "a local with no value":
+    'set -eu\nf() { local x; if [ -n "${1:-}" ]; then x=$1; fi; echo "b/$x"; }\nf a\nf "${1:-}"\n',
+  "a late set -u": 'if [ -n "$1" ]; then d=$1; fi\nset -u\necho "build/$d"\n',
+  "the first line": '#!/bin/bash -eu\nset -u\nwhile [ -n "${1:-}" ]; do D=$1; shift; done\necho "build/$D"\n',
+  "no set -u at all": 'if [ -n "$1" ]; then export D=$1; fi\necho "build/$D"\nprintenv D\necho end\n',
+};
+
+for (const [name, script] of Object.entries(GUARDED)) {
+  test(`--import stops at an unset variable just where bash does: ${name}`, needs("bash"), () => {
+    const original = project({ ...FILES, "job.sh": script });
+    assert.equal(original.run(["--import", "job.sh"]).status, 0);
+    for (const [args, env] of [[["a"]], [[""]], [[]], [[], { D: "host" }]]) {
+      const expected = original.exec("bash", ["job.sh", ...args], { env });
+      const actual = original.run(["-f", "job.perch", "main", ...args], { env });
+      const context = `${JSON.stringify([args, env])}\n${actual.stderr}\n${original.read("job.perch")}`;
+      assert.deepEqual([actual.stdout, actual.status === 0], [expected.stdout, expected.status === 0], context);
+    }
+  });
+}
+
+test("a function that runs as a command does not take an unset variable for empty text", () => {
+  const p = project({ "job.sh": 'set -eux\nout=$(pwd)/dist\nclean() { rm -rf "./data/$out"; }\nclean\n', ...FILES });
+  assert.equal(p.run(["--import", "job.sh"]).status, 0);
+  assert.notEqual(p.run(["-f", "job.perch", "clean"]).status, 0);
+  assert.equal(p.exists("data/a.txt"), true);
+});
 
 test("--import keeps set -u for arguments and in shell code", needs("bash"), () => {
   const draft = imported('set -u\nname=$1\necho "$name ${2:-b} $REGION" > out.txt\ncat out.txt\n', [["a"]], {
