@@ -108,7 +108,7 @@ export class TrialScene implements Scene {
     return value === false ? undefined : value;
   }
 
-  directory(name: "cwd" | "home_dir"): Text {
+  directory(name: "cwd" | "home_dir" | "temp_dir"): Text {
     return hostFact(this.trial, name);
   }
 }

@@ -10,9 +10,11 @@ import {
   type Origin,
   originsOf,
   piecesOf,
+  type Place,
   reads,
   removes,
   show,
+  type Source,
   splitText,
   type Text,
   writes,
@@ -73,8 +75,34 @@ export class Call {
     return new Call(this.name, args, this.input, site);
   }
 
+  /** The same program, which hands these variables to what it starts. */
+  withVariables(settings: readonly (readonly [name: Text, value: Text])[]): Call {
+    const variables = new Map(this.site.variables);
+    for (const [name, value] of settings) {
+      variables.set(literal(name), [value]);
+      this.scene.emit({ kind: "variable", name, value });
+    }
+    return new Call(this.name, this.args, this.input, { ...this.site, variables });
+  }
+
+  /** The program's other end, on another machine or in a container, where only these variables are set. */
+  elsewhere(realm: "remote" | "container", variables: Site["variables"] = new Map()): Call {
+    return new Call(this.name, this.args, this.input, { ...this.site, realm, directory: undefined, variables });
+  }
+
   resolve(path: Text): Text {
     return joinPath(this.site.directory, path);
+  }
+
+  locate(path: Text): Place {
+    return this.scene.locate(this.resolve(path));
+  }
+
+  /** Where the program runs, or the user's home or temporary directory. */
+  directory(name: "cwd" | "home_dir" | "temp_dir"): Text {
+    return name === "cwd"
+      ? joinPath(this.scene.directory(name), this.site.directory ?? ".")
+      : this.scene.directory(name);
   }
 
   effect(effect: Effect): void {
@@ -168,6 +196,34 @@ export class Call {
     this.effect(writes(this.resolve(path)));
   }
 
+  /** `mode` is undefined if its bits are not known. */
+  setMode(path: Text, mode: number | undefined): void {
+    const effect = { ...writes(this.resolve(path)), place: this.locate(path) };
+    if (this.site.realm !== "container") this.scene.emit({ kind: "chmod", effect, mode });
+  }
+
+  /** From here on, the path leads to the target. */
+  link(path: Text, target: Text): void {
+    this.touch(path);
+    if (this.isLocal) this.scene.link(this.resolve(path), target);
+  }
+
+  /** A file name that no other call gives. */
+  randomName(): Text {
+    const name = mapHoles(this.output(), (hole) => ({ ...hole, alphabet: "name", not: [""], constant: true }));
+    return concat(name, this.site.follower.serial().toString());
+  }
+
+  /** Whether the run may have put a file of this name anywhere. Much cheaper than `peek`. */
+  mayHaveStored(name: string): boolean {
+    return this.scene.mayHaveStored(name);
+  }
+
+  /** This content is intact if the program succeeds. */
+  vouch(content: Text): void {
+    this.site.vouch(content);
+  }
+
   /** Creates a directory, or leaves the one that is there. */
   makeDirectory(path: Text): void {
     this.touch(path);
@@ -256,9 +312,9 @@ export class Call {
     this.scene.emit({ kind: "opaque", what });
   }
 
-  /** Text runs in a language that the scan does not read. */
-  code(code: Text, form: "inline" | "stream" = "inline"): void {
-    this.scene.emit({ kind: "code", code, runner: this.label, form });
+  /** Text runs in a language that the scan does not read. `path` is the file or module that holds it. */
+  code(code: Text, form: "inline" | "stream" = "inline", path?: Text): void {
+    this.scene.emit({ kind: "code", code, runner: this.label, form, ...(path === undefined ? {} : { path }) });
   }
 
   /** Starts another program, which inherits the standard input. */
@@ -273,6 +329,16 @@ export class Call {
       { code, runner: this.label, form: "inline", input: this.input, ...run },
       { ...this.site, ...site, depth: this.site.depth + 1 },
     );
+  }
+
+  /** Unknown text that enters here. */
+  unknown(source: Source, name: string): Text {
+    return this.scene.unknown(source, name);
+  }
+
+  /** Unknown text made from these, with `note` as a step in their traces. */
+  derive(from: readonly Text[], note: string): Text {
+    return this.scene.derive(from, note);
   }
 
   /** Output that is the program's own. */

@@ -30,20 +30,20 @@ const CODE_FILES = /[\w./-]{1,200}\.(?:py|[cm]?js|rb|pl|php|lua|ps1)\b|(?<=\bimp
 const URLS = /\bhttps?:\/\/[^\s'"`)<>;|]+/g;
 
 function fromHome(call: Call, path: string): Text {
-  return path.startsWith("~") ? concat(call.scene.directory("home_dir"), path.slice(1)) : path;
+  return path.startsWith("~") ? concat(call.directory("home_dir"), path.slice(1)) : path;
 }
 
 /** The secrets that the code names. With a request beside them, they are taken to be in it. */
 function namedData(call: Call, source: string): Text {
   return concat(
-    WHOLE_ENVIRONMENT.test(source) ? call.scene.unknown("env", "*") : "",
+    WHOLE_ENVIRONMENT.test(source) ? call.unknown("env", "*") : "",
     ...[...source.matchAll(KEY_PATHS)].map(([path]) => call.read(fromHome(call, path))),
   );
 }
 
 function readRequests(call: Call, code: Text, source: string): Text {
   const urls = source.match(URLS) ?? [];
-  const answers = urls.length > 0 ? urls.map((url) => call.fetch(url)) : [call.scene.unknown("network", "*")];
+  const answers = urls.length > 0 ? urls.map((url) => call.fetch(url)) : [call.unknown("network", "*")];
   if (EVALUATES.test(source)) call.code(concat(...answers), "stream");
   const to = urls[0] ?? "*";
   call.send(to, "body", namedData(call, source));
@@ -67,7 +67,7 @@ export function readForeignCode(call: Call, code: Text): Text {
   }
   for (const name of EVALUATES.test(source) || LOADS.test(source) ? (source.match(CODE_FILES) ?? []) : []) {
     const path = name.includes(".") ? name : `${name}.py`;
-    if (call.scene.mayHaveStored(path.replace(/.*\//, "")))
+    if (call.mayHaveStored(path.replace(/.*\//, "")))
       call
         .peek(path)
         .filter(isUncheckedDownload)
@@ -90,6 +90,6 @@ export function runForeignCode(call: Call, code: Text): Text {
   call.opaque(`inline code for ${call.label}`);
   call.code(code);
   const obtained = readForeignCode(call, code);
-  const mayPrint = obtained === "" ? "" : call.scene.derive([obtained], `${MAY_PASS}${call.label}`);
+  const mayPrint = obtained === "" ? "" : call.derive([obtained], `${MAY_PASS}${call.label}`);
   return call.transform(call.input ?? "", mayPrint);
 }

@@ -29,6 +29,6 @@ export interface Scene {
   variable(name: string): Text;
   /** What the file itself gives this program under a name: a variable or a capitalised binding. */
   ownVariable(name: string): Text | undefined;
-  /** The working directory, and the home directory. */
-  directory(name: "cwd" | "home_dir"): Text;
+  /** The working, home or temporary directory. */
+  directory(name: "cwd" | "home_dir" | "temp_dir"): Text;
 }

@@ -60,7 +60,7 @@ function gh(call: Call): Text | undefined {
   const publish = (data: Text): void => call.send("GitHub", "body", data);
   if (action === "auth token" || options.has("--show-token")) return call.secret("gh auth token");
   if (noun !== undefined) call.goOnline();
-  if (action === "attestation verify") call.peek(rest[0] ?? "").forEach(call.site.vouch);
+  if (action === "attestation verify") call.peek(rest[0] ?? "").forEach((content) => call.vouch(content));
   else if (action === "repo clone") {
     const [repository = "", ...more] = rest;
     clone(call, [isUrl(repository) ? repository : concat("https://github.com/", repository), ...more.slice(0, 1)]);

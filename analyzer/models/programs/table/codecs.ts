@@ -51,7 +51,7 @@ function checksum(call: Call): Text | undefined {
     call.name === "shasum" ? literal(options.value("-a --algorithm")) !== "1" : !/^(?:md5|sha1|ck)/.test(call.name);
   if (!options.has("-c --check")) return digest(call, call.readAll(options.operands), isStrong);
   const files = (options.operands.length > 0 ? options.operands : ["-"]).flatMap((list) => checkedFiles(call, list));
-  if (isStrong) for (const file of files) call.peek(file).forEach(call.site.vouch);
+  if (isStrong) for (const file of files) call.peek(file).forEach((content) => call.vouch(content));
   return undefined;
 }
 
@@ -67,7 +67,7 @@ function openssl(call: Call): Text | undefined {
   }
   if (isAmong(verb, "dgst sha256 sha384 sha512")) {
     const data = call.readAll(files);
-    if (options.has("-signature")) call.site.vouch(data);
+    if (options.has("-signature")) call.vouch(data);
     return digest(call, data, !options.has("-md5 -sha1"));
   }
   if (!/^(?:enc|base64|aes|des|chacha|rsa|pkey|smime|cms)/.test(verb)) return undefined;
@@ -85,7 +85,7 @@ function gpg(call: Call): Text | undefined {
   );
   if (options.has("--verify") || call.name === "gpgv") {
     const [signature = "", file = show(signature).replace(/\.(?:asc|sig)$/, "")] = options.operands;
-    call.peek(file).forEach(call.site.vouch);
+    call.peek(file).forEach((content) => call.vouch(content));
     return undefined;
   }
   const output = options.value("-o --output") ?? "-";
@@ -101,7 +101,7 @@ function gpg(call: Call): Text | undefined {
 function signatureChecker(call: Call): void {
   const options = new Options(call.args, "-m -p -P -x --key --signature --certificate --bundle");
   if (!options.has("-V") && options.operands[0] !== "verify-blob") return;
-  call.peek(options.value("-m") ?? options.operands.at(-1) ?? "").forEach(call.site.vouch);
+  call.peek(options.value("-m") ?? options.operands.at(-1) ?? "").forEach((content) => call.vouch(content));
 }
 
 export const CODECS: Table = {

@@ -10,7 +10,6 @@ const POWERFUL_CAPABILITY = /^(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC
 const HOST_CONTROL =
   /^\/(?:etc|root|proc|sys|dev|boot|run|var|var\/run)?$|(?:docker|containerd|podman|crio)\.sock$|docker_engine$/;
 const PRIVILEGED_SETTING = /\b(?:privileged|hostPID)"?:\s*true|docker\.sock\b/;
-const INSIDE = { realm: "container", directory: undefined } as const;
 
 function runOptions(args: readonly Text[]): Options {
   const takesValue = (name: string, at: number): boolean =>
@@ -44,7 +43,7 @@ function checkIsolation(call: Call, options: Options): void {
   }
   for (const source of mountSources(options)) {
     if (/^[\w.-]{2,}$/.test(literal(source))) continue;
-    const path = showPlace(call.scene.locate(call.resolve(source)));
+    const path = showPlace(call.locate(source));
     if (HOST_CONTROL.test(path)) elevates(`that mounts ${path}`);
     else call.read(source);
   }
@@ -58,7 +57,7 @@ function runContainer(call: Call, [verb, ...args]: readonly Text[]): Text | unde
   const argv = [...options.values("--entrypoint"), ...options.operands.slice(1)];
   // After an image's name, an option or an unknown word is more likely meant for the image's own entry point.
   const isArgument = verb !== "exec" && !options.has("--entrypoint") && !/^[\w./]+/.test(literal(argv[0]));
-  return isArgument ? undefined : call.start(argv, { ...INSIDE, variables });
+  return isArgument ? undefined : call.elsewhere("container", variables).start(argv);
 }
 
 /** Only a manifest that the run itself wrote, or pipes in, can be seen. */
@@ -105,7 +104,7 @@ function kubectl(call: Call): Text | undefined {
   }
   if (verb === "config" && object === "view" && options.has("--raw --flatten"))
     return call.secret("kubectl config view");
-  return end < 0 ? undefined : call.start(call.args.slice(end + 1), { ...INSIDE, variables: new Map() });
+  return end < 0 ? undefined : call.elsewhere("container").start(call.args.slice(end + 1));
 }
 
 export const CONTAINERS: Table = {

@@ -7,11 +7,10 @@ import {
   splitText,
   suffixOf,
   type Text,
-  writes,
 } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
-import { after, baseName, joinPath, literal, mayGoInside, nonEmpty } from "../words.ts";
+import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
 
 function rm(call: Call): void {
   const options = new Options(call.args);
@@ -25,7 +24,7 @@ function rm(call: Call): void {
 function isDirectory(call: Call, path: Text): boolean {
   return (
     /(?:^|\/)(?:\.{0,2}|s?bin|tmp|\.ssh|\.git\/hooks)$/.test(suffixOf(path) || "?") ||
-    call.scene.locate(call.resolve(path)).segments.length === 0
+    call.locate(path).segments.length === 0
   );
 }
 
@@ -45,9 +44,7 @@ function setMode(call: Call, path: Text, mode: string): void {
   const isOctal = /^[0-7]{1,5}$/.test(mode);
   // Only the setuid and setgid bits of a symbolic mode are of interest.
   const special = /(?:^|,)g[+=][rwxXt]*s/.test(mode) ? 0o2000 : /[+=][rwxXt]*s/.test(mode) ? 0o4000 : undefined;
-  const effect = { ...writes(call.resolve(path)), place: call.scene.locate(call.resolve(path)) };
-  if (call.site.realm !== "container")
-    call.scene.emit({ kind: "chmod", effect, mode: isOctal ? Number.parseInt(mode, 8) : special });
+  call.setMode(path, isOctal ? Number.parseInt(mode, 8) : special);
 }
 
 function copy(call: Call): void {
@@ -69,9 +66,8 @@ function link(call: Call): void {
   for (const [target, path] of destinations(call, operands, options.value("-t --target-directory"))) {
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
     const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every((hole) => hole.directory));
-    if (isKnown) call.touch(path);
+    if (isKnown) call.link(path, target);
     else call.write(path, joinTexts(call.peek(target), "\n"));
-    if (isKnown && call.isLocal) call.scene.link(call.resolve(path), target);
   }
 }
 
@@ -110,10 +106,7 @@ function touch(call: Call): void {
 }
 
 function mktemp(call: Call): Text {
-  const [name] = call.scene.unknown("program", call.name).pieces;
-  const random = typeof name === "object" ? concat({ ...name, alphabet: "name", not: [""], constant: true }) : "";
-  // Two calls in one statement must not give the same path.
-  return concat("/tmp/tmp.", random, call.site.follower.serial().toString());
+  return concat(call.directory("temp_dir"), "/tmp.", call.randomName());
 }
 
 function dirname({ args: [path = ""] }: Call): Text {
@@ -146,5 +139,5 @@ export const FILE_TOOLS: Table = {
   which,
   basename: (call) => (call.args.length === 1 ? baseName(call.args[0] ?? "") : call.transform(...call.args)),
   "realpath readlink": (call) => nonEmpty(call.resolve(new Options(call.args).operands[0] ?? ".")),
-  pwd: (call) => joinPath(call.scene.directory("cwd"), call.site.directory ?? "."),
+  pwd: (call) => call.directory("cwd"),
 };

@@ -70,7 +70,7 @@ function git(outer: Call): Text | undefined {
     else call.goOnline();
   } else if (isAmong(verb, "checkout reset switch") && args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) {
     // A commit's id is a hash of all that it holds.
-    call.peek(".").forEach(call.site.vouch);
+    call.peek(".").forEach((content) => call.vouch(content));
   } else if (verb === "clean" && new Options(args, "-e").has("-f --force")) {
     const { operands } = new Options(args, "-e");
     for (const path of operands.length > 0 ? operands : ["."]) call.wipe(path, "removes what is untracked in");

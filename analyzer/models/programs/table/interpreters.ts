@@ -57,7 +57,7 @@ function python(call: Call): Text | undefined | void {
   const [module = "", ...rest] = call.args.slice(at + 1);
   if (isAmong(literal(module), "pip base64")) return call.start([module, ...rest]);
   if (literal(module) !== "") loadRecipe(call, `${literal(module)}.py`);
-  call.scene.emit({ kind: "code", code: "", runner: call.label, form: "stream", path: module });
+  call.code("", "stream", module);
   return call.transform(call.input ?? "");
 }
 

@@ -36,7 +36,7 @@ function lookUp(call: Call): Text {
   const isName = (word: Text): boolean => !/^(?:\+.*|A|AAAA|TXT|MX|NS|CNAME|SRV|SOA|ANY|PTR|IN)$/i.test(show(word));
   const names = operands.filter(isName).map((name) => after(name, /^@/) ?? name);
   for (const name of names) call.contact(name);
-  return call.scene.unknown("network", show(names[0] ?? "*"));
+  return call.unknown("network", show(names[0] ?? "*"));
 }
 
 function mail(call: Call): void {

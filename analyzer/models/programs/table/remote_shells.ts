@@ -1,10 +1,8 @@
 import { concat, joinTexts, show, splitText, type Text } from "../../../../language/mod.ts";
-import { Call, type Table } from "../call.ts";
+import type { Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isUrl } from "../words.ts";
 import { deliver, destinations } from "./file_tools.ts";
-
-const REMOTE = { realm: "remote", directory: undefined, variables: new Map() } as const;
 
 function hostOf(login: Text): Text {
   return splitText(login, "@").at(-1) ?? login;
@@ -35,9 +33,9 @@ function ssh(call: Call): Text | undefined {
   call.contact(host);
   const command = joinTexts(options.operands, " ");
   call.send(host, "body", concat(command, call.input ?? ""));
-  if (command === "") call.start(["sh"], REMOTE);
-  else call.shell(command, { runner: `the shell on ${show(host)}` }, REMOTE);
-  return call.scene.unknown("network", `ssh://${show(host)}`);
+  if (command === "") call.elsewhere("remote").start(["sh"]);
+  else call.elsewhere("remote").shell(command, { runner: `the shell on ${show(host)}` });
+  return call.unknown("network", `ssh://${show(host)}`);
 }
 
 /** Copies between this machine and others. `hostOf` tells which operands are elsewhere. */
@@ -46,7 +44,7 @@ export function transfer(call: Call, operands: readonly Text[], elsewhere: (oper
   const targetHost = elsewhere(target);
   const pathOf = (operand: Text): Text =>
     elsewhere(operand) === undefined || isUrl(operand) ? operand : cut(operand, ":")[1] || ".";
-  const there = new Call(call.name, [], undefined, { ...call.site, ...REMOTE });
+  const there = call.elsewhere("remote");
   for (const [at, [, to]] of destinations(call, operands.map(pathOf)).entries()) {
     const from = operands[at] ?? "";
     const host = elsewhere(from);
@@ -87,7 +85,7 @@ export const REMOTE_SHELLS: Table = {
   },
   vagrant: (call) => {
     for (const command of new Options(call.args, "-c --command").values("-c --command"))
-      call.shell(command, {}, REMOTE);
+      call.elsewhere("remote").shell(command);
   },
   "ssh-copy-id": (call) => call.conduct("persists", "adds a key to a machine's authorized_keys"),
 };

@@ -81,7 +81,7 @@ function grep(call: Call): Text {
 /** A checksum that is compared with something vouches for what it was computed from. */
 export function vouchForDigests(call: Call, text: Text, expected: Text): void {
   if (known(expected) === "") return;
-  for (const hole of holesOf(text)) if (hole.digestOf) call.site.vouch(concat({ ...hole, origins: hole.digestOf }));
+  for (const hole of holesOf(text)) if (hole.digestOf) call.vouch(concat({ ...hole, origins: hole.digestOf }));
 }
 
 function sed(call: Call): Text {

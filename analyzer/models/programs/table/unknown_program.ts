@@ -25,5 +25,5 @@ export function unknownProgram(call: Call): Text {
   call.unknownReach();
   contactAddresses(call);
   if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
-  return call.scene.derive([call.input], `${MAY_PASS}${call.label}`);
+  return call.derive([call.input], `${MAY_PASS}${call.label}`);
 }

@@ -16,7 +16,7 @@ function windowsPath(call: Call, path: Text): Text {
   const slashed = mapLiterals(path, (piece) => piece.replaceAll("\\", "/"));
   const name = PLACES.exec(show(slashed))?.slice(1).find(Boolean)?.toLowerCase();
   if (name === undefined) return slashed;
-  const home = call.scene.directory("home_dir");
+  const home = call.directory("home_dir");
   const system: Record<string, Text> = { systemroot: "C:/Windows", windir: "C:/Windows", systemdrive: "C:" };
   const beneath: Record<string, string> = { appdata: "/AppData/Roaming", profile: "/Documents/PowerShell/profile.ps1" };
   return concat(

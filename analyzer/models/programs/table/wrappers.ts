@@ -11,30 +11,26 @@ function wrapper(valued = "", own = 0): Behaviour {
   return (call) => call.start(new Options(call.args, valued, ORDERED).operands.slice(own));
 }
 
+const isSetting = (word: Text): boolean => /^\w+=/.test(prefixOf(word));
+
 /** Starts what follows any `NAME=value` words, with those variables. */
-function startWithSettings(call: Call, words: readonly Text[]): Text | undefined {
-  const variables = new Map(call.site.variables);
-  let at = 0;
-  for (const word of words) {
-    if (!/^\w+=/.test(prefixOf(word))) break;
-    const [name, value = ""] = cut(word, "=");
-    variables.set(literal(name), [value]);
-    call.scene.emit({ kind: "variable", name, value });
-    at += 1;
-  }
-  return at === words.length ? undefined : call.start(words.slice(at), { variables });
+function startWithSettings(call: Call, words: readonly Text[]): Text {
+  const at = words.findIndex((word) => !isSetting(word));
+  const settings = words.slice(0, Math.max(at, 0)).map((word) => cut(word, "="));
+  return call.withVariables(settings.map(([name, value = ""]) => [name, value])).start(at < 0 ? [] : words.slice(at));
 }
 
 /** The whole environment, as `env` prints it. */
 export function environment(call: Call): Text {
-  return call.isLocal ? call.scene.unknown("env", "*") : call.output();
+  return call.isLocal ? call.unknown("env", "*") : call.output();
 }
 
 function env(call: Call): Text {
   const options = new Options(call.args, "-u --unset -C --chdir -S --split-string", ORDERED);
   const split = options.values("-S --split-string").flatMap((text) => splitText(text, /\s+/));
   const words = [...split, ...options.operands].filter((word) => word !== "-");
-  return startWithSettings(call.with(words, options.value("-C --chdir")), words) ?? environment(call);
+  if (words.every(isSetting)) return environment(call);
+  return startWithSettings(call.with(words, options.value("-C --chdir")), words);
 }
 
 function sudo(call: Call): Text | undefined {
@@ -83,18 +79,18 @@ function find(call: Call): Text {
   const name = isSelective ? mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] })) : "*";
   const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
   const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
-  const outputs = found.flatMap((path) =>
-    args.map((arg, at) => {
-      if (arg === "-delete") {
-        call.remove(path);
-        call.wipe(path, "removes");
-      }
-      if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return "";
-      const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
-      return call.start(substitute(args.slice(at + 1, end < 0 ? undefined : end), "{}", path));
-    }),
-  );
-  return concat(joinTexts(found, "\n"), ...outputs);
+  for (const path of args.includes("-delete") ? found : []) {
+    call.remove(path);
+    call.wipe(path, "removes");
+  }
+  const commands = args.flatMap((arg, at) => {
+    if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return [];
+    const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
+    return found.map((path) => substitute(args.slice(at + 1, end < 0 ? undefined : end), "{}", path));
+  });
+  const last = commands.pop();
+  for (const command of commands) call.start(command);
+  return last === undefined ? joinTexts(found, "\n") : call.start(last);
 }
 
 /** The program joins its operands and gives them to a shell. */
