@@ -135,9 +135,9 @@ export function walkWithHeader(block: WithHeader, state: State, context: Context
   const others = context.headers.filter(
     (other) => known(name) === undefined || known(other.name)?.toLowerCase() !== known(name)?.toLowerCase(),
   );
-  const inner = context.walk.settings.followPrograms
-    ? within(context, { headers: [...others, { name, value }] })
-    : context;
+  // A header's name can change the answer. Its value matters only to where data flows.
+  const sent = { name, value: context.walk.settings.followPrograms ? value : "" };
+  const inner = within(context, { headers: [...others, sent] });
   return andThen(context, settle(header), (start) => walkBlock(block.body, start, inner, always));
 }
 

@@ -1,4 +1,5 @@
 import {
+  type HttpAnswer,
   type Abstract,
   type Alphabet,
   type Derivation,
@@ -207,7 +208,7 @@ export class AbstractWorld implements World {
   runScript(script: Text, options?: RunOptions): RunResult {
     return runScript(this.trial, script, options);
   }
-  request(asked: Request): { readonly status: Text; readonly body: Text } {
+  request(asked: Request): HttpAnswer {
     return request(this.trial, asked);
   }
   contact(host: Text): Text {

@@ -2,3 +2,4 @@
 export { checkAddresses, type NetworkScope, pinnedLookup, resolveHost, type Resolver } from "./addresses.ts";
 export { withProgress } from "./progress.ts";
 export * from "./request.ts";
+export * from "./response.ts";

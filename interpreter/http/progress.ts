@@ -1,5 +1,5 @@
 import type { Output } from "../handler.ts";
-import type { HttpResponse } from "./request.ts";
+import type { HttpResponse } from "./response.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
 const REDRAW_MS = 250;

@@ -1,13 +1,21 @@
 // One HTTP request with its redirects. Every hop passes the redirect rules, the gate and the address rules.
 import { setMaxListeners } from "node:events";
-import { STATUS_CODES } from "node:http";
 import { unescape } from "node:querystring";
 import type { Dispatcher } from "undici";
-import { connectsTo, isHttpUrl, PerchError, redirectRefusal, withoutCredentials } from "../../language/mod.ts";
+import {
+  connectsTo,
+  type HttpMethod,
+  isConditionHeader,
+  isHttpUrl,
+  methodAfter,
+  PerchError,
+  redirectRefusal,
+  withoutCredentials,
+} from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
 import type { OpContext } from "../handler.ts";
-import { checkValueSize, collect } from "../ops/disk/mod.ts";
 import type { NetworkScope } from "./addresses.ts";
+import type { HttpResponse } from "./response.ts";
 import { openRoute } from "./route.ts";
 
 export const REQUEST_SECONDS = 30;
@@ -16,24 +24,17 @@ export type HttpScope = NetworkScope & Pick<OpContext, "deadline" | "headers" | 
 
 export interface HttpRequest {
   readonly url: string;
-  readonly method?: "GET" | "POST" | "PUT" | "DELETE";
+  readonly method?: HttpMethod;
   readonly body?: Uint8Array;
   /** By default 30, or what an enclosing time limit allows. */
   readonly seconds?: number;
-}
-
-export interface HttpResponse {
-  /** Where the redirects ended, without credentials. */
-  readonly url: string;
-  readonly status: number;
-  /** The size that the server announced. */
-  readonly size: number | undefined;
-  readonly body: AsyncIterable<Buffer>;
+  /** The limit is on each wait for the server, so a transfer may last for as long as it moves. */
+  readonly limitsSilence?: boolean;
 }
 
 interface Hop extends Pick<HttpRequest, "body"> {
   readonly url: URL;
-  readonly method: NonNullable<HttpRequest["method"]>;
+  readonly method: HttpMethod;
   readonly headers: ReadonlyMap<string, string>;
 }
 
@@ -49,6 +50,8 @@ function headersOf({ url, body, headers }: Hop): Record<string, string> {
   const all = new Map([
     ["user-agent", "perch"],
     ["accept", "*/*"],
+    // Without this a server may choose any coding, and `download` keeps the bytes as they are sent.
+    ["accept-encoding", "identity"],
   ]);
   if (body) all.set("content-type", "application/json");
   if (url.username !== "" || url.password !== "") {
@@ -90,7 +93,8 @@ async function send(dispatcher: Dispatcher, hop: Hop, signal: AbortSignal): Prom
   }
 }
 
-function responseOf(url: URL, { statusCode, headers, body }: Dispatcher.ResponseData): HttpResponse {
+function responseOf(hop: Hop, { statusCode, headers, body }: Dispatcher.ResponseData): HttpResponse {
+  const { url } = hop;
   async function* chunks(): AsyncGenerator<Buffer> {
     // Not `yield*`, which would take the reader's own failures for those of the connection.
     const reader: AsyncIterator<Buffer> = body[Symbol.asyncIterator]();
@@ -99,21 +103,33 @@ function responseOf(url: URL, { statusCode, headers, body }: Dispatcher.Response
     for (let next = await read(); !next.done; next = await read()) yield next.value;
   }
   const size = Number(headers["content-length"]);
-  return { url: withoutCredentials(url), status: statusCode, size: size >= 0 ? size : undefined, body: chunks() };
+  const codings =
+    String(headers["content-encoding"] ?? "")
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? [];
+  return {
+    url: withoutCredentials(url),
+    status: statusCode,
+    isUnchanged: statusCode === 304 && hop.method === "GET" && [...hop.headers.keys()].some(isConditionHeader),
+    size: size >= 0 ? size : undefined,
+    codings: codings.filter((coding) => coding !== "identity"),
+    body: chunks(),
+  };
 }
 
 function nextHop(scope: HttpScope, hop: Hop, status: number, location: string, count: number): Hop {
   const written = Buffer.from(location, "latin1").toString();
   if (!URL.canParse(written, hop.url.href)) {
     const message = `Cannot follow the redirect to "${withoutCredentials(written)}": it is not a URL`;
-    throw new PerchError("http_redirect_refused", message);
+    throw new PerchError("http_redirect_refused", message, { code: status });
   }
   const url = new URL(written, hop.url);
-  const refusal = redirectRefusal(scope.flags, { from: hop.url, to: url, count });
+  const redirect = { from: hop.url, to: url, count, status, method: hop.method };
+  const refusal = redirectRefusal(scope.flags, redirect);
   if (refusal) throw refusal;
   const headers = new Map(url.origin === hop.url.origin ? hop.headers : []);
-  if (status === 307 || status === 308) return { ...hop, url, headers };
-  if (hop.body) for (const name of ["content-type", "content-length"]) headers.delete(name);
+  if (methodAfter(redirect) === hop.method) return { ...hop, url, headers };
+  for (const name of ["content-type", "content-length"]) headers.delete(name);
   return { url, method: "GET", headers };
 }
 
@@ -128,7 +144,7 @@ async function follow<T>(scope: HttpScope, first: Hop, use: (response: HttpRespo
     try {
       const answer = await send(dispatcher, hop, scope.signal);
       const [location] = [answer.headers.location].flat();
-      if (!REDIRECTS.has(answer.statusCode) || !location) return await use(responseOf(hop.url, answer));
+      if (!REDIRECTS.has(answer.statusCode) || !location) return await use(responseOf(hop, answer));
       hop = nextHop(scope, hop, answer.statusCode, location, count + 1);
       fromPublic ||= isPublic;
     } finally {
@@ -146,6 +162,7 @@ export async function request<T>(
     method = "GET",
     body,
     seconds = scope.deadline === undefined ? REQUEST_SECONDS : undefined,
+    limitsSilence = false,
   }: HttpRequest,
   use: (response: HttpResponse) => T | Promise<T>,
 ): Promise<T> {
@@ -156,34 +173,38 @@ export async function request<T>(
   setMaxListeners(0, limit.signal);
   const interrupt = (): void => limit.abort(scope.signal.reason);
   const expire = (): void => {
-    const message = `The request to ${withoutCredentials(url)} took more than ${seconds} s`;
+    const problem = limitsSilence ? "got nothing for" : "took more than";
+    const message = `The request to ${withoutCredentials(url)} ${problem} ${seconds} s`;
     limit.abort(new PerchError("http_timeout", message, { help: "an enclosing `timeout` block sets another limit" }));
   };
   scope.signal.throwIfAborted();
   scope.signal.addEventListener("abort", interrupt);
-  const timer = seconds === undefined ? undefined : setTimeout(expire, seconds * 1000);
+  const startTimer = (): NodeJS.Timeout | undefined =>
+    seconds === undefined ? undefined : setTimeout(expire, seconds * 1000);
+  let timer = startTimer();
+  // The time that the reader takes, such as on a slow disk, is no silence of the server.
+  async function* timingEachWait(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    timer = startTimer();
+    for await (const chunk of chunks) {
+      clearTimeout(timer);
+      yield chunk;
+      timer = startTimer();
+    }
+    clearTimeout(timer);
+  }
+  function useAnswer(response: HttpResponse): T | Promise<T> {
+    if (!limitsSilence) return use(response);
+    clearTimeout(timer);
+    return use({ ...response, body: timingEachWait(response.body) });
+  }
   const permit: HttpScope["permit"] = (...effects) => scope.permit(...effects);
   try {
     const limited = { flags, headers, startEnv, resolver, deadline, permit, signal: limit.signal };
-    return await follow(limited, { url, method, body, headers }, use);
+    return await follow(limited, { url, method, body, headers }, useAnswer);
   } catch (error) {
     throw limit.signal.aborted ? limit.signal.reason : error;
   } finally {
     clearTimeout(timer);
     scope.signal.removeEventListener("abort", interrupt);
   }
-}
-
-/** Raises `http_4xx` or `http_5xx` for such a status. */
-export function expectSuccess({ url, status }: HttpResponse): void {
-  if (status < 400) return;
-  const message = `${url} answered ${status} ${STATUS_CODES[status] ?? ""}`.trimEnd();
-  throw new PerchError(status < 500 ? "http_4xx" : "http_5xx", message, { code: status });
-}
-
-/** The whole body, unless it is too large to hold. */
-export function readBody({ url, size, body }: HttpResponse): Promise<Buffer> {
-  const [what, help] = [`the answer of ${url}`, "`download` streams it to a file"];
-  checkValueSize(size ?? 0, what, help);
-  return collect(body, what, help);
 }

@@ -4,9 +4,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { Readable } from "node:stream";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { checkAddresses } from "./addresses.ts";
 import { withProgress } from "./progress.ts";
-import { readBody, request } from "./request.ts";
+import { request } from "./request.ts";
+import { readBody } from "./response.ts";
 import { proxyFor } from "./route.ts";
 
 const unresolvable = () => Promise.reject(new Error("no such name"));
@@ -120,7 +122,33 @@ test("readBody() refuses an endless body at its limit", async () => {
   const body = (async function* () {
     for (;;) yield chunk;
   })();
-  await assert.rejects(readBody({ url: "u", body }), { kind: "bad_value", message: /limit of 128 MiB/ });
+  await assert.rejects(readBody({ url: "u", codings: [], body }), { kind: "bad_value", message: /limit of 128 MiB/ });
+});
+
+test("readBody() applies its limit to the decoded content", async () => {
+  const body = Readable.from(Array(9).fill(gzipSync(Buffer.alloc(1 << 24))));
+  await assert.rejects(readBody({ url: "u", codings: ["gzip"], body }), { message: /limit of 128 MiB/ });
+});
+
+test("request() can limit silence, and then waits for a transfer that moves and for a slow reader", async (t) => {
+  const { server, port } = await serve(t);
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const answering = once(server, "request");
+  const scope = { flags: {}, signal: new AbortController().signal, headers: new Map(), startEnv: {}, permit() {} };
+  let chunks = 0;
+  const transfer = request(scope, { url: `http://127.0.0.1:${port}/hang`, limitsSilence: true }, async ({ body }) => {
+    const [, response] = await answering;
+    for await (const _ of body) {
+      chunks += 1;
+      t.mock.timers.tick(60_000);
+      setImmediate(() => {
+        t.mock.timers.tick(chunks < 4 ? 29_000 : 30_000);
+        response.write("more");
+      });
+    }
+  });
+  await assert.rejects(transfer, { kind: "http_timeout", message: /got nothing for 30 s/ });
+  assert.equal(chunks, 4);
 });
 
 test("withProgress() draws on a terminal only, and wipes its line", async (t) => {

@@ -27,11 +27,12 @@ function sending(method: HttpRequest["method"]) {
 
 function download({ url, to }: ArgumentsOf<typeof ops.download>, context: OpContext): Promise<void> {
   const target = context.resolve(to);
-  return request(context, { url }, (response) => {
+  return request(context, { url, limitsSilence: true }, async (response) => {
     expectSuccess(response);
+    if (response.isUnchanged) return;
     // The disk may have changed while the server took its time.
     context.permit(...writesInto(target, context.host));
-    return streamAtomic(context.resolve(target), withProgress(response, context.stderr), { signal: context.signal });
+    await streamAtomic(context.resolve(target), withProgress(response, context.stderr), { signal: context.signal });
   });
 }
 

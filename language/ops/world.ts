@@ -1,5 +1,6 @@
 import type { ErrorKind } from "../error.ts";
 import type { Host } from "../host.ts";
+import type { HttpMethod } from "../policy/http_rules.ts";
 import type { Abstract, Alphabet, Pattern, Text } from "../text.ts";
 
 export type FileKind = "file" | "directory";
@@ -29,11 +30,20 @@ export interface RunResult {
 
 export interface Request {
   readonly url: Text;
+  readonly method?: HttpMethod;
   readonly body?: Text;
-  /** A 4xx or 5xx status is an answer, not an error. */
+  /** Every status is an answer, not an error. */
   readonly anyStatus?: boolean;
   /** Errors of these kinds are not raised; the status is then 0. */
   readonly tolerates?: readonly ErrorKind[];
+}
+
+export interface HttpAnswer {
+  /** Text, because it may be unknown. */
+  readonly status: Text;
+  readonly body: Text;
+  /** A 304 to a conditional GET. */
+  readonly isUnchanged: boolean;
 }
 
 /**
@@ -92,8 +102,8 @@ export interface World extends Host {
 
   run(argv: readonly Text[], options?: RunOptions): RunResult;
   runScript(script: Text, options?: RunOptions): RunResult;
-  /** An HTTP request, with the enclosing `with_header` blocks. The status is text because it may be unknown. */
-  request(request: Request): { readonly status: Text; readonly body: Text };
+  /** An HTTP request, with the enclosing `with_header` blocks. */
+  request(request: Request): HttpAnswer;
   /** Resolves or contacts a host without HTTP. What comes back is from the network. */
   contact(host: Text): Text;
 }

@@ -1,4 +1,5 @@
-// Which addresses a request may reach and which redirects it may follow. Runs and simulations both go by these.
+// Which addresses a request may reach, which redirects it may follow and which answers are a success. Runs and
+// simulations both go by these.
 import ipaddr from "ipaddr.js";
 import { PerchError } from "../error.ts";
 import type { PolicyFlags } from "./types.ts";
@@ -80,18 +81,25 @@ export function isHttpUrl(url: URL): boolean {
   return url.protocol === "http:" || url.protocol === "https:";
 }
 
+export type HttpMethod = "GET" | "POST" | "PUT" | "DELETE";
+
 export interface Redirect {
   readonly from: URL;
   readonly to: URL;
   /** 1 for the first redirect of a request. */
   readonly count: number;
+  readonly status: number;
+  /** That of the request which was redirected. */
+  readonly method: HttpMethod;
 }
 
 /** The `http_redirect_refused` error for a redirect that may not be followed, whatever its host. */
-export function redirectRefusal(flags: PolicyFlags, { from, to, count }: Redirect): PerchError | undefined {
+export function redirectRefusal(flags: PolicyFlags, redirect: Redirect): PerchError | undefined {
+  const { from, to, count, status, method } = redirect;
   const refuse = (reason: string, help?: string): PerchError =>
     new PerchError("http_redirect_refused", `Cannot follow the redirect to ${withoutCredentials(to)}: ${reason}`, {
       help,
+      code: status,
     });
   const limit = flags.maxRedirects ?? DEFAULT_MAX_REDIRECTS;
   if (count > limit) {
@@ -102,5 +110,37 @@ export function redirectRefusal(flags: PolicyFlags, { from, to, count }: Redirec
   if (from.protocol === "https:" && to.protocol === "http:" && !flags.allowSchemeDowngrade) {
     return refuse("it leads from https to http", "pass --allow-scheme-downgrade to follow it");
   }
+  // Repeating the method would act on another resource, and a GET's success would say nothing about this request.
+  if (status === 303 && (method === "PUT" || method === "DELETE")) {
+    const help = "the server may have done what was asked: match `err.code` 303 in a `rescue` to accept that";
+    return refuse(`a 303 would turn the ${method} into a GET`, help);
+  }
   return undefined;
+}
+
+/** The method of the request that follows a redirect. A GET carries no body. */
+export function methodAfter({ status, method }: Redirect): HttpMethod {
+  return method === "POST" && status !== 307 && status !== 308 ? "GET" : method;
+}
+
+/** Whether a header, in any case, asks for a 304 if the content is as the client has it. */
+export function isConditionHeader(name: string): boolean {
+  return /^if-(?:none-match|modified-since)$/i.test(name);
+}
+
+export interface HttpOutcome {
+  /** Where the redirects ended, without credentials. */
+  readonly url: string;
+  readonly status: number;
+  /** A 304 to a conditional GET: what the client has is current. */
+  readonly isUnchanged: boolean;
+}
+
+/** The error for a request's last answer, unless that is a success. */
+export function statusFailure({ url, status, isUnchanged }: HttpOutcome, phrase = ""): PerchError | undefined {
+  if (isUnchanged || (status >= 200 && status < 300)) return undefined;
+  const answered = `${url} answered ${status} ${phrase}`.trimEnd();
+  if (status >= 400) return new PerchError(status < 500 ? "http_4xx" : "http_5xx", answered, { code: status });
+  const reason = status === 304 ? "though the request set no condition" : "and named no place to go on to";
+  return new PerchError("http_redirect_refused", `${answered}, ${reason}`, { code: status });
 }

@@ -4,6 +4,7 @@ import { createServer as createTlsServer } from "node:https";
 import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { needs } from "../support/mod.ts";
 import { serve, workspace } from "./_test_script.ts";
 
@@ -27,6 +28,8 @@ test("a redirect keeps or drops the method, body and headers as it should", asyn
   const calls = [
     `http_post "${url}/302?to=/" "b"`,
     `http_put "${url}/307?to=/" "b"`,
+    `http_put "${url}/302?to=/" "b"`,
+    `http_delete "${url}/301?to=/" "b"`,
     `http_post "${url}/308?to=${other.url}/" "b"`,
     `http_get "${url}/302?to=${other.url}/302?to=${url}/"`,
     `http_get "${url.replace("//", "//me:p%40w@")}/302?to=/"`,
@@ -34,7 +37,10 @@ test("a redirect keeps or drops the method, body and headers as it should", asyn
   ];
   const body = `with_header "X-Token" "t"\n${calls.map((call) => `v = ${call}\nprint v`).join("\n")}\nend`;
   const { stdout } = await workspace().begin(body).done;
-  assert.equal(stdout, `GET  t -\nPUT b t -\nPOST b - -\nGET  - -\nGET  t Basic ${btoa("me:p@w")}\nGET  - -\n`);
+  assert.equal(
+    stdout,
+    `GET  t -\nPUT b t -\nPUT b t -\nDELETE b t -\nPOST b - -\nGET  - -\nGET  t Basic ${btoa("me:p@w")}\nGET  - -\n`,
+  );
 });
 
 test("failures have their kinds, and a refused connection is a status of 0", async (t) => {
@@ -53,12 +59,41 @@ test("failures have their kinds, and a refused connection is a status of 0", asy
     [`http_get "${url}/huge"`, "bad_value"],
     [`http_get "${url}/302?to=file:///x"`, "http_redirect_refused"],
     [`http_get "${url}/302?to=http://["`, "http_redirect_refused"],
+    [`http_put "${url}/303?to=/"`, "http_redirect_refused"],
+    [`http_delete "${url}/303?to=/"`, "http_redirect_refused"],
     [`download "${url}/cut" "kept"`, "http_dns_failed"],
     [`download "${url}/gone" "new/dir/file"`, "http_4xx"],
     [`download "${url}/bytes" "bytes"`, "[]"],
     ['dns_lookup "127.0.0.1"', "[127.0.0.1]"],
   ]);
   assert.equal(p.sh("ls -A; cat kept; od -An -tx1 bytes"), "bytes\ncommands.perch\nkept\nold 00 ff fe");
+});
+
+test("text ops undo content codings, and download keeps the bytes", async (t) => {
+  const bodies = {
+    gzip: gzipSync("hi"),
+    Deflate: deflateSync("hi"),
+    br: brotliCompressSync("hi"),
+    "gzip,br": brotliCompressSync(gzipSync("hi")),
+    identity: "hi",
+    "x-gzip": "",
+    GZIP: gzipSync("hi").subarray(0, 14),
+    compress: "hi",
+  };
+  const { url } = await serve(t, (request, response) => {
+    const coding = request.url.slice(1);
+    response.writeHead(200, { "content-encoding": coding }).end(bodies[coding]);
+  });
+  const p = workspace();
+  await p.check([
+    ...["gzip", "Deflate", "br", "gzip,br", "identity"].map((coding) => [`http_get "${url}/${coding}"`, "[hi]"]),
+    [`http_post "${url}/gzip"`, "[hi]"],
+    [`http_get "${url}/x-gzip"`, "[]"],
+    [`http_get "${url}/GZIP"`, "bad_value"],
+    [`http_get "${url}/compress"`, "bad_value"],
+    [`download "${url}/gzip" "kept.gz"`, "[]"],
+  ]);
+  assert.equal(p.sh("gzip -dc kept.gz"), "hi");
 });
 
 test("--untrusted closes loopback to every op, in every spelling", async (t) => {

@@ -38,6 +38,12 @@ holds(
   'http_get "http://127.0.0.1:@PORT@/hop" / fail "x"',
   { rest: 'requires / host "127.0.0.1" / end', withheld: ["http"] },
 );
+for (const withheld of [[], ["http"]])
+  holds(
+    `a download that is answered 304 makes no file${withheld.length > 0 ? ", also without an oracle" : ""}`,
+    'with_header "If-None-Match" "x" / download "http://127.0.0.1:@PORT@/same" "mix" / end / s = read_file "mix"',
+    { withheld },
+  );
 holds("copy_dir leaves what lay in its target", 'copy_dir "d1" "d2" / assert_exists "d2/b.txt"');
 holds("text after an unknown path stays in its last name", 'backup_file "%{p}"', {
   head: "arg p string",

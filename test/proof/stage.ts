@@ -47,6 +47,9 @@ export function answers(port: number): Record<string, HttpOracle> {
     "/broken": { status: 503, body: "no" },
     "/hop": { status: 302, redirect: `http://localhost:${port}/landed` },
     "/loop": { status: 302, redirect: "/loop" },
+    "/other": { status: 303, redirect: "/ok" },
+    "/same": { status: 304, body: "" },
+    "/lost": { status: 302, body: "no" },
     "/landed": { status: 200, body: "two" },
   };
 }

@@ -373,7 +373,7 @@ function compound(setting: Setting): Gen<Lines> {
     [
       1,
       block([
-        pick("timeout 60s", 'with_header "X-Try" "one"', "os linux", "os windows", "arch arm64", "os unix"),
+        pick("timeout 60s", 'with_header "If-None-Match" "one"', "os linux", "os windows", "arch arm64", "os unix"),
         body,
       ]),
     ],

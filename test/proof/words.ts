@@ -34,7 +34,7 @@ export const VARIABLES = ["STAGE", "REGION", "API_TOKEN"] as const;
 export const HOST_NAMES = ["127.0.0.1", "localhost"] as const;
 export const DIRECTORIES = ["d1", "d2", "d1/sub"] as const;
 export const FILES = ["a.txt", "b.txt", "d1/a.txt", "d1/sub/c.txt", "d2/b.txt", "../up.txt", "../home/h.txt"] as const;
-const ROUTES = ["ok", "json", "missing", "broken", "hop", "loop", "drop"] as const;
+const ROUTES = ["ok", "json", "missing", "broken", "hop", "loop", "other", "same", "lost", "drop"] as const;
 
 /** `@ROOT@` is the trial's folder and `@PORT@` its server's port. The run starts in `@ROOT@/work`. */
 export const fixedFile = weighted(

@@ -1,6 +1,7 @@
 import { ANY_NETWORK } from "../../effect.ts";
 import type { ErrorKind } from "../../error.ts";
 import { connectsTo, connectsToHost } from "../../policy/hosts.ts";
+import type { HttpMethod } from "../../policy/http_rules.ts";
 import { known, type Text, UnknownList } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { WRITE_ERRORS, writesInto } from "../file_models.ts";
@@ -16,7 +17,7 @@ const requests = ({ url }: { readonly url: Text }) => [connectsTo(url)];
 
 export const httpGet = defineOp({
   name: "http_get",
-  summary: "GET a URL and give the body, untrimmed. A 4xx or 5xx status raises, with the status in `err.code`.",
+  summary: "GET a URL and give the body, untrimmed. Any status but 2xx raises, with the status in `err.code`.",
   example: `body = http_get "https://api.example.com/status"`,
   params: { url: "url" },
   result: "text",
@@ -25,7 +26,7 @@ export const httpGet = defineOp({
   model: ({ url }, world) => world.request({ url }).body,
 });
 
-function sender(method: string) {
+function sender(method: HttpMethod) {
   const name = `http_${method.toLowerCase()}`;
   return defineOp({
     name,
@@ -35,7 +36,7 @@ function sender(method: string) {
     result: "text",
     raises: HTTP_ERRORS,
     effects: requests,
-    model: ({ url, body }, world) => world.request({ url, body }).body,
+    model: ({ url, body }, world) => world.request({ url, method, body }).body,
   });
 }
 
@@ -45,12 +46,15 @@ export const httpDelete = sender("DELETE");
 
 export const download = defineOp({
   name: "download",
-  summary: "Stream a GET to a file, creating its parents. After any failure the file is as it was.",
+  summary: "Stream a GET to a file, creating its parents. After any failure, or a 304, the file is as it was.",
   example: `download "https://example.com/tool.tar.gz" "cache/tool.tar.gz"`,
   params: { url: "url", to: "target" },
   raises: [...HTTP_ERRORS, ...WRITE_ERRORS],
   effects: ({ url, to }, host) => [...writesInto(to, host), connectsTo(url)],
-  model: ({ url, to }, world) => world.writeFile(to, world.request({ url }).body),
+  model({ url, to }, world) {
+    const { body, isUnchanged } = world.request({ url });
+    if (!isUnchanged) world.writeFile(to, body);
+  },
 });
 
 export const httpStatus = defineOp({
