@@ -1,12 +1,15 @@
 // Starting programs and scripts. A simulation asks the host what they do; a scan asks the table of known programs.
 import {
   concat,
+  concatAll,
   isProgramPath,
   joinTexts,
   known,
   mayBe,
   passesEnv,
+  piecesOf,
   type Place,
+  placeText,
   readScript,
   type RunOptions,
   type RunResult,
@@ -16,9 +19,7 @@ import {
   show,
   suffixOf,
   type Text,
-  piecesOf,
-  concatAll,
-  placeText,
+  withStartOptions,
 } from "../../language/mod.ts";
 import type { Unknown } from "../facts.ts";
 import { followProgram, followScript } from "../models/programs/mod.ts";
@@ -181,7 +182,8 @@ function simulateScript(trial: Trial, host: DescribedHost, script: Text, options
   else requireWorkingDirectory(trial);
   const missing = new Map<string, boolean>();
   const probe = shellProbe(trial, host, script, start === undefined ? undefined : locate(trial, start), missing);
-  const worked = scriptStatus(script, probe, { windows: host.os === "windows" });
+  const windows = host.os === "windows";
+  const worked = scriptStatus(withStartOptions(script, windows), probe, { windows });
   const status = consult(trial, host.oracles.exitCode, script) ?? worked.status;
   const output = (): Text => outputOf(trial, host, script, worked.output);
   const unknowns = scriptUnknowns(trial, script);

@@ -1,5 +1,5 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
-import { isExportedBinding } from "../../language/mod.ts";
+import { isExportedBinding, startsWithErrexit } from "../../language/mod.ts";
 import { functionsCalled, isInherited, isShellOwned, sourceOf } from "./outline.ts";
 import { quoteScript, type Segment } from "./quoting.ts";
 import { ifBound, NOT_GIVEN, type Scope } from "./scope.ts";
@@ -75,7 +75,8 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
   }
 
   const code = [...called.map(({ definition }) => sourceOf(outline, [definition])), text].join("\n");
-  const separator = code.includes("\n") ? "\n" : "; ";
+  if (!outline.errexit && startsWithErrexit(code)) prelude.unshift(["set +e"]);
+  const separator = startsWithErrexit(code) ? "\n" : "; ";
   // perch stops a script of several lines at its first failure.
   if (separator === "\n" && !outline.errexit) prelude.unshift(["set +e"]);
   const body = code.replaceAll(/\$\{BASH_SOURCE(?:\[0\])?\}|\$BASH_SOURCE\b/g, () => "${0}");

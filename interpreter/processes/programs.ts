@@ -1,6 +1,6 @@
 // From a program call or a script to a launch, and from how it ended to the language's errors.
 import { existsSync } from "node:fs";
-import { isProgramPath, nearNames, OPS, PerchError } from "../../language/mod.ts";
+import { isProgramPath, nearNames, OPS, PerchError, startsWithErrexit } from "../../language/mod.ts";
 import { confine } from "../confine/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit, toPerchError } from "../errors.ts";
 import { policyOf } from "../gate/mod.ts";
@@ -52,7 +52,7 @@ function findShell(run: Run): string | undefined {
 }
 
 export function shellArguments(script: string, windows: boolean): string[] {
-  return windows ? ["/d", "/s", "/c", `"${script}"`] : ["-c", "--", script];
+  return windows ? ["/d", "/s", "/c", `"${script}"`] : [startsWithErrexit(script) ? "-ec" : "-c", "--", script];
 }
 
 export function scriptLaunch(scope: Scope, script: string, directory?: string): Launch {

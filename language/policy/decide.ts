@@ -1,6 +1,7 @@
 // The one policy function. The gate, the analyzer and the simulator all ask it.
 import { type Effect, isPathEffect } from "../effect.ts";
 import { type Answer, contains, isSamePlace, type Place, placeText, showPlace } from "../place.ts";
+import { withStartOptions } from "../semantics/shell_start.ts";
 import { scriptEffects } from "../shell/mod.ts";
 import { holesOf, isWithin, known, mayBe, piecesOf, show, type Text } from "../text.ts";
 import { matchesHost } from "./hosts.ts";
@@ -255,6 +256,8 @@ export function looksIntoScripts({ layers }: Policy): boolean {
 export function withScriptEffects(effects: readonly Effect[], windows: boolean): Effect[] {
   return [
     ...effects,
-    ...effects.flatMap((effect) => (effect.kind === "shell" ? scriptEffects(effect.script, { windows }) : [])),
+    ...effects.flatMap((effect) =>
+      effect.kind === "shell" ? scriptEffects(withStartOptions(effect.script, windows), { windows }) : [],
+    ),
   ];
 }

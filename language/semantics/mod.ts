@@ -1,4 +1,5 @@
 export * from "./arguments.ts";
 export * from "./blocks.ts";
 export * from "./hooks.ts";
+export * from "./shell_start.ts";
 export * from "./wasm.ts";

@@ -1,4 +1,4 @@
-import type { Text } from "../../../language/mod.ts";
+import { startsWithErrexit, type Text } from "../../../language/mod.ts";
 import { Call } from "./call.ts";
 import { loadPreloads } from "./run_file.ts";
 import type { Scene } from "./scene.ts";
@@ -51,5 +51,8 @@ export function followProgram(argv: readonly Text[], input: Text | undefined, sc
 export function followScript(script: Text, input: Text | undefined, scene: Scene, directory?: Text): Text {
   const site = firstSite(scene, directory);
   loadPreloads(new Call("bash", [], input, site));
-  return runScript({ code: script, runner: "the shell", form: "inline", input }, site);
+  return runScript(
+    { code: script, runner: "the shell", form: "inline", input, errexit: startsWithErrexit(script) },
+    site,
+  );
 }

@@ -25,7 +25,8 @@ export const exec = defineOp({
 
 export const shell = defineOp({
   name: "shell",
-  summary: "Run a script with `bash -c` (`cmd /C` on Windows), streaming its output. No `-e` or `pipefail` is set.",
+  summary:
+    "Run a script with `bash -c` (`cmd /C` on Windows), streaming its output. One of several lines stops at its first failure.",
   example: `shell "git log --oneline | head -3"`,
   params: { script: "script" },
   raises: RUN_ERRORS,
