@@ -21,15 +21,18 @@ export function chips(names: readonly string[]): Markup {
   return names.length > 0 ? html`${names.map((name) => chip(name))}` : html`<span class="none">–</span>`;
 }
 
+/** A table with more columns than this fits no sheet of paper and no phone, where each row becomes a list. */
+const NARROW_COLUMNS = 4;
+
 /** The first cell of each row is its heading. */
 export function table(head: readonly string[], rows: readonly (readonly Cell[])[]): Markup {
   const row = ([first, ...rest]: readonly Cell[]): Markup =>
     html`<tr>
       <th scope="row">${first}</th>
-      ${rest.map((cell) => html`<td>${cell}</td>`)}
+      ${rest.map((cell, index) => html`<td data-column="${head[index + 1]}">${cell}</td>`)}
     </tr>`;
   return html`<div class="scroll">
-    <table>
+    <table class="${head.length > NARROW_COLUMNS && "wide"}">
       <thead>
         <tr>
           ${head.map((title) => html`<th scope="col">${title}</th>`)}
