@@ -3,6 +3,7 @@ import {
   isPathEffect,
   isProgramPath,
   known,
+  listsName,
   type LocatedEffect,
   matchesHost,
   mayBe,
@@ -71,7 +72,8 @@ export function unusedEntries(analysis: Analysis): UnusedEntry[] {
     const filled = fillings.flatMap((filling) => filling.get(entry) ?? []);
     return filled.length === 0 || filled.some((restriction) => effects.some((effect) => reaches(effect, restriction)));
   };
-  const isRead = (name: string): boolean => effects.some((effect) => "name" in effect && mayBe(effect.name, name));
+  const isRead = (name: string): boolean =>
+    effects.some((effect) => "name" in effect && listsName([name], effect.name, false) !== "no");
   const unused: UnusedEntry[] = [];
   const add = (span: Span, kind: UnusedEntry["kind"], name: string): void =>
     void unused.push({ span, kind, message: `nothing uses \`${kind} "${name}"\`` });

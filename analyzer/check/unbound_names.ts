@@ -1,5 +1,5 @@
 // Sorts the placeholders that may be unbound into those that no path binds and those that some path does.
-import { AUTO_BOUND, type Span } from "../../language/mod.ts";
+import { AUTO_BOUND, expectsVariable, type Span } from "../../language/mod.ts";
 import type { Visit } from "../facts.ts";
 import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
 import { createSuggester } from "./misspelling.ts";
@@ -61,19 +61,14 @@ function helpFor(name: string, suggest?: (name: string) => string | undefined): 
 export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
   const suggest = suggesterOf(evidence);
   const { globals, manifest } = evidence.program;
+  const declared = manifest?.env.map(({ name }) => name) ?? [];
   for (const { value, uses, name: own } of globals.values()) {
     const words = evidence.names.has(own.text) ? [] : value.kind === "op" ? value.args : [value];
     const parts = words.flatMap((word) =>
       word.kind === "interpolated" ? word.parts : word.kind === "placeholder" ? [word] : [],
     );
     for (const { name, span } of parts.filter((part) => typeof part !== "string")) {
-      if (
-        uses.has(name) ||
-        AUTO_BOUND.has(name) ||
-        !/[a-z]/.test(name) ||
-        manifest?.env.some((entry) => entry.name === name)
-      )
-        continue;
+      if (uses.has(name) || AUTO_BOUND.has(name) || !/[a-z]/.test(name) || expectsVariable(declared, name)) continue;
       yield { message: `\`${name}\` is not bound here`, span, help: helpFor(name, suggest) };
     }
   }
@@ -85,7 +80,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   const incidents = evidence.incidents.filter(({ failure }) => failure.fault === "unresolved-name");
   if (incidents.length === 0) return [];
   const bound = boundNames(evidence);
-  const declared = new Set(evidence.program.manifest?.env.map(({ name }) => name));
+  const declared = evidence.program.manifest?.env.map(({ name }) => name) ?? [];
   const suggest = suggesterOf(evidence);
   const verdicts = new Map<readonly Visit[], Map<string, boolean>>();
   const isEverFound = (visits: readonly Visit[], name: string): boolean => {
@@ -97,7 +92,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   return incidents.flatMap((incident): UnboundName[] => {
     const { failure, visit, activation } = incident;
     const { name = "", span } = failure;
-    if (declared.has(name) || awaitsCaller(incident, evidence, bound)) return [];
+    if (expectsVariable(declared, name) || awaitsCaller(incident, evidence, bound)) return [];
     const visits = (visit && evidence.visits.get(visit.statement)) ?? [];
     const isSometimesBound = visit ? isEverFound(visits, name) : !failure.definite;
     const place = bound.get(name);

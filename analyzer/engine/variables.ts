@@ -2,6 +2,7 @@
 import {
   type Abstract,
   concat,
+  expectsVariable,
   isExportedBinding,
   isSameText,
   known,
@@ -100,10 +101,11 @@ function lowerCaseVariable(trial: Trial, name: string, span: Span): Abstract {
   const effect = readsEnv(name);
   if (!/^\w+$/.test(name) || objectionsTo(trial, [effect]).length > 0) return unresolved(trial, name, span);
   trial.emit({ kind: "effect", effect });
-  const isExpected =
-    host?.env.has(name) ||
-    program.manifest?.env.some((entry) => entry.name === name) ||
-    trial.walk.settings.flags?.env?.includes(name);
+  const listed = [
+    ...(program.manifest?.env.map((entry) => entry.name) ?? []),
+    ...(trial.walk.settings.flags?.env ?? []),
+  ];
+  const isExpected = host?.env.has(name) || expectsVariable(listed, name);
   return (isExpected ? hostVariable(trial, name) : undefined) ?? unresolved(trial, name, span);
 }
 

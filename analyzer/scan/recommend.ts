@@ -71,6 +71,7 @@ function allowedVariables(facts: readonly EffectFact[], manifest: Manifest | und
   const starts = facts.filter(({ effect }) => effect.kind === "spawn" || effect.kind === "shell");
   if (starts.some(({ span }) => !manifest?.holds.has(span.file))) return undefined;
   const declared = (manifest?.env ?? []).filter(({ optional }) => starts.length > 0 || !optional);
+  if (declared.some(({ name }) => name === "*")) return undefined;
   const used = facts.flatMap(({ effect }) => {
     const isSet = effect.kind === "setenv" || effect.kind === "passenv";
     if (effect.kind !== "env" && !(isSet && isLoaderVariable(effect.name) === "yes")) return [];

@@ -9,6 +9,7 @@ import {
   findOp,
   FORMS,
   HOOK_CATEGORIES,
+  isVariablePattern,
   type LineContext,
   lineText,
   OPS,
@@ -142,7 +143,11 @@ function bindings(view: View, offset: number, inPlaceholder: boolean): Completio
   const hostVariables = inPlaceholder ? (program.manifest?.env.map(({ name }) => name) ?? []) : [];
   return [
     ...plain([...names, ...implied], CompletionItemKind.Variable),
-    ...plain(hostVariables, CompletionItemKind.Variable, "host variable"),
+    ...plain(
+      hostVariables.filter((name) => !isVariablePattern(name)),
+      CompletionItemKind.Variable,
+      "host variable",
+    ),
     ...plain(AUTO_BOUND.keys(), CompletionItemKind.Constant, "auto-bound"),
   ];
 }

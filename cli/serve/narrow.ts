@@ -1,4 +1,4 @@
-import { isLoaderVariable, matchesHost, type PolicyFlags } from "../../language/mod.ts";
+import { isLoaderVariable, listsVariable, matchesHost, type PolicyFlags } from "../../language/mod.ts";
 
 /** A request's own lists. They can take away from what the operator permits, and never add to it. */
 export interface Narrowing {
@@ -16,6 +16,8 @@ function coversHost(wide: string, narrow: string): boolean {
   return wide === narrow || matchesHost(wide, name.toLowerCase(), port ?? "-1") === "yes";
 }
 
+const coversVariable = (wide: string, narrow: string): boolean => listsVariable([wide], narrow, false);
+
 function intersect(given: List, asked: List, covers = (wide: string, narrow: string) => wide === narrow): List {
   if (!given || !asked) return given ?? asked;
   const within = (items: readonly string[], others: readonly string[]): string[] =>
@@ -29,7 +31,9 @@ export function narrowPolicy(policy: PolicyFlags, asked: Narrowing): PolicyFlags
   const grantsNoLoader = (name: string): boolean => !policy.allowBin || isLoaderVariable(name) === "no";
   return {
     ...policy,
-    env: asked.env ? intersect(given, given ? asked.env : asked.env.filter(grantsNoLoader)) : policy.env,
+    env: asked.env
+      ? intersect(given, given ? asked.env : asked.env.filter(grantsNoLoader), coversVariable)
+      : policy.env,
     allowBin: intersect(policy.allowBin, asked.allowBin),
     allowHost: intersect(policy.allowHost, asked.allowHost, coversHost),
   };

@@ -7,7 +7,7 @@ import { holesOf, isWithin, known, mayBe, piecesOf, show, type Text } from "../t
 import { matchesHost } from "./hosts.ts";
 import { isProgramPath, isSameProgram, isShellProgram } from "./programs.ts";
 import type { BinRule, Capability, LocatedEffect, Need, Objection, Policy, Restriction } from "./types.ts";
-import { baselineVariables, isLoaderVariable, listsVariable } from "./variables.ts";
+import { baselineVariables, isLoaderVariable, isVariablePattern, listsName } from "./variables.ts";
 import { type Listed, METACHARS, switchedOff, unlisted, type Wording } from "./wording.ts";
 
 type Of<Kind> = LocatedEffect & { kind: Kind };
@@ -127,7 +127,7 @@ function pathFault(layer: Restriction, effect: Of<"read" | "write" | "remove">, 
 
 /** Linux shows a process's variables as a file, which must be no way round a list of variables. */
 function environmentFileFault(layer: Restriction, { path, place }: Of<"read" | "write" | "remove">): Fault | undefined {
-  if (!layer.env || !place || !PROCESS_ENVIRONMENT.test(showPlace(place))) return undefined;
+  if (!layer.env || layer.env.includes("*") || !place || !PROCESS_ENVIRONMENT.test(showPlace(place))) return undefined;
   const { kind } = unlisted(layer.source, "env", "*");
   const message = `"${show(path)}" holds every host variable, and only the listed ones may be read`;
   return { kind, message, help: "read each variable by its name", need: { kind: "env", name: "*" }, certain: true };
@@ -154,31 +154,22 @@ function connectFault(layer: Restriction, { host, port, hop }: Of<"connect">): F
   return { ...fault, kind, message: `after a redirect, ${fault.message}` };
 }
 
-function listsName(names: readonly string[], name: Text, windows: boolean): Answer {
-  const whole = known(name);
-  if (whole !== undefined) return listsVariable(names, whole, windows) ? "yes" : "no";
-  return names.some((listed) => mayBe(name, listed)) ? "maybe" : "no";
-}
-
 function envFault(
   layer: Restriction,
   { kind, name }: Of<"env" | "setenv" | "passenv">,
   policy: Policy,
 ): Fault | undefined {
   const isManifest = layer.source === "manifest";
-  if (layer.env && (kind === "env" || (kind === "setenv" && isManifest))) {
-    const lists = isManifest ? [layer.env, baselineVariables(policy.windows)] : [layer.env];
-    return omission(
-      layer,
-      "env",
-      name,
-      anyOf(lists, (names) => listsName(names, name, policy.windows)),
-    );
-  }
+  const needsEntry = layer.env && (kind === "env" || (kind === "setenv" && isManifest));
+  const entries = [...(layer.env ?? []), ...(isManifest ? baselineVariables(policy.windows) : [])];
+  const undeclared = needsEntry && omission(layer, "env", name, listsName(entries, name, policy.windows));
+  if (undeclared) return undeclared;
   if (kind === "env" || !(layer.env ?? layer.bins) || !policy.layers.some(({ bins }) => bins)) return undefined;
   const loads = isLoaderVariable(name);
   if (loads === "no") return undefined;
-  const fault = omission(layer, "env", name, listsName(layer.env ?? [], name, policy.windows));
+  // A pattern passes the host's loader variables on, but setting one takes an entry that names it.
+  const named = layer.env?.filter((entry) => !isVariablePattern(entry)) ?? [];
+  const fault = omission(layer, "env", name, listsName(named, name, policy.windows));
   if (!fault) return undefined;
   const message = `"${show(name)}" ${loads === "yes" ? "loads" : "may load"} code into programs, and ${fault.message}`;
   return { ...fault, message, certain: fault.certain && (loads === "yes" || isComputed(name)) };

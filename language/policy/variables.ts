@@ -1,4 +1,4 @@
-import { known, mayBe, prefixOf, type Text } from "../text.ts";
+import { anyText, concat, known, mapHoles, mayBe, prefixOf, show, type Text } from "../text.ts";
 import type { Answer } from "../place.ts";
 import type { Policy } from "./types.ts";
 
@@ -36,8 +36,33 @@ export function baselineVariables(windows: boolean): readonly string[] {
   return windows ? WINDOWS_BASELINE : UNIX_BASELINE;
 }
 
-export function listsVariable(names: readonly string[], name: string, windows: boolean): boolean {
-  return windows ? names.some((listed) => listed.toUpperCase() === name.toUpperCase()) : names.includes(name);
+/** In an `env` entry or `--env`, `*` stands for any characters. */
+export function isVariablePattern(entry: string): boolean {
+  return entry.includes("*");
+}
+
+function matchesVariable(entry: string, name: string): boolean {
+  if (!isVariablePattern(entry)) return entry === name;
+  return mayBe(concat(...entry.split("*").flatMap((part, at) => (at === 0 ? [part] : [anyText(), part]))), name);
+}
+
+export function listsVariable(entries: readonly string[], name: string, windows: boolean): boolean {
+  const fold = (text: string): string => (windows ? text.toUpperCase() : text);
+  return entries.some((entry) => matchesVariable(fold(entry), fold(name)));
+}
+
+/** `listsVariable` for a name that may be partly unknown. */
+export function listsName(entries: readonly string[], name: Text, windows: boolean): Answer {
+  const whole = known(name);
+  if (whole !== undefined) return listsVariable(entries, whole, windows) ? "yes" : "no";
+  // Only a `*` of an entry can match the `*` that stands for an unknown part.
+  if (listsVariable(entries, show(mapHoles(name, () => "*")), windows)) return "yes";
+  return entries.some((entry) => isVariablePattern(entry) || mayBe(name, entry)) ? "maybe" : "no";
+}
+
+/** Whether the entries give reason to think that the host sets this variable. `*` alone gives none. */
+export function expectsVariable(entries: readonly string[], name: string): boolean {
+  return entries.some((entry) => entry !== "*" && matchesVariable(entry, name));
 }
 
 export function isBaselineVariable(name: string, windows: boolean): boolean {

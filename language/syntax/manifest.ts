@@ -1,7 +1,7 @@
 // Lowers and unites the `requires` blocks.
 import { dirname } from "node:path";
 import type { BinRequirement, EnvRequirement, Global, Manifest, Name, WordRequirement } from "../ir.ts";
-import { isBaselineVariable } from "../policy/mod.ts";
+import { isBaselineVariable, isVariablePattern, listsVariable } from "../policy/mod.ts";
 import { constantFiller } from "./constants.ts";
 import { namesAfterKeyword } from "./definitions.ts";
 import { expectForm, formOf, misformed } from "./forms.ts";
@@ -60,8 +60,10 @@ function addEntry(line: Line, entries: Entries, fill: (token: Token) => string, 
   const optional = rest.length === 1 && rest[0]?.bare === "optional";
   if (keyword === "os" || keyword === "arch") for (const name of namesAfterKeyword(line)) entries[keyword].push(name);
   else if (rest.length > 0 && !optional) misformed(line, form, report, "each entry has a line of its own");
-  else if (keyword === "env") entries.env.push({ span, name: writtenText(value), optional });
-  else if (keyword === "host" || keyword === "read" || keyword === "write") {
+  else if (keyword === "env") {
+    const name = writtenText(value);
+    entries.env.push({ span, name, optional: optional || isVariablePattern(name) });
+  } else if (keyword === "host" || keyword === "read" || keyword === "write") {
     const lower = around.globals.has(value.bare ?? "") ? valueWord : textWord;
     entries[keyword].push({ span, value: lower(line, value), optional });
   } else if (keyword === "bin") {
@@ -96,9 +98,9 @@ function lowerPins(lines: readonly Line[], fill: (token: Token) => string, repor
 
 /** The manifest is known only once the imports are read, so it cannot refuse these reads. It should still name them. */
 function checkImportVariables(held: readonly Unit[], entries: readonly EnvRequirement[], report: Report): void {
-  const names = new Set(entries.map(({ name }) => name));
+  const names = entries.map(({ name }) => name);
   for (const { name, span } of held.flatMap(({ links }) => links.flatMap(({ variables }) => variables))) {
-    if (names.has(name) || isBaselineVariable(name, false)) continue;
+    if (listsVariable(names, name, false) || isBaselineVariable(name, false)) continue;
     report.diagnostics.push({
       severity: "warning",
       code: "env_not_declared",
