@@ -1,13 +1,12 @@
 // The three lifetimes of a run's data: the `Run` is shared by everything, a `State` is copied for each `parallel`
 // branch and hook handler, and a `Scope` is replaced, never changed, by each block or call that narrows something.
-import type { Global, PerchError, PolicyFlags, Program, Restriction, Value } from "../language/mod.ts";
+import type { Global, PerchError, PolicyFlags, Program, Restriction, Value, Masker } from "../language/mod.ts";
 import type { Pins } from "./gate/pins.ts";
 import type { RealHost } from "./handler.ts";
 import { createHost, type Machine } from "./host.ts";
 import type { Observer, Step } from "./observer.ts";
 import type { RunOptions } from "./options.ts";
 import type { Channel } from "./output.ts";
-import type { Secrets } from "./secrets.ts";
 
 export interface Run {
   readonly program: Program;
@@ -21,7 +20,7 @@ export interface Run {
   readonly observers: readonly Observer[];
   /** Whether anyone wants to hear of steps. Describing them is the dearest part of a pure op. */
   readonly isWatched: boolean;
-  readonly secrets: Secrets;
+  readonly secrets: Masker;
   readonly pins: Pins;
   readonly globals: Map<Global, Value | PerchError>;
   readonly cleanups: (() => void | Promise<void>)[];

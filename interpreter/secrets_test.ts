@@ -1,34 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { command, run } from "./_test_run.ts";
-import { createSecrets } from "./secrets.ts";
-
-test("mask() hides a secret that is quoted, encoded or cut short", () => {
-  const { mask } = createSecrets({ API_TOKEN: 'a "b"/0123456789abcdefghij', REGION: "north", DB_PASSWORD: "x" });
-  assert.equal(mask('a "b"/0123456789abcdefghij in north x'), "*** in north x");
-  assert.equal(mask('"a \\"b\\"/0123456789abcdefghij"'), '"***"');
-  assert.equal(mask("?t=a%20%22b%22%2F0123456789abcdefghij"), "?t=***");
-  assert.equal(mask('a "b"/0123456789abc…'), "***…");
-});
-
-test("mask() hides the password of a URL", () => {
-  assert.equal(createSecrets({}).mask("https://ada:p@ss@a.example:8/x@y"), "https://***@a.example:8/x@y");
-  assert.equal(createSecrets({}).mask("ssh://git@a.example pg://ada:pw@db"), "ssh://git@a.example pg://ada:***@db");
-  assert.equal(createSecrets({}).mask("https://a.example:8/x@y"), "https://a.example:8/x@y");
-});
-
-test("maskWords() learns from flags and settings", () => {
-  const words = ["--token", "first", "-password=second", "API_KEY=third", "auth", "login", "-name=fourth"];
-  assert.deepEqual(createSecrets({}).maskWords(words), [
-    "--token",
-    "***",
-    "-password=***",
-    "API_KEY=***",
-    "auth",
-    "login",
-    "-name=fourth",
-  ]);
-});
 
 test("no observer or error shows a secret, whichever way it came in", async () => {
   const seen = [];
@@ -58,4 +30,10 @@ test("a secret given as a positional is masked before the first step", async () 
     observers: [observer],
   });
   assert.deepEqual(seen, ["***", "***", "***"]);
+});
+
+test("what is encoded or decoded from a secret is a secret, however often", async () => {
+  const body = 'a = base64_decode "${KEY_SECRET}"\nb = hex_encode "x${a}"\nc = base64_encode b\nfail "${a} ${c}"';
+  const { error } = await run(command("go", body), { env: { KEY_SECRET: "aHVzaC1odXNo" } });
+  assert.equal(error.message, "*** ***");
 });

@@ -1,6 +1,6 @@
 // Setting a run up, and turning its end into a result.
 import { dirname, join } from "node:path";
-import { flagRestrictions, type Program, type Restriction, type Value } from "../language/mod.ts";
+import { flagRestrictions, type Program, type Restriction, type Value, createMasker } from "../language/mod.ts";
 import { Exit, failureStatus, toPerchError } from "./errors.ts";
 import { placeAt, unfilledManifest } from "./gate/mod.ts";
 import { createHost, machineOf } from "./host.ts";
@@ -9,7 +9,6 @@ import type { Interrupts, RunOptions, RunResult } from "./options.ts";
 import { type Channel, openChannels } from "./output.ts";
 import { realPath } from "./real_path.ts";
 import type { Run, Scope, Soon, State } from "./scope.ts";
-import { createSecrets } from "./secrets.ts";
 
 /** What a test changes about its run. Its directories are given by their real paths. */
 export interface Isolation {
@@ -39,7 +38,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     flagLayers: flagLayersOf(program, options, startDirectory),
     observers: options.observers ?? [],
     isWatched: options.ask !== undefined || (options.observers ?? []).some((each) => "start" in each || "end" in each),
-    secrets: createSecrets(options.env),
+    secrets: createMasker(options.env),
     pins: { expected: new Map(), actual: new Map() },
     globals: new Map(),
     cleanups: [],

@@ -8,6 +8,7 @@ export * from "./limits.ts";
 export * from "./ops/mod.ts";
 export * from "./place.ts";
 export * from "./policy/mod.ts";
+export * from "./secrets/mod.ts";
 export * from "./semantics/mod.ts";
 export * from "./shell/mod.ts";
 export * from "./source.ts";

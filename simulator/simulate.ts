@@ -3,7 +3,9 @@ import {
   bindArguments,
   type Command,
   convertArgument,
+  createMasker,
   isPublic,
+  learnWritten,
   nearNames,
   PerchError,
   type Program,
@@ -11,7 +13,6 @@ import {
 } from "../language/mod.ts";
 import type { NamedHost } from "./hosts.ts";
 import type { SimulatedRun } from "./report.ts";
-import { masker, type Named, writtenSecrets } from "./secrets.ts";
 import { verdictsOf } from "./verdicts.ts";
 
 export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirectory"> {
@@ -21,6 +22,8 @@ export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirec
   /** The words after the command's name. An argument that is left out has its default, or is unknown. */
   readonly args?: readonly string[];
 }
+
+type Named = readonly [name: string, value: string];
 
 function chosenCommands(program: Program, name: string | undefined): [name: string, command: Command][] {
   const offered = [...program.commands].filter(([, command]) => isPublic(command));
@@ -55,20 +58,23 @@ export function simulate(
   { hosts, command, args = [], flags, scriptDirectory }: SimulationRequest,
 ): SimulatedRun[] {
   const commands = chosenCommands(program, command);
-  const secrets = writtenSecrets(program);
+  // A reason may quote a value, which is masked as in a real run.
+  const secrets = createMasker();
+  learnWritten(secrets, program);
+  for (const { host } of hosts) for (const [name, value = ""] of host.env) secrets.learn(name, value);
   const analyzers = hosts.map((named) => ({
     ...named,
     analyzer: createAnalyzer(program, { host: named.host, flags, scriptDirectory }),
   }));
   return commands.flatMap(([name, definition]) => {
-    const given = givenArguments(definition, args);
+    for (const [arg, word] of givenArguments(definition, args)) secrets.learn(arg, word);
     const words = definition.kind === "catch" ? [name, ...args] : args;
-    return analyzers.map(({ name: host, scenario, host: described, analyzer }) => ({
+    return analyzers.map(({ name: host, scenario, analyzer }) => ({
       command: name,
       definition,
       host,
       scenario,
-      ...verdictsOf(analyzer.run(definition, words), masker(secrets, described, given)),
+      ...verdictsOf(analyzer.run(definition, words), secrets.mask),
     }));
   });
 }

@@ -1,13 +1,12 @@
 // One typed tool for each public command.
 import type { Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import type { CommandRating } from "../../analyzer/mod.ts";
-import type { Program } from "../../language/mod.ts";
+import { type Program, MASK } from "../../language/mod.ts";
 import { isRated } from "../scan/mod.ts";
 import {
   type ArgInfo,
   type CommandInfo,
   describeProgram,
-  MASK,
   publicCommands,
   type ServedFile,
   typedValue,

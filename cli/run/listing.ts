@@ -1,4 +1,4 @@
-import { type Arg, type Command, isPublic, isSecretName, type Program, spanText } from "../../language/mod.ts";
+import { type Arg, type Command, isPublic, isSecretName, MASK, type Program, spanText } from "../../language/mod.ts";
 import { type Colors, columns, escapeLines, escapeText } from "../output/mod.ts";
 
 export const USAGE = `perch runs the commands of a .perch file, and tells the truth about them first.
@@ -39,7 +39,7 @@ function usageOf(command: Command): string {
 }
 
 function argumentRow(arg: Arg): [string, string] {
-  const fallback = arg.default && (isSecretName(arg.name) ? "***" : spanText(arg.default.span));
+  const fallback = arg.default && (isSecretName(arg.name) ? MASK : spanText(arg.default.span));
   const facts = [
     arg.type,
     ...(arg.choices ? [`one of ${arg.choices.join(", ")}`] : []),

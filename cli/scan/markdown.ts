@@ -1,9 +1,8 @@
 // The scan as a pull-request comment or a job summary.
-import type { Changes, Finding, ScanReport } from "../../analyzer/mod.ts";
-import { lineText, positionOf, type Span } from "../../language/mod.ts";
+import { type Changes, type Finding, type ScanReport, reportedSecrets } from "../../analyzer/mod.ts";
+import { lineText, positionOf, type Span, blankOut } from "../../language/mod.ts";
 import { markdownBlock, markdownCode, markdownProse, markdownTable } from "../formats/mod.ts";
 import { placeText } from "../output/mod.ts";
-import { createRedactor } from "./redact.ts";
 import { isRated, type Rated, type Scanned, type Unrated, worstFirst } from "./scan_file.ts";
 import * as view from "./view.ts";
 
@@ -55,7 +54,7 @@ function describeFinding(finding: Finding, isNew: boolean, redact: (span: Span) 
 
 function describeRated(rated: Rated): string[] {
   const { file, report, changes } = rated;
-  const redact = createRedactor(report);
+  const redact = blankOut(reportedSecrets(report));
   const findings = report.findings.flatMap((each) => describeFinding(each, !!changes?.newFindings.has(each), redact));
   const commands = view
     .worstCommands(report)

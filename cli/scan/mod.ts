@@ -26,7 +26,6 @@ export { renderReport, REPORT_STYLE } from "./html/mod.ts";
 export { scanDocument } from "./json.ts";
 export { isRated, type Rated, scanFile, type Scanned } from "./scan_file.ts";
 export { renderTerminal } from "./terminal.ts";
-export { createStrictRedactor, redactedLines, type Redactor } from "./redact.ts";
 
 function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned {
   if (!baseline || !isRated(scanned)) return scanned;

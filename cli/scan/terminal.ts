@@ -1,8 +1,7 @@
 // The report for a first look. Long lists are cut short here; the JSON and HTML reports hold everything.
-import type { Changes, Finding, Risk, ScanReport } from "../../analyzer/mod.ts";
-import type { Span } from "../../language/mod.ts";
+import { type Changes, type Finding, type Risk, type ScanReport, reportedSecrets } from "../../analyzer/mod.ts";
+import { type Span, blankOut } from "../../language/mod.ts";
 import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
-import { createRedactor } from "./redact.ts";
 import { isRated, type Rated, type Scanned, worstFirst } from "./scan_file.ts";
 import * as view from "./view.ts";
 
@@ -88,7 +87,7 @@ function oneLine({ severity, rule, message, span }: Finding, colors: Colors): st
 
 /** With a baseline, the findings that it already holds take one line each. */
 function findings({ report, changes }: Rated, colors: Colors): string[] {
-  const redact = createRedactor(report);
+  const redact = blankOut(reportedSecrets(report));
   const fresh = changes ? [...changes.newFindings] : report.findings;
   const known = changes ? report.findings.filter((finding) => !changes.newFindings.has(finding)) : [];
   const lines = (list: readonly Finding[]): string => list.map((finding) => oneLine(finding, colors)).join("");

@@ -1,7 +1,20 @@
 // A program as clients are told of it. Values are given as the source spells them, so no host variable is filled in.
-import type { Risk } from "../../analyzer/mod.ts";
-import { type Arg, type ArgType, isSecretName, type OpCall, spanText, toText, type Word } from "../../language/mod.ts";
-import { createStrictRedactor, type Rated, type Redactor } from "../scan/mod.ts";
+import { reportedSecrets, type Risk, type ScanReport } from "../../analyzer/mod.ts";
+import {
+  type Arg,
+  type ArgType,
+  blankOut,
+  isSecretName,
+  MASK,
+  type OpCall,
+  type Program,
+  type Redactor,
+  secretSpans,
+  spanText,
+  toText,
+  type Word,
+} from "../../language/mod.ts";
+import type { Rated } from "../scan/mod.ts";
 import { publicCommands } from "./request.ts";
 
 export interface ArgInfo {
@@ -37,19 +50,14 @@ export interface ProgramInfo {
   readonly commands: readonly CommandInfo[];
 }
 
-export const MASK = "***";
-
-/** A name that a value is spelled out for, as in a query, a header, a flag or JSON. */
-const SETTING = /(?<![\w-])-*([A-Za-z_][\w-]*)\\?["']?\s*[=:](?=\s*\\?["']?[^\s$&"'\\])/g;
-const CREDENTIALS = /\bBearer +[^\s$]|\bBasic +[A-Za-z\d+/]{15,}/;
-
-function holdsSecret(source: string): boolean {
-  return CREDENTIALS.test(source) || [...source.matchAll(SETTING)].some(([, name = ""]) => isSecretName(name));
+/** A server hides whatever is named or labelled as a secret, as well as what a scan reports. */
+export function serverRedactor(program: Program, report: ScanReport | undefined): Redactor {
+  return blankOut([...(report ? reportedSecrets(report) : []), ...secretSpans(program)]);
 }
 
 function shown(value: Word | OpCall, redact: Redactor): string {
   const source = spanText(value.span);
-  if (spanText(redact(value.span)) !== source || holdsSecret(source)) return MASK;
+  if (spanText(redact(value.span)) !== source) return MASK;
   return value.kind === "literal" ? toText(value.value) : source.replace(/^(["'`])(.*)\1$/s, "$2");
 }
 
@@ -79,7 +87,7 @@ function describeArg(arg: Arg, redact: Redactor): ArgInfo {
 /** Public commands only, and with secrets masked. */
 export function describeProgram({ file, report }: Rated): ProgramInfo {
   const { program } = report;
-  const redact = createStrictRedactor(program, report);
+  const redact = serverRedactor(program, report);
   const risks = new Map(report.commands.map(({ command, risk }) => [command, risk]));
   return {
     name: program.name,

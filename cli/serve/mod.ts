@@ -1,5 +1,12 @@
 // What perch-mcp and --server share: a file whose public commands are run on request, each run by itself.
-export { type ArgInfo, type CommandInfo, describeProgram, MASK, type ProgramInfo, typedValue } from "./describe.ts";
+export {
+  type ArgInfo,
+  type CommandInfo,
+  describeProgram,
+  type ProgramInfo,
+  serverRedactor,
+  typedValue,
+} from "./describe.ts";
 export { narrowPolicy } from "./narrow.ts";
 export { checkServed, simulateServed, testServed } from "./reports.ts";
 export { namedValues, parseRequest, publicCommands } from "./request.ts";

@@ -1,7 +1,7 @@
 import { runCommand } from "../../interpreter/mod.ts";
 import type { PolicyFlags } from "../../language/mod.ts";
 import { PLAIN, renderFrame } from "../output/mod.ts";
-import { createStrictRedactor } from "../scan/mod.ts";
+import { serverRedactor } from "./describe.ts";
 import { createLineWriter, type LineWriter } from "./line_writer.ts";
 import { publicCommand, wordsOf } from "./request.ts";
 import type { ServedFile } from "./served_file.ts";
@@ -61,7 +61,7 @@ export function prepareRun(
     if (!error) return { status, ms };
     const { kind, help } = error;
     const message = error.message.slice(0, LONGEST_MESSAGE) + (error.message.length > LONGEST_MESSAGE ? "…" : "");
-    const span = error.span && createStrictRedactor(program, undefined)(error.span);
+    const span = error.span && serverRedactor(program, undefined)(error.span);
     return {
       status,
       ms,

@@ -1,6 +1,7 @@
+import { redactedLines } from "../../language/mod.ts";
 import * as v from "valibot";
 import { displayPath, escapeText, locate, placeText } from "../output/mod.ts";
-import { createStrictRedactor, isRated, redactedLines, renderReport, scanDocument } from "../scan/mod.ts";
+import { isRated, renderReport, scanDocument } from "../scan/mod.ts";
 import * as serve from "../serve/mod.ts";
 import type { CheckReply, ProgramReply, SimulateReply, SourceReply, TestReply } from "./api.ts";
 import { exec } from "./exec.ts";
@@ -30,7 +31,7 @@ function source(served: serve.ServedFile): SourceReply {
   const scanned = served.scan();
   const report = isRated(scanned) ? scanned.report : undefined;
   const loaded = report?.program ?? served.load().program;
-  const redact = createStrictRedactor(loaded, report);
+  const redact = serve.serverRedactor(loaded, report);
   return {
     files: loaded.files.map((file) => ({
       file: displayPath(file),

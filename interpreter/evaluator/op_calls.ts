@@ -32,7 +32,11 @@ function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly 
 }
 
 function perform(op: Op, values: readonly Value[], scope: Scope): Soon<Value> {
-  if (op.evaluate) return definite(op.evaluate(values, scope.host));
+  if (op.evaluate) {
+    const result = definite(op.evaluate(values, scope.host));
+    if (op.encodes || op.decodes) scope.run.secrets.follow(values[0] ?? "", result);
+    return result;
+  }
   const handler = performerOf(op)?.prepare(values);
   if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);
   if (op.kind === "effect") permit(scope, effectsOf(op, values, scope));

@@ -63,3 +63,12 @@ export function byCodePoint(left: string, right: string): number {
   }
   return left.length - right.length;
 }
+
+/** The text as a value in a URL's query. */
+export function escapeQuery(text: string): string {
+  const escape = (byte: string): string =>
+    byte === " " ? "+" : `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+  return encodeText(text)
+    .toString("latin1")
+    .replaceAll(/[^\w.~-]/g, escape);
+}

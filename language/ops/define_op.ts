@@ -48,6 +48,7 @@ export interface OpDefinition<S extends Signature> {
   readonly result?: ResultType;
   readonly raises?: readonly ErrorKind[];
   readonly decodes?: boolean;
+  readonly encodes?: boolean;
   readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
   readonly resultSize?: (args: Arguments<S>) => number;
   readonly effects?: (args: TextArguments<S>, host: Host) => readonly Effect[];
@@ -120,6 +121,7 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
     result: definition.result ?? "none",
     raises: definition.raises ?? [],
     decodes: definition.decodes ?? false,
+    encodes: definition.encodes ?? false,
     convert,
     effects: effects
       ? (texts, host) => effects(byName(slots, texts, (text) => text) as TextArguments<S>, host)

@@ -42,6 +42,8 @@ export interface Op {
   readonly raises: readonly ErrorKind[];
   /** Its result is its argument, decoded. */
   readonly decodes: boolean;
+  /** Its result is its argument, in a form that no longer reads like it. */
+  readonly encodes: boolean;
   /** The implementation. It throws a `PerchError`, and gives a pattern only if the host does. */
   readonly evaluate?: (args: readonly Value[], host: Host) => Value | Pattern;
   /** The size of the result, where it can be far larger than the arguments. An analysis does not fold a large one. */

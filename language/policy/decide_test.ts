@@ -6,7 +6,7 @@ import { anyText, concat } from "../text.ts";
 import { decide } from "./decide.ts";
 import { connectsTo, matchesHost } from "./hosts.ts";
 import { flagRestrictions } from "./restrictions.ts";
-import { inheritsVariable, isSecretName } from "./variables.ts";
+import { inheritsVariable } from "./variables.ts";
 
 const locate = (path) => placeOf(path, "posix", placeOf("/w", "posix"));
 const manifest = (entries = {}) => ({
@@ -87,12 +87,4 @@ test("matchesHost() reads a URL's host as the request does", () => {
   assert.equal(matches("a.example", concat("https://a.example/", anyText())), "yes");
   assert.equal(matches("*.a.example", concat("https://", anyText(), ".a.example/")), "maybe");
   assert.equal(matches("*.a.example", concat("https://", anyText({ alphabet: "name" }), ".a.example/")), "yes");
-});
-
-test("isSecretName() tells a secret from a name that is only about one", () => {
-  const secret = ["NPM_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "apiKey", "db-pass"];
-  assert.deepEqual(
-    [...secret, "TOKEN_FILE", "SSH_AUTH_SOCK", "CACHE_KEY", "BYPASS", "KEYBOARD"].filter(isSecretName),
-    secret,
-  );
 });

@@ -24,13 +24,6 @@ const LOADER_VARIABLES = [
 ];
 const EXPORTED_FUNCTION = "BASH_FUNC_";
 
-const SECRET_WORD =
-  /(^|_)(SECRETS?|TOKENS?|PASSWORDS?|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|CREDS|APIKEY|PAT|AUTH|COOKIE|JWT|DSN|KEY)(_|\d*$)|(PASSWORD|SECRET|TOKEN)$/;
-const ABOUT_A_SECRET =
-  /_(FILE|PATH|DIR|ID|NAME|URL|URI|SOCK|TYPE|METHOD|MODE|LENGTH|COUNT|LIMIT|TTL|HOST|USER|ENABLED|PORT|DOMAIN|ENDPOINT|ISSUER|PROVIDER|PREFIX|ARN|SIZE|RATE)$|^(SKIP|USE|ENABLE|DISABLE|REQUIRE|NO)_/;
-const HARMLESS_KEY =
-  /^KEY$|(^|_)(MAX|MIN|NUM)_TOKENS$|(^|_)(PUBLIC|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|OBJECT|S3)_KEY$/;
-
 /** The variables that need no declaration and that every program inherits. */
 export function baselineVariables(windows: boolean): readonly string[] {
   return windows ? WINDOWS_BASELINE : UNIX_BASELINE;
@@ -76,18 +69,6 @@ export function isLoaderVariable(name: Text): Answer {
     return LOADER_VARIABLES.includes(whole) || whole.startsWith(EXPORTED_FUNCTION) ? "yes" : "no";
   const mayBeFunction = EXPORTED_FUNCTION.startsWith(prefixOf(name).slice(0, EXPORTED_FUNCTION.length));
   return mayBeFunction || LOADER_VARIABLES.some((loader) => mayBe(name, loader)) ? "maybe" : "no";
-}
-
-/** Masking anything shorter would garble ordinary text and hide nothing. */
-export const SHORTEST_SECRET = 4;
-
-/** Whether a variable's, binding's or argument's name says that its value is a secret. */
-export function isSecretName(name: string): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replaceAll("-", "_")
-    .toUpperCase();
-  return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words) && !HARMLESS_KEY.test(words);
 }
 
 /** Whether programs are given the binding of this name. */

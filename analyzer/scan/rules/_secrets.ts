@@ -1,4 +1,4 @@
-import { holesOf, isSecretName, type Origin, type Text } from "../../../language/mod.ts";
+import { holesOf, isCredentialName, type Origin, type Text } from "../../../language/mod.ts";
 import { isSecretOutput } from "../../models/programs/mod.ts";
 
 const KEY_STORES = [
@@ -27,12 +27,12 @@ export function isKeyStore(path: string): boolean {
 /** `${KUBECONFIG}`, `${SSH_KEY_FILE}`. */
 function isNamedSecretFile(path: string): boolean {
   const variable = /^\$\{(\w+?)(?:_FILE|_PATH)?\}$/.exec(path)?.[1];
-  return variable !== undefined && (variable === "KUBECONFIG" || isSecretName(variable));
+  return variable !== undefined && (variable === "KUBECONFIG" || isCredentialName(variable));
 }
 
 function isSecret(origin: Origin): boolean {
   const { source, name } = origin;
-  if (source === "env") return name === "*" || isSecretName(name);
+  if (source === "env") return name === "*" || isCredentialName(name);
   if (source === "file") return isKeyStore(name) || HOLDS_SECRETS.test(name) || isNamedSecretFile(name);
   return isSecretOutput(origin);
 }

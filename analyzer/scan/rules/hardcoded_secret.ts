@@ -1,4 +1,4 @@
-import { isSecretName, type SourceFile, type Span } from "../../../language/mod.ts";
+import { isCredentialName, type SourceFile, type Span } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import type { Hit, Rule } from "./rule.ts";
 
@@ -54,7 +54,7 @@ function* secretsOf(file: SourceFile): Iterable<Hit & { readonly span: Span }> {
   for (const entry of [...SHAPES, ...SETTINGS]) {
     const [kind, shape] = entry;
     for (const { groups: { name, secret = "" } = {}, indices } of file.text.matchAll(shape)) {
-      if (name !== undefined && !isSecretName(name.replace(/^-+/, ""))) continue;
+      if (name !== undefined && !isCredentialName(name.replace(/^-+/, ""))) continue;
       const [start = 0, end = 0] = indices?.groups?.secret ?? [];
       if (ends.has(end) || (SETTINGS.includes(entry) && !looksReal(secret, name ?? ""))) continue;
       ends.add(end);

@@ -1,9 +1,8 @@
 // The parts of the page that quote the source: flows, and the annotated listing.
-import type { Finding, ScanReport } from "../../../analyzer/mod.ts";
-import { lineText, positionOf, type SourceFile, type Span } from "../../../language/mod.ts";
+import { type Finding, type ScanReport, reportedSecrets } from "../../../analyzer/mod.ts";
+import { lineText, positionOf, type SourceFile, type Span, blankOut, redactedLines } from "../../../language/mod.ts";
 import { html, type Markup } from "../../formats/mod.ts";
 import { displayPath } from "../../output/mod.ts";
-import { createRedactor, redactedLines } from "../redact.ts";
 import { badge, prose } from "./parts.ts";
 
 /** Characters of a line that are shown on either side of a step. */
@@ -27,7 +26,7 @@ function excerpt(span: Span): Markup {
 }
 
 export function createSourceView(report: ScanReport, id: string): SourceView {
-  const redact = createRedactor(report);
+  const redact = blankOut(reportedSecrets(report));
   const fileNumbers = new Map(report.program.files.map((file, index) => [file, index]));
   const findingIds = new Map(report.findings.map((finding, index) => [finding, `${id}-finding${index}`]));
   const lineId = (file: SourceFile, line: number): string => `${id}-${fileNumbers.get(file)}-${line}`;

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { type Alphabet, isLoose, mapHoles, mapLiterals, mayBeEmpty, Pattern, type Text } from "../../text.ts";
 import { badValue } from "../bad_value.ts";
-import { decodeBytes, encodeText } from "../bytes.ts";
+import { decodeBytes, encodeText, escapeQuery } from "../bytes.ts";
 import { opFamily } from "../define_op.ts";
 import type { World } from "../world.ts";
 
@@ -40,6 +40,7 @@ export const base64Encode = defineOp({
   example: `token = base64_encode "ada:pass"`,
   params: { text: "text" },
   result: "text",
+  encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("base64"),
   model: ({ text }, world) => encoded(text, "word", world),
 });
@@ -63,6 +64,7 @@ export const hexEncode = defineOp({
   example: `digits = hex_encode "hello"`,
   params: { text: "text" },
   result: "text",
+  encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("hex"),
   model: ({ text }, world) => encoded(text, "name", world),
 });
@@ -74,14 +76,6 @@ export const hexDecode = decoder(
   "is not pairs of hex digits",
   (text) => (text.length % 2 === 0 && !/[^\da-f]/i.test(text) ? Buffer.from(text, "hex") : undefined),
 );
-
-function escapeQuery(text: string): string {
-  const escape = (byte: string): string =>
-    byte === " " ? "+" : `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-  return encodeText(text)
-    .toString("latin1")
-    .replaceAll(/[^\w.~-]/g, escape);
-}
 
 export const urlEncode = defineOp({
   name: "url_encode",

@@ -1,0 +1,20 @@
+import { type Span, spanText } from "../../language/mod.ts";
+import type { ScanReport } from "./scan.ts";
+
+/** What spans lines is a key's body. Short words stay, or a key's header in a comment could blank out the code below. */
+function secretWords(span: Span): Span[] {
+  const text = spanText(span);
+  if (!text.includes("\n")) return [span];
+  const words = [...text.matchAll(/\S{16,}/g)];
+  return words.map((word) => ({
+    ...span,
+    start: span.start + word.index,
+    end: span.start + word.index + word[0].length,
+  }));
+}
+
+/** What a review blanks out: only what is reported as a secret, so that a name alone cannot hide a value from a reader. */
+export function reportedSecrets({ findings, ignored }: ScanReport): Span[] {
+  const secrets = [...findings, ...ignored].filter(({ rule }) => rule === "hardcoded-secret");
+  return secrets.flatMap(({ span, scriptLine }) => secretWords(scriptLine ?? span));
+}

@@ -1,0 +1,26 @@
+const CREDENTIAL_WORD =
+  /(^|_)(SECRETS?|TOKENS?|PASSWORDS?|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|CREDS|APIKEY|PAT|AUTH|AUTHORIZATION|COOKIE|JWT|DSN|KEY)(_|\d*$)|(PASSWORD|SECRET|TOKEN|_PWD?)$/;
+const ABOUT_A_SECRET =
+  /_(FILE|PATH|DIR|ID|NAME|URL|URI|SOCK|TYPE|METHOD|MODE|LENGTH|COUNT|LIMIT|TTL|HOST|USER|ENABLED|PORT|DOMAIN|ENDPOINT|ISSUER|PROVIDER|PREFIX|ARN|SIZE|RATE)$|^(SKIP|USE|ENABLE|DISABLE|REQUIRE|NO)_/;
+const HARMLESS =
+  /^KEY$|(^|_)(MAX|MIN|NUM)_TOKENS$|(^|_)(PUBLIC|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|OBJECT|S3)_KEY$|(^|_)(OLD|ORIG|ORIGINAL|PREV|START|INIT|INITIAL|CURRENT|SAVED)_PWD$/;
+/** Secrets that are made to stand in a request's URL. */
+const ADDRESS_OR_SIGNATURE = /(^|_)(WEB_?HOOK(_UR[IL])?|HOOK_UR[IL]|SIGNATURE(_\d+)?|SIG|CONNECTION_STRING)$/;
+
+function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replaceAll("-", "_")
+    .toUpperCase();
+}
+
+/** Whether a variable's, binding's or argument's name says that its value is a password, a token or a key. */
+export function isCredentialName(name: string): boolean {
+  const words = wordsOf(name);
+  return CREDENTIAL_WORD.test(words) && !ABOUT_A_SECRET.test(words) && !HARMLESS.test(words);
+}
+
+/** Whether the value of this name must not be shown: a credential, a webhook's URL or a signature. */
+export function isSecretName(name: string): boolean {
+  return isCredentialName(name) || ADDRESS_OR_SIGNATURE.test(wordsOf(name));
+}
