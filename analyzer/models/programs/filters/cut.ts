@@ -1,0 +1,45 @@
+import {
+  ascii,
+  type Filter,
+  giveUp,
+  joinLines,
+  lacksFinalNewline,
+  naturalNumber,
+  parseCommandLine,
+  readOne,
+  splitLines,
+} from "./filter.ts";
+
+const MAX_RANGES = 64;
+
+/** Reads a list such as `1,3-5,7-` into a test for `Array.filter`. */
+function parseList(list: string): (item: string, index: number) => boolean {
+  const ranges = list.split(",").map((range) => {
+    const [, from = "", to = from] = /^(\d*)(?:-(\d*))?$/.exec(range) ?? giveUp();
+    const [first, last] = [from ? naturalNumber(from) : 1, to ? naturalNumber(to) : Infinity];
+    return from + to === "" || first === 0 || first > last ? giveUp() : { first, last };
+  });
+  if (ranges.length > MAX_RANGES) giveUp();
+  return (_, index) => ranges.some(({ first, last }) => first <= index + 1 && index < last);
+}
+
+export const cut: Filter = (call) => {
+  const { has, value, operands } = parseCommandLine(call.args, "-s", "-b -c -d -f");
+  const [list = giveUp(), ...others] = ["-b", "-c", "-f"].flatMap((name) => value(name) ?? []);
+  if (others.length > 0) giveUp();
+  const isListed = parseList(list);
+  const text = readOne(call, operands);
+  if (!has("-f")) {
+    if (has("-d -s")) giveUp();
+    return joinLines(splitLines(ascii(text)).map((line) => [...line].filter(isListed).join("")));
+  }
+
+  const delimiter = ascii(value("-d") ?? "\t");
+  if (delimiter.length !== 1 || delimiter === "\n") giveUp();
+  const rows = splitLines(text).map((line) => line.split(delimiter));
+  // BSD's cut copies a line that has no delimiter as it is, where the others add the missing newline.
+  if (lacksFinalNewline(text) && rows.at(-1)?.length === 1) giveUp();
+  return joinLines(
+    rows.flatMap((fields) => (fields.length > 1 ? [fields.filter(isListed).join(delimiter)] : has("-s") ? [] : fields)),
+  );
+};

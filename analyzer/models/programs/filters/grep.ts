@@ -1,0 +1,62 @@
+import {
+  ascii,
+  type CommandLine,
+  type Filter,
+  giveUp,
+  joinLines,
+  naturalNumber,
+  parseCommandLine,
+  readOne,
+  splitLines,
+} from "./filter.ts";
+import { PosixRegex, quoteBasicRegex } from "./posix_regex.ts";
+
+const MAX_PATTERNS = 32;
+
+function hasWord(regex: PosixRegex, line: string): boolean {
+  if (!regex.hasWordMatch(ascii(line))) return false;
+  // After a match that is no whole word, each grep has its own way of trying again.
+  const { start, end } = regex.find(line) ?? giveUp();
+  const isWord = /^\w(.*\w)?$/s.test(line.slice(start, end)) && !/\w/.test(line.charAt(start - 1) + line.charAt(end));
+  return isWord || giveUp();
+}
+
+function selects(regex: PosixRegex, line: string, { has }: CommandLine): boolean {
+  if (has("-w")) return hasWord(regex, line);
+  const match = regex.find(line);
+  return match !== undefined && (!has("-x") || match.end - match.start === line.length);
+}
+
+function matchedParts(regex: PosixRegex, line: string): string[] {
+  return [...regex.findAll(line)].map(({ start, end }) => line.slice(start, end)).filter((part) => part !== "");
+}
+
+export const grep: Filter = (call) => {
+  const command = parseCommandLine(call.args, "-E -F -c -h -i -o -q -s -v -w -x", "-e -m");
+  const { has, value, values, operands } = command;
+  if ((has("-E") && has("-F")) || (has("-w") && has("-x"))) giveUp();
+  const patterns = (has("-e") ? values("-e") : [operands[0] ?? giveUp()]).flatMap((list) => list.split("\n"));
+  if (patterns.length > MAX_PATTERNS) giveUp();
+  const options = { extended: has("-E"), ignoreCase: has("-i"), grepEscapes: true };
+  const regexes = patterns.map((pattern) => {
+    if (pattern === "") return has("-o -w -x") ? giveUp() : new PosixRegex("^", options);
+    return new PosixRegex(has("-F") ? quoteBasicRegex(pattern) : pattern, options);
+  });
+  const limit = has("-m") ? naturalNumber(value("-m")) || giveUp() : Infinity;
+
+  const selected = splitLines(readOne(call, has("-e") ? operands : operands.slice(1)))
+    .filter((line) => regexes.some((regex) => selects(regex, line, command)) !== has("-v"))
+    .slice(0, limit);
+  const status = selected.length > 0 ? 0 : 1;
+  // BSD's grep prints the count in spite of `-q`.
+  if (has("-q")) return has("-c") ? giveUp() : { output: "", status };
+  if (!has("-o")) return { output: has("-c") ? `${selected.length}\n` : joinLines(selected), status };
+
+  const [regex = giveUp(), ...others] = regexes;
+  if (others.length > 0 || has("-c -v -w")) giveUp();
+  return { output: joinLines(selected.flatMap((line) => matchedParts(regex, line))), status };
+};
+
+export const egrep: Filter = (call) => grep({ ...call, args: ["-E", ...call.args] });
+
+export const fgrep: Filter = (call) => grep({ ...call, args: ["-F", ...call.args] });

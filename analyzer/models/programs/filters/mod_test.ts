@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { MAX_TEXT } from "./filter.ts";
+import { computeFilter, hasFilter } from "./mod.ts";
+
+test("hasFilter() knows filters, and no other program or property", () => {
+  assert.deepEqual(["sed", "curl", "constructor"].map(hasFilter), [true, false, false]);
+});
+
+test("computeFilter() reads standard input as `-`, and files by name", () => {
+  const files: Record<string, string> = { "-": "in\n", a: "file\n" };
+  assert.deepEqual(
+    computeFilter("cat", ["a", "-"], (path) => files[path]),
+    { output: "file\nin\n", status: 0 },
+  );
+});
+
+test("computeFilter() has no answer for unknown, binary or oversized input", () => {
+  for (const input of [undefined, "a\0b", "a\ufffd", "a".repeat(MAX_TEXT + 1)]) {
+    assert.equal(
+      computeFilter("head", ["-n1"], () => input),
+      undefined,
+    );
+  }
+});
+
+test("computeFilter() has no answer for oversized output", () => {
+  const doubling = Array.from({ length: 40 }, () => "s/.*/&&/").join(";");
+  assert.equal(
+    computeFilter("sed", [doubling], () => "a\n"),
+    undefined,
+  );
+});
