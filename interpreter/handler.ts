@@ -79,6 +79,8 @@ export interface OpContext {
   variable(name: string): string | undefined;
   /** Starts a program through the gate and waits for it. */
   run(argv: readonly string[], options?: ProgramOptions): Promise<ProgramResult>;
+  /** Notes a fresh temporary file or directory, which may then be used without a manifest entry. */
+  madeTemporary(path: string): void;
   /** Runs when the run (or the session) is over, however it ends. */
   onRunEnd(cleanup: () => void | Promise<void>): void;
   /** Present in a built program. */

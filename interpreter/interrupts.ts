@@ -4,13 +4,18 @@ import { constants } from "node:os";
 import { PerchError } from "../language/mod.ts";
 import type { Run, Scope, Soon } from "./scope.ts";
 
-const GRACE_MS = 10_000;
+/** The reason to abort with for a SIGINT that was typed at the terminal, where a person decides how long to wait. */
+export const CTRL_C = "Ctrl-C";
+
+const PROGRAM_GRACE_SECONDS = 3;
+const CLEANUP_GRACE_SECONDS = 10;
 const SLICE_MS = 15;
 /** `setTimeout` fires at once when it is given more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** When the grace after each interruption ends. Nested `finally` blocks share it. */
 const graceEnds = new WeakMap<PerchError, number>();
+const typedInterruptions = new WeakSet<PerchError>();
 
 /** Milliseconds on a steady clock. `performance` would add the loading of its module to every run. */
 export function now(): number {
@@ -87,13 +92,31 @@ export function signalStatus(name: NodeJS.Signals): number {
 
 /** The error for a caller's abort, whose reason may name a signal. */
 export function signalError(reason: unknown): PerchError {
-  const name = isSignalName(reason) ? reason : "SIGTERM";
-  return new PerchError("signal_received", `interrupted by ${name}`, { code: signalStatus(name), detail: name });
+  const name = reason === CTRL_C ? "SIGINT" : isSignalName(reason) ? reason : "SIGTERM";
+  const error = new PerchError("signal_received", `interrupted by ${name}`, { code: signalStatus(name), detail: name });
+  if (reason === CTRL_C) typedInterruptions.add(error);
+  return error;
 }
 
-/** What the programs of an aborted scope are sent first. */
-export function signalToSend({ reason }: AbortSignal): NodeJS.Signals {
-  return reason instanceof PerchError && isSignalName(reason.detail) ? reason.detail : "SIGTERM";
+/** How programs are to be ended. */
+export interface Stop {
+  /** What they are sent first. */
+  readonly signal: NodeJS.Signals;
+  /** How long they have after that. */
+  readonly graceSeconds: number;
+  /** A person typed Ctrl-C, so a program that is dealing with it has until `force`. */
+  readonly isTyped?: boolean;
+  readonly force?: AbortSignal;
+}
+
+/** How the programs of an aborted scope are ended. */
+export function stopOf({ run, signal: { reason }, force }: Scope): Stop {
+  return {
+    signal: reason instanceof PerchError && isSignalName(reason.detail) ? reason.detail : "SIGTERM",
+    graceSeconds: run.flags.graceSeconds ?? PROGRAM_GRACE_SECONDS,
+    isTyped: reason instanceof PerchError && typedInterruptions.has(reason),
+    force,
+  };
 }
 
 async function limited<T>(
@@ -112,7 +135,11 @@ async function limited<T>(
   const cancel = startTimer(Math.max(0, Math.ceil(left)), expire);
   try {
     const deadline = Math.min(limit.deadline, scope.deadline ?? Infinity);
-    const result = await body({ ...scope, signal: controller.signal, deadline });
+    const result = await body({
+      ...scope,
+      signal: controller.signal,
+      deadline: deadline < Infinity ? deadline : undefined,
+    });
     // A last op that never yields has kept the timer from firing.
     if (now() > limit.deadline) throw limit.error();
     return result;
@@ -133,12 +160,33 @@ export function withTimeLimit<T>(
   return limited(scope, scope.signal, { deadline: now() + seconds * 1000, error }, body);
 }
 
-/** Runs clean-up code. If the scope has been interrupted, the code gets a short while in spite of that. */
-export function withGrace<T>(scope: Scope, body: (scope: Scope) => Soon<T>): Soon<T> {
-  if (!scope.signal.aborted) return body(scope);
+/** Runs clean-up code, and says so if `cause` cuts it short, since the run's own error does not. */
+async function reportingCut<T>(
+  scope: Scope,
+  what: string,
+  cause: () => string,
+  body: (scope: Scope) => Soon<T>,
+): Promise<T> {
+  try {
+    return await body(scope);
+  } catch (error) {
+    if (scope.signal.aborted) await scope.stderr.write(`warning: ${what} was cut short: ${cause()}\n`);
+    throw error;
+  }
+}
+
+/** Runs clean-up code, which `what` names. If the scope has been interrupted, it gets a while in spite of that. */
+export function withGrace<T>(scope: Scope, what: string, body: (scope: Scope) => Soon<T>): Promise<T> {
+  const messageOf = ({ signal }: Scope): string => (signal.reason as PerchError).message;
+  if (!scope.signal.aborted) return reportingCut(scope, what, () => messageOf(scope), body);
   const reason = scope.signal.reason as PerchError;
-  const deadline = graceEnds.get(reason) ?? now() + GRACE_MS;
+  const seconds = scope.run.flags.graceSeconds ?? CLEANUP_GRACE_SECONDS;
+  const deadline = graceEnds.get(reason) ?? (typedInterruptions.has(reason) ? Infinity : now() + seconds * 1000);
   graceEnds.set(reason, deadline);
   const outer = scope.interrupt.aborted ? scope.force : scope.interrupt;
-  return limited({ ...scope, deadline: undefined }, outer, { deadline, error: () => reason }, body);
+  return limited({ ...scope, deadline: undefined }, outer, { deadline, error: () => reason }, (graced) => {
+    const cause = (): string =>
+      outer?.aborted ? messageOf(graced) : `its ${seconds}s are over; --grace gives it more`;
+    return reportingCut(graced, what, cause, body);
+  });
 }

@@ -3,6 +3,7 @@ export type { EmbeddedBundle } from "./handler.ts";
 export { CLOSED_PIPE_STATUS, errorCode } from "./errors.ts";
 export { machineOf } from "./host.ts";
 export { findOnPath } from "./processes/find_program.ts";
+export { isInForeground } from "./processes/terminal.ts";
 export * from "./observer.ts";
 export { sleepSync, writeAll } from "./output.ts";
 export type * from "./options.ts";
@@ -17,4 +18,4 @@ export {
   writeAtomic,
 } from "./ops/mod.ts";
 export * from "./testing/mod.ts";
-export { now } from "./interrupts.ts";
+export { CTRL_C, now } from "./interrupts.ts";

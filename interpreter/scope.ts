@@ -1,6 +1,6 @@
 // The three lifetimes of a run's data: the `Run` is shared by everything, a `State` is copied for each `parallel`
 // branch and hook handler, and a `Scope` is replaced, never changed, by each block or call that narrows something.
-import type { Global, PerchError, PolicyFlags, Program, Restriction, Value, Masker } from "../language/mod.ts";
+import type { Global, Masker, PerchError, Place, PolicyFlags, Program, Restriction, Value } from "../language/mod.ts";
 import type { Pins } from "./gate/pins.ts";
 import type { RealHost } from "./handler.ts";
 import { createHost, type Machine } from "./host.ts";
@@ -28,8 +28,11 @@ export interface Run {
   readonly groups: Set<number> | undefined;
   /** Where `cache` blocks store, if not in the user's cache directory. */
   readonly cacheDirectory: string | undefined;
-  /** In a test, its working directory and its temp directory. */
+  readonly isTest: boolean;
+  /** In a test, its working directory, and then its temp directory and home. */
   readonly ownDirectories: readonly string[];
+  /** What `mktemp_dir` and `mktemp_file` have made. */
+  readonly temporaries: Place[];
   /** Where a built program has unpacked its bundle. */
   bundleDirectory: string | undefined;
   /** The name that the run was invoked with. */
@@ -74,6 +77,8 @@ export interface Scope {
   readonly held: boolean;
   /** No command is running yet, so the next one that is called fills the manifest's entries. */
   readonly invokes: boolean;
+  /** In a command that a test has called, the PATH that the test gave it. */
+  readonly testPath: string | undefined;
   readonly headers: ReadonlyMap<string, string>;
   readonly callDepth: number;
   readonly inHook: boolean;

@@ -13,6 +13,8 @@ import type { Run, Scope, Soon, State } from "./scope.ts";
 /** What a test changes about its run. Its directories are given by their real paths. */
 export interface Isolation {
   readonly tempDirectory: string;
+  /** Absent if the test keeps the user's. */
+  readonly homeDirectory: string | undefined;
 }
 
 function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
@@ -44,7 +46,9 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     cleanups: [],
     groups: isolation && new Set(),
     cacheDirectory: isolation && join(isolation.tempDirectory, ".perch-cache"),
-    ownDirectories: isolation ? [startDirectory, isolation.tempDirectory] : [],
+    isTest: isolation !== undefined,
+    ownDirectories: isolation ? [startDirectory, isolation.tempDirectory, isolation.homeDirectory ?? []].flat() : [],
+    temporaries: [],
     bundleDirectory: undefined,
     command: "",
     ask: options.ask,
@@ -81,6 +85,7 @@ export function outermostScope(
     manifest: manifest && unfilledManifest(run, manifest),
     held: manifest?.holds.has(root) ?? false,
     invokes: true,
+    testPath: undefined,
     headers: new Map(),
     callDepth: 0,
     inHook: false,

@@ -9,8 +9,8 @@ import { needs, PERCH, project, ROOT } from "./support/mod.ts";
 
 const onLinux = { skip: process.platform !== "linux" || needs("script").skip, timeout: 60_000 };
 
-function onTerminal(p) {
-  const child = spawn("script", ["-qec", `exec '${process.execPath}' '${PERCH}' go`, "/dev/null"], {
+function onTerminal(p, flags = "") {
+  const child = spawn("script", ["-qec", `exec '${process.execPath}' '${PERCH}' ${flags} go`, "/dev/null"], {
     cwd: p.dir,
     env: p.env,
   });
@@ -78,6 +78,33 @@ test("a second Ctrl-C kills a program that ignores the first", onLinux, async ()
   }
   assert.equal(await terminal.status, 130);
   assert.equal(isAlive(p.read("pid")), false);
+});
+
+test(
+  "after Ctrl-C neither a program nor finally is held to the grace, and perch says that it waits",
+  onLinux,
+  async () => {
+    const p = project({
+      "commands.perch": command("go", 'try\nshell "tidy; true"\nfinally\nsleep 300ms\ntouch "finished"\nend'),
+      "bin/tidy":
+        "#!/bin/sh\ntrap 'echo INT >> got' INT TERM\n: > ready\nuntil [ -e enough ]; do sleep 0.05; done\n: > tidied",
+    });
+    const terminal = onTerminal(p, "--grace 0.01");
+    await until(() => p.exists("ready"));
+    terminal.type("\x03");
+    await until(() => terminal.screen().includes("A second Ctrl-C kills"));
+    p.write("enough", "");
+    assert.equal(await terminal.status, 130);
+    assert.deepEqual([p.read("got"), p.exists("tidied"), p.exists("finished")], ["INT\n", true, true]);
+  },
+);
+
+test("one Ctrl-C is enough for a script whose background job cannot hear it", onLinux, async () => {
+  const p = project(command("go", 'shell "sleep 600 & echo $! > job; : > ready; sleep 600"'));
+  const terminal = onTerminal(p);
+  await until(() => p.exists("ready"));
+  terminal.type("\x03");
+  assert.deepEqual([await terminal.status, isAlive(p.read("job"))], [130, false]);
 });
 
 test("a gigabyte of a test's output keeps perch under 150 MiB", onLinux, () => {

@@ -93,7 +93,7 @@ export function walkEntry(start: Start, initial: State, base: Context): Entry {
   const test = callee.kind === "template" ? undefined : callee.test;
   let filled: FilledRules | undefined;
   const ruled = (state: State): Context => {
-    filled = manifest && fillRules(manifest, state, base, test?.keepCwd === false);
+    filled = manifest && fillRules(manifest, state, base, test);
     return within(contextIn(callee, filled ? within(base, { rules: filled.rules }) : base), {
       inTestBody: test !== undefined,
     });

@@ -3,32 +3,49 @@ import {
   decide,
   type Effect,
   isPathEffect,
+  isPlainSegment,
   isProgramPath,
+  isSamePlace,
   joinTexts,
   known,
   type LocatedEffect,
   type Objection,
+  piecesOf,
   type Place,
   placeText,
   show,
   type Text,
 } from "../../language/mod.ts";
+import { FRESH_NAME } from "./file_tree.ts";
 import { locate } from "./files.ts";
 import { unknownsIn } from "./holes.ts";
-import { isKnownWindows } from "./host_facts.ts";
+import { hostFact, isKnownWindows } from "./host_facts.ts";
 import type { FailureDetails, Trial } from "./trial.ts";
 import { isPathChanged } from "./variables.ts";
 
 export const HIDDEN_SYNTAX = "an unknown value in the script may be shell syntax";
 
+/** Whether the place is, or lies in, what `mktemp_dir` or `mktemp_file` made. */
+function isTemporary(trial: Trial, place: Place): boolean {
+  const depth = place.segments.findIndex((name) => {
+    const end = piecesOf(name).at(-1);
+    return typeof end === "object" && end.id.startsWith(FRESH_NAME);
+  });
+  if (depth < 0 || !place.segments.slice(depth + 1).every(isPlainSegment)) return false;
+  const parent = { ...place, segments: place.segments.slice(0, depth) };
+  return isSamePlace(parent, locate(trial, hostFact(trial, "temp_dir"))) === "yes";
+}
+
 function located(trial: Trial, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
     const { kind, path, onLink, inScript, possible } = effect;
-    return { kind, path, onLink, inScript, possible, place: locate(trial, path, { directory, onLink }) };
+    const place = locate(trial, path, { directory, onLink });
+    return { kind, path, onLink, inScript, possible, place, ...(isTemporary(trial, place) && { temporary: true }) };
   }
   if (effect.kind !== "spawn") return effect;
   if (isProgramPath(show(effect.program))) return { ...effect, place: locate(trial, effect.program, { directory }) };
-  return !effect.displaced && isPathChanged(trial) ? { ...effect, displaced: "maybe" } : effect;
+  const displaced = effect.displaced ?? (isPathChanged(trial) ? "maybe" : undefined);
+  return displaced ? { ...effect, displaced, fake: trial.context.inTestBody } : effect;
 }
 
 export function objectionsTo(trial: Trial, effects: readonly LocatedEffect[]): Objection[] {

@@ -2,6 +2,7 @@
 import {
   concat,
   flagRestrictions,
+  hasOwnHome,
   isProgramPath,
   known,
   loneHole,
@@ -12,6 +13,7 @@ import {
   placeText,
   type Restriction,
   type SourceFile,
+  type TestSettings,
   type Text,
   withTestDirectories,
   type Word,
@@ -82,8 +84,16 @@ function onlyText(
   return texts.length > 0 ? mergeTexts(texts, { id: `merged:${span.start}`, span }) : undefined;
 }
 
+const hasOwnDirectory = (test: TestSettings | undefined): boolean => test?.keepCwd === false;
+const ownKey = (test: TestSettings | undefined): string => `${hasOwnDirectory(test)} ${hasOwnHome(test)}`;
+
 /** Fills the manifest in the state in which the invoked command starts. */
-export function fillRules(manifest: Manifest, state: State, context: Context, hasOwnDirectory: boolean): FilledRules {
+export function fillRules(
+  manifest: Manifest,
+  state: State,
+  context: Context,
+  test: TestSettings | undefined,
+): FilledRules {
   const { fixedRules } = context.walk;
   const words = [...manifest.host, ...manifest.read, ...manifest.write];
   const isFixed =
@@ -92,9 +102,8 @@ export function fillRules(manifest: Manifest, state: State, context: Context, ha
       ({ value }) =>
         value.kind === "literal" || (value.kind === "name" && isFixedName(value.name, state, context.walk)),
     );
-  const filled =
-    (isFixed ? fixedRules.get(hasOwnDirectory) : undefined) ?? fillAnew(manifest, state, context, hasOwnDirectory);
-  if (isFixed) fixedRules.set(hasOwnDirectory, filled);
+  const filled = (isFixed ? fixedRules.get(ownKey(test)) : undefined) ?? fillAnew(manifest, state, context, test);
+  if (isFixed) fixedRules.set(ownKey(test), filled);
   return filled;
 }
 
@@ -102,7 +111,7 @@ function isFixedName(name: string, state: State, { program, slots }: Walk): bool
   return get(state.cells, slots.binding(name)) === undefined && program.globals.get(name)?.value.kind === "literal";
 }
 
-function fillAnew(manifest: Manifest, state: State, context: Context, hasOwnDirectory: boolean): FilledRules {
+function fillAnew(manifest: Manifest, state: State, context: Context, test: TestSettings | undefined): FilledRules {
   const { walk } = context;
   const { others } = context.rules;
   const here = { span: walk.frame.activation.callee.span };
@@ -133,8 +142,12 @@ function fillAnew(manifest: Manifest, state: State, context: Context, hasOwnDire
       .filter(({ value }) => texts.get(value))
       .map((entry) => [entry, manifestRestriction({ ...none, [list]: [entry] }, filling)] as const),
   );
-  const temporary = [directoryOf((trial) => hostFact(trial, "temp_dir")), ...(hasOwnDirectory ? [walk.start] : [])];
-  const signature = `${hasOwnDirectory}${dataKey([filled.hosts, filled.read, filled.write])}`;
+  const temporary = [
+    directoryOf((trial) => hostFact(trial, "temp_dir")),
+    ...(hasOwnDirectory(test) ? [walk.start] : []),
+    ...(hasOwnHome(test) ? [directoryOf((trial) => hostFact(trial, "home_dir"))] : []),
+  ];
+  const signature = `${ownKey(test)}${dataKey([filled.hosts, filled.read, filled.write])}`;
   const rules = walk.rules.get(signature) ?? {
     key: String(walk.rules.size),
     manifest: filled,

@@ -59,8 +59,8 @@ export interface Walk {
   readonly constants: Map<Global, Value>;
   readonly namesRead: Set<string>;
   readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
-  /** The manifest as filled, where that depends on nothing; by whether the run has a temporary directory of its own. */
-  readonly fixedRules: Map<boolean, FilledRules>;
+  /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
+  readonly fixedRules: Map<string, FilledRules>;
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];
   frame: Frame;

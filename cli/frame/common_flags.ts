@@ -18,6 +18,11 @@ export const POLICY_FLAGS = {
   "trust-stdin": { kind: "switch", summary: "Do not treat a file from standard input as --untrusted" },
   confine: { kind: "switch", summary: "Hold the programs that start to the manifest too, with bubblewrap" },
   "max-runtime": { kind: "number", value: "SECONDS", summary: "End the run after this long" },
+  grace: {
+    kind: "number",
+    value: "SECONDS",
+    summary: "After a signal or timeout, wait this long for programs (3) and `finally` (10)",
+  },
   "max-redirects": { kind: "number", value: "N", summary: "Follow at most N redirects (default 5)" },
   "no-redirects": { kind: "switch", summary: "Follow no redirect" },
   "allow-scheme-downgrade": { kind: "switch", summary: "Follow a redirect from https to http" },

@@ -16,6 +16,7 @@ export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
     env: flags.env,
     noShellMetachars: flags["no-shell-metachars"],
     maxRuntimeSeconds: flags["max-runtime"],
+    graceSeconds: flags.grace,
     maxRedirects: flags["no-redirects"] ? 0 : flags["max-redirects"],
     allowSchemeDowngrade: flags["allow-scheme-downgrade"],
     allowPrivateIps: flags["allow-private-ips"],

@@ -1,8 +1,13 @@
+import { CTRL_C, isInForeground } from "../../interpreter/mod.ts";
+import { printError } from "../output/mod.ts";
+
 /** Programs may be in a process group of their own, so perch must pass on each of these. */
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Most runs end at once, and need no word about waiting. */
+const NOTICE_AFTER_MS = 100;
 
 export interface SignalWatch {
-  /** Aborted by the first signal, with its name as the reason. */
+  /** Aborted by the first signal, with its name or `CTRL_C` as the reason. */
   readonly signal: AbortSignal;
   /** Aborted by the second. */
   readonly force: AbortSignal;
@@ -13,11 +18,21 @@ export interface SignalWatch {
 export function interruptOnSignals(): SignalWatch {
   const first = new AbortController();
   const second = new AbortController();
-  const listeners = SIGNALS.map((name) => [name, () => (first.signal.aborted ? second : first).abort(name)] as const);
-  for (const [name, listener] of listeners) process.on(name, listener);
+  let notice: NodeJS.Timeout | undefined;
+  function interrupt(name: NodeJS.Signals): void {
+    if (first.signal.aborted) return second.abort(name);
+    if (name !== "SIGINT" || !isInForeground()) return first.abort(name);
+    const tell = (): void => printError("\nWaiting for programs and clean-up to finish. A second Ctrl-C kills them.\n");
+    notice = setTimeout(tell, NOTICE_AFTER_MS).unref();
+    first.abort(CTRL_C);
+  }
+  for (const name of SIGNALS) process.on(name, interrupt);
   return {
     signal: first.signal,
     force: second.signal,
-    release: () => listeners.forEach(([name, listener]) => process.off(name, listener)),
+    release() {
+      clearTimeout(notice);
+      for (const name of SIGNALS) process.off(name, interrupt);
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { createSession, type Session } from "../../interpreter/mod.ts";
+import { CTRL_C, createSession, type Session } from "../../interpreter/mod.ts";
 import { type Block, loadSource, loadStatements, type Program, toText, type Value } from "../../language/mod.ts";
 import {
   defineTool,
@@ -39,7 +39,7 @@ async function runEntry(session: Session, body: Block): Promise<number | undefin
   const { error, exited, status, value } = await session.run(body, { signal, force }).finally(release);
   if (error) printError(renderFailure(error));
   else if (body.at(-1)?.kind !== "assign") showValue(value);
-  return exited || (signal.aborted && signal.reason !== "SIGINT") ? status : undefined;
+  return exited || (signal.aborted && signal.reason !== "SIGINT" && signal.reason !== CTRL_C) ? status : undefined;
 }
 
 async function converse(prompt: Prompt, session: Session, program: Program): Promise<number> {

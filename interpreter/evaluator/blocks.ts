@@ -114,7 +114,7 @@ async function runTry(statement: Try, scope: Scope): Promise<Flow> {
   const cleanup = statement.finally;
   if (!cleanup) return runRescued(statement, scope);
   const [outcome] = await Promise.allSettled([runRescued(statement, scope)]);
-  const flow = await withGrace(scope, (graced) => runBlock(cleanup, graced));
+  const flow = await withGrace(scope, "`finally`", (graced) => runBlock(cleanup, graced));
   // A `return` or `break` in `finally` swallows no error.
   if (outcome.status === "rejected") throw outcome.reason;
   return flow ?? outcome.value;

@@ -122,7 +122,8 @@ function deeper(scope: Scope, { name }: Command): number {
 export function enter(command: Command, words: readonly string[], outer: Scope, undo: Undo): Scope {
   const { run } = outer;
   const held = run.program.manifest?.holds.has(command.span.file) ?? false;
-  const scope: Scope = { ...outer, held, invokes: false, callDepth: deeper(outer, command) };
+  const testPath = outer.invokes && run.isTest ? outer.host.searchPath() : outer.testPath;
+  const scope: Scope = { ...outer, held, testPath, invokes: false, callDepth: deeper(outer, command) };
   bindWords(command, words, scope, undo);
   checkPlatform(scope, command);
   if (run.needsPreflight) preflight(scope);
@@ -134,7 +135,7 @@ export function enter(command: Command, words: readonly string[], outer: Scope, 
 /** The handler's own failure does not hide the signal. */
 async function runSignalHandler(handler: Command, scope: Scope): Promise<void> {
   try {
-    await withGrace(scope, (graced) => invoke(graced, handler, []));
+    await withGrace(scope, "the `on_signal` handler", (graced) => invoke(graced, handler, []));
   } catch (error) {
     if (error instanceof Exit) throw error;
   }

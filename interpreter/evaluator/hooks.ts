@@ -43,7 +43,7 @@ export async function withHooks<T>(scope: Scope, subjects: readonly Hooked[], pe
   } catch (thrown) {
     if (thrown instanceof Exit) throw thrown;
     const error = toPerchError(scope.signal.aborted ? scope.signal.reason : thrown, subjects[0]?.names[0]);
-    await withGrace(scope, async (graced) => {
+    await withGrace(scope, "a hook", async (graced) => {
       await fire(graced, "on_error", subjects, error);
       await fire(graced, "after", subjects, error);
     });

@@ -1,6 +1,6 @@
 import { devNull } from "node:os";
 import { spawns } from "../../language/mod.ts";
-import { permit, permits } from "../gate/mod.ts";
+import { permit, permits, placeAt } from "../gate/mod.ts";
 import type { OpContext } from "../handler.ts";
 import { runProgram } from "../processes/programs.ts";
 import { DESCRIPTOR, realPath, type RealPathOptions } from "../real_path.ts";
@@ -41,6 +41,7 @@ export function opContext(scope: Scope): OpContext {
       permit(scope, [spawns(argv[0] ?? "")]);
       return runProgram(scope, argv, options);
     },
+    madeTemporary: (path) => void run.temporaries.push(placeAt(state.cwd, path)),
     onRunEnd: (cleanup) => void run.cleanups.push(cleanup),
   };
 }

@@ -1,6 +1,7 @@
 // The one gate. It works out what an effect really touches (links, the PATH, pinned bytes) and asks the policy.
 import { delimiter, isAbsolute } from "node:path";
 import {
+  contains,
   decide,
   type Effect,
   isLoaderVariable,
@@ -19,7 +20,7 @@ import {
   spawns,
   withScriptEffects,
 } from "../../language/mod.ts";
-import { findAtStart } from "../processes/find_program.ts";
+import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
@@ -30,14 +31,15 @@ export function policyOf({ run, layers, manifest, held }: Scope): Policy {
   return { layers: held && manifest ? [manifest, ...layers] : layers, windows: run.machine.windows };
 }
 
-function locatePath(effect: PathEffect, directory: string): LocatedEffect {
+function locatePath({ temporaries }: Run, effect: PathEffect, directory: string): LocatedEffect {
   const path = known(effect.path);
   if (path === undefined) return effect;
   let throughSelf = false;
   const follows = (link: string): void => void (throughSelf ||= /^\/proc\/(thread-)?self$/.test(link));
   const place = placeAt(directory, path, { onLink: effect.onLink, follows });
   // `/proc/self` is another process for the shell than it is for perch.
-  return throughSelf && effect.inScript ? effect : { ...effect, place };
+  if (throughSelf && effect.inScript) return effect;
+  return { ...effect, place, temporary: temporaries.some((made) => contains(made, place) === "yes") };
 }
 
 function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, name: string): SpawnEffect["displaced"] {
@@ -53,11 +55,20 @@ function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, na
   return meant !== undefined && realPath("/", found) === realPath("/", meant) ? undefined : "yes";
 }
 
+/** Whether it is the test, and not the command under test, that has put another program under this name. */
+function isFake({ run, state, host, invokes, testPath }: Scope, { displaced }: SpawnEffect, name: string): boolean {
+  if (!run.isTest || invokes) return run.isTest;
+  if (displaced || testPath === undefined) return false;
+  const search = { path: testPath, cwd: state.cwd, windows: run.machine.windows };
+  return host.searchPath() === testPath || host.findProgram(name) === findOnPath(name, search);
+}
+
 function locateSpawn(scope: Scope, effect: SpawnEffect, directory: string): LocatedEffect {
   const name = known(effect.program);
   if (name === undefined) return effect;
   if (isProgramPath(name)) return { ...effect, place: placeAt(directory, name) };
-  return { ...effect, displaced: effect.displaced ?? displacement(scope, effect, name) };
+  const displaced = effect.displaced ?? displacement(scope, effect, name);
+  return { ...effect, displaced, fake: displaced && isFake(scope, effect, name) };
 }
 
 /** The file that a spawn effect would start, if that is known. */
@@ -104,7 +115,7 @@ export function permit(scope: Scope, declared: readonly Effect[]): void {
   refuse(
     policy,
     effects.map((effect) => {
-      if (isPathEffect(effect)) return locatePath(effect, directoryOf(effect));
+      if (isPathEffect(effect)) return locatePath(run, effect, directoryOf(effect));
       return effect.kind === "spawn" ? locateSpawn(scope, effect, directoryOf(effect)) : effect;
     }),
   );
@@ -129,5 +140,5 @@ export function permits(scope: Scope, effects: readonly Effect[]): boolean {
 /** The gate for what perch does on its own account, which only the operator's flags limit. */
 export function permitOwn(run: Run, effect: Effect): void {
   const policy = { layers: run.flagLayers, windows: run.machine.windows };
-  refuse(policy, [isPathEffect(effect) ? locatePath(effect, run.startDirectory) : effect]);
+  refuse(policy, [isPathEffect(effect) ? locatePath(run, effect, run.startDirectory) : effect]);
 }

@@ -69,6 +69,7 @@ function makeTemp(context: OpContext, kind: "file" | "directory", prefix = ""): 
   const path = join(context.host.fact("temp_dir"), (prefix || "perch-") + randomName());
   if (kind === "file") writeFileSync(path, "", { flag: "wx", mode: 0o600 });
   else mkdirSync(path, { mode: 0o700 });
+  context.madeTemporary(path);
   return path;
 }
 

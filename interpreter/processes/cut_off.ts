@@ -3,12 +3,10 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { Socket } from "node:net";
 import type { OsPipe } from "./os_pipes.ts";
-import { readProcFile } from "./process_table.ts";
+import { ignoresSignal } from "./process_table.ts";
 
 /** A pipe holds 64 KiB. With half of that unread, its writer was running ahead of the reader. */
 const BACKLOG_BYTES = 32 * 1024;
-/** The bit of signal 13 in a signal mask. */
-const SIGPIPE_BIT = 1 << 12;
 
 export interface Writer {
   readonly pid: number | undefined;
@@ -27,11 +25,6 @@ function drainBacklog({ read }: OsPipe): boolean {
   }
 }
 
-function ignoresSigpipe(pid: number | undefined): boolean {
-  const mask = pid && /^SigIgn:\s*\w*(\w{4})$/m.exec(readProcFile(pid, "status"))?.[1];
-  return (Number.parseInt(mask || "0", 16) & SIGPIPE_BIT) !== 0;
-}
-
 /** Waits for the next write or the writer's end, and closes the read end. */
 function writesAgain({ read }: OsPipe, { ended }: Writer): Promise<boolean> {
   const socket = new Socket({ fd: read, readable: true, writable: false });
@@ -46,7 +39,8 @@ export async function isCutOff(writer: Writer, link: OsPipe, readerEnded: Promis
   const outlivesReader = await Promise.race([writer.ended.then(() => false), readerEnded.then(() => true)]);
   await readerEnded;
   const hasBacklog = outlivesReader && drainBacklog(link);
-  if (outlivesReader && !hasBacklog && ignoresSigpipe(writer.pid)) return writesAgain(link, writer);
+  if (outlivesReader && !hasBacklog && writer.pid && ignoresSignal(writer.pid, "SIGPIPE"))
+    return writesAgain(link, writer);
   closeSync(link.read);
   return hasBacklog;
 }

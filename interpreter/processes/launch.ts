@@ -4,14 +4,15 @@ import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import crossSpawn from "cross-spawn";
-import { abortable, signalToSend } from "../interrupts.ts";
+import { abortable, stopOf } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
 import type { Scope } from "../scope.ts";
 import { isCutOff } from "./cut_off.ts";
 import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
-import { endTree, hasTerminal, isAlive, type Tree } from "./tree.ts";
+import { hasTerminal } from "./terminal.ts";
+import { endTree, isAlive, type Tree } from "./tree.ts";
 
 export interface Launch {
   /** Absolute. */
@@ -143,7 +144,8 @@ function relayedChannels({ stdout, stderr }: Wiring): Channel[] {
 }
 
 /** A hosted run that is cancelled also ends what its finished programs have left in the background. */
-function watchBackground({ run }: Scope, leaders: readonly number[]): void {
+function watchBackground(scope: Scope, leaders: readonly number[]): void {
+  const { run } = scope;
   const { streams, signal, force } = run.options;
   if (streams === "inherit" || run.machine.windows) return;
   const groups = leaders.filter((pid) => isAlive(-pid));
@@ -152,7 +154,10 @@ function watchBackground({ run }: Scope, leaders: readonly number[]): void {
     if (!signal?.aborted) return;
     // Each leader has ended, so a process with its number is a stranger.
     const left = groups.filter((pid) => !isAlive(pid));
-    await endTree({ leaders: left, sharesTerminal: false }, "SIGTERM", force);
+    await endTree(
+      { leaders: left, sharesTerminal: false },
+      { graceSeconds: stopOf(scope).graceSeconds, signal: "SIGTERM", force },
+    );
   });
 }
 
@@ -188,7 +193,7 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
   try {
     return await abortable(finished, signal);
   } catch (error) {
-    if (signal.aborted) await endTree(tree, signalToSend(signal), scope.force);
+    if (signal.aborted) await endTree(tree, stopOf(scope));
     for (const each of relays) each.stop();
     throw error;
   } finally {

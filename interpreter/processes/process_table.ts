@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
 
 export interface ProcessRow {
   readonly pid: number;
@@ -18,13 +19,23 @@ export function readProcFile(pid: number, name: string): string {
   }
 }
 
-function linuxRow(pid: number): (ProcessRow & { readonly isDead: boolean }) | undefined {
+/** The fields of a Linux process's `stat` file, from its state on. */
+export function statFields(pid: number): string[] {
   const stat = readProcFile(pid, "stat");
   // The second field is the program's name, which may itself hold blanks and brackets.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  const [state, parent, group] = fields;
-  if (stat === "") return undefined;
-  return { pid, parent: Number(parent), group: Number(group), started: Number(fields[19]), isDead: state === "Z" };
+  return stat === "" ? [] : stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
+/** Only Linux tells. */
+export function ignoresSignal(pid: number, signal: "SIGINT" | "SIGPIPE"): boolean {
+  const mask = /^SigIgn:\s*\w*(\w{4})$/m.exec(readProcFile(pid, "status"))?.[1];
+  return (Number.parseInt(mask ?? "0", 16) & (1 << (constants.signals[signal] - 1))) !== 0;
+}
+
+function linuxRow(pid: number): (ProcessRow & { readonly isDead: boolean }) | undefined {
+  const { 0: state, 1: parent, 2: group, 19: started } = statFields(pid);
+  if (state === undefined) return undefined;
+  return { pid, parent: Number(parent), group: Number(group), started: Number(started), isDead: state === "Z" };
 }
 
 export function startTimeOf(pid: number): number | undefined {

@@ -1,14 +1,11 @@
 // Ending a program with all that it has started.
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
 import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ProcessRow, processTable, readProcFile, startTimeOf } from "./process_table.ts";
+import type { Stop } from "../interrupts.ts";
+import { ignoresSignal, type ProcessRow, processTable, readProcFile, startTimeOf } from "./process_table.ts";
 
-const KILL_AFTER_MS = 3000;
 const GIVE_UP_AFTER_MS = 1000;
-/** The terminal has already sent Ctrl-C to the programs that share it, and many take a second one as "quit at once". */
-const REPEAT_CTRL_C_AFTER_MS = 1000;
 const POLL_MS = 20;
 
 export interface Tree {
@@ -17,16 +14,6 @@ export interface Tree {
   readonly sharesTerminal: boolean;
   /** When the first leader started, as `ProcessRow.started`. */
   readonly started?: number;
-}
-
-/** A program in a group of its own could not prompt on this terminal. */
-export function hasTerminal(): boolean {
-  try {
-    closeSync(openSync("/dev/tty", "r"));
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** The rows that belong to the tree. `seen` keeps the members whose parents have died since the last look. */
@@ -74,24 +61,41 @@ function endOnWindows({ leaders }: Tree): void {
   for (const pid of leaders) spawnSync(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore" });
 }
 
-/** Sends the signal to the whole tree, kills what is left after 3 s or once `force` aborts, and waits until it is gone. */
-export async function endTree(tree: Tree, signal: NodeJS.Signals, force: AbortSignal | undefined): Promise<void> {
+/** Looks at a tree again and again, and keeps the members that have lost their parents. */
+function watch(tree: Tree): () => ProcessRow[] {
+  let members: ProcessRow[] = [];
+  return () => (members = membersOf(tree, processTable(), process.pid, new Set(members.map(({ pid }) => pid))));
+}
+
+/**
+ * Lets the programs that a Ctrl-C has reached take their time. Many take a second signal as "quit at once", so only
+ * those that the terminal has passed over get one from perch.
+ */
+async function waitOutCtrlC(tree: Tree, look: () => ProcessRow[], force: AbortSignal | undefined): Promise<void> {
+  const groups = tree.sharesTerminal
+    ? processTable().flatMap(({ pid, group }) => (pid === process.pid ? group : []))
+    : tree.leaders;
+  if (!tree.sharesTerminal) for (const leader of tree.leaders) send(-leader, "SIGINT");
+  // A shell starts its background jobs deaf to SIGINT.
+  const isReached = ({ pid, group }: ProcessRow): boolean =>
+    tree.leaders.includes(pid) || (groups.includes(group) && !ignoresSignal(pid, "SIGINT"));
+  while (look().some(isReached) && !force?.aborted) await sleep(POLL_MS);
+}
+
+/** Sends the signal to the whole tree, kills what is left after the grace or once `force` aborts, and waits until it is gone. */
+export async function endTree(tree: Tree, { signal, graceSeconds, isTyped, force }: Stop): Promise<void> {
   if (process.platform === "win32") return endOnWindows(tree);
+  const look = watch(tree);
+  if (isTyped) await waitOutCtrlC(tree, look, force);
   const began = Date.now();
-  const signalAt = began + (tree.sharesTerminal && signal === "SIGINT" ? REPEAT_CTRL_C_AFTER_MS : 0);
-  let killAt = began + KILL_AFTER_MS;
-  let isSignalled = false;
-  let alive = new Set<number>();
-  for (;;) {
-    alive = new Set(membersOf(tree, processTable(), process.pid, alive).map(({ pid }) => pid));
+  let killAt = began + graceSeconds * 1000;
+  for (let isFirst = true; ; isFirst = false) {
+    const alive = look();
     const now = Date.now();
-    if (force?.aborted || signal === "SIGKILL") killAt = Math.min(killAt, now);
-    if (alive.size === 0 || now > killAt + GIVE_UP_AFTER_MS) return;
-    if (now >= killAt) for (const pid of alive) send(pid, "SIGKILL");
-    else if (!isSignalled && now >= signalAt) {
-      for (const pid of alive) send(pid, signal);
-      isSignalled = true;
-    }
+    if (force?.aborted) killAt = Math.min(killAt, now);
+    if (alive.length === 0 || (!isFirst && now > killAt + GIVE_UP_AFTER_MS)) return;
+    if (now >= killAt) for (const { pid } of alive) send(pid, "SIGKILL");
+    else if (isFirst) for (const { pid } of alive) send(pid, isTyped ? "SIGTERM" : signal);
     await sleep(Math.min(POLL_MS, now - began + 2));
   }
 }
@@ -108,5 +112,5 @@ export async function killLeftovers(groups: ReadonlySet<number>, setting: string
       ({ pid, started = 0 }) => started >= (since ?? 0) && readProcFile(pid, "environ").split("\0").includes(setting),
     )
     .map(({ pid }) => pid);
-  await endTree({ leaders: [...groups, ...daemons], sharesTerminal: false }, "SIGKILL", undefined);
+  await endTree({ leaders: [...groups, ...daemons], sharesTerminal: false }, { signal: "SIGKILL", graceSeconds: 0 });
 }

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { Writable } from "node:stream";
 import {
   type Command,
+  hasOwnHome,
   isProgramPath,
   type PerchError,
   type PolicyFlags,
@@ -22,7 +23,7 @@ import { realPath } from "../real_path.ts";
 import { withRuntimeLimit } from "../run.ts";
 import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
-import { createSandboxes, type Sandboxes, withoutHookVariables } from "./sandbox.ts";
+import { createSandboxes, type Sandboxes, withHome, withoutHookVariables } from "./sandbox.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const KEPT_OUTPUT_BYTES = 2 ** 20;
@@ -127,17 +128,23 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   const { skip, keepCwd, timeoutSeconds } = test.test;
   if (skip !== undefined) return { test, status: "skip", ms: 0, message: skip, output: "" };
   const sandbox = sandboxes.take(test.name);
+  const home = hasOwnHome(test.test) ? sandbox.home : undefined;
   const log = createLog();
   const run = createRun(
     program,
     {
       cwd: keepCwd ? realPath(options.cwd, dirname(test.span.file.path)) : sandbox.work,
-      env: { ...options.env, TMPDIR: sandbox.temp, TMP: sandbox.temp, TEMP: sandbox.temp },
+      env: {
+        ...(home ? withHome(options.env, home) : options.env),
+        TMPDIR: sandbox.temp,
+        TMP: sandbox.temp,
+        TEMP: sandbox.temp,
+      },
       streams: { stdout: log.stream, stderr: log.stream },
       flags: flagsFor(options),
       observers: options.observers,
     },
-    { tempDirectory: sandbox.temp },
+    { tempDirectory: sandbox.temp, homeDirectory: home },
   );
   run.command = test.name;
   const seconds = timeoutSeconds ?? options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;

@@ -23,10 +23,21 @@ const GIT_REPOSITORY =
 /** Git sets these for a hook too, but outside one they are the user's own. */
 const GIT_COMMIT = /^GIT_(AUTHOR_(NAME|EMAIL|DATE)|EDITOR|EXEC_PATH)$/;
 
+/** These would lead a program back to the user's own settings. */
+const INTO_HOME = /^(XDG_(CONFIG|CACHE|DATA|STATE)_HOME|GIT_CONFIG_GLOBAL|npm_config_(cache|userconfig))$/i;
+/** Version managers keep the programs themselves in the home directory, and would not find them from another. */
+const TOOLCHAINS = {
+  RUSTUP_HOME: ".rustup",
+  ASDF_DATA_DIR: ".asdf",
+  MISE_DATA_DIR: ".local/share/mise",
+  VOLTA_HOME: ".volta",
+};
+
 export interface Sandbox {
   /** Empty. The test starts here, unless it keeps its file's directory. */
   readonly work: string;
   readonly temp: string;
+  readonly home: string;
 }
 
 export interface Sandboxes {
@@ -43,15 +54,20 @@ export function createSandboxes(env: Environment): Sandboxes {
   let root: string | undefined;
   let spare: Sandbox | undefined;
   let count = 0;
-  const remove = ({ work, temp }: Sandbox): string[] => [work, temp].filter((directory) => !removeDirectory(directory));
+  const remove = ({ work, temp, home }: Sandbox): string[] =>
+    [work, temp, home].filter((directory) => !removeDirectory(directory));
 
   return {
     take(testName) {
       root ??= realpathSync.native(mkdtempSync(join(parent, "perch-test-")));
       const work = join(root, `${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`);
-      const sandbox = { work, temp: spare?.temp ?? join(root, `tmp-${count}`) };
+      const sandbox = {
+        work,
+        temp: spare?.temp ?? join(root, `tmp-${count}`),
+        home: spare?.home ?? join(root, `home-${count}`),
+      };
       if (spare) renameSync(spare.work, work);
-      else for (const directory of [work, sandbox.temp]) mkdirSync(directory, { recursive: true, mode: 0o700 });
+      else for (const directory of Object.values(sandbox)) mkdirSync(directory, { recursive: true, mode: 0o700 });
       spare = undefined;
       return sandbox;
     },
@@ -72,6 +88,20 @@ export function withoutHookVariables(env: Environment): Environment {
   return Object.fromEntries(
     Object.entries(env).filter(([name]) => !GIT_REPOSITORY.test(name) && !(inHook && GIT_COMMIT.test(name))),
   );
+}
+
+/** The variables of a test that has this home directory in place of the user's. */
+export function withHome(env: Environment, home: string): Environment {
+  const toolchains = Object.entries(TOOLCHAINS)
+    .map(([name, folder]) => [name, join(env["HOME"] ?? home, folder)] as const)
+    .filter(([, path]) => existsSync(path));
+  const kept = Object.entries(env).filter(([name]) => !INTO_HOME.test(name));
+  const windows = process.platform === "win32" && {
+    USERPROFILE: home,
+    APPDATA: join(home, "AppData", "Roaming"),
+    LOCALAPPDATA: join(home, "AppData", "Local"),
+  };
+  return { ...Object.fromEntries([...toolchains, ...kept]), HOME: home, ...windows };
 }
 
 function unlock(directory: string): void {

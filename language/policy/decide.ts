@@ -93,7 +93,8 @@ function spawnFault(layer: Restriction, effect: Of<"spawn">, policy: Policy): Fa
 
 function programFault(layer: Restriction, effect: Of<"spawn">, policy: Policy): Fault | undefined {
   if (!layer.bins) return undefined;
-  const listed = effect.rebinds ? "no" : anyOf(layer.bins, (rule) => admitsProgram(rule, effect, policy));
+  const judged = effect.fake && layer.source === "manifest" ? { ...effect, displaced: undefined } : effect;
+  const listed = effect.rebinds ? "no" : anyOf(layer.bins, (rule) => admitsProgram(rule, judged, policy));
   const fault = omission(layer, "bin", effect.program, listed);
   if (!fault) return undefined;
   const name = show(effect.program);
@@ -117,7 +118,7 @@ function pathFault(layer: Restriction, effect: Of<"read" | "write" | "remove">, 
     if (denied) return denied;
   }
   const roots = layer[list];
-  if (!roots) return undefined;
+  if (!roots || (effect.temporary && layer.source === "manifest")) return undefined;
   const { place } = effect;
   const under = (root: Place): Answer => (place ? contains(root, place, policy.hints) : "maybe");
   const listed = anyOf(list === "read" && layer.write ? [...roots, ...layer.write] : roots, under);

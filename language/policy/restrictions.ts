@@ -79,7 +79,12 @@ export function sandboxRestriction(words: readonly string[]): Restriction {
   return { source: "sandbox", denies: flags.map(capabilityOf) };
 }
 
-/** `ownDirectories` are the test's working directory and temp directory. */
+/** A test that may write anywhere keeps the user's home directory. */
+export function hasOwnHome(test: TestSettings | undefined): boolean {
+  return test?.allow.has("write") === false;
+}
+
+/** `ownDirectories` are the test's working directory, temp directory and home. */
 export function testRestriction({ allow }: TestSettings, ownDirectories: readonly Place[]): Restriction {
   return {
     source: "test",

@@ -32,7 +32,13 @@ export interface Policy {
 }
 
 /** An effect with its path, or its program's path, made absolute. A real run has followed links by then. */
-export type LocatedEffect = Effect & { readonly place?: Place };
+export type LocatedEffect = Effect & {
+  readonly place?: Place;
+  /** The place is, or lies in, what `mktemp_dir` or `mktemp_file` made in this run. It needs no manifest entry. */
+  readonly temporary?: boolean;
+  /** A test has put the displaced program on the PATH. The manifest takes it for the declared one. */
+  readonly fake?: boolean;
+};
 
 /** What would have to be added for a refusal to go away. */
 export interface Need {
@@ -66,6 +72,8 @@ export interface PolicyFlags {
   readonly env?: readonly string[];
   readonly noShellMetachars?: boolean;
   readonly maxRuntimeSeconds?: number;
+  /** How long programs, and then clean-up code, have after an interruption. */
+  readonly graceSeconds?: number;
   /** `--no-redirects` is 0. */
   readonly maxRedirects?: number;
   readonly allowSchemeDowngrade?: boolean;

@@ -70,7 +70,8 @@ test("fixManifest() gives roots from where the command starts, and programs from
     'write "./a"',
   ]);
   assert.deepEqual(entriesFor('touch "%{script_dir}/a"'), ['write "${script_dir}/a"']);
-  assert.deepEqual(entriesFor('scratch = mktemp_dir\ntouch "%{scratch}/a"'), ['write "${temp_dir}"']);
+  assert.deepEqual(entriesFor('scratch = mktemp_dir\ntouch "%{scratch}/a"'), []);
+  assert.deepEqual(entriesFor('scratch = mktemp_dir\ntouch "%{scratch}/../a"'), ['write "${temp_dir}/a"']);
 });
 
 test("fixManifest() leaves preflight out for a program that some command does without", () => {

@@ -4,9 +4,8 @@ import { flow } from "./_traces.ts";
 import { firstUncontrolled } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
-/** Variables that name a program for other programs to start, or code for them to load. */
-const NAMES_CODE =
-  /^(?:PATH|GIT_SSH(?:_COMMAND)?|GIT_EXTERNAL_DIFF|NODE_OPTIONS|PERL5OPT|RUBYOPT|PYTHONSTARTUP|PROMPT_COMMAND)$/;
+/** Variables that name a program for other programs to start. */
+const NAMES_CODE = /^(?:PATH|GIT_SSH(?:_COMMAND)?|GIT_EXTERNAL_DIFF|PROMPT_COMMAND)$/;
 
 export const dynamicProgram: Rule = {
   id: "dynamic-program",
