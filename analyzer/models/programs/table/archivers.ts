@@ -1,76 +1,112 @@
 import { concat, mapLiterals, show, suffixOf, type Text } from "../../../../language/mod.ts";
-import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import { after, isAmong, literal } from "../words.ts";
-
-const TAR_VALUED = `-f --file -C --directory -T --files-from -X --exclude --strip-components --transform --to-command
-  --checkpoint-action -I --use-compress-program --owner --group --mtime`;
+import type { Behaviour, Call, Table } from "../call.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import type { OptionTable } from "../option_table.ts";
+import { after, baseName, joinPath, literal } from "../words.ts";
+import { writesAnywhere } from "./common.ts";
+import { BZIP2, GZIP, TAR, UNZIP, XZ, ZIP, ZSTD } from "./options/archivers.ts";
 
 function unpack(call: Call, archive: Text, directory: Text): Text {
   return call.write(directory, call.transform(call.read(archive)), { beneath: true });
 }
 
-function tar(call: Call): Text | undefined {
-  const [first = "", ...rest] = call.args;
-  // In the old style the letters come without a dash, and their values follow in order.
-  const letters = /^[a-zA-Z]+$/.test(literal(first)) ? literal(first).split("") : undefined;
-  const spelt = letters?.flatMap((letter) => [`-${letter}`, ...(isAmong(letter, "f C T X") ? rest.splice(0, 1) : [])]);
-  const options = new Options(spelt ? [...spelt, ...rest] : call.args, TAR_VALUED);
-  for (const command of options.values("--to-command -I --use-compress-program")) call.shell(command);
-  for (const action of options.values("--checkpoint-action")) call.shell(after(action, /^exec=/) ?? "");
-  const archive = options.value("-f --file") ?? "-";
-  const directory = options.value("-C --directory");
-  if (options.has("-x --extract --get"))
-    return unpack(call, archive, options.has("-O --to-stdout") ? "-" : (directory ?? "."));
-  if (!options.has("-c --create -r --append -u")) return undefined;
-  const packed = options.operands.map((path) => call.with([], directory).read(path));
+/** In the old style the letters come without a dash, and their values follow in order. */
+function withDashes([first = "", ...rest]: readonly Text[]): Text[] {
+  if (!/^[a-zA-Z]+$/.test(literal(first))) return [first, ...rest];
+  const spelt = [...literal(first)].flatMap((letter) => [
+    `-${letter}`,
+    ...rest.splice(0, TAR.find(`-${letter}`)?.takes ? 1 : 0),
+  ]);
+  return [...spelt, ...rest];
+}
+
+const tar = withOptions(TAR, (call, line) => {
+  for (const command of line.values("--to-command --use-compress-program --info-script")) call.shell(command);
+  for (const action of line.values("--checkpoint-action")) call.shell(after(action, /^exec=/) ?? "");
+  for (const path of line.values("--listed-incremental --index-file")) call.touch(path);
+  const archive = line.value("--file") ?? "-";
+  // Each `-C` starts from the one before it.
+  const directory = line.values("--directory").reduce<Text | undefined>(joinPath, undefined);
+  const inside = call.with([], directory);
+  if (line.has("--extract")) {
+    if (line.has("--absolute-names")) writesAnywhere(call);
+    return unpack(call, archive, line.has("--to-stdout") ? "-" : (directory ?? "."));
+  }
+  if (line.has("--list --diff")) return call.transform(call.read(archive));
+  const listed = line.values("--files-from").map((list) => call.transform(call.read(list)));
+  const members = [...line.operands, ...line.values("--add-file"), ...listed];
+  if (!line.has("--create --append --update --catenate --delete")) return undefined;
+  const packed = members.map((path) => inside.read(path));
+  for (const path of line.has("--remove-files") ? members : []) {
+    inside.remove(path);
+    inside.wipe(path, "removes");
+  }
   return call.write(archive, call.transform(...packed));
+});
+
+const zip = withOptions(ZIP, (call, line) => {
+  const [archive = "-", ...files] = line.operands;
+  const content = call.transform(call.readAll(files));
+  for (const path of line.has("--move") ? files : []) call.remove(path);
+  return call.write(/^-$|[.*]/.test(show(baseName(archive))) ? archive : concat(archive, ".zip"), content);
+});
+
+function unzip(call: Call, line: CommandLine): Text | undefined {
+  const [archive] = line.operands;
+  if (archive === undefined) return undefined;
+  if (line.has("-l -t -v -z -Z")) return call.transform(call.read(archive));
+  return unpack(call, archive, line.has("-p -c") ? "-" : (line.value("-d") ?? "."));
 }
 
-function zip(call: Call): Text {
-  const end = call.args.indexOf("-x");
-  const [archive = "-", ...files] = new Options(end < 0 ? call.args : call.args.slice(0, end), "-P -b").operands;
-  return call.write(archive, call.transform(call.readAll(files)));
-}
-
-function unzip(call: Call): Text | undefined {
-  const options = new Options(call.args, "-d -P");
-  if (options.has("-l -t -v")) return undefined;
-  return unpack(call, options.operands[0] ?? "-", options.has("-p -c") ? "-" : (options.value("-d") ?? "."));
-}
-
-function sevenZip(call: Call): Text | undefined {
-  const options = new Options(call.args, "-o -p");
-  const [verb, archive = "-", ...files] = options.operands;
+function sevenZip(call: Call, line: CommandLine): Text | void {
+  const [verb, archive = "-", ...files] = line.operands;
   if (verb === "a") return call.write(archive, call.transform(call.readAll(files)));
-  return verb === "x" || verb === "e" ? unpack(call, archive, options.value("-o") ?? ".") : undefined;
+  if (verb === "l" || verb === "t") return call.transform(call.read(archive));
+  return verb === "x" || verb === "e" ? unpack(call, archive, line.value("-o") ?? ".") : call.unknownReach();
 }
 
-function compressor(call: Call): Text {
-  const options = new Options(call.args, "-o -S");
-  const expands = options.has("-d --decompress") || /un|cat$/.test(call.name);
-  if (options.operands.length === 0 || options.has("-c --stdout") || call.name.endsWith("cat")) {
-    const data = call.readAll(options.operands);
-    // Compressed bytes that stand in the file itself are hidden as well as any others.
-    return expands && call.input !== undefined && data !== "" && !show(data).includes("*")
-      ? call.decode(data)
-      : call.transform(data);
-  }
-  for (const path of options.operands) {
-    const shorten = (piece: string): string => (piece === suffixOf(path) ? piece.replace(/\.\w+$/, "") : piece);
-    const ending = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", zstd: ".zst" }[call.name] ?? `.${call.name}`;
-    call.write(
-      options.value("-o") ?? (expands ? mapLiterals(path, shorten) : concat(path, ending)),
-      call.transform(call.read(path)),
-    );
-  }
-  return "";
+function expandedName(path: Text): Text {
+  const shorten = (name: string): string =>
+    name.replace(/\.(\w+)$/, (_, end) => (/^t(?:[gx]z|bz2?|zst)$/.test(end) ? ".tar" : ""));
+  return mapLiterals(path, (piece) => (piece === suffixOf(path) ? shorten(piece) : piece));
+}
+
+/** A compressor replaces each file with one whose name has, or lacks, its `ending`. */
+function compressor(options: OptionTable, ending: string): Behaviour {
+  return withOptions(options, (call, line) => {
+    const expands = line.has("--decompress") || /un|cat$/.test(call.name);
+    if (line.operands.length === 0 || line.has("--stdout --test --list") || call.name.endsWith("cat")) {
+      const data = call.readAll(line.operands);
+      // Compressed bytes that stand in the file itself are hidden as well as any others.
+      const isHidden = expands && call.input !== undefined && data !== "" && !show(data).includes("*");
+      return call.write(line.value("-o") ?? "-", isHidden ? call.decode(data) : call.transform(data));
+    }
+    const keeps = line.has("--keep") || (options === ZSTD && !line.has("--rm"));
+    for (const path of line.operands) {
+      const named = expands ? expandedName(path) : concat(path, line.value("--suffix") ?? ending);
+      if (line.has("-r")) call.touch(path);
+      else {
+        const content = call.transform(call.read(path));
+        if (!keeps) call.remove(path);
+        call.write(line.value("-o") ?? named, content);
+      }
+    }
+    return "";
+  });
 }
 
 export const ARCHIVERS: Table = {
-  "tar gtar bsdtar": tar,
-  zip,
-  unzip,
-  "7z 7za 7zz": sevenZip,
-  "gzip gunzip pigz zcat gzcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat lz4": compressor,
+  "tar gtar bsdtar": (call) => tar(call.with(withDashes(call.args))),
+  // Patterns follow `-x` and `-i` to the end of the line.
+  zip: (call) => {
+    const end = call.args.findIndex((arg) => /^(?:-[xi]|--(?:ex|in)clude)$/.test(literal(arg)));
+    return zip(end < 0 ? call : call.with(call.args.slice(0, end)));
+  },
+  unzip: withOptions(UNZIP, unzip),
+  "7z 7za 7zz": withOptions("-o[=] -p[=] -t[=] -m[=] -a[=] -b[=] -s[=] -x[=] -r[=] -y", sevenZip),
+  "gzip gunzip pigz zcat gzcat": compressor(GZIP, ".gz"),
+  "bzip2 bunzip2 bzcat": compressor(BZIP2, ".bz2"),
+  "xz unxz xzcat": compressor(XZ, ".xz"),
+  "zstd unzstd zstdcat": compressor(ZSTD, ".zst"),
+  lz4: compressor(ZSTD, ".lz4"),
 };

@@ -3,8 +3,9 @@ import { concat, show, splitText, type Text } from "../../../../language/mod.ts"
 import type { Behaviour, Call, Table } from "../call.ts";
 import { Options } from "../options.ts";
 import { after, cut, isUrl } from "../words.ts";
-import { clone } from "./git.ts";
-import { remoteHost, transfer } from "./remote_shells.ts";
+import { remoteHost } from "./addresses.ts";
+import { cloneInto } from "./git.ts";
+import { transfer } from "./remote_shells.ts";
 
 const VALUED =
   "--profile --region --endpoint-url --acl --exclude --include --project --content-type --cache-control --storage-class";
@@ -35,7 +36,7 @@ function copiesObjects(call: Call, elsewhere = bucket): Text | undefined {
   const at = operands.findIndex((word) => /^(?:cp|mv|sync|rsync|copy|copyto|move|put|get)$/.test(show(word)));
   const paths = operands.slice(at + 1);
   if (at < 0 || !paths.some((path) => elsewhere(path) !== undefined)) return undefined;
-  transfer(call, paths, elsewhere);
+  transfer(call, paths, { hostOf: elsewhere });
   return paths.at(-1) === "-" ? call.receive(show(paths[0] ?? "")) : "";
 }
 
@@ -63,7 +64,7 @@ function gh(call: Call): Text | undefined {
   if (action === "attestation verify") call.peek(rest[0] ?? "").forEach((content) => call.vouch(content));
   else if (action === "repo clone") {
     const [repository = "", ...more] = rest;
-    clone(call, [isUrl(repository) ? repository : concat("https://github.com/", repository), ...more.slice(0, 1)]);
+    cloneInto(call, isUrl(repository) ? repository : concat("https://github.com/", repository), more[0]);
   } else if (noun === "api") {
     const fields = options.values("-f -F --field --raw-field").map((field) => cut(field, "=")[1] ?? "");
     const files = [...fields.flatMap((field) => after(field, /^@/) ?? []), ...options.values("--input")];

@@ -1,47 +1,36 @@
 import { loneHole, prefixOf, show, showPlace, splitText, type Text } from "../../../../language/mod.ts";
-import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import type { Behaviour, Call, Table } from "../call.ts";
+import { CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
+import { contactServer, remoteHost } from "./addresses.ts";
+import { harmless } from "./common.ts";
+import { COMPOSE, DOCKER, DOCKER_BUILD, DOCKER_RUN, KUBECTL } from "./options/containers.ts";
+import { transfer } from "./remote_shells.ts";
 
-/** Every other option of `run` and `exec` takes a value, unless another option follows it. */
-const SWITCHES = `-d --detach -i --interactive -t --tty -T --rm --privileged --init --read-only -P --publish-all -q --quiet --no-deps
-  --no-healthcheck --sig-proxy --oom-kill-disable --service-ports --build --remove-orphans --replace --help --no-TTY --use-aliases`;
 const POWERFUL_CAPABILITY = /^(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC_READ_SEARCH)$/i;
 const HOST_CONTROL =
   /^\/(?:etc|root|proc|sys|dev|boot|run|var|var\/run)?$|(?:docker|containerd|podman|crio)\.sock$|docker_engine$/;
 const PRIVILEGED_SETTING = /\b(?:privileged|hostPID)"?:\s*true|docker\.sock\b/;
 
-function runOptions(args: readonly Text[]): Options {
-  const takesValue = (name: string, at: number): boolean =>
-    /^--[\w-]+$/.test(name) && !isAmong(name, SWITCHES) && !prefixOf(args[at + 1] ?? "").startsWith("-");
-  const long = new Set(args.map(literal).filter(takesValue));
-  const options = new Options(args, `-v -e -p -u -w -m -l -h -c -a ${[...long].join(" ")}`, { ordered: true });
-  const [first = "", second = ""] = options.operands;
-  // An unknown word that an option follows is more likely an option itself than the image.
-  const isOption = loneHole(first) !== undefined && prefixOf(second).startsWith("-");
-  return isOption ? runOptions(args.toSpliced(args.length - options.operands.length, 1)) : options;
-}
-
-function mountSources(options: Options): Text[] {
-  const fields = options.values("--mount").flatMap((mount) => splitText(mount, ","));
+function mountSources(line: CommandLine): Text[] {
+  const fields = line.values("--mount").flatMap((mount) => splitText(mount, ","));
   return [
-    ...options
-      .values("-v --volume")
-      .flatMap((volume) => (cut(volume, ":")[1] === undefined ? [] : [cut(volume, ":")[0]])),
+    ...line.values("--volume").flatMap((volume) => (cut(volume, ":")[1] === undefined ? [] : [cut(volume, ":")[0]])),
     ...fields.flatMap((field) => after(field, /^(?:source|src)=/) ?? []),
   ];
 }
 
-function checkIsolation(call: Call, options: Options): void {
+function checkIsolation(call: Call, line: CommandLine): void {
   const elevates = (what: string): void => call.conduct("elevates", `starts a container ${what}`);
-  if (options.has("--privileged") && options.value("--privileged") !== "false") elevates("with --privileged");
-  if (options.values("--pid --userns").includes("host")) elevates("in the host's own namespaces");
-  for (const name of options.values("--cap-add").map(literal))
+  if (line.has("--privileged") && line.value("--privileged") !== "false") elevates("with --privileged");
+  if (line.has("--use-api-socket")) elevates("that is given the engine's socket");
+  if (line.values("--pid --userns").includes("host")) elevates("in the host's own namespaces");
+  for (const name of line.values("--cap-add").map(literal))
     if (POWERFUL_CAPABILITY.test(name)) elevates(`with ${name}`);
-  for (const device of options.values("--device").map(show)) {
+  for (const device of line.values("--device").map(show)) {
     if (/^\/dev\/(?:sd|nvme|vd|xvd|mem)/.test(device)) elevates(`with the device ${device}`);
   }
-  for (const source of mountSources(options)) {
+  for (const source of mountSources(line)) {
     if (/^[\w.-]{2,}$/.test(literal(source))) continue;
     const path = showPlace(call.locate(source));
     if (HOST_CONTROL.test(path)) elevates(`that mounts ${path}`);
@@ -49,15 +38,29 @@ function checkIsolation(call: Call, options: Options): void {
   }
 }
 
-function runContainer(call: Call, [verb, ...args]: readonly Text[]): Text | undefined {
-  const options = runOptions(args);
-  checkIsolation(call, options);
-  const settings = options.values("-e --env").map((setting) => cut(setting, "="));
-  const variables = new Map(settings.map(([name, value]) => [literal(name), [value ?? call.variable(literal(name))]]));
-  const argv = [...options.values("--entrypoint"), ...options.operands.slice(1)];
-  // After an image's name, an option or an unknown word is more likely meant for the image's own entry point.
-  const isArgument = verb !== "exec" && !options.has("--entrypoint") && !/^[\w./]+/.test(literal(argv[0]));
-  return isArgument ? undefined : call.elsewhere("container", variables).start(argv);
+/** An unknown word that an option follows is more likely an option itself than the image. */
+function withoutUnknownOptions(args: readonly Text[]): readonly Text[] {
+  const { operands } = new CommandLine(args, DOCKER_RUN);
+  const [first = "", second = ""] = operands;
+  const isOption = loneHole(first) !== undefined && prefixOf(second).startsWith("-");
+  return isOption ? withoutUnknownOptions(args.toSpliced(args.length - operands.length, 1)) : args;
+}
+
+/** What runs in a container can use the network and its mounts in ways that its command line does not show. */
+function container(verb: "run" | "exec"): Behaviour {
+  const run = withOptions(DOCKER_RUN, (call, line) => {
+    call.unknownReach();
+    checkIsolation(call, line);
+    const settings = line.values("--env").map((setting) => cut(setting, "="));
+    const variables = new Map(
+      settings.map(([name, value]) => [literal(name), [value ?? call.variable(literal(name))]]),
+    );
+    const argv = [...line.values("--entrypoint"), ...line.operands.slice(1)];
+    // After an image's name, an option or an unknown word is more likely meant for the image's own entry point.
+    const isArgument = verb !== "exec" && !line.has("--entrypoint") && !/^[\w./]+/.test(literal(argv[0]));
+    return isArgument ? undefined : call.elsewhere("container", variables).start(argv);
+  });
+  return (call) => run(call.with(withoutUnknownOptions(call.args)));
 }
 
 /** Only a manifest that the run itself wrote, or pipes in, can be seen. */
@@ -66,48 +69,114 @@ function checkManifests(call: Call, paths: readonly Text[]): void {
   if (texts.some((text) => PRIVILEGED_SETTING.test(text))) call.conduct("elevates", "starts a privileged container");
 }
 
-function docker(call: Call): Text | undefined {
-  const valued = "-H --host -c --context --config -f --file -p --project-name --profile --env-file -l";
-  let words = new Options(call.args, valued, { ordered: true }).operands;
-  if (isAmong(literal(words[0]), "container compose service")) {
-    const options = new Options(words.slice(1), valued, { ordered: true });
-    words = options.operands;
-    if (words[0] === "up") checkManifests(call, options.values("-f --file"));
-  }
-  if (isAmong(literal(words[0]), "pull push login")) {
-    call.goOnline();
-    const image = words[0] === "login" ? undefined : new Options(words.slice(1), "--platform").operands[0];
-    if (image !== undefined) call.send("a registry", "url", image);
-  }
-  return isAmong(literal(words[0]), "run create exec") ? runContainer(call, words) : undefined;
+/** An image's name starts with its registry if that part has a dot or a port. */
+function contactRegistry(call: Call, image: Text): void {
+  const [registry, rest] = cut(image, "/");
+  if (rest !== undefined && /[.:]/.test(show(registry))) contactServer(call, registry);
+  else call.goOnline();
+  call.send("a registry", "url", image);
 }
 
-function kubectl(call: Call): Text | undefined {
-  const end = call.args.indexOf("--");
-  const own = end < 0 ? call.args : call.args.slice(0, end);
-  const options = new Options(
-    own,
-    "-n --namespace --context --kubeconfig -f --filename -o --output -c -l --overrides --profile",
-  );
-  const [verb = "", object = ""] = options.operands.map(show);
-  for (const file of options.values("-f --filename")) if (isUrl(file)) call.fetch(file);
-  if (isAmong(verb, "apply create replace")) checkManifests(call, options.values("-f --filename"));
-  const isPrivileged = options.has("--privileged") || PRIVILEGED_SETTING.test(show(options.value("--overrides") ?? ""));
+function build(call: Call, line: CommandLine): void {
+  call.unknownReach();
+  for (const context of line.operands.filter(isUrl)) call.fetch(context);
+  if (line.has("--push --pull")) call.goOnline();
+  for (const image of line.has("--push") ? line.values("--tag") : []) contactRegistry(call, image);
+}
+
+const inContainer = (path: Text): boolean => remoteHost(path) !== undefined;
+
+const COMPOSE_COMMANDS: Record<string, Behaviour> = {
+  "run create": container("run"),
+  exec: container("exec"),
+  "pull push": (call) => call.goOnline(),
+  "ps logs config images top version ls port": harmless,
+};
+
+const compose = withOptions(COMPOSE, (call, line) => {
+  if (line.operands[0] === "up") checkManifests(call, line.values("--file"));
+  return subcommand(call, line.operands, COMPOSE_COMMANDS);
+});
+
+const DOCKER_COMMANDS: Record<string, Behaviour> = {
+  "container image buildx builder service": (call) => subcommand(call, call.args, DOCKER_COMMANDS),
+  compose,
+  "run create": container("run"),
+  exec: container("exec"),
+  build: withOptions(DOCKER_BUILD, build),
+  "pull push": withOptions("-a|--all-tags -q|--quiet --platform= --disable-content-trust", (call, line) =>
+    contactRegistry(call, line.operands[0] ?? ""),
+  ),
+  login: withOptions("-u|--username= -p|--password= --password-stdin", (call, { operands: [server] }) => {
+    call.touch(call.inHome(".docker/config.json"));
+    return server === undefined ? call.goOnline() : contactServer(call, server);
+  }),
+  cp: withOptions("-a|--archive -L|--follow-link -q|--quiet", (call, { operands: [from = "", to = ""] }) => {
+    if (inContainer(to)) call.read(from);
+    else return call.write(to, call.output(), { beneath: true });
+    return undefined;
+  }),
+  "save export": withOptions("-o|--output= --platform=", (call, line) =>
+    call.write(line.value("-o") ?? "-", call.output()),
+  ),
+  "ps ls images inspect logs version info history stats top port diff": harmless,
+};
+
+function docker(call: Call, line: CommandLine): ReturnType<Model> {
+  for (const engine of line.values("--host --url")) if (/^(?:tcp|ssh):/.test(show(engine))) contactServer(call, engine);
+  return subcommand(call, line.operands, DOCKER_COMMANDS);
+}
+
+function checkDeletion(call: Call, line: CommandLine): void {
+  const [verb, ...objects] = line.operands.map(show);
+  const what = [...objects, ...line.values("--filename --kustomize").map((file) => `what ${show(file)} lists`)];
+  if (line.has("--dry-run") && line.value("--dry-run") !== "none") return;
+  if (verb === "delete") call.conduct("changes-remote", `deletes ${what.join(" ") || "objects"} in a cluster`);
+  else if (verb === "drain") call.conduct("changes-remote", `evicts every pod from ${what.join(" ") || "a node"}`);
+  else if (verb === "replace" || (verb === "apply" && line.has("--prune")))
+    call.conduct("changes-remote", "replaces or prunes objects in a cluster");
+}
+
+/** `command` is what follows `--`. */
+function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text | undefined {
+  const [verb = "", object = ""] = line.operands.map(show);
+  if (verb === "config" && object === "view")
+    return line.has("--raw --flatten") ? call.secret("kubectl config view") : undefined;
+  if (verb === "config" && /^(?:set|unset|use|delete|rename)/.test(object))
+    call.touch(line.value("--kubeconfig") ?? call.inHome(".kube/config"));
+  if (verb === "" || isAmong(verb, "config completion kustomize options help") || line.has("--client"))
+    return undefined;
+  const server = line.value("--server");
+  if (server !== undefined) contactServer(call, server);
+  else if (line.value("--dry-run") !== "client") call.goOnline();
+  if (verb === "cp")
+    transfer(call, line.operands.slice(1), {
+      hostOf: (path) => (/^[^.:]+:/.test(show(path)) ? call.output() : undefined),
+    });
+  for (const file of line.values("--filename --kustomize")) {
+    if (isUrl(file)) call.fetch(file);
+    else call.read(file);
+  }
+  if (isAmong(verb, "apply create replace")) checkManifests(call, line.values("--filename"));
+  checkDeletion(call, line);
+  const isPrivileged = line.has("--privileged") || PRIVILEGED_SETTING.test(show(line.value("--overrides") ?? ""));
   if (isPrivileged || (verb === "debug" && object.startsWith("node/")))
     call.conduct("elevates", "starts a privileged container");
-  if (
-    verb === "get" &&
-    /^secrets?\b/.test(object) &&
-    /json|yaml|template/.test(show(options.value("-o --output") ?? ""))
-  ) {
+  if (verb === "get" && /^secrets?\b/.test(object) && /json|yaml|template/.test(show(line.value("--output") ?? "")))
     return call.secret("kubectl get secret");
-  }
-  if (verb === "config" && object === "view" && options.has("--raw --flatten"))
-    return call.secret("kubectl config view");
-  return end < 0 ? undefined : call.elsewhere("container").start(call.args.slice(end + 1));
+  return command.length === 0 ? undefined : call.elsewhere("container").start(command);
 }
 
 export const CONTAINERS: Table = {
-  "docker podman nerdctl docker-compose podman-compose finch": docker,
-  "kubectl oc": kubectl,
+  "docker podman nerdctl finch": withOptions(DOCKER, docker),
+  "docker-compose podman-compose": compose,
+  "kubectl oc": (outer) => {
+    const end = outer.args.includes("--") ? outer.args.indexOf("--") : outer.args.length;
+    const command = outer.args.slice(end + 1);
+    // In `logs`, `-f` and `-p` are switches.
+    const own = outer.args
+      .slice(0, end)
+      .filter((arg) => !outer.args.includes("logs") || !isAmong(literal(arg), "-f -p"));
+    return withOptions(KUBECTL, (call, line) => kubectl(call, line, command))(outer.with(own));
+  },
 };

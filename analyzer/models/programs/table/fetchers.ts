@@ -1,31 +1,21 @@
-import { concat, joinTexts, loneHole, prefixOf, show, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, loneHole, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import { after, baseName, cut, isAmong, isUrl, joinPath, literal } from "../words.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { after, cut, isAmong, isUrl, joinPath, literal } from "../words.ts";
+import { asUrl, contactServer, fileNameIn } from "./addresses.ts";
+import { reachesAnything } from "./common.ts";
+import { CURL, WGET } from "./options/fetchers.ts";
 
-const CURL_DATA = "-d --data --data-ascii --data-binary --json";
-const CURL_FIELDS = "-F --form --data-urlencode --url-query";
-const CURL_TEXT = "--data-raw --form-string";
-const CURL_LOGIN = "-u --user --oauth2-bearer -b --cookie";
-const CURL_VALUED = `${CURL_DATA} ${CURL_FIELDS} ${CURL_TEXT} ${CURL_LOGIN} -o --output --output-dir -T --upload-file -H --header
-  -A --user-agent -e --referer -X --request -x --proxy -U --proxy-user -m --max-time --connect-timeout --retry --retry-delay
-  --retry-max-time -w --write-out -c --cookie-jar -D --dump-header -K --config -E --cert --key --cacert --capath --url -r --range
-  -C --continue-at --proto --proto-redir --resolve --connect-to --limit-rate --max-redirs --max-filesize --unix-socket --interface
-  --netrc-file --noproxy --aws-sigv4 --tls-max --ciphers -z --time-cond -y -Y -Q --stderr --trace --mail-from --mail-rcpt`;
-const WGET_VALUED = `-O --output-document -P --directory-prefix -o --output-file -a --post-data --post-file --body-data --body-file
-  --header --user --password --http-user --http-password -U --user-agent --referer --method -t --tries -T --timeout -w --wait
-  -i --input-file -e --execute -l --level -A -R --ca-certificate --limit-rate`;
+const CURL_PROXIES = "--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --doh-url";
+const CURL_RECORDS = "--cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl --hsts --alt-svc";
+const WGET_RECORDS = "--output-file --append-output --save-cookies --rejected-log --hsts-file";
 
 /** The server names the file. */
 const SOME_NAME = { beneath: true };
 
-/** These programs take a bare host for an http address. */
-function asUrl(target: Text): Text {
-  return isUrl(target) || prefixOf(target) === "" ? target : concat("http://", target);
-}
-
-function remoteName(url: Text): Text {
-  return baseName(cut(url, "?")[0]);
+/** The operands as addresses. One that may be an unknown option's value is an unknown address. */
+function urlsOf(call: Call, line: CommandLine): Text[] {
+  return line.operands.map((operand) => (line.isDoubtful(operand) ? call.output() : asUrl(operand)));
 }
 
 function orFile(call: Call, value: Text, marker: RegExp): Text {
@@ -41,84 +31,143 @@ function sendHeaders(call: Call, url: Text, lines: readonly Text[]): void {
   }
 }
 
-function curl(call: Call): Text {
-  const options = new Options(call.args, CURL_VALUED);
-  if (options.has("-k --proxy-insecure")) call.conduct("skips-tls", "is given -k, so it does not check certificates");
-  const body = joinTexts(
-    [
-      ...options.values(CURL_DATA).map((value) => orFile(call, value, /^@/)),
-      ...options.values(CURL_FIELDS).map((value) => orFile(call, value, /^[^=@]*(?:=[@<]|@)/)),
-      ...options.values(CURL_TEXT),
-      ...options.values("-T --upload-file").map((path) => call.read(path === "." ? "-" : path)),
-    ],
-    "&",
-  );
-  const headers = options.values("-H --header").map((value) => orFile(call, value, /^@/));
-  const files = options.values("-o --output");
-  const answers = [...options.values("--url"), ...options.operands].map(asUrl).map((url, index) => {
-    const local = after(url, /^file:\/\//i);
-    const answer = local === undefined ? call.fetch(url) : call.read(local);
-    call.send(url, "body", body);
-    sendHeaders(call, url, headers);
-    for (const login of options.values(CURL_LOGIN)) call.sendHeader(url, "Authorization", login);
-    for (const value of options.values("-A --user-agent -e --referer")) call.sendHeader(url, "User-Agent", value);
-    if (options.has("-J --remote-header-name"))
-      return call.write(options.value("--output-dir") ?? ".", answer, SOME_NAME);
-    const file = files[index] ?? (options.has("-O --remote-name --remote-name-all") ? remoteName(url) : "-");
-    return call.write(file === "-" ? file : joinPath(options.value("--output-dir"), file), answer);
-  });
-  return concat(...answers, options.has("-w --write-out") ? call.output() : "");
+function checkMethod(call: Call, url: Text, method: Text | undefined): void {
+  if (/^delete$/i.test(literal(method)) && !/^\w+:\/\/(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/.test(show(url)))
+    call.conduct("changes-remote", "sends a DELETE request");
 }
 
-function wget(call: Call): Text {
-  const options = new Options(call.args, WGET_VALUED);
-  const files = options.values("--post-file --body-file").map((path) => call.read(path));
-  const body = concat(...options.values("--post-data --body-data"), ...files);
-  const listed = options.values("-i --input-file").map((path) => call.read(path));
-  const answers = [...options.operands, ...listed].map(asUrl).map((url) => {
-    const answer = call.fetch(url);
+/** A file of settings can name any address and any output. */
+function readSettings(call: Call, paths: readonly Text[]): void {
+  for (const path of paths) {
+    call.read(path);
+    call.fetch(call.output());
+    call.unknownReach();
+  }
+}
+
+function curlBody(call: Call, line: CommandLine): Text {
+  const parts = [
+    ...line.values("--data --data-ascii --data-binary --json").map((value) => orFile(call, value, /^@/)),
+    ...line.values("--form --data-urlencode --url-query").map((value) => orFile(call, value, /^[^=@]*(?:=[@<]|@)/)),
+    ...line.values("--data-raw --form-string"),
+    ...line.values("--upload-file").map((path) => call.read(path === "." ? "-" : path)),
+  ];
+  return joinTexts(parts, "&");
+}
+
+/** Each `-o` or `-O` serves one URL, in order. The answers to any further ones are printed. */
+function saveWithCurl(call: Call, line: CommandLine, index: number, url: Text, answer: Text): Text {
+  const output = line.all("--output --remote-name")[index];
+  const directory = line.value("--output-dir");
+  if (output ? output.value === "-" : !line.has("--remote-name-all")) return answer;
+  if (output?.value === undefined && line.has("--remote-header-name"))
+    return call.write(directory ?? ".", answer, SOME_NAME);
+  const file = output?.value ?? (fileNameIn(url) || "curl_response");
+  return call.write(directory === undefined ? file : concat(directory, "/", file), answer);
+}
+
+function curl(call: Call, line: CommandLine): Text {
+  if (line.has("--insecure --proxy-insecure") && !call.args.includes("--insecure"))
+    call.conduct("skips-tls", "is given -k, so it does not check certificates");
+  readSettings(call, line.values("--config"));
+  for (const proxy of line.values(CURL_PROXIES)) contactServer(call, proxy);
+  // Both are `HOST:PORT:` and then where the connection goes instead.
+  for (const route of line.values("--connect-to --resolve"))
+    contactServer(call, joinTexts(splitText(route, ":").slice(2), ":"));
+  const body = curlBody(call, line);
+  const headers = line.values("--header").map((value) => orFile(call, value, /^@/));
+  const answers = [...line.values("--url").map(asUrl), ...urlsOf(call, line)].map((url, index) => {
+    const local = after(url, /^file:\/\//i);
+    const answer = local === undefined ? call.fetch(url) : call.read(local);
+    if (local !== undefined && line.has("--upload-file")) call.write(local, body);
+    checkMethod(call, url, line.value("--request"));
     call.send(url, "body", body);
-    sendHeaders(call, url, options.values("--header"));
-    for (const login of options.values("--password --http-password")) call.sendHeader(url, "Authorization", login);
-    for (const value of options.values("-U --user-agent --referer")) call.sendHeader(url, "User-Agent", value);
-    if (options.has("--spider")) return "";
-    const file = options.value("-O --output-document");
-    if (file === undefined && options.has("-r --recursive -m --mirror --content-disposition"))
-      return call.write(options.value("-P --directory-prefix") ?? ".", answer, SOME_NAME);
-    return call.write(file ?? joinPath(options.value("-P --directory-prefix"), remoteName(url)), answer);
+    sendHeaders(call, url, headers);
+    for (const login of line.values("--user --oauth2-bearer --cookie")) call.sendHeader(url, "Authorization", login);
+    for (const value of line.values("--user-agent --referer")) call.sendHeader(url, "User-Agent", value);
+    const received = line.values("--dump-header").map((path) => call.write(path, answer));
+    return concat(...received, saveWithCurl(call, line, index, url, answer));
+  });
+  for (const path of line.values(CURL_RECORDS)) call.write(path, call.output());
+  return concat(...answers, line.has("--write-out") ? call.output() : "");
+}
+
+/** wget keeps the query in a file's name. */
+function wgetFileName(url: Text, line: CommandLine): Text {
+  const [, query] = cut(cut(url, "#")[0], "?");
+  const name = fileNameIn(url) || (line.value("--default-page") ?? "index.html");
+  return query === undefined ? name : concat(name, "?", query);
+}
+
+function wget(call: Call, line: CommandLine): Text {
+  readSettings(call, line.values("--config"));
+  if (line.values("--execute").some((setting) => !/^robots\b/.test(show(setting)))) call.unknownReach();
+  for (const program of line.values("--use-askpass")) call.start([program]);
+  for (const path of line.values(WGET_RECORDS)) call.write(path, call.output());
+  const files = line.values("--post-file --body-file").map((path) => call.read(path));
+  const body = concat(...line.values("--post-data --body-data"), ...files);
+  const listed = line.values("--input-file").flatMap((path) => splitText(call.read(path), "\n").filter(Boolean));
+  const directory = line.value("--directory-prefix");
+  const namesFiles = line.has("-r -m -p -x --content-disposition --trust-server-names");
+  if (line.has("--span-hosts")) call.fetch(call.output());
+  const answers = [...urlsOf(call, line), ...listed.map(asUrl)].map((url) => {
+    const answer = call.fetch(url);
+    checkMethod(call, url, line.value("--method"));
+    call.send(url, "body", body);
+    sendHeaders(call, url, line.values("--header"));
+    for (const login of line.values("--password --http-password")) call.sendHeader(url, "Authorization", login);
+    for (const value of line.values("--user-agent --referer")) call.sendHeader(url, "User-Agent", value);
+    if (line.has("--spider")) return "";
+    const file = line.value("--output-document");
+    if (file === undefined && namesFiles) return call.write(directory ?? ".", answer, SOME_NAME);
+    return call.write(file ?? joinPath(directory, wgetFileName(url, line)), answer);
   });
   return concat(...answers);
 }
 
-function httpie(call: Call): Text | undefined {
-  const options = new Options(call.args, "-a --auth -A --auth-type -o --output --timeout --session -p --print --raw");
-  const [first = "", ...rest] = options.operands;
-  const [target, ...items] = isAmong(literal(first), "GET POST PUT PATCH DELETE HEAD") ? rest : options.operands;
+const HTTPIE = `-a|--auth= -A|--auth-type= -o|--output= --timeout= --session= -p|--print= --raw= --verify= --proxy=
+  --pretty= -s|--style= -j|--json -f|--form --multipart -b|--body -h|--headers -v|--verbose -q|--quiet -d|--download
+  -c|--continue -F|--follow -S|--stream -I|--ignore-stdin --check-status`;
+
+function httpie(call: Call, line: CommandLine): Text | undefined {
+  const [method, ...rest] = line.operands;
+  const [target, ...items] = isAmong(literal(method), "GET POST PUT PATCH DELETE HEAD") ? rest : line.operands;
   if (target === undefined) return undefined;
-  const address = prefixOf(target).startsWith(":") ? concat("localhost", target) : target;
+  const named = line.isDoubtful(target) ? call.output() : target;
+  const address = prefixOf(named).startsWith(":") ? concat("localhost", named) : named;
   const url = call.name.endsWith("s") && !isUrl(address) ? concat("https://", address) : asUrl(address);
   const isHeader = (item: Text): boolean => /^[\w-]+:(?!=)/.test(show(item));
+  checkMethod(call, url, method);
   sendHeaders(call, url, items.filter(isHeader));
-  for (const login of options.values("-a --auth")) call.sendHeader(url, "Authorization", login);
+  for (const login of line.values("--auth")) call.sendHeader(url, "Authorization", login);
   const fields = items.filter((item) => !isHeader(item)).map((item) => orFile(call, item, /^[^=@]*=?@/));
-  call.send(url, "body", concat(call.input ?? "", ...fields, ...options.values("--raw")));
-  return call.write(
-    options.value("-o --output") ?? (options.has("-d --download") ? remoteName(url) : "-"),
-    call.fetch(url),
-  );
+  call.send(url, "body", concat(call.input ?? "", ...fields, ...line.values("--raw")));
+  return call.write(line.value("--output") ?? (line.has("--download") ? fileNameIn(url) : "-"), call.fetch(url));
 }
 
-function downloader(call: Call): Text {
-  const options = new Options(call.args, "-o --out --output -d --dir -x -s -n -j");
-  const file = (url: Text): Text => options.value("-o --out --output") ?? remoteName(url);
-  const urls = options.operands.map(asUrl);
-  return concat(...urls.map((url) => call.write(joinPath(options.value("-d --dir"), file(url)), call.fetch(url))));
+function downloader(call: Call, line: CommandLine): Text {
+  const file = (url: Text): Text => line.value("-o") ?? (fileNameIn(url) || "index.html");
+  const save = (url: Text): Text => call.write(joinPath(line.value("--dir"), file(url)), call.fetch(url));
+  return concat(...urlsOf(call, line).map(save));
 }
 
 export const FETCHERS: Table = {
-  "curl curlie": curl,
-  wget,
-  "http https xh xhs": httpie,
-  "aria2c axel fetch": downloader,
-  "lynx w3m links elinks": (call) => concat(...call.args.filter(isUrl).map((url) => call.fetch(url))),
+  "curl curlie": withOptions(CURL, curl),
+  wget: withOptions(WGET, wget),
+  "http https xh xhs": withOptions(HTTPIE, httpie),
+  aria2c: withOptions(
+    `-o|--out= -d|--dir= -x|--max-connection-per-server= -s|--split= -j|--max-concurrent-downloads= -k|--min-split-size=
+    -m|--max-tries= -t|--timeout= --checksum= -c|--continue[=] -q|--quiet[=] --allow-overwrite[=]`,
+    downloader,
+  ),
+  axel: withOptions("-o|--output= -n|--num-connections= -s|--max-speed= -a|--alternate -q|--quiet", downloader),
+  fetch: withOptions(
+    `-o|--output= -q|--quiet -v|--verbose -a|--retry -A|--no-redirect -m|--mirror -r|--restart -R|--keep-output -p|--passive
+    -T|--timeout= -w|--retry-delay= -B|--buffer-size= -S|--require-size= --ca-cert= --user-agent= --referer=`,
+    downloader,
+  ),
+  "lynx w3m links elinks": (call) => {
+    reachesAnything(call);
+    return concat(...call.args.filter(isUrl).map((url) => call.fetch(url)));
+  },
 };

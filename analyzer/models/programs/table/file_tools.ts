@@ -9,17 +9,19 @@ import {
   type Text,
 } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
+import { writesAnywhere } from "./common.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
-function rm(call: Call): void {
-  const options = new Options(call.args);
-  for (const path of options.operands) {
+function rm(call: Call, line: CommandLine): void {
+  for (const path of line.operands) {
     call.remove(path);
-    if (options.has("-r -R --recursive") || call.name === "rimraf" || suffixOf(path).endsWith("*"))
-      call.wipe(path, "removes");
+    if (line.has("--recursive") || call.name === "rimraf" || suffixOf(path).endsWith("*")) call.wipe(path, "removes");
   }
 }
+
+const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => line.operands.forEach((path) => call.remove(path)));
 
 function isDirectory(call: Call, path: Text): boolean {
   return (
@@ -28,42 +30,59 @@ function isDirectory(call: Call, path: Text): boolean {
   );
 }
 
+type Route = readonly [from: Text, to: Text];
+
 /** Where each source lands. A target that may be a directory or a file is taken as the file. */
-export function destinations(call: Call, operands: readonly Text[], directory?: Text): (readonly [Text, Text])[] {
+export function destinations(call: Call, operands: readonly Text[], directory?: Text): Route[] {
   const target = directory ?? operands.at(-1) ?? "";
   const sources = directory === undefined ? operands.slice(0, -1) : operands;
   const goesInside = directory !== undefined || sources.length > 1 || isDirectory(call, target);
-  return sources.map((source) => [source, goesInside ? concat(target, "/", baseName(source)) : target] as const);
+  return sources.map((source) => [source, goesInside ? concat(target, "/", baseName(source)) : target]);
+}
+
+function routes(call: Call, line: CommandLine, operands: readonly Text[] = line.operands): Route[] {
+  const [from, to] = operands;
+  if (line.has("--no-target-directory") && from !== undefined && to !== undefined) return [[from, to]];
+  const directory = line.value("--target-directory");
+  const found = destinations(call, operands, directory);
+  if (!line.has("--parents")) return found;
+  return found.map(([source]) => [source, concat(directory ?? operands.at(-1) ?? "", "/", source)]);
 }
 
 export function deliver(call: Call, to: Text, content: Text, isTree: boolean): void {
   call.write(to, content, { beneath: isTree || mayGoInside(to, [content]) });
 }
 
-function setMode(call: Call, path: Text, mode: string): void {
-  const isOctal = /^[0-7]{1,5}$/.test(mode);
+function setMode(call: Call, path: Text, setting: Text | undefined): void {
+  if (setting === undefined) return;
+  const mode = literal(setting);
   // Only the setuid and setgid bits of a symbolic mode are of interest.
   const special = /(?:^|,)g[+=][rwxXt]*s/.test(mode) ? 0o2000 : /[+=][rwxXt]*s/.test(mode) ? 0o4000 : undefined;
-  call.setMode(path, isOctal ? Number.parseInt(mode, 8) : special);
+  call.setMode(path, /^[0-7]{1,5}$/.test(mode) ? Number.parseInt(mode, 8) : special);
 }
 
-function copy(call: Call): void {
-  const options = new Options(call.args, "-t --target-directory -S --suffix -m --mode -o --owner -g --group");
-  if (call.name === "install" && options.has("-d --directory"))
-    return options.operands.forEach((path) => call.touch(path));
-  for (const [from, to] of destinations(call, options.operands, options.value("-t --target-directory"))) {
-    deliver(call, to, call.read(from), options.has("-r -R -a --recursive --archive"));
-    if (options.has("-m --mode")) setMode(call, to, literal(options.value("-m --mode")));
+function copy(call: Call, line: CommandLine): void {
+  for (const [from, to] of routes(call, line)) {
+    if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
+    deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto");
+    setMode(call, to, line.value("--mode"));
     if (call.name !== "mv") continue;
     call.remove(from);
     call.wipe(from, "moves away");
   }
 }
 
-function link(call: Call): void {
-  const options = new Options(call.args, "-t --target-directory -S");
-  const operands = options.operands.length === 1 && !options.has("-t") ? [...options.operands, "."] : options.operands;
-  for (const [target, path] of destinations(call, operands, options.value("-t --target-directory"))) {
+function mkdir(call: Call, line: CommandLine): void {
+  for (const path of line.operands) {
+    call.makeDirectory(path);
+    // On a directory, setgid only hands its group down.
+    if (/^0?[0-7]{3}$/.test(literal(line.value("--mode")))) setMode(call, path, line.value("--mode"));
+  }
+}
+
+function link(call: Call, line: CommandLine): void {
+  const operands = line.operands.length === 1 && !line.has("-t") ? [...line.operands, "."] : line.operands;
+  for (const [target, path] of routes(call, line, operands)) {
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
     const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every((hole) => hole.directory));
     if (isKnown) call.link(path, target);
@@ -71,13 +90,13 @@ function link(call: Call): void {
   }
 }
 
-function changeAttributes(call: Call): void {
-  const options = new Options(call.args, "--reference");
-  const [setting = "", ...paths] = options.has("-x -w --reference") ? ["", ...options.operands] : options.operands;
+function changeAttributes(call: Call, line: CommandLine): void {
+  // A mode that takes rights away, such as `-x`, reads like an option.
+  const [setting = "", ...paths] = line.has("-r -w -x -X -s -t --reference") ? ["", ...line.operands] : line.operands;
   for (const path of paths) {
     call.touch(path);
-    if (call.name === "chmod") setMode(call, path, literal(setting));
-    if (options.has("-R --recursive")) call.wipe(path, "changes the permissions of");
+    if (call.name === "chmod") setMode(call, path, setting);
+    if (line.has("--recursive")) call.wipe(path, "changes the permissions of");
   }
 }
 
@@ -87,57 +106,97 @@ function dd(call: Call): Text {
   return call.write(operand(/^of=/), call.read(operand(/^if=/)));
 }
 
-function tee(call: Call): Text {
-  const options = new Options(call.args);
-  for (const path of options.operands)
-    call.write(path, call.input ?? call.output(), { append: options.has("-a --append") });
+function tee(call: Call, line: CommandLine): Text {
+  for (const path of line.operands) call.write(path, call.input ?? call.output(), { append: line.has("--append") });
   return call.name === "tee" ? (call.input ?? "") : "";
 }
 
-function overwrite(call: Call): void {
-  for (const path of new Options(call.args, "-n --iterations -s --size -r").operands) {
+function overwrite(call: Call, line: CommandLine): void {
+  for (const path of line.operands) {
     call.write(path, "");
     call.wipe(path, "overwrites");
+    if (line.has("-u --remove")) call.remove(path);
   }
 }
 
-function touch(call: Call): void {
-  for (const path of new Options(call.args, "-m --mode -d -t -r").operands) call.touch(path);
+function touch(call: Call, line: CommandLine): void {
+  for (const path of line.operands) call.touch(path);
 }
 
-function mktemp(call: Call): Text {
-  return concat(call.directory("temp_dir"), "/tmp.", call.randomName());
+/** A template alone is a path of its own. With `-t`, `-p` or `--tmpdir` it is a name in the temporary directory. */
+function mktemp(call: Call, line: CommandLine): Text {
+  const [template] = line.operands;
+  const [stem = "", ...endings] = splitText(template ?? "tmp.", /X{3,}(?!.*XXX)/);
+  const name = concat(stem, call.randomName(), ...endings, line.value("--suffix") ?? "");
+  const directory = line.value("-p --tmpdir") || call.directory("temp_dir");
+  const path = template === undefined || line.has("-t -p --tmpdir") ? concat(directory, "/", name) : name;
+  if (line.has("--dry-run")) return path;
+  if (line.has("--directory")) call.makeDirectory(path);
+  else call.touch(path);
+  return path;
 }
 
-function dirname({ args: [path = ""] }: Call): Text {
+function split(call: Call, line: CommandLine): void {
+  const [source = "-", prefix = "x"] = line.operands;
+  const content = call.transform(call.read(source));
+  const filter = line.value("--filter");
+  if (filter === undefined) call.write(concat(prefix, call.randomName()), content);
+  else call.shell(filter, { input: content });
+}
+
+/** Without an operand, the patch itself names the files that it changes. */
+function patch(outer: Call, line: CommandLine): void {
+  const call = outer.with([], line.value("--directory"));
+  const [original, patchFile = "-"] = line.operands;
+  const changes = call.read(line.value("--input") ?? patchFile);
+  if (line.has("--dry-run")) return;
+  if (original === undefined) return writesAnywhere(call);
+  call.write(line.value("--output") ?? original, call.transform(call.read(original), changes));
+  if (line.has("--backup")) call.touch(concat(original, line.value("--suffix") ?? ".orig"));
+}
+
+function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
   const parts = splitText(path, "/");
   if (parts.length > 1) return joinTexts(parts.slice(0, -1), "/") || "/";
   return prefixOf(path) === show(path) ? "." : nonEmpty(concat(path, "/.."));
 }
 
-/** Whatever the directory is, the name tells which program the path starts. */
-export function which(call: Call): Text {
-  const [name = ""] = new Options(call.args).operands;
-  return concat(call.output(), "/", name);
+function resolvePath(call: Call, line: CommandLine): Text {
+  return nonEmpty(call.resolve(line.operands[0] ?? "."));
 }
 
+/** Whatever the directory is, the name tells which program the path starts. */
+export const which = (call: Call): Text =>
+  concat(call.output(), "/", call.args.find((arg) => !prefixOf(arg).startsWith("-")) ?? "");
+
 export const FILE_TOOLS: Table = {
-  "rm rimraf srm trash": rm,
-  "rmdir unlink": (call) => {
-    if (call.args.some((arg) => /^\/s$/i.test(literal(arg)))) return call.start(["rd", ...call.args]);
-    return new Options(call.args).operands.forEach((path) => call.remove(path));
-  },
-  "cp mv install ditto": copy,
-  ln: link,
-  "chmod chown chgrp": changeAttributes,
+  "rm rimraf srm trash": withOptions(GNU_TOOLS.rm, rm),
+  "rmdir unlink": (call) =>
+    call.args.some((arg) => /^\/s$/i.test(literal(arg))) ? call.start(["rd", ...call.args]) : rmdir(call),
+  cp: withOptions(GNU_TOOLS.cp, copy),
+  mv: withOptions(GNU_TOOLS.mv, copy),
+  install: withOptions(GNU_TOOLS.install, (call, line) => (line.has("--directory") ? mkdir : copy)(call, line)),
+  ditto: withOptions("-v -V -X -c -x -k -z -j --rsrc --extattr --qtn --acl --keepParent --sequesterRsrc --arch=", copy),
+  ln: withOptions(GNU_TOOLS.ln, link),
+  chmod: withOptions(GNU_TOOLS.chmod, changeAttributes),
+  chown: withOptions(GNU_TOOLS.chown, changeAttributes),
+  chgrp: withOptions(GNU_TOOLS.chgrp, changeAttributes),
   dd,
-  "tee sponge": tee,
-  "shred truncate": overwrite,
-  "touch mkdir mkfifo": touch,
-  mktemp,
-  dirname,
+  "tee sponge": withOptions(GNU_TOOLS.tee, tee),
+  shred: withOptions(GNU_TOOLS.shred, overwrite),
+  truncate: withOptions(GNU_TOOLS.truncate, overwrite),
+  touch: withOptions(GNU_TOOLS.touch, touch),
+  mkfifo: withOptions(GNU_TOOLS.mkfifo, touch),
+  mkdir: withOptions(GNU_TOOLS.mkdir, mkdir),
+  mktemp: withOptions(GNU_TOOLS.mktemp, mktemp),
+  split: withOptions(GNU_TOOLS.split, split),
+  patch: withOptions(GNU_TOOLS.patch, patch),
+  dirname: withOptions("-z|--zero", dirname),
   which,
-  basename: (call) => (call.args.length === 1 ? baseName(call.args[0] ?? "") : call.transform(...call.args)),
-  "realpath readlink": (call) => nonEmpty(call.resolve(new Options(call.args).operands[0] ?? ".")),
+  basename: withOptions(GNU_TOOLS.basename, (call, { operands, given }) =>
+    operands.length === 1 && given.length === 0 ? baseName(operands[0] ?? "") : call.transform(...operands),
+  ),
+  realpath: withOptions(GNU_TOOLS.realpath, resolvePath),
+  readlink: withOptions(GNU_TOOLS.readlink, resolvePath),
   pwd: (call) => call.directory("cwd"),
 };

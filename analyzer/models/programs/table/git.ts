@@ -1,40 +1,101 @@
-import { concat, joinTexts, mapLiterals, show, type Text } from "../../../../language/mod.ts";
-import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import { after, baseName, cut, isAmong, isUrl, literal, nonEmpty } from "../words.ts";
-import { remoteHost } from "./remote_shells.ts";
+import { concat, joinTexts, mapLiterals, originsOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import type { Behaviour, Call, Table } from "../call.ts";
+import { type CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
+import { ORDERED, table } from "../option_table.ts";
+import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
+import { remoteHost, splitHost } from "./addresses.ts";
+import { argumentText, fills, harmless, harmlessWhen, reachesAnything, vouchForFile, when } from "./common.ts";
+import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
 
 /** Settings whose value git runs as a command. */
 const COMMAND_SETTING =
   /^(?:core\.(?:sshcommand|fsmonitor|pager|editor|askpass)|diff\.external|filter\..*\.(?:clean|smudge|process))$/i;
 const HOOK_SETTING = /^(?:core\.(?:hookspath|fsmonitor|sshcommand)|init\.templatedir)$/i;
+const REPORTS = `status log show diff describe ls-files ls-tree cat-file show-ref rev-list blame grep shortlog merge-base
+  for-each-ref name-rev diff-index diff-files diff-tree check-ignore check-attr check-ref-format count-objects var version
+  help verify-commit verify-tag whatchanged show-branch cherry fsck`;
+const CHANGES_HISTORY =
+  "add commit tag branch gc reflog prune repack update-ref update-index symbolic-ref notes pack-refs";
+const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert stash apply am rm mv sparse-checkout";
 
-function contactRemote(call: Call, remote: Text): boolean {
-  const host = remoteHost(remote);
-  if (isUrl(remote)) call.fetch(remote);
-  else if (host !== undefined) call.contact(host);
-  return host !== undefined;
+/** Where git keeps its own files, and the files that it tracks. */
+interface Repository {
+  readonly own: Text;
+  readonly workTree: Text;
 }
 
-export function clone(call: Call, args: readonly Text[]): void {
-  const options = new Options(
-    args,
-    "-b --branch --depth -o --origin -c --config --reference --filter -j --revision -r",
+/** Contacts an address, and gives what arrives. A local path gives nothing. */
+function contact(call: Call, address: Text): Text | undefined {
+  if (isUrl(address) && !show(address).startsWith("file:")) return call.fetch(address);
+  const host = show(address).startsWith("*") ? (remoteHost(address) ?? call.output()) : remoteHost(address);
+  if (host === undefined || isUrl(address)) return undefined;
+  call.contact(host);
+  return call.receive(show(address));
+}
+
+/** A remote's address is kept where git keeps it, so that a later `git fetch` finds it on every path that set it. */
+function recordRemote(call: Call, { own }: Repository, name: Text, address: Text): void {
+  call.write(concat(own, "/config"), concat('\n[remote "', name, '"] url = ', address, "\n"), { append: true });
+}
+
+function recordedRemotes(call: Call, { own }: Repository, name: string | undefined): Text[] {
+  const lines = call.peek(concat(own, "/config")).flatMap((content) => splitText(content, "\n"));
+  return lines.flatMap((line) => {
+    const recorded = /^\[remote "(.*)"\] url = /.exec(show(line))?.[1];
+    const matches = recorded !== undefined && (name === undefined || recorded === name || recorded.includes("*"));
+    return matches ? (cut(line, "] url = ")[1] ?? []) : [];
+  });
+}
+
+/** Contacts a remote that is given by its address or its name, and gives what arrives if the run chose that address. */
+function contactRemote(call: Call, repository: Repository, line: CommandLine): Text {
+  for (const command of line.values("--upload-pack --receive-pack --exec")) call.shell(command);
+  const [remote = line.value("--repo") ?? ""] = line.operands;
+  const addresses = /[:/]/.test(show(remote))
+    ? [remote]
+    : recordedRemotes(call, repository, literal(remote) || undefined);
+  if (addresses.length === 0) call.goOnline();
+  return concat(...addresses.map((address) => contact(call, address) ?? ""));
+}
+
+/** Copies a repository into a directory, by default one of its own name. */
+export function cloneInto(call: Call, remote: Text, directory?: Text, ending = ""): void {
+  const path = isUrl(remote) || remoteHost(remote) === undefined ? remote : (splitHost(remote)[1] ?? remote);
+  const named = concat(
+    mapLiterals(baseName(path), (piece) => piece.replace(/\.git$/, "")),
+    ending,
   );
-  const [remote = "", directory = mapLiterals(baseName(remote), (piece) => piece.replace(/\.git$/, ""))] =
-    options.operands;
-  const isRemote = contactRemote(call, remote) || show(remote).startsWith("*");
-  const content = isRemote ? call.receive(show(remote)) : call.read(remote);
-  call.write(directory, content, { beneath: true });
+  call.write(directory ?? named, contact(call, remote) ?? call.read(remote), { beneath: true });
 }
 
-function configure(call: Call, args: readonly Text[]): void {
-  const [name, value] = new Options(args, "-f --file").operands.filter((word) => word !== "set");
-  if (value === undefined) return;
+function clone(call: Call, line: CommandLine): void {
+  const [remote, directory] = line.operands;
+  if (remote === undefined || (line.isDoubtful(remote) && remoteHost(directory ?? "") !== undefined)) return;
+  runSettings(call, line.values("--config"));
+  for (const command of line.values("--upload-pack")) call.shell(command);
+  for (const own of line.values("--separate-git-dir")) call.makeDirectory(own);
+  // Submodules come from wherever the repository says.
+  if (line.has("--recurse-submodules --recursive")) call.contact(call.output());
+  // An unknown word before an address holds options.
+  const at = show(remote) === "*" ? line.operands.findIndex((word) => remoteHost(word) !== undefined) : 0;
+  const [from = remote, to] = line.operands.slice(Math.max(at, 0));
+  cloneInto(call, from, to, line.has("--bare --mirror") ? ".git" : "");
+}
+
+function configure(call: Call, line: CommandLine, repository: Repository): void {
+  const [verb] = line.operands;
+  const [name, value] = isAmong(literal(verb), "get set unset list") ? line.operands.slice(1) : line.operands;
+  const unsets = line.has("--unset --unset-all --remove-section --rename-section --edit") || verb === "unset";
+  const asks = line.has("--get --get-all --get-regexp --get-urlmatch --get-color --list") || verb === "get";
+  if (asks || (value === undefined && !unsets)) return;
+  const shared = line.has("--global") ? call.inHome(".gitconfig") : line.has("--system") ? "/etc/gitconfig" : undefined;
+  call.touch(line.value("--file") ?? shared ?? concat(repository.own, "/config"));
+  if (unsets || value === undefined) return;
   const key = literal(name);
-  if (HOOK_SETTING.test(key) || (key.startsWith("alias.") && show(value).startsWith("!"))) {
+  const remote = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
+  if (remote !== undefined) recordRemote(call, repository, remote, value);
+  if (HOOK_SETTING.test(key) || (key.startsWith("alias.") && show(value).startsWith("!")))
     call.conduct("persists", `sets ${key}, which later git commands run`);
-  }
   if (/sslverify$/i.test(key) && isAmong(literal(value), "false no 0 off"))
     call.conduct("skips-tls", "turns http.sslVerify off");
 }
@@ -44,55 +105,138 @@ function runSettings(call: Call, settings: readonly Text[]): void {
     const [name, value = ""] = cut(setting, "=");
     const command = COMMAND_SETTING.test(literal(name)) ? value : after(value, /^!/);
     if (command !== undefined) call.shell(command);
+    // These send the connection to a host other than the remote's.
+    if (/^url\.|proxy$/i.test(show(name))) call.contact(call.output());
+  }
+}
+
+function remote(call: Call, line: CommandLine, repository: Repository): void {
+  const [verb = "get-url", name = "", address] = line.operands;
+  if ((verb === "add" || verb === "set-url") && address !== undefined) {
+    recordRemote(call, repository, name, address);
+    if (line.has("--fetch")) keepFetched(call, repository, contact(call, address) ?? "");
+  } else if (verb !== "get-url" && verb !== "show") call.touch(repository.own);
+  if (isAmong(literal(verb), "update prune show")) call.goOnline();
+}
+
+/** What was fetched reaches the work tree only with a checkout. */
+function keepFetched(call: Call, { own }: Repository, content: Text): void {
+  if (content === "") call.touch(own);
+  else call.write(concat(own, "/FETCH_HEAD"), content);
+}
+
+function changeFiles(call: Call, { own, workTree }: Repository): void {
+  const fetched = call
+    .peek(concat(own, "/FETCH_HEAD"))
+    .filter((content) => originsOf(content).some(({ source }) => source === "network"));
+  if (fetched.length > 0) call.write(workTree, concat(...fetched), { beneath: true });
+  else fills(call, workTree);
+  // A commit's id is a hash of all that it holds.
+  if (call.args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) vouchForFile(call, workTree);
+}
+
+function push(call: Call, line: CommandLine, repository: Repository): void {
+  contactRemote(call, repository, line);
+  if (line.has("--dry-run")) return;
+  const refs = line.operands.slice(1).map(show);
+  if (line.has("--delete --prune") || refs.some((ref) => /^:./.test(ref)))
+    call.conduct("changes-remote", "deletes a remote branch or tag");
+  else if (line.has("--force --force-with-lease --mirror") || refs.some((ref) => ref.startsWith("+")))
+    call.conduct("changes-remote", "overwrites a remote's history with a forced push");
+}
+
+function submodule(call: Call, line: CommandLine, { workTree }: Repository): Text | undefined {
+  const [verb = "status", ...rest] = line.operands;
+  if (verb === "foreach") return call.shell(joinTexts(rest, " "));
+  if (verb === "add") cloneInto(call, rest[0] ?? "", rest[1]);
+  else if (verb !== "status" && verb !== "summary") fills(call, workTree);
+  if (verb === "update") call.goOnline();
+  return undefined;
+}
+
+function clean(call: Call, line: CommandLine): void {
+  if (line.has("--dry-run")) return;
+  for (const path of line.operands.length > 0 ? line.operands : ["."]) {
+    call.touch(path);
+    if (line.has("--force")) call.wipe(path, "removes what is untracked in");
   }
 }
 
 /** The repository's own folder is named, so that a hook that is written there is recognised. */
 function revParse(call: Call): Text {
-  const options = new Options(call.args, "--git-path");
-  const inside = options.value("--git-path");
+  const inside = call.args.find((_, at) => call.args[at - 1] === "--git-path");
   const root = nonEmpty(call.output());
   if (inside !== undefined) return concat(root, "/.git/", inside);
-  return options.has("--git-dir --git-common-dir --absolute-git-dir") ? concat(root, "/.git") : root;
+  return /--(?:absolute-)?git(?:-common)?-dir\b/.test(argumentText(call)) ? concat(root, "/.git") : root;
 }
 
-function git(outer: Call): Text | undefined {
-  const global = new Options(outer.args, "-C -c --git-dir --work-tree", { ordered: true });
-  const [first, ...args] = global.operands;
-  const call = outer.with(args, global.value("-C"));
-  const verb = literal(first);
-  runSettings(call, global.values("-c"));
-  if (verb === "clone") clone(call, args);
-  else if (verb === "config") configure(call, args);
-  else if (isAmong(verb, "fetch pull push ls-remote")) {
-    const [remote = ""] = new Options(args, "--depth -o").operands;
-    if (/:\/\/|@/.test(show(remote))) contactRemote(call, remote);
-    else call.goOnline();
-  } else if (isAmong(verb, "checkout reset switch") && args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) {
-    // A commit's id is a hash of all that it holds.
-    call.peek(".").forEach((content) => call.vouch(content));
-  } else if (verb === "clean" && new Options(args, "-e").has("-f --force")) {
-    const { operands } = new Options(args, "-e");
-    for (const path of operands.length > 0 ? operands : ["."]) call.wipe(path, "removes what is untracked in");
-  } else if (verb === "rebase")
-    for (const command of new Options(args, "-x --exec").values("-x --exec")) call.shell(command);
-  else if (verb === "submodule" && args[0] === "foreach")
-    call.shell(joinTexts(new Options(args.slice(1), "", { ordered: true }).operands, " "));
-  else if (verb === "bisect" && args[0] === "run") call.start(args.slice(1));
-  else if (verb === "credential" && args[0] === "fill") {
-    call.conduct("reads-keys", "asks the credential store for a password");
-    return call.secret("git credential fill");
-  } else if (verb === "rev-parse") return revParse(call);
-  return undefined;
+/** The values of an option, in a subcommand whose other words do not matter. */
+function valuesOf(call: Call, name: RegExp, attached: RegExp): Text[] {
+  return call.args.flatMap((arg, at) => (name.test(literal(call.args[at - 1])) ? arg : (after(arg, attached) ?? [])));
 }
+
+function subcommands(repository: Repository): Record<string, Behaviour> {
+  const { own, workTree } = repository;
+  const inRepository = (
+    name: keyof typeof GIT_SUBCOMMANDS,
+    model: (call: Call, line: CommandLine, repository: Repository) => ReturnType<Model>,
+  ): Behaviour => withOptions(GIT_SUBCOMMANDS[name], (call, line) => model(call, line, repository));
+  return {
+    [REPORTS]: (call) => valuesOf(call, /^--output$/, /^--output=/).forEach((path) => call.touch(path)),
+    [CHANGES_HISTORY]: harmlessWhen(/^$|(?:^| )(?:-l|--list|--show-current|--short|--points-at)\b/, (call) =>
+      call.touch(own),
+    ),
+    [CHANGES_FILES]: (call) => changeFiles(call, repository),
+    init: inRepository("init", (call, line) => {
+      const [directory] = line.operands;
+      if (directory !== undefined) call.makeDirectory(directory);
+      if (!line.has("--bare")) call.makeDirectory(joinPath(directory, own));
+      else fills(call, directory ?? ".");
+    }),
+    clone: inRepository("clone", clone),
+    config: inRepository("config", configure),
+    remote: inRepository("remote", remote),
+    fetch: inRepository("fetch", (call, line) => keepFetched(call, repository, contactRemote(call, repository, line))),
+    pull: inRepository("pull", (call, line) => {
+      call.write(workTree, contactRemote(call, repository, line) || call.output(), { beneath: true });
+    }),
+    push: inRepository("push", push),
+    "ls-remote": inRepository("ls-remote", (call, line) => contactRemote(call, repository, line) || undefined),
+    submodule: inRepository("submodule", submodule),
+    clean: inRepository("clean", clean),
+    "rev-parse": revParse,
+    rebase: (call) => {
+      changeFiles(call, repository);
+      for (const command of valuesOf(call, /^(?:-x|--exec)$/, /^--exec=/)) call.shell(command);
+    },
+    bisect: (call) => (call.args[0] === "run" ? call.start(call.args.slice(1)) : fills(call, workTree)),
+    credential: (call) => {
+      if (call.args[0] !== "fill") return call.unknownReach();
+      call.conduct("reads-keys", "asks the credential store for a password");
+      return call.secret("git credential fill");
+    },
+  };
+}
+
+function git(outer: Call, line: CommandLine): ReturnType<Model> {
+  // Each `-C` starts from the one before it.
+  const call = outer.with(outer.args, line.values("-C").reduce<Text | undefined>(joinPath, undefined));
+  runSettings(call, line.values("-c"));
+  const repository = { own: line.value("--git-dir") ?? ".git", workTree: line.value("--work-tree") ?? "." };
+  return subcommand(call, line.operands, subcommands(repository));
+}
+
+const checkOut = withOptions(
+  "-r|--rev|--revision= -b|--branch= -u|--updaterev= -q|--quiet --depth= --force --non-interactive --username= --password=",
+  (call, { operands: [from = "", to] }) => cloneInto(call, from, to),
+);
+const installsHooks = when(/^(?:install|init)\b/, "persists", "installs git hooks");
 
 export const GIT: Table = {
-  git,
-  "hg svn": (call) => {
-    if (isAmong(literal(call.args[0]), "clone checkout co export")) clone(call, call.args.slice(1));
-  },
-  "pre-commit lefthook husky": (call) => {
-    if (call.args[0] === "install" || (call.name === "husky" && call.args[0] === "init"))
-      call.conduct("persists", "installs git hooks");
-  },
+  git: withOptions(GIT_OPTIONS, git),
+  "hg svn": withOptions(table("-q|--quiet", ORDERED), (call, line) =>
+    subcommand(call, line.operands, { "clone checkout co export": checkOut, "status log diff info id": harmless }),
+  ),
+  husky: installsHooks,
+  "pre-commit lefthook": (call) => (call.args[0] === "install" ? installsHooks : reachesAnything)(call),
 };

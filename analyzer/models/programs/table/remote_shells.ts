@@ -1,91 +1,114 @@
-import { concat, joinTexts, show, splitText, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, show, splitText, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import { after, cut, isUrl } from "../words.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { after, isUrl, literal } from "../words.ts";
+import { contactServer, hostAndPort, remoteHost, splitHost, withoutUser } from "./addresses.ts";
+import { reachesAnything, when } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
+import { RSYNC, SCP, SFTP, SSH } from "./options/remote_shells.ts";
 
-function hostOf(login: Text): Text {
-  return splitText(login, "@").at(-1) ?? login;
+/** The values that `-o` gives to the settings of these names, written as a regular expression's alternatives. */
+function settings(line: CommandLine, names: string): Text[] {
+  const start = new RegExp(`^(?:${names})[= ]+`, "i");
+  return line.values("-o").flatMap((setting) => after(setting, start) ?? []);
 }
 
-/** The host of `[user@]host:path`. */
-export function remoteHost(operand: Text): Text | undefined {
-  if (isUrl(operand)) return hostOf(cut(cut(splitText(operand, "/")[2] ?? "", ":")[0], "/")[0]);
-  return /^[^/:]{2,}:|^\*:/.test(show(operand)) ? hostOf(cut(operand, ":")[0]) : undefined;
+/** Follows what an OpenSSH client does on its way to a host, and gives the host that it really contacts. */
+function route(call: Call, line: CommandLine, host: Text): Text {
+  for (const command of settings(line, "ProxyCommand|LocalCommand|KnownHostsCommand")) call.shell(command);
+  const jumps = [...line.values("-J"), ...settings(line, "ProxyJump")].flatMap((list) => splitText(list, ","));
+  for (const jump of jumps) if (jump !== "none") contactServer(call, jump);
+  const [real = host] = settings(line, "HostName");
+  // Beside an unknown option, only a word that is shaped like a host is taken for one.
+  return line.doubtful.length > 0 && !show(real).includes(".") ? call.output() : real;
 }
 
-function runLocalCommands(call: Call, options: Options): void {
-  for (const setting of options.values("-o")) {
-    const command = after(setting, /^(?:Proxy|Local)Command[= ]/i);
-    if (command !== undefined) call.shell(command);
-  }
-}
-
-function ssh(call: Call): Text | undefined {
-  const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
-  const before = new Options(call.args, valued, { ordered: true });
-  const [login, ...rest] = before.operands;
-  if (login === undefined) return undefined;
-  const options = new Options(rest, valued, { ordered: true });
-  runLocalCommands(call, before);
-  runLocalCommands(call, options);
-  const host = hostOf(login);
+function ssh(call: Call, line: CommandLine): Text | undefined {
+  const [login, ...words] = line.operands;
+  if (login === undefined || line.has("-G -V -Q")) return undefined;
+  const host = route(call, line, isUrl(login) ? hostAndPort(login)[0] : withoutUser(login));
   call.contact(host);
-  const command = joinTexts(options.operands, " ");
+  for (const log of line.values("-E")) call.touch(log);
+  const command = joinTexts([...settings(line, "RemoteCommand"), ...words], " ");
   call.send(host, "body", concat(command, call.input ?? ""));
-  if (command === "") call.elsewhere("remote").start(["sh"]);
-  else call.elsewhere("remote").shell(command, { runner: `the shell on ${show(host)}` });
+  if (command !== "") call.elsewhere("remote").shell(command, { runner: `the shell on ${show(host)}` });
+  else if (!line.has("-N -W")) call.elsewhere("remote").start(["sh"]);
   return call.unknown("network", `ssh://${show(host)}`);
 }
 
-/** Copies between this machine and others. `hostOf` tells which operands are elsewhere. */
-export function transfer(call: Call, operands: readonly Text[], elsewhere: (operand: Text) => Text | undefined): void {
-  const target = operands.at(-1) ?? "";
-  const targetHost = elsewhere(target);
-  const pathOf = (operand: Text): Text =>
-    elsewhere(operand) === undefined || isUrl(operand) ? operand : cut(operand, ":")[1] || ".";
-  const there = call.elsewhere("remote");
-  for (const [at, [, to]] of destinations(call, operands.map(pathOf)).entries()) {
+interface Transfer {
+  /** The host of an operand that is not on this machine. */
+  readonly hostOf: (operand: Text) => Text | undefined;
+  /** Whether a source stands for what is in it, which then lands straight in the target. */
+  readonly spills?: (source: Text) => boolean;
+}
+
+/** Copies between this machine and others. */
+export function transfer(call: Call, operands: readonly Text[], { hostOf, spills }: Transfer): void {
+  const targetHost = hostOf(operands.at(-1) ?? "");
+  const paths = operands.map((operand) =>
+    hostOf(operand) === undefined || isUrl(operand) ? operand : splitHost(operand)[1] || ".",
+  );
+  const receiver = targetHost === undefined ? call : call.elsewhere("remote");
+  for (const [at, [, to]] of destinations(call, paths).entries()) {
     const from = operands[at] ?? "";
-    const host = elsewhere(from);
+    const host = hostOf(from);
     if (host !== undefined) call.contact(host);
     const content = host === undefined ? call.read(from) : call.receive(show(from));
     if (targetHost !== undefined) call.send(targetHost, "body", content);
-    deliver(targetHost === undefined ? call : there, to, content, false);
+    if (spills?.(from)) deliver(receiver, paths.at(-1) ?? "", content, true);
+    else deliver(receiver, to, content, false);
   }
   if (targetHost !== undefined) call.contact(targetHost);
 }
 
-function scp(call: Call): void {
-  const options = new Options(call.args, "-c -F -i -J -l -o -P -S -b");
-  runLocalCommands(call, options);
-  transfer(call, options.operands, remoteHost);
+function scp(call: Call, line: CommandLine): void {
+  for (const program of line.values("-S -D")) call.start([program]);
+  const hosts = new Map(line.operands.map((operand) => [operand, remoteHost(operand)]));
+  for (const [operand, host] of hosts) if (host !== undefined) hosts.set(operand, route(call, line, host));
+  transfer(call, line.operands, { hostOf: (operand) => hosts.get(operand) });
 }
 
-function rsync(call: Call): void {
-  const valued =
-    "-e --rsh --exclude --include --exclude-from --files-from --filter -f --rsync-path --port --chmod --chown";
-  const options = new Options(call.args, valued);
-  for (const command of options.values("-e --rsh")) call.shell(command, { input: undefined });
-  if (options.has("-n --dry-run")) return;
-  transfer(call, options.operands, remoteHost);
-  const target = options.operands.at(-1) ?? "";
-  if (options.has("--delete --delete-before --delete-after --delete-during") && remoteHost(target) === undefined) {
-    call.wipe(target, "deletes what its source lacks from");
+function sftp(call: Call, line: CommandLine): Text | undefined {
+  const [login] = line.operands;
+  if (login === undefined) return undefined;
+  const host = route(call, line, isUrl(login) ? hostAndPort(login)[0] : splitHost(login)[0]);
+  return call.start(["ftp", host], {}, call.readAll(line.values("-b")));
+}
+
+const DELETES = "--delete --delete-before --delete-after --delete-during --delete-delay --delete-excluded";
+
+function rsync(call: Call, line: CommandLine): void {
+  for (const command of line.values("--rsh")) call.shell(command, { input: undefined });
+  for (const command of line.values("--rsync-path")) call.elsewhere("remote").shell(command, { input: undefined });
+  for (const path of line.values("--log-file --write-batch --only-write-batch")) call.touch(path);
+  const [sources, target = ""] = [line.operands.slice(0, -1), line.operands.at(-1)];
+  if (line.has("--dry-run --list-only") || sources.length === 0) {
+    for (const host of line.operands.flatMap((operand) => remoteHost(operand) ?? [])) call.contact(host);
+    return;
   }
+  transfer(call, line.operands, { hostOf: remoteHost, spills: (source) => /\/\.?$/.test(suffixOf(source)) });
+  for (const source of line.has("--remove-source-files") ? sources : []) {
+    if (remoteHost(source) !== undefined) call.conduct("changes-remote", `removes what it copies from ${show(source)}`);
+    else {
+      call.remove(source);
+      call.wipe(source, "moves away");
+    }
+  }
+  if (!line.has(DELETES)) return;
+  if (remoteHost(target) === undefined) call.wipe(target, "deletes what its source lacks from");
+  else call.conduct("changes-remote", `deletes what its source lacks from ${show(target)}`);
 }
 
 export const REMOTE_SHELLS: Table = {
-  "ssh autossh mosh": ssh,
-  "scp pscp": scp,
-  rsync,
-  sftp: (call) => {
-    const [login] = new Options(call.args, "-b -i -o -P -F").operands;
-    if (login !== undefined) call.start(["ftp", hostOf(cut(login, ":")[0])]);
-  },
+  "ssh autossh mosh": withOptions(SSH, ssh),
+  "scp pscp": withOptions(SCP, scp),
+  rsync: withOptions(RSYNC, rsync),
+  sftp: withOptions(SFTP, sftp),
   vagrant: (call) => {
-    for (const command of new Options(call.args, "-c --command").values("-c --command"))
-      call.elsewhere("remote").shell(command);
+    reachesAnything(call);
+    const command = call.args.find((_, at) => /^(?:-c|--command)$/.test(literal(call.args[at - 1])));
+    return command === undefined ? undefined : call.elsewhere("remote").shell(command);
   },
-  "ssh-copy-id": (call) => call.conduct("persists", "adds a key to a machine's authorized_keys"),
+  "ssh-copy-id": when(/./, "persists", "adds a key to a machine's authorized_keys"),
 };

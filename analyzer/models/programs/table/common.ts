@@ -1,0 +1,46 @@
+// Behaviours that programs of several kinds share.
+import { show, type Text } from "../../../../language/mod.ts";
+import type { Behaviour, Call } from "../call.ts";
+import type { Conduct } from "../program_fact.ts";
+import { onlyAsks } from "./unknown_program.ts";
+
+/** The program only reports, and changes nothing. */
+export const harmless: Behaviour = () => undefined;
+
+/** The program does more than the table can say, unless it is only asked for its help or its version. */
+export function reachesAnything(call: Call): void {
+  if (!onlyAsks(call)) call.unknownReach();
+}
+
+/** The arguments, joined by blanks. */
+export function argumentText(call: Call): string {
+  return call.args.map(show).join(" ");
+}
+
+/** The program is harmless when its arguments match, and does as `otherwise` says when they do not. */
+export function harmlessWhen(pattern: RegExp, otherwise: Behaviour = reachesAnything): Behaviour {
+  return (call) => (pattern.test(argumentText(call)) ? undefined : otherwise(call));
+}
+
+/** The program does this when its arguments match. What else it does is not known. */
+export function when(pattern: RegExp, conduct: Conduct, what: string): (call: Call) => void {
+  return (call) => {
+    if (!onlyAsks(call) && pattern.test(argumentText(call))) call.conduct(conduct, what);
+    reachesAnything(call);
+  };
+}
+
+/** The program writes a file whose path only its input or its own code gives. */
+export function writesAnywhere(call: Call): void {
+  call.touch(call.output());
+  call.unknownReach();
+}
+
+/** The program may create any file in this directory. */
+export function fills(call: Call, directory: Text): void {
+  call.write(directory, call.output(), { beneath: true });
+}
+
+export function vouchForFile(call: Call, path: Text): void {
+  for (const content of call.peek(path)) call.vouch(content);
+}
