@@ -37,7 +37,7 @@ for (const format of ["A4", "Letter"]) {
 }
 
 test("nothing in the review is cut off on paper or on a phone", NEEDS_BROWSER, async () => {
-  const { page } = await openReview({ viewport: { width: 360, height: 700 } });
+  const { page } = await openReview({ viewport: { width: 320, height: 700 } });
   assert.deepEqual(await page.evaluate(CUT_OFF), []);
   await page.emulateMedia({ media: "print" });
   for (const width of [640, 980]) {

@@ -21,8 +21,8 @@ export function chips(names: readonly string[]): Markup {
   return names.length > 0 ? html`${names.map((name) => chip(name))}` : html`<span class="none">–</span>`;
 }
 
-/** A table with more columns than this fits no sheet of paper and no phone, where each row becomes a list. */
-const NARROW_COLUMNS = 4;
+/** A table with more columns than this leaves a long name no room on paper or a phone, where each row becomes a list. */
+const NARROW_COLUMNS = 3;
 
 /** The first cell of each row is its heading. */
 export function table(head: readonly string[], rows: readonly (readonly Cell[])[]): Markup {
