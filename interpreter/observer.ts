@@ -31,6 +31,8 @@ export interface Observer {
   end?(step: Step, outcome: Outcome): void;
   /** Once, before anything else, with the words after the command's name. */
   begin?(command: string, words: readonly string[]): void;
+  /** An op is about to read this absolute path, or a program is given a word that would name it. */
+  input?(path: string): void;
   /** A statement is about to run. */
   reach?(statement: Statement): void;
   /** An `if` or `match` took this arm. The index after the last arm is `else`, written or not. */

@@ -1,10 +1,10 @@
 // `perch --build`: one file that holds perch, a `.perch` file, its imports and its bundle.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { entryInclude, writeAtomic } from "../../interpreter/mod.ts";
+import { entryInclude, isInside } from "../../interpreter/mod.ts";
 import { PerchError, type Program } from "../../language/mod.ts";
-import { DEFAULT_FILE, defineTool, findFile, standaloneScript, UsageError } from "../frame/mod.ts";
-import { displayPath, escapeText, print } from "../output/mod.ts";
+import { DEFAULT_FILE, defineTool, findFile, guardOutputs, standaloneScript, UsageError } from "../frame/mod.ts";
+import { displayPath, escapeText, print, writeOutput } from "../output/mod.ts";
 import { packBundle, recordLoad } from "./collect.ts";
 import { makeExecutable, makeScript } from "./executable.ts";
 import type { Payload } from "./payload.ts";
@@ -13,6 +13,8 @@ import type { Payload } from "./payload.ts";
 const TOOL_CHUNKS = /^(tools|test|check|scan|simulate|lib-(postject|valibot|modelcontextprotocol|vscode).*)$/;
 
 const BUILT_MARK = "globalThis.perchStandalone = ";
+
+const isEarlierBuild = (path: string): boolean => readFileSync(path).includes(BUILT_MARK);
 
 function defaultOutput({ name, root }: Program, isScript: boolean): string {
   const stem =
@@ -24,18 +26,22 @@ function defaultOutput({ name, root }: Program, isScript: boolean): string {
   }
   const output = process.platform === "win32" && !isScript ? `${chosen}.exe` : chosen;
   // Nor may it choose to replace something that is not an earlier build.
-  if (statSync(output, { throwIfNoEntry: false })?.isFile() && !readFileSync(output).includes(BUILT_MARK)) {
+  if (statSync(output, { throwIfNoEntry: false })?.isFile() && !isEarlierBuild(output)) {
     throw new UsageError(`${output} is there already`, `pass -o ${output} to replace it, or name another output`);
   }
   return output;
 }
 
-function checkedOutput(name: string, program: Program): string {
+function checkedOutput(name: string, program: Program, extra: readonly string[]): string {
   const path = existsSync(name) ? realpathSync(name) : resolve(name);
-  const help = "name another output with -o";
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${name} is a directory`, help);
-  const inputs = [...program.files, ...program.bundle.map((entry) => entryInclude(program, entry))];
-  if (inputs.some((input) => input.path === path)) throw new UsageError(`${name} is one of the build's inputs`, help);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${name} is a directory`, "name another output with -o");
+  guardOutputs({ "-o": name }, () => {
+    const included = [...program.bundle.map((entry) => entryInclude(program, entry).path), ...extra].filter(existsSync);
+    // An earlier build in an included directory is left out of the bundle, so it is no input.
+    const isBundled = included.some((root) => isInside(realpathSync(root), path)) && !isEarlierBuild(path);
+    return [process.execPath, ...program.files.map((file) => file.path), ...included, ...(isBundled ? [path] : [])];
+  });
   return path;
 }
 
@@ -68,12 +74,12 @@ export const tool = defineTool({
     const found = findFile(files);
     if (found.path === "-") throw new UsageError("--build needs a file, not standard input");
     const { program, ...load } = recordLoad(found);
-    const output = checkedOutput(flags.output ?? defaultOutput(program, isScript), program);
+    const output = checkedOutput(flags.output ?? defaultOutput(program, isScript), program, include);
     checkIncludes(program, include);
     const payload: Payload = { ...load, isScript, bundle: await packBundle(program, include, output) };
     const script = standaloneScript(payload, (chunk) => !TOOL_CHUNKS.test(chunk));
     const content = isScript ? Buffer.from(makeScript(script)) : await makeExecutable(script);
-    writeAtomic(output, content, { mode: 0o755 });
+    writeOutput(output, content, { mode: 0o755 });
     print(`Built ${escapeText(displayPath(output))} (${(content.length / 1024 / 1024).toFixed(1)} MiB)\n`);
     return 0;
   },

@@ -5,8 +5,9 @@ import {
   formatFlags,
   formatOf,
   type FoundFile,
+  guardOutputs,
   OUTPUT_FLAG,
-  refuseOverwrite,
+  sourcesOf,
   UsageError,
 } from "../frame/mod.ts";
 import { placeText, printError, stderrColors, stdoutColors, writeOutput } from "../output/mod.ts";
@@ -77,10 +78,7 @@ export const tool = defineTool({
       throw new UsageError(`no .perch file in ${invocation.words.join(", ")}`, undefined, "file_not_found");
     if (flags.fix && files.some(({ path }) => path === "-"))
       throw new UsageError("--fix cannot rewrite standard input", "name a file");
-    refuseOverwrite(
-      flags.output,
-      files.map(({ path }) => path),
-    );
+    guardOutputs({ "-o": flags.output }, () => sourcesOf(files, policy));
     const fixes: FixedFile[] = [];
     const unfixed = (flags.fix ? files : []).flatMap((found) =>
       despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy))),

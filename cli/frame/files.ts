@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "./usage_error.ts";
 
@@ -79,14 +79,6 @@ export function expandFiles(
   });
   const cwd = process.cwd();
   return [...new Set(paths)].map((path) => ({ path, cwd }));
-}
-
-/** `-o` must not replace a `.perch` file, or another file that the report is about. */
-export function refuseOverwrite(output: string | undefined, inputs: readonly string[]): void {
-  if (output === undefined || !statSync(output, { throwIfNoEntry: false })?.isFile()) return;
-  const target = realpathSync(output);
-  if (target.endsWith(".perch") || inputs.some((path) => path !== "-" && realpathSync(path) === target))
-    throw new UsageError(`-o ${output} would overwrite a source file`, "name another file");
 }
 
 /** Whether a word in a command's place stands for `-f WORD`. */

@@ -6,6 +6,7 @@ export * from "./flags.ts";
 export * from "./hints.ts";
 export * from "./load.ts";
 export * from "./open_command.ts";
+export * from "./outputs.ts";
 export * from "./standalone.ts";
 export * from "./suggest.ts";
 export * from "./tool.ts";

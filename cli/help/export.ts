@@ -1,5 +1,5 @@
 import { AUTO_BOUND, ERROR_KINDS, OPS } from "../../language/mod.ts";
-import { defineTool, OUTPUT_FLAG, VERSION } from "../frame/mod.ts";
+import { defineTool, guardOutputs, OUTPUT_FLAG, VERSION } from "../frame/mod.ts";
 import { jsonText, writeOutput } from "../output/mod.ts";
 import { describeOp } from "./op_facts.ts";
 
@@ -9,7 +9,8 @@ export const tool = defineTool({
   operands: "[file]",
   flags: OUTPUT_FLAG,
   examples: ["perch --export=catalog.json"],
-  run({ flags, words: [file] }) {
+  run({ files, flags, words: [file] }) {
+    guardOutputs({ "--export": flags.output ?? file }, () => files);
     const catalogue = {
       schema: "perch.catalog.v1",
       version: VERSION,

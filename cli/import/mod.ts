@@ -1,10 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, parse, resolve } from "node:path";
-import { writeAtomic } from "../../interpreter/mod.ts";
 import { LIMITS, PerchError } from "../../language/mod.ts";
 import { defineTool, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
-import { escapeText, print, printError } from "../output/mod.ts";
+import { escapeText, print, printError, writeOutput } from "../output/mod.ts";
 import { importScript } from "./import_script.ts";
 
 function readText(path: string): string {
@@ -39,7 +38,7 @@ export const tool = defineTool({
     const { source, unbounded } = importScript(resolve(script), basename(script), text);
     if (target === "-") print(source);
     else {
-      writeAtomic(resolve(target), source);
+      writeOutput(target, source);
       const file = escapeText(target);
       print(`Wrote ${file}. Read it, then try \`perch --scan ${file}\` and \`perch -f ${file} main\`.\n`);
     }

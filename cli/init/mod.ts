@@ -1,8 +1,8 @@
-import { lstatSync, writeFileSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { basename } from "node:path";
 import { PerchError } from "../../language/mod.ts";
 import { DEFAULT_FILE, defineTool, UsageError } from "../frame/mod.ts";
-import { escapeText, print } from "../output/mod.ts";
+import { escapeText, print, writeOutput } from "../output/mod.ts";
 
 function starter(project: string): string {
   return `name "${project}"
@@ -44,7 +44,7 @@ export const tool = defineTool({
       throw new PerchError("file_already_exists", `${path} already exists, and was left as it is`);
     }
     const project = basename(process.cwd()).replace(/[^\p{L}\p{N}._-]+/gu, "-") || "project";
-    writeFileSync(path, starter(project), { flag: "wx" });
+    writeOutput(path, starter(project));
     const perch = path === DEFAULT_FILE ? "perch" : `perch -f ${escapeText(path)}`;
     print(`Wrote ${escapeText(path)}. Try \`${perch} hello\`, \`${perch} test\` and \`${perch} --scan\`.\n`);
     return 0;

@@ -1,14 +1,13 @@
-import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { CLOSED_PIPE_STATUS, errorCode, writeAll, writeAtomic } from "../../interpreter/mod.ts";
 
 /** `process.stdout` would take several milliseconds to set up, and make the descriptor non-blocking for programs too. */
-function writeOrQuit(descriptor: number, text: string): void {
+function writeOrQuit(descriptor: 1 | 2, text: string | Buffer): void {
   try {
     writeAll(descriptor, Buffer.from(text));
   } catch (error) {
     if (errorCode(error) === "EPIPE") process.exit(CLOSED_PIPE_STATUS);
-    throw error;
+    throw writeFailure(descriptor === 1 ? "standard output" : "standard error", error);
   }
 }
 
@@ -22,16 +21,22 @@ export function printError(text: string): void {
   writeOrQuit(2, text);
 }
 
-/** Writes a report to the file that `-o` names, whole or not at all, or else to standard output. */
-export function writeOutput(output: string | undefined, text: string): void {
-  if (output === undefined || output === "-") return print(text);
+/** A failed write in the user's terms: the name that they gave, and the system's reason. */
+export function writeFailure(name: string, error: unknown): Error {
+  const reason = (error as Error).message.replace(/^\w+: |, \w+( '.*)?$/gs, "");
+  return new Error(`cannot write ${name}: ${reason}`, { cause: error });
+}
+
+/** Writes to the file that a flag names, whole or not at all, or else to standard output. */
+export function writeOutput(
+  output: string | undefined,
+  content: string | Buffer,
+  options: { mode?: number } = {},
+): void {
+  if (output === undefined || output === "-") return writeOrQuit(1, content);
   try {
-    mkdirSync(dirname(output), { recursive: true });
-    // A device, a pipe or a link must be written through, not replaced.
-    if (lstatSync(output, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(output, text);
-    else writeAtomic(resolve(output), Buffer.from(text));
+    writeAtomic(resolve(output), content, options);
   } catch (error) {
-    const reason = (error as Error).message.replace(/^\w+: |, \w+( '.*)?$/gs, "");
-    throw new Error(`cannot write ${output}: ${reason}`, { cause: error });
+    throw writeFailure(output, error);
   }
 }

@@ -1,7 +1,9 @@
 import { endsInMidLine, type Observer, type RunResult, sleepSync } from "../../interpreter/mod.ts";
 import type { PerchError } from "../../language/mod.ts";
 import { jsonText } from "../output/mod.ts";
-import { openLog } from "./observers.ts";
+import type { Log, LogKind } from "./logs.ts";
+
+export const AUDIT: LogKind = { flag: "--audit", appends: true, mark: '{"event":"' };
 
 function ending(ms: number, ok: boolean, error: PerchError | undefined) {
   return { dur_ms: Math.round(ms), ok, error: error?.message, error_kind: error?.kind };
@@ -20,8 +22,7 @@ function isTorn(log: string): boolean {
 }
 
 /** Each event is one appending write, so runs that share a log never mix their lines. */
-export function createAudit(target: string): Observer & { finish(result: RunResult): void } {
-  const { write } = openLog("--audit", target, "a");
+export function createAudit(target: string, { write }: Log): Observer & { finish(result: RunResult): void } {
   if (target !== "-" && isTorn(target)) write("\n");
   let cmd = "";
   const record = (event: string, fields: object) =>

@@ -6,21 +6,24 @@ import { builtProgram } from "../build/built.ts";
 import {
   defineTool,
   findDefaultFile,
+  guardOutputs,
   interruptOnSignals,
   type Invocation,
   looksLikeFile,
   openCommand,
   type OpenedCommand,
+  recordInputs,
   renderFailure,
   suggestTool,
   VERSION,
 } from "../frame/mod.ts";
 import { escapeText, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
 import { askUser } from "./ask.ts";
-import { createAudit } from "./audit.ts";
+import { AUDIT, createAudit } from "./audit.ts";
 import { RUN_FLAGS } from "./flags.ts";
 import { renderCommandHelp, renderListing, USAGE } from "./listing.ts";
-import { dryRunPrinter, openLog, tracer } from "./observers.ts";
+import { openLog } from "./logs.ts";
+import { dryRunPrinter, TRACE, tracer } from "./observers.ts";
 
 type RunInvocation = Invocation<typeof RUN_FLAGS>;
 
@@ -32,14 +35,17 @@ function withAdvice(error: PerchError, name: string): PerchError {
 }
 
 async function execute(opened: OpenedCommand, name: string, flags: RunInvocation["flags"], extra: Partial<RunOptions>) {
-  const audit = flags.audit === undefined ? undefined : createAudit(flags.audit);
-  const report = flags.report && { log: openLog("--report", flags.report), tree: createReportTree() };
-  const observers = [
-    flags["dry-run"] && dryRunPrinter(),
-    flags.trace && tracer(openLog("--trace", flags.trace)),
-    report && report.tree,
-    audit,
-  ].flatMap((observer) => observer || []);
+  const outputs = { "--audit": flags.audit, "--trace": flags.trace, "--report": flags.report };
+  guardOutputs(outputs, () => opened.program.files.map(({ path }) => path));
+  const inputs = recordInputs(outputs);
+  const reportLog = flags.report ? openLog({ flag: "--report" }, flags.report) : undefined;
+  const auditLog = flags.audit ? openLog(AUDIT, flags.audit) : undefined;
+  const traceLog = flags.trace ? openLog(TRACE, flags.trace) : undefined;
+  const audit = auditLog && createAudit(flags.audit ?? "-", auditLog);
+  const tree = reportLog && createReportTree();
+  const observers = [flags["dry-run"] && dryRunPrinter(), traceLog && tracer(traceLog), tree, audit, inputs].flatMap(
+    (observer) => observer || [],
+  );
   const { signal, force } = interruptOnSignals();
   const result = await runCommand(opened.program, name, opened.args, {
     cwd: opened.cwd,
@@ -54,8 +60,16 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
     ...extra,
   });
   audit?.finish(result);
-  if (report) report.log.write(ruleLine("perch trace") + renderReportTree(report.tree.roots, report.log.colors));
+  if (tree) reportLog.write(ruleLine("perch trace") + renderReportTree(tree.roots, reportLog.colors));
   if (result.error) printError(renderFailure(opened.command ? result.error : withAdvice(result.error, name)));
+  for (const [flag, log] of [
+    ["--audit", auditLog],
+    ["--trace", traceLog],
+    ["--report", reportLog],
+  ] as const) {
+    if (log?.isDeferred) guardOutputs({ [flag]: outputs[flag] }, () => inputs.paths);
+    log?.close();
+  }
   return result.status;
 }
 

@@ -7,9 +7,9 @@ import {
   expandFiles,
   formatFlags,
   formatOf,
+  guardOutputs,
   LoadError,
   OUTPUT_FLAG,
-  refuseOverwrite,
   renderFailure,
   UsageError,
 } from "../frame/mod.ts";
@@ -69,7 +69,8 @@ export const tool = defineTool({
     const options = { policy, trustIgnores: flags["trust-ignores"] };
     const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, found.length, options);
     const files = found.map((file) => withChanges(scanFile(file, options), baseline));
-    refuseOverwrite(flags.output, [
+    guardOutputs({ "-o": flags.output }, () => [
+      ...(flags.baseline === undefined ? [] : [flags.baseline]),
       ...found.map(({ path }) => path),
       ...files.filter(isRated).flatMap(({ inputs }) => [...inputs.keys()]),
     ]);

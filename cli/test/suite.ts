@@ -2,6 +2,7 @@
 import {
   type Coverage,
   createReportTree,
+  type Observer,
   type ReportNode,
   createTestRunner,
   now,
@@ -21,6 +22,7 @@ export interface SuiteOptions extends Pick<TestOptions, "signal" | "force" | "ti
   /** Collects the steps of each test. */
   readonly report?: boolean;
   readonly coverage?: Coverage;
+  readonly observer?: Observer;
   readonly load?: (found: FoundFile, policy: PolicyFlags) => Loaded;
 }
 
@@ -120,7 +122,7 @@ async function runFiles(
       await new Promise(setImmediate);
       if (isStopped()) break;
       const tree = options.report ? createReportTree() : undefined;
-      const observers = [tree, coverage].filter((observer) => observer !== undefined);
+      const observers = [tree, coverage, options.observer].filter((observer) => observer !== undefined);
       const flags = policyAfter(policy, now() - began);
       const outcome = await runner.run(program, test, { flags, observers });
       const result = { ...outcome, steps: tree?.roots ?? [] };

@@ -10,7 +10,7 @@ import {
   spawns,
 } from "../../language/mod.ts";
 import { CLOSED_PIPE_STATUS, located } from "../errors.ts";
-import { directoryOf, permit } from "../gate/mod.ts";
+import { directoryOf, permit, reportWords } from "../gate/mod.ts";
 import { type Ending, type Launch, runProcesses } from "../processes/launch.ts";
 import { exitIfOutputClosed, failureOf, programLaunch } from "../processes/programs.ts";
 import { fork, type Scope } from "../scope.ts";
@@ -55,6 +55,7 @@ function lostItsReader({ signal, status, cutOff }: Ending): boolean {
 }
 
 async function runStages(stages: readonly Stage[], scope: Scope): Promise<void> {
+  for (const stage of stages) reportWords(stage.scope, stage.argv);
   forEachStage(stages, (stage) => permit(stage.scope, [spawns(nameOf(stage))]));
   const launches: Launch[] = forEachStage(stages, (stage) => programLaunch(stage.scope, stage.argv));
   const endings = await runProcesses(scope, launches, { input: true, stdout: scope.stdout, stderr: scope.stderr });

@@ -24,6 +24,7 @@ import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
+import { reportReads } from "./inputs.ts";
 import { placeAt } from "./manifest.ts";
 import { checkPins } from "./pins.ts";
 
@@ -100,6 +101,7 @@ function loaderEffects(scope: Scope): Effect[] {
 /** Throws the refusal, unless every layer of the policy allows all of one op's effects. */
 export function permit(scope: Scope, declared: readonly Effect[]): void {
   scope.run.mayHaveWritten ||= declared.some(({ kind }) => kind !== "read" && kind !== "env");
+  reportReads(scope, declared);
   const policy = policyOf(scope);
   if (policy.layers.length === 0 || declared.length === 0) return;
   const { run, state } = scope;

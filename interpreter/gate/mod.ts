@@ -1,3 +1,4 @@
 export * from "./gate.ts";
 export * from "./manifest.ts";
 export * from "./preflight.ts";
+export { reportWords } from "./inputs.ts";

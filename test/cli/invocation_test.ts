@@ -171,5 +171,5 @@ test("-o makes the file's directory, and names a file that it cannot write", () 
   assert.ok(JSON.parse(place.read("new/catalog.json")).ops);
   const { status, stderr } = place.run(["--export", "-o", "taken/catalog.json"]);
   assert.equal(status, 1);
-  assert.match(stderr, /cannot write taken\/catalog.json: [a-z ]+\n$/);
+  assert.match(stderr, /cannot write taken\/catalog.json: .*taken": a file is there\n$/);
 });

@@ -120,7 +120,7 @@ command go\ndo\ntool\ntouch "made"\nend\nend\n`,
 test("--build refuses what would lose or misplace something", () => {
   const body = "command go\ndo\nend\nend\n";
   for (const [source, args, status, message] of [
-    [body, ["-o", "commands.perch"], 2, /one of the build's inputs/],
+    [body, ["-o", "commands.perch"], 2, /would overwrite a source file/],
     [body, ["-o", "."], 2, /is a directory/],
     [body, ["--include", "absent"], 2, /cannot find absent/],
     [body, ["--no-network"], 2, /policy flags are not built into a program/],
