@@ -9,8 +9,7 @@ import {
   reachOf,
   type ScanReport,
 } from "../../analyzer/mod.ts";
-import { shellQuote } from "../../language/mod.ts";
-import { counted } from "../output/mod.ts";
+import { commandLine, counted } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
 export const FLAGS_CAVEAT =
@@ -109,7 +108,5 @@ export function commandTag({ command }: CommandRating): string {
 
 /** The line to paste into a POSIX shell. */
 export function hardenedLine({ file, report }: Rated): string {
-  const word = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text));
-  const path = file.startsWith("-") && file !== "-" ? `./${file}` : file;
-  return ["perch", ...report.recommended.map(word), "-f", word(path), "COMMAND"].join(" ");
+  return commandLine(report.recommended, file, ["COMMAND"]);
 }

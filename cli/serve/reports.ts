@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { checkDocument, checkFile } from "../check/mod.ts";
 import { PLAIN, renderDiagnostic } from "../output/mod.ts";
 import { simulateRequest } from "../simulate/mod.ts";
-import { testFile } from "../test/mod.ts";
+import { type ReportedTest, testFile } from "../test/mod.ts";
 import { parseRequest, publicCommand, RequestError, wordsOf } from "./request.ts";
 import type { PoolInterrupts } from "./run_pool.ts";
 import type { ServedFile } from "./served_file.ts";
@@ -23,9 +23,11 @@ export interface Simulation {
   readonly args: Fields;
   /** A host file. */
   readonly host: Fields;
+  /** Flags of `perch simulate` that add to it. */
+  readonly flags?: readonly string[];
 }
 
-export function simulateServed(served: ServedFile, { command, args, host }: Simulation) {
+export function simulateServed(served: ServedFile, { command, args, host, flags }: Simulation) {
   const program = served.program();
   if (!command && Object.keys(args).length > 0) throw new RequestError("bad_argument", '"args" needs a "command"');
   return simulateRequest(program, {
@@ -33,11 +35,17 @@ export function simulateServed(served: ServedFile, { command, args, host }: Simu
     command: command || undefined,
     args: command ? wordsOf(publicCommand(program, command), args) : [],
     fixture: host,
+    hostFlags: flags,
     policy: served.policy,
   });
 }
 
-export function testServed(served: ServedFile, request: unknown, { signal }: PoolInterrupts) {
+export function testServed(
+  served: ServedFile,
+  request: unknown,
+  interrupts: PoolInterrupts,
+  onTest?: (test: ReportedTest) => void,
+) {
   const { filter } = parseRequest(v.strictObject({ filter: v.optional(v.string()) }), request);
-  return testFile(served.find(), { policy: served.policy, filter, signal });
+  return testFile(served.find(), { policy: served.policy, filter, ...interrupts }, onTest);
 }

@@ -4,6 +4,7 @@ import { type FoundFile, LoadError, loadFile, requireProgram } from "../frame/mo
 import { displayPath } from "../output/mod.ts";
 import { isRated, type Rated, scanFile, type Scanned } from "../scan/mod.ts";
 import { RequestError } from "./request.ts";
+import { trackRevision } from "./revision.ts";
 
 /**
  * The file that a server offers. Every method reads it afresh, so an edit counts from the next request on, and throws a
@@ -20,6 +21,8 @@ export interface ServedFile {
   scan(): Scanned;
   /** Throws a `LoadError` if the file does not load. */
   rated(): Rated;
+  /** It changes with the text of the file or of an import. */
+  revision(): string;
 }
 
 /** Throws a `LoadError` if the file does not load now. */
@@ -36,6 +39,7 @@ export function openServedFile(found: FoundFile, policy: PolicyFlags): ServedFil
     find,
     load: () => loadFile(find(), policy),
     program: () => requireProgram(find(), policy),
+    revision: trackRevision(() => loadFile(find(), policy)),
     scan: () => scanFile(find(), { policy }),
     rated() {
       const scanned = scanFile(find(), { policy });

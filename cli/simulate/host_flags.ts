@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../language/mod.ts";
 import { checkHostFile, type HostChoice, HostError, type HostFile } from "../../simulator/mod.ts";
-import { type Flags, type FlagValues, UsageError } from "../frame/mod.ts";
+import { findFlag, type Flags, flagValues, type FlagValues, takeFlag, UsageError } from "../frame/mod.ts";
 
 export const HOST_FLAGS = {
   "sim-os": { kind: "list", value: "LIST", summary: "The operating system; several give one run each" },
@@ -89,4 +89,14 @@ export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
       no_write: flags["sim-no-write"],
     },
   };
+}
+
+/** Reads a client's flags, each with its value attached. It cannot name a file for the server to read. */
+export function hostChoiceOfWords(words: readonly string[]): HostChoice {
+  const given = words.map((word) => {
+    const found = findFlag(HOST_FLAGS, word);
+    if (!found || found.name === "sim-file") throw new UsageError(`"${word}" is not a flag that a request can give`);
+    return takeFlag(found, word, []);
+  });
+  return hostChoiceOf(flagValues(HOST_FLAGS, given));
 }

@@ -13,7 +13,7 @@ import {
   reasonTexts,
   tally,
 } from "./summary.ts";
-import { sourceOf } from "./text.ts";
+import { sourceOf } from "./outline.ts";
 
 function problemRow(op: SimulatedOp): string[] {
   const reasons = reasonTexts(op.reasons.slice(0, op.ownReasons));

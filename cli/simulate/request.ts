@@ -12,6 +12,9 @@ import {
 import { UsageError } from "../frame/mod.ts";
 import { PLAIN } from "../output/mod.ts";
 import { documentOf, type SimulationDocument } from "./document.ts";
+import { hostChoiceOfWords } from "./host_flags.ts";
+import { outlineOf, type RunOutline } from "./outline.ts";
+import { closingLines, tally } from "./summary.ts";
 import { renderText } from "./text.ts";
 
 interface Request {
@@ -38,14 +41,32 @@ export function simulatedRuns(
   }
 }
 
-/** One simulation for a server. `fixture` is a parsed host file, and `ok` is whether the command line would exit 0. */
-export function simulateRequest(
-  program: Program,
-  request: Request & { readonly fixture?: unknown },
-): { ok: boolean; document: SimulationDocument; text: string } {
-  const { fixture } = request;
-  const choose = (): HostChoice =>
-    fixture === undefined ? {} : { files: [{ name: "fixture", file: checkHostFile(fixture, '"fixture"') }] };
-  const runs = simulatedRuns(program, request, choose);
-  return { ok: !runs.some((run) => failsGate(run)), document: documentOf(runs), text: renderText(runs, PLAIN) };
+interface ServedRequest extends Request {
+  /** A parsed host file. */
+  readonly fixture?: unknown;
+  /** Words such as `--sim-os=linux`. */
+  readonly hostFlags?: readonly string[];
+}
+
+export interface ServedSimulation {
+  /** Whether the command line would exit 0. */
+  readonly ok: boolean;
+  readonly document: SimulationDocument;
+  readonly text: string;
+  readonly outline: { readonly runs: readonly RunOutline[]; readonly closing: readonly string[] };
+}
+
+/** One simulation for a server. */
+export function simulateRequest(program: Program, request: ServedRequest): ServedSimulation {
+  const { fixture, hostFlags = [] } = request;
+  const runs = simulatedRuns(program, request, () => ({
+    ...hostChoiceOfWords(hostFlags),
+    files: fixture === undefined ? undefined : [{ name: "fixture", file: checkHostFile(fixture, '"fixture"') }],
+  }));
+  return {
+    ok: !runs.some((run) => failsGate(run)),
+    document: documentOf(runs),
+    text: renderText(runs, PLAIN),
+    outline: { runs: runs.map(outlineOf), closing: [tally(runs), ...closingLines(runs)] },
+  };
 }

@@ -1,20 +1,10 @@
-import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
-import { type Colors, escapeText, placeText } from "../output/mod.ts";
-import {
-  closingLines,
-  fixesOf,
-  gridOf,
-  hostLabel,
-  preflightVerdict,
-  questionText,
-  reasonTexts,
-  tally,
-} from "./summary.ts";
+import { type Colors, escapeText } from "../output/mod.ts";
+import { type OutlineLine, outlineOf } from "./outline.ts";
+import { closingLines, gridOf, hostLabel, tally } from "./summary.ts";
 
 const TONES = { WILL_RUN: "green", MIGHT_FAIL: "yellow", WILL_FAIL: "red", SKIPPED: "dim" } as const;
 const VERDICT_WIDTH = "MIGHT_FAIL".length;
-const SOURCE_WIDTH = 100;
 /** Deeper ops are indented no further, which keeps the report's size linear. */
 const DEEPEST_INDENT = 30;
 
@@ -22,56 +12,22 @@ function painted(verdict: SimulatedOp["verdict"], colors: Colors, width = 0): st
   return colors[TONES[verdict]](verdict) + " ".repeat(Math.max(0, width - verdict.length));
 }
 
-/** The start of a statement, as written. */
-export function sourceOf({ file, start, end }: Span): string {
-  const [line = "", more] = file.text.slice(start, Math.min(end, start + SOURCE_WIDTH)).split("\n", 2);
-  return more !== undefined || end - start > SOURCE_WIDTH ? `${line} …` : line;
-}
-
-function notesOf(op: SimulatedOp): string[] {
-  const lacks = op.lacks.map((name) => `note: "${name}" is not on this host, but the script ends well without it`);
-  if (op.verdict === "WILL_RUN") return lacks;
-  const reasons = reasonTexts(op.reasons.slice(0, op.repeats ? undefined : op.ownReasons));
-  return [...reasons, ...op.unknowns.map(questionText), ...fixesOf(op).map((fix) => `fix: ${fix}`), ...lacks];
-}
-
-function addOps(
-  lines: string[],
-  ops: readonly SimulatedOp[],
-  parent: Pick<SimulatedOp, "span" | "reached">,
-  depth: number,
-  colors: Colors,
-): void {
+function addLines(rows: string[], lines: readonly OutlineLine[], depth: number, colors: Colors): void {
   const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT));
-  for (const op of ops) {
-    const remarks = [op.span.file === parent.span.file ? `line ${positionOf(op.span).line}` : placeText(op.span)];
-    if (op.reached === "maybe" && parent.reached === "always") remarks.push("if reached");
-    if (op.handled) remarks.push("handled");
-    if (op.repeats) remarks.push("as above");
-    lines.push(
-      `  ${painted(op.verdict, colors, VERDICT_WIDTH)}  ${indent}${escapeText(sourceOf(op.span))}  ${colors.dim(`(${remarks.join(", ")})`)}`,
-    );
-    if (op.verdict === "SKIPPED") continue;
-    for (const note of notesOf(op)) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}${indent}${escapeText(note)}`);
-    addOps(lines, op.children, op, depth + 1, colors);
+  for (const { verdict, text, remarks, notes, children } of lines) {
+    const aside = remarks.length > 0 ? `  ${colors.dim(`(${remarks.join(", ")})`)}` : "";
+    rows.push(`  ${painted(verdict, colors, VERDICT_WIDTH)}  ${indent}${escapeText(text)}${aside}`);
+    for (const note of notes) rows.push(`${" ".repeat(VERDICT_WIDTH + 6)}${indent}${escapeText(note)}`);
+    addLines(rows, children, depth + 1, colors);
   }
 }
 
 /** One run: its verdict, its preflight and its tree. */
 export function renderRun(run: SimulatedRun, colors: Colors): string {
-  const lines = [
-    `${colors.bold(escapeText(run.command))} on ${escapeText(hostLabel(run))}: ${painted(run.verdict, colors)}`,
-  ];
-  for (const reason of run.preflight) {
-    lines.push(
-      `  ${painted(preflightVerdict(reason), colors, VERDICT_WIDTH)}  preflight: ${escapeText(`${reason.kind}: ${reason.message}`)}`,
-    );
-    if (reason.fix !== undefined) lines.push(`${" ".repeat(VERDICT_WIDTH + 6)}fix: ${escapeText(reason.fix)}`);
-  }
-  addOps(lines, run.ops, { span: run.definition.span, reached: "always" }, 0, colors);
-  const said = new Set(lines.flatMap((line) => (line.includes("depends on ") ? line.trim() : [])));
-  const unsaid = run.unknowns.map((question) => escapeText(questionText(question))).filter((text) => !said.has(text));
-  return `${[...lines, ...unsaid.map((text) => `  The run ${text}`)].join("\n")}\n`;
+  const { command, verdict, lines, notes } = outlineOf(run);
+  const rows = [`${colors.bold(escapeText(command))} on ${escapeText(hostLabel(run))}: ${painted(verdict, colors)}`];
+  addLines(rows, lines, 0, colors);
+  return `${[...rows, ...notes.map((note) => `  ${escapeText(note)}`)].join("\n")}\n`;
 }
 
 function renderGrid(runs: readonly SimulatedRun[], colors: Colors): string[] {

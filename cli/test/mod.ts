@@ -19,10 +19,12 @@ import { counted, escapeText, jsonText, PLAIN, print, printError, stdoutColors, 
 import { coverageTable, lcovOf, summarizeCoverage } from "./coverage_report.ts";
 import { documentOf, junitOf, tapOf, type TestDocument } from "./machine_reports.ts";
 import { type Progress, runSuite, type SuiteOptions, type SuiteResult, totalsOf } from "./suite.ts";
-import { renderText, textReport, type TextReport } from "./text_report.ts";
+import { renderText, tallyOf, textReport, type TextReport } from "./text_report.ts";
 import { createWatcher } from "./watch.ts";
 
 export type { TestDocument, TestRecord } from "./machine_reports.ts";
+export type { ReportedTest } from "./suite.ts";
+export { excuseOf, failureText } from "./text_report.ts";
 
 const FLAGS = {
   filter: { kind: "text", value: "TEXT", summary: "Run only the tests whose names hold this" },
@@ -153,9 +155,10 @@ export const tool = defineTool({
 /** Runs one file's tests for a server. It touches none of the process's streams. */
 export async function testFile(
   found: FoundFile,
-  options: Pick<SuiteOptions, "policy" | "filter" | "signal" | "load">,
-): Promise<{ ok: boolean; document: TestDocument; text: string }> {
-  const suite = await runSuite([found], options);
+  options: Pick<SuiteOptions, "policy" | "filter" | "signal" | "force" | "load">,
+  onTest?: Progress["test"],
+): Promise<{ ok: boolean; document: TestDocument; text: string; tally: string }> {
+  const suite = await runSuite([found], options, onTest && { file() {}, test: onTest });
   const text = renderText(suite, { grouped: false, verbose: false, colors: PLAIN });
-  return { ok: isSuccess(suite, options.filter), document: documentOf(suite), text };
+  return { ok: isSuccess(suite, options.filter), document: documentOf(suite), text, tally: tallyOf(suite) };
 }

@@ -68,7 +68,8 @@ function details(result: ReportedTest, { verbose, colors }: TextOptions): string
   ].join("");
 }
 
-function note({ status, message = "" }: ReportedTest): string | undefined {
+/** Why a test was skipped, or was expected to fail. */
+export function excuseOf({ status, message = "" }: ReportedTest): string | undefined {
   if (status !== "skip" && status !== "xfail") return undefined;
   return [status === "skip" ? "skipped" : "expected failure", escapeText(message)].filter(Boolean).join(": ");
 }
@@ -80,20 +81,24 @@ function testLine(result: ReportedTest, { grouped, colors }: TextOptions): strin
     .with("skip", "xfail", () => ["-", "SKIP", colors.yellow] as const)
     .exhaustive();
   const name = escapeText(result.test.name);
-  const remark = note(result);
+  const remark = excuseOf(result);
   if (grouped) return `  ${paint(word)}  ${name}${remark ? colors.dim(` (${remark})`) : ""}\n`;
   return `${paint(mark)} ${name.padEnd(NAME_WIDTH)} ${colors.dim(`(${remark ?? durationText(result.ms)})`)}\n`;
 }
 
-function summary(suite: SuiteResult, { grouped }: TextOptions): string {
-  const { passed, failed, skipped, xfailed, errors, tests } = totalsOf(suite);
+export function tallyOf(suite: SuiteResult): string {
+  const { passed, failed, skipped, xfailed, errors } = totalsOf(suite);
   const counts = [
     `${passed} passed, ${failed} failed`,
     skipped + xfailed > 0 && `${skipped + xfailed} skipped`,
     suite.notRun > 0 && `${suite.notRun} not run`,
     errors > 0 && counted(errors, "error"),
   ];
-  const tally = counts.filter(Boolean).join(", ");
+  return counts.filter(Boolean).join(", ");
+}
+
+function summary(suite: SuiteResult, { grouped }: TextOptions): string {
+  const [tally, { tests }] = [tallyOf(suite), totalsOf(suite)];
   if (!grouped) return `\n${tally} in ${durationText(suite.ms)}.\n`;
   return `${suite.files.length > 0 ? "\n" : ""}${counted(suite.files.length, "file")}, ${counted(tests, "test")}: ${tally}\n`;
 }

@@ -35,10 +35,32 @@ export interface ProgramReply {
 
 export type Args = Readonly<Record<string, string | readonly string[]>>;
 
+export interface CommandLineReply {
+  readonly line: string;
+}
+
+export interface RevisionReply {
+  /** It changes with the text of the file or of an import. */
+  readonly revision: string;
+}
+
 export type ExecEvent =
   | { readonly kind: "out" | "err"; readonly msg: string; readonly partial?: true }
   | { readonly kind: "status"; readonly msg: "started" }
   | { readonly kind: "status"; readonly msg: "ok" | "error"; readonly code: number; readonly ms: number };
+
+/** How much of a run's output the page shows. Older output leaves it, so that it stays quick. */
+export const KEPT_OUTPUT = { lines: 5000, characters: 500_000, ofOneLine: 50_000 } as const;
+
+/** A `gap` stands for output that came faster than the page could take it. */
+export type RunEvent = ExecEvent | { readonly kind: "gap" };
+
+export type TestEvent =
+  | ({ readonly kind: "test" } & TestResult)
+  | { readonly kind: "summary"; readonly ok: boolean; readonly tally: string; readonly isEmpty: boolean };
+
+/** What the server sends over a job's WebSocket. */
+export type JobMessage<Event> = RevisionReply | { readonly events: readonly Event[] } | ErrorReply;
 
 export interface Issue {
   readonly severity: "error" | "warning";
@@ -63,51 +85,36 @@ export interface SourceReply {
   readonly files: readonly { readonly file: string; readonly lines: readonly string[] }[];
 }
 
-export interface Reason {
-  readonly kind: string;
-  readonly message: string;
-}
-
-export interface SimulatedOp {
-  readonly file: string;
-  readonly line: number;
-  readonly op: string;
+/** A line of `perch simulate`, with the lines beneath it. */
+export interface VerdictLine {
   readonly verdict: string;
-  readonly reached: string;
-  readonly reasons: readonly Reason[];
-  readonly fix?: string;
-  readonly children: readonly SimulatedOp[];
+  readonly text: string;
+  readonly remarks: readonly string[];
+  readonly notes: readonly string[];
+  readonly children: readonly VerdictLine[];
 }
 
 export interface SimulatedRun {
   readonly command: string;
   readonly verdict: string;
-  readonly preflight: readonly Reason[];
-  readonly ops: readonly SimulatedOp[];
+  readonly lines: readonly VerdictLine[];
+  readonly notes: readonly string[];
 }
 
 export interface SimulateReply {
   readonly ok: boolean;
-  readonly report: { readonly runs: readonly SimulatedRun[] };
+  readonly outline: { readonly runs: readonly SimulatedRun[]; readonly closing: readonly string[] };
 }
 
 export interface TestResult {
   readonly name: string;
   readonly status: "pass" | "fail" | "skip" | "xfail";
   readonly ms: number;
-  readonly line: number;
-  readonly message?: string;
+  /** Where it failed, or else where it is declared, as `file:line:column`. */
+  readonly where: string;
+  /** What `perch test` says of a failure or a skip. */
+  readonly detail: string;
   readonly output: string;
-}
-
-export interface TestReply {
-  readonly ok: boolean;
-  readonly report: {
-    readonly passed: number;
-    readonly failed: number;
-    readonly skipped: number;
-    readonly files: readonly { readonly error?: string; readonly tests: readonly TestResult[] }[];
-  };
 }
 
 export interface ErrorReply {

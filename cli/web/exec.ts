@@ -4,6 +4,7 @@ import {
   narrowPolicy,
   type OutputLine,
   parseRequest,
+  type PoolInterrupts,
   prepareRun,
   type RunPool,
   type ServedFile,
@@ -14,30 +15,17 @@ import type { Exchange } from "./http.ts";
 /** Of the response's text. It also bounds what is held for a client that reads slowly. */
 const LARGEST_OUTPUT = 4 * 1024 * 1024;
 
-function createEventWriter(write: (line: string) => void) {
-  let room = LARGEST_OUTPUT;
-  let isErrorLineOpen = false;
-  function emit(event: ExecEvent): void {
-    const line = `${JSON.stringify(event)}\n`;
-    room -= Buffer.byteLength(line);
-    if (event.kind === "err") isErrorLineOpen = event.partial === true;
-    write(line);
-  }
-  /** perch's own words, which start on a line of their own and are never dropped. */
-  function note(text: string): void {
-    if (isErrorLineOpen) emit({ kind: "err", msg: "" });
-    for (const msg of text.split("\n")) emit({ kind: "err", msg });
-  }
-  function output(line: OutputLine): void {
-    if (room <= 0) return;
-    emit({ ...line, msg: line.msg.slice(0, room) });
-    if (room <= 0) note("[output truncated at 4 MiB; the run goes on]");
-  }
-  return { emit, note, output };
+interface EventSink {
+  /** Takes perch's own words, which are never dropped. */
+  emit(event: ExecEvent): void;
+  output(line: OutputLine): void;
 }
 
-/** Runs a command, and answers with one JSON event a line for as long as it runs. */
-export async function exec(served: ServedFile, pool: RunPool, { body, response, closed }: Exchange): Promise<void> {
+/** Checks a request to run a command, and gives the function that runs it. */
+export function prepareExec(
+  served: ServedFile,
+  body: unknown,
+): (sink: EventSink, interrupts: PoolInterrupts) => Promise<void> {
   const list = v.nullish(v.array(v.string()));
   // A misspelt list must not be dropped, or the run would be wider than the client asked for.
   const request = parseRequest(
@@ -50,14 +38,46 @@ export async function exec(served: ServedFile, pool: RunPool, { body, response, 
     allowHost: request.allow_host ?? undefined,
   });
   const run = prepareRun(served, request.command, request.args, flags);
+  return async (sink, interrupts) => {
+    let isErrorLineOpen = false;
+    function onLine(line: OutputLine): void {
+      if (line.kind === "err") isErrorLineOpen = line.partial === true;
+      sink.output(line);
+    }
+    sink.emit({ kind: "status", msg: "started" });
+    const { status, ms, error } = await run({ ...interrupts, onLine });
+    if (error && isErrorLineOpen) sink.output({ kind: "err", msg: "" });
+    for (const msg of error?.text.trimEnd().split("\n") ?? []) sink.emit({ kind: "err", msg });
+    sink.emit({ kind: "status", msg: status === 0 ? "ok" : "error", code: status, ms: Math.round(ms) });
+  };
+}
 
-  const events = createEventWriter((line) => closed.aborted || response.write(line));
+function cappedLines(write: (line: string) => void): EventSink {
+  let room = LARGEST_OUTPUT;
+  let isErrorLineOpen = false;
+  function emit(event: ExecEvent): void {
+    const line = `${JSON.stringify(event)}\n`;
+    room -= Buffer.byteLength(line);
+    if (event.kind === "err") isErrorLineOpen = event.partial === true;
+    write(line);
+  }
+  function output(line: OutputLine): void {
+    if (room <= 0) return;
+    emit({ ...line, msg: line.msg.slice(0, room) });
+    if (room > 0) return;
+    if (isErrorLineOpen) emit({ kind: "err", msg: "" });
+    emit({ kind: "err", msg: "[output truncated at 4 MiB; the run goes on]" });
+  }
+  return { emit, output };
+}
+
+/** Runs a command, and answers with one JSON event a line for as long as it runs. */
+export async function exec(served: ServedFile, pool: RunPool, { body, response, closed }: Exchange): Promise<void> {
+  const run = prepareExec(served, body);
+  const sink = cappedLines((line) => closed.aborted || response.write(line));
   response.writeHead(200, { "Content-Type": "application/x-ndjson; charset=utf-8" });
-  events.emit({ kind: "status", msg: "started" });
   await pool.run(closed, async (interrupts) => {
-    const { status, ms, error } = await run({ ...interrupts, onLine: events.output });
-    if (error) events.note(error.text.trimEnd());
-    events.emit({ kind: "status", msg: status === 0 ? "ok" : "error", code: status, ms: Math.round(ms) });
+    await run(sink, interrupts);
     response.end();
   });
 }

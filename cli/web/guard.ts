@@ -31,19 +31,20 @@ function isSameToken(given: string, token: string): boolean {
   return timingSafeEqual(digest(given), digest(token));
 }
 
+export function isWebSocket({ upgrade }: IncomingHttpHeaders): boolean {
+  return upgrade?.toLowerCase() === "websocket";
+}
+
 /** Throws unless the request is addressed to this server, comes from its own page or none, and holds the token. */
-export function admit(
-  { host = "", origin, authorization = "" }: IncomingHttpHeaders,
-  url: URL,
-  binding: Binding,
-): void {
+export function admit(headers: IncomingHttpHeaders, url: URL, binding: Binding): void {
+  const { host = "", origin, authorization = "" } = headers;
   if (!isOwnHost(host, binding.host))
     throw new HttpError(403, "forbidden", "the Host header does not name this server");
   if (origin !== undefined && origin !== `http://${host}`) {
     throw new HttpError(403, "forbidden", "requests from another origin are refused");
   }
-  // A browser cannot add a header to the address that it opens.
-  const inAddress = url.pathname === "/" ? url.searchParams.get("token") : null;
+  // A browser cannot add a header to the address that it opens, or to a WebSocket.
+  const inAddress = url.pathname === "/" || isWebSocket(headers) ? url.searchParams.get("token") : null;
   const given = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? inAddress ?? "";
   if (!isSameToken(given, binding.token)) {
     const advice = "open the address that perch printed, or send its token as `Authorization: Bearer TOKEN`";

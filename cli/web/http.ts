@@ -1,7 +1,14 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { jsonText } from "../output/mod.ts";
+import { match, P } from "ts-pattern";
+import type { WebSocket } from "ws";
+import { PerchError } from "../../language/mod.ts";
+import { LoadError, UsageError } from "../frame/mod.ts";
+import { jsonText, placeText } from "../output/mod.ts";
+import type { ErrorReply } from "./api.ts";
 
-const LARGEST_BODY = 1024 * 1024;
+export const LARGEST_BODY = 1024 * 1024;
+
+const STATUSES: Readonly<Record<string, number>> = { command_not_found: 404, file_not_found: 422 };
 
 export class HttpError extends Error {
   readonly status: number;
@@ -12,6 +19,24 @@ export class HttpError extends Error {
     this.status = status;
     this.kind = kind;
   }
+}
+
+function asHttpError(error: unknown): HttpError {
+  return match(error)
+    .with(P.instanceOf(HttpError), (known) => known)
+    .with(P.instanceOf(LoadError), ({ diagnostics }) => {
+      const problems = diagnostics.map(({ span, message }) => `${placeText(span)}: ${message}`);
+      return new HttpError(422, "not_loaded", ["the file does not load", ...problems].join("\n"));
+    })
+    .with(P.instanceOf(UsageError), P.instanceOf(PerchError), ({ kind, message, help }) => {
+      return new HttpError(STATUSES[kind] ?? 400, kind, help ? `${message} (${help})` : message);
+    })
+    .otherwise(() => new HttpError(500, "unclassified", error instanceof Error ? error.message : String(error)));
+}
+
+export function errorReply(error: unknown): { status: number; reply: ErrorReply } {
+  const { status, kind, message } = asHttpError(error);
+  return { status, reply: { ok: false, kind, error: message } };
 }
 
 export interface Exchange {
@@ -25,6 +50,8 @@ export interface Exchange {
 export interface Route {
   readonly methods: readonly ("GET" | "POST")[];
   handle(exchange: Exchange): void | Promise<void>;
+  /** Takes a WebSocket that was opened at the same path. */
+  readonly connect?: (socket: WebSocket) => void;
 }
 
 export function send(response: ServerResponse, status: number, type: string, text: string): void {
@@ -53,7 +80,11 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const text = new TextDecoder().decode(await readBody(request));
+  return parseJson(await readBody(request));
+}
+
+export function parseJson(body: Uint8Array): unknown {
+  const text = new TextDecoder().decode(body);
   try {
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {

@@ -33,7 +33,10 @@ export const tool = defineTool({
       .map(({ name, text }) => (text === undefined ? `--${name}` : `--${name}=${text}`));
     const { signal, force } = interruptOnSignals();
     const pool = createRunPool(force);
-    const server = await listen({ host, port, token }, createRoutes(served, pool, policyWords));
+    const server = await listen(
+      { host, port, token },
+      createRoutes(served, pool, { policy: policyWords, file: files[0] }),
+    );
     if (!isLoopback(host))
       printError(`warning: other machines can reach ${escapeText(host)}, and the token travels unencrypted\n`);
     print(`Serving ${escapeText(displayPath(served.find().path))} at ${server.url}\nPress Ctrl-C to stop.\n`);

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import script from "#embedded/cli/web/client/main.browser.ts";
 import appStyle from "#embedded/cli/web/client/style.css";
+import { html } from "../formats/mod.ts";
 import { REPORT_STYLE } from "../scan/mod.ts";
 import { send } from "./http.ts";
 
@@ -9,8 +10,7 @@ function sourceHash(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-/** The whole app in one answer, so that it works offline and nothing is served without the token. */
-export function sendPage(response: ServerResponse): void {
+function sendDocument(response: ServerResponse, status: number, body: string): void {
   const style = REPORT_STYLE + appStyle;
   const policy = [
     "default-src 'none'",
@@ -27,7 +27,20 @@ export function sendPage(response: ServerResponse): void {
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<title>perch</title><link rel="icon" href="data:,"><style>${style}</style></head>`,
-    `<body><noscript>This page needs JavaScript.</noscript><script>${script}</script></body></html>`,
+    `<body>${body}</body></html>`,
   ];
-  send(response, 200, "text/html", page.join("\n"));
+  send(response, status, "text/html", page.join("\n"));
+}
+
+/** The whole app in one answer, so that it works offline and none of it is served without the token. */
+export function sendPage(response: ServerResponse): void {
+  sendDocument(response, 200, `<noscript>This page needs JavaScript.</noscript><script>${script}</script>`);
+}
+
+export function sendRefusalPage(response: ServerResponse, status: number, message: string): void {
+  const body = html`<main class="app">
+    <h1>perch cannot show this page</h1>
+    <p class="problem">${message}</p>
+  </main>`;
+  sendDocument(response, status, body.text);
 }

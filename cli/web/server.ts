@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { match, P } from "ts-pattern";
+import { createServer, type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import { WebSocketServer } from "ws";
 import { PerchError } from "../../language/mod.ts";
-import { LoadError, UsageError } from "../frame/mod.ts";
-import { placeText } from "../output/mod.ts";
-import type { ErrorReply } from "./api.ts";
-import { admit, type Binding, isEveryAddress } from "./guard.ts";
-import { HttpError, readJson, type Route, sendJson } from "./http.ts";
+import { admit, type Binding, isEveryAddress, isWebSocket } from "./guard.ts";
+import { errorReply, HttpError, LARGEST_BODY, readJson, type Route, sendJson } from "./http.ts";
+import { sendRefusalPage } from "./page.ts";
 
 const HEADERS = {
   "Cache-Control": "no-store",
@@ -16,7 +15,7 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-const STATUSES: Readonly<Record<string, number>> = { command_not_found: 404, file_not_found: 422 };
+type Routes = ReadonlyMap<string, Route>;
 
 export interface Listening {
   /** The page's address, with the token. */
@@ -24,33 +23,20 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-function asHttpError(error: unknown): HttpError {
-  return match(error)
-    .with(P.instanceOf(HttpError), (known) => known)
-    .with(P.instanceOf(LoadError), ({ diagnostics }) => {
-      const problems = diagnostics.map(({ span, message }) => `${placeText(span)}: ${message}`);
-      return new HttpError(422, "not_loaded", ["the file does not load", ...problems].join("\n"));
-    })
-    .with(P.instanceOf(UsageError), P.instanceOf(PerchError), ({ kind, message, help }) => {
-      return new HttpError(STATUSES[kind] ?? 400, kind, help ? `${message} (${help})` : message);
-    })
-    .otherwise(() => new HttpError(500, "unclassified", error instanceof Error ? error.message : String(error)));
-}
-
-async function dispatch(
-  request: IncomingMessage,
-  response: ServerResponse,
-  binding: Binding,
-  routes: ReadonlyMap<string, Route>,
-) {
-  const closed = new AbortController();
-  response.on("close", () => closed.abort());
-  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+function admittedRoute(request: IncomingMessage, binding: Binding, routes: Routes): { route: Route; url: URL } {
   if (!request.url?.startsWith("/")) throw new HttpError(400, "bad_request", "the request's target is not a path");
   const url = new URL(`http://localhost${request.url}`);
   admit(request.headers, url, binding);
   const route = routes.get(url.pathname);
   if (!route) throw new HttpError(404, "not_found", `there is no route ${url.pathname}`);
+  return { route, url };
+}
+
+async function dispatch(request: IncomingMessage, response: ServerResponse, binding: Binding, routes: Routes) {
+  const closed = new AbortController();
+  response.on("close", () => closed.abort());
+  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+  const { route, url } = admittedRoute(request, binding, routes);
   if (!route.methods.some((method) => method === request.method)) {
     response.setHeader("Allow", route.methods.join(", "));
     throw new HttpError(405, "bad_method", `${url.pathname} takes ${route.methods.join(" or ")}`);
@@ -60,14 +46,48 @@ async function dispatch(
 
 function refuse(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
-  const { status, kind, message } = asHttpError(error);
+  const { status, reply } = errorReply(error);
   if (status === 401) response.setHeader("WWW-Authenticate", "Bearer");
-  sendJson(response, { ok: false, kind, error: message } satisfies ErrorReply, status);
+  if (response.req.headers.accept?.includes("text/html")) sendRefusalPage(response, status, reply.error);
+  else sendJson(response, reply, status);
 }
 
-export async function listen(binding: Binding, routes: ReadonlyMap<string, Route>): Promise<Listening> {
+/** Some clients offer HTTP/2 with every request. Node hands over each offer, so this replays the request without it. */
+function serveWithoutUpgrade(server: Server, request: IncomingMessage, connection: Duplex, head: Buffer): void {
+  const fields = Object.entries(request.headers).filter(([name]) => name !== "upgrade");
+  const lines = fields.map(([name, value]) => `${name}: ${String(value)}\r\n`).join("");
+  const start = Buffer.from(`${request.method} ${request.url} HTTP/1.1\r\n${lines}\r\n`, "latin1");
+  connection.unshift(Buffer.concat([start, head]));
+  server.emit("connection", connection);
+}
+
+function createUpgrader(binding: Binding, routes: Routes) {
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_BODY });
+  return {
+    upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): void {
+      connection.on("error", () => connection.destroy());
+      try {
+        const { route, url } = admittedRoute(request, binding, routes);
+        if (!route.connect) throw new HttpError(400, "bad_request", `${url.pathname} takes no WebSocket`);
+        sockets.handleUpgrade(request, connection, head, route.connect);
+      } catch (error) {
+        const { status } = errorReply(error);
+        const answer = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`;
+        connection.end(answer, () => connection.destroy());
+      }
+    },
+    closeAll: () => sockets.clients.forEach((socket) => socket.terminate()),
+  };
+}
+
+export async function listen(binding: Binding, routes: Routes): Promise<Listening> {
   const server = createServer((request, response) => {
     dispatch(request, response, binding, routes).catch((error: unknown) => refuse(response, error));
+  });
+  const upgrader = createUpgrader(binding, routes);
+  server.on("upgrade", (request, connection, head) => {
+    if (isWebSocket(request.headers)) upgrader.upgrade(request, connection, head);
+    else serveWithoutUpgrade(server, request, connection, head);
   });
   const { host, port, token } = binding;
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
@@ -82,6 +102,7 @@ export async function listen(binding: Binding, routes: ReadonlyMap<string, Route
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
+      upgrader.closeAll();
       await closed;
     },
   };

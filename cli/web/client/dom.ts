@@ -1,3 +1,5 @@
+import type { ProgramReply, Risk } from "../api.ts";
+
 export type Child = Node | string | false | undefined | readonly Child[];
 
 type Attributes = Readonly<Record<string, string | boolean | undefined>>;
@@ -32,6 +34,12 @@ export type Tone = "safe" | "low" | "med" | "high" | "idle";
 
 export function badge(tone: Tone, text: string = tone): HTMLElement {
   return h("span", { class: `badge ${tone}` }, text);
+}
+
+export function riskBadge(risk: Risk): HTMLElement {
+  const element = badge(risk, risk === "safe" ? risk : `risk: ${risk}`);
+  element.classList.add("rated");
+  return element;
 }
 
 let fieldCount = 0;
@@ -91,8 +99,11 @@ export function changeDetector(): (reply: unknown) => boolean {
   };
 }
 
-/** One tab's content. `show` brings it up to date with the file. */
+/** One tab's content. */
 export interface Panel {
   readonly element: HTMLElement;
-  show(): Promise<void>;
+  /** Brings it up to date with the file. If that fails, the page marks what the panel holds as stale. */
+  show?(program: Promise<ProgramReply>): Promise<void>;
+  /** Stops the work that it shows, and tells whether there was any. */
+  stop?(): boolean;
 }

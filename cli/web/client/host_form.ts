@@ -2,34 +2,31 @@ import { field, h, select } from "./dom.ts";
 
 export interface HostForm {
   readonly element: HTMLElement;
-  /** The host file that the fields describe. An empty field is no obstacle. */
-  value(): Record<string, unknown>;
+  /** The host that the fields describe, with the flags of `perch simulate`. An empty field is no obstacle. */
+  value(): { readonly flags: readonly string[]; readonly fixture: object };
 }
 
 const LISTS = [
-  ["bins", "Programs present", "git, make"],
-  ["network", "Hosts it can reach", "api.example, *.cdn.example"],
-  ["fs_read", "Readable paths", "./src"],
-  ["fs_write", "Writable paths", "./dist"],
+  ["--sim-have-bin", "Programs present", "git, make"],
+  ["--sim-allow-host", "Hosts it can reach", "api.example, *.cdn.example"],
+  ["--sim-fs-read", "Readable paths", "./src"],
+  ["--sim-fs-write", "Writable paths", "./dist"],
 ] as const;
 
 const SWITCHES = [
-  ["env_only", "No other variables"],
-  ["no_shell", "No shell"],
-  ["no_subprocess", "No programs"],
-  ["no_network", "No network"],
-  ["no_write", "No writes"],
+  ["--sim-env-only", "No other variables"],
+  ["--sim-no-shell", "No shell"],
+  ["--sim-no-subprocess", "No programs"],
+  ["--sim-no-network", "No network"],
+  ["--sim-no-write", "No writes"],
 ] as const;
 
 function choice(names: readonly string[]): HTMLSelectElement {
   return select([["", "any"], ...names.map((name) => [name, name] as const)]);
 }
 
-function variablesIn(text: string): Record<string, string> {
-  const lines = text.split("\n").filter((line) => line.trim() !== "");
-  return Object.fromEntries(
-    lines.map((line) => line.split("=")).map(([name = "", ...value]) => [name.trim(), value.join("=")]),
-  );
+function given(flag: string, text: string): string[] {
+  return text.trim() === "" ? [] : [`${flag}=${text}`];
 }
 
 function parseOracles(text: string): unknown {
@@ -43,12 +40,12 @@ function parseOracles(text: string): unknown {
 export function createHostForm(): HostForm {
   const os = choice(["linux", "darwin", "windows", "freebsd"]);
   const arch = choice(["amd64", "arm64", "386", "arm"]);
-  const lists = LISTS.map(([key, label, example]) => ({
-    key,
+  const lists = LISTS.map(([flag, label, example]) => ({
+    flag,
     label,
     input: h("input", { placeholder: `all; or ${example}`, spellcheck: "false" }),
   }));
-  const switches = SWITCHES.map(([key, label]) => ({ key, label, input: h("input", { type: "checkbox" }) }));
+  const switches = SWITCHES.map(([flag, label]) => ({ flag, label, input: h("input", { type: "checkbox" }) }));
   const variables = h("textarea", { rows: "2", placeholder: "NAME=value", spellcheck: "false" });
   const oracles = h("textarea", { rows: "2", placeholder: '{"exit_code": {"git push": 1}}', spellcheck: "false" });
   return {
@@ -58,7 +55,7 @@ export function createHostForm(): HostForm {
       h("legend", {}, "The host"),
       h("div", { class: "pair" }, field("OS", os), field("Architecture", arch)),
       lists.map(({ label, input }) => field(label, input)),
-      field("Variables", variables),
+      field("Variables", variables, "A name alone is set to something unknown."),
       h(
         "div",
         { class: "pair" },
@@ -67,22 +64,14 @@ export function createHostForm(): HostForm {
       field("Oracles", oracles, "What programs, files and URLs answer."),
     ),
     value: () => ({
-      os: os.value || undefined,
-      arch: arch.value || undefined,
-      env: variablesIn(variables.value),
-      oracles: parseOracles(oracles.value),
-      ...Object.fromEntries(switches.map(({ key, input }) => [key, input.checked])),
-      ...Object.fromEntries(
-        lists.map(({ key, input }) => [
-          key,
-          input.value.trim() === ""
-            ? undefined
-            : input.value
-                .split(",")
-                .map((item) => item.trim())
-                .filter(Boolean),
-        ]),
-      ),
+      flags: [
+        ...given("--sim-os", os.value),
+        ...given("--sim-arch", arch.value),
+        ...lists.flatMap(({ flag, input }) => given(flag, input.value)),
+        ...variables.value.split("\n").flatMap((line) => given("--sim-env", line)),
+        ...switches.flatMap(({ flag, input }) => (input.checked ? flag : [])),
+      ],
+      fixture: { oracles: parseOracles(oracles.value) },
     }),
   };
 }

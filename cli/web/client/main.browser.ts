@@ -1,8 +1,9 @@
 // The page of `perch --server`: a header, and one tab for each thing that perch can do with the file.
 import type { ProgramReply } from "../api.ts";
 import { createCheckPanel } from "./check_panel.ts";
-import { badge, fill, h, type Panel, problem, readable } from "./dom.ts";
+import { fill, h, type Panel, problem, readable, riskBadge } from "./dom.ts";
 import { requestJson } from "./requests.ts";
+import { checkRevision, onRevisionChange, pollRevision } from "./revision.ts";
 import { createRunPanel } from "./run_panel.ts";
 import { createScanPanel } from "./scan_panel.ts";
 import { createSimulatePanel } from "./simulate_panel.ts";
@@ -17,7 +18,7 @@ interface Tab {
 
 const title = h("div", { class: "title" }, h("h1", {}, "perch"));
 const trouble = h("div");
-let program: Promise<ProgramReply>;
+let refreshes = 0;
 
 function createTab(label: string, panel: Panel): Tab {
   const name = label.toLowerCase();
@@ -26,19 +27,16 @@ function createTab(label: string, panel: Panel): Tab {
   return { name, panel, button, section };
 }
 
-const runPanel = createRunPanel(() => program);
+const runPanel = createRunPanel((name) => go(runTab, name));
 const runTab = createTab("Run", runPanel);
 const tabs = [
   runTab,
   createTab("Scan", createScanPanel()),
   createTab("Check", createCheckPanel()),
-  createTab(
-    "Simulate",
-    createSimulatePanel(() => program),
-  ),
+  createTab("Simulate", createSimulatePanel()),
   createTab("Tests", createTestPanel()),
 ];
-let current = tabs.find(({ name }) => location.hash.startsWith(`#${name}`)) ?? runTab;
+let current = runTab;
 
 function drawTitle({ name, description, version, path, risk, policy }: ProgramReply): void {
   document.title = `${readable(name || path)} · perch`;
@@ -46,28 +44,45 @@ function drawTitle({ name, description, version, path, risk, policy }: ProgramRe
     title,
     h("h1", {}, readable(name || path)),
     h("span", { class: "muted" }, readable([version, name && path, description].filter(Boolean).join(" · "))),
-    badge(risk, risk === "safe" ? risk : `risk: ${risk}`),
+    riskBadge(risk),
     policy.map((flag) => h("code", { class: "chip" }, flag)),
   );
 }
 
 /** The server reads the file anew for each request, so this also picks up edits. */
 async function refresh(): Promise<void> {
-  program = requestJson<ProgramReply>("/api/program");
-  const outcomes = await Promise.allSettled([program.then(drawTitle), current.panel.show()]);
-  const failure = outcomes.find((outcome) => outcome.status === "rejected");
-  fill(trouble, failure && problem(failure.reason));
+  const [turn, { panel }] = [(refreshes += 1), current];
+  const program = requestJson<ProgramReply>("/api/program");
+  const [rating, content] = await Promise.allSettled([program.then(drawTitle), panel.show?.(program)]);
+  if (turn !== refreshes) return;
+  const isStale = content.status === "rejected";
+  const failure = isStale ? content : rating.status === "rejected" && rating;
+  document.body.classList.toggle("unrated", rating.status === "rejected");
+  panel.element.classList.toggle("stale", isStale);
+  fill(
+    trouble,
+    failure && problem(failure.reason),
+    isStale && h("p", { class: "muted" }, "What follows is stale: it is from an earlier version of the file."),
+  );
 }
 
-function open(chosen: Tab): void {
-  current = chosen;
+/** Shows what the address names: `#TAB`, `#run/COMMAND`, or a tab's anchor such as `#check-0-12`. */
+function followAddress(): void {
+  const [, name, command] = /^#([a-z]*)(?:\/(.+))?/.exec(location.hash) ?? [];
+  current = tabs.find((tab) => tab.name === name) ?? runTab;
+  if (current === runTab) runPanel.select(new URLSearchParams(`name=${command ?? ""}`).get("name") || undefined);
   for (const { button, section } of tabs) {
-    section.hidden = button !== chosen.button;
+    section.hidden = button !== current.button;
     button.ariaSelected = String(!section.hidden);
     button.tabIndex = section.hidden ? -1 : 0;
   }
-  history.replaceState(null, "", `#${chosen.name}`);
   void refresh();
+}
+
+function go(tab: Tab, command = tab === runTab ? runPanel.current() : undefined): void {
+  const hash = command === undefined ? `#${tab.name}` : `#${tab.name}/${encodeURIComponent(command)}`;
+  if (hash !== location.hash) history.pushState(null, "", hash);
+  followAddress();
 }
 
 const tabList = h(
@@ -75,23 +90,31 @@ const tabList = h(
   { role: "tablist", "aria-label": "Views" },
   tabs.map(({ button }) => button),
 );
-for (const tab of tabs) tab.button.addEventListener("click", () => open(tab));
+for (const tab of tabs) tab.button.addEventListener("click", () => go(tab));
 tabList.addEventListener("keydown", ({ key }) => {
   const at = tabs.indexOf(current);
   const index = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[key];
   const next = index === undefined ? undefined : tabs.at(index);
   if (!next) return;
   next.button.focus();
-  open(next);
+  go(next);
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || (event.target instanceof Element && event.target.matches("input, textarea, select"))) return;
   event.preventDefault();
-  if (current !== runTab) open(runTab);
+  if (current !== runTab) go(runTab);
   runPanel.filter.focus();
   runPanel.filter.select();
 });
-window.addEventListener("focus", () => void refresh());
+document.addEventListener("keydown", (event) => {
+  // There, Esc clears the search.
+  const isSearching = event.target === runPanel.filter && runPanel.filter.value !== "";
+  if (event.key === "Escape" && !event.repeat && !isSearching && current.panel.stop?.()) event.preventDefault();
+});
+window.addEventListener("popstate", followAddress);
+// A script that the file runs changes the scan, and not the revision.
+window.addEventListener("focus", () => void Promise.all([refresh(), checkRevision()]));
+onRevisionChange(() => void refresh());
 
 document.body.append(
   h("header", { class: "bar" }, title, tabList),
@@ -102,4 +125,5 @@ document.body.append(
     tabs.map(({ section }) => section),
   ),
 );
-open(current);
+followAddress();
+void pollRevision();

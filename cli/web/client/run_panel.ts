@@ -1,34 +1,59 @@
-import type { Command, ProgramReply } from "../api.ts";
+import type { Command } from "../api.ts";
 import { badge, changeDetector, fill, h, type Panel, readable } from "./dom.ts";
-import { createRunner, type Runner } from "./runner.ts";
+import { createRunner, GONE, type Runner } from "./runner.ts";
 
-export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { readonly filter: HTMLInputElement } {
+export interface RunPanel extends Panel {
+  readonly filter: HTMLInputElement;
+  /** The name of the command that is shown. */
+  current(): string | undefined;
+  /** Shows that command, or without a name the first. */
+  select(name: string | undefined): void;
+}
+
+type Listed = Pick<Command, "name" | "description" | "risk">;
+
+/** `choose` is told of the command that the user picks, and calls `select`. */
+export function createRunPanel(choose: (name: string) => void): RunPanel {
   const runners = new Map<string, Runner>();
-  let commands: readonly Command[] = [];
-  let current = sessionStorage.getItem("command");
+  let commands: readonly Command[] | undefined;
+  let current: string | undefined;
   const hasChanged = changeDetector();
   const filter = h("input", { type: "search", placeholder: "Find a command  ( / )", "aria-label": "Find a command" });
   const list = h("div", { class: "commands" });
   const stage = h("div", { class: "stage" });
   const sidebar = h("nav", { "aria-label": "Commands" }, filter, list);
 
+  const named = (name: string | undefined): Command | undefined => commands?.find((each) => each.name === name);
+
+  /** A run stays within reach when an edit takes its command away, and so does its result until it has been seen. */
+  function listed(): Listed[] {
+    const orphans = [...runners].filter(([name, runner]) => !named(name) && runner.hasRun());
+    return [...(commands ?? []), ...orphans.map(([name]) => ({ name, description: GONE, risk: null }))];
+  }
+
   /** The best match comes first, because Enter opens it. */
-  function matching(): Command[] {
+  function matching(): Listed[] {
     const wanted = filter.value.trim().toLowerCase();
-    const rank = ({ name, description }: Command): number => {
+    const rank = ({ name, description }: Listed): number => {
       const lower = name.toLowerCase();
       const about = description.toLowerCase();
       return [lower === wanted, lower.startsWith(wanted), lower.includes(wanted), about.includes(wanted)].indexOf(true);
     };
-    return commands.filter((command) => rank(command) >= 0).sort((left, right) => rank(left) - rank(right));
+    return listed()
+      .filter((command) => rank(command) >= 0)
+      .sort((left, right) => rank(left) - rank(right));
   }
 
-  function entry(command: Command): HTMLElement {
-    const { name, description, risk } = command;
+  function pick(name: string): void {
+    choose(name);
+    runners.get(name)?.focus();
+  }
+
+  function entry({ name, description, risk }: Listed): HTMLElement {
     const title = h(
       "span",
       {},
-      h("b", {}, name),
+      h("b", { title: name }, name),
       runners.get(name)?.lamp,
       (risk === "med" || risk === "high") && badge(risk),
     );
@@ -38,7 +63,7 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
       title,
       h("small", {}, readable(description)),
     );
-    button.addEventListener("click", () => open(command).focus());
+    button.addEventListener("click", () => pick(name));
     return button;
   }
 
@@ -47,16 +72,20 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
     fill(list, entries.length > 0 ? entries : h("p", { class: "muted" }, "No command matches."));
   }
 
-  function open(command: Command): Runner {
-    const runner = runners.get(command.name) ?? createRunner(command);
-    runners.set(command.name, runner);
-    runner.update(command);
-    current = command.name;
-    sessionStorage.setItem("command", current);
+  function draw(): void {
+    if (!commands) return;
+    const all = listed();
+    current = (all.find(({ name }) => name === current) ?? all[0])?.name;
+    if (current === undefined) {
+      fill(list);
+      return fill(stage, h("p", { class: "card muted" }, "This file has no public commands."));
+    }
+    const runner = runners.get(current) ?? createRunner(current);
+    runners.set(current, runner);
+    runner.update(named(current));
     if (stage.firstChild !== runner.element) fill(stage, runner.element);
     drawList();
     list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-    return runner;
   }
 
   filter.addEventListener("input", drawList);
@@ -66,7 +95,7 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
       // Otherwise the same key press would submit the form that it opens.
       event.preventDefault();
       filter.value = "";
-      open(first).focus();
+      pick(first.name);
     }
     if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
     event.preventDefault();
@@ -77,14 +106,17 @@ export function createRunPanel(program: () => Promise<ProgramReply>): Panel & { 
   return {
     element: h("div", { class: "split" }, sidebar, stage),
     filter,
-    async show() {
-      const reply = await program();
-      if (!hasChanged(reply.commands)) return;
-      ({ commands } = reply);
-      const command = commands.find(({ name }) => name === current) ?? commands[0];
-      if (command) return void open(command);
-      fill(list);
-      fill(stage, h("p", { class: "card muted" }, "This file has no public commands."));
+    current: () => current,
+    select(name) {
+      if (name === current) return;
+      if (current !== undefined && !named(current) && !runners.get(current)?.isRunning()) runners.delete(current);
+      current = name;
+      draw();
+    },
+    stop: () => runners.get(current ?? "")?.stop() ?? false,
+    async show(program) {
+      ({ commands } = await program);
+      if (hasChanged(commands)) draw();
     },
   };
 }

@@ -1,93 +1,98 @@
-import type { Command, ProgramReply, Reason, SimulatedOp, SimulatedRun, SimulateReply, SourceReply } from "../api.ts";
-import { type ArgumentFields, argumentFields } from "./arguments.ts";
-import { badge, changeDetector, field, fill, h, type Panel, problem, prose, select, type Tone } from "./dom.ts";
+import type { Command, SimulatedRun, SimulateReply, VerdictLine } from "../api.ts";
+import { type ArgumentFields, createArgumentFields } from "./arguments.ts";
+import {
+  badge,
+  changeDetector,
+  field,
+  fill,
+  h,
+  type Panel,
+  problem,
+  prose,
+  readable,
+  select,
+  type Tone,
+} from "./dom.ts";
 import { createHostForm } from "./host_form.ts";
-import { requestJson } from "./requests.ts";
+import { latestReply } from "./requests.ts";
 
 const TONES: Readonly<Record<string, Tone>> = { WILL_RUN: "safe", MIGHT_FAIL: "med", WILL_FAIL: "high" };
 /** How long typing must pause before the verdicts are worked out again. */
 const PAUSE_MS = 150;
 
 const verdictBadge = (verdict: string): HTMLElement => badge(TONES[verdict] ?? "idle", verdict);
-const reason = ({ kind, message }: Reason): HTMLElement =>
-  h("p", { class: "reason" }, h("b", {}, kind), " ", prose(message));
+const note = (text: string): HTMLElement => h("p", { class: "reason" }, prose(text));
 
-function opTree(ops: readonly SimulatedOp[], source: SourceReply): HTMLElement {
-  const item = (op: SimulatedOp): HTMLElement => {
-    const text = source.files.find(({ file }) => file === op.file)?.lines[op.line - 1]?.trim() ?? op.op;
-    const place = h(
-      "span",
-      { class: "none", title: op.file },
-      `${op.reached === "maybe" ? "if reached · " : ""}line ${op.line}`,
-    );
-    // A block only repeats the reasons of what it holds.
-    const isLeaf = op.children.every((child) => child.reasons.length === 0);
-    return h(
+function verdictTree(lines: readonly VerdictLine[]): HTMLElement {
+  const item = ({ verdict, text, remarks, notes, children }: VerdictLine): HTMLElement =>
+    h(
       "li",
-      { class: TONES[op.verdict] ?? "idle" },
-      h("div", { class: "op" }, verdictBadge(op.verdict), h("code", {}, text), place),
-      isLeaf && [op.reasons.map(reason), op.fix && h("p", { class: "reason muted" }, "Fix: ", prose(op.fix))],
-      op.children.length > 0 && opTree(op.children, source),
+      {},
+      h(
+        "div",
+        { class: "op" },
+        verdictBadge(verdict),
+        h("code", {}, readable(text)),
+        h("span", { class: "none" }, remarks.join(" · ")),
+      ),
+      notes.map(note),
+      children.length > 0 && verdictTree(children),
     );
-  };
-  return h("ul", { class: "plain ops" }, ops.map(item));
+  return h("ul", { class: "plain ops" }, lines.map(item));
 }
 
-function runCard(run: SimulatedRun, source: SourceReply, isAlone: boolean): HTMLElement {
+function runCard({ command, verdict, lines, notes }: SimulatedRun, isAlone: boolean): HTMLElement {
   return h(
     "details",
-    { class: `card toned ${TONES[run.verdict] ?? "idle"}`, open: isAlone || run.verdict !== "WILL_RUN" },
-    h("summary", {}, h("b", {}, run.command), " ", verdictBadge(run.verdict)),
-    run.preflight.map(reason),
-    opTree(run.ops, source),
+    { class: `card toned ${TONES[verdict] ?? "idle"}`, open: isAlone || verdict !== "WILL_RUN" },
+    h("summary", {}, h("b", {}, command), " ", verdictBadge(verdict)),
+    verdictTree(lines),
+    notes.map(note),
   );
 }
 
-function verdictCounts(runs: readonly SimulatedRun[]): HTMLElement[] {
-  return Object.entries(TONES).flatMap(([verdict, tone]) => {
-    const { length } = runs.filter((run) => run.verdict === verdict);
-    return length > 0 ? badge(tone, `${length} ${verdict}`) : [];
-  });
-}
-
-export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel {
+export function createSimulatePanel(): Panel {
   let commands: readonly Command[] = [];
-  let source: SourceReply = { files: [] };
-  let fields: ArgumentFields | undefined;
-  let latest = new AbortController();
   let timer: number | undefined;
+  const fieldsByCommand = new Map<string, ArgumentFields>();
   const chooser = select([]);
   const args = h("div");
   const host = createHostForm();
   const form = h("form", { class: "card" }, field("Command", chooser), args, host.element);
-  const tally = h("p", { class: "tally", role: "status" });
+  const closing = h("div", { class: "tally", role: "status" });
   const results = h("div");
-  const stage = h("div", { class: "stage", role: "region", "aria-label": "Verdicts" }, tally, results);
-  const [haveCommandsChanged, haveVerdictsChanged] = [changeDetector(), changeDetector()];
+  const stage = h("div", { class: "stage", role: "region", "aria-label": "Verdicts" }, closing, results);
+  const [haveNamesChanged, haveVerdictsChanged] = [changeDetector(), changeDetector()];
+  const ask = latestReply<SimulateReply>("/api/simulate");
 
   async function simulate(): Promise<void> {
-    latest.abort();
-    const { signal } = (latest = new AbortController());
     try {
-      const body = { command: chooser.value || undefined, args: fields?.values(), fixture: host.value() };
-      const { runs } = (await requestJson<SimulateReply>("/api/simulate", body, signal)).report;
-      if (!haveVerdictsChanged([runs, source])) return;
-      fill(tally, runs.length > 0 ? verdictCounts(runs) : "This file has no public commands.");
+      const command = chooser.value || undefined;
+      const reply = await ask({ command, args: fieldsByCommand.get(chooser.value)?.values(), ...host.value() });
+      if (!reply || !haveVerdictsChanged(reply.outline)) return;
+      const { runs } = reply.outline;
+      fill(
+        closing,
+        reply.outline.closing.map((line) => h("p", {}, prose(line))),
+      );
       fill(
         results,
-        runs.map((run) => runCard(run, source, runs.length === 1)),
+        runs.map((run) => runCard(run, runs.length === 1)),
       );
     } catch (error) {
-      if (signal.aborted || !haveVerdictsChanged(String(error))) return;
-      fill(tally);
+      if (!haveVerdictsChanged(String(error))) return;
+      fill(closing);
       fill(results, problem(error));
     }
   }
 
   function drawArguments(): void {
     const command = commands.find(({ name }) => name === chooser.value);
-    fields = command && argumentFields(command, true);
-    fill(args, fields?.elements);
+    if (!command) return fill(args);
+    const fields = fieldsByCommand.get(command.name) ?? createArgumentFields(true);
+    fieldsByCommand.set(command.name, fields);
+    fields.update(command);
+    if (args.firstChild !== fields.element) fill(args, fields.element);
   }
 
   chooser.addEventListener("input", drawArguments);
@@ -99,19 +104,14 @@ export function createSimulatePanel(program: () => Promise<ProgramReply>): Panel
 
   return {
     element: h("div", { class: "split" }, form, stage),
-    async show() {
-      const [reply, files] = await Promise.all([program(), requestJson<SourceReply>("/api/source")]);
-      source = files;
-      if (haveCommandsChanged(reply.commands)) {
-        ({ commands } = reply);
-        const chosen = chooser.value;
-        fill(
-          chooser,
-          h("option", { value: "" }, "every command"),
-          commands.map(({ name }) => h("option", { selected: name === chosen }, name)),
-        );
-        drawArguments();
+    async show(program) {
+      ({ commands } = await program);
+      const [names, chosen] = [commands.map(({ name }) => name), chooser.value];
+      if (haveNamesChanged(names)) {
+        const options = names.map((name) => h("option", { selected: name === chosen }, name));
+        fill(chooser, h("option", { value: "" }, "every command"), options);
       }
+      drawArguments();
       await simulate();
     },
   };

@@ -1,0 +1,9 @@
+import { shellQuote } from "../../language/mod.ts";
+
+/** A line to paste into a shell, which runs `words` from `file` under `flags`. */
+export function commandLine(flags: readonly string[], file: string | undefined, words: readonly string[]): string {
+  const named = file === undefined ? [] : ["-f", file.startsWith("-") && file !== "-" ? `./${file}` : file];
+  return ["perch", ...flags, ...named, ...words]
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word)))
+    .join(" ");
+}

@@ -1,0 +1,70 @@
+// A run as a tree of lines, for the terminal and the page to lay out. Its text is not escaped yet.
+import { positionOf, type Span } from "../../language/mod.ts";
+import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
+import { placeText } from "../output/mod.ts";
+import { fixesOf, preflightVerdict, questionText, reasonTexts } from "./summary.ts";
+
+const SOURCE_WIDTH = 100;
+
+export interface OutlineLine {
+  readonly verdict: SimulatedOp["verdict"];
+  readonly text: string;
+  /** A few words each, such as its place. */
+  readonly remarks: readonly string[];
+  /** Its reasons, what it depends on, and its fixes. */
+  readonly notes: readonly string[];
+  readonly children: readonly OutlineLine[];
+}
+
+export interface RunOutline {
+  readonly command: string;
+  readonly verdict: SimulatedRun["verdict"];
+  readonly lines: readonly OutlineLine[];
+  /** What the run depends on, beyond what its lines say. */
+  readonly notes: readonly string[];
+}
+
+/** The start of a statement, as written. */
+export function sourceOf({ file, start, end }: Span): string {
+  const [line = "", more] = file.text.slice(start, Math.min(end, start + SOURCE_WIDTH)).split("\n", 2);
+  return more !== undefined || end - start > SOURCE_WIDTH ? `${line} …` : line;
+}
+
+function notesOf(op: SimulatedOp): string[] {
+  const lacks = op.lacks.map((name) => `note: "${name}" is not on this host, but the script ends well without it`);
+  if (op.verdict === "WILL_RUN") return lacks;
+  const reasons = reasonTexts(op.reasons.slice(0, op.repeats ? undefined : op.ownReasons));
+  return [...reasons, ...op.unknowns.map(questionText), ...fixesOf(op).map((fix) => `fix: ${fix}`), ...lacks];
+}
+
+function opLine(op: SimulatedOp, parent: Pick<SimulatedOp, "span" | "reached">): OutlineLine {
+  const remarks = [op.span.file === parent.span.file ? `line ${positionOf(op.span).line}` : placeText(op.span)];
+  if (op.reached === "maybe" && parent.reached === "always") remarks.push("if reached");
+  if (op.handled) remarks.push("handled");
+  if (op.repeats) remarks.push("as above");
+  const line = { verdict: op.verdict, text: sourceOf(op.span), remarks };
+  if (op.verdict === "SKIPPED") return { ...line, notes: [], children: [] };
+  return { ...line, notes: notesOf(op), children: op.children.map((child) => opLine(child, op)) };
+}
+
+function gatherNotes(lines: readonly OutlineLine[], found = new Set<string>()): Set<string> {
+  for (const { notes, children } of lines) {
+    for (const note of notes) found.add(note);
+    gatherNotes(children, found);
+  }
+  return found;
+}
+
+export function outlineOf(run: SimulatedRun): RunOutline {
+  const preflight = run.preflight.map((reason) => ({
+    verdict: preflightVerdict(reason),
+    text: `preflight: ${reason.kind}: ${reason.message}`,
+    remarks: [],
+    notes: reason.fix === undefined ? [] : [`fix: ${reason.fix}`],
+    children: [],
+  }));
+  const ops = run.ops.map((op) => opLine(op, { span: run.definition.span, reached: "always" }));
+  const said = gatherNotes(ops);
+  const notes = run.unknowns.map(questionText).flatMap((text) => (said.has(text) ? [] : `The run ${text}`));
+  return { command: run.command, verdict: run.verdict, lines: [...preflight, ...ops], notes };
+}
