@@ -144,7 +144,7 @@ export interface Entry {
   readonly failures: readonly Failure[];
 }
 
-export interface Analysis {
+export interface AnalysisResult {
   readonly program: Program;
   readonly entries: readonly Entry[];
   /** Every activation once, callees before their callers. */

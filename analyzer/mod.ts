@@ -1,6 +1,6 @@
 // Static analysis: the abstract engine, and the checks and scan rules that read its facts.
 export * from "./check/mod.ts";
-export * from "./engine/mod.ts";
+export * from "./analyze.ts";
 export type * from "./facts.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";

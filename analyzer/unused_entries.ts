@@ -15,7 +15,7 @@ import {
   spanText,
   type WordRequirement,
 } from "../language/mod.ts";
-import type { Analysis } from "./facts.ts";
+import type { AnalysisResult } from "./facts.ts";
 
 export interface UnusedEntry {
   readonly span: Span;
@@ -31,7 +31,7 @@ function keyOf(effect: LocatedEffect): string {
 }
 
 /** Each different effect once, or nothing if the analysis gave up somewhere, since anything may be used there. */
-function effectsOf({ activations, topLevel }: Analysis): LocatedEffect[] | undefined {
+function effectsOf({ activations, topLevel }: AnalysisResult): LocatedEffect[] | undefined {
   const effects = new Map<string, LocatedEffect>();
   for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
     for (const fact of facts) {
@@ -62,7 +62,7 @@ function reaches(effect: LocatedEffect, { hosts = [], read = [], write = [] }: R
 }
 
 /** The entries of the manifest that no command can need. */
-export function unusedEntries(analysis: Analysis): UnusedEntry[] {
+export function unusedEntries(analysis: AnalysisResult): UnusedEntry[] {
   const { manifest } = analysis.program;
   const effects = manifest && effectsOf(analysis);
   if (!manifest || !effects) return [];

@@ -1,7 +1,7 @@
 // The engine's facts, indexed for the rules.
 import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
-import { analyze } from "../engine/mod.ts";
-import type { Activation, Analysis, Entry, Failure, Visit } from "../facts.ts";
+import { analyze } from "../analyze.ts";
+import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./rule.ts";
@@ -16,13 +16,13 @@ export interface Incident {
 
 export interface Evidence extends Mentions {
   readonly program: Program;
-  readonly analysis: Analysis;
+  readonly analysis: AnalysisResult;
   /** Failures that are the file's own fault, or that a restriction causes. */
   readonly incidents: readonly Incident[];
   /** A statement that is not here is never reached. */
   readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
   /** The analysis again, with what well-known programs do. It costs as much as a scan. */
-  withPrograms(): Analysis;
+  withPrograms(): AnalysisResult;
   /** The entry that first led to an activation. */
   entryOf(activation: Activation): Entry | undefined;
 }
@@ -47,7 +47,7 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
 
 export function gatherEvidence(program: Program, settings: Settings): Evidence {
   const analysis = analyze(program, settings);
-  const withPrograms = (): Analysis => analyze(program, { ...settings, followPrograms: true });
+  const withPrograms = (): AnalysisResult => analyze(program, { ...settings, followPrograms: true });
   const { entries, activations } = analysis;
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();

@@ -1,6 +1,6 @@
 // Which activations and which stretch of source stand for each command in the report.
 import type { Command, Program, SourceFile, Span, Template } from "../../language/mod.ts";
-import type { Activation, Analysis } from "../facts.ts";
+import type { Activation, AnalysisResult } from "../facts.ts";
 
 export interface RatedCommand {
   /** Unique within the report. */
@@ -20,7 +20,7 @@ function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): 
 }
 
 /** A command that can be invoked is rated as it is invoked; a private one by every call of it. */
-export function commandsToRate({ program, entries, activations }: Analysis): RatedCommand[] {
+export function commandsToRate({ program, entries, activations }: AnalysisResult): RatedCommand[] {
   const invoked = groupBy(
     entries.map(({ activation }) => activation),
     ({ callee }) => callee,

@@ -1,7 +1,7 @@
 // Unknown text is taken for the data that its author meant, which keeps reports quiet. But `deploy ${x}` reads `-force`
 // as a flag, and `with_env "A=${x}"` reads `,B=1` as a setting. `safe` is a proof, so it must hold for those too.
 import type { Program } from "../../language/mod.ts";
-import { analyze } from "../engine/mod.ts";
+import { analyze } from "../analyze.ts";
 import type { Entry } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts } from "./call_graph.ts";

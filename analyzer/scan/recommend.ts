@@ -22,7 +22,7 @@ import {
   statementName,
   TEMP,
 } from "../../language/mod.ts";
-import type { Activation, Analysis } from "../facts.ts";
+import type { Activation, AnalysisResult } from "../facts.ts";
 import { allFacts, reachableFrom } from "./call_graph.ts";
 import { type EffectFact, intendedEffects } from "../intended_effects.ts";
 import { showHost } from "./uses.ts";
@@ -107,7 +107,7 @@ function toWords({ untrusted, deny = [], noShellMetachars, allowBin, allowHost, 
 }
 
 /** Flags as argv words. Tests are left out: they run in a sandbox of their own. */
-export function recommendFlags({ program, entries, topLevel }: Analysis): string[] {
+export function recommendFlags({ program, entries, topLevel }: AnalysisResult): string[] {
   const roots = entries.filter(({ role }) => role === "command" || role === "catch");
   const activations = reachableFrom(roots.map(({ activation }) => activation));
   const facts = allFacts(topLevel, activations);

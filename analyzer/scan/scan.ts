@@ -1,6 +1,6 @@
 import { type Command, type Note, type Program, readsEnv, type Template } from "../../language/mod.ts";
-import { analyze } from "../engine/mod.ts";
-import type { Activation, Analysis, Fact } from "../facts.ts";
+import { analyze } from "../analyze.ts";
+import type { Activation, AnalysisResult, Fact } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
@@ -58,7 +58,10 @@ function usesOfAll(facts: readonly Fact[]): ReadonlySet<Use> {
 }
 
 /** Runs the rules into `findings`, and gives the traits of the whole file and of each activation with its callees. */
-function judge(analysis: Analysis, findings: FindingList): { file: Traits; byActivation: Map<Activation, Traits> } {
+function judge(
+  analysis: AnalysisResult,
+  findings: FindingList,
+): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
   const record = (finding: Finding): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
   const judgeFacts = (facts: readonly Fact[]): Traits =>
@@ -79,7 +82,7 @@ function judge(analysis: Analysis, findings: FindingList): { file: Traits; byAct
   return { file: file | joinTraits([...byActivation.values()]), byActivation };
 }
 
-function rateCommands(analysis: Analysis, traits: ReadonlyMap<Activation, Traits>): CommandRating[] {
+function rateCommands(analysis: AnalysisResult, traits: ReadonlyMap<Activation, Traits>): CommandRating[] {
   let uses: ReadonlyMap<Activation, ReadonlySet<Use>> | undefined;
   return commandsToRate(analysis).map(({ name, command, activations }) => ({
     name,
@@ -93,7 +96,7 @@ function rateCommands(analysis: Analysis, traits: ReadonlyMap<Activation, Traits
   }));
 }
 
-function catchForwards({ entries }: Analysis): boolean {
+function catchForwards({ entries }: AnalysisResult): boolean {
   const roots = entries.filter(({ role }) => role === "catch").map(({ activation }) => activation);
   return [...reachableFrom(roots)].some(({ facts }) => usesOfAll(facts).has("forwards "));
 }
@@ -115,7 +118,7 @@ function firstOfEachRule(findings: readonly Finding[]): string[] {
 }
 
 /** The engine starts after loading, but a variable in an import's path is read, and gated by `--env`, like any other. */
-function withImportReads(analysis: Analysis, names: readonly string[]): Analysis {
+function withImportReads(analysis: AnalysisResult, names: readonly string[]): AnalysisResult {
   const span = { file: analysis.program.root, start: 0, end: 0 };
   const reads = names.map((name): Fact => ({ kind: "effect", effect: readsEnv(name), span, op: "import" }));
   return { ...analysis, topLevel: [...analysis.topLevel, ...reads] };

@@ -37,6 +37,10 @@ test("a wrong effect in the catalogue is caught", needs("bash"), async () => {
 });
 
 test("a branch that the engine drops is caught", needs("bash"), async () => {
-  const fault = { file: "analyzer/engine/conditions.ts", from: "walkBlock(otherwise ?? [],", to: "walkBlock([]," };
+  const fault = {
+    file: "analyzer/perch/conditions.ts",
+    from: "evaluateBlock(otherwise ?? [],",
+    to: "evaluateBlock([],",
+  };
   assert.match(await firstViolation("dropped_branch", fault), /skipped: but reached/);
 });

@@ -1,7 +1,7 @@
 // `--check --fix`. The file is analysed under the manifest that it has, or an empty one, and each refusal becomes an
 // entry. So the policy that will judge the run decides what is missing.
 import { findOp, type Loaded, type Note, type OpCall, type Program, type Span } from "../../../language/mod.ts";
-import { analyze } from "../../engine/mod.ts";
+import { analyze } from "../../analyze.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { ownBlock, withEntries } from "./edit.ts";

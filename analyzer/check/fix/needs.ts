@@ -16,7 +16,7 @@ import {
   type Span,
   spanText,
 } from "../../../language/mod.ts";
-import type { Activation, Analysis, Entry } from "../../facts.ts";
+import type { Activation, AnalysisResult, Entry } from "../../facts.ts";
 import { type EffectFact, intendedEffects } from "../../intended_effects.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
@@ -80,7 +80,7 @@ function unconditional(block: Block): number[] {
 }
 
 /** The programs that every public command starts itself. Preflight for any other would stop a command that works. */
-function essentialPrograms({ entries }: Analysis): ReadonlySet<string> {
+function essentialPrograms({ entries }: AnalysisResult): ReadonlySet<string> {
   const sets = entries.flatMap(({ activation: { callee, facts } }) => {
     if (callee.kind === "template" || !isPublic(callee)) return [];
     const starts = new Set(unconditional(callee.body));
@@ -133,7 +133,11 @@ function isBoundedAlready(
 }
 
 /** With `keepsRefusals`, one that the file handles or ignores is taken to be meant. */
-export function findNeeds(analysis: Analysis, keepsRefusals: boolean, isAskedFor: (span: Span) => boolean): Needs {
+export function findNeeds(
+  analysis: AnalysisResult,
+  keepsRefusals: boolean,
+  isAskedFor: (span: Span) => boolean,
+): Needs {
   const { program } = analysis;
   const usesScriptDirectory = collectMentions(program).names.has("script_dir");
   const ignored = new Map(program.ignores.map(({ span, codes }) => [lineKey(span), codes]));

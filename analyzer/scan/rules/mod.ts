@@ -1,6 +1,6 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
 import { positionOf, type Program, type Span, spanText } from "../../../language/mod.ts";
-import type { Analysis, Fact } from "../../facts.ts";
+import type { AnalysisResult, Fact } from "../../facts.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
 import { broadManifest } from "./broad_manifest.ts";
 import { credentialRead } from "./credential_read.ts";
@@ -79,7 +79,7 @@ export function judgeFact(fact: Fact, program: Program): Finding[] {
 }
 
 /** The findings that belong to the source text or the manifest. */
-export function judgeFile(analysis: Analysis): Finding[] {
+export function judgeFile(analysis: AnalysisResult): Finding[] {
   return RULES.flatMap((rule) => {
     const inText = analysis.program.files.flatMap((file) => [...(rule.judgeText?.(file) ?? [])]);
     return [...inText, ...(rule.judgeFile?.(analysis) ?? [])].map((hit) => finding(rule, hit, hit.span));

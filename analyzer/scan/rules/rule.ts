@@ -1,5 +1,5 @@
 import type { Program, SourceFile, Span } from "../../../language/mod.ts";
-import type { Analysis, Fact } from "../../facts.ts";
+import type { AnalysisResult, Fact } from "../../facts.ts";
 
 export type Severity = "low" | "med" | "high";
 
@@ -47,5 +47,5 @@ export interface Rule {
   readonly judgeFact?: (fact: Fact, program: Program) => Hit | undefined;
   /** For the file, each import and each shell script of the project that is run. */
   readonly judgeText?: (file: SourceFile) => Iterable<Hit & { readonly span: Span }>;
-  readonly judgeFile?: (analysis: Analysis) => Iterable<Hit & { readonly span: Span }>;
+  readonly judgeFile?: (analysis: AnalysisResult) => Iterable<Hit & { readonly span: Span }>;
 }

@@ -1,0 +1,294 @@
+// What is known of the file system: a persistent tree of names, with what each may be and may hold.
+import {
+  holesOf,
+  isExact,
+  isPlainSegment,
+  mayBe,
+  Pattern,
+  piecesOf,
+  type Place,
+  show,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
+import { includesValue } from "./identity.ts";
+import type { Lattice } from "./lattice.ts";
+import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
+import { joinValues, textOf, widenValues } from "./values.ts";
+import { freshVersion } from "./versions.ts";
+
+export const MISSING = 1;
+export const FILE = 2;
+export const DIRECTORY = 4;
+export const LINK = 8;
+/** It is there, but the run did not make it, so it is of whatever kind is needed. */
+export const FOREIGN = 16;
+export const PRESENT = FILE | DIRECTORY | LINK | FOREIGN;
+
+/** Holes with this id prefix are fresh names: no other name equals one. */
+export const FRESH_NAME = "temp:";
+
+export interface FileNode {
+  readonly name: Text;
+  /** What it may be, as bits. */
+  readonly kinds: number;
+  /** What the run may have put in it; in a link, its target. */
+  readonly contents: readonly Text[];
+  /** It may hold something else too. */
+  readonly foreign: boolean;
+  readonly executable: boolean;
+  /** When it was last known, for a name that may mean another file by now. */
+  readonly round: number;
+  /** The `kinds` and `contents` of every child that is not listed. */
+  readonly rest: number;
+  readonly spread: readonly Text[];
+  readonly children: Trie<FileNode> | undefined;
+}
+
+export interface FileTree {
+  /** Its children are the anchors. */
+  readonly root: FileNode;
+  /** Changes with each write, but not when something is merely learnt. */
+  readonly epoch: number;
+  /** Some name in it is unknown, and so may be the same as another. */
+  readonly vague: boolean;
+  readonly numbers: Map<string, number>;
+}
+
+export const GONE: FileNode = {
+  name: "",
+  kinds: MISSING,
+  contents: [],
+  foreign: false,
+  executable: false,
+  round: 0,
+  rest: MISSING,
+  spread: [],
+  children: undefined,
+};
+
+export function unknownFiles(numbers = new Map<string, number>()): FileTree {
+  return { root: { ...GONE, rest: MISSING | FOREIGN }, epoch: freshVersion(), vague: false, numbers };
+}
+
+export function namesOf({ anchor, segments, style }: Place): Text[] {
+  const fold = (name: Text): Text => (style === "windows" && typeof name === "string" ? name.toLowerCase() : name);
+  return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...segments.map(fold)];
+}
+
+const nameKey = (name: Text): string =>
+  typeof name === "string"
+    ? name
+    : piecesOf(name)
+        .map((piece) => (typeof piece === "string" ? piece : `\0${piece.id}\0`))
+        .join("");
+
+export function numberOf({ numbers }: FileTree, name: Text): number {
+  const key = nameKey(name);
+  let number = numbers.get(key);
+  if (number === undefined) numbers.set(key, (number = numbers.size));
+  return number;
+}
+
+/** A name that stands for one file, which no other name of its directory does. */
+export function isDefinite(name: Text): boolean {
+  return holesOf(name).every((hole) => hole.directory || hole.id.startsWith(FRESH_NAME));
+}
+
+function unlisted(parent: FileNode, name: Text): FileNode {
+  const { rest, spread } = parent;
+  const isAnchor = parent.name === "" && isDefinite(name);
+  const kinds = isAnchor || name === ".." ? DIRECTORY : rest;
+  return { ...GONE, name, kinds, contents: spread, foreign: (rest & FOREIGN) !== 0, executable: true, rest, spread };
+}
+
+export function childOf(tree: FileTree, parent: FileNode, name: Text): FileNode {
+  return get(parent.children, numberOf(tree, name)) ?? unlisted(parent, name);
+}
+
+export function lookUp(tree: FileTree, place: Place): FileNode {
+  return namesOf(place).reduce((node, name) => childOf(tree, node, name), tree.root);
+}
+
+/** Replaces the node at a place. `above` adjusts each directory on the way there. */
+export function update(
+  tree: FileTree,
+  place: Place,
+  change: (node: FileNode) => FileNode,
+  above = (node: FileNode) => node,
+): FileTree {
+  const names = namesOf(place);
+  const descend = (parent: FileNode, depth: number): FileNode => {
+    const name = names[depth] ?? "";
+    const child = childOf(tree, parent, name);
+    const changed = depth === names.length - 1 ? { ...change(child), name } : above(descend(child, depth + 1));
+    return { ...parent, children: set(parent.children, numberOf(tree, name), changed) };
+  };
+  return { ...tree, root: descend(tree.root, 0), vague: tree.vague || !names.every(isDefinite) };
+}
+
+/** The tree once the place is known to be of one of these kinds. */
+export function refineFile(tree: FileTree, place: Place, kinds: number, round: number): FileTree {
+  if (kinds === MISSING) return update(tree, place, () => ({ ...GONE, round }));
+  const above = (node: FileNode): FileNode =>
+    kinds & MISSING ? node : { ...node, kinds: node.kinds & PRESENT || FOREIGN, round };
+  return update(tree, place, (node) => ({ ...node, kinds, round }), above);
+}
+
+/** All that a node, or anything beneath it, may hold. */
+export function contentsBeneath(node: FileNode): Text[] {
+  return [...node.contents, ...node.spread, ...valuesOf(node.children).flatMap(contentsBeneath)];
+}
+
+function mayBeSameName(left: Text, right: Text): boolean {
+  if (nameKey(left) === nameKey(right)) return true;
+  if (isDefinite(left) && isDefinite(right)) return false;
+  return typeof left === "string" ? mayBe(right, left) : typeof right !== "string" || mayBe(left, right);
+}
+
+/** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
+export function lookAlikes(tree: FileTree, place: Place): FileNode[] {
+  if (!tree.vague && isExact(place)) return [];
+  const [anchor = "", ...names] = namesOf(place);
+  let nodes = [childOf(tree, tree.root, anchor)];
+  for (const name of names)
+    nodes = nodes.flatMap((node) => valuesOf(node.children).filter((child) => mayBeSameName(child.name, name)));
+  return nodes;
+}
+
+/** Whether `inner` may be `outer` or lie beneath it, by a route that the tree does not show. */
+function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
+  if (
+    nameKey(inner[0] ?? "") === nameKey(outer[0] ?? "") &&
+    [...inner.slice(1), ...outer.slice(1)].every(isPlainSegment)
+  ) {
+    const prefix = inner.slice(0, outer.length);
+    const isShown = prefix.every((name, index) => nameKey(name) === nameKey(outer[index] ?? ""));
+    return (
+      !isShown &&
+      prefix.length === outer.length &&
+      prefix.every((name, index) => mayBeSameName(name, outer[index] ?? ""))
+    );
+  }
+  const last = outer.at(-1) ?? "";
+  if (outer.length === 1) return !isDefinite(last);
+  return inner.some((name, index) => (index === 0 ? !isDefinite(name) : mayBeSameName(name, last)));
+}
+
+/** After a change at a place, loosens what is known of every other path that may be the same one. */
+export function loosenAliases(tree: FileTree, place: Place, made: number): FileTree {
+  const names = namesOf(place);
+  const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
+    const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
+    const within = path.length > 1 && mayLieIn(path, names);
+    const around = made !== MISSING && mayLieIn(names, path);
+    if (!within && !around) return children === node.children ? node : { ...node, children };
+    if (made === MISSING) return { ...node, children, kinds: node.kinds | MISSING };
+    const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
+    return { ...node, children, kinds, rest: node.rest | FOREIGN, foreign: true };
+  };
+  const isShown = (anchor: FileNode): boolean =>
+    !tree.vague &&
+    names.every(isDefinite) &&
+    !place.segments.includes("..") &&
+    nameKey(anchor.name) === nameKey(names[0] ?? "");
+  const children = mapValues(tree.root.children, (anchor) =>
+    isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
+  );
+  return { ...tree, root: { ...tree.root, children } };
+}
+
+export function joinContents(
+  left: readonly Text[],
+  right: readonly Text[],
+  span: Span,
+  widen = false,
+): readonly Text[] {
+  const site = { id: "merged:file", span };
+  const all = joinValues(left, right, site);
+  return all === left ? left : (widen ? widenValues(all, site) : all).map(textOf);
+}
+
+export function joinNodes(left: FileNode, right: FileNode, span: Span, widen = false): FileNode {
+  if (left === right) return left;
+  const runs = (node: FileNode): boolean => node.executable || node.kinds === MISSING;
+  return {
+    name: left.name,
+    kinds: left.kinds | right.kinds,
+    contents: joinContents(left.contents, right.contents, span, widen),
+    foreign: left.foreign || right.foreign,
+    executable: runs(left) && runs(right),
+    round: Math.min(left.round, right.round),
+    rest: left.rest | right.rest,
+    spread: joinContents(left.spread, right.spread, span, widen),
+    children: merge(left.children, right.children, (ours, theirs) => {
+      const name = (ours ?? theirs)?.name ?? "";
+      return joinNodes(ours ?? unlisted(left, name), theirs ?? unlisted(right, name), span, widen);
+    }),
+  };
+}
+
+function joinFiles(left: FileTree, right: FileTree, span: Span, widen: boolean): FileTree {
+  if (left === right) return left;
+  const epoch = left.epoch === right.epoch ? left.epoch : freshVersion();
+  return { ...left, root: joinNodes(left.root, right.root, span, widen), epoch, vague: left.vague || right.vague };
+}
+
+export const filesLattice: Lattice<FileTree> = {
+  join: (left, right, { span }) => joinFiles(left, right, span, false),
+  widen: (left, right, { span }) => joinFiles(left, right, span, true),
+  isSame: (left, right) => isSameNode(left.root, right.root),
+  show: ({ root }) => showNode(root),
+};
+
+function showNode({ name, kinds, contents, children }: FileNode): string {
+  const beneath = valuesOf(children).map(showNode);
+  return `${show(name)}(${[kinds, ...contents.map((text) => JSON.stringify(show(text))), ...beneath].join(" ")})`;
+}
+
+const isSameSet = (left: readonly Text[], right: readonly Text[]): boolean =>
+  left.length === right.length && left.every((text) => includesValue(right, text));
+
+export function isSameNode(left: FileNode, right: FileNode): boolean {
+  if (left === right) return true;
+  let same =
+    left.kinds === right.kinds &&
+    left.rest === right.rest &&
+    left.foreign === right.foreign &&
+    left.executable === right.executable &&
+    isSameSet(left.contents, right.contents) &&
+    isSameSet(left.spread, right.spread);
+  if (!same) return false;
+  forEachDifference(left.children, right.children, (ours, theirs) => {
+    const name = (ours ?? theirs)?.name ?? "";
+    same &&= isSameNode(ours ?? unlisted(left, name), theirs ?? unlisted(right, name));
+  });
+  return same;
+}
+
+/** Adds to `node` what was written between `before` and `after`. It never forgets, so it serves only a scan. */
+export function addWrites(node: FileNode, before: FileNode, after: FileNode, span: Span): FileNode {
+  if (before === after) return node;
+  if (node === before) return after;
+  const added = (field: "contents" | "spread"): readonly Text[] =>
+    joinContents(
+      node[field],
+      after[field].filter((text) => !includesValue(before[field], text)),
+      span,
+    );
+  let { children } = node;
+  forEachDifference(before.children, after.children, (old, written, key) => {
+    if (!written) return;
+    const current = get(children, key) ?? unlisted(node, written.name);
+    children = set(children, key, addWrites(current, old ?? unlisted(before, written.name), written, span));
+  });
+  const foreign = node.foreign && after.foreign;
+  return {
+    ...node,
+    kinds: node.kinds | after.kinds,
+    contents: added("contents"),
+    spread: added("spread"),
+    foreign,
+    children,
+  };
+}

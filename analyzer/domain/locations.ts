@@ -1,0 +1,106 @@
+// The places in a state where values are kept. Each has a part of the state and a small number within that part.
+import { isLoaderVariable } from "../../language/mod.ts";
+
+export const STORES = [
+  "bindings",
+  "environment",
+  "assumptions",
+  "hashChecks",
+  "history",
+  "shellVariables",
+  "shadowed",
+  "shellSettings",
+  "streams",
+] as const;
+
+export type StoreName = (typeof STORES)[number];
+
+export interface Location {
+  readonly part: StoreName;
+  readonly id: number;
+  readonly name: string;
+}
+
+const FIXED: Location[] = [];
+
+/** A location that every analysis has. Call it only while modules load. */
+export function fixedLocation(part: StoreName, name: string): Location {
+  const location = { part, id: FIXED.filter((other) => other.part === part).length, name: `(${name})` };
+  FIXED.push(location);
+  return location;
+}
+
+/** The value that a `return` carries. */
+export const RESULT = fixedLocation("bindings", "result");
+/** The working directory, once it has moved. */
+export const CWD = fixedLocation("environment", "working directory");
+/** The analysis has given up on something, so any binding may have changed. */
+export const HAVOC = fixedLocation("environment", "havoc");
+/** Variables with unknown names have been set to this. */
+export const ANY_VARIABLE = fixedLocation("environment", "any variable");
+/** Seconds slept since the outermost `timeout` began. */
+export const CLOCK = fixedLocation("history", "clock");
+/** A program has run, so files may have changed. */
+export const PROGRAM_RAN = fixedLocation("history", "a program ran");
+/** The run has made a link. */
+export const LINKED = fixedLocation("history", "a link was made");
+
+/** It holds knowledge about something that is fixed for the whole run. Without a value, nothing is known of it. */
+export const isAssumption = ({ part }: Location): boolean => part === "assumptions" || part === "hashChecks";
+/** It says whether a download has passed a hash check, and has no value on a path without that download. */
+export const isHashCheck = ({ part }: Location): boolean => part === "hashChecks";
+
+class Table {
+  readonly byId: Location[];
+  readonly byName = new Map<string, Location>();
+
+  constructor(part: StoreName) {
+    this.byId = FIXED.filter((location) => location.part === part);
+  }
+}
+
+/** Numbers the locations of one analysis. */
+export class Locations {
+  private readonly tables = Object.fromEntries(STORES.map((part) => [part, new Table(part)])) as Record<
+    StoreName,
+    Table
+  >;
+  /** Names of bindings that would load code into a program that is given them. */
+  readonly loaders: string[] = [];
+
+  named(part: StoreName, name: string): Location {
+    const { byId, byName } = this.tables[part];
+    let location = byName.get(name);
+    if (location) return location;
+    byName.set(name, (location = { part, id: byId.length, name }));
+    byId.push(location);
+    if (part === "bindings" && isLoaderVariable(name) === "yes") this.loaders.push(name);
+    return location;
+  }
+
+  withId(part: StoreName, id: number): Location {
+    return this.tables[part].byId[id] as Location;
+  }
+
+  binding(name: string): Location {
+    return this.named("bindings", name);
+  }
+
+  /** A variable that the file has set. `false` stands for one that it has unset. */
+  variable(name: string): Location {
+    return this.named("environment", name);
+  }
+
+  /** Has a value once the run has stored a file of this name; `*` stands for names that are unknown. */
+  stored(name: string): Location {
+    return this.named("history", `stored ${name}`);
+  }
+
+  assumption(subject: string): Location {
+    return this.named("assumptions", subject);
+  }
+
+  hashCheck(download: string): Location {
+    return this.named("hashChecks", download);
+  }
+}

@@ -1,0 +1,138 @@
+// All that may hold at one point of a run.
+import type { Abstract, Span } from "../../language/mod.ts";
+import { type Branches, branchesLattice, sidesOf } from "./branches.ts";
+import { joinClustered, widenGrowth } from "./clusters.ts";
+import { filesLattice, type FileTree } from "./file_tree.ts";
+import { includesValue } from "./identity.ts";
+import { onEveryPath, product } from "./lattice.ts";
+import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
+import { type AbstractValue, showAbstractValue, type Store, storeLattice, type StoreRules } from "./store.ts";
+import { forEachDifference, get, set } from "./trie.ts";
+import { joinValues, MAX_ALTERNATIVES, widenValues } from "./values.ts";
+
+export interface State {
+  /** perch's arguments and assignments. */
+  readonly bindings: Store;
+  /** The working directory, and the variables that perch gives to programs. */
+  readonly environment: Store;
+  /** What conditions have shown about the run's constants. */
+  readonly assumptions: Store;
+  readonly hashChecks: Store;
+  /** What has happened on some path to here. */
+  readonly history: Store;
+  /** A shell's variables, arrays, positional parameters, traps and aliases. */
+  readonly shellVariables: Store;
+  /** What the running shell function's `local` variables hide. */
+  readonly shadowed: Store;
+  /** A shell's status, options, descriptors, and for each function name its definitions. */
+  readonly shellSettings: Store;
+  /** What pipes and substitutions hold. */
+  readonly streams: Store;
+  readonly branches: Branches;
+  readonly files: FileTree;
+  /** No real run gets here: the analysis went on past an obstacle as if the op had worked. */
+  readonly recovering: boolean;
+}
+
+function union(left: readonly Abstract[], right: readonly Abstract[]): readonly Abstract[] {
+  const added = right.filter((value) => !includesValue(left, value));
+  return added.length === 0 ? left : [...left, ...added];
+}
+
+export const PERCH_VALUES: StoreRules = { oneSided: "absent", join: joinValues, widen: widenValues };
+export const SHELL_VALUES: StoreRules = { oneSided: "absent", join: joinClustered, widen: widenGrowth };
+const ASSUMPTIONS: StoreRules = {
+  oneSided: "unknown",
+  join: (left, right) => (left.length + right.length > MAX_ALTERNATIVES ? undefined : union(left, right)),
+};
+
+export const stateLattice = product<State>({
+  bindings: storeLattice("binding", PERCH_VALUES),
+  environment: storeLattice("environment", PERCH_VALUES),
+  assumptions: storeLattice("assumption", ASSUMPTIONS),
+  hashChecks: storeLattice("check", { oneSided: "kept", join: union }),
+  history: storeLattice("history", PERCH_VALUES),
+  shellVariables: storeLattice("variable", SHELL_VALUES),
+  shadowed: storeLattice("shadowed", SHELL_VALUES),
+  shellSettings: storeLattice("setting", { oneSided: "absent", join: union }),
+  streams: storeLattice("stream", SHELL_VALUES),
+  branches: branchesLattice,
+  files: filesLattice,
+  recovering: onEveryPath,
+});
+
+export function stateWith(files: FileTree): State {
+  return {
+    bindings: undefined,
+    environment: undefined,
+    assumptions: undefined,
+    hashChecks: undefined,
+    history: undefined,
+    shellVariables: undefined,
+    shadowed: undefined,
+    shellSettings: undefined,
+    streams: undefined,
+    branches: undefined,
+    files,
+    recovering: false,
+  };
+}
+
+export function joinAt(left: State, right: State, span: Span, widen = false): State {
+  if (widen) return stateLattice.widen(left, right, { span });
+  return stateLattice.join(left, right, { span, sides: sidesOf(left.branches, right.branches) });
+}
+
+export function isSameState(left: State, right: State): boolean {
+  return stateLattice.isSame(left, right);
+}
+
+export function valueAt(state: State, { part, id }: Location): AbstractValue | undefined {
+  return get(state[part], id);
+}
+
+export function withValue(state: State, { part, id }: Location, held: AbstractValue | undefined): State {
+  const store = set(state[part], id, held);
+  if (store === state[part]) return state;
+  const changed = { ...state };
+  changed[part] = store;
+  return changed;
+}
+
+export function withRecovery(state: State, recovering: boolean): State {
+  return state.recovering === recovering ? state : { ...state, recovering };
+}
+
+/** Puts back what some locations held earlier, as the end of a scope does. */
+export function restore(state: State, earlier: State, locations: readonly Location[]): State {
+  return locations.reduce((restored, location) => withValue(restored, location, valueAt(earlier, location)), state);
+}
+
+/** Throws away the names and the directory of a copy, such as a subshell, but keeps its files and what it learnt. */
+export function discardCopy(copy: State, original: State): State {
+  const { bindings, environment, shellVariables, shadowed, shellSettings } = original;
+  return { ...copy, bindings, environment, shellVariables, shadowed, shellSettings };
+}
+
+/** Visits each location at which the two states hold different objects. */
+export function forEachChange(
+  locations: Locations,
+  left: State,
+  right: State,
+  visit: (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined) => void,
+  parts: readonly StoreName[] = STORES,
+): void {
+  for (const part of parts) {
+    if (left[part] === right[part]) continue;
+    forEachDifference(left[part], right[part], (ours, theirs, id) => visit(locations.withId(part, id), ours, theirs));
+  }
+}
+
+/** The values that `state` holds, by name, as far as they differ from those of `before`. */
+export function showState(locations: Locations, state: State, before = stateWith(state.files)): string {
+  const lines: string[] = [];
+  forEachChange(locations, before, state, ({ part, name }, _, held) =>
+    lines.push(`${part} ${name} = ${held ? showAbstractValue(held) : "absent"}`),
+  );
+  return lines.join("\n");
+}

@@ -1,0 +1,152 @@
+// A store maps locations to abstract values. The stores of a state differ in how their values join.
+import { type Abstract, type Place, show } from "../../language/mod.ts";
+import { type Arms, isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
+import { includesValue, isSameValue } from "./identity.ts";
+import type { JoinSite, Lattice } from "./lattice.ts";
+import type { Location } from "./locations.ts";
+import { forEachDifference, merge, type Trie } from "./trie.ts";
+import { type MergeSite, rejoin, textOf } from "./values.ts";
+import { freshVersion } from "./versions.ts";
+
+/** A path constraint: something that one case of a statement found out. */
+export type Constraint =
+  /** The location holds this alternative, or none. It counts for as long as the value keeps this version. */
+  | {
+      readonly kind: "value";
+      readonly location: Location;
+      readonly version: number;
+      readonly value: Abstract | undefined;
+    }
+  | { readonly kind: "file"; readonly place: Place; readonly kinds: number; readonly epoch: number };
+
+/** One alternative, or the value's absence, and what held wherever that came about. */
+export interface Guarded {
+  readonly value: Abstract | undefined;
+  readonly constraints: readonly Constraint[];
+}
+
+export interface AbstractValue {
+  readonly alternatives: readonly Abstract[];
+  /** On some path it is not there at all. */
+  readonly absent: boolean;
+  /** Refining keeps it, and assigning changes it. */
+  readonly version: number;
+  /** Testing a captured result refines as testing the op would have, and a value from one branch recalls that branch. */
+  readonly guarded?: readonly Guarded[] | undefined;
+  /** The arms that each alternative came through, and last those on which it is absent. */
+  readonly arms?: readonly Arms[] | undefined;
+}
+
+export type Store = Trie<AbstractValue> | undefined;
+
+export interface StoreRules {
+  /** What follows if only one path has a value: it may be absent, nothing is known, or the other path has no say. */
+  readonly oneSided: "absent" | "unknown" | "kept";
+  /** Both sets of alternatives; `left` itself if it covers `right`, and `undefined` if nothing is known any more. */
+  join(left: readonly Abstract[], right: readonly Abstract[], site: MergeSite): readonly Abstract[] | undefined;
+  /** Merges alternatives that have grown from `before`. */
+  widen?(grown: readonly Abstract[], site: MergeSite, before: readonly Abstract[]): readonly Abstract[];
+}
+
+export function abstractValue(...alternatives: readonly Abstract[]): AbstractValue {
+  return { alternatives, absent: false, version: freshVersion() };
+}
+
+/** The arms of an alternative, or of the value's absence; `undefined` if the value has no such alternative. */
+export function armsOf(held: AbstractValue | undefined, value: Abstract | undefined): Arms | undefined {
+  if (!held) return value === undefined ? NO_ARMS : undefined;
+  const { alternatives, absent, arms } = held;
+  if (value === undefined) return absent ? (arms?.[alternatives.length] ?? NO_ARMS) : undefined;
+  const index = alternatives.findIndex((other) => isSameValue(other, value));
+  return index < 0 ? undefined : (arms?.[index] ?? NO_ARMS);
+}
+
+export function isSameAbstractValue(left: AbstractValue | undefined, right: AbstractValue | undefined): boolean {
+  if (left === right) return true;
+  if (!left || !right || left.absent !== right.absent || left.guarded !== right.guarded) return false;
+  const { alternatives } = right;
+  if (left.alternatives.length !== alternatives.length) return false;
+  if (!left.alternatives.every((value) => includesValue(alternatives, value))) return false;
+  const hasSameArms = (value: Abstract | undefined): boolean =>
+    isSameArms(armsOf(left, value) ?? NO_ARMS, armsOf(right, value) ?? NO_ARMS);
+  return left.arms === right.arms || [...alternatives, undefined].every(hasSameArms);
+}
+
+function armsAfterJoin(
+  alternatives: readonly Abstract[],
+  left: AbstractValue | undefined,
+  right: AbstractValue | undefined,
+  { sides }: JoinSite,
+): readonly Arms[] | undefined {
+  if (!sides && !left?.arms && !right?.arms) return undefined;
+  let found = 0;
+  const arms = [...alternatives, undefined].map((value) => {
+    const [ours, theirs] = [left, right].map((held, side) => {
+      const own = armsOf(held, value);
+      if (own && value !== undefined) found += 1;
+      return own && sides ? meetArms(own, sides[side] ?? NO_ARMS) : own;
+    });
+    return ours && theirs ? joinArms(ours, theirs) : (ours ?? theirs ?? NO_ARMS);
+  });
+  // An alternative that was merged away may lie behind any of the others.
+  const isWhole = found === (left?.alternatives.length ?? 0) + (right?.alternatives.length ?? 0);
+  return isWhole && arms.some((each) => each.length > 0) ? arms : undefined;
+}
+
+export function joinAbstractValues(
+  rules: StoreRules,
+  left: AbstractValue | undefined,
+  right: AbstractValue | undefined,
+  site: JoinSite & MergeSite,
+  widen = false,
+): AbstractValue | undefined {
+  if (!left || !right) {
+    const present = left ?? right;
+    if (!present || rules.oneSided !== "absent") return rules.oneSided === "kept" ? present : undefined;
+    const { alternatives } = present;
+    const arms = widen ? undefined : armsAfterJoin(alternatives, left, right, site);
+    return { alternatives, absent: true, version: freshVersion(), arms };
+  }
+  const isOneValue = left.version === right.version;
+  let alternatives = rules.join(left.alternatives, right.alternatives, site);
+  if (!alternatives) return undefined;
+  if (alternatives !== left.alternatives) {
+    if (isOneValue) alternatives = rejoin(alternatives);
+    else if (widen && rules.widen) alternatives = rules.widen(alternatives, site, left.alternatives);
+  }
+  const absent = left.absent || right.absent;
+  const arms = widen ? undefined : armsAfterJoin(alternatives, left, right, site);
+  if (!isOneValue) return { alternatives, absent, version: freshVersion(), arms };
+  const guarded = left.guarded === right.guarded ? left.guarded : undefined;
+  const isLeft =
+    alternatives === left.alternatives && absent === left.absent && guarded === left.guarded && arms === left.arms;
+  return isLeft ? left : { alternatives, absent, version: left.version, guarded, arms };
+}
+
+export function showAbstractValue({ alternatives, absent }: AbstractValue): string {
+  const shown = alternatives.map((value) => (typeof value === "boolean" ? value : JSON.stringify(show(textOf(value)))));
+  return [...shown, ...(absent ? ["absent"] : [])].join(" | ");
+}
+
+export function storeLattice(name: string, rules: StoreRules): Lattice<Store> {
+  const combine =
+    (widen: boolean) =>
+    (left: Store, right: Store, { span, sides }: JoinSite) =>
+      merge(left, right, (ours, theirs, id) =>
+        joinAbstractValues(rules, ours, theirs, { id: `merged:${name}${id}`, span, sides }, widen),
+      );
+  return {
+    join: combine(false),
+    widen: combine(true),
+    isSame(left, right) {
+      let same = true;
+      forEachDifference(left, right, (ours, theirs) => (same &&= isSameAbstractValue(ours, theirs)));
+      return same;
+    },
+    show(store) {
+      const shown: string[] = [];
+      forEachDifference(store, undefined, (held, _, id) => held && shown.push(`${id} = ${showAbstractValue(held)}`));
+      return shown.join("; ");
+    },
+  };
+}

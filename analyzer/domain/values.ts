@@ -1,0 +1,250 @@
+// The abstract domain. A value is a small set of alternatives, each a concrete value, a pattern or an unknown list.
+// Every operation here over-approximates: the result covers each real value that its inputs cover. Past a bound,
+// alternatives merge into one pattern that keeps their common ends and all their origins. Merging only ever shortens
+// those ends, widens the alphabet or adds origins, so repeating it settles. Text that a merge drops leaves a `lost`
+// origin behind, which is why running out of precision reads as "unknown" and never as harmless.
+import {
+  type Abstract,
+  type Alphabet,
+  ALPHABETS,
+  concat,
+  concatAll,
+  type Hole,
+  holesOf,
+  isList,
+  itemsOf,
+  known,
+  loneHole,
+  mayBeEmpty,
+  type Origin,
+  originsOf,
+  Pattern,
+  type Piece,
+  piecesOf,
+  type Span,
+  type Text,
+  toNumber,
+  toText,
+  UnknownList,
+  type Value,
+} from "../../language/mod.ts";
+import { distinctOrigins, holeKey, includesValue, keyOf } from "./identity.ts";
+
+export const MAX_ALTERNATIVES = 32;
+const MAX_PIECES = 200;
+export const MAX_TEXT_LENGTH = 1 << 21;
+
+/** Where and under what name a merge happens. */
+export interface MergeSite {
+  readonly id: string;
+  readonly span: Span;
+}
+
+const listsBehindText = new WeakMap<Hole, UnknownList>();
+
+/** The value, if nothing of it is unknown. */
+export function concrete(value: Abstract): Value | undefined {
+  return value instanceof UnknownList ? undefined : value instanceof Pattern ? known(value) : value;
+}
+
+export function textOf(value: Abstract): Text {
+  if (value instanceof Pattern) return value;
+  if (!(value instanceof UnknownList)) return toText(value);
+  const hole: Hole = {
+    id: `${holesOf(value.item)[0]?.id ?? "list"}[]`,
+    origins: carriedOrigins(value.item),
+    alphabet: "any",
+  };
+  if (!value.forwarded) listsBehindText.set(hole, value);
+  return new Pattern([hole]);
+}
+
+/** The list whose text form this is. */
+export function listBehind(text: Text): UnknownList | undefined {
+  const hole = loneHole(text);
+  return hole && listsBehindText.get(hole);
+}
+
+export function isNumeric(value: Abstract): boolean {
+  const whole = concrete(value);
+  return whole === undefined ? loneHole(textOf(value))?.alphabet === "number" : toNumber(whole) !== undefined;
+}
+
+function sanitised(origin: Origin): Origin {
+  return ["argument", "catch", "proxy_args"].includes(origin.source) ? { ...origin, source: "caller" } : origin;
+}
+
+/** The origins that text made from this text has. An argument that was validated stays validated. */
+export function carriedOrigins(text: Text): Origin[] {
+  if (typeof text === "string") return [];
+  const origins = [...text.marks];
+  for (const { alphabet, origins: own } of holesOf(text))
+    for (const origin of own) origins.push(alphabet === "any" ? origin : sanitised(origin));
+  return origins;
+}
+
+function lostOrigin(span: Span): Origin {
+  return { source: "lost", name: "*", span };
+}
+
+export function lostText(site: MergeSite): Pattern {
+  return new Pattern([{ id: site.id, origins: [lostOrigin(site.span)], alphabet: "any" }]);
+}
+
+function alphabetOf(piece: Piece): Alphabet {
+  if (typeof piece !== "string") return piece.alphabet === "number" ? "name" : piece.alphabet;
+  if (/^[\w+=,@%-]*(\.[\w+=,@%-]+)*$/.test(piece)) return "name";
+  return /^[\w+=,@%./:-]*$/.test(piece) ? "word" : "any";
+}
+
+function sharedLength(left: string, right: string, end: 0 | -1): number {
+  const at = (text: string, index: number): string | undefined => text[end === 0 ? index : text.length - 1 - index];
+  let length = 0;
+  while (length < left.length && at(left, length) === at(right, length)) length += 1;
+  return length;
+}
+
+/** Removes what all rows have at one end, and gives it. */
+function takeShared(rows: Piece[][], end: 0 | -1, site: MergeSite): Piece[] {
+  const shared: Piece[] = [];
+  const take = (row: Piece[]): unknown => (end === 0 ? row.shift() : row.pop());
+  for (;;) {
+    const edges = rows.map((row) => row.at(end));
+    const [first] = edges;
+    // The hole of an earlier merge takes in what has grown beside it, or a loop would add holes for ever.
+    if (typeof first === "object" && first.id === site.id) break;
+    if (
+      typeof first === "object" &&
+      edges.every((edge) => typeof edge === "object" && holeKey(edge) === holeKey(first))
+    ) {
+      shared.push(first);
+      rows.forEach(take);
+      continue;
+    }
+    if (typeof first !== "string" || !edges.every((edge) => typeof edge === "string")) break;
+    const length = edges.reduce((least, edge) => Math.min(least, sharedLength(first, edge, end)), first.length);
+    if (length === 0) break;
+    shared.push(end === 0 ? first.slice(0, length) : first.slice(-length));
+    rows.forEach((row, index) => {
+      const edge = edges[index] ?? "";
+      if (edge.length === length) take(row);
+      else row[end === 0 ? 0 : row.length - 1] = end === 0 ? edge.slice(length) : edge.slice(0, -length);
+    });
+  }
+  return end === 0 ? shared : shared.toReversed();
+}
+
+/** One text that covers them all. */
+export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
+  const [first = ""] = texts;
+  if (texts.every((text) => keyOf(text) === keyOf(first))) return first;
+  if (texts.every(isNumeric))
+    return concat({ id: site.id, origins: distinctOrigins(texts.flatMap(originsOf)), alphabet: "number" });
+  const rows = texts.map((text) => [...piecesOf(text)]);
+  const prefix = takeShared(rows, 0, site);
+  const suffix = takeShared(rows, -1, site);
+  const dropped = rows.flat();
+  const marks = distinctOrigins(texts.flatMap((text) => (typeof text === "string" ? [] : text.marks)));
+  // Quoted words stay harmless as a loop strings them together, unless a quote of the file's own stands among them.
+  const staysQuoted = !dropped.some((piece) => typeof piece === "string" && /['"`\\]/.test(piece));
+  const settled = (piece: Piece): Piece =>
+    staysQuoted && typeof piece === "object" && piece.quotes
+      ? { ...piece, origins: piece.origins.map(sanitised) }
+      : piece;
+  const origins = carriedOrigins(new Pattern(dropped.map(settled)));
+  if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
+    origins.push(lostOrigin(site.span));
+  const hole: Hole = {
+    id: site.id,
+    origins: distinctOrigins(origins),
+    alphabet: ALPHABETS.find((alphabet) => dropped.some((piece) => alphabetOf(piece) === alphabet)) ?? "any",
+    not: rows.some((row) => mayBeEmpty(new Pattern(row))) ? undefined : [""],
+    loose: dropped.some((piece) => typeof piece === "object" && piece.loose),
+  };
+  return concatAll([new Pattern([], marks), ...prefix, hole, ...suffix]);
+}
+
+/** One value that covers them all. */
+export function mergeValues(values: readonly Abstract[], site: MergeSite): Abstract {
+  const [first = "", second] = values;
+  if (second === undefined) return first;
+  if (!values.every((value) => value instanceof UnknownList || isList(value)))
+    return mergeTexts(values.map(textOf), site);
+  const items = values.flatMap((list) => (list instanceof UnknownList ? [list.item] : itemsOf(list).map(toText)));
+  return new UnknownList(mergeTexts(items, site));
+}
+
+/** Merges all but the bools, which are few, and in a variable stand for "unset". */
+export function widenValues(values: readonly Abstract[], site: MergeSite): readonly Abstract[] {
+  const others = values.filter((value) => typeof value !== "boolean");
+  return others.length < 2
+    ? values
+    : [...values.filter((value) => typeof value === "boolean"), mergeValues(others, site)];
+}
+
+/** The union of two sets of alternatives; `left` itself if it already covers `right`. */
+export function joinValues(
+  left: readonly Abstract[],
+  right: readonly Abstract[],
+  site: MergeSite,
+): readonly Abstract[] {
+  const added = right.filter((value) => !includesValue(left, value));
+  if (added.length === 0) return left;
+  const all = [...left, ...added];
+  return all.length > MAX_ALTERNATIVES ? widenValues(all, site) : all;
+}
+
+const holeOf = (value: Abstract): Hole | undefined => (value instanceof Pattern ? loneHole(value) : undefined);
+const widest = (left: Alphabet, right: Alphabet): Alphabet =>
+  ALPHABETS.indexOf(left) < ALPHABETS.indexOf(right) ? left : right;
+
+/** Undoes a refinement: `"a"` and "anything but a" are "anything" again. Only for the branches of one value. */
+export function rejoin(values: readonly Abstract[]): readonly Abstract[] {
+  const first = values
+    .map(holeOf)
+    .find((hole) => (hole?.not !== undefined || hole?.alphabet !== "any" ? hole : undefined));
+  if (!first) return values;
+  let hole = first;
+  const others = values.filter((value) => {
+    const other = holeOf(value);
+    if (other?.id !== first.id || (value instanceof Pattern && value.marks.length > 0)) return true;
+    hole = {
+      ...hole,
+      alphabet: widest(hole.alphabet, other.alphabet),
+      not: hole.not?.filter((text) => other.not?.includes(text)),
+    };
+    return false;
+  });
+  if (others.length === values.length) return values;
+  const excluded = hole.not ?? [];
+  const literals = others.map((value) =>
+    value instanceof Pattern || value instanceof UnknownList ? undefined : toText(value),
+  );
+  const not = excluded.filter((text) => !literals.includes(text));
+  const rest = others.filter((_, index) => !excluded.some((text) => text === literals[index]));
+  return [concat({ ...hole, not: not.length > 0 ? not : undefined }), ...rest];
+}
+
+/** A hole under the constraints of both. */
+export function meetHoles(hole: Hole, other: Hole): Hole {
+  const not = [...new Set([...(hole.not ?? []), ...(other.not ?? [])])];
+  const alphabet = widest(hole.alphabet, other.alphabet) === hole.alphabet ? other.alphabet : hole.alphabet;
+  return { ...hole, alphabet, not: not.length > 0 ? not : undefined };
+}
+
+/** What two descriptions of one value both allow, or `undefined` if they contradict each other. */
+export function meet(current: Abstract, assumed: Abstract): Abstract | undefined {
+  const [ours, theirs] = [concrete(current), concrete(assumed)];
+  const [ourHole, theirHole] = [holeOf(current), holeOf(assumed)];
+  if (ours !== undefined && theirs !== undefined) return toText(ours) === toText(theirs) ? current : undefined;
+  if (ours !== undefined) return theirHole?.not?.includes(toText(ours)) ? undefined : current;
+  if (theirs !== undefined) return ourHole?.not?.includes(toText(theirs)) ? undefined : assumed;
+  return ourHole && ourHole.id === theirHole?.id ? concat(meetHoles(ourHole, theirHole)) : assumed;
+}
+
+/** Keeps text that doubles and doubles from filling memory. */
+export function bounded(text: Text, site: MergeSite): Text {
+  const pieces = piecesOf(text);
+  const length = pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
+  return pieces.length > MAX_PIECES || length > MAX_TEXT_LENGTH ? mergeTexts([text, lostText(site)], site) : text;
+}

@@ -1,0 +1,45 @@
+// A shell's arrays and positional parameters. No shell word can hold a NUL, so a list is one text in which a NUL ends
+// each word. A word with a `spread` hole stands for any number of words of its shape.
+import { type Abstract, concatAll, holesOf, mapHoles, piecesOf, splitText, type Text } from "../../language/mod.ts";
+import { keyOf } from "./identity.ts";
+import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
+
+const END_OF_WORD = "\0";
+
+export function isWordList(value: Abstract): boolean {
+  const last = piecesOf(textOf(value)).at(-1);
+  return typeof last === "string" && last.endsWith(END_OF_WORD);
+}
+
+export function encodeWords(words: readonly Text[]): Text {
+  return concatAll(words.flatMap((word) => [word, END_OF_WORD]));
+}
+
+export function decodeWords(list: Text): Text[] {
+  return splitText(list, END_OF_WORD).slice(0, -1);
+}
+
+export const isSpread = (word: Text): boolean => typeof word !== "string" && holesOf(word).some((hole) => hole.spread);
+
+/** Any number of words that each look like one of these. */
+export function anyNumberOf(words: readonly Text[], site: MergeSite): Text {
+  const shape = mergeTexts(words.map(oneOfSpread), site);
+  const open = holesOf(shape).some((hole) => !hole.directory) ? shape : mergeTexts([shape, lostText(site)], site);
+  return mapHoles(open, (hole) => (hole.directory ? hole : { ...hole, spread: true, constant: false }));
+}
+
+/** One of the words that a spread word stands for. */
+export function oneOfSpread(word: Text): Text {
+  return isSpread(word) ? mapHoles(word, (hole) => ({ ...hole, spread: false })) : word;
+}
+
+/** One list that covers them all: the words that they start with, then any number of the others. */
+export function mergeWordLists(lists: readonly Text[], site: MergeSite): Text {
+  const [first = [], ...others] = lists.map(decodeWords);
+  const isShared = (word: Text, index: number): boolean =>
+    !isSpread(word) && others.every((words) => index < words.length && keyOf(words[index] ?? "") === keyOf(word));
+  const differs = first.findIndex((word, index) => !isShared(word, index));
+  const shared = differs < 0 ? first.length : differs;
+  const rest = [first, ...others].flatMap((words) => words.slice(shared));
+  return encodeWords([...first.slice(0, shared), ...(rest.length > 0 ? [anyNumberOf(rest, site)] : [])]);
+}

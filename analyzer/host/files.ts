@@ -1,0 +1,187 @@
+// Looking at files. A simulation trusts what the run and the host say of them; a check or a scan never trusts that a
+// file is or is not there, since any program may have changed that, and only a scan follows what files hold.
+import {
+  type ErrorKind,
+  type FileKind,
+  holesOf,
+  joinTexts,
+  known,
+  mayBeEmpty,
+  type Place,
+  placeOf,
+  placeText,
+  show,
+  showPlace,
+  type Text,
+} from "../../language/mod.ts";
+import {
+  contentsBeneath,
+  DIRECTORY,
+  FILE,
+  type FileNode,
+  FOREIGN,
+  isDefinite,
+  LINK,
+  lookAlikes,
+  lookUp,
+  MISSING,
+  namesOf,
+  PRESENT,
+  refineFile,
+} from "../domain/file_tree.ts";
+import { LINKED, PROGRAM_RAN } from "../domain/locations.ts";
+import { valuesOf } from "../domain/trie.ts";
+import { joinValues, textOf } from "../domain/values.ts";
+import type { Case, FailureDetails } from "../solver/case.ts";
+import { unknownsIn, unknownText } from "../solver/holes.ts";
+import { styleFor, workingDirectory } from "./host_facts.ts";
+import { otherSpellings } from "./other_spellings.ts";
+
+const MAX_LINKS = 8;
+
+export function tracksFiles({ analysis }: Case): boolean {
+  return analysis.host !== undefined || analysis.settings.followPrograms === true;
+}
+
+/** Whether the place's names are sure to mean the same file whenever they come up. */
+export function isStable(place: Place): boolean {
+  return namesOf(place).every((name) => isDefinite(name) || holesOf(name).every((hole) => hole.constant));
+}
+
+export function nodeAt(current: Case, place: Place): FileNode {
+  const node = lookUp(current.files(), place);
+  const isStale = current.analysis.host !== undefined && node.round !== current.analysis.round && !isStable(place);
+  return isStale ? { ...node, kinds: MISSING | FOREIGN, foreign: true } : node;
+}
+
+/** Whether what lies at the place is of one of these kinds. */
+export function isKind(current: Case, place: Place, wanted: number): boolean {
+  const { kinds } = nodeAt(current, place);
+  if ((kinds & wanted) === 0 || (kinds & ~wanted) === 0) return (kinds & wanted) !== 0;
+  const answer = current.either([{ kind: "file", name: showPlace(place) }]);
+  if (current.analysis.host) current.assumeFile(place, kinds & (answer ? wanted : ~wanted));
+  return answer;
+}
+
+function throughLinks(current: Case, place: Place, onLink: boolean, followed: number): Place {
+  const { segments, style } = place;
+  if (followed === MAX_LINKS) {
+    if (current.analysis.host)
+      current.mayFail("file_not_found", `"${showPlace(place)}" may lead through a circle of links`);
+    return place;
+  }
+  for (let length = 1; length <= segments.length - (onLink ? 1 : 0); length += 1) {
+    const link = { ...place, segments: segments.slice(0, length) };
+    if (!isKind(current, link, LINK)) continue;
+    const target = placeOf(textOf(current.oneOf(nodeAt(current, link).contents)), style, {
+      ...place,
+      segments: segments.slice(0, length - 1),
+    });
+    return throughLinks(
+      current,
+      placeOf(joinTexts([".", ...segments.slice(length)], "/"), style, target),
+      onLink,
+      followed + 1,
+    );
+  }
+  return place;
+}
+
+/** Where a path leads, through the links that the run has made. */
+export function locate(
+  current: Case,
+  path: Text,
+  options: { directory?: Place | undefined; onLink?: boolean | undefined } = {},
+): Place {
+  const place = placeOf(path, styleFor(current, path), options.directory ?? workingDirectory(current));
+  return tracksFiles(current) && current.isMarked(LINKED)
+    ? throughLinks(current, place, options.onLink === true, 0)
+    : place;
+}
+
+export function exists(current: Case, path: Text, kind?: FileKind): boolean {
+  if (known(path) === "") return false;
+  if (!current.analysis.host) return current.either();
+  const place = locate(current, path);
+  if (!isKind(current, place, PRESENT & ~LINK)) return false;
+  if (!kind) return !mayBeEmpty(path) || current.either(unknownsIn(current, path));
+  if (!isKind(current, place, FOREIGN)) return isKind(current, place, kind === "file" ? FILE : DIRECTORY);
+  const holdsFiles = valuesOf(nodeAt(current, place).children).some(({ kinds }) => (kinds & MISSING) === 0);
+  const found = current.choose(holdsFiles ? [DIRECTORY] : [FILE, DIRECTORY], [
+    { kind: "file", name: showPlace(place) },
+  ]);
+  current.assumeFile(place, found);
+  return found === (kind === "file" ? FILE : DIRECTORY);
+}
+
+export function madeKind(current: Case, path: Text): FileKind | "link" | undefined {
+  if (!tracksFiles(current)) return undefined;
+  const place = locate(current, path, { onLink: true });
+  return isKind(current, place, DIRECTORY)
+    ? "directory"
+    : isKind(current, place, FILE)
+      ? "file"
+      : isKind(current, place, LINK)
+        ? "link"
+        : undefined;
+}
+
+/** Fails if the place is of one of these kinds, and goes on knowing that it is not. */
+export function refuseKinds(current: Case, place: Place, unwanted: number, error: ErrorKind, says: string): void {
+  const { kinds } = nodeAt(current, place);
+  if ((kinds & unwanted) === 0) return;
+  const name = showPlace(place);
+  if ((kinds & ~unwanted) === 0) current.fail(error, `"${name}" ${says}`);
+  const details: FailureDetails = {
+    unknowns: [{ kind: "file", name }, ...unknownsIn(current, joinTexts(place.segments, "/"))],
+  };
+  current.mayFail(error, `possibly, "${name}" ${says}`, details);
+  current.setFiles(refineFile(current.files(), place, kinds & ~unwanted, current.analysis.round));
+}
+
+export function expect(current: Case, path: Text, kind?: FileKind, wrongKind: ErrorKind = "bad_value"): void {
+  if (!current.analysis.host) return;
+  const place = locate(current, path);
+  refuseKinds(current, place, MISSING | LINK, "file_not_found", "does not exist");
+  if (kind === "file" && /^$|(^|\/)\.\.?$/.test(show(path)))
+    current.fail(wrongKind, `"${showPlace(place)}" is not a file`);
+  if (kind) refuseKinds(current, place, kind === "file" ? DIRECTORY : FILE, wrongKind, `is not a ${kind}`);
+}
+
+/** A file that only a host variable names goes by that variable. */
+function fileName(place: Place): string {
+  const { anchor, segments } = place;
+  const [origin] = typeof anchor === "string" || segments.length > 0 ? [] : anchor.origins;
+  return origin?.source === "env" && origin.name !== "*" ? `\${${origin.name}}` : showPlace(place);
+}
+
+function aliasesOf(current: Case, place: Place): FileNode[] {
+  const others = otherSpellings(place, current.site.span).map((other) => lookUp(current.files(), other));
+  return [...lookAlikes(current.files(), place), ...others];
+}
+
+/** Every text that a file, or anything in a directory, may hold. */
+export function contentsAt(current: Case, place: Place): readonly Text[] {
+  const foreign = (): Text => unknownText(current, "file", fileName(place));
+  if (!tracksFiles(current)) return [foreign()];
+  const node = nodeAt(current, place);
+  const nodes = current.analysis.host ? [node] : [node, ...aliasesOf(current, place)];
+  const own = nodes.flatMap(contentsBeneath);
+  // Copying a tree into itself makes this list long, so it counts against the budget.
+  current.analysis.steps += own.length >> 1;
+  if (own.length === 0) return [foreign()];
+  const all = node.foreign || node.kinds & DIRECTORY ? [...own, foreign()] : own;
+  const site = { id: current.holeId(), span: current.site.span };
+  return all.reduce((texts: readonly Text[], text) => joinValues(texts, [text], site).map(textOf), []);
+}
+
+/** One text that the path may hold when perch itself reads it. */
+export function content(current: Case, path: Text): Text {
+  const place = locate(current, path);
+  const texts = contentsAt(current, place);
+  const mayBeChanged =
+    !current.analysis.host && texts.some((text) => known(text) !== undefined) && current.isMarked(PROGRAM_RAN);
+  return textOf(
+    current.oneOf(mayBeChanged ? [...texts, unknownText(current, "program", show(placeText(place)))] : texts),
+  );
+}

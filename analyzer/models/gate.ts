@@ -1,0 +1,116 @@
+// The analysis's side of the gate: places an op's effects, records them, and asks the policy.
+import {
+  decide,
+  type Effect,
+  isPathEffect,
+  isPlainSegment,
+  isProgramPath,
+  isSamePlace,
+  joinTexts,
+  known,
+  type LocatedEffect,
+  type Objection,
+  piecesOf,
+  type Place,
+  placeText,
+  show,
+  type Text,
+} from "../../language/mod.ts";
+import { FRESH_NAME } from "../domain/file_tree.ts";
+import { locate } from "../host/files.ts";
+import { hostFact, isKnownWindows } from "../host/host_facts.ts";
+import { isPathChanged } from "../host/variables.ts";
+import type { Case, FailureDetails } from "../solver/case.ts";
+import { unknownsIn } from "../solver/holes.ts";
+
+export const HIDDEN_SYNTAX = "an unknown value in the script may be shell syntax";
+
+/** Whether the place is, or lies in, what `mktemp_dir` or `mktemp_file` made. */
+function isTemporary(current: Case, place: Place): boolean {
+  const depth = place.segments.findIndex((name) => {
+    const end = piecesOf(name).at(-1);
+    return typeof end === "object" && end.id.startsWith(FRESH_NAME);
+  });
+  if (depth < 0 || !place.segments.slice(depth + 1).every(isPlainSegment)) return false;
+  const parent = { ...place, segments: place.segments.slice(0, depth) };
+  return isSamePlace(parent, locate(current, hostFact(current, "temp_dir"))) === "yes";
+}
+
+function located(current: Case, effect: Effect, directory?: Place): LocatedEffect {
+  if (isPathEffect(effect)) {
+    const { kind, path, onLink, inScript, possible } = effect;
+    const place = locate(current, path, { directory, onLink });
+    return { kind, path, onLink, inScript, possible, place, ...(isTemporary(current, place) && { temporary: true }) };
+  }
+  if (effect.kind !== "spawn") return effect;
+  if (isProgramPath(show(effect.program))) return { ...effect, place: locate(current, effect.program, { directory }) };
+  const displaced = effect.displaced ?? (isPathChanged(current) ? "maybe" : undefined);
+  return displaced ? { ...effect, displaced, fake: current.context.inTestBody } : effect;
+}
+
+export function objectionsTo(current: Case, effects: readonly LocatedEffect[]): Objection[] {
+  const { layers, analysis } = current.context;
+  if (layers.length === 0) return [];
+  const objections = decide(
+    { layers, windows: analysis.host?.os === "windows", hints: analysis.settings.hints },
+    effects,
+  );
+  // Asking which system it is would split every op in two, so it is asked only where the answer may matter.
+  const mayDiffer = objections.some(({ need }) => need.kind === "env" || need.kind === "bin");
+  return mayDiffer && isKnownWindows(current)
+    ? decide({ layers, windows: true, hints: analysis.settings.hints }, effects)
+    : objections;
+}
+
+function subjectsOf(effect: LocatedEffect): Text[] {
+  if (effect.place) return [placeText(effect.place)];
+  if (effect.kind === "connect") return [joinTexts([effect.host ?? "", effect.port ?? ""], ":")];
+  return effect.kind === "spawn"
+    ? [effect.program]
+    : effect.kind === "shell"
+      ? [effect.script]
+      : "name" in effect
+        ? [effect.name]
+        : [];
+}
+
+function raise(current: Case, objections: readonly Objection[], details: FailureDetails): void {
+  const obstacle = ({ source, need, help }: Objection): FailureDetails => ({
+    ...details,
+    obstacle: { source, need, help },
+  });
+  for (const objection of objections.filter(({ verdict }) => verdict === "undecided")) {
+    const unknowns = unknownsIn(current, ...subjectsOf(objection.effect));
+    if (unknowns.length === 0 && objection.effect.place) unknowns.push({ kind: "directory", name: "cwd" });
+    // Syntax in a value may break every rule at once, and loosening them all is no advice.
+    if (
+      current.analysis.host &&
+      objection.effect.possible &&
+      subjectsOf(objection.effect).every((text) => /^\*:?$/.test(show(text)))
+    )
+      current.mayFail(objection.kind, HIDDEN_SYNTAX, { ...details, unknowns });
+    else current.mayFail(objection.kind, `possibly, ${objection.message}`, { ...obstacle(objection), unknowns });
+  }
+  for (const objection of objections.filter(({ verdict }) => verdict === "refused")) {
+    current.failAndRecover(objection.kind, objection.message, obstacle(objection));
+  }
+}
+
+/** A script's own effects start in its `shell` effect's directory. */
+export function gate(current: Case, effects: readonly Effect[], details: FailureDetails = {}): void {
+  if (effects.length === 0) return;
+  const start = effects.find((effect) => effect.kind === "shell")?.directory;
+  const directory = start === undefined || known(start) === "" ? undefined : locate(current, start);
+  const all = effects.map((effect) => located(current, effect, effect.inScript ? directory : undefined));
+  const objections = objectionsTo(current, all);
+  for (const effect of all) {
+    const own = objections.length === 0 ? objections : objections.filter((objection) => objection.effect === effect);
+    current.emit({ kind: "effect", effect, ungated: false, objections: own.length > 0 ? own : undefined });
+  }
+  if (objections.length > 0) raise(current, objections, details);
+}
+
+/** Records an effect that the policy does not see. */
+export function ungated(current: Case, effect: Effect): void {
+  current.emit({ kind: "effect", effect: located(current, effect), ungated: true, objections: undefined });
+}

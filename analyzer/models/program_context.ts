@@ -1,0 +1,114 @@
+import {
+  contains,
+  type Effect,
+  isExact,
+  known,
+  type Origin,
+  originsOf,
+  Pattern,
+  type Place,
+  placeOf,
+  readsEnv,
+  type Source,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
+import { textOf } from "../domain/values.ts";
+import type { FactBody } from "../facts.ts";
+import { contentsAt, locate, nodeAt } from "../host/files.ts";
+import { hostFact, hostVariable } from "../host/host_facts.ts";
+import { ownVariable } from "../host/variables.ts";
+import type { Case } from "../solver/case.ts";
+import { derive, markDecoded, storedIn, unknownText, verify, withStep, withVerified } from "../solver/holes.ts";
+import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
+import { ungated } from "./gate.ts";
+import type { Scene } from "./programs/mod.ts";
+
+/** Lends one case to the table of known programs. */
+export class CaseScene implements Scene {
+  readonly span: Span;
+  private readonly current: Case;
+  private readonly succeeds: boolean;
+
+  constructor(current: Case, succeeds: boolean) {
+    this.current = current;
+    this.span = current.site.span;
+    this.succeeds = succeeds;
+  }
+
+  emit(fact: FactBody): void {
+    this.current.emit(fact);
+  }
+
+  within<Result>(scriptLine: Span, work: () => Result): Result {
+    const { facts } = this.current.analysis.frame.activation;
+    const first = facts.length;
+    const result = work();
+    for (const fact of facts.slice(first)) if (!fact.scriptLine) Object.assign(fact, { scriptLine });
+    return result;
+  }
+
+  effect(effect: Effect): void {
+    ungated(this.current, effect);
+  }
+
+  locate(path: Text): Place {
+    return locate(this.current, path);
+  }
+
+  unknown(source: Source, name: string): Pattern {
+    return unknownText(this.current, source, name);
+  }
+
+  derive(from: readonly Text[], note: string, change?: Pick<Origin, "decoded">): Pattern {
+    const made = derive(this.current, from, {}, change?.decoded);
+    const text = textOf(withStep(this.current, change?.decoded ? markDecoded(this.current, made) : made, () => note));
+    return text instanceof Pattern ? text : made;
+  }
+
+  contents(path: Text): readonly Text[] {
+    return contentsAt(this.current, this.locate(path)).map((text) => withVerified(this.current, text));
+  }
+
+  mayHaveStored(name: string): boolean {
+    const { locations } = this.current.analysis;
+    return this.current.isMarked(locations.stored(name)) || this.current.isMarked(locations.stored("*"));
+  }
+
+  projectScript(path: Text): string | undefined {
+    const { scriptDirectory, settings, start } = this.current.analysis;
+    const [place, home] = [this.locate(path), placeOf(scriptDirectory, start.style)];
+    if (!isExact(place) || contains(home, place) !== "yes" || !nodeAt(this.current, place).foreign) return undefined;
+    return settings.readScript?.(place.segments.slice(home.segments.length).map(known).join("/"));
+  }
+
+  store(path: Text, content: Text, options: { readonly append?: boolean; readonly beneath?: boolean } = {}): void {
+    const stored = storedIn(this.current, path, content);
+    if (options.beneath) makeDirectory(this.current, path, stored);
+    else writeFile(this.current, path, stored, options);
+  }
+
+  link(path: Text, target: Text): void {
+    makeLink(this.current, path, target);
+  }
+
+  verify(content: Text): void {
+    if (this.succeeds) verify(this.current, originsOf(content));
+  }
+
+  variable(name: string): Text {
+    const own = ownVariable(this.current, name);
+    if (own !== undefined) return own === false ? "" : withVerified(this.current, own);
+    this.effect(readsEnv(name));
+    return hostVariable(this.current, name) ?? "";
+  }
+
+  ownVariable(name: string): Text | undefined {
+    const value = ownVariable(this.current, name);
+    return value === false ? undefined : value;
+  }
+
+  directory(name: "cwd" | "home_dir" | "temp_dir"): Text {
+    return hostFact(this.current, name);
+  }
+}

@@ -1,0 +1,114 @@
+// Calls of commands and templates.
+import type { Command, CommandCall, Span, TemplateCall, Word } from "../../language/mod.ts";
+import { CWD, type Location, RESULT } from "../domain/locations.ts";
+import { type State, valueAt, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import type { Case } from "../solver/case.ts";
+import { joinCases, splitCases } from "../solver/case_splitting.ts";
+import { type Completion, goOn, mapStates } from "../solver/completion.ts";
+import { type Context, lasting, within } from "../solver/context.ts";
+import { joinMaybe } from "../solver/joins.ts";
+import { summarise } from "../solver/summaries.ts";
+import { argumentNames, bindLoosely, bindWords, type Callee } from "./arguments.ts";
+import { isOnPlatform } from "./conditions.ts";
+import { step } from "./expressions.ts";
+import { enterDirectory, passVariables, scoped } from "./scopes.ts";
+import { evaluateBlock } from "./statements.ts";
+import { argvOfWords, wordText } from "./words.ts";
+
+export function requirePlatform(
+  current: Case,
+  fact: "os" | "arch",
+  names: readonly { text: string }[],
+  who: string,
+): void {
+  const choices = current.widths.length;
+  if (names.length === 0 || names.some(({ text }) => isOnPlatform(current, fact, text))) return;
+  const message = `${who} needs the ${fact} to be ${names.map(({ text }) => text).join(" or ")}`;
+  // Where the system is unknown, what follows runs only on the ones that are listed.
+  if (current.analysis.host?.[fact] === undefined)
+    current.end("requirement_unmet", message, { definite: current.widths.length === choices });
+  current.failAndRecover("requirement_unmet", message);
+}
+
+/** Applies a command's modifiers, runs `body`, and undoes them. */
+export function withModifiers(
+  command: Command,
+  state: State,
+  context: Context,
+  body: (start: State) => Completion,
+): Completion {
+  const { requireOs, requireArch, env, dir, name, span } = command;
+  if (requireOs.length + requireArch.length + env.length === 0 && !dir) return body(state);
+  const locations = new Set<Location>(dir ? [CWD] : []);
+  const opened = step({ span, op: name }, state, context, (current) => {
+    requirePlatform(current, "os", requireOs, name);
+    requirePlatform(current, "arch", requireArch, name);
+    for (const setting of env)
+      passVariables(current, [{ name: setting.name.text, value: wordText(current, setting.value) }], locations);
+    if (dir) enterDirectory(current, dir);
+  });
+  return scoped(state, context, opened, [...locations], body);
+}
+
+/** A command's body. It leaves its value in `RESULT`, and `on_signal` may run after any part of it. */
+export function evaluateBody(command: Command, start: State, context: Context): Completion {
+  const { analysis } = context;
+  const handler = analysis.host ? undefined : command.onSignal;
+  const completion = evaluateBlock(command.body, start, handler ? within(context, { catching: true }) : context, true);
+  const next = joinMaybe(
+    analysis,
+    completion.next && withValue(completion.next, RESULT, abstractValue("")),
+    completion.return,
+  );
+  const interrupted =
+    handler && [next, completion.error].reduce((all, state) => joinMaybe(analysis, all, state), start);
+  if (interrupted) callCommand(handler, [], command.span, interrupted, context);
+  return { ...completion, next, return: undefined, break: undefined, continue: undefined };
+}
+
+/** The context inside a callee: whether the manifest holds there. */
+export function contextIn(callee: Callee, context: Context): Context {
+  const isHeld = context.analysis.program.manifest?.holds.has(callee.span.file) === true;
+  const [held, inTestBody] =
+    callee.kind === "template" ? [isHeld || context.held, context.inTestBody] : [isHeld, false];
+  return held === context.held && inTestBody === context.inTestBody ? context : within(context, { held, inTestBody });
+}
+
+function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Completion {
+  const { locations } = context.analysis;
+  const inner = contextIn(callee, context.catching ? lasting(context) : context);
+  const argumentLocations = argumentNames(callee).map((name) => locations.binding(name));
+  const bindAll = (current: Case): void => bindWords(current, callee, argvOfWords(current, words));
+  const bound =
+    words.length + argumentLocations.length === 0
+      ? goOn(state)
+      : joinCases(
+          splitCases({ span, op: callee.name }, state, context, bindAll, (current) => bindLoosely(current, callee, [])),
+        );
+  const evaluateCallee = (input: State): Completion =>
+    callee.kind === "template"
+      ? evaluateBlock(callee.body, input, inner, true)
+      : withModifiers(callee, input, inner, (start) => evaluateBody(callee, start, inner));
+  return scoped(state, context, bound, argumentLocations, (start) =>
+    summarise({ callee, span, argumentLocations, evaluateCallee }, start, inner),
+  );
+}
+
+export function callCommand(
+  command: Command,
+  words: readonly Word[],
+  span: Span,
+  state: State,
+  context: Context,
+): Completion {
+  const completion = call(command, words, span, state, context);
+  const value = completion.next && valueAt(completion.next, RESULT);
+  return { ...mapStates(completion, (after) => withValue(after, RESULT, valueAt(state, RESULT))), value };
+}
+
+export function evaluateCall(statement: CommandCall | TemplateCall, state: State, context: Context): Completion {
+  const { args, span } = statement;
+  if (statement.kind === "command") return callCommand(statement.command, args, span, state, context);
+  return { ...call(statement.template, args, span, state, context), value: abstractValue("") };
+}

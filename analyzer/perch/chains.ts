@@ -1,0 +1,88 @@
+// Chains and pipes. Each clause and stage has its own visit.
+import { type Chain, isRefusal, type Pipe } from "../../language/mod.ts";
+import { type State, withRecovery } from "../domain/state.ts";
+import type { AbstractValue } from "../domain/store.ts";
+import { joinCaseValues, splitCases } from "../solver/case_splitting.ts";
+import {
+  addError,
+  addExits,
+  addFailures,
+  andThen,
+  canBeRescued,
+  type Completion,
+  goOn,
+  NO_FAILURES,
+  type Raised,
+} from "../solver/completion.ts";
+import { type Context, within } from "../solver/context.ts";
+import { derive } from "../solver/holes.ts";
+import { joinMaybe } from "../solver/joins.ts";
+import { anything, evaluateExpression, evaluateProgram, type Use } from "./expressions.ts";
+import { visiting } from "./statements.ts";
+
+const isHandledByChain = (failure: Raised): boolean => canBeRescued(failure) && !isRefusal(failure.kind);
+
+export function evaluateChain(chain: Chain, state: State, context: Context, use: Use): Completion {
+  const { analysis } = context;
+  const links = [{ operator: ";", clause: chain.first } as const, ...chain.rest];
+  const lastHandler = links.findLastIndex(({ operator }) => operator !== "&&");
+  const atLeast = (reach: Context["handled"]) => (reach === "all" ? reach : "failures");
+  const handling = within(context, {
+    catching: true,
+    handled: atLeast(context.handled),
+    follows: atLeast(context.follows),
+  });
+  const result = goOn(undefined);
+  const outputs: AbstractValue[] = [];
+  let [worked, failed]: (State | undefined)[] = [state, undefined];
+  let failures = NO_FAILURES;
+  for (const [index, { operator, clause }] of links.entries()) {
+    const start: State | undefined =
+      operator === "&&" ? worked : operator === "||" ? failed : joinMaybe(analysis, worked, failed);
+    if (operator !== "||") worked = undefined;
+    if (operator !== "&&") [failed, failures] = [undefined, NO_FAILURES];
+    if (!start) continue;
+    const always = use.always && !worked && !failed && !result.error;
+    const inner = index < lastHandler ? handling : context;
+    const completion = visiting(clause, start, inner, always, (before) =>
+      evaluateExpression(clause, before, inner, { ...use, always }),
+    );
+    const handled = completion.failures.filter(isHandledByChain);
+    addExits(context, result, {
+      ...completion,
+      failures: completion.failures.filter((failure) => !isHandledByChain(failure)),
+    });
+    if (completion.value) outputs.push(completion.value);
+    worked = joinMaybe(analysis, worked, completion.next);
+    if (handled.length > 0)
+      [failed, failures] = [joinMaybe(analysis, failed, completion.error), addFailures(failures, handled)];
+  }
+  addError(context, result, failed, failures);
+  result.next = worked;
+  if (!use.capture) return result;
+  const all = outputs.flatMap(({ alternatives }) => alternatives);
+  return andThen(context, result, (after) =>
+    joinCaseValues(
+      splitCases({ span: chain.span, op: "chain" }, after, context, (current) => derive(current, all), anything),
+    ),
+  );
+}
+
+/** The stages run together, so each is reached whatever the others do, and any that fails fails the pipe. */
+export function evaluatePipe({ stages }: Pipe, state: State, context: Context, use: Use): Completion {
+  const result = goOn(undefined);
+  let [reached, works] = [state, true];
+  for (const [index, stage] of stages.entries()) {
+    const capture = index < stages.length - 1 ? true : use.capture;
+    const input = result.value;
+    const completion = visiting(stage, reached, context, use.always, (before) =>
+      evaluateProgram(stage, before, context, { capture, input, always: use.always }),
+    );
+    addExits(context, result, completion);
+    works &&= completion.next !== undefined;
+    reached = completion.next ?? withRecovery(reached, true);
+    result.value = completion.value;
+  }
+  result.next = works ? reached : undefined;
+  return result;
+}

@@ -1,0 +1,134 @@
+// An evaluation from the start of a run: arguments, modifiers, the manifest, preflight, then the body.
+import {
+  bindArguments,
+  type Command,
+  concat,
+  readsEnv,
+  runtimeLimit,
+  type Text,
+  UnknownList,
+} from "../../language/mod.ts";
+import type { State } from "../domain/state.ts";
+import type { Entry } from "../facts.ts";
+import type { Case } from "../solver/case.ts";
+import { andThen, canSucceed, type Completion } from "../solver/completion.ts";
+import { type Context, within } from "../solver/context.ts";
+import { evaluateDeeply } from "../solver/deep_calls.ts";
+import { derive } from "../solver/holes.ts";
+import { closeFrame, openFrame } from "../solver/summaries.ts";
+import { bindForwarded, bindGiven, bindUnknown, type Callee, fromOutside } from "./arguments.ts";
+import { contextIn, evaluateBody, withModifiers } from "./calls.ts";
+import { step } from "./expressions.ts";
+import { bindHook } from "./hooks.ts";
+import { type FilledRules, fillRules, preflight } from "./rules.ts";
+import { underDeadline } from "./scopes.ts";
+import { evaluateBlock } from "./statements.ts";
+import { bind, wordText } from "./words.ts";
+
+const STEPS_PER_ENTRY = 200;
+
+/** How a run starts: with these words, as in a simulation, or with any. */
+export interface Start {
+  readonly callee: Callee;
+  readonly role: Entry["role"];
+  readonly words?: readonly string[];
+}
+
+function bindAnyWords(current: Case, { callee, role }: Start): void {
+  const source = role === "orphan" ? "caller" : "argument";
+  for (const arg of callee.args) {
+    const fallback = arg.default && wordText(current, arg.default);
+    // Any text covers the default too, but a scan should see where the default itself leads.
+    const isShown = current.analysis.settings.followPrograms && arg.type === "string" && !arg.choices && !arg.rest;
+    bindUnknown(current, callee, arg, fromOutside(source, arg), isShown && fallback ? [fallback] : []);
+  }
+  if (callee.kind === "template") return;
+  const unknown = (from: "catch" | "proxy_args", name: string, constant: boolean): Text =>
+    concat({
+      ...fromOutside(role === "orphan" ? "caller" : from, { name, span: callee.span }),
+      id: from,
+      alphabet: "any",
+      constant,
+    });
+  if (callee.kind === "catch") bind(current, callee.name, unknown("catch", callee.name, true));
+  if (callee.proxyArgs) bind(current, "proxy_args", new UnknownList(unknown("proxy_args", "proxy_args", false), true));
+  if (role === "orphan" && current.analysis.program.hooks.some(({ handler }) => handler === callee)) {
+    bindHook(current, {
+      op: derive(current, []),
+      timing: derive(current, []),
+      error: derive(current, []),
+      target: derive(current, []),
+    });
+  }
+}
+
+function bindCommandLine(current: Case, command: Command, words: readonly string[]): void {
+  if (command.kind === "catch") bind(current, command.name, words[0] ?? "");
+  if (command.proxyArgs) return bindForwarded(current, words);
+  if (command.kind === "catch") return;
+  for (const given of current.guard(() => bindArguments(command, words))) {
+    if (given.kind === "missing") bindUnknown(current, command, given.arg, fromOutside("argument", given.arg));
+    else bindGiven(current, command, given);
+  }
+}
+
+function evaluateMain(callee: Callee, state: State, context: Context): Completion {
+  const body = (inner: Context): Completion =>
+    callee.kind === "template" ? evaluateBlock(callee.body, state, inner, true) : evaluateBody(callee, state, inner);
+  const limit = context.analysis.host && runtimeLimit(context.analysis.settings.flags ?? {});
+  return limit === undefined ? body(context) : underDeadline({ earliest: limit, latest: limit }, context, body);
+}
+
+function evaluateSafely(callee: Callee, state: State, context: Context): Completion {
+  return evaluateDeeply(callee, state, context, () => evaluateMain(callee, state, context));
+}
+
+export function evaluateEntry(start: Start, initial: State, base: Context): Entry {
+  const { callee, role, words } = start;
+  const { analysis } = base;
+  const { manifest, imports } = analysis.program;
+  const frame = (analysis.frame = openFrame(callee, initial, "entry"));
+  analysis.budget += STEPS_PER_ENTRY;
+  const site = { span: callee.span, op: callee.name };
+  const test = callee.kind === "template" ? undefined : callee.test;
+  let filled: FilledRules | undefined;
+  const ruled = (state: State): Context => {
+    filled = manifest && fillRules(manifest, state, base, test);
+    return within(contextIn(callee, filled ? within(base, { rules: filled.rules }) : base), {
+      inTestBody: test !== undefined,
+    });
+  };
+  const begun = step(site, initial, contextIn(callee, base), (current) => {
+    for (const { name } of imports.flatMap(({ variables }) => variables))
+      current.emit({ kind: "effect", effect: readsEnv(name) });
+    if (words && callee.kind !== "template") bindCommandLine(current, callee, words);
+    else bindAnyWords(current, start);
+    if (manifest && !test) preflight(current, manifest);
+  });
+  // Where the system is unknown, it is taken to be one that the manifest allows.
+  const isReal = ({ kind, definite, obstacle, unknowns }: Completion["failures"][number]): boolean =>
+    definite ||
+    obstacle !== undefined ||
+    kind !== "requirement_unmet" ||
+    !unknowns?.every((each) => each.kind === "os" || each.kind === "arch");
+  const unmet = frame.visit.own.filter(isReal);
+  frame.visit.own = [];
+  const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) => {
+    const context = ruled(bound);
+    if (callee.kind === "template") return evaluateSafely(callee, bound, context);
+    return withModifiers(callee, bound, context, (state) =>
+      evaluateSafely(callee, state, callee.dir ? ruled(state) : context),
+    );
+  });
+  closeFrame(analysis, frame);
+  const { activation } = frame;
+  return {
+    role,
+    activation,
+    preflight: unmet,
+    manifest: filled?.rules.manifest,
+    requirements: filled?.requirements ?? new Map(),
+    succeeds: canSucceed(completion),
+    failures: completion.failures,
+  };
+}

@@ -1,0 +1,194 @@
+// Everything that gives a value: words, ops, programs and calls.
+import {
+  type Abstract,
+  type Expression,
+  type OpCall,
+  passesEnv,
+  placeText,
+  type ProgramCall,
+  spawns,
+  type Text,
+} from "../../language/mod.ts";
+import { PERCH_VALUES, restore, type State } from "../domain/state.ts";
+import { abstractValue, type AbstractValue, joinAbstractValues } from "../domain/store.ts";
+import { concrete, textOf } from "../domain/values.ts";
+import { besideFile } from "../host/host_facts.ts";
+import { setVariable } from "../host/variables.ts";
+import { gate } from "../models/gate.ts";
+import { checkExportedBindings, runProgram } from "../models/program_runs.ts";
+import type { Case, CaseSite } from "../solver/case.ts";
+import { joinCases, joinCaseValues, splitCases, stateAfter } from "../solver/case_splitting.ts";
+import { addCompletion, addError, type Completion, goOn, mapStates, type Raised } from "../solver/completion.ts";
+import type { Context } from "../solver/context.ts";
+import { derive, unknownResult, withStep } from "../solver/holes.ts";
+import { joinMaybe } from "../solver/joins.ts";
+import { evaluateCall } from "./calls.ts";
+import { evaluateChain, evaluatePipe } from "./chains.ts";
+import { errorText } from "./error_text.ts";
+import { withHooks } from "./hooks.ts";
+import { applyOp, opArguments, opEffects } from "./op_calls.ts";
+import { argvOfWords, nameValue, wordText, wordValue } from "./words.ts";
+
+/** What the statement around an expression wants of it. */
+export interface Use {
+  /** Its value is wanted, under this name if it is being assigned. */
+  readonly capture?: string | true;
+  /** What the stage before it in a pipe gives. */
+  readonly input?: AbstractValue | undefined;
+  readonly always: boolean;
+}
+
+export const anything = (current: Case): Abstract => derive(current, []);
+const nothing = (): undefined => undefined;
+
+/** Runs a step that gives no value. */
+export function step(site: CaseSite, state: State, context: Context, run: (current: Case) => void): Completion {
+  return joinCases(splitCases(site, state, context, run, nothing));
+}
+
+/** Without a host nothing is sure to work, so a handler must expect an error from before, during or after an op. */
+export function mayFailSomehow(
+  { span, op }: CaseSite,
+  before: State,
+  context: Context,
+  completion: Completion,
+  text?: Text,
+): Completion {
+  if (context.analysis.host || !context.catching) return completion;
+  const failure: Raised = {
+    kind: "unclassified",
+    message: "it may fail",
+    span,
+    op,
+    definite: false,
+    anyKind: true,
+    text,
+    handled: context.handled !== "none",
+  };
+  if (completion.next) addError(context, completion, joinMaybe(context.analysis, before, completion.next), [failure]);
+  return completion;
+}
+
+function traced(current: Case, value: Abstract, { capture }: Use): Abstract {
+  return typeof capture === "string" ? withStep(current, value, () => `assigned to \`${capture}\``) : value;
+}
+
+function evaluateOp(call: OpCall, state: State, context: Context, use: Use): Completion {
+  const { op } = call;
+  const site = { span: call.span, op: op.name };
+  const look = (current: Case) => {
+    const values = opArguments(current, call);
+    return { args: values.map(textOf), effects: opEffects(current, op, values) };
+  };
+  return withHooks(site, [call.name, op.name, ...op.aliases], look, state, context, (before, inner) => {
+    const run = (current: Case): Abstract => traced(current, applyOp(current, call), use);
+    const result = splitCases(site, before, inner, run, (current) => unknownResult(current, op.result, []));
+    const completion = use.capture ? joinCaseValues(result) : joinCases(result);
+    const isFolded = op.kind === "pure" && result.feasible.every(({ value }) => concrete(value) !== undefined);
+    return isFolded ? completion : mayFailSomehow(site, before, inner, completion, errorText(call, before, inner));
+  });
+}
+
+function argvOf(current: Case, { program, args, alias }: ProgramCall): Text[] {
+  if (!alias) return argvOfWords(current, [program, ...args]);
+  const named = /[\\/]/.test(alias.name)
+    ? placeText(besideFile(current.analysis, alias.span.file, alias.name))
+    : alias.name;
+  return [named, ...argvOfWords(current, args)];
+}
+
+export function evaluateProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
+  const site = { span: call.span, op: "exec" };
+  const look = (current: Case) => {
+    const args = argvOf(current, call);
+    return { args, effects: [spawns(args[0] ?? "")] };
+  };
+  const run = (current: Case): Abstract => {
+    const { args, effects } = look(current);
+    const settings = call.env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
+    for (const [name, value] of settings) setVariable(current, name, value);
+    gate(current, [...effects, ...settings.map(([name]) => passesEnv(name))]);
+    checkExportedBindings(current);
+    const input = use.input && textOf(current.valueOf(use.input));
+    return traced(current, runProgram(current, args, { capture: use.capture !== undefined, input }).output, use);
+  };
+  return withHooks(site, ["exec"], look, state, context, (before, inner) => {
+    const completion = mayFailSomehow(
+      site,
+      before,
+      inner,
+      joinCaseValues(splitCases(site, before, inner, run, anything)),
+    );
+    const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));
+    return locations.length === 0 ? completion : mapStates(completion, (after) => restore(after, before, locations));
+  });
+}
+
+/** A lone name: its binding where it has one, and elsewhere the call or `false`. */
+function evaluateLookup(lookup: Expression & { kind: "lookup" }, state: State, context: Context, use: Use): Completion {
+  const { name, span, otherwise } = lookup;
+  const read = (current: Case): Abstract | undefined => {
+    const value = nameValue(current, name, span);
+    return value === undefined ? (otherwise ? undefined : false) : traced(current, value, use);
+  };
+  const result = splitCases({ span, op: "assign" }, state, context, read, anything);
+  const bound = result.feasible.flatMap(({ current, value }) => (value === undefined ? [] : [{ current, value }]));
+  const unbound = stateAfter(
+    result,
+    result.feasible.filter(({ value }) => value === undefined),
+  );
+  const completion = joinCaseValues({ ...result, feasible: bound });
+  if (!unbound || !otherwise) return completion;
+  const called = evaluateExpression(otherwise, unbound, context, use);
+  const { value } = completion;
+  completion.value =
+    value && called.value
+      ? joinAbstractValues(PERCH_VALUES, value, called.value, { id: "merged:lookup", span })
+      : (value ?? called.value);
+  return addCompletion(context, completion, called);
+}
+
+export function evaluateExpression(expression: Expression, state: State, context: Context, use: Use): Completion {
+  const completion = evaluate(expression, state, context, use);
+  return context.lasting
+    ? mayFailSomehow({ span: expression.span, op: "assign" }, state, context, completion)
+    : completion;
+}
+
+function evaluate(expression: Expression, state: State, context: Context, use: Use): Completion {
+  const { span } = expression;
+  switch (expression.kind) {
+    case "word": {
+      const { word } = expression;
+      if (word.kind === "literal") return goOn(state, abstractValue(word.value));
+      return joinCaseValues(
+        splitCases(
+          { span, op: "assign" },
+          state,
+          context,
+          (current) => traced(current, wordValue(current, word), use),
+          anything,
+        ),
+      );
+    }
+    case "lookup":
+      return evaluateLookup(expression, state, context, use);
+    case "op":
+      return evaluateOp(expression, state, context, use);
+    case "program":
+      return evaluateProgram(expression, state, context, use);
+    case "command":
+    case "template":
+      return evaluateCall(expression, state, context);
+    case "chain":
+      return evaluateChain(expression, state, context, use);
+    case "pipe":
+      return evaluatePipe(expression, state, context, use);
+    case "unknown": {
+      const { name } = expression;
+      const fail = (current: Case): Abstract =>
+        current.fail("command_not_found", `"${name}" is no op or command`, { fault: "unknown-op", name });
+      return joinCaseValues(splitCases({ span, op: name }, state, context, fail, anything));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// One call of an op, understood through its entry in the catalogue alone.
+import {
+  type Abstract,
+  arityProblem,
+  type Effect,
+  known,
+  type Op,
+  type OpCall,
+  ops,
+  originsOf,
+  parameterAt,
+  Pattern,
+  show,
+  type Value,
+  withScriptEffects,
+} from "../../language/mod.ts";
+import { concrete, MAX_TEXT_LENGTH, textOf } from "../domain/values.ts";
+import { isKnownWindows, platformText, UNUSUAL } from "../host/host_facts.ts";
+import { ownVariable } from "../host/variables.ts";
+import { gate } from "../models/gate.ts";
+import { OpContext } from "../models/op_context.ts";
+import { checkExportedBindings } from "../models/program_runs.ts";
+import type { Case } from "../solver/case.ts";
+import { derive, markDecoded, unknownResult, unknownsIn } from "../solver/holes.ts";
+import { bindingOf, type NameScope, wordValue } from "./words.ts";
+
+export function opArguments(current: Case, { op, args }: OpCall, scope: NameScope = bindingOf): Abstract[] {
+  const values = args.map((word, index) => wordValue(current, word, scope, parameterAt(op, index)?.type === "script"));
+  const problem = arityProblem(op, args.length);
+  return problem === undefined ? values : current.fail("bad_value", problem, { fault: "arity" });
+}
+
+export function opEffects(current: Case, op: Op, values: readonly Abstract[]): readonly Effect[] {
+  return op.kind === "pure" ? [] : current.guard(() => op.effects(values.map(textOf), new OpContext(current)));
+}
+
+function checkParameters(current: Case, { op, args }: OpCall, values: readonly Abstract[]): void {
+  values.forEach((value, index) => {
+    const parameter = parameterAt(op, index);
+    const rule = parameter?.rule;
+    if (!rule) return;
+    const whole = concrete(value);
+    const span = current.atStart ? current.site.span : args[index]?.span;
+    const text = textOf(value);
+    if (whole !== undefined) current.guard(() => rule.check(whole, op.name), { fault: rule.code, span });
+    else if (text instanceof Pattern && !rule.admits(text)) {
+      const why = parameter.type === "target" ? ": it may be empty" : "";
+      current.mayFail("bad_value", `${op.name} may be unable to use "${show(text)}" as its ${parameter.name}${why}`, {
+        span,
+        unknowns: unknownsIn(current, value),
+      });
+    }
+  });
+}
+
+/** A variable that the file has set is its own to read. */
+export function isHostsConcern(current: Case, effect: Effect): boolean {
+  const name = effect.kind === "env" ? known(effect.name) : undefined;
+  return name === undefined || ownVariable(current, name) === undefined;
+}
+
+function passGate(current: Case, effects: readonly Effect[]): void {
+  const own = effects.filter((effect) => isHostsConcern(current, effect));
+  const hasScript = own.some(({ kind }) => kind === "shell");
+  gate(current, hasScript ? withScriptEffects(own, isKnownWindows(current)) : own);
+  if (hasScript || own.some(({ kind }) => kind === "spawn")) checkExportedBindings(current);
+}
+
+/** Runs the op's real implementation, if all its arguments are known and the result will not be huge. */
+function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | undefined {
+  const { evaluate, resultSize } = op;
+  const args = values.map(concrete).filter((value): value is Value => value !== undefined);
+  if (!evaluate || args.length < values.length) return undefined;
+  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return undefined;
+  const result = current.guard(() => evaluate(args, new OpContext(current)));
+  if (result === UNUSUAL.os || result === UNUSUAL.arch)
+    return platformText(current, result === UNUSUAL.os ? "os" : "arch");
+  if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) return derive(current, values);
+  const marks = values.flatMap((value) => (value instanceof Pattern ? originsOf(value) : []));
+  if (marks.length === 0 || op.result === "bool" || op.result === "int") return result;
+  // Marks speak for a whole text. Quoted data has to be told from the code around it, as the model's hole is.
+  if (op === ops.shellQuote) return undefined;
+  return typeof result === "string" ? new Pattern([result], marks) : unknownResult(current, op.result, values);
+}
+
+function withoutModel(current: Case, op: Op, values: readonly Abstract[], world: OpContext): Abstract {
+  const unknowns = unknownsIn(current, ...values);
+  for (const kind of op.raises) current.mayFail(kind, `${op.name} may fail`, { unknowns });
+  if (op.result === "bool") return current.either(unknowns);
+  return op.decodes ? world.derive(values) : unknownResult(current, op.result, values);
+}
+
+export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstract {
+  const { op } = call;
+  const values = opArguments(current, call, scope);
+  checkParameters(current, call, values);
+  const effects = opEffects(current, op, values);
+  if (effects.length > 0) passGate(current, effects);
+  const world = new OpContext(current, { op, values });
+  const { model } = op;
+  const result =
+    fold(current, op, values) ??
+    (model ? current.guard(() => model(values, world)) : withoutModel(current, op, values, world));
+  return op.decodes && current.analysis.settings.followPrograms ? markDecoded(current, result) : result;
+}

@@ -1,0 +1,198 @@
+// The policy of one analysed run, and its preflight.
+import {
+  concat,
+  flagRestrictions,
+  hasOwnHome,
+  isProgramPath,
+  known,
+  loneHole,
+  type Manifest,
+  manifestRestriction,
+  type Place,
+  placeOf,
+  placeText,
+  type Restriction,
+  type SourceFile,
+  type TestSettings,
+  type Text,
+  withTestDirectories,
+  type Word,
+  type WordRequirement,
+} from "../../language/mod.ts";
+import { MISSING } from "../domain/file_tree.ts";
+import { dataKey } from "../domain/identity.ts";
+import { CWD } from "../domain/locations.ts";
+import { type State, valueAt, withRecovery } from "../domain/state.ts";
+import { mergeTexts } from "../domain/values.ts";
+import { nodeAt } from "../host/files.ts";
+import {
+  besideFile,
+  describedPlace,
+  describedProgram,
+  hostFact,
+  hostVariable,
+  workingDirectory,
+} from "../host/host_facts.ts";
+import type { Analysis } from "../solver/analysis.ts";
+import type { Case } from "../solver/case.ts";
+import { splitCases } from "../solver/case_splitting.ts";
+import { type Context, type Rules, within } from "../solver/context.ts";
+import { requirePlatform } from "./calls.ts";
+import { wordText } from "./words.ts";
+
+/** The operator's flags and the simulated host. */
+export function outerLayers(analysis: Analysis): Restriction[] {
+  const { host, start, scriptDirectory } = analysis;
+  const { flags = {} } = analysis.settings;
+  const locate = (path: string): Place => placeOf(path, start.style, start);
+  const layers = flagRestrictions(flags, { locate, scriptDirectory: placeOf(scriptDirectory, start.style) });
+  if (!host || !(host.denies.length > 0 || host.hosts || host.readRoots || host.writeRoots)) return layers;
+  return [
+    ...layers,
+    {
+      source: "host",
+      denies: host.denies,
+      hosts: host.hosts,
+      read: host.readRoots?.map((path) => describedPlace(analysis, path)),
+      write: host.writeRoots?.map((path) => describedPlace(analysis, path)),
+    },
+  ];
+}
+
+export interface FilledRules {
+  readonly rules: Rules;
+  readonly requirements: ReadonlyMap<WordRequirement, Restriction>;
+}
+
+/** One text for all that an expression may give, or `undefined` if it cannot be worked out. */
+function onlyText(
+  word: Pick<Word, "span">,
+  state: State,
+  context: Context,
+  read: (current: Case) => Text,
+): Text | undefined {
+  const { span } = word;
+  const { visit } = context.analysis.frame;
+  const { own } = visit;
+  // An unmet requirement dooms the run, but its entries are filled all the same.
+  const start = withRecovery(state, false);
+  const { feasible } = splitCases<Text | undefined>({ span, op: "requires" }, start, context, read, () => undefined);
+  // An entry that cannot be filled permits nothing, and is no error.
+  visit.own = own;
+  const texts = feasible.flatMap(({ current, value }) =>
+    current.state.recovering || value === undefined ? [] : [value],
+  );
+  return texts.length > 0 ? mergeTexts(texts, { id: `merged:${span.start}`, span }) : undefined;
+}
+
+const hasOwnDirectory = (test: TestSettings | undefined): boolean => test?.keepCwd === false;
+const ownKey = (test: TestSettings | undefined): string => `${hasOwnDirectory(test)} ${hasOwnHome(test)}`;
+
+/** Fills the manifest in the state in which the invoked command starts. */
+export function fillRules(
+  manifest: Manifest,
+  state: State,
+  context: Context,
+  test: TestSettings | undefined,
+): FilledRules {
+  const { fixedRules } = context.analysis;
+  const words = [...manifest.host, ...manifest.read, ...manifest.write];
+  const isFixed =
+    valueAt(state, CWD) === undefined &&
+    words.every(
+      ({ value }) =>
+        value.kind === "literal" || (value.kind === "name" && isFixedName(value.name, state, context.analysis)),
+    );
+  const filled = (isFixed ? fixedRules.get(ownKey(test)) : undefined) ?? fillAnew(manifest, state, context, test);
+  if (isFixed) fixedRules.set(ownKey(test), filled);
+  return filled;
+}
+
+function isFixedName(name: string, state: State, { program, locations }: Analysis): boolean {
+  return valueAt(state, locations.binding(name)) === undefined && program.globals.get(name)?.value.kind === "literal";
+}
+
+function fillAnew(manifest: Manifest, state: State, context: Context, test: TestSettings | undefined): FilledRules {
+  const { analysis } = context;
+  const { others } = context.rules;
+  const here = { span: analysis.frame.activation.callee.span };
+  const envOnly: Restriction = { source: "manifest", env: manifest.env.map(({ name }) => name) };
+  const reading = within(context, {
+    held: true,
+    rules: { key: "filling", manifest: envOnly, testManifest: envOnly, others },
+  });
+  const directoryOf = (read: (current: Case) => Text): Place =>
+    placeOf(onlyText(here, state, reading, read) ?? "", analysis.start.style);
+  const directory = directoryOf((current) => placeText(workingDirectory(current)));
+  const texts = new Map<Word, Text | undefined>();
+  for (const { value } of [...manifest.host, ...manifest.read, ...manifest.write])
+    texts.set(
+      value,
+      onlyText(value, state, reading, (current) => wordText(current, value)),
+    );
+  const filling = {
+    fill: (word: Word) => texts.get(word),
+    locate: (path: Text) =>
+      placeOf(
+        path,
+        /^[A-Za-z]:/.test(known(path) ?? "") && !analysis.host?.os ? "windows" : analysis.start.style,
+        directory,
+      ),
+    locateBeside: (file: SourceFile, path: string) => besideFile(analysis, file, path),
+  };
+  const filled = manifestRestriction(manifest, filling);
+  const none = { ...manifest, bin: [], env: [], host: [], read: [], write: [] };
+  const entries = (["host", "read", "write"] as const).flatMap((list) =>
+    manifest[list]
+      .filter(({ value }) => texts.get(value))
+      .map((entry) => [entry, manifestRestriction({ ...none, [list]: [entry] }, filling)] as const),
+  );
+  const temporary = [
+    directoryOf((current) => hostFact(current, "temp_dir")),
+    ...(hasOwnDirectory(test) ? [analysis.start] : []),
+    ...(hasOwnHome(test) ? [directoryOf((current) => hostFact(current, "home_dir"))] : []),
+  ];
+  const signature = `${ownKey(test)}${dataKey([filled.hosts, filled.read, filled.write])}`;
+  const rules = analysis.rules.get(signature) ?? {
+    key: String(analysis.rules.size),
+    manifest: filled,
+    testManifest: withTestDirectories(filled, temporary),
+    others,
+  };
+  analysis.rules.set(signature, rules);
+  return { rules, requirements: new Map(entries) };
+}
+
+function requireBin(current: Case, { name, span, hash, hashFile }: Manifest["bin"][number]): void {
+  const isGone =
+    isProgramPath(name) && nodeAt(current, besideFile(current.analysis, span.file, name)).kinds === MISSING;
+  const present = isGone ? false : describedProgram(current, name);
+  const details = { span, obstacle: { source: "host", need: { kind: "bin", name }, help: `install ${name}` } } as const;
+  const unknowns = [{ kind: "program", name } as const];
+  if (present === false)
+    current.failAndRecover("requirement_unmet", `the required program "${name}" is not on this host`, details);
+  else if (present === undefined)
+    current.mayFail("requirement_unmet", `the required program "${name}" may not be on this host`, {
+      ...details,
+      unknowns,
+    });
+  else if (hash ?? hashFile)
+    current.mayFail("requirement_unmet", `"${name}" may not match its pinned hash`, {
+      span,
+      unknowns: [{ kind: "host", name: `the hash of ${name}` }],
+    });
+}
+
+export function preflight(current: Case, manifest: Manifest): void {
+  requirePlatform(current, "os", manifest.os, "the file");
+  requirePlatform(current, "arch", manifest.arch, "the file");
+  if (current.analysis.host) for (const bin of manifest.bin) if (!bin.optional) requireBin(current, bin);
+  for (const { name, span } of manifest.env.filter(({ optional }) => !optional)) {
+    const value = hostVariable(current, name) ?? "";
+    const hole = loneHole(value);
+    if (hole && !hole.directory) current.refine(hole, concat({ ...hole, not: [""] }));
+    const obstacle = { source: "host", need: { kind: "env", name }, help: `set ${name}` } as const;
+    if (value === "")
+      current.failAndRecover("requirement_unmet", `the required variable ${name} is not set`, { span, obstacle });
+  }
+}

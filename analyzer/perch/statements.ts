@@ -1,0 +1,155 @@
+// The analysis itself: statements in order, each recorded as a visit.
+import { type Assign, type Block, type Return, type Statement, statementName } from "../../language/mod.ts";
+import { RESULT } from "../domain/locations.ts";
+import { type State, withRecovery, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { freshVersion } from "../domain/versions.ts";
+import { isOutOfBudget } from "../solver/analysis.ts";
+import {
+  addExits,
+  addFailures,
+  alwaysGoesOn,
+  canSucceed,
+  type Completion,
+  goOn,
+  mapStates,
+} from "../solver/completion.ts";
+import type { Context } from "../solver/context.ts";
+import { emptyVisit, havocStatement } from "../solver/havoc.ts";
+import { evaluateAssert, evaluateIf, evaluateMatch, evaluatePlatform } from "./conditions.ts";
+import { evaluateCache, evaluateParallel } from "./copies.ts";
+import { evaluateExpression } from "./expressions.ts";
+import { withHooks } from "./hooks.ts";
+import { evaluateForEach } from "./loops.ts";
+import { evaluateRetry, evaluateTry } from "./recovery.ts";
+import { evaluateSandbox, evaluateTimeout, evaluateWithCwd, evaluateWithEnv, evaluateWithHeader } from "./scopes.ts";
+import { evaluateWasm } from "./wasm.ts";
+
+function evaluateAssign({ name, value }: Assign, state: State, context: Context, always: boolean): Completion {
+  const { locations, settings } = context.analysis;
+  const completion = evaluateExpression(value, state, context, { capture: name.text, always });
+  const held = completion.value ?? abstractValue("");
+  if (settings.onValue && completion.next)
+    for (const each of held.alternatives) settings.onValue(name.text, name.span, each);
+  completion.next &&= withValue(completion.next, locations.binding(name.text), {
+    alternatives: held.alternatives,
+    absent: false,
+    version: freshVersion(),
+    guarded: held.guarded,
+  });
+  return completion;
+}
+
+function evaluateReturn({ value: word, span }: Return, state: State, context: Context): Completion {
+  const completion = word
+    ? evaluateExpression({ kind: "word", span, word }, state, context, { capture: true, always: false })
+    : goOn(state);
+  return {
+    ...completion,
+    next: undefined,
+    return: completion.next && withValue(completion.next, RESULT, completion.value ?? abstractValue("")),
+  };
+}
+
+function dispatch(statement: Statement, state: State, context: Context, always: boolean): Completion {
+  switch (statement.kind) {
+    case "op":
+    case "program":
+    case "command":
+    case "template":
+    case "chain":
+    case "pipe":
+    case "unknown":
+      return evaluateExpression(statement, state, context, { always });
+    case "assign":
+      return evaluateAssign(statement, state, context, always);
+    case "assert":
+      return withHooks(
+        { span: statement.span, op: "assert" },
+        ["assert"],
+        () => ({ args: [], effects: [] }),
+        state,
+        context,
+        (before, inner) => evaluateAssert(statement, before, inner),
+      );
+    case "return":
+      return evaluateReturn(statement, state, context);
+    case "break":
+    case "continue":
+      return { ...goOn(undefined), [statement.kind]: state };
+    case "if":
+      return evaluateIf(statement, state, context, always);
+    case "match":
+      return evaluateMatch(statement, state, context, always);
+    case "os":
+    case "arch":
+      return evaluatePlatform(statement, state, context, always);
+    case "for_each":
+      return evaluateForEach(statement, state, context, always);
+    case "try":
+      return evaluateTry(statement, state, context, always);
+    case "retry":
+      return evaluateRetry(statement, state, context, always);
+    case "parallel":
+      return evaluateParallel(statement, state, context, always);
+    case "cache":
+      return evaluateCache(statement, state, context);
+    case "timeout":
+      return evaluateTimeout(statement, state, context, always);
+    case "with_env":
+      return evaluateWithEnv(statement, state, context, always);
+    case "with_cwd":
+      return evaluateWithCwd(statement, state, context, always);
+    case "with_header":
+      return evaluateWithHeader(statement, state, context, always);
+    case "sandbox":
+      return evaluateSandbox(statement, state, context, always);
+    case "wasm_run":
+      return evaluateWasm(statement, state, context);
+  }
+}
+
+/** Runs `run` as the visit of a statement. It is judged on its own, as if any obstacle before it had been removed. */
+export function visiting(
+  statement: Statement,
+  state: State,
+  context: Context,
+  always: boolean,
+  run: (state: State) => Completion,
+): Completion {
+  const { analysis } = context;
+  const { frame } = analysis;
+  const outer = frame.visit;
+  let visit = frame.activation.visits.get(statement);
+  if (visit) frame.repeated.add(statement.span);
+  else frame.activation.visits.set(statement, (visit = emptyVisit(statement)));
+  frame.visit = visit;
+  analysis.nesting += 1;
+  const start = withRecovery(state, false);
+  const completion = isOutOfBudget(analysis)
+    ? havocStatement(statement, { span: statement.span, op: statementName(statement) }, start, context)
+    : run(start);
+  analysis.nesting -= 1;
+  frame.visit = outer;
+  visit.always ||= always;
+  visit.succeeds ||= canSucceed(completion);
+  if (completion.failures.length > 0) visit.failures = addFailures(visit.failures, completion.failures);
+  return state.recovering ? mapStates(completion, (after) => withRecovery(after, true)) : completion;
+}
+
+export function evaluateStatement(statement: Statement, state: State, context: Context, always: boolean): Completion {
+  return visiting(statement, state, context, always, (start) => dispatch(statement, start, context, always));
+}
+
+/** `always` says that the block is reached whenever its activation runs. */
+export function evaluateBlock(block: Block, state: State, context: Context, always: boolean): Completion {
+  const result = goOn(state);
+  let isSure = always;
+  for (const statement of block) {
+    if (!result.next) break;
+    const completion = evaluateStatement(statement, result.next, context, isSure);
+    if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
+    result.next = completion.next;
+  }
+  return result;
+}

@@ -1,0 +1,127 @@
+// The values of names and words.
+import {
+  type Abstract,
+  AUTO_BOUND,
+  concatAll,
+  Forwarded,
+  type Global,
+  mapHoles,
+  Pattern,
+  scriptText,
+  slotsOf,
+  type Span,
+  type Text,
+  UnknownList,
+  type Word,
+} from "../../language/mod.ts";
+import { HAVOC } from "../domain/locations.ts";
+import { bounded, lostText, textOf } from "../domain/values.ts";
+import { platformText } from "../host/host_facts.ts";
+import { placeholderVariable } from "../host/variables.ts";
+import { OpContext } from "../models/op_context.ts";
+import type { Case } from "../solver/case.ts";
+import { withAssumptions, withStep } from "../solver/holes.ts";
+import { applyOp } from "./op_calls.ts";
+
+/** The names that a word can see, other than auto-bound ones. */
+export type NameScope = (current: Case, name: string) => Abstract | undefined;
+
+/** A top-level binding is filled where it is used, as it would have been at the start of the run. */
+export function globalValue(current: Case, global: Global): Abstract {
+  const { constants } = current.analysis;
+  const earlier = constants.get(global) ?? current.answers?.get(global);
+  if (earlier !== undefined) {
+    if (!constants.has(global)) current.dependencies += 1;
+    return earlier;
+  }
+  const scope: NameScope = (_, name) => {
+    const used = global.uses.get(name);
+    return used && globalValue(current, used);
+  };
+  const { atStart, dependencies } = current;
+  current.atStart = true;
+  const value =
+    global.value.kind === "op" ? applyOp(current, global.value, scope) : wordValue(current, global.value, scope);
+  current.atStart = atStart;
+  if (current.dependencies === dependencies && !(value instanceof Pattern || value instanceof UnknownList))
+    constants.set(global, value);
+  else (current.answers ??= new Map()).set(global, value);
+  return value;
+}
+
+/** An argument, an assignment or a top-level binding. */
+export function bindingOf(current: Case, name: string): Abstract | undefined {
+  const { locations, program } = current.analysis;
+  const location = locations.binding(name);
+  if (current.read(HAVOC) !== undefined) return lostText({ id: `lost:${location.id}`, span: current.site.span });
+  const value = current.read(location);
+  if (value !== undefined) return withAssumptions(current, value);
+  const global = program.globals.get(name);
+  return global && globalValue(current, global);
+}
+
+function autoBound(current: Case, name: string): Abstract | undefined {
+  // These two stay unknown in text; asking for them by name would try every system.
+  if (name === "os" || name === "arch") return platformText(current, name);
+  return AUTO_BOUND.get(name)?.(new OpContext(current));
+}
+
+export function nameValue(current: Case, name: string, span: Span, scope: NameScope = bindingOf): Abstract | undefined {
+  current.analysis.namesRead.add(name);
+  const value = scope(current, name) ?? autoBound(current, name);
+  if (value !== undefined) current.analysis.settings.onValue?.(name, span, value);
+  return value;
+}
+
+function placeholderValue(current: Case, { name, span }: { name: string; span: Span }, scope: NameScope): Abstract {
+  return nameValue(current, name, span, scope) ?? placeholderVariable(current, name, span);
+}
+
+/** A placeholder's text in a `shell` op, where forwarded words are quoted. */
+function inScript(value: Abstract): Text {
+  if (value instanceof Forwarded) return scriptText(value);
+  return value instanceof UnknownList && value.forwarded ? spreadOf(value, { quotes: value.item }) : textOf(value);
+}
+
+function spreadOf(list: UnknownList, traits: { quotes?: Text } = {}): Text {
+  return mapHoles(textOf(list), (hole) => ({ ...hole, ...traits, spread: true }));
+}
+
+export function wordValue(current: Case, word: Word, scope: NameScope = bindingOf, isScript = false): Abstract {
+  if (word.kind === "literal") return word.value;
+  if (word.kind !== "interpolated") {
+    const value =
+      word.kind === "name"
+        ? (nameValue(current, word.name, word.span, scope) ?? word.name)
+        : placeholderValue(current, word, scope);
+    return isScript ? inScript(value) : value;
+  }
+  const fill = isScript ? inScript : textOf;
+  const texts = word.parts.map((part) =>
+    typeof part === "string" ? part : fill(placeholderValue(current, part, scope)),
+  );
+  const [only, second] = texts;
+  return only !== undefined && second === undefined
+    ? only
+    : bounded(concatAll(texts), { id: `merged:${word.span.start}`, span: word.span });
+}
+
+export function wordText(current: Case, word: Word): Text {
+  return textOf(wordValue(current, word));
+}
+
+/** The argv slots that these words fill. A hole with `spread` is any number of them. */
+export function argvOfWords(current: Case, words: readonly Word[]): Text[] {
+  const argv: Text[] = [];
+  for (const word of words) {
+    const value = wordValue(current, word);
+    if (typeof value === "string" || value instanceof Pattern) argv.push(value);
+    else if (value instanceof UnknownList) argv.push(spreadOf(value));
+    else for (const item of slotsOf(value)) argv.push(item);
+  }
+  return argv;
+}
+
+export function bind(current: Case, name: string, value: Abstract, note?: () => string): void {
+  current.write(current.analysis.locations.binding(name), note ? withStep(current, value, note) : value);
+}

@@ -1,0 +1,76 @@
+// What one analysis shares: its settings, its budget, and the activation that it is in.
+import type { Command, Global, Place, Program, SourceFile, Span, Template, Text, Value } from "../../language/mod.ts";
+import type { Location, Locations } from "../domain/locations.ts";
+import type { State } from "../domain/state.ts";
+import type { Activation, Visit } from "../facts.ts";
+import type { FilledRules } from "../perch/rules.ts";
+import type { DescribedHost, Settings } from "../settings.ts";
+import type { Completion } from "./completion.ts";
+import type { Context, Rules } from "./context.ts";
+import type { CalleeSummaries } from "./summaries.ts";
+
+/** An activation while it is being evaluated. */
+export interface Frame {
+  readonly activation: Activation;
+  readonly parent: Frame | undefined;
+  readonly depth: number;
+  readonly input: State;
+  readonly contextKey: string;
+  /** What it took from its input. Another call with the same of these has the same result. */
+  readonly reads: Set<Location>;
+  readsFiles: boolean;
+  readsBranches: boolean;
+  /** How deep its own calls go. */
+  height: number;
+  /** The statement being evaluated. */
+  visit: Visit;
+  /** Statements that were tried more than once, and may so have recorded a fact twice. */
+  readonly repeated: Set<Span>;
+  /** While it is the head of a recursion: what a recursive call is taken to do, and whether one asked. */
+  assumed?: Completion;
+  consulted: boolean;
+  /** Its result rests on an outer frame's assumption, so it must not be reused. */
+  provisional: boolean;
+}
+
+export interface Analysis {
+  readonly program: Program;
+  readonly settings: Settings;
+  /** Present in a simulation. */
+  readonly host: DescribedHost | undefined;
+  readonly locations: Locations;
+  readonly fileNumbers: ReadonlyMap<SourceFile, number>;
+  /** The directory that the run starts in, and the invoked file's. */
+  readonly start: Place;
+  readonly scriptDirectory: Text;
+  readonly summaries: Map<Command | Template, CalleeSummaries>;
+  readonly contexts: Map<string, Context>;
+  readonly rules: Map<string, Rules>;
+  /** Top-level bindings whose values depend on nothing. */
+  readonly constants: Map<Global, Value>;
+  readonly namesRead: Set<string>;
+  readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
+  /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
+  readonly fixedRules: Map<string, FilledRules>;
+  /** Activations in the order in which they ended. */
+  readonly finished: Activation[];
+  readonly counters: { splits: number; joins: number; summaryHits: number };
+  frame: Frame;
+  /** Changes wherever a hole's id may start to mean another text: at each call and each round of a loop. */
+  round: number;
+  /** How many statements are being evaluated on the stack. */
+  nesting: number;
+  steps: number;
+  /** Past this many steps the engine trades precision for time. */
+  budget: number;
+}
+
+const HAVOC_FACTOR = 6;
+
+export function isOverBudget(analysis: Analysis): boolean {
+  return analysis.steps > analysis.budget;
+}
+
+export function isOutOfBudget(analysis: Analysis): boolean {
+  return analysis.steps > analysis.budget * HAVOC_FACTOR;
+}

@@ -1,0 +1,310 @@
+// One way through one statement. Code that runs in a case looks concrete: it reads one value of each binding and
+// gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
+// enumerated within a statement and never across statements.
+import {
+  type Abstract,
+  type ErrorKind,
+  type Hole,
+  holesOf,
+  mapHoles,
+  Pattern,
+  PerchError,
+  type Place,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
+import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
+import { isSameValue } from "../domain/identity.ts";
+import { isAssumption, isHashCheck, type Location } from "../domain/locations.ts";
+import { type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
+import { type AbstractValue, abstractValue, type Constraint, type Guarded } from "../domain/store.ts";
+import { meet, mergeValues } from "../domain/values.ts";
+import type { FactBody, Unknown } from "../facts.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Raised } from "./completion.ts";
+import { type Context, reaches } from "./context.ts";
+import { load } from "./joins.ts";
+
+/** Past this many ways through one statement, further values are merged instead of being tried one by one. */
+const MAX_BREADTH = 128;
+/** A constraint may name a location that has constraints of its own; they are followed this deep. */
+const MAX_RECALLS = 3;
+
+/** Thrown to end a case that cannot go on. */
+export const CASE_ENDED = new Error("the trial has ended");
+
+/** The statement that is being tried. */
+export interface CaseSite {
+  readonly span: Span;
+  readonly op: string;
+  /** It is only being looked at: nothing is recorded. */
+  readonly silent?: boolean;
+}
+
+export type FailureDetails = Partial<Omit<Raised, "kind" | "message" | "handled">>;
+
+interface Pick {
+  readonly version: number;
+  readonly value: Abstract | undefined;
+  /** It says more than the location does. */
+  readonly refines: boolean;
+}
+
+export class Case {
+  readonly site: CaseSite;
+  readonly context: Context;
+  readonly analysis: Analysis;
+  state: State;
+  /** How many options each choice had. */
+  readonly widths: number[] = [];
+  readonly errors: { readonly failure: Raised; readonly state: State }[] = [];
+  /** What the choices so far hang on. */
+  readonly unknowns: Unknown[] = [];
+  exited = false;
+  /** A top-level binding is being filled, as at the start of the run. */
+  atStart = false;
+  /** It changed the files, beyond choosing among what they may be. */
+  changedFiles = false;
+  /** Counts all that makes a value depend on the state, or that records a fact. */
+  dependencies = 0;
+  /** Answers that must stay the same within the statement, but need not afterwards. */
+  answers: Map<unknown, Abstract> | undefined;
+  private readonly script: readonly number[];
+  private picks: Map<Location, Pick> | undefined;
+  private readonly fileConstraints: Constraint[] = [];
+  private isRefined = false;
+  private recalling = 0;
+  private breadth = 1;
+  private holes = 0;
+
+  constructor(site: CaseSite, state: State, context: Context, script: readonly number[]) {
+    this.site = site;
+    this.state = state;
+    this.context = context;
+    this.analysis = context.analysis;
+    this.script = script;
+  }
+
+  /** Takes each of the options in turn, over the cases of a statement. */
+  choose<T>(options: readonly T[], unknowns?: readonly Unknown[]): T {
+    if (options.length === 0) throw CASE_ENDED;
+    if (options.length === 1) return options[0] as T;
+    if (unknowns) this.unknowns.push(...unknowns);
+    this.dependencies += 1;
+    this.breadth *= options.length;
+    return options[this.script[this.widths.push(options.length) - 1] ?? 0] as T;
+  }
+
+  either(unknowns?: readonly Unknown[]): boolean {
+    return this.choose([true, false], unknowns);
+  }
+
+  /** An id for a hole that this statement makes. */
+  holeId(): string {
+    const { file, start } = this.site.span;
+    return `${this.analysis.fileNumbers.get(file)}:${start}.${(this.holes += 1)}`;
+  }
+
+  /** One of the values, or all of them merged if the statement has too many ways already. */
+  oneOf(values: readonly Abstract[]): Abstract {
+    if (values.length < 3 || this.breadth * values.length <= MAX_BREADTH) return this.choose(values);
+    return mergeValues(values, { id: this.holeId(), span: this.site.span });
+  }
+
+  /** One value of a location, with all that held when the location got that value. */
+  valueOf(held: AbstractValue): Abstract {
+    const value = this.oneOf(held.alternatives);
+    if (held.guarded)
+      this.recallGuards(held.guarded.filter((each) => each.value !== undefined && isSameValue(each.value, value)));
+    return value;
+  }
+
+  private recallGuards(guarded: readonly Guarded[]): void {
+    if (guarded.length === 0 || this.breadth * guarded.length > MAX_BREADTH || this.recalling === MAX_RECALLS) return;
+    this.recalling += 1;
+    for (const constraint of this.choose(guarded).constraints) this.recall(constraint);
+    this.recalling -= 1;
+  }
+
+  private pick(location: Location, pick: Pick): void {
+    (this.picks ??= new Map()).set(location, pick);
+    this.isRefined ||= pick.refines;
+  }
+
+  /** What a location holds in this case; `undefined` if it is not there. */
+  read(location: Location): Abstract | undefined {
+    this.dependencies += 1;
+    const picked = this.picks?.get(location);
+    if (picked) return picked.value;
+    const held = load(this.analysis, this.state, location);
+    if (!held) return undefined;
+    const value = held.absent && this.either() ? undefined : this.valueOf(held);
+    if (value === undefined && held.guarded) this.recallGuards(held.guarded.filter((each) => each.value === undefined));
+    const refines =
+      held.absent || (held.alternatives.length > 1 && value !== undefined && held.alternatives.includes(value));
+    this.pick(location, { version: held.version, value, refines });
+    return value;
+  }
+
+  /** A location's value if it has only one, without trying each. */
+  peek(location: Location): Abstract | undefined {
+    const held = load(this.analysis, this.state, location);
+    return held && (held.absent || held.alternatives.length > 1)
+      ? this.picks?.get(location)?.value
+      : this.read(location);
+  }
+
+  write(location: Location, value: Abstract | undefined): void {
+    // Removing a location that is not there changes nothing here, but would for another caller.
+    if (value === undefined) load(this.analysis, this.state, location);
+    this.picks?.delete(location);
+    const held = value === undefined ? undefined : abstractValue(value);
+    this.state = withValue(this.state, location, held && isAssumption(location) ? { ...held, version: 0 } : held);
+  }
+
+  /** Whether something has happened on any path to here. */
+  isMarked(location: Location): boolean {
+    return load(this.analysis, this.state, location) !== undefined;
+  }
+
+  mark(location: Location): void {
+    if (!this.isMarked(location)) this.write(location, true);
+  }
+
+  /** From here on, a fact about the host is known to be this. */
+  assume(location: Location, value: Abstract): void {
+    load(this.analysis, this.state, location);
+    this.pick(location, { version: 0, value, refines: true });
+  }
+
+  /** From here on, a hole is known to be this, in every binding that the statement took it from. */
+  refine(hole: Hole, better: Abstract): void {
+    if (hole.constant) return this.assume(this.analysis.locations.assumption(hole.id), better);
+    for (const [location, { version, value }] of this.picks ?? []) {
+      if (!(value instanceof Pattern) || !holesOf(value).includes(hole)) continue;
+      const text: Text = better instanceof Pattern ? better : typeof better === "object" ? value : String(better);
+      const isWhole = value.pieces.length === 1 && value.marks.length === 0;
+      this.pick(location, {
+        version,
+        value: isWhole ? better : mapHoles(value, (each) => (each === hole ? text : each)),
+        refines: true,
+      });
+    }
+  }
+
+  private recall(constraint: Constraint): void {
+    if (constraint.kind === "file") {
+      if (constraint.epoch !== this.files().epoch) return;
+      const { kinds } = lookUp(this.files(), constraint.place);
+      this.assumeFile(constraint.place, constraint.kinds & (kinds & FOREIGN ? kinds | FILE | DIRECTORY : kinds));
+      return;
+    }
+    const { location, version, value: assumed } = constraint;
+    const held = load(this.analysis, this.state, location);
+    if (assumed === undefined || (!isAssumption(location) && held?.version !== version)) return;
+    const isOffered = !this.picks?.has(location) && held?.alternatives.some((value) => isSameValue(value, assumed));
+    // The download has been made again, or checked again, since.
+    if (!isOffered && isHashCheck(location)) return;
+    const earlier = isOffered ? undefined : this.read(location);
+    const value = earlier === undefined ? assumed : meet(earlier, assumed);
+    if (value === undefined) throw CASE_ENDED;
+    this.pick(location, { version, value, refines: true });
+  }
+
+  /** The files, for a step whose result depends on them. */
+  files(): FileTree {
+    this.analysis.frame.readsFiles = true;
+    return this.state.files;
+  }
+
+  setFiles(files: FileTree): void {
+    this.changedFiles = true;
+    this.state = { ...this.state, files };
+  }
+
+  assumeFile(place: Place, kinds: number): void {
+    if (kinds === 0) throw CASE_ENDED;
+    this.fileConstraints.push({ kind: "file", place, kinds, epoch: this.state.files.epoch });
+    this.state = { ...this.state, files: refineFile(this.state.files, place, kinds, this.analysis.round) };
+  }
+
+  constraints(): Constraint[] {
+    const refined = [...(this.picks ?? [])].filter(([, { refines }]) => refines);
+    return [
+      ...refined.map(([location, { version, value }]) => ({ kind: "value", location, version, value }) as const),
+      ...this.fileConstraints,
+    ];
+  }
+
+  /** A state of this case, with its locations refined to what the case chose and learnt. */
+  refined(state: State = this.state): State {
+    if (!this.isRefined) return state;
+    let result = state;
+    for (const [location, { version, value, refines }] of this.picks ?? []) {
+      const held = refines ? valueAt(state, location) : undefined;
+      if (!refines || (!isAssumption(location) && held?.version !== version)) continue;
+      result = withValue(
+        result,
+        location,
+        value === undefined ? undefined : { alternatives: [value], absent: false, version, guarded: held?.guarded },
+      );
+    }
+    return result;
+  }
+
+  /** Takes over the object. */
+  emit(fact: FactBody): void {
+    this.dependencies += 1;
+    const { span, op, silent } = this.site;
+    if (!silent) this.analysis.frame.activation.facts.push(Object.assign(fact, { span, op }));
+  }
+
+  private record(kind: Raised["kind"], message: string, details: FailureDetails): void {
+    const { span, op } = this.site;
+    this.dependencies += 1;
+    const handled = kind !== "exit" && !details.interrupts && reaches(this.context.handled, kind);
+    const unknowns = [...this.unknowns, ...(details.unknowns ?? [])];
+    const failure = { kind, message, span, op, definite: true, handled, ...details, unknowns };
+    this.errors.push({ failure, state: this.context.catching ? this.refined() : this.state });
+  }
+
+  /** The statement may fail here, or go on. */
+  mayFail(kind: ErrorKind, message: string, details: FailureDetails = {}): void {
+    if (!this.state.recovering) this.record(kind, message, { ...details, definite: false });
+  }
+
+  /**
+   * The statement fails here, for a reason outside the file's own logic. The analysis carries on as if it had not, so that
+   * one pass finds every obstacle, unless a simulation is to follow the error to its handler.
+   */
+  failAndRecover(kind: ErrorKind, message: string, details: FailureDetails = {}): void {
+    if (!this.state.recovering || details.obstacle || details.fault) this.record(kind, message, details);
+    if (this.analysis.host && reaches(this.context.follows, kind)) throw CASE_ENDED;
+    this.state = withRecovery(this.state, true);
+  }
+
+  /** The statement fails here, and nothing after it is reached. */
+  end(kind: Raised["kind"], message: string, details: FailureDetails = {}): never {
+    if (!this.state.recovering) this.record(kind, message, details);
+    else if (kind === "user_fail" || kind === "exit") this.state = withRecovery(this.state, false);
+    throw CASE_ENDED;
+  }
+
+  /** As `end`, but a check or a scan stops only at the file's own verdict: what follows any other failure is worth a look. */
+  fail(kind: Raised["kind"], message: string, details: FailureDetails = {}): never {
+    if (this.analysis.host || kind === "user_fail" || kind === "assert_failed" || kind === "exit")
+      this.end(kind, message, details);
+    this.failAndRecover(kind, message, details);
+    throw CASE_ENDED;
+  }
+
+  /** Runs a step of the language's own code, whose errors are the statement's. */
+  guard<T>(step: () => T, details?: FailureDetails): T {
+    try {
+      return step();
+    } catch (error) {
+      if (!(error instanceof PerchError)) throw error;
+      return this.fail(error.kind, error.message, { code: error.code, ...details });
+    }
+  }
+}

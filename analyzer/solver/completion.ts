@@ -1,0 +1,150 @@
+// The ways out of a statement. Errors are one of them, which is what makes `try` and `retry` exact.
+import type { Text } from "../../language/mod.ts";
+import { isSameState, type State } from "../domain/state.ts";
+import type { AbstractValue } from "../domain/store.ts";
+import { mergeTexts } from "../domain/values.ts";
+import type { Failure } from "../facts.ts";
+import type { Context } from "./context.ts";
+import { joinBranches, joinMaybe } from "./joins.ts";
+
+export const COMPLETION_KINDS = ["next", "break", "continue", "return", "exit", "error"] as const;
+export type CompletionKind = (typeof COMPLETION_KINDS)[number];
+
+export interface Raised extends Failure {
+  /** What `err.message` is, where the file itself chose it. */
+  readonly text?: Text;
+  /** It may be of any kind. */
+  readonly anyKind?: boolean;
+  /** It is a `timeout` on its way to the block that set it; no `rescue` inside sees it. */
+  readonly interrupts?: boolean;
+}
+
+export type Completion = { [Name in CompletionKind]: State | undefined } & {
+  /** What `error` may be. */
+  failures: readonly Raised[];
+  /** An expression's value on the `next` way. */
+  value: AbstractValue | undefined;
+};
+
+export const NO_FAILURES: readonly Raised[] = [];
+
+export function goOn(next: State | undefined, value?: AbstractValue): Completion {
+  return {
+    next,
+    break: undefined,
+    continue: undefined,
+    return: undefined,
+    exit: undefined,
+    error: undefined,
+    failures: NO_FAILURES,
+    value,
+  };
+}
+
+export function canBeRescued({ kind, interrupts }: Raised): boolean {
+  return kind !== "exit" && !interrupts;
+}
+
+function isAlike(left: Raised, right: Raised): boolean {
+  return (
+    left.kind === right.kind &&
+    left.op === right.op &&
+    left.code === right.code &&
+    left.definite === right.definite &&
+    !left.obstacle === !right.obstacle &&
+    left.anyKind === right.anyKind &&
+    left.interrupts === right.interrupts
+  );
+}
+
+/** Keeps one failure of each sort, so that the list stays short however many statements can fail. */
+export function addFailures(failures: readonly Raised[], more: readonly Raised[]): readonly Raised[] {
+  let all = failures;
+  for (const failure of more === failures ? NO_FAILURES : more) {
+    const twin = all.find((other) => isAlike(other, failure));
+    if (!twin) all = [...all, failure];
+    else if (twin.text !== undefined && twin.text !== failure.text) {
+      const text =
+        failure.text === undefined
+          ? undefined
+          : mergeTexts([twin.text, failure.text], { id: "merged:error", span: twin.span });
+      all = all.map((other) => (other === twin ? { ...twin, text } : other));
+    }
+  }
+  return all;
+}
+
+export function addError(
+  context: Context,
+  into: Completion,
+  state: State | undefined,
+  failures: readonly Raised[],
+): void {
+  if (!state || failures.length === 0) return;
+  into.error = context.catching ? joinMaybe(context.analysis, into.error, state) : (into.error ?? state);
+  into.failures = addFailures(into.failures, failures);
+}
+
+/** Adds every way out of `from` but `next`, and says whether there was one. */
+export function addExits(context: Context, into: Completion, from: Completion): boolean {
+  addError(context, into, from.error, from.failures);
+  if (!(from.break ?? from.continue ?? from.return ?? from.exit)) return from.error !== undefined;
+  for (const kind of ["break", "continue", "return", "exit"] as const)
+    into[kind] = (kind === "return" ? joinBranches : joinMaybe)(context.analysis, into[kind], from[kind]);
+  return true;
+}
+
+export function addCompletion(context: Context, into: Completion, from: Completion): Completion {
+  addExits(context, into, from);
+  into.next = joinMaybe(context.analysis, into.next, from.next);
+  return into;
+}
+
+/** Goes on from the `next` way of a completion. */
+export function andThen(context: Context, first: Completion, then: (state: State) => Completion): Completion {
+  if (!first.next) return first;
+  const second = then(first.next);
+  if (!(first.error ?? first.exit ?? first.return ?? first.break ?? first.continue)) return second;
+  const both = goOn(second.next, second.value);
+  addExits(context, both, first);
+  addExits(context, both, second);
+  return both;
+}
+
+export function mapStates(completion: Completion, change: (state: State) => State): Completion {
+  return {
+    next: completion.next && change(completion.next),
+    break: completion.break && change(completion.break),
+    continue: completion.continue && change(completion.continue),
+    return: completion.return && change(completion.return),
+    exit: completion.exit && change(completion.exit),
+    error: completion.error && change(completion.error),
+    failures: completion.failures,
+    value: completion.value,
+  };
+}
+
+/** Whether a real run can leave without an error. */
+export function canSucceed(completion: Completion): boolean {
+  return (
+    completion.next?.recovering === false ||
+    COMPLETION_KINDS.some((kind) => kind !== "error" && completion[kind]?.recovering === false)
+  );
+}
+
+/** Whether the analysis is sure to go on to the next statement, obstacles aside. */
+export function alwaysGoesOn(completion: Completion): boolean {
+  if (completion.break ?? completion.continue ?? completion.return ?? completion.exit) return false;
+  return (
+    !completion.error ||
+    (completion.next?.recovering === true && completion.failures.every((failure) => failure.obstacle))
+  );
+}
+
+export function isSameCompletion(left: Completion, right: Completion): boolean {
+  const isSame = (ours: State | undefined, theirs: State | undefined): boolean =>
+    ours && theirs ? isSameState(ours, theirs) : ours === theirs;
+  return (
+    left.failures.length === right.failures.length && COMPLETION_KINDS.every((kind) => isSame(left[kind], right[kind]))
+  );
+}

@@ -1,0 +1,114 @@
+// What the enclosing blocks and calls mean for a statement. Contexts are interned, so their keys can index summaries.
+import { isRefusal, type Restriction, type Text } from "../../language/mod.ts";
+import { dataKey } from "../domain/identity.ts";
+import type { Analysis } from "./analysis.ts";
+
+/** `failures` is all but refusals, as `||` handles. */
+export type Reach = "none" | "failures" | "all";
+
+/** When the tightest `timeout` ends, in seconds on the `CLOCK`. */
+export interface Deadline {
+  readonly earliest: number;
+  readonly latest: number;
+}
+
+/** The layers of policy that hold for a whole run. */
+export interface Rules {
+  readonly key: string;
+  readonly manifest: Restriction | undefined;
+  /** The manifest for a test's own body. */
+  readonly testManifest: Restriction | undefined;
+  readonly others: readonly Restriction[];
+}
+
+export interface CallingContext {
+  readonly rules: Rules;
+  /** The manifest holds here. */
+  readonly held: boolean;
+  readonly inTestBody: boolean;
+  readonly inHook: boolean;
+  readonly sandbox: Restriction["denies"];
+  /** What an enclosing `rescue` or `||` takes. */
+  readonly handled: Reach;
+  /** What makes the analysis follow the error and not carry on: that, and `retry`. */
+  readonly follows: Reach;
+  /** Something runs after an error, so the state that it leaves matters. */
+  readonly catching: boolean;
+  /** A timeout or a signal may strike even between steps that cannot fail. */
+  readonly lasting: boolean;
+  readonly deadline: Deadline | undefined;
+  readonly headers: readonly { readonly name: Text; readonly value: Text }[];
+}
+
+export interface Context extends CallingContext {
+  readonly analysis: Analysis;
+  readonly key: string;
+  readonly layers: readonly Restriction[];
+}
+
+function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
+  const { rules = around.rules, held = around.held, inTestBody = around.inTestBody, inHook = around.inHook } = change;
+  const { handled = around.handled, follows = around.follows, catching = around.catching } = change;
+  const { lasting = around.lasting, sandbox = around.sandbox, headers = around.headers } = change;
+  const deadline = "deadline" in change ? change.deadline : around.deadline;
+  const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
+  const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
+  let context = analysis.contexts.get(key);
+  if (!context) {
+    const manifest = inTestBody ? rules.testManifest : rules.manifest;
+    const layers = [...(held && manifest ? [manifest] : []), ...rules.others];
+    if (sandbox) layers.push({ source: "sandbox", denies: sandbox });
+    context = {
+      analysis,
+      key,
+      layers,
+      rules,
+      held,
+      inTestBody,
+      inHook,
+      sandbox,
+      handled,
+      follows,
+      catching,
+      lasting,
+      deadline,
+      headers,
+    };
+    analysis.contexts.set(key, context);
+  }
+  return context;
+}
+
+export function startContext(analysis: Analysis, rules: Rules): Context {
+  return intern(
+    analysis,
+    {
+      rules,
+      held: false,
+      inTestBody: false,
+      inHook: false,
+      sandbox: undefined,
+      handled: "none",
+      follows: "none",
+      catching: false,
+      lasting: false,
+      deadline: undefined,
+      headers: [],
+    },
+    {},
+  );
+}
+
+export function within(context: Context, change: Partial<CallingContext>): Context {
+  return intern(context.analysis, context, change);
+}
+
+/** For a body that a file can make last, and so have interrupted at any step. Only a scan must see every such state. */
+export function lasting(context: Context): Context {
+  const matters = !context.lasting && context.analysis.settings.followPrograms;
+  return matters ? within(context, { lasting: true }) : context;
+}
+
+export function reaches(reach: Reach, kind: string): boolean {
+  return reach === "all" || (reach === "failures" && !isRefusal(kind));
+}

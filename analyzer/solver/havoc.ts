@@ -1,0 +1,66 @@
+import { type Statement, walkStatements } from "../../language/mod.ts";
+import { unknownFiles } from "../domain/file_tree.ts";
+import { ANY_VARIABLE, CLOCK, CWD, HAVOC } from "../domain/locations.ts";
+import { type State, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { lostText } from "../domain/values.ts";
+import type { Visit } from "../facts.ts";
+import type { CaseSite } from "./case.ts";
+import { type Completion, goOn, NO_FAILURES, type Raised } from "./completion.ts";
+import { type Context, reaches } from "./context.ts";
+
+const NONE: readonly never[] = [];
+
+export function emptyVisit(statement: Statement): Visit {
+  return {
+    statement,
+    always: false,
+    succeeds: false,
+    failures: NO_FAILURES,
+    own: NO_FAILURES,
+    unknowns: NONE,
+    calls: NONE,
+  };
+}
+
+/** The completion of something that the engine does not follow: it may fail in any way, and may have changed anything. */
+export function havoc({ span, op }: CaseSite, state: State, context: Context, why: string): Completion {
+  const { frame } = context.analysis;
+  const failure: Raised = {
+    kind: "unclassified",
+    message: `the analysis stopped here: ${why}`,
+    span,
+    op,
+    definite: false,
+    anyKind: true,
+    unknowns: [{ kind: "precision", name: why }],
+    handled: reaches(context.handled, "unclassified"),
+  };
+  frame.activation.facts.push({ kind: "lost", why, span, op });
+  frame.repeated.add(span);
+  frame.readsFiles = true;
+  if (!frame.visit.own.some(({ message }) => message === failure.message))
+    frame.visit.own = [...frame.visit.own, failure];
+  const lost = abstractValue(lostText({ id: "lost", span }));
+  const havocked = [HAVOC, CWD, CLOCK, ANY_VARIABLE].reduce(
+    (result, location) => withValue(result, location, lost),
+    state,
+  );
+  const after = { ...havocked, files: unknownFiles(state.files.numbers) };
+  // It may also be an `exit`, which no `rescue` stops.
+  return { ...goOn(after, lost), error: after, failures: [failure, { ...failure, kind: "exit", handled: false }] };
+}
+
+/** Gives up on a whole statement. Nothing inside it may pass for unreachable or for certain. */
+export function havocStatement(statement: Statement, site: CaseSite, state: State, context: Context): Completion {
+  const completion = havoc(site, state, context, "it is too complex to follow");
+  const { visits } = context.analysis.frame.activation;
+  walkStatements([statement], (inner) => {
+    const visit = visits.get(inner) ?? emptyVisit(inner);
+    const failures = completion.failures.slice(0, 1);
+    visits.set(inner, Object.assign(visit, { succeeds: true, failures, own: failures }));
+    if (inner.kind === "break" || inner.kind === "continue" || inner.kind === "return")
+      completion[inner.kind] = completion.next;
+  });
+  return completion;
+}

@@ -1,0 +1,179 @@
+// Making unknown text, and saying what it is that is unknown.
+import {
+  type Abstract,
+  concat,
+  type Derivation,
+  type Hole,
+  holesOf,
+  mapHoles,
+  type Origin,
+  originsOf,
+  Pattern,
+  type ResultType,
+  show,
+  type Source,
+  type Span,
+  type Text,
+  UnknownList,
+} from "../../language/mod.ts";
+import { distinctOrigins } from "../domain/identity.ts";
+import type { Location } from "../domain/locations.ts";
+import { carriedOrigins, meetHoles, textOf } from "../domain/values.ts";
+import type { Unknown } from "../facts.ts";
+import type { Case } from "./case.ts";
+
+export function directoryHole(id: string, span: Span): Hole {
+  return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
+}
+
+const hashCheckOf = ({ analysis }: Case, { name, span }: Origin): Location =>
+  analysis.locations.hashCheck(`${analysis.fileNumbers.get(span.file)}:${span.start}:${name}`);
+
+export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constant">>;
+
+/** Unknown text that enters at this statement. */
+export function unknownText(current: Case, source: Source, name: string, traits: HoleTraits = {}): Pattern {
+  const origin = { source, name, span: current.site.span };
+  // Fetching again undoes an earlier hash check.
+  if (source === "network" && current.analysis.settings.followPrograms)
+    current.write(hashCheckOf(current, origin), false);
+  const { id = current.holeId(), alphabet = "any", not, constant } = traits;
+  return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
+}
+
+export function derive(current: Case, from: readonly Abstract[], how: Derivation = {}, decodes = false): Pattern {
+  const texts = from.map((value) =>
+    value instanceof UnknownList ? value.item : value instanceof Pattern ? value : "",
+  );
+  const carried = distinctOrigins(texts.flatMap(decodes ? originsOf : carriedOrigins));
+  const own: Origin[] = [{ source: "host", name: current.site.op, span: current.site.span }];
+  const hole: Hole = {
+    id: current.holeId(),
+    origins: how.digest || carried.length === 0 ? own : carried,
+    alphabet: how.alphabet ?? "any",
+    not: how.nonEmpty ? [""] : undefined,
+    quotes: how.quotes,
+    digestOf: how.digest ? carried : how.alphabet === "number" ? undefined : digestIn(texts),
+  };
+  return new Pattern([hole]);
+}
+
+/** Text that is cut from a checksum line, and from nothing else unknown, is still that checksum. */
+function digestIn(texts: readonly Text[]): Hole["digestOf"] {
+  const holes = texts.flatMap(holesOf);
+  return holes.length === 1 ? holes[0]?.digestOf : undefined;
+}
+
+/** Any value of a type, made from these. */
+export function unknownResult(current: Case, type: ResultType, from: readonly Abstract[]): Abstract {
+  if (type === "none") return "";
+  if (type === "list") return new UnknownList(derive(current, from));
+  return derive(current, from, {
+    alphabet: type === "int" || type === "number" ? "number" : type === "bool" ? "name" : "any",
+  });
+}
+
+function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
+  if (typeof text === "string") return text;
+  const changeHole = (hole: Hole): Hole =>
+    hole.directory
+      ? hole
+      : { ...hole, origins: hole.origins.map(change), quotes: hole.quotes && mapOrigins(hole.quotes, change) };
+  return new Pattern(
+    text.pieces.map((piece) => (typeof piece === "string" ? piece : changeHole(piece))),
+    text.marks.map(change),
+  );
+}
+
+/** Adds a stop to the trace of everything in the value. Only a scan shows traces. */
+export function withStep(current: Case, value: Abstract, note: () => string): Abstract {
+  if (!current.analysis.settings.followPrograms || !(value instanceof Pattern)) return value;
+  const { span } = current.site;
+  const isNews = (origin: Origin): boolean =>
+    (origin.steps?.span ?? origin.span).start !== span.start && origin.source !== "host";
+  if (!originsOf(value).some(isNews)) return value;
+  return mapOrigins(value, (origin) =>
+    isNews(origin) ? { ...origin, steps: { span, note: note(), before: origin.steps } } : origin,
+  );
+}
+
+export function storedIn(current: Case, path: Text, content: Text): Text {
+  return textOf(withStep(current, content, () => `stored in ${show(path)}`));
+}
+
+/** Notes that the text came out of a decoder, even where all of it is known. */
+export function markDecoded(current: Case, value: Abstract): Text {
+  const mark: Origin = { source: "literal", name: current.site.op, span: current.site.span, decoded: true };
+  const text = mapOrigins(textOf(value), (origin) => ({ ...origin, decoded: true }));
+  return typeof text === "string" ? new Pattern([text], [mark]) : text;
+}
+
+export function verify(current: Case, origins: readonly Origin[]): void {
+  if (!current.analysis.settings.followPrograms) return;
+  for (const origin of origins.filter(({ source }) => source === "network")) {
+    current.write(hashCheckOf(current, origin), true);
+    // As a constraint too, since the check's result may be tested only later.
+    current.assume(hashCheckOf(current, origin), true);
+  }
+}
+
+/** The text, with what came from the network marked if its hash has been checked by now. */
+export function withVerified(current: Case, text: Text): Text {
+  if (!originsOf(text).some(({ source }) => source === "network")) return text;
+  return mapOrigins(text, (origin) =>
+    origin.source === "network" && current.peek(hashCheckOf(current, origin)) ? { ...origin, verified: true } : origin,
+  );
+}
+
+function knownOf(current: Case, hole: Hole): Abstract | undefined {
+  const assumed =
+    hole.constant && !hole.directory ? current.read(current.analysis.locations.assumption(hole.id)) : undefined;
+  const [narrower] = assumed instanceof Pattern ? holesOf(assumed) : [];
+  return narrower ? concat(meetHoles(hole, narrower)) : assumed;
+}
+
+/** The value, with all that conditions have shown about the run's constants. */
+export function withAssumptions(current: Case, value: Abstract): Abstract {
+  if (!(value instanceof Pattern) || !value.pieces.some((piece) => typeof piece === "object" && piece.constant))
+    return value;
+  const holes = holesOf(value);
+  const assumed = holes.map((hole) => knownOf(current, hole));
+  if (assumed.every((each) => each === undefined)) return value;
+  if (value.pieces.length === 1 && value.marks.length === 0) return assumed[0] ?? value;
+  return mapHoles(value, (hole) => {
+    const better = assumed[holes.indexOf(hole)];
+    return better === undefined ? hole : textOf(better);
+  });
+}
+
+const UNKNOWN_KINDS: Readonly<Record<Source, Unknown["kind"] | undefined>> = {
+  argument: "argument",
+  catch: "argument",
+  proxy_args: "argument",
+  caller: "argument",
+  env: "env",
+  network: "http",
+  file: "file",
+  program: "output",
+  host: "host",
+  lost: "precision",
+  literal: undefined,
+};
+
+/** What a simulation would have to be told for these values to be known. */
+export function unknownsIn(current: Case, ...values: readonly Abstract[]): Unknown[] {
+  if (!current.analysis.host) return [];
+  return values
+    .flatMap((value) => holesOf(textOf(value)))
+    .flatMap((hole) =>
+      hole.origins.flatMap(({ source, name }): Unknown[] => {
+        const kind =
+          source === "host" && (name === "os" || name === "arch")
+            ? name
+            : hole.directory
+              ? "directory"
+              : UNKNOWN_KINDS[source];
+        return kind ? [{ kind, name }] : [];
+      }),
+    );
+}

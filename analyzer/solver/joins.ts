@@ -1,0 +1,78 @@
+// Reading and joining states during an analysis, which notes what each activation took from its caller.
+import type { Abstract } from "../../language/mod.ts";
+import { isAssumption, type Location } from "../domain/locations.ts";
+import { forEachChange, joinAt, type State, valueAt, withValue } from "../domain/state.ts";
+import type { AbstractValue, Constraint, Guarded } from "../domain/store.ts";
+import type { Analysis } from "./analysis.ts";
+
+const MAX_GUARDS = 4;
+
+/** Reads a location, and notes that the current activation depends on it if its value came from the caller. */
+export function load(analysis: Analysis, state: State, location: Location): AbstractValue | undefined {
+  const held = valueAt(state, location);
+  noteRead(analysis, location, held);
+  return held;
+}
+
+function noteRead({ frame }: Analysis, location: Location, held: AbstractValue | undefined): void {
+  if (frame.parent && held === valueAt(frame.input, location)) frame.reads.add(location);
+}
+
+export function joinStates(analysis: Analysis, left: State, right: State, widen = false): State {
+  if (left === right) return left;
+  const { frame, locations, counters } = analysis;
+  counters.joins += 1;
+  // A location that only one branch changed carries the caller's value into the result.
+  if (frame.parent)
+    forEachChange(locations, left, right, (location, ours, theirs) => {
+      noteRead(analysis, location, ours);
+      noteRead(analysis, location, theirs);
+    });
+  return joinAt(left, right, frame.visit.statement.span, widen);
+}
+
+export function joinMaybe(
+  analysis: Analysis,
+  left: State | undefined,
+  right: State | undefined,
+  widen = false,
+): State | undefined {
+  return left && right ? joinStates(analysis, left, right, widen) : (left ?? right);
+}
+
+function guardedBy(held: AbstractValue | undefined, constraints: readonly Constraint[]): Guarded[] {
+  const values = [...(held?.alternatives ?? []), ...(held && !held.absent ? [] : [undefined])];
+  return values.map((value) => ({ value, constraints }));
+}
+
+/**
+ * Joins the two sides of a condition. A binding that differs between them remembers what the condition showed on each,
+ * so that one set under a condition counts as set wherever the same condition holds again.
+ */
+export function joinBranches(analysis: Analysis, left: State | undefined, right: State | undefined): State | undefined {
+  if (!left || !right) return left ?? right;
+  const guards: [Constraint[], Constraint[]] = [[], []];
+  const assigned: Location[] = [];
+  forEachChange(analysis.locations, left, right, (location, ours, theirs) => {
+    if (ours?.version !== theirs?.version && !isAssumption(location)) assigned.push(location);
+    else
+      [ours, theirs].forEach((held, side) => {
+        const isSingle = held?.alternatives.length === 1 && !held.absent;
+        if (isSingle)
+          guards[side]?.push({ kind: "value", location, version: held.version, value: held.alternatives[0] });
+      });
+  });
+  const joined = joinStates(analysis, left, right);
+  if (guards.every((constraints) => constraints.length === 0 || constraints.length > MAX_GUARDS)) return joined;
+  return assigned.reduce((state, location) => {
+    const held = valueAt(joined, location);
+    const guarded = [
+      ...guardedBy(valueAt(left, location), guards[0]),
+      ...guardedBy(valueAt(right, location), guards[1]),
+    ];
+    const isListed = (value: Abstract): boolean => guarded.some((each) => each.value === value);
+    return held?.alternatives.every(isListed) && guarded.length <= MAX_GUARDS * 2
+      ? withValue(state, location, { ...held, guarded })
+      : state;
+  }, joined);
+}

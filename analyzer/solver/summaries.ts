@@ -1,0 +1,283 @@
+// Each callee is evaluated once for each input that it can tell apart: an evaluation is remembered with the locations that it read,
+// and a later call that agrees on those takes over its changes. A recursive call assumes a result for the activation
+// that it repeats, which is then evaluated again until the assumption holds.
+import { LIMITS, type Span } from "../../language/mod.ts";
+import { addWrites, isSameNode } from "../domain/file_tree.ts";
+import { dataKey, keyOf } from "../domain/identity.ts";
+import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
+import { forEachChange, isSameState, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
+import { type Constraint, isSameAbstractValue } from "../domain/store.ts";
+import { freshVersion } from "../domain/versions.ts";
+import type { Activation, Fact } from "../facts.ts";
+import type { Callee } from "../perch/arguments.ts";
+import { MAX_ROUNDS } from "../perch/loops.ts";
+import { type Analysis, type Frame, isOverBudget } from "./analysis.ts";
+import {
+  addError,
+  addFailures,
+  type Completion,
+  COMPLETION_KINDS,
+  goOn,
+  isSameCompletion,
+  mapStates,
+  type Raised,
+} from "./completion.ts";
+import { type Context, reaches } from "./context.ts";
+import { postponeIfDeep } from "./deep_calls.ts";
+import { emptyVisit, havoc } from "./havoc.ts";
+import { joinMaybe, joinStates, load } from "./joins.ts";
+
+/** How often a simulation follows a recursion with known values before it generalises. */
+const EXACT_RECURSION = 100;
+const KEPT_SUMMARIES = 6;
+const FACTS_PER_VISIT = 8;
+
+interface Summary {
+  readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "height">;
+  readonly completion: Completion;
+}
+
+export interface CalleeSummaries {
+  /** By context and arguments, latest first. */
+  readonly summaries: Map<string, Summary[]>;
+  /** By context: an input that covers all since the budget ran out. */
+  readonly widest: Map<string, State>;
+  readonly active: Frame[];
+  postponed: number;
+}
+
+export interface Invocation {
+  readonly callee: Callee;
+  readonly span: Span;
+  readonly argumentLocations: readonly Location[];
+  readonly evaluateCallee: (input: State) => Completion;
+}
+
+export function openFrame(
+  callee: Callee,
+  input: State,
+  contextKey: string,
+  from?: { frame: Frame; span: Span },
+): Frame {
+  const caller = from && { span: from.span, activation: from.frame.activation };
+  const activation: Activation = { callee, facts: [], visits: new Map(), calls: [], failures: [], caller };
+  return {
+    activation,
+    parent: from?.frame,
+    depth: from ? from.frame.depth + 1 : 0,
+    input,
+    contextKey,
+    reads: new Set([HAVOC]),
+    readsFiles: false,
+    readsBranches: false,
+    height: 0,
+    // What goes wrong outside any statement, in a modifier for one, is gathered on a visit that stands for the head line.
+    visit: emptyVisit({ kind: "return", span: callee.span }),
+    repeated: new Set(),
+    consulted: false,
+    provisional: false,
+  };
+}
+
+export function closeFrame(analysis: Analysis, { activation, repeated, visit }: Frame): void {
+  const seen = new Set<string>();
+  const isFirst = (fact: Fact): boolean => !repeated.has(fact.span) || seen.size < seen.add(dataKey(fact)).size;
+  // A few twins do no harm, and finding them costs more than reading them.
+  if (activation.facts.length > FACTS_PER_VISIT * (activation.visits.size + 1))
+    activation.facts.splice(0).forEach((fact) => isFirst(fact) && activation.facts.push(fact));
+  activation.failures.push(...visit.own);
+  analysis.finished.push(activation);
+}
+
+function fits({ frame }: Summary, state: State): boolean {
+  if (frame.readsFiles && !isSameNode(frame.input.files.root, state.files.root)) return false;
+  if (frame.readsBranches && frame.input.branches !== state.branches) return false;
+  for (const location of frame.reads)
+    if (!isSameAbstractValue(valueAt(frame.input, location), valueAt(state, location))) return false;
+  return true;
+}
+
+/** Any other constraint is about the bindings and files of the call that was evaluated. */
+const isAboutTheHost = (constraint: Constraint): boolean =>
+  constraint.kind === "value" && isAssumption(constraint.location);
+
+/** Makes in `state` the changes that led from `input` to each way out. Arms are left out, as they tell of that one call. */
+function replay(completion: Completion, input: State, state: State, context: Context, span: Span): Completion {
+  return mapStates(completion, (after) => {
+    let { files } = state;
+    let result = state;
+    forEachChange(context.analysis.locations, input, after, (location, before, held) => {
+      const isRefinement = held !== undefined && (held.version === 0 || before?.version === held.version);
+      const version = isRefinement ? (valueAt(state, location)?.version ?? held.version) : freshVersion();
+      const guarded = held?.guarded?.map(({ value, constraints }) => ({
+        value,
+        constraints: constraints.filter(isAboutTheHost),
+      }));
+      result = withValue(
+        result,
+        location,
+        held && { alternatives: held.alternatives, absent: held.absent, version, guarded },
+      );
+    });
+    if (after.files !== input.files) {
+      const root = context.analysis.host
+        ? after.files.root
+        : addWrites(files.root, input.files.root, after.files.root, span);
+      files = { ...after.files, root, vague: files.vague || after.files.vague, epoch: freshVersion() };
+    }
+    return { ...result, files, recovering: after.recovering };
+  });
+}
+
+function mayMeetLimit(
+  { callee, span }: Invocation,
+  state: State,
+  context: Context,
+  completion: Completion,
+): Completion {
+  const { visit } = context.analysis.frame;
+  const failure: Raised = {
+    kind: "unclassified",
+    message: `calls may nest past the limit of ${LIMITS.nestedCalls}`,
+    span,
+    op: callee.name,
+    definite: false,
+    unknowns: [{ kind: "precision", name: "recursion" }],
+    handled: reaches(context.handled, "unclassified"),
+  };
+  visit.own = addFailures(visit.own, [failure]);
+  addError(context, completion, state, [failure]);
+  return completion;
+}
+
+function applyAssumed(head: Frame, invocation: Invocation, state: State, context: Context): Completion {
+  head.consulted = true;
+  for (let frame: Frame | undefined = context.analysis.frame; frame && frame !== head; frame = frame.parent)
+    frame.provisional = true;
+  return mayMeetLimit(
+    invocation,
+    state,
+    context,
+    replay(head.assumed ?? goOn(undefined), head.input, state, context, invocation.span),
+  );
+}
+
+function evaluateToFixedPoint(
+  frame: Frame,
+  { evaluateCallee, span, callee }: Invocation,
+  context: Context,
+): Completion {
+  const { analysis } = context;
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const completion = evaluateCallee(frame.input);
+    if (!frame.consulted) return completion;
+    const earlier = frame.assumed ?? goOn(undefined);
+    const wider = { ...earlier, failures: addFailures(earlier.failures, completion.failures) };
+    for (const kind of COMPLETION_KINDS) wider[kind] = joinMaybe(analysis, earlier[kind], completion[kind], round > 1);
+    if (isSameCompletion(earlier, wider)) return wider;
+    frame.assumed = wider;
+    frame.activation.visits.clear();
+    frame.activation.facts.length = frame.activation.calls.length = 0;
+  }
+  evaluateCallee(frame.input);
+  return havoc({ span, op: callee.name }, frame.input, context, "a recursion does not settle");
+}
+
+function evaluateAnew(
+  table: CalleeSummaries,
+  invocation: Invocation,
+  input: State,
+  context: Context,
+): Summary & { provisional: boolean } {
+  const { analysis } = context;
+  const caller = analysis.frame;
+  const frame = openFrame(invocation.callee, input, context.key, { frame: caller, span: invocation.span });
+  table.active.push(frame);
+  analysis.frame = frame;
+  analysis.round += 1;
+  const completion = evaluateToFixedPoint(frame, invocation, context);
+  analysis.round += 1;
+  analysis.frame = caller;
+  table.active.pop();
+  closeFrame(analysis, frame);
+  const { activation, reads, readsFiles, readsBranches, height, provisional } = frame;
+  return { frame: { activation, input, reads, readsFiles, readsBranches, height }, completion, provisional };
+}
+
+function applySummary(
+  { frame: callee, completion }: Summary,
+  invocation: Invocation,
+  state: State,
+  context: Context,
+  isNew = false,
+): Completion {
+  const { analysis } = context;
+  const { frame } = analysis;
+  for (const location of callee.reads) load(analysis, state, location);
+  analysis.steps += callee.reads.size >> 6;
+  frame.readsFiles ||= callee.readsFiles;
+  frame.readsBranches ||= callee.readsBranches;
+  frame.height = Math.max(frame.height, callee.height + 1);
+  if (!frame.visit.calls.includes(callee.activation)) {
+    frame.visit.calls = [...frame.visit.calls, callee.activation];
+    frame.activation.calls.push({ span: invocation.span, activation: callee.activation });
+  }
+  if (!isNew) analysis.counters.summaryHits += 1;
+  const result =
+    isNew && callee.input === state
+      ? { ...completion }
+      : replay(completion, callee.input, state, context, invocation.span);
+  return frame.depth + callee.height + 1 >= LIMITS.nestedCalls
+    ? mayMeetLimit(invocation, state, context, result)
+    : result;
+}
+
+/** The input to walk with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
+function generalise(table: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
+  const { analysis } = context;
+  const isExact = analysis.host !== undefined && table.active.length < EXACT_RECURSION && !isOverBudget(analysis);
+  if (head && !isExact) return joinStates(analysis, head.input, state, table.active.length > 2);
+  if (!isOverBudget(analysis)) return state;
+  const earlier = table.widest.get(context.key);
+  const widest = earlier ? joinStates(analysis, earlier, state, true) : state;
+  table.widest.set(context.key, widest);
+  return widest;
+}
+
+function summariseFrom(invocation: Invocation, state: State, context: Context): Completion {
+  const { analysis } = context;
+  const { callee, span, argumentLocations } = invocation;
+  let table = analysis.summaries.get(callee);
+  if (!table)
+    analysis.summaries.set(callee, (table = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
+  const { summaries } = table;
+  const keyFor = (input: State): string =>
+    `${context.key}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
+  const remembered = (input: State): Summary | undefined =>
+    summaries.get(keyFor(input))?.find((summary) => fits(summary, input));
+  const exact = remembered(state);
+  if (exact) return applySummary(exact, invocation, state, context);
+
+  const head = table.active.findLast(({ contextKey }) => contextKey === context.key);
+  const input = generalise(table, state, context, head);
+  if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
+  const general = input === state ? undefined : remembered(input);
+  if (general) return applySummary(general, invocation, state, context);
+  if (analysis.frame.depth >= LIMITS.nestedCalls)
+    return havoc({ span, op: callee.name }, state, context, `calls nest past the limit of ${LIMITS.nestedCalls}`);
+
+  const evaluateAndRemember = (): Summary => {
+    const summary = evaluateAnew(table, invocation, input, context);
+    const key = keyFor(input);
+    if (!summary.provisional) summaries.set(key, [summary, ...(summaries.get(key) ?? []).slice(0, KEPT_SUMMARIES)]);
+    return summary;
+  };
+  postponeIfDeep(analysis, table, evaluateAndRemember);
+  return applySummary(evaluateAndRemember(), invocation, state, context, true);
+}
+
+/** The completion of a callee's body, from a state in which its arguments are bound. */
+export function summarise(invocation: Invocation, state: State, context: Context): Completion {
+  const completion = summariseFrom(invocation, withRecovery(state, false), context);
+  return state.recovering ? mapStates(completion, (after) => withRecovery(after, true)) : completion;
+}
