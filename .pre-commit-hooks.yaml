@@ -1,9 +1,12 @@
+# Without `stages` a hook also runs for the commit message and after a checkout. These spellings are the ones that
+# pre-commit knows both before and after 3.2.
 - id: perch-test
   name: perch test
   description: Run the tests in commands.perch, test_*.perch and *_test.perch.
-  entry: perch test
+  entry: perch test --staged
   args: ["."]
   language: node
+  stages: [commit, merge-commit, push, manual]
   # A test can depend on any file, so every commit runs them all.
   pass_filenames: false
   always_run: true
@@ -12,6 +15,7 @@
   description: Find the lines of .perch files that cannot work.
   entry: perch --check
   language: node
+  stages: [commit, merge-commit, push, manual]
   files: \.perch$
 - id: perch-scan
   name: perch --scan
@@ -19,4 +23,5 @@
   entry: perch --scan
   args: ["--fail-on", "high"]
   language: node
+  stages: [commit, merge-commit, push, manual]
   files: \.perch$

@@ -3,9 +3,9 @@ import { selectTool } from "./select_tool.ts";
 /** Runs one command line, and sets the process's exit status. A tool reports its own errors. */
 export async function main(argv: readonly string[]): Promise<void> {
   try {
-    const { entry, words } = selectTool(argv);
+    const { entry, words, place } = selectTool(argv);
     const { tool } = await entry.load();
-    process.exitCode = await tool.main(words);
+    process.exitCode = await tool.main(words, place);
   } catch (error) {
     console.error(`error[unclassified]: perch cannot start: ${(error as Error).message}`);
     process.exitCode = 1;

@@ -36,8 +36,8 @@ function toolPlaces(argv: readonly string[]): number[] {
   return places;
 }
 
-/** The tool that a command line asks for, and the line without the word that named it. */
-export function selectTool(argv: readonly string[]): { entry: ToolEntry; words: readonly string[] } {
+/** The tool that a command line asks for, the line without the word that named it, and where that stood. */
+export function selectTool(argv: readonly string[]): { entry: ToolEntry; words: readonly string[]; place?: number } {
   // A built program offers its own commands and nothing else.
   const places = globalThis.perchStandalone ? [] : toolPlaces(argv);
   for (const entry of TOOLS) {
@@ -45,7 +45,7 @@ export function selectTool(argv: readonly string[]): { entry: ToolEntry; words: 
     if (place === undefined) continue;
     const word = argv[place] ?? "";
     const attached = word.includes("=") ? [word.slice(word.indexOf("=") + 1)] : [];
-    return { entry, words: argv.toSpliced(place, 1, ...attached) };
+    return { entry, words: argv.toSpliced(place, 1, ...attached), place };
   }
   return { entry: RUN, words: argv };
 }

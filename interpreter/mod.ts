@@ -7,6 +7,7 @@ export { isInForeground } from "./processes/terminal.ts";
 export * from "./observer.ts";
 export { sleepSync, writeAll } from "./output.ts";
 export type * from "./options.ts";
+export { realPath } from "./real_path.ts";
 export { createSession, runCommand } from "./run.ts";
 export {
   endsInMidLine,

@@ -56,8 +56,11 @@ export interface Invocation<Declared extends Flags = Flags> {
 
 export interface Tool {
   readonly spec: Omit<ToolSpec, "run">;
-  /** Runs it on the words of a command line, prints any error, and gives the exit status. */
-  main(argv: readonly string[]): Promise<number>;
+  /**
+   * Runs it on the words of a command line, prints any error, and gives the exit status. `place` is where
+   * its name stood among them.
+   */
+  main(argv: readonly string[], place?: number): Promise<number>;
 }
 
 function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError {

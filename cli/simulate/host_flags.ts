@@ -69,11 +69,13 @@ function variablesOf(settings: readonly string[]): Record<string, string | null>
   return Object.fromEntries(pairs);
 }
 
+export function hostFilePaths(flags: FlagValues<typeof HOST_FLAGS>): string[] {
+  return (flags["sim-file"] ?? []).flatMap((text) => (existsSync(text) ? text : text.split(",")));
+}
+
 export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
   return {
-    files: flags["sim-file"]
-      ?.flatMap((text) => (existsSync(text) ? text : text.split(",")))
-      .map((name) => ({ name, file: readHostFile(name) })),
+    files: flags["sim-file"] && hostFilePaths(flags).map((name) => ({ name, file: readHostFile(name) })),
     os: flags["sim-os"],
     arch: flags["sim-arch"],
     extra: {

@@ -1,9 +1,9 @@
 import { match } from "ts-pattern";
 import { failsGate } from "../../simulator/mod.ts";
-import { defineTool, formatFlags, formatOf, openCommand, OUTPUT_FLAG, type Tool } from "../frame/mod.ts";
+import { defineTool, formatFlags, formatOf, guardOutputs, openCommand, OUTPUT_FLAG, type Tool } from "../frame/mod.ts";
 import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
 import { documentOf } from "./document.ts";
-import { HOST_FLAGS, hostChoiceOf } from "./host_flags.ts";
+import { HOST_FLAGS, hostChoiceOf, hostFilePaths } from "./host_flags.ts";
 import { renderJunitReport } from "./junit.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { simulatedRuns } from "./request.ts";
@@ -35,6 +35,7 @@ export const tool: Tool = defineTool({
     const strict = flags.strict === true;
     const { program, cwd, name, args, policy, help } = openCommand(invocation);
     if (help) return tool.main(["--help"]);
+    guardOutputs({ "-o": flags.output }, () => [...program.files.map(({ path }) => path), ...hostFilePaths(flags)]);
     const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags));
     const report = match(format)
       .with("text", () => renderText(runs, stdoutColors(flags.output)))

@@ -1,18 +1,11 @@
 // `perch --install-hook`.
-import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { PerchError, shellQuote } from "../../language/mod.ts";
-import { isInside } from "../../interpreter/mod.ts";
+import { isInside, realPath } from "../../interpreter/mod.ts";
 import { defineTool, findDefaultFile, UsageError } from "../frame/mod.ts";
-import { displayPath, escapeText, print } from "../output/mod.ts";
-
-function revParse(cwd: string, ...args: string[]): string {
-  const { status, stdout, stderr, error } = spawnSync("git", ["rev-parse", ...args], { cwd, encoding: "utf8" });
-  if (error) throw new PerchError("bin_not_found", "--install-hook needs git, which is not on the PATH");
-  if (status !== 0) throw new UsageError(`--install-hook needs a git work tree: ${stderr.trim()}`);
-  return stdout.replace(/\n$/, "");
-}
+import { displayPath, escapeText, print, writeOutput } from "../output/mod.ts";
+import { git, workTreeTop } from "./git.ts";
 
 /** Git starts a hook at the top of the work tree, and worktrees share their hooks, so paths are relative to the top. */
 function testWords(top: string, paths: readonly string[]): string {
@@ -22,7 +15,7 @@ function testWords(top: string, paths: readonly string[]): string {
     if (!isInside(top, real)) throw new UsageError(`${path} is outside the repository`);
     return shellQuote(`./${relative(top, real).replaceAll(sep, "/")}`);
   });
-  return ["test", ...words].join(" ");
+  return ["test", "--staged", ...words].join(" ");
 }
 
 /** A graphical git client often has a PATH without perch, or without Node. */
@@ -39,14 +32,24 @@ function hookScript(words: string): string {
   ].join("\n");
 }
 
+/** Whether a hook in this directory would run for this repository alone. */
+function isOwnDirectory(top: string, hooks: string): boolean {
+  const setting = git(["config", "--show-scope", "--type=path", "--default=", "--get", "core.hooksPath"], { cwd: top });
+  const [scope, path = ""] = setting.split("\t");
+  // A repository of dotfiles holds the user's global hooks.
+  if ((scope === "global" || scope === "system") && isAbsolute(path)) return false;
+  const gitDirectory = realPath(top, git(["rev-parse", "--git-common-dir"], { cwd: top }));
+  return [top, gitDirectory].some((root) => isInside(root, realPath(top, hooks)));
+}
+
 export const tool = defineTool({
   name: "--install-hook",
-  summary: "Install a git pre-commit hook that runs `perch test`",
+  summary: "Install a git pre-commit hook that tests what is about to be committed",
   operands: "[...paths]",
   flags: {},
   examples: ["perch --install-hook", "perch --install-hook commands.perch tests"],
   run({ files, words: operands }) {
-    const top = realpathSync(revParse(process.cwd(), "--show-toplevel"));
+    const top = workTreeTop();
     const named = [...files, ...operands];
     const nearest = findDefaultFile()?.path;
     const words = testWords(
@@ -54,20 +57,25 @@ export const tool = defineTool({
       named.length > 0 ? named : [nearest && isInside(top, realpathSync(nearest)) ? nearest : "."],
     );
     // Git's own answer allows for `core.hooksPath` and for worktrees.
-    const hook = resolve(top, revParse(top, "--git-path", "hooks"), "pre-commit");
+    const hooks = resolve(top, git(["rev-parse", "--git-path", "hooks"], { cwd: top }));
+    const hook = join(hooks, "pre-commit");
     const shown = escapeText(displayPath(hook));
     const existing = lstatSync(hook, { throwIfNoEntry: false });
     if (existing?.isFile() && readFileSync(hook, "utf8").includes(`exec perch ${words}\n`)) {
       print(`${shown} already runs perch ${escapeText(words)}\n`);
       return 0;
     }
+    if (!isOwnDirectory(top, hooks)) {
+      throw new PerchError("write_not_permitted", `other repositories may use ${hook}, so nothing was written`, {
+        help: `to test the commits of all of them, add this line to it: perch test --staged . || exit 1`,
+      });
+    }
     if (existing) {
       throw new PerchError("file_already_exists", `${displayPath(hook)} exists, and was left as it is`, {
         help: `add this line to it: perch ${words} || exit 1`,
       });
     }
-    mkdirSync(dirname(hook), { recursive: true });
-    writeFileSync(hook, hookScript(words), { flag: "wx", mode: 0o755 });
+    writeOutput(hook, hookScript(words), { mode: 0o755 });
     print(`installed ${shown}: each commit now runs perch ${escapeText(words)}\n`);
     return 0;
   },

@@ -1,6 +1,6 @@
 // Real commits in a real repository.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { findProgram, needs, PERCH, project, ROOT } from "../../test/support/mod.ts";
@@ -10,6 +10,7 @@ const failing = 'test "sum"\nassert 2 == 3\nend\n';
 
 function repository(files) {
   const p = project(files);
+  p.env.GIT_CONFIG_GLOBAL = join(p.env.HOME, "gitconfig");
   const git = (line, options) => p.exec("git", line.split(" "), options);
   for (const line of ["init -q", "config user.name tester", "config user.email tester@example.com"]) git(line);
   function commit(options) {
@@ -61,12 +62,96 @@ test("in a worktree the hook tests that worktree, and a test's git leaves the re
   assert.equal(repo.commit().status, 1);
 });
 
+test(
+  "the hook judges the index, however the commit fills it, and changes neither it nor the work tree",
+  needs("git"),
+  () => {
+    const repo = repository({ "commands.perch": passing, "notes.txt": "one" });
+    repo.run(["--install-hook"]);
+    assert.equal(repo.commit().status, 0);
+    repo.write("commands.perch", failing);
+    repo.write("notes.txt", "two");
+    assert.equal(repo.git("commit -qam all").status, 1);
+    assert.equal(repo.git("commit -qm only commands.perch").status, 1);
+    repo.git("add commands.perch");
+    assert.equal(repo.git("commit -qm other notes.txt").status, 0);
+
+    repo.write("commands.perch", passing);
+    const index = () => readFileSync(join(repo.dir, ".git/index"));
+    const before = index();
+    assert.equal(repo.exec(".git/hooks/pre-commit", []).status, 1);
+    assert.deepEqual([index(), repo.read("commands.perch"), readdirSync(repo.env.TMPDIR)], [before, passing, []]);
+  },
+);
+
+test("an import that was never added blocks the commit; one outside the repository is found", needs("git"), () => {
+  const repo = repository({
+    "commands.perch": `import "lib.perch"\nimport "../shared.perch"\n${passing}`,
+    "lib.perch": "",
+    "../shared.perch": "",
+  });
+  repo.run(["--install-hook"]);
+  repo.git("add commands.perch");
+  assert.match(repo.git("commit -qm first").stderr, /ERROR commands.perch does not load/);
+  assert.equal(repo.commit().status, 0);
+});
+
+test("ignored files are in reach, small and large, and a test's writes do not come back", needs("git"), () => {
+  const body = [
+    "test_keep_cwd",
+    "test_allow_shell",
+    'shell "test -f node_modules/p2000/index.js && test -f app/.env && git ls-files | grep -q .gitignore"',
+    'text = read_file "dist/app"',
+    'write_file "dist/app" "${text} rebuilt"',
+    'shell "echo more >> dist/app; touch stray; git add stray"',
+  ];
+  const packages = Array.from({ length: 2001 }, (_, at) => [`node_modules/p${at}/index.js`, ""]);
+  const repo = repository({
+    ...Object.fromEntries(packages),
+    ".gitignore": "node_modules/\ndist/\n.env\nscratch_test.perch\n",
+    "app/.env": "",
+    "dist/app": "built",
+    "scratch_test.perch": failing,
+    "commands.perch": `test "builds"\n${body.join("\n")}\nend\n`,
+  });
+  repo.run(["--install-hook", "."]);
+  const { status, stderr } = repo.commit();
+  assert.equal(status, 0, stderr);
+  assert.deepEqual([repo.read("dist/app"), repo.git("status --short").stdout], ["built", ""]);
+  assert.equal(repo.exists("node_modules/p0/index.js"), true);
+});
+
+test("a commit without tests passes, and a command named test is not run", needs("git"), () => {
+  const repo = repository("command test\ndo\nexit 4\nend\nend\n");
+  repo.run(["--install-hook"]);
+  assert.equal(repo.git("commit -q --allow-empty -m empty").status, 0);
+  assert.equal(repo.commit().status, 0);
+  repo.git("rm -q commands.perch");
+  assert.equal(repo.commit().status, 0);
+});
+
+test("a hooks directory that other repositories may share is left alone", needs("git"), () => {
+  const routes = {
+    global: (repo) => repo.git(`config --global core.hooksPath ${repo.dir}/../shared`),
+    "global, inside the repository": (repo) => repo.git(`config --global core.hooksPath ${repo.dir}/shared`),
+    local: (repo) => repo.git("config core.hooksPath ../shared"),
+    link: (repo) => repo.exec("sh", ["-c", "rm -rf .git/hooks; mkdir ../shared; ln -s ../../shared .git/hooks"]),
+  };
+  for (const [name, share] of Object.entries(routes)) {
+    const repo = repository(passing);
+    share(repo);
+    const { status, stderr } = repo.run(["--install-hook"]);
+    assert.deepEqual([status, repo.exists("../shared/pre-commit"), repo.exists("shared")], [1, false, false], name);
+    assert.match(stderr, /add this line to it: perch test --staged \. \|\| exit 1/);
+  }
+});
+
 test("outside a repository there is nowhere to install", needs("git"), () => {
   const p = project(passing);
   assert.equal(p.run(["--install-hook"], { env: { GIT_CEILING_DIRECTORIES: join(p.dir, "..") } }).status, 2);
 });
 
-test("pre-commit runs the three hooks of .pre-commit-hooks.yaml", needs("git", "pre-commit"), () => {
+test("pre-commit runs the three hooks of .pre-commit-hooks.yaml, once for a commit", needs("git", "pre-commit"), () => {
   const hooks = repository({ ".pre-commit-hooks.yaml": readFileSync(join(ROOT, ".pre-commit-hooks.yaml")) });
   hooks.commit();
   // `language: system` takes the perch that is under test, where `node` would build one from the repository.
@@ -78,7 +163,11 @@ test("pre-commit runs the three hooks of .pre-commit-hooks.yaml", needs("git", "
     }),
     "commands.perch": passing,
   });
-  assert.equal(repo.exec(findProgram("pre-commit"), ["install"]).status, 0);
+  assert.equal(
+    repo.exec(findProgram("pre-commit"), ["install", "-t", "pre-commit", "-t", "commit-msg", "-t", "post-commit"])
+      .status,
+    0,
+  );
   const verdicts = () =>
     [...repo.commit().stderr.matchAll(/^perch.*\.(Passed|Failed)$/gm)].map(([, verdict]) => verdict);
   assert.deepEqual(verdicts(), ["Passed", "Passed", "Passed"]);

@@ -1,23 +1,42 @@
 // `perch test`.
 import { constants } from "node:os";
+import { resolve } from "node:path";
 import { match } from "ts-pattern";
 import { createCoverage } from "../../interpreter/mod.ts";
+import { shellQuote } from "../../language/mod.ts";
 import {
   defineTool,
   expandFiles,
+  findDefaultFile,
   type Flags,
   formatFlags,
   formatOf,
   type FoundFile,
+  guardOutputs,
   interruptOnSignals,
   type Invocation,
   OUTPUT_FLAG,
+  recordInputs,
   renderFailure,
+  sourcesOf,
+  type Tool,
   UsageError,
 } from "../frame/mod.ts";
-import { counted, escapeText, jsonText, PLAIN, print, printError, stdoutColors, writeOutput } from "../output/mod.ts";
+import {
+  counted,
+  displayPath,
+  escapeText,
+  jsonText,
+  PLAIN,
+  print,
+  printError,
+  stdoutColors,
+  writeOutput,
+} from "../output/mod.ts";
 import { coverageTable, lcovOf, summarizeCoverage } from "./coverage_report.ts";
 import { documentOf, junitOf, tapOf, type TestDocument } from "./machine_reports.ts";
+import { ownCommandLine } from "./own_command.ts";
+import { snapshotIndex } from "./staged.ts";
 import { type Progress, runSuite, type SuiteOptions, type SuiteResult, totalsOf } from "./suite.ts";
 import { renderText, tallyOf, textReport, type TextReport } from "./text_report.ts";
 import { createWatcher } from "./watch.ts";
@@ -33,6 +52,7 @@ const FLAGS = {
   report: { kind: "switch", summary: "Show each test's steps as a tree" },
   "keep-tempdir": { kind: "switch", summary: "Keep each test's directory, and say where it is" },
   "test-timeout": { kind: "number", value: "SECONDS", summary: "The limit for tests that set none (default 30)" },
+  staged: { kind: "switch", summary: "Test what is about to be committed, and pass if that has no tests" },
   watch: { kind: "switch", summary: "Run again when a file or one of its imports changes" },
   coverage: { kind: "optional", value: "FILE", summary: "Show what the tests reach; with FILE, write lcov too" },
   "min-coverage": { kind: "number", value: "PERCENT", summary: "Fail if less of the ops and branches is reached" },
@@ -45,9 +65,21 @@ type Controls = Pick<SuiteOptions, "signal" | "force" | "load">;
 
 const isTestFile = (name: string): boolean => /^(commands|test_.*|.*_test)\.perch$/s.test(name);
 
-function isSuccess(suite: SuiteResult, filter: string | undefined): boolean {
+function isSuccess(suite: SuiteResult, allowsNone = false): boolean {
   const { failed, errors, tests } = totalsOf(suite);
-  return failed + errors + suite.notRun === 0 && (tests > 0 || filter === undefined);
+  return failed + errors + suite.notRun === 0 && (tests > 0 || allowsNone);
+}
+
+/** Why nothing ran, if that is so, and how to reach a command that `perch test` hides. */
+function remarks(suite: SuiteResult, filter: string | undefined): string {
+  const { errors, tests } = totalsOf(suite);
+  const none = filter === undefined ? "no tests were found\n" : `no test's name holds "${escapeText(filter)}"\n`;
+  const hidden = suite.files.filter((file) => file.hasTestCommand && file.errors.length === 0);
+  const hints = hidden.map(({ path }) => {
+    const file = path === findDefaultFile()?.path ? "" : ` -f ${escapeText(shellQuote(displayPath(path)))}`;
+    return `\`perch${file} -- test\` runs the command named test\n`;
+  });
+  return (tests + errors + suite.notRun === 0 ? none : "") + hints.join("");
 }
 
 function printing(report: TextReport): Progress {
@@ -62,6 +94,9 @@ async function runOnce(
 ): Promise<number> {
   const { filter, bail, report, "min-coverage": least } = flags;
   const format = formatOf(flags);
+  const outputs = { "-o": flags.output, "--coverage": flags.coverage };
+  guardOutputs(outputs, () => sourcesOf(found, policy));
+  const inputs = recordInputs(outputs);
   const coverage = flags.coverage !== undefined || least !== undefined ? createCoverage() : undefined;
   const style = {
     grouped: words.length > 0 || found.length !== 1,
@@ -73,7 +108,7 @@ async function runOnce(
   const limits = { keepTempdir: flags["keep-tempdir"], timeoutSeconds: flags["test-timeout"] };
   const suite = await runSuite(
     found,
-    { ...controls, ...limits, policy, filter, bail, report, coverage },
+    { ...controls, ...limits, policy, filter, bail, report, coverage, observer: inputs },
     text && printing(text),
   );
 
@@ -82,6 +117,7 @@ async function runOnce(
   const table = covered ? coverageTable(covered) : "";
   if (text) print(table + text.summary(suite));
   else if (format !== "json") printError(table);
+  guardOutputs(outputs, () => inputs.paths);
   if (format !== "text" || (flags.output ?? "-") !== "-") {
     const document = match(format)
       .with("text", () => renderText(suite, { ...style, colors: PLAIN }) + table)
@@ -93,10 +129,10 @@ async function runOnce(
   }
   if (units && typeof flags.coverage === "string") writeOutput(flags.coverage, lcovOf(units));
 
-  if (filter !== undefined && suite.files.length === 0) printError(`no test's name holds "${escapeText(filter)}"\n`);
+  if (!flags.staged) printError(remarks(suite, filter));
   const isUndercovered = covered !== undefined && covered.percent < (least ?? 0);
   if (isUndercovered) printError(`coverage is ${covered.percent}%, below the ${least}% that --min-coverage asks for\n`);
-  return isSuccess(suite, filter) && !isUndercovered ? 0 : 1;
+  return isSuccess(suite, flags.staged && filter === undefined) && !isUndercovered ? 0 : 1;
 }
 
 async function runWatching(
@@ -126,7 +162,18 @@ async function runWatching(
   }
 }
 
-export const tool = defineTool({
+/** Moves into a copy of the index. Output paths still mean what they did where perch was started. */
+function runStaged(invocation: TestInvocation, controls: Controls): Promise<number> {
+  const { flags, files, words } = invocation;
+  const absolute = <T>(path: T): T | string => (typeof path === "string" && path !== "-" ? resolve(path) : path);
+  const outputs = { output: absolute(flags.output), coverage: absolute(flags.coverage) };
+  guardOutputs({ "-o": flags.output, "--coverage": flags.coverage }, () => [...files, ...words]);
+  const { found, cwd, load } = snapshotIndex([...files, ...words], isTestFile);
+  process.chdir(cwd);
+  return runOnce(found, { ...invocation, flags: { ...flags, ...outputs } }, { ...controls, load });
+}
+
+const testTool = defineTool({
   name: "test",
   summary: "Run the tests of a file, or of the test files beneath a directory",
   operands: "[...paths]",
@@ -135,7 +182,8 @@ export const tool = defineTool({
   examples: ["perch test --filter build -v", "perch test . --format junit -o junit.xml --min-coverage 80"],
   async run(invocation) {
     const { flags } = invocation;
-    const found = expandFiles(invocation, isTestFile);
+    const found = flags.staged ? [] : expandFiles(invocation, isTestFile);
+    if (flags.staged && flags.watch) throw new UsageError("--staged and --watch cannot be combined");
     if ((flags["min-coverage"] ?? 0) > 100) throw new UsageError("--min-coverage takes a percentage, from 0 to 100");
     if (flags["test-timeout"] === 0) throw new UsageError("--test-timeout takes a number of seconds above 0");
     if (flags.watch && found.some(({ path }) => path === "-"))
@@ -144,13 +192,23 @@ export const tool = defineTool({
     try {
       const status = flags.watch
         ? await runWatching(found, invocation, { signal, force })
-        : await runOnce(found, invocation, { signal, force });
+        : await (flags.staged
+            ? runStaged(invocation, { signal, force })
+            : runOnce(found, invocation, { signal, force }));
       return signal.aborted ? 128 + constants.signals[signal.reason as NodeJS.Signals] : (status ?? 0);
     } finally {
       release();
     }
   },
 });
+
+export const tool: Tool = {
+  spec: testTool.spec,
+  async main(argv, place = 0) {
+    const line = ownCommandLine(testTool.spec, argv, place);
+    return line ? (await import("../run/mod.ts")).tool.main(line) : testTool.main(argv);
+  },
+};
 
 /** Runs one file's tests for a server. It touches none of the process's streams. */
 export async function testFile(
@@ -160,5 +218,5 @@ export async function testFile(
 ): Promise<{ ok: boolean; document: TestDocument; text: string; tally: string }> {
   const suite = await runSuite([found], options, onTest && { file() {}, test: onTest });
   const text = renderText(suite, { grouped: false, verbose: false, colors: PLAIN });
-  return { ok: isSuccess(suite, options.filter), document: documentOf(suite), text, tally: tallyOf(suite) };
+  return { ok: isSuccess(suite), document: documentOf(suite), text, tally: tallyOf(suite) };
 }

@@ -14,6 +14,7 @@ import {
 } from "../../interpreter/mod.ts";
 import type { Diagnostic, Loaded, PolicyFlags, Span } from "../../language/mod.ts";
 import { type FoundFile, loadFile } from "../frame/mod.ts";
+import { hasTestCommand } from "./own_command.ts";
 
 export interface SuiteOptions extends Pick<TestOptions, "signal" | "force" | "timeoutSeconds" | "keepTempdir"> {
   readonly policy: PolicyFlags;
@@ -35,6 +36,8 @@ export interface FileResult {
   /** Why it does not load. */
   readonly errors: readonly Diagnostic[];
   readonly tests: ReportedTest[];
+  /** It has a command named `test`, which its tests hide. */
+  readonly hasTestCommand: boolean;
 }
 
 export interface SuiteResult {
@@ -113,7 +116,7 @@ async function runFiles(
     const tests = planned[index] ?? [];
     if (fatal.length === 0) coverage?.include(program);
     if (isStopped() || (filter !== "" && tests.length + fatal.length === 0)) continue;
-    const file: FileResult = { path, errors: fatal, tests: [] };
+    const file: FileResult = { path, errors: fatal, tests: [], hasTestCommand: hasTestCommand(program) };
     files.push(file);
     progress?.file(file);
     hasFailed ||= fatal.length > 0;

@@ -1,2 +1,3 @@
 export * from "./coverage.ts";
 export * from "./runner.ts";
+export { removeDirectory, withoutHookVariables } from "./sandbox.ts";

@@ -121,7 +121,7 @@ const REMOVALS: readonly ((directory: string) => void)[] = [
 ];
 
 /** Whether the directory is gone. */
-function removeDirectory(directory: string): boolean {
+export function removeDirectory(directory: string): boolean {
   return REMOVALS.some((remove) => {
     try {
       remove(directory);
