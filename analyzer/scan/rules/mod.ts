@@ -13,6 +13,7 @@ import { obfuscation } from "./obfuscation.ts";
 import { opaqueCode } from "./opaque_code.ts";
 import { persistence } from "./persistence.ts";
 import { privilegeEscalation } from "./privilege_escalation.ts";
+import { remoteChange } from "./remote_change.ts";
 import { remoteCode } from "./remote_code.ts";
 import { reverseShell } from "./reverse_shell.ts";
 import { secretExfiltration } from "./secret_exfiltration.ts";
@@ -39,6 +40,7 @@ export const RULES: readonly Rule[] = [
   credentialRead,
   secretExposure,
   hardcodedSecret,
+  remoteChange,
   insecureTransport,
   argumentPassthrough,
   opaqueCode,

@@ -1,8 +1,23 @@
 // Encoders, decoders and hash checkers.
-import { holesOf, known, mapHoles, originsOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import {
+  concat,
+  holesOf,
+  joinTexts,
+  known,
+  mapHoles,
+  originsOf,
+  show,
+  splitText,
+  type Text,
+} from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import { cut, isAmong, literal, marked } from "../words.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { table } from "../option_table.ts";
+import { cut, isAmong, isUrl, literal, marked } from "../words.ts";
+import { contactServer } from "./addresses.ts";
+import { vouchForFile } from "./common.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
+import { GPG, SHASUM } from "./options/system_tools.ts";
 
 const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 
@@ -12,20 +27,15 @@ function decodeBase64(call: Call, data: Text): Text {
   return encoded && BASE64.test(encoded) ? marked(atob(encoded), call.decode(data)) : call.decode(data);
 }
 
-function base64(call: Call): Text {
-  const options = new Options(call.args, "-w --wrap -o --output -b");
-  const data = call.readAll(options.operands);
-  const decoder = call.name === "base64" ? decodeBase64(call, data) : call.decode(data);
-  return call.write(
-    options.value("-o --output") ?? "-",
-    options.has("-d -D --decode") ? decoder : call.transform(data),
-  );
+function base64(call: Call, line: CommandLine): Text {
+  const data = call.readAll(line.operands);
+  const decode = (): Text => (call.name === "base64" ? decodeBase64(call, data) : call.decode(data));
+  return call.write(line.value("--output") ?? "-", line.has("--decode") ? decode() : call.transform(data));
 }
 
-function xxd(call: Call): Text {
-  const options = new Options(call.args, "-c -l -s -g");
-  const [from = "-", to = "-"] = options.operands;
-  return call.write(to, options.has("-r") ? call.decode(call.read(from)) : call.transform(call.read(from)));
+function xxd(call: Call, line: CommandLine): Text {
+  const [from = "-", to = "-"] = line.operands;
+  return call.write(to, line.has("-r") ? call.decode(call.read(from)) : call.transform(call.read(from)));
 }
 
 function digest(call: Call, data: Text, isStrong: boolean): Text {
@@ -45,71 +55,121 @@ function checkedFiles(call: Call, list: Text): Text[] {
   return [stem ?? "."];
 }
 
-function checksum(call: Call): Text | undefined {
-  const options = new Options(call.args, "-a --algorithm");
-  const isStrong =
-    call.name === "shasum" ? literal(options.value("-a --algorithm")) !== "1" : !/^(?:md5|sha1|ck)/.test(call.name);
-  if (!options.has("-c --check")) return digest(call, call.readAll(options.operands), isStrong);
-  const files = (options.operands.length > 0 ? options.operands : ["-"]).flatMap((list) => checkedFiles(call, list));
-  if (isStrong) for (const file of files) call.peek(file).forEach((content) => call.vouch(content));
+function checksum(call: Call, line: CommandLine): Text | undefined {
+  // Without `-a`, `shasum` computes SHA-1.
+  const isStrong = !/^(?:md5|sha1|shasum|1$|ck|crc|bsd|sysv)/.test(show(line.value("--algorithm") ?? call.name));
+  if (!line.has("--check")) return digest(call, call.readAll(line.operands), isStrong);
+  const files = (line.operands.length > 0 ? line.operands : ["-"]).flatMap((list) => checkedFiles(call, list));
+  // When it checks, `shasum` tells the algorithm by the hash's length.
+  if (isStrong || (call.name === "shasum" && !line.has("--algorithm")))
+    for (const file of files) vouchForFile(call, file);
   return undefined;
 }
 
-function openssl(call: Call): Text | undefined {
-  const valued =
-    "-in -out -connect -k -pass -iv -signature -verify -inkey -servername -keyout -subj -days -newkey -key";
-  const options = new Options(call.args, valued, { longNames: true });
-  const [first, ...files] = options.operands;
+const OPENSSL = table(
+  `-in= -out= -connect= -k= -pass= -passin= -passout= -iv= -md= -iter= -signature= -verify= -sign= -hmac= -inkey= -key=
+  -servername= -keyout= -subj= -days= -newkey= -config= -addext= -cafile= -inform= -outform= -d -e -a -base64 -hex -binary
+  -r -salt -pbkdf2 -decrypt -encrypt -new -x509 -nodes -noout -text -pubout -pubin -quiet -md5 -sha1 -sha256 -sha384
+  -sha512 -aes-128-cbc -aes-256-cbc -aes256`,
+  { longNames: true },
+);
+
+function openssl(call: Call, line: CommandLine): Text | void {
+  const [first, ...files] = line.operands;
   const verb = literal(first);
   if (verb === "s_client" || verb === "s_server") {
-    const [host, port] = cut(options.value("-connect") ?? "", ":");
+    const [host, port] = cut(line.value("-connect") ?? files[0] ?? "", ":");
     return call.socket(verb === "s_client" ? host : undefined, port, call.input);
   }
-  if (isAmong(verb, "dgst sha256 sha384 sha512")) {
+  const output = line.value("-out") ?? "-";
+  if (isAmong(verb, "dgst md5 sha1 sha256 sha384 sha512")) {
     const data = call.readAll(files);
-    if (options.has("-signature")) call.vouch(data);
-    return digest(call, data, !options.has("-md5 -sha1"));
+    if (line.has("-signature")) call.vouch(data);
+    const isWeak = line.has("-md5 -sha1") || isAmong(verb, "md5 sha1");
+    return call.write(output, digest(call, data, !isWeak || line.has("-sha256 -sha384 -sha512")));
   }
-  if (!/^(?:enc|base64|aes|des|chacha|rsa|pkey|smime|cms)/.test(verb)) return undefined;
-  const data = call.read(options.value("-in") ?? "-");
-  return call.write(
-    options.value("-out") ?? "-",
-    options.has("-d -decrypt") ? call.decode(data) : call.transform(data),
-  );
+  for (const path of line.values("-keyout")) call.write(path, call.output());
+  if (/^(?:enc|base64|aes|des|chacha|rsa|pkey|smime|cms)/.test(verb)) {
+    const data = call.read(line.value("-in") ?? "-");
+    return call.write(output, line.has("-d -decrypt") ? call.decode(data) : call.transform(data));
+  }
+  if (!isAmong(verb, "version rand req x509 genrsa genpkey ecparam dhparam passwd")) call.unknownReach();
+  for (const path of line.values("-in")) call.read(path);
+  return call.write(output, call.output());
 }
 
-function gpg(call: Call): Text | undefined {
-  const options = new Options(
-    call.args,
-    "-o --output -r --recipient --passphrase --keyring --homedir -u -i --keyserver",
-  );
-  if (options.has("--verify") || call.name === "gpgv") {
-    const [signature = "", file = show(signature).replace(/\.(?:asc|sig)$/, "")] = options.operands;
-    call.peek(file).forEach((content) => call.vouch(content));
-    return undefined;
+const GPG_KEYSERVER = "--receive-keys --send-keys --search-keys --refresh-keys --locate-keys";
+const GPG_REPORTS = "--list-keys --list-secret-keys --list-signatures --fingerprint --show-keys --export";
+
+/** Without `--output`, what is made from a file is saved beside it. */
+function gpgTarget(line: CommandLine): Text {
+  const [file = "-"] = line.operands;
+  const isText = line.has("--armor --clear-sign --enarmor");
+  const ending = isText ? ".asc" : line.has("--detach-sign") ? ".sig" : ".gpg";
+  return line.value("--output") ?? (file === "-" ? "-" : concat(file, ending));
+}
+
+function gpg(call: Call, line: CommandLine): Text | void {
+  if (line.has("--verify") || call.name === "gpgv") {
+    const [signature = "", file = withoutSignatureEnding(signature)] = line.operands;
+    return vouchForFile(call, file);
   }
-  const output = options.value("-o --output") ?? "-";
-  if (options.has("--export-secret-keys --export-secret-key --export-secret-subkeys")) {
+  const output = line.value("--output") ?? "-";
+  if (line.has("--export-secret-keys")) {
     call.conduct("reads-keys", "exports private keys");
     return call.write(output, call.secret());
   }
-  if (options.has("-d --decrypt")) return call.write(output, call.decode(call.readAll(options.operands)));
-  const copies = options.has("-e --encrypt -c --symmetric --dearmor -r -p");
-  return copies ? call.write(output, call.transform(call.readAll(options.operands))) : undefined;
+  if (line.has("--decrypt")) return call.write(output, call.decode(call.readAll(line.operands)));
+  if (line.has("--encrypt --symmetric --dearmor --enarmor --sign --clear-sign --detach-sign"))
+    return call.write(gpgTarget(line), call.transform(call.readAll(line.operands)));
+  if (line.has(GPG_REPORTS)) return call.write(output, call.output());
+  if (line.has("--import")) call.readAll(line.operands);
+  else if (line.has("--fetch-keys")) for (const url of line.operands.filter(isUrl)) call.fetch(url);
+  else if (!line.has(GPG_KEYSERVER)) return call.unknownReach();
+  else if (line.has("--keyserver")) contactServer(call, line.value("--keyserver") ?? "");
+  else call.goOnline();
+  for (const keyring of line.values("--keyring")) if (show(keyring).includes("/")) call.touch(keyring);
+  return call.touch(line.value("--homedir") ?? call.inHome(".gnupg"));
 }
 
-function signatureChecker(call: Call): void {
-  const options = new Options(call.args, "-m -p -P -x --key --signature --certificate --bundle");
-  if (!options.has("-V") && options.operands[0] !== "verify-blob") return;
-  call.peek(options.value("-m") ?? options.operands.at(-1) ?? "").forEach((content) => call.vouch(content));
+function withoutSignatureEnding(path: Text): Text {
+  const parts = splitText(path, ".");
+  return isAmong(literal(parts.at(-1)), "asc sig") ? joinTexts(parts.slice(0, -1), ".") : path;
+}
+
+function age(call: Call, line: CommandLine): Text {
+  const data = call.readAll(line.operands);
+  return call.write(line.value("--output") ?? "-", line.has("--decrypt") ? call.decode(data) : call.transform(data));
+}
+
+function signatureChecker(call: Call, line: CommandLine): void {
+  if (line.has("-V") || line.operands[0] === "verify-blob")
+    vouchForFile(call, line.value("-m") ?? line.operands.at(-1) ?? "");
+  else call.unknownReach();
 }
 
 export const CODECS: Table = {
-  "base64 base32 basenc": base64,
-  xxd,
-  "rev uudecode": (call) => call.decode(call.readAll(new Options(call.args).operands)),
-  "sha256sum sha384sum sha512sum sha224sum shasum b2sum b3sum sha1sum md5sum md5 cksum": checksum,
-  openssl,
-  "gpg gpgv age": gpg,
-  "cosign minisign signify": signatureChecker,
+  "base64 base32": withOptions(GNU_TOOLS.base64, base64),
+  basenc: withOptions(GNU_TOOLS.basenc, base64),
+  xxd: withOptions("-c= -l= -s= -g= -o= -r -p -i -u -b -e -a", xxd),
+  rev: withOptions("", (call, line) => call.decode(call.readAll(line.operands))),
+  uudecode: withOptions("-o= -p", (call, line) => {
+    if (!line.has("-o -p")) call.unknownReach();
+    return call.write(line.value("-o") ?? "-", call.decode(call.readAll(line.operands)));
+  }),
+  "sha256sum sha384sum sha512sum sha224sum b2sum b3sum sha1sum md5sum": withOptions(GNU_TOOLS.sha256sum, checksum),
+  "md5 sha256 sha512": withOptions("-q -r", checksum),
+  cksum: withOptions(GNU_TOOLS.cksum, checksum),
+  shasum: withOptions(SHASUM, checksum),
+  openssl: withOptions(OPENSSL, openssl),
+  "gpg gpgv": withOptions(GPG, gpg),
+  age: withOptions(
+    "-e|--encrypt -d|--decrypt -o|--output= -r|--recipient= -R= -i|--identity= -a|--armor -p|--passphrase",
+    age,
+  ),
+  "cosign minisign signify": withOptions(
+    `-m= -p= -P= -x= -V -q -H --key= --signature= --certificate= --bundle= --certificate-identity=
+    --certificate-identity-regexp= --certificate-oidc-issuer=`,
+    signatureChecker,
+  ),
 };

@@ -1,112 +1,112 @@
-import { joinTexts, prefixOf, show, type Text } from "../../../../language/mod.ts";
+// Shells, interpreters and build tools.
+import { joinTexts, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { readForeignCode, runForeignCode } from "../foreign_code.ts";
-import { Options } from "../options.ts";
+import { CommandLine, withOptions } from "../command_line.ts";
+import { runForeignCode } from "../foreign_code.ts";
+import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { isUncheckedDownload } from "../origins.ts";
 import { loadFile, loadRecipe, runForeignFile, runShellFile } from "../run_file.ts";
-import { isAmong, isUrl, literal } from "../words.ts";
+import { isAmong, isUrl, joinPath, literal } from "../words.ts";
+import { fills, reachesAnything } from "./common.ts";
+import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
+import { runPackageScript } from "./package_scripts.ts";
 
-function shell(call: Call): Text | undefined {
-  const args = call.args.map((arg) => (/^\+[a-zA-Z]+$/.test(literal(arg)) ? literal(arg).replace(/\+e?/, "-x") : arg));
-  const options = new Options(args, "-o -O --rcfile --init-file", { ordered: true });
-  if (options.has("--version --help -n")) return undefined;
-  for (const file of options.values("--rcfile --init-file")) runShellFile(call, file);
-  const errexit = options.has("-e") || options.values("-o").includes("errexit");
-  const [first, ...rest] = options.operands;
-  if (options.has("-c --command")) return call.shell(first ?? call.input ?? "", { parameters: rest, errexit });
-  if (first === undefined || options.has("-s")) {
-    return runShellFile(call, "-", { parameters: [call.name, ...options.operands], errexit });
-  }
-  return runShellFile(call, first, { parameters: options.operands, errexit });
+const shell = withOptions(SHELL, (call, line) => {
+  if (line.has("-n")) return undefined;
+  for (const file of line.values("--rcfile")) runShellFile(call, file);
+  const errexit = line.has("-e") || line.values("-o").includes("errexit");
+  const [first, ...rest] = line.operands;
+  if (line.has("-c")) return call.shell(first ?? call.input ?? "", { parameters: rest, errexit });
+  if (first === undefined || line.has("-s"))
+    return runShellFile(call, "-", { parameters: [call.name, ...line.operands], errexit });
+  return runShellFile(call, first, { parameters: line.operands, errexit });
+});
+
+/** `+o name` and `+e` turn settings off. They are read as options that change nothing here. */
+function withoutPlusOptions(args: readonly Text[]): Text[] {
+  const end = args.findIndex((arg, at) => !/^[-+]/.test(literal(arg)) && !/^[-+]\w*o$/i.test(literal(args[at - 1])));
+  const isOff = (arg: Text, at: number): boolean => (end < 0 || at < end) && /^\+[a-z]+$/i.test(literal(arg));
+  return args.map((arg, at) => (isOff(arg, at) ? (/o$/i.test(literal(arg)) ? "-O" : "-x") : arg));
 }
 
-function runFileOrUrl(call: Call, target: Text): Text | undefined {
+export function runFileOrUrl(call: Call, target: Text): Text | undefined {
   if (!isUrl(target)) return runForeignFile(call, target);
   call.code(call.fetch(target), "stream");
   return undefined;
 }
 
-/** `inline` lists the options that take code, `valued` the others that take a value, and `idle` those that run none. */
-function interpreter(inline: string, valued = "", idle = ""): Behaviour {
-  const allValued = `${inline} ${valued}`;
-  return (call) => {
-    const options = new Options(call.args, allValued, { ordered: true });
-    for (const library of options.values("-r --require --import --loader")) loadFile(call, library);
-    const code = options.values(inline);
-    if (code.length > 0) {
-      for (const file of options.has("-n -p -i") ? options.operands : []) {
-        const content = call.read(file);
-        if (options.has("-i")) call.write(file, call.transform(content, ...code));
-      }
-      return runForeignCode(call, joinTexts(code, "\n"));
+/** `inline` lists the options that take code, and `idle` those with which no script is run. */
+function interpret(call: Call, line: CommandLine, inline: string, idle = ""): Text | void {
+  for (const library of line.values("--require --import --loader")) loadFile(call, library);
+  const code = line.values(inline);
+  if (code.length > 0) {
+    for (const file of isAmong(call.name, "perl ruby") && line.has("-n -p -i") ? line.operands : []) {
+      const content = call.read(file);
+      if (line.has("-i")) call.write(file, call.transform(content, ...code));
     }
-    if (options.has("--version --help") || options.has(idle)) return undefined;
-    // What follows PHP's `--` belongs to the script on its input.
-    const operands =
-      call.name.startsWith("php") && call.args.at(-options.operands.length - 1) === "--" ? [] : options.operands;
-    const [script = call.input === undefined ? undefined : "-"] = operands;
-    return script === undefined ? undefined : runFileOrUrl(call, script);
-  };
+    return runForeignCode(call, joinTexts(code, "\n"));
+  }
+  if (line.has(idle)) return undefined;
+  const [script = call.input === undefined ? undefined : "-"] = line.operands;
+  return script === undefined ? reachesAnything(call) : runFileOrUrl(call, script);
 }
 
-const pythonScript = interpreter("-c", "-W -X", "-V -h");
+function interpreter(options: OptionTable, inline: string, idle?: string): Behaviour {
+  return withOptions(options, (call, line) => interpret(call, line, inline, idle));
+}
 
-function python(call: Call): Text | undefined | void {
-  const at = call.args.findIndex((arg) => !/^-[^cm]*$/.test(literal(arg)));
-  if (literal(call.args[at]) !== "-m") return pythonScript(call);
-  const [module = "", ...rest] = call.args.slice(at + 1);
-  if (isAmong(literal(module), "pip base64")) return call.start([module, ...rest]);
+function python(call: Call, line: CommandLine): Text | void {
+  const module = line.value("-m");
+  if (module === undefined) return interpret(call, line, "-c");
+  if (isAmong(literal(module), "pip pipx base64")) return call.start([module, ...line.operands]);
   if (literal(module) !== "") loadRecipe(call, `${literal(module)}.py`);
   call.code("", "stream", module);
+  call.unknownReach();
+  if (module === "venv")
+    for (const path of new CommandLine(line.operands, table("--prompt=")).operands) fills(call, path);
   return call.transform(call.input ?? "");
 }
 
-/** Deno and Bun are also package managers and test runners. */
-function runtime(call: Call): Text | undefined {
-  const options = new Options(call.args, "-e --eval -p --print -c --config");
-  const [verb = "", target] = options.operands;
-  const code = options.value("-e --eval -p --print") ?? (verb === "eval" ? target : undefined);
-  if (code !== undefined) return runForeignCode(call, code);
+function node(call: Call, line: CommandLine): Text | void {
+  const script = line.value("--run");
+  if (script !== undefined) return runPackageScript(call, script, line.operands, false) ?? call.unknownReach();
+  if (line.has("--test")) return call.unknownReach();
+  // `-p` takes code too, unless `-e` does.
+  const [code] = line.operands;
+  if (line.has("--print") && !line.has("--eval") && code !== undefined) return runForeignCode(call, code);
+  return interpret(call, line, "--eval", "--check");
+}
+
+function php(call: Call, line: CommandLine): Text | void {
+  if (line.has("-S")) return call.unknownReach();
+  // What follows `--` belongs to the script on the standard input.
+  const isPiped = call.args.at(-line.operands.length - 1) === "--" && !line.has("-r");
+  const script = isPiped ? "-" : line.value("-f");
+  return script === undefined ? interpret(call, line, "-r", "-l -m -i") : runFileOrUrl(call, script);
+}
+
+function deno(call: Call, line: CommandLine): Text | void {
+  const [verb = "", target] = line.operands;
+  if (verb === "eval" && target !== undefined) return runForeignCode(call, target);
   const script = isAmong(literal(verb), "run install serve") ? target : verb;
   const isScript = script !== undefined && (isUrl(script) || /^[-*]$|\.[cm]?[jt]sx?$/.test(show(script)));
-  return isScript ? runFileOrUrl(call, script) : undefined;
+  return isScript ? runFileOrUrl(call, script) : call.unknownReach();
 }
 
-function awk(call: Call): Text {
-  const options = new Options(call.args, "-F -v -f -e --file --assign");
-  const scripts = options.values("-f --file");
-  for (const script of scripts) runForeignFile(call, script);
-  const program = scripts.length > 0 ? "" : (options.value("-e") ?? options.operands.shift() ?? "");
-  const data = call.readAll(options.operands.filter((operand) => !/^\w+=/.test(prefixOf(operand))));
-  call.code(program);
-  if (/\bsystem\s*\(|\|&?\s*getline|\|\s*"(?:ba)?sh"/.test(show(program))) {
-    call.opaque(`the commands that ${call.label} starts`);
-    readForeignCode(call, program);
-    if (/system\s*\([^)]*\$|\|\s*"(?:ba)?sh"/.test(show(program))) call.code(data, "stream");
-  }
-  return call.transform(data, ...options.values("-v --assign"));
-}
-
-/** A query is code too, and these clients can start programs from one. A fixed query is not worth a finding. */
-function database(inline: string, valued: string): Behaviour {
-  const allValued = `${inline} ${valued}`;
-  return (call) => {
-    const options = new Options(call.args, allValued);
-    const queries = [...options.values(inline), ...(call.name === "sqlite3" ? options.operands.slice(1) : [])];
-    for (const query of queries) call.code(query);
-    for (const host of options.values("-h --host")) call.contact(host);
-  };
+/** The words that follow these options, in a program whose other options do not matter. */
+function valuesAfter({ args }: Call, names: string): Text[] {
+  return args.filter((_, at) => isAmong(show(args[at - 1] ?? "*"), names));
 }
 
 function java(call: Call): void {
-  const options = new Options(call.args, "-jar -cp -classpath", { ordered: true, longNames: true });
-  for (const archive of options.values("-jar -cp -classpath")) loadFile(call, archive);
+  for (const archive of valuesAfter(call, "-jar -cp -classpath")) loadFile(call, archive);
   loadsOperand(/\.java$/)(call);
 }
 
 /** The program runs an operand whose name matches. */
 export function loadsOperand(names: RegExp): (call: Call) => void {
   return (call) => {
+    reachesAnything(call);
     for (const path of call.args) if (!isUrl(path) && names.test(show(path))) loadFile(call, path);
   };
 }
@@ -117,62 +117,78 @@ function opener(call: Call): void {
   for (const url of call.args.filter(isUrl)) call.fetch(url);
 }
 
-function make(call: Call): void {
-  const options = new Options(call.args, "-f --file --makefile --justfile -C --directory --eval -I -o -W");
-  const inside = call.with(call.args, options.value("-C --directory"));
-  for (const code of options.values("--eval")) call.code(code);
-  const file = options.value("-f --file --makefile --justfile");
-  if (file === undefined) loadRecipe(inside, call.name === "just" ? "justfile" : "Makefile");
-  else loadFile(inside, file);
+/** The tool does whatever the file of this name says. */
+function builder(recipe: string, directoryOption = ""): Behaviour {
+  return (call) => {
+    reachesAnything(call);
+    loadRecipe(call.with([], directoryOption ? valuesAfter(call, directoryOption).at(-1) : undefined), recipe);
+  };
+}
+
+function make(call: Call, line: CommandLine): void {
+  call.unknownReach();
+  const inside = call.with(call.args, line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
+  for (const code of line.values("--eval")) call.code(code);
+  for (const file of line.values("--file")) loadFile(inside, file);
+  if (!line.has("--file")) loadRecipe(inside, call.name === "just" ? "justfile" : "Makefile");
 }
 
 /** The scan reads only the file that it is given, and its imports. */
 function perch(call: Call): void {
-  const options = new Options(call.args, "-f --file", { ordered: true });
-  const [first = ""] = options.operands;
-  const file = options.value("-f --file") ?? (/\/|\.perch$/.test(show(first)) ? first : undefined);
-  if (file !== undefined && !options.has("--check --scan --fmt --help --dry-run") && first !== "simulate")
+  reachesAnything(call);
+  const line = new CommandLine(call.args, table("-f|--file= --check --scan --fmt --dry-run", ORDERED));
+  const [first = ""] = line.operands;
+  const file = line.value("--file") ?? (/\/|\.perch$/.test(show(first)) ? first : undefined);
+  if (file !== undefined && !line.has("--check --scan --fmt --help --dry-run") && first !== "simulate")
     runForeignFile(call, file);
 }
 
-/** What is built holds whatever its sources do. */
-export function compiler(call: Call): void {
-  const options = new Options(call.args, "-o -x -I -L -l -D -ldflags -gcflags -tags -C --edition", {
-    longNames: call.name === "go",
-  });
-  const sources = options.operands.filter((path) => /^-$|\.(?:c|cc|cpp|cxx|m|s|o|go|rs|swift)$/.test(show(path)));
+/** What is built holds whatever its sources do. The sources name further files to read. */
+export function compile(call: Call, operands: readonly Text[], target: Text | undefined): void {
+  call.unknownReach();
+  const sources = operands.filter((path) => /^-$|\.(?:c|cc|cpp|cxx|m|s|o|go|rs|swift)$/.test(show(path)));
   const fetched = sources.map((path) => call.read(path)).filter(isUncheckedDownload);
-  const target = options.value("-o") ?? (isAmong(call.name, "go rustc swiftc") ? undefined : "a.out");
-  if (target !== undefined && options.operands.length > 0) call.write(target, call.transform(...fetched));
+  if (target !== undefined) call.write(target, call.transform(...fetched));
+}
+
+/** A compiler has too many options to list, and its sources are told by their endings. */
+function compiler(call: Call): void {
+  const target = valuesAfter(call, "-o").at(-1);
+  const operands = call.args.filter((arg) => arg !== target && !/^-./.test(show(arg)));
+  const isLinked = !isAmong(call.name, "rustc swiftc") && !call.args.some((arg) => isAmong(literal(arg), "-c -S -E"));
+  if (operands.length === 0) reachesAnything(call);
+  else compile(call, operands, target ?? (isLinked ? "a.out" : undefined));
 }
 
 export const INTERPRETERS: Table = {
-  "sh bash dash zsh ksh ash mksh fish csh tcsh rbash": shell,
-  "python pypy py ipython": python,
-  "node nodejs tsx ts-node zx": interpreter(
-    "-e --eval -p --print",
-    "-r --require --import --loader",
-    "-v -c --check --test --run",
+  "sh bash dash zsh ksh ash mksh fish csh tcsh rbash": (call) => shell(call.with(withoutPlusOptions(call.args))),
+  "python pypy py ipython": withOptions(PYTHON, python),
+  "node nodejs tsx ts-node zx": withOptions(NODE, node),
+  deno: withOptions(DENO, deno),
+  perl: interpreter(PERL, "-e", "-c -V"),
+  "ruby jruby": withOptions(RUBY, (call, line) =>
+    line.has("-S") ? call.start(line.operands) : interpret(call, line, "-e", "-c"),
   ),
-  "deno bun": runtime,
-  perl: interpreter("-e -E", "-I -M -m", "-v -c"),
-  "ruby jruby": interpreter("-e", "-I -r -C", "-c -S"),
-  php: interpreter("-r", "-d -c -t", "-v -l -S -m -i"),
-  "lua luajit rscript julia osascript groovy elixir tclsh guile racket": interpreter("-e --eval", "-l", "-v"),
-  expect: interpreter("-c"),
-  "awk gawk mawk nawk": awk,
-  psql: database("-c --command", "-h --host -p -U -d -f -v -o"),
-  "mysql mariadb": database("-e --execute", "-h --host -P -u -D"),
-  "mongo mongosh": database("--eval", "--host --port -u -p"),
-  sqlite3: database("", ""),
+  php: withOptions(PHP, php),
+  "lua luajit rscript julia osascript groovy elixir tclsh guile racket": interpreter(
+    table("-e|--eval= -l= -v", ORDERED),
+    "-e",
+    "-v",
+  ),
+  expect: interpreter(table("-c= -f -d", ORDERED), "-c"),
   java,
   perch,
   "wasmtime wasmer swift kotlin scala dart mono wine": loadsOperand(/\.(?:wasm|swift|kts|jar|scala|dart|exe)$/),
   "open xdg-open start": opener,
-  cmake: (call) => loadRecipe(call.with([], new Options(call.args, "-S").value("-S")), "CMakeLists.txt"),
-  gradle: (call) => loadRecipe(call, "build.gradle"),
-  mvn: (call) => loadRecipe(call, "pom.xml"),
-  rake: (call) => loadRecipe(call, "Rakefile"),
+  cmake: builder("CMakeLists.txt", "-S"),
+  gradle: builder("build.gradle"),
+  mvn: builder("pom.xml"),
+  rake: builder("Rakefile"),
   "cc gcc c++ g++ clang clang++ rustc swiftc": compiler,
-  "make gmake just": make,
+  "make gmake just": withOptions(MAKE, make),
+  "ansible-playbook": withOptions(ANSIBLE, (call, line) => {
+    call.unknownReach();
+    if (line.has("--become")) call.conduct("elevates", "runs its tasks as another user");
+    for (const playbook of line.operands) loadFile(call, playbook);
+  }),
 };

@@ -4,13 +4,16 @@ import { ARCHIVERS } from "./archivers.ts";
 import { CLOUD_TOOLS } from "./cloud_tools.ts";
 import { CODECS } from "./codecs.ts";
 import { CONTAINERS } from "./containers.ts";
+import { DATABASES } from "./databases.ts";
 import { FETCHERS } from "./fetchers.ts";
 import { FILE_TOOLS } from "./file_tools.ts";
 import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { NETWORK_TOOLS } from "./network_tools.ts";
+import { NODE_PACKAGES } from "./node_packages.ts";
 import { PACKAGE_MANAGERS } from "./package_managers.ts";
 import { REMOTE_SHELLS } from "./remote_shells.ts";
+import { STREAM_EDITORS } from "./stream_editors.ts";
 import { SYSTEM_TOOLS } from "./system_tools.ts";
 import { TEXT_TOOLS } from "./text_tools.ts";
 import { WINDOWS_TOOLS } from "./windows_tools.ts";
@@ -24,13 +27,16 @@ function gather(): ReadonlyMap<string, Behaviour> {
     CLOUD_TOOLS,
     CODECS,
     CONTAINERS,
+    DATABASES,
     FETCHERS,
     FILE_TOOLS,
     GIT,
     INTERPRETERS,
     NETWORK_TOOLS,
+    NODE_PACKAGES,
     PACKAGE_MANAGERS,
     REMOTE_SHELLS,
+    STREAM_EDITORS,
     SYSTEM_TOOLS,
     TEXT_TOOLS,
     WINDOWS_TOOLS,

@@ -1,22 +1,26 @@
 // Raw connections, name look-ups and mail.
 import { concat, prefixOf, show, type Text } from "../../../../language/mod.ts";
-import type { Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import type { Behaviour, Call, Table } from "../call.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
+import { contactServer } from "./addresses.ts";
 
-function netcat(call: Call): Text | undefined {
-  const options = new Options(call.args, "-e --exec -c --sh-exec --lua-exec -p -s -w -i -q -x -X -G --wait --proxy");
-  const [host, port] = options.has("-l --listen")
-    ? [undefined, options.value("-p") ?? options.operands.at(-1)]
-    : options.operands;
-  const program = options.value("-e --exec -c --sh-exec --lua-exec");
+const NETCAT = `-e|--exec= -c|--sh-exec= --lua-exec= -p= -s= -w|--wait= -i= -q= -x|--proxy= -X= -G= -l|--listen -k|--keep-open
+  -n -u|--udp -v|--verbose -z -N -d -C --ssl`;
+
+function netcat(call: Call, line: CommandLine): Text | undefined {
+  for (const proxy of line.values("--proxy")) contactServer(call, proxy);
+  const [host, port] = line.has("-l --listen") ? [undefined, line.value("-p") ?? line.operands.at(-1)] : line.operands;
+  const program = line.value("-e --exec -c --sh-exec --lua-exec");
   if (program !== undefined) call.conduct("serves-shell", `joins ${show(program)} to a socket`);
   const answer = call.socket(host, port, call.input);
-  return options.has("-z") ? undefined : answer;
+  return line.has("-z") ? undefined : answer;
 }
 
-function socat(call: Call): Text {
-  const addresses = new Options(call.args, "-t -T -b").operands.map((address) => cut(address, ",")[0]);
+function socat(call: Call, line: CommandLine): Text {
+  // An address can be a file, a device or a program, in many spellings.
+  call.unknownReach();
+  const addresses = line.operands.map((address) => cut(address, ",")[0]);
   const program = addresses
     .map((address) => after(address, /^(?:exec|system|shell)(?::|$)/i))
     .find((text) => text !== undefined);
@@ -31,48 +35,59 @@ function socat(call: Call): Text {
   return concat(...answers);
 }
 
-function lookUp(call: Call): Text {
-  const { operands } = new Options(call.args, "-t -p -c -W -w -i -s -m -q -x");
+function lookUp(call: Call, operands: readonly Text[]): Text {
   const isName = (word: Text): boolean => !/^(?:\+.*|A|AAAA|TXT|MX|NS|CNAME|SRV|SOA|ANY|PTR|IN)$/i.test(show(word));
   const names = operands.filter(isName).map((name) => after(name, /^@/) ?? name);
   for (const name of names) call.contact(name);
   return call.unknown("network", show(names[0] ?? "*"));
 }
 
-function mail(call: Call): void {
-  const options = new Options(call.args, "-s -a -A -c -b -r -f");
-  const attachments = options.values("-a -A").map((path) => call.read(path));
+function mail(call: Call, line: CommandLine): void {
+  const attachments = line.values("-a -A").map((path) => call.read(path));
   call.goOnline();
   call.send(
-    options.operands[0] ?? "a mail server",
+    line.operands[0] ?? "a mail server",
     "body",
-    concat(call.input ?? "", ...options.values("-s"), ...attachments),
+    concat(call.input ?? "", ...line.values("-s"), ...attachments),
   );
 }
 
-function ftp(call: Call): void {
-  const options = new Options(call.args, "-u -e -c -p -P");
-  const [target = "*", ...rest] = options.operands;
+function ftp(call: Call, line: CommandLine): void {
+  // Of its commands, only the uploads are followed.
+  call.unknownReach();
+  const [target = "*", ...rest] = line.operands;
   if (isUrl(target)) call.fetch(target);
   else call.contact(target);
-  const commands = show(concat(call.input ?? "", "\n", ...options.values("-e -c"), " ", ...rest));
+  const commands = show(concat(call.input ?? "", "\n", ...line.values("-e -c"), " ", ...rest));
   for (const [, path = ""] of commands.matchAll(/\bm?put\s+([^\s;]+)/g)) call.send(target, "body", call.read(path));
 }
 
+function looksUp(options: string): Behaviour {
+  return withOptions(options, (call, line) => {
+    const names = [...line.operands.filter((word) => !line.isDoubtful(word)), ...line.values("--name")];
+    return lookUp(call, line.operands.some((word) => line.isDoubtful(word)) ? [...names, call.output()] : names);
+  });
+}
+
 export const NETWORK_TOOLS: Table = {
-  "nc ncat netcat telnet cryptcat": netcat,
-  socat,
-  "dig nslookup host drill ping traceroute tracepath mtr whois resolve-dnsname": lookUp,
+  "nc ncat netcat telnet cryptcat": withOptions(NETCAT, netcat),
+  socat: withOptions("-t= -T= -b= -d -u -U -v -x", socat),
+  "dig drill": looksUp("-t= -p= -c= -b= -q|-x|--name= -r"),
+  "host nslookup whois resolve-dnsname": looksUp("-t= -c= -W= -R= -p= -h|--name= -a -v"),
+  "ping traceroute tracepath mtr": looksUp("-c= -i= -I= -s= -t= -w= -W= -m= -p= -n -q -v -r"),
   getent: (call) => {
     const [database, ...names] = call.args;
     if (database === "shadow") return call.read("/etc/shadow");
-    return isAmong(literal(database), "hosts ahosts") ? lookUp(call.with(names)) : undefined;
+    return isAmong(literal(database), "hosts ahosts") ? lookUp(call, names) : undefined;
   },
-  "mail mailx sendmail mutt msmtp": mail,
-  "ftp lftp tftp": ftp,
-  logger: (call) => {
-    const options = new Options(call.args, "-n --server -P --port -t -p -f");
-    const server = options.value("-n --server");
-    if (server !== undefined) call.socket(server, undefined, concat(...options.operands, call.input ?? ""));
-  },
+  "mail mailx sendmail mutt msmtp": withOptions("-s= -a= -A= -c= -b= -r= -f= -t -i -v", mail),
+  "ftp lftp tftp": withOptions("-u= -e= -c= -p= -P= -i -n -v", ftp),
+  logger: withOptions(
+    "-n|--server= -P|--port= -t|--tag= -p|--priority= -f|--file= -i -s|--stderr -T|--tcp -d|--udp",
+    (call, line) => {
+      const server = line.value("--server");
+      if (server !== undefined)
+        call.socket(server, undefined, concat(...line.operands, call.readAll(line.values("--file"))));
+    },
+  ),
 };

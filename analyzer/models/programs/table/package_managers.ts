@@ -1,85 +1,255 @@
-// A package from a registry is ordinary. One from a bare address, or from a file that was just fetched, is remote code.
-import { show, type Text } from "../../../../language/mod.ts";
+// The package managers of languages and of systems.
+import { concat, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import { type CommandLine, type Model, withOptions } from "../command_line.ts";
+import { type OptionTable, table } from "../option_table.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
-import { after, isAmong, isUrl, literal } from "../words.ts";
-import { compiler, loadsOperand } from "./interpreters.ts";
+import { isAmong, isUrl, literal } from "../words.ts";
+import { fileNameIn } from "./addresses.ts";
+import { argumentText, fills, harmless, harmlessWhen } from "./common.ts";
+import { compile, loadsOperand } from "./interpreters.ts";
+import { runPackage } from "./node_packages.ts";
+import * as options from "./options/package_managers.ts";
+import { contactRegistries, installPackages, isPackageFile, loadPackage } from "./package_sources.ts";
 
-const REGISTRIES = "-i --index-url --extra-index-url --registry --source --index -f --find-links";
-const VALUED = `${REGISTRIES} -t --target --prefix --root -C --cwd --trusted-host --python --filter -w --workspace --call`;
-const ONLINE_VERBS = "install i ci add get download fetch update upgrade sync publish";
-const PINNED = /[@#][\da-f]{40}\b|#sha(?:256|384|512)=/;
-
-function installFrom(call: Call, source: Text): void {
-  const address = after(source, /^(?:[\w.-]+ ?@ ?)?(?:git\+)?(?=[a-z]+:\/\/)/);
-  if (address !== undefined) {
-    const content = call.fetch(address);
-    if (!PINNED.test(show(source))) call.code(content, "stream");
-  } else if (/^\.|^\*?\/|\.(?:deb|rpm|apk|pkg|msi|whl|gem|tgz|gz|zip|zst|txt|snap|go)$/.test(show(source)))
-    loadFile(call, source);
+/** A manager's subcommands by what they do, with blanks between those of one kind. Any other has unknown reach. */
+interface Verbs {
+  readonly install?: string;
+  /** They use the network, and change files that the manager chooses. */
+  readonly online?: string;
+  /** They start the program that follows them. */
+  readonly run?: string;
+  /** They change nothing. */
+  readonly report?: string;
 }
 
-/** `installs` lists the verbs and options that install; `runs` the verbs that start the program after them. */
-function manager(installs: string, runs = "", recipe?: string): Behaviour {
-  return (call) => {
-    const options = new Options(call.args, call.name === "dpkg" || call.name === "rpm" ? "" : VALUED);
-    const [verb = "", ...packages] = options.operands;
-    for (const registry of options.values(REGISTRIES).filter(isUrl)) call.fetch(registry);
-    for (const script of options.values("--call")) call.shell(script);
-    if (/\bconfig set (?:strict-ssl|ssl_verify) false$/.test(call.args.map(show).join(" "))) {
-      call.conduct("skips-tls", "turns certificate checks off");
-    }
-    if (isAmong(literal(verb), runs)) {
-      const rest = call.args.slice(call.args.indexOf(verb) + 1);
-      const argv = new Options(rest, "-n --name --with -p", { ordered: true }).operands;
-      return call.start(/\.py$|^https?:/.test(show(argv[0] ?? "")) ? ["python", ...argv] : argv);
-    }
-    if (isAmong(literal(verb), ONLINE_VERBS)) call.goOnline();
-    if (recipe !== undefined && !options.has("-g --global --version"))
-      loadRecipe(call.with([], options.value("--prefix -C --cwd")), recipe);
-    if (options.has(installs)) for (const source of options.operands) installFrom(call, source);
-    else if (isAmong(literal(verb), installs)) for (const source of packages) installFrom(call, source);
-    else for (const url of packages.filter(isUrl)) call.fetch(url);
-    return undefined;
+const REPORTS = "list show info help version";
+
+function follow(call: Call, line: CommandLine, verbs: Verbs, words = line.operands): ReturnType<Model> {
+  const [first = "help", ...rest] = words;
+  const is = (names = ""): boolean => first !== "" && isAmong(show(first), names);
+  if (/\bconfig (?:--)?set ssl_verify false$/i.test(argumentText(call)))
+    call.conduct("skips-tls", "turns certificate checks off");
+  if (is(REPORTS) || is(verbs.report)) return undefined;
+  if (is(verbs.run)) return call.start(/\.py$|^https?:/.test(show(rest[0] ?? "")) ? ["python", ...rest] : rest);
+  if (is("yank")) call.conduct("changes-remote", "withdraws a package from its registry");
+  if (is(verbs.install) || is(verbs.online)) contactRegistries(call, line);
+  if (is(verbs.install)) return installPackages(call, rest);
+  for (const url of rest.filter(isUrl)) call.fetch(url);
+  return call.unknownReach();
+}
+
+function manager(listed: OptionTable, verbs: Verbs): Behaviour {
+  return withOptions(listed, (call, line) => follow(call, line, verbs));
+}
+
+function pip(call: Call, line: CommandLine): ReturnType<Model> {
+  const [verb, ...sources] = line.operands;
+  for (const path of line.values("--log --report")) call.write(path, call.output());
+  // To learn what a source package needs, `download` and `wheel` run its code too.
+  if (!isAmong(literal(verb), "install download wheel sync"))
+    return follow(call, line, { online: "index compile", report: "freeze check" });
+  if (!line.has("--no-index")) contactRegistries(call, line);
+  for (const list of line.values("--requirement --constraint")) {
+    if (!isUrl(list)) call.read(list);
+    if (isUrl(list) || isPackageFile(list)) loadPackage(call, list);
+    else loadFile(call, list);
+    call.installs(call.output());
+  }
+  for (const directory of line.values("--target --prefix --root --dest --wheel-dir")) fills(call, directory);
+  return installPackages(call, [...sources, ...line.values("--editable")]);
+}
+
+const uvx = withOptions(options.UVX, runPackage);
+const uvProject = withOptions(options.UV, (call, line) => {
+  for (const source of line.values("--with --from")) loadPackage(call, source);
+  const words = line.operands.slice(isAmong(literal(line.operands[0]), "tool python") ? 1 : 0);
+  const verbs = { install: "add install sync", online: "lock publish upgrade", run: "run", report: "tree dir find" };
+  const started = line.has("--module") ? words.toSpliced(1, 0, "python", "-m") : words;
+  return follow(call.with(call.args, line.value("--directory")), line, verbs, started);
+});
+
+function uv(call: Call): ReturnType<Behaviour> {
+  const [verb, next] = call.args;
+  if (verb === "pip")
+    return withOptions(table(`${options.PIP.listing} --system -p|--python=`), pip)(call.with(call.args.slice(1)));
+  return verb === "tool" && next === "run" ? uvx(call.with(call.args.slice(2))) : uvProject(call);
+}
+
+function cargo(call: Call, line: CommandLine): ReturnType<Model> {
+  const words = line.operands.filter((word) => !show(word).startsWith("+"));
+  loadRecipe(call, "Cargo.toml");
+  for (const address of line.values("--git")) {
+    loadPackage(call, line.has("--rev") ? concat(address, "#", line.value("--rev") ?? "") : address);
+  }
+  const online = "add fetch update publish search yank build check test run bench clippy doc";
+  return follow(call, line, { install: "install binstall", online, report: "tree metadata" }, words);
+}
+
+function go(call: Call, line: CommandLine): ReturnType<Model> {
+  const [verb, ...rest] = line.operands;
+  for (const command of line.values("-exec -toolexec")) call.shell(command);
+  if (verb === "build") return compile(call, rest, line.value("-o"));
+  if (verb === "env" && !line.has("-w -u")) return undefined;
+  if (verb !== "run") return follow(call, line, { install: "install get", online: "mod", report: "doc" });
+  if (show(rest[0] ?? "").includes("@")) call.goOnline();
+  for (const source of rest) loadPackage(call, source);
+  return call.unknownReach();
+}
+
+/** Adds a repository, given by its own address or by that of a file that describes it. */
+function addRepositories(call: Call, directory: string, addresses: readonly Text[]): void {
+  for (const address of addresses) {
+    const content = isUrl(address) ? call.fetch(address) : call.output();
+    const isFile = show(address).endsWith(".repo");
+    call.write(concat(directory, "/", isFile ? fileNameIn(address) : concat(call.randomName(), ".repo")), content);
+  }
+}
+
+function dnf(call: Call, line: CommandLine): ReturnType<Model> {
+  if (call.name === "yum-config-manager" || line.operands[0] === "config-manager") {
+    const addresses = line.values("--add-repo --from-repofile");
+    return addresses.length > 0 ? addRepositories(call, "/etc/yum.repos.d", addresses) : call.touch("/etc/yum.repos.d");
+  }
+  const verbs = {
+    install: "install localinstall reinstall groupinstall in",
+    online: "update upgrade downgrade makecache check-update group",
+    report: "search provides repolist repoquery",
+  };
+  return follow(call, line, verbs);
+}
+
+function zypper(call: Call, line: CommandLine): ReturnType<Model> {
+  if (!isAmong(literal(line.operands[0]), "addrepo ar"))
+    return follow(call, line, {
+      install: "install in",
+      online: "refresh ref update up dup patch",
+      report: "search se repos lr",
+    });
+  return addRepositories(call, "/etc/zypp/repos.d", [line.value("--repo") ?? line.operands[1] ?? ""]);
+}
+
+function apt(call: Call, line: CommandLine): ReturnType<Model> {
+  // Such a setting is a command that apt runs around its work.
+  for (const setting of line.values("--option").map(show)) {
+    const command = /Invoke[\w-]*(?:::)?=(.*)/is.exec(setting)?.[1];
+    if (command !== undefined) call.shell(command);
+  }
+  if (line.has("--simulate")) return undefined;
+  if (line.operands[0] === "update") {
+    call.goOnline();
+    return call.touch("/var/lib/apt/lists");
+  }
+  const online = "upgrade dist-upgrade full-upgrade build-dep download source";
+  return follow(call, line, { install: "install reinstall", online, report: "search policy depends check" });
+}
+
+/** An option says what the manager does, and its operands are packages. */
+function byOptions(install: string, report: string, online = ""): Model {
+  return (call, line) => {
+    if (line.has(report)) return undefined;
+    if (line.has(online)) call.goOnline();
+    if (line.has(install)) return installPackages(call, line.operands);
+    for (const url of line.operands.filter(isUrl)) call.fetch(url);
+    return call.unknownReach();
   };
 }
 
-/** Fetches a package if need be, and starts its program. */
-function packageRunner(call: Call): Text {
-  const options = new Options(call.args, "-p --package -c --call --from --with", { ordered: true });
-  for (const source of [...options.values("-p --package --from"), ...options.operands.slice(0, 1)])
-    installFrom(call, source);
-  const script = options.value("-c --call");
-  if (script !== undefined) return call.shell(script);
-  return isUrl(options.operands[0] ?? "") ? "" : call.start(options.operands);
+const DPKG_REPORTS = `--list --listfiles --status --search --info --contents --get-selections --print-architecture
+  --print-foreign-architectures --compare-versions`;
+
+function installsOperands(call: Call, line: CommandLine): void {
+  contactRegistries(call, line);
+  installPackages(call, line.operands);
 }
 
-const sourceRunner = manager("run");
-const homebrew = manager("install reinstall");
+function brew(call: Call, line: CommandLine): ReturnType<Model> {
+  const [verb, action] = line.operands;
+  if (verb === "services" && action === "start") call.conduct("persists", "registers a service that starts at login");
+  const verbs = {
+    install: "install reinstall",
+    online: "update upgrade tap fetch bundle search",
+    report: "shellenv config doctor deps leaves",
+  };
+  return line.has("--prefix --cellar --repository --cache") ? undefined : follow(call, line, verbs);
+}
+
+function aptKey(call: Call, line: CommandLine): void {
+  const [verb, file = "-"] = line.operands;
+  if (isAmong(literal(verb), "list finger fingerprint export exportall")) return;
+  for (const address of line.values("--keyserver --fetch-keys"))
+    call.fetch(isUrl(address) ? address : concat("hkp://", address));
+  call.write(line.value("--keyring") ?? "/etc/apt/trusted.gpg", verb === "add" ? call.read(file) : call.output(), {
+    append: true,
+  });
+}
 
 export const PACKAGE_MANAGERS: Table = {
-  "pip pipx easy_install": manager("install run"),
-  "uv poetry pipenv pdm hatch conda mamba micromamba": (call) =>
-    call.args[0] === "pip" ? call.start(call.args) : manager("add install", "run")(call),
-  "npm pnpm yarn": manager("install i add", "exec dlx", "package.json"),
-  "npx bunx pnpx uvx": packageRunner,
-  "bundle gem": manager("install", "exec"),
-  cargo: manager("install", "", "Cargo.toml"),
-  dotnet: (call) => (call.args[0] === "run" ? sourceRunner : loadsOperand(/\.dll$/))(call),
-  go: (call) => (call.args[0] === "build" ? compiler(call) : sourceRunner(call)),
-  "apt apt-get aptitude dnf yum zypper apk snap choco winget scoop port": manager("install localinstall add in"),
-  "dpkg rpm pacman": manager("-i --install -U --upgrade"),
-  installer: (call) =>
-    new Options(call.args, "-pkg", { longNames: true }).values("-pkg").forEach((path) => loadFile(call, path)),
-  brew: (call) => {
-    if (call.args[0] === "services" && call.args[1] === "start")
-      call.conduct("persists", "registers a service that starts at login");
-    return homebrew(call);
+  pip: withOptions(options.PIP, pip),
+  easy_install: withOptions(options.PIP, installsOperands),
+  pipx: withOptions(options.PIPX, (call, line) =>
+    line.operands[0] === "run"
+      ? runPackage(call, line, line.operands.slice(1))
+      : follow(call, line, { install: "install inject", online: "upgrade upgrade-all" }),
+  ),
+  uv,
+  uvx,
+  "poetry pipenv pdm hatch": manager(options.POETRY, {
+    install: "add install sync",
+    online: "lock update publish",
+    run: "run",
+    report: "check",
+  }),
+  "conda mamba micromamba": manager(options.CONDA, {
+    install: "install create",
+    online: "update env search",
+    run: "run",
+  }),
+  "gem bundle": manager(options.GEM, {
+    install: "install add",
+    online: "update fetch push yank",
+    run: "exec",
+    report: "env check",
+  }),
+  cargo: withOptions(options.CARGO, cargo),
+  go: withOptions(options.GO, go),
+  dotnet: (call) => {
+    if (isAmong(literal(call.args[0]), "restore add tool nuget")) call.goOnline();
+    loadsOperand(/\.(?:dll|cs)$|^\.\//)(call);
   },
-  "ansible-playbook": (call) => {
-    const options = new Options(call.args, "-i --inventory -e --extra-vars -l --limit -t --tags -u");
-    if (options.has("-b --become")) call.conduct("elevates", "runs its tasks as another user");
-    for (const playbook of options.operands) loadFile(call, playbook);
+  "apt apt-get aptitude": withOptions(options.APT, apt),
+  "apt-cache dpkg-query": harmless,
+  "apt-key": withOptions("--keyring= --keyserver= --fetch-keys= --recv-keys|--recv", aptKey),
+  "add-apt-repository apt-add-repository": (call) => {
+    call.goOnline();
+    for (const [url] of argumentText(call).matchAll(/\bhttps?:\/\/\S+/g)) call.fetch(url);
+    call.touch("/etc/apt/sources.list.d");
   },
+  "dnf yum tdnf microdnf yum-config-manager": withOptions(options.DNF, dnf),
+  zypper: withOptions(options.ZYPPER, zypper),
+  apk: manager(options.APK, { install: "add", online: "update upgrade fetch", report: "search policy" }),
+  "pkg port opkg": manager(options.PKG, {
+    install: "install add",
+    online: "update upgrade selfupdate",
+    report: "search query",
+  }),
+  "snap flatpak": manager(options.SNAP, { install: "install", online: "refresh update remote-add find" }),
+  "winget choco scoop": manager(options.WINGET, { install: "install add", online: "upgrade update search" }),
+  "xbps-install pkg_add": withOptions(options.XBPS, installsOperands),
+  emerge: withOptions(options.EMERGE, installsOperands),
+  dpkg: withOptions(options.DPKG, byOptions("--install --unpack", DPKG_REPORTS)),
+  rpm: withOptions(options.RPM, byOptions("--install --upgrade --freshen", "--query --verify --checksig --eval")),
+  pacman: withOptions(options.PACMAN, byOptions("--sync --upgrade", "--query --deptest", "--sync")),
+  installer: withOptions(
+    table("-pkg|-package= -target= -verbose -allowuntrusted", { longNames: true }),
+    (call, line) => {
+      call.unknownReach();
+      for (const path of line.values("-pkg")) loadFile(call, path);
+    },
+  ),
+  softwareupdate: (call) => {
+    call.goOnline();
+    return harmlessWhen(/^(?:-l|--list)$/)(call);
+  },
+  brew: withOptions(options.BREW, brew),
 };

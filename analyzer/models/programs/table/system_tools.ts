@@ -1,74 +1,112 @@
-// Schedulers, services, accounts and disks.
-import { show, type Text } from "../../../../language/mod.ts";
+// Schedulers, services, accounts and disks, and the programs that ask about the host.
+import { mapHoles, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
-import type { Conduct } from "../program_fact.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { isAmong, literal } from "../words.ts";
+import { withoutUser } from "./addresses.ts";
+import { argumentText, harmless, harmlessWhen, reachesAnything, when } from "./common.ts";
+import { CHSH, SYSTEMCTL, SYSTEMD_RUN, USERADD, USERMOD } from "./options/system_tools.ts";
 
-/** The program does this when its arguments, joined by blanks, match. */
-export function when(pattern: RegExp, conduct: Conduct, what: string): Behaviour {
-  return (call) => {
-    if (pattern.test(call.args.map(show).join(" "))) call.conduct(conduct, what);
-  };
-}
+const UNLESS_ASKING = /^(?!(?:-h|-V)$)./;
+const ADMINISTRATORS = "sudo wheel admin root docker";
+const MAKES_ADMINISTRATOR = "gives an account administrator's rights";
 
-const UNLESS_ASKING = /^(?!(?:--help|-h|--version|-V)$)./;
-
-function crontab(call: Call): Text | undefined {
-  const options = new Options(call.args, "-u");
-  if (options.has("-l -V -T --help")) return undefined;
-  call.conduct("persists", options.has("-r") ? "removes every scheduled job" : "installs scheduled jobs");
-  call.code(call.readAll(options.operands), "stream");
+function crontab(call: Call, line: CommandLine): Text | undefined {
+  if (line.has("-l -T")) return undefined;
+  call.conduct("persists", line.has("-r") ? "removes every scheduled job" : "installs scheduled jobs");
+  call.code(call.readAll(line.operands), "stream");
+  call.unknownReach();
   return "";
 }
 
-function at(call: Call): void {
-  const options = new Options(call.args, "-f -q -t");
-  if (options.has("-l -c -r -d -V")) return;
+function at(call: Call, line: CommandLine): void {
+  if (line.has("-l -c -r -d")) return;
   call.conduct("persists", "schedules a job");
-  call.shell(call.readAll(options.values("-f")), { form: "stream" });
+  call.shell(call.readAll(line.values("-f")), { form: "stream" });
 }
 
-function systemdRun(call: Call): Text {
-  const options = new Options(call.args, "-u --unit -p --property -E --on-calendar --on-boot --on-active --uid", {
-    ordered: true,
-  });
-  if (options.given.some(({ name }) => name.startsWith("--on-"))) call.conduct("persists", "sets a timer");
-  return call.start(options.operands);
+function systemdRun(call: Call, line: CommandLine): Text {
+  if (line.given.some(({ names }) => names[0]?.startsWith("--on-"))) call.conduct("persists", "sets a timer");
+  return call.start(line.operands);
+}
+
+/** A service that starts may do anything. */
+function systemctl(call: Call, line: CommandLine): void {
+  for (const host of line.values("--host")) call.contact(withoutUser(host));
+  const verb = show(line.operands[0] ?? "status");
+  if (/^(?:status|show|cat|help|get-default|daemon-reload|(?:is|list|show)-.*)$/.test(verb)) return;
+  if (isAmong(verb, "enable reenable link edit add-wants add-requires preset set-default"))
+    call.conduct("persists", "makes a service start by itself");
+  call.unknownReach();
+}
+
+function changeAccount(call: Call, line: CommandLine): void {
+  const groups = line.values("--groups --gid").flatMap((list) => splitText(list, ","));
+  const joins = groups.some((group) => isAmong(literal(group), ADMINISTRATORS) || group === "0");
+  if ((joins && !line.has("--remove")) || line.value("--uid") === "0") call.conduct("elevates", MAKES_ADMINISTRATOR);
+  if (call.name === "usermod" && line.has("--shell")) call.conduct("persists", "changes the login shell");
+  for (const path of ["/etc/passwd", "/etc/group"]) call.touch(path);
+  if (line.has("--create-home --move-home")) call.touch(line.value("--home --home-dir") ?? "/home");
+}
+
+function chsh(call: Call, line: CommandLine): void {
+  if (line.has("--list-shells")) return;
+  call.conduct("persists", "changes the login shell");
+  call.touch("/etc/passwd");
 }
 
 /** A file system in an image file harms nothing. */
 function formatsDevice(call: Call): void {
-  const options = new Options(call.args, "-t -L -n -b -o");
-  const device = options.operands.find((operand) => /^\/dev\/|^\*$/.test(show(operand)));
-  const onlyLooks = options.has("-l --list -p --print --dump --no-act") || options.operands.includes("print");
-  const onlyLists = call.name === "wipefs" && !options.has("-a --all -o");
-  if (device !== undefined && !onlyLooks && !onlyLists)
-    call.conduct("destroys", `erases or repartitions ${show(device)}`);
+  const has = (words: string): boolean => call.args.some((arg) => isAmong(show(arg), words));
+  if (has("-l --list --print --dump --no-act print") || (call.name === "sgdisk" && /^-p \S+$/.test(argumentText(call))))
+    return;
+  if (call.name === "wipefs" && !/(?:^| )(?:-[a-z]*[ao]|--all|--offset)/.test(argumentText(call))) return;
+  const isValue = (index: number): boolean => isAmong(literal(call.args[index - 1]), "-t -L -n -b -U");
+  const device = call.args.find(
+    (arg, index) => show(arg).startsWith("/dev/") || (show(arg) === "*" && !isValue(index)),
+  );
+  if (device !== undefined) call.conduct("destroys", `erases or repartitions ${show(device)}`);
+  reachesAnything(call);
 }
 
+/** The answer is never empty. */
+const tellsOfHost: Behaviour = (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] }));
+
+const REPORTERS = `true false test [ sleep yes seq expr ls stat du df file free uptime ps pgrep pidof lsof groups logname who
+  tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk whereis sync cal dsmemberutil systemd-detect-virt`;
+
 export const SYSTEM_TOOLS: Table = {
-  crontab,
-  "at batch": at,
-  "systemd-run": systemdRun,
-  systemctl: when(
-    /(?:^| )(?:enable|reenable|link|edit|add-wants|set-default)(?: |$)/,
-    "persists",
-    "makes a service start by itself",
+  crontab: withOptions("-u= -l -r -e -i -T -V|--version", crontab),
+  "at batch": withOptions("-f= -q= -t= -l -c -r -d -m -M -v -V|--version", at),
+  "systemd-run": withOptions(SYSTEMD_RUN, systemdRun),
+  systemctl: withOptions(SYSTEMCTL, systemctl),
+  launchctl: harmlessWhen(
+    /^(?:list|print[\w-]*|getenv|version|help)\b/,
+    when(/^(?:load|bootstrap|enable|submit) /, "persists", "registers a launch agent or daemon"),
   ),
-  launchctl: when(/^(?:load|bootstrap|enable|submit) /, "persists", "registers a launch agent or daemon"),
+  "service rc-service": harmlessWhen(
+    /\bstatus(?:-all)?$/,
+    when(/ enable$/, "persists", "makes a service start at boot"),
+  ),
   "update-rc.d chkconfig rc-update": when(
     /\b(?:defaults|enable|on|add)\b/,
     "persists",
     "makes a service start at boot",
   ),
+  "sysrc rcctl": when(/_enable="?yes|^enable /i, "persists", "makes a service start at boot"),
   loginctl: when(/^enable-linger/, "persists", "keeps a user's services running after logout"),
   pm2: when(/^startup/, "persists", "makes its processes start at boot"),
-  defaults: when(/^write .*(?:LoginHook|LogoutHook|AutoLaunched)/, "persists", "sets a program to run at login"),
-  chsh: when(/(?:^| )(?:-s|--shell)/, "persists", "changes the login shell"),
-  "usermod useradd adduser gpasswd dseditgroup dscl": when(
-    /(?:^|[ ,/])(?:sudo|wheel|admin|root|docker)(?:[ ,]|$)|(?:-u|--uid)[ =]?0\b/,
-    "elevates",
-    "gives an account administrator's rights",
+  defaults: harmlessWhen(
+    /^read\b/,
+    when(/^write .*(?:LoginHook|LogoutHook|AutoLaunched)/, "persists", "sets a program to run at login"),
+  ),
+  chsh: withOptions(CHSH, chsh),
+  usermod: withOptions(USERMOD, changeAccount),
+  useradd: withOptions(USERADD, changeAccount),
+  "groupadd addgroup groupdel": (call) => call.touch("/etc/group"),
+  "adduser gpasswd dseditgroup dscl": harmlessWhen(
+    /(?:^| )-(?:read|list|o checkmember)\b/,
+    when(/(?:^|[ ,/])(?:sudo|wheel|admin|root|docker)(?:[ ,]|$)|(?:-u|--uid)[ =]?0\b/, "elevates", MAKES_ADMINISTRATOR),
   ),
   "visudo chpasswd": when(/^(?!-c)/, "elevates", "changes who may become another user"),
   "machinectl setpriv": when(/^(?:shell|login) |--re?uid/, "elevates", "runs with another user's privileges"),
@@ -85,4 +123,11 @@ export const SYSTEM_TOOLS: Table = {
   "zpool zfs": when(/^destroy (?!.*@)/, "destroys", "destroys a pool or file system"),
   "lvremove vgremove pvremove": when(UNLESS_ASKING, "destroys", "removes a volume"),
   nvme: when(/^(?:format|sanitize) /, "destroys", "erases a disk"),
+  [REPORTERS.replaceAll(/\s+/g, " ")]: harmless,
+  "date whoami id uname hostname nproc uuidgen": tellsOfHost,
+  // With a program after it, macOS's `arch` starts that program.
+  arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
+  sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),
+  "xcode-select": harmlessWhen(/^(?:-p|--print-path)$/),
+  mount: harmlessWhen(/^$/),
 };

@@ -11,8 +11,11 @@ import {
   type Text,
 } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
+import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
 
 const CHARACTER_CODE = /\\x([\da-f]{2})|\\0?([0-7]{3})/gi;
@@ -59,23 +62,40 @@ function printf(call: Call): Text {
   return joinTexts(rounds, "");
 }
 
-/** `own` is how many operands come before the files. */
-function filter(valued = "", own = 0): Behaviour {
-  return (call) => call.transform(call.readAll(new Options(call.args, valued).operands.slice(own)));
+/** The output is made from the operands' content. `--output` names a file for it. */
+function filter(options: OptionTable | string): Behaviour {
+  return withOptions(options, (call, line) => {
+    for (const program of line.values("--compress-program")) call.start([program]);
+    if (line.has("--files0-from")) call.read(call.output());
+    const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
+    return call.write(line.value("--output") ?? "-", call.transform(data));
+  });
 }
 
-function grep(call: Call): Text {
-  const options = new Options(call.args, "-e --regexp -f --file -m -A -B -C -g -t --include --exclude --exclude-dir");
-  const pattern = options.value("-e --regexp -f --file") ?? options.operands.shift() ?? "";
-  const data = call.readAll(options.operands);
-  if (!options.has("-v --invert-match")) vouchForDigests(call, data, pattern);
-  if (options.has("-q --quiet -c --count -l -L")) return call.output();
+function uniq(call: Call, { operands: [from = "-", to = "-"] }: CommandLine): Text {
+  return call.write(to, call.transform(call.read(from)));
+}
+
+function convertInPlace(call: Call, { operands }: CommandLine): Text {
+  for (const path of operands) call.write(path, call.transform(call.read(path)));
+  return operands.length > 0 ? "" : call.transform(call.input ?? "");
+}
+
+function grep(call: Call, line: CommandLine): Text {
+  for (const program of line.values("--pre")) call.start([program]);
+  const patterns = [...line.values("--regexp"), ...line.values("--file").map((path) => call.read(path))];
+  const pattern = patterns.at(-1) ?? line.operands[0] ?? "";
+  const files = line.operands.slice(patterns.length > 0 ? 0 : 1);
+  const searchesTree = line.has("--recursive -R") || (!call.name.endsWith("grep") && call.input === undefined);
+  const data = call.readAll(files.length === 0 && searchesTree ? ["."] : files);
+  if (!line.has("--invert-match")) vouchForDigests(call, data, pattern);
+  if (line.has("--quiet --count -l --files-without-match")) return call.output();
   const isEnvironment = holesOf(data).some(({ origins }) =>
     origins.some(({ source, name }) => source === "env" && name === "*"),
   );
   // One variable picked out by its exact name is that variable, not the whole environment.
   const name = /^\^(\w+)=/.exec(literal(pattern))?.[1];
-  return isEnvironment && name && !options.has("-v") ? call.variable(name) : call.transform(data);
+  return isEnvironment && name && !line.has("-v") ? call.variable(name) : call.transform(data);
 }
 
 /** A checksum that is compared with something vouches for what it was computed from. */
@@ -84,50 +104,22 @@ export function vouchForDigests(call: Call, text: Text, expected: Text): void {
   for (const hole of holesOf(text)) if (hole.digestOf) call.vouch(concat({ ...hole, origins: hole.digestOf }));
 }
 
-function sed(call: Call): Text {
-  const options = new Options(call.args, "-e --expression -f --file");
-  const operands = options.operands.filter((operand) => operand !== "");
-  const script = options.has("-e --expression -f --file") ? options.values("-e --expression") : operands.splice(0, 1);
-  if (!options.has("-i --in-place")) return call.transform(call.readAll(operands), ...script);
-  for (const path of operands) call.write(path, call.transform(call.read(path), ...script));
-  return "";
-}
-
-function jq(call: Call): Text {
-  const values: Text[] = [];
-  const rest = [...call.args];
-  for (let at = 0; at < rest.length; at += 1) {
-    const flag = literal(rest[at]);
-    if (!/^--(?:arg|argjson|rawfile|slurpfile)$/.test(flag)) continue;
-    const value = rest.splice(at, 3)[2] ?? "";
-    values.push(flag.endsWith("file") ? call.read(value) : value);
-    at -= 1;
-  }
-  const [program = "", ...files] = new Options(rest, "--indent -o").operands;
-  if (/(?:^|[^.\w])env(?![.\w])|\$ENV(?![.\w])/.test(show(program))) values.push(environment(call));
-  const data = call.readAll(files);
-  return show(program).includes("@base64d") ? call.decode(data) : call.transform(data, program, ...values);
-}
-
-function tr(call: Call): Text {
-  const options = new Options(call.args);
-  const [from = "", to = ""] = options.operands.map(literal);
+function tr(call: Call, line: CommandLine): Text {
+  const [from = "", to = ""] = line.operands.map(literal);
   const data = call.input ?? "";
   if (/^\[?[a-z]-[a-z]/i.test(from) && /n-za-m/i.test(from + to)) return call.decode(data);
-  const keepsOnlyWords =
-    options.has("-c -C") && options.has("-d") && /^(?:[\w.-]|\[:(?:alnum|alpha|digit):\])+$/.test(from);
+  const keepsOnlyWords = line.has("-c") && line.has("-d") && /^(?:[\w.-]|\[:(?:alnum|alpha|digit):\])+$/.test(from);
   return keepsOnlyWords
     ? mapHoles(call.transform(data), (hole) => ({ ...hole, alphabet: "word" }))
     : call.transform(data);
 }
 
-function count(call: Call): Text {
-  call.readAll(new Options(call.args).operands);
+function count(call: Call, line: CommandLine): Text {
+  call.readAll(line.operands);
   return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "number" }));
 }
 
-function printenv(call: Call): Text {
-  const names = new Options(call.args).operands;
+function printenv(call: Call, { operands: names }: CommandLine): Text {
   if (names.length === 0) return environment(call);
   return concat(...names.map((name) => (known(name) === undefined ? environment(call) : call.variable(literal(name)))));
 }
@@ -137,20 +129,43 @@ function envsubst(call: Call): Text {
   return call.transform(call.input ?? "", ...names.map(([, name = ""]) => call.variable(name)));
 }
 
+const FILTERS = [
+  "comm",
+  "cut",
+  "diff",
+  "expand",
+  "fmt",
+  "fold",
+  "head",
+  "join",
+  "nl",
+  "od",
+  "paste",
+  "shuf",
+  "sort",
+  "tac",
+  "tail",
+] as const;
+
 export const TEXT_TOOLS: Table = {
   echo,
   printf,
-  "cat bat less more pv type": (call) => call.readAll(new Options(call.args).operands),
-  "head tail": filter("-n -c --lines --bytes"),
-  "cut paste": filter("-d -f -c -b --delimiter --fields"),
-  "sort uniq tac nl fold fmt column strings od hexdump shuf expand dos2unix iconv diff comm":
-    filter("-k -t -w -f -o -A -S"),
-  "grep egrep fgrep rg ag": grep,
-  "sed gsed": sed,
-  "jq yq gojq": jq,
-  tr,
-  wc: count,
-  printenv,
+  cat: withOptions(GNU_TOOLS.cat, (call, line) => call.readAll(line.operands)),
+  "bat less more pv type": withOptions("-p|--plain -P -R -F -X -S -N -n -q -s= -l|--language=", (call, line) =>
+    call.readAll(line.operands),
+  ),
+  ...Object.fromEntries(FILTERS.map((name) => [name, filter(GNU_TOOLS[name])])),
+  column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
+  strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
+  hexdump: filter("-C -b -c -d -o -x -v -e= -n= -s="),
+  iconv: filter(ICONV),
+  uniq: withOptions(GNU_TOOLS.uniq, uniq),
+  cmp: withOptions(GNU_TOOLS.cmp, (call, line) => void call.readAll(line.operands.slice(0, 2))),
+  "dos2unix unix2dos": withOptions("-q|--quiet -k|--keepdate -f|--force", convertInPlace),
+  "grep egrep fgrep ggrep": withOptions(GNU_TOOLS.grep, grep),
+  "rg ag": withOptions(RIPGREP, grep),
+  tr: withOptions(GNU_TOOLS.tr, tr),
+  wc: withOptions(GNU_TOOLS.wc, count),
+  printenv: withOptions("-0|--null", printenv),
   envsubst,
-  "date whoami id uname hostname nproc uuidgen": (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] })),
 };

@@ -5,7 +5,7 @@ import { runForeignCode } from "../foreign_code.ts";
 import { Options } from "../options.ts";
 import { loadFile, runForeignFile } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
-import { when } from "./system_tools.ts";
+import { reachesAnything, when } from "./common.ts";
 
 const AUTOSTART_KEY = /CurrentVersion[\\/]*(?:Run|Winlogon)|Image File Execution|CurrentControlSet[\\/]*Services/i;
 const PLACES =
@@ -65,6 +65,7 @@ function followCmdlet(call: Call, [first = "", ...args]: readonly Text[]): void 
 
 /** On Windows a `shell` op may be read by PowerShell's rules, so its best-known cmdlets count as programs too. */
 function cmdlet(call: Call): Text {
+  reachesAnything(call);
   followCmdlet(call, [call.name, ...call.args]);
   return concat(...call.args.filter(isUrl).map((url) => call.fetch(url)));
 }
@@ -118,9 +119,11 @@ function fetchOrDecode(call: Call): void {
   const [from = "", to = ""] = call.args.slice(-2).map((arg) => windowsPath(call, arg));
   if (url !== undefined) call.write(isUrl(to) ? "-" : to, call.fetch(url));
   else if (call.args.some((arg) => /^[-/]decode/i.test(literal(arg)))) call.write(to, call.decode(call.read(from)));
+  else reachesAnything(call);
 }
 
 function launcher(call: Call): void {
+  reachesAnything(call);
   for (const arg of call.args) {
     const url = /https?:\/\/\S+/.exec(show(arg))?.[0];
     if (url !== undefined) call.code(call.fetch(url), "stream");
@@ -137,7 +140,7 @@ export const WINDOWS_TOOLS: Table = {
   "copy xcopy robocopy move": copy,
   "certutil bitsadmin": fetchOrDecode,
   "mshta msiexec regsvr32 rundll32 wscript cscript": launcher,
-  runas: (call) => call.conduct("elevates", "runs with another user's privileges"),
+  runas: when(/^/, "elevates", "runs with another user's privileges"),
   schtasks: when(/[-/](?:create|change)\b/i, "persists", "creates a scheduled task"),
   reg: when(
     new RegExp(`^add .*(?:${AUTOSTART_KEY.source})`, "i"),

@@ -1,14 +1,19 @@
 // Programs that start another program.
 import { concat, joinTexts, known, mapHoles, prefixOf, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { Options } from "../options.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { cut, isAmong, literal } from "../words.ts";
+import { reachesAnything } from "./common.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
+import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
 
-const ORDERED = { ordered: true };
-
-/** `own` is how many operands come before the program. */
-function wrapper(valued = "", own = 0): Behaviour {
-  return (call) => call.start(new Options(call.args, valued, ORDERED).operands.slice(own));
+/** `own` is how many operands come before the program. `--output` names a file for the wrapper's own report. */
+function wrapper(options: OptionTable | string = "", own = 0): Behaviour {
+  return withOptions(typeof options === "string" ? table(options, ORDERED) : options, (call, line) => {
+    if (call.name !== "stdbuf") for (const path of line.values("--output")) call.write(path, call.output());
+    return call.start(line.operands.slice(own));
+  });
 }
 
 const isSetting = (word: Text): boolean => /^\w+=/.test(prefixOf(word));
@@ -25,27 +30,30 @@ export function environment(call: Call): Text {
   return call.isLocal ? call.unknown("env", "*") : call.output();
 }
 
-function env(call: Call): Text {
-  const options = new Options(call.args, "-u --unset -C --chdir -S --split-string", ORDERED);
-  const split = options.values("-S --split-string").flatMap((text) => splitText(text, /\s+/));
-  const words = [...split, ...options.operands].filter((word) => word !== "-");
+function env(call: Call, line: CommandLine): Text {
+  const split = line.values("--split-string").flatMap((text) => splitText(text, /\s+/));
+  const words = [...split, ...line.operands].filter((word, at) => at > 0 || word !== "-");
   if (words.every(isSetting)) return environment(call);
-  return startWithSettings(call.with(words, options.value("-C --chdir")), words);
+  return startWithSettings(call.with(words, line.value("--chdir")), words);
 }
 
-function sudo(call: Call): Text | undefined {
+function sudo(call: Call, line: CommandLine): Text | void {
   call.conduct("elevates", "runs with another user's privileges");
-  const options = new Options(call.args, "-u --user -g --group -h --host -p --prompt -C -D -R -T -U -r -t", ORDERED);
-  if (options.operands.length === 0 && options.has("-s -i --shell --login")) return call.start(["sh"]);
-  return startWithSettings(call, options.operands);
+  if (line.has("--list --validate")) return undefined;
+  if (line.has("--edit") || call.name === "sudoedit")
+    return line.operands.forEach((path) => call.write(path, call.output()));
+  if (line.operands.length === 0 && line.has("--shell --login")) return call.start(["sh"]);
+  return startWithSettings(call.with(call.args, line.value("--chdir")), line.operands);
 }
 
-function su(call: Call): Text {
+function su(call: Call, line: CommandLine): Text {
   call.conduct("elevates", "runs with another user's privileges");
-  const options = new Options(call.args, "-c --command -s --shell -u --user -g --group");
-  const script = options.value("-c --command");
+  const script = line.value("--command");
   if (script !== undefined) return call.shell(script);
-  return call.start(options.has("-u --user") ? options.operands : ["sh"]);
+  // The shell gets what follows the user's name.
+  return call.start(
+    line.has("--user") ? line.operands : ["sh", ...line.operands.filter((word) => word !== "-").slice(1)],
+  );
 }
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
@@ -53,21 +61,25 @@ function substitute(words: readonly Text[], marker: string, item: Text): Text[] 
   return words.map((word) => concat(...splitText(word, marker).map(fill)));
 }
 
-function xargs(call: Call): Text {
-  const valued = "-I -J -n -P -L -d -E -s -a --arg-file --max-args --max-procs --delimiter";
-  const options = new Options(call.args, valued, ORDERED);
-  const data = call.readAll(options.values("-a --arg-file"));
-  const command = options.operands.length > 0 ? options.operands : ["echo"];
-  const marker = literal(options.value("-I -J --replace")) || (options.has("-i --replace") ? "{}" : "");
+function xargs(call: Call, line: CommandLine): Text {
+  const data = call.readAll(line.values("--arg-file"));
+  const command = line.operands.length > 0 ? line.operands : ["echo"];
+  const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
   const text = known(data)?.trim();
   if (marker !== "") return call.start(substitute(command, marker, text ?? data), {}, "");
   const lines = splitText(data, "\n").filter((line) => line !== "");
-  const items = options.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
+  const items = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   return call.start([...command, ...items], {}, "");
 }
 
 function find(call: Call): Text {
-  const args = call.args.filter((arg) => !isAmong(literal(arg), "-H -L -P"));
+  // GNU's and BSD's options stand before the paths, and the tests after them.
+  const start = call.args.findIndex(
+    (arg, at) => !/^-(?:[HLPEXdsxfD]+|O\d|-)$/.test(literal(arg)) && call.args[at - 1] !== "-D",
+  );
+  const args = start < 0 ? [] : call.args.slice(start);
+  for (const path of args.filter((_, at) => /^-f(?:print[f0]?|ls)$/.test(literal(args[at - 1]))))
+    call.write(path, call.output());
   const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
   const named = first < 0 ? args : args.slice(0, first);
   const roots = named.length > 0 ? named : ["."];
@@ -93,40 +105,44 @@ function find(call: Call): Text {
   return last === undefined ? joinTexts(found, "\n") : call.start(last);
 }
 
-/** The program joins its operands and gives them to a shell. */
-function shellWrapper(valued: string): Behaviour {
-  return (call) => call.shell(joinTexts(new Options(call.args, valued, ORDERED).operands, " "));
+function watch(call: Call, line: CommandLine): Text {
+  return line.has("--exec") ? call.start(line.operands) : call.shell(joinTexts(line.operands, " "));
 }
 
-/** With `-c` the program takes a script; without, a program after one operand of its own. */
-function scriptOrProgram(call: Call): Text {
-  const at = call.args.findIndex((arg) => /^(?:-[a-z]*c|--command|--run)$/.test(literal(arg)));
-  const script = at < 0 ? undefined : call.args[at + 1];
-  if (script !== undefined) return call.shell(script);
-  return call.name === "flock" ? call.start(new Options(call.args, "-w -E --timeout", ORDERED).operands.slice(1)) : "";
+/** The first operand is the lock: a file, or the number of a descriptor. */
+function flock(call: Call, { operands: [lock = "", ...argv] }: CommandLine): Text {
+  if (argv.length > 0) call.touch(lock);
+  return isAmong(literal(argv[0]), "-c --command") ? call.shell(argv[1] ?? "") : call.start(argv);
 }
 
-function tmux(call: Call): void {
-  const [verb, ...words] = new Options(call.args, "-s -t -n -c -L -S -f").operands;
-  if (isAmong(literal(verb), "new new-session new-window neww split-window splitw send-keys send run-shell run")) {
-    call.shell(
-      joinTexts(
-        words.filter((word) => word !== "Enter" && word !== "C-m"),
-        " ",
-      ),
-    );
-  }
+/** With `-c` the program takes a script. */
+function scriptRunner(call: Call): Text {
+  reachesAnything(call);
+  const script = call.args.find((_, at) => /^(?:-[a-z]*c|--command|--run)$/.test(literal(call.args[at - 1])));
+  return script === undefined ? "" : call.shell(script);
 }
 
-function parallel(call: Call): Text {
-  const { operands } = new Options(call.args, "-j --jobs -n -N", ORDERED);
+function tmux(call: Call, { operands: [verb, ...words] }: CommandLine): void {
+  if (!isAmong(literal(verb), "new new-session new-window neww split-window splitw send-keys send run-shell run"))
+    return call.unknownReach();
+  call.shell(
+    joinTexts(
+      words.filter((word) => word !== "Enter" && word !== "C-m"),
+      " ",
+    ),
+  );
+}
+
+/** The items that are added to the command are not followed. */
+function parallel(call: Call, { operands }: CommandLine): Text {
+  call.unknownReach();
   const end = operands.indexOf(":::");
   const command = end < 0 ? operands : operands.slice(0, end);
   return call.shell(command.length > 0 ? joinTexts(command, " ") : (call.input ?? ""), { form: "stream" });
 }
 
-function entersNamespace(valued: string, own: number): Behaviour {
-  const start = wrapper(valued, own);
+function entersNamespace(options: OptionTable, own: number): Behaviour {
+  const start = wrapper(options, own);
   return (call) => {
     call.conduct("elevates", "enters another root or namespace, which takes root's privileges");
     return start(call);
@@ -142,25 +158,32 @@ export function isElevator(name: string): boolean {
 }
 
 export const WRAPPERS: Table = {
-  [LIKE_SUDO]: sudo,
-  [LIKE_SU]: su,
-  env,
-  xargs,
+  [LIKE_SUDO]: withOptions(SUDO, sudo),
+  [LIKE_SU]: withOptions(SU, su),
+  env: withOptions(GNU_TOOLS.env, env),
+  xargs: withOptions(GNU_TOOLS.xargs, xargs),
   find,
-  "nohup setsid busybox toybox unbuffer chronic caffeinate valgrind xvfb-run wsl winpty torsocks proxychains":
-    wrapper(),
-  "nice ionice": wrapper("-n -c --adjustment"),
-  time: wrapper("-f -o --format --output"),
-  stdbuf: wrapper("-i -o -e"),
-  "strace ltrace": wrapper("-e -o -p -s"),
-  sshpass: wrapper("-p -f -d -P"),
-  screen: wrapper("-S -c -t"),
-  "timeout gtimeout": wrapper("-s --signal -k --kill-after", 1),
-  "taskset chrt gosu su-exec": wrapper("", 1),
-  chroot: entersNamespace("--userspec --groups", 1),
-  nsenter: entersNamespace("-t --target", 0),
-  watch: shellWrapper("-n --interval"),
-  "flock script nix-shell sg": scriptOrProgram,
-  tmux,
-  parallel,
+  "nohup busybox toybox unbuffer chronic valgrind winpty torsocks proxychains": wrapper(),
+  setsid: wrapper(SETSID),
+  caffeinate: wrapper("-d -i -m -s -u -t= -w="),
+  "xvfb-run": wrapper("-a|--auto-servernum -n|--server-num= -s|--server-args= -e|--error-file="),
+  wsl: wrapper("-d|--distribution= -u|--user= --cd= -e|--exec"),
+  nice: wrapper(GNU_TOOLS.nice),
+  ionice: wrapper(IONICE),
+  time: wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l"),
+  stdbuf: wrapper(GNU_TOOLS.stdbuf),
+  "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y"),
+  sshpass: wrapper("-p= -f= -d= -P= -e -v"),
+  screen: wrapper("-S= -c= -t= -d -D -m -L"),
+  "timeout gtimeout": wrapper(GNU_TOOLS.timeout, 1),
+  taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1),
+  chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1),
+  "gosu su-exec": wrapper("", 1),
+  chroot: entersNamespace(GNU_TOOLS.chroot, 1),
+  nsenter: entersNamespace(NSENTER, 0),
+  watch: withOptions(WATCH, watch),
+  flock: withOptions(FLOCK, flock),
+  "script nix-shell sg": scriptRunner,
+  tmux: withOptions("-s= -t= -n= -c= -L= -S= -f= -x= -y= -d -h -v -A", tmux),
+  parallel: withOptions(table("-j|--jobs= -n= -N= --halt= -k|--keep-order --bar", ORDERED), parallel),
 };

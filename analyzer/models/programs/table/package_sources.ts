@@ -1,0 +1,44 @@
+// A package from a registry is ordinary. One from a bare address, or from a file that was just fetched, is remote code.
+import { show, splitText, type Text } from "../../../../language/mod.ts";
+import type { Call } from "../call.ts";
+import type { CommandLine } from "../command_line.ts";
+import { loadFile } from "../run_file.ts";
+import { after, isUrl } from "../words.ts";
+import { contactServer } from "./addresses.ts";
+
+const REGISTRIES = `--index-url --extra-index-url --default-index --registry --source --index --find-links --channel
+  --repository`;
+const PINNED = /[@#][\da-f]{40}\b|#sha(?:256|384|512)=/;
+const PACKAGE_FILE = /^\.|^\*?\/|\.(?:deb|rpm|apk|pkg|msi|whl|gem|tgz|gz|xz|zip|zst|txt|snap|go)$/;
+
+/** Goes to the registries and proxies that the options name, beside those of the program's own settings. */
+export function contactRegistries(call: Call, line: CommandLine): void {
+  if (!line.has("--offline")) call.goOnline();
+  for (const registry of line.values(REGISTRIES).filter(isUrl)) call.fetch(registry);
+  for (const proxy of line.values("--proxy --https-proxy")) contactServer(call, proxy);
+}
+
+export function isPackageFile(source: Text): boolean {
+  return !isUrl(source) && PACKAGE_FILE.test(show(source));
+}
+
+/** Runs the code of a package, if it comes from an address or a file. */
+export function loadPackage(call: Call, source: Text): void {
+  const address = after(source, /^(?:[\w.-]+ ?@ ?)?(?:git\+)?(?=[a-z]+:\/\/)/);
+  if (address !== undefined) {
+    const content = call.fetch(address);
+    if (!PINNED.test(show(source))) call.code(content, "stream");
+  } else if (isPackageFile(source)) loadFile(call, source);
+}
+
+/** A package's own install steps may do anything. */
+export function installPackages(call: Call, sources: readonly Text[]): void {
+  call.unknownReach();
+  for (const source of sources) {
+    loadPackage(call, source);
+    // What follows the name is a version or a list of extras.
+    call.installs(
+      isUrl(source) || isPackageFile(source) ? call.output() : (splitText(source, /(?<=.)[@=<>~[]/)[0] ?? ""),
+    );
+  }
+}
