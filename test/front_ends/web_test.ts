@@ -3,26 +3,9 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
-import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
-import { project } from "../support/mod.ts";
-import { assertEnds, SERVED, SERVED_FILES } from "./_test_served.ts";
-
-async function serve(t, { files = SERVED_FILES, flags = [] } = {}) {
-  const p = project(files);
-  const server = p.start(["--server", "--port=0", ...flags], { env: { REGION: "plain-words-4" } });
-  t.after(() => (server.child.kill(), server.done));
-  const [url, origin, token] = await server.waitFor(/(http:\/\/127\.0\.0\.1:\d+)\/\?token=(\S+)(?=\n)/);
-  const headers = { authorization: `Bearer ${token}` };
-  const api = (path, body, signal) =>
-    fetch(origin + path, { headers, signal, ...(body && { method: "POST", body: JSON.stringify(body) }) });
-  const json = async (path, body) => (await api(path, body)).json();
-  const exec = async (body) =>
-    (await (await api("/api/exec", body)).text())
-      .trimEnd()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-  return { ...server, p, url, origin, headers, api, json, exec };
-}
+import { WebSocket } from "ws";
+import { assertEnds } from "./_test_served.ts";
+import { serve } from "./_test_web.ts";
 
 async function statusOf(url, options, body) {
   const [response] = await once(request(url, options).end(body), "response");
@@ -39,7 +22,19 @@ async function readUntil(response, pattern) {
 
 test("every route needs the token, and refuses a foreign Host or Origin", async (t) => {
   const { origin, url, headers } = await serve(t, { flags: ["--token", "sesame"] });
-  const names = ["program", "exec", "check", "source", "scan", "scan.html", "simulate", "test", "nothing"];
+  const names = [
+    "program",
+    "exec",
+    "check",
+    "source",
+    "scan",
+    "scan.html",
+    "simulate",
+    "test",
+    "revision",
+    "command_line",
+    "nothing",
+  ];
   for (const path of ["/", ...names.map((name) => `/api/${name}`)]) {
     const attempts = [
       {},
@@ -205,67 +200,41 @@ test("a port that is taken is a clear error", async (t) => {
   assert.match(stderr, /the port is in use/);
 });
 
-test("the page runs and stops commands by keyboard alone", NEEDS_BROWSER, async (t) => {
+test("a WebSocket needs the token and the page's origin, and closing it ends its run", async (t) => {
   const { url, origin } = await serve(t);
-  const { page, trouble, requests } = await openPage(url);
-  await page.getByRole("heading", { name: "greet" }).waitFor();
-  const choose = async (name) => {
-    await page.keyboard.press("/");
-    await page.keyboard.press("Control+A");
-    await page.keyboard.type(`${name}\n`);
-  };
-  await choose("greet");
-  await page.keyboard.type("<img src=x onerror=alert(1)>");
-  for (const key of ["Tab", "3", "Tab", "Space", "Enter"]) await page.keyboard.press(key);
-  await page.getByRole("log").getByText("hello <img src=x onerror=alert(1)> x3 true warm").waitFor();
-  await page.getByText(/done in/).waitFor();
-  await page.getByRole("button", { name: "Run", exact: true }).focus();
-  await choose("linger");
-  await page.keyboard.press("Enter");
-  const announcement = await page.getByText(/pid \d+/).innerText();
-  await page.keyboard.press("Escape");
-  await page.getByText("stopped").waitFor();
+  const open = (path, options) => new WebSocket(origin.replace("http", "ws") + path, options);
+  const { search } = new URL(url);
+  for (const [path, options, status] of [
+    ["/api/exec", {}, 401],
+    ["/api/test?token=wrong", {}, 401],
+    [`/api/exec${search}`, { origin: "http://other.example" }, 403],
+    [`/api/exec${search}`, { headers: { host: "rebound.example" } }, 403],
+    [`/api/scan${search}`, {}, 400],
+  ]) {
+    const [error] = await once(open(path, options), "error");
+    assert.match(error.message, new RegExp(`response: ${status}`), path);
+  }
+  const socket = open(`/api/exec${search}`, { origin });
+  await once(socket, "open");
+  socket.send('{"command":"linger"}');
+  const announcement = await new Promise((resolve) =>
+    socket.on("message", (data) => (/pid \d+/.test(data) ? resolve(String(data)) : socket.send("next"))),
+  );
+  socket.close();
   await assertEnds(announcement);
-  assert.deepEqual([trouble, requests.filter((each) => !each.startsWith(origin))], [[], []]);
 });
 
-test("the page opens the command that was named, and keeps its place", NEEDS_BROWSER, async (t) => {
-  const files = `command wipe\ndescription "Clean up after a ship"\ndo\nend\nend\ncommand shipyard\ndo\nend\nend
-command ship\narg to\ntype string\nchoices "east" "west"\nend\ndo\nprint "gone \${to}"\nend\nend\n`;
-  const { page, trouble } = await openPage((await serve(t, { files })).url);
-  await page.getByRole("heading", { name: "wipe" }).waitFor();
-  await page.keyboard.type("/ship\nw\n");
-  await page.getByRole("log").getByText("gone west").waitFor();
-  await page.getByText(/done in/).waitFor();
-
-  await page.getByRole("button", { name: "shipyard" }).focus();
-  await page.evaluate("document.querySelector('h1').remove(); dispatchEvent(new Event('focus'))");
-  await page.locator("h1").waitFor();
-  assert.equal(await page.evaluate("document.activeElement.textContent"), "shipyard");
-  await page.reload();
-  await page.getByRole("heading", { name: /^ship / }).waitFor();
-  assert.deepEqual(trouble, []);
+test("a client that offers HTTP/2 is served as any other", async (t) => {
+  const { origin, headers } = await serve(t);
+  const offer = { method: "POST", headers: { ...headers, connection: "Upgrade", upgrade: "h2c" } };
+  assert.equal(await statusOf(`${origin}/api/exec`, offer, '{"command":"look"}'), 200);
+  assert.equal(await statusOf(`${origin}/api/exec`, offer, '{"command":"hidden"}'), 404);
 });
 
-test("the page shows the scan, the check, live verdicts and tests", NEEDS_BROWSER, async (t) => {
-  const faulty = 'command typo\n    do\n        print "<script>alert(1)</script> ${nmae}"\n    end\nend\n';
-  const { url } = await serve(t, { files: SERVED + faulty });
-  const { page, trouble } = await openPage(url, { colorScheme: "dark" });
-  const panel = page.getByRole("tabpanel");
-  await page.getByRole("tab", { name: "Run" }).focus();
-  await page.keyboard.press("ArrowRight");
-  await panel.getByRole("heading", { name: "argument-passthrough" }).waitFor();
-  await page.keyboard.press("ArrowRight");
-  assert.match(await panel.locator(".line.high").innerText(), /<script>alert\(1\)/);
-  await page.keyboard.press("ArrowRight");
-  await panel.getByLabel("Command").selectOption("on_mac");
-  await panel.getByLabel("OS", { exact: true }).selectOption("linux");
-  await panel.locator("details:only-child > summary", { hasText: "WILL_FAIL" }).waitFor();
-  await panel.getByLabel("OS", { exact: true }).selectOption("darwin");
-  await panel.locator("details:only-child > summary", { hasText: "WILL_RUN" }).waitFor();
-  await page.getByRole("tab", { name: "Tests" }).click();
-  await panel.getByRole("button", { name: "Run tests" }).click();
-  await panel.getByText("1 passed, 0 failed").waitFor();
-  assert.equal(await page.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(15, 19, 24)");
-  assert.deepEqual(trouble, []);
+test("/api/simulate takes the flags that describe a host, and none that names a file", async (t) => {
+  const { p, api, json } = await serve(t);
+  p.write("host.json", "{}");
+  assert.equal((await json("/api/simulate", { command: "on_mac", flags: ["--sim-os=linux"] })).ok, false);
+  for (const flag of ["--sim-file=host.json", "--allow-shell", "--sim-env=1"])
+    assert.equal((await api("/api/simulate", { flags: [flag] })).status, 400, flag);
 });

@@ -52,6 +52,8 @@ function drawTitle({ name, description, version, path, risk, policy }: ProgramRe
 /** The server reads the file anew for each request, so this also picks up edits. */
 async function refresh(): Promise<void> {
   const [turn, { panel }] = [(refreshes += 1), current];
+  // A later change can be noticed only against the version that is about to be drawn.
+  void checkRevision();
   const program = requestJson<ProgramReply>("/api/program");
   const [rating, content] = await Promise.allSettled([program.then(drawTitle), panel.show?.(program)]);
   if (turn !== refreshes) return;
@@ -113,7 +115,7 @@ document.addEventListener("keydown", (event) => {
 });
 window.addEventListener("popstate", followAddress);
 // A script that the file runs changes the scan, and not the revision.
-window.addEventListener("focus", () => void Promise.all([refresh(), checkRevision()]));
+window.addEventListener("focus", () => void refresh());
 onRevisionChange(() => void refresh());
 
 document.body.append(
