@@ -39,7 +39,8 @@ export const grep: Filter = (call) => {
   if (patterns.length > MAX_PATTERNS) giveUp();
   const options = { extended: has("-E"), ignoreCase: has("-i"), grepEscapes: true };
   const regexes = patterns.map((pattern) => {
-    if (pattern === "") return has("-o -w -x") ? giveUp() : new PosixRegex("^", options);
+    // GNU's grep prints no count when it sees that `-v` can select nothing.
+    if (pattern === "") return has("-o -v -w -x") ? giveUp() : new PosixRegex("^", options);
     return new PosixRegex(has("-F") ? quoteBasicRegex(pattern) : pattern, options);
   });
   const limit = has("-m") ? naturalNumber(value("-m")) || giveUp() : Infinity;
@@ -53,7 +54,8 @@ export const grep: Filter = (call) => {
   if (!has("-o")) return { output: has("-c") ? `${selected.length}\n` : joinLines(selected), status };
 
   const [regex = giveUp(), ...others] = regexes;
-  if (others.length > 0 || has("-c -v -w")) giveUp();
+  // With `-F -i`, BusyBox prints the pattern instead of what it matched.
+  if (others.length > 0 || has("-c -v -w") || (has("-F") && has("-i"))) giveUp();
   return { output: joinLines(selected.flatMap((line) => matchedParts(regex, line))), status };
 };
 

@@ -1,11 +1,15 @@
 // Computes what the common filters print for fully known text. An analysis drops branches on the strength of these
 // answers, so a filter gives none unless GNU, BusyBox and BSD tools would all print the same, in any usual locale.
+import { awk } from "./awk.ts";
 import { cut } from "./cut.ts";
+import { expr } from "./expr.ts";
 import { attempt, bounded, type Filter, type FilterResult, giveUp, MAX_TEXT } from "./filter.ts";
 import { egrep, fgrep, grep } from "./grep.ts";
 import { head, tail } from "./head_tail.ts";
 import { basename, dirname } from "./path_names.ts";
 import { sed } from "./sed.ts";
+import { seq } from "./seq.ts";
+import { sort } from "./sort.ts";
 import { tr } from "./tr.ts";
 import { cat, rev, uniq, wc } from "./whole_text.ts";
 
@@ -13,7 +17,26 @@ export type { FilterResult } from "./filter.ts";
 export { matchPosixRegex } from "./posix_regex.ts";
 
 const FILTERS = new Map<string, Filter>(
-  Object.entries({ basename, cat, cut, dirname, egrep, fgrep, grep, head, rev, sed, tail, tr, uniq, wc }),
+  Object.entries({
+    awk,
+    basename,
+    cat,
+    cut,
+    dirname,
+    egrep,
+    expr,
+    fgrep,
+    grep,
+    head,
+    rev,
+    sed,
+    seq,
+    sort,
+    tail,
+    tr,
+    uniq,
+    wc,
+  }),
 );
 
 export interface FilterOptions {

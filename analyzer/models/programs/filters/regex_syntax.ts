@@ -152,7 +152,7 @@ export class RegexSyntax {
     const members = this.#dialect.grepEscapes ? GREP_CLASSES.get(character) : undefined;
     if (members) this.dependsOnLocale = true;
     // Back-references and the libraries' own extensions are spelt with these.
-    const isSpecial = /[\w<>`']/.test(character) || (!this.#dialect.extended && "{}".includes(character));
+    const isSpecial = /[\w<>`']/.test(character) || (!this.#dialect.extended && "{}+?".includes(character));
     return members ?? (isSpecial ? giveUp() : quote(character));
   }
 

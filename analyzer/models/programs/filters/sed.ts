@@ -2,18 +2,16 @@ import { bounded, type Filter, giveUp, lacksFinalNewline, parseCommandLine, read
 import { type Address, type SedCommand, SedScript, type Substitution } from "./sed_script.ts";
 
 /** The line after the substitution, or `undefined` if nothing was replaced. */
-function substitute(line: string, { regex, replacement, occurrence }: Substitution): string | undefined {
-  const matches = occurrence === 1 ? [regex.find(line) ?? []].flat() : [...regex.findAll(line)];
-  // Seds differ on which empty matches count, and that shows unless they are all replaced by nothing.
-  const deletesAll = occurrence === "all" && replacement.length === 0;
-  if (matches.length > 1 && !deletesAll && matches.some(({ start, end }) => start === end)) giveUp();
-  const chosen = occurrence === "all" ? matches : matches.slice(occurrence - 1, occurrence);
-  if (chosen.length === 0) return undefined;
+function substitute(line: string, { regex, replacement, replacesAll }: Substitution): string | undefined {
+  const matches = replacesAll ? [...regex.findAll(line)] : [regex.find(line) ?? []].flat();
+  if (matches.length === 0) return undefined;
+  // Seds differ on which empty matches count, and that shows unless they are replaced by nothing.
+  if (matches.length > 1 && replacement.length > 0 && matches.some(({ start, end }) => start === end)) giveUp();
 
   const usesGroups = replacement.some((part) => typeof part === "number" && part > 0);
   let result = "";
   let copied = 0;
-  for (const match of chosen) {
+  for (const match of matches) {
     const groups = usesGroups ? regex.groups(line, match) : [line.slice(match.start, match.end)];
     result += line.slice(copied, match.start);
     for (const part of replacement) result = bounded(result + (typeof part === "number" ? groups[part] : part));
@@ -59,6 +57,8 @@ class Editor {
       if (this.#selects(command) === command.negated) continue;
       const { action } = command;
       if (action.name === "d" || action.name === "q") return action.name;
+      // BusyBox's `p` adds the missing newline.
+      if (action.name === "p" && this.#terminator === "") giveUp();
       if (action.name === "p") this.#print();
       if (action.name === "{") {
         const ending = this.#run(action.commands);

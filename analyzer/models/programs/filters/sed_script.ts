@@ -9,7 +9,7 @@ export interface Substitution {
   readonly regex: PosixRegex;
   /** A number stands for that group, and 0 for the whole match. */
   readonly replacement: readonly (string | number)[];
-  readonly occurrence: number | "all";
+  readonly replacesAll: boolean;
   readonly prints: boolean;
 }
 
@@ -116,9 +116,8 @@ export class SedScript {
       // `\n`, `\t`, `\U` and their like are extensions.
       return /[0A-Za-z]/.test(escaped) ? giveUp() : escaped;
     });
-    const flags = this.#take(/^(p?(g|\d+)|(g|\d+)?p?)(?!\w)/) ?? giveUp();
-    const which = flags.replace("p", "") || "1";
-    const occurrence = which === "g" ? "all" : naturalNumber(which) || giveUp();
-    return { name: "s", regex, replacement, occurrence, prints: flags.includes("p") };
+    // A number among the flags is left out, since BusyBox counts matches in its own way.
+    const flags = this.#take(/^(pg|g?p?)(?!\w)/) ?? giveUp();
+    return { name: "s", regex, replacement, replacesAll: flags.includes("g"), prints: flags.includes("p") };
   }
 }

@@ -1,0 +1,180 @@
+// Reads the part of awk that picks lines and prints their fields. It has no variables, loops or redirections.
+import type { AwkRecord } from "./awk_record.ts";
+import { ascii, bounded, giveUp, naturalNumber } from "./filter.ts";
+import { PosixRegex } from "./posix_regex.ts";
+
+/** Text from the input is compared as a number if it looks like one. A string from the program never is. */
+type Value = number | { readonly text: string; readonly isInput: boolean };
+type Expression = (record: AwkRecord) => Value;
+type Condition = (record: AwkRecord) => boolean;
+
+export type Statement = "exit" | "next" | "rebuild" | { readonly print: (record: AwkRecord) => string };
+
+export interface AwkRule {
+  readonly when: Condition | "END";
+  readonly statements: readonly Statement[];
+}
+
+const MAX_PROGRAM = 512;
+const PRINT_LINE: Statement = { print: (record) => record.field(0) };
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
+
+function textOf(value: Value): string {
+  return typeof value === "number" ? String(value) : value.text;
+}
+
+/** Awks differ on hexadecimal, `inf`, `nan` and trailing blanks, so only the plain cases are told apart. */
+function numberOf(value: Value): number | undefined {
+  if (typeof value === "number") return value;
+  if (!value.isInput || !/^\s*([\d.+-]|inf|nan)/i.test(value.text)) return undefined;
+  return /^\d+\.\d+\./.test(value.text) ? undefined : naturalNumber(value.text);
+}
+
+function compare(left: Value, operator: string, right: Value): boolean {
+  const hasString = [left, right].some((value) => typeof value !== "number" && !value.isInput);
+  // A missing field equals zero in some awks.
+  if (!hasString && [left, right].some((value) => textOf(value).trim() === "")) giveUp();
+  const [one, other] = hasString ? [] : [numberOf(left), numberOf(right)];
+  if (operator === "==" || operator === "!=") return (textOf(left) === textOf(right)) === (operator === "==");
+  // The order of text depends on the locale.
+  if (one === undefined || other === undefined) giveUp();
+  return one === other ? operator.endsWith("=") : one < other === operator.startsWith("<");
+}
+
+function isTrue(value: Value): boolean {
+  // BusyBox reads blanks as zero.
+  if (/^\s+$/.test(textOf(value))) giveUp();
+  const number = numberOf(value);
+  return number === undefined ? textOf(value) !== "" : number !== 0;
+}
+
+export class AwkProgram {
+  readonly rules: AwkRule[] = [];
+  #rest: string;
+
+  constructor(source: string) {
+    this.#rest = source.length > MAX_PROGRAM ? giveUp() : source;
+    this.#take(/^\s*/);
+    while (this.#rest !== "") {
+      this.rules.push(this.#rule());
+      this.#take(/^;?\s*/);
+    }
+  }
+
+  /** Takes a token and the blanks after it. */
+  #take(pattern: RegExp): string | undefined {
+    const token = pattern.exec(this.#rest)?.[0];
+    if (token !== undefined) this.#rest = this.#rest.slice(token.length).replace(/^[ \t]+/, "");
+    return token;
+  }
+
+  #closed<T>(inner: T): T {
+    return this.#take(/^\)/) ? inner : giveUp();
+  }
+
+  #rule(): AwkRule {
+    const when = this.#take(/^END(?= *\{)/) ? "END" : this.#rest.startsWith("{") ? () => true : this.#either();
+    if (!this.#take(/^\{\s*/)) return /^([;\n]|$)/.test(this.#rest) ? { when, statements: [PRINT_LINE] } : giveUp();
+    const statements: Statement[] = [];
+    while (!this.#take(/^\}/)) {
+      statements.push(this.#statement());
+      if (this.#take(/^([;\n]\s*|(?=\}))/) === undefined) giveUp();
+    }
+    return { when, statements };
+  }
+
+  #statement(): Statement {
+    if (this.#take(/^exit\b/)) return "exit";
+    if (this.#take(/^next\b/)) return "next";
+    if (this.#take(/^\$1 *= *\$1\b/)) return "rebuild";
+    if (!this.#take(/^print\b/)) giveUp();
+    if (/^[;\n}]/.test(this.#rest)) return PRINT_LINE;
+    const items = [this.#concatenation()];
+    while (this.#take(/^,/)) items.push(this.#concatenation());
+    return { print: (record) => items.map((item) => textOf(item(record))).join(" ") };
+  }
+
+  #either(): Condition {
+    const left = this.#both();
+    if (!this.#take(/^\|\|/)) return left;
+    const right = this.#either();
+    return (record) => left(record) || right(record);
+  }
+
+  #both(): Condition {
+    const left = this.#condition();
+    if (!this.#take(/^&&/)) return left;
+    const right = this.#both();
+    return (record) => left(record) && right(record);
+  }
+
+  #condition(): Condition {
+    if (this.#take(/^!(?= *[/(])/)) {
+      const negated = this.#condition();
+      return (record) => !negated(record);
+    }
+    if (this.#take(/^\(/)) return this.#closed(this.#either());
+    if (this.#rest.startsWith("/")) {
+      const regex = this.#regex();
+      return (record) => regex.test(record.field(0));
+    }
+    const left = this.#concatenation();
+    const operator = this.#take(/^(!?~|[=!]=|[<>]=?)/);
+    if (operator === undefined) return (record) => isTrue(left(record));
+    if (operator.endsWith("~")) {
+      const regex = this.#regex();
+      return (record) => regex.test(textOf(left(record))) === (operator === "~");
+    }
+    const right = this.#concatenation();
+    return (record) => compare(left(record), operator, right(record));
+  }
+
+  #regex(): PosixRegex {
+    const pattern = (this.#take(/^\/(?!=)(\\.|[^\\/\n])+\//) ?? giveUp()).slice(1, -1);
+    // Older awks lack counted repeats, and a backslash in brackets is an escape to awk alone.
+    if (/\{|\[.*\\.*\]/.test(pattern)) giveUp();
+    return new PosixRegex(pattern, { extended: true });
+  }
+
+  #concatenation(): Expression {
+    const left = this.#term();
+    if (!/^[\w$"]/.test(this.#rest)) return left;
+    const right = this.#concatenation();
+    return (record) => ({ text: bounded(textOf(left(record)) + textOf(right(record))), isInput: false });
+  }
+
+  #term(): Expression {
+    if (this.#take(/^\$/)) {
+      const index = this.#take(/^\(/) ? this.#closed(this.#difference()) : this.#number();
+      return (record) => {
+        const text = record.field(index(record));
+        // Awks differ on whether a rebuilt line can still be a number.
+        return record.isRebuilt && index(record) === 0 && /^\d+$/.test(text) ? giveUp() : { text, isInput: true };
+      };
+    }
+    const caseChange = this.#take(/^to(lower|upper)\(/);
+    if (caseChange) {
+      const inner = this.#closed(this.#concatenation());
+      const method = caseChange === "tolower(" ? "toLowerCase" : "toUpperCase";
+      return (record) => ({ text: ascii(textOf(inner(record)))[method](), isInput: false });
+    }
+    const quoted = this.#take(/^"(\\.|[^\\"\n])*"/);
+    if (quoted === undefined) return this.#number();
+    const text = quoted.slice(1, -1).replaceAll(/\\(.)/g, (_, escaped: string) => ESCAPES[escaped] ?? giveUp());
+    return () => ({ text, isInput: false });
+  }
+
+  #difference(): (record: AwkRecord) => number {
+    const left = this.#number();
+    const right = this.#take(/^-/) ? this.#number() : () => 0;
+    return (record) => left(record) - right(record);
+  }
+
+  #number(): (record: AwkRecord) => number {
+    const word = this.#take(/^[\w.]+/);
+    if (word === "NF") return ({ fields }) => fields.length;
+    if (word === "NR") return ({ number }) => number;
+    const constant = naturalNumber(word);
+    return () => constant;
+  }
+}
