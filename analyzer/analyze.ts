@@ -162,6 +162,7 @@ export function analyze(program: Program, settings: Settings = {}): AnalysisResu
     entries,
     activations: reachable(entries, analysis.finished),
     topLevel,
+    scripts: [],
     namesRead: analysis.namesRead,
     asked: analysis.asked,
   };

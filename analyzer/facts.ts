@@ -7,6 +7,7 @@ import type {
   Objection,
   Program,
   Restriction,
+  SourceFile,
   Span,
   Statement,
   Template,
@@ -144,6 +145,15 @@ export interface Entry {
   readonly failures: readonly Failure[];
 }
 
+/** How much of a shell script the analysis went through. */
+export interface ScriptCoverage {
+  readonly file: SourceFile;
+  readonly lines: number;
+  readonly followed: number;
+  /** Stretches of lines, from 1 and with both ends included. */
+  readonly unfollowed: readonly { readonly from: number; readonly to: number; readonly reason: string }[];
+}
+
 export interface AnalysisResult {
   readonly program: Program;
   readonly entries: readonly Entry[];
@@ -151,6 +161,8 @@ export interface AnalysisResult {
   readonly activations: readonly Activation[];
   /** What filling the top-level bindings does, whether or not a command uses them. */
   readonly topLevel: readonly Fact[];
+  /** Each script file that was read. */
+  readonly scripts: readonly ScriptCoverage[];
   /** The names whose bindings some statement reads. */
   readonly namesRead: ReadonlySet<string>;
   /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */

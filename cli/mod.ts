@@ -4,7 +4,7 @@ import { type ScanDocument, toDocument } from "../analyzer/mod.ts";
 import { runCommand, type RunOptions, type RunResult } from "../interpreter/mod.ts";
 import type { PolicyFlags } from "../language/mod.ts";
 import { checkDocument, checkFile } from "./check/mod.ts";
-import { findFile, LoadError, requireProgram } from "./frame/mod.ts";
+import { findFile, LoadError, requireAnalysable, requireProgram } from "./frame/mod.ts";
 import { displayPath } from "./output/mod.ts";
 import { isRated, scanFile } from "./scan/scan_file.ts";
 import { simulateRequest, type SimulationDocument } from "./simulate/mod.ts";
@@ -55,7 +55,8 @@ export interface SimulateOptions extends FileOptions {
 /** What each op would do on a described host. */
 export function simulate(path: string, { host, ...request }: SimulateOptions = {}): SimulationDocument {
   const found = findFile([path]);
-  return simulateRequest(requireProgram(found, request.policy), { ...request, cwd: found.cwd, fixture: host }).document;
+  return simulateRequest(requireAnalysable(found, request.policy), { ...request, cwd: found.cwd, fixture: host })
+    .document;
 }
 
 /** Runs a file's tests. */

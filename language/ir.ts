@@ -384,6 +384,8 @@ export interface Program {
   /** The invoked file, and every loaded file with that one first. */
   readonly root: SourceFile;
   readonly files: readonly SourceFile[];
+  /** Present if the invoked file is a shell script. It then stands for the empty body of the one command, `main`. */
+  readonly script?: SourceFile;
   readonly name: string;
   readonly about: string;
   readonly version: string;

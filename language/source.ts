@@ -1,4 +1,4 @@
-/** One loaded `.perch` file. */
+/** One loaded `.perch` file or shell script. */
 export interface SourceFile {
   /** Absolute, or `-` for standard input. */
   readonly path: string;

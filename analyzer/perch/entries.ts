@@ -22,6 +22,7 @@ import { step } from "./expressions.ts";
 import { bindHook } from "./hooks.ts";
 import { type FilledRules, fillRules, preflight } from "./rules.ts";
 import { underDeadline } from "./scopes.ts";
+import { evaluateScriptFile } from "./script_entry.ts";
 import { evaluateBlock } from "./statements.ts";
 import { bind, wordText } from "./words.ts";
 
@@ -73,6 +74,8 @@ function bindCommandLine(current: Case, command: Command, words: readonly string
 }
 
 function evaluateMain(callee: Callee, state: State, context: Context): Completion {
+  const { script } = context.analysis.program;
+  if (script) return evaluateScriptFile(script, state, context);
   const body = (inner: Context): Completion =>
     callee.kind === "template" ? evaluateBlock(callee.body, state, inner, true) : evaluateBody(callee, state, inner);
   const limit = context.analysis.host && runtimeLimit(context.analysis.settings.flags ?? {});

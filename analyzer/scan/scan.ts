@@ -153,6 +153,6 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     ignored: list.silenced(),
     gaps: gapsIn(facts),
     commands: rateCommands(analysis, traits.byActivation),
-    recommended: recommendFlags(analysis),
+    recommended: program.script ? [] : recommendFlags(analysis),
   };
 }

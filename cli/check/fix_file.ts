@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { fixManifest, type ManifestFix } from "../../analyzer/mod.ts";
 import { writeAtomic } from "../../interpreter/mod.ts";
-import { decodeBytes, encodeText, LIMITS, loadProgram, type PolicyFlags } from "../../language/mod.ts";
+import { decodeBytes, encodeText, LIMITS, loadScriptOrProgram, type PolicyFlags } from "../../language/mod.ts";
 import { diskReader, type FoundFile } from "../frame/mod.ts";
 
 export interface FixedFile extends ManifestFix {
@@ -15,7 +15,7 @@ export function fixFile(found: FoundFile, policy: PolicyFlags): FixedFile {
   // The loader refuses a file past the limit by its size, unread.
   const source = disk.size(path) > LIMITS.sourceBytes ? "" : decodeBytes(readFileSync(path));
   const fix = fixManifest(source, (text) =>
-    loadProgram(found.path, {
+    loadScriptOrProgram(found.path, {
       ...disk,
       read: (file) => (realpathSync(file) === path ? encodeText(text) : disk.read(file)),
     }),

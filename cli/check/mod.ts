@@ -1,12 +1,13 @@
 import type { Diagnostic } from "../../language/mod.ts";
 import {
   defineTool,
-  expandFiles,
+  filesToAnalyse,
   formatFlags,
   formatOf,
   type FoundFile,
   guardOutputs,
   OUTPUT_FLAG,
+  SCRIPTS_FLAG,
   sourcesOf,
   UsageError,
 } from "../frame/mod.ts";
@@ -64,6 +65,7 @@ export const tool = defineTool({
   flags: {
     ...formatFlags("text", "json", "sarif", "github"),
     ...OUTPUT_FLAG,
+    ...SCRIPTS_FLAG,
     strict: { kind: "switch", summary: "Fail on warnings too" },
     fix: {
       kind: "switch",
@@ -73,9 +75,7 @@ export const tool = defineTool({
   run(invocation) {
     const { flags, policy } = invocation;
     const format = formatOf(flags);
-    const files = expandFiles(invocation);
-    if (files.length === 0)
-      throw new UsageError(`no .perch file in ${invocation.words.join(", ")}`, undefined, "file_not_found");
+    const files = filesToAnalyse(invocation, flags.scripts);
     if (flags.fix && files.some(({ path }) => path === "-"))
       throw new UsageError("--fix cannot rewrite standard input", "name a file");
     guardOutputs({ "-o": flags.output }, () => sourcesOf(files, policy));

@@ -1,11 +1,12 @@
 import { writeAtomic } from "../../interpreter/mod.ts";
-import { formatObstacles, formatSource, loadProgram, type PolicyFlags } from "../../language/mod.ts";
+import { formatObstacles, formatSource, loadScriptOrProgram, type PolicyFlags } from "../../language/mod.ts";
 import {
   defineTool,
   diskReader,
   expandFiles,
   type FoundFile,
   LoadError,
+  notForScripts,
   renderFailure,
   UsageError,
 } from "../frame/mod.ts";
@@ -40,7 +41,8 @@ function formatFile(found: FoundFile, checkOnly: boolean, policy: PolicyFlags): 
   const disk = diskReader(found, policy);
   let bytes: Uint8Array | undefined;
   const read = (path: string) => (path === found.path ? (bytes = disk.read(path)) : disk.read(path));
-  const loaded = loadProgram(found.path, { ...disk, read });
+  const loaded = loadScriptOrProgram(found.path, { ...disk, read });
+  if (loaded.program.script) throw notForScripts(found, "formats");
   const obstacles = formatObstacles(loaded);
   if (obstacles.length > 0) throw new LoadError(obstacles);
 

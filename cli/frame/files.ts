@@ -50,15 +50,14 @@ export function findFile(files: readonly string[]): FoundFile {
 }
 
 /** Links to directories are not followed, so the search ends and stays inside the tree. */
-function search(directory: string, wanted: (name: string) => boolean): string[] {
+function search(directory: string, wanted: (name: string, path: string) => boolean): string[] {
   return readdirSync(directory, { withFileTypes: true })
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(directory, entry.name);
       if (entry.isDirectory()) return SKIPPED_DIRECTORIES.has(entry.name) ? [] : search(path, wanted);
-      return wanted(entry.name) && (entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile())
-        ? [path]
-        : [];
+      const isFile = entry.isFile() || (entry.isSymbolicLink() && existsSync(path) && statSync(path).isFile());
+      return isFile && wanted(entry.name, path) ? [path] : [];
     });
 }
 
@@ -68,7 +67,7 @@ function search(directory: string, wanted: (name: string) => boolean): string[] 
  */
 export function expandFiles(
   { files, words }: { readonly files: readonly string[]; readonly words: readonly string[] },
-  wanted = (name: string) => name.endsWith(".perch"),
+  wanted = (name: string, _path: string) => name.endsWith(".perch"),
 ): FoundFile[] {
   const named = [...files, ...words];
   if (named.length === 0) return [findFile([])];

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { isInside, machineOf } from "../../interpreter/mod.ts";
 import {
   directoryFact,
   type StandardDirectory,
   LIMITS,
-  loadProgram,
+  loadScriptOrProgram,
   listsVariable,
   type Loaded,
   type PolicyFlags,
@@ -16,6 +16,7 @@ import {
 import { LoadError } from "./failure.ts";
 import type { FoundFile } from "./files.ts";
 import { readInput } from "./input.ts";
+import { UsageError } from "./usage_error.ts";
 
 const isWindows = process.platform === "win32";
 
@@ -78,14 +79,29 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
   };
 }
 
-/** Loads as much of a file as can be read. Look at `fatal` before using its program. */
+/** Loads as much of a `.perch` file or a shell script as can be read. Look at `fatal` before using its program. */
 export function loadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
-  return loadProgram(found.path, diskReader(found, policy));
+  return loadScriptOrProgram(found.path, diskReader(found, policy));
 }
 
-/** Loads a file, or throws a `LoadError`. */
-export function requireProgram(found: FoundFile, policy: PolicyFlags = {}): Program {
+/** Loads a `.perch` file or a shell script for an analysis, or throws a `LoadError`. */
+export function requireAnalysable(found: FoundFile, policy: PolicyFlags = {}): Program {
   const { program, fatal } = loadFile(found, policy);
   if (fatal.length > 0) throw new LoadError(fatal);
   return program;
+}
+
+/** Loads a `.perch` file, or throws. */
+export function requireProgram(found: FoundFile, policy: PolicyFlags = {}): Program {
+  const { program, fatal } = loadFile(found, policy);
+  if (program.script) throw notForScripts(found, "runs");
+  if (fatal.length > 0) throw new LoadError(fatal);
+  return program;
+}
+
+export function notForScripts({ path }: FoundFile, verb: string): UsageError {
+  return new UsageError(
+    `${path === "-" ? "the input" : basename(path)} is a shell script, and perch ${verb} only .perch files`,
+    "`perch --scan`, `perch --check` and `perch simulate` take scripts",
+  );
 }

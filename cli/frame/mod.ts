@@ -7,6 +7,7 @@ export * from "./hints.ts";
 export * from "./load.ts";
 export * from "./open_command.ts";
 export * from "./outputs.ts";
+export * from "./scripts.ts";
 export * from "./standalone.ts";
 export * from "./suggest.ts";
 export * from "./tool.ts";

@@ -3,7 +3,7 @@ import { COMMON_FLAGS, FILE_FLAG } from "./common_flags.ts";
 import { UsageError } from "./usage_error.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
 import { findFlag, flagName, flagValues, type GivenFlag, isFlagWord, takeFlag } from "./flags.ts";
-import { loadFile, requireProgram } from "./load.ts";
+import { loadFile, requireAnalysable, requireProgram } from "./load.ts";
 import { policyOf } from "./policy.ts";
 import type { Invocation } from "./tool.ts";
 
@@ -81,25 +81,32 @@ function importPolicy(given: readonly GivenFlag[], words: readonly string[]): Po
   return policyOf([...given, ...splitArguments(undefined, later).given]);
 }
 
-function locateAndLoad({ given, files, words: [name, ...words] }: Omit<Invocation, "flags">) {
+function locateAndLoad(
+  { given, files, words: [name, ...words] }: Omit<Invocation, "flags">,
+  load: typeof requireProgram,
+) {
   const later = files.length > 0 ? [] : laterFiles(name, words, importPolicy(given, words));
   const found = findFile([...files, ...later]);
   const policy = importPolicy(
     [...given, ...later.map((text) => ({ name: "file", flag: FILE_FLAG.file, text }))],
     words,
   );
-  return { ...found, program: requireProgram(found, policy), fileFlags: files.length + later.length };
+  return { ...found, program: load(found, policy), fileFlags: files.length + later.length };
 }
 
 /**
  * Loads the file of a `command` tool, unless the program is `built` in, and sorts the words after the name into perch's
  * and the command's.
  */
-export function openCommand(invocation: Omit<Invocation, "flags">, built?: Program): OpenedCommand {
+export function openCommand(
+  invocation: Omit<Invocation, "flags">,
+  built?: Program,
+  load = requireProgram,
+): OpenedCommand {
   const [name, ...words] = invocation.words;
   const { fileFlags, ...file } = built
     ? { path: built.root.path, cwd: process.cwd(), program: built, fileFlags: 0 }
-    : locateAndLoad(invocation);
+    : locateAndLoad(invocation, load);
   const command = commandFor(file.program, name);
   const { args, given: later } = splitArguments(command, words);
   const given = [...invocation.given, ...later];
@@ -111,6 +118,11 @@ export function openCommand(invocation: Omit<Invocation, "flags">, built?: Progr
   }
   const policy = policyOf(given);
   // Only now is it clear that a later `--env` is perch's, and it holds for the paths of imports too.
-  if (!built && later.some((flag) => flag.name === "env")) requireProgram(file, policy);
+  if (!built && later.some((flag) => flag.name === "env")) load(file, policy);
   return { ...file, policy, name, command, args, help };
+}
+
+/** As `openCommand`, for a tool that runs nothing and so takes a shell script too. */
+export function openForAnalysis(invocation: Omit<Invocation, "flags">): OpenedCommand {
+  return openCommand(invocation, undefined, requireAnalysable);
 }

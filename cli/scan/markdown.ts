@@ -72,7 +72,7 @@ function describeRated(rated: Rated): string[] {
     ...section("Silenced by perch-ignore", bullets(report.ignored.map(({ span, message }) => placed(span, message)))),
     ...section("Not followed", bullets(report.gaps.map(({ span, text }) => placed(span, text)))),
     ...section("Commands", table(["Command", "Risk", "Score"], commands)),
-    ...section("Hardened command line", ...flags),
+    ...(report.program.script ? [] : section("Hardened command line", ...flags)),
   ];
 }
 

@@ -4,14 +4,14 @@ import { match } from "ts-pattern";
 import { compareScans, isAtLeast } from "../../analyzer/mod.ts";
 import {
   defineTool,
-  expandFiles,
+  filesToAnalyse,
   formatFlags,
   formatOf,
   guardOutputs,
   LoadError,
   OUTPUT_FLAG,
   renderFailure,
-  UsageError,
+  SCRIPTS_FLAG,
 } from "../frame/mod.ts";
 import { type Colors, printError, stdoutColors, writeOutput } from "../output/mod.ts";
 import { renderScanGithub, renderScanSarif } from "./annotations.ts";
@@ -42,6 +42,7 @@ export const tool = defineTool({
   summary: "Audit files without running them: what they can reach, what is dangerous, and how to confine them",
   operands: "[...paths]",
   examples: [
+    "perch --scan install.sh",
     "perch --scan deploy.perch",
     "perch --scan . --fail-on high --format sarif -o perch.sarif",
     "perch --scan --baseline reviewed.json --fail-on low",
@@ -50,22 +51,25 @@ export const tool = defineTool({
   flags: {
     ...formatFlags("text", "json", "sarif", "github", "markdown", "html"),
     ...OUTPUT_FLAG,
+    ...SCRIPTS_FLAG,
     "fail-on": {
       kind: "choice",
       value: "LEVEL",
       choices: ["low", "med", "high"],
       summary: "Exit 1 at this rating or above",
     },
-    baseline: { kind: "text", value: "OLD", summary: "Show what changed since an earlier JSON report or .perch file" },
+    baseline: {
+      kind: "text",
+      value: "OLD",
+      summary: "Show what changed since an earlier JSON report or version of the file",
+    },
     "trust-ignores": { kind: "switch", summary: "Let `# perch-ignore RULE` comments silence findings" },
   },
   run(invocation) {
     const { flags, policy } = invocation;
     const format = formatOf(flags);
     const named = [...invocation.files, ...invocation.words];
-    const found = expandFiles(invocation);
-    // A gate that looks at nothing must not pass.
-    if (found.length === 0) throw new UsageError(`no .perch file in ${named.join(", ")}`, undefined, "file_not_found");
+    const found = filesToAnalyse(invocation, flags.scripts);
     const options = { policy, trustIgnores: flags["trust-ignores"] };
     const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, found.length, options);
     const files = found.map((file) => withChanges(scanFile(file, options), baseline));

@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import {
   type Changes,
   type Risk,
@@ -8,7 +8,13 @@ import {
   type ScanOptions,
   type ScanReport,
 } from "../../analyzer/mod.ts";
-import { type Diagnostic, loadProgram, type PolicyFlags, type Program, type SourceReader } from "../../language/mod.ts";
+import {
+  type Diagnostic,
+  loadScriptOrProgram,
+  type PolicyFlags,
+  type Program,
+  type SourceReader,
+} from "../../language/mod.ts";
 import { diskReader, type FoundFile, projectHints } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { createScriptReader } from "./script_reader.ts";
@@ -58,18 +64,21 @@ function recordingReader(disk: SourceReader) {
   return { reader, inputs, variables };
 }
 
-function surroundings({ path, cwd }: FoundFile, { root }: Program, inputs: Map<string, Uint8Array>): ScanOptions {
+/** A file is judged as if it ran in its own directory, so that its report does not depend on where perch starts. */
+function surroundings({ path }: FoundFile, { root }: Program, inputs: Map<string, Uint8Array>): ScanOptions {
   if (path === "-") return {};
   const directory = dirname(root.path);
-  const scriptDirectory = relative(cwd, directory).replaceAll(sep, "/") || undefined;
-  return { scriptDirectory, hints: projectHints({ path, cwd }), readScript: createScriptReader(directory, inputs) };
+  return {
+    hints: projectHints({ path: root.path, cwd: directory }),
+    readScript: createScriptReader(directory, inputs),
+  };
 }
 
 /** Loads a file from disk and scans it, with the scripts that it runs from beneath its own directory. */
 export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOptions = {}): Scanned {
   const file = displayPath(found.path);
   const { reader, inputs, variables } = recordingReader(diskReader(found, policy));
-  const { program, fatal } = loadProgram(found.path, reader);
+  const { program, fatal } = loadScriptOrProgram(found.path, reader);
   if (fatal.length > 0) return { file, fatal };
   const options = { ...surroundings(found, program, inputs), trustIgnores, importVariables: [...variables] };
   try {

@@ -45,7 +45,7 @@ function reach(report: ScanReport, colors: Colors): string[] {
     const manifest = hasManifest ? `\n${colors.dim(`declared: ${listed(declared.map(escapeText)) || "none"}`)}` : "";
     return [kind, (listed(names) || "none") + manifest] as const;
   });
-  return section(hasManifest ? "Reach" : "Reach (no requires block)", columns(rows), colors);
+  return section(hasManifest || report.program.script ? "Reach" : "Reach (no requires block)", columns(rows), colors);
 }
 
 function changeList(changes: Changes, colors: Colors): string {
@@ -101,7 +101,8 @@ function findings({ report, changes }: Rated, colors: Colors): string[] {
 }
 
 function hardened(rated: Rated, colors: Colors): string[] {
-  const { recommended, inferred } = rated.report;
+  const { recommended, inferred, program } = rated.report;
+  if (program.script) return [];
   const line = recommended.length === 0 ? view.NO_FLAGS : escapeText(view.hardenedLine(rated));
   const caveat = inferred.subprocess || inferred.shell.calls > 0 ? `  ${colors.dim(view.FLAGS_CAVEAT)}\n` : "";
   return section("Hardened command line", `  ${line}\n${caveat}`, colors);

@@ -1,4 +1,5 @@
 // What the terminal, Markdown and HTML reports all say, before any of them gives it a form.
+import { basename, dirname } from "node:path";
 import { match } from "ts-pattern";
 import {
   type Changes,
@@ -9,7 +10,7 @@ import {
   reachOf,
   type ScanReport,
 } from "../../analyzer/mod.ts";
-import { commandLine, counted } from "../output/mod.ts";
+import { commandLine, counted, shellWord } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
 export const FLAGS_CAVEAT =
@@ -106,7 +107,8 @@ export function commandTag({ command }: CommandRating): string {
   return command.private ? "private" : "";
 }
 
-/** The line to paste into a POSIX shell. */
+/** The line to paste into a POSIX shell. The flags are for a run in the file's own directory. */
 export function hardenedLine({ file, report }: Rated): string {
-  return commandLine(report.recommended, file, ["COMMAND"]);
+  const line = commandLine(report.recommended, basename(file), ["COMMAND"]);
+  return dirname(file) === "." ? line : `cd ${shellWord(dirname(file).replace(/^-/, "./-"))} && ${line}`;
 }

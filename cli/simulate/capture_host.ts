@@ -1,6 +1,6 @@
 import { findOnPath, machineOf } from "../../interpreter/mod.ts";
 import { type HostFile, hostNeeds } from "../../simulator/mod.ts";
-import { defineTool, findFile, guardOutputs, OUTPUT_FLAG, requireProgram, sourcesOf } from "../frame/mod.ts";
+import { defineTool, findFile, guardOutputs, OUTPUT_FLAG, requireAnalysable, sourcesOf } from "../frame/mod.ts";
 import { jsonText, writeOutput } from "../output/mod.ts";
 
 export const tool = defineTool({
@@ -11,7 +11,7 @@ export const tool = defineTool({
   run({ files, flags, policy }) {
     const found = findFile(files);
     guardOutputs({ "-o": flags.output }, () => sourcesOf([found], policy));
-    const { programs, variables } = hostNeeds(requireProgram(found, policy));
+    const { programs, variables } = hostNeeds(requireAnalysable(found, policy));
     const { os, arch, windows } = machineOf(process.platform, process.arch);
     const search = { path: process.env["PATH"] ?? "", extensions: process.env["PATHEXT"], cwd: found.cwd, windows };
     const set = variables.filter((name) => Object.hasOwn(process.env, name));

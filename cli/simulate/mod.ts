@@ -1,6 +1,14 @@
 import { match } from "ts-pattern";
 import { failsGate } from "../../simulator/mod.ts";
-import { defineTool, formatFlags, formatOf, guardOutputs, openCommand, OUTPUT_FLAG, type Tool } from "../frame/mod.ts";
+import {
+  defineTool,
+  formatFlags,
+  formatOf,
+  guardOutputs,
+  openForAnalysis,
+  OUTPUT_FLAG,
+  type Tool,
+} from "../frame/mod.ts";
 import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
 import { documentOf } from "./document.ts";
 import { HOST_FLAGS, hostChoiceOf, hostFilePaths } from "./host_flags.ts";
@@ -33,7 +41,7 @@ export const tool: Tool = defineTool({
     const { flags } = invocation;
     const format = formatOf(flags);
     const strict = flags.strict === true;
-    const { program, cwd, name, args, policy, help } = openCommand(invocation);
+    const { program, cwd, name, args, policy, help } = openForAnalysis(invocation);
     if (help) return tool.main(["--help"]);
     guardOutputs({ "-o": flags.output }, () => [...program.files.map(({ path }) => path), ...hostFilePaths(flags)]);
     const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags));

@@ -1,6 +1,7 @@
 export { ARG_TYPES, RESERVED_ARGUMENTS } from "./arguments.ts";
 export { type Context as LineContext, formOf, FORMS, STATEMENT_KEYWORDS } from "./forms.ts";
 export * from "./load.ts";
+export * from "./load_script.ts";
 export * from "./reader.ts";
 export * from "./walk.ts";
 export * from "./format.ts";

@@ -49,7 +49,7 @@ function addDirective(found: Case, line: string): void {
 function addFile(found: Case, section: string): void {
   const [file = "", ...lines] = section.replace(/\n*$/, "\n").split("\n");
   const unmarked = lines.map((line, index) => {
-    const mark = file.endsWith(".perch") ? MARK.exec(line)?.[1]?.trim() : undefined;
+    const mark = /\.(?:perch|sh)$/.test(file) ? MARK.exec(line)?.[1]?.trim() : undefined;
     if (mark === undefined) return line;
     if (!MARK_FORM.test(mark)) refuse(found, `unknown mark ${mark}`);
     found.marks.push({ file, line: index + 1, words: mark.split(" ") });

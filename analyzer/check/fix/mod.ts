@@ -52,7 +52,7 @@ function relocate({ span, text }: Note, from: Program, to: Program): Note {
  */
 export function fixManifest(source: string, reload: Reload, only?: Span): ManifestFix {
   const { program, fatal } = reload(source);
-  if (fatal.length > 0) return { source, added: [], isNewBlock: false, left: [] };
+  if (fatal.length > 0 || program.script) return { source, added: [], isNewBlock: false, left: [] };
   const hasBlock = ownBlock(program) !== undefined;
   const probed = reload(withEntries(source, program, [`read "./${PROBE_NAME}"`])).program;
   const isAskedFor = (span: Span): boolean =>

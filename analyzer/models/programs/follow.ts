@@ -1,4 +1,4 @@
-import { startsWithErrexit, type Text } from "../../../language/mod.ts";
+import { type SourceFile, startsWithErrexit, type Text } from "../../../language/mod.ts";
 import { Call } from "./call.ts";
 import { loadPreloads } from "./run_file.ts";
 import type { Scene } from "./scene.ts";
@@ -54,5 +54,14 @@ export function followScript(script: Text, input: Text | undefined, scene: Scene
   return runScript(
     { code: script, runner: "the shell", form: "inline", input, errexit: startsWithErrexit(script) },
     site,
+  );
+}
+
+/** Describes a script that is scanned by itself, with any words, and gives its standard output. */
+export function followScriptFile(file: SourceFile, scene: Scene): Text {
+  const parameters = [`./${file.path.split(/[\\/]/).at(-1)}`, scene.unknown("argument", "1")];
+  return runScript(
+    { code: file.text, file, runner: "the shell", form: "stream", parameters },
+    firstSite(scene, undefined),
   );
 }

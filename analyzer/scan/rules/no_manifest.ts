@@ -16,6 +16,7 @@ export const noManifest: Rule = {
   flagged: example("git status"),
   safe: example("git status", { top: 'requires\n    bin "git"\nend' }),
   *judgeFile({ program, activations, topLevel }) {
+    if (program.script) return;
     const rank = ({ file, start }: Fact["span"]): number => (file === program.root ? start : Infinity);
     let first: Fact | undefined;
     for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
