@@ -11,14 +11,14 @@ import {
   HOOK_CATEGORIES,
   isVariablePattern,
   type LineContext,
-  lineText,
+  lineStarts,
   OPS,
   type Program,
   STATEMENT_KEYWORDS,
 } from "../../language/mod.ts";
 import { argLine, calleeMarkdown, opSignature } from "./describe.ts";
 import { ownersOf } from "./mentions.ts";
-import { covers, offsetOf, type View } from "./view.ts";
+import { covers, offsetOf, rangeOf, type View } from "./view.ts";
 
 /** What stands before a word whose value is used. */
 const VALUE_LEAD = /^(?:(?:let\s+)?[\w-]+\s*=\s*|(?:(?:else\s+)?if|assert)\s+(?:not\s+)*)/;
@@ -27,13 +27,11 @@ const HOOK_FIELDS = ["hook.op", "hook.timing", "hook.target", "hook.error"];
 
 export function completionsAt(view: View, position: Position): CompletionItem[] {
   const offset = offsetOf(view, position);
-  const typed = lineText(view.loaded.program.root, position.line + 1).slice(0, position.character);
+  const { root } = view.loaded.program;
+  const typed = root.text.slice(lineStarts(root)[position.line] ?? offset, offset);
   const word = typed.split(/[^\w.-]/).at(-1) ?? "";
   const before = typed.slice(0, typed.length - word.length).trimStart();
-  const range = {
-    start: { line: position.line, character: typed.length - word.length },
-    end: { line: position.line, character: typed.length },
-  };
+  const range = rangeOf(view, { file: root, start: offset - word.length, end: offset });
   const items = new Map(
     candidates(view, offset, before, word)
       .toReversed()

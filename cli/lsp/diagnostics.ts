@@ -60,7 +60,7 @@ function importLines({ imports, root }: Program): Map<SourceFile, Span> {
 
 function show(view: View, { code, severity, source, message, help, span, notes = [] }: Report): Shown {
   return {
-    range: rangeOf(span),
+    range: rangeOf(view, span),
     severity,
     code,
     source,

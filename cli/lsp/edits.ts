@@ -34,13 +34,13 @@ export function quickFixes(view: View, range: Range): CodeAction[] {
     return { title: escapeText(title), kind: CodeActionKind.QuickFix, edit: { changes: { [document.uri]: edits } } };
   };
   const inRange = view.checked().filter(({ span }) => {
-    const { start, end } = rangeOf(span);
+    const { start, end } = rangeOf(view, span);
     return span.file === loaded.program.root && start.line <= range.end.line && end.line >= range.start.line;
   });
   const renames = inRange.flatMap(({ span, replacement }) =>
     replacement === undefined
       ? []
-      : action(`Change to ${replacement}`, [{ range: rangeOf(span), newText: replacement }]),
+      : action(`Change to ${replacement}`, [{ range: rangeOf(view, span), newText: replacement }]),
   );
   // Each fix costs an analysis, so a selection gets one for its first use only.
   const undeclared = inRange.find(({ code }) => code.endsWith("_not_declared"));

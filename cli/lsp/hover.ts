@@ -28,7 +28,7 @@ export function hoverAt(view: View, position: Position): Hover | undefined {
   const found = mention
     ? { span: mention.span, value: describe(view, mention) }
     : keywordAt(view, offsetOf(view, position));
-  return found && { range: rangeOf(found.span), contents: { kind: "markdown", value: found.value } };
+  return found && { range: rangeOf(view, found.span), contents: { kind: "markdown", value: found.value } };
 }
 
 function keywordAt(view: View, offset: number): { span: Span; value: string } | undefined {

@@ -68,15 +68,16 @@ export function referencesAt(view: View, position: Position, withDefinitions: bo
     .map(({ span }) => locationOf(view, span));
 }
 
-export function symbolsOf({ loaded: { program } }: View): DocumentSymbol[] {
+export function symbolsOf(view: View): DocumentSymbol[] {
+  const { program } = view.loaded;
   const symbol = (name: string, detail: string, kind: SymbolKind, extent: Span, head: Span): DocumentSymbol => {
     // The protocol forbids a blank name.
     return {
       name: name.trim() === "" ? detail : name,
       detail,
       kind,
-      range: rangeOf(extent),
-      selectionRange: rangeOf(head),
+      range: rangeOf(view, extent),
+      selectionRange: rangeOf(view, head),
     };
   };
   const isHere = ({ span }: { span: Span }) => span.file === program.root;

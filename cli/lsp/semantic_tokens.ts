@@ -9,12 +9,11 @@ import {
   isScalar,
   keywordOf,
   type PlacedLine,
-  positionOf,
   type Span,
   spanOf,
 } from "../../language/mod.ts";
 import type { Mention } from "./mentions.ts";
-import type { View } from "./view.ts";
+import { positionAt, type View } from "./view.ts";
 
 const TYPES = [
   "keyword",
@@ -52,8 +51,8 @@ export function semanticTokens(view: View): SemanticTokens {
     end = start + 1;
     if (style === 0) continue;
     while (styles[end] === style && root.text[end] !== "\n") end++;
-    const { line, column } = positionOf({ file: root, start });
-    builder.push(line - 1, column - 1, end - start, (style >> MODIFIERS.length) - 1, style % (1 << MODIFIERS.length));
+    const { line, character } = positionAt(view, root, start);
+    builder.push(line, character, end - start, (style >> MODIFIERS.length) - 1, style % (1 << MODIFIERS.length));
   }
   return { data: builder.build().data };
 }

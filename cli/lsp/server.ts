@@ -7,6 +7,7 @@ import { completionsAt } from "./completion.ts";
 import { diagnosticsOf } from "./diagnostics.ts";
 import { formatEdits, quickFixes } from "./edits.ts";
 import { hoverAt } from "./hover.ts";
+import { createLifecycle } from "./lifecycle.ts";
 import { definitionsAt, referencesAt, symbolsOf } from "./navigation.ts";
 import { LEGEND, semanticTokens } from "./semantic_tokens.ts";
 import { createView, type View } from "./view.ts";
@@ -15,7 +16,8 @@ import { createView, type View } from "./view.ts";
 const QUIET_MS = 120;
 
 export function serve(policy: PolicyFlags): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const lifecycle = createLifecycle();
+  const connection = createConnection(process.stdin, process.stdout, { messageStrategy: lifecycle.messageStrategy });
   const documents = new TextDocuments(TextDocument);
   const views = new Map<string, View>();
   let timer: NodeJS.Timeout | undefined;
@@ -106,5 +108,5 @@ export function serve(policy: PolicyFlags): void {
   connection.languages.semanticTokens.on(answer(semanticTokens));
 
   documents.listen(connection);
-  connection.listen();
+  lifecycle.listen(connection);
 }

@@ -14,6 +14,7 @@ import {
   placeLines,
   type PolicyFlags,
   positionOf,
+  type SourceFile,
   type SourceReader,
   type Span,
 } from "../../language/mod.ts";
@@ -26,6 +27,8 @@ export interface View {
   readonly loaded: Loaded;
   /** Loads the document as if it had this text. */
   readonly reload: (text: string) => Loaded;
+  /** Whether the editor holds that file with a byte order mark, which it counts and the loaded text lacks. */
+  readonly hasBom: (file: SourceFile) => boolean;
   readonly lines: () => readonly PlacedLine[];
   /** In all of its files. */
   readonly mentions: () => readonly Mention[];
@@ -92,31 +95,35 @@ export function createView(document: TextDocument, open: readonly TextDocument[]
     document,
     loaded,
     reload,
+    hasBom: (file) => texts.get(file.path)?.startsWith("\ufeff") ?? false,
     lines: once(() => placeLines(loaded.program.root)),
     mentions: once(() => mentionsOf(loaded.program)),
     checked: once(() => checkIntact(loaded)),
   };
 }
 
-export function rangeOf({ file, start, end }: Span): Range {
-  const at = (offset: number): Position => {
-    const { line, column } = positionOf({ file, start: offset });
-    return { line: line - 1, character: column - 1 };
-  };
-  return { start: at(start), end: at(end) };
+export function positionAt(view: View, file: SourceFile, offset: number): Position {
+  const { line, column } = positionOf({ file, start: offset });
+  return { line: line - 1, character: column - 1 + (line === 1 && view.hasBom(file) ? 1 : 0) };
 }
 
-export function locationOf({ document, loaded }: View, span: Span): Location {
+export function rangeOf(view: View, { file, start, end }: Span): Range {
+  return { start: positionAt(view, file, start), end: positionAt(view, file, end) };
+}
+
+export function locationOf(view: View, span: Span): Location {
+  const { document, loaded } = view;
   return {
     uri: span.file === loaded.program.root ? document.uri : pathToFileURL(span.file.path).href,
-    range: rangeOf(span),
+    range: rangeOf(view, span),
   };
 }
 
-/** A position as an offset into the loaded text, which has no carriage returns. */
-export function offsetOf({ loaded }: View, { line, character }: Position): number {
-  const { root } = loaded.program;
-  return (lineStarts(root)[line] ?? root.text.length) + Math.min(character, lineText(root, line + 1).length);
+/** A position as an offset into the loaded text, which has no carriage returns and no byte order mark. */
+export function offsetOf(view: View, { line, character }: Position): number {
+  const { root } = view.loaded.program;
+  const column = line === 0 && view.hasBom(root) ? Math.max(0, character - 1) : character;
+  return (lineStarts(root)[line] ?? root.text.length) + Math.min(column, lineText(root, line + 1).length);
 }
 
 /** Whether a span of the view's own file holds the offset, or ends just before it. */

@@ -30,6 +30,9 @@ const waiting = new Map();
 connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => waiting.get(uri)?.(diagnostics));
 connection.listen();
 after(() => child.kill());
+const early = await connection
+  .sendRequest("textDocument/hover", { textDocument: { uri: uriOf("a") } })
+  .catch((error) => error);
 const { capabilities } = await connection.sendRequest("initialize", {
   processId: null,
   rootUri: null,
@@ -239,6 +242,25 @@ test("a document that is no file of this machine is served like the others", asy
   }
 });
 
+test("a request before initialize is refused, and so is a second initialize", async () => {
+  assert.equal(early.code, -32002);
+  await assert.rejects(connection.sendRequest("initialize", { capabilities: {} }), { code: -32600 });
+});
+
+test("a byte order mark that the editor holds shifts no position", async () => {
+  for (const bom of ["", "\ufeff"]) {
+    const { ask, document, published } = await open(`${bom}A = "\${os‸}\${nobody}"\n${inCommand("print A")}`);
+    assert.match(
+      document.getText((await published).find(({ severity }) => severity === 1).range),
+      /^(\$\{)?nobody\}?$/,
+    );
+    assert.equal(document.getText((await ask("documentSymbol"))[0].selectionRange), "A");
+    assert.equal(document.getText((await ask("hover")).range), "${os}");
+    assert.equal(document.getText((await ask("completion"))[0].textEdit.range), "os");
+    assert.deepEqual((await ask("semanticTokens/full")).data.slice(0, 3), [0, bom.length, 1]);
+  }
+});
+
 test("closing a document clears its diagnostics, and the server ends on request", async () => {
   const { uri, published } = await open("end");
   assert.equal((await published).length, 1);
@@ -246,6 +268,8 @@ test("closing a document clears its diagnostics, and the server ends on request"
   await connection.sendNotification("textDocument/didClose", { textDocument: { uri } });
   assert.deepEqual(await cleared, []);
   await connection.sendRequest("shutdown");
+  for (const method of ["textDocument/hover", "shutdown", "initialize"])
+    await assert.rejects(connection.sendRequest(method, { textDocument: { uri } }), { code: -32600 });
   await connection.sendNotification("exit");
   assert.deepEqual(await once(child, "exit"), [0, null]);
 });
