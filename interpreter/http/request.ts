@@ -1,6 +1,5 @@
 // One HTTP request with its redirects. Every hop passes the redirect rules, the gate and the address rules.
 import { setMaxListeners } from "node:events";
-import { unescape } from "node:querystring";
 import type { Dispatcher } from "undici";
 import {
   connectsTo,
@@ -15,6 +14,7 @@ import {
 import { errorCode } from "../errors.ts";
 import type { OpContext } from "../handler.ts";
 import type { NetworkScope } from "./addresses.ts";
+import { basicAuthorization } from "./proxy.ts";
 import type { HttpResponse } from "./response.ts";
 import { openRoute } from "./route.ts";
 
@@ -40,6 +40,10 @@ interface Hop extends Pick<HttpRequest, "body"> {
 
 const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
 
+/** OpenSSL's codes for a certificate whose issuer is not trusted. */
+const UNKNOWN_ISSUER = /SELF_SIGNED_CERT|^UNABLE_TO_(GET_ISSUER_CERT|VERIFY_LEAF_SIGNATURE)|^CERT_UNTRUSTED$/;
+const TRUST_ADVICE = "to trust a private authority, start perch with NODE_EXTRA_CA_CERTS set to its PEM file";
+
 function parseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && isHttpUrl(url)) return url;
@@ -54,9 +58,8 @@ function headersOf({ url, body, headers }: Hop): Record<string, string> {
     ["accept-encoding", "identity"],
   ]);
   if (body) all.set("content-type", "application/json");
-  if (url.username !== "" || url.password !== "") {
-    all.set("authorization", `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString("base64")}`);
-  }
+  const authorization = basicAuthorization(url);
+  if (authorization) all.set("authorization", authorization);
   // Header text goes out one byte for each character.
   for (const [name, value] of headers) all.set(name, Buffer.from(value).toString("latin1"));
   return Object.fromEntries(all);
@@ -70,7 +73,8 @@ function noAnswer(url: URL, error: unknown): PerchError {
   const reason = cause instanceof Error ? cause.message.trim() : String(cause);
   const isBadHeader = code === "UND_ERR_INVALID_ARG" && !reason.includes("407");
   const kind = isBadHeader ? "bad_value" : code === "ETIMEDOUT" ? "http_timeout" : "http_dns_failed";
-  return new PerchError(kind, `The request to ${withoutCredentials(url)} failed: ${reason}`, { detail: code });
+  const help = UNKNOWN_ISSUER.test(code ?? "") ? TRUST_ADVICE : undefined;
+  return new PerchError(kind, `The request to ${withoutCredentials(url)} failed: ${reason}`, { detail: code, help });
 }
 
 async function send(dispatcher: Dispatcher, hop: Hop, signal: AbortSignal): Promise<Dispatcher.ResponseData> {

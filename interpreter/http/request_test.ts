@@ -2,14 +2,15 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
 import { Readable } from "node:stream";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { checkAddresses } from "./addresses.ts";
 import { withProgress } from "./progress.ts";
+import { proxyExceptions, proxyFor } from "./proxy.ts";
 import { request } from "./request.ts";
 import { readBody } from "./response.ts";
-import { proxyFor } from "./route.ts";
 
 const unresolvable = () => Promise.reject(new Error("no such name"));
 
@@ -101,6 +102,58 @@ test("request() tunnels https through the proxy, and honours NO_PROXY", async (t
   });
   assert.equal(await get(`http://a.inner.test:${direct.port}/`, { startEnv }), `a.inner.test:${direct.port} /`);
   assert.deepEqual(proxy.seen, ["far.test:443"]);
+});
+
+test("request() sends a proxy's user, with or without a password", async (t) => {
+  const { port } = await serve(t);
+  for (const [written, sent] of [
+    ["me", "me:"],
+    ["me:", "me:"],
+    [":pw", ":pw"],
+    ["a%40b:5%", "a@b:5%"],
+  ]) {
+    const scope = { startEnv: { http_proxy: `http://${written}@127.0.0.1:${port}` }, resolver: unresolvable };
+    assert.equal(await get("http://far.test/", scope), `far.test http://far.test/ Basic ${btoa(sent)}`);
+  }
+});
+
+test("request() lets a SOCKS proxy resolve the name, and logs in to it", async (t) => {
+  const { server } = await serve(t);
+  const heard = [];
+  const socks = createTcpServer(async (socket) => {
+    for (const reply of [
+      [5, 2],
+      [1, 0],
+      [5, 0, 0, 1, 0, 0, 0, 0, 0, 0],
+    ]) {
+      heard.push(String(await once(socket, "data")));
+      socket.write(Buffer.from(reply));
+    }
+    server.emit("connection", socket);
+  }).listen(0, "127.0.0.1");
+  await once(socks, "listening");
+  t.after(() => socks.close());
+  for (const scheme of ["socks5h", "socks5"]) {
+    const startEnv = { ALL_PROXY: `${scheme}://me:p%40ss@127.0.0.1:${socks.address().port}` };
+    assert.equal(await get("http://far.test/x", { startEnv, resolver: unresolvable }), "far.test /x");
+    assert.match(heard.splice(0).join(""), /\x02me\x04p@ss.*\x08far\.test/);
+  }
+});
+
+test("proxyExceptions() spells IPv6 addresses as a URL does, and finds a * among other entries", () => {
+  const no_proxy = "a.test:80, FD00:0::5,[fd00:0::6]:8080 ::1,10.0.0.1";
+  assert.equal(proxyExceptions({ no_proxy }), "a.test:80,[fd00::5],[fd00::6]:8080,[::1],10.0.0.1");
+  assert.equal(proxyExceptions({ NO_PROXY: "a.test, *" }), "*");
+});
+
+test("request() passes the proxy by for a bare IPv6 address in no_proxy", async (t) => {
+  const [proxy, direct] = [await serve(t), await serve(t)];
+  const startEnv = { http_proxy: `127.0.0.1:${proxy.port}`, no_proxy: "::ffff:127.0.0.1" };
+  // Where IPv6 is off the connection fails, which is also no use of the proxy.
+  await get(`http://[::ffff:127.0.0.1]:${direct.port}/`, { startEnv }).catch(({ kind }) =>
+    assert.equal(kind, "http_dns_failed"),
+  );
+  assert.deepEqual(proxy.seen, []);
 });
 
 test("proxyFor() goes by the scheme, and hides the password of a broken setting", () => {

@@ -149,6 +149,8 @@ test("https is verified, and may not redirect to http", needs("openssl"), async 
   const downgrade = `http_status "${url}/302?to=${(await serve(t, answer)).url}"`;
   const env = { NODE_EXTRA_CA_CERTS: `${p.dir}/cert` };
   await p.check([[`http_status "${url}"`, "http_dns_failed"]]);
+  p.write("untrusted.perch", `command go\ndo\nhttp_status "${url}"\nend\nend\n`);
+  assert.match((await p.start(["-f", "untrusted.perch", "go"]).done).stderr, /help: .*NODE_EXTRA_CA_CERTS/);
   const wrongName = `http_status "${url.replace("localhost", "127.0.0.1")}"`;
   await p.check(
     [
