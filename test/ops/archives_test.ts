@@ -134,3 +134,20 @@ test("a name is kept as it is, or refused", needs("tar"), async () => {
   ]);
   p.sh("tar -xzf odd.tgz -C back; diff -r --no-dereference odd back; diff -r --no-dereference odd again");
 });
+
+test("a sound archive in another format is named, not called damaged", PYTHON, () => {
+  const p = workspace();
+  p.write("note", "text");
+  for (const name of ["a.tar.xz", "a.tar.bz2", "a.tar.gz"]) p.sh(`python3 -m tarfile -c ${name} note`);
+  p.sh("python3 -m zipfile -c a.zip note");
+  for (const [op, file, format] of [
+    ["tar_extract", "a.tar.xz", "xz"],
+    ["tar_extract", "a.tar.bz2", "bzip2"],
+    ["tar_extract", "a.zip", "zip"],
+    ["ungzip", "a.tar.xz", "xz"],
+    ["zip_extract", "a.tar.gz", "gzip"],
+  ]) {
+    p.write("commands.perch", `command go\ndo\n${op} "${file}" "out"\nend\nend\n`);
+    assert.match(p.run(["go"]).stderr, new RegExp(`bad_value.* is in the ${format} format[^]*help: unpack it with`));
+  }
+});

@@ -10,15 +10,13 @@ export { extractInto } from "./destination.ts";
 
 export const ARCHIVE_HANDLERS: readonly Implementation[] = [
   implement(ops.gzip, ({ from, to }, context) => gzip(context, from, to)),
-  implement(ops.ungzip, ({ from, to }, context) =>
-    reportDamage("ungzip", from, "a gzip file", ungzip(context, from, to)),
-  ),
+  implement(ops.ungzip, ({ from, to }, context) => reportDamage(context, "ungzip", from, ungzip(context, from, to))),
   implement(ops.tarCreate, ({ dir, to }, context) => createTar(context, dir, to)),
   implement(ops.tarExtract, ({ from, dir }, context) =>
-    reportDamage("tar_extract", from, "a tar archive", extractTar(context, from, dir)),
+    reportDamage(context, "tar_extract", from, extractTar(context, from, dir)),
   ),
   implement(ops.zipCreate, ({ dir, to }, context) => createZip(context, dir, to)),
   implement(ops.zipExtract, ({ from, dir }, context) =>
-    reportDamage("zip_extract", from, "a zip archive", extractZip(context, from, dir)),
+    reportDamage(context, "zip_extract", from, extractZip(context, from, dir)),
   ),
 ];
