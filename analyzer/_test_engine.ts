@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { loadSource, positionOf, show, showPlace } from "../language/mod.ts";
 import { analyze, createAnalyzer } from "./analyze.ts";
+import { CHECK, SCAN, simulateOn } from "./presets.ts";
 
 export function load(source) {
   const { program, fatal } = loadSource(source);
@@ -27,13 +28,16 @@ function hostOf({ oracles = {}, env = {}, ...rest } = {}) {
 /** `runs`, or `fails` or `may fail` with the kinds. */
 export function verdict(source, host = {}, words = []) {
   const program = load(source);
-  const { succeeds, failures } = createAnalyzer(program, { host: hostOf(host) }).run(program.commands.get("go"), words);
+  const { succeeds, failures } = createAnalyzer(program, simulateOn(hostOf(host))).run(
+    program.commands.get("go"),
+    words,
+  );
   const kinds = [...new Set(failures.map(({ kind }) => kind))].toSorted((a, b) => a.localeCompare(b)).join(" ");
   return failures.length === 0 ? "runs" : `${succeeds ? "may fail" : "fails"} ${kinds}`;
 }
 
 export function factsOf(source) {
-  return analyze(load(source), { followPrograms: true }).activations.flatMap(({ facts }) => facts);
+  return analyze(load(source), SCAN).activations.flatMap(({ facts }) => facts);
 }
 
 /** Every path that the file may write, as a reader sees it. */
@@ -53,7 +57,7 @@ export function scripts(source) {
 
 /** The file's own failures without a host, as `LINE FAULT` or `LINE FAULT?` where the line can also work. */
 export function faults(source) {
-  const visits = analyze(load(source)).activations.flatMap(({ visits: all }) => [...all.values()]);
+  const visits = analyze(load(source), CHECK).activations.flatMap(({ visits: all }) => [...all.values()]);
   return visits.flatMap(({ own, succeeds }) =>
     own
       .filter(({ fault }) => fault)

@@ -23,10 +23,11 @@ import { evaluateEntry, type Start } from "./perch/entries.ts";
 import { step } from "./perch/expressions.ts";
 import { outerLayers } from "./perch/rules.ts";
 import { globalValue } from "./perch/words.ts";
-import type { DescribedHost, Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 import type { Analysis } from "./solver/analysis.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import { directoryHole } from "./solver/holes.ts";
+import type { Host, Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
 
 const BASE_STEPS = 12_000;
@@ -43,33 +44,36 @@ function topLevelOf({ root }: Program): Template {
 }
 
 /** The home and temporary directories are there, whether or not the host says where. */
-function standardDirectories({ os, env }: DescribedHost): string[] {
+function standardDirectories(host: Host): string[] {
+  const { os } = host;
   const names = ["home_dir", "temp_dir"] as const;
-  return os ? names.map((name) => directoryFact(name, os, (variable) => env.get(variable) ?? "")).filter(Boolean) : [];
+  return os
+    ? names.map((name) => directoryFact(name, os, (variable) => host.variable(variable) || "")).filter(Boolean)
+    : [];
 }
 
 function initialState(analysis: Pick<Analysis, "host" | "start" | "program">): State {
   const { host, start } = analysis;
   let files = unknownFiles();
-  for (const path of host ? standardDirectories(host) : [])
-    files = refineFile(files, describedPlace(analysis, path), FOREIGN, 0);
-  for (const [path, exists] of host?.oracles.fileExists ?? [])
+  for (const path of standardDirectories(host)) files = refineFile(files, describedPlace(analysis, path), FOREIGN, 0);
+  for (const [path, exists] of host.oracles.fileExists)
     files = refineFile(files, describedPlace(analysis, path), exists ? FOREIGN : MISSING, 0);
   return stateWith(refineFile(files, start, DIRECTORY, 0));
 }
 
-function begin(program: Program, settings: Settings): { initial: State; base: Context } {
-  const { host } = settings;
+function begin(program: Program, preset: Preset, settings: Settings): { initial: State; base: Context } {
+  const { host } = preset;
   const top = topLevelOf(program);
   const start = placeOf(
-    host?.cwd ?? concat(directoryHole("cwd", top.span)),
-    host?.os === "windows" ? "windows" : "posix",
+    host.cwd ?? concat(directoryHole("cwd", top.span)),
+    host.os === "windows" ? "windows" : "posix",
   );
   const initial = initialState({ host, start, program });
   const lines = program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
   const analysis: Analysis = {
     program,
     settings,
+    preset,
     host,
     start,
     locations: new Locations(),
@@ -117,8 +121,8 @@ function roleOf(command: Command): Entry["role"] {
   return command.kind === "catch" ? "catch" : command.test ? "test" : isPublic(command) ? "command" : "orphan";
 }
 
-export function createAnalyzer(program: Program, settings: Settings): Analyzer {
-  const { initial, base } = begin(program, settings);
+export function createAnalyzer(program: Program, preset: Preset, settings: Settings = {}): Analyzer {
+  const { initial, base } = begin(program, preset, settings);
   return { run: (callee, words) => evaluateEntry({ callee, role: roleOf(callee), words }, initial, base) };
 }
 
@@ -145,8 +149,8 @@ function reachable(entries: readonly Entry[], finished: readonly Activation[]): 
 }
 
 /** Evaluates every command, test and catch with any arguments, then whatever none of them calls. */
-export function analyze(program: Program, settings: Settings = {}): AnalysisResult {
-  const { initial, base } = begin(program, settings);
+export function analyze(program: Program, preset: Preset, settings: Settings = {}): AnalysisResult {
+  const { initial, base } = begin(program, preset, settings);
   const { analysis } = base;
   const starts: Start[] = program.allCommands.map((callee) => ({ callee, role: roleOf(callee) }));
   const entries = starts.filter(({ role }) => role !== "orphan").map((start) => evaluateEntry(start, initial, base));

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { holesOf, originsOf } from "../language/mod.ts";
 import { factsOf, faults, go, load, scripts, verdict, written } from "./_test_engine.ts";
 import { analyze } from "./analyze.ts";
+import { CHECK } from "./presets.ts";
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const sources = (texts) =>
@@ -99,7 +100,7 @@ test("endless recursion fails, and what a recursion assigns reaches its caller",
 
 test("commands that each call the next twice are walked once each", () => {
   const chain = lines(60, (i) => `command c${i}\ndo\nc${i + 1}\nc${i + 1}\nend\nend`);
-  const { activations } = analyze(load(`${chain}\ncommand c60\ndo\nmkdir "a"\nend\nend`));
+  const { activations } = analyze(load(`${chain}\ncommand c60\ndo\nmkdir "a"\nend\nend`), CHECK);
   assert.ok(activations.length <= 122);
 });
 

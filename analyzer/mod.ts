@@ -2,5 +2,6 @@
 export * from "./check/mod.ts";
 export * from "./analyze.ts";
 export type * from "./facts.ts";
+export * from "./presets.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";

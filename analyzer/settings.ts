@@ -32,19 +32,13 @@ export interface DescribedHost {
   readonly oracles: Oracles;
 }
 
+/** What one analysis is given besides its preset. */
 export interface Settings {
-  /**
-   * With a host, the walk keeps to the assumptions of a simulation. Without one it assumes nothing: any op may fail,
-   * any program may change any file, and arguments may be anything, whatever their defaults.
-   */
-  readonly host?: DescribedHost;
   readonly flags?: PolicyFlags;
   /** The invoked file's directory, relative to the one that the run starts in, with `/`. By default they are the same. */
   readonly scriptDirectory?: string;
   /** Where the project really lies, so that an absolute path can be told from a relative root. */
   readonly hints?: AnchorHints;
-  /** Follows data through well-known programs and shell scripts. */
-  readonly followPrograms?: boolean;
   /** Also follows what happens if unknown text is a flag in a call, or further settings in `with_env`. */
   readonly dataAsSyntax?: boolean;
   /** Is told each value that a name may have, wherever it is assigned or read. */

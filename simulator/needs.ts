@@ -1,4 +1,4 @@
-import { analyze } from "../analyzer/mod.ts";
+import { analyze, CHECK } from "../analyzer/mod.ts";
 import { known, type Program } from "../language/mod.ts";
 
 export interface HostNeeds {
@@ -8,7 +8,7 @@ export interface HostNeeds {
 
 /** Every program and host variable that any command may start, read or ask about, by name. */
 export function hostNeeds(program: Program): HostNeeds {
-  const { activations, topLevel, asked } = analyze(program, {});
+  const { activations, topLevel, asked } = analyze(program, CHECK);
   const declared = (entries: readonly { name: string }[] = []): string[] => entries.map(({ name }) => name);
   const programs = new Set([...declared(program.manifest?.bin), ...asked.programs]);
   const variables = new Set([...declared(program.manifest?.env), ...asked.variables]);

@@ -1,4 +1,4 @@
-import { createAnalyzer, type Settings } from "../analyzer/mod.ts";
+import { createAnalyzer, type Settings, simulateOn } from "../analyzer/mod.ts";
 import {
   bindArguments,
   type Command,
@@ -64,7 +64,7 @@ export function simulate(
   for (const { host } of hosts) for (const [name, value = ""] of host.env) secrets.learn(name, value);
   const analyzers = hosts.map((named) => ({
     ...named,
-    analyzer: createAnalyzer(program, { host: named.host, flags, scriptDirectory }),
+    analyzer: createAnalyzer(program, simulateOn(named.host), { flags, scriptDirectory }),
   }));
   return commands.flatMap(([name, definition]) => {
     for (const [arg, word] of givenArguments(definition, args)) secrets.learn(arg, word);

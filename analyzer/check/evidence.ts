@@ -2,6 +2,7 @@
 import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
+import { CHECK, SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./rule.ts";
@@ -46,8 +47,8 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
 }
 
 export function gatherEvidence(program: Program, settings: Settings): Evidence {
-  const analysis = analyze(program, settings);
-  const withPrograms = (): AnalysisResult => analyze(program, { ...settings, followPrograms: true });
+  const analysis = analyze(program, CHECK, settings);
+  const withPrograms = (): AnalysisResult => analyze(program, SCAN, settings);
   const { entries, activations } = analysis;
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();

@@ -40,7 +40,7 @@ import { otherSpellings } from "./other_spellings.ts";
 const MAX_LINKS = 8;
 
 export function tracksFiles({ analysis }: Case): boolean {
-  return analysis.host !== undefined || analysis.settings.followPrograms === true;
+  return analysis.preset.trustsFiles || analysis.preset.tracksDataFlow;
 }
 
 /** Whether the place's names are sure to mean the same file whenever they come up. */
@@ -50,7 +50,7 @@ export function isStable(place: Place): boolean {
 
 export function nodeAt(current: Case, place: Place): FileNode {
   const node = lookUp(current.files(), place);
-  const isStale = current.analysis.host !== undefined && node.round !== current.analysis.round && !isStable(place);
+  const isStale = current.analysis.preset.trustsFiles && node.round !== current.analysis.round && !isStable(place);
   return isStale ? { ...node, kinds: MISSING | FOREIGN, foreign: true } : node;
 }
 
@@ -59,14 +59,14 @@ export function isKind(current: Case, place: Place, wanted: number): boolean {
   const { kinds } = nodeAt(current, place);
   if ((kinds & wanted) === 0 || (kinds & ~wanted) === 0) return (kinds & wanted) !== 0;
   const answer = current.either([{ kind: "file", name: showPlace(place) }]);
-  if (current.analysis.host) current.assumeFile(place, kinds & (answer ? wanted : ~wanted));
+  if (current.analysis.preset.trustsFiles) current.assumeFile(place, kinds & (answer ? wanted : ~wanted));
   return answer;
 }
 
 function throughLinks(current: Case, place: Place, onLink: boolean, followed: number): Place {
   const { segments, style } = place;
   if (followed === MAX_LINKS) {
-    if (current.analysis.host)
+    if (current.analysis.preset.trustsFiles)
       current.mayFail("file_not_found", `"${showPlace(place)}" may lead through a circle of links`);
     return place;
   }
@@ -101,7 +101,7 @@ export function locate(
 
 export function exists(current: Case, path: Text, kind?: FileKind): boolean {
   if (known(path) === "") return false;
-  if (!current.analysis.host) return current.either();
+  if (!current.analysis.preset.trustsFiles) return current.either();
   const place = locate(current, path);
   if (!isKind(current, place, PRESENT & ~LINK)) return false;
   if (!kind) return !mayBeEmpty(path) || current.either(unknownsIn(current, path));
@@ -140,7 +140,7 @@ export function refuseKinds(current: Case, place: Place, unwanted: number, error
 }
 
 export function expect(current: Case, path: Text, kind?: FileKind, wrongKind: ErrorKind = "bad_value"): void {
-  if (!current.analysis.host) return;
+  if (!current.analysis.preset.trustsFiles) return;
   const place = locate(current, path);
   refuseKinds(current, place, MISSING | LINK, "file_not_found", "does not exist");
   if (kind === "file" && /^$|(^|\/)\.\.?$/.test(show(path)))
@@ -165,7 +165,7 @@ export function contentsAt(current: Case, place: Place): readonly Text[] {
   const foreign = (): Text => unknownText(current, "file", fileName(place));
   if (!tracksFiles(current)) return [foreign()];
   const node = nodeAt(current, place);
-  const nodes = current.analysis.host ? [node] : [node, ...aliasesOf(current, place)];
+  const nodes = current.analysis.preset.trustsFiles ? [node] : [node, ...aliasesOf(current, place)];
   const own = nodes.flatMap(contentsBeneath);
   // Copying a tree into itself makes this list long, so it counts against the budget.
   current.analysis.steps += own.length >> 1;
@@ -180,7 +180,9 @@ export function content(current: Case, path: Text): Text {
   const place = locate(current, path);
   const texts = contentsAt(current, place);
   const mayBeChanged =
-    !current.analysis.host && texts.some((text) => known(text) !== undefined) && current.isMarked(PROGRAM_RAN);
+    !current.analysis.preset.trustsFiles &&
+    texts.some((text) => known(text) !== undefined) &&
+    current.isMarked(PROGRAM_RAN);
   return textOf(
     current.oneOf(mayBeChanged ? [...texts, unknownText(current, "program", show(placeText(place)))] : texts),
   );

@@ -6,11 +6,8 @@ import {
   directoryFact,
   type FactName,
   holesOf,
-  isProgramPath,
-  isSameProgram,
   known,
   loneHole,
-  mayBe,
   NUMBER_FACTS,
   type PathStyle,
   type Place,
@@ -37,7 +34,7 @@ const USUAL = { os: ["linux", "darwin", "windows"], arch: ["amd64", "arm64"] } a
 export const UNUSUAL = { os: "another-os", arch: "another-arch" } as const;
 
 export function platformText(current: Case, name: PlatformFact): Text {
-  const described = current.analysis.host?.[name];
+  const described = current.analysis.host[name];
   return (
     described ??
     textOf(
@@ -62,21 +59,21 @@ export function platformName(current: Case, name: PlatformFact): string {
 /** Whether the system is known to be Windows, without asking. */
 export function isKnownWindows(current: Case): boolean {
   const { host, locations } = current.analysis;
-  const os = host?.os ?? current.peek(locations.assumption("os"));
+  const os = host.os ?? current.peek(locations.assumption("os"));
   return os === "windows";
 }
 
 /** Only a simulation compares paths as text closely enough to try both styles for every path op. */
 export function pathStyle(current: Case): PathStyle {
   const { host } = current.analysis;
-  return (host && host.os === undefined ? isPlatform(current, "os", "windows") : isKnownWindows(current))
+  return (host.isDescribed && host.os === undefined ? isPlatform(current, "os", "windows") : isKnownWindows(current))
     ? "windows"
     : "posix";
 }
 
 /** A path that is read differently on Windows is tried both ways. */
 export function styleFor(current: Case, path: Text): PathStyle {
-  const described = current.analysis.host?.os;
+  const described = current.analysis.host.os;
   if (described !== undefined) return described === "windows" ? "windows" : "posix";
   const differs = /\\|^[A-Za-z]:/.test(show(path));
   return differs && isPlatform(current, "os", "windows") ? "windows" : "posix";
@@ -103,7 +100,7 @@ export function describedPlace(
   path: string,
 ): Place {
   if (!/^~([\\/]|$)/.test(path)) return placeOf(path, start.style, start);
-  const told = host?.os && directoryFact("home_dir", host.os, (name) => host.env.get(name) ?? "");
+  const told = host.os && directoryFact("home_dir", host.os, (name) => host.variable(name) || "");
   const home = told || directoryHole("home_dir", { file: program.root, start: 0, end: 0 });
   return placeOf(concat(home, path.slice(1)), start.style, start);
 }
@@ -112,15 +109,10 @@ const isHome = (variable: string): boolean => variable === "HOME" || variable ==
 
 /** A variable of the described or unknown host; `undefined` if it is known to be unset. */
 export function hostVariable(current: Case, name: Text): Text | undefined {
-  const { host } = current.analysis;
   const whole = known(name);
   if (whole === undefined) return unknownText(current, "env", show(name));
-  const listed =
-    host?.os === "windows" ? [...host.env.keys()].find((key) => key.toUpperCase() === whole.toUpperCase()) : whole;
-  if (host && listed !== undefined && host.env.has(listed)) {
-    const value = host.env.get(listed);
-    if (value !== undefined) return value;
-  } else if (host?.envOnly) return undefined;
+  const value = current.analysis.host.variable(whole);
+  if (value !== undefined) return value === false ? undefined : value;
   if (isHome(whole)) return concat(directoryHole("home_dir", current.site.span));
   return textOf(withAssumptions(current, unknownText(current, "env", whole, { id: `env:${whole}`, constant: true })));
 }
@@ -130,19 +122,19 @@ export function wellKnownVariable(current: Case, name: string): Text {
   current.analysis.asked.variables.add(name);
   const value = hostVariable(current, name) ?? "";
   const hole = loneHole(value);
-  return hole && !hole.directory && !current.analysis.host
+  return hole && !hole.directory && !current.analysis.host.isDescribed
     ? concat({ ...hole, origins: [{ source: "host", name, span: current.site.span }] })
     : value;
 }
 
 function describedDirectory(current: Case, name: FactName): Text | undefined {
-  const os = current.analysis.host?.os;
+  const os = current.analysis.host.os;
   if (!isUserDirectory(name)) return undefined;
   const ask = (variable: string): string => {
     current.analysis.asked.variables.add(variable);
     return "";
   };
-  if (!current.analysis.host) for (const usual of USUAL.os) directoryFact(name, usual, ask);
+  if (!current.analysis.host.isDescribed) for (const usual of USUAL.os) directoryFact(name, usual, ask);
   if (os === undefined) return undefined;
   // Without its variable, the home directory is the account's.
   const fallback = (variable: string): Text =>
@@ -160,7 +152,7 @@ export function hostFact(current: Case, name: FactName): Text {
   if (name === "cwd") return placeText(workingDirectory(current));
   if (name === "script_dir" || name === "bundle_dir") return scriptDirectory;
   // A file that is audited under one name may be run under another.
-  if (name === "script_path" && !current.analysis.host)
+  if (name === "script_path" && !current.analysis.host.isDescribed)
     return concat(
       scriptDirectory,
       "/",
@@ -178,10 +170,12 @@ export function hostFact(current: Case, name: FactName): Text {
 /** Asks something that a simulation remembers. Elsewhere a program may change it, so it holds for one statement. */
 export function hostAnswer(current: Case, question: string, about: Parameters<Case["either"]>[0]): boolean {
   const location = current.analysis.locations.assumption(question);
-  const earlier: Abstract | undefined = current.analysis.host ? current.read(location) : current.answers?.get(location);
+  const earlier: Abstract | undefined = current.analysis.host.isDescribed
+    ? current.read(location)
+    : current.answers?.get(location);
   if (earlier !== undefined) return earlier === true;
   const answer = current.either(about);
-  if (current.analysis.host) current.assume(location, answer);
+  if (current.analysis.host.isDescribed) current.assume(location, answer);
   else (current.answers ??= new Map()).set(location, answer);
   return answer;
 }
@@ -189,18 +183,11 @@ export function hostAnswer(current: Case, question: string, about: Parameters<Ca
 /** Whether the host has a program of this name on its PATH; `undefined` if that cannot be said. */
 export function describedProgram(current: Case, program: Text): boolean | undefined {
   const { host } = current.analysis;
-  if (!host) return undefined;
-  const name = known(program);
-  const { bins, oracles } = host;
-  if (name === undefined) {
-    const last = splitText(program, "/").at(-1) ?? "";
-    if (known(last) !== undefined && loneHole(splitText(program, "/")[0] ?? "")?.id === FOUND_IN) return true;
-    return bins || [...oracles.hasBin].some(([other, present]) => !present && mayBe(program, other)) ? undefined : true;
+  if (host.isDescribed && known(program) === undefined) {
+    const parts = splitText(program, "/");
+    if (known(parts.at(-1) ?? "") !== undefined && loneHole(parts[0] ?? "")?.id === FOUND_IN) return true;
   }
-  const isIt = (other: string): boolean => isSameProgram(other, name, host.os === "windows");
-  const oracle = [...oracles.hasBin].find(([other]) => isIt(other))?.[1];
-  if (oracle !== undefined || name === "") return oracle ?? false;
-  return !bins || bins.some(isIt) || (isProgramPath(name) ? undefined : false);
+  return host.hasProgram(program);
 }
 
 const FOUND_IN = "directory on the PATH";

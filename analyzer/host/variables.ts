@@ -28,7 +28,7 @@ function setByFile(current: Case, name: string): Text | false | undefined {
   if (current.atStart) return undefined;
   const unnamed = current.read(ANY_VARIABLE);
   if (unnamed !== undefined && current.either())
-    return current.analysis.host && current.either() ? false : derive(current, [unnamed]);
+    return current.analysis.host.isDescribed && current.either() ? false : derive(current, [unnamed]);
   const value = current.read(current.analysis.locations.variable(name));
   return value === undefined || value === false ? value : textOf(withAssumptions(current, value));
 }
@@ -81,7 +81,7 @@ export function isPathKept(current: Case): boolean {
   const own = ownVariable(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (own === undefined || own === false || start === "") return own === undefined;
-  const separator = current.analysis.host?.os === "windows" ? ";" : ":";
+  const separator = current.analysis.host.os === "windows" ? ";" : ":";
   const entries = splitText(own, separator);
   return splitText(start, separator).every((wanted) => entries.some((entry) => isSameText(entry, wanted)));
 }
@@ -105,7 +105,7 @@ function lowerCaseVariable(current: Case, name: string, span: Span): Abstract {
     ...(program.manifest?.env.map((entry) => entry.name) ?? []),
     ...(current.analysis.settings.flags?.env ?? []),
   ];
-  const isExpected = host?.env.has(name) || expectsVariable(listed, name);
+  const isExpected = host.setsVariable(name) || expectsVariable(listed, name);
   return (isExpected ? hostVariable(current, name) : undefined) ?? unresolved(current, name, span);
 }
 
@@ -116,7 +116,7 @@ export function placeholderVariable(current: Case, name: string, span: Span): Ab
   if (!looksLikeVariable(name)) return lowerCaseVariable(current, name, span);
   gate(current, [readsEnv(name)], { span });
   const value = hostVariable(current, name);
-  if (value instanceof Pattern && !current.analysis.host && current.context.catching)
+  if (value instanceof Pattern && !current.analysis.host.isDescribed && current.context.catching)
     current.mayFail("unresolved_var", `\${${name}} may be unset`, { span });
   return value ?? unresolved(current, name, span);
 }

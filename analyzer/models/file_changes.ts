@@ -47,12 +47,13 @@ const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.
 
 function put(current: Case, place: Place, made: number, change: (node: FileNode) => FileNode): void {
   if (!tracksFiles(current)) return;
-  const { host, round } = current.analysis;
+  const { round } = current.analysis;
+  const { trustsFiles } = current.analysis.preset;
   // A scan's writes do not depend on what was there, which lets it reuse a call's result among other files.
-  const before = host ? loosenAliases(current.files(), place, made) : current.state.files;
+  const before = trustsFiles ? loosenAliases(current.files(), place, made) : current.state.files;
   const replace = (node: FileNode): FileNode =>
-    host || isStable(place)
-      ? { ...change(host ? nodeAt(current, place) : node), round }
+    trustsFiles || isStable(place)
+      ? { ...change(trustsFiles ? nodeAt(current, place) : node), round }
       : joinNodes(node, change(node), current.site.span);
   const above = (node: FileNode): FileNode => (made === MISSING ? node : { ...node, kinds: DIRECTORY, round });
   current.setFiles({ ...update(before, place, replace, above), epoch: freshVersion() });
@@ -69,7 +70,7 @@ function refuseWindowsNames(current: Case, place: Place): void {
 }
 
 function requireParents(current: Case, place: Place, create: boolean): void {
-  if (!current.analysis.host) return;
+  if (!current.analysis.preset.trustsFiles) return;
   if (place.style === "windows") refuseWindowsNames(current, place);
   for (let above = parentOf(place); above.segments.length > 0; above = parentOf(above)) {
     refuseKinds(current, above, FILE, create ? "file_already_exists" : "file_not_found", "is a file, not a directory");
@@ -78,7 +79,7 @@ function requireParents(current: Case, place: Place, create: boolean): void {
 }
 
 function recordStore(current: Case, path: Text, place: Place, content: Text, isWhole = false): void {
-  if (!current.analysis.settings.followPrograms) return;
+  if (!current.analysis.preset.tracksDataFlow) return;
   current.emit({ kind: "store", effect: { kind: "write", path, place }, content });
   current.mark(current.analysis.locations.stored((isWhole ? known(place.segments.at(-1) ?? "") : undefined) ?? "*"));
 }
@@ -98,7 +99,8 @@ export function writeFile(
   const place = locate(current, path);
   const { span } = current.site;
   requireParents(current, place, parents);
-  if (current.analysis.host) refuseKinds(current, place, DIRECTORY, "file_already_exists", "is a directory");
+  if (current.analysis.preset.trustsFiles)
+    refuseKinds(current, place, DIRECTORY, "file_already_exists", "is a directory");
   recordStore(current, path, place, content, true);
   const earlier = (): readonly Text[] => {
     const { kinds, contents, foreign } = nodeAt(current, place);
@@ -122,7 +124,7 @@ export function makeDirectory(current: Case, path: Text, content?: Text): void {
   if (!tracksFiles(current)) return;
   const place = locate(current, path);
   requireParents(current, place, true);
-  if (current.analysis.host) refuseKinds(current, place, FILE, "file_already_exists", "is a file");
+  if (current.analysis.preset.trustsFiles) refuseKinds(current, place, FILE, "file_already_exists", "is a file");
   if (content === undefined) return put(current, place, DIRECTORY, (node) => ({ ...node, kinds: DIRECTORY }));
   recordStore(current, path, place, content);
   const { rest } = current.state.files.root;
@@ -179,7 +181,7 @@ export function followLinks(current: Case, directory: Text): Place[] {
     current,
     linked.map((target) => ({ ...reads(placeText(target)), possible: true })),
   );
-  if (current.analysis.host && linked.length > 0)
+  if (current.analysis.preset.trustsFiles && linked.length > 0)
     current.mayFail("file_not_found", "a link in the directory may lead nowhere", { anyKind: true });
   return linked;
 }
@@ -203,7 +205,7 @@ export function copy(current: Case, from: Text, to: Text, kind?: FileKind): void
   const linked = kind === "directory" ? followLinks(current, from) : [];
   const contents = [source, ...linked].flatMap((place) => contentsAt(current, place));
   for (const content of contents) recordStore(current, to, target, content);
-  if (!current.analysis.host)
+  if (!current.analysis.preset.trustsFiles)
     return keep(
       current,
       target,
@@ -236,7 +238,7 @@ function keep(current: Case, place: Place, contents: readonly Text[], beneath: b
 
 export function remove(current: Case, path: Text): void {
   // A scan cannot be sure that what was downloaded is gone, only that it may be.
-  if (!current.analysis.host) return;
+  if (!current.analysis.preset.trustsFiles) return;
   const place = locate(current, path, { onLink: true });
   const { files } = current.state;
   // What lies above a directory of unknown name hangs beneath it in the tree, and stays.
@@ -249,7 +251,7 @@ export function remove(current: Case, path: Text): void {
 export function setMode(current: Case, path: Text, mode: number | undefined): void {
   const place = locate(current, path);
   current.emit({ kind: "chmod", effect: { ...writes(path), place }, mode });
-  if (!current.analysis.host) return;
+  if (!current.analysis.preset.trustsFiles) return;
   const executable = mode !== undefined && (mode & 0o100) !== 0;
   current.setFiles(update(current.files(), place, (node) => ({ ...node, executable })));
 }
@@ -264,7 +266,8 @@ export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
       unknownText(current, "host", "temp", { alphabet: "name", not: [""], ...traits }),
     );
   const isUnused = (path: Text): boolean =>
-    !current.analysis.host || !(lookUp(current.files(), locate(current, path)).kinds & (FILE | DIRECTORY));
+    !current.analysis.preset.trustsFiles ||
+    !(lookUp(current.files(), locate(current, path)).kinds & (FILE | DIRECTORY));
   const fresh = Array.from({ length: MAX_TEMPS_OF_ONE_LINE }, (_, count) =>
     pathOf({ id: `${id}#${count}`, constant: true }),
   );

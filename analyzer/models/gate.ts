@@ -52,7 +52,7 @@ export function objectionsTo(current: Case, effects: readonly LocatedEffect[]): 
   const { layers, analysis } = current.context;
   if (layers.length === 0) return [];
   const objections = decide(
-    { layers, windows: analysis.host?.os === "windows", hints: analysis.settings.hints },
+    { layers, windows: analysis.host.os === "windows", hints: analysis.settings.hints },
     effects,
   );
   // Asking which system it is would split every op in two, so it is asked only where the answer may matter.
@@ -84,7 +84,7 @@ function raise(current: Case, objections: readonly Objection[], details: Failure
     if (unknowns.length === 0 && objection.effect.place) unknowns.push({ kind: "directory", name: "cwd" });
     // Syntax in a value may break every rule at once, and loosening them all is no advice.
     if (
-      current.analysis.host &&
+      current.analysis.host.isDescribed &&
       objection.effect.possible &&
       subjectsOf(objection.effect).every((text) => /^\*:?$/.test(show(text)))
     )

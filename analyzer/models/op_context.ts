@@ -67,7 +67,7 @@ export class OpContext implements World {
 
   private unknowns() {
     const inArguments = unknownsIn(this.current, ...(this.served?.values ?? []));
-    return inArguments.length > 0 || !this.current.analysis.host
+    return inArguments.length > 0 || !this.current.analysis.preset.tracksUnknowns
       ? inArguments
       : [{ kind: "host", name: this.current.site.op } as const];
   }
@@ -137,13 +137,13 @@ export class OpContext implements World {
     elapse(this.current, seconds);
   }
   print(text: Text): void {
-    if (this.current.analysis.settings.followPrograms && typeof text !== "string")
+    if (this.current.analysis.preset.tracksDataFlow && typeof text !== "string")
       this.current.emit({ kind: "print", data: text });
   }
 
   exists(path: Text, kind?: FileKind): boolean {
     const found = exists(this.current, path, kind);
-    if (found && this.current.analysis.settings.followPrograms) this.limit(path, "any", true);
+    if (found && this.current.analysis.preset.tracksDataFlow) this.limit(path, "any", true);
     return found;
   }
   madeKind(path: Text): FileKind | "link" | undefined {
@@ -160,7 +160,7 @@ export class OpContext implements World {
   }
   contentToHash(path: Text): Text {
     const { current } = this;
-    if (!current.analysis.settings.followPrograms) return this.content(path);
+    if (!current.analysis.preset.tracksDataFlow) return this.content(path);
     // Whichever download the file holds is the one that is checked. One file of an archive does not speak for the rest.
     const place = locate(current, path);
     const contents = nodeAt(current, place).spread.length > 0 ? [] : contentsAt(current, place);
@@ -195,7 +195,9 @@ export class OpContext implements World {
     const value = variable(this.current, name);
     // On an unknown host a variable may be unset. Its hole covers that as empty text, which only a predicate tells apart.
     const mayBeUnset =
-      !this.current.analysis.host && this.served?.op.result === "bool" && loneHole(value ?? "") !== undefined;
+      !this.current.analysis.host.isDescribed &&
+      this.served?.op.result === "bool" &&
+      loneHole(value ?? "") !== undefined;
     return mayBeUnset && this.current.either() ? undefined : value;
   }
   setVariable(name: Text, value: Text | undefined): void {

@@ -28,9 +28,9 @@ import { expect, isKind, locate, nodeAt, refuseKinds } from "../host/files.ts";
 import { describedProgram, workingDirectory } from "../host/host_facts.ts";
 import { isPathChanged, isPathKept } from "../host/variables.ts";
 import { bindingOf } from "../perch/words.ts";
-import type { DescribedHost } from "../settings.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn, unknownText, withVerified } from "../solver/holes.ts";
+import type { Host } from "../solver/preset.ts";
 import { writeFile } from "./file_changes.ts";
 import { gate, HIDDEN_SYNTAX } from "./gate.ts";
 import { CaseScene } from "./program_context.ts";
@@ -81,7 +81,7 @@ function withoutFinalNewlines(text: Text): Text {
   return suffixOf(text) === "" ? text : concatAll([...pieces.slice(0, -1), suffixOf(text).replace(/(\r?\n)+$/, "")]);
 }
 
-function outputOf(current: Case, host: DescribedHost, line: Text, fallback?: Text): Text {
+function outputOf(current: Case, host: Host, line: Text, fallback?: Text): Text {
   return withoutFinalNewlines(
     consult(current, host.oracles.shellOutput, line) ?? fallback ?? unknownText(current, "program", show(line)),
   );
@@ -102,7 +102,7 @@ function requireWorkingDirectory(current: Case): void {
     refuseKinds(current, place, MISSING | FILE, "file_not_found", "is the working directory, and is gone");
 }
 
-function simulateProgram(current: Case, host: DescribedHost, argv: readonly Text[], options: Start): RunResult {
+function simulateProgram(current: Case, host: Host, argv: readonly Text[], options: Start): RunResult {
   const [program = ""] = argv;
   const line = joinTexts(argv, " ");
   const choices = current.widths.length;
@@ -133,7 +133,7 @@ function scriptUnknowns(current: Case, script: Text): Unknown[] {
 
 function shellProbe(
   current: Case,
-  host: DescribedHost,
+  host: Host,
   script: Text,
   directory: Place | undefined,
   missing: Map<string, boolean>,
@@ -172,7 +172,7 @@ function doubtScript(current: Case, script: Text, unknowns: readonly Unknown[]):
   current.mayFail("shell_exit_nonzero", isOpen ? HIDDEN_SYNTAX : "the script's status cannot be worked out", {
     unknowns,
   });
-  if (isOpen || isPathChanged(current) || current.analysis.host?.os === "windows") return;
+  if (isOpen || isPathChanged(current) || current.analysis.host.os === "windows") return;
   for (const effect of scriptEffects(script, { windows: false })) {
     if (effect.kind !== "spawn" || effect.displaced || describedProgram(current, effect.program) !== false) continue;
     const name = show(effect.program);
@@ -181,7 +181,7 @@ function doubtScript(current: Case, script: Text, unknowns: readonly Unknown[]):
   }
 }
 
-function simulateScript(current: Case, host: DescribedHost, script: Text, options: Start): RunResult {
+function simulateScript(current: Case, host: Host, script: Text, options: Start): RunResult {
   const start = options.directory === undefined || known(options.directory) === "" ? undefined : options.directory;
   if (start !== undefined) expect(current, start, "directory", "file_not_found");
   else requireWorkingDirectory(current);
@@ -210,7 +210,7 @@ function simulateScript(current: Case, host: DescribedHost, script: Text, option
 /** Without a host, a program may do anything, and only a scan asks what a known one does. */
 function startUnknown(current: Case, name: Text, options: Start, follow: (scene: CaseScene) => Text): RunResult {
   const ok = !options.tolerant || current.either();
-  if (!current.analysis.settings.followPrograms)
+  if (!current.analysis.preset.usesProgramTable)
     return { ok, output: options.capture ? unknownText(current, "program", show(name)) : "" };
   const output = follow(new CaseScene(current, ok));
   current.mark(PROGRAM_RAN);
@@ -222,7 +222,7 @@ function startUnknown(current: Case, name: Text, options: Start, follow: (scene:
 
 export function runProgram(current: Case, argv: readonly Text[], options: Start = {}): RunResult {
   const { host } = current.analysis;
-  if (host) return simulateProgram(current, host, argv, options);
+  if (host.isDescribed) return simulateProgram(current, host, argv, options);
   return startUnknown(current, argv[0] ?? "", options, (scene) =>
     followProgram(
       argv.map((word) => withVerified(current, word)),
@@ -234,7 +234,7 @@ export function runProgram(current: Case, argv: readonly Text[], options: Start 
 
 export function runScript(current: Case, script: Text, options: Start = {}): RunResult {
   const { host } = current.analysis;
-  if (host) return simulateScript(current, host, script, options);
+  if (host.isDescribed) return simulateScript(current, host, script, options);
   return startUnknown(current, script, options, (scene) =>
     followScript(withVerified(current, script), undefined, scene, options.directory),
   );

@@ -16,9 +16,10 @@ import {
   type Text,
   withoutCredentials,
 } from "../../language/mod.ts";
-import type { DescribedHost, HttpOracle } from "../settings.ts";
+import type { HttpOracle } from "../settings.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn, unknownText } from "../solver/holes.ts";
+import type { Host } from "../solver/preset.ts";
 import { gate } from "./gate.ts";
 import { consult } from "./program_runs.ts";
 
@@ -61,7 +62,7 @@ function checkAddress(current: Case, host: Text | undefined, from?: URL): void {
     );
 }
 
-function oracleFor(current: Case, { oracles }: DescribedHost, url: Text): HttpOracle | undefined {
+function oracleFor(current: Case, { oracles }: Host, url: Text): HttpOracle | undefined {
   const whole = known(url);
   const normal = (text: string): string => (URL.canParse(text) ? new URL(text).href : text);
   if (whole === undefined) return consult(current, oracles.http, url);
@@ -85,7 +86,7 @@ function withoutOracle(current: Case, { url, anyStatus, tolerates = [], isCondit
   return unknownAnswer(current, url, isConditional && current.either(unknowns));
 }
 
-function simulateRequest(current: Case, host: DescribedHost, hop: Hop, hops: number): HttpAnswer {
+function simulateRequest(current: Case, host: Host, hop: Hop, hops: number): HttpAnswer {
   const { url, method = "GET" } = hop;
   const oracle = current.state.recovering ? undefined : oracleFor(current, host, url);
   if (!oracle) return withoutOracle(current, hop);
@@ -116,21 +117,21 @@ function simulateRequest(current: Case, host: DescribedHost, hop: Hop, hops: num
 
 export function request(current: Case, asked: Request): HttpAnswer {
   const { url, body } = asked;
-  const { host, settings } = current.analysis;
-  if (settings.followPrograms) {
+  const { host, preset } = current.analysis;
+  if (preset.tracksDataFlow) {
     current.emit({ kind: "send", to: url, channel: "url", data: url });
     if (body !== undefined) current.emit({ kind: "send", to: url, channel: "body", data: body });
     for (const { name, value } of current.context.headers)
       current.emit({ kind: "send", to: url, channel: "header", header: name, data: value });
   }
   const first = { ...asked, isConditional: hasCondition(current, asked) };
-  if (!host) return unknownAnswer(current, url, first.isConditional && current.either());
+  if (!host.isDescribed) return unknownAnswer(current, url, first.isConditional && current.either());
   checkAddress(current, connectsTo(url).host);
   return simulateRequest(current, host, first, 0);
 }
 
 export function contact(current: Case, host: Text): Text {
-  if (current.analysis.settings.followPrograms) current.emit({ kind: "send", to: host, channel: "dns", data: host });
-  if (current.analysis.host && current.site.op !== "dns_lookup") checkAddress(current, host);
+  if (current.analysis.preset.tracksDataFlow) current.emit({ kind: "send", to: host, channel: "dns", data: host });
+  if (current.analysis.host.isDescribed && current.site.op !== "dns_lookup") checkAddress(current, host);
   return unknownText(current, "network", show(host));
 }

@@ -26,7 +26,7 @@ export function requirePlatform(
   if (names.length === 0 || names.some(({ text }) => isOnPlatform(current, fact, text))) return;
   const message = `${who} needs the ${fact} to be ${names.map(({ text }) => text).join(" or ")}`;
   // Where the system is unknown, what follows runs only on the ones that are listed.
-  if (current.analysis.host?.[fact] === undefined)
+  if (current.analysis.host[fact] === undefined)
     current.end("requirement_unmet", message, { definite: current.widths.length === choices });
   current.failAndRecover("requirement_unmet", message);
 }
@@ -54,7 +54,7 @@ export function withModifiers(
 /** A command's body. It leaves its value in `RESULT`, and `on_signal` may run after any part of it. */
 export function evaluateBody(command: Command, start: State, context: Context): Completion {
   const { analysis } = context;
-  const handler = analysis.host ? undefined : command.onSignal;
+  const handler = analysis.preset.anyStepMayFail ? command.onSignal : undefined;
   const completion = evaluateBlock(command.body, start, handler ? within(context, { catching: true }) : context, true);
   const next = joinMaybe(
     analysis,

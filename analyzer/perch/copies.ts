@@ -67,7 +67,7 @@ function evaluateBranches(block: Parallel, start: State, context: Context, alway
       recovering || ended?.recovering === true,
       exits || completion.exit !== undefined,
     ];
-    if (ended && analysis.settings.followPrograms)
+    if (ended && analysis.preset.tracksDataFlow)
       forEachChange(analysis.locations, reached, ended, (location, _, held) => checks.set(location, held), [
         "hashChecks",
       ]);
@@ -108,7 +108,7 @@ function restored(block: Cache, start: State, ran: State | undefined, context: C
   });
   forEachChange(locations, start, ran ?? start, (location, before, after) => {
     if (!after || location.part !== "bindings" || location === RESULT || before?.version === after.version) return;
-    state = withValue(state, location, host ? { ...earlier(location), absent: after.absent } : after);
+    state = withValue(state, location, host.isDescribed ? { ...earlier(location), absent: after.absent } : after);
   });
   const others = assignedByTwins(context.analysis, block);
   if (!others) return state;

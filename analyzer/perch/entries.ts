@@ -40,7 +40,7 @@ function bindAnyWords(current: Case, { callee, role }: Start): void {
   for (const arg of callee.args) {
     const fallback = arg.default && wordText(current, arg.default);
     // Any text covers the default too, but a scan should see where the default itself leads.
-    const isShown = current.analysis.settings.followPrograms && arg.type === "string" && !arg.choices && !arg.rest;
+    const isShown = current.analysis.preset.tracksDataFlow && arg.type === "string" && !arg.choices && !arg.rest;
     bindUnknown(current, callee, arg, fromOutside(source, arg), isShown && fallback ? [fallback] : []);
   }
   if (callee.kind === "template") return;
@@ -78,7 +78,7 @@ function evaluateMain(callee: Callee, state: State, context: Context): Completio
   if (script) return evaluateScriptFile(script, state, context);
   const body = (inner: Context): Completion =>
     callee.kind === "template" ? evaluateBlock(callee.body, state, inner, true) : evaluateBody(callee, state, inner);
-  const limit = context.analysis.host && runtimeLimit(context.analysis.settings.flags ?? {});
+  const limit = context.analysis.preset.tracksTime ? runtimeLimit(context.analysis.settings.flags ?? {}) : undefined;
   return limit === undefined ? body(context) : underDeadline({ earliest: limit, latest: limit }, context, body);
 }
 

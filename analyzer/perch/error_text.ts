@@ -10,7 +10,7 @@ import { opArguments, opEffects } from "./op_calls.ts";
 
 /** What the message of this op's error may be, where a scan is to follow it into a `rescue`. */
 export function errorText(call: OpCall, state: State, context: Context): Text | undefined {
-  if (!context.analysis.settings.followPrograms || context.handled !== "all") return undefined;
+  if (!context.analysis.preset.tracksDataFlow || context.handled !== "all") return undefined;
   const { op, span } = call;
   const message = (current: Case): Text => {
     const values = opArguments(current, call);

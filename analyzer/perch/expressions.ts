@@ -46,7 +46,7 @@ export function step(site: CaseSite, state: State, context: Context, run: (curre
   return joinCases(splitCases(site, state, context, run, nothing));
 }
 
-/** Without a host nothing is sure to work, so a handler must expect an error from before, during or after an op. */
+/** Where nothing is sure to work, a handler must expect an error from before, during or after an op. */
 export function mayFailSomehow(
   { span, op }: CaseSite,
   before: State,
@@ -54,7 +54,7 @@ export function mayFailSomehow(
   completion: Completion,
   text?: Text,
 ): Completion {
-  if (context.analysis.host || !context.catching) return completion;
+  if (!context.analysis.preset.anyStepMayFail || !context.catching) return completion;
   const failure: Raised = {
     kind: "unclassified",
     message: "it may fail",

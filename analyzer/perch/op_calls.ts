@@ -101,5 +101,5 @@ export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstrac
   const result =
     fold(current, op, values) ??
     (model ? current.guard(() => model(values, world)) : withoutModel(current, op, values, world));
-  return op.decodes && current.analysis.settings.followPrograms ? markDecoded(current, result) : result;
+  return op.decodes && current.analysis.preset.tracksDataFlow ? markDecoded(current, result) : result;
 }

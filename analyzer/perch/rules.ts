@@ -46,15 +46,16 @@ export function outerLayers(analysis: Analysis): Restriction[] {
   const { flags = {} } = analysis.settings;
   const locate = (path: string): Place => placeOf(path, start.style, start);
   const layers = flagRestrictions(flags, { locate, scriptDirectory: placeOf(scriptDirectory, start.style) });
-  if (!host || !(host.denies.length > 0 || host.hosts || host.readRoots || host.writeRoots)) return layers;
+  if (!host.restriction) return layers;
+  const { denies, hosts, readRoots, writeRoots } = host.restriction;
   return [
     ...layers,
     {
       source: "host",
-      denies: host.denies,
-      hosts: host.hosts,
-      read: host.readRoots?.map((path) => describedPlace(analysis, path)),
-      write: host.writeRoots?.map((path) => describedPlace(analysis, path)),
+      denies,
+      hosts,
+      read: readRoots?.map((path) => describedPlace(analysis, path)),
+      write: writeRoots?.map((path) => describedPlace(analysis, path)),
     },
   ];
 }
@@ -135,7 +136,7 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
     locate: (path: Text) =>
       placeOf(
         path,
-        /^[A-Za-z]:/.test(known(path) ?? "") && !analysis.host?.os ? "windows" : analysis.start.style,
+        /^[A-Za-z]:/.test(known(path) ?? "") && !analysis.host.os ? "windows" : analysis.start.style,
         directory,
       ),
     locateBeside: (file: SourceFile, path: string) => besideFile(analysis, file, path),
@@ -186,7 +187,7 @@ function requireBin(current: Case, { name, span, hash, hashFile }: Manifest["bin
 export function preflight(current: Case, manifest: Manifest): void {
   requirePlatform(current, "os", manifest.os, "the file");
   requirePlatform(current, "arch", manifest.arch, "the file");
-  if (current.analysis.host) for (const bin of manifest.bin) if (!bin.optional) requireBin(current, bin);
+  if (current.analysis.host.isDescribed) for (const bin of manifest.bin) if (!bin.optional) requireBin(current, bin);
   for (const { name, span } of manifest.env.filter(({ optional }) => !optional)) {
     const value = hostVariable(current, name) ?? "";
     const hole = loneHole(value);

@@ -137,7 +137,7 @@ export function evaluateWithHeader(block: WithHeader, state: State, context: Con
     (other) => known(name) === undefined || known(other.name)?.toLowerCase() !== known(name)?.toLowerCase(),
   );
   // A header's name can change the answer. Its value matters only to where data flows.
-  const sent = { name, value: context.analysis.settings.followPrograms ? value : "" };
+  const sent = { name, value: context.analysis.preset.tracksDataFlow ? value : "" };
   const inner = within(context, { headers: [...others, sent] });
   return andThen(context, joinCases(header), (start) => evaluateBlock(block.body, start, inner, always));
 }
@@ -195,7 +195,7 @@ export function evaluateTimeout(block: Timeout, state: State, context: Context, 
     latest: Math.max(...ends.map((end) => end ?? Number.MAX_VALUE)),
   };
   const body = (start: State): Completion =>
-    context.analysis.host
+    context.analysis.preset.tracksTime
       ? underDeadline(own, context, (inner) => evaluateBlock(block.body, start, inner, always))
       : mayFailSomehow(site, start, context, evaluateBlock(block.body, start, lasting(context), always));
   return scoped(state, context, joinCases(header), context.deadline ? [] : [CLOCK], body);

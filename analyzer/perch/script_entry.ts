@@ -10,7 +10,7 @@ import { step } from "./expressions.ts";
 
 export function evaluateScriptFile(file: SourceFile, state: State, context: Context): Completion {
   return step({ span: { file, start: 0, end: 0 }, op: "shell" }, state, context, (current) => {
-    if (!context.analysis.settings.followPrograms) return void runScript(current, file.text);
+    if (!context.analysis.preset.usesProgramTable) return void runScript(current, file.text);
     current.emit({ kind: "effect", effect: { kind: "shell", script: file.text } });
     current.emit({ kind: "print", data: followScriptFile(file, new CaseScene(current, true)) });
   });

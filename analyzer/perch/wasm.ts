@@ -38,7 +38,7 @@ function runModule(current: Case, { module, bundled, grants }: WasmRun): void {
   );
   const seen = derive(current, [...given("wasm_arg"), ...variables, ...files]);
   const fetched = given("wasm_allow_host").map((host) => {
-    if (current.analysis.settings.followPrograms)
+    if (current.analysis.preset.tracksDataFlow)
       current.emit({ kind: "send", to: concat("https://", host), channel: "url", data: seen });
     return unknownText(current, "network", "a WebAssembly module's request");
   });

@@ -3,6 +3,7 @@
 import type { Program } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Entry } from "../facts.ts";
+import { SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts } from "./call_graph.ts";
 import { traitsOfFact } from "./rating.ts";
@@ -12,9 +13,9 @@ export function hidesEffects(program: Program, entries: readonly Entry[], settin
   const started = new Set(entries.filter(({ role }) => role !== "orphan").map(({ activation }) => activation.callee));
   const allCommands = program.allCommands.filter((command) => started.has(command));
   if (allCommands.length === 0) return false;
-  const { activations } = analyze(
-    { ...program, allCommands, templates: new Map() },
-    { ...settings, followPrograms: true, dataAsSyntax: true },
-  );
+  const { activations } = analyze({ ...program, allCommands, templates: new Map() }, SCAN, {
+    ...settings,
+    dataAsSyntax: true,
+  });
   return allFacts([], activations).some((fact) => traitsOfFact(fact));
 }

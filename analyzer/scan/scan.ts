@@ -1,6 +1,7 @@
 import { type Command, type Note, type Program, readsEnv, type Template } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Fact } from "../facts.ts";
+import { SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
@@ -128,10 +129,7 @@ function withImportReads(analysis: AnalysisResult, names: readonly string[]): An
 export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const { trustIgnores = false, importVariables = [], ...settings } = options;
   const audit = (dataAsSyntax: boolean) => {
-    const analysis = withImportReads(
-      analyze(program, { ...settings, followPrograms: true, dataAsSyntax }),
-      importVariables,
-    );
+    const analysis = withImportReads(analyze(program, SCAN, { ...settings, dataAsSyntax }), importVariables);
     const list = createFindingList(program, trustIgnores);
     return { analysis, list, traits: judge(analysis, list) };
   };

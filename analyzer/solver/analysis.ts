@@ -4,9 +4,10 @@ import type { Location, Locations } from "../domain/locations.ts";
 import type { State } from "../domain/state.ts";
 import type { Activation, Visit } from "../facts.ts";
 import type { FilledRules } from "../perch/rules.ts";
-import type { DescribedHost, Settings } from "../settings.ts";
+import type { Settings } from "../settings.ts";
 import type { Completion } from "./completion.ts";
 import type { Context, Rules } from "./context.ts";
+import type { Host, Preset } from "./preset.ts";
 import type { CalleeSummaries } from "./summaries.ts";
 
 /** An activation while it is being evaluated. */
@@ -36,8 +37,9 @@ export interface Frame {
 export interface Analysis {
   readonly program: Program;
   readonly settings: Settings;
-  /** Present in a simulation. */
-  readonly host: DescribedHost | undefined;
+  readonly preset: Preset;
+  /** The preset's host. */
+  readonly host: Host;
   readonly locations: Locations;
   readonly fileNumbers: ReadonlyMap<SourceFile, number>;
   /** The directory that the run starts in, and the invoked file's. */

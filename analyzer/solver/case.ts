@@ -279,7 +279,7 @@ export class Case {
    */
   failAndRecover(kind: ErrorKind, message: string, details: FailureDetails = {}): void {
     if (!this.state.recovering || details.obstacle || details.fault) this.record(kind, message, details);
-    if (this.analysis.host && reaches(this.context.follows, kind)) throw CASE_ENDED;
+    if (this.analysis.preset.failureEndsPath && reaches(this.context.follows, kind)) throw CASE_ENDED;
     this.state = withRecovery(this.state, true);
   }
 
@@ -292,7 +292,7 @@ export class Case {
 
   /** As `end`, but a check or a scan stops only at the file's own verdict: what follows any other failure is worth a look. */
   fail(kind: Raised["kind"], message: string, details: FailureDetails = {}): never {
-    if (this.analysis.host || kind === "user_fail" || kind === "assert_failed" || kind === "exit")
+    if (this.analysis.preset.failureEndsPath || kind === "user_fail" || kind === "assert_failed" || kind === "exit")
       this.end(kind, message, details);
     this.failAndRecover(kind, message, details);
     throw CASE_ENDED;

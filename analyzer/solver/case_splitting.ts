@@ -51,7 +51,7 @@ function collect(current: Case, completion: Completion): void {
     const isNew = !visit.own.some((other) =>
       visit.own.length < MAX_OWN_FAILURES ? isSameFailure(other, failure) : other.kind === failure.kind,
     );
-    if (isNew && (analysis.host || !failure.anyKind)) visit.own = [...visit.own, failure];
+    if (isNew && !(analysis.preset.anyStepMayFail && failure.anyKind)) visit.own = [...visit.own, failure];
   }
   for (const unknown of current.unknowns) {
     if (!visit.unknowns.some((other) => isSameUnknown(other, unknown))) visit.unknowns = [...visit.unknowns, unknown];

@@ -105,7 +105,7 @@ export function within(context: Context, change: Partial<CallingContext>): Conte
 
 /** For a body that a file can make last, and so have interrupted at any step. Only a scan must see every such state. */
 export function lasting(context: Context): Context {
-  const matters = !context.lasting && context.analysis.settings.followPrograms;
+  const matters = !context.lasting && context.analysis.preset.tracksDataFlow;
   return matters ? within(context, { lasting: true }) : context;
 }
 

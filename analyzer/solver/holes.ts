@@ -35,7 +35,7 @@ export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constan
 export function unknownText(current: Case, source: Source, name: string, traits: HoleTraits = {}): Pattern {
   const origin = { source, name, span: current.site.span };
   // Fetching again undoes an earlier hash check.
-  if (source === "network" && current.analysis.settings.followPrograms)
+  if (source === "network" && current.analysis.preset.tracksDataFlow)
     current.write(hashCheckOf(current, origin), false);
   const { id = current.holeId(), alphabet = "any", not, constant } = traits;
   return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
@@ -87,7 +87,7 @@ function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
 
 /** Adds a stop to the trace of everything in the value. Only a scan shows traces. */
 export function withStep(current: Case, value: Abstract, note: () => string): Abstract {
-  if (!current.analysis.settings.followPrograms || !(value instanceof Pattern)) return value;
+  if (!current.analysis.preset.tracksDataFlow || !(value instanceof Pattern)) return value;
   const { span } = current.site;
   const isNews = (origin: Origin): boolean =>
     (origin.steps?.span ?? origin.span).start !== span.start && origin.source !== "host";
@@ -109,7 +109,7 @@ export function markDecoded(current: Case, value: Abstract): Text {
 }
 
 export function verify(current: Case, origins: readonly Origin[]): void {
-  if (!current.analysis.settings.followPrograms) return;
+  if (!current.analysis.preset.tracksDataFlow) return;
   for (const origin of origins.filter(({ source }) => source === "network")) {
     current.write(hashCheckOf(current, origin), true);
     // As a constraint too, since the check's result may be tested only later.
@@ -162,7 +162,7 @@ const UNKNOWN_KINDS: Readonly<Record<Source, Unknown["kind"] | undefined>> = {
 
 /** What a simulation would have to be told for these values to be known. */
 export function unknownsIn(current: Case, ...values: readonly Abstract[]): Unknown[] {
-  if (!current.analysis.host) return [];
+  if (!current.analysis.preset.tracksUnknowns) return [];
   return values
     .flatMap((value) => holesOf(textOf(value)))
     .flatMap((hole) =>

@@ -120,7 +120,7 @@ function replay(completion: Completion, input: State, state: State, context: Con
       );
     });
     if (after.files !== input.files) {
-      const root = context.analysis.host
+      const root = context.analysis.preset.trustsFiles
         ? after.files.root
         : addWrites(files.root, input.files.root, after.files.root, span);
       files = { ...after.files, root, vague: files.vague || after.files.vague, epoch: freshVersion() };
@@ -235,7 +235,7 @@ function applySummary(
 /** The input to walk with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
 function generalise(table: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
   const { analysis } = context;
-  const isExact = analysis.host !== undefined && table.active.length < EXACT_RECURSION && !isOverBudget(analysis);
+  const isExact = analysis.preset.unrollsRecursion && table.active.length < EXACT_RECURSION && !isOverBudget(analysis);
   if (head && !isExact) return joinStates(analysis, head.input, state, table.active.length > 2);
   if (!isOverBudget(analysis)) return state;
   const earlier = table.widest.get(context.key);

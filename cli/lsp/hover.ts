@@ -1,6 +1,6 @@
 import { match } from "ts-pattern";
 import type { Hover, Position } from "vscode-languageserver";
-import { analyze } from "../../analyzer/mod.ts";
+import { analyze, CHECK } from "../../analyzer/mod.ts";
 import {
   type Abstract,
   AUTO_BOUND,
@@ -67,7 +67,7 @@ function describeBinding(view: View, mention: BindingMention): string {
 function valuesAt({ loaded }: View, { name, span }: BindingMention): string[] {
   if (!canAnalyse(loaded)) return [];
   const values = new Set<string>();
-  analyze(loaded.program, {
+  analyze(loaded.program, CHECK, {
     onValue(read, at, value) {
       if (read === name && at.file === span.file && at.start === span.start) values.add(showValue(value));
     },

@@ -1,7 +1,7 @@
 // Each file op is given every kind of path that a run can make. What its model predicts must cover what it does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createAnalyzer } from "../../analyzer/mod.ts";
+import { createAnalyzer, simulateOn } from "../../analyzer/mod.ts";
 import { loadSource, OPS } from "../../language/mod.ts";
 import { project } from "../support/mod.ts";
 
@@ -45,7 +45,7 @@ for (const op of fileOps) {
     const real = project(`${commands}command all\ndo\n${tries}end\nend\n`).run(["all"]).stdout.trimEnd().split("\n");
     assert.equal(real.length, calls.length);
     const { program } = loadSource(commands);
-    const analyzer = createAnalyzer(program, { host: HOST });
+    const analyzer = createAnalyzer(program, simulateOn(HOST));
     const wrong = calls.flatMap((call, index) => {
       const { succeeds, failures } = analyzer.run(program.commands.get(`c${index}`), []);
       const predicted = [...(succeeds ? ["ok"] : []), ...failures.map(({ kind }) => kind)];

@@ -2,6 +2,7 @@
 // entry. So the policy that will judge the run decides what is missing.
 import { findOp, type Loaded, type Note, type OpCall, type Program, type Span } from "../../../language/mod.ts";
 import { analyze } from "../../analyze.ts";
+import { CHECK } from "../../presets.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { ownBlock, withEntries } from "./edit.ts";
@@ -57,7 +58,7 @@ export function fixManifest(source: string, reload: Reload, only?: Span): Manife
   const probed = reload(withEntries(source, program, [`read "./${PROBE_NAME}"`])).program;
   const isAskedFor = (span: Span): boolean =>
     only === undefined || lineKey(relocate({ span, text: "" }, probed, program).span) === lineKey(only);
-  const needs = findNeeds(analyze(probed), hasBlock && !only, isAskedFor);
+  const needs = findNeeds(analyze(probed, CHECK), hasBlock && !only, isAskedFor);
   const wanted = leastOf(needs.entries);
   const dropped = usurpers(wanted, source, program, reload);
   const added = wanted.filter((entry) => !dropped.includes(entry)).map(entryText);

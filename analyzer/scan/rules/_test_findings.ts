@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadSource } from "../../../language/mod.ts";
-import { analyze } from "../../mod.ts";
+import { analyze, SCAN } from "../../mod.ts";
 import { example } from "./_examples.ts";
 import { judgeFact, judgeFile } from "./mod.ts";
 
@@ -9,7 +9,7 @@ import { judgeFact, judgeFile } from "./mod.ts";
 export function findingsOf(source: string, scripts: Record<string, string> = {}) {
   const { program, fatal } = loadSource(source);
   assert.deepEqual(fatal, []);
-  const analysis = analyze(program, { followPrograms: true, readScript: (path) => scripts[path] });
+  const analysis = analyze(program, SCAN, { readScript: (path) => scripts[path] });
   const facts = [...analysis.topLevel, ...analysis.activations.flatMap((activation) => activation.facts)];
   return [...facts.flatMap((fact) => judgeFact(fact, program)), ...judgeFile(analysis)];
 }
