@@ -120,7 +120,7 @@ test("request() sends a proxy's user, with or without a password", async (t) => 
 test("request() lets a SOCKS proxy resolve the name, and logs in to it", async (t) => {
   const { server } = await serve(t);
   const heard = [];
-  const socks = createTcpServer(async (socket) => {
+  async function negotiate(socket) {
     for (const reply of [
       [5, 2],
       [1, 0],
@@ -130,7 +130,8 @@ test("request() lets a SOCKS proxy resolve the name, and logs in to it", async (
       socket.write(Buffer.from(reply));
     }
     server.emit("connection", socket);
-  }).listen(0, "127.0.0.1");
+  }
+  const socks = createTcpServer((socket) => void negotiate(socket)).listen(0, "127.0.0.1");
   await once(socks, "listening");
   t.after(() => socks.close());
   for (const scheme of ["socks5h", "socks5"]) {
