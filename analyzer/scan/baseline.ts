@@ -58,10 +58,12 @@ export function compareScans(earlier: ScanSummary | undefined, report: ScanRepor
     else unmatched.set(finding.fingerprint, [finding]);
   }
   const newFindings = new Set(report.findings.filter((finding) => !unmatched.get(fingerprintOf(finding))?.pop()));
+  // An earlier report that could not show unknown reach is compared with what it could show.
+  const present = earlier && !earlier.inferred.unknown_reach ? report.described : report.inferred;
   return {
     before: earlier && { risk: earlier.risk, score: earlier.score },
-    added: difference(report.inferred, earlier?.inferred),
-    removed: difference(earlier?.inferred, report.inferred),
+    added: difference(present, earlier?.inferred),
+    removed: difference(earlier?.inferred, present),
     newFindings,
     fixedFindings: [...unmatched.values()].flat(),
   };

@@ -28,10 +28,10 @@ test("compareScans() counts a second copy of a finding, and one whose words chan
 test("compareScans() lists what is reached anew, which is low by itself", () => {
   const { added, removed, risk } = compare(
     command("a", "sudo id\ngit status"),
-    command("a", 'sudo id\nmake\ndownload "https://a.example/${REGION}" "out"\nread_file "in"'),
+    command("a", 'sudo id\ndate\ndownload "https://a.example/${REGION}" "out"\nread_file "in"'),
   );
   assert.deepEqual(added, {
-    programs: ["make"],
+    programs: ["date"],
     hosts: ["a.example"],
     reads: ["./in"],
     writes: ["./out"],
@@ -39,6 +39,13 @@ test("compareScans() lists what is reached anew, which is low by itself", () => 
     capabilities: ["network", "write"],
   });
   assert.deepEqual([removed.programs, risk], [["git"], "low"]);
+});
+
+test("compareScans() counts unknown reach as new, unless the earlier report could not show it", () => {
+  const report = scanSource(command("a", "make"));
+  const { unknown_reach: _, ...inferred } = report.described;
+  assert.deepEqual(compare(command("a", "date"), command("a", "make")).added.hosts, ["*"]);
+  assert.deepEqual(compareScans({ risk: "low", score: 1, findings: [], inferred }, report).added.hosts, []);
 });
 
 test("compareScans() takes everything for new without an earlier report", () => {

@@ -19,6 +19,8 @@ export interface Inferred {
   readonly write_roots: readonly string[];
   readonly env: readonly string[];
   readonly catch_forwards: boolean;
+  /** The programs that may reach any host and file. A report that perch 0.1 stored lacks it. */
+  readonly unknown_reach?: readonly string[];
 }
 
 export const REACH_KINDS = ["programs", "hosts", "reads", "writes", "variables"] as const;
@@ -54,6 +56,7 @@ export function inferFrom(uses: Iterable<Use>, catchForwards: boolean): Inferred
     write_roots: names("write"),
     env: names("env"),
     catch_forwards: catchForwards,
+    unknown_reach: names("unknown-reach"),
   };
 }
 

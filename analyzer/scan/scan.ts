@@ -12,7 +12,7 @@ import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
 import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
 import { type Finding, judgeFact, judgeFile } from "./rules/mod.ts";
-import { type Use, usesOf } from "./uses.ts";
+import { hasUnknownReach, type Use, usesOf } from "./uses.ts";
 
 export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
   /** Lets `# perch-ignore RULE` silence a finding. Off by default: a file under review cannot vouch for itself. */
@@ -37,6 +37,8 @@ export interface ScanReport extends Rating {
   readonly powers: readonly string[];
   readonly declared: Declared;
   readonly inferred: Inferred;
+  /** `inferred` without the `*` that stands for programs and code of unknown reach. */
+  readonly described: Inferred;
   /** The part of `inferred` that the manifest refuses. */
   readonly undeclared: Reach;
   /** Worst first. */
@@ -146,6 +148,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     powers,
     declared: describeManifest(program.manifest, analysis.entries),
     inferred: inferFrom(usesOfAll(facts), catchForwards(analysis)),
+    described: inferFrom(usesOfAll(facts.filter((fact) => !hasUnknownReach(fact))), catchForwards(analysis)),
     undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),
     findings,
     ignored: list.silenced(),

@@ -132,11 +132,12 @@ test("a template's finding is given once however often it is called", () => {
 });
 
 test("inferred shows places and unknown parts", () => {
-  const body = 'read_file "${HOME}/notes"\nmktemp_file\nwrite_file "out/${x}" a\nhttp_get "${x}.json"\nexec ${x}';
+  const body = 'read_file "${HOME}/notes"\nmktemp_file\nwrite_file "out/${x}" a\nhttp_get "${x}.json"';
   const { inferred } = scanSource(command("c", body, STRING_ARG));
   assert.deepEqual(inferred.read_roots, ["~/notes"]);
   assert.deepEqual(inferred.write_roots, ["${temp_dir}/*", "./out/*"]);
-  assert.deepEqual([inferred.hosts, inferred.exec_bins], [["*"], ["*"]]);
+  assert.deepEqual(inferred.hosts, ["*"]);
+  assert.deepEqual(scanSource(command("c", "exec ${x}", STRING_ARG)).inferred.exec_bins, ["*"]);
 });
 
 test("declared fills entries that name a binding, and undeclared holds what the manifest refuses", () => {
@@ -167,7 +168,7 @@ test("a transfer to a configured address is a use of the network, and a compiler
   const inferred = (line) => scanSource(command("main", line)).inferred;
   for (const line of ["git push", "npm ci", "docker pull alpine"]) assert.equal(inferred(line).network, true, line);
   assert.equal(inferred("git status").network, false);
-  assert.deepEqual(inferred('go build -ldflags "-s -w" -o bin/app ./cmd').write_roots, ["./bin/app"]);
+  assert.deepEqual(inferred('go build -ldflags "-s -w" -o bin/app ./cmd').write_roots, ["*", "./bin/app"]);
 });
 
 test("a program beneath a directory of the host is named as other paths are", () => {

@@ -25,12 +25,14 @@ export type UseKind =
   | "host"
   | "read"
   | "write"
-  | "env";
+  | "env"
+  | "unknown-reach";
 
 /** A kind and a name in one string, so that a set holds each once. */
 export type Use = `${UseKind} ${string}`;
 
-const ANYTHING: readonly Use[] = ["program *", "network ", "host *", "read *", "write *", "env *"];
+const ANY_HOST_OR_FILE: readonly Use[] = ["network ", "host *", "read *", "write *"];
+const ANYTHING: readonly Use[] = ["program *", ...ANY_HOST_OR_FILE, "env *"];
 
 export function splitUse(use: Use): [kind: string, name: string] {
   const blank = use.indexOf(" ");
@@ -79,7 +81,14 @@ function usesOfEffect(effect: LocatedEffect, { span }: Fact): Use[] {
   }
 }
 
+/** Whether the fact is of a program or of code whose hosts and files are not known. */
+export function hasUnknownReach({ kind }: Fact): boolean {
+  return kind === "unknown-reach" || kind === "opaque";
+}
+
 export function usesOf(fact: Fact): readonly Use[] {
+  if (fact.kind === "unknown-reach") return [`unknown-reach ${fact.name}`, ...ANY_HOST_OR_FILE];
+  if (hasUnknownReach(fact)) return ANY_HOST_OR_FILE;
   if (fact.kind === "effect") return usesOfEffect(fact.effect, fact);
   if (fact.kind === "start") return [...forwarding(fact.argv), ...(isElevator(fact.name) ? ["sudo " as const] : [])];
   return fact.kind === "lost" ? ANYTHING : [];

@@ -27,6 +27,7 @@ function reportSchema() {
       write_roots: names,
       env: names,
       catch_forwards: v.boolean(),
+      unknown_reach: v.optional(names),
     }),
     findings: v.array(
       v.object({

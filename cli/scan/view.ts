@@ -49,7 +49,7 @@ export function tallyFiles(files: readonly Scanned[]): string {
 }
 
 export interface ReachRow {
-  readonly kind: ReachKind;
+  readonly kind: ReachKind | "unknown reach";
   readonly reached: readonly { readonly name: string; readonly undeclared: boolean }[];
   readonly declared: readonly string[];
 }
@@ -65,13 +65,16 @@ export function reachRows({ inferred, declared, undeclared }: ScanReport): Reach
     variables: names(declared.env),
   };
   const reach = reachOf(inferred);
-  return REACH_KINDS.map((kind) => {
+  const rows = REACH_KINDS.map((kind): ReachRow => {
     const refused = new Set(undeclared[kind]);
     // A list may be cut short, so what is undeclared or unbounded comes first.
     const rank = (name: string): number => (refused.has(name) ? 0 : name.startsWith("*") ? 1 : 2);
     const sorted = reach[kind].toSorted((left, right) => rank(left) - rank(right));
     return { kind, reached: sorted.map((name) => ({ name, undeclared: refused.has(name) })), declared: manifest[kind] };
-  }).filter((row) => row.reached.length + row.declared.length > 0);
+  });
+  const unknown = (inferred.unknown_reach ?? []).map((name) => ({ name, undeclared: false }));
+  rows.push({ kind: "unknown reach", reached: unknown, declared: [] });
+  return rows.filter((row) => row.reached.length + row.declared.length > 0);
 }
 
 export interface ChangeRow {

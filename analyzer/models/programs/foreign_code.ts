@@ -88,6 +88,7 @@ export function readForeignCode(call: Call, code: Text): Text {
 /** An interpreter of another language runs code from its command line. */
 export function runForeignCode(call: Call, code: Text): Text {
   call.opaque(`inline code for ${call.label}`);
+  call.unknownReach();
   call.code(code);
   const obtained = readForeignCode(call, code);
   const mayPrint = obtained === "" ? "" : call.derive([obtained], `${MAY_PASS}${call.label}`);

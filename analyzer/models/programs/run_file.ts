@@ -37,9 +37,11 @@ export function runShellFile(
   start: (run: ScriptRun) => Text = (run) => call.shell(run.code, run),
 ): Text {
   const fromInput = isStandardInput(path);
-  const outputs = codeIn(call, path).map((content) =>
+  const scripts = codeIn(call, path).map((content) => withProjectScript(call, content));
+  if (scripts.some(({ code }) => loneHole(code) !== undefined)) call.unknownReach();
+  const outputs = scripts.map((script) =>
     start({
-      ...withProjectScript(call, content),
+      ...script,
       runner: call.label,
       form: "stream",
       input: fromInput ? undefined : call.input,
@@ -54,6 +56,7 @@ export function runShellFile(
 /** An interpreter of another language runs the file. */
 export function runForeignFile(call: Call, path: Text): Text {
   const fromInput = isStandardInput(path);
+  call.unknownReach();
   for (const code of call.peek(path)) {
     if (!isUncheckedDownload(code))
       call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${showPath(path)}`);
