@@ -54,8 +54,8 @@ export const grep: Filter = (call) => {
   if (!has("-o")) return { output: has("-c") ? `${selected.length}\n` : joinLines(selected), status };
 
   const [regex = giveUp(), ...others] = regexes;
-  // With `-F -i`, BusyBox prints the pattern instead of what it matched.
-  if (others.length > 0 || has("-c -v -w") || (has("-F") && has("-i"))) giveUp();
+  // With `-F`, BusyBox prints the pattern once, whatever it matched.
+  if (others.length > 0 || has("-F -c -v -w")) giveUp();
   return { output: joinLines(selected.flatMap((line) => matchedParts(regex, line))), status };
 };
 

@@ -23,7 +23,7 @@ test("grep selects, counts and extracts", () => {
 
 test("grep has no answer for what is not modelled or differs", () => {
   assertNoAnswer("grep", "a\n", ["-P", "a"], ["-r", "a"], ["-A1", "a"], ["\\(a\\)\\1"], ["-qc", "a"], ["a", "-v"], []);
-  assertNoAnswer("grep", "A\n", ["-cv", ""], ["-Fio", "a"]);
+  assertNoAnswer("grep", "A\n", ["-cv", ""], ["-Fo", "a"]);
   assertNoAnswer("grep", "é\n", ["^.$"], ["[[:alpha:]]"], ["-i", "e"]);
 });
 
