@@ -72,7 +72,7 @@ export interface Failure {
   /** The policy or the host stands in the way, as opposed to the file's own logic. */
   readonly obstacle?: { readonly source: Restriction["source"]; readonly need: Need; readonly help: string };
   /** The `--check` code, if the file itself is at fault. */
-  readonly fault?: "unresolved-name" | "arity" | "type" | "bad-literal" | "bad-call" | "unknown-op";
+  readonly fault?: "unresolved-name" | "arity" | "type" | "bad-literal" | "bad-call" | "unknown-op" | "unsafe-removal";
   /** The name that is not bound, for `unresolved-name`. */
   readonly name?: string;
   /** What it hangs on. */

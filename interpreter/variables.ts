@@ -18,6 +18,11 @@ export function startVariable(run: Run, name: string): string | undefined {
   return Object.entries(env).find(([key]) => variableKey(run, key) === variableKey(run, name))?.[1];
 }
 
+/** A variable that the file has not set. `PWD` moves with the working directory, as it does in a shell. */
+export function hostValue(run: Run, state: State, name: string): string | undefined {
+  return name === "PWD" ? state.cwd : startVariable(run, name);
+}
+
 function exportedBinding(run: Run, state: State, name: string): string | undefined {
   if (!isExportedBinding(name)) return undefined;
   const global = state.globals.get(name);
@@ -34,7 +39,7 @@ export function isOwnVariable(run: Run, state: State, name: string): boolean {
 export function variableOf(run: Run, state: State, name: string): string | undefined {
   const key = variableKey(run, name);
   if (state.variables.has(key)) return state.variables.get(key);
-  return exportedBinding(run, state, name) ?? startVariable(run, name);
+  return exportedBinding(run, state, name) ?? hostValue(run, state, name);
 }
 
 export function setVariable({ run, state }: Scope, name: string, value: string | undefined): void {
@@ -65,7 +70,7 @@ export function childEnvironment(scope: Scope, policy: Policy, cwd: string): Rec
   }
   for (const [key, value] of ownVariables(scope)) all.set(key, value);
   // A shell's `cd ..` trusts PWD, and Windows would look for programs in the working directory first.
-  if (all.get("PWD") !== undefined) all.set("PWD", cwd);
+  if (all.get("PWD") !== undefined || !(all.has("PWD") || run.machine.windows)) all.set("PWD", cwd);
   if (run.machine.windows) all.set("NODEFAULTCURRENTDIRECTORYINEXEPATH", "1");
   return Object.fromEntries([...all].filter((entry): entry is [string, string] => entry[1] !== undefined));
 }

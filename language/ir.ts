@@ -17,8 +17,8 @@ export interface Placeholder {
 /** Lowering picks the kind by position: a program's argument, a call's argument or a `case` word is never a `name`. */
 export type Word =
   | { readonly kind: "literal"; readonly span: Span; readonly value: string | number | boolean | Numeral }
-  /** A bare word: the binding of that name if there is one, else itself. */
-  | { readonly kind: "name"; readonly span: Span; readonly name: string }
+  /** A bare word: the binding of that name if there is one, else itself or, with `mustBeBound`, an error. */
+  | { readonly kind: "name"; readonly span: Span; readonly name: string; readonly mustBeBound?: boolean }
   /** `${x}` alone and unquoted: the value keeps its type, and a list fills one argv slot per item. */
   | { readonly kind: "placeholder"; readonly span: Span; readonly name: string }
   /** Any other word with placeholders. It gives text. */
@@ -37,6 +37,8 @@ export interface OpCall {
   /** The name as written, which may be an alias. */
   readonly name: string;
   readonly args: readonly Word[];
+  /** It is a check that stands as a statement, so a no is an error. */
+  readonly mustHold?: boolean;
 }
 
 export interface ProgramCall {

@@ -111,6 +111,7 @@ const isHome = (variable: string): boolean => variable === "HOME" || variable ==
 export function hostVariable(current: Case, name: Text): Text | undefined {
   const whole = known(name);
   if (whole === undefined) return unknownText(current, "env", show(name));
+  if (whole === "PWD") return hostFact(current, "cwd");
   const value = current.analysis.host.variable(whole);
   if (value !== undefined) return value === false ? undefined : value;
   if (isHome(whole)) return concat(directoryHole("home_dir", current.site.span));

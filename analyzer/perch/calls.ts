@@ -102,7 +102,12 @@ export function callCommand(
   state: State,
   context: Context,
 ): Completion {
-  const completion = call(command, words, span, state, context);
+  const called = call(command, words, span, state, context);
+  // In a test, `exit 0` ends only the command that the test called.
+  const ended = context.inTestBody && called.exit && withValue(called.exit, RESULT, abstractValue(""));
+  const completion = ended
+    ? { ...called, next: joinMaybe(context.analysis, called.next, ended), exit: undefined }
+    : called;
   const value = completion.next && valueAt(completion.next, RESULT);
   return { ...mapStates(completion, (after) => withValue(after, RESULT, valueAt(state, RESULT))), value };
 }

@@ -3,7 +3,9 @@ import {
   type Abstract,
   arityProblem,
   type Effect,
+  failedCheck,
   known,
+  listedPaths,
   type Op,
   type OpCall,
   ops,
@@ -11,6 +13,7 @@ import {
   parameterAt,
   Pattern,
   show,
+  UnknownList,
   type Value,
   withScriptEffects,
 } from "../../language/mod.ts";
@@ -22,6 +25,8 @@ import { OpContext } from "../models/op_context.ts";
 import { checkExportedBindings } from "../models/program_runs.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, unknownResult, unknownsIn } from "../solver/holes.ts";
+import { equals } from "../solver/refinement.ts";
+import { guardPaths } from "./path_guards.ts";
 import { bindingOf, type NameScope, wordValue } from "./words.ts";
 
 export function opArguments(current: Case, { op, args }: OpCall, scope: NameScope = bindingOf): Abstract[] {
@@ -90,16 +95,28 @@ function withoutModel(current: Case, op: Op, values: readonly Abstract[], world:
   return op.decodes ? world.derive(values) : unknownResult(current, op.result, values);
 }
 
-export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstract {
+function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Abstract {
   const { op } = call;
-  const values = opArguments(current, call, scope);
   checkParameters(current, call, values);
   const effects = opEffects(current, op, values);
   if (effects.length > 0) passGate(current, effects);
+  guardPaths(current, call, values, effects);
   const world = new OpContext(current, { op, values });
   const { model } = op;
   const result =
     fold(current, op, values) ??
     (model ? current.guard(() => model(values, world)) : withoutModel(current, op, values, world));
+  if (call.mustHold && !equals(current, textOf(result), "true"))
+    current.fail("assert_failed", failedCheck(op.name, values.map(textOf).map(show)).message);
   return op.decodes && current.analysis.preset.tracksDataFlow ? markDecoded(current, result) : result;
+}
+
+export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstract {
+  const values = opArguments(current, call, scope);
+  const [first, ...rest] = values;
+  if (!call.op.takesEach) return applyOnce(current, call, values);
+  const paths = first instanceof UnknownList ? (current.either() ? [first.item] : []) : listedPaths(first);
+  if (!paths) return applyOnce(current, call, values);
+  for (const path of paths) applyOnce(current, call, [path, ...rest]);
+  return "";
 }

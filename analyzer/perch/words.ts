@@ -73,6 +73,11 @@ export function nameValue(current: Case, name: string, span: Span, scope: NameSc
   return value;
 }
 
+function unboundName(current: Case, { name, span, mustBeBound }: Word & { kind: "name" }): Abstract {
+  if (mustBeBound) current.fail("unresolved_var", `${name} is not bound`, { span, name, fault: "unresolved-name" });
+  return name;
+}
+
 function placeholderValue(current: Case, { name, span }: { name: string; span: Span }, scope: NameScope): Abstract {
   return nameValue(current, name, span, scope) ?? placeholderVariable(current, name, span);
 }
@@ -92,7 +97,7 @@ export function wordValue(current: Case, word: Word, scope: NameScope = bindingO
   if (word.kind !== "interpolated") {
     const value =
       word.kind === "name"
-        ? (nameValue(current, word.name, word.span, scope) ?? word.name)
+        ? (nameValue(current, word.name, word.span, scope) ?? unboundName(current, word))
         : placeholderValue(current, word, scope);
     return isScript ? inScript(value) : value;
   }

@@ -53,7 +53,7 @@ export async function packBundle(
   program: Program,
   extra: readonly string[],
   output: string,
-): Promise<Payload["bundle"]> {
+): Promise<{ bundle: Payload["bundle"]; leftOut: string[] }> {
   const includes = [
     ...program.bundle.map((entry) => entryInclude(program, entry)),
     ...extra.map((path) => includeOf(program, resolve(path))),
@@ -61,7 +61,9 @@ export async function packBundle(
   const reader = { permit() {}, resolve: (path: string) => realpathSync(path), signal: new AbortController().signal };
   const bundle: Payload["bundle"][number][] = [];
   let size = 0;
-  for (const [name, item] of await listBundle(reader, includes, output)) {
+  const skipped = new Set<string>();
+  const items = await listBundle(reader, includes, { leaveOut: output, onSkip: (name) => skipped.add(name) });
+  for (const [name, item] of items) {
     const chunks: Uint8Array[] = [];
     for await (const chunk of isDirectoryMode(item.mode) ? [] : item.chunks()) {
       size += chunk.length;
@@ -72,5 +74,5 @@ export async function packBundle(
     }
     bundle.push({ name, mode: item.mode, content: pack(Buffer.concat(chunks)) });
   }
-  return bundle;
+  return { bundle, leftOut: [...skipped].filter((name) => !items.has(name)) };
 }

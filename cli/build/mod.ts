@@ -76,11 +76,16 @@ export const tool = defineTool({
     const { program, ...load } = recordLoad(found);
     const output = checkedOutput(flags.output ?? defaultOutput(program, isScript), program, include);
     checkIncludes(program, include);
-    const payload: Payload = { ...load, isScript, bundle: await packBundle(program, include, output) };
+    const { bundle, leftOut } = await packBundle(program, include, output);
+    const payload: Payload = { ...load, isScript, bundle };
     const script = standaloneScript(payload, (chunk) => !TOOL_CHUNKS.test(chunk));
     const content = isScript ? Buffer.from(makeScript(script)) : await makeExecutable(script);
     writeOutput(output, content, { mode: 0o755 });
     print(`Built ${escapeText(displayPath(output))} (${(content.length / 1024 / 1024).toFixed(1)} MiB)\n`);
+    if (leftOut.length > 0) {
+      print("Left out of the bundle, as git's data or credentials. To add one, include it by its name:\n");
+      for (const name of leftOut) print(`  ${escapeText(name)}\n`);
+    }
     return 0;
   },
 });

@@ -2,7 +2,8 @@
 import type { Builtin } from "./builtin.ts";
 import { CONTROL } from "./control.ts";
 import { ENVIRONMENT } from "./environment.ts";
+import { NAMED_PROCESSES } from "./named_processes.ts";
 import { PROGRAMS } from "./programs.ts";
 
 export type { Builtin };
-export const BUILTINS: readonly Builtin[] = [...CONTROL, ...ENVIRONMENT, ...PROGRAMS];
+export const BUILTINS: readonly Builtin[] = [...CONTROL, ...ENVIRONMENT, ...PROGRAMS, ...NAMED_PROCESSES];

@@ -1,4 +1,4 @@
-import { ops, processCommand } from "../../language/mod.ts";
+import { ops } from "../../language/mod.ts";
 import type { ProgramOptions, ProgramResult } from "../handler.ts";
 import { startDetached } from "../processes/launch.ts";
 import { complete, failureOf, runProgram, scriptLaunch } from "../processes/programs.ts";
@@ -16,15 +16,6 @@ async function streamScript(scope: Scope, script: string, directory?: string): P
   await runScript(scope, script, { directory });
 }
 
-async function isRunning(pattern: string, scope: Scope): Promise<boolean> {
-  const { ok, output } = await runProgram(scope, processCommand("find", pattern, scope.host), {
-    ...QUIETLY,
-    stdout: "capture",
-  });
-  // `tasklist` exits 0 whatever it finds.
-  return ok && (!scope.run.machine.windows || output.toLowerCase().includes(pattern.toLowerCase()));
-}
-
 export const PROGRAMS = [
   builtin(ops.shell, ({ script }, scope) => streamScript(scope, script)),
   builtin(ops.shellIn, ({ dir, script }, scope) => streamScript(scope, script, dir)),
@@ -40,9 +31,5 @@ export const PROGRAMS = [
   builtin(ops.binVersion, async ({ bin, flag = "--version" }, scope) => {
     const { ok, output } = await runProgram(scope, [bin, flag], { ...QUIETLY, stdout: "capture", stderr: "capture" });
     return ok ? output.trim() : "";
-  }),
-  builtin(ops.processRunning, ({ pattern }, scope) => pattern !== "" && isRunning(pattern, scope)),
-  builtin(ops.killByName, async ({ pattern }, scope) => {
-    if (pattern !== "") await runProgram(scope, processCommand("kill", pattern, scope.host), QUIETLY);
   }),
 ];

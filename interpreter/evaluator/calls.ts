@@ -159,6 +159,10 @@ export async function callCommand(command: Command, words: readonly string[], sc
   const undo: Undo = [];
   try {
     return await runBody(command, enter(command, words, scope, undo));
+  } catch (error) {
+    // A test stands where the user would: the command's run is over, and the test is not.
+    if (error instanceof Exit && error.status === 0 && scope.run.isTest && scope.invokes) return "";
+    throw error;
   } finally {
     undoAll(undo);
   }

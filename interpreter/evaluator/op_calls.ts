@@ -1,12 +1,25 @@
 // One op: its words, its hooks, the gate, its handler.
-import { arityProblem, type Effect, type Op, type OpCall, PerchError, toText, type Value } from "../../language/mod.ts";
+import {
+  arityProblem,
+  type Effect,
+  failedCheck,
+  holds,
+  listedPaths,
+  type Op,
+  type OpCall,
+  PerchError,
+  toText,
+  type Value,
+} from "../../language/mod.ts";
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
 import type { Implementation } from "../handler.ts";
+import { breathe } from "../interrupts.ts";
 import { HANDLERS } from "../ops/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { opContext } from "./op_context.ts";
+import { guardRemovals, refuseMisreadPaths } from "./path_guards.ts";
 import { definite, scriptOf, wordValue } from "./words.ts";
 
 let performers: ReadonlyMap<Op, Builtin> | undefined;
@@ -31,25 +44,60 @@ function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly 
   return op.effects(values.map(toText), host);
 }
 
-function perform(op: Op, values: readonly Value[], scope: Scope): Soon<Value> {
+function answer(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
+  const { op } = call;
   if (op.evaluate) {
+    if (op.kind === "host") refuseMisreadPaths(call, values);
     const result = definite(op.evaluate(values, scope.host));
     if (op.encodes || op.decodes) scope.run.secrets.follow(values[0] ?? "", result);
     return result;
   }
   const handler = performerOf(op)?.prepare(values);
   if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);
-  if (op.kind === "effect") permit(scope, effectsOf(op, values, scope));
+  const effects = op.kind === "effect" ? effectsOf(op, values, scope) : [];
+  if (op.kind === "effect") permit(scope, effects);
+  refuseMisreadPaths(call, values);
+  guardRemovals(call, effects, scope);
   return andThen(handler(scope), (result) => result ?? "");
 }
 
-function performHooked({ op, name }: OpCall, values: readonly Value[], scope: Scope): Promise<Value> {
+function insist(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
+  return andThen(answer(call, values, scope), (result) => {
+    if (holds(result)) return result;
+    throw failedCheck(call.op.name, values.map(toText));
+  });
+}
+
+function perform(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
+  return call.mustHold ? insist(call, values, scope) : answer(call, values, scope);
+}
+
+function performHooked(call: OpCall, values: readonly Value[], scope: Scope): Promise<Value> {
+  const { op, name } = call;
   const subject = {
     names: [name, op.name, ...op.aliases],
     args: values.map(toText),
     effects: effectsOf(op, values, scope),
   };
-  return withHooks(scope, [subject], () => perform(op, values, scope));
+  return withHooks(scope, [subject], () => perform(call, values, scope));
+}
+
+function performOnce(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
+  return hasHooks(scope) ? performHooked(call, values, scope) : perform(call, values, scope);
+}
+
+async function performEach(
+  call: OpCall,
+  paths: readonly string[],
+  rest: readonly Value[],
+  scope: Scope,
+): Promise<Value> {
+  for (const path of paths) {
+    await breathe(scope.run);
+    scope.signal.throwIfAborted();
+    await performOnce(call, [path, ...rest], scope);
+  }
+  return "";
 }
 
 export function runOp(call: OpCall, scope: Scope): Soon<Value> {
@@ -60,5 +108,6 @@ export function runOp(call: OpCall, scope: Scope): Soon<Value> {
   for (const word of args) {
     values.push(op.params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));
   }
-  return hasHooks(scope) ? performHooked(call, values, scope) : perform(op, values, scope);
+  const paths = op.takesEach ? listedPaths(values[0]) : undefined;
+  return paths ? performEach(call, paths, values.slice(1), scope) : performOnce(call, values, scope);
 }

@@ -190,5 +190,6 @@ export async function runStatements(block: Block, scope: Scope): Promise<Value> 
   const flow = await runBlock(gives ? block.slice(0, -1) : block, scope);
   if (flow !== undefined || !gives) return typeof flow === "object" ? flow.returned : "";
   if (scope.signal.aborted) throw scope.signal.reason;
-  return evaluate(last, scope);
+  // Whoever typed a check here reads its answer.
+  return evaluate(last.kind === "op" ? { ...last, mustHold: false } : last, scope);
 }

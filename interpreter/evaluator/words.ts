@@ -17,7 +17,7 @@ import {
 } from "../../language/mod.ts";
 import { permit, permits } from "../gate/mod.ts";
 import type { Scope } from "../scope.ts";
-import { startVariable, variableKey } from "../variables.ts";
+import { hostValue, startVariable, variableKey } from "../variables.ts";
 import { globalValue } from "./globals.ts";
 
 /** What the host gives is always known in a run. */
@@ -54,15 +54,24 @@ function hostVariable({ name, span }: Placeholder, scope: Scope): string | undef
     if (error instanceof PerchError) error.span = span;
     throw error;
   }
-  return startVariable(run, name);
+  return hostValue(run, state, name);
+}
+
+function nearBinding(name: string, { state }: Scope): string | undefined {
+  return nearNames(name, [...state.bindings.keys(), ...state.globals.keys(), ...AUTO_BOUND.keys()])[0];
+}
+
+function unbound({ name, span }: Placeholder, scope: Scope): never {
+  const near = nearBinding(name, scope);
+  const help = near === undefined ? `write "${name}" for the text itself` : `did you mean ${near}?`;
+  throw new PerchError("unresolved_var", `${name} is not bound`, { span, help });
 }
 
 function placeholderValue(placeholder: Placeholder, scope: Scope): Value {
   const { name, span } = placeholder;
   const value = bindingOf(name, span, scope) ?? hostVariable(placeholder, scope);
   if (value !== undefined) return value;
-  const { bindings, globals } = scope.state;
-  const [near] = nearNames(name, [...bindings.keys(), ...globals.keys(), ...AUTO_BOUND.keys()]);
+  const near = nearBinding(name, scope);
   const help = near === undefined ? `write \\\${${name}} for the text itself` : `did you mean \${${near}}?`;
   throw new PerchError("unresolved_var", `\${${name}} is neither bound nor set`, { span, help });
 }
@@ -73,7 +82,7 @@ export function wordValue(word: Word, scope: Scope, textOf: (value: Value) => st
     case "literal":
       return word.value;
     case "name":
-      return bindingOf(word.name, word.span, scope) ?? word.name;
+      return bindingOf(word.name, word.span, scope) ?? (word.mustBeBound ? unbound(word, scope) : word.name);
     case "placeholder":
       return placeholderValue(word, scope);
     case "interpolated": {

@@ -1,11 +1,12 @@
 // The files of a `bundle` block: where they lie when run from source, and inside the executable when built.
 import { createHash } from "node:crypto";
-import { constants, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
+import { constants, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import {
   type ArgumentsOf,
   type BundleEntry,
   byCodePoint,
+  isCredentialFile,
   ops,
   PerchError,
   type Program,
@@ -13,7 +14,7 @@ import {
 } from "../../language/mod.ts";
 import { type EmbeddedBundle, implement, type Implementation, type OpContext } from "../handler.ts";
 import { extractInto } from "./archives/mod.ts";
-import { chunksOf, isInside, listTree, PERMISSION_BITS, type TreeReader } from "./disk/mod.ts";
+import { chunksOf, isInside, listTree, PERMISSION_BITS, statOf, type TreeReader } from "./disk/mod.ts";
 
 export interface BundleItem {
   /** With the bits that tell a directory from a file. */
@@ -41,19 +42,40 @@ export function entryInclude(program: Program, { span, path }: BundleEntry): Inc
   return includeOf(program, resolve(dirname(span.file.path), path));
 }
 
+/** Whether an entry of an included directory stays out: git's own data, or a credential file, also behind a link. */
+function staysOut(name: string, path: string): boolean {
+  if (basename(name) === ".git") return true;
+  return statOf(path)?.isFile() === true && [name, basename(realpathSync(path))].some(isCredentialFile);
+}
+
+export interface BundleOptions {
+  /** The file that is being built. */
+  readonly leaveOut?: string;
+  /** Told the name of each entry that an included directory does not bring in, though another include may. */
+  readonly onSkip?: (name: string) => void;
+}
+
 /** All that the includes hold, by name. */
 export async function listBundle(
   reader: TreeReader,
   includes: readonly Include[],
-  leaveOut?: string,
+  { leaveOut, onSkip }: BundleOptions = {},
 ): Promise<Map<string, BundleItem>> {
   const items = new Map<string, BundleItem & { readonly path: string }>();
   for (const include of includes) {
+    const nameOf = (inner: string): string => [include.name, inner].filter((part) => part !== "").join("/");
+    const skips = (inner: string, path: string): boolean => {
+      const isOut = staysOut(inner, path);
+      if (isOut) onSkip?.(nameOf(inner));
+      return isOut;
+    };
     reader.permit(reads(include.path));
     const top = { name: "", path: reader.resolve(include.path), stats: statSync(include.path) };
-    const below = top.stats.isDirectory() ? await listTree(reader, top.path, { followFileLinks: true, leaveOut }) : [];
+    const below = top.stats.isDirectory()
+      ? await listTree(reader, top.path, { followFileLinks: true, leaveOut, skips })
+      : [];
     for (const { name: inner, path, stats } of [top, ...below]) {
-      const name = [include.name, inner].filter((part) => part !== "").join("/");
+      const name = nameOf(inner);
       const other = items.get(name)?.path ?? path;
       if (stats.isSymbolicLink()) throw new PerchError("bad_value", `Cannot bundle "${path}": it is a link to no file`);
       if (other !== path) throw new PerchError("bad_value", `Cannot bundle both "${other}" and "${path}" as "${name}"`);

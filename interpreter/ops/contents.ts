@@ -1,10 +1,17 @@
 // Ops on what a file holds.
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { type ArgumentsOf, decodeBytes, encodeText, hasLine, matchesDigest, ops } from "../../language/mod.ts";
+import {
+  addedLine,
+  type ArgumentsOf,
+  decodeBytes,
+  encodeText,
+  hasLine,
+  matchesDigest,
+  ops,
+} from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import {
-  endsInMidLine,
   feedPipe,
   FILE_MODE,
   hashFile,
@@ -12,6 +19,7 @@ import {
   makeDirectory,
   refuseDirectory,
   statOf,
+  tailOf,
   withBytes,
   writeAtomic,
 } from "./disk/mod.ts";
@@ -32,7 +40,7 @@ function store(context: OpContext, file: string, text: string, write: (path: str
 }
 
 function appendLine(path: string, line: string): void {
-  append(path, `${endsInMidLine(path) ? "\n" : ""}${line}\n`);
+  append(path, addedLine(tailOf(path), line));
 }
 
 /** Appends a line unless the file has it, and says whether it did. */

@@ -15,23 +15,24 @@ import {
   isNamedPipe,
   isSmallFile,
   listTree,
+  makeAsPrivateAs,
   makeDirectory,
   PERMISSION_BITS,
   placeLink,
   statOf,
   streamAtomic,
-  type TreeEntry,
   writeAtomic,
 } from "./disk/mod.ts";
 import { absolutePath } from "./entries.ts";
 
-/** Copies one file with its permission bits. Both paths are resolved. */
+/** Copies one file. A new one gets its permission bits, and a replaced one keeps its own. Both paths are resolved. */
 export function copyFile(from: string, to: string, signal: AbortSignal): void | Promise<void> {
   const stats = expectFile(from);
   if (from === to) return;
-  const mode = stats.isFile() ? stats.mode : undefined;
-  if (isSmallFile(stats) && !isNamedPipe(to)) return writeAtomic(to, readFileSync(from), { mode });
-  return streamAtomic(to, chunksOf(from, signal), { mode, signal });
+  const sourceMode = stats.isFile() ? stats.mode : undefined;
+  const modes = { sourceMode, mode: statOf(to) ? undefined : sourceMode };
+  if (isSmallFile(stats) && !isNamedPipe(to)) return writeAtomic(to, readFileSync(from), modes);
+  return streamAtomic(to, chunksOf(from, signal), { ...modes, signal });
 }
 
 /** Where an entry ends up when TO may be a directory. For a file, a final separator also says that it is one. */
@@ -51,37 +52,36 @@ function copy({ from, to }: ArgumentsOf<typeof ops.cp>, context: OpContext): voi
   return copyFile(source, context.resolve(target), context.signal);
 }
 
-/** Copies one entry and gives the resolved path that it wrote. */
-async function copyEntry(context: OpContext, { path, stats }: TreeEntry, to: string): Promise<string> {
-  const isLink = stats.isSymbolicLink();
-  // Asked again, since an earlier entry may have been a link that changes where this one leads.
-  context.permit({ ...writes(to), onLink: isLink });
-  const target = context.resolve(to, { onLink: isLink });
-  if (isLink) placeLink(readlinkSync(path), target);
-  else if (stats.isDirectory()) makeDirectory(target);
-  else await copyFile(path, target, context.signal);
-  return target;
-}
-
 async function copyDirectory({ from, to }: ArgumentsOf<typeof ops.copyDir>, context: OpContext): Promise<void> {
   const [source, target] = [context.resolve(from), context.resolve(to)];
-  const { mode } = expectDirectory(source);
+  const top = expectDirectory(source);
   if (source === target) return;
   const entries = await listTree(context, source, { followFileLinks: true, leaveOut: target });
-  const modes = statOf(target) ? [] : [{ path: target, mode }];
   const pace = createPacer(context.signal);
   for (const { name, stats } of entries) {
     await pace();
     context.permit({ ...writes(join(target, name)), onLink: stats.isSymbolicLink() });
   }
-  makeDirectory(target);
-  for (const entry of entries) {
+  const made: { path: string; mode: number }[] = [];
+  function placeDirectory(path: string, mode: number): void {
+    const isNew = makeDirectory(path).length > 0;
+    if (isNew) made.push({ path, mode });
+    // Before anything is put in it. A destination that was there may hold much else, and stays as it is.
+    if (isNew || path !== target) makeAsPrivateAs(path, mode);
+  }
+  placeDirectory(target, top.mode);
+  for (const { name, path, stats } of entries) {
     await pace();
-    const path = await copyEntry(context, entry, join(target, entry.name));
-    if (entry.stats.isDirectory()) modes.push({ path, mode: entry.stats.mode });
+    const isLink = stats.isSymbolicLink();
+    // Asked again, since an earlier entry may have been a link that changes where this one leads.
+    context.permit({ ...writes(join(target, name)), onLink: isLink });
+    const place = context.resolve(join(target, name), { onLink: isLink });
+    if (isLink) placeLink(readlinkSync(path), place);
+    else if (stats.isDirectory()) placeDirectory(place, stats.mode);
+    else await copyFile(path, place, context.signal);
   }
   // Last and innermost first, because a directory may be read-only.
-  for (const directory of modes.reverse()) chmodSync(directory.path, directory.mode & PERMISSION_BITS);
+  for (const { path, mode } of made.reverse()) chmodSync(path, mode & PERMISSION_BITS);
 }
 
 async function moveAcrossFileSystems(source: string, target: string, signal: AbortSignal): Promise<void> {
@@ -113,6 +113,7 @@ function move({ from, to }: ArgumentsOf<typeof ops.mv>, context: OpContext): voi
     throw new PerchError("file_already_exists", `Cannot move "${from}" to "${target}": a ${obstacle} is there`);
   }
   makeDirectory(dirname(target));
+  if (old?.isFile() && lstatSync(source).isFile()) makeAsPrivateAs(source, old.mode);
   try {
     renameSync(source, target);
   } catch (error) {

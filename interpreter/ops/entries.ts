@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join, resolve } from "node:path";
-import { type ArgumentsOf, byCodePoint, existenceFailure, ops, PerchError } from "../../language/mod.ts";
+import { type ArgumentsOf, byCodePoint, existenceFailure, ops, PerchError, severalLines } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import { expectDirectory, FILE_MODE, makeDirectory, placeLink, randomName, statOf } from "./disk/mod.ts";
 
@@ -33,8 +33,11 @@ function touch(path: string): void {
   else writeFileSync(path, "", { flag: "a", mode: FILE_MODE });
 }
 
-function remove(path: string): void {
-  if (statOf(path, ON_LINK)) rmSync(path, { recursive: true, force: true });
+function remove({ path: given }: ArgumentsOf<typeof ops.rm>, context: OpContext): void {
+  const path = context.resolve(given, ON_LINK);
+  if (statOf(path, ON_LINK)) return rmSync(path, { recursive: true, force: true });
+  const lines = severalLines(given);
+  if (lines) throw lines;
 }
 
 function makeExecutable({ path: file }: ArgumentsOf<typeof ops.makeExecutable>, context: OpContext): void {
@@ -80,7 +83,7 @@ export const ENTRY_HANDLERS: readonly Implementation[] = [
     makeDirectory(context.resolve(path));
     return absolutePath(context, path);
   }),
-  implement(ops.rm, ({ path }, context) => remove(context.resolve(path, ON_LINK))),
+  implement(ops.rm, remove),
   implement(ops.chmod, ({ path, mode }, context) => chmodSync(context.resolve(path), mode)),
   implement(ops.makeExecutable, makeExecutable),
   implement(ops.symlink, symlink),

@@ -2,6 +2,7 @@
 import { basename, join } from "node:path";
 import {
   type ArgumentsOf,
+  describesAbsentPackage,
   isOnPath,
   onLink,
   ops,
@@ -63,7 +64,13 @@ async function managePackage(context: OpContext, action: "install" | "uninstall"
 async function isInstalled({ name }: ArgumentsOf<typeof ops.pkgInstalled>, context: OpContext): Promise<boolean> {
   const command = packageCommand("query", name, context.host);
   if (!command) return false;
-  return (await context.run(command.map(show), { stdout: "drop", stderr: "drop", noInput: true, tolerant: true })).ok;
+  const { ok, output } = await context.run(command.map(show), {
+    stdout: "capture",
+    stderr: "drop",
+    noInput: true,
+    tolerant: true,
+  });
+  return ok && !describesAbsentPackage(output);
 }
 
 export const INSTALL_HANDLERS: readonly Implementation[] = [

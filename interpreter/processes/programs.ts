@@ -10,6 +10,7 @@ import { createCapture } from "../output.ts";
 import { realDirectory, realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { childEnvironment, startVariable } from "../variables.ts";
+import { refuseCrlfScript } from "./crlf_script.ts";
 import { findAtStart, findOnPath } from "./find_program.ts";
 import { type Ending, type Launch, runProcesses } from "./launch.ts";
 
@@ -40,6 +41,7 @@ export function programLaunch(scope: Scope, argv: readonly string[], directory?:
   const [name = ""] = argv;
   const file = scope.host.findProgram(name);
   if (file === undefined) throw notFound(scope, name);
+  if (!scope.run.machine.windows) refuseCrlfScript(name, realPath(scope.state.cwd, file));
   return launchOf(scope, file, argv, directory);
 }
 

@@ -1,4 +1,5 @@
 import { PerchError } from "../error.ts";
+import { withoutCredentials } from "../policy/http_rules.ts";
 import { quoteValue } from "./bad_value.ts";
 
 const CONTEXT_LINES = 2;
@@ -8,6 +9,17 @@ const LARGEST_TABLE = 250_000;
 /** The error of an assertion: `assert_eq failed: expected "a", got "b"`. */
 export function assertionError(op: string, problem: string): PerchError {
   return new PerchError("assert_failed", `${op} failed: ${problem}`, { op });
+}
+
+/** The error of a check that stands as a statement and says no. */
+export function failedCheck(op: string, args: readonly string[]): PerchError {
+  const asked = args
+    .map((text) => ` ${quoteValue(text.includes("://") ? withoutCredentials(text) : text, 200)}`)
+    .join("");
+  return new PerchError("assert_failed", `${op} failed${asked && ` for${asked}`}`, {
+    op,
+    help: `to go on either way, write \`if ${op} …\` or assign its answer`,
+  });
 }
 
 /** What is wrong when `assert_exists` or `assert_not_exists` does not hold. */

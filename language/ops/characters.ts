@@ -39,9 +39,21 @@ export function toLower(text: string): string {
   return oneForOne(text, (part) => (part === "İ" ? "i" : part.toLowerCase()));
 }
 
-/** The lines of a text once its trailing newlines are dropped. Empty text has none. */
+/** The lines of a text once its trailing line ends, LF or CRLF, are dropped. Empty text has none. */
 export function linesOf(text: string): string[] {
-  let end = text.length;
-  while (text[end - 1] === "\n") end -= 1;
-  return end === 0 ? [] : text.slice(0, end).split("\n");
+  const lines = text.split(/\r?\n/);
+  while (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** How the last finished line of a text ends. */
+export function lineEndOf(text: string): string {
+  return text[text.lastIndexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}
+
+/** What to add to a text so that it gains this line, with the text's own line ends. */
+export function addedLine(text: string, line: string): string {
+  const end = lineEndOf(text);
+  const ended = `${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`;
+  return end === "\n" ? ended : ended.replaceAll(/\r?\n/g, end);
 }

@@ -4,17 +4,21 @@ import { Numeral, toNumber, toText, type Value } from "../value.ts";
 import { quoteValue } from "./bad_value.ts";
 import { byCodePoint } from "./bytes.ts";
 
-interface Version {
+export interface Version {
+  readonly spelling: string;
   readonly numbers: readonly string[];
   readonly prerelease: readonly string[];
 }
 
 const VERSION = /^v?(\d+(?:\.\d+)*)(?:-([\w.-]+))?(?:\+[\w.+-]+)?$/;
 const VERSION_IN_TEXT = /(?<!\d)\d+(?:\.\d+)+(?:[-+][\w.+-]*[A-Za-z\d])?/;
+const LONE_NUMBER_IN_TEXT = /\b(?:v|version:? "?)(\d+)\b/i;
 
 function readVersion(text: string): Version | undefined {
   const [, numbers, prerelease] = VERSION.exec(text.trim()) ?? [];
-  return numbers === undefined ? undefined : { numbers: numbers.split("."), prerelease: prerelease?.split(".") ?? [] };
+  return numbers === undefined
+    ? undefined
+    : { spelling: text.trim(), numbers: numbers.split("."), prerelease: prerelease?.split(".") ?? [] };
 }
 
 /** The first run of two or more dotted numbers, with its tail; or empty text. */
@@ -56,16 +60,20 @@ function satisfies(order: number, operator: Comparison): boolean {
   return operator === "!=" || operator.startsWith(order < 0 ? "<" : ">");
 }
 
-/** Compares versions, or plain text if either side is none. `~` asks for the same first number. */
-export function compareVersions(left: string, operator: Comparison | "~", right: string): boolean {
-  if (operator === "~") {
-    const [ours, theirs] = [left, right].map(
-      (text) => (readVersion(text) ?? readVersion(extractVersion(text)))?.numbers[0],
-    );
-    return ours !== undefined && theirs !== undefined && byDigits(ours, theirs) === 0;
-  }
-  const [ours, theirs] = [readVersion(left), readVersion(right)];
-  return satisfies(ours && theirs ? byVersion(ours, theirs) : byCodePoint(left, right), operator);
+/** The version that a text is or, as a tool's banner does, holds. Brackets there tend to name the packager's build. */
+export function versionIn(text: string): Version | undefined {
+  return (
+    readVersion(text) ??
+    readVersion(extractVersion(text.replaceAll(/\([^()]*\)/g, " "))) ??
+    readVersion(extractVersion(text)) ??
+    readVersion(LONE_NUMBER_IN_TEXT.exec(text)?.[1] ?? "")
+  );
+}
+
+/** `~` asks for the same first number. */
+export function compareVersions(left: Version, operator: Comparison | "~", right: Version): boolean {
+  if (operator === "~") return byDigits(left.numbers[0], right.numbers[0]) === 0;
+  return satisfies(byVersion(left, right), operator);
 }
 
 const isNumber = (value: Value): boolean => typeof value === "number" || value instanceof Numeral;

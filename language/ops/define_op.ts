@@ -49,6 +49,10 @@ export interface OpDefinition<S extends Signature> {
   readonly raises?: readonly ErrorKind[];
   readonly decodes?: boolean;
   readonly encodes?: boolean;
+  /** By default, whether the result is a bool. */
+  readonly checks?: boolean;
+  readonly takesEach?: boolean;
+  readonly needsBoundSubject?: boolean;
   readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
   readonly resultSize?: (args: Arguments<S>) => number;
   readonly effects?: (args: TextArguments<S>, host: Host) => readonly Effect[];
@@ -122,6 +126,9 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
     raises: definition.raises ?? [],
     decodes: definition.decodes ?? false,
     encodes: definition.encodes ?? false,
+    checks: definition.checks ?? definition.result === "bool",
+    takesEach: definition.takesEach ?? false,
+    needsBoundSubject: definition.needsBoundSubject ?? false,
     convert,
     effects: effects
       ? (texts, host) => effects(byName(slots, texts, (text) => text) as TextArguments<S>, host)

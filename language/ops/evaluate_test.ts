@@ -232,14 +232,14 @@ test("versions are ordered as in SemVer", () => {
     for (const [j, b] of ascending.entries()) assert.equal(evaluate("version_lt", a, b), i < j, `${a} ${b}`);
 });
 
-table("versions are found in text, and other text compares as text", [
+table("versions are found in text", [
   ["version_extract", "tool 7, v2.0.0-rc.1+b5.", "2.0.0-rc.1+b5"],
   ["version_extract", "engine 24", "engine (\\d+)", "24"],
   ["version_extract", "rev 12", "\\d+", "12"],
   ["version_extract", "rev 12", ""],
-  ["version_lt", "abc", "abd", true],
+  ["version_lt", "git version 2.9.5", "2.10", true],
   ["version_compat", "go version go1.22.3", "1.2", true],
-  ["version_compat", "x", "x", false],
+  ["version_compat", "v1", "tool v2", false],
 ]);
 
 table(

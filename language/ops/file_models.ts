@@ -1,6 +1,6 @@
 // Steps that the models of several file ops share.
 import { type PathEffect, writes } from "../effect.ts";
-import type { ErrorKind } from "../error.ts";
+import { type ErrorKind, PerchError } from "../error.ts";
 import type { Host, PathStyle } from "../host.ts";
 import { contains, isSamePlace, placeOf } from "../place.ts";
 import {
@@ -16,6 +16,8 @@ import {
   suffixOf,
   type Text,
 } from "../text.ts";
+import { quoteValue } from "./bad_value.ts";
+import { addedLine, lineEndOf } from "./characters.ts";
 import { NULL_DEVICE } from "./host_facts.ts";
 import { baseName, cleanPath, joinPaths, pathNames, volumeOf } from "./path_text.ts";
 import { withTraits } from "./text_models.ts";
@@ -28,6 +30,14 @@ export const COPY_ERRORS: readonly ErrorKind[] = [...READ_ERRORS, "file_already_
 /** The effects of sending content to a path. The null device keeps nothing, so that is no write. */
 export function writesInto(path: Text, host: Host): PathEffect[] {
   return (path === "/dev/null" || path === "NUL") && path === NULL_DEVICE(host) ? [] : [writes(path)];
+}
+
+/** The error for a missing path that is rather the output of a program, with a path on each line. */
+export function severalLines(path: string): PerchError | undefined {
+  if (!path.includes("\n")) return undefined;
+  return new PerchError("bad_value", `rm: ${quoteValue(path, 200)} holds a line end, and names nothing`, {
+    help: "go through its lines with `for_each`, or `trim` it",
+  });
 }
 
 /** The content of a file that must be there. */
@@ -70,9 +80,12 @@ function knownContent(path: Text, world: World): Text {
 /** Ends an unfinished last line, then adds this one. */
 export function addLine(path: Text, line: Text, world: World): void {
   const before = knownContent(path, world);
+  if (typeof before === "string" && typeof line === "string")
+    return world.writeFile(path, addedLine(before, line), { append: true });
   const tail = suffixOf(before);
-  const lineEnd = before === "" || tail.endsWith("\n") ? "" : tail === "" ? world.derive([]) : "\n";
-  world.writeFile(path, concat(lineEnd, line, "\n"), { append: true });
+  const end = lineEndOf(show(before));
+  const opening = before === "" || tail.endsWith("\n") ? "" : tail === "" ? world.derive([]) : end;
+  world.writeFile(path, concat(opening, line, end), { append: true });
 }
 
 /** Adds the line unless the file has it, and says whether it did. */
@@ -85,11 +98,10 @@ export function ensureLine(path: Text, line: Text, world: World): boolean {
   return true;
 }
 
-/** Whether a whole line of the content equals this one, a final CR aside. */
+/** Whether whole lines of the content equal this text, however either ends its lines. */
 export function hasLine(content: string, line: string): boolean {
-  const lines = content.split("\n");
-  if (lines.at(-1) === "") lines.pop();
-  return lines.some((each) => each === line || each === `${line}\r`);
+  const ended = content === "" || content.endsWith("\n") ? content : `${content}\n`;
+  return `\n${ended}`.replaceAll("\r\n", "\n").includes(`\n${line}\n`.replaceAll("\r\n", "\n"));
 }
 
 /** A moved link keeps its text, so it may lead elsewhere afterwards, or nowhere. */

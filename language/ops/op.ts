@@ -44,6 +44,12 @@ export interface Op {
   readonly decodes: boolean;
   /** Its result is its argument, in a form that no longer reads like it. */
   readonly encodes: boolean;
+  /** It exists to check something, so where nothing reads its answer a no is an error. */
+  readonly checks: boolean;
+  /** Given a list for its first parameter, it acts on each item. */
+  readonly takesEach: boolean;
+  /** It would hold for a misspelt name, so a bare name as its first argument must be bound. */
+  readonly needsBoundSubject: boolean;
   /** The implementation. It throws a `PerchError`, and gives a pattern only if the host does. */
   readonly evaluate?: (args: readonly Value[], host: Host) => Value | Pattern;
   /** The size of the result, where it can be far larger than the arguments. An analysis does not fold a large one. */

@@ -3,6 +3,7 @@ import { withoutCredentials } from "../policy/http_rules.ts";
 import { holesOf, isWithin, loneHole, mayBeEmpty, type Pattern, piecesOf, prefixOf } from "../text.ts";
 import { scriptText, toNumber, toText, type Value } from "../value.ts";
 import { badValue } from "./bad_value.ts";
+import { extractVersion, versionIn } from "./compare.ts";
 import { parseDuration } from "./duration.ts";
 import type { Parameter } from "./op.ts";
 import { compileRegex } from "./regex.ts";
@@ -91,6 +92,13 @@ export const PARAMETER_TYPES = {
     "bad-literal",
     reading("is not a duration such as 5, 250ms or 1m30s", (value) => parseDuration(toText(value))),
     isHostCount,
+  ),
+  version: ruled(
+    "version",
+    "bad-literal",
+    reading("holds no version", (value) => versionIn(toText(value))),
+    (text) =>
+      isHostCount(text) || piecesOf(text).some((piece) => typeof piece === "string" && extractVersion(piece) !== ""),
   ),
   regex: ruled("regex", "bad-literal", (value, op) => compileRegex(toText(value), op)),
   mode: ruled(

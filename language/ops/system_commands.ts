@@ -71,3 +71,8 @@ export function processCommand(action: "find" | "kill", pattern: Text, host: Hos
   const endOfFlags = typeof pattern === "string" && pattern.startsWith("-") ? ["--"] : [];
   return [action === "find" ? "pgrep" : "pkill", "-f", ...endOfFlags, pattern];
 }
+
+/** Whether a query that succeeded speaks of a package that is not in place: `dpkg` also lists removed ones. */
+export function describesAbsentPackage(output: string): boolean {
+  return /^Status: /m.test(output) && !/^Status: \S+ \S+ (?:installed|triggers-\w+)$/m.test(output);
+}

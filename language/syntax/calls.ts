@@ -32,7 +32,10 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
   const own = ownCall(line, phrase, scope);
   if (own) return own;
   const op = name === "exec" ? undefined : findOp(name);
-  if (op && (!scope.bins.has(name) || (!captured && actsOn(op, phrase)))) return opCall(line, phrase, op);
+  if (op && (!scope.bins.has(name) || (!captured && actsOn(op, phrase)))) {
+    const call = opCall(line, phrase, op);
+    return op.checks && !captured ? { ...call, mustHold: true } : call;
+  }
   return lowerProgram(line, phrase, false, scope);
 }
 
@@ -64,6 +67,7 @@ export function ownCall(line: Line, phrase: Phrase, scope: Scope): CommandCall |
 
 export function opCall(line: Line, phrase: Phrase, op: Op): OpCall {
   const args = phrase.slice(1).map((token) => valueWord(line, token));
+  if (op.needsBoundSubject && args[0]?.kind === "name") args[0] = { ...args[0], mustBeBound: true };
   return { kind: "op", span: spanOf(line, phrase[0], phrase.at(-1)), op, name: phrase[0].bare ?? op.name, args };
 }
 

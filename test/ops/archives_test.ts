@@ -104,7 +104,7 @@ test("damaged input is a bad value, and leaves an older file whole", PYTHON, asy
 test("an archive comes back as the tree that it was made from, and leaves itself out", async () => {
   const p = workspace({ "src/@at": "a", "src/.dot": "d", "src/é/☃": "s", "src/empty": "" });
   p.sh(
-    "mkdir -m 750 src/hollow; mkdir none; chmod 664 src/@at; ln -s é src/link; head -c 6000000 /dev/urandom > src/big",
+    "mkdir -m 750 src/hollow; mkdir none; chmod 640 src/@at; ln -s é src/link; head -c 6000000 /dev/urandom > src/big",
   );
   const listing = (directory) =>
     p.sh(`cd ${directory}; find . -mindepth 1 ! -name 'self.*' -printf '%p %y %m %l\\n' | sort; cksum big`);

@@ -12,6 +12,7 @@ import { unknownErrorKind } from "./unknown_error_kind.ts";
 import { unknownOp } from "./unknown_op.ts";
 import { unreachable } from "./unreachable.ts";
 import { unresolvedName } from "./unresolved_name.ts";
+import { unsafeRemoval } from "./unsafe_removal.ts";
 import { unusedBinding } from "./unused_binding.ts";
 import { unusedIgnore } from "./unused_ignore.ts";
 import { unusedRequirement } from "./unused_requirement.ts";
@@ -25,6 +26,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   type,
   badCall,
   badLiteral,
+  unsafeRemoval,
   duplicateName,
   recursion,
   importRule,

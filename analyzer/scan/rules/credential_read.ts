@@ -1,6 +1,5 @@
-import { findOp, showPlace } from "../../../language/mod.ts";
+import { findOp, isKeyStore, showPlace } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
-import { isKeyStore } from "./_secrets.ts";
 import { plain } from "./_traces.ts";
 import type { Rule } from "./rule.ts";
 

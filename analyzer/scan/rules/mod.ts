@@ -20,6 +20,7 @@ import { secretExfiltration } from "./secret_exfiltration.ts";
 import { secretExposure } from "./secret_exposure.ts";
 import { shellInjection } from "./shell_injection.ts";
 import { undeclaredUse } from "./undeclared_use.ts";
+import { unsafeRemoval } from "./unsafe_removal.ts";
 import { unusedRequirement } from "./unused_requirement.ts";
 import type { Finding, Hit, Rule } from "./rule.ts";
 
@@ -48,6 +49,7 @@ export const RULES: readonly Rule[] = [
   broadManifest,
   noManifest,
   unusedRequirement,
+  unsafeRemoval,
 ];
 
 export function findRule(id: string): Rule | undefined {

@@ -5,9 +5,11 @@ import { dirname, isAbsolute, join, sep } from "node:path";
 import { onLink, type PathStyle, PerchError, reads, writes } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import {
+  asPrivateAs,
   draftPath,
   FILE_MODE,
   isInside,
+  makeAsPrivateAs,
   makeDirectory,
   PERMISSION_BITS,
   placeLink,
@@ -54,6 +56,11 @@ class Extraction implements Destination {
   readonly #root: string;
   readonly #links = new Map<string, { readonly name: string; readonly target: string }>();
   readonly #directoryModes = new Map<string, number>();
+  readonly #madeDirectories = new Set<string>();
+  /** The files and links placed so far, by their paths as a file system that ignores case and accents' forms sees them. */
+  readonly #claims = new Map<string, { readonly name: string; readonly path: string }>();
+  // oxlint-disable-next-line typescript/no-deprecated -- Node has no other way to read it
+  readonly #umask = process.umask();
   #draft: { readonly path: string; readonly file: number } | undefined;
 
   constructor(context: OpContext, root: string) {
@@ -67,6 +74,8 @@ class Extraction implements Destination {
   }
 
   #locate(name: string, options: { readonly onLink: boolean }): string {
+    // The readers put this character for every byte that they cannot decode.
+    if (name.includes("\uFFFD")) throw new PerchError("bad_value", `Cannot extract "${name}": its name is not UTF-8`);
     const segments = entrySegments(name, this.#context.host.pathStyle());
     const path = segments && this.#context.resolve(join(this.#root, segments.join(sep)), options);
     if (path === undefined || !isInside(this.#root, path)) throw this.#outside(name);
@@ -77,27 +86,45 @@ class Extraction implements Destination {
   #claim(name: string): string {
     const path = this.#locate(name, { onLink: true });
     this.#context.permit(onLink(writes(path)));
-    makeDirectory(path === this.#root ? path : dirname(path));
-    refuseDirectory(path, statOf(path, { onLink: true }));
+    this.#makeDirectory(path === this.#root ? path : dirname(path));
+    const old = statOf(path, { onLink: true });
+    refuseDirectory(path, old);
+    const key = path.normalize().toLowerCase();
+    const earlier = this.#claims.get(key);
+    const cleaned = entrySegments(name, this.#context.host.pathStyle())?.join("/") ?? name;
+    // An archive may hold a later version of a file under the same name.
+    if (old && earlier && earlier.name !== cleaned && statOf(earlier.path, { onLink: true })?.ino === old.ino) {
+      throw new PerchError("bad_value", `Cannot extract both "${earlier.name}" and "${name}": here they are one file`);
+    }
+    this.#claims.set(key, { name: cleaned, path });
     return path;
+  }
+
+  #makeDirectory(path: string): void {
+    for (const made of makeDirectory(path)) this.#madeDirectories.add(made);
   }
 
   directory(name: string, { mode }: Attributes): void {
     const path = this.#locate(name, { onLink: false });
     this.#context.permit(writes(path));
-    makeDirectory(path);
-    if (mode !== undefined && path !== this.#root) this.#directoryModes.set(path, mode);
+    this.#makeDirectory(path);
+    if (mode === undefined || path === this.#root) return;
+    makeAsPrivateAs(path, mode);
+    if (this.#madeDirectories.has(path)) this.#directoryModes.set(path, mode & ~this.#umask);
   }
 
   file(name: string, { mode, modified }: Attributes): FileWriter {
     const path = this.#claim(name);
+    const old = statOf(path, { onLink: true });
+    const oldMode = old?.isFile() ? old.mode : undefined;
+    const finalMode = mode === undefined ? (oldMode ?? FILE_MODE & ~this.#umask) : mode & ~this.#umask;
     const draft = draftPath(path);
-    const file = openSync(draft, "wx", mode === undefined ? FILE_MODE : 0o600);
+    const file = openSync(draft, "wx", 0o600);
     this.#draft = { path: draft, file };
     return {
       write: (bytes) => writeFileSync(file, bytes),
       finish: () => {
-        if (mode !== undefined) chmodSync(draft, mode & PERMISSION_BITS);
+        chmodSync(draft, asPrivateAs(finalMode, oldMode));
         if (modified && modified.getTime() >= 0) utimesSync(draft, modified, modified);
         renameSync(draft, path);
         closeSync(file);

@@ -11,8 +11,8 @@ export async function* through(source: AsyncIterable<Uint8Array>, transform: () 
 function convert(context: OpContext, from: string, to: string, transform: () => Transform): Promise<void> {
   const { signal } = context;
   const source = context.resolve(from);
-  expectFile(source);
-  return streamAtomic(context.resolve(to), through(chunksOf(source, signal), transform), { signal });
+  const sourceMode = expectFile(source).mode;
+  return streamAtomic(context.resolve(to), through(chunksOf(source, signal), transform), { signal, sourceMode });
 }
 
 export function gzip(context: OpContext, from: string, to: string): Promise<void> {

@@ -5,6 +5,7 @@ import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import {
   chunksOf,
+  commonMode,
   expectDirectory,
   expectFile,
   isSmallFile,
@@ -66,9 +67,10 @@ async function* batched(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8
 
 export async function createTar(context: OpContext, directory: string, to: string): Promise<void> {
   const [top, target] = [context.resolve(directory), context.resolve(to)];
-  expectDirectory(top);
+  const topStats = expectDirectory(top);
   const entries = await listTree(context, top, { leaveOut: target });
-  await streamAtomic(target, through(batched(blocksOf(entries)), createGzip), { signal: context.signal });
+  const sourceMode = commonMode([topStats, ...entries.map(({ stats }) => stats)]);
+  await streamAtomic(target, through(batched(blocksOf(entries)), createGzip), { signal: context.signal, sourceMode });
 }
 
 /** The archive's blocks. They are inflated here because the parser would inflate a whole chunk in memory at once. */

@@ -6,10 +6,22 @@ import yauzl, { type Entry, type ZipFile } from "yauzl";
 import yazl from "yazl";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
-import { expectDirectory, expectFile, isSmallFile, listTree, streamAtomic, type TreeEntry } from "../disk/mod.ts";
+import {
+  commonMode,
+  expectDirectory,
+  expectFile,
+  isSmallFile,
+  listTree,
+  streamAtomic,
+  type TreeEntry,
+} from "../disk/mod.ts";
 import { type Destination, extractInto } from "./destination.ts";
 
 const UTF8_FLAG = 0x800;
+/** The systems, Unix and macOS, whose entries hold a mode. Windows keeps flags of its own in the same bits. */
+const UNIX_SYSTEMS: ReadonlySet<number> = new Set([3, 19]);
+/** An entry's time is 31 bits of seconds since 1970. */
+const LATEST_TIME_MS = (2 ** 31 - 1) * 1000;
 const LONGEST_LINK_BYTES = 4096;
 
 /** A file stream makes four trips to another thread, which is most of what a small entry costs. */
@@ -24,7 +36,7 @@ async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
   let input: Readable | undefined;
   zip.on("error", fail);
   for (const { name, path, stats } of entries) {
-    const options = { mode: stats.mode, mtime: stats.mtime };
+    const options = { mode: stats.mode, mtime: new Date(Math.min(Math.max(stats.mtimeMs, 0), LATEST_TIME_MS)) };
     if (stats.isDirectory()) zip.addEmptyDirectory(name, options);
     else if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
     else {
@@ -44,14 +56,15 @@ async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
 
 export async function createZip(context: OpContext, directory: string, to: string): Promise<void> {
   const [top, target] = [context.resolve(directory), context.resolve(to)];
-  expectDirectory(top);
-  const entries = await listTree(context, top, { followFileLinks: true, leaveOut: target });
+  const topStats = expectDirectory(top);
+  const entries = await listTree(context, top, { leaveOut: target });
   const unfit = entries.find(({ name }) => /\\|^[a-z]:/i.test(name));
   if (unfit) {
     const message = `zip_create: a zip archive would take "${unfit.name}" for a Windows path`;
     throw new PerchError("bad_value", message, { help: "rename it, or use `tar_create`" });
   }
-  await streamAtomic(target, zipped(entries), { signal: context.signal });
+  const sourceMode = commonMode([topStats, ...entries.map(({ stats }) => stats)]);
+  await streamAtomic(target, zipped(entries), { signal: context.signal, sourceMode });
 }
 
 function entryName({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {
@@ -74,7 +87,7 @@ async function* checkedBytes(zip: ZipFile, entry: Entry, signal: AbortSignal): A
 
 async function place(entry: Entry, bytes: AsyncIterable<Buffer>, destination: Destination): Promise<void> {
   const name = entryName(entry);
-  const unixMode = entry.externalFileAttributes >>> 16;
+  const unixMode = UNIX_SYSTEMS.has(entry.versionMadeBy >> 8) ? entry.externalFileAttributes >>> 16 : 0;
   const attributes = { mode: unixMode & 0o777 || undefined, modified: entry.getLastModDate() };
   const type = unixMode & constants.S_IFMT;
   if (name.endsWith("/") || type === constants.S_IFDIR) return destination.directory(name, attributes);
@@ -97,8 +110,14 @@ export async function extractZip(context: OpContext, from: string, directory: st
   const zip = await yauzl.openPromise(source, { decodeStrings: false, autoClose: false });
   try {
     await extractInto(context, directory, async (destination) => {
+      const spellings = new Map<string, Buffer>();
       for await (const entry of zip.eachEntry()) {
         context.signal.throwIfAborted();
+        const name = entryName(entry);
+        if (spellings.get(name)?.equals(entry.fileNameRaw) === false) {
+          throw new PerchError("bad_value", `zip_extract: two entries with different names would both be "${name}"`);
+        }
+        spellings.set(name, entry.fileNameRaw);
         await place(entry, checkedBytes(zip, entry, context.signal), destination);
       }
     });

@@ -15,8 +15,9 @@ import {
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { PerchError } from "../../../language/mod.ts";
+import { asPrivateAs } from "./modes.ts";
 import { feedPipe, isNamedPipe } from "./named_pipe.ts";
-import { PERMISSION_BITS, statOf } from "./stat.ts";
+import { statOf } from "./stat.ts";
 
 export const FILE_MODE = 0o644;
 const DIRECTORY_MODE = 0o755;
@@ -24,6 +25,8 @@ const DIRECTORY_MODE = 0o755;
 export interface WriteOptions {
   /** Permission bits. By default a replaced file keeps its own. */
   readonly mode?: number;
+  /** The mode of what the content comes from. Whoever may not read that may not use the result. */
+  readonly sourceMode?: number;
 }
 
 /** A part of a name that no other entry has. It need not be secret, because every creation is exclusive. */
@@ -68,7 +71,7 @@ function inheritOwner(draft: string, old: Stats): void {
   if (process.geteuid?.() === 0 && (old.uid !== 0 || old.gid !== 0)) chownSync(draft, old.uid, old.gid);
 }
 
-function startDraft(path: string, { mode }: WriteOptions): Draft {
+function startDraft(path: string, { mode, sourceMode }: WriteOptions): Draft {
   const old = statOf(path);
   refuseDirectory(path, old);
   // A device or a pipe has no content to replace. Nor has `/dev/stdout`, though it may lead to someone's log.
@@ -83,10 +86,10 @@ function startDraft(path: string, { mode }: WriteOptions): Draft {
   const finalMode = mode ?? old?.mode;
   return {
     path: draft,
-    open: { flag: "wx", mode: finalMode === undefined ? FILE_MODE : 0o600 },
+    open: { flag: "wx", mode: finalMode === undefined ? asPrivateAs(FILE_MODE, sourceMode) : 0o600 },
     commit() {
       if (old) inheritOwner(draft, old);
-      if (finalMode !== undefined) chmodSync(draft, finalMode & PERMISSION_BITS);
+      if (finalMode !== undefined) chmodSync(draft, asPrivateAs(finalMode, sourceMode));
       renameSync(draft, target);
     },
     discard: () => rmSync(draft, { force: true }),

@@ -2,6 +2,7 @@
 export * from "./atomic.ts";
 export * from "./input.ts";
 export * from "./links.ts";
+export * from "./modes.ts";
 export * from "./named_pipe.ts";
 export * from "./read.ts";
 export * from "./stat.ts";

@@ -81,17 +81,22 @@ export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buf
   return collect(chunksOf(path, signal), `"${path}"`).then(use);
 }
 
-export function endsInMidLine(path: string): boolean {
+/** The last 64 KiB of a file, a character for each byte. What is no file has none. */
+export function tailOf(path: string): string {
   const stats = statOf(path);
-  if (!stats?.isFile() || stats.size === 0) return false;
-  const last = Buffer.alloc(1);
+  if (!stats?.isFile() || stats.size === 0) return "";
+  const tail = Buffer.alloc(Math.min(stats.size, 64 * 1024));
   const file = openSync(path, "r");
   try {
-    readSync(file, last, 0, 1, stats.size - 1);
+    readSync(file, tail, 0, tail.length, stats.size - tail.length);
   } finally {
     closeSync(file);
   }
-  return last.toString() !== "\n";
+  return tail.toString("latin1");
+}
+
+export function endsInMidLine(path: string): boolean {
+  return (tailOf(path).at(-1) ?? "\n") !== "\n";
 }
 
 /** A file's digest in lower-case hex. */

@@ -32,6 +32,8 @@ export interface ListOptions {
   readonly followFileLinks?: boolean;
   /** The output of the op that reads the tree. */
   readonly leaveOut?: string;
+  /** Whether to pass over an entry and all beneath it, unread. */
+  readonly skips?: (name: string, path: string) => boolean;
 }
 
 function entryAt(reader: TreeReader, name: string, path: string, options: ListOptions): TreeEntry {
@@ -52,6 +54,7 @@ export async function listTree(reader: TreeReader, top: string, options: ListOpt
   async function visit(directory: string, prefix: string): Promise<void> {
     for (const name of readdirSync(directory).sort(byCodePoint)) {
       await pace();
+      if (options.skips?.(prefix + name, join(directory, name))) continue;
       const entry = entryAt(reader, prefix + name, join(directory, name), options);
       const { path, stats } = entry;
       if (path === options.leaveOut) continue;

@@ -1,5 +1,5 @@
 import { reads, TEMP, writes } from "../../effect.ts";
-import { concatAll, loneHole, mapHoles, type Text } from "../../text.ts";
+import { loneHole, mapHoles, type Text } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { COPY_ERRORS, fileContent, READ_ERRORS } from "../file_models.ts";
 import type { World } from "../world.ts";
@@ -8,7 +8,7 @@ const defineOp = opFamily("Archives");
 
 export const gzip = defineOp({
   name: "gzip",
-  summary: "Compress one file. The source stays.",
+  summary: "Compress one file. The source stays, and the result is as private as it is.",
   example: `gzip "notes.txt" "dist/notes.txt.gz"`,
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
@@ -37,7 +37,7 @@ function unpacked(format: Format, archive: Text, world: World): Text {
   if (!loneHole(archive)?.id.startsWith(`${format} of `)) {
     world.mayFail("bad_value", `the file may not be a sound ${format} archive`);
     if (format !== "gzip") world.mayFail("file_path_disallowed", "an entry may lead outside the destination");
-  } else if (format === "tar") world.mayFail("file_path_disallowed", "a link may lead outside the destination");
+  } else if (format !== "gzip") world.mayFail("file_path_disallowed", "a link may lead outside the destination");
   return world.derive([archive]);
 }
 
@@ -51,8 +51,7 @@ function creator(format: Format, summary: string, archive: string) {
     effects: ({ dir, to }) => [writes(to), reads(dir)],
     model({ dir, to }, world) {
       world.expect(dir, "directory", "bad_value");
-      const sources = [dir, ...(format === "zip" ? world.followLinks(dir) : [])];
-      world.writeFile(to, packed(format, concatAll(sources.map((source) => world.content(source))), world));
+      world.writeFile(to, packed(format, world.content(dir), world));
     },
   });
 }
@@ -74,7 +73,11 @@ export const tarCreate = creator(
   "Pack DIR's contents as a gzipped tar, with permission bits and with links as links.",
   "site.tar.gz",
 );
-export const zipCreate = creator("zip", "Pack DIR's contents as a zip, with permission bits.", "site.zip");
+export const zipCreate = creator(
+  "zip",
+  "Pack DIR's contents as a zip, with permission bits and with links as links.",
+  "site.zip",
+);
 export const tarExtract = extractor("tar", "Merge a tar, gzipped or plain,", "site.tar.gz");
 export const zipExtract = extractor("zip", "Merge a zip", "site.zip");
 

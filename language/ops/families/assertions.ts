@@ -1,9 +1,10 @@
 import { reads } from "../../effect.ts";
+import type { Comparison } from "../../ir.ts";
 import { show, type Text } from "../../text.ts";
 import { holds } from "../../value.ts";
 import { assertionError, existenceFailure, inequality } from "../assert_messages.ts";
 import { quoteValue } from "../bad_value.ts";
-import { compareVersions } from "../compare.ts";
+import { compareVersions, type Version } from "../compare.ts";
 import { opFamily } from "../define_op.ts";
 import { matchModel } from "../regex_alphabet.ts";
 import { containsText } from "../text_models.ts";
@@ -50,6 +51,7 @@ function equality(name: string, summary: string, sample: string, isWanted: boole
     name,
     summary,
     example: `${name} "1.0" "${sample}"`,
+    needsBoundSubject: !isWanted,
     params: { actual: "text", expected: "text" },
     raises: ["assert_failed"],
     evaluate: ({ actual, expected }) => run(name, check, actual, expected),
@@ -82,6 +84,7 @@ function inclusion(name: string, sample: string, isWanted: boolean) {
     name,
     summary: `Fail ${isWanted ? "unless" : "if"} TEXT holds PART.`,
     example: `${name} "build ok" "${sample}"`,
+    needsBoundSubject: !isWanted,
     params: { text: "text", part: "text" },
     raises: ["assert_failed"],
     evaluate: ({ text, part }) => run(name, check, text, part),
@@ -126,12 +129,9 @@ function existence(name: string, sample: string, isWanted: boolean) {
 export const assertExists = existence("assert_exists", "notes.txt", true);
 export const assertNotExists = existence("assert_not_exists", "core.dump", false);
 
-function versionCheck(operator: Parameters<typeof compareVersions>[1]): Check {
-  return {
-    holds: (a, b) => compareVersions(a, operator, b),
-    model: (_a, _b, world) => world.either(),
-    problem: (a, b) => `expected a version ${operator} ${quoteValue(b)}, got ${quoteValue(a)}`,
-  };
+function expectVersion(op: string, a: Version, operator: Comparison | "~", b: Version): string {
+  if (compareVersions(a, operator, b)) return "";
+  throw assertionError(op, `expected a version ${operator} ${quoteValue(b.spelling)}, got ${quoteValue(a.spelling)}`);
 }
 
 export const assertVersion = defineOp({
@@ -139,17 +139,16 @@ export const assertVersion = defineOp({
   summary:
     "Fail unless two versions compare so. OPERATOR is `==`, `!=`, `<`, `<=`, `>`, `>=`, or `~` for the same first number.",
   example: `assert_version "1.10" >= "1.9"`,
-  params: { a: "text", operator: "operator", b: "text" },
+  params: { a: "version", operator: "operator", b: "version" },
   raises: ["assert_failed"],
-  evaluate: ({ a, operator, b }) => run("assert_version", versionCheck(operator), a, b),
+  evaluate: ({ a, operator, b }) => expectVersion("assert_version", a, operator, b),
 });
 
 export const assertVersionGe = defineOp({
   name: "assert_version_ge",
   summary: "Fail unless version A follows or equals B.",
   example: `assert_version_ge "v2.0" "2"`,
-  params: { a: "text", b: "text" },
+  params: { a: "version", b: "version" },
   raises: ["assert_failed"],
-  evaluate: ({ a, b }) => run("assert_version_ge", versionCheck(">="), a, b),
-  model: ({ a, b }, world) => predict("assert_version_ge", versionCheck(">="), a, b, world),
+  evaluate: ({ a, b }) => expectVersion("assert_version_ge", a, ">=", b),
 });

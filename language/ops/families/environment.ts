@@ -67,7 +67,7 @@ export const expandPath = defineOp({
   name: "expand_path",
   summary: "Put the home directory for a leading `~`, and each variable's value (or nothing) for its `$NAME`.",
   example: `config = expand_path "~/.config/app"`,
-  params: { path: "path" },
+  params: { path: "text" },
   result: "text",
   effects: ({ path }) => variablesIn(path).map(readsEnv),
   model({ path }, world) {

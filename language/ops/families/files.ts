@@ -1,7 +1,7 @@
 import { onLink, reads, removes, TEMP, writes } from "../../effect.ts";
 import type { PathStyle } from "../../host.ts";
 import { isPlainSegment } from "../../place.ts";
-import { concat, concatAll, known, type Text, UnknownList } from "../../text.ts";
+import { concat, concatAll, known, show, type Text, UnknownList } from "../../text.ts";
 import { byteLength } from "../bytes.ts";
 import { opFamily } from "../define_op.ts";
 import {
@@ -14,6 +14,7 @@ import {
   globMatch,
   move,
   READ_ERRORS,
+  severalLines,
   splitGlob,
   WRITE_ERRORS,
   writesInto,
@@ -57,7 +58,7 @@ export const appendFile = defineOp({
 
 export const appendLine = defineOp({
   name: "append_line",
-  summary: "Add a line to a file, first ending an unfinished last line.",
+  summary: "Add a line to a file, first ending an unfinished last line. A CRLF file gets CRLF.",
   example: `append_line "build.log" "done"`,
   params: { path: "target", line: "text" },
   raises: WRITE_ERRORS,
@@ -69,6 +70,7 @@ export const ensureLineInFile = defineOp({
   name: "ensure_line_in_file",
   summary: "Add a line unless the file already has it. True if it was added.",
   example: `added = ensure_line_in_file ".gitignore" "dist/"`,
+  checks: false,
   params: { path: "target", line: "text" },
   result: "bool",
   raises: [...WRITE_ERRORS, "bad_value"],
@@ -105,6 +107,7 @@ export const touch = defineOp({
   name: "touch",
   summary: "Create an empty file (not its parents), or set the modification time to now.",
   example: `touch "ready"`,
+  takesEach: true,
   params: { path: "target" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
@@ -119,6 +122,7 @@ export const mkdir = defineOp({
   name: "mkdir",
   summary: "Create a directory and its parents. One that exists is fine.",
   example: `mkdir "dist/linux"`,
+  takesEach: true,
   params: { path: "target" },
   raises: WRITE_ERRORS,
   effects: ({ path }) => [writes(path)],
@@ -141,14 +145,18 @@ export const ensureDir = defineOp({
 
 export const cp = defineOp({
   name: "cp",
-  summary: "Copy one file with its permission bits, creating parents. If TO is a directory, the copy goes into it.",
+  summary:
+    "Copy one file, creating parents. A new file gets its permission bits. If TO is a directory, the copy goes into it.",
   example: `cp "notes.txt" "dist/notes.txt"`,
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
   model({ from, to }, world) {
     world.expect(from, "file", "bad_value");
-    world.copy(from, destinationOf(from, to, world), "file");
+    const target = destinationOf(from, to, world);
+    const keepsMode = world.madeKind(target) === "file";
+    world.copy(from, target, "file");
+    if (keepsMode) world.setMode(target, undefined);
   },
 });
 
@@ -171,19 +179,25 @@ export const mv = defineOp({
   summary: "Move a file or directory, creating parents. If TO is a directory, FROM goes into it.",
   example: `mv "notes.txt" "archive/notes.txt"`,
   params: { from: "target", to: "target" },
-  raises: COPY_ERRORS,
+  raises: [...COPY_ERRORS, "file_path_disallowed"],
   effects: ({ from, to }) => [removes(from), writes(to), onLink(reads(from))],
   model: ({ from, to }, world) => move(from, to, world),
 });
 
 export const rm = defineOp({
   name: "rm",
-  summary: "Remove a file or a whole tree. A missing path is fine, and a link is removed, never its target.",
+  summary:
+    "Remove a file, a whole tree or each path of a list. A missing path is fine, and a link is removed, never its target. It refuses the working directory, the file's directory and the home directory.",
   example: `rm "dist"`,
+  takesEach: true,
   params: { path: "target" },
-  raises: ["file_permission_denied"],
+  raises: ["file_permission_denied", "file_path_disallowed", "bad_value"],
   effects: ({ path }) => [removes(path)],
-  model: ({ path }, world) => world.remove(path),
+  model({ path }, world) {
+    const lines = severalLines(show(path));
+    if (lines && !world.exists(path)) throw lines;
+    world.remove(path);
+  },
 });
 
 export const backupFile = defineOp({
@@ -205,6 +219,7 @@ export const chmod = defineOp({
   name: "chmod",
   summary: "Set a path's permission bits from an octal mode.",
   example: `chmod "notes.txt" 600`,
+  takesEach: true,
   params: { path: "target", mode: "mode" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
@@ -218,6 +233,7 @@ export const makeExecutable = defineOp({
   name: "make_executable",
   summary: "Add all three execute bits. Does nothing on Windows.",
   example: `make_executable "tool.sh"`,
+  takesEach: true,
   params: { path: "target" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],

@@ -58,8 +58,7 @@ export const crc32 = defineOp({
 
 export const verifySha256 = defineOp({
   name: "verify_sha256",
-  summary:
-    "Whether a file has this SHA-256. A mismatch or a missing file is false, not an error: branch or assert on the result.",
+  summary: "Whether a file has this SHA-256. A missing file has not. As a statement it fails unless the file has.",
   example: `intact = verify_sha256 "notes.txt" "sha256:${"0123456789abcdef".repeat(4)}"`,
   params: { path: "path", hash: "text" },
   result: "bool",

@@ -1,12 +1,12 @@
 import { type Effect, reads, spawns, writes } from "../../effect.ts";
 import type { Host } from "../../host.ts";
-import { concat, type Text } from "../../text.ts";
+import { concat, known, type Text } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { ensureLine, WRITE_ERRORS } from "../file_models.ts";
 import { isOnPath, pathLine, shellRcPath, unknownFact } from "../host_facts.ts";
 import { absoluteModel, baseNameModel, loosen } from "../path_models.ts";
 import { joinPaths } from "../path_text.ts";
-import { type PackageAction, packageCommand } from "../system_commands.ts";
+import { describesAbsentPackage, type PackageAction, packageCommand } from "../system_commands.ts";
 
 const defineOp = opFamily("Installing");
 
@@ -27,6 +27,7 @@ export const addToPath = defineOp({
   summary:
     "Add DIR to the PATH in the shell's start-up file, unless it is on the PATH. True if a line was added. On Windows it only prints advice.",
   example: `added = add_to_path "\${home_dir}/.local/bin"`,
+  checks: false,
   params: { dir: "target" },
   result: "bool",
   raises: WRITE_ERRORS,
@@ -96,13 +97,17 @@ export const pkgUninstall = packageChange(
 
 export const pkgInstalled = defineOp({
   name: "pkg_installed",
-  summary: "Whether the package manager's query exits 0. False if the manager has no query.",
+  summary:
+    "Whether the package manager lists a package as installed. False for a removed one, or if the manager has no query.",
   example: `present = pkg_installed "jq"`,
   params: { name: "text" },
   result: "bool",
   effects: startsManager("query"),
   model({ name }, world) {
     const words = packageCommand("query", name, world);
-    return words !== undefined && world.run(words, { capture: true, tolerant: true }).ok;
+    const query = words && world.run(words, { capture: true, tolerant: true });
+    if (!query?.ok) return false;
+    const output = known(query.output);
+    return output === undefined ? words?.[0] !== "dpkg" || world.either() : !describesAbsentPackage(output);
   },
 });

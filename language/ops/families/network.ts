@@ -73,7 +73,8 @@ export const httpStatus = defineOp({
 
 export const waitForUrl = defineOp({
   name: "wait_for_url",
-  summary: "GET every 0.5 s until the status is 2xx. False after SECONDS (30 if absent or 0).",
+  summary:
+    "GET every 0.5 s until the status is 2xx. After SECONDS (30 if absent or 0) it is false or, as a statement, fails.",
   example: `up = wait_for_url "http://localhost:8080/health" 10`,
   params: { url: "url", seconds: "duration?" },
   result: "bool",
@@ -105,7 +106,8 @@ export const portCheck = defineOp({
 
 export const waitForPort = defineOp({
   name: "wait_for_port",
-  summary: "Try a TCP connection every 0.25 s. False after SECONDS (30 if absent or 0).",
+  summary:
+    "Try a TCP connection every 0.25 s. After SECONDS (30 if absent or 0) it is false or, as a statement, fails.",
   example: `open = wait_for_port "localhost" 5432 10`,
   params: { host: "text", port: "port", seconds: "duration?" },
   result: "bool",

@@ -62,6 +62,7 @@ export const tryShell = defineOp({
   name: "try_shell",
   summary: "Whether a script exits 0. Both its outputs are dropped; a refusal still raises.",
   example: `clean = try_shell "git diff --quiet"`,
+  checks: false,
   params: { script: "script" },
   result: "bool",
   effects: runsScript,
@@ -141,7 +142,8 @@ const startsProcessTool =
 
 export const processRunning = defineOp({
   name: "process_running",
-  summary: "Whether `pgrep -f` finds a process (on Windows, `tasklist` by image name). An empty PATTERN is false.",
+  summary:
+    "Whether `pgrep -f` finds a process other than perch and its ancestors (on Windows, `tasklist` by image name). An empty PATTERN is false.",
   example: `up = process_running "dev-server"`,
   params: { pattern: "text" },
   result: "bool",
@@ -157,7 +159,7 @@ export const processRunning = defineOp({
 export const killByName = defineOp({
   name: "kill_by_name",
   summary:
-    "End processes with `pkill -f` (on Windows, `taskkill`), ignoring its status. An empty PATTERN starts nothing.",
+    "End processes with `pkill -f` (on Windows, `taskkill`), but never perch or its ancestors. Its status is ignored. An empty PATTERN starts nothing.",
   example: `kill_by_name "dev-server"`,
   params: { pattern: "text" },
   effects: startsProcessTool("kill"),

@@ -25,14 +25,18 @@ function comparison(name: string, operator: Comparison | "~", summary: string) {
     name,
     summary,
     example: `holds = ${name} "1.10.0" "v1.9"`,
-    params: { a: "text", b: "text" },
+    params: { a: "version", b: "version" },
     result: "bool",
     evaluate: ({ a, b }) => compareVersions(a, operator, b),
     model: (_, world) => world.either(),
   });
 }
 
-export const versionEq = comparison("version_eq", "==", "Whether two versions are equal: `v1.2` is `1.2.0+build7`.");
+export const versionEq = comparison(
+  "version_eq",
+  "==",
+  "Whether two versions are equal: `v1.2` is `1.2.0+build7`. Each comparison takes the version out of a banner such as `git version 2.39.5`.",
+);
 export const versionNe = comparison("version_ne", "!=", "Whether two versions differ.");
 export const versionLt = comparison(
   "version_lt",

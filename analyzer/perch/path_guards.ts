@@ -1,0 +1,71 @@
+// The language's refusals of paths, on paths that may be partly unknown.
+import {
+  type Abstract,
+  contains,
+  type Effect,
+  guardRemoval,
+  isDiskPath,
+  isPlainSegment,
+  type KeptDirectory,
+  keptDirectories,
+  loneHole,
+  type OpCall,
+  type Place,
+  refuseMisreadPath,
+  show,
+  showPlace,
+  type Text,
+  UnknownList,
+} from "../../language/mod.ts";
+import { textOf } from "../domain/values.ts";
+import { locate } from "../host/files.ts";
+import { hostFact } from "../host/host_facts.ts";
+import { variable } from "../host/variables.ts";
+import type { Case } from "../solver/case.ts";
+import { unknownsIn } from "../solver/holes.ts";
+import { equals } from "../solver/refinement.ts";
+import { nameValue } from "./words.ts";
+
+const HOME_OR_ABOVE = /^(?:[A-Z]:)?\/(?:root|(?:home|Users)(?:\/[^/]+)?)$/i;
+
+/** A path that ends in a name of its own is taken not to hold a directory of the host that is not known. */
+function mayHold(place: Place, { place: kept }: KeptDirectory): boolean {
+  const last = place.segments.at(-1);
+  if (last === undefined || !isPlainSegment(last)) return contains(place, kept) !== "no" || last !== undefined;
+  const anchorOf = ({ anchor }: Place): string => (typeof anchor === "string" ? anchor : anchor.id);
+  if (anchorOf(place) === anchorOf(kept) && !place.segments.includes("..")) return contains(place, kept) !== "no";
+  if (loneHole(last)?.entry && place.segments.at(-2) === "..") return true;
+  return anchorOf(kept) === "home_dir" && HOME_OR_ABOVE.test(showPlace(place));
+}
+
+function checkRemoval(current: Case, call: OpCall, path: Text): void {
+  const kept = keptDirectories(
+    (name) => hostFact(current, name),
+    (directory) => locate(current, directory),
+  );
+  const place = locate(current, path, { onLink: true });
+  const lookUp = (name: string): Text | undefined => {
+    const value = nameValue(current, name, call.span);
+    return value === undefined ? variable(current, name) : textOf(value);
+  };
+  const { program } = current.analysis;
+  current.guard(
+    () => guardRemoval({ program, call, path, place, kept, lookUp, equals: (a, b) => equals(current, a, b) }),
+    { fault: "unsafe-removal" },
+  );
+  const doubted = kept.find((directory) => mayHold(place, directory));
+  if (!doubted) return;
+  current.mayFail("file_path_disallowed", `"${show(path)}" may be or hold ${doubted.role}`, {
+    unknowns: unknownsIn(current, path),
+  });
+}
+
+export function guardPaths(current: Case, call: OpCall, values: readonly Abstract[], effects: readonly Effect[]): void {
+  for (const [index, value] of values.entries()) {
+    if (!isDiskPath(call.op, index)) continue;
+    current.guard(() => refuseMisreadPath(call, value), { fault: "bad-literal", span: call.args[index]?.span });
+    if (value instanceof UnknownList)
+      current.mayFail("bad_value", `${call.op.name} takes one path, and the list may hold several`);
+  }
+  for (const effect of effects) if (effect.kind === "remove") checkRemoval(current, call, effect.path);
+}

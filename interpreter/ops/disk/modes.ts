@@ -1,0 +1,21 @@
+// How permission bits pass from what is read to what is written.
+import { chmodSync, statSync } from "node:fs";
+import { PERMISSION_BITS } from "./stat.ts";
+
+/** `mode` without any right for the group, or for others, where `source` does not let them read. */
+export function asPrivateAs(mode: number, source: number | undefined): number {
+  if (source === undefined) return mode & PERMISSION_BITS;
+  return mode & (0o700 | (source & 0o040 ? 0o070 : 0) | (source & 0o004 ? 0o007 : 0));
+}
+
+/** The bits that all of these have, which say who may read an archive of them. */
+export function commonMode(all: readonly { readonly mode: number }[]): number {
+  return all.reduce((common, { mode }) => common & mode, PERMISSION_BITS);
+}
+
+/** Shuts out of a file or directory whoever may not read something of the mode `source`. */
+export function makeAsPrivateAs(path: string, source: number): void {
+  const { mode } = statSync(path);
+  const narrowed = asPrivateAs(mode, source);
+  if (narrowed !== (mode & PERMISSION_BITS)) chmodSync(path, narrowed | (mode & 0o7000));
+}
