@@ -82,6 +82,7 @@ function begin(program: Program, preset: Preset, settings: Settings): { initial:
     rules: new Map(),
     constants: new Map(),
     scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
+    scriptFiles: new Map(program.script && [[program.script.path, program.script]]),
     namesRead: new Set(),
     asked: { programs: new Set(), variables: new Set() },
     fixedRules: new Map(),

@@ -5,6 +5,7 @@ import type {
   LocatedEffect,
   Need,
   Objection,
+  Origin,
   Program,
   Restriction,
   SourceFile,
@@ -38,6 +39,10 @@ export type FactBody =
       readonly header?: Text;
       readonly data: Text;
     }
+  /** Content arrives from the network. Its origin shows in every text that is made from it. */
+  | { readonly kind: "receive"; readonly address: Text; readonly content: Text }
+  /** What came from these origins has passed a hash or signature check. */
+  | { readonly kind: "verify"; readonly origins: readonly Origin[] }
   | { readonly kind: "print"; readonly data: Text }
   /** A variable is given to later programs. */
   | { readonly kind: "variable"; readonly name: Text; readonly value: Text }

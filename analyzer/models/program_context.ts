@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path";
 import {
   contains,
   type Effect,
@@ -10,6 +11,8 @@ import {
   placeOf,
   readsEnv,
   type Source,
+  type SourceFile,
+  sourceFile,
   type Span,
   type Text,
 } from "../../language/mod.ts";
@@ -75,11 +78,15 @@ export class CaseScene implements Scene {
     return this.current.isMarked(locations.stored(name)) || this.current.isMarked(locations.stored("*"));
   }
 
-  projectScript(path: Text): string | undefined {
-    const { scriptDirectory, settings, start } = this.current.analysis;
+  projectScript(path: Text): SourceFile | undefined {
+    const { scriptDirectory, settings, start, program, scriptFiles } = this.current.analysis;
     const [place, home] = [this.locate(path), placeOf(scriptDirectory, start.style)];
     if (!isExact(place) || contains(home, place) !== "yes" || !nodeAt(this.current, place).foreign) return undefined;
-    return settings.readScript?.(place.segments.slice(home.segments.length).map(known).join("/"));
+    const relative = place.segments.slice(home.segments.length).map(known).join("/");
+    const absolute = join(dirname(program.root.path), relative);
+    const text = scriptFiles.has(absolute) ? undefined : settings.readScript?.(relative);
+    if (text !== undefined) scriptFiles.set(absolute, sourceFile(absolute, text));
+    return scriptFiles.get(absolute);
   }
 
   store(path: Text, content: Text, options: { readonly append?: boolean; readonly beneath?: boolean } = {}): void {

@@ -125,7 +125,11 @@ export function request(current: Case, asked: Request): HttpAnswer {
       current.emit({ kind: "send", to: url, channel: "header", header: name, data: value });
   }
   const first = { ...asked, isConditional: hasCondition(current, asked) };
-  if (!host.isDescribed) return unknownAnswer(current, url, first.isConditional && current.either());
+  if (!host.isDescribed) {
+    const answer = unknownAnswer(current, url, first.isConditional && current.either());
+    if (preset.tracksDataFlow) current.emit({ kind: "receive", address: url, content: answer.body });
+    return answer;
+  }
   checkAddress(current, connectsTo(url).host);
   return simulateRequest(current, host, first, 0);
 }

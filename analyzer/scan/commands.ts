@@ -1,22 +1,13 @@
 // Which activations and which stretch of source stand for each command in the report.
 import type { Command, Program, SourceFile, Span, Template } from "../../language/mod.ts";
 import type { Activation, AnalysisResult } from "../facts.ts";
+import { groupBy } from "./group_by.ts";
 
 export interface RatedCommand {
   /** Unique within the report. */
   readonly name: string;
   readonly command: Command;
   readonly activations: readonly Activation[];
-}
-
-function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 /** A command that can be invoked is rated as it is invoked; a private one by every call of it. */

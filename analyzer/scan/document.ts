@@ -1,16 +1,26 @@
 // The report as JSON data. Scripts depend on these keys.
 import { createHash } from "node:crypto";
-import { positionOf, type SourceFile, type Span, spanText } from "../../language/mod.ts";
+import { positionOf, show, type SourceFile, type Span } from "../../language/mod.ts";
 import type { Declared } from "./declared.ts";
+import { wordsOf } from "./fact_places.ts";
+import type { Finding } from "./findings.ts";
 import type { Inferred } from "./inferred.ts";
 import type { Rating } from "./rating.ts";
-import type { Finding, Severity } from "./rules/mod.ts";
+import { createSecretHider } from "./reported_secrets.ts";
+import type { Occurrence, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
 
 export interface Placed {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+}
+
+export interface PlaceDocument extends Placed {
+  readonly message: string;
+  readonly command: string;
+  readonly called_from?: Placed | undefined;
+  readonly fingerprint: string;
 }
 
 export interface FindingDocument extends Placed {
@@ -20,6 +30,7 @@ export interface FindingDocument extends Placed {
   readonly fix: string;
   readonly trace: readonly (Placed & { readonly note: string })[];
   readonly fingerprint: string;
+  readonly places: readonly PlaceDocument[];
 }
 
 export interface ScanDocument extends Rating {
@@ -39,16 +50,29 @@ export interface ScanDocument extends Rating {
  * It stays the same when the statement moves or is indented anew, and changes when its words do: `sudo id` must not
  * vouch for another `sudo`. A low finding is about the manifest, so the statement that it points at does not count.
  */
-export function fingerprintOf({ rule, severity, subject, span }: Finding): string {
-  const words = severity === "low" ? "" : spanText(span).replace(/(?:\\\n|\s)+/g, " ");
+export function fingerprintOf({ rule, severity, subject, statement }: Occurrence): string {
+  const words = severity === "low" ? "" : wordsOf(statement);
   return createHash("sha256")
     .update(JSON.stringify([rule, subject, words]))
     .digest("hex")
     .slice(0, 32);
 }
 
+/** The program and arguments at a place, or else the source there. It may hold a secret. */
+export function commandAt({ command, span }: Occurrence, display = show): string {
+  return command === undefined ? wordsOf(span) : display(command);
+}
+
 export function toDocument(report: ScanReport, showPath: (file: SourceFile) => string): ScanDocument {
   const placed = (span: Span): Placed => ({ file: showPath(span.file), ...positionOf(span) });
+  const hide = createSecretHider(report);
+  const describePlace = (place: Occurrence): PlaceDocument => ({
+    ...placed(place.span),
+    message: place.message,
+    command: hide(commandAt(place)),
+    called_from: place.calledFrom && placed(place.calledFrom),
+    fingerprint: fingerprintOf(place),
+  });
   const describe = (finding: Finding): FindingDocument => ({
     rule: finding.rule,
     severity: finding.severity,
@@ -57,6 +81,7 @@ export function toDocument(report: ScanReport, showPath: (file: SourceFile) => s
     ...placed(finding.span),
     trace: finding.trace.map(({ span, note }) => ({ ...placed(span), note })),
     fingerprint: fingerprintOf(finding),
+    places: finding.places.map(describePlace),
   });
   return {
     schema: 1,

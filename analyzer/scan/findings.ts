@@ -1,39 +1,110 @@
-import { positionOf, type Program, type Span } from "../../language/mod.ts";
+import { lineText, positionOf, type Program, show, type Span } from "../../language/mod.ts";
+import { type FactPlaces, spanKey } from "./fact_places.ts";
+import { groupBy } from "./group_by.ts";
 import { RISKS } from "./rating.ts";
-import type { Finding } from "./rules/mod.ts";
+import type { Occurrence } from "./rules/mod.ts";
 
-/** Gathers findings, one for each rule, place and subject. */
+/** All occurrences of one cause. Its own fields are those of the first. */
+export interface Finding extends Occurrence {
+  /** In source order. */
+  readonly places: readonly Occurrence[];
+}
+
 export interface FindingList {
   /** Gives false if an ignore comment silences it. */
-  add(finding: Finding): boolean;
+  add(occurrence: Occurrence): boolean;
   /** Worst first, then in source order. */
   sorted(): Finding[];
   silenced(): Finding[];
 }
 
+/** Past this many findings for the scripts of one statement, a rule's findings become one. */
+const MAX_FINDINGS = 15;
+
 function lineKey(rule: string, span: Span): string {
   return `${rule} ${positionOf(span).line} ${span.file.path}`;
 }
 
-export function createFindingList(program: Program, trustIgnores: boolean): FindingList {
-  const ignores = trustIgnores ? program.ignores : [];
-  const ignored = new Set(ignores.flatMap(({ span, codes }) => codes.map((code) => lineKey(code, span))));
-  const kept = new Map<string, Finding>();
-  const silenced = new Map<string, Finding>();
+function isIgnoredInScript({ rule, span, inScript }: Occurrence): boolean {
+  const comment = inScript ? /\s#\s*perch-ignore\s+(.*)/.exec(lineText(span.file, positionOf(span).line)) : undefined;
+  return comment?.[1]?.split(/[\s,]+/).includes(rule) === true;
+}
+
+/** Occurrences that share a key belong together, and so do those that a chain of shared keys links. */
+function linked(occurrences: readonly Occurrence[], keysOf: (each: Occurrence) => string[]): Occurrence[][] {
+  const parents = new Map<string, string>();
+  const rootOf = (key: string): string => {
+    let root = key;
+    for (let above = parents.get(root); above !== undefined; above = parents.get(root)) root = above;
+    if (root !== key) parents.set(key, root);
+    return root;
+  };
+  for (const [first = "", ...rest] of occurrences.map(keysOf))
+    for (const key of rest) if (rootOf(key) !== rootOf(first)) parents.set(rootOf(first), rootOf(key));
+  return [...groupBy(occurrences, (each) => rootOf(keysOf(each)[0] ?? "")).values()];
+}
+
+function causesOf({ rule, subject, cause, span, inScript }: Occurrence): string[] {
+  return inScript ? [`${rule} at ${spanKey(span)}`, `${rule} of ${cause}`] : [`${rule} of ${subject}`];
+}
+
+/** The findings of one statement. A script repeats itself, so there one cause is one finding wherever it shows. */
+function groupByCause(occurrences: readonly Occurrence[]): Occurrence[][] {
+  const byRule = groupBy(linked(occurrences, causesOf), ([first]) => first?.rule);
+  const rules = [...byRule.values()].sort((left, right) => right.length - left.length);
+  let surplus = occurrences.some(({ inScript }) => inScript) ? rules.flat().length - MAX_FINDINGS : 0;
+  return rules.flatMap((groups) => {
+    if (surplus <= 0) return groups;
+    surplus -= groups.length - 1;
+    return [groups.flat()];
+  });
+}
+
+function inCalls(occurrence: Occurrence, places: FactPlaces): Occurrence[] {
+  const { fact, trace } = occurrence;
+  if (!fact) return [occurrence];
+  const command = places.commandOf(fact);
+  const calls = places.callsOf(fact);
+  if (calls.length === 0) return [{ ...occurrence, command }];
+  return calls.map((calledFrom) => {
+    const isInTrace = trace.some(({ span }) => lineKey("", span) === lineKey("", calledFrom));
+    const step = isInTrace ? [] : [{ span: calledFrom, note: "the function is called from here" }];
+    return { ...occurrence, command, calledFrom, trace: trace.toSpliced(-1, 0, ...step) };
+  });
+}
+
+export function createFindingList(program: Program, places: FactPlaces, trustIgnores: boolean): FindingList {
+  const ignored = new Set(program.ignores.flatMap(({ span, codes }) => codes.map((code) => lineKey(code, span))));
+  const isIgnored = (each: Occurrence): boolean =>
+    trustIgnores && (ignored.has(lineKey(each.rule, each.statement)) || isIgnoredInScript(each));
+  const kept = new Map<string, Occurrence>();
+  const silenced = new Map<string, Occurrence>();
   const fileOrder = new Map(program.files.map((file, index) => [file, index]));
-  const compare = (left: Finding, right: Finding): number =>
+  const bySpan = (left: Span, right: Span): number =>
+    (fileOrder.get(left.file) ?? 0) - (fileOrder.get(right.file) ?? 0) ||
+    Number(left.file.path > right.file.path) - Number(left.file.path < right.file.path) ||
+    left.start - right.start;
+  const compare = (left: Occurrence, right: Occurrence): number =>
     RISKS.indexOf(right.severity) - RISKS.indexOf(left.severity) ||
-    (fileOrder.get(left.span.file) ?? 0) - (fileOrder.get(right.span.file) ?? 0) ||
-    left.span.start - right.span.start;
+    bySpan(left.statement, right.statement) ||
+    bySpan(left.calledFrom ?? left.span, right.calledFrom ?? right.span);
+  const findingsOf = (list: ReadonlyMap<string, Occurrence>): Finding[] =>
+    [...groupBy(list.values(), ({ statement }) => spanKey(statement)).values()]
+      .flatMap(groupByCause)
+      .map((group) => group.sort(compare))
+      .flatMap((group) => (group[0] ? [{ ...group[0], places: group }] : []))
+      .sort(compare);
   return {
-    add(finding) {
-      const { rule, span, subject } = finding;
-      const list = ignored.size > 0 && ignored.has(lineKey(rule, span)) ? silenced : kept;
-      const key = `${rule} ${span.start} ${span.file.path}\0${subject}`;
-      if (!list.has(key)) list.set(key, finding);
+    add(occurrence) {
+      const list = isIgnored(occurrence) ? silenced : kept;
+      for (const each of inCalls(occurrence, places)) {
+        const { rule, subject, statement, span, calledFrom = span, command = "" } = each;
+        const key = [rule, subject, show(command), ...[statement, span, calledFrom].map(spanKey)].join("\0");
+        if (!list.has(key)) list.set(key, each);
+      }
       return list === kept;
     },
-    sorted: () => [...kept.values()].sort(compare),
-    silenced: () => [...silenced.values()].sort(compare),
+    sorted: () => findingsOf(kept),
+    silenced: () => findingsOf(silenced),
   };
 }

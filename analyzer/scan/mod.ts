@@ -4,6 +4,7 @@ export { type FindingDocument, fingerprintOf, type Placed, type ScanDocument, to
 export type { Declared } from "./declared.ts";
 export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
 export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";
-export { reportedSecrets } from "./reported_secrets.ts";
+export type { Finding } from "./findings.ts";
+export { createSecretHider, reportedSecrets } from "./reported_secrets.ts";
 export * from "./rules/mod.ts";
 export { type CommandRating, scan, type ScanOptions, type ScanReport } from "./scan.ts";

@@ -3,7 +3,7 @@
 import { match } from "ts-pattern";
 import { isPathEffect } from "../../language/mod.ts";
 import type { Fact } from "../facts.ts";
-import { exceedsSafe, type Finding, RULES, type Severity } from "./rules/mod.ts";
+import { exceedsSafe, type Occurrence, RULES, type Severity } from "./rules/mod.ts";
 
 export const RISKS = ["safe", "low", "med", "high"] as const;
 export type Risk = (typeof RISKS)[number];
@@ -38,7 +38,7 @@ export function isAtLeast(risk: Risk, level: Risk): boolean {
 
 function powerOf(fact: Fact): Power {
   if (fact.kind === "store" || fact.kind === "chmod") return "write";
-  if (fact.kind === "send") return "network";
+  if (fact.kind === "send" || fact.kind === "receive") return "network";
   if (fact.kind !== "effect") return "program";
   const { effect } = fact;
   if (isPathEffect(effect)) return effect.kind === "read" ? "read" : "write";
@@ -54,7 +54,7 @@ export function traitsOfFact(fact: Fact): Traits {
   return exceedsSafe(fact) ? powerBit(powerOf(fact)) : NO_TRAITS;
 }
 
-export function traitsOfFinding({ rule }: Finding): Traits {
+export function traitsOfFinding({ rule }: Occurrence): Traits {
   return ruleBit(RULES.findIndex(({ id }) => id === rule));
 }
 

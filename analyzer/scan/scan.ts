@@ -7,11 +7,12 @@ import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
 import { hidesEffects } from "./data_as_syntax.ts";
 import { type Declared, describeManifest } from "./declared.ts";
-import { createFindingList, type FindingList } from "./findings.ts";
+import { createFactPlaces, lineOf, spanKey } from "./fact_places.ts";
+import { createFindingList, type Finding, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
 import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
-import { type Finding, judgeFact, judgeFile } from "./rules/mod.ts";
+import { judgeFact, judgeFile, type Occurrence } from "./rules/mod.ts";
 import { hasUnknownReach, type Use, usesOf } from "./uses.ts";
 
 export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
@@ -66,7 +67,7 @@ function judge(
   findings: FindingList,
 ): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
-  const record = (finding: Finding): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
+  const record = (finding: Occurrence): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
   const judgeFacts = (facts: readonly Fact[]): Traits =>
     facts.reduce((all, fact) => all | traitsOfFact(fact) | joinTraits(judgeFact(fact, program).map(record)), NO_TRAITS);
 
@@ -77,7 +78,7 @@ function judge(
     const traits = record(finding);
     file |= traits;
     // The low rules speak of the manifest, wherever they point.
-    const owner = finding.severity === "low" ? undefined : ownerOf(finding.span);
+    const owner = finding.severity === "low" ? undefined : ownerOf(finding.statement);
     if (owner) inText.set(owner, traits | (inText.get(owner) ?? NO_TRAITS));
   }
   const own = ({ facts, callee }: Activation): Traits => judgeFacts(facts) | (inText.get(callee) ?? NO_TRAITS);
@@ -110,8 +111,8 @@ function isUndeclared(fact: Fact): boolean {
 }
 
 function gapsIn(facts: readonly Fact[]): Note[] {
-  const gaps = facts.filter((fact) => fact.kind === "lost").map(({ span, why }) => ({ span, text: why }));
-  return [...new Map(gaps.map((gap) => [gap.span, gap])).values()];
+  const gaps = facts.filter((fact) => fact.kind === "lost").map((fact) => ({ span: lineOf(fact), text: fact.why }));
+  return [...new Map(gaps.map((gap) => [spanKey(gap.span), gap])).values()];
 }
 
 function firstOfEachRule(findings: readonly Finding[]): string[] {
@@ -132,7 +133,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const { trustIgnores = false, importVariables = [], ...settings } = options;
   const audit = (dataAsSyntax: boolean) => {
     const analysis = withImportReads(analyze(program, SCAN, { ...settings, dataAsSyntax }), importVariables);
-    const list = createFindingList(program, trustIgnores);
+    const list = createFindingList(program, createFactPlaces(analysis), trustIgnores);
     return { analysis, list, traits: judge(analysis, list) };
   };
   const usual = audit(false);

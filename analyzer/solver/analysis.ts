@@ -45,6 +45,8 @@ export interface Analysis {
   /** The directory that the run starts in, and the invoked file's. */
   readonly start: Place;
   readonly scriptDirectory: Text;
+  /** The project's files that have been read, by absolute path. Spans in one file share one object. */
+  readonly scriptFiles: Map<string, SourceFile>;
   readonly summaries: Map<Command | Template, CalleeSummaries>;
   readonly contexts: Map<string, Context>;
   readonly rules: Map<string, Rules>;

@@ -110,7 +110,9 @@ export function markDecoded(current: Case, value: Abstract): Text {
 
 export function verify(current: Case, origins: readonly Origin[]): void {
   if (!current.analysis.preset.tracksDataFlow) return;
-  for (const origin of origins.filter(({ source }) => source === "network")) {
+  const fetched = origins.filter(({ source }) => source === "network");
+  if (fetched.length > 0) current.emit({ kind: "verify", origins: fetched });
+  for (const origin of fetched) {
     current.write(hashCheckOf(current, origin), true);
     // As a constraint too, since the check's result may be tested only later.
     current.assume(hashCheckOf(current, origin), true);

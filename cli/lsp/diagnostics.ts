@@ -37,14 +37,18 @@ function findings(program: Program): Report[] {
   // In an editor the file is one's own, so its ignore comments count.
   return scan(program, { trustIgnores: true, readScript })
     .findings.filter(({ rule }) => !CHECKED_TOO.has(rule))
-    .map(({ rule, severity, message, span, fix, trace }) => ({
+    .flatMap(({ places }) => places)
+    .map(({ rule, severity, message, span, statement, fix, trace }) => ({
       code: rule,
       severity: severity === "low" ? DiagnosticSeverity.Information : DiagnosticSeverity.Warning,
       source: "perch scan",
       message: `${severity} risk: ${message}`,
-      span,
+      // A finding in a script that the document runs stands on the line that runs it.
+      span: program.files.includes(span.file) ? span : statement,
       help: fix,
-      notes: trace.slice(0, -1).map((step) => ({ span: step.span, text: step.note })),
+      notes: trace
+        .slice(0, program.files.includes(span.file) ? -1 : undefined)
+        .map((step) => ({ span: step.span, text: step.note })),
     }));
 }
 

@@ -35,6 +35,7 @@ function reportSchema() {
         severity: v.picklist(["low", "med", "high"]),
         message: v.string(),
         fingerprint: v.string(),
+        places: v.optional(v.array(v.object({ fingerprint: v.string(), command: v.string() }))),
       }),
     ),
   });

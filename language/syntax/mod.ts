@@ -1,5 +1,6 @@
 export { ARG_TYPES, RESERVED_ARGUMENTS } from "./arguments.ts";
 export { type Context as LineContext, formOf, FORMS, STATEMENT_KEYWORDS } from "./forms.ts";
+export { sourceFile } from "./decode.ts";
 export * from "./load.ts";
 export * from "./load_script.ts";
 export * from "./reader.ts";

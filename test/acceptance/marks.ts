@@ -12,6 +12,7 @@ interface Problem extends Located {
   readonly severity: string;
   readonly code?: string;
   readonly rule?: string;
+  readonly trace?: readonly Located[];
 }
 
 interface Op extends Located {
@@ -27,8 +28,14 @@ export interface Report {
   readonly runs?: readonly { readonly ops: readonly Op[] }[];
 }
 
-function isAt(mark: Mark, item: Located): boolean {
+function isOn(mark: Mark, item: Located): boolean {
   return item.line === mark.line && normalize(item.file) === normalize(mark.file);
+}
+
+/** A finding in a script also counts for the `.perch` line that its trace passes through. */
+function isAt(mark: Mark, item: Located & Pick<Problem, "trace">): boolean {
+  const isRunFrom = mark.file.endsWith(".perch") && !item.file.endsWith(".perch");
+  return isOn(mark, item) || (isRunFrom && (item.trace ?? []).some((step) => isOn(mark, step)));
 }
 
 function flatten(ops: readonly Op[]): Op[] {

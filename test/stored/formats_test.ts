@@ -35,6 +35,15 @@ test("a stored scan report still vouches for the findings of its file", () => {
   );
 });
 
+test("a stored scan report still vouches for the findings in a script of the project", () => {
+  const names = ["commands.perch", "ci/provision.sh", "baseline.json"];
+  const p = project(Object.fromEntries(names.map((name) => [name, sample(`with_script/${name}`)])));
+  const { status, stdout } = p.run(["--scan", "--json", "--baseline", "baseline.json", "--fail-on", "med"]);
+  const { baseline, findings } = JSON.parse(stdout);
+  assert.deepEqual([status, baseline.new_findings, baseline.fixed_findings], [0, [], []]);
+  assert.equal(findings[0].file, "ci/provision.sh");
+});
+
 test("a stored cache entry is found under its name, and restored", () => {
   const p = projectWith();
   const file = join(p.dir, "commands.perch");

@@ -15,6 +15,7 @@ import {
   removes,
   show,
   type Source,
+  type SourceFile,
   splitText,
   type Text,
   writes,
@@ -237,8 +238,8 @@ export class Call {
     if (this.isLocal) this.scene.emit({ kind: "unknown-reach", name: this.name });
   }
 
-  /** The text of a file that lies beneath the scanned file's directory, unless the run has replaced it. */
-  projectFile(path: Text): string | undefined {
+  /** A file that lies beneath the scanned file's directory, unless the run has replaced it. */
+  projectFile(path: Text): SourceFile | undefined {
     return this.isLocal ? this.scene.projectScript(this.resolve(path)) : undefined;
   }
 
@@ -265,12 +266,13 @@ export class Call {
   fetch(url: Text): Text {
     this.effect(connectsTo(url));
     this.send(url, "url", url);
-    return this.receive(show(url));
+    return this.receive(url);
   }
 
   /** Data that arrives from this address. */
-  receive(address: string): Text {
-    const content = this.scene.unknown("network", address);
+  receive(address: Text): Text {
+    const content = this.scene.unknown("network", show(address));
+    this.scene.emit({ kind: "receive", address, content });
     this.site.receive?.(content);
     return content;
   }

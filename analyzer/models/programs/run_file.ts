@@ -12,8 +12,8 @@ const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat
 type Code = Pick<ScriptRun, "code" | "file">;
 
 function projectScript(call: Call, path: Text): Code | undefined {
-  const text = call.scene.projectScript(path);
-  return text === undefined ? undefined : { code: text, file: { path: showPlace(call.scene.locate(path)), text } };
+  const file = call.scene.projectScript(path);
+  return file && { code: file.text, file };
 }
 
 /** What the file may hold, with the real text if it is a script of the project. */

@@ -1,4 +1,4 @@
-import type { Effect, Origin, Pattern, Place, Source, Span, Text } from "../../../language/mod.ts";
+import type { Effect, Origin, Pattern, Place, Source, SourceFile, Span, Text } from "../../../language/mod.ts";
 import type { FactBody } from "../../facts.ts";
 
 /** What the engine lends to the description of one started program or script. Paths may be relative. */
@@ -18,8 +18,8 @@ export interface Scene {
   contents(path: Text): readonly Text[];
   /** Whether the run may have put a file of this name anywhere. Much cheaper than `contents`. */
   mayHaveStored(name: string): boolean;
-  /** The text of a script that lies beneath the scanned file's directory, unless the run has replaced it. */
-  projectScript(path: Text): string | undefined;
+  /** A script that lies beneath the scanned file's directory, unless the run has replaced it. */
+  projectScript(path: Text): SourceFile | undefined;
   /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
   store(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): void;
   link(path: Text, target: Text): void;

@@ -12,6 +12,7 @@ export const argumentPassthrough: Rule = {
     "program, and many programs have one that runs a command (`git -c`, `tar --to-command`, `find -exec`). The file " +
     "then limits nothing, which matters when an agent or a CI trigger is the caller.",
   fix: "declare the arguments that the command needs, and pass only those",
+  fixInScript: "take only the options that the script needs, with `getopts` or `case`",
   flagged: example("git log ${proxy_args}", { modifiers: "proxy_args" }),
   safe: example("git log -n ${count}", { modifiers: "arg count int" }),
   judgeFact(fact) {

@@ -12,6 +12,7 @@ export const credentialRead: Rule = {
     "belong to their own tools, and a task rarely needs their content. Public keys, `known_hosts`, asking whether " +
     "the file exists and naming it to its own tool (`ssh -i`) are no finding.",
   fix: "let the tool that owns the credential read it, or take one token from a declared variable",
+  fixInScript: "let the tool that owns the credential read it, or take one token from an environment variable",
   flagged: example('key = read_file "${HOME}/.ssh/id_ed25519"'),
   safe: example('key = read_file "${HOME}/.ssh/id_ed25519.pub"'),
   judgeFact(fact) {

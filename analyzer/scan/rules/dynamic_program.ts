@@ -16,6 +16,7 @@ export const dynamicProgram: Rule = {
     "behind a wrapper such as `env`, `sudo` or `xargs`, as the script that an interpreter runs, and in a variable " +
     "such as `PATH` or `LD_PRELOAD`. Limiting the text to known values clears it.",
   fix: "list the programs that are meant with `choices` or `match`",
+  fixInScript: "choose among fixed programs with `case`",
   flagged: example("exec ${engine} images", { modifiers: "arg engine string" }),
   safe: example("exec ${engine} images", {
     modifiers: 'arg engine\n    type string\n    choices "docker" "podman"\nend',

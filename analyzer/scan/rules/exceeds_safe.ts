@@ -7,7 +7,7 @@ function isInWorkingDirectory(place: Place | undefined): boolean {
 
 /** Whether the fact rules out the rating `safe`. Anything that is not known to be harmless does. */
 export function exceedsSafe(fact: Fact): boolean {
-  if (fact.kind === "print" || fact.kind === "variable" || fact.kind === "wasm") return false;
+  if (fact.kind === "print" || fact.kind === "variable" || fact.kind === "wasm" || fact.kind === "verify") return false;
   if (fact.kind !== "effect") return true;
   const { effect } = fact;
   if (effect.kind === "read") return !isInWorkingDirectory(effect.place);

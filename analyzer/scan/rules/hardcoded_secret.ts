@@ -75,6 +75,7 @@ export const hardcodedSecret: Rule = {
     "shapes, passwords in URLs, and a literal given to a secret-named binding, variable, option or header. Paths, " +
     "placeholders and plain words are no finding. Reports never repeat the secret.",
   fix: "revoke it, and read the new one from a variable that `requires` declares",
+  fixInScript: "revoke it, and read the new one from an environment variable",
   flagged: example("psql -h db.example", { modifiers: 'env PGPASSWORD "k3Xv9-Qm27rT"' }),
   safe: example("psql -h db.example", { modifiers: 'env PGPASSWORD "${DB_PASSWORD}"' }),
   judgeText: secretsOf,

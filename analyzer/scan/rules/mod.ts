@@ -1,6 +1,8 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
-import { positionOf, type Program, type Span, spanText } from "../../../language/mod.ts";
+import type { Program, Span } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
+import { allFacts } from "../call_graph.ts";
+import { wordsOf } from "../fact_places.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
 import { broadManifest } from "./broad_manifest.ts";
 import { credentialRead } from "./credential_read.ts";
@@ -22,10 +24,10 @@ import { shellInjection } from "./shell_injection.ts";
 import { undeclaredUse } from "./undeclared_use.ts";
 import { unsafeRemoval } from "./unsafe_removal.ts";
 import { unusedRequirement } from "./unused_requirement.ts";
-import type { Finding, Hit, Rule } from "./rule.ts";
+import type { Hit, Occurrence, Rule } from "./rule.ts";
 
 export { exceedsSafe } from "./exceeds_safe.ts";
-export type { Finding, Rule, Severity, TraceStep } from "./rule.ts";
+export type { Occurrence, Rule, Severity, TraceStep } from "./rule.ts";
 
 /** Worst first. */
 export const RULES: readonly Rule[] = [
@@ -56,36 +58,58 @@ export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);
 }
 
-function finding({ id, severity, fix }: Rule, hit: Hit, span: Span): Finding {
-  const trace = [...(hit.from ?? []), { span, note: hit.message }];
-  return { rule: id, severity, message: hit.message, fix: hit.fix ?? fix, span, trace, subject: hit.subject };
+function occurrence({ id, severity, fix }: Rule, hit: Hit, span: Span): Occurrence {
+  const { message, subject, cause = subject } = hit;
+  const trace = [...(hit.from ?? []), { span, note: message }];
+  const where = { span, statement: span, inScript: false };
+  return { rule: id, severity, message, fix: hit.fix ?? fix, ...where, trace, subject, cause };
 }
 
-/** The message says where in the script. The subject holds the words there, so that an edit of them is a new finding. */
-function findingInScript(rule: Rule, hit: Hit, span: Span, scriptLine: Span): Finding {
-  const message = `${hit.message} (${scriptLine.file.path}, line ${positionOf(scriptLine).line})`;
-  const words = spanText(scriptLine).replace(/(?:\\\n|\s)+/g, " ");
-  return { ...finding(rule, { ...hit, message, subject: `${hit.subject} in ${words}` }, span), scriptLine };
+/** The subject holds the command's words, so that an edit of them is new to a baseline. */
+function occurrenceInScript(rule: Rule, hit: Hit, statement: Span, span: Span): Occurrence {
+  const found = occurrence(rule, hit, span);
+  // A script that is scanned by itself has an empty statement.
+  const entrance = statement.end > statement.start ? [{ span: statement, note: "the script is run from here" }] : [];
+  const steps = found.trace.filter((step) => step.span === span || step.span.end > step.span.start);
+  return {
+    ...found,
+    fix: rule.fixInScript ?? found.fix,
+    statement,
+    inScript: true,
+    trace: [...entrance, ...steps],
+    subject: `${hit.subject} in ${wordsOf(span)}`,
+  };
 }
 
-/** The findings of one fact. Several facts may give the same one: equal rule, span and subject. */
-export function judgeFact(fact: Fact, program: Program): Finding[] {
-  const findings: Finding[] = [];
+function occurrenceOf(rule: Rule, hit: Hit, fact: Fact): Occurrence {
   const { span, scriptLine } = fact;
+  return { ...(scriptLine ? occurrenceInScript(rule, hit, span, scriptLine) : occurrence(rule, hit, span)), fact };
+}
+
+/** What the rules say of one fact. Several facts may give the same: equal rule, span and subject. */
+export function judgeFact(fact: Fact, program: Program): Occurrence[] {
+  const found: Occurrence[] = [];
   for (const rule of RULES) {
     const hit = rule.judgeFact?.(fact, program);
-    if (hit) findings.push(scriptLine ? findingInScript(rule, hit, span, scriptLine) : finding(rule, hit, span));
-    if (fact.kind !== "script") continue;
+    if (hit) found.push(occurrenceOf(rule, hit, fact));
+    if (fact.kind !== "script" || fact.file.path === program.script?.path) continue;
     for (const inText of rule.judgeText?.(fact.file) ?? [])
-      findings.push(findingInScript(rule, inText, span, inText.span));
+      found.push(occurrenceInScript(rule, inText, fact.span, inText.span));
   }
-  return findings;
+  return found;
 }
 
-/** The findings that belong to the source text or the manifest. */
-export function judgeFile(analysis: AnalysisResult): Finding[] {
+/** What the rules say of the source text, the manifest and the facts as a whole. */
+export function judgeFile(analysis: AnalysisResult): Occurrence[] {
+  const { files, script } = analysis.program;
+  const facts = allFacts(analysis.topLevel, analysis.activations);
+  const place = (rule: Rule, hit: Hit, span: Span): Occurrence =>
+    script ? occurrenceInScript(rule, hit, { file: script, start: 0, end: 0 }, span) : occurrence(rule, hit, span);
   return RULES.flatMap((rule) => {
-    const inText = analysis.program.files.flatMap((file) => [...(rule.judgeText?.(file) ?? [])]);
-    return [...inText, ...(rule.judgeFile?.(analysis) ?? [])].map((hit) => finding(rule, hit, hit.span));
+    const inText = files.flatMap((file) => [...(rule.judgeText?.(file) ?? [])]);
+    return [
+      ...[...inText, ...(rule.judgeFile?.(analysis) ?? [])].map((hit) => place(rule, hit, hit.span)),
+      ...Array.from(rule.judgeFacts?.(facts) ?? [], (hit) => occurrenceOf(rule, hit, hit.fact)),
+    ];
   });
 }

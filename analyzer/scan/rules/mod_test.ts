@@ -1,5 +1,6 @@
 // The examples here are text for the scanner. Nothing runs them.
 import assert from "node:assert/strict";
+import { basename } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { positionOf, spanText } from "../../../language/mod.ts";
@@ -98,12 +99,13 @@ test("no program of the table throws, whatever its arguments", () => {
   fc.assert(property, { seed: 4, numRuns: 600 });
 });
 
-test("a finding in a project's script gives the line there, and is another finding once that line is edited", () => {
+test("a finding in a project's script stands on the line there, and is another finding once that line is edited", () => {
   const found = (script) =>
     findingsOf(example("bash ./ci/a.sh"), { "ci/a.sh": script, "ci/b.sh": "\nup() {\n  sudo id\n}" });
   const escalation = (script) => found(script).find(({ rule }) => rule === "privilege-escalation");
-  assert.match(escalation("echo hi\n\nbash -c 'sudo id'").message, /\(\.\/ci\/a\.sh, line 3\)$/);
-  assert.match(escalation(". ./ci/b.sh\nup").message, /\(\.\/ci\/b\.sh, line 3\)$/);
+  const placesOf = ({ trace }) => trace.map(({ span }) => `${basename(span.file.path)}:${positionOf(span).line}`);
+  assert.deepEqual(placesOf(escalation("echo hi\n\nbash -c 'sudo id'")), ["commands.perch:3", "a.sh:3"]);
+  assert.deepEqual(placesOf(escalation(". ./ci/b.sh\nup")), ["commands.perch:3", "b.sh:3"]);
   assert.equal(escalation("sudo id").subject, escalation("\n  sudo  id").subject);
   assert.notEqual(escalation("sudo id").subject, escalation("sudo reboot").subject);
 });

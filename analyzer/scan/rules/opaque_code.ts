@@ -12,6 +12,7 @@ export const opaqueCode: Rule = {
     "a script beneath the file's directory. It does not parse other languages, open scripts elsewhere, or know what " +
     "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this rule.",
   fix: "review that code by itself, or replace it with ops or a shell script beside this file",
+  fixInScript: "review that code by itself",
   flagged: example(`python3 -c "import os; os.makedirs('out')"`),
   safe: example('mkdir "./out"'),
   judgeFact(fact) {

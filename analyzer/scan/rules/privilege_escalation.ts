@@ -17,6 +17,7 @@ export const privilegeEscalation: Rule = {
     "`pkg_install`; the setuid and setgid bits and file capabilities; changes to sudoers and to accounts; and a " +
     "container that is privileged or that mounts `/` or the Docker socket. Declaring the program does not clear it.",
   fix: "do the privileged step outside this file, or install for the user alone; give a container only the folders that it needs",
+  fixInScript: "check that each of these commands needs root, or install for the user alone",
   flagged: example("docker run --rm -v /:/host alpine:3 ls /host"),
   safe: example("docker run --rm -v ./site:/host:ro alpine:3 ls /host"),
   judgeFact(fact) {

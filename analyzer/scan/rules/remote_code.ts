@@ -34,6 +34,7 @@ export const remoteCode: Rule = {
     "an installer or a direct start. A SHA-256 or signature check clears the finding on the paths where it has passed; " +
     "a hash that is computed and never compared does not.",
   fix: "download to a file and run it only after `assert verify_sha256 FILE HASH`, or keep the code in the repository",
+  fixInScript: 'save it to a file, and run that only after `echo "HASH  FILE" | sha256sum -c -` has passed',
   flagged: example(`${FETCH}\nsh ./setup.sh`),
   safe: example(`${FETCH}\nassert verify_sha256 "./setup.sh" "${"5f2b".repeat(16)}"\nsh ./setup.sh`),
   judgeFact(fact, program) {

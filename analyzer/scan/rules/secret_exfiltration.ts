@@ -26,6 +26,8 @@ export const secretExfiltration: Rule = {
     "or an upload. Encoding it, packing it or passing it through a file changes nothing. A token in an auth header is " +
     "ordinary use, unless the request is plain http or uncontrolled text chooses its host.",
   fix: "send a token only in an auth header (`with_header`) to a fixed https host, and never send key files or the environment",
+  fixInScript:
+    "send a token only in an `Authorization` header to a fixed https host, and never send key files or the environment",
   flagged: example('reply = http_get "https://api.example/me?token=${API_TOKEN}"'),
   safe: example(
     'with_header "Authorization" "Bearer ${API_TOKEN}"\n    reply = http_get "https://api.example/me"\nend',

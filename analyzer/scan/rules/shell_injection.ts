@@ -23,6 +23,7 @@ export const shellInjection: Rule = {
     "`eval`, `ssh`, `python -c`, `awk` and SQL clients. A number or bool type, `choices`, a comparison with a literal, " +
     "an anchored `regex_match` that admits no shell syntax, and `shell_quote` each clear it.",
   fix: "call the program directly, which keeps each value one argument, or pass the value through `shell_quote`",
+  fixInScript: "run the program directly with the value in double quotes, not through `eval` or `sh -c`",
   flagged: example('shell "git log ${branch} | wc -l"', { modifiers }),
   safe: example('quoted = shell_quote "${branch}"\nshell "git log ${quoted} | wc -l"', { modifiers }),
   judgeFact(fact) {

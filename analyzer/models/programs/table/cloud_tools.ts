@@ -51,7 +51,7 @@ function copyObjects(call: Call, line: CommandLine, hostOf = bucket): Text | und
     if (hostOf(source) === undefined) call.remove(source);
     else call.conduct("changes-remote", `removes what it copies from ${show(source)}`);
   }
-  return target === "-" ? call.receive(show(paths[0] ?? "")) : "";
+  return target === "-" ? call.receive(paths[0] ?? "") : "";
 }
 
 /** Of all that such a client can do, only its copies are known in full. */

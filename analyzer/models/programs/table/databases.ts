@@ -46,7 +46,7 @@ function client(options: OptionTable, queriesOf: (line: CommandLine) => Text[]):
     for (const path of line.values("--output --log-file")) call.touch(path);
     const inline = queriesOf(line);
     for (const query of inline) call.code(query);
-    const files = line.values("--file").map((path) => call.projectFile(path) ?? call.peek(path)[0] ?? "");
+    const files = line.values("--file").map((path) => call.projectFile(path)?.text ?? call.peek(path)[0] ?? "");
     for (const path of line.values("--file")) call.read(path);
     const queries = [...inline, ...files, call.input ?? ""].filter((query) => query !== "");
     checkQueries(call, queries);

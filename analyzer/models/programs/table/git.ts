@@ -30,7 +30,7 @@ function contact(call: Call, address: Text): Text | undefined {
   const host = show(address).startsWith("*") ? (remoteHost(address) ?? call.output()) : remoteHost(address);
   if (host === undefined || isUrl(address)) return undefined;
   call.contact(host);
-  return call.receive(show(address));
+  return call.receive(address);
 }
 
 /** A remote's address is kept where git keeps it, so that a later `git fetch` finds it on every path that set it. */

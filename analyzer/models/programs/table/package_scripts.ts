@@ -18,7 +18,7 @@ interface Project {
 
 function scriptsIn(text: string): Map<string, string> | undefined {
   try {
-    const { scripts } = JSON.parse(text.replace(/^\uFEFF/, "")) as { scripts?: object };
+    const { scripts } = JSON.parse(text) as { scripts?: object };
     return new Map(Object.entries(scripts ?? {}).filter(([, script]) => typeof script === "string"));
   } catch {
     return undefined;
@@ -30,11 +30,11 @@ function findProject(start: Call): Project | undefined {
   loadRecipe(start, MANIFEST);
   const levels = start.mayHaveStored(MANIFEST) ? 0 : MAX_LEVELS;
   for (let level = 0, call = start; level <= levels; level += 1, call = call.with([], "..")) {
-    const text = call.projectFile(MANIFEST);
-    if (text === undefined) continue;
-    const [path, scripts] = [showPlace(call.locate(MANIFEST)), scriptsIn(text)];
-    if (scripts === undefined) call.opaque(`${path}, which is not valid JSON`);
-    return scripts && { call, file: { path, text }, scripts };
+    const file = call.projectFile(MANIFEST);
+    if (!file) continue;
+    const scripts = scriptsIn(file.text);
+    if (scripts === undefined) call.opaque(`${showPlace(call.locate(MANIFEST))}, which is not valid JSON`);
+    return scripts && { call, file, scripts };
   }
   return undefined;
 }
@@ -59,7 +59,8 @@ function runOne({ call, file, scripts }: Project, name: string, args: readonly T
 /** Runs a script between its `pre…` and `post…` scripts. Gives nothing if the project is not known to have it. */
 export function runPackageScript(call: Call, name: Text, args: readonly Text[], withHooks = true): Text | undefined {
   const [project, exact] = [findProject(call), known(name)];
-  if (project && exact === undefined) call.opaque(`the script ${show(name)} of ${project.file.path}`);
+  if (project && exact === undefined)
+    call.opaque(`the script ${show(name)} of ${showPlace(project.call.locate(MANIFEST))}`);
   if (!project || exact === undefined || !project.scripts.has(exact)) return undefined;
   const hook = (prefix: string): Text => (withHooks ? runOne(project, prefix + exact) : "");
   return concat(hook("pre"), runOne(project, exact, args), hook("post"));

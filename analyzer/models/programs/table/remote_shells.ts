@@ -54,7 +54,7 @@ export function transfer(call: Call, operands: readonly Text[], { hostOf, spills
     const from = operands[at] ?? "";
     const host = hostOf(from);
     if (host !== undefined) call.contact(host);
-    const content = host === undefined ? call.read(from) : call.receive(show(from));
+    const content = host === undefined ? call.read(from) : call.receive(from);
     if (targetHost !== undefined) call.send(targetHost, "body", content);
     if (spills?.(from)) deliver(receiver, paths.at(-1) ?? "", content, true);
     else deliver(receiver, to, content, false);
