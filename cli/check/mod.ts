@@ -13,7 +13,7 @@ import {
 } from "../frame/mod.ts";
 import { placeText, printError, stderrColors, stdoutColors, writeOutput } from "../output/mod.ts";
 import { checkFile } from "./check_file.ts";
-import { type FixedFile, fixFile } from "./fix_file.ts";
+import { type FixedFile, fixFile, unrestrictedImporters } from "./fix_file.ts";
 import { renderFix, renderReport } from "./report.ts";
 
 export { checkFile } from "./check_file.ts";
@@ -79,9 +79,10 @@ export const tool = defineTool({
     if (flags.fix && files.some(({ path }) => path === "-"))
       throw new UsageError("--fix cannot rewrite standard input", "name a file");
     guardOutputs({ "-o": flags.output }, () => sourcesOf(files, policy));
+    const importers = flags.fix ? unrestrictedImporters(files, policy) : new Map<string, string>();
     const fixes: FixedFile[] = [];
     const unfixed = (flags.fix ? files : []).flatMap((found) =>
-      despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy))),
+      despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy, importers))),
     );
     const diagnostics = distinct([
       ...unfixed,

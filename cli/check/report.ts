@@ -40,21 +40,19 @@ function fixDocument({ path, added, left }: FixedFile): object {
 }
 
 /** What `--fix` did to a file, and what it left to the author. */
-export function renderFix({ path, added, isNewBlock, left }: FixedFile, colors: Colors): string {
+export function renderFix({ path, added, isNewBlock, isWithheld, left }: FixedFile, colors: Colors): string {
   const file = escapeText(displayPath(path));
   const heading = isNewBlock
     ? `${file}: wrote a \`requires\` block with ${counted(added.length, "entry", "entries")}\n`
     : `${file}: added ${counted(added.length, "entry", "entries")} to \`requires\`\n`;
   const lines = added.map((entry) => `${colors.green(`  + ${escapeText(entry)}`)}\n`).join("");
-  const caveat =
-    isNewBlock && added.some((entry) => entry.startsWith("bin "))
-      ? '  Programs now see only the baseline variables: add `env "NAME"` for each other one that they need.\n'
-      : "";
   const help = 'if the line is to work, declare what it may use; an entry may name an argument, as in `write "${out}"`';
   const warnings = left.map(
     ({ span, text }) => `${renderFrame({ severity: "warning", code: "fix", message: text, span, help }, colors)}\n`,
   );
-  return (added.length > 0 || isNewBlock ? `${heading}${lines}${caveat}\n` : "") + warnings.join("");
+  if (isWithheld)
+    return `${file}: left as it is, since a \`requires\` block could make a line fail\n\n${warnings.join("")}`;
+  return (added.length > 0 || isNewBlock ? `${heading}${lines}\n` : "") + warnings.join("");
 }
 
 function tally(diagnostics: readonly Diagnostic[]): string {

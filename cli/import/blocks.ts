@@ -1,11 +1,19 @@
 // Lists of statements. What has no exact counterpart in perch stays in a `shell` op.
-import { known, type ShellCommand, type ShellList, type ShellSimple, type ShellStatement } from "../../language/mod.ts";
+import {
+  isPlainWord,
+  known,
+  nameOf,
+  type ShellCommand,
+  type ShellList,
+  type ShellSimple,
+  type ShellStatement,
+  usageOf,
+} from "../../language/mod.ts";
 import { loneCommand, sourceOf } from "./outline.ts";
 import { quote } from "./quoting.ts";
 import type { Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
 import { all, argumentsOf, builtinLines, conditionOf, programCall } from "./simple.ts";
-import { isPlainWord, nameOf, usageOf } from "./usage.ts";
 
 export interface Context {
   readonly scope: Scope;

@@ -1,5 +1,5 @@
 // From a shell script to the commands of a `.perch` file.
-import { known, readScript, type Script, type ShellList } from "../../language/mod.ts";
+import { known, nameOf, readScript, type Script, type ShellList, usageOf } from "../../language/mod.ts";
 import { commentsBefore, type Context, indented, translateList } from "./blocks.ts";
 import {
   functionsCalled,
@@ -13,7 +13,6 @@ import {
 import { quote } from "./quoting.ts";
 import { NOT_GIVEN, Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
-import { nameOf, usageOf } from "./usage.ts";
 
 interface Drafted {
   readonly scope: Scope;

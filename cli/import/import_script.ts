@@ -31,9 +31,7 @@ function hasErrors(source: string): boolean {
 
 /** A script has no preflight: it may do without a variable, or build a program before it starts it. */
 function lenient(source: string): string {
-  return source.replace(/^requires\n(?: .*\n)*/m, (block) =>
-    block.replaceAll(/^ +(?:env ".*"|bin ".*\/.*")$/gm, "$& optional"),
-  );
+  return source.replace(/^requires\n(?: .*\n)*/m, (block) => block.replaceAll(/^ +(?:env|bin) ".*"$/gm, "$& optional"));
 }
 
 /** A manifest that misses something would stop the draft from working, so it is all or nothing. */

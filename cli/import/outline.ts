@@ -1,14 +1,18 @@
 // What must be known of the whole script before any line of it is translated.
 import {
   findOp,
+  isShellOwned,
   known,
+  type Mention,
+  nameOf,
   type Script,
   type ShellCommand,
   type ShellList,
   type ShellStatement,
   STATEMENT_KEYWORDS,
+  type Usage,
+  usageOf,
 } from "../../language/mod.ts";
-import { type Mention, nameOf, type Usage, usageOf } from "./usage.ts";
 
 export interface ShellFunction {
   readonly name: string;
@@ -110,13 +114,6 @@ export function outlineOf({ source, body }: Script): Outline {
     usage,
     mentions,
   };
-}
-
-/** The shell keeps these itself, or behaves differently when they change. */
-export function isShellOwned(name: string): boolean {
-  return /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/.test(
-    name,
-  );
 }
 
 /** Whether the script only reads the variable, so that any value comes from its environment. */

@@ -1,22 +1,18 @@
 // How the shell's variables and parameters appear in one command of the draft.
 import {
   isExportedBinding,
+  isShellOwned,
   known,
+  nameOf,
   type ShellList,
   type ShellPart,
   type ShellVariable,
   type ShellWord,
+  type Usage,
+  usageOf,
 } from "../../language/mod.ts";
-import {
-  functionsCalled,
-  isInherited,
-  isShellOwned,
-  loneCommand,
-  type Outline,
-  type ShellFunction,
-} from "./outline.ts";
+import { functionsCalled, isInherited, loneCommand, type Outline, type ShellFunction } from "./outline.ts";
 import { quote, type Segment } from "./quoting.ts";
-import { nameOf, type Usage, usageOf } from "./usage.ts";
 
 /** How many arguments the opening lines read with no default, so that under `set -u` the code stops without them. */
 function requiredBy(body: ShellList, { mentions }: Usage): number {

@@ -1,9 +1,8 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
-import { isExportedBinding, startsWithErrexit } from "../../language/mod.ts";
-import { functionsCalled, isInherited, isShellOwned, sourceOf } from "./outline.ts";
+import { isExportedBinding, isShellOwned, type Mention, startsWithErrexit, type Usage } from "../../language/mod.ts";
+import { functionsCalled, isInherited, sourceOf } from "./outline.ts";
 import { quoteScript, type Segment } from "./quoting.ts";
 import { ifBound, NOT_GIVEN, type Scope } from "./scope.ts";
-import type { Mention, Usage } from "./usage.ts";
 
 export interface ShellCode {
   readonly text: string;

@@ -2,18 +2,20 @@
 import {
   isExportedBinding,
   isShellBuiltin,
+  isShellOwned,
   known,
+  nameOf,
   type ShellAssignment,
   type ShellCommand,
   type ShellList,
   type ShellSimple,
   type ShellWord,
+  usageOf,
 } from "../../language/mod.ts";
-import { isPerchWord, isShellOwned, loneCommand } from "./outline.ts";
+import { isPerchWord, loneCommand } from "./outline.ts";
 import { argument, quote, type Segment } from "./quoting.ts";
 import type { Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
-import { nameOf, usageOf } from "./usage.ts";
 
 /** Built-ins that are also programs, and do the same. */
 const ALSO_PROGRAMS = /^(?:echo|printf|true|false)$/;

@@ -16,6 +16,7 @@ import {
   PerchError,
   type Policy,
   show,
+  showPlace,
   type SpawnEffect,
   spawns,
   withScriptEffects,
@@ -25,7 +26,7 @@ import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
 import { reportReads } from "./inputs.ts";
-import { placeAt } from "./manifest.ts";
+import { directoryOf as manifestDirectory, placeAt, placeOfReal } from "./manifest.ts";
 import { checkPins } from "./pins.ts";
 
 export function policyOf({ run, layers, manifest, held }: Scope): Policy {
@@ -79,10 +80,14 @@ function fileOf({ host }: Scope, { program }: SpawnEffect, directory: string): s
   return file && realPath(directory, file);
 }
 
-function refuse(policy: Policy, effects: readonly LocatedEffect[]): void {
+function refuse(policy: Policy, effects: readonly LocatedEffect[], run?: Run): void {
   const [objection] = decide(policy, effects);
-  if (objection)
-    throw new PerchError(objection.kind, objection.message, { help: objection.help, detail: objection.need.name });
+  if (!objection) return;
+  // An advised entry should hold in another checkout too.
+  const beside = run && `"${showPlace(placeOfReal(manifestDirectory(run, run.program.root)))}/`;
+  const start = objection.need.kind === "bin" ? '"./' : '"${script_dir}/';
+  const help = beside ? objection.help.replace(beside, () => start) : objection.help;
+  throw new PerchError(objection.kind, objection.message, { help, detail: objection.need.name });
 }
 
 /** A shell is a shell also behind a link of another name. */
@@ -120,6 +125,7 @@ export function permit(scope: Scope, declared: readonly Effect[]): void {
       if (isPathEffect(effect)) return locatePath(run, effect, directoryOf(effect));
       return effect.kind === "spawn" ? locateSpawn(scope, effect, directoryOf(effect)) : effect;
     }),
+    run,
   );
   for (const effect of effects) {
     const file = effect.kind === "spawn" ? fileOf(scope, effect, directoryOf(effect)) : undefined;

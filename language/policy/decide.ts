@@ -102,6 +102,9 @@ function programFault(layer: Restriction, effect: Of<"spawn">, policy: Policy): 
     const message = `the built-in "${name}" changes what names mean, which is refused while programs are restricted`;
     return { ...fault, message, help: "call the program by its own name" };
   }
+  // An entry's path starts at the file, wherever the command has moved to.
+  if (effect.place && layer.source === "manifest" && fault.certain && !isComputed(effect.program))
+    return { ...fault, help: unlisted(layer.source, "bin", showPlace(effect.place)).help };
   if (!effect.displaced || isProgramPath(name) || !layer.bins.includes(name)) return fault;
   const message = `the PATH was changed, so "${name}" is not the program that was permitted`;
   return { ...fault, message, help: "leave the PATH as it was, or permit the program by its path and call it so" };

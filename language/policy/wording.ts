@@ -1,5 +1,7 @@
 // How a refusal reads: which rule refused, and which line or flag would allow it.
 import type { RefusalKind } from "../error.ts";
+import { escapeString } from "../syntax/escape_string.ts";
+import { isProgramPath } from "./programs.ts";
 import type { Capability, Need, Restriction } from "./types.ts";
 
 type Source = Restriction["source"];
@@ -19,19 +21,23 @@ const LISTS: Readonly<Record<Listed, { action: string; undeclared: RefusalKind; 
   write: { action: "writing", undeclared: "write_not_declared", other: "write_not_permitted", flag: "" },
 };
 
-/** A root is taken literally, so it ends before the first unknown name, and `~` is spelt out. */
+/** The line of `requires` that admits this name, as `show` and `showPlace` write one. */
 function entryFor(list: Listed, name: string): string {
-  return list === "read" || list === "write" ? name.replace(/^~/, "${home_dir}").replace(/\/[^/]*\*.*$/, "") : name;
+  // Preflight wants a variable set, and a program there before the command has built it.
+  if (list === "env") return `env "${escapeString(name)}" optional`;
+  if (list === "host") return `host "${name.includes(":") ? `[${name}]` : name}"`;
+  const [, directory = "", rest = ""] = /^(~(?=\/|$)|\$\{\w+\})?(.*)$/s.exec(name) ?? [];
+  const start = directory === "~" ? "${home_dir}" : directory;
+  if (list === "bin") return `bin "${start}${escapeString(rest)}"${isProgramPath(name) ? " optional" : ""}`;
+  // A root is taken literally, so it ends before the first unknown name.
+  return `${list} "${start + escapeString(rest.replace(/\/[^/]*\*.*$/s, "")) || "/"}"`;
 }
 
 function ruleAndRemedy(source: Source, list: Listed, name: string): [rule: string, remedy: string] {
   const addToFlag = `add ${name} to ${LISTS[list].flag}`;
   switch (source) {
     case "manifest":
-      return [
-        "is not declared in `requires`",
-        `add \`${list} ${JSON.stringify(entryFor(list, name))}\` to the \`requires\` block`,
-      ];
+      return ["is not declared in `requires`", `add \`${entryFor(list, name)}\` to the \`requires\` block`];
     case "flag":
       return [`is not allowed by ${LISTS[list].flag}`, addToFlag];
     case "untrusted":

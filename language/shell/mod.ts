@@ -5,3 +5,4 @@ export { scriptEffects } from "./script_effects.ts";
 export { type ScriptOutcome, scriptStatus } from "./script_status.ts";
 export type { ShellProbe } from "./status_run.ts";
 export type * from "./tree.ts";
+export * from "./usage.ts";

@@ -11,3 +11,4 @@ export { keywordOf, type Line, spanOf } from "./lines.ts";
 export type { Token } from "./token.ts";
 export { chainOperator } from "./calls.ts";
 export { isScalar } from "./words.ts";
+export { escapeString } from "./escape_string.ts";

@@ -41,15 +41,21 @@ nothing and changes no other byte, and it replaces the file atomically.
 
 | Use | Entry |
 | --- | --- |
-| a program | \`bin "git"\`; \`optional\` unless every public command starts it, so that preflight stops no command that worked |
+| a program | \`bin "git"\`; \`optional\` unless every public command begins with it, so that preflight stops no command that worked |
 | a variable | \`env "REGION" optional\` |
+| a variable that a script or a well-known program reads | \`env "KUBECONFIG" optional\`, \`env "AWS_*" optional\` |
+| a program whose variables are not known | \`env "*" optional\`, with a comment that asks you to narrow it |
 | a host | \`host "api.example.com"\`, or \`host "*.example.com"\` if only the first labels are unknown |
 | a path | the path itself, or the directory before its unknown part: \`write "./dist"\` |
 | an unknown host, program or path; all of \`/\` or the home directory | none, and a warning says so |
 | a refusal that a file with a manifest handles or ignores | none, since the file may rely on it |
 
-Under a manifest, programs see only the baseline variables and the declared ones. \`--fix\` cannot know which others a
-program reads, so add those yourself.
+A file without a manifest gets one only if every line can have its entries. Otherwise the file stays as it is, and a
+warning names each line that would fail. A file that is imported by one without a manifest gets none either, since it would
+restrict both.
+
+\`--fix\` reads only the source. It declares the download hosts of GitHub, Go and Kubernetes, but cannot see where another
+server redirects, where a link leads, or which variables a git hook reads. The run names a host or path that is missing.
 
 ## Codes
 

@@ -26,6 +26,18 @@ function jsonHolds({ stdout }: Result, text: string): boolean {
   return select(JSON.parse(stdout), where.split(".")).some((found) => wanted.split(" | ").includes(String(found)));
 }
 
+/** A `*` over no items leads nowhere, and so is no misspelling. */
+function hasPath(value: unknown, [key, ...rest]: readonly string[]): boolean {
+  if (key === undefined) return value !== undefined;
+  if (typeof value !== "object" || value === null) return false;
+  const items = key === "*" ? Object.values(value) : [(value as Record<string, unknown>)[key]];
+  return items.length === 0 || items.some((item) => hasPath(item, rest));
+}
+
+function jsonLacks(result: Result, text: string): boolean {
+  return hasPath(JSON.parse(result.stdout), cut(text, " = ")[0].split(".")) && !jsonHolds(result, text);
+}
+
 function fileHolds({ dir }: Result, text: string): boolean {
   const [name, wanted] = cut(text, " = ");
   return readFileSync(resolve(dir, name), "utf8").includes(wanted);
@@ -42,5 +54,5 @@ export const EXPECTATIONS: Readonly<Record<string, (result: Result, text: string
   "no-file": ({ dir }, name) => !existsSync(resolve(dir, name)),
   "file-has": fileHolds,
   "json-has": jsonHolds,
-  "json-lacks": (result, text) => !jsonHolds(result, text),
+  "json-lacks": jsonLacks,
 };

@@ -43,7 +43,7 @@ test("--import turns functions into commands, pipelines into pipes, and infers t
   const draft = imported(BUILD, [[], ["v1"]]);
   assert.match(draft, /^command build\n {4}description "Copy the names into the output folder\."$/m);
   assert.match(draft, /pipe\n +sort "\$\{OUT\}\/names.txt"\n +uniq\n +exec head -n 2\n +end/);
-  assert.match(draft, /^requires\n(?: +bin "(?:cp|head|mkdir|sort|uniq)".*\n){5}end$/m);
+  assert.match(draft, /^requires\n(?: +bin "(?:cp|head|mkdir|sort|uniq)".*\n){5} +env "LC_\*" optional\nend$/m);
   assert.doesNotMatch(draft, /shell/);
   const alone = project({ ...FILES, "commands.perch": draft });
   assert.equal(alone.run(["build", "v2"]).stdout, "built v2\n");

@@ -218,7 +218,7 @@ test("the quick fix declares the missing requirement, or all of them", async () 
     context: { diagnostics: await published },
   });
   const results = actions.map(({ edit }) => TextDocument.applyEdits(document, edit.changes[uri]));
-  assert.match(results[0], /^requires\n {4}bin "docker"\nend\n/);
+  assert.match(results[0], /^requires\n {4}bin "docker"\n(?: {4}env .*\n)+end\n/);
   assert.deepEqual(brief(await (await open(results[0])).published), ["7 write_not_declared"]);
   assert.deepEqual(brief(await (await open(results[1])).published), []);
 });

@@ -9,6 +9,7 @@ import {
   isPublic,
   type Loaded,
   loadSource,
+  mayBe,
   type Program,
   scriptEffects,
   type SourceOptions,
@@ -65,7 +66,14 @@ export function examineFile(text: string, options: SourceOptions): Examined {
 /** Reads a script as it is, and with unknown text at `hole`, as bash and as cmd. */
 export function examineScript(script: string, hole: number): undefined {
   for (const text of [script, concat(script.slice(0, hole), anyText(), script.slice(hole))]) {
-    for (const windows of [false, true]) assert.ok(Array.isArray(scriptEffects(text, { windows })));
+    for (const windows of [false, true]) {
+      // Whatever follows a first line, the program of that line is reported, by its name or as an unknown one.
+      const effects = scriptEffects(concat("witness\n", text), { windows });
+      assert.ok(
+        effects.some((effect) => effect.kind === "spawn" && mayBe(effect.program, "witness")),
+        "the rest of a script hides the program of its first line",
+      );
+    }
   }
   const quoted = `"${script.replaceAll(/[\\"$]/g, "\\$&").replaceAll("\0", "")}"`;
   const { safe, loaded } = examineFile(`command go\n    do\n        shell ${quoted}\n    end\nend\n`, {});

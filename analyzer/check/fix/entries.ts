@@ -3,6 +3,7 @@ import { match } from "ts-pattern";
 import {
   AUTO_BOUND,
   byCodePoint,
+  escapeString,
   IMPORT_FACTS,
   holesOf,
   isProgramPath,
@@ -22,6 +23,7 @@ export interface ManifestEntry {
   /** The auto-bound directory that `value` is appended to. */
   readonly under?: string;
   readonly optional?: boolean;
+  readonly comment?: string;
 }
 
 /** Why no entry is written. */
@@ -36,13 +38,8 @@ export interface Surroundings {
   readonly usesScriptDirectory: boolean;
 }
 
-export function entryText({ kind, value, under, optional }: ManifestEntry): string {
-  const escaped = value
-    .replaceAll(/["\\]|\$(?=\{)/g, "\\$&")
-    .replaceAll("\n", "\\n")
-    .replaceAll("\r", "\\r")
-    .replaceAll("\t", "\\t");
-  return `${kind} "${under === undefined ? "" : `\${${under}}`}${escaped}"${optional ? " optional" : ""}`;
+export function entryText({ kind, value, under, optional, comment }: ManifestEntry): string {
+  return `${kind} "${under === undefined ? "" : `\${${under}}`}${escapeString(value)}"${optional ? " optional" : ""}${comment ? ` # ${comment}` : ""}`;
 }
 
 const anchorId = ({ anchor }: Place): string => (typeof anchor === "string" ? anchor : anchor.id);
@@ -97,6 +94,20 @@ function hostFor(host: Text | undefined): ManifestEntry | Unbounded {
     return { kind: "host", value: name.includes(":") ? `[${name}]` : name };
   const domain = name === undefined ? /\.[\w-]+(?:\.[\w-]+)+$/.exec(suffixOf(host))?.[0] : undefined;
   return domain === undefined ? { why: "the host is not known before the run" } : { kind: "host", value: `*${domain}` };
+}
+
+/** Where well-known hosts send their downloads. Each hop of a redirect needs its own entry. */
+const REDIRECTS: Readonly<Record<string, readonly string[]>> = {
+  "github.com": ["codeload.github.com", "*.githubusercontent.com"],
+  "api.github.com": ["codeload.github.com", "*.githubusercontent.com"],
+  "go.dev": ["dl.google.com"],
+  "dl.k8s.io": ["cdn.dl.k8s.io"],
+};
+
+export function redirectEntries({ kind, value }: ManifestEntry): ManifestEntry[] {
+  return kind === "host" && Object.hasOwn(REDIRECTS, value)
+    ? (REDIRECTS[value] ?? []).map((host) => ({ kind, value: host }))
+    : [];
 }
 
 function programFor(effect: LocatedEffect & { kind: "spawn" }): ManifestEntry | Unbounded {

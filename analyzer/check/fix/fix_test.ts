@@ -17,7 +17,28 @@ function fix(source, files) {
   return result;
 }
 
-const entriesFor = (body, ...modifiers) => fix(command("a", body, ...modifiers)).added;
+/** Without the variables that programs inherit, which have tests of their own. */
+const ownEntries = ({ added }) => added.filter((entry) => !entry.startsWith("env ") || entry.includes("REGION"));
+const entriesFor = (body, ...modifiers) => ownEntries(fix(command("a", body, ...modifiers)));
+const variablesFor = (body) => fix(command("a", body)).added.flatMap((entry) => /^env "(.*?)"/.exec(entry)?.[1] ?? []);
+
+test("fixManifest() declares what programs and scripts inherit", () => {
+  assert.deepEqual(variablesFor("cat notes.txt"), []);
+  assert.deepEqual(variablesFor("psql -l"), ["PG*", "PSQL*"]);
+  assert.deepEqual(variablesFor("./psql -l"), ["*"]);
+  assert.deepEqual(variablesFor("find . -name x"), ["LC_*"]);
+  assert.deepEqual(variablesFor("find . -exec x {} +"), ["*", "LC_*"]);
+  assert.deepEqual(variablesFor(`shell 'OWN=1; for f in a; do echo "$OWN $f $HOME $RANDOM $STAGE"; done'`), ["STAGE"]);
+  assert.deepEqual(variablesFor(`shell 'eval "echo hi"'`), ["*"]);
+});
+
+test("fixManifest() declares the hosts that GitHub redirects to", () => {
+  assert.deepEqual(entriesFor('http_get "https://github.com/a/b/releases/download/v1/c"'), [
+    'host "*.githubusercontent.com"',
+    'host "codeload.github.com"',
+    'host "github.com"',
+  ]);
+});
 
 test("fixManifest() writes one least entry for each need", () => {
   const body = `git status
@@ -55,12 +76,15 @@ test("fixManifest() never widens for what it cannot bound, and points at the lin
     "exec %{x}",
     "get_env x",
   ];
-  const { added, left } = fix(command("a", `git status\n${lines.join("\n")}`, "arg x string"));
-  assert.deepEqual(added, ['bin "git"']);
-  assert.deepEqual(
-    left.map(({ span }) => spanText(span)),
-    lines.map((line) => line.replaceAll("%{", "${")),
-  );
+  const source = command("a", `cat notes.txt\n${lines.join("\n")}`, "arg x string");
+  const [first, completed] = [fix(source), fix(`requires\nend\n${source}`)];
+  assert.deepEqual([first.source, first.isWithheld, completed.added], [source, true, ['bin "cat"']]);
+  for (const { left } of [first, completed]) {
+    assert.deepEqual(
+      left.map(({ span }) => spanText(span)),
+      lines.map((line) => line.replaceAll("%{", "${")),
+    );
+  }
 });
 
 test("fixManifest() gives roots from where the command starts, and programs from the file", () => {
@@ -76,7 +100,7 @@ test("fixManifest() gives roots from where the command starts, and programs from
 
 test("fixManifest() leaves preflight out for a program that some command does without", () => {
   assert.deepEqual(
-    fix(command("a", "git status\nif is_macos\nbrew update\nend") + command("b", "git log\nmake")).added,
+    ownEntries(fix(command("a", "git status\nif is_macos\nbrew update\nend") + command("b", "git log\nmake"))),
     ['bin "brew" optional', 'bin "git"', 'bin "make" optional'],
   );
 });
@@ -99,12 +123,12 @@ test("fixManifest() keeps comments, layout, CRLF and a BOM", () => {
     fix(crlf(`requires\n\tbin git # ours\n${rest}`)).source,
     crlf(`requires\n\tbin git # ours\n\twrite "./é \\"q\\""\n${rest}`),
   );
-  const documented = `# Builds it.\n${command("a", "make")}`;
+  const documented = `# Builds it.\n${command("a", "cat a")}`;
   assert.equal(
     fix(`#!/usr/bin/env perch\n${documented}`).source,
-    `#!/usr/bin/env perch\n\nrequires\n  bin "make"\nend\n\n${documented}`,
+    `#!/usr/bin/env perch\n\nrequires\n  bin "cat"\nend\n\n${documented}`,
   );
-  assert.equal(fix(crlf(documented)).source, crlf(`requires\n  bin "make"\nend\n\n${documented}`));
+  assert.equal(fix(crlf(documented)).source, crlf(`requires\n  bin "cat"\nend\n\n${documented}`));
 });
 
 test("fixManifest() adds after a pinned program, with or without its own end", () => {
@@ -125,7 +149,7 @@ test("fixManifest() adds after a pinned program, with or without its own end", (
 test("fixManifest() covers imports and what tests call, but not a test's own files", () => {
   const files = { "/project/lib.perch": command("pack", "tar -cf x.tar src") };
   const source = `import "lib.perch"\n${command("stamp", 'touch "stamp"', "private")}test "it"\n  touch "fixture"\n  stamp\nend\n`;
-  assert.deepEqual(fix(source, files).added, ['bin "tar"', 'write "./stamp"']);
+  assert.deepEqual(ownEntries(fix(source, files)), ['bin "tar"', 'write "./stamp"']);
 });
 
 test("fixManifest() leaves a file that does not load as it is", () => {
@@ -135,5 +159,8 @@ test("fixManifest() leaves a file that does not load as it is", () => {
 test("fixManifest() can be held to one line", () => {
   const source = `requires\nend\n${command("a", "git status\nmake")}`;
   const { span } = loadSource(source).program.allCommands[0].body[1];
-  assert.deepEqual(fixManifest(source, (text) => loadSource(text), span).added, ['bin "make"']);
+  assert.deepEqual(fixManifest(source, (text) => loadSource(text), span).added, [
+    'bin "make"',
+    'env "*" optional # narrow this to the variables needed by make',
+  ]);
 });

@@ -7,7 +7,7 @@ import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { ownBlock, withEntries } from "./edit.ts";
 import { entryText, leastOf, type ManifestEntry } from "./entries.ts";
-import { findNeeds, PROBE_NAME } from "./needs.ts";
+import { findNeeds, PROBE_NAME, refusedLines } from "./needs.ts";
 
 export interface ManifestFix {
   /** The new source: the old one with lines added. */
@@ -16,12 +16,16 @@ export interface ManifestFix {
   readonly added: readonly string[];
   /** The file had no `requires` block of its own, and now has. */
   readonly isNewBlock: boolean;
+  /** The file got no manifest, since any would refuse what is `left`. */
+  readonly isWithheld?: boolean;
   /** Uses that got no entry, each with the reason. Their spans are in the new source. */
   readonly left: readonly Note[];
 }
 
 /** Loads the file as if it had this text. */
 export type Reload = (source: string) => Loaded;
+
+const PROBE = `read "./${PROBE_NAME}"`;
 
 function callsOfOp(program: Program, name: string): OpCall[] {
   return collectMentions(program).calls.flatMap(({ call }) => (call.kind === "op" && call.name === name ? [call] : []));
@@ -49,32 +53,41 @@ function relocate({ span, text }: Note, from: Program, to: Program): Note {
 
 /**
  * Writes the least `requires` block that a file needs, or adds what its block lacks. A use that cannot be bounded
- * gets no entry. A file that does not load comes back unchanged. With `only`, just what that line needs is added.
+ * gets no entry, and a file with such a use gets no first manifest. A file that does not load comes back unchanged. With `only`, just what that line needs is added.
  */
 export function fixManifest(source: string, reload: Reload, only?: Span): ManifestFix {
   const { program, fatal } = reload(source);
   if (fatal.length > 0 || program.script) return { source, added: [], isNewBlock: false, left: [] };
   const hasBlock = ownBlock(program) !== undefined;
-  const probed = reload(withEntries(source, program, [`read "./${PROBE_NAME}"`])).program;
+  const isFirstManifest = program.manifest === undefined;
+  const probed = reload(withEntries(source, program, [PROBE])).program;
   const isAskedFor = (span: Span): boolean =>
     only === undefined || lineKey(relocate({ span, text: "" }, probed, program).span) === lineKey(only);
-  const needs = findNeeds(analyze(probed, CHECK), hasBlock && !only, isAskedFor);
+  const needs = findNeeds(analyze(probed, CHECK), { isFirstManifest, keepsRefusals: hasBlock && !only, isAskedFor });
   const wanted = leastOf(needs.entries);
   const dropped = usurpers(wanted, source, program, reload);
   const added = wanted.filter((entry) => !dropped.includes(entry)).map(entryText);
   const needsNothing = wanted.length === 0 && needs.left.length === 0;
   const isNewBlock =
     !hasBlock && (added.length > 0 || (needsNothing && !program.manifest && program.allCommands.length > 0));
-  const fixed = added.length > 0 || isNewBlock ? withEntries(source, program, added) : source;
-  const result = fixed === source ? program : reload(fixed).program;
   const clashes = dropped.flatMap(({ value }) =>
-    callsOfOp(result, value)
+    callsOfOp(probed, value)
       .slice(0, 1)
       .map(({ span }) => ({
         span,
         text: `no \`bin\` entry was written for "${value}": the program would take the place of this op`,
       })),
   );
-  const left = [...needs.left.map((note) => relocate(note, probed, result)), ...clashes];
-  return { source: fixed, added, isNewBlock, left: left.sort((a, b) => a.span.start - b.span.start) };
+  const left = [...needs.left, ...clashes];
+  const placed = (notes: readonly Note[], from: Program, to: Program): Note[] =>
+    notes.map((note) => relocate(note, from, to)).sort((a, b) => a.span.start - b.span.start);
+  if (isFirstManifest) {
+    const trial = left.length > 0 ? probed : reload(withEntries(source, program, [PROBE, ...added])).program;
+    const failing = left.length > 0 ? left : refusedLines(analyze(trial, CHECK));
+    if (failing.length > 0)
+      return { source, added: [], isNewBlock: false, isWithheld: true, left: placed(failing, trial, program) };
+  }
+  const fixed = added.length > 0 || isNewBlock ? withEntries(source, program, added) : source;
+  const result = fixed === source ? program : reload(fixed).program;
+  return { source: fixed, added, isNewBlock, left: placed(left, probed, result) };
 }

@@ -3,6 +3,7 @@ import {
   type Block,
   childBlocks,
   isPublic,
+  listsVariable,
   type Note,
   type Objection,
   type Place,
@@ -18,10 +19,12 @@ import {
 } from "../../../language/mod.ts";
 import type { Activation, AnalysisResult, Entry } from "../../facts.ts";
 import { type EffectFact, intendedEffects } from "../../intended_effects.ts";
+import { variablesReadBy } from "../../models/programs/variables_read.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { createSpeller } from "../misspelling.ts";
-import { entryFor, knownStart, type ManifestEntry } from "./entries.ts";
+import { entryFor, knownStart, type ManifestEntry, redirectEntries } from "./entries.ts";
+import { inheritedVariables } from "./inherited.ts";
 
 /** A root that is declared only for the analysis. Where it lands shows where each command starts. */
 export const PROBE_NAME = ".perch-fix-probe";
@@ -60,30 +63,39 @@ function groupByStart(entries: readonly Entry[]): Group[] {
   return [...groups.values()];
 }
 
-const WRAPPERS: ReadonlySet<string> = new Set([
-  "with_env",
-  "with_cwd",
-  "with_header",
-  "timeout",
-  "retry",
-  "sandbox",
-  "parallel",
-]);
+const WRAPPERS: ReadonlySet<string> = new Set(["with_env", "with_cwd", "with_header", "timeout", "retry", "sandbox"]);
 
-/** Where the statements that a body does not make conditional begin. */
-function unconditional(block: Block): number[] {
-  return block.flatMap((statement) => {
-    if (statement.kind === "pipe") return statement.stages.map(({ span }) => span.start);
-    if (statement.kind === "assign") return [statement.span.start, statement.value.span.start];
-    return WRAPPERS.has(statement.kind) ? childBlocks(statement).flatMap(unconditional) : [statement.span.start];
-  });
+/** The statements that a body starts with, up to and including the first that may leave it or install a program. */
+function opening(block: Block, isHarmless: (start: number) => boolean): number[] {
+  const starts: number[] = [];
+  for (const statement of block) {
+    const call = statement.kind === "assign" ? statement.value : statement;
+    if (WRAPPERS.has(call.kind)) return [...starts, ...opening(childBlocks(statement).flat(), isHarmless)];
+    if (call.kind === "word") continue;
+    if (call.kind !== "program" && call.kind !== "pipe" && (call.kind !== "op" || call.name === "exit")) break;
+    const own = [statement, call, ...(call.kind === "pipe" ? call.stages : [])].map(({ span }) => span.start);
+    starts.push(...own);
+    if (!own.every(isHarmless)) break;
+  }
+  return starts;
+}
+
+/** A program that may read any variable runs unknown code, and so may install another, as may a write. */
+function mayInstall({ effect, span }: EffectFact): boolean {
+  if (effect.kind === "spawn") return variablesReadBy(show(effect.program), spanText(span)).includes("*");
+  return effect.kind !== "read" && effect.kind !== "env" && effect.kind !== "connect";
 }
 
 /** The programs that every public command starts itself. Preflight for any other would stop a command that works. */
 function essentialPrograms({ entries }: AnalysisResult): ReadonlySet<string> {
   const sets = entries.flatMap(({ activation: { callee, facts } }) => {
     if (callee.kind === "template" || !isPublic(callee)) return [];
-    const starts = new Set(unconditional(callee.body));
+    const installers = new Set(
+      intendedEffects(facts)
+        .filter(mayInstall)
+        .map(({ span }) => span.start),
+    );
+    const starts = new Set(opening(callee.body, (start) => !installers.has(start)));
     const direct = facts.filter(({ op, span }) => op === "exec" && starts.has(span.start));
     return [
       new Set(
@@ -132,18 +144,40 @@ function isBoundedAlready(
   return [...write, ...(effect.kind === "read" ? read : [])].some((root) => contains(root, place) === "yes");
 }
 
-/** With `keepsRefusals`, one that the file handles or ignores is taken to be meant. */
+/** The lines that the manifest refuses although it was written for them. */
+export function refusedLines({ entries }: AnalysisResult): Note[] {
+  const facts = groupByStart(entries).flatMap(({ activations }) =>
+    [...activations].flatMap((activation) => intendedEffects(activation.facts)),
+  );
+  const notes = facts.flatMap((fact) => {
+    const objection = objectionTo(fact);
+    return objection?.verdict === "refused"
+      ? [{ span: fact.span, text: `under a manifest, ${objection.message}` }]
+      : [];
+  });
+  return [...new Map(notes.map((note) => [lineKey(note.span), note])).values()];
+}
+
+export interface NeedsOptions {
+  /** The file has run with no manifest so far, so all that it does must stay possible. */
+  readonly isFirstManifest: boolean;
+  /** A refusal that the file handles is taken to be meant. */
+  readonly keepsRefusals: boolean;
+  readonly isAskedFor: (span: Span) => boolean;
+}
+
 export function findNeeds(
   analysis: AnalysisResult,
-  keepsRefusals: boolean,
-  isAskedFor: (span: Span) => boolean,
+  { isFirstManifest, keepsRefusals, isAskedFor }: NeedsOptions,
 ): Needs {
   const { program } = analysis;
   const usesScriptDirectory = collectMentions(program).names.has("script_dir");
-  const ignored = new Map(program.ignores.map(({ span, codes }) => [lineKey(span), codes]));
+  const ignored = new Map((isFirstManifest ? [] : program.ignores).map(({ span, codes }) => [lineKey(span), codes]));
   const [intended, essential] = [createSpeller(program), essentialPrograms(analysis)];
   const [entries, hostless]: [ManifestEntry[], ManifestEntry[]] = [[], []];
   const left = new Map<string, Note>();
+  const effects: EffectFact[] = [];
+  const admitted = new Set<string>();
   const leave = (span: Span, { need }: Objection, why: string): void => {
     left.set(`${lineKey(span)} ${need.kind}`, {
       span,
@@ -153,7 +187,12 @@ export function findNeeds(
   for (const { start, manifest, activations } of groupByStart(analysis.entries)) {
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
+      for (const fact of isFirstManifest ? activation.facts : []) {
+        if (fact.kind === "lost")
+          left.set(lineKey(fact.span), { span: fact.span, text: `what this line needs is not known: ${fact.why}` });
+      }
       for (const fact of intendedEffects(activation.facts)) {
+        effects.push(fact);
         const objection = objectionTo(fact);
         const entry = objection && isAskedFor(fact.span) && entryFor(objection.effect, { start, usesScriptDirectory });
         if (!objection || !entry || ignored.get(lineKey(fact.span))?.includes(objection.kind)) continue;
@@ -169,10 +208,18 @@ export function findNeeds(
         else if (handled?.has(lineKey(fact.span)))
           leave(fact.span, objection, "the file handles the refusal, and may rely on it");
         else if (objection.effect.kind === "connect" && objection.effect.host === undefined) hostless.push(entry);
-        else entries.push(entry.kind === "bin" && !essential.has(entry.value) ? { ...entry, optional: true } : entry);
+        else if (entry.kind !== "bin") entries.push(entry, ...redirectEntries(entry));
+        else {
+          entries.push(essential.has(entry.value) ? entry : { ...entry, optional: true });
+          admitted.add(lineKey(fact.span));
+        }
       }
     }
   }
+  // A line that already runs under a manifest keeps the variables that it has.
+  const declared = program.manifest?.env.map(({ name }) => name) ?? [];
+  const inherited = inheritedVariables(effects.filter(({ span }) => isFirstManifest || admitted.has(lineKey(span))));
+  entries.push(...inherited.filter(({ value }) => !listsVariable(declared, value, false)));
   return {
     entries: entries.some(({ kind }) => kind === "host") ? entries : [...entries, ...hostless],
     left: [...left.values()],

@@ -1,12 +1,6 @@
 // What a piece of shell code needs from the shell that it runs in, and what it leaves behind there.
-import {
-  known,
-  type ShellCommand,
-  type ShellList,
-  type ShellPart,
-  type ShellSimple,
-  type ShellWord,
-} from "../../language/mod.ts";
+import { known } from "../text.ts";
+import type { ShellCommand, ShellList, ShellPart, ShellSimple, ShellWord } from "./tree.ts";
 
 export interface Mention {
   readonly name: string;
@@ -38,6 +32,13 @@ export function nameOf({ words: [first] }: ShellSimple): string {
 
 export function isPlainWord({ text }: ShellWord): boolean {
   return /^[^\s*?[]+$/.test(known(text) ?? "");
+}
+
+/** The shell keeps these itself, or behaves differently when they change. */
+export function isShellOwned(name: string): boolean {
+  return /^(?:\W|_|0|BASH\w*|RANDOM|SECONDS|LINENO|PWD|OLDPWD|IFS|E?UID|PPID|OSTYPE|HOSTNAME|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY)$/.test(
+    name,
+  );
 }
 
 class Collector {

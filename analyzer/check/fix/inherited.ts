@@ -1,0 +1,62 @@
+// The variables that programs and scripts inherit. No policy objects to these reads: under a manifest, an undeclared
+// variable is simply not there, and the program does something else.
+import {
+  isBaselineVariable,
+  isShellOwned,
+  looksLikeVariable,
+  nameOf,
+  readScript,
+  show,
+  spanText,
+  type Text,
+  usageOf,
+} from "../../../language/mod.ts";
+import type { EffectFact } from "../../intended_effects.ts";
+import { variablesReadBy } from "../../models/programs/variables_read.ts";
+import type { ManifestEntry } from "./entries.ts";
+
+/** Ways to read a variable without spelling its name in a plain expansion. */
+const RUNS_TEXT = /^(?:eval|source|\.|trap|compgen)$/;
+const READS_INDIRECTLY = /\$\{!|\[ -v |\b(?:export|declare|typeset) -[pnx]|\b(?:set|export)\s*(?:$|[|>;)])/m;
+
+function variablesOfScript(script: Text): string[] {
+  const names: string[] = [];
+  const assigned = new Set<string>();
+  let readsAny = READS_INDIRECTLY.test(show(script));
+  for (const statement of readScript(script).body) {
+    const { mentions, commands } = usageOf([statement]);
+    readsAny ||= commands.some((command) => RUNS_TEXT.test(nameOf(command)));
+    const isCertain = statement.rest.length === 0 && statement.first.stages.every(({ kind }) => kind === "simple");
+    for (const { name, kind } of mentions) {
+      if (kind === "read" && !assigned.has(name)) names.push(name);
+      // An assignment in a branch may not happen, but a lower-case name that a script sets is its own.
+      else if (kind !== "read" && (isCertain || !looksLikeVariable(name))) assigned.add(name);
+    }
+  }
+  return [...names.filter((name) => /^[A-Za-z_]/.test(name) && !isShellOwned(name)), ...(readsAny ? ["*"] : [])];
+}
+
+/** The `env` entries under which these programs and scripts see what they would without a manifest. */
+export function inheritedVariables(facts: readonly EffectFact[]): ManifestEntry[] {
+  const scripts = new Map(
+    facts.flatMap(({ effect, span }) => (effect.kind === "shell" ? [[span, effect.script]] : [])),
+  );
+  const names = new Set<string>();
+  const unknownReaders = new Set<string>();
+  for (const { effect, span } of facts) {
+    if (effect.kind !== "spawn" && effect.kind !== "shell") continue;
+    const [reader, read] =
+      effect.kind === "shell"
+        ? ["a shell script", variablesOfScript(effect.script)]
+        : [
+            show(effect.program),
+            variablesReadBy(show(effect.program), `${spanText(span)} ${show(scripts.get(span) ?? "")}`),
+          ];
+    for (const name of read) names.add(name);
+    if (read.includes("*")) unknownReaders.add(reader.replaceAll(/\p{C}/gu, " "));
+  }
+  const comment = `narrow this to the variables needed by ${[...unknownReaders].sort().join(", ")}`;
+  return [...names]
+    .filter((name) => !isBaselineVariable(name, false))
+    .map((value) => ({ kind: "env", value, optional: true, ...(value === "*" && { comment }) }));
+}
