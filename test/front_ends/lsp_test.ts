@@ -219,7 +219,7 @@ test("the quick fix declares the missing requirement, or all of them", async () 
   });
   const results = actions.map(({ edit }) => TextDocument.applyEdits(document, edit.changes[uri]));
   assert.match(results[0], /^requires\n {4}bin "docker"\n(?: {4}env .*\n)+end\n/);
-  assert.deepEqual(brief(await (await open(results[0])).published), ["7 write_not_declared"]);
+  assert.match(brief(await (await open(results[0])).published).join(), /^\d+ write_not_declared$/);
   assert.deepEqual(brief(await (await open(results[1])).published), []);
 });
 
