@@ -20,6 +20,7 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
+import { FRESH_NAME } from "../../domain/file_tree.ts";
 import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { Conduct } from "./program_fact.ts";
 import type { Scene } from "./scene.ts";
@@ -211,8 +212,14 @@ export class Call {
 
   /** A file name that no other call gives. */
   randomName(): Text {
-    const name = mapHoles(this.output(), (hole) => ({ ...hole, alphabet: "name", not: [""], constant: true }));
-    return concat(name, this.site.follower.serial().toString());
+    const serial = this.site.follower.serial();
+    return mapHoles(this.output(), (hole) => ({
+      ...hole,
+      id: `${FRESH_NAME}${hole.id}#${serial}`,
+      alphabet: "name",
+      not: [""],
+      constant: true,
+    }));
   }
 
   /** Whether the run may have put a file of this name anywhere. Much cheaper than `peek`. */

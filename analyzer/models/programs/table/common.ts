@@ -1,5 +1,5 @@
 // Behaviours that programs of several kinds share.
-import { show, type Text } from "../../../../language/mod.ts";
+import { mapHoles, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call } from "../call.ts";
 import type { Conduct } from "../program_fact.ts";
 import { onlyAsks } from "./unknown_program.ts";
@@ -39,6 +39,11 @@ export function writesAnywhere(call: Call): void {
 /** The program may create any file in this directory. */
 export function fills(call: Call, directory: Text): void {
   call.write(directory, call.output(), { beneath: true });
+}
+
+/** A file name that the program chooses. Unlike a random one, it may be guessed. */
+export function someName(call: Call): Text {
+  return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] }));
 }
 
 export function vouchForFile(call: Call, path: Text): void {

@@ -11,7 +11,7 @@ import {
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
-import { writesAnywhere } from "./common.ts";
+import { someName, writesAnywhere } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 function rm(call: Call, line: CommandLine): void {
@@ -140,7 +140,7 @@ function split(call: Call, line: CommandLine): void {
   const [source = "-", prefix = "x"] = line.operands;
   const content = call.transform(call.read(source));
   const filter = line.value("--filter");
-  if (filter === undefined) call.write(concat(prefix, call.randomName()), content);
+  if (filter === undefined) call.write(concat(prefix, someName(call)), content);
   else call.shell(filter, { input: content });
 }
 

@@ -6,7 +6,7 @@ import { type OptionTable, table } from "../option_table.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { fileNameIn } from "./addresses.ts";
-import { argumentText, fills, harmless, harmlessWhen } from "./common.ts";
+import { argumentText, fills, harmless, harmlessWhen, someName } from "./common.ts";
 import { compile, loadsOperand } from "./interpreters.ts";
 import { runPackage } from "./node_packages.ts";
 import * as options from "./options/package_managers.ts";
@@ -102,7 +102,7 @@ function addRepositories(call: Call, directory: string, addresses: readonly Text
   for (const address of addresses) {
     const content = isUrl(address) ? call.fetch(address) : call.output();
     const isFile = show(address).endsWith(".repo");
-    call.write(concat(directory, "/", isFile ? fileNameIn(address) : concat(call.randomName(), ".repo")), content);
+    call.write(concat(directory, "/", isFile ? fileNameIn(address) : concat(someName(call), ".repo")), content);
   }
 }
 

@@ -1,10 +1,10 @@
 // Programs that start another program.
-import { concat, joinTexts, known, mapHoles, prefixOf, splitText, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, known, prefixOf, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { cut, isAmong, literal } from "../words.ts";
-import { reachesAnything } from "./common.ts";
+import { reachesAnything, someName } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
 
@@ -88,7 +88,7 @@ function find(call: Call): Text {
     args[at + 1] !== "*";
   const isSelective = args.some(picks);
   const wanted = args.filter((_, at) => isSelective && isAmong(literal(args[at - 1]), "-name -iname"));
-  const name = isSelective ? mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] })) : "*";
+  const name = isSelective ? someName(call) : "*";
   const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
   const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
   for (const path of args.includes("-delete") ? found : []) {
