@@ -18,20 +18,22 @@ import { DIRECTORY, FOREIGN, MISSING, refineFile, unknownFiles } from "./domain/
 import { Locations } from "./domain/locations.ts";
 import { type State, stateWith } from "./domain/state.ts";
 import type { Activation, AnalysisResult, Entry, Fact } from "./facts.ts";
+import type { FrontEnd } from "./host/front_end.ts";
 import { describedPlace } from "./host/host_facts.ts";
 import { evaluateEntry, type Start } from "./perch/entries.ts";
 import { step } from "./perch/expressions.ts";
 import { outerLayers } from "./perch/rules.ts";
-import { globalValue } from "./perch/words.ts";
+import { emptyTables } from "./perch/tables.ts";
+import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
 import type { Analysis } from "./solver/analysis.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import { directoryHole } from "./solver/holes.ts";
+import { BASE_STEPS, STEPS_PER_LINE } from "./solver/limits.ts";
 import type { Host, Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
 
-const BASE_STEPS = 12_000;
-const STEPS_PER_LINE = 10;
+const FRONT_END: FrontEnd = { bindingOf };
 
 function scriptDirectoryOf(start: Place, relative: string | undefined, unknown: Text): Text {
   return relative?.startsWith("..") ? unknown : placeText(placeOf(relative ?? ".", start.style, start));
@@ -79,13 +81,11 @@ function begin(program: Program, preset: Preset, settings: Settings): { initial:
     locations: new Locations(),
     summaries: new Map(),
     contexts: new Map(),
-    rules: new Map(),
-    constants: new Map(),
+    frontEnd: FRONT_END,
+    perch: emptyTables(),
     scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
     scriptFiles: new Map(program.script && [[program.script.path, program.script]]),
-    namesRead: new Set(),
     asked: { programs: new Set(), variables: new Set() },
-    fixedRules: new Map(),
     fileNumbers: new Map(program.files.map((file, index) => [file, index])),
     finished: [],
     frame: openFrame(top, initial, "entry"),
@@ -168,7 +168,7 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     activations: reachable(entries, analysis.finished),
     topLevel,
     scripts: [],
-    namesRead: analysis.namesRead,
+    namesRead: analysis.perch.namesRead,
     asked: analysis.asked,
   };
 }

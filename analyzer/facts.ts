@@ -121,9 +121,12 @@ export interface Visit {
   calls: readonly Activation[];
 }
 
+/** What a call may run. */
+export type Callee = Command | Template;
+
 /** One walk of a body. Calls with the same inputs share one activation, so these form a graph without cycles. */
 export interface Activation {
-  readonly callee: Command | Template;
+  readonly callee: Callee;
   readonly facts: Fact[];
   /** A statement without a visit is never reached. */
   readonly visits: Map<Statement, Visit>;

@@ -5,3 +5,8 @@ export const LIMITS = {
   nestedCalls: 1000,
   expandedOps: 1_000_000,
 } as const;
+
+/** The engine also throws a `RangeError` for a string that is too long, or a bad number, and those are faults to report. */
+export function isStackOverflow(thrown: unknown): boolean {
+  return thrown instanceof RangeError && thrown.message === "Maximum call stack size exceeded";
+}

@@ -2,7 +2,8 @@ import { type Diagnostic, type Loaded, type Program } from "../../language/mod.t
 import type { Settings } from "../settings.ts";
 import { gatherEvidence } from "./evidence.ts";
 import { applyIgnores, lineKey } from "./ignores.ts";
-import type { CheckDiagnostic, CheckRule, Problem } from "./rule.ts";
+import type { CheckDiagnostic, Problem } from "./problem.ts";
+import type { CheckRule } from "./rule.ts";
 import { CHECK_RULES } from "./rules/mod.ts";
 import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
 

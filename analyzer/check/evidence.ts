@@ -5,7 +5,7 @@ import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts
 import { CHECK, SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
-import type { Problem } from "./rule.ts";
+import type { Problem } from "./problem.ts";
 
 /** One way in which a line is at fault in one activation. */
 export interface Incident {

@@ -3,7 +3,7 @@ import { AUTO_BOUND, expectsVariable, type Span } from "../../language/mod.ts";
 import type { Visit } from "../facts.ts";
 import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
 import { createSuggester } from "./misspelling.ts";
-import type { Problem } from "./rule.ts";
+import type { Problem } from "./problem.ts";
 
 export interface UnboundName extends Problem {
   readonly name: string;

@@ -4,23 +4,14 @@
 //
 // So each evaluation of a branching gets a number, the state notes the arm that it is in, and at the join each value
 // keeps the arms that it came through. Once `os` is known to be `mac`, `/home` is ruled out.
-import type { Lattice } from "./lattice.ts";
+import type { Arm, Arms, Lattice } from "./lattice.ts";
+import { MAX_ARMS } from "./limits.ts";
 import { forEachDifference, get, merge, set, type Trie } from "./trie.ts";
-
-/** A branching went through one of these arms, a bit for each. */
-export interface Arm {
-  readonly branching: number;
-  readonly mask: number;
-}
-
-/** All of them hold. */
-export type Arms = readonly Arm[];
 
 /** Masks by branching. One that is missing may have gone any way. */
 export type Branches = Trie<number> | undefined;
 
 export const NO_ARMS: Arms = [];
-const MAX_ARMS = 8;
 /** Later arms share the last bit. */
 const LAST_BIT = 29;
 

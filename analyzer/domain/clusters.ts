@@ -2,7 +2,8 @@
 // of those into one text would lose the host or the directory. So texts that start alike merge first.
 import { type Abstract, holesOf, piecesOf, prefixOf, type Text } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
-import { MAX_ALTERNATIVES, type MergeSite, mergeTexts, textOf } from "./values.ts";
+import { MAX_ALTERNATIVES } from "./limits.ts";
+import { type MergeSite, mergeTexts, textOf } from "./values.ts";
 import { isWordList, mergeWordLists } from "./word_lists.ts";
 
 /** A URL's host, or a path's first two names. */

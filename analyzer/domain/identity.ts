@@ -9,6 +9,7 @@ import {
   toJson,
   UnknownList,
 } from "../../language/mod.ts";
+import { MAX_PLACED_ORIGINS } from "./limits.ts";
 
 const keys = new WeakMap<object, string>();
 
@@ -63,7 +64,9 @@ export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   if (origins.length < 2) return origins;
   // Past a few, one place for each source is enough, and keeps a long accumulation linear.
   const key =
-    origins.length > 16 ? (origin: Origin) => originKey({ ...origin, span: { ...origin.span, start: 0 } }) : originKey;
+    origins.length > MAX_PLACED_ORIGINS
+      ? (origin: Origin) => originKey({ ...origin, span: { ...origin.span, start: 0 } })
+      : originKey;
   return [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
 }
 

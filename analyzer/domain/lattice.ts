@@ -1,6 +1,14 @@
 // What every abstract domain offers, and how domains combine into a record.
 import type { Span } from "../../language/mod.ts";
-import type { Arms } from "./branches.ts";
+
+/** A branching went through one of these arms, a bit for each. */
+export interface Arm {
+  readonly branching: number;
+  readonly mask: number;
+}
+
+/** All of them hold. */
+export type Arms = readonly Arm[];
 
 /** Where two paths meet. */
 export interface JoinSite {

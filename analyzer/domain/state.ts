@@ -5,10 +5,11 @@ import { joinClustered, widenGrowth } from "./clusters.ts";
 import { filesLattice, type FileTree } from "./file_tree.ts";
 import { includesValue } from "./identity.ts";
 import { onEveryPath, product } from "./lattice.ts";
+import { MAX_ALTERNATIVES } from "./limits.ts";
 import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
 import { type AbstractValue, showAbstractValue, type Store, storeLattice, type StoreRules } from "./store.ts";
 import { forEachDifference, get, set } from "./trie.ts";
-import { joinValues, MAX_ALTERNATIVES, widenValues } from "./values.ts";
+import { joinValues, widenValues } from "./values.ts";
 
 export interface State {
   /** perch's arguments and assignments. */

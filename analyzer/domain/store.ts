@@ -1,8 +1,8 @@
 // A store maps locations to abstract values. The stores of a state differ in how their values join.
 import { type Abstract, type Place, show } from "../../language/mod.ts";
-import { type Arms, isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
+import { isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
 import { includesValue, isSameValue } from "./identity.ts";
-import type { JoinSite, Lattice } from "./lattice.ts";
+import type { Arms, JoinSite, Lattice } from "./lattice.ts";
 import type { Location } from "./locations.ts";
 import { forEachDifference, merge, type Trie } from "./trie.ts";
 import { type MergeSite, rejoin, textOf } from "./values.ts";

@@ -29,10 +29,7 @@ import {
   type Value,
 } from "../../language/mod.ts";
 import { distinctOrigins, holeKey, includesValue, keyOf } from "./identity.ts";
-
-export const MAX_ALTERNATIVES = 32;
-const MAX_PIECES = 200;
-export const MAX_TEXT_LENGTH = 1 << 21;
+import { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "./limits.ts";
 
 /** Where and under what name a merge happens. */
 export interface MergeSite {

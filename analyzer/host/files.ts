@@ -4,6 +4,7 @@ import {
   type ErrorKind,
   type FileKind,
   holesOf,
+  isSamePlace,
   joinTexts,
   known,
   mayBeEmpty,
@@ -33,11 +34,11 @@ import { LINKED, PROGRAM_RAN } from "../domain/locations.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { joinValues, textOf } from "../domain/values.ts";
 import type { Case, FailureDetails } from "../solver/case.ts";
+import { havocCase } from "../solver/havoc.ts";
 import { unknownsIn, unknownText } from "../solver/holes.ts";
+import { MAX_LINKS } from "../solver/limits.ts";
 import { styleFor, workingDirectory } from "./host_facts.ts";
 import { otherSpellings } from "./other_spellings.ts";
-
-const MAX_LINKS = 8;
 
 export function tracksFiles({ analysis }: Case): boolean {
   return analysis.preset.trustsFiles || analysis.preset.tracksDataFlow;
@@ -63,11 +64,13 @@ export function isKind(current: Case, place: Place, wanted: number): boolean {
   return answer;
 }
 
-function throughLinks(current: Case, place: Place, onLink: boolean, followed: number): Place {
+function throughLinks(current: Case, place: Place, onLink: boolean, followed: readonly Place[]): Place {
   const { segments, style } = place;
-  if (followed === MAX_LINKS) {
+  if (followed.length === MAX_LINKS) {
     if (current.analysis.preset.trustsFiles)
       current.mayFail("file_not_found", `"${showPlace(place)}" may lead through a circle of links`);
+    else if (!followed.some((earlier) => isSamePlace(earlier, place) === "yes"))
+      havocCase(current, `a path leads through more than ${MAX_LINKS} links`);
     return place;
   }
   for (let length = 1; length <= segments.length - (onLink ? 1 : 0); length += 1) {
@@ -77,12 +80,10 @@ function throughLinks(current: Case, place: Place, onLink: boolean, followed: nu
       ...place,
       segments: segments.slice(0, length - 1),
     });
-    return throughLinks(
-      current,
-      placeOf(joinTexts([".", ...segments.slice(length)], "/"), style, target),
-      onLink,
-      followed + 1,
-    );
+    return throughLinks(current, placeOf(joinTexts([".", ...segments.slice(length)], "/"), style, target), onLink, [
+      ...followed,
+      place,
+    ]);
   }
   return place;
 }
@@ -95,7 +96,7 @@ export function locate(
 ): Place {
   const place = placeOf(path, styleFor(current, path), options.directory ?? workingDirectory(current));
   return tracksFiles(current) && current.isMarked(LINKED)
-    ? throughLinks(current, place, options.onLink === true, 0)
+    ? throughLinks(current, place, options.onLink === true, [])
     : place;
 }
 

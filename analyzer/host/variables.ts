@@ -1,30 +1,22 @@
 // Environment variables: those that the file sets, over those of the host.
 import {
-  type Abstract,
   concat,
-  expectsVariable,
   isExportedBinding,
   isSameText,
   known,
-  looksLikeVariable,
-  Pattern,
   piecesOf,
   prefixOf,
-  readsEnv,
-  type Span,
   splitText,
   type Text,
 } from "../../language/mod.ts";
 import { ANY_VARIABLE, type Location } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
-import { gate, objectionsTo } from "../models/gate.ts";
-import { bindingOf } from "../perch/words.ts";
 import type { Case } from "../solver/case.ts";
-import { derive, unknownText, withAssumptions } from "../solver/holes.ts";
+import { derive, withAssumptions } from "../solver/holes.ts";
 import { hostVariable } from "./host_facts.ts";
 
 /** `false` if the file has unset it, and `undefined` if the file has not touched it. */
-function setByFile(current: Case, name: string): Text | false | undefined {
+export function setByFile(current: Case, name: string): Text | false | undefined {
   if (current.atStart) return undefined;
   const unnamed = current.read(ANY_VARIABLE);
   if (unnamed !== undefined && current.either())
@@ -37,7 +29,7 @@ function setByFile(current: Case, name: string): Text | false | undefined {
 export function ownVariable(current: Case, name: string): Text | false | undefined {
   const own = setByFile(current, name);
   if (own !== undefined || !isExportedBinding(name)) return own;
-  const bound = bindingOf(current, name);
+  const bound = current.analysis.frontEnd.bindingOf(current, name);
   return bound === undefined ? undefined : textOf(bound);
 }
 
@@ -84,39 +76,4 @@ export function isPathKept(current: Case): boolean {
   const separator = current.analysis.host.os === "windows" ? ";" : ":";
   const entries = splitText(own, separator);
   return splitText(start, separator).every((wanted) => entries.some((entry) => isSameText(entry, wanted)));
-}
-
-function unresolved(current: Case, name: string, span: Span): Abstract {
-  const message = `\${${name}} is neither bound nor set`;
-  if (looksLikeVariable(name)) {
-    const obstacle = { source: "host", need: { kind: "env", name }, help: `set ${name}` } as const;
-    current.failAndRecover("unresolved_var", message, { span, name, obstacle });
-  } else current.failAndRecover("unresolved_var", message, { span, name, fault: "unresolved-name" });
-  return unknownText(current, "env", name);
-}
-
-/** A name with a lower-case letter is read from the host only if that is permitted and it is known to be set. */
-function lowerCaseVariable(current: Case, name: string, span: Span): Abstract {
-  const { host, program } = current.analysis;
-  const effect = readsEnv(name);
-  if (!/^\w+$/.test(name) || objectionsTo(current, [effect]).length > 0) return unresolved(current, name, span);
-  current.emit({ kind: "effect", effect });
-  const listed = [
-    ...(program.manifest?.env.map((entry) => entry.name) ?? []),
-    ...(current.analysis.settings.flags?.env ?? []),
-  ];
-  const isExpected = host.setsVariable(name) || expectsVariable(listed, name);
-  return (isExpected ? hostVariable(current, name) : undefined) ?? unresolved(current, name, span);
-}
-
-/** `${name}` where no binding has that name. */
-export function placeholderVariable(current: Case, name: string, span: Span): Abstract {
-  const own = setByFile(current, name);
-  if (own !== undefined) return own === false ? unresolved(current, name, span) : own;
-  if (!looksLikeVariable(name)) return lowerCaseVariable(current, name, span);
-  gate(current, [readsEnv(name)], { span });
-  const value = hostVariable(current, name);
-  if (value instanceof Pattern && !current.analysis.host.isDescribed && current.context.catching)
-    current.mayFail("unresolved_var", `\${${name}} may be unset`, { span });
-  return value ?? unresolved(current, name, span);
 }

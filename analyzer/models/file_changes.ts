@@ -38,10 +38,9 @@ import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles 
 import { hostFact } from "../host/host_facts.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, type HoleTraits, storedIn, unknownText } from "../solver/holes.ts";
+import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
 import { mayGoInside } from "./programs/mod.ts";
-
-const MAX_TEMPS_OF_ONE_LINE = 4;
 
 const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
 

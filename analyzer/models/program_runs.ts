@@ -27,7 +27,6 @@ import type { Unknown } from "../facts.ts";
 import { expect, isKind, locate, nodeAt, refuseKinds } from "../host/files.ts";
 import { describedProgram, workingDirectory } from "../host/host_facts.ts";
 import { isPathChanged, isPathKept } from "../host/variables.ts";
-import { bindingOf } from "../perch/words.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn, unknownText, withVerified } from "../solver/holes.ts";
 import type { Host } from "../solver/preset.ts";
@@ -45,7 +44,9 @@ export interface Start extends RunOptions {
 /** A capitalised binding reaches programs, so one that loads code is gated as they start. */
 export function checkExportedBindings(current: Case): void {
   if (current.analysis.locations.loaders.length === 0) return;
-  const loaders = current.analysis.locations.loaders.filter((name) => bindingOf(current, name) !== undefined);
+  const loaders = current.analysis.locations.loaders.filter(
+    (name) => current.analysis.frontEnd.bindingOf(current, name) !== undefined,
+  );
   gate(current, loaders.map(passesEnv));
 }
 

@@ -4,7 +4,6 @@ import {
   type Arg,
   bindArguments,
   bindPositionals,
-  type Command,
   concat,
   convertArgument,
   countName,
@@ -21,7 +20,6 @@ import {
   PerchError,
   prefixOf,
   type Source,
-  type Template,
   type Text,
   toText,
   UnknownList,
@@ -30,11 +28,10 @@ import {
 import { withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { mergeTexts, textOf } from "../domain/values.ts";
+import type { Callee } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, unknownsIn } from "../solver/holes.ts";
 import { bind, wordText } from "./words.ts";
-
-export type Callee = Command | Template;
 
 const BAD_CALL = { fault: "bad-call" } as const;
 

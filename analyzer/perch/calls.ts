@@ -3,13 +3,14 @@ import type { Command, CommandCall, Span, TemplateCall, Word } from "../../langu
 import { CWD, type Location, RESULT } from "../domain/locations.ts";
 import { type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
+import type { Callee } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
 import { joinCases, splitCases } from "../solver/case_splitting.ts";
 import { type Completion, goOn, mapStates } from "../solver/completion.ts";
 import { type Context, lasting, within } from "../solver/context.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { summarise } from "../solver/summaries.ts";
-import { argumentNames, bindLoosely, bindWords, type Callee } from "./arguments.ts";
+import { argumentNames, bindLoosely, bindWords } from "./arguments.ts";
 import { isOnPlatform } from "./conditions.ts";
 import { step } from "./expressions.ts";
 import { enterDirectory, passVariables, scoped } from "./scopes.ts";

@@ -5,28 +5,30 @@ import {
   concat,
   readsEnv,
   runtimeLimit,
+  type Statement,
   type Text,
   UnknownList,
 } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
-import type { Entry } from "../facts.ts";
+import type { Callee, Entry } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
-import { andThen, canSucceed, type Completion } from "../solver/completion.ts";
+import { addCompletion, andThen, canSucceed, type Completion, goOn } from "../solver/completion.ts";
 import { type Context, within } from "../solver/context.ts";
 import { evaluateDeeply } from "../solver/deep_calls.ts";
 import { derive } from "../solver/holes.ts";
+import { STEPS_PER_ENTRY } from "../solver/limits.ts";
 import { closeFrame, openFrame } from "../solver/summaries.ts";
-import { bindForwarded, bindGiven, bindUnknown, type Callee, fromOutside } from "./arguments.ts";
+import { bindForwarded, bindGiven, bindUnknown, fromOutside } from "./arguments.ts";
 import { contextIn, evaluateBody, withModifiers } from "./calls.ts";
 import { step } from "./expressions.ts";
+import { havocStatement } from "./havoc_statement.ts";
 import { bindHook } from "./hooks.ts";
-import { type FilledRules, fillRules, preflight } from "./rules.ts";
+import { fillRules, preflight } from "./rules.ts";
 import { underDeadline } from "./scopes.ts";
 import { evaluateScriptFile } from "./script_entry.ts";
 import { evaluateBlock } from "./statements.ts";
+import type { FilledRules } from "./tables.ts";
 import { bind, wordText } from "./words.ts";
-
-const STEPS_PER_ENTRY = 200;
 
 /** How a run starts: with these words, as in a simulation, or with any. */
 export interface Start {
@@ -83,7 +85,10 @@ function evaluateMain(callee: Callee, state: State, context: Context): Completio
 }
 
 function evaluateSafely(callee: Callee, state: State, context: Context): Completion {
-  return evaluateDeeply(callee, state, context, () => evaluateMain(callee, state, context));
+  const completion = evaluateDeeply(context.analysis, () => evaluateMain(callee, state, context));
+  const havocAll = (all: Completion, statement: Statement): Completion =>
+    addCompletion(context, all, havocStatement(statement, { span: statement.span, op: callee.name }, state, context));
+  return completion ?? callee.body.reduce(havocAll, goOn(state));
 }
 
 export function evaluateEntry(start: Start, initial: State, base: Context): Entry {

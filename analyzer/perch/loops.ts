@@ -15,23 +15,24 @@ import {
 } from "../../language/mod.ts";
 import { isSameState, restore, type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
-import { concrete, joinValues, listBehind, MAX_ALTERNATIVES, mergeValues, textOf } from "../domain/values.ts";
+import { concrete, joinValues, listBehind, mergeValues, textOf } from "../domain/values.ts";
 import { isOverBudget } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { addExits, alwaysGoesOn, type Completion, mapStates } from "../solver/completion.ts";
 import { type Context, lasting } from "../solver/context.ts";
-import { havocStatement } from "../solver/havoc.ts";
 import { derive, unknownsIn, withStep } from "../solver/holes.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
+import {
+  EXACT_ROUNDS,
+  MAX_JOINED_ITEMS,
+  MAX_ROUNDS,
+  MAX_UNROLLED_ITEMS,
+  MAX_UNROLLED_LISTS,
+} from "../solver/limits.ts";
+import { havocStatement } from "./havoc_statement.ts";
 import { evaluateBlock } from "./statements.ts";
 import { wordValue } from "./words.ts";
-
-const MAX_UNROLLED_ITEMS = 256;
-const MAX_UNROLLED_LISTS = 4;
-/** Rounds before values that still grow are merged, and before the engine gives up. */
-const EXACT_ROUNDS = 2;
-export const MAX_ROUNDS = 60;
 
 interface Items {
   readonly values: readonly Abstract[];
@@ -146,7 +147,7 @@ export function evaluateForEach(loop: ForEach, state: State, context: Context, a
   const site = { id: `merged:${span.start}`, span };
   const all = feasible.flatMap(({ value }) => value.values);
   const items =
-    all.length > MAX_ALTERNATIVES * 4
+    all.length > MAX_JOINED_ITEMS
       ? [mergeValues(all, site)]
       : all.reduce((some: readonly Abstract[], item) => joinValues(some, [item], site), []);
   if (!feasible.every(({ value }) => value.exact && value.values.length > 0)) completion.next = start;

@@ -17,7 +17,7 @@ import {
   type Value,
   withScriptEffects,
 } from "../../language/mod.ts";
-import { concrete, MAX_TEXT_LENGTH, textOf } from "../domain/values.ts";
+import { concrete, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText, UNUSUAL } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
 import { gate } from "../models/gate.ts";
@@ -27,6 +27,7 @@ import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, unknownResult, unknownsIn } from "../solver/holes.ts";
 import { equals } from "../solver/refinement.ts";
 import { guardPaths } from "./path_guards.ts";
+import { MAX_TEXT_LENGTH } from "../solver/limits.ts";
 import { bindingOf, type NameScope, wordValue } from "./words.ts";
 
 export function opArguments(current: Case, { op, args }: OpCall, scope: NameScope = bindingOf): Abstract[] {

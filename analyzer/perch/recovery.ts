@@ -28,16 +28,14 @@ import {
   type Raised,
 } from "../solver/completion.ts";
 import { type Context, within } from "../solver/context.ts";
-import { havocStatement } from "../solver/havoc.ts";
 import { unknownText } from "../solver/holes.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
+import { EXACT_ATTEMPTS, MAX_ROUNDS } from "../solver/limits.ts";
 import { mayFailSomehow, step } from "./expressions.ts";
-import { MAX_ROUNDS } from "./loops.ts";
+import { havocStatement } from "./havoc_statement.ts";
 import { blockSetting, sameSetting } from "./scopes.ts";
 import { evaluateBlock } from "./statements.ts";
 import { bind } from "./words.ts";
-
-const EXACT_ATTEMPTS = 8;
 
 /** Takes out of a completion the errors that a handler gets. */
 function takeErrors(completion: Completion): { state: State | undefined; failures: Raised[]; rest: Completion } {

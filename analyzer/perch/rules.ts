@@ -17,7 +17,6 @@ import {
   type Text,
   withTestDirectories,
   type Word,
-  type WordRequirement,
 } from "../../language/mod.ts";
 import { MISSING } from "../domain/file_tree.ts";
 import { dataKey } from "../domain/identity.ts";
@@ -36,8 +35,9 @@ import {
 import type { Analysis } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { splitCases } from "../solver/case_splitting.ts";
-import { type Context, type Rules, within } from "../solver/context.ts";
+import { type Context, within } from "../solver/context.ts";
 import { requirePlatform } from "./calls.ts";
+import type { FilledRules } from "./tables.ts";
 import { wordText } from "./words.ts";
 
 /** The operator's flags and the simulated host. */
@@ -58,11 +58,6 @@ export function outerLayers(analysis: Analysis): Restriction[] {
       write: writeRoots?.map((path) => describedPlace(analysis, path)),
     },
   ];
-}
-
-export interface FilledRules {
-  readonly rules: Rules;
-  readonly requirements: ReadonlyMap<WordRequirement, Restriction>;
 }
 
 /** One text for all that an expression may give, or `undefined` if it cannot be worked out. */
@@ -96,7 +91,7 @@ export function fillRules(
   context: Context,
   test: TestSettings | undefined,
 ): FilledRules {
-  const { fixedRules } = context.analysis;
+  const { fixedRules } = context.analysis.perch;
   const words = [...manifest.host, ...manifest.read, ...manifest.write];
   const isFixed =
     valueAt(state, CWD) === undefined &&
@@ -154,13 +149,13 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
     ...(hasOwnHome(test) ? [directoryOf((current) => hostFact(current, "home_dir"))] : []),
   ];
   const signature = `${ownKey(test)}${dataKey([filled.hosts, filled.read, filled.write])}`;
-  const rules = analysis.rules.get(signature) ?? {
-    key: String(analysis.rules.size),
+  const rules = analysis.perch.rules.get(signature) ?? {
+    key: String(analysis.perch.rules.size),
     manifest: filled,
     testManifest: withTestDirectories(filled, temporary),
     others,
   };
-  analysis.rules.set(signature, rules);
+  analysis.perch.rules.set(signature, rules);
   return { rules, requirements: new Map(entries) };
 }
 

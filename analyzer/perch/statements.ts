@@ -15,10 +15,11 @@ import {
   mapStates,
 } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
-import { emptyVisit, havocStatement } from "../solver/havoc.ts";
+import { emptyVisit } from "../solver/havoc.ts";
 import { evaluateAssert, evaluateIf, evaluateMatch, evaluatePlatform } from "./conditions.ts";
 import { evaluateCache, evaluateParallel } from "./copies.ts";
 import { evaluateExpression } from "./expressions.ts";
+import { havocStatement } from "./havoc_statement.ts";
 import { withHooks } from "./hooks.ts";
 import { evaluateForEach } from "./loops.ts";
 import { evaluateRetry, evaluateTry } from "./recovery.ts";

@@ -17,18 +17,18 @@ import {
 import { HAVOC } from "../domain/locations.ts";
 import { bounded, lostText, textOf } from "../domain/values.ts";
 import { platformText } from "../host/host_facts.ts";
-import { placeholderVariable } from "../host/variables.ts";
 import { OpContext } from "../models/op_context.ts";
 import type { Case } from "../solver/case.ts";
 import { withAssumptions, withStep } from "../solver/holes.ts";
 import { applyOp } from "./op_calls.ts";
+import { placeholderVariable } from "./placeholders.ts";
 
 /** The names that a word can see, other than auto-bound ones. */
 export type NameScope = (current: Case, name: string) => Abstract | undefined;
 
 /** A top-level binding is filled where it is used, as it would have been at the start of the run. */
 export function globalValue(current: Case, global: Global): Abstract {
-  const { constants } = current.analysis;
+  const { constants } = current.analysis.perch;
   const earlier = constants.get(global) ?? current.answers?.get(global);
   if (earlier !== undefined) {
     if (!constants.has(global)) current.dependencies += 1;
@@ -67,7 +67,7 @@ function autoBound(current: Case, name: string): Abstract | undefined {
 }
 
 export function nameValue(current: Case, name: string, span: Span, scope: NameScope = bindingOf): Abstract | undefined {
-  current.analysis.namesRead.add(name);
+  current.analysis.perch.namesRead.add(name);
   const value = scope(current, name) ?? autoBound(current, name);
   if (value !== undefined) current.analysis.settings.onValue?.(name, span, value);
   return value;

@@ -1,12 +1,12 @@
 // What one analysis shares: its settings, its budget, and the activation that it is in.
-import type { Command, Global, Place, Program, SourceFile, Span, Template, Text, Value } from "../../language/mod.ts";
+import type { Place, Program, SourceFile, Span, Text } from "../../language/mod.ts";
 import type { Location, Locations } from "../domain/locations.ts";
 import type { State } from "../domain/state.ts";
-import type { Activation, Visit } from "../facts.ts";
-import type { FilledRules } from "../perch/rules.ts";
+import type { Activation, Callee, Visit } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import type { Completion } from "./completion.ts";
-import type { Context, Rules } from "./context.ts";
+import type { Context } from "./context.ts";
+import { HAVOC_FACTOR } from "./limits.ts";
 import type { Host, Preset } from "./preset.ts";
 import type { CalleeSummaries } from "./summaries.ts";
 
@@ -34,6 +34,7 @@ export interface Frame {
   provisional: boolean;
 }
 
+/** The layers above add their own parts to this: see `host/front_end.ts` and `perch/tables.ts`. */
 export interface Analysis {
   readonly program: Program;
   readonly settings: Settings;
@@ -47,15 +48,9 @@ export interface Analysis {
   readonly scriptDirectory: Text;
   /** The project's files that have been read, by absolute path. Spans in one file share one object. */
   readonly scriptFiles: Map<string, SourceFile>;
-  readonly summaries: Map<Command | Template, CalleeSummaries>;
+  readonly summaries: Map<Callee, CalleeSummaries>;
   readonly contexts: Map<string, Context>;
-  readonly rules: Map<string, Rules>;
-  /** Top-level bindings whose values depend on nothing. */
-  readonly constants: Map<Global, Value>;
-  readonly namesRead: Set<string>;
   readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
-  /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
-  readonly fixedRules: Map<string, FilledRules>;
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];
   readonly counters: { splits: number; joins: number; summaryHits: number };
@@ -68,8 +63,6 @@ export interface Analysis {
   /** Past this many steps the engine trades precision for time. */
   budget: number;
 }
-
-const HAVOC_FACTOR = 6;
 
 export function isOverBudget(analysis: Analysis): boolean {
   return analysis.steps > analysis.budget;

@@ -24,11 +24,7 @@ import type { Analysis } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 import { load } from "./joins.ts";
-
-/** Past this many ways through one statement, further values are merged instead of being tried one by one. */
-const MAX_BREADTH = 128;
-/** A constraint may name a location that has constraints of its own; they are followed this deep. */
-const MAX_RECALLS = 3;
+import { MAX_BREADTH, MAX_RECALLS } from "./limits.ts";
 
 /** Thrown to end a case that cannot go on. */
 export const CASE_ENDED = new Error("the trial has ended");

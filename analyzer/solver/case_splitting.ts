@@ -2,7 +2,7 @@
 import type { Abstract } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
-import { joinValues, MAX_ALTERNATIVES } from "../domain/values.ts";
+import { joinValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Failure, Unknown } from "../facts.ts";
 import { Case, CASE_ENDED, type CaseSite } from "./case.ts";
@@ -10,9 +10,7 @@ import { addError, type Completion, goOn } from "./completion.ts";
 import type { Context } from "./context.ts";
 import { havoc } from "./havoc.ts";
 import { joinMaybe } from "./joins.ts";
-
-const MAX_CASES = 2000;
-const MAX_OWN_FAILURES = 12;
+import { MAX_ALTERNATIVES, MAX_CASES, MAX_OWN_FAILURES } from "./limits.ts";
 
 export interface FeasibleCase<T> {
   readonly current: Case;
@@ -35,6 +33,12 @@ function advance(script: readonly number[], widths: readonly number[]): number[]
   return index < 0 ? undefined : widths.slice(0, index + 1).map((_, at) => (script[at] ?? 0) + (at === index ? 1 : 0));
 }
 
+const isSameSort = (left: Failure, right: Failure): boolean =>
+  left.kind === right.kind &&
+  left.definite === right.definite &&
+  left.fault === right.fault &&
+  left.obstacle?.source === right.obstacle?.source;
+
 const isSameFailure = (left: Failure, right: Failure): boolean =>
   left.kind === right.kind &&
   left.definite === right.definite &&
@@ -49,7 +53,7 @@ function collect(current: Case, completion: Completion): void {
   for (const { failure, state } of current.errors) {
     addError(context, completion, state, [failure]);
     const isNew = !visit.own.some((other) =>
-      visit.own.length < MAX_OWN_FAILURES ? isSameFailure(other, failure) : other.kind === failure.kind,
+      visit.own.length < MAX_OWN_FAILURES ? isSameFailure(other, failure) : isSameSort(other, failure),
     );
     if (isNew && !(analysis.preset.anyStepMayFail && failure.anyKind)) visit.own = [...visit.own, failure];
   }

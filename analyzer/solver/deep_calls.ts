@@ -1,16 +1,9 @@
 // Calls may nest deeper than the JavaScript stack. A call that lies too deep is put off: the analysis unwinds, evaluates that
 // callee from a shallow stack, and starts over, this time finding the callee's summary remembered.
-import type { State } from "../domain/state.ts";
-import type { Callee } from "../perch/arguments.ts";
+import { isStackOverflow } from "../../language/mod.ts";
 import type { Analysis, Frame } from "./analysis.ts";
-import { addCompletion, type Completion, goOn } from "./completion.ts";
-import type { Context } from "./context.ts";
-import { havocStatement } from "./havoc.ts";
-
-/** Statements inside one another, through calls and blocks, that are evaluated on one stack. */
-const MAX_NESTING = 80;
-/** A summary that a recursion keeps from being remembered would otherwise be put off for ever. */
-const MAX_POSTPONEMENTS = 4;
+import type { Completion } from "./completion.ts";
+import { MAX_NESTING, MAX_POSTPONEMENTS } from "./limits.ts";
 
 class Postponed extends Error {
   readonly frame: Frame;
@@ -38,14 +31,8 @@ function resumeIn(analysis: Analysis, frame: Frame): void {
   analysis.nesting = 0;
 }
 
-/** Evaluates an entry's body. If even so it nests deeper than the stack allows, nothing is known of it. */
-export function evaluateDeeply(
-  callee: Callee,
-  state: State,
-  context: Context,
-  evaluateBody: () => Completion,
-): Completion {
-  const { analysis } = context;
+/** Evaluates an entry's body. It gives `undefined` if even so the stack runs out, and the caller must give up. */
+export function evaluateDeeply(analysis: Analysis, evaluateBody: () => Completion): Completion | undefined {
   const { frame } = analysis;
   const { visit } = frame;
   const pending: Postponed[] = [];
@@ -59,14 +46,11 @@ export function evaluateDeeply(
       pending.pop();
     } catch (thrown) {
       if (thrown instanceof Postponed) pending.push(thrown);
-      else if (thrown instanceof RangeError) break;
+      else if (isStackOverflow(thrown)) break;
       else throw thrown;
     }
   }
   resumeIn(analysis, frame);
   frame.visit = visit;
-  const lost = callee.body.map((statement) =>
-    havocStatement(statement, { span: statement.span, op: callee.name }, state, context),
-  );
-  return lost.reduce((all, each) => addCompletion(context, all, each), goOn(state));
+  return undefined;
 }

@@ -1,17 +1,17 @@
-import { type Statement, walkStatements } from "../../language/mod.ts";
+// The one way in which the analysis gives up. It always records a gap, so that no report is silent about it.
 import { unknownFiles } from "../domain/file_tree.ts";
 import { ANY_VARIABLE, CLOCK, CWD, HAVOC } from "../domain/locations.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
 import type { Visit } from "../facts.ts";
-import type { CaseSite } from "./case.ts";
+import type { Case, CaseSite } from "./case.ts";
 import { type Completion, goOn, NO_FAILURES, type Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 
 const NONE: readonly never[] = [];
 
-export function emptyVisit(statement: Statement): Visit {
+export function emptyVisit(statement: Visit["statement"]): Visit {
   return {
     statement,
     always: false,
@@ -51,16 +51,11 @@ export function havoc({ span, op }: CaseSite, state: State, context: Context, wh
   return { ...goOn(after, lost), error: after, failures: [failure, { ...failure, kind: "exit", handled: false }] };
 }
 
-/** Gives up on a whole statement. Nothing inside it may pass for unreachable or for certain. */
-export function havocStatement(statement: Statement, site: CaseSite, state: State, context: Context): Completion {
-  const completion = havoc(site, state, context, "it is too complex to follow");
-  const { visits } = context.analysis.frame.activation;
-  walkStatements([statement], (inner) => {
-    const visit = visits.get(inner) ?? emptyVisit(inner);
-    const failures = completion.failures.slice(0, 1);
-    visits.set(inner, Object.assign(visit, { succeeds: true, failures, own: failures }));
-    if (inner.kind === "break" || inner.kind === "continue" || inner.kind === "return")
-      completion[inner.kind] = completion.next;
-  });
-  return completion;
+/** Gives up in the middle of a case, which then goes on from a state that covers anything. */
+export function havocCase(current: Case, why: string): void {
+  const { next = current.state, failures } = havoc(current.site, current.state, current.context, why);
+  current.state = next;
+  current.changedFiles = true;
+  current.dependencies += 1;
+  for (const failure of failures) current.errors.push({ failure, state: next });
 }

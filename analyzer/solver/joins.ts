@@ -4,8 +4,7 @@ import { isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, joinAt, type State, valueAt, withValue } from "../domain/state.ts";
 import type { AbstractValue, Constraint, Guarded } from "../domain/store.ts";
 import type { Analysis } from "./analysis.ts";
-
-const MAX_GUARDS = 4;
+import { MAX_GUARDS } from "./limits.ts";
 
 /** Reads a location, and notes that the current activation depends on it if its value came from the caller. */
 export function load(analysis: Analysis, state: State, location: Location): AbstractValue | undefined {

@@ -24,8 +24,7 @@ import {
 import { concrete, isNumeric, meetHoles, textOf } from "../domain/values.ts";
 import type { Case } from "./case.ts";
 import { unknownsIn, verify } from "./holes.ts";
-
-const MAX_EXCLUDED = 64;
+import { MAX_EXCLUDED } from "./limits.ts";
 
 /** Whether the hole is this text, or one of these. Where it is none, that is remembered too. */
 function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {

@@ -8,9 +8,7 @@ import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, isSameState, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
 import { type Constraint, isSameAbstractValue } from "../domain/store.ts";
 import { freshVersion } from "../domain/versions.ts";
-import type { Activation, Fact } from "../facts.ts";
-import type { Callee } from "../perch/arguments.ts";
-import { MAX_ROUNDS } from "../perch/loops.ts";
+import type { Activation, Callee, Fact } from "../facts.ts";
 import { type Analysis, type Frame, isOverBudget } from "./analysis.ts";
 import {
   addError,
@@ -26,11 +24,7 @@ import { type Context, reaches } from "./context.ts";
 import { postponeIfDeep } from "./deep_calls.ts";
 import { emptyVisit, havoc } from "./havoc.ts";
 import { joinMaybe, joinStates, load } from "./joins.ts";
-
-/** How often a simulation follows a recursion with known values before it generalises. */
-const EXACT_RECURSION = 100;
-const KEPT_SUMMARIES = 6;
-const FACTS_PER_VISIT = 8;
+import { EXACT_RECURSION, EXACT_ROUNDS, FACTS_PER_VISIT, KEPT_SUMMARIES, MAX_ROUNDS } from "./limits.ts";
 
 interface Summary {
   readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "height">;
@@ -173,7 +167,8 @@ function evaluateToFixedPoint(
     if (!frame.consulted) return completion;
     const earlier = frame.assumed ?? goOn(undefined);
     const wider = { ...earlier, failures: addFailures(earlier.failures, completion.failures) };
-    for (const kind of COMPLETION_KINDS) wider[kind] = joinMaybe(analysis, earlier[kind], completion[kind], round > 1);
+    for (const kind of COMPLETION_KINDS)
+      wider[kind] = joinMaybe(analysis, earlier[kind], completion[kind], round >= EXACT_ROUNDS);
     if (isSameCompletion(earlier, wider)) return wider;
     frame.assumed = wider;
     frame.activation.visits.clear();
@@ -236,7 +231,7 @@ function applySummary(
 function generalise(table: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
   const { analysis } = context;
   const isExact = analysis.preset.unrollsRecursion && table.active.length < EXACT_RECURSION && !isOverBudget(analysis);
-  if (head && !isExact) return joinStates(analysis, head.input, state, table.active.length > 2);
+  if (head && !isExact) return joinStates(analysis, head.input, state, table.active.length > EXACT_ROUNDS);
   if (!isOverBudget(analysis)) return state;
   const earlier = table.widest.get(context.key);
   const widest = earlier ? joinStates(analysis, earlier, state, true) : state;

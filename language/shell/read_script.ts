@@ -1,4 +1,5 @@
 // From unbash's tree to ours. The parser recovers from errors, so each one is passed on: a caller that gates must see them.
+import { isStackOverflow } from "../limits.ts";
 import { forEachChild, parse } from "unbash";
 import type * as Bash from "unbash";
 import type { Pattern, Text } from "../text.ts";
@@ -210,7 +211,7 @@ function read(text: Text): Script {
   try {
     body = readParsed(parse(standIns.source), { standIns, sealed, exposed: false, error, list: readParsed });
   } catch (thrown) {
-    if (!(thrown instanceof RangeError)) throw thrown;
+    if (!isStackOverflow(thrown)) throw thrown;
     error("the script is nested too deeply", 0);
   }
   const liveHoles = standIns.holes.filter(

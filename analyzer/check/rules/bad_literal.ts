@@ -1,6 +1,7 @@
 import { ops, quoteValue, readSha256, toText } from "../../../language/mod.ts";
 import { definiteProblems, type Evidence } from "../evidence.ts";
-import { type CheckRule, inCommand, type Problem } from "../rule.ts";
+import type { Problem } from "../problem.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
 import { brokenLiterals } from "../unvisited.ts";
 
 /** A run takes a malformed hash for a mismatch, so the line works, and a test may want just that. */

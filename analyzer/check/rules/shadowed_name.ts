@@ -1,5 +1,6 @@
 import { namesIn, AUTO_BOUND, type Expression } from "../../../language/mod.ts";
-import type { CheckRule, Problem } from "../rule.ts";
+import type { Problem } from "../problem.ts";
+import type { CheckRule } from "../rule.ts";
 
 /** `cwd = cwd` and `os = get_os` keep the name's meaning. */
 function restates(name: string, value: Expression): boolean {

@@ -2,7 +2,8 @@ import { match } from "ts-pattern";
 import { type Block, childBlocks, isPublic, ops, type Statement } from "../../../language/mod.ts";
 import type { Evidence } from "../evidence.ts";
 import { namesReadBy } from "../mentions.ts";
-import { type CheckRule, inCommand, type Problem } from "../rule.ts";
+import type { Problem } from "../problem.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
 
 /** Whether nothing after the statement can run, whatever the values. */
 function stops(statement: Statement): boolean {

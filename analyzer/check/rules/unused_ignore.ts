@@ -2,7 +2,8 @@ import { type Program } from "../../../language/mod.ts";
 import { findRule } from "../../scan/rules/mod.ts";
 import type { Silenced } from "../ignores.ts";
 import { createSuggester } from "../misspelling.ts";
-import { type CheckRule, inCommand, type Problem } from "../rule.ts";
+import type { Problem } from "../problem.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
 
 export const unusedIgnore: CheckRule = {
   code: "unused-ignore",

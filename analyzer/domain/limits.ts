@@ -1,0 +1,11 @@
+// The bounds that keep the domains finite. `solver/limits.ts` lists them with all the others.
+
+/** Alternatives of one value. More are merged into abstract strings that cover them. */
+export const MAX_ALTERNATIVES = 32;
+/** Pieces and characters of one abstract string. A longer one becomes unknown text with the same taint. */
+export const MAX_PIECES = 200;
+export const MAX_TEXT_LENGTH = 1 << 21;
+/** Taint sources of one hole that are told apart by place. Past that, each source keeps its first place. */
+export const MAX_PLACED_ORIGINS = 16;
+/** Branchings that one alternative remembers having come through. Forgetting one only allows more. */
+export const MAX_ARMS = 8;

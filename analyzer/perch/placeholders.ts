@@ -1,0 +1,41 @@
+// `${name}` where no binding has that name: an environment variable, or an error.
+import { type Abstract, expectsVariable, looksLikeVariable, Pattern, readsEnv, type Span } from "../../language/mod.ts";
+import { hostVariable } from "../host/host_facts.ts";
+import { setByFile } from "../host/variables.ts";
+import { gate, objectionsTo } from "../models/gate.ts";
+import type { Case } from "../solver/case.ts";
+import { unknownText } from "../solver/holes.ts";
+
+function unresolved(current: Case, name: string, span: Span): Abstract {
+  const message = `\${${name}} is neither bound nor set`;
+  if (looksLikeVariable(name)) {
+    const obstacle = { source: "host", need: { kind: "env", name }, help: `set ${name}` } as const;
+    current.failAndRecover("unresolved_var", message, { span, name, obstacle });
+  } else current.failAndRecover("unresolved_var", message, { span, name, fault: "unresolved-name" });
+  return unknownText(current, "env", name);
+}
+
+/** A name with a lower-case letter is read from the host only if that is permitted and it is known to be set. */
+function lowerCaseVariable(current: Case, name: string, span: Span): Abstract {
+  const { host, program } = current.analysis;
+  const effect = readsEnv(name);
+  if (!/^\w+$/.test(name) || objectionsTo(current, [effect]).length > 0) return unresolved(current, name, span);
+  current.emit({ kind: "effect", effect });
+  const listed = [
+    ...(program.manifest?.env.map((entry) => entry.name) ?? []),
+    ...(current.analysis.settings.flags?.env ?? []),
+  ];
+  const isExpected = host.setsVariable(name) || expectsVariable(listed, name);
+  return (isExpected ? hostVariable(current, name) : undefined) ?? unresolved(current, name, span);
+}
+
+export function placeholderVariable(current: Case, name: string, span: Span): Abstract {
+  const own = setByFile(current, name);
+  if (own !== undefined) return own === false ? unresolved(current, name, span) : own;
+  if (!looksLikeVariable(name)) return lowerCaseVariable(current, name, span);
+  gate(current, [readsEnv(name)], { span });
+  const value = hostVariable(current, name);
+  if (value instanceof Pattern && !current.analysis.host.isDescribed && current.context.catching)
+    current.mayFail("unresolved_var", `\${${name}} may be unset`, { span });
+  return value ?? unresolved(current, name, span);
+}

@@ -1,0 +1,28 @@
+// What the perch front end remembers during one analysis. The solver carries it without knowing of it.
+import type { Global, Restriction, Value, WordRequirement } from "../../language/mod.ts";
+import type { Rules } from "../solver/context.ts";
+
+export interface FilledRules {
+  readonly rules: Rules;
+  readonly requirements: ReadonlyMap<WordRequirement, Restriction>;
+}
+
+export interface PerchTables {
+  /** Top-level bindings whose values depend on nothing. */
+  readonly constants: Map<Global, Value>;
+  readonly namesRead: Set<string>;
+  /** Each different way in which the manifest has been filled. */
+  readonly rules: Map<string, Rules>;
+  /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
+  readonly fixedRules: Map<string, FilledRules>;
+}
+
+declare module "../solver/analysis.ts" {
+  interface Analysis {
+    readonly perch: PerchTables;
+  }
+}
+
+export function emptyTables(): PerchTables {
+  return { constants: new Map(), namesRead: new Set(), rules: new Map(), fixedRules: new Map() };
+}

@@ -1,0 +1,58 @@
+// Every limit of the analysis, with what happens past it. None may drop a behaviour: past a limit the analysis either
+// goes on with a value that covers more, or gives up through `havoc`, which records a gap.
+
+export { MAX_ALTERNATIVES, MAX_ARMS, MAX_PIECES, MAX_PLACED_ORIGINS, MAX_TEXT_LENGTH } from "../domain/limits.ts";
+
+// The budget, in cases evaluated. Past it, loops widen at once and calls share one generalised input.
+
+export const BASE_STEPS = 12_000;
+export const STEPS_PER_LINE = 10;
+export const STEPS_PER_ENTRY = 200;
+
+// Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
+
+/** Times the budget. */
+export const HAVOC_FACTOR = 6;
+/** Cases of one statement. */
+export const MAX_CASES = 2000;
+/** Rounds in which a loop, a `retry` or a recursion must reach its fixed point. */
+export const MAX_ROUNDS = 60;
+/** Links that one path leads through. A simulation reports a possible failure instead. */
+export const MAX_LINKS = 8;
+
+// Past these, the analysis goes on with less precision.
+
+/** Cases of one statement, before the alternatives of further values are merged instead of being tried one by one. */
+export const MAX_BREADTH = 128;
+/** How deep path constraints are followed to the constraints of the values that they name. */
+export const MAX_RECALLS = 3;
+/** Path constraints that a value keeps from each side of a join. */
+export const MAX_GUARDS = 4;
+/** Texts that a hole is known not to be. The oldest are forgotten. */
+export const MAX_EXCLUDED = 64;
+/** Items of a list, and alternative lists, that a loop evaluates one by one instead of to a fixed point. */
+export const MAX_UNROLLED_ITEMS = 256;
+export const MAX_UNROLLED_LISTS = 4;
+/** Items that such a fixed point joins. More are merged into one value. */
+export const MAX_JOINED_ITEMS = 128;
+/** Rounds of a loop or a recursion that join, before the later ones widen. */
+export const EXACT_ROUNDS = 2;
+/** Attempts of a `retry` that are evaluated one by one. */
+export const EXACT_ATTEMPTS = 8;
+/** Recursive calls that are followed one by one, where the preset asks for that. */
+export const EXACT_RECURSION = 100;
+/** Temporary files of one statement that are told apart. */
+export const MAX_TEMPS_OF_ONE_LINE = 4;
+/** Failures of one statement that are kept whole. Of later ones it keeps one of each sort. */
+export const MAX_OWN_FAILURES = 12;
+
+// These change only how much work is done.
+
+/** Older summaries that are kept beside the latest, for one callee, calling context and set of arguments. */
+export const KEPT_SUMMARIES = 6;
+/** Facts for each statement, on average, before an activation's repeated facts are removed. */
+export const FACTS_PER_VISIT = 8;
+/** Statements inside one another, through calls and blocks, before a call is put off to a fresh stack. */
+export const MAX_NESTING = 80;
+/** Times that one callee is put off. A recursion whose summary is never kept would otherwise be put off for ever. */
+export const MAX_POSTPONEMENTS = 4;
