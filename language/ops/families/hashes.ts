@@ -1,4 +1,3 @@
-// oxlint-disable-next-line no-restricted-imports -- a checksum touches nothing
 import { crc32 as checksum } from "node:zlib";
 import { reads } from "../../effect.ts";
 import { known } from "../../text.ts";
