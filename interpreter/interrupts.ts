@@ -109,11 +109,15 @@ export interface Stop {
   readonly force?: AbortSignal;
 }
 
+export function graceSecondsOf({ flags }: Run): number {
+  return flags.graceSeconds ?? PROGRAM_GRACE_SECONDS;
+}
+
 /** How the programs of an aborted scope are ended. */
 export function stopOf({ run, signal: { reason }, force }: Scope): Stop {
   return {
     signal: reason instanceof PerchError && isSignalName(reason.detail) ? reason.detail : "SIGTERM",
-    graceSeconds: run.flags.graceSeconds ?? PROGRAM_GRACE_SECONDS,
+    graceSeconds: graceSecondsOf(run),
     isTyped: reason instanceof PerchError && typedInterruptions.has(reason),
     force,
   };

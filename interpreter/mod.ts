@@ -1,4 +1,5 @@
 // Real runs: the evaluator, the gate, processes, the ops' handlers and the test runner.
+export { installedAddon } from "./confine/linux/addon.ts";
 export type { EmbeddedBundle } from "./handler.ts";
 export { CLOSED_PIPE_STATUS, errorCode } from "./errors.ts";
 export { machineOf } from "./host.ts";

@@ -25,6 +25,14 @@ export interface Outcome {
   readonly skipped: boolean;
 }
 
+/** A host that a confined program asked perch's proxy for. */
+export interface Contact {
+  readonly host: string;
+  readonly port: number;
+  /** Why the proxy did not pass it on. */
+  readonly refusal?: PerchError;
+}
+
 /** The steps of `parallel` branches interleave; `parent` tells them apart. */
 export interface Observer {
   start?(step: Step): void;
@@ -33,6 +41,7 @@ export interface Observer {
   begin?(command: string, words: readonly string[]): void;
   /** An op is about to read this absolute path, or a program is given a word that would name it. */
   input?(path: string): void;
+  contact?(contact: Contact): void;
   /** A statement is about to run. */
   reach?(statement: Statement): void;
   /** An `if` or `match` took this arm. The index after the last arm is `else`, written or not. */

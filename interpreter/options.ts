@@ -39,6 +39,8 @@ export interface RunOptions extends Interrupts {
   /** perch's own entry file, for `${exe_path}`. By default, the script that the process runs. */
   readonly exePath?: string;
   readonly embedded?: EmbeddedBundle;
+  /** The native module that confines programs, where perch carries it in place of a package. */
+  readonly addon?: () => Uint8Array;
 }
 
 export interface RunResult {

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
-import { PerchError } from "../language/mod.ts";
+import { PerchError, type Place, placeOf } from "../language/mod.ts";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -66,4 +66,13 @@ export function realDirectory(directory: string, path: string): string {
     "file_not_found",
     `cannot enter "${path}": ${stats ? "it is not a directory" : "no such directory"}`,
   );
+}
+
+export function placeOfReal(path: string): Place {
+  return placeOf(path, sep === "/" ? "posix" : "windows");
+}
+
+/** The place that a path really leads to from a directory. */
+export function placeAt(directory: string, path: string, options?: RealPathOptions): Place {
+  return placeOfReal(realPath(directory, path, options));
 }

@@ -1,6 +1,13 @@
 // Setting a run up, and turning its end into a result.
 import { dirname, join } from "node:path";
-import { flagRestrictions, type Program, type Restriction, type Value, createMasker } from "../language/mod.ts";
+import {
+  flagRestrictions,
+  type Program,
+  type Restriction,
+  type Value,
+  createMasker,
+  withTrustVariable,
+} from "../language/mod.ts";
 import { Exit, failureStatus, toPerchError } from "./errors.ts";
 import { placeAt, unfilledManifest } from "./gate/mod.ts";
 import { createHost, machineOf } from "./host.ts";
@@ -33,7 +40,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
   return {
     program,
     options,
-    flags: options.flags ?? {},
+    flags: withTrustVariable(options.flags ?? {}, options.env),
     machine: machineOf(process.platform, process.arch),
     startDirectory,
     startedAt: Date.now(),

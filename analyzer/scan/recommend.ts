@@ -1,5 +1,5 @@
 // The tightest flags under which every command still works. Each restriction is put to the policy function that a run
-// uses, and is kept only if it objects to no effect that the gate would see.
+// uses, and is kept only if it objects to no effect that the gate would see, nor to any that a confined program needs.
 import {
   anyText,
   CAPABILITIES,
@@ -25,6 +25,7 @@ import {
 import type { Activation, AnalysisResult } from "../facts.ts";
 import { allFacts, reachableFrom } from "./call_graph.ts";
 import { type EffectFact, intendedEffects } from "../intended_effects.ts";
+import { programNeeds } from "./program_needs.ts";
 import { showHost } from "./uses.ts";
 
 /** Statements that may outlast the 60 seconds of `--untrusted`, though they need nothing that it switches off. */
@@ -114,6 +115,8 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   if (facts.some(({ kind }) => kind === "lost")) return [];
   const gated = intendedEffects(facts);
   const effects = gated.map(({ effect }) => effect);
+  const needs = programNeeds(facts, gated);
+  effects.push(...needs.effects);
   // Where writing is refused a `cache` block stores nothing, and its body would run again.
   if (facts.some(({ op }) => op === "cache")) effects.push(TEMP);
   const cwd = hostDirectory("cwd");
@@ -135,5 +138,8 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   tighten({ env: allowedVariables(gated, program.manifest) });
   if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.flatMap(programNames)) });
   if (!CAPABILITIES.some(permits) && !mayBeSlow(activations) && importsLieNearby(program)) tighten({ untrusted: true });
-  return toWords({ ...flags, allowHost: permits("network") ? allowedHosts(effects) : undefined });
+  return toWords({
+    ...flags,
+    allowHost: permits("network") && needs.proxySuffices ? allowedHosts(effects) : undefined,
+  });
 }

@@ -21,8 +21,13 @@ const CASES = [
   [
     "what a program does by itself",
     "curl https://a.example -o a",
-    "--no-shell --no-network --no-write --allow-bin=curl",
+    "--no-shell --allow-bin=curl --allow-host=a.example",
   ],
+  ["a program that only writes", "tar -xf a.tar", "--no-shell --no-network --allow-bin=tar"],
+  ["a connection that no proxy carries", "ssh a.example ls", "--no-shell --no-write --allow-bin=ssh"],
+  ["a program whose needs are unknown", "inhouse --all", "--no-shell --allow-bin=inhouse"],
+  ["the client of a local service", "docker ps", "--no-shell --allow-bin=docker"],
+  ["a program that gains rights", "sudo ls", "--no-shell --allow-bin=sudo"],
   ["a wrapper's program", "env git status", "--no-shell --no-network --no-write --allow-bin=env"],
   ["a shell started directly", 'bash -c "git status"', "--no-network --no-write --no-shell-metachars --allow-bin=bash"],
   [
@@ -35,11 +40,7 @@ const CASES = [
     'shell "git log | sort > a"',
     "--no-subprocess --no-network --allow-bin=git,sort",
   ],
-  [
-    "a program that the shell computes",
-    "shell '$CC a.c'",
-    "--no-subprocess --no-network --no-write --no-shell-metachars",
-  ],
+  ["a program that the shell computes", "shell '$CC a.c'", "--no-subprocess --no-shell-metachars"],
   [
     "a value spliced into a script",
     'shell "git log ${x} | sort; date"',
@@ -48,8 +49,8 @@ const CASES = [
   ["a redirection to a value, which may be /dev/tcp", 'shell "git log > ${x}"', "--no-subprocess --allow-bin=git"],
   ["a value that is a script", 'shell "git status && ${x}"', "--no-subprocess"],
   ["a value that a script evaluates", 'shell "eval ${x}"', "--no-subprocess"],
-  ["a program of unknown name", "exec ${x}", "--no-network --no-write --no-shell-metachars"],
-  ["a program at a path", 'cd "tools"\nexec ./gen', "--no-shell --no-network --no-write --allow-bin=./tools/gen"],
+  ["a program of unknown name", "exec ${x}", "--no-shell-metachars"],
+  ["a program at a path", 'cd "tools"\nexec ./gen', "--no-shell --allow-bin=./tools/gen"],
   ["a loader variable", "LD_PRELOAD=a.so git status", "--no-shell --no-network --no-write"],
   ["a changed PATH", 'export PATH "/opt/bin"\ngit status', "--no-shell --no-network --no-write"],
   ["a temporary file", "mktemp_file", "--no-shell --no-subprocess --no-network --env="],

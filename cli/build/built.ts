@@ -10,6 +10,7 @@ export interface BuiltProgram {
   readonly program: Program;
   readonly embedded: EmbeddedBundle;
   readonly exePath: string;
+  readonly addon: (() => Uint8Array) | undefined;
 }
 
 function unpack(content: string): Buffer {
@@ -48,5 +49,6 @@ export function builtProgram(): BuiltProgram | undefined {
   const exePath = realpathSync(payload.isScript ? (process.argv[1] ?? "") : process.execPath);
   const { program } = loadProgram(exePath, replayingReader(payload, exePath));
   const files = payload.bundle.map(({ name, mode, content }) => [name, { mode, read: () => unpack(content) }] as const);
-  return { program, embedded: new Map(files), exePath };
+  const { addon } = payload;
+  return { program, embedded: new Map(files), exePath, addon: addon === undefined ? undefined : () => unpack(addon) };
 }

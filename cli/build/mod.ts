@@ -1,7 +1,8 @@
 // `perch --build`: one file that holds perch, a `.perch` file, its imports and its bundle.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { entryInclude, isInside } from "../../interpreter/mod.ts";
+import { gzipSync } from "node:zlib";
+import { entryInclude, installedAddon, isInside } from "../../interpreter/mod.ts";
 import { PerchError, type Program } from "../../language/mod.ts";
 import { DEFAULT_FILE, defineTool, findFile, guardOutputs, standaloneScript, UsageError } from "../frame/mod.ts";
 import { displayPath, escapeText, print, writeOutput } from "../output/mod.ts";
@@ -76,8 +77,10 @@ export const tool = defineTool({
     const { program, ...load } = recordLoad(found);
     const output = checkedOutput(flags.output ?? defaultOutput(program, isScript), program, include);
     checkIncludes(program, include);
+    const addonFile = installedAddon();
+    const addon = addonFile && gzipSync(readFileSync(addonFile)).toString("base64");
     const { bundle, leftOut } = await packBundle(program, include, output);
-    const payload: Payload = { ...load, isScript, bundle };
+    const payload: Payload = { ...load, isScript, addon, bundle };
     const script = standaloneScript(payload, (chunk) => !TOOL_CHUNKS.test(chunk));
     const content = isScript ? Buffer.from(makeScript(script)) : await makeExecutable(script);
     writeOutput(output, content, { mode: 0o755 });

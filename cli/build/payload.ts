@@ -9,5 +9,7 @@ export interface Payload {
   /** What the placeholders in imports stood for. */
   readonly facts: Readonly<Record<string, string | undefined>>;
   readonly variables: Readonly<Record<string, string | undefined>>;
+  /** The native module that confines programs, on a system that has one. */
+  readonly addon?: string;
   readonly bundle: readonly { readonly name: string; readonly mode: number; readonly content: string }[];
 }

@@ -4,8 +4,8 @@ import type { Flags } from "./flags.ts";
 export const POLICY_FLAGS = {
   "no-shell": { kind: "switch", summary: "Refuse the shell ops, and starting a shell directly" },
   "no-subprocess": { kind: "switch", summary: "Refuse every way to start a program but the shell ops" },
-  "no-network": { kind: "switch", summary: "Refuse perch's own network ops" },
-  "no-write": { kind: "switch", summary: "Refuse perch's own writes, and a shell's redirections" },
+  "no-network": { kind: "switch", summary: "Refuse the network, to perch's own ops and to programs" },
+  "no-write": { kind: "switch", summary: "Refuse writes, to perch's own ops and to programs" },
   "no-shell-metachars": { kind: "switch", summary: "Refuse a script that holds | & ; < > ` $( or a line break" },
   "allow-bin": { kind: "list", value: "LIST", summary: "Start only these programs" },
   "allow-host": { kind: "list", value: "LIST", summary: "Contact only these hosts" },
@@ -16,7 +16,8 @@ export const POLICY_FLAGS = {
   "allow-network": { kind: "switch", summary: "Loosen --untrusted: permit the network" },
   "allow-write": { kind: "switch", summary: "Loosen --untrusted: permit writes" },
   "trust-stdin": { kind: "switch", summary: "Do not treat a file from standard input as --untrusted" },
-  confine: { kind: "switch", summary: "Hold the programs that start to the manifest too, with bubblewrap" },
+  confine: { kind: "switch", summary: "Hold the programs that start to the manifest too" },
+  "trust-programs": { kind: "switch", summary: "Confine no program: restrictions bind only perch's own ops" },
   "max-runtime": { kind: "number", value: "SECONDS", summary: "End the run after this long" },
   grace: {
     kind: "number",

@@ -21,5 +21,6 @@ export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
     allowSchemeDowngrade: flags["allow-scheme-downgrade"],
     allowPrivateIps: flags["allow-private-ips"],
     confine: flags.confine,
+    trustPrograms: flags["trust-programs"],
   };
 }

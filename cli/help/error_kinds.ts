@@ -19,7 +19,7 @@ export const ERROR_MEANINGS: Readonly<Record<ErrorKind, string>> = {
   requirement_unmet: "The machine lacks a required program, variable, OS or architecture, or a pinned hash differs",
   http_ssrf_blocked: "A request would reach a link-local address, or a private one where those are closed",
   http_redirect_refused: "A redirect is one too many, leads nowhere or from https to http, or leaves --allow-host",
-  confinement_unavailable: "--confine was given on a machine that cannot confine programs",
+  confinement_unavailable: "a restriction applies to a program, and this machine cannot confine it",
   shell_exit_nonzero: "A program or script failed; err.code is its status",
   shell_signal_killed: "A signal ended a program or script",
   bin_not_found: "A program is not on the PATH, or not at its path",

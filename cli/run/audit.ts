@@ -36,6 +36,8 @@ export function createAudit(target: string, { write }: Log): Observer & { finish
       if (kind !== "op") return;
       record("op", { kind: name, args, capture, ...ending(ms, !error, error), skipped: skipped || undefined });
     },
+    contact: ({ host, port, refusal }) =>
+      record("proxy", { host, port, ok: !refusal, error: refusal?.message, error_kind: refusal?.kind }),
     finish: ({ ms, status, error }) => record("session_end", { ...ending(ms, status === 0, error), status }),
   };
 }

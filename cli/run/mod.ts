@@ -97,7 +97,11 @@ async function run(invocation: RunInvocation): Promise<number> {
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
   if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));
-  const status = await execute(opened, name, flags, { embedded: built?.embedded, exePath: built?.exePath });
+  const status = await execute(opened, name, flags, {
+    embedded: built?.embedded,
+    exePath: built?.exePath,
+    addon: built?.addon,
+  });
   // Idle connections must not keep a finished run alive.
   return process.exit(status);
 }

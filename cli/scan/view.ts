@@ -13,8 +13,7 @@ import {
 import { commandLine, counted, shellWord } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
-export const FLAGS_CAVEAT =
-  "Flags bind perch's own ops. What a program does once started is not confined, unless you add --confine.";
+export const FLAGS_CAVEAT = "The flags bind programs too. The manifest binds them only if you add --confine.";
 export const NO_FLAGS = "No flag can be added without the risk of breaking a command.";
 
 /** One sentence on what the rating means. */

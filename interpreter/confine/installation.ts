@@ -3,7 +3,7 @@
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { realPath } from "../real_path.ts";
-import { isBeneath } from "./mounts.ts";
+import { isBeneath } from "./mechanism.ts";
 
 const PROGRAM_FOLDERS = ["bin", "sbin", "shims", ".bin"];
 const SHEBANG_BYTES = 256;

@@ -1,1 +1,1 @@
-export { confine } from "./bubblewrap.ts";
+export { confine, type Confined } from "./confine.ts";

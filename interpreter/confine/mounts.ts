@@ -1,44 +1,39 @@
 // The file system that a confined program sees, as bubblewrap's arguments.
-const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt", "/nix/store", "/sys"];
+import { readlinkSync } from "node:fs";
+import { isBeneath, type Limits } from "./mechanism.ts";
+
 const TEMP = "/tmp";
 
-export interface View {
-  readonly read: readonly string[];
-  readonly write: readonly string[];
-  readonly cwd: string;
-  /** Not even the private temp directory can be written. */
-  readonly readOnly: boolean;
-}
+export type View = Limits & { readonly cwd: string };
 
 /** `sealed` is an empty folder that holds other mounts and takes no writes. */
 type Kind = "read" | "write" | "scratch" | "sealed" | "proc" | "dev";
-
-export function isBeneath(root: string, path: string): boolean {
-  return path === root || path.startsWith(root === "/" ? root : `${root}/`);
-}
+type Mounts = Map<string, Kind>;
 
 const shortestFirst = (left: string, right: string): number => left.length - right.length;
 
-function plan({ read, write, cwd, readOnly }: View): Map<string, Kind> {
+function kindAt(mounts: Mounts, path: string): Kind | undefined {
+  const holders = [...mounts.keys()].filter((root) => isBeneath(root, path));
+  return mounts.get(holders.sort(shortestFirst).at(-1) ?? "/");
+}
+
+const isEmpty = (kind: Kind | undefined): boolean => kind === "scratch" || kind === "sealed";
+
+function plan({ read, write = [], cwd, hasScratch }: View): Mounts {
   const mounts = new Map<string, Kind>([
-    ["/", "sealed"],
+    ["/", read ? "sealed" : "read"],
     ["/proc", "proc"],
     ["/dev", "dev"],
-    ["/run", "sealed"],
-    [TEMP, readOnly ? "sealed" : "scratch"],
   ]);
-  function kindAt(path: string): Kind | undefined {
-    const holders = [...mounts.keys()].filter((root) => isBeneath(root, path));
-    return mounts.get(holders.sort(shortestFirst).at(-1) ?? "/");
-  }
-  for (const path of [...SYSTEM, ...read, ...write].sort(shortestFirst)) {
-    const [kind, outer] = [write.includes(path) ? "write" : "read", kindAt(path)] as const;
-    if (outer === "scratch" || outer === "sealed" || (outer === "read" && kind === "write")) mounts.set(path, kind);
+  if (read) mounts.set("/run", "sealed").set(TEMP, hasScratch ? "scratch" : "sealed");
+  for (const path of [...(read ?? []), ...write].sort(shortestFirst)) {
+    const [kind, outer] = [write.includes(path) ? "write" : "read", kindAt(mounts, path)] as const;
+    if (isEmpty(outer) || outer === "dev" || (outer === "read" && kind === "write")) mounts.set(path, kind);
   }
   // In a project beneath /tmp, a write outside the roots must fail, not land in the private copy and vanish.
   for (const path of [cwd, ...mounts.keys()]) {
     const top = /^\/tmp\/[^/]+/.exec(path)?.[0];
-    if (top && kindAt(top) === "scratch") mounts.set(top, "sealed");
+    if (top && kindAt(mounts, top) === "scratch") mounts.set(top, "sealed");
   }
   return mounts;
 }
@@ -50,10 +45,17 @@ function mountArguments(path: string, kind: Kind): string[] {
 }
 
 export function viewArguments(view: View): string[] {
-  const mounts = [...plan(view)].sort(([left], [right]) => shortestFirst(left, right));
-  const sealed = mounts.filter(([, kind]) => kind === "sealed" || (kind === "dev" && view.readOnly));
+  if (!view.read && !view.write) return ["--dev-bind", "/", "/", "--proc", "/proc", "--chdir", view.cwd];
+  const mounts = plan(view);
+  const ordered = [...mounts].sort(([left], [right]) => shortestFirst(left, right));
+  const links = (view.links ?? []).filter((link) => isEmpty(kindAt(mounts, link)));
+  // Root owns the kernel's settings in /proc, and needs no capability to write them.
+  const sealed = ordered.filter(
+    ([, kind]) => kind === "sealed" || kind === "proc" || (kind === "dev" && !view.hasScratch),
+  );
   return [
-    ...mounts.flatMap(([path, kind]) => mountArguments(path, kind)),
+    ...ordered.flatMap(([path, kind]) => mountArguments(path, kind)),
+    ...links.flatMap((link) => ["--symlink", readlinkSync(link), link]),
     "--dir",
     view.cwd,
     ...sealed.flatMap(([path]) => ["--remount-ro", path]),

@@ -1,4 +1,4 @@
-// Only what exists can be mounted, so a missing write root is made for the programs that may write it. While it is
+// Only what exists can be granted, so a missing write root is made for the programs that may write it. While it is
 // there, perch's own ops would take it for real: `exists` is true, and a directory is in the way of `write_file`.
 import { existsSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
@@ -44,8 +44,8 @@ function attempt<T>(change: () => T): T | undefined {
  * Makes the root if it is missing and can be made. Once all who hold it have called the function that they were given,
  * it goes again, unless something has been written to it.
  */
-export function holdRoot(path: string, isFile: boolean): (() => void) | undefined {
-  const placeholder = existsSync(path) ? placeholders.get(path) : attempt(() => create(path, isFile));
+export function holdRoot(path: string, isFile: () => boolean): (() => void) | undefined {
+  const placeholder = existsSync(path) ? placeholders.get(path) : attempt(() => create(path, isFile()));
   if (!placeholder) return undefined;
   placeholders.set(path, placeholder);
   placeholder.users += 1;

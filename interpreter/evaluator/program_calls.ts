@@ -11,7 +11,8 @@ import {
 } from "../../language/mod.ts";
 import { CLOSED_PIPE_STATUS, located } from "../errors.ts";
 import { directoryOf, permit, reportWords } from "../gate/mod.ts";
-import { type Ending, type Launch, runProcesses } from "../processes/launch.ts";
+import type { Ending, Launch } from "../processes/child.ts";
+import { runProcesses } from "../processes/launch.ts";
 import { exitIfOutputClosed, failureOf, programLaunch } from "../processes/programs.ts";
 import { fork, type Scope } from "../scope.ts";
 import { setVariable } from "../variables.ts";

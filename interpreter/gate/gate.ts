@@ -22,11 +22,11 @@ import {
   withScriptEffects,
 } from "../../language/mod.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
-import { realPath } from "../real_path.ts";
+import { placeAt, placeOfReal, realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
 import { reportReads } from "./inputs.ts";
-import { directoryOf as manifestDirectory, placeAt, placeOfReal } from "./manifest.ts";
+import { directoryOf as manifestDirectory } from "./manifest.ts";
 import { checkPins } from "./pins.ts";
 
 export function policyOf({ run, layers, manifest, held }: Scope): Policy {

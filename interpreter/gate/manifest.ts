@@ -1,27 +1,16 @@
 // The manifest's entries, as real places.
-import { dirname, sep } from "node:path";
+import { dirname } from "node:path";
 import {
   type Manifest,
   manifestRestriction,
   PerchError,
-  type Place,
-  placeOf,
   type Restriction,
   type SourceFile,
   type Word,
 } from "../../language/mod.ts";
 import { wordText } from "../evaluator/words.ts";
-import { realPath, type RealPathOptions } from "../real_path.ts";
+import { placeAt, realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
-
-export function placeOfReal(path: string): Place {
-  return placeOf(path, sep === "/" ? "posix" : "windows");
-}
-
-/** The place that a path really leads to from a directory. */
-export function placeAt(directory: string, path: string, options?: RealPathOptions): Place {
-  return placeOfReal(realPath(directory, path, options));
-}
 
 /** The real path of the directory that a file lies in. For standard input it is where the run started. */
 export function directoryOf({ startDirectory }: Run, file: SourceFile): string {

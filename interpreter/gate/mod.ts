@@ -1,3 +1,4 @@
+export { placeAt, placeOfReal } from "../real_path.ts";
 export * from "./gate.ts";
 export * from "./manifest.ts";
 export * from "./preflight.ts";

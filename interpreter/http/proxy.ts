@@ -47,3 +47,13 @@ export function proxyExceptions(env: Environment): string {
   };
   return entries.map(spell).join(",");
 }
+
+/** The proxy for a URL once `NO_PROXY` has had its say, for a client that does not read that itself. */
+export function upstreamFor(url: URL, env: Environment): string {
+  const ownPort = url.port || (url.protocol === "https:" ? "443" : "80");
+  const covers = (entry: string): boolean => {
+    const [, name, port = ownPort] = /^\*?\.?(.+?)(?::(\d+))?$/.exec(entry.toLowerCase()) ?? [];
+    return entry === "*" || (name !== undefined && port === ownPort && `.${url.hostname}`.endsWith(`.${name}`));
+  };
+  return proxyExceptions(env).split(",").some(covers) ? "" : proxyFor(url, env);
+}

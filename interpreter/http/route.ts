@@ -1,4 +1,5 @@
 // How one hop travels: to checked addresses, or through the proxy that the environment names.
+import type { LookupFunction } from "node:net";
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { closesPrivateAddresses, PerchError } from "../../language/mod.ts";
 import type { Environment } from "../options.ts";
@@ -11,12 +12,12 @@ export interface Route {
   readonly isPublic: boolean;
 }
 
-/** Applies the address rules to a URL's host, proxied or not, and prepares the way there. */
-export async function openRoute(
+/** Applies the address rules to a URL's host, proxied or not. A direct connection must use the `lookup` that it gives. */
+export async function checkedWay(
   scope: NetworkScope & { readonly startEnv: Environment },
   url: URL,
   options: { readonly fromPublic: boolean },
-): Promise<Route> {
+): Promise<{ readonly lookup: LookupFunction; readonly isPublic: boolean }> {
   const proxy = proxyFor(url, scope.startEnv);
   let addresses: readonly string[] = [];
   let failure: PerchError | undefined;
@@ -31,6 +32,13 @@ export async function openRoute(
     failure = error;
   }
   checkAddresses(scope.flags, url.hostname, addresses, options);
+  return { lookup: pinnedLookup(addresses, failure), isPublic: mayBePublic(addresses) };
+}
+
+/** Checks a URL's host, and prepares the way there. */
+export async function openRoute(...[scope, url, options]: Parameters<typeof checkedWay>): Promise<Route> {
+  const { lookup, isPublic } = await checkedWay(scope, url, options);
+  const proxy = proxyFor(url, scope.startEnv);
   const dispatcher = new EnvHttpProxyAgent({
     httpProxy: proxy,
     httpsProxy: proxy,
@@ -39,9 +47,9 @@ export async function openRoute(
     // Many proxies allow CONNECT to port 443 only.
     proxyTunnel: false,
     // The request's own time limit is the only one.
-    connect: { lookup: pinnedLookup(addresses, failure), autoSelectFamily: true, timeout: 0, signal: scope.signal },
+    connect: { lookup, autoSelectFamily: true, timeout: 0, signal: scope.signal },
     headersTimeout: 0,
     bodyTimeout: 0,
   });
-  return { dispatcher, isPublic: mayBePublic(addresses) };
+  return { dispatcher, isPublic };
 }

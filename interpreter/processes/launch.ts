@@ -1,35 +1,21 @@
 // Starting programs that have passed the gate, wiring their streams, and waiting for them.
-import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
+import { spawn, type SpawnOptions } from "node:child_process";
 import { closeSync } from "node:fs";
 import { Socket } from "node:net";
-import type { Readable } from "node:stream";
 import crossSpawn from "cross-spawn";
+import { PerchError } from "../../language/mod.ts";
 import { abortable, stopOf } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
 import type { Scope } from "../scope.ts";
+import { type Child, type Ending, endingOf, type Launch, spawnChild, type Stdio } from "./child.ts";
+import { confineAll } from "./confinement.ts";
 import { isCutOff } from "./cut_off.ts";
+import { createMark } from "./marks.ts";
 import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
 import { hasTerminal } from "./terminal.ts";
 import { endTree, isAlive, type Tree } from "./tree.ts";
-
-export interface Launch {
-  /** Absolute. */
-  readonly file: string;
-  /** With the name that the program is called by. */
-  readonly argv: readonly string[];
-  readonly env: Readonly<Record<string, string>>;
-  readonly cwd: string;
-  /** The arguments are a `cmd` command line, which must not be quoted again. */
-  readonly verbatim?: boolean;
-  /** The program can read this from descriptor 3. */
-  readonly sideInput?: string;
-  /** It gets a session of its own, and so no controlling terminal. */
-  readonly leavesTerminal?: boolean;
-  /** Called when it has ended, if perch waits for that. */
-  readonly onEnd?: () => void;
-}
 
 /** An output without a channel is dropped. */
 export interface Wiring {
@@ -38,53 +24,46 @@ export interface Wiring {
   readonly stderr: Channel | undefined;
 }
 
-export interface Ending {
-  readonly status: number | null;
-  readonly signal: NodeJS.Signals | null;
-  /** It could not be started. */
-  readonly error?: unknown;
-  /** It was still writing when the next stage ended. */
-  readonly cutOff?: boolean;
-}
-
-type Stdio = number | "ignore" | "pipe" | Readable;
-
-function start({ run }: Scope, launch: Launch, stdio: Stdio[], options: SpawnOptions): ChildProcess {
-  const { file, argv, env, cwd, verbatim, sideInput } = launch;
-  const [argv0, ...args] = argv;
-  // cross-spawn knows how to start `.cmd` files and quote for them.
-  const child = (run.machine.windows && !verbatim ? crossSpawn : spawn)(file, args, {
-    ...options,
-    stdio: sideInput === undefined ? stdio : [...stdio, "pipe"],
-    argv0: run.machine.windows ? undefined : argv0,
-    env,
-    cwd,
-    windowsVerbatimArguments: verbatim,
-  });
+function start({ run }: Scope, launch: Launch, stdio: Stdio[], options: SpawnOptions): Child {
+  const child = launch.starter
+    ? launch.starter(launch, descriptorsOf(stdio), options)
+    : startHere(launch, stdio, options);
   if (child.pid !== undefined) run.groups?.add(child.pid);
-  const side = child.stdio?.[3];
-  // A program that ends without reading it tells so by its status.
-  if (sideInput !== undefined && side instanceof Socket)
-    side.on("error", () => side.destroy()).end(sideInput, () => side.destroy());
   return child;
 }
 
-function endingOf(child: ChildProcess): Promise<Ending> {
-  return new Promise((resolve) => {
-    child.once("error", (error) => resolve({ status: null, signal: null, error }));
-    child.once("exit", (status, signal) => resolve({ status, signal }));
+function startHere(launch: Launch, stdio: Stdio[], options: SpawnOptions): Child {
+  // cross-spawn knows how to start `.cmd` files and quote for them.
+  const child = spawnChild(
+    process.platform === "win32" && !launch.verbatim ? crossSpawn : spawn,
+    launch,
+    stdio,
+    options,
+  );
+  if (launch.outlivesRun) child.unref();
+  return { pid: child.pid, ended: endingOf(child), stdout: child.stdout, stderr: child.stderr };
+}
+
+/** Threads share descriptors, but no streams. */
+function descriptorsOf(stdio: readonly Stdio[]): (number | "ignore")[] {
+  return stdio.map((each) => {
+    if (each === "ignore" || typeof each === "number") return each;
+    throw new PerchError(
+      "confinement_unavailable",
+      "the output of a confined program cannot be read without /bin/sh; --trust-programs would start it unconfined",
+    );
   });
 }
 
-/** Starts a program that has no streams and may outlive perch. */
+/** Starts a program that has no streams and may outlive perch. A test's programs end with it all the same. */
 export async function startDetached(scope: Scope, launch: Launch): Promise<Ending> {
-  const child = start(scope, launch, ["ignore", "ignore", "ignore"], { detached: true, windowsHide: true });
-  child.unref();
-  return child.pid === undefined ? endingOf(child) : { status: 0, signal: null };
+  const [confined = { launch }] = await confineAll(scope, [{ ...launch, outlivesRun: !scope.run.isTest }]);
+  const child = start(scope, confined.launch, ["ignore", "ignore", "ignore"], { detached: true, windowsHide: true });
+  return child.pid === undefined ? child.ended : { status: 0, signal: null };
 }
 
 interface Started {
-  readonly children: ChildProcess[];
+  readonly children: Child[];
   readonly endings: Promise<Ending>[];
   readonly relays: Relay[];
 }
@@ -117,7 +96,7 @@ function startAll(
       const child = start(scope, launch, stdio, { detached });
       children.push(child);
       pids[index] = child.pid;
-      endings.push(endingOf(child));
+      endings.push(child.ended);
       if (isLast && child.stdout && wiring.stdout) relays.push(relay(child.stdout, wiring.stdout));
       if (child.stderr && wiring.stderr) relays.push(relay(child.stderr, wiring.stderr));
     } catch (error) {
@@ -161,8 +140,12 @@ function watchBackground(scope: Scope, leaders: readonly number[]): void {
   });
 }
 
-/** Runs the programs together, each feeding the next. On an abort it ends their whole trees before it throws. */
-export async function runProcesses(scope: Scope, launches: readonly Launch[], wiring: Wiring): Promise<Ending[]> {
+async function runTogether(
+  scope: Scope,
+  launches: readonly Launch[],
+  wiring: Wiring,
+  mark: string | undefined,
+): Promise<Ending[]> {
   const { run, signal } = scope;
   // Deno cannot make a stream of a descriptor that `node:fs` has opened, so there its own pipes carry the output.
   const outlets = process.versions["deno"] ? 0 : relayedChannels(wiring).length;
@@ -171,8 +154,7 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
     returnPipes(pipes);
     throw signal.reason;
   }
-  const sharesTerminal =
-    run.options.streams === "inherit" && !launches.some((each) => each.leavesTerminal) && hasTerminal();
+  const sharesTerminal = run.options.streams === "inherit" && hasTerminal();
   const { children, endings, relays } = startAll(
     scope,
     launches,
@@ -184,6 +166,7 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
   const tree: Tree = {
     leaders,
     sharesTerminal,
+    mark,
     started: sharesTerminal && leaders[0] ? startTimeOf(leaders[0]) : undefined,
   };
   const finished = Promise.all(endings).then(async (all) => {
@@ -199,6 +182,25 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
   } finally {
     for (const each of relays) if (each.isOpen()) run.cleanups.push(() => each.stop());
     watchBackground(scope, leaders);
-    for (const { onEnd } of launches) onEnd?.();
+  }
+}
+
+/** Runs the programs together, each feeding the next. On an abort it ends their whole trees before it throws. */
+export async function runProcesses(scope: Scope, launches: readonly Launch[], wiring: Wiring): Promise<Ending[]> {
+  const mark = scope.deadline !== undefined && process.platform === "linux" ? createMark() : undefined;
+  const marked = mark ? launches.map((launch) => ({ ...launch, env: { ...launch.env, [mark]: "1" } })) : launches;
+  const confined = await confineAll(scope, marked);
+  try {
+    const endings = await runTogether(
+      scope,
+      confined.map(({ launch }) => launch),
+      wiring,
+      mark,
+    );
+    return endings.map((ending, index) =>
+      ending.status === 0 ? ending : { ...ending, denial: confined[index]?.denial() },
+    );
+  } finally {
+    for (const each of confined) each.release();
   }
 }

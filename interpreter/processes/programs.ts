@@ -1,7 +1,6 @@
 // From a program call or a script to a launch, and from how it ended to the language's errors.
 import { existsSync } from "node:fs";
 import { isProgramPath, nearNames, OPS, PerchError, startsWithErrexit } from "../../language/mod.ts";
-import { confine } from "../confine/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit, toPerchError } from "../errors.ts";
 import { policyOf } from "../gate/mod.ts";
 import type { ProgramOptions, ProgramResult } from "../handler.ts";
@@ -10,9 +9,10 @@ import { createCapture } from "../output.ts";
 import { realDirectory, realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
 import { childEnvironment, startVariable } from "../variables.ts";
+import type { Ending, Launch } from "./child.ts";
 import { refuseCrlfScript } from "./crlf_script.ts";
 import { findAtStart, findOnPath } from "./find_program.ts";
-import { type Ending, type Launch, runProcesses } from "./launch.ts";
+import { runProcesses } from "./launch.ts";
 
 function notFound({ run, state }: Scope, name: string): PerchError {
   if (isProgramPath(name)) {
@@ -32,8 +32,7 @@ function launchOf(scope: Scope, file: string, argv: readonly string[], directory
   if (argv.some((word) => word.includes("\0")))
     throw new PerchError("bad_value", "a program's argument cannot hold a NUL character");
   const cwd = realDirectory(scope.state.cwd, directory || ".");
-  const launch = { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd) };
-  return scope.run.flags.confine ? confine(scope, launch, script) : launch;
+  return { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd), script };
 }
 
 /** Throws `bin_not_found`. The gate must have allowed the program. */
@@ -77,15 +76,17 @@ function startFailure(name: string, error: unknown): PerchError {
 }
 
 /** The error that this ending is, if any. `name` is how the message calls the program. */
-export function failureOf(name: string, { status, signal, error }: Ending): PerchError | undefined {
+export function failureOf(name: string, { status, signal, error, denial }: Ending): PerchError | undefined {
   if (error) return startFailure(name, error);
+  const [denied, help] = [denial ? `; ${denial.message}` : "", denial?.help];
   if (signal)
-    return new PerchError("shell_signal_killed", `${name} was killed by ${signal}`, {
+    return new PerchError("shell_signal_killed", `${name} was killed by ${signal}${denied}`, {
+      help,
       code: signalStatus(signal),
       detail: signal,
     });
   return status
-    ? new PerchError("shell_exit_nonzero", `${name} exited with status ${status}`, { code: status })
+    ? new PerchError("shell_exit_nonzero", `${name} exited with status ${status}${denied}`, { code: status, help })
     : undefined;
 }
 

@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stop } from "../interrupts.ts";
-import { ignoresSignal, type ProcessRow, processTable, readProcFile, startTimeOf } from "./process_table.ts";
+import { markedProcesses } from "./marks.ts";
+import { ignoresSignal, type ProcessRow, processTable } from "./process_table.ts";
 
 const GIVE_UP_AFTER_MS = 1000;
 const POLL_MS = 20;
@@ -14,6 +15,8 @@ export interface Tree {
   readonly sharesTerminal: boolean;
   /** When the first leader started, as `ProcessRow.started`. */
   readonly started?: number;
+  /** The variable that the leaders were given, from `createMark`. */
+  readonly mark?: string;
 }
 
 /** The rows that belong to the tree. `seen` keeps the members whose parents have died since the last look. */
@@ -64,7 +67,10 @@ function endOnWindows({ leaders }: Tree): void {
 /** Looks at a tree again and again, and keeps the members that have lost their parents. */
 function watch(tree: Tree): () => ProcessRow[] {
   let members: ProcessRow[] = [];
-  return () => (members = membersOf(tree, processTable(), process.pid, new Set(members.map(({ pid }) => pid))));
+  return () => {
+    const seen = new Set([...members.map(({ pid }) => pid), ...(tree.mark ? markedProcesses(tree.mark) : [])]);
+    return (members = membersOf(tree, processTable(), process.pid, seen));
+  };
 }
 
 /**
@@ -106,11 +112,8 @@ export async function endTree(tree: Tree, { signal, graceSeconds, isTyped, force
  */
 export async function killLeftovers(groups: ReadonlySet<number>, setting: string): Promise<void> {
   if (groups.size === 0) return;
-  const since = process.platform === "linux" ? startTimeOf(process.pid) : undefined;
-  const daemons = (since === undefined ? [] : processTable())
-    .filter(
-      ({ pid, started = 0 }) => started >= (since ?? 0) && readProcFile(pid, "environ").split("\0").includes(setting),
-    )
-    .map(({ pid }) => pid);
-  await endTree({ leaders: [...groups, ...daemons], sharesTerminal: false }, { signal: "SIGKILL", graceSeconds: 0 });
+  await endTree(
+    { leaders: [...groups, ...markedProcesses(setting)], sharesTerminal: false },
+    { signal: "SIGKILL", graceSeconds: 0 },
+  );
 }

@@ -1,3 +1,4 @@
 export * from "./coverage.ts";
 export * from "./runner.ts";
-export { removeDirectory, withoutHookVariables } from "./sandbox.ts";
+export { removeDirectory } from "../ops/disk/remove_directory.ts";
+export { withoutHookVariables } from "./sandbox.ts";

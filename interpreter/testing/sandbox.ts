@@ -3,16 +3,17 @@ import {
   chmodSync,
   existsSync,
   renameSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   realpathSync,
   rmdirSync,
-  rmSync,
 } from "node:fs";
 import { join } from "node:path";
 import { directoryFact } from "../../language/mod.ts";
 import { machineOf } from "../host.ts";
+import { removeDirectory } from "../ops/disk/remove_directory.ts";
 import type { Environment } from "../options.ts";
 
 const LONGEST_NAME = 32;
@@ -47,7 +48,21 @@ export interface Sandboxes {
   close(): void;
 }
 
-/** Removing directories costs more than a whole small test, so those of a test that wrote nothing serve the next. */
+/** Whether the directory is now as it was when it was made. */
+function empty(directory: string): boolean {
+  try {
+    if (!lstatSync(directory).isDirectory()) return false;
+    chmodSync(directory, 0o700);
+    return readdirSync(directory).every((name) => removeDirectory(join(directory, name)));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * One test's directories, emptied, serve the next. Removing them costs more than a whole small test, and new ones would
+ * need a new thread to confine programs to them.
+ */
 export function createSandboxes(env: Environment): Sandboxes {
   const { os } = machineOf(process.platform, process.arch);
   const parent = directoryFact("temp_dir", os, (variable) => env[variable] ?? "");
@@ -72,8 +87,9 @@ export function createSandboxes(env: Environment): Sandboxes {
       return sandbox;
     },
     release(sandbox, isUntouched) {
-      if (isUntouched) spare = sandbox;
-      return isUntouched ? [] : remove(sandbox);
+      if (!isUntouched && !Object.values(sandbox).every(empty)) return remove(sandbox);
+      spare = sandbox;
+      return [];
     },
     close() {
       if (spare) remove(spare);
@@ -102,32 +118,4 @@ export function withHome(env: Environment, home: string): Environment {
     LOCALAPPDATA: join(home, "AppData", "Local"),
   };
   return { ...Object.fromEntries([...toolchains, ...kept]), HOME: home, ...windows };
-}
-
-function unlock(directory: string): void {
-  chmodSync(directory, 0o700);
-  for (const entry of readdirSync(directory, { withFileTypes: true })) {
-    if (entry.isDirectory()) unlock(join(directory, entry.name));
-  }
-}
-
-/** The second way is for directories that a test has made read-only. */
-const REMOVALS: readonly ((directory: string) => void)[] = [
-  (directory) => rmSync(directory, { recursive: true, force: true }),
-  (directory) => {
-    unlock(directory);
-    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
-  },
-];
-
-/** Whether the directory is gone. */
-export function removeDirectory(directory: string): boolean {
-  return REMOVALS.some((remove) => {
-    try {
-      remove(directory);
-      return true;
-    } catch {
-      return false;
-    }
-  });
 }

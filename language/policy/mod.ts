@@ -1,3 +1,4 @@
+export * from "./confinement.ts";
 export * from "./decide.ts";
 export * from "./hosts.ts";
 export * from "./programs.ts";

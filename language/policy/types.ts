@@ -80,5 +80,8 @@ export interface PolicyFlags {
   readonly allowPrivateIps?: boolean;
   /** Loopback and private addresses are closed, as under `untrusted`. `perch-mcp` sets it. */
   readonly blockPrivateIps?: boolean;
+  /** Programs are held to the manifest too. */
   readonly confine?: boolean;
+  /** Restrictions bind only perch's own ops. */
+  readonly trustPrograms?: boolean;
 }

@@ -62,17 +62,23 @@ export function unlisted(source: Source, list: Listed, name: string): Wording {
   return { kind: source === "manifest" ? undeclared : other, message: `${action} "${name}" ${rule}`, help };
 }
 
-/** An effect of a kind that is switched off. */
-export function switchedOff(source: Source, capability: Capability, action: string): Wording {
-  const [rule, help] = {
+/** The flag or line that switches a capability off, and how to switch it on. */
+export function switchOf(source: Source, capability: Capability): readonly [rule: string, remedy: string] {
+  const switches = {
     manifest: ["the `requires` block", "change the `requires` block"],
     flag: [`--no-${capability}`, `run without --no-${capability}`],
     untrusted: ["--untrusted", `add --allow-${capability}`],
     sandbox: [`\`sandbox "no_${capability}"\``, `move it out of the \`sandbox\` block, or drop no_${capability} there`],
     test: ["the test sandbox", `add \`test_allow_${capability}\` to the test`],
     host: [`the host's no_${capability}`, `lift no_${capability}`],
-  }[source];
-  return { kind: `cap_${capability}_denied`, message: `${action} is refused by ${rule}`, help: help ?? "" };
+  } as const;
+  return switches[source];
+}
+
+/** An effect of a kind that is switched off. */
+export function switchedOff(source: Source, capability: Capability, action: string): Wording {
+  const [rule, help] = switchOf(source, capability);
+  return { kind: `cap_${capability}_denied`, message: `${action} is refused by ${rule}`, help };
 }
 
 export const METACHARS: Wording = {

@@ -15,6 +15,7 @@ import { DASHED_NAME, expectName, scalarWord, writtenText } from "./words.ts";
 export const RESERVED_ARGUMENTS: readonly string[] = [
   "untrusted",
   "confine",
+  "trust-programs",
   "no-shell",
   "no-subprocess",
   "no-network",

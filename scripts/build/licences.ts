@@ -29,7 +29,8 @@ function installedAt(name: string, from: string): string {
 
 /** Writes the licence of each bundled package. Some arrive with their dependencies bundled, so those count too. */
 export async function writeLicences(): Promise<void> {
-  const directories = new Set([...(await importedPackages())].map((name) => installedAt(name, ".")));
+  // A built program carries koffi's native module, which no import names.
+  const directories = new Set([...(await importedPackages()), "koffi"].map((name) => installedAt(name, ".")));
   const notices: string[] = [];
   for (const directory of directories) {
     const manifest = JSON.parse(readFileSync(join(directory, "package.json"), "utf8")) as Manifest;

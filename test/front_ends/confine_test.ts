@@ -160,7 +160,7 @@ test("a program sees its own installation and its interpreter, but not the folde
 test("there is a network only with a host entry, and not under --no-network", confined, async () => {
   const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const attempt = probe(`bash -c ": < /dev/tcp/127.0.0.1/${server.address().port}"`);
+  const attempt = probe(`curl -fsS http://127.0.0.1:${server.address().port}/`);
   const answer = async (entries, ...flags) =>
     (await scene(entries, attempt).start(["--confine", ...flags, "go"]).done).stdout;
   const answers = [
@@ -190,13 +190,4 @@ test("in a test a program may write the test's directories, and not the project"
     "commands.perch": `test "it"\ntest_allow_subprocess\nx = ${attempts}\nassert_eq x "yes yes no "\nassert_exists "a"\nend\n`,
   });
   assert.match(p.run(["--confine", "test"]).stdout, /1 passed, 0 failed/);
-});
-
-test("where bubblewrap is missing or fails, no program runs", () => {
-  const p = project({ "bin/mark": "#!/bin/sh\n: > marked", "commands.perch": command("go", 'x = try_shell "mark"') });
-  const env = { PATH: join(p.dir, "bin") };
-  assert.match(p.run(["--confine", "go"], { env }).stderr, /error\[confinement_unavailable\]/);
-  p.write("bin/bwrap", "#!/bin/sh\necho 'no namespaces' >&2; exit 1");
-  assert.match(p.run(["--confine", "go"], { env }).stderr, /error\[confinement_unavailable\]/);
-  assert.equal(p.exists("marked"), false);
 });

@@ -26,11 +26,11 @@ test("the terminal report gives the rating, the reach, each trace and a line to 
   const { status, stdout } = project(SAFE + HIGH).run(["--scan"]);
   assert.equal(status, 0);
   assert.match(stdout, /^commands\.perch: HIGH \(score \d+ of 100\)/);
-  assert.match(stdout, /programs +bash, curl, sudo\n +hosts +get\.tool\.invalid/);
+  assert.match(stdout, /programs +bash, curl, sudo\n +hosts +\*, get\.tool\.invalid/);
   assert.match(stdout, /high +\d+ +setup\n +safe +0 +greet/);
   assert.match(stdout, /high\[remote-code\].*\n --> commands\.perch:9:9\n.*\n8 \| +curl/);
-  assert.match(stdout, /perch --no-shell --no-network --no-write --allow-bin=curl,sudo -f commands\.perch COMMAND/);
-  assert.match(stdout, /unless you add --confine/);
+  assert.match(stdout, /perch --no-shell --allow-bin=curl,sudo -f commands\.perch COMMAND/);
+  assert.match(stdout, /only if you add --confine/);
 });
 
 test("several files are summed up worst first, and a broken one stops nothing", () => {

@@ -1,0 +1,141 @@
+// From a launch and the layers that bind it to a launch that is held to them.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import {
+  type Effect,
+  known,
+  type PerchError,
+  programDenials,
+  programNetwork,
+  type Restriction,
+  scriptEffects,
+} from "../../language/mod.ts";
+import { findDeclared } from "../gate/pins.ts";
+import type { Ending, Launch } from "../processes/child.ts";
+import { realPath } from "../real_path.ts";
+import type { Scope } from "../scope.ts";
+import { unavailable } from "./choose.ts";
+import { inheritedDescriptors } from "./inherited.ts";
+import { installations } from "./installation.ts";
+import { outermost, rootsOf } from "./limits.ts";
+import { isBeneath, type Limits } from "./mechanism.ts";
+import { holdRoot, looksLikeFile } from "./placeholders.ts";
+import { proxyVariables } from "./proxy.ts";
+import { sessionOf } from "./session.ts";
+import { linkedFrom, SYSTEM_DIRECTORIES } from "./system_paths.ts";
+
+export interface Confined {
+  readonly launch: Launch;
+  /** What the program has been denied so far. */
+  denial(): Ending["denial"];
+  /** Call it once, when the program has ended. */
+  release(): void;
+}
+
+const MOST_NAMED_HOSTS = 5;
+
+const isAmong = (roots: readonly string[] | undefined, path: string): boolean =>
+  roots?.some((root) => isBeneath(root, path)) ?? true;
+
+const scriptEffectsOf = ({ script }: Launch): readonly Effect[] =>
+  script === undefined ? [] : scriptEffects(script, { windows: false });
+
+/** What a program needs to read in order to start. */
+function necessities({ run, host }: Scope, launch: Launch): Required<Pick<Limits, "read" | "links">> {
+  const declared = run.program.manifest?.bin.flatMap((entry) => findDeclared(run, entry) ?? []) ?? [];
+  const started = scriptEffectsOf(launch).flatMap((effect) =>
+    effect.kind === "spawn" ? (known(effect.program) ?? []) : [],
+  );
+  const personal = [host.fact("home_dir"), host.fact("script_dir"), run.startDirectory].map((path) =>
+    realPath(launch.cwd, path),
+  );
+  const installed = installations([launch.file, ...declared, ...started], (name) => host.findProgram(name), personal);
+  const { paths, links } = linkedFrom("/etc", personal);
+  return {
+    read: [...SYSTEM_DIRECTORIES, ...paths, ...installed, ...(run.bundleDirectory ? [run.bundleDirectory] : [])],
+    links,
+  };
+}
+
+/** Makes the missing roots, and gives what lets go of those that the program's end leaves no use for. */
+function holdRoots({ run }: Scope, roots: readonly string[], launch: Launch): () => void {
+  const isRedirectedTo = (root: string): boolean =>
+    scriptEffectsOf(launch).some(
+      (effect) => effect.kind === "write" && realPath(launch.cwd, known(effect.path) ?? "") === root,
+    );
+  const releases = roots.flatMap((root) => {
+    const release = holdRoot(root, () => looksLikeFile(root) || isRedirectedTo(root));
+    if (!release) return [];
+    run.cleanups.push(release);
+    // `mkdir -p dist` leaves no trace in a directory that is there, and yet later ops count on it.
+    return launch.argv.some((word) => word.includes(basename(root))) ? [] : [release];
+  });
+  return () => releases.toReversed().forEach((release) => release());
+}
+
+/** Git gives up on settings that are there but cannot be read, where other programs do without theirs. */
+function gitVariables({ env }: Launch, readable: readonly string[] | undefined): Record<string, string> {
+  if (!readable || env["GIT_CONFIG_GLOBAL"] !== undefined) return {};
+  const home = env["HOME"] ?? "/";
+  const files = [join(home, ".gitconfig"), join(env["XDG_CONFIG_HOME"] || join(home, ".config"), "git/config")].filter(
+    existsSync,
+  );
+  const open = files.filter((file) => isAmong(readable, realPath("/", file)));
+  return open.length === files.length ? {} : { GIT_CONFIG_GLOBAL: open[0] ?? "/dev/null" };
+}
+
+function denialOf(
+  { run }: Scope,
+  layers: readonly Restriction[],
+  refused: ReadonlyMap<string, PerchError>,
+): Ending["denial"] {
+  const { denied, remedies } = programDenials(layers, run.flags);
+  const hosts = [...refused].map(([address, { message }]) => `; the proxy refused ${address}: ${message}`);
+  const helps = refused.size > 0 ? [...refused.values()].flatMap(({ help }) => help ?? []) : remedies;
+  return {
+    message: `it was denied ${denied}${hosts.join("")}`,
+    help: `if that is the cause, ${[...new Set(helps)].join(", or ")}`,
+  };
+}
+
+/** `layers` come from `programLayers`. Throws `confinement_unavailable`. */
+export async function confine(scope: Scope, layers: readonly Restriction[], launch: Launch): Promise<Confined> {
+  const { run } = scope;
+  if (run.machine.windows) throw unavailable("perch has no way to do so on Windows");
+  const session = sessionOf(run);
+  const roots = rootsOf(layers);
+  const given = realPath(launch.cwd, launch.env["TMPDIR"] || "/tmp");
+  const temp = isAmong(roots.write, given) && isAmong(roots.read, given) ? undefined : session.tempDirectory();
+  const own = temp === undefined ? [] : [temp];
+  const mode = programNetwork(layers, run.flags);
+  const network = mode === "proxy" ? { proxyPort: await session.proxyPort(layers) } : mode;
+  const write = roots.write && outermost([...roots.write, ...own]);
+  const needed = roots.read && necessities(scope, launch);
+  const read = needed && outermost([...needed.read, ...(roots.read ?? []), ...own], write);
+  const hasScratch = !layers.some(({ denies }) => denies?.includes("write"));
+
+  const releaseRoots = holdRoots(scope, roots.write ?? [], launch);
+  const { confiner, release } = await session.take(
+    { read, links: needed?.links, write, hasScratch, network },
+    launch.outlivesRun ?? false,
+  );
+  const refused = new Map<string, PerchError>();
+  const stopListening = session.onContact(({ host, port, refusal }) => {
+    if (refusal && refused.size < MOST_NAMED_HOSTS) refused.set(`${host}:${port}`, refusal);
+  });
+  const env = {
+    ...launch.env,
+    ...(temp && { TMPDIR: temp, TMP: temp, TEMP: temp }),
+    ...(typeof network === "object" && proxyVariables(network.proxyPort)),
+    ...gitVariables(launch, read && [...read, ...(write ?? [])]),
+  };
+  return {
+    launch: confiner.confine({ ...launch, env, withheld: inheritedDescriptors() }),
+    denial: () => denialOf(scope, layers, refused),
+    release() {
+      stopListening();
+      release();
+      releaseRoots();
+    },
+  };
+}

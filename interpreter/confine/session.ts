@@ -1,0 +1,119 @@
+// What the confined programs of one run share, and its end.
+import { mkdtempSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { directoryFact, type Restriction } from "../../language/mod.ts";
+import { createController, graceSecondsOf } from "../interrupts.ts";
+import type { Contact } from "../observer.ts";
+import { removeDirectory } from "../ops/disk/remove_directory.ts";
+import { endTree } from "../processes/tree.ts";
+import type { Run } from "../scope.ts";
+import { openConfiner } from "./choose.ts";
+import { type Confiner, identityOf, type Limits } from "./mechanism.ts";
+import { type Proxy, startProxy } from "./proxy.ts";
+
+export interface Session {
+  /** Made at the first call. */
+  tempDirectory(): string;
+  proxyPort(layers: readonly Restriction[]): Promise<number>;
+  /** Calls `listener` for each host that a proxy is asked for, until the function that it gives is called. */
+  onContact(listener: (contact: Contact) => void): () => void;
+  /** A confiner, and the function to call once its program has ended. */
+  take(limits: Limits, outlivesRun: boolean): Promise<{ readonly confiner: Confiner; readonly release: () => void }>;
+}
+
+interface Entry {
+  readonly opened: Promise<Confiner>;
+  readonly outlivesRun: boolean;
+  confiner?: Confiner;
+  users: number;
+}
+
+/** Each may hold a thread, and a loop can ask for new limits in every turn. */
+const MOST_UNUSED_CONFINERS = 4;
+/** A process that is being ended can start another. */
+const MOST_SWEEPS = 5;
+
+const sessions = new WeakMap<Run, Session>();
+
+async function endSurvivors(run: Run, confiners: readonly Confiner[]): Promise<void> {
+  for (let sweep = 0; sweep < MOST_SWEEPS; sweep += 1) {
+    const leaders = confiners.flatMap((confiner) => confiner.survivors());
+    if (leaders.length === 0) return;
+    const graceSeconds = sweep === 0 && !run.isTest ? graceSecondsOf(run) : 0;
+    await endTree({ leaders, sharesTerminal: false }, { signal: "SIGTERM", graceSeconds, force: run.options.force });
+  }
+}
+
+function createSession(run: Run): Session {
+  const entries = new Map<string, Entry>();
+  const proxies = new Map<string, Promise<Proxy>>();
+  const listeners = new Set<(contact: Contact) => void>();
+  const ended = createController();
+  let temp: string | undefined;
+
+  function report(contact: Contact): void {
+    const { host, port, refusal } = contact;
+    const masked = { host: run.secrets.mask(host), port, refusal: refusal && run.secrets.maskError(refusal) };
+    for (const observer of run.observers) observer.contact?.(masked);
+    for (const listener of listeners) listener(contact);
+  }
+
+  function closeUnused(): void {
+    const unused = [...entries].filter(([, { users }]) => users === 0).slice(0, -MOST_UNUSED_CONFINERS);
+    for (const [key, { confiner }] of unused) {
+      if (confiner?.survivors().length) continue;
+      entries.delete(key);
+      confiner?.close();
+    }
+  }
+
+  run.cleanups.push(async () => {
+    const all = [...entries.values()];
+    await Promise.allSettled(all.map(({ opened }) => opened));
+    await endSurvivors(
+      run,
+      all.flatMap(({ confiner, outlivesRun }) => (outlivesRun ? [] : (confiner ?? []))),
+    );
+    for (const { confiner } of all) confiner?.close();
+    ended.abort();
+    for (const proxy of proxies.values()) (await proxy).close();
+    if (temp !== undefined) removeDirectory(temp);
+  });
+
+  return {
+    tempDirectory() {
+      const parent = directoryFact("temp_dir", run.machine.os, (name) => run.options.env[name] ?? "");
+      return (temp ??= realpathSync(mkdtempSync(join(parent, "perch-programs-"))));
+    },
+    async proxyPort(layers) {
+      const key = JSON.stringify(layers.flatMap(({ source, hosts }) => (hosts ? [[source, hosts]] : [])));
+      const settings = { layers, flags: run.flags, startEnv: run.options.env, signal: ended.signal, onContact: report };
+      const proxy = proxies.get(key) ?? startProxy(settings);
+      proxies.set(key, proxy);
+      return (await proxy).port;
+    },
+    onContact(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    async take(limits, outlivesRun) {
+      const key = JSON.stringify([
+        limits,
+        [limits.read, limits.write].map((paths) => paths?.map(identityOf)),
+        outlivesRun,
+      ]);
+      const entry = entries.get(key) ?? { opened: openConfiner(limits, run), outlivesRun, users: 0 };
+      entries.set(key, entry);
+      entry.users += 1;
+      closeUnused();
+      entry.confiner = await entry.opened;
+      return { confiner: entry.confiner, release: () => void (entry.users -= 1) };
+    },
+  };
+}
+
+export function sessionOf(run: Run): Session {
+  const session = sessions.get(run) ?? createSession(run);
+  sessions.set(run, session);
+  return session;
+}
