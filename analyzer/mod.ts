@@ -5,3 +5,4 @@ export type * from "./facts.ts";
 export * from "./presets.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";
+export { variablesReadBy } from "./models/programs/variables_read.ts";

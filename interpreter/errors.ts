@@ -21,6 +21,9 @@ const FILE_ERRORS: Readonly<Record<string, readonly [ErrorKind, string]>> = {
   EROFS: ["file_permission_denied", "the file system is read-only"],
   EEXIST: ["file_already_exists", "it already exists"],
   ENOTEMPTY: ["file_already_exists", "the directory is not empty"],
+  ENOSPC: ["unclassified", "no space left on the device"],
+  EDQUOT: ["unclassified", "the disk quota is used up"],
+  EFBIG: ["unclassified", "the file is too large"],
   ELOOP: ["file_not_found", "too many links"],
   EISDIR: ["bad_value", "it is a directory"],
   ENAMETOOLONG: ["bad_value", "the name is too long"],
@@ -40,7 +43,7 @@ export function toPerchError(error: unknown, op?: string): PerchError {
   if (errorCode(error) === "ERR_STRING_TOO_LONG" || /^Invalid (?:string|array) length$/.test(error.message))
     return new PerchError("bad_value", `${prefix}the result is too large to hold in memory`);
   const [kind, problem] = FILE_ERRORS[errorCode(error) ?? ""] ?? ["unclassified", error.message];
-  const subject = "path" in error && kind !== "unclassified" ? `"${String(error.path)}": ` : "";
+  const subject = "path" in error && problem !== error.message ? `"${String(error.path)}": ` : "";
   return new PerchError(kind, prefix + subject + problem);
 }
 

@@ -135,9 +135,9 @@ function commandLines(name: string, description: string, { scope, lines, takesMo
   return [`command ${name}`, ...indented([...modifiers, "do", ...indented([...fromHost, ...lines]), "end"]), "end"];
 }
 
-function mainLines(scriptName: string, draft: Drafted): string[] {
+function mainLines(scriptPath: string, draft: Drafted): string[] {
   // A script ignores the arguments that it does not look at.
-  return commandLines("main", `Do what ${scriptName} does`, { ...draft, takesMore: draft.scope.arity > 0 });
+  return commandLines("main", `Do what ${scriptPath} does`, { ...draft, takesMore: draft.scope.arity > 0 });
 }
 
 export interface Draft {
@@ -147,8 +147,8 @@ export interface Draft {
   readonly mayInherit: readonly string[];
 }
 
-export function draftCommands(script: Script, scriptName: string): Draft {
-  const outline = outlineOf(script);
+export function draftCommands(script: Script, scriptPath: string): Draft {
+  const outline = outlineOf(script, scriptPath);
   const constants = constantsOf(outline);
   const drafter = new Drafter(
     outline,
@@ -173,7 +173,7 @@ export function draftCommands(script: Script, scriptName: string): Draft {
   const paragraphs = [
     bindings.map(([name, value]) => `${name} = ${quote([value])}`),
     ...commands,
-    mainLines(scriptName, main),
+    mainLines(scriptPath, main),
   ];
   return {
     paragraphs: paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n")),
@@ -182,9 +182,9 @@ export function draftCommands(script: Script, scriptName: string): Draft {
 }
 
 /** A draft that keeps the whole script in one `shell` op. */
-export function draftWhole(script: Script, scriptName: string): Draft {
+export function draftWhole(script: Script, scriptPath: string): Draft {
   const outline = {
-    ...outlineOf(script),
+    ...outlineOf(script, scriptPath),
     main: script.body,
     functions: new Map(),
     pipefail: false,
@@ -195,6 +195,6 @@ export function draftWhole(script: Script, scriptName: string): Draft {
   const options = shebangOptions(script.source);
   const text = `${options === "" ? "" : `set${options}\n`}${script.source.trimEnd()}`;
   const lines = shellOp("shell", { text, usage: outline.usage }, scope);
-  const main = mainLines(scriptName, { scope, lines, isCallable: false, takesMore: false });
+  const main = mainLines(scriptPath, { scope, lines, isCallable: false, takesMore: false });
   return { paragraphs: [main.join("\n")], mayInherit: [...scope.mayInherit] };
 }

@@ -1,8 +1,10 @@
+import { basename, relative, sep } from "node:path";
 import { check, fixManifest } from "../../analyzer/mod.ts";
-import { type Diagnostic, isBaselineVariable, loadSource, readScript, type Script } from "../../language/mod.ts";
+import { type Diagnostic, isBaselineVariable, loadSource, readScript } from "../../language/mod.ts";
 import { LoadError } from "../frame/mod.ts";
 import { type Draft, draftCommands, draftWhole } from "./draft.ts";
-import { isInherited, outlineOf } from "./outline.ts";
+import { exportsDiffer } from "./exports.ts";
+import { isInherited, type Outline, outlineOf } from "./outline.ts";
 import { quote } from "./quoting.ts";
 
 export interface Imported {
@@ -35,10 +37,9 @@ function lenient(source: string): string {
 }
 
 /** A manifest that misses something would stop the draft from working, so it is all or nothing. */
-function withManifest(script: Script, header: string, { paragraphs, mayInherit }: Draft): Imported {
+function withManifest(outline: Outline, header: string, { paragraphs, mayInherit }: Draft): Imported {
   const joined = (...parts: string[]): string => `${parts.join("\n\n")}\n`;
   const source = joined(header, ...paragraphs);
-  const outline = outlineOf(script);
   if (!isInherited(outline, "PATH"))
     return { source, unbounded: ["the script changes PATH, and a `bin` entry admits only what the first PATH finds"] };
   // The analysis takes a variable that only a `shell` op reads for the shell's own affair.
@@ -55,13 +56,20 @@ function withManifest(script: Script, header: string, { paragraphs, mayInherit }
   };
 }
 
-/** Drafts a `.perch` file from the text of a shell script. Throws a `LoadError` if that does not parse. */
-export function importScript(path: string, name: string, text: string): Imported {
+/**
+ * Drafts a `.perch` file, to lie in `directory`, from the text of a shell script. Throws a `LoadError` if that does not
+ * parse.
+ */
+export function importScript(path: string, text: string, directory: string): Imported {
   const problems = problemsOf(path, text);
   if (problems.length > 0) throw new LoadError(problems);
   const script = readScript(text);
+  const [name, fromDraft] = [basename(path), relative(directory, path).replaceAll(sep, "/")];
+  const outline = outlineOf(script, fromDraft);
   const header = `name ${quote([name.replace(/\.\w+$/, "")])}\nabout ${quote([`Drafted from ${name}`])}`;
-  const imported = withManifest(script, header, draftCommands(script, name));
+  const imported = exportsDiffer(outline) ? undefined : withManifest(outline, header, draftCommands(script, fromDraft));
   // Whatever the translation made of the script, one `shell` op always means the same as it.
-  return hasErrors(imported.source) ? withManifest(script, header, draftWhole(script, name)) : imported;
+  return imported && !hasErrors(imported.source)
+    ? imported
+    : withManifest(outline, header, draftWhole(script, fromDraft));
 }

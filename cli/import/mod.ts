@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, parse, resolve } from "node:path";
+import { dirname, join, parse, resolve } from "node:path";
 import { LIMITS, PerchError } from "../../language/mod.ts";
 import { defineTool, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
 import { escapeText, print, printError, writeOutput } from "../output/mod.ts";
@@ -35,7 +35,11 @@ export const tool = defineTool({
         help: "name another file with -o",
       });
     }
-    const { source, unbounded } = importScript(resolve(script), basename(script), text);
+    const { source, unbounded } = importScript(
+      resolve(script),
+      text,
+      resolve(dirname(target === "-" ? script : target)),
+    );
     if (target === "-") print(source);
     else {
       writeOutput(target, source);

@@ -26,6 +26,8 @@ export interface ShellFunction {
 
 export interface Outline {
   readonly source: string;
+  /** Of the script, from the draft's directory. */
+  readonly path: string;
   /** The statements outside functions, without the opening `set`. */
   readonly main: ShellList;
   readonly functions: ReadonlyMap<string, ShellFunction>;
@@ -75,7 +77,7 @@ export function shebangOptions(source: string): string {
   return letters ? ` -${letters}` : "";
 }
 
-export function outlineOf({ source, body }: Script): Outline {
+export function outlineOf({ source, body }: Script, path: string): Outline {
   const usage = usageOf(body);
   const definitions = body.map(loneCommand).flatMap((command) => (command?.kind === "function" ? [command.name] : []));
   const functions = new Map<string, ShellFunction>();
@@ -103,6 +105,7 @@ export function outlineOf({ source, body }: Script): Outline {
   const lateNounset = main.findIndex((statement) => turnsNounsetOn(loneCommand(statement)));
   return {
     source,
+    path,
     main,
     functions,
     errexit: / -[uE]*e|errexit/.test(options),

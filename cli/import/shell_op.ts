@@ -1,7 +1,7 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
 import { isExportedBinding, isShellOwned, type Mention, startsWithErrexit, type Usage } from "../../language/mod.ts";
 import { functionsCalled, isInherited, sourceOf } from "./outline.ts";
-import { quoteScript, type Segment } from "./quoting.ts";
+import { quote, quoteScript, type Segment } from "./quoting.ts";
 import { ifBound, NOT_GIVEN, type Scope } from "./scope.ts";
 
 export interface ShellCode {
@@ -37,7 +37,10 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
     scope.strictReads += 1;
     prelude.push(["set -u"]);
   }
-  if (names.has("0") || names.has("BASH_SOURCE")) prelude.push(["BASH_ARGV0=", quoted("script_path")]);
+  if (names.has("0") || names.has("BASH_SOURCE")) {
+    lines.push(`quoted_script = shell_quote ${quote([{ binding: "script_dir" }, `/${outline.path}`])}`);
+    prelude.push(["BASH_ARGV0=", { binding: "quoted_script" }]);
+  }
   if (
     scope.forwards &&
     (usage.mentions.some(({ name }) => /^[\d@*#]/.test(name)) || /\b(?:shift|getopts)\b/.test(text))

@@ -21,6 +21,7 @@ import {
   statOf,
   tailOf,
   withBytes,
+  withPath,
   writeAtomic,
 } from "./disk/mod.ts";
 
@@ -28,7 +29,11 @@ function append(path: string, text: string): void {
   const stats = statOf(path);
   refuseDirectory(path, stats);
   if (!stats) makeDirectory(dirname(path));
-  appendFileSync(path, encodeText(text), { mode: FILE_MODE });
+  try {
+    appendFileSync(path, encodeText(text), { mode: FILE_MODE });
+  } catch (error) {
+    throw withPath(error, path);
+  }
 }
 
 /** The run's outputs are not always the process's, and one that is a socket cannot be opened by name. */

@@ -175,6 +175,18 @@ test("a function that runs as a command does not take an unset variable for empt
   assert.equal(p.exists("data/a.txt"), true);
 });
 
+test("programs get from a draft what they get from its script", needs("bash"), () => {
+  imported("export stage=test\nstage=live\nprintenv stage\n");
+  imported("TIME_STYLE=+unexported\nif ls -l names.txt | grep -q unexported; then echo seen; else echo hidden; fi\n");
+});
+
+test("a draft that lies elsewhere still finds its script's directory", needs("bash"), () => {
+  const p = project({ "tools/clean.sh": 'set -e\ncd "$(dirname "$0")"\nrm -rf data\n', "tools/data/x": "", ...FILES });
+  assert.equal(p.run(["--import", "tools/clean.sh", "-o", "commands.perch"]).status, 0);
+  assert.equal(p.run(["main"]).status, 0);
+  assert.deepEqual([p.exists("tools/data"), p.exists("data")], [false, true]);
+});
+
 test("--import keeps set -u for arguments and in shell code", needs("bash"), () => {
   const draft = imported('set -u\nname=$1\necho "$name ${2:-b} $REGION" > out.txt\ncat out.txt\n', [["a"]], {
     REGION: "eu",

@@ -19,6 +19,13 @@ test("a stored host file, with every key, gives its verdicts", () => {
   );
 });
 
+test("a host file that --capture-host wrote says which programs there are", () => {
+  const p = projectWith("captured_host.json");
+  const { stdout } = p.run(["simulate", "probe", "--sim-file", "captured_host.json", "--json"]);
+  const verdicts = JSON.parse(stdout).runs[0].ops.map(({ op, verdict }) => `${op}: ${verdict}`);
+  assert.deepEqual(verdicts.slice(0, 2), ["assert: MIGHT_FAIL", "assert: WILL_RUN"]);
+});
+
 test("a stored scan report still vouches for the findings of its file", () => {
   const { status, stdout } = projectWith("baseline.json").run([
     "--scan",

@@ -96,9 +96,16 @@ function startDraft(path: string, { mode, sourceMode }: WriteOptions): Draft {
   };
 }
 
+/** A write to an open file, as on a full disk, fails without a path. */
+export function withPath(error: unknown, path: string): unknown {
+  return error instanceof Error && "syscall" in error && error.syscall === "write"
+    ? Object.assign(error, { path })
+    : error;
+}
+
 /** The user never named the draft, so an error must not. */
 function blameTarget(error: unknown, draft: Draft, path: string): unknown {
-  if (!(error instanceof Error) || !("path" in error) || error.path !== draft.path) return error;
+  if (!(error instanceof Error) || !("path" in error) || error.path !== draft.path) return withPath(error, path);
   return Object.assign(error, { path, dest: undefined, message: error.message.replace(draft.path, path) });
 }
 
