@@ -56,6 +56,14 @@ export interface State {
   cwd: string;
 }
 
+/** What the body of a `cache` block has touched so far. */
+export interface Footprint {
+  /** The names of bindings and variables. */
+  readonly read: Set<string>;
+  /** Real paths. */
+  readonly written: Set<string>;
+}
+
 export interface Scope {
   readonly run: Run;
   readonly state: State;
@@ -84,6 +92,7 @@ export interface Scope {
   readonly inHook: boolean;
   /** The names that the enclosing `cache` block has assigned. */
   readonly assigned: Set<string> | undefined;
+  readonly footprint?: Footprint;
   readonly step: Step | undefined;
 }
 

@@ -402,6 +402,8 @@ export interface Program {
   readonly manifest?: Manifest;
   readonly hooks: readonly Hook[];
   readonly bundle: readonly BundleEntry[];
+  /** The places that read a name whose value stayed in a branch of `parallel`. Reaching one is an error. */
+  readonly lostReads: ReadonlySet<Span>;
   readonly ignores: readonly Ignore[];
   readonly imports: readonly Import[];
 }

@@ -5,6 +5,7 @@ import {
   concatAll,
   Forwarded,
   type Global,
+  lostValueError,
   mapHoles,
   Pattern,
   scriptText,
@@ -68,6 +69,8 @@ function autoBound(current: Case, name: string): Abstract | undefined {
 
 export function nameValue(current: Case, name: string, span: Span, scope: NameScope = bindingOf): Abstract | undefined {
   current.analysis.perch.namesRead.add(name);
+  if (current.analysis.program.lostReads.has(span))
+    current.failAndRecover("unresolved_var", lostValueError(name, span).message, { span });
   const value = scope(current, name) ?? autoBound(current, name);
   if (value !== undefined) current.analysis.settings.onValue?.(name, span, value);
   return value;

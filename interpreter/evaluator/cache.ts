@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import {
   blockDuration,
   type Cache,
@@ -9,14 +10,20 @@ import {
   Forwarded,
   isList,
   isObject,
+  isSecretName,
   type Item,
   Numeral,
+  placeText,
+  show,
   TEMP,
+  toText,
 } from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
+import { noteRead } from "../footprint.ts";
 import { permits } from "../gate/mod.ts";
 import { writeAtomic } from "../ops/mod.ts";
-import { bind, type Flow, type Scope } from "../scope.ts";
+import { bind, type Flow, type Footprint, fork, type Scope } from "../scope.ts";
+import { type Conditions, conditionsOf, stillHold } from "./cache_conditions.ts";
 import { runBlock } from "./statements.ts";
 import { wordText } from "./words.ts";
 
@@ -40,22 +47,33 @@ function decode(stored: unknown): Item {
   return new Map((object as [string, unknown][]).map(([key, inner]) => [key, decode(inner)]));
 }
 
-/** The bindings of a fresh entry. One that is missing, damaged or of another format is a miss. */
-function load(file: string, ttlSeconds: number): ReadonlyMap<string, Item> | undefined {
+interface Entry {
+  readonly bindings: ReadonlyMap<string, Item>;
+  /** Absent in an entry of perch 0.1, which holds until it expires. */
+  readonly conditions: Conditions | undefined;
+}
+
+/** The entry, if it holds. One that is missing, damaged or of another format is a miss. */
+async function load(file: string, ttlSeconds: number, block: Cache, scope: Scope): Promise<Entry | undefined> {
   try {
-    const { format, stored, bindings } = JSON.parse(readFileSync(file, "utf8")) as Record<string, unknown>;
-    const age = Date.now() - Number(stored);
-    const values = format === FORMAT && age >= 0 && age < ttlSeconds * 1000 ? decode(bindings) : undefined;
-    return isObject(values) ? values : undefined;
+    const entry = JSON.parse(readFileSync(file, "utf8")) as Record<string, unknown> & Pick<Entry, "conditions">;
+    const age = Date.now() - Number(entry.stored);
+    const bindings =
+      entry.format === FORMAT && age >= 0 && age < ttlSeconds * 1000 ? decode(entry.bindings) : undefined;
+    const { conditions } = entry;
+    if (!isObject(bindings) || (conditions !== undefined && !(await stillHold(conditions, block, scope))))
+      return undefined;
+    return { bindings, conditions };
   } catch {
+    scope.signal.throwIfAborted();
     return undefined;
   }
 }
 
-async function store(file: string, bindings: ReadonlyMap<string, Item>, { stderr }: Scope): Promise<void> {
+async function store(file: string, { bindings, conditions }: Entry, { stderr }: Scope): Promise<void> {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeAtomic(file, JSON.stringify({ format: FORMAT, stored: Date.now(), bindings: encode(bindings) }), {
+    writeAtomic(file, JSON.stringify({ format: FORMAT, stored: Date.now(), bindings: encode(bindings), conditions }), {
       mode: 0o600,
     });
   } catch (error) {
@@ -75,21 +93,50 @@ function entryFile({ span }: Cache, key: string, { run, host }: Scope): string {
   return join(run.cacheDirectory ?? join(host.fact("cache_dir"), "perch", "blocks"), `${name}.json`);
 }
 
+function holdsSecret({ bindings, conditions }: Entry, { run }: Scope): boolean {
+  const texts = [...[...bindings.values()].map((value) => toText(value ?? "")), ...(conditions?.files.flat() ?? [])];
+  return [...bindings.keys()].some(isSecretName) || texts.some((text) => run.secrets.find(text).length > 0);
+}
+
+/** An entry restores bindings alone, so it cannot stand for a body that leaves a `cd` or an `export` behind. */
+function leavesOnlyBindings({ state: before }: Scope, { state: after }: Scope): boolean {
+  return before.cwd === after.cwd && isDeepStrictEqual(before.variables, after.variables);
+}
+
+/** What a block reads and writes, the `cache` block around it does too. */
+function passOutward(read: Iterable<string>, written: Iterable<string>, scope: Scope): void {
+  for (const name of read) noteRead(scope, name);
+  for (const path of written) scope.footprint?.written.add(path);
+}
+
+function restore({ bindings, conditions }: Entry, scope: Scope): undefined {
+  passOutward(conditions?.inputs ?? [], conditions?.files.map(([path]) => path) ?? [], scope);
+  for (const [name, value] of bindings) bind(scope, name, value ?? "");
+}
+
 export async function runCache(statement: Cache, scope: Scope): Promise<Flow> {
   const file = entryFile(statement, wordText(statement.key, scope), scope);
   const ttl = statement.ttl ? blockDuration("cache", wordText(statement.ttl, scope)) : CACHE_TTL_SECONDS;
-  const restored = load(file, ttl);
-  for (const [name, value] of restored ?? []) bind(scope, name, value ?? "");
-  if (restored) return undefined;
+  const found = await load(file, ttl, statement, scope);
+  if (found) return restore(found, scope);
 
+  const { run, state } = scope;
+  const start = fork(scope);
   const assigned = new Set<string>();
-  const mayHaveSkippedOps = scope.run.ask !== undefined;
+  const footprint: Footprint = { read: new Set(), written: new Set() };
+  const earlierTemporaries = run.temporaries.length;
+  const mayHaveSkippedOps = run.ask !== undefined;
   try {
-    const flow = await runBlock(statement.body, { ...scope, assigned });
-    if (flow !== undefined || mayHaveSkippedOps || !permits(scope, [TEMP])) return flow;
-    await store(file, new Map([...scope.state.bindings].filter(([name]) => assigned.has(name))), scope);
+    const flow = await runBlock(statement.body, { ...scope, assigned, footprint });
+    if (flow !== undefined || mayHaveSkippedOps || !leavesOnlyBindings(start, scope) || !permits(scope, [TEMP]))
+      return flow;
+    for (const made of run.temporaries.slice(earlierTemporaries)) footprint.written.add(show(placeText(made)));
+    const bindings = new Map([...state.bindings].filter(([name]) => assigned.has(name)));
+    const entry = { bindings, conditions: await conditionsOf(statement, footprint, start) };
+    if (!holdsSecret(entry, scope)) await store(file, entry, scope);
     return undefined;
   } finally {
+    passOutward(footprint.read, footprint.written, scope);
     for (const name of assigned) scope.assigned?.add(name);
   }
 }

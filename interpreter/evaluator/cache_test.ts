@@ -17,6 +17,9 @@ test("cache restores values with their types and spellings, and only what the bo
 
 for (const [why, source, options] of [
   ["a failure", cached("fail")],
+  ["a body that assigns a secret", cached('api_token = upper "abc"')],
+  ["a body whose value holds a secret", cached('line = "db ${DB_PASSWORD}"'), { env: { DB_PASSWORD: "otter-5521" } }],
+  ["a body that exports a variable", cached('export STAGE "live"')],
   ["a body left by return", cached("return")],
   ["a run under --no-write", cached(""), { flags: { deny: ["write"] } }],
   ["a sandbox without writes", `sandbox no_write\n${cached("")}\nend`],
@@ -35,7 +38,13 @@ test("an entry that is old, damaged or of another format is a miss", async () =>
   const entry = `${STORE}/${readdirSync(space.at(STORE))[0]}`;
   assert.equal(statSync(space.at(entry)).mode & 0o777, 0o600);
   const fresh = JSON.parse(space.read(entry));
-  const changed = [{ stored: fresh.stored - 3_600_001 }, { format: 2 }, { bindings: { object: 5 } }];
+  const changed = [
+    { stored: fresh.stored - 3_600_001 },
+    { format: 2 },
+    { bindings: { object: 5 } },
+    { conditions: {} },
+    { conditions: null },
+  ];
   for (const text of ["{", "null", ...changed.map((change) => JSON.stringify({ ...fresh, ...change }))]) {
     space.write(entry, text);
     assert.equal((await space.run(cached(""))).stdout, "miss\n", text);
@@ -47,7 +56,8 @@ test("runs that store one key at once leave one whole entry", async () => {
   const space = workspace();
   await Promise.all(["a", "b", "c"].map((letter) => space.run(cached(`sleep 5ms\nx = repeat ${letter} 100000`))));
   assert.equal(readdirSync(space.at(STORE)).length, 1);
-  assert.match((await space.run(`${cached("")}\nprint x`)).stdout, /^(.)\1{99999}\n$/);
+  const { bindings } = JSON.parse(space.read(`${STORE}/${readdirSync(space.at(STORE))[0]}`));
+  assert.match(bindings.object[0][1], /^(.)\1{99999}$/);
 });
 
 test("a file cannot move the cache, and a store that fails only warns", async () => {

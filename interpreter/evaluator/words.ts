@@ -2,6 +2,7 @@
 import {
   AUTO_BOUND,
   looksLikeVariable,
+  lostValueError,
   nearNames,
   Pattern,
   PerchError,
@@ -15,6 +16,7 @@ import {
   type Value,
   type Word,
 } from "../../language/mod.ts";
+import { noteRead } from "../footprint.ts";
 import { permit, permits } from "../gate/mod.ts";
 import type { Scope } from "../scope.ts";
 import { hostValue, startVariable, variableKey } from "../variables.ts";
@@ -28,6 +30,9 @@ export function definite(value: Value | Pattern): Value {
 /** An argument or assignment, else a top-level binding, else an auto-bound variable. */
 export function bindingOf(name: string, span: Span, scope: Scope): Value | undefined {
   const { bindings, globals } = scope.state;
+  if (scope.footprint) noteRead(scope, name);
+  const { lostReads } = scope.run.program;
+  if (lostReads.size > 0 && lostReads.has(span)) throw lostValueError(name, span);
   const bound = bindings.get(name);
   if (bound !== undefined) return bound;
   const global = globals.get(name);

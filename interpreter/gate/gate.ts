@@ -21,6 +21,7 @@ import {
   spawns,
   withScriptEffects,
 } from "../../language/mod.ts";
+import { noteEffects } from "../footprint.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { placeAt, placeOfReal, realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
@@ -107,6 +108,7 @@ function loaderEffects(scope: Scope): Effect[] {
 export function permit(scope: Scope, declared: readonly Effect[]): void {
   scope.run.mayHaveWritten ||= declared.some(({ kind }) => kind !== "read" && kind !== "env");
   reportReads(scope, declared);
+  noteEffects(scope, declared);
   const policy = policyOf(scope);
   if (policy.layers.length === 0 || declared.length === 0) return;
   const { run, state } = scope;

@@ -2,7 +2,8 @@
 import type { Call, Chain, CommandCall, EnvSetting, Expression, OpCall, ProgramCall, TemplateCall } from "../ir.ts";
 import { arityProblem, findOp } from "../ops/mod.ts";
 import type { Op } from "../ops/op.ts";
-import { type Line, spanOf } from "./lines.ts";
+import { signAfterQuote } from "./leftovers.ts";
+import { type Line, reportLeftover, spanOf } from "./lines.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import { afterLead, type Token } from "./token.ts";
@@ -34,6 +35,8 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
   const op = name === "exec" ? undefined : findOp(name);
   if (op && (!scope.bins.has(name) || (!captured && actsOn(op, phrase)))) {
     const call = opCall(line, phrase, op);
+    const sign = signAfterQuote(phrase, line.file.text.slice(line.at, call.span.end));
+    if (sign) reportLeftover(line, sign, scope.report);
     return op.checks && !captured ? { ...call, mustHold: true } : call;
   }
   return lowerProgram(line, phrase, false, scope);

@@ -1,5 +1,6 @@
 // Splits a file into statements. Real files repeat most of their lines, so each distinct line is parsed once.
 import type { SourceFile, Span } from "../source.ts";
+import type { Leftover } from "./leftovers.ts";
 import { type Report, syntaxError } from "./report.ts";
 import { PIECE_END, readShapes, type Shape } from "./shape.ts";
 import type { Range } from "./token.ts";
@@ -167,13 +168,17 @@ function reportQuote(line: Line, { start }: Range, report: Report): void {
 }
 
 function reportWords(line: Line, report: Report): void {
-  const { openPlaceholder, falseBlank } = line.shape;
+  const { openPlaceholder, leftover } = line.shape;
   if (openPlaceholder) {
     const help = "close it with `}`, or write `\\${` for the characters themselves";
     syntaxError(report, spanOf(line, openPlaceholder), "this placeholder is never closed", help);
   }
-  if (falseBlank) {
-    const message = "this is a no-break or typographic space, which does not divide words";
-    syntaxError(report, spanOf(line, falseBlank), message, "replace it with an ordinary space");
-  }
+  if (leftover) reportLeftover(line, leftover, report);
+}
+
+export function reportLeftover(line: Line, leftover: Leftover, report: Report): void {
+  const { message, help, isWarning } = leftover;
+  const span = spanOf(line, leftover);
+  if (isWarning) report.diagnostics.push({ severity: "warning", code: "bad-literal", message, span, help });
+  else syntaxError(report, span, message, help);
 }

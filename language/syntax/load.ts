@@ -5,10 +5,12 @@ import type { SourceFile } from "../source.ts";
 import { sourceFile } from "./decode.ts";
 import type { Definition } from "./definitions.ts";
 import { readDocument, readIgnores } from "./document.ts";
+import { checkEndlessCalls } from "./endless_calls.ts";
 import { checkExpansion } from "./expansion.ts";
 import { lowerGlobals } from "./globals.ts";
 import { lowerBundle, lowerHooks } from "./hooks.ts";
 import { declared, readUnits, type Unit } from "./imports.ts";
+import { findLostReads } from "./lost_values.ts";
 import { lowerManifest } from "./manifest.ts";
 import { defineModule, type Module, resolveNames } from "./names.ts";
 import { memoryReader, type SourceReader } from "./reader.ts";
@@ -42,8 +44,10 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
     const scope = scopeOf(module);
     for (const definition of module.definitions) finish(definition, scope);
   }
-  checkExpansion(
-    modules.flatMap((module) => module.definitions.map(({ node }) => node)),
+  const owners = modules.flatMap((module) => module.definitions.map(({ node }) => node));
+  checkExpansion(owners, report);
+  checkEndlessCalls(
+    owners.filter((owner) => owner.kind !== "template"),
     report,
   );
 
@@ -61,6 +65,7 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
     manifest,
     hooks: lowerHooks(units, scopeOf(main)),
     bundle,
+    lostReads: findLostReads(owners, globals, report),
     ignores: units.flatMap(readIgnores),
     imports: units.flatMap(({ links }) =>
       links.map(({ span, target, variables }) => ({ span, file: target?.file, variables })),

@@ -63,6 +63,7 @@ function programOf(script: SourceFile): Program {
     globals: new Map(),
     hooks: [],
     bundle: [],
+    lostReads: new Set(),
     ignores: [],
     imports: [],
   };

@@ -12,3 +12,4 @@ export type { Token } from "./token.ts";
 export { chainOperator } from "./calls.ts";
 export { isScalar } from "./words.ts";
 export { escapeString } from "./escape_string.ts";
+export { lostValueError } from "./lost_values.ts";

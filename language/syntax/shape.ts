@@ -1,6 +1,7 @@
 // Reads the grammar's trees into plain data.
 import type { TreeCursor } from "@lezer/common";
 import { parser } from "#parser";
+import { findLeftover, type Leftover } from "./leftovers.ts";
 import { bareToken, joinTouching, makeToken, type Range, type Slot, type Token } from "./token.ts";
 
 /** One statement, as far as it can be read without knowing the block around it. */
@@ -23,8 +24,7 @@ export interface Shape {
   readonly unclosed: boolean;
   /** The first `${` without a `}`. */
   readonly openPlaceholder: Range | undefined;
-  /** A character in the first word that only looks like a space, as text copied from a web page has. */
-  readonly falseBlank: Range | undefined;
+  readonly leftover: Leftover | undefined;
 }
 
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
@@ -38,8 +38,6 @@ interface Reading {
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
-
-const FALSE_BLANK = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/;
 
 /** Ends a piece of the parser's input, even inside a quote. */
 export const PIECE_END = "\0\n";
@@ -67,13 +65,17 @@ function readLine(cursor: TreeCursor, input: string): Shape {
     longQuotes: [],
     unclosed: false,
     openPlaceholder: undefined,
-    falseBlank: undefined,
+    leftover: undefined,
   };
   readChildren({ cursor, input, base: cursor.from, shape });
   if (tokens.length === 0) shape.kind = "blank";
-  const [first] = tokens;
-  const blank = first?.lead.search(FALSE_BLANK) ?? -1;
-  if (first && blank >= 0) shape.falseBlank = { start: first.start + blank, end: first.start + blank + 1 };
+  const text = input.slice(cursor.from, cursor.to);
+  shape.leftover = findLeftover({
+    tokens,
+    text,
+    isConditional: shape.kind === "conditional",
+    operator: shape.operator,
+  });
   if (shape.operator < 0) return shape;
   shape.words = joinTouching(tokens);
   const [sign, value] = [tokens[shape.operator], tokens[shape.operator + 1]];

@@ -1,0 +1,25 @@
+// Tells the enclosing `cache` block what its body reads and writes.
+import { type Effect, isExportedBinding, known } from "../language/mod.ts";
+import { realPath } from "./real_path.ts";
+import type { Scope } from "./scope.ts";
+
+/** What the body has assigned itself is no input. */
+export function noteRead({ footprint, assigned }: Scope, name: string): void {
+  if (footprint && !assigned?.has(name)) footprint.read.add(name);
+}
+
+export function noteEffects(scope: Scope, effects: readonly Effect[]): void {
+  const { footprint, state } = scope;
+  if (!footprint) return;
+  for (const effect of effects) {
+    if (effect.kind === "write" || effect.kind === "remove") {
+      const path = known(effect.path);
+      if (path !== undefined) footprint.written.add(realPath(state.cwd, path, { onLink: effect.onLink }));
+    } else if (effect.kind === "env") noteRead(scope, known(effect.name) ?? "");
+    else if (effect.kind === "spawn" || effect.kind === "shell") {
+      // A program reads these from its environment.
+      for (const name of [...state.globals.keys(), ...state.bindings.keys()])
+        if (isExportedBinding(name)) noteRead(scope, name);
+    }
+  }
+}

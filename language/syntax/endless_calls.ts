@@ -1,0 +1,57 @@
+// Finds the commands that can only call themselves again.
+import type { Command, CommandCall, Statement } from "../ir.ts";
+import { findOp, ops } from "../ops/mod.ts";
+import { complain, type Fault, mention, refuse, type Report } from "./report.ts";
+import { childBlocks, walkParts, walkStatements } from "./walk.ts";
+
+/** Whether the author may have meant the statement to end the command, itself or through what it calls. */
+function mayLeave(statement: Statement): boolean {
+  let leaves = false;
+  walkStatements([statement], (inner) =>
+    walkParts(inner, (part) => {
+      if (part.kind === "op")
+        leaves ||= part.op === ops.exit || part.op === ops.fail || part.op.family === "Assertions" || !!part.mustHold;
+      else leaves ||= ["return", "assert", "command", "template"].includes(part.kind);
+    }),
+  );
+  return leaves;
+}
+
+/** The first call of a command in a body, if every run that meets no failure gets there. */
+function certainCall(body: Command["body"]): CommandCall | undefined {
+  for (const statement of body) {
+    const value = statement.kind === "assign" ? statement.value : statement;
+    const call = value.kind === "chain" && value.rest.every(({ operator }) => operator === "&&") ? value.first : value;
+    if (call.kind === "command") return call;
+    if (statement.kind === "with_env" || statement.kind === "with_cwd") {
+      const inner = certainCall(childBlocks(statement).flat());
+      if (inner) return inner;
+    }
+    if (mayLeave(statement)) return undefined;
+  }
+  return undefined;
+}
+
+function endless(command: Command, call: CommandCall): Fault {
+  const { name } = command;
+  const isDirect = call.command === command;
+  return {
+    code: "recursion",
+    message: `${mention(name)} always calls itself${isDirect ? "" : ` through ${mention(call.command.name)}`}, up to the limit of nested calls`,
+    span: call.span,
+    help:
+      isDirect && !findOp(name) ? `for the program of that name, write \`exec ${name}\`` : "put the call in an `if`",
+  };
+}
+
+/** A command that calls itself directly is most often named after the program that it meant to start, and must not run. */
+export function checkEndlessCalls(commands: readonly Command[], report: Report): void {
+  const firstSeenFrom = new Map<Command, Command>();
+  for (const start of commands) {
+    let command: Command | undefined = start;
+    for (; command && !firstSeenFrom.has(command); command = certainCall(command.body)?.command)
+      firstSeenFrom.set(command, start);
+    const call = command && firstSeenFrom.get(command) === start && certainCall(command.body);
+    if (command && call) (call.command === command ? refuse : complain)(report, endless(command, call));
+  }
+}

@@ -1,0 +1,84 @@
+// Finds the reads of a name that was last assigned in `parallel`, whose branches keep their values to themselves.
+import { PerchError } from "../error.ts";
+import type { Block, Command, Global, Placeholder, Statement, Template } from "../ir.ts";
+import type { Span } from "../source.ts";
+import { complain, mention, type Report } from "./report.ts";
+import { childBlocks, walkParts, walkStatements } from "./walk.ts";
+
+/** Each name whose value was lost on every path to here, with the assignment that gave it. */
+type Lost = Map<string, Span>;
+
+interface Search {
+  readonly globals: ReadonlyMap<string, Global>;
+  readonly report: Report;
+  readonly reads: Set<Span>;
+}
+
+const HELP = "assign it before or after the block, or have the branch write a file";
+const problem = (name: string): string =>
+  `${mention(name)} was assigned in \`parallel\`, and that value stays in its branch`;
+
+export function lostValueError(name: string, span: Span): PerchError {
+  return new PerchError("unresolved_var", problem(name), { span, help: HELP });
+}
+
+function boundBy(statement: Statement): string | undefined {
+  if (statement.kind === "assign" || statement.kind === "for_each") return statement.name.text;
+  return statement.kind === "try" ? statement.rescue?.name : undefined;
+}
+
+/** Forgets what these statements, or anything that they call, may assign. */
+function forgetAssigned(block: Block, lost: Lost): void {
+  const bodies = new Set([block]);
+  for (const body of bodies) {
+    if (lost.size === 0) return;
+    walkStatements(body, (statement) => {
+      lost.delete(boundBy(statement) ?? "");
+      walkParts(statement, (part) => {
+        if (part.kind === "command") bodies.add(part.command.body);
+        else if (part.kind === "template") bodies.add(part.template.body);
+      });
+    });
+  }
+}
+
+function reportReads(statement: Statement, lost: Lost, { globals, report, reads }: Search): void {
+  const check = ({ name, span }: Placeholder): void => {
+    const assignment = lost.get(name);
+    if (!assignment) return;
+    const notes = [{ span: assignment, text: "assigned here" }];
+    complain(report, { code: "unresolved-name", message: problem(name), span, help: HELP, notes });
+    // A top-level binding shows through wherever no assignment hides it, so there a run has a value to give.
+    if (!globals.has(name)) reads.add(span);
+  };
+  walkParts(statement, (part) => {
+    if (part.kind === "name" || part.kind === "placeholder" || part.kind === "lookup") check(part);
+    else if (part.kind === "interpolated") for (const each of part.parts) if (typeof each !== "string") check(each);
+  });
+}
+
+function searchBlock(block: Block, lost: Lost, search: Search): void {
+  for (const statement of block) {
+    const isParallel = statement.kind === "parallel";
+    if (lost.size > 0 && statement.kind === "assign") reportReads(statement, lost, search);
+    if (lost.size > 0 && !isParallel) forgetAssigned([statement], lost);
+    if (lost.size > 0 && statement.kind !== "assign") reportReads(statement, lost, search);
+    const blocks = isParallel ? statement.body.map((branch) => [branch]) : childBlocks(statement);
+    for (const inner of blocks) searchBlock(inner, new Map(lost), search);
+    if (!isParallel) continue;
+    walkStatements(statement.body, (inner) => {
+      if (inner.kind === "assign") lost.set(inner.name.text, inner.name.span);
+    });
+  }
+}
+
+/** Reports each such read, and gives those at which a run fails. */
+export function findLostReads(
+  owners: readonly (Command | Template)[],
+  globals: ReadonlyMap<string, Global>,
+  report: Report,
+): Set<Span> {
+  const reads = new Set<Span>();
+  for (const { body } of owners) searchBlock(body, new Map(), { globals, report, reads });
+  return reads;
+}
