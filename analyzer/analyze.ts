@@ -17,7 +17,7 @@ import {
 import { DIRECTORY, FOREIGN, MISSING, refineFile, unknownFiles } from "./domain/file_tree.ts";
 import { Locations } from "./domain/locations.ts";
 import { type State, stateWith } from "./domain/state.ts";
-import type { Activation, AnalysisResult, Entry, Fact } from "./facts.ts";
+import type { Activation, AnalysisResult, Counters, Entry, Fact } from "./facts.ts";
 import type { FrontEnd } from "./host/front_end.ts";
 import { describedPlace } from "./host/host_facts.ts";
 import { evaluateEntry, type Start } from "./perch/entries.ts";
@@ -116,6 +116,7 @@ function begin(program: Program, preset: Preset, settings: Settings): { initial:
 export interface Analyzer {
   /** A run with these words after the command's name; for the `catch`, with the name first. */
   run(command: Command, words: readonly string[]): Entry;
+  readonly counters: Readonly<Counters>;
 }
 
 function roleOf(command: Command): Entry["role"] {
@@ -124,7 +125,10 @@ function roleOf(command: Command): Entry["role"] {
 
 export function createAnalyzer(program: Program, preset: Preset, settings: Settings = {}): Analyzer {
   const { initial, base } = begin(program, preset, settings);
-  return { run: (callee, words) => evaluateEntry({ callee, role: roleOf(callee), words }, initial, base) };
+  return {
+    run: (callee, words) => evaluateEntry({ callee, role: roleOf(callee), words }, initial, base),
+    counters: base.analysis.counters,
+  };
 }
 
 function evaluateTopLevel(initial: State, base: Context): Fact[] {
@@ -169,6 +173,8 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     topLevel,
     scripts: [],
     namesRead: analysis.perch.namesRead,
+    ambiguous: analysis.perch.ambiguous,
+    counters: analysis.counters,
     asked: analysis.asked,
   };
 }

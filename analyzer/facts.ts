@@ -162,6 +162,15 @@ export interface ScriptCoverage {
   readonly unfollowed: readonly { readonly from: number; readonly to: number; readonly reason: string }[];
 }
 
+/** How much work an analysis took. */
+export interface Counters {
+  /** Cases of statements, beyond the first of each. */
+  splits: number;
+  joins: number;
+  /** Calls that an earlier call's summary answered. */
+  summaryHits: number;
+}
+
 export interface AnalysisResult {
   readonly program: Program;
   readonly entries: readonly Entry[];
@@ -173,6 +182,9 @@ export interface AnalysisResult {
   readonly scripts: readonly ScriptCoverage[];
   /** The names whose bindings some statement reads. */
   readonly namesRead: ReadonlySet<string>;
+  /** Where the setting `dataAsSyntax` makes a difference. */
+  readonly ambiguous: ReadonlySet<Activation>;
+  readonly counters: Readonly<Counters>;
   /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */
   readonly asked: { readonly programs: ReadonlySet<string>; readonly variables: ReadonlySet<string> };
 }

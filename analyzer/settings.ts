@@ -32,6 +32,19 @@ export interface DescribedHost {
   readonly oracles: Oracles;
 }
 
+/** One way out of one statement. */
+export interface StateTrace {
+  readonly span: Span;
+  /** How many calls lead here. */
+  readonly depth: number;
+  /** `next`, `error`, `return` and so on. */
+  readonly completion: string;
+  /** The whole state, one line for each location and file. */
+  readonly state: string;
+  /** Only the lines that differ from the state before the statement. */
+  readonly changes: string;
+}
+
 /** What one analysis is given besides its preset. */
 export interface Settings {
   readonly flags?: PolicyFlags;
@@ -43,6 +56,8 @@ export interface Settings {
   readonly dataAsSyntax?: boolean;
   /** Is told each value that a name may have, wherever it is assigned or read. */
   readonly onValue?: (name: string, span: Span, value: Abstract) => void;
+  /** Is told how each statement ends, each time that it is evaluated. It is for developers, and slow. */
+  readonly onState?: (trace: StateTrace) => void;
   /** Gives the text of a script by its path relative to the invoked file's directory, if it really lies beneath it. */
   readonly readScript?: (path: string) => string | undefined;
 }

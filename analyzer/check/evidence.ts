@@ -2,8 +2,9 @@
 import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
-import { CHECK, SCAN } from "../presets.ts";
+import { CHECK } from "../presets.ts";
 import type { Settings } from "../settings.ts";
+import type { Preset } from "../solver/preset.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./problem.ts";
 
@@ -22,8 +23,6 @@ export interface Evidence extends Mentions {
   readonly incidents: readonly Incident[];
   /** A statement that is not here is never reached. */
   readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
-  /** The analysis again, with what well-known programs do. It costs as much as a scan. */
-  withPrograms(): AnalysisResult;
   /** The entry that first led to an activation. */
   entryOf(activation: Activation): Entry | undefined;
 }
@@ -46,9 +45,14 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
   return fault === "bad-call" && isSurplus ? { ...failure, fault: "arity" } : failure;
 }
 
+/** A manifest's entry may be there for a program's sake, and only the table of programs can tell. */
+function presetFor({ manifest }: Program): Preset {
+  const mayServePrograms = manifest?.bin.length && manifest.host.length + manifest.read.length + manifest.write.length;
+  return mayServePrograms ? { ...CHECK, usesProgramTable: true } : CHECK;
+}
+
 export function gatherEvidence(program: Program, settings: Settings): Evidence {
-  const analysis = analyze(program, CHECK, settings);
-  const withPrograms = (): AnalysisResult => analyze(program, SCAN, settings);
+  const analysis = analyze(program, presetFor(program), settings);
   const { entries, activations } = analysis;
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();
@@ -68,7 +72,7 @@ export function gatherEvidence(program: Program, settings: Settings): Evidence {
   }
   const starts = new Map(entries.map((entry) => [entry.activation, entry]));
   const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
-  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf, withPrograms };
+  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf };
 }
 
 /** The calls that lead to the line, innermost first. */

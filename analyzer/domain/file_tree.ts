@@ -7,14 +7,13 @@ import {
   Pattern,
   piecesOf,
   type Place,
-  show,
   type Span,
   type Text,
 } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { Lattice } from "./lattice.ts";
 import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
-import { joinValues, textOf, widenValues } from "./values.ts";
+import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
 
 export const MISSING = 1;
@@ -238,12 +237,22 @@ export const filesLattice: Lattice<FileTree> = {
   join: (left, right, { span }) => joinFiles(left, right, span, false),
   widen: (left, right, { span }) => joinFiles(left, right, span, true),
   isSame: (left, right) => isSameNode(left.root, right.root),
-  show: ({ root }) => showNode(root),
+  show: (tree) => showFiles(tree).join("; "),
 };
 
-function showNode({ name, kinds, contents, children }: FileNode): string {
-  const beneath = valuesOf(children).map(showNode);
-  return `${show(name)}(${[kinds, ...contents.map((text) => JSON.stringify(show(text))), ...beneath].join(" ")})`;
+const KIND_NAMES = { missing: MISSING, file: FILE, directory: DIRECTORY, link: LINK, foreign: FOREIGN };
+
+/** One line for each node that holds something or has no listed children. */
+export function showFiles({ root }: FileTree): string[] {
+  const showNode = ({ name, kinds, contents, spread, children }: FileNode, above: string): string[] => {
+    const path = above + showText(name);
+    const may = Object.entries(KIND_NAMES).flatMap(([kind, bit]) => (kinds & bit ? [kind] : []));
+    const texts = [...contents, ...spread];
+    const holding = texts.length > 0 ? `, holding ${texts.map(showValue).join(" | ")}` : "";
+    const beneath = valuesOf(children).flatMap((child) => showNode(child, path.endsWith("/") ? path : `${path}/`));
+    return beneath.length > 0 && !holding ? beneath : [`${path} = ${may.join(" | ")}${holding}`, ...beneath];
+  };
+  return valuesOf(root.children).flatMap((anchor) => showNode(anchor, ""));
 }
 
 const isSameSet = (left: readonly Text[], right: readonly Text[]): boolean =>

@@ -2,7 +2,7 @@
 import type { Abstract, Span } from "../../language/mod.ts";
 import { type Branches, branchesLattice, sidesOf } from "./branches.ts";
 import { joinClustered, widenGrowth } from "./clusters.ts";
-import { filesLattice, type FileTree } from "./file_tree.ts";
+import { filesLattice, type FileTree, showFiles, unknownFiles } from "./file_tree.ts";
 import { includesValue } from "./identity.ts";
 import { onEveryPath, product } from "./lattice.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
@@ -129,11 +129,15 @@ export function forEachChange(
   }
 }
 
-/** The values that `state` holds, by name, as far as they differ from those of `before`. */
-export function showState(locations: Locations, state: State, before = stateWith(state.files)): string {
+/** The values and files of a state, one to a line, as far as they differ from those of `before`. */
+export function showState(locations: Locations, state: State, before = stateWith(unknownFiles())): string {
   const lines: string[] = [];
-  forEachChange(locations, before, state, ({ part, name }, _, held) =>
-    lines.push(`${part} ${name} = ${held ? showAbstractValue(held) : "absent"}`),
-  );
+  forEachChange(locations, before, state, ({ part, name }, earlier, value) => {
+    const [was, is] = [earlier, value].map((each) => (each ? showAbstractValue(each) : "absent"));
+    if (was !== is) lines.push(`${part} ${name} = ${is}`);
+  });
+  const earlierFiles = new Set(showFiles(before.files));
+  for (const line of showFiles(state.files)) if (!earlierFiles.has(line)) lines.push(`files ${line}`);
+  if (state.recovering && !before.recovering) lines.push("recovering");
   return lines.join("\n");
 }

@@ -1,11 +1,11 @@
 // A store maps locations to abstract values. The stores of a state differ in how their values join.
-import { type Abstract, type Place, show } from "../../language/mod.ts";
+import { type Abstract, type Place } from "../../language/mod.ts";
 import { isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
 import { includesValue, isSameValue } from "./identity.ts";
 import type { Arms, JoinSite, Lattice } from "./lattice.ts";
 import type { Location } from "./locations.ts";
 import { forEachDifference, merge, type Trie } from "./trie.ts";
-import { type MergeSite, rejoin, textOf } from "./values.ts";
+import { type MergeSite, rejoin, showValue } from "./values.ts";
 import { freshVersion } from "./versions.ts";
 
 /** A path constraint: something that one case of a statement found out. */
@@ -124,7 +124,7 @@ export function joinAbstractValues(
 }
 
 export function showAbstractValue({ alternatives, absent }: AbstractValue): string {
-  const shown = alternatives.map((value) => (typeof value === "boolean" ? value : JSON.stringify(show(textOf(value)))));
+  const shown = alternatives.map(showValue);
   return [...shown, ...(absent ? ["absent"] : [])].join(" | ");
 }
 

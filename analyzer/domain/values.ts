@@ -56,6 +56,24 @@ export function textOf(value: Abstract): Text {
   return new Pattern([hole]);
 }
 
+function showHole({ id, directory, origins, not }: Hole): string {
+  if (directory) return `<${id}>`;
+  const sources = new Set(origins.map(({ source, name }) => `${source} ${name}`));
+  return `<${[...sources].join(", ")}${not?.length ? `, not ${not.map((text) => `'${text}'`).join(" ")}` : ""}>`;
+}
+
+/** For developers: a hole shows where it comes from, and what it is known not to be. */
+export function showText(text: Text): string {
+  return piecesOf(text)
+    .map((piece) => (typeof piece === "string" ? piece : showHole(piece)))
+    .join("");
+}
+
+export function showValue(value: Abstract): string {
+  if (typeof value === "boolean") return String(value);
+  return value instanceof UnknownList ? `a list of ${showValue(value.item)}` : JSON.stringify(showText(textOf(value)));
+}
+
 /** The list whose text form this is. */
 export function listBehind(text: Text): UnknownList | undefined {
   const hole = loneHole(text);

@@ -217,7 +217,8 @@ function startUnknown(current: Case, name: Text, options: Start, follow: (scene:
   current.mark(PROGRAM_RAN);
   if (!options.capture && !options.tolerant) current.emit({ kind: "print", data: output });
   // Output that looks known is still only what the table expects of the program.
-  const isTrusted = known(output) === undefined || !options.capture || current.either();
+  const isTrusted =
+    !options.capture || (current.analysis.preset.tracksDataFlow && (known(output) === undefined || current.either()));
   return { ok, output: isTrusted ? withoutFinalNewlines(output) : concat(unknownText(current, "program", show(name))) };
 }
 

@@ -160,6 +160,12 @@ function mayBeFlag(word: Text): boolean {
   return first !== undefined && !first.directory && first.alphabet !== "number" && /^(-[^=]*)?$/.test(prefixOf(word));
 }
 
+/** Notes that unknown text here might be read as syntax, and says whether this analysis is to follow that too. */
+export function takesDataAsSyntax({ analysis }: Case): boolean {
+  analysis.perch.ambiguous.add(analysis.frame.activation);
+  return analysis.settings.dataAsSyntax === true;
+}
+
 function match(callee: Callee, words: readonly Text[]): Given[] | PerchError {
   try {
     return callee.kind === "template" ? bindPositionals(callee, words) : bindArguments(callee, words);
@@ -201,8 +207,7 @@ export function bindWords(current: Case, callee: Callee, words: readonly Text[])
     mayFail();
     // As a flag, a lone word can only set the argument that would otherwise be missing.
     const isForced = words.length === 1 && bindArguments(callee, []).some(({ kind }) => kind === "missing");
-    if (current.analysis.settings.dataAsSyntax && !isForced && current.either())
-      return bindLoosely(current, callee, words);
+    if (!isForced && takesDataAsSyntax(current) && current.either()) return bindLoosely(current, callee, words);
   }
   for (const given of givens) bindGiven(current, callee, given);
 }

@@ -29,6 +29,7 @@ import { type CaseSplit, joinCases, splitCases } from "../solver/case_splitting.
 import { addCompletion, andThen, type Completion, goOn, mapStates, type Raised } from "../solver/completion.ts";
 import { type Context, type Deadline, lasting, within } from "../solver/context.ts";
 import { derive, unknownsIn } from "../solver/holes.ts";
+import { takesDataAsSyntax } from "./arguments.ts";
 import { mayFailSomehow, step } from "./expressions.ts";
 import { evaluateBlock } from "./statements.ts";
 import { wordText } from "./words.ts";
@@ -93,7 +94,7 @@ export function evaluateWithEnv(block: WithEnv, state: State, context: Context, 
     const settings = current.guard(() => texts.flatMap(parseEnvSettings), { fault: "bad-literal" });
     if (settings.some(({ name }) => known(name) === undefined))
       current.mayFail("bad_value", "a setting may not be NAME=value", { unknowns: unknownsIn(current, ...texts) });
-    const unknown = current.analysis.settings.dataAsSyntax ? texts.filter((text) => known(text) === undefined) : [];
+    const unknown = texts.filter((text) => known(text) === undefined && takesDataAsSyntax(current));
     const smuggled = unknown.map((text) => ({ name: derive(current, [text]), value: derive(current, [text]) }));
     passVariables(current, [...settings, ...smuggled], locations);
   });

@@ -16,6 +16,7 @@ import {
 } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
 import { emptyVisit } from "../solver/havoc.ts";
+import { traceStates } from "../solver/trace.ts";
 import { evaluateAssert, evaluateIf, evaluateMatch, evaluatePlatform } from "./conditions.ts";
 import { evaluateCache, evaluateParallel } from "./copies.ts";
 import { evaluateExpression } from "./expressions.ts";
@@ -131,6 +132,7 @@ export function visiting(
     ? havocStatement(statement, { span: statement.span, op: statementName(statement) }, start, context)
     : run(start);
   analysis.nesting -= 1;
+  traceStates(analysis, statement.span, start, completion);
   frame.visit = outer;
   visit.always ||= always;
   visit.succeeds ||= canSucceed(completion);

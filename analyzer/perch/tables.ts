@@ -1,5 +1,6 @@
 // What the perch front end remembers during one analysis. The solver carries it without knowing of it.
 import type { Global, Restriction, Value, WordRequirement } from "../../language/mod.ts";
+import type { Activation } from "../facts.ts";
 import type { Rules } from "../solver/context.ts";
 
 export interface FilledRules {
@@ -11,6 +12,8 @@ export interface PerchTables {
   /** Top-level bindings whose values depend on nothing. */
   readonly constants: Map<Global, Value>;
   readonly namesRead: Set<string>;
+  /** Activations that pass on unknown text which might be read as a flag or a setting. */
+  readonly ambiguous: Set<Activation>;
   /** Each different way in which the manifest has been filled. */
   readonly rules: Map<string, Rules>;
   /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
@@ -24,5 +27,5 @@ declare module "../solver/analysis.ts" {
 }
 
 export function emptyTables(): PerchTables {
-  return { constants: new Map(), namesRead: new Set(), rules: new Map(), fixedRules: new Map() };
+  return { constants: new Map(), namesRead: new Set(), ambiguous: new Set(), rules: new Map(), fixedRules: new Map() };
 }

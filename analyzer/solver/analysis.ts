@@ -2,7 +2,7 @@
 import type { Place, Program, SourceFile, Span, Text } from "../../language/mod.ts";
 import type { Location, Locations } from "../domain/locations.ts";
 import type { State } from "../domain/state.ts";
-import type { Activation, Callee, Visit } from "../facts.ts";
+import type { Activation, Callee, Counters, Visit } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import type { Completion } from "./completion.ts";
 import type { Context } from "./context.ts";
@@ -53,7 +53,7 @@ export interface Analysis {
   readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];
-  readonly counters: { splits: number; joins: number; summaryHits: number };
+  readonly counters: Counters;
   frame: Frame;
   /** Changes wherever a hole's id may start to mean another text: at each call and each round of a loop. */
   round: number;

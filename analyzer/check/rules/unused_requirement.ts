@@ -9,11 +9,5 @@ export const unusedRequirement: CheckRule = {
     "Each entry widens what the file may do, and preflight may fail over one that is not needed. An entry that a started program may need, such as a variable or the host that `curl` is given, is not reported.",
   help: "remove the entry",
   example: `requires\n    bin "terraform"\nend\n\n${inCommand('print "built"')}`,
-  check(evidence) {
-    const byOps = unusedEntries(evidence.analysis);
-    const mayServePrograms =
-      byOps.some(({ kind }) => kind !== "bin" && kind !== "env") && evidence.program.manifest?.bin.length;
-    const still = new Set((mayServePrograms ? unusedEntries(evidence.withPrograms()) : byOps).map(({ span }) => span));
-    return byOps.filter(({ span }) => still.has(span)).map(({ span, message }) => ({ span, message }));
-  },
+  check: ({ analysis }) => unusedEntries(analysis).map(({ span, message }) => ({ span, message })),
 };
