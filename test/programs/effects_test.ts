@@ -12,7 +12,7 @@ import { promisify } from "node:util";
 import { command, scanSource } from "../../analyzer/scan/_test_scan.ts";
 import { unlessInstalled } from "./installed.ts";
 
-/** `URL` stands for the server. */
+/** `URL` and `PORT` stand for those of the server. */
 const LINES = [
   "curl -sS URL/a.txt",
   "curl -sSO URL/a.txt",
@@ -83,29 +83,56 @@ const LINES = [
   "mktemp -d -t job.XXXXXX",
   "mktemp -p dir",
   "mktemp job.XXXXXX",
+  "cp two dir/one && rsync -ab --backup-dir=../old one dir/",
+  "ssh -F /dev/null -o BatchMode=yes -E log -p PORT -l guest 127.0.0.1 true || true",
+  "kubectl --request-timeout 5s --server URL get --raw=/a.txt",
+  "kubectl config set-context shop",
+  "npm run build -- out",
+  "npm --loglevel error run --ignore-scripts build out",
+  "npm config set fund false",
 ];
+
+/** The table knows only a part of what these do, and must say so. */
+const PARTLY_KNOWN = [
+  "pip3 download --timeout 5 --log log --index-url URL/simple kiln || true",
+  "npm --fetch-retries=0 --registry URL view kiln || true",
+  "awk '{ print > $1 }' one",
+  "csplit -s one 2",
+];
+
+const PACKAGE = JSON.stringify({ scripts: { prebuild: "mkdir fresh", build: "cp one", postbuild: "rm two" } });
 
 const SETUP = `mkdir -p work/dir/sub home tmp && cd work
 printf 'a\\nb\\n' > one; echo c > two; echo d > dir/sub/file; echo e | gzip > three.gz; chmod +x one
+echo '${PACKAGE}' > package.json
 printf '1c1\\n< a\\n---\\n> z\\n' > change.diff; tar cf pack.tar dir; if command -v zip; then zip -qr pack.zip dir; fi
 cd ../..; git init -q source; git -C source -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a
 git clone -q --bare source repo.git; git -C repo.git update-server-info`;
 
 const root = mkdtempSync(join(tmpdir(), "perch-effects-"));
 const template = join(root, "template");
-let requests = 0;
+let connections = 0;
 
 const server = createServer(({ url = "" }, response) => {
-  requests += 1;
   const { pathname } = new URL(url, "http://127.0.0.1");
   const file = join(root, pathname);
   if (!pathname.startsWith("/repo.git/")) response.setHeader("set-cookie", "a=b").end("answer\n");
   else if (existsSync(file)) response.end(readFileSync(file));
   else response.writeHead(404).end();
 });
+server.on("connection", () => (connections += 1));
+
+/** Programs keep their own caches out of sight, and look for no newer version or registry of their own. */
+const SETTINGS = {
+  npm_config_update_notifier: "false",
+  npm_config_cache: join(root, "npm"),
+  KUBECACHEDIR: join(root, "kube"),
+  PIP_CONFIG_FILE: "/dev/null",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+};
 
 function run(script: string, cwd: string, folder: string) {
-  const env = { PATH: process.env.PATH, HOME: join(folder, "home"), TMPDIR: join(folder, "tmp") };
+  const env = { ...SETTINGS, PATH: process.env.PATH, HOME: join(folder, "home"), TMPDIR: join(folder, "tmp") };
   return promisify(execFile)("sh", ["-ec", script], { cwd, env });
 }
 
@@ -143,33 +170,35 @@ after(() => {
   rmSync(root, { recursive: true });
 });
 
-for (const [index, row] of LINES.entries()) {
+for (const [index, row] of [...LINES, ...PARTLY_KNOWN].entries()) {
   const skip = unlessInstalled("git", row.split(" ")[0], ...(row.includes(".zip") ? ["zip"] : []));
   test(`the scan says what \`${row}\` does`, { skip }, async () => {
-    const line = row.replaceAll("URL", `http://127.0.0.1:${server.address().port}`);
+    const line = row.replaceAll("URL", "http://127.0.0.1:PORT").replaceAll("PORT", server.address().port);
     const folder = join(root, String(index));
     cpSync(template, folder, { recursive: true });
     const earlier = snapshot(folder);
-    requests = 0;
+    connections = 0;
     await run(line, join(folder, "work"), folder);
     const later = snapshot(folder);
     const changed = [...new Set([...earlier.keys(), ...later.keys()])].filter(
       (path) => earlier.get(path) !== later.get(path),
     );
 
-    const {
-      hosts,
-      write_roots: writes,
-      unknown_reach,
-    } = scanSource(command("main", `shell ${JSON.stringify(line)}`)).inferred;
+    const readScript = (path) => (path === "package.json" ? PACKAGE : undefined);
+    const { inferred, described } = scanSource(command("main", `shell ${JSON.stringify(line)}`), { readScript });
     assert.deepEqual(
       {
-        hosts,
-        unknown_reach,
-        missing: changed.filter((path) => !writes.some((written) => covers(written, path))),
-        madeUp: writes.filter((written) => !changed.some((path) => covers(written, path))),
+        hosts: described.hosts,
+        isPartlyKnown: inferred.unknown_reach.length > 0,
+        missing: changed.filter((path) => !inferred.write_roots.some((written) => covers(written, path))),
+        madeUp: described.write_roots.filter((written) => !changed.some((path) => covers(written, path))),
       },
-      { hosts: requests > 0 ? ["127.0.0.1"] : [], unknown_reach: [], missing: [], madeUp: [] },
+      {
+        hosts: connections > 0 ? ["127.0.0.1"] : [],
+        isPartlyKnown: PARTLY_KNOWN.includes(row),
+        missing: [],
+        madeUp: [],
+      },
     );
   });
 }

@@ -54,7 +54,7 @@ const OPTIONAL_IN_KUBECTL = ["--cascade", "--dry-run", "--validate"];
 
 /** `    -A, --all-namespaces=false:`, with the default after the sign. */
 export function listedByKubectl(help: string): Listed[] {
-  return [...help.matchAll(/^ {4}(?:(-\w), )?(--[\w-]+)=(.*):$/gm)].map(([, letter, name, initial]) => ({
+  return [...help.matchAll(/^ {2,6}(?:(-\w), )?(--[\w-]+)=(.*?):(?: |$)/gm)].map(([, letter, name, initial]) => ({
     names: letter ? [letter, name] : [name],
     takes: OPTIONAL_IN_KUBECTL.includes(name) ? "[=]" : /^(?:true|false)$/.test(initial) ? "" : "=",
   }));

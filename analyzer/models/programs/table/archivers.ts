@@ -1,8 +1,9 @@
-import { concat, mapLiterals, show, suffixOf, type Text } from "../../../../language/mod.ts";
+import { concat, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { OptionTable } from "../option_table.ts";
 import { after, baseName, joinPath, literal } from "../words.ts";
+import { remoteHost } from "./addresses.ts";
 import { writesAnywhere } from "./common.ts";
 import { BZIP2, GZIP, TAR, UNZIP, XZ, ZIP, ZSTD } from "./options/archivers.ts";
 
@@ -25,6 +26,9 @@ const tar = withOptions(TAR, (call, line) => {
   for (const action of line.values("--checkpoint-action")) call.shell(after(action, /^exec=/) ?? "");
   for (const path of line.values("--listed-incremental --index-file")) call.touch(path);
   const archive = line.value("--file") ?? "-";
+  // GNU tar takes `host:path` for a file on that host, and any other tar for a local one.
+  const host = line.has("--force-local") || !prefixOf(archive).includes(":") ? undefined : remoteHost(archive);
+  if (host !== undefined) call.socket(host, undefined, line.has("--create") ? call.readAll(line.operands) : undefined);
   // Each `-C` starts from the one before it.
   const directory = line.values("--directory").reduce<Text | undefined>(joinPath, undefined);
   const inside = call.with([], directory);

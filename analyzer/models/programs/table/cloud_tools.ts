@@ -60,7 +60,7 @@ function cloud(deletes: RegExp, secrets?: RegExp, hostOf = bucket): Model {
     for (const url of line.values("--endpoint-url")) call.fetch(url);
     const copied = copyObjects(call, line, hostOf);
     if (copied !== undefined) return copied;
-    call.goOnline();
+    if (!/^(?:config\w*|version|help)?$/.test(show(line.operands[0] ?? ""))) call.goOnline();
     call.unknownReach();
     if (!line.has("--dry-run")) checkDeletion(call, line.operands, deletes);
     call.send(`a service of ${call.label}`, "body", concat(...line.values("--message --message-body")));
@@ -75,7 +75,6 @@ function service(deletes: RegExp, secrets?: RegExp): Behaviour {
   return (call) => {
     reachesAnything(call);
     const words = call.args.filter((arg) => !/^-(?!-?destroy$)/.test(show(arg)));
-    if (!/^(?:version|help|fmt|validate|completion)?$/.test(show(words[0] ?? ""))) call.goOnline();
     checkDeletion(call, words, deletes);
     return secrets && printsSecret(secrets)(call);
   };
@@ -130,7 +129,7 @@ function helm(call: Call, line: CommandLine): void {
   const verb = show(line.operands[0] ?? "help");
   if (/^(?:help|version|env)$/.test(verb)) return;
   call.unknownReach();
-  if (!/^(?:lint|template|package|create)$/.test(verb)) call.goOnline();
+  if (/^(?:install|upgrade|uninstall|rollback|pull|push|list|status)$/.test(verb)) call.goOnline();
   for (const url of [...line.operands, ...line.values("--repo --values")].filter(isUrl)) call.fetch(url);
   checkDeletion(call, line.operands, /^(?:uninstall|delete|del|un) .*/);
 }

@@ -112,6 +112,7 @@ function gpgTarget(line: CommandLine): Text {
 function gpg(call: Call, line: CommandLine): Text | void {
   if (line.has("--verify") || call.name === "gpgv") {
     const [signature = "", file = withoutSignatureEnding(signature)] = line.operands;
+    call.readAll(line.operands);
     return vouchForFile(call, file);
   }
   const output = line.value("--output") ?? "-";

@@ -127,6 +127,10 @@ function docker(call: Call, line: CommandLine): ReturnType<Model> {
   return subcommand(call, line.operands, DOCKER_COMMANDS);
 }
 
+const KUBECTL_VERBS = `get describe logs top events explain version cluster-info api-resources api-versions auth wait diff
+  apply create replace patch edit set label annotate scale autoscale expose rollout delete drain cordon uncordon taint
+  certificate run exec attach debug cp port-forward proxy`;
+
 function checkDeletion(call: Call, line: CommandLine): void {
   const [verb, ...objects] = line.operands.map(show);
   const what = [...objects, ...line.values("--filename --kustomize").map((file) => `what ${show(file)} lists`)];
@@ -146,6 +150,9 @@ function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text 
     call.touch(line.value("--kubeconfig") ?? call.inHome(".kube/config"));
   if (verb === "" || isAmong(verb, "config completion kustomize options help") || line.has("--client"))
     return undefined;
+  // Any other word names a plug-in.
+  if (!isAmong(verb, KUBECTL_VERBS)) return call.unknownReach() ?? undefined;
+  for (const path of line.values("--cache-dir --log-dir --log-file")) if (path !== "") call.touch(path);
   const server = line.value("--server");
   if (server !== undefined) contactServer(call, server);
   else if (line.value("--dry-run") !== "client") call.goOnline();

@@ -33,7 +33,8 @@ function connect(call: Call, line: CommandLine): void {
   const hosts = [...line.values("--host"), ...urls.map((url) => hostAndPort(url)[0])];
   // A path names a socket on this machine.
   for (const host of hosts) if (!/^\/|^$/.test(show(host))) call.contact(host);
-  if (hosts.length === 0) call.goOnline();
+  // The client's settings then choose between a socket and any host.
+  if (hosts.length === 0) call.unknownReach();
 }
 
 function checkQueries(call: Call, queries: readonly Text[]): void {

@@ -74,6 +74,8 @@ function curl(call: Call, line: CommandLine): Text {
   // Both are `HOST:PORT:` and then where the connection goes instead.
   for (const route of line.values("--connect-to --resolve"))
     contactServer(call, joinTexts(splitText(route, ":").slice(2), ":"));
+  // What listens on a socket, such as a container engine, acts for the caller.
+  if (line.has("--unix-socket --abstract-unix-socket")) call.unknownReach();
   const body = curlBody(call, line);
   const headers = line.values("--header").map((value) => orFile(call, value, /^@/));
   const answers = [...line.values("--url").map(asUrl), ...urlsOf(call, line)].map((url, index) => {
@@ -103,6 +105,7 @@ function wget(call: Call, line: CommandLine): Text {
   readSettings(call, line.values("--config"));
   if (line.values("--execute").some((setting) => !/^robots\b/.test(show(setting)))) call.unknownReach();
   for (const program of line.values("--use-askpass")) call.start([program]);
+  if (line.has("--background") && !line.has("-o -a")) call.write("wget-log", call.output());
   for (const path of line.values(WGET_RECORDS)) call.write(path, call.output());
   const files = line.values("--post-file --body-file").map((path) => call.read(path));
   const body = concat(...line.values("--post-data --body-data"), ...files);

@@ -62,6 +62,7 @@ function setMode(call: Call, path: Text, setting: Text | undefined): void {
 }
 
 function copy(call: Call, line: CommandLine): void {
+  for (const program of line.values("--strip-program")) call.start([program]);
   for (const [from, to] of routes(call, line)) {
     if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
     deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto");

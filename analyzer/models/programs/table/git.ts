@@ -14,9 +14,9 @@ const HOOK_SETTING = /^(?:core\.(?:hookspath|fsmonitor|sshcommand)|init\.templat
 const REPORTS = `status log show diff describe ls-files ls-tree cat-file show-ref rev-list blame grep shortlog merge-base
   for-each-ref name-rev diff-index diff-files diff-tree check-ignore check-attr check-ref-format count-objects var version
   help verify-commit verify-tag whatchanged show-branch cherry fsck`;
-const CHANGES_HISTORY =
-  "add commit tag branch gc reflog prune repack update-ref update-index symbolic-ref notes pack-refs";
-const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert stash apply am rm mv sparse-checkout";
+const CHANGES_HISTORY = "add commit gc reflog prune repack update-ref update-index notes pack-refs";
+const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert apply am rm mv sparse-checkout";
+const LISTS = /^(?:-l|--list|--show-current|--points-at|--contains|--merged)(?:=|$)/;
 
 /** Where git keeps its own files, and the files that it tracks. */
 interface Repository {
@@ -74,6 +74,7 @@ function clone(call: Call, line: CommandLine): void {
   runSettings(call, line.values("--config"));
   for (const command of line.values("--upload-pack")) call.shell(command);
   for (const own of line.values("--separate-git-dir")) call.makeDirectory(own);
+  for (const bundle of line.values("--bundle-uri")) contact(call, bundle);
   // Submodules come from wherever the repository says.
   if (line.has("--recurse-submodules --recursive")) call.contact(call.output());
   // An unknown word before an address holds options.
@@ -175,6 +176,10 @@ function valuesOf(call: Call, name: RegExp, attached: RegExp): Text[] {
   return call.args.flatMap((arg, at) => (name.test(literal(call.args[at - 1])) ? arg : (after(arg, attached) ?? [])));
 }
 
+function isGiven(call: Call, option: RegExp): boolean {
+  return call.args.some((arg) => option.test(show(arg)));
+}
+
 function subcommands(repository: Repository): Record<string, Behaviour> {
   const { own, workTree } = repository;
   const inRepository = (
@@ -182,11 +187,19 @@ function subcommands(repository: Repository): Record<string, Behaviour> {
     model: (call: Call, line: CommandLine, repository: Repository) => ReturnType<Model>,
   ): Behaviour => withOptions(GIT_SUBCOMMANDS[name], (call, line) => model(call, line, repository));
   return {
-    [REPORTS]: (call) => valuesOf(call, /^--output$/, /^--output=/).forEach((path) => call.touch(path)),
-    [CHANGES_HISTORY]: harmlessWhen(/^$|(?:^| )(?:-l|--list|--show-current|--short|--points-at)\b/, (call) =>
-      call.touch(own),
-    ),
-    [CHANGES_FILES]: (call) => changeFiles(call, repository),
+    [REPORTS]: (call) => {
+      // These start a program, or use files outside the repository.
+      if (isGiven(call, /^(?:-O.|--open-files-in-pager|--ext-diff$|--no-index$)/)) call.unknownReach();
+      for (const path of valuesOf(call, /^--output$/, /^--output=/)) call.touch(path);
+    },
+    "tag branch": (call) => (call.args.length === 0 || isGiven(call, LISTS) ? undefined : call.touch(own)),
+    [CHANGES_HISTORY]: (call) => call.touch(own),
+    [CHANGES_FILES]: (call) => {
+      if (isGiven(call, /^--unsafe-paths$/)) call.unknownReach();
+      changeFiles(call, repository);
+    },
+    stash: harmlessWhen(/^(?:list|show)\b/, (call) => changeFiles(call, repository)),
+    "symbolic-ref": harmlessWhen(/^(?:-\S+ )*\S+$/, (call) => call.touch(own)),
     init: inRepository("init", (call, line) => {
       const [directory] = line.operands;
       if (directory !== undefined) call.makeDirectory(directory);

@@ -8,7 +8,7 @@ import { isAmong, isUrl, literal } from "../words.ts";
 import { runFileOrUrl } from "./interpreters.ts";
 import { BUN, NPM, NPX, PNPM, YARN } from "./options/package_managers.ts";
 import { runLifecycle, runPackageScript } from "./package_scripts.ts";
-import { contactRegistries, installPackages, loadPackage } from "./package_sources.ts";
+import { contactRegistries, installPackages, loadPackage, packageName } from "./package_sources.ts";
 
 const INSTALLS = "install i in ci clean-install add update up upgrade";
 const ON_INSTALL = "preinstall install postinstall prepublish preprepare prepare postprepare";
@@ -24,15 +24,18 @@ const OTHER_COMMANDS = "remove rm uninstall link unlink init create cache store 
 
 /** Fetches a package if need be, and starts its program. */
 export function runPackage(call: Call, line: CommandLine, argv: readonly Text[] = line.operands): Text {
-  if (!line.has("--no --no-install")) contactRegistries(call, line);
+  // The network is needed only if the package is not there yet.
+  if (!line.has("--no --no-install")) call.unknownReach();
+  for (const registry of line.values("--registry --index-url --index").filter(isUrl)) call.fetch(registry);
   const named = line.values("--package --from --spec");
   for (const source of [...named, ...line.values("--with"), ...argv.slice(0, 1)]) loadPackage(call, source);
   const script = line.has("--shell-mode") ? joinTexts(argv, " ") : line.value("--call");
   if (script !== undefined) return call.shell(script);
   const [program] = argv;
   if (program === undefined || isUrl(program)) return call.unknownReach() ?? "";
-  call.installs(program);
-  return call.start(argv);
+  const name = packageName(program);
+  call.installs(name);
+  return call.start([name, ...argv.slice(1)]);
 }
 
 function configure(call: Call, line: CommandLine): void {

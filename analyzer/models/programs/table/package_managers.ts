@@ -82,7 +82,7 @@ function cargo(call: Call, line: CommandLine): ReturnType<Model> {
   for (const address of line.values("--git")) {
     loadPackage(call, line.has("--rev") ? concat(address, "#", line.value("--rev") ?? "") : address);
   }
-  const online = "add fetch update publish search yank build check test run bench clippy doc";
+  const online = "add fetch update publish search yank";
   return follow(call, line, { install: "install binstall", online, report: "tree metadata" }, words);
 }
 

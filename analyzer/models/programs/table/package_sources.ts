@@ -36,9 +36,11 @@ export function installPackages(call: Call, sources: readonly Text[]): void {
   call.unknownReach();
   for (const source of sources) {
     loadPackage(call, source);
-    // What follows the name is a version or a list of extras.
-    call.installs(
-      isUrl(source) || isPackageFile(source) ? call.output() : (splitText(source, /(?<=.)[@=<>~[]/)[0] ?? ""),
-    );
+    call.installs(isUrl(source) || isPackageFile(source) ? call.output() : packageName(source));
   }
+}
+
+/** The name without the version or the list of extras that may follow it. */
+export function packageName(source: Text): Text {
+  return splitText(source, /(?<=.)[@=<>~[]/)[0] ?? source;
 }

@@ -1,7 +1,7 @@
 import { concat, joinTexts, show, splitText, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { after, isUrl, literal } from "../words.ts";
+import { after, isUrl, joinPath, literal } from "../words.ts";
 import { contactServer, hostAndPort, remoteHost, splitHost, withoutUser } from "./addresses.ts";
 import { reachesAnything, when } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
@@ -87,6 +87,9 @@ function rsync(call: Call, line: CommandLine): void {
     for (const host of line.operands.flatMap((operand) => remoteHost(operand) ?? [])) call.contact(host);
     return;
   }
+  for (const path of line.values("--files-from --exclude-from --include-from --password-file")) call.read(path);
+  for (const path of remoteHost(target) === undefined ? line.values("--backup-dir --partial-dir --temp-dir") : [])
+    call.touch(joinPath(target, path));
   transfer(call, line.operands, { hostOf: remoteHost, spills: (source) => /\/\.?$/.test(suffixOf(source)) });
   for (const source of line.has("--remove-source-files") ? sources : []) {
     if (remoteHost(source) !== undefined) call.conduct("changes-remote", `removes what it copies from ${show(source)}`);

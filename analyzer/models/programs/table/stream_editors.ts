@@ -1,5 +1,5 @@
 // Filters with a language of their own, in which a script can name further files and commands.
-import { concat, prefixOf, show, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, prefixOf, show, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { readForeignCode } from "../foreign_code.ts";
@@ -46,7 +46,7 @@ function sed(call: Call, line: CommandLine): Text {
   const operands = line.operands.filter((operand) => operand !== "");
   const scripts = line.has("--expression --file") ? line.values("--expression") : operands.splice(0, 1);
   const stored = line.values("--file").map((path) => call.read(path));
-  const added = [...scripts, ...stored].map((script) => followSedScript(call, script));
+  const added = [joinTexts(scripts, "\n"), ...stored].map((script) => followSedScript(call, script));
   if (!line.has("--in-place")) return call.transform(call.readAll(operands), ...scripts, ...added);
   for (const path of operands) {
     const content = call.read(path);

@@ -5,6 +5,7 @@ import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
 import { withoutUser } from "./addresses.ts";
 import { argumentText, harmless, harmlessWhen, reachesAnything, when } from "./common.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { CHSH, SYSTEMCTL, SYSTEMD_RUN, USERADD, USERMOD } from "./options/system_tools.ts";
 
 const UNLESS_ASKING = /^(?!(?:-h|-V)$)./;
@@ -124,7 +125,9 @@ export const SYSTEM_TOOLS: Table = {
   "lvremove vgremove pvremove": when(UNLESS_ASKING, "destroys", "removes a volume"),
   nvme: when(/^(?:format|sanitize) /, "destroys", "erases a disk"),
   [REPORTERS.replaceAll(/\s+/g, " ")]: harmless,
-  "date whoami id uname hostname nproc uuidgen": tellsOfHost,
+  "whoami id uname nproc uuidgen": tellsOfHost,
+  date: withOptions(GNU_TOOLS.date, (call, line) => (line.has("--set") ? call.unknownReach() : tellsOfHost(call))),
+  hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call) : call.unknownReach()),
   // With a program after it, macOS's `arch` starts that program.
   arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
   sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),
