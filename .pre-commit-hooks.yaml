@@ -12,16 +12,16 @@
   always_run: true
 - id: perch-check
   name: perch --check
-  description: Find the lines of .perch files that cannot work.
+  description: Find the lines of .perch files and shell scripts that cannot work.
   entry: perch --check
   language: node
   stages: [commit, merge-commit, push, manual]
-  files: \.perch$
+  files: \.(perch|sh|bash)$
 - id: perch-scan
   name: perch --scan
-  description: Refuse .perch files that are rated high risk.
+  description: Refuse .perch files and shell scripts that are rated high risk.
   entry: perch --scan
   args: ["--fail-on", "high"]
   language: node
   stages: [commit, merge-commit, push, manual]
-  files: \.perch$
+  files: \.(perch|sh|bash)$

@@ -37,7 +37,7 @@ import { freshVersion } from "../domain/versions.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "../host/files.ts";
 import { hostFact } from "../host/host_facts.ts";
 import type { Case } from "../solver/case.ts";
-import { derive, type HoleTraits, storedIn, unknownText } from "../solver/holes.ts";
+import { derive, type HoleTraits, storedIn, unknownText, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
 import { mayGoInside } from "./programs/mod.ts";
@@ -79,7 +79,7 @@ function requireParents(current: Case, place: Place, create: boolean): void {
 
 function recordStore(current: Case, path: Text, place: Place, content: Text, isWhole = false): void {
   if (!current.analysis.preset.tracksDataFlow) return;
-  current.emit({ kind: "store", effect: { kind: "write", path, place }, content });
+  current.emit({ kind: "store", effect: { kind: "write", path, place }, content: withVerified(current, content) });
   current.mark(current.analysis.locations.stored((isWhole ? known(place.segments.at(-1) ?? "") : undefined) ?? "*"));
 }
 

@@ -1,8 +1,16 @@
-import { commandAt, fingerprintOf } from "./document.ts";
+import {
+  commandAt,
+  describeDownloads,
+  describeSettings,
+  type DownloadDocument,
+  fingerprintOf,
+  type SettingDocument,
+  type SourceDigest,
+} from "./document.ts";
 import { spanKey } from "./fact_places.ts";
 import type { Finding } from "./findings.ts";
 import { groupBy } from "./group_by.ts";
-import { type Inferred, type Reach, REACH_KINDS, reachOf } from "./inferred.ts";
+import { type Inferred, REACH_KINDS, reachOf } from "./inferred.ts";
 import { isAtLeast, type Rating, type Risk } from "./rating.ts";
 import { createSecretHider } from "./reported_secrets.ts";
 import type { Occurrence, Severity } from "./rules/mod.ts";
@@ -21,14 +29,22 @@ interface EarlierFinding {
 export interface ScanSummary extends Rating {
   readonly inferred: Inferred;
   readonly findings: readonly EarlierFinding[];
+  // A report that perch 0.1 stored lacks the rest.
+  readonly sources?: readonly SourceDigest[] | undefined;
+  readonly downloads?: readonly Pick<DownloadDocument, "url" | "use" | "verified" | "checked">[] | undefined;
+  readonly settings?: readonly Pick<SettingDocument, "name" | "default">[] | undefined;
 }
 
-/** Names by kind, and the capabilities that have no names: `shell`, `sudo`. */
-export type Difference = Reach & { readonly capabilities: readonly string[] };
+/** `capabilities` are those that have no names, such as `sudo`. `defaults` are those of a script's variables. */
+export const DIFFERENCE_KINDS = ["downloads", ...REACH_KINDS, "capabilities", "defaults"] as const;
+
+export type Difference = Readonly<Record<(typeof DIFFERENCE_KINDS)[number], readonly string[]>>;
 
 export interface Changes {
   /** Absent if the baseline does not know the file. */
   readonly before?: Rating;
+  /** The files whose bytes the baseline does not have. Absent if it holds no hashes. */
+  readonly editedFiles?: readonly string[] | undefined;
   readonly added: Difference;
   readonly removed: Difference;
   /** The findings that have a new place, and those places. */
@@ -42,19 +58,43 @@ function capabilitiesOf({ shell, subprocess, network, write, catch_forwards }: I
   return Object.entries(used).flatMap(([name, isUsed]) => (isUsed ? [name] : []));
 }
 
-function difference(from: Inferred | undefined, without: Inferred | undefined): Difference {
-  const only = (list: (inferred: Inferred) => readonly string[]): string[] => {
-    const others = new Set(without ? list(without) : []);
-    return from ? list(from).filter((name) => !others.has(name)) : [];
-  };
+type Compared = Pick<ScanSummary, "inferred" | "downloads" | "settings">;
+
+function namesOf({ inferred, downloads = [], settings = [] }: Compared): Difference {
+  const describe = ({ url, use, verified, checked }: (typeof downloads)[number]): string =>
+    `${url} (${use}, ${verified ? "verified" : checked ? "verified on some paths" : "not verified"})`;
   return {
-    programs: only((inferred) => reachOf(inferred).programs),
-    hosts: only((inferred) => inferred.hosts),
-    reads: only((inferred) => inferred.read_roots),
-    writes: only((inferred) => inferred.write_roots),
-    variables: only((inferred) => inferred.env),
-    capabilities: only(capabilitiesOf),
+    downloads: downloads.map(describe),
+    ...reachOf(inferred),
+    capabilities: capabilitiesOf(inferred),
+    defaults: settings.flatMap(({ name, default: value }) => (value === null ? [] : `${name}=${value}`)),
   };
+}
+
+function difference(from: Difference | undefined, without: Difference | undefined): Difference {
+  const only = (kind: keyof Difference): string[] => {
+    const others = new Set(without?.[kind]);
+    return [...new Set(from?.[kind])].filter((name) => !others.has(name));
+  };
+  return Object.fromEntries(DIFFERENCE_KINDS.map((kind) => [kind, only(kind)])) as Record<keyof Difference, string[]>;
+}
+
+/** The report, with only what the earlier one could show. */
+function comparable(report: ScanReport, earlier: ScanSummary | undefined): Compared {
+  const has = (part: unknown): boolean => !earlier || part !== undefined;
+  return {
+    inferred: has(earlier?.inferred.unknown_reach) ? report.inferred : report.described,
+    downloads: has(earlier?.downloads) ? describeDownloads(report, () => "") : [],
+    settings: has(earlier?.settings) ? describeSettings(report, () => "") : [],
+  };
+}
+
+/** By hash alone, since an earlier version of a file has another name. */
+function editedFiles(earlier: readonly SourceDigest[], sources: readonly SourceDigest[]): string[] {
+  const lacking = (from: typeof sources, others: typeof sources): string[] =>
+    from.filter(({ sha256 }) => !others.some((other) => other.sha256 === sha256)).map(({ file }) => file);
+  const edited = lacking(sources, earlier);
+  return edited.length > 0 ? edited : lacking(earlier, sources);
 }
 
 /** A low finding is about the manifest, so the command that it points at does not count. */
@@ -91,20 +131,24 @@ function compareFindings(earlier: readonly EarlierFinding[], report: ScanReport)
   return { newFindings, newPlaces, fixedFindings: [...fixed] };
 }
 
-export function compareScans(earlier: ScanSummary | undefined, report: ScanReport): Changes {
-  // An earlier report that could not show unknown reach is compared with what it could show.
-  const present = earlier && !earlier.inferred.unknown_reach ? report.described : report.inferred;
+export function compareScans(
+  earlier: ScanSummary | undefined,
+  report: ScanReport,
+  sources: readonly SourceDigest[] = [],
+): Changes {
+  const [past, present] = [earlier && namesOf(earlier), namesOf(comparable(report, earlier))];
   return {
     before: earlier && { risk: earlier.risk, score: earlier.score },
-    added: difference(present, earlier?.inferred),
-    removed: difference(earlier?.inferred, present),
+    editedFiles: earlier?.sources && editedFiles(earlier.sources, sources),
+    added: difference(present, past),
+    removed: difference(past, present),
     ...compareFindings(earlier?.findings ?? [], report),
   };
 }
 
 /** The worst new finding. Without one, reaching anything new is `low`, unless the file is still `safe`. */
 export function riskOfChanges({ added, newFindings }: Changes, report: ScanReport): Risk {
-  const reachesMore = added.capabilities.length > 0 || REACH_KINDS.some((kind) => added[kind].length > 0);
+  const reachesMore = DIFFERENCE_KINDS.some((kind) => added[kind].length > 0);
   let risk: Risk = reachesMore && report.risk !== "safe" ? "low" : "safe";
   for (const { severity } of newFindings) if (isAtLeast(severity, risk)) risk = severity;
   return risk;

@@ -31,6 +31,8 @@ test("compareScans() lists what is reached anew, which is low by itself", () => 
     command("a", 'sudo id\ndate\ndownload "https://a.example/${REGION}" "out"\nread_file "in"'),
   );
   assert.deepEqual(added, {
+    downloads: ["https://a.example/* (saved, not verified)"],
+    defaults: [],
     programs: ["date"],
     hosts: ["a.example"],
     reads: ["./in"],

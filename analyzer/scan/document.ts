@@ -1,14 +1,17 @@
 // The report as JSON data. Scripts depend on these keys.
 import { createHash } from "node:crypto";
-import { positionOf, show, type SourceFile, type Span } from "../../language/mod.ts";
+import { positionOf, show, showPlace, type SourceFile, type Span } from "../../language/mod.ts";
+import type { ScriptCoverage } from "../facts.ts";
 import type { Declared } from "./declared.ts";
 import { wordsOf } from "./fact_places.ts";
 import type { Finding } from "./findings.ts";
 import type { Inferred } from "./inferred.ts";
 import type { Rating } from "./rating.ts";
 import { createSecretHider } from "./reported_secrets.ts";
+import type { Download, Setting } from "./review/mod.ts";
 import type { Occurrence, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
+import { splitUse, usesOf } from "./uses.ts";
 
 export interface Placed {
   readonly file: string;
@@ -33,12 +36,36 @@ export interface FindingDocument extends Placed {
   readonly places: readonly PlaceDocument[];
 }
 
+export interface DownloadDocument extends Placed {
+  readonly url: string;
+  readonly saved_as: string | null;
+  readonly use: Download["use"];
+  readonly verified: boolean;
+  readonly checked: boolean;
+}
+
+export interface SettingDocument extends Placed {
+  readonly kind: Setting["kind"];
+  readonly name: string;
+  readonly default: string | null;
+}
+
+export interface SourceDigest {
+  readonly file: string;
+  readonly sha256: string;
+}
+
 export interface ScanDocument extends Rating {
   readonly schema: 1;
   readonly file: string;
   readonly risk_reasons: readonly string[];
   readonly declared: Declared;
   readonly inferred: Inferred;
+  readonly sources: readonly SourceDigest[];
+  readonly scripts: readonly (Omit<ScriptCoverage, "file"> & { readonly file: string })[];
+  readonly downloads: readonly DownloadDocument[];
+  readonly settings: readonly SettingDocument[];
+  readonly uses: readonly (Placed & { readonly kind: string; readonly name: string })[];
   readonly findings: readonly FindingDocument[];
   readonly ignored: readonly FindingDocument[];
   readonly gaps: readonly (Placed & { readonly note: string })[];
@@ -63,8 +90,58 @@ export function commandAt({ command, span }: Occurrence, display = show): string
   return command === undefined ? wordsOf(span) : display(command);
 }
 
-export function toDocument(report: ScanReport, showPath: (file: SourceFile) => string): ScanDocument {
-  const placed = (span: Span): Placed => ({ file: showPath(span.file), ...positionOf(span) });
+type ShowPath = (file: SourceFile) => string;
+
+const placeOf = (span: Span, showPath: ShowPath): Placed => ({ file: showPath(span.file), ...positionOf(span) });
+
+/** Each once, in the order of their lines. */
+function distinct<Item extends Placed>(items: readonly Item[]): Item[] {
+  const unique = new Map(items.map((item) => [JSON.stringify(item), item]));
+  return [...unique.values()].sort(
+    (left, right) => left.file.localeCompare(right.file, "en") || left.line - right.line,
+  );
+}
+
+export function describeDownloads(report: ScanReport, showPath: ShowPath): DownloadDocument[] {
+  const hide = createSecretHider(report);
+  const all = report.review.downloads().flatMap(({ url, fact, stores, use, verified, checked }) => {
+    const place = stores[0]?.fact.effect.place;
+    const download = { url: hide(show(url)), saved_as: place ? hide(showPlace(place)) : null, use, verified, checked };
+    return report.review.linesOf(fact).map((span) => ({ ...download, ...placeOf(span, showPath) }));
+  });
+  return distinct(all);
+}
+
+export function describeSettings(report: ScanReport, showPath: ShowPath): SettingDocument[] {
+  const hide = createSecretHider(report);
+  return report.review.settings().map(({ kind, name, default: value, span }) => ({
+    kind,
+    name,
+    default: value === undefined ? null : hide(value),
+    ...placeOf(span, showPath),
+  }));
+}
+
+const NAMED_USES: ReadonlySet<string> = new Set(["program", "host", "read", "write", "env"]);
+
+/** The lines behind each name of `inferred`. */
+function describeUses({ review }: ScanReport, showPath: ShowPath): ScanDocument["uses"] {
+  const all = review.facts.flatMap((fact) =>
+    usesOf(fact).flatMap((use) => {
+      const [fullKind, name] = splitUse(use);
+      const kind = fullKind.replace(/^script-/, "");
+      return NAMED_USES.has(kind) ? review.linesOf(fact).map((at) => ({ kind, name, ...placeOf(at, showPath) })) : [];
+    }),
+  );
+  return distinct(all);
+}
+
+export function toDocument(
+  report: ScanReport,
+  showPath: ShowPath,
+  sources: readonly SourceDigest[] = [],
+): ScanDocument {
+  const placed = (span: Span): Placed => placeOf(span, showPath);
   const hide = createSecretHider(report);
   const describePlace = (place: Occurrence): PlaceDocument => ({
     ...placed(place.span),
@@ -91,6 +168,11 @@ export function toDocument(report: ScanReport, showPath: (file: SourceFile) => s
     declared: report.declared,
     inferred: report.inferred,
     score: report.score,
+    sources,
+    scripts: report.scripts.map((script) => ({ ...script, file: showPath(script.file) })),
+    downloads: describeDownloads(report, showPath),
+    settings: describeSettings(report, showPath),
+    uses: describeUses(report, showPath),
     findings: report.findings.map(describe),
     ignored: report.ignored.map(describe),
     gaps: report.gaps.map(({ span, text }) => ({ ...placed(span), note: text })),

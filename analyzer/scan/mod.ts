@@ -1,10 +1,19 @@
 // `--scan`: from the engine's facts to a rated report.
-export { type Changes, compareScans, riskOfChanges, type ScanSummary } from "./baseline.ts";
-export { type FindingDocument, fingerprintOf, type Placed, type ScanDocument, toDocument } from "./document.ts";
+export { type Changes, compareScans, DIFFERENCE_KINDS, riskOfChanges, type ScanSummary } from "./baseline.ts";
+export {
+  commandAt,
+  type FindingDocument,
+  type SourceDigest,
+  fingerprintOf,
+  type Placed,
+  type ScanDocument,
+  toDocument,
+} from "./document.ts";
 export type { Declared } from "./declared.ts";
 export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
 export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";
 export type { Finding } from "./findings.ts";
 export { createSecretHider, reportedSecrets } from "./reported_secrets.ts";
+export * from "./review/mod.ts";
 export * from "./rules/mod.ts";
 export { type CommandRating, scan, type ScanOptions, type ScanReport } from "./scan.ts";

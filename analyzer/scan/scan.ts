@@ -1,6 +1,6 @@
-import { type Command, type Note, type Program, readsEnv, type Template } from "../../language/mod.ts";
+import { type Command, type Note, type Program, readsEnv, type SourceFile, type Template } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
-import type { Activation, AnalysisResult, Fact } from "../facts.ts";
+import type { Activation, AnalysisResult, Fact, ScriptCoverage } from "../facts.ts";
 import { SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
@@ -12,6 +12,7 @@ import { createFindingList, type Finding, type FindingList } from "./findings.ts
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
 import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
+import { createReview, type Review } from "./review/mod.ts";
 import { judgeFact, judgeFile, type Occurrence } from "./rules/mod.ts";
 import { hasUnknownReach, type Use, usesOf } from "./uses.ts";
 
@@ -32,6 +33,10 @@ export interface CommandRating extends Rating {
 
 export interface ScanReport extends Rating {
   readonly program: Program;
+  /** The program's files, then the scripts that it runs. */
+  readonly files: readonly SourceFile[];
+  readonly scripts: readonly ScriptCoverage[];
+  readonly review: Review;
   /** The first finding of each rule, worst first, and then the powers. */
   readonly reasons: readonly string[];
   /** What rules out `safe`, findings aside: "starts programs", "writes files". */
@@ -133,18 +138,24 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const { trustIgnores = false, importVariables = [], ...settings } = options;
   const audit = (dataAsSyntax: boolean) => {
     const analysis = withImportReads(analyze(program, SCAN, { ...settings, dataAsSyntax }), importVariables);
-    const list = createFindingList(program, createFactPlaces(analysis), trustIgnores);
-    return { analysis, list, traits: judge(analysis, list) };
+    const places = createFactPlaces(analysis);
+    const list = createFindingList(program, places, trustIgnores);
+    return { analysis, places, list, traits: judge(analysis, list) };
   };
   const usual = audit(false);
   const doubtful = doubtfulEntries(usual.analysis, usual.traits.byActivation);
   const strict = doubtful.length > 0 ? audit(true) : undefined;
-  const { analysis, list, traits } = strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
+  const { analysis, places, list, traits } = strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
   const facts = allFacts(analysis.topLevel, analysis.activations);
   const findings = list.sorted();
+  const ignored = list.silenced();
+  const scripts = facts.flatMap((fact) => (fact.kind === "script" ? fact.file : (fact.scriptLine?.file ?? [])));
   const powers = describePowers(traits.file);
   return {
     program,
+    files: [...new Set([...program.files, ...scripts])],
+    scripts: analysis.scripts,
+    review: createReview(analysis, facts, places, [...findings, ...ignored]),
     ...rate(traits.file),
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,
@@ -153,7 +164,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     described: inferFrom(usesOfAll(facts.filter((fact) => !hasUnknownReach(fact))), catchForwards(analysis)),
     undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),
     findings,
-    ignored: list.silenced(),
+    ignored,
     gaps: gapsIn(facts),
     commands: rateCommands(analysis, traits.byActivation),
     recommended: program.script ? [] : recommendFlags(analysis),

@@ -1,7 +1,7 @@
 import { match } from "ts-pattern";
 import { CHECK_RULES } from "../../analyzer/mod.ts";
 import type { Diagnostic } from "../../language/mod.ts";
-import { annotateDiagnostic, renderGithub, renderSarif } from "../formats/mod.ts";
+import { annotateDiagnostic, renderGithub, renderSarif, repositoryPath } from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
 import {
   type Colors,
@@ -94,7 +94,7 @@ export function renderReport(
   colors: Colors,
 ): string {
   const { diagnostics, fixes } = report;
-  const annotations = () => diagnostics.map((diagnostic) => annotateDiagnostic(diagnostic, displayPath));
+  const annotations = () => diagnostics.map((diagnostic) => annotateDiagnostic(diagnostic, repositoryPath));
   const rules = () =>
     CHECK_RULES.map(({ code, severity, summary, explanation, help }) => ({
       id: code,

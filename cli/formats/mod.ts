@@ -1,4 +1,4 @@
-// Report formats that several tools share. Everything here takes data and returns text.
+// Report formats that several tools share.
 export {
   type Annotation,
   annotateDiagnostic,
@@ -12,4 +12,5 @@ export { renderGithub } from "./github.ts";
 export { html, Markup } from "./html.ts";
 export { type JunitCase, type JunitSuite, renderJunit } from "./junit.ts";
 export { escapeMarkdown, markdownBlock, markdownCode, markdownProse, markdownTable } from "./markdown.ts";
+export { repositoryPath } from "./repository_path.ts";
 export { renderSarif, type SarifRule, type SarifRun } from "./sarif.ts";

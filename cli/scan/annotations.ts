@@ -1,25 +1,43 @@
 // The scan for code-review tools: SARIF and GitHub annotations.
 import { type Finding, fingerprintOf, RULES } from "../../analyzer/mod.ts";
-import { type Annotation, annotateDiagnostic, locationOf, renderGithub, renderSarif } from "../formats/mod.ts";
+import type { Span } from "../../language/mod.ts";
+import {
+  type Annotation,
+  annotateDiagnostic,
+  locationOf,
+  renderGithub,
+  renderSarif,
+  repositoryPath,
+} from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
-import { displayPath } from "../output/mod.ts";
 import { isRated, isUnrated, type Rated, type Scanned } from "./scan_file.ts";
+import { describePlaces, placesToShow } from "./view.ts";
 
 const LEVELS = { high: "error", med: "warning", low: "note" } as const;
 /** The middle of the ranges that code scanning calls high, medium and low. */
 const SECURITY_SEVERITIES = { high: 8, med: 5.5, low: 2 } as const;
 
-function annotate(finding: Finding, { changes }: Rated): Annotation {
+function annotate(finding: Finding, { report, changes }: Rated): Annotation {
+  const [first, ...others] = placesToShow(finding, changes);
+  const located = (span: Span, text: string) => ({ location: locationOf(span, repositoryPath), text });
+  const places = others.length > 0 ? describePlaces([first, ...others], report) : [];
   return {
-    rule: finding.rule,
-    level: LEVELS[finding.severity],
-    message: finding.message,
-    help: finding.fix,
-    location: locationOf(finding.span, displayPath),
-    trace: finding.trace.map(({ span, note }) => ({ location: locationOf(span, displayPath), text: note })),
-    subject: fingerprintOf(finding),
+    rule: first.rule,
+    level: LEVELS[first.severity],
+    message: first.message,
+    help: first.fix,
+    location: locationOf(first.span, repositoryPath),
+    trace: first.trace.map(({ span, note }) => located(span, note)),
+    related: places.flatMap(({ name, spans }) => spans.map((span) => located(span, name))),
+    subject: fingerprintOf(first),
     baseline: changes && (changes.newFindings.has(finding) ? "new" : "unchanged"),
   };
+}
+
+function scriptsOf(files: readonly Scanned[]) {
+  return files
+    .filter(isRated)
+    .flatMap(({ report }) => report.scripts.map((script) => ({ ...script, file: repositoryPath(script.file) })));
 }
 
 /** A finding in an import that several files share is given once. */
@@ -36,7 +54,7 @@ function findingAnnotations(files: readonly Scanned[]): Annotation[] {
 }
 
 function loadErrors(files: readonly Scanned[]): Annotation[] {
-  return files.filter(isUnrated).flatMap(({ fatal }) => fatal.map((each) => annotateDiagnostic(each, displayPath)));
+  return files.filter(isUnrated).flatMap(({ fatal }) => fatal.map((each) => annotateDiagnostic(each, repositoryPath)));
 }
 
 export function renderScanSarif(files: readonly Scanned[]): string {
@@ -54,12 +72,26 @@ export function renderScanSarif(files: readonly Scanned[]): string {
     rules,
     annotations: findingAnnotations(files),
     problems: loadErrors(files),
-    properties: { ratings },
+    properties: { ratings, scripts: scriptsOf(files) },
   });
 }
 
 /** With a baseline, only what is new is annotated. */
 export function renderScanGithub(files: readonly Scanned[]): string {
   const findings = findingAnnotations(files).filter(({ baseline }) => baseline !== "unchanged");
-  return renderGithub([...loadErrors(files), ...findings]);
+  const unfollowed = scriptsOf(files).flatMap(({ file, lines, followed, unfollowed: stretches }): Annotation[] => {
+    const [first] = stretches;
+    if (!first) return [];
+    const rest = stretches.map(({ from, to, reason }) => `${from}-${to} (${reason})`).join(", ");
+    const location = { file, line: first.from, column: 1, endLine: first.to, endColumn: 1 };
+    return [
+      {
+        rule: "not-followed",
+        level: "note",
+        message: `${followed} of ${lines} lines followed, but not ${rest}`,
+        location,
+      },
+    ];
+  });
+  return renderGithub([...loadErrors(files), ...findings, ...unfollowed]);
 }

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import * as v from "valibot";
 import { RISKS, type ScanSummary, toDocument } from "../../analyzer/mod.ts";
+import { isScript } from "../../language/mod.ts";
 import { findFile, LoadError, UsageError } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { isRated, scanFile, type ScanFileOptions } from "./scan_file.ts";
+import { isRated, scanFile, type ScanFileOptions, sourcesOf } from "./scan_file.ts";
 
 /** Gives the earlier state of a file, by its path in the report. */
 export type Baseline = (file: string) => ScanSummary | undefined;
@@ -29,6 +30,18 @@ function reportSchema() {
       catch_forwards: v.boolean(),
       unknown_reach: v.optional(names),
     }),
+    sources: v.optional(v.array(v.object({ file: v.string(), sha256: v.string() }))),
+    downloads: v.optional(
+      v.array(
+        v.object({
+          url: v.string(),
+          use: v.picklist(["run", "installed", "saved", "read"]),
+          verified: v.boolean(),
+          checked: v.boolean(),
+        }),
+      ),
+    ),
+    settings: v.optional(v.array(v.object({ name: v.string(), default: v.nullable(v.string()) }))),
     findings: v.array(
       v.object({
         rule: v.string(),
@@ -73,16 +86,18 @@ function fromReports(path: string, text: string, fileCount: number): Baseline {
   return (file) => byFile.get(file);
 }
 
-/** Reads an earlier JSON report, or scans an earlier `.perch` file. */
+/** Reads an earlier JSON report, or scans an earlier version of the file. */
 export function readBaseline(path: string, fileCount: number, options: ScanFileOptions): Baseline {
   if (!existsSync(path)) throw new UsageError(`cannot find the baseline ${path}`, undefined, "file_not_found");
   const found = findFile([path]);
-  const text = new TextDecoder().decode(readFileSync(found.path));
-  if (text.trim() === "" && !path.endsWith(".perch")) throw unusable(path, "it is empty");
-  if (/^\s*[{[]/.test(text) || path.endsWith(".json")) return fromReports(path, text, fileCount);
+  const bytes = readFileSync(found.path);
+  const text = new TextDecoder().decode(bytes);
+  const isSource = path.endsWith(".perch") || isScript(path, bytes);
+  if (text.trim() === "" && !isSource) throw unusable(path, "it is empty");
+  if (!isSource && (/^\s*[{[]/.test(text) || path.endsWith(".json"))) return fromReports(path, text, fileCount);
   if (fileCount > 1) throw unusable(path, `one earlier file cannot stand for ${fileCount} files`);
   const earlier = scanFile(found, options);
   if (!isRated(earlier)) throw new LoadError(earlier.fatal);
-  const summary = toDocument(earlier.report, displayPath);
+  const summary = toDocument(earlier.report, displayPath, sourcesOf(earlier));
   return () => summary;
 }

@@ -1,6 +1,6 @@
 import { toDocument } from "../../analyzer/mod.ts";
 import { displayPath, jsonText, locate } from "../output/mod.ts";
-import { gatedRisk, isRated, type Scanned } from "./scan_file.ts";
+import { gatedRisk, isRated, type Scanned, sourcesOf } from "./scan_file.ts";
 
 /** A file's JSON report. One that does not load has `error` and `diagnostics`, and no `risk`. */
 export function scanDocument(scanned: Scanned) {
@@ -15,13 +15,17 @@ export function scanDocument(scanned: Scanned) {
     return { schema: 1, file: scanned.file, error: "the file does not load", diagnostics };
   }
   const { report, changes, file } = scanned;
-  const document = { ...toDocument(report, displayPath), file };
+  const document = { ...toDocument(report, displayPath, sourcesOf(scanned)), file };
   if (!changes) return document;
-  const isNew = report.findings.map((finding) => changes.newFindings.has(finding));
-  const findings = document.findings.map((finding, index) => ({ ...finding, new: isNew[index] }));
+  const findings = document.findings.map((finding, index) => {
+    const isNew = report.findings[index]?.places.map((place) => changes.newPlaces.has(place)) ?? [];
+    const places = finding.places.map((place, at) => ({ ...place, new: isNew[at] }));
+    return { ...finding, places, new: isNew.includes(true) };
+  });
   const baseline = {
     before: changes.before ?? null,
     new_risk: gatedRisk(scanned),
+    edited_files: changes.editedFiles ?? null,
     added: changes.added,
     removed: changes.removed,
     new_findings: findings.filter((finding) => finding.new),

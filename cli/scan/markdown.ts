@@ -1,9 +1,10 @@
 // The scan as a pull-request comment or a job summary.
 import { type Changes, type Finding, type ScanReport, reportedSecrets } from "../../analyzer/mod.ts";
-import { lineText, positionOf, type Span, blankOut } from "../../language/mod.ts";
-import { markdownBlock, markdownCode, markdownProse, markdownTable } from "../formats/mod.ts";
-import { placeText } from "../output/mod.ts";
-import { isRated, type Rated, type Scanned, type Unrated, worstFirst } from "./scan_file.ts";
+import { lineText, positionOf, type Redactor, redactedLines, type Span, blankOut } from "../../language/mod.ts";
+import { escapeMarkdown, markdownBlock, markdownCode, markdownProse, markdownTable } from "../formats/mod.ts";
+import { counted, displayPath, placeText } from "../output/mod.ts";
+import { answersOf, coverageOf, furtherReach, limitOfAnswers, lineLabels, type Row } from "./answers.ts";
+import { isRated, type Rated, type Scanned, sourcesOf, type Unrated, worstFirst } from "./scan_file.ts";
 import * as view from "./view.ts";
 
 const codeList = (names: readonly string[]): string => names.map(markdownCode).join(", ") || "none";
@@ -27,7 +28,7 @@ function since(changes: Changes): string[] {
   );
   return section(
     "Since the baseline",
-    `It ${changes.before ? "" : "is "}${view.describeChanges(changes)}.`,
+    `It ${changes.before ? "" : "is "}${markdownProse(view.describeChanges(changes))}.`,
     bullets([...rows, ...fixed]),
   );
 }
@@ -40,14 +41,62 @@ function reach(report: ScanReport): string {
   return table(["", "Can reach", "Declares"], rows);
 }
 
-function describeFinding(finding: Finding, isNew: boolean, redact: (span: Span) => Span): string[] {
-  const { severity, rule, message, fix, span, trace } = finding;
+function linesOf({ spans }: Row, report: ScanReport): string {
+  return [...lineLabels(spans, report).keys()].map(escapeMarkdown).join(", ");
+}
+
+function rowList(rows: readonly Row[], report: ScanReport): string {
+  return bullets(
+    rows.map(
+      (row) => `${markdownCode(row.name)}${row.note && `: ${markdownProse(row.note)}`} (line ${linesOf(row, report)})`,
+    ),
+  );
+}
+
+function briefList(rows: readonly Row[], report: ScanReport): string {
+  return rows.map((row) => `${markdownCode(row.name)} (${linesOf(row, report)})`).join(", ");
+}
+
+function answers(report: ScanReport): string[] {
+  const parts = answersOf(report).flatMap(({ title, rows, isBrief }) =>
+    section(title, (isBrief ? briefList : rowList)(rows, report) || "Nothing was found."),
+  );
+  return [...parts, limitOfAnswers(report) ?? ""].filter(Boolean);
+}
+
+function scriptReach(report: ScanReport): string {
+  return bullets(furtherReach(report).map(({ title, rows }) => `${title}: ${briefList(rows, report)}`));
+}
+
+function coverage(report: ScanReport): string {
+  const scripts = coverageOf(report).map(({ file, summary, unfollowed }) => {
+    const rest = unfollowed.map(({ lines, reason }) => `\n  - ${lines}: ${markdownProse(reason)}`);
+    return `${markdownCode(displayPath(file))}: ${summary}${rest.join("")}`;
+  });
+  return bullets(scripts);
+}
+
+/** Each script with numbered lines, folded away. */
+function listings(report: ScanReport, redact: Redactor): string[] {
+  const scripts = report.files.filter((file) => file === report.program.script || !report.program.files.includes(file));
+  return scripts.flatMap((file) => {
+    const lines = redactedLines(file, redact);
+    const numbered = lines.map((text, index) => `${String(index + 1).padStart(String(lines.length).length)}  ${text}`);
+    const summary = `<details><summary>${counted(lines.length, "line")}</summary>`;
+    return [markdownCode(displayPath(file)), summary, markdownBlock(numbered.join("\n"), "sh"), "</details>"];
+  });
+}
+
+function describeFinding(finding: Finding, { report, changes }: Rated, redact: Redactor): string[] {
+  const places = view.placesToShow(finding, changes);
+  const { severity, rule, message, fix, span, trace } = places[0];
   const steps = trace.length > 1 ? trace.map((step, index) => `${index + 1}. ${placed(step.span, step.note)}`) : [];
   return [
-    `#### ${isNew ? "New " : ""}${severity}: ${markdownCode(rule)}`,
+    `#### ${changes?.newFindings.has(finding) ? "New " : ""}${severity}: ${markdownCode(rule)}`,
     placed(span, message),
     markdownBlock(lineText(redact(span).file, positionOf(span).line).trim()),
     steps.join("\n"),
+    places.length > 1 ? `All its places:\n\n${rowList(view.describePlaces(places, report), report)}` : "",
     `Fix: ${markdownProse(fix)}`,
   ];
 }
@@ -55,10 +104,11 @@ function describeFinding(finding: Finding, isNew: boolean, redact: (span: Span) 
 function describeRated(rated: Rated): string[] {
   const { file, report, changes } = rated;
   const redact = blankOut(reportedSecrets(report));
-  const findings = report.findings.flatMap((each) => describeFinding(each, !!changes?.newFindings.has(each), redact));
+  const findings = report.findings.flatMap((each) => describeFinding(each, rated, redact));
   const commands = view
     .worstCommands(report)
     .map((each) => [`${markdownCode(each.name)} ${view.commandTag(each)}`.trim(), each.risk, String(each.score)]);
+  const digests = sourcesOf(rated).map((source) => [markdownCode(source.file), markdownCode(source.sha256)]);
   const flags =
     report.recommended.length > 0
       ? [markdownBlock(view.hardenedLine(rated), "sh"), view.FLAGS_CAVEAT]
@@ -67,12 +117,16 @@ function describeRated(rated: Rated): string[] {
     `## ${markdownCode(file)}: ${report.risk} (score ${report.score} of 100)`,
     view.meaningOf(report) + (report.powers.length > 0 ? ` It ${report.powers.join(", ")}.` : ""),
     ...(changes ? since(changes) : []),
-    ...section("Reach", reach(report)),
+    ...answers(report),
+    ...section("Reach", report.program.script ? scriptReach(report) : reach(report)),
     ...section("Findings", ...findings),
     ...section("Silenced by perch-ignore", bullets(report.ignored.map(({ span, message }) => placed(span, message)))),
     ...section("Not followed", bullets(report.gaps.map(({ span, text }) => placed(span, text)))),
-    ...section("Commands", table(["Command", "Risk", "Score"], commands)),
+    ...section("Scripts", coverage(report)),
+    ...(report.program.script ? [] : section("Commands", table(["Command", "Risk", "Score"], commands))),
     ...(report.program.script ? [] : section("Hardened command line", ...flags)),
+    ...section("Files read", table(["File", "SHA-256"], digests)),
+    ...section("Source", ...listings(report, redact)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import {
   type Changes,
@@ -7,6 +8,7 @@ import {
   scan,
   type ScanOptions,
   type ScanReport,
+  type SourceDigest,
 } from "../../analyzer/mod.ts";
 import {
   type Diagnostic,
@@ -89,6 +91,14 @@ export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOpt
     const span = { file: program.root, start: 0, end: 0 };
     return { file, fatal: [{ severity: "error", code: "unclassified", message, span }] };
   }
+}
+
+/** The hashes that tie a review to the bytes that were read. */
+export function sourcesOf({ inputs }: Rated): SourceDigest[] {
+  return Array.from(inputs, ([path, bytes]) => ({
+    file: displayPath(path),
+    sha256: createHash("sha256").update(bytes).digest("hex"),
+  }));
 }
 
 /** What `--fail-on` goes by: with a baseline, only what is new. */

@@ -1,14 +1,25 @@
 // The report for a first look. Long lists are cut short here; the JSON and HTML reports hold everything.
-import { type Changes, type Finding, type Risk, type ScanReport, reportedSecrets } from "../../analyzer/mod.ts";
+import {
+  type Changes,
+  type Finding,
+  type Occurrence,
+  type Risk,
+  type ScanReport,
+  reportedSecrets,
+} from "../../analyzer/mod.ts";
 import { type Span, blankOut } from "../../language/mod.ts";
 import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
+import { mergeNames } from "./merge_names.ts";
 import { isRated, type Rated, type Scanned, worstFirst } from "./scan_file.ts";
+import { linesText, renderAnswers, renderCoverage, renderFurtherReach } from "./terminal_answers.ts";
 import * as view from "./view.ts";
 
 const TONES = { safe: "green", low: "cyan", med: "yellow", high: "red" } as const;
 const LISTED_NAMES = 12;
 const LISTED_COMMANDS = 12;
 const FRAMED_FINDINGS = 30;
+const FRAMED_STEPS = 4;
+const LISTED_PLACES = 18;
 
 function paint(risk: Risk, text: string, colors: Colors): string {
   return colors.bold(colors[TONES[risk]](text));
@@ -28,7 +39,7 @@ function heading({ file, report }: Rated, colors: Colors): string {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const lines = [
     view.meaningOf(report),
-    powers.length > 0 && `It ${powers.join(", ")}.`,
+    powers.length > 0 && !report.program.script && `It ${powers.join(", ")}.`,
     findings.length > 0 && `Findings: ${view.tally(findings)} (${rules.join(", ")}).`,
     ignored.length > 0 && `Silenced by perch-ignore: ${view.tally(ignored)}.`,
   ];
@@ -37,6 +48,7 @@ function heading({ file, report }: Rated, colors: Colors): string {
 }
 
 function reach(report: ScanReport, colors: Colors): string[] {
+  if (report.program.script) return section("Reach", renderFurtherReach(report, colors), colors);
   const hasManifest = report.declared.declared;
   const rows = view.reachRows(report).map(({ kind, reached, declared }) => {
     const names = reached.map(
@@ -45,13 +57,15 @@ function reach(report: ScanReport, colors: Colors): string[] {
     const manifest = hasManifest ? `\n${colors.dim(`declared: ${listed(declared.map(escapeText)) || "none"}`)}` : "";
     return [kind, (listed(names) || "none") + manifest] as const;
   });
-  return section(hasManifest || report.program.script ? "Reach" : "Reach (no requires block)", columns(rows), colors);
+  return section(hasManifest ? "Reach" : "Reach (no requires block)", columns(rows), colors);
 }
 
 function changeList(changes: Changes, colors: Colors): string {
-  const rows = view
-    .changeRows(changes)
-    .map(({ added, kind, names }) => [`${added ? "+" : "-"} ${kind}`, names.map(escapeText).join(", ")] as const);
+  const rows = view.changeRows(changes).map(({ added, kind, names }) => {
+    const shown =
+      kind === "downloads" ? mergeNames(names).map(escapeText).join("\n") : names.map(escapeText).join(", ");
+    return [`${added ? "+" : "-"} ${kind}`, shown] as const;
+  });
   const fixed = changes.fixedFindings.map(
     ({ rule, message }) => ["- finding", escapeText(`${rule}: ${message}`)] as const,
   );
@@ -71,32 +85,44 @@ function commands(report: ScanReport, colors: Colors): string[] {
   return section("Commands", lines.join("") + more, colors);
 }
 
-function frame(finding: Finding, redact: (span: Span) => Span, colors: Colors): string {
-  const { severity, rule, message, fix, span, trace } = finding;
+/** A long flow is shown by its ends. */
+function stepsToShow({ trace }: Occurrence): Occurrence["trace"] {
   const steps = trace.slice(0, -1);
+  return steps.length > FRAMED_STEPS ? [...steps.slice(0, FRAMED_STEPS - 1), ...steps.slice(-1)] : steps;
+}
+
+function frame(finding: Finding, { report, changes }: Rated, redact: (span: Span) => Span, colors: Colors): string {
+  const [first, ...others] = view.placesToShow(finding, changes);
+  const { severity, rule, message, fix, span } = first;
+  const steps = stepsToShow(first);
   // A frame is in source order, so the numbers give the order of the flow.
   const number = (index: number): string => (steps.length > 1 ? `(${index + 1}) ` : "");
   const notes = steps.map((step, index) => ({ span: redact(step.span), text: number(index) + step.note }));
   const label = number(steps.length);
-  return renderFrame({ severity, code: rule, message, span: redact(span), label, notes, help: fix }, colors);
+  const lines = [first, ...others].map(view.lineOfPlace);
+  const hasMore = lines.some((line) => line.start !== lines[0]?.start || line.file !== lines[0].file);
+  const heading = hasMore ? `${message}\nat lines ${linesText(lines, report, LISTED_PLACES)}` : message;
+  return renderFrame({ severity, code: rule, message: heading, span: redact(span), label, notes, help: fix }, colors);
 }
 
-function oneLine({ severity, rule, message, span }: Finding, colors: Colors): string {
+function oneLine({ severity, rule, message, span }: Occurrence, colors: Colors): string {
   return `  ${placeText(span)}: ${paint(severity, `${severity}[${rule}]`, colors)}: ${escapeText(message)}\n`;
 }
 
 /** With a baseline, the findings that it already holds take one line each. */
-function findings({ report, changes }: Rated, colors: Colors): string[] {
+function findings(rated: Rated, colors: Colors): string[] {
+  const { report, changes } = rated;
   const redact = blankOut(reportedSecrets(report));
   const fresh = changes ? [...changes.newFindings] : report.findings;
   const known = changes ? report.findings.filter((finding) => !changes.newFindings.has(finding)) : [];
   const lines = (list: readonly Finding[]): string => list.map((finding) => oneLine(finding, colors)).join("");
   const gaps = report.gaps.map(({ span, text }) => `  ${placeText(span)}: ${escapeText(text)}\n`);
   return [
-    ...fresh.slice(0, FRAMED_FINDINGS).map((finding) => frame(finding, redact, colors)),
+    ...fresh.slice(0, FRAMED_FINDINGS).map((finding) => frame(finding, rated, redact, colors)),
     ...section("More findings", lines(fresh.slice(FRAMED_FINDINGS)), colors),
     ...section("Findings that the baseline has too", lines(known), colors),
     ...section("Not followed: anything may happen here", gaps.join(""), colors),
+    ...section("Scripts", renderCoverage(report), colors),
   ];
 }
 
@@ -111,10 +137,11 @@ function hardened(rated: Rated, colors: Colors): string[] {
 /** The whole report of one file. */
 export function renderTerminal(rated: Rated, colors: Colors): string {
   const { report, changes } = rated;
-  const since = changes && `  ${view.describeChanges(changes)}\n${changeList(changes, colors)}`;
+  const since = changes && `  ${escapeText(view.describeChanges(changes))}\n${changeList(changes, colors)}`;
   return [
     heading(rated, colors),
     ...section("Since the baseline", since ?? "", colors),
+    ...renderAnswers(report, colors),
     ...reach(report, colors),
     ...commands(report, colors),
     ...findings(rated, colors),
@@ -127,7 +154,7 @@ function summaryRow(file: Scanned, colors: Colors): string {
   if (!isRated(file)) return `  ${paint("high", "error", colors)}      ${name}  ${colors.dim("does not load")}\n`;
   const { report, changes } = file;
   const rules = [...new Set(report.findings.map(({ rule }) => rule))].join(", ");
-  const note = changes ? view.describeChanges(changes) : rules;
+  const note = changes ? escapeText(view.describeChanges(changes)) : rules;
   const rating = `${paint(report.risk, report.risk.padEnd(5), colors)} ${String(report.score).padStart(3)}`;
   return `  ${rating}  ${name}${note && `  ${colors.dim(note)}`}\n`;
 }
@@ -137,7 +164,7 @@ export function renderSummary(files: readonly Scanned[], colors: Colors): string
   const ordered = worstFirst(files);
   const details = ordered.filter(isRated).flatMap(({ file, report, changes }) => {
     const notable = changes ? [...changes.newFindings] : report.findings.filter(({ severity }) => severity !== "low");
-    const lines = notable.map((finding) => oneLine(finding, colors)).join("");
+    const lines = notable.map((finding) => oneLine(view.placesToShow(finding, changes)[0], colors)).join("");
     return section(escapeText(file), (changes ? changeList(changes, colors) : "") + lines, colors);
   });
   const total = files.reduce((sum, file) => sum + (isRated(file) ? file.report.findings.length : 0), 0);

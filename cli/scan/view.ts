@@ -3,13 +3,21 @@ import { basename, dirname } from "node:path";
 import { match } from "ts-pattern";
 import {
   type Changes,
+  commandAt,
+  createSecretHider,
+  named,
   type CommandRating,
+  DIFFERENCE_KINDS,
+  type Finding,
+  type Occurrence,
   REACH_KINDS,
   type Reach,
   type ReachKind,
   reachOf,
   type ScanReport,
 } from "../../analyzer/mod.ts";
+import type { Span } from "../../language/mod.ts";
+import type { Row } from "./answers.ts";
 import { commandLine, counted, shellWord } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
@@ -84,19 +92,43 @@ export interface ChangeRow {
 
 export function changeRows(changes: Changes): ChangeRow[] {
   return [true, false].flatMap((added) =>
-    [...REACH_KINDS, "capabilities" as const]
-      .map((kind) => ({ added, kind, names: (added ? changes.added : changes.removed)[kind] }))
-      .filter(({ names }) => names.length > 0),
+    DIFFERENCE_KINDS.map((kind) => ({ added, kind, names: (added ? changes.added : changes.removed)[kind] })).filter(
+      ({ names }) => names.length > 0,
+    ),
   );
 }
 
 /** `was low 8; 1 new finding, 0 fixed`. */
 export function describeChanges(changes: Changes): string {
-  const { before, newFindings, fixedFindings } = changes;
+  const { before, editedFiles, newFindings, fixedFindings } = changes;
   if (!before) return "not in the baseline, so all of it is new";
   const was = `was ${before.risk} ${before.score}`;
-  if (newFindings.size + fixedFindings.length + changeRows(changes).length === 0) return `${was}; nothing has changed`;
-  return `${was}; ${counted(newFindings.size, "new finding")}, ${fixedFindings.length} fixed`;
+  if (newFindings.size + fixedFindings.length + changeRows(changes).length > 0)
+    return `${was}; ${counted(newFindings.size, "new finding")}, ${fixedFindings.length} fixed`;
+  if (!editedFiles) return `${was}; the findings and the reach are the same, and the baseline has no hashes to compare`;
+  if (editedFiles.length === 0) return `${was}; nothing has changed`;
+  return `${was}; the findings and the reach are the same, but the text of ${editedFiles.join(", ")} differs`;
+}
+
+/** The places to show of a finding: with a baseline, the new ones if it has any. */
+export function placesToShow(finding: Finding, changes: Changes | undefined): readonly [Occurrence, ...Occurrence[]] {
+  const isNew = changes?.newFindings.has(finding) === true;
+  const [first = finding, ...rest] = finding.places.filter((place) => !isNew || changes.newPlaces.has(place));
+  return [first, ...rest];
+}
+
+/** The line that a reader should look at. */
+export const lineOfPlace = ({ calledFrom, span }: Occurrence): Span => calledFrom ?? span;
+
+/** A finding's places, each with its command, and without repeats. */
+export function describePlaces(places: readonly Occurrence[], report: ScanReport): Row[] {
+  const hide = createSecretHider(report);
+  const rows = places.map((place) => ({
+    name: hide(commandAt(place, named)),
+    note: place.message === places[0]?.message ? "" : place.message,
+    spans: [lineOfPlace(place)],
+  }));
+  return [...new Map(rows.map((row) => [JSON.stringify([row.name, row.note, row.spans[0]?.start]), row])).values()];
 }
 
 export function worstCommands({ commands }: ScanReport): CommandRating[] {

@@ -89,7 +89,7 @@ for (const baseline of ["old.json", "old.perch"]) {
     p.run(["--scan", "old.perch", "--json", "-o", "old.json"]);
     const gate = (level, ...more) => p.run(["--scan", "--baseline", baseline, "--fail-on", level, ...more]);
     assert.equal(gate("low").status, 0);
-    assert.match(gate("low").stdout, /nothing has changed/);
+    assert.match(gate("low").stdout, /are the same, but the text of commands\.perch differs/);
     p.write("commands.perch", HIGH + command("more", 'http_get "http://new.example/"'));
     assert.deepEqual([gate("med").status, gate("high").status], [1, 0]);
     assert.match(gate("high").stdout, /\+ hosts +new\.example/);

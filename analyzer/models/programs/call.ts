@@ -238,7 +238,9 @@ export class Call {
   }
 
   /** A package manager installs this package, so a program of its name may be there afterwards. */
-  installs(_name: Text): void {}
+  installs(name: Text): void {
+    if (this.isLocal) this.scene.emit({ kind: "install", name });
+  }
 
   /** The table cannot say all that this start reads, writes, runs or contacts. */
   unknownReach(): void {

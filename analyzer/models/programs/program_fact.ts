@@ -14,6 +14,8 @@ export type ProgramFact =
   | CodeFact
   /** A shell script of the project is read. Its path is as a report shows it. */
   | { readonly kind: "script"; readonly file: SourceFile }
+  /** A package manager installs this package. */
+  | { readonly kind: "install"; readonly name: Text }
   /** Code runs that the scan cannot see into. */
   | { readonly kind: "opaque"; readonly what: string }
   /** The table lacks this program, or this use of it, so it may reach more than the other facts say. */

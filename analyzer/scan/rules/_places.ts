@@ -20,3 +20,11 @@ export function normalPath(place: Place): string {
 export function isLoopback(host: Text | undefined): boolean {
   return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|::1|host\.docker\.internal)$/.test(known(host ?? "") ?? "");
 }
+
+/** Whether the place lies beneath a directory for temporary files. */
+export function isTemporary(place: Place | undefined): boolean {
+  if (!place || place.segments.includes("..")) return false;
+  const [origin, another] = typeof place.anchor === "string" ? [] : place.anchor.origins;
+  if (origin?.source === "env" && origin.name === "TMPDIR" && !another) return place.segments.length > 0;
+  return /^(?:\$\{temp_dir\}|(?:\/var)?\/tmp)\/./.test(normalPath(place));
+}

@@ -34,3 +34,9 @@ export function marksOf(text: Text): readonly Origin[] {
 export function firstDecoded(text: Text): Origin | undefined {
   return originsOf(text).find(({ decoded }) => decoded);
 }
+
+/** The holes that are code themselves. One among a shell command's arguments is an injection, which has another cure. */
+export function holesThatRun(fact: CodeFact): readonly Hole[] {
+  const isCommand = fact.form === "inline" && fact.liveHoles !== undefined;
+  return holesInCode(fact).filter((hole) => !isCommand || beginsStatement(fact, hole));
+}

@@ -24,6 +24,7 @@ import { shellInjection } from "./shell_injection.ts";
 import { undeclaredUse } from "./undeclared_use.ts";
 import { unsafeRemoval } from "./unsafe_removal.ts";
 import { unusedRequirement } from "./unused_requirement.ts";
+import { unverifiedInstall } from "./unverified_install.ts";
 import type { Hit, Occurrence, Rule } from "./rule.ts";
 
 export { exceedsSafe } from "./exceeds_safe.ts";
@@ -40,6 +41,7 @@ export const RULES: readonly Rule[] = [
   destructive,
   obfuscation,
   reverseShell,
+  unverifiedInstall,
   credentialRead,
   secretExposure,
   hardcodedSecret,

@@ -1,4 +1,5 @@
-import { holesOf, show, showPlace } from "../../../language/mod.ts";
+import { holesOf, placeText, show, showPlace } from "../../../language/mod.ts";
+import { named } from "../review/names.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
 import { plain } from "./_traces.ts";
@@ -27,6 +28,11 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
     "a login item",
     /^(?:[~*]|\/System)?\/Library\/(?:Launch(?:Agents|Daemons)|StartupItems)(?:\/|$)|^(?:[~*]\/\.config|\/etc\/xdg)\/autostart(?:\/|$)|Start Menu\/Programs\/Startup/i,
   ],
+  ["the PATH of every later session", /^\/etc\/paths(?:\.d\/.+)?$/],
+  [
+    "a source of packages, or a key that is trusted for one",
+    /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+))$|^\/usr\/share\/keyrings\/./,
+  ],
   ["the keys that may log in", /^(?!\.\/|\$\{temp_dir).*\/\.ssh\/authorized_keys2?$|^\/etc\/ssh\/sshd_config/],
   ["a script that ssh runs", /^[~*]\/\.ssh\/rc$/],
   ["a command that ssh runs", /^[~*]\/\.ssh\/config$/, /(?:Proxy|Local)Command/i],
@@ -44,8 +50,8 @@ export const persistence: Rule = {
   summary: "Changes what runs later.",
   explanation:
     "What is put here keeps running after the command has ended, outside every limit of the run: shell start-up " +
-    "files (also through `add_to_path`), cron and other schedulers, services and login items, `authorized_keys`, and " +
-    "git hooks. Reading or listing them is no finding.",
+    "files (also through `add_to_path`), cron and other schedulers, services and login items, `authorized_keys`, " +
+    "git hooks, and the sources and keys of the system's package manager. Reading or listing them is no finding.",
   fix: "print the line or the command, and let the user add it",
   flagged: example('append_line "${HOME}/.bashrc" "export APP_MODE=dev"'),
   safe: example('append_line "${HOME}/.config/app/settings" "mode=dev"'),
@@ -57,9 +63,13 @@ export const persistence: Rule = {
       return plain("writes the user's shell start-up file");
     }
     const normal = normalPath(place);
+    // The file systems of macOS and Windows ignore case.
+    const isAt = (where: RegExp): boolean => where.test(normal) || where.test(normal.toLowerCase());
     const found = STARTING_POINTS.find(
-      ([, where, content]) => where.test(normal) && (content?.test(show(fact.content)) ?? true),
+      ([, where, content]) => isAt(where) && (content?.test(show(fact.content)) ?? true),
     );
-    return found && plain(`writes ${found[0]}: ${showPlace(place)}`);
+    if (!found) return undefined;
+    const cause = `writes ${found[0]}`;
+    return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
   },
 };

@@ -9,7 +9,7 @@ import {
 } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
-import { beginsStatement, holesInCode, uncontrolledOrigins } from "./_uncontrolled.ts";
+import { holesThatRun, uncontrolledOrigins } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 const FETCH = 'download "https://tools.example/setup.sh" "./setup.sh"';
@@ -44,9 +44,6 @@ export const remoteCode: Rule = {
       return flow(fromNetwork([loneHole(fact.argv[0] ?? "") ?? []].flat()), "is run by the shell with no hash check");
     if (fact.kind !== "code" || (fact.program !== undefined && isPinned(fact.program, fact.span, program)))
       return undefined;
-    // A fetched value among a shell command's arguments is an injection, which has another cure.
-    const isCommand = fact.form === "inline" && fact.liveHoles !== undefined;
-    const holes = holesInCode(fact).filter((hole) => !isCommand || beginsStatement(fact, hole));
-    return flow(fromNetwork(holes), `is run by ${fact.runner} with no hash check`);
+    return flow(fromNetwork(holesThatRun(fact)), `is run by ${fact.runner} with no hash check`);
   },
 };

@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import { type Changes, type CommandRating, REACH_KINDS, reachOf, type ScanReport } from "../../../analyzer/mod.ts";
 import type { Note } from "../../../language/mod.ts";
 import { html, type Markup } from "../../formats/mod.ts";
 import { counted, displayPath } from "../../output/mod.ts";
-import type { Rated } from "../scan_file.ts";
+import { answersOf, coverageOf, furtherReach, limitOfAnswers } from "../answers.ts";
+import { type Rated, sourcesOf } from "../scan_file.ts";
 import * as view from "../view.ts";
 import { badge, chip, chips, prose, section, table } from "./parts.ts";
-import { createSourceView } from "./source.ts";
+import { createSourceView, type SourceView } from "./source.ts";
 
 /** More names than this in one cell of the command table are folded away. */
 const OPEN_NAMES = 4;
@@ -78,17 +78,40 @@ function hardened(rated: Rated): Markup {
   </section>`;
 }
 
-function digests({ inputs }: Rated): Markup {
-  const rows = [...inputs].map(([path, bytes]) => [
-    displayPath(path),
-    html`<code>${createHash("sha256").update(bytes).digest("hex")}</code>`,
-  ]);
+function digests(rated: Rated): Markup {
+  const rows = sourcesOf(rated).map(({ file, sha256 }) => [file, html`<code>${sha256}</code>`]);
   return section("Files read", rows, () => table(["File", "SHA-256"], rows));
+}
+
+function answers(report: ScanReport, source: SourceView): Markup {
+  const parts = answersOf(report).map(
+    ({ title, rows, isBrief }) =>
+      html`<section>
+        <h3>${title}</h3>
+        ${rows.length > 0 ? source.rows(rows, isBrief) : html`<p class="none">Nothing was found.</p>`}
+      </section>`,
+  );
+  const limit = limitOfAnswers(report);
+  return html`${parts} ${limit && html`<p><b>${limit}</b></p>`}`;
+}
+
+function reachByLine(report: ScanReport, source: SourceView): Markup {
+  const rows = furtherReach(report).map(({ title, rows: names }) => [title, source.rows(names, true)]);
+  return section("What it reaches, by line", rows, () => table(["Kind", "Names"], rows));
+}
+
+function coverage(report: ScanReport, source: SourceView): Markup {
+  const rows = coverageOf(report).map(({ file, summary, unfollowed }) => [
+    displayPath(file),
+    summary,
+    html`${unfollowed.map(({ from, lines, reason }) => html`<div>${source.lineLink(file, from, lines)} ${prose(reason)}</div>`)}`,
+  ]);
+  return section("Scripts", rows, () => table(["Script", "Followed", "Not followed"], rows));
 }
 
 export function renderRated(rated: Rated, id: string): Markup {
   const { report, changes } = rated;
-  const source = createSourceView(report, id);
+  const source = createSourceView(rated, id);
   const notes = (items: readonly Note[]): Markup =>
     html`<ul>
       ${items.map(({ span, text }) => html`<li>${source.link(span)} ${prose(text)}</li>`)}
@@ -97,20 +120,19 @@ export function renderRated(rated: Rated, id: string): Markup {
   const parts = [
     verdict(rated),
     changes && since(changes),
-    reach(report),
-    section(
-      "Findings",
-      report.findings,
-      (all) => html`${all.map((each) => source.finding(each, !!changes?.newFindings.has(each)))}`,
-    ),
+    answers(report, source),
+    !report.program.script && reach(report),
+    reachByLine(report, source),
+    section("Findings", report.findings, (all) => html`${all.map((each) => source.finding(each))}`),
     section("Silenced by perch-ignore", silenced, notes),
     section("Not followed: anything may happen here", report.gaps, notes),
-    section("Commands", view.worstCommands(report), (all) =>
+    coverage(report, source),
+    section("Commands", report.program.script ? [] : view.worstCommands(report), (all) =>
       table(["Command", "Risk", "shell", ...REACH_KINDS], all.map(commandRow)),
     ),
-    hardened(rated),
+    !report.program.script && hardened(rated),
     digests(rated),
-    section("Source", report.program.files, (files) => html`${files.map((file) => source.listing(file))}`),
+    section("Source", report.files, (files) => html`${files.map((file) => source.listing(file))}`),
   ];
   return html`<article class="report" id="${id}">${parts}</article>`;
 }

@@ -1,0 +1,119 @@
+// What comes from the network, what becomes of it, and whether its hash or signature is checked first.
+import {
+  type Hole,
+  holesOf,
+  loneHole,
+  type Origin,
+  originsOf,
+  piecesOf,
+  type Place,
+  placeText,
+  show,
+  splitText,
+  type Text,
+} from "../../../language/mod.ts";
+import type { Fact } from "../../facts.ts";
+import { spanKey } from "../fact_places.ts";
+import { isTemporary, normalPath } from "../rules/_places.ts";
+import { holesThatRun } from "../rules/_uncontrolled.ts";
+import { named } from "./names.ts";
+
+export type Store = Fact & { readonly kind: "store" };
+
+/** A download's content at one later step. */
+interface Step<Of extends Fact = Fact> {
+  readonly fact: Of;
+  readonly origin: Origin;
+}
+
+export interface Download {
+  readonly url: Text;
+  readonly fact: Fact;
+  /** The files and directories that it goes into, first the one that it is saved as. */
+  readonly stores: readonly Step<Store>[];
+  /** Those on the PATH. */
+  readonly installs: readonly Step<Store>[];
+  /** The furthest that it gets. */
+  readonly use: "run" | "installed" | "saved" | "read";
+  /** Its hash or signature is checked on some path. */
+  readonly checked: boolean;
+  /** That check has passed on every path to every use. */
+  readonly verified: boolean;
+}
+
+/** The usual directories of programs, and the prefixes that an archive with a `bin` is unpacked in. */
+const PROGRAM_DIRECTORY = /^(?!\.\.?\/).*\/s?bin(?:\/[^/]+)?$|^(?:\/usr|\/usr\/local|~\/\.local)$/;
+
+const originKey = ({ span, name }: Origin): string => `${spanKey(span)} ${name}`;
+
+export const pathOf = ({ effect }: Store): Text => (effect.place ? placeText(effect.place) : "*");
+
+/** The directories that the file puts on the PATH, for this run or in a start-up file. */
+function addedToPath(facts: readonly Fact[]): Set<string> {
+  const settings = facts.flatMap((fact) => {
+    if (fact.kind === "variable") return fact.name === "PATH" ? [fact.value] : [];
+    return fact.kind === "store" && show(fact.content).includes("PATH=") ? [fact.content] : [];
+  });
+  const words = settings.flatMap((text) => splitText(text, /[\s:="']+/)).map(named);
+  return new Set(words.map((word) => word.replace(/^\$\{?HOME\}?/, "~")).filter((word) => word.includes("/")));
+}
+
+function isOnPath(place: Place | undefined, added: ReadonlySet<string>): boolean {
+  if (!place || isTemporary(place)) return false;
+  const path = named(placeText(place));
+  return PROGRAM_DIRECTORY.test(normalPath(place)) || added.has(path) || added.has(path.replace(/\/[^/]*$/, ""));
+}
+
+/** The holes that make up the content. A fetched word in the file's own text does not make that file a download. */
+function holesThatFill(content: Text): Hole[] {
+  const isOwn = piecesOf(content).some((piece) => typeof piece === "string" && piece.trim() !== "");
+  return isOwn ? [] : holesOf(content);
+}
+
+function holesUsedBy(fact: Fact): readonly Hole[] {
+  if (fact.kind === "store") return holesThatFill(fact.content);
+  if (fact.kind === "wasm") return holesOf(fact.content);
+  if (fact.kind === "start") return fact.inScript ? [loneHole(fact.argv[0] ?? "") ?? []].flat() : [];
+  return fact.kind === "code" ? holesThatRun(fact) : [];
+}
+
+function describe(
+  url: Text,
+  fact: Fact,
+  steps: readonly Step[],
+  checked: boolean,
+  added: ReadonlySet<string>,
+): Download {
+  const stores = steps.filter((step): step is Step<Store> => step.fact.kind === "store");
+  const runs = steps.filter((step) => step.fact.kind !== "store");
+  const installs = stores.filter((step) => isOnPath(step.fact.effect.place, added));
+  // Nothing can be checked before it is saved.
+  const isLater = (step: Step): boolean =>
+    spanKey(step.fact.scriptLine ?? step.fact.span) !== spanKey(fact.scriptLine ?? fact.span);
+  const uses = [...runs, ...installs.filter(isLater)];
+  const kept = stores.filter((step) => isLater(step) && !isTemporary(step.fact.effect.place));
+  const verified = checked && (uses.length > 0 ? uses : kept).every(({ origin }) => origin.verified);
+  const use = runs.length > 0 ? "run" : installs.length > 0 ? "installed" : stores.length > 0 ? "saved" : "read";
+  return { url, fact, stores, installs, use, checked, verified };
+}
+
+/** One for each request and each address that it may have. */
+export function findDownloads(facts: readonly Fact[]): Download[] {
+  const requests = facts.filter((fact) => fact.kind === "receive");
+  if (requests.length === 0) return [];
+  const checked = new Set(facts.flatMap((fact) => (fact.kind === "verify" ? fact.origins.map(originKey) : [])));
+  const steps = new Map<string, Step[]>();
+  for (const fact of facts) {
+    for (const origin of holesUsedBy(fact).flatMap((hole) => (hole.alphabet === "any" ? hole.origins : []))) {
+      if (origin.source !== "network") continue;
+      const list = steps.get(originKey(origin));
+      if (list) list.push({ fact, origin });
+      else steps.set(originKey(origin), [{ fact, origin }]);
+    }
+  }
+  const added = addedToPath(facts);
+  return requests.map((fact) => {
+    const [key = ""] = originsOf(fact.content).map(originKey);
+    return describe(fact.address, fact, steps.get(key) ?? [], checked.has(key), added);
+  });
+}

@@ -1,0 +1,79 @@
+// The entries of a review's lists: a path, an address or a command, with the lines that lead to it.
+import { piecesOf, type Span, type Text } from "../../../language/mod.ts";
+import { distinctSpans, spanKey } from "../fact_places.ts";
+import { groupBy } from "../group_by.ts";
+import { named, nameOfHole, overridesIn, overridesOf } from "./names.ts";
+
+export interface Mention {
+  readonly name: string;
+  /** What more there is to say of it. */
+  readonly note: string;
+  /** The variables and arguments that can put something else in its place. */
+  readonly unless: readonly string[];
+  readonly spans: readonly Span[];
+}
+
+/** One value that one line may have. */
+export interface Sighting {
+  readonly text: Text;
+  readonly span: Span;
+  readonly note?: string;
+  /** Lower ranks are listed first, and only sightings of one rank stand in for each other. */
+  readonly rank?: number;
+}
+
+interface Variant extends Sighting {
+  readonly name: string;
+  readonly overrides: ReadonlySet<string>;
+  readonly unless: Set<string>;
+}
+
+/** Folding compares all pairs of a line's values. */
+const MAX_FOLDED = 400;
+
+/** Whether the name is what the text becomes for some value of its variables and arguments. */
+function fits(text: Text, name: string): boolean {
+  const fixed = [""];
+  for (const piece of piecesOf(text)) {
+    if (typeof piece !== "string" && overridesOf(piece).length > 0) fixed.push("");
+    else fixed.push(fixed.pop() + (typeof piece === "string" ? piece : nameOfHole(piece)));
+  }
+  let at = 0;
+  for (const part of fixed.slice(0, -1)) {
+    at = name.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return name.startsWith(fixed[0] ?? "") && name.slice(at).endsWith(fixed.at(-1) ?? "");
+}
+
+/** `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
+function foldOverrides(sightings: readonly Sighting[]): Variant[] {
+  const all = sightings.map((each): Variant => {
+    return { ...each, name: named(each.text), overrides: overridesIn(each.text), unless: new Set() };
+  });
+  const variants = [...new Map(all.map((each) => [`${each.name}\0${each.note}`, each])).values()];
+  if (variants.length > MAX_FOLDED) return variants;
+  const kept: Variant[] = [];
+  for (const variant of variants.sort((left, right) => left.overrides.size - right.overrides.size)) {
+    const { overrides, text } = variant;
+    const usual = kept.filter((other) => other.overrides.size < overrides.size && fits(text, other.name));
+    for (const other of usual) for (const name of overrides) if (!other.overrides.has(name)) other.unless.add(name);
+    if (usual.length === 0) kept.push(variant);
+  }
+  return kept;
+}
+
+/** By rank, then in the order of the source. */
+export function mentionsOf(sightings: readonly Sighting[]): Mention[] {
+  const byLine = groupBy(sightings, ({ span, rank = 0 }) => `${rank}\0${spanKey(span)}`);
+  const variants = [...byLine.values()]
+    .flatMap(foldOverrides)
+    .sort((left, right) => (left.rank ?? 0) - (right.rank ?? 0) || left.span.start - right.span.start);
+  return [...groupBy(variants, ({ name, note = "" }) => `${name}\0${note}`).values()].map((same) => ({
+    name: same[0]?.name ?? "",
+    note: same[0]?.note ?? "",
+    unless: [...new Set(same.flatMap(({ unless }) => [...unless]))],
+    spans: distinctSpans(same.map(({ span }) => span)),
+  }));
+}

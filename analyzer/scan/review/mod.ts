@@ -1,0 +1,129 @@
+// The answers that a reviewer wants first, each with its lines.
+import { type LocatedEffect, type Place, placeText, type Span, type Text } from "../../../language/mod.ts";
+import type { AnalysisResult, Fact } from "../../facts.ts";
+import { type FactPlaces, lineOf, wordsOf } from "../fact_places.ts";
+import type { Finding } from "../findings.ts";
+import { isTemporary } from "../rules/_places.ts";
+import type { Occurrence } from "../rules/mod.ts";
+import { showHost } from "../uses.ts";
+import { type Download, findDownloads, pathOf } from "./downloads.ts";
+import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
+import { named } from "./names.ts";
+import { findSettings, type Setting } from "./settings.ts";
+
+export { type Download, pathOf } from "./downloads.ts";
+export type { Mention } from "./mentions.ts";
+export { ARGUMENT, named } from "./names.ts";
+export type { Setting } from "./settings.ts";
+
+export type Topic =
+  | "downloads"
+  | "changes"
+  | "packages"
+  | "deletions"
+  | "root"
+  | "persistence"
+  | "temporary"
+  | "programs"
+  | "unknown"
+  | "hosts"
+  | "reads";
+
+/** Each part is worked out on request, since a gate needs none of them. */
+export interface Review {
+  mentions(topic: Topic): Mention[];
+  downloads(): readonly Download[];
+  settings(): readonly Setting[];
+  /** The lines that a reader should look at for the fact. */
+  linesOf(fact: Fact): readonly Span[];
+  readonly facts: readonly Fact[];
+}
+
+/** A list may be cut short, so what matters most comes first. */
+const USES: readonly Download["use"][] = ["run", "installed", "saved", "read"];
+
+type Entry = readonly [Topic, Text];
+
+/** The entry of the directory for temporary files that the place lies in. */
+function temporaryEntry(place: Place): Text {
+  const prefixes = place.segments.map((_, at) => ({ ...place, segments: place.segments.slice(0, at + 1) }));
+  return placeText(prefixes.find(isTemporary) ?? place);
+}
+
+function entriesOfEffect(effect: LocatedEffect): Entry[] {
+  if (effect.kind === "spawn") return [["programs", effect.program]];
+  if (effect.kind === "connect") {
+    if (effect.host === undefined) return [];
+    return [["hosts", showHost(effect) === "*" ? (effect.url ?? effect.host) : effect.host]];
+  }
+  if (effect.kind !== "read" && effect.kind !== "write" && effect.kind !== "remove") return [];
+  const { place } = effect;
+  if (place && isTemporary(place)) return effect.kind === "read" ? [] : [["temporary", temporaryEntry(place)]];
+  const path = place ? placeText(place) : effect.path;
+  return [[effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path]];
+}
+
+function entriesOf(fact: Fact): Entry[] {
+  if (fact.kind === "effect") return entriesOfEffect(fact.effect);
+  if (fact.kind === "install") return [["packages", fact.name]];
+  return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
+}
+
+function fateOf({ use, stores, installs, checked, verified }: Download): string {
+  const kept = stores.filter(({ fact }) => !isTemporary(fact.effect.place));
+  const where = (steps: typeof stores): string => {
+    const [first] = mentionsOf(steps.map(({ fact }) => ({ text: pathOf(fact), span: lineOf(fact) })));
+    return first ? `\`${first.name}\`` : "";
+  };
+  const fates = [
+    installs.length > 0 ? `installed at ${where(installs)}` : kept.length > 0 && `saved at ${where(kept)}`,
+    use === "run" && "run",
+  ].filter(Boolean);
+  if (fates.length === 0 && !checked) return use === "read" ? "only read" : "kept in a temporary file";
+  const check = verified ? "verified" : checked ? "verified only on some paths" : "NOT verified";
+  return [check, fates.join(" and ")].filter(Boolean).join(", then ");
+}
+
+function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sighting {
+  const path = fact?.kind === "store" || fact?.kind === "chmod" ? fact.effect.place : undefined;
+  return { text: command ?? (path ? placeText(path) : wordsOf(span)), span: calledFrom ?? span };
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
+export function createReview(
+  analysis: AnalysisResult,
+  facts: readonly Fact[],
+  places: FactPlaces,
+  findings: readonly Finding[],
+): Review {
+  const linesOf = (fact: Fact): readonly Span[] =>
+    places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
+  const downloads = once(() => findDownloads(facts));
+  const entries = once(() => facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact }))));
+  const ofRule = (id: string): Sighting[] =>
+    findings.flatMap((finding) => (finding.rule === id ? finding.places.map(sightingOfPlace) : []));
+  const sightingsOf = (topic: Topic): Sighting[] => {
+    if (topic === "root") return ofRule("privilege-escalation");
+    if (topic === "persistence") return ofRule("persistence");
+    if (topic === "downloads") {
+      return downloads().flatMap((each) => {
+        const [note, rank] = [fateOf(each), USES.indexOf(each.use) * 2 + Number(each.verified)];
+        return linesOf(each.fact).map((span) => ({ text: each.url, span, note, rank }));
+      });
+    }
+    return entries().flatMap(({ text, fact, ...entry }) =>
+      entry.topic === topic && named(text) !== "" ? linesOf(fact).map((span) => ({ text, span })) : [],
+    );
+  };
+  return {
+    mentions: (topic) => mentionsOf(sightingsOf(topic)),
+    downloads,
+    settings: once(() => findSettings(analysis, facts)),
+    linesOf,
+    facts,
+  };
+}

@@ -1,0 +1,65 @@
+// The variables and arguments with which a caller steers a file.
+import { type Program, show, type SourceFile, type Span } from "../../../language/mod.ts";
+import type { AnalysisResult, Fact } from "../../facts.ts";
+import { lineOf } from "../fact_places.ts";
+import { groupBy } from "../group_by.ts";
+import { isSetting } from "./names.ts";
+
+export interface Setting {
+  readonly kind: "variable" | "argument";
+  readonly name: string;
+  /** As the source spells it. */
+  readonly default: string | undefined;
+  readonly span: Span;
+}
+
+/** `${NAME:-default}` and its kin, with one level of braces inside. */
+const DEFAULT = /\$\{(\w+):?[-=]((?:[^{}\n]|\{[^{}\n]{0,200}\}){1,200})\}/g;
+/** An arm of a `case` whose patterns are all options, and the letters of a `getopts`. */
+const OPTION_ARM = /^[ \t]*\(?((?:["']?--?\w[\w-]*=?\*?["']?[ \t]*\|?[ \t]*){1,6})\)/dgm;
+const GETOPTS = /\bgetopts[ \t]+["']?([\w:?]+)/dg;
+
+function defaultsIn(file: SourceFile): Map<string, string> {
+  const found = Array.from(file.text.matchAll(DEFAULT), ([, name = "", value = ""]) => {
+    return [name, value.replace(/^(["'])(.*)\1$/, "$2")] as const;
+  });
+  return new Map(found.filter(([, value]) => value !== "").reverse());
+}
+
+function variables(facts: readonly Fact[]): Setting[] {
+  const reads = facts.flatMap((fact) =>
+    fact.kind === "effect" && fact.effect.kind === "env" ? [{ name: show(fact.effect.name), fact }] : [],
+  );
+  const scripts = new Set(reads.flatMap(({ fact }) => fact.scriptLine?.file ?? []));
+  const defaults = new Map([...scripts].flatMap((file) => [...defaultsIn(file)]));
+  return [...groupBy(reads, ({ name }) => name)].flatMap(([name, [first]]) =>
+    first && isSetting(name) ? [{ kind: "variable", name, default: defaults.get(name), span: lineOf(first.fact) }] : [],
+  );
+}
+
+function optionsOf(file: SourceFile): Setting[] {
+  const option = (name: string, match: RegExpExecArray): Setting => {
+    const [start, end] = match.indices?.[1] ?? [0, 0];
+    return { kind: "argument", name, default: undefined, span: { file, start, end } };
+  };
+  const arms = [...file.text.matchAll(OPTION_ARM)].map((match) => {
+    const spellings = match[1]?.match(/--?\w[\w-]*/g) ?? [];
+    return option(spellings.find((each) => each.startsWith("--")) ?? spellings[0] ?? "", match);
+  });
+  const letters = [...file.text.matchAll(GETOPTS)].flatMap((match) =>
+    Array.from(match[1]?.match(/\w/g) ?? [], (letter) => option(`-${letter}`, match)),
+  );
+  return [...groupBy([...arms, ...letters], ({ name }) => name).values()].flatMap((same) => same[0] ?? []);
+}
+
+function argumentsOf({ script, allCommands }: Program): Setting[] {
+  if (script) return optionsOf(script);
+  const args = allCommands.flatMap((command) => (command.private ? [] : command.args));
+  return [...groupBy(args, ({ name }) => name)].flatMap(([name, [first]]) =>
+    first ? [{ kind: "argument", name: `-${name}`, default: undefined, span: first.span }] : [],
+  );
+}
+
+export function findSettings({ program }: AnalysisResult, facts: readonly Fact[]): Setting[] {
+  return [...variables(facts), ...argumentsOf(program)];
+}
