@@ -55,7 +55,9 @@ export function serve(policy: PolicyFlags): void {
   ) {
     return (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
-      return document ? feature(viewOf(document), params) : null;
+      const view = document && viewOf(document);
+      // A shell script gets diagnostics alone: the other features are about perch's own language.
+      return view && !view.loaded.program.script ? feature(view, params) : null;
     };
   }
 

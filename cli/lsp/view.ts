@@ -9,7 +9,7 @@ import {
   lineStarts,
   lineText,
   type Loaded,
-  loadProgram,
+  loadScriptOrProgram,
   type PlacedLine,
   placeLines,
   type PolicyFlags,
@@ -89,7 +89,8 @@ export function createView(document: TextDocument, open: readonly TextDocument[]
   const path = pathOf(document);
   const disk = diskReader({ path, cwd: dirname(path) }, policy);
   const texts = new Map(open.map((each) => [realPath(pathOf(each)), each.getText()]));
-  const reload = (text: string) => loadProgram(path, overlayReader(disk, new Map(texts).set(realPath(path), text)));
+  const reload = (text: string) =>
+    loadScriptOrProgram(path, overlayReader(disk, new Map(texts).set(realPath(path), text)));
   const loaded = reload(document.getText());
   return {
     document,

@@ -64,6 +64,19 @@ async function open(marked, name = `draft ${opened++} é.perch`) {
 const hover = async (marked) => (await (await open(marked)).ask("hover"))?.contents.value;
 const labels = async (marked) => (await (await open(marked)).ask("completion")).map(({ label }) => label);
 
+test("a shell script gets its findings, and is never formatted as perch code", async () => {
+  const { published, ask } = await open("echo  start\nsudo id\n", "setup.sh");
+  assert.deepEqual(brief(await published), ["2 privilege-escalation"]);
+  assert.equal(await ask("formatting", { options: { tabSize: 4, insertSpaces: true } }), null);
+});
+
+test("a finding in a script that the document runs stands on the line that runs it", async () => {
+  p.write("job.sh", "echo start\nsudo id\n");
+  const [finding] = (await (await open(inCommand("sh ./job.sh"))).published).filter(({ severity }) => severity === 2);
+  assert.deepEqual(brief([finding]), ["3 privilege-escalation"]);
+  assert.equal(finding.relatedInformation.at(-1).location.uri, uriOf("job.sh"));
+});
+
 test("diagnostics follow the typing, from a broken file to a clean one", async () => {
   const { uri, published } = await open(inCommand('x =\nprint "${nobody}"\nif'));
   assert.deepEqual(brief(await published), ["3 syntax", "5 syntax"]);
