@@ -6,7 +6,7 @@ import type { PolicyFlags } from "../language/mod.ts";
 import { checkDocument, checkFile } from "./check/mod.ts";
 import { findFile, LoadError, requireAnalysable, requireProgram } from "./frame/mod.ts";
 import { displayPath } from "./output/mod.ts";
-import { isRated, scanFile } from "./scan/scan_file.ts";
+import { digestsOf, isRated, scanFile } from "./scan/scan_file.ts";
 import { simulateRequest, type SimulationDocument } from "./simulate/mod.ts";
 import { type TestDocument, testFile } from "./test/mod.ts";
 
@@ -41,7 +41,7 @@ export function check(path: string, { policy }: FileOptions = {}): CheckDocument
 export function scan(path: string, options: FileOptions & { readonly trustIgnores?: boolean } = {}): ScanDocument {
   const scanned = scanFile(findFile([path]), options);
   if (!isRated(scanned)) throw new LoadError(scanned.fatal);
-  return toDocument(scanned.report, displayPath);
+  return toDocument(scanned.report, displayPath, digestsOf(scanned));
 }
 
 export interface SimulateOptions extends FileOptions {

@@ -4,7 +4,7 @@ import { RISKS, type ScanSummary, toDocument } from "../../analyzer/mod.ts";
 import { isScript } from "../../language/mod.ts";
 import { findFile, LoadError, UsageError } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { isRated, scanFile, type ScanFileOptions, sourcesOf } from "./scan_file.ts";
+import { isRated, scanFile, type ScanFileOptions, digestsOf } from "./scan_file.ts";
 
 /** Gives the earlier state of a file, by its path in the report. */
 export type Baseline = (file: string) => ScanSummary | undefined;
@@ -98,6 +98,6 @@ export function readBaseline(path: string, fileCount: number, options: ScanFileO
   if (fileCount > 1) throw unusable(path, `one earlier file cannot stand for ${fileCount} files`);
   const earlier = scanFile(found, options);
   if (!isRated(earlier)) throw new LoadError(earlier.fatal);
-  const summary = toDocument(earlier.report, displayPath, sourcesOf(earlier));
+  const summary = toDocument(earlier.report, displayPath, digestsOf(earlier));
   return () => summary;
 }

@@ -1,6 +1,6 @@
 import { toDocument } from "../../analyzer/mod.ts";
 import { displayPath, jsonText, locate } from "../output/mod.ts";
-import { gatedRisk, isRated, type Scanned, sourcesOf } from "./scan_file.ts";
+import { gatedRisk, isRated, type Scanned, digestsOf } from "./scan_file.ts";
 
 /** A file's JSON report. One that does not load has `error` and `diagnostics`, and no `risk`. */
 export function scanDocument(scanned: Scanned) {
@@ -15,7 +15,7 @@ export function scanDocument(scanned: Scanned) {
     return { schema: 1, file: scanned.file, error: "the file does not load", diagnostics };
   }
   const { report, changes, file } = scanned;
-  const document = { ...toDocument(report, displayPath, sourcesOf(scanned)), file };
+  const document = { ...toDocument(report, displayPath, digestsOf(scanned)), file };
   if (!changes) return document;
   const findings = document.findings.map((finding, index) => {
     const isNew = report.findings[index]?.places.map((place) => changes.newPlaces.has(place)) ?? [];

@@ -4,7 +4,7 @@ import { lineText, positionOf, type Redactor, redactedLines, type Span, blankOut
 import { escapeMarkdown, markdownBlock, markdownCode, markdownProse, markdownTable } from "../formats/mod.ts";
 import { counted, displayPath, placeText } from "../output/mod.ts";
 import { answersOf, coverageOf, furtherReach, limitOfAnswers, lineLabels, type Row } from "./answers.ts";
-import { isRated, type Rated, type Scanned, sourcesOf, type Unrated, worstFirst } from "./scan_file.ts";
+import { isRated, type Rated, type Scanned, digestsOf, type Unrated, worstFirst } from "./scan_file.ts";
 import * as view from "./view.ts";
 
 const codeList = (names: readonly string[]): string => names.map(markdownCode).join(", ") || "none";
@@ -108,7 +108,7 @@ function describeRated(rated: Rated): string[] {
   const commands = view
     .worstCommands(report)
     .map((each) => [`${markdownCode(each.name)} ${view.commandTag(each)}`.trim(), each.risk, String(each.score)]);
-  const digests = sourcesOf(rated).map((source) => [markdownCode(source.file), markdownCode(source.sha256)]);
+  const digests = digestsOf(rated).map((source) => [markdownCode(source.file), markdownCode(source.sha256)]);
   const flags =
     report.recommended.length > 0
       ? [markdownBlock(view.hardenedLine(rated), "sh"), view.FLAGS_CAVEAT]

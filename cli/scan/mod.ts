@@ -19,17 +19,17 @@ import { type Baseline, readBaseline } from "./baseline.ts";
 import { renderHtml } from "./html/mod.ts";
 import { renderJson } from "./json.ts";
 import { renderMarkdown } from "./markdown.ts";
-import { gatedRisk, isRated, isUnrated, scanFile, type Scanned, sourcesOf } from "./scan_file.ts";
+import { gatedRisk, isRated, isUnrated, scanFile, type Scanned, digestsOf } from "./scan_file.ts";
 import { renderSummary, renderTerminal } from "./terminal.ts";
 
 export { renderReport, REPORT_STYLE } from "./html/mod.ts";
 export { scanDocument } from "./json.ts";
-export { isRated, type Rated, scanFile, type Scanned } from "./scan_file.ts";
+export { digestsOf, isRated, type Rated, scanFile, type Scanned } from "./scan_file.ts";
 export { renderTerminal } from "./terminal.ts";
 
 function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned {
   if (!baseline || !isRated(scanned)) return scanned;
-  return { ...scanned, changes: compareScans(baseline(scanned.file), scanned.report, sourcesOf(scanned)) };
+  return { ...scanned, changes: compareScans(baseline(scanned.file), scanned.report, digestsOf(scanned)) };
 }
 
 function renderText(files: readonly Scanned[], colors: Colors): string {

@@ -94,7 +94,7 @@ export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOpt
 }
 
 /** The hashes that tie a review to the bytes that were read. */
-export function sourcesOf({ inputs }: Rated): SourceDigest[] {
+export function digestsOf({ inputs }: Rated): SourceDigest[] {
   return Array.from(inputs, ([path, bytes]) => ({
     file: displayPath(path),
     sha256: createHash("sha256").update(bytes).digest("hex"),

@@ -16,7 +16,8 @@ export interface Setting {
 /** `${NAME:-default}` and its kin, with one level of braces inside. */
 const DEFAULT = /\$\{(\w+):?[-=]((?:[^{}\n]|\{[^{}\n]{0,200}\}){1,200})\}/g;
 /** An arm of a `case` whose patterns are all options, and the letters of a `getopts`. */
-const OPTION_ARM = /^[ \t]*\(?((?:["']?--?\w[\w-]*=?\*?["']?[ \t]*\|?[ \t]*){1,6})\)/dgm;
+const OPTION = String.raw`["']?--?\w[\w-]*=?\*?["']?`;
+const OPTION_ARM = new RegExp(String.raw`^[ \t]*\(?(${OPTION}(?: ?\| ?${OPTION})*) ?\)`, "dgm");
 const GETOPTS = /\bgetopts[ \t]+["']?([\w:?]+)/dg;
 
 function defaultsIn(file: SourceFile): Map<string, string> {

@@ -3,7 +3,7 @@ import type { Note } from "../../../language/mod.ts";
 import { html, type Markup } from "../../formats/mod.ts";
 import { counted, displayPath } from "../../output/mod.ts";
 import { answersOf, coverageOf, furtherReach, limitOfAnswers } from "../answers.ts";
-import { type Rated, sourcesOf } from "../scan_file.ts";
+import { type Rated, digestsOf } from "../scan_file.ts";
 import * as view from "../view.ts";
 import { badge, chip, chips, prose, section, table } from "./parts.ts";
 import { createSourceView, type SourceView } from "./source.ts";
@@ -79,7 +79,7 @@ function hardened(rated: Rated): Markup {
 }
 
 function digests(rated: Rated): Markup {
-  const rows = sourcesOf(rated).map(({ file, sha256 }) => [file, html`<code>${sha256}</code>`]);
+  const rows = digestsOf(rated).map(({ file, sha256 }) => [file, html`<code>${sha256}</code>`]);
   return section("Files read", rows, () => table(["File", "SHA-256"], rows));
 }
 
