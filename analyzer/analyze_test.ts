@@ -144,7 +144,7 @@ test("a simulation follows the links and copies that the run makes", () => {
 test("removing an unknown path makes a known file uncertain", () => {
   assert.equal(
     verdict(go(`arg p string\n---\nwrite_file "a" "1"\nrm "x/\${p}"\nread_file "a"`)),
-    "may fail file_not_found",
+    "may fail bad_value file_not_found file_path_disallowed",
   );
 });
 

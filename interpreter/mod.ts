@@ -11,6 +11,7 @@ export type * from "./options.ts";
 export { realPath } from "./real_path.ts";
 export { createSession, runCommand } from "./run.ts";
 export {
+  commonMode,
   endsInMidLine,
   entryInclude,
   includeOf,

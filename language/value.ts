@@ -109,7 +109,11 @@ function* nonEmptyLines(text: string): Generator<string> {
 export function eachItem(value: Value): Iterable<Value> {
   if (value instanceof Forwarded) return value.words;
   if (isList(value)) return value.map((item) => item ?? "");
-  return nonEmptyLines(toText(value).replaceAll("\r\n", "\n"));
+  return nonEmptyLines(
+    toText(value)
+      .replace(/^\ufeff/, "")
+      .replaceAll("\r\n", "\n"),
+  );
 }
 
 export function itemsOf(value: Value): readonly Value[] {

@@ -117,7 +117,7 @@ test("hostNeeds() lists what any branch starts, reads or asks about", () => {
 const verdictOf = (source, file = { os: "linux" }) => simulated(source, file).verdict;
 
 test("an unmet requirement leaves the manifest's roots in force", () => {
-  const source = `requires\nbin "helm"\nwrite "./dist"\nhost "a.example"\nend\n${command("main", 'rm "dist"\nport_check "a.example" 80')}`;
+  const source = `requires\nbin "helm"\nwrite "./dist"\nhost "a.example"\nend\n${command("main", 'rm "dist"\nup = port_check "a.example" 80')}`;
   const run = simulated(source, { bins: [] });
   assert.deepEqual(outline(run), ["rm WILL_RUN always", "port_check WILL_RUN always"]);
   assert.deepEqual(leastChanges([run]), { host: ["install helm"], other: [] });

@@ -9,6 +9,7 @@ import {
   type KeptDirectory,
   keptDirectories,
   loneHole,
+  mayBeEqual,
   type OpCall,
   type Place,
   refuseMisreadPath,
@@ -48,11 +49,12 @@ function checkRemoval(current: Case, call: OpCall, path: Text): void {
     const value = nameValue(current, name, call.span);
     return value === undefined ? variable(current, name) : textOf(value);
   };
+  // A directory of the host is not empty, though a check leaves open what else it is.
+  const isEqual = (left: Text, right: Text): boolean => mayBeEqual(left, right) && equals(current, left, right);
   const { program } = current.analysis;
-  current.guard(
-    () => guardRemoval({ program, call, path, place, kept, lookUp, equals: (a, b) => equals(current, a, b) }),
-    { fault: "unsafe-removal" },
-  );
+  current.guard(() => guardRemoval({ program, call, path, place, kept, lookUp, equals: isEqual }), {
+    fault: "unsafe-removal",
+  });
   const doubted = kept.find((directory) => mayHold(place, directory));
   if (!doubted) return;
   current.mayFail("file_path_disallowed", `"${show(path)}" may be or hold ${doubted.role}`, {

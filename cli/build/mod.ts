@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { entryInclude, installedAddon, isInside } from "../../interpreter/mod.ts";
+import { commonMode, entryInclude, installedAddon, isInside } from "../../interpreter/mod.ts";
 import { PerchError, type Program } from "../../language/mod.ts";
 import { DEFAULT_FILE, defineTool, findFile, guardOutputs, standaloneScript, UsageError } from "../frame/mod.ts";
 import { displayPath, escapeText, print, writeOutput } from "../output/mod.ts";
@@ -83,7 +83,7 @@ export const tool = defineTool({
     const payload: Payload = { ...load, isScript, addon, bundle };
     const script = standaloneScript(payload, (chunk) => !TOOL_CHUNKS.test(chunk));
     const content = isScript ? Buffer.from(makeScript(script)) : await makeExecutable(script);
-    writeOutput(output, content, { mode: 0o755 });
+    writeOutput(output, content, { mode: 0o755, sourceMode: commonMode(bundle) });
     print(`Built ${escapeText(displayPath(output))} (${(content.length / 1024 / 1024).toFixed(1)} MiB)\n`);
     if (leftOut.length > 0) {
       print("Left out of the bundle, as git's data or credentials. To add one, include it by its name:\n");

@@ -31,7 +31,7 @@ export function writeFailure(name: string, error: unknown): Error {
 export function writeOutput(
   output: string | undefined,
   content: string | Buffer,
-  options: { mode?: number } = {},
+  options: { mode?: number; sourceMode?: number } = {},
 ): void {
   if (output === undefined || output === "-") return writeOrQuit(1, content);
   try {

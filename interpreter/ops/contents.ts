@@ -9,6 +9,7 @@ import {
   hasLine,
   matchesDigest,
   ops,
+  replacedIn,
 } from "../../language/mod.ts";
 import { implement, type Implementation, type OpContext } from "../handler.ts";
 import {
@@ -68,7 +69,8 @@ function replaceInFile(
   const path = context.resolve(file);
   return withBytes(path, context.signal, (bytes) => {
     const text = decodeBytes(bytes);
-    if (old !== "" && text.includes(old)) writeAtomic(path, encodeText(text.replaceAll(old, () => replacement)));
+    const changed = old === "" ? text : replacedIn(text, old, replacement);
+    if (changed !== text) writeAtomic(path, encodeText(changed));
   });
 }
 

@@ -11,7 +11,7 @@ import { INSTALL_HANDLERS } from "./install.ts";
 import { NETWORK_HANDLERS } from "./network.ts";
 
 export { entryInclude, includeOf, isDirectoryMode, listBundle, unpackBundle } from "./bundle.ts";
-export { endsInMidLine, isInside, writeAtomic } from "./disk/mod.ts";
+export { commonMode, endsInMidLine, isInside, writeAtomic } from "./disk/mod.ts";
 
 export const HANDLERS: readonly Implementation[] = [
   ...CONTENT_HANDLERS,

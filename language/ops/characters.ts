@@ -39,9 +39,13 @@ export function toLower(text: string): string {
   return oneForOne(text, (part) => (part === "İ" ? "i" : part.toLowerCase()));
 }
 
+export function withoutBom(text: string): string {
+  return text.replace(/^\ufeff/, "");
+}
+
 /** The lines of a text once its trailing line ends, LF or CRLF, are dropped. Empty text has none. */
 export function linesOf(text: string): string[] {
-  const lines = text.split(/\r?\n/);
+  const lines = withoutBom(text).split(/\r?\n/);
   while (lines.at(-1) === "") lines.pop();
   return lines;
 }
@@ -53,7 +57,16 @@ export function lineEndOf(text: string): string {
 
 /** What to add to a text so that it gains this line, with the text's own line ends. */
 export function addedLine(text: string, line: string): string {
-  const end = lineEndOf(text);
-  const ended = `${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`;
-  return end === "\n" ? ended : ended.replaceAll(/\r?\n/g, end);
+  return withLineEndsOf(text, `${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
+}
+
+/** A part with CRLF line ends, if the text that it is meant for has them. */
+export function withLineEndsOf(text: string, part: string): string {
+  return lineEndOf(text) === "\n" ? part : part.replaceAll(/\r?\n/g, "\r\n");
+}
+
+/** Replaces OLD, which is not empty. Unless OLD spells a CR out, both sides take the text's own line ends. */
+export function replacedIn(text: string, old: string, replacement: string): string {
+  const fit = (part: string): string => (old.includes("\r") ? part : withLineEndsOf(text, part));
+  return text.split(fit(old)).join(fit(replacement));
 }

@@ -17,7 +17,7 @@ import {
   type Text,
 } from "../text.ts";
 import { quoteValue } from "./bad_value.ts";
-import { addedLine, lineEndOf } from "./characters.ts";
+import { addedLine, lineEndOf, withoutBom } from "./characters.ts";
 import { NULL_DEVICE } from "./host_facts.ts";
 import { baseName, cleanPath, joinPaths, pathNames, volumeOf } from "./path_text.ts";
 import { withTraits } from "./text_models.ts";
@@ -101,7 +101,7 @@ export function ensureLine(path: Text, line: Text, world: World): boolean {
 /** Whether whole lines of the content equal this text, however either ends its lines. */
 export function hasLine(content: string, line: string): boolean {
   const ended = content === "" || content.endsWith("\n") ? content : `${content}\n`;
-  return `\n${ended}`.replaceAll("\r\n", "\n").includes(`\n${line}\n`.replaceAll("\r\n", "\n"));
+  return `\n${withoutBom(ended)}`.replaceAll("\r\n", "\n").includes(`\n${line}\n`.replaceAll("\r\n", "\n"));
 }
 
 /** A moved link keeps its text, so it may lead elsewhere afterwards, or nowhere. */

@@ -15,4 +15,4 @@ export { matchesDigest, readSha256 } from "./digests.ts";
 export { expandPath } from "./expand_path.ts";
 export { AUTO_BOUND, directoryFact, isOnPath, pathLine, shellRcPath, type StandardDirectory } from "./host_facts.ts";
 export * from "./system_commands.ts";
-export { addedLine } from "./characters.ts";
+export { addedLine, replacedIn } from "./characters.ts";

@@ -15,6 +15,7 @@ op with the errors that it can raise, and \`perch --export\` gives them all as J
 - A value that an op cannot use raises \`bad_value\`: an invalid regex, damaged JSON, an empty path to write or remove.
 - Text is UTF-8. Other bytes pass unchanged through files, bodies, hashes and encodings. Sorting is by code point.
 - Regexes have RE2's syntax, run in linear time and match anywhere unless anchored.
+- An op that answers yes or no fails on a no when it [stands as a statement](language.md#conditions).
 - Relative paths start at the working directory. Only \`expand_path\` expands \`~\`, and only \`glob\` expands \`*\`.
 
 An op's effects are what the manifest, the policy flags, hooks and every analysis go by.

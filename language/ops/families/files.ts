@@ -3,6 +3,7 @@ import type { PathStyle } from "../../host.ts";
 import { isPlainSegment } from "../../place.ts";
 import { concat, concatAll, known, show, type Text, UnknownList } from "../../text.ts";
 import { byteLength } from "../bytes.ts";
+import { replacedIn } from "../characters.ts";
 import { opFamily } from "../define_op.ts";
 import {
   addLine,
@@ -80,7 +81,7 @@ export const ensureLineInFile = defineOp({
 
 export const replaceInFile = defineOp({
   name: "replace_in_file",
-  summary: "Replace every occurrence of OLD in a file, literally. The file keeps its mode.",
+  summary: "Replace every occurrence of OLD in a file, literally. The file keeps its mode and its line ends.",
   example: `replace_in_file "notes.txt" "draft" "final"`,
   params: { path: "target", old: "text", replacement: "text" },
   raises: READ_ERRORS,
@@ -88,7 +89,9 @@ export const replaceInFile = defineOp({
   model({ path, old, replacement }, world) {
     const content = fileContent(path, world);
     if (old === "") return;
-    const isKnown = typeof content === "string" && typeof old === "string";
+    if (typeof content === "string" && typeof old === "string" && typeof replacement === "string")
+      return world.writeFile(path, replacedIn(content, old, replacement));
+    const isKnown = typeof content === "string" && typeof old === "string" && !content.includes("\r\n");
     world.writeFile(
       path,
       isKnown
