@@ -4,6 +4,7 @@ import { holesOf, originsOf } from "../language/mod.ts";
 import { factsOf, faults, go, load, scripts, verdict, written } from "./_test_engine.ts";
 import { analyze } from "./analyze.ts";
 import { CHECK } from "./presets.ts";
+import { MAX_LINKS } from "./solver/limits.ts";
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const sources = (texts) =>
@@ -188,4 +189,11 @@ test("calls that nest deeper than the stack are still followed exactly", () => {
   assert.deepEqual(written(source), ["./a"]);
   assert.ok(!isLost(source));
   assert.equal(verdict(source), "runs");
+});
+
+test("a path through more links than the analysis follows is a gap, and a circle of links is none", () => {
+  const chain = (length) => go(`${lines(length, (i) => `symlink "l${i + 1}" "l${i}"`)}\nwrite_file "l0" "x"`);
+  assert.ok(written(chain(MAX_LINKS - 1)).includes(`./l${MAX_LINKS - 1}`));
+  assert.ok(isLost(chain(MAX_LINKS + 1)));
+  assert.ok(!isLost(go(`symlink "a" "b"\nsymlink "b" "a"\nwrite_file "a" "x"`)));
 });

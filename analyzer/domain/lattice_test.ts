@@ -15,7 +15,7 @@ import {
   texts,
 } from "./_test_laws.ts";
 import { allowsArms, branchesLattice, enterArm } from "./branches.ts";
-import { mergeClusters } from "./clusters.ts";
+import { joinClustered } from "./clusters.ts";
 import { DIRECTORY, FILE, filesLattice, GONE, lookUp, unknownFiles, update } from "./file_tree.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import { Locations, STORES } from "./locations.ts";
@@ -59,16 +59,14 @@ for (const [name, rules] of Object.entries({ values: PERCH_VALUES, clusters: SHE
   });
 }
 
-test("mergeClusters() keeps every host", () => {
+test("joinClustered() keeps every host", () => {
   const hosts = ["https://a.example/", "https://b.example/", "https://c.example/"];
-  const urls = fc
-    .tuple(fc.constantFrom(...hosts), fc.constantFrom("x", "y/z", "v1.tar"))
-    .map((parts) => parts.join(""));
+  const urls = fc.tuple(fc.constantFrom(...hosts), fc.nat(999)).map((parts) => parts.join(""));
   const keepsHosts = (all) => {
-    const merged = mergeClusters(all, site);
+    const merged = joinClustered(all.slice(0, 1), all, site);
     return coversValues(merged, all) && !merged.some((text) => mayBe(text, "https://d.example/x"));
   };
-  fc.assert(fc.property(setsOf(urls, 9), keepsHosts), SEEDED);
+  fc.assert(fc.property(setsOf(urls, 2 * MAX_ALTERNATIVES), keepsHosts), SEEDED);
 });
 
 /** Whether real words fit a list's words, where a spread one takes any number. */
