@@ -6,6 +6,7 @@ const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 /** These are links to open descriptors, whose targets (`pipe:[7]`) are no paths. */
 export const DESCRIPTOR = /^\/dev\/(stdin|stdout|stderr|fd\/\d+)$/;
+const WINDOWS_NULL_DEVICE = String.raw`\\.\NUL`;
 
 export interface RealPathOptions {
   /** A link in last place is not followed. */
@@ -38,6 +39,8 @@ function namesInReverse(path: string): string[] {
  */
 export function realPath(directory: string, path: string, { onLink, follows }: RealPathOptions = {}): string {
   if (DESCRIPTOR.test(path)) return path;
+  // Node would take the plain name for that of a file, and make one that hardly any program can remove.
+  if (sep === "\\" && /^(\\\\\.\\)?nul$/i.test(path)) return WINDOWS_NULL_DEVICE;
   const pending = namesInReverse(path);
   let current = resolve(directory, parse(path).root);
   let links = 0;

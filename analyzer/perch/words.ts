@@ -14,10 +14,11 @@ import {
   type Text,
   UnknownList,
   type Word,
+  withCmdQuotes,
 } from "../../language/mod.ts";
 import { HAVOC } from "../domain/locations.ts";
 import { bounded, lostText, textOf } from "../domain/values.ts";
-import { platformText } from "../host/host_facts.ts";
+import { isKnownWindows, platformText } from "../host/host_facts.ts";
 import { OpContext } from "../models/op_context.ts";
 import type { Case } from "../solver/case.ts";
 import { withAssumptions, withStep } from "../solver/holes.ts";
@@ -86,9 +87,15 @@ function placeholderValue(current: Case, { name, span }: { name: string; span: S
 }
 
 /** A placeholder's text in a `shell` op, where forwarded words are quoted. */
-function inScript(value: Abstract): Text {
+function inPosixScript(value: Abstract): Text {
   if (value instanceof Forwarded) return scriptText(value);
   return value instanceof UnknownList && value.forwarded ? spreadOf(value, { quotes: value.item }) : textOf(value);
+}
+
+function inScript(current: Case, value: Abstract): Text {
+  const text = inPosixScript(value);
+  // A line break cannot be quoted for cmd, and no script that holds one is followed.
+  return typeof text === "string" && isKnownWindows(current) && !/[\r\n]/.test(text) ? withCmdQuotes(text) : text;
 }
 
 function spreadOf(list: UnknownList, traits: { quotes?: Text } = {}): Text {
@@ -102,9 +109,9 @@ export function wordValue(current: Case, word: Word, scope: NameScope = bindingO
       word.kind === "name"
         ? (nameValue(current, word.name, word.span, scope) ?? unboundName(current, word))
         : placeholderValue(current, word, scope);
-    return isScript ? inScript(value) : value;
+    return isScript ? inScript(current, value) : value;
   }
-  const fill = isScript ? inScript : textOf;
+  const fill = isScript ? (value: Abstract) => inScript(current, value) : textOf;
   const texts = word.parts.map((part) =>
     typeof part === "string" ? part : fill(placeholderValue(current, part, scope)),
   );

@@ -15,6 +15,8 @@ export const PLAIN: Colors = palette((_, text) => text);
 
 /** Whether a descriptor is a terminal. The first test spares a piped run the loading of `node:tty`. */
 export function isTerminal(descriptor: number): boolean {
+  // Not every handle that Windows can write to can be asked about.
+  if (process.platform === "win32") return isatty(descriptor);
   return fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
 }
 

@@ -15,6 +15,7 @@ import {
   toText,
   type Value,
   type Word,
+  withCmdQuotes,
 } from "../../language/mod.ts";
 import { noteRead } from "../footprint.ts";
 import { permit, permits } from "../gate/mod.ts";
@@ -104,7 +105,9 @@ export function wordText(word: Word, scope: Scope): string {
 
 /** The text of a `shell` op's script, where forwarded words are quoted. */
 export function scriptOf(word: Word, scope: Scope): string {
-  return scriptText(wordValue(word, scope, scriptText));
+  const textOf = scope.run.machine.windows ? (value: Value) => withCmdQuotes(scriptText(value)) : scriptText;
+  const value = wordValue(word, scope, textOf);
+  return word.kind === "literal" || word.kind === "interpolated" ? toText(value) : textOf(value);
 }
 
 /** The argv slots, or a call's words: a list that stands alone fills one for each item. */

@@ -1,5 +1,5 @@
 // Ops that copy and move.
-import { chmodSync, lstatSync, readFileSync, readlinkSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, lstatSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { type ArgumentsOf, onLink, ops, PerchError, writes } from "../../language/mod.ts";
@@ -19,6 +19,7 @@ import {
   makeDirectory,
   PERMISSION_BITS,
   placeLink,
+  renamePatiently,
   statOf,
   streamAtomic,
   writeAtomic,
@@ -90,7 +91,7 @@ async function moveAcrossFileSystems(source: string, target: string, signal: Abo
   try {
     await cp(source, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
     signal.throwIfAborted();
-    renameSync(draft, target);
+    renamePatiently(draft, target);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
@@ -115,7 +116,7 @@ function move({ from, to }: ArgumentsOf<typeof ops.mv>, context: OpContext): voi
   makeDirectory(dirname(target));
   if (old?.isFile() && lstatSync(source).isFile()) makeAsPrivateAs(source, old.mode);
   try {
-    renameSync(source, target);
+    renamePatiently(source, target);
   } catch (error) {
     if (errorCode(error) !== "EXDEV") throw error;
     return moveAcrossFileSystems(source, target, context.signal);

@@ -1,5 +1,5 @@
 // The PATH lookup, with the working directory and the platform as parameters: a run has its own of both.
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import { realPath } from "../real_path.ts";
 import type { Run } from "../scope.ts";
@@ -13,13 +13,22 @@ export interface Search {
   readonly extensions?: string;
 }
 
-function isExecutable(file: string): boolean {
+/** `winget` and Store programs are aliases, which Windows starts and yet refuses to follow. */
+function isAlias(file: string): boolean {
+  try {
+    return !lstatSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+export function isExecutable(file: string, windows: boolean): boolean {
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(file, constants.X_OK);
     return true;
   } catch {
-    return false;
+    return windows && isAlias(file);
   }
 }
 
@@ -47,7 +56,7 @@ export function programCandidates(
 
 /** The absolute path of an executable. A name with a separator is looked for from `cwd` only. */
 export function findOnPath(name: string, search: Search): string | undefined {
-  return programCandidates(name, search).find(isExecutable);
+  return programCandidates(name, search).find((file) => isExecutable(file, search.windows));
 }
 
 /** A program as the PATH that perch started with finds it. */

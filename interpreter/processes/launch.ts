@@ -2,7 +2,6 @@
 import { spawn, type SpawnOptions } from "node:child_process";
 import { closeSync } from "node:fs";
 import { Socket } from "node:net";
-import crossSpawn from "cross-spawn";
 import { PerchError } from "../../language/mod.ts";
 import { abortable, stopOf } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
@@ -16,6 +15,7 @@ import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
 import { hasTerminal } from "./terminal.ts";
 import { endTree, isAlive, type Tree } from "./tree.ts";
+import { spawnOnWindows } from "./windows.ts";
 
 /** An output without a channel is dropped. */
 export interface Wiring {
@@ -33,13 +33,8 @@ function start({ run }: Scope, launch: Launch, stdio: Stdio[], options: SpawnOpt
 }
 
 function startHere(launch: Launch, stdio: Stdio[], options: SpawnOptions): Child {
-  // cross-spawn knows how to start `.cmd` files and quote for them.
-  const child = spawnChild(
-    process.platform === "win32" && !launch.verbatim ? crossSpawn : spawn,
-    launch,
-    stdio,
-    options,
-  );
+  const child =
+    process.platform === "win32" ? spawnOnWindows(launch, stdio, options) : spawnChild(spawn, launch, stdio, options);
   if (launch.outlivesRun) child.unref();
   return { pid: child.pid, ended: endingOf(child), stdout: child.stdout, stderr: child.stderr };
 }

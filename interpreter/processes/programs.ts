@@ -13,6 +13,7 @@ import type { Ending, Launch } from "./child.ts";
 import { refuseCrlfScript } from "./crlf_script.ts";
 import { findAtStart, findOnPath } from "./find_program.ts";
 import { runProcesses } from "./launch.ts";
+import { cmdArguments, refuseNetworkDirectory } from "./windows.ts";
 
 function notFound({ run, state }: Scope, name: string): PerchError {
   if (isProgramPath(name)) {
@@ -32,7 +33,9 @@ function launchOf(scope: Scope, file: string, argv: readonly string[], directory
   if (argv.some((word) => word.includes("\0")))
     throw new PerchError("bad_value", "a program's argument cannot hold a NUL character");
   const cwd = realDirectory(scope.state.cwd, directory || ".");
-  return { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd), script };
+  const launch = { file, argv, cwd, env: childEnvironment(scope, policyOf(scope), cwd), script };
+  if (scope.run.machine.windows) refuseNetworkDirectory(launch);
+  return launch;
 }
 
 /** Throws `bin_not_found`. The gate must have allowed the program. */
@@ -53,7 +56,7 @@ function findShell(run: Run): string | undefined {
 }
 
 export function shellArguments(script: string, windows: boolean): string[] {
-  return windows ? ["/d", "/s", "/c", `"${script}"`] : [startsWithErrexit(script) ? "-ec" : "-c", "--", script];
+  return windows ? cmdArguments(script) : [startsWithErrexit(script) ? "-ec" : "-c", "--", script];
 }
 
 export function scriptLaunch(scope: Scope, script: string, directory?: string): Launch {

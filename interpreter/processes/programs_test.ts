@@ -74,7 +74,7 @@ test("programCandidates() on Windows uses PATHEXT, and not the working directory
     "D:\\b c\\git.cmd",
   ]);
   assert.deepEqual(programCandidates("tools/gen.CMD", search), ["C:\\work\\tools\\gen.CMD"]);
-  assert.deepEqual(shellArguments("dir /b", true), ["/d", "/s", "/c", '"dir /b"']);
+  assert.deepEqual(shellArguments("dir /b", true), ["/d", "/e:on", "/v:off", "/s", "/c", '"dir /b"']);
 });
 
 test("membersOf() on a shared terminal takes descendants and younger orphans, not perch's neighbours", () => {

@@ -1,10 +1,9 @@
 // Ending a program with all that it has started.
-import { spawnSync } from "node:child_process";
-import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stop } from "../interrupts.ts";
 import { markedProcesses } from "./marks.ts";
 import { ignoresSignal, type ProcessRow, processTable } from "./process_table.ts";
+import { killOnWindows } from "./windows.ts";
 
 const GIVE_UP_AFTER_MS = 1000;
 const POLL_MS = 20;
@@ -59,11 +58,6 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-function endOnWindows({ leaders }: Tree): void {
-  const taskkill = win32.join(process.env["SystemRoot"] ?? "C:\\Windows", "System32", "taskkill.exe");
-  for (const pid of leaders) spawnSync(taskkill, ["/T", "/F", "/PID", String(pid)], { stdio: "ignore" });
-}
-
 /** Looks at a tree again and again, and keeps the members that have lost their parents. */
 function watch(tree: Tree): () => ProcessRow[] {
   let members: ProcessRow[] = [];
@@ -90,7 +84,7 @@ async function waitOutCtrlC(tree: Tree, look: () => ProcessRow[], force: AbortSi
 
 /** Sends the signal to the whole tree, kills what is left after the grace or once `force` aborts, and waits until it is gone. */
 export async function endTree(tree: Tree, { signal, graceSeconds, isTyped, force }: Stop): Promise<void> {
-  if (process.platform === "win32") return endOnWindows(tree);
+  if (process.platform === "win32") return killOnWindows(tree.leaders);
   const look = watch(tree);
   if (isTyped) await waitOutCtrlC(tree, look, force);
   const began = Date.now();

@@ -1,4 +1,4 @@
-import { spawn, type SpawnOptionsWithoutStdio } from "node:child_process";
+import { spawn, type SpawnOptions } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PERCH, project } from "../support/mod.ts";
@@ -13,16 +13,16 @@ function splitWords(text: string): string[] {
   return [...text.matchAll(/(?:'[^']*'|"[^"]*"|\S)+/g)].map(([word]) => word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"));
 }
 
-function execute(
+export function execute(
   [program = "", ...args]: readonly string[],
-  options: SpawnOptionsWithoutStdio,
-  input: Buffer | string,
+  options: SpawnOptions,
+  input: Buffer | string = "",
 ) {
   const child = spawn(program, args, { ...options, detached: true });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const)
-    child[stream].setEncoding("utf8").on("data", (text: string) => (output[stream] += text));
-  child.stdin.on("error", () => {}).end(input);
+    child[stream]?.setEncoding("utf8").on("data", (text: string) => (output[stream] += text));
+  child.stdin?.on("error", () => {}).end(input);
   return new Promise<Omit<Result, "dir">>((resolve, reject) => {
     const timer = setTimeout(() => {
       if (child.pid && child.exitCode === null) process.kill(-child.pid, "SIGKILL");
@@ -34,6 +34,30 @@ function execute(
     });
   });
 }
+
+interface StepSetting extends Pick<ReturnType<typeof project>, "dir" | "env"> {
+  readonly cwd: string;
+  /** The step's own, to lay over `env`. */
+  readonly variables: Readonly<Record<string, string>>;
+  readonly input: Buffer | string;
+}
+
+/** Where perch runs. */
+export interface System {
+  readonly casesDirectory?: string;
+  /** A path of this machine as perch would be given it there. */
+  spell(path: string): string;
+  runPerch(args: readonly string[], setting: StepSetting): Promise<Omit<Result, "dir">>;
+}
+
+function runHere(argv: readonly string[], { cwd, env, variables, input }: StepSetting) {
+  return execute(argv, { cwd, env: { ...env, ...variables } }, input);
+}
+
+const THIS_SYSTEM: System = {
+  spell: (path) => path,
+  runPerch: (args, setting) => runHere([process.execPath, PERCH, ...args], setting),
+};
 
 function stepFaults(step: Step, result: Result, fill: (text: string) => string): string[] {
   function holds([directive, text]: readonly [string, string]): boolean {
@@ -63,11 +87,15 @@ function reportFaults({ marks }: Case, { command }: Step, { stdout }: Result): s
 }
 
 /** Runs a case in a directory of its own. It passes if there are no faults; `result` is of the last step that ran. */
-export async function runCase(testCase: Case, port: number): Promise<{ faults: string[]; result?: Result }> {
-  const { dir, env, write } = project();
+export async function runCase(
+  testCase: Case,
+  port: number,
+  system = THIS_SYSTEM,
+): Promise<{ faults: string[]; result?: Result }> {
+  const { dir, env, write } = project({}, system.casesDirectory);
   const values: Record<string, string> = {
     perch: `'${process.execPath}' '${PERCH}'`,
-    dir,
+    dir: system.spell(dir),
     http: `http://127.0.0.1:${port}`,
     port: String(port),
   };
@@ -77,10 +105,12 @@ export async function runCase(testCase: Case, port: number): Promise<{ faults: s
   try {
     for (const step of testCase.steps) {
       const command = fill(step.command);
-      const argv = step.kind === "setup" ? ["sh", "-c", command] : [process.execPath, PERCH, ...splitWords(command)];
-      const variables = Object.fromEntries(step.env.map((entry) => cut(fill(entry), "=")));
-      const options = { cwd: join(dir, step.cwd ?? ""), env: { ...env, NO_COLOR: "1", ...variables } };
-      const result = { dir, ...(await execute(argv, options, step.stdin ? readFileSync(join(dir, step.stdin)) : "")) };
+      const variables = { NO_COLOR: "1", ...Object.fromEntries(step.env.map((entry) => cut(fill(entry), "="))) };
+      const input = step.stdin ? readFileSync(join(dir, step.stdin)) : "";
+      const setting = { dir, env, cwd: join(dir, step.cwd ?? ""), variables, input };
+      const ran =
+        step.kind === "setup" ? runHere(["sh", "-c", command], setting) : system.runPerch(splitWords(command), setting);
+      const result = { dir, ...(await ran) };
       const faults = stepFaults(step, result, fill);
       if (faults.length === 0 && step === testCase.steps.at(-1)) {
         if (testCase.stdout !== undefined && fill(testCase.stdout) !== result.stdout)

@@ -27,8 +27,8 @@ process.on("exit", () => roots.forEach((root) => rmSync(root, { recursive: true,
  * A directory with these files, and its own HOME and TMPDIR beside it. A string is the text of `commands.perch`. Files
  * under `bin/` are executable and on the PATH. All is removed when the test process ends.
  */
-export function project(files: string | Record<string, string | Uint8Array> = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "perch-test-")));
+export function project(files: string | Record<string, string | Uint8Array> = {}, parent = tmpdir()) {
+  const root = realpathSync(mkdtempSync(join(parent, "perch-test-")));
   roots.push(root);
   const [dir, HOME, TMPDIR] = [join(root, "work"), join(root, "home"), join(root, "tmp")];
   for (const folder of [dir, HOME, TMPDIR]) mkdirSync(folder);

@@ -1,6 +1,6 @@
 // The one way that entries of an archive or a bundle reach the disk. Each is placed by where its path really leads at
 // that moment, so neither `..`, nor a link of the archive, nor a link that was there before takes it outside.
-import { chmodSync, closeSync, linkSync, openSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, closeSync, linkSync, openSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
 import { onLink, type PathStyle, PerchError, reads, writes } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
@@ -14,6 +14,7 @@ import {
   PERMISSION_BITS,
   placeLink,
   refuseDirectory,
+  renamePatiently,
   statOf,
 } from "../disk/mod.ts";
 
@@ -126,7 +127,7 @@ class Extraction implements Destination {
       finish: () => {
         chmodSync(draft, asPrivateAs(finalMode, oldMode));
         if (modified && modified.getTime() >= 0) utimesSync(draft, modified, modified);
-        renameSync(draft, path);
+        renamePatiently(draft, path);
         closeSync(file);
         this.#draft = undefined;
       },

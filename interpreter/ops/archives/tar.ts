@@ -4,6 +4,7 @@ import { Header, Parser, Pax, type ReadEntry } from "tar";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import {
+  archivedMode,
   chunksOf,
   commonMode,
   expectDirectory,
@@ -29,7 +30,9 @@ function headerOf({ name, path, stats }: TreeEntry): Buffer {
   };
   const type = stats.isFile() ? "File" : stats.isDirectory() ? "Directory" : "SymbolicLink";
   const block = Buffer.alloc(BLOCK_BYTES);
-  const needsPax = new Header({ ...fields, type, mode: stats.mode & PERMISSION_BITS, uid: 0, gid: 0 }).encode(block);
+  const needsPax = new Header({ ...fields, type, mode: archivedMode(stats) & PERMISSION_BITS, uid: 0, gid: 0 }).encode(
+    block,
+  );
   return needsPax ? Buffer.concat([new Pax(fields).encode(), block]) : block;
 }
 

@@ -7,6 +7,7 @@ import yazl from "yazl";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import {
+  archivedMode,
   commonMode,
   expectDirectory,
   expectFile,
@@ -36,7 +37,10 @@ async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
   let input: Readable | undefined;
   zip.on("error", fail);
   for (const { name, path, stats } of entries) {
-    const options = { mode: stats.mode, mtime: new Date(Math.min(Math.max(stats.mtimeMs, 0), LATEST_TIME_MS)) };
+    const options = {
+      mode: archivedMode(stats),
+      mtime: new Date(Math.min(Math.max(stats.mtimeMs, 0), LATEST_TIME_MS)),
+    };
     if (stats.isDirectory()) zip.addEmptyDirectory(name, options);
     else if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
     else {

@@ -7,7 +7,6 @@ import {
   createWriteStream,
   mkdirSync,
   realpathSync,
-  renameSync,
   rmSync,
   type Stats,
   writeFileSync,
@@ -17,6 +16,7 @@ import { pipeline } from "node:stream/promises";
 import { PerchError } from "../../../language/mod.ts";
 import { asPrivateAs } from "./modes.ts";
 import { feedPipe, isNamedPipe } from "./named_pipe.ts";
+import { renamePatiently } from "./rename.ts";
 import { statOf } from "./stat.ts";
 
 export const FILE_MODE = 0o644;
@@ -90,7 +90,7 @@ function startDraft(path: string, { mode, sourceMode }: WriteOptions): Draft {
     commit() {
       if (old) inheritOwner(draft, old);
       if (finalMode !== undefined) chmodSync(draft, asPrivateAs(finalMode, sourceMode));
-      renameSync(draft, target);
+      renamePatiently(draft, target);
     },
     discard: () => rmSync(draft, { force: true }),
   };

@@ -1,6 +1,7 @@
-import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { draftPath, refuseDirectory } from "./atomic.ts";
+import { renamePatiently } from "./rename.ts";
 import { statOf } from "./stat.ts";
 
 /** Makes a link in place of any file or link, with no moment at which nothing is there. */
@@ -13,7 +14,7 @@ export function placeLink(target: string, path: string): void {
   const draft = draftPath(path);
   try {
     symlinkSync(target, draft, type);
-    renameSync(draft, path);
+    renamePatiently(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }

@@ -5,5 +5,6 @@ export * from "./links.ts";
 export * from "./modes.ts";
 export * from "./named_pipe.ts";
 export * from "./read.ts";
+export * from "./rename.ts";
 export * from "./stat.ts";
 export * from "./tree.ts";

@@ -1,5 +1,5 @@
 // How permission bits pass from what is read to what is written.
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, type Stats, statSync } from "node:fs";
 import { PERMISSION_BITS } from "./stat.ts";
 
 /** `mode` without any right for the group, or for others, where `source` does not let them read. */
@@ -18,4 +18,11 @@ export function makeAsPrivateAs(path: string, source: number): void {
   const { mode } = statSync(path);
   const narrowed = asPrivateAs(mode, source);
   if (narrowed !== (mode & PERMISSION_BITS)) chmodSync(path, narrowed | (mode & 0o7000));
+}
+
+/** An entry's mode in an archive. Windows has no modes, and Node's stand-in would let all write and nobody enter. */
+export function archivedMode(stats: Stats): number {
+  if (process.platform !== "win32") return stats.mode;
+  const bits = stats.isFile() ? stats.mode & 0o644 : 0o755;
+  return (stats.mode & ~PERMISSION_BITS) | bits;
 }
