@@ -17,7 +17,7 @@ import {
   type RunResult,
   show,
   type Text,
-  type World,
+  type ModelContext,
 } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
 import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
@@ -49,14 +49,14 @@ import {
 import { runProgram, runScript } from "./program_runs.ts";
 import { contact, request } from "./requests.ts";
 
-/** The op call that a world serves. */
+/** The op call that a context serves. */
 interface Served {
   readonly op: Op;
   readonly values: readonly Abstract[];
 }
 
 /** Presents one case to an op of the catalogue. */
-export class OpContext implements World {
+export class OpContext implements ModelContext {
   private readonly current: Case;
   private readonly served: Served | undefined;
 

@@ -89,11 +89,11 @@ function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | un
   return typeof result === "string" ? new Pattern([result], marks) : unknownResult(current, op.result, values);
 }
 
-function withoutModel(current: Case, op: Op, values: readonly Abstract[], world: OpContext): Abstract {
+function withoutModel(current: Case, op: Op, values: readonly Abstract[], context: OpContext): Abstract {
   const unknowns = unknownsIn(current, ...values);
   for (const kind of op.raises) current.mayFail(kind, `${op.name} may fail`, { unknowns });
   if (op.result === "bool") return current.either(unknowns);
-  return op.decodes ? world.derive(values) : unknownResult(current, op.result, values);
+  return op.decodes ? context.derive(values) : unknownResult(current, op.result, values);
 }
 
 function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Abstract {
@@ -102,11 +102,11 @@ function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Ab
   const effects = opEffects(current, op, values);
   if (effects.length > 0) passGate(current, effects);
   guardPaths(current, call, values, effects);
-  const world = new OpContext(current, { op, values });
+  const context = new OpContext(current, { op, values });
   const { model } = op;
   const result =
     fold(current, op, values) ??
-    (model ? current.guard(() => model(values, world)) : withoutModel(current, op, values, world));
+    (model ? current.guard(() => model(values, context)) : withoutModel(current, op, values, context));
   if (call.mustHold && !equals(current, textOf(result), "true"))
     current.fail("assert_failed", failedCheck(op.name, values.map(textOf).map(show)).message);
   return op.decodes && current.analysis.preset.tracksDataFlow ? markDecoded(current, result) : result;

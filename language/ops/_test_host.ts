@@ -33,7 +33,7 @@ export const hole = (traits = {}) => new Pattern([{ id: `hole ${holes++}`, origi
 export function predict(name, args, host = fakeHost()) {
   return [true, false].map((answer) => {
     const outcome = { limits: [], mayFail: false };
-    const world = {
+    const context = {
       ...host,
       either: () => answer,
       equals: () => answer,
@@ -50,7 +50,7 @@ export function predict(name, args, host = fakeHost()) {
       },
     };
     try {
-      outcome.value = findOp(name).model(args, world);
+      outcome.value = findOp(name).model(args, context);
     } catch (error) {
       if (!(error instanceof PerchError)) throw error;
       outcome.error = error.kind;

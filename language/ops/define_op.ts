@@ -3,9 +3,9 @@ import type { ErrorKind } from "../error.ts";
 import type { Host } from "../host.ts";
 import { type Abstract, Pattern, type Text, UnknownList } from "../text.ts";
 import { toText, type Value } from "../value.ts";
+import type { ModelContext } from "./model_context.ts";
 import type { Op, Parameter, ResultType } from "./op.ts";
 import { PARAMETER_TYPES, type ParameterType } from "./parameter_types.ts";
-import type { World } from "./world.ts";
 
 type TypeName = keyof typeof PARAMETER_TYPES;
 
@@ -56,7 +56,7 @@ export interface OpDefinition<S extends Signature> {
   readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
   readonly resultSize?: (args: Arguments<S>) => number;
   readonly effects?: (args: TextArguments<S>, host: Host) => readonly Effect[];
-  readonly model?: (args: ModelArguments<S>, world: World) => Abstract | void;
+  readonly model?: (args: ModelArguments<S>, context: ModelContext) => Abstract | void;
 }
 
 /** An `Op` that still knows its parameters' types. */
@@ -100,8 +100,8 @@ function byName<Given>(
 }
 
 /** The text form of a value that is only partly known. */
-export function textForm(value: Abstract, world: World): Text {
-  if (value instanceof UnknownList) return world.derive([value]);
+export function textForm(value: Abstract, context: ModelContext): Text {
+  if (value instanceof UnknownList) return context.derive([value]);
   return value instanceof Pattern ? value : toText(value);
 }
 
@@ -110,9 +110,9 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
   const slots = Object.entries(definition.params).map(slotOf);
   const convert = (values: readonly Value[]) =>
     byName(slots, values, (value, slot) => slot.convert(value, name)) as Arguments<S>;
-  const forModel = (values: readonly Abstract[], world: World) =>
+  const forModel = (values: readonly Abstract[], context: ModelContext) =>
     byName(slots, values, (value, slot) =>
-      slot.type === "value" ? value : textForm(value, world),
+      slot.type === "value" ? value : textForm(value, context),
     ) as ModelArguments<S>;
   return {
     name,
@@ -135,7 +135,7 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
       : NO_EFFECTS,
     evaluate: evaluate && ((values, host) => evaluate(convert(values), host)),
     resultSize: resultSize && ((values) => resultSize(convert(values))),
-    model: model && ((values, world) => model(forModel(values, world), world) ?? ""),
+    model: model && ((values, context) => model(forModel(values, context), context) ?? ""),
   };
 }
 

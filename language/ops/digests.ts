@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Text } from "../text.ts";
 import { encodeText } from "./bytes.ts";
-import type { World } from "./world.ts";
+import type { ModelContext } from "./model_context.ts";
 
 export type HashName = "md5" | "sha1" | "sha256";
 
@@ -10,9 +10,9 @@ export function hashText(algorithm: HashName, text: string): string {
 }
 
 /** A hash in an analysis. Only SHA-256 is strong enough to vouch for its content. */
-export function hashModel(algorithm: HashName, text: Text, world: World): Text {
+export function hashModel(algorithm: HashName, text: Text, context: ModelContext): Text {
   if (typeof text === "string") return hashText(algorithm, text);
-  return world.derive([text], { alphabet: "name", nonEmpty: true, digest: algorithm === "sha256" });
+  return context.derive([text], { alphabet: "name", nonEmpty: true, digest: algorithm === "sha256" });
 }
 
 /** An expected SHA-256 in lower case without its `sha256:`, or `undefined` if the text cannot be one. */

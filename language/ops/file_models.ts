@@ -19,9 +19,9 @@ import {
 import { quoteValue } from "./bad_value.ts";
 import { addedLine, lineEndOf, withoutBom } from "./characters.ts";
 import { NULL_DEVICE } from "./host_facts.ts";
+import type { ModelContext } from "./model_context.ts";
 import { baseName, cleanPath, joinPaths, pathNames, volumeOf } from "./path_text.ts";
 import { withTraits } from "./text_models.ts";
-import type { World } from "./world.ts";
 
 export const READ_ERRORS: readonly ErrorKind[] = ["file_not_found", "file_permission_denied", "bad_value"];
 export const WRITE_ERRORS: readonly ErrorKind[] = ["file_permission_denied", "file_already_exists"];
@@ -41,23 +41,23 @@ export function severalLines(path: string): PerchError | undefined {
 }
 
 /** The content of a file that must be there. */
-export function fileContent(path: Text, world: World): Text {
-  world.expect(path, "file", "bad_value");
-  return world.content(path);
+export function fileContent(path: Text, context: ModelContext): Text {
+  context.expect(path, "file", "bad_value");
+  return context.content(path);
 }
 
-function isDirectory(path: Text, world: World): boolean {
-  const last = pathNames(path, world.pathStyle()).at(-1) ?? "";
+function isDirectory(path: Text, context: ModelContext): boolean {
+  const last = pathNames(path, context.pathStyle()).at(-1) ?? "";
   if (last === "" || last === "." || last === ".." || loneHole(path)?.directory) return true;
-  const made = world.madeKind(path);
-  return made === "link" ? world.exists(path, "directory") : made === "directory";
+  const made = context.madeKind(path);
+  return made === "link" ? context.exists(path, "directory") : made === "directory";
 }
 
 /** Where `cp` and `mv` put `from`: inside `to` if that is a directory. */
-export function destinationOf(from: Text, to: Text, world: World): Text {
+export function destinationOf(from: Text, to: Text, context: ModelContext): Text {
   // A directory may be renamed to `new/`, while a file always goes inside.
-  const name = world.madeKind(from) === "directory" ? cleanPath(to, world.pathStyle()) : to;
-  return isDirectory(name, world) ? concat(to, "/", baseName(from, world.pathStyle())) : to;
+  const name = context.madeKind(from) === "directory" ? cleanPath(to, context.pathStyle()) : to;
+  return isDirectory(name, context) ? concat(to, "/", baseName(from, context.pathStyle())) : to;
 }
 
 const hasWildcard = (name: Text): boolean =>
@@ -73,28 +73,28 @@ export function splitGlob(pattern: Text, style: PathStyle): { readonly base: Tex
 }
 
 /** What the run knows of a file that may be missing. */
-function knownContent(path: Text, world: World): Text {
-  return world.madeKind(path) === undefined ? world.derive([]) : world.content(path);
+function knownContent(path: Text, context: ModelContext): Text {
+  return context.madeKind(path) === undefined ? context.derive([]) : context.content(path);
 }
 
 /** Ends an unfinished last line, then adds this one. */
-export function addLine(path: Text, line: Text, world: World): void {
-  const before = knownContent(path, world);
+export function addLine(path: Text, line: Text, context: ModelContext): void {
+  const before = knownContent(path, context);
   if (typeof before === "string" && typeof line === "string")
-    return world.writeFile(path, addedLine(before, line), { append: true });
+    return context.writeFile(path, addedLine(before, line), { append: true });
   const tail = suffixOf(before);
   const end = lineEndOf(show(before));
-  const opening = before === "" || tail.endsWith("\n") ? "" : tail === "" ? world.derive([]) : end;
-  world.writeFile(path, concat(opening, line, end), { append: true });
+  const opening = before === "" || tail.endsWith("\n") ? "" : tail === "" ? context.derive([]) : end;
+  context.writeFile(path, concat(opening, line, end), { append: true });
 }
 
 /** Adds the line unless the file has it, and says whether it did. */
-export function ensureLine(path: Text, line: Text, world: World): boolean {
+export function ensureLine(path: Text, line: Text, context: ModelContext): boolean {
   const wanted = known(line);
-  const content = world.exists(path) && world.madeKind(path) !== "directory" ? known(world.content(path)) : "";
+  const content = context.exists(path) && context.madeKind(path) !== "directory" ? known(context.content(path)) : "";
   const isUnknown = content === undefined || (wanted === undefined && content !== "");
-  if (isUnknown ? world.either() : hasLine(content, wanted ?? "")) return false;
-  addLine(path, line, world);
+  if (isUnknown ? context.either() : hasLine(content, wanted ?? "")) return false;
+  addLine(path, line, context);
   return true;
 }
 
@@ -105,46 +105,46 @@ export function hasLine(content: string, line: string): boolean {
 }
 
 /** A moved link keeps its text, so it may lead elsewhere afterwards, or nowhere. */
-function moveLink(from: Text, to: Text, world: World): void {
-  const content = world.content(from);
-  world.mayFail("bad_value", "the link may point to its own destination");
-  if (world.madeKind(to) === "directory")
-    world.fail("file_already_exists", concat("a directory is in the way at ", to));
-  world.remove(to);
-  world.remove(from);
-  world.writeFile(to, world.derive([content]));
-  if (world.either()) world.makeLink(to, world.derive([]));
+function moveLink(from: Text, to: Text, context: ModelContext): void {
+  const content = context.content(from);
+  context.mayFail("bad_value", "the link may point to its own destination");
+  if (context.madeKind(to) === "directory")
+    context.fail("file_already_exists", concat("a directory is in the way at ", to));
+  context.remove(to);
+  context.remove(from);
+  context.writeFile(to, context.derive([content]));
+  if (context.either()) context.makeLink(to, context.derive([]));
 }
 
-export function move(from: Text, given: Text, world: World): void {
-  const style = world.pathStyle();
-  const cwd = placeOf(world.fact("cwd"), style);
+export function move(from: Text, given: Text, context: ModelContext): void {
+  const style = context.pathStyle();
+  const cwd = placeOf(context.fact("cwd"), style);
   const source = placeOf(from, style, cwd);
   const isSource = (path: Text): boolean => isSamePlace(source, placeOf(path, style, cwd)) === "yes";
-  const moved = world.madeKind(from);
-  if (moved !== "link") world.expect(from);
-  const to = destinationOf(from, given, world);
+  const moved = context.madeKind(from);
+  if (moved !== "link") context.expect(from);
+  const to = destinationOf(from, given, context);
   if (isSource(given) || isSource(to)) return;
   if (contains(source, placeOf(to, style, cwd)) === "yes")
-    world.fail("bad_value", concat("cannot move ", from, " into itself"));
-  if (moved === "link") return moveLink(from, to, world);
-  if (moved !== "file" && world.madeKind(given) === "link")
-    world.mayFail("bad_value", "the link may lead into what is moved");
-  const displaced = world.madeKind(to);
+    context.fail("bad_value", concat("cannot move ", from, " into itself"));
+  if (moved === "link") return moveLink(from, to, context);
+  if (moved !== "file" && context.madeKind(given) === "link")
+    context.mayFail("bad_value", "the link may lead into what is moved");
+  const displaced = context.madeKind(to);
   if (moved !== undefined && displaced !== undefined && (moved === "directory") !== (displaced === "directory")) {
-    world.fail("file_already_exists", concat("a ", displaced, " is in the way at ", to));
+    context.fail("file_already_exists", concat("a ", displaced, " is in the way at ", to));
   }
-  if (displaced === "directory") world.mayFail("file_already_exists", "the directory in the way may not be empty");
+  if (displaced === "directory") context.mayFail("file_already_exists", "the directory in the way may not be empty");
   // The move replaces a link, where a copy would write through it.
-  if (displaced === "link") world.remove(to);
-  world.copy(from, to);
-  world.remove(from);
+  if (displaced === "link") context.remove(to);
+  context.copy(from, to);
+  context.remove(from);
 }
 
 /** The name of something in a directory. It is text from a file, and may hold blanks and shell syntax. */
-export function entryName(directory: Text, world: World, isWholeName = true): Text {
+export function entryName(directory: Text, context: ModelContext, isWholeName = true): Text {
   const name = show(directory);
-  return mapHoles(world.derive([]), ({ id, origins }) => ({
+  return mapHoles(context.derive([]), ({ id, origins }) => ({
     id,
     origins: origins.map(({ span }) => ({ source: "file", name, span })),
     alphabet: "any",
@@ -154,22 +154,22 @@ export function entryName(directory: Text, world: World, isWholeName = true): Te
 }
 
 /** Any path that the glob may give. */
-export function globMatch(pattern: Text, world: World): Text {
-  const style = world.pathStyle();
+export function globMatch(pattern: Text, context: ModelContext): Text {
+  const style = context.pathStyle();
   const { base, rest } = splitGlob(pattern, style);
   if (holesOf(pattern).some(({ directory }) => !directory) || rest.some((name) => typeof name !== "string"))
     return concat(
       base === "." ? "" : concat(base, rest.length > 0 ? "/" : ""),
-      world.derive([entryName(base, world), ...rest]),
+      context.derive([entryName(base, context), ...rest]),
     );
   if (rest.length === 0) return base;
-  if (rest.includes("..")) return world.derive([entryName(base, world)]);
+  if (rest.includes("..")) return context.derive([entryName(base, context)]);
   const last = show(rest.at(-1) ?? "");
   // `**` may stand for no directory at all.
   if (rest.every((name) => name === "**" || name === "") && base !== ".")
-    return concat(base, "/", withTraits(entryName(base, world), { loose: true }));
+    return concat(base, "/", withTraits(entryName(base, context), { loose: true }));
   const suffix = last.slice(Math.max(...["*", "?", "]", "\\"].map((special) => last.lastIndexOf(special))) + 1);
   // Only a pattern that takes every name is a listing of the directory itself.
   const listed = rest.every((name) => /^\.?\*+$/.test(show(name))) ? base : pattern;
-  return joinPaths([base, concat(entryName(listed, world, suffix === ""), suffix)], style);
+  return joinPaths([base, concat(entryName(listed, context, suffix === ""), suffix)], style);
 }

@@ -5,10 +5,10 @@ export type { Arguments, ArgumentsOf, Signature, TypedOp } from "./define_op.ts"
 export * from "./duration.ts";
 export * as ops from "./families/mod.ts";
 export { hasLine, severalLines, splitGlob, writesInto } from "./file_models.ts";
+export type * from "./model_context.ts";
 export * from "./near_names.ts";
 export type * from "./op.ts";
 export { type Regex } from "./regex.ts";
-export type * from "./world.ts";
 export { existenceFailure, failedCheck } from "./assert_messages.ts";
 export { compareValues } from "./compare.ts";
 export { matchesDigest, readSha256 } from "./digests.ts";

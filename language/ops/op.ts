@@ -3,7 +3,7 @@ import type { ErrorKind } from "../error.ts";
 import type { Host } from "../host.ts";
 import type { Abstract, Pattern, Text } from "../text.ts";
 import type { Value } from "../value.ts";
-import type { World } from "./world.ts";
+import type { ModelContext } from "./model_context.ts";
 
 export interface Parameter {
   readonly name: string;
@@ -60,5 +60,5 @@ export interface Op {
    * Its behaviour in an analysis, where `evaluate` cannot be used. Without one, the op may raise any of `raises` and
    * gives an unknown result that carries the origins of its arguments.
    */
-  readonly model?: (args: readonly Abstract[], world: World) => Abstract;
+  readonly model?: (args: readonly Abstract[], context: ModelContext) => Abstract;
 }

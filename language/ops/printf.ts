@@ -2,7 +2,7 @@ import { concatAll, known, loneHole, mapLiterals, type Text } from "../text.ts";
 import { toNumber, toText, type Value } from "../value.ts";
 import { badValue } from "./bad_value.ts";
 import { charactersOf } from "./characters.ts";
-import type { World } from "./world.ts";
+import type { ModelContext } from "./model_context.ts";
 
 interface Verb {
   readonly letter: string;
@@ -82,28 +82,28 @@ export function printf(template: string, values: readonly Value[]): string {
     .join("");
 }
 
-function renderUnknown(verb: Verb, value: Text, world: World): Text {
+function renderUnknown(verb: Verb, value: Text, context: ModelContext): Text {
   if (typeof value === "string") return render(verb, value);
   const isBare = verb.width === 0 && verb.precision === undefined;
-  if (!isNumeric(verb)) return isBare && verb.letter !== "q" ? value : world.derive([value]);
+  if (!isNumeric(verb)) return isBare && verb.letter !== "q" ? value : context.derive([value]);
   if (verb.letter !== "f" || loneHole(value)?.alphabet !== "number")
-    world.mayFail("bad_value", `the value may not suit %${verb.letter}`);
-  const digits = world.derive([value], { alphabet: verb.letter === "x" ? "name" : "number", nonEmpty: true });
+    context.mayFail("bad_value", `the value may not suit %${verb.letter}`);
+  const digits = context.derive([value], { alphabet: verb.letter === "x" ? "name" : "number", nonEmpty: true });
   const hasBlanks = verb.width > 0 && (verb.flags.includes("-") || !verb.flags.includes("0"));
-  return hasBlanks ? concatAll([world.derive([]), digits, world.derive([])]) : digits;
+  return hasBlanks ? concatAll([context.derive([]), digits, context.derive([])]) : digits;
 }
 
 /** `printf` in an analysis. */
-export function printfModel(template: Text, values: readonly Text[], world: World): Text {
+export function printfModel(template: Text, values: readonly Text[], context: ModelContext): Text {
   if (values.length === 0) return template;
   const source = known(template);
   if (source === undefined) {
-    world.mayFail("bad_value", "the template may not suit the values");
-    return world.derive([template, ...values]);
+    context.mayFail("bad_value", "the template may not suit the values");
+    return context.derive([template, ...values]);
   }
   let next = 0;
   const parts = readTemplate(source, values.length).map((part) =>
-    typeof part === "string" ? part : renderUnknown(part, values[next++] ?? "", world),
+    typeof part === "string" ? part : renderUnknown(part, values[next++] ?? "", context),
   );
   return concatAll([mapLiterals(template, () => ""), ...parts]);
 }

@@ -1,9 +1,9 @@
 // What a successful match proves about its text. This reads the compiled automaton, not the pattern's spelling, so
 // alternatives, flags and classes need no second parser.
 import { type Alphabet, holesOf, known, loneHole, type Text } from "../text.ts";
+import type { ModelContext } from "./model_context.ts";
 import { compileRegex, type Regex } from "./regex.ts";
 import { isWord, madeFrom } from "./text_models.ts";
-import type { World } from "./world.ts";
 
 /** One step of re2js's automaton, with the codes that it shares with Go's `regexp/syntax`. */
 interface Instruction {
@@ -79,31 +79,31 @@ function findsAllSyntax(regex: Regex): boolean {
 }
 
 /** What `regex_replace` leaves of unknown text. */
-export function replacedModel(pattern: Text, text: Text, replacement: Text, world: World): Text {
+export function replacedModel(pattern: Text, text: Text, replacement: Text, context: ModelContext): Text {
   const source = known(pattern);
   const cleans = source !== undefined && isWord(replacement) && findsAllSyntax(compileRegex(source, "regex_replace"));
-  return cleans ? world.derive([text, replacement], { alphabet: "word" }) : madeFrom([text, replacement], world);
+  return cleans ? context.derive([text, replacement], { alphabet: "word" }) : madeFrom([text, replacement], context);
 }
 
 /** One match of the pattern in unknown text. */
-export function foundModel(pattern: Text, text: Text, world: World): Text {
+export function foundModel(pattern: Text, text: Text, context: ModelContext): Text {
   const source = known(pattern);
   const isPlain = source !== undefined && isWord(admittedCharacters(compileRegex(source, "regex_find_all")));
-  return isPlain ? world.derive([text], { alphabet: "word" }) : madeFrom([text], world);
+  return isPlain ? context.derive([text], { alphabet: "word" }) : madeFrom([text], context);
 }
 
 /** Whether the pattern matches, in an analysis. Where it does, the text is limited to what the pattern admits. */
-export function matchModel(op: string, pattern: Text, text: Text, world: World): boolean {
+export function matchModel(op: string, pattern: Text, text: Text, context: ModelContext): boolean {
   const source = known(pattern);
-  if (source === undefined) return world.either();
+  if (source === undefined) return context.either();
   const regex = compileRegex(source, op);
   if (holesOf(text).length === 0) return regex.test(known(text) ?? "");
-  if (!world.either()) {
-    if (findsAllSyntax(regex)) world.limit(text, "word");
+  if (!context.either()) {
+    if (findsAllSyntax(regex)) context.limit(text, "word");
     return false;
   }
   const alphabet = alphabetOfMatch(regex, loneHole(text) !== undefined);
   const nonEmpty = !regex.test("");
-  if (alphabet !== "any" || nonEmpty) world.limit(text, alphabet, nonEmpty);
+  if (alphabet !== "any" || nonEmpty) context.limit(text, alphabet, nonEmpty);
   return true;
 }

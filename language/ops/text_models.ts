@@ -22,7 +22,7 @@ import {
   type Text,
 } from "../text.ts";
 import { trimEnd, trimStart } from "./characters.ts";
-import type { World } from "./world.ts";
+import type { ModelContext } from "./model_context.ts";
 
 const WORD = /^[\w.,:@%+=/~\-\u00a1-\u{10ffff}]*$/u;
 
@@ -32,12 +32,12 @@ export function isWord(text: Text): boolean {
 }
 
 /** Unknown text made of characters from these texts. */
-export function madeFrom(texts: readonly Text[], world: World): Pattern {
-  return world.derive(texts, { alphabet: texts.every(isWord) ? "word" : "any" });
+export function madeFrom(texts: readonly Text[], context: ModelContext): Pattern {
+  return context.derive(texts, { alphabet: texts.every(isWord) ? "word" : "any" });
 }
 
-export function unknownNumber(from: readonly Text[], world: World): Pattern {
-  return world.derive(from, { alphabet: "number" });
+export function unknownNumber(from: readonly Text[], context: ModelContext): Pattern {
+  return context.derive(from, { alphabet: "number" });
 }
 
 /** The same text with these traits on each of its holes. */
@@ -48,10 +48,10 @@ export function withTraits(text: Text, traits: Partial<Hole>): Text {
 const alone = (hole: Hole): Pattern => new Pattern([hole]);
 
 /** `upper` and `lower`, which change each character by itself. */
-export function changeCase(text: Text, change: (literal: string) => string, world: World): Text {
+export function changeCase(text: Text, change: (literal: string) => string, context: ModelContext): Text {
   return mapHoles(mapLiterals(text, change), (hole) => {
     if (hole.alphabet === "number") return hole;
-    const changed = world.derive([alone(hole)], { alphabet: hole.alphabet, nonEmpty: !mayBeEmpty(alone(hole)) });
+    const changed = context.derive([alone(hole)], { alphabet: hole.alphabet, nonEmpty: !mayBeEmpty(alone(hole)) });
     return withTraits(changed, { loose: hole.loose, entry: hole.entry, digestOf: hole.digestOf });
   });
 }
@@ -64,14 +64,14 @@ function isSolid(piece: Piece): boolean {
   );
 }
 
-export function trimText(text: Text, world: World): Text {
+export function trimText(text: Text, context: ModelContext): Text {
   if (typeof text === "string") return trimEnd(trimStart(text));
   if (isWord(text)) return text;
   const { pieces, marks } = text;
   const [first, last] = [pieces.findIndex(isSolid), pieces.findLastIndex(isSolid)];
-  if (first < 0 || isLoose(text)) return world.derive([text]);
+  if (first < 0 || isLoose(text)) return context.derive([text]);
   const edge = (outer: readonly Piece[]): Text =>
-    outer.some((piece) => typeof piece !== "string") ? world.derive([concatAll(outer)]) : "";
+    outer.some((piece) => typeof piece !== "string") ? context.derive([concatAll(outer)]) : "";
   const core = pieces.slice(first, last + 1).map((piece, index) => {
     if (typeof piece !== "string") return piece;
     const started = index === 0 ? trimStart(piece) : piece;
@@ -101,7 +101,7 @@ function alphabetAfter(hole: Hole, replacement: Text): Alphabet {
 
 const LONGEST_TRACKED = 4096;
 
-export function replaceText(text: Text, old: Text, replacement: Text, world: World): Text {
+export function replaceText(text: Text, old: Text, replacement: Text, context: ModelContext): Text {
   const wanted = known(old);
   if (wanted === "") return text;
   const pieces = piecesOf(text);
@@ -109,7 +109,7 @@ export function replaceText(text: Text, old: Text, replacement: Text, world: Wor
     (piece) => typeof piece === "string" && piece.length > LONGEST_TRACKED,
   );
   if (wanted === undefined || isLong || isLoose(text) || mayStraddle(pieces, wanted))
-    return madeFrom([text, replacement], world);
+    return madeFrom([text, replacement], context);
   const parts = pieces.flatMap((piece): (Text | Hole)[] => {
     if (typeof piece === "string")
       return piece
@@ -117,7 +117,7 @@ export function replaceText(text: Text, old: Text, replacement: Text, world: Wor
         .flatMap((part) => [replacement, part])
         .slice(1);
     if (wanted.length === 1 && isWithin(piece, "word") && !isWord(wanted)) return [piece];
-    return [world.derive([alone(piece), replacement], { alphabet: alphabetAfter(piece, replacement) })];
+    return [context.derive([alone(piece), replacement], { alphabet: alphabetAfter(piece, replacement) })];
   });
   return concatAll([new Pattern([], typeof text === "string" ? [] : text.marks), ...parts]);
 }
@@ -125,31 +125,31 @@ export function replaceText(text: Text, old: Text, replacement: Text, world: Wor
 const HASH = /[\da-f]{32}/i;
 
 /** Either answer is possible. Finding a hash in a list of them, or a whole hash in a checksum line, compares the two. */
-function mayHold(text: Text, part: Text, world: World): boolean {
+function mayHold(text: Text, part: Text, context: ModelContext): boolean {
   const isDigest = (side: Text): boolean => holesOf(side).some(({ digestOf }) => digestOf);
   const isCheck = isDigest(part) || (isDigest(text) && (known(part) === undefined || HASH.test(show(part))));
-  if (isCheck) return world.equals(world.derive([text]), world.derive([part]));
-  const found = world.either();
-  if (found && !mayBeEmpty(part)) world.limit(text, "any", true);
+  if (isCheck) return context.equals(context.derive([text]), context.derive([part]));
+  const found = context.either();
+  if (found && !mayBeEmpty(part)) context.limit(text, "any", true);
   return found;
 }
 
 /** `contains`, forking where the known pieces do not settle it. */
-export function containsText(text: Text, part: Text, world: World): boolean {
+export function containsText(text: Text, part: Text, context: ModelContext): boolean {
   const wanted = known(part);
   if (wanted === "" || isSameText(text, part)) return true;
-  if (wanted === undefined || isLoose(text)) return mayHold(text, part, world);
+  if (wanted === undefined || isLoose(text)) return mayHold(text, part, context);
   if (piecesOf(text).some((piece) => typeof piece === "string" && piece.includes(wanted))) return true;
   if (holesOf(text).length === 0 || (isWord(text) && !isWord(wanted))) return false;
-  return mayHold(text, part, world);
+  return mayHold(text, part, context);
 }
 
 /** `has_prefix` and `has_suffix`, likewise. */
-export function hasAffix(side: "startsWith" | "endsWith", text: Text, part: Text, world: World): boolean {
+export function hasAffix(side: "startsWith" | "endsWith", text: Text, part: Text, context: ModelContext): boolean {
   const wanted = known(part);
   if (wanted === "" || isSameText(text, part)) return true;
-  if (wanted === undefined || isLoose(text)) return mayHold(text, part, world);
+  if (wanted === undefined || isLoose(text)) return mayHold(text, part, context);
   const edge = side === "startsWith" ? prefixOf(text) : suffixOf(text);
   if (edge.length >= wanted.length || holesOf(text).length === 0) return edge[side](wanted);
-  return wanted[side](edge) && mayHold(text, part, world);
+  return wanted[side](edge) && mayHold(text, part, context);
 }

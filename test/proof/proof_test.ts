@@ -27,7 +27,7 @@ async function firstViolation(name, fault) {
 }
 
 test("a wrong effect in the catalogue is caught", needs("bash"), async () => {
-  const model = "\n  model: ({ path, text }, world) => world.writeFile(path, text, { append: true }),";
+  const model = "\n  model: ({ path, text }, context) => context.writeFile(path, text, { append: true }),";
   const fault = {
     file: "language/ops/families/files.ts",
     from: `writesInto(path, host),${model}`,

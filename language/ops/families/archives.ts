@@ -2,7 +2,7 @@ import { reads, TEMP, writes } from "../../effect.ts";
 import { loneHole, mapHoles, type Text } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { COPY_ERRORS, fileContent, READ_ERRORS } from "../file_models.ts";
-import type { World } from "../world.ts";
+import type { ModelContext } from "../model_context.ts";
 
 const defineOp = opFamily("Archives");
 
@@ -13,7 +13,7 @@ export const gzip = defineOp({
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
-  model: ({ from, to }, world) => world.writeFile(to, packed("gzip", fileContent(from, world), world)),
+  model: ({ from, to }, context) => context.writeFile(to, packed("gzip", fileContent(from, context), context)),
 });
 
 export const ungzip = defineOp({
@@ -23,22 +23,25 @@ export const ungzip = defineOp({
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
-  model: ({ from, to }, world) => world.writeFile(to, unpacked("gzip", fileContent(from, world), world)),
+  model: ({ from, to }, context) => context.writeFile(to, unpacked("gzip", fileContent(from, context), context)),
 });
 
 type Format = "gzip" | "tar" | "zip";
 
 /** An archive that the run made is marked, so that unpacking it again raises no doubt. */
-function packed(format: Format, content: Text, world: World): Text {
-  return mapHoles(world.derive([content], { nonEmpty: true }), (hole) => ({ ...hole, id: `${format} of ${hole.id}` }));
+function packed(format: Format, content: Text, context: ModelContext): Text {
+  return mapHoles(context.derive([content], { nonEmpty: true }), (hole) => ({
+    ...hole,
+    id: `${format} of ${hole.id}`,
+  }));
 }
 
-function unpacked(format: Format, archive: Text, world: World): Text {
+function unpacked(format: Format, archive: Text, context: ModelContext): Text {
   if (!loneHole(archive)?.id.startsWith(`${format} of `)) {
-    world.mayFail("bad_value", `the file may not be a sound ${format} archive`);
-    if (format !== "gzip") world.mayFail("file_path_disallowed", "an entry may lead outside the destination");
-  } else if (format !== "gzip") world.mayFail("file_path_disallowed", "a link may lead outside the destination");
-  return world.derive([archive]);
+    context.mayFail("bad_value", `the file may not be a sound ${format} archive`);
+    if (format !== "gzip") context.mayFail("file_path_disallowed", "an entry may lead outside the destination");
+  } else if (format !== "gzip") context.mayFail("file_path_disallowed", "a link may lead outside the destination");
+  return context.derive([archive]);
 }
 
 function creator(format: Format, summary: string, archive: string) {
@@ -49,9 +52,9 @@ function creator(format: Format, summary: string, archive: string) {
     params: { dir: "path", to: "target" },
     raises: COPY_ERRORS,
     effects: ({ dir, to }) => [writes(to), reads(dir)],
-    model({ dir, to }, world) {
-      world.expect(dir, "directory", "bad_value");
-      world.writeFile(to, packed(format, world.content(dir), world));
+    model({ dir, to }, context) {
+      context.expect(dir, "directory", "bad_value");
+      context.writeFile(to, packed(format, context.content(dir), context));
     },
   });
 }
@@ -64,7 +67,8 @@ function extractor(format: Format, summary: string, archive: string) {
     params: { from: "path", dir: "target" },
     raises: [...COPY_ERRORS, "file_path_disallowed"],
     effects: ({ from, dir }) => [writes(dir), reads(from)],
-    model: ({ from, dir }, world) => world.makeDirectory(dir, unpacked(format, fileContent(from, world), world)),
+    model: ({ from, dir }, context) =>
+      context.makeDirectory(dir, unpacked(format, fileContent(from, context), context)),
   });
 }
 
@@ -82,13 +86,13 @@ export const tarExtract = extractor("tar", "Merge a tar, gzipped or plain,", "si
 export const zipExtract = extractor("zip", "Merge a zip", "site.zip");
 
 /** The content of each of the bundle's sources. */
-function bundleContents(world: World): Text[] {
-  const sources = world.bundleSources();
-  if (sources.length === 0 && !world.isBuilt()) world.fail("file_not_found", "this file has no bundle block");
-  for (const source of sources) world.expect(source);
-  const linked = sources.flatMap((source) => world.followLinks(source));
-  if (linked.length > 0) world.mayFail("bad_value", "a link in the bundle may lead to no file");
-  return [...sources, ...linked].map((source) => world.content(source));
+function bundleContents(context: ModelContext): Text[] {
+  const sources = context.bundleSources();
+  if (sources.length === 0 && !context.isBuilt()) context.fail("file_not_found", "this file has no bundle block");
+  for (const source of sources) context.expect(source);
+  const linked = sources.flatMap((source) => context.followLinks(source));
+  if (linked.length > 0) context.mayFail("bad_value", "a link in the bundle may lead to no file");
+  return [...sources, ...linked].map((source) => context.content(source));
 }
 
 export const bundleDir = defineOp({
@@ -98,7 +102,7 @@ export const bundleDir = defineOp({
   params: {},
   result: "text",
   effects: (_, host) => (host.isBuilt() ? [TEMP] : []),
-  model: (_, world) => world.fact("bundle_dir"),
+  model: (_, context) => context.fact("bundle_dir"),
 });
 
 export const bundleExtract = defineOp({
@@ -109,8 +113,8 @@ export const bundleExtract = defineOp({
   result: "text",
   raises: COPY_ERRORS,
   effects: ({ dir }, host) => [writes(dir), ...host.bundleSources().map(reads)],
-  model({ dir }, world) {
-    world.makeDirectory(dir, world.derive(bundleContents(world)));
+  model({ dir }, context) {
+    context.makeDirectory(dir, context.derive(bundleContents(context)));
     return dir;
   },
 });
@@ -123,5 +127,5 @@ export const bundleHash = defineOp({
   result: "text",
   raises: READ_ERRORS,
   effects: (_, host) => host.bundleSources().map(reads),
-  model: (_, world) => world.derive(bundleContents(world), { alphabet: "name", nonEmpty: true, digest: true }),
+  model: (_, context) => context.derive(bundleContents(context), { alphabet: "name", nonEmpty: true, digest: true }),
 });

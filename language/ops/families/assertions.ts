@@ -6,16 +6,16 @@ import { assertionError, existenceFailure, inequality } from "../assert_messages
 import { quoteValue } from "../bad_value.ts";
 import { compareVersions, type Version } from "../compare.ts";
 import { opFamily } from "../define_op.ts";
+import type { ModelContext } from "../model_context.ts";
 import { matchModel } from "../regex_alphabet.ts";
 import { containsText } from "../text_models.ts";
-import type { World } from "../world.ts";
 
 const defineOp = opFamily("Assertions");
 
 /** An assertion on two texts: how a run tests it, how an analysis does, and what both say when it fails. */
 interface Check {
   readonly holds: (left: string, right: string) => boolean;
-  readonly model: (left: Text, right: Text, world: World) => boolean;
+  readonly model: (left: Text, right: Text, context: ModelContext) => boolean;
   readonly problem: (left: string, right: string) => string;
 }
 
@@ -24,9 +24,9 @@ function run(op: string, check: Check, left: string, right: string): string {
   return "";
 }
 
-function predict(op: string, check: Omit<Check, "holds">, left: Text, right: Text, world: World): void {
-  if (!check.model(left, right, world))
-    world.fail("assert_failed", assertionError(op, check.problem(show(left), show(right))).message);
+function predict(op: string, check: Omit<Check, "holds">, left: Text, right: Text, context: ModelContext): void {
+  if (!check.model(left, right, context))
+    context.fail("assert_failed", assertionError(op, check.problem(show(left), show(right))).message);
 }
 
 export const assert = defineOp({
@@ -44,7 +44,7 @@ export const assert = defineOp({
 function equality(name: string, summary: string, sample: string, isWanted: boolean, problem: Check["problem"]) {
   const check: Check = {
     holds: (a, b) => (a === b) === isWanted,
-    model: (a, b, world) => world.equals(a, b) === isWanted,
+    model: (a, b, context) => context.equals(a, b) === isWanted,
     problem,
   };
   return defineOp({
@@ -55,7 +55,7 @@ function equality(name: string, summary: string, sample: string, isWanted: boole
     params: { actual: "text", expected: "text" },
     raises: ["assert_failed"],
     evaluate: ({ actual, expected }) => run(name, check, actual, expected),
-    model: ({ actual, expected }, world) => predict(name, check, actual, expected, world),
+    model: ({ actual, expected }, context) => predict(name, check, actual, expected, context),
   });
 }
 
@@ -77,7 +77,7 @@ export const assertNeq = equality(
 function inclusion(name: string, sample: string, isWanted: boolean) {
   const check: Check = {
     holds: (text, part) => text.includes(part) === isWanted,
-    model: (text, part, world) => containsText(text, part, world) === isWanted,
+    model: (text, part, context) => containsText(text, part, context) === isWanted,
     problem: (text, part) => `${quoteValue(text)} ${isWanted ? "does not contain" : "contains"} ${quoteValue(part)}`,
   };
   return defineOp({
@@ -88,7 +88,7 @@ function inclusion(name: string, sample: string, isWanted: boolean) {
     params: { text: "text", part: "text" },
     raises: ["assert_failed"],
     evaluate: ({ text, part }) => run(name, check, text, part),
-    model: ({ text, part }, world) => predict(name, check, text, part, world),
+    model: ({ text, part }, context) => predict(name, check, text, part, context),
   });
 }
 
@@ -96,7 +96,7 @@ export const assertContains = inclusion("assert_contains", "ok", true);
 export const assertNotContains = inclusion("assert_not_contains", "error", false);
 
 const MATCH: Omit<Check, "holds"> = {
-  model: (text, pattern, world) => matchModel("assert_match", pattern, text, world),
+  model: (text, pattern, context) => matchModel("assert_match", pattern, text, context),
   problem: (text, pattern) => `${quoteValue(text)} does not match /${pattern}/`,
 };
 
@@ -108,7 +108,7 @@ export const assertMatch = defineOp({
   raises: ["assert_failed"],
   evaluate: ({ text, pattern }) =>
     run("assert_match", { ...MATCH, holds: () => pattern.test(text) }, text, pattern.pattern()),
-  model: ({ text, pattern }, world) => predict("assert_match", MATCH, text, pattern, world),
+  model: ({ text, pattern }, context) => predict("assert_match", MATCH, text, pattern, context),
 });
 
 function existence(name: string, sample: string, isWanted: boolean) {
@@ -119,9 +119,9 @@ function existence(name: string, sample: string, isWanted: boolean) {
     params: { path: "path" },
     raises: ["assert_failed"],
     effects: ({ path }) => (path === "" ? [] : [reads(path)]),
-    model({ path }, world) {
-      if ((path !== "" && world.exists(path)) !== isWanted)
-        world.fail("assert_failed", existenceFailure(name, show(path)).message);
+    model({ path }, context) {
+      if ((path !== "" && context.exists(path)) !== isWanted)
+        context.fail("assert_failed", existenceFailure(name, show(path)).message);
     },
   });
 }

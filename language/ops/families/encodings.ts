@@ -3,12 +3,12 @@ import { type Alphabet, isLoose, mapHoles, mapLiterals, mayBeEmpty, Pattern, typ
 import { badValue } from "../bad_value.ts";
 import { decodeBytes, encodeText, escapeQuery } from "../bytes.ts";
 import { opFamily } from "../define_op.ts";
-import type { World } from "../world.ts";
+import type { ModelContext } from "../model_context.ts";
 
 const defineOp = opFamily("Encodings");
 
-const encoded = (text: Text, alphabet: Alphabet, world: World): Text =>
-  world.derive([text], { alphabet, nonEmpty: !mayBeEmpty(text) });
+const encoded = (text: Text, alphabet: Alphabet, context: ModelContext): Text =>
+  context.derive([text], { alphabet, nonEmpty: !mayBeEmpty(text) });
 
 /** `read` gives nothing for text that is not in the encoding. */
 function decoder(
@@ -42,7 +42,7 @@ export const base64Encode = defineOp({
   result: "text",
   encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("base64"),
-  model: ({ text }, world) => encoded(text, "word", world),
+  model: ({ text }, context) => encoded(text, "word", context),
 });
 
 export const base64Decode = decoder(
@@ -66,7 +66,7 @@ export const hexEncode = defineOp({
   result: "text",
   encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("hex"),
-  model: ({ text }, world) => encoded(text, "name", world),
+  model: ({ text }, context) => encoded(text, "name", context),
 });
 
 export const hexDecode = decoder(
@@ -84,10 +84,10 @@ export const urlEncode = defineOp({
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => escapeQuery(text),
-  model: ({ text }, world) =>
+  model: ({ text }, context) =>
     isLoose(text)
-      ? encoded(text, "word", world)
-      : mapHoles(mapLiterals(text, escapeQuery), (hole) => encoded(new Pattern([hole]), "word", world)),
+      ? encoded(text, "word", context)
+      : mapHoles(mapLiterals(text, escapeQuery), (hole) => encoded(new Pattern([hole]), "word", context)),
 });
 
 export const urlDecode = decoder(

@@ -14,7 +14,7 @@ export const getEnv = defineOp({
   params: { name: "text" },
   result: "text",
   effects: readsName,
-  model: ({ name }, world) => world.variable(name) ?? "",
+  model: ({ name }, context) => context.variable(name) ?? "",
 });
 
 export const envDefault = defineOp({
@@ -24,9 +24,9 @@ export const envDefault = defineOp({
   params: { name: "text", fallback: "text" },
   result: "text",
   effects: readsName,
-  model({ name, fallback }, world) {
-    const value = world.variable(name) ?? "";
-    if (world.equals(value, "")) return fallback;
+  model({ name, fallback }, context) {
+    const value = context.variable(name) ?? "";
+    if (context.equals(value, "")) return fallback;
     return loneHole(value)
       ? mapHoles(value, (hole) => ({ ...hole, not: [...new Set([...(hole.not ?? []), ""])] }))
       : value;
@@ -40,7 +40,7 @@ export const envHas = defineOp({
   params: { name: "text" },
   result: "bool",
   effects: readsName,
-  model: ({ name }, world) => world.variable(name) !== undefined,
+  model: ({ name }, context) => context.variable(name) !== undefined,
 });
 
 export const setEnv = defineOp({
@@ -50,7 +50,7 @@ export const setEnv = defineOp({
   example: `set_env "REGION" "eu-west-1"`,
   params: { name: "variable", value: "text" },
   effects: ({ name }) => [setsEnv(name)],
-  model: ({ name, value }, world) => world.setVariable(name, value),
+  model: ({ name, value }, context) => context.setVariable(name, value),
 });
 
 export const unsetEnv = defineOp({
@@ -60,7 +60,7 @@ export const unsetEnv = defineOp({
   example: `unset_env "REGION"`,
   params: { name: "variable" },
   effects: ({ name }) => [setsEnv(name)],
-  model: ({ name }, world) => world.setVariable(name, undefined),
+  model: ({ name }, context) => context.setVariable(name, undefined),
 });
 
 export const expandPath = defineOp({
@@ -70,14 +70,14 @@ export const expandPath = defineOp({
   params: { path: "text" },
   result: "text",
   effects: ({ path }) => variablesIn(path).map(readsEnv),
-  model({ path }, world) {
-    const expanded = expand(path, world, (name) => world.variable(name));
+  model({ path }, context) {
+    const expanded = expand(path, context, (name) => context.variable(name));
     const [first] = piecesOf(path);
     const mayStartAtHome = typeof first === "object" ? !first.directory : first === "~" && holesOf(path).length > 0;
-    if (mayStartAtHome) return world.derive([expanded]);
+    if (mayStartAtHome) return context.derive([expanded]);
     const unknown = new Set(hidesVariables(path) ? holesOf(path) : []);
     return mapHoles(expanded, (hole) =>
-      unknown.has(hole) && !hole.directory ? world.derive([new Pattern([hole])]) : hole,
+      unknown.has(hole) && !hole.directory ? context.derive([new Pattern([hole])]) : hole,
     );
   },
 });

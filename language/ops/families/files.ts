@@ -20,9 +20,9 @@ import {
   WRITE_ERRORS,
   writesInto,
 } from "../file_models.ts";
+import type { FileKind } from "../model_context.ts";
 import { parseMode } from "../parameter_types.ts";
 import { absoluteModel } from "../path_models.ts";
-import type { FileKind } from "../world.ts";
 
 const defineOp = opFamily("Files");
 
@@ -34,7 +34,7 @@ export const readFile = defineOp({
   result: "text",
   raises: READ_ERRORS,
   effects: ({ path }) => [reads(path)],
-  model: ({ path }, world) => fileContent(path, world),
+  model: ({ path }, context) => fileContent(path, context),
 });
 
 export const writeFile = defineOp({
@@ -44,7 +44,7 @@ export const writeFile = defineOp({
   params: { path: "target", text: "text" },
   raises: WRITE_ERRORS,
   effects: ({ path }, host) => writesInto(path, host),
-  model: ({ path, text }, world) => world.writeFile(path, text),
+  model: ({ path, text }, context) => context.writeFile(path, text),
 });
 
 export const appendFile = defineOp({
@@ -54,7 +54,7 @@ export const appendFile = defineOp({
   params: { path: "target", text: "text" },
   raises: WRITE_ERRORS,
   effects: ({ path }, host) => writesInto(path, host),
-  model: ({ path, text }, world) => world.writeFile(path, text, { append: true }),
+  model: ({ path, text }, context) => context.writeFile(path, text, { append: true }),
 });
 
 export const appendLine = defineOp({
@@ -64,7 +64,7 @@ export const appendLine = defineOp({
   params: { path: "target", line: "text" },
   raises: WRITE_ERRORS,
   effects: ({ path }, host) => writesInto(path, host),
-  model: ({ path, line }, world) => addLine(path, line, world),
+  model: ({ path, line }, context) => addLine(path, line, context),
 });
 
 export const ensureLineInFile = defineOp({
@@ -76,7 +76,7 @@ export const ensureLineInFile = defineOp({
   result: "bool",
   raises: [...WRITE_ERRORS, "bad_value"],
   effects: ({ path }) => [writes(path), reads(path)],
-  model: ({ path, line }, world) => ensureLine(path, line, world),
+  model: ({ path, line }, context) => ensureLine(path, line, context),
 });
 
 export const replaceInFile = defineOp({
@@ -86,13 +86,13 @@ export const replaceInFile = defineOp({
   params: { path: "target", old: "text", replacement: "text" },
   raises: READ_ERRORS,
   effects: ({ path }) => [writes(path), reads(path)],
-  model({ path, old, replacement }, world) {
-    const content = fileContent(path, world);
+  model({ path, old, replacement }, context) {
+    const content = fileContent(path, context);
     if (old === "") return;
     if (typeof content === "string" && typeof old === "string" && typeof replacement === "string")
-      return world.writeFile(path, replacedIn(content, old, replacement));
+      return context.writeFile(path, replacedIn(content, old, replacement));
     const isKnown = typeof content === "string" && typeof old === "string" && !content.includes("\r\n");
-    world.writeFile(
+    context.writeFile(
       path,
       isKnown
         ? concatAll(
@@ -101,7 +101,7 @@ export const replaceInFile = defineOp({
               .flatMap((part) => [replacement, part])
               .slice(1),
           )
-        : world.derive([content, replacement]),
+        : context.derive([content, replacement]),
     );
   },
 });
@@ -114,10 +114,10 @@ export const touch = defineOp({
   params: { path: "target" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
-  model({ path }, world) {
-    const made = world.madeKind(path);
-    const isThere = made === "link" ? world.exists(path) : made !== undefined;
-    if (!isThere) world.writeFile(path, "", { append: true, parents: false });
+  model({ path }, context) {
+    const made = context.madeKind(path);
+    const isThere = made === "link" ? context.exists(path) : made !== undefined;
+    if (!isThere) context.writeFile(path, "", { append: true, parents: false });
   },
 });
 
@@ -129,7 +129,7 @@ export const mkdir = defineOp({
   params: { path: "target" },
   raises: WRITE_ERRORS,
   effects: ({ path }) => [writes(path)],
-  model: ({ path }, world) => world.makeDirectory(path),
+  model: ({ path }, context) => context.makeDirectory(path),
 });
 
 export const ensureDir = defineOp({
@@ -140,9 +140,9 @@ export const ensureDir = defineOp({
   result: "text",
   raises: WRITE_ERRORS,
   effects: ({ path }) => [writes(path)],
-  model({ path }, world) {
-    world.makeDirectory(path);
-    return absoluteModel(path, world);
+  model({ path }, context) {
+    context.makeDirectory(path);
+    return absoluteModel(path, context);
   },
 });
 
@@ -154,12 +154,12 @@ export const cp = defineOp({
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
-  model({ from, to }, world) {
-    world.expect(from, "file", "bad_value");
-    const target = destinationOf(from, to, world);
-    const keepsMode = world.madeKind(target) === "file";
-    world.copy(from, target, "file");
-    if (keepsMode) world.setMode(target, undefined);
+  model({ from, to }, context) {
+    context.expect(from, "file", "bad_value");
+    const target = destinationOf(from, to, context);
+    const keepsMode = context.madeKind(target) === "file";
+    context.copy(from, target, "file");
+    if (keepsMode) context.setMode(target, undefined);
   },
 });
 
@@ -170,10 +170,10 @@ export const copyDir = defineOp({
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
-  model({ from, to }, world) {
-    world.expect(from, "directory", "bad_value");
-    world.makeDirectory(to);
-    world.copy(from, to, "directory");
+  model({ from, to }, context) {
+    context.expect(from, "directory", "bad_value");
+    context.makeDirectory(to);
+    context.copy(from, to, "directory");
   },
 });
 
@@ -184,7 +184,7 @@ export const mv = defineOp({
   params: { from: "target", to: "target" },
   raises: [...COPY_ERRORS, "file_path_disallowed"],
   effects: ({ from, to }) => [removes(from), writes(to), onLink(reads(from))],
-  model: ({ from, to }, world) => move(from, to, world),
+  model: ({ from, to }, context) => move(from, to, context),
 });
 
 export const rm = defineOp({
@@ -196,10 +196,10 @@ export const rm = defineOp({
   params: { path: "target" },
   raises: ["file_permission_denied", "file_path_disallowed", "bad_value"],
   effects: ({ path }) => [removes(path)],
-  model({ path }, world) {
+  model({ path }, context) {
     const lines = severalLines(show(path));
-    if (lines && !world.exists(path)) throw lines;
-    world.remove(path);
+    if (lines && !context.exists(path)) throw lines;
+    context.remove(path);
   },
 });
 
@@ -211,10 +211,10 @@ export const backupFile = defineOp({
   result: "text",
   raises: COPY_ERRORS,
   effects: ({ path }) => [writes(concat(path, ".bak")), reads(path)],
-  model({ path }, world) {
-    world.expect(path, "file", "bad_value");
-    world.copy(path, concat(path, ".bak"), "file");
-    return absoluteModel(concat(path, ".bak"), world);
+  model({ path }, context) {
+    context.expect(path, "file", "bad_value");
+    context.copy(path, concat(path, ".bak"), "file");
+    return absoluteModel(concat(path, ".bak"), context);
   },
 });
 
@@ -226,9 +226,9 @@ export const chmod = defineOp({
   params: { path: "target", mode: "mode" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
-  model({ path, mode }, world) {
-    world.expect(path);
-    world.setMode(path, parseMode(known(mode) ?? ""));
+  model({ path, mode }, context) {
+    context.expect(path);
+    context.setMode(path, parseMode(known(mode) ?? ""));
   },
 });
 
@@ -240,10 +240,10 @@ export const makeExecutable = defineOp({
   params: { path: "target" },
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [writes(path)],
-  model({ path }, world) {
-    if (world.pathStyle() === "windows") return;
-    world.expect(path);
-    world.setMode(path, 0o755);
+  model({ path }, context) {
+    if (context.pathStyle() === "windows") return;
+    context.expect(path);
+    context.setMode(path, 0o755);
   },
 });
 
@@ -254,13 +254,13 @@ export const symlink = defineOp({
   params: { target: "target", link: "target" },
   raises: ["file_not_found", ...WRITE_ERRORS],
   effects: ({ link }) => [onLink(writes(link))],
-  model({ target, link }, world) {
-    const made = world.madeKind(link);
+  model({ target, link }, context) {
+    const made = context.madeKind(link);
     if (made === "file" || made === "directory")
-      world.fail("file_already_exists", concat(link, ` is a ${made}, not a link`));
+      context.fail("file_already_exists", concat(link, ` is a ${made}, not a link`));
     // Like `touch`, it creates no parents.
-    if (made === undefined) world.writeFile(link, "", { parents: false });
-    world.makeLink(link, target);
+    if (made === undefined) context.writeFile(link, "", { parents: false });
+    context.makeLink(link, target);
   },
 });
 
@@ -272,14 +272,14 @@ export const readLink = defineOp({
   result: "text",
   raises: READ_ERRORS,
   effects: ({ path }) => [onLink(reads(path))],
-  model({ path }, world) {
-    const made = world.madeKind(path);
-    if (made === "file" || made === "directory") world.fail("bad_value", concat(path, " is not a link"));
+  model({ path }, context) {
+    const made = context.madeKind(path);
+    if (made === "file" || made === "directory") context.fail("bad_value", concat(path, " is not a link"));
     if (made === undefined) {
-      world.expect(path);
-      world.mayFail("bad_value", "the path may not be a link");
+      context.expect(path);
+      context.mayFail("bad_value", "the path may not be a link");
     }
-    return world.derive([world.content(path)], { nonEmpty: true });
+    return context.derive([context.content(path)], { nonEmpty: true });
   },
 });
 
@@ -291,7 +291,7 @@ function pathTest(name: string, summary: string, kind?: FileKind) {
     params: { path: "path" },
     result: "bool",
     effects: ({ path }) => (path === "" ? [] : [reads(path)]),
-    model: ({ path }, world) => path !== "" && world.exists(path, kind),
+    model: ({ path }, context) => path !== "" && context.exists(path, kind),
   });
 }
 
@@ -307,11 +307,11 @@ export const fileSize = defineOp({
   result: "int",
   raises: ["file_not_found", "file_permission_denied"],
   effects: ({ path }) => [reads(path)],
-  model({ path }, world) {
-    world.expect(path);
-    const content = world.content(path);
-    const isKnown = typeof content === "string" && world.madeKind(path) === "file";
-    return isKnown ? byteLength(content) : world.derive([content], { alphabet: "number" });
+  model({ path }, context) {
+    context.expect(path);
+    const content = context.content(path);
+    const isKnown = typeof content === "string" && context.madeKind(path) === "file";
+    return isKnown ? byteLength(content) : context.derive([content], { alphabet: "number" });
   },
 });
 
@@ -323,9 +323,9 @@ export const listDir = defineOp({
   result: "list",
   raises: READ_ERRORS,
   effects: ({ path }) => [reads(path)],
-  model({ path }, world) {
-    world.expect(path, "directory", "bad_value");
-    return new UnknownList(entryName(path, world));
+  model({ path }, context) {
+    context.expect(path, "directory", "bad_value");
+    return new UnknownList(entryName(path, context));
   },
 });
 
@@ -352,7 +352,7 @@ export const glob = defineOp({
   params: { pattern: "path" },
   result: "list",
   effects: ({ pattern }, host) => globRoots(pattern, host.pathStyle()).map(reads),
-  model: ({ pattern }, world) => new UnknownList(globMatch(pattern, world)),
+  model: ({ pattern }, context) => new UnknownList(globMatch(pattern, context)),
 });
 
 function temporary(name: string, kind: FileKind) {
@@ -364,7 +364,7 @@ function temporary(name: string, kind: FileKind) {
     result: "text",
     raises: ["file_not_found", "file_permission_denied"],
     effects: () => [TEMP],
-    model: ({ prefix }, world) => world.makeTemp(kind, prefix || "perch-"),
+    model: ({ prefix }, context) => context.makeTemp(kind, prefix || "perch-"),
   });
 }
 
@@ -377,8 +377,8 @@ export const cd = defineOp({
   example: `cd "site"`,
   params: { path: "path" },
   raises: ["file_not_found"],
-  model({ path }, world) {
-    world.expect(path, "directory", "file_not_found");
-    world.changeDirectory(path);
+  model({ path }, context) {
+    context.expect(path, "directory", "file_not_found");
+    context.changeDirectory(path);
   },
 });

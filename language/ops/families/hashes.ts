@@ -18,7 +18,7 @@ function ofText(algorithm: HashName) {
     params: { text: "text" },
     result: "text",
     evaluate: ({ text }) => hashText(algorithm, text),
-    model: ({ text }, world) => hashModel(algorithm, text, world),
+    model: ({ text }, context) => hashModel(algorithm, text, context),
   });
 }
 
@@ -31,9 +31,9 @@ function ofFile(algorithm: HashName) {
     result: "text",
     raises: READ_ERRORS,
     effects: ({ path }) => [reads(path)],
-    model({ path }, world) {
-      world.expect(path, "file", "bad_value");
-      return hashModel(algorithm, world.contentToHash(path), world);
+    model({ path }, context) {
+      context.expect(path, "file", "bad_value");
+      return hashModel(algorithm, context.contentToHash(path), context);
     },
   });
 }
@@ -52,7 +52,7 @@ export const crc32 = defineOp({
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => checksum(encodeText(text)).toString(16).padStart(8, "0"),
-  model: ({ text }, world) => world.derive([text], { alphabet: "name", nonEmpty: true }),
+  model: ({ text }, context) => context.derive([text], { alphabet: "name", nonEmpty: true }),
 });
 
 export const verifySha256 = defineOp({
@@ -63,11 +63,11 @@ export const verifySha256 = defineOp({
   result: "bool",
   raises: ["file_permission_denied"],
   effects: ({ path }) => [reads(path)],
-  model({ path, hash }, world) {
+  model({ path, hash }, context) {
     const spelling = known(hash);
     // The hash may be spelt in several ways, so a match says nothing about its own text.
-    const expected = spelling === undefined ? world.derive([hash], { alphabet: "name" }) : readSha256(spelling);
-    if (expected === undefined || !world.exists(path, "file")) return false;
-    return world.equals(hashModel("sha256", world.contentToHash(path), world), expected);
+    const expected = spelling === undefined ? context.derive([hash], { alphabet: "name" }) : readSha256(spelling);
+    if (expected === undefined || !context.exists(path, "file")) return false;
+    return context.equals(hashModel("sha256", context.contentToHash(path), context), expected);
   },
 });

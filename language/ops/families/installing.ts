@@ -19,7 +19,7 @@ export const pathContains = defineOp({
   result: "bool",
   evaluate: ({ dir }, host) =>
     isOnPath(dir, host) ?? unknownFact(`path_contains ${dir}`, [host.fact("cwd")], { alphabet: "name", not: [""] }),
-  model: ({ dir }, world) => isOnPath(dir, world) ?? world.either(),
+  model: ({ dir }, context) => isOnPath(dir, context) ?? context.either(),
 });
 
 export const addToPath = defineOp({
@@ -35,10 +35,10 @@ export const addToPath = defineOp({
     const file = shellRcPath(host);
     return file === "" ? [] : [writes(file), reads(file)];
   },
-  model({ dir }, world) {
-    const file = shellRcPath(world);
-    if (file === "" || (isOnPath(dir, world) ?? world.either())) return false;
-    return ensureLine(file, pathLine(absoluteModel(dir, world), world), world);
+  model({ dir }, context) {
+    const file = shellRcPath(context);
+    if (file === "" || (isOnPath(dir, context) ?? context.either())) return false;
+    return ensureLine(file, pathLine(absoluteModel(dir, context), context), context);
   },
 });
 
@@ -52,14 +52,14 @@ export const linkIntoPath = defineOp({
   raises: [...WRITE_ERRORS, "file_not_found"],
   // A copy reads its source; a link does not.
   effects: ({ file, dir }, host) => [writes(dir), ...(host.pathStyle() === "windows" ? [reads(file)] : [])],
-  model({ file, dir }, world) {
-    const link = loosen(joinPaths([dir, baseNameModel(file, world)], world.pathStyle()), world);
-    world.makeDirectory(dir);
-    if (world.madeKind(link) === "directory") world.fail("file_already_exists", concat(link, " is a directory"));
-    if (world.pathStyle() === "windows") {
-      world.expect(file, "file", "bad_value");
-      world.copy(file, link, "file");
-    } else world.makeLink(link, absoluteModel(file, world));
+  model({ file, dir }, context) {
+    const link = loosen(joinPaths([dir, baseNameModel(file, context)], context.pathStyle()), context);
+    context.makeDirectory(dir);
+    if (context.madeKind(link) === "directory") context.fail("file_already_exists", concat(link, " is a directory"));
+    if (context.pathStyle() === "windows") {
+      context.expect(file, "file", "bad_value");
+      context.copy(file, link, "file");
+    } else context.makeLink(link, absoluteModel(file, context));
     return link;
   },
 });
@@ -77,10 +77,10 @@ function packageChange(action: "install" | "uninstall", summary: string) {
     params: { name: "package" },
     raises: ["shell_exit_nonzero", "shell_signal_killed", "bin_not_found"],
     effects: startsManager(action),
-    model({ name }, world) {
-      world.run(
-        packageCommand(action, name, world) ??
-          world.fail("bin_not_found", "no supported package manager is on the PATH"),
+    model({ name }, context) {
+      context.run(
+        packageCommand(action, name, context) ??
+          context.fail("bin_not_found", "no supported package manager is on the PATH"),
       );
     },
   });
@@ -103,11 +103,11 @@ export const pkgInstalled = defineOp({
   params: { name: "text" },
   result: "bool",
   effects: startsManager("query"),
-  model({ name }, world) {
-    const words = packageCommand("query", name, world);
-    const query = words && world.run(words, { capture: true, tolerant: true });
+  model({ name }, context) {
+    const words = packageCommand("query", name, context);
+    const query = words && context.run(words, { capture: true, tolerant: true });
     if (!query?.ok) return false;
     const output = known(query.output);
-    return output === undefined ? words?.[0] !== "dpkg" || world.either() : !describesAbsentPackage(output);
+    return output === undefined ? words?.[0] !== "dpkg" || context.either() : !describesAbsentPackage(output);
   },
 });

@@ -39,9 +39,9 @@ export const jsonKeys = defineOp({
       throw badValue("json_keys", typeof doc === "string" ? doc : toJson(doc), "is not a JSON object");
     return [...object.keys()];
   },
-  model({ doc }, world) {
-    world.mayFail("bad_value", "the value may not be a JSON object");
-    return new UnknownList(world.derive([doc]));
+  model({ doc }, context) {
+    context.mayFail("bad_value", "the value may not be a JSON object");
+    return new UnknownList(context.derive([doc]));
   },
 });
 
@@ -52,5 +52,5 @@ export const jsonStringify = defineOp({
   params: { value: "value" },
   result: "text",
   evaluate: ({ value }) => toJson(value),
-  model: ({ value }, world) => world.derive([value], { nonEmpty: true }),
+  model: ({ value }, context) => context.derive([value], { nonEmpty: true }),
 });

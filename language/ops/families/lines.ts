@@ -77,5 +77,5 @@ export const countLines = defineOp({
   params: { text: "text" },
   result: "int",
   evaluate: ({ text }) => linesOf(text).length,
-  model: ({ text }, world) => unknownNumber([text], world),
+  model: ({ text }, context) => unknownNumber([text], context),
 });

@@ -5,9 +5,9 @@ import type { HttpMethod } from "../../policy/http_rules.ts";
 import { known, type Text, UnknownList } from "../../text.ts";
 import { opFamily } from "../define_op.ts";
 import { WRITE_ERRORS, writesInto } from "../file_models.ts";
+import type { ModelContext } from "../model_context.ts";
 import { PUBLIC_IP_URL } from "../system_commands.ts";
 import { trimText, unknownNumber } from "../text_models.ts";
-import type { World } from "../world.ts";
 
 const defineOp = opFamily("HTTP and the network");
 
@@ -23,7 +23,7 @@ export const httpGet = defineOp({
   result: "text",
   raises: HTTP_ERRORS,
   effects: requests,
-  model: ({ url }, world) => world.request({ url }).body,
+  model: ({ url }, context) => context.request({ url }).body,
 });
 
 function sender(method: HttpMethod) {
@@ -36,7 +36,7 @@ function sender(method: HttpMethod) {
     result: "text",
     raises: HTTP_ERRORS,
     effects: requests,
-    model: ({ url, body }, world) => world.request({ url, method, body }).body,
+    model: ({ url, body }, context) => context.request({ url, method, body }).body,
   });
 }
 
@@ -51,9 +51,9 @@ export const download = defineOp({
   params: { url: "url", to: "target" },
   raises: [...HTTP_ERRORS, ...WRITE_ERRORS],
   effects: ({ url, to }, host) => [...writesInto(to, host), connectsTo(url)],
-  model({ url, to }, world) {
-    const { body, isUnchanged } = world.request({ url });
-    if (!isUnchanged) world.writeFile(to, body);
+  model({ url, to }, context) {
+    const { body, isUnchanged } = context.request({ url });
+    if (!isUnchanged) context.writeFile(to, body);
   },
 });
 
@@ -65,8 +65,8 @@ export const httpStatus = defineOp({
   result: "int",
   raises: ["http_dns_failed"],
   effects: requests,
-  model({ url }, world) {
-    const { status } = world.request({ url, anyStatus: true, tolerates: ["http_timeout"] });
+  model({ url }, context) {
+    const { status } = context.request({ url, anyStatus: true, tolerates: ["http_timeout"] });
     return typeof status === "string" ? Number(status) : status;
   },
 });
@@ -79,9 +79,9 @@ export const waitForUrl = defineOp({
   params: { url: "url", seconds: "duration?" },
   result: "bool",
   effects: requests,
-  model({ url }, world) {
-    const status = known(world.request({ url, anyStatus: true, tolerates: NO_ANSWER }).status);
-    return status === undefined ? world.either() : status.startsWith("2");
+  model({ url }, context) {
+    const status = known(context.request({ url, anyStatus: true, tolerates: NO_ANSWER }).status);
+    return status === undefined ? context.either() : status.startsWith("2");
   },
 });
 
@@ -89,9 +89,9 @@ type Endpoint = { readonly host: Text; readonly port: Text };
 
 const opensPort = ({ host, port }: Endpoint) => [connectsToHost(host, port)];
 
-function probe({ host }: Endpoint, world: World): boolean {
-  world.contact(host);
-  return world.either();
+function probe({ host }: Endpoint, context: ModelContext): boolean {
+  context.contact(host);
+  return context.either();
 }
 
 export const portCheck = defineOp({
@@ -122,7 +122,7 @@ export const portFree = defineOp({
   params: { port: "port" },
   result: "bool",
   effects: () => [ANY_NETWORK],
-  model: (_, world) => world.either(),
+  model: (_, context) => context.either(),
 });
 
 export const findFreePort = defineOp({
@@ -132,7 +132,7 @@ export const findFreePort = defineOp({
   params: {},
   result: "int",
   effects: () => [ANY_NETWORK],
-  model: (_, world) => unknownNumber([], world),
+  model: (_, context) => unknownNumber([], context),
 });
 
 export const dnsLookup = defineOp({
@@ -143,10 +143,10 @@ export const dnsLookup = defineOp({
   result: "list",
   raises: ["http_dns_failed"],
   effects: ({ host }) => [connectsToHost(host)],
-  model({ host }, world) {
-    const answer = world.contact(host);
-    world.mayFail("http_dns_failed", "the name may not resolve");
-    return new UnknownList(world.derive([answer], { alphabet: "name", nonEmpty: true }));
+  model({ host }, context) {
+    const answer = context.contact(host);
+    context.mayFail("http_dns_failed", "the name may not resolve");
+    return new UnknownList(context.derive([answer], { alphabet: "name", nonEmpty: true }));
   },
 });
 
@@ -158,7 +158,7 @@ export const publicIp = defineOp({
   result: "text",
   raises: HTTP_ERRORS,
   effects: () => [connectsTo(PUBLIC_IP_URL)],
-  model: (_, world) => trimText(world.request({ url: PUBLIC_IP_URL }).body, world),
+  model: (_, context) => trimText(context.request({ url: PUBLIC_IP_URL }).body, context),
 });
 
 function address(name: string, summary: string) {
@@ -169,7 +169,7 @@ function address(name: string, summary: string) {
     params: {},
     result: "text",
     effects: () => [ANY_NETWORK],
-    model: (_, world) => world.derive([], { alphabet: "name" }),
+    model: (_, context) => context.derive([], { alphabet: "name" }),
   });
 }
 
@@ -186,5 +186,5 @@ export const interfaces = defineOp({
   params: {},
   result: "list",
   effects: () => [ANY_NETWORK],
-  model: (_, world) => new UnknownList(world.derive([], { nonEmpty: true })),
+  model: (_, context) => new UnknownList(context.derive([], { nonEmpty: true })),
 });

@@ -18,7 +18,7 @@ function arithmetic(name: string, summary: string, b: "number" | "divisor", comp
       // Adding zero turns -0 into 0.
       return result + 0;
     },
-    model: (operands, world) => unknownNumber([operands.a, operands.b], world),
+    model: (operands, context) => unknownNumber([operands.a, operands.b], context),
   });
 }
 

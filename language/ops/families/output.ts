@@ -10,7 +10,7 @@ export const print = defineOp({
   summary: "Write TEXT and a newline to standard output.",
   example: `print "building for \${os}"`,
   params: { text: "text?" },
-  model: ({ text }, world) => world.print(text ?? ""),
+  model: ({ text }, context) => context.print(text ?? ""),
 });
 
 export const eprintln = defineOp({
@@ -18,7 +18,7 @@ export const eprintln = defineOp({
   summary: "Write TEXT and a newline to standard error.",
   example: `eprintln "the cache is cold"`,
   params: { text: "text?" },
-  model: ({ text }, world) => world.print(text ?? ""),
+  model: ({ text }, context) => context.print(text ?? ""),
 });
 
 export const fail = defineOp({
@@ -28,7 +28,7 @@ export const fail = defineOp({
   example: `fail "the tree has uncommitted changes"`,
   params: { message: "text?" },
   raises: ["user_fail"],
-  model: ({ message }, world) => world.fail("user_fail", message ?? "failed"),
+  model: ({ message }, context) => context.fail("user_fail", message ?? "failed"),
 });
 
 export const exit = defineOp({
@@ -36,7 +36,7 @@ export const exit = defineOp({
   summary: "End the run with STATUS, by default 0. `rescue` does not see it; `finally` runs.",
   example: `exit 0`,
   params: { status: "status?" },
-  model: ({ status }, world) => world.exit(status ?? "0"),
+  model: ({ status }, context) => context.exit(status ?? "0"),
 });
 
 export const sleep = defineOp({
@@ -44,7 +44,7 @@ export const sleep = defineOp({
   summary: "Wait for a number of seconds, or a duration such as `250ms`.",
   example: `sleep 10ms`,
   params: { seconds: "duration" },
-  model: ({ seconds }, world) => world.elapse(parseDuration(known(seconds) ?? "")),
+  model: ({ seconds }, context) => context.elapse(parseDuration(known(seconds) ?? "")),
 });
 
 export const listCommands = defineOp({

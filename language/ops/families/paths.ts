@@ -17,6 +17,7 @@ import { isPlainSegment } from "../../place.ts";
 import { badValue } from "../bad_value.ts";
 import { opFamily } from "../define_op.ts";
 import { unknownFact } from "../host_facts.ts";
+import type { ModelContext } from "../model_context.ts";
 import { absoluteModel, baseNameModel, directoryModel, loosen } from "../path_models.ts";
 import {
   absolutePath,
@@ -31,7 +32,6 @@ import {
   withSeparator,
 } from "../path_text.ts";
 import { madeFrom, withTraits } from "../text_models.ts";
-import type { World } from "../world.ts";
 
 const defineOp = opFamily("Paths");
 
@@ -42,7 +42,7 @@ export const pathClean = defineOp({
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => cleanPath(path, host.pathStyle()),
-  model: ({ path }, world) => loosen(cleanPath(path, world.pathStyle()), world),
+  model: ({ path }, context) => loosen(cleanPath(path, context.pathStyle()), context),
 });
 
 export const pathJoin = defineOp({
@@ -52,7 +52,7 @@ export const pathJoin = defineOp({
   params: { parts: "path+" },
   result: "text",
   evaluate: ({ parts }, host) => joinPaths(parts, host.pathStyle()),
-  model: ({ parts }, world) => loosen(joinPaths(parts, world.pathStyle()), world),
+  model: ({ parts }, context) => loosen(joinPaths(parts, context.pathStyle()), context),
 });
 
 export const pathDir = defineOp({
@@ -62,7 +62,7 @@ export const pathDir = defineOp({
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => directoryName(path, host.pathStyle()),
-  model: ({ path }, world) => directoryModel(path, world),
+  model: ({ path }, context) => directoryModel(path, context),
 });
 
 export const pathBase = defineOp({
@@ -72,7 +72,7 @@ export const pathBase = defineOp({
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => baseName(path, host.pathStyle()),
-  model: ({ path }, world) => baseNameModel(path, world),
+  model: ({ path }, context) => baseNameModel(path, context),
 });
 
 /** The extension, or `undefined` if an unknown part may hold it. */
@@ -90,7 +90,7 @@ export const pathExt = defineOp({
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => extensionOf(path, host.pathStyle()) ?? "",
-  model: ({ path }, world) => extensionOf(path, world.pathStyle()) ?? madeFrom([path], world),
+  model: ({ path }, context) => extensionOf(path, context.pathStyle()) ?? madeFrom([path], context),
 });
 
 function swapExtension(path: Text, old: string, ext: string): Text {
@@ -108,13 +108,13 @@ export const pathWithExt = defineOp({
   params: { path: "path", ext: "text" },
   result: "text",
   evaluate: ({ path, ext }, host) => swapExtension(path, extensionOf(path, host.pathStyle()) ?? "", ext),
-  model({ path, ext }, world) {
-    const [old, wanted] = [extensionOf(path, world.pathStyle()), known(ext)];
-    if (wanted === undefined) return madeFrom([path, ext], world);
+  model({ path, ext }, context) {
+    const [old, wanted] = [extensionOf(path, context.pathStyle()), known(ext)];
+    if (wanted === undefined) return madeFrom([path, ext], context);
     if (old !== undefined) return swapExtension(path, old, wanted);
     const names = splitText(path, "/");
     const last = names.pop() ?? "";
-    const stem = withTraits(madeFrom([last], world), {
+    const stem = withTraits(madeFrom([last], context), {
       loose: isLoose(path),
       entry: isPlainSegment(last) && wanted !== "",
     });
@@ -130,7 +130,7 @@ export const pathAbs = defineOp({
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => absolutePath(path, host),
-  model: ({ path }, world) => absoluteModel(path, world),
+  model: ({ path }, context) => absoluteModel(path, context),
 });
 
 function relativePath(base: string, target: string, host: Host): Text {
@@ -163,9 +163,9 @@ export const pathRel = defineOp({
   result: "text",
   raises: ["bad_value"],
   evaluate: ({ base, target }, host) => relativePath(base, target, host),
-  model({ base, target }, world) {
-    if (world.pathStyle() === "windows") world.mayFail("bad_value", "the paths may be on different drives");
-    return world.derive([base, target], { nonEmpty: true });
+  model({ base, target }, context) {
+    if (context.pathStyle() === "windows") context.mayFail("bad_value", "the paths may be on different drives");
+    return context.derive([base, target], { nonEmpty: true });
   },
 });
 
@@ -176,18 +176,18 @@ export const isAbs = defineOp({
   params: { path: "path" },
   result: "bool",
   evaluate: ({ path }, host) => isAbsolutePath(path, host.pathStyle()),
-  model({ path }, world) {
-    if (isAbsolutePath(path, world.pathStyle())) return true;
-    return (isLoose(path) || !/^[^\\/][^:]/.test(prefixOf(path))) && world.either();
+  model({ path }, context) {
+    if (isAbsolutePath(path, context.pathStyle())) return true;
+    return (isLoose(path) || !/^[^\\/][^:]/.test(prefixOf(path))) && context.either();
   },
 });
 
 function slashes(name: string, summary: string, separator: "/" | "\\") {
-  const swapInHoles = (path: Text, world: World): Text =>
+  const swapInHoles = (path: Text, context: ModelContext): Text =>
     mapHoles(path, (hole) =>
       hole.directory || isWithin(hole, "name")
         ? hole
-        : withTraits(world.derive([new Pattern([hole])]), { loose: hole.loose, entry: hole.entry }),
+        : withTraits(context.derive([new Pattern([hole])]), { loose: hole.loose, entry: hole.entry }),
     );
   return defineOp({
     name,
@@ -196,8 +196,8 @@ function slashes(name: string, summary: string, separator: "/" | "\\") {
     params: { path: "path" },
     result: "text",
     evaluate: ({ path }, host) => withSeparator(path, host.pathStyle(), separator),
-    model: ({ path }, world) =>
-      world.pathStyle() === "posix" ? path : swapInHoles(withSeparator(path, "windows", separator), world),
+    model: ({ path }, context) =>
+      context.pathStyle() === "posix" ? path : swapInHoles(withSeparator(path, "windows", separator), context),
   });
 }
 

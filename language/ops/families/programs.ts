@@ -20,7 +20,7 @@ export const exec = defineOp({
   result: "text",
   raises: RUN_ERRORS,
   effects: ({ bin }) => [spawns(bin)],
-  model: ({ bin, args }, world) => world.run([bin, ...args]).output,
+  model: ({ bin, args }, context) => context.run([bin, ...args]).output,
 });
 
 export const shell = defineOp({
@@ -31,7 +31,7 @@ export const shell = defineOp({
   params: { script: "script" },
   raises: RUN_ERRORS,
   effects: runsScript,
-  model: ({ script }, world) => void world.runScript(script),
+  model: ({ script }, context) => void context.runScript(script),
 });
 
 export const shellOutput = defineOp({
@@ -42,7 +42,7 @@ export const shellOutput = defineOp({
   result: "text",
   raises: RUN_ERRORS,
   effects: runsScript,
-  model: ({ script }, world) => world.runScript(script, { capture: true }).output,
+  model: ({ script }, context) => context.runScript(script, { capture: true }).output,
 });
 
 export const shellIn = defineOp({
@@ -52,9 +52,9 @@ export const shellIn = defineOp({
   params: { dir: "path", script: "script" },
   raises: [...RUN_ERRORS, "file_not_found"],
   effects: ({ dir, script }) => (dir === "" ? runsScript({ script }) : [{ kind: "shell", script, directory: dir }]),
-  model({ dir, script }, world) {
-    if (dir !== "") world.expect(dir, "directory", "file_not_found");
-    world.runScript(script, dir === "" ? {} : { directory: dir });
+  model({ dir, script }, context) {
+    if (dir !== "") context.expect(dir, "directory", "file_not_found");
+    context.runScript(script, dir === "" ? {} : { directory: dir });
   },
 });
 
@@ -66,7 +66,7 @@ export const tryShell = defineOp({
   params: { script: "script" },
   result: "bool",
   effects: runsScript,
-  model: ({ script }, world) => world.runScript(script, { capture: true, tolerant: true }).ok,
+  model: ({ script }, context) => context.runScript(script, { capture: true, tolerant: true }).ok,
 });
 
 export const shellDetached = defineOp({
@@ -75,7 +75,7 @@ export const shellDetached = defineOp({
   example: `shell_detached "git fetch"`,
   params: { script: "script" },
   effects: runsScript,
-  model: ({ script }, world) => void world.runScript(script, { capture: true, tolerant: true }),
+  model: ({ script }, context) => void context.runScript(script, { capture: true, tolerant: true }),
 });
 
 export const shellQuote = defineOp({
@@ -85,13 +85,13 @@ export const shellQuote = defineOp({
   params: { value: "value" },
   result: "text",
   evaluate: ({ value }) => slotsOf(value).map(quoteWord).join(" "),
-  model({ value }, world) {
+  model({ value }, context) {
     if (value instanceof UnknownList)
-      return withTraits(world.derive([value], { quotes: value.item }), { spread: true });
+      return withTraits(context.derive([value], { quotes: value.item }), { spread: true });
     if (value instanceof Pattern) {
       // Known text would go back into the script without the marks that say where it came from.
-      const quotes = known(value) === undefined ? value : world.derive([value]);
-      return world.derive([value], { quotes, nonEmpty: true });
+      const quotes = known(value) === undefined ? value : context.derive([value]);
+      return context.derive([value], { quotes, nonEmpty: true });
     }
     return slotsOf(value).map(quoteWord).join(" ");
   },
@@ -105,7 +105,7 @@ export const which = defineOp({
   params: { name: "text" },
   result: "text",
   evaluate: ({ name }, host) => (name === "" ? "" : (host.findProgram(name) ?? "")),
-  model: ({ name }, world) => world.findProgram(name) ?? "",
+  model: ({ name }, context) => context.findProgram(name) ?? "",
 });
 
 const isFound = ({ name }: { readonly name: Text }, host: Host): boolean =>
@@ -129,9 +129,9 @@ export const binVersion = defineOp({
   params: { bin: "text", flag: "text?" },
   result: "text",
   effects: ({ bin }) => [spawns(bin)],
-  model({ bin, flag }, world) {
-    const { ok, output } = world.run([bin, flag ?? "--version"], { capture: true, tolerant: true });
-    return ok ? trimText(output, world) : "";
+  model({ bin, flag }, context) {
+    const { ok, output } = context.run([bin, flag ?? "--version"], { capture: true, tolerant: true });
+    return ok ? trimText(output, context) : "";
   },
 });
 
@@ -148,11 +148,11 @@ export const processRunning = defineOp({
   params: { pattern: "text" },
   result: "bool",
   effects: startsProcessTool("find"),
-  model({ pattern }, world) {
-    if (world.equals(pattern, "")) return false;
-    const { ok } = world.run(processCommand("find", pattern, world), { capture: true, tolerant: true });
+  model({ pattern }, context) {
+    if (context.equals(pattern, "")) return false;
+    const { ok } = context.run(processCommand("find", pattern, context), { capture: true, tolerant: true });
     // `tasklist` exits 0 whatever it finds.
-    return ok && (world.os() !== "windows" || world.either());
+    return ok && (context.os() !== "windows" || context.either());
   },
 });
 
@@ -163,7 +163,7 @@ export const killByName = defineOp({
   example: `kill_by_name "dev-server"`,
   params: { pattern: "text" },
   effects: startsProcessTool("kill"),
-  model({ pattern }, world) {
-    if (known(pattern) !== "") world.run(processCommand("kill", pattern, world), { capture: true, tolerant: true });
+  model({ pattern }, context) {
+    if (known(pattern) !== "") context.run(processCommand("kill", pattern, context), { capture: true, tolerant: true });
   },
 });

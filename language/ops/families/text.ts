@@ -20,7 +20,7 @@ export const trim = defineOp({
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => trimEnd(trimStart(text)),
-  model: ({ text }, world) => trimText(text, world),
+  model: ({ text }, context) => trimText(text, context),
 });
 
 function caseOp(name: string, change: (text: string) => string) {
@@ -31,7 +31,7 @@ function caseOp(name: string, change: (text: string) => string) {
     params: { text: "text" },
     result: "text",
     evaluate: ({ text }) => change(text),
-    model: ({ text }, world) => changeCase(text, change, world),
+    model: ({ text }, context) => changeCase(text, change, context),
   });
 }
 
@@ -45,7 +45,7 @@ export const capitalize = defineOp({
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => text.replace(/^./su, toUpper),
-  model: ({ text }, world) => madeFrom([text], world),
+  model: ({ text }, context) => madeFrom([text], context),
 });
 
 const hasItems = (value: Value): boolean => isList(value) || value instanceof Forwarded;
@@ -64,7 +64,7 @@ export const length = defineOp({
         : value instanceof Forwarded
           ? value.words.length
           : byteLength(toText(value)),
-  model: ({ value }, world) => world.derive([value], { alphabet: "number" }),
+  model: ({ value }, context) => context.derive([value], { alphabet: "number" }),
 });
 
 export const contains = defineOp({
@@ -74,7 +74,7 @@ export const contains = defineOp({
   params: { text: "text", part: "text" },
   result: "bool",
   evaluate: ({ text, part }) => text.includes(part),
-  model: ({ text, part }, world) => containsText(text, part, world),
+  model: ({ text, part }, context) => containsText(text, part, context),
 });
 
 function affixOp(name: string, side: "startsWith" | "endsWith", sample: string) {
@@ -85,7 +85,7 @@ function affixOp(name: string, side: "startsWith" | "endsWith", sample: string) 
     params: { text: "text", part: "text" },
     result: "bool",
     evaluate: ({ text, part }) => text[side](part),
-    model: ({ text, part }, world) => hasAffix(side, text, part, world),
+    model: ({ text, part }, context) => hasAffix(side, text, part, context),
   });
 }
 
@@ -114,11 +114,11 @@ export const replace = defineOp({
     const [from, to] = replacement === undefined ? splitPair(old) : [old, replacement];
     return from === "" ? text : text.split(from).join(to);
   },
-  model({ text, old, replacement }, world) {
-    if (replacement !== undefined) return replaceText(text, old, replacement, world);
+  model({ text, old, replacement }, context) {
+    if (replacement !== undefined) return replaceText(text, old, replacement, context);
     const comma = prefixOf(old).indexOf(",");
-    if (comma >= 0) return replaceText(text, prefixOf(old).slice(0, comma), dropPrefix(old, comma + 1), world);
-    return known(old) === undefined ? madeFrom([text, old], world) : text;
+    if (comma >= 0) return replaceText(text, prefixOf(old).slice(0, comma), dropPrefix(old, comma + 1), context);
+    return known(old) === undefined ? madeFrom([text, old], context) : text;
   },
 });
 
@@ -130,7 +130,7 @@ export const split = defineOp({
   params: { text: "text", sep: "text" },
   result: "list",
   evaluate: ({ text, sep }) => (text === "" || sep === "" ? charactersOf(text) : text.split(sep)),
-  model: ({ text }, world) => new UnknownList(madeFrom([text], world)),
+  model: ({ text }, context) => new UnknownList(madeFrom([text], context)),
 });
 
 export const join = defineOp({
@@ -141,11 +141,11 @@ export const join = defineOp({
   result: "text",
   resultSize: ({ list, sep }) => toText(list).length + toText(list).split("\n").length * sep.length,
   evaluate: ({ list, sep }) => (hasItems(list) ? slotsOf(list) : linesOf(toText(list))).join(sep),
-  model({ list, sep }, world) {
-    if (list instanceof UnknownList) return madeFrom([list.item, sep], world);
+  model({ list, sep }, context) {
+    if (list instanceof UnknownList) return madeFrom([list.item, sep], context);
     return madeFrom(
-      [list instanceof Pattern || !hasItems(list) ? textForm(list, world) : slotsOf(list).join(""), sep],
-      world,
+      [list instanceof Pattern || !hasItems(list) ? textForm(list, context) : slotsOf(list).join(""), sep],
+      context,
     );
   },
 });
@@ -162,11 +162,11 @@ export const repeat = defineOp({
       throw badValue("repeat", count, "times would make more than 256 MiB of text");
     return text.repeat(count);
   },
-  model({ text, count }, world) {
+  model({ text, count }, context) {
     const times = Number(known(count) ?? Infinity);
     if (Math.max(1, known(text)?.length ?? 1) * times > LONGEST_TEXT)
-      world.mayFail("bad_value", "the result may be more than 256 MiB");
-    return madeFrom([text], world);
+      context.mayFail("bad_value", "the result may be more than 256 MiB");
+    return madeFrom([text], context);
   },
 });
 
@@ -178,11 +178,11 @@ export const format = defineOp({
   result: "text",
   raises: ["bad_value"],
   evaluate: ({ template, values }) => printf(template, values),
-  model: ({ template, values }, world) =>
+  model: ({ template, values }, context) =>
     printfModel(
       template,
-      values.map((value): Text => textForm(value, world)),
-      world,
+      values.map((value): Text => textForm(value, context)),
+      context,
     ),
 });
 
@@ -193,7 +193,7 @@ export const regexMatch = defineOp({
   params: { pattern: "regex", text: "text" },
   result: "bool",
   evaluate: ({ pattern, text }) => pattern.test(text),
-  model: ({ pattern, text }, world) => matchModel("regex_match", pattern, text, world),
+  model: ({ pattern, text }, context) => matchModel("regex_match", pattern, text, context),
 });
 
 export const regexReplace = defineOp({
@@ -206,7 +206,7 @@ export const regexReplace = defineOp({
     text.length +
     (Array.from(matchesOf(pattern, text)).length + (replacement.includes("$") ? text.length : 0)) * replacement.length,
   evaluate: ({ pattern, text, replacement }) => replaceMatches(pattern, text, replacement),
-  model: ({ pattern, text, replacement }, world) => replacedModel(pattern, text, replacement, world),
+  model: ({ pattern, text, replacement }, context) => replacedModel(pattern, text, replacement, context),
 });
 
 export const regexFindAll = defineOp({
@@ -220,12 +220,12 @@ export const regexFindAll = defineOp({
     if (!hasGroup(pattern, group)) throw badValue("regex_find_all", group, "is no group of the pattern");
     return Array.from(matchesOf(pattern, text), ({ groups }) => groups(group) ?? "");
   },
-  model({ pattern, text, group }, world) {
+  model({ pattern, text, group }, context) {
     const [source, wanted] = [known(pattern), known(group ?? "0")];
     const isThere =
       wanted === "0" ||
       (source !== undefined && wanted !== undefined && hasGroup(compileRegex(source, "regex_find_all"), wanted));
-    if (!isThere) world.mayFail("bad_value", "the pattern may have no such group");
-    return new UnknownList(foundModel(pattern, text, world));
+    if (!isThere) context.mayFail("bad_value", "the pattern may have no such group");
+    return new UnknownList(foundModel(pattern, text, context));
   },
 });

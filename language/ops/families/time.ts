@@ -44,9 +44,9 @@ export const unixToIso = defineOp({
       throw badValue("unix_to_iso", seconds, "is not a time in the years 0 to 9999");
     return new Date(Math.trunc(seconds) * 1000).toISOString().replace(".000", "");
   },
-  model({ seconds }, world) {
+  model({ seconds }, context) {
     if (!originsOf(seconds).every(({ source }) => source === "host"))
-      world.mayFail("bad_value", "the time may lie outside the years 0 to 9999");
-    return world.derive([seconds], { alphabet: "name", nonEmpty: true });
+      context.mayFail("bad_value", "the time may lie outside the years 0 to 9999");
+    return context.derive([seconds], { alphabet: "name", nonEmpty: true });
   },
 });

@@ -17,7 +17,7 @@ export const versionExtract = defineOp({
     const [first] = matchesOf(pattern, text);
     return first?.groups("1") ?? first?.groups("0") ?? "";
   },
-  model: ({ text, pattern }, world) => world.derive([text], { alphabet: pattern === undefined ? "name" : "any" }),
+  model: ({ text, pattern }, context) => context.derive([text], { alphabet: pattern === undefined ? "name" : "any" }),
 });
 
 function comparison(name: string, operator: Comparison | "~", summary: string) {
@@ -28,7 +28,7 @@ function comparison(name: string, operator: Comparison | "~", summary: string) {
     params: { a: "version", b: "version" },
     result: "bool",
     evaluate: ({ a, b }) => compareVersions(a, operator, b),
-    model: (_, world) => world.either(),
+    model: (_, context) => context.either(),
   });
 }
 

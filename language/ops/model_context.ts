@@ -48,13 +48,13 @@ export interface HttpAnswer {
 
 /**
  * What an op's `model` is written against: the op's behaviour as an analysis sees it, in straight-line code.
- * A method that answers with a plain boolean about something unknown makes the engine call the model once for each
+ * A method that answers with a plain boolean about something unknown makes the analysis call the model once for each
  * answer, and remember the answer in that branch. The op's effects have passed the policy before the model runs.
  */
-export interface World extends Host {
+export interface ModelContext extends Host {
   /** Both answers are possible, and nothing is learnt. */
   either(): boolean;
-  /** Compares text forms. Where they are equal the unknown side is narrowed, and a digest vouches for its content. */
+  /** Compares text forms. Where they are equal the unknown side is refined, and a digest vouches for its content. */
   equals(left: Text, right: Text): boolean;
   /** In this branch the text is known to keep to the alphabet, and perhaps not to be empty. */
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void;
