@@ -31,6 +31,8 @@ const SIZES = [
 const STAGES = ["parse", "lower", "analyse", "render"] as const;
 /** Ten times the input may take this many times as long. */
 const GROWTH_TARGET = 12;
+const CONFINING_FLAGS = [["--no-network"], ["--no-write"], ["--allow-host=localhost"], ["--confine"]];
+const LATER_PROGRAMS = 50;
 
 const only = (text: string): Files => ({ "commands.perch": text });
 const linesText = (lines: number) => `${lines.toLocaleString("en")} lines`;
@@ -87,6 +89,23 @@ function* processRows() {
   }
 }
 
+/** What confinement adds: to a run of one program, and to each further program. */
+function* confinementRows() {
+  const commandOf = (name: string, count: number) => `command ${name}\ndo\n${"exec true\n".repeat(count)}end\nend\n`;
+  const source = `requires\nbin "true"\nend\n${commandOf("one", 1)}${commandOf("many", LATER_PROGRAMS + 1)}`;
+  function cost(flags: readonly string[]) {
+    const cwd = lay("confinement", only(source));
+    const first = time([...PERCH, ...flags, "one"], cwd, budget);
+    return { first, laterMs: (time([...PERCH, ...flags, "many"], cwd, budget).ms - first.ms) / LATER_PROGRAMS };
+  }
+  for (const flags of CONFINING_FLAGS.filter((each) => wanted(`confinement ${each.join(" ")}`))) {
+    const [free, confined] = [cost([]), cost(flags)];
+    const [first, later] = [inN(confined.first) - inN(free.first), confined.laterMs - free.laterMs];
+    const goal = `≤ 3 N, 10 ms: ${first <= 3 && later <= 10 ? "met" : "**missed**"}`;
+    yield [`\`${flags.join(" ")}\``, first.toFixed(1), msText(later), goal];
+  }
+}
+
 function* rivalRows() {
   const cwd = lay("rivals", { justfile: "noop:\n", "Taskfile.yml": "version: '3'\ntasks:\n  noop:\n    cmds: []\n" });
   for (const name of ["just", "task"].filter((rival) => wanted(`${rival} no-op`))) {
@@ -130,6 +149,7 @@ console.log(
   `Node ${process.versions.node} on ${process.platform}-${process.arch}; ${cpus().length} × ${cpus()[0]?.model}; ${Math.round(totalmem() / 2 ** 30)} GiB.`,
 );
 table("Whole processes", ["Work", "Median", "N", "In N", "Peak memory", "Runs", "Target"], processRows());
+table("What confinement adds", ["Flags", "First program, in N", "Each later one", "Target"], confinementRows());
 table("Other runners' no-op", ["Runner", "Median", "In N"], rivalRows());
 table(
   `Ten times the input (target: at most ×${GROWTH_TARGET})`,

@@ -28,6 +28,8 @@ export interface Confined {
   readonly launch: Launch;
   /** What the program has been denied so far. */
   denial(): Ending["denial"];
+  /** Processes that its time limit must end too, wherever they have gone. */
+  strays(): number[];
   /** Call it once, when the program has ended. */
   release(): void;
 }
@@ -115,9 +117,10 @@ export async function confine(scope: Scope, layers: readonly Restriction[], laun
   const hasScratch = !layers.some(({ denies }) => denies?.includes("write"));
 
   const releaseRoots = holdRoots(scope, roots.write ?? [], launch);
-  const { confiner, release } = await session.take(
+  const { confiner, strays, release } = await session.take(
     { read, links: needed?.links, write, hasScratch, network },
     launch.outlivesRun ?? false,
+    scope.signal,
   );
   const refused = new Map<string, PerchError>();
   const stopListening = session.onContact(({ host, port, refusal }) => {
@@ -131,6 +134,7 @@ export async function confine(scope: Scope, layers: readonly Restriction[], laun
   };
   return {
     launch: confiner.confine({ ...launch, env, withheld: inheritedDescriptors() }),
+    strays,
     denial: () => denialOf(scope, layers, refused),
     release() {
       stopListening();

@@ -17,8 +17,16 @@ export interface Session {
   proxyPort(layers: readonly Restriction[]): Promise<number>;
   /** Calls `listener` for each host that a proxy is asked for, until the function that it gives is called. */
   onContact(listener: (contact: Contact) => void): () => void;
-  /** A confiner, and the function to call once its program has ended. */
-  take(limits: Limits, outlivesRun: boolean): Promise<{ readonly confiner: Confiner; readonly release: () => void }>;
+  /** `signal` is that of the scope in which the program runs. */
+  take(limits: Limits, outlivesRun: boolean, signal: AbortSignal): Promise<Lease>;
+}
+
+export interface Lease {
+  readonly confiner: Confiner;
+  /** The living processes of the confiner, if they all come from programs that ran under the same signal. */
+  readonly strays: () => number[];
+  /** Call it once the program has ended. */
+  readonly release: () => void;
 }
 
 interface Entry {
@@ -26,6 +34,8 @@ interface Entry {
   readonly outlivesRun: boolean;
   confiner?: Confiner;
   users: number;
+  /** The signal of its latest program, unless processes from under another one may still be there. */
+  owner?: AbortSignal;
 }
 
 /** Each may hold a thread, and a loop can ask for new limits in every turn. */
@@ -96,7 +106,7 @@ function createSession(run: Run): Session {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    async take(limits, outlivesRun) {
+    async take(limits, outlivesRun, signal) {
       const key = JSON.stringify([
         limits,
         [limits.read, limits.write].map((paths) => paths?.map(identityOf)),
@@ -104,10 +114,16 @@ function createSession(run: Run): Session {
       ]);
       const entry = entries.get(key) ?? { opened: openConfiner(limits, run), outlivesRun, users: 0 };
       entries.set(key, entry);
+      if (entry.owner !== signal)
+        entry.owner = entry.users > 0 || entry.confiner?.survivors().length ? undefined : signal;
       entry.users += 1;
       closeUnused();
-      entry.confiner = await entry.opened;
-      return { confiner: entry.confiner, release: () => void (entry.users -= 1) };
+      const confiner = (entry.confiner = await entry.opened);
+      return {
+        confiner,
+        strays: () => (entry.owner === signal ? confiner.survivors() : []),
+        release: () => void (entry.users -= 1),
+      };
     },
   };
 }

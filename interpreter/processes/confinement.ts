@@ -10,7 +10,8 @@ export async function confineAll(scope: Scope, launches: readonly Launch[]): Pro
   const { run, manifest = UNDECLARED } = scope;
   const own = run.flags.confine ? [...run.ownDirectories.map(placeOfReal), ...run.temporaries] : [];
   const layers = programLayers(scope.layers, withTestDirectories(manifest, own), run.flags);
-  if (layers.length === 0) return launches.map((launch) => ({ launch, denial: () => undefined, release() {} }));
+  if (layers.length === 0)
+    return launches.map((launch) => ({ launch, denial: () => undefined, strays: () => [], release() {} }));
   const { confine } = await import("../confine/mod.ts");
   const confined: Confined[] = [];
   for (const launch of launches) confined.push(await confine(scope, layers, launch));

@@ -9,7 +9,7 @@ import type { Scope } from "../scope.ts";
 import { type Child, type Ending, endingOf, type Launch, spawnChild, type Stdio } from "./child.ts";
 import { confineAll } from "./confinement.ts";
 import { isCutOff } from "./cut_off.ts";
-import { createMark } from "./marks.ts";
+import { createMark, markedProcesses } from "./marks.ts";
 import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
 import { relay, type Relay } from "./relay.ts";
@@ -139,7 +139,7 @@ async function runTogether(
   scope: Scope,
   launches: readonly Launch[],
   wiring: Wiring,
-  mark: string | undefined,
+  strays: Tree["strays"],
 ): Promise<Ending[]> {
   const { run, signal } = scope;
   // Deno cannot make a stream of a descriptor that `node:fs` has opened, so there its own pipes carry the output.
@@ -161,7 +161,7 @@ async function runTogether(
   const tree: Tree = {
     leaders,
     sharesTerminal,
-    mark,
+    strays,
     started: sharesTerminal && leaders[0] ? startTimeOf(leaders[0]) : undefined,
   };
   const finished = Promise.all(endings).then(async (all) => {
@@ -185,12 +185,18 @@ export async function runProcesses(scope: Scope, launches: readonly Launch[], wi
   const mark = scope.deadline !== undefined && process.platform === "linux" ? createMark() : undefined;
   const marked = mark ? launches.map((launch) => ({ ...launch, env: { ...launch.env, [mark]: "1" } })) : launches;
   const confined = await confineAll(scope, marked);
+  // After a signal, what earlier programs have left running is kept for `finally`.
+  const isLate = (): boolean => scope.deadline !== undefined && !scope.interrupt.aborted;
+  const strays = (): number[] => [
+    ...(mark ? markedProcesses(mark) : []),
+    ...(isLate() ? confined.flatMap((each) => each.strays()) : []),
+  ];
   try {
     const endings = await runTogether(
       scope,
       confined.map(({ launch }) => launch),
       wiring,
-      mark,
+      strays,
     );
     return endings.map((ending, index) =>
       ending.status === 0 ? ending : { ...ending, denial: confined[index]?.denial() },

@@ -14,8 +14,8 @@ export interface Tree {
   readonly sharesTerminal: boolean;
   /** When the first leader started, as `ProcessRow.started`. */
   readonly started?: number;
-  /** The variable that the leaders were given, from `createMark`. */
-  readonly mark?: string;
+  /** Finds members that have left both their parents and their groups. */
+  readonly strays?: () => readonly number[];
 }
 
 /** The rows that belong to the tree. `seen` keeps the members whose parents have died since the last look. */
@@ -62,7 +62,7 @@ export function isAlive(pid: number): boolean {
 function watch(tree: Tree): () => ProcessRow[] {
   let members: ProcessRow[] = [];
   return () => {
-    const seen = new Set([...members.map(({ pid }) => pid), ...(tree.mark ? markedProcesses(tree.mark) : [])]);
+    const seen = new Set([...members.map(({ pid }) => pid), ...(tree.strays?.() ?? [])]);
     return (members = membersOf(tree, processTable(), process.pid, seen));
   };
 }

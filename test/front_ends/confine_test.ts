@@ -191,3 +191,24 @@ test("in a test a program may write the test's directories, and not the project"
   });
   assert.match(p.run(["--confine", "test"]).stdout, /1 passed, 0 failed/);
 });
+
+for (const form of [[], ["--script"]]) {
+  test(`a built ${form.length > 0 ? "script" : "executable"} confines with nothing installed`, confined, () => {
+    const p = project({
+      ...FILES,
+      "bin/bwrap": "#!/bin/sh\nexit 1",
+      "commands.perch": command("go", probe("cat private", ": > stray")),
+    });
+    assert.equal(p.run(["--build", ...form, "-o", "tool"]).status, 0);
+    assert.equal(p.exec("./tool", ["--no-write", "go"]).stdout, "yes no ");
+  });
+}
+
+test("the installed package confines with no bubblewrap", confined, () => {
+  const p = project({
+    ...FILES,
+    "bin/bwrap": "#!/bin/sh\nexit 1",
+    "commands.perch": command("go", probe("cat private", ": > stray")),
+  });
+  assert.equal(p.run(["--no-write", "go"]).stdout, "yes no ");
+});

@@ -1,7 +1,7 @@
 // Tries the package as `./Test` has installed it under PERCH_PREFIX, far from the checkout's node_modules.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -26,8 +26,9 @@ test("the installed bins start by themselves", () => {
   assert.match(place.exec(join(PREFIX, "bin/perch-mcp"), ["--help"]).stdout, /MCP/);
 });
 
-test("the package needs no other, and carries the licences of those inside it", () => {
-  assert.equal(existsSync(join(PACKAGE, "node_modules")), false);
+test("the package needs only koffi's native module, and carries the licences of those inside it", () => {
+  const beside = join(PACKAGE, "node_modules");
+  assert.deepEqual(existsSync(beside) ? readdirSync(beside) : [], process.platform === "linux" ? ["@koromix"] : []);
   assert.match(readFileSync(join(PACKAGE, "LICENSE"), "utf8"), /^MIT License/);
   const notices = readFileSync(join(PACKAGE, ".build/dist/THIRD_PARTY_LICENSES.txt"), "utf8");
   for (const name of ["cac", "@lezer/lr", "undici", "minipass", "@bjorn3/browser_wasi_shim"]) {
