@@ -50,6 +50,13 @@ export interface SettingDocument extends Placed {
   readonly default: string | null;
 }
 
+export interface UseDocument {
+  readonly kind: string;
+  readonly name: string;
+  readonly file: string;
+  readonly lines: readonly number[];
+}
+
 export interface SourceDigest {
   readonly file: string;
   readonly sha256: string;
@@ -65,7 +72,7 @@ export interface ScanDocument extends Rating {
   readonly scripts: readonly (Omit<ScriptCoverage, "file"> & { readonly file: string })[];
   readonly downloads: readonly DownloadDocument[];
   readonly settings: readonly SettingDocument[];
-  readonly uses: readonly (Placed & { readonly kind: string; readonly name: string })[];
+  readonly uses: readonly UseDocument[];
   readonly findings: readonly FindingDocument[];
   readonly ignored: readonly FindingDocument[];
   readonly gaps: readonly (Placed & { readonly note: string })[];
@@ -98,7 +105,7 @@ const placeOf = (span: Span, showPath: ShowPath): Placed => ({ file: showPath(sp
 function distinct<Item extends Placed>(items: readonly Item[]): Item[] {
   const unique = new Map(items.map((item) => [JSON.stringify(item), item]));
   return [...unique.values()].sort(
-    (left, right) => left.file.localeCompare(right.file, "en") || left.line - right.line,
+    (left, right) => Number(left.file > right.file) - Number(left.file < right.file) || left.line - right.line,
   );
 }
 
@@ -125,15 +132,19 @@ export function describeSettings(report: ScanReport, showPath: ShowPath): Settin
 const NAMED_USES: ReadonlySet<string> = new Set(["program", "host", "read", "write", "env"]);
 
 /** The lines behind each name of `inferred`. */
-function describeUses({ review }: ScanReport, showPath: ShowPath): ScanDocument["uses"] {
-  const all = review.facts.flatMap((fact) =>
-    usesOf(fact).flatMap((use) => {
-      const [fullKind, name] = splitUse(use);
-      const kind = fullKind.replace(/^script-/, "");
-      return NAMED_USES.has(kind) ? review.linesOf(fact).map((at) => ({ kind, name, ...placeOf(at, showPath) })) : [];
-    }),
-  );
-  return distinct(all);
+function describeUses({ review }: ScanReport, showPath: ShowPath): UseDocument[] {
+  const all = new Map<string, Omit<UseDocument, "lines"> & { lines: Set<number> }>();
+  for (const fact of review.facts) {
+    for (const [fullKind, name] of usesOf(fact).map(splitUse)) {
+      const kind = fullKind === "script-program" ? "program" : fullKind;
+      for (const span of NAMED_USES.has(kind) ? review.linesOf(fact) : []) {
+        const key = `${kind} ${name}\0${span.file.path}`;
+        if (!all.has(key)) all.set(key, { kind, name, file: showPath(span.file), lines: new Set() });
+        all.get(key)?.lines.add(positionOf(span).line);
+      }
+    }
+  }
+  return Array.from(all.values(), (use) => ({ ...use, lines: [...use.lines].sort((left, right) => left - right) }));
 }
 
 export function toDocument(

@@ -14,18 +14,20 @@ export interface Row {
 export interface Answer {
   readonly title: string;
   readonly rows: readonly Row[];
+  /** What to say if there are no rows. */
+  readonly otherwise?: string;
   /** Its rows are short enough to share a line. */
   readonly isBrief: boolean;
 }
 
-function either(names: readonly string[]): string {
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} or ${names.at(-1)}` : (names[0] ?? "");
+function listed(names: readonly (string | false)[], conjunction: string): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(", ")} ${conjunction} ${names.at(-1)}` : names[0] || "";
 }
 
 function noteOf({ note, unless }: Mention): string {
   const variables = unless.filter((name) => name !== ARGUMENT).sort();
   const conditions = [
-    variables.length > 0 && `${either(variables)} is set`,
+    variables.length > 0 && `${listed(variables, "or")} is set`,
     unless.includes(ARGUMENT) && "an argument says otherwise",
   ].filter(Boolean);
   return [conditions.length > 0 && `unless ${conditions.join(" or ")}`, note].filter(Boolean).join("; ");
@@ -64,11 +66,12 @@ export function answersOf(report: ScanReport, width = Infinity): Answer[] {
     rows: rowsOf(report, topic, width),
     isBrief,
   });
+  const otherwise = report.review.mentions("temporary").length > 0 ? "nothing found, temporary files aside" : undefined;
   return [
     answer("Downloads", "downloads"),
-    answer("Installs or changes", "changes"),
+    { ...answer("Installs or changes", "changes"), otherwise },
     ...[answer("Installs packages", "packages", true)].filter(({ rows }) => rows.length > 0),
-    answer("Deletes", "deletions"),
+    { ...answer("Deletes", "deletions"), otherwise },
     answer("Runs as root", "root"),
     answer("Persists", "persistence"),
     { title: "Steered by", rows: settingRows(report), isBrief: true },
@@ -96,7 +99,7 @@ export function limitOfAnswers({ review, inferred, gaps, findings }: ScanReport)
     (inferred.unknown_reach ?? []).length > 0 && "the programs of unknown reach",
     (gaps.length > 0 || findings.some(({ rule }) => rule === "opaque-code")) && "the code that was not followed",
   ].filter(Boolean);
-  return unseen.length > 0 ? `These answers leave out what is done by ${unseen.join(", and by ")}.` : undefined;
+  return unseen.length > 0 ? `These answers leave out what is done by ${listed(unseen, "and")}.` : undefined;
 }
 
 /** Each line once: `12` in the scanned file, `lib/net.sh:3` in another. */

@@ -58,8 +58,8 @@ function briefList(rows: readonly Row[], report: ScanReport): string {
 }
 
 function answers(report: ScanReport): string[] {
-  const parts = answersOf(report).flatMap(({ title, rows, isBrief }) =>
-    section(title, (isBrief ? briefList : rowList)(rows, report) || "Nothing was found."),
+  const parts = answersOf(report).flatMap(({ title, rows, isBrief, otherwise = "nothing found" }) =>
+    section(title, (isBrief ? briefList : rowList)(rows, report) || `_${otherwise}_`),
   );
   return [...parts, limitOfAnswers(report) ?? ""].filter(Boolean);
 }

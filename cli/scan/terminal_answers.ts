@@ -58,8 +58,12 @@ function fullRows(rows: readonly Row[], report: ScanReport, colors: Colors): str
   return columns(rest.length > 0 ? [...lines, ["", `and ${rest.length} more, at ${lineList}`]] : lines, colors.blue);
 }
 
-function renderAnswer({ title, rows, isBrief }: Answer, report: ScanReport, colors: Colors): string {
-  if (rows.length === 0) return `${colors.bold(title)}: ${colors.dim("nothing found")}\n`;
+function renderAnswer(
+  { title, rows, isBrief, otherwise = "nothing found" }: Answer,
+  report: ScanReport,
+  colors: Colors,
+): string {
+  if (rows.length === 0) return `${colors.bold(title)}: ${colors.dim(otherwise)}\n`;
   if (!isBrief) return `${colors.bold(title)}\n${fullRows(rows, report, colors)}`;
   return `${colors.bold(title)}\n  ${briefRows(rows, report, WIDTH - 2, colors).replaceAll("\n", "\n  ")}\n`;
 }

@@ -1,14 +1,15 @@
 // The answers that a reviewer wants first, each with its lines.
 import { type LocatedEffect, type Place, placeText, type Span, type Text } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
-import { type FactPlaces, lineOf, wordsOf } from "../fact_places.ts";
+import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
+import { groupBy } from "../group_by.ts";
 import { isTemporary } from "../rules/_places.ts";
 import type { Occurrence } from "../rules/mod.ts";
 import { showHost } from "../uses.ts";
 import { type Download, findDownloads, pathOf } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
-import { named } from "./names.ts";
+import { named, overridesIn } from "./names.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
 export { type Download, pathOf } from "./downloads.ts";
@@ -69,19 +70,39 @@ function entriesOf(fact: Fact): Entry[] {
   return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
 }
 
-function fateOf({ use, stores, installs, checked, verified }: Download): string {
-  const kept = stores.filter(({ fact }) => !isTemporary(fact.effect.place));
-  const where = (steps: typeof stores): string => {
-    const [first] = mentionsOf(steps.map(({ fact }) => ({ text: pathOf(fact), span: lineOf(fact) })));
-    return first ? `\`${first.name}\`` : "";
-  };
-  const fates = [
-    installs.length > 0 ? `installed at ${where(installs)}` : kept.length > 0 && `saved at ${where(kept)}`,
-    use === "run" && "run",
-  ].filter(Boolean);
+/** The place that a reader would expect: the one that no variable or argument has chosen. */
+function usualPlace(steps: Download["stores"]): string | undefined {
+  const paths = steps.map(({ fact }) => pathOf(fact));
+  const least = paths.reduce((fewest, path) => Math.min(fewest, overridesIn(path).size), Infinity);
+  const path = paths.find((each) => overridesIn(each).size === least);
+  return path === undefined ? undefined : `\`${named(path)}\``;
+}
+
+/** What becomes of downloads that share their line, their use and their verification. */
+function fateOf(downloads: readonly Download[]): string {
+  const [{ use, verified } = { use: "read", verified: false }] = downloads;
+  const checked = downloads.some((each) => each.checked);
+  const installed = usualPlace(downloads.flatMap(({ installs }) => installs));
+  const saved = usualPlace(
+    downloads.flatMap(({ stores }) => stores).filter(({ fact }) => !isTemporary(fact.effect.place)),
+  );
+  const fates = [installed ? `installed at ${installed}` : saved && `saved at ${saved}`, use === "run" && "run"].filter(
+    Boolean,
+  );
   if (fates.length === 0 && !checked) return use === "read" ? "only read" : "kept in a temporary file";
   const check = verified ? "verified" : checked ? "verified only on some paths" : "NOT verified";
   return [check, fates.join(" and ")].filter(Boolean).join(", then ");
+}
+
+function sightingsOfDownloads(downloads: readonly Download[], linesOf: Review["linesOf"]): Sighting[] {
+  const all = downloads.flatMap((download) => {
+    const rank = USES.indexOf(download.use) * 3 + Number(download.checked) + Number(download.verified);
+    return linesOf(download.fact).map((span) => ({ download, span, rank }));
+  });
+  return [...groupBy(all, ({ span, rank }) => `${rank} ${spanKey(span)}`).values()].flatMap((alike) => {
+    const note = fateOf(alike.map(({ download }) => download));
+    return alike.map(({ download, span, rank }) => ({ text: download.url, span, note, rank }));
+  });
 }
 
 function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sighting {
@@ -103,20 +124,18 @@ export function createReview(
   const linesOf = (fact: Fact): readonly Span[] =>
     places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
   const downloads = once(() => findDownloads(facts));
-  const entries = once(() => facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact }))));
+  const entries = once(() => {
+    const all = facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact })));
+    return groupBy(all, ({ topic }) => topic);
+  });
   const ofRule = (id: string): Sighting[] =>
     findings.flatMap((finding) => (finding.rule === id ? finding.places.map(sightingOfPlace) : []));
   const sightingsOf = (topic: Topic): Sighting[] => {
     if (topic === "root") return ofRule("privilege-escalation");
     if (topic === "persistence") return ofRule("persistence");
-    if (topic === "downloads") {
-      return downloads().flatMap((each) => {
-        const [note, rank] = [fateOf(each), USES.indexOf(each.use) * 2 + Number(each.verified)];
-        return linesOf(each.fact).map((span) => ({ text: each.url, span, note, rank }));
-      });
-    }
-    return entries().flatMap(({ text, fact, ...entry }) =>
-      entry.topic === topic && named(text) !== "" ? linesOf(fact).map((span) => ({ text, span })) : [],
+    if (topic === "downloads") return sightingsOfDownloads(downloads(), linesOf);
+    return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>
+      text === "" ? [] : linesOf(fact).map((span) => ({ text, span })),
     );
   };
   return {

@@ -85,10 +85,10 @@ function digests(rated: Rated): Markup {
 
 function answers(report: ScanReport, source: SourceView): Markup {
   const parts = answersOf(report).map(
-    ({ title, rows, isBrief }) =>
+    ({ title, rows, isBrief, otherwise = "nothing found" }) =>
       html`<section>
         <h3>${title}</h3>
-        ${rows.length > 0 ? source.rows(rows, isBrief) : html`<p class="none">Nothing was found.</p>`}
+        ${rows.length > 0 ? source.rows(rows, isBrief) : html`<p class="none">${otherwise}</p>`}
       </section>`,
   );
   const limit = limitOfAnswers(report);
