@@ -83,11 +83,16 @@ function find(call: Call): Text {
   const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
   const named = first < 0 ? args : args.slice(0, first);
   const roots = named.length > 0 ? named : ["."];
-  const picks = (arg: Text, at: number): boolean =>
-    /^-(?:i?name|i?path|i?regex|[mac](?:time|min)|newer|size|empty|user|perm)$/.test(literal(arg)) &&
-    args[at + 1] !== "*";
-  const isSelective = args.some(picks);
-  const wanted = args.filter((_, at) => isSelective && isAmong(literal(args[at - 1]), "-name -iname"));
+  // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
+  const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
+  const picks = (at: number): boolean =>
+    /^-(?:i?name|i?path|i?regex|empty)$/.test(literal(args[at])) &&
+    args[at + 1] !== "*" &&
+    args[at + 2] !== "-prune" &&
+    !isAmong(literal(args[at - 1]), "! -not") &&
+    at < deletion;
+  const isSelective = args.some((_, at) => picks(at));
+  const wanted = args.filter((_, at) => picks(at - 1) && isAmong(literal(args[at - 1]), "-name -iname"));
   const name = isSelective ? someName(call) : "*";
   const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
   const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
