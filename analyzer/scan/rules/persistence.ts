@@ -31,7 +31,7 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
   ["the PATH of every later session", /^\/etc\/paths(?:\.d\/.+)?$/],
   [
     "a source of packages, or a key that is trusted for one",
-    /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+))$|^\/usr\/share\/keyrings\/./,
+    /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|trusted\.gpg|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+))$|^\/usr\/share\/keyrings\/./,
   ],
   ["the keys that may log in", /^(?!\.\/|\$\{temp_dir).*\/\.ssh\/authorized_keys2?$|^\/etc\/ssh\/sshd_config/],
   ["a script that ssh runs", /^[~*]\/\.ssh\/rc$/],
