@@ -55,7 +55,7 @@ export function scripts(source) {
   );
 }
 
-/** The file's own failures without a host, as `LINE FAULT` or `LINE FAULT?` where the line can also work. */
+/** The file's own failures on an unknown host, as `LINE FAULT` or `LINE FAULT?` where the line can also work. */
 export function faults(source) {
   const visits = analyze(load(source), CHECK).activations.flatMap(({ visits: all }) => [...all.values()]);
   return visits.flatMap(({ own, succeeds }) =>

@@ -135,7 +135,7 @@ function evaluateTopLevel(initial: State, base: Context): Fact[] {
   const { analysis } = base;
   const frame = (analysis.frame = openFrame(topLevelOf(analysis.program), initial, "entry"));
   for (const global of analysis.program.globals.values()) {
-    const context = within(base, { held: analysis.program.manifest?.holds.has(global.span.file) === true });
+    const context = within(base, { underManifest: analysis.program.manifest?.holds.has(global.span.file) === true });
     step({ span: global.span, op: "assign" }, initial, context, (current) => {
       const value = globalValue(current, global);
       analysis.settings.onValue?.(global.name.text, global.name.span, value);

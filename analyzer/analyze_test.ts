@@ -16,7 +16,7 @@ test("branches join, so a value has the alternatives of both", () => {
   assert.deepEqual(written(source), ["./out/x", "./out/y"]);
 });
 
-test("a comparison narrows an argument in every copy of it", () => {
+test("a comparison refines an argument in every copy of it", () => {
   const source = go(`arg a string\n---\ncopy = "out/\${a}"\nif a == "x"\nmkdir copy\nend`);
   assert.deepEqual(written(source), ["./out/x"]);
 });
@@ -99,7 +99,7 @@ test("endless recursion fails, and what a recursion assigns reaches its caller",
   assert.deepEqual(sources(scripts(source)), ["file"]);
 });
 
-test("commands that each call the next twice are walked once each", () => {
+test("commands that each call the next twice are evaluated once each", () => {
   const chain = lines(60, (i) => `command c${i}\ndo\nc${i + 1}\nc${i + 1}\nend\nend`);
   const { activations } = analyze(load(`${chain}\ncommand c60\ndo\nmkdir "a"\nend\nend`), CHECK);
   assert.ok(activations.length <= 122);

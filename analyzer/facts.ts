@@ -1,4 +1,4 @@
-// What the engine learns about a program. `--check`, `--scan` and `simulate` read this and never walk the IR's values.
+// What the analysis learns about a program. `--check`, `--scan` and `simulate` read this and evaluate nothing themselves.
 import type {
   Command,
   ErrorKind,
@@ -50,7 +50,7 @@ export type FactBody =
   | { readonly kind: "wasm"; readonly module: Text; readonly content: Text }
   /** A script comes to a program that the simulated host lacks, and ends well all the same. */
   | { readonly kind: "absent"; readonly program: string }
-  /** The engine gave up here, so anything may happen. */
+  /** The analysis gave up here, so anything may happen. */
   | { readonly kind: "lost"; readonly why: string }
   | ProgramFact;
 
@@ -124,7 +124,7 @@ export interface Visit {
 /** What a call may run. */
 export type Callee = Command | Template;
 
-/** One walk of a body. Calls with the same inputs share one activation, so these form a graph without cycles. */
+/** One evaluation of a body. Calls with the same inputs share one activation, so these form a graph without cycles. */
 export interface Activation {
   readonly callee: Callee;
   readonly facts: Fact[];
@@ -137,7 +137,7 @@ export interface Activation {
   readonly caller: { readonly span: Span; readonly activation: Activation } | undefined;
 }
 
-/** A walk from the start of a run. */
+/** An evaluation from the start of a run. */
 export interface Entry {
   /** `orphan` is a private command or a template that nothing calls; its arguments come from an unknown caller. */
   readonly role: "command" | "test" | "catch" | "orphan";

@@ -6,8 +6,8 @@ export type EffectFact = Fact & { readonly kind: "effect" };
 /** Whether the script's programs are fixed as long as each value spliced into it is a plain word. */
 function splicesOnlyData(script: Text): boolean {
   if (holesOf(script).every((hole) => isWithin(hole, "word"))) return true;
-  const tamed = mapHoles(script, (hole) => (isWithin(hole, "word") ? hole : anyText({ alphabet: "name" })));
-  return scriptEffects(tamed, { windows: false }).every(
+  const sanitised = mapHoles(script, (hole) => (isWithin(hole, "word") ? hole : anyText({ alphabet: "name" })));
+  return scriptEffects(sanitised, { windows: false }).every(
     (effect) => effect.kind !== "spawn" || holesOf(effect.program).length === 0,
   );
 }

@@ -1,4 +1,4 @@
-// Static analysis: the abstract engine, and the checks and scan rules that read its facts.
+// Static analysis: the abstract interpreter, and the checks and scan rules that read its facts.
 export * from "./check/mod.ts";
 export * from "./analyze.ts";
 export type * from "./facts.ts";

@@ -32,7 +32,7 @@ export interface DescribedHost {
   readonly oracles: Oracles;
 }
 
-/** One way out of one statement. */
+/** How one statement may end: one kind of completion, with its state. */
 export interface StateTrace {
   readonly span: Span;
   /** How many calls lead here. */

@@ -1,4 +1,4 @@
-// What a simulation says. Renderers read this and nothing of the engine.
+// What a simulation says. Renderers read this and nothing of the analysis.
 import type { Failure, Unknown } from "../analyzer/mod.ts";
 import type { Command, Span } from "../language/mod.ts";
 

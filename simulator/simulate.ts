@@ -50,7 +50,7 @@ function givenArguments(command: Command, args: readonly string[]): Named[] {
 }
 
 /**
- * Walks commands against hosts, running nothing: one run for each command and host, by command. Throws a `PerchError`
+ * Evaluates commands against hosts, running nothing: one run for each command and host, by command. Throws a `PerchError`
  * for a command or an argument that a real run would refuse on its command line.
  */
 export function simulate(

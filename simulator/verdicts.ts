@@ -1,5 +1,5 @@
-// From the engine's record of one walk to a tree of verdicts. The record is a graph in which calls share activations;
-// each is spelled out the first time only, so the tree is no larger than the walk was.
+// From the analysis's record of one run to a tree of verdicts. The record is a graph in which calls share activations;
+// each is spelled out the first time only, so the tree is no larger than the graph.
 import type { Activation, Entry, Failure, Unknown, Visit } from "../analyzer/mod.ts";
 import { childBlocks, type Span, type Statement, statementName } from "../language/mod.ts";
 import { fixOf, openQuestion } from "./advice.ts";

@@ -1,4 +1,4 @@
-// The engine's facts, indexed for the rules.
+// The analysis's facts, indexed for the rules.
 import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
@@ -35,7 +35,7 @@ function callsLeadingTo(activation: Activation): { readonly span: Note["span"]; 
   return calls;
 }
 
-/** Refines the engine's verdict: a pure op can only blame its arguments, and a template's are plain positionals. */
+/** Refines the analysis's verdict: a pure op can only blame its arguments, and a template's are plain positionals. */
 function withFault(failure: Failure, visit: Visit | undefined): Failure {
   const { kind, fault, definite, op } = failure;
   if (kind === "bad_value" && definite && !fault && findOp(op)?.kind === "pure")

@@ -1,4 +1,4 @@
-// `--check`: what is wrong with a file, from the loader's diagnostics and the engine's facts.
+// `--check`: what is wrong with a file, from the loader's diagnostics and the analysis's facts.
 export * from "./check.ts";
 export * from "./fix/mod.ts";
 export type { CheckDiagnostic } from "./problem.ts";

@@ -57,7 +57,7 @@ function helpFor(name: string, suggest?: (name: string) => string | undefined): 
   return suggest?.(name);
 }
 
-/** A top-level binding is filled only where it is used, so the engine does not see the fault in one that is not. */
+/** A top-level binding is filled only where it is used, so the analysis does not see the fault in one that is not. */
 export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
   const suggest = suggesterOf(evidence);
   const { globals, manifest } = evidence.program;

@@ -1,9 +1,9 @@
-// The engine stops at the first line that cannot work. The lines behind it still get the checks that need no values.
+// The analysis stops at the first line that cannot work. The lines behind it still get the checks that need no values.
 import { type OpCall, parameterAt, PerchError } from "../../language/mod.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Problem } from "./problem.ts";
 
-/** The op calls that the engine did not reach, and those of top-level bindings. */
+/** The op calls that the analysis did not reach, and those of top-level bindings. */
 export function unvisitedOps({ calls, visits }: Evidence): OpCall[] {
   return calls.flatMap(({ call, line }) => (call.kind === "op" && !(line && visits.has(line.statement)) ? [call] : []));
 }

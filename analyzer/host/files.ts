@@ -1,5 +1,5 @@
-// Looking at files. A simulation trusts what the run and the host say of them; a check or a scan never trusts that a
-// file is or is not there, since any program may have changed that, and only a scan follows what files hold.
+// Looking at files. A preset that trusts files goes by what the run and the host say of them. Any other never trusts
+// that a file is or is not there, since a program may have changed that, and follows what files hold only for data flow.
 import {
   type ErrorKind,
   type FileKind,

@@ -71,9 +71,11 @@ export function evaluateBody(command: Command, start: State, context: Context): 
 /** The context inside a callee: whether the manifest holds there. */
 export function contextIn(callee: Callee, context: Context): Context {
   const isHeld = context.analysis.program.manifest?.holds.has(callee.span.file) === true;
-  const [held, inTestBody] =
-    callee.kind === "template" ? [isHeld || context.held, context.inTestBody] : [isHeld, false];
-  return held === context.held && inTestBody === context.inTestBody ? context : within(context, { held, inTestBody });
+  const [underManifest, inTestBody] =
+    callee.kind === "template" ? [isHeld || context.underManifest, context.inTestBody] : [isHeld, false];
+  return underManifest === context.underManifest && inTestBody === context.inTestBody
+    ? context
+    : within(context, { underManifest, inTestBody });
 }
 
 function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Completion {

@@ -57,10 +57,10 @@ function evaluateBranches(block: Parallel, start: State, context: Context, alway
       always,
     );
     const ended = [completion.break, completion.continue, completion.return].reduce(
-      (all, kind) => joinMaybe(analysis, all, kind),
+      (all, state) => joinMaybe(analysis, all, state),
       completion.next,
     );
-    const after = [completion.error, completion.exit].reduce((all, kind) => joinMaybe(analysis, all, kind), ended);
+    const after = [completion.error, completion.exit].reduce((all, state) => joinMaybe(analysis, all, state), ended);
     failures = [...failures, ...completion.failures];
     [goesOn, recovering, exits] = [
       goesOn && ended !== undefined,
@@ -68,7 +68,7 @@ function evaluateBranches(block: Parallel, start: State, context: Context, alway
       exits || completion.exit !== undefined,
     ];
     if (ended && analysis.preset.tracksDataFlow)
-      forEachChange(analysis.locations, reached, ended, (location, _, held) => checks.set(location, held), [
+      forEachChange(analysis.locations, reached, ended, (location, _, value) => checks.set(location, value), [
         "hashChecks",
       ]);
     if (after) reached = discardCopy(after, start);
@@ -76,7 +76,7 @@ function evaluateBranches(block: Parallel, start: State, context: Context, alway
   }
   if (context.deadline) reached = withValue(reached, CLOCK, clockAfter(clocks, load(analysis, start, CLOCK), block));
   addError(context, result, withRecovery(reached, start.recovering), failures);
-  const passed = [...checks].reduce((state, [location, held]) => withValue(state, location, held), reached);
+  const passed = [...checks].reduce((state, [location, value]) => withValue(state, location, value), reached);
   return {
     ...result,
     next: goesOn ? withRecovery(passed, recovering || start.recovering) : undefined,

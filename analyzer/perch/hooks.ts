@@ -12,7 +12,7 @@ import { step } from "./expressions.ts";
 import { bind } from "./words.ts";
 
 /** An op's arguments and effects, before the gate. */
-interface Sight {
+interface PendingCall {
   readonly args: readonly Text[];
   readonly effects: readonly Effect[];
 }
@@ -64,23 +64,23 @@ function fire(
 export function withHooks(
   site: CaseSite,
   names: readonly string[],
-  look: (current: Case) => Sight,
+  look: (current: Case) => PendingCall,
   state: State,
   context: Context,
   run: (state: State, context: Context) => Completion,
 ): Completion {
   const { hooks } = context.analysis.program;
   if (hooks.length === 0 || context.inHook) return run(state, context);
-  const { feasible, count } = splitCases<Sight | undefined>(
+  const { feasible, count } = splitCases<PendingCall | undefined>(
     { ...site, silent: true },
     state,
     context,
     look,
     () => undefined,
   );
-  const sights = feasible.flatMap(({ value }) => value ?? []);
+  const calls = feasible.flatMap(({ value }) => value ?? []);
   const firings = hooks.flatMap((hook): Firing[] => {
-    const matching = sights.filter(({ effects }) => hookMatches(hook, names, effects));
+    const matching = calls.filter(({ effects }) => hookMatches(hook, names, effects));
     const isSure = matching.length === count && feasible.every(({ current }) => current.errors.length === 0);
     return matching.length === 0
       ? []

@@ -103,9 +103,9 @@ function iterate(loop: ForEach, items: readonly Abstract[], state: State, contex
   let head = state;
   for (let round = 0; ; round += 1) {
     if (round === MAX_ROUNDS) {
-      const lost = havocStatement(loop, { span: loop.span, op: loop.kind }, head, context);
-      addExits(context, result, { ...lost, break: undefined, continue: undefined });
-      result.next = joinMaybe(analysis, result.next, lost.next);
+      const havocked = havocStatement(loop, { span: loop.span, op: loop.kind }, head, context);
+      addExits(context, result, { ...havocked, break: undefined, continue: undefined });
+      result.next = joinMaybe(analysis, result.next, havocked.next);
       return;
     }
     const { again } = evaluateRound(loop, items, head, context, false, result);

@@ -61,7 +61,7 @@ function bindError(current: Case, name: string, failures: readonly Raised[]): vo
   for (const field of ERROR_FIELDS) bind(current, `${name}.${field}`, fields[field]);
 }
 
-/** `finally` runs once for each way out, which then goes on as it was unless `finally` itself leaves. */
+/** `finally` runs once for each kind of completion, which then goes on as it was unless `finally` itself leaves. */
 function evaluateFinally(block: Block, before: Completion, context: Context, always: boolean): Completion {
   const result = goOn(undefined);
   const isInterrupted = before.failures.some(({ interrupts }) => interrupts);
@@ -106,7 +106,7 @@ export function evaluateTry(
     rescue ? within(context, { catching: true, handled: "all", follows: "all" }) : outer,
     always,
   );
-  // Without a host a `rescue` is always looked into, whatever the engine believes of the body.
+  // Where any step may fail, a `rescue` is looked into whatever the analysis believes of the body.
   if (rescue && !completion.failures.some(canBeRescued))
     mayFailSomehow({ span: rescue.span, op: "try" }, state, within(context, { catching: true }), completion);
   const caught = rescue && takeErrors(completion);
@@ -149,16 +149,16 @@ export function evaluateRetry(retry: Retry, state: State, context: Context, alwa
   const inner = within(context, { catching: true, follows: "all" });
   let start = result.next;
   result.next = undefined;
-  for (let count = 1; start; count += 1) {
-    if (count === MAX_ROUNDS) return addCompletion(context, result, havocStatement(retry, site, start, context));
+  for (let attempt = 1; start; attempt += 1) {
+    if (attempt === MAX_ROUNDS) return addCompletion(context, result, havocStatement(retry, site, start, context));
     analysis.round += 1;
-    const caught = takeErrors(evaluateBlock(retry.body, start, inner, always && count === 1));
+    const caught = takeErrors(evaluateBlock(retry.body, start, inner, always && attempt === 1));
     addCompletion(context, result, caught.rest);
-    const isExact = attempts !== undefined && count < EXACT_ATTEMPTS;
-    if (count === attempts || !isExact) addError(context, result, caught.state, caught.failures);
-    if (!caught.state || count === attempts) break;
+    const isExact = attempts !== undefined && attempt < EXACT_ATTEMPTS;
+    if (attempt === attempts || !isExact) addError(context, result, caught.state, caught.failures);
+    if (!caught.state || attempt === attempts) break;
     const waited = step(site, caught.state, context, (current) =>
-      elapse(current, isExact && delay !== undefined ? retryWait(delay, count) : undefined),
+      elapse(current, isExact && delay !== undefined ? retryWait(delay, attempt) : undefined),
     );
     addExits(context, result, waited);
     const next: State | undefined =

@@ -70,7 +70,7 @@ function onlyText(
   const { span } = word;
   const { visit } = context.analysis.frame;
   const { own } = visit;
-  // An unmet requirement dooms the run, but its entries are filled all the same.
+  // The run fails on an unmet requirement, but its entries are filled all the same.
   const start = withRecovery(state, false);
   const { feasible } = splitCases<Text | undefined>({ span, op: "requires" }, start, context, read, () => undefined);
   // An entry that cannot be filled permits nothing, and is no error.
@@ -114,7 +114,7 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
   const here = { span: analysis.frame.activation.callee.span };
   const envOnly: Restriction = { source: "manifest", env: manifest.env.map(({ name }) => name) };
   const reading = within(context, {
-    held: true,
+    underManifest: true,
     rules: { key: "filling", manifest: envOnly, testManifest: envOnly, others },
   });
   const directoryOf = (read: (current: Case) => Text): Place =>

@@ -1,4 +1,4 @@
-// The analysis itself: statements in order, each recorded as a visit.
+// The perch front end: statements in order, each recorded as a visit.
 import { type Assign, type Block, type Return, type Statement, statementName } from "../../language/mod.ts";
 import { RESULT } from "../domain/locations.ts";
 import { type State, withRecovery, withValue } from "../domain/state.ts";
@@ -30,14 +30,14 @@ import { evaluateWasm } from "./wasm.ts";
 function evaluateAssign({ name, value }: Assign, state: State, context: Context, always: boolean): Completion {
   const { locations, settings } = context.analysis;
   const completion = evaluateExpression(value, state, context, { capture: name.text, always });
-  const held = completion.value ?? abstractValue("");
+  const assigned = completion.value ?? abstractValue("");
   if (settings.onValue && completion.next)
-    for (const each of held.alternatives) settings.onValue(name.text, name.span, each);
+    for (const each of assigned.alternatives) settings.onValue(name.text, name.span, each);
   completion.next &&= withValue(completion.next, locations.binding(name.text), {
-    alternatives: held.alternatives,
+    alternatives: assigned.alternatives,
     absent: false,
     version: freshVersion(),
-    guarded: held.guarded,
+    guarded: assigned.guarded,
   });
   return completion;
 }

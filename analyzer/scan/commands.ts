@@ -26,8 +26,8 @@ export function commandsToRate({ program, entries, activations }: AnalysisResult
     return count === 1 ? name : `${name} (${count})`;
   };
   return program.allCommands.flatMap((command) => {
-    const walks = (command.private ? undefined : invoked.get(command)) ?? called.get(command);
-    return walks ? [{ name: nameOf(command), command, activations: walks }] : [];
+    const activations = (command.private ? undefined : invoked.get(command)) ?? called.get(command);
+    return activations ? [{ name: nameOf(command), command, activations }] : [];
   });
 }
 

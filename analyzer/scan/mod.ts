@@ -1,4 +1,4 @@
-// `--scan`: from the engine's facts to a rated report.
+// `--scan`: from the analysis's facts to a rated report.
 export { type Changes, compareScans, DIFFERENCE_KINDS, riskOfChanges, type ScanSummary } from "./baseline.ts";
 export {
   commandAt,

@@ -126,7 +126,7 @@ function firstOfEachRule(findings: readonly Finding[]): string[] {
   return [...reasons.values()];
 }
 
-/** The engine starts after loading, but a variable in an import's path is read, and gated by `--env`, like any other. */
+/** The analysis starts after loading, but a variable in an import's path is read, and gated by `--env`, like any other. */
 function withImportReads(analysis: AnalysisResult, names: readonly string[]): AnalysisResult {
   const span = { file: analysis.program.root, start: 0, end: 0 };
   const reads = names.map((name): Fact => ({ kind: "effect", effect: readsEnv(name), span, op: "import" }));

@@ -60,7 +60,7 @@ export interface Analysis {
   /** How many statements are being evaluated on the stack. */
   nesting: number;
   steps: number;
-  /** Past this many steps the engine trades precision for time. */
+  /** Past this many steps the analysis trades precision for time. */
   budget: number;
 }
 

@@ -24,7 +24,7 @@ export interface Rules {
 export interface CallingContext {
   readonly rules: Rules;
   /** The manifest holds here. */
-  readonly held: boolean;
+  readonly underManifest: boolean;
   readonly inTestBody: boolean;
   readonly inHook: boolean;
   readonly sandbox: Restriction["denies"];
@@ -47,23 +47,28 @@ export interface Context extends CallingContext {
 }
 
 function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
-  const { rules = around.rules, held = around.held, inTestBody = around.inTestBody, inHook = around.inHook } = change;
+  const {
+    rules = around.rules,
+    underManifest = around.underManifest,
+    inTestBody = around.inTestBody,
+    inHook = around.inHook,
+  } = change;
   const { handled = around.handled, follows = around.follows, catching = around.catching } = change;
   const { lasting = around.lasting, sandbox = around.sandbox, headers = around.headers } = change;
   const deadline = "deadline" in change ? change.deadline : around.deadline;
   const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
-  const key = `${rules.key}|${+held}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
+  const key = `${rules.key}|${+underManifest}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
   let context = analysis.contexts.get(key);
   if (!context) {
     const manifest = inTestBody ? rules.testManifest : rules.manifest;
-    const layers = [...(held && manifest ? [manifest] : []), ...rules.others];
+    const layers = [...(underManifest && manifest ? [manifest] : []), ...rules.others];
     if (sandbox) layers.push({ source: "sandbox", denies: sandbox });
     context = {
       analysis,
       key,
       layers,
       rules,
-      held,
+      underManifest,
       inTestBody,
       inHook,
       sandbox,
@@ -84,7 +89,7 @@ export function startContext(analysis: Analysis, rules: Rules): Context {
     analysis,
     {
       rules,
-      held: false,
+      underManifest: false,
       inTestBody: false,
       inHook: false,
       sandbox: undefined,

@@ -16,9 +16,9 @@ class Postponed extends Error {
   }
 }
 
-export function postponeIfDeep(analysis: Analysis, table: { postponed: number }, evaluateCallee: () => void): void {
-  if (analysis.nesting < MAX_NESTING || table.postponed === MAX_POSTPONEMENTS) return;
-  table.postponed += 1;
+export function postponeIfDeep(analysis: Analysis, callee: { postponed: number }, evaluateCallee: () => void): void {
+  if (analysis.nesting < MAX_NESTING || callee.postponed === MAX_POSTPONEMENTS) return;
+  callee.postponed += 1;
   throw new Postponed(analysis.frame, evaluateCallee);
 }
 

@@ -23,7 +23,7 @@ export function emptyVisit(statement: Visit["statement"]): Visit {
   };
 }
 
-/** The completion of something that the engine does not follow: it may fail in any way, and may have changed anything. */
+/** The completion of something that the analysis does not follow: it may fail in any way, and may have changed anything. */
 export function havoc({ span, op }: CaseSite, state: State, context: Context, why: string): Completion {
   const { frame } = context.analysis;
   const failure: Raised = {
@@ -41,14 +41,14 @@ export function havoc({ span, op }: CaseSite, state: State, context: Context, wh
   frame.readsFiles = true;
   if (!frame.visit.own.some(({ message }) => message === failure.message))
     frame.visit.own = [...frame.visit.own, failure];
-  const lost = abstractValue(lostText({ id: "lost", span }));
+  const top = abstractValue(lostText({ id: "lost", span }));
   const havocked = [HAVOC, CWD, CLOCK, ANY_VARIABLE].reduce(
-    (result, location) => withValue(result, location, lost),
+    (result, location) => withValue(result, location, top),
     state,
   );
   const after = { ...havocked, files: unknownFiles(state.files.numbers) };
   // It may also be an `exit`, which no `rescue` stops.
-  return { ...goOn(after, lost), error: after, failures: [failure, { ...failure, kind: "exit", handled: false }] };
+  return { ...goOn(after, top), error: after, failures: [failure, { ...failure, kind: "exit", handled: false }] };
 }
 
 /** Gives up in the middle of a case, which then goes on from a state that covers anything. */

@@ -8,13 +8,13 @@ import { MAX_GUARDS } from "./limits.ts";
 
 /** Reads a location, and notes that the current activation depends on it if its value came from the caller. */
 export function load(analysis: Analysis, state: State, location: Location): AbstractValue | undefined {
-  const held = valueAt(state, location);
-  noteRead(analysis, location, held);
-  return held;
+  const stored = valueAt(state, location);
+  noteRead(analysis, location, stored);
+  return stored;
 }
 
-function noteRead({ frame }: Analysis, location: Location, held: AbstractValue | undefined): void {
-  if (frame.parent && held === valueAt(frame.input, location)) frame.reads.add(location);
+function noteRead({ frame }: Analysis, location: Location, stored: AbstractValue | undefined): void {
+  if (frame.parent && stored === valueAt(frame.input, location)) frame.reads.add(location);
 }
 
 export function joinStates(analysis: Analysis, left: State, right: State, widen = false): State {
@@ -39,8 +39,8 @@ export function joinMaybe(
   return left && right ? joinStates(analysis, left, right, widen) : (left ?? right);
 }
 
-function guardedBy(held: AbstractValue | undefined, constraints: readonly Constraint[]): Guarded[] {
-  const values = [...(held?.alternatives ?? []), ...(held && !held.absent ? [] : [undefined])];
+function guardedBy(stored: AbstractValue | undefined, constraints: readonly Constraint[]): Guarded[] {
+  const values = [...(stored?.alternatives ?? []), ...(stored && !stored.absent ? [] : [undefined])];
   return values.map((value) => ({ value, constraints }));
 }
 
@@ -55,23 +55,23 @@ export function joinBranches(analysis: Analysis, left: State | undefined, right:
   forEachChange(analysis.locations, left, right, (location, ours, theirs) => {
     if (ours?.version !== theirs?.version && !isAssumption(location)) assigned.push(location);
     else
-      [ours, theirs].forEach((held, side) => {
-        const isSingle = held?.alternatives.length === 1 && !held.absent;
+      [ours, theirs].forEach((stored, side) => {
+        const isSingle = stored?.alternatives.length === 1 && !stored.absent;
         if (isSingle)
-          guards[side]?.push({ kind: "value", location, version: held.version, value: held.alternatives[0] });
+          guards[side]?.push({ kind: "value", location, version: stored.version, value: stored.alternatives[0] });
       });
   });
   const joined = joinStates(analysis, left, right);
   if (guards.every((constraints) => constraints.length === 0 || constraints.length > MAX_GUARDS)) return joined;
   return assigned.reduce((state, location) => {
-    const held = valueAt(joined, location);
+    const stored = valueAt(joined, location);
     const guarded = [
       ...guardedBy(valueAt(left, location), guards[0]),
       ...guardedBy(valueAt(right, location), guards[1]),
     ];
     const isListed = (value: Abstract): boolean => guarded.some((each) => each.value === value);
-    return held?.alternatives.every(isListed) && guarded.length <= MAX_GUARDS * 2
-      ? withValue(state, location, { ...held, guarded })
+    return stored?.alternatives.every(isListed) && guarded.length <= MAX_GUARDS * 2
+      ? withValue(state, location, { ...stored, guarded })
       : state;
   }, joined);
 }

@@ -46,7 +46,7 @@ function vouch(current: Case, digest: Text, expected: Text): void {
   );
 }
 
-/** Without a host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */
+/** On an unknown host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */
 function isOpenDirectory(current: Case, ...texts: readonly Text[]): boolean {
   return !current.analysis.host.isDescribed && texts.some((text) => holesOf(text).some((hole) => hole.directory));
 }
