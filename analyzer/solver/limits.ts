@@ -45,9 +45,28 @@ export const EXACT_RECURSION = 100;
 export const MAX_TEMPS_OF_ONE_LINE = 4;
 /** Failures of one statement that are kept whole. Of later ones it keeps one of each sort. */
 export const MAX_OWN_FAILURES = 12;
+/** Directories above the working one in which `npm run` looks for its `package.json`. Past that, its reach is unknown. */
+export const MAX_PACKAGE_LEVELS = 8;
+
+// Past these, the output of a text filter is not computed. It is then unknown text, made from the filter's input.
+
+/** Characters of a call's arguments, of its input, or of its output. */
+export const MAX_FILTER_TEXT = 65_536;
+export const MAX_AWK_PROGRAM = 512;
+export const MAX_CUT_RANGES = 64;
+export const MAX_EXPR_WORDS = 200;
+export const MAX_GREP_PATTERNS = 32;
+export const MAX_SED_COMMANDS = 64;
+export const MAX_SEQ_NUMBERS = 10_000;
+export const MAX_SORT_KEYS = 8;
+export const MAX_REGEX_LENGTH = 1024;
+/** Characters times automaton states. One search is linear, but a search for every match need not be. */
+export const MAX_REGEX_STEPS = 4_000_000;
 
 // These change only how much work is done.
 
+/** Compiled regular expressions of text filters. */
+export const KEPT_REGEXES = 200;
 /** Older summaries that are kept beside the latest, for one callee, calling context and set of arguments. */
 export const KEPT_SUMMARIES = 6;
 /** Facts for each statement, on average, before an activation's repeated facts are removed. */

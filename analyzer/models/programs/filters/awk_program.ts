@@ -1,4 +1,5 @@
 // Reads the part of awk that picks lines and prints their fields. It has no variables, loops or redirections.
+import { MAX_AWK_PROGRAM } from "../../../solver/limits.ts";
 import type { AwkRecord } from "./awk_record.ts";
 import { ascii, bounded, giveUp, naturalNumber } from "./filter.ts";
 import { PosixRegex } from "./posix_regex.ts";
@@ -15,7 +16,6 @@ export interface AwkRule {
   readonly statements: readonly Statement[];
 }
 
-const MAX_PROGRAM = 512;
 const PRINT_LINE: Statement = { print: (record) => record.field(0) };
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
@@ -53,7 +53,7 @@ export class AwkProgram {
   #rest: string;
 
   constructor(source: string) {
-    this.#rest = source.length > MAX_PROGRAM ? giveUp() : source;
+    this.#rest = source.length > MAX_AWK_PROGRAM ? giveUp() : source;
     this.#take(/^\s*/);
     while (this.#rest !== "") {
       this.rules.push(this.#rule());

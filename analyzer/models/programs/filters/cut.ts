@@ -1,3 +1,4 @@
+import { MAX_CUT_RANGES } from "../../../solver/limits.ts";
 import {
   ascii,
   type Filter,
@@ -10,8 +11,6 @@ import {
   splitLines,
 } from "./filter.ts";
 
-const MAX_RANGES = 64;
-
 /** Reads a list such as `1,3-5,7-` into a function that picks those fields or characters. */
 function parseList(list: string): (items: readonly string[]) => string[] {
   const ranges = list.split(",").map((range) => {
@@ -19,7 +18,7 @@ function parseList(list: string): (items: readonly string[]) => string[] {
     const [first, last] = [from ? naturalNumber(from) : 1, to ? naturalNumber(to) : Infinity];
     return from + to === "" || first === 0 || first > last ? giveUp() : { first, last };
   });
-  if (ranges.length > MAX_RANGES) giveUp();
+  if (ranges.length > MAX_CUT_RANGES) giveUp();
   return (items) => {
     const picked = items.filter((_, index) => ranges.some(({ first, last }) => first <= index + 1 && index < last));
     const slices = ranges.map(({ first, last }) => items.slice(first - 1, last));

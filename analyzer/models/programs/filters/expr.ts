@@ -1,3 +1,4 @@
+import { MAX_EXPR_WORDS } from "../../../solver/limits.ts";
 import { ascii, type Filter, giveUp } from "./filter.ts";
 import { PosixRegex } from "./posix_regex.ts";
 
@@ -5,7 +6,6 @@ type Operator = (left: string, right: string) => string;
 
 /** Words that some versions of expr take for operators where an operand is due. */
 const RESERVED = /^([|&=<>+*/%:()-]|[<>!=]=|--.*|index|length|match|quote|substr)$/s;
-const MAX_WORDS = 200;
 
 /** Whether a word counts as a number. Versions differ on `+1`, on ` 1`, and on how they print `01`. */
 function isInteger(text: string): boolean {
@@ -69,7 +69,7 @@ const LEVELS: readonly ReadonlyMap<string, Operator>[] = (
 
 export const expr: Filter = ({ args }) => {
   // FreeBSD's expr takes a first word with a dash for an option.
-  if (args.length > MAX_WORDS || args[0]?.startsWith("-")) giveUp();
+  if (args.length > MAX_EXPR_WORDS || args[0]?.startsWith("-")) giveUp();
   const words = [...args];
 
   function operand(): string {

@@ -1,9 +1,7 @@
 // What every filter shares: its shape, how it gives up, and how it reads its command line and its input.
+import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { Options } from "../options.ts";
 import { isAmong, literal } from "../words.ts";
-
-/** The most characters that a call's arguments, its input or its output may have. */
-export const MAX_TEXT = 65_536;
 
 export interface FilterResult {
   readonly output: string;
@@ -38,7 +36,7 @@ export function attempt<T>(compute: () => T): T | undefined {
 }
 
 export function bounded(text: string): string {
-  return text.length > MAX_TEXT ? giveUp() : text;
+  return text.length > MAX_FILTER_TEXT ? giveUp() : text;
 }
 
 /** Outside ASCII, what counts as one character, a letter or a blank depends on the locale. */

@@ -1,3 +1,4 @@
+import { MAX_GREP_PATTERNS } from "../../../solver/limits.ts";
 import {
   ascii,
   type CommandLine,
@@ -10,8 +11,6 @@ import {
   splitLines,
 } from "./filter.ts";
 import { PosixRegex, quoteBasicRegex } from "./posix_regex.ts";
-
-const MAX_PATTERNS = 32;
 
 function hasWord(regex: PosixRegex, line: string): boolean {
   if (!regex.hasWordMatch(ascii(line))) return false;
@@ -36,7 +35,7 @@ export const grep: Filter = (call) => {
   const { has, value, values, operands } = command;
   if ((has("-E") && has("-F")) || (has("-w") && has("-x"))) giveUp();
   const patterns = (has("-e") ? values("-e") : [operands[0] ?? giveUp()]).flatMap((list) => list.split("\n"));
-  if (patterns.length > MAX_PATTERNS) giveUp();
+  if (patterns.length > MAX_GREP_PATTERNS) giveUp();
   const options = { extended: has("-E"), ignoreCase: has("-i"), grepEscapes: true };
   const regexes = patterns.map((pattern) => {
     // GNU's grep prints no count when it sees that `-v` can select nothing.

@@ -1,9 +1,10 @@
 // Computes what the common filters print for fully known text. An analysis drops branches on the strength of these
 // answers, so a filter gives none unless GNU, BusyBox and BSD tools would all print the same, in any usual locale.
+import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { awk } from "./awk.ts";
 import { cut } from "./cut.ts";
 import { expr } from "./expr.ts";
-import { attempt, bounded, type Filter, type FilterResult, giveUp, MAX_TEXT } from "./filter.ts";
+import { attempt, bounded, type Filter, type FilterResult, giveUp } from "./filter.ts";
 import { egrep, fgrep, grep } from "./grep.ts";
 import { head, tail } from "./head_tail.ts";
 import { basename, dirname } from "./path_names.ts";
@@ -72,7 +73,7 @@ export function computeFilter(
     hasReadInput ||= path === "-";
     const text = plainText(read(path) ?? giveUp());
     charactersRead += text.length;
-    return charactersRead > MAX_TEXT ? giveUp() : text;
+    return charactersRead > MAX_FILTER_TEXT ? giveUp() : text;
   }
 
   return attempt(() => {

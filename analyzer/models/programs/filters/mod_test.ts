@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MAX_TEXT } from "./filter.ts";
+import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { computeFilter, hasFilter } from "./mod.ts";
 
 test("hasFilter() knows filters, and no other program or property", () => {
@@ -16,7 +16,7 @@ test("computeFilter() reads standard input as `-`, and files by name", () => {
 });
 
 test("computeFilter() has no answer for unknown, binary or oversized input", () => {
-  for (const input of [undefined, "a\0b", "a\ufffd", "a".repeat(MAX_TEXT + 1)]) {
+  for (const input of [undefined, "a\0b", "a\ufffd", "a".repeat(MAX_FILTER_TEXT + 1)]) {
     assert.equal(
       computeFilter("head", ["-n1"], () => input),
       undefined,

@@ -1,3 +1,4 @@
+import { KEPT_REGEXES, MAX_REGEX_LENGTH, MAX_REGEX_STEPS } from "../../../solver/limits.ts";
 import { RE2JS, RE2JSSyntaxException } from "re2js";
 import { ascii, attempt, bounded, giveUp, isAscii } from "./filter.ts";
 import { type Dialect, RegexSyntax } from "./regex_syntax.ts";
@@ -11,10 +12,6 @@ export interface RegexMatch {
   readonly end: number;
 }
 
-const MAX_PATTERN = 1024;
-/** One search is linear, but a search for every match need not be. This caps characters times automaton states. */
-const MAX_STEPS = 4_000_000;
-const CACHE_SIZE = 200;
 const compiled = new Map<string, RE2JS>();
 
 function compile(source: string): RE2JS {
@@ -27,7 +24,7 @@ function compile(source: string): RE2JS {
     if (error instanceof RE2JSSyntaxException) giveUp();
     throw error;
   }
-  if (compiled.size >= CACHE_SIZE) compiled.clear();
+  if (compiled.size >= KEPT_REGEXES) compiled.clear();
   compiled.set(source, regex);
   return regex;
 }
@@ -46,7 +43,7 @@ export class PosixRegex {
   #steps = 0;
 
   constructor(pattern: string, options: RegexOptions) {
-    if (pattern.length > MAX_PATTERN) giveUp();
+    if (pattern.length > MAX_REGEX_LENGTH) giveUp();
     // Libraries differ on whether `[[:upper:]]` then matches a small letter.
     if (options.ignoreCase && /\[:(upper|lower):/.test(pattern)) giveUp();
     this.#syntax = new RegexSyntax(options.ignoreCase ? ascii(pattern) : pattern, options);
@@ -65,7 +62,7 @@ export class PosixRegex {
     if (this.#syntax.dependsOnLocale || this.#flags) ascii(text);
     const regex = compile(this.#flags + source);
     this.#steps += (text.length - from + 1) * regex.programSize();
-    if (this.#steps > MAX_STEPS) giveUp();
+    if (this.#steps > MAX_REGEX_STEPS) giveUp();
     const matcher = regex.matcher(text);
     return matcher.find(from) ? matcher : undefined;
   }

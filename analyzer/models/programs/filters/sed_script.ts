@@ -1,4 +1,5 @@
 // Reads the part of sed's language that only edits and prints the current line.
+import { MAX_SED_COMMANDS } from "../../../solver/limits.ts";
 import { giveUp, naturalNumber } from "./filter.ts";
 import { PosixRegex } from "./posix_regex.ts";
 
@@ -25,8 +26,6 @@ export interface SedCommand {
   readonly action: Action;
 }
 
-const MAX_COMMANDS = 64;
-
 export class SedScript {
   readonly commands: readonly SedCommand[];
   #rest: string;
@@ -51,7 +50,7 @@ export class SedScript {
     for (;;) {
       this.#take(/^[ \t\n;]*/);
       if (this.#rest === "" || this.#rest.startsWith("}")) return commands;
-      if ((this.#count += 1) > MAX_COMMANDS) giveUp();
+      if ((this.#count += 1) > MAX_SED_COMMANDS) giveUp();
       commands.push(this.#command());
       // BSD's sed needs this before a `}` too.
       if (this.#take(/^[ \t]*([;\n]|$)/) === undefined) giveUp();

@@ -1,6 +1,6 @@
+import { MAX_SEQ_NUMBERS } from "../../../solver/limits.ts";
 import { type Filter, giveUp, joinLines, naturalNumber } from "./filter.ts";
 
-const MAX_COUNT = 10_000;
 /** BSD's seq writes larger numbers with an exponent. */
 const MAX_MAGNITUDE = 999_999;
 
@@ -17,6 +17,6 @@ export const seq: Filter = ({ args }) => {
   const [first = 1, step = 1] = numbers;
   const count = Math.floor((last - first) / step) + 1;
   // Where the others print nothing, BSD's seq counts down or fails.
-  if (!(count >= 1 && count <= MAX_COUNT)) giveUp();
+  if (!(count >= 1 && count <= MAX_SEQ_NUMBERS)) giveUp();
   return joinLines(Array.from({ length: count }, (_, at) => String(first + at * step)));
 };

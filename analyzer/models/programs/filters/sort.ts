@@ -1,3 +1,4 @@
+import { MAX_SORT_KEYS } from "../../../solver/limits.ts";
 import { ascii, type Filter, giveUp, joinLines, parseCommandLine, readOne, splitLines } from "./filter.ts";
 
 type Order = (left: string, right: string) => number;
@@ -48,7 +49,8 @@ export const sort: Filter = (call) => {
   const keys = values("-k");
   const separator = value("-t") ?? "";
   // A key with a type of its own does not inherit `-r` in every sort.
-  if ((has("-n") && has("-V")) || (has("-r") && keys.some((key) => key.endsWith("n"))) || keys.length > 8) giveUp();
+  if ((has("-n") && has("-V")) || (has("-r") && keys.some((key) => key.endsWith("n"))) || keys.length > MAX_SORT_KEYS)
+    giveUp();
   if (has("-k -t") && ascii(separator).length !== 1) giveUp();
   const lineOrder = has("-V") ? versionOrder : has("-n") ? numberOrder : textOrder;
   const orders = keys.length > 0 ? keys.map((key) => keyOrder(key, separator, lineOrder)) : [lineOrder];

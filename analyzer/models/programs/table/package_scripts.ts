@@ -1,11 +1,10 @@
 // Follows `npm run` and its kin into the scripts of the project's `package.json`.
 import { concat, known, show, showPlace, type SourceFile, type Text } from "../../../../language/mod.ts";
+import { MAX_PACKAGE_LEVELS } from "../../../solver/limits.ts";
 import type { Call } from "../call.ts";
 import { loadRecipe } from "../run_file.ts";
 
 const MANIFEST = "package.json";
-/** How far above the working directory the manifest is looked for. */
-const MAX_LEVELS = 8;
 /** A JSON string, and the string that it is the key of, if there is one. */
 const MEMBER = /("(?:[^"\\]|\\.)*")(?:\s*:\s*("(?:[^"\\]|\\.)*"))?/g;
 
@@ -28,7 +27,7 @@ function scriptsIn(text: string): Map<string, string> | undefined {
 /** The nearest manifest. One that the run itself fetched is remote code. */
 function findProject(start: Call): Project | undefined {
   loadRecipe(start, MANIFEST);
-  const levels = start.mayHaveStored(MANIFEST) ? 0 : MAX_LEVELS;
+  const levels = start.mayHaveStored(MANIFEST) ? 0 : MAX_PACKAGE_LEVELS;
   for (let level = 0, call = start; level <= levels; level += 1, call = call.with([], "..")) {
     const file = call.projectFile(MANIFEST);
     if (!file) continue;
