@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { relative, sep } from "node:path";
 import { positionOf, type SourceFile, type Span } from "../../language/mod.ts";
 
 /** Controls but the tab, and whatever reorders or hides text: bidirectional marks, zero-width and tag characters. */
@@ -34,9 +34,9 @@ export function jsonText(value: unknown, indent?: number): string {
 
 const displayPaths = new WeakMap<SourceFile, string>();
 
-/** A file's path as reports give it: relative to the working directory. Not escaped. */
+/** A file's path as reports give it: relative to the working directory, and with `/` on every system. Not escaped. */
 export function displayPath(file: SourceFile | string): string {
-  if (typeof file === "string") return file === "-" ? file : relative(process.cwd(), file) || ".";
+  if (typeof file === "string") return file === "-" ? file : relative(process.cwd(), file).replaceAll(sep, "/") || ".";
   let path = displayPaths.get(file);
   if (path === undefined) displayPaths.set(file, (path = displayPath(file.path)));
   return path;

@@ -34,6 +34,17 @@ test("./Test lists a soft failure at the end, and stops at a hard one", () => {
   assert.match(checkout("app").run(["-t", "lnit"]).stderr, /no phase "lnit"[^]*FAILED \(exitcode=2\)\n$/);
 });
 
+test("./Test -t windows fetches a Windows Node, and fails if its cases do", () => {
+  const { place, run } = checkout("app");
+  place.write("bin/wine", "#!/bin/sh\n");
+  place.write("bin/micromamba", '#!/bin/sh\necho "micromamba $*"\n');
+  place.write("bin/node", '#!/bin/sh\ncase "$*" in *test/windows/run.ts) exit 1 ;; esac\n');
+  const { status, stdout } = run(["-t", "windows"]);
+  assert.match(stdout, /micromamba create .*conda-forge .*win-64 .*nodejs[^]*Errors\ncases failed under Wine\n$/);
+  assert.equal(status, 1);
+  assert.doesNotMatch(run([]).stdout, /===== (Windows|Newest)/);
+});
+
 test("./Test in prod mode, by ENV or by path, changes nothing", () => {
   for (const [directory, env] of [
     ["app", { ENV: "prod" }],
