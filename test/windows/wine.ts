@@ -14,11 +14,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { execute, type System } from "../acceptance/run_case.ts";
 import { PERCH } from "../support/mod.ts";
-
-/** Wine takes PATH, TEMP and USERPROFILE from its registry, so each case's own are set once Node has started. */
-const PRELOAD = `Object.assign(process.env, JSON.parse(process.env.CASE_ENV ?? "{}")); delete process.env.CASE_ENV;`;
 
 /** Cases are written for every system, so their output is compared with `/` in its paths and `\n` at its line ends. */
 function portable(output: string): string {
@@ -48,7 +46,7 @@ export function startWine(windowsNode: string): System {
   symlinkSync(drive, join(prefix, "dosdevices/unc/server/c"));
   cpSync(windowsNode, join(drive, "node/node.exe"));
   cpSync(dirname(PERCH), join(drive, "perch"), { recursive: true });
-  writeFileSync(join(drive, "preload.cjs"), PRELOAD);
+  cpSync(fileURLToPath(new URL("preload.cjs", import.meta.url)), join(drive, "preload.cjs"));
 
   const spell = (path: string): string => `C:/${relative(drive, path)}`;
   const native = (path: string): string => spell(path).replaceAll("/", "\\");
