@@ -57,7 +57,8 @@ export function answers(port: number): Record<string, HttpOracle> {
 function installStubs(base: string, log: string): void {
   for (const name of STUBS) {
     fs.mkdirSync(join(base, "bin", name), { recursive: true });
-    const script = `#!/bin/sh\necho ${name} >> '${log}'\n[ "$*" = bad ] && exit ${FAILING_STATUS}\ntrap '' PIPE\necho ${stubOutput(name)} 2>/dev/null\nexit 0\n`;
+    // A stub whose writes are confined leaves no entry, and goes on.
+    const script = `#!/bin/sh\necho ${name} 2>/dev/null >> '${log}'\n[ "$*" = bad ] && exit ${FAILING_STATUS}\ntrap '' PIPE\necho ${stubOutput(name)} 2>/dev/null\nexit 0\n`;
     fs.writeFileSync(join(base, "bin", name, name), script, { mode: 0o755 });
   }
   fs.mkdirSync(join(base, "bin", "shell"));
