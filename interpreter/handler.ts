@@ -13,7 +13,7 @@ import type {
   WasmGrant,
   WasmRun,
 } from "../language/mod.ts";
-import type { Environment } from "./options.ts";
+import type { EmbeddedBundle, Environment } from "./options.ts";
 
 /** The host of a real run, where every answer is plain text. */
 export interface RealHost extends Host {
@@ -86,9 +86,6 @@ export interface OpContext {
   /** Present in a built program. */
   readonly embedded: EmbeddedBundle | undefined;
 }
-
-/** The files that `--build` embedded, by their `/`-separated paths relative to the invoked file. */
-export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read(): Uint8Array }>;
 
 /** Nothing stands for the empty text of an op without a result. */
 export type HandlerResult = Value | void | Promise<Value | void>;

@@ -4,26 +4,12 @@ import { dirname, join, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { directoryFact, type FactName, TEMP } from "../language/mod.ts";
 import { permitOwn } from "./gate/mod.ts";
-import type { EmbeddedBundle, RealHost } from "./handler.ts";
+import type { RealHost } from "./handler.ts";
 import { entryInclude, unpackBundle } from "./ops/mod.ts";
+import type { EmbeddedBundle } from "./options.ts";
 import { findOnPath } from "./processes/find_program.ts";
 import type { Run, State } from "./scope.ts";
 import { startVariable, variableOf } from "./variables.ts";
-
-/** The system, in the language's names. */
-export interface Machine {
-  readonly os: string;
-  readonly arch: string;
-  readonly windows: boolean;
-}
-
-const OS_NAMES: Readonly<Record<string, string>> = { win32: "windows", sunos: "solaris" };
-const ARCH_NAMES: Readonly<Record<string, string>> = { x64: "amd64", ia32: "386", mipsel: "mipsle" };
-
-/** From Node's names for a platform and a processor. */
-export function machineOf(platform: string, arch: string): Machine {
-  return { os: OS_NAMES[platform] ?? platform, arch: ARCH_NAMES[arch] ?? arch, windows: platform === "win32" };
-}
 
 function accountName(run: Run): string {
   try {

@@ -1,8 +1,7 @@
 // Real runs: the evaluator, the gate, processes, the ops' handlers and the test runner.
 export { installedAddon } from "./confine/linux/addon.ts";
-export type { EmbeddedBundle } from "./handler.ts";
 export { CLOSED_PIPE_STATUS, errorCode } from "./errors.ts";
-export { machineOf } from "./host.ts";
+export { machineOf } from "./machine.ts";
 export { findOnPath } from "./processes/find_program.ts";
 export { isInForeground } from "./processes/terminal.ts";
 export * from "./observer.ts";

@@ -2,7 +2,6 @@
 // `process.env`, so any number of them can share one process.
 import type { Writable } from "node:stream";
 import type { Block, PerchError, PolicyFlags, Value } from "../language/mod.ts";
-import type { EmbeddedBundle } from "./handler.ts";
 import type { Observer, Step } from "./observer.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -13,6 +12,9 @@ export type Environment = Readonly<Record<string, string | undefined>>;
  * backpressure and never ended.
  */
 export type Streams = "inherit" | { readonly stdout: Writable; readonly stderr: Writable };
+
+/** The files that `--build` embedded, by their `/`-separated paths relative to the invoked file. */
+export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read(): Uint8Array }>;
 
 export interface Interrupts {
   /** Interrupts the run. If its reason is a signal's name (`"SIGINT"`) programs get that signal, otherwise SIGTERM. */

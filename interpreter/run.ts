@@ -7,8 +7,7 @@ import {
   runtimeLimit,
   type Value,
 } from "../language/mod.ts";
-import { fillManifest } from "./gate/mod.ts";
-import { invoke, learnArguments, rehearse, runStatements } from "./evaluator/mod.ts";
+import { fillManifest, invoke, learnArguments, rehearse, runStatements } from "./evaluator/mod.ts";
 import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
 import type { Scope, Soon } from "./scope.ts";

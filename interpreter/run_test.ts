@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { loadStatements, OPS } from "../language/mod.ts";
 import { collector, command, run, workspace } from "./_test_run.ts";
 import { performerOf } from "./evaluator/op_calls.ts";
-import { machineOf } from "./host.ts";
+import { machineOf } from "./machine.ts";
 import { createReportTree, createSession, runCommand } from "./mod.ts";
 
 const outline = (nodes) =>

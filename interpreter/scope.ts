@@ -1,14 +1,47 @@
 // The three lifetimes of a run's data: the `Run` is shared by everything, a `State` is copied for each `parallel`
 // branch and hook handler, and a `Scope` is replaced, never changed, by each block or call that narrows something.
-import type { Global, Masker, PerchError, Place, PolicyFlags, Program, Restriction, Value } from "../language/mod.ts";
-import type { Pins } from "./gate/pins.ts";
+import type {
+  BinRequirement,
+  Block,
+  Call,
+  Expression,
+  Global,
+  Masker,
+  PerchError,
+  Place,
+  PolicyFlags,
+  Program,
+  Restriction,
+  Statement,
+  Value,
+} from "../language/mod.ts";
 import type { RealHost } from "./handler.ts";
-import { createHost, type Machine } from "./host.ts";
+import type { Machine } from "./machine.ts";
 import type { Observer, Step } from "./observer.ts";
 import type { RunOptions } from "./options.ts";
 import type { Channel } from "./output.ts";
 
+/** What is known of the manifest's pins. */
+interface Pins {
+  /** Read once, so that a run cannot rewrite the listing that it is held to. */
+  readonly expected: Map<BinRequirement, readonly string[] | PerchError>;
+  /** Digests by the identity and times of a file. */
+  readonly actual: Map<string, string>;
+}
+
+/** The evaluator's core, for the parts of a run that it calls and that must call it in turn. */
+export interface Evaluator {
+  runBlock(block: Block, scope: Scope): Soon<Flow>;
+  runStatement(statement: Statement, scope: Scope): Soon<Flow>;
+  /** With its output shown. */
+  runCall(call: Call, scope: Scope): Soon<Value | undefined>;
+  evaluate(expression: Expression, scope: Scope): Soon<Value>;
+  /** A top-level binding's value, or the error to raise where it is used. */
+  globalValue(run: Run, global: Global): Value | PerchError;
+}
+
 export interface Run {
+  readonly evaluator: Evaluator;
   readonly program: Program;
   readonly options: RunOptions;
   readonly flags: PolicyFlags;
@@ -104,17 +137,6 @@ export type Soon<T> = T | Promise<T>;
 
 export function andThen<T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon<U> {
   return value instanceof Promise ? value.then(next) : next(value);
-}
-
-/** The scope with a state of its own. */
-function withState(scope: Scope, state: State): Scope {
-  return { ...scope, state, host: createHost(scope.run, state), assigned: undefined };
-}
-
-/** The scope with a copy of its bindings, variables and directory. */
-export function fork(scope: Scope): Scope {
-  const { state } = scope;
-  return withState(scope, { ...state, bindings: new Map(state.bindings), variables: new Map(state.variables) });
 }
 
 export function bind({ run, state, assigned }: Scope, name: string, value: Value): void {

@@ -9,11 +9,12 @@ import {
   withTrustVariable,
 } from "../language/mod.ts";
 import { Exit, failureStatus, toPerchError } from "./errors.ts";
-import { placeAt, unfilledManifest } from "./gate/mod.ts";
-import { createHost, machineOf } from "./host.ts";
+import { EVALUATOR } from "./evaluator/mod.ts";
+import { placeAt } from "./gate/mod.ts";
 import { createController, now, onAbort, signalError, sliceEnd } from "./interrupts.ts";
+import { machineOf } from "./machine.ts";
 import type { Interrupts, RunOptions, RunResult } from "./options.ts";
-import { type Channel, openChannels } from "./output.ts";
+import { outermostScope } from "./outermost_scope.ts";
 import { realPath } from "./real_path.ts";
 import type { Run, Scope, Soon, State } from "./scope.ts";
 
@@ -38,6 +39,7 @@ function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: strin
 export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {
   const startDirectory = isolation ? options.cwd : realPath("/", options.cwd);
   return {
+    evaluator: EVALUATOR,
     program,
     options,
     flags: withTrustVariable(options.flags ?? {}, options.env),
@@ -68,37 +70,6 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
 
 export function startState({ program, startDirectory }: Run): State {
   return { bindings: new Map(), globals: program.globals, variables: new Map(), cwd: startDirectory };
-}
-
-/** The scope outside any command. */
-export function outermostScope(
-  run: Run,
-  state: State,
-  signal: AbortSignal,
-  channels: { stdout: Channel; stderr: Channel } = openChannels(run.options.streams),
-): Scope {
-  const { manifest, root } = run.program;
-  return {
-    run,
-    state,
-    host: createHost(run, state),
-    ...channels,
-    shown: channels.stdout,
-    signal,
-    interrupt: signal,
-    force: undefined,
-    deadline: undefined,
-    layers: run.flagLayers,
-    manifest: manifest && unfilledManifest(run, manifest),
-    held: manifest?.holds.has(root) ?? false,
-    invokes: true,
-    testPath: undefined,
-    headers: new Map(),
-    callDepth: 0,
-    inHook: false,
-    assigned: undefined,
-    step: undefined,
-  };
 }
 
 function failed(run: Run, thrown: unknown): Omit<RunResult, "ms"> {

@@ -1,6 +1,5 @@
 // What a program sees, from weakest to strongest: the host's variables, capitalised bindings, the file's variables.
 import { inheritsVariable, isExportedBinding, PerchError, type Policy, toText } from "../language/mod.ts";
-import { globalValue } from "./evaluator/globals.ts";
 import type { Run, Scope, State } from "./scope.ts";
 
 /** Linux starts no program if one variable is longer. */
@@ -26,7 +25,7 @@ export function hostValue(run: Run, state: State, name: string): string | undefi
 function exportedBinding(run: Run, state: State, name: string): string | undefined {
   if (!isExportedBinding(name)) return undefined;
   const global = state.globals.get(name);
-  const value = state.bindings.get(name) ?? (global && globalValue(run, global));
+  const value = state.bindings.get(name) ?? (global && run.evaluator.globalValue(run, global));
   return value === undefined || value instanceof PerchError ? undefined : toText(value);
 }
 

@@ -34,7 +34,6 @@ import {
   andThen,
   bind,
   type Flow,
-  fork,
   keepBinding,
   keepDirectory,
   type Scope,
@@ -46,9 +45,10 @@ import { runWasm } from "../wasm/mod.ts";
 import { runCache } from "./cache.ts";
 import { setVariableFor } from "./calls.ts";
 import { isMet, runAssert } from "./conditions.ts";
+import { fork } from "./fork.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
+import { runBlock, runStatement } from "./nested.ts";
 import { opContext } from "./op_context.ts";
-import { runBlock, runStatement } from "./statements.ts";
 import { wordText, wordValue } from "./words.ts";
 
 type BlockStatement = Exclude<Statement, Call | { kind: "assign" | "return" | "break" | "continue" }>;

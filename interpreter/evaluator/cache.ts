@@ -22,9 +22,10 @@ import { errorCode } from "../errors.ts";
 import { noteRead } from "../footprint.ts";
 import { permits } from "../gate/mod.ts";
 import { writeAtomic } from "../ops/mod.ts";
-import { bind, type Flow, type Footprint, fork, type Scope } from "../scope.ts";
+import { bind, type Flow, type Footprint, type Scope } from "../scope.ts";
 import { type Conditions, conditionsOf, stillHold } from "./cache_conditions.ts";
-import { runBlock } from "./statements.ts";
+import { fork } from "./fork.ts";
+import { runBlock } from "./nested.ts";
 import { wordText } from "./words.ts";
 
 const FORMAT = 1;

@@ -19,12 +19,13 @@ import {
   type Value,
 } from "../../language/mod.ts";
 import { Exit, located } from "../errors.ts";
-import { checkPlatform, fillManifest, permit, preflight } from "../gate/mod.ts";
+import { checkPlatform, permit, preflight } from "../gate/mod.ts";
 import { withGrace } from "../interrupts.ts";
 import { realDirectory } from "../real_path.ts";
 import { bind, type Flow, keepBinding, keepDirectory, keepVariable, type Scope, type Undo, undoAll } from "../scope.ts";
 import { setVariable, variableKey } from "../variables.ts";
-import { runBlock } from "./statements.ts";
+import { fillManifest } from "./fill_manifest.ts";
+import { runBlock } from "./nested.ts";
 import { watch } from "./steps.ts";
 import { wordText, wordValue } from "./words.ts";
 

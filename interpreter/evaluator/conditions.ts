@@ -10,7 +10,7 @@ import {
 } from "../../language/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
-import { evaluate } from "./statements.ts";
+import { evaluate } from "./nested.ts";
 import { bindingOf, wordText, wordValue } from "./words.ts";
 
 export function isMet(condition: Condition, scope: Scope): Soon<boolean> {

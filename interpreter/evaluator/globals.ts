@@ -1,8 +1,8 @@
 // Top-level bindings are worked out when they are first used, but as they would have been at the start of the run.
 import { arityProblem, type Global, PerchError, type Value } from "../../language/mod.ts";
 import { toPerchError } from "../errors.ts";
+import { outermostScope } from "../outermost_scope.ts";
 import type { Run, State } from "../scope.ts";
-import { outermostScope } from "../start.ts";
 import { definite, wordValue } from "./words.ts";
 
 let neverAborted: AbortSignal | undefined;

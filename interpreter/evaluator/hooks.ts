@@ -1,8 +1,9 @@
 import { type Effect, hookMatches, hookTarget, type HookTiming, type PerchError, show } from "../../language/mod.ts";
 import { Exit, toPerchError } from "../errors.ts";
 import { withGrace } from "../interrupts.ts";
-import { bind, fork, type Scope, type Soon } from "../scope.ts";
+import { bind, type Scope, type Soon } from "../scope.ts";
 import { invoke } from "./calls.ts";
+import { fork } from "./fork.ts";
 
 /** An op as hooks see it. */
 export interface Hooked {

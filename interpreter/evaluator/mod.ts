@@ -1,4 +1,11 @@
+import type { Evaluator } from "../scope.ts";
+import { globalValue } from "./globals.ts";
+import { evaluate, runBlock, runCall, runStatement } from "./statements.ts";
+
 export { invoke } from "./calls.ts";
 export { rehearse } from "./dry_run.ts";
+export { fillManifest } from "./fill_manifest.ts";
 export { runStatements } from "./statements.ts";
 export { learnArguments } from "./steps.ts";
+
+export const EVALUATOR: Evaluator = { runBlock, runStatement, runCall, evaluate, globalValue };

@@ -14,10 +14,11 @@ import { directoryOf, permit, reportWords } from "../gate/mod.ts";
 import type { Ending, Launch } from "../processes/child.ts";
 import { runProcesses } from "../processes/launch.ts";
 import { exitIfOutputClosed, failureOf, programLaunch } from "../processes/programs.ts";
-import { fork, type Scope } from "../scope.ts";
+import type { Scope } from "../scope.ts";
 import { setVariable } from "../variables.ts";
+import { fork } from "./fork.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
-import { runCall } from "./statements.ts";
+import { runCall } from "./nested.ts";
 import { slotsFor, wordText } from "./words.ts";
 
 interface Stage {

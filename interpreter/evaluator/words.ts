@@ -21,7 +21,6 @@ import { noteRead } from "../footprint.ts";
 import { permit, permits } from "../gate/mod.ts";
 import type { Scope } from "../scope.ts";
 import { hostValue, startVariable, variableKey } from "../variables.ts";
-import { globalValue } from "./globals.ts";
 
 /** What the host gives is always known in a run. */
 export function definite(value: Value | Pattern): Value {
@@ -41,7 +40,7 @@ export function bindingOf(name: string, span: Span, scope: Scope): Value | undef
     const automatic = AUTO_BOUND.get(name);
     return automatic && definite(automatic(scope.host));
   }
-  const value = globalValue(scope.run, global);
+  const value = scope.run.evaluator.globalValue(scope.run, global);
   if (!(value instanceof PerchError)) return value;
   throw new PerchError(value.kind, `the top-level binding ${name} has no value: ${value.message}`, {
     help: value.help,

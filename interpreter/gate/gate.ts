@@ -1,8 +1,6 @@
 // The one gate. It works out what an effect really touches (links, the PATH, pinned bytes) and asks the policy.
 import { delimiter, isAbsolute } from "node:path";
 import {
-  contains,
-  decide,
   type Effect,
   isLoaderVariable,
   isPathEffect,
@@ -12,37 +10,24 @@ import {
   type LocatedEffect,
   looksIntoScripts,
   passesEnv,
-  type PathEffect,
   PerchError,
   type Policy,
   show,
-  showPlace,
   type SpawnEffect,
   spawns,
   withScriptEffects,
 } from "../../language/mod.ts";
 import { noteEffects } from "../footprint.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
-import { placeAt, placeOfReal, realPath } from "../real_path.ts";
-import type { Run, Scope } from "../scope.ts";
+import { placeAt, realPath } from "../real_path.ts";
+import type { Scope } from "../scope.ts";
 import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
 import { reportReads } from "./inputs.ts";
-import { directoryOf as manifestDirectory } from "./manifest.ts";
 import { checkPins } from "./pins.ts";
+import { locatePath, refuse } from "./refusals.ts";
 
 export function policyOf({ run, layers, manifest, held }: Scope): Policy {
   return { layers: held && manifest ? [manifest, ...layers] : layers, windows: run.machine.windows };
-}
-
-function locatePath({ temporaries }: Run, effect: PathEffect, directory: string): LocatedEffect {
-  const path = known(effect.path);
-  if (path === undefined) return effect;
-  let throughSelf = false;
-  const follows = (link: string): void => void (throughSelf ||= /^\/proc\/(thread-)?self$/.test(link));
-  const place = placeAt(directory, path, { onLink: effect.onLink, follows });
-  // `/proc/self` is another process for the shell than it is for perch.
-  if (throughSelf && effect.inScript) return effect;
-  return { ...effect, place, temporary: temporaries.some((made) => contains(made, place) === "yes") };
 }
 
 function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, name: string): SpawnEffect["displaced"] {
@@ -79,16 +64,6 @@ function fileOf({ host }: Scope, { program }: SpawnEffect, directory: string): s
   const name = known(program);
   const file = name === undefined || isProgramPath(name) ? name : host.findProgram(name);
   return file && realPath(directory, file);
-}
-
-function refuse(policy: Policy, effects: readonly LocatedEffect[], run?: Run): void {
-  const [objection] = decide(policy, effects);
-  if (!objection) return;
-  // An advised entry should hold in another checkout too.
-  const beside = run && `"${showPlace(placeOfReal(manifestDirectory(run, run.program.root)))}/`;
-  const start = objection.need.kind === "bin" ? '"./' : '"${script_dir}/';
-  const help = beside ? objection.help.replace(beside, () => start) : objection.help;
-  throw new PerchError(objection.kind, objection.message, { help, detail: objection.need.name });
 }
 
 /** A shell is a shell also behind a link of another name. */
@@ -145,10 +120,4 @@ export function permits(scope: Scope, effects: readonly Effect[]): boolean {
     if (error instanceof PerchError) return false;
     throw error;
   }
-}
-
-/** The gate for what perch does on its own account, which only the operator's flags limit. */
-export function permitOwn(run: Run, effect: Effect): void {
-  const policy = { layers: run.flagLayers, windows: run.machine.windows };
-  refuse(policy, [isPathEffect(effect) ? locatePath(run, effect, run.startDirectory) : effect]);
 }

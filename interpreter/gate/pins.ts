@@ -6,19 +6,12 @@ import { type BinRequirement, decodeBytes, isProgramPath, type Name, PerchError,
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
-import { permitOwn } from "./gate.ts";
 import { directoryOf } from "./manifest.ts";
+import { permitOwn } from "./refusals.ts";
 
 const BUNDLE_PREFIX = "bundle:";
 /** File times are coarse, so a file that changed more recently than this may change again unnoticed. */
 const SETTLED_MS = 2000;
-
-export interface Pins {
-  /** Read once, so that a run cannot rewrite the listing that it is held to. */
-  readonly expected: Map<BinRequirement, readonly string[] | PerchError>;
-  /** Digests by the identity and times of a file. */
-  readonly actual: Map<string, string>;
-}
 
 /** Where the program of a `bin` entry lies, if it is there. */
 export function findDeclared(run: Run, { name, span }: BinRequirement): string | undefined {

@@ -12,7 +12,8 @@ import {
   type Program,
   reads,
 } from "../../language/mod.ts";
-import { type EmbeddedBundle, implement, type Implementation, type OpContext } from "../handler.ts";
+import { implement, type Implementation, type OpContext } from "../handler.ts";
+import type { EmbeddedBundle } from "../options.ts";
 import { extractInto } from "./archives/mod.ts";
 import { chunksOf, isInside, listTree, PERMISSION_BITS, statOf, type TreeReader } from "./disk/mod.ts";
 

@@ -1,7 +1,8 @@
 // Whether a program is confined. The mechanisms load only when one is.
 import { programLayers, UNDECLARED, withTestDirectories } from "../../language/mod.ts";
 import type { Confined } from "../confine/mod.ts";
-import { placeOfReal } from "../real_path.ts";
+import { checkPins } from "../gate/pins.ts";
+import { placeOfReal, realPath } from "../real_path.ts";
 import type { Scope } from "../scope.ts";
 import type { Launch } from "./child.ts";
 
@@ -15,5 +16,7 @@ export async function confineAll(scope: Scope, launches: readonly Launch[]): Pro
   const { confine } = await import("../confine/mod.ts");
   const confined: Confined[] = [];
   for (const launch of launches) confined.push(await confine(scope, layers, launch));
+  // Setting that up takes a while, in which another branch could have replaced a pinned program.
+  if (scope.held) for (const { file } of launches) checkPins(scope, realPath("/", file));
   return confined;
 }

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { directoryFact } from "../../language/mod.ts";
-import { machineOf } from "../host.ts";
+import { machineOf } from "../machine.ts";
 import { removeDirectory } from "../ops/disk/remove_directory.ts";
 import type { Environment } from "../options.ts";
 

@@ -1,0 +1,35 @@
+import { unfilledManifest } from "./gate/mod.ts";
+import { createHost } from "./host.ts";
+import { type Channel, openChannels } from "./output.ts";
+import type { Run, Scope, State } from "./scope.ts";
+
+/** The scope outside any command. */
+export function outermostScope(
+  run: Run,
+  state: State,
+  signal: AbortSignal,
+  channels: { stdout: Channel; stderr: Channel } = openChannels(run.options.streams),
+): Scope {
+  const { manifest, root } = run.program;
+  return {
+    run,
+    state,
+    host: createHost(run, state),
+    ...channels,
+    shown: channels.stdout,
+    signal,
+    interrupt: signal,
+    force: undefined,
+    deadline: undefined,
+    layers: run.flagLayers,
+    manifest: manifest && unfilledManifest(run, manifest),
+    held: manifest?.holds.has(root) ?? false,
+    invokes: true,
+    testPath: undefined,
+    headers: new Map(),
+    callDepth: 0,
+    inHook: false,
+    assigned: undefined,
+    step: undefined,
+  };
+}
