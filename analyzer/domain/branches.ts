@@ -4,12 +4,10 @@
 //
 // So each evaluation of a branching gets a number, the state notes the arm that it is in, and at the join each value
 // keeps the arms that it came through. Once `os` is known to be `mac`, `/home` is ruled out.
-import type { Arm, Arms, Lattice } from "./lattice.ts";
+import type { Arm, Arms, Branches, Lattice } from "./lattice.ts";
 import { MAX_ARMS } from "./limits.ts";
-import { forEachDifference, get, merge, set, type Trie } from "./trie.ts";
+import { forEachDifference, get, merge, set } from "./trie.ts";
 
-/** Masks by branching. One that is missing may have gone any way. */
-export type Branches = Trie<number> | undefined;
 
 export const NO_ARMS: Arms = [];
 /** Later arms share the last bit. */

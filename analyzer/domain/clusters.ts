@@ -42,16 +42,16 @@ function mergeGroups(values: readonly Abstract[], limit: number, keyOf: (value: 
   });
 }
 
-/** Alternatives that cover these, and are no more than `limit` as far as their kinds allow. */
-export function mergeToFit(values: readonly Abstract[], limit: number, site: MergeSite): readonly Abstract[] {
+/** Alternatives that cover these, and are no more than `limit` as far as their kinds, or with `keepsHeads` their hosts and top directories, allow. */
+export function mergeToFit(
+  values: readonly Abstract[],
+  limit: number,
+  site: MergeSite,
+  keepsHeads = false,
+): readonly Abstract[] {
   if (values.length <= limit) return values;
   const clustered = mergeGroups(values, limit, (value) => kindOf(value) || headOf(textOf(value)), site);
-  return clustered.length <= limit ? clustered : mergeGroups(clustered, limit, kindOf, site);
-}
-
-/** Merges only what starts alike, so that no host or top directory is lost. */
-export function mergeClusters(values: readonly Abstract[], site: MergeSite): readonly Abstract[] {
-  return mergeGroups(values, 1, (value) => kindOf(value) || headOf(textOf(value)), site);
+  return keepsHeads || clustered.length <= limit ? clustered : mergeGroups(clustered, limit, kindOf, site);
 }
 
 export function joinClustered(

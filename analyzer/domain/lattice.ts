@@ -1,5 +1,6 @@
 // What every abstract domain offers, and how domains combine into a record.
 import type { Span } from "../../language/mod.ts";
+import type { Trie } from "./trie.ts";
 
 /** A branching went through one of these arms, a bit for each. */
 export interface Arm {
@@ -10,9 +11,14 @@ export interface Arm {
 /** All of them hold. */
 export type Arms = readonly Arm[];
 
+/** Masks by branching. One that is missing may have gone any way. */
+export type Branches = Trie<number> | undefined;
+
 /** Where two paths meet. */
 export interface JoinSite {
   readonly span: Span;
+  /** The arms that each path is in. */
+  readonly paths?: readonly [Branches, Branches] | undefined;
   /** The branches that only the left path took, and only the right. A value from one path keeps them as its guard. */
   readonly sides?: readonly [Arms, Arms] | undefined;
 }

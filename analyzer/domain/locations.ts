@@ -6,6 +6,7 @@ export const STORES = [
   "environment",
   "assumptions",
   "hashChecks",
+  "answers",
   "history",
   "shellVariables",
   "shadowed",
@@ -45,8 +46,9 @@ export const PROGRAM_RAN = fixedLocation("history", "a program ran");
 /** The run has made a link. */
 export const LINKED = fixedLocation("history", "a link was made");
 
-/** It holds knowledge about something that is fixed for the whole run. Without a value, nothing is known of it. */
-export const isAssumption = ({ part }: Location): boolean => part === "assumptions" || part === "hashChecks";
+/** It holds knowledge about something outside the run. Without a value, nothing is known of it. */
+export const isAssumption = ({ part }: Location): boolean =>
+  part === "assumptions" || part === "hashChecks" || part === "answers";
 /** It says whether a download has passed a hash check, and has no value on a path without that download. */
 export const isHashCheck = ({ part }: Location): boolean => part === "hashChecks";
 

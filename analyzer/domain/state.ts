@@ -1,10 +1,10 @@
 // All that may hold at one point of a run.
 import type { Abstract, Span } from "../../language/mod.ts";
-import { type Branches, branchesLattice, sidesOf } from "./branches.ts";
+import { branchesLattice, sidesOf } from "./branches.ts";
 import { joinClustered, widenGrowth } from "./clusters.ts";
 import { filesLattice, type FileTree, showFiles, unknownFiles } from "./file_tree.ts";
 import { includesValue } from "./identity.ts";
-import { onEveryPath, product } from "./lattice.ts";
+import { type Branches, onEveryPath, product } from "./lattice.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
 import { type AbstractValue, showAbstractValue, type Store, storeLattice, type StoreRules } from "./store.ts";
@@ -19,6 +19,8 @@ export interface State {
   /** What conditions have shown about the run's constants. */
   readonly assumptions: Store;
   readonly hashChecks: Store;
+  /** What a script has found out about files and programs since anything last could have changed them. */
+  readonly answers: Store;
   /** What has happened on some path to here. */
   readonly history: Store;
   /** A shell's variables, arrays, positional parameters, traps and aliases. */
@@ -41,7 +43,12 @@ function union(left: readonly Abstract[], right: readonly Abstract[]): readonly 
 }
 
 export const PERCH_VALUES: StoreRules = { oneSided: "absent", join: joinValues, widen: widenValues };
-export const SHELL_VALUES: StoreRules = { oneSided: "absent", join: joinClustered, widen: widenGrowth };
+export const SHELL_VALUES: StoreRules = {
+  oneSided: "absent",
+  join: joinClustered,
+  widen: widenGrowth,
+  keepsAssigned: true,
+};
 const ASSUMPTIONS: StoreRules = {
   oneSided: "unknown",
   join: (left, right) => (left.length + right.length > MAX_ALTERNATIVES ? undefined : union(left, right)),
@@ -52,6 +59,7 @@ export const stateLattice = product<State>({
   environment: storeLattice("environment", PERCH_VALUES),
   assumptions: storeLattice("assumption", ASSUMPTIONS),
   hashChecks: storeLattice("check", { oneSided: "kept", join: union }),
+  answers: storeLattice("answer", ASSUMPTIONS),
   history: storeLattice("history", PERCH_VALUES),
   shellVariables: storeLattice("variable", SHELL_VALUES),
   shadowed: storeLattice("shadowed", SHELL_VALUES),
@@ -68,6 +76,7 @@ export function stateWith(files: FileTree): State {
     environment: undefined,
     assumptions: undefined,
     hashChecks: undefined,
+    answers: undefined,
     history: undefined,
     shellVariables: undefined,
     shadowed: undefined,
@@ -81,7 +90,11 @@ export function stateWith(files: FileTree): State {
 
 export function joinAt(left: State, right: State, span: Span, widen = false): State {
   if (widen) return stateLattice.widen(left, right, { span });
-  return stateLattice.join(left, right, { span, sides: sidesOf(left.branches, right.branches) });
+  return stateLattice.join(left, right, {
+    span,
+    paths: [left.branches, right.branches],
+    sides: sidesOf(left.branches, right.branches),
+  });
 }
 
 export function isSameState(left: State, right: State): boolean {

@@ -1,8 +1,8 @@
 // A store maps locations to abstract values. The stores of a state differ in how their values join.
 import { type Abstract, type Place } from "../../language/mod.ts";
-import { isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
+import { allowsArms, isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
 import { includesValue, isSameValue } from "./identity.ts";
-import type { Arms, JoinSite, Lattice } from "./lattice.ts";
+import type { Arms, Branches, JoinSite, Lattice } from "./lattice.ts";
 import type { Location } from "./locations.ts";
 import { forEachDifference, merge, type Trie } from "./trie.ts";
 import { type MergeSite, rejoin, showValue } from "./values.ts";
@@ -35,6 +35,8 @@ export interface AbstractValue {
   readonly guarded?: readonly Guarded[] | undefined;
   /** The arms that each alternative came through, and last those on which it is absent. */
   readonly arms?: readonly Arms[] | undefined;
+  /** The literal alternatives that were never assigned: a comparison put each in the place of a hole. */
+  readonly compared?: readonly string[] | undefined;
 }
 
 export type Store = Trie<AbstractValue> | undefined;
@@ -44,6 +46,8 @@ export interface StoreRules {
   readonly oneSided: "absent" | "unknown" | "kept";
   /** Both sets of alternatives; `left` itself if it covers `right`, and `undefined` if nothing is known any more. */
   join(left: readonly Abstract[], right: readonly Abstract[], site: MergeSite): readonly Abstract[] | undefined;
+  /** A literal that was assigned stays beside a hole that covers it, as a default is worth showing. */
+  readonly keepsAssigned?: boolean;
   /** Merges alternatives that have grown from `before`. */
   widen?(grown: readonly Abstract[], site: MergeSite, before: readonly Abstract[]): readonly Abstract[];
 }
@@ -93,34 +97,58 @@ function armsAfterJoin(
   return isWhole && arms.some((each) => each.length > 0) ? arms : undefined;
 }
 
+/** The value without the alternatives whose arms a path has ruled out. */
+export function feasiblePart(held: AbstractValue | undefined, branches: Branches): AbstractValue | undefined {
+  const arms = held?.arms;
+  if (!held || !arms || !branches || arms.every((each) => allowsArms(branches, each))) return held;
+  const isKept = (_: unknown, index: number): boolean => allowsArms(branches, arms[index] ?? NO_ARMS);
+  const alternatives = held.alternatives.filter(isKept);
+  const absent = held.absent && isKept(undefined, held.alternatives.length);
+  if (alternatives.length === 0) return absent ? undefined : held;
+  return { ...held, alternatives, absent, arms: [...arms.slice(0, -1).filter(isKept), arms.at(-1) ?? NO_ARMS] };
+}
+
+function comparedAfterJoin(left: AbstractValue, right: AbstractValue): readonly string[] | undefined {
+  if (left.compared === right.compared) return left.compared;
+  const isAssigned = (text: string, { alternatives, compared }: AbstractValue): boolean =>
+    alternatives.includes(text) && !compared?.includes(text);
+  const all = new Set([...(left.compared ?? []), ...(right.compared ?? [])]);
+  return [...all].filter((text) => !isAssigned(text, left) && !isAssigned(text, right));
+}
+
 export function joinAbstractValues(
   rules: StoreRules,
-  left: AbstractValue | undefined,
-  right: AbstractValue | undefined,
+  ours: AbstractValue | undefined,
+  theirs: AbstractValue | undefined,
   site: JoinSite & MergeSite,
   widen = false,
 ): AbstractValue | undefined {
+  const [left, right] = [feasiblePart(ours, site.paths?.[0]), feasiblePart(theirs, site.paths?.[1])];
   if (!left || !right) {
     const present = left ?? right;
     if (!present || rules.oneSided !== "absent") return rules.oneSided === "kept" ? present : undefined;
-    const { alternatives } = present;
+    const { alternatives, compared } = present;
     const arms = widen ? undefined : armsAfterJoin(alternatives, left, right, site);
-    return { alternatives, absent: true, version: freshVersion(), arms };
+    return { alternatives, absent: true, version: freshVersion(), arms, compared };
   }
   const isOneValue = left.version === right.version;
   let alternatives = rules.join(left.alternatives, right.alternatives, site);
   if (!alternatives) return undefined;
+  const compared = comparedAfterJoin(left, right);
   if (alternatives !== left.alternatives) {
-    if (isOneValue) alternatives = rejoin(alternatives);
-    else if (widen && rules.widen) alternatives = rules.widen(alternatives, site, left.alternatives);
+    // Refinements that arms tell apart are kept, and put together again only when the value is used.
+    const isTold = !widen && (site.sides ?? left.arms ?? right.arms) !== undefined;
+    if (isOneValue && !isTold) alternatives = rejoin(alternatives, rules.keepsAssigned ? (compared ?? []) : undefined);
+    if (widen && rules.widen && (!isOneValue || rules.keepsAssigned))
+      alternatives = rules.widen(alternatives, site, left.alternatives);
   }
   const absent = left.absent || right.absent;
   const arms = widen ? undefined : armsAfterJoin(alternatives, left, right, site);
-  if (!isOneValue) return { alternatives, absent, version: freshVersion(), arms };
+  if (!isOneValue) return { alternatives, absent, version: freshVersion(), arms, compared };
   const guarded = left.guarded === right.guarded ? left.guarded : undefined;
   const isLeft =
     alternatives === left.alternatives && absent === left.absent && guarded === left.guarded && arms === left.arms;
-  return isLeft ? left : { alternatives, absent, version: left.version, guarded, arms };
+  return isLeft ? left : { alternatives, absent, version: left.version, guarded, arms, compared };
 }
 
 export function showAbstractValue({ alternatives, absent }: AbstractValue): string {
@@ -131,9 +159,9 @@ export function showAbstractValue({ alternatives, absent }: AbstractValue): stri
 export function storeLattice(name: string, rules: StoreRules): Lattice<Store> {
   const combine =
     (widen: boolean) =>
-    (left: Store, right: Store, { span, sides }: JoinSite) =>
+    (left: Store, right: Store, { span, paths, sides }: JoinSite) =>
       merge(left, right, (ours, theirs, id) =>
-        joinAbstractValues(rules, ours, theirs, { id: `merged:${name}${id}`, span, sides }, widen),
+        joinAbstractValues(rules, ours, theirs, { id: `merged:${name}${id}`, span, paths, sides }, widen),
       );
   return {
     join: combine(false),

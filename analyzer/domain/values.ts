@@ -213,31 +213,35 @@ const holeOf = (value: Abstract): Hole | undefined => (value instanceof Pattern 
 const widest = (left: Alphabet, right: Alphabet): Alphabet =>
   ALPHABETS.indexOf(left) < ALPHABETS.indexOf(right) ? left : right;
 
-/** Undoes a refinement: `"a"` and "anything but a" are "anything" again. Only for the branches of one value. */
-export function rejoin(values: readonly Abstract[]): readonly Abstract[] {
-  const first = values
-    .map(holeOf)
-    .find((hole) => (hole?.not !== undefined || hole?.alphabet !== "any" ? hole : undefined));
-  if (!first) return values;
-  let hole = first;
-  const others = values.filter((value) => {
-    const other = holeOf(value);
-    if (other?.id !== first.id || (value instanceof Pattern && value.marks.length > 0)) return true;
-    hole = {
-      ...hole,
-      alphabet: widest(hole.alphabet, other.alphabet),
-      not: hole.not?.filter((text) => other.not?.includes(text)),
-    };
-    return false;
-  });
-  if (others.length === values.length) return values;
-  const excluded = hole.not ?? [];
-  const literals = others.map((value) =>
-    value instanceof Pattern || value instanceof UnknownList ? undefined : toText(value),
-  );
-  const not = excluded.filter((text) => !literals.includes(text));
-  const rest = others.filter((_, index) => !excluded.some((text) => text === literals[index]));
-  return [concat({ ...hole, not: not.length > 0 ? not : undefined }), ...rest];
+/**
+ * Undoes refinements: `"a"` and "anything but a" are "anything" again. If `literals` is given, only those are taken in.
+ */
+export function rejoin(values: readonly Abstract[], literals?: readonly string[]): readonly Abstract[] {
+  const refined = values
+    .flatMap((value) => holeOf(value) ?? [])
+    .filter(({ not, alphabet }) => not ?? alphabet !== "any");
+  const ids = new Set(refined.map(({ id }) => id));
+  return [...ids].reduce((all, id) => rejoinHole(all, id, literals), values);
+}
+
+function rejoinHole(values: readonly Abstract[], id: string, literals?: readonly string[]): readonly Abstract[] {
+  const isPart = (value: Abstract): boolean =>
+    value instanceof Pattern && value.marks.length === 0 && holeOf(value)?.id === id;
+  const [first, ...parts] = values.filter(isPart).flatMap((value) => holeOf(value) ?? []);
+  const sources = (hole: Hole): string => holeKey({ ...hole, not: undefined, alphabet: "any" });
+  if (!first || parts.some((part) => sources(part) !== sources(first))) return values;
+  const alphabet = parts.reduce((wide, part) => widest(wide, part.alphabet), first.alphabet);
+  const excluded = (first.not ?? []).filter((text) => parts.every((part) => part.not?.includes(text)));
+  const isTakenIn = (value: Abstract): boolean => {
+    if (value instanceof Pattern || value instanceof UnknownList || (literals && typeof value === "boolean"))
+      return false;
+    return excluded.includes(toText(value)) && (literals?.includes(toText(value)) ?? true);
+  };
+  const takenIn = values.filter(isTakenIn).map(textOf);
+  if (parts.length === 0 && takenIn.length === 0) return values;
+  const not = excluded.filter((text) => !takenIn.includes(text));
+  const whole = concat({ ...first, alphabet, not: not.length > 0 ? not : undefined });
+  return [whole, ...values.filter((value) => !isPart(value) && !isTakenIn(value))];
 }
 
 /** A hole under the constraints of both. */

@@ -1,24 +1,17 @@
 // One way through one statement. Code that runs in a case looks concrete: it reads one value of each binding and
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
-import {
-  type Abstract,
-  type ErrorKind,
-  type Hole,
-  holesOf,
-  mapHoles,
-  Pattern,
-  PerchError,
-  type Place,
-  type Span,
-  type Text,
-} from "../../language/mod.ts";
+import { type Abstract, type ErrorKind, type Hole, holesOf, mapHoles, Pattern, PerchError, type Place, type Span, type Text } from "../../language/mod.ts";
+import { allowsArms, assumeArms, meetArms, NO_ARMS } from "../domain/branches.ts";
+import { mergeToFit } from "../domain/clusters.ts";
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
 import { isSameValue } from "../domain/identity.ts";
-import { isAssumption, isHashCheck, type Location } from "../domain/locations.ts";
-import { type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
-import { type AbstractValue, abstractValue, type Constraint, type Guarded } from "../domain/store.ts";
-import { meet, mergeValues } from "../domain/values.ts";
+import type { Arms } from "../domain/lattice.ts";
+import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
+import { discardCopy, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
+import { type AbstractValue, armsOf, type Constraint, feasiblePart, type Guarded } from "../domain/store.ts";
+import { meet, mergeValues, rejoin } from "../domain/values.ts";
+import { freshVersion } from "../domain/versions.ts";
 import type { FactBody, Unknown } from "../facts.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
@@ -33,6 +26,8 @@ export const CASE_ENDED = new Error("the trial has ended");
 export interface CaseSite {
   readonly span: Span;
   readonly op: string;
+  /** For a command of a shell script: the perch statement that runs it, and a name for the command itself. */
+  readonly script?: { readonly statement: Span; readonly id: string; readonly isInFile: boolean };
   /** It is only being looked at: nothing is recorded. */
   readonly silent?: boolean;
 }
@@ -42,9 +37,14 @@ export type FailureDetails = Partial<Omit<Raised, "kind" | "message" | "handled"
 interface Pick {
   readonly version: number;
   readonly value: Abstract | undefined;
+  readonly arms?: Arms;
+  /** It is a literal that a comparison put in the place of a hole. */
+  readonly isCompared?: boolean;
   /** It says more than the location does. */
   readonly refines: boolean;
 }
+
+const SHELL_PARTS: ReadonlySet<StoreName> = new Set(["shellVariables", "shellSettings", "streams"]);
 
 export class Case {
   readonly site: CaseSite;
@@ -65,7 +65,15 @@ export class Case {
   dependencies = 0;
   /** Answers that must stay the same within the statement, but need not afterwards. */
   answers: Map<unknown, Abstract> | undefined;
+  /** How many cases the statement may have before its values are merged. */
+  maxBreadth = MAX_BREADTH;
+  /** It tests values, so it takes apart what earlier tests have refined. */
+  isTest = false;
   private readonly script: readonly number[];
+  private readonly nestedResults: Map<string, unknown>;
+  private nestedCount = 0;
+  /** The arms that its choices came through. */
+  private taken = NO_ARMS;
   private picks: Map<Location, Pick> | undefined;
   private readonly fileConstraints: Constraint[] = [];
   private isRefined = false;
@@ -73,7 +81,14 @@ export class Case {
   private breadth = 1;
   private holes = 0;
 
-  constructor(site: CaseSite, state: State, context: Context, script: readonly number[]) {
+  constructor(
+    site: CaseSite,
+    state: State,
+    context: Context,
+    script: readonly number[],
+    nestedResults = new Map<string, unknown>(),
+  ) {
+    this.nestedResults = nestedResults;
     this.site = site;
     this.state = state;
     this.context = context;
@@ -98,7 +113,32 @@ export class Case {
   /** An id for a hole that this statement makes. */
   holeId(): string {
     const { file, start } = this.site.span;
+    if (this.site.script) return `${this.site.script.id}.${(this.holes += 1)}`;
     return `${this.analysis.fileNumbers.get(file)}:${start}.${(this.holes += 1)}`;
+  }
+
+  /** Whether two more ways would be more than the statement may have. */
+  get isCrowded(): boolean {
+    return this.breadth * 2 > this.maxBreadth;
+  }
+
+  /**
+   * Evaluates code inside this case, once for all the cases that have made the same choices so far. Code that depends
+   * on none of the choices gives a `key`, and is evaluated once for all cases.
+   */
+  nested<T>(evaluate: () => T, key?: string): T {
+    this.nestedCount += 1;
+    const choices = key ?? `${this.nestedCount}:${this.widths.map((_, at) => this.script[at] ?? 0).join()}`;
+    if (!this.nestedResults.has(choices)) this.nestedResults.set(choices, evaluate());
+    return this.nestedResults.get(choices) as T;
+  }
+
+  /** Goes on from where nested code has ended, with its own names and directory as they were. */
+  resume(after: State): void {
+    for (const location of this.picks?.keys() ?? [])
+      if (["hashChecks", "answers", "history", "streams"].includes(location.part)) this.picks?.delete(location);
+    this.changedFiles = true;
+    this.state = discardCopy(after, this.state);
   }
 
   /** One of the values, or all of them merged if the statement has too many ways already. */
@@ -134,6 +174,7 @@ export class Case {
     if (picked) return picked.value;
     const held = load(this.analysis, this.state, location);
     if (!held) return undefined;
+    if (held.arms || held.compared || SHELL_PARTS.has(location.part)) return this.readThroughArms(location, held);
     const value = held.absent && this.either() ? undefined : this.valueOf(held);
     if (value === undefined && held.guarded) this.recallGuards(held.guarded.filter((each) => each.value === undefined));
     const refines =
@@ -142,9 +183,40 @@ export class Case {
     return value;
   }
 
+  private feasible(held: AbstractValue): AbstractValue | undefined {
+    if (!held.arms) return held;
+    this.analysis.frame.readsBranches = true;
+    return feasiblePart(held, assumeArms(this.state.branches, this.taken));
+  }
+
+  private readThroughArms(location: Location, whole: AbstractValue): Abstract | undefined {
+    const held = this.feasible(whole);
+    let options: readonly Abstract[] = held?.alternatives ?? [];
+    if (options.length > 1 && location.part !== "shellSettings") {
+      if (!this.isTest || this.isCrowded)
+        options = rejoin(options, isAssumption(location) ? undefined : (whole.compared ?? []));
+      const room = Math.floor(this.maxBreadth / this.breadth);
+      if (options.length > room && !isAssumption(location)) {
+        const site = { id: this.holeId(), span: this.site.span };
+        options = mergeToFit(options, Math.max(room, 1), site, this.breadth <= MAX_BREADTH && this.maxBreadth > 1);
+      }
+    }
+    const value = this.choose(!held || held.absent ? [...options, undefined] : options);
+    const arms = value === undefined || held?.alternatives.includes(value) ? armsOf(whole, value) : undefined;
+    if (arms && arms.length > 0) {
+      if (!allowsArms(assumeArms(this.state.branches, this.taken), arms)) throw CASE_ENDED;
+      this.taken = meetArms(this.taken, arms);
+    }
+    const isCompared = typeof value === "string" && whole.compared?.includes(value);
+    const refines = arms !== undefined && (whole.absent || whole.alternatives.length > 1);
+    this.pick(location, { version: whole.version, value, arms, isCompared, refines });
+    return value;
+  }
+
   /** A location's value if it has only one, without trying each. */
   peek(location: Location): Abstract | undefined {
-    const held = load(this.analysis, this.state, location);
+    const whole = load(this.analysis, this.state, location);
+    const held = whole && this.feasible(whole);
     return held && (held.absent || held.alternatives.length > 1)
       ? this.picks?.get(location)?.value
       : this.read(location);
@@ -154,7 +226,9 @@ export class Case {
     // Removing a location that is not there changes nothing here, but would for another caller.
     if (value === undefined) load(this.analysis, this.state, location);
     this.picks?.delete(location);
-    const held = value === undefined ? undefined : abstractValue(value);
+    const arms = this.taken.length > 0 ? [this.taken, NO_ARMS] : undefined;
+    const held =
+      value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
     this.state = withValue(this.state, location, held && isAssumption(location) ? { ...held, version: 0 } : held);
   }
 
@@ -176,12 +250,14 @@ export class Case {
   /** From here on, a hole is known to be this, in every binding that the statement took it from. */
   refine(hole: Hole, better: Abstract): void {
     if (hole.constant) return this.assume(this.analysis.locations.assumption(hole.id), better);
-    for (const [location, { version, value }] of this.picks ?? []) {
+    for (const [location, { version, value, arms }] of this.picks ?? []) {
       if (!(value instanceof Pattern) || !holesOf(value).includes(hole)) continue;
       const text: Text = better instanceof Pattern ? better : typeof better === "object" ? value : String(better);
       const isWhole = value.pieces.length === 1 && value.marks.length === 0;
       this.pick(location, {
         version,
+        arms,
+        isCompared: isWhole && typeof better === "string" && SHELL_PARTS.has(location.part),
         value: isWhole ? better : mapHoles(value, (each) => (each === hole ? text : each)),
         refines: true,
       });
@@ -234,15 +310,24 @@ export class Case {
 
   /** A state of this case, with its locations refined to what the case chose and learnt. */
   refined(state: State = this.state): State {
-    if (!this.isRefined) return state;
-    let result = state;
-    for (const [location, { version, value, refines }] of this.picks ?? []) {
+    if (!this.isRefined && this.taken.length === 0) return state;
+    let result = this.taken.length === 0 ? state : { ...state, branches: assumeArms(state.branches, this.taken) };
+    for (const [location, { version, value, refines, arms, isCompared }] of this.picks ?? []) {
       const held = refines ? valueAt(state, location) : undefined;
       if (!refines || (!isAssumption(location) && held?.version !== version)) continue;
       result = withValue(
         result,
         location,
-        value === undefined ? undefined : { alternatives: [value], absent: false, version, guarded: held?.guarded },
+        value === undefined
+          ? undefined
+          : {
+              alternatives: [value],
+              absent: false,
+              version,
+              guarded: held?.guarded,
+              arms: arms?.length ? [arms, NO_ARMS] : undefined,
+              compared: isCompared && typeof value === "string" ? [value] : undefined,
+            },
       );
     }
     return result;
@@ -251,8 +336,9 @@ export class Case {
   /** Takes over the object. */
   emit(fact: FactBody): void {
     this.dependencies += 1;
-    const { span, op, silent } = this.site;
-    if (!silent) this.analysis.frame.activation.facts.push(Object.assign(fact, { span, op }));
+    const { span, op, silent, script } = this.site;
+    const place = script ? { span: script.statement, op, ...(script.isInFile && { scriptLine: span }) } : { span, op };
+    if (!silent) this.analysis.frame.activation.facts.push(Object.assign(fact, place));
   }
 
   private record(kind: Raised["kind"], message: string, details: FailureDetails): void {

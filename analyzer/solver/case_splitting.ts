@@ -74,9 +74,10 @@ export function splitCases<T>(
   const { analysis } = context;
   const completion = goOn(undefined);
   const feasible: FeasibleCase<T>[] = [];
+  const nestedResults = new Map<string, unknown>();
   let count = 0;
   for (let script: readonly number[] | undefined = FIRST; script;) {
-    const current: Case = new Case(site, input, context, script);
+    const current: Case = new Case(site, input, context, script, nestedResults);
     try {
       feasible.push({ current, value: step(current) });
     } catch (thrown) {

@@ -7,7 +7,8 @@ import type { Failure } from "../facts.ts";
 import type { Context } from "./context.ts";
 import { joinBranches, joinMaybe } from "./joins.ts";
 
-export const COMPLETION_KINDS = ["next", "break", "continue", "return", "exit", "error"] as const;
+/** Only a shell function ends as `failed`, which is `next` with another status than 0, or `trapped`: in a trap's reach. */
+export const COMPLETION_KINDS = ["next", "failed", "trapped", "break", "continue", "return", "exit", "error"] as const;
 export type CompletionKind = (typeof COMPLETION_KINDS)[number];
 
 export interface Raised extends Failure {
@@ -31,6 +32,8 @@ export const NO_FAILURES: readonly Raised[] = [];
 export function goOn(next: State | undefined, value?: AbstractValue): Completion {
   return {
     next,
+    failed: undefined,
+    trapped: undefined,
     break: undefined,
     continue: undefined,
     return: undefined,
@@ -114,6 +117,8 @@ export function andThen(context: Context, first: Completion, then: (state: State
 export function mapStates(completion: Completion, change: (state: State) => State): Completion {
   return {
     next: completion.next && change(completion.next),
+    failed: completion.failed && change(completion.failed),
+    trapped: completion.trapped && change(completion.trapped),
     break: completion.break && change(completion.break),
     continue: completion.continue && change(completion.continue),
     return: completion.return && change(completion.return),

@@ -20,14 +20,14 @@ import { distinctOrigins } from "../domain/identity.ts";
 import type { Location } from "../domain/locations.ts";
 import { carriedOrigins, meetHoles, textOf } from "../domain/values.ts";
 import type { Unknown } from "../facts.ts";
-import type { Case } from "./case.ts";
+import { type Case, CASE_ENDED } from "./case.ts";
 
 export function directoryHole(id: string, span: Span): Hole {
   return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
 }
 
 const hashCheckOf = ({ analysis }: Case, { name, span }: Origin): Location =>
-  analysis.locations.hashCheck(`${analysis.fileNumbers.get(span.file)}:${span.start}:${name}`);
+  analysis.locations.hashCheck(`${span.file.path}:${span.start}:${name}`);
 
 export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constant">>;
 
@@ -130,6 +130,7 @@ export function withVerified(current: Case, text: Text): Text {
 function knownOf(current: Case, hole: Hole): Abstract | undefined {
   const assumed =
     hole.constant && !hole.directory ? current.read(current.analysis.locations.assumption(hole.id)) : undefined;
+  if (typeof assumed === "string" && hole.not?.includes(assumed)) throw CASE_ENDED;
   const [narrower] = assumed instanceof Pattern ? holesOf(assumed) : [];
   return narrower ? concat(meetHoles(hole, narrower)) : assumed;
 }

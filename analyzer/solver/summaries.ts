@@ -6,7 +6,7 @@ import { addWrites, isSameNode } from "../domain/file_tree.ts";
 import { dataKey, keyOf } from "../domain/identity.ts";
 import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, isSameState, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
-import { type Constraint, isSameAbstractValue } from "../domain/store.ts";
+import { type Constraint, feasiblePart, isSameAbstractValue } from "../domain/store.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
 import { type Analysis, type Frame, isOverBudget } from "./analysis.ts";
@@ -99,8 +99,9 @@ const isAboutTheHost = (constraint: Constraint): boolean =>
 function replay(completion: Completion, input: State, state: State, context: Context, span: Span): Completion {
   return mapStates(completion, (after) => {
     let { files } = state;
-    let result = state;
-    forEachChange(context.analysis.locations, input, after, (location, before, held) => {
+    let result: State = state.answers ? { ...state, answers: undefined } : state;
+    forEachChange(context.analysis.locations, input, after, (location, before, changed) => {
+      const held = feasiblePart(changed, after.branches);
       const isRefinement = held !== undefined && (held.version === 0 || before?.version === held.version);
       const version = isRefinement ? (valueAt(state, location)?.version ?? held.version) : freshVersion();
       const guarded = held?.guarded?.map(({ value, constraints }) => ({
@@ -110,7 +111,7 @@ function replay(completion: Completion, input: State, state: State, context: Con
       result = withValue(
         result,
         location,
-        held && { alternatives: held.alternatives, absent: held.absent, version, guarded },
+        held && { alternatives: held.alternatives, absent: held.absent, version, guarded, compared: held.compared },
       );
     });
     if (after.files !== input.files) {

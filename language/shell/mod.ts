@@ -1,3 +1,5 @@
+export { type ArithmeticExpression, parseArithmetic } from "./arithmetic.ts";
+export { commandsIn, commandsOf } from "./commands.ts";
 export { isShellBuiltin } from "./builtins.ts";
 export { readScript } from "./read_script.ts";
 export { type Opening } from "./redirections.ts";

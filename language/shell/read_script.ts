@@ -1,7 +1,7 @@
 // From unbash's tree to ours. The parser recovers from errors, so each one is passed on: a caller that gates must see them.
-import { isStackOverflow } from "../limits.ts";
-import { forEachChild, parse } from "unbash";
+import { parse } from "unbash";
 import type * as Bash from "unbash";
+import { isStackOverflow } from "../limits.ts";
 import type { Pattern, Text } from "../text.ts";
 import {
   arithmeticOfParts,
@@ -11,12 +11,14 @@ import {
   readIndex,
   type Reading,
   readParts,
+  readRegex,
   readWord,
   wordOf,
 } from "./read_word.ts";
 import { mayHoldSyntax, withStandIns } from "./stand_ins.ts";
 import type {
   Script,
+  ScriptError,
   ShellArithmetic,
   ShellAssignment,
   ShellCommand,
@@ -26,6 +28,7 @@ import type {
   ShellRange,
   ShellRedirection,
   ShellStatement,
+  ShellTest,
   ShellWord,
 } from "./tree.ts";
 
@@ -48,8 +51,16 @@ function readArgument(node: Bash.CommandArgument, reading: Reading): ShellWord {
   return { ...wordOf([name, ...assignment.values.flatMap((word) => word.parts)], node, reading), assignment };
 }
 
+function withoutIndent(part: Bash.WordPart, index: number): Bash.WordPart {
+  if (part.type !== "Literal") return part;
+  return { ...part, value: part.value.replace(index === 0 ? /(?<=^|\n)\t+/g : /(?<=\n)\t+/g, "") };
+}
+
 function readDocument({ body, delimiter, operator }: Bash.HereDoc, reading: Reading): ShellWord {
-  if (body.parts && !delimiter?.quoted) return wordOf(readParts(body.parts, "double", reading), body, reading);
+  if (body.parts && !delimiter?.quoted) {
+    const parts = operator === "<<-" ? body.parts.map(withoutIndent) : body.parts;
+    return wordOf(readParts(parts, "double", reading), body, reading);
+  }
   const text = operator === "<<-" ? body.text.replace(/^\t+/gm, "") : body.text;
   if (delimiter?.quoted) return wordOf(literalParts(text, "single", reading), body, reading);
   const value = text.replaceAll("\\\n", "").replace(/\\([$`\\])/g, "$1");
@@ -71,19 +82,38 @@ function readRedirection(node: Bash.Redirection, reading: Reading): ShellRedirec
 
 const NUMBER_COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
 
-function readTest(root: Bash.TestExpression, reading: Reading): { words: ShellWord[]; arithmetic: ShellArithmetic[] } {
+function readTest(root: Bash.TestExpression, reading: Reading) {
   const words: ShellWord[] = [];
   const arithmetic: ShellArithmetic[] = [];
-  const visit = (node: Bash.SyntaxNode): void => {
-    if (node.type === "TestBinary" && NUMBER_COMPARISON.test(node.operator)) {
-      arithmetic.push(readIndex(node.left, reading), readIndex(node.right, reading));
-    } else if (node.type === "TestUnary" && node.operator === "-v" && !/^\w+$/.test(node.operand.value)) {
-      arithmetic.push({ ...arithmeticOfParts(readWord(node.operand, reading).parts), obscure: true });
-    } else if (node.type === "Word") words.push(readWord(node, reading));
-    else forEachChild(node, visit);
+  const asWord = (node: Bash.Word): readonly ShellPart[] => {
+    const word = readWord(node, reading);
+    words.push(word);
+    return word.parts;
   };
-  visit(root);
-  return { words, arithmetic };
+  const asNumber = (node: Bash.Word): readonly ShellPart[] => {
+    const number = readIndex(node, reading);
+    arithmetic.push(number);
+    return number.parts;
+  };
+  const operandsOf = (node: Bash.TestUnaryExpression | Bash.TestBinaryExpression): (readonly ShellPart[])[] => {
+    if (node.type === "TestBinary") {
+      if (NUMBER_COMPARISON.test(node.operator)) return [asNumber(node.left), asNumber(node.right)];
+      const [left, right] = [asWord(node.left), asWord(node.right)];
+      return [left, node.operator === "=~" ? readRegex(node.right, reading) : right];
+    }
+    if (node.operator !== "-v" || /^\w+$/.test(node.operand.value)) return [asWord(node.operand)];
+    const { parts } = readWord(node.operand, reading);
+    arithmetic.push({ ...arithmeticOfParts(parts), obscure: true });
+    return [parts];
+  };
+  const visit = (node: Bash.TestExpression): ShellTest => {
+    if (node.type === "TestGroup") return visit(node.expression);
+    if (node.type === "TestLogical") return { kind: node.operator, operands: node.operands.map(visit) };
+    if (node.type !== "TestNot") return { kind: "primary", operator: node.operator, operands: operandsOf(node) };
+    const operand = visit(node.operand);
+    return node.negations.length % 2 === 1 ? { kind: "not", operand } : operand;
+  };
+  return { expression: visit(root), words, arithmetic };
 }
 
 function alone(command: ShellCommand): ShellStatement {
@@ -143,7 +173,7 @@ function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Readin
       const condition = [node.initialize, node.test, node.update].map((part) =>
         alone(arithmeticCommand(part, range, reading)),
       );
-      return { ...common, kind: "while", until: false, condition, body: list(node.body) };
+      return { ...common, kind: "while", until: false, counts: true, condition, body: list(node.body) };
     }
     case "For":
     case "Select": {
@@ -162,6 +192,7 @@ function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Readin
         patterns: words(item.pattern),
         body: list(item.body),
         fallsThrough: item.terminator === ";&" || item.terminator === ";;&",
+        testsOn: item.terminator === ";;&",
       }));
       return { ...common, kind: "case", subject: readWord(node.word, reading), arms };
     }
@@ -181,7 +212,13 @@ function readPipeline(node: Bash.PipelineNode, reading: Reading): ShellPipeline 
   const range = rangeOf(node, reading);
   if (node.type !== "Pipeline") return { ...range, negated: false, stages: [readCommand(node, reading)] };
   const negated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
-  return { ...range, negated, stages: node.commands.map((stage) => readCommand(stage, reading)) };
+  const stages = node.commands.map((stage, index): ShellCommand => {
+    const command = readCommand(stage, reading);
+    if (node.operators[index] !== "|&") return command;
+    const target = wordOf([{ kind: "literal", text: "1", quoted: false }], stage, reading);
+    return { ...command, redirections: [...command.redirections, { ...range, operator: ">&", descriptor: 2, target }] };
+  });
+  return { ...range, negated, stages };
 }
 
 function readList(statements: readonly Bash.Statement[], reading: Reading): ShellList {
@@ -204,12 +241,13 @@ function readParsed(script: Bash.ParsedScript, reading: Reading): ShellList {
 
 function read(text: Text): Script {
   const standIns = withStandIns(text);
-  const errors: { message: string; start: number }[] = [];
+  const errors: ScriptError[] = [];
   const sealed = new Set<number>();
-  const error = (message: string, start: number): void => void errors.push({ message, start });
+  const error = (message: string, start: number): void => void errors.push({ message, start, isDoubt: false });
+  const doubt = (message: string, start: number): void => void errors.push({ message, start, isDoubt: true });
   let body: ShellList = [];
   try {
-    body = readParsed(parse(standIns.source), { standIns, sealed, exposed: false, error, list: readParsed });
+    body = readParsed(parse(standIns.source), { standIns, sealed, exposed: false, error, doubt, list: readParsed });
   } catch (thrown) {
     if (!isStackOverflow(thrown)) throw thrown;
     error("the script is nested too deeply", 0);

@@ -14,6 +14,7 @@ export interface Reading {
   /** The range that stands for every node, where positions index some other text. */
   readonly within?: ShellRange;
   error(message: string, start: number): void;
+  doubt(message: string, start: number): void;
   list(script: Bash.ParsedScript, reading: Reading): ShellList;
 }
 
@@ -68,7 +69,7 @@ const unescaped = (text: string): string => text.replaceAll("\\\n", "").replace(
 /** Text that the parser calls literal must hold nothing that a shell would run. */
 function checkedLiteral(node: Positioned & { text: string; value: string }, quoting: Quoting, reading: Reading) {
   if (/[$`]/.test(node.text) && /\$[([{]|`/.test(unescaped(node.text)))
-    reading.error("an expansion cannot be read", rangeOf(node, reading).start);
+    reading.doubt("an expansion cannot be read", rangeOf(node, reading).start);
   return literalParts(node.value, quoting, reading);
 }
 
@@ -97,6 +98,7 @@ export function arithmeticOfParts(parts: readonly ShellPart[]): ShellArithmetic 
   const reads = (text.match(ARITHMETIC_TOKEN) ?? []).filter((token) => NAME.test(token));
   return {
     kind: "arithmetic",
+    parts,
     reads,
     assigns: /(?<![=!<>])=(?!=)|\+\+|--|<<=|>>=/.test(text) ? reads : [],
     inner: parts.filter((part) => part.kind !== "literal"),
@@ -117,6 +119,8 @@ export function readArithmetic(expression: Bash.ArithmeticExpression | undefined
   const reading = { ...outer, exposed: true };
   const pieces: ShellArithmetic[] = [];
   const assigns: string[] = [];
+  const whole: ShellPart[] = [];
+  const add = (text: string): void => void whole.push({ kind: "literal", text, quoted: true });
   const nameOf = (node: Bash.ArithmeticExpression): string | undefined =>
     node.type === "ArithmeticWord" && NAME.test(node.value) ? node.value : undefined;
   let obscure = false;
@@ -125,24 +129,45 @@ export function readArithmetic(expression: Bash.ArithmeticExpression | undefined
     if (name === undefined) obscure = true;
     else assigns.push(name);
   };
-  const visit = (node: Bash.SyntaxNode): void => {
-    if (node.type === "ArithmeticWord") {
-      const parts = node.parts ? readParts(node.parts, "double", reading) : bareArithmeticParts(node.value, reading);
-      pieces.push(arithmeticOfParts(parts));
-    } else if (node.type === "ArithmeticCommandExpansion") {
-      pieces.push(arithmeticOfParts([substitution(node, "double", reading)]));
-    } else if (node.type === "ArithmeticBinary" && node.operator === "=" && nameOf(node.left) !== undefined) {
-      assign(node.left);
-      visit(node.right);
-    } else {
-      if (node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)) assign(node.left);
-      if (node.type === "ArithmeticUnary" && /^(\+\+|--)$/.test(node.operator)) assign(node.operand);
-      forEachChild(node, visit);
+  const addWord = (parts: readonly ShellPart[]): void => {
+    pieces.push(arithmeticOfParts(parts));
+    whole.push(...parts);
+  };
+  const visit = (node: Bash.ArithmeticExpression): void => {
+    switch (node.type) {
+      case "ArithmeticWord":
+        return addWord(
+          node.parts ? readParts(node.parts, "double", reading) : bareArithmeticParts(node.value, reading),
+        );
+      case "ArithmeticCommandExpansion":
+        return addWord([substitution(node, "double", reading)]);
+      case "ArithmeticBinary":
+        if (/^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)) assign(node.left);
+        if (node.operator === "=" && nameOf(node.left) !== undefined) add(nameOf(node.left) ?? "");
+        else visit(node.left);
+        add(` ${node.operator} `);
+        return visit(node.right);
+      case "ArithmeticUnary":
+        if (/^(\+\+|--)$/.test(node.operator)) assign(node.operand);
+        if (node.prefix) add(` ${node.operator}`);
+        visit(node.operand);
+        return node.prefix ? undefined : add(node.operator);
+      case "ArithmeticTernary":
+        visit(node.test);
+        add(" ? ");
+        visit(node.consequent);
+        add(" : ");
+        return visit(node.alternate);
+      case "ArithmeticGroup":
+        add("(");
+        visit(node.expression);
+        return add(")");
     }
   };
   if (expression) visit(expression);
   return {
     kind: "arithmetic",
+    parts: whole,
     reads: pieces.flatMap((piece) => piece.reads),
     assigns,
     ...(expression && onlyInitialises(expression) && { initialises: assigns }),
@@ -154,7 +179,7 @@ export function readArithmetic(expression: Bash.ArithmeticExpression | undefined
 function bareArithmeticParts(value: string, reading: Reading): ShellPart[] {
   const name = /^\$(?:([A-Za-z_]\w*|[\d?#$!])|\{(\w+)\})$/.exec(value);
   if (!name) return literalParts(value, "double", reading);
-  return [{ kind: "variable", name: name[1] ?? name[2] ?? "", quoted: true, inner: [] }];
+  return [{ kind: "variable", name: name[1] ?? name[2] ?? "", quoted: true, inner: [], operands: [] }];
 }
 
 export function readIndex(word: Bash.Word, reading: Reading): ShellArithmetic {
@@ -164,13 +189,19 @@ export function readIndex(word: Bash.Word, reading: Reading): ShellArithmetic {
 function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, reading: Reading): ShellVariable {
   const { operation, index } = node;
   const inner: ShellPart[] = [];
-  if (index && index.text !== "@" && index.text !== "*") inner.push(readIndex(index, reading));
-  if (operation?.type === "Unknown") reading.error(`${node.text} is no expansion`, rangeOf(node, reading).start);
+  const subscript = index && (index.text === "@" || index.text === "*" ? index.text : readIndex(index, reading));
+  if (typeof subscript === "object") inner.push(subscript);
+  const operands: (readonly ShellPart[])[] = [];
+  if (operation?.type === "Unknown") reading.doubt(`${node.text} is no expansion`, rangeOf(node, reading).start);
   if (operation) {
     forEachChild(operation, (child) => {
       if (child.type !== "Word") return;
-      if (operation.type === "Slice") inner.push(readIndex(child, reading));
-      else inner.push(...partsOf(child, quoting, { ...reading, exposed: true }));
+      const exposed = { ...reading, exposed: true };
+      const parts = operation.type === "Slice" ? [readIndex(child, reading)] : partsOf(child, quoting, exposed);
+      inner.push(...parts);
+      const isPattern = operation.type === "Remove" || operation.type === "Replace";
+      if (quoting === "none") operands.push(withTilde(child, parts, exposed));
+      else operands.push(isPattern ? partsOf(child, "none", withoutErrors(exposed)) : parts);
     });
   }
   // In double quotes bash strips an operand's own quotes before it expands it, and POSIX mode ends it at any `}`.
@@ -180,7 +211,7 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
     operation?.type === "Default" &&
     (inner.some(isAmbiguous) || /'.*["}].*\}$/s.test(node.text))
   )
-    reading.error(`${node.text} can be read in two ways`, rangeOf(node, reading).start);
+    reading.doubt(`${node.text} can be read in two ways`, rangeOf(node, reading).start);
   const transform = operation?.type === "Transform" ? operation.operand.value : "";
   const operator = operation ? operation.operator + transform : index && "[";
   return {
@@ -188,6 +219,8 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
     name: node.parameter,
     quoted: quoting !== "none",
     inner,
+    operands,
+    ...(subscript && { index: subscript }),
     ...(node.prefix && { prefix: node.prefix }),
     ...(operator && { operator }),
   };
@@ -201,14 +234,20 @@ function readPart(part: Bash.WordPart, quoting: Quoting, reading: Reading): Shel
       // Inside `"${x:-…}"` and in arithmetic, single quotes are ordinary characters.
       return quoting === "none" ? literalParts(part.value, "single", reading) : checkedLiteral(part, quoting, reading);
     case "AnsiCQuoted":
-      if (quoting !== "none" && /[$`]/.test(part.value)) reading.error("an expansion cannot be read", part.pos);
+      if (quoting !== "none" && /[$`]/.test(part.value)) reading.doubt("an expansion cannot be read", part.pos);
       return literalParts(part.value.split("\0")[0] ?? "", "single", reading);
     case "DoubleQuoted":
     case "LocaleString":
       return part.parts.length === 0 ? literalParts("", "double", reading) : readParts(part.parts, "double", reading);
     case "SimpleExpansion":
       return [
-        { kind: "variable", name: part.text.slice(1).replaceAll("\\\n", ""), quoted: quoting !== "none", inner: [] },
+        {
+          kind: "variable",
+          name: part.text.slice(1).replaceAll("\\\n", ""),
+          quoted: quoting !== "none",
+          inner: [],
+          operands: [],
+        },
       ];
     case "ParameterExpansion":
       return [readVariable(part, quoting, reading)];
@@ -253,11 +292,30 @@ export function readWord(word: Bash.Word, reading: Reading): ShellWord {
   const parts = partsOf(word, "none", reading);
   // Before a redirection, `{a[i]}` names the array element that takes the descriptor.
   if (assemblesSyntax(word, parts) || /^\{\w+\[.*\]\}$/s.test(word.text.replaceAll("\\\n", "")))
-    reading.error(`${word.text} can be read in two ways`, rangeOf(word, reading).start);
+    reading.doubt(`${word.text} can be read in two ways`, rangeOf(word, reading).start);
+  return wordOf(withTilde(word, parts, reading), word, reading);
+}
+
+function withTilde(word: Bash.Word, parts: readonly ShellPart[], reading: Reading): readonly ShellPart[] {
   const [first] = parts;
-  if (!word.text.replaceAll("\\\n", "").startsWith("~") || first?.kind !== "literal")
-    return wordOf(parts, word, reading);
+  if (!word.text.replaceAll("\\\n", "").startsWith("~") || first?.kind !== "literal") return parts;
   const user = first.text.slice(1).split("/")[0] ?? "";
   const rest = literalParts(first.text.slice(1 + user.length), "none", reading);
-  return wordOf([{ kind: "tilde", user }, ...rest, ...parts.slice(1)], word, reading);
+  return [{ kind: "tilde", user }, ...rest, ...parts.slice(1)];
+}
+
+/** For a second reading of a word, whose errors the first has reported. */
+function withoutErrors(reading: Reading): Reading {
+  return { ...reading, error: () => {}, doubt: () => {} };
+}
+
+/** The right side of `=~`, with the backslashes that the shell passes on to the regular expression. */
+export function readRegex(word: Bash.Word, reading: Reading): ShellPart[] {
+  const parts = word.parts ?? [{ type: "Literal", pos: word.pos, end: word.end, text: word.text, value: "" }];
+  const raw = parts.map((part): Bash.WordPart =>
+    part.type === "Literal" || part.type === "Glob" || part.type === "ExtendedGlob" || part.type === "BraceExpansion"
+      ? { type: "Literal", pos: part.pos, end: part.end, text: part.text, value: part.text }
+      : part,
+  );
+  return readParts(raw, "none", withoutErrors(reading));
 }

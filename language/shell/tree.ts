@@ -25,6 +25,8 @@ export interface ShellArithmetic {
   readonly inner: readonly ShellPart[];
   /** It holds something else than names, numbers, operators and `inner`. */
   readonly obscure: boolean;
+  /** The whole expression, as text with expansions in it. */
+  readonly parts: readonly ShellPart[];
 }
 
 export interface ShellVariable {
@@ -38,6 +40,9 @@ export interface ShellVariable {
   readonly operator?: string;
   /** The parts of its index and operands. */
   readonly inner: readonly ShellPart[];
+  readonly index?: "@" | "*" | ShellArithmetic;
+  /** The words after the operator. Quotes round the whole expansion do not reach into a pattern. */
+  readonly operands: readonly (readonly ShellPart[])[];
 }
 
 export type ShellPart =
@@ -103,14 +108,22 @@ export interface ShellCaseArm {
   readonly patterns: readonly ShellWord[];
   readonly body: ShellList;
   readonly fallsThrough: boolean;
+  /** It ends with `;;&`, so the later arms are tested too. */
+  readonly testsOn: boolean;
 }
+
+/** The expression of `[[ … ]]`. In a regular expression, unquoted literals keep their backslashes. */
+export type ShellTest =
+  | { readonly kind: "&&" | "||"; readonly operands: readonly ShellTest[] }
+  | { readonly kind: "not"; readonly operand: ShellTest }
+  | { readonly kind: "primary"; readonly operator: string; readonly operands: readonly (readonly ShellPart[])[] };
 
 export type ShellCommand =
   | ShellSimple
   | (Node<"group" | "subshell"> & { readonly body: ShellList })
   | (Node<"if"> & { readonly arms: readonly ShellBranch[]; readonly otherwise?: ShellList })
-  /** A `for ((…))` is a `while` whose condition is its three expressions. */
-  | (Node<"while"> & ShellBranch & { readonly until: boolean })
+  /** A `for ((…))` is a `while` that `counts`, and whose condition is its three expressions. */
+  | (Node<"while"> & ShellBranch & { readonly until: boolean; readonly counts?: boolean })
   /** `select` too. Without `items` it goes over the arguments. */
   | (Node<"for"> & {
       readonly name: string;
@@ -122,7 +135,12 @@ export type ShellCommand =
   | (Node<"function"> & { readonly name: string; readonly body: ShellCommand })
   | (Node<"coproc"> & { readonly name: string; readonly body: ShellCommand })
   /** `[[ … ]]` and `(( … ))`: the operands, and what of them is evaluated as arithmetic. */
-  | (Node<"test"> & { readonly words: readonly ShellWord[]; readonly arithmetic: readonly ShellArithmetic[] });
+  | (Node<"test"> & {
+      readonly words: readonly ShellWord[];
+      readonly arithmetic: readonly ShellArithmetic[];
+      /** Absent in `(( … ))`. */
+      readonly expression?: ShellTest;
+    });
 
 export interface ShellPipeline extends ShellRange {
   readonly negated: boolean;
@@ -139,12 +157,19 @@ export interface ShellStatement extends ShellRange {
 
 export type ShellList = readonly ShellStatement[];
 
+export interface ScriptError {
+  readonly message: string;
+  readonly start: number;
+  /** The script parses, but a shell may find an expansion here that the tree does not show. */
+  readonly isDoubt: boolean;
+}
+
 export interface Script {
   /** The text that was parsed, with a stand-in for each hole. */
   readonly source: string;
   readonly body: ShellList;
   /** Nested scripts' too. With any, `body` is only a part of what a shell may run. */
-  readonly errors: readonly { readonly message: string; readonly start: number }[];
+  readonly errors: readonly ScriptError[];
   /** The holes that may bring shell syntax with them, wherever they stand: in quotes, in a comment. */
   readonly liveHoles: readonly Hole[];
 }

@@ -1,0 +1,48 @@
+// Going over all the commands of a script, wherever they stand.
+import type { ShellCommand, ShellList, ShellPart, ShellWord } from "./tree.ts";
+
+function listsInParts(parts: readonly ShellPart[]): ShellList[] {
+  return parts.flatMap((part) =>
+    part.kind === "substitution" ? [part.body] : "inner" in part ? listsInParts(part.inner) : [],
+  );
+}
+
+const listsInWords = (words: readonly ShellWord[]): ShellList[] => words.flatMap(({ parts }) => listsInParts(parts));
+
+function listsIn(command: ShellCommand): ShellList[] {
+  switch (command.kind) {
+    case "simple":
+      return listsInWords([...command.assignments.flatMap(({ values }) => values), ...command.words]);
+    case "group":
+    case "subshell":
+      return [command.body];
+    case "if":
+      return [...command.arms.flatMap(({ condition, body }) => [condition, body]), command.otherwise ?? []];
+    case "while":
+      return [command.condition, command.body];
+    case "for":
+      return [...listsInWords(command.items ?? []), command.body];
+    case "case":
+      return [
+        ...listsInWords([command.subject]),
+        ...command.arms.flatMap(({ patterns, body }) => [...listsInWords(patterns), body]),
+      ];
+    case "test":
+      return [...listsInWords(command.words), ...listsInParts(command.arithmetic)];
+    case "function":
+    case "coproc":
+      return [];
+  }
+}
+
+/** The commands directly inside one, those in its substitutions too. */
+export function commandsIn(command: ShellCommand): ShellCommand[] {
+  if (command.kind === "function" || command.kind === "coproc") return [command.body];
+  return [...listsIn(command), ...listsInWords(command.redirections.map(({ target }) => target))].flatMap(commandsOf);
+}
+
+export function commandsOf(list: ShellList): ShellCommand[] {
+  return list.flatMap(({ first, rest }) =>
+    [first, ...rest.map(({ pipeline }) => pipeline)].flatMap(({ stages }) => stages),
+  );
+}
