@@ -26,6 +26,7 @@ import { outerLayers } from "./perch/rules.ts";
 import { emptyTables } from "./perch/tables.ts";
 import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
+import { followProgram, followScript, followScriptFile, scriptCoverage } from "./shell/mod.ts";
 import type { Analysis } from "./solver/analysis.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import { directoryHole } from "./solver/holes.ts";
@@ -33,7 +34,7 @@ import { BASE_STEPS, STEPS_PER_LINE } from "./solver/limits.ts";
 import type { Host, Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
 
-const FRONT_END: FrontEnd = { bindingOf };
+const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScriptFile };
 
 function scriptDirectoryOf(start: Place, relative: string | undefined, unknown: Text): Text {
   return relative?.startsWith("..") ? unknown : placeText(placeOf(relative ?? ".", start.style, start));
@@ -171,7 +172,7 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     entries,
     activations: reachable(entries, analysis.finished),
     topLevel,
-    scripts: [],
+    scripts: scriptCoverage(analysis),
     namesRead: analysis.perch.namesRead,
     ambiguous: analysis.perch.ambiguous,
     counters: analysis.counters,

@@ -8,7 +8,6 @@ import type { Arm, Arms, Branches, Lattice } from "./lattice.ts";
 import { MAX_ARMS } from "./limits.ts";
 import { forEachDifference, get, merge, set } from "./trie.ts";
 
-
 export const NO_ARMS: Arms = [];
 /** Later arms share the last bit. */
 const LAST_BIT = 29;
@@ -28,9 +27,16 @@ export function assumeArms(branches: Branches, arms: Arms): Branches {
 /** Both hold. */
 export function meetArms(left: Arms, right: Arms): Arms {
   if (left.length === 0 || right.length === 0) return left.length === 0 ? right.slice(0, MAX_ARMS) : left;
-  const masks = new Map<number, number>();
-  for (const { branching, mask } of [...right, ...left]) masks.set(branching, (masks.get(branching) ?? -1) & mask);
-  return Array.from(masks, ([branching, mask]) => ({ branching, mask })).slice(0, MAX_ARMS);
+  const all = [...left];
+  let isChanged = false;
+  for (const arm of right) {
+    const index = all.findIndex(({ branching }) => branching === arm.branching);
+    const mask = (all[index]?.mask ?? -1) & arm.mask;
+    if (mask === all[index]?.mask || (index < 0 && all.length === MAX_ARMS)) continue;
+    all[index < 0 ? all.length : index] = { branching: arm.branching, mask };
+    isChanged = true;
+  }
+  return isChanged ? all : left;
 }
 
 /** One or the other holds. */

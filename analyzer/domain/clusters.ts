@@ -1,57 +1,97 @@
-// Merging the alternatives of a shell variable. Scripts build URLs and paths from many small choices, and merging all
-// of those into one text would lose the host or the directory. So texts that start alike merge first.
-import { type Abstract, holesOf, piecesOf, prefixOf, type Text } from "../../language/mod.ts";
-import { includesValue } from "./identity.ts";
-import { MAX_ALTERNATIVES } from "./limits.ts";
+// Merging the alternatives of a shell variable. Scripts build URLs, paths and whole commands from many small choices,
+// and merging all of those into one text would lose the host, the directory or the program. So texts of one shape
+// merge first, part by part.
+import { type Abstract, concat, holesOf, joinTexts, piecesOf, splitText, type Text } from "../../language/mod.ts";
+import { distinctOrigins, includesValue } from "./identity.ts";
+import { MAX_ALTERNATIVES, MAX_OF_ONE_SHAPE } from "./limits.ts";
+import { groupBy, outlineOf, shapeOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
 import { isWordList, mergeWordLists } from "./word_lists.ts";
-
-/** A URL's host, or a path's first two names. */
-const HEAD = /^\w+:\/\/[^/]*\/?|^(?:\/[^/]*){1,2}/;
-
-function headOf(text: Text): string {
-  const [first, second] = piecesOf(text);
-  if (typeof first !== "object") return HEAD.exec(prefixOf(text))?.[0] ?? "";
-  return `\0${first.directory || first.constant ? first.id : ""}${typeof second === "string" ? (HEAD.exec(second)?.[0] ?? "") : ""}`;
-}
-
-function groupBy(values: readonly Abstract[], keyOf: (value: Abstract) => string): Map<string, Abstract[]> {
-  const groups = new Map<string, Abstract[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    groups.set(key, [...(groups.get(key) ?? []), value]);
-  }
-  return groups;
-}
-
-function mergeAlike(values: readonly Abstract[], site: MergeSite): Text {
-  return (values.some(isWordList) ? mergeWordLists : mergeTexts)(values.map(textOf), site);
-}
 
 /** Lists never merge with plain texts, nor bools, which stand for "unset", with anything. */
 const kindOf = (value: Abstract): string =>
   typeof value === "boolean" ? String(value) : isWordList(value) ? "list" : "";
 
-function mergeGroups(values: readonly Abstract[], limit: number, keyOf: (value: Abstract) => string, site: MergeSite) {
-  const groups = [...groupBy(values, keyOf).values()].toSorted((left, right) => right.length - left.length);
-  let count = values.length;
-  return groups.flatMap((group): Abstract[] => {
-    if (count <= limit || group.length === 1) return group;
-    count -= group.length - 1;
-    return [mergeAlike(group, site)];
-  });
+function mergeWhole(values: readonly Abstract[], site: MergeSite): Text {
+  return (values.some(isWordList) ? mergeWordLists : mergeTexts)(values.map(textOf), site);
 }
 
-/** Alternatives that cover these, and are no more than `limit` as far as their kinds, or with `keepsHeads` their hosts and top directories, allow. */
+/** Texts with equally many words, or names, merge one word or name at a time. */
+function mergeAligned(
+  texts: readonly Text[],
+  site: MergeSite,
+  [separator, ...finer]: readonly string[] = ["\0", " ", "/"],
+): Text {
+  if (separator === undefined) return mergeTexts(texts, site);
+  const rows = texts.map((text) => splitText(text, separator));
+  const [first = []] = rows;
+  const hasSpread = separator === "\0" && texts.some((text) => holesOf(text).some(({ spread }) => spread));
+  if (hasSpread || rows.some(({ length }) => length !== first.length)) return mergeWhole(texts, site);
+  const siteAt = (at: number): MergeSite => (first.length === 1 ? site : { ...site, id: `${site.id}/${at}` });
+  return joinTexts(
+    first.map((_, at) =>
+      mergeAligned(
+        rows.map((row) => row[at] ?? ""),
+        siteAt(at),
+        finer,
+      ),
+    ),
+    separator,
+  );
+}
+
+function mergeGroups(values: readonly Abstract[], limit: number, keyOf: (text: Text) => string, site: MergeSite) {
+  if (values.length <= limit) return values;
+  const groups = [...groupBy(values, (value) => `${kindOf(value)} ${keyOf(textOf(value))}`).values()];
+  let count = values.length;
+  return groups
+    .toSorted((left, right) => right.length - left.length)
+    .flatMap((group): Abstract[] => {
+      if (count <= limit || group.length === 1) return group;
+      count -= group.length - 1;
+      return [mergeAligned(group.map(textOf), site)];
+    });
+}
+
+/** Alternatives that cover these, and are no more than `limit` as far as their kinds, or with `keepsShapes` their shapes, allow. */
 export function mergeToFit(
   values: readonly Abstract[],
   limit: number,
   site: MergeSite,
-  keepsHeads = false,
+  keepsShapes = false,
 ): readonly Abstract[] {
-  if (values.length <= limit) return values;
-  const clustered = mergeGroups(values, limit, (value) => kindOf(value) || headOf(textOf(value)), site);
-  return keepsHeads || clustered.length <= limit ? clustered : mergeGroups(clustered, limit, kindOf, site);
+  const keys = keepsShapes ? [shapeOf] : [shapeOf, outlineOf, () => ""];
+  return keys.reduce((merged, keyOf) => mergeGroups(merged, limit, keyOf, site), values);
+}
+
+/** Single names and known paths decide branches and findings, so each is worth keeping. These only multiply. */
+function isComposite(value: Abstract): boolean {
+  const pieces = piecesOf(textOf(value));
+  const isPartlyKnown = pieces.length > 1 && pieces.some((piece) => typeof piece === "object" && !piece.directory);
+  return isPartlyKnown || pieces.some((piece) => typeof piece === "string" && /[ \0]|:\/\//.test(piece));
+}
+
+function withFewOfEachShape(values: readonly Abstract[], site: MergeSite): readonly Abstract[] {
+  const composites = values.length > MAX_OF_ONE_SHAPE ? values.filter(isComposite) : [];
+  if (composites.length <= MAX_OF_ONE_SHAPE) return values;
+  const groups = groupBy(composites, (value) => `${kindOf(value)} ${shapeOf(textOf(value))}`);
+  const crowded = [...groups.values()].filter(({ length }) => length > MAX_OF_ONE_SHAPE);
+  const kept = values.filter((value) => !crowded.some((group) => group.includes(value)));
+  return [
+    ...kept,
+    ...crowded.map((group) => mergeAligned(group.map(textOf), site)).filter((text) => !includesValue(kept, text)),
+  ];
+}
+
+/** Any text, or with `spread` any words, that holds what these may have taken from variables, files and programs. */
+export function blurred(values: readonly Abstract[], { id }: MergeSite, spread = false): Text {
+  const holes = values
+    .flatMap((value) => holesOf(textOf(value)))
+    .filter(({ alphabet, digestOf }) => alphabet !== "number" && !digestOf);
+  const origins = holes
+    .flatMap((hole) => hole.origins)
+    .filter(({ source }) => source === "env" || source === "file" || source === "program");
+  return concat({ id, origins: distinctOrigins(origins), alphabet: "any", spread });
 }
 
 export function joinClustered(
@@ -60,7 +100,7 @@ export function joinClustered(
   site: MergeSite,
 ): readonly Abstract[] {
   const added = right.filter((value) => !includesValue(left, value));
-  return added.length === 0 ? left : mergeToFit([...left, ...added], MAX_ALTERNATIVES, site);
+  return added.length === 0 ? left : mergeToFit(withFewOfEachShape([...left, ...added], site), MAX_ALTERNATIVES, site);
 }
 
 /** Keeps what a variable held before, and merges what a loop adds with what earlier rounds added. */
@@ -69,14 +109,14 @@ export function widenGrowth(
   site: MergeSite,
   before: readonly Abstract[],
 ): readonly Abstract[] {
-  const isMerged = (value: Abstract): boolean => holesOf(textOf(value)).some(({ id }) => id === site.id);
+  const isMerged = (value: Abstract): boolean => holesOf(textOf(value)).some(({ id }) => id.startsWith(site.id));
   const isGrowth = (value: Abstract): boolean =>
     typeof value !== "boolean" && (isMerged(value) || !includesValue(before, value));
   const kept = grown.filter((value) => !isGrowth(value));
   const merged = [...groupBy(grown.filter(isGrowth), kindOf)].map(([kind, growth]) => {
     // A single new value merges into nothing more general, so the latest old one joins it.
     const latest = growth.some(isMerged) ? undefined : kept.findLast((value) => kindOf(value) === kind);
-    return mergeAlike(latest === undefined ? growth : [latest, ...growth], site);
+    return mergeWhole(latest === undefined ? growth : [latest, ...growth], site);
   });
   return [...kept, ...merged.filter((value) => !includesValue(kept, value))];
 }

@@ -9,3 +9,5 @@ export const MAX_TEXT_LENGTH = 1 << 21;
 export const MAX_PLACED_ORIGINS = 16;
 /** Branchings that one alternative remembers having come through. Forgetting one only allows more. */
 export const MAX_ARMS = 8;
+/** Alternatives of a shell variable that are URLs, commands or lists of one shape, before they are merged. */
+export const MAX_OF_ONE_SHAPE = 3;

@@ -160,6 +160,7 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   const suffix = takeShared(rows, -1, site);
   const dropped = rows.flat();
   const marks = distinctOrigins(texts.flatMap((text) => (typeof text === "string" ? [] : text.marks)));
+  if (dropped.length === 0) return concatAll([new Pattern([], marks), ...prefix, ...suffix]);
   // Quoted words stay harmless as a loop strings them together, unless a quote of the file's own stands among them.
   const staysQuoted = !dropped.some((piece) => typeof piece === "string" && /['"`\\]/.test(piece));
   const settled = (piece: Piece): Piece =>

@@ -1,7 +1,18 @@
 // A shell's arrays and positional parameters. No shell word can hold a NUL, so a list is one text in which a NUL ends
 // each word. A word with a `spread` hole stands for any number of words of its shape.
-import { type Abstract, concatAll, holesOf, mapHoles, piecesOf, splitText, type Text } from "../../language/mod.ts";
+import {
+  type Abstract,
+  concat,
+  concatAll,
+  holesOf,
+  mapHoles,
+  piecesOf,
+  splitText,
+  type Text,
+} from "../../language/mod.ts";
 import { keyOf } from "./identity.ts";
+import { MAX_OF_ONE_SHAPE } from "./limits.ts";
+import { groupBy, headOf } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
 const END_OF_WORD = "\0";
@@ -24,7 +35,9 @@ export const isSpread = (word: Text): boolean => typeof word !== "string" && hol
 /** Any number of words that each look like one of these. */
 export function anyNumberOf(words: readonly Text[], site: MergeSite): Text {
   const shape = mergeTexts(words.map(oneOfSpread), site);
-  const open = holesOf(shape).some((hole) => !hole.directory) ? shape : mergeTexts([shape, lostText(site)], site);
+  const open = holesOf(shape).some((hole) => !hole.directory)
+    ? shape
+    : mergeTexts([shape, concat(shape, lostText(site))], site);
   return mapHoles(open, (hole) => (hole.directory ? hole : { ...hole, spread: true, constant: false }));
 }
 
@@ -41,5 +54,7 @@ export function mergeWordLists(lists: readonly Text[], site: MergeSite): Text {
   const differs = first.findIndex((word, index) => !isShared(word, index));
   const shared = differs < 0 ? first.length : differs;
   const rest = [first, ...others].flatMap((words) => words.slice(shared));
-  return encodeWords([...first.slice(0, shared), ...(rest.length > 0 ? [anyNumberOf(rest, site)] : [])]);
+  const groups = [...groupBy(rest, headOf).values()];
+  const spreads = (groups.length > MAX_OF_ONE_SHAPE ? [rest] : groups).map((words) => anyNumberOf(words, site));
+  return encodeWords([...first.slice(0, shared), ...spreads]);
 }

@@ -5,7 +5,6 @@ import {
   isExact,
   known,
   type Origin,
-  originsOf,
   Pattern,
   type Place,
   placeOf,
@@ -16,13 +15,16 @@ import {
   type Span,
   type Text,
 } from "../../language/mod.ts";
+import { FRESH_NAME } from "../domain/file_tree.ts";
+import type { Location } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
 import type { FactBody } from "../facts.ts";
 import { contentsAt, locate, nodeAt } from "../host/files.ts";
 import { hostFact, hostVariable } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
-import { derive, markDecoded, storedIn, unknownText, verify, withStep, withVerified } from "../solver/holes.ts";
+import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } from "../solver/holes.ts";
+import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
 import { ungated } from "./gate.ts";
 import type { Scene } from "./programs/mod.ts";
@@ -31,24 +33,30 @@ import type { Scene } from "./programs/mod.ts";
 export class CaseScene implements Scene {
   readonly span: Span;
   private readonly current: Case;
-  private readonly succeeds: boolean;
 
-  constructor(current: Case, succeeds: boolean) {
+  constructor(current: Case) {
     this.current = current;
     this.span = current.site.span;
-    this.succeeds = succeeds;
   }
 
   emit(fact: FactBody): void {
     this.current.emit(fact);
   }
 
-  within<Result>(scriptLine: Span, work: () => Result): Result {
-    const { facts } = this.current.analysis.frame.activation;
-    const first = facts.length;
-    const result = work();
-    for (const fact of facts.slice(first)) if (!fact.scriptLine) Object.assign(fact, { scriptLine });
-    return result;
+  choose<T>(options: readonly T[]): T {
+    return this.current.choose(options);
+  }
+
+  freshName(): Text {
+    const { current } = this;
+    const id = `${FRESH_NAME}${current.holeId()}`;
+    const usedAt = (count: number): Location => current.analysis.locations.named("history", `${id}#${count}`);
+    const count = Array.from({ length: MAX_TEMPS_OF_ONE_LINE }, (_, each) => each).find(
+      (each) => !current.isMarked(usedAt(each)),
+    );
+    if (count !== undefined) current.mark(usedAt(count));
+    const traits = count === undefined ? {} : { id: `${id}#${count}`, constant: true };
+    return unknownText(current, "program", "mktemp", { alphabet: "name", not: [""], ...traits });
   }
 
   effect(effect: Effect): void {
@@ -73,9 +81,9 @@ export class CaseScene implements Scene {
     return contentsAt(this.current, this.locate(path)).map((text) => withVerified(this.current, text));
   }
 
-  mayHaveStored(name: string): boolean {
+  mayHaveStored(name: string, byName = false): boolean {
     const { locations } = this.current.analysis;
-    return this.current.isMarked(locations.stored(name)) || this.current.isMarked(locations.stored("*"));
+    return this.current.isMarked(locations.stored(name)) || (!byName && this.current.isMarked(locations.stored("*")));
   }
 
   projectScript(path: Text): SourceFile | undefined {
@@ -97,10 +105,6 @@ export class CaseScene implements Scene {
 
   link(path: Text, target: Text): void {
     makeLink(this.current, path, target);
-  }
-
-  verify(content: Text): void {
-    if (this.succeeds) verify(this.current, originsOf(content));
   }
 
   variable(name: string): Text {

@@ -25,6 +25,7 @@ import { DIRECTORY, FILE, type FileNode, FOREIGN, lookUp, MISSING, PRESENT } fro
 import { PROGRAM_RAN } from "../domain/locations.ts";
 import type { Unknown } from "../facts.ts";
 import { expect, isKind, locate, nodeAt, refuseKinds } from "../host/files.ts";
+import type { Followed, FollowOptions } from "../host/front_end.ts";
 import { describedProgram, workingDirectory } from "../host/host_facts.ts";
 import { isPathChanged, isPathKept } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
@@ -32,8 +33,6 @@ import { unknownsIn, unknownText, withVerified } from "../solver/holes.ts";
 import type { Host } from "../solver/preset.ts";
 import { writeFile } from "./file_changes.ts";
 import { gate, HIDDEN_SYNTAX } from "./gate.ts";
-import { CaseScene } from "./program_context.ts";
-import { followProgram, followScript } from "./programs/mod.ts";
 
 const NOT_FOUND = 127;
 
@@ -209,12 +208,21 @@ function simulateScript(current: Case, host: Host, script: Text, options: Start)
 }
 
 /** Without a host, a program may do anything, and only a scan asks what a known one does. */
-function startUnknown(current: Case, name: Text, options: Start, follow: (scene: CaseScene) => Text): RunResult {
-  const ok = !options.tolerant || current.either();
+function startUnknown(
+  current: Case,
+  name: Text,
+  options: Start,
+  follow: (options: FollowOptions) => Followed,
+): RunResult {
+  const { capture = false, tolerant = false } = options;
   if (!current.analysis.preset.usesProgramTable)
-    return { ok, output: options.capture ? unknownText(current, "program", show(name)) : "" };
-  const output = follow(new CaseScene(current, ok));
+    return { ok: !tolerant || current.either(), output: capture ? unknownText(current, "program", show(name)) : "" };
+  const followed = follow({ captures: capture || tolerant, needsFailure: tolerant || current.context.catching });
+  const { output, hasFailed } = followed;
   current.mark(PROGRAM_RAN);
+  if (hasFailed && !tolerant) current.end("shell_exit_nonzero", "it may fail", { definite: false, anyKind: true });
+  const ok = !hasFailed && (!tolerant || current.either());
+  if (ok) followed.succeed();
   if (!options.capture && !options.tolerant) current.emit({ kind: "print", data: output });
   // Output that looks known is still only what the table expects of the program.
   const isTrusted =
@@ -225,11 +233,12 @@ function startUnknown(current: Case, name: Text, options: Start, follow: (scene:
 export function runProgram(current: Case, argv: readonly Text[], options: Start = {}): RunResult {
   const { host } = current.analysis;
   if (host.isDescribed) return simulateProgram(current, host, argv, options);
-  return startUnknown(current, argv[0] ?? "", options, (scene) =>
-    followProgram(
+  return startUnknown(current, argv[0] ?? "", options, (wanted) =>
+    current.analysis.frontEnd.followProgram(
+      current,
       argv.map((word) => withVerified(current, word)),
       options.input && withVerified(current, options.input),
-      scene,
+      wanted,
     ),
   );
 }
@@ -237,7 +246,7 @@ export function runProgram(current: Case, argv: readonly Text[], options: Start 
 export function runScript(current: Case, script: Text, options: Start = {}): RunResult {
   const { host } = current.analysis;
   if (host.isDescribed) return simulateScript(current, host, script, options);
-  return startUnknown(current, script, options, (scene) =>
-    followScript(withVerified(current, script), undefined, scene, options.directory),
+  return startUnknown(current, script, options, (wanted) =>
+    current.analysis.frontEnd.followScript(current, script, options.directory, wanted),
   );
 }

@@ -1,9 +1,7 @@
 // The body of a shell script that is analysed by itself.
-import { type SourceFile } from "../../language/mod.ts";
+import type { SourceFile } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
-import { CaseScene } from "../models/program_context.ts";
 import { runScript } from "../models/program_runs.ts";
-import { followScriptFile } from "../models/programs/mod.ts";
 import type { Completion } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
 import { step } from "./expressions.ts";
@@ -12,6 +10,6 @@ export function evaluateScriptFile(file: SourceFile, state: State, context: Cont
   return step({ span: { file, start: 0, end: 0 }, op: "shell" }, state, context, (current) => {
     if (!context.analysis.preset.usesProgramTable) return void runScript(current, file.text);
     current.emit({ kind: "effect", effect: { kind: "shell", script: file.text } });
-    current.emit({ kind: "print", data: followScriptFile(file, new CaseScene(current, true)) });
+    context.analysis.frontEnd.followScriptFile(current, file);
   });
 }

@@ -1,9 +1,20 @@
 // One way through one statement. Code that runs in a case looks concrete: it reads one value of each binding and
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
-import { type Abstract, type ErrorKind, type Hole, holesOf, mapHoles, Pattern, PerchError, type Place, type Span, type Text } from "../../language/mod.ts";
+import {
+  type Abstract,
+  type ErrorKind,
+  type Hole,
+  holesOf,
+  mapHoles,
+  Pattern,
+  PerchError,
+  type Place,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
 import { allowsArms, assumeArms, meetArms, NO_ARMS } from "../domain/branches.ts";
-import { mergeToFit } from "../domain/clusters.ts";
+import { blurred, mergeToFit } from "../domain/clusters.ts";
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
 import { isSameValue } from "../domain/identity.ts";
 import type { Arms } from "../domain/lattice.ts";
@@ -12,12 +23,13 @@ import { discardCopy, type State, valueAt, withRecovery, withValue } from "../do
 import { type AbstractValue, armsOf, type Constraint, feasiblePart, type Guarded } from "../domain/store.ts";
 import { meet, mergeValues, rejoin } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
+import { encodeWords, isWordList } from "../domain/word_lists.ts";
 import type { FactBody, Unknown } from "../facts.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 import { load } from "./joins.ts";
-import { MAX_BREADTH, MAX_RECALLS } from "./limits.ts";
+import { FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
 
 /** Thrown to end a case that cannot go on. */
 export const CASE_ENDED = new Error("the trial has ended");
@@ -65,7 +77,7 @@ export class Case {
   dependencies = 0;
   /** Answers that must stay the same within the statement, but need not afterwards. */
   answers: Map<unknown, Abstract> | undefined;
-  /** How many cases the statement may have before its values are merged. */
+  /** How many cases the statement may have before its values are merged. With 1, only their origins are kept. */
   maxBreadth = MAX_BREADTH;
   /** It tests values, so it takes apart what earlier tests have refined. */
   isTest = false;
@@ -192,10 +204,21 @@ export class Case {
   private readThroughArms(location: Location, whole: AbstractValue): Abstract | undefined {
     const held = this.feasible(whole);
     let options: readonly Abstract[] = held?.alternatives ?? [];
-    if (options.length > 1 && location.part !== "shellSettings") {
+    if (
+      options.length > 1 &&
+      this.maxBreadth === 1 &&
+      (location.part === "shellVariables" || location.part === "streams")
+    ) {
+      const isList = options.some(isWordList);
+      const text = blurred(options, { id: "message", span: this.site.span }, isList);
+      options = [isList ? encodeWords([text]) : text, ...options.filter((value) => value === false)];
+    } else if (options.length > 1 && location.part !== "shellSettings") {
       if (!this.isTest || this.isCrowded)
         options = rejoin(options, isAssumption(location) ? undefined : (whole.compared ?? []));
-      const room = Math.floor(this.maxBreadth / this.breadth);
+      const most = Math.floor(this.maxBreadth / this.breadth);
+      const few =
+        this.breadth < USUAL_BREADTH ? Math.max(Math.floor(USUAL_BREADTH / this.breadth), FEW_ALTERNATIVES) : 1;
+      const room = this.isTest || this.breadth === 1 ? most : Math.min(most, few);
       if (options.length > room && !isAssumption(location)) {
         const site = { id: this.holeId(), span: this.site.span };
         options = mergeToFit(options, Math.max(room, 1), site, this.breadth <= MAX_BREADTH && this.maxBreadth > 1);
@@ -230,6 +253,13 @@ export class Case {
     const held =
       value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
     this.state = withValue(this.state, location, held && isAssumption(location) ? { ...held, version: 0 } : held);
+  }
+
+  /** Puts several alternatives into a location, of which this case has chosen none. */
+  replace(location: Location, held: AbstractValue | undefined): void {
+    load(this.analysis, this.state, location);
+    this.picks?.delete(location);
+    this.state = withValue(this.state, location, held);
   }
 
   /** Whether something has happened on any path to here. */

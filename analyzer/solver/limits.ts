@@ -7,6 +7,7 @@ export { MAX_ALTERNATIVES, MAX_ARMS, MAX_PIECES, MAX_PLACED_ORIGINS, MAX_TEXT_LE
 
 export const BASE_STEPS = 12_000;
 export const STEPS_PER_LINE = 10;
+export const STEPS_PER_SCRIPT_LINE = 100;
 export const STEPS_PER_ENTRY = 200;
 
 // Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
@@ -17,6 +18,12 @@ export const HAVOC_FACTOR = 6;
 export const MAX_CASES = 2000;
 /** Rounds in which a loop, a `retry` or a recursion must reach its fixed point. */
 export const MAX_ROUNDS = 60;
+/** Shell commands, calls and scripts inside one another. */
+export const MAX_SHELL_NESTING = 150;
+/** Times that a script starts or sources itself. */
+export const MAX_SELF_STARTS = 2;
+/** Programs that start one another, as `sudo env nice` do. */
+export const MAX_WRAPPERS = 24;
 /** Links that one path leads through. A simulation reports a possible failure instead. */
 export const MAX_LINKS = 8;
 
@@ -24,6 +31,9 @@ export const MAX_LINKS = 8;
 
 /** Cases of one statement, before the alternatives of further values are merged instead of being tried one by one. */
 export const MAX_BREADTH = 128;
+/** A shell command merges sooner: past this many cases, a variable with more than a few alternatives is merged. */
+export const USUAL_BREADTH = 16;
+export const FEW_ALTERNATIVES = 3;
 /** How deep path constraints are followed to the constraints of the values that they name. */
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */
@@ -37,6 +47,9 @@ export const MAX_UNROLLED_LISTS = 4;
 export const MAX_JOINED_ITEMS = 128;
 /** Rounds of a loop or a recursion that join, before the later ones widen. */
 export const EXACT_ROUNDS = 2;
+/** The same for a shell loop, and its rounds that are evaluated one by one while each is sure to come. */
+export const EXACT_SHELL_ROUNDS = 3;
+export const MAX_UNROLLED_ROUNDS = 64;
 /** Attempts of a `retry` that are evaluated one by one. */
 export const EXACT_ATTEMPTS = 8;
 /** Recursive calls that are followed one by one, where the preset asks for that. */

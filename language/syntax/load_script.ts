@@ -74,7 +74,9 @@ export function loadScript(path: string, reader: SourceReader): Loaded {
   const report = newReport();
   const file = readSource(path, reader, report);
   // Later errors mostly follow from the first.
-  const [error] = readScript(file.text).errors.toSorted((one, other) => one.start - other.start);
+  const [error] = readScript(file.text)
+    .errors.filter(({ isDoubt }) => !isDoubt)
+    .toSorted((one, other) => one.start - other.start);
   if (error) {
     const start = Math.min(error.start, file.text.trimEnd().length);
     syntaxError(report, { file, start, end: start }, error.message, "mend the script's shell syntax");

@@ -20,7 +20,6 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
-import { FRESH_NAME } from "../../domain/file_tree.ts";
 import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { Conduct } from "./program_fact.ts";
 import type { Scene } from "./scene.ts";
@@ -35,11 +34,14 @@ export type Table = Readonly<Record<string, Behaviour>>;
 
 /** Content that is copied back and forth would otherwise double each time. */
 const MAX_PIECES = 24;
+const MAX_CONTENTS = 3;
 const STANDARD_INPUT = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
 const STANDARD_OUTPUT = "- /dev/stdout /dev/fd/1";
 const NO_FILES = "/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stderr NUL nul";
 
 export const isStandardInput = (path: Text): boolean => isAmong(literal(path), STANDARD_INPUT);
+/** No file has the empty name, so whatever is done to it fails. */
+const isNoName = (path: Text): boolean => known(path) === "";
 const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
 
 export function isSameOrigin(left: Origin, right: Origin): boolean {
@@ -89,7 +91,14 @@ export class Call {
 
   /** The program's other end, on another machine or in a container, where only these variables are set. */
   elsewhere(realm: "remote" | "container", variables: Site["variables"] = new Map()): Call {
-    return new Call(this.name, this.args, this.input, { ...this.site, realm, directory: undefined, variables });
+    return new Call(this.name, this.args, this.input, {
+      ...this.site,
+      realm,
+      isDirect: false,
+      directory: undefined,
+      variables,
+      shellVariable: undefined,
+    });
   }
 
   resolve(path: Text): Text {
@@ -114,12 +123,11 @@ export class Call {
   /** Every text that the file may hold, without counting as a read. */
   peek(path: Text): readonly Text[] {
     if (isStandardInput(path)) return [this.input ?? ""];
-    const stream = this.site.streams.get(literal(path));
+    const stream = this.site.follower.stream(literal(path));
     if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
-    if (isAmong(literal(path), NO_FILES)) return [""];
-    const contents = this.scene.contents(this.#stored(this.#withGlobs(path)));
-    this.site.follower.spend(contents.length);
-    return contents.map((content) => this.#withChecks(content));
+    if (isNoName(path) || isAmong(literal(path), NO_FILES)) return [""];
+    this.site.follower.hasReadFiles = true;
+    return this.scene.contents(this.#stored(this.#withGlobs(path)));
   }
 
   /** In a script, `*` stands for any name. */
@@ -135,24 +143,24 @@ export class Call {
     return this.isLocal ? this.resolve(path) : concat(`/${this.site.realm}:/`, this.resolve(path));
   }
 
-  #withChecks(content: Text): Text {
-    const { verified } = this.site;
-    if (verified.length === 0) return content;
-    const check = (origin: Origin): Origin =>
-      verified.some((other) => isSameOrigin(origin, other)) ? { ...origin, verified: true } : origin;
-    return mapHoles(content, (hole) => ({ ...hole, origins: hole.origins.map(check) }));
-  }
-
   #isFile(path: Text): boolean {
     const name = literal(path);
     return (
-      !isStandardInput(path) && !isStandardOutput(path) && !isAmong(name, NO_FILES) && !name.startsWith("/dev/fd/")
+      !isNoName(path) &&
+      !isStandardInput(path) &&
+      !isStandardOutput(path) &&
+      !isAmong(name, NO_FILES) &&
+      !name.startsWith("/dev/fd/")
     );
   }
 
   read(path: Text): Text {
     if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
-    const content = joinTexts(this.peek(path), "\n");
+    const contents = this.peek(path);
+    // A hash check speaks for whichever download the file holds, so downloads stay together.
+    const areDownloads = contents.flatMap(originsOf).some(({ source }) => source === "network");
+    const content =
+      areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.scene.choose(contents);
     return piecesOf(content).length > MAX_PIECES ? this.scene.derive([content], `is read by ${this.label}`) : content;
   }
 
@@ -168,13 +176,12 @@ export class Call {
   /** Gives the content back if the path is the standard output. */
   write(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): Text {
     if (isStandardOutput(path)) return content;
-    const stream = this.site.streams.get(literal(path));
+    const stream = this.site.follower.stream(literal(path));
     if (typeof stream === "function") stream(content);
     if (!this.#isFile(path)) return "";
     if (!this.isLocal) return this.#writeElsewhere(path, content);
     this.touch(path);
-    const earlier = this.site.inScript && !options?.append ? this.#leftOver(path) : "";
-    this.scene.store(this.resolve(path), concat(earlier, content), options);
+    this.scene.store(this.resolve(path), content, options);
     return "";
   }
 
@@ -185,17 +192,9 @@ export class Call {
     return "";
   }
 
-  /** A script's branches share one file system here, so a write in one must not wipe out what came from outside. */
-  #leftOver(path: Text): Text {
-    const isFromOutside = ({ source, decoded }: Origin): boolean =>
-      decoded === true || !isAmong(source, "file program host");
-    const earlier = this.peek(path).filter((content) => originsOf(content).some(isFromOutside));
-    return earlier.length === 0 ? "" : concat(this.scene.derive(earlier, "may still be in the file"), "\n");
-  }
-
   /** Creates or changes a file or directory without putting content there. */
   touch(path: Text): void {
-    this.effect(writes(this.resolve(path)));
+    if (!isNoName(path)) this.effect(writes(this.resolve(path)));
   }
 
   /** `mode` is undefined if its bits are not known. */
@@ -212,14 +211,7 @@ export class Call {
 
   /** A file name that no other call gives. */
   randomName(): Text {
-    const serial = this.site.follower.serial();
-    return mapHoles(this.output(), (hole) => ({
-      ...hole,
-      id: `${FRESH_NAME}${hole.id}#${serial}`,
-      alphabet: "name",
-      not: [""],
-      constant: true,
-    }));
+    return this.scene.freshName();
   }
 
   /** Whether the run may have put a file of this name anywhere. Much cheaper than `peek`. */
@@ -229,7 +221,7 @@ export class Call {
 
   /** This content is intact if the program succeeds. */
   vouch(content: Text): void {
-    this.site.vouch(content);
+    this.site.follower.vouch(content);
   }
 
   /** Creates a directory, or leaves the one that is there. */
@@ -258,11 +250,11 @@ export class Call {
   }
 
   remove(path: Text): void {
-    this.effect(removes(this.resolve(path)));
+    if (!isNoName(path)) this.effect(removes(this.resolve(path)));
   }
 
   wipe(path: Text, verb: string): void {
-    if (this.site.realm === "container") return;
+    if (this.site.realm === "container" || isNoName(path)) return;
     this.scene.emit({
       kind: "wipe",
       path,
@@ -282,7 +274,7 @@ export class Call {
   receive(address: Text): Text {
     const content = this.scene.unknown("network", show(address));
     this.scene.emit({ kind: "receive", address, content });
-    this.site.receive?.(content);
+
     return content;
   }
 
@@ -379,6 +371,11 @@ export class Call {
 
   /** A variable as the program sees it. */
   variable(name: string): Text {
-    return this.site.variables.get(name)?.[0] ?? this.scene.variable(name);
+    return this.givenVariable(name) ?? this.scene.variable(name);
+  }
+
+  /** What a wrapper or a script has set, as opposed to perch and the host. */
+  givenVariable(name: string): Text | undefined {
+    return this.site.variables.get(name)?.[0] ?? this.site.shellVariable?.(name);
   }
 }

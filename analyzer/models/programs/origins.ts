@@ -10,6 +10,16 @@ export const MAY_PASS = "may pass through ";
 /** Begins the name of what arrives over a raw connection. */
 export const SOCKET = "tcp://";
 
+/** The name of what a variable may hold after code that the analysis cannot see. */
+export const UNSEEN_CODE = "what code that the scan cannot see has set";
+/** Begins the name of the mark on the empty output of a program that has failed. */
+export const AFTER_FAILURE = "the failure of ";
+
+/** Whether the text is what it is only because a program has failed and printed nothing. */
+export function isAfterFailure(text: Text): boolean {
+  return typeof text !== "string" && text.marks.some(({ name }) => name.startsWith(AFTER_FAILURE));
+}
+
 export function isShellSession({ source, name }: Origin): boolean {
   return source === "program" && name === SHELL_SESSION;
 }

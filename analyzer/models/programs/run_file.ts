@@ -16,10 +16,10 @@ function projectScript(call: Call, path: Text): Code | undefined {
   return file && { code: file.text, file };
 }
 
-/** What the file may hold, with the real text if it is a script of the project. */
-function codeIn(call: Call, path: Text): readonly Code[] {
+/** One thing that the file may hold, with the real text if it is a script of the project. */
+function codeIn(call: Call, path: Text): Code {
   const script = call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
-  return script ? [script] : call.peek(path).map((code) => ({ code }));
+  return script ?? { code: call.scene.choose(call.peek(path)) };
 }
 
 /** A file's untouched content, as from `cat`, is that file. */
@@ -29,28 +29,37 @@ function withProjectScript(call: Call, content: Code): Code {
   return projectScript(call, origin.name) ?? content;
 }
 
-/** A shell runs the file. `start` replaces a new shell, for `source`. */
-export function runShellFile(
-  call: Call,
-  path: Text,
-  options: Partial<ScriptRun> = {},
-  start: (run: ScriptRun) => Text = (run) => call.shell(run.code, run),
-): Text {
+/** The code that a shell finds in a file. */
+export function shellCodeIn(call: Call, path: Text): ScriptRun {
   const fromInput = isStandardInput(path);
-  const scripts = codeIn(call, path).map((content) => withProjectScript(call, content));
-  if (scripts.some(({ code }) => loneHole(code) !== undefined)) call.unknownReach();
-  const outputs = scripts.map((script) =>
-    start({
-      ...script,
-      runner: call.label,
-      form: "stream",
-      input: fromInput ? undefined : call.input,
-      ...(fromInput ? {} : { path }),
-      ...options,
-    }),
-  );
-  const isSession = fromInput && known(call.input ?? "") === (call.input === undefined ? "" : undefined);
-  return concat(...outputs, isSession ? call.scene.unknown("program", SHELL_SESSION) : "");
+  const script = withProjectScript(call, codeIn(call, path));
+  return {
+    ...script,
+    runner: call.label,
+    form: "stream",
+    input: fromInput ? undefined : call.input,
+    ...(fromInput ? {} : { path }),
+  };
+}
+
+/** A new shell runs the file. */
+export function runShellFile(call: Call, path: Text, options: Partial<ScriptRun> = {}): Text {
+  const run = { ...shellCodeIn(call, path), ...options };
+  if (loneHole(run.code)) call.unknownReach();
+  const isSession = isStandardInput(path) && known(call.input ?? "") === (call.input === undefined ? "" : undefined);
+  return concat(call.shell(run.code, run), isSession ? call.scene.unknown("program", SHELL_SESSION) : "");
+}
+
+const OPTION_LETTERS: Readonly<Record<string, string>> = { e: "errexit", u: "nounset", x: "xtrace", f: "noglob" };
+export const SHELL_OPTIONS = [...Object.values(OPTION_LETTERS), "pipefail"];
+
+/** The options of a shell that a word such as `-eu` names. */
+export function optionsIn(letters: string): string[] {
+  return [...letters].flatMap((letter) => OPTION_LETTERS[letter] ?? []);
+}
+
+export function optionsOfShebang(script: string): string[] {
+  return optionsIn(/^#!\S+ -(\w+)/.exec(script)?.[1] ?? "");
 }
 
 /** An interpreter of another language runs the file. */
@@ -80,31 +89,29 @@ export function loadFile(call: Call, path: Text): void {
 
 /** The system runs a program that is named by its path. */
 export function runExecutable(call: Call, path: Text): Text | undefined {
-  const outputs: Text[] = [];
-  for (const { code, file } of codeIn(call, path)) {
-    const start = show(code);
-    const isText = /[^\s*]/.test(start) && !start.includes("\0");
-    if (
-      isText &&
-      (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))
-    ) {
-      const errexit = /^#!\S+ -\w*e/.test(start);
-      outputs.push(
-        call.shell(code, { file, runner: "the shell", form: "stream", parameters: [path, ...call.args], errexit }),
-      );
-      continue;
-    }
-    if (isText || SCRIPT_PATH.test(showPlace(call.scene.locate(call.resolve(path)))))
-      call.opaque(`the script ${showPath(path)}`);
-    call.scene.emit({
-      kind: "code",
-      code,
-      runner: "the system",
+  const { code, file } = codeIn(call, path);
+  const start = show(code);
+  const isText = /[^\s*]/.test(start) && !start.includes("\0");
+  if (isText && (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))) {
+    const parameters = [path, ...call.args];
+    return call.shell(code, {
+      file,
+      runner: "the shell",
       form: "stream",
-      program: call.site.depth === 0 ? call.name : undefined,
+      parameters,
+      options: optionsOfShebang(start),
     });
   }
-  return outputs.length === 0 ? undefined : concat(...outputs);
+  if (isText || SCRIPT_PATH.test(showPlace(call.scene.locate(call.resolve(path)))))
+    call.opaque(`the script ${showPath(path)}`);
+  call.scene.emit({
+    kind: "code",
+    code,
+    runner: "the system",
+    form: "stream",
+    program: call.site.depth === 0 ? call.name : undefined,
+  });
+  return undefined;
 }
 
 const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PYTHONSTARTUP", "NODE_OPTIONS", "RUBYOPT"];
@@ -112,7 +119,7 @@ const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PYTHONSTAR
 /** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
 export function loadPreloads(call: Call): void {
   for (const name of PRELOADS) {
-    for (const value of call.site.variables.get(name) ?? [call.scene.ownVariable(name)]) {
+    for (const value of call.site.variables.get(name) ?? [call.givenVariable(name) ?? call.scene.ownVariable(name)]) {
       const paths = value === undefined ? [] : splitText(value, /[\s:=]+|^-r/);
       for (const path of paths) if (path !== "") loadFile(call, path);
     }

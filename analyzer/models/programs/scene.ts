@@ -5,8 +5,10 @@ import type { FactBody } from "../../facts.ts";
 export interface Scene {
   readonly span: Span;
   emit(fact: FactBody): void;
-  /** Notes that what `work` records is done by this command of a project's script. */
-  within<Result>(scriptLine: Span, work: () => Result): Result;
+  /** Takes each of the options in turn, over the cases of the command. */
+  choose<T>(options: readonly T[]): T;
+  /** A file name that no earlier command on this path has been given. */
+  freshName(): Text;
   /** Records an effect that the policy does not see. */
   effect(effect: Effect): void;
   locate(path: Text): Place;
@@ -16,15 +18,13 @@ export interface Scene {
   derive(from: readonly Text[], note: string, change?: Pick<Origin, "decoded">): Pattern;
   /** Every text that the file may hold: what the run put there, or unknown text from a `file` origin. */
   contents(path: Text): readonly Text[];
-  /** Whether the run may have put a file of this name anywhere. Much cheaper than `contents`. */
-  mayHaveStored(name: string): boolean;
+  /** Whether the run may have put a file of this name anywhere. With `byName`, unknown names do not count. */
+  mayHaveStored(name: string, byName?: boolean): boolean;
   /** A script that lies beneath the scanned file's directory, unless the run has replaced it. */
   projectScript(path: Text): SourceFile | undefined;
   /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
   store(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): void;
   link(path: Text, target: Text): void;
-  /** From here on, this content counts as hash-checked. */
-  verify(content: Text): void;
   /** A variable as the program sees it. One from the host is recorded as an ungated read. */
   variable(name: string): Text;
   /** What the file itself gives this program under a name: a variable or a capitalised binding. */

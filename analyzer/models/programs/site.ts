@@ -1,4 +1,4 @@
-import type { Origin, SourceFile, Text } from "../../../language/mod.ts";
+import type { SourceFile, Text } from "../../../language/mod.ts";
 import type { Scene } from "./scene.ts";
 
 export interface ScriptRun {
@@ -11,23 +11,23 @@ export interface ScriptRun {
   /** `$0`, then `$1` and on. */
   readonly parameters?: readonly Text[];
   readonly input?: Text | undefined;
-  /** It ends at the first command that fails. */
-  readonly errexit?: boolean;
+  /** The shell that is started, unless the code says so itself with `#!`. */
+  readonly shell?: string | undefined;
+  /** The options of `set -o` that are on at the start. */
+  readonly options?: readonly string[];
 }
 
-/** What all that one statement starts has in common. Programs start scripts and scripts start programs through it. */
+/** What all that one command starts has in common. Programs start scripts and scripts start programs through it. */
 export interface Follower {
   readonly scene: Scene;
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text;
   script(run: ScriptRun, site: Site): Text;
-  /** Counts one step. Past the budget or the nesting limit it reports the rest as unseen, and answers false. */
-  proceed(site: Site): boolean;
-  /** Counts work that is no command. */
-  spend(steps: number): void;
-  /** Whether to leave out a further round of a loop or call of a function, so that the budget lasts to the script's end. */
-  skipsRepeat(): boolean;
-  /** A number that it has not given before. */
-  serial(): number;
+  /** What a path such as `/dev/fd/63` leads to. */
+  stream(path: string): Stream | undefined;
+  /** Takes content that is known to be intact if the program succeeds. */
+  vouch(content: Text): void;
+  /** Its output may rest on what the run believes a file to hold. */
+  hasReadFiles: boolean;
 }
 
 /** A process substitution: what can be read from it, or what takes the text that is written to it. */
@@ -42,14 +42,10 @@ export interface Site {
   readonly inScript: boolean;
   /** Where relative paths start, if not in the statement's working directory. */
   readonly directory: Text | undefined;
-  /** What scripts and wrappers have set. A variable has one text for each value that it may have. */
+  /** Only wrappers that pass on its output and status, as `sudo` does, stand between it and its starter. */
+  readonly isDirect: boolean;
+  /** What wrappers have set. A variable has one text for each value that it may have. */
   readonly variables: ReadonlyMap<string, readonly Text[]>;
-  /** By their paths, such as `/dev/fd/63`. */
-  readonly streams: ReadonlyMap<string, Stream>;
-  /** What a script has hash-checked on the way here. */
-  readonly verified: readonly Origin[];
-  /** Takes content that is known to be intact if the program succeeds. */
-  readonly vouch: (content: Text) => void;
-  /** Takes what arrives from the network. */
-  readonly receive?: (content: Text) => void;
+  /** What the script that starts it has set. */
+  readonly shellVariable?: ((name: string) => Text | undefined) | undefined;
 }

@@ -1,4 +1,5 @@
 import { concat, known, loneHole, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
+import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
 import { loadFile, loadPreloads, runExecutable } from "./run_file.ts";
 import type { Site } from "./site.ts";
@@ -10,6 +11,9 @@ import { baseName, isAmong, literal } from "./words.ts";
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
   /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
+/** Every system has these. An archive that is unpacked onto the PATH is reported as such, and not taken to replace them. */
+const BASE_SYSTEM = `awk basename cat chgrp chmod chown cp cut date dirname env find grep head id install ln ls mkdir mktemp mv readlink
+  rm rmdir sed sleep sort stat stty sudo tail tar tee touch tput tr uname wc which xargs`;
 const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 /** The programs that the host's best-known variables and facts name. */
@@ -30,12 +34,31 @@ function nameOf(program: Text): string {
   return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
 }
 
+/** Whether what the program starts gets its output, and gives it its status. */
+export function passesOn(name: string): boolean {
+  return isAmong(name, "sh bash dash ash zsh ksh sudo doas env nice time timeout");
+}
+
+/** The name of a program that the system provides. It is empty for any other. */
+export function systemProgramName(program: Text): string {
+  const path = known(program) ?? "/";
+  return !path.includes("/") || SYSTEM_DIRECTORY.test(path) ? literal(baseName(path)) : "";
+}
+
 /** Records that a program starts and what it does, and gives its standard output. */
 export function startProgram(argv: readonly Text[], input: Text | undefined, site: Site): Text {
   const [program = "", ...args] = argv;
   const name = nameOf(program);
-  const call = new Call(name === "" ? show(program) : name, args, input, site);
-  if (!site.follower.proceed(site)) return call.scene.unknown("lost", call.name);
+  const call = new Call(
+    name === "" ? show(program) : name,
+    args,
+    input,
+    site.isDirect && !passesOn(name) ? { ...site, isDirect: false } : site,
+  );
+  if (site.depth > MAX_WRAPPERS) {
+    call.scene.emit({ kind: "lost", why: "programs start one another too deeply" });
+    return call.scene.unknown("lost", call.name);
+  }
   call.scene.emit({ kind: "start", argv, name, inScript: site.inScript });
   if (site.depth > 0) call.effect(spawns(program));
   loadPreloads(call);
@@ -46,16 +69,18 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   const path = known(program);
   const behaviour = behaviourOf(name);
   if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
-    const output = runExecutable(call, program);
+    const output = runExecutable(new Call(call.name, args, input, site), program);
     if (output !== undefined) return output;
-  } else if (path.includes("/")) loadFile(call, path);
-  else if (call.isLocal && call.scene.mayHaveStored(path)) loadFromSearchPath(call, path);
+  } else if (call.isLocal && call.scene.mayHaveStored(literal(baseName(path)), isAmong(name, BASE_SYSTEM))) {
+    if (path.includes("/")) loadFile(call, path);
+    else loadFromSearchPath(call, path);
+  }
   return behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
 }
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
 function loadFromSearchPath(call: Call, name: string): void {
-  const added = call.site.variables.get("PATH")?.[0] ?? call.scene.ownVariable("PATH") ?? "";
+  const added = call.givenVariable("PATH") ?? call.scene.ownVariable("PATH") ?? "";
   const home = call.scene.directory("home_dir");
   const directories = [
     ...splitText(added, ":"),

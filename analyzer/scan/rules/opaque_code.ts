@@ -1,6 +1,7 @@
-import { originsOf } from "../../../language/mod.ts";
+import { concat, originsOf } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow, plain } from "./_traces.ts";
+import { holesInCode } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 export const opaqueCode: Rule = {
@@ -19,7 +20,7 @@ export const opaqueCode: Rule = {
     if (fact.kind === "opaque") return plain(`the scan cannot see into ${fact.what}`);
     if (fact.kind === "lost")
       return plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones");
-    const code = fact.kind === "code" ? fact.code : fact.kind === "start" ? fact.argv[0] : undefined;
+    const code = fact.kind === "code" ? concat(...holesInCode(fact)) : fact.kind === "start" ? fact.argv[0] : undefined;
     return flow(
       originsOf(code ?? "").find(({ source }) => source === "lost"),
       "is run",

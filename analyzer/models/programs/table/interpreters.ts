@@ -5,7 +5,7 @@ import { CommandLine, withOptions } from "../command_line.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { isUncheckedDownload } from "../origins.ts";
-import { loadFile, loadRecipe, runForeignFile, runShellFile } from "../run_file.ts";
+import { loadFile, loadRecipe, optionsIn, runForeignFile, runShellFile } from "../run_file.ts";
 import { isAmong, isUrl, joinPath, literal } from "../words.ts";
 import { fills, reachesAnything } from "./common.ts";
 import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
@@ -14,12 +14,13 @@ import { runPackageScript } from "./package_scripts.ts";
 const shell = withOptions(SHELL, (call, line) => {
   if (line.has("-n")) return undefined;
   for (const file of line.values("--rcfile")) runShellFile(call, file);
-  const errexit = line.has("-e") || line.values("-o").includes("errexit");
+  const letters = [..."eufx"].filter((letter) => line.has(`-${letter}`)).join("");
+  const started = { shell: call.name, options: [...optionsIn(letters), ...line.values("-o").map(literal)] };
   const [first, ...rest] = line.operands;
-  if (line.has("-c")) return call.shell(first ?? call.input ?? "", { parameters: rest, errexit });
+  if (line.has("-c")) return call.shell(first ?? call.input ?? "", { parameters: rest, ...started });
   if (first === undefined || line.has("-s"))
-    return runShellFile(call, "-", { parameters: [call.name, ...line.operands], errexit });
-  return runShellFile(call, first, { parameters: line.operands, errexit });
+    return runShellFile(call, "-", { parameters: [call.name, ...line.operands], ...started });
+  return runShellFile(call, first, { parameters: line.operands, ...started });
 });
 
 /** `+o name` and `+e` turn settings off. They are read as options that change nothing here. */

@@ -12,30 +12,15 @@ import {
 } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { decodeEscapes, spellsByCodes } from "../escapes.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
 
-const CHARACTER_CODE = /\\x([\da-f]{2})|\\0?([0-7]{3})/gi;
-
-/** Whether text spells out ordinary letters by their codes, which has no use but to hide them. */
-export function spellsByCodes(source: string): boolean {
-  const isLetter = ([, hex, octal = ""]: RegExpMatchArray): boolean =>
-    /\w/.test(String.fromCodePoint(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal, 8)));
-  return [...source.matchAll(CHARACTER_CODE)].filter(isLetter).length >= 2;
-}
-
 function unescape(call: Call, text: Text): Text {
-  const plain = mapLiterals(text, (source) =>
-    source
-      .replaceAll(CHARACTER_CODE, (_, hex?: string, octal?: string) =>
-        String.fromCodePoint(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal ?? "", 8)),
-      )
-      .replaceAll("\\n", "\n")
-      .replaceAll("\\t", "\t"),
-  );
+  const plain = mapLiterals(text, (source) => decodeEscapes(source, call.name === "echo" ? "echo" : "printf").text);
   return spellsByCodes(show(text)) ? concat(marked("", call.decode("")), plain) : plain;
 }
 

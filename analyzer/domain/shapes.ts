@@ -1,0 +1,50 @@
+// What two texts must share to be merged without losing what a reviewer wants to know: a host, a directory, a program.
+import { known, piecesOf, prefixOf, splitText, type Text } from "../../language/mod.ts";
+
+/** A URL's host, a path's first two names, or the name of a dot file. */
+const HEAD = /^\w+:\/\/[^/]*\/?|^(?:\/[^/]*){1,2}|^\.[^/]*/;
+/** The words of a command that may name a program, as in `sudo -E sh`. */
+const LEADING_WORDS = 3;
+
+export function headOf(word: Text): string {
+  const [first, second] = piecesOf(word);
+  if (typeof first !== "object") return HEAD.exec(prefixOf(word))?.[0] ?? "";
+  const next = typeof second === "string" ? /^\/[^/]*/.exec(second)?.[0] : undefined;
+  return `*${first.directory || first.constant ? first.id : ""}${next ?? ""}`;
+}
+
+function findShape(text: Text): string {
+  const words = splitText(text, /[ \0]/);
+  const isProgram = (word: Text, at: number): boolean =>
+    words.length > 1 && at < LEADING_WORDS && /^[\w.-]+$/.test(known(word) ?? "");
+  const heads = words.map((word, at) => (isProgram(word, at) ? (known(word) ?? "") : headOf(word)));
+  // A run of paths in one directory has one shape, however long it is.
+  return heads.filter((head, at) => !/^[/*]/.test(head) || head !== heads[at - 1]).join(" ");
+}
+
+const shapes = new WeakMap<object, string>();
+
+/** The head of each word. */
+export function shapeOf(text: Text): string {
+  if (typeof text === "string") return findShape(text);
+  let shape = shapes.get(text);
+  if (shape === undefined) shapes.set(text, (shape = findShape(text)));
+  return shape;
+}
+
+/** Less than the shape: the first word, and the hosts. */
+export function outlineOf(text: Text): string {
+  const [first = "", ...others] = shapeOf(text).split(" ");
+  return [first, ...others.filter((head) => head.includes("://"))].join(" ");
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,155 @@
+// Built-ins that decide what runs next.
+import { joinTexts, known, loneHole, type Text } from "../../../language/mod.ts";
+import { joinClustered } from "../../domain/clusters.ts";
+import { abstractValue } from "../../domain/store.ts";
+import { shellCodeIn } from "../../models/programs/run_file.ts";
+import { cut } from "../../models/programs/words.ts";
+import { load } from "../../solver/joins.ts";
+import { calculate } from "../arithmetic.ts";
+import { loadCode } from "../code.ts";
+import { type Command, EITHER, endsWith, OK, type Outcome, wholeNumber } from "../command.ts";
+import { Subject } from "../comparisons.ts";
+import { pendingInput } from "../descriptors.ts";
+import { asArguments, type Field, withoutVanished, withWildcards } from "../fields.ts";
+import { sourceReleaseFile } from "../host_questions.ts";
+import { aliasAt, trapAt, variableAt } from "../locations.ts";
+import { callFor } from "../program_start.ts";
+import { runProgram } from "../programs.ts";
+import type { Status } from "../results.ts";
+import { dispatch } from "../simple_command.ts";
+import { trapValue } from "../subshells.ts";
+import { testFields } from "../tests.ts";
+import { setByUnseenCode } from "../unseen_code.ts";
+import { readVariable, setPositionals } from "../variables.ts";
+import { readFlags } from "./flags.ts";
+import type { Builtin, Builtins } from "./mod.ts";
+
+function statusOf(command: Command, [given]: readonly Field[]): Status {
+  const text = given?.text ?? readVariable(command, "?").value ?? "0";
+  const number = wholeNumber(text);
+  if (number !== undefined) return number & 0xff;
+  const isStatus = loneHole(text)?.origins[0]?.name === "exit status";
+  return isStatus ? (new Subject(command.current, text).is("0") ? 0 : "failed") : "either";
+}
+
+const leaveFunction: Builtin = (command, args) => {
+  const status = statusOf(command, args);
+  // Outside a function dash exits, and bash goes on.
+  if (command.shell.returnsFrom) return { kind: "return", status };
+  return command.isBash() ? endsWith("failed") : { kind: "exit", status };
+};
+
+const jump: Builtin = (command, [count], name) => {
+  const { loops } = command.shell;
+  if (loops === 0) {
+    // In a subshell of a loop, some shells leave the subshell.
+    return command.current.either() ? OK : { kind: "exit", status: 0 };
+  }
+  const wanted = count ? wholeNumber(count.text) : 1;
+  const chosen =
+    wanted !== undefined && wanted > 0
+      ? wanted
+      : command.current.choose(Array.from({ length: loops }, (_, index) => index + 1));
+  return { kind: name === "break" ? "break" : "continue", loops: Math.min(chosen, loops) };
+};
+
+const evaluate: Builtin = (command, args) => {
+  const code = joinTexts(
+    args.map(({ text }) => text).filter((text, at) => at > 0 || text !== "--"),
+    " ",
+  );
+  return { kind: "code", code: loadCode(command.current, { code, runner: "`eval`", form: "inline" }) };
+};
+
+const source: Builtin = (command, [file, ...args], name) => {
+  const path = withWildcards(file?.text ?? "");
+  const call = callFor(command, name, [], pendingInput(command));
+  const run = shellCodeIn(call, path);
+  const isForeign = loneHole(run.code)?.origins.every(({ source: from }) => from === "file") === true;
+  if (isForeign) call.read(path);
+  // If the file is missing, bash goes on and dash exits.
+  command.mayFail = !run.file || (name === "source" && command.shell.dialect !== "bash");
+  if (command.mayFail && command.shell.dialect !== "bash") command.mayExit();
+  if (isForeign && sourceReleaseFile(command, path)) return OK;
+  if (args.length > 0 && command.isBash()) setPositionals(command, asArguments(command, args), true);
+  return { kind: "code", code: loadCode(command.current, run), isSourced: true };
+};
+
+const execute: Builtin = (command, args) => {
+  const { operands } = readFlags(args, "a");
+  const fields = withoutVanished(command, operands);
+  if (fields.length > 0) {
+    // The program takes the shell's place, so no trap runs.
+    const outcome = runProgram(command, fields);
+    command.mayFail = false;
+    return { kind: "exit", status: outcome.kind === "status" ? outcome.status : "either" };
+  }
+  for (const location of command.temporary) if (location.part !== "shellVariables") command.temporary.delete(location);
+  return OK;
+};
+
+const trap: Builtin = (command, args) => {
+  const { current, analysis } = command;
+  const [action, ...events] = readFlags(args).operands.map(({ text }) => text);
+  const isExit = (event: Text): boolean => /^(?:(?:SIG)?EXIT|0)$/i.test(known(event) ?? "EXIT");
+  if (action === undefined) return OK;
+  const value = events.length === 0 ? false : trapValue(command, action);
+  if ((events.length === 0 ? [action] : events).some(isExit))
+    current.write(trapAt(command, "exit"), value === false ? undefined : value);
+  if (value === false || events.every((event) => known(event) !== undefined && isExit(event))) return OK;
+  const signal = trapAt(command, "signal");
+  current.replace(
+    signal,
+    abstractValue(...new Set([...(load(analysis, current.state, signal)?.alternatives ?? []), value])),
+  );
+  // The script goes on after the handler, and may be waiting for what that assigns.
+  for (const [, name = ""] of command.shell.tables.codes
+    .at(value)
+    .script.source.matchAll(/(?:^|[\s;])([A-Za-z_]\w*)\+?=/g)) {
+    const location = variableAt(command, name);
+    const held = load(analysis, current.state, location);
+    const site = { id: `merged:${name}`, span: current.site.span };
+    if (held)
+      current.replace(location, {
+        ...abstractValue(...joinClustered(held.alternatives, [setByUnseenCode(site.span)], site)),
+        absent: held.absent,
+      });
+  }
+  return OK;
+};
+
+const alias: Builtin = (command, args) => {
+  for (const { text } of args) {
+    const [name, value] = cut(text, "=");
+    if (known(name) === undefined) command.current.emit({ kind: "opaque", what: "an alias whose name is not known" });
+    else if (value !== undefined) command.current.write(aliasAt(command, known(name) ?? ""), value);
+  }
+  return EITHER;
+};
+
+const test: Builtin = (command, args, name): Outcome => {
+  if (name === "[" && args.at(-1)?.text !== "]") return EITHER;
+  return endsWith(testFields(command, name === "[" ? args.slice(0, -1) : args) ? 0 : "failed");
+};
+
+const calculateAll: Builtin = (command, args) => {
+  const last = known(args.map(({ text }) => calculate(command, withWildcards(text))).at(-1) ?? "0");
+  command.mayFail = command.shell.dialect !== "bash";
+  return last === undefined ? EITHER : endsWith(last === "0" ? 1 : 0);
+};
+
+export const CONTROL: Builtins = {
+  ": true": () => OK,
+  false: () => endsWith(1),
+  "test [": test,
+  let: calculateAll,
+  exit: (command, args) => ({ kind: "exit", status: statusOf(command, args) }),
+  return: leaveFunction,
+  "break continue": jump,
+  eval: evaluate,
+  "source .": source,
+  exec: execute,
+  builtin: (command, args) => dispatch(command, args, false),
+  trap,
+  alias,
+};

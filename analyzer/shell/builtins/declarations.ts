@@ -1,0 +1,119 @@
+// `local`, `export`, `declare` and their kin, and `unset`.
+import { known, type Text } from "../../../language/mod.ts";
+import { environment } from "../../models/programs/table/wrappers.ts";
+import { cut } from "../../models/programs/words.ts";
+import { applyAssignment, assignElement, type Assignment } from "../assignments.ts";
+import { type Command, EITHER, endsWith, OK } from "../command.ts";
+import { write } from "../descriptors.ts";
+import { withWildcards } from "../fields.ts";
+import { definitionOf } from "../functions.ts";
+import { makeLocal } from "../locals.ts";
+import { attributesAt, functionAt, variableAt } from "../locations.ts";
+import { callFor } from "../program_start.ts";
+import type { Argument } from "../simple_command.ts";
+import { afterUnseenCode } from "../unseen_code.ts";
+import { assign, assignedValue, attributesOf, isName } from "../variables.ts";
+import { readFlags } from "./flags.ts";
+import type { Builtin, Builtins } from "./mod.ts";
+
+const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
+
+/** Any variable may have been set. */
+export function assignUnknownName(command: Command, name: Text, value: Text): void {
+  const { current, shell } = command;
+  if (shell.realm === "local") current.emit({ kind: "variable", name, value });
+  current.state = afterUnseenCode(shell, current.state, current.site.span, value);
+}
+
+function operandOf({ text, assignment }: Argument): Assignment | { readonly name: string } | undefined {
+  if (assignment) return assignment;
+  const [target, value] = cut(withWildcards(text), "=");
+  const name = known(target)?.replace(/\+$/, "") ?? "";
+  if (!isName(name)) return undefined;
+  return value === undefined ? { name } : { name, value, append: name !== known(target) };
+}
+
+function addAttributes(command: Command, name: string, letters: string): void {
+  const before = attributesOf(command, name);
+  const after = [...new Set(before + letters)].toSorted().join("");
+  if (after !== before) command.current.write(attributesAt(command, name), after);
+}
+
+function declareLocal(command: Command, name: string, hasValue: boolean): void {
+  const { current } = command;
+  if (makeLocal(command, name)) return;
+  current.write(attributesAt(command, name), attributesOf(command, name).includes("x") ? "x" : undefined);
+  // In dash the new variable starts with the old one's value.
+  if (
+    !hasValue &&
+    (command.shell.dialect === "bash" || current.read(variableAt(command, name)) === undefined || command.isBash())
+  )
+    current.write(variableAt(command, name), false);
+}
+
+function declareOne(command: Command, argument: Argument, letters: string, isLocal: boolean): boolean {
+  const operand = operandOf(argument);
+  if (!operand) {
+    const [name, value = argument.text] = cut(argument.text, "=");
+    assignUnknownName(command, name, value);
+    return command.current.either();
+  }
+  const { name } = operand;
+  if (isLocal) declareLocal(command, name, "value" in operand);
+  addAttributes(command, name, letters.replaceAll(/[^xiluA]/g, ""));
+  const isAssigned = !("value" in operand) || applyAssignment(command, operand);
+  const exported = letters.includes("x") && !("value" in operand) ? assignedValue(command, name) : undefined;
+  if (exported !== undefined && command.shell.realm === "local")
+    command.current.emit({ kind: "variable", name, value: exported });
+  if (letters.includes("r")) addAttributes(command, name, "r");
+  return isAssigned;
+}
+
+const declare: Builtin = (command, args, name) => {
+  const { current, shell } = command;
+  const { flags, operands } = readFlags(args.filter(({ text }) => !/^\+\w+$/.test(known(text) ?? "")));
+  const letters = (IMPLIED[name] ?? "") + [...flags.keys()].join("");
+  const isBashOnly = name === "declare" || name === "typeset";
+  if ((isBashOnly && !command.isBash()) || (name === "local" && !shell.inFunction)) return endsWith("failed");
+  if (/[fF]/.test(letters) && letters.includes("x"))
+    for (const { text } of operands) addAttributes(command, `function ${known(text)}`, "x");
+  if (/[fFp]/.test(letters) || operands.length === 0) {
+    const call = callFor(command);
+    write(
+      command,
+      /[fF]/.test(letters)
+        ? call.output()
+        : operands.length === 0
+          ? environment(call)
+          : call.transform(...operands.map(({ text }) => call.variable(known(text) ?? ""))),
+    );
+    return EITHER;
+  }
+  if (flags.has("n") && name !== "export") {
+    current.emit({ kind: "lost", why: "a variable stands for another" });
+    current.state = afterUnseenCode(shell, current.state, current.site.span);
+    return EITHER;
+  }
+  const isLocal = name === "local" || (isBashOnly && shell.inFunction && !flags.has("g"));
+  const isDone = operands
+    .map((operand) => declareOne(command, operand, flags.has("n") ? "" : letters, isLocal))
+    .every(Boolean);
+  if (!isDone) command.mayExit();
+  return endsWith(isDone ? 0 : 1);
+};
+
+const unset: Builtin = (command, args) => {
+  const { flags, operands } = readFlags(args);
+  const results = operands.map(({ text }) => {
+    const [, name, key] = /^([^[]+)(?:\[(.*)\])?$/.exec(known(withWildcards(text)) ?? "") ?? [];
+    if (name === undefined) return void assignUnknownName(command, text, "");
+    if (key !== undefined) return assignElement(command, name, key, undefined);
+    // Without a flag, bash removes a function if there is no such variable.
+    const isFunction = flags.has("f") || (flags.size === 0 && definitionOf(command, name) && command.current.either());
+    if (isFunction) return command.current.write(functionAt(command, name), undefined);
+    return assign(command, name, undefined);
+  });
+  return results.includes(false) ? endsWith(1) : OK;
+};
+
+export const DECLARATIONS: Builtins = { "local export readonly declare typeset": declare, unset };

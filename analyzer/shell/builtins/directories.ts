@@ -1,0 +1,63 @@
+// `cd`, `pushd`, `popd` and `pwd`.
+import { concat, holesOf, known, placeText, type Text } from "../../../language/mod.ts";
+import { CWD } from "../../domain/locations.ts";
+import { textOf } from "../../domain/values.ts";
+import { decodeWords, encodeWords, isSpread, oneOfSpread } from "../../domain/word_lists.ts";
+import { locate } from "../../host/files.ts";
+import { hostFact } from "../../host/host_facts.ts";
+import { type Command, endsWith, OK } from "../command.ts";
+import { decideEmpty } from "../comparisons.ts";
+import { write } from "../descriptors.ts";
+import { withoutVanished, withWildcards } from "../fields.ts";
+import { directoryStackAt, variableAt } from "../locations.ts";
+import { doubted } from "../program_output.ts";
+import { assign, limited, readVariable } from "../variables.ts";
+import { readFlags } from "./flags.ts";
+import type { Builtin, Builtins } from "./mod.ts";
+
+const FAILED = endsWith("failed");
+
+/** Gives false where the directory cannot be entered. */
+function enter(command: Command, path: Text): boolean {
+  const { current } = command;
+  const isHere = holesOf(path).some(({ directory }) => directory) ? false : decideEmpty(current, path) === "";
+  // The empty name leaves the directory as it is, and succeeds.
+  if (isHere) command.mayFail = true;
+  else if (known(path) !== "." && known(path) !== "/" && current.either()) return false;
+  assign(command, "OLDPWD", hostFact(current, "cwd"));
+  current.write(variableAt(command, "PWD"), undefined);
+  if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path)))));
+  return true;
+}
+
+const changeDirectory: Builtin = (command, args) => {
+  const [operand] = withoutVanished(command, readFlags(args).operands);
+  const isBack = operand?.text === "-";
+  const path = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
+  if (path === undefined || !enter(command, path)) return FAILED;
+  if (isBack) write(command, concat(path, "\n"));
+  return OK;
+};
+
+const useStack: Builtin = (command, args, name) => {
+  const { current } = command;
+  const stack = decodeWords(textOf(current.read(directoryStackAt(command)) ?? ""));
+  const [operand] = readFlags(args).operands;
+  const here = hostFact(current, "cwd");
+  const isPush = name === "pushd" && operand !== undefined;
+  const target = isPush ? operand.text : stack.at(-1);
+  if (target === undefined || !command.isBash() || !enter(command, oneOfSpread(target))) return FAILED;
+  const rest = isPush || isSpread(target) ? stack : stack.slice(0, -1);
+  current.write(directoryStackAt(command), limited(command, encodeWords(name === "pushd" ? [...rest, here] : rest)));
+  write(command, command.unknown("the directory stack"));
+  return OK;
+};
+
+const printDirectory: Builtin = (command, args) => {
+  const here = hostFact(command.current, "cwd");
+  // `-P` resolves links, which may change a known path.
+  write(command, concat(args.length > 0 && known(here) !== undefined ? doubted(command, here) : here, "\n"));
+  return OK;
+};
+
+export const DIRECTORIES: Builtins = { cd: changeDirectory, "pushd popd": useStack, pwd: printDirectory };

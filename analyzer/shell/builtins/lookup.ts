@@ -1,0 +1,73 @@
+// Built-ins that ask what a name stands for, and those that change nothing that the analysis follows.
+import { concat, known, show, type Text } from "../../../language/mod.ts";
+import { unknownText } from "../../solver/holes.ts";
+import { type Command, EITHER, endsWith } from "../command.ts";
+import { write } from "../descriptors.ts";
+import type { Field } from "../fields.ts";
+import { definitionOf } from "../functions.ts";
+import { forgetAnswers, hasProgram } from "../host_questions.ts";
+import { dispatch } from "../simple_command.ts";
+import { readFlags } from "./flags.ts";
+import { type Builtin, builtinOf, type Builtins } from "./mod.ts";
+
+/** Prints where a program is, and gives whether it is there. Whatever the directory, the name tells what it starts. */
+export function describeProgram(command: Command, name: Text): boolean {
+  if (!hasProgram(command, name)) return false;
+  const directory = unknownText(command.current, "program", "which", { not: [""], alphabet: "word" });
+  write(command, concat(...(show(name).includes("/") ? [] : [directory, "/"]), name, "\n"));
+  return true;
+}
+
+function describeName(command: Command, name: Text): boolean {
+  const whole = known(name) ?? "";
+  const isOwn = definitionOf(command, whole) !== undefined || (builtinOf(whole) !== undefined && command.isBash());
+  if (isOwn) write(command, `${whole}\n`);
+  return isOwn || describeProgram(command, name);
+}
+
+const printsSomething: Builtin = (command, _, name) => {
+  write(command, unknownText(command.current, "program", name));
+  return EITHER;
+};
+
+/** `type` and `hash`, whose words differ from shell to shell. */
+function find(command: Command, names: readonly Field[], name: string, isPlain: boolean) {
+  const [only, another] = names;
+  if (!only || another || !isPlain || builtinOf(known(only.text) ?? "")) return printsSomething(command, [], name);
+  const isFound = definitionOf(command, known(only.text) ?? "") !== undefined || hasProgram(command, only.text);
+  if (name !== "hash") printsSomething(command, [], name);
+  return endsWith(isFound ? 0 : "failed");
+}
+
+const runOrDescribe: Builtin = (command, args, name) => {
+  const { flags, operands } = readFlags(args);
+  const [only, another] = operands;
+  if (flags.has("v") && only && !another) return endsWith(describeName(command, only.text) ? 0 : "failed");
+  return flags.has("v") || flags.has("V") ? find(command, operands, name, true) : dispatch(command, operands, false);
+};
+
+const rebinds: Builtin = (command, args, name) => {
+  const { flags, operands } = readFlags(args);
+  if (name === "hash" && !flags.has("p")) return find(command, operands, name, flags.size === 0);
+  command.current.emit({ kind: "opaque", what: `what \`${name}\` makes a name stand for` });
+  return EITHER;
+};
+
+export const LOOKUP: Builtins = {
+  command: runOrDescribe,
+  type(command, args, name) {
+    const { flags, operands } = readFlags(args);
+    const [only] = operands;
+    const isPath = (flags.has("P") || flags.has("p")) && only && operands.length === 1 && command.isBash();
+    return isPath
+      ? endsWith(describeProgram(command, only.text) ? 0 : "either")
+      : find(command, operands, name, flags.size === 0);
+  },
+  "hash enable fc": rebinds,
+  wait(command) {
+    forgetAnswers(command);
+    return EITHER;
+  },
+  "umask ulimit times caller help jobs disown fg bg unalias bind complete compgen compopt history dirs":
+    printsSomething,
+};

@@ -1,0 +1,127 @@
+// `echo` and `printf`.
+import {
+  concat,
+  concatAll,
+  type Hole,
+  holesOf,
+  joinTexts,
+  known,
+  mapHoles,
+  Pattern,
+  piecesOf,
+  show,
+  splitText,
+  type Text,
+} from "../../../language/mod.ts";
+import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
+import { decodeEscapes, spellsByCodes } from "../../models/programs/escapes.ts";
+import { derive, markDecoded } from "../../solver/holes.ts";
+import { type Command, EITHER, OK } from "../command.ts";
+import { write } from "../descriptors.ts";
+import type { Field } from "../fields.ts";
+import { doubted, withDoubt } from "../program_output.ts";
+import { assign, isName, limited } from "../variables.ts";
+import { assignUnknownName } from "./declarations.ts";
+import type { Builtin, Builtins } from "./mod.ts";
+
+const CONVERSION = /%[-+ #\d.*]*(?:\([^)]*\))?[A-Za-z%]/;
+
+/** Unknown words, or words that an unknown part may split, lose their blanks and may be none. */
+function wordOf({ text, splits }: Field): Text {
+  return splits
+    ? mapHoles(oneOfSpread(text), (hole) =>
+        hole.directory ? hole : { ...hole, not: isSpread(text) ? undefined : hole.not },
+      )
+    : text;
+}
+
+function unescaped(command: Command, text: Text, style: "echo" | "printf"): Text {
+  const pieces = piecesOf(text).map((piece) =>
+    typeof piece === "string" ? decodeEscapes(piece, style) : { text: piece, isExact: true },
+  );
+  const plain = concatAll([
+    typeof text === "string" ? "" : new Pattern([], text.marks),
+    ...pieces.map((piece) => piece.text),
+  ]);
+  const sure = pieces.every(({ isExact }) => isExact) ? plain : doubted(command, plain);
+  return spellsByCodes(show(text)) ? concat(markDecoded(command.current, ""), sure) : sure;
+}
+
+const echo: Builtin = (command, args) => {
+  const words = args.map(wordOf);
+  const isOption = (word: Text): boolean => /^-[neE]+$/.test(known(word) ?? "");
+  const differs = (isOption(words[0] ?? "") && words[0] !== "-n") || words.some((word) => show(word).includes("\\"));
+  // dash knows only `-n`, and always reads escapes.
+  const isBash = !differs || command.current.maxBreadth === 1 || command.isBash();
+  const firstText = isBash ? words.findIndex((word) => !isOption(word)) : Number(words[0] === "-n");
+  const flags = words
+    .slice(0, firstText < 0 ? undefined : firstText)
+    .map(show)
+    .join("");
+  const text = joinTexts(firstText < 0 ? [] : words.slice(firstText), " ");
+  const escapes = !isBash || flags.lastIndexOf("e") > flags.lastIndexOf("E");
+  const line = concat(escapes ? unescaped(command, text, "echo") : text, flags.includes("n") ? "" : "\n");
+  write(
+    command,
+    words.length > 1 && args.some(({ text: word, vanishes }) => vanishes || isSpread(word))
+      ? mapHoles(line, loosened)
+      : line,
+  );
+  return OK;
+};
+
+/** A word that is none takes a blank with it. */
+const loosened = (hole: Hole): Hole => (hole.directory || hole.constant ? hole : { ...hole, loose: true });
+
+function convert(command: Command, conversion: string, value: Text): Text {
+  const { current } = command;
+  const whole = known(value);
+  const [, left, width = "0"] = /^%(-?)([1-9]\d?)?s$/.exec(conversion) ?? [];
+  if (conversion === "%s") return value;
+  if (conversion === "%b") return unescaped(command, value, "echo");
+  if (conversion === "%q") return derive(current, [value], { quotes: value });
+  if (left !== undefined && whole !== undefined && /^[\0-\x7f]*$/.test(whole))
+    return left ? whole.padEnd(Number(width)) : whole.padStart(Number(width));
+  const digits = /^%(?:0(\d))?[di]$/.exec(conversion);
+  if (digits && /^(?:0|[1-9]\d{0,14})?$/.test(whole ?? "?"))
+    return (whole || "0").padStart(Number(digits[1] ?? 0), "0");
+  return derive(current, [value], {
+    alphabet: /^%(?:0\d+)?[di]$/.test(conversion) ? "number" : /[bsc]$/.test(conversion) ? "any" : "word",
+  });
+}
+
+function format(command: Command, pattern: Text, values: readonly Text[]): Text {
+  const [start = "", ...parts] = splitText(pattern, CONVERSION).map((part) => unescaped(command, part, "printf"));
+  const conversions = piecesOf(pattern).flatMap((piece) =>
+    typeof piece === "string" ? (piece.match(new RegExp(CONVERSION, "g")) ?? []) : [],
+  );
+  const taking = conversions.filter((conversion) => conversion !== "%%").length;
+  const rest = [...values];
+  const rounds: Text[] = [];
+  do {
+    rounds.push(start);
+    for (const [at, conversion] of conversions.entries())
+      rounds.push(conversion === "%%" ? "%" : convert(command, conversion, rest.shift() ?? ""), parts[at] ?? "");
+  } while (taking > 0 && rest.length > 0);
+  // Unknown text in the format may hold conversions of its own.
+  if (rest.length > 0 && holesOf(pattern).length > 0) rounds.push(derive(command.current, rest));
+  const text = limited(command, concatAll(rounds));
+  return conversions.some((conversion) => conversion.includes("*")) ? doubted(command, text) : text;
+}
+
+const printf: Builtin = (command, args) => {
+  const target = args[0]?.text === "-v" ? args[1]?.text : undefined;
+  const [pattern, ...values] = args
+    .slice(target === undefined ? 0 : 2)
+    .filter(({ text }, at) => at > 0 || text !== "--");
+  const text = format(command, pattern?.text ?? "", values.map(wordOf));
+  const mayRepeat = values.some((value) => isSpread(value.text) || (value.splits && values.length > 1));
+  const output = mayRepeat ? doubted(command, text) : text;
+  if (target === undefined) write(command, output);
+  else if (isName(known(target) ?? "")) assign(command, known(target) ?? "", withDoubt(command, output));
+  else assignUnknownName(command, target, output);
+  const mayRefuse = !pattern || target !== undefined || /^-|%[^s%b]|\*/.test(show(pattern.text));
+  return mayRefuse ? EITHER : OK;
+};
+
+export const PRINTING: Builtins = { echo, printf };

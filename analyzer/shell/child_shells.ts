@@ -1,0 +1,149 @@
+// A new shell: `sh -c`, `sh FILE`, a `shell` op, or a script that is analysed by itself.
+import { placeText, type Text } from "../../language/mod.ts";
+import { CWD } from "../domain/locations.ts";
+import { forEachChange, restore, type State, valueAt, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { textOf } from "../domain/values.ts";
+import { encodeWords } from "../domain/word_lists.ts";
+import { locate } from "../host/files.ts";
+import type { ScriptRun, Site } from "../models/programs/site.ts";
+import { isAmong } from "../models/programs/words.ts";
+import type { Analysis } from "../solver/analysis.ts";
+import { load } from "../solver/joins.ts";
+import { evaluateCode, loadCode } from "./code.ts";
+import { withChannel } from "./descriptors.ts";
+import { Exits } from "./exits.ts";
+import { attributesAt, optionAt, streamAt, variableAt } from "./locations.ts";
+import type { ProgramStart } from "./program_start.ts";
+import { eitherWay, type Result } from "./results.ts";
+import { type Code, type Dialect, type Shell, tablesOf } from "./shell.ts";
+import { leaveShell } from "./subshells.ts";
+import { isName } from "./variables.ts";
+
+/** These come from the environment, so assigning one changes what programs get. */
+const ALWAYS_EXPORTED = "PATH HOME";
+
+function dialectOf({ run, script }: Code): Dialect {
+  const interpreter = run.shell ?? /^#!.*/.exec(script.source)?.[0] ?? "";
+  return /\bbash\b/.test(interpreter) ? "bash" : "sh";
+}
+
+/** A child gets the exported variables and functions, and the open descriptors. */
+function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSameMachine: boolean): State {
+  const owner = { analysis };
+  const bare: State = { ...parent, shellVariables: undefined, shadowed: undefined, shellSettings: undefined };
+  let state = bare;
+  const attributesOf = (name: string) => load(analysis, parent, attributesAt(owner, name));
+  const isExported = (name: string): boolean => {
+    const held = attributesOf(name);
+    return (
+      isAmong(name, ALWAYS_EXPORTED) ||
+      (held?.absent === false &&
+        held.alternatives.every((letters) => typeof letters === "string" && letters.includes("x")))
+    );
+  };
+  forEachChange(
+    analysis.locations,
+    parent,
+    bare,
+    (location) => {
+      const { part, name } = location;
+      const isVariable = part === "shellVariables" && isName(name) && isSameMachine && name !== "IFS";
+      const isFunction = name.startsWith("function ") && isSameMachine && attributesOf(name) !== undefined;
+      const isDescriptor =
+        name.startsWith("descriptor ") && name !== "descriptor 0" && (isDirect || name === "descriptor 2");
+      const held = isVariable || isFunction || isDescriptor ? load(analysis, parent, location) : undefined;
+      // What is not known to be exported may still be, since the environment may have had the name.
+      if (held)
+        state = withValue(
+          state,
+          location,
+          isDescriptor || isExported(name) ? held : { ...held, absent: true, arms: undefined },
+        );
+    },
+    ["shellVariables", "shellSettings"],
+  );
+  return state;
+}
+
+function startState(start: ProgramStart, run: ScriptRun, site: Site): State {
+  const { current, command } = start;
+  const { analysis } = current;
+  const directory =
+    site.directory === undefined || site.directory === "" ? undefined : placeText(locate(current, site.directory));
+  let state = inheritedBy(analysis, current.refined(), site, site.shellVariable !== undefined && command !== undefined);
+  const set = (name: string, ...values: readonly Text[]): void =>
+    void (state = withValue(state, variableAt(current, name), abstractValue(...values)));
+  const [name = run.shell ?? "sh", ...words] = run.parameters ?? [];
+  for (const [variable, values] of site.variables) set(variable, ...values);
+  set("0", name);
+  set("@", encodeWords(words));
+  if (directory !== undefined) state = withValue(state, CWD, abstractValue(directory));
+  for (const option of run.options ?? []) state = withValue(state, optionAt(current, option), abstractValue(true));
+  return state;
+}
+
+function shellFor({ current, command }: ProgramStart, code: Code, site: Site, exits: Exits): Shell {
+  const { analysis, context } = current;
+  return {
+    analysis,
+    context,
+    tables: tablesOf(analysis),
+    statement: command?.shell.statement ?? current.site,
+    firstFrame: analysis.frame,
+    code,
+    dialect: dialectOf(code),
+    realm: site.realm,
+    isOutermost: !command && site.depth <= 1,
+    exits,
+    depth: (command?.shell.depth ?? 0) + site.depth + 1,
+    loops: 0,
+    returnsFrom: undefined,
+    inFunction: false,
+    tested: false,
+    startedBy: command?.shell.startedBy ?? [],
+    aliases: [],
+  };
+}
+
+/** Gives the shell's output, unless that has gone straight to where its starter's goes. */
+export function runChildShell(start: ProgramStart, run: ScriptRun, site: Site): Text {
+  const { current, use } = start;
+  const { analysis } = current;
+  const code = loadCode(current, run);
+  const [input, output] = [`${code.id}<`, `${code.id}>`];
+  const captures = use.captures || !site.isDirect;
+  const before = current.state;
+  let state = startState(start, run, site);
+  const ways = current.nested((): { state: State; status?: "ok" | "failed" }[] => {
+    const owner = { analysis, tables: tablesOf(analysis) };
+    const open = (descriptor: number, name: string, content: Text): void => {
+      state = withChannel(owner, withValue(state, streamAt(owner, name), abstractValue(content)), descriptor, {
+        kind: "stream",
+        name,
+      });
+    };
+    if (run.input !== undefined) open(0, input, run.input);
+    if (captures) open(1, output, "");
+    const shell = shellFor(start, code, site, new Exits(analysis, state, site.isDirect ? use.wanted : "all"));
+    analysis.frame.repeated.add(shell.statement.span);
+    const result: Result = leaveShell(shell, evaluateCode(shell, code, state));
+    const ended = site.isDirect ? undefined : eitherWay(shell, result);
+    if (ended) return [{ state: ended }];
+    const { ok, failed } = result;
+    // A script that never ends may still be stopped from outside, and what follows one that always fails is worth a look.
+    if (!ok) return [{ state: failed ?? state, status: start.command && failed ? "failed" : "ok" }];
+    return [
+      { state: ok, status: "ok" },
+      ...(failed && use.wanted === "all" ? [{ state: failed, status: "failed" } as const] : []),
+    ];
+  });
+  const way = current.choose(ways);
+  current.resume(restore(way.state, before, [streamAt(current, input)]));
+  if (site.isDirect) start.scriptStatus = way.status;
+  if (!captures) return "";
+  const stream = streamAt(current, output);
+  const text = textOf(current.read(stream) ?? "");
+  current.replace(stream, valueAt(before, stream));
+  return text;
+}

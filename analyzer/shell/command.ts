@@ -1,0 +1,150 @@
+// One command in one case. It is the unit of case splitting: inside it every variable has one value.
+import { known, type ShellPart, type ShellRange, type Text } from "../../language/mod.ts";
+import type { Location } from "../domain/locations.ts";
+import { restore, type State } from "../domain/state.ts";
+import { type Analysis, isOverBudget } from "../solver/analysis.ts";
+import { type Case, CASE_ENDED } from "../solver/case.ts";
+import { splitCases, stateAfter } from "../solver/case_splitting.ts";
+import { type HoleTraits, unknownText } from "../solver/holes.ts";
+import { load } from "../solver/joins.ts";
+import { optionAt } from "./locations.ts";
+import { ending, inArm, joinResults, mapResult, newBranching, type Result, type Status } from "./results.ts";
+import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
+
+const BREADTH_OVER_BUDGET = 8;
+
+/** What a command comes to. Code that runs in the same shell is asked for, and evaluated once the cases are joined. */
+export type Outcome =
+  | { readonly kind: "status" | "exit" | "return"; readonly status: Status }
+  | { readonly kind: "break" | "continue"; readonly loops: number }
+  | { readonly kind: "call"; readonly definition: Definition }
+  | { readonly kind: "code"; readonly code: Code; readonly isSourced?: boolean; readonly alias?: string };
+
+export const endsWith = (status: Status): Outcome => ({ kind: "status", status });
+export const OK = endsWith(0);
+export const EITHER = endsWith("either");
+
+export class Command {
+  readonly current: Case;
+  readonly shell: Shell;
+  readonly analysis: Analysis;
+  readonly start: State;
+  /** What it has changed only for its own duration. */
+  readonly temporary = new Set<Location>();
+  /** It may also fail without having run, as when a file cannot be opened. */
+  mayFail = false;
+  hasSubstituted = false;
+  /** In a message to the user, the parts of its words. */
+  shown: readonly ShellPart[] | undefined;
+
+  constructor(current: Case, shell: Shell) {
+    this.current = current;
+    this.shell = shell;
+    this.start = current.state;
+    this.analysis = shell.analysis;
+  }
+
+  isOn(option: string): boolean {
+    return this.current.read(optionAt(this, option)) !== undefined;
+  }
+
+  /** Whether bash's own features work here. */
+  isBash(): boolean {
+    return this.shell.dialect === "bash" || this.current.either();
+  }
+
+  /** Unknown text that the shell itself supplies. */
+  unknown(name: string, traits?: HoleTraits): Text {
+    return unknownText(this.current, "host", name, traits);
+  }
+
+  unknownNumber(name = "number", traits?: HoleTraits): Text {
+    return this.unknown(name, { alphabet: "number", ...traits });
+  }
+
+  /** An error here may end the shell, as a failed `${name:?}` does. */
+  mayExit(): void {
+    this.shell.exits.add(ending(this, this.current.refined(), "failed"));
+  }
+
+  exit(): never {
+    this.mayExit();
+    throw CASE_ENDED;
+  }
+}
+
+/** The text as a whole number, if it is known to be one. */
+export function wholeNumber(text: Text | undefined): number | undefined {
+  const digits = known(text ?? "") ?? "";
+  return /^\s*[-+]?\d{1,15}\s*$/.test(digits) ? Number(digits) : undefined;
+}
+
+export interface Grouping<T> {
+  /** One case. */
+  run(command: Command): T;
+  /** Cases with the same key are joined before they go on. */
+  keyOf(value: T): string;
+  goOn(state: State, values: readonly [T, ...T[]], isOnly: boolean): Result;
+  /** What stands for the cases that are left out, if there are too many. */
+  readonly unknown: T;
+}
+
+/** Runs every case of a command, and goes on once for each group of them. */
+export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, grouping: Grouping<T>): Result {
+  const commandIn = (current: Case): Command => {
+    if (isOverBudget(shell.analysis)) current.maxBreadth = BREADTH_OVER_BUDGET;
+    return new Command(current, shell);
+  };
+  const run = (current: Case) => {
+    const command = commandIn(current);
+    return { command, value: grouping.run(command) };
+  };
+  const split = splitCases(siteOf(shell, range), state, shell.context, run, (current) => ({
+    command: commandIn(current),
+    value: grouping.unknown,
+  }));
+  const groups = new Map<string, (typeof split.feasible)[number][]>();
+  for (const each of split.feasible) {
+    const { command, value } = each.value;
+    const key = `${grouping.keyOf(value)} ${command.mayFail} ${[...command.temporary].map(({ name }) => name).join()}`;
+    const group = groups.get(key);
+    if (group) group.push(each);
+    else groups.set(key, [each]);
+  }
+  const branching = groups.size > 1 ? newBranching(shell) : undefined;
+  return [...groups.values()].reduce((all: Result, group, arm) => {
+    const [first, ...others] = group.map(({ value }) => value);
+    const joined = stateAfter(split, group);
+    if (!first || !joined) return all;
+    const start = branching === undefined ? joined : inArm(joined, branching, arm);
+    const values = [first.value, ...others.map(({ value }) => value)] as const;
+    const ran = grouping.goOn(start, values, groups.size === 1);
+    const result = first.command.mayFail ? joinResults(shell, ran, ending(shell, start, "failed")) : ran;
+    const temporary = [...first.command.temporary];
+    // What is put back came from the caller, even if it was not used.
+    for (const location of temporary) load(shell.analysis, state, location);
+    return joinResults(
+      shell,
+      all,
+      temporary.length === 0 ? result : mapResult(result, (after) => restore(after, state, temporary)),
+    );
+  }, {});
+}
+
+/** Splits a state by the answer to a question. */
+export function splitByTest(
+  shell: Shell,
+  range: ShellRange,
+  state: State,
+  test: (command: Command) => boolean,
+): Result {
+  return splitCommand<Status>(shell, range, state, {
+    run(command) {
+      command.current.isTest = true;
+      return test(command) ? 0 : 1;
+    },
+    keyOf: String,
+    goOn: (after, [status]) => ending(shell, after, status),
+    unknown: "either",
+  });
+}

@@ -1,0 +1,122 @@
+// Questions about text that may be partly unknown. Each answer refines the text for the rest of its case.
+import {
+  concat,
+  type Hole,
+  holesOf,
+  isLoose,
+  isWithin,
+  known,
+  loneHole,
+  mayBe,
+  mayBeEmpty,
+  piecesOf,
+  prefixOf,
+  suffixOf,
+  type Text,
+} from "../../language/mod.ts";
+import type { Case } from "../solver/case.ts";
+import { equals, limit } from "../solver/refinement.ts";
+import { accepts, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
+
+const MAX_EXCLUDED = 64;
+const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
+
+/** A pattern as the shell has expanded it: plain text, wildcards, or something of which nothing can be said. */
+export type ShellPattern = { readonly text: Text } | { readonly glob: Glob } | undefined;
+
+/** Text that is compared several times, and so knows what it has been found not to be. */
+export class Subject {
+  text: Text;
+  private readonly current: Case;
+
+  constructor(current: Case, text: Text) {
+    this.current = current;
+    this.text = text;
+  }
+
+  private become(hole: Hole, better: Text): void {
+    this.current.refine(hole, better);
+    this.text = better;
+  }
+
+  is(other: Text): boolean {
+    const { current, text } = this;
+    const [hole, literal] = [loneHole(text), known(other)];
+    if (literal === undefined || !hole || hole.digestOf || hole.loose) return isEqual(current, text, other);
+    // Only the home and temporary directories come from variables, which may be unset.
+    if (hole.directory)
+      return (literal === "" ? /^(?:home|temp)_dir$/.test(hole.id) : mayBe(text, literal)) && current.either();
+    if (!mayBe(text, literal)) return false;
+    const answer = current.either();
+    this.become(hole, answer ? literal : concat({ ...hole, not: [...(hole.not ?? []), literal].slice(-MAX_EXCLUDED) }));
+    return answer;
+  }
+
+  matches(pattern: ShellPattern): boolean {
+    if (!pattern) return this.current.either();
+    if ("text" in pattern) return this.is(pattern.text);
+    const { glob } = pattern;
+    const literal = literalOf(glob);
+    if (literal !== undefined) return this.is(literal);
+    const answer = decideMatch(glob, this.text);
+    if (answer !== undefined) return answer;
+    if (
+      glob.length === 2 &&
+      glob.includes("*") &&
+      glob.every((token) => SHELL_SYNTAX.every((each) => accepts(token, each)) && accepts(token, "a"))
+    )
+      return !this.is("");
+    const isMatch = this.current.either();
+    const hole = loneHole(this.text);
+    if (hole && isMatch && mayBeEmpty(this.text) && !hole.loose)
+      this.become(hole, concat({ ...hole, not: [...(hole.not ?? []), ""] }));
+    if (!isMatch && findsSyntax(glob)) limit(this.current, this.text, "word");
+    return isMatch;
+  }
+}
+
+/** Whether it is a pattern such as `*[!a-z0-9]*`, which any text with shell syntax in it matches. */
+function findsSyntax(glob: Glob): boolean {
+  const [before, middle, after] = glob;
+  return (
+    glob.length === 3 && before === "*" && after === "*" && SHELL_SYNTAX.every((each) => accepts(middle ?? "*", each))
+  );
+}
+
+function decideMatch(glob: Glob, text: Text): boolean | undefined {
+  if (glob.length === 1 && glob[0] === "*") return true;
+  const pieces = piecesOf(text);
+  if (isLoose(text) || !canMatch(glob, pieces.filter((piece) => typeof piece === "string").join(""))) return undefined;
+  const characters = pieces.flatMap((piece) => (typeof piece === "string" ? [...piece] : [undefined]));
+  if (matchesWhole(glob, characters)) return true;
+  if (known(text) !== undefined) return false;
+  const [first] = pieces;
+  const start = typeof first === "object" && first.directory ? "/" : prefixOf(text);
+  if (start === "/" && glob.length === 2 && literalOf(glob.slice(0, 1)) === "/" && glob[1] === "*") return true;
+  return mayGoOn(glob, [...start]) && mayGoOn(glob.toReversed(), [...suffixOf(text)].toReversed()) ? undefined : false;
+}
+
+function isEqual(current: Case, left: Text, right: Text): boolean {
+  if (known(right) === "" && !mayBeEmpty(left) && !isLoose(left)) return false;
+  if (known(left) === undefined && known(right) === undefined) return equals(current, left, right);
+  const [open, literal = ""] = known(left) === undefined ? [left, known(right)] : [right, known(left)];
+  const [start, end] = [prefixOf(open), suffixOf(open)];
+  const [hole, another] = holesOf(open);
+  if (!hole) return known(open) === literal;
+  if (!mayBe(open, literal)) return false;
+  if (another || hole.digestOf || hole.loose) return equals(current, left, right);
+  // In `x$name = xtext` only the middle is unknown.
+  const middle = literal.slice(start.length, literal.length - end.length);
+  return new Subject(current, concat(hole)).is(middle);
+}
+
+/** The empty string if the text is empty, and else the text, known not to be. */
+export function decideEmpty(current: Case, text: Text): Text {
+  const subject = new Subject(current, text);
+  return subject.is("") ? "" : subject.text;
+}
+
+/** Whether a blank in an unknown part may split the text into several words. */
+export function maySplit(text: Text): boolean {
+  return holesOf(text).some((hole) => !hole.directory && !isWithin(hole, "word"));
+}

@@ -1,0 +1,137 @@
+// Every kind of command but the simple one and the loops.
+import { known, type ShellCommand } from "../../language/mod.ts";
+import { type State, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { MAX_SHELL_NESTING } from "../solver/limits.ts";
+import { calculate } from "./arithmetic.ts";
+import { type Command, splitByTest, splitCommand } from "./command.ts";
+import { Subject } from "./comparisons.ts";
+import { expandPattern, expandText, expandWord } from "./expansion.ts";
+import { evaluateList } from "./lists.ts";
+import { functionAt } from "./locations.ts";
+import { evaluateFor, evaluateWhile } from "./loops.ts";
+import { applyRedirections } from "./redirections.ts";
+import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
+import type { Shell } from "./shell.ts";
+import { evaluateSimple } from "./simple_command.ts";
+import { inSubshell } from "./subshells.ts";
+import { evaluateTest } from "./tests.ts";
+import { havocCommand } from "./unseen_code.ts";
+
+type Of<Kind> = ShellCommand & { readonly kind: Kind };
+
+function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: State): Result {
+  const branching = newBranching(shell);
+  let result: Result = {};
+  let untaken: State | undefined = state;
+  for (const [index, { condition, body }] of arms.entries()) {
+    if (!untaken) return result;
+    const { ok, failed, jumps }: Result = evaluateList({ ...shell, tested: true }, condition, untaken);
+    if (jumps) result = joinResults(shell, result, { jumps });
+    if (ok) result = joinResults(shell, result, evaluateList(shell, body, inArm(ok, branching, index)));
+    untaken = failed;
+  }
+  return untaken
+    ? joinResults(shell, result, evaluateList(shell, otherwise, inArm(untaken, branching, arms.length)))
+    : result;
+}
+
+/** The arm of this index has matched. */
+function evaluateArms(shell: Shell, arms: Of<"case">["arms"], index: number, state: State): Result {
+  const arm = arms[index];
+  const result = evaluateList(shell, arm?.body ?? [], state);
+  const after = arm?.fallsThrough && index + 1 < arms.length ? eitherWay(shell, result) : undefined;
+  if (!after) return result;
+  if (!arm?.testsOn) return joinResults(shell, { jumps: result.jumps }, evaluateArms(shell, arms, index + 1, after));
+  // Any of the later arms may match too.
+  return arms.slice(index + 1).reduce((all, { body }) => {
+    const start = eitherWay(shell, all);
+    return start ? joinResults(shell, all, evaluateList(shell, body, start)) : all;
+  }, result);
+}
+
+function evaluateCase(shell: Shell, { subject, arms }: Of<"case">, state: State): Result {
+  const NO_MATCH = -1;
+  return splitCommand<number | undefined>(shell, subject, state, {
+    run(command) {
+      const { current } = command;
+      current.isTest = true;
+      const text = new Subject(current, expandWord(command, subject));
+      const ignoresCase = command.isOn("nocasematch");
+      const matches = (pattern: ReturnType<typeof expandPattern>): boolean =>
+        text.matches(ignoresCase ? undefined : pattern);
+      return arms.findIndex(({ patterns }) => patterns.some(({ parts }) => matches(expandPattern(command, parts))));
+    },
+    keyOf: String,
+    goOn(start, [index]) {
+      const indices = index === undefined ? [NO_MATCH, ...arms.keys()] : [index];
+      return indices.reduce((all: Result, each) => joinResults(shell, all, evaluateArms(shell, arms, each, start)), {});
+    },
+    unknown: undefined,
+  });
+}
+
+/** `(( … ))`. Without an expression it holds, as in `for ((;;))`. */
+function isNonZero(command: Command, { arithmetic: [expression] }: Of<"test">): boolean {
+  const value = expression?.parts.length ? known(calculate(command, expandText(command, expression.parts))) : "1";
+  return value === undefined ? command.current.either() : value !== "0";
+}
+
+function evaluateCondition(shell: Shell, node: Of<"test">, state: State): Result {
+  return splitByTest(shell, node, state, (command) => {
+    // dash has neither form, and fails to find a program of that name.
+    command.mayFail = shell.dialect !== "bash";
+    return node.expression ? evaluateTest(command, node.expression) : isNonZero(command, node);
+  });
+}
+
+function define(shell: Shell, node: Of<"function">, state: State): Result {
+  const { code, tables } = shell;
+  const id = tables.definitions.idOf(`${code.id}:${node.start}:${node.name}`, (next) => ({
+    id: next,
+    node,
+    code,
+    callees: new Map(),
+  }));
+  return ending(shell, withValue(state, functionAt(shell, node.name), abstractValue(id)), 0);
+}
+
+function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kind: "simple" }>, state: State): Result {
+  switch (node.kind) {
+    case "group":
+      return evaluateList(shell, node.body, state);
+    case "subshell":
+      return inSubshell(shell, state, (inside, start) => evaluateList(inside, node.body, start));
+    case "if":
+      return evaluateIf(shell, node, state);
+    case "case":
+      return evaluateCase(shell, node, state);
+    case "while":
+      return evaluateWhile(shell, node, state);
+    case "for":
+      return evaluateFor(shell, node, state);
+    case "test":
+      return evaluateCondition(shell, node, state);
+    case "function":
+      return define(shell, node, state);
+    case "coproc": {
+      const ran = inSubshell(shell, state, (inside, start) => evaluateCommand(inside, node.body, start));
+      return havocCommand(shell, node, eitherWay(shell, ran) ?? state, "what a coprocess is sent is not followed");
+    }
+  }
+}
+
+export function evaluateCommand(outer: Shell, node: ShellCommand, state: State): Result {
+  if (outer.depth > MAX_SHELL_NESTING) return havocCommand(outer, node, state, "the script nests too deeply");
+  outer.tables.reached.add(node);
+  if (node.kind === "simple") return evaluateSimple(outer, node, state);
+  const shell = { ...outer, depth: outer.depth + 1 };
+  const [first] = node.redirections;
+  if (!first) return evaluateCompound(shell, node, state);
+  return splitCommand<void>(shell, first, state, {
+    run: (command) => applyRedirections(command, node.redirections),
+    keyOf: () => "",
+    goOn: (start) => evaluateCompound(shell, node, start),
+    unknown: undefined,
+  });
+}

@@ -1,0 +1,46 @@
+// Gathers the states in which a shell, or a subshell, exits early. Under `set -e` that is after nearly every command,
+// so only as much of each state is joined as something will look at.
+import { discardCopy, restore, type State } from "../domain/state.ts";
+import type { Analysis } from "../solver/analysis.ts";
+import { joinMaybe, load } from "../solver/joins.ts";
+import { statusAt, trapAt } from "./locations.ts";
+import type { Result } from "./results.ts";
+
+/** Which of the states after the shell's end anyone goes on from. */
+export type Wanted = "all" | "ok" | "none";
+
+export class Exits {
+  readonly analysis: Analysis;
+  readonly wanted: Wanted;
+  ok: State | undefined;
+  failed: State | undefined;
+  /** Whole states, in which a trap is still to run. */
+  trapped: State | undefined;
+  private readonly start: State;
+
+  constructor(analysis: Analysis, start: State, wanted: Wanted) {
+    this.analysis = analysis;
+    this.start = start;
+    this.wanted = wanted;
+  }
+
+  hasTrap(state: State): boolean {
+    return (["exit", "signal"] as const).some((event) => load(this.analysis, state, trapAt(this, event)) !== undefined);
+  }
+
+  add({ ok, failed }: Result): void {
+    if (ok) this.addOne(ok, "ok");
+    if (failed) this.addOne(failed, "failed");
+  }
+
+  addTrapped(state: State | undefined): void {
+    this.trapped = joinMaybe(this.analysis, this.trapped, state);
+  }
+
+  private addOne(state: State, way: "ok" | "failed"): void {
+    if (this.hasTrap(state)) return this.addTrapped(state);
+    if (this[way] && this.wanted !== "all" && this.wanted !== way) return;
+    const outside = this.hasTrap(this.start) ? state : restore(discardCopy(state, this.start), state, [statusAt(this)]);
+    this[way] = joinMaybe(this.analysis, this[way], outside);
+  }
+}

@@ -1,0 +1,143 @@
+// The one expander of words, with entry points for fields, for a single text and for a pattern.
+import {
+  concat,
+  concatAll,
+  holesOf,
+  known,
+  type ShellPart,
+  type ShellWord,
+  show,
+  type Text,
+} from "../../language/mod.ts";
+import { isSpread } from "../domain/word_lists.ts";
+import { hostFact } from "../host/host_facts.ts";
+import { spellsByCodes } from "../models/programs/escapes.ts";
+import { derive, markDecoded } from "../solver/holes.ts";
+import { calculate } from "./arithmetic.ts";
+import { expandBraces, isBraces } from "./braces.ts";
+import type { Command } from "./command.ts";
+import type { ShellPattern } from "./comparisons.ts";
+import { type Field, type Segment, splitFields } from "./fields.ts";
+import { escapeGlob, parseGlob } from "./globs.ts";
+import { expandParameter } from "./parameters.ts";
+import { substitute } from "./substitutions.ts";
+import { limited, readVariable } from "./variables.ts";
+
+/** On Windows the script is cmd.exe's, where a backslash is no escape. */
+const WINDOWS_PATH = /^(?:[A-Za-z]:|%\w+%|HK[A-Z_]+|\.(?=.*\.(?:exe|bat|cmd|ps1)$))\\[^\ue000-\uffff]*$/;
+
+function homeOf(command: Command, user: string): Text {
+  if (user === "") return readVariable(command, "HOME").value ?? hostFact(command.current, "home_dir");
+  if (user === "+" || user === "-") return readVariable(command, user === "+" ? "PWD" : "OLDPWD").value ?? "";
+  return user === "root" ? "/root" : `/home/${user}`;
+}
+
+function segmentsOfPattern(command: Command, part: ShellPart & { kind: "pattern" }): Segment[] {
+  const hasExpansions = /[$`"'\ue000-\uffff]/.test(part.text);
+  if (!hasExpansions) return [{ kind: isBraces(part) ? "plain" : "glob", text: part.text }];
+  const [open = "", close = ""] = [/^.?[[({]/.exec(part.text)?.[0], part.text.at(-1)];
+  const text = concat(open, expandText(command, part.inner), close);
+  return [{ kind: isBraces(part) ? "plain" : "expanded", text }];
+}
+
+function segmentsOfPart(command: Command, part: ShellPart, isOperand: boolean): Segment[] {
+  switch (part.kind) {
+    case "literal":
+      // In an operand such as that of `${a:-b c}`, blanks split.
+      return [{ kind: isOperand && !part.quoted && /\s/.test(part.text) ? "expanded" : "plain", text: part.text }];
+    case "hole": {
+      // The shell takes the quotes off, so what it passes on is unprotected again.
+      const isUnquoted = part.quoting === "sealed" && part.hole.quotes !== undefined;
+      return [
+        { kind: "plain", text: concat(isUnquoted ? { ...part.hole, quotes: undefined, alphabet: "any" } : part.hole) },
+      ];
+    }
+    case "variable":
+      return expandParameter(command, part);
+    case "substitution": {
+      const isPath = part.form === "input" || part.form === "output";
+      return [{ kind: part.quoted || isPath ? "plain" : "expanded", text: substitute(command, part) }];
+    }
+    case "arithmetic":
+      return [{ kind: "plain", text: calculate(command, expandText(command, part.parts)) }];
+    case "tilde":
+      return [{ kind: "plain", text: homeOf(command, part.user) }];
+    case "pattern":
+      return segmentsOfPattern(command, part);
+  }
+}
+
+export function segmentsOf(command: Command, parts: readonly ShellPart[], isOperand = false): Segment[] {
+  return parts.flatMap((part) => segmentsOfPart(command, part, isOperand));
+}
+
+export function textOfSegments(segments: readonly Segment[]): Text {
+  return concatAll(segments.map(({ kind, text }) => (kind === "break" ? " " : text)));
+}
+
+/** The parts as one text, as in an assignment. */
+export function expandText(command: Command, parts: readonly ShellPart[]): Text {
+  const segments = segmentsOf(command, parts);
+  // A spread word in a text is no longer a list of its own.
+  const single = segments.map(({ kind, text }) => ({
+    kind,
+    text: isSpread(text) ? derive(command.current, [text]) : text,
+  }));
+  return limited(command, textOfSegments(single));
+}
+
+export function expandPattern(command: Command, parts: readonly ShellPart[]): ShellPattern {
+  const segments = segmentsOf(command, parts);
+  const isActive = ({ kind, text }: Segment): boolean =>
+    kind === "glob" ||
+    (kind === "expanded" && /[*?[\\(]/.test(show(text)) && (known(text) !== undefined || mayHoldWildcards(text)));
+  if (!segments.some(isActive)) return { text: textOfSegments(segments) };
+  const sources = segments.map((segment) => {
+    const text = segment.kind === "break" ? " " : known(segment.text);
+    return text === undefined || isActive(segment) ? text : escapeGlob(text);
+  });
+  const glob = sources.includes(undefined) ? undefined : parseGlob(sources.join(""));
+  return glob && { glob };
+}
+
+/** A checksum that is written without quotes is still meant as text. */
+function mayHoldWildcards(text: Text): boolean {
+  return (
+    !holesOf(text).every(({ alphabet, digestOf }) => digestOf ?? alphabet !== "any") ||
+    /[*?[]/.test(show(text).replaceAll("*", ""))
+  );
+}
+
+/** `$'\x63\x75…'` hides its letters. */
+function withDisguise({ current }: Command, source: string, text: Text): Text {
+  return source.includes("$'") && spellsByCodes(source) ? concat(markDecoded(current, ""), text) : text;
+}
+
+const sourceOf = ({ shell }: Command, { start, end }: ShellWord): string => shell.code.script.source.slice(start, end);
+
+export function expandWord(command: Command, word: ShellWord): Text {
+  const source = sourceOf(command, word);
+  return WINDOWS_PATH.test(source)
+    ? source.replaceAll("\\", "/")
+    : withDisguise(command, source, expandText(command, word.parts));
+}
+
+/** The arguments that a word becomes. */
+export function expandFields(command: Command, word: ShellWord): Field[] {
+  const { parts } = word;
+  const source = sourceOf(command, word);
+  const isLiteral = parts.length === 1 && parts[0]?.kind === "literal";
+  if (isLiteral || word.assignment || WINDOWS_PATH.test(source)) return [{ text: expandWord(command, word) }];
+  const words = parts.some(isBraces) && command.isBash() ? expandBraces(parts) : [parts];
+  if (!words) {
+    const around = parts.map((part) =>
+      isBraces(part) ? command.unknown("brace expansion") : expandText(command, [part]),
+    );
+    if (/[$`,]/.test(source)) command.current.emit({ kind: "lost", why: "braces give too many words" });
+    return [{ text: concatAll(around), splits: true }];
+  }
+  const fields = words.flatMap((each) => splitFields(command, segmentsOf(command, each)));
+  return source.includes("$'")
+    ? fields.map((field) => ({ ...field, text: withDisguise(command, source, field.text) }))
+    : fields;
+}

@@ -1,0 +1,174 @@
+// Field splitting and globs: from the expanded parts of a word to the arguments that it becomes.
+import {
+  concat,
+  concatAll,
+  type Hole,
+  holesOf,
+  known,
+  loneHole,
+  mapHoles,
+  mayBeEmpty,
+  Pattern,
+  piecesOf,
+  show,
+  type Text,
+} from "../../language/mod.ts";
+import { isSpread } from "../domain/word_lists.ts";
+import { derive } from "../solver/holes.ts";
+import type { Command } from "./command.ts";
+import { decideEmpty, maySplit } from "./comparisons.ts";
+import { readVariable } from "./variables.ts";
+
+/** `plain` text stays as it is, an `expanded` one is split and may hold wildcards, and a `break` ends a word of `"$@"`. */
+export interface Segment {
+  readonly kind: "plain" | "expanded" | "glob" | "break";
+  readonly text: Text;
+}
+
+export interface Field {
+  readonly text: Text;
+  /** An unknown part may make it several words. */
+  readonly splits?: boolean;
+  /** If it is empty, it is no word at all. */
+  readonly vanishes?: boolean;
+}
+
+const GLOB = "glob:";
+const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
+/** It follows the arguments of a call if one of them may have split, so that neither their number nor the next is sure. */
+const FURTHER_WORDS = "further words";
+
+function globHole({ current }: Command, source: string): Hole {
+  const origin = { source: "host", name: "glob", span: current.site.span } as const;
+  return { id: GLOB + source, origins: [origin], alphabet: "any", entry: true, not: [""] };
+}
+
+/** The text with each wildcard as it was written. The table of programs reads `*` as any name. */
+export function withWildcards(text: Text): Text {
+  const isGlob = ({ id }: Hole): boolean => id.startsWith(GLOB);
+  return holesOf(text).some(isGlob)
+    ? mapHoles(text, (hole) => (isGlob(hole) ? hole.id.slice(GLOB.length) : hole))
+    : text;
+}
+
+export const isFurtherWords = (word: Text): boolean => loneHole(word)?.id === FURTHER_WORDS;
+
+/** Splits known text at `IFS`. Each separator is `hard` if it makes an empty field when nothing precedes it. */
+export function separatorPattern(separators: string): RegExp {
+  const set = (characters: string): string => `[${characters.replaceAll(/[\\\]^-]/g, "\\$&")}]`;
+  const [blank, other] = [set(separators.replaceAll(/[^ \t\n]/g, "")), set(separators.replaceAll(/[ \t\n]/g, ""))];
+  return new RegExp(`(${blank}*${other}${blank}*|${blank}+)`);
+}
+
+/** `undefined` if `IFS` is not known. */
+export function separatorsOf(command: Command): string | undefined {
+  return known(readVariable(command, "IFS").value ?? " \t\n");
+}
+
+class FieldBuilder {
+  readonly fields: Field[] = [];
+  private readonly command: Command;
+  private readonly hasGlobs: () => boolean;
+  private parts: (Text | Hole)[] = [];
+  /** Quotes or text make it a word, whatever its unknown parts hold. */
+  private isWord = false;
+  private splits = false;
+
+  constructor(command: Command, hasGlobs: () => boolean) {
+    this.command = command;
+    this.hasGlobs = hasGlobs;
+  }
+
+  end(keepsEmpty = false): void {
+    const text = concatAll(this.parts);
+    if (this.isWord || keepsEmpty || known(text) !== "")
+      this.fields.push({
+        text,
+        splits: this.splits || isSpread(text),
+        vanishes: !this.isWord && !keepsEmpty && mayBeEmpty(text),
+      });
+    [this.parts, this.isWord, this.splits] = [[], false, false];
+  }
+
+  addPlain(text: Text): void {
+    this.parts.push(text);
+    this.isWord = true;
+  }
+
+  addGlob(source: string): void {
+    if (!this.hasGlobs()) return this.addPlain(source);
+    this.addPlain(concat(globHole(this.command, source)));
+    this.splits = true;
+  }
+
+  addExpanded(text: Text): void {
+    const { command } = this;
+    if (known(text) === "") return void this.parts.push(text);
+    const separators = separatorsOf(command);
+    const marks = typeof text === "string" ? "" : new Pattern([], text.marks);
+    for (const piece of separators === undefined ? piecesOf(derive(command.current, [text])) : piecesOf(text)) {
+      if (typeof piece === "string") this.addSplit(piece, separators ?? "", marks);
+      else {
+        this.parts.push(marks, piece);
+        this.splits ||= separators !== "" && (maySplit(concat(piece)) || !/^\s*$/.test(separators ?? "?"));
+      }
+    }
+  }
+
+  private addSplit(text: string, separators: string, marks: Text): void {
+    for (const [index, part] of text.split(separatorPattern(separators)).entries()) {
+      if (index % 2 === 1) this.end(part.trim() !== "");
+      else if (part !== "") {
+        this.parts.push(marks);
+        const pieces = text.includes("://") ? [part] : part.split(WILDCARDS);
+        pieces.forEach((piece, at) => (at % 2 === 1 ? this.addGlob(piece) : this.addPlain(piece)));
+      }
+    }
+  }
+}
+
+export function splitFields(command: Command, segments: readonly Segment[]): Field[] {
+  // A URL's `?` matches no file.
+  const hasGlobs = (): boolean => !segments.some(({ text }) => show(text).includes("://")) && !command.isOn("noglob");
+  const builder = new FieldBuilder(command, hasGlobs);
+  for (const { kind, text } of segments) {
+    if (kind === "break") builder.end();
+    else if (kind === "plain") builder.addPlain(text);
+    else if (kind === "glob") builder.addGlob(show(text));
+    else builder.addExpanded(text);
+  }
+  builder.end();
+  return builder.fields;
+}
+
+/** Tries each field that may be no word both ways, while the command has room for more cases. */
+export function withoutVanished({ current }: Command, fields: readonly Field[]): Field[] {
+  return fields.flatMap((field) => {
+    if (!field.vanishes || current.isCrowded) return [field];
+    const text = decideEmpty(current, field.text);
+    return text === "" ? [] : [{ text, splits: field.splits }];
+  });
+}
+
+function asSpread(text: Text, changes: Partial<Hole> = {}): Text {
+  return mapHoles(text, (hole) => (hole.directory ? hole : { ...hole, ...changes, spread: true, constant: false }));
+}
+
+/** The fields as a list that is meant to be split, as after `for`, `set --` or `name=(`. */
+export function asWordList({ current }: Command, fields: readonly Field[]): Text[] {
+  return fields.flatMap(({ text, splits, vanishes }) => {
+    if (isSpread(text) || !(splits || vanishes)) return [text];
+    if (loneHole(text)) return [asSpread(text, { not: [""] })];
+    const isGlob = holesOf(text).every(({ id, directory }) => directory || id.startsWith(GLOB));
+    return [asSpread(text), ...(isGlob ? [] : [asSpread(derive(current, [text], { nonEmpty: true }))])];
+  });
+}
+
+/** The fields as the arguments of a function, where each is meant as one word. */
+export function asArguments(command: Command, fields: readonly Field[]): Text[] {
+  const kept = withoutVanished(command, fields);
+  const words = kept.map(({ text, vanishes }) => (vanishes ? asSpread(text) : text));
+  const splitting = kept.filter(({ text, splits }) => splits && !isSpread(text)).map(({ text }) => text);
+  if (splitting.length === 0) return words;
+  return [...words, asSpread(derive(command.current, splitting, { nonEmpty: true }), { id: FURTHER_WORDS })];
+}

@@ -1,0 +1,117 @@
+// Calls of shell functions. They share the solver's summaries with perch's own calls.
+import { mayBe, type ShellRange, type Template, type Text } from "../../language/mod.ts";
+import type { State } from "../domain/state.ts";
+import { isOutOfBudget } from "../solver/analysis.ts";
+import { type Completion, goOn } from "../solver/completion.ts";
+import { emptyVisit } from "../solver/havoc.ts";
+import { load } from "../solver/joins.ts";
+import { summarise } from "../solver/summaries.ts";
+import type { Command } from "./command.ts";
+import { evaluateCommand } from "./compounds.ts";
+import { Exits } from "./exits.ts";
+import { restoreLocals } from "./locals.ts";
+import { functionAt, statusAt, variableAt } from "./locations.ts";
+import { afterReturn, mapResult, type Result } from "./results.ts";
+import { type Definition, type Shell, spanOf } from "./shell.ts";
+import { havocCommand } from "./unseen_code.ts";
+
+export function definitionOf(command: Command, name: string): Definition | undefined {
+  const id = command.current.read(functionAt(command, name));
+  return typeof id === "number" ? command.shell.tables.definitions.at(id) : undefined;
+}
+
+const uncalled = new WeakMap<Definition, boolean>();
+
+function isNeverNamed(definition: Definition): boolean {
+  const { node, code } = definition;
+  if (!uncalled.has(definition)) {
+    const words = code.script.source.replaceAll(/^\s*#.*/gm, "").split(/[\s;&|()`"']+/);
+    uncalled.set(definition, words.indexOf(node.name) === words.lastIndexOf(node.name));
+  }
+  return uncalled.get(definition) === true;
+}
+
+/** A command whose name is unknown may be a function that the script has no other use for. */
+export function definitionMatching(command: Command, name: Text): Definition | undefined {
+  const candidates = command.shell.tables.definitions.items.filter(
+    (each) => mayBe(name, each.node.name) && isNeverNamed(each),
+  );
+  const chosen = command.current.choose([undefined, ...new Set(candidates.map(({ node }) => node.name))]);
+  return chosen === undefined ? undefined : definitionOf(command, chosen);
+}
+
+function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
+  const { tested, dialect, realm, isOutermost, exits, statement } = shell;
+  const key = [
+    tested,
+    dialect,
+    realm,
+    isOutermost,
+    exits.wanted,
+    statement.span.start,
+    statement.span.file.path,
+  ].join();
+  let callee = callees.get(key);
+  if (!callee) {
+    const span = spanOf(code, { start: node.start, end: node.body.start });
+    callee = {
+      kind: "template",
+      name: node.name,
+      span,
+      extent: spanOf(code, node),
+      description: "",
+      args: [],
+      body: [],
+    };
+    callees.set(key, callee);
+  }
+  return callee;
+}
+
+function evaluateBody(caller: Shell, { node, code }: Definition, input: State): Completion {
+  const { analysis } = caller;
+  // Setting a status that is already there leaves no change for a summary to replay.
+  load(analysis, input, statusAt(caller));
+  analysis.frame.repeated.add(caller.statement.span);
+  const exits = new Exits(analysis, input, caller.exits.wanted);
+  const shell: Shell = {
+    ...caller,
+    code,
+    exits,
+    loops: 0,
+    returnsFrom: "function",
+    inFunction: true,
+    aliases: [],
+    depth: caller.depth + 2,
+  };
+  const { ok, failed } = mapResult(afterReturn(shell, evaluateCommand(shell, node.body, input)), (state) =>
+    restoreLocals(shell, state, input),
+  );
+  return { ...goOn(ok), failed, exit: exits.ok, error: exits.failed, trapped: exits.trapped };
+}
+
+/** `state` has the arguments as its positional parameters. */
+export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
+  const { analysis, tables, exits } = shell;
+  if (isOutOfBudget(analysis) && tables.evaluatedLate.size === tables.evaluatedLate.add(definition).size)
+    return havocCommand(shell, range, state, `\`${definition.node.name}\` is called in too many ways`);
+  const span = spanOf(shell.code, range);
+  const { frame } = analysis;
+  const { visit } = frame;
+  frame.visit = emptyVisit({ kind: "return", span });
+  const completion = summarise(
+    {
+      callee: calleeOf(shell, definition),
+      span,
+      argumentLocations: [variableAt(shell, "@")],
+      evaluateCallee: (input) => evaluateBody(shell, definition, input),
+    },
+    { ...state, shadowed: undefined },
+    shell.context,
+  );
+  frame.visit = visit;
+  const back = (after: State): State => ({ ...after, shadowed: state.shadowed });
+  exits.add(mapResult({ ok: completion.exit, failed: completion.error }, back));
+  exits.addTrapped(completion.trapped && back(completion.trapped));
+  return mapResult({ ok: completion.next, failed: completion.failed }, back);
+}

@@ -1,0 +1,103 @@
+// What a script asks the machine. The answers are unknown, but the same question gets the same answer.
+import { concat, holesOf, known, show, showPlace, type Text } from "../../language/mod.ts";
+import { keyOf } from "../domain/identity.ts";
+import { withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { textOf } from "../domain/values.ts";
+import { isStable, locate } from "../host/files.ts";
+import { isAmong } from "../models/programs/words.ts";
+import { type HoleTraits, withAssumptions } from "../solver/holes.ts";
+import { load } from "../solver/joins.ts";
+import type { Command } from "./command.ts";
+import { decideEmpty } from "./comparisons.ts";
+import { variableAt } from "./locations.ts";
+
+const RELEASE_FILES = "/etc/os-release /usr/lib/os-release /etc/lsb-release";
+const RELEASE_WORDS =
+  "ID VERSION_ID VERSION_CODENAME UBUNTU_CODENAME VARIANT_ID BUILD_ID DISTRIB_ID DISTRIB_RELEASE DISTRIB_CODENAME";
+const RELEASE_TEXTS = "NAME PRETTY_NAME VERSION ID_LIKE VARIANT PLATFORM_ID CPE_NAME HOME_URL DISTRIB_DESCRIPTION";
+const UNAME_NAMES: Readonly<Record<string, string>> = {
+  "": "kernel name",
+  "-s": "kernel name",
+  "-m": "machine",
+  "-r": "kernel release",
+};
+
+/** A fact that is fixed for the whole run, if `isFixed`. */
+function fact(command: Command, name: string, traits: HoleTraits, isFixed = command.shell.realm === "local"): Text {
+  const text = command.unknown(name, isFixed ? { ...traits, id: name, constant: true } : traits);
+  return textOf(withAssumptions(command.current, text));
+}
+
+/** Another shell may run as another user. */
+export function userId(command: Command): Text {
+  return fact(command, "user id", { alphabet: "number" }, command.shell.isOutermost);
+}
+
+/** What `uname`, `id` or `whoami` prints. */
+export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
+  const options = args.map(show).join(" ");
+  const line = `${name} ${options}`.trim();
+  const part = name === "uname" && Object.hasOwn(UNAME_NAMES, options) ? UNAME_NAMES[options] : undefined;
+  if (part !== undefined) return fact(command, part, { alphabet: "name", not: [""] });
+  if (line === "id -u") return userId(command);
+  const isUserName = line === "whoami" || line === "id -un";
+  return isUserName
+    ? fact(command, "user name", { alphabet: "name", not: [""] }, command.shell.isOutermost)
+    : undefined;
+}
+
+/** A program or a write may change any answer about files and programs. */
+export function forgetAnswers({ current }: Command): void {
+  if (current.state.answers) current.state = { ...current.state, answers: undefined };
+}
+
+function ask(command: Command, question: string | undefined): boolean {
+  const { current, analysis, shell } = command;
+  if (question === undefined || shell.realm !== "local") return current.either();
+  const location = analysis.locations.named("answers", question);
+  const earlier = current.read(location);
+  if (earlier !== undefined) return earlier === true;
+  const answer = current.either();
+  current.assume(location, answer);
+  return answer;
+}
+
+/** Whether the PATH has a program. */
+export function hasProgram(command: Command, name: Text): boolean {
+  const path = load(command.analysis, command.current.state, variableAt(command, "PATH"));
+  return ask(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version}`);
+}
+
+/** `test -f` and its kin. */
+export function testFile(command: Command, operator: string, path: Text): boolean {
+  const { current } = command;
+  if (known(path) === "") return false;
+  const place = locate(current, path);
+  const answer = ask(
+    command,
+    isStable(place) && holesOf(path).every(({ constant }) => constant)
+      ? `${operator} ${showPlace(place)} ${keyOf(path)}`
+      : undefined,
+  );
+  // No file has the empty name. A directory of the host is not refined, so asking would only add a case.
+  return answer && (holesOf(path).some(({ directory }) => directory) || decideEmpty(current, path) !== "");
+}
+
+/** Sources a file that names the system, which sets a known list of variables. Gives false for any other file. */
+export function sourceReleaseFile(command: Command, path: Text): boolean {
+  const { current, analysis } = command;
+  if (!isAmong(known(path) ?? "", RELEASE_FILES)) return false;
+  for (const name of `${RELEASE_WORDS} ${RELEASE_TEXTS}`.split(" ")) {
+    const location = variableAt(command, name);
+    const value = command.unknown(name, {
+      id: `release:${name}`,
+      alphabet: isAmong(name, RELEASE_WORDS) ? "word" : "any",
+    });
+    // The file need not have every key.
+    const before = name === "ID" ? [] : (load(analysis, current.state, location)?.alternatives ?? []);
+    const kept = before.filter((each) => each !== "" && each !== false && keyOf(each) !== keyOf(value));
+    current.state = withValue(current.state, location, abstractValue(concat(value), ...kept));
+  }
+  return true;
+}

@@ -1,0 +1,133 @@
+// Lists, `&&` and `||`, pipelines and `set -e`.
+import type { ShellCommand, ShellList, ShellPipeline, ShellStatement } from "../../language/mod.ts";
+import { assumeArms } from "../domain/branches.ts";
+import type { Arm } from "../domain/lattice.ts";
+import { restore, type State, withValue } from "../domain/state.ts";
+import { abstractValue, feasiblePart } from "../domain/store.ts";
+import { lostText } from "../domain/values.ts";
+import { joinMaybe, load } from "../solver/joins.ts";
+import { evaluateCommand } from "./compounds.ts";
+import { withChannel } from "./descriptors.ts";
+import { descriptorAt, optionAt, streamAt, trapAt } from "./locations.ts";
+import {
+  asArms,
+  eitherWay,
+  ending,
+  joinResults,
+  mapResult,
+  negate,
+  newBranching,
+  type Result,
+  withStatus,
+} from "./results.ts";
+import { type Shell, spanOf } from "./shell.ts";
+import { inSubshell } from "./subshells.ts";
+
+function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "either" {
+  const whole = load(shell.analysis, state, optionAt(shell, name));
+  shell.analysis.frame.readsBranches ||= whole?.arms !== undefined;
+  const held = feasiblePart(whole, state.branches);
+  return !held ? "off" : held.absent ? "either" : "on";
+}
+
+function applyErrexit(shell: Shell, result: Result): Result {
+  const errexit = result.failed && !shell.tested ? optionIn(shell, result.failed, "errexit") : "off";
+  if (errexit !== "off") shell.exits.add({ failed: result.failed });
+  return errexit === "on" ? { ...result, failed: undefined } : result;
+}
+
+/** Each stage runs to its end, on all that the one before it has printed. */
+function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: State): Result {
+  const nameOf = (index: number): string => `${shell.code.id}:${stages[index]?.start}|`;
+  const streams = stages.map((_, index) => streamAt(shell, nameOf(index)));
+  const own = [descriptorAt(shell, 0), descriptorAt(shell, 1)];
+  for (const location of [...own, ...streams]) load(shell.analysis, state, location);
+  const allWell: Arm[] = [];
+  let [reached, canAllSucceed] = [state, true];
+  let last: Result = {};
+  for (const [index, stage] of stages.entries()) {
+    const isLast = index === stages.length - 1;
+    const stream = streamAt(shell, nameOf(index));
+    let start = index === 0 ? reached : withChannel(shell, reached, 0, { kind: "stream", name: nameOf(index - 1) });
+    if (!isLast)
+      start = withChannel(shell, withValue(start, stream, abstractValue("")), 1, {
+        kind: "stream",
+        name: nameOf(index),
+      });
+    last = inSubshell(shell, start, (inside, begun) => evaluateCommand(inside, stage, begun));
+    if (isLast && optionIn(shell, state, "lastpipe") !== "off")
+      last = joinResults(shell, last, evaluateCommand(shell, stage, start));
+    last = mapResult(last, (after) => restore(after, state, [...own, ...streams.slice(Math.max(index - 1, 0), index)]));
+    if (isLast) break;
+    const branching = newBranching(shell);
+    const { ok, failed } = asArms(shell, last, branching);
+    if (ok && failed) allWell.push({ branching, mask: 1 });
+    canAllSucceed &&= ok !== undefined;
+    // A stage that never ends is stopped once the next one has read enough.
+    const endless = abstractValue(lostText({ id: "endless", span: spanOf(shell.code, stage) }));
+    reached = joinMaybe(shell.analysis, ok, failed) ?? withValue(reached, stream, endless);
+  }
+  const pipefail = optionIn(shell, state, "pipefail");
+  if (pipefail === "off" || !last.ok) return last;
+  const ok =
+    pipefail === "either"
+      ? last.ok
+      : canAllSucceed
+        ? { ...last.ok, branches: assumeArms(last.ok.branches, allWell) }
+        : undefined;
+  // Any earlier stage may also die of writing to a closed pipe.
+  return joinResults(shell, { ...last, ok }, ending(shell, last.ok, "failed"));
+}
+
+function evaluatePipeline(outer: Shell, { stages, negated }: ShellPipeline, state: State): Result {
+  const shell = negated ? { ...outer, tested: true } : outer;
+  const [only] = stages;
+  if (!only) return ending(shell, state, negated ? 1 : 0);
+  const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
+  if (negated) return negate(shell, result);
+  // A group, a loop or an `if` that fails has done so where `set -e` did not apply.
+  const exits = stages.length > 1 || only.kind === "simple" || only.kind === "subshell" || only.kind === "test";
+  return exits ? applyErrexit(shell, result) : result;
+}
+
+function evaluateAndOr(shell: Shell, { first, rest }: ShellStatement, state: State): Result {
+  if (rest.length === 0) return evaluatePipeline(shell, first, state);
+  const testing = { ...shell, tested: true };
+  let result = evaluatePipeline(testing, first, state);
+  for (const [index, { operator, pipeline }] of rest.entries()) {
+    const way = operator === "&&" ? "ok" : "failed";
+    const arms = asArms(shell, result);
+    const start = arms[way];
+    const next = start ? evaluatePipeline(index === rest.length - 1 ? shell : testing, pipeline, start) : {};
+    result = joinResults(shell, { ...arms, [way]: undefined }, next);
+  }
+  return result;
+}
+
+function evaluateStatement(shell: Shell, statement: ShellStatement, state: State): Result {
+  if (!statement.background) return evaluateAndOr(shell, statement, state);
+  const ran = eitherWay(
+    shell,
+    inSubshell(shell, state, (inside, start) => evaluateAndOr(inside, statement, start)),
+  );
+  // It may not have got anywhere yet.
+  return ending(shell, joinMaybe(shell.analysis, state, ran), 0);
+}
+
+/** A signal's trap may run between any two commands. */
+function noteInterruption(shell: Shell, before: State, after: State | undefined): void {
+  if (!after || (after.shellVariables === before.shellVariables && after.environment === before.environment)) return;
+  if (load(shell.analysis, after, trapAt(shell, "signal"))) shell.exits.addTrapped(withStatus(shell, after, "failed"));
+}
+
+export function evaluateList(shell: Shell, list: ShellList, state: State): Result {
+  let result: Result = list.length === 0 ? ending(shell, state, 0) : { ok: state };
+  for (const statement of list) {
+    const start = eitherWay(shell, result);
+    if (!start) break;
+    const next = evaluateStatement(shell, statement, start);
+    noteInterruption(shell, start, next.ok);
+    result = result.jumps ? joinResults(shell, { jumps: result.jumps }, next) : next;
+  }
+  return result;
+}

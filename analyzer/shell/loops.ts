@@ -1,0 +1,194 @@
+// Loops. One is unrolled while its rounds are certain, and then evaluated until its state stops growing.
+import { mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
+import { mergeToFit } from "../domain/clusters.ts";
+import { includesValue, keyOf } from "../domain/identity.ts";
+import { isSameState, type State, withValue } from "../domain/state.ts";
+import { abstractValue } from "../domain/store.ts";
+import { valuesOf } from "../domain/trie.ts";
+import { lostText, textOf } from "../domain/values.ts";
+import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
+import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
+import { joinMaybe, joinStates } from "../solver/joins.ts";
+import {
+  EXACT_SHELL_ROUNDS,
+  MAX_ALTERNATIVES,
+  MAX_ROUNDS,
+  MAX_UNROLLED_LISTS,
+  MAX_UNROLLED_ROUNDS,
+} from "../solver/limits.ts";
+import { splitCommand } from "./command.ts";
+import { expandFields } from "./expansion.ts";
+import { asWordList } from "./fields.ts";
+import { evaluateList } from "./lists.ts";
+import { variableAt } from "./locations.ts";
+import { eitherWay, ending, joinResults, type Result } from "./results.ts";
+import { type Shell, spanOf } from "./shell.ts";
+import { havocCommand } from "./unseen_code.ts";
+import { readWords } from "./variables.ts";
+
+type Of<Kind> = ShellCommand & { readonly kind: Kind };
+
+/** One round: where the next may start, and whether that is the only way on. */
+interface Round {
+  readonly again: State | undefined;
+  readonly isCertain: boolean;
+}
+
+class Loop {
+  readonly shell: Shell;
+  /** The ways out so far. */
+  result: Result = {};
+  private readonly node: ShellCommand;
+
+  constructor(shell: Shell, node: ShellCommand) {
+    this.shell = { ...shell, loops: shell.loops + 1 };
+    this.node = node;
+  }
+
+  leave(result: Result): void {
+    this.result = joinResults(this.shell, this.result, result);
+  }
+
+  /** Takes the jumps out of a result. A `continue` becomes an ordinary end of the round. */
+  landed({ jumps = [], ...result }: Result): Result {
+    return jumps.reduce((all, jump) => {
+      if (jump.loops === 1 && jump.kind === "continue") return joinResults(this.shell, all, { ok: jump.state });
+      this.leave(jump.loops === 1 ? { ok: jump.state } : { jumps: [{ ...jump, loops: Math.max(jump.loops - 1, 0) }] });
+      return all;
+    }, result);
+  }
+
+  run(list: ShellList, state: State, shell = this.shell): Result {
+    return this.landed(evaluateList(shell, list, state));
+  }
+
+  /** Time passes from round to round, so files may have come and gone. */
+  static atRound(shell: Shell, state: State): State {
+    shell.analysis.round += 1;
+    return state.answers ? { ...state, answers: undefined } : state;
+  }
+
+  toFixedPoint(start: State, round: (state: State) => Round): Result {
+    const { shell, node } = this;
+    const { analysis } = shell;
+    let head = Loop.atRound(shell, start);
+    for (let [unrolled, joined] = [0, 0]; ;) {
+      const givesUp = joined === MAX_ROUNDS || isOutOfBudget(analysis);
+      if (givesUp) head = eitherWay(shell, havocCommand(shell, node, head, "a loop does not settle")) ?? head;
+      const { again, isCertain } = round(head);
+      if (givesUp) this.leave(ending(shell, again ?? head, "either"));
+      if (!again || givesUp) return this.result;
+      const next = Loop.atRound(shell, again);
+      const goesOn = (isCertain || unreadLength(next) < unreadLength(head)) && joined === 0 && !isOverBudget(analysis);
+      if (goesOn && (unrolled += 1) < MAX_UNROLLED_ROUNDS && !isSameState(head, next)) head = next;
+      else {
+        const wider = joinStates(analysis, head, next, (joined += 1) > EXACT_SHELL_ROUNDS || isOverBudget(analysis));
+        if (isSameState(head, wider)) return this.result;
+        head = wider;
+      }
+    }
+  }
+}
+
+/** How much known text the streams hold at most. While that shrinks, a loop is reading its way to an end. */
+function unreadLength({ streams }: State): number {
+  const lengthOf = (text: Text): number =>
+    piecesOf(text).reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
+  return valuesOf(streams).reduce(
+    (sum, { alternatives }) => sum + Math.max(...alternatives.map(textOf).map(lengthOf)),
+    0,
+  );
+}
+
+export function evaluateWhile(outer: Shell, node: Of<"while">, state: State): Result {
+  const loop = new Loop(outer, node);
+  const { shell } = loop;
+  const testing = { ...shell, tested: true, dialect: node.counts ? "bash" : shell.dialect } as const;
+  const [first, condition, step] = node.counts ? node.condition.map((each) => [each]) : [undefined, node.condition];
+  const afterExpression = (list: ShellList | undefined, before: State | undefined): State | undefined =>
+    list && before ? eitherWay(shell, evaluateList(testing, list, before)) : before;
+  let mayFail = false;
+  const start = afterExpression(first, state);
+  const result = !start
+    ? {}
+    : loop.toFixedPoint(start, (head) => {
+        const ways = loop.result;
+        const { ok, failed } = loop.run(condition ?? [], head, testing);
+        const [inside, outside] = node.until ? [failed, ok] : [ok, failed];
+        if (outside) loop.leave({ ok: outside });
+        const body = inside ? loop.run(node.body, inside) : {};
+        mayFail ||= body.failed !== undefined;
+        return { again: afterExpression(step, eitherWay(shell, body)), isCertain: loop.result === ways };
+      });
+  // Its status is that of the body's last command.
+  return joinResults(shell, { ...result, ok: undefined }, ending(shell, result.ok, mayFail ? "either" : 0));
+}
+
+function withItems(shell: Shell, { name }: Of<"for">, items: readonly Text[], state: State): State {
+  return withValue(state, variableAt(shell, name), abstractValue(...items));
+}
+
+function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: State): Result {
+  const { shell } = loop;
+  let last = ending(shell, state, 0);
+  for (const [index, item] of items.entries()) {
+    const start = eitherWay(shell, last);
+    if (!start) break;
+    if (isOverBudget(shell.analysis) && index > 0) return iterate(loop, node, [items.slice(index)], start);
+    last = loop.run(node.body, withItems(shell, node, [item], Loop.atRound(shell, start)));
+  }
+  loop.leave(last);
+  return loop.result;
+}
+
+/** Any of the items may come any number of times. */
+function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[], state: State): Result {
+  const { shell } = loop;
+  const all = [
+    ...new Map(
+      lists
+        .flat()
+        .map(oneOfSpread)
+        .map((item) => [keyOf(item), item]),
+    ).values(),
+  ];
+  if (node.select && !includesValue(all, "")) all.push("");
+  const site = { id: `merged:${node.name}`, span: spanOf(shell.code, node) };
+  const items = mergeToFit(all, MAX_ALTERNATIVES, site).map(textOf);
+  if (node.select || lists.some((list) => list.every(isSpread)))
+    loop.leave(ending(shell, state, node.select ? "either" : 0));
+  if (items.length === 0) return loop.result;
+  return loop.toFixedPoint(state, (head) => {
+    const body = loop.run(node.body, withItems(shell, node, items, head));
+    loop.leave(body);
+    return { again: joinMaybe(shell.analysis, body.ok, body.failed), isCertain: false };
+  });
+}
+
+export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result {
+  const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
+  const separate = new Set<string>();
+  return splitCommand<readonly Text[]>(shell, range, state, {
+    run: (command) =>
+      node.items
+        ? asWordList(
+            command,
+            node.items.flatMap((word) => expandFields(command, word)),
+          )
+        : readWords(command, "@"),
+    keyOf(items) {
+      const key = items.map(keyOf).join();
+      const isShort =
+        !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
+      return isShort && (separate.has(key) || separate.size < MAX_UNROLLED_LISTS) && separate.add(key) ? `[${key}` : "";
+    },
+    goOn(start, lists) {
+      const isOneList = lists.every((list) => separate.has(list.map(keyOf).join()));
+      const loop = new Loop(shell, node);
+      return isOneList ? unroll(loop, node, lists[0], start) : iterate(loop, node, lists, start);
+    },
+    unknown: [
+      mapHoles(lostText({ id: "lost", span: spanOf(shell.code, range) }), (hole) => ({ ...hole, spread: true })),
+    ],
+  });
+}

@@ -1,0 +1,53 @@
+// The shell front end: what programs and shell scripts do, over the same values, state and solver as perch's own code.
+// `command.ts` says how one command is evaluated, `lists.ts` how commands combine, and `expansion.ts` what words become.
+import { concat, mapHoles, type SourceFile, startsWithErrexit, type Text } from "../../language/mod.ts";
+import type { Followed, FollowOptions } from "../host/front_end.ts";
+import { hostFact } from "../host/host_facts.ts";
+import { Call } from "../models/programs/call.ts";
+import { loadPreloads, optionsOfShebang } from "../models/programs/run_file.ts";
+import type { Case } from "../solver/case.ts";
+import { unknownText } from "../solver/holes.ts";
+import { ProgramStart } from "./program_start.ts";
+
+export { scriptCoverage } from "./coverage.ts";
+
+function follow(
+  current: Case,
+  { captures, needsFailure }: FollowOptions,
+  run: (start: ProgramStart) => Text,
+): Followed {
+  const start = new ProgramStart(current, { captures, wanted: needsFailure ? "all" : "ok" });
+  return { output: run(start), hasFailed: start.scriptStatus === "failed", succeed: () => start.succeed() };
+}
+
+export function followProgram(
+  current: Case,
+  argv: readonly Text[],
+  input: Text | undefined,
+  options: FollowOptions,
+): Followed {
+  return follow(current, options, (start) => start.program(argv, input, start.site()));
+}
+
+/** The script of a `shell` op. */
+export function followScript(current: Case, code: Text, directory: Text | undefined, options: FollowOptions): Followed {
+  return follow(current, options, (start) => {
+    const site = start.site(directory);
+    loadPreloads(new Call("bash", [], undefined, site));
+    return start.script(
+      { code, shell: "bash", runner: "the shell", form: "inline", options: startsWithErrexit(code) ? ["errexit"] : [] },
+      site,
+    );
+  });
+}
+
+/** A script that is analysed by itself, with any words. It may have been saved under any name. */
+export function followScriptFile(current: Case, file: SourceFile): void {
+  const words = mapHoles(unknownText(current, "argument", "$@"), (hole) => ({ ...hole, spread: true }));
+  const parameters = [concat(hostFact(current, "script_path")), words];
+  const start = new ProgramStart(current, { captures: false, wanted: "none" });
+  start.script(
+    { code: file.text, file, runner: "the shell", form: "stream", parameters, options: optionsOfShebang(file.text) },
+    start.site(),
+  );
+}

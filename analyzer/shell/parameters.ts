@@ -1,0 +1,204 @@
+// `$name` and `${…}`.
+import {
+  concat,
+  joinTexts,
+  known,
+  loneHole,
+  mapHoles,
+  mayBeEmpty,
+  type ShellPart,
+  type ShellVariable,
+  type Text,
+} from "../../language/mod.ts";
+import { mergeTexts } from "../domain/values.ts";
+import { isSpread } from "../domain/word_lists.ts";
+import { derive, unknownText } from "../solver/holes.ts";
+import { calculate } from "./arithmetic.ts";
+import { type Command, wholeNumber } from "./command.ts";
+import { decideEmpty } from "./comparisons.ts";
+import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
+import { isFurtherWords, type Segment, separatorsOf } from "./fields.ts";
+import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
+import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
+
+const BREAK: Segment = { kind: "break", text: "" };
+
+const isList = ({ name, index }: ShellVariable): boolean => /^[@*]$/.test(name) || index === "@" || index === "*";
+const segmentOf = ({ quoted }: ShellVariable, text: Text): Segment => ({ kind: quoted ? "plain" : "expanded", text });
+
+function anyWords({ current }: Command, from: readonly Text[]): Text {
+  return mapHoles(derive(current, from), (hole) => ({ ...hole, spread: true }));
+}
+
+function numberOf(command: Command, parts: readonly ShellPart[] = []): number | undefined {
+  return wholeNumber(expandText(command, parts) || "0");
+}
+
+function readElement(command: Command, { name, index }: ShellVariable): Variable {
+  if (typeof index !== "object") return readVariable(command, name);
+  const key = expandText(command, index.parts);
+  const position = attributesOf(command, name).includes("A") ? undefined : wholeNumber(calculate(command, key));
+  return position === 0 ? readVariable(command, name) : wordAt(command, readWords(command, name), position);
+}
+
+function edit(command: Command, part: ShellVariable): (text: Text) => Text {
+  const { current } = command;
+  const { operator = "[", operands } = part;
+  const [first = [], second = []] = operands;
+  if (operator === "[") return (text) => text;
+  if (/^[#%]/.test(operator)) {
+    const pattern = expandPattern(command, first);
+    return (text) => removeMatch(current, text, operator, pattern);
+  }
+  if (operator.startsWith("/")) {
+    const [pattern, replacement] = [expandPattern(command, first), expandText(command, second)];
+    return (text) => replaceMatches(current, text, operator, pattern, replacement);
+  }
+  if (operator === ":") {
+    const [offset, length] = [numberOf(command, first), operands.length > 1 ? numberOf(command, second) : undefined];
+    const isKnown = offset !== undefined && (operands.length === 1 || length !== undefined);
+    return (text) => (isKnown ? slice(current, text, offset, length) : edited(current, text));
+  }
+  const operand = expandText(command, first);
+  if (/^[,^]/.test(operator) && operand === "") return (text) => changeCase(current, text, operator);
+  if (operator === "@P") current.emit({ kind: "opaque", what: "the commands in a prompt string" });
+  return (text) => derive(current, [text], operator === "@Q" ? { quotes: text } : {});
+}
+
+function sliceWords(command: Command, { name, operands }: ShellVariable, all: readonly Text[]): Text[] {
+  const words = /^[@*]$/.test(name) ? [readVariable(command, "0").value ?? "", ...all] : all;
+  const [offset, length] = operands.map((parts) => numberOf(command, parts));
+  const sure = words.some(isSpread) ? words.findIndex(isSpread) : Infinity;
+  if (offset === undefined || (operands.length > 1 && length === undefined)) return [anyWords(command, words)];
+  if (sure === Infinity || (offset >= 0 && offset + (length ?? 0) <= sure))
+    return words.slice(...(sliceBounds(words.length, offset, length) ?? [0, 0]));
+  const rest = words.slice(sure);
+  return offset >= 0 && length === undefined && rest.length === 1
+    ? rest
+    : [anyWords(command, offset >= sure ? rest : words)];
+}
+
+function segmentsOfWords(command: Command, part: ShellVariable, all: readonly Text[]): Segment[] {
+  const words = all.filter((word) => !isFurtherWords(word));
+  if (part.quoted && (part.name === "*" || part.index === "*")) {
+    const separator = separatorsOf(command)?.slice(0, 1);
+    const isSure = separator !== undefined && !words.some(isSpread);
+    return [segmentOf(part, isSure ? joinTexts(words, separator) : derive(command.current, words))];
+  }
+  const segments = words.flatMap((word) => [BREAK, segmentOf(part, word)]).slice(1);
+  const last = segments.at(-1);
+  // The last word may still split, as it could when it was passed.
+  if (words.length < all.length && last && loneHole(last.text))
+    segments[segments.length - 1] = { ...last, kind: "expanded" };
+  return segments;
+}
+
+/** Whether the operand of `-`, `=`, `?` or `+` applies, and the value if it does not. */
+function decideMissing(command: Command, operator: string, { value, mayBeUnset }: Variable): Text | undefined {
+  if (value === undefined) return undefined;
+  if (!operator.startsWith(":") && !mayBeUnset) return value;
+  const text = decideEmpty(command.current, value);
+  if (text !== "") return text;
+  return operator.startsWith(":") || command.current.either() ? undefined : "";
+}
+
+/** `-`, `=`, `?` and `+`, with or without the colon. `present` gives the segments of a value that is there. */
+function withDefault(
+  command: Command,
+  part: ShellVariable,
+  variable: Variable,
+  present: (value: Text) => Segment[],
+): Segment[] {
+  const { current } = command;
+  const {
+    name,
+    operator = "",
+    operands: [operand = []],
+  } = part;
+  const fallback = (): Segment[] => [
+    ...(part.quoted && !isList(part) ? [segmentOf(part, "")] : []),
+    ...segmentsOf(command, operand, true),
+  ];
+  const isBlank = operand.every((each) => each.kind === "literal" && each.text === "" && (part.quoted || !each.quoted));
+  if (operator.endsWith("-") && isBlank)
+    return variable.value === undefined ? [segmentOf(part, "")] : present(variable.value);
+  if (
+    current.isCrowded &&
+    /[-+]$/.test(operator) &&
+    variable.value !== undefined &&
+    known(variable.value) === undefined &&
+    mayBeEmpty(variable.value)
+  ) {
+    const both = [operator.endsWith("+") ? "" : variable.value, textOfSegments(fallback())];
+    return [segmentOf(part, mergeTexts(both, { id: current.holeId(), span: current.site.span }))];
+  }
+  const value = decideMissing(command, operator, variable);
+  if (operator.endsWith("+")) return value === undefined ? (isList(part) ? [] : [segmentOf(part, "")]) : fallback();
+  if (value !== undefined) return present(value);
+  if (operator.endsWith("-")) return [segmentOf(part, ""), ...fallback()];
+  const text = expandText(command, operand);
+  if (operator.endsWith("?") || !isName(name) || !assign(command, name, text)) command.exit();
+  return [segmentOf(part, text)];
+}
+
+const isDefault = ({ operator = "" }: ShellVariable): boolean => /^:?[-=?+]$/.test(operator);
+
+function expandList(command: Command, part: ShellVariable): Segment[] {
+  const words = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
+  if (part.prefix === "#") return [segmentOf(part, countOf(command, words))];
+  if (part.prefix === "!") {
+    const isDense = !words.some(isSpread);
+    return segmentsOfWords(command, part, isDense ? words.map((_, index) => String(index)) : [anyWords(command, [])]);
+  }
+  if (isDefault(part)) {
+    const joined = words.some(isSpread) ? derive(command.current, words) : joinTexts(words, " ");
+    const variable = { value: words.length === 0 ? undefined : joined, mayBeUnset: words.every(isSpread) };
+    return withDefault(command, part, variable, () => segmentsOfWords(command, part, words));
+  }
+  if (part.operator === ":") return segmentsOfWords(command, part, sliceWords(command, part, words));
+  const change = edit(command, part);
+  const changed = words.map((word) =>
+    isSpread(word) && change(word) !== word ? anyWords(command, [word]) : change(word),
+  );
+  return segmentsOfWords(command, part, changed);
+}
+
+/** `${!name}`. */
+function expandIndirect(command: Command, part: ShellVariable): Segment[] {
+  if (part.operator === "@" || part.operator === "*") return [segmentOf(part, anyWords(command, []))];
+  const target = known(readElement(command, part).value ?? "") ?? "";
+  const [, name, index] = /^(\w+|[@*])(?:\[([@*])\])?$/.exec(target) ?? [];
+  const { prefix: _, index: __, ...rest } = part;
+  if (name !== undefined)
+    return expandParameter(command, { ...rest, name, ...((index === "@" || index === "*") && { index }) });
+  command.mayExit();
+  const anyVariable = unknownText(command.current, "env", "*");
+  return [segmentOf(part, concat(anyVariable))];
+}
+
+export function expandParameter(command: Command, part: ShellVariable): Segment[] {
+  // What only bash has is a fatal error elsewhere.
+  if (
+    command.shell.dialect !== "bash" &&
+    (part.prefix === "!" || part.index || /^[/^,@]|^:$/.test(part.operator ?? ""))
+  )
+    command.mayExit();
+  if (isList(part)) return expandList(command, part);
+  if (part.prefix === "!") return expandIndirect(command, part);
+  const variable = readElement(command, part);
+  if (isDefault(part)) return withDefault(command, part, variable, (value) => [segmentOf(part, value)]);
+  const { value, mayBeUnset } = variable;
+  if ((value === undefined || (mayBeUnset && mayBeEmpty(value))) && command.isOn("nounset")) {
+    // Some versions of bash let an operator pass on a variable that is unset.
+    if (value === undefined && !part.operator && !part.prefix) command.exit();
+    command.mayExit();
+  }
+  if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];
+  const whole = known(value ?? "");
+  return [
+    segmentOf(
+      part,
+      whole === undefined || /[^\0-\x7f]/.test(whole) ? command.unknownNumber("count") : String(whole.length),
+    ),
+  ];
+}

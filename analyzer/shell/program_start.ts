@@ -1,0 +1,87 @@
+// Lends a case to the table of known programs, and runs the scripts that those programs ask for.
+import { originsOf, type Text } from "../../language/mod.ts";
+import { CaseScene } from "../models/program_context.ts";
+import { Call } from "../models/programs/call.ts";
+import type { Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
+import { startProgram } from "../models/programs/start_program.ts";
+import type { Case } from "../solver/case.ts";
+import { verify } from "../solver/holes.ts";
+import { runChildShell } from "./child_shells.ts";
+import type { Command } from "./command.ts";
+import { channelOf, pendingInput, write } from "./descriptors.ts";
+import type { Wanted } from "./exits.ts";
+import { assignedValue } from "./variables.ts";
+
+/** What the starter of a program wants of it. */
+export interface Use {
+  readonly captures: boolean;
+  readonly wanted: Wanted;
+}
+
+/** One start of a program, with all that it starts in turn. */
+export class ProgramStart implements Follower {
+  readonly current: Case;
+  readonly scene: CaseScene;
+  /** The shell command that starts it, unless perch does. */
+  readonly command: Command | undefined;
+  readonly use: Use;
+  readonly vouched: Text[] = [];
+  hasReadFiles = false;
+  /** How the script ended whose status is the program's. */
+  scriptStatus: "ok" | "failed" | undefined;
+
+  constructor(current: Case, use: Use, command?: Command) {
+    this.current = current;
+    this.scene = new CaseScene(current);
+    this.use = use;
+    this.command = command;
+  }
+
+  site(directory?: Text): Site {
+    const { command } = this;
+    return {
+      follower: this,
+      realm: command?.shell.realm ?? "local",
+      depth: command ? 1 : 0,
+      inScript: command !== undefined,
+      isDirect: true,
+      directory,
+      variables: new Map(),
+      shellVariable: command && ((name) => assignedValue(command, name)),
+    };
+  }
+
+  program(argv: readonly Text[], input: Text | undefined, site: Site): Text {
+    return startProgram(argv, input, site);
+  }
+
+  script(run: ScriptRun, site: Site): Text {
+    return runChildShell(this, run, site);
+  }
+
+  stream(path: string): Stream | undefined {
+    const { command } = this;
+    const descriptor = Number(/^\/dev\/fd\/(\d+)$/.exec(path)?.[1]);
+    if (!command || Number.isNaN(descriptor) || channelOf(command, descriptor).kind === "outside") return undefined;
+    return pendingInput(command, descriptor) ?? ((data) => write(command, data, descriptor));
+  }
+
+  vouch(content: Text): void {
+    this.vouched.push(content);
+  }
+
+  /** The program has succeeded, so what it has checked is intact. */
+  succeed(): void {
+    for (const content of this.vouched) verify(this.current, originsOf(content));
+  }
+}
+
+/** The shell itself as a program, for the files that it opens. */
+export function callFor(command: Command, name = "the shell", args: readonly Text[] = [], input?: Text): Call {
+  return new Call(
+    name,
+    args,
+    input,
+    new ProgramStart(command.current, { captures: false, wanted: "all" }, command).site(),
+  );
+}

@@ -1,0 +1,82 @@
+// A command that starts a program.
+import { concat, holesOf, known, mayBeEmpty, Pattern, show, type Text } from "../../language/mod.ts";
+import { PROGRAM_RAN } from "../domain/locations.ts";
+import { AFTER_FAILURE } from "../models/programs/origins.ts";
+import { passesOn, startProgram, systemProgramName } from "../models/programs/start_program.ts";
+import { isAmong } from "../models/programs/words.ts";
+import { withVerified } from "../solver/holes.ts";
+import { describeProgram } from "./builtins/lookup.ts";
+import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
+import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
+import { type Field, withoutVanished, withWildcards } from "./fields.ts";
+import { forgetAnswers, hostOutput } from "./host_questions.ts";
+import { filtered, trustedOutput } from "./program_output.ts";
+import { ProgramStart } from "./program_start.ts";
+
+/** Given only options, these print something on any machine. */
+const ALWAYS_PRINTS = "date hostname id nproc pwd uname uuidgen whoami";
+const NEVER_FAILS = "basename dirname";
+
+/** An answer that the table of programs cannot give. */
+function exactOutcome(
+  command: Command,
+  name: string,
+  args: readonly Text[],
+  input: Text | undefined,
+  expected: Text,
+): Outcome | undefined {
+  if (name === "true" || name === "false") return endsWith(name === "true" ? 0 : 1);
+  if (name === "which" && args.length === 1) {
+    // `which` may itself be missing.
+    command.mayFail = true;
+    return endsWith(describeProgram(command, args[0] ?? "") ? 0 : "failed");
+  }
+  const fact = hostOutput(command, name, args);
+  const result = fact === undefined ? filtered(name, args, input, expected) : { output: concat(fact, "\n"), status: 0 };
+  if (!result) return undefined;
+  write(command, result.output);
+  return endsWith(result.status);
+}
+
+/** Whether a script would see a difference between this output and none. */
+function isMissedOnFailure(command: Command, name: string, args: readonly Text[], output: Text): boolean {
+  const alwaysPrints = isAmong(name, ALWAYS_PRINTS) && args.every((arg) => /^[-+]/.test(show(arg)));
+  if (alwaysPrints || mayBeEmpty(output) || holesOf(output).some(({ digestOf }) => digestOf)) return false;
+  return channelOf(command, 1).kind === "stream";
+}
+
+export function runProgram(command: Command, fields: readonly Field[]): Outcome {
+  const { current } = command;
+  const name = systemProgramName(fields[0]?.text ?? "");
+  // After `sudo`, a word that is none decides which program starts.
+  const argv = (passesOn(name) ? withoutVanished(command, fields) : fields).map(({ text }) =>
+    withVerified(current, withWildcards(text)),
+  );
+  const args = argv.slice(1);
+  const pending = pendingInput(command);
+  const input = pending === undefined ? undefined : withVerified(current, pending);
+  const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
+  const expected = startProgram(argv, input, start.site());
+  if (pending !== undefined && known(pending) !== "") leaveInput(command, 0, pending, "");
+  const exact = start.scriptStatus ? undefined : exactOutcome(command, name, args, input, expected);
+  if (exact) return exact;
+  current.mark(PROGRAM_RAN);
+  forgetAnswers(command);
+  const output =
+    start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, args, expected, start.hasReadFiles);
+  const isMissed =
+    !isAmong(name, NEVER_FAILS) &&
+    !start.hasReadFiles &&
+    input === undefined &&
+    isMissedOnFailure(command, name, args, output);
+  if (start.scriptStatus === "failed" || ((isMissed || start.vouched.length > 0) && current.either())) {
+    write(
+      command,
+      isMissed ? new Pattern([], [{ source: "program", name: AFTER_FAILURE + name, span: current.site.span }]) : output,
+    );
+    return endsWith("failed");
+  }
+  start.succeed();
+  write(command, output);
+  return isMissed || start.vouched.length > 0 || isAmong(name, NEVER_FAILS) ? endsWith(0) : EITHER;
+}

@@ -1,0 +1,74 @@
+import { concat, known, type ShellRedirection, splitText, type Text } from "../../language/mod.ts";
+import { after, joinPath } from "../models/programs/words.ts";
+import { withVerified } from "../solver/holes.ts";
+import { type Command, wholeNumber } from "./command.ts";
+import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
+import { expandWord } from "./expansion.ts";
+import { withWildcards } from "./fields.ts";
+import { forgetAnswers } from "./host_questions.ts";
+import { doubted } from "./program_output.ts";
+import { callFor } from "./program_start.ts";
+import { assign } from "./variables.ts";
+
+const STANDARD_STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+/** The first descriptor that bash gives out for `{name}>`. */
+const FIRST_NAMED_DESCRIPTOR = 10;
+
+interface Opened {
+  readonly channel: Channel;
+  readonly content?: Text;
+}
+
+function openFile(command: Command, { operator }: ShellRedirection, path: Text, name: string): Opened {
+  if (known(path) === "") return { channel: { kind: "closed" } };
+  const call = callFor(command);
+  const address = after(path, /^\/dev\/(?:tcp|udp)\//);
+  if (address !== undefined) {
+    const [host = "", port] = splitText(address, "/");
+    return { channel: { kind: "socket", host, received: call.socket(host, port, undefined) } };
+  }
+  if (operator === "<") return { channel: { kind: "stream", name }, content: doubted(command, call.read(path)) };
+  if (operator === "<>") call.read(path);
+  call.write(path, "", { append: operator.endsWith(">>") || operator === "<>" });
+  forgetAnswers(command);
+  return {
+    channel: { kind: "file", path: command.shell.realm === "local" ? joinPath(call.directory("cwd"), path) : path },
+  };
+}
+
+function open(command: Command, redirection: ShellRedirection, target: Text): Opened {
+  const { operator, start } = redirection;
+  const name = `${command.shell.code.id}:${start}<`;
+  if (operator === "<<" || operator === "<<<")
+    return { channel: { kind: "stream", name }, content: concat(target, operator === "<<" ? "" : "\n") };
+  const whole = known(target) ?? "?";
+  if (whole === "/dev/null") return { channel: { kind: "null" } };
+  if (operator.endsWith("&") && whole === "-") return { channel: { kind: "closed" } };
+  const digits = (operator.endsWith("&") ? /^(\d+)-?$/ : /^\/dev\/fd\/(\d+)$/).exec(whole)?.[1];
+  const other = STANDARD_STREAMS.includes(whole) ? STANDARD_STREAMS.indexOf(whole) : wholeNumber(digits);
+  command.mayFail ||= other === undefined || other > 2;
+  if (other !== undefined) return { channel: channelOf(command, other) };
+  return whole === "/dev/tty" ? { channel: { kind: "outside" } } : openFile(command, redirection, target, name);
+}
+
+function descriptorsOf(command: Command, { operator, descriptor, start }: ShellRedirection, target: Text): number[] {
+  if (typeof descriptor === "string") {
+    const number = FIRST_NAMED_DESCRIPTOR + (start % 50);
+    assign(command, descriptor, String(number));
+    return [number];
+  }
+  const takesBoth =
+    operator.startsWith("&") ||
+    (operator === ">&" && descriptor === undefined && !/^[\d-]+$/.test(known(target) ?? ""));
+  return takesBoth ? [1, 2] : [descriptor ?? (operator.startsWith("<") ? 0 : 1)];
+}
+
+/** Opens the redirections for the command's own duration. */
+export function applyRedirections(command: Command, redirections: readonly ShellRedirection[]): void {
+  for (const redirection of redirections) {
+    const target = withVerified(command.current, withWildcards(expandWord(command, redirection.target)));
+    const { channel, content } = open(command, redirection, target);
+    for (const descriptor of descriptorsOf(command, redirection, target))
+      redirectTo(command, descriptor, channel, content);
+  }
+}

@@ -1,0 +1,106 @@
+// What stays the same while one piece of shell code is evaluated. All that changes is in the `State`.
+import type { Script, ShellCommand, ShellRange, SourceFile, Span, Template } from "../../language/mod.ts";
+import type { ScriptRun, Site } from "../models/programs/site.ts";
+import type { Analysis, Frame } from "../solver/analysis.ts";
+import type { CaseSite } from "../solver/case.ts";
+import type { Context } from "../solver/context.ts";
+import type { Channel } from "./descriptors.ts";
+import type { Exits } from "./exits.ts";
+
+/** `sh` is any POSIX shell, so what bash and dash do differently may go either way. */
+export type Dialect = "bash" | "sh";
+
+/** A parsed script, or the text of an `eval`, a trap or `sh -c`. */
+export interface Code {
+  readonly id: number;
+  readonly script: Script;
+  readonly run: ScriptRun;
+  /** The file that holds it. Without one, all its commands stand where it is started. */
+  readonly file: SourceFile | undefined;
+  readonly startedAt: CaseSite;
+}
+
+export interface Definition {
+  readonly id: number;
+  readonly node: ShellCommand & { readonly kind: "function" };
+  readonly code: Code;
+  /** A callee for each set of circumstances that it has been called in, since those share no summaries. */
+  readonly callees: Map<string, Template>;
+}
+
+/** Gives small numbers to things, so that a state can hold sets of them. */
+export class Numbering<T> {
+  readonly items: T[] = [];
+  private readonly ids = new Map<string, number>();
+
+  idOf(key: string, make: (id: number) => T): number {
+    let id = this.ids.get(key);
+    if (id === undefined) {
+      this.ids.set(key, (id = this.items.length));
+      this.items.push(make(id));
+    }
+    return id;
+  }
+
+  at(id: number): T {
+    return this.items[id] as T;
+  }
+}
+
+/** What all the shells of one analysis share. */
+export class ShellTables {
+  readonly codes = new Numbering<Code>();
+  readonly definitions = new Numbering<Definition>();
+  readonly channels = new Numbering<Channel>();
+  readonly reached = new Set<ShellCommand>();
+  /** What has added to the budget, and what has been evaluated since the budget ran out. */
+  readonly funded = new Set<string>();
+  readonly evaluatedLate = new Set<unknown>();
+  branchings = 0;
+}
+
+const tablesByAnalysis = new WeakMap<Analysis, ShellTables>();
+
+export function tablesOf(analysis: Analysis): ShellTables {
+  let tables = tablesByAnalysis.get(analysis);
+  if (!tables) tablesByAnalysis.set(analysis, (tables = new ShellTables()));
+  return tables;
+}
+
+export interface Shell {
+  readonly analysis: Analysis;
+  readonly context: Context;
+  readonly tables: ShellTables;
+  /** The perch statement that has started it all. */
+  readonly statement: CaseSite;
+  /** The activation in which the shell has started. */
+  readonly firstFrame: Frame;
+  readonly code: Code;
+  readonly dialect: Dialect;
+  readonly realm: Site["realm"];
+  /** No other shell started it, so it runs as the user who runs the file. */
+  readonly isOutermost: boolean;
+  readonly exits: Exits;
+  /** How many commands, calls and scripts enclose this one. */
+  readonly depth: number;
+  readonly loops: number;
+  /** What a `return` would leave. */
+  readonly returnsFrom: "function" | "source" | undefined;
+  readonly inFunction: boolean;
+  /** The status is being tested, so `set -e` does not apply. */
+  readonly tested: boolean;
+  /** The code that has led here, outermost first. */
+  readonly startedBy: readonly Code[];
+  /** The aliases that are being expanded. */
+  readonly aliases: readonly string[];
+}
+
+export function spanOf({ file, startedAt }: Code, { start, end }: ShellRange): Span {
+  return file ? { file, start, end } : startedAt.span;
+}
+
+export function siteOf({ code, statement }: Shell, range: ShellRange): CaseSite {
+  const isInFile = code.file !== undefined || code.startedAt.script?.isInFile === true;
+  const script = { statement: statement.span, id: `sh${code.id}:${range.start}`, isInFile };
+  return { span: spanOf(code, range), op: statement.op, script };
+}

@@ -1,0 +1,205 @@
+// A simple command: its words, assignments and redirections, and then whatever its name stands for.
+import { concat, joinTexts, known, loneHole, type ShellSimple, type Text } from "../../language/mod.ts";
+import { blurred } from "../domain/clusters.ts";
+import type { State } from "../domain/state.ts";
+import { textOf } from "../domain/values.ts";
+import { isSpread } from "../domain/word_lists.ts";
+import { isUncheckedDownload } from "../models/programs/origins.ts";
+import { isAmong, showPath } from "../models/programs/words.ts";
+import { derive } from "../solver/holes.ts";
+import { applyAssignment, type Assignment, expandAssignment } from "./assignments.ts";
+import { builtinOf } from "./builtins/mod.ts";
+import { evaluateCode, loadCode } from "./code.ts";
+import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
+import { decideEmpty } from "./comparisons.ts";
+import { write } from "./descriptors.ts";
+import { expandFields } from "./expansion.ts";
+import { asArguments, type Field } from "./fields.ts";
+import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
+import { hasProgram } from "./host_questions.ts";
+import { aliasAt, substitutionStatusAt, variableAt } from "./locations.ts";
+import { isMessage } from "./messages.ts";
+import { runProgram } from "./programs.ts";
+import { applyRedirections } from "./redirections.ts";
+import { afterReturn, ending, type Result } from "./results.ts";
+import type { Shell } from "./shell.ts";
+import { afterUnseenCode } from "./unseen_code.ts";
+import { setPositionals } from "./variables.ts";
+
+/** A word of a command. After `export` and its kin it may be an assignment. */
+export interface Argument extends Field {
+  readonly assignment?: Assignment;
+}
+
+/** After one of these, a POSIX shell keeps the variables that were set in front of it. */
+const SPECIAL_BUILTINS = ": . eval exec export readonly set shift trap unset";
+
+/** Unknown text stands where a command begins, so it may be any code at all. */
+function runUnseen(command: Command, fields: readonly Field[]): Outcome {
+  const { current, shell } = command;
+  const { code, form, path, runner } = shell.code.run;
+  const what = path === undefined ? `text that ${runner} is given as a command` : `the script ${showPath(path)}`;
+  if (!isUncheckedDownload(fields[0]?.text ?? "")) current.emit({ kind: "opaque", what });
+  if (form === "inline" && loneHole(code) === undefined) runProgram(command, fields);
+  else write(command, derive(current, []));
+  current.state = afterUnseenCode(shell, current.state, current.site.span);
+  command.mayExit();
+  return EITHER;
+}
+
+function call(command: Command, name: Text, args: readonly Field[]): Outcome | undefined {
+  const whole = known(name);
+  const definition = whole === undefined ? definitionMatching(command, name) : definitionOf(command, whole);
+  if (!definition) return undefined;
+  const site = { id: "message", span: definition.code.startedAt.span };
+  setPositionals(
+    command,
+    command.shown
+      ? [
+          blurred(
+            args.map(({ text }) => text),
+            site,
+            true,
+          ),
+        ]
+      : asArguments(command, args),
+    true,
+  );
+  return { kind: "call", definition };
+}
+
+/** Without the words at the start that turn out to be none. */
+function fromFirstWord({ current }: Command, fields: readonly Argument[]): readonly Argument[] {
+  const start = fields.findIndex(({ text, vanishes }) =>
+    isSpread(text) ? current.either() : !vanishes || decideEmpty(current, text) !== "",
+  );
+  return start < 0 ? [] : fields.slice(start);
+}
+
+/** Runs what the first word names. `command` and `exec` pass over functions. */
+export function dispatch(command: Command, all: readonly Argument[], withFunctions = true): Outcome {
+  const fields = fromFirstWord(command, all);
+  const [first, ...args] = fields;
+  if (!first) return OK;
+  const hole = loneHole(first.text);
+  if (hole && command.shell.code.script.liveHoles.includes(hole)) return runUnseen(command, fields);
+  const name = known(first.text) ?? "";
+  const outcome =
+    (withFunctions ? call(command, first.text, args) : undefined) ?? builtinOf(name)?.(command, args, name);
+  if (outcome) return outcome;
+  const isHandled =
+    withFunctions && definitionOf(command, "command_not_found_handle") && !hasProgram(command, first.text);
+  return (isHandled ? call(command, "command_not_found_handle", fields) : undefined) ?? runProgram(command, fields);
+}
+
+/** bash expands aliases in a script only on request, and no shell does in what it has already read. */
+function expandAlias(command: Command, name: string, args: readonly Field[]): Outcome | undefined {
+  const { current, shell } = command;
+  const text = shell.aliases.includes(name) ? undefined : current.read(aliasAt(command, name));
+  if (text === undefined || current.either()) return undefined;
+  const quoted = args.map((field) => derive(current, [field.text], { quotes: field.text }));
+  const code = loadCode(current, {
+    code: joinTexts([textOf(text), ...quoted], " "),
+    runner: "`alias`",
+    form: "inline",
+  });
+  return { kind: "code", code, alias: name };
+}
+
+function assignAll(command: Command, { assignments }: ShellSimple, name: string | undefined): boolean {
+  const { current, shell } = command;
+  const lasts = name === undefined || (assignments.length > 0 && isAmong(name, SPECIAL_BUILTINS) && !command.isBash());
+  return assignments.every((each) => {
+    const assignment = expandAssignment(command, each);
+    if (!lasts) command.temporary.add(variableAt(command, each.name));
+    if (!lasts && shell.realm === "local") current.emit({ kind: "variable", name: each.name, value: assignment.value });
+    return applyAssignment(command, assignment);
+  });
+}
+
+function run(command: Command, node: ShellSimple): Outcome {
+  const { current, shell } = command;
+  const word = known(node.words[0]?.text ?? "") ?? "";
+  current.isTest = word === "[" || word === "test";
+  if (isMessage(shell, node, current.state)) {
+    current.maxBreadth = 1;
+    command.shown = node.words.flatMap(({ parts }) => parts);
+  }
+  const fields = node.words.flatMap((each): Argument[] => {
+    const assignment = each.assignment && expandAssignment(command, each.assignment);
+    return assignment
+      ? [{ text: concat(assignment.name, "=", assignment.value), assignment }]
+      : expandFields(command, each);
+  });
+  if (!assignAll(command, node, fields.length === 0 ? undefined : word)) {
+    command.mayExit();
+    if (fields.length === 0) return endsWith(1);
+  }
+  if (fields.length > 0 && command.isOn("xtrace"))
+    write(
+      command,
+      joinTexts(
+        fields.map(({ text }) => text),
+        " ",
+      ),
+      2,
+    );
+  applyRedirections(command, node.redirections);
+  if (fields.length === 0) {
+    const status = command.hasSubstituted ? current.read(substitutionStatusAt(command)) : 0;
+    return endsWith(typeof status === "number" ? status : "failed");
+  }
+  const outcome = expandAlias(command, word, fields.slice(1)) ?? dispatch(command, fields);
+  // dash reads `&>` as `&` and `>`, and so does not wait for the status.
+  const mayNotWait = shell.dialect !== "bash" && node.redirections.some(({ operator }) => operator.startsWith("&"));
+  return mayNotWait && outcome.kind === "status" ? EITHER : outcome;
+}
+
+function keyOf(outcome: Outcome): string {
+  const detail =
+    "status" in outcome
+      ? outcome.status
+      : "loops" in outcome
+        ? outcome.loops
+        : "code" in outcome
+          ? outcome.code.id
+          : outcome.definition.id;
+  return `${outcome.kind} ${detail}`;
+}
+
+function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): Result {
+  switch (outcome.kind) {
+    case "status":
+      return ending(shell, state, outcome.status);
+    case "exit":
+      shell.exits.add(ending(shell, state, outcome.status));
+      return {};
+    case "return": {
+      const { ok, failed } = ending(shell, state, outcome.status);
+      const ways = [
+        ["return", ok],
+        ["failure", failed],
+      ] as const;
+      return { jumps: ways.flatMap(([kind, after]) => (after ? [{ kind, loops: 0, state: after }] : [])) };
+    }
+    case "break":
+    case "continue":
+      return { jumps: [{ kind: outcome.kind, loops: outcome.loops, state: ending(shell, state, 0).ok ?? state }] };
+    case "call":
+      return callFunction(shell, outcome.definition, node, state);
+    case "code": {
+      const { code, isSourced, alias } = outcome;
+      if (isSourced) return afterReturn(shell, evaluateCode({ ...shell, returnsFrom: "source" }, code, state));
+      return evaluateCode(alias === undefined ? shell : { ...shell, aliases: [...shell.aliases, alias] }, code, state);
+    }
+  }
+}
+
+export function evaluateSimple(shell: Shell, node: ShellSimple, state: State): Result {
+  return splitCommand<Outcome>(shell, node, state, {
+    run: (command) => run(command, node),
+    keyOf,
+    goOn: (start, [outcome]) => goOn(shell, node, start, outcome),
+    unknown: EITHER,
+  });
+}

@@ -1,0 +1,79 @@
+// The end of a shell, with its traps, and subshells.
+import { known, type Text } from "../../language/mod.ts";
+import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
+import { textOf } from "../domain/values.ts";
+import { joinMaybe, load } from "../solver/joins.ts";
+import { MAX_SELF_STARTS } from "../solver/limits.ts";
+import { evaluateCode, loadCode } from "./code.ts";
+import { type Command, splitCommand } from "./command.ts";
+import { Exits } from "./exits.ts";
+import { statusAt, trapAt } from "./locations.ts";
+import { afterReturn, eitherWay, ending, mapResult, type Result } from "./results.ts";
+import type { Code, Shell } from "./shell.ts";
+
+const EVENTS = ["exit", "signal"] as const;
+
+function withoutTraps(shell: Shell, state: State, events: readonly ("exit" | "signal")[] = EVENTS): State {
+  const set = events.map((event) => trapAt(shell, event)).filter((trap) => load(shell.analysis, state, trap));
+  return set.reduce((result, trap) => withValue(result, trap, undefined), state);
+}
+
+/** A trap is kept as the number of its code. */
+export function trapValue(command: Command, action: Text): number | false {
+  const isNone = known(action) === "" || known(action) === "-";
+  return !isNone && loadCode(command.current, { code: action, runner: "`trap`", form: "inline" }).id;
+}
+
+/** The state after the trap of an event has run, or has not been set. */
+function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State | undefined {
+  if (!load(shell.analysis, state, trapAt(shell, event))) return state;
+  const result = splitCommand<Code | undefined>(shell, { start: 0, end: 0 }, state, {
+    run({ current }) {
+      const id = current.read(trapAt(shell, event)) ?? false;
+      return id === false ? undefined : shell.tables.codes.at(Number(known(textOf(id))));
+    },
+    keyOf: (code) => String(code?.id),
+    goOn(start, [code]) {
+      const cleared = withoutTraps(shell, start, event === "exit" ? EVENTS : [event]);
+      return code ? afterReturn(shell, evaluateCode({ ...shell, tested: false }, code, cleared)) : { ok: cleared };
+    },
+    unknown: undefined,
+  });
+  return eitherWay(shell, result);
+}
+
+/** The shell ends with the status that it had before its trap, unless the trap exits. */
+function runExitTrap(shell: Shell, state: State): void {
+  const statuses = load(shell.analysis, state, statusAt(shell))?.alternatives ?? [0];
+  let after = afterTrap(shell, "exit", state);
+  // A trap may set another, which some shells run too.
+  for (let count = 0; after && count < MAX_SELF_STARTS; count += 1) after = afterTrap(shell, "exit", after);
+  if (!after) return;
+  const status = !statuses.includes(0) ? "failed" : statuses.length === 1 ? 0 : "either";
+  shell.exits.add(ending(shell, withoutTraps(shell, after), status));
+}
+
+/** The states after a shell whose commands have come to this result. */
+export function leaveShell(shell: Shell, result: Result): Result {
+  const { exits, analysis } = shell;
+  const { ok, failed } = afterReturn(shell, result);
+  exits.add({ failed });
+  // A normal end is kept apart, so that what it has checked still counts afterwards.
+  if (ok && exits.hasTrap(ok)) runExitTrap(shell, withoutTraps(shell, ok, ["signal"]));
+  else exits.add({ ok });
+  const interrupted = exits.trapped;
+  if (interrupted) {
+    const handled = afterTrap(shell, "signal", interrupted);
+    const all = joinMaybe(analysis, exits.trapped, handled);
+    if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
+  }
+  return { ok: exits.ok, failed: exits.failed };
+}
+
+/** Only files, streams and the status outlast a subshell. */
+export function inSubshell(shell: Shell, state: State, run: (inside: Shell, start: State) => Result): Result {
+  const start = withoutTraps(shell, state);
+  const inside = { ...shell, exits: new Exits(shell.analysis, start, "all"), loops: 0, depth: shell.depth + 1 };
+  const result = leaveShell(inside, run(inside, start));
+  return mapResult(result, (after) => restore(discardCopy(after, state), after, [statusAt(shell)]));
+}

@@ -1,0 +1,144 @@
+// `test`, `[` and `[[`.
+import {
+  concat,
+  holesOf,
+  known,
+  loneHole,
+  mayBeEmpty,
+  type ShellPart,
+  type ShellTest,
+  show,
+  type Text,
+} from "../../language/mod.ts";
+import { isSpread } from "../domain/word_lists.ts";
+import { matchPosixRegex } from "../models/programs/filters/mod.ts";
+import { derive } from "../solver/holes.ts";
+import { limit } from "../solver/refinement.ts";
+import { calculate, compareNumbers, isNumberComparison } from "./arithmetic.ts";
+import type { Command } from "./command.ts";
+import { decideEmpty, Subject } from "./comparisons.ts";
+import { expandPattern, expandText, segmentsOf } from "./expansion.ts";
+import { type Field, withoutVanished } from "./fields.ts";
+import { testFile } from "./host_questions.ts";
+import { assignWords, isName, readVariable } from "./variables.ts";
+
+const FILE_TEST = /^-[abcdefghkprsuwxGLNOS]$/;
+const UNARY = /^-[a-hknoprstuvwxzGLNORS]$/;
+const BINARY = /^(?:==?|!=|[<>]|-(?:eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
+/** An anchored expression that admits no shell syntax. */
+const ONLY_WORDS =
+  /^\^(?:[\w:/@,=-]|\\\.|\[(?:[\w.:/@,=+-]|\[:(?:alnum|alpha|digit|lower|upper|xdigit):\])+\]|[+*?)]|\(|\{[\d,]+\})*\$$/;
+const MAX_WORDS = 64;
+
+function unary(command: Command, operator: string, operand: Text): boolean {
+  const { current } = command;
+  if (operator === "-n" || operator === "-z") return (decideEmpty(current, operand) === "") === (operator === "-z");
+  if (FILE_TEST.test(operator)) return testFile(command, operator, operand);
+  const name = known(operand) ?? "";
+  if (operator !== "-v" || !isName(name) || !command.isBash()) return current.either();
+  const { value, mayBeUnset } = readVariable(command, name);
+  return value !== undefined && (!mayBeUnset || decideEmpty(current, value) !== "" || current.either());
+}
+
+function binary(command: Command, left: Text, operator: string, right: Text): boolean {
+  if (isNumberComparison(operator)) return compareNumbers(command, left, operator, right);
+  if (!operator.endsWith("=")) return command.current.either();
+  // dash does not know `==`.
+  command.mayFail ||= operator === "==" && command.shell.dialect !== "bash";
+  const [subject, other] = known(left) === undefined ? [left, right] : [right, left];
+  return new Subject(command.current, subject).is(other) === (operator !== "!=");
+}
+
+/** POSIX reads up to four words by their number. `undefined` if they are not plainly a test. */
+function byCount(command: Command, words: readonly Text[]): boolean | undefined {
+  const [first = "", second = "", third = ""] = words;
+  const [head = "", middle = ""] = [known(first), known(second)];
+  if (words.length < 2) return words.length === 1 && unary(command, "-n", first);
+  if (words.length === 3 && BINARY.test(middle)) return binary(command, first, middle, third);
+  if (words.length === 2 && UNARY.test(head)) return unary(command, head, second);
+  const isJoined = words.length === 3 && (middle === "-a" || middle === "-o");
+  if (head === "!" && words.length <= 4 && !isJoined) {
+    const inner = byCount(command, words.slice(1));
+    return inner === undefined ? undefined : !inner;
+  }
+  return head === "(" && words.at(-1) === ")" && words.length <= 4 ? byCount(command, words.slice(1, -1)) : undefined;
+}
+
+function testWords(command: Command, words: readonly Text[]): boolean {
+  const isSimple =
+    words.length <= 4 && (words.length < 3 || !words.slice(1, -1).some((word) => word === "-a" || word === "-o"));
+  if (isSimple) return byCount(command, words) ?? command.current.either();
+  if (words.length > MAX_WORDS || words.includes("(")) return command.current.either();
+  const joiner = words.includes("-o") ? "-o" : "-a";
+  const at = words.indexOf(joiner, 1);
+  if (at < 0 || BINARY.test(known(words[at - 1] ?? "") ?? "")) return command.current.either();
+  // An error on either side fails the whole test.
+  command.mayFail ||= words.some((word) => isNumberComparison(known(word) ?? ""));
+  const [left, right] = [words.slice(0, at), words.slice(at + 1)];
+  return joiner === "-o"
+    ? testWords(command, left) || testWords(command, right)
+    : testWords(command, left) && testWords(command, right);
+}
+
+/** The built-in `test`. */
+export function testFields(command: Command, all: readonly Field[]): boolean {
+  const { current } = command;
+  const fields = withoutVanished(command, all);
+  const words = fields.map(({ text }) => text);
+  if (words.some(isSpread)) return current.either();
+  // `[ = x ]` and its like are errors, which fail.
+  const isBroken =
+    words.length === 2 && known(words[0] ?? "") !== undefined && !UNARY.test(show(words[0] ?? "")) && words[0] !== "!";
+  const choices = current.widths.length;
+  const answer = !isBroken && testWords(command, words);
+  command.mayFail ||= words[0] === "!" && words.some((word) => isNumberComparison(known(word) ?? ""));
+  // An answer that looked sure is not, if an unknown word may split.
+  const isSure = current.widths.length === choices;
+  return isSure && fields.some(({ splits, vanishes }) => splits || vanishes) ? current.either() : answer;
+}
+
+function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]): boolean {
+  const { current } = command;
+  const sources = parts.flatMap((part) =>
+    segmentsOf(command, [part]).map(({ text }) => {
+      const isQuoted = "quoted" in part && part.quoted;
+      return isQuoted ? known(text)?.replaceAll(/[\\.[\]()*+?{}|^$]/g, "\\$&") : known(text);
+    }),
+  );
+  const source = sources.includes(undefined) || command.isOn("nocasematch") ? undefined : sources.join("");
+  const whole = known(subject);
+  const groups =
+    source === undefined || whole === undefined ? undefined : matchPosixRegex(source, whole, { extended: true });
+  if (groups !== undefined) return assignWords(command, "BASH_REMATCH", groups ?? []) && groups !== null;
+  const isMatch = current.either();
+  const anyGroups = holesOf(derive(current, [subject])).map((hole) => ({ ...hole, spread: true }));
+  assignWords(command, "BASH_REMATCH", isMatch ? [concat(...anyGroups)] : []);
+  if (!isMatch || source === undefined) return isMatch;
+  const needsText =
+    matchPosixRegex(source, "", { extended: true }) === null && mayBeEmpty(subject) && loneHole(subject) !== undefined;
+  limit(current, subject, ONLY_WORDS.test(source) ? "word" : "any", needsText);
+  return true;
+}
+
+/** `[[ … ]]`. */
+export function evaluateTest(command: Command, test: ShellTest): boolean {
+  if (test.kind === "not") return !evaluateTest(command, test.operand);
+  if (test.kind !== "primary")
+    return test.operands[test.kind === "&&" ? "every" : "some"]((each) => evaluateTest(command, each));
+  const {
+    operator,
+    operands: [first = [], second],
+  } = test;
+  const left = expandText(command, first);
+  if (!second) return unary(command, operator, left);
+  if (operator === "=~") return matchRegex(command, left, second);
+  if (isNumberComparison(operator))
+    return compareNumbers(command, calculate(command, left), operator, calculate(command, expandText(command, second)));
+  const pattern = expandPattern(command, second);
+  if (!operator.endsWith("=") || command.isOn("nocasematch")) return command.current.either();
+  const isPlain = pattern && "text" in pattern;
+  const isMatch = isPlain
+    ? binary(command, left, "=", pattern.text)
+    : new Subject(command.current, left).matches(pattern);
+  return isMatch === (operator !== "!=");
+}

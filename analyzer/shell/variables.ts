@@ -1,0 +1,207 @@
+// Reading and assigning variables. One that the script has not assigned comes from its environment.
+import {
+  concat,
+  holesOf,
+  known,
+  loneHole,
+  mapHoles,
+  mayBeEmpty,
+  originsOf,
+  piecesOf,
+  readsEnv,
+  type Text,
+} from "../../language/mod.ts";
+import { keyOf } from "../domain/identity.ts";
+import { valueAt } from "../domain/state.ts";
+import { mergeTexts, textOf } from "../domain/values.ts";
+import { decodeWords, encodeWords, isSpread, isWordList, mergeWordLists, oneOfSpread } from "../domain/word_lists.ts";
+import { hostFact, hostVariable } from "../host/host_facts.ts";
+import { ownVariable } from "../host/variables.ts";
+import { ungated } from "../models/gate.ts";
+import { isAmong } from "../models/programs/words.ts";
+import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
+import { type Command, wholeNumber } from "./command.ts";
+import { userId } from "./host_questions.ts";
+import { attributesAt, knownPositionsAt, statusAt, unseenCodeAt, variableAt } from "./locations.ts";
+import { setByUnseenCode } from "./unseen_code.ts";
+
+/** Text that doubles in a loop is summed up long before it costs anything. */
+const MAX_PIECES = 200;
+const MAX_LENGTH = 100_000;
+
+const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
+const CHANGING_TEXTS = "- _ FUNCNAME PIPESTATUS BASH_COMMAND BASH_LINENO SHELLOPTS BASHOPTS EPOCHREALTIME";
+const SHELL_FACTS = "BASH_VERSION BASH_VERSINFO ZSH_VERSION KSH_VERSION OSTYPE HOSTTYPE MACHTYPE HOSTNAME GROUPS";
+
+export interface Variable {
+  /** `undefined` if it is unset. */
+  readonly value: Text | undefined;
+  /** If the value is empty, that may be because it is unset. */
+  readonly mayBeUnset?: boolean;
+}
+
+export const isName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
+
+function lastStatus(command: Command): Text {
+  if (command.hasSubstituted) return command.unknownNumber("exit status");
+  const status = command.current.read(statusAt(command)) ?? 0;
+  return status === "failed" ? command.unknownNumber("exit status", { not: ["0"] }) : textOf(status);
+}
+
+/** What the shell itself provides under this name. */
+function shellsOwn(command: Command, name: string): Variable | undefined {
+  const { current, shell } = command;
+  if (name === "?") return { value: lastStatus(command) };
+  if (name === "PWD") return { value: hostFact(current, "cwd") };
+  if (name === "IFS") return { value: " \t\n" };
+  if (name === "OPTIND") return { value: "1" };
+  if (name === "$" || name === "PPID") return { value: command.unknownNumber("process id", { id: `pid${name}` }) };
+  if (isAmong(name, CHANGING_NUMBERS)) return { value: command.unknownNumber(name), mayBeUnset: true };
+  if (isAmong(name, CHANGING_TEXTS)) return { value: command.unknown(name), mayBeUnset: true };
+  if (name === "BASH_SOURCE") return { value: shell.code.run.path ?? readVariable(command, "0").value };
+  if (name === "UID" || name === "EUID") return command.isBash() ? { value: userId(command) } : undefined;
+  if (!isAmong(name, SHELL_FACTS)) return undefined;
+  return { value: command.unknown(name, { alphabet: "word" }), mayBeUnset: true };
+}
+
+function inherited(command: Command, name: string, isAssignedElsewhere: boolean): Variable {
+  const { current, shell } = command;
+  const own = shellsOwn(command, name);
+  if (own) return own;
+  if (current.isMarked(unseenCodeAt(command))) {
+    if (current.isTest && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
+  }
+  if (name === "HOME" && shell.realm !== "local") return { value: hostFact(current, "home_dir") };
+  if (shell.realm !== "local") return { value: unknownText(current, "program", `$${name}`), mayBeUnset: true };
+  const given = ownVariable(current, name);
+  if (given !== undefined) return { value: given === false ? undefined : given };
+  // A name in lower case that the script assigns is its own, even where it comes too late.
+  if (name !== "HOME" && !(isAssignedElsewhere && /[a-z]/.test(name))) ungated(current, readsEnv(name));
+  return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };
+}
+
+/** The variable's whole value, which for an array is a word list. */
+export function readWhole(command: Command, name: string): Variable {
+  const { current } = command;
+  const location = variableAt(command, name);
+  const value = current.read(location);
+  if (value === undefined) return inherited(command, name, valueAt(current.state, location) !== undefined);
+  if (value === false) return { value: undefined };
+  const text = textOf(withAssumptions(current, value));
+  return { value: text, mayBeUnset: holesOf(text)[0]?.id === "unseen" };
+}
+
+/** The words of `@` or of an array. */
+export function readWords(command: Command, name: string): Text[] {
+  if (name === "@")
+    return decodeWords(textOf(withAssumptions(command.current, command.current.read(variableAt(command, name)) ?? "")));
+  const { value, mayBeUnset } = readWhole(command, name);
+  if (value === undefined) return [];
+  if (isWordList(value)) return decodeWords(value);
+  return mayBeUnset
+    ? [concat(...holesOf(derive(command.current, [value])).map((hole) => ({ ...hole, spread: true })))]
+    : [value];
+}
+
+const UNORDERED = "unordered";
+
+/** An array that holds some of these words, under keys that are not known. */
+export function unordered(command: Command, words: readonly Text[]): Text[] {
+  const others = mapHoles(command.unknown("an element", { id: UNORDERED }), (hole) => ({ ...hole, spread: true }));
+  const distinct = new Map(words.filter((word) => loneHole(word)?.id !== UNORDERED).map((word) => [keyOf(word), word]));
+  return [others, ...distinct.values()];
+}
+
+/** The word at an index. From the first spread word on, several may stand there. */
+export function wordAt({ current }: Command, words: readonly Text[], wanted: number | undefined): Variable {
+  const index = loneHole(words[0] ?? "")?.id === UNORDERED ? undefined : wanted;
+  const firstSpread = words.findIndex(isSpread);
+  if (index !== undefined && (firstSpread < 0 || (index >= 0 && index < firstSpread)))
+    return { value: words.at(index) };
+  const sureBefore = (end: number): number => words.slice(0, end).filter((word) => !isSpread(word)).length;
+  const isCounted = index !== undefined && index >= 0;
+  const candidates = words
+    .filter((_, at) => !isCounted || (at >= firstSpread && sureBefore(at) <= index))
+    .map(oneOfSpread);
+  const mayBeUnset = !isCounted || sureBefore(words.length) <= index;
+  if (candidates.length === 0 || (mayBeUnset && !candidates.some(mayBeEmpty) && current.either()))
+    return { value: undefined };
+  return { value: textOf(current.oneOf(candidates)), mayBeUnset };
+}
+
+export function countOf(command: Command, words: readonly Text[]): Text {
+  if (!words.some(isSpread)) return String(words.length);
+  const least = words.filter((word) => !isSpread(word)).length;
+  return command.unknownNumber("count", { not: least > 0 ? ["0"] : undefined });
+}
+
+function readPosition(command: Command, name: string): Variable {
+  const { current } = command;
+  const words = readWords(command, "@");
+  const index = name === "#" ? words.length : Number(name) - 1;
+  const find = (): Variable => (name === "#" ? { value: countOf(command, words) } : wordAt(command, words, index));
+  if (name.length > 1 || !words.slice(0, index + 1).some(isSpread)) return find();
+  const location = variableAt(command, name);
+  if (current.read(location) === undefined) current.write(location, find().value ?? false);
+  const value = current.read(location) ?? false;
+  return value === false ? { value: undefined } : { value: textOf(value), mayBeUnset: true };
+}
+
+export function readVariable(command: Command, name: string): Variable {
+  if (name === "#" || /^0*[1-9]\d*$/.test(name))
+    return readPosition(command, name === "#" ? name : String(wholeNumber(name) ?? 1e9));
+  const whole = readWhole(command, name);
+  return whole.value !== undefined && isWordList(whole.value) ? wordAt(command, decodeWords(whole.value), 0) : whole;
+}
+
+/** What a program that the shell starts may find under this name, if the script has set it. */
+export function assignedValue(command: Command, name: string): Text | undefined {
+  if (command.current.read(variableAt(command, name)) === undefined) return undefined;
+  return readVariable(command, name).value ?? "";
+}
+
+export function attributesOf(command: Command, name: string): string {
+  const letters = command.current.read(attributesAt(command, name));
+  return letters === undefined ? "" : (known(textOf(letters)) ?? "xri");
+}
+
+export function limited({ current }: Command, text: Text): Text {
+  const pieces = piecesOf(text);
+  if (pieces.length <= MAX_PIECES && !pieces.some((piece) => typeof piece === "string" && piece.length > MAX_LENGTH))
+    return text;
+  const site = { id: current.holeId(), span: current.site.span };
+  return isWordList(text) ? mergeWordLists([text, ""], site) : mergeTexts([text, derive(current, [text])], site);
+}
+
+/** Gives false if the variable is read-only. `undefined` unsets it. */
+export function assign(command: Command, name: string, value: Text | undefined): boolean {
+  const { current, shell } = command;
+  const attributes = attributesOf(command, name);
+  if (attributes.includes("r")) return false;
+  if (value === undefined) {
+    current.write(variableAt(command, name), false);
+    return true;
+  }
+  // `declare -i`, `-l` and `-u` change what is assigned.
+  const kept = /[ilu]/.test(attributes) && !isWordList(value) ? derive(current, [value]) : limited(command, value);
+  const isFromOutside = originsOf(kept).some(({ source }) => isAmong(source, "network argument file"));
+  current.write(
+    variableAt(command, name),
+    isFromOutside ? withStep(current, kept, () => `assigned to \`${name}\``) : kept,
+  );
+  if (shell.realm === "local" && (name === "PATH" || attributes.includes("x")))
+    current.emit({ kind: "variable", name, value: kept });
+  return true;
+}
+
+export function assignWords(command: Command, name: string, words: readonly Text[]): boolean {
+  return assign(command, name, words.length === 0 ? undefined : encodeWords(words));
+}
+
+/** With `temporary`, only for the command's own duration, as in a call. */
+export function setPositionals(command: Command, words: readonly Text[], temporary = false): void {
+  const location = variableAt(command, "@");
+  command.current.write(location, limited(command, encodeWords(words)));
+  for (const position of knownPositionsAt(command)) command.current.write(position, undefined);
+  if (temporary) for (const each of [location, ...knownPositionsAt(command)]) command.temporary.add(each);
+}
