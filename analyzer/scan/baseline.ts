@@ -13,6 +13,7 @@ import { groupBy } from "./group_by.ts";
 import { type Inferred, REACH_KINDS, reachOf } from "./inferred.ts";
 import { isAtLeast, type Rating, type Risk } from "./rating.ts";
 import { createSecretHider } from "./reported_secrets.ts";
+import { strengthOf, VERIFICATIONS } from "./review/mod.ts";
 import type { Occurrence, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
 
@@ -25,13 +26,15 @@ interface EarlierFinding {
   readonly places?: readonly { readonly fingerprint: string; readonly command: string }[] | undefined;
 }
 
+type EarlierDownload = Pick<DownloadDocument, "url" | "use" | "verified" | "verified_by_default" | "checked">;
+
 /** As much of an earlier JSON report as a comparison needs. */
 export interface ScanSummary extends Rating {
   readonly inferred: Inferred;
   readonly findings: readonly EarlierFinding[];
   // A report that perch 0.1 stored lacks the rest.
   readonly sources?: readonly SourceDigest[] | undefined;
-  readonly downloads?: readonly Pick<DownloadDocument, "url" | "use" | "verified" | "checked">[] | undefined;
+  readonly downloads?: readonly EarlierDownload[] | undefined;
   readonly settings?: readonly Pick<SettingDocument, "name" | "default">[] | undefined;
 }
 
@@ -45,6 +48,8 @@ export interface Changes {
   readonly before?: Rating;
   /** The files whose bytes the baseline does not have. Absent if it holds no hashes. */
   readonly editedFiles?: readonly string[] | undefined;
+  /** A download's check is weaker than it was. */
+  readonly weakensCheck: boolean;
   readonly added: Difference;
   readonly removed: Difference;
   /** The findings that have a new place, and those places. */
@@ -60,9 +65,16 @@ function capabilitiesOf({ shell, subprocess, network, write, catch_forwards }: I
 
 type Compared = Pick<ScanSummary, "inferred" | "downloads" | "settings">;
 
+const strength = (download: EarlierDownload): number =>
+  strengthOf({ ...download, verifiedByDefault: download.verified_by_default });
+
+function weakensCheck(earlier: readonly EarlierDownload[] = [], present: readonly EarlierDownload[] = []): boolean {
+  const byUrl = groupBy(earlier, ({ url }) => url);
+  return present.some((each) => byUrl.get(each.url)?.every((before) => strength(before) > strength(each)));
+}
+
 function namesOf({ inferred, downloads = [], settings = [] }: Compared): Difference {
-  const describe = ({ url, use, verified, checked }: (typeof downloads)[number]): string =>
-    `${url} (${use}, ${verified ? "verified" : checked ? "verified on some paths" : "not verified"})`;
+  const describe = (each: EarlierDownload): string => `${each.url} (${each.use}, ${VERIFICATIONS[strength(each)]})`;
   return {
     downloads: downloads.map(describe),
     ...reachOf(inferred),
@@ -136,20 +148,23 @@ export function compareScans(
   report: ScanReport,
   sources: readonly SourceDigest[] = [],
 ): Changes {
-  const [past, present] = [earlier && namesOf(earlier), namesOf(comparable(report, earlier))];
+  const now = comparable(report, earlier);
+  const [past, present] = [earlier && namesOf(earlier), namesOf(now)];
   return {
     before: earlier && { risk: earlier.risk, score: earlier.score },
     editedFiles: earlier?.sources && editedFiles(earlier.sources, sources),
+    weakensCheck: weakensCheck(earlier?.downloads, now.downloads),
     added: difference(present, past),
     removed: difference(past, present),
     ...compareFindings(earlier?.findings ?? [], report),
   };
 }
 
-/** The worst new finding. Without one, reaching anything new is `low`, unless the file is still `safe`. */
-export function riskOfChanges({ added, newFindings }: Changes, report: ScanReport): Risk {
+/** The worst new finding. Without one, a weaker check is `med`, and reaching anything new is `low`, unless the file is still `safe`. */
+export function riskOfChanges({ added, newFindings, ...changes }: Changes, report: ScanReport): Risk {
   const reachesMore = DIFFERENCE_KINDS.some((kind) => added[kind].length > 0);
   let risk: Risk = reachesMore && report.risk !== "safe" ? "low" : "safe";
+  if (changes.weakensCheck) risk = "med";
   for (const { severity } of newFindings) if (isAtLeast(severity, risk)) risk = severity;
   return risk;
 }

@@ -41,6 +41,7 @@ export interface DownloadDocument extends Placed {
   readonly saved_as: string | null;
   readonly use: Download["use"];
   readonly verified: boolean;
+  readonly verified_by_default: boolean;
   readonly checked: boolean;
 }
 
@@ -111,9 +112,16 @@ function distinct<Item extends Placed>(items: readonly Item[]): Item[] {
 
 export function describeDownloads(report: ScanReport, showPath: ShowPath): DownloadDocument[] {
   const hide = createSecretHider(report);
-  const all = report.review.downloads().flatMap(({ url, fact, stores, use, verified, checked }) => {
+  const all = report.review.downloads().flatMap(({ url, fact, stores, use, verified, verifiedByDefault, checked }) => {
     const place = stores[0]?.fact.effect.place;
-    const download = { url: hide(show(url)), saved_as: place ? hide(showPlace(place)) : null, use, verified, checked };
+    const download = {
+      url: hide(show(url)),
+      saved_as: place ? hide(showPlace(place)) : null,
+      use,
+      verified,
+      verified_by_default: verifiedByDefault,
+      checked,
+    };
     return report.review.linesOf(fact).map((span) => ({ ...download, ...placeOf(span, showPath) }));
   });
   return distinct(all);

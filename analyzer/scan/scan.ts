@@ -155,7 +155,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     program,
     files: [...new Set([...program.files, ...scripts])],
     scripts: analysis.scripts,
-    review: createReview(analysis, facts, places, [...findings, ...ignored]),
+    review: createReview(analysis, facts, places, [...findings, ...ignored], settings),
     ...rate(traits.file),
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,

@@ -37,6 +37,7 @@ function reportSchema() {
           url: v.string(),
           use: v.picklist(["run", "installed", "saved", "read"]),
           verified: v.boolean(),
+          verified_by_default: v.boolean(),
           checked: v.boolean(),
         }),
       ),

@@ -39,6 +39,8 @@ export interface Download {
   readonly checked: boolean;
   /** That check has passed on every path to every use. */
   readonly verified: boolean;
+  /** That holds at least when no variable is set. */
+  readonly verifiedByDefault: boolean;
 }
 
 /** The usual directories of programs, and the prefixes that an archive with a `bin` is unpacked in. */
@@ -94,7 +96,7 @@ function describe(
   const kept = stores.filter((step) => isLater(step) && !isTemporary(step.fact.effect.place));
   const verified = checked && (uses.length > 0 ? uses : kept).every(({ origin }) => origin.verified);
   const use = runs.length > 0 ? "run" : installs.length > 0 ? "installed" : stores.length > 0 ? "saved" : "read";
-  return { url, fact, stores, installs, use, checked, verified };
+  return { url, fact, stores, installs, use, checked, verified, verifiedByDefault: verified };
 }
 
 /** One for each request and each address that it may have. */
@@ -116,4 +118,16 @@ export function findDownloads(facts: readonly Fact[]): Download[] {
     const [key = ""] = originsOf(fact.content).map(originKey);
     return describe(fact.address, fact, steps.get(key) ?? [], checked.has(key), added);
   });
+}
+
+/** From the weakest to the strongest. */
+export const VERIFICATIONS = [
+  "not verified",
+  "verified only on some paths",
+  "verified unless a variable turns that off",
+  "verified",
+] as const;
+
+export function strengthOf(download: Pick<Download, "checked" | "verifiedByDefault" | "verified">): number {
+  return [download.checked, download.verifiedByDefault, download.verified].lastIndexOf(true) + 1;
 }

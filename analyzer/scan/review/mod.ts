@@ -1,18 +1,20 @@
 // The answers that a reviewer wants first, each with its lines.
 import { type LocatedEffect, type Place, placeText, type Span, type Text } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
+import type { Settings } from "../../settings.ts";
 import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
 import { groupBy } from "../group_by.ts";
 import { isTemporary } from "../rules/_places.ts";
 import type { Occurrence } from "../rules/mod.ts";
 import { showHost } from "../uses.ts";
-import { type Download, findDownloads, pathOf } from "./downloads.ts";
+import { withDefaults } from "./defaults.ts";
+import { type Download, findDownloads, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
 import { named, overridesIn } from "./names.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
-export { type Download, pathOf } from "./downloads.ts";
+export { type Download, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
 export type { Mention } from "./mentions.ts";
 export { ARGUMENT, named } from "./names.ts";
 export type { Setting } from "./settings.ts";
@@ -80,8 +82,9 @@ function usualPlace(steps: Download["stores"]): string | undefined {
 
 /** What becomes of downloads that share their line, their use and their verification. */
 function fateOf(downloads: readonly Download[]): string {
-  const [{ use, verified } = { use: "read", verified: false }] = downloads;
-  const checked = downloads.some((each) => each.checked);
+  const [first] = downloads;
+  if (!first) return "";
+  const { use, checked } = first;
   const installed = usualPlace(downloads.flatMap(({ installs }) => installs));
   const saved = usualPlace(
     downloads.flatMap(({ stores }) => stores).filter(({ fact }) => !isTemporary(fact.effect.place)),
@@ -90,13 +93,13 @@ function fateOf(downloads: readonly Download[]): string {
     Boolean,
   );
   if (fates.length === 0 && !checked) return use === "read" ? "only read" : "kept in a temporary file";
-  const check = verified ? "verified" : checked ? "verified only on some paths" : "NOT verified";
+  const check = VERIFICATIONS[strengthOf(first)]?.replace("not", "NOT");
   return [check, fates.join(" and ")].filter(Boolean).join(", then ");
 }
 
 function sightingsOfDownloads(downloads: readonly Download[], linesOf: Review["linesOf"]): Sighting[] {
   const all = downloads.flatMap((download) => {
-    const rank = USES.indexOf(download.use) * 3 + Number(download.checked) + Number(download.verified);
+    const rank = USES.indexOf(download.use) * VERIFICATIONS.length + strengthOf(download);
     return linesOf(download.fact).map((span) => ({ download, span, rank }));
   });
   return [...groupBy(all, ({ span, rank }) => `${rank} ${spanKey(span)}`).values()].flatMap((alike) => {
@@ -120,10 +123,11 @@ export function createReview(
   facts: readonly Fact[],
   places: FactPlaces,
   findings: readonly Finding[],
+  settings: Settings,
 ): Review {
   const linesOf = (fact: Fact): readonly Span[] =>
     places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
-  const downloads = once(() => findDownloads(facts));
+  const downloads = once(() => withDefaults(findDownloads(facts), analysis.program, settings));
   const entries = once(() => {
     const all = facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact })));
     return groupBy(all, ({ topic }) => topic);
