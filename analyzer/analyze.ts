@@ -1,5 +1,5 @@
-// The abstract engine: one walk over the IR that `--check`, `--scan` and `simulate` all read. `solver/case.ts` says how a
-// statement is evaluated, `domain/values.ts` what is known of a value, and `solver/summaries.ts` how calls are shared.
+// The entry points of the abstract interpreter that `--check`, `--scan` and `simulate` share. docs/analysis.md defines
+// its terms and follows one program through it.
 import {
   type Command,
   concat,
@@ -113,7 +113,7 @@ function begin(program: Program, preset: Preset, settings: Settings): { initial:
   };
 }
 
-/** Evaluates runs of one program. They share what is learnt about its calls. */
+/** Evaluates runs of one program. They share the summaries of its calls. */
 export interface Analyzer {
   /** A run with these words after the command's name; for the `catch`, with the name first. */
   run(command: Command, words: readonly string[]): Entry;

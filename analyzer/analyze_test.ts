@@ -9,7 +9,7 @@ import { MAX_LINKS } from "./solver/limits.ts";
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const sources = (texts) =>
   [...new Set(texts.flatMap(originsOf).map(({ source }) => source))].toSorted((a, b) => a.localeCompare(b));
-const isLost = (source) => factsOf(source).some(({ kind }) => kind === "lost");
+const hasGap = (source) => factsOf(source).some(({ kind }) => kind === "gap");
 
 test("branches join, so a value has the alternatives of both", () => {
   const source = go(`arg a bool\n---\nif a\np = "x"\nelse\np = "y"\nend\nmkdir "out/\${p}"`);
@@ -69,7 +69,7 @@ test("a loop carries a value from one round to the next", () => {
 test("text that grows in a loop settles on its common start", () => {
   const source = go(`names = git ls-files\np = "out/a"\nfor_each names n\np = "\${p}a"\nend\nmkdir p`);
   assert.ok(written(source).some((path) => /^\.\/out\/a+\*a*$/.test(path)));
-  assert.ok(!isLost(source));
+  assert.ok(!hasGap(source));
 });
 
 test("a callee's result is not reused for a caller whose bindings differ", () => {
@@ -90,7 +90,7 @@ test("recursion is followed exactly where its values are known", () => {
   const sum = `command sum\narg n int\ndo\nif n == 0\nreturn 0\nend\nm = sub n 1\nr = sum "-n=\${m}"\nr = add r n\nreturn r\nend\nend`;
   assert.equal(verdict(go(`t = sum -n=4\nassert t == 10`, sum)), "runs");
   assert.equal(verdict(go(`t = sum -n=4\nassert t == 11`, sum)), "fails assert_failed");
-  assert.ok(!isLost(go(`sum -n=4`, sum)));
+  assert.ok(!hasGap(go(`sum -n=4`, sum)));
 });
 
 test("endless recursion fails, and what a recursion assigns reaches its caller", () => {
@@ -109,13 +109,13 @@ test("calls that never repeat an input are generalised, and lose no effect", () 
   const chain = lines(40, (i) => `command c${i}\nprivate\ndo\nn = add n 1\nc${i + 1}\nc${i + 1}\nend\nend`);
   const source = go(`n = 0\nc0`, `${chain}\ncommand c40\nprivate\ndo\nmkdir "a"\nend\nend`);
   assert.deepEqual(written(source), ["./a"]);
-  assert.ok(!isLost(source));
+  assert.ok(!hasGap(source));
 });
 
-test("loops nested past the budget end in a lost fact, never in silence", () => {
+test("loops nested past the budget end in a gap, never in silence", () => {
   const loops = lines(40, (i) => `v${i} = ""\nfor_each names n${i}\nv${i} = "\${v${i}}a"`);
   const source = go(`names = git ls-files\n${loops}\n${lines(40, (i) => `end\nv${39 - i} = ""`)}`);
-  assert.ok(isLost(source));
+  assert.ok(hasGap(source));
   assert.match(verdict(source), /^may fail/);
 });
 
@@ -187,13 +187,13 @@ test("calls that nest deeper than the stack are still followed exactly", () => {
   const chain = lines(990, (i) => `command c${i}\nprivate\ndo\ntry\nc${i + 1}\nfinally\nprint "x"\nend\nend\nend`);
   const source = go(`d = "a"\nc0`, `${chain}\ncommand c990\nprivate\ndo\nmkdir d\nend\nend`);
   assert.deepEqual(written(source), ["./a"]);
-  assert.ok(!isLost(source));
+  assert.ok(!hasGap(source));
   assert.equal(verdict(source), "runs");
 });
 
 test("a path through more links than the analysis follows is a gap, and a circle of links is none", () => {
   const chain = (length) => go(`${lines(length, (i) => `symlink "l${i + 1}" "l${i}"`)}\nwrite_file "l0" "x"`);
   assert.ok(written(chain(MAX_LINKS - 1)).includes(`./l${MAX_LINKS - 1}`));
-  assert.ok(isLost(chain(MAX_LINKS + 1)));
-  assert.ok(!isLost(go(`symlink "a" "b"\nsymlink "b" "a"\nwrite_file "a" "x"`)));
+  assert.ok(hasGap(chain(MAX_LINKS + 1)));
+  assert.ok(!hasGap(go(`symlink "a" "b"\nsymlink "b" "a"\nwrite_file "a" "x"`)));
 });

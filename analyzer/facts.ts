@@ -15,7 +15,7 @@ import type {
   Text,
   WordRequirement,
 } from "../language/mod.ts";
-import type { ProgramFact } from "./models/programs/program_fact.ts";
+import type { ProgramFact } from "./program_facts.ts";
 
 /** Something that a statement may do. There is one fact for each value that its arguments may have. */
 export type FactBody =
@@ -51,7 +51,7 @@ export type FactBody =
   /** A script comes to a program that the simulated host lacks, and ends well all the same. */
   | { readonly kind: "absent"; readonly program: string }
   /** The analysis gave up here, so anything may happen. */
-  | { readonly kind: "lost"; readonly why: string }
+  | { readonly kind: "gap"; readonly why: string }
   | ProgramFact;
 
 export type Fact = FactBody & {

@@ -35,7 +35,7 @@ function effectsOf({ activations, topLevel }: AnalysisResult): LocatedEffect[] |
   const effects = new Map<string, LocatedEffect>();
   for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
     for (const fact of facts) {
-      if (fact.kind === "lost") return undefined;
+      if (fact.kind === "gap") return undefined;
       if (fact.kind === "effect") effects.set(`${fact.effect.kind} ${keyOf(fact.effect)}`, fact.effect);
     }
   }

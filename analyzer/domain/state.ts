@@ -105,8 +105,8 @@ export function valueAt(state: State, { part, id }: Location): AbstractValue | u
   return get(state[part], id);
 }
 
-export function withValue(state: State, { part, id }: Location, held: AbstractValue | undefined): State {
-  const store = set(state[part], id, held);
+export function withValue(state: State, { part, id }: Location, stored: AbstractValue | undefined): State {
+  const store = set(state[part], id, stored);
   if (store === state[part]) return state;
   const changed = { ...state };
   changed[part] = store;

@@ -57,9 +57,9 @@ export function abstractValue(...alternatives: readonly Abstract[]): AbstractVal
 }
 
 /** The arms of an alternative, or of the value's absence; `undefined` if the value has no such alternative. */
-export function armsOf(held: AbstractValue | undefined, value: Abstract | undefined): Arms | undefined {
-  if (!held) return value === undefined ? NO_ARMS : undefined;
-  const { alternatives, absent, arms } = held;
+export function armsOf(stored: AbstractValue | undefined, value: Abstract | undefined): Arms | undefined {
+  if (!stored) return value === undefined ? NO_ARMS : undefined;
+  const { alternatives, absent, arms } = stored;
   if (value === undefined) return absent ? (arms?.[alternatives.length] ?? NO_ARMS) : undefined;
   const index = alternatives.findIndex((other) => isSameValue(other, value));
   return index < 0 ? undefined : (arms?.[index] ?? NO_ARMS);
@@ -85,8 +85,8 @@ function armsAfterJoin(
   if (!sides && !left?.arms && !right?.arms) return undefined;
   let found = 0;
   const arms = [...alternatives, undefined].map((value) => {
-    const [ours, theirs] = [left, right].map((held, side) => {
-      const own = armsOf(held, value);
+    const [ours, theirs] = [left, right].map((stored, side) => {
+      const own = armsOf(stored, value);
       if (own && value !== undefined) found += 1;
       return own && sides ? meetArms(own, sides[side] ?? NO_ARMS) : own;
     });
@@ -98,14 +98,14 @@ function armsAfterJoin(
 }
 
 /** The value without the alternatives whose arms a path has ruled out. */
-export function feasiblePart(held: AbstractValue | undefined, branches: Branches): AbstractValue | undefined {
-  const arms = held?.arms;
-  if (!held || !arms || !branches || arms.every((each) => allowsArms(branches, each))) return held;
+export function feasiblePart(stored: AbstractValue | undefined, branches: Branches): AbstractValue | undefined {
+  const arms = stored?.arms;
+  if (!stored || !arms || !branches || arms.every((each) => allowsArms(branches, each))) return stored;
   const isKept = (_: unknown, index: number): boolean => allowsArms(branches, arms[index] ?? NO_ARMS);
-  const alternatives = held.alternatives.filter(isKept);
-  const absent = held.absent && isKept(undefined, held.alternatives.length);
-  if (alternatives.length === 0) return absent ? undefined : held;
-  return { ...held, alternatives, absent, arms: [...arms.slice(0, -1).filter(isKept), arms.at(-1) ?? NO_ARMS] };
+  const alternatives = stored.alternatives.filter(isKept);
+  const absent = stored.absent && isKept(undefined, stored.alternatives.length);
+  if (alternatives.length === 0) return absent ? undefined : stored;
+  return { ...stored, alternatives, absent, arms: [...arms.slice(0, -1).filter(isKept), arms.at(-1) ?? NO_ARMS] };
 }
 
 function comparedAfterJoin(left: AbstractValue, right: AbstractValue): readonly string[] | undefined {
@@ -173,7 +173,11 @@ export function storeLattice(name: string, rules: StoreRules): Lattice<Store> {
     },
     show(store) {
       const shown: string[] = [];
-      forEachDifference(store, undefined, (held, _, id) => held && shown.push(`${id} = ${showAbstractValue(held)}`));
+      forEachDifference(
+        store,
+        undefined,
+        (stored, _, id) => stored && shown.push(`${id} = ${showAbstractValue(stored)}`),
+      );
       return shown.join("; ");
     },
   };

@@ -50,7 +50,7 @@ function powerOf(fact: Fact): Power {
 
 /** No bit is set for a fact that `safe` allows, and some bit is set for every other. */
 export function traitsOfFact(fact: Fact): Traits {
-  if (fact.kind === "lost") return powerBit("unknown");
+  if (fact.kind === "gap") return powerBit("unknown");
   return exceedsSafe(fact) ? powerBit(powerOf(fact)) : NO_TRAITS;
 }
 

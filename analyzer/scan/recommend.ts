@@ -112,7 +112,7 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   const roots = entries.filter(({ role }) => role === "command" || role === "catch");
   const activations = reachableFrom(roots.map(({ activation }) => activation));
   const facts = allFacts(topLevel, activations);
-  if (facts.some(({ kind }) => kind === "lost")) return [];
+  if (facts.some(({ kind }) => kind === "gap")) return [];
   const gated = intendedEffects(facts);
   const effects = gated.map(({ effect }) => effect);
   const needs = programNeeds(facts, gated);

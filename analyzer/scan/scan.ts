@@ -116,7 +116,7 @@ function isUndeclared(fact: Fact): boolean {
 }
 
 function gapsIn(facts: readonly Fact[]): Note[] {
-  const gaps = facts.filter((fact) => fact.kind === "lost").map((fact) => ({ span: lineOf(fact), text: fact.why }));
+  const gaps = facts.filter((fact) => fact.kind === "gap").map((fact) => ({ span: lineOf(fact), text: fact.why }));
   return [...new Map(gaps.map((gap) => [spanKey(gap.span), gap])).values()];
 }
 

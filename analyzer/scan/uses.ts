@@ -91,5 +91,5 @@ export function usesOf(fact: Fact): readonly Use[] {
   if (hasUnknownReach(fact)) return ANY_HOST_OR_FILE;
   if (fact.kind === "effect") return usesOfEffect(fact.effect, fact);
   if (fact.kind === "start") return [...forwarding(fact.argv), ...(isElevator(fact.name) ? ["sudo " as const] : [])];
-  return fact.kind === "lost" ? ANYTHING : [];
+  return fact.kind === "gap" ? ANYTHING : [];
 }

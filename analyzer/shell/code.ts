@@ -23,7 +23,7 @@ function recordDoubts(current: Case, code: Code): void {
   }
   for (const { message, start } of script.errors) {
     const { facts } = current.analysis.frame.activation;
-    current.emit({ kind: "lost", why: message });
+    current.emit({ kind: "gap", why: message });
     if (file) Object.assign(facts.at(-1) ?? {}, { scriptLine: spanOf(code, { start, end: start + 1 }) });
   }
 }

@@ -41,7 +41,7 @@ function coverageOf(
   const reasons = new Map<number, string>();
   const gapStarts = new Map<number, string>();
   for (const gap of gaps)
-    if (gap.kind === "lost" && gap.scriptLine?.file === file) gapStarts.set(gap.scriptLine.start, gap.why);
+    if (gap.kind === "gap" && gap.scriptLine?.file === file) gapStarts.set(gap.scriptLine.start, gap.why);
   for (const commands of trees)
     visit(commands, (command, parent) => {
       if (places.has(placeOf(command))) return true;
@@ -65,7 +65,7 @@ export function scriptCoverage(analysis: Analysis): ScriptCoverage[] {
   const { codes, reached } = tablesOf(analysis);
   const files = new Set(codes.items.flatMap(({ file, script }) => (file?.text === script.source ? [file] : [])));
   if (files.size === 0) return [];
-  const gaps = analysis.finished.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "lost"));
+  const gaps = analysis.finished.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "gap"));
   return [...files].map((file) =>
     coverageOf(
       file,

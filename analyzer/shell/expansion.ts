@@ -133,7 +133,7 @@ export function expandFields(command: Command, word: ShellWord): Field[] {
     const around = parts.map((part) =>
       isBraces(part) ? command.unknown("brace expansion") : expandText(command, [part]),
     );
-    if (/[$`,]/.test(source)) command.current.emit({ kind: "lost", why: "braces give too many words" });
+    if (/[$`,]/.test(source)) command.current.emit({ kind: "gap", why: "braces give too many words" });
     return [{ text: concatAll(around), splits: true }];
   }
   const fields = words.flatMap((each) => splitFields(command, segmentsOf(command, each)));

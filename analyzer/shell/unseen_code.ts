@@ -43,7 +43,7 @@ export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, s
 /** Gives up on a command. That is recorded as a gap, and the analysis goes on with the next one. */
 export function havocCommand(shell: Shell, range: ShellRange, state: State, why: string): Result {
   const site = siteOf(shell, range);
-  new Case(site, state, shell.context, []).emit({ kind: "lost", why });
+  new Case(site, state, shell.context, []).emit({ kind: "gap", why });
   const result = ending(shell, afterUnseenCode(shell, state, site.span), "either");
   shell.exits.add(result);
   return result;

@@ -1,14 +1,13 @@
 // What one analysis shares: its settings, its budget, and the activation that it is in.
-import type { Place, Program, SourceFile, Span, Text } from "../../language/mod.ts";
+import type { Place, Program, Restriction, SourceFile, Span, Text } from "../../language/mod.ts";
 import type { Location, Locations } from "../domain/locations.ts";
 import type { State } from "../domain/state.ts";
 import type { Activation, Callee, Counters, Visit } from "../facts.ts";
 import type { Settings } from "../settings.ts";
-import type { Completion } from "./completion.ts";
-import type { Context } from "./context.ts";
+import type { CallingContext } from "./calling_context.ts";
+import type { Completion } from "./completion_kinds.ts";
 import { HAVOC_FACTOR } from "./limits.ts";
 import type { Host, Preset } from "./preset.ts";
-import type { CalleeSummaries } from "./summaries.ts";
 
 /** An activation while it is being evaluated. */
 export interface Frame {
@@ -32,6 +31,29 @@ export interface Frame {
   consulted: boolean;
   /** Its result rests on an outer frame's assumption, so it must not be reused. */
   provisional: boolean;
+}
+
+/** An evaluation of a callee, which a later call may apply in place of its own. */
+export interface Summary {
+  readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "height">;
+  readonly completion: Completion;
+}
+
+/** All that is remembered of one callee. */
+export interface CalleeSummaries {
+  /** By context and arguments, latest first. */
+  readonly summaries: Map<string, Summary[]>;
+  /** By context: an input that covers all since the budget ran out. */
+  readonly widest: Map<string, State>;
+  readonly active: Frame[];
+  postponed: number;
+}
+
+/** A calling context within one analysis. */
+export interface Context extends CallingContext {
+  readonly analysis: Analysis;
+  readonly key: string;
+  readonly layers: readonly Restriction[];
 }
 
 /** The layers above add their own parts to this: see `host/front_end.ts` and `perch/tables.ts`. */

@@ -1,4 +1,4 @@
-// One way through one statement. Code that runs in a case looks concrete: it reads one value of each binding and
+// One case of one statement. Code that runs in a case looks concrete: it reads one value of each binding and
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
 import {
@@ -32,7 +32,7 @@ import { load } from "./joins.ts";
 import { FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
 
 /** Thrown to end a case that cannot go on. */
-export const CASE_ENDED = new Error("the trial has ended");
+export const CASE_ENDED = new Error("the case has ended");
 
 /** The statement that is being tried. */
 export interface CaseSite {
@@ -129,7 +129,7 @@ export class Case {
     return `${this.analysis.fileNumbers.get(file)}:${start}.${(this.holes += 1)}`;
   }
 
-  /** Whether two more ways would be more than the statement may have. */
+  /** Whether two more cases would be more than the statement may have. */
   get isCrowded(): boolean {
     return this.breadth * 2 > this.maxBreadth;
   }
@@ -153,17 +153,17 @@ export class Case {
     this.state = discardCopy(after, this.state);
   }
 
-  /** One of the values, or all of them merged if the statement has too many ways already. */
+  /** One of the values, or all of them merged if the statement has too many cases already. */
   oneOf(values: readonly Abstract[]): Abstract {
     if (values.length < 3 || this.breadth * values.length <= MAX_BREADTH) return this.choose(values);
     return mergeValues(values, { id: this.holeId(), span: this.site.span });
   }
 
   /** One value of a location, with all that held when the location got that value. */
-  valueOf(held: AbstractValue): Abstract {
-    const value = this.oneOf(held.alternatives);
-    if (held.guarded)
-      this.recallGuards(held.guarded.filter((each) => each.value !== undefined && isSameValue(each.value, value)));
+  valueOf(stored: AbstractValue): Abstract {
+    const value = this.oneOf(stored.alternatives);
+    if (stored.guarded)
+      this.recallGuards(stored.guarded.filter((each) => each.value !== undefined && isSameValue(each.value, value)));
     return value;
   }
 
@@ -184,26 +184,27 @@ export class Case {
     this.dependencies += 1;
     const picked = this.picks?.get(location);
     if (picked) return picked.value;
-    const held = load(this.analysis, this.state, location);
-    if (!held) return undefined;
-    if (held.arms || held.compared || SHELL_PARTS.has(location.part)) return this.readThroughArms(location, held);
-    const value = held.absent && this.either() ? undefined : this.valueOf(held);
-    if (value === undefined && held.guarded) this.recallGuards(held.guarded.filter((each) => each.value === undefined));
+    const stored = load(this.analysis, this.state, location);
+    if (!stored) return undefined;
+    if (stored.arms || stored.compared || SHELL_PARTS.has(location.part)) return this.readThroughArms(location, stored);
+    const value = stored.absent && this.either() ? undefined : this.valueOf(stored);
+    if (value === undefined && stored.guarded)
+      this.recallGuards(stored.guarded.filter((each) => each.value === undefined));
     const refines =
-      held.absent || (held.alternatives.length > 1 && value !== undefined && held.alternatives.includes(value));
-    this.pick(location, { version: held.version, value, refines });
+      stored.absent || (stored.alternatives.length > 1 && value !== undefined && stored.alternatives.includes(value));
+    this.pick(location, { version: stored.version, value, refines });
     return value;
   }
 
-  private feasible(held: AbstractValue): AbstractValue | undefined {
-    if (!held.arms) return held;
+  private feasible(stored: AbstractValue): AbstractValue | undefined {
+    if (!stored.arms) return stored;
     this.analysis.frame.readsBranches = true;
-    return feasiblePart(held, assumeArms(this.state.branches, this.taken));
+    return feasiblePart(stored, assumeArms(this.state.branches, this.taken));
   }
 
   private readThroughArms(location: Location, whole: AbstractValue): Abstract | undefined {
-    const held = this.feasible(whole);
-    let options: readonly Abstract[] = held?.alternatives ?? [];
+    const stored = this.feasible(whole);
+    let options: readonly Abstract[] = stored?.alternatives ?? [];
     if (
       options.length > 1 &&
       this.maxBreadth === 1 &&
@@ -224,8 +225,8 @@ export class Case {
         options = mergeToFit(options, Math.max(room, 1), site, this.breadth <= MAX_BREADTH && this.maxBreadth > 1);
       }
     }
-    const value = this.choose(!held || held.absent ? [...options, undefined] : options);
-    const arms = value === undefined || held?.alternatives.includes(value) ? armsOf(whole, value) : undefined;
+    const value = this.choose(!stored || stored.absent ? [...options, undefined] : options);
+    const arms = value === undefined || stored?.alternatives.includes(value) ? armsOf(whole, value) : undefined;
     if (arms && arms.length > 0) {
       if (!allowsArms(assumeArms(this.state.branches, this.taken), arms)) throw CASE_ENDED;
       this.taken = meetArms(this.taken, arms);
@@ -239,8 +240,8 @@ export class Case {
   /** A location's value if it has only one, without trying each. */
   peek(location: Location): Abstract | undefined {
     const whole = load(this.analysis, this.state, location);
-    const held = whole && this.feasible(whole);
-    return held && (held.absent || held.alternatives.length > 1)
+    const stored = whole && this.feasible(whole);
+    return stored && (stored.absent || stored.alternatives.length > 1)
       ? this.picks?.get(location)?.value
       : this.read(location);
   }
@@ -250,16 +251,16 @@ export class Case {
     if (value === undefined) load(this.analysis, this.state, location);
     this.picks?.delete(location);
     const arms = this.taken.length > 0 ? [this.taken, NO_ARMS] : undefined;
-    const held =
+    const stored =
       value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
-    this.state = withValue(this.state, location, held && isAssumption(location) ? { ...held, version: 0 } : held);
+    this.state = withValue(this.state, location, stored && isAssumption(location) ? { ...stored, version: 0 } : stored);
   }
 
   /** Puts several alternatives into a location, of which this case has chosen none. */
-  replace(location: Location, held: AbstractValue | undefined): void {
+  replace(location: Location, stored: AbstractValue | undefined): void {
     load(this.analysis, this.state, location);
     this.picks?.delete(location);
-    this.state = withValue(this.state, location, held);
+    this.state = withValue(this.state, location, stored);
   }
 
   /** Whether something has happened on any path to here. */
@@ -302,9 +303,9 @@ export class Case {
       return;
     }
     const { location, version, value: assumed } = constraint;
-    const held = load(this.analysis, this.state, location);
-    if (assumed === undefined || (!isAssumption(location) && held?.version !== version)) return;
-    const isOffered = !this.picks?.has(location) && held?.alternatives.some((value) => isSameValue(value, assumed));
+    const stored = load(this.analysis, this.state, location);
+    if (assumed === undefined || (!isAssumption(location) && stored?.version !== version)) return;
+    const isOffered = !this.picks?.has(location) && stored?.alternatives.some((value) => isSameValue(value, assumed));
     // The download has been made again, or checked again, since.
     if (!isOffered && isHashCheck(location)) return;
     const earlier = isOffered ? undefined : this.read(location);
@@ -338,13 +339,13 @@ export class Case {
     ];
   }
 
-  /** A state of this case, with its locations refined to what the case chose and learnt. */
+  /** A state of this case, with its locations refined to what the case chose and assumed. */
   refined(state: State = this.state): State {
     if (!this.isRefined && this.taken.length === 0) return state;
     let result = this.taken.length === 0 ? state : { ...state, branches: assumeArms(state.branches, this.taken) };
     for (const [location, { version, value, refines, arms, isCompared }] of this.picks ?? []) {
-      const held = refines ? valueAt(state, location) : undefined;
-      if (!refines || (!isAssumption(location) && held?.version !== version)) continue;
+      const stored = refines ? valueAt(state, location) : undefined;
+      if (!refines || (!isAssumption(location) && stored?.version !== version)) continue;
       result = withValue(
         result,
         location,
@@ -354,7 +355,7 @@ export class Case {
               alternatives: [value],
               absent: false,
               version,
-              guarded: held?.guarded,
+              guarded: stored?.guarded,
               arms: arms?.length ? [arms, NO_ARMS] : undefined,
               compared: isCompared && typeof value === "string" ? [value] : undefined,
             },

@@ -19,9 +19,10 @@ export interface FeasibleCase<T> {
 
 export interface CaseSplit<T> {
   readonly input: State;
-  /** Every way out but `next`. */
+  /** Every kind of completion but `next`. */
   readonly completion: Completion;
   readonly feasible: readonly FeasibleCase<T>[];
+  /** How many cases there were, feasible or not. */
   readonly count: number;
 }
 
@@ -89,9 +90,9 @@ export function splitCases<T>(
     count += 1;
     script = current.widths.length === 0 ? undefined : advance(script, current.widths);
     if (script && count === MAX_CASES) {
-      const lost = havoc(site, input, context, "it can go too many ways");
-      addError(context, completion, lost.error, lost.failures);
-      const last = new Case(site, lost.next ?? input, context, []);
+      const havocked = havoc(site, input, context, "it can go too many ways");
+      addError(context, completion, havocked.error, havocked.failures);
+      const last = new Case(site, havocked.next ?? input, context, []);
       last.changedFiles = true;
       feasible.push({ current: last, value: instead(last) });
       break;
@@ -144,7 +145,7 @@ function joinedValue(feasible: readonly FeasibleCase<Abstract>[]): AbstractValue
   };
 }
 
-/** As `settle`, with the cases' results as the value. */
+/** As `joinCases`, with the cases' results as the value. */
 export function joinCaseValues(result: CaseSplit<Abstract>): Completion {
   const completion = joinCases(result);
   completion.value = joinedValue(result.feasible);

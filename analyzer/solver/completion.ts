@@ -1,31 +1,12 @@
-// The ways out of a statement. Errors are one of them, which is what makes `try` and `retry` exact.
-import type { Text } from "../../language/mod.ts";
+// How a statement may end. An error is one more kind of completion, which is what makes `try` and `retry` exact.
 import { isSameState, type State } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { mergeTexts } from "../domain/values.ts";
-import type { Failure } from "../facts.ts";
+import { type Completion, COMPLETION_KINDS, type Raised } from "./completion_kinds.ts";
 import type { Context } from "./context.ts";
 import { joinBranches, joinMaybe } from "./joins.ts";
 
-/** Only a shell function ends as `failed`, which is `next` with another status than 0, or `trapped`: in a trap's reach. */
-export const COMPLETION_KINDS = ["next", "failed", "trapped", "break", "continue", "return", "exit", "error"] as const;
-export type CompletionKind = (typeof COMPLETION_KINDS)[number];
-
-export interface Raised extends Failure {
-  /** What `err.message` is, where the file itself chose it. */
-  readonly text?: Text;
-  /** It may be of any kind. */
-  readonly anyKind?: boolean;
-  /** It is a `timeout` on its way to the block that set it; no `rescue` inside sees it. */
-  readonly interrupts?: boolean;
-}
-
-export type Completion = { [Name in CompletionKind]: State | undefined } & {
-  /** What `error` may be. */
-  failures: readonly Raised[];
-  /** An expression's value on the `next` way. */
-  value: AbstractValue | undefined;
-};
+export * from "./completion_kinds.ts";
 
 export const NO_FAILURES: readonly Raised[] = [];
 
@@ -88,7 +69,7 @@ export function addError(
   into.failures = addFailures(into.failures, failures);
 }
 
-/** Adds every way out of `from` but `next`, and says whether there was one. */
+/** Adds every kind of completion of `from` but `next`, and says whether there was one. */
 export function addExits(context: Context, into: Completion, from: Completion): boolean {
   addError(context, into, from.error, from.failures);
   if (!(from.break ?? from.continue ?? from.return ?? from.exit)) return from.error !== undefined;
@@ -103,7 +84,7 @@ export function addCompletion(context: Context, into: Completion, from: Completi
   return into;
 }
 
-/** Goes on from the `next` way of a completion. */
+/** Goes on from the `next` state of a completion. */
 export function andThen(context: Context, first: Completion, then: (state: State) => Completion): Completion {
   if (!first.next) return first;
   const second = then(first.next);

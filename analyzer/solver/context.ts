@@ -1,50 +1,11 @@
-// What the enclosing blocks and calls mean for a statement. Contexts are interned, so their keys can index summaries.
-import { isRefusal, type Restriction, type Text } from "../../language/mod.ts";
+// Making calling contexts. They are interned, so their keys can index summaries.
+import { isRefusal } from "../../language/mod.ts";
 import { dataKey } from "../domain/identity.ts";
-import type { Analysis } from "./analysis.ts";
+import type { Analysis, Context } from "./analysis.ts";
+import type { CallingContext, Reach, Rules } from "./calling_context.ts";
 
-/** `failures` is all but refusals, as `||` handles. */
-export type Reach = "none" | "failures" | "all";
-
-/** When the tightest `timeout` ends, in seconds on the `CLOCK`. */
-export interface Deadline {
-  readonly earliest: number;
-  readonly latest: number;
-}
-
-/** The layers of policy that hold for a whole run. */
-export interface Rules {
-  readonly key: string;
-  readonly manifest: Restriction | undefined;
-  /** The manifest for a test's own body. */
-  readonly testManifest: Restriction | undefined;
-  readonly others: readonly Restriction[];
-}
-
-export interface CallingContext {
-  readonly rules: Rules;
-  /** The manifest holds here. */
-  readonly underManifest: boolean;
-  readonly inTestBody: boolean;
-  readonly inHook: boolean;
-  readonly sandbox: Restriction["denies"];
-  /** What an enclosing `rescue` or `||` takes. */
-  readonly handled: Reach;
-  /** What makes the analysis follow the error and not carry on: that, and `retry`. */
-  readonly follows: Reach;
-  /** Something runs after an error, so the state that it leaves matters. */
-  readonly catching: boolean;
-  /** A timeout or a signal may strike even between steps that cannot fail. */
-  readonly lasting: boolean;
-  readonly deadline: Deadline | undefined;
-  readonly headers: readonly { readonly name: Text; readonly value: Text }[];
-}
-
-export interface Context extends CallingContext {
-  readonly analysis: Analysis;
-  readonly key: string;
-  readonly layers: readonly Restriction[];
-}
+export type { Context } from "./analysis.ts";
+export type * from "./calling_context.ts";
 
 function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
   const {

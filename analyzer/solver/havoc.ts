@@ -36,7 +36,7 @@ export function havoc({ span, op }: CaseSite, state: State, context: Context, wh
     unknowns: [{ kind: "precision", name: why }],
     handled: reaches(context.handled, "unclassified"),
   };
-  frame.activation.facts.push({ kind: "lost", why, span, op });
+  frame.activation.facts.push({ kind: "gap", why, span, op });
   frame.repeated.add(span);
   frame.readsFiles = true;
   if (!frame.visit.own.some(({ message }) => message === failure.message))

@@ -9,7 +9,7 @@ import { forEachChange, isSameState, type State, valueAt, withRecovery, withValu
 import { type Constraint, feasiblePart, isSameAbstractValue } from "../domain/store.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
-import { type Analysis, type Frame, isOverBudget } from "./analysis.ts";
+import { type Analysis, type CalleeSummaries, type Frame, isOverBudget, type Summary } from "./analysis.ts";
 import {
   addError,
   addFailures,
@@ -25,20 +25,6 @@ import { postponeIfDeep } from "./deep_calls.ts";
 import { emptyVisit, havoc } from "./havoc.ts";
 import { joinMaybe, joinStates, load } from "./joins.ts";
 import { EXACT_RECURSION, EXACT_ROUNDS, FACTS_PER_VISIT, KEPT_SUMMARIES, MAX_ROUNDS } from "./limits.ts";
-
-interface Summary {
-  readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "height">;
-  readonly completion: Completion;
-}
-
-export interface CalleeSummaries {
-  /** By context and arguments, latest first. */
-  readonly summaries: Map<string, Summary[]>;
-  /** By context: an input that covers all since the budget ran out. */
-  readonly widest: Map<string, State>;
-  readonly active: Frame[];
-  postponed: number;
-}
 
 export interface Invocation {
   readonly callee: Callee;
@@ -95,23 +81,29 @@ function fits({ frame }: Summary, state: State): boolean {
 const isAboutTheHost = (constraint: Constraint): boolean =>
   constraint.kind === "value" && isAssumption(constraint.location);
 
-/** Makes in `state` the changes that led from `input` to each way out. Arms are left out, as they tell of that one call. */
+/** Makes in `state` the changes that led from `input` to each kind of completion. Arms are left out, as they tell of that one call. */
 function replay(completion: Completion, input: State, state: State, context: Context, span: Span): Completion {
   return mapStates(completion, (after) => {
     let { files } = state;
     let result: State = state.answers ? { ...state, answers: undefined } : state;
     forEachChange(context.analysis.locations, input, after, (location, before, changed) => {
-      const held = feasiblePart(changed, after.branches);
-      const isRefinement = held !== undefined && (held.version === 0 || before?.version === held.version);
-      const version = isRefinement ? (valueAt(state, location)?.version ?? held.version) : freshVersion();
-      const guarded = held?.guarded?.map(({ value, constraints }) => ({
+      const stored = feasiblePart(changed, after.branches);
+      const isRefinement = stored !== undefined && (stored.version === 0 || before?.version === stored.version);
+      const version = isRefinement ? (valueAt(state, location)?.version ?? stored.version) : freshVersion();
+      const guarded = stored?.guarded?.map(({ value, constraints }) => ({
         value,
         constraints: constraints.filter(isAboutTheHost),
       }));
       result = withValue(
         result,
         location,
-        held && { alternatives: held.alternatives, absent: held.absent, version, guarded, compared: held.compared },
+        stored && {
+          alternatives: stored.alternatives,
+          absent: stored.absent,
+          version,
+          guarded,
+          compared: stored.compared,
+        },
       );
     });
     if (after.files !== input.files) {
@@ -180,7 +172,7 @@ function evaluateToFixedPoint(
 }
 
 function evaluateAnew(
-  table: CalleeSummaries,
+  history: CalleeSummaries,
   invocation: Invocation,
   input: State,
   context: Context,
@@ -188,13 +180,13 @@ function evaluateAnew(
   const { analysis } = context;
   const caller = analysis.frame;
   const frame = openFrame(invocation.callee, input, context.key, { frame: caller, span: invocation.span });
-  table.active.push(frame);
+  history.active.push(frame);
   analysis.frame = frame;
   analysis.round += 1;
   const completion = evaluateToFixedPoint(frame, invocation, context);
   analysis.round += 1;
   analysis.frame = caller;
-  table.active.pop();
+  history.active.pop();
   closeFrame(analysis, frame);
   const { activation, reads, readsFiles, readsBranches, height, provisional } = frame;
   return { frame: { activation, input, reads, readsFiles, readsBranches, height }, completion, provisional };
@@ -228,25 +220,26 @@ function applySummary(
     : result;
 }
 
-/** The input to walk with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
-function generalise(table: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
+/** The input to evaluate with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
+function generalise(history: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
   const { analysis } = context;
-  const isExact = analysis.preset.unrollsRecursion && table.active.length < EXACT_RECURSION && !isOverBudget(analysis);
-  if (head && !isExact) return joinStates(analysis, head.input, state, table.active.length > EXACT_ROUNDS);
+  const isExact =
+    analysis.preset.unrollsRecursion && history.active.length < EXACT_RECURSION && !isOverBudget(analysis);
+  if (head && !isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
   if (!isOverBudget(analysis)) return state;
-  const earlier = table.widest.get(context.key);
+  const earlier = history.widest.get(context.key);
   const widest = earlier ? joinStates(analysis, earlier, state, true) : state;
-  table.widest.set(context.key, widest);
+  history.widest.set(context.key, widest);
   return widest;
 }
 
 function summariseFrom(invocation: Invocation, state: State, context: Context): Completion {
   const { analysis } = context;
   const { callee, span, argumentLocations } = invocation;
-  let table = analysis.summaries.get(callee);
-  if (!table)
-    analysis.summaries.set(callee, (table = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
-  const { summaries } = table;
+  let history = analysis.summaries.get(callee);
+  if (!history)
+    analysis.summaries.set(callee, (history = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
+  const { summaries } = history;
   const keyFor = (input: State): string =>
     `${context.key}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
   const remembered = (input: State): Summary | undefined =>
@@ -254,8 +247,8 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   const exact = remembered(state);
   if (exact) return applySummary(exact, invocation, state, context);
 
-  const head = table.active.findLast(({ contextKey }) => contextKey === context.key);
-  const input = generalise(table, state, context, head);
+  const head = history.active.findLast(({ contextKey }) => contextKey === context.key);
+  const input = generalise(history, state, context, head);
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
   const general = input === state ? undefined : remembered(input);
   if (general) return applySummary(general, invocation, state, context);
@@ -263,12 +256,12 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
     return havoc({ span, op: callee.name }, state, context, `calls nest past the limit of ${LIMITS.nestedCalls}`);
 
   const evaluateAndRemember = (): Summary => {
-    const summary = evaluateAnew(table, invocation, input, context);
+    const summary = evaluateAnew(history, invocation, input, context);
     const key = keyFor(input);
     if (!summary.provisional) summaries.set(key, [summary, ...(summaries.get(key) ?? []).slice(0, KEPT_SUMMARIES)]);
     return summary;
   };
-  postponeIfDeep(analysis, table, evaluateAndRemember);
+  postponeIfDeep(analysis, history, evaluateAndRemember);
   return applySummary(evaluateAndRemember(), invocation, state, context, true);
 }
 

@@ -188,7 +188,7 @@ export function findNeeds(
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
       for (const fact of isFirstManifest ? activation.facts : []) {
-        if (fact.kind === "lost")
+        if (fact.kind === "gap")
           left.set(lineKey(fact.span), { span: fact.span, text: `what this line needs is not known: ${fact.why}` });
       }
       for (const fact of intendedEffects(activation.facts)) {

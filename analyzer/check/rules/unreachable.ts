@@ -81,7 +81,7 @@ export const unreachable: CheckRule = {
   help: "remove it, or move it before the line that stops",
   example: inCommand('fail "not yet"', 'print "built"'),
   *check(evidence) {
-    const isComplete = !evidence.analysis.activations.some(({ facts }) => facts.some(({ kind }) => kind === "lost"));
+    const isComplete = !evidence.analysis.activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
     for (const owner of evidence.owners)
       yield* deadLines(owner.body, evidence, isComplete && owner.kind !== "template" && isPublic(owner));
   },

@@ -20,8 +20,8 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
+import type { Conduct } from "../../program_facts.ts";
 import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
-import type { Conduct } from "./program_fact.ts";
 import type { Scene } from "./scene.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";

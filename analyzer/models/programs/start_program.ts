@@ -56,7 +56,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     site.isDirect && !passesOn(name) ? { ...site, isDirect: false } : site,
   );
   if (site.depth > MAX_WRAPPERS) {
-    call.scene.emit({ kind: "lost", why: "programs start one another too deeply" });
+    call.scene.emit({ kind: "gap", why: "programs start one another too deeply" });
     return call.scene.unknown("lost", call.name);
   }
   call.scene.emit({ kind: "start", argv, name, inScript: site.inScript });

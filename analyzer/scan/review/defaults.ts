@@ -20,7 +20,7 @@ export function withDefaults(downloads: readonly Download[], program: Program, s
   if (!downloads.some(isDoubtful)) return [...downloads];
   const { topLevel, activations } = analyze(program, WITHOUT_SETTINGS, settings);
   const facts = allFacts(topLevel, activations);
-  if (facts.some(({ kind }) => kind === "lost")) return [...downloads];
+  if (facts.some(({ kind }) => kind === "gap")) return [...downloads];
   const usual = findDownloads(facts);
   const keyOf = ({ fact, use }: Download): string => `${use} ${spanKey(lineOf(fact))}`;
   const requested = new Set(usual.map(keyOf));

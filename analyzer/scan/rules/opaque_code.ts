@@ -18,7 +18,7 @@ export const opaqueCode: Rule = {
   safe: example('mkdir "./out"'),
   judgeFact(fact) {
     if (fact.kind === "opaque") return plain(`the scan cannot see into ${fact.what}`);
-    if (fact.kind === "lost")
+    if (fact.kind === "gap")
       return plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones");
     const code = fact.kind === "code" ? concat(...holesInCode(fact)) : fact.kind === "start" ? fact.argv[0] : undefined;
     return flow(

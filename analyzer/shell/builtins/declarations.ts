@@ -90,7 +90,7 @@ const declare: Builtin = (command, args, name) => {
     return EITHER;
   }
   if (flags.has("n") && name !== "export") {
-    current.emit({ kind: "lost", why: "a variable stands for another" });
+    current.emit({ kind: "gap", why: "a variable stands for another" });
     current.state = afterUnseenCode(shell, current.state, current.site.span);
     return EITHER;
   }

@@ -1,7 +1,7 @@
 // Behaviours that programs of several kinds share.
 import { mapHoles, show, type Text } from "../../../../language/mod.ts";
+import type { Conduct } from "../../../program_facts.ts";
 import type { Behaviour, Call } from "../call.ts";
-import type { Conduct } from "../program_fact.ts";
 import { onlyAsks } from "./unknown_program.ts";
 
 /** The program only reports, and changes nothing. */

@@ -1,4 +1,4 @@
-import type { Hole, Place, SourceFile, Text } from "../../../language/mod.ts";
+import type { Hole, Place, SourceFile, Text } from "../language/mod.ts";
 
 /** What a started program or a script is known to do, beyond plain effects. */
 export type ProgramFact =

@@ -1,0 +1,39 @@
+// What the enclosing blocks and calls mean for a statement.
+import type { Restriction, Text } from "../../language/mod.ts";
+
+/** `failures` is all but refusals, as `||` handles. */
+export type Reach = "none" | "failures" | "all";
+
+/** When the tightest `timeout` ends, in seconds on the `CLOCK`. */
+export interface Deadline {
+  readonly earliest: number;
+  readonly latest: number;
+}
+
+/** The layers of policy that hold for a whole run. */
+export interface Rules {
+  readonly key: string;
+  readonly manifest: Restriction | undefined;
+  /** The manifest for a test's own body. */
+  readonly testManifest: Restriction | undefined;
+  readonly others: readonly Restriction[];
+}
+
+export interface CallingContext {
+  readonly rules: Rules;
+  /** The manifest holds here. */
+  readonly underManifest: boolean;
+  readonly inTestBody: boolean;
+  readonly inHook: boolean;
+  readonly sandbox: Restriction["denies"];
+  /** What an enclosing `rescue` or `||` takes. */
+  readonly handled: Reach;
+  /** What makes the analysis follow the error and not carry on: that, and `retry`. */
+  readonly follows: Reach;
+  /** Something runs after an error, so the state that it leaves matters. */
+  readonly catching: boolean;
+  /** A timeout or a signal may strike even between steps that cannot fail. */
+  readonly lasting: boolean;
+  readonly deadline: Deadline | undefined;
+  readonly headers: readonly { readonly name: Text; readonly value: Text }[];
+}
