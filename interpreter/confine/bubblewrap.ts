@@ -12,11 +12,12 @@ import { viewArguments } from "./mounts.ts";
 import { probeOnce } from "./probe.ts";
 import { SYSTEM_DIRECTORIES } from "./system_paths.ts";
 
-const ISOLATION = ["--unshare-all", "--cap-drop", "ALL"];
+/** The filter closes the network. A namespace for it would add only time. */
+const ISOLATION = ["--unshare-all", "--share-net", "--cap-drop", "ALL"];
 
 async function open(file: string, limits: Limits, run: Run): Promise<Confiner> {
   const { network } = limits;
-  // A network namespace would cut the proxy off too, so there bubblewrap starts from a thread that can reach only that.
+  // bubblewrap cannot tell the proxy from other addresses, so it starts from a thread that can reach only that.
   const outer = typeof network === "string" ? undefined : await landlock({ isSupervised: true })({ network }, run);
   const filter = compileFilter([...baseRules(), ...(network === "none" ? networkRules(network) : [])]);
   const mark = createMark();
@@ -24,7 +25,6 @@ async function open(file: string, limits: Limits, run: Run): Promise<Confiner> {
     confine(launch) {
       const settings = [
         ...ISOLATION,
-        ...(network === "none" ? [] : ["--share-net"]),
         ...viewArguments({ ...limits, cwd: launch.cwd }),
         ...Object.entries(launch.env).flatMap(([name, value]) => ["--setenv", name, value]),
       ];

@@ -22,7 +22,7 @@ import { isBeneath, type Limits } from "./mechanism.ts";
 import { holdRoot, looksLikeFile } from "./placeholders.ts";
 import { proxyVariables } from "./proxy.ts";
 import { sessionOf } from "./session.ts";
-import { linkedFrom, SYSTEM_DIRECTORIES } from "./system_paths.ts";
+import { SYSTEM_DIRECTORIES } from "./system_paths.ts";
 
 export interface Confined {
   readonly launch: Launch;
@@ -52,7 +52,7 @@ function necessities({ run, host }: Scope, launch: Launch): Required<Pick<Limits
     realPath(launch.cwd, path),
   );
   const installed = installations([launch.file, ...declared, ...started], (name) => host.findProgram(name), personal);
-  const { paths, links } = linkedFrom("/etc", personal);
+  const { paths, links } = sessionOf(run).linkedFromEtc(personal);
   return {
     read: [...SYSTEM_DIRECTORIES, ...paths, ...installed, ...(run.bundleDirectory ? [run.bundleDirectory] : [])],
     links,

@@ -1,5 +1,7 @@
 // The file system that a confined program sees, as bubblewrap's arguments.
 import { readlinkSync } from "node:fs";
+import { dirname } from "node:path";
+import { realPath } from "../real_path.ts";
 import { isBeneath, type Limits } from "./mechanism.ts";
 
 const TEMP = "/tmp";
@@ -38,7 +40,13 @@ function plan({ read, write = [], cwd, hasScratch }: View): Mounts {
   return mounts;
 }
 
+/** Each mount takes time, and on most systems `/bin` and `/lib` only lead into `/usr`. */
+function leadsIntoUsr(path: string): boolean {
+  return dirname(path) === "/" && path !== "/usr" && isBeneath("/usr", realPath("/", path));
+}
+
 function mountArguments(path: string, kind: Kind): string[] {
+  if (kind === "read" && leadsIntoUsr(path)) return ["--symlink", readlinkSync(path), path];
   if (kind === "read" || kind === "write") return [kind === "read" ? "--ro-bind-try" : "--bind-try", path, path];
   if (kind === "proc" || kind === "dev") return [`--${kind}`, path];
   return path === "/" ? [] : ["--tmpfs", path];

@@ -10,10 +10,13 @@ import type { Run } from "../scope.ts";
 import { openConfiner } from "./choose.ts";
 import { type Confiner, identityOf, type Limits } from "./mechanism.ts";
 import { type Proxy, startProxy } from "./proxy.ts";
+import { type Linked, linkedFrom } from "./system_paths.ts";
 
 export interface Session {
   /** Made at the first call. */
   tempDirectory(): string;
+  /** Where the links in `/etc` lead. Looked up at the first call. */
+  linkedFromEtc(personal: readonly string[]): Linked;
   proxyPort(layers: readonly Restriction[]): Promise<number>;
   /** Calls `listener` for each host that a proxy is asked for, until the function that it gives is called. */
   onContact(listener: (contact: Contact) => void): () => void;
@@ -60,6 +63,7 @@ function createSession(run: Run): Session {
   const listeners = new Set<(contact: Contact) => void>();
   const ended = createController();
   let temp: string | undefined;
+  let linked: Linked | undefined;
 
   function report(contact: Contact): void {
     const { host, port, refusal } = contact;
@@ -95,6 +99,7 @@ function createSession(run: Run): Session {
       const parent = directoryFact("temp_dir", run.machine.os, (name) => run.options.env[name] ?? "");
       return (temp ??= realpathSync(mkdtempSync(join(parent, "perch-programs-"))));
     },
+    linkedFromEtc: (personal) => (linked ??= linkedFrom("/etc", personal)),
     async proxyPort(layers) {
       const key = JSON.stringify(layers.flatMap(({ source, hosts }) => (hosts ? [[source, hosts]] : [])));
       const settings = { layers, flags: run.flags, startEnv: run.options.env, signal: ended.signal, onContact: report };

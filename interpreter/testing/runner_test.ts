@@ -87,7 +87,7 @@ test("an interruption is not an expected failure", async () => {
 
 test("each test starts in a new and empty directory, whatever the last one did to its own", async () => {
   const space = workspace();
-  const deeds = ["", "", 'touch "a"\ntouch "${temp_dir}/a"', 'chmod "." 500', "rm cwd", ""];
+  const deeds = ["", "", 'touch "a"\ntouch "${temp_dir}/a"', 'chmod "." 500', "own = cwd\ncd temp_dir\nrm own", ""];
   const start = 'print cwd\na = list_dir "."\nb = list_dir temp_dir\nassert_eq "${a}${b}" ""';
   const program = space.load(deeds.map((deed, index) => `test "${index}"\n${start}\n${deed}\nend`).join("\n"));
   const runner = createTestRunner({ cwd: space.dir, env: space.env });
