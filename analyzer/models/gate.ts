@@ -36,7 +36,7 @@ function isTemporary(current: Case, place: Place): boolean {
   return isSamePlace(parent, locate(current, hostFact(current, "temp_dir"))) === "yes";
 }
 
-function located(current: Case, effect: Effect, directory?: Place): LocatedEffect {
+export function located(current: Case, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
     const { kind, path, onLink, inScript, possible } = effect;
     const place = locate(current, path, { directory, onLink });

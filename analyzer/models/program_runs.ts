@@ -31,6 +31,7 @@ import { isPathChanged, isPathKept } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn, unknownText, withVerified } from "../solver/holes.ts";
 import type { Host } from "../solver/preset.ts";
+import { type Stop, stopOf } from "./confinement.ts";
 import { writeFile } from "./file_changes.ts";
 import { gate, HIDDEN_SYNTAX } from "./gate.ts";
 
@@ -120,6 +121,10 @@ function simulateProgram(current: Case, host: Host, argv: readonly Text[], optio
     });
   }
   requireWorkingDirectory(current);
+  const stop = stopOf(current, argv);
+  if (stop && options.tolerant)
+    return finish(current, line, 1, options, () => unknownText(current, "program", show(line)));
+  if (stop) current.failAndRecover("shell_exit_nonzero", stop.message, stop.details);
   return finish(current, line, consult(current, host.oracles.exitCode, line) ?? 0, options, () =>
     outputOf(current, host, line),
   );
@@ -137,14 +142,18 @@ function shellProbe(
   script: Text,
   directory: Place | undefined,
   missing: Map<string, boolean>,
+  stops: Stop[],
 ): ShellProbe {
   return {
     either: () => current.either(scriptUnknowns(current, script)),
     run(argv) {
       const [program = ""] = argv;
       const choices = current.widths.length;
-      if (isPresent(current, program, directory))
-        return consult(current, host.oracles.exitCode, joinTexts(argv, " ")) ?? 0;
+      if (isPresent(current, program, directory)) {
+        const stop = stopOf(current, argv, directory);
+        if (stop) stops.push(stop);
+        return stop ? 1 : (consult(current, host.oracles.exitCode, joinTexts(argv, " ")) ?? 0);
+      }
       missing.set(show(program), current.widths.length === choices);
       return NOT_FOUND;
     },
@@ -186,7 +195,15 @@ function simulateScript(current: Case, host: Host, script: Text, options: Start)
   if (start !== undefined) expect(current, start, "directory", "file_not_found");
   else requireWorkingDirectory(current);
   const missing = new Map<string, boolean>();
-  const probe = shellProbe(current, host, script, start === undefined ? undefined : locate(current, start), missing);
+  const stops: Stop[] = [];
+  const probe = shellProbe(
+    current,
+    host,
+    script,
+    start === undefined ? undefined : locate(current, start),
+    missing,
+    stops,
+  );
   const windows = host.os === "windows";
   const worked = scriptStatus(withStartOptions(script, windows), probe, { windows });
   const status = consult(current, host.oracles.exitCode, script) ?? worked.status;
@@ -195,8 +212,9 @@ function simulateScript(current: Case, host: Host, script: Text, options: Start)
   if (options.tolerant) return finish(current, script, status ?? (current.either(unknowns) ? 0 : 1), options, output);
   if (status === undefined) doubtScript(current, script, unknowns);
   if (status === 0) for (const [program, definite] of missing) if (definite) current.emit({ kind: "absent", program });
-  if (status === undefined || status === 0 || missing.size === 0)
+  if (status === undefined || status === 0 || missing.size + stops.length === 0)
     return finish(current, script, status ?? 0, options, output);
+  for (const { message, details } of stops) current.failAndRecover("shell_exit_nonzero", message, details);
   for (const [name, definite] of missing) {
     current.failAndRecover("shell_exit_nonzero", `the script needs "${name}", which is not on this host`, {
       code: status,

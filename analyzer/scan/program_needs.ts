@@ -1,5 +1,5 @@
 // What the programs that a file starts need of the network and the disk, which a restriction would take from them.
-import { ANY_NETWORK, type LocatedEffect, prefixOf, TEMP } from "../../language/mod.ts";
+import { ANY_NETWORK, isHttpRequest, type LocatedEffect, TEMP } from "../../language/mod.ts";
 import type { Fact } from "../facts.ts";
 import type { EffectFact } from "../intended_effects.ts";
 
@@ -29,10 +29,6 @@ function hasUnknownNeeds(fact: Fact): boolean {
     default:
       return false;
   }
-}
-
-function isHttpRequest(effect: LocatedEffect): boolean {
-  return effect.kind === "connect" && effect.url !== undefined && /^https?:/i.test(prefixOf(effect.url));
 }
 
 /** `gated` are the effects that the gate sees, a script's redirections among them. */

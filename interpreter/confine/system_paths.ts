@@ -1,10 +1,10 @@
 // What every program may read where reads are limited.
 import { readdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { SYSTEM_DIRECTORIES as ON_EVERY_SYSTEM } from "../../language/mod.ts";
 import { realPath } from "../real_path.ts";
 import { isBeneath } from "./mechanism.ts";
 
-const LINUX = ["/lib", "/lib32", "/lib64", "/libx32", "/etc", "/sys"];
 const MACOS = [
   "/System/Library",
   "/System/Volumes/Preboot",
@@ -15,14 +15,7 @@ const MACOS = [
   "/private/var/select",
 ];
 
-export const SYSTEM_DIRECTORIES = [
-  "/usr",
-  "/bin",
-  "/sbin",
-  "/opt",
-  "/nix/store",
-  ...(process.platform === "darwin" ? MACOS : LINUX),
-];
+export const SYSTEM_DIRECTORIES = [...ON_EVERY_SYSTEM, ...(process.platform === "darwin" ? MACOS : [])];
 
 const PROVIDED = [...SYSTEM_DIRECTORIES, "/proc", "/dev"];
 

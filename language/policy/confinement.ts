@@ -1,9 +1,15 @@
 // Which layers of a policy bind the programs that perch starts. Runs and analyses both go by this.
+import type { Effect } from "../effect.ts";
+import { prefixOf } from "../text.ts";
 import { closesPrivateAddresses } from "./http_rules.ts";
 import type { PolicyFlags, Restriction } from "./types.ts";
 import { switchOf } from "./wording.ts";
 
 export const TRUST_PROGRAMS_VARIABLE = "PERCH_TRUST_PROGRAMS";
+
+/** What a program may read, beyond its roots, where reads are limited. */
+export const SYSTEM_DIRECTORIES: readonly string[] =
+  "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /opt /nix/store /sys".split(" ");
 
 /** A file without a manifest has declared nothing. */
 export const UNDECLARED: Restriction = { source: "manifest", read: [], write: [], hosts: [] };
@@ -45,6 +51,11 @@ export function programLayers(
 export function programNetwork(layers: readonly Restriction[], flags: PolicyFlags): "open" | "none" | "proxy" {
   if (layers.some(deniesNetwork)) return "none";
   return layers.some((layer) => filtersHosts(layer, flags)) ? "proxy" : "open";
+}
+
+/** Whether a program sends this through the proxy that its variables name. */
+export function isHttpRequest(effect: Effect): boolean {
+  return effect.kind === "connect" && effect.url !== undefined && /^https?:/i.test(prefixOf(effect.url));
 }
 
 interface Denial {

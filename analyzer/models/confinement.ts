@@ -1,0 +1,161 @@
+// Whether a restriction stops a well-known program in a simulation. Of any other program nothing is known to be stopped.
+import {
+  addressRefusal,
+  contains,
+  decide,
+  type Effect,
+  hostClass,
+  isHttpRequest,
+  isPathEffect,
+  known,
+  type LocatedEffect,
+  type Objection,
+  type Place,
+  placeOf,
+  placeText,
+  programLayers,
+  programName,
+  programNetwork,
+  type Restriction,
+  show,
+  SYSTEM_DIRECTORIES,
+  type Text,
+} from "../../language/mod.ts";
+import type { Case, FailureDetails } from "../solver/case.ts";
+import { unknownsIn } from "../solver/holes.ts";
+import { located } from "./gate.ts";
+import { CaseScene } from "./program_context.ts";
+import type { Follower } from "./programs/site.ts";
+import { startProgram } from "./programs/start_program.ts";
+
+/** Why a program fails with `shell_exit_nonzero`. */
+export interface Stop {
+  readonly message: string;
+  readonly details: FailureDetails;
+}
+
+/** These write only what they are told to. Other programs also keep caches and locks, and may do without them. */
+const PLAIN_WRITERS = /^(tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|mkdir|rm|rmdir|curl|wget|g(un)?zip)$/;
+
+const nameOf = (argv: readonly Text[]): string => programName(show(argv[0] ?? ""));
+
+/** Collects a program's effects, and leaves the state as it is. */
+class EffectsScene extends CaseScene {
+  readonly effects: Effect[] = [];
+  override effect(effect: Effect): void {
+    this.effects.push(effect);
+  }
+  override emit(): void {}
+  override store(): void {}
+  override link(): void {}
+}
+
+function effectsOf(
+  current: Case,
+  argv: readonly Text[],
+  directory: Place | undefined,
+): { effects: LocatedEffect[]; runsScript: boolean } {
+  const scene = new EffectsScene(current);
+  let runsScript = false;
+  const follower: Follower = {
+    scene,
+    program: startProgram,
+    script: () => ((runsScript = true), scene.unknown("program", "a script")),
+    stream: () => undefined,
+    vouch() {},
+    hasReadFiles: false,
+  };
+  const start = directory && placeText(directory);
+  startProgram(argv, undefined, {
+    follower,
+    realm: "local",
+    depth: 0,
+    inScript: false,
+    isDirect: true,
+    directory: start,
+    variables: new Map(),
+  });
+  const effects = scene.effects.filter((effect) => effect.kind === "connect" || isPathEffect(effect));
+  return { effects: effects.map((effect) => located(current, effect)), runsScript };
+}
+
+/** A confined program keeps the system's files and a temporary directory. */
+function isAlwaysLeft({ kind, place, temporary }: LocatedEffect): boolean {
+  const isSystem = (root: string): boolean => place !== undefined && contains(placeOf(root, "posix"), place) === "yes";
+  return temporary === true || (kind === "read" && [...SYSTEM_DIRECTORIES, "/proc"].some(isSystem));
+}
+
+/** Whether the program cannot succeed without the effect. */
+function isVital({ effect }: Objection, argv: readonly Text[], layers: readonly Restriction[]): boolean {
+  if (effect.kind === "connect") return effect.host !== undefined;
+  const name = nameOf(argv);
+  if (effect.kind === "read" || !PLAIN_WRITERS.test(name)) return false;
+  const mayHaveNoWork =
+    /^(mkdir|rm)$/.test(name) && argv.some((word) => /^-(\w*[pf]|-parents|-force)/.test(show(word)));
+  // What is unpacked into a directory may all land in a root beneath it.
+  const holdsRoot = layers.some(({ write = [] }) =>
+    write.some((root) => effect.place && contains(effect.place, root) === "yes"),
+  );
+  return !mayHaveNoWork && !holdsRoot;
+}
+
+/** What the proxy stands in the way of, though no list of hosts does. */
+function proxyProblem(current: Case, effect: LocatedEffect): string | undefined {
+  if (effect.kind !== "connect" || effect.host === undefined) return undefined;
+  if (!isHttpRequest(effect)) return `a direct connection to "${show(effect.host)}" is refused`;
+  const host = known(effect.host) ?? "";
+  return addressRefusal(current.analysis.settings.flags ?? {}, { host, class: hostClass(host) ?? "public" })?.message;
+}
+
+/** What stops the program in this case, if anything. Where that is open, the statement has a case for each answer. */
+export function stopOf(current: Case, argv: readonly Text[], directory?: Place): Stop | undefined {
+  const { context, analysis } = current;
+  const { flags = {}, hints } = analysis.settings;
+  const own = programLayers(
+    context.layers.filter(({ source }) => source !== "manifest" && source !== "host"),
+    context.rules.manifest,
+    flags,
+  );
+  // What the host forbids, no flag can lift.
+  const layers = [
+    ...own,
+    ...programLayers(
+      context.layers.filter(({ source }) => source === "host"),
+      undefined,
+      {},
+    ),
+  ];
+  if (layers.length === 0) return undefined;
+
+  const { effects, runsScript } = effectsOf(current, argv, directory);
+  const objections = decide({ layers, windows: false, hints }, effects).filter(
+    ({ effect, source }) => !isAlwaysLeft(effect) || (source === "host" && effect.kind !== "read"),
+  );
+  const name = `"${show(argv[0] ?? "")}"`;
+  const obstacleOf = ({ source, need, help }: Objection) => ({ source, need, help });
+  const fatal = objections.find((objection) => objection.verdict === "refused" && isVital(objection, argv, layers));
+  if (fatal) return { message: `${name} fails: ${fatal.message}`, details: { obstacle: obstacleOf(fatal) } };
+
+  // A host is taken to allow what a program finds by itself, such as its repository and that one's remote.
+  const objection = objections.find(
+    ({ source, verdict, effect }) =>
+      source !== "host" || verdict === "refused" || effect.kind === "connect" || PLAIN_WRITERS.test(nameOf(argv)),
+  );
+  const namesNoHost =
+    own.some(({ hosts }) => hosts) && effects.some((effect) => effect.kind === "connect" && effect.host === undefined);
+  const doubt =
+    objection?.message ??
+    (programNetwork(own, flags) === "proxy"
+      ? effects.map((effect) => proxyProblem(current, effect)).find(Boolean)
+      : undefined) ??
+    (namesNoHost ? "it contacts a host that its own settings name, and only some hosts are allowed" : undefined) ??
+    (runsScript ? "it runs a script that is not followed, and a restriction holds for that too" : undefined);
+  if (doubt === undefined) return undefined;
+  const open = unknownsIn(current, ...argv);
+  const unknowns = open.length > 0 ? open : [{ kind: "precision", name: `what ${name} needs` } as const];
+  if (current.either(unknowns)) return undefined;
+  return {
+    message: `${name} may fail: ${doubt}`,
+    details: { definite: false, unknowns, obstacle: objection && obstacleOf(objection) },
+  };
+}
