@@ -91,7 +91,7 @@ export function testLaws(name, lattice, { small, large = small, covers, steps })
   });
 
   test(`widening ${name} covers every round, and settles`, () => {
-    holds(small, steps, (start, step) => {
+    holds(fc.oneof(small, large), steps, (start, step) => {
       let head = start;
       for (let round = 0; round < ROUNDS_TO_SETTLE; round += 1) {
         const next = step(head, round);

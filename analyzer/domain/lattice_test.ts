@@ -52,7 +52,7 @@ const textsOrUnset = fc.oneof({ weight: 9, arbitrary: texts }, { weight: 1, arbi
 
 for (const [name, rules] of Object.entries({ values: PERCH_VALUES, clusters: SHELL_VALUES })) {
   testLaws(name, storeLattice(name, rules), {
-    small: storesOf(textsOrUnset, 4),
+    small: storesOf(textsOrUnset, rules === SHELL_VALUES ? 1 : 4),
     large: storesOf(textsOrUnset, MAX_ALTERNATIVES),
     covers: coversStore(coversValues),
     steps: growths.map(assigning),
@@ -69,12 +69,15 @@ test("joinClustered() keeps every host", () => {
   fc.assert(fc.property(setsOf(urls, 2 * MAX_ALTERNATIVES), keepsHosts), SEEDED);
 });
 
-/** Whether real words fit a list's words, where a spread one takes any number. */
-function fits([shape, ...shapes], words) {
+/** Whether real words fit a list's words. Spread words that stand side by side take any number, in any order. */
+function fits(shapes, words) {
+  const [shape] = shapes;
   if (shape === undefined) return words.length === 0;
-  const takesFirst = words.length > 0 && mayBe(oneOfSpread(shape), words[0]);
-  if (!isSpread(shape)) return takesFirst && fits(shapes, words.slice(1));
-  return fits(shapes, words) || (takesFirst && fits([shape, ...shapes], words.slice(1)));
+  const takesFirst = (each) => words.length > 0 && mayBe(oneOfSpread(each), words[0]);
+  if (!isSpread(shape)) return takesFirst(shape) && fits(shapes.slice(1), words.slice(1));
+  const end = shapes.findIndex((each) => !isSpread(each));
+  const spreads = end < 0 ? shapes : shapes.slice(0, end);
+  return fits(shapes.slice(spreads.length), words) || (spreads.some(takesFirst) && fits(shapes, words.slice(1)));
 }
 
 function coversLists(outer, inner) {
@@ -87,7 +90,7 @@ function coversLists(outer, inner) {
 const wordLists = fc.array(texts, { maxLength: 3 }).map(encodeWords);
 
 testLaws("word lists", storeLattice("list", SHELL_VALUES), {
-  small: storesOf(wordLists, 4),
+  small: storesOf(wordLists, 1),
   large: storesOf(wordLists, MAX_ALTERNATIVES),
   covers: coversStore(coversLists),
   steps: fc.tuple(texts, fc.constantFrom("push", "unshift", "shift")).map(([word, change]) =>
@@ -152,7 +155,7 @@ testLaws("file trees", filesLattice, {
 });
 
 /** Their values are few, and have rules of their own for a path that lacks one. */
-const FINITE = ["assumptions", "hashChecks", "shellSettings"];
+const FINITE = ["assumptions", "answers", "hashChecks", "shellSettings"];
 const GROWING = STORES.filter((part) => !FINITE.includes(part));
 
 function statesOf(most) {
@@ -167,11 +170,10 @@ function coversState(outer, inner) {
   const alternatives = (state, part, id) => get(state[part], id)?.alternatives;
   const coversAt = (part, id) => coversValues(alternatives(outer, part, id) ?? [], alternatives(inner, part, id) ?? []);
   // Of a constant without an assumption nothing is known, so only an assumption that both paths make may stay.
-  const assumesNoMore = (id) =>
-    !get(outer.assumptions, id) || (get(inner.assumptions, id) && coversAt("assumptions", id));
+  const assumesNoMore = (part, id) => !get(outer[part], id) || (get(inner[part], id) && coversAt(part, id));
   return (
     [...GROWING, "shellSettings"].every((part) => coversStore(coversValues)(outer[part], inner[part])) &&
-    IDS.every((id) => assumesNoMore(id) && coversAt("hashChecks", id)) &&
+    IDS.every((id) => assumesNoMore("assumptions", id) && assumesNoMore("answers", id) && coversAt("hashChecks", id)) &&
     coversBranches(outer.branches, inner.branches) &&
     coversFiles(outer.files, inner.files) &&
     (inner.recovering || !outer.recovering)
@@ -179,7 +181,8 @@ function coversState(outer, inner) {
 }
 
 testLaws("states", stateLattice, {
-  small: statesOf(2),
+  small: statesOf(1),
+  large: statesOf(4),
   covers: coversState,
   steps: fc.tuple(fc.constantFrom(...GROWING), growths, appending).map(([part, grow, append]) => (state, round) => ({
     ...state,

@@ -1,5 +1,6 @@
 // A shell's arrays and positional parameters. No shell word can hold a NUL, so a list is one text in which a NUL ends
-// each word. A word with a `spread` hole stands for any number of words of its shape.
+// each word. A word with a `spread` hole stands for any number of words of its shape. Merging does not keep the order
+// among spread words that stand side by side, so a reader of the list may not rely on it.
 import {
   type Abstract,
   concat,

@@ -5,7 +5,9 @@ import type { Arm } from "../domain/lattice.ts";
 import { restore, type State, withValue } from "../domain/state.ts";
 import { abstractValue, feasiblePart } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
+import { goOn } from "../solver/completion.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
+import { traceStates } from "../solver/trace.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { withChannel } from "./descriptors.ts";
 import { descriptorAt, optionAt, streamAt, trapAt } from "./locations.ts";
@@ -120,6 +122,10 @@ function noteInterruption(shell: Shell, before: State, after: State | undefined)
   if (load(shell.analysis, after, trapAt(shell, "signal"))) shell.exits.addTrapped(withStatus(shell, after, "failed"));
 }
 
+function trace({ analysis, code }: Shell, statement: ShellStatement, before: State, { ok, failed }: Result): void {
+  if (analysis.settings.onState) traceStates(analysis, spanOf(code, statement), before, { ...goOn(ok), failed });
+}
+
 export function evaluateList(shell: Shell, list: ShellList, state: State): Result {
   let result: Result = list.length === 0 ? ending(shell, state, 0) : { ok: state };
   for (const statement of list) {
@@ -127,6 +133,7 @@ export function evaluateList(shell: Shell, list: ShellList, state: State): Resul
     if (!start) break;
     const next = evaluateStatement(shell, statement, start);
     noteInterruption(shell, start, next.ok);
+    trace(shell, statement, start, next);
     result = result.jumps ? joinResults(shell, { jumps: result.jumps }, next) : next;
   }
   return result;
