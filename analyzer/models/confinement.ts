@@ -24,7 +24,7 @@ import {
 import type { Case, FailureDetails } from "../solver/case.ts";
 import { unknownsIn } from "../solver/holes.ts";
 import { located } from "./gate.ts";
-import { CaseScene } from "./program_context.ts";
+import { CaseProgramContext } from "./program_context.ts";
 import type { Follower } from "./programs/site.ts";
 import { startProgram } from "./programs/start_program.ts";
 
@@ -40,7 +40,7 @@ const PLAIN_WRITERS = /^(tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|m
 const nameOf = (argv: readonly Text[]): string => programName(show(argv[0] ?? ""));
 
 /** Collects a program's effects, and leaves the state as it is. */
-class EffectsScene extends CaseScene {
+class EffectsScene extends CaseProgramContext {
   readonly effects: Effect[] = [];
   override effect(effect: Effect): void {
     this.effects.push(effect);
@@ -55,12 +55,12 @@ function effectsOf(
   argv: readonly Text[],
   directory: Place | undefined,
 ): { effects: LocatedEffect[]; runsScript: boolean } {
-  const scene = new EffectsScene(current);
+  const context = new EffectsScene(current);
   let runsScript = false;
   const follower: Follower = {
-    scene,
+    context,
     program: startProgram,
-    script: () => ((runsScript = true), scene.unknown("program", "a script")),
+    script: () => ((runsScript = true), context.unknown("program", "a script")),
     stream: () => undefined,
     vouch() {},
     hasReadFiles: false,
@@ -75,7 +75,7 @@ function effectsOf(
     directory: start,
     variables: new Map(),
   });
-  const effects = scene.effects.filter((effect) => effect.kind === "connect" || isPathEffect(effect));
+  const effects = context.effects.filter((effect) => effect.kind === "connect" || isPathEffect(effect));
   return { effects: effects.map((effect) => located(current, effect)), runsScript };
 }
 

@@ -27,10 +27,10 @@ import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } fr
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
 import { ungated } from "./gate.ts";
-import type { Scene } from "./programs/mod.ts";
+import type { ProgramContext } from "./programs/mod.ts";
 
 /** Lends one case to the table of known programs. */
-export class CaseScene implements Scene {
+export class CaseProgramContext implements ProgramContext {
   readonly span: Span;
   private readonly current: Case;
 

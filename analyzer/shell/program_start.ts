@@ -1,6 +1,6 @@
 // Lends a case to the table of known programs, and runs the scripts that those programs ask for.
 import { originsOf, type Text } from "../../language/mod.ts";
-import { CaseScene } from "../models/program_context.ts";
+import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
 import type { Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
 import { startProgram } from "../models/programs/start_program.ts";
@@ -21,7 +21,7 @@ export interface Use {
 /** One start of a program, with all that it starts in turn. */
 export class ProgramStart implements Follower {
   readonly current: Case;
-  readonly scene: CaseScene;
+  readonly context: CaseProgramContext;
   /** The shell command that starts it, unless perch does. */
   readonly command: Command | undefined;
   readonly use: Use;
@@ -32,7 +32,7 @@ export class ProgramStart implements Follower {
 
   constructor(current: Case, use: Use, command?: Command) {
     this.current = current;
-    this.scene = new CaseScene(current);
+    this.context = new CaseProgramContext(current);
     this.use = use;
     this.command = command;
   }

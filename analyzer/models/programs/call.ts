@@ -22,7 +22,7 @@ import {
 } from "../../../language/mod.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
-import type { Scene } from "./scene.ts";
+import type { ProgramContext } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
 
@@ -54,14 +54,14 @@ export class Call {
   readonly args: readonly Text[];
   readonly input: Text | undefined;
   readonly site: Site;
-  readonly scene: Scene;
+  readonly context: ProgramContext;
 
   constructor(name: string, args: readonly Text[], input: Text | undefined, site: Site) {
     this.name = name;
     this.args = args;
     this.input = input;
     this.site = site;
-    this.scene = site.follower.scene;
+    this.context = site.follower.context;
   }
 
   /** The program's name as a message shows it. */
@@ -84,7 +84,7 @@ export class Call {
     const variables = new Map(this.site.variables);
     for (const [name, value] of settings) {
       variables.set(literal(name), [value]);
-      this.scene.emit({ kind: "variable", name, value });
+      this.context.emit({ kind: "variable", name, value });
     }
     return new Call(this.name, this.args, this.input, { ...this.site, variables });
   }
@@ -106,18 +106,18 @@ export class Call {
   }
 
   locate(path: Text): Place {
-    return this.scene.locate(this.resolve(path));
+    return this.context.locate(this.resolve(path));
   }
 
   /** Where the program runs, or the user's home or temporary directory. */
   directory(name: "cwd" | "home_dir" | "temp_dir"): Text {
     return name === "cwd"
-      ? joinPath(this.scene.directory(name), this.site.directory ?? ".")
-      : this.scene.directory(name);
+      ? joinPath(this.context.directory(name), this.site.directory ?? ".")
+      : this.context.directory(name);
   }
 
   effect(effect: Effect): void {
-    if (this.isLocal) this.scene.effect(this.site.inScript ? { ...effect, inScript: true } : effect);
+    if (this.isLocal) this.context.effect(this.site.inScript ? { ...effect, inScript: true } : effect);
   }
 
   /** Every text that the file may hold, without counting as a read. */
@@ -127,14 +127,14 @@ export class Call {
     if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
     if (isNoName(path) || isAmong(literal(path), NO_FILES)) return [""];
     this.site.follower.hasReadFiles = true;
-    return this.scene.contents(this.#stored(this.#withGlobs(path)));
+    return this.context.contents(this.#stored(this.#withGlobs(path)));
   }
 
   /** In a script, `*` stands for any name. */
   #withGlobs(path: Text): Text {
     const [first = "", ...rest] = this.site.inScript ? splitText(path, /\*+/) : [path];
     if (rest.length === 0) return path;
-    const name = mapHoles(this.scene.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
+    const name = mapHoles(this.context.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
     return concat(first, ...rest.flatMap((part) => [name, part]));
   }
 
@@ -160,8 +160,8 @@ export class Call {
     // A hash check speaks for whichever download the file holds, so downloads stay together.
     const areDownloads = contents.flatMap(originsOf).some(({ source }) => source === "network");
     const content =
-      areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.scene.choose(contents);
-    return piecesOf(content).length > MAX_PIECES ? this.scene.derive([content], `is read by ${this.label}`) : content;
+      areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.context.choose(contents);
+    return piecesOf(content).length > MAX_PIECES ? this.context.derive([content], `is read by ${this.label}`) : content;
   }
 
   /** The files one after another, or the standard input if there are none. */
@@ -181,14 +181,14 @@ export class Call {
     if (!this.#isFile(path)) return "";
     if (!this.isLocal) return this.#writeElsewhere(path, content);
     this.touch(path);
-    this.scene.store(this.resolve(path), content, options);
+    this.context.store(this.resolve(path), content, options);
     return "";
   }
 
   /** What is stored on another machine is not followed, but may harm that machine. */
   #writeElsewhere(path: Text, content: Text): "" {
-    const effect = { ...writes(path), place: this.scene.locate(this.resolve(path)) };
-    if (this.site.realm === "remote") this.scene.emit({ kind: "store", effect, content });
+    const effect = { ...writes(path), place: this.context.locate(this.resolve(path)) };
+    if (this.site.realm === "remote") this.context.emit({ kind: "store", effect, content });
     return "";
   }
 
@@ -200,23 +200,23 @@ export class Call {
   /** `mode` is undefined if its bits are not known. */
   setMode(path: Text, mode: number | undefined): void {
     const effect = { ...writes(this.resolve(path)), place: this.locate(path) };
-    if (this.site.realm !== "container") this.scene.emit({ kind: "chmod", effect, mode });
+    if (this.site.realm !== "container") this.context.emit({ kind: "chmod", effect, mode });
   }
 
   /** From here on, the path leads to the target. */
   link(path: Text, target: Text): void {
     this.touch(path);
-    if (this.isLocal) this.scene.link(this.resolve(path), target);
+    if (this.isLocal) this.context.link(this.resolve(path), target);
   }
 
   /** A file name that no other call gives. */
   randomName(): Text {
-    return this.scene.freshName();
+    return this.context.freshName();
   }
 
   /** Whether the run may have put a file of this name anywhere. Much cheaper than `peek`. */
   mayHaveStored(name: string): boolean {
-    return this.scene.mayHaveStored(name);
+    return this.context.mayHaveStored(name);
   }
 
   /** This content is intact if the program succeeds. */
@@ -231,22 +231,22 @@ export class Call {
 
   /** A package manager installs this package, so a program of its name may be there afterwards. */
   installs(name: Text): void {
-    if (this.isLocal) this.scene.emit({ kind: "install", name });
+    if (this.isLocal) this.context.emit({ kind: "install", name });
   }
 
   /** The table cannot say all that this start reads, writes, runs or contacts. */
   unknownReach(): void {
-    if (this.isLocal) this.scene.emit({ kind: "unknown-reach", name: this.name });
+    if (this.isLocal) this.context.emit({ kind: "unknown-reach", name: this.name });
   }
 
   /** A file that lies beneath the scanned file's directory, unless the run has replaced it. */
   projectFile(path: Text): SourceFile | undefined {
-    return this.isLocal ? this.scene.projectScript(this.resolve(path)) : undefined;
+    return this.isLocal ? this.context.projectScript(this.resolve(path)) : undefined;
   }
 
   /** A path beneath the user's home directory. */
   inHome(path: Text): Text {
-    return concat(this.scene.directory("home_dir"), "/", path);
+    return concat(this.context.directory("home_dir"), "/", path);
   }
 
   remove(path: Text): void {
@@ -255,10 +255,10 @@ export class Call {
 
   wipe(path: Text, verb: string): void {
     if (this.site.realm === "container" || isNoName(path)) return;
-    this.scene.emit({
+    this.context.emit({
       kind: "wipe",
       path,
-      place: this.scene.locate(this.resolve(path)),
+      place: this.context.locate(this.resolve(path)),
       verb: `${this.label} ${verb}`,
     });
   }
@@ -272,8 +272,8 @@ export class Call {
 
   /** Data that arrives from this address. */
   receive(address: Text): Text {
-    const content = this.scene.unknown("network", show(address));
-    this.scene.emit({ kind: "receive", address, content });
+    const content = this.context.unknown("network", show(address));
+    this.context.emit({ kind: "receive", address, content });
 
     return content;
   }
@@ -294,30 +294,30 @@ export class Call {
     if (host === undefined) this.goOnline();
     else this.contact(host, port);
     if (data !== undefined) this.send(host ?? "whoever connects", "body", data);
-    return this.scene.unknown("network", `${SOCKET}${show(host ?? "*")}:${show(port ?? "*")}`);
+    return this.context.unknown("network", `${SOCKET}${show(host ?? "*")}:${show(port ?? "*")}`);
   }
 
   send(to: Text, channel: "url" | "body" | "dns", data: Text): void {
-    if (typeof data !== "string") this.scene.emit({ kind: "send", to, channel, data });
+    if (typeof data !== "string") this.context.emit({ kind: "send", to, channel, data });
   }
 
   sendHeader(to: Text, header: Text, data: Text): void {
-    if (typeof data !== "string") this.scene.emit({ kind: "send", to, channel: "header", header, data });
+    if (typeof data !== "string") this.context.emit({ kind: "send", to, channel: "header", header, data });
   }
 
   /** `what` continues a sentence that begins with the program's name. */
   conduct(conduct: Conduct, what: string): void {
     const isContained = this.site.realm === "container" && !isAmong(conduct, "serves-shell skips-tls changes-remote");
-    if (!isContained) this.scene.emit({ kind: "conduct", conduct, what: `${this.label} ${what}` });
+    if (!isContained) this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}` });
   }
 
   opaque(what: string): void {
-    this.scene.emit({ kind: "opaque", what });
+    this.context.emit({ kind: "opaque", what });
   }
 
   /** Text runs in a language that the scan does not read. `path` is the file or module that holds it. */
   code(code: Text, form: "inline" | "stream" = "inline", path?: Text): void {
-    this.scene.emit({ kind: "code", code, runner: this.label, form, ...(path === undefined ? {} : { path }) });
+    this.context.emit({ kind: "code", code, runner: this.label, form, ...(path === undefined ? {} : { path }) });
   }
 
   /** Starts another program, which inherits the standard input. */
@@ -336,42 +336,42 @@ export class Call {
 
   /** Unknown text that enters here. */
   unknown(source: Source, name: string): Text {
-    return this.scene.unknown(source, name);
+    return this.context.unknown(source, name);
   }
 
   /** Unknown text made from these, with `note` as a step in their traces. */
   derive(from: readonly Text[], note: string): Text {
-    return this.scene.derive(from, note);
+    return this.context.derive(from, note);
   }
 
   /** Output that is the program's own. */
   output(): Text {
-    return this.scene.unknown("program", this.name);
+    return this.context.unknown("program", this.name);
   }
 
   /** Output that is made from these texts. */
   transform(...from: readonly Text[]): Text {
     const holes = from.flatMap(holesOf);
     if (from.every((text) => originsOf(text).length === 0)) return this.output();
-    const derived = this.scene.derive(from, `goes through ${this.label}`);
+    const derived = this.context.derive(from, `goes through ${this.label}`);
     const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");
     return isLimited ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
   }
 
   /** Output that was hidden in this text. */
-  decode(from: Text): ReturnType<Scene["derive"]> {
-    const source = known(from) === undefined ? from : concat(from, this.scene.unknown("literal", "encoded text"));
-    return this.scene.derive([source], `is decoded by ${this.label}`, { decoded: true });
+  decode(from: Text): ReturnType<ProgramContext["derive"]> {
+    const source = known(from) === undefined ? from : concat(from, this.context.unknown("literal", "encoded text"));
+    return this.context.derive([source], `is decoded by ${this.label}`, { decoded: true });
   }
 
   /** Output that comes from a key store. */
   secret(command = this.name): Text {
-    return this.scene.unknown("program", `${SECRET_OUTPUT}\`${command}\``);
+    return this.context.unknown("program", `${SECRET_OUTPUT}\`${command}\``);
   }
 
   /** A variable as the program sees it. */
   variable(name: string): Text {
-    return this.givenVariable(name) ?? this.scene.variable(name);
+    return this.givenVariable(name) ?? this.context.variable(name);
   }
 
   /** What a wrapper or a script has set, as opposed to perch and the host. */

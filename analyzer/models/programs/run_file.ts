@@ -12,14 +12,14 @@ const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat
 type Code = Pick<ScriptRun, "code" | "file">;
 
 function projectScript(call: Call, path: Text): Code | undefined {
-  const file = call.scene.projectScript(path);
+  const file = call.context.projectScript(path);
   return file && { code: file.text, file };
 }
 
 /** One thing that the file may hold, with the real text if it is a script of the project. */
 function codeIn(call: Call, path: Text): Code {
   const script = call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
-  return script ?? { code: call.scene.choose(call.peek(path)) };
+  return script ?? { code: call.context.choose(call.peek(path)) };
 }
 
 /** A file's untouched content, as from `cat`, is that file. */
@@ -47,7 +47,7 @@ export function runShellFile(call: Call, path: Text, options: Partial<ScriptRun>
   const run = { ...shellCodeIn(call, path), ...options };
   if (loneHole(run.code)) call.unknownReach();
   const isSession = isStandardInput(path) && known(call.input ?? "") === (call.input === undefined ? "" : undefined);
-  return concat(call.shell(run.code, run), isSession ? call.scene.unknown("program", SHELL_SESSION) : "");
+  return concat(call.shell(run.code, run), isSession ? call.context.unknown("program", SHELL_SESSION) : "");
 }
 
 const OPTION_LETTERS: Readonly<Record<string, string>> = { e: "errexit", u: "nounset", x: "xtrace", f: "noglob" };
@@ -69,7 +69,7 @@ export function runForeignFile(call: Call, path: Text): Text {
   for (const code of call.peek(path)) {
     if (!isUncheckedDownload(code))
       call.opaque(fromInput ? `the code that ${call.label} reads from its input` : `the script ${showPath(path)}`);
-    call.scene.emit({ kind: "code", code, runner: call.label, form: "stream", ...(fromInput ? {} : { path }) });
+    call.context.emit({ kind: "code", code, runner: call.label, form: "stream", ...(fromInput ? {} : { path }) });
     readForeignCode(call, code);
   }
   return call.output();
@@ -77,7 +77,7 @@ export function runForeignFile(call: Call, path: Text): Text {
 
 /** A build tool loads the file of this name from its working directory. */
 export function loadRecipe(call: Call, name: string): void {
-  if (call.scene.mayHaveStored(name)) loadFile(call, name);
+  if (call.context.mayHaveStored(name)) loadFile(call, name);
 }
 
 /** A program loads the file as a plug-in or a package. That matters only if the run put it there. */
@@ -102,9 +102,9 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
       options: optionsOfShebang(start),
     });
   }
-  if (isText || SCRIPT_PATH.test(showPlace(call.scene.locate(call.resolve(path)))))
+  if (isText || SCRIPT_PATH.test(showPlace(call.context.locate(call.resolve(path)))))
     call.opaque(`the script ${showPath(path)}`);
-  call.scene.emit({
+  call.context.emit({
     kind: "code",
     code,
     runner: "the system",
@@ -119,7 +119,7 @@ const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PYTHONSTAR
 /** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
 export function loadPreloads(call: Call): void {
   for (const name of PRELOADS) {
-    for (const value of call.site.variables.get(name) ?? [call.givenVariable(name) ?? call.scene.ownVariable(name)]) {
+    for (const value of call.site.variables.get(name) ?? [call.givenVariable(name) ?? call.context.ownVariable(name)]) {
       const paths = value === undefined ? [] : splitText(value, /[\s:=]+|^-r/);
       for (const path of paths) if (path !== "") loadFile(call, path);
     }

@@ -1,5 +1,5 @@
 import type { SourceFile, Text } from "../../../language/mod.ts";
-import type { Scene } from "./scene.ts";
+import type { ProgramContext } from "./context.ts";
 
 export interface ScriptRun {
   readonly code: Text;
@@ -19,7 +19,7 @@ export interface ScriptRun {
 
 /** What all that one command starts has in common. Programs start scripts and scripts start programs through it. */
 export interface Follower {
-  readonly scene: Scene;
+  readonly context: ProgramContext;
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text;
   script(run: ScriptRun, site: Site): Text;
   /** What a path such as `/dev/fd/63` leads to. */

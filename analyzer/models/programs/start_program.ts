@@ -56,10 +56,10 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     site.isDirect && !passesOn(name) ? { ...site, isDirect: false } : site,
   );
   if (site.depth > MAX_WRAPPERS) {
-    call.scene.emit({ kind: "gap", why: "programs start one another too deeply" });
-    return call.scene.unknown("lost", call.name);
+    call.context.emit({ kind: "gap", why: "programs start one another too deeply" });
+    return call.context.unknown("lost", call.name);
   }
-  call.scene.emit({ kind: "start", argv, name, inScript: site.inScript });
+  call.context.emit({ kind: "start", argv, name, inScript: site.inScript });
   if (site.depth > 0) call.effect(spawns(program));
   loadPreloads(call);
 
@@ -71,7 +71,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
     const output = runExecutable(new Call(call.name, args, input, site), program);
     if (output !== undefined) return output;
-  } else if (call.isLocal && call.scene.mayHaveStored(literal(baseName(path)), isAmong(name, BASE_SYSTEM))) {
+  } else if (call.isLocal && call.context.mayHaveStored(literal(baseName(path)), isAmong(name, BASE_SYSTEM))) {
     if (path.includes("/")) loadFile(call, path);
     else loadFromSearchPath(call, path);
   }
@@ -80,8 +80,8 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */
 function loadFromSearchPath(call: Call, name: string): void {
-  const added = call.givenVariable("PATH") ?? call.scene.ownVariable("PATH") ?? "";
-  const home = call.scene.directory("home_dir");
+  const added = call.givenVariable("PATH") ?? call.context.ownVariable("PATH") ?? "";
+  const home = call.context.directory("home_dir");
   const directories = [
     ...splitText(added, ":"),
     // Windows looks in the working directory too.

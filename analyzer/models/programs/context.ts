@@ -1,8 +1,8 @@
 import type { Effect, Origin, Pattern, Place, Source, SourceFile, Span, Text } from "../../../language/mod.ts";
 import type { FactBody } from "../../facts.ts";
 
-/** What the engine lends to the description of one started program or script. Paths may be relative. */
-export interface Scene {
+/** What the analysis lends to the model of one started program or script. Paths may be relative. */
+export interface ProgramContext {
   readonly span: Span;
   emit(fact: FactBody): void;
   /** Takes each of the options in turn, over the cases of the command. */
