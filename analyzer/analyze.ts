@@ -1,101 +1,26 @@
 // The entry points of the abstract interpreter that `--check`, `--scan` and `simulate` share. docs/analysis.md defines
 // its terms and follows one program through it.
-import {
-  type Command,
-  concat,
-  directoryFact,
-  isPublic,
-  lineStarts,
-  type Place,
-  placeOf,
-  placeText,
-  type Program,
-  type Restriction,
-  type Template,
-  type Text,
-} from "../language/mod.ts";
-import { DIRECTORY, FOREIGN, MISSING, refineFile, unknownFiles } from "./domain/file_tree.ts";
-import { Locations } from "./domain/locations.ts";
-import { type State, stateWith } from "./domain/state.ts";
+import { type Command, isPublic, type Program, type Restriction } from "../language/mod.ts";
+import { createAnalysis, topLevelOf } from "./create_analysis.ts";
+import type { State } from "./domain/state.ts";
 import type { Activation, AnalysisResult, Counters, Entry, Fact } from "./facts.ts";
+import { scriptEffects } from "./gate/mod.ts";
 import type { FrontEnd } from "./host/front_end.ts";
-import { describedPlace } from "./host/host_facts.ts";
 import { evaluateEntry, type Start } from "./perch/entries.ts";
 import { step } from "./perch/expressions.ts";
 import { outerLayers } from "./perch/rules.ts";
-import { emptyTables } from "./perch/tables.ts";
 import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
 import { followProgram, followScript, followScriptFile, scriptCoverage } from "./shell/mod.ts";
-import type { Analysis } from "./solver/analysis.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
-import { directoryHole } from "./solver/holes.ts";
-import { BASE_STEPS, STEPS_PER_LINE } from "./solver/limits.ts";
-import type { Host, Preset } from "./solver/preset.ts";
+import type { Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
 
-const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScriptFile };
-
-function scriptDirectoryOf(start: Place, relative: string | undefined, unknown: Text): Text {
-  return relative?.startsWith("..") ? unknown : placeText(placeOf(relative ?? ".", start.style, start));
-}
-
-/** The file itself as a callee, for what happens outside any command. */
-function topLevelOf({ root }: Program): Template {
-  const span = { file: root, start: 0, end: 0 };
-  return { kind: "template", name: "", span, extent: span, description: "", args: [], body: [] };
-}
-
-/** The home and temporary directories are there, whether or not the host says where. */
-function standardDirectories(host: Host): string[] {
-  const { os } = host;
-  const names = ["home_dir", "temp_dir"] as const;
-  return os
-    ? names.map((name) => directoryFact(name, os, (variable) => host.variable(variable) || "")).filter(Boolean)
-    : [];
-}
-
-function initialState(analysis: Pick<Analysis, "host" | "start" | "program">): State {
-  const { host, start } = analysis;
-  let files = unknownFiles();
-  for (const path of standardDirectories(host)) files = refineFile(files, describedPlace(analysis, path), FOREIGN, 0);
-  for (const [path, exists] of host.oracles.fileExists)
-    files = refineFile(files, describedPlace(analysis, path), exists ? FOREIGN : MISSING, 0);
-  return stateWith(refineFile(files, start, DIRECTORY, 0));
-}
+const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScriptFile, scriptEffects };
 
 function begin(program: Program, preset: Preset, settings: Settings): { initial: State; base: Context } {
-  const { host } = preset;
-  const top = topLevelOf(program);
-  const start = placeOf(
-    host.cwd ?? concat(directoryHole("cwd", top.span)),
-    host.os === "windows" ? "windows" : "posix",
-  );
-  const initial = initialState({ host, start, program });
-  const lines = program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
-  const analysis: Analysis = {
-    program,
-    settings,
-    preset,
-    host,
-    start,
-    locations: new Locations(),
-    summaries: new Map(),
-    contexts: new Map(),
-    frontEnd: FRONT_END,
-    perch: emptyTables(),
-    scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
-    scriptFiles: new Map(program.script && [[program.script.path, program.script]]),
-    asked: { programs: new Set(), variables: new Set() },
-    fileNumbers: new Map(program.files.map((file, index) => [file, index])),
-    finished: [],
-    frame: openFrame(top, initial, "entry"),
-    counters: { splits: 0, joins: 0, summaryHits: 0 },
-    round: 1,
-    nesting: 0,
-    steps: 0,
-    budget: BASE_STEPS + STEPS_PER_LINE * lines,
-  };
+  const analysis = createAnalysis(program, preset, settings, FRONT_END);
+  const initial = analysis.frame.input;
   for (const name of program.globals.keys()) analysis.locations.binding(name);
   // Until a command's arguments are bound, only the manifest's variables can be known.
   const variables: Restriction | undefined = program.manifest && {

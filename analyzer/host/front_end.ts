@@ -1,5 +1,5 @@
 // What the host and the models need of a front end. They may not import one, so the analysis hands it to them.
-import type { Abstract, SourceFile, Text } from "../../language/mod.ts";
+import type { Abstract, Effect, SourceFile, Text } from "../../language/mod.ts";
 import type { Case } from "../solver/case.ts";
 
 export interface FollowOptions {
@@ -23,6 +23,8 @@ export interface FrontEnd {
   followScript(current: Case, code: Text, directory: Text | undefined, options: FollowOptions): Followed;
   /** A script that is analysed by itself. */
   followScriptFile(current: Case, file: SourceFile): void;
+  /** All that the gate holds a script to. */
+  scriptEffects(text: Text, options: { readonly windows: boolean }): readonly Effect[];
   /** The value of a perch binding, which programs see as a variable if its name is capitalised. */
   bindingOf(current: Case, name: string): Abstract | undefined;
 }

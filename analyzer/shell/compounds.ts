@@ -18,6 +18,13 @@ import { inSubshell } from "./subshells.ts";
 import { evaluateTest } from "./tests.ts";
 import { havocCommand } from "./unseen_code.ts";
 
+declare module "../solver/preset.ts" {
+  interface Preset {
+    /** The transfer function for shell commands, in place of the one that computes with values. */
+    readonly evaluateShellCommand?: (shell: Shell, node: ShellCommand, state: State) => Result;
+  }
+}
+
 type Of<Kind> = ShellCommand & { readonly kind: Kind };
 
 function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: State): Result {
@@ -96,7 +103,7 @@ function define(shell: Shell, node: Of<"function">, state: State): Result {
   return ending(shell, withValue(state, functionAt(shell, node.name), abstractValue(id)), 0);
 }
 
-function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kind: "simple" }>, state: State): Result {
+export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kind: "simple" }>, state: State): Result {
   switch (node.kind) {
     case "group":
       return evaluateList(shell, node.body, state);
@@ -124,6 +131,8 @@ function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kind: "sim
 export function evaluateCommand(outer: Shell, node: ShellCommand, state: State): Result {
   if (outer.depth > MAX_SHELL_NESTING) return havocCommand(outer, node, state, "the script nests too deeply");
   outer.tables.reached.add(node);
+  const { evaluateShellCommand } = outer.analysis.preset;
+  if (evaluateShellCommand) return evaluateShellCommand(outer, node, state);
   if (node.kind === "simple") return evaluateSimple(outer, node, state);
   const shell = { ...outer, depth: outer.depth + 1 };
   const [first] = node.redirections;

@@ -34,7 +34,7 @@ interface Round {
   readonly isCertain: boolean;
 }
 
-class Loop {
+export class Loop {
   readonly shell: Shell;
   /** The ways out so far. */
   result: Result = {};

@@ -14,6 +14,8 @@ export const STEPS_PER_ENTRY = 200;
 
 /** Times the budget. */
 export const HAVOC_FACTOR = 6;
+/** Commands that the gate evaluates, beyond one for each character of the script. */
+export const GATE_STEPS = 100_000;
 /** Cases of one statement. */
 export const MAX_CASES = 2000;
 /** Rounds in which a loop, a `retry` or a recursion must reach its fixed point. */
@@ -50,6 +52,8 @@ export const EXACT_ROUNDS = 2;
 /** The same for a shell loop, and its rounds that are evaluated one by one while each is sure to come. */
 export const EXACT_SHELL_ROUNDS = 3;
 export const MAX_UNROLLED_ROUNDS = 64;
+/** Directories that the gate tells apart at one point. Past that, the script may be anywhere. */
+export const MAX_GATE_DIRECTORIES = 16;
 /** Attempts of a `retry` that are evaluated one by one. */
 export const EXACT_ATTEMPTS = 8;
 /** Recursive calls that are followed one by one, where the preset asks for that. */

@@ -2,9 +2,8 @@
 // It fills in `%NAME%` before it parses, so a script with a variable, a block or a keyword may do anything.
 import type { Effect } from "../effect.ts";
 import { concat, concatAll, known, show, splitText, type Text } from "../text.ts";
-import { SOME_DIRECTORY } from "./flow.ts";
+import { EffectSet, SOME_DIRECTORY } from "./effect_set.ts";
 import { mayHoldSyntax, withStandIns } from "./stand_ins.ts";
-import { emit, emitHiddenScript } from "./walk.ts";
 
 export interface CmdCommand {
   /** What joins it to the command before. */
@@ -61,14 +60,14 @@ export const isNullDevice = (path: Text): boolean => /^(nul|con):?$/i.test(show(
 
 export function cmdEffects(script: Text): readonly Effect[] {
   const { commands, unreadable } = readCmdScript(script);
-  const walk = { effects: new Map<string, Effect>() };
+  const effects = new EffectSet();
   let moved = false;
   let displaced = false;
   const located = (path: Text): Text =>
     moved && !/^[A-Za-z]:[\\/]/.test(show(path)) ? concat(SOME_DIRECTORY, "/", path) : path;
   for (const { words, redirections } of commands) {
     for (const { operator, path } of redirections) {
-      if (!isNullDevice(path)) emit(walk, { kind: operator === "<" ? "read" : "write", path: located(path) });
+      if (!isNullDevice(path)) effects.add({ kind: operator === "<" ? "read" : "write", path: located(path) });
     }
     const [program, ...args] = words;
     if (program === undefined) continue;
@@ -76,15 +75,15 @@ export function cmdEffects(script: Text): readonly Effect[] {
     if (/^(cd|chdir|pushd|popd)(?![\w-])/.test(name)) moved = true;
     if (name === "set") {
       const [variable = ""] = splitText(args.find((word) => !show(word).startsWith("/")) ?? "", "=");
-      emit(walk, { kind: "passenv", name: variable });
+      effects.add({ kind: "passenv", name: variable });
       displaced ||=
         known(variable) === undefined ||
         args.some((word) => /path|comspec|NoDefaultCurrent/i.test(show(word).split("=")[0] ?? ""));
     }
     if (isCmdBuiltin(name)) continue;
-    if (/[\\/]/.test(show(program))) emit(walk, { kind: "spawn", program: located(program) });
-    else emit(walk, { kind: "spawn", program, ...(displaced && { displaced: "yes" }) });
+    if (/[\\/]/.test(show(program))) effects.add({ kind: "spawn", program: located(program) });
+    else effects.add({ kind: "spawn", program, ...(displaced && { displaced: "yes" }) });
   }
-  if (unreadable !== undefined) emitHiddenScript(walk, unreadable);
-  return [...walk.effects.values()];
+  if (unreadable !== undefined) effects.addHiddenScript(unreadable);
+  return effects.toArray();
 }

@@ -9,7 +9,7 @@ function listsInParts(parts: readonly ShellPart[]): ShellList[] {
 
 const listsInWords = (words: readonly ShellWord[]): ShellList[] => words.flatMap(({ parts }) => listsInParts(parts));
 
-function listsIn(command: ShellCommand): ShellList[] {
+function ownListsIn(command: ShellCommand): ShellList[] {
   switch (command.kind) {
     case "simple":
       return listsInWords([...command.assignments.flatMap(({ values }) => values), ...command.words]);
@@ -35,10 +35,15 @@ function listsIn(command: ShellCommand): ShellList[] {
   }
 }
 
+/** The lists directly inside a command, those in its substitutions too. */
+export function listsIn(command: ShellCommand): ShellList[] {
+  return [...ownListsIn(command), ...listsInWords(command.redirections.map(({ target }) => target))];
+}
+
 /** The commands directly inside one, those in its substitutions too. */
 export function commandsIn(command: ShellCommand): ShellCommand[] {
   if (command.kind === "function" || command.kind === "coproc") return [command.body];
-  return [...listsIn(command), ...listsInWords(command.redirections.map(({ target }) => target))].flatMap(commandsOf);
+  return listsIn(command).flatMap(commandsOf);
 }
 
 export function commandsOf(list: ShellList): ShellCommand[] {

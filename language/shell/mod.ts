@@ -1,8 +1,11 @@
 export { type ArithmeticExpression, parseArithmetic } from "./arithmetic.ts";
-export { commandsIn, commandsOf } from "./commands.ts";
-export { isShellBuiltin } from "./builtins.ts";
+export { commandsIn, commandsOf, listsIn } from "./commands.ts";
+export { HARMLESS_BUILTINS, isShellBuiltin, REBINDING_BUILTINS, VARIABLE_NAME } from "./builtins.ts";
+export { cmdEffects } from "./cmd_script.ts";
+export * from "./effect_set.ts";
 export { readScript } from "./read_script.ts";
-export { type Opening } from "./redirections.ts";
+export { arithmeticOfParts } from "./read_word.ts";
+export { type Opening, openingOf, possibleSocket } from "./redirections.ts";
 export { scriptEffects } from "./script_effects.ts";
 export { type ScriptOutcome, scriptStatus } from "./script_status.ts";
 export type { ShellProbe } from "./status_run.ts";

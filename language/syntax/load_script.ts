@@ -34,7 +34,8 @@ export function isScript(path: string, start: Uint8Array): boolean {
   return /\.(?:sh|bash)$/i.test(path) || SHELLS.has(interpreter);
 }
 
-function programOf(script: SourceFile): Program {
+/** A program whose one command, `main`, is the script. */
+export function scriptProgram(script: SourceFile): Program {
   const span = { file: script, start: 0, end: 0 };
   const main: Command = {
     kind: "command",
@@ -81,7 +82,7 @@ export function loadScript(path: string, reader: SourceReader): Loaded {
     const start = Math.min(error.start, file.text.trimEnd().length);
     syntaxError(report, { file, start, end: start }, error.message, "mend the script's shell syntax");
   }
-  return { program: programOf(file), ...report };
+  return { program: scriptProgram(file), ...report };
 }
 
 /** Loads a shell script or a `.perch` file, whichever the file is. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { anyText, concat, holesOf, mapHoles, show } from "../text.ts";
-import { scriptEffects } from "./script_effects.ts";
+import { anyText, concat, holesOf, mapHoles, show } from "../../language/mod.ts";
+import { scriptEffects } from "./mod.ts";
 
 /** `?` is what the shell computes, and `*` what a run will know. */
 const shown = (text) => show(mapHoles(text, (hole) => (hole.computed ? "?" : hole)));
@@ -95,7 +95,7 @@ test("scriptEffects() follows cd", () => {
     ["(cd out); echo > a", "write:a"],
     ["cd /etc && echo > a > /b", "write:/etc/a write:/b"],
     ["cd $x && echo > a", "write:?/a"],
-    ["for x in 1 2; do echo > a; cd ..; done", "write:a write:?/a"],
+    ["for x in 1 2; do echo > a; cd ..; done", "write:a write:../a write:?/a"],
     ["f() { cd /etc; }; f; echo > a", "write:a write:/etc/a"],
     ["trap 'echo > a' EXIT; cd /etc", "write:a write:/etc/a"],
     ["CDPATH=/etc; cd out && echo > a", "write:?/a"],
