@@ -40,7 +40,7 @@ const PLAIN_WRITERS = /^(tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|m
 const nameOf = (argv: readonly Text[]): string => programName(show(argv[0] ?? ""));
 
 /** Collects a program's effects, and leaves the state as it is. */
-class EffectsScene extends CaseProgramContext {
+class EffectRecorder extends CaseProgramContext {
   readonly effects: Effect[] = [];
   override effect(effect: Effect): void {
     this.effects.push(effect);
@@ -55,7 +55,7 @@ function effectsOf(
   argv: readonly Text[],
   directory: Place | undefined,
 ): { effects: LocatedEffect[]; runsScript: boolean } {
-  const context = new EffectsScene(current);
+  const context = new EffectRecorder(current);
   let runsScript = false;
   const follower: Follower = {
     context,

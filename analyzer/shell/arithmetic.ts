@@ -8,14 +8,13 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { anyNumberOf } from "../domain/word_lists.ts";
+import { MAX_ARITHMETIC_DEPTH } from "../solver/limits.ts";
 import type { Command } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { assign, assignWords, isName, readVariable, readWords } from "./variables.ts";
 
 type Integer = bigint | undefined;
 
-/** A variable's value is itself an expression; they are followed this deep. */
-const MAX_DEPTH = 4;
 const UNKNOWN_NAME = "__perch_unknown__";
 
 const truth = (holds: boolean): bigint => (holds ? 1n : 0n);
@@ -72,7 +71,8 @@ class Evaluator {
     if (source.trim() === "") return 0n;
     const plain = constant(source.trim());
     if (plain !== undefined) return plain;
-    const tree = this.depth < MAX_DEPTH ? parseArithmetic(source.replaceAll(/["\n]/g, " ").trim()) : undefined;
+    const tree =
+      this.depth < MAX_ARITHMETIC_DEPTH ? parseArithmetic(source.replaceAll(/["\n]/g, " ").trim()) : undefined;
     if (!tree) return this.unreadable(source);
     this.depth += 1;
     const value = this.evaluate(tree);

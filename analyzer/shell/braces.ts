@@ -1,7 +1,6 @@
 // Brace expansion: `a{b,c}` and `{1..3}`.
 import type { ShellPart } from "../../language/mod.ts";
-
-const MAX_WORDS = 256;
+import { MAX_BRACE_WORDS } from "../solver/limits.ts";
 
 /** A brace or a comma that has its meaning, or any other part. */
 type Token = "{" | "," | "}" | ShellPart;
@@ -37,7 +36,7 @@ function sequence(tokens: readonly Token[]): Token[][] | undefined {
   const [first = 0, last = 0] = [from, to].map((end) => (isNumeric ? Number(end) : (end.codePointAt(0) ?? 0)));
   const step = (Number(stride) || 1) * (last < first ? -1 : 1);
   const width = /^0\d/.test(from) || /^0\d/.test(to) ? Math.max(from.length, to.length) : 0;
-  return Array.from({ length: Math.min(Math.floor((last - first) / step) + 1, MAX_WORDS + 1) }, (_, index) => {
+  return Array.from({ length: Math.min(Math.floor((last - first) / step) + 1, MAX_BRACE_WORDS + 1) }, (_, index) => {
     const value = first + index * step;
     return [literal(isNumeric ? String(value).padStart(width, "0") : String.fromCodePoint(value))];
   });
@@ -72,7 +71,7 @@ export function expandBraces(parts: readonly ShellPart[]): ShellPart[][] | undef
       pending.push(
         ...found.items.toReversed().map((item) => [...all.slice(0, start), ...item, ...all.slice(found.end + 1)]),
       );
-    if (words.length + pending.length > MAX_WORDS) return undefined;
+    if (words.length + pending.length > MAX_BRACE_WORDS) return undefined;
   }
   return words;
 }

@@ -15,10 +15,10 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { Case } from "../solver/case.ts";
+import { MAX_EXCLUDED } from "../solver/limits.ts";
 import { equals, limit } from "../solver/refinement.ts";
 import { accepts, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
 
-const MAX_EXCLUDED = 64;
 const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
 
 /** A pattern as the shell has expanded it: plain text, wildcards, or something of which nothing can be said. */

@@ -1,8 +1,5 @@
 // Shell patterns on known text.
-
-/** More stars than this could make matching long text slow. */
-const MAX_STARS = 8;
-const MAX_TEXT = 10_000;
+import { MAX_GLOB_STARS, MAX_GLOB_TEXT } from "../solver/limits.ts";
 
 const CLASSES: Readonly<Record<string, string>> = {
   alnum: "A-Za-z0-9",
@@ -53,7 +50,7 @@ export function parseGlob(source: string): Glob | undefined {
     if (!next) return undefined;
     if (next !== "*" || tokens.at(-1) !== "*") tokens.push(next);
   }
-  return tokens.filter((token) => token === "*").length > MAX_STARS ? undefined : tokens;
+  return tokens.filter((token) => token === "*").length > MAX_GLOB_STARS ? undefined : tokens;
 }
 
 export function accepts(token: GlobToken, character: string): boolean {
@@ -69,7 +66,7 @@ export function literalOf(glob: Glob): string | undefined {
 /** Whether what a pattern does with this text is the same in every locale, and cheap to find out. */
 export function canMatch(glob: Glob, text: string): boolean {
   const countsCharacters = glob.some((token) => token !== "*" && token.literal === undefined);
-  return text.length <= MAX_TEXT && !(countsCharacters && /[^\0-\x7f]/.test(text));
+  return text.length <= MAX_GLOB_TEXT && !(countsCharacters && /[^\0-\x7f]/.test(text));
 }
 
 /** How far into the pattern each start of the text can lead: the positions after no character, one, and so on. */

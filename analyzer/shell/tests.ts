@@ -13,6 +13,7 @@ import {
 import { isSpread } from "../domain/word_lists.ts";
 import { matchPosixRegex } from "../models/programs/filters/mod.ts";
 import { derive } from "../solver/holes.ts";
+import { MAX_TEST_WORDS } from "../solver/limits.ts";
 import { limit } from "../solver/refinement.ts";
 import { calculate, compareNumbers, isNumberComparison } from "./arithmetic.ts";
 import type { Command } from "./command.ts";
@@ -28,7 +29,6 @@ const BINARY = /^(?:==?|!=|[<>]|-(?:eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 /** An anchored expression that admits no shell syntax. */
 const ONLY_WORDS =
   /^\^(?:[\w:/@,=-]|\\\.|\[(?:[\w.:/@,=+-]|\[:(?:alnum|alpha|digit|lower|upper|xdigit):\])+\]|[+*?)]|\(|\{[\d,]+\})*\$$/;
-const MAX_WORDS = 64;
 
 function unary(command: Command, operator: string, operand: Text): boolean {
   const { current } = command;
@@ -68,7 +68,7 @@ function testWords(command: Command, words: readonly Text[]): boolean {
   const isSimple =
     words.length <= 4 && (words.length < 3 || !words.slice(1, -1).some((word) => word === "-a" || word === "-o"));
   if (isSimple) return byCount(command, words) ?? command.current.either();
-  if (words.length > MAX_WORDS || words.includes("(")) return command.current.either();
+  if (words.length > MAX_TEST_WORDS || words.includes("(")) return command.current.either();
   const joiner = words.includes("-o") ? "-o" : "-a";
   const at = words.indexOf(joiner, 1);
   if (at < 0 || BINARY.test(known(words[at - 1] ?? "") ?? "")) return command.current.either();

@@ -15,6 +15,7 @@ import {
 } from "../../language/mod.ts";
 import type { Case } from "../solver/case.ts";
 import { derive } from "../solver/holes.ts";
+import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
 import type { ShellPattern } from "./comparisons.ts";
 import { canMatch, escapeGlob, type Glob, literalOf, matchingLengths, mayGoOn, parseGlob } from "./globs.ts";
 
@@ -106,8 +107,6 @@ function replaceIn(text: string, operator: string, glob: Glob, replacement: Text
   return concatAll([...parts, characters.slice(at).join("")]);
 }
 
-const MAX_REPLACED = 500;
-
 /** `/`, `//`, `/#` and `/%`. */
 export function replaceMatches(
   current: Case,
@@ -122,7 +121,7 @@ export function replaceMatches(
     .join("");
   // Newer versions of bash read `&` as the match.
   const isPlain = !piecesOf(replacement).some((piece) => typeof piece === "string" && /[&\\]/.test(piece));
-  if (!glob || !isPlain || literals.length > MAX_REPLACED || !canMatch(glob, literals))
+  if (!glob || !isPlain || literals.length > MAX_REPLACED_TEXT || !canMatch(glob, literals))
     return edited(current, text, replacement);
   const whole = known(text);
   if (whole !== undefined) return concat(withPieces(text, []), replaceIn(whole, operator, glob, replacement));

@@ -20,14 +20,11 @@ import { ownVariable } from "../host/variables.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
+import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
 import { attributesAt, knownPositionsAt, statusAt, unseenCodeAt, variableAt } from "./locations.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
-
-/** Text that doubles in a loop is summed up long before it costs anything. */
-const MAX_PIECES = 200;
-const MAX_LENGTH = 100_000;
 
 const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
 const CHANGING_TEXTS = "- _ FUNCNAME PIPESTATUS BASH_COMMAND BASH_LINENO SHELLOPTS BASHOPTS EPOCHREALTIME";
@@ -167,7 +164,10 @@ export function attributesOf(command: Command, name: string): string {
 
 export function limited({ current }: Command, text: Text): Text {
   const pieces = piecesOf(text);
-  if (pieces.length <= MAX_PIECES && !pieces.some((piece) => typeof piece === "string" && piece.length > MAX_LENGTH))
+  if (
+    pieces.length <= MAX_PIECES &&
+    !pieces.some((piece) => typeof piece === "string" && piece.length > MAX_SHELL_TEXT)
+  )
     return text;
   const site = { id: current.holeId(), span: current.site.span };
   return isWordList(text) ? mergeWordLists([text, ""], site) : mergeTexts([text, derive(current, [text])], site);

@@ -1,7 +1,14 @@
 // Every limit of the analysis, with what happens past it. None may drop a behaviour: past a limit the analysis either
-// goes on with a value that covers more, or gives up through `havoc`, which records a gap.
+// goes on with a value that covers more, or gives up and records a gap.
 
-export { MAX_ALTERNATIVES, MAX_ARMS, MAX_PIECES, MAX_PLACED_ORIGINS, MAX_TEXT_LENGTH } from "../domain/limits.ts";
+export {
+  MAX_ALTERNATIVES,
+  MAX_ARMS,
+  MAX_OF_ONE_SHAPE,
+  MAX_PIECES,
+  MAX_PLACED_ORIGINS,
+  MAX_TEXT_LENGTH,
+} from "../domain/limits.ts";
 
 // The budget, in cases evaluated. Past it, loops widen at once and calls share one generalised input.
 
@@ -62,8 +69,28 @@ export const EXACT_RECURSION = 100;
 export const MAX_TEMPS_OF_ONE_LINE = 4;
 /** Failures of one statement that are kept whole. Of later ones it keeps one of each sort. */
 export const MAX_OWN_FAILURES = 12;
+/** Texts that a file may hold which a program's model tries one by one. It reads more as one text. */
+export const MAX_CONTENTS = 3;
+/** Pieces of what a program reads, before it becomes unknown text with the same taint. */
+export const MAX_CONTENT_PIECES = 24;
 /** Directories above the working one in which `npm run` looks for its `package.json`. Past that, its reach is unknown. */
 export const MAX_PACKAGE_LEVELS = 8;
+
+// Past these, a shell expansion or test is not worked out. Its result is then unknown.
+
+/** Arithmetic in the values of variables that arithmetic names. */
+export const MAX_ARITHMETIC_DEPTH = 4;
+/** Words of one brace expansion. If they may differ in more than a number, that is a gap too. */
+export const MAX_BRACE_WORDS = 256;
+/** Stars of a pattern, and characters of the text that it is matched against. */
+export const MAX_GLOB_STARS = 8;
+export const MAX_GLOB_TEXT = 10_000;
+/** Characters in which `${name/pattern/text}` searches. */
+export const MAX_REPLACED_TEXT = 500;
+/** Words of one `test` command. */
+export const MAX_TEST_WORDS = 64;
+/** Characters of one literal piece of a shell value, which a loop may double and double. */
+export const MAX_SHELL_TEXT = 100_000;
 
 // Past these, the output of a text filter is not computed. It is then unknown text, made from the filter's input.
 

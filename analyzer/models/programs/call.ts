@@ -21,6 +21,7 @@ import {
   writes,
 } from "../../../language/mod.ts";
 import type { Conduct } from "../../program_facts.ts";
+import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { ProgramContext } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
@@ -32,9 +33,6 @@ export type Behaviour = (call: Call) => Text | undefined | void;
 /** Behaviours by the names that share them, written with blanks between. */
 export type Table = Readonly<Record<string, Behaviour>>;
 
-/** Content that is copied back and forth would otherwise double each time. */
-const MAX_PIECES = 24;
-const MAX_CONTENTS = 3;
 const STANDARD_INPUT = "- /dev/stdin /dev/fd/0 /proc/self/fd/0";
 const STANDARD_OUTPUT = "- /dev/stdout /dev/fd/1";
 const NO_FILES = "/dev/null /dev/zero /dev/random /dev/urandom /dev/tty /dev/stderr NUL nul";
@@ -161,7 +159,9 @@ export class Call {
     const areDownloads = contents.flatMap(originsOf).some(({ source }) => source === "network");
     const content =
       areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.context.choose(contents);
-    return piecesOf(content).length > MAX_PIECES ? this.context.derive([content], `is read by ${this.label}`) : content;
+    return piecesOf(content).length > MAX_CONTENT_PIECES
+      ? this.context.derive([content], `is read by ${this.label}`)
+      : content;
   }
 
   /** The files one after another, or the standard input if there are none. */
