@@ -2,12 +2,14 @@
 import {
   holesOf,
   isExact,
+  isLoose,
   isPlainSegment,
   mayBe,
   Pattern,
   piecesOf,
   type Place,
   type Span,
+  suffixOf,
   type Text,
 } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
@@ -145,13 +147,21 @@ function mayBeSameName(left: Text, right: Text): boolean {
   return typeof left === "string" ? mayBe(right, left) : typeof right !== "string" || mayBe(left, right);
 }
 
+/** `tool-*.tgz` is not `tool-*.tgz.sha256`, whatever the unknown parts hold. */
+function mayEndAlike(left: Text, right: Text): boolean {
+  const [ours, theirs] = [suffixOf(left).toLowerCase(), suffixOf(right).toLowerCase()];
+  return isLoose(left) || isLoose(right) || ours.endsWith(theirs) || theirs.endsWith(ours);
+}
+
 /** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
 export function lookAlikes(tree: FileTree, place: Place): FileNode[] {
   if (!tree.vague && isExact(place)) return [];
   const [anchor = "", ...names] = namesOf(place);
   let nodes = [childOf(tree, tree.root, anchor)];
   for (const name of names)
-    nodes = nodes.flatMap((node) => valuesOf(node.children).filter((child) => mayBeSameName(child.name, name)));
+    nodes = nodes.flatMap((node) =>
+      valuesOf(node.children).filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name)),
+    );
   return nodes;
 }
 

@@ -1,6 +1,7 @@
 // Where a reader should look for a fact, and which command it belongs to.
-import { joinTexts, type Span, spanText, type Text } from "../../language/mod.ts";
+import { joinTexts, type Program, type Span, spanText, type Text } from "../../language/mod.ts";
 import type { Activation, AnalysisResult, Fact } from "../facts.ts";
+import { groupBy } from "./group_by.ts";
 
 export interface FactPlaces {
   /**
@@ -25,33 +26,41 @@ export function distinctSpans(spans: readonly Span[]): Span[] {
 /** A stretch of source on one line, whatever its indentation. */
 export const wordsOf = (span: Span): string => spanText(span).replace(/(?:\\\n|\s)+/g, " ");
 
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
+/** A longer function has lines that speak for themselves. */
+const HELPER_LINES = 30;
+export const ALL_WORDS = /\$\{?[@*]/;
+
+interface CallSite {
+  readonly span: Span;
+  readonly caller: Activation;
+}
+
+/** Whether the activation is of a shell function. */
+export function isShellFunction({ callee }: Activation, { script, files }: Program): boolean {
+  return callee.kind === "template" && (script !== undefined || !files.includes(callee.span.file));
+}
+
+/** A short function that does what its arguments say: it has several callers, or it passes its words on. */
+function isHelper(extent: Span, sites: readonly CallSite[]): boolean {
+  const text = spanText(extent);
+  // `main "$@"` only hands over the script's own words.
+  const isGivenWords = ({ span, caller }: CallSite): boolean =>
+    caller.callee.kind === "template" ? wordsOf(span).includes(" ") : /^\S+ (?!"?\$\{?@\}?"?$)/.test(wordsOf(span));
+  const isShared = distinctSpans(sites.map(({ span }) => span)).length > 1;
+  return text.split("\n").length <= HELPER_LINES && (isShared || ALL_WORDS.test(text)) && sites.some(isGivenWords);
 }
 
 function helperCalls({ program, activations }: AnalysisResult): Map<Activation, Span[]> {
-  const isFunction = ({ callee }: Activation): boolean =>
-    callee.kind === "template" && (program.script !== undefined || !program.files.includes(callee.span.file));
-  const callers = new Map<Activation, { span: Span; activation: Activation }[]>();
-  const callSites = new Map<string, Span[]>();
-  for (const caller of activations) {
-    for (const { span, activation } of caller.calls.filter((call) => isFunction(call.activation))) {
-      append(callers, activation, { span, activation: caller });
-      append(callSites, spanKey(activation.callee.span), span);
-    }
-  }
-  const isHelper = ({ callee }: Activation): boolean => {
-    const sites = distinctSpans(callSites.get(spanKey(callee.span)) ?? []);
-    const isShared = sites.length > 1 || /^\s*(?:\S+ )?"\$@"/m.test(spanText(callee.extent).replace(/[{;]/g, "\n"));
-    return isShared && sites.some((site) => wordsOf(site).includes(" "));
-  };
+  const sites = activations.flatMap((caller) =>
+    caller.calls.flatMap((call) => (isShellFunction(call.activation, program) ? [{ ...call, caller }] : [])),
+  );
+  const byFunction = groupBy(sites, ({ activation }) => spanKey(activation.callee.span));
+  const helpers = [...byFunction.values()].filter((all) => all[0] && isHelper(all[0].activation.callee.extent, all));
+  const byCallee = groupBy(helpers.flat(), ({ activation }) => activation);
   const calls = new Map<Activation, Span[]>();
   for (const activation of activations.toReversed()) {
-    if (!callers.has(activation) || !isHelper(activation)) continue;
-    const outermost = callers.get(activation)?.flatMap((call) => calls.get(call.activation) ?? call.span);
-    calls.set(activation, distinctSpans(outermost ?? []));
+    const outermost = byCallee.get(activation)?.flatMap(({ caller, span }) => calls.get(caller) ?? span);
+    if (outermost) calls.set(activation, distinctSpans(outermost));
   }
   return calls;
 }

@@ -1,8 +1,22 @@
 // The opening of a review, as rows that each format lays out in its own way.
-import { ARGUMENT, createSecretHider, type Mention, type ScanReport, type Topic } from "../../analyzer/mod.ts";
+import {
+  ARGUMENT,
+  createSecretHider,
+  groupBy,
+  spanKey,
+  type Mention,
+  type ScanReport,
+  type Topic,
+} from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { mergeNames } from "./merge_names.ts";
+import { joinNames, mergeNames } from "./merge_names.ts";
+
+/** A terminal gets `short` lists, in which alternatives may be counted and not named. */
+export type Extent = "whole" | "short";
+
+const ALTERNATIVES_WIDTH = 72;
+const FOLDED_PATHS = 10;
 
 export interface Row {
   readonly name: string;
@@ -24,7 +38,7 @@ function listed(names: readonly (string | false)[], conjunction: string): string
   return names.length > 1 ? `${names.slice(0, -1).join(", ")} ${conjunction} ${names.at(-1)}` : names[0] || "";
 }
 
-function noteOf({ note, unless }: Mention): string {
+function noteOf({ note, unless }: Pick<Mention, "note" | "unless">): string {
   const variables = unless.filter((name) => name !== ARGUMENT).sort();
   const conditions = [
     variables.length > 0 && `${listed(variables, "or")} is set`,
@@ -33,20 +47,56 @@ function noteOf({ note, unless }: Mention): string {
   return [conditions.length > 0 && `unless ${conditions.join(" or ")}`, note].filter(Boolean).join("; ");
 }
 
-/** Names that share their lines and their note are merged. A list of alternatives is cut short past `width`. */
-function rowsOf(report: ScanReport, topic: Topic, width: number): Row[] {
+/** Topics whose names are single words. */
+const isPlain = (topic: Topic): boolean => ["hosts", "programs", "packages", "unknown"].includes(topic);
+
+/** Every name. Those that share their lines and their note are merged. */
+function wholeRows(mentions: readonly Mention[]): Row[] {
+  const keyOf = (each: Mention): string => [noteOf(each), ...each.spans.map(spanKey)].join("\0");
+  return [...groupBy(mentions, keyOf).values()].flatMap(([first, ...rest]) => {
+    const names = first ? mergeNames([first, ...rest].map(({ name }) => name)) : [];
+    return names.map((name) => ({ name, note: first ? noteOf(first) : "", spans: first?.spans ?? [] }));
+  });
+}
+
+/** A path beneath another one of the list counts for that one, unless that is as wide as `/usr` or `~`. */
+function outermost(mentions: readonly Mention[]): Mention[] {
+  const byName = new Map(mentions.map((each) => [each.name, each]));
+  const rootOf = ({ name }: Mention): string => {
+    const ancestors = Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
+    return ancestors.find((path) => /.\/./.test(path) && byName.has(path)) ?? name;
+  };
+  return [...groupBy(mentions, rootOf)].map(([name, all]) => ({
+    name,
+    unless: byName.get(name)?.unless ?? [],
+    note: all.length > 1 ? "with paths beneath it" : "",
+    spans: all.flatMap(({ spans }) => spans),
+  }));
+}
+
+/** One row for each line and host. */
+function shortRows(mentions: readonly Mention[], topic: Topic): Row[] {
+  const keyOf = ({ name, note, spans: [first] }: Mention): string =>
+    [topic === "downloads" ? [note, /^\w+:\/\/[^/]*/.exec(name)] : [], first && spanKey(first)].flat().join("\0");
+  const listed = topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
+  return [...groupBy(listed, keyOf).values()].map((all) => {
+    const unless = [...new Set(all.flatMap((each) => each.unless))];
+    const name = joinNames(
+      all.map((each) => each.name),
+      topic === "deletions" || topic === "persistence" ? 2 * ALTERNATIVES_WIDTH : ALTERNATIVES_WIDTH,
+    );
+    const note = noteOf({ unless, note: all.find((each) => each.note)?.note ?? "" });
+    return { name, note, spans: all.flatMap(({ spans }) => spans).sort((left, right) => left.start - right.start) };
+  });
+}
+
+function rowsOf(report: ScanReport, topic: Topic, extent: Extent): Row[] {
   const hide = createSecretHider(report);
-  const alike = new Map<string, { names: string[]; note: string; spans: readonly Span[] }>();
-  for (const mention of report.review.mentions(topic)) {
-    const [note, { spans }] = [hide(noteOf(mention)), mention];
-    const key = JSON.stringify([note, spans.map(({ start }) => start), spans[0]?.file.path]);
-    if (!alike.has(key)) alike.set(key, { names: [], note, spans });
-    alike.get(key)?.names.push(hide(mention.name));
-  }
-  const isPlain = topic === "hosts" || topic === "programs" || topic === "packages" || topic === "unknown";
-  return [...alike.values()].flatMap(({ names, ...rest }) =>
-    (isPlain ? names : mergeNames(names, width)).map((name) => ({ name, ...rest })),
-  );
+  const mentions = report.review
+    .mentions(topic)
+    .map((each) => ({ ...each, name: hide(each.name), note: hide(each.note) }));
+  if (isPlain(topic)) return mentions.map((each) => ({ ...each, note: noteOf(each) }));
+  return extent === "whole" ? wholeRows(mentions) : shortRows(mentions, topic);
 }
 
 function settingRows(report: ScanReport): Row[] {
@@ -59,11 +109,11 @@ function settingRows(report: ScanReport): Row[] {
 }
 
 /** An answer without rows says that nothing of its kind was found. A `safe` file needs none. */
-export function answersOf(report: ScanReport, width = Infinity): Answer[] {
+export function answersOf(report: ScanReport, extent: Extent = "whole"): Answer[] {
   if (report.risk === "safe") return [];
   const answer = (title: string, topic: Topic, isBrief = false): Answer => ({
     title,
-    rows: rowsOf(report, topic, width),
+    rows: rowsOf(report, topic, extent),
     isBrief,
   });
   const otherwise = report.review.mentions("temporary").length > 0 ? "nothing found, temporary files aside" : undefined;
@@ -79,7 +129,7 @@ export function answersOf(report: ScanReport, width = Infinity): Answer[] {
 }
 
 /** What the answers leave out of the reach, each name with its lines. */
-export function furtherReach(report: ScanReport, width = Infinity): Answer[] {
+export function furtherReach(report: ScanReport, extent: Extent = "whole"): Answer[] {
   const topics = [
     ["hosts", "hosts"],
     ["programs", "programs"],
@@ -88,7 +138,7 @@ export function furtherReach(report: ScanReport, width = Infinity): Answer[] {
     ["temporary", "temporary"],
   ] as const;
   return topics
-    .map(([title, topic]) => ({ title, rows: rowsOf(report, topic, width), isBrief: true }))
+    .map(([title, topic]) => ({ title, rows: rowsOf(report, topic, extent), isBrief: true }))
     .filter(({ rows }) => rows.length > 0);
 }
 

@@ -1,11 +1,11 @@
-// Many paths, addresses or commands that differ in one part, written as a shell would: `~/.{bashrc,zshrc}`.
+// Many paths, addresses or commands that differ in one part, written as a shell would: `~/{.bashrc,.zshrc}`.
 
 /** A name in parts, each with its alternatives. */
 type Parts = readonly (readonly string[])[];
 
 /** An address's scheme and host stay one part, which never merges: hosts are what a reviewer looks for. */
 const PART = /^\w+:\/\/[^/]*|[/ ]|[^/ ]+/g;
-const TOKEN = /\$\{\w+\}|\$\([^)]*\)|\w+|./gs;
+const TOKEN = /\$\{\w+\}|\$\([^)]*\)|<\w+>|(?<![^/])\.\w+|\w+|./gs;
 
 function commonLength(lists: readonly (readonly string[])[]): number {
   const [first = []] = lists;
@@ -35,6 +35,12 @@ function mergeAt(names: readonly Parts[], at: number): Parts[] {
     merged.set(key, earlier && part ? parts.with(at, [...new Set([...earlier, ...part])]) : parts);
   }
   return [...merged.values()];
+}
+
+/** All the names as one, with what lies between their common start and end in braces. */
+export function joinNames(names: readonly string[], width: number): string {
+  const exact = mergeNames(names, width);
+  return exact.length === 1 ? (exact[0] ?? "") : braces([...new Set(names)], width);
 }
 
 const MAX_PARTS = 60;

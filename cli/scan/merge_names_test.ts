@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { mergeNames } from "./merge_names.ts";
 
 test("mergeNames() writes names that differ in one part with braces", () => {
-  assert.deepEqual(mergeNames(["~/.bashrc", "~/.zshrc"]), ["~/.{bashrc,zshrc}"]);
+  assert.deepEqual(mergeNames(["~/.bashrc", "~/.zshrc"]), ["~/{.bashrc,.zshrc}"]);
   assert.deepEqual(mergeNames(["/a/x", "/a/y", "/b/x", "/b/y"]), ["/{a,b}/{x,y}"]);
 });
 

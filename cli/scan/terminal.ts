@@ -6,6 +6,7 @@ import {
   type Risk,
   type ScanReport,
   reportedSecrets,
+  spanKey,
 } from "../../analyzer/mod.ts";
 import { type Span, blankOut } from "../../language/mod.ts";
 import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
@@ -85,9 +86,13 @@ function commands(report: ScanReport, colors: Colors): string[] {
   return section("Commands", lines.join("") + more, colors);
 }
 
-/** A long flow is shown by its ends. */
-function stepsToShow({ trace }: Occurrence): Occurrence["trace"] {
-  const steps = trace.slice(0, -1);
+/** A long flow is shown by its ends, and a command of a script is marked once. */
+function stepsToShow({ trace, span, inScript }: Occurrence): Occurrence["trace"] {
+  const isNews = (step: Occurrence["trace"][number], index: number): boolean =>
+    !inScript ||
+    index === 0 ||
+    ![span, trace[index - 1]?.span].some((other) => other && spanKey(other) === spanKey(step.span));
+  const steps = trace.slice(0, -1).filter(isNews);
   return steps.length > FRAMED_STEPS ? [...steps.slice(0, FRAMED_STEPS - 1), ...steps.slice(-1)] : steps;
 }
 

@@ -5,9 +5,9 @@ import { type Colors, columns, displayPath, escapeText } from "../output/mod.ts"
 import { type Answer, answersOf, coverageOf, furtherReach, limitOfAnswers, lineLabels, type Row } from "./answers.ts";
 
 const WIDTH = 118;
-const ALTERNATIVES_WIDTH = 64;
 const LISTED_ROWS = 10;
 const LISTED_NAMES = 40;
+const SUMMED_UP = 20;
 const NAME_LENGTH = 200;
 
 export function linesText(spans: readonly Span[], report: ScanReport, most: number): string {
@@ -30,14 +30,20 @@ function flowed(items: readonly { text: string; length: number }[], width: numbe
   return parts.join("");
 }
 
-function briefRows(rows: readonly Row[], report: ScanReport, width: number, colors: Colors): string {
-  const items = rows.slice(0, LISTED_NAMES).map(({ name, note, spans }) => {
+function briefRows(
+  rows: readonly Row[],
+  report: ScanReport,
+  width: number,
+  colors: Colors,
+  most = LISTED_NAMES,
+): string {
+  const items = rows.slice(0, most).map(({ name, spans }) => {
     const [text, line] = [shortened(name), [...lineLabels(spans, report).keys()][0] ?? ""];
-    const aside = escapeText(` (${[line, note].filter(Boolean).join("; ")})`);
+    const aside = escapeText(` (${line})`);
     return { text: text + colors.dim(aside), length: text.length + aside.length };
   });
-  const more = `and ${rows.length - LISTED_NAMES} more`;
-  return flowed(rows.length > LISTED_NAMES ? [...items, { text: more, length: more.length }] : items, width);
+  const more = `and ${rows.length - most} more`;
+  return flowed(rows.length > most ? [...items, { text: more, length: more.length }] : items, width);
 }
 
 function fullRows(rows: readonly Row[], report: ScanReport, colors: Colors): string {
@@ -46,16 +52,16 @@ function fullRows(rows: readonly Row[], report: ScanReport, colors: Colors): str
     const [text, aside] = [shortened(name), escapeText(note)];
     const lead = aside.startsWith("unless") ? ", " : ": ";
     const gap = text.length + aside.length < WIDTH - 12 ? lead : `${lead.trim()}\n  `;
-    const tone = /NOT|only on some/.test(aside) ? colors.yellow : colors.dim;
+    const tone = /NOT|only on some|turns that off/.test(aside) ? colors.yellow : colors.dim;
     return [linesText(spans, report, 2), text + (aside && gap + tone(aside))] as const;
   });
   const rest = rows.slice(listed.length);
-  const lineList = linesText(
-    rest.flatMap(({ spans }) => spans),
-    report,
-    12,
-  );
-  return columns(rest.length > 0 ? [...lines, ["", `and ${rest.length} more, at ${lineList}`]] : lines, colors.blue);
+  if (rest.length === 0) return columns(lines, colors.blue);
+  // A command is summed up by its program, and a path stays whole.
+  const programs = rest.map((row) => ({ ...row, name: /^(?:\w+=\S* )*([^\s{]+) /.exec(row.name)?.[1] ?? row.name }));
+  const distinct = programs.filter((row, index) => programs.findIndex(({ name }) => name === row.name) === index);
+  const more = `and ${rest.length} more:\n${briefRows(distinct, report, WIDTH - 16, colors, SUMMED_UP)}`;
+  return columns([...lines, ["", more]], colors.blue);
 }
 
 function renderAnswer(
@@ -69,17 +75,14 @@ function renderAnswer(
 }
 
 export function renderAnswers(report: ScanReport, colors: Colors): string[] {
-  const answers = answersOf(report, ALTERNATIVES_WIDTH).map((answer) => renderAnswer(answer, report, colors));
+  const answers = answersOf(report, "short").map((answer) => renderAnswer(answer, report, colors));
   const limit = limitOfAnswers(report);
   return answers.length > 0 ? [answers.join("") + (limit ? `${colors.yellow(limit)}\n` : "")] : [];
 }
 
 export function renderFurtherReach(report: ScanReport, colors: Colors): string {
   return columns(
-    furtherReach(report, ALTERNATIVES_WIDTH).map(({ title, rows }) => [
-      title,
-      briefRows(rows, report, WIDTH - 17, colors),
-    ]),
+    furtherReach(report, "short").map(({ title, rows }) => [title, briefRows(rows, report, WIDTH - 17, colors)]),
   );
 }
 

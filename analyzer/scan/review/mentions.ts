@@ -2,7 +2,7 @@
 import { piecesOf, type Span, type Text } from "../../../language/mod.ts";
 import { distinctSpans, spanKey } from "../fact_places.ts";
 import { groupBy } from "../group_by.ts";
-import { named, nameOfHole, overridesIn, overridesOf } from "./names.ts";
+import { named, nameOfHole, overridesIn, overridesOf, vaguenessOf } from "./names.ts";
 
 export interface Mention {
   readonly name: string;
@@ -47,17 +47,20 @@ function fits(text: Text, name: string): boolean {
   return name.startsWith(fixed[0] ?? "") && name.slice(at).endsWith(fixed.at(-1) ?? "");
 }
 
-/** `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
-function foldOverrides(sightings: readonly Sighting[]): Variant[] {
+/** With `folds`, `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
+function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   const all = sightings.map((each): Variant => {
     return { ...each, name: named(each.text), overrides: overridesIn(each.text), unless: new Set() };
   });
   const variants = [...new Map(all.map((each) => [`${each.name}\0${each.note}`, each])).values()];
-  if (variants.length > MAX_FOLDED) return variants;
+  variants.sort((left, right) => vaguenessOf(left.text) - vaguenessOf(right.text));
+  if (!folds || variants.length > MAX_FOLDED) return variants;
   const kept: Variant[] = [];
   for (const variant of variants.sort((left, right) => left.overrides.size - right.overrides.size)) {
     const { overrides, text } = variant;
-    const usual = kept.filter((other) => other.overrides.size < overrides.size && fits(text, other.name));
+    const usual = kept.filter(
+      (other) => other.overrides.size < overrides.size && other.name !== "*" && fits(text, other.name),
+    );
     for (const other of usual) for (const name of overrides) if (!other.overrides.has(name)) other.unless.add(name);
     if (usual.length === 0) kept.push(variant);
   }
@@ -65,10 +68,10 @@ function foldOverrides(sightings: readonly Sighting[]): Variant[] {
 }
 
 /** By rank, then in the order of the source. */
-export function mentionsOf(sightings: readonly Sighting[]): Mention[] {
+export function mentionsOf(sightings: readonly Sighting[], folds: boolean): Mention[] {
   const byLine = groupBy(sightings, ({ span, rank = 0 }) => `${rank}\0${spanKey(span)}`);
   const variants = [...byLine.values()]
-    .flatMap(foldOverrides)
+    .flatMap((line) => variantsOf(line, folds))
     .sort((left, right) => (left.rank ?? 0) - (right.rank ?? 0) || left.span.start - right.span.start);
   return [...groupBy(variants, ({ name, note = "" }) => `${name}\0${note}`).values()].map((same) => ({
     name: same[0]?.name ?? "",

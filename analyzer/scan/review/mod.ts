@@ -1,8 +1,17 @@
 // The answers that a reviewer wants first, each with its lines.
-import { type LocatedEffect, type Place, placeText, type Span, type Text } from "../../../language/mod.ts";
+import {
+  dropPrefix,
+  show,
+  type LocatedEffect,
+  type Place,
+  placeText,
+  type Span,
+  splitText,
+  type Text,
+} from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
 import type { Settings } from "../../settings.ts";
-import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
+import { type FactPlaces, lineOf, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
 import { groupBy } from "../group_by.ts";
 import { isTemporary } from "../rules/_places.ts";
@@ -11,7 +20,7 @@ import { showHost } from "../uses.ts";
 import { withDefaults } from "./defaults.ts";
 import { type Download, findDownloads, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
-import { named, overridesIn } from "./names.ts";
+import { named, vaguenessOf } from "./names.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
 export { type Download, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
@@ -57,7 +66,7 @@ function entriesOfEffect(effect: LocatedEffect): Entry[] {
   if (effect.kind === "spawn") return [["programs", effect.program]];
   if (effect.kind === "connect") {
     if (effect.host === undefined) return [];
-    return [["hosts", showHost(effect) === "*" ? (effect.url ?? effect.host) : effect.host]];
+    return [["hosts", showHost(effect) === "*" ? splitText(effect.url ?? "", "/")[0] || effect.host : effect.host]];
   }
   if (effect.kind !== "read" && effect.kind !== "write" && effect.kind !== "remove") return [];
   const { place } = effect;
@@ -72,45 +81,34 @@ function entriesOf(fact: Fact): Entry[] {
   return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
 }
 
-/** The place that a reader would expect: the one that no variable or argument has chosen. */
+/** The place that a reader would expect: the one with the least that is unknown. A clone stands for its `.git`. */
 function usualPlace(steps: Download["stores"]): string | undefined {
-  const paths = steps.map(({ fact }) => pathOf(fact));
-  const least = paths.reduce((fewest, path) => Math.min(fewest, overridesIn(path).size), Infinity);
-  const path = paths.find((each) => overridesIn(each).size === least);
-  return path === undefined ? undefined : `\`${named(path)}\``;
+  const [path] = steps.map(({ fact }) => pathOf(fact)).sort((left, right) => vaguenessOf(left) - vaguenessOf(right));
+  return path === undefined ? undefined : `\`${named(path).replace(/\/\.git\/.*/, "")}\``;
 }
 
-/** What becomes of downloads that share their line, their use and their verification. */
-function fateOf(downloads: readonly Download[]): string {
-  const [first] = downloads;
-  if (!first) return "";
-  const { use, checked } = first;
-  const installed = usualPlace(downloads.flatMap(({ installs }) => installs));
-  const saved = usualPlace(
-    downloads.flatMap(({ stores }) => stores).filter(({ fact }) => !isTemporary(fact.effect.place)),
-  );
-  const fates = [installed ? `installed at ${installed}` : saved && `saved at ${saved}`, use === "run" && "run"].filter(
-    Boolean,
-  );
-  if (fates.length === 0 && !checked) return use === "read" ? "only read" : "kept in a temporary file";
-  const check = VERIFICATIONS[strengthOf(first)]?.replace("not", "NOT");
-  return [check, fates.join(" and ")].filter(Boolean).join(", then ");
+function fateOf(download: Download): string {
+  const { use, checked, installs, stores } = download;
+  const installed = usualPlace(installs);
+  const saved = usualPlace(stores.filter(({ fact }) => !isTemporary(fact.effect.place)));
+  const fates = [installed ? `installed at ${installed}` : saved && `saved at ${saved}`, use === "run" && "run"];
+  const fate = fates.filter(Boolean).join(" and ");
+  if (fate !== "") return `${VERIFICATIONS[strengthOf(download)]?.replace("not", "NOT")}, then ${fate}`;
+  return checked ? "used in a hash check" : use === "read" ? "only read" : "kept in a temporary file";
 }
 
-function sightingsOfDownloads(downloads: readonly Download[], linesOf: Review["linesOf"]): Sighting[] {
-  const all = downloads.flatMap((download) => {
-    const rank = USES.indexOf(download.use) * VERIFICATIONS.length + strengthOf(download);
-    return linesOf(download.fact).map((span) => ({ download, span, rank }));
-  });
-  return [...groupBy(all, ({ span, rank }) => `${rank} ${spanKey(span)}`).values()].flatMap((alike) => {
-    const note = fateOf(alike.map(({ download }) => download));
-    return alike.map(({ download, span, rank }) => ({ text: download.url, span, note, rank }));
-  });
+function sightingsOfDownload(download: Download, spans: readonly Span[]): Sighting[] {
+  const [note, rank] = [fateOf(download), USES.indexOf(download.use) * VERIFICATIONS.length + strengthOf(download)];
+  return spans.map((span) => ({ text: download.url, span, note, rank }));
 }
+
+/** What only makes the rest of a command run as root. With any other option it stays, as in `sudo -u postgres`. */
+const ELEVATOR = /^(?:[\w/]*\/)?(?:sudo|doas|su)(?: -[AEHn])*(?: (?:ba)?sh -c| -c)? (?=[^-*])/;
 
 function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sighting {
   const path = fact?.kind === "store" || fact?.kind === "chmod" ? fact.effect.place : undefined;
-  return { text: command ?? (path ? placeText(path) : wordsOf(span)), span: calledFrom ?? span };
+  const text = command ?? (path ? placeText(path) : wordsOf(span));
+  return { text: dropPrefix(text, ELEVATOR.exec(show(text))?.[0].length ?? 0), span: calledFrom ?? span };
 }
 
 function once<Value>(make: () => Value): () => Value {
@@ -137,13 +135,13 @@ export function createReview(
   const sightingsOf = (topic: Topic): Sighting[] => {
     if (topic === "root") return ofRule("privilege-escalation");
     if (topic === "persistence") return ofRule("persistence");
-    if (topic === "downloads") return sightingsOfDownloads(downloads(), linesOf);
+    if (topic === "downloads") return downloads().flatMap((each) => sightingsOfDownload(each, linesOf(each.fact)));
     return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>
       text === "" ? [] : linesOf(fact).map((span) => ({ text, span })),
     );
   };
   return {
-    mentions: (topic) => mentionsOf(sightingsOf(topic)),
+    mentions: (topic) => mentionsOf(sightingsOf(topic), topic !== "programs" && topic !== "hosts"),
     downloads,
     settings: once(() => findSettings(analysis, facts)),
     linesOf,

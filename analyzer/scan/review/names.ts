@@ -5,13 +5,32 @@ const UNKNOWN = "*";
 
 const isArgument = ({ source }: Origin): boolean => ["argument", "proxy_args", "caller", "catch"].includes(source);
 
+/** The facts of the host that a script asks for, by the names of their origins. */
+const QUESTIONS: ReadonlyMap<string, string> = new Map([
+  ["kernel name", "$(uname -s)"],
+  ["machine", "$(uname -m)"],
+  ["kernel release", "$(uname -r)"],
+  ["user id", "$(id -u)"],
+  ["user name", "$(whoami)"],
+]);
+
+/** The table also gives a program's name to what that program picks for itself, which no line captures. */
+function isCaptured({ span: { file, start } }: Origin): boolean {
+  return /(?:\$\(|[`|=]) *$/.test(file.text.slice(Math.max(0, start - 4), start));
+}
+
 function nameOfOrigin(origin: Origin): string {
   const { source, name } = origin;
   if (source === "network") return "<fetched>";
-  if (!/^[\w@.-]+(?: -\w+)?$/.test(name)) return UNKNOWN;
-  if (source === "env" || isArgument(origin)) return /^[\d@]$/.test(name) ? `$${name}` : `\${${name}}`;
-  if (source === "host") return /^(?:os|arch|user|hostname)$/.test(name) ? `\${${name}}` : UNKNOWN;
-  return source === "program" && name !== "mktemp" ? `$(${name})` : UNKNOWN;
+  if (source === "env" || isArgument(origin)) {
+    const bare = name.replace(/^\$/, "");
+    return /^[\d@]$/.test(bare) ? `$${bare}` : /^[\w-]+$/.test(bare) ? `\${${bare}}` : UNKNOWN;
+  }
+  if (source === "host" && /^(?:os|arch|user|hostname)$/.test(name)) return `\${${name}}`;
+  if (source !== "program" && source !== "host") return UNKNOWN;
+  if (/^[A-Z_]+$/.test(name)) return `\${${name}}`;
+  const isProgram = source === "program" && /^[\w.-]+$/.test(name) && name !== "mktemp" && isCaptured(origin);
+  return QUESTIONS.get(name) ?? (isProgram ? `$(${name})` : UNKNOWN);
 }
 
 export function nameOfHole({ directory, id, origins }: Hole): string {
@@ -29,7 +48,7 @@ export function named(text: Text): string {
     const before = pieces[index - 1];
     return typeof before === "object" && before.origins[0]?.name === "mktemp" ? piece.replace(/^\d+/, "") : piece;
   });
-  return parts.filter((part, index) => part !== UNKNOWN || parts[index - 1] !== UNKNOWN).join("");
+  return parts.filter((part, index) => typeof pieces[index] === "string" || parts[index - 1] !== part).join("");
 }
 
 /** The variables, or `ARGUMENT`, through which the caller decides all that the hole holds. */
@@ -46,3 +65,6 @@ export function overridesIn(text: Text): Set<string> {
 }
 
 export const isSetting = (variable: string): boolean => !isBaselineVariable(variable, false);
+
+/** How many parts of the text are unknown. */
+export const vaguenessOf = (text: Text): number => holesOf(text).filter(({ directory }) => !directory).length;

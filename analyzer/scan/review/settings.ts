@@ -1,7 +1,7 @@
 // The variables and arguments with which a caller steers a file.
-import { type Program, show, type SourceFile, type Span } from "../../../language/mod.ts";
+import { show, type SourceFile, type Span, spanText } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
-import { lineOf } from "../fact_places.ts";
+import { ALL_WORDS, isShellFunction, lineOf } from "../fact_places.ts";
 import { groupBy } from "../group_by.ts";
 import { isSetting } from "./names.ts";
 
@@ -38,7 +38,15 @@ function variables(facts: readonly Fact[]): Setting[] {
   );
 }
 
-function optionsOf(file: SourceFile): Setting[] {
+/** The functions that are not handed the script's own words, so that the options which they parse are not the script's. */
+function innerFunctions({ program, activations }: AnalysisResult): Span[] {
+  const calls = activations.flatMap((each) => each.calls).filter((call) => isShellFunction(call.activation, program));
+  return [...groupBy(calls, ({ activation }) => activation.callee.span.start).values()].flatMap((all) =>
+    all.some(({ span }) => ALL_WORDS.test(spanText(span))) ? [] : (all[0]?.activation.callee.extent ?? []),
+  );
+}
+
+function optionsOf(file: SourceFile, inner: readonly Span[]): Setting[] {
   const option = (name: string, match: RegExpExecArray): Setting => {
     const [start, end] = match.indices?.[1] ?? [0, 0];
     return { kind: "argument", name, default: undefined, span: { file, start, end } };
@@ -50,17 +58,22 @@ function optionsOf(file: SourceFile): Setting[] {
   const letters = [...file.text.matchAll(GETOPTS)].flatMap((match) =>
     Array.from(match[1]?.match(/\w/g) ?? [], (letter) => option(`-${letter}`, match)),
   );
-  return [...groupBy([...arms, ...letters], ({ name }) => name).values()].flatMap((same) => same[0] ?? []);
+  const isOwn = ({ span }: Setting): boolean =>
+    !inner.some(({ file: holder, start, end }) => holder === file && start <= span.start && span.start < end);
+  return [...groupBy([...arms, ...letters].filter(isOwn), ({ name }) => name).values()].flatMap(
+    (same) => same[0] ?? [],
+  );
 }
 
-function argumentsOf({ script, allCommands }: Program): Setting[] {
-  if (script) return optionsOf(script);
+function argumentsOf(analysis: AnalysisResult): Setting[] {
+  const { script, allCommands } = analysis.program;
+  if (script) return optionsOf(script, innerFunctions(analysis));
   const args = allCommands.flatMap((command) => (command.private ? [] : command.args));
   return [...groupBy(args, ({ name }) => name)].flatMap(([name, [first]]) =>
     first ? [{ kind: "argument", name: `-${name}`, default: undefined, span: first.span }] : [],
   );
 }
 
-export function findSettings({ program }: AnalysisResult, facts: readonly Fact[]): Setting[] {
-  return [...variables(facts), ...argumentsOf(program)];
+export function findSettings(analysis: AnalysisResult, facts: readonly Fact[]): Setting[] {
+  return [...variables(facts), ...argumentsOf(analysis)];
 }

@@ -40,3 +40,8 @@ export function flow(origin: Origin | undefined, harm: string, fix?: string): Hi
 export function plain(message: string, fix?: string): Hit {
   return { message, subject: message, fix };
 }
+
+/** A finding about what a program does. Programs that do the same have one cause, whatever their names. */
+export function conductOf({ what }: { readonly what: string }): Hit {
+  return { ...plain(what), cause: /service/.test(what) ? "service" : what.replace(/^`[^`]*` /, "") };
+}

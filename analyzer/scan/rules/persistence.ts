@@ -2,7 +2,7 @@ import { holesOf, placeText, show, showPlace } from "../../../language/mod.ts";
 import { named } from "../review/names.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
-import { plain } from "./_traces.ts";
+import { conductOf, plain } from "./_traces.ts";
 import type { Rule } from "./rule.ts";
 
 /** A path that starts with unknown text may be in the home directory. */
@@ -53,10 +53,11 @@ export const persistence: Rule = {
     "files (also through `add_to_path`), cron and other schedulers, services and login items, `authorized_keys`, " +
     "git hooks, and the sources and keys of the system's package manager. Reading or listing them is no finding.",
   fix: "print the line or the command, and let the user add it",
+  fixInScript: "check that this should outlast the script, or print the line and let the user add it",
   flagged: example('append_line "${HOME}/.bashrc" "export APP_MODE=dev"'),
   safe: example('append_line "${HOME}/.config/app/settings" "mode=dev"'),
   judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "persists" ? plain(fact.what) : undefined;
+    if (fact.kind === "conduct") return fact.conduct === "persists" ? conductOf(fact) : undefined;
     if (fact.kind !== "store" || !fact.effect.place || !("path" in fact.effect)) return undefined;
     const { place, path } = fact.effect;
     if (holesOf(path).some(({ id }) => id === "shell_rc")) {

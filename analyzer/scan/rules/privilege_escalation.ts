@@ -1,7 +1,7 @@
 import { show, showPlace } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
-import { plain } from "./_traces.ts";
+import { conductOf, plain } from "./_traces.ts";
 import type { Rule } from "./rule.ts";
 
 const SETUID = 0o4000;
@@ -21,7 +21,7 @@ export const privilegeEscalation: Rule = {
   flagged: example("docker run --rm -v /:/host alpine:3 ls /host"),
   safe: example("docker run --rm -v ./site:/host:ro alpine:3 ls /host"),
   judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "elevates" ? plain(fact.what) : undefined;
+    if (fact.kind === "conduct") return fact.conduct === "elevates" ? conductOf(fact) : undefined;
     if (fact.kind !== "chmod" && fact.kind !== "store") return undefined;
     const { effect } = fact;
     const path = effect.place ? showPlace(effect.place) : show("path" in effect ? effect.path : "*");
