@@ -122,8 +122,10 @@ function noteInterruption(shell: Shell, before: State, after: State | undefined)
   if (load(shell.analysis, after, trapAt(shell, "signal"))) shell.exits.addTrapped(withStatus(shell, after, "failed"));
 }
 
+/** Code that is built as text has no place of its own, so only the statement that runs it is traced. */
 function trace({ analysis, code }: Shell, statement: ShellStatement, before: State, { ok, failed }: Result): void {
-  if (analysis.settings.onState) traceStates(analysis, spanOf(code, statement), before, { ...goOn(ok), failed });
+  if (analysis.settings.onState && code.file)
+    traceStates(analysis, spanOf(code, statement), before, { ...goOn(ok), failed });
 }
 
 export function evaluateList(shell: Shell, list: ShellList, state: State): Result {
