@@ -23,7 +23,7 @@ export type ProgramFact =
   /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */
   | { readonly kind: "wipe"; readonly path: Text; readonly place: Place; readonly verb: string }
   /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
-  | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string };
+  | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string; readonly argv: readonly Text[] };
 
 /** Text runs as code. */
 export interface CodeFact {

@@ -9,8 +9,6 @@ export interface FactPlaces {
    * nothing, and `as_root rm FILE` does. Empty if the fact is in no helper.
    */
   callsOf(fact: Fact): readonly Span[];
-  /** The program and arguments that the fact is about, as far as they are known. */
-  commandOf(fact: Fact): Text | undefined;
 }
 
 /** The command in a script file if there is one, else the statement. */
@@ -68,20 +66,10 @@ function helperCalls({ program, activations }: AnalysisResult): Map<Activation, 
 export function createFactPlaces(analysis: AnalysisResult): FactPlaces {
   const calls = new Map<Fact, readonly Span[]>();
   for (const [{ facts }, spans] of helperCalls(analysis)) for (const fact of facts) calls.set(fact, spans);
-  const commands = new Map<Fact, readonly Text[]>();
-  for (const { facts } of analysis.activations) {
-    let start: (Fact & { kind: "start" }) | undefined;
-    for (const fact of facts) {
-      if (fact.kind === "start") start = fact;
-      const isOfProgram = fact.kind === "conduct" || fact.kind === "wipe" || fact.kind === "start";
-      if (isOfProgram && start && lineOf(start).start === lineOf(fact).start) commands.set(fact, start.argv);
-    }
-  }
-  return {
-    callsOf: (fact) => calls.get(fact) ?? [],
-    commandOf(fact) {
-      const argv = commands.get(fact);
-      return argv && joinTexts(argv, " ");
-    },
-  };
+  return { callsOf: (fact) => calls.get(fact) ?? [] };
+}
+
+/** The program and arguments that the fact is about, as far as they are known. */
+export function commandOf(fact: Fact): Text | undefined {
+  return fact.kind === "conduct" || fact.kind === "start" ? joinTexts(fact.argv, " ") : undefined;
 }

@@ -1,5 +1,5 @@
 import { lineText, positionOf, type Program, show, type Span } from "../../language/mod.ts";
-import { type FactPlaces, spanKey } from "./fact_places.ts";
+import { commandOf, type FactPlaces, spanKey } from "./fact_places.ts";
 import { groupBy } from "./group_by.ts";
 import { RISKS } from "./rating.ts";
 import type { Occurrence } from "./rules/mod.ts";
@@ -63,7 +63,7 @@ function groupByCause(occurrences: readonly Occurrence[]): Occurrence[][] {
 function inCalls(occurrence: Occurrence, places: FactPlaces): Occurrence[] {
   const { fact, trace } = occurrence;
   if (!fact) return [occurrence];
-  const command = places.commandOf(fact);
+  const command = commandOf(fact);
   const calls = places.callsOf(fact);
   if (calls.length === 0) return [{ ...occurrence, command }];
   return calls.map((calledFrom) => {

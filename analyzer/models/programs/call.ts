@@ -308,7 +308,8 @@ export class Call {
   /** `what` continues a sentence that begins with the program's name. */
   conduct(conduct: Conduct, what: string): void {
     const isContained = this.site.realm === "container" && !isAmong(conduct, "serves-shell skips-tls changes-remote");
-    if (!isContained) this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}` });
+    if (!isContained)
+      this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}`, argv: [this.name, ...this.args] });
   }
 
   opaque(what: string): void {

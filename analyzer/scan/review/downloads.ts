@@ -63,6 +63,7 @@ function addedToPath(facts: readonly Fact[]): Set<string> {
 function isOnPath(place: Place | undefined, added: ReadonlySet<string>): boolean {
   if (!place || isTemporary(place)) return false;
   const path = named(placeText(place));
+  if (path.startsWith("${PATH}")) return true;
   return PROGRAM_DIRECTORY.test(normalPath(place)) || added.has(path) || added.has(path.replace(/\/[^/]*$/, ""));
 }
 
