@@ -45,6 +45,8 @@ export interface CalleeSummaries {
   readonly summaries: Map<string, Summary[]>;
   /** By context: an input that covers all since the budget ran out. */
   readonly widest: Map<string, State>;
+  /** By context: an input that covers the recursive calls of the outermost activation so far. */
+  readonly recursive: Map<string, State>;
   readonly active: Frame[];
   postponed: number;
 }

@@ -225,7 +225,13 @@ function generalise(history: CalleeSummaries, state: State, context: Context, he
   const { analysis } = context;
   const isExact =
     analysis.preset.unrollsRecursion && history.active.length < EXACT_RECURSION && !isOverBudget(analysis);
-  if (head && !isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
+  if (!head) history.recursive.delete(context.key);
+  else if (state.shellSettings) {
+    // A shell's state takes many rounds to settle, and each call in the body would go through them all by itself.
+    const shared = joinStates(analysis, history.recursive.get(context.key) ?? head.input, state, true);
+    history.recursive.set(context.key, shared);
+    return shared;
+  } else if (!isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
   if (!isOverBudget(analysis)) return state;
   const earlier = history.widest.get(context.key);
   const widest = earlier ? joinStates(analysis, earlier, state, true) : state;
@@ -238,7 +244,10 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   const { callee, span, argumentLocations } = invocation;
   let history = analysis.summaries.get(callee);
   if (!history)
-    analysis.summaries.set(callee, (history = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
+    analysis.summaries.set(
+      callee,
+      (history = { summaries: new Map(), widest: new Map(), recursive: new Map(), active: [], postponed: 0 }),
+    );
   const { summaries } = history;
   const keyFor = (input: State): string =>
     `${context.key}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;

@@ -10,7 +10,7 @@ import { FILES, VARIABLES } from "./words.ts";
 const wildcard = (pattern: string, tail = ""): RegExp =>
   new RegExp(`^${pattern.replace(/[.+?^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*")}${tail}$`, "s");
 
-const lists = (patterns: readonly string[], name: string): boolean =>
+export const lists = (patterns: readonly string[], name: string): boolean =>
   patterns.some((pattern) => wildcard(pattern).test(name));
 
 /** A root of the report as an absolute pattern. What follows an unknown part may lead anywhere beneath what precedes it. */
@@ -26,7 +26,7 @@ function absolute(pattern: string, root: string): string {
 /** A file's report, or that of one of its commands. */
 type Rated = Pick<ScanReport, "inferred" | "risk">;
 
-function isCovered(patterns: readonly string[], path: string, root: string, asParent = false): boolean {
+export function isCovered(patterns: readonly string[], path: string, root: string, asParent = false): boolean {
   return patterns
     .map((pattern) => absolute(pattern, root))
     .some(
