@@ -11,12 +11,12 @@ import { step } from "./perch/expressions.ts";
 import { outerLayers } from "./perch/rules.ts";
 import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
-import { followProgram, followScript, followScriptFile, scriptCoverage } from "./shell/mod.ts";
+import { followProgram, followScript, followScriptFile, scriptCoverage, simulate } from "./shell/mod.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import type { Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
 
-const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScriptFile, scriptEffects };
+const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScriptFile, scriptEffects, simulate };
 
 function begin(program: Program, preset: Preset, settings: Settings): { initial: State; base: Context } {
   const analysis = createAnalysis(program, preset, settings, FRONT_END);

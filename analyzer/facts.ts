@@ -8,6 +8,8 @@ import type {
   Origin,
   Program,
   Restriction,
+  Script,
+  ShellCommand,
   SourceFile,
   Span,
   Statement,
@@ -99,6 +101,7 @@ export interface Unknown {
     | "output"
     | "http"
     | "host"
+    | "system"
     | "precision";
   /** The argument, variable, path, program, command line, URL or host fact. */
   readonly name: string;
@@ -121,6 +124,35 @@ export interface Visit {
   calls: readonly Activation[];
 }
 
+/** A script file, or the text of a `shell` op, an `eval`, a trap or `sh -c`. */
+export interface ScriptText {
+  readonly script: Script;
+  readonly file: SourceFile | undefined;
+}
+
+/** The commands that were reached directly inside a command, a function's body or the start of a program. */
+export interface ScriptVisits {
+  readonly commands: Map<ShellCommand, CommandVisit>;
+}
+
+/** All visits of one command within one call; a loop's rounds are merged. */
+export interface CommandVisit extends ScriptVisits {
+  readonly node: ShellCommand;
+  readonly code: ScriptText;
+  /** It can end with status 0, or with any status where that is an answer. */
+  succeeds: boolean;
+  /** It can end with another status that nothing tests. */
+  fails: boolean;
+  /** It can end its shell: with a status other than 0, or with 0. */
+  aborts: boolean;
+  exits: boolean;
+  /** What it raises itself. A failure is `handled` if its status is tested. */
+  own: readonly Failure[];
+  unknowns: readonly Unknown[];
+  /** The bodies of the functions that it calls. Calls with the same inputs share one. */
+  readonly calls: Set<ScriptVisits>;
+}
+
 /** What a call may run. */
 export type Callee = Command | Template;
 
@@ -130,6 +162,8 @@ export interface Activation {
   readonly facts: Fact[];
   /** A statement without a visit is never reached. */
   readonly visits: Map<Statement, Visit>;
+  /** In a simulation, the commands that each statement's scripts come to: first really, then with obstacles removed. */
+  scripts?: Map<Statement, ScriptVisits[]>;
   readonly calls: { readonly span: Span; readonly activation: Activation }[];
   /** What its own modifiers raise: `require_os`, `dir`, `env`. */
   readonly failures: Failure[];

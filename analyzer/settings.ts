@@ -1,4 +1,5 @@
 import type { Abstract, AnchorHints, PolicyFlags, Span } from "../language/mod.ts";
+import type { System } from "./host/systems/system.ts";
 
 export interface HttpOracle {
   readonly status?: number;
@@ -30,6 +31,7 @@ export interface DescribedHost {
   readonly hosts?: readonly string[];
   readonly denies: NonNullable<PolicyFlags["deny"]>;
   readonly oracles: Oracles;
+  readonly system?: System;
 }
 
 /** How one statement may end: one kind of completion, with its state. */

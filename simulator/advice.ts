@@ -26,6 +26,7 @@ export function openQuestion({ kind, name }: Unknown): OpenQuestion {
     .with("output", () => [`the result of \`${name}\``, "the shell_output or exit_code oracle for that line"])
     .with("http", () => [`the answer from ${name}`, "the http oracle for that URL"])
     .with("host", () => [`${name}, which only a real run knows`, undefined])
+    .with("system", () => [`which ${name} the host has`, "--sim-host"])
     .with("precision", () => [`a part that the simulation does not follow (${name})`, undefined])
     .exhaustive();
   return { kind, name, what, ...(settle !== undefined && { settle }) };

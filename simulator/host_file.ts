@@ -42,6 +42,7 @@ function hostSchema() {
     http: v.optional(table(answer)),
   });
   return fields({
+    base: v.optional(name),
     os: v.optional(name),
     arch: v.optional(name),
     cwd: v.optional(v.pipe(text, v.regex(/^([A-Za-z]:)?[\\/]/, "an absolute path"))),

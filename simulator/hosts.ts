@@ -2,6 +2,7 @@
 import type { DescribedHost, Oracles } from "../analyzer/mod.ts";
 import { CAPABILITIES, nearNames } from "../language/mod.ts";
 import { HostError, type HostFile, type OracleTables } from "./host_file.ts";
+import { withBase } from "./stock_hosts.ts";
 
 export interface NamedHost {
   readonly name: string;
@@ -90,7 +91,8 @@ function orElse<Item, Fallback>(items: readonly Item[] | undefined, fallback: Fa
 
 /** In the order given. With nothing given, one host of which nothing is known. */
 export function hostsOf({ files, os, arch, extra = {} }: HostChoice): NamedHost[] {
-  return orElse(files, { name: "", file: {} as HostFile }).flatMap(({ name, file }) => {
+  return orElse(files, { name: "", file: {} as HostFile }).flatMap(({ name, file: given }) => {
+    const { file, system: stock } = withBase(given);
     const systems = orElse(os, file.os).map((written) => platform("os", written));
     const machines = orElse(arch, file.arch).map((written) => platform("arch", written));
     return systems.flatMap((system) =>
@@ -100,7 +102,12 @@ export function hostsOf({ files, os, arch, extra = {} }: HostChoice): NamedHost[
         return orElse(file.scenarios, undefined).map((scenario) => ({
           name: label,
           scenario: scenario?.name,
-          host: { ...describe(file, extra, scenario), os: system, arch: machine },
+          host: {
+            ...describe(file, extra, scenario),
+            os: system,
+            arch: machine,
+            system: system === file.os ? stock : undefined,
+          },
         }));
       }),
     );

@@ -24,10 +24,14 @@ export interface OpenQuestion extends Unknown {
   readonly settle?: string;
 }
 
-/** A statement, pipe stage or chain clause; or one of several bodies that a statement calls. */
+/** A statement, pipe stage or chain clause; a command of a script; or one of several bodies that a statement calls. */
 export interface SimulatedOp {
   readonly span: Span;
   readonly op: string;
+  /** The text of a script's command, where the span does not show it. */
+  readonly source?: string;
+  /** Its children are the commands of a script that it has started. */
+  readonly startsScript?: boolean;
   /** What happens if it is reached. */
   readonly verdict: Verdict | "SKIPPED";
   readonly reached: Reached;

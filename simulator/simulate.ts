@@ -15,7 +15,7 @@ import type { NamedHost } from "./hosts.ts";
 import type { SimulatedRun } from "./report.ts";
 import { verdictsOf } from "./verdicts.ts";
 
-export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirectory"> {
+export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirectory" | "readScript"> {
   readonly hosts: readonly NamedHost[];
   /** Without one, every public command. */
   readonly command?: string;
@@ -55,7 +55,7 @@ function givenArguments(command: Command, args: readonly string[]): Named[] {
  */
 export function simulate(
   program: Program,
-  { hosts, command, args = [], flags, scriptDirectory }: SimulationRequest,
+  { hosts, command, args = [], flags, scriptDirectory, readScript }: SimulationRequest,
 ): SimulatedRun[] {
   const commands = chosenCommands(program, command);
   // A reason may quote a value, which is masked as in a real run.
@@ -64,7 +64,7 @@ export function simulate(
   for (const { host } of hosts) for (const [name, value = ""] of host.env) secrets.learn(name, value);
   const analyzers = hosts.map((named) => ({
     ...named,
-    analyzer: createAnalyzer(program, simulateOn(named.host), { flags, scriptDirectory }),
+    analyzer: createAnalyzer(program, simulateOn(named.host), { flags, scriptDirectory, readScript }),
   }));
   return commands.flatMap(([name, definition]) => {
     for (const [arg, word] of givenArguments(definition, args)) secrets.learn(arg, word);

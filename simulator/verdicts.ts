@@ -1,12 +1,14 @@
 // From the analysis's record of one run to a tree of verdicts. The record is a graph in which calls share activations;
 // each is spelled out the first time only, so the tree is no larger than the graph.
-import type { Activation, Entry, Failure, Unknown, Visit } from "../analyzer/mod.ts";
+import type { Activation, Entry, Failure, ScriptVisits, Unknown, Visit } from "../analyzer/mod.ts";
 import { childBlocks, type Span, type Statement, statementName } from "../language/mod.ts";
 import { fixOf, openQuestion } from "./advice.ts";
 import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict } from "./report.ts";
+import { scriptOps } from "./script_verdicts.ts";
 
 interface Reading {
   readonly shown: Set<Activation>;
+  readonly shownFunctions: Set<ScriptVisits>;
   /** How many ops enclose the one being read, and the bodies that lay too deep to be shown in place. */
   depth: number;
   readonly postponed: [Activation, Reached][];
@@ -102,6 +104,20 @@ function skipped(statement: Statement): SimulatedOp {
   return quiet(statement.span, statementName(statement), "SKIPPED", "never", partsOf(statement).map(skipped));
 }
 
+function commandsOf(passes: readonly ScriptVisits[] | undefined, span: Span, reached: Reached, reading: Reading) {
+  if (!passes) return NONE;
+  return scriptOps(
+    passes,
+    { span, reached, depth: 0 },
+    {
+      shown: reading.shownFunctions,
+      mask: (text) => reading.mask(text),
+      reasonsOf: (failures) => reasonsOf(failures, reading),
+      questionsOf: (unknowns) => questionsOf(unknowns, reading),
+    },
+  );
+}
+
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
   if (reading.shown.has(activation)) return NONE;
   if (reading.depth >= DEEPEST_CALL) {
@@ -163,8 +179,10 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
     : visit.calls.map((call) => calledOp(call, "maybe", reading));
   const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
   reading.depth -= 1;
-  const children = inner.length > 0 ? [...called, ...inner] : called;
+  const commands = commandsOf(activation.scripts?.get(statement), statement.span, reached, reading);
+  const children = inner.length + commands.length > 0 ? [...called, ...commands, ...inner] : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
+  if (commands.length > 0) Object.assign(op, { startsScript: inner.length === 0 });
   const lacks = reading.lacks.get(activation)?.get((statement.kind === "assign" ? statement.value : statement).span);
   if (lacks) Object.assign(op, { lacks });
   if (verdict === "WILL_RUN") return op;
@@ -190,6 +208,7 @@ export function verdictsOf(
 ): Omit<SimulatedRun, "command" | "definition" | "host" | "scenario"> {
   const reading: Reading = {
     shown: new Set(),
+    shownFunctions: new Set(),
     depth: 0,
     postponed: [],
     obstacles: [],
@@ -202,12 +221,20 @@ export function verdictsOf(
   const ops = [...bodyOf(entry.activation, "always", reading)];
   for (const [activation, reached] of reading.postponed)
     if (!reading.shown.has(activation)) ops.push(calledOp(activation, reached, reading));
+  // A script that is simulated by itself has no statements, and what it raises is what its commands do.
+  const { activation } = entry;
+  const [script] = activation.callee.body.length === 0 ? (activation.scripts?.values() ?? NONE) : NONE;
+  ops.push(...commandsOf(script, activation.callee.span, "always", reading));
+  const isOfInterpreter = ({ obstacle }: Failure): boolean =>
+    obstacle?.need.kind === "bin" && script?.[0]?.commands.size === 0;
+  const early =
+    script && ops.length > 0 ? activation.failures.filter(isOfInterpreter).slice(0, 1) : activation.failures;
   const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);
   const verdict = verdictOf(entry.succeeds, failures);
   const doubts = reading.doubts.length > 0 ? reading.doubts : reading.conditions;
   return {
     verdict,
-    preflight: reasonsOf([...entry.preflight, ...entry.activation.failures], reading),
+    preflight: reasonsOf([...entry.preflight, ...early], reading),
     ops,
     reasons: reasonsOf(failures, reading),
     unknowns: verdict === "MIGHT_FAIL" ? questionsOf(doubts, reading) : NONE,

@@ -3,7 +3,7 @@
 // `commands.ts` has its transfer function; states, lists, fixed points, summaries and gaps are the engine's.
 import { cmdEffects, type Effect, readScript, type Script, type Text } from "../../language/mod.ts";
 import type { FrontEnd } from "../host/front_end.ts";
-import { followProgram, followScript, followScriptFile } from "../shell/mod.ts";
+import { followProgram, followScript, followScriptFile, simulate } from "../shell/mod.ts";
 import { bashEffects } from "./evaluate.ts";
 
 const effectsByScript = new WeakMap<Script, readonly Effect[]>();
@@ -21,6 +21,7 @@ export function scriptEffects(text: Text, options: { readonly windows: boolean }
     followScript,
     followScriptFile,
     scriptEffects,
+    simulate,
     bindingOf: () => undefined,
   };
   const effects = effectsByScript.get(script) ?? bashEffects(text, frontEnd);

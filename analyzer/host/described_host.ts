@@ -28,6 +28,7 @@ export function describedHost(description: DescribedHost): Host {
     arch,
     cwd,
     oracles,
+    system: description.system,
     restriction: restricts ? { denies, hosts, readRoots, writeRoots } : undefined,
     variable: (name) => variableOf(description, name),
     setsVariable: (name) => env.has(name),

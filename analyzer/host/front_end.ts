@@ -1,5 +1,7 @@
 // What the host and the models need of a front end. They may not import one, so the analysis hands it to them.
 import type { Abstract, Effect, SourceFile, Text } from "../../language/mod.ts";
+import type { State } from "../domain/state.ts";
+import type { Failure, Unknown } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
 
 export interface FollowOptions {
@@ -18,7 +20,39 @@ export interface Followed {
   succeed(): void;
 }
 
+/** What perch starts: a program, the script of a `shell` op, or a script that is simulated by itself. */
+export type Started =
+  | { readonly kind: "program"; readonly argv: readonly Text[]; readonly input: Text | undefined }
+  | { readonly kind: "script"; readonly code: Text; readonly directory: Text | undefined }
+  | { readonly kind: "file"; readonly file: SourceFile; readonly words: readonly Text[] };
+
+export interface SimulateOptions {
+  readonly captures: boolean;
+  /** Nothing handles a failure, so it is worth knowing what else stands in the way. */
+  readonly looksPastObstacles: boolean;
+}
+
+/** One way in which a simulated program or script ends. `failed` is any status but 0. */
+export interface Ending {
+  readonly state: State;
+  readonly status: number | "failed";
+  readonly output: Text | undefined;
+}
+
+export interface Simulated {
+  readonly endings: readonly Ending[];
+  /** What goes wrong on the way to these, and what the ways hang on. */
+  readonly failures: readonly Failure[];
+  readonly unknowns: readonly Unknown[];
+  /** The refusals that nothing handles, with those behind them, and the good endings once all are removed. */
+  readonly obstacles: readonly Failure[];
+  readonly mended: readonly Ending[];
+  /** Its commands stand in a file of their own. */
+  readonly runsFile: boolean;
+}
+
 export interface FrontEnd {
+  simulate(current: Case, started: Started, options: SimulateOptions): Simulated;
   followProgram(current: Case, argv: readonly Text[], input: Text | undefined, options: FollowOptions): Followed;
   followScript(current: Case, code: Text, directory: Text | undefined, options: FollowOptions): Followed;
   /** A script that is analysed by itself. */

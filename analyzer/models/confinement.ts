@@ -21,6 +21,8 @@ import {
   SYSTEM_DIRECTORIES,
   type Text,
 } from "../../language/mod.ts";
+import { MISSING } from "../domain/file_tree.ts";
+import { nodeAt } from "../host/files.ts";
 import type { Case, FailureDetails } from "../solver/case.ts";
 import { unknownsIn } from "../solver/holes.ts";
 import { located } from "./gate.ts";
@@ -35,7 +37,7 @@ export interface Stop {
 }
 
 /** These write only what they are told to. Other programs also keep caches and locks, and may do without them. */
-const PLAIN_WRITERS = /^(tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|mkdir|rm|rmdir|curl|wget|g(un)?zip)$/;
+const PLAIN_WRITERS = /^(sh|tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|mkdir|rm|rmdir|curl|wget|g(un)?zip)$/;
 
 const nameOf = (argv: readonly Text[]): string => programName(show(argv[0] ?? ""));
 
@@ -86,10 +88,18 @@ function isAlwaysLeft({ kind, place, temporary }: LocatedEffect): boolean {
 }
 
 /** Whether the program cannot succeed without the effect. */
-function isVital({ effect }: Objection, argv: readonly Text[], layers: readonly Restriction[]): boolean {
+function isVital(
+  current: Case,
+  { effect, source }: Objection,
+  argv: readonly Text[],
+  layers: readonly Restriction[],
+): boolean {
   if (effect.kind === "connect") return effect.host !== undefined;
   const name = nameOf(argv);
   if (effect.kind === "read" || !PLAIN_WRITERS.test(name)) return false;
+  // A host that does not let a directory be made is not taken to have it already.
+  if (name === "mkdir" && source === "host" && effect.place && nodeAt(current, effect.place).kinds & MISSING)
+    return true;
   const mayHaveNoWork =
     /^(mkdir|rm)$/.test(name) && argv.some((word) => /^-(\w*[pf]|-parents|-force)/.test(show(word)));
   // What is unpacked into a directory may all land in a root beneath it.
@@ -107,8 +117,13 @@ function proxyProblem(current: Case, effect: LocatedEffect): string | undefined 
   return addressRefusal(current.analysis.settings.flags ?? {}, { host, class: hostClass(host) ?? "public" })?.message;
 }
 
+/** What stops a shell from opening a file or a connection. */
+export function stopOfShell(current: Case, effect: Effect): Stop | undefined {
+  return stopOf(current, ["sh"], undefined, effect);
+}
+
 /** What stops the program in this case, if anything. Where that is open, the statement has a case for each answer. */
-export function stopOf(current: Case, argv: readonly Text[], directory?: Place): Stop | undefined {
+export function stopOf(current: Case, argv: readonly Text[], directory?: Place, only?: Effect): Stop | undefined {
   const { context, analysis } = current;
   const { flags = {}, hints } = analysis.settings;
   const own = programLayers(
@@ -127,13 +142,17 @@ export function stopOf(current: Case, argv: readonly Text[], directory?: Place):
   ];
   if (layers.length === 0) return undefined;
 
-  const { effects, runsScript } = effectsOf(current, argv, directory);
+  const { effects, runsScript } = only
+    ? { effects: [located(current, only)], runsScript: false }
+    : effectsOf(current, argv, directory);
   const objections = decide({ layers, windows: false, hints }, effects).filter(
     ({ effect, source }) => !isAlwaysLeft(effect) || (source === "host" && effect.kind !== "read"),
   );
-  const name = `"${show(argv[0] ?? "")}"`;
+  const name = only ? "the shell" : `"${show(argv[0] ?? "")}"`;
   const obstacleOf = ({ source, need, help }: Objection) => ({ source, need, help });
-  const fatal = objections.find((objection) => objection.verdict === "refused" && isVital(objection, argv, layers));
+  const fatal = objections.find(
+    (objection) => objection.verdict === "refused" && isVital(current, objection, argv, layers),
+  );
   if (fatal) return { message: `${name} fails: ${fatal.message}`, details: { obstacle: obstacleOf(fatal) } };
 
   // A host is taken to allow what a program finds by itself, such as its repository and that one's remote.

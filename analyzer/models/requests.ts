@@ -16,12 +16,12 @@ import {
   type Text,
   withoutCredentials,
 } from "../../language/mod.ts";
+import { consult } from "../host/oracles.ts";
 import type { HttpOracle } from "../settings.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn, unknownText } from "../solver/holes.ts";
 import type { Host } from "../solver/preset.ts";
 import { gate } from "./gate.ts";
-import { consult } from "./program_runs.ts";
 
 interface Hop extends Request {
   readonly isConditional: boolean;

@@ -9,23 +9,26 @@ import { locate } from "../host/files.ts";
 import type { ScriptRun, Site } from "../models/programs/site.ts";
 import { isAmong } from "../models/programs/words.ts";
 import type { Analysis } from "../solver/analysis.ts";
+import type { Case } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { withChannel } from "./descriptors.ts";
 import { Exits } from "./exits.ts";
-import { attributesAt, optionAt, streamAt, variableAt } from "./locations.ts";
+import { attributesAt, optionAt, statusAt, streamAt, variableAt } from "./locations.ts";
 import type { ProgramStart } from "./program_start.ts";
 import { eitherWay, type Result } from "./results.ts";
-import { type Code, type Dialect, type Shell, tablesOf } from "./shell.ts";
+import { type Code, type Shell, tablesOf } from "./shell.ts";
+import { describedShell } from "./simulation/shell_kinds.ts";
 import { leaveShell } from "./subshells.ts";
 import { isName } from "./variables.ts";
 
 /** These come from the environment, so assigning one changes what programs get. */
 const ALWAYS_EXPORTED = "PATH HOME";
 
-function dialectOf({ run, script }: Code): Dialect {
+function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" | "kind"> {
   const interpreter = run.shell ?? /^#!.*/.exec(script.source)?.[0] ?? "";
-  return /\bbash\b/.test(interpreter) ? "bash" : "sh";
+  if (current.analysis.host.isDescribed) return describedShell(current, interpreter);
+  return { dialect: /\bbash\b/.test(interpreter) ? "bash" : "sh" };
 }
 
 /** A child gets the exported variables and functions, and the open descriptors. */
@@ -92,7 +95,7 @@ function shellFor({ current, command }: ProgramStart, code: Code, site: Site, ex
     statement: command?.shell.statement ?? current.site,
     firstFrame: analysis.frame,
     code,
-    dialect: dialectOf(code),
+    ...dialectOf(current, code),
     realm: site.realm,
     isOutermost: !command && site.depth <= 1,
     exits,
@@ -115,7 +118,7 @@ export function runChildShell(start: ProgramStart, run: ScriptRun, site: Site): 
   const captures = use.captures || !site.isDirect;
   const before = current.state;
   let state = startState(start, run, site);
-  const ways = current.nested((): { state: State; status?: "ok" | "failed" }[] => {
+  const ways = current.nested((): { state: State; status?: "ok" | "failed"; isEndless?: boolean }[] => {
     const owner = { analysis, tables: tablesOf(analysis) };
     const open = (descriptor: number, name: string, content: Text): void => {
       state = withChannel(owner, withValue(state, streamAt(owner, name), abstractValue(content)), descriptor, {
@@ -132,7 +135,14 @@ export function runChildShell(start: ProgramStart, run: ScriptRun, site: Site): 
     if (ended) return [{ state: ended }];
     const { ok, failed } = result;
     // A script that never ends may still be stopped from outside, and what follows one that always fails is worth a look.
-    if (!ok) return [{ state: failed ?? state, status: start.command && failed ? "failed" : "ok" }];
+    if (!ok)
+      return [
+        {
+          state: failed ?? state,
+          status: (start.command ?? start.simulated) && failed ? "failed" : "ok",
+          isEndless: !failed,
+        },
+      ];
     return [
       { state: ok, status: "ok" },
       ...(failed && use.wanted === "all" ? [{ state: failed, status: "failed" } as const] : []),
@@ -141,6 +151,9 @@ export function runChildShell(start: ProgramStart, run: ScriptRun, site: Site): 
   const way = current.choose(ways);
   current.resume(restore(way.state, before, [streamAt(current, input)]));
   if (site.isDirect) start.scriptStatus = way.status;
+  const [status, another] = valueAt(way.state, statusAt(current))?.alternatives ?? [];
+  start.exitCode = typeof status === "number" && status !== 0 && another === undefined ? status : undefined;
+  start.mayNotEnd = way.isEndless === true;
   if (!captures) return "";
   const stream = streamAt(current, output);
   const text = textOf(current.read(stream) ?? "");

@@ -10,6 +10,7 @@ import { load } from "../solver/joins.ts";
 import { optionAt } from "./locations.ts";
 import { ending, inArm, joinResults, mapResult, newBranching, type Result, type Status } from "./results.ts";
 import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
+import { noteAbort, takeFailures } from "./simulation/failures.ts";
 
 const BREADTH_OVER_BUDGET = 8;
 
@@ -50,7 +51,7 @@ export class Command {
 
   /** Whether bash's own features work here. */
   isBash(): boolean {
-    return this.shell.dialect === "bash" || this.current.either();
+    return this.shell.dialect === "bash" || (!this.shell.kind && this.current.either());
   }
 
   /** Unknown text that the shell itself supplies. */
@@ -63,12 +64,13 @@ export class Command {
   }
 
   /** An error here may end the shell, as a failed `${name:?}` does. */
-  mayExit(): void {
+  mayExit(why = "an error here may end the shell", isSure = false): void {
+    noteAbort(this, why, isSure);
     this.shell.exits.add(ending(this, this.current.refined(), "failed"));
   }
 
-  exit(): never {
-    this.mayExit();
+  exit(why = "an error here ends the shell"): never {
+    this.mayExit(why, true);
     throw CASE_ENDED;
   }
 }
@@ -95,9 +97,16 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     if (isOverBudget(shell.analysis)) current.maxBreadth = BREADTH_OVER_BUDGET;
     return new Command(current, shell);
   };
+  const { isDescribed } = shell.analysis.host;
+  let raised: State | undefined;
   const run = (current: Case) => {
     const command = commandIn(current);
-    return { command, value: grouping.run(command) };
+    try {
+      return { command, value: grouping.run(command) };
+    } finally {
+      // A simulation says why a command may fail, and takes it to succeed otherwise.
+      if (isDescribed) [raised, command.mayFail] = [takeFailures(command, raised), false];
+    }
   };
   const split = splitCases(siteOf(shell, range), state, shell.context, run, (current) => ({
     command: commandIn(current),
@@ -112,23 +121,26 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     else groups.set(key, [each]);
   }
   const branching = groups.size > 1 ? newBranching(shell) : undefined;
-  return [...groups.values()].reduce((all: Result, group, arm) => {
-    const [first, ...others] = group.map(({ value }) => value);
-    const joined = stateAfter(split, group);
-    if (!first || !joined) return all;
-    const start = branching === undefined ? joined : inArm(joined, branching, arm);
-    const values = [first.value, ...others.map(({ value }) => value)] as const;
-    const ran = grouping.goOn(start, values, groups.size === 1);
-    const result = first.command.mayFail ? joinResults(shell, ran, ending(shell, start, "failed")) : ran;
-    const temporary = [...first.command.temporary];
-    // What is put back came from the caller, even if it was not used.
-    for (const location of temporary) load(shell.analysis, state, location);
-    return joinResults(
-      shell,
-      all,
-      temporary.length === 0 ? result : mapResult(result, (after) => restore(after, state, temporary)),
-    );
-  }, {});
+  return [...groups.values()].reduce(
+    (all: Result, group, arm) => {
+      const [first, ...others] = group.map(({ value }) => value);
+      const joined = stateAfter(split, group);
+      if (!first || !joined) return all;
+      const start = branching === undefined ? joined : inArm(joined, branching, arm);
+      const values = [first.value, ...others.map(({ value }) => value)] as const;
+      const ran = grouping.goOn(start, values, groups.size === 1);
+      const result = first.command.mayFail ? joinResults(shell, ran, ending(shell, start, "failed")) : ran;
+      const temporary = [...first.command.temporary];
+      // What is put back came from the caller, even if it was not used.
+      for (const location of temporary) load(shell.analysis, state, location);
+      return joinResults(
+        shell,
+        all,
+        temporary.length === 0 ? result : mapResult(result, (after) => restore(after, state, temporary)),
+      );
+    },
+    { failed: raised },
+  );
 }
 
 /** Splits a state by the answer to a question. */

@@ -14,6 +14,8 @@ import { applyRedirections } from "./redirections.ts";
 import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
 import { evaluateSimple } from "./simple_command.ts";
+import { passOf } from "./simulation/pass.ts";
+import { visitCommand } from "./simulation/visits.ts";
 import { inSubshell } from "./subshells.ts";
 import { evaluateTest } from "./tests.ts";
 import { havocCommand } from "./unseen_code.ts";
@@ -128,7 +130,13 @@ export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kin
   }
 }
 
-export function evaluateCommand(outer: Shell, node: ShellCommand, state: State): Result {
+export function evaluateCommand(shell: Shell, node: ShellCommand, state: State): Result {
+  const pass = shell.analysis.host.isDescribed ? passOf(shell.analysis) : undefined;
+  if (!pass) return evaluateAnyCommand(shell, node, state);
+  return visitCommand(pass, shell, node, state, (inside, start) => evaluateAnyCommand(inside, node, start));
+}
+
+function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Result {
   if (outer.depth > MAX_SHELL_NESTING) return havocCommand(outer, node, state, "the script nests too deeply");
   outer.tables.reached.add(node);
   const { evaluateShellCommand } = outer.analysis.preset;

@@ -1,9 +1,11 @@
-// What a script asks the machine. The answers are unknown, but the same question gets the same answer.
+// What a script asks the machine. Unless a described host answers, all that is known is that the same question gets
+// the same answer.
 import { concat, holesOf, known, show, showPlace, type Text } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import { withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
+import type { Unknown } from "../facts.ts";
 import { isStable, locate } from "../host/files.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { type HoleTraits, withAssumptions } from "../solver/holes.ts";
@@ -11,6 +13,9 @@ import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { variableAt } from "./locations.ts";
+import { callFor } from "./program_start.ts";
+import { describedUname, describedUserId, releaseVariables, testDescribedFile } from "./simulation/host_answers.ts";
+import { findsProgram } from "./simulation/programs.ts";
 
 const RELEASE_FILES = "/etc/os-release /usr/lib/os-release /etc/lsb-release";
 const RELEASE_WORDS =
@@ -31,6 +36,7 @@ function fact(command: Command, name: string, traits: HoleTraits, isFixed = comm
 
 /** Another shell may run as another user. */
 export function userId(command: Command): Text {
+  if (command.analysis.host.isDescribed && command.shell.isOutermost) return describedUserId(command);
   return fact(command, "user id", { alphabet: "number" }, command.shell.isOutermost);
 }
 
@@ -38,6 +44,9 @@ export function userId(command: Command): Text {
 export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
   const options = args.map(show).join(" ");
   const line = `${name} ${options}`.trim();
+  const described =
+    name === "uname" && command.analysis.host.isDescribed ? describedUname(command, options) : undefined;
+  if (described !== undefined) return described;
   const part = name === "uname" && Object.hasOwn(UNAME_NAMES, options) ? UNAME_NAMES[options] : undefined;
   if (part !== undefined) return fact(command, part, { alphabet: "name", not: [""] });
   if (line === "id -u") return userId(command);
@@ -52,29 +61,31 @@ export function forgetAnswers({ current }: Command): void {
   if (current.state.answers) current.state = { ...current.state, answers: undefined };
 }
 
-function ask(command: Command, question: string | undefined): boolean {
+export function askOnce(command: Command, question: string | undefined, about?: readonly Unknown[]): boolean {
   const { current, analysis, shell } = command;
-  if (question === undefined || shell.realm !== "local") return current.either();
+  if (question === undefined || shell.realm !== "local") return current.either(about);
   const location = analysis.locations.named("answers", question);
   const earlier = current.read(location);
   if (earlier !== undefined) return earlier === true;
-  const answer = current.either();
+  const answer = current.either(about);
   current.assume(location, answer);
   return answer;
 }
 
 /** Whether the PATH has a program. */
 export function hasProgram(command: Command, name: Text): boolean {
+  if (command.analysis.host.isDescribed) return findsProgram(command, name, callFor(command).site);
   const path = load(command.analysis, command.current.state, variableAt(command, "PATH"));
-  return ask(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version}`);
+  return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version}`);
 }
 
 /** `test -f` and its kin. */
 export function testFile(command: Command, operator: string, path: Text): boolean {
   const { current } = command;
   if (known(path) === "") return false;
+  if (command.analysis.host.isDescribed) return testDescribedFile(command, operator, path);
   const place = locate(current, path);
-  const answer = ask(
+  const answer = askOnce(
     command,
     isStable(place) && holesOf(path).every(({ constant }) => constant)
       ? `${operator} ${showPlace(place)} ${keyOf(path)}`
@@ -88,6 +99,9 @@ export function testFile(command: Command, operator: string, path: Text): boolea
 export function sourceReleaseFile(command: Command, path: Text): boolean {
   const { current, analysis } = command;
   if (!isAmong(known(path) ?? "", RELEASE_FILES)) return false;
+  const described = releaseVariables(command, known(path) ?? "");
+  for (const [name, value] of described ?? []) current.write(variableAt(command, name), value);
+  if (described) return true;
   for (const name of `${RELEASE_WORDS} ${RELEASE_TEXTS}`.split(" ")) {
     const location = variableAt(command, name);
     const value = command.unknown(name, {

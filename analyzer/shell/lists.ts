@@ -38,6 +38,8 @@ function applyErrexit(shell: Shell, result: Result): Result {
   return errexit === "on" ? { ...result, failed: undefined } : result;
 }
 
+const stopsReading = (stage: ShellCommand): boolean => stage.kind === "simple" && stage.words[0]?.text === "head";
+
 /** Each stage runs to its end, on all that the one before it has printed. */
 function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: State): Result {
   const nameOf = (index: number): string => `${shell.code.id}:${stages[index]?.start}|`;
@@ -45,7 +47,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
   const own = [descriptorAt(shell, 0), descriptorAt(shell, 1)];
   for (const location of [...own, ...streams]) load(shell.analysis, state, location);
   const allWell: Arm[] = [];
-  let [reached, canAllSucceed] = [state, true];
+  let [reached, canAllSucceed, mayAnyFail] = [state, true, false];
   let last: Result = {};
   for (const [index, stage] of stages.entries()) {
     const isLast = index === stages.length - 1;
@@ -65,6 +67,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
     const { ok, failed } = asArms(shell, last, branching);
     if (ok && failed) allWell.push({ branching, mask: 1 });
     canAllSucceed &&= ok !== undefined;
+    mayAnyFail ||= failed !== undefined;
     // A stage that never ends is stopped once the next one has read enough.
     const endless = abstractValue(lostText({ id: "endless", span: spanOf(shell.code, stage) }));
     reached = joinMaybe(shell.analysis, ok, failed) ?? withValue(reached, stream, endless);
@@ -77,6 +80,8 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
       : canAllSucceed
         ? { ...last.ok, branches: assumeArms(last.ok.branches, allWell) }
         : undefined;
+  if (shell.analysis.host.isDescribed && !stages.slice(1).some(stopsReading))
+    return joinResults(shell, { ...last, ok }, ending(shell, mayAnyFail ? last.ok : undefined, "failed"));
   // Any earlier stage may also die of writing to a closed pipe.
   return joinResults(shell, { ...last, ok }, ending(shell, last.ok, "failed"));
 }

@@ -1,13 +1,15 @@
 // The shell front end: what programs and shell scripts do, over the same values, state and solver as perch's own code.
 // `command.ts` says how one command is evaluated, `lists.ts` how commands combine, and `expansion.ts` what words become.
 import { concat, mapHoles, type SourceFile, startsWithErrexit, type Text } from "../../language/mod.ts";
-import type { Followed, FollowOptions } from "../host/front_end.ts";
+import type { Followed, FollowOptions, Simulated, SimulateOptions, Started } from "../host/front_end.ts";
 import { hostFact } from "../host/host_facts.ts";
+import { isOnPath } from "../host/installed_programs.ts";
 import { Call } from "../models/programs/call.ts";
 import { loadPreloads, optionsOfShebang } from "../models/programs/run_file.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
 import { ProgramStart } from "./program_start.ts";
+import { simulateStart } from "./simulation/mod.ts";
 
 export { scriptCoverage } from "./coverage.ts";
 
@@ -38,6 +40,23 @@ export function followScript(current: Case, code: Text, directory: Text | undefi
       { code, shell: "bash", runner: "the shell", form: "inline", options: startsWithErrexit(code) ? ["errexit"] : [] },
       site,
     );
+  });
+}
+
+/** What perch starts, on a described host. */
+export function simulate(current: Case, started: Started, options: SimulateOptions): Simulated {
+  return simulateStart(current, options, (start) => {
+    if (started.kind === "program") return start.program(started.argv, started.input, start.site());
+    if (started.kind === "script") {
+      const { code, directory } = started;
+      const shell = current.analysis.host.system && isOnPath(start.current, "bash") === false ? "sh" : "bash";
+      const run = { code, shell, runner: "the shell", form: "inline" } as const;
+      return start.script({ ...run, options: startsWithErrexit(code) ? ["errexit"] : [] }, start.site(directory));
+    }
+    const { file, words } = started;
+    const parameters = [hostFact(start.current, "script_path"), ...words];
+    const run = { code: file.text, file, runner: "the shell", form: "stream", parameters } as const;
+    return start.script({ ...run, options: optionsOfShebang(file.text) }, start.site());
   });
 }
 

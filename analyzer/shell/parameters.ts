@@ -137,7 +137,7 @@ function withDefault(
   if (value !== undefined) return present(value);
   if (operator.endsWith("-")) return [segmentOf(part, ""), ...fallback()];
   const text = expandText(command, operand);
-  if (operator.endsWith("?") || !isName(name) || !assign(command, name, text)) command.exit();
+  if (operator.endsWith("?") || !isName(name) || !assign(command, name, text)) command.exit(`$${name} has no value`);
   return [segmentOf(part, text)];
 }
 
@@ -190,7 +190,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
   const { value, mayBeUnset } = variable;
   if ((value === undefined || (mayBeUnset && mayBeEmpty(value))) && command.isOn("nounset")) {
     // Some versions of bash let an operator pass on a variable that is unset.
-    if (value === undefined && !part.operator && !part.prefix) command.exit();
+    if (value === undefined && !part.operator && !part.prefix) command.exit(`$${part.name} is not set`);
     command.mayExit();
   }
   if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];

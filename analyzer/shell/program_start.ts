@@ -10,6 +10,7 @@ import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
 import { channelOf, pendingInput, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
+import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
 import { assignedValue } from "./variables.ts";
 
 /** What the starter of a program wants of it. */
@@ -29,10 +30,14 @@ export class ProgramStart implements Follower {
   hasReadFiles = false;
   /** How the script ended whose status is the program's. */
   scriptStatus: "ok" | "failed" | undefined;
+  exitCode: number | undefined;
+  mayNotEnd = false;
+  readonly simulated: SimulatedStart | undefined;
 
   constructor(current: Case, use: Use, command?: Command) {
     this.current = current;
-    this.context = new CaseProgramContext(current);
+    this.simulated = current.analysis.host.isDescribed ? new SimulatedStart(current) : undefined;
+    this.context = this.simulated?.context ?? new CaseProgramContext(current);
     this.use = use;
     this.command = command;
   }
@@ -52,11 +57,11 @@ export class ProgramStart implements Follower {
   }
 
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text {
-    return startProgram(argv, input, site);
+    return this.simulated ? simulateProgram(this, this.simulated, argv, input, site) : startProgram(argv, input, site);
   }
 
   script(run: ScriptRun, site: Site): Text {
-    return runChildShell(this, run, site);
+    return (this.simulated ? simulateScript : runChildShell)(this, run, site);
   }
 
   stream(path: string): Stream | undefined {

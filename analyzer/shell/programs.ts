@@ -2,7 +2,7 @@
 import { concat, holesOf, known, mayBeEmpty, Pattern, show, type Text } from "../../language/mod.ts";
 import { PROGRAM_RAN } from "../domain/locations.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
-import { passesOn, startProgram, systemProgramName } from "../models/programs/start_program.ts";
+import { passesOn, systemProgramName } from "../models/programs/start_program.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { describeProgram } from "./builtins/lookup.ts";
@@ -12,6 +12,7 @@ import { type Field, withoutVanished, withWildcards } from "./fields.ts";
 import { forgetAnswers, hostOutput } from "./host_questions.ts";
 import { filtered, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
+import { simulatedEnd } from "./simulation/programs.ts";
 
 /** Given only options, these print something on any machine. */
 const ALWAYS_PRINTS = "date hostname id nproc pwd uname uuidgen whoami";
@@ -56,8 +57,12 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const pending = pendingInput(command);
   const input = pending === undefined ? undefined : withVerified(current, pending);
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
-  const expected = startProgram(argv, input, start.site());
+  const expected = start.program(argv, input, start.site());
   if (pending !== undefined && known(pending) !== "") leaveInput(command, 0, pending, "");
+  if (start.simulated)
+    return simulatedEnd(command, start, start.simulated, argv, expected, () =>
+      exactOutcome(command, name, args, input, expected),
+    );
   const exact = start.scriptStatus ? undefined : exactOutcome(command, name, args, input, expected);
   if (exact) return exact;
   current.mark(PROGRAM_RAN);

@@ -1,5 +1,6 @@
 // What stays the same while one piece of shell code is evaluated. All that changes is in the `State`.
 import type { Script, ShellCommand, ShellRange, SourceFile, Span, Template } from "../../language/mod.ts";
+import type { ShellKind } from "../host/systems/system.ts";
 import type { ScriptRun, Site } from "../models/programs/site.ts";
 import type { Analysis, Frame } from "../solver/analysis.ts";
 import type { CaseSite } from "../solver/case.ts";
@@ -77,6 +78,8 @@ export interface Shell {
   readonly firstFrame: Frame;
   readonly code: Code;
   readonly dialect: Dialect;
+  /** Which shell it is, if a described host says. */
+  readonly kind?: ShellKind | undefined;
   readonly realm: Site["realm"];
   /** No other shell started it, so it runs as the user who runs the file. */
   readonly isOutermost: boolean;

@@ -23,6 +23,7 @@ import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
+import { simulatedOutcome } from "./simulation/visits.ts";
 import { afterUnseenCode } from "./unseen_code.ts";
 import { setPositionals } from "./variables.ts";
 
@@ -43,7 +44,7 @@ function runUnseen(command: Command, fields: readonly Field[]): Outcome {
   if (form === "inline" && loneHole(code) === undefined) runProgram(command, fields);
   else write(command, derive(current, []));
   current.state = afterUnseenCode(shell, current.state, current.site.span);
-  command.mayExit();
+  command.mayExit(`nothing says what ${what} does`);
   return EITHER;
 }
 
@@ -150,6 +151,7 @@ function run(command: Command, node: ShellSimple): Outcome {
     return endsWith(typeof status === "number" ? status : "failed");
   }
   const outcome = expandAlias(command, word, fields.slice(1)) ?? dispatch(command, fields);
+  if (shell.analysis.host.isDescribed) return simulatedOutcome(command, word, outcome);
   // dash reads `&>` as `&` and `>`, and so does not wait for the status.
   const mayNotWait = shell.dialect !== "bash" && node.redirections.some(({ operator }) => operator.startsWith("&"));
   return mayNotWait && outcome.kind === "status" ? EITHER : outcome;

@@ -74,6 +74,10 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   if (given !== undefined) return { value: given === false ? undefined : given };
   // A name in lower case that the script assigns is its own, even where it comes too late.
   if (name !== "HOME" && !(isAssignedElsewhere && /[a-z]/.test(name))) ungated(current, readsEnv(name));
+  const { host } = current.analysis;
+  // A described host has every variable that it does not rule out, except one that is plainly the script's own.
+  if (host.isDescribed)
+    return { value: host.setsVariable(name) || /^[^a-z]*$/.test(name) ? hostVariable(current, name) : undefined };
   return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };
 }
 

@@ -15,6 +15,8 @@ export interface Host {
   readonly cwd: string | undefined;
   /** What programs and servers answer, and which files exist. */
   readonly oracles: Oracles;
+  /** Its shells and its flavour of the common tools. */
+  readonly system?: DescribedHost["system"];
   /** What the host itself forbids. */
   readonly restriction: Pick<DescribedHost, "denies" | "hosts" | "readRoots" | "writeRoots"> | undefined;
   /** A variable's value, or `false` if it is unset. */

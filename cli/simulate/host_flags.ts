@@ -4,6 +4,7 @@ import { checkHostFile, type HostChoice, HostError, type HostFile } from "../../
 import { findFlag, type Flags, flagValues, type FlagValues, takeFlag, UsageError } from "../frame/mod.ts";
 
 export const HOST_FLAGS = {
+  "sim-host": { kind: "list", value: "LIST", summary: "Stock systems, one run each: debian, alpine, macos, windows" },
   "sim-os": { kind: "list", value: "LIST", summary: "The operating system; several give one run each" },
   "sim-arch": { kind: "list", value: "LIST", summary: "The architecture; several give one run each" },
   "sim-env": {
@@ -75,7 +76,10 @@ export function hostFilePaths(flags: FlagValues<typeof HOST_FLAGS>): string[] {
 
 export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
   return {
-    files: flags["sim-file"] && hostFilePaths(flags).map((name) => ({ name, file: readHostFile(name) })),
+    files: [
+      ...[...new Set(flags["sim-host"])].map((name) => ({ name, file: { base: name } })),
+      ...hostFilePaths(flags).map((name) => ({ name, file: readHostFile(name) })),
+    ],
     os: flags["sim-os"],
     arch: flags["sim-arch"],
     extra: {

@@ -13,15 +13,12 @@ import {
   reasonTexts,
   tally,
 } from "./summary.ts";
-import { sourceOf } from "./outline.ts";
+import { sourceOf, textOf } from "./outline.ts";
 
 function problemRow(op: SimulatedOp): string[] {
   const reasons = reasonTexts(op.reasons.slice(0, op.ownReasons));
   const verdict = op.reached === "maybe" ? `${op.verdict} if reached` : op.verdict;
-  return [
-    verdict,
-    ...[placeText(op.span), sourceOf(op.span), reasons.join("; "), fixesOf(op).join("; ")].map(escapeMarkdown),
-  ];
+  return [verdict, ...[placeText(op.span), textOf(op), reasons.join("; "), fixesOf(op).join("; ")].map(escapeMarkdown)];
 }
 
 function section(run: SimulatedRun): string[] {

@@ -28,11 +28,13 @@ export const tool: Tool = defineTool({
   policy: true,
   flags: {
     ...HOST_FLAGS,
+    verbose: { kind: "switch", short: "v", summary: "Show every op, and not only what can fail" },
     strict: { kind: "switch", summary: "Exit 1 on MIGHT_FAIL too" },
     ...formatFlags("text", "json", "junit", "markdown"),
     ...OUTPUT_FLAG,
   },
   examples: [
+    "perch simulate -f install.sh --sim-host debian,alpine,macos",
     "perch simulate --sim-os linux,darwin,windows",
     "perch simulate --sim-have-bin git,docker --sim-no-network deploy -stage=prod",
     "perch simulate --sim-file ci.json --strict --format junit -o simulate.xml",
@@ -43,10 +45,12 @@ export const tool: Tool = defineTool({
     const strict = flags.strict === true;
     const { program, cwd, name, args, policy, help } = openForAnalysis(invocation);
     if (help) return tool.main(["--help"]);
-    guardOutputs({ "-o": flags.output }, () => [...program.files.map(({ path }) => path), ...hostFilePaths(flags)]);
-    const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags));
+    const scripts = new Map<string, Uint8Array>();
+    const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags), scripts);
+    const sources = [...program.files.map(({ path }) => path), ...scripts.keys(), ...hostFilePaths(flags)];
+    guardOutputs({ "-o": flags.output }, () => sources);
     const report = match(format)
-      .with("text", () => renderText(runs, stdoutColors(flags.output)))
+      .with("text", () => renderText(runs, stdoutColors(flags.output), flags.verbose === true))
       .with("json", () => `${jsonText(documentOf(runs))}\n`)
       .with("junit", () => renderJunitReport(runs, strict))
       .with("markdown", () => renderMarkdown(runs))

@@ -30,7 +30,11 @@ export function sourceOf({ file, start, end }: Span): string {
   return more !== undefined || end - start > SOURCE_WIDTH ? `${line} …` : line;
 }
 
-function notesOf(op: SimulatedOp): string[] {
+export function textOf({ span, source }: SimulatedOp): string {
+  return sourceOf(source === undefined ? span : { file: { ...span.file, text: source }, start: 0, end: source.length });
+}
+
+export function notesOf(op: SimulatedOp): string[] {
   const lacks = op.lacks.map((name) => `note: "${name}" is not on this host, but the script ends well without it`);
   if (op.verdict === "WILL_RUN") return lacks;
   const reasons = reasonTexts(op.reasons.slice(0, op.repeats ? undefined : op.ownReasons));
@@ -42,7 +46,7 @@ function opLine(op: SimulatedOp, parent: Pick<SimulatedOp, "span" | "reached">):
   if (op.reached === "maybe" && parent.reached === "always") remarks.push("if reached");
   if (op.handled) remarks.push("handled");
   if (op.repeats) remarks.push("as above");
-  const line = { verdict: op.verdict, text: sourceOf(op.span), remarks };
+  const line = { verdict: op.verdict, text: textOf(op), remarks };
   if (op.verdict === "SKIPPED") return { ...line, notes: [], children: [] };
   return { ...line, notes: notesOf(op), children: op.children.map((child) => opLine(child, op)) };
 }

@@ -11,6 +11,7 @@ import {
 } from "../../simulator/mod.ts";
 import { UsageError } from "../frame/mod.ts";
 import { PLAIN } from "../output/mod.ts";
+import { createScriptReader } from "../scan/script_reader.ts";
 import { documentOf, type SimulationDocument } from "./document.ts";
 import { hostChoiceOfWords } from "./host_flags.ts";
 import { outlineOf, type RunOutline } from "./outline.ts";
@@ -25,16 +26,18 @@ interface Request {
   readonly policy?: PolicyFlags;
 }
 
-/** A wrong host, command or argument is a `UsageError`. */
+/** A wrong host, command or argument is a `UsageError`. `inputs` gets the scripts that were read. */
 export function simulatedRuns(
   program: Program,
   { cwd, command, args, policy }: Request,
   choose: () => HostChoice,
+  inputs = new Map<string, Uint8Array>(),
 ): SimulatedRun[] {
   const { path } = program.root;
   const scriptDirectory = path === "-" ? undefined : relative(cwd, dirname(path)).replaceAll(sep, "/") || undefined;
+  const readScript = path === "-" ? undefined : createScriptReader(dirname(path), inputs);
   try {
-    return simulate(program, { hosts: hostsOf(choose()), command, args, flags: policy, scriptDirectory });
+    return simulate(program, { hosts: hostsOf(choose()), command, args, flags: policy, scriptDirectory, readScript });
   } catch (error) {
     if (error instanceof HostError) throw new UsageError(error.message, error.help);
     throw error instanceof PerchError ? new UsageError(error.message, error.help, error.kind) : error;
@@ -59,14 +62,15 @@ export interface ServedSimulation {
 /** One simulation for a server. */
 export function simulateRequest(program: Program, request: ServedRequest): ServedSimulation {
   const { fixture, hostFlags = [] } = request;
-  const runs = simulatedRuns(program, request, () => ({
-    ...hostChoiceOfWords(hostFlags),
-    files: fixture === undefined ? undefined : [{ name: "fixture", file: checkHostFile(fixture, '"fixture"') }],
-  }));
+  const runs = simulatedRuns(program, request, () => {
+    const choice = hostChoiceOfWords(hostFlags);
+    const given = fixture === undefined ? [] : [{ name: "fixture", file: checkHostFile(fixture, '"fixture"') }];
+    return { ...choice, files: [...(choice.files ?? []), ...given] };
+  });
   return {
     ok: !runs.some((run) => failsGate(run)),
     document: documentOf(runs),
-    text: renderText(runs, PLAIN),
+    text: renderText(runs, PLAIN, true),
     outline: { runs: runs.map(outlineOf), closing: [tally(runs), ...closingLines(runs)] },
   };
 }

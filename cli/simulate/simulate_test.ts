@@ -20,8 +20,8 @@ command greet
 end
 `;
 
-test("the text report is a tree with reasons, unknowns and the least change", () => {
-  const { status, stdout } = project(SOURCE).run(["simulate", "ship", "--sim-os=linux", "--sim-have-bin=git"]);
+test("with -v, the text report is a tree with reasons, unknowns and the least change", () => {
+  const { status, stdout } = project(SOURCE).run(["simulate", "-v", "ship", "--sim-os=linux", "--sim-have-bin=git"]);
   assert.equal(status, 1);
   assert.match(stdout, /^ship on linux: WILL_FAIL\n/);
   assert.match(stdout, /WILL_FAIL +helm upgrade +\(line 4\)\n +bin_not_found: .*helm.*\n +fix: install helm\n/);

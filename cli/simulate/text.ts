@@ -1,12 +1,14 @@
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
-import { type Colors, escapeText } from "../output/mod.ts";
+import { type Colors, counted, escapeText } from "../output/mod.ts";
 import { type OutlineLine, outlineOf } from "./outline.ts";
-import { closingLines, gridOf, hostLabel, tally } from "./summary.ts";
+import { sharedProblems } from "./problems.ts";
+import { closingLines, gridOf, groupRuns, hostLabel, tally } from "./summary.ts";
 
 const TONES = { WILL_RUN: "green", MIGHT_FAIL: "yellow", WILL_FAIL: "red", SKIPPED: "dim" } as const;
 const VERDICT_WIDTH = "MIGHT_FAIL".length;
 /** Deeper ops are indented no further, which keeps the report's size linear. */
 const DEEPEST_INDENT = 30;
+const MOST_NOTES = 3;
 
 function painted(verdict: SimulatedOp["verdict"], colors: Colors, width = 0): string {
   return colors[TONES[verdict]](verdict) + " ".repeat(Math.max(0, width - verdict.length));
@@ -46,9 +48,26 @@ function renderGrid(runs: readonly SimulatedRun[], colors: Colors): string[] {
   return [line("", heads) + rows.join("")];
 }
 
-export function renderText(runs: readonly SimulatedRun[], colors: Colors): string {
+/** The runs of one command: what can fail in any of them. With several hosts, the grid has their verdicts. */
+function renderProblems([command, runs]: [string, SimulatedRun[]], colors: Colors): string[] {
+  const { lines, omitted } = sharedProblems(runs);
+  const [only] = runs.length === 1 ? runs : [];
+  if (!only && lines.length === 0) return [];
+  const verdict = only ? ` on ${escapeText(hostLabel(only))}: ${painted(only.verdict, colors)}` : "";
+  const rows = [`${colors.bold(escapeText(command))}${verdict}`];
+  addLines(rows, lines, 0, colors);
+  const notes = [...new Set(runs.flatMap((run) => outlineOf(run).notes))];
+  rows.push(...notes.slice(0, MOST_NOTES).map((note) => `  ${escapeText(note)}`));
+  const hidden = omitted + Math.max(notes.length - MOST_NOTES, 0);
+  if (hidden > 0) rows.push(`  ${colors.dim(`and ${counted(hidden, "more doubt")}, which -v shows`)}`);
+  return [`${rows.join("\n")}\n`];
+}
+
+/** `isVerbose` shows every op of every run. */
+export function renderText(runs: readonly SimulatedRun[], colors: Colors, isVerbose: boolean): string {
+  const sections = isVerbose
+    ? runs.map((run) => renderRun(run, colors))
+    : groupRuns(runs, ({ command }) => command).flatMap((group) => renderProblems(group, colors));
   const closing = [tally(runs), ...closingLines(runs).map(escapeText)];
-  return [...renderGrid(runs, colors), ...runs.map((run) => renderRun(run, colors)), `${closing.join("\n")}\n`].join(
-    "\n",
-  );
+  return [...renderGrid(runs, colors), ...sections, `${closing.join("\n")}\n`].join("\n");
 }

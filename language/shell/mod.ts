@@ -1,4 +1,5 @@
 export { type ArithmeticExpression, parseArithmetic } from "./arithmetic.ts";
+export { type CmdProbe, cmdStatus } from "./cmd_status.ts";
 export { commandsIn, commandsOf, listsIn } from "./commands.ts";
 export { HARMLESS_BUILTINS, isShellBuiltin, REBINDING_BUILTINS, VARIABLE_NAME } from "./builtins.ts";
 export { cmdEffects } from "./cmd_script.ts";
@@ -7,7 +8,5 @@ export { readScript } from "./read_script.ts";
 export { arithmeticOfParts } from "./read_word.ts";
 export { type Opening, openingOf, possibleSocket } from "./redirections.ts";
 export { scriptEffects } from "./script_effects.ts";
-export { type ScriptOutcome, scriptStatus } from "./script_status.ts";
-export type { ShellProbe } from "./status_run.ts";
 export type * from "./tree.ts";
 export * from "./usage.ts";

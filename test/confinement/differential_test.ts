@@ -32,7 +32,7 @@ const LINES = {
   [`env curl -fsS http://${host}/`]: "FRRFFR",
   [`shell "curl -fsS http://${host}/"`]: "FRRFFR",
   [`shell "curl -fsS http://${host}/ || true"`]: "RRRRRR",
-  [`sh -c "curl -fsS http://${host}/"`]: "?????R",
+  [`sh -c "curl -fsS http://${host}/"`]: "FRRFFR",
   'shell "echo a | tee b.txt"': "RFRRFR",
   "tar -xf a.tar -C out": "RFRRRR",
   "tar -xf a.tar -C other": "RFRRFR",

@@ -69,7 +69,7 @@ const source: Builtin = (command, [file, ...args], name) => {
   if (isForeign) call.read(path);
   // If the file is missing, bash goes on and dash exits.
   command.mayFail = !run.file || (name === "source" && command.shell.dialect !== "bash");
-  if (command.mayFail && command.shell.dialect !== "bash") command.mayExit();
+  if (command.mayFail && command.shell.dialect !== "bash" && !command.analysis.host.isDescribed) command.mayExit();
   if (isForeign && sourceReleaseFile(command, path)) return OK;
   if (args.length > 0 && command.isBash()) setPositionals(command, asArguments(command, args), true);
   return { kind: "code", code: loadCode(command.current, run), isSourced: true };

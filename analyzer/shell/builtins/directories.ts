@@ -3,7 +3,7 @@ import { concat, holesOf, known, placeText, type Text } from "../../../language/
 import { CWD } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, oneOfSpread } from "../../domain/word_lists.ts";
-import { locate } from "../../host/files.ts";
+import { expect, locate } from "../../host/files.ts";
 import { hostFact } from "../../host/host_facts.ts";
 import { type Command, endsWith, OK } from "../command.ts";
 import { decideEmpty } from "../comparisons.ts";
@@ -23,6 +23,7 @@ function enter(command: Command, path: Text): boolean {
   const isHere = holesOf(path).some(({ directory }) => directory) ? false : decideEmpty(current, path) === "";
   // The empty name leaves the directory as it is, and succeeds.
   if (isHere) command.mayFail = true;
+  else if (command.analysis.host.isDescribed) expect(current, withWildcards(path), "directory");
   else if (known(path) !== "." && known(path) !== "/" && current.either()) return false;
   assign(command, "OLDPWD", hostFact(current, "cwd"));
   current.write(variableAt(command, "PWD"), undefined);

@@ -1,0 +1,68 @@
+// Which programs a described host has at one point of a run: those it began with, and those that the run has added.
+import { concat, isProgramPath, isSameText, known, placeOf, show, splitText, type Text } from "../../language/mod.ts";
+import { DIRECTORY, FILE, FOREIGN, LINK, MISSING } from "../domain/file_tree.ts";
+import type { Location } from "../domain/locations.ts";
+import type { Unknown } from "../facts.ts";
+import type { Case } from "../solver/case.ts";
+import { unknownsIn } from "../solver/holes.ts";
+import { load } from "../solver/joins.ts";
+import { locate, nodeAt } from "./files.ts";
+import { describedProgram, hostVariable } from "./host_facts.ts";
+import { isPathChanged, isPathKept } from "./variables.ts";
+
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin"];
+
+const installedAt = ({ analysis }: Case, name: string): Location =>
+  analysis.locations.named("history", `installed ${name}`);
+
+/** A package may bring programs of any name. With a `name`, it is sure to bring that one. */
+export function noteInstall(current: Case, name?: string): void {
+  current.mark(installedAt(current, "*"));
+  if (name) current.write(installedAt(current, name), true);
+}
+
+export const mayHaveInstalled = (current: Case, name: string): boolean => current.isMarked(installedAt(current, name));
+
+function isAdded(current: Case, name: string, directories: readonly Text[]): boolean | undefined {
+  if (load(current.analysis, current.state, installedAt(current, name))?.absent === false) return true;
+  const nodes = directories.map((directory) =>
+    nodeAt(current, placeOf(concat(directory, "/", name), "posix", current.analysis.start)),
+  );
+  if (nodes.some(({ kinds }) => (kinds & (MISSING | DIRECTORY)) === 0)) return true;
+  const mayBeThere = nodes.some(({ kinds, contents }) => kinds & (FILE | LINK) || contents.length > 0);
+  return mayBeThere || mayHaveInstalled(current, "*") ? undefined : false;
+}
+
+/** Whether a bare name finds a program; `undefined` if that cannot be said. `path` is the PATH, if a script has set it. */
+export function isOnPath(current: Case, program: Text, path?: Text): boolean | undefined {
+  const described = describedProgram(current, program);
+  const entries = path === undefined ? [] : splitText(path, ":");
+  const has = (wanted: Text): boolean => entries.some((entry) => isSameText(entry, wanted));
+  const keepsAll =
+    path === undefined || has("/usr/bin") || splitText(hostVariable(current, "PATH") ?? "", ":").every(has);
+  if (described === true) return (keepsAll && (!isPathChanged(current) || isPathKept(current))) || undefined;
+  const name = known(program);
+  if (described === undefined || !name) return described;
+  const added = isAdded(current, name, [...SYSTEM_PATH, ...entries.filter((entry) => !/^\*?$/.test(show(entry)))]);
+  return added === false && (path !== undefined || isPathChanged(current)) ? undefined : added;
+}
+
+export function programUnknowns(current: Case, program: Text): Unknown[] {
+  return [{ kind: "program", name: show(program) }, ...unknownsIn(current, program)];
+}
+
+/** Whether a path leads to a program. `isInProject` says that a script lies there. */
+export function isProgramAt(current: Case, program: Text, path: Text, isInProject: boolean): boolean | undefined {
+  const { kinds, executable } = nodeAt(current, locate(current, path));
+  if (kinds === MISSING || kinds === DIRECTORY) return false;
+  if (kinds & FILE) return ((kinds & ~FOREIGN) === FILE && executable) || undefined;
+  const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
+  const described = describedProgram(current, program);
+  if (described !== undefined || kinds === FOREIGN || isInProject) return described ?? true;
+  return SYSTEM_PATH.includes(directory) && current.analysis.host.system ? isOnPath(current, name) : undefined;
+}
+
+export const isBareName = (program: Text): boolean => !isProgramPath(show(program));
+
+export const installing = (name: string) =>
+  ({ source: "host", need: { kind: "bin", name }, help: `install ${name}` }) as const;

@@ -1,0 +1,14 @@
+/** `bash3` is bash 3.2, which macOS ships. */
+export type ShellKind = "dash" | "busybox" | "bash3" | "bash";
+export type Toolset = "gnu" | "busybox" | "bsd";
+
+/** What a stock host has beyond the keys of a host file. */
+export interface System {
+  /** What `sh` is. Windows has none. */
+  readonly sh?: ShellKind;
+  /** What `bash` is, once it is there. */
+  readonly bash: ShellKind;
+  readonly tools?: Toolset;
+  /** The files that tell systems apart: `false` if one is missing, else its text if that is known. */
+  readonly files: Readonly<Record<string, string | boolean>>;
+}

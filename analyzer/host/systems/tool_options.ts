@@ -1,0 +1,76 @@
+// Options that one family of the common tools has and another refuses. Each example is run against GNU's tools and
+// BusyBox by `tool_options_test.ts`. What is said of `bsd` rests on the manual page of that program in Apple's
+// text_cmds, shell_cmds and file_cmds.
+import type { Toolset } from "./system.ts";
+
+export interface ToolOption {
+  readonly program: string;
+  /** As a message shows it. */
+  readonly option: string;
+  /** Matches the arguments, each preceded by a line end. */
+  readonly pattern: RegExp;
+  readonly refusedBy: readonly Toolset[];
+  /** A command that works wherever the option does, in a directory with the file `f` and the directory `d`. */
+  readonly example: string;
+}
+
+/** A letter by itself or after the `switches` of one word, or a long name. */
+function flag(letter: string, switches = "", long = ""): RegExp {
+  const forms = [letter && `-[${switches}]*${letter}`, long && `--(?:${long})(?:=|$)`].filter(Boolean);
+  return new RegExp(`\\n(?:${forms.join("|")})`, "m");
+}
+
+const BSD = ["bsd"] as const;
+const ONLY_GNU = ["bsd", "busybox"] as const;
+const ONLY_BSD = ["gnu", "busybox"] as const;
+
+const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: readonly Toolset[], example: string])[] = [
+  // BSD takes the word after `-i` as the suffix of a backup, and then the file's name as the script.
+  ["-i without a suffix", /\n-[Enr]*i\n[^-.~\n]/, BSD, "sed -i s/a/b/ f"],
+  ["-i ''", /\n-[Enr]*i\n\n/, ONLY_BSD, "sed -i '' s/a/b/ f"],
+  ["--in-place", flag("", "", "in-place"), BSD, "sed --in-place s/a/b/ f"],
+  ["-z", flag("z", "Enr", "null-data"), ONLY_GNU, "sed -z s/a/b/ f"],
+  ["-d", flag("d", "u", "date"), BSD, "date -d @0"],
+  [
+    "-d with a date in words",
+    /\n(?:-u?d\n?|--date[=\n])[^\n]*\b(?:ago|yesterday|tomorrow|next|last|days?|weeks?)\b/,
+    ["busybox"],
+    "date -d yesterday",
+  ],
+  ["-v", flag("v", "ju"), ONLY_BSD, "date -v -1d"],
+  ["-j", flag("j", "u"), ONLY_BSD, "date -j -f %s 0"],
+  ["-c", flag("c", "L", "format"), BSD, "stat -c %s f"],
+  ["--printf", flag("", "", "printf"), ONLY_GNU, "stat --printf=%s f"],
+  ["-f with a format", /\n-L?f\n?%/, ONLY_BSD, "stat -f %z f"],
+  ["-P", flag("P", "cilnoqrsvw", "perl-regexp"), ONLY_GNU, "grep -P a f"],
+  ["--include", flag("", "", "include|exclude|exclude-dir"), ["busybox"], "grep --include=f a f"],
+  ["-printf", /\n-printf$/m, ONLY_GNU, "find d -printf %p"],
+  ["-regextype", /\n-regextype$/m, ONLY_GNU, "find d -regextype posix-extended"],
+  ["-d", /^(?:\n-[0rt]+)*\n(?:-[0rt]*d|--delimiter)/, ONLY_GNU, "xargs -d , echo < f"],
+  ["-n with a negative count", /\n-n\n?-\d/, BSD, "head -n -1 f"],
+  ["-e", flag("e", "", "canonicalize-existing"), ONLY_GNU, "readlink -e f"],
+  ["-m", flag("m", "", "canonicalize-missing"), ONLY_GNU, "readlink -m f"],
+  ["--relative-to", flag("", "", "relative-to"), ONLY_GNU, "realpath --relative-to=d f"],
+  ["-T", flag("T", "afprRv", "no-target-directory"), BSD, "cp -T f g"],
+  ["--parents", flag("", "", "parents"), BSD, "cp --parents f d"],
+  ["-T", flag("T", "fv", "no-target-directory"), BSD, "mv -T f g"],
+  ["-r", flag("r", "fnsv", "relative"), ONLY_GNU, "ln -sr f g"],
+  ["--max-depth", flag("", "", "max-depth"), ONLY_GNU, "du --max-depth=1 d"],
+];
+
+export const TOOL_OPTIONS: readonly ToolOption[] = ROWS.map(([option, pattern, refusedBy, example]) => ({
+  program: example.split(" ")[0] ?? "",
+  option,
+  pattern,
+  refusedBy,
+  example,
+}));
+
+/** The first option among the arguments that these tools refuse. */
+export function refusedOption(tools: Toolset, program: string, args: readonly string[]): ToolOption | undefined {
+  const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const line = options.map((arg) => `\n${arg.replaceAll("\n", " ")}`).join("");
+  return TOOL_OPTIONS.find(
+    (each) => each.program === program && each.refusedBy.includes(tools) && each.pattern.test(line),
+  );
+}

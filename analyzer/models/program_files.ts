@@ -1,0 +1,206 @@
+// What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
+// the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
+import { type Effect, isPathEffect, known, type Place, piecesOf, show, type Text } from "../../language/mod.ts";
+import {
+  DIRECTORY,
+  FILE,
+  type FileNode,
+  FOREIGN,
+  loosenAliases,
+  MISSING,
+  PRESENT,
+  update,
+} from "../domain/file_tree.ts";
+import { mapValues } from "../domain/trie.ts";
+import { freshVersion } from "../domain/versions.ts";
+import type { FactBody } from "../facts.ts";
+import { locate, nodeAt, refuseKinds } from "../host/files.ts";
+import { noteInstall } from "../host/installed_programs.ts";
+import type { Case } from "../solver/case.ts";
+import { unknownText } from "../solver/holes.ts";
+import { makeDirectory, remove, writeFile } from "./file_changes.ts";
+import { CaseProgramContext } from "./program_context.ts";
+import { isAmong } from "./programs/words.ts";
+
+/** They fail if a file that they are to read is missing. */
+const NEEDS_INPUT = "cat cp mv install tar unzip gzip gunzip head tail sed sort sha256sum shasum";
+const WRITES_A_FILE = "curl wget tee";
+/** These leave something at the path, which may be a directory that takes the file in. */
+const DELIVERS = "cp mv install ln";
+
+/** The program that is being described. Without one, it is the shell that opens a file. */
+export interface Running {
+  readonly name: string;
+  readonly args: readonly string[];
+  /** It is sure to start if its command does, which what `find` or `xargs` starts is not. */
+  readonly isSure: boolean;
+}
+
+/** What was missing may be there now. With `changes`, what was there may hold something else. */
+function loosened(node: FileNode, changes: boolean): FileNode {
+  const widen = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
+  const isMissing = (node.kinds & MISSING) !== 0;
+  return {
+    ...node,
+    kinds: widen(node.kinds),
+    rest: node.kinds === FILE ? node.rest : widen(node.rest),
+    foreign: node.foreign || isMissing || changes,
+    executable: node.executable || node.kinds === MISSING,
+    children: mapValues(node.children, (child) => loosened(child, changes)),
+  };
+}
+
+/** After a program whose writes are unknown, a missing file may be there. */
+export function forgetMissingFiles(current: Case): void {
+  const files = current.files();
+  current.setFiles({ ...files, root: loosened(files.root, false), epoch: freshVersion() });
+}
+
+function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode): void {
+  const above = (node: FileNode): FileNode =>
+    made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
+  const files = update(loosenAliases(current.files(), place, made), place, how, above);
+  current.setFiles({ ...files, epoch: freshVersion() });
+}
+
+const mayBeGone = (node: FileNode): FileNode => ({
+  ...node,
+  kinds: node.kinds | MISSING,
+  rest: node.rest | MISSING,
+  children: mapValues(node.children, mayBeGone),
+});
+
+const hasWildcard = (name: Text): boolean =>
+  piecesOf(name).some((piece) => typeof piece === "string" && /[*?[]/.test(piece));
+
+/** Lends one case of a simulation to the table of known programs. */
+export class SimulatedContext extends CaseProgramContext {
+  running: Running | undefined;
+  readonly #current: Case;
+  readonly #opens: (effect: Effect) => void;
+
+  /** `opens` is told of each file or connection that the shell itself opens. */
+  constructor(current: Case, opens: (effect: Effect) => void) {
+    super(current);
+    this.#current = current;
+    this.#opens = opens;
+  }
+
+  #is(names: string): boolean {
+    return this.running?.isSure === true && isAmong(this.running.name, names);
+  }
+
+  #has(option: RegExp): boolean {
+    return this.running?.args.some((arg) => option.test(arg)) === true;
+  }
+
+  override emit(fact: FactBody): void {
+    if (fact.kind === "unknown-reach") forgetMissingFiles(this.#current);
+    if (fact.kind === "chmod" && fact.effect.place) this.#setMode(fact.effect.place, fact.mode);
+    if (fact.kind !== "install") return;
+    const staysInProject = this.#is("npm pnpm yarn bun npx pnpx bunx") && !this.#has(/^(?:-g|--global|global)$/);
+    if (!staysInProject) noteInstall(this.#current, this.running?.isSure ? known(fact.name) : undefined);
+  }
+
+  #setMode(place: Place, mode: number | undefined): void {
+    const executable = mode === undefined ? this.#has(/^[ugoa]*[+=][rw]*x/) || undefined : (mode & 0o100) !== 0;
+    if (executable !== undefined && this.running?.isSure && !place.segments.some(hasWildcard))
+      this.#current.setFiles(update(this.#current.files(), place, (node) => ({ ...node, executable })));
+  }
+
+  override effect(effect: Effect): void {
+    if (!this.running && (effect.kind === "connect" || isPathEffect(effect))) this.#opens(effect);
+    if (!isPathEffect(effect)) return;
+    const current = this.#current;
+    const place = locate(current, effect.path, { onLink: effect.onLink });
+    const vagueFrom = this.running ? place.segments.findIndex(hasWildcard) : -1;
+    const sure = vagueFrom < 0 ? place : { ...place, segments: place.segments.slice(0, vagueFrom) };
+    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : undefined;
+    if (effect.kind === "write") return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure);
+    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
+    if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/)) return change(current, place, MISSING, mayBeGone);
+    if (this.#is("rm") && !this.#has(/^-\w*f|^--force/)) this.#require(place);
+    if (this.#is("rm") && !this.#has(/^-\w*[rRd]|^--recursive|^--dir/))
+      this.#refuse(place, DIRECTORY, "is a directory");
+    remove(current, effect.path);
+  }
+
+  /** Fails only if the place is sure to be of these kinds. */
+  #refuse(place: Place, kinds: number, says: string): void {
+    if ((nodeAt(this.#current, place).kinds & ~kinds) === 0)
+      refuseKinds(this.#current, place, kinds, "file_not_found", says);
+  }
+
+  #require(place: Place): void {
+    this.#refuse(place, MISSING, "does not exist");
+  }
+
+  #read(place: Place): void {
+    const current = this.#current;
+    const path = `/${place.segments.map(show).join("/")}`;
+    const stock = place.anchor === "/" ? current.analysis.host.system?.files[path] : undefined;
+    if (this.running && !this.#is(NEEDS_INPUT)) return;
+    if (stock === false) current.fail("file_not_found", `"${path}" does not exist`);
+    if (this.running) this.#require(place);
+    else if (stock === undefined && !/^\/(?:dev\/|etc\/os-release$)/.test(path))
+      refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
+  }
+
+  #mayWrite(place: Place): void {
+    change(this.#current, place, FOREIGN, (node) => loosened(node, true));
+  }
+
+  #write(path: Text, place: Place): void {
+    const current = this.#current;
+    const parent = { ...place, segments: place.segments.slice(0, -1) };
+    if (this.#is("mkdir") || (this.#is("mktemp install") && this.#has(/^-[a-z]*d|^--directory/))) {
+      if (this.#is("mkdir") && !this.#has(/^-\w*p|^--parents/)) {
+        this.#require(parent);
+        this.#refuse(place, PRESENT, "is there already");
+      }
+      return makeDirectory(current, path);
+    }
+    if (this.#is("mktemp")) return writeFile(current, path, "");
+    if (this.#is("touch") && !this.#has(/^-\w*c|^--no-create/)) return this.#leave(place, parent, FILE);
+    if (this.#is("chmod chown chgrp")) return this.#require(place);
+    // What these write comes to `store` too.
+    if (!this.running || this.#is(`${WRITES_A_FILE} ${DELIVERS}`)) return;
+    this.#mayWrite(place);
+    if (place.segments.at(-1) === "bin") noteInstall(current);
+  }
+
+  /** Something lies at the place afterwards: what was there, or else a new entry of this kind. */
+  #leave(place: Place, parent: Place, kind: number): void {
+    const current = this.#current;
+    if (!this.#has(/^-\w*D|^--parents/)) this.#refuse(parent, MISSING | FILE, "is not a directory that exists");
+    const { kinds } = nodeAt(current, place);
+    this.#mayWrite(place);
+    const made = kinds & MISSING && !(kinds & FOREIGN) ? kind : 0;
+    current.assumeFile(place, (kinds & ~MISSING) | made);
+  }
+
+  override store(
+    path: Text,
+    content: Text,
+    options: { readonly append?: boolean; readonly beneath?: boolean } = {},
+  ): void {
+    const current = this.#current;
+    if (!this.running) return writeFile(current, path, content, { append: options.append, parents: false });
+    const place = locate(current, path);
+    if (place.segments.some(hasWildcard)) return;
+    if (this.#is(WRITES_A_FILE) && !options.beneath) {
+      const text = this.#is("tee") ? content : unknownText(current, "program", this.running.name);
+      return writeFile(current, path, text, {
+        append: options.append,
+        parents: this.#has(/^--create-dirs|^-P|^--directory-prefix/),
+      });
+    }
+    if (this.#is(DELIVERS)) this.#leave(place, { ...place, segments: place.segments.slice(0, -1) }, FOREIGN);
+    else this.#mayWrite(place);
+    if (options.beneath && place.segments.some((name) => name === "bin" || name === "usr")) noteInstall(current);
+  }
+
+  override link(path: Text): void {
+    this.store(path, "");
+  }
+}

@@ -1,0 +1,227 @@
+// The start of a program on a described host: whether it is there, whether it can do its work, and how it ends.
+import { type Effect, joinTexts, known, show, type Text } from "../../../language/mod.ts";
+import { FILE } from "../../domain/file_tree.ts";
+import { locate, nodeAt } from "../../host/files.ts";
+import {
+  installing,
+  isBareName,
+  isOnPath,
+  isProgramAt,
+  mayHaveInstalled,
+  noteInstall,
+  programUnknowns,
+} from "../../host/installed_programs.ts";
+import { consult } from "../../host/oracles.ts";
+import { refusedOption } from "../../host/systems/tool_options.ts";
+import { isPathChanged } from "../../host/variables.ts";
+import { stopOf, stopOfShell } from "../../models/confinement.ts";
+import { forgetMissingFiles, SimulatedContext } from "../../models/program_files.ts";
+import { computeFilter, hasFilter } from "../../models/programs/filters/mod.ts";
+import { isProbe } from "../../models/programs/probes.ts";
+import type { ScriptRun, Site } from "../../models/programs/site.ts";
+import { passesOn, startProgram, systemProgramName } from "../../models/programs/start_program.ts";
+import { isAmong, joinPath } from "../../models/programs/words.ts";
+import type { Case } from "../../solver/case.ts";
+import { unknownsIn, unknownText } from "../../solver/holes.ts";
+import { runChildShell } from "../child_shells.ts";
+import { type Command, endsWith, type Outcome } from "../command.ts";
+import { write } from "../descriptors.ts";
+import { askOnce, forgetAnswers } from "../host_questions.ts";
+import { trustedOutput } from "../program_output.ts";
+import type { ProgramStart } from "../program_start.ts";
+import { failureAt, obstacleKey, obstruct, passOf, SUSPECT } from "./pass.ts";
+import { withoutSuspect } from "./visits.ts";
+
+const NOT_FOUND = 127;
+/** These look for their program on the PATH, as a shell does. Others, such as `npx`, have places of their own. */
+const SEARCHES_PATH = "xargs find nohup setsid stdbuf ionice flock";
+const GNU_PACKAGES = ["coreutils", "findutils", "gnu-sed"];
+const TOOLSETS = { gnu: "GNU", busybox: "BusyBox's", bsd: "BSD" };
+
+/** What a simulation has learnt about one start, with all that this starts in turn. */
+export class SimulatedStart {
+  readonly context: SimulatedContext;
+  /** The status of the innermost program that passes it on, if that is not 0. */
+  status: number | "failed" = 0;
+  /** What an oracle says that it prints. */
+  output: Text | undefined;
+  /** The command line of a program that is run for its status. */
+  probe: Text | undefined;
+
+  constructor(current: Case) {
+    this.context = new SimulatedContext(current, (effect: Effect) => {
+      const stop = stopOfShell(current, effect);
+      if (stop) obstruct(current, stop.message, stop.details);
+    });
+  }
+}
+
+const absence = (name: string, definite = true): string =>
+  `"${name}" ${definite ? "is not" : "may not be"} on this host`;
+
+/** Whether the program is there; `undefined` if that cannot be said. */
+export function presenceOf(current: Case, program: Text, site?: Site): boolean | undefined {
+  if (isBareName(program))
+    return isOnPath(current, program, site?.variables.get("PATH")?.[0] ?? site?.shellVariable?.("PATH"));
+  const path = joinPath(site?.directory, program);
+  return isProgramAt(current, program, path, site?.follower.context.projectScript(path) !== undefined);
+}
+
+/** `command -v` and its kin. */
+export function findsProgram(command: Command, program: Text, site: Site): boolean {
+  const { current, analysis } = command;
+  const present = presenceOf(current, program, site);
+  if (present === undefined) return askOnce(command, `program ${show(program)}`, programUnknowns(current, program));
+  const pass = passOf(analysis);
+  if (present || !pass) {
+    current.replace(SUSPECT, undefined);
+    return present;
+  }
+  const failure = failureAt(current.site.span, absence(show(program)), {
+    kind: "bin_not_found",
+    obstacle: installing(show(program)),
+  });
+  if (pass.mended.has(obstacleKey(failure))) return true;
+  if (pass.isTested) current.write(SUSPECT, pass.suspect(failure));
+  else pass.record(failure);
+  return false;
+}
+
+function requirePresence({ current, command }: ProgramStart, program: Text, site: Site, isSure: boolean): void {
+  const present = presenceOf(current, program, site);
+  const about = programUnknowns(current, program);
+  const question = known(program) === undefined ? undefined : `program ${show(program)}`;
+  if (present ?? (command ? askOnce(command, question, about) : current.either(about))) return;
+  if (!isSure && current.either()) return;
+  const definite = present === false && isSure;
+  const obstacle = isBareName(program) ? installing(show(program)) : undefined;
+  obstruct(current, absence(show(program), definite), { kind: "bin_not_found", code: NOT_FOUND, definite, obstacle });
+}
+
+function requireOptions(current: Case, name: string, args: readonly string[], site: Site): void {
+  const { system, os } = current.analysis.host;
+  const tools = system?.tools ?? (os === "darwin" || os?.endsWith("bsd") ? "bsd" : undefined);
+  const refused = tools && refusedOption(tools, name, args);
+  if (!refused) return;
+  const mayBeReplaced =
+    [name, ...GNU_PACKAGES].some((each) => mayHaveInstalled(current, each)) ||
+    isPathChanged(current) ||
+    site.shellVariable?.("PATH") !== undefined;
+  const message = `${TOOLSETS[tools]} ${name} does not take ${refused.option}`;
+  if (!system || mayBeReplaced)
+    return current.mayFail("shell_exit_nonzero", message, { unknowns: [{ kind: "system", name }] });
+  const help =
+    tools === "gnu" || refused.refusedBy.includes("gnu")
+      ? `do without \`${name} ${refused.option}\``
+      : `install GNU ${name}`;
+  obstruct(current, message, { obstacle: { source: "host", need: { kind: "capability", name }, help } });
+}
+
+/** A filter on files whose text is known. */
+function filterFiles({ current }: ProgramStart, name: string, words: readonly Text[], site: Site) {
+  const args = words.flatMap((word) => known(word) ?? []);
+  if (!hasFilter(name) || args.length < words.length) return undefined;
+  return computeFilter(name, args, (path) => {
+    const stock = current.analysis.host.system?.files[path];
+    if (path === "-" || stock !== undefined) return typeof stock === "string" ? stock : undefined;
+    const { kinds, contents, foreign } = nodeAt(current, locate(current, joinPath(site.directory, path)));
+    return kinds === FILE && !foreign && contents.length === 1 ? known(contents[0] ?? "") : undefined;
+  });
+}
+
+export function simulateProgram(
+  start: ProgramStart,
+  simulated: SimulatedStart,
+  argv: readonly Text[],
+  input: Text | undefined,
+  site: Site,
+): Text {
+  const { current } = start;
+  const { context } = simulated;
+  const { oracles } = current.analysis.host;
+  const [program = "", ...words] = argv;
+  const [name, args, line] = [systemProgramName(program), words.map(show), joinTexts(argv, " ")];
+  const starter = context.running;
+  if (site.realm !== "local") return unknownText(current, "program", show(line));
+  const isSure = site.isDirect;
+  const isOwnProgram = isSure || isAmong(starter?.name ?? "", SEARCHES_PATH);
+  // perch has looked for the program that it starts itself.
+  if (isOwnProgram && site.depth > 0) requirePresence(start, program, site, isSure);
+  if (isSure) requireOptions(current, name, args, site);
+  const directory = site.directory === undefined ? undefined : locate(current, site.directory);
+  const stop = isSure && !passesOn(name) ? stopOf(current, argv, directory) : undefined;
+  if (stop) obstruct(current, stop.message, stop.details);
+
+  const told = isSure ? consult(current, oracles.exitCode, line) : undefined;
+  const printed = isSure && start.command ? consult(current, oracles.shellOutput, line) : undefined;
+  if (printed !== undefined) simulated.output ??= printed.replace(/(?<=[^\n])$/, "\n");
+  const filtered = isSure && told === undefined ? filterFiles(start, name, words, site) : undefined;
+  if (filtered) simulated.output ??= filtered.output;
+  const status = told ?? filtered?.status ?? (name === "false" && isSure ? 1 : undefined);
+  if (status) simulated.status = status;
+  // What an oracle fails, or answers for a whole script, has done an unknown part of its work.
+  const isUnfollowed = told !== undefined && (told !== 0 || passesOn(name) || !isBareName(program));
+  if (isUnfollowed) {
+    forgetMissingFiles(current);
+    return unknownText(current, "program", show(line));
+  }
+  context.running = { name, args, isSure };
+  const output = startProgram(argv, input, site);
+  context.running = starter;
+  if (args.includes("install") && isAmong(name, "make ninja cmake")) noteInstall(current);
+  if (status === undefined && isSure && isProbe(name, args)) simulated.probe = line;
+  return output;
+}
+
+/** A script that a tool such as `npm` or `ssh` runs has programs and files of its own, so it is not followed. */
+export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site): Text {
+  const { current } = start;
+  if (site.realm === "local" && (!site.isDirect || known(run.code) === undefined)) forgetMissingFiles(current);
+  if (!site.isDirect) return unknownText(current, "program", run.runner);
+  if (run.form === "stream" && known(run.code) === undefined) noteInstall(current);
+  const interpreter =
+    run.shell === undefined ? /^#! ?(?:\S*\/env (?:-S )?)?(?:\S*\/)?(\w+)/.exec(show(run.code))?.[1] : undefined;
+  const needsShell = interpreter !== undefined && (interpreter !== "sh" || current.analysis.host.os === "windows");
+  if (needsShell) requirePresence(start, interpreter, site, true);
+  return runChildShell(start, run, site);
+}
+
+/** The status of a program that has started. */
+export function statusOf(start: ProgramStart, simulated: SimulatedStart): number | "failed" {
+  const { current } = start;
+  const { probe: line } = simulated;
+  if (simulated.status !== 0 || line === undefined) return simulated.status;
+  const values = unknownsIn(current, line);
+  return current.either(known(line) === undefined ? values : [{ kind: "output", name: show(line) }]) ? 0 : 1;
+}
+
+/** How a command that has started a program ends. `exact` is what the shell works out for itself. */
+export function simulatedEnd(
+  command: Command,
+  start: ProgramStart,
+  simulated: SimulatedStart,
+  argv: readonly Text[],
+  expected: Text,
+  exact: () => Outcome | undefined,
+): Outcome {
+  const { current } = command;
+  const [name, line] = [systemProgramName(argv[0] ?? ""), show(joinTexts(argv, " "))];
+  const isTold =
+    simulated.output !== undefined || simulated.status !== 0 || current.analysis.host.oracles.exitCode.has(line);
+  const outcome = isTold || start.scriptStatus ? undefined : exact();
+  if (outcome) return outcome;
+  if (simulated.probe === undefined) forgetAnswers(command);
+  if (!isAmong(name, "cat tput date")) current.state = withoutSuspect(command, current.state);
+  if (start.scriptStatus) {
+    write(command, expected);
+    return endsWith(start.scriptStatus === "ok" ? 0 : (start.exitCode ?? "failed"));
+  }
+  const output = isAmong(name, "cat tee mktemp pwd dirname basename realpath readlink")
+    ? trustedOutput(command, name, argv.slice(1), expected, start.hasReadFiles)
+    : unknownText(current, "program", line);
+  write(command, simulated.output ?? output);
+  const status = statusOf(start, simulated);
+  if (simulated.status !== 0 && !command.shell.tested)
+    passOf(command.analysis)?.record(failureAt(current.site.span, `"${line}" exits with status ${status}`));
+  return endsWith(status);
+}

@@ -1,0 +1,116 @@
+// Records how each command of a simulated script ends.
+import { known, type ShellCommand } from "../../../language/mod.ts";
+import { type State, withValue } from "../../domain/state.ts";
+import type { CommandVisit, ScriptVisits } from "../../facts.ts";
+import { load } from "../../solver/joins.ts";
+import type { Command, Outcome } from "../command.ts";
+import { optionAt } from "../locations.ts";
+import type { Result } from "../results.ts";
+import { type Shell, spanOf } from "../shell.ts";
+import { failureAt, type Pass, passOf, SUSPECT, suspectIn } from "./pass.ts";
+import { withShellsLimits } from "./shell_kinds.ts";
+
+/** The analysis leaves the status of these open, though they fail only on a wrong use. */
+const DEPENDABLE = /^(?:umask|ulimit|wait|shopt|alias|unalias|mapfile|readarray|printf|times|jobs|disown|dirs|export)$/;
+/** A function of such a name only reports what has already gone wrong. */
+const REPORTER = /err|die|abort|fail|fatal|panic|warn|usage|say|log|print/i;
+
+const nameOf = (node: ShellCommand): string => (node.kind === "simple" ? (known(node.words[0]?.text ?? "") ?? "") : "");
+
+/** The script has turned to another matter, so an `exit` from here on is not due to what it last found missing. */
+export function withoutSuspect({ analysis }: Pick<Shell, "analysis">, state: State): State {
+  const { callee } = analysis.frame.activation;
+  const isReporting = callee.kind === "template" && REPORTER.test(callee.name);
+  return isReporting || !load(analysis, state, SUSPECT) ? state : withValue(state, SUSPECT, undefined);
+}
+
+function decidesAnew({ code }: Shell, node: ShellCommand): boolean {
+  const isTest = node.kind === "test" || node.kind === "case" || /^(?:\[|test)$/.test(nameOf(node));
+  return isTest && !code.script.source.slice(node.start, node.end).includes("$?");
+}
+
+function bodyOf(pass: Pass, activation: Pass["activation"]): ScriptVisits {
+  const body = pass.bodies.get(activation) ?? { commands: new Map() };
+  pass.bodies.set(activation, body);
+  return body;
+}
+
+function visitOf(parent: ScriptVisits, { code }: Shell, node: ShellCommand): CommandVisit {
+  const visit = parent.commands.get(node) ?? {
+    node,
+    code,
+    succeeds: false,
+    fails: false,
+    aborts: false,
+    exits: false,
+    own: [],
+    unknowns: [],
+    commands: new Map(),
+    calls: new Set(),
+  };
+  parent.commands.set(node, visit);
+  return visit;
+}
+
+function noteEnd(shell: Shell, pass: Pass, visit: CommandVisit, { ok, failed, jumps = [] }: Result): void {
+  const { node } = visit;
+  const inner = [visit, ...visit.calls].flatMap(({ commands }) => [...commands.values()]);
+  // What a subshell, a substitution or another script does to its shell comes out as a status.
+  const sharesShell = node.kind === "simple" ? /^(?:\.|source|eval)$/.test(nameOf(node)) : node.kind !== "subshell";
+  const same = sharesShell ? inner : [...visit.calls].flatMap(({ commands }) => [...commands.values()]);
+  visit.aborts ||= same.some(({ aborts }) => aborts);
+  visit.exits ||= same.some(({ exits }) => exits);
+  const isAnswer = shell.tested && visit.own.length === 0;
+  const returnsFailure = jumps.some(({ kind }) => kind === "failure");
+  visit.succeeds ||= ok !== undefined || visit.exits || jumps.some(({ kind }) => kind !== "failure");
+  visit.succeeds ||= isAnswer && (failed !== undefined || returnsFailure);
+  if (isAnswer || (!failed && !returnsFailure)) return;
+  const isLeaf = node.kind === "simple" || node.kind === "test";
+  const stops = failed && !shell.tested && load(shell.analysis, failed, optionAt(shell, "errexit")) !== undefined;
+  visit.aborts ||= stops === true && (isLeaf || node.kind === "subshell");
+  visit.fails = true;
+  if (!isLeaf || visit.own.length > 0 || inner.some(({ fails, aborts }) => fails || aborts)) return;
+  const message = `it ${ok ? "may end" : "ends"} with a status other than 0`;
+  pass.record(failureAt(spanOf(shell.code, node), message, { definite: !ok, unknowns: visit.unknowns }));
+}
+
+/** Evaluates a command as one visit of it. */
+export function visitCommand(
+  pass: Pass,
+  shell: Shell,
+  node: ShellCommand,
+  state: State,
+  evaluate: (shell: Shell, state: State) => Result,
+): Result {
+  const { parent, activation: outer, visit: enclosing, isTested } = pass;
+  const { activation } = shell.analysis.frame;
+  const visit = visitOf(activation === outer ? parent : bodyOf(pass, activation), shell, node);
+  const isOutermost = activation === outer && enclosing?.code !== shell.code;
+  const earlierCalls = activation.calls.length;
+  Object.assign(pass, { parent: visit, activation, visit, isTested: shell.tested });
+  const start = decidesAnew(shell, node) ? withoutSuspect(shell, state) : state;
+  const result = withShellsLimits(shell, node, start, isOutermost, evaluate);
+  for (const call of activation.calls.slice(earlierCalls))
+    if (pass.claimed.size < pass.claimed.add(call).size) visit.calls.add(bodyOf(pass, call.activation));
+  noteEnd(shell, pass, visit, result);
+  Object.assign(pass, { parent, activation: outer, visit: enclosing, isTested });
+  return result;
+}
+
+/** What a simple command comes to in a simulation. */
+export function simulatedOutcome({ analysis, current }: Command, name: string, outcome: Outcome): Outcome {
+  const pass = passOf(analysis);
+  if (!pass?.visit || !("status" in outcome)) return outcome;
+  const { kind, status } = outcome;
+  if (kind === "status") return status === "either" && DEPENDABLE.test(name) ? { kind, status: 0 } : outcome;
+  if (kind !== "exit") return outcome;
+  pass.visit.exits ||= status === 0 || status === "either";
+  if (status === 0) return outcome;
+  pass.visit.aborts = true;
+  const cause = suspectIn(analysis, current.state);
+  const how = typeof status === "number" ? `status ${status}` : "a status other than 0";
+  const message = `the script ${status === "either" ? "may exit" : "exits"} with ${how}${cause ? `, because ${cause.message}` : ""}`;
+  const definite = status !== "either" && cause?.definite !== false;
+  pass.record(failureAt(current.site.span, message, { definite, obstacle: cause?.obstacle }));
+  return outcome;
+}

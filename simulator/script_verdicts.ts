@@ -1,0 +1,187 @@
+// From the record of a script's commands to their verdicts. The record has a tree for each pass over the script: first
+// the real one, then those in which obstacles were taken to be removed. A command is judged by the first that reaches it.
+import type { CommandVisit, Failure, ScriptText, ScriptVisits, Unknown } from "../analyzer/mod.ts";
+import { commandsIn, commandsOf, known, type ShellCommand, type Span, spanText } from "../language/mod.ts";
+import type { OpenQuestion, Reached, Reason, SimulatedOp } from "./report.ts";
+
+export interface ScriptReading {
+  readonly shown: Set<ScriptVisits>;
+  reasonsOf(failures: readonly Failure[]): readonly Reason[];
+  questionsOf(unknowns: readonly Unknown[]): readonly OpenQuestion[];
+  mask(text: string): string;
+}
+
+/** Readers of the tree recurse, so what lies deeper is summed up by the command above it. */
+const DEEPEST = 60;
+const NONE: readonly never[] = [];
+/** How a value that is not known stands in a script's source. */
+const STAND_IN = /([\ue000-\uf8ff])\d+\1/g;
+
+/** Where a command stands, and what encloses it. */
+interface Setting {
+  readonly span: Span;
+  readonly reached: Reached;
+  readonly depth: number;
+}
+
+function nameOf(node: ShellCommand): string {
+  if (node.kind !== "simple") return node.kind;
+  const [first] = node.words;
+  return first ? (known(first.text) ?? "exec") : "assign";
+}
+
+/** Text that is in no file of its own is looked for, by its first word, in what has started it. */
+function spanOf({ file, script }: ScriptText, { start, end }: ShellCommand, within: Span): Span {
+  if (file) return { file, start, end };
+  const [word] = /^[\w./[-]+/.exec(script.source.slice(start, end)) ?? [];
+  const quote = spanText(within).search(/["']/);
+  if (word === undefined || quote < 0) return within;
+  const pattern = new RegExp(`(?<![\\w./-])${word.replaceAll(/[.[]/g, "\\$&")}(?![\\w./-])`, "g");
+  const count = script.source.slice(0, start).match(pattern)?.length ?? 0;
+  const found = [...spanText(within).slice(quote).matchAll(pattern)][count];
+  if (!found) return within;
+  const at = within.start + quote + found.index;
+  return { file: within.file, start: at, end: Math.min(at + end - start, within.end) };
+}
+
+function blank(code: ScriptText, node: ShellCommand, within: Span, reading: ScriptReading): SimulatedOp {
+  const written = code.file ? undefined : code.script.source.slice(node.start, node.end).replaceAll(STAND_IN, "…");
+  return {
+    span: spanOf(code, node, within),
+    op: code.file ? nameOf(node) : reading.mask(nameOf(node)),
+    source: written && reading.mask(written),
+    verdict: "SKIPPED",
+    reached: "never",
+    reasons: NONE,
+    ownReasons: 0,
+    handled: false,
+    unknowns: NONE,
+    lacks: NONE,
+    repeats: false,
+    children: NONE,
+  };
+}
+
+/** A function's body stands beneath its calls. */
+const partsOf = (node: ShellCommand): ShellCommand[] => (node.kind === "function" ? [] : commandsIn(node));
+
+function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading: ScriptReading): SimulatedOp {
+  const inside = { ...setting, depth: setting.depth + 1 };
+  const children = setting.depth < DEEPEST ? partsOf(node).map((part) => skipped(code, part, inside, reading)) : NONE;
+  return { ...blank(code, node, setting.span, reading), children };
+}
+
+/** The commands that run whenever the list does, unless one before them ends the shell. */
+function unconditional(code: ScriptText, parent: ShellCommand | undefined): Set<ShellCommand> {
+  const list = !parent
+    ? code.script.body
+    : parent.kind === "group" || parent.kind === "subshell"
+      ? parent.body
+      : parent.kind === "if"
+        ? (parent.arms[0]?.condition ?? [])
+        : [];
+  return new Set(list.flatMap(({ first }) => first.stages));
+}
+
+function mayLeave(visit: CommandVisit): boolean {
+  const jumps = /^(?:return|break|continue)$/.test(nameOf(visit.node));
+  return (
+    visit.aborts ||
+    visit.exits ||
+    jumps ||
+    (visit.node.kind !== "simple" && [...visit.commands.values()].some(mayLeave))
+  );
+}
+
+function listOf(
+  code: ScriptText,
+  parent: ShellCommand | undefined,
+  passes: readonly ScriptVisits[],
+  setting: Setting,
+  reading: ScriptReading,
+): SimulatedOp[] {
+  const sure = unconditional(code, parent);
+  let isOnEveryPath = true;
+  return (parent ? partsOf(parent) : commandsOf(code.script.body)).map((node) => {
+    const visits = passes.flatMap(({ commands }) => commands.get(node) ?? []);
+    const reached = isOnEveryPath && sure.has(node) ? setting.reached : "maybe";
+    const last = visits.at(-1);
+    // As in perch's own code, what follows an obstacle counts as reached.
+    isOnEveryPath &&= !last || !mayLeave(last);
+    return last ? commandOp(visits, { ...setting, reached }, reading) : skipped(code, node, setting, reading);
+  });
+}
+
+/** The commands of each text that was started here, other than `own`. */
+export function scriptOps(
+  passes: readonly ScriptVisits[],
+  setting: Setting,
+  reading: ScriptReading,
+  own?: ScriptText,
+): SimulatedOp[] {
+  const codes = new Set(passes.flatMap(({ commands }) => [...commands.values()].map(({ code }) => code)));
+  if (own) codes.delete(own);
+  return [...codes].flatMap((code, index) =>
+    listOf(code, undefined, passes, index === 0 ? setting : { ...setting, reached: "maybe" }, reading),
+  );
+}
+
+function bodyOps(
+  body: ScriptVisits,
+  later: readonly ScriptVisits[],
+  setting: Setting,
+  reading: ScriptReading,
+): SimulatedOp[] {
+  return [...body.commands].flatMap(([node, visit]) => {
+    const op = commandOp([visit, ...later.flatMap(({ commands }) => commands.get(node) ?? [])], setting, reading);
+    return node.kind === "group" && op.ownReasons === 0 ? op.children : [op];
+  });
+}
+
+function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: ScriptReading): SimulatedOp {
+  const [visit, ...later] = visits as readonly [CommandVisit, ...CommandVisit[]];
+  const { code, node } = visit;
+  const op = blank(code, node, setting.span, reading);
+  const inside = { ...setting, depth: setting.depth + 1 };
+  const laterBodies = later.flatMap(({ calls }) => [...calls]);
+  const bodies = [...(visit.calls.size > 0 ? visit.calls : laterBodies.slice(0, 1))];
+  const fresh = bodies.filter((body) => reading.shown.size < reading.shown.add(body).size);
+  const called = { ...inside, reached: bodies.length > 1 ? "maybe" : setting.reached } as const;
+  const children =
+    setting.depth >= DEEPEST
+      ? NONE
+      : [
+          ...listOf(code, node, visits, inside, reading),
+          ...scriptOps(visits, { ...inside, span: op.span }, reading, code),
+          ...fresh.flatMap((body) => bodyOps(body, laterBodies, called, reading)),
+        ];
+  const own = [
+    ...visit.own,
+    ...later.flatMap((each) => each.own.filter(({ obstacle, handled }) => obstacle && !handled)),
+  ];
+  const ownReasons = reading.reasonsOf(own);
+  // A command that was let through an obstacle has not really succeeded.
+  const isBlocked = visit.own.some(({ obstacle, definite }) => obstacle && definite) && !visit.fails && !visit.aborts;
+  const [first] = children;
+  const isBrokenTest = node.kind === "if" && first?.verdict === "WILL_FAIL" && !first.handled && first.ownReasons > 0;
+  const blocked = children.filter((child) => child.reasons.some(({ fix }) => fix) && !child.handled);
+  const canFail = own.length > 0 || visit.fails || visit.aborts || blocked.length > 0;
+  const isDoomed =
+    !visit.succeeds || isBlocked || isBrokenTest || (!visit.fails && !visit.aborts && blocked.some(isSureToFail));
+  const verdict = !canFail ? "WILL_RUN" : isDoomed ? "WILL_FAIL" : "MIGHT_FAIL";
+  const inherited =
+    canFail && own.length === 0 ? children.find((child) => !child.handled && child.reasons.length > 0) : undefined;
+  return {
+    ...op,
+    verdict,
+    reached: setting.reached,
+    reasons: inherited?.reasons.slice(0, 1) ?? ownReasons,
+    ownReasons: ownReasons.length,
+    handled: own.length > 0 && own.every(({ handled }) => handled),
+    unknowns: verdict === "MIGHT_FAIL" ? reading.questionsOf(own.flatMap(({ unknowns }) => unknowns ?? NONE)) : NONE,
+    repeats: fresh.length < bodies.length,
+    children,
+  };
+}
+
+const isSureToFail = ({ verdict, reached }: SimulatedOp): boolean => verdict === "WILL_FAIL" && reached === "always";

@@ -1,0 +1,136 @@
+// Systems as they come, before anything is installed. `stock_hosts_test.ts` holds the lists of Debian's and BusyBox's
+// programs to the real ones.
+import type { System } from "../analyzer/mod.ts";
+import { nearNames } from "../language/mod.ts";
+import { HostError, type HostFile } from "./host_file.ts";
+
+export interface StockHost {
+  readonly os: string;
+  readonly arch: string;
+  readonly bins: readonly string[];
+  readonly system: System;
+}
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** Debian, BusyBox and macOS all have these. */
+const UNIX = `[ awk base64 basename cat chgrp chmod chown chroot cmp cp cut date dd df diff dirname du echo egrep env expand expr
+  false fgrep find fold grep groups gunzip gzip head hostname id ln logger ls mkdir mkfifo mktemp more mount mv nl od paste printf
+  pwd readlink realpath rm rmdir sed seq sh sleep sort stat stty su sync tail tar tee test touch tr true tty umount uname uniq
+  unlink wc which whoami xargs yes zcat`;
+
+/** Source: the files of Debian 12's packages of priority `required`, which are what its container image holds. */
+const DEBIAN = `${UNIX} addpart apt apt-cache apt-config apt-get apt-key apt-mark arch b2sum base32 basenc bash blkid chage chattr
+  chpasswd chsh cksum clear comm csplit dash debconf-set-selections diff3 dir dircolors dmesg dpkg dpkg-deb dpkg-divert dpkg-query
+  dpkg-reconfigure factor fallocate findmnt flock fmt getconf getent getopt gpasswd groupadd groupdel groupmod hostid iconv install
+  ionice join ldconfig ldd link locale login logname losetup lsblk lscpu mawk md5sum mknod mountpoint nice nohup nproc nsenter numfmt
+  passwd perl pr printenv renice rev run-parts runuser script setsid sha1sum sha224sum sha256sum sha384sum sha512sum shred shuf split
+  stdbuf sum tac taskset timeout tput truncate tsort unexpand unshare update-alternatives useradd userdel usermod users whereis who`;
+
+/** Source: BusyBox's own list of its applets, of which these are in Debian's build too. */
+export const BUSYBOX = `${UNIX} arch ash bc bunzip2 busybox bzcat bzip2 cal clear cpio dc dmesg dos2unix factor fallocate free getopt
+  hexdump hostid ifconfig ionice ip kill killall last less link login losetup lzcat lzma md5sum mknod nc netstat nproc nsenter
+  nslookup pidof ping ps renice reset rev route run-parts setsid sha1sum sha256sum sha512sum shred shuf strings sysctl tac taskset
+  time timeout top traceroute truncate unexpand unshare unxz unzip uptime vi watch wget who xxd xzcat`;
+
+/** Source: the applets that Alpine's `main/busybox/busyboxconfig` adds to those, with apk-tools and musl-utils. */
+const ALPINE = `${BUSYBOX} addgroup adduser apk chpasswd cksum comm crond crontab delgroup deluser flock getconf getent iconv install
+  ldconfig ldd lsof mountpoint nice nohup passwd pgrep pkill printenv split sum`;
+
+/** Source: Apple's manual pages for macOS 14. `git`, `make`, `cc` and `python3` only offer to install the developer tools. */
+const MACOS = `${UNIX} arch bash bc bunzip2 bzcat bzip2 caffeinate cal chflags chsh cksum clear codesign col column comm cpio crontab csh
+  curl dash dc defaults dig diskutil ditto dscl dseditgroup dsmemberutil ed expect file fmt getconf getopt hdiutil hexdump host iconv
+  ifconfig install installer join kill killall ksh launchctl less link locale logname lsof man md5 mdfind nano nc netstat networksetup
+  nice nohup nslookup open openssl osascript passwd patch pbcopy pbpaste perl pgrep ping pkgutil pkill plutil pmset printenv ps rev
+  route rsync ruby say scp screen script scutil security sftp shasum softwareupdate spctl split sqlite3 ssh ssh-add ssh-agent
+  ssh-keygen ssh-keyscan sudo sum sw_vers sysctl system_profiler tcsh time top tput traceroute truncate tsort unexpand unzip uptime
+  uuidgen vi vim whereis who xattr xcode-select xcrun xmllint xxd zip zsh`;
+
+/** Source: Microsoft's reference of Windows commands, for Windows 11. */
+const WINDOWS = `attrib bitsadmin certutil chcp clip cmd cscript curl explorer fc find findstr hostname icacls ipconfig more msiexec net
+  netsh netstat notepad nslookup ping powershell reg robocopy rundll32 sc schtasks scp setx sftp shutdown sort ssh ssh-keygen
+  systeminfo takeown tar taskkill tasklist timeout tree where whoami winget wsl xcopy`;
+
+const NO_RELEASE = Object.fromEntries(
+  words(`/etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/alpine-release /etc/redhat-release
+    /etc/fedora-release /etc/centos-release /etc/arch-release /etc/system-release /etc/SuSE-release`).map((path) => [
+    path,
+    false,
+  ]),
+);
+
+const release = (text: string) => ({ ...NO_RELEASE, "/etc/os-release": text, "/usr/lib/os-release": text });
+
+const DEBIAN_RELEASE = `PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"
+NAME="Debian GNU/Linux"
+VERSION_ID="12"
+VERSION="12 (bookworm)"
+VERSION_CODENAME=bookworm
+ID=debian
+`;
+
+const ALPINE_RELEASE = `NAME="Alpine Linux"
+ID=alpine
+VERSION_ID=3.20.0
+PRETTY_NAME="Alpine Linux v3.20"
+`;
+
+const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
+  [
+    "debian",
+    {
+      os: "linux",
+      arch: "amd64",
+      bins: words(DEBIAN),
+      system: {
+        sh: "dash",
+        bash: "bash",
+        tools: "gnu",
+        files: { ...release(DEBIAN_RELEASE), "/etc/debian_version": true },
+      },
+    },
+  ],
+  [
+    "alpine",
+    {
+      os: "linux",
+      arch: "amd64",
+      bins: words(ALPINE),
+      system: {
+        sh: "busybox",
+        bash: "bash",
+        tools: "busybox",
+        files: { ...release(ALPINE_RELEASE), "/etc/alpine-release": true },
+      },
+    },
+  ],
+  [
+    "macos",
+    {
+      os: "darwin",
+      arch: "arm64",
+      bins: words(MACOS),
+      system: { sh: "bash3", bash: "bash3", tools: "bsd", files: NO_RELEASE },
+    },
+  ],
+  ["windows", { os: "windows", arch: "amd64", bins: words(WINDOWS), system: { bash: "bash", files: NO_RELEASE } }],
+]);
+
+export function stockHost(name: string): StockHost {
+  const host = STOCK_HOSTS.get(name.toLowerCase());
+  if (host) return host;
+  const names = [...STOCK_HOSTS.keys()];
+  const [near] = nearNames(name, names);
+  throw new HostError(
+    `"${name}" is not a stock host`,
+    `${near ? `did you mean \`${near}\`? ` : ""}the stock hosts are ${names.join(", ")}`,
+  );
+}
+
+/** The file laid over its base: its programs are added, and its other values replace the base's. */
+export function withBase(file: HostFile): { file: HostFile; system?: System } {
+  if (file.base === undefined) return { file };
+  const { os, arch, bins, system } = stockHost(file.base);
+  const env = os === "windows" ? file.env : { HOME: null, PATH: null, ...file.env };
+  return { file: { os, arch, ...file, env, bins: [...bins, ...(file.bins ?? [])] }, system };
+}
