@@ -1,6 +1,7 @@
 // `$((…))`, `((…))` and `let`, on 64-bit integers. `undefined` is a number that is not known.
 import {
   type ArithmeticExpression,
+  holesOf,
   known,
   loneHole,
   parseArithmetic,
@@ -52,18 +53,20 @@ function constant(word: string): Integer {
 class Evaluator {
   private readonly command: Command;
   private depth = 0;
+  /** It has met an error, or text that is not known to be a number. */
+  mayBeInvalid = false;
 
   constructor(command: Command) {
     this.command = command;
   }
 
-  /** An error in an expression may end the shell, and one that is not known may be an error. */
   private unknown(): undefined {
-    this.command.mayExit();
+    this.mayBeInvalid = true;
     return undefined;
   }
 
   text(text: Text): Integer {
+    this.mayBeInvalid ||= holesOf(text).some(({ alphabet }) => alphabet !== "number");
     if (loneHole(text)) return undefined;
     const source = piecesOf(text)
       .map((piece) => (typeof piece === "string" ? piece : UNKNOWN_NAME))
@@ -90,8 +93,12 @@ class Evaluator {
 
   private load(word: string): Integer {
     if (word.includes(UNKNOWN_NAME)) return undefined;
-    if (isName(word)) return this.text(readVariable(this.command, word).value ?? "");
-    return constant(word) ?? this.unreadable(word);
+    if (!isName(word)) return constant(word) ?? this.unreadable(word);
+    const { value } = readVariable(this.command, word);
+    this.mayBeInvalid ||= value === undefined && this.command.isOn("nounset");
+    // dash takes only a number from a variable.
+    this.mayBeInvalid ||= this.command.shell.dialect !== "bash" && !/^-?\d*$/.test(known(value ?? "") ?? "");
+    return this.text(value ?? "");
   }
 
   private store(word: string, value: Integer): Integer {
@@ -119,7 +126,7 @@ class Evaluator {
     if (operator === ",") return second;
     const assigns = !(operator in OPERATORS);
     const result = applyOperator(assigns ? operator.slice(0, -1) : operator, first, second);
-    if (result === undefined && /^[/%]/.test(operator) && !second) this.unknown();
+    if (result === undefined && (operator === "**" || (/^[/%]/.test(operator) && !second))) this.unknown();
     return assigns ? this.store(target, result) : result;
   }
 
@@ -155,10 +162,13 @@ class Evaluator {
   }
 }
 
-/** The value of an expression whose expansions have been made. */
-export function calculate(command: Command, expression: Text): Text {
+/** The value of an expression whose expansions have been made. In a test, an error only makes that fail. */
+export function calculate(command: Command, expression: Text, isTest = false): Text {
   if (loneHole(expression)?.alphabet === "number") return expression;
-  return new Evaluator(command).text(expression)?.toString() ?? command.unknownNumber();
+  const evaluator = new Evaluator(command);
+  const value = evaluator.text(expression);
+  if (evaluator.mayBeInvalid) command[isTest ? "mayExit" : "mayAbort"]();
+  return value?.toString() ?? command.unknownNumber();
 }
 
 const COMPARISONS: Readonly<Record<string, string>> = {
@@ -178,10 +188,17 @@ export function compareNumbers({ current }: Command, left: Text, name: string, r
   const operator = COMPARISONS[name] ?? "";
   const [first, second] = [known(left), known(right)];
   if ([first, second].some((side) => side !== undefined && !/^\s*[-+]?\d+\s*$/.test(side))) return false;
+  // Nor need a number fit in 64 bits.
+  if ([first, second].some((side) => /\d{19}/.test(side ?? ""))) return current.either();
   const holdsFor = (value: bigint): boolean => applyOperator(operator, value, BigInt(second ?? "")) === 1n;
   if (first !== undefined && second !== undefined) return holdsFor(BigInt(first));
   const hole = loneHole(left);
-  if (second === undefined || hole?.alphabet !== "number" || !NEVER_NEGATIVE.has(hole.origins[0]?.name ?? ""))
+  if (
+    second === undefined ||
+    hole?.alphabet !== "number" ||
+    hole.id.startsWith("merged") ||
+    !NEVER_NEGATIVE.has(hole.origins[0]?.name ?? "")
+  )
     return current.either();
   const subject = new Subject(current, left);
   if (operator === "==" || operator === "!=") return subject.is(BigInt(second).toString()) === (operator === "==");

@@ -1,6 +1,6 @@
 // `name=value`, `name+=value`, `name=(…)` and `name[index]=value`.
 import { concat, joinTexts, type ShellAssignment, type ShellWord, splitText, type Text } from "../../language/mod.ts";
-import { isSpread, isWordList } from "../domain/word_lists.ts";
+import { anyNumberOf, isSpread, isWordList } from "../domain/word_lists.ts";
 import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { expandFields, expandText, expandWord } from "./expansion.ts";
@@ -56,8 +56,18 @@ export function assignElement(
   const isDense = index !== undefined && index >= 0 && index <= words.length && !words.some(isSpread);
   if (isDense && value !== undefined)
     return assignWords(command, name, words.toSpliced(index, 1, concat(append ? (words[index] ?? "") : "", value)));
-  const longer = append ? words.map((word) => concat(word, value ?? "")) : [];
-  return assignWords(command, name, unordered(command, [...words, ...longer, ...(value === undefined ? [] : [value])]));
+  const site = { id: command.current.holeId(), span: command.current.site.span };
+  if (value === undefined)
+    return assignWords(
+      command,
+      name,
+      unordered(
+        command,
+        words.map((word) => anyNumberOf([word], site)),
+      ),
+    );
+  const longer = append ? words.map((word) => concat(word, value)) : [];
+  return assignWords(command, name, unordered(command, [...words, ...longer, value]));
 }
 
 /** Gives false if the variable is read-only. */

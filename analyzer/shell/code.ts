@@ -8,7 +8,7 @@ import type { Case } from "../solver/case.ts";
 import { withVerified } from "../solver/holes.ts";
 import { MAX_SELF_STARTS, STEPS_PER_SCRIPT_LINE } from "../solver/limits.ts";
 import { withWildcards } from "./fields.ts";
-import { evaluateList } from "./lists.ts";
+import { evaluateTopLevel } from "./lists.ts";
 import { eitherWay, ending, joinResults, type Result } from "./results.ts";
 import { type Code, type Shell, spanOf, tablesOf } from "./shell.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
@@ -61,7 +61,7 @@ export function evaluateCode(outer: Shell, code: Code, state: State): Result {
       state,
       isRecursive ? "a script runs itself" : "code is run in too many ways",
     );
-  const result = evaluateList(shell, code.script.body, state);
+  const result = evaluateTopLevel(shell, state);
   const isWhole =
     code.script.errors.every(({ isDoubt }) => isDoubt) &&
     (known(code.run.code) !== undefined || loneHole(code.run.code) !== undefined || code.script.liveHoles.length === 0);

@@ -1,12 +1,12 @@
 // One command in one case. It is the unit of case splitting: inside it every variable has one value.
 import { known, type ShellPart, type ShellRange, type Text } from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
-import { restore, type State } from "../domain/state.ts";
+import { discardCopy, restore, type State } from "../domain/state.ts";
 import { type Analysis, isOverBudget } from "../solver/analysis.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { type HoleTraits, unknownText } from "../solver/holes.ts";
-import { load } from "../solver/joins.ts";
+import { joinMaybe, load } from "../solver/joins.ts";
 import { optionAt } from "./locations.ts";
 import { ending, inArm, joinResults, mapResult, newBranching, type Result, type Status } from "./results.ts";
 import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
@@ -32,8 +32,10 @@ export class Command {
   readonly start: State;
   /** What it has changed only for its own duration. */
   readonly temporary = new Set<Location>();
-  /** It may also fail without having run, as when a file cannot be opened. */
+  /** It may also fail, whatever its outcome says. */
   mayFail = false;
+  /** A redirection may fail, and then it has changed nothing. */
+  mayNotRun = false;
   hasSubstituted = false;
   /** In a message to the user, the parts of its words. */
   shown: readonly ShellPart[] | undefined;
@@ -67,6 +69,13 @@ export class Command {
   mayExit(why = "an error here may end the shell", isSure = false): void {
     noteAbort(this, why, isSure);
     this.shell.exits.add(ending(this, this.current.refined(), "failed"));
+  }
+
+  /** An error here ends other shells. bash gives up the command at the top level, and goes on with the next line. */
+  mayAbort(): void {
+    this.mayExit();
+    const state = restore(this.current.refined(), this.start, [...this.temporary]);
+    this.shell.exits.addAborted(ending(this, state, "failed").failed);
   }
 
   exit(why = "an error here ends the shell"): never {
@@ -105,7 +114,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       return { command, value: grouping.run(command) };
     } finally {
       // A simulation says why a command may fail, and takes it to succeed otherwise.
-      if (isDescribed) [raised, command.mayFail] = [takeFailures(command, raised), false];
+      if (isDescribed) [raised, command.mayFail, command.mayNotRun] = [takeFailures(command, raised), false, false];
     }
   };
   const split = splitCases(siteOf(shell, range), state, shell.context, run, (current) => ({
@@ -115,7 +124,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
   const groups = new Map<string, (typeof split.feasible)[number][]>();
   for (const each of split.feasible) {
     const { command, value } = each.value;
-    const key = `${grouping.keyOf(value)} ${command.mayFail} ${[...command.temporary].map(({ name }) => name).join()}`;
+    const key = `${grouping.keyOf(value)} ${command.mayFail} ${command.mayNotRun} ${[...command.temporary].map(({ name }) => name).join()}`;
     const group = groups.get(key);
     if (group) group.push(each);
     else groups.set(key, [each]);
@@ -128,9 +137,15 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       if (!first || !joined) return all;
       const start = branching === undefined ? joined : inArm(joined, branching, arm);
       const values = [first.value, ...others.map(({ value }) => value)] as const;
-      const ran = grouping.goOn(start, values, groups.size === 1);
-      const result = first.command.mayFail ? joinResults(shell, ran, ending(shell, start, "failed")) : ran;
+      const { mayFail, mayNotRun } = first.command;
       const temporary = [...first.command.temporary];
+      const abortedBefore = shell.exits.takeAborted();
+      const ran = grouping.goOn(start, values, groups.size === 1);
+      shell.exits.aborted &&= restore(shell.exits.aborted, state, temporary);
+      shell.exits.addAborted(abortedBefore);
+      const unchanged = mayNotRun ? { ...discardCopy(start, state), streams: state.streams } : undefined;
+      const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
+      const result = failure ? joinResults(shell, ran, ending(shell, failure, "failed")) : ran;
       // What is put back came from the caller, even if it was not used.
       for (const location of temporary) load(shell.analysis, state, location);
       return joinResults(

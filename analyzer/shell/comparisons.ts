@@ -17,7 +17,7 @@ import {
 import type { Case } from "../solver/case.ts";
 import { MAX_EXCLUDED } from "../solver/limits.ts";
 import { equals, limit } from "../solver/refinement.ts";
-import { accepts, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
+import { accepts, ANY_CHARACTER, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
 
 const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
 
@@ -60,12 +60,7 @@ export class Subject {
     if (literal !== undefined) return this.is(literal);
     const answer = decideMatch(glob, this.text);
     if (answer !== undefined) return answer;
-    if (
-      glob.length === 2 &&
-      glob.includes("*") &&
-      glob.every((token) => SHELL_SYNTAX.every((each) => accepts(token, each)) && accepts(token, "a"))
-    )
-      return !this.is("");
+    if (glob.length === 2 && glob.includes("*") && glob.includes(ANY_CHARACTER)) return !this.is("");
     const isMatch = this.current.either();
     const hole = loneHole(this.text);
     if (hole && isMatch && mayBeEmpty(this.text) && !hole.loose)

@@ -17,6 +17,7 @@ import { evaluateSimple } from "./simple_command.ts";
 import { passOf } from "./simulation/pass.ts";
 import { visitCommand } from "./simulation/visits.ts";
 import { inSubshell } from "./subshells.ts";
+import { keepSubstitutionStatus } from "./substitutions.ts";
 import { evaluateTest } from "./tests.ts";
 import { havocCommand } from "./unseen_code.ts";
 
@@ -66,6 +67,7 @@ function evaluateCase(shell: Shell, { subject, arms }: Of<"case">, state: State)
       const { current } = command;
       current.isTest = true;
       const text = new Subject(current, expandWord(command, subject));
+      keepSubstitutionStatus(command);
       const ignoresCase = command.isOn("nocasematch");
       const matches = (pattern: ReturnType<typeof expandPattern>): boolean =>
         text.matches(ignoresCase ? undefined : pattern);
@@ -82,7 +84,7 @@ function evaluateCase(shell: Shell, { subject, arms }: Of<"case">, state: State)
 
 /** `(( … ))`. Without an expression it holds, as in `for ((;;))`. */
 function isNonZero(command: Command, { arithmetic: [expression] }: Of<"test">): boolean {
-  const value = expression?.parts.length ? known(calculate(command, expandText(command, expression.parts))) : "1";
+  const value = expression?.parts.length ? known(calculate(command, expandText(command, expression.parts), true)) : "1";
   return value === undefined ? command.current.either() : value !== "0";
 }
 

@@ -8,6 +8,7 @@ import { freshVersion } from "../domain/versions.ts";
 import { CASE_ENDED } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
+import { forgetAnswers } from "./host_questions.ts";
 import { evaluateList } from "./lists.ts";
 import { descriptorAt, streamAt } from "./locations.ts";
 import { callFor } from "./program_start.ts";
@@ -122,7 +123,10 @@ export function write(command: Command, data: Text, descriptor = 1): void {
   if (channel.kind === "stream") append(command, channel.name, data);
   else if (channel.kind === "socket") callFor(command).send(channel.host, "body", data);
   else if (channel.kind === "outside" && holesOf(data).length > 0) command.current.emit({ kind: "print", data });
-  else if (channel.kind === "file") callFor(command).write(channel.path, data, { append: true });
+  else if (channel.kind === "file") {
+    callFor(command).write(channel.path, data, { append: true });
+    forgetAnswers(command);
+  }
   if (known(data) !== "" && (channel.kind === "closed" || channel.kind === "file" || channel.kind === "socket"))
     command.mayFail = true;
 }

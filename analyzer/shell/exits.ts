@@ -16,6 +16,8 @@ export class Exits {
   failed: State | undefined;
   /** Whole states, in which a trap is still to run. */
   trapped: State | undefined;
+  /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
+  aborted: State | undefined;
   private readonly start: State;
 
   constructor(analysis: Analysis, start: State, wanted: Wanted) {
@@ -35,6 +37,16 @@ export class Exits {
 
   addTrapped(state: State | undefined): void {
     this.trapped = joinMaybe(this.analysis, this.trapped, state);
+  }
+
+  addAborted(state: State | undefined): void {
+    this.aborted = joinMaybe(this.analysis, this.aborted, state);
+  }
+
+  takeAborted(): State | undefined {
+    const { aborted } = this;
+    this.aborted = undefined;
+    return aborted;
   }
 
   private addOne(state: State, way: "ok" | "failed"): void {

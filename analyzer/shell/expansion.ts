@@ -4,6 +4,7 @@ import {
   concatAll,
   holesOf,
   known,
+  mapHoles,
   type ShellPart,
   type ShellWord,
   show,
@@ -75,13 +76,19 @@ export function textOfSegments(segments: readonly Segment[]): Text {
   return concatAll(segments.map(({ kind, text }) => (kind === "break" ? " " : text)));
 }
 
+/** Where nothing is split, `$*` is joined as in quotes. */
+const asJoined = (part: ShellPart): ShellPart =>
+  part.kind === "variable" && (part.name === "*" || part.index === "*") ? { ...part, quoted: true } : part;
+
 /** The parts as one text, as in an assignment. */
 export function expandText(command: Command, parts: readonly ShellPart[]): Text {
-  const segments = segmentsOf(command, parts);
+  const segments = segmentsOf(command, parts.map(asJoined));
   // A spread word in a text is no longer a list of its own.
+  // If it is none, it takes a blank with it.
+  const loose = segments.some(({ kind }) => kind === "break");
   const single = segments.map(({ kind, text }) => ({
     kind,
-    text: isSpread(text) ? derive(command.current, [text]) : text,
+    text: isSpread(text) ? mapHoles(derive(command.current, [text]), (hole) => ({ ...hole, loose })) : text,
   }));
   return limited(command, textOfSegments(single));
 }

@@ -37,6 +37,8 @@ const GLOB = "glob:";
 const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
 /** It follows the arguments of a call if one of them may have split, so that neither their number nor the next is sure. */
 const FURTHER_WORDS = "further words";
+/** It marks that argument, and those after it. */
+const DISPLACED = "an argument that may split";
 
 function globHole({ current }: Command, source: string): Hole {
   const origin = { source: "host", name: "glob", span: current.site.span } as const;
@@ -51,7 +53,9 @@ export function withWildcards(text: Text): Text {
     : text;
 }
 
-export const isFurtherWords = (word: Text): boolean => loneHole(word)?.id === FURTHER_WORDS;
+export const mayBeDisplaced = (word: Text): boolean =>
+  typeof word !== "string" && word.marks.some(({ name }) => name === DISPLACED);
+export const isFurtherWords = (word: Text): boolean => loneHole(word)?.id === FURTHER_WORDS && isSpread(word);
 
 /** Splits known text at `IFS`. Each separator is `hard` if it makes an empty field when nothing precedes it. */
 export function separatorPattern(separators: string): RegExp {
@@ -151,16 +155,22 @@ export function withoutVanished({ current }: Command, fields: readonly Field[]):
 }
 
 function asSpread(text: Text, changes: Partial<Hole> = {}): Text {
-  return mapHoles(text, (hole) => (hole.directory ? hole : { ...hole, ...changes, spread: true, constant: false }));
+  const idOf = ({ id }: Hole): string => (id === FURTHER_WORDS ? "a further word" : id);
+  return mapHoles(text, (hole) =>
+    hole.directory ? hole : { ...hole, id: idOf(hole), ...changes, spread: true, constant: false },
+  );
 }
 
 /** The fields as a list that is meant to be split, as after `for`, `set --` or `name=(`. */
-export function asWordList({ current }: Command, fields: readonly Field[]): Text[] {
+export function asWordList(command: Command, fields: readonly Field[]): Text[] {
+  const { current } = command;
   return fields.flatMap(({ text, splits, vanishes }) => {
     if (isSpread(text) || !(splits || vanishes)) return [text];
-    if (loneHole(text)) return [asSpread(text, { not: [""] })];
+    // Only separators that are no blanks make empty words.
+    const nonEmpty = /^\s*$/.test(separatorsOf(command) ?? "?");
+    if (loneHole(text)) return [asSpread(text, { not: nonEmpty ? [""] : undefined })];
     const isGlob = holesOf(text).every(({ id, directory }) => directory || id.startsWith(GLOB));
-    return [asSpread(text), ...(isGlob ? [] : [asSpread(derive(current, [text], { nonEmpty: true }))])];
+    return [asSpread(text), ...(isGlob ? [] : [asSpread(derive(current, [text], { nonEmpty }))])];
   });
 }
 
@@ -170,5 +180,10 @@ export function asArguments(command: Command, fields: readonly Field[]): Text[] 
   const words = kept.map(({ text, vanishes }) => (vanishes ? asSpread(text) : text));
   const splitting = kept.filter(({ text, splits }) => splits && !isSpread(text)).map(({ text }) => text);
   if (splitting.length === 0) return words;
-  return [...words, asSpread(derive(command.current, splitting, { nonEmpty: true }), { id: FURTHER_WORDS })];
+  const mark = new Pattern([], [{ source: "host", name: DISPLACED, span: command.current.site.span }]);
+  const from = kept.findIndex(({ text }) => text === splitting[0]);
+  return [
+    ...words.map((word, at) => (at < from ? word : concat(mark, word))),
+    asSpread(derive(command.current, splitting, { nonEmpty: true }), { id: FURTHER_WORDS }),
+  ];
 }

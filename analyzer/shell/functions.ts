@@ -44,6 +44,7 @@ function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
   const { tested, dialect, realm, isOutermost, exits, statement } = shell;
   const key = [
     tested,
+    shell.mayBeTested,
     dialect,
     realm,
     isOutermost,
@@ -87,7 +88,8 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
   const { ok, failed } = mapResult(afterReturn(shell, evaluateCommand(shell, node.body, input)), (state) =>
     restoreLocals(shell, state, input),
   );
-  return { ...goOn(ok), failed, exit: exits.ok, error: exits.failed, trapped: exits.trapped };
+  const aborted = exits.aborted && restoreLocals(shell, exits.aborted, input);
+  return { ...goOn(ok), break: aborted, failed, exit: exits.ok, error: exits.failed, trapped: exits.trapped };
 }
 
 /** `state` has the arguments as its positional parameters. */
@@ -112,6 +114,7 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
   frame.visit = visit;
   const back = (after: State): State => ({ ...after, shadowed: state.shadowed });
   exits.add(mapResult({ ok: completion.exit, failed: completion.error }, back));
+  exits.addAborted(completion.break && back(completion.break));
   exits.addTrapped(completion.trapped && back(completion.trapped));
   return mapResult({ ok: completion.next, failed: completion.failed }, back);
 }

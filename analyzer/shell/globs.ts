@@ -36,7 +36,7 @@ function bracket(source: string): GlobToken | undefined {
   return { test: new RegExp(`[${isNegated ? "^" : ""}${ranges.join("")}]`, "u") };
 }
 
-const ANY_CHARACTER: GlobToken = { test: /[^]/u };
+export const ANY_CHARACTER: GlobToken = { test: /[^]/u };
 
 /** `undefined` for a pattern that shells read differently, or that is not modelled. */
 export function parseGlob(source: string): Glob | undefined {

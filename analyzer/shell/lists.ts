@@ -10,7 +10,7 @@ import { joinMaybe, load } from "../solver/joins.ts";
 import { traceStates } from "../solver/trace.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { withChannel } from "./descriptors.ts";
-import { descriptorAt, optionAt, streamAt, trapAt } from "./locations.ts";
+import { descriptorAt, optionAt, statusAt, streamAt, trapAt } from "./locations.ts";
 import {
   asArms,
   eitherWay,
@@ -35,7 +35,7 @@ function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "eit
 function applyErrexit(shell: Shell, result: Result): Result {
   const errexit = result.failed && !shell.tested ? optionIn(shell, result.failed, "errexit") : "off";
   if (errexit !== "off") shell.exits.add({ failed: result.failed });
-  return errexit === "on" ? { ...result, failed: undefined } : result;
+  return errexit === "on" && !shell.mayBeTested ? { ...result, failed: undefined } : result;
 }
 
 const stopsReading = (stage: ShellCommand): boolean => stage.kind === "simple" && stage.words[0]?.text === "head";
@@ -52,7 +52,8 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
   for (const [index, stage] of stages.entries()) {
     const isLast = index === stages.length - 1;
     const stream = streamAt(shell, nameOf(index));
-    let start = index === 0 ? reached : withChannel(shell, reached, 0, { kind: "stream", name: nameOf(index - 1) });
+    let start = restore(reached, state, [statusAt(shell)]);
+    if (index > 0) start = withChannel(shell, start, 0, { kind: "stream", name: nameOf(index - 1) });
     if (!isLast)
       start = withChannel(shell, withValue(start, stream, abstractValue("")), 1, {
         kind: "stream",
@@ -131,6 +132,22 @@ function noteInterruption(shell: Shell, before: State, after: State | undefined)
 function trace({ analysis, code }: Shell, statement: ShellStatement, before: State, { ok, failed }: Result): void {
   if (analysis.settings.onState && code.file)
     traceStates(analysis, spanOf(code, statement), before, { ...goOn(ok), failed });
+}
+
+/** The lines of a script, or of the text of an `eval`. */
+export function evaluateTopLevel(shell: Shell, state: State): Result {
+  const { exits } = shell;
+  const { body, source } = shell.code.script;
+  const outer = exits.takeAborted();
+  let result: Result = body.length === 0 ? ending(shell, state, 0) : { ok: state };
+  for (const [index, statement] of body.entries()) {
+    const start = eitherWay(shell, result);
+    if (start) result = joinResults(shell, { jumps: result.jumps }, evaluateList(shell, [statement], start));
+    const endsLine = exits.aborted && source.slice(statement.end - 1, body[index + 1]?.start).includes("\n");
+    if (endsLine || index === body.length - 1) result = joinResults(shell, result, { failed: exits.takeAborted() });
+  }
+  exits.aborted = outer;
+  return result;
 }
 
 export function evaluateList(shell: Shell, list: ShellList, state: State): Result {

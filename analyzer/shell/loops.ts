@@ -23,6 +23,7 @@ import { evaluateList } from "./lists.ts";
 import { variableAt } from "./locations.ts";
 import { eitherWay, ending, joinResults, type Result } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
+import { keepSubstitutionStatus } from "./substitutions.ts";
 import { havocCommand } from "./unseen_code.ts";
 import { readWords } from "./variables.ts";
 
@@ -130,7 +131,7 @@ function withItems(shell: Shell, { name }: Of<"for">, items: readonly Text[], st
 
 function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: State): Result {
   const { shell } = loop;
-  let last = ending(shell, state, 0);
+  let last: Result = items.length === 0 ? ending(shell, state, 0) : { ok: state };
   for (const [index, item] of items.entries()) {
     const start = eitherWay(shell, last);
     if (!start) break;
@@ -169,13 +170,11 @@ export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result
   const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
   const separate = new Set<string>();
   return splitCommand<readonly Text[]>(shell, range, state, {
-    run: (command) =>
-      node.items
-        ? asWordList(
-            command,
-            node.items.flatMap((word) => expandFields(command, word)),
-          )
-        : readWords(command, "@"),
+    run(command) {
+      const fields = node.items?.flatMap((word) => expandFields(command, word));
+      keepSubstitutionStatus(command);
+      return fields ? asWordList(command, fields) : readWords(command, "@");
+    },
     keyOf(items) {
       const key = items.map(keyOf).join();
       const isShort =

@@ -17,7 +17,7 @@ import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
-import { isFurtherWords, type Segment, separatorsOf } from "./fields.ts";
+import { isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
 import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
 
@@ -56,6 +56,8 @@ function edit(command: Command, part: ShellVariable): (text: Text) => Text {
   }
   if (operator === ":") {
     const [offset, length] = [numberOf(command, first), operands.length > 1 ? numberOf(command, second) : undefined];
+    // The end may lie before the start, which is an error.
+    if (operands.length > 1 && (length ?? -1) < 0) command.mayAbort();
     const isKnown = offset !== undefined && (operands.length === 1 || length !== undefined);
     return (text) => (isKnown ? slice(current, text, offset, length) : edited(current, text));
   }
@@ -137,7 +139,11 @@ function withDefault(
   if (value !== undefined) return present(value);
   if (operator.endsWith("-")) return [segmentOf(part, ""), ...fallback()];
   const text = expandText(command, operand);
-  if (operator.endsWith("?") || !isName(name) || !assign(command, name, text)) command.exit(`$${name} has no value`);
+  if (operator.endsWith("?")) command.exit(`$${name} has no value`);
+  if (!isName(name) || !assign(command, name, text)) {
+    command.mayAbort();
+    command.exit(`$${name} cannot be assigned`);
+  }
   return [segmentOf(part, text)];
 }
 
@@ -171,9 +177,15 @@ function expandIndirect(command: Command, part: ShellVariable): Segment[] {
   const { prefix: _, index: __, ...rest } = part;
   if (name !== undefined)
     return expandParameter(command, { ...rest, name, ...((index === "@" || index === "*") && { index }) });
-  command.mayExit();
+  command.mayAbort();
   const anyVariable = unknownText(command.current, "env", "*");
   return [segmentOf(part, concat(anyVariable))];
+}
+
+/** No test relies on an argument that an earlier one may have displaced by splitting. */
+function withoutTrustInPosition({ current }: Command, variable: Variable): Variable {
+  const { value = "" } = variable;
+  return current.isTest && mayBeDisplaced(value) ? { value: derive(current, [value]), mayBeUnset: true } : variable;
 }
 
 export function expandParameter(command: Command, part: ShellVariable): Segment[] {
@@ -185,7 +197,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
     command.mayExit();
   if (isList(part)) return expandList(command, part);
   if (part.prefix === "!") return expandIndirect(command, part);
-  const variable = readElement(command, part);
+  const variable = withoutTrustInPosition(command, readElement(command, part));
   if (isDefault(part)) return withDefault(command, part, variable, (value) => [segmentOf(part, value)]);
   const { value, mayBeUnset } = variable;
   if ((value === undefined || (mayBeUnset && mayBeEmpty(value))) && command.isOn("nounset")) {

@@ -4,10 +4,12 @@ import {
   holesOf,
   known,
   loneHole,
+  mapHoles,
   type Origin,
   originsOf,
   Pattern,
   piecesOf,
+  show,
   type Text,
 } from "../../language/mod.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
@@ -55,6 +57,12 @@ export function trustedOutput(
   output: Text,
   hasReadFiles: boolean,
 ): Text {
+  // The parent of an unknown path is spelt with `..`, which names the place but is not what is printed.
+  if (name === "dirname" && show(output).includes("*/.."))
+    return concat(
+      mapHoles(output, (hole) => (hole.directory ? hole : { ...hole, loose: true })),
+      "\n",
+    );
   if (isAmong(name, PRINTS_A_PATH) && isExactPath(name, args, output)) return concat(output, "\n");
   return isAmong(name, "cat tee") && !hasReadFiles && args.every((arg) => name === "tee" || arg === "-")
     ? output

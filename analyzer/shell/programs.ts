@@ -1,5 +1,5 @@
 // A command that starts a program.
-import { concat, holesOf, known, mayBeEmpty, Pattern, show, type Text } from "../../language/mod.ts";
+import { concat, holesOf, known, mayBeEmpty, Pattern, piecesOf, show, type Text } from "../../language/mod.ts";
 import { PROGRAM_RAN } from "../domain/locations.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
 import { passesOn, systemProgramName } from "../models/programs/start_program.ts";
@@ -16,7 +16,12 @@ import { simulatedEnd } from "./simulation/programs.ts";
 
 /** Given only options, these print something on any machine. */
 const ALWAYS_PRINTS = "date hostname id nproc pwd uname uuidgen whoami";
-const NEVER_FAILS = "basename dirname";
+const PATH_TOOLS = "basename dirname";
+
+function mayBeOption(word: Text): boolean {
+  const [first = ""] = piecesOf(word);
+  return typeof first === "string" ? first.startsWith("-") : !first.directory;
+}
 
 /** An answer that the table of programs cannot give. */
 function exactOutcome(
@@ -70,7 +75,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const output =
     start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, args, expected, start.hasReadFiles);
   const isMissed =
-    !isAmong(name, NEVER_FAILS) &&
+    !isAmong(name, PATH_TOOLS) &&
     !start.hasReadFiles &&
     input === undefined &&
     isMissedOnFailure(command, name, args, output);
@@ -83,5 +88,6 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   }
   start.succeed();
   write(command, output);
-  return isMissed || start.vouched.length > 0 || isAmong(name, NEVER_FAILS) ? endsWith(0) : EITHER;
+  const isPlainPath = isAmong(name, PATH_TOOLS) && args.length === 1 && !mayBeOption(args[0] ?? "");
+  return isMissed || start.vouched.length > 0 || isPlainPath ? endsWith(0) : EITHER;
 }

@@ -46,7 +46,7 @@ function open(command: Command, redirection: ShellRedirection, target: Text): Op
   if (operator.endsWith("&") && whole === "-") return { channel: { kind: "closed" } };
   const digits = (operator.endsWith("&") ? /^(\d+)-?$/ : /^\/dev\/fd\/(\d+)$/).exec(whole)?.[1];
   const other = STANDARD_STREAMS.includes(whole) ? STANDARD_STREAMS.indexOf(whole) : wholeNumber(digits);
-  command.mayFail ||= other === undefined || other > 2;
+  command.mayNotRun ||= other === undefined || other > 2;
   if (other !== undefined) return { channel: channelOf(command, other) };
   return whole === "/dev/tty" ? { channel: { kind: "outside" } } : openFile(command, redirection, target, name);
 }

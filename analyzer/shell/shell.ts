@@ -57,6 +57,9 @@ export class ShellTables {
   /** What has added to the budget, and what has been evaluated since the budget ran out. */
   readonly funded = new Set<string>();
   readonly evaluatedLate = new Set<unknown>();
+  /** Variables that a signal's trap may change between any two commands, and those that have been arrays. */
+  readonly assignedByTraps = new Set<string>();
+  readonly arrays = new Set<string>();
   branchings = 0;
 }
 
@@ -92,6 +95,8 @@ export interface Shell {
   readonly inFunction: boolean;
   /** The status is being tested, so `set -e` does not apply. */
   readonly tested: boolean;
+  /** It is in a substitution whose command is being tested, where only some shells apply `set -e`. */
+  readonly mayBeTested?: boolean;
   /** The code that has led here, outermost first. */
   readonly startedBy: readonly Code[];
   /** The aliases that are being expanded. */

@@ -132,8 +132,11 @@ function run(command: Command, node: ShellSimple): Outcome {
       ? [{ text: concat(assignment.name, "=", assignment.value), assignment }]
       : expandFields(command, each);
   });
+  // The variables in front of a command do not reach its redirections.
+  const opensFirst = fields.length > 0 && node.assignments.length > 0;
+  if (opensFirst) applyRedirections(command, node.redirections);
   if (!assignAll(command, node, fields.length === 0 ? undefined : word)) {
-    command.mayExit();
+    command.mayAbort();
     if (fields.length === 0) return endsWith(1);
   }
   if (fields.length > 0 && command.isOn("xtrace"))
@@ -145,7 +148,8 @@ function run(command: Command, node: ShellSimple): Outcome {
       ),
       2,
     );
-  applyRedirections(command, node.redirections);
+  if (!opensFirst) applyRedirections(command, node.redirections);
+  if (command.mayNotRun && shell.dialect !== "bash" && isAmong(word, SPECIAL_BUILTINS)) command.mayExit();
   if (fields.length === 0) {
     const status = command.hasSubstituted ? current.read(substitutionStatusAt(command)) : 0;
     return endsWith(typeof status === "number" ? status : "failed");

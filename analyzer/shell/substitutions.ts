@@ -55,7 +55,9 @@ function capture(command: Command, body: ShellList, name: string, isShown = fals
       : withChannel(shell, withValue(begun, stream, abstractValue("")), 1, { kind: "stream", name });
     return eitherWay(
       shell,
-      inSubshell({ ...shell, tested: false }, start, (inside, first) => evaluateList(inside, body, first)),
+      inSubshell({ ...shell, tested: false, mayBeTested: shell.tested || shell.mayBeTested }, start, (inside, first) =>
+        evaluateList(inside, body, first),
+      ),
     );
   };
   // While the command has changed nothing, all its cases share one evaluation.
@@ -68,6 +70,15 @@ function capture(command: Command, body: ShellList, name: string, isShown = fals
   command.temporary.add(substitutionStatusAt(command));
   command.hasSubstituted = true;
   return output;
+}
+
+/** In the body of a `case` or a `for`, bash starts with the status of the substitution in its head. */
+export function keepSubstitutionStatus(command: Command): void {
+  const { current, analysis, hasSubstituted } = command;
+  if (!hasSubstituted) return;
+  const before = load(analysis, current.state, statusAt(command))?.alternatives ?? [0];
+  const after = valueAt(current.state, substitutionStatusAt(command))?.alternatives ?? [];
+  current.replace(statusAt(command), abstractValue(...new Set([...before, ...after])));
 }
 
 /** `$(<file)` is the file's content. */

@@ -69,6 +69,7 @@ function testWords(command: Command, words: readonly Text[]): boolean {
     words.length <= 4 && (words.length < 3 || !words.slice(1, -1).some((word) => word === "-a" || word === "-o"));
   if (isSimple) return byCount(command, words) ?? command.current.either();
   if (words.length > MAX_TEST_WORDS || words.includes("(")) return command.current.either();
+  if (words.length === 4 && words[0] === "!") return !testWords(command, words.slice(1));
   const joiner = words.includes("-o") ? "-o" : "-a";
   const at = words.indexOf(joiner, 1);
   if (at < 0 || BINARY.test(known(words[at - 1] ?? "") ?? "")) return command.current.either();
@@ -85,16 +86,17 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
   const { current } = command;
   const fields = withoutVanished(command, all);
   const words = fields.map(({ text }) => text);
-  if (words.some(isSpread)) return current.either();
+  // An unknown word that splits may make any test of it.
+  if (fields.some(({ splits }) => splits) || words.some(isSpread)) return current.either();
   // `[ = x ]` and its like are errors, which fail.
   const isBroken =
     words.length === 2 && known(words[0] ?? "") !== undefined && !UNARY.test(show(words[0] ?? "")) && words[0] !== "!";
   const choices = current.widths.length;
   const answer = !isBroken && testWords(command, words);
   command.mayFail ||= words[0] === "!" && words.some((word) => isNumberComparison(known(word) ?? ""));
-  // An answer that looked sure is not, if an unknown word may split.
+  // An answer that looked sure is not, if an unknown word may be none.
   const isSure = current.widths.length === choices;
-  return isSure && fields.some(({ splits, vanishes }) => splits || vanishes) ? current.either() : answer;
+  return isSure && fields.some(({ vanishes }) => vanishes) ? current.either() : answer;
 }
 
 function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]): boolean {
@@ -133,7 +135,12 @@ export function evaluateTest(command: Command, test: ShellTest): boolean {
   if (!second) return unary(command, operator, left);
   if (operator === "=~") return matchRegex(command, left, second);
   if (isNumberComparison(operator))
-    return compareNumbers(command, calculate(command, left), operator, calculate(command, expandText(command, second)));
+    return compareNumbers(
+      command,
+      calculate(command, left, true),
+      operator,
+      calculate(command, expandText(command, second), true),
+    );
   const pattern = expandPattern(command, second);
   if (!operator.endsWith("=") || command.isOn("nocasematch")) return command.current.either();
   const isPlain = pattern && "text" in pattern;

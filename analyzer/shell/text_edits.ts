@@ -2,6 +2,7 @@
 import {
   concat,
   concatAll,
+  dropPrefix,
   holesOf,
   isLoose,
   known,
@@ -129,7 +130,14 @@ export function replaceMatches(
     if (typeof piece === "string") return operator === "//" ? replaceIn(piece, operator, glob, replacement) : piece;
     return piece.directory ? concat(piece) : loosely(edited(current, concat(piece), replacement));
   };
-  const isLocal = literalOf(glob) !== undefined && holesOf(text).some((hole) => !hole.directory);
+  const sought = literalOf(glob);
+  if (operator !== "//" && sought && literals.includes(sought)) {
+    const start = prefixOf(text);
+    const isInStart = operator === "/" ? start.includes(sought) : operator === "/#" && start.startsWith(sought);
+    if (!isInStart) return edited(current, text, replacement);
+    return concat(replaceIn(start, operator, glob, replacement), dropPrefix(text, start.length));
+  }
+  const isLocal = sought !== undefined && holesOf(text).some((hole) => !hole.directory);
   return isLocal
     ? concatAll([withPieces(text, []), ...piecesOf(text).map(changed)])
     : edited(current, text, replacement);

@@ -23,11 +23,13 @@ import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
-import { attributesAt, knownPositionsAt, statusAt, unseenCodeAt, variableAt } from "./locations.ts";
+import { attributesAt, knownPositionsAt, statusAt, trapAt, unseenCodeAt, variableAt } from "./locations.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
 
 const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
 const CHANGING_TEXTS = "- _ FUNCNAME PIPESTATUS BASH_COMMAND BASH_LINENO SHELLOPTS BASHOPTS EPOCHREALTIME";
+/** The shell goes on changing these, whatever the script assigns. */
+const CHANGING: ReadonlySet<string> = new Set(`${CHANGING_NUMBERS} ${CHANGING_TEXTS}`.split(" "));
 const SHELL_FACTS = "BASH_VERSION BASH_VERSINFO ZSH_VERSION KSH_VERSION OSTYPE HOSTTYPE MACHTYPE HOSTNAME GROUPS";
 
 export interface Variable {
@@ -85,7 +87,9 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
 export function readWhole(command: Command, name: string): Variable {
   const { current } = command;
   const location = variableAt(command, name);
-  const value = current.read(location);
+  const mayBeTrapped = command.shell.tables.assignedByTraps.has(name) && current.isMarked(trapAt(command, "signal"));
+  if (mayBeTrapped && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
+  const value = CHANGING.has(name) ? undefined : current.read(location);
   if (value === undefined) return inherited(command, name, valueAt(current.state, location) !== undefined);
   if (value === false) return { value: undefined };
   const text = textOf(withAssumptions(current, value));
@@ -185,6 +189,13 @@ export function assign(command: Command, name: string, value: Text | undefined):
   if (value === undefined) {
     current.write(variableAt(command, name), false);
     return true;
+  }
+  if (isWordList(value)) shell.tables.arrays.add(name);
+  else if (shell.tables.arrays.has(name)) {
+    // A plain assignment to an array changes its first element.
+    const words = readWords(command, name);
+    if (words.length > 1 || words.some(isSpread))
+      return assignWords(command, name, [value, ...words.slice(isSpread(words[0] ?? "") ? 0 : 1)]);
   }
   // `declare -i`, `-l` and `-u` change what is assigned.
   const kept = /[ilu]/.test(attributes) && !isWordList(value) ? derive(current, [value]) : limited(command, value);

@@ -281,6 +281,11 @@ export class Case {
   /** From here on, a hole is known to be this, in every binding that the statement took it from. */
   refine(hole: Hole, better: Abstract): void {
     if (hole.constant) return this.assume(this.analysis.locations.assumption(hole.id), better);
+    // Two results of one shell function, or two items of one loop, share a hole and need not be equal.
+    const holders = [...(this.picks ?? [])].flatMap(([{ part }, { value }]) =>
+      part === "shellVariables" && value instanceof Pattern ? holesOf(value).filter((each) => each === hole) : [],
+    );
+    if (holders.length > 1) return;
     for (const [location, { version, value, arms }] of this.picks ?? []) {
       if (!(value instanceof Pattern) || !holesOf(value).includes(hole)) continue;
       const text: Text = better instanceof Pattern ? better : typeof better === "object" ? value : String(better);

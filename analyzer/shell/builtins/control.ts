@@ -1,6 +1,5 @@
 // Built-ins that decide what runs next.
 import { joinTexts, known, loneHole, type Text } from "../../../language/mod.ts";
-import { joinClustered } from "../../domain/clusters.ts";
 import { abstractValue } from "../../domain/store.ts";
 import { shellCodeIn } from "../../models/programs/run_file.ts";
 import { cut } from "../../models/programs/words.ts";
@@ -12,19 +11,22 @@ import { Subject } from "../comparisons.ts";
 import { pendingInput } from "../descriptors.ts";
 import { asArguments, type Field, withoutVanished, withWildcards } from "../fields.ts";
 import { sourceReleaseFile } from "../host_questions.ts";
-import { aliasAt, trapAt, variableAt } from "../locations.ts";
+import { aliasAt, trapAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { runProgram } from "../programs.ts";
 import type { Status } from "../results.ts";
+import type { Shell } from "../shell.ts";
 import { dispatch } from "../simple_command.ts";
 import { trapValue } from "../subshells.ts";
 import { testFields } from "../tests.ts";
-import { setByUnseenCode } from "../unseen_code.ts";
 import { readVariable, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
-function statusOf(command: Command, [given]: readonly Field[]): Status {
+function statusOf(command: Command, [given, another]: readonly Field[]): Status {
+  // bash refuses a second word, and does not leave.
+  if (another || given?.splits) command.mayAbort();
+  command.mayFail ||= given?.text === "--help";
   const text = given?.text ?? readVariable(command, "?").value ?? "0";
   const number = wholeNumber(text);
   if (number !== undefined) return number & 0xff;
@@ -46,6 +48,8 @@ const jump: Builtin = (command, [count], name) => {
     return command.current.either() ? OK : { kind: "exit", status: 0 };
   }
   const wanted = count ? wholeNumber(count.text) : 1;
+  // With a count below 1, bash leaves every loop.
+  if ((wanted ?? 0) < 1 && command.current.either()) return { kind: "break", loops };
   const chosen =
     wanted !== undefined && wanted > 0
       ? wanted
@@ -81,12 +85,24 @@ const execute: Builtin = (command, args) => {
   if (fields.length > 0) {
     // The program takes the shell's place, so no trap runs.
     const outcome = runProgram(command, fields);
-    command.mayFail = false;
+    command.mayFail = command.isOn("execfail");
     return { kind: "exit", status: outcome.kind === "status" ? outcome.status : "either" };
   }
   for (const location of command.temporary) if (location.part !== "shellVariables") command.temporary.delete(location);
   return OK;
 };
+
+/** The script goes on after a handler, and may be waiting for what that, or a function that it names, assigns. */
+function noteAssignments({ tables }: Shell, handler: string): void {
+  const sources = new Set([handler]);
+  for (const text of sources) {
+    for (const [, name = ""] of text.matchAll(/(?<!\blocal )\b([A-Za-z_]\w*)(?:\+?=|\+\+)/g))
+      tables.assignedByTraps.add(name);
+    const words = new Set(text.split(/[\s;&|()]+/));
+    for (const { node, code } of tables.definitions.items)
+      if (words.has(node.name)) sources.add(code.script.source.slice(node.start, node.end));
+  }
+}
 
 const trap: Builtin = (command, args) => {
   const { current, analysis } = command;
@@ -102,19 +118,7 @@ const trap: Builtin = (command, args) => {
     signal,
     abstractValue(...new Set([...(load(analysis, current.state, signal)?.alternatives ?? []), value])),
   );
-  // The script goes on after the handler, and may be waiting for what that assigns.
-  for (const [, name = ""] of command.shell.tables.codes
-    .at(value)
-    .script.source.matchAll(/(?:^|[\s;])([A-Za-z_]\w*)\+?=/g)) {
-    const location = variableAt(command, name);
-    const held = load(analysis, current.state, location);
-    const site = { id: `merged:${name}`, span: current.site.span };
-    if (held)
-      current.replace(location, {
-        ...abstractValue(...joinClustered(held.alternatives, [setByUnseenCode(site.span)], site)),
-        absent: held.absent,
-      });
-  }
+  noteAssignments(command.shell, command.shell.tables.codes.at(value).script.source);
   return OK;
 };
 
@@ -133,7 +137,7 @@ const test: Builtin = (command, args, name): Outcome => {
 };
 
 const calculateAll: Builtin = (command, args) => {
-  const last = known(args.map(({ text }) => calculate(command, withWildcards(text))).at(-1) ?? "0");
+  const last = known(args.map(({ text }) => calculate(command, withWildcards(text), true)).at(-1) ?? "0");
   command.mayFail = command.shell.dialect !== "bash";
   return last === undefined ? EITHER : endsWith(last === "0" ? 1 : 0);
 };

@@ -46,7 +46,9 @@ function declareLocal(command: Command, name: string, hasValue: boolean): void {
   // In dash the new variable starts with the old one's value.
   if (
     !hasValue &&
-    (command.shell.dialect === "bash" || current.read(variableAt(command, name)) === undefined || command.isBash())
+    (command.shell.dialect === "bash" ||
+      (/[a-z]/.test(name) && current.read(variableAt(command, name)) === undefined) ||
+      command.isBash())
   )
     current.write(variableAt(command, name), false);
 }
@@ -59,6 +61,7 @@ function declareOne(command: Command, argument: Argument, letters: string, isLoc
     return command.current.either();
   }
   const { name } = operand;
+  if (isLocal && attributesOf(command, name).includes("r")) return false;
   if (isLocal) declareLocal(command, name, "value" in operand);
   addAttributes(command, name, letters.replaceAll(/[^xiluA]/g, ""));
   const isAssigned = !("value" in operand) || applyAssignment(command, operand);
@@ -94,6 +97,13 @@ const declare: Builtin = (command, args, name) => {
     current.state = afterUnseenCode(shell, current.state, current.site.span);
     return EITHER;
   }
+  if (operands.some(({ text }) => text === "-")) current.emit({ kind: "gap", why: "options are made local" });
+  // `export -n` and `+x` take an attribute away.
+  if (flags.has("n") || args.some(({ text }) => /^\+\w*x/.test(known(text) ?? "")))
+    for (const operand of operands) {
+      const variable = operandOf(operand)?.name ?? "";
+      current.write(attributesAt(command, variable), attributesOf(command, variable).replace("x", "") || undefined);
+    }
   const isLocal = name === "local" || (isBashOnly && shell.inFunction && !flags.has("g"));
   const isDone = operands
     .map((operand) => declareOne(command, operand, flags.has("n") ? "" : letters, isLocal))
@@ -111,8 +121,11 @@ const unset: Builtin = (command, args) => {
     // Without a flag, bash removes a function if there is no such variable.
     const isFunction = flags.has("f") || (flags.size === 0 && definitionOf(command, name) && command.current.either());
     if (isFunction) return command.current.write(functionAt(command, name), undefined);
-    return assign(command, name, undefined);
+    const isUnset = assign(command, name, undefined);
+    if (isUnset) command.current.write(attributesAt(command, name), undefined);
+    return isUnset;
   });
+  if (results.includes(false)) command.mayExit();
   return results.includes(false) ? endsWith(1) : OK;
 };
 

@@ -1,5 +1,5 @@
 // The shell's options and positional parameters: `set`, `shopt`, `shift` and `getopts`.
-import { dropPrefix, known, prefixOf, type Text } from "../../../language/mod.ts";
+import { dropPrefix, holesOf, known, loneHole, prefixOf, type Text } from "../../../language/mod.ts";
 import { abstractValue } from "../../domain/store.ts";
 import { textOf } from "../../domain/values.ts";
 import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
@@ -27,6 +27,8 @@ const set: Builtin = (command, args) => {
   for (let word = rest[0]; word; word = rest[0]) {
     const [, sign, letters = ""] = /^([-+])([A-Za-z]*|-)$/.exec(known(word.text) ?? "") ?? [];
     if (sign === undefined) break;
+    // With a letter that it lacks, bash sets none of them and goes on.
+    command.mayNotRun ||= /[^-abCefhmnouvxBEHPT]/.test(letters);
     rest.shift();
     if (letters === "-" || letters === "") {
       if (letters === "-" || rest.length > 0) setPositionals(command, asWordList(command, rest));
@@ -40,6 +42,8 @@ const set: Builtin = (command, args) => {
   }
   const [first] = rest;
   if (first && known(first.text) === undefined && /^[-+]/.test(prefixOf(first.text)))
+    setOption(command, first.text, true);
+  else if (first && holesOf(first.text).length > 0 && prefixOf(first.text) === "" && command.current.either())
     setOption(command, first.text, true);
   else if (first) setPositionals(command, asWordList(command, rest));
   return OK;
@@ -57,6 +61,10 @@ const shift: Builtin = (command, [given]) => {
   const { current, shell } = command;
   const words = readWords(command, "@");
   const count = given ? wholeNumber(given.text) : 1;
+  if (count !== undefined && count < 0) {
+    command.mayExit();
+    return endsWith("failed");
+  }
   const sure = words.some(isSpread) ? words.findIndex(isSpread) : words.length;
   const mayBeTooMany = count === undefined || count > words.filter((word) => !isSpread(word)).length;
   // dash exits when there are too few.
@@ -105,7 +113,9 @@ const getopts: Builtin = (command, [spec, variable, ...given]) => {
   assign(command, name, option ?? command.unknown("an option"));
   const values = words
     .map(oneOfSpread)
-    .flatMap((word) => (/^-./.test(prefixOf(word)) ? [word, callFor(command).transform(word)] : [word]));
+    .flatMap((word) =>
+      /^-./.test(prefixOf(word)) || loneHole(word)?.constant ? [word, callFor(command).transform(word)] : [word],
+    );
   const hasValue = !isDone && (option === undefined || letters?.includes(`${option}:`));
   assign(
     command,

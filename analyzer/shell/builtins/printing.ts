@@ -4,6 +4,7 @@ import {
   concatAll,
   type Hole,
   holesOf,
+  isWithin,
   joinTexts,
   known,
   mapHoles,
@@ -30,7 +31,9 @@ const CONVERSION = /%[-+ #\d.*]*(?:\([^)]*\))?[A-Za-z%]/;
 function wordOf({ text, splits }: Field): Text {
   return splits
     ? mapHoles(oneOfSpread(text), (hole) =>
-        hole.directory ? hole : { ...hole, not: isSpread(text) ? undefined : hole.not },
+        hole.directory
+          ? hole
+          : { ...hole, constant: false, not: isWithin(hole, "word") && !isSpread(text) ? hole.not : undefined },
       )
     : text;
 }
@@ -115,7 +118,8 @@ const printf: Builtin = (command, args) => {
     .slice(target === undefined ? 0 : 2)
     .filter(({ text }, at) => at > 0 || text !== "--");
   const text = format(command, pattern?.text ?? "", values.map(wordOf));
-  const mayRepeat = values.some((value) => isSpread(value.text) || (value.splits && values.length > 1));
+  const hasSeveral = values.length > 1 || splitText(pattern?.text ?? "", CONVERSION).length > 2;
+  const mayRepeat = values.some((value) => isSpread(value.text) || (hasSeveral && (value.splits || value.vanishes)));
   const output = mayRepeat ? doubted(command, text) : text;
   if (target === undefined) write(command, output);
   else if (isName(known(target) ?? "")) assign(command, known(target) ?? "", withDoubt(command, output));

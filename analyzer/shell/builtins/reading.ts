@@ -49,8 +49,8 @@ function splitLine(line: Text, separators: string, count: number): Text[] | unde
 }
 
 function assignRead(command: Command, name: Text, value: Text): void {
-  if (isName(known(name) ?? "")) assign(command, known(name) ?? "", value);
-  else assignUnknownName(command, name, value);
+  if (!isName(known(name) ?? "")) assignUnknownName(command, name, value);
+  else if (!assign(command, known(name) ?? "", value)) command.mayNotRun = true;
 }
 
 const read: Builtin = (command, args) => {
