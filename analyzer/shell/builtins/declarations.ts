@@ -116,7 +116,10 @@ const unset: Builtin = (command, args) => {
   const { flags, operands } = readFlags(args);
   const results = operands.map(({ text }) => {
     const [, name, key] = /^([^[]+)(?:\[(.*)\])?$/.exec(known(withWildcards(text)) ?? "") ?? [];
-    if (name === undefined) return void assignUnknownName(command, text, "");
+    if (name === undefined) {
+      assignUnknownName(command, text, "");
+      return undefined;
+    }
     if (key !== undefined) return assignElement(command, name, key, undefined);
     // Without a flag, bash removes a function if there is no such variable.
     const isFunction = flags.has("f") || (flags.size === 0 && definitionOf(command, name) && command.current.either());

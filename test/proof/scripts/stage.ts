@@ -84,7 +84,7 @@ export class Stage {
       stdio: ["ignore", "ignore", "ignore", "ignore", "ignore", "pipe"],
       detached: true,
     });
-    const timer = setTimeout(() => process.kill(-child.pid, "SIGKILL"), TIME_LIMIT_MS);
+    const timer = setTimeout(() => child.pid && process.kill(-child.pid, "SIGKILL"), TIME_LIMIT_MS);
     // The pipe closes once all that the script has started is gone too.
     const [status] = await once(child, "close");
     clearTimeout(timer);
