@@ -1,12 +1,12 @@
 // Merging the alternatives of a shell variable. Scripts build URLs, paths and whole commands from many small choices,
 // and merging all of those into one text would lose the host, the directory or the program. So texts of one shape
 // merge first, part by part.
-import { type Abstract, concat, holesOf, joinTexts, piecesOf, splitText, type Text } from "../../language/mod.ts";
-import { distinctOrigins, includesValue } from "./identity.ts";
-import { MAX_ALTERNATIVES, MAX_OF_ONE_SHAPE } from "./limits.ts";
-import { groupBy, outlineOf, shapeOf } from "./shapes.ts";
+import { type Abstract, holesOf, joinTexts, known, piecesOf, splitText, type Text } from "../../language/mod.ts";
+import { includesValue } from "./identity.ts";
+import { MAX_ALTERNATIVES, MAX_COMPOSITES, MAX_OF_ONE_SHAPE } from "./limits.ts";
+import { groupBy, outlineOf, shapeOf, startOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
-import { isWordList, mergeWordLists } from "./word_lists.ts";
+import { isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
 
 /** Lists never merge with plain texts, nor bools, which stand for "unset", with anything. */
 const kindOf = (value: Abstract): string =>
@@ -22,7 +22,7 @@ function mergeAligned(
   site: MergeSite,
   [separator, ...finer]: readonly string[] = ["\0", " ", "/"],
 ): Text {
-  if (separator === undefined) return mergeTexts(texts, site);
+  if (separator === undefined) return mergeWords(texts, site);
   const rows = texts.map((text) => splitText(text, separator));
   const [first = []] = rows;
   const hasSpread = separator === "\0" && texts.some((text) => holesOf(text).some(({ spread }) => spread));
@@ -40,16 +40,55 @@ function mergeAligned(
   );
 }
 
-function mergeGroups(values: readonly Abstract[], limit: number, keyOf: (text: Text) => string, site: MergeSite) {
+/** Merges the words that vary widely. One with only a few plain values, such as `sudo` or nothing, keeps texts apart. */
+function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
+  const rows = new Map(texts.map((text) => [text, splitText(text, /[ \0]/).map(known)]));
+  const [first = [], ...others] = rows.values();
+  const isOptional = texts.includes("") && texts.length <= MAX_OF_ONE_SHAPE;
+  if (first.length === 1 && (texts.length === 2 || isOptional) && texts.every((text) => typeof text === "string"))
+    return [...texts];
+  if (first.length === 1 || others.some(({ length }) => length !== first.length)) return mergeAll(texts, site);
+  const isChoice = first.map((_, at) => {
+    const words = new Set([first, ...others].map((row) => row[at]));
+    return words.size <= MAX_OF_ONE_SHAPE && [...words].every((word) => word !== undefined && /^[\w=-]*$/.test(word));
+  });
+  const groups = groupBy(
+    texts,
+    (text) =>
+      rows
+        .get(text)
+        ?.filter((_, at) => isChoice[at])
+        .join(" ") ?? "",
+  );
+  return [...groups.values()].flatMap((group) => mergeAll(group, site));
+}
+
+type Merge = (texts: readonly Text[], site: MergeSite) => readonly Text[];
+
+function mergeAll(texts: readonly Text[], site: MergeSite): Text[] {
+  const whole = texts.length === 1 ? (texts[0] ?? "") : mergeAligned(texts, site);
+  for (const text of texts) if (text !== whole) site.merged?.set(text, whole);
+  return [whole];
+}
+
+/** Merges the largest groups first, until few enough are left. */
+function mergeGroups(
+  values: readonly Abstract[],
+  limit: number,
+  keyOf: (text: Text) => string,
+  merge: Merge,
+  site: MergeSite,
+) {
   if (values.length <= limit) return values;
   const groups = [...groupBy(values, (value) => `${kindOf(value)} ${keyOf(textOf(value))}`).values()];
   let count = values.length;
   return groups
     .toSorted((left, right) => right.length - left.length)
-    .flatMap((group): Abstract[] => {
+    .flatMap((group): readonly Abstract[] => {
       if (count <= limit || group.length === 1) return group;
-      count -= group.length - 1;
-      return [mergeAligned(group.map(textOf), site)];
+      const merged = merge(group.map(textOf), site);
+      count -= group.length - merged.length;
+      return merged;
     });
 }
 
@@ -60,8 +99,13 @@ export function mergeToFit(
   site: MergeSite,
   keepsShapes = false,
 ): readonly Abstract[] {
-  const keys = keepsShapes ? [shapeOf] : [shapeOf, outlineOf, () => ""];
-  return keys.reduce((merged, keyOf) => mergeGroups(merged, limit, keyOf, site), values);
+  const byShape = mergeGroups(values, limit, shapeOf, mergeVaried, site);
+  const byOutline = keepsShapes && limit > 1 ? byShape : mergeGroups(byShape, limit, outlineOf, mergeVaried, site);
+  if (keepsShapes) return byOutline;
+  return [outlineOf, startOf, () => ""].reduce(
+    (merged, keyOf) => mergeGroups(merged, limit, keyOf, mergeAll, site),
+    byOutline,
+  );
 }
 
 /** Single names and known paths decide branches and findings, so each is worth keeping. These only multiply. */
@@ -76,22 +120,15 @@ function withFewOfEachShape(values: readonly Abstract[], site: MergeSite): reado
   if (composites.length <= MAX_OF_ONE_SHAPE) return values;
   const groups = groupBy(composites, (value) => `${kindOf(value)} ${shapeOf(textOf(value))}`);
   const crowded = [...groups.values()].filter(({ length }) => length > MAX_OF_ONE_SHAPE);
-  const kept = values.filter((value) => !crowded.some((group) => group.includes(value)));
+  if (crowded.length === 0 && composites.length <= MAX_COMPOSITES) return values;
+  const kept = composites.filter((value) => !crowded.some((group) => group.includes(value)));
+  const merged = crowded
+    .flatMap((group) => mergeVaried(group.map(textOf), site))
+    .filter((text) => !includesValue(kept, text));
   return [
-    ...kept,
-    ...crowded.map((group) => mergeAligned(group.map(textOf), site)).filter((text) => !includesValue(kept, text)),
+    ...values.filter((value) => !composites.includes(value)),
+    ...mergeGroups([...kept, ...merged], MAX_COMPOSITES, outlineOf, mergeVaried, site),
   ];
-}
-
-/** Any text, or with `spread` any words, that holds what these may have taken from variables, files and programs. */
-export function blurred(values: readonly Abstract[], { id }: MergeSite, spread = false): Text {
-  const holes = values
-    .flatMap((value) => holesOf(textOf(value)))
-    .filter(({ alphabet, digestOf }) => alphabet !== "number" && !digestOf);
-  const origins = holes
-    .flatMap((hole) => hole.origins)
-    .filter(({ source }) => source === "env" || source === "file" || source === "program");
-  return concat({ id, origins: distinctOrigins(origins), alphabet: "any", spread });
 }
 
 export function joinClustered(

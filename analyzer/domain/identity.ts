@@ -20,10 +20,20 @@ function originKey({ source, name, span, decoded, verified }: Origin): string {
 const originsKey = (origins: readonly Origin[]): string => origins.map(originKey).toSorted().join();
 
 export function holeKey(hole: Hole): string {
+  let key = keys.get(hole);
+  if (key === undefined) keys.set(hole, (key = makeHoleKey(hole)));
+  return key;
+}
+
+function makeHoleKey(hole: Hole): string {
   const { id, alphabet, not, quotes, digestOf, origins } = hole;
   const traits = [hole.spread, hole.loose, hole.entry].map((trait) => (trait ? 1 : 0)).join("");
+  // A constant is the same text wherever it was first read.
+  const sources = hole.constant
+    ? origins.map(({ source, decoded }) => `${source}${decoded ? "d" : ""}`).join()
+    : originsKey(origins);
   const inner = `${quotes === undefined ? "" : keyOf(quotes)}|${digestOf ? originsKey(digestOf) : ""}`;
-  return `\0${id}|${alphabet}|${not?.toSorted().join("\x01") ?? "-"}|${traits}|${inner}|${originsKey(origins)}\0`;
+  return `\0${id}|${alphabet}|${not?.toSorted().join("\x01") ?? "-"}|${traits}|${inner}|${sources}\0`;
 }
 
 function objectKey(value: Abstract & object): string {

@@ -1,10 +1,12 @@
 // What two texts must share to be merged without losing what a reviewer wants to know: a host, a directory, a program.
-import { known, piecesOf, prefixOf, splitText, type Text } from "../../language/mod.ts";
+import { known, piecesOf, prefixOf, splitText, suffixOf, type Text } from "../../language/mod.ts";
 
-/** A URL's host, a path's first two names, or the name of a dot file. */
-const HEAD = /^\w+:\/\/[^/]*\/?|^(?:\/[^/]*){1,2}|^\.[^/]*/;
+/** A URL's host, a path's first two names, or the name of a host or a file. */
+const HEAD = /^\w+:\/\/[^/]*\/?|^(?:\/[^/]*){1,2}|^[^/]*\.[A-Za-z][\w-]*$|^\.[^/]*/;
 /** The words of a command that may name a program, as in `sudo -E sh`. */
 const LEADING_WORDS = 3;
+
+const isPlace = (head: string): boolean => /^[/.]|:\/\/|^\*(?:\w+_dir|cwd|.*\/\.)/.test(head);
 
 export function headOf(word: Text): string {
   const [first, second] = piecesOf(word);
@@ -19,7 +21,7 @@ function findShape(text: Text): string {
     words.length > 1 && at < LEADING_WORDS && /^[\w.-]+$/.test(known(word) ?? "");
   const heads = words.map((word, at) => (isProgram(word, at) ? (known(word) ?? "") : headOf(word)));
   // A run of paths in one directory has one shape, however long it is.
-  return heads.filter((head, at) => !/^[/*]/.test(head) || head !== heads[at - 1]).join(" ");
+  return heads.filter((head, at) => !isPlace(head) || head.includes("://") || head !== heads[at - 1]).join(" ");
 }
 
 const shapes = new WeakMap<object, string>();
@@ -32,10 +34,25 @@ export function shapeOf(text: Text): string {
   return shape;
 }
 
-/** Less than the shape: the first word, and the hosts. */
+/** Less than the shape: the first word, and the hosts, directories and dot files. */
 export function outlineOf(text: Text): string {
-  const [first = "", ...others] = shapeOf(text).split(" ");
-  return [first, ...others.filter((head) => head.includes("://"))].join(" ");
+  const heads = shapeOf(text).split(" ");
+
+  // Words that do not line up merge into one hole, which would swallow a place or an option among them.
+  const linesUp = isList(text) || heads.some(isPlace);
+  return [heads.length > 1 ? heads[0] : "", ...(linesUp ? heads.map((head) => (isPlace(head) ? head : "")) : [])].join(
+    " ",
+  );
+}
+
+const isList = (text: Text): boolean => suffixOf(text).endsWith("\0");
+
+/** Less still: the first words, and the hosts. */
+export function startOf(text: Text): string {
+  return shapeOf(text)
+    .split(" ")
+    .filter((head, at) => at < LEADING_WORDS || head.includes("://"))
+    .join(" ");
 }
 
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -65,6 +65,14 @@ export function armsOf(stored: AbstractValue | undefined, value: Abstract | unde
   return index < 0 ? undefined : (arms?.[index] ?? NO_ARMS);
 }
 
+export const isSingle = ({ alternatives, absent }: AbstractValue): boolean => alternatives.length === 1 && !absent;
+
+/** Whether code that reads one or the other does the same. Arms matter only where there is a choice. */
+export function readsAlike(left: AbstractValue | undefined, right: AbstractValue | undefined): boolean {
+  if (left === right || !left || !right || !isSingle(left) || !isSingle(right)) return isSameAbstractValue(left, right);
+  return left.guarded === right.guarded && includesValue(left.alternatives, right.alternatives[0] ?? "");
+}
+
 export function isSameAbstractValue(left: AbstractValue | undefined, right: AbstractValue | undefined): boolean {
   if (left === right) return true;
   if (!left || !right || left.absent !== right.absent || left.guarded !== right.guarded) return false;
@@ -76,25 +84,48 @@ export function isSameAbstractValue(left: AbstractValue | undefined, right: Abst
   return left.arms === right.arms || [...alternatives, undefined].every(hasSameArms);
 }
 
+/**
+ * The arms of a value's alternatives once some have been merged into others: for each of `after`, and last for the
+ * value's absence. An entry is `undefined` where the value has nothing, and the whole if it is not known what went where.
+ */
+export function armsAfterMerge(
+  stored: AbstractValue | undefined,
+  after: readonly Abstract[],
+  merged: MergeSite["merged"],
+): (Arms | undefined)[] | undefined {
+  const arms: (Arms | undefined)[] = [...after.map(() => undefined), armsOf(stored, undefined)];
+  const indexOf = (value: Abstract | undefined): number => {
+    if (value === undefined) return -1;
+    const index = after.includes(value) ? after.indexOf(value) : after.findIndex((other) => isSameValue(other, value));
+    return index >= 0 ? index : indexOf(merged?.get(value));
+  };
+  for (const [at, value] of stored?.alternatives.entries() ?? []) {
+    const [index, own] = [indexOf(value), stored?.arms?.[at] ?? NO_ARMS];
+    if (index < 0) return undefined;
+    const others = arms[index];
+    arms[index] = others ? joinArms(others, own) : own;
+  }
+  return arms;
+}
+
 function armsAfterJoin(
   alternatives: readonly Abstract[],
   left: AbstractValue | undefined,
   right: AbstractValue | undefined,
-  { sides }: JoinSite,
+  { sides, merged }: JoinSite & MergeSite,
 ): readonly Arms[] | undefined {
   if (!sides && !left?.arms && !right?.arms) return undefined;
-  let found = 0;
-  const arms = [...alternatives, undefined].map((value) => {
-    const [ours, theirs] = [left, right].map((stored, side) => {
-      const own = armsOf(stored, value);
-      if (own && value !== undefined) found += 1;
-      return own && sides ? meetArms(own, sides[side] ?? NO_ARMS) : own;
-    });
-    return ours && theirs ? joinArms(ours, theirs) : (ours ?? theirs ?? NO_ARMS);
+  const [ours, theirs] = [left, right].map((stored, side) =>
+    armsAfterMerge(stored, alternatives, merged)?.map((own) =>
+      own && sides ? meetArms(own, sides[side] ?? NO_ARMS) : own,
+    ),
+  );
+  if (!ours || !theirs) return undefined;
+  const arms = ours.map((own, at) => {
+    const other = theirs[at];
+    return own && other ? joinArms(own, other) : (own ?? other ?? NO_ARMS);
   });
-  // An alternative that was merged away may lie behind any of the others.
-  const isWhole = found === (left?.alternatives.length ?? 0) + (right?.alternatives.length ?? 0);
-  return isWhole && arms.some((each) => each.length > 0) ? arms : undefined;
+  return arms.some((each) => each.length > 0) ? arms : undefined;
 }
 
 /** The value without the alternatives whose arms a path has ruled out. */
@@ -161,7 +192,13 @@ export function storeLattice(name: string, rules: StoreRules): Lattice<Store> {
     (widen: boolean) =>
     (left: Store, right: Store, { span, paths, sides }: JoinSite) =>
       merge(left, right, (ours, theirs, id) =>
-        joinAbstractValues(rules, ours, theirs, { id: `merged:${name}${id}`, span, paths, sides }, widen),
+        joinAbstractValues(
+          rules,
+          ours,
+          theirs,
+          { id: `merged:${name}${id}`, span, paths, sides, merged: rules.keepsAssigned ? new Map() : undefined },
+          widen,
+        ),
       );
   return {
     join: combine(false),

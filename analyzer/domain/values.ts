@@ -33,6 +33,8 @@ import { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "./limits.ts";
 
 /** Where and under what name a merge happens. */
 export interface MergeSite {
+  /** Is told what each alternative that is merged away has gone into. */
+  readonly merged?: Map<Abstract, Abstract> | undefined;
   readonly id: string;
   readonly span: Span;
 }
@@ -98,8 +100,14 @@ export function carriedOrigins(text: Text): Origin[] {
   return origins;
 }
 
-function lostOrigin(span: Span): Origin {
-  return { source: "lost", name: "*", span };
+/** The name of lost text that had no shell syntax in it, so that it can be a command's words and no further command. */
+export const LOST_WORDS = "words";
+
+const isPlainWords = (piece: Piece): boolean =>
+  typeof piece === "string" ? /^[\w+=,@%./: *~-]*$/.test(piece) : !piece.quotes;
+
+function lostOrigin(span: Span, name = "*"): Origin {
+  return { source: "lost", name, span };
 }
 
 export function lostText(site: MergeSite): Pattern {
@@ -136,6 +144,17 @@ function takeShared(rows: Piece[][], end: 0 | -1, site: MergeSite): Piece[] {
       rows.forEach(take);
       continue;
     }
+    const twins = edges.flatMap((edge) => (typeof edge === "object" && edge.constant ? [edge] : []));
+    const general = (hole: Hole): string => holeKey({ ...hole, not: undefined });
+    if (
+      typeof first === "object" &&
+      twins.length === edges.length &&
+      twins.every((twin) => general(twin) === general(first))
+    ) {
+      shared.push({ ...first, not: first.not?.filter((text) => twins.every(({ not }) => not?.includes(text))) });
+      rows.forEach(take);
+      continue;
+    }
     if (typeof first !== "string" || !edges.every((edge) => typeof edge === "string")) break;
     const length = edges.reduce((least, edge) => Math.min(least, sharedLength(first, edge, end)), first.length);
     if (length === 0) break;
@@ -169,7 +188,7 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
       : piece;
   const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
-    origins.push(lostOrigin(site.span));
+    origins.push(lostOrigin(site.span, dropped.every(isPlainWords) ? LOST_WORDS : "*"));
   const hole: Hole = {
     id: site.id,
     origins: distinctOrigins(origins),

@@ -8,11 +8,12 @@ import {
   holesOf,
   mapHoles,
   piecesOf,
+  prefixOf,
   splitText,
   type Text,
 } from "../../language/mod.ts";
 import { keyOf } from "./identity.ts";
-import { MAX_OF_ONE_SHAPE } from "./limits.ts";
+import { MAX_COMPOSITES } from "./limits.ts";
 import { groupBy, headOf } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
@@ -33,9 +34,16 @@ export function decodeWords(list: Text): Text[] {
 
 export const isSpread = (word: Text): boolean => typeof word !== "string" && holesOf(word).some((hole) => hole.spread);
 
+/** One word that covers them all. Unknown options keep no dash, or they would pass for an operand that starts with one. */
+export function mergeWords(words: readonly Text[], site: MergeSite): Text {
+  const word = mergeTexts(words, site);
+  const isOption = /^-[^=]*$/.test(prefixOf(word)) && holesOf(word).some(({ id }) => id === site.id);
+  return isOption ? mergeTexts([word, lostText(site)], site) : word;
+}
+
 /** Any number of words that each look like one of these. */
 export function anyNumberOf(words: readonly Text[], site: MergeSite): Text {
-  const shape = mergeTexts(words.map(oneOfSpread), site);
+  const shape = mergeWords(words.map(oneOfSpread), site);
   const open = holesOf(shape).some((hole) => !hole.directory)
     ? shape
     : mergeTexts([shape, concat(shape, lostText(site))], site);
@@ -56,6 +64,6 @@ export function mergeWordLists(lists: readonly Text[], site: MergeSite): Text {
   const shared = differs < 0 ? first.length : differs;
   const rest = [first, ...others].flatMap((words) => words.slice(shared));
   const groups = [...groupBy(rest, headOf).values()];
-  const spreads = (groups.length > MAX_OF_ONE_SHAPE ? [rest] : groups).map((words) => anyNumberOf(words, site));
+  const spreads = (groups.length > MAX_COMPOSITES ? [rest] : groups).map((words) => anyNumberOf(words, site));
   return encodeWords([...first.slice(0, shared), ...spreads]);
 }

@@ -30,6 +30,7 @@ import {
   PRESENT,
   refineFile,
 } from "../domain/file_tree.ts";
+import { keyOf } from "../domain/identity.ts";
 import { LINKED, PROGRAM_RAN } from "../domain/locations.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { joinValues, textOf } from "../domain/values.ts";
@@ -173,7 +174,7 @@ export function contentsAt(current: Case, place: Place): readonly Text[] {
   if (own.length === 0) return [foreign()];
   const all = node.foreign || node.kinds & DIRECTORY ? [...own, foreign()] : own;
   const site = { id: current.holeId(), span: current.site.span };
-  return all.reduce((texts: readonly Text[], text) => joinValues(texts, [text], site).map(textOf), []);
+  return joinValues([], [...new Map(all.map((text) => [keyOf(text), text])).values()], site).map(textOf);
 }
 
 /** One text that the path may hold when perch itself reads it. */

@@ -69,7 +69,14 @@ function segmentsOfPart(command: Command, part: ShellPart, isOperand: boolean): 
 }
 
 export function segmentsOf(command: Command, parts: readonly ShellPart[], isOperand = false): Segment[] {
-  return parts.flatMap((part) => segmentsOfPart(command, part, isOperand));
+  const { current } = command;
+  const { readsPart } = current;
+  current.readsPart ||=
+    parts.length > 1 && (!current.isTest || parts.filter(({ kind }) => kind !== "literal").length > 1);
+  const segments: Segment[] = [];
+  for (const part of parts) for (const segment of segmentsOfPart(command, part, isOperand)) segments.push(segment);
+  current.readsPart = readsPart;
+  return segments;
 }
 
 export function textOfSegments(segments: readonly Segment[]): Text {
@@ -131,10 +138,11 @@ export function expandWord(command: Command, word: ShellWord): Text {
 
 /** The arguments that a word becomes. */
 export function expandFields(command: Command, word: ShellWord): Field[] {
-  const { parts } = word;
+  const { parts, text } = word;
   const source = sourceOf(command, word);
-  const isLiteral = parts.length === 1 && parts[0]?.kind === "literal";
-  if (isLiteral || word.assignment || WINDOWS_PATH.test(source)) return [{ text: expandWord(command, word) }];
+  // Most words are plain text.
+  if (typeof text === "string" && !source.includes("\\")) return [{ text }];
+  if (word.assignment || WINDOWS_PATH.test(source)) return [{ text: expandWord(command, word) }];
   const words = parts.some(isBraces) && command.isBash() ? expandBraces(parts) : [parts];
   if (!words) {
     const around = parts.map((part) =>

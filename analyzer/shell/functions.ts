@@ -11,7 +11,7 @@ import { evaluateCommand } from "./compounds.ts";
 import { Exits } from "./exits.ts";
 import { restoreLocals } from "./locals.ts";
 import { functionAt, statusAt, variableAt } from "./locations.ts";
-import { afterReturn, mapResult, type Result } from "./results.ts";
+import { afterReturn, mapResult, type Result, withAnyStatus } from "./results.ts";
 import { type Definition, type Shell, spanOf } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
 
@@ -38,6 +38,12 @@ export function definitionMatching(command: Command, name: Text): Definition | u
   );
   const chosen = command.current.choose([undefined, ...new Set(candidates.map(({ node }) => node.name))]);
   return chosen === undefined ? undefined : definitionOf(command, chosen);
+}
+
+/** Whether its first command may look at the status of the caller's last. Other calls can then share a summary. */
+function readsStatus({ node: { body }, code }: Definition): boolean {
+  const first = body.kind === "group" ? body.body.find(({ first: { stages } }) => stages.length > 0) : undefined;
+  return /\$\{?\?|\b(?:return|exit|eval)\b/.test(code.script.source.slice(body.start, (first ?? body).end));
 }
 
 function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
@@ -108,7 +114,7 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
       argumentLocations: [variableAt(shell, "@")],
       evaluateCallee: (input) => evaluateBody(shell, definition, input),
     },
-    { ...state, shadowed: undefined },
+    { ...(readsStatus(definition) ? state : withAnyStatus(shell, state)), shadowed: undefined },
     shell.context,
   );
   frame.visit = visit;

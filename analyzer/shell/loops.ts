@@ -9,13 +9,7 @@ import { lostText, textOf } from "../domain/values.ts";
 import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
 import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
-import {
-  EXACT_SHELL_ROUNDS,
-  MAX_ALTERNATIVES,
-  MAX_ROUNDS,
-  MAX_UNROLLED_LISTS,
-  MAX_UNROLLED_ROUNDS,
-} from "../solver/limits.ts";
+import { EXACT_SHELL_ROUNDS, MAX_ALTERNATIVES, MAX_ROUNDS, MAX_UNROLLED_ROUNDS } from "../solver/limits.ts";
 import { splitCommand } from "./command.ts";
 import { expandFields } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
@@ -179,7 +173,9 @@ export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result
       const key = items.map(keyOf).join();
       const isShort =
         !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
-      return isShort && (separate.has(key) || separate.size < MAX_UNROLLED_LISTS) && separate.add(key) ? `[${key}` : "";
+      return isShort && (separate.has(key) || separate.size * items.length < MAX_UNROLLED_ROUNDS) && separate.add(key)
+        ? `[${key}`
+        : "";
     },
     goOn(start, lists) {
       const isOneList = lists.every((list) => separate.has(list.map(keyOf).join()));

@@ -1,11 +1,32 @@
 // Much of a script only talks to its user. What it says matters only if a secret is in it, so such a command is
 // evaluated once, on a summary of where its text comes from, and not for each text that it may be.
-import { commandsIn, known, type ShellCommand, type ShellSimple } from "../../language/mod.ts";
+import {
+  type Abstract,
+  commandsIn,
+  concat,
+  holesOf,
+  known,
+  type ShellCommand,
+  type ShellSimple,
+  type Text,
+} from "../../language/mod.ts";
+import { distinctOrigins } from "../domain/identity.ts";
 import { type State, valueAt } from "../domain/state.ts";
+import { textOf } from "../domain/values.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { load } from "../solver/joins.ts";
 import { descriptorAt, functionAt } from "./locations.ts";
 import type { Definition, Shell } from "./shell.ts";
+import { isName } from "./variables.ts";
+
+/** Any text that holds what these may have taken from variables, files and programs. */
+export function blurred(values: readonly Abstract[], spread = false): Text {
+  const holes = values
+    .flatMap((value) => holesOf(textOf(value)))
+    .filter(({ alphabet, digestOf }) => alphabet !== "number" && !digestOf);
+  const origins = holes.flatMap((hole) => hole.origins).filter(({ source }) => isAmong(source, "env file program"));
+  return concat({ id: "message", origins: distinctOrigins(origins), alphabet: "any", spread });
+}
 
 const nameOf = ({ words: [first] }: ShellSimple): string => known(first?.text ?? "") ?? "?";
 
@@ -18,6 +39,10 @@ const onlyJoinsOutputs = ({ redirections }: ShellCommand): boolean =>
   redirections.every(
     ({ operator, target }) => operator === "<<" || /^(?:[12]|\/dev\/(?:null|stderr))$/.test(known(target.text) ?? ""),
   );
+
+/** As in `if $is_colourful`. */
+const isFlag = ({ words }: ShellSimple): boolean =>
+  words.length === 1 && words[0]?.parts.every((part) => part.kind === "variable" && isName(part.name)) === true;
 
 function definitionsOf(shell: Shell, state: State, name: string): Definition[] {
   return (valueAt(state, functionAt(shell, name))?.alternatives ?? []).map((id) =>
@@ -54,7 +79,11 @@ function habitsOf(shell: Shell, state: State, definition: Definition): Habits {
     habits.prints ||= isPrinting(node) || called.some(({ prints }) => prints);
     habits.decides ||= name === "[" || name === "test" || called.some(({ decides }) => decides);
     habits.leaves ||= name === "exit" || called.some(({ leaves }) => leaves);
-    const isHarmless = isPrinting(node) || name === "" || isAmong(name, "local shift return exit : [ test tput date");
+    const isHarmless =
+      isPrinting(node) ||
+      node.words.length === 0 ||
+      isFlag(node) ||
+      isAmong(name, "local shift return exit : [ test tput date");
     habits.acts ||=
       node.assignments.some((each) => !locals.has(each.name)) ||
       (called.length > 0 ? called.some(({ acts }) => acts) : !isHarmless);

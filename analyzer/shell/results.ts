@@ -36,6 +36,12 @@ export function withStatus(owner: Owner, state: State, status: number | "failed"
   return withValue(state, statusAt(owner), held);
 }
 
+const ANY_STATUS: AbstractValue = { alternatives: [0, "failed"], absent: false, version: -Infinity };
+
+export function withAnyStatus(owner: Owner, state: State): State {
+  return withValue(state, statusAt(owner), ANY_STATUS);
+}
+
 export function ending(owner: Owner, state: State | undefined, status: Status): Result {
   if (!state) return {};
   if (status === "either") return { ok: withStatus(owner, state, 0), failed: withStatus(owner, state, "failed") };

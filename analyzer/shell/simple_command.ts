@@ -1,6 +1,5 @@
 // A simple command: its words, assignments and redirections, and then whatever its name stands for.
 import { concat, joinTexts, known, loneHole, type ShellSimple, type Text } from "../../language/mod.ts";
-import { blurred } from "../domain/clusters.ts";
 import type { State } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
@@ -18,7 +17,7 @@ import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
 import { aliasAt, substitutionStatusAt, variableAt } from "./locations.ts";
-import { isMessage } from "./messages.ts";
+import { blurred, isMessage } from "./messages.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, type Result } from "./results.ts";
@@ -52,14 +51,12 @@ function call(command: Command, name: Text, args: readonly Field[]): Outcome | u
   const whole = known(name);
   const definition = whole === undefined ? definitionMatching(command, name) : definitionOf(command, whole);
   if (!definition) return undefined;
-  const site = { id: "message", span: definition.code.startedAt.span };
   setPositionals(
     command,
     command.shown
       ? [
           blurred(
             args.map(({ text }) => text),
-            site,
             true,
           ),
         ]
@@ -118,11 +115,11 @@ function assignAll(command: Command, { assignments }: ShellSimple, name: string 
   });
 }
 
-function run(command: Command, node: ShellSimple): Outcome {
+function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
   const { current, shell } = command;
   const word = known(node.words[0]?.text ?? "") ?? "";
   current.isTest = word === "[" || word === "test";
-  if (isMessage(shell, node, current.state)) {
+  if (isShown) {
     current.maxBreadth = 1;
     command.shown = node.words.flatMap(({ parts }) => parts);
   }
@@ -202,8 +199,9 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
 }
 
 export function evaluateSimple(shell: Shell, node: ShellSimple, state: State): Result {
+  const isShown = isMessage(shell, node, state);
   return splitCommand<Outcome>(shell, node, state, {
-    run: (command) => run(command, node),
+    run: (command) => run(command, node, isShown),
     keyOf,
     goOn: (start, [outcome]) => goOn(shell, node, start, outcome),
     unknown: EITHER,

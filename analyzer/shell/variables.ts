@@ -13,6 +13,7 @@ import {
 } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import { valueAt } from "../domain/state.ts";
+import { isSingle } from "../domain/store.ts";
 import { mergeTexts, textOf } from "../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, isWordList, mergeWordLists, oneOfSpread } from "../domain/word_lists.ts";
 import { hostFact, hostVariable } from "../host/host_facts.ts";
@@ -20,10 +21,12 @@ import { ownVariable } from "../host/variables.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
+import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
 import { attributesAt, knownPositionsAt, statusAt, trapAt, unseenCodeAt, variableAt } from "./locations.ts";
+import { blurred } from "./messages.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
 
 const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
@@ -80,6 +83,7 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   // A described host has every variable that it does not rule out, except one that is plainly the script's own.
   if (host.isDescribed)
     return { value: host.setsVariable(name) || /^[^a-z]*$/.test(name) ? hostVariable(current, name) : undefined };
+  if (command.shown) return { value: unknownText(current, "env", name), mayBeUnset: true };
   return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };
 }
 
@@ -89,17 +93,27 @@ export function readWhole(command: Command, name: string): Variable {
   const location = variableAt(command, name);
   const mayBeTrapped = command.shell.tables.assignedByTraps.has(name) && current.isMarked(trapAt(command, "signal"));
   if (mayBeTrapped && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
+  const shown = command.shown && load(command.analysis, current.state, location);
+  if (shown && !isSingle(shown)) {
+    const text = blurred(
+      [...shown.alternatives, shown.absent ? (inherited(command, name, true).value ?? "") : ""],
+      shown.alternatives.some(isWordList),
+    );
+    return {
+      value: isSpread(text) ? encodeWords([text]) : text,
+      mayBeUnset: shown.absent || shown.alternatives.includes(false),
+    };
+  }
   const value = CHANGING.has(name) ? undefined : current.read(location);
   if (value === undefined) return inherited(command, name, valueAt(current.state, location) !== undefined);
   if (value === false) return { value: undefined };
-  const text = textOf(withAssumptions(current, value));
+  const text = textOf(command.shown ? value : withAssumptions(current, value));
   return { value: text, mayBeUnset: holesOf(text)[0]?.id === "unseen" };
 }
 
 /** The words of `@` or of an array. */
 export function readWords(command: Command, name: string): Text[] {
-  if (name === "@")
-    return decodeWords(textOf(withAssumptions(command.current, command.current.read(variableAt(command, name)) ?? "")));
+  if (name === "@") return decodeWords(readWhole(command, name).value ?? "");
   const { value, mayBeUnset } = readWhole(command, name);
   if (value === undefined) return [];
   if (isWordList(value)) return decodeWords(value);
@@ -145,7 +159,7 @@ function readPosition(command: Command, name: string): Variable {
   const words = readWords(command, "@");
   const index = name === "#" ? words.length : Number(name) - 1;
   const find = (): Variable => (name === "#" ? { value: countOf(command, words) } : wordAt(command, words, index));
-  if (name.length > 1 || !words.slice(0, index + 1).some(isSpread)) return find();
+  if (command.shown || name.length > 1 || !words.slice(0, index + 1).some(isSpread)) return find();
   const location = variableAt(command, name);
   if (current.read(location) === undefined) current.write(location, find().value ?? false);
   const value = current.read(location) ?? false;

@@ -14,17 +14,24 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { allowsArms, assumeArms, meetArms, NO_ARMS } from "../domain/branches.ts";
-import { blurred, mergeToFit } from "../domain/clusters.ts";
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
 import { isSameValue } from "../domain/identity.ts";
 import type { Arms } from "../domain/lattice.ts";
 import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
 import { discardCopy, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
-import { type AbstractValue, armsOf, type Constraint, feasiblePart, type Guarded } from "../domain/store.ts";
-import { meet, mergeValues, rejoin } from "../domain/values.ts";
+import {
+  type AbstractValue,
+  armsAfterMerge,
+  armsOf,
+  type Constraint,
+  feasiblePart,
+  type Guarded,
+  isSingle,
+} from "../domain/store.ts";
+import { meet, mergeValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
-import { encodeWords, isWordList } from "../domain/word_lists.ts";
 import type { FactBody, Unknown } from "../facts.ts";
+import { alternativesToTry, type Room } from "./alternatives.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
@@ -77,10 +84,12 @@ export class Case {
   dependencies = 0;
   /** Answers that must stay the same within the statement, but need not afterwards. */
   answers: Map<unknown, Abstract> | undefined;
-  /** How many cases the statement may have before its values are merged. With 1, only their origins are kept. */
+  /** How many cases the statement may have before its values are merged.  */
   maxBreadth = MAX_BREADTH;
   /** It tests values, so it takes apart what earlier tests have refined. */
   isTest = false;
+  /** What it reads now is only a part of a longer text, where many names would only multiply. */
+  readsPart = false;
   private readonly script: readonly number[];
   private readonly nestedResults: Map<string, unknown>;
   private nestedCount = 0;
@@ -197,42 +206,45 @@ export class Case {
   }
 
   private feasible(stored: AbstractValue): AbstractValue | undefined {
-    if (!stored.arms) return stored;
+    if (!stored.arms || isSingle(stored)) return stored;
     this.analysis.frame.readsBranches = true;
     return feasiblePart(stored, assumeArms(this.state.branches, this.taken));
   }
 
+  private room(): Room {
+    const { breadth, maxBreadth, isTest } = this;
+    const most = Math.max(Math.floor(maxBreadth / breadth), 1);
+    const usual = breadth < USUAL_BREADTH ? Math.max(Math.floor(USUAL_BREADTH / breadth), FEW_ALTERNATIVES) : 1;
+    const wanted = this.readsPart ? Math.min(usual, FEW_ALTERNATIVES) : isTest || breadth === 1 ? most : usual;
+    return {
+      count: Math.min(most, wanted),
+      keepsShapes: breadth <= MAX_BREADTH,
+      keepsRefinements: isTest && !this.isCrowded,
+    };
+  }
+
   private readThroughArms(location: Location, whole: AbstractValue): Abstract | undefined {
     const stored = this.feasible(whole);
-    let options: readonly Abstract[] = stored?.alternatives ?? [];
-    if (
-      options.length > 1 &&
-      this.maxBreadth === 1 &&
-      (location.part === "shellVariables" || location.part === "streams")
-    ) {
-      const isList = options.some(isWordList);
-      const text = blurred(options, { id: "message", span: this.site.span }, isList);
-      options = [isList ? encodeWords([text]) : text, ...options.filter((value) => value === false)];
-    } else if (options.length > 1 && location.part !== "shellSettings") {
-      if (!this.isTest || this.isCrowded)
-        options = rejoin(options, isAssumption(location) ? undefined : (whole.compared ?? []));
-      const most = Math.floor(this.maxBreadth / this.breadth);
-      const few =
-        this.breadth < USUAL_BREADTH ? Math.max(Math.floor(USUAL_BREADTH / this.breadth), FEW_ALTERNATIVES) : 1;
-      const room = this.isTest || this.breadth === 1 ? most : Math.min(most, few);
-      if (options.length > room && !isAssumption(location)) {
-        const site = { id: this.holeId(), span: this.site.span };
-        options = mergeToFit(options, Math.max(room, 1), site, this.breadth <= MAX_BREADTH && this.maxBreadth > 1);
-      }
-    }
+    const { values: options, merged } = alternativesToTry(
+      stored?.alternatives ?? [],
+      whole,
+      location,
+      this.room(),
+      this.site.span,
+    );
     const value = this.choose(!stored || stored.absent ? [...options, undefined] : options);
-    const arms = value === undefined || stored?.alternatives.includes(value) ? armsOf(whole, value) : undefined;
-    if (arms && arms.length > 0) {
+    const isOwn = value === undefined || stored?.alternatives.includes(value) === true;
+    const at = value === undefined ? options.length : options.indexOf(value);
+    const arms =
+      options === stored?.alternatives || value === undefined
+        ? armsOf(whole, value)
+        : armsAfterMerge(stored, options, merged)?.[at];
+    if (arms && arms.length > 0 && !isSingle(whole)) {
       if (!allowsArms(assumeArms(this.state.branches, this.taken), arms)) throw CASE_ENDED;
       this.taken = meetArms(this.taken, arms);
     }
     const isCompared = typeof value === "string" && whole.compared?.includes(value);
-    const refines = arms !== undefined && (whole.absent || whole.alternatives.length > 1);
+    const refines = isOwn && (whole.absent || whole.alternatives.length > 1);
     this.pick(location, { version: whole.version, value, arms, isCompared, refines });
     return value;
   }

@@ -42,7 +42,7 @@ export const MAX_LINKS = 8;
 export const MAX_BREADTH = 128;
 /** A shell command merges sooner: past this many cases, a variable with more than a few alternatives is merged. */
 export const USUAL_BREADTH = 16;
-export const FEW_ALTERNATIVES = 3;
+export const FEW_ALTERNATIVES = 4;
 /** How deep path constraints are followed to the constraints of the values that they name. */
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */

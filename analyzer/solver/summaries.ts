@@ -6,7 +6,7 @@ import { addWrites, isSameNode } from "../domain/file_tree.ts";
 import { dataKey, keyOf } from "../domain/identity.ts";
 import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, isSameState, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
-import { type Constraint, feasiblePart, isSameAbstractValue } from "../domain/store.ts";
+import { type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
 import { type Analysis, type CalleeSummaries, type Frame, isOverBudget, type Summary } from "./analysis.ts";
@@ -73,7 +73,7 @@ function fits({ frame }: Summary, state: State): boolean {
   if (frame.readsFiles && !isSameNode(frame.input.files.root, state.files.root)) return false;
   if (frame.readsBranches && frame.input.branches !== state.branches) return false;
   for (const location of frame.reads)
-    if (!isSameAbstractValue(valueAt(frame.input, location), valueAt(state, location))) return false;
+    if (!readsAlike(valueAt(frame.input, location), valueAt(state, location))) return false;
   return true;
 }
 

@@ -12,8 +12,9 @@ const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
   /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
 /** Every system has these. An archive that is unpacked onto the PATH is reported as such, and not taken to replace them. */
-const BASE_SYSTEM = `awk basename cat chgrp chmod chown cp cut date dirname env find grep head id install ln ls mkdir mktemp mv readlink
-  rm rmdir sed sleep sort stat stty sudo tail tar tee touch tput tr uname wc which xargs`;
+const BASE_SYSTEM = `awk basename bash cat chgrp chmod chown cp curl cut date dirname env find git grep head id install ln ls mkdir
+  mktemp mv readlink
+  rm rmdir sed sh sleep sort stat stty sudo tail tar tee touch tput tr uname wc wget which xargs`;
 const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 /** The programs that the host's best-known variables and facts name. */

@@ -3,11 +3,16 @@ import type { CodeFact } from "../../models/programs/mod.ts";
 
 const OUTSIDE: ReadonlySet<Source> = new Set(["argument", "catch", "proxy_args", "network", "file"]);
 
+/** Only root writes these, so they are facts about the host. */
+const SYSTEM_FILE = /^\/(?:etc|usr\/lib|sys|proc\/(?:sys|version|cpuinfo))\b(?!.*\.\.)/;
+
 /** The origins through which someone other than the file's author decides what the hole holds. */
 export function uncontrolledOrigins(hole: Hole): Origin[] {
   if (hole.quotes !== undefined && !hole.spread) return holesOf(hole.quotes).flatMap(uncontrolledOrigins);
   if (hole.alphabet !== "any" && hole.quotes === undefined) return [];
-  return hole.origins.filter(({ source, verified }) => OUTSIDE.has(source) && !verified);
+  return hole.origins.filter(
+    ({ source, name, verified }) => OUTSIDE.has(source) && !verified && !(source === "file" && SYSTEM_FILE.test(name)),
+  );
 }
 
 export function firstUncontrolled(text: Text): Origin | undefined {

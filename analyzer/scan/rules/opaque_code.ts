@@ -1,4 +1,5 @@
-import { concat, originsOf } from "../../../language/mod.ts";
+import { type Origin, originsOf } from "../../../language/mod.ts";
+import { LOST_WORDS } from "../../domain/values.ts";
 import { example } from "./_examples.ts";
 import { flow, plain } from "./_traces.ts";
 import { holesInCode } from "./_uncontrolled.ts";
@@ -20,9 +21,15 @@ export const opaqueCode: Rule = {
     if (fact.kind === "opaque") return plain(`the scan cannot see into ${fact.what}`);
     if (fact.kind === "gap")
       return plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones");
-    const code = fact.kind === "code" ? concat(...holesInCode(fact)) : fact.kind === "start" ? fact.argv[0] : undefined;
+    const isLost = ({ source }: Origin): boolean => source === "lost";
+    if (fact.kind === "start") return flow(originsOf(fact.argv[0] ?? "").find(isLost), "is run");
+    if (fact.kind !== "code") return undefined;
+    // Plain words in a shell command are its arguments. If they name its program, that start is reported.
+    const hidesCode = (origin: Origin): boolean => isLost(origin) && (origin.name !== LOST_WORDS || !fact.liveHoles);
     return flow(
-      originsOf(code ?? "").find(({ source }) => source === "lost"),
+      holesInCode(fact)
+        .flatMap(({ origins }) => origins)
+        .find(hidesCode),
       "is run",
     );
   },
