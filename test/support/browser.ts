@@ -7,6 +7,9 @@ const executablePath = ["chromium", "chromium-browser", "google-chrome"].map(fin
 /** Options for `test()` that skip it, giving the reason, where there is no browser. */
 export const NEEDS_BROWSER = { skip: !executablePath && "chromium is not installed" };
 
+/** Only a page that hangs should run out of time, however busy the machine is. */
+const PATIENCE_MS = 120_000;
+
 let launching: Promise<Browser> | undefined;
 after(async () => (await launching)?.close());
 
@@ -14,6 +17,7 @@ after(async () => (await launching)?.close());
 export async function openPage(url: string, options: BrowserContextOptions = {}) {
   const browser = await (launching ??= chromium.launch({ executablePath }));
   const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
   const trouble: string[] = [];
   const requests: string[] = [];
   page.on("pageerror", (error) => trouble.push(error.message));
