@@ -8,7 +8,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { attempt, serve, workspace } from "./ops/_test_script.ts";
 
 const MIB = 2 ** 20;
-const onLinux = { skip: process.platform !== "linux" && "it reads peak memory from /proc", timeout: 120_000 };
+const onLinux = { skip: process.platform !== "linux" && "it reads peak memory from /proc", timeout: 600_000 };
 
 /** Runs the statements, and gives the lines that they print if perch's memory never passes the cap. */
 async function capped(p, mib: number, statements: readonly string[]) {

@@ -65,8 +65,9 @@ const HOST = {
 
 /** Arguments with which the op would do something. Paths lie outside the project, where no restriction admits them. */
 function sampleArguments(op: Op, url: string, port: number): string[] {
-  const byName = { host: "127.0.0.1", bin: "tool", name: "SAMPLE", dir: "../home/folder", to: "../home/new" };
-  const byType = { path: "../home/$SAMPLE", url, port: String(port), script: "tool", mode: "600", duration: "1" };
+  const path = "../home/$SAMPLE";
+  const byName = { host: "127.0.0.1", bin: "tool", name: "SAMPLE", dir: "../home/folder", to: "../home/new", path };
+  const byType = { path, url, port: String(port), script: "tool", mode: "600", duration: "1" };
   return op.params.map(({ name, type }) => byName[name] ?? byType[type] ?? "word");
 }
 
