@@ -2,6 +2,7 @@ import { runInNewContext } from "node:vm";
 import { readCorpus, scriptsIn } from "./corpus.ts";
 import { examineFile, examineScript, type Examined } from "./examine.ts";
 import { createRandom, gatherMaterial, mutate, mutateCharacters } from "./mutate.ts";
+import { examineScriptFile, mutantScript } from "./script_files.ts";
 
 /** Inputs are small and take milliseconds, so one that takes this long will not end. */
 const HANG_MS = 20_000;
@@ -16,6 +17,8 @@ export interface FuzzOptions {
   readonly count: number;
   readonly seed: number;
   readonly first?: number;
+  /** The inputs are shell script files, in place of `.perch` files and their `shell` ops. */
+  readonly scriptFiles?: boolean;
   /** Gets the first fault of each kind. */
   readonly onFault: (fault: Fault) => void;
 }
@@ -52,9 +55,14 @@ function createTrials(seed: number): (index: number) => Trial {
   };
 }
 
+function scriptTrial(seed: number, index: number): Trial {
+  const input = mutantScript(createRandom(seed, index));
+  return { input, examine: () => examineScriptFile(input) };
+}
+
 /** Examines mutants of the corpus, and counts the outcomes. */
-export function fuzz({ count, seed, first = 0, onFault }: FuzzOptions) {
-  const trialAt = createTrials(seed);
+export function fuzz({ count, seed, first = 0, scriptFiles, onFault }: FuzzOptions) {
+  const trialAt = scriptFiles ? (index: number) => scriptTrial(seed, index) : createTrials(seed);
   const totals = { faults: 0, loaded: 0, safe: 0 };
   const kinds = new Set<string>();
   let index = first;
@@ -67,10 +75,16 @@ export function fuzz({ count, seed, first = 0, onFault }: FuzzOptions) {
       if (outcome?.safe) totals.safe++;
     }
   }
-  while (index < first + count) {
+  for (let timeout = HANG_MS; index < first + count;) {
+    const before = process.cpuUsage();
     try {
-      runInNewContext("batch()", { batch }, { timeout: HANG_MS, displayErrors: false });
+      runInNewContext("batch()", { batch }, { timeout, displayErrors: false });
     } catch (error) {
+      // On a busy machine the time may run out before much work is done.
+      if (error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" && process.cpuUsage(before).user / 1000 < HANG_MS / 2) {
+        timeout *= 2;
+        continue;
+      }
       totals.faults++;
       const kind = error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? `hang ${index}` : /^ +at .*/m.exec(error.stack)?.[0];
       if (!kinds.has(kind)) onFault({ index, input: trialAt(index).input, error });

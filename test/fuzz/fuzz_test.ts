@@ -13,6 +13,18 @@ test("mutants of the project's files neither crash nor hang the loader, the form
   assert.ok(loaded > 200 && safe > 10, `too few mutants reach the analyzer: ${loaded} loaded, ${safe} safe`);
 });
 
+test("mutants of shell scripts neither crash nor hang the analyzer", () => {
+  const faults = [];
+  const { loaded } = fuzz({
+    count: 30,
+    seed: 1,
+    scriptFiles: true,
+    onFault: (fault) => faults.push(describeFault(fault)),
+  });
+  assert.deepEqual(faults, []);
+  assert.ok(loaded > 10, `only ${loaded} mutants reach the analyzer`);
+});
+
 test("a file that has lost an end or gained a quote gets an error and no rating", () => {
   const random = createRandom(1, 0);
   const texts = readCorpus().map(({ path, files }) => files[path]);

@@ -1,10 +1,20 @@
-// A long run: npm run fuzz -- COUNT [SEED] [FIRST]
+// A long run: npm run fuzz -- COUNT [SEED] [FIRST] [--scripts]
 // Each input depends on the seed and its own number alone, so `-- 1 SEED N` repeats input N.
 import { describeFault, fuzz } from "./fuzz.ts";
 
-const [count = 30_000, seed = 1, first = 0] = process.argv.slice(2).map(Number);
+const scriptFiles = process.argv.includes("--scripts");
+const [count = 30_000, seed = 1, first = 0] = process.argv
+  .slice(2)
+  .filter((word) => word !== "--scripts")
+  .map(Number);
 const started = Date.now();
-const { faults, loaded, safe } = fuzz({ count, seed, first, onFault: (fault) => console.log(describeFault(fault)) });
+const { faults, loaded, safe } = fuzz({
+  count,
+  seed,
+  first,
+  scriptFiles,
+  onFault: (fault) => console.log(describeFault(fault)),
+});
 const seconds = Math.round((Date.now() - started) / 1000);
 console.log(
   `${count} inputs from seed ${seed} in ${seconds} s: ${loaded} loaded, ${safe} rated safe, ${faults} faults`,

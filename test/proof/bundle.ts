@@ -25,10 +25,10 @@ function planting({ file, from, to }: Fault): Plugin {
 }
 
 /** Gives the path of the script. */
-export async function bundleProof(name: string, fault?: Fault): Promise<string> {
+export async function bundleProof(name: string, fault?: Fault, entry = "test/proof/shard.ts"): Promise<string> {
   const outfile = join(ROOT, ".build/proof", `${name}.mjs`);
   await build({
-    entryPoints: [join(ROOT, "test/proof/shard.ts")],
+    entryPoints: [join(ROOT, entry)],
     absWorkingDir: ROOT,
     outfile,
     bundle: true,

@@ -66,7 +66,7 @@ export async function runCampaign({
     for (let seed = from; seed < from + count && totals.violations < most; seed += 1) {
       const { violations, counts } = await judgeOrCrash(trialOf(seed), stage);
       for (const [name, number] of Object.entries(counts)) totals[name] = (totals[name] ?? 0) + number;
-      if ((seed - from) % 1000 === 999) print(`up to trial ${seed}: ${JSON.stringify(totals)}`);
+      if ((seed - from) % 100 === 99) print(`up to trial ${seed}: ${JSON.stringify(totals)}`);
       if (violations.length === 0) continue;
       totals.violations += 1;
       const trial =

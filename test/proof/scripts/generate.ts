@@ -38,6 +38,8 @@ export const sourceOf = ({ isBash, body }: Trial): string => `#!/bin/${isBash ? 
 /** A script may source or start this one. */
 export const LIBRARY = 'probe t0 "$x" "$ONE" "$@"\ny=b\n[ "$x" = a ] && return 1\nz="$z$1"\n';
 
+export const readScript = (path: string): string | undefined => (path === "library.sh" ? LIBRARY : undefined);
+
 const quoted = (code: string): string => `'${code.replaceAll("'", "'\\''")}'`;
 
 class Statements extends Words {

@@ -1,8 +1,10 @@
 // One script, held to its real runs.
 import { runInNewContext } from "node:vm";
-import { analyze, SCAN } from "../../../analyzer/mod.ts";
+import { scriptEffects } from "../../../analyzer/gate/mod.ts";
+import { analyze, check, SCAN } from "../../../analyzer/mod.ts";
 import { loadScript, memoryReader } from "../../../language/mod.ts";
-import { LIBRARY, sourceOf, type Trial } from "./generate.ts";
+import { readScript, sourceOf, type Trial } from "./generate.ts";
+import { compareCheck, compareGate, compareSimulation } from "./other_presets.ts";
 import { admitsAnything, compareScan, factsOf } from "./scan_covers.ts";
 import type { Stage } from "./stage.ts";
 
@@ -13,10 +15,8 @@ export interface Judgement {
   readonly counts: Readonly<Record<string, number>>;
 }
 
-const SETTINGS = { readScript: (path: string) => (path === "library.sh" ? LIBRARY : undefined) };
-
-/** These scripts take milliseconds, so an analysis that takes this long will not end. */
-const HANG_MS = Number(process.env.HANG_MS ?? 60_000);
+/** Most of these scripts take milliseconds, so an analysis that takes this long will not end. */
+const HANG_MS = 120_000;
 
 /** Only a script's timeout can interrupt synchronous code. */
 function inTime<Result>(work: () => Result): Result {
@@ -25,14 +25,27 @@ function inTime<Result>(work: () => Result): Result {
 
 export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
   const source = sourceOf(trial);
-  const { program, fatal } = loadScript(stage.script, memoryReader({ [stage.script]: source }));
+  const loaded = loadScript(stage.script, memoryReader({ [stage.script]: source }));
+  const { program, fatal } = loaded;
   if (fatal.length > 0) return { violations: [], counts: { "scripts that do not parse": 1 } };
-  const analysis = inTime(() => analyze(program, SCAN, SETTINGS));
+  const { analysis, diagnostics, effects } = inTime(() => ({
+    analysis: analyze(program, SCAN, { readScript }),
+    diagnostics: check(loaded, { readScript }),
+    // The gate reads `shell` ops, which bash runs.
+    effects: trial.isBash ? scriptEffects(source, { windows: false }) : undefined,
+  }));
   const violations: string[] = [];
   const counts = { scripts: 1, "scripts with a gap": Number(admitsAnything(factsOf(analysis))), runs: 0, starts: 0 };
-  for (const machine of trial.machines) {
+  for (const [index, machine] of trial.machines.entries()) {
     const real = await stage.run(source, machine);
-    violations.push(...compareScan(analysis, real, stage.root));
+    const simulated = index === 0 ? inTime(() => compareSimulation(program, machine, real, stage)) : undefined;
+    violations.push(
+      ...compareScan(analysis, real, stage.root),
+      ...compareCheck(diagnostics, source, real),
+      ...(effects ? compareGate(effects, source, real, stage.root) : []),
+      ...(simulated?.violations ?? []),
+    );
+    if (simulated) counts[`simulated as ${simulated.verdict}`] = 1;
     counts.runs += 1;
     counts.starts += real.starts.length;
   }

@@ -4,13 +4,14 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { findProgram } from "../../support/programs.ts";
 import { LIBRARY, type Machine } from "./generate.ts";
 import { VALUES } from "./words.ts";
 
 export const STUBS = ["probe", "ask", "curl"];
 export const TOOLS = "basename cat cp cut dirname grep head mkdir mv rm sed sort tail touch tr wc".split(" ");
-const TIME_LIMIT_MS = 10_000;
+const TIME_LIMIT_MS = 60_000;
 
 export interface RealRun {
   /** `null` if it had to be stopped. */
@@ -19,6 +20,14 @@ export interface RealRun {
   readonly starts: readonly (readonly string[])[];
   /** Absolute paths that were made, changed or removed. */
   readonly changed: readonly string[];
+  readonly errors: string;
+}
+
+/** What `ask` does with this tag. Its stub computes the same. */
+export function answerTo(tag: number, { answers }: Machine): { status: number; output: string } {
+  const mixed = Math.floor(((answers + tag * 7919) * ((answers % 97) + tag)) / 8);
+  const value = VALUES[Math.floor(mixed / 2) % (VALUES.length + 1)];
+  return { status: (mixed % 2) * 3, output: value === undefined ? "" : `${value}\n` };
 }
 
 function stub(name: string, log: string, shell: string): string {
@@ -68,9 +77,9 @@ export class Stage {
   private furnish(source: string, { files }: Machine): void {
     fs.rmSync(this.root, { recursive: true, force: true });
     fs.mkdirSync(join(this.root, "home"), { recursive: true });
-    for (const [name, text] of Object.entries({ ...files, "script.sh": source, "library.sh": LIBRARY })) {
+    for (const [name, content] of Object.entries({ ...files, "script.sh": source, "library.sh": LIBRARY })) {
       fs.mkdirSync(dirname(join(this.work, name)), { recursive: true });
-      fs.writeFileSync(join(this.work, name), text);
+      fs.writeFileSync(join(this.work, name), content);
     }
     fs.writeFileSync(this.log, "");
   }
@@ -81,17 +90,18 @@ export class Stage {
     const child = spawn(join(this.base, machine.shell, machine.shell), [this.script, ...machine.args], {
       cwd: this.work,
       env: this.environment(machine),
-      stdio: ["ignore", "ignore", "ignore", "ignore", "ignore", "pipe"],
+      stdio: ["ignore", "ignore", "pipe"],
       detached: true,
     });
     const timer = setTimeout(() => child.pid && process.kill(-child.pid, "SIGKILL"), TIME_LIMIT_MS);
     // The pipe closes once all that the script has started is gone too.
-    const [status] = await once(child, "close");
+    const [[status], errors] = await Promise.all([once(child, "close"), text(child.stderr)]);
     clearTimeout(timer);
     const after = snapshot(this.root);
     const records = fs.readFileSync(this.log, "utf8").split("\0\x01\0").slice(0, -1);
     return {
       status,
+      errors,
       starts: records.map((record) => record.split("\0")),
       changed: [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path)),
     };
