@@ -128,6 +128,7 @@ export interface Visit {
 export interface ScriptText {
   readonly script: Script;
   readonly file: SourceFile | undefined;
+  readonly startedAt: { readonly span: Span };
 }
 
 /** The commands that were reached directly inside a command, a function's body or the start of a program. */

@@ -32,7 +32,7 @@ export function simulateOn(host: DescribedHost): Preset {
     host: describedHost(host),
     trustsFiles: true,
     tracksDataFlow: false,
-    usesProgramTable: false,
+    usesProgramTable: true,
     tracksTime: true,
     tracksUnknowns: true,
     unrollsRecursion: true,

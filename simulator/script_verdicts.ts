@@ -17,9 +17,8 @@ const NONE: readonly never[] = [];
 /** How a value that is not known stands in a script's source. */
 const STAND_IN = /([\ue000-\uf8ff])\d+\1/g;
 
-/** Where a command stands, and what encloses it. */
+/** What encloses a command. */
 interface Setting {
-  readonly span: Span;
   readonly reached: Reached;
   readonly depth: number;
 }
@@ -30,24 +29,39 @@ function nameOf(node: ShellCommand): string {
   return first ? (known(first.text) ?? "exec") : "assign";
 }
 
-/** Text that is in no file of its own is looked for, by its first word, in what has started it. */
-function spanOf({ file, script }: ScriptText, { start, end }: ShellCommand, within: Span): Span {
-  if (file) return { file, start, end };
-  const [word] = /^[\w./[-]+/.exec(script.source.slice(start, end)) ?? [];
-  const quote = spanText(within).search(/["']/);
-  if (word === undefined || quote < 0) return within;
-  const pattern = new RegExp(`(?<![\\w./-])${word.replaceAll(/[.[]/g, "\\$&")}(?![\\w./-])`, "g");
-  const count = script.source.slice(0, start).match(pattern)?.length ?? 0;
-  const found = [...spanText(within).slice(quote).matchAll(pattern)][count];
-  if (!found) return within;
-  const at = within.start + quote + found.index;
-  return { file: within.file, start: at, end: Math.min(at + end - start, within.end) };
+const offsetsByCode = new WeakMap<ScriptText, Map<number, number>>();
+
+/** Pairs the nth use of each word in a script's text with the nth in the quoted text that has started it. */
+function offsetsOf({ script, startedAt }: ScriptText): Map<number, number> {
+  const WORD = /[\w./[-]+/g;
+  // An escape such as `\n` is no part of the word after it.
+  const written = spanText(startedAt.span).replace(/^[^"']*|\\[nt]/g, (skipped) => " ".repeat(skipped.length));
+  const places = new Map<string, number[]>();
+  for (const { 0: word, index } of [...written.matchAll(WORD)].toReversed()) {
+    if (!places.has(word)) places.set(word, []);
+    places.get(word)?.push(startedAt.span.start + index);
+  }
+  const offsets = new Map<number, number>();
+  for (const { 0: word, index } of script.source.matchAll(WORD)) {
+    const place = places.get(word)?.pop();
+    if (place !== undefined) offsets.set(index, place);
+  }
+  return offsets;
 }
 
-function blank(code: ScriptText, node: ShellCommand, within: Span, reading: ScriptReading): SimulatedOp {
+/** A command that is in no file of its own is looked for, by its first word, in what has started it. */
+function spanOf(code: ScriptText, { start, end }: ShellCommand): Span {
+  if (code.file) return { file: code.file, start, end };
+  if (!offsetsByCode.has(code)) offsetsByCode.set(code, offsetsOf(code));
+  const within = code.startedAt.span;
+  const at = offsetsByCode.get(code)?.get(start);
+  return at === undefined ? within : { file: within.file, start: at, end: Math.min(at + end - start, within.end) };
+}
+
+function blank(code: ScriptText, node: ShellCommand, reading: ScriptReading): SimulatedOp {
   const written = code.file ? undefined : code.script.source.slice(node.start, node.end).replaceAll(STAND_IN, "…");
   return {
-    span: spanOf(code, node, within),
+    span: spanOf(code, node),
     op: code.file ? nameOf(node) : reading.mask(nameOf(node)),
     source: written && reading.mask(written),
     verdict: "SKIPPED",
@@ -68,19 +82,22 @@ const partsOf = (node: ShellCommand): ShellCommand[] => (node.kind === "function
 function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading: ScriptReading): SimulatedOp {
   const inside = { ...setting, depth: setting.depth + 1 };
   const children = setting.depth < DEEPEST ? partsOf(node).map((part) => skipped(code, part, inside, reading)) : NONE;
-  return { ...blank(code, node, setting.span, reading), children };
+  return { ...blank(code, node, reading), children };
 }
 
 /** The commands that run whenever the list does, unless one before them ends the shell. */
 function unconditional(code: ScriptText, parent: ShellCommand | undefined): Set<ShellCommand> {
-  const list = !parent
-    ? code.script.body
-    : parent.kind === "group" || parent.kind === "subshell"
-      ? parent.body
-      : parent.kind === "if"
-        ? (parent.arms[0]?.condition ?? [])
-        : [];
-  return new Set(list.flatMap(({ first }) => first.stages));
+  const words =
+    parent?.kind === "simple" ? [...parent.words, ...parent.assignments.flatMap(({ values }) => values)] : [];
+  const lists = [
+    ...(parent ? [] : [code.script.body]),
+    ...(parent?.kind === "group" || parent?.kind === "subshell" ? [parent.body] : []),
+    ...(parent?.kind === "if" ? parent.arms.slice(0, 1).map(({ condition }) => condition) : []),
+    ...[...words, ...(parent?.kind === "case" ? [parent.subject] : [])]
+      .flatMap(({ parts }) => parts)
+      .flatMap((part) => (part.kind === "substitution" ? [part.body] : [])),
+  ];
+  return new Set(lists.flat().flatMap(({ first }) => first.stages));
 }
 
 function mayLeave(visit: CommandVisit): boolean {
@@ -141,7 +158,7 @@ function bodyOps(
 function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: ScriptReading): SimulatedOp {
   const [visit, ...later] = visits as readonly [CommandVisit, ...CommandVisit[]];
   const { code, node } = visit;
-  const op = blank(code, node, setting.span, reading);
+  const op = blank(code, node, reading);
   const inside = { ...setting, depth: setting.depth + 1 };
   const laterBodies = later.flatMap(({ calls }) => [...calls]);
   const bodies = [...(visit.calls.size > 0 ? visit.calls : laterBodies.slice(0, 1))];
@@ -152,7 +169,7 @@ function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: S
       ? NONE
       : [
           ...listOf(code, node, visits, inside, reading),
-          ...scriptOps(visits, { ...inside, span: op.span }, reading, code),
+          ...scriptOps(visits, inside, reading, code),
           ...fresh.flatMap((body) => bodyOps(body, laterBodies, called, reading)),
         ];
   const own = [

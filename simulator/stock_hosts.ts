@@ -16,7 +16,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 /** Debian, BusyBox and macOS all have these. */
 const UNIX = `[ awk base64 basename cat chgrp chmod chown chroot cmp cp cut date dd df diff dirname du echo egrep env expand expr
   false fgrep find fold grep groups gunzip gzip head hostname id ln logger ls mkdir mkfifo mktemp more mount mv nl od paste printf
-  pwd readlink realpath rm rmdir sed seq sh sleep sort stat stty su sync tail tar tee test touch tr true tty umount uname uniq
+  pwd readlink realpath rm rmdir sed seq sh sleep sort stat stty sync tail tar tee test touch tr true tty umount uname uniq
   unlink wc which whoami xargs yes zcat`;
 
 /** Source: the files of Debian 12's packages of priority `required`, which are what its container image holds. */
@@ -25,7 +25,7 @@ const DEBIAN = `${UNIX} addpart apt apt-cache apt-config apt-get apt-key apt-mar
   dpkg-reconfigure factor fallocate findmnt flock fmt getconf getent getopt gpasswd groupadd groupdel groupmod hostid iconv install
   ionice join ldconfig ldd link locale login logname losetup lsblk lscpu mawk md5sum mknod mountpoint nice nohup nproc nsenter numfmt
   passwd perl pr printenv renice rev run-parts runuser script setsid sha1sum sha224sum sha256sum sha384sum sha512sum shred shuf split
-  stdbuf sum tac taskset timeout tput truncate tsort unexpand unshare update-alternatives useradd userdel usermod users whereis who`;
+  stdbuf su sum tac taskset timeout tput truncate tsort unexpand unshare update-alternatives useradd userdel usermod users whereis who`;
 
 /** Source: BusyBox's own list of its applets, of which these are in Debian's build too. */
 export const BUSYBOX = `${UNIX} arch ash bc bunzip2 busybox bzcat bzip2 cal clear cpio dc dmesg dos2unix factor fallocate free getopt
@@ -33,20 +33,23 @@ export const BUSYBOX = `${UNIX} arch ash bc bunzip2 busybox bzcat bzip2 cal clea
   nslookup pidof ping ps renice reset rev route run-parts setsid sha1sum sha256sum sha512sum shred shuf strings sysctl tac taskset
   time timeout top traceroute truncate unexpand unshare unxz unzip uptime vi watch wget who xxd xzcat`;
 
-/** Source: the applets that Alpine's `main/busybox/busyboxconfig` adds to those, with apk-tools and musl-utils. */
+/** Source: Alpine's `main/busybox/busyboxconfig` for further applets; the programs of apk-tools and musl-utils are model-labelled. */
 const ALPINE = `${BUSYBOX} addgroup adduser apk chpasswd cksum comm crond crontab delgroup deluser flock getconf getent iconv install
-  ldconfig ldd lsof mountpoint nice nohup passwd pgrep pkill printenv split sum`;
+  ldconfig ldd lsof mountpoint nice nohup passwd pgrep pkill printenv split su sum`;
 
-/** Source: Apple's manual pages for macOS 14. `git`, `make`, `cc` and `python3` only offer to install the developer tools. */
+/**
+ * Source: Apple's shell_cmds 329, text_cmds 199 and file_cmds 457 for the common tools; the rest is model-labelled.
+ * `git`, `make`, `cc` and `python3` are left out, since they only offer to install the developer tools.
+ */
 const MACOS = `${UNIX} arch bash bc bunzip2 bzcat bzip2 caffeinate cal chflags chsh cksum clear codesign col column comm cpio crontab csh
   curl dash dc defaults dig diskutil ditto dscl dseditgroup dsmemberutil ed expect file fmt getconf getopt hdiutil hexdump host iconv
-  ifconfig install installer join kill killall ksh launchctl less link locale logname lsof man md5 mdfind nano nc netstat networksetup
+  ifconfig install installer join jq md5sum sha1sum sha256sum sha512sum stdbuf kill killall ksh launchctl less link locale logname lsof man md5 mdfind nano nc netstat networksetup
   nice nohup nslookup open openssl osascript passwd patch pbcopy pbpaste perl pgrep ping pkgutil pkill plutil pmset printenv ps rev
   route rsync ruby say scp screen script scutil security sftp shasum softwareupdate spctl split sqlite3 ssh ssh-add ssh-agent
-  ssh-keygen ssh-keyscan sudo sum sw_vers sysctl system_profiler tcsh time top tput traceroute truncate tsort unexpand unzip uptime
+  ssh-keygen ssh-keyscan su sudo sum sw_vers sysctl system_profiler tcsh time top tput traceroute truncate tsort unexpand unzip uptime
   uuidgen vi vim whereis who xattr xcode-select xcrun xmllint xxd zip zsh`;
 
-/** Source: Microsoft's reference of Windows commands, for Windows 11. */
+/** Windows 11. The list is model-labelled. */
 const WINDOWS = `attrib bitsadmin certutil chcp clip cmd cscript curl explorer fc find findstr hostname icacls ipconfig more msiexec net
   netsh netstat notepad nslookup ping powershell reg robocopy rundll32 sc schtasks scp setx sftp shutdown sort ssh ssh-keygen
   systeminfo takeown tar taskkill tasklist timeout tree where whoami winget wsl xcopy`;

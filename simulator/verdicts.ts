@@ -104,11 +104,11 @@ function skipped(statement: Statement): SimulatedOp {
   return quiet(statement.span, statementName(statement), "SKIPPED", "never", partsOf(statement).map(skipped));
 }
 
-function commandsOf(passes: readonly ScriptVisits[] | undefined, span: Span, reached: Reached, reading: Reading) {
+function commandsOf(passes: readonly ScriptVisits[] | undefined, reached: Reached, reading: Reading) {
   if (!passes) return NONE;
   return scriptOps(
     passes,
-    { span, reached, depth: 0 },
+    { reached, depth: 0 },
     {
       shown: reading.shownFunctions,
       mask: (text) => reading.mask(text),
@@ -179,7 +179,7 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
     : visit.calls.map((call) => calledOp(call, "maybe", reading));
   const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
   reading.depth -= 1;
-  const commands = commandsOf(activation.scripts?.get(statement), statement.span, reached, reading);
+  const commands = commandsOf(activation.scripts?.get(statement), reached, reading);
   const children = inner.length + commands.length > 0 ? [...called, ...commands, ...inner] : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
   if (commands.length > 0) Object.assign(op, { startsScript: inner.length === 0 });
@@ -224,7 +224,7 @@ export function verdictsOf(
   // A script that is simulated by itself has no statements, and what it raises is what its commands do.
   const { activation } = entry;
   const [script] = activation.callee.body.length === 0 ? (activation.scripts?.values() ?? NONE) : NONE;
-  ops.push(...commandsOf(script, activation.callee.span, "always", reading));
+  ops.push(...commandsOf(script, "always", reading));
   const isOfInterpreter = ({ obstacle }: Failure): boolean =>
     obstacle?.need.kind === "bin" && script?.[0]?.commands.size === 0;
   const early =

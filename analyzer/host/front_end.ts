@@ -28,8 +28,8 @@ export type Started =
 
 export interface SimulateOptions {
   readonly captures: boolean;
-  /** Nothing handles a failure, so it is worth knowing what else stands in the way. */
-  readonly looksPastObstacles: boolean;
+  /** Something takes a failure. Otherwise it is worth knowing what else stands in the way. */
+  readonly isRescued: boolean;
 }
 
 /** One way in which a simulated program or script ends. `failed` is any status but 0. */

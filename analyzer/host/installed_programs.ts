@@ -1,5 +1,15 @@
 // Which programs a described host has at one point of a run: those it began with, and those that the run has added.
-import { concat, isProgramPath, isSameText, known, placeOf, show, splitText, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  isProgramPath,
+  isSameText,
+  known,
+  loneHole,
+  placeOf,
+  show,
+  splitText,
+  type Text,
+} from "../../language/mod.ts";
 import { DIRECTORY, FILE, FOREIGN, LINK, MISSING } from "../domain/file_tree.ts";
 import type { Location } from "../domain/locations.ts";
 import type { Unknown } from "../facts.ts";
@@ -51,8 +61,15 @@ export function programUnknowns(current: Case, program: Text): Unknown[] {
   return [{ kind: "program", name: show(program) }, ...unknownsIn(current, program)];
 }
 
+/** Whether the path is one that `command -v` or `which` has printed. */
+export function isFoundOnPath(path: Text): boolean {
+  const [directory, name = "", more] = splitText(path, "/");
+  return loneHole(directory ?? "")?.origins[0]?.name === "which" && known(name) !== undefined && more === undefined;
+}
+
 /** Whether a path leads to a program. `isInProject` says that a script lies there. */
 export function isProgramAt(current: Case, program: Text, path: Text, isInProject: boolean): boolean | undefined {
+  if (isFoundOnPath(program)) return true;
   const { kinds, executable } = nodeAt(current, locate(current, path));
   if (kinds === MISSING || kinds === DIRECTORY) return false;
   if (kinds & FILE) return ((kinds & ~FOREIGN) === FILE && executable) || undefined;

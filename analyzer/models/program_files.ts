@@ -141,6 +141,7 @@ export class SimulatedContext extends CaseProgramContext {
     const stock = place.anchor === "/" ? current.analysis.host.system?.files[path] : undefined;
     if (this.running && !this.#is(NEEDS_INPUT)) return;
     if (stock === false) current.fail("file_not_found", `"${path}" does not exist`);
+    if (this.#is("cat head tail sort")) this.#refuse(place, DIRECTORY, "is a directory");
     if (this.running) this.#require(place);
     else if (stock === undefined && !/^\/(?:dev\/|etc\/os-release$)/.test(path))
       refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
@@ -190,10 +191,9 @@ export class SimulatedContext extends CaseProgramContext {
     if (place.segments.some(hasWildcard)) return;
     if (this.#is(WRITES_A_FILE) && !options.beneath) {
       const text = this.#is("tee") ? content : unknownText(current, "program", this.running.name);
-      return writeFile(current, path, text, {
-        append: options.append,
-        parents: this.#has(/^--create-dirs|^-P|^--directory-prefix/),
-      });
+      if (!this.#has(/^--create-dirs|^-P|^--directory-prefix/))
+        this.#require({ ...place, segments: place.segments.slice(0, -1) });
+      return writeFile(current, path, text, { append: options.append });
     }
     if (this.#is(DELIVERS)) this.#leave(place, { ...place, segments: place.segments.slice(0, -1) }, FOREIGN);
     else this.#mayWrite(place);

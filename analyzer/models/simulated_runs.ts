@@ -68,9 +68,10 @@ function resume(current: Case, { state }: Ending): void {
   current.resume(withRecovery(state, current.state.recovering));
 }
 
-/** Raises what stands in the way, and goes on from where the script would end without it. */
-function recover(current: Case, { obstacles, mended }: Simulated, code: number | undefined): Ending {
-  for (const { message, obstacle } of obstacles) current.failAndRecover(FAILS, message, { code, obstacle });
+/** Raises what stands in the way, and goes on from where the script would end without it. An op sees only a status. */
+function recover(current: Case, { obstacles, mended }: Simulated, code: number | undefined, isAlone: boolean): Ending {
+  for (const { kind, message, obstacle } of obstacles)
+    current.failAndRecover(isAlone && kind === "bin_not_found" ? kind : FAILS, message, { code, obstacle });
   const ending = current.choose(mended);
   resume(current, ending);
   return ending;
@@ -106,11 +107,9 @@ function raise(
 
 function follow(current: Case, line: Text, started: Started, options: RunOptions): RunResult {
   const { tolerant = false, capture = false } = options;
-  const looksPastObstacles = !tolerant && !reaches(current.context.follows, FAILS);
+  const isRescued = tolerant || reaches(current.context.follows, FAILS);
   const { frontEnd } = current.analysis;
-  const simulated = current.nested(() =>
-    frontEnd.simulate(current, started, { captures: capture, looksPastObstacles }),
-  );
+  const simulated = current.nested(() => frontEnd.simulate(current, started, { captures: capture, isRescued }));
   const { endings, obstacles, failures, unknowns, runsFile } = simulated;
   const isSure = endings.every(({ status }) => status !== 0);
   const differs = !isSure && endings.some(({ status }) => status !== 0);
@@ -126,7 +125,13 @@ function follow(current: Case, line: Text, started: Started, options: RunOptions
     return resultOf(current, line, true, options, ending.output);
   }
   if (obstacles.length === 0) raise(current, line, simulated, code, isSure);
-  return resultOf(current, line, true, options, recover(current, simulated, code || undefined).output);
+  return resultOf(
+    current,
+    line,
+    true,
+    options,
+    recover(current, simulated, code || undefined, started.kind === "file").output,
+  );
 }
 
 export function simulateProgram(current: Case, argv: readonly Text[], options: RunOptions, input?: Text): RunResult {

@@ -11,6 +11,8 @@ const MOST_DOUBTS = 8;
 interface Problem extends OutlineLine {
   /** Neither the host nor a policy is at fault, and it need not happen. */
   readonly isDoubt: boolean;
+  /** Where it stands in the invoked file, or the call that leads out of that. */
+  readonly offset: number;
 }
 
 interface Route {
@@ -35,8 +37,9 @@ function problemOf(op: SimulatedOp, { run, calls }: Route): Problem {
       .map((span) => `from ${place(span)}`),
   ];
   if (isConditional) remarks.push("if reached");
+  const offset = [...calls, op.span].findLast(({ file }) => file === run.definition.span.file)?.start ?? 0;
   const isDoubt = !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
-  return { verdict: op.verdict, text: textOf(op), remarks, notes: notesOf(op), children: [], isDoubt };
+  return { verdict: op.verdict, text: textOf(op), remarks, notes: notesOf(op), children: [], isDoubt, offset };
 }
 
 function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp): Problem[] {
@@ -44,8 +47,8 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
     if (op.verdict === "SKIPPED") return [];
     const isCalled = parent !== undefined && !isInside(op.span, parent.span);
     const here = isCalled ? { ...route, calls: [...route.calls, parent.span] } : route;
+    const inner = gather(op.children, here, op);
     // An op whose script fails only repeats what the script's commands say.
-    const inner = op.handled || (op.verdict === "WILL_RUN" && op.startsScript) ? [] : gather(op.children, here, op);
     const isEcho = op.startsScript && inner.length > 0 && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
     const isOwn = (op.ownReasons > 0 && !op.handled && !isEcho) || op.lacks.length > 0;
     return isOwn ? [problemOf(op, here), ...inner] : inner;
@@ -53,7 +56,7 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
 }
 
 function problemsIn(run: SimulatedRun): Problem[] {
-  const preflight = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false }));
+  const preflight = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false, offset: -1 }));
   return [...preflight, ...gather(run.ops, { run, calls: [] })];
 }
 
@@ -67,7 +70,7 @@ export function sharedProblems(runs: readonly SimulatedRun[]): { lines: OutlineL
       found.set(key, entry);
       entry.hosts.add(hostLabel(run));
     }
-  const all = [...found.values()];
+  const all = [...found.values()].toSorted((left, right) => left.problem.offset - right.problem.offset);
   const omitted = new Set(all.filter(({ problem }) => problem.isDoubt).slice(MOST_DOUBTS));
   const lines = all
     .filter((entry) => !omitted.has(entry))

@@ -31,6 +31,15 @@ test("with -v, the text report is a tree with reasons, unknowns and the least ch
   assert.ok(!stdout.includes("\u001b"));
 });
 
+test("the text report shows only what can fail, once for the hosts that share it", () => {
+  const { run } = project({ "job.sh": "#!/bin/sh\nset -e\necho start\ncurl -O https://a.example/f\nstat -c %s f\n" });
+  const { stdout } = run(["simulate", "-f", "job.sh", "--sim-host=debian,alpine,macos"]);
+  assert.deepEqual(stdout.match(/^  \w.*/gm), [
+    "  WILL_FAIL   curl -O https://a.example/f  (line 4, on debian, alpine)",
+    "  WILL_FAIL   stat -c %s f  (line 5, on macos)",
+  ]);
+});
+
 test("several hosts put a grid first", () => {
   const { stdout } = project(SOURCE).run(["simulate", "--sim-os", "linux,windows"]);
   assert.deepEqual(stdout.split("\n").slice(0, 3), [

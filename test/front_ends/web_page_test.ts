@@ -241,7 +241,7 @@ test("the Simulate tab says what the command line says", NEEDS_BROWSER, async (t
     const answered = page.waitForResponse((response) => response.request().postData()?.includes(`env=${variables}"`));
     await panel.getByLabel("Variables", { exact: true }).fill(variables);
     await answered;
-    const { stdout } = p.run(["simulate", "--sim-have-bin=git", `--sim-env=${variables}`]);
+    const { stdout } = p.run(["simulate", "-v", "--sim-have-bin=git", `--sim-env=${variables}`]);
     const [tree, closing] = stdout.replace(/ on .*:/, "").split("\n\n");
     const words = (text) => text.match(/\w+/g).join("\\W*");
     await page

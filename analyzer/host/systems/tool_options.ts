@@ -1,6 +1,6 @@
 // Options that one family of the common tools has and another refuses. Each example is run against GNU's tools and
-// BusyBox by `tool_options_test.ts`. What is said of `bsd` rests on the manual page of that program in Apple's
-// text_cmds, shell_cmds and file_cmds.
+// BusyBox by `tool_options_test.ts`. What is said of `bsd` rests on the options that each program reads in
+// Apple's text_cmds 199, shell_cmds 329 and file_cmds 457.
 import type { Toolset } from "./system.ts";
 
 export interface ToolOption {

@@ -29,11 +29,11 @@ export function takeFailures(command: Command, earlier: State | undefined): Stat
       obstacle,
       unknowns,
       code,
-      handled: shell.tested && !isKnown,
+      handled: pass.isHandled && !isKnown,
     });
     pass.record(failure);
     const after = restore(current.refined(state), command.start, [...command.temporary]);
-    const blamed = obstacle && shell.tested ? withValue(after, SUSPECT, abstractValue(pass.suspect(failure))) : after;
+    const blamed = obstacle && pass.isHandled ? withValue(after, SUSPECT, abstractValue(pass.suspect(failure))) : after;
     return joinMaybe(analysis, all, withStatus(shell, blamed, code));
   }, earlier);
 }

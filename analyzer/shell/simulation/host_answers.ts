@@ -4,6 +4,7 @@ import { DIRECTORY, FILE, LINK } from "../../domain/file_tree.ts";
 import { textOf } from "../../domain/values.ts";
 import { exists, isKind, locate, nodeAt } from "../../host/files.ts";
 import { platformName } from "../../host/host_facts.ts";
+import { isFoundOnPath } from "../../host/installed_programs.ts";
 import { unknownText, withAssumptions } from "../../solver/holes.ts";
 import type { Command } from "../command.ts";
 import { askOnce } from "../host_questions.ts";
@@ -58,7 +59,7 @@ export function testDescribedFile(command: Command, operator: string, path: Text
   if (stock !== undefined) return stock !== false && /^-[efrs]$/.test(operator);
   const call = callFor(command);
   if (call.projectFile(path) && /^-[efrs]$/.test(operator)) return true;
-  const isFound = /^-[xef]$/.test(operator) && call.locate(path).segments.length > 0 && isProgramPath(command, path);
+  const isFound = /^-[xef]$/.test(operator) && isProgramPath(command, path);
   if (isFound) return true;
   if (/^-[hL]$/.test(operator)) {
     const place = locate(current, path, { onLink: true });
@@ -83,8 +84,7 @@ export function testDescribedFile(command: Command, operator: string, path: Text
 /** Whether the path is what `command -v` gave, or that of a stock host's program. */
 function isProgramPath(command: Command, path: Text): boolean {
   const { current, analysis } = command;
-  if (typeof path !== "string")
-    return path.pieces.some((piece) => typeof piece === "object" && piece.origins[0]?.name === "which");
+  if (typeof path !== "string") return isFoundOnPath(path);
   return analysis.host.system !== undefined && /^\/(?:usr\/)?bin\//.test(path) && presenceOf(current, path) === true;
 }
 

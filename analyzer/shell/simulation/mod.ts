@@ -8,7 +8,7 @@ import { splitCases } from "../../solver/case_splitting.ts";
 import { ProgramStart } from "../program_start.ts";
 import { tablesOf } from "../shell.ts";
 import { addUnknowns } from "./failures.ts";
-import { during, failureAt, obstacleKey, Pass, SUSPECT } from "./pass.ts";
+import { during, failureAt, obstacleKey, Pass, SUSPECT, suspectIn } from "./pass.ts";
 import { statusOf } from "./programs.ts";
 
 const MAX_PASSES = 8;
@@ -24,6 +24,8 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
       const output = run(start);
       const { scriptStatus, exitCode = "failed", simulated } = start;
       const own = simulated ? statusOf(start, simulated) : 0;
+      const cause = scriptStatus === "failed" ? suspectIn(analysis, current.state) : undefined;
+      if (cause) pass.record({ ...cause, handled: false });
       if (start.mayNotEnd) pass.record(failureAt(site.span, "the script may never end", { definite: false }));
       if (start.mayNotEnd) end(current.refined(), "failed");
       // Marks stand on text that is only expected.
@@ -32,8 +34,8 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
     } finally {
       pass.unknowns.push(...current.unknowns.splice(0));
       for (const { failure, state } of current.errors.splice(0)) {
-        const { message, definite, obstacle, unknowns, code = 1 } = failure;
-        pass.record(failureAt(site.span, message, { definite, obstacle, unknowns, code }));
+        const { kind, message, definite, obstacle, unknowns, code = 1 } = failure;
+        pass.record(failureAt(site.span, message, { kind, definite, obstacle, unknowns, code }));
         end(current.refined(state), code);
       }
     }
@@ -54,14 +56,19 @@ export function simulateStart(outer: Case, options: SimulateOptions, run: (start
   const roots = activation.scripts?.get(visit.statement) ?? [];
   (activation.scripts ??= new Map()).set(visit.statement, roots);
   const evaluate = (index: number, mended: readonly Failure[]) => {
-    const pass = new Pass((roots[index] ??= { commands: new Map() }), activation, new Set(mended.map(obstacleKey)));
+    const pass = new Pass(
+      (roots[index] ??= { commands: new Map() }),
+      activation,
+      new Set(mended.map(obstacleKey)),
+      options.isRescued,
+    );
     return { pass, endings: evaluatePass(outer, pass, options.captures, run) };
   };
   const { steps } = analysis;
   const first = evaluate(0, []);
   const obstacles = first.pass.failures.filter(standsInTheWay);
   let last = first;
-  for (let index = 1; options.looksPastObstacles && index < MAX_PASSES; index += 1) {
+  for (let index = 1; !options.isRescued && index < MAX_PASSES; index += 1) {
     if (obstacles.every((each) => last.pass.mended.has(obstacleKey(each)))) break;
     analysis.steps = steps;
     last = evaluate(index, obstacles);

@@ -15,14 +15,17 @@ export const SUSPECT = fixedLocation("history", "suspected obstacle");
 
 export const obstacleKey = ({ obstacle }: Pick<Failure, "obstacle">): string => obstacle?.help ?? "";
 
+const includes = (all: readonly Failure[], { message, handled, definite }: Failure): boolean =>
+  all.some((other) => other.message === message && other.handled === handled && other.definite === definite);
+
 export class Pass {
   /** Where the next command is recorded, and the activation in which that was entered. */
   parent: ScriptVisits;
   activation: Activation;
   /** The command that is being evaluated. There is none while perch itself starts a program. */
   visit: CommandVisit | undefined;
-  /** Its status is being tested. */
-  isTested = false;
+  /** The script handles its failure, or that of a command round it. */
+  isHandled = false;
   readonly bodies = new Map<Activation, ScriptVisits>();
   /** The calls that some command has claimed as its own. */
   readonly claimed = new Set<object>();
@@ -31,18 +34,20 @@ export class Pass {
   readonly unknowns: Unknown[] = [];
   /** The obstacles that are taken to be removed. In the first pass there are none. */
   readonly mended: ReadonlySet<string>;
+  /** perch itself takes any failure of the script, as `try_shell` and `rescue` do. */
+  private readonly isRescued: boolean;
 
-  constructor(root: ScriptVisits, activation: Activation, mended: ReadonlySet<string>) {
+  constructor(root: ScriptVisits, activation: Activation, mended: ReadonlySet<string>, isRescued: boolean) {
+    this.isRescued = isRescued;
     this.parent = root;
     this.activation = activation;
     this.mended = mended;
   }
 
   record(failure: Failure): void {
-    const isSame = (other: Failure): boolean =>
-      other.message === failure.message && other.handled === failure.handled && other.definite === failure.definite;
-    if (this.visit?.own.some(isSame) === false) this.visit.own = [...this.visit.own, failure];
-    if (!this.failures.some(isSame)) this.failures.push(failure);
+    const shown = this.isRescued ? { ...failure, handled: true } : failure;
+    if (this.visit && !includes(this.visit.own, shown)) this.visit.own = [...this.visit.own, shown];
+    if (!includes(this.failures, failure)) this.failures.push(failure);
   }
 
   suspect(failure: Failure): number {
@@ -73,8 +78,8 @@ export function failureAt(span: Span, message: string, details: Partial<Failure>
 export function obstruct(current: Case, message: string, details: Partial<Failure>, isTestable = true): void {
   const pass = passOf(current.analysis);
   const failure = failureAt(current.site.span, message, { unknowns: [...current.unknowns], ...details });
-  const isTested = isTestable && pass?.isTested === true;
-  if (pass && failure.obstacle && (isTested ? pass.mended.has(obstacleKey(failure)) : pass.mended.size > 0))
+  const isHandled = isTestable && pass?.isHandled === true;
+  if (pass && failure.obstacle && (isHandled ? pass.mended.has(obstacleKey(failure)) : pass.mended.size > 0))
     return pass.record(failure);
   if (!isTestable) pass?.record(failure);
   current.errors.push({ failure, state: current.state });

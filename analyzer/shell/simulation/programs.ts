@@ -5,6 +5,7 @@ import { locate, nodeAt } from "../../host/files.ts";
 import {
   installing,
   isBareName,
+  isFoundOnPath,
   isOnPath,
   isProgramAt,
   mayHaveInstalled,
@@ -20,7 +21,7 @@ import { computeFilter, hasFilter } from "../../models/programs/filters/mod.ts";
 import { isProbe } from "../../models/programs/probes.ts";
 import type { ScriptRun, Site } from "../../models/programs/site.ts";
 import { passesOn, startProgram, systemProgramName } from "../../models/programs/start_program.ts";
-import { isAmong, joinPath } from "../../models/programs/words.ts";
+import { baseName, isAmong, joinPath } from "../../models/programs/words.ts";
 import type { Case } from "../../solver/case.ts";
 import { unknownsIn, unknownText } from "../../solver/holes.ts";
 import { runChildShell } from "../child_shells.ts";
@@ -82,8 +83,7 @@ export function findsProgram(command: Command, program: Text, site: Site): boole
     obstacle: installing(show(program)),
   });
   if (pass.mended.has(obstacleKey(failure))) return true;
-  if (pass.isTested) current.write(SUSPECT, pass.suspect(failure));
-  else pass.record(failure);
+  current.write(SUSPECT, pass.suspect(failure));
   return false;
 }
 
@@ -140,7 +140,11 @@ export function simulateProgram(
   const { context } = simulated;
   const { oracles } = current.analysis.host;
   const [program = "", ...words] = argv;
-  const [name, args, line] = [systemProgramName(program), words.map(show), joinTexts(argv, " ")];
+  const [name, args, line] = [
+    systemProgramName(isFoundOnPath(program) ? baseName(program) : program),
+    words.map(show),
+    joinTexts(argv, " "),
+  ];
   const starter = context.running;
   if (site.realm !== "local") return unknownText(current, "program", show(line));
   const isSure = site.isDirect;
@@ -181,8 +185,13 @@ export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site):
   if (run.form === "stream" && known(run.code) === undefined) noteInstall(current);
   const interpreter =
     run.shell === undefined ? /^#! ?(?:\S*\/env (?:-S )?)?(?:\S*\/)?(\w+)/.exec(show(run.code))?.[1] : undefined;
-  const needsShell = interpreter !== undefined && (interpreter !== "sh" || current.analysis.host.os === "windows");
-  if (needsShell) requirePresence(start, interpreter, site, true);
+  // Where even `sh` is missing, so are all its tools, and naming each would help nobody.
+  if (run.file && current.analysis.host.os === "windows" && isOnPath(current, run.shell ?? "sh") === false)
+    current.fail("bin_not_found", absence("sh"), {
+      code: NOT_FOUND,
+      obstacle: installing("a POSIX shell and its tools"),
+    });
+  if (interpreter !== undefined && interpreter !== "sh") requirePresence(start, interpreter, site, true);
   return runChildShell(start, run, site);
 }
 
@@ -221,7 +230,8 @@ export function simulatedEnd(
     : unknownText(current, "program", line);
   write(command, simulated.output ?? output);
   const status = statusOf(start, simulated);
-  if (simulated.status !== 0 && !command.shell.tested)
-    passOf(command.analysis)?.record(failureAt(current.site.span, `"${line}" exits with status ${status}`));
+  const pass = passOf(command.analysis);
+  if (simulated.status !== 0 && !command.shell.tested && pass?.isHandled === false)
+    pass.record(failureAt(current.site.span, `"${line}" exits with status ${status}`));
   return endsWith(status);
 }

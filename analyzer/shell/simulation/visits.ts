@@ -9,6 +9,7 @@ import type { Result } from "../results.ts";
 import { type Shell, spanOf } from "../shell.ts";
 import { failureAt, type Pass, passOf, SUSPECT, suspectIn } from "./pass.ts";
 import { withShellsLimits } from "./shell_kinds.ts";
+import { isLeftUnhandled } from "./tested_commands.ts";
 
 /** The analysis leaves the status of these open, though they fail only on a wrong use. */
 const DEPENDABLE = /^(?:umask|ulimit|wait|shopt|alias|unalias|mapfile|readarray|printf|times|jobs|disown|dirs|export)$/;
@@ -52,7 +53,13 @@ function visitOf(parent: ScriptVisits, { code }: Shell, node: ShellCommand): Com
   return visit;
 }
 
-function noteEnd(shell: Shell, pass: Pass, visit: CommandVisit, { ok, failed, jumps = [] }: Result): void {
+function noteEnd(
+  shell: Shell,
+  pass: Pass,
+  visit: CommandVisit,
+  { ok, failed, jumps = [] }: Result,
+  isSubstituted: boolean,
+): void {
   const { node } = visit;
   const inner = [visit, ...visit.calls].flatMap(({ commands }) => [...commands.values()]);
   // What a subshell, a substitution or another script does to its shell comes out as a status.
@@ -60,7 +67,7 @@ function noteEnd(shell: Shell, pass: Pass, visit: CommandVisit, { ok, failed, ju
   const same = sharesShell ? inner : [...visit.calls].flatMap(({ commands }) => [...commands.values()]);
   visit.aborts ||= same.some(({ aborts }) => aborts);
   visit.exits ||= same.some(({ exits }) => exits);
-  const isAnswer = shell.tested && visit.own.length === 0;
+  const isAnswer = (shell.tested || pass.isHandled) && visit.own.length === 0;
   const returnsFailure = jumps.some(({ kind }) => kind === "failure");
   visit.succeeds ||= ok !== undefined || visit.exits || jumps.some(({ kind }) => kind !== "failure");
   visit.succeeds ||= isAnswer && (failed !== undefined || returnsFailure);
@@ -69,9 +76,18 @@ function noteEnd(shell: Shell, pass: Pass, visit: CommandVisit, { ok, failed, ju
   const stops = failed && !shell.tested && load(shell.analysis, failed, optionAt(shell, "errexit")) !== undefined;
   visit.aborts ||= stops === true && (isLeaf || node.kind === "subshell");
   visit.fails = true;
-  if (!isLeaf || visit.own.length > 0 || inner.some(({ fails, aborts }) => fails || aborts)) return;
+  if (!isLeaf || visit.own.length > 0) return;
+  const span = spanOf(shell.code, node);
+  const cause = stops ? suspectIn(shell.analysis, failed) : undefined;
+  if (cause) return pass.record({ ...cause, span, handled: false });
+  const isExplained = inner.some(
+    ({ fails, aborts, own }) => (fails || aborts) && (own.length === 0 || own.some(({ handled }) => !handled)),
+  );
+  if (isExplained) return;
+  // The status of a substitution is often meant to be dropped.
+  const handled = !stops && (isSubstituted || nameOf(node) === "");
   const message = `it ${ok ? "may end" : "ends"} with a status other than 0`;
-  pass.record(failureAt(spanOf(shell.code, node), message, { definite: !ok, unknowns: visit.unknowns }));
+  pass.record(failureAt(span, message, { definite: !ok, handled, unknowns: visit.unknowns }));
 }
 
 /** Evaluates a command as one visit of it. */
@@ -82,18 +98,25 @@ export function visitCommand(
   state: State,
   evaluate: (shell: Shell, state: State) => Result,
 ): Result {
-  const { parent, activation: outer, visit: enclosing, isTested } = pass;
+  const { parent, activation: outer, visit: enclosing, isHandled } = pass;
   const { activation } = shell.analysis.frame;
   const visit = visitOf(activation === outer ? parent : bodyOf(pass, activation), shell, node);
   const isOutermost = activation === outer && enclosing?.code !== shell.code;
+  const isTested = shell.tested && !isLeftUnhandled(shell.code.script, node) && activation === outer;
   const earlierCalls = activation.calls.length;
-  Object.assign(pass, { parent: visit, activation, visit, isTested: shell.tested });
+  Object.assign(pass, { parent: visit, activation, visit, isHandled: isHandled || isTested });
   const start = decidesAnew(shell, node) ? withoutSuspect(shell, state) : state;
   const result = withShellsLimits(shell, node, start, isOutermost, evaluate);
   for (const call of activation.calls.slice(earlierCalls))
     if (pass.claimed.size < pass.claimed.add(call).size) visit.calls.add(bodyOf(pass, call.activation));
-  noteEnd(shell, pass, visit, result);
-  Object.assign(pass, { parent, activation: outer, visit: enclosing, isTested });
+  noteEnd(
+    shell,
+    pass,
+    visit,
+    result,
+    enclosing?.code === shell.code && enclosing.node.kind === "simple" && activation === outer,
+  );
+  Object.assign(pass, { parent, activation: outer, visit: enclosing, isHandled });
   return result;
 }
 
