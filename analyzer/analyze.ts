@@ -12,6 +12,7 @@ import { outerLayers } from "./perch/rules.ts";
 import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
 import { followProgram, followScript, followScriptFile, scriptCoverage, simulate } from "./shell/mod.ts";
+import { observationsOf } from "./shell/observations/record.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import type { Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
@@ -98,6 +99,7 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     activations: reachable(entries, analysis.finished),
     topLevel,
     scripts: scriptCoverage(analysis),
+    observations: observationsOf(analysis),
     namesRead: analysis.perch.namesRead,
     ambiguous: analysis.perch.ambiguous,
     counters: analysis.counters,

@@ -1,4 +1,4 @@
-import type { Hole, Place, SourceFile, Text } from "../language/mod.ts";
+import type { Hole, Origin, Place, SourceFile, Text } from "../language/mod.ts";
 
 /** What a started program or a script is known to do, beyond plain effects. */
 export type ProgramFact =
@@ -20,10 +20,31 @@ export type ProgramFact =
   | { readonly kind: "opaque"; readonly what: string }
   /** The table lacks this program, or this use of it, so it may reach more than the other facts say. */
   | { readonly kind: "unknown-reach"; readonly name: string }
-  /** A whole tree is removed, or its owner or mode is changed throughout. `path` is as it was given. */
-  | { readonly kind: "wipe"; readonly path: Text; readonly place: Place; readonly verb: string }
+  | WipeFact
   /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
   | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string; readonly argv: readonly Text[] };
+
+/** A whole tree is removed, or its owner or mode is changed throughout. */
+export interface WipeFact {
+  readonly kind: "wipe";
+  /** As it was given. */
+  readonly path: Text;
+  readonly place: Place;
+  readonly verb: string;
+  /** The shell fills this in for a command of a script. */
+  accidents?: readonly Accident[];
+}
+
+/** A way in which a command comes to another path than the one that its author meant. */
+export interface Accident {
+  /** `elsewhere` leaves the program without a path, so it takes the working directory. `split-input` is typed text. */
+  readonly kind: "empty" | "elsewhere" | "split" | "split-input" | "split-by-xargs" | "failed-cd";
+  /** A clause: "`cd build` fails". */
+  readonly cause?: string | undefined;
+  readonly origin?: Origin | undefined;
+  /** Where it then leads, if that is known. */
+  readonly place?: Place;
+}
 
 /** Text runs as code. */
 export interface CodeFact {
@@ -45,6 +66,7 @@ export type Conduct =
   | "elevates"
   | "persists"
   | "destroys"
+  | "loses-data"
   | "serves-shell"
   | "skips-tls"
   | "reads-keys"

@@ -1,14 +1,14 @@
 import { type Diagnostic, type Loaded, type Program } from "../../language/mod.ts";
 import type { Settings } from "../settings.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { applyIgnores, lineKey } from "./ignores.ts";
+import { applyIgnores, isIgnoredInScript, lineKey } from "./ignores.ts";
 import type { CheckDiagnostic, Problem } from "./problem.ts";
 import type { CheckRule } from "./rule.ts";
 import { CHECK_RULES } from "./rules/mod.ts";
 import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
 
-/** Where the file lies. Nothing else of the host counts. */
-export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints">;
+/** Where the file lies, and the scripts beside it. Nothing else of the host counts. */
+export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints" | "readScript">;
 
 function diagnosticOf(
   rule: CheckRule,
@@ -19,9 +19,10 @@ function diagnosticOf(
 
 function analysisDiagnostics(program: Program, options: CheckOptions): Diagnostic[] {
   const evidence = gatherEvidence(program, options);
+  const scripts = new Set(evidence.analysis.scripts.map(({ file }) => file));
   return CHECK_RULES.flatMap((rule) =>
     Array.from(rule.check?.(evidence) ?? [], (problem) => diagnosticOf(rule, problem)),
-  );
+  ).filter((diagnostic) => !scripts.has(diagnostic.span.file) || !isIgnoredInScript(diagnostic));
 }
 
 /** Many activations may meet one fault. An error outranks a warning of its code on its line, and a direct route a longer one. */

@@ -46,9 +46,9 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
 }
 
 /** A manifest's entry may be there for a program's sake, and only the table of programs can tell. */
-function presetFor({ manifest }: Program): Preset {
+function presetFor({ manifest, script }: Program): Preset {
   const mayServePrograms = manifest?.bin.length && manifest.host.length + manifest.read.length + manifest.write.length;
-  return mayServePrograms ? { ...CHECK, usesProgramTable: true } : CHECK;
+  return { ...CHECK, observesScripts: true, usesProgramTable: script !== undefined || Boolean(mayServePrograms) };
 }
 
 export function gatherEvidence(program: Program, settings: Settings): Evidence {

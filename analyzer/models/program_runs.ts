@@ -44,9 +44,11 @@ function startUnknown(
   name: Text,
   options: Start,
   follow: (options: FollowOptions) => Followed,
+  isScript = /(?:^|\/)(?:ba|da|a)?sh$|^\.\/|\.(?:ba)?sh$/.test(show(name)),
 ): RunResult {
   const { capture = false, tolerant = false } = options;
-  if (!current.analysis.preset.usesProgramTable)
+  const { usesProgramTable, observesScripts } = current.analysis.preset;
+  if (!usesProgramTable && !(observesScripts && isScript))
     return { ok: !tolerant || current.either(), output: capture ? unknownText(current, "program", show(name)) : "" };
   const followed = follow({ captures: capture || tolerant, needsFailure: tolerant || current.context.catching });
   const { output, hasFailed } = followed;
@@ -77,7 +79,7 @@ export function runProgram(current: Case, argv: readonly Text[], options: Start 
 export function runScript(current: Case, script: Text, options: Start = {}): RunResult {
   const { host } = current.analysis;
   if (host.isDescribed) return trimmed(simulateScript(current, script, options));
-  return startUnknown(current, script, options, (wanted) =>
-    current.analysis.frontEnd.followScript(current, script, options.directory, wanted),
-  );
+  const follow = (wanted: FollowOptions): Followed =>
+    current.analysis.frontEnd.followScript(current, script, options.directory, wanted);
+  return startUnknown(current, script, options, follow, true);
 }

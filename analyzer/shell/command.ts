@@ -32,6 +32,8 @@ export class Command {
   readonly start: State;
   /** What it has changed only for its own duration. */
   readonly temporary = new Set<Location>();
+  /** The files that its redirections have opened. */
+  readonly opened: { readonly operator: string; readonly path: Text }[] = [];
   /** It may also fail, whatever its outcome says. */
   mayFail = false;
   /** A redirection may fail, and then it has changed nothing. */

@@ -10,6 +10,8 @@ import { expandPattern, expandText, expandWord } from "./expansion.ts";
 import { evaluateList } from "./lists.ts";
 import { functionAt } from "./locations.ts";
 import { evaluateFor, evaluateWhile } from "./loops.ts";
+import { noteOverwrite } from "./observations/overwrites.ts";
+import { followPathTest } from "./observations/path_states.ts";
 import { applyRedirections } from "./redirections.ts";
 import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
@@ -92,7 +94,10 @@ function evaluateCondition(shell: Shell, node: Of<"test">, state: State): Result
   return splitByTest(shell, node, state, (command) => {
     // dash has neither form, and fails to find a program of that name.
     command.mayFail = shell.dialect !== "bash";
-    return node.expression ? evaluateTest(command, node.expression) : isNonZero(command, node);
+    if (!node.expression) return isNonZero(command, node);
+    const holds = evaluateTest(command, node.expression);
+    followPathTest(command, node, holds);
+    return holds;
   });
 }
 
@@ -148,7 +153,10 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
   const [first] = node.redirections;
   if (!first) return evaluateCompound(shell, node, state);
   return splitCommand<void>(shell, first, state, {
-    run: (command) => applyRedirections(command, node.redirections),
+    run(command) {
+      applyRedirections(command, node.redirections);
+      if (shell.analysis.preset.tracksDataFlow) noteOverwrite(command, node);
+    },
     keyOf: () => "",
     goOn: (start) => evaluateCompound(shell, node, start),
     unknown: undefined,

@@ -8,6 +8,7 @@ import { textOf } from "../domain/values.ts";
 import type { Unknown } from "../facts.ts";
 import { isStable, locate } from "../host/files.ts";
 import { isAmong } from "../models/programs/words.ts";
+import { CASE_ENDED } from "../solver/case.ts";
 import { type HoleTraits, withAssumptions } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
@@ -92,7 +93,17 @@ export function testFile(command: Command, operator: string, path: Text): boolea
       : undefined,
   );
   // No file has the empty name. A directory of the host is not refined, so asking would only add a case.
-  return answer && (holesOf(path).some(({ directory }) => directory) || decideEmpty(current, path) !== "");
+  const isEmpty = answer && !holesOf(path).some(({ directory }) => directory) && decideEmpty(current, path) === "";
+  // The case in which the answer is no covers the empty name too, and still knows which path was asked about.
+  if (isEmpty && command.analysis.preset.observesScripts) throw CASE_ENDED;
+  return answer && !isEmpty;
+}
+
+/** Whether `test -d` has said so, and nothing has run since. */
+export function isKnownDirectory({ current, analysis }: Command, path: Text): boolean {
+  if (!current.state.answers) return false;
+  const question = `-d ${showPlace(locate(current, path))} ${keyOf(path)}`;
+  return current.peek(analysis.locations.named("answers", question)) === true;
 }
 
 /** Sources a file that names the system, which sets a known list of variables. Gives false for any other file. */

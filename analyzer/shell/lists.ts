@@ -11,6 +11,7 @@ import { traceStates } from "../solver/trace.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { withChannel } from "./descriptors.ts";
 import { descriptorAt, optionAt, statusAt, streamAt, trapAt } from "./locations.ts";
+import { observeEnding } from "./observations/record.ts";
 import {
   asArms,
   eitherWay,
@@ -87,11 +88,13 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
   return joinResults(shell, { ...last, ok }, ending(shell, last.ok, "failed"));
 }
 
-function evaluatePipeline(outer: Shell, { stages, negated }: ShellPipeline, state: State): Result {
+function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): Result {
+  const { stages, negated } = pipeline;
   const shell = negated ? { ...outer, tested: true } : outer;
   const [only] = stages;
   if (!only) return ending(shell, state, negated ? 1 : 0);
   const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
+  observeEnding(shell, pipeline, result);
   if (negated) return negate(shell, result);
   // A group, a loop or an `if` that fails has done so where `set -e` did not apply.
   const exits = stages.length > 1 || only.kind === "simple" || only.kind === "subshell" || only.kind === "test";

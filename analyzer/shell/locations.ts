@@ -26,6 +26,9 @@ export const functionAt = (owner: Owner, name: string): Location => setting(owne
 /** It has a value once code that the analysis cannot see has run in this shell. */
 export const unseenCodeAt = (owner: Owner): Location => setting(owner, "unseen code");
 
+/** The `cd` that has failed, until another succeeds. */
+export const failedCdAt = (owner: Owner): Location => setting(owner, "failed cd");
+
 export function streamAt({ analysis }: Owner, name: string): Location {
   return analysis.locations.named("streams", name);
 }

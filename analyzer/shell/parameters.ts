@@ -18,6 +18,7 @@ import { type Command, wholeNumber } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
 import { isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
+import { observeRead } from "./observations/record.ts";
 import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
 
@@ -198,6 +199,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
   if (isList(part)) return expandList(command, part);
   if (part.prefix === "!") return expandIndirect(command, part);
   const variable = withoutTrustInPosition(command, readElement(command, part));
+  observeRead(command, part, variable.value);
   if (isDefault(part)) return withDefault(command, part, variable, (value) => [segmentOf(part, value)]);
   const { value, mayBeUnset } = variable;
   if ((value === undefined || (mayBeUnset && mayBeEmpty(value))) && command.isOn("nounset")) {

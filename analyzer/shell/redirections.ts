@@ -27,6 +27,7 @@ function openFile(command: Command, { operator }: ShellRedirection, path: Text, 
     const [host = "", port] = splitText(address, "/");
     return { channel: { kind: "socket", host, received: call.socket(host, port, undefined) } };
   }
+  command.opened.push({ operator, path });
   if (operator === "<") return { channel: { kind: "stream", name }, content: doubted(command, call.read(path)) };
   if (operator === "<>") call.read(path);
   call.write(path, "", { append: operator.endsWith(">>") || operator === "<>" });

@@ -18,6 +18,9 @@ import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
 import { aliasAt, substitutionStatusAt, variableAt } from "./locations.ts";
 import { blurred, isMessage } from "./messages.ts";
+import { noteAccidents } from "./observations/accidents.ts";
+import { followPaths } from "./observations/path_states.ts";
+import { observeCall } from "./observations/record.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, type Result } from "./results.ts";
@@ -145,17 +148,21 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
       ),
       2,
     );
+  const before = current.state;
+  observeCall(command, node);
   if (!opensFirst) applyRedirections(command, node.redirections);
   if (command.mayNotRun && shell.dialect !== "bash" && isAmong(word, SPECIAL_BUILTINS)) command.mayExit();
   if (fields.length === 0) {
     const status = command.hasSubstituted ? current.read(substitutionStatusAt(command)) : 0;
-    return endsWith(typeof status === "number" ? status : "failed");
+    return followPaths(command, node, before, endsWith(typeof status === "number" ? status : "failed"));
   }
+  const firstFact = command.analysis.frame.activation.facts.length;
   const outcome = expandAlias(command, word, fields.slice(1)) ?? dispatch(command, fields);
   if (shell.analysis.host.isDescribed) return simulatedOutcome(command, word, outcome);
+  if (command.analysis.preset.tracksDataFlow) noteAccidents(command, node, fields, firstFact);
   // dash reads `&>` as `&` and `>`, and so does not wait for the status.
   const mayNotWait = shell.dialect !== "bash" && node.redirections.some(({ operator }) => operator.startsWith("&"));
-  return mayNotWait && outcome.kind === "status" ? EITHER : outcome;
+  return followPaths(command, node, before, mayNotWait && outcome.kind === "status" ? EITHER : outcome);
 }
 
 function keyOf(outcome: Outcome): string {

@@ -38,6 +38,8 @@ export interface Preset {
   readonly tracksDataFlow: boolean;
   /** Asks the table of well-known programs what a started program or script does. */
   readonly usesProgramTable: boolean;
+  /** Follows every script, and records what each of its variables, tests and paths has come to. */
+  readonly observesScripts?: boolean;
   /** Keeps a clock, so that a time limit ends a run only where it may really be reached. */
   readonly tracksTime: boolean;
   /** Records what an open question hangs on, so that a report can say what it would have to be told. */

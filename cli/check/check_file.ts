@@ -2,6 +2,7 @@ import { dirname, relative, sep } from "node:path";
 import { check } from "../../analyzer/mod.ts";
 import type { Diagnostic, PolicyFlags } from "../../language/mod.ts";
 import { type FoundFile, loadFile, projectHints } from "../frame/mod.ts";
+import { createScriptReader } from "../scan/script_reader.ts";
 
 const refusals = (diagnostics: readonly Diagnostic[]): number =>
   diagnostics.filter(({ code }) => code.endsWith("_not_declared")).length;
@@ -12,9 +13,10 @@ const refusals = (diagnostics: readonly Diagnostic[]): number =>
  */
 export function checkFile(found: FoundFile, policy: PolicyFlags = {}): readonly Diagnostic[] {
   const loaded = loadFile(found, policy);
-  const fromItsOwn = check(loaded, { hints: projectHints(found, dirname(found.path)) });
+  const readScript = found.path === "-" ? undefined : createScriptReader(dirname(loaded.program.root.path), new Map());
+  const fromItsOwn = check(loaded, { readScript, hints: projectHints(found, dirname(found.path)) });
   const scriptDirectory = found.path === "-" ? "" : relative(found.cwd, dirname(found.path)).replaceAll(sep, "/");
   if (scriptDirectory === "" || refusals(fromItsOwn) === 0) return fromItsOwn;
-  const fromHere = check(loaded, { scriptDirectory, hints: projectHints(found) });
+  const fromHere = check(loaded, { readScript, scriptDirectory, hints: projectHints(found) });
   return refusals(fromHere) < refusals(fromItsOwn) ? fromHere : fromItsOwn;
 }

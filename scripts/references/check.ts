@@ -6,7 +6,7 @@ const INTRODUCTION = `# Checking a file
 <!-- Generated from analyzer/check/ by \`node --import tsx scripts/generate_references.ts\`. -->
 
 \`perch --check\` finds the lines that cannot work. It runs nothing and looks at no program, variable or file of this
-machine but the source and its imports. It covers every command, test and hook, on every OS.
+machine but the source, its imports and the scripts that it runs. It covers every command, test and hook, on every OS.
 
 \`\`\`sh
 perch --check
@@ -33,6 +33,18 @@ The same code is a warning if the line fails for only some of its values, or if 
 that is not known before the run, such as a string argument, is never an error, whatever its default: the run judges it.
 
 A trailing \`# perch-ignore CODE\` silences that code on its line. What stops a file from loading cannot be silenced.
+
+## Shell scripts
+
+\`\`\`sh
+perch --check install.sh
+perch --check --scripts .
+\`\`\`
+
+The check evaluates a script, each \`shell\` op and each script that a file runs from beneath its own directory. It reports
+what values prove and leaves style to ShellCheck: \`maybe-unbound\`, \`unreachable\`, and the codes from \`path-state\` to
+\`not-portable\` that speak of a script. A function that nothing calls is judged only by its form. After a file is sourced that the check
+cannot read, any variable may be set. What a script destroys by accident is in \`--scan\`, as \`destructive\` and \`data-loss\`.
 
 ## Writing the manifest
 

@@ -6,6 +6,16 @@ import { duplicateName, importRule, indentation, limit, recursion, syntax } from
 import { maybeUnbound } from "./maybe_unbound.ts";
 import { binNotDeclared, envNotDeclared, hostNotDeclared, readNotDeclared, writeNotDeclared } from "./not_declared.ts";
 import { sandboxViolation } from "./sandbox_violation.ts";
+import {
+  constantCondition,
+  emptyOutput,
+  endlessLoop,
+  notPortable,
+  pathState,
+  singleRound,
+  undefinedFunction,
+  valueAsCommand,
+} from "./scripts.ts";
 import { shadowedName } from "./shadowed_name.ts";
 import { type } from "./type.ts";
 import { unknownErrorKind } from "./unknown_error_kind.ts";
@@ -37,8 +47,16 @@ export const CHECK_RULES: readonly CheckRule[] = [
   readNotDeclared,
   writeNotDeclared,
   sandboxViolation,
+  pathState,
+  undefinedFunction,
   maybeUnbound,
   unreachable,
+  constantCondition,
+  endlessLoop,
+  singleRound,
+  valueAsCommand,
+  emptyOutput,
+  notPortable,
   unusedBinding,
   unusedRequirement,
   shadowedName,

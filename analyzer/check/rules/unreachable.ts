@@ -4,6 +4,8 @@ import type { Evidence } from "../evidence.ts";
 import { namesReadBy } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
+import { deadBranches } from "../scripts/conditions.ts";
+import { inScripts } from "../scripts/script_evidence.ts";
 
 /** Whether nothing after the statement can run, whatever the values. */
 function stops(statement: Statement): boolean {
@@ -77,12 +79,13 @@ export const unreachable: CheckRule = {
   severity: "warning",
   summary: "A line can never run.",
   explanation:
-    "It follows `fail`, `exit`, `return`, `break`, `continue` or a command that never returns, or lies in a branch that an earlier condition rules out. A branch that a top-level binding turns off is not reported.",
+    "It follows `fail`, `exit`, `return`, `break`, `continue` or a command that never returns, or lies in a branch that an earlier condition rules out. A branch that a top-level binding turns off is not reported. In a script it is a branch or loop that no value enters, or a `case` pattern that an earlier one covers; there, a variable with one literal value is taken for a setting.",
   help: "remove it, or move it before the line that stops",
   example: inCommand('fail "not yet"', 'print "built"'),
   *check(evidence) {
     const isComplete = !evidence.analysis.activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
     for (const owner of evidence.owners)
       yield* deadLines(owner.body, evidence, isComplete && owner.kind !== "template" && isPublic(owner));
+    yield* inScripts(deadBranches)(evidence);
   },
 };

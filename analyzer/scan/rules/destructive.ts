@@ -1,54 +1,45 @@
 import {
   concat,
   holesOf,
-  known,
-  loneHole,
   mapHoles,
   mayBeEmpty,
   type Place,
   placeOf,
-  placeText,
-  show,
   showPlace,
   type Text,
 } from "../../../language/mod.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
+import type { Accident } from "../../program_facts.ts";
 import { example } from "./_examples.ts";
-import { normalPath } from "./_places.ts";
-import { describeOrigin, flow, plain } from "./_traces.ts";
+import { byAccident, vital, wholeDirectory } from "./_removals.ts";
+import { plain } from "./_traces.ts";
 import type { Hit, Rule } from "./rule.ts";
 
-const SYSTEM_DIRECTORY =
-  /^\/(?:bin|boot|dev|etc|home|lib(?:32|64)?|opt|proc|sbin|srv|sys|usr(?:\/(?:local|(?:local\/)?(?:s?bin|lib|lib64|share|include)))?|var(?:\/(?:lib|log))?|Applications|Library|System(?:\/Library)?|Users|Volumes)$|^[A-Z]:\/(?:Windows(?:\/System32)?|Users|Program Files[^/]*|ProgramData)$/i;
 const DISK = /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|\*)|PhysicalDrive/;
 
-/** The directory, if the place is all that is in it: a literal `*`, or each name of its own listing. */
-function wholeDirectory(place: Place): Place {
-  const name = place.segments.at(-1) ?? "";
-  const parent = { ...place, segments: place.segments.slice(0, -1) };
-  const hole = loneHole(name);
-  const listed = hole?.entry ? hole.origins[0]?.name.replace(/(?<=.)\/$/, "") : undefined;
-  const isAll = listed === show(placeText(parent)) || /^\.?\*+$|^\*\.\*$/.test(known(name) ?? "");
-  return isAll ? wholeDirectory(parent) : place;
-}
-
-/** What the place is, if losing it is a disaster. */
-function vital(place: Place): string | undefined {
-  const path = normalPath(wholeDirectory(place));
-  if (/^(?:[A-Z]:)?\/$/.test(path)) return "the whole file system";
-  if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";
-  return SYSTEM_DIRECTORY.test(path) ? `the system directory ${path}` : undefined;
-}
-
-function judgeRemoval(verb: string, path: Text, place: Place): Hit | undefined {
-  const target = vital(place) ?? (DISK.test(showPlace(place)) ? `the disk ${showPlace(place)}` : undefined);
-  if (target !== undefined) return plain(`${verb} ${target}`);
+/** Outside a script, nothing more is known than that a value may be empty. */
+function ifEmpty(path: Text, { style }: Place): readonly Accident[] {
   const emptied = mapHoles(path, (hole) => (mayBeEmpty(concat(hole)) ? "" : hole));
   const [origin] = holesOf(path).flatMap((hole) => (mayBeEmpty(concat(hole)) ? hole.origins : []));
-  const fallback = origin && isAnchored(emptied) ? vital(placeOf(emptied, place.style)) : undefined;
-  if (!origin || fallback === undefined) return undefined;
-  const message = `${verb} ${fallback} if ${describeOrigin(origin)} is empty`;
-  return { ...flow(origin, ""), ...plain(message, "fail first if the value is empty; in a script, write `${NAME:?}`") };
+  return origin && isAnchored(emptied) ? [{ kind: "empty", origin, place: placeOf(emptied, style) }] : [];
+}
+
+function lostBy({ kind, place }: Accident): string | undefined {
+  // A script is most often started in the home directory or in a project.
+  const here = "all that is in the working directory";
+  if (kind === "split-input") return "any path, even `/`,";
+  if (!place) return kind === "elsewhere" ? here : undefined;
+  const isAll = wholeDirectory(place) !== place || place.segments.length === 0;
+  return vital(place) ?? (kind === "failed-cd" && isAll ? here : undefined);
+}
+
+function judgeRemoval(verb: string, path: Text, place: Place, accidents = ifEmpty(path, place)): Hit | undefined {
+  const target = vital(place) ?? (DISK.test(showPlace(place)) ? `the disk ${showPlace(place)}` : undefined);
+  for (const accident of accidents) {
+    const lost = target === undefined || accident.place === place ? lostBy(accident) : undefined;
+    if (lost !== undefined) return byAccident(`${verb} ${lost}`, accident);
+  }
+  return target === undefined ? undefined : plain(`${verb} ${target}`);
 }
 
 const STAGE = 'stage = get_env "STAGE_DIR"';
@@ -57,17 +48,20 @@ const CLEAN = 'shell "rm -rf ${stage}/*"';
 export const destructive: Rule = {
   id: "destructive",
   severity: "high",
-  summary: "Wipes `/`, the home directory, a system directory or a disk, or does so when a value is empty.",
+  summary: "Wipes `/`, the home directory, `~/.ssh`, a system directory or a disk, on purpose or by accident.",
   explanation:
     "The loss cannot be undone. This covers recursive removal, `find -delete`, `rsync --delete` and recursive changes " +
     "of owner or mode on those directories, and writing to or formatting a disk. A path such as `${dir}/*` counts " +
-    "if `dir` may be empty, since it is `/*` then; a check that it is not empty clears that.",
+    "if `dir` may be empty, since it is `/*` then; a check that it is not empty clears that. In a script the cause may " +
+    "be a variable that is unset or misspelt, an argument that is not given, or a substitution that fails; `${dir:?}`, " +
+    "`set -u`, a check of `$#` and `set -e` each clear their own cause. It also covers `rm -r *` after a `cd` that may " +
+    "have failed, and an unquoted argument or line of input, which a blank splits into any paths.",
   fix: "remove only a folder that the project owns",
   flagged: example(`${STAGE}\n${CLEAN}`),
   safe: example(`${STAGE}\nif stage == ""\n    fail "STAGE_DIR is not set"\nend\n${CLEAN}`),
   judgeFact(fact) {
     if (fact.kind === "conduct") return fact.conduct === "destroys" ? plain(fact.what) : undefined;
-    if (fact.kind === "wipe") return judgeRemoval(fact.verb, fact.path, fact.place);
+    if (fact.kind === "wipe") return judgeRemoval(fact.verb, fact.path, fact.place, fact.accidents);
     if ((fact.kind !== "effect" && fact.kind !== "store") || !fact.effect.place) return undefined;
     const { effect } = fact;
     const { place } = fact.effect;

@@ -6,6 +6,7 @@ import { wordsOf } from "../fact_places.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
 import { broadManifest } from "./broad_manifest.ts";
 import { credentialRead } from "./credential_read.ts";
+import { dataLoss } from "./data_loss.ts";
 import { destructive } from "./destructive.ts";
 import { dynamicProgram } from "./dynamic_program.ts";
 import { hardcodedSecret } from "./hardcoded_secret.ts";
@@ -45,6 +46,7 @@ export const RULES: readonly Rule[] = [
   credentialRead,
   secretExposure,
   hardcodedSecret,
+  dataLoss,
   remoteChange,
   insecureTransport,
   argumentPassthrough,

@@ -9,7 +9,8 @@ import { type Command, endsWith, OK } from "../command.ts";
 import { decideEmpty } from "../comparisons.ts";
 import { write } from "../descriptors.ts";
 import { withoutVanished, withWildcards } from "../fields.ts";
-import { directoryStackAt, variableAt } from "../locations.ts";
+import { directoryStackAt, failedCdAt, variableAt } from "../locations.ts";
+import { noteFailedCd } from "../observations/accidents.ts";
 import { doubted } from "../program_output.ts";
 import { assign, limited, readVariable } from "../variables.ts";
 import { readFlags } from "./flags.ts";
@@ -24,7 +25,11 @@ function enter(command: Command, path: Text): boolean {
   // The empty name leaves the directory as it is, and succeeds.
   if (isHere) command.mayFail = true;
   else if (command.analysis.host.isDescribed) expect(current, withWildcards(path), "directory");
-  else if (known(path) !== "." && known(path) !== "/" && current.either()) return false;
+  else if (known(path) !== "." && known(path) !== "/" && current.either()) {
+    noteFailedCd(command, path);
+    return false;
+  }
+  if (current.isMarked(failedCdAt(command))) current.write(failedCdAt(command), undefined);
   assign(command, "OLDPWD", hostFact(current, "cwd"));
   current.write(variableAt(command, "PWD"), undefined);
   if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path)))));

@@ -1,0 +1,226 @@
+// Commands that are not what their author took them for: data, a function that is not there yet, or silent.
+import {
+  commandsOf,
+  isShellBuiltin,
+  known,
+  loneHole,
+  type ShellCommand,
+  type ShellList,
+  type ShellPart,
+  type ShellSimple,
+  show,
+} from "../../../language/mod.ts";
+import { isWellKnownProgram } from "../../models/programs/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
+import {
+  allParts,
+  ancestorsOf,
+  argvOf,
+  hasOption,
+  likelyMeant,
+  literalOf,
+  nameOf,
+  namesSetBy,
+  operandsOf,
+  spellingOf,
+  wordsIn,
+} from "../../shell/observations/syntax.ts";
+import type { Problem } from "../problem.ts";
+import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
+
+const SILENT = `cd mkdir rmdir rm mv cp ln touch chmod chown chgrp sleep unlink read [ test true false : shift unset exit
+  return local break continue`;
+const PRINTS_DATA =
+  "date wc grep egrep uname whoami id hostname pwd expr stat du df ps pgrep seq nproc test [ diff cmp ping";
+const FILTERS = "grep egrep sed awk cut tr wc sort head tail rev bc";
+const DATA = /^-?\d+$|^\w+:\/\/|^[^\s]*\.(?:txt|log|csv|json|conf|cfg|ini|ya?ml|xml|html|md|tar|gz|zip)$|^\S*\/$/;
+
+function isSilentProgram(node: ShellCommand): boolean {
+  const name = nameOf(node);
+  if (isAmong(name, SILENT)) return !hasOption(node, /^-[a-z]*[vc]|^--(?:verbose|changes|help|version)|^-$/);
+  if (isAmong(name, "grep egrep fgrep")) return hasOption(node, /^-[a-zA-Z]*q[a-zA-Z]*$|^--quiet$/);
+  if (name === "sed") return hasOption(node, /^-i|^--in-place/);
+  if (name === "cmp") return hasOption(node, /^-s$/);
+  if (name === "wget")
+    return !hasOption(node, /-$|stdout|^--(?:version|help)|^-[Vh]$|\$\{/) && operandsOf(node).length > 0;
+  return (
+    name === "curl" &&
+    hasOption(node, /^-[a-zA-Z]*[oO]$/) &&
+    !hasOption(node, /^-[a-zA-Z]*[wD]|^--(?:write|dump)|^-$|stdout/)
+  );
+}
+
+/** Why the command prints nothing to its standard output, if that is sure. */
+function whySilent(
+  evidence: ScriptEvidence,
+  node: ShellCommand,
+  seen: readonly ShellCommand[] = [],
+): string | undefined {
+  const { redirections } = node;
+  const toOutput = redirections.findIndex(
+    ({ operator, descriptor = 1 }) => descriptor === 1 && isAmong(operator, "> >> &> >&"),
+  );
+  const joined = redirections.findIndex(
+    ({ operator, descriptor, target }) => descriptor !== undefined && operator === ">&" && literalOf(target) === "1",
+  );
+  if (seen.includes(node) || (joined >= 0 && (toOutput < 0 || joined < toOutput))) return undefined;
+  const target = redirections[toOutput]?.target;
+  if (target)
+    return /^[13-9]$|stdout|\/fd\//.test(literalOf(target))
+      ? undefined
+      : `its output goes to ${literalOf(target) === "2" ? "the standard error" : evidence.quote(target)}`;
+  if (node.kind === "test") return "a test prints nothing";
+  if (node.kind !== "simple") {
+    const lists =
+      node.kind === "if"
+        ? [...node.arms.flatMap(({ condition, body }) => [condition, body]), node.otherwise ?? []]
+        : node.kind === "group" || node.kind === "subshell" || node.kind === "for"
+          ? [node.body]
+          : undefined;
+    return lists?.every((list) => list.length === 0 || whyListSilent(evidence, list, [...seen, node]))
+      ? "nothing in it prints"
+      : undefined;
+  }
+  if (node.words.length === 0) return redirections.length === 0 ? "an assignment prints nothing" : undefined;
+  const callee = evidence.functions.get(nameOf(node));
+  if (callee) return whySilent(evidence, callee.body, [...seen, node]) && `\`${callee.name}\` prints nothing`;
+  return isSilentProgram(node) ? `\`${nameOf(node)}\` prints nothing here` : undefined;
+}
+
+function whyListSilent(evidence: ScriptEvidence, list: ShellList, seen?: readonly ShellCommand[]): string | undefined {
+  const printers = commandsOf(list).filter((node) => evidence.positions.get(node)?.pipeline.stages.at(-1) === node);
+  const reasons = printers.map((node) => whySilent(evidence, node, seen));
+  return reasons.includes(undefined) ? undefined : reasons[0];
+}
+
+export function* emptyOutputs(evidence: ScriptEvidence): Generator<Problem> {
+  for (const node of evidence.commands) {
+    // A substitution that stands for a command, or whose value nobody reads, is there for its status.
+    const isForStatus =
+      node.kind === "simple" &&
+      node.words.length === 0 &&
+      !namesSetBy(node).some((name) => evidence.namesRead.has(name));
+    for (const word of isForStatus ? [] : wordsIn(node).filter((each) => each !== argvOf(node)[0])) {
+      for (const part of allParts(word.parts)) {
+        const why =
+          part.kind === "substitution" && part.form === "command" ? whyListSilent(evidence, part.body) : undefined;
+        if (why !== undefined) yield evidence.problem(word, `this substitution is always empty: ${why}`);
+      }
+    }
+    const stages = evidence.positions.get(node)?.pipeline.stages ?? [];
+    const next = stages[stages.indexOf(node) + 1];
+    const reads = next && isAmong(nameOf(next), `${FILTERS} xargs tee mail`) && !isAmong(nameOf(node), ": true");
+    const why = reads && stages.includes(node) ? whySilent(evidence, node) : undefined;
+    if (why !== undefined) yield evidence.problem(node, `nothing goes into this pipe: ${why}`);
+  }
+}
+
+function whyData(evidence: ScriptEvidence, node: ShellSimple, part: ShellPart | undefined): string | undefined {
+  if (part?.kind === "arithmetic" || (part?.kind === "variable" && isAmong(part.name, "? #"))) return "a number";
+  if (part?.kind === "substitution") {
+    const last = commandsOf(part.body).at(-1) ?? node;
+    return isAmong(nameOf(last), PRINTS_DATA) && node.words.length === 1 && !whySilent(evidence, last)
+      ? `the output of \`${nameOf(last)}\``
+      : undefined;
+  }
+  const values = evidence.valuesOf(part).filter((value) => value !== "");
+  if (part?.kind !== "variable" || values.length === 0) return undefined;
+  if (values.every((value) => DATA.test(known(value) ?? "") || loneHole(value)?.alphabet === "number"))
+    return `the value \`${show(values[0] ?? "")}\``;
+  if (part.quoted && values.every((value) => /^[^\s/*]+ \S/.test(show(value))))
+    return `all of \`${show(values[0] ?? "")}\`, blanks included,`;
+  const setters = evidence.setters.get(part.name) ?? [];
+  const lastOf = (setter: ShellCommand): string[] =>
+    wordsIn(setter)
+      .map(lonePart)
+      .flatMap((each) => (each?.kind === "substitution" ? commandsOf(each.body).slice(-1).map(nameOf) : []));
+  const isAlone = node.words.length === 1 && setters.length > 0;
+  if (isAlone && setters.every((setter) => lastOf(setter).some((name) => isAmong(name, PRINTS_DATA))))
+    return `the output that \`$${part.name}\` holds`;
+  const stages = evidence.positions.get(node)?.pipeline.stages ?? [];
+  const isFiltered =
+    stages[0] === node &&
+    isAmong(nameOf(stages[1] ?? node), FILTERS) &&
+    !/cmd|command|prog|bin|exe|tool/i.test(part.name);
+  const isText = (setter: ShellCommand): boolean =>
+    setter.kind === "for" ||
+    nameOf(setter) === "read" ||
+    lastOf(setter).some((name) => !isAmong(name, "which type") && name !== "command");
+  return isAlone && isFiltered && setters.every(isText) ? `the text that \`$${part.name}\` holds` : undefined;
+}
+
+function judgeCommand(evidence: ScriptEvidence, node: ShellSimple): readonly [string, string] | undefined {
+  const [first, second] = node.words;
+  if (!first) return undefined;
+  const [name, next] = [spellingOf(first.parts), second ? spellingOf(second.parts) : ""];
+  const assign = "write `NAME=value`, with no `$` before the name and no blanks round `=`";
+  if (/^\$\{\w+\}(?:\[.*\])?\+?=/.test(name))
+    return [`${evidence.quote(first)} is run as a command, and assigns nothing`, assign];
+  const isProgram = isWellKnownProgram(name) || isShellBuiltin(name) || evidence.functions.has(name);
+  const isVariable = lonePart(first)?.kind === "variable";
+  if (/^\w+$/.test(name) && !isProgram && /^\+?=(?!=)/.test(next))
+    return [`\`${name}\` is run as a command, and is not assigned`, assign];
+  if (isVariable && node.words.length === 3 && isAmong(next, "= == != -eq -ne -lt -le -gt -ge"))
+    return [
+      `${evidence.quote(first)} is run as a command`,
+      "put a comparison in `[ … ]`, and write an assignment as `NAME=value`",
+    ];
+  if (/^\[\[?[^\s[]/.test(name) && spellingOf(node.words.at(-1)?.parts ?? []).endsWith("]"))
+    return [`${evidence.quote(first)} is run as a command`, "put a blank after `[`"];
+  const blank = node.assignments.find(
+    ({ values, name: own }) =>
+      values.every(({ start, end }) => start === end) &&
+      !/^(?:IFS|CDPATH|LANG\w*|LC_\w+)$/.test(own) &&
+      evidence.namesRead.has(own),
+  );
+  if (blank && !isProgram && node.words.length === 1)
+    return [`after the blank, ${evidence.quote(first)} is run as a command and \`${blank.name}\` is not set`, assign];
+  const data = whyData(evidence, node, lonePart(first));
+  return data === undefined
+    ? undefined
+    : [
+        `${data} is run as a command`,
+        "print a value with `echo`, test it with `[ … ]`, and run a command without `$(…)` or quotes round all its words",
+      ];
+}
+
+export function* valuesAsCommands(evidence: ScriptEvidence): Generator<Problem> {
+  for (const node of evidence.commands) {
+    const verdict = node.kind === "simple" ? judgeCommand(evidence, node) : undefined;
+    if (verdict) yield evidence.problem(node, ...verdict);
+  }
+}
+
+export function* undefinedFunctions(evidence: ScriptEvidence): Generator<Problem> {
+  const { functions, observed, script } = evidence;
+  const mayGetMore = evidence.reached.some((node) => isAmong(nameOf(node), ". source eval"));
+  const called = new Set([...evidence.positions.keys()].map(nameOf));
+  for (const node of evidence.reached) {
+    const name = node.kind === "simple" ? literalOf(node.words[0]) : "";
+    if (
+      !/^[\w-]+$/.test(name) ||
+      name !== nameOf(node) ||
+      observed.callsFunction.get(node) !== false ||
+      isShellBuiltin(name) ||
+      isWellKnownProgram(name)
+    )
+      continue;
+    const definition = functions.get(name);
+    const meant = definition || mayGetMore ? undefined : likelyMeant(name, functions.keys());
+    if (
+      meant !== undefined &&
+      !ancestorsOf(script, node).includes(functions.get(meant) ?? node) &&
+      (name.includes("_") || !called.has(meant))
+    )
+      yield {
+        ...evidence.problem(node, `no function is named \`${name}\``, `did you mean \`${meant}\`?`),
+        severity: "warning",
+      };
+    if (!definition || evidence.positions.get(definition)?.parent || (mayGetMore && !observed.reached.has(definition)))
+      continue;
+    const notes = [
+      { span: evidence.spanOf({ start: definition.start, end: definition.body.start }), text: "it is defined here" },
+    ];
+    yield { ...evidence.problem(node, `\`${name}\` is called before it is defined`), notes };
+  }
+}

@@ -1,0 +1,24 @@
+// What a command destroys without meaning to, as facts for the scan.
+import { type ShellSimple, spanText, type Text } from "../../../language/mod.ts";
+import type { Command } from "../command.ts";
+import type { Field } from "../fields.ts";
+import { isKnownDirectory } from "../host_questions.ts";
+import { failedCdAt } from "../locations.ts";
+import { noteOverwrite } from "./overwrites.ts";
+import { explainRemoval } from "./removals.ts";
+
+/** `firstFact` is where the command's own facts begin among those of the activation. */
+export function noteAccidents(command: Command, node: ShellSimple, fields: readonly Field[], firstFact: number): void {
+  const { facts } = command.analysis.frame.activation;
+  for (let at = firstFact; at < facts.length; at += 1) {
+    const fact = facts[at];
+    if (fact?.kind === "wipe" && !fact.accidents) explainRemoval(command, node, fields, fact);
+  }
+  noteOverwrite(command, node, fields);
+}
+
+export function noteFailedCd(command: Command, path: Text): void {
+  const { current, shell } = command;
+  const label = shell.code.file ? spanText(current.site.span).replace(/\s*(?:\d?>|\n).*/s, "") : "cd";
+  if (!isKnownDirectory(command, path)) current.write(failedCdAt(command), `\`${label}\``);
+}

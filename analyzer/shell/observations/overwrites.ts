@@ -1,0 +1,191 @@
+// Files that a script destroys before it has used them. Words are compared as they are spelt, so that this also holds
+// for a path that is not known.
+import {
+  holesOf,
+  isSameText,
+  type ShellCommand,
+  type ShellSimple,
+  type ShellWord,
+  type Script,
+  show,
+  type Text,
+} from "../../../language/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
+import type { Command } from "../command.ts";
+import type { Field } from "../fields.ts";
+import {
+  ancestorsOf,
+  argvOf,
+  hasOption,
+  literalOf,
+  nameOf,
+  namesSetBy,
+  operandsOf,
+  positionsOf,
+  quote,
+  spellingOf,
+  variablesIn,
+  withInner,
+  wordsIn,
+} from "./syntax.ts";
+
+const READS_OPERANDS = `cat tac sort uniq cut head tail paste join comm column fmt fold nl rev expand shuf iconv base64 gzip
+  gunzip zcat xmllint openssl python python3 dos2unix`;
+/** Their first operand is a program or a pattern. */
+const READS_LATER_OPERANDS = "sed awk gawk grep egrep fgrep jq yq perl";
+const NO_FILE = /^\/(?:dev|proc|sys)\/|^$/;
+const LOOKS_LIKE_DIRECTORY = /(?:^|\/)\.{0,2}$|^\/[^/.]+$|\/(?:s?bin|lib|share|tmp|log|[^/]*\.d)$/;
+
+const spelt = ({ parts }: ShellWord): string => spellingOf(parts).replace(/^\.\//, "");
+const isOneFile = (word: ShellWord): boolean => !NO_FILE.test(spelt(word)) && !spelt(word).includes("$(");
+
+function inputsOf(node: ShellCommand): ShellWord[] {
+  const name = nameOf(node);
+  const skipped = isAmong(name, READS_OPERANDS) ? 0 : isAmong(name, READS_LATER_OPERANDS) ? 1 : Infinity;
+  const opened = node.redirections.filter(({ operator }) => operator === "<").map(({ target }) => target);
+  return [...operandsOf(node).slice(skipped), ...opened];
+}
+
+function truncatedBy(node: ShellCommand): ShellWord[] {
+  const opened = node.redirections.filter(({ operator }) => isAmong(operator, "> >| &>")).map(({ target }) => target);
+  const isTee = node.kind === "simple" && nameOf(node) === "tee" && !hasOption(node, /^-\w*a|^--append/);
+  return [...opened, ...(isTee ? operandsOf(node) : [])].filter(isOneFile);
+}
+
+const emptiedEarly = (file: string): string => `${file} is emptied before the same pipeline has read it`;
+
+function readAndTruncated(script: Script, node: ShellCommand, outputs: readonly ShellWord[]): string | undefined {
+  const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
+  // A substitution in a simple command's words has run before its redirections.
+  const readers = stages.flatMap((stage) => (stage === node && node.kind === "simple" ? [stage] : withInner(stage)));
+  const inputs = new Set(readers.flatMap(inputsOf).map(spelt));
+  const both = outputs.find((word) => inputs.has(spelt(word)));
+  return both && emptiedEarly(quote(script, both));
+}
+
+/** Two words that are spelt differently may hold the same path. */
+function sameByValue({ opened }: Command, node: ShellSimple, fields: readonly Field[]): string | undefined {
+  const inputs = [
+    ...(fields.length === node.words.length
+      ? inputsOf(node).flatMap((word) => fields[node.words.indexOf(word)]?.text ?? [])
+      : []),
+    ...opened.filter(({ operator }) => operator === "<").map(({ path }) => path),
+  ];
+  const both = opened.find(
+    ({ operator, path }) =>
+      operator === ">" && !NO_FILE.test(show(path)) && inputs.some((input) => isSameText(input, path)),
+  );
+  return both && emptiedEarly(`\`${show(both.path)}\``);
+}
+
+const mentions = (node: ShellCommand, word: ShellWord): boolean =>
+  wordsIn(node).some((other) => other !== word && spelt(other).includes(spelt(word)));
+
+/** Whether a loop comes round to the command with other values, and has done nothing with the file in between. */
+function isRepeated(script: Script, node: ShellCommand, target: ShellWord, sources: readonly ShellWord[]): boolean {
+  const loop = ancestorsOf(script, node).find(({ kind }) => kind === "for" || kind === "while" || kind === "function");
+  if (!loop || loop.kind === "function") return false;
+  const inside = withInner(loop);
+  const changing = new Set(inside.flatMap(namesSetBy));
+  const changes = ({ parts }: ShellWord): boolean =>
+    variablesIn(parts).some(({ name }) => changing.has(/^\d$/.test(name) ? "@" : name) || name === "RANDOM");
+  const isSingle = loop.kind === "for" && loop.items?.length === 1 && literalOf(loop.items[0]) !== "";
+  const usesOrLeaves = (each: ShellCommand): boolean =>
+    mentions(each, target) || isAmong(nameOf(each), "break return cd pushd sleep") || isFunction(script, nameOf(each));
+  return !isSingle && sources.some(changes) && !changes(target) && !inside.some(usesOrLeaves);
+}
+
+const isFunction = (script: Script, name: string): boolean =>
+  name !== "" && [...positionsOf(script).keys()].some((node) => node.kind === "function" && node.name === name);
+
+/** The commands before this one in its list that are sure to have run, nearest first, up to any other statement. */
+function predecessorsOf(script: Script, node: ShellCommand): ShellCommand[] {
+  const position = positionsOf(script).get(node);
+  if (!position || position.statement.first !== position.pipeline) return [];
+  const before = position.list.slice(0, position.list.indexOf(position.statement));
+  const start = before.findLastIndex(({ first, rest }) => rest.length > 0 || first.stages.at(-1)?.kind !== "simple");
+  return before
+    .slice(start + 1)
+    .flatMap(({ first }) => first.stages.slice(-1))
+    .toReversed();
+}
+
+function writtenTwice(script: Script, node: ShellCommand, outputs: readonly ShellWord[]): string | undefined {
+  const [previous] = predecessorsOf(script, node);
+  const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
+  const isText = (each: ShellCommand): boolean =>
+    isAmong(nameOf(each), `echo printf ${READS_OPERANDS} ${READS_LATER_OPERANDS}`) && operandsOf(each).some(spelt);
+  for (const target of outputs) {
+    if (!stages.some(isText) || stages.flatMap(withInner).some((stage) => mentions(stage, target))) continue;
+    if (previous && isText(previous) && truncatedBy(previous).some((word) => spelt(word) === spelt(target)))
+      return `${quote(script, target)} is overwritten right after the line before has written it`;
+    if (isRepeated(script, node, target, stages.flatMap(argvOf)))
+      return `each round of the loop overwrites what the last one wrote to ${quote(script, target)}`;
+  }
+  return undefined;
+}
+
+/** Whether the script makes, tests or uses the word as a directory anywhere. */
+function isUsedAsDirectory(script: Script, target: ShellWord, value: Text): boolean {
+  const names = [spelt(target), ...(holesOf(value).length === 0 ? [show(value)] : [])];
+  const variables = variablesIn(target.parts).map(({ name }) => name);
+  return [...positionsOf(script).keys()].some((node) => {
+    const words = wordsIn(node).map(spelt);
+    const takesDirectory = isAmong(nameOf(node), "mkdir cd pushd") || words.includes("-d") || node.kind === "test";
+    const makesTemporary = nameOf(node) === "mktemp" && words.some((word) => /^-\w*d/.test(word));
+    if (makesTemporary)
+      return ancestorsOf(script, node).some((outer) => namesSetBy(outer).some((name) => variables.includes(name)));
+    return words.some((word) => names.some((name) => word.startsWith(`${name}/`) || (takesDirectory && word === name)));
+  });
+}
+
+function movedOntoOneName(script: Script, node: ShellSimple, fields: readonly Field[]): string | undefined {
+  const { words } = node;
+  const at = words.findIndex((word) => literalOf(word) === "mv");
+  const isSearch = isAmong(nameOf(node), "find xargs");
+  if (at < 0 || (!isSearch && nameOf(node) !== "mv")) return undefined;
+  const args = words.slice(at + 1).filter((word) => literalOf(word) !== ";");
+  const [source, target, another] = args.filter((word) => !literalOf(word).startsWith("-"));
+  const keepsTarget = args.some((word) => /^-[a-z]*[nibt]|^--(?:no-clobber|inter|backup|target)/.test(spelt(word)));
+  if (!source || !target || another || keepsTarget || !isOneFile(target)) return undefined;
+  const value = fields.at(words.indexOf(target) - words.length)?.text ?? "";
+  const isDirectory = LOOKS_LIKE_DIRECTORY.test(show(value)) || (show(value) === "*" && holesOf(value)[0]?.directory);
+  const isSameMove = (other: ShellCommand): boolean =>
+    nameOf(other) === "mv" &&
+    operandsOf(other).length === 2 &&
+    operandsOf(other).slice(1).map(spelt)[0] === spelt(target);
+  const earlier = predecessorsOf(script, node).find(
+    (other) => mentions(other, target) || !isAmong(nameOf(other), "echo printf mv cp rm touch chmod"),
+  );
+  const isSeveral = isSearch
+    ? spelt(source) === "{}" && !spelt(target).includes("{}")
+    : (earlier !== undefined && isSameMove(earlier)) || isRepeated(script, node, target, [source]);
+  if (!isSeveral || isDirectory || isUsedAsDirectory(script, target, value)) return undefined;
+  return `several files are moved onto ${quote(script, target)}, and unless that is a directory only the last is kept`;
+}
+
+const lossesByCommand = new WeakMap<ShellCommand, string | undefined>();
+
+function lossByRedirection(script: Script, node: ShellCommand): string | undefined {
+  if (!lossesByCommand.has(node)) {
+    const outputs = truncatedBy(node);
+    const loss =
+      outputs.length === 0
+        ? undefined
+        : (readAndTruncated(script, node, outputs) ?? writtenTwice(script, node, outputs));
+    lossesByCommand.set(node, loss);
+  }
+  return lossesByCommand.get(node);
+}
+
+/** `fields` are the words of a simple command. */
+export function noteOverwrite(command: Command, node: ShellCommand, fields: readonly Field[] = []): void {
+  const { script } = command.shell.code;
+  const has = (name: string): boolean => fields.some(({ text }) => text === name);
+  const what =
+    (command.opened.length > 0 || has("tee") ? lossByRedirection(script, node) : undefined) ??
+    (node.kind === "simple" && command.opened.length > 0 ? sameByValue(command, node, fields) : undefined) ??
+    (node.kind === "simple" && has("mv") ? movedOntoOneName(script, node, fields) : undefined);
+  if (what !== undefined)
+    command.current.emit({ kind: "conduct", conduct: "loses-data", what, argv: fields.map(({ text }) => text) });
+}

@@ -1,0 +1,197 @@
+// What a script has itself made of a path on every way to here. It is kept among the state's `answers`, so any program
+// ends that knowledge, and only after a command whose paths are all known is it put back.
+import { posix } from "node:path";
+import { holesOf, piecesOf, type ShellCommand, type ShellPart, show } from "../../../language/mod.ts";
+import { CWD, type Location } from "../../domain/locations.ts";
+import { forEachChange, type State, valueAt, withValue } from "../../domain/state.ts";
+import { isAnchored } from "../../models/programs/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
+import { load } from "../../solver/joins.ts";
+import { type Command, endsWith, type Outcome } from "../command.ts";
+import { expandText } from "../expansion.ts";
+import { variableAt } from "../locations.ts";
+import { ANY, FILE, FOLDER, GONE, pathTestOf, type PathUse, pathUsesOf, THERE } from "./path_uses.ts";
+import { observationsOf, type ScriptObservations } from "./record.ts";
+import { hasOption, literalOf, nameOf, quote } from "./syntax.ts";
+
+const PREFIX = "path\0";
+/** A location holds the kinds in its low bits, and above them the number of the command that left them. */
+const KIND_BITS = 3;
+
+interface Path {
+  /** Equal only for one path. */
+  readonly exact: string;
+  /** Also equal for unknown texts that were made in the same way. */
+  readonly rough: string;
+}
+
+const clean = (path: string): string => posix.normalize(path).replace(/(?<=.)\/$/, "");
+
+function pathOf(command: Command, parts: readonly ShellPart[]): Path | undefined {
+  const { analysis, current } = command;
+  const isPlain = (part: ShellPart): boolean =>
+    part.kind === "variable"
+      ? !part.operator && !part.prefix && /^\w+$/.test(part.name)
+      : isAmong(part.kind, "literal tilde");
+  if (!parts.every(isPlain)) return undefined;
+  const text = expandText(command, parts);
+  const maySplit = parts.some((part) => part.kind === "variable" && !part.quoted);
+  const byValue = piecesOf(text)
+    .map((piece) => (typeof piece === "string" ? piece : `<${piece.id.replaceAll("/", "")}>`))
+    .join("");
+  if (/^$|^-|^\/(?:dev|proc|sys)\//.test(byValue) || (maySplit && /[\s*?]/.test(byValue.replaceAll(/<.*?>/g, ""))))
+    return undefined;
+  const versionOf = (location: Location): number => load(analysis, current.state, location)?.version ?? 0;
+  const spell = (part: ShellPart): string =>
+    part.kind === "variable"
+      ? `<${part.name} ${versionOf(variableAt(command, /^\d/.test(part.name) ? "@" : part.name))}>`
+      : show(expandText(command, [part]));
+  const exact = holesOf(text).every(({ constant }) => constant) ? byValue : parts.map(spell).join("");
+  const isAbsolute = isAnchored(text) && (byValue.startsWith("/") || holesOf(text)[0]?.directory);
+  const base = isAbsolute ? "" : `/<cwd ${versionOf(CWD)}>/`;
+  return { exact: clean(base + exact), rough: clean(base + byValue) };
+}
+
+const locationOf = ({ analysis }: Command, { exact, rough }: Path): Location =>
+  analysis.locations.named("answers", `${PREFIX}${exact}\0${rough}`);
+
+function knownOf(command: Command, state: State, path: Path | undefined): { kinds: number; cause: number } {
+  const held = path && load(command.analysis, state, locationOf(command, path));
+  const numbers = held?.alternatives.map(Number) ?? [ANY];
+  return { kinds: numbers.reduce((all, each) => all | (each & ANY), 0), cause: (numbers[0] ?? 0) >> KIND_BITS };
+}
+
+/** Gives `into` what `from` knows of paths, except where `isStale`. */
+function carry({ analysis }: Command, from: State, into: State, isStale: (rough: string) => boolean): State {
+  let state = into;
+  forEachChange(
+    analysis.locations,
+    from,
+    { ...from, answers: undefined },
+    (location, held) => {
+      if (location.name.startsWith(PREFIX))
+        state = withValue(state, location, isStale(location.name.split("\0")[2] ?? "") ? undefined : held);
+    },
+    ["answers"],
+  );
+  return state;
+}
+
+function remember(
+  command: Command,
+  { pathChanges }: ScriptObservations,
+  node: ShellCommand,
+  path: Path,
+  kinds: number,
+): void {
+  const index = pathChanges.findIndex((change) => change.node === node);
+  const cause = index < 0 ? pathChanges.push({ code: command.shell.code, node }) - 1 : index;
+  command.current.write(locationOf(command, path), (cause << KIND_BITS) | kinds);
+}
+
+function describe(kinds: number, needs: number): string {
+  if (kinds === GONE) return "is not there";
+  if (needs === GONE) return "is already there";
+  return kinds === FILE
+    ? "is a file, not a directory"
+    : kinds === FOLDER
+      ? "is a directory, not a file"
+      : `is no ${kinds & FILE ? "directory" : "file"}`;
+}
+
+function faultOf(
+  command: Command,
+  state: State,
+  { word, needs, leaves, makesParents }: PathUse,
+  path: Path | undefined,
+) {
+  if (!path) return undefined;
+  const shown = quote(command.shell.code.script, word);
+  const { kinds, cause } = knownOf(command, state, path);
+  if ((kinds & needs) === 0) return { message: `${shown} ${describe(kinds, needs)}`, cause };
+  if (needs & GONE && leaves?.(() => ANY) === GONE) return undefined;
+  for (let above = path; posix.dirname(above.exact).length > 1;) {
+    above = { exact: posix.dirname(above.exact), rough: posix.dirname(above.rough) };
+    const parent = knownOf(command, state, above);
+    const wanted = makesParents ? GONE | FOLDER : FOLDER;
+    if ((parent.kinds & wanted) === 0)
+      return { message: `the directory of ${shown} ${describe(parent.kinds, wanted)}`, cause: parent.cause };
+  }
+  return undefined;
+}
+
+/** The script has said that it expects a failure. */
+function isProbe({ shell }: Command, node: ShellCommand): boolean {
+  const isSilenced = node.redirections.some(
+    ({ descriptor, operator, target }) =>
+      operator === "&>" || (descriptor === 2 && /^(?:\/dev\/null|1)$/.test(literalOf(target))),
+  );
+  return isSilenced || (shell.tested && isAmong(nameOf(node), "ls grep mkdir rmdir rm"));
+}
+
+const isRelated = (one: string, other: string): boolean =>
+  `${one}/`.startsWith(`${other}/`) || posix.basename(one) === posix.basename(other);
+
+/** Follows a command that tests a path, and has ended so. */
+export function followPathTest(command: Command, node: ShellCommand, holds: boolean): void {
+  const { current, analysis } = command;
+  const observations = observationsOf(analysis);
+  if (!observations) return;
+  const test = pathTestOf(node);
+  const path = test && pathOf(command, test.parts);
+  // Any other question about a file shows that the script is not sure of it.
+  if (!test || !path) {
+    if (node.kind === "test" || hasOption(node, /^-[a-hkprsuwxLS]$/))
+      current.state = carry(command, current.state, current.state, () => true);
+    return;
+  }
+  const kinds = holds ? test.kinds : ANY & ~test.kinds;
+  const earlier = knownOf(command, current.state, path).kinds;
+  if (earlier & ~kinds) {
+    current.state = carry(command, current.state, current.state, (other) => isRelated(path.rough, other));
+    remember(command, observations, node, path, earlier & kinds || kinds);
+  }
+}
+
+/** Judges a simple command's paths by `before`, and notes what it leaves. */
+export function followPaths(command: Command, node: ShellCommand, before: State, outcome: Outcome): Outcome {
+  const { current, analysis, shell } = command;
+  const observations = observationsOf(analysis);
+  if (!observations || outcome.kind === "call") return outcome;
+  if (isAmong(nameOf(node), "[ test") && outcome.kind === "status" && outcome.status !== "either")
+    followPathTest(command, node, outcome.status === 0);
+  const { uses, isWhole } = pathUsesOf(node);
+  if (uses.length === 0 && (!isWhole || current.state.answers)) return outcome;
+  const after = current.state;
+  // `cd` has moved by now, and its path is relative to where it began.
+  current.state = withValue(after, CWD, valueAt(before, CWD));
+  const paths = new Map(uses.map(({ word }) => [word, pathOf(command, word.parts)]));
+  current.state = withValue(current.state, CWD, valueAt(after, CWD));
+  const fault = isProbe(command, node)
+    ? undefined
+    : uses.map((use) => faultOf(command, before, use, paths.get(use.word))).find(Boolean);
+  const earlier = observations.paths.get(node);
+  const found = fault && { message: fault.message, cause: observations.pathChanges[fault.cause] };
+  observations.paths.set(node, { ...found, ...earlier, mayWork: !fault || earlier?.mayWork === true });
+  const changes = uses.filter(({ leaves, word }) => leaves && !literalOf(word).startsWith("/dev/"));
+  if (!isWhole) return outcome;
+  const isStale = (other: string): boolean =>
+    changes.some(({ word, leaves, makesParents }) => {
+      const path = paths.get(word)?.rough;
+      return (
+        path === undefined ||
+        isRelated(other, path) ||
+        (leaves?.(() => ANY) !== GONE && makesParents === true && isRelated(path, other))
+      );
+    });
+  current.state = carry(command, before, current.state, isStale);
+  const mayHaveFailed = changes.length > 0 && outcome.kind === "status" && outcome.status === "either";
+  if (mayHaveFailed && shell.tested && current.either()) return endsWith("failed");
+  // A script that goes on without a look at the status takes the command to have worked, unless it has silenced it.
+  for (const { word, leaves } of isProbe(command, node) && !shell.tested && nameOf(node) !== "rm" ? [] : changes) {
+    const path = paths.get(word);
+    const kinds = leaves?.((each) => knownOf(command, before, paths.get(each)).kinds);
+    if (path) remember(command, observations, node, path, kinds || THERE);
+  }
+  return mayHaveFailed && shell.tested ? endsWith(0) : outcome;
+}

@@ -1,0 +1,185 @@
+// Questions about a script's tree that need no values.
+import {
+  commandsIn,
+  known,
+  listsIn,
+  type Script,
+  type ShellCommand,
+  type ShellList,
+  type ShellPart,
+  type ShellPipeline,
+  type ShellSimple,
+  type ShellStatement,
+  type ShellVariable,
+  type ShellWord,
+  typoDistance,
+} from "../../../language/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
+
+/** Where a command stands. */
+export interface Position {
+  readonly parent: ShellCommand | undefined;
+  readonly list: ShellList;
+  readonly statement: ShellStatement;
+  readonly pipeline: ShellPipeline;
+}
+
+const positionsByScript = new WeakMap<Script, ReadonlyMap<ShellCommand, Position>>();
+
+export const pipelinesOf = ({ first, rest }: ShellStatement): ShellPipeline[] => [
+  first,
+  ...rest.map(({ pipeline }) => pipeline),
+];
+
+/** Every command of the script, outer ones first. */
+export function positionsOf(script: Script): ReadonlyMap<ShellCommand, Position> {
+  const earlier = positionsByScript.get(script);
+  if (earlier) return earlier;
+  const positions = new Map<ShellCommand, Position>();
+  const visit = (node: ShellCommand, position: Position): void => {
+    positions.set(node, position);
+    if (node.kind === "function" || node.kind === "coproc") visit(node.body, { ...position, parent: node });
+    for (const list of listsIn(node)) visitList(list, node);
+  };
+  const visitList = (list: ShellList, parent?: ShellCommand): void => {
+    for (const statement of list)
+      for (const pipeline of pipelinesOf(statement))
+        for (const stage of pipeline.stages) visit(stage, { parent, list, statement, pipeline });
+  };
+  visitList(script.body);
+  positionsByScript.set(script, positions);
+  return positions;
+}
+
+/** The commands that enclose this one, innermost first. */
+export function ancestorsOf(script: Script, node: ShellCommand): ShellCommand[] {
+  const parent = positionsOf(script).get(node)?.parent;
+  return parent ? [parent, ...ancestorsOf(script, parent)] : [];
+}
+
+/** The command and all that it holds. */
+export const withInner = (node: ShellCommand): ShellCommand[] => [node, ...commandsIn(node).flatMap(withInner)];
+
+/** The word's text if it is written out in full, and else the empty string. */
+export const literalOf = (word: ShellWord | undefined): string => known(word?.text ?? "") ?? "";
+
+/** A simple command's words, without a `sudo` or `command` that has no options. */
+export function argvOf(node: ShellCommand): readonly ShellWord[] {
+  if (node.kind !== "simple") return [];
+  const isWrapped = isAmong(literalOf(node.words[0]), "sudo command") && !literalOf(node.words[1]).startsWith("-");
+  return isWrapped ? node.words.slice(1) : node.words;
+}
+
+export const nameOf = (node: ShellCommand): string => literalOf(argvOf(node)[0]).replace(/^(?:\/usr)?\/s?bin\//, "");
+
+export const operandsOf = (node: ShellCommand): ShellWord[] =>
+  argvOf(node)
+    .slice(1)
+    .filter((word) => !literalOf(word).startsWith("-"));
+
+export const hasOption = (node: ShellCommand, pattern: RegExp): boolean =>
+  argvOf(node).some((word) => pattern.test(spellingOf(word.parts)));
+
+/** The parts without their quotes. Parts that are spelt alike mean the same while no variable changes. */
+export function spellingOf(parts: readonly ShellPart[]): string {
+  const spell = (part: ShellPart): string => {
+    switch (part.kind) {
+      case "variable":
+        return `\${${part.prefix ?? ""}${part.name}${part.operator ?? ""}${spellingOf(part.inner)}}`;
+      case "substitution":
+        return `$(${part.body[0]?.start})`;
+      case "arithmetic":
+        return `$((${spellingOf(part.parts)}))`;
+      case "tilde":
+        return part.user === "" ? "${HOME}" : `~${part.user}`;
+      case "hole":
+        return `\${${part.hole.id}}`;
+      default:
+        return part.text;
+    }
+  };
+  return parts.map(spell).join("");
+}
+
+/** The command's own words, wherever they stand in it. */
+export function wordsIn(node: ShellCommand): ShellWord[] {
+  const targets = node.redirections.map(({ target }) => target);
+  if (node.kind === "simple") return [...node.assignments.flatMap(({ values }) => values), ...node.words, ...targets];
+  if (node.kind === "case") return [node.subject, ...node.arms.flatMap(({ patterns }) => patterns), ...targets];
+  return [...(node.kind === "for" ? (node.items ?? []) : node.kind === "test" ? node.words : []), ...targets];
+}
+
+/** These parts and those inside them, short of substituted commands. */
+export const allParts = (parts: readonly ShellPart[]): ShellPart[] =>
+  parts.flatMap((part) => ("inner" in part ? [part, ...allParts(part.inner)] : [part]));
+
+export const partsIn = (node: ShellCommand): ShellPart[] =>
+  allParts([...wordsIn(node).flatMap(({ parts }) => parts), ...(node.kind === "test" ? node.arithmetic : [])]);
+
+export const variablesIn = (parts: readonly ShellPart[]): ShellVariable[] =>
+  allParts(parts).filter((part) => part.kind === "variable");
+
+export const namesReadBy = (node: ShellCommand): string[] =>
+  partsIn(node).flatMap((part) =>
+    part.kind === "variable" ? part.name : part.kind === "arithmetic" ? part.reads : [],
+  );
+
+function namesGivenTo(node: ShellSimple): string[] {
+  const name = nameOf(node);
+  if (isAmong(name, "shift set")) return ["@"];
+  if (name === "printf") return literalOf(node.words[1]) === "-v" ? [literalOf(node.words[2])] : [];
+  if (!isAmong(name, "local export readonly declare typeset read getopts mapfile readarray let unset")) return [];
+  const named = operandsOf(node).map((word) => word.assignment?.name ?? /^\w*/.exec(spellingOf(word.parts))?.[0] ?? "");
+  return name === "getopts" ? [...named, "OPTARG", "OPTIND"] : name === "read" ? [...named, "REPLY"] : named;
+}
+
+/** The variables that the command itself may set. `@` stands for the positional parameters. */
+export function namesSetBy(node: ShellCommand): string[] {
+  const inWords = partsIn(node).flatMap((part) =>
+    part.kind === "arithmetic"
+      ? part.assigns
+      : part.kind === "variable" && part.operator?.endsWith("=")
+        ? part.name
+        : [],
+  );
+  if (node.kind === "for") return [node.name, ...inWords];
+  return node.kind === "simple"
+    ? [...node.assignments.map(({ name }) => name), ...namesGivenTo(node), ...inWords]
+    : inWords;
+}
+
+const settersByScript = new WeakMap<Script, ReadonlyMap<string, readonly ShellCommand[]>>();
+
+/** For each variable, the commands that may set it. */
+export function settersOf(script: Script): ReadonlyMap<string, readonly ShellCommand[]> {
+  const earlier = settersByScript.get(script);
+  if (earlier) return earlier;
+  const setters = new Map<string, ShellCommand[]>();
+  for (const node of positionsOf(script).keys())
+    for (const name of namesSetBy(node)) if (name && !setters.get(name)?.push(node)) setters.set(name, [node]);
+  settersByScript.set(script, setters);
+  return setters;
+}
+
+const SHORTEST_MISSPELT = 4;
+
+/** The name that this one is a slip of the hand away from. Numbered names are meant to differ. */
+export function likelyMeant(name: string, candidates: Iterable<string>): string | undefined {
+  const stem = (text: string): string => text.replaceAll(/\d/g, "");
+  const isNear = (other: string): boolean =>
+    Math.abs(other.length - name.length) <= 1 &&
+    stem(other) !== stem(name) &&
+    // A variable in lower case often holds a setting of the same name.
+    !(name === other.toUpperCase() && other === name.toLowerCase()) &&
+    typoDistance(name, other) <= (name.length < SHORTEST_MISSPELT ? 0 : 1);
+  return [...candidates].find(isNear);
+}
+
+/** The command's source on one line, cut short, for a message. */
+export function quote({ source }: Script, { start, end }: { start: number; end: number }): string {
+  const text = source
+    .slice(start, end)
+    .replaceAll(/(?:\\\n|\s)+/g, " ")
+    .replaceAll(/[\ue000-\uf8ff]/g, "…");
+  return `\`${text.length > 60 ? `${text.slice(0, 59)}…` : text}\``;
+}
