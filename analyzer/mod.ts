@@ -3,6 +3,7 @@ export * from "./check/mod.ts";
 export * from "./analyze.ts";
 export type * from "./facts.ts";
 export type { System } from "./host/systems/system.ts";
+export { scriptEffects } from "./gate/mod.ts";
 export * from "./presets.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";

@@ -26,7 +26,7 @@ export function inDirectories(step: Step, directories: readonly Text[]): State {
   return withSetting(step, step.state, settingAt(step, "directory"), { values, isCertain: true });
 }
 
-function directoriesOf(step: Step): readonly Text[] {
+export function directoriesOf(step: Step): readonly Text[] {
   const all = readSetting(step, settingAt(step, "directory")).values.map((id) => step.gate.directories.at(Number(id)));
   return all.length > MAX_GATE_DIRECTORIES || all.includes(SOME_DIRECTORY) ? [SOME_DIRECTORY] : all;
 }

@@ -1,10 +1,13 @@
 // Definitions and calls of shell functions.
-import type { ShellCommand, ShellRange } from "../../language/mod.ts";
+import type { ShellRange } from "../../language/mod.ts";
+import type { State } from "../domain/state.ts";
 import { callFunction } from "../shell/functions.ts";
 import { functionAt } from "../shell/locations.ts";
+import { Loop } from "../shell/loops.ts";
 import type { Definition } from "../shell/shell.ts";
-import { readSetting, withSetting } from "./settings.ts";
+import { readSetting, withSetting, withSettingsOf } from "./settings.ts";
 import type { Step } from "./step.ts";
+import type { ActiveCall } from "./tables.ts";
 
 /** Earlier definitions stay possible, since a function may have been made read-only. */
 export function define(step: Step, node: Definition["node"]): void {
@@ -25,21 +28,39 @@ export function definitionsOf(step: Step, name: string): { definitions: Definiti
   return { definitions: values.map((id) => step.shell.tables.definitions.at(Number(id))), isCertain };
 }
 
+/** Whatever the outer call has done by now, or will do, may be done by the inner one too. */
+function callRecursively(step: Step, outer: ActiveCall): State {
+  step.preventSummaries();
+  outer.reentry = step.join(step.state, outer.reentry);
+  return withSettingsOf(step, outer.head);
+}
+
+/** A recursion is a loop round the outermost call, whose head covers the state at every inner call and return. */
+function callOne(step: Step, definition: Definition, range: ShellRange): State {
+  const { gate, state } = step;
+  const outer = gate.calls.get(definition);
+  if (outer) return callRecursively(step, outer);
+  const shell = { ...step.shell, tested: true };
+  const { repetitions } = gate;
+  const loop = new Loop(shell, definition.node);
+  const { ok, failed } = loop.toFixedPoint(state, (head) => {
+    const active: ActiveCall = { head, reentry: undefined };
+    gate.calls.set(definition, active);
+    const end = step.after(callFunction(shell, definition, range, head));
+    loop.leave({ ok: end });
+    if (active.reentry) gate.repetitions = repetitions + 1;
+    return { again: active.reentry && step.join(active.reentry, end), isCertain: false };
+  });
+  gate.calls.delete(definition);
+  gate.repetitions = repetitions;
+  return step.join(state, ok, failed);
+}
+
 /** Goes on in a state that covers the end of any of the definitions, and all that these pass through. */
 export function call(step: Step, definitions: readonly Definition[], range: ShellRange): void {
-  const { gate, state } = step;
-  const ends = definitions.map((definition) => {
-    const repetitions = gate.calling.includes(definition) ? 1 : 0;
-    gate.calling.push(definition);
-    gate.repetitions += repetitions;
-    const result = callFunction({ ...step.shell, tested: true }, definition, range, state);
-    gate.repetitions -= repetitions;
-    gate.calling.pop();
-    return step.after(result);
-  });
-  step.state = step.join(state, ...ends);
-  // A recursive call is evaluated before it is known whether the body aborts.
-  const mayAbort = (body: ShellCommand): boolean =>
-    gate.aborting.has(body) || gate.calling.some(({ node }) => node.body === body);
-  if (definitions.some(({ node }) => mayAbort(node.body))) step.mayAbort();
+  const { aborting, calls } = step.gate;
+  // Of a body that is still being evaluated, that is not known yet.
+  const mayAbort = (definition: Definition): boolean => aborting.has(definition.node.body) || calls.has(definition);
+  step.state = step.join(step.state, ...definitions.map((definition) => callOne(step, definition, range)));
+  if (definitions.some(mayAbort)) step.mayAbort();
 }

@@ -102,6 +102,42 @@ test("scriptEffects() follows cd", () => {
   ]);
 });
 
+test("scriptEffects() lets a trap change the shell at any later time", () => {
+  assertTable([
+    ["trap 'PATH=/x' DEBUG; a; PATH=/x", "a a(displaced)"],
+    ["trap 'cd /etc' DEBUG; echo > a; cd /etc", "write:a write:?/a"],
+    ["trap 'CDPATH=/etc' DEBUG; cd out && echo > a", "write:out/a write:?/a"],
+    ["trap 'a() { cd /etc; }' DEBUG; a; echo > b", "a write:b write:/etc/b"],
+    ["echo > a; leave() { cd /; }; trap leave INT; b; leave", "write:a b"],
+    ["g() { trap h EXIT; }; if a; then h() { :; }; g; else g; fi", "a h"],
+    ["f() { trap f INT; a; }; f", "a"],
+  ]);
+});
+
+test("scriptEffects() counts dead code, and lets it change nothing", () => {
+  assertTable([
+    ["exit || a; b", "a b"],
+    ["if exit; then a; else b; fi; c", "c a b"],
+    ["f() { exit; a $(b); }; f", "b a"],
+    ["eval 'exit; a'; exit; trap b EXIT", "a b"],
+    ["exit; f() { exit; g() { a; }; }", "a"],
+    ["a || { exit; cd /etc; }; echo > b", "a write:b"],
+    ["a | exit; cd out && echo > b", "a write:out/b"],
+  ]);
+});
+
+test("scriptEffects() follows a recursion to its fixed point", () => {
+  assertTable([
+    ["f() { a; PATH=/x; f; }; f", "a a(displaced)"],
+    ["f() { a || { f; echo > b; }; cd /etc; }; f", "a write:b write:/etc/b"],
+    ["f() { echo > a; cd ..; g; }; g() { f; }; f", "write:a write:../a write:../../a write:?/a"],
+  ]);
+});
+
+test("scriptEffects() refuses what the engine gives up on", () => {
+  assert.equal(effects(`${"{ ".repeat(200)}a${"; }".repeat(200)}`), `a ${ANYTHING}`);
+});
+
 test("scriptEffects() notices a changed PATH", () => {
   assertTable([
     ["a; PATH=/x; b", "a b(displaced)"],

@@ -1,6 +1,6 @@
 // What the gate keeps in the state: only what decides the meaning of a command's name and of a relative path.
 import type { Location } from "../domain/locations.ts";
-import { type State, withValue } from "../domain/state.ts";
+import { type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { variableAt } from "../shell/locations.ts";
 import type { Analysis } from "../solver/analysis.ts";
@@ -59,6 +59,17 @@ export function isAssigned(step: Step, name: string): boolean {
 
 export function markAssigned(step: Step, name: string): void {
   if (!isAssigned(step, name)) step.state = withValue(step.state, variableAt(step, name), abstractValue(true));
+}
+
+/** The step's state, in which each setting may also be what it is in the other. */
+export function withSettingsOf(step: Step, other: State): State {
+  return [...step.gate.settings.keys()].reduce((state, location) => {
+    const held = valueAt(state, location);
+    const added = valueAt(other, location)?.alternatives.filter((value) => !held?.alternatives.includes(value)) ?? [];
+    if (added.length === 0) return state;
+    const values = abstractValue(...(held?.alternatives ?? []), ...added);
+    return withValue(state, location, { ...values, absent: held?.absent ?? true });
+  }, step.state);
 }
 
 /** The state at any later or earlier time. What was certainly defined or assigned in `state` stays so. */

@@ -3,6 +3,7 @@ import type { EffectSet } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import { afterReturn, joinResults, type Jump, type Result } from "../shell/results.ts";
 import type { Shell } from "../shell/shell.ts";
+import type { Frame } from "../solver/analysis.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
 import { gateOf, type GateTables } from "./tables.ts";
 
@@ -39,6 +40,11 @@ export class Step {
 
   private jump(kind: Jump["kind"], state: State): void {
     this.jumps = joinResults(this, this.jumps, { jumps: [{ kind, loops: 0, state }] });
+  }
+
+  /** What follows hangs on more than a summary can say, so the calls that are under way must not be reused. */
+  preventSummaries(): void {
+    for (let frame: Frame | undefined = this.analysis.frame; frame; frame = frame.parent) frame.provisional = true;
   }
 
   mayAbort(): void {

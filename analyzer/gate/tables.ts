@@ -22,6 +22,13 @@ export interface Trap {
   readonly state: State;
 }
 
+export interface ActiveCall {
+  /** The state in which the body has begun. */
+  readonly head: State;
+  /** Covers each state in which the function has called itself since. */
+  reentry: State | undefined;
+}
+
 export class GateTables {
   readonly effects = new EffectSet();
   /** Relative to where the script starts, which is `""`. */
@@ -32,7 +39,7 @@ export class GateTables {
   repetitions = 0;
 
   readonly definitions = new Map<ShellCommand, Definition>();
-  readonly calling: Definition[] = [];
+  readonly calls = new Map<Definition, ActiveCall>();
   /** The latest state in which each command was evaluated. */
   readonly inputs = new Map<ShellCommand, State>();
   /** The commands that may make bash skip the rest of the line. */

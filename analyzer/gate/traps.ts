@@ -4,22 +4,20 @@ import { isSameState, type State, valueAt } from "../domain/state.ts";
 import { isSameAbstractValue } from "../domain/store.ts";
 import { optionAt } from "../shell/locations.ts";
 import type { Shell } from "../shell/shell.ts";
-import type { Frame } from "../solver/analysis.ts";
 import { setErrexit } from "./builtins.ts";
 import { codeKey, evaluateText } from "./code.ts";
-import { directoryNumber } from "./directories.ts";
+import { directoriesOf, directoryNumber } from "./directories.ts";
 import { readOptions, splits } from "./options.ts";
 import { addSettings, atAnyTime, setFlag, settingAt } from "./settings.ts";
 import { Step } from "./step.ts";
 import type { Setting, Trap } from "./tables.ts";
 
 export function setTrap(step: Step, args: readonly ShellWord[]): void {
-  const { gate, analysis } = step;
+  const { gate } = step;
   const [action, ...signals] = readOptions(args).operands;
   if (action?.parts.some(splits)) step.effects.addHiddenScript(action.text);
   if (!action || signals.length === 0 || action.text === "-") return;
-  // The trap hangs on the whole state, which a summary cannot say.
-  for (let frame: Frame | undefined = analysis.frame; frame; frame = frame.parent) frame.provisional = true;
+  step.preventSummaries();
   const isAtExit = signals.every(({ text }) => text === "EXIT" || text === "0");
   if (!isAtExit) setFlag(step, "a trap is set");
   const key = `${isAtExit} ${codeKey(action.text)}`;
@@ -34,7 +32,8 @@ export function setTrap(step: Step, args: readonly ShellWord[]): void {
 function noteChanges(step: Step, before: State, after: State): boolean {
   const { gate, effects } = step;
   const directory = settingAt(step, "directory");
-  for (const location of [directory, settingAt(step, "PATH is changed"), optionAt(step, "errexit")])
+  const steering = [settingAt(step, "PATH is changed"), optionAt(step, "errexit")];
+  for (const location of directoriesOf(step).includes(SOME_DIRECTORY) ? steering : [directory, ...steering])
     if (!isSameAbstractValue(valueAt(before, location), valueAt(after, location))) effects.addHiddenScript();
   // Even what the script also sets by itself is set by the trap at another time.
   const written = [...gate.settings.keys()].filter((each) => valueAt(before, each) !== valueAt(after, each));

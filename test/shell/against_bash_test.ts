@@ -1,11 +1,12 @@
-// The shell reader is held to bash itself: generated scripts really run, with stub programs, in a temporary folder.
+// The gate is held to bash itself: generated scripts really run, with stub programs, in a temporary folder.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { holesOf, known, scriptEffects, scriptStatus } from "../../language/mod.ts";
+import { scriptEffects } from "../../analyzer/mod.ts";
+import { holesOf } from "../../language/mod.ts";
 import { anyOf, line, pick, weighted } from "../proof/words.ts";
 import { findProgram, needs, project } from "../support/mod.ts";
 
@@ -120,44 +121,20 @@ function openFolder() {
   return (text) => {
     fs.rmSync(work, { recursive: true, force: true });
     for (const path of ["work/kept", "work/sub/kept", "log"]) write(path, "");
-    const { status, stdout } = spawnSync(findProgram("bash"), ["-c", text], {
+    spawnSync(findProgram("bash"), ["-c", text], {
       cwd: work,
       env: { PATH: join(dir, "bin"), x: "good" },
-      encoding: "utf8",
       stdio: ["ignore", "pipe", "ignore"],
     });
     const made = ["made", "sub/made"].filter((path) => fs.existsSync(join(work, path)));
-    return { status, stdout, made, programs: fs.readFileSync(join(dir, "log"), "utf8").split("\n").filter(Boolean) };
+    return { made, programs: fs.readFileSync(join(dir, "log"), "utf8").split("\n").filter(Boolean) };
   };
 }
 
-/** The outcome for each way of answering what is uncertain. */
-function outcomes(text, answers = []) {
-  const files = new Set(["/kept", "/sub/kept"]);
-  const isDirectory = (path) => ["/", "/sub"].includes(resolve("/", path));
-  let asked = 0;
-  const outcome = scriptStatus(text, {
-    either: () => answers[asked++] ?? false,
-    run: ([name]) => STATUSES[name] ?? 127,
-    output: () => "",
-    has: (name) => name in STATUSES,
-    canRead: (path) => isDirectory(path) || files.has(resolve("/", path)),
-    write: (path) => known(path) !== undefined && isDirectory(`${path}/..`) && Boolean(files.add(resolve("/", path))),
-  });
-  return asked > answers.length ? [false, true].flatMap((answer) => outcomes(text, [...answers, answer])) : [outcome];
-}
-
-test("scriptStatus() and scriptEffects() agree with bash", needs("bash"), () => {
+test("scriptEffects() agrees with bash", needs("bash"), () => {
   const run = openFolder();
-  let definite = 0;
   const agrees = (text) => {
     const real = run(text);
-    const predicted = outcomes(text);
-    const fits = ({ status, output }) =>
-      (status ?? real.status) === real.status && (known(output ?? real.stdout) ?? real.stdout) === real.stdout;
-    assert.ok(predicted.some(fits), `${JSON.stringify(real)} is none of ${JSON.stringify(predicted)}`);
-    if (predicted.every(({ status }) => status === real.status)) definite += 1;
-
     const effects = scriptEffects(text, { windows: false });
     const covers = (kind, matches) =>
       effects.some(
@@ -175,7 +152,6 @@ test("scriptStatus() and scriptEffects() agree with bash", needs("bash"), () => 
       );
   };
   fc.assert(fc.property(script, agrees), { seed: 1, numRuns: RUNS });
-  assert.ok(definite > RUNS / 2, `only ${definite} of ${RUNS} statuses were definite`);
 });
 
 const FRAGMENTS = [
