@@ -1,5 +1,6 @@
-import { anyText, holesOf, isWithin, mapHoles, scriptEffects, type Span, type Text } from "../language/mod.ts";
+import { anyText, holesOf, isWithin, mapHoles, type Span, type Text } from "../language/mod.ts";
 import type { Fact } from "./facts.ts";
+import { scriptEffects } from "./gate/mod.ts";
 
 export type EffectFact = Fact & { readonly kind: "effect" };
 

@@ -1,5 +1,5 @@
 // What the host and the models need of a front end. They may not import one, so the analysis hands it to them.
-import type { Abstract, Effect, SourceFile, Text } from "../../language/mod.ts";
+import type { Abstract, ScriptReader, SourceFile, Text } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import type { Failure, Unknown } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
@@ -58,7 +58,7 @@ export interface FrontEnd {
   /** A script that is analysed by itself. */
   followScriptFile(current: Case, file: SourceFile): void;
   /** All that the gate holds a script to. */
-  scriptEffects(text: Text, options: { readonly windows: boolean }): readonly Effect[];
+  readonly scriptEffects: ScriptReader;
   /** The value of a perch binding, which programs see as a variable if its name is capitalised. */
   bindingOf(current: Case, name: string): Abstract | undefined;
 }

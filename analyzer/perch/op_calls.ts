@@ -68,7 +68,10 @@ export function isHostsConcern(current: Case, effect: Effect): boolean {
 function passGate(current: Case, effects: readonly Effect[]): void {
   const own = effects.filter((effect) => isHostsConcern(current, effect));
   const hasScript = own.some(({ kind }) => kind === "shell");
-  gate(current, hasScript ? withScriptEffects(own, isKnownWindows(current)) : own);
+  gate(
+    current,
+    hasScript ? withScriptEffects(own, isKnownWindows(current), current.analysis.frontEnd.scriptEffects) : own,
+  );
   if (hasScript || own.some(({ kind }) => kind === "spawn")) checkExportedBindings(current);
 }
 

@@ -8,9 +8,9 @@ import {
   programDenials,
   programNetwork,
   type Restriction,
-  scriptEffects,
 } from "../../language/mod.ts";
 import { findDeclared } from "../gate/pins.ts";
+import { scriptEffects } from "../gate/script_effects.ts";
 import type { Ending, Launch } from "../processes/child.ts";
 import { realPath } from "../real_path.ts";
 import type { Scope } from "../scope.ts";

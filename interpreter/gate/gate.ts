@@ -25,6 +25,7 @@ import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
 import { reportReads } from "./inputs.ts";
 import { checkPins } from "./pins.ts";
 import { locatePath, refuse } from "./refusals.ts";
+import { scriptEffects } from "./script_effects.ts";
 
 export function policyOf({ run, layers, manifest, held }: Scope): Policy {
   return { layers: held && manifest ? [manifest, ...layers] : layers, windows: run.machine.windows };
@@ -90,7 +91,7 @@ export function permit(scope: Scope, declared: readonly Effect[]): void {
   const script = declared.find((effect) => effect.kind === "shell");
   const startsProgram = script !== undefined || declared.some(({ kind }) => kind === "spawn");
   const effects = [
-    ...(script && looksIntoScripts(policy) ? withScriptEffects(declared, policy.windows) : declared),
+    ...(script && looksIntoScripts(policy) ? withScriptEffects(declared, policy.windows, scriptEffects) : declared),
     ...(startsProgram ? loaderEffects(scope) : []),
   ].filter((effect) => effect.kind !== "env" || effect.inScript || !isOwnVariable(run, state, show(effect.name)));
   const scriptDirectory = script?.directory ? realPath(state.cwd, show(script.directory)) : state.cwd;

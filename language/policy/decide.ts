@@ -2,7 +2,6 @@
 import { type Effect, isPathEffect } from "../effect.ts";
 import { type Answer, contains, isSamePlace, type Place, placeText, showPlace } from "../place.ts";
 import { withStartOptions } from "../semantics/shell_start.ts";
-import { scriptEffects } from "../shell/mod.ts";
 import { holesOf, isWithin, known, mayBe, piecesOf, show, type Text } from "../text.ts";
 import { matchesHost } from "./hosts.ts";
 import { isProgramPath, isSameProgram, isShellProgram } from "./programs.ts";
@@ -244,11 +243,14 @@ export function looksIntoScripts({ layers }: Policy): boolean {
   );
 }
 
+/** Finds all that a script may do. The analyzer has it, which this folder may not import. */
+export type ScriptReader = (script: Text, options: { readonly windows: boolean }) => readonly Effect[];
+
 /**
  * The effects, followed by those of the script in each `shell` effect. The script's relative paths start at that
  * effect's `directory`, if it has one.
  */
-export function withScriptEffects(effects: readonly Effect[], windows: boolean): Effect[] {
+export function withScriptEffects(effects: readonly Effect[], windows: boolean, scriptEffects: ScriptReader): Effect[] {
   return [
     ...effects,
     ...effects.flatMap((effect) =>

@@ -7,6 +7,5 @@ export * from "./effect_set.ts";
 export { readScript } from "./read_script.ts";
 export { arithmeticOfParts } from "./read_word.ts";
 export { type Opening, openingOf, possibleSocket } from "./redirections.ts";
-export { scriptEffects } from "./script_effects.ts";
 export type * from "./tree.ts";
 export * from "./usage.ts";

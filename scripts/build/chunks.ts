@@ -38,6 +38,19 @@ function toolsFromChunks(shared: Set<string>): Plugin {
   };
 }
 
+/** Keeps the analyzer out of a run until that has a restricted script to read. */
+const gateFromChunk: Plugin = {
+  name: "gate-from-chunk",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/analyzer\/gate\/mod\.ts$/ }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path, namespace: "gate" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "gate" }, () => ({
+      contents: `export const scriptEffects = (...args) => loadChunk("gate").scriptEffects(...args);`,
+    }));
+  },
+};
+
 /** Builds a bin that runs perch with `words` before its own arguments. */
 async function buildLauncher(name: string, words: readonly string[], shared: Set<string>): Promise<void> {
   const contents = `import { main } from "./main.ts"; main([...${JSON.stringify(words)}, ...process.argv.slice(2)]);`;
@@ -54,8 +67,9 @@ async function buildLauncher(name: string, words: readonly string[], shared: Set
 export async function buildTools(libraries: Libraries): Promise<void> {
   const shared = new Set<string>();
   await Promise.all([buildLauncher("perch", [], shared), buildLauncher("perch-mcp", ["--mcp"], shared)]);
-  const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables] };
-  const entryPoints = Object.fromEntries(SEPARATE_TOOLS.map((name) => [name, `./cli/${name}/mod.ts`]));
+  const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables, gateFromChunk] };
+  const tools = Object.fromEntries(SEPARATE_TOOLS.map((name) => [name, `./cli/${name}/mod.ts`]));
+  const entryPoints = { ...tools, gate: "./analyzer/gate/mod.ts" };
   await Promise.all([
     build({ ...options, entryPoints, outdir: CHUNKS, outExtension: { ".js": ".cjs" } }),
     build({ ...options, stdin: loaders([...shared].sort(), "cli"), outfile: `${CHUNKS}/tools.cjs` }),

@@ -1,10 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { DIST } from "./options.ts";
+import { readdirSync, rmSync } from "node:fs";
+import { CHUNKS, DIST } from "./options.ts";
 
 const RUNS = [["warm"], ["test"], ["--check"], ["--scan"], ["simulate"]];
 
 /** Runs perch on a small file, and stores the code that V8 compiled beside each chunk. */
 export function writeCodeCache(): void {
   const perch = ["-r", "./scripts/build/save_code_cache.cjs", `${DIST}/perch.cjs`, "-f", "scripts/build/warm_up.perch"];
+  spawnSync(process.execPath, [...perch, "script"]);
+  // That run is only for the gate's chunk: a plain run would pay for reading all the code that it has compiled.
+  for (const name of readdirSync(CHUNKS)) if (/^run\..*\.cache$/.test(name)) rmSync(`${CHUNKS}/${name}`);
   for (const words of RUNS) spawnSync(process.execPath, [...perch, ...words]);
 }

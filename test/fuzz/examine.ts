@@ -1,6 +1,6 @@
 // What must hold for any input at all. Each function throws if it does not.
 import assert from "node:assert/strict";
-import { check, fixManifest, scan } from "../../analyzer/mod.ts";
+import { check, fixManifest, scan, scriptEffects } from "../../analyzer/mod.ts";
 import {
   anyText,
   canAnalyse,
@@ -11,7 +11,6 @@ import {
   loadSource,
   mayBe,
   type Program,
-  scriptEffects,
   type SourceOptions,
   type Span,
 } from "../../language/mod.ts";
