@@ -77,6 +77,19 @@ function requireParents(current: Case, place: Place, create: boolean): void {
   if (!create) refuseKinds(current, parentOf(place), MISSING, "file_not_found", "does not exist");
 }
 
+/** The system enters each directory that a `..` leaves again, though the place that the path names does not show it. */
+export function requireDetours(current: Case, path: Text): void {
+  if (!current.analysis.preset.trustsFiles) return;
+  const pieces = piecesOf(path);
+  for (const [at, piece] of pieces.entries()) {
+    if (typeof piece !== "string") continue;
+    for (const { index } of piece.matchAll(/(?<!(?:^|\/)\.\.?)\/\.\.(?=\/|$)/g)) {
+      const detour = locate(current, concat(...pieces.slice(0, at), piece.slice(0, index) || "/"));
+      refuseKinds(current, detour, MISSING | FILE, "file_not_found", "is not a directory that exists");
+    }
+  }
+}
+
 function recordStore(current: Case, path: Text, place: Place, content: Text, isWhole = false): void {
   if (!current.analysis.preset.tracksDataFlow) return;
   current.emit({ kind: "store", effect: { kind: "write", path, place }, content: withVerified(current, content) });

@@ -18,7 +18,7 @@ import { locate, nodeAt, refuseKinds } from "../host/files.ts";
 import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
-import { makeDirectory, remove, writeFile } from "./file_changes.ts";
+import { makeDirectory, remove, requireDetours, writeFile } from "./file_changes.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import { isAmong } from "./programs/words.ts";
 
@@ -186,6 +186,7 @@ export class SimulatedContext extends CaseProgramContext {
     options: { readonly append?: boolean; readonly beneath?: boolean } = {},
   ): void {
     const current = this.#current;
+    if (!this.running || this.#is(WRITES_A_FILE)) requireDetours(current, path);
     if (!this.running) return writeFile(current, path, content, { append: options.append, parents: false });
     const place = locate(current, path);
     if (place.segments.some(hasWildcard)) return;
