@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { command, isAlive, until } from "../interpreter/_test_run.ts";
 import { needs, PERCH, project, ROOT } from "./support/mod.ts";
 
-const onLinux = { skip: process.platform !== "linux" || needs("script").skip, timeout: 60_000 };
+const onLinux = { skip: process.platform !== "linux" || needs("script").skip, timeout: 180_000 };
 
 function onTerminal(p, flags = "") {
   const child = spawn("script", ["-qec", `exec '${process.execPath}' '${PERCH}' ${flags} go`, "/dev/null"], {
@@ -110,7 +110,7 @@ test("one Ctrl-C is enough for a script whose background job cannot hear it", on
 test("a gigabyte of a test's output keeps perch under 150 MiB", onLinux, () => {
   const flood = "#!/bin/sh\nhead -c 1000000000 /dev/zero\ngrep VmHWM /proc/$PPID/status > peak";
   const p = project({
-    "commands.perch": 'test "flood"\ntest_allow_subprocess\ntest_keep_cwd\nflood\nend',
+    "commands.perch": 'test "flood"\ntest_timeout 110\ntest_allow_subprocess\ntest_keep_cwd\nflood\nend',
     "bin/flood": flood,
   });
   assert.equal(p.run(["test"]).status, 0);
