@@ -20,6 +20,7 @@ import {
   likelyMeant,
   literalOf,
   nameOf,
+  namesReadBy,
   namesSetBy,
   operandsOf,
   spellingOf,
@@ -83,6 +84,7 @@ function whySilent(
   }
   if (node.words.length === 0) return redirections.length === 0 ? "an assignment prints nothing" : undefined;
   const callee = evidence.functions.get(nameOf(node));
+  if (evidence.definitionsOf(nameOf(node)).length > 1) return undefined;
   if (callee) return whySilent(evidence, callee.body, [...seen, node]) && `\`${callee.name}\` prints nothing`;
   return isSilentProgram(node) ? `\`${nameOf(node)}\` prints nothing here` : undefined;
 }
@@ -93,13 +95,19 @@ function whyListSilent(evidence: ScriptEvidence, list: ShellList, seen?: readonl
   return reasons.includes(undefined) ? undefined : reasons[0];
 }
 
+/** An earlier read may be that of another assignment, if there is one. */
+function isReadAfter({ positions, setters, namesRead }: ScriptEvidence, node: ShellCommand, name: string): boolean {
+  if (setters.get(name)?.length === 1) return namesRead.has(name);
+  return [...positions.keys()].some((other) => other.start > node.start && namesReadBy(other).includes(name));
+}
+
 export function* emptyOutputs(evidence: ScriptEvidence): Generator<Problem> {
   for (const node of evidence.commands) {
     // A substitution that stands for a command, or whose value nobody reads, is there for its status.
     const isForStatus =
       node.kind === "simple" &&
       node.words.length === 0 &&
-      !namesSetBy(node).some((name) => evidence.namesRead.has(name));
+      !namesSetBy(node).some((name) => isReadAfter(evidence, node, name));
     for (const word of isForStatus ? [] : wordsIn(node).filter((each) => each !== argvOf(node)[0])) {
       for (const part of allParts(word.parts)) {
         const why =

@@ -71,9 +71,7 @@ function whyEndless(evidence: ScriptEvidence, loop: Of<"while">): string | undef
     .flatMap(namesSetBy);
   const shown = names.map((name) => (name === "@" ? "the arguments" : `\`$${name}\``)).join(" or ");
   if (!names.some((name) => changed.includes(name)))
-    return inside.some(leaves) && !names.includes("@")
-      ? undefined
-      : `nothing in this loop changes ${shown}, so once entered it never ends`;
+    return inside.some(leaves) ? undefined : `nothing in this loop changes ${shown}, so once entered it never ends`;
   return !inside.some(leaves) && onlyAnswerOf(evidence, loop.condition) === !loop.until
     ? `no value that ${shown} takes ends this loop`
     : undefined;

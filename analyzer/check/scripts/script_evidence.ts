@@ -79,12 +79,18 @@ export class ScriptEvidence {
     return values.length > 0 && values.every((value) => known(value) !== undefined && pattern.test(known(value) ?? ""));
   }
 
+  /** Each branch of a condition may define a function in its own way. */
+  definitionsOf(name: string): ShellCommand[] {
+    if (!this.functions.has(name)) return [];
+    return [...this.positions.keys()].filter((node) => node.kind === "function" && node.name === name);
+  }
+
   /** These commands, all that they hold, and the bodies of the functions that they call. */
   withCallees(nodes: readonly ShellCommand[]): ShellCommand[] {
     const all = new Set(nodes.flatMap(withInner));
     for (const node of all) {
-      const callee = this.functions.get(nameOf(node));
-      if (callee && !all.has(callee)) for (const inner of withInner(callee)) all.add(inner);
+      const callees = this.definitionsOf(nameOf(node)).filter((callee) => !all.has(callee));
+      for (const inner of callees.flatMap(withInner)) all.add(inner);
     }
     return [...all];
   }

@@ -101,6 +101,9 @@ function whyUnset(
   )
     return undefined;
   if (!own.some((each) => evidence.observed.reached.has(each))) return undefined;
+  // An assignment further up has only been passed by, as on the way to a branch that reports just that.
+  const ownerOf = (each: ShellCommand) => ancestorsOf(evidence.script, each).find(({ kind }) => kind === "function");
+  if (own.some((each) => each.start < node.start && ownerOf(each) === ownerOf(node))) return undefined;
   return [
     `\`$${name}\` is read here before any path has set it`,
     "move the assignment before this line, and out of `local` if other functions need it",
