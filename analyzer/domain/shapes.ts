@@ -65,3 +65,7 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map
   }
   return groups;
 }
+
+export function namesPlace(text: Text): boolean {
+  return shapeOf(text).split(" ").some(isPlace);
+}

@@ -14,6 +14,7 @@ import { isSpread } from "../domain/word_lists.ts";
 import { hostFact } from "../host/host_facts.ts";
 import { spellsByCodes } from "../models/programs/escapes.ts";
 import { derive, markDecoded } from "../solver/holes.ts";
+import { BREADTH_OF_LONG_WORD, MAX_EXPANSIONS } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
 import { expandBraces, isBraces } from "./braces.ts";
 import type { Command } from "./command.ts";
@@ -73,6 +74,8 @@ export function segmentsOf(command: Command, parts: readonly ShellPart[], isOper
   const { readsPart } = current;
   current.readsPart ||=
     parts.length > 1 && (!current.isTest || parts.filter(({ kind }) => kind !== "literal").length > 1);
+  if (parts.length > MAX_EXPANSIONS && parts.filter(({ kind }) => kind !== "literal").length > MAX_EXPANSIONS)
+    current.maxBreadth = Math.min(current.maxBreadth, BREADTH_OF_LONG_WORD);
   const segments: Segment[] = [];
   for (const part of parts) for (const segment of segmentsOfPart(command, part, isOperand)) segments.push(segment);
   current.readsPart = readsPart;

@@ -5,6 +5,7 @@ import { isOutOfBudget } from "../solver/analysis.ts";
 import { type Completion, goOn } from "../solver/completion.ts";
 import { emptyVisit } from "../solver/havoc.ts";
 import { load } from "../solver/joins.ts";
+import { MAX_STEPS_TO_EXIT } from "../solver/limits.ts";
 import { summarise } from "../solver/summaries.ts";
 import type { Command } from "./command.ts";
 import { evaluateCommand } from "./compounds.ts";
@@ -12,7 +13,7 @@ import { Exits } from "./exits.ts";
 import { restoreLocals } from "./locals.ts";
 import { functionAt, statusAt, variableAt } from "./locations.ts";
 import { afterReturn, mapResult, type Result, withAnyStatus } from "./results.ts";
-import { type Definition, type Shell, spanOf } from "./shell.ts";
+import { type Code, type Definition, type Shell, spanOf } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
 
 export function definitionOf(command: Command, name: string): Definition | undefined {
@@ -20,15 +21,16 @@ export function definitionOf(command: Command, name: string): Definition | undef
   return typeof id === "number" ? command.shell.tables.definitions.at(id) : undefined;
 }
 
-const uncalled = new WeakMap<Definition, boolean>();
+const wordCounts = new WeakMap<Code, Map<string, number>>();
 
-function isNeverNamed(definition: Definition): boolean {
-  const { node, code } = definition;
-  if (!uncalled.has(definition)) {
-    const words = code.script.source.replaceAll(/^\s*#.*/gm, "").split(/[\s;&|()`"']+/);
-    uncalled.set(definition, words.indexOf(node.name) === words.lastIndexOf(node.name));
+function isNeverNamed({ node, code }: Definition): boolean {
+  let counts = wordCounts.get(code);
+  if (!counts) {
+    wordCounts.set(code, (counts = new Map()));
+    for (const word of code.script.source.replaceAll(/^\s*#.*/gm, "").split(/[\s;&|()`"']+/))
+      counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  return uncalled.get(definition) === true;
+  return (counts.get(node.name) ?? 0) <= 1;
 }
 
 /** A command whose name is unknown may be a function that the script has no other use for. */
@@ -107,10 +109,13 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
   const { frame } = analysis;
   const { visit } = frame;
   frame.visit = emptyVisit({ kind: "return", span });
+  const { steps } = analysis;
+  const spent = tables.stepsToExit.get(definition) ?? 0;
   const completion = summarise(
     {
       callee: calleeOf(shell, definition),
       span,
+      generalises: spent > MAX_STEPS_TO_EXIT,
       argumentLocations: [variableAt(shell, "@")],
       evaluateCallee: (input) => evaluateBody(shell, definition, input),
     },
@@ -118,6 +123,10 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
     shell.context,
   );
   frame.visit = visit;
+  tables.stepsToExit.set(
+    definition,
+    (completion.next ?? completion.failed) ? -Infinity : spent + analysis.steps - steps,
+  );
   const back = (after: State): State => ({ ...after, shadowed: state.shadowed });
   exits.add(mapResult({ ok: completion.exit, failed: completion.error }, back));
   exits.addAborted(completion.break && back(completion.break));

@@ -12,6 +12,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
+import { namesPlace } from "../domain/shapes.ts";
 import { valueAt } from "../domain/state.ts";
 import { isSingle } from "../domain/store.ts";
 import { mergeTexts, textOf } from "../domain/values.ts";
@@ -83,8 +84,21 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   // A described host has every variable that it does not rule out, except one that is plainly the script's own.
   if (host.isDescribed)
     return { value: host.setsVariable(name) || /^[^a-z]*$/.test(name) ? hostVariable(current, name) : undefined };
-  if (command.shown) return { value: unknownText(current, "env", name), mayBeUnset: true };
+  if (command.shown || (current.isCrowded && current.readsPart && !/^(?:HOME|TMPDIR)$/.test(name)))
+    return { value: unknownText(current, "env", name), mayBeUnset: true };
   return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };
+}
+
+/** One text for all that a variable may be, where that loses no host, directory or list. */
+function mergedValue(command: Command, name: string): Variable | undefined {
+  const { current, analysis } = command;
+  const stored = load(analysis, current.state, variableAt(command, name));
+  if (!stored || isSingle(stored) || !current.readsPart || CHANGING.has(name)) return undefined;
+  const texts = stored.alternatives.map((value) => (value === false ? "" : textOf(value)));
+  if (texts.some((text) => isWordList(text) || namesPlace(text))) return undefined;
+  if (stored.absent) texts.push(inherited(command, name, true).value ?? "");
+  const value = mergeTexts(texts, { id: `read:${name}`, span: current.site.span });
+  return { value, mayBeUnset: stored.absent || stored.alternatives.includes(false) };
 }
 
 /** The variable's whole value, which for an array is a word list. */
@@ -104,10 +118,14 @@ export function readWhole(command: Command, name: string): Variable {
       mayBeUnset: shown.absent || shown.alternatives.includes(false),
     };
   }
+  const merged = current.isCrowded && !current.isTest ? mergedValue(command, name) : undefined;
+  if (merged) return merged;
   const value = CHANGING.has(name) ? undefined : current.read(location);
   if (value === undefined) return inherited(command, name, valueAt(current.state, location) !== undefined);
   if (value === false) return { value: undefined };
-  const text = textOf(command.shown ? value : withAssumptions(current, value));
+  const text = textOf(
+    command.shown || (current.isCrowded && !current.isTest) ? value : withAssumptions(current, value),
+  );
   return { value: text, mayBeUnset: holesOf(text)[0]?.id === "unseen" };
 }
 

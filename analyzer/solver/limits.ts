@@ -14,7 +14,7 @@ export {
 
 export const BASE_STEPS = 12_000;
 export const STEPS_PER_LINE = 10;
-export const STEPS_PER_SCRIPT_LINE = 100;
+export const STEPS_PER_SCRIPT_LINE = 10;
 export const STEPS_PER_ENTRY = 200;
 
 // Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
@@ -43,6 +43,11 @@ export const MAX_BREADTH = 128;
 /** A shell command merges sooner: past this many cases, a variable with more than a few alternatives is merged. */
 export const USUAL_BREADTH = 16;
 export const FEW_ALTERNATIVES = 4;
+/** A word with more expansions than this, such as a here-document, allows its command only so many cases. */
+export const MAX_EXPANSIONS = 6;
+export const BREADTH_OF_LONG_WORD = 8;
+/** Cases that a shell function which never returns may take, before its calls share one generalised input. */
+export const MAX_STEPS_TO_EXIT = 600;
 /** How deep path constraints are followed to the constraints of the values that they name. */
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */

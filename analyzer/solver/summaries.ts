@@ -29,6 +29,8 @@ import { EXACT_RECURSION, EXACT_ROUNDS, FACTS_PER_VISIT, KEPT_SUMMARIES, MAX_ROU
 export interface Invocation {
   readonly callee: Callee;
   readonly span: Span;
+  /** Its calls share one input that covers them all, as all calls do once the budget is spent. */
+  readonly generalises?: boolean;
   readonly argumentLocations: readonly Location[];
   readonly evaluateCallee: (input: State) => Completion;
 }
@@ -221,7 +223,13 @@ function applySummary(
 }
 
 /** The input to evaluate with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
-function generalise(history: CalleeSummaries, state: State, context: Context, head: Frame | undefined): State {
+function generalise(
+  history: CalleeSummaries,
+  state: State,
+  context: Context,
+  head: Frame | undefined,
+  always = false,
+): State {
   const { analysis } = context;
   const isExact =
     analysis.preset.unrollsRecursion && history.active.length < EXACT_RECURSION && !isOverBudget(analysis);
@@ -232,7 +240,7 @@ function generalise(history: CalleeSummaries, state: State, context: Context, he
     history.recursive.set(context.key, shared);
     return shared;
   } else if (!isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
-  if (!isOverBudget(analysis)) return state;
+  if (!always && !isOverBudget(analysis)) return state;
   const earlier = history.widest.get(context.key);
   const widest = earlier ? joinStates(analysis, earlier, state, true) : state;
   history.widest.set(context.key, widest);
@@ -257,7 +265,7 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   if (exact) return applySummary(exact, invocation, state, context);
 
   const head = history.active.findLast(({ contextKey }) => contextKey === context.key);
-  const input = generalise(history, state, context, head);
+  const input = generalise(history, state, context, head, invocation.generalises);
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
   const general = input === state ? undefined : remembered(input);
   if (general) return applySummary(general, invocation, state, context);
