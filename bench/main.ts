@@ -1,8 +1,9 @@
 // Times whole perch processes against an empty Node script (N), and prints the results as Markdown.
-// npm run bench -- [--only TEXT] [--time MS]
+// npm run bench -- [--only TEXT] [--time MS] [--scripts DIRECTORY]
 import { buildSync } from "esbuild";
+import { readdirSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { findProgram } from "../test/support/mod.ts";
 import { type Files, longLoop, project, SHAPES, small, smallTests } from "./generate.ts";
@@ -18,7 +19,11 @@ interface Work {
 }
 
 const { values: options } = parseArgs({
-  options: { only: { type: "string", default: "" }, time: { type: "string", default: "2000" } },
+  options: {
+    only: { type: "string", default: "" },
+    time: { type: "string", default: "2000" },
+    scripts: { type: "string" },
+  },
 });
 const budget = Number(options.time);
 const wanted = (name: string) => name.includes(options.only);
@@ -121,6 +126,24 @@ function* rivalRows() {
   }
 }
 
+/** The shell scripts of a directory, scanned and linted: each by a process of its own, and then all by one. */
+function* scriptRows() {
+  if (options.scripts === undefined || !wanted("scripts")) return;
+  const [cwd, shellcheck] = [resolve(options.scripts), findProgram("shellcheck")];
+  if (!shellcheck) throw new Error("--scripts compares with shellcheck, which is not on the PATH");
+  const names = readdirSync(cwd).filter((name) => name.endsWith(".sh"));
+  for (const files of [...names.map((name) => [name]), names]) {
+    const args = ["--scan", ...files];
+    // ShellCheck does the same work for any severity, and exits 0 if it has nothing to report.
+    const [ours = NaN, theirs = NaN] = [
+      [...PERCH, ...args],
+      [shellcheck, "--severity=error", "--include=SC1000", ...files],
+    ].map((argv) => time(argv, cwd, budget).ms);
+    const name = files === names ? `all ${names.length} together` : files.join();
+    yield [name, msText(ours), msText(theirs), (ours / theirs).toFixed(1), `${peakMemory(args, cwd).toFixed(0)} MiB`];
+  }
+}
+
 function* growthRows() {
   for (const { name, size, files } of SHAPES.filter((shape) => wanted(`growth ${shape.name}`))) {
     const [less = "", more = ""] = [size, size * 10].map((count) => lay(`${name} ${count}`, files(count)));
@@ -150,6 +173,7 @@ console.log(
 );
 table("Whole processes", ["Work", "Median", "N", "In N", "Peak memory", "Runs", "Target"], processRows());
 table("What confinement adds", ["Flags", "First program, in N", "Each later one", "Target"], confinementRows());
+table("Shell scripts", ["Script", "`--scan`", "ShellCheck", "Ratio", "Peak memory"], scriptRows());
 table("Other runners' no-op", ["Runner", "Median", "In N"], rivalRows());
 table(
   `Ten times the input (target: at most ×${GROWTH_TARGET})`,
