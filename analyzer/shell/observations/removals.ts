@@ -186,6 +186,8 @@ export function explainRemoval(command: Command, node: ShellSimple, fields: read
     ...ifCdFails(command, fact),
     ...asEmpty(fact, uses),
     ...ifEmpty(command, fact, fields),
-    ...(/removes$/.test(fact.verb) ? [...ifSplit(command, fact, fields, uses), ...ifOutputSplits(command, node)] : []),
+    ...(fact.verb.endsWith("removes")
+      ? [...ifSplit(command, fact, fields, uses), ...ifOutputSplits(command, node)]
+      : []),
   ];
 }
