@@ -17,6 +17,7 @@ export type Extent = "whole" | "short";
 
 const ALTERNATIVES_WIDTH = 72;
 const FOLDED_PATHS = 10;
+const SHARED_DIRECTORY = /^(?:\/usr(?:\/local)?(?:\/\w+)?|\/(?:etc|var|home)\/[^/]+|~\/\.(?:local|config))$/;
 
 export interface Row {
   readonly name: string;
@@ -59,12 +60,12 @@ function wholeRows(mentions: readonly Mention[]): Row[] {
   });
 }
 
-/** A path beneath another one of the list counts for that one, unless that is as wide as `/usr` or `~`. */
+/** A path beneath another one of the list counts for that one, unless that is shared, as `/usr/local` and `~` are. */
 function outermost(mentions: readonly Mention[]): Mention[] {
   const byName = new Map(mentions.map((each) => [each.name, each]));
   const rootOf = ({ name }: Mention): string => {
     const ancestors = Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
-    return ancestors.find((path) => /.\/./.test(path) && byName.has(path)) ?? name;
+    return ancestors.find((path) => /.\/./.test(path) && !SHARED_DIRECTORY.test(path) && byName.has(path)) ?? name;
   };
   return [...groupBy(mentions, rootOf)].map(([name, all]) => ({
     name,

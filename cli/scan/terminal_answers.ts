@@ -8,6 +8,7 @@ const WIDTH = 118;
 const LISTED_ROWS = 10;
 const LISTED_NAMES = 40;
 const SUMMED_UP = 20;
+const SUMMARY = /^(?:\w+=\S* )*(\w+:\/\/[^/]+|(?:[^\s{]|\{[^\s{}]*\})+(?= ))/;
 const NAME_LENGTH = 200;
 
 export function linesText(spans: readonly Span[], report: ScanReport, most: number): string {
@@ -57,8 +58,8 @@ function fullRows(rows: readonly Row[], report: ScanReport, colors: Colors): str
   });
   const rest = rows.slice(listed.length);
   if (rest.length === 0) return columns(lines, colors.blue);
-  // A command is summed up by its program, and a path stays whole.
-  const programs = rest.map((row) => ({ ...row, name: /^(?:\w+=\S* )*([^\s{]+) /.exec(row.name)?.[1] ?? row.name }));
+  // A command is summed up by its program and an address by its host. A path stays whole.
+  const programs = rest.map((row) => ({ ...row, name: SUMMARY.exec(row.name)?.[1] ?? row.name }));
   const distinct = programs.filter((row, index) => programs.findIndex(({ name }) => name === row.name) === index);
   const more = `and ${rest.length} more:\n${briefRows(distinct, report, WIDTH - 16, colors, SUMMED_UP)}`;
   return columns([...lines, ["", more]], colors.blue);

@@ -16,7 +16,7 @@ const QUESTIONS: ReadonlyMap<string, string> = new Map([
 
 /** The table also gives a program's name to what that program picks for itself, which no line captures. */
 function isCaptured({ span: { file, start } }: Origin): boolean {
-  return /(?:\$\(|[`|=]) *$/.test(file.text.slice(Math.max(0, start - 4), start));
+  return /(?:\$\(|[`=]|(?<!\|)\|) *$/.test(file.text.slice(Math.max(0, start - 4), start));
 }
 
 function nameOfOrigin(origin: Origin): string {
