@@ -18,9 +18,11 @@ import {
 } from "../../language/mod.ts";
 import { distinctOrigins } from "../domain/identity.ts";
 import type { Location } from "../domain/locations.ts";
+import { feasiblePart } from "../domain/store.ts";
 import { carriedOrigins, meetHoles, textOf } from "../domain/values.ts";
 import type { Unknown } from "../facts.ts";
 import { type Case, CASE_ENDED } from "./case.ts";
+import { load } from "./joins.ts";
 
 export function directoryHole(id: string, span: Span): Hole {
   return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
@@ -119,11 +121,21 @@ export function verify(current: Case, origins: readonly Origin[]): void {
   }
 }
 
+/** A file may hold any of several downloads that exclude each other, so this must not assume the arms of one. */
+function isChecked(current: Case, origin: Origin): boolean {
+  const { analysis, state } = current;
+  const whole = load(analysis, state, hashCheckOf(current, origin));
+  current.dependencies += 1;
+  if (whole?.arms) analysis.frame.readsBranches = true;
+  const stored = whole && feasiblePart(whole, state.branches);
+  return stored !== undefined && !stored.absent && stored.alternatives.every((value) => value === true);
+}
+
 /** The text, with what came from the network marked if its hash has been checked by now. */
 export function withVerified(current: Case, text: Text): Text {
   if (!originsOf(text).some(({ source }) => source === "network")) return text;
   return mapOrigins(text, (origin) =>
-    origin.source === "network" && current.peek(hashCheckOf(current, origin)) ? { ...origin, verified: true } : origin,
+    origin.source === "network" && isChecked(current, origin) ? { ...origin, verified: true } : origin,
   );
 }
 
