@@ -2,12 +2,14 @@
 import { PerchError } from "../error.ts";
 import type { PathStyle } from "../host.ts";
 import type { OpCall, Placeholder, Program, Word } from "../ir.ts";
-import { ops, quoteValue } from "../ops/mod.ts";
+import { quoteValue } from "../ops/mod.ts";
 import { joinPaths } from "../ops/path_text.ts";
 import { contains, type Place } from "../place.ts";
-import { walkStatements } from "../syntax/walk.ts";
+
 import { concatAll, show, type Text } from "../text.ts";
 import { toText } from "../value.ts";
+
+import { type Recipe, recipesOf } from "./path_recipes.ts";
 
 export interface KeptDirectory {
   /** Such as "the home directory". */
@@ -29,9 +31,6 @@ export interface Removal {
 }
 
 type Parts = readonly (string | Placeholder)[];
-
-/** How a path is put together: as one word, or from the arguments of `path_join`. */
-type Recipe = readonly Word[];
 
 const recipesOfCalls = new WeakMap<OpCall, readonly Recipe[]>();
 
@@ -55,24 +54,6 @@ function wholeSegments(parts: Parts, style: PathStyle): Placeholder[][] {
   return segments;
 }
 
-/** What the file assigns to the name that a path starts with, at the top level or in the body that holds the call. */
-function earlierRecipes(program: Program, call: OpCall, name: string): Recipe[] {
-  const { file, start } = call.span;
-  const owner = [...program.allCommands, ...program.templates.values()].find(
-    ({ extent }) => extent.file === file && extent.start <= start && start < extent.end,
-  );
-  const global = program.globals.get(name)?.value;
-  const recipes: Recipe[] = [];
-  if (global) recipes.push(global.kind !== "op" ? [global] : global.op === ops.pathJoin ? global.args : []);
-  walkStatements(owner?.body ?? [], (statement) => {
-    if (statement.kind !== "assign" || statement.name.text !== name) return;
-    const { value } = statement;
-    if (value.kind === "word") recipes.push([value.word]);
-    else if (value.kind === "op" && value.op === ops.pathJoin) recipes.push(value.args);
-  });
-  return recipes.filter((words) => words.length > 1 || words[0]?.kind === "interpolated");
-}
-
 function fill(parts: Parts, removal: Removal): Text | undefined {
   const texts = parts.map((part) => (typeof part === "string" ? part : removal.lookUp(part.name)));
   return texts.every((text) => text !== undefined) ? concatAll(texts) : undefined;
@@ -92,17 +73,18 @@ function missingSegment(removal: Removal): Placeholder | undefined {
   const direct = parts.length > 1 ? emptyPlaceholder(parts, removal) : undefined;
   const [first] = parts;
   if (direct || typeof first !== "object") return direct;
-  const recipes = recipesOfCalls.get(call) ?? earlierRecipes(program, call, first.name);
+  const recipes = recipesOfCalls.get(call) ?? recipesOf(program, first.name, call.span);
   recipesOfCalls.set(call, recipes);
-  for (const recipe of recipes) {
-    const all = recipe.map(partsOf);
+  for (const { words, heldBy } of recipes) {
+    const all = words.map(partsOf);
     // `path_join` skips empty parts on purpose, but without its last one the path is that of the parent.
     const empty = emptyPlaceholder(all.at(-1) ?? [], removal);
+    if (empty && heldBy === undefined) return empty;
     const texts = empty ? all.map((each) => fill(each, removal)) : [undefined];
     if (!texts.every((text) => text !== undefined)) continue;
     // Another assignment may be the one that ran.
     const made = texts.length > 1 ? joinPaths(texts, removal.place.style) : concatAll(texts);
-    if (removal.equals(made, removal.lookUp(first.name) ?? "")) return empty;
+    if (removal.equals(made, removal.lookUp(heldBy ?? "") ?? "")) return empty;
   }
   return undefined;
 }

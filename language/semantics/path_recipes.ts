@@ -1,0 +1,78 @@
+// Where in a file the path that a name holds may have been put together, so that a removal can see what went into it.
+import type { Command, Expression, Program, Template, Word } from "../ir.ts";
+import { ops } from "../ops/mod.ts";
+import type { Span } from "../source.ts";
+import { walkParts, walkStatements } from "../syntax/walk.ts";
+
+export interface Recipe {
+  /** One word, or the arguments of `path_join`. */
+  readonly words: readonly Word[];
+  /** The name that holds exactly what the words give. There is none once an op has made another path of that. */
+  readonly heldBy: string | undefined;
+}
+
+type Callee = Command | Template;
+
+/** They give the path of their first argument in another spelling, or paths beneath it. */
+const LEADS_TO_SAME_PLACE = new Set(["path_abs", "path_clean", "expand_path", "glob", "list_dir"]);
+
+class RecipeFinder {
+  readonly recipes: Recipe[] = [];
+  private readonly program: Program;
+  private readonly callees: readonly Callee[];
+  private readonly seen = new Set<string>();
+
+  constructor(program: Program) {
+    this.program = program;
+    this.callees = [...program.allCommands, ...program.templates.values()];
+  }
+
+  /** Follows a name, as it is used at `span`, back through assignments, loops and calls. */
+  name(name: string, { file, start }: Span, heldBy: string | undefined): void {
+    const owner = this.callees.find(
+      ({ extent }) => extent.file === file && extent.start <= start && start < extent.end,
+    );
+    if (this.seen.size === this.seen.add(`${owner && this.callees.indexOf(owner)} ${name} ${heldBy}`).size) return;
+    const global = this.program.globals.get(name)?.value;
+    if (global) this.value(global.kind === "op" ? global : { kind: "word", span: global.span, word: global }, heldBy);
+    walkStatements(owner?.body ?? [], (statement) => {
+      if (statement.kind === "assign" && statement.name.text === name) this.value(statement.value, heldBy);
+      else if (statement.kind === "for_each" && statement.name.text === name) this.word(statement.items, undefined);
+    });
+    if (owner?.args.some((arg) => arg.name === name)) this.callsOf(owner, heldBy);
+  }
+
+  /** Any word of a call may be the argument, since the comparison with its value tells which. */
+  private callsOf(callee: Callee, heldBy: string | undefined): void {
+    if (heldBy === undefined && callee.args.length > 1) return;
+    for (const { body } of this.callees)
+      walkStatements(body, (statement) =>
+        walkParts(statement, (part) => {
+          const isCall =
+            (part.kind === "command" && part.command === callee) ||
+            (part.kind === "template" && part.template === callee);
+          if (isCall) for (const word of part.args) this.word(word, heldBy);
+        }),
+      );
+  }
+
+  private value(value: Expression, heldBy: string | undefined): void {
+    if (value.kind === "word") this.word(value.word, heldBy);
+    else if (value.kind === "lookup") this.name(value.name, value.span, heldBy);
+    else if (value.kind === "op" && value.op === ops.pathJoin && value.args.length > 1)
+      this.recipes.push({ words: value.args, heldBy });
+    else if (value.kind === "op" && LEADS_TO_SAME_PLACE.has(value.op.name) && value.args[0])
+      this.word(value.args[0], undefined);
+  }
+
+  private word(word: Word, heldBy: string | undefined): void {
+    if (word.kind === "interpolated") this.recipes.push({ words: [word], heldBy });
+    else if (word.kind !== "literal") this.name(word.name, word.span, heldBy);
+  }
+}
+
+export function recipesOf(program: Program, name: string, span: Span): readonly Recipe[] {
+  const finder = new RecipeFinder(program);
+  finder.name(name, span, name);
+  return finder.recipes;
+}
