@@ -43,6 +43,8 @@ export function sketch(node, key = ""): string {
     return `<${node.parts.map((part) => (typeof part === "string" ? part : `{${part.name}}`)).join("")}>`;
   }
   if (node.kind === undefined && "text" in node) return "path" in node ? node.path : node.text;
+  // A span is shown by what it covers, since formatting moves it.
+  if ("file" in node && "start" in node) return JSON.stringify(node.file.text.slice(node.start, node.end));
   const hidden = new Set(["kind", "span", "extent", "blocks", ...(node.kind === "op" ? ["name"] : [])]);
   const fields = Object.entries(node).filter(
     ([name, value]) =>
