@@ -6,6 +6,7 @@ import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
 import { type Command, splitByTest, splitCommand } from "./command.ts";
 import { Subject } from "./comparisons.ts";
+import { evaluateAsDash } from "./dash_reading.ts";
 import { expandPattern, expandText, expandWord } from "./expansion.ts";
 import { evaluateList } from "./lists.ts";
 import { functionAt } from "./locations.ts";
@@ -92,7 +93,7 @@ function isNonZero(command: Command, { arithmetic: [expression] }: Of<"test">): 
 
 function evaluateCondition(shell: Shell, node: Of<"test">, state: State): Result {
   return splitByTest(shell, node, state, (command) => {
-    // dash has neither form, and fails to find a program of that name.
+    // dash has neither form.
     command.mayFail = shell.dialect !== "bash";
     if (!node.expression) return isNonZero(command, node);
     const holds = evaluateTest(command, node.expression);
@@ -127,7 +128,7 @@ export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kin
     case "for":
       return evaluateFor(shell, node, state);
     case "test":
-      return evaluateCondition(shell, node, state);
+      return joinResults(shell, evaluateCondition(shell, node, state), evaluateAsDash(shell, node, state));
     case "function":
       return define(shell, node, state);
     case "coproc": {
