@@ -4,7 +4,8 @@
 import { type Abstract, holesOf, joinTexts, known, piecesOf, splitText, type Text } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_COMPOSITES, MAX_OF_ONE_SHAPE } from "./limits.ts";
-import { groupBy, outlineOf, shapeOf, startOf } from "./shapes.ts";
+import { groupBy } from "./group_by.ts";
+import { outlineOf, shapeOf, startOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
 import { isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
 

@@ -55,17 +55,6 @@ export function startOf(text: Text): string {
     .join(" ");
 }
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function namesPlace(text: Text): boolean {
   return shapeOf(text).split(" ").some(isPlace);
 }

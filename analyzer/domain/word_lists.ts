@@ -14,7 +14,8 @@ import {
 } from "../../language/mod.ts";
 import { keyOf } from "./identity.ts";
 import { MAX_COMPOSITES } from "./limits.ts";
-import { groupBy, headOf } from "./shapes.ts";
+import { groupBy } from "./group_by.ts";
+import { headOf } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
 const END_OF_WORD = "\0";

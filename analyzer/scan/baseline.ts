@@ -9,7 +9,7 @@ import {
 } from "./document.ts";
 import { spanKey } from "./fact_places.ts";
 import type { Finding } from "./findings.ts";
-import { groupBy } from "./group_by.ts";
+import { groupBy } from "../domain/group_by.ts";
 import { type Inferred, REACH_KINDS, reachOf } from "./inferred.ts";
 import { isAtLeast, type Rating, type Risk } from "./rating.ts";
 import { createSecretHider } from "./reported_secrets.ts";

@@ -1,7 +1,7 @@
 // Which activations and which stretch of source stand for each command in the report.
 import type { Command, Program, SourceFile, Span, Template } from "../../language/mod.ts";
 import type { Activation, AnalysisResult } from "../facts.ts";
-import { groupBy } from "./group_by.ts";
+import { groupBy } from "../domain/group_by.ts";
 
 export interface RatedCommand {
   /** Unique within the report. */

@@ -1,7 +1,7 @@
 // Where a reader should look for a fact, and which command it belongs to.
 import { joinTexts, type Program, type Span, spanText, type Text } from "../../language/mod.ts";
 import type { Activation, AnalysisResult, Fact } from "../facts.ts";
-import { groupBy } from "./group_by.ts";
+import { groupBy } from "../domain/group_by.ts";
 
 export interface FactPlaces {
   /**

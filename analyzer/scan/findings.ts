@@ -1,6 +1,6 @@
 import { lineText, positionOf, type Program, show, type Span } from "../../language/mod.ts";
 import { commandOf, type FactPlaces, spanKey } from "./fact_places.ts";
-import { groupBy } from "./group_by.ts";
+import { groupBy } from "../domain/group_by.ts";
 import { RISKS } from "./rating.ts";
 import type { Occurrence } from "./rules/mod.ts";
 

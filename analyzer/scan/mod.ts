@@ -13,7 +13,7 @@ export type { Declared } from "./declared.ts";
 export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
 export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";
 export { spanKey } from "./fact_places.ts";
-export { groupBy } from "./group_by.ts";
+export { groupBy } from "../domain/group_by.ts";
 export type { Finding } from "./findings.ts";
 export { createSecretHider, reportedSecrets } from "./reported_secrets.ts";
 export * from "./review/mod.ts";

@@ -14,7 +14,9 @@ export interface Recipe {
 type Callee = Command | Template;
 
 /** They give the path of their first argument in another spelling, or paths beneath it. */
-const LEADS_TO_SAME_PLACE = new Set(["path_abs", "path_clean", "expand_path", "glob", "list_dir"]);
+const LEADS_TO_SAME_PLACE = new Set(
+  [ops.pathAbs, ops.pathClean, ops.expandPath, ops.glob, ops.listDir].map(({ name }) => name),
+);
 
 class RecipeFinder {
   readonly recipes: Recipe[] = [];

@@ -1,7 +1,7 @@
 // The entries of a review's lists: a path, an address or a command, with the lines that lead to it.
 import { piecesOf, type Span, type Text } from "../../../language/mod.ts";
 import { distinctSpans, spanKey } from "../fact_places.ts";
-import { groupBy } from "../group_by.ts";
+import { groupBy } from "../../domain/group_by.ts";
 import { named, nameOfHole, overridesIn, overridesOf, vaguenessOf } from "./names.ts";
 
 export interface Mention {

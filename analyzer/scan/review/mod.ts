@@ -13,7 +13,7 @@ import type { AnalysisResult, Fact } from "../../facts.ts";
 import type { Settings } from "../../settings.ts";
 import { type FactPlaces, lineOf, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
-import { groupBy } from "../group_by.ts";
+import { groupBy } from "../../domain/group_by.ts";
 import { isTemporary } from "../rules/_places.ts";
 import type { Occurrence } from "../rules/mod.ts";
 import { showHost } from "../uses.ts";

@@ -2,7 +2,7 @@
 import { show, type SourceFile, type Span, spanText } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
 import { ALL_WORDS, isShellFunction, lineOf } from "../fact_places.ts";
-import { groupBy } from "../group_by.ts";
+import { groupBy } from "../../domain/group_by.ts";
 import { isSetting } from "./names.ts";
 
 export interface Setting {
