@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { assertPrints, isAlive, run, workspace } from "../_test_run.ts";
@@ -61,8 +62,10 @@ test("a capture keeps bytes that are not UTF-8", async () => {
 test("the process ops pass their pattern as one word, and start nothing for an empty one", async () => {
   const stub = '#!/bin/sh\necho "$#:$*" >> calls\nexit 1';
   const space = workspace({ "bin/pgrep": stub, "bin/pkill": stub });
-  const { stdout } = await space.run('kill_by_name ""\nkill_by_name "a b"\nx = process_running "c"\nprint x');
-  assert.deepEqual([stdout, space.read("calls")], ["false\n", "2:-f a b\n2:-f c\n"]);
+  // perch spares its ancestors, so the pattern must be on none of their command lines.
+  const pattern = `a ${randomUUID()}`;
+  const { stdout } = await space.run(`kill_by_name ""\nkill_by_name "${pattern}"\nx = process_running "c"\nprint x`);
+  assert.deepEqual([stdout, space.read("calls")], ["false\n", `2:-f ${pattern}\n2:-f c\n`]);
 });
 
 test("programCandidates() on Windows uses PATHEXT, and not the working directory", () => {
