@@ -1,5 +1,5 @@
 import { dropPrefix, known, Pattern, prefixOf, type Text, UnknownList } from "../../text.ts";
-import { Forwarded, isList, isObject, slotsOf, toText, type Value } from "../../value.ts";
+import { Forwarded, isList, isObject, itemsOf, slotsOf, toText, type Value } from "../../value.ts";
 import { badValue } from "../bad_value.ts";
 import { byteLength } from "../bytes.ts";
 import { charactersOf, linesOf, toLower, toUpper, trimEnd, trimStart } from "../characters.ts";
@@ -131,6 +131,17 @@ export const split = defineOp({
   result: "list",
   evaluate: ({ text, sep }) => (text === "" || sep === "" ? charactersOf(text) : text.split(sep)),
   model: ({ text }, context) => new UnknownList(madeFrom([text], context)),
+});
+
+export const list = defineOp({
+  name: "list",
+  summary: "Give a list of the words. A word that is a list adds each of its items.",
+  example: `systems = list "linux" "darwin"`,
+  params: { words: "value*" },
+  result: "list",
+  resultSize: ({ words }) => words.reduce((size: number, word) => size + toText(word).length + 1, 0),
+  evaluate: ({ words }) => words.flatMap((word) => (hasItems(word) ? itemsOf(word) : [word])),
+  model: ({ words }, context) => new UnknownList(context.derive(words)),
 });
 
 export const join = defineOp({
