@@ -5,6 +5,7 @@ import {
   PerchError,
   type Program,
   runtimeLimit,
+  unaliased,
   type Value,
 } from "../language/mod.ts";
 import { fillManifest, invoke, learnArguments, rehearse, runStatements } from "./evaluator/mod.ts";
@@ -32,10 +33,11 @@ export function withRuntimeLimit(scope: Scope, body: (scope: Scope) => Soon<Valu
 /** Runs a public command, or else the file's `catch`, with the words that follow its name. It never rejects. */
 export async function runCommand(
   program: Program,
-  name: string,
+  word: string,
   words: readonly string[],
   options: RunOptions,
 ): Promise<RunResult> {
+  const name = unaliased(program, word);
   const run = createRun(program, options);
   run.command = name;
   const result = await settle(run, startState(run), options, (scope) => {

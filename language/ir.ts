@@ -277,6 +277,10 @@ export interface Command {
   /** From the opening line to the closing `end`. */
   readonly extent: Span;
   readonly description: string;
+  /** Its further names on the command line. */
+  readonly aliases?: readonly Name[];
+  /** Its statements follow its modifiers with no `do` between. */
+  readonly omitsDo?: boolean;
   readonly args: readonly Arg[];
   readonly private: boolean;
   readonly proxyArgs: boolean;
@@ -297,6 +301,7 @@ export interface Template {
   readonly span: Span;
   readonly extent: Span;
   readonly description: string;
+  readonly omitsDo?: boolean;
   readonly args: readonly Arg[];
   readonly body: Block;
 }
@@ -396,6 +401,10 @@ export interface Program {
   /** Every command of every file, with test blocks, imports' private commands and the `catch`, in declaration order. */
   readonly allCommands: readonly Command[];
   readonly catch?: Command;
+  /** For each `alias`, the name in `commands` that it stands for. */
+  readonly aliases: ReadonlyMap<string, string>;
+  /** The command that a bare `perch` runs. */
+  readonly default?: Name;
   readonly templates: ReadonlyMap<string, Template>;
   /** The top-level bindings that bodies see. */
   readonly globals: ReadonlyMap<string, Global>;
@@ -414,6 +423,16 @@ export interface Loaded {
   readonly diagnostics: readonly Diagnostic[];
   /** The diagnostics that stop the load. Unless this is empty nothing may run and no rating may be given. */
   readonly fatal: readonly Diagnostic[];
+}
+
+/** The name of the command that a word on the command line stands for, which differs from the word for an alias. */
+export function unaliased({ aliases }: Program, word: string): string {
+  return aliases.get(word) ?? word;
+}
+
+/** The aliases of the command that has this name. */
+export function aliasesOf({ aliases }: Program, name: string): string[] {
+  return [...aliases].flatMap(([alias, target]) => (target === name ? alias : []));
 }
 
 /** Whether the command line, listings and servers offer this command. */

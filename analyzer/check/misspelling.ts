@@ -1,4 +1,5 @@
 import {
+  FORMS,
   nearNames,
   OPS,
   type Program,
@@ -8,6 +9,17 @@ import {
 } from "../../language/mod.ts";
 import { isWellKnownProgram } from "../models/programs/mod.ts";
 import type { Owner } from "./mentions.ts";
+
+/** What other task runners call a modifier. */
+const FOREIGN_MODIFIERS: ReadonlyMap<string, string> = new Map([
+  ["desc", "description"],
+  ["aliases", "alias"],
+  ["argument", "arg"],
+  ["deps", "needs"],
+  ["depends", "needs"],
+  ["depends_on", "needs"],
+  ["internal", "private"],
+]);
 
 const MOST_SEARCHES = 25;
 const SHORTEST = 4;
@@ -19,6 +31,21 @@ export function bareName({ forced, alias, program }: ProgramCall): string | unde
   return !forced && !alias && program.kind === "literal" && typeof program.value === "string"
     ? program.value
     : undefined;
+}
+
+/** The modifier that a line of a body without `do` was probably meant to be. */
+export function intendedModifier(call: ProgramCall, owner: Owner, { manifest }: Program): string | undefined {
+  const name = owner.omitsDo && owner.body.includes(call) ? bareName(call) : undefined;
+  if (name === undefined || isWellKnownProgram(name) || manifest?.bin.some((bin) => bin.name === name))
+    return undefined;
+  const allowed = name.length >= SHORTEST_FOR_TWO_SLIPS ? 2 : 1;
+  const modifiers = [...FORMS[owner.kind === "test" ? "command" : owner.kind].keys()].filter((word) => word !== "do");
+  // Programs with short names are many, so there only the first line is suspect.
+  if (name.length < SHORTEST + 1 && owner.body[0] !== call) return undefined;
+  return (
+    nearNames(name, modifiers).find((modifier) => typoDistance(name, modifier) <= allowed) ??
+    FOREIGN_MODIFIERS.get(name)
+  );
 }
 
 function builtInNames(): string[] {

@@ -1,4 +1,11 @@
-import { type Command, isPublic, type PolicyFlags, type Program, RESERVED_ARGUMENTS } from "../../language/mod.ts";
+import {
+  type Command,
+  isPublic,
+  type PolicyFlags,
+  type Program,
+  RESERVED_ARGUMENTS,
+  unaliased,
+} from "../../language/mod.ts";
 import { COMMON_FLAGS, FILE_FLAG } from "./common_flags.ts";
 import { UsageError } from "./usage_error.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
@@ -32,7 +39,7 @@ function beforeSeparator(words: readonly string[]): readonly string[] {
 
 function commandFor(program: Program, name: string | undefined): Command | undefined {
   if (name === undefined) return undefined;
-  const command = program.commands.get(name);
+  const command = program.commands.get(unaliased(program, name));
   return command && isPublic(command) ? command : program.catch;
 }
 
@@ -119,7 +126,7 @@ export function openCommand(
   const policy = policyOf(given);
   // Only now is it clear that a later `--env` is perch's, and it holds for the paths of imports too.
   if (!built && later.some((flag) => flag.name === "env")) load(file, policy);
-  return { ...file, policy, name, command, args, help };
+  return { ...file, policy, name: name && unaliased(file.program, name), command, args, help };
 }
 
 /** As `openCommand`, for a tool that runs nothing and so takes a shell script too. */

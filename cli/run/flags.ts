@@ -6,5 +6,7 @@ export const RUN_FLAGS = {
   trace: { kind: "optional", value: "FILE", summary: "Log each op as it starts and ends, to standard error or a file" },
   report: { kind: "optional", value: "FILE", summary: "Afterwards, show a tree of what ran, with times and errors" },
   audit: { kind: "text", value: "FILE", summary: "Append a JSON line for each op; - is standard output" },
+  list: { kind: "switch", summary: "List the commands, one a line" },
+  json: { kind: "switch", summary: "With --list, print JSON" },
   version: { kind: "switch", summary: "Show the version" },
 } as const satisfies Flags;

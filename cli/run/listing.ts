@@ -1,4 +1,13 @@
-import { type Arg, type Command, isPublic, isSecretName, MASK, type Program, spanText } from "../../language/mod.ts";
+import {
+  aliasesOf,
+  type Arg,
+  type Command,
+  isPublic,
+  isSecretName,
+  MASK,
+  type Program,
+  spanText,
+} from "../../language/mod.ts";
 import { type Colors, columns, escapeLines, escapeText } from "../output/mod.ts";
 
 export const USAGE = `perch runs the commands of a .perch file, and tells the truth about them first.
@@ -18,7 +27,7 @@ function isPositional(arg: Arg): boolean {
   return arg.index !== undefined || arg.rest;
 }
 
-function isRequired(arg: Arg): boolean {
+export function isRequired(arg: Arg): boolean {
   return !arg.optional && !arg.default && !arg.rest;
 }
 
@@ -33,13 +42,17 @@ function inUsageOrder(command: Command): Arg[] {
   return command.args.toSorted((a, b) => rank(a) - rank(b));
 }
 
-function usageOf(command: Command): string {
+export function usageOf(command: Command): string {
   const words = inUsageOrder(command).map((arg) => (isRequired(arg) ? argumentForm(arg) : `[${argumentForm(arg)}]`));
   return escapeText([command.name, ...words, ...(command.proxyArgs ? ["[ARGS…]"] : [])].join(" "));
 }
 
+export function shownDefault(arg: Arg): string | undefined {
+  return arg.default && (isSecretName(arg.name) ? MASK : spanText(arg.default.span));
+}
+
 function argumentRow(arg: Arg): [string, string] {
-  const fallback = arg.default && (isSecretName(arg.name) ? MASK : spanText(arg.default.span));
+  const fallback = shownDefault(arg);
   const facts = [
     arg.type,
     ...(arg.choices ? [`one of ${arg.choices.join(", ")}`] : []),
@@ -55,10 +68,17 @@ export function publicCommands(program: Program): Command[] {
   return named.filter(isPublic).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
+/** A command's description, with its aliases and whether it is the default. */
+export function summaryOf({ name, description }: Command, program: Program): string {
+  const aliases = aliasesOf(program, name);
+  const facts = [aliases.length > 0 && `alias ${aliases.join(", ")}`, program.default?.text === name && "default"];
+  return facts.some(Boolean) ? `${description} (${facts.filter(Boolean).join("; ")})`.trimStart() : description;
+}
+
 /** The file's name, version and purpose, and its public commands with their arguments. */
 export function renderListing(program: Program, launcher: string, colors: Colors): string {
   const rows = publicCommands(program).flatMap((command): [string, string][] => [
-    [escapeText(command.name), escapeLines(command.description)],
+    [escapeText(command.name), escapeLines(summaryOf(command, program))],
     ...inUsageOrder(command)
       .map(argumentRow)
       .map(([term, text]): [string, string] => [`  ${term}`, text]),

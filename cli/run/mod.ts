@@ -15,12 +15,14 @@ import {
   recordInputs,
   renderFailure,
   suggestTool,
+  UsageError,
   VERSION,
 } from "../frame/mod.ts";
 import { escapeText, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
 import { askUser } from "./ask.ts";
 import { AUDIT, createAudit } from "./audit.ts";
 import { RUN_FLAGS } from "./flags.ts";
+import { renderList } from "./list.ts";
 import { renderCommandHelp, renderListing, USAGE } from "./listing.ts";
 import { openLog } from "./logs.ts";
 import { dryRunPrinter, TRACE, tracer } from "./observers.ts";
@@ -86,13 +88,16 @@ function mainCommand({ program }: OpenedCommand): string | undefined {
 async function run(invocation: RunInvocation): Promise<number> {
   const built = builtProgram();
   const { flags, words, files } = invocation;
+  if (flags.json && !flags.list) throw new UsageError("--json needs a tool", "for example `perch --list --json`");
   if (flags.version) return show(`${built ? escapeText(built.program.version) : `perch ${VERSION}`}\n`);
   if (invocation.help && !built && words.length + files.length === 0 && !findDefaultFile()) return show(USAGE);
 
   const opened = openCommand(invocation, built?.program);
   const { program, command } = opened;
   const help = invocation.help || opened.help;
-  const name = opened.name ?? ((invocation.asScript || built) && !help ? mainCommand(opened) : undefined);
+  if (flags.list) return show(renderList(opened, flags.json));
+  const implied = program.default?.text ?? (invocation.asScript || built ? mainCommand(opened) : undefined);
+  const name = opened.name ?? (help ? undefined : implied);
   const launcher = built ? escapeText(basename(built.exePath)) : "perch";
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.

@@ -7,7 +7,7 @@ import { type Line, reportLeftover, spanOf } from "./lines.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import { afterLead, type Token } from "./token.ts";
-import { isScalar, REFERENCE, scalarWord, textWord, valueWord } from "./words.ts";
+import { CALLEE, isScalar, REFERENCE, scalarWord, textWord, valueWord } from "./words.ts";
 
 /** A name and its arguments. */
 export type Phrase = readonly [Token, ...Token[]];
@@ -29,7 +29,7 @@ export function chainOperator({ bare }: Token): ChainOperator | undefined {
 export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: Scope): Call | undefined {
   if (phrase.some((token) => chainOperator(token))) return lowerChain(line, phrase, scope);
   const name = phrase[0].bare;
-  if (name === undefined || !REFERENCE.test(name)) return lowerProgram(line, phrase, true, scope);
+  if (name === undefined || !CALLEE.test(name)) return lowerProgram(line, phrase, true, scope);
   const own = ownCall(line, phrase, scope);
   if (own) return own;
   const op = name === "exec" ? undefined : findOp(name);
@@ -143,7 +143,7 @@ function lowerChain(line: Line, phrase: Phrase, scope: Scope): Chain | undefined
 
 function lowerClause(line: Line, phrase: Phrase, scope: Scope): Chain["first"] | undefined {
   const own = ownCall(line, phrase, scope);
-  return own?.kind === "command" ? own : lowerProgram(line, phrase, !REFERENCE.test(phrase[0].bare ?? ""), scope);
+  return own?.kind === "command" ? own : lowerProgram(line, phrase, !CALLEE.test(phrase[0].bare ?? ""), scope);
 }
 
 /**

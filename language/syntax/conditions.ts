@@ -5,7 +5,7 @@ import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./token.ts";
-import { isScalar, REFERENCE, scalarWord, textWord, valueWord } from "./words.ts";
+import { CALLEE, isScalar, REFERENCE, scalarWord, textWord, valueWord } from "./words.ts";
 
 const COMPARISONS: readonly Comparison[] = ["==", "!=", "<", "<=", ">", ">="];
 
@@ -64,7 +64,7 @@ function loneValue(line: Line, token: Token): Expression {
 function lowerPredicate(line: Line, phrase: Phrase, scope: Scope): Expression | undefined {
   const span = spanOf(line, phrase[0], phrase.at(-1));
   const name = phrase[0].bare;
-  if (name === undefined || !REFERENCE.test(name)) {
+  if (name === undefined || !CALLEE.test(name)) {
     return syntaxError(scope.report, span, "expected a condition: one value, `A == B`, or an op and its arguments");
   }
   const own = ownCall(line, phrase, scope);

@@ -6,8 +6,9 @@ import { expectForm, TEST_MODIFIERS } from "./forms.ts";
 import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
 import { complain, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
+import { headLines, statementLines } from "./short_forms.ts";
 import { lowerBlock, lowerDo } from "./statements.ts";
-import { DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
+import { COMMAND_NAME, DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
 
 export interface Definition<Node extends Command | Template = Command | Template> {
   readonly node: Draft<Node>;
@@ -32,20 +33,21 @@ export function defineTemplate(line: Line, report: Report): Definition<Template>
     body: [],
   };
   const modifiers = modifiersOf(line, "template", report);
-  return { node, name, finish: readCommon(node, modifiers, report) };
+  return { node, name, finish: readCommon(line, node, modifiers, report) };
 }
 
 export function defineCommand(line: Line, kind: "command" | "catch", report: Report): Definition<Command> {
   const name = definedName(line, report);
   const node = blankCommand(line, kind, name);
   const modifiers = modifiersOf(line, kind, report);
-  const finish = readCommon(node, modifiers, report);
+  const finish = readCommon(line, node, modifiers, report);
   const env: Command["env"][number][] = [];
   let onSignal: Name | undefined;
   for (const modifier of modifiers) {
     const keyword = keywordOf(modifier);
     const [, first, second] = modifier.shape.words;
     if (keyword === "private") node.private = true;
+    else if (keyword === "alias") node.aliases = [...(node.aliases ?? []), ...aliasNames(modifier, report)];
     else if (keyword === "proxy_args") node.proxyArgs = true;
     else if (keyword === "test") node.test = testSettings(modifiers, report);
     else if (keyword === "dir") node.dir = first && textWord(modifier, first);
@@ -80,9 +82,14 @@ export function namesAfterKeyword(line: Line): Name[] {
   return line.shape.words.slice(1).map((token) => writtenName(line, token));
 }
 
+function aliasNames(line: Line, report: Report): Name[] {
+  return line.shape.words.slice(1).flatMap((token) => expectName(line, token, COMMAND_NAME, report) ?? []);
+}
+
 function definedName(line: Line, report: Report): string {
   const [, token] = line.shape.words;
-  return expectName(line, token, DASHED_NAME, report)?.text ?? writtenText(token);
+  const pattern = keywordOf(line) === "catch" ? DASHED_NAME : COMMAND_NAME;
+  return expectName(line, token, pattern, report)?.text ?? writtenText(token);
 }
 
 function blankCommand(line: Line, kind: Command["kind"], name: string): Draft<Command> {
@@ -106,18 +113,22 @@ function blankCommand(line: Line, kind: Command["kind"], name: string): Draft<Co
 }
 
 function modifiersOf(opener: Line, context: "command" | "template" | "catch", report: Report): Line[] {
-  return (opener.body ?? []).filter((line) => expectForm(line, context, report) !== undefined);
+  return headLines(opener).filter((line) => expectForm(line, context, report) !== undefined);
 }
 
-/** Reads `description` and `arg`, and gives the function that lowers `do`. */
-function readCommon(node: Draft<Command> | Draft<Template>, modifiers: readonly Line[], report: Report) {
+/** Reads `description` and `arg`, and gives the function that lowers the body. */
+function readCommon(opener: Line, node: Draft<Command> | Draft<Template>, modifiers: readonly Line[], report: Report) {
   const named = (keyword: string) => modifiers.filter((line) => keywordOf(line) === keyword);
   node.description = writtenText(named("description").at(-1)?.shape.words[1]);
   node.args = lowerArgs(named("arg"), node, report);
   const [body, second] = named("do");
   if (second) syntaxError(report, lineSpan(second), `${mention(node.name)} already has a \`do\` block`, "join the two");
+  if (opener.body && opener.firstStatement) node.omitsDo = true;
   return (scope: Scope) => {
+    const context = node.kind === "test" ? "command" : node.kind;
     if (body) node.body = lowerDo(body, scope);
+    else if (opener.firstStatement)
+      node.body = lowerDo({ ...opener, body: statementLines(opener, context, scope) }, scope);
   };
 }
 

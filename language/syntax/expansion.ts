@@ -80,7 +80,7 @@ function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Surve
 }
 
 function isDo({ file, start }: Span): boolean {
-  return file.text.startsWith("do", start);
+  return !file.text.startsWith("try", start);
 }
 
 const NO_CALLS: readonly Call[] = [];

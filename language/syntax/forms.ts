@@ -42,7 +42,7 @@ function table(...rows: readonly Row[]): ReadonlyMap<string, Form> {
 
 const DESCRIPTION: Row = ["description TEXT", 1, 1, "Help text."];
 const ARG: Row = ["arg NAME", 1, ANY, "An argument, with its fields up to `end`; or `arg NAME TYPE [TEXT]`.", "arg"];
-const DO: Row = ["do", 0, 0, "The statements to run.", "body"];
+const DO: Row = ["do", 0, 0, "The statements to run. It may be left out, with its `end`.", "body"];
 const PROXY_ARGS: Row = ["proxy_args", 0, 0, "Parse no arguments: all words become `${proxy_args}`."];
 
 const TEST_MODIFIER_ROWS: readonly Row[] = [
@@ -70,7 +70,8 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ["about TEXT", 1, 1, "What the program is for."],
     ["version TEXT", 1, 1, "The program's version."],
     ["import PATH [as ALIAS]", 1, 3, "Add another file's commands, templates and bindings."],
-    ["command NAME", 1, 1, "A verb of the command line.", "command"],
+    ["command NAME", 1, 1, "A verb of the command line; also `command NAME = STATEMENT`.", "command"],
+    ["default COMMAND", 1, 1, "The command that a bare `perch` runs."],
     ["template NAME", 1, 1, "Statements that act as if they stood where they are called.", "template"],
     ["catch NAME", 1, 1, "Runs for an unknown command, whose name it gets as NAME.", "catch"],
     ['test "TEXT"', 1, 1, "A test, for `perch test`.", "body"],
@@ -83,6 +84,7 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ARG,
     DO,
     PROXY_ARGS,
+    ["alias NAME...", 1, ANY, "More names for it on the command line."],
     ["private", 0, 0, "Only other commands and hooks can call it."],
     ["env NAME VALUE", 2, 2, "A variable for the command and its programs."],
     ["dir PATH", 1, 1, "The command's working directory."],
@@ -192,10 +194,15 @@ export function formOf(line: Line, context: Context): Form | undefined {
   return FORMS[context].get(keywordOf(line) ?? "");
 }
 
+/** Whether the line is `command NAME = …`. */
+export function isOneLiner(line: Line): boolean {
+  return line.shape.words[2]?.bare === "=" && keywordOf(line) === "command";
+}
+
 /** Whether the right number of words follows the keyword. */
 export function fits(line: Line, form: Form): boolean {
   const count = line.shape.words.length - 1;
-  return count >= form.least && count <= form.most;
+  return (count >= form.least && count <= form.most) || isOneLiner(line);
 }
 
 /** Reports a line that does not have its keyword's form. */
@@ -223,7 +230,7 @@ function adviceFor(keyword: string | undefined, context: Context): string {
   if (context === "pipe") return "each line is one program; capture the output with `NAME = pipe`";
   const near = didYouMean(keyword, keywords);
   if (near !== undefined) return near;
-  if (context === "file") return "statements belong in the `do` block of a `command`";
+  if (context === "file") return "statements belong in a `command`";
   return keywords.includes("do") ? "statements go between `do` and `end`" : `expected one of ${keywords.join(", ")}`;
 }
 

@@ -5,6 +5,7 @@ import type { Context } from "./forms.ts";
 import { keywordOf, type Line } from "./lines.ts";
 import { contextInside, isArm } from "./outline.ts";
 import { newReport } from "./report.ts";
+import { contextOf } from "./short_forms.ts";
 
 export interface PlacedLine {
   readonly line: Line;
@@ -40,7 +41,7 @@ export function placeLines(file: SourceFile): PlacedLine[] {
 function placeBlock(
   lines: readonly Line[],
   opener: Line | undefined,
-  context: Context,
+  blockContext: Context,
   base: number,
   places: Map<Line, Place>,
 ): number {
@@ -48,10 +49,12 @@ function placeBlock(
   let depth = base;
   for (const line of lines) {
     if (opener && isArm(line, opener)) {
+      const context = contextOf(line, opener, blockContext);
       places.set(line, { line, role: "arm", context, after: context, depth: armDepth, inner: depth });
       depth = armDepth + 1;
       continue;
     }
+    const context = contextOf(line, opener, blockContext);
     const inside = (line.body && contextInside(line, context)) ?? context;
     places.set(line, { line, role: "statement", context, after: inside, depth, inner: depth });
     const inner = line.body ? placeBlock(line.body, line, inside, depth + 1, places) : depth;

@@ -16,6 +16,8 @@ export interface Line {
   /** The lines of the block that it opens, arms such as `else` among them, and that block's `end`. */
   body: Line[] | undefined;
   end: Line | undefined;
+  /** Where a definition without `do` starts its statements: a line of `body`, or what follows `command NAME =`. */
+  firstStatement: Line | undefined;
 }
 
 export const INDENT_WIDTH = 4;
@@ -67,13 +69,26 @@ export function readLines(file: SourceFile, report: Report): Line[] {
       unclosed++;
       shape = shapeUntil(file.text, row.at, lineEnd(file.text, row.at + quote.start)) ?? shape;
     }
-    const line: Line = { file, at: row.at, indent: row.indent, shape, body: undefined, end: undefined };
+    const line = newLine(file, row.at, row.indent, shape);
     if (quote) reportQuote(line, quote, report);
     else reportWords(line, report);
     lines.push(line);
     resume = row.at + shape.length;
   }
   return lines;
+}
+
+function newLine(file: SourceFile, at: number, indent: number, shape: Shape): Line {
+  return { file, at, indent, shape, body: undefined, end: undefined, firstStatement: undefined };
+}
+
+/** The rest of a line, from one of its words on, as a statement of its own. */
+export function lineFrom(whole: Line, { start }: Range, report: Report): Line | undefined {
+  const { file, at, indent, shape } = whole;
+  const rest = shapeUntil(file.text, at + start, lineSpan(whole).end);
+  const line = rest && newLine(file, at + start, indent, rest);
+  if (line?.shape.leftover && !shape.leftover) reportLeftover(line, line.shape.leftover, report);
+  return line;
 }
 
 interface Content {

@@ -6,6 +6,7 @@ import { sourceFile } from "./decode.ts";
 import type { Definition } from "./definitions.ts";
 import { readDocument, readIgnores } from "./document.ts";
 import { checkEndlessCalls } from "./endless_calls.ts";
+import { lowerEntryPoints } from "./entry_points.ts";
 import { checkExpansion } from "./expansion.ts";
 import { lowerGlobals } from "./globals.ts";
 import { lowerBundle, lowerHooks } from "./hooks.ts";
@@ -60,6 +61,7 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
     commands: names.commands,
     allCommands: modules.flatMap((module) => liveCommands(module, main.catch)),
     catch: main.catch,
+    ...lowerEntryPoints(root, names.commands, report),
     templates: names.templates,
     globals,
     manifest,

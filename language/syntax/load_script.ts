@@ -60,6 +60,7 @@ export function scriptProgram(script: SourceFile): Program {
     version: "",
     commands: new Map([[main.name, main]]),
     allCommands: [main],
+    aliases: new Map(),
     templates: new Map(),
     globals: new Map(),
     hooks: [],

@@ -9,6 +9,7 @@ import { reachable } from "./graph.ts";
 import { declared, importsOf, type Unit } from "./imports.ts";
 import { keywordOf, type Line } from "./lines.ts";
 import { complain, definedTwice, mention, refuse, type Report } from "./report.ts";
+import { commentsAbove } from "./short_forms.ts";
 
 /** What one file defines. */
 export interface Module {
@@ -54,7 +55,10 @@ export function defineModule(unit: Unit, report: Report): Module {
   };
   const lines = ["command", "template", "test", "catch"].flatMap((keyword) => declared(unit, keyword));
   const definitions = lines.sort((one, other) => one.at - other.at).map(define);
-  for (const definition of definitions) {
+  const comments = commentsAbove(unit.lines);
+  for (const [index, definition] of definitions.entries()) {
+    const line = lines[index];
+    if (line && definition.node.kind !== "test") definition.node.description ||= comments.get(line) ?? "";
     const { kind, span } = definition.node;
     const key = kind === "catch" ? "\0" : kind === "test" ? `\0 ${definition.name}` : definition.name;
     const earlier = seen.get(key);

@@ -1,9 +1,10 @@
 // Matches blocks with their `end`. Indentation never decides the structure of a file that balances; in one that does
 // not, a second pass follows it, to put the error where the reader sees the gap and to keep what comes after.
 import { LIMITS } from "../limits.ts";
-import { ARMS, type Context, fits, FOREIGN_ARMS, formOf, FORMS } from "./forms.ts";
+import { ARMS, type Context, fits, FOREIGN_ARMS, formOf, FORMS, isOneLiner } from "./forms.ts";
 import { keywordOf, type Line, lineSpan } from "./lines.ts";
 import { mention, newReport, refuse, type Report, syntaxError } from "./report.ts";
+import { contextOf, hasDoAhead, isModifier, readOneLiner, takesModifiers } from "./short_forms.ts";
 
 /** How many lines above a surplus `end` are searched for the one that it was meant to close. */
 const LOOK_BACK = 100;
@@ -15,6 +16,8 @@ interface Frame {
   readonly context: Context | "skipped";
   /** How many blocks of statements enclose its lines, the body itself aside. */
   readonly depth: number;
+  /** It is a definition that is known to have a `do`. */
+  hasDo?: boolean;
 }
 
 interface Matching {
@@ -34,11 +37,22 @@ export function outline(all: readonly Line[], outermost: "file" | "body", report
   // Indentation may suggest a structure that the `end`s do not have.
   if (matching.guided && matching.balanced) matching = matchBlocks(lines, outermost, false);
   for (const diagnostic of matching.report.fatal) refuse(report, diagnostic);
+  if (outermost === "file") for (const line of matching.top) checkOneLiner(line, report);
   return matching.top;
+}
+
+function checkOneLiner(line: Line, report: Report): void {
+  readOneLiner(line, report);
+  const statement = line.body ? undefined : line.firstStatement;
+  if (!statement || !contextInside(statement, "body")) return;
+  line.firstStatement = undefined;
+  const help = "leave out the `=`, put the block on the lines below, and close the command with `end`";
+  syntaxError(report, lineSpan(statement), "a one-line command cannot open a block", help);
 }
 
 /** The context of a block's lines, given the context that its opening line stands in. */
 export function contextInside(opener: Line, outside: Context): Context | undefined {
+  if (isOneLiner(opener)) return undefined;
   if (outside === "requires") return keywordOf(opener) === "bin" ? "pins" : undefined;
   return outside === "body" && capturesPipe(opener) ? "pipe" : formOf(opener, outside)?.opens;
 }
@@ -52,7 +66,8 @@ export function capturesPipe({ shape }: Line): boolean {
 
 /** Whether the line divides the block that `opener` opens, as `else` does. */
 export function isArm(line: Line, opener: Line): boolean {
-  return ARMS.get(keywordOf(line) ?? "")?.includes(keywordOf(opener) ?? "") ?? false;
+  const block = opener.firstStatement ? "do" : keywordOf(opener);
+  return ARMS.get(keywordOf(line) ?? "")?.includes(block ?? "") ?? false;
 }
 
 function isEnd(line: Line | undefined): boolean {
@@ -63,20 +78,34 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
   const matching: Matching = { lines, guided, top: [], open: [], report: newReport(), balanced: true };
   const { open } = matching;
   for (const [index, line] of lines.entries()) {
-    line.body = line.end = undefined;
+    line.body = line.end = line.firstStatement = undefined;
     closeAbandoned(matching, index, line);
     const frame = open.at(-1);
     if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
     if (isEnd(line)) closeBlock(matching, line);
     else {
       if ((frame?.depth ?? 0) <= LIMITS.nestedBlocks) (frame?.body ?? matching.top).push(line);
-      const outside = frame?.context ?? outermost;
+      if (frame) noteFirstStatement(frame, lines, index, line);
+      const outside = frame ? contextIn(frame, line) : outermost;
       const context = outside === "skipped" ? undefined : contextOpened(line, lines[index + 1], outside);
       if (context) openBlock(matching, line, context, outside);
     }
   }
   while (open.length > 0) abandon(matching);
   return matching;
+}
+
+/** In a definition without `do`, the first line that is no modifier starts the body. */
+function noteFirstStatement(frame: Frame, lines: readonly Line[], index: number, line: Line): void {
+  const { opener, context } = frame;
+  if (!takesModifiers(context) || frame.hasDo || opener.firstStatement) return;
+  if (keywordOf(line) !== "do" && isModifier(line, context)) return;
+  if (hasDoAhead(opener, lines, index)) frame.hasDo = true;
+  else opener.firstStatement = line;
+}
+
+function contextIn({ opener, context }: Frame, line: Line): Frame["context"] {
+  return context === "skipped" ? context : contextOf(line, opener, context);
 }
 
 function contextOpened(line: Line, next: Line | undefined, outside: Context): Frame["context"] | undefined {
@@ -158,7 +187,8 @@ function closeAbandoned(matching: Matching, index: number, line: Line): void {
     } else if (frame.context === "skipped") {
       if (line.indent > frame.opener.indent || (isEnd(line) && line.indent === frame.opener.indent)) return;
       matching.open.pop();
-    } else if (isForeign(line, frame.context) || (matching.guided && liesOutside(line, frame))) abandon(matching, line);
+    } else if (isForeign(line, frame, frame.context) || (matching.guided && liesOutside(line, frame)))
+      abandon(matching, line);
     else return;
   }
 }
@@ -169,8 +199,9 @@ function endsPins(next: Line | undefined): boolean {
 }
 
 /** Whether the line opens a block that belongs further out. In a body any word may be a program. */
-function isForeign(line: Line, context: Context): boolean {
-  if (context === "body" || context === "pipe") return false;
+function isForeign(line: Line, { opener, hasDo }: Frame, context: Context): boolean {
+  if (context === "body" || context === "pipe" || opener.firstStatement) return false;
+  if (takesModifiers(context) && !hasDo && line.indent > opener.indent) return false;
   const own = formOf(line, context);
   if (own && fits(line, own)) return false;
   const outer = formOf(line, "file") ?? (context === "arg" ? formOf(line, "command") : undefined);

@@ -27,7 +27,7 @@ export function lowerBlock(lines: readonly Line[], scope: Scope): Block {
   return block;
 }
 
-/** The body of `do`, where a `finally` makes it one `try`. */
+/** The body of `do`, or of a definition without one, where a `finally` makes it one `try`. */
 export function lowerDo(line: Line, scope: Scope): Block {
   const attempt = lowerTry(line, scope);
   return attempt.finally ? [attempt] : attempt.body;

@@ -8,8 +8,12 @@ import type { Token } from "./token.ts";
 
 /** A variable, an alias, or what `for_each` and `rescue` bind. */
 export const PLAIN_NAME = /^[A-Za-z_]\w*$/;
-/** A command, a template or an argument. */
+/** An argument or an import's alias. */
 export const DASHED_NAME = /^[A-Za-z_][\w-]*$/;
+/** A command or a template. */
+export const COMMAND_NAME = /^[A-Za-z_][\w:-]*(?<!:)$/;
+/** What a bare word must look like to name a call: also `lint:fix` and `db.up`. */
+export const CALLEE = /^[A-Za-z_][\w.:-]*$/;
 /** What a bare word must look like to name a binding or a call: also `err.kind` and `db.up`. */
 export const REFERENCE = /^[A-Za-z_][\w.-]*$/;
 
@@ -65,6 +69,7 @@ export function expectName(line: Line, token: Token | undefined, pattern: RegExp
   if (!token) return undefined;
   const name = writtenName(line, token);
   if (pattern.test(name.text)) return name;
-  const help = `a name starts with a letter or \`_\`, then holds letters, digits${pattern === DASHED_NAME ? ", `-`" : ""} and \`_\``;
+  const signs = pattern === COMMAND_NAME ? ", `-`, `:` between them," : pattern === DASHED_NAME ? ", `-`" : "";
+  const help = `a name starts with a letter or \`_\`, then holds letters, digits${signs} and \`_\``;
   return syntaxError(report, name.span, `${mention(spanText(name.span))} is not a valid name`, help);
 }

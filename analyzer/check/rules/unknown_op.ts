@@ -1,13 +1,13 @@
-import { bareName, callableNames, createSpeller, createSuggester } from "../misspelling.ts";
+import { bareName, callableNames, createSpeller, createSuggester, intendedModifier } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { boundNames } from "../unbound_names.ts";
 
 export const unknownOp: CheckRule = {
   code: "unknown-op",
   severity: "error",
-  summary: "A name is a near miss of an op, a command or a template.",
+  summary: "A name is a near miss of an op, a command, a template or a modifier.",
   explanation:
-    "A leading name that perch does not know starts a program. Without a manifest, one that is a slip away from a known name and is no well-known program is taken for a typo; with a manifest it is `bin_not_declared`. A condition or a hook that names nothing is reported too.",
+    "A leading name that perch does not know starts a program. Without a manifest, one that is a slip away from a known name and is no well-known program is taken for a typo; with a manifest it is `bin_not_declared`. In a body without `do`, so is a near miss of a modifier. A condition, a hook or a `default` that names nothing is reported too.",
   help: "correct the name; `perch help ops` lists the ops",
   example: inCommand('write_fiel "notes.txt" "hi"'),
   *check(evidence) {
@@ -23,7 +23,18 @@ export const unknownOp: CheckRule = {
           help: suggest(call.name),
         };
       }
-      if (call.kind !== "program" || program.manifest?.holds.has(call.span.file)) continue;
+      if (call.kind !== "program") continue;
+      const modifier = line?.statement === call ? intendedModifier(call, line.owner, program) : undefined;
+      if (modifier !== undefined) {
+        yield {
+          message: `\`${bareName(call)}\` is no modifier`,
+          span: call.program.span,
+          replacement: modifier,
+          help: `did you mean \`${modifier}\`? If it is a program, write \`exec ${bareName(call)}\``,
+        };
+        continue;
+      }
+      if (program.manifest?.holds.has(call.span.file)) continue;
       const name = bareName(call);
       const meant = name === undefined ? undefined : intended(name, line?.owner);
       // `x = name` calls a program only if there is no such binding.

@@ -1,0 +1,103 @@
+// `command NAME = STATEMENT`, bodies without `do`, and descriptions from comments.
+import { nearNames } from "../ops/mod.ts";
+import { type Context, fits, formOf, FORMS, isOneLiner } from "./forms.ts";
+import { keywordOf, type Line, lineFrom, lineSpan, spanOf } from "./lines.ts";
+import { mention, refuse, type Report, syntaxError } from "./report.ts";
+import type { Scope } from "./scope.ts";
+
+/** Whether the lines of this context are modifiers, which a body may follow without `do`. */
+export function takesModifiers(context: string): context is "command" | "template" | "catch" {
+  return context === "command" || context === "template" || context === "catch";
+}
+
+/** `test` and `env` are programs too, and are modifiers only in a modifier's form. */
+export function isModifier(line: Line, context: Context): boolean {
+  const keyword = keywordOf(line);
+  if (keyword !== "test" && keyword !== "env") return formOf(line, "command") !== undefined;
+  const form = formOf(line, context);
+  if (!form || keyword === "test") return form !== undefined && fits(line, form);
+  return /^\w+$/.test(line.shape.words[1]?.text ?? "") && line.shape.words.length <= 3;
+}
+
+/** Whether the definition that `opener` opens has a `do` at or after `lines[from]`. */
+export function hasDoAhead(opener: Line, lines: readonly Line[], from: number): boolean {
+  for (let at = from, line = lines[at]; line; line = lines[++at]) {
+    const keyword = keywordOf(line) ?? "";
+    if (keyword === "do") return true;
+    if (takesModifiers(keyword) || (keyword === "end" && line.indent <= opener.indent)) return false;
+  }
+  return false;
+}
+
+/** The context of a line in the block of `opener`. A modifier's block keeps its meaning even where it comes too late. */
+export function contextOf(line: Line, opener: Line | undefined, context: Context): Context {
+  const start = opener?.firstStatement;
+  if (!start || line.at < start.at) return context;
+  return formOf(line, context)?.opens === undefined ? "body" : context;
+}
+
+/** Gives a one-line command its statement. */
+export function readOneLiner(line: Line, report: Report): void {
+  const first = line.shape.words[3];
+  if (!isOneLiner(line)) return;
+  if (first) line.firstStatement = lineFrom(line, first, report);
+  else syntaxError(report, lineSpan(line), "expected a statement after `=`", 'for example `print "hello"`');
+}
+
+/** The lines of a definition that stand before its statements. Where it has a `do`, these are all of them. */
+export function headLines({ body = [], firstStatement }: Line): readonly Line[] {
+  return firstStatement ? body.slice(0, Math.max(body.indexOf(firstStatement), 0)) : body;
+}
+
+/** The lines of a body without `do`. A modifier among them is reported, since as a program it would set nothing. */
+export function statementLines(opener: Line, context: Context, scope: Scope): Line[] {
+  const { body, firstStatement } = opener;
+  if (!firstStatement) return [];
+  if (!body) return [firstStatement];
+  const isOwn = (name = "") => scope.callee(name) !== undefined || scope.bins.has(name);
+  const isLate = (line: Line) =>
+    isModifier(line, context) && keywordOf(line) !== "do" && (line.body !== undefined || !isOwn(keywordOf(line)));
+  const lines = body.slice(body.indexOf(firstStatement));
+  const late = lines.filter(isLate);
+  const [word] = firstStatement.shape.words;
+  const name = late.length > 0 && !isOwn(word?.bare) ? keywordOf(firstStatement) : undefined;
+  const [meant] = name === undefined ? [] : nearNames(name, FORMS[context].keys());
+  if (word && meant !== undefined && late[0] === lines[1]) {
+    const [message, span] = [`${mention(name ?? "")} is no modifier`, spanOf(firstStatement, word)];
+    refuse(scope.report, { code: "unknown-op", message, span, help: `did you mean \`${meant}\`?` });
+    return lines.slice(1).filter((line) => !isLate(line));
+  }
+  for (const line of late) {
+    refuse(scope.report, {
+      code: "syntax",
+      message: `the modifier \`${keywordOf(line)}\` cannot follow a statement`,
+      span: lineSpan(line),
+      help: `move it up or, to run a program of this name, write \`exec ${keywordOf(line)}\``,
+      notes: [{ span: lineSpan(firstStatement), text: "the body starts here" }],
+    });
+  }
+  return lines.filter((line) => !isLate(line));
+}
+
+/** A shebang, an instruction to a tool, or a rule drawn across the page. */
+const NOT_PROSE = /^#!|^#\s*perch-ignore|^#[^\p{L}\p{N}]*$|^#+\s*([-=*~_\u2500\u2550])\1\1/u;
+
+/** The text of the comment lines directly above each top-level line that has any. */
+export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
+  const found = new Map<Line, string>();
+  let prose: string[] = [];
+  let end = 0;
+  for (const line of lines) {
+    const { file, at, shape } = line;
+    if (prose.length > 0 && file.text.slice(end, at).split("\n").length > 2) prose = [];
+    end = at + shape.length;
+    if (shape.kind === "blank" && shape.comment) {
+      const text = file.text.slice(at + shape.comment.start, at + shape.comment.end);
+      if (!NOT_PROSE.test(text)) prose.push(text.replace(/^#+/, "").trim());
+    } else if (prose.length > 0) {
+      found.set(line, prose.join(" "));
+      prose = [];
+    }
+  }
+  return found;
+}
