@@ -35,7 +35,7 @@ export interface DescribedHost {
 }
 
 /** How one statement may end: one kind of completion, with its state. */
-export interface StateTrace {
+interface StateTrace {
   readonly span: Span;
   /** How many calls lead here. */
   readonly depth: number;

@@ -40,7 +40,7 @@ export interface SpawnEffect extends Base {
   readonly rebinds?: boolean;
 }
 
-export interface ShellEffect extends Base {
+interface ShellEffect extends Base {
   readonly kind: "shell";
   readonly script: Text;
   /** Where the script starts, if not in the working directory. */

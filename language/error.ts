@@ -1,7 +1,7 @@
 import type { Span } from "./source.ts";
 
 /** Kinds that a restriction raises before the effect happens. A chain never handles them. */
-export const REFUSAL_KINDS = [
+const REFUSAL_KINDS = [
   "cap_shell_denied",
   "cap_subprocess_denied",
   "cap_network_denied",

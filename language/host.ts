@@ -15,7 +15,7 @@ export const DIRECTORY_FACTS = [
   "bundle_dir",
 ] as const;
 export const NUMBER_FACTS = ["pid", "uid", "cpu_count", "now_unix"] as const;
-export const TEXT_FACTS = ["script_path", "exe_path", "hostname", "user", "os_version"] as const;
+const TEXT_FACTS = ["script_path", "exe_path", "hostname", "user", "os_version"] as const;
 
 export type FactName = (typeof DIRECTORY_FACTS | typeof NUMBER_FACTS | typeof TEXT_FACTS)[number];
 

@@ -18,7 +18,7 @@ export type Source =
   | "lost";
 
 /** One stop on the way from a source, latest first. */
-export interface Step {
+interface Step {
   readonly span: Span;
   readonly note: string;
   readonly before: Step | undefined;

@@ -15,7 +15,7 @@ import {
 
 export type Owner = Command | Template;
 
-export interface Line {
+interface Line {
   readonly statement: Statement;
   readonly owner: Owner;
 }

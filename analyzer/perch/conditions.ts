@@ -22,7 +22,7 @@ import { evaluateBlock } from "./statements.ts";
 import { nameValue, wordText, wordValue } from "./words.ts";
 
 /** The states in which a condition holds and does not, and the errors on the way. */
-export interface Split {
+interface Split {
   readonly yes: State | undefined;
   readonly no: State | undefined;
   readonly completion: Completion;

@@ -41,7 +41,7 @@ export interface ScanSummary extends Rating {
 /** `capabilities` are those that have no names, such as `sudo`. `defaults` are those of a script's variables. */
 export const DIFFERENCE_KINDS = ["downloads", ...REACH_KINDS, "capabilities", "defaults"] as const;
 
-export type Difference = Readonly<Record<(typeof DIFFERENCE_KINDS)[number], readonly string[]>>;
+type Difference = Readonly<Record<(typeof DIFFERENCE_KINDS)[number], readonly string[]>>;
 
 export interface Changes {
   /** Absent if the baseline does not know the file. */

@@ -1,17 +1,8 @@
 // `--scan`: from the analysis's facts to a rated report.
 export { type Changes, compareScans, DIFFERENCE_KINDS, riskOfChanges, type ScanSummary } from "./baseline.ts";
-export {
-  commandAt,
-  type FindingDocument,
-  type SourceDigest,
-  fingerprintOf,
-  type Placed,
-  type ScanDocument,
-  toDocument,
-} from "./document.ts";
-export type { Declared } from "./declared.ts";
-export { type Inferred, REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
-export { isAtLeast, type Rating, type Risk, RISKS, SCORING } from "./rating.ts";
+export { commandAt, type SourceDigest, fingerprintOf, type ScanDocument, toDocument } from "./document.ts";
+export { REACH_KINDS, type Reach, type ReachKind, reachOf } from "./inferred.ts";
+export { isAtLeast, type Risk, RISKS, SCORING } from "./rating.ts";
 export { spanKey } from "./fact_places.ts";
 export { groupBy } from "../domain/group_by.ts";
 export type { Finding } from "./findings.ts";

@@ -40,7 +40,7 @@ const OPERATORS: Readonly<Record<string, (left: bigint, right: bigint) => Intege
   "!=": (left, right) => truth(left !== right),
 };
 
-export function applyOperator(operator: string, left: Integer, right: Integer): Integer {
+function applyOperator(operator: string, left: Integer, right: Integer): Integer {
   const result = left === undefined || right === undefined ? undefined : OPERATORS[operator]?.(left, right);
   return result === undefined ? undefined : BigInt.asIntN(64, result);
 }

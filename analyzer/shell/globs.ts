@@ -70,7 +70,7 @@ export function canMatch(glob: Glob, text: string): boolean {
 }
 
 /** How far into the pattern each start of the text can lead: the positions after no character, one, and so on. */
-export function* positionsAlong(glob: Glob, characters: Iterable<string | undefined>): Iterable<ReadonlySet<number>> {
+function* positionsAlong(glob: Glob, characters: Iterable<string | undefined>): Iterable<ReadonlySet<number>> {
   const withStars = (at: number): number[] => (glob[at] === "*" ? [at, at + 1] : [at]);
   let positions = new Set(withStars(0));
   yield positions;

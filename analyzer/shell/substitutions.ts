@@ -22,7 +22,7 @@ type Substitution = ShellPart & { kind: "substitution" };
 /** bash numbers the descriptors of process substitutions down from here. */
 const FIRST_PROCESS_DESCRIPTOR = 63;
 
-export function withoutFinalNewlines(text: Text): Text {
+function withoutFinalNewlines(text: Text): Text {
   const suffix = suffixOf(text);
   let end = suffix.length;
   while (suffix[end - 1] === "\n") end -= 1;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Annotation, Level, LocatedNote, Location } from "./annotation.ts";
 import { escapeText } from "../output/mod.ts";
 
-export interface SarifRule {
+interface SarifRule {
   readonly id: string;
   readonly summary: string;
   readonly explanation?: string;

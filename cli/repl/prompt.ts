@@ -3,7 +3,7 @@ import { isTerminal, print } from "../output/mod.ts";
 import { HISTORY_SIZE, readHistory, remember } from "./history.ts";
 
 /** A line, Ctrl-C, or the end of input. */
-export type Typed = { readonly line: string } | "cancel" | "end";
+type Typed = { readonly line: string } | "cancel" | "end";
 
 export interface Prompt {
   readonly interactive: boolean;

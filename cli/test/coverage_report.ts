@@ -7,7 +7,7 @@ interface Share {
   readonly total: number;
 }
 
-export interface CoverageRow {
+interface CoverageRow {
   readonly ops: Share;
   readonly branches: Share;
   /** Ops and branches together, rounded down so that 100 means all. */

@@ -24,7 +24,7 @@ export interface Session {
   take(limits: Limits, outlivesRun: boolean, signal: AbortSignal): Promise<Lease>;
 }
 
-export interface Lease {
+interface Lease {
   readonly confiner: Confiner;
   /** The living processes of the confiner, if they all come from programs that ran under the same signal. */
   readonly strays: () => number[];

@@ -6,7 +6,7 @@ import { addressClass, addressRefusal, hostClass, PerchError, type PolicyFlags }
 import { errorCode } from "../errors.ts";
 
 /** Gives a name's IP addresses, or throws. */
-export type Resolver = (host: string) => Promise<readonly string[]>;
+type Resolver = (host: string) => Promise<readonly string[]>;
 
 export interface NetworkScope {
   readonly flags: PolicyFlags;

@@ -34,7 +34,7 @@ const TOOLCHAINS = {
   VOLTA_HOME: ".volta",
 };
 
-export interface Sandbox {
+interface Sandbox {
   /** Empty. The test starts here, unless it keeps its file's directory. */
   readonly work: string;
   readonly temp: string;

@@ -61,7 +61,7 @@ export function addedLine(text: string, line: string): string {
 }
 
 /** A part with CRLF line ends, if the text that it is meant for has them. */
-export function withLineEndsOf(text: string, part: string): string {
+function withLineEndsOf(text: string, part: string): string {
   return lineEndOf(text) === "\n" ? part : part.replaceAll(/\r?\n/g, "\r\n");
 }
 

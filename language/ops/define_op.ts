@@ -29,10 +29,10 @@ export type Arguments<S extends Signature> = {
 };
 
 /** The arguments as text that may be partly unknown. */
-export type TextArguments<S extends Signature> = { readonly [Name in keyof S]: Counted<S[Name], Text> };
+type TextArguments<S extends Signature> = { readonly [Name in keyof S]: Counted<S[Name], Text> };
 
 /** As `TextArguments`, but a `value` parameter keeps its type. */
-export type ModelArguments<S extends Signature> = {
+type ModelArguments<S extends Signature> = {
   readonly [Name in keyof S]: Counted<S[Name], TypeOf<S[Name]> extends "value" ? Abstract : Text>;
 };
 

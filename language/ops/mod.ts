@@ -8,7 +8,6 @@ export { hasLine, severalLines, splitGlob, writesInto } from "./file_models.ts";
 export type * from "./model_context.ts";
 export * from "./near_names.ts";
 export type * from "./op.ts";
-export { type Regex } from "./regex.ts";
 export { existenceFailure, failedCheck } from "./assert_messages.ts";
 export { compareValues } from "./compare.ts";
 export { matchesDigest, readSha256 } from "./digests.ts";

@@ -22,7 +22,7 @@ export function compileRegex(pattern: string, op: string): Regex {
 }
 
 /** The text of a group by number or name: empty if it took no part, `undefined` if the regex has no such group. */
-export type Groups = (group: string) => string | undefined;
+type Groups = (group: string) => string | undefined;
 
 export interface Match {
   readonly start: number;

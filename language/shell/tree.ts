@@ -99,12 +99,12 @@ export interface ShellSimple extends Node<"simple"> {
   readonly words: readonly ShellWord[];
 }
 
-export interface ShellBranch {
+interface ShellBranch {
   readonly condition: ShellList;
   readonly body: ShellList;
 }
 
-export interface ShellCaseArm {
+interface ShellCaseArm {
   readonly patterns: readonly ShellWord[];
   readonly body: ShellList;
   readonly fallsThrough: boolean;

@@ -21,7 +21,7 @@ export interface Unit extends Document {
 }
 
 /** An `import` line. */
-export interface Link {
+interface Link {
   readonly line: Line;
   readonly span: Span;
   readonly path: Token;

@@ -31,17 +31,7 @@ export interface Machine {
 }
 
 /** What a simulation can be left to guess. */
-export const WITHHOLDABLE = [
-  "os",
-  "cwd",
-  "files",
-  "values",
-  "outputs",
-  "http",
-  "arguments",
-  "programs",
-  "variables",
-] as const;
+const WITHHOLDABLE = ["os", "cwd", "files", "values", "outputs", "http", "arguments", "programs", "variables"] as const;
 
 export interface Trial {
   readonly source: string;

@@ -7,7 +7,6 @@ import {
   joinTexts,
   known,
   mapHoles,
-  type Origin,
   originsOf,
   piecesOf,
   type Place,
@@ -41,10 +40,6 @@ export const isStandardInput = (path: Text): boolean => isAmong(literal(path), S
 /** No file has the empty name, so whatever is done to it fails. */
 const isNoName = (path: Text): boolean => known(path) === "";
 const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
-
-export function isSameOrigin(left: Origin, right: Origin): boolean {
-  return left.source === right.source && left.name === right.name && left.span.start === right.span.start;
-}
 
 /** One start of a program, with the verbs in which the table says what it does. */
 export class Call {

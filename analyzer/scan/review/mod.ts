@@ -23,7 +23,7 @@ import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
 import { named, vaguenessOf } from "./names.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
-export { type Download, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
+export { type Download, strengthOf, VERIFICATIONS } from "./downloads.ts";
 export type { Mention } from "./mentions.ts";
 export { ARGUMENT, named } from "./names.ts";
 export type { Setting } from "./settings.ts";

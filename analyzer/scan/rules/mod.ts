@@ -29,7 +29,7 @@ import { unverifiedInstall } from "./unverified_install.ts";
 import type { Hit, Occurrence, Rule } from "./rule.ts";
 
 export { exceedsSafe } from "./exceeds_safe.ts";
-export type { Occurrence, Rule, Severity, TraceStep } from "./rule.ts";
+export type { Occurrence, Rule, Severity } from "./rule.ts";
 
 /** Worst first. */
 export const RULES: readonly Rule[] = [

@@ -18,13 +18,13 @@ import {
   statOf,
 } from "../disk/mod.ts";
 
-export interface Attributes {
+interface Attributes {
   readonly mode?: number;
   readonly modified?: Date;
 }
 
 /** A file that appears under its name only when it is finished. */
-export interface FileWriter {
+interface FileWriter {
   write(bytes: Uint8Array): void;
   finish(): void;
 }

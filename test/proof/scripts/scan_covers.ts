@@ -38,7 +38,7 @@ function coversWords(argv: readonly Text[], real: readonly string[]): boolean {
 }
 
 /** The line that a stub was started from, by the tag among its arguments. */
-export function lineOf(source: string, [, tag = ""]: readonly string[]): number | undefined {
+function lineOf(source: string, [, tag = ""]: readonly string[]): number | undefined {
   const at = /^t[1-9]\d*$/.test(tag) ? source.search(new RegExp(`\\b(?:probe|ask) ${tag}\\b`)) : -1;
   return at < 0 ? undefined : source.slice(0, at).split("\n").length;
 }

@@ -167,7 +167,7 @@ function resolvePath(call: Call, line: CommandLine): Text {
 }
 
 /** Whatever the directory is, the name tells which program the path starts. */
-export const which = (call: Call): Text =>
+const which = (call: Call): Text =>
   concat(call.output(), "/", call.args.find((arg) => !prefixOf(arg).startsWith("-")) ?? "");
 
 export const FILE_TOOLS: Table = {

@@ -84,7 +84,7 @@ function grep(call: Call, line: CommandLine): Text {
 }
 
 /** A checksum that is compared with something vouches for what it was computed from. */
-export function vouchForDigests(call: Call, text: Text, expected: Text): void {
+function vouchForDigests(call: Call, text: Text, expected: Text): void {
   if (known(expected) === "") return;
   for (const hole of holesOf(text)) if (hole.digestOf) call.vouch(concat({ ...hole, origins: hole.digestOf }));
 }
