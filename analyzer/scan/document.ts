@@ -13,20 +13,20 @@ import type { Occurrence, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
 import { splitUse, usesOf } from "./uses.ts";
 
-interface Placed {
+export interface Placed {
   readonly file: string;
   readonly line: number;
   readonly column: number;
 }
 
-interface PlaceDocument extends Placed {
+export interface PlaceDocument extends Placed {
   readonly message: string;
   readonly command: string;
   readonly called_from?: Placed | undefined;
   readonly fingerprint: string;
 }
 
-interface FindingDocument extends Placed {
+export interface FindingDocument extends Placed {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
@@ -51,7 +51,7 @@ export interface SettingDocument extends Placed {
   readonly default: string | null;
 }
 
-interface UseDocument {
+export interface UseDocument {
   readonly kind: string;
   readonly name: string;
   readonly file: string;
