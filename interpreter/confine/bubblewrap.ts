@@ -21,11 +21,13 @@ async function open(file: string, limits: Limits, run: Run): Promise<Confiner> {
   const outer = typeof network === "string" ? undefined : await landlock({ isSupervised: true })({ network }, run);
   const filter = compileFilter([...baseRules(), ...(network === "none" ? networkRules(network) : [])]);
   const mark = createMark();
+  let view: { readonly cwd: string; readonly words: readonly string[] } | undefined;
   return {
     confine(launch) {
+      if (view?.cwd !== launch.cwd) view = { cwd: launch.cwd, words: viewArguments({ ...limits, cwd: launch.cwd }) };
       const settings = [
         ...ISOLATION,
-        ...viewArguments({ ...limits, cwd: launch.cwd }),
+        ...view.words,
         ...Object.entries(launch.env).flatMap(([name, value]) => ["--setenv", name, value]),
       ];
       // The variables go by a pipe: in bubblewrap's own environment `LD_PRELOAD` would act before the sandbox exists,

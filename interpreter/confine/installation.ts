@@ -4,6 +4,7 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { realPath } from "../real_path.ts";
 import { isBeneath } from "./mechanism.ts";
+import { SYSTEM_DIRECTORIES } from "./system_paths.ts";
 
 const PROGRAM_FOLDERS = ["bin", "sbin", "shims", ".bin"];
 const SHEBANG_BYTES = 256;
@@ -37,16 +38,18 @@ function interpreterOf(file: string): string | undefined {
   return /^#![ \t]*(?:\S*\/env[ \t]+(?:-\S+[ \t]+)*)?([^\s\0]+)/.exec(start.toString())?.[1];
 }
 
-/** The paths to show for these programs, for the links that lead to them, and for their interpreters. */
+const isInSystem = (file: string): boolean => SYSTEM_DIRECTORIES.some((root) => isBeneath(root, file));
+
+/** The paths to show, beyond the system's, for these programs, the links that lead to them, and their interpreters. */
 export function installations(
   names: readonly string[],
   find: (name: string) => string | undefined,
   personal: readonly string[],
 ): string[] {
-  const files = new Set(names.flatMap((name) => find(name) ?? []));
+  const files = new Set([...new Set(names)].flatMap((name) => find(name) ?? []));
   for (const file of files) {
     const interpreter = interpreterOf(file);
     files.add(realPath("/", file)).add((interpreter && find(interpreter)) || file);
   }
-  return [...files].map((file) => installationOf(file, personal));
+  return [...files].filter((file) => !isInSystem(file)).map((file) => installationOf(file, personal));
 }

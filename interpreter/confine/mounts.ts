@@ -1,10 +1,12 @@
 // The file system that a confined program sees, as bubblewrap's arguments.
-import { readlinkSync } from "node:fs";
+import { existsSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { realPath } from "../real_path.ts";
 import { isBeneath, type Limits } from "./mechanism.ts";
 
 const TEMP = "/tmp";
+/** Programs count on these being there. In the sealed root they need no mount of their own. */
+const EXPECTED_FOLDERS = ["/run", TEMP];
 
 export type View = Limits & { readonly cwd: string };
 
@@ -27,8 +29,8 @@ function plan({ read, write = [], cwd, hasScratch }: View): Mounts {
     ["/proc", "proc"],
     ["/dev", "dev"],
   ]);
-  if (read) mounts.set("/run", "sealed").set(TEMP, hasScratch ? "scratch" : "sealed");
-  for (const path of [...(read ?? []), ...write].sort(shortestFirst)) {
+  if (read && hasScratch) mounts.set(TEMP, "scratch");
+  for (const path of [...(read ?? []), ...write].filter(existsSync).sort(shortestFirst)) {
     const [kind, outer] = [write.includes(path) ? "write" : "read", kindAt(mounts, path)] as const;
     if (isEmpty(outer) || outer === "dev" || (outer === "read" && kind === "write")) mounts.set(path, kind);
   }
@@ -64,8 +66,7 @@ export function viewArguments(view: View): string[] {
   return [
     ...ordered.flatMap(([path, kind]) => mountArguments(path, kind)),
     ...links.flatMap((link) => ["--symlink", readlinkSync(link), link]),
-    "--dir",
-    view.cwd,
+    ...[...(view.read ? EXPECTED_FOLDERS : []), view.cwd].flatMap((path) => ["--dir", path]),
     ...sealed.flatMap(([path]) => ["--remount-ro", path]),
     "--chdir",
     view.cwd,

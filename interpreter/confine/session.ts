@@ -10,7 +10,7 @@ import type { Run } from "../scope.ts";
 import { openConfiner } from "./choose.ts";
 import { type Confiner, identityOf, type Limits } from "./mechanism.ts";
 import { type Proxy, startProxy } from "./proxy.ts";
-import { type Linked, linkedFrom } from "./system_paths.ts";
+import { type Linked, linkedFrom, SYSTEM_DIRECTORIES } from "./system_paths.ts";
 
 export interface Session {
   /** Made at the first call. */
@@ -112,11 +112,10 @@ function createSession(run: Run): Session {
       return () => listeners.delete(listener);
     },
     async take(limits, outlivesRun, signal) {
-      const key = JSON.stringify([
-        limits,
-        [limits.read, limits.write].map((paths) => paths?.map(identityOf)),
-        outlivesRun,
-      ]);
+      const replaceable = [...(limits.read ?? []), ...(limits.write ?? [])].filter(
+        (path) => !SYSTEM_DIRECTORIES.includes(path),
+      );
+      const key = JSON.stringify([limits, replaceable.map(identityOf), outlivesRun]);
       const entry = entries.get(key) ?? { opened: openConfiner(limits, run), outlivesRun, users: 0 };
       entries.set(key, entry);
       if (entry.owner !== signal)
