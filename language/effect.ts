@@ -6,6 +6,8 @@ interface Base {
   readonly inScript?: boolean;
   /** It happens only for some values of what is unknown. */
   readonly possible?: boolean;
+  /** A script's redirection beneath `$TMPDIR`, which names a private directory for a confined shell. */
+  readonly inTempDirectory?: boolean;
 }
 
 export interface PathEffect extends Base {

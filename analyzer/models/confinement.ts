@@ -117,6 +117,12 @@ function proxyProblem(current: Case, effect: LocatedEffect): string | undefined 
   return addressRefusal(current.analysis.settings.flags ?? {}, { host, class: hostClass(host) ?? "public" })?.message;
 }
 
+/** Whether a simulated program is left no place to write but its private temp directory. */
+export function deniesProgramsWrites({ context, analysis }: Case): boolean {
+  if (!analysis.host.isDescribed || analysis.settings.flags?.trustPrograms) return false;
+  return context.layers.some(({ source, denies }) => source !== "host" && denies?.includes("write"));
+}
+
 /** What stops a shell from opening a file or a connection. */
 export function stopOfShell(current: Case, effect: Effect): Stop | undefined {
   return stopOf(current, ["sh"], undefined, effect);

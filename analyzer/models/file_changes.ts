@@ -289,3 +289,11 @@ export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
     put(current, locate(current, path), kinds, () => ({ ...GONE, kinds, contents: kind === "file" ? [""] : [] }));
   return path;
 }
+
+/** The directory that `TMPDIR` names for all the programs of a run that may not write elsewhere. */
+export function privateTempDirectory(current: Case): Text {
+  const traits = { id: `${FRESH_NAME}programs`, constant: true, alphabet: "name", not: [""] } as const;
+  const path = concat(hostFact(current, "temp_dir"), "/perch-programs-", unknownText(current, "host", "temp", traits));
+  if (tracksFiles(current)) put(current, locate(current, path), DIRECTORY, (node) => ({ ...node, kinds: DIRECTORY }));
+  return path;
+}

@@ -38,6 +38,7 @@ function isTemporary(current: Case, place: Place): boolean {
 
 export function located(current: Case, effect: Effect, directory?: Place): LocatedEffect {
   if (isPathEffect(effect)) {
+    if (effect.inTempDirectory) return { ...effect, place: locate(current, effect.path, { directory }) };
     const { kind, path, onLink, inScript, possible } = effect;
     const place = locate(current, path, { directory, onLink });
     return { kind, path, onLink, inScript, possible, place, ...(isTemporary(current, place) && { temporary: true }) };
@@ -51,15 +52,12 @@ export function located(current: Case, effect: Effect, directory?: Place): Locat
 export function objectionsTo(current: Case, effects: readonly LocatedEffect[]): Objection[] {
   const { layers, analysis } = current.context;
   if (layers.length === 0) return [];
-  const objections = decide(
-    { layers, windows: analysis.host.os === "windows", hints: analysis.settings.hints },
-    effects,
-  );
+  const { hints, flags } = analysis.settings;
+  const policy = { layers, windows: analysis.host.os === "windows", hints, confinesPrograms: !flags?.trustPrograms };
+  const objections = decide(policy, effects);
   // Asking which system it is would split every op in two, so it is asked only where the answer may matter.
   const mayDiffer = objections.some(({ need }) => need.kind === "env" || need.kind === "bin");
-  return mayDiffer && isKnownWindows(current)
-    ? decide({ layers, windows: true, hints: analysis.settings.hints }, effects)
-    : objections;
+  return mayDiffer && isKnownWindows(current) ? decide({ ...policy, windows: true }, effects) : objections;
 }
 
 function subjectsOf(effect: LocatedEffect): Text[] {

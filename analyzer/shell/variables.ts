@@ -19,6 +19,8 @@ import { mergeTexts, textOf } from "../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, isWordList, mergeWordLists, oneOfSpread } from "../domain/word_lists.ts";
 import { hostFact, hostVariable } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
+import { deniesProgramsWrites } from "../models/confinement.ts";
+import { privateTempDirectory } from "../models/file_changes.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
@@ -76,6 +78,7 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   }
   if (name === "HOME" && shell.realm !== "local") return { value: hostFact(current, "home_dir") };
   if (shell.realm !== "local") return { value: unknownText(current, "program", `$${name}`), mayBeUnset: true };
+  if (name === "TMPDIR" && deniesProgramsWrites(current)) return { value: privateTempDirectory(current) };
   const given = ownVariable(current, name);
   if (given !== undefined) return { value: given === false ? undefined : given };
   // A name in lower case that the script assigns is its own, even where it comes too late.

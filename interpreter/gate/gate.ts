@@ -28,7 +28,11 @@ import { locatePath, refuse } from "./refusals.ts";
 import { scriptEffects } from "./script_effects.ts";
 
 export function policyOf({ run, layers, manifest, held }: Scope): Policy {
-  return { layers: held && manifest ? [manifest, ...layers] : layers, windows: run.machine.windows };
+  return {
+    layers: held && manifest ? [manifest, ...layers] : layers,
+    windows: run.machine.windows,
+    confinesPrograms: !run.flags.trustPrograms,
+  };
 }
 
 function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, name: string): SpawnEffect["displaced"] {

@@ -184,7 +184,14 @@ function shellFault(layer: Restriction, { script }: Of<"shell">): Fault | undefi
   return found === "no" ? denied : { ...METACHARS, need: { kind: "metachars", name: "" }, certain: found === "yes" };
 }
 
+/** A confined shell may use its temp directory, and the kernel stops it wherever else such a path leads. */
+function isLeftToConfinement({ source }: Restriction, effect: LocatedEffect, policy: Policy): boolean {
+  if (!effect.inTempDirectory || !policy.confinesPrograms) return false;
+  return source !== "manifest" && source !== "host";
+}
+
 function faultOf(layer: Restriction, effect: LocatedEffect, policy: Policy): Fault | undefined {
+  if (isLeftToConfinement(layer, effect, policy)) return undefined;
   switch (effect.kind) {
     case "read":
       return pathFault(layer, effect, policy) ?? environmentFileFault(layer, effect);

@@ -29,6 +29,8 @@ export interface Policy {
   /** Programs and variables have Windows names: any letter case, and `.exe` optional. */
   readonly windows: boolean;
   readonly hints?: AnchorHints;
+  /** Programs are held to the layers' rules on files and the network, as they are without `--trust-programs`. */
+  readonly confinesPrograms?: boolean;
 }
 
 /** An effect with its path, or its program's path, made absolute. A real run has followed links by then. */

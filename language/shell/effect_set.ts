@@ -33,7 +33,7 @@ export class EffectSet {
   readonly #effects = new Map<string, Effect>();
 
   add(effect: Effect): void {
-    this.#effects.set(keyOf(effect), { ...effect, inScript: true });
+    this.#effects.set((effect.inTempDirectory ? "temp " : "") + keyOf(effect), { ...effect, inScript: true });
   }
 
   /** An effect that a run, once it has filled perch's holes in, may turn out not to have. */

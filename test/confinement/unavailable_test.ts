@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { command } from "../../interpreter/_test_run.ts";
 import { PERCH, project, ROOT } from "../support/mod.ts";
-import { HERE, machine, NO_LANDLOCK, NO_LISTENER, onLinux, runProgram } from "./machines.ts";
+import { compiled, HERE, machine, NO_LANDLOCK, NO_LISTENER, onLinux, runProgram } from "./machines.ts";
 
 const linux = onLinux("bwrap");
 const BARE = machine("without Landlock and namespaces", { lacks: "landlock namespaces" });
@@ -61,6 +61,17 @@ test("a mechanism that starts and holds nothing is found out by its probe", linu
     await hollow.run(p, ["--no-write", "go"]),
     /Landlock: a probe's write was not refused; bubblewrap: a probe's write/,
   );
+});
+
+test("a built program confines where the kernel can, and refuses where it cannot", linux, async () => {
+  const p = scene();
+  assert.equal(p.run(["--build", "-o", "tool"]).status, 0);
+  const runBuilt = (lacks, ...flags) =>
+    runProgram(p, compiled("lacking"), [lacks, join(p.dir, "tool"), "--no-write", ...flags, "go"]);
+  assert.match((await runBuilt("namespaces")).stderr, /denied writes by --no-write/);
+  assertRefused(p, await runBuilt("landlock namespaces"), /Landlock: the kernel lacks it.*bubblewrap: /);
+  const trusted = await runBuilt("landlock namespaces", "--trust-programs");
+  assert.deepEqual([trusted.status, p.exists("marked")], [0, true]);
 });
 
 test("a perch inside a confined perch confines too", linux, async () => {

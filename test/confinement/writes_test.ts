@@ -120,6 +120,21 @@ test(
   },
 );
 
+test("a confined script may redirect to its private directory, and to nowhere else", linux, async () => {
+  const said = `shell 'echo kept > "$TMPDIR/a"; read line < "$TMPDIR/a"; echo $line'`;
+  const p = scene(said, `test "it"\ntest_allow_shell\n${said}\nend\n`);
+  const { stdout } = await HERE.run(p, ["--no-write", "--no-network", "go"]);
+  assert.deepEqual([stdout, readdirSync(p.env.TMPDIR)], ["kept\n", []]);
+  assert.match((await HERE.run(p, ["test"])).stdout, /1 passed, 0 failed/);
+  assert.doesNotMatch((await HERE.run(p, ["simulate", "--no-write", "go"])).stdout, /WILL_FAIL/);
+  assert.match((await HERE.run(p, ["--no-write", "--trust-programs", "go"])).stderr, /cap_write_denied/);
+  for (const script of ['TMPDIR=.; : > "$TMPDIR/a"', ': > "$TMPDIR/../a"', ': > "$TMPDIR/a"; : > "$PWD/a"'])
+    assert.match((await HERE.run(scene(`shell '${script}'`), ["--no-write", "go"])).stderr, /cap_write_denied/);
+  const climbing = scene(`shell 'up=..; : > "$TMPDIR/$up/a"'`);
+  assert.match((await HERE.run(climbing, ["--no-write", "go"])).stderr, /denied writes by --no-write/);
+  assert.deepEqual(readdirSync(climbing.env.TMPDIR), []);
+});
+
 test("each test's programs write its own directories, and find nothing of an earlier test", linux, async () => {
   const attempts = [
     '[ -z "$(ls -A; ls -A ~; ls -A $TMPDIR)" ]',

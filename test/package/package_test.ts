@@ -69,7 +69,7 @@ test("the command line runs under Deno", () => {
   assert.equal(deno("test", join(PACKAGE, "examples/release.perch")).status, 0);
 });
 
-test("the README's command installs perch from a git URL", () => {
+test("the README's command installs a perch from a git URL, and that one confines programs", () => {
   // A repository of the working tree, so that uncommitted changes count and a checkout without history works.
   const {
     dir,
@@ -90,4 +90,12 @@ test("the README's command installs perch from a git URL", () => {
   const [command] = /^npm install .*git\+file:.*$/m.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
   sh(command.replace("file:///path/to/perch", pathToFileURL(repository).href), dir);
   assert.equal(execFileSync(join(TMPDIR, "bin/perch"), ["--version"], { encoding: "utf8" }), `perch ${VERSION}\n`);
+  if (process.platform !== "linux") return;
+  // With a bubblewrap that fails, only the native module that came with the package can confine.
+  const place = project({
+    "bin/bwrap": "#!/bin/sh\nexit 1",
+    "commands.perch": "command go\ndo\nexec touch marked\nend\nend\n",
+  });
+  assert.match(place.exec(join(TMPDIR, "bin/perch"), ["--no-write", "go"]).stderr, /denied writes by --no-write/);
+  assert.equal(place.exists("marked"), false);
 });
