@@ -45,11 +45,11 @@ function forgetAssigned(block: Block, lost: Lost): void {
 function reportReads(statement: Statement, lost: Lost, { globals, report, reads }: Search): void {
   const check = ({ name, span }: Placeholder): void => {
     const assignment = lost.get(name);
-    if (!assignment) return;
+    // A top-level binding shows through wherever no assignment hides it, so there a run has a value to give.
+    if (!assignment || globals.has(name)) return;
     const notes = [{ span: assignment, text: "assigned here" }];
     complain(report, { code: "unresolved-name", message: problem(name), span, help: HELP, notes });
-    // A top-level binding shows through wherever no assignment hides it, so there a run has a value to give.
-    if (!globals.has(name)) reads.add(span);
+    reads.add(span);
   };
   walkParts(statement, (part) => {
     if (part.kind === "name" || part.kind === "placeholder" || part.kind === "lookup") check(part);
@@ -72,7 +72,7 @@ function searchBlock(block: Block, lost: Lost, search: Search): void {
   }
 }
 
-/** Reports each such read, and gives those at which a run fails. */
+/** Reports each such read, and gives their places, at which a run fails. */
 export function findLostReads(
   owners: readonly (Command | Template)[],
   globals: ReadonlyMap<string, Global>,

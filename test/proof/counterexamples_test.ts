@@ -88,3 +88,7 @@ holds("the recommended flags let a cache store", 'for_each "a\\nb" u / cache "k"
 holds("a call that fails in only one round of a loop is no error", 'for_each n in "1\\n0" / half / end', {
   rest: "template half / do / n = div 1 n / end / end",
 });
+holds("a top-level binding shows through after parallel", 'parallel / u = upper "a" / end / print u', {
+  rest: 'u = "two"',
+});
+holds("try_shell in a condition succeeds where its program is missing", 'if try_shell "missing get" / end');

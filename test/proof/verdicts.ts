@@ -19,6 +19,8 @@ function index(
   into: Map<string, Shown[]>,
 ): Map<string, Shown[]> {
   for (const op of ops) {
+    // A command of an inline script has the span of the op that started it, and a verdict of its own.
+    if (op.source !== undefined) continue;
     const key = keyOf(op.span);
     into.set(key, [...(into.get(key) ?? []), { op, within }]);
     if (op.children.length > 0) index(op.children, new Set(within).add(key), into);
