@@ -13,7 +13,7 @@ export const privilegeEscalation: Rule = {
   severity: "high",
   summary: "Something runs, or is set up to run, with more privileges than the user has.",
   explanation:
-    "No manifest or flag limits what root does. This covers `sudo`, `doas`, `su` and their kin, also behind " +
+    "No manifest or flag limits what root does. This covers `sudo`, `doas`, `su` and the like, also behind " +
     "`pkg_install`; the setuid and setgid bits and file capabilities; changes to sudoers and to accounts; and a " +
     "container that is privileged or that mounts `/` or the Docker socket. Declaring the program does not clear it.",
   fix: "do the privileged step outside this file, or install for the user alone; give a container only the folders that it needs",
