@@ -90,11 +90,22 @@ function extend(base: Place, path: Text): Place {
   return { anchor: base.anchor, segments, style: base.style };
 }
 
+function startsUnknown(path: Text): boolean {
+  const first = piecesOf(path)[0];
+  return typeof first === "object" && (!isName(first) || mayStartEmpty(path));
+}
+
+/** Whether the path leads to the same place from any directory. On Windows, even `/a` depends on the drive. */
+export function isRooted(path: Text, style: PathStyle): boolean {
+  return style === "posix" && (prefixOf(path).startsWith("/") || startsUnknown(path));
+}
+
 /** Resolves a path against a directory. Without one, a relative path starts at the root. */
 export function placeOf(path: Text, style: PathStyle, directory?: Place): Place {
   const text = style === "windows" ? mapLiterals(path, (literal) => literal.replaceAll("\\", "/")) : path;
-  const [first, ...rest] = piecesOf(text);
-  if (typeof first === "object" && (!isName(first) || mayStartEmpty(text))) {
+  const first = piecesOf(text)[0];
+  if (typeof first === "object" && startsUnknown(text)) {
+    const rest = piecesOf(text).slice(1);
     const tail = concatAll(rest);
     if (rest.length === 0 || prefixOf(tail).startsWith("/"))
       return extend({ anchor: first, segments: [], style }, tail);

@@ -78,10 +78,16 @@ export class Pattern {
   readonly pieces: readonly Piece[];
   /** The origins of its literal pieces, where they matter: a constant that was decoded. */
   readonly marks: readonly Origin[];
+  #key: string | undefined;
 
   constructor(pieces: readonly Piece[], marks: readonly Origin[] = NO_MARKS) {
     this.pieces = pieces;
     this.marks = marks;
+  }
+
+  /** The key by which an analysis compares patterns. It is made once, since each is compared many times. */
+  keyBy(make: (pattern: Pattern) => string): string {
+    return (this.#key ??= make(this));
   }
 }
 

@@ -17,40 +17,52 @@ export function enterArm(branches: Branches, branching: number, arm: number): Br
 }
 
 export function allowsArms(branches: Branches, arms: Arms): boolean {
-  return arms.every(({ branching, mask }) => ((get(branches, branching) ?? -1) & mask) !== 0);
+  for (const arm of arms) if (((get(branches, arm.branching) ?? -1) & arm.mask) === 0) return false;
+  return true;
 }
 
 export function assumeArms(branches: Branches, arms: Arms): Branches {
-  return arms.reduce((all, { branching, mask }) => set(all, branching, (get(all, branching) ?? -1) & mask), branches);
+  let all = branches;
+  for (const { branching, mask } of arms) all = set(all, branching, (get(all, branching) ?? -1) & mask);
+  return all;
+}
+
+function indexIn(arms: Arms, branching: number): number {
+  let index = arms.length - 1;
+  while (index >= 0 && arms[index]?.branching !== branching) index -= 1;
+  return index;
 }
 
 /** Both hold. */
 export function meetArms(left: Arms, right: Arms): Arms {
-  if (left.length === 0 || right.length === 0) return left.length === 0 ? right.slice(0, MAX_ARMS) : left;
-  const all = [...left];
-  let isChanged = false;
+  if (right.length === 0) return left;
+  if (left.length === 0) return right.length > MAX_ARMS ? right.slice(0, MAX_ARMS) : right;
+  let all: Arm[] | undefined;
   for (const arm of right) {
-    const index = all.findIndex(({ branching }) => branching === arm.branching);
-    const mask = (all[index]?.mask ?? -1) & arm.mask;
-    if (mask === all[index]?.mask || (index < 0 && all.length === MAX_ARMS)) continue;
-    all[index < 0 ? all.length : index] = { branching: arm.branching, mask };
-    isChanged = true;
+    const index = indexIn(left, arm.branching);
+    const own = index < 0 ? undefined : left[index];
+    if (!own) {
+      if ((all ?? left).length < MAX_ARMS) (all ??= left.slice()).push(arm);
+    } else if ((own.mask & arm.mask) !== own.mask)
+      (all ??= left.slice())[index] = { branching: arm.branching, mask: own.mask & arm.mask };
   }
-  return isChanged ? all : left;
+  return all ?? left;
 }
 
 /** One or the other holds. */
 export function joinArms(left: Arms, right: Arms): Arms {
-  if (left === right) return left;
-  return left.flatMap(({ branching, mask }) => {
-    const other = right.find((arm) => arm.branching === branching);
-    return other ? [{ branching, mask: mask | other.mask }] : [];
-  });
+  if (left === right || left.length === 0) return left;
+  const shared: Arm[] = [];
+  for (const arm of left) {
+    const index = indexIn(right, arm.branching);
+    const mask = index < 0 ? undefined : right[index]?.mask;
+    if (mask !== undefined) shared.push(mask === arm.mask ? arm : { branching: arm.branching, mask: arm.mask | mask });
+  }
+  return shared;
 }
 
 export function isSameArms(left: Arms, right: Arms): boolean {
-  const isListed = (arm: Arm): boolean =>
-    right.some(({ branching, mask }) => branching === arm.branching && mask === arm.mask);
+  const isListed = (arm: Arm): boolean => right[indexIn(right, arm.branching)]?.mask === arm.mask;
   return left === right || (left.length === right.length && left.every(isListed));
 }
 

@@ -17,7 +17,12 @@ function originKey({ source, name, span, decoded, verified }: Origin): string {
   return `${source}:${name}@${source === "lost" ? "" : span.start}${decoded ? "d" : ""}${verified ? "v" : ""}`;
 }
 
-const originsKey = (origins: readonly Origin[]): string => origins.map(originKey).toSorted().join();
+function originsKey(origins: readonly Origin[]): string {
+  if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";
+  let key = keys.get(origins);
+  if (key === undefined) keys.set(origins, (key = origins.map(originKey).sort().join()));
+  return key;
+}
 
 export function holeKey(hole: Hole): string {
   let key = keys.get(hole);
@@ -27,7 +32,7 @@ export function holeKey(hole: Hole): string {
 
 function makeHoleKey(hole: Hole): string {
   const { id, alphabet, not, quotes, digestOf, origins } = hole;
-  const traits = [hole.spread, hole.loose, hole.entry].map((trait) => (trait ? 1 : 0)).join("");
+  const traits = `${hole.spread ? "s" : ""}${hole.loose ? "l" : ""}${hole.entry ? "e" : ""}`;
   // A constant is the same text wherever it was first read.
   const sources = hole.constant
     ? origins.map(({ source, decoded }) => `${source}${decoded ? "d" : ""}`).join()
@@ -44,6 +49,7 @@ function objectKey(value: Abstract & object): string {
 
 export function keyOf(value: Abstract): string {
   if (typeof value !== "object") return typeof value === "string" ? `"${value}` : String(value);
+  if (value instanceof Pattern) return value.keyBy(objectKey);
   let key = keys.get(value);
   if (key === undefined) keys.set(value, (key = objectKey(value)));
   return key;
@@ -66,8 +72,13 @@ export function isSameValue(left: Abstract, right: Abstract): boolean {
   return keyOf(left) === keyOf(right);
 }
 
+export function indexOfValue(values: readonly Abstract[], value: Abstract): number {
+  const index = values.indexOf(value);
+  return index >= 0 || typeof value !== "object" ? index : values.findIndex((other) => isSameValue(other, value));
+}
+
 export function includesValue(values: readonly Abstract[], value: Abstract): boolean {
-  return values.some((other) => isSameValue(other, value));
+  return indexOfValue(values, value) >= 0;
 }
 
 export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
@@ -80,10 +91,14 @@ export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   return [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
 }
 
-/** A key for plain data that holds texts and spans, such as a fact. */
-export function dataKey(data: unknown): string {
-  if (data instanceof Pattern) return keyOf(data);
-  if (typeof data !== "object" || data === null) return JSON.stringify(data) ?? "";
-  if ("file" in data && "start" in data) return `${Number(data.start)}${(data.file as SourceFile).path}`;
-  return `{${Object.values(data).map(dataKey).join()}}`;
+/** A key for plain data that holds texts and spans, such as a fact. `name` may give a long text's key a short stand-in. */
+export function dataKey(data: unknown, name: (key: string) => string | number = String): string {
+  if (typeof data === "string") return `${data.length}"${data}`;
+  if (typeof data !== "object" || data === null) return String(data);
+  if (data instanceof Pattern) return `<${name(keyOf(data))}`;
+  if ("file" in data && "start" in data) return `${Number(data.start)}@${name((data.file as SourceFile).path)}`;
+  if ("alphabet" in data && "origins" in data) return `<${name(holeKey(data as Hole))}`;
+  let key = "{";
+  for (const part of Array.isArray(data) ? data : Object.values(data)) key += `${dataKey(part, name)},`;
+  return `${key}}`;
 }

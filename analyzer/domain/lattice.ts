@@ -32,13 +32,18 @@ export interface Lattice<T> {
   show(value: T): string;
 }
 
+export type Mutable<T> = { -readonly [Name in keyof T]: T[Name] };
+
 /** The order: whether `outer` already covers `inner`. */
 export function covers<T>(lattice: Lattice<T>, outer: T, inner: T, site: JoinSite): boolean {
   return lattice.isSame(lattice.join(outer, inner, site), outer);
 }
 
 /** The lattice of a record. It needs one for every part, so a part that is forgotten is a type error. */
-export function product<T extends object>(parts: { readonly [Name in keyof T]: Lattice<T[Name]> }): Lattice<T> {
+export function product<T extends object>(
+  copyOf: (value: T) => T,
+  parts: { readonly [Name in keyof T]: Lattice<T[Name]> },
+): Lattice<T> {
   const names = Object.keys(parts) as (keyof T & string)[];
   const combine = (how: "join" | "widen") => (left: T, right: T, site: JoinSite) => {
     let result = left;
@@ -46,7 +51,7 @@ export function product<T extends object>(parts: { readonly [Name in keyof T]: L
       if (left[name] === right[name]) continue;
       const part = parts[name][how](left[name], right[name], site);
       if (part === left[name]) continue;
-      if (result === left) result = { ...left };
+      if (result === left) result = copyOf(left);
       result[name] = part;
     }
     return result;

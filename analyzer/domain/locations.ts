@@ -1,5 +1,5 @@
 // The places in a state where values are kept. Each has a part of the state and a small number within that part.
-import { isLoaderVariable } from "../../language/mod.ts";
+import { isLoaderVariable, type Span } from "../../language/mod.ts";
 
 export const STORES = [
   "bindings",
@@ -55,6 +55,7 @@ export const isHashCheck = ({ part }: Location): boolean => part === "hashChecks
 class Table {
   readonly byId: Location[];
   readonly byName = new Map<string, Location>();
+  readonly byKind = new Map<string, Map<string | number, Location>>();
 
   constructor(part: StoreName) {
     this.byId = FIXED.filter((location) => location.part === part);
@@ -80,6 +81,16 @@ export class Locations {
     return location;
   }
 
+  /** The location named `KIND NAME`. Most commands look up several, so the name is not put together each time. */
+  ofKind(part: StoreName, kind: string, name: string | number): Location {
+    const { byKind } = this.tables[part];
+    let byName = byKind.get(kind);
+    if (!byName) byKind.set(kind, (byName = new Map()));
+    let location = byName.get(name);
+    if (!location) byName.set(name, (location = this.named(part, `${kind} ${name}`)));
+    return location;
+  }
+
   withId(part: StoreName, id: number): Location {
     return this.tables[part].byId[id] as Location;
   }
@@ -95,14 +106,15 @@ export class Locations {
 
   /** Has a value once the run has stored a file of this name; `*` stands for names that are unknown. */
   stored(name: string): Location {
-    return this.named("history", `stored ${name}`);
+    return this.ofKind("history", "stored", name);
   }
 
   assumption(subject: string): Location {
     return this.named("assumptions", subject);
   }
 
-  hashCheck(download: string): Location {
-    return this.named("hashChecks", download);
+  /** Of the download from this address at this place. */
+  hashCheck({ file, start }: Span, address: string): Location {
+    return this.ofKind("hashChecks", address, `${start} ${file.path}`);
   }
 }

@@ -4,7 +4,7 @@ import { branchesLattice, sidesOf } from "./branches.ts";
 import { joinClustered, widenGrowth } from "./clusters.ts";
 import { filesLattice, type FileTree, showFiles, unknownFiles } from "./file_tree.ts";
 import { includesValue } from "./identity.ts";
-import { type Branches, onEveryPath, product } from "./lattice.ts";
+import { type Branches, type Mutable, onEveryPath, product } from "./lattice.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
 import { type AbstractValue, showAbstractValue, type Store, storeLattice, type StoreRules } from "./store.ts";
@@ -54,7 +54,30 @@ const ASSUMPTIONS: StoreRules = {
   join: (left, right) => (left.length + right.length > MAX_ALTERNATIVES ? undefined : union(left, right)),
 };
 
-export const stateLattice = product<State>({
+/** Every statement copies states, and V8 runs this several times as fast as a spread. */
+function copyOf(state: State): Mutable<State> {
+  return {
+    bindings: state.bindings,
+    environment: state.environment,
+    assumptions: state.assumptions,
+    hashChecks: state.hashChecks,
+    answers: state.answers,
+    history: state.history,
+    shellVariables: state.shellVariables,
+    shadowed: state.shadowed,
+    shellSettings: state.shellSettings,
+    streams: state.streams,
+    branches: state.branches,
+    files: state.files,
+    recovering: state.recovering,
+  };
+}
+
+export function withParts(state: State, parts: Partial<State>): State {
+  return Object.assign(copyOf(state), parts);
+}
+
+export const stateLattice = product<State>(copyOf, {
   bindings: storeLattice("binding", PERCH_VALUES),
   environment: storeLattice("environment", PERCH_VALUES),
   assumptions: storeLattice("assumption", ASSUMPTIONS),
@@ -108,13 +131,13 @@ export function valueAt(state: State, { part, id }: Location): AbstractValue | u
 export function withValue(state: State, { part, id }: Location, stored: AbstractValue | undefined): State {
   const store = set(state[part], id, stored);
   if (store === state[part]) return state;
-  const changed = { ...state };
+  const changed = copyOf(state);
   changed[part] = store;
   return changed;
 }
 
 export function withRecovery(state: State, recovering: boolean): State {
-  return state.recovering === recovering ? state : { ...state, recovering };
+  return state.recovering === recovering ? state : withParts(state, { recovering });
 }
 
 /** Puts back what some locations held earlier, as the end of a scope does. */
@@ -124,8 +147,13 @@ export function restore(state: State, earlier: State, locations: readonly Locati
 
 /** Throws away the names and the directory of a copy, such as a subshell, but keeps its files and what it learnt. */
 export function discardCopy(copy: State, original: State): State {
-  const { bindings, environment, shellVariables, shadowed, shellSettings } = original;
-  return { ...copy, bindings, environment, shellVariables, shadowed, shellSettings };
+  const state = copyOf(copy);
+  state.bindings = original.bindings;
+  state.environment = original.environment;
+  state.shellVariables = original.shellVariables;
+  state.shadowed = original.shadowed;
+  state.shellSettings = original.shellSettings;
+  return state;
 }
 
 /** Visits each location at which the two states hold different objects. */

@@ -1,7 +1,7 @@
 // A store maps locations to abstract values. The stores of a state differ in how their values join.
 import { type Abstract, type Place } from "../../language/mod.ts";
 import { allowsArms, isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
-import { includesValue, isSameValue } from "./identity.ts";
+import { includesValue, indexOfValue } from "./identity.ts";
 import type { Arms, Branches, JoinSite, Lattice } from "./lattice.ts";
 import type { Location } from "./locations.ts";
 import { forEachDifference, merge, type Trie } from "./trie.ts";
@@ -61,7 +61,7 @@ export function armsOf(stored: AbstractValue | undefined, value: Abstract | unde
   if (!stored) return value === undefined ? NO_ARMS : undefined;
   const { alternatives, absent, arms } = stored;
   if (value === undefined) return absent ? (arms?.[alternatives.length] ?? NO_ARMS) : undefined;
-  const index = alternatives.findIndex((other) => isSameValue(other, value));
+  const index = indexOfValue(alternatives, value);
   return index < 0 ? undefined : (arms?.[index] ?? NO_ARMS);
 }
 
@@ -93,19 +93,24 @@ export function armsAfterMerge(
   after: readonly Abstract[],
   merged: MergeSite["merged"],
 ): (Arms | undefined)[] | undefined {
-  const arms: (Arms | undefined)[] = [...after.map(() => undefined), armsOf(stored, undefined)];
-  const indexOf = (value: Abstract | undefined): number => {
-    if (value === undefined) return -1;
-    const index = after.includes(value) ? after.indexOf(value) : after.findIndex((other) => isSameValue(other, value));
-    return index >= 0 ? index : indexOf(merged?.get(value));
-  };
-  for (const [at, value] of stored?.alternatives.entries() ?? []) {
-    const [index, own] = [indexOf(value), stored?.arms?.[at] ?? NO_ARMS];
+  const arms = new Array<Arms | undefined>(after.length + 1).fill(undefined);
+  arms[after.length] = armsOf(stored, undefined);
+  if (!stored) return arms;
+  const { alternatives } = stored;
+  for (let at = 0; at < alternatives.length; at += 1) {
+    const index = alternatives[at] === after[at] ? at : indexAfterMerge(alternatives[at], after, merged);
     if (index < 0) return undefined;
+    const own = stored.arms?.[at] ?? NO_ARMS;
     const others = arms[index];
     arms[index] = others ? joinArms(others, own) : own;
   }
   return arms;
+}
+
+function indexAfterMerge(value: Abstract | undefined, after: readonly Abstract[], merged: MergeSite["merged"]): number {
+  if (value === undefined) return -1;
+  const index = indexOfValue(after, value);
+  return index >= 0 ? index : indexAfterMerge(merged?.get(value), after, merged);
 }
 
 function armsAfterJoin(
@@ -115,14 +120,13 @@ function armsAfterJoin(
   { sides, merged }: JoinSite & MergeSite,
 ): readonly Arms[] | undefined {
   if (!sides && !left?.arms && !right?.arms) return undefined;
-  const [ours, theirs] = [left, right].map((stored, side) =>
-    armsAfterMerge(stored, alternatives, merged)?.map((own) =>
-      own && sides ? meetArms(own, sides[side] ?? NO_ARMS) : own,
-    ),
-  );
+  const ours = armsAfterMerge(left, alternatives, merged);
+  const theirs = armsAfterMerge(right, alternatives, merged);
   if (!ours || !theirs) return undefined;
-  const arms = ours.map((own, at) => {
-    const other = theirs[at];
+  const arms = ours.map((each, at) => {
+    const own = each && sides ? meetArms(each, sides[0]) : each;
+    const their = theirs[at];
+    const other = their && sides ? meetArms(their, sides[1]) : their;
     return own && other ? joinArms(own, other) : (own ?? other ?? NO_ARMS);
   });
   return arms.some((each) => each.length > 0) ? arms : undefined;
@@ -154,7 +158,8 @@ export function joinAbstractValues(
   site: JoinSite & MergeSite,
   widen = false,
 ): AbstractValue | undefined {
-  const [left, right] = [feasiblePart(ours, site.paths?.[0]), feasiblePart(theirs, site.paths?.[1])];
+  const left = feasiblePart(ours, site.paths?.[0]);
+  const right = feasiblePart(theirs, site.paths?.[1]);
   if (!left || !right) {
     const present = left ?? right;
     if (!present || rules.oneSided !== "absent") return rules.oneSided === "kept" ? present : undefined;

@@ -1,7 +1,7 @@
 // The gate's transfer function. No value decides a branch here: every command may succeed or fail, every arm may match,
 // and every loop may run any number of times. So the script's author cannot steer the analysis away from any code.
 import type { ShellCommand, ShellList } from "../../language/mod.ts";
-import type { State } from "../domain/state.ts";
+import { type State, withParts } from "../domain/state.ts";
 import { evaluateCommand, evaluateCompound } from "../shell/compounds.ts";
 import { evaluateList } from "../shell/lists.ts";
 import { Loop } from "../shell/loops.ts";
@@ -110,7 +110,7 @@ export function evaluateForGate(outer: Shell, node: ShellCommand, input: State):
   analysis.steps += 1;
   if (isOverBudget(analysis)) return havocCommand(outer, node, input, "the script can go too many ways");
   // With no record of the arms taken, no alternative is ever ruled out.
-  const state = input.branches ? { ...input, branches: undefined } : input;
+  const state = input.branches ? withParts(input, { branches: undefined }) : input;
   const step = new Step({ ...outer, depth: outer.depth + 1 }, state);
   step.gate.inputs.set(node, state);
   const { ok, failed } = node.kind === "simple" ? evaluateSimple(step, node) : evaluateRedirected(step, node);

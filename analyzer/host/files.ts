@@ -4,6 +4,7 @@ import {
   type ErrorKind,
   type FileKind,
   holesOf,
+  isRooted,
   isSamePlace,
   joinTexts,
   known,
@@ -58,10 +59,13 @@ export function nodeAt(current: Case, place: Place): FileNode {
 
 /** Whether what lies at the place is of one of these kinds. */
 export function isKind(current: Case, place: Place, wanted: number): boolean {
-  const { kinds } = nodeAt(current, place);
+  const node = nodeAt(current, place);
+  const kinds = Number(current.answers?.get(node) ?? node.kinds);
   if ((kinds & wanted) === 0 || (kinds & ~wanted) === 0) return (kinds & wanted) !== 0;
   const answer = current.either([{ kind: "file", name: showPlace(place) }]);
-  if (current.analysis.preset.trustsFiles) current.assumeFile(place, kinds & (answer ? wanted : ~wanted));
+  const left = kinds & (answer ? wanted : ~wanted);
+  if (current.analysis.preset.trustsFiles) current.assumeFile(place, left);
+  else if (isStable(place)) (current.answers ??= new Map()).set(node, left);
   return answer;
 }
 
@@ -95,7 +99,10 @@ export function locate(
   path: Text,
   options: { directory?: Place | undefined; onLink?: boolean | undefined } = {},
 ): Place {
-  const place = placeOf(path, styleFor(current, path), options.directory ?? workingDirectory(current));
+  const style = styleFor(current, path);
+  // Asking for the working directory splits the statement over all that it may be.
+  const directory = options.directory ?? (isRooted(path, style) ? undefined : workingDirectory(current));
+  const place = placeOf(path, style, directory);
   return tracksFiles(current) && current.isMarked(LINKED)
     ? throughLinks(current, place, options.onLink === true, [])
     : place;
@@ -158,7 +165,7 @@ function fileName(place: Place): string {
 }
 
 function aliasesOf(current: Case, place: Place): FileNode[] {
-  const others = otherSpellings(place, current.site.span).map((other) => lookUp(current.files(), other));
+  const others = otherSpellings(place).map((other) => lookUp(current.files(), other));
   return [...lookAlikes(current.files(), place), ...others];
 }
 

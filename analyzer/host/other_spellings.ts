@@ -1,23 +1,27 @@
 // `${temp_dir}` is usually `/tmp`, and `${cache_dir}` is `~/.cache`. What is stored under one may be found under the other.
-import { concat, contains, directoryFact, type Place, placeOf, type Span } from "../../language/mod.ts";
-import { directoryHole } from "../solver/holes.ts";
+import { anyText, contains, directoryFact, type Place, placeOf, type Text } from "../../language/mod.ts";
 
 const DIRECTORIES = ["temp_dir", "config_dir", "cache_dir", "data_dir"] as const;
 
-function rebased(place: Place, from: Place, to: Place): Place[] {
-  if (contains(from, place) !== "yes") return [];
-  return [{ ...to, segments: [...to.segments, ...place.segments.slice(from.segments.length)] }];
-}
+const directory = (id: string): Text => anyText({ id, constant: true, directory: true });
 
-export function otherSpellings(place: Place, span: Span): Place[] {
-  if (typeof place.anchor === "object" && place.anchor.id === "cwd") return [];
-  const home = concat(directoryHole("home_dir", span));
+function findSpellings(): (readonly [from: Place, to: Place])[] {
   return DIRECTORIES.flatMap((name) => {
-    const named = placeOf(concat(directoryHole(name, span)), "posix");
+    const named = placeOf(directory(name), "posix");
     const usual = placeOf(
-      directoryFact(name, "linux", (variable) => (variable === "HOME" ? home : "")),
+      directoryFact(name, "linux", (variable) => (variable === "HOME" ? directory("home_dir") : "")),
       "posix",
     );
-    return [...rebased(place, named, usual), ...rebased(place, usual, named)];
+    return [[named, usual] as const, [usual, named] as const];
   });
+}
+
+let spellings: ReturnType<typeof findSpellings> | undefined;
+
+/** They serve to look files up, and so have no origins. */
+export function otherSpellings(place: Place): Place[] {
+  if (typeof place.anchor === "object" && place.anchor.id === "cwd") return [];
+  return (spellings ??= findSpellings())
+    .filter(([from]) => contains(from, place) === "yes")
+    .map(([from, to]) => ({ ...to, segments: [...to.segments, ...place.segments.slice(from.segments.length)] }));
 }

@@ -1,7 +1,7 @@
 // A new shell: `sh -c`, `sh FILE`, a `shell` op, or a script that is analysed by itself.
 import { placeText, type Text } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
-import { forEachChange, restore, type State, valueAt, withValue } from "../domain/state.ts";
+import { forEachChange, restore, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
 import { encodeWords } from "../domain/word_lists.ts";
@@ -34,7 +34,7 @@ function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" 
 /** A child gets the exported variables and functions, and the open descriptors. */
 function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSameMachine: boolean): State {
   const owner = { analysis };
-  const bare: State = { ...parent, shellVariables: undefined, shadowed: undefined, shellSettings: undefined };
+  const bare: State = withParts(parent, { shellVariables: undefined, shadowed: undefined, shellSettings: undefined });
   let state = bare;
   const attributesOf = (name: string) => load(analysis, parent, attributesAt(owner, name));
   const isExported = (name: string): boolean => {

@@ -1,7 +1,7 @@
 // One command in one case. It is the unit of case splitting: inside it every variable has one value.
 import { known, type ShellPart, type ShellRange, type Text } from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
-import { discardCopy, restore, type State } from "../domain/state.ts";
+import { discardCopy, restore, type State, withParts } from "../domain/state.ts";
 import { type Analysis, isOverBudget } from "../solver/analysis.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { splitCases, stateAfter } from "../solver/case_splitting.ts";
@@ -145,7 +145,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       const ran = grouping.goOn(start, values, groups.size === 1);
       shell.exits.aborted &&= restore(shell.exits.aborted, state, temporary);
       shell.exits.addAborted(abortedBefore);
-      const unchanged = mayNotRun ? { ...discardCopy(start, state), streams: state.streams } : undefined;
+      const unchanged = mayNotRun ? withParts(discardCopy(start, state), { streams: state.streams }) : undefined;
       const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
       const result = failure ? joinResults(shell, ran, ending(shell, failure, "failed")) : ran;
       // What is put back came from the caller, even if it was not used.

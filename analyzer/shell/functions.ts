@@ -1,6 +1,6 @@
 // Calls of shell functions. They share the solver's summaries with perch's own calls.
 import { mayBe, type ShellRange, type Template, type Text } from "../../language/mod.ts";
-import type { State } from "../domain/state.ts";
+import { type State, withParts } from "../domain/state.ts";
 import { isOutOfBudget } from "../solver/analysis.ts";
 import { type Completion, goOn } from "../solver/completion.ts";
 import { emptyVisit } from "../solver/havoc.ts";
@@ -119,7 +119,7 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
       argumentLocations: [variableAt(shell, "@")],
       evaluateCallee: (input) => evaluateBody(shell, definition, input),
     },
-    { ...(readsStatus(definition) ? state : withAnyStatus(shell, state)), shadowed: undefined },
+    withParts(readsStatus(definition) ? state : withAnyStatus(shell, state), { shadowed: undefined }),
     shell.context,
   );
   frame.visit = visit;
@@ -127,7 +127,7 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
     definition,
     (completion.next ?? completion.failed) ? -Infinity : spent + analysis.steps - steps,
   );
-  const back = (after: State): State => ({ ...after, shadowed: state.shadowed });
+  const back = (after: State): State => withParts(after, { shadowed: state.shadowed });
   exits.add(mapResult({ ok: completion.exit, failed: completion.error }, back));
   exits.addAborted(completion.break && back(completion.break));
   exits.addTrapped(completion.trapped && back(completion.trapped));

@@ -2,7 +2,7 @@
 // the same answer.
 import { concat, holesOf, known, show, showPlace, type Text } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
-import { withValue } from "../domain/state.ts";
+import { withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
 import type { Unknown } from "../facts.ts";
@@ -59,7 +59,7 @@ export function hostOutput(command: Command, name: string, args: readonly Text[]
 
 /** A program or a write may change any answer about files and programs. */
 export function forgetAnswers({ current }: Command): void {
-  if (current.state.answers) current.state = { ...current.state, answers: undefined };
+  if (current.state.answers) current.state = withParts(current.state, { answers: undefined });
 }
 
 export function askOnce(command: Command, question: string | undefined, about?: readonly Unknown[]): boolean {

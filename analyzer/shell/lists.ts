@@ -2,7 +2,7 @@
 import type { ShellCommand, ShellList, ShellPipeline, ShellStatement } from "../../language/mod.ts";
 import { assumeArms } from "../domain/branches.ts";
 import type { Arm } from "../domain/lattice.ts";
-import { forEachChange, restore, type State, withValue } from "../domain/state.ts";
+import { forEachChange, restore, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue, feasiblePart } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
 import { goOn } from "../solver/completion.ts";
@@ -80,7 +80,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
     pipefail === "either"
       ? last.ok
       : canAllSucceed
-        ? { ...last.ok, branches: assumeArms(last.ok.branches, allWell) }
+        ? withParts(last.ok, { branches: assumeArms(last.ok.branches, allWell) })
         : undefined;
   if (shell.analysis.host.isDescribed && !stages.slice(1).some(stopsReading))
     return joinResults(shell, { ...last, ok }, ending(shell, mayAnyFail ? last.ok : undefined, "failed"));

@@ -1,7 +1,7 @@
 // `local` saves what a name holds, and the end of the function puts that back.
 import { NO_ARMS } from "../domain/branches.ts";
 import type { Location } from "../domain/locations.ts";
-import { forEachChange, SHELL_VALUES, type State, valueAt, withValue } from "../domain/state.ts";
+import { forEachChange, SHELL_VALUES, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import { type AbstractValue, armsOf, joinAbstractValues } from "../domain/store.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
@@ -49,7 +49,7 @@ export function makeLocal(command: Command, name: string): boolean {
 /** The state after a function that began in `start`. */
 export function restoreLocals(shell: Shell, state: State, start: State): State {
   const { analysis } = shell;
-  let restored: State = { ...state, shadowed: undefined };
+  let restored: State = withParts(state, { shadowed: undefined });
   const putBack = ({ name }: Location, saved: AbstractValue | undefined): void => {
     if (!saved) return;
     const location = variableAt(shell, name);

@@ -11,18 +11,24 @@ export function variableAt({ analysis }: Owner, name: string): Location {
 }
 
 /** The letters that `declare` has given a variable, such as `x` for exported and `r` for read-only. */
-export const attributesAt = (owner: Owner, name: string): Location => variableAt(owner, `attributes of ${name}`);
-export const aliasAt = (owner: Owner, name: string): Location => variableAt(owner, `alias ${name}`);
+export const attributesAt = (owner: Owner, name: string): Location =>
+  owner.analysis.locations.ofKind("shellVariables", "attributes of", name);
+export const aliasAt = (owner: Owner, name: string): Location =>
+  owner.analysis.locations.ofKind("shellVariables", "alias", name);
 /** The traps of all signals but `EXIT` are kept together, since any of them may run at any time. */
-export const trapAt = (owner: Owner, event: "exit" | "signal"): Location => variableAt(owner, `trap on ${event}`);
+export const trapAt = (owner: Owner, event: "exit" | "signal"): Location =>
+  owner.analysis.locations.ofKind("shellVariables", "trap on", event);
 export const directoryStackAt = (owner: Owner): Location => variableAt(owner, "directory stack");
 
 export const statusAt = (owner: Owner): Location => setting(owner, "status");
 export const substitutionStatusAt = (owner: Owner): Location => setting(owner, "status of the last substitution");
 /** It has a value while the option of `set -o` or `shopt` is on. */
-export const optionAt = (owner: Owner, name: string): Location => setting(owner, `option ${name}`);
-export const descriptorAt = (owner: Owner, number: number): Location => setting(owner, `descriptor ${number}`);
-export const functionAt = (owner: Owner, name: string): Location => setting(owner, `function ${name}`);
+export const optionAt = (owner: Owner, name: string): Location =>
+  owner.analysis.locations.ofKind("shellSettings", "option", name);
+export const descriptorAt = (owner: Owner, number: number): Location =>
+  owner.analysis.locations.ofKind("shellSettings", "descriptor", number);
+export const functionAt = (owner: Owner, name: string): Location =>
+  owner.analysis.locations.ofKind("shellSettings", "function", name);
 /** It has a value once code that the analysis cannot see has run in this shell. */
 export const unseenCodeAt = (owner: Owner): Location => setting(owner, "unseen code");
 
@@ -33,7 +39,9 @@ export function streamAt({ analysis }: Owner, name: string): Location {
   return analysis.locations.named("streams", name);
 }
 
+const POSITIONS = [..."#123456789"];
+
 /** Where `$#` and `$1` to `$9` are remembered while the arguments are unknown, so that tests can refine them. */
 export function knownPositionsAt(owner: Owner): Location[] {
-  return [..."#123456789"].map((name) => variableAt(owner, name));
+  return POSITIONS.map((name) => variableAt(owner, name));
 }

@@ -2,7 +2,7 @@
 import { mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { includesValue, keyOf } from "../domain/identity.ts";
-import { isSameState, type State, withValue } from "../domain/state.ts";
+import { isSameState, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { lostText, textOf } from "../domain/values.ts";
@@ -60,7 +60,7 @@ export class Loop {
   /** Time passes from round to round, so files may have come and gone. */
   static atRound(shell: Shell, state: State): State {
     shell.analysis.round += 1;
-    return state.answers ? { ...state, answers: undefined } : state;
+    return state.answers ? withParts(state, { answers: undefined }) : state;
   }
 
   toFixedPoint(start: State, round: (state: State) => Round): Result {

@@ -1,7 +1,7 @@
 // How a shell command ends: with status 0, with another, or by a jump. `exit` goes to `exits.ts` instead.
 import { enterArm } from "../domain/branches.ts";
 import { STORES } from "../domain/locations.ts";
-import { type State, withValue } from "../domain/state.ts";
+import { type State, withParts, withValue } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { statusAt } from "./locations.ts";
@@ -95,7 +95,7 @@ export function newBranching({ tables }: Pick<Shell, "tables">): number {
 }
 
 export function inArm(state: State, branching: number, arm: number): State {
-  return { ...state, branches: enterArm(state.branches, branching, arm) };
+  return withParts(state, { branches: enterArm(state.branches, branching, arm) });
 }
 
 /** The two ways of a result as the arms of a branching, so that what follows each can be told apart after a join. */

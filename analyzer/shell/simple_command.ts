@@ -1,6 +1,6 @@
 // A simple command: its words, assignments and redirections, and then whatever its name stands for.
 import { concat, joinTexts, known, loneHole, type ShellSimple, type Text } from "../../language/mod.ts";
-import type { State } from "../domain/state.ts";
+import { type State, valueAt } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { isUncheckedDownload } from "../models/programs/origins.ts";
@@ -11,12 +11,12 @@ import { builtinOf } from "./builtins/mod.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
-import { write } from "./descriptors.ts";
+import { channelOf, write } from "./descriptors.ts";
 import { expandFields } from "./expansion.ts";
 import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
-import { aliasAt, substitutionStatusAt, variableAt } from "./locations.ts";
+import { aliasAt, optionAt, substitutionStatusAt, variableAt } from "./locations.ts";
 import { blurred, isMessage } from "./messages.ts";
 import { noteAccidents } from "./observations/accidents.ts";
 import { followPaths } from "./observations/path_states.ts";
@@ -118,6 +118,27 @@ function assignAll(command: Command, { assignments }: ShellSimple, name: string 
   });
 }
 
+/** Under `set -x`, the words go to the error output. */
+function traceCommand(command: Command, fields: readonly Field[]): void {
+  if (!command.current.isMarked(optionAt(command, "xtrace"))) return;
+  // On a terminal the trace changes no state, so the command need not be split over whether the option is on.
+  if (channelOf(command, 2).kind !== "outside" && !command.isOn("xtrace")) return;
+  const words = fields.map(({ text }) => text);
+  write(command, joinTexts(words, " "), 2);
+}
+
+/** That of an assignment. Unless the status tells something of other values, one case covers success and failure. */
+function substitutionOutcome(command: Command): Outcome {
+  if (!command.hasSubstituted) return OK;
+  const { current } = command;
+  const held = valueAt(current.state, substitutionStatusAt(command));
+  const isOpen =
+    held?.alternatives.length === 2 && held.alternatives.includes(0) && held.alternatives.includes("failed");
+  if (isOpen && !held.arms) return EITHER;
+  const status = current.read(substitutionStatusAt(command));
+  return endsWith(typeof status === "number" ? status : "failed");
+}
+
 function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
   const { current, shell } = command;
   const word = known(node.words[0]?.text ?? "") ?? "";
@@ -139,23 +160,12 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
     command.mayAbort();
     if (fields.length === 0) return endsWith(1);
   }
-  if (fields.length > 0 && command.isOn("xtrace"))
-    write(
-      command,
-      joinTexts(
-        fields.map(({ text }) => text),
-        " ",
-      ),
-      2,
-    );
+  if (fields.length > 0) traceCommand(command, fields);
   const before = current.state;
   observeCall(command, node);
   if (!opensFirst) applyRedirections(command, node.redirections);
   if (command.mayNotRun && shell.dialect !== "bash" && isAmong(word, SPECIAL_BUILTINS)) command.mayExit();
-  if (fields.length === 0) {
-    const status = command.hasSubstituted ? current.read(substitutionStatusAt(command)) : 0;
-    return followPaths(command, node, before, endsWith(typeof status === "number" ? status : "failed"));
-  }
+  if (fields.length === 0) return followPaths(command, node, before, substitutionOutcome(command));
   const firstFact = command.analysis.frame.activation.facts.length;
   const outcome = expandAlias(command, word, fields.slice(1)) ?? dispatch(command, fields);
   if (shell.analysis.host.isDescribed) return simulatedOutcome(command, word, outcome);

@@ -2,7 +2,7 @@
 import { concat, type Origin, type ShellRange, type Span, type Text } from "../../language/mod.ts";
 import { joinClustered } from "../domain/clusters.ts";
 import { distinctOrigins } from "../domain/identity.ts";
-import { forEachChange, type State, withValue } from "../domain/state.ts";
+import { forEachChange, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { carriedOrigins } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -24,11 +24,11 @@ export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, s
   for (let frame: Frame | undefined = analysis.frame; frame && frame !== firstFrame; frame = frame.parent)
     frame.provisional = true;
   const anything = [setByUnseenCode(span, from)];
-  let after = withValue({ ...state, answers: undefined }, unseenCodeAt({ analysis }), abstractValue(true));
+  let after = withValue(withParts(state, { answers: undefined }), unseenCodeAt({ analysis }), abstractValue(true));
   forEachChange(
     analysis.locations,
     state,
-    { ...state, shellVariables: undefined },
+    withParts(state, { shellVariables: undefined }),
     (location, held) => {
       if (!held || !/^[A-Za-z_]\w*$/.test(location.name) || location.name === "IFS") return;
       const alternatives = joinClustered(held.alternatives, anything, { id: `merged:${location.name}`, span });

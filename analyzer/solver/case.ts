@@ -18,7 +18,7 @@ import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../
 import { isSameValue } from "../domain/identity.ts";
 import type { Arms } from "../domain/lattice.ts";
 import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
-import { discardCopy, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
+import { discardCopy, type State, valueAt, withParts, withRecovery, withValue } from "../domain/state.ts";
 import {
   type AbstractValue,
   armsAfterMerge,
@@ -339,13 +339,13 @@ export class Case {
 
   setFiles(files: FileTree): void {
     this.changedFiles = true;
-    this.state = { ...this.state, files };
+    this.state = withParts(this.state, { files });
   }
 
   assumeFile(place: Place, kinds: number): void {
     if (kinds === 0) throw CASE_ENDED;
     this.fileConstraints.push({ kind: "file", place, kinds, epoch: this.state.files.epoch });
-    this.state = { ...this.state, files: refineFile(this.state.files, place, kinds, this.analysis.round) };
+    this.state = withParts(this.state, { files: refineFile(this.state.files, place, kinds, this.analysis.round) });
   }
 
   constraints(): Constraint[] {
@@ -359,7 +359,8 @@ export class Case {
   /** A state of this case, with its locations refined to what the case chose and assumed. */
   refined(state: State = this.state): State {
     if (!this.isRefined && this.taken.length === 0) return state;
-    let result = this.taken.length === 0 ? state : { ...state, branches: assumeArms(state.branches, this.taken) };
+    let result =
+      this.taken.length === 0 ? state : withParts(state, { branches: assumeArms(state.branches, this.taken) });
     for (const [location, { version, value, refines, arms, isCompared }] of this.picks ?? []) {
       const stored = refines ? valueAt(state, location) : undefined;
       if (!refines || (!isAssumption(location) && stored?.version !== version)) continue;

@@ -1,6 +1,6 @@
 // Runs every case of a statement and joins what they give.
 import type { Abstract } from "../../language/mod.ts";
-import type { State } from "../domain/state.ts";
+import { type State, withParts } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { joinValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -115,7 +115,7 @@ export function stateAfter<T>({ input, count }: CaseSplit<T>, feasible: readonly
     state = joinMaybe(
       current.analysis,
       state,
-      keepsFiles && own.files !== input.files ? { ...own, files: input.files } : own,
+      keepsFiles && own.files !== input.files ? withParts(own, { files: input.files }) : own,
     );
   }
   return state;

@@ -1,7 +1,7 @@
 // The one way in which the analysis gives up. It always records a gap, so that no report is silent about it.
 import { unknownFiles } from "../domain/file_tree.ts";
 import { ANY_VARIABLE, CLOCK, CWD, HAVOC } from "../domain/locations.ts";
-import { type State, withValue } from "../domain/state.ts";
+import { type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
 import type { Visit } from "../facts.ts";
@@ -46,7 +46,7 @@ export function havoc({ span, op }: CaseSite, state: State, context: Context, wh
     (result, location) => withValue(result, location, top),
     state,
   );
-  const after = { ...havocked, files: unknownFiles(state.files.numbers) };
+  const after = withParts(havocked, { files: unknownFiles(state.files.numbers) });
   // It may also be an `exit`, which no `rescue` stops.
   return { ...goOn(after, top), error: after, failures: [failure, { ...failure, kind: "exit", handled: false }] };
 }

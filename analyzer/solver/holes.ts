@@ -28,8 +28,7 @@ export function directoryHole(id: string, span: Span): Hole {
   return { id, origins: [{ source: "host", name: id, span }], alphabet: "any", constant: true, directory: true };
 }
 
-const hashCheckOf = ({ analysis }: Case, { name, span }: Origin): Location =>
-  analysis.locations.hashCheck(`${span.file.path}:${span.start}:${name}`);
+const hashCheckOf = ({ analysis }: Case, { name, span }: Origin): Location => analysis.locations.hashCheck(span, name);
 
 export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constant">>;
 
@@ -133,10 +132,10 @@ function isChecked(current: Case, origin: Origin): boolean {
 
 /** The text, with what came from the network marked if its hash has been checked by now. */
 export function withVerified(current: Case, text: Text): Text {
-  if (!originsOf(text).some(({ source }) => source === "network")) return text;
-  return mapOrigins(text, (origin) =>
-    origin.source === "network" && isChecked(current, origin) ? { ...origin, verified: true } : origin,
-  );
+  const isNewlyChecked = (origin: Origin): boolean =>
+    origin.source === "network" && !origin.verified && isChecked(current, origin);
+  if (typeof text === "string" || !originsOf(text).some(isNewlyChecked)) return text;
+  return mapOrigins(text, (origin) => (isNewlyChecked(origin) ? { ...origin, verified: true } : origin));
 }
 
 function knownOf(current: Case, hole: Hole): Abstract | undefined {

@@ -5,7 +5,15 @@ import { LIMITS, type Span } from "../../language/mod.ts";
 import { addWrites, isSameNode } from "../domain/file_tree.ts";
 import { dataKey, keyOf } from "../domain/identity.ts";
 import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
-import { forEachChange, isSameState, type State, valueAt, withRecovery, withValue } from "../domain/state.ts";
+import {
+  forEachChange,
+  isSameState,
+  type State,
+  valueAt,
+  withParts,
+  withRecovery,
+  withValue,
+} from "../domain/state.ts";
 import { type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
@@ -63,7 +71,10 @@ export function openFrame(
 
 export function closeFrame(analysis: Analysis, { activation, repeated, visit }: Frame): void {
   const seen = new Set<string>();
-  const isFirst = (fact: Fact): boolean => !repeated.has(fact.span) || seen.size < seen.add(dataKey(fact)).size;
+  const numbers = new Map<string, number>();
+  const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  const isFirst = (fact: Fact): boolean =>
+    !repeated.has(fact.span) || seen.size < seen.add(dataKey(fact, numberOf)).size;
   // A few twins do no harm, and finding them costs more than reading them.
   if (activation.facts.length > FACTS_PER_VISIT * (activation.visits.size + 1))
     activation.facts.splice(0).forEach((fact) => isFirst(fact) && activation.facts.push(fact));
@@ -87,7 +98,7 @@ const isAboutTheHost = (constraint: Constraint): boolean =>
 function replay(completion: Completion, input: State, state: State, context: Context, span: Span): Completion {
   return mapStates(completion, (after) => {
     let { files } = state;
-    let result: State = state.answers ? { ...state, answers: undefined } : state;
+    let result: State = state.answers ? withParts(state, { answers: undefined }) : state;
     forEachChange(context.analysis.locations, input, after, (location, before, changed) => {
       const stored = feasiblePart(changed, after.branches);
       const isRefinement = stored !== undefined && (stored.version === 0 || before?.version === stored.version);
@@ -114,7 +125,7 @@ function replay(completion: Completion, input: State, state: State, context: Con
         : addWrites(files.root, input.files.root, after.files.root, span);
       files = { ...after.files, root, vague: files.vague || after.files.vague, epoch: freshVersion() };
     }
-    return { ...result, files, recovering: after.recovering };
+    return withParts(result, { files, recovering: after.recovering });
   });
 }
 

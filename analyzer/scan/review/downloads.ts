@@ -13,7 +13,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import type { Fact } from "../../facts.ts";
-import { spanKey } from "../fact_places.ts";
+import { lineOf, spanKey } from "../fact_places.ts";
 import { isTemporary, normalPath } from "../rules/_places.ts";
 import { holesThatRun } from "../rules/_uncontrolled.ts";
 import { named } from "./names.ts";
@@ -80,24 +80,20 @@ function holesUsedBy(fact: Fact): readonly Hole[] {
   return fact.kind === "code" ? holesThatRun(fact) : [];
 }
 
-function describe(
-  url: Text,
-  fact: Fact,
-  steps: readonly Step[],
-  checked: boolean,
-  added: ReadonlySet<string>,
-): Download {
+type Fate = Omit<Download, "url" | "fact">;
+
+function fateOf(request: Fact, steps: readonly Step[], checked: boolean, added: ReadonlySet<string>): Fate {
   const stores = steps.filter((step): step is Step<Store> => step.fact.kind === "store");
   const runs = steps.filter((step) => step.fact.kind !== "store");
   const installs = stores.filter((step) => isOnPath(step.fact.effect.place, added));
   // Nothing can be checked before it is saved.
-  const isLater = (step: Step): boolean =>
-    spanKey(step.fact.scriptLine ?? step.fact.span) !== spanKey(fact.scriptLine ?? fact.span);
+  const requestedAt = spanKey(lineOf(request));
+  const isLater = (step: Step): boolean => spanKey(lineOf(step.fact)) !== requestedAt;
   const uses = [...runs, ...installs.filter(isLater)];
   const kept = stores.filter((step) => isLater(step) && !isTemporary(step.fact.effect.place));
   const verified = checked && (uses.length > 0 ? uses : kept).every(({ origin }) => origin.verified);
   const use = runs.length > 0 ? "run" : installs.length > 0 ? "installed" : stores.length > 0 ? "saved" : "read";
-  return { url, fact, stores, installs, use, checked, verified, verifiedByDefault: verified };
+  return { stores, installs, use, checked, verified, verifiedByDefault: verified };
 }
 
 /** One for each request and each address that it may have. */
@@ -114,10 +110,14 @@ export function findDownloads(facts: readonly Fact[]): Download[] {
       else steps.set(originKey(origin), [{ fact, origin }]);
     }
   }
-  const added = addedToPath(facts);
+  const added = steps.size > 0 ? addedToPath(facts) : new Set<string>();
+  // A line in a helper function makes the same request many times.
+  const fates = new Map<string, Fate>();
   return requests.map((fact) => {
     const [key = ""] = originsOf(fact.content).map(originKey);
-    return describe(fact.address, fact, steps.get(key) ?? [], checked.has(key), added);
+    const fate = fates.get(key) ?? fateOf(fact, steps.get(key) ?? [], checked.has(key), added);
+    fates.set(key, fate);
+    return { url: fact.address, fact, ...fate };
   });
 }
 

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { holesOf, piecesOf, type ShellCommand, type ShellPart, show } from "../../../language/mod.ts";
 import { CWD, type Location } from "../../domain/locations.ts";
-import { forEachChange, type State, valueAt, withValue } from "../../domain/state.ts";
+import { forEachChange, type State, valueAt, withParts, withValue } from "../../domain/state.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
@@ -67,7 +67,7 @@ function carry({ analysis }: Command, from: State, into: State, isStale: (rough:
   forEachChange(
     analysis.locations,
     from,
-    { ...from, answers: undefined },
+    withParts(from, { answers: undefined }),
     (location, held) => {
       if (location.name.startsWith(PREFIX))
         state = withValue(state, location, isStale(location.name.split("\0")[2] ?? "") ? undefined : held);
