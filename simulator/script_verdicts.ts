@@ -77,7 +77,7 @@ function blank(code: ScriptText, node: ShellCommand, reading: ScriptReading): Si
 }
 
 /** A function's body stands beneath its calls. */
-const partsOf = (node: ShellCommand): ShellCommand[] => (node.kind === "function" ? [] : commandsIn(node));
+const partsOf = (node: ShellCommand): readonly ShellCommand[] => (node.kind === "function" ? [] : commandsIn(node));
 
 function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading: ScriptReading): SimulatedOp {
   const inside = { ...setting, depth: setting.depth + 1 };

@@ -5,6 +5,7 @@ import { type Abstract, holesOf, joinTexts, known, piecesOf, splitText, type Tex
 import { includesValue } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_COMPOSITES, MAX_OF_ONE_SHAPE } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
+import { remembered } from "./remembered.ts";
 import { outlineOf, shapeOf, startOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
 import { isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
@@ -100,6 +101,7 @@ export function mergeToFit(
   site: MergeSite,
   keepsShapes = false,
 ): readonly Abstract[] {
+  if (values.length <= limit) return values;
   const byShape = mergeGroups(values, limit, shapeOf, mergeVaried, site);
   const byOutline = keepsShapes && limit > 1 ? byShape : mergeGroups(byShape, limit, outlineOf, mergeVaried, site);
   if (keepsShapes) return byOutline;
@@ -110,14 +112,14 @@ export function mergeToFit(
 }
 
 /** Single names and known paths decide branches and findings, so each is worth keeping. These only multiply. */
-function isComposite(value: Abstract): boolean {
-  const pieces = piecesOf(textOf(value));
+const isComposite = remembered((text) => {
+  const pieces = piecesOf(text);
   const isPartlyKnown = pieces.length > 1 && pieces.some((piece) => typeof piece === "object" && !piece.directory);
   return isPartlyKnown || pieces.some((piece) => typeof piece === "string" && /[ \0]|:\/\//.test(piece));
-}
+});
 
 function withFewOfEachShape(values: readonly Abstract[], site: MergeSite): readonly Abstract[] {
-  const composites = values.length > MAX_OF_ONE_SHAPE ? values.filter(isComposite) : [];
+  const composites = values.length > MAX_OF_ONE_SHAPE ? values.filter((value) => isComposite(textOf(value))) : [];
   if (composites.length <= MAX_OF_ONE_SHAPE) return values;
   const groups = groupBy(composites, (value) => `${kindOf(value)} ${shapeOf(textOf(value))}`);
   const crowded = [...groups.values()].filter(({ length }) => length > MAX_OF_ONE_SHAPE);

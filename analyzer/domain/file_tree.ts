@@ -14,6 +14,7 @@ import {
 } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { Lattice } from "./lattice.ts";
+import { remembered } from "./remembered.ts";
 import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
@@ -77,12 +78,13 @@ export function namesOf({ anchor, segments, style }: Place): Text[] {
   return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...segments.map(fold)];
 }
 
-const nameKey = (name: Text): string =>
-  typeof name === "string"
-    ? name
-    : piecesOf(name)
-        .map((piece) => (typeof piece === "string" ? piece : `\0${piece.id}\0`))
-        .join("");
+const patternKey = remembered((name) =>
+  piecesOf(name)
+    .map((piece) => (typeof piece === "string" ? piece : `\0${piece.id}\0`))
+    .join(""),
+);
+
+const nameKey = (name: Text): string => (typeof name === "string" ? name : patternKey(name));
 
 export function numberOf({ numbers }: FileTree, name: Text): number {
   const key = nameKey(name);
@@ -93,7 +95,7 @@ export function numberOf({ numbers }: FileTree, name: Text): number {
 
 /** A name that stands for one file, which no other name of its directory does. */
 export function isDefinite(name: Text): boolean {
-  return holesOf(name).every((hole) => hole.directory || hole.id.startsWith(FRESH_NAME));
+  return typeof name === "string" || holesOf(name).every((hole) => hole.directory || hole.id.startsWith(FRESH_NAME));
 }
 
 function unlisted(parent: FileNode, name: Text): FileNode {
@@ -149,8 +151,9 @@ function mayBeSameName(left: Text, right: Text): boolean {
 
 /** `tool-*.tgz` is not `tool-*.tgz.sha256`, whatever the unknown parts hold. */
 function mayEndAlike(left: Text, right: Text): boolean {
-  const [ours, theirs] = [suffixOf(left).toLowerCase(), suffixOf(right).toLowerCase()];
-  return isLoose(left) || isLoose(right) || ours.endsWith(theirs) || theirs.endsWith(ours);
+  const ours = suffixOf(left).toLowerCase();
+  const theirs = suffixOf(right).toLowerCase();
+  return ours.endsWith(theirs) || theirs.endsWith(ours) || isLoose(left) || isLoose(right);
 }
 
 /** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */

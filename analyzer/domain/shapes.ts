@@ -1,5 +1,6 @@
 // What two texts must share to be merged without losing what a reviewer wants to know: a host, a directory, a program.
 import { known, piecesOf, prefixOf, splitText, suffixOf, type Text } from "../../language/mod.ts";
+import { remembered } from "./remembered.ts";
 
 /** A URL's host, a path's first two names, or the name of a host or a file. */
 const HEAD = /^\w+:\/\/[^/]*\/?|^(?:\/[^/]*){1,2}|^[^/]*\.[A-Za-z][\w-]*$|^\.[^/]*/;
@@ -24,18 +25,11 @@ function findShape(text: Text): string {
   return heads.filter((head, at) => !isPlace(head) || head.includes("://") || head !== heads[at - 1]).join(" ");
 }
 
-const shapes = new WeakMap<object, string>();
-
 /** The head of each word. */
-export function shapeOf(text: Text): string {
-  if (typeof text === "string") return findShape(text);
-  let shape = shapes.get(text);
-  if (shape === undefined) shapes.set(text, (shape = findShape(text)));
-  return shape;
-}
+export const shapeOf = remembered(findShape);
 
 /** Less than the shape: the first word, and the hosts, directories and dot files. */
-export function outlineOf(text: Text): string {
+export const outlineOf = remembered((text) => {
   const heads = shapeOf(text).split(" ");
 
   // Words that do not line up merge into one hole, which would swallow a place or an option among them.
@@ -43,7 +37,7 @@ export function outlineOf(text: Text): string {
   return [heads.length > 1 ? heads[0] : "", ...(linesUp ? heads.map((head) => (isPlace(head) ? head : "")) : [])].join(
     " ",
   );
-}
+});
 
 const isList = (text: Text): boolean => suffixOf(text).endsWith("\0");
 

@@ -93,8 +93,8 @@ export function armsAfterMerge(
   after: readonly Abstract[],
   merged: MergeSite["merged"],
 ): (Arms | undefined)[] | undefined {
-  const arms = new Array<Arms | undefined>(after.length + 1).fill(undefined);
-  arms[after.length] = armsOf(stored, undefined);
+  const arms = after.map((): Arms | undefined => undefined);
+  arms.push(armsOf(stored, undefined));
   if (!stored) return arms;
   const { alternatives } = stored;
   for (let at = 0; at < alternatives.length; at += 1) {

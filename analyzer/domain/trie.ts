@@ -10,7 +10,8 @@ type Maybe<T> = Trie<T> | undefined;
 
 const BITS = 3;
 const MASK = (1 << BITS) - 1;
-const NO_CHILDREN: readonly never[] = [];
+/** Every node has all its slots, since V8 is slow to read or write past the end of an array. */
+const NO_CHILDREN: readonly undefined[] = Array.from({ length: 1 << BITS }, () => undefined);
 
 export function get<T>(trie: Maybe<T>, key: number): T | undefined {
   let node = trie;
@@ -23,7 +24,7 @@ export function set<T>(trie: Maybe<T>, key: number, value: T | undefined): Maybe
   const before = trie?.children[key & MASK];
   const after = set(before, key >>> BITS, value);
   if (after === before) return trie;
-  const children = trie ? trie.children.slice() : [];
+  const children = (trie?.children ?? NO_CHILDREN).slice() as Maybe<T>[];
   children[key & MASK] = after;
   return { value: trie?.value, children };
 }
@@ -37,9 +38,11 @@ export function merge<T>(left: Maybe<T>, right: Maybe<T>, combine: Combine<T>, k
   const ours = left?.children ?? NO_CHILDREN;
   const theirs = right?.children ?? NO_CHILDREN;
   let children: Maybe<T>[] | undefined;
-  for (let digit = Math.max(ours.length, theirs.length) - 1; digit >= 0; digit -= 1) {
-    const child = merge(ours[digit], theirs[digit], combine, key | (digit << shift), shift + BITS);
-    if (child !== ours[digit]) (children ??= ours.slice())[digit] = child;
+  for (let digit = ours === theirs ? -1 : MASK; digit >= 0; digit -= 1) {
+    const own = ours[digit];
+    const other = theirs[digit];
+    const child = own === other ? own : merge(own, other, combine, key | (digit << shift), shift + BITS);
+    if (child !== own) (children ??= ours.slice())[digit] = child;
   }
   return children || value !== left?.value ? { value, children: children ?? ours } : left;
 }
@@ -48,11 +51,15 @@ export function forEachDifference<T>(
   left: Maybe<T>,
   right: Maybe<T>,
   visit: (left: T | undefined, right: T | undefined, key: number) => void,
+  key = 0,
+  shift = 0,
 ): void {
-  merge(left, right, (ours, theirs, key) => {
-    visit(ours, theirs, key);
-    return ours;
-  });
+  if (left?.value !== right?.value) visit(left?.value, right?.value, key);
+  const ours = left?.children ?? NO_CHILDREN;
+  const theirs = right?.children ?? NO_CHILDREN;
+  for (let digit = ours === theirs ? -1 : MASK; digit >= 0; digit -= 1)
+    if (ours[digit] !== theirs[digit])
+      forEachDifference(ours[digit], theirs[digit], visit, key | (digit << shift), shift + BITS);
 }
 
 export function mapValues<T>(trie: Maybe<T>, change: (value: T) => T): Maybe<T> {

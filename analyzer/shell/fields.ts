@@ -33,6 +33,7 @@ export interface Field {
   readonly vanishes?: boolean;
 }
 
+const USUAL_SEPARATORS = " \t\n";
 const GLOB = "glob:";
 const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
 /** It follows the arguments of a call if one of them may have split, so that neither their number nor the next is sure. */
@@ -59,6 +60,7 @@ export const isFurtherWords = (word: Text): boolean => loneHole(word)?.id === FU
 
 /** Splits known text at `IFS`. Each separator is `hard` if it makes an empty field when nothing precedes it. */
 export function separatorPattern(separators: string): RegExp {
+  if (separators === USUAL_SEPARATORS) return /([ \t\n]+)/;
   const set = (characters: string): string => `[${characters.replaceAll(/[\\\]^-]/g, "\\$&")}]`;
   const [blank, other] = [set(separators.replaceAll(/[^ \t\n]/g, "")), set(separators.replaceAll(/[ \t\n]/g, ""))];
   return new RegExp(`(${blank}*${other}${blank}*|${blank}+)`);
@@ -66,7 +68,7 @@ export function separatorPattern(separators: string): RegExp {
 
 /** `undefined` if `IFS` is not known. */
 export function separatorsOf(command: Command): string | undefined {
-  return known(readVariable(command, "IFS").value ?? " \t\n");
+  return known(readVariable(command, "IFS").value ?? USUAL_SEPARATORS);
 }
 
 class FieldBuilder {
@@ -91,7 +93,8 @@ class FieldBuilder {
         splits: this.splits || isSpread(text),
         vanishes: !this.isWord && !keepsEmpty && mayBeEmpty(text),
       });
-    [this.parts, this.isWord, this.splits] = [[], false, false];
+    this.parts = [];
+    this.isWord = this.splits = false;
   }
 
   addPlain(text: Text): void {

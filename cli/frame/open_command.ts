@@ -8,6 +8,7 @@ import {
 } from "../../language/mod.ts";
 import { COMMON_FLAGS, FILE_FLAG } from "./common_flags.ts";
 import { UsageError } from "./usage_error.ts";
+import { prepareCompilerFor } from "./compiler.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
 import { findFlag, flagName, flagValues, type GivenFlag, isFlagWord, takeFlag } from "./flags.ts";
 import { loadFile, requireAnalysable, requireProgram } from "./load.ts";
@@ -131,5 +132,8 @@ export function openCommand(
 
 /** As `openCommand`, for a tool that runs nothing and so takes a shell script too. */
 export function openForAnalysis(invocation: Omit<Invocation, "flags">): OpenedCommand {
-  return openCommand(invocation, undefined, requireAnalysable);
+  return openCommand(invocation, undefined, (found, policy) => {
+    prepareCompilerFor([found]);
+    return requireAnalysable(found, policy);
+  });
 }

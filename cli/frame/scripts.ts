@@ -1,6 +1,7 @@
 // Finding the files of a tool that takes shell scripts too.
 import { closeSync, openSync, readSync } from "node:fs";
 import { isScript, SHEBANG_BYTES } from "../../language/mod.ts";
+import { prepareCompilerFor } from "./compiler.ts";
 import { expandFiles, type FoundFile } from "./files.ts";
 import { UsageError } from "./usage_error.ts";
 
@@ -21,6 +22,7 @@ function isScriptFile(path: string): boolean {
 /** The files that a command line names. Finding none is an error: a gate that looks at nothing must not pass. */
 export function filesToAnalyse(named: Parameters<typeof expandFiles>[0], withScripts = false): FoundFile[] {
   const found = expandFiles(named, (name, path) => name.endsWith(".perch") || (withScripts && isScriptFile(path)));
+  prepareCompilerFor(found);
   if (found.length > 0) return found;
   throw new UsageError(
     `no .perch file ${withScripts ? "or shell script " : ""}in ${[...named.files, ...named.words].join(", ")}`,

@@ -40,14 +40,21 @@ export function listsIn(command: ShellCommand): ShellList[] {
   return [...ownListsIn(command), ...listsInWords(command.redirections.map(({ target }) => target))];
 }
 
+const children = new WeakMap<ShellCommand, readonly ShellCommand[]>();
+
 /** The commands directly inside one, those in its substitutions too. */
-export function commandsIn(command: ShellCommand): ShellCommand[] {
+export function commandsIn(command: ShellCommand): readonly ShellCommand[] {
   if (command.kind === "function" || command.kind === "coproc") return [command.body];
-  return listsIn(command).flatMap(commandsOf);
+  let inside = children.get(command);
+  if (!inside) children.set(command, (inside = listsIn(command).flatMap(commandsOf)));
+  return inside;
 }
 
 export function commandsOf(list: ShellList): ShellCommand[] {
-  return list.flatMap(({ first, rest }) =>
-    [first, ...rest.map(({ pipeline }) => pipeline)].flatMap(({ stages }) => stages),
-  );
+  const commands: ShellCommand[] = [];
+  for (const { first, rest } of list) {
+    commands.push(...first.stages);
+    for (const { pipeline } of rest) commands.push(...pipeline.stages);
+  }
+  return commands;
 }

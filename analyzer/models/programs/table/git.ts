@@ -1,4 +1,5 @@
 import { concat, joinTexts, mapLiterals, originsOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import { keyOf } from "../../../domain/identity.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { ORDERED, table } from "../option_table.ts";
@@ -40,7 +41,8 @@ function recordRemote(call: Call, { own }: Repository, name: Text, address: Text
 
 function recordedRemotes(call: Call, { own }: Repository, name: string | undefined): Text[] {
   const lines = call.peek(concat(own, "/config")).flatMap((content) => splitText(content, "\n"));
-  return lines.flatMap((line) => {
+  const distinct = new Map(lines.map((line) => [keyOf(line), line]));
+  return [...distinct.values()].flatMap((line) => {
     const recorded = /^\[remote "(.*)"\] url = /.exec(show(line))?.[1];
     const matches = recorded !== undefined && (name === undefined || recorded === name || recorded.includes("*"));
     return matches ? (cut(line, "] url = ")[1] ?? []) : [];
@@ -231,12 +233,18 @@ function subcommands(repository: Repository): Record<string, Behaviour> {
   };
 }
 
+const USUAL_REPOSITORY: Repository = { own: ".git", workTree: "." };
+let usualSubcommands: Table | undefined;
+
 function git(outer: Call, line: CommandLine): ReturnType<Model> {
   // Each `-C` starts from the one before it.
   const call = outer.with(outer.args, line.values("-C").reduce<Text | undefined>(joinPath, undefined));
   runSettings(call, line.values("-c"));
-  const repository = { own: line.value("--git-dir") ?? ".git", workTree: line.value("--work-tree") ?? "." };
-  return subcommand(call, line.operands, subcommands(repository));
+  if (!line.has("--git-dir --work-tree"))
+    return subcommand(call, line.operands, (usualSubcommands ??= subcommands(USUAL_REPOSITORY)));
+  const own = line.value("--git-dir") ?? USUAL_REPOSITORY.own;
+  const workTree = line.value("--work-tree") ?? USUAL_REPOSITORY.workTree;
+  return subcommand(call, line.operands, subcommands({ own, workTree }));
 }
 
 const checkOut = withOptions(
