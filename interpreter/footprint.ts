@@ -3,7 +3,7 @@ import { type Effect, isExportedBinding, known } from "../language/mod.ts";
 import { realPath } from "./real_path.ts";
 import type { Scope } from "./scope.ts";
 
-/** What the body has assigned itself is no input. */
+/** A name that the body has assigned itself is not one of its inputs. */
 export function noteRead({ footprint, assigned }: Scope, name: string): void {
   if (footprint && !assigned?.has(name)) footprint.read.add(name);
 }

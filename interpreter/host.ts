@@ -90,7 +90,7 @@ function isElevated(run: Run): boolean {
   return existsSync(join(startVariable(run, "SystemRoot") ?? "C:\\Windows", "System32", "config", "SAM"));
 }
 
-/** The real machine, as it looks from a state. */
+/** The `Host` of a real run, for the given variables and working directory. */
 export function createHost(run: Run, state: State): RealHost {
   const { machine, options, program } = run;
   const searchPath = (): string => variableOf(run, state, "PATH") ?? "";

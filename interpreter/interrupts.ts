@@ -1,4 +1,4 @@
-// Timeouts, signals and the grace that `finally` gets after either.
+// Timeouts, signals, and the grace period that `finally` gets after either.
 import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { PerchError } from "../language/mod.ts";
@@ -13,7 +13,7 @@ const SLICE_MS = 15;
 /** `setTimeout` fires at once when it is given more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** When the grace after each interruption ends. Nested `finally` blocks share it. */
+/** When the grace period after each interruption ends. Nested `finally` blocks share it. */
 const graceEnds = new WeakMap<PerchError, number>();
 const typedInterruptions = new WeakSet<PerchError>();
 
@@ -67,13 +67,13 @@ export async function delay(seconds: number, signal: AbortSignal): Promise<void>
 }
 
 async function yieldTurn(run: Run): Promise<void> {
-  // One wait may end before the loop has been past its timers; two cannot.
+  // After one `setImmediate` the event loop may not have run its timers yet. After two it has.
   await new Promise(setImmediate);
   await new Promise(setImmediate);
   run.sliceEnds = sliceEnd();
 }
 
-/** A promise if pure work has gone on for so long that timers and signals must have their turn. */
+/** Returns a promise to await if synchronous work has gone on for so long that timers and signals need a turn. */
 export function breathe(run: Run): Promise<void> | undefined {
   return Date.now() < run.sliceEnds ? undefined : yieldTurn(run);
 }
@@ -100,11 +100,11 @@ export function signalError(reason: unknown): PerchError {
 
 /** How programs are to be ended. */
 export interface Stop {
-  /** What they are sent first. */
+  /** The signal that they get first. */
   readonly signal: NodeJS.Signals;
-  /** How long they have after that. */
+  /** How long they have after that signal, before they are killed. */
   readonly graceSeconds: number;
-  /** A person typed Ctrl-C, so a program that is dealing with it has until `force`. */
+  /** A person typed Ctrl-C, so a program that handles it may take until `force` aborts. */
   readonly isTyped?: boolean;
   readonly force?: AbortSignal;
 }
@@ -179,7 +179,7 @@ async function reportingCut<T>(
   }
 }
 
-/** Runs clean-up code, which `what` names. If the scope has been interrupted, it gets a while in spite of that. */
+/** Runs clean-up code, which `what` names. If the scope has been interrupted, the code still gets a grace period. */
 export function withGrace<T>(scope: Scope, what: string, body: (scope: Scope) => Soon<T>): Promise<T> {
   const messageOf = ({ signal }: Scope): string => (signal.reason as PerchError).message;
   if (!scope.signal.aborted) return reportingCut(scope, what, () => messageOf(scope), body);

@@ -6,7 +6,7 @@ export interface Step {
   readonly kind: "op" | "call" | "block";
   /** The op's name, `exec`, the callee or the block's keyword. */
   readonly name: string;
-  /** Filled in. A placeholder that cannot be filled stays as it was written. */
+  /** Its arguments, with placeholders filled. One that cannot be filled stays as it was written. */
   readonly args: readonly string[];
   /** The binding that takes its value. */
   readonly capture: string | undefined;

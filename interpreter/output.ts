@@ -13,7 +13,7 @@ const CAPTURE_LIMIT_MIB = 256;
 export interface Channel extends Output {
   /** Programs write straight to this descriptor. */
   readonly fd?: number;
-  /** It is a capture, which is complete only when every process that holds it has let go. */
+  /** It collects output, which is complete only when every process that writes to it has closed it. */
   readonly isCapture?: boolean;
 }
 

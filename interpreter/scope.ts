@@ -51,7 +51,7 @@ export interface Run {
   readonly startedAt: number;
   readonly flagLayers: readonly Restriction[];
   readonly observers: readonly Observer[];
-  /** Whether anyone wants to hear of steps. Describing them is the dearest part of a pure op. */
+  /** Whether any observer wants steps. Describing a step costs more than running a pure op. */
   readonly isWatched: boolean;
   readonly secrets: Masker;
   readonly pins: Pins;
@@ -71,12 +71,12 @@ export interface Run {
   /** The name that the run was invoked with. */
   command: string;
   ask: RunOptions["ask"];
-  /** The question that is open, which the next one waits for. */
+  /** The open `--ask` question, which the next one waits for. */
   asking: Promise<unknown>;
   needsPreflight: boolean;
   /** The gate has been asked about something other than a read, so files may have changed. */
   mayHaveWritten: boolean;
-  /** When pure work must next let timers and signals in. */
+  /** When synchronous work must next yield to timers and signals. */
   sliceEnds: number;
 }
 
@@ -132,7 +132,7 @@ export interface Scope {
 /** How a statement ended, if not by going on to the next. Errors and `exit` are thrown. */
 export type Flow = undefined | "break" | "continue" | { readonly returned: Value };
 
-/** Pure ops finish at once, and an `await` for each would cost more than the op. */
+/** A value or a promise of one. Pure ops finish at once, and an `await` for each would cost more than the op. */
 export type Soon<T> = T | Promise<T>;
 
 export function andThen<T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon<U> {
@@ -158,7 +158,7 @@ export function undoAll(undo: Undo): void {
   for (const restore of undo.toReversed()) restore();
 }
 
-/** Notes a binding as it is now, so that it comes back. */
+/** Records a binding's present value, so that it is restored afterwards. */
 export function keepBinding({ state, assigned }: Scope, name: string, undo: Undo): void {
   undo.push(restorer(state.bindings, name));
   if (assigned && !assigned.has(name)) undo.push(() => assigned.delete(name));

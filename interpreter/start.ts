@@ -29,7 +29,7 @@ function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: strin
   if (!flags) return [];
   return flagRestrictions(flags, {
     locate: (path) => placeAt(directory, path),
-    // Few flags need it, and every test is a run.
+    // A getter, because few flags need it and every test starts a run.
     get scriptDirectory() {
       return root.path === "-" ? undefined : placeAt(directory, dirname(root.path));
     },

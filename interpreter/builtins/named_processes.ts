@@ -52,7 +52,8 @@ async function kill(pattern: string, scope: Scope): Promise<ProgramResult | void
   const [pkill = "", ...words] = processCommand("kill", pattern, scope.host);
   const [found, own] = [matches(pattern, scope), lineage(scope)];
   if (!found.some((pid) => own.has(pid))) return runProgram(scope, [pkill, ...words], QUERY);
-  // Only a recent `pkill` can spare its ancestors, but each can be held to the one process that a file names.
+  // Only a recent `pkill` can spare its ancestors, but every `pkill` can be limited to the process that a pid file
+  // names.
   const directory = mkdtempSync(join(scope.host.fact("temp_dir"), "perch-"));
   try {
     for (const pid of found.filter((each) => !own.has(each))) {

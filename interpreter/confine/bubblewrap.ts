@@ -12,7 +12,7 @@ import { viewArguments } from "./mounts.ts";
 import { probeOnce } from "./probe.ts";
 import { SYSTEM_DIRECTORIES } from "./system_paths.ts";
 
-/** The filter closes the network. A namespace for it would add only time. */
+/** The seccomp filter closes the network, so a network namespace would only cost time. */
 const ISOLATION = ["--unshare-all", "--share-net", "--cap-drop", "ALL"];
 
 async function open(file: string, limits: Limits, run: Run): Promise<Confiner> {
@@ -47,7 +47,7 @@ async function open(file: string, limits: Limits, run: Run): Promise<Confiner> {
   };
 }
 
-/** `/dev/stdin` leads to the file itself, past every read-only mount. */
+/** Whether standard input is a file. A program could write it through `/dev/stdin`, past every read-only mount. */
 function inputIsOnDisk({ options }: Run): boolean {
   const input = options.streams === "inherit" ? fstatSync(0) : undefined;
   return input !== undefined && (input.isFile() || input.isDirectory());

@@ -28,7 +28,7 @@ export function unavailable(cause: string): PerchError {
   );
 }
 
-/** Throws `confinement_unavailable`. */
+/** Opens the first mechanism that works here, or throws `confinement_unavailable`. */
 export async function openConfiner(limits: Limits, run: Run): Promise<Confiner> {
   const causes = new Map<string, string>();
   for (const [name, mechanism] of mechanismsFor(limits, run)) {

@@ -1,4 +1,4 @@
-// From a launch and the layers that bind it to a launch that is held to them.
+// Turns a launch into one that is confined by the policy's layers.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
@@ -59,7 +59,7 @@ function necessities({ run, host }: Scope, launch: Launch): Required<Pick<Limits
   };
 }
 
-/** Makes the missing roots, and gives what lets go of those that the program's end leaves no use for. */
+/** Creates the write roots that are missing. The function that it returns removes those that stayed unused. */
 function holdRoots({ run }: Scope, roots: readonly string[], launch: Launch): () => void {
   const isRedirectedTo = (root: string): boolean =>
     scriptEffectsOf(launch).some(
@@ -69,13 +69,14 @@ function holdRoots({ run }: Scope, roots: readonly string[], launch: Launch): ()
     const release = holdRoot(root, () => looksLikeFile(root) || isRedirectedTo(root));
     if (!release) return [];
     run.cleanups.push(release);
-    // `mkdir -p dist` leaves no trace in a directory that is there, and yet later ops count on it.
+    // `mkdir -p dist` leaves no trace if `dist` is already there, so a root that the arguments name must stay for later
+    // ops.
     return launch.argv.some((word) => word.includes(basename(root))) ? [] : [release];
   });
   return () => releases.toReversed().forEach((release) => release());
 }
 
-/** Git gives up on settings that are there but cannot be read, where other programs do without theirs. */
+/** Git fails if its settings exist but cannot be read, where other programs go on without theirs. */
 function gitVariables({ env }: Launch, readable: readonly string[] | undefined): Record<string, string> {
   if (!readable || env["GIT_CONFIG_GLOBAL"] !== undefined) return {};
   const home = env["HOME"] ?? "/";

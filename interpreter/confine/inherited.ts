@@ -10,7 +10,7 @@ function passesOn(fd: number): boolean {
   return flags !== undefined && (Number.parseInt(flags, 8) & O_CLOEXEC) === 0;
 }
 
-/** Those that a program would inherit. On macOS, Node passes none on. */
+/** The descriptors that a program would inherit. On macOS, Node passes none on. */
 export function inheritedDescriptors(): readonly number[] {
   if (process.platform !== "linux") return [];
   return (inherited ??= readdirSync("/proc/self/fd")

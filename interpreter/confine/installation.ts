@@ -40,7 +40,7 @@ function interpreterOf(file: string): string | undefined {
 
 const isInSystem = (file: string): boolean => SYSTEM_DIRECTORIES.some((root) => isBeneath(root, file));
 
-/** The paths to show, beyond the system's, for these programs, the links that lead to them, and their interpreters. */
+/** The paths beyond the system's that must be readable for these programs, their links and their interpreters. */
 export function installations(
   names: readonly string[],
   find: (name: string) => string | undefined,

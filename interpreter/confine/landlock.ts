@@ -18,7 +18,7 @@ const MOST_IDLE_THREADS = 4;
 const TRACING_POLICY = "/proc/sys/kernel/yama/ptrace_scope";
 
 let native: Native | undefined;
-/** A thread costs as much as a Node process, so one whose programs have all ended serves the next run, or test. */
+/** A thread costs as much to start as a Node process, so an idle one is kept for the next run or test. */
 const idle: { readonly key: string; readonly thread: RestrictedThread }[] = [];
 
 function loadNative({ options }: Run): Native {

@@ -1,4 +1,4 @@
-// What a policy's layers leave of the disk to a program.
+// Works out which paths a program may read and write under all of a policy's layers.
 import { decide, limitsWrites, type Place, placeText, type Restriction, show } from "../../language/mod.ts";
 import { realPath } from "../real_path.ts";
 import { isBeneath, type Limits } from "./mechanism.ts";

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import type { Launch } from "../processes/child.ts";
 import type { Run } from "../scope.ts";
 
-/** What is left to a program. Paths are real and absolute, and a list that is absent restricts nothing. */
+/** What a confined program may still do. Paths are real and absolute, and a list that is absent restricts nothing. */
 export interface Limits {
   /** What is in `write` may be read too. */
   readonly read?: readonly string[];
@@ -24,10 +24,10 @@ export interface Confiner {
   close(): void;
 }
 
-/** Rejects with `Unavailable` unless a probe has seen it hold on this machine. */
+/** Opens a confiner. Rejects with `Unavailable` unless a probe shows that the mechanism works on this machine. */
 export type Mechanism = (limits: Limits, run: Run) => Promise<Confiner>;
 
-/** A mechanism cannot hold these limits here. The message is the cause. */
+/** A mechanism cannot enforce these limits here. The message is the cause. */
 export class Unavailable extends Error {}
 
 export function isBeneath(root: string, path: string): boolean {

@@ -41,8 +41,8 @@ function attempt<T>(change: () => T): T | undefined {
 }
 
 /**
- * Makes the root if it is missing and can be made. Once all who hold it have called the function that they were given,
- * it goes again, unless something has been written to it.
+ * Creates the root if it is missing, and returns a function that releases it. Once every holder has released it, it is
+ * removed again unless something was written to it.
  */
 export function holdRoot(path: string, isFile: () => boolean): (() => void) | undefined {
   const placeholder = existsSync(path) ? placeholders.get(path) : attempt(() => create(path, isFile()));

@@ -1,4 +1,4 @@
-// Sees for itself that a mechanism which wraps a program refuses it a write and a connection.
+// Checks that a mechanism which wraps a program really refuses it a write and a connection.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs";

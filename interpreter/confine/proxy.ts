@@ -1,4 +1,4 @@
-// The proxy on loopback through which a confined program reaches the hosts that are left to it.
+// The proxy on loopback through which a confined program reaches its permitted hosts.
 import { once } from "node:events";
 import { Agent } from "node:http";
 import { type AddressInfo, createServer, type Socket } from "node:net";
@@ -13,7 +13,7 @@ import type { Environment } from "../options.ts";
 
 export interface ProxyOptions extends NetworkScope {
   readonly layers: readonly Restriction[];
-  /** Names the operator's own proxy, if any. */
+  /** The environment that perch started with, which names the operator's own proxy if there is one. */
   readonly startEnv: Environment;
   onContact(contact: Contact): void;
 }

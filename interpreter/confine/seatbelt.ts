@@ -7,14 +7,14 @@ import { SYSTEM_DIRECTORIES } from "./system_paths.ts";
 const SANDBOX_EXEC = "/usr/bin/sandbox-exec";
 
 const DEVICES = String.raw`(regex #"^/dev/(null|zero|u?random|tty|ttys[0-9]+|ptmx|dtracehelper|fd/[12]|stdout|stderr)$")`;
-/** These would have another process do what the program may not. */
+/** Rules against asking another process to do what the program may not. */
 const DELEGATION = [
   "(deny appleevent-send)",
   "(deny lsopen)",
   "(deny job-creation)",
   `(deny file-ioctl (ioctl-command TIOCSTI))`,
 ];
-/** Names are looked up, and downloads made, by daemons. */
+/** On macOS, daemons look names up and make downloads for a program. */
 const NETWORK_DAEMONS = `(deny mach-lookup (global-name-prefix "com.apple.dnssd") (global-name-prefix "com.apple.nsurlsessiond"))`;
 
 export interface Profile {

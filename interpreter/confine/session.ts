@@ -1,4 +1,4 @@
-// What the confined programs of one run share, and its end.
+// What the confined programs of one run share, and how it is cleaned up when the run ends.
 import { mkdtempSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { directoryFact, type Restriction } from "../../language/mod.ts";
@@ -26,7 +26,7 @@ export interface Session {
 
 interface Lease {
   readonly confiner: Confiner;
-  /** The living processes of the confiner, if they all come from programs that ran under the same signal. */
+  /** The confiner's living processes, provided that all come from programs that ran under the same abort signal. */
   readonly strays: () => number[];
   /** Call it once the program has ended. */
   readonly release: () => void;
@@ -37,13 +37,13 @@ interface Entry {
   readonly outlivesRun: boolean;
   confiner?: Confiner;
   users: number;
-  /** The signal of its latest program, unless processes from under another one may still be there. */
+  /** The abort signal of its latest program, unless processes that ran under another signal may still be alive. */
   owner?: AbortSignal;
 }
 
-/** Each may hold a thread, and a loop can ask for new limits in every turn. */
+/** Each confiner may hold a thread, and a loop can ask for new limits in every turn. */
 const MOST_UNUSED_CONFINERS = 4;
-/** A process that is being ended can start another. */
+/** A process that is being killed can start another, so the search is repeated. */
 const MOST_SWEEPS = 5;
 
 const sessions = new WeakMap<Run, Session>();

@@ -21,7 +21,7 @@ const PROVIDED = [...SYSTEM_DIRECTORIES, "/proc", "/dev"];
 
 export interface Linked {
   readonly paths: readonly string[];
-  /** The links on the way to them. */
+  /** The links that lead to those paths. */
   readonly links: readonly string[];
 }
 

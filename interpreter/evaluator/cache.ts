@@ -104,7 +104,7 @@ function leavesOnlyBindings({ state: before }: Scope, { state: after }: Scope): 
   return before.cwd === after.cwd && isDeepStrictEqual(before.variables, after.variables);
 }
 
-/** What a block reads and writes, the `cache` block around it does too. */
+/** What a block reads and writes also counts for the `cache` block around it. */
 function passOutward(read: Iterable<string>, written: Iterable<string>, scope: Scope): void {
   for (const name of read) noteRead(scope, name);
   for (const path of written) scope.footprint?.written.add(path);

@@ -20,7 +20,9 @@ import { globalValue } from "./globals.ts";
 export interface Conditions {
   /** The bindings and variables that the body read. */
   readonly inputs: readonly string[];
-  /** Of the body, the working directory and those inputs. Their values are not stored, since they may be secret. */
+  /**
+   * A digest of the body, the working directory and those inputs. The values are not stored, since they may be secret.
+   */
   readonly digest: string;
   /** Each path that was written, with what the body left there. */
   readonly files: readonly (readonly [path: string, state: string])[];

@@ -144,7 +144,7 @@ async function runSignalHandler(handler: Command, scope: Scope): Promise<void> {
 
 /** Runs a command's body, and its `on_signal` handler if a signal cuts it short. */
 export async function runBody(command: Command, scope: Scope): Promise<Value> {
-  // Going on in a fresh turn keeps deep recursion off the call stack.
+  // Waiting here starts the body on a fresh call stack, so that deep recursion cannot overflow it.
   await Promise.resolve();
   const wasInterrupted = scope.interrupt.aborted;
   try {
@@ -161,7 +161,7 @@ export async function callCommand(command: Command, words: readonly string[], sc
   try {
     return await runBody(command, enter(command, words, scope, undo));
   } catch (error) {
-    // A test stands where the user would: the command's run is over, and the test is not.
+    // A test calls a command as a user would, so `exit 0` ends that command and not the test.
     if (error instanceof Exit && error.status === 0 && scope.run.isTest && scope.invokes) return "";
     throw error;
   } finally {

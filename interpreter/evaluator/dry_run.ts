@@ -21,7 +21,7 @@ import { bindingOf, slotsFor, wordValue } from "./words.ts";
 /** The commands that are being shown. With no condition decided, a recursive one would never end. */
 type Active = ReadonlySet<Command>;
 
-/** Empty captures make many values wrong, which is no reason to stop showing. */
+/** In a dry run captures are empty, so many values are wrong. The errors that this causes are ignored. */
 function tolerantly<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -1,5 +1,5 @@
-// How a block, a call or a condition runs what stands inside it. `statements.ts` imports those, so they reach it
-// through the run.
+// How a block, a call or a condition runs the statements inside it. `statements.ts` imports those modules, so they
+// reach it through the run to avoid an import cycle.
 import type { Evaluator } from "../scope.ts";
 
 export const runBlock: Evaluator["runBlock"] = (block, scope) => scope.run.evaluator.runBlock(block, scope);

@@ -1,4 +1,4 @@
-// One op: its words, its hooks, the gate, its handler.
+// Runs one op: fills its words, fires its hooks, asks the gate and calls its handler.
 import {
   arityProblem,
   type Effect,

@@ -1,4 +1,4 @@
-// The language's refusals of paths, on the real disk.
+// Applies the language's path guards, such as the refusals of `rm`, to the real disk.
 import { realpathSync } from "node:fs";
 import {
   type Effect,

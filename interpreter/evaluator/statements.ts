@@ -65,7 +65,7 @@ function watchedStep<S extends Statement, T>(
   return watch(scope, describe(statement, scope, capture), (inner) => attempt(statement, inner, work));
 }
 
-/** As `attempt`, and as a step if anyone is watching. */
+/** Like `attempt`, but also reports the statement to the observers, if there are any. */
 function step<S extends Statement, T>(
   statement: S,
   scope: Scope,

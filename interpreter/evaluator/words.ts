@@ -22,7 +22,7 @@ import { permit, permits } from "../gate/mod.ts";
 import type { Scope } from "../scope.ts";
 import { hostValue, startVariable, variableKey } from "../variables.ts";
 
-/** What the host gives is always known in a run. */
+/** Narrows the type: in a real run, no value from the host is partly unknown. */
 export function definite(value: Value | Pattern): Value {
   return value instanceof Pattern ? show(value) : value;
 }
@@ -109,7 +109,7 @@ export function scriptOf(word: Word, scope: Scope): string {
   return word.kind === "literal" || word.kind === "interpolated" ? toText(value) : textOf(value);
 }
 
-/** The argv slots, or a call's words: a list that stands alone fills one for each item. */
+/** The arguments that these words become. A list that stands alone gives one for each item. */
 export function slotsFor(words: readonly Word[], scope: Scope): string[] {
   return words.flatMap((word) => slotsOf(wordValue(word, scope)));
 }

@@ -1,4 +1,5 @@
-// The one gate. It works out what an effect really touches (links, the PATH, pinned bytes) and asks the policy.
+// The gate that every effect of a run passes. It works out what an effect really touches (links, the PATH, pinned
+// bytes) and asks the policy.
 import { delimiter, isAbsolute } from "node:path";
 import {
   type Effect,
@@ -40,7 +41,8 @@ function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, na
   const isChanged = path !== (startVariable(run, "PATH") ?? "");
   const isRelative = path.split(delimiter).some((entry) => !isAbsolute(entry));
   if (!isChanged && (!isRelative || state.cwd === run.startDirectory)) return undefined;
-  // A script can move to where a relative entry finds something else, and a shell makes up a PATH if it has none.
+  // After a `cd` in the script, a relative PATH entry finds something else. A shell also makes up a PATH if it has
+  // none.
   if (inScript && isChanged && isRelative) return "maybe";
   const found = host.findProgram(name);
   const meant = findAtStart(run, name);

@@ -1,4 +1,4 @@
-// The manifest's entries, as real places.
+// Resolves the manifest's entries to real paths.
 import { dirname } from "node:path";
 import {
   type Manifest,

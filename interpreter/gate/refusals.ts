@@ -1,4 +1,4 @@
-// From the policy's objection to an error.
+// Turns the policy's objection into an error.
 import {
   contains,
   decide,
@@ -29,7 +29,7 @@ export function locatePath({ temporaries }: Run, effect: PathEffect, directory: 
 export function refuse(policy: Policy, effects: readonly LocatedEffect[], run?: Run): void {
   const [objection] = decide(policy, effects);
   if (!objection) return;
-  // An advised entry should hold in another checkout too.
+  // Advise a path relative to the file, so that the entry works in another checkout too.
   const beside = run && `"${showPlace(placeOfReal(manifestDirectory(run, run.program.root)))}/`;
   const start = objection.need.kind === "bin" ? '"./' : '"${script_dir}/';
   const help = beside ? objection.help.replace(beside, () => start) : objection.help;

@@ -2,7 +2,7 @@
 import * as gate from "../../analyzer/gate/mod.ts";
 import { concatAll, type Effect, isPathEffect, piecesOf, show, type Text } from "../../language/mod.ts";
 
-/** Each chunk has its own copy of the class of unknown text, so what comes from another is made anew. */
+/** Each chunk has its own copy of the class for partly unknown text, so a value from another chunk is rebuilt. */
 const ownText = (text: Text): Text => concatAll(piecesOf(text));
 
 function ownEffect(effect: Effect): Effect {

@@ -66,7 +66,7 @@ export function mayBePublic(addresses: readonly string[]): boolean {
   return addresses.length === 0 || addresses.some((address) => addressClass(address) === "public");
 }
 
-/** A socket's `lookup` that answers with what was checked, or fails as the real lookup did. */
+/** A `lookup` function for a socket. It gives the addresses that were checked, or fails as the real lookup did. */
 export function pinnedLookup(addresses: readonly string[], failure?: Error): LookupFunction {
   const answers = addresses.map((address) => ({ address, family: isIP(address) }));
   return (host, options, answer) => {

@@ -10,7 +10,7 @@ function setting(env: Environment, name: string): string {
   return env[name] || env[name.toUpperCase()] || "";
 }
 
-/** The proxy for a URL, before `NO_PROXY` has its say, or empty text. */
+/** The proxy for a URL without regard to `NO_PROXY`, or empty text. */
 export function proxyFor(url: URL, env: Environment): string {
   // A proxy's loopback is not this machine's.
   if (LOOPBACK.test(url.hostname)) return "";
@@ -48,7 +48,7 @@ export function proxyExceptions(env: Environment): string {
   return entries.map(spell).join(",");
 }
 
-/** The proxy for a URL once `NO_PROXY` has had its say, for a client that does not read that itself. */
+/** The proxy for a URL with `NO_PROXY` applied, for a client that does not read that variable itself. */
 export function upstreamFor(url: URL, env: Environment): string {
   const ownPort = url.port || (url.protocol === "https:" ? "443" : "80");
   const covers = (entry: string): boolean => {

@@ -28,7 +28,7 @@ export interface HttpRequest {
   readonly body?: Uint8Array;
   /** By default 30, or what an enclosing time limit allows. */
   readonly seconds?: number;
-  /** The limit is on each wait for the server, so a transfer may last for as long as it moves. */
+  /** The limit applies to each wait for the server, so a transfer may last for as long as data arrives. */
   readonly limitsSilence?: boolean;
 }
 
@@ -140,7 +140,7 @@ function nextHop(scope: HttpScope, hop: Hop, status: number, location: string, c
 async function follow<T>(scope: HttpScope, first: Hop, use: (response: HttpResponse) => T | Promise<T>): Promise<T> {
   let [hop, fromPublic] = [first, false];
   for (let count = 0; ; count += 1) {
-    // The first URL too: the gate then judges it as parsed here, whatever its spelling was.
+    // The first URL is checked here too, so that the gate judges it as it was parsed and not as it was spelt.
     scope.permit({ ...connectsTo(withoutCredentials(hop.url)), hop: count > 0 });
     const { dispatcher, isPublic } = await openRoute(scope, hop.url, { fromPublic });
     const close = (): void => void dispatcher.destroy();
@@ -186,7 +186,7 @@ export async function request<T>(
   const startTimer = (): NodeJS.Timeout | undefined =>
     seconds === undefined ? undefined : setTimeout(expire, seconds * 1000);
   let timer = startTimer();
-  // The time that the reader takes, such as on a slow disk, is no silence of the server.
+  // Times only the waits for the server, so that a slow disk does not count as its silence.
   async function* timingEachWait(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     timer = startTimer();
     for await (const chunk of chunks) {

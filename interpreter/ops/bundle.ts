@@ -23,7 +23,7 @@ export interface BundleItem {
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-/** Something to put in a bundle: its absolute path, and its name there. */
+/** A path to include in a bundle, and its name there. */
 export interface Include {
   readonly path: string;
   readonly name: string;
@@ -50,9 +50,9 @@ function staysOut(name: string, path: string): boolean {
 }
 
 export interface BundleOptions {
-  /** The file that is being built. */
+  /** The path of the program that is being built, which must not be bundled into itself. */
   readonly leaveOut?: string;
-  /** Told the name of each entry that an included directory does not bring in, though another include may. */
+  /** Called with the name of each entry that is left out of an included directory. Another include may still add it. */
   readonly onSkip?: (name: string) => void;
 }
 

@@ -67,7 +67,8 @@ async function copyDirectory({ from, to }: ArgumentsOf<typeof ops.copyDir>, cont
   function placeDirectory(path: string, mode: number): void {
     const isNew = makeDirectory(path).length > 0;
     if (isNew) made.push({ path, mode });
-    // Before anything is put in it. A destination that was there may hold much else, and stays as it is.
+    // Restrict the directory before filling it. A destination that existed already may hold much else, and keeps its
+    // mode.
     if (isNew || path !== target) makeAsPrivateAs(path, mode);
   }
   placeDirectory(target, top.mode);
@@ -81,7 +82,7 @@ async function copyDirectory({ from, to }: ArgumentsOf<typeof ops.copyDir>, cont
     else if (stats.isDirectory()) placeDirectory(place, stats.mode);
     else await copyFile(path, place, context.signal);
   }
-  // Last and innermost first, because a directory may be read-only.
+  // Set the modes at the end, innermost first, because a directory may be read-only.
   for (const { path, mode } of made.reverse()) chmodSync(path, mode & PERMISSION_BITS);
 }
 

@@ -9,7 +9,7 @@ import { nameRegex } from "./glob_name.ts";
 
 const WILDCARD = /[*?[]/;
 
-/** Matches by path as the user will see it, each with the path on disk. */
+/** The matches, from the path that the user will see to the path on disk. */
 type Found = Map<string, string>;
 
 function list(context: OpContext, directory: string): Dirent[] {

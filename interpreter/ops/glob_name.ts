@@ -28,8 +28,8 @@ function stretchesOf(pattern: string): string[] {
 export function nameRegex(pattern: string): RegExp {
   const [first, ...rest] = stretchesOf(pattern);
   const last = rest.pop();
-  // The first place where a stretch fits is always good enough. A look-ahead never gives it up, so many stars cost no
-  // more than their sum.
+  // The first place where a stretch fits is always good enough. A look-ahead never backtracks, so many stars take
+  // linear time.
   const middle = rest.map((stretch, index) => `(?=(.*?${stretch}))\\${index + 1}`).join("");
   try {
     return new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, "su");

@@ -34,7 +34,7 @@ async function isOpen(context: NetworkScope, host: string, port: number, seconds
   }
 }
 
-/** Listens for a moment, and gives the port that it got. */
+/** Listens on a port for a moment, and returns the port that it got. */
 async function tryListening(port: number, host?: string): Promise<number> {
   const server = createServer((socket) => socket.destroy()).listen({ port, host, exclusive: true });
   await once(server, "listening");

@@ -4,15 +4,15 @@ import { CMD_PERCENT } from "../../language/mod.ts";
 export const FIRST_BATCH_FILE = "script.cmd";
 
 export interface Batch {
-  /** By name, for one directory. */
+  /** The content of each batch file, by name. They all go into one directory. */
   readonly files: ReadonlyMap<string, string>;
-  /** They hold the text beyond ASCII, which cmd.exe would read from a file in the console's code page. */
+  /** Variables that carry the non-ASCII text, which cmd.exe would misread from a file in the console's code page. */
   readonly variables: Readonly<Record<string, string>>;
 }
 
 /** A remark or a label. */
 const INERT = /^[\s@]*(rem\b|:)/i;
-/** These reach from one line to another, so they need all the lines in one file. */
+/** These commands act across lines, so a script that has one must stay in a single file. */
 const BATCH_FLOW = /^\s*:\w|(^|[\s&|(@])(goto|setlocal|call\s+:\w+|exit\s*\/b)\b/im;
 
 /** The lines, with those that a block or a final `^` holds together as one, and without remarks. */

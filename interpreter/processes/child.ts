@@ -1,4 +1,4 @@
-// One program's start. A restricted thread uses this too, so it depends on nothing else of perch.
+// Starts one program. A restricted thread uses this too, so it depends on nothing else of perch.
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { Socket } from "node:net";
@@ -7,11 +7,11 @@ import type { Readable } from "node:stream";
 export interface Launch {
   /** Absolute. */
   readonly file: string;
-  /** With the name that the program is called by. */
+  /** The arguments, starting with the name that the program is called by. */
   readonly argv: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly cwd: string;
-  /** What it runs, if it is a shell. */
+  /** The script that it runs, if it is a shell. */
   readonly script?: string;
   /** The arguments are a `cmd` command line, which must not be quoted again. */
   readonly verbatim?: boolean;
@@ -21,7 +21,7 @@ export interface Launch {
   readonly sideInputs?: readonly Uint8Array[];
   /** Descriptors that perch has inherited, and that the program must not. */
   readonly withheld?: readonly number[];
-  /** Starts it in place of this thread. */
+  /** If present, this starts the program, from another thread. */
   readonly starter?: Starter;
 }
 
@@ -72,7 +72,7 @@ export function spawnChild(
     });
     sideInputs.forEach((bytes, index) => {
       const side = child.stdio?.[streams.length + index];
-      // A program that ends without reading it tells so by its status.
+      // If the program ends without reading this input, its exit status says so.
       if (side instanceof Socket) side.on("error", () => side.destroy()).end(bytes, () => side.destroy());
     });
     return child;

@@ -6,7 +6,7 @@ import { placeOfReal, realPath } from "../real_path.ts";
 import type { Scope } from "../scope.ts";
 import type { Launch } from "./child.ts";
 
-/** Each launch as the scope's restrictions leave it. Throws `confinement_unavailable`. */
+/** Confines each launch as the scope's restrictions require. Throws `confinement_unavailable`. */
 export async function confineAll(scope: Scope, launches: readonly Launch[]): Promise<Confined[]> {
   const { run, manifest = UNDECLARED } = scope;
   const own = run.flags.confine ? [...run.ownDirectories.map(placeOfReal), ...run.temporaries] : [];

@@ -13,7 +13,7 @@ export interface Writer {
   readonly ended: Promise<unknown>;
 }
 
-/** Takes out what was left unread, and tells whether it was much. */
+/** Drains what was left unread in the pipe, and says whether that was a backlog. */
 function drainBacklog({ read }: OsPipe): boolean {
   const probe = openSync(`/proc/self/fd/${read}`, constants.O_RDONLY | constants.O_NONBLOCK);
   try {

@@ -1,4 +1,5 @@
-// A variable that only one program's descendants have finds them after they have left its group and lost their parents.
+// Marks a program with a variable that its descendants inherit, so that they can be found after they have left its
+// process group and lost their parents.
 import { processTable, readProcFile, startTimeOf } from "./process_table.ts";
 
 let count = 0;
@@ -8,7 +9,7 @@ export function createMark(): string {
   return `PERCH_TREE_${process.pid}_${(count += 1)}`;
 }
 
-/** The processes, started since perch was, that have this variable, or with `=` this setting. Only Linux tells. */
+/** The processes, started since perch was, that have this variable or this `NAME=value`. Works only on Linux. */
 export function markedProcesses(mark: string): number[] {
   const since = process.platform === "linux" ? startTimeOf(process.pid) : undefined;
   if (since === undefined) return [];

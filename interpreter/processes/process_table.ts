@@ -6,7 +6,7 @@ export interface ProcessRow {
   readonly pid: number;
   readonly parent: number;
   readonly group: number;
-  /** In clock ticks since boot. Only Linux tells. */
+  /** In clock ticks since boot. Known only on Linux. */
   readonly started?: number;
 }
 
@@ -26,7 +26,7 @@ export function statFields(pid: number): string[] {
   return stat === "" ? [] : stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
-/** Only Linux tells. */
+/** Known only on Linux. */
 export function ignoresSignal(pid: number, signal: "SIGINT" | "SIGPIPE"): boolean {
   const mask = /^SigIgn:\s*\w*(\w{4})$/m.exec(readProcFile(pid, "status"))?.[1];
   return (Number.parseInt(mask ?? "0", 16) & (1 << (constants.signals[signal] - 1))) !== 0;

@@ -1,4 +1,4 @@
-// From a program call or a script to a launch, and from how it ended to the language's errors.
+// Turns a program call or a script into a launch, and the way that it ended into the language's errors.
 import { existsSync } from "node:fs";
 import { isProgramPath, nearNames, OPS, PerchError, startsWithErrexit } from "../../language/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit, toPerchError } from "../errors.ts";

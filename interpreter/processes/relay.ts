@@ -35,7 +35,7 @@ export function relay(source: Readable, channel: Channel): Relay {
 
   const closesSoon = (): Promise<boolean> =>
     new Promise((resolve) => {
-      // Timers run before pending input is read, so the verdict waits for the rest of the turn.
+      // Timers run before pending input is read, so wait for the rest of this turn of the event loop.
       const timer = setTimeout(() => setImmediate(resolve, false), QUIET_MS);
       void closed.then(() => (clearTimeout(timer), resolve(true)));
     });

@@ -26,7 +26,7 @@ export function membersOf(
   seen: ReadonlySet<number>,
 ): ProcessRow[] {
   const groups = new Map(table.map(({ pid, group }) => [pid, group]));
-  // On a shared terminal there is no group to go by, but a younger orphan in perch's own group is the tree's.
+  // On a shared terminal the tree has no group of its own, so a younger orphan in perch's group counts as a member.
   const isOrphan = ({ pid, parent, group, started = 0 }: ProcessRow): boolean =>
     pid !== self && group === groups.get(self) && groups.get(parent) !== group && started >= (tree.started ?? Infinity);
   const members = new Set(
@@ -68,15 +68,15 @@ function watch(tree: Tree): () => ProcessRow[] {
 }
 
 /**
- * Lets the programs that a Ctrl-C has reached take their time. Many take a second signal as "quit at once", so only
- * those that the terminal has passed over get one from perch.
+ * Waits for the programs that a Ctrl-C has reached. Many take a second signal as "quit at once", so perch signals only
+ * those that the terminal missed.
  */
 async function waitOutCtrlC(tree: Tree, look: () => ProcessRow[], force: AbortSignal | undefined): Promise<void> {
   const groups = tree.sharesTerminal
     ? processTable().flatMap(({ pid, group }) => (pid === process.pid ? group : []))
     : tree.leaders;
   if (!tree.sharesTerminal) for (const leader of tree.leaders) send(-leader, "SIGINT");
-  // A shell starts its background jobs deaf to SIGINT.
+  // A shell starts its background jobs with SIGINT ignored.
   const isReached = ({ pid, group }: ProcessRow): boolean =>
     tree.leaders.includes(pid) || (groups.includes(group) && !ignoresSignal(pid, "SIGINT"));
   while (look().some(isReached) && !force?.aborted) await sleep(POLL_MS);

@@ -16,7 +16,10 @@ export function cmdArguments(line: string): string[] {
   return ["/d", "/e:on", "/v:off", "/s", "/c", `"${line}"`];
 }
 
-/** There cmd.exe would go on in `C:\Windows`, with relative paths that the gate has judged elsewhere. */
+/**
+ * In a network directory, cmd.exe would run in `C:\Windows`, where relative paths differ from those that the gate
+ * judged.
+ */
 export function refuseNetworkDirectory({ file, cwd, script }: Launch): void {
   const usesCmd = script !== undefined || /(\.bat|\.cmd|\\cmd\.exe)$/i.test(file);
   if (!usesCmd || !cwd.startsWith("\\\\")) return;

@@ -14,7 +14,7 @@ import type { Observer } from "../observer.ts";
 export interface StatementCoverage {
   readonly line: number;
   readonly hits: number;
-  /** It does something itself, unlike a block, which only holds statements. */
+  /** The statement does something itself, unlike a block, which only holds statements. */
   readonly isOp: boolean;
   /** For an `if` or a `match`, each arm and then the `else`, written or not. */
   readonly branches: readonly { readonly line: number; readonly hits: number }[];

@@ -48,7 +48,7 @@ export interface Sandboxes {
   close(): void;
 }
 
-/** Whether the directory is now as it was when it was made. */
+/** Empties a directory, and says whether it is now as it was when it was made. */
 function empty(directory: string): boolean {
   try {
     if (!lstatSync(directory).isDirectory()) return false;

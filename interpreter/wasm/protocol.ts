@@ -32,7 +32,7 @@ export type PathAnswer = { readonly path: string } | { readonly code: string };
 export interface Questions {
   locate(question: PathQuestion): PathAnswer;
   write(question: { readonly stream: "stdout" | "stderr"; readonly bytes: Uint8Array }): void;
-  /** Nothing is left when it is empty. */
+  /** An empty result means the end of input. */
   readInput(size: number): Uint8Array;
   /** `undefined` if the request was refused or failed. */
   fetch(url: string): { readonly status: number; readonly body: Uint8Array } | undefined;

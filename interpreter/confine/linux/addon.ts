@@ -17,7 +17,7 @@ export function installedAddon(): string | undefined {
   }
 }
 
-/** A path to these bytes that lasts as long as the process, and leaves nothing behind. */
+/** Stores the module's bytes at a path that lasts as long as the process and leaves no file behind. */
 export function unpackAddon(bytes: Uint8Array): string {
   const directory = mkdtempSync(join(tmpdir(), "perch-"));
   try {

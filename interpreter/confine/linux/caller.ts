@@ -9,7 +9,7 @@ export interface Caller {
   /** A thread's id, which /proc takes as it takes a process's. */
   readonly thread: number;
   readonly args: BigUint64Array;
-  /** Throws if the thread has gone, after which its id may be another's. Call it between looking and acting. */
+  /** Throws if the thread has gone, since its id may then be reused. Call it between reading its memory and acting. */
   checkWaiting(): void;
   /** Puts one of perch's descriptors in the place of one of the caller's. */
   replaceDescriptor(theirs: number, ours: number, flags: number): void;

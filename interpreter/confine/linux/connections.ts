@@ -32,7 +32,9 @@ function using<T>(kernel: Kernel, fd: number, use: (fd: number) => T): T {
   }
 }
 
-/** Does `act` on the caller's own socket. Gives nothing where the system does not lend it, as Docker does not. */
+/**
+ * Calls `act` on the caller's own socket. Returns nothing where the system does not let perch borrow it, as in Docker.
+ */
 function onBorrowedSocket(kernel: Kernel, caller: Caller, act: (socket: number) => number): number | undefined {
   const owner = kernel.attempt("pidfd_open", Number(procField(caller, "status", "Tgid")));
   const socket =

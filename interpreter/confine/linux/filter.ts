@@ -61,14 +61,14 @@ export function attributeRules(isSupervised: boolean): Rule[] {
   return [
     ...(isSupervised ? [] : [touch]),
     ...each([...ATTRIBUTE_CALLS.keys()], isSupervised ? "supervise" : EPERM),
-    // Programs take this error for a file system that has none, and carry on.
+    // Programs take this error to mean that the file system has no extended attributes, and carry on.
     ...each(["setxattr", "lsetxattr", "fsetxattr", "setxattrat", "file_setattr"], ENOTSUP),
     ...each(["removexattr", "lremovexattr", "fremovexattr", "removexattrat"], ENOTSUP),
     ...refusedRequests(FILE_FLAG_REQUESTS),
   ];
 }
 
-/** For a Landlock that is too old to know of truncation: it then takes a file that is open for writing. */
+/** An old Landlock does not cover truncation, so these rules allow it only on a file that is open for writing. */
 export function truncationRules(): Rule[] {
   const { EACCES, ENOSYS } = constants.errno;
   const { O_TRUNC, O_WRONLY, O_RDWR } = files;
@@ -82,7 +82,7 @@ export function truncationRules(): Rule[] {
     { call: "truncate", verdict: EACCES },
     ...truncatesUnwritten("open", 1),
     ...truncatesUnwritten("openat", 2),
-    // Its flags lie in memory, which a filter cannot read.
+    // The flags of `openat2` lie in memory, which a filter cannot read.
     { call: "openat2", verdict: ENOSYS },
   ];
 }

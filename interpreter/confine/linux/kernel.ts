@@ -11,7 +11,10 @@ export interface Kernel {
   /** The call's result. Throws its error. */
   call(call: SystemCall, ...args: Argument[]): number;
   addressOf(bytes: Uint8Array): bigint;
-  /** Calls `listener` while the descriptor is readable, without keeping the process alive. Gives what stops that. */
+  /**
+   * Calls `listener` while the descriptor is readable, without keeping the process alive. Returns a function that
+   * stops.
+   */
   whenReadable(fd: number, listener: () => void): () => void;
 }
 

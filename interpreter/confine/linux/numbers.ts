@@ -1,6 +1,6 @@
 // The numbers by which the kernel knows its system calls.
 
-/** On x64, then on arm64, which lacks the calls that a later one has replaced. */
+/** Each call's number on x64 and on arm64. arm64 lacks the calls that a newer one has replaced. */
 const NUMBERS = {
   capget: [125, 90],
   capset: [126, 91],

@@ -34,7 +34,7 @@ const KEPT_CAPABILITIES = {
   auditWrite: 29,
   setfcap: 31,
 };
-/** Any thread may write it, and no root covers it. */
+/** The file that the probe tries to write. An unrestricted thread may write it, and no root covers it. */
 const PROBED_FILE = "/proc/thread-self/comm";
 
 function dropCapabilities(kernel: Kernel): void {

@@ -11,11 +11,11 @@ export interface FileLimits {
   readonly sharesStreams: boolean;
 }
 
-/** The first version that knows of each. */
+/** The first version of Landlock that supports each of these. */
 export const [SINCE_MOVES, SINCE_TRUNCATION, SINCE_PORTS] = [2, 3, 4];
 
 const [WRITE_FILE, READ_FILE, READ_DIRECTORY, MOVE, TRUNCATE] = [1 << 1, 1 << 2, 1 << 3, 1 << 13, 1 << 14];
-/** To make and remove directories, files, sockets, named pipes and links. */
+/** The rights to make and remove directories, files, sockets, named pipes and links. */
 const CHANGE_ENTRIES = (1 << 4) | (1 << 5) | (1 << 7) | (1 << 8) | (1 << 9) | (1 << 10) | (1 << 12);
 const MAKE_DEVICES = (1 << 6) | (1 << 11);
 const READ = READ_FILE | READ_DIRECTORY;
@@ -32,8 +32,8 @@ export function landlockVersion(kernel: Kernel): number {
 }
 
 /**
- * Even where files are free, there is a ruleset, because no process under one can trace a process outside it. One on
- * ports then serves best: a rule on files would also forbid mounts.
+ * Even if files are unrestricted there is a ruleset, because no process under one can trace a process outside it. A
+ * ruleset on ports is then best, since one on files would also forbid mounts.
  */
 function handledRights({ read, write }: FileLimits, version: number): { files: number; ports: number } {
   if (!read && !write && version >= SINCE_PORTS) return { files: 0, ports: BIND_PORT };

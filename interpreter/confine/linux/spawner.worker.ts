@@ -30,7 +30,10 @@ function start({ id, launch, stdio, detached }: SpawnOrder): number[] {
   }
 }
 
-/** Landlock lets this thread look into no process but those under its own ruleset, which none can leave. */
+/**
+ * Whether a process is one of this thread's. Landlock lets it inspect only those under its own ruleset, which none can
+ * leave.
+ */
 function isOwn(pid: number): boolean {
   try {
     readlinkSync(`/proc/${pid}/cwd`);

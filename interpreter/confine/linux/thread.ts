@@ -9,7 +9,7 @@ import type { ThreadLimits } from "./restrict.ts";
 import { supervise } from "./supervisor.ts";
 
 export interface RestrictedThread {
-  /** What the supervisor goes by. The kernel's own rules are fixed. */
+  /** The limits that the supervisor applies. They can change, unlike the rules that the kernel holds. */
   limits: Limits;
   readonly start: Starter;
   survivors(): number[];
@@ -45,7 +45,7 @@ export async function startThread(
   let [count, isAlive] = [0, true];
   let stopSupervising: (() => void) | undefined;
 
-  /** It blocks, as starting a program on this thread would. */
+  /** Sends an order to the thread and blocks until it answers, as starting a program directly would. */
   function ask(order: Order): number[] {
     Atomics.store(answered, 0, 0);
     worker.postMessage(order);

@@ -44,7 +44,7 @@ export function entrySegments(name: string, style: PathStyle): string[] | undefi
   const segments: string[] = [];
   for (const segment of name.split(style === "windows" ? /[\\/]/ : "/")) {
     if (segment === "" || segment === ".") continue;
-    // There a colon names a drive or a hidden stream, and some names are devices in every directory.
+    // On Windows a colon names a drive or a hidden stream, and some names are devices in every directory.
     if (segment.includes("\0") || (style === "windows" && WINDOWS_SPECIAL_NAME.test(segment))) return undefined;
     if (segment !== "..") segments.push(segment);
     else if (segments.pop() === undefined) return undefined;
@@ -58,7 +58,7 @@ class Extraction implements Destination {
   readonly #links = new Map<string, { readonly name: string; readonly target: string }>();
   readonly #directoryModes = new Map<string, number>();
   readonly #madeDirectories = new Set<string>();
-  /** The files and links placed so far, by their paths as a file system that ignores case and accents' forms sees them. */
+  /** The files and links placed so far, by their paths with letter case and Unicode normalisation ignored. */
   readonly #claims = new Map<string, { readonly name: string; readonly path: string }>();
   // oxlint-disable-next-line typescript/no-deprecated -- Node has no other way to read it
   readonly #umask = process.umask();
@@ -174,7 +174,7 @@ class Extraction implements Destination {
     rmSync(this.#draft.path, { force: true });
   }
 
-  /** Last and innermost first, because a directory may be read-only. */
+  /** Sets the modes at the end, innermost first, because a directory may be read-only. */
   setDirectoryModes(): void {
     const deepestFirst = [...this.#directoryModes].sort(([left], [right]) => right.length - left.length);
     for (const [path, mode] of deepestFirst) chmodSync(path, mode & PERMISSION_BITS);

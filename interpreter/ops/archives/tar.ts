@@ -76,7 +76,7 @@ export async function createTar(context: OpContext, directory: string, to: strin
   await streamAtomic(target, through(batched(blocksOf(entries)), createGzip), { signal: context.signal, sourceMode });
 }
 
-/** The archive's blocks. They are inflated here because the parser would inflate a whole chunk in memory at once. */
+/** The archive's bytes, decompressed here because the tar parser would inflate a whole chunk in memory at once. */
 async function* plainBytes(path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   const chunks = chunksOf(path, signal);
   const first = await chunks.next();

@@ -54,7 +54,7 @@ export function makeDirectory(path: string): string[] {
   return [...parents, path];
 }
 
-/** Fails if a file cannot go there because a directory does. */
+/** Fails if there is a directory where a file is to go. */
 export function refuseDirectory(path: string, stats: Stats | undefined): void {
   if (stats?.isDirectory()) throw new PerchError("file_already_exists", `Cannot write "${path}": a directory is there`);
 }
@@ -67,7 +67,7 @@ interface Draft {
 }
 
 function inheritOwner(draft: string, old: Stats): void {
-  // Only root may give a file away, and only root would otherwise take it from its owner for good.
+  // A file that root replaces keeps its owner. No other user may change a file's owner.
   if (process.geteuid?.() === 0 && (old.uid !== 0 || old.gid !== 0)) chownSync(draft, old.uid, old.gid);
 }
 

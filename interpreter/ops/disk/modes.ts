@@ -13,14 +13,16 @@ export function commonMode(all: readonly { readonly mode: number }[]): number {
   return all.reduce((common, { mode }) => common & mode, PERMISSION_BITS);
 }
 
-/** Shuts out of a file or directory whoever may not read something of the mode `source`. */
+/**
+ * Takes all rights to a file or directory from the group, or from others, if the mode `source` does not let them read.
+ */
 export function makeAsPrivateAs(path: string, source: number): void {
   const { mode } = statSync(path);
   const narrowed = asPrivateAs(mode, source);
   if (narrowed !== (mode & PERMISSION_BITS)) chmodSync(path, narrowed | (mode & 0o7000));
 }
 
-/** An entry's mode in an archive. Windows has no modes, and Node's stand-in would let all write and nobody enter. */
+/** An entry's mode in an archive. On Windows, the modes that Node reports would let everyone write and nobody enter. */
 export function archivedMode(stats: Stats): number {
   if (process.platform !== "win32") return stats.mode;
   const bits = stats.isFile() ? stats.mode & 0o644 : 0o755;

@@ -81,7 +81,7 @@ export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buf
   return collect(chunksOf(path, signal), `"${path}"`).then(use);
 }
 
-/** The last 64 KiB of a file, a character for each byte. What is no file has none. */
+/** The last 64 KiB of a regular file, with one character for each byte. Anything else gives empty text. */
 export function tailOf(path: string): string {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size === 0) return "";

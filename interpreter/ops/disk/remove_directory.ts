@@ -17,7 +17,7 @@ const REMOVALS: readonly ((directory: string) => void)[] = [
   },
 ];
 
-/** Whether the directory is gone. */
+/** Removes a directory, and says whether it is gone. */
 export function removeDirectory(directory: string): boolean {
   return REMOVALS.some((remove) => {
     try {

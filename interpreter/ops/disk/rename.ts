@@ -5,7 +5,7 @@ const HELD_OPEN: ReadonlySet<string | undefined> = new Set(["EPERM", "EACCES", "
 /** About five seconds in all. */
 const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280, 2560];
 
-/** Windows refuses while any program has either file open, as a virus scanner or an indexer does for a moment. */
+/** Renames, and tries again on Windows, which refuses while a program such as a virus scanner has either file open. */
 export function renamePatiently(from: string, to: string): void {
   for (const pause of process.platform === "win32" ? PAUSES_MS : []) {
     try {

@@ -28,9 +28,9 @@ export function createPacer(signal: AbortSignal): () => Promise<void> {
 }
 
 export interface ListOptions {
-  /** Gives a link to a file as that file. Other links stay links, so that a cycle is harmless. */
+  /** Lists a link to a file as that file. Other links stay links, so that a cycle is harmless. */
   readonly followFileLinks?: boolean;
-  /** The output of the op that reads the tree. */
+  /** The path that the op writes its output to, which must not be listed. */
   readonly leaveOut?: string;
   /** Whether to pass over an entry and all beneath it, unread. */
   readonly skips?: (name: string, path: string) => boolean;

@@ -17,7 +17,7 @@ interface Declaration {
   readonly kind: string;
 }
 
-/** Node has it, but only the type library of browsers describes it. */
+/** Node has this global, but only the browsers' type library describes it. */
 declare const WebAssembly: {
   validate(bytes: Uint8Array): boolean;
   readonly Module: {
@@ -33,13 +33,13 @@ const setup = workerData as GuestSetup;
 const ask: Ask = (name, subject) => {
   Atomics.store(setup.answered, 0, 0);
   setup.port.postMessage({ name, subject });
-  // A wake-up can be the late one of the question before.
+  // A wake-up may be a late one for the previous question, so check again.
   while (Atomics.load(setup.answered, 0) === 0) Atomics.wait(setup.answered, 0, 0);
   return receiveMessageOnPort(setup.port)?.message;
 };
 
 function compile(bytes: Uint8Array, imports: Readonly<Record<string, Imports>>): object {
-  // Compiling an invalid module throws the reason why it is.
+  // Compiling an invalid module throws an error that says why it is invalid.
   const module = new WebAssembly.Module(WebAssembly.validate(bytes) ? withLimits(bytes) : bytes);
   const offered = new Set(
     Object.entries(imports).flatMap(([from, calls]) => Object.keys(calls).map((name) => `${from} ${name}`)),

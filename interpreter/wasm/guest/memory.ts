@@ -1,6 +1,6 @@
 /** A module's memory. Ask for a view at each use: growing replaces the buffer. */
 export class Memory {
-  /** Those of the instance, once there is one. */
+  /** The instance's exports, once there is an instance. */
   exports: { readonly memory?: { readonly buffer?: ArrayBuffer } } | undefined;
 
   get buffer(): ArrayBuffer {

@@ -1,4 +1,5 @@
-// `poll_oneoff`, which is how a module sleeps. The shim's spins, takes one subscription only, and misreads its flags.
+// `poll_oneoff`, which is how a module sleeps. The shim's version busy-waits, takes only one subscription, and misreads
+// its flags.
 import { wasi } from "@bjorn3/browser_wasi_shim";
 import type { Memory } from "./memory.ts";
 

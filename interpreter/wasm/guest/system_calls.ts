@@ -33,7 +33,7 @@ function corrections(system: WASI, memory: Memory): Imports {
       setSize(sizePointer, Buffer.byteLength(system.args.join("")) + system.args.length);
       return OK;
     },
-    // The last entry is cut off, not left out.
+    // WASI cuts the last entry off where the buffer ends, and does not leave it out.
     fd_readdir(fd: number, pointer: number, length: number, cookie: bigint, usedPointer: number) {
       const [buffer, entries] = [memory.bytes(pointer, length), directory(fd).entriesFrom(Number(cookie))];
       let used = 0;
@@ -43,7 +43,7 @@ function corrections(system: WASI, memory: Memory): Imports {
       setSize(usedPointer, used);
       return OK;
     },
-    // So is a long target.
+    // WASI cuts a long target off where the buffer ends.
     path_readlink(fd: number, path: number, pathLength: number, pointer: number, length: number, usedPointer: number) {
       const { data } = directory(fd).path_readlink(memory.text(path, pathLength));
       setSize(usedPointer, Buffer.from(data).copy(memory.bytes(pointer, length)));
