@@ -19,5 +19,6 @@ export {
   listBundle,
   writeAtomic,
 } from "./ops/mod.ts";
+export { readAtMost } from "./ops/disk/read.ts";
 export * from "./testing/mod.ts";
 export { CTRL_C, now } from "./interrupts.ts";

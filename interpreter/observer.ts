@@ -53,23 +53,50 @@ export interface ReportNode {
   /** Absent while the step is running. */
   outcome?: Outcome;
   readonly children: ReportNode[];
+  /** How many steps beneath it were left out, once the tree was full. */
+  omitted?: number;
 }
 
-/** An observer that collects the steps of a run as a tree. */
-export function createReportTree(): Observer & { readonly roots: readonly ReportNode[] } {
+/** A tree with this many steps is full. */
+const MOST_REPORTED_STEPS = 100_000;
+
+const sizeOf = ({ children, omitted = 0 }: ReportNode): number =>
+  children.reduce((size, child) => size + sizeOf(child), 1 + omitted);
+
+/**
+ * An observer that collects the steps of a run as a tree. Of the steps that start once it is full, each parent keeps
+ * only the last that failed, so the way to a run's error is always there.
+ */
+export function createReportTree(
+  mostSteps = MOST_REPORTED_STEPS,
+): Observer & { readonly roots: readonly ReportNode[] } {
   const roots: ReportNode[] = [];
   const running = new Map<Step | undefined, ReportNode>();
+  const surplus = new Set<Step>();
+  const lastFailures = new WeakMap<ReportNode, ReportNode>();
+  let count = 0;
+
+  function omit(parent: ReportNode, node: ReportNode): void {
+    parent.children.splice(parent.children.lastIndexOf(node), 1);
+    parent.omitted = (parent.omitted ?? 0) + sizeOf(node);
+  }
+
   return {
     roots,
     start(step) {
       const node: ReportNode = { step, children: [] };
       (running.get(step.parent)?.children ?? roots).push(node);
       running.set(step, node);
+      if ((count += 1) > mostSteps) surplus.add(step);
     },
     end(step, outcome) {
-      const node = running.get(step);
+      const [node, parent] = [running.get(step), running.get(step.parent)];
       if (node) node.outcome = outcome;
       running.delete(step);
+      if (!surplus.delete(step) || !node || !parent) return;
+      const unwanted = outcome.error ? lastFailures.get(parent) : node;
+      if (outcome.error) lastFailures.set(parent, node);
+      if (unwanted) omit(parent, unwanted);
     },
   };
 }

@@ -101,6 +101,19 @@ test("the report tree nests calls, blocks and ops, with their errors", async () 
   ]);
 });
 
+test("a full report tree counts further steps, and keeps the way to the error", async () => {
+  const tree = createReportTree(3);
+  const turn = 'try\nfail "caught"\nrescue\nprint x\nend';
+  const body = `l = split "a,b,c" ","\nfor_each l x\n${turn}\nend\ninner`;
+  await run(command("go", body) + command("inner", 'x = upper "a"\nfail "no"'), { observers: [tree] });
+  const expected = ["go !user_fail", " split a,b,c ,", " for_each x", " inner !user_fail", "  fail no !user_fail"];
+  assert.deepEqual(outline(tree.roots), expected);
+  assert.deepEqual(
+    tree.roots[0].children.map(({ omitted }) => omitted),
+    [undefined, 9, 1],
+  );
+});
+
 test("a dry run shows every arm and a recursive command once, and runs nothing", async () => {
   const [tree, space] = [createReportTree(), workspace()];
   const body = 'x = exec whoami\nif x == "root"\ntouch "a${x}"\nelse\ngo\nend\nfail "${nobody}"\nprint "end"';

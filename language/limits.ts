@@ -3,6 +3,7 @@ export const LIMITS = {
   sourceBytes: 16 * 1024 * 1024,
   nestedBlocks: 200,
   nestedCalls: 1000,
+  scriptBytes: 1024 * 1024,
   expandedOps: 1_000_000,
 } as const;
 

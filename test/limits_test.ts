@@ -117,3 +117,39 @@ test("a kill in the middle of a write leaves the old content or the new", async 
     assert.ok(statSync(kept).size === size || p.read("out/kept") === "old", write);
   }
 });
+
+test("a script past the system's limit for one argument starts, and one past 1 MiB is refused", onLinux, async () => {
+  const script = (lines) =>
+    `shell """\nn=0\n${"n=$((n + 1)) # é😀 and some more words\n".repeat(lines)}echo $n $# $0\n"""`;
+  const p = workspace();
+  assert.deepEqual(await p.begin(script(5000)).done, { status: 0, stdout: "5000 0 bash\n", stderr: "" });
+  const failing = await p.begin(script(5000).replace("n=0", "false")).done;
+  assert.deepEqual([failing.status, failing.stdout], [1, ""]);
+  const tooLong = await p.begin(`shell "echo ${"é".repeat(MIB / 2)}"`).done;
+  assert.match(tooLong.stderr, /bad_value.*limit of 1 MiB/);
+  assert.match(p.run(["--check"]).stdout, /limit of 1 MiB/);
+});
+
+test("a timeout ends a pure op halfway, and the same regex works afterwards", onLinux, async () => {
+  const replace = (text) => `x = regex_replace "a*b|a" ${text} c\nprint x`;
+  // Each search runs to the end of the text before it settles for one letter, so this would take days.
+  const endless = `try\ntimeout 300ms\n${replace("text")}\nend\nrescue\nprint err.kind\nend`;
+  const body = ["text = repeat a 3000000", replace("aaba"), endless, replace("aaba")].join("\n");
+  assert.equal((await workspace().begin(body).done).stdout, "cc\ntimeout_exceeded\ncc\n");
+});
+
+test("a file that never ends is refused at its limit", onLinux, async () => {
+  const p = workspace({ "commands.perch": "command go\ndo\nend\nend\n" });
+  const { status, stderr } = p.run(["simulate", "--sim-file", "/dev/zero"]);
+  assert.deepEqual([status, /limit of 16 MiB/.test(stderr)], [2, true]);
+});
+
+test("an archive of more entries than its writer holds at once keeps them all", async () => {
+  const names = Array.from({ length: 700 }, (_, at) => String(at).padStart(3, "0"));
+  const p = workspace();
+  p.sh(
+    `mkdir in; cd in; mkdir ${names.slice(0, 300).join(" ")}; for n in ${names.slice(300).join(" ")}; do echo $n > $n; done`,
+  );
+  assert.equal((await p.begin("zip_create in a.zip\nzip_extract a.zip out").done).stderr, "");
+  assert.deepEqual([readdirSync(join(p.dir, "out")).sort(), p.read("out/699")], [names, "699\n"]);
+});

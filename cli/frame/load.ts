@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { basename, dirname } from "node:path";
-import { isInside, machineOf } from "../../interpreter/mod.ts";
+import { isInside, machineOf, readAtMost } from "../../interpreter/mod.ts";
 import {
   directoryFact,
   type StandardDirectory,
@@ -62,7 +62,7 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
       if (!stats.isFile()) throw new Error("it is not a regular file");
       return stats.size;
     },
-    read: (path) => (path === "-" ? readStandardInput() : readFileSync(path)),
+    read: (path) => (path === "-" ? readStandardInput() : readAtMost(path, LIMITS.sourceBytes + 1)),
     fact: importFact,
     variable(name) {
       if (visible && !listsVariable(visible, name, isWindows))

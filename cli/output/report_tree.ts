@@ -31,12 +31,15 @@ function nodeText({ step, outcome, children }: ReportNode, colors: Colors): stri
 /** The steps of a run as a tree. An error is spelled out where it arose. */
 export function renderReportTree(roots: readonly ReportNode[], colors: Colors): string {
   const lines: string[] = [];
-  function visit(nodes: readonly ReportNode[], indent: string): void {
+  function visit(nodes: readonly ReportNode[], indent: string, omitted = 0): void {
     for (const node of nodes) {
-      const last = node === nodes.at(-1);
+      const last = node === nodes.at(-1) && omitted === 0;
       lines.push(`${indent}${last ? "└─" : "├─"} ${nodeText(node, colors)}\n`);
-      visit(node.children, indent + (last ? "   " : "│  "));
+      visit(node.children, indent + (last ? "   " : "│  "), node.omitted);
     }
+    if (omitted === 0) return;
+    const note = `… ${omitted} more step${omitted === 1 ? "" : "s"}; --trace lists them all`;
+    lines.push(`${indent}└─ ${colors.dim(note)}\n`);
   }
   visit(roots, "");
   return lines.join("");

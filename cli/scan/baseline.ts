@@ -1,10 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import * as v from "valibot";
 import { RISKS, type ScanSummary, toDocument } from "../../analyzer/mod.ts";
+import { readAtMost } from "../../interpreter/mod.ts";
 import { isScript } from "../../language/mod.ts";
 import { findFile, LoadError, UsageError } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { isRated, scanFile, type ScanFileOptions, digestsOf } from "./scan_file.ts";
+
+const BASELINE_BYTES = 128 * 2 ** 20;
 
 /** Gives the earlier state of a file, by its path in the report. */
 export type Baseline = (file: string) => ScanSummary | undefined;
@@ -91,7 +94,8 @@ function fromReports(path: string, text: string, fileCount: number): Baseline {
 export function readBaseline(path: string, fileCount: number, options: ScanFileOptions): Baseline {
   if (!existsSync(path)) throw new UsageError(`cannot find the baseline ${path}`, undefined, "file_not_found");
   const found = findFile([path]);
-  const bytes = readFileSync(found.path);
+  const bytes = readAtMost(found.path, BASELINE_BYTES + 1);
+  if (bytes.length > BASELINE_BYTES) throw unusable(path, `it is over the limit of ${BASELINE_BYTES / 2 ** 20} MiB`);
   const text = new TextDecoder().decode(bytes);
   const isSource = path.endsWith(".perch") || isScript(path, bytes);
   if (text.trim() === "" && !isSource) throw unusable(path, "it is empty");

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { readAtMost } from "../../interpreter/mod.ts";
 import { LIMITS } from "../../language/mod.ts";
 import { checkHostFile, type HostChoice, HostError, type HostFile } from "../../simulator/mod.ts";
 import { findFlag, type Flags, flagValues, type FlagValues, takeFlag, UsageError } from "../frame/mod.ts";
@@ -43,10 +44,12 @@ function readHostFile(path: string): HostFile {
       "file_not_found",
     );
   if (stats.isDirectory()) throw problem("it is a directory");
-  if (stats.size > LIMITS.sourceBytes) throw problem(`it is over the limit of ${LIMITS.sourceBytes / 2 ** 20} MiB`);
   let [json, text]: [unknown, string] = [undefined, ""];
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    const bytes = readAtMost(path, LIMITS.sourceBytes + 1);
+    if (bytes.length > LIMITS.sourceBytes)
+      throw new Error(`it is over the limit of ${LIMITS.sourceBytes / 2 ** 20} MiB`);
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     json = JSON.parse(text);
   } catch (error) {
     if (error instanceof TypeError) throw problem("it is not UTF-8 text");

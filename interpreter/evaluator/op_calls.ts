@@ -18,6 +18,7 @@ import { breathe } from "../interrupts.ts";
 import { HANDLERS } from "../ops/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
+import { withinDeadline } from "./long_work.ts";
 import { opContext } from "./op_context.ts";
 import { guardRemovals, refuseMisreadPaths } from "./path_guards.ts";
 import { definite, scriptOf, wordValue } from "./words.ts";
@@ -46,11 +47,12 @@ function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly 
 
 function answer(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
   const { op } = call;
-  if (op.evaluate) {
+  const { evaluate } = op;
+  if (evaluate) {
     if (op.kind === "host") refuseMisreadPaths(call, values);
-    const result = definite(op.evaluate(values, scope.host));
-    if (op.encodes || op.decodes) scope.run.secrets.follow(values[0] ?? "", result);
-    return result;
+    const result = withinDeadline(scope, values, () => definite(evaluate(values, scope.host)));
+    if (!op.encodes && !op.decodes) return result;
+    return andThen(result, (value) => (scope.run.secrets.follow(values[0] ?? "", value), value));
   }
   const handler = performerOf(op)?.prepare(values);
   if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);

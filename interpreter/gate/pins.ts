@@ -1,8 +1,9 @@
 // `hash` and `hash_file` pins. They are checked at preflight, and again whenever the program is about to start.
 import { createHash } from "node:crypto";
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { type BinRequirement, decodeBytes, isProgramPath, type Name, PerchError, reads } from "../../language/mod.ts";
+import { readAtMost } from "../ops/disk/read.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
@@ -10,6 +11,8 @@ import { directoryOf } from "./manifest.ts";
 import { permitOwn } from "./refusals.ts";
 
 const BUNDLE_PREFIX = "bundle:";
+/** The hash stands at the start of a `hash_file`, so no more is read. */
+const LISTING_BYTES = 64 * 1024;
 /** File times are coarse, so a file that changed more recently than this may change again unnoticed. */
 const SETTLED_MS = 2000;
 
@@ -26,7 +29,7 @@ function readListing(scope: Scope, { text, span }: Name): string | undefined {
   if (embedded) return decodeBytes(embedded.read());
   const file = realPath(directoryOf(run, span.file), path);
   permitOwn(run, reads(file));
-  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : undefined;
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readAtMost(file, LISTING_BYTES).toString() : undefined;
 }
 
 /** The message never quotes the text: `hash_file` may name any file. */

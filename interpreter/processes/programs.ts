@@ -55,8 +55,18 @@ function findShell(run: Run): string | undefined {
   return findAtStart(run, "bash") ?? inSystem("bash") ?? findAtStart(run, "sh") ?? inSystem("sh");
 }
 
-export function shellArguments(script: string, windows: boolean): string[] {
-  return windows ? cmdArguments(script) : [startsWithErrexit(script) ? "-ec" : "-c", "--", script];
+/** Linux starts no program with a longer one. */
+const LONGEST_ARGUMENT_BYTES = 128 * 1024;
+/** At four bytes a character, a piece is still one argument. */
+const SCRIPT_PIECE = /[^]{1,32000}/gu;
+
+export function shellArguments(script: string, windows: boolean, name = "bash"): string[] {
+  if (windows) return cmdArguments(script);
+  const option = startsWithErrexit(script) ? "-ec" : "-c";
+  if (Buffer.byteLength(script) < LONGEST_ARGUMENT_BYTES) return [option, "--", script];
+  // The shell joins the pieces and forgets them. No line moves, so its errors name the same lines.
+  const pieces = script.match(SCRIPT_PIECE) ?? [];
+  return [option, "--", `eval "set --; ${pieces.map((_, at) => `\${${at + 1}}`).join("")}"`, name, ...pieces];
 }
 
 export function scriptLaunch(scope: Scope, script: string, directory?: string): Launch {
@@ -65,7 +75,7 @@ export function scriptLaunch(scope: Scope, script: string, directory?: string): 
   if (shell === undefined) throw new PerchError("bin_not_found", "there is no shell on the PATH");
   const name = shell.slice(shell.lastIndexOf("/") + 1);
   return {
-    ...launchOf(scope, shell, [name, ...shellArguments(script, windows)], directory, script),
+    ...launchOf(scope, shell, [name, ...shellArguments(script, windows, name)], directory, script),
     verbatim: windows,
   };
 }

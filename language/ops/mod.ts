@@ -15,3 +15,4 @@ export { expandPath } from "./expand_path.ts";
 export { AUTO_BOUND, directoryFact, isOnPath, pathLine, shellRcPath, type StandardDirectory } from "./host_facts.ts";
 export * from "./system_commands.ts";
 export { addedLine, replacedIn } from "./characters.ts";
+export { forgetRegexes } from "./regex.ts";

@@ -1,12 +1,18 @@
 // What a parameter accepts. One rule serves a run, which converts the value, and an analysis, which predicts that.
+import { PerchError } from "../error.ts";
+import { LIMITS } from "../limits.ts";
 import { withoutCredentials } from "../policy/http_rules.ts";
 import { holesOf, isWithin, loneHole, mayBeEmpty, type Pattern, piecesOf, prefixOf } from "../text.ts";
 import { scriptText, toNumber, toText, type Value } from "../value.ts";
 import { badValue } from "./bad_value.ts";
+import { encodeText } from "./bytes.ts";
 import { extractVersion, versionIn } from "./compare.ts";
 import { parseDuration } from "./duration.ts";
 import type { Parameter } from "./op.ts";
 import { compileRegex } from "./regex.ts";
+
+/** For one UTF-16 unit in UTF-8. */
+const MOST_BYTES_A_CHARACTER = 3;
 
 export interface ParameterType<Converted> {
   /** The type's name in help and docs. */
@@ -62,12 +68,22 @@ function toUrl(value: Value, op: string): string {
   return url;
 }
 
+/** A shell gets its script as arguments, and systems limit their size. */
+function toScript(value: Value, op: string): string {
+  const script = scriptText(value);
+  const mayBeTooLong = script.length * MOST_BYTES_A_CHARACTER > LIMITS.scriptBytes;
+  if (!mayBeTooLong || encodeText(script).length <= LIMITS.scriptBytes) return script;
+  throw new PerchError("bad_value", `${op}: the script is over the limit of ${LIMITS.scriptBytes / 2 ** 20} MiB`, {
+    help: "put it in a file, and run that with `bash FILE`",
+  });
+}
+
 const VERSION_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "~"] as const;
 
 export const PARAMETER_TYPES = {
   value: { shown: "value", convert: (value: Value): Value => value },
   text: { shown: "text", convert: toText },
-  script: { shown: "script", convert: scriptText },
+  script: ruled("script", "bad-literal", toScript, () => true),
   path: { shown: "path", convert: toText },
   /** A path that is written or removed, where an empty one would mean the working directory. */
   target: ruled(

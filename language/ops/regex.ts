@@ -3,6 +3,8 @@ import { badValue } from "./bad_value.ts";
 
 export type Regex = RE2JS;
 
+const GROUP_REFERENCE = /\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu;
+const MOST_LOOSE_PIECES = 4096;
 const CACHE_SIZE = 500;
 const compiled = new Map<string, Regex>();
 
@@ -19,6 +21,10 @@ export function compileRegex(pattern: string, op: string): Regex {
   if (compiled.size >= CACHE_SIZE) compiled.clear();
   compiled.set(pattern, regex);
   return regex;
+}
+
+export function forgetRegexes(): void {
+  compiled.clear();
 }
 
 /** The text of a group by number or name: empty if it took no part, `undefined` if the regex has no such group. */
@@ -51,15 +57,18 @@ export function* matchesOf(regex: Regex, text: string): Generator<Match> {
 /** Replaces every match. In `template`, `$1`, `$name` and `${name}` are groups and `$$` is a dollar. */
 export function replaceMatches(regex: Regex, text: string, template: string): string {
   let result = "";
+  const pieces: string[] = [];
   let copied = 0;
+  const hasGroups = template.includes("$");
   for (const { start, end, groups } of matchesOf(regex, text)) {
     const fill = (_: string, bare?: string, braced?: string): string => {
       const group = bare ?? braced;
       return group === undefined ? "$" : (groups(group) ?? "");
     };
-    result +=
-      text.slice(copied, start) + template.replaceAll(/\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu, fill);
+    pieces.push(text.slice(copied, start), hasGroups ? template.replaceAll(GROUP_REFERENCE, fill) : template);
+    // A string built by `+=` keeps a node for each piece, which for short matches is many times the text's size.
+    if (pieces.length >= MOST_LOOSE_PIECES) result += pieces.splice(0).join("");
     copied = end;
   }
-  return result + text.slice(copied);
+  return result + pieces.join("") + text.slice(copied);
 }

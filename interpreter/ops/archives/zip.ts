@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { constants, createReadStream, readFileSync, readlinkSync } from "node:fs";
-import { PassThrough, Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
-import yazl from "yazl";
 import { PerchError } from "../../../language/mod.ts";
 import type { OpContext } from "../../handler.ts";
 import {
@@ -17,6 +16,7 @@ import {
   type TreeEntry,
 } from "../disk/mod.ts";
 import { type Destination, extractInto } from "./destination.ts";
+import { zipOf } from "./zip_writer.ts";
 
 const UTF8_FLAG = 0x800;
 /** The systems, Unix and macOS, whose entries hold a mode. Windows keeps flags of its own in the same bits. */
@@ -31,28 +31,21 @@ function* readAtOnce(path: string): Generator<Buffer> {
 }
 
 async function* zipped(entries: readonly TreeEntry[]): AsyncGenerator<Buffer> {
-  const zip = new yazl.ZipFile();
-  const output = zip.outputStream.pipe(new PassThrough());
-  const fail = (error: Error): void => void output.destroy(error);
   let input: Readable | undefined;
-  zip.on("error", fail);
-  for (const { name, path, stats } of entries) {
-    const options = {
-      mode: archivedMode(stats),
-      mtime: new Date(Math.min(Math.max(stats.mtimeMs, 0), LATEST_TIME_MS)),
-    };
-    if (stats.isDirectory()) zip.addEmptyDirectory(name, options);
-    else if (stats.isSymbolicLink()) zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
-    else {
+  try {
+    yield* zipOf(entries, (zip, { name, path, stats }) => {
+      const options = {
+        mode: archivedMode(stats),
+        mtime: new Date(Math.min(Math.max(stats.mtimeMs, 0), LATEST_TIME_MS)),
+      };
+      if (stats.isDirectory()) return zip.addEmptyDirectory(name, options);
+      if (stats.isSymbolicLink()) return zip.addBuffer(Buffer.from(readlinkSync(path)), name, options);
       zip.addReadStreamLazy(name, { ...options, size: stats.size }, (give) => {
         input = isSmallFile(stats) ? Readable.from(readAtOnce(path)) : createReadStream(path);
-        give(null, input.on("error", fail));
+        input.on("error", (error) => zip.emit("error", error));
+        give(null, input);
       });
-    }
-  }
-  zip.end();
-  try {
-    yield* output;
+    });
   } finally {
     input?.destroy();
   }

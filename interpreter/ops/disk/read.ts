@@ -3,6 +3,7 @@ import {
   closeSync,
   constants,
   createReadStream,
+  fstatSync,
   openSync,
   readFileSync,
   readSync,
@@ -54,6 +55,23 @@ export function expectDirectory(path: string): Stats {
   return stats;
 }
 
+/** The first `most` bytes of a file, or all that it has. A device, a pipe and a file in `/proc` state no size. */
+export function readAtMost(path: string, most: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const chunks: Buffer[] = [];
+    const step = Math.max(fstatSync(file).size + 1, 8192);
+    for (let left = most, count = 1; left > 0 && count > 0; left -= count) {
+      const chunk = Buffer.allocUnsafe(Math.min(left, step));
+      count = readSync(file, chunk);
+      chunks.push(chunk.subarray(0, count));
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(file);
+  }
+}
+
 async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {
   for (let chunk; (chunk = await readStandardInput(CHUNK_BYTES, signal)).length > 0;) yield chunk;
   signal.throwIfAborted();
@@ -76,7 +94,8 @@ export async function* chunksOf(
 /** Calls `use` with a file's bytes: at once if it is small, which spares the common case a turn of the event loop. */
 export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buffer) => T): T | Promise<T> {
   const stats = expectFile(path);
-  if (isSmallFile(stats)) return use(readFileSync(path));
+  // A file in `/proc` gives its size as 0, however much it holds.
+  if (isSmallFile(stats) && stats.size > 0) return use(readFileSync(path));
   checkValueSize(stats.size, `"${path}"`);
   return collect(chunksOf(path, signal), `"${path}"`).then(use);
 }
@@ -102,7 +121,8 @@ export function endsInMidLine(path: string): boolean {
 /** A file's digest in lower-case hex. */
 export async function hashFile(path: string, algorithm: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash(algorithm);
-  if (isSmallFile(expectFile(path))) hash.update(readFileSync(path));
+  const stats = expectFile(path);
+  if (isSmallFile(stats) && stats.size > 0) hash.update(readFileSync(path));
   else for await (const chunk of chunksOf(path, signal)) hash.update(chunk);
   return hash.digest("hex");
 }
