@@ -1,4 +1,4 @@
-// The other half of `--build`: inside a built program, gives back the file that it was made from.
+// Inside a program that `--build` made, loads the `.perch` file that it was made from.
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -25,7 +25,7 @@ function replayingReader({ sources, lookups, facts, variables }: Payload, exePat
   const contents = new Map<string, Buffer>();
   const paths = sources.map((source, index) => {
     let path = index === 0 ? exePath : resolve(dirname(exePath), source.path);
-    // Near the top of the file system `..` has nowhere to go, and two paths can fall together.
+    // Near the top of the file system `..` has nowhere to go, so two different paths can end up the same.
     while (contents.has(path)) path = path.replace(/[^\\/]*$/, "_$&");
     contents.set(path, unpack(source.content));
     return path;

@@ -48,7 +48,10 @@ export function recordLoad(found: FoundFile): { program: Program } & Omit<Payloa
   return { program, sources, lookups, facts, variables };
 }
 
-/** The `bundle` block's files and those of `--include`. The output stays out, so that it never holds its last self. */
+/**
+ * Packs the `bundle` block's files and those of `--include`. The output is left out, so that it never holds an earlier
+ * build.
+ */
 export async function packBundle(
   program: Program,
   extra: readonly string[],

@@ -21,7 +21,7 @@ function runTool(program: string, args: readonly string[], cwd: string): void {
 }
 
 async function injectBlob(executable: string, blob: Buffer): Promise<void> {
-  // The injector warns of harmless traits of Node's executable, and has no setting against that.
+  // The injector warns of harmless traits of Node's executable, and has no setting to silence that.
   const { warn } = console;
   console.warn = () => {};
   try {

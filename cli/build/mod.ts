@@ -26,7 +26,7 @@ function defaultOutput({ name, root }: Program, isScript: boolean): string {
     throw new UsageError(`the name "${chosen}" is not a plain file name`, "name the output with -o");
   }
   const output = process.platform === "win32" && !isScript ? `${chosen}.exe` : chosen;
-  // Nor may it choose to replace something that is not an earlier build.
+  // Nor may the file's name replace something that is not an earlier build.
   if (statSync(output, { throwIfNoEntry: false })?.isFile() && !isEarlierBuild(output)) {
     throw new UsageError(`${output} is there already`, `pass -o ${output} to replace it, or name another output`);
   }

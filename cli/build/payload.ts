@@ -1,6 +1,6 @@
 /** What a built program carries besides perch. It is JSON, with each content as gzip in base64. */
 export interface Payload {
-  /** Node runs it, where otherwise it holds Node. */
+  /** True for a script that needs Node, and false for an executable that contains Node. */
   readonly isScript: boolean;
   /** The invoked file first. Paths are relative to its directory. */
   readonly sources: readonly { readonly path: string; readonly content: string }[];

@@ -9,7 +9,7 @@ export interface FixedFile extends ManifestFix {
   readonly path: string;
 }
 
-/** For each imported file, one that imports it and has no manifest. Asks these files and the default one. */
+/** Maps each imported file to a file without a manifest that imports it, looking at these files and the default one. */
 export function unrestrictedImporters(files: readonly FoundFile[], policy: PolicyFlags): ReadonlyMap<string, string> {
   const importers = new Map<string, string>();
   for (const found of [...files, findDefaultFile() ?? []].flat()) {

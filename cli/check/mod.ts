@@ -28,7 +28,7 @@ function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   ];
 }
 
-/** One file that the system will not give or take is that file's error; the others are still checked. */
+/** A file that cannot be read or written gets an error of its own, and the others are still checked. */
 function despiteDisk(
   { path }: FoundFile,
   verb: string,

@@ -36,7 +36,7 @@ export const tool = defineTool({
   },
 });
 
-/** Whether the file has the layout afterwards. */
+/** Formats a file, or only checks it. Says whether the file is formatted afterwards. */
 function formatFile(found: FoundFile, checkOnly: boolean, policy: PolicyFlags): boolean {
   const disk = diskReader(found, policy);
   let bytes: Uint8Array | undefined;

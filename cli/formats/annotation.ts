@@ -32,7 +32,7 @@ export interface Annotation {
   readonly related?: readonly LocatedNote[];
   /** What it is about, in words that stay the same when lines move. By default, the message. */
   readonly subject?: string;
-  /** How it stands to a baseline, if there is one. */
+  /** Whether the baseline has it, if there is a baseline. */
   readonly baseline?: "new" | "unchanged";
 }
 

@@ -8,7 +8,7 @@ export interface JunitCase {
   readonly line?: number;
   readonly seconds?: number;
   readonly outcome: "pass" | "fail" | "error" | "skip";
-  /** Why it did not pass, in short; its error kind; and the long form. */
+  /** A short reason why it did not pass. The next two fields are the error's kind and the full text. */
   readonly message?: string;
   readonly kind?: string;
   readonly detail?: string;

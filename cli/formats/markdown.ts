@@ -1,6 +1,7 @@
 import { escapeLines, escapeText } from "../output/mod.ts";
 
-// Beyond markup, a forge turns `scheme://`, `www.`, `@name` and `:emoji:` into links, mentions and pictures.
+// Markdown's own markup, and what sites such as GitHub turn into links, mentions and pictures: `scheme://`, `www.`,
+// `@name`, `:emoji:`.
 const ACTIVE = /[\\`*_[\]<>&|~#$!]|:(?=\S)|(?<=www)\.|^\s*[-+=]|(?<=^\s*\d{1,9})[.)]/gi;
 const WORD_JOINER = "&#8288;";
 

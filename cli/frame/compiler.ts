@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 
 import type { FoundFile } from "./files.ts";
 
-/** Bytes of `.perch` source from which an analysis runs long enough for V8's optimising compiler to matter. */
+/** From this many bytes of `.perch` source, an analysis runs long enough for V8's optimising compiler to matter. */
 const LONG_INPUT = 60_000;
 /** A byte of shell takes about this many times as long. */
 const SCRIPT_WEIGHT = 10;

@@ -73,7 +73,7 @@ export function takeFlag({ name, flag }: { name: string; flag: Flag }, word: str
     return { name, flag, text: word.includes("=") ? word.slice(word.indexOf("=") + 1) : undefined };
   }
   const text = rest.shift();
-  // Taking `--no-shell` as a value would drop a restriction without a word.
+  // Taking `--no-shell` as a value would silently drop a restriction.
   if (text === undefined || text.startsWith("--")) {
     throw new UsageError(`--${name} needs a value`, `write ${flagUsage(name, flag)}`);
   }

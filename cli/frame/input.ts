@@ -9,7 +9,7 @@ export function readInput(target: Uint8Array): number {
     } catch (error) {
       if (errorCode(error) === "EOF") return 0;
       if (errorCode(error) !== "EAGAIN") throw error;
-      // Whoever shares the descriptor has made it non-blocking.
+      // Another process that shares the descriptor has made it non-blocking, so wait and try again.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     }
   }

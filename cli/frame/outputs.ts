@@ -1,4 +1,4 @@
-// The one guard on the files that output flags name.
+// Keeps output flags from writing over a file that they must not.
 import { type BigIntStats, fstatSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Observer } from "../../interpreter/mod.ts";
@@ -10,7 +10,9 @@ import { UsageError } from "./usage_error.ts";
 /** Each output flag, as it is typed, with its value. `true` and `-` are standard streams. */
 export type Outputs = Readonly<Record<string, string | true | undefined>>;
 
-/** The same for all names of one regular file, hard links included. `-` is the file behind standard input. */
+/**
+ * A key that is the same for all names of one regular file, hard links included. `-` is the file behind standard input.
+ */
 function identityOf(path: string): string | undefined {
   let stats: BigIntStats;
   try {

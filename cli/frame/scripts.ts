@@ -19,7 +19,9 @@ function isScriptFile(path: string): boolean {
   }
 }
 
-/** The files that a command line names. Finding none is an error: a gate that looks at nothing must not pass. */
+/**
+ * The files that a command line names. Finding none is an error, so that a CI job cannot pass by looking at nothing.
+ */
 export function filesToAnalyse(named: Parameters<typeof expandFiles>[0], withScripts = false): FoundFile[] {
   const found = expandFiles(named, (name, path) => name.endsWith(".perch") || (withScripts && isScriptFile(path)));
   prepareCompilerFor(found);

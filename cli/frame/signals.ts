@@ -3,13 +3,13 @@ import { printError } from "../output/mod.ts";
 
 /** Programs may be in a process group of their own, so perch must pass on each of these. */
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Most runs end at once, and need no word about waiting. */
+/** After a signal most runs end at once, so perch says that it is waiting only after this long. */
 const NOTICE_AFTER_MS = 100;
 
 export interface SignalWatch {
   /** Aborted by the first signal, with its name or `CTRL_C` as the reason. */
   readonly signal: AbortSignal;
-  /** Aborted by the second. */
+  /** Aborted by the second signal. */
   readonly force: AbortSignal;
   /** Gives the signals back their default effect. */
   readonly release: () => void;

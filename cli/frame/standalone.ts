@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 export interface Standalone {
   /** Each chunk's source, as gzip in base64. */
   readonly chunks: Readonly<Record<string, string>>;
-  /** Whatever its maker passed to `standaloneScript`. */
+  /** The value that was passed to `standaloneScript`. */
   readonly payload: unknown;
 }
 

@@ -7,7 +7,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   return near.length > 0 ? `did you mean ${near.map((one) => `\`${one}\``).join(" or ")}?` : undefined;
 }
 
-/** The same for a tool's name, mistyped or without its dashes. */
+/** "did you mean …?" for a tool's name that is mistyped or lacks its dashes. */
 export function suggestTool(word: string): string | undefined {
   const bare = (name: string) => name.replace(/^--/, "");
   const names = Object.values(TOOL_NAMES).flatMap((spellings) => spellings.slice(0, 1));

@@ -6,7 +6,7 @@ import { escapeText } from "../output/mod.ts";
 import { createScriptReader } from "../scan/script_reader.ts";
 import { intactIn, locationOf, rangeOf, type View } from "./view.ts";
 
-/** The scan's rules that repeat what the check has said. */
+/** The scan's rules that only repeat a diagnostic of the check. */
 const CHECKED_TOO: ReadonlySet<string> = new Set(["undeclared-use", "unused-requirement"]);
 
 const FADED: ReadonlySet<string> = new Set(["unreachable", "unused-binding", "unused-requirement", "unused-ignore"]);

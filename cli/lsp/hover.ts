@@ -63,7 +63,9 @@ function describeBinding(view: View, mention: BindingMention): string {
   return [head, "Possible values:", codeBlock([...values.slice(0, MOST_VALUES), ...more].join("\n"))].join("\n\n");
 }
 
-/** What the engine finds there on every path. In a broken file that goes by the lines that could be read. */
+/**
+ * The values that the analysis finds for the binding there. In a broken file, it goes by the lines that could be read.
+ */
 function valuesAt({ loaded }: View, { name, span }: BindingMention): string[] {
   if (!canAnalyse(loaded)) return [];
   const values = new Set<string>();

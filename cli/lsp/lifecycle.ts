@@ -1,7 +1,10 @@
 // The protocol allows nothing before `initialize` or after `shutdown`, and the library leaves that rule to the server.
 import { type Connection, ErrorCodes, Message, type MessageStrategy, ResponseError } from "vscode-languageserver/node";
 
-/** An untimely request is renamed to this, so that the library sends the error as it would any other. */
+/**
+ * A request that comes too early or too late is renamed to this, so that the library sends the error as it would any
+ * other.
+ */
 const UNTIMELY = "perch/untimely";
 
 export function createLifecycle(): { messageStrategy: MessageStrategy; listen(connection: Connection): void } {
