@@ -26,7 +26,7 @@ function toolPlaces(argv: readonly string[]): number[] {
       const flag = findFlag(KNOWN_FLAGS, word)?.flag;
       if (toolNamed(word)) places.push(at);
       else if (flag && takesNextWord(flag, word)) at++;
-      // Until a tool is loaded, nothing says whether one of its own flags takes a value.
+      // Until the tool is loaded, it is not known whether one of its own flags takes a value.
       mayBeValue = !flag && !word.includes("=");
     } else if (places.length === 0 && toolNamed(word)) return [at];
     else if (mayBeValue) mayBeValue = false;

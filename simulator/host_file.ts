@@ -23,7 +23,7 @@ function hostSchema() {
     const wanted = `a whole number from ${low} to ${high}`;
     return v.pipe(v.number(wanted), v.integer(wanted), v.minValue(low, wanted), v.maxValue(high, wanted));
   };
-  // valibot takes a list for an object.
+  // valibot's own object schema also accepts a list.
   const anObject = v.custom<Record<string, unknown>>(isPlainObject, "an object");
   const table = <Item extends v.GenericSchema>(item: Item) => v.pipe(anObject, v.record(v.string(), item));
   const fields = <Entries extends v.ObjectEntries>(entries: Entries) =>

@@ -12,7 +12,7 @@ export interface NamedHost {
 
 export interface HostChoice {
   readonly files?: readonly { readonly name: string; readonly file: HostFile }[];
-  /** Each replaces the files' own, and gives a host. */
+  /** The systems from the flags. Each replaces the host files' own, and gives a host. */
   readonly os?: readonly string[];
   readonly arch?: readonly string[];
   /** Added to every file: lists grow, and variables replace those of the file and of its scenarios. */
@@ -31,7 +31,7 @@ const OTHER_SPELLINGS: ReadonlyMap<string, string> = new Map([
   ["aarch64", "arm64"],
 ]);
 
-/** A misspelt name would skip every platform's branch and so pass a gate. */
+/** Checks the name of a system or an architecture. A misspelt one would skip every platform's branch, and so pass. */
 function platform(kind: keyof typeof PLATFORMS, written: string | undefined): string | undefined {
   if (written === undefined) return undefined;
   const name = OTHER_SPELLINGS.get(written.toLowerCase()) ?? written.toLowerCase();
@@ -41,7 +41,7 @@ function platform(kind: keyof typeof PLATFORMS, written: string | undefined): st
   throw new HostError(`"${written}" is not a known ${kind === "os" ? "operating system" : "architecture"}`, help);
 }
 
-/** A URL would match no host, and so fail a gate for no visible reason. */
+/** Checks a host pattern. A URL would match no host, and so fail the simulation for no visible reason. */
 function hostPattern(written: string): string {
   if (!written.includes("/")) return written;
   const help = URL.canParse(written) ? `write ${new URL(written).host}` : undefined;

@@ -18,7 +18,7 @@ export interface Reason {
 
 /** Something that the simulation was not told. */
 export interface OpenQuestion extends Unknown {
-  /** It in words, such as "the variable STAGE". */
+  /** The unknown in words, such as "the variable STAGE". */
   readonly what: string;
   /** The flag or oracle that answers it, if any can. */
   readonly settle?: string;
@@ -76,7 +76,7 @@ export interface SimulatedRun {
   readonly obstacles: readonly Obstacle[];
 }
 
-/** Whether a run fails a gate. */
+/** Whether a run makes the exit status 1. */
 export function failsGate({ verdict, obstacles }: SimulatedRun, options: { readonly strict?: boolean } = {}): boolean {
   return verdict === "WILL_FAIL" || obstacles.length > 0 || (options.strict === true && verdict === "MIGHT_FAIL");
 }

@@ -11,7 +11,7 @@ export interface ScriptReading {
   mask(text: string): string;
 }
 
-/** Readers of the tree recurse, so what lies deeper is summed up by the command above it. */
+/** Code that reads the tree recurses, so anything deeper than this is summed up by the command above it. */
 const DEEPEST = 60;
 const NONE: readonly never[] = [];
 /** How a value that is not known stands in a script's source. */
@@ -49,7 +49,10 @@ function offsetsOf({ script, startedAt }: ScriptText): Map<number, number> {
   return offsets;
 }
 
-/** A command that is in no file of its own is looked for, by its first word, in what has started it. */
+/**
+ * The span of a script's command. If the script is no file of its own, the command's first word is looked for in the
+ * statement that started it.
+ */
 function spanOf(code: ScriptText, { start, end }: ShellCommand): Span {
   if (code.file) return { file: code.file, start, end };
   if (!offsetsByCode.has(code)) offsetsByCode.set(code, offsetsOf(code));
@@ -177,7 +180,7 @@ function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: S
     ...later.flatMap((each) => each.own.filter(({ obstacle, handled }) => obstacle && !handled)),
   ];
   const ownReasons = reading.reasonsOf(own);
-  // A command that was let through an obstacle has not really succeeded.
+  // A command that the simulation let past an obstacle has not really succeeded.
   const isBlocked = visit.own.some(({ obstacle, definite }) => obstacle && definite) && !visit.fails && !visit.aborts;
   const [first] = children;
   const isBrokenTest = node.kind === "if" && first?.verdict === "WILL_FAIL" && !first.handled && first.ownReasons > 0;

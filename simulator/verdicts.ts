@@ -13,7 +13,7 @@ interface Reading {
   depth: number;
   readonly postponed: [Activation, Reached][];
   readonly obstacles: Failure[];
-  /** What unhandled doubts hang on, and what any condition does. */
+  /** The unknowns behind unhandled failures that may not happen, and those behind any condition. */
   readonly doubts: Unknown[];
   readonly conditions: Unknown[];
   /** The programs that scripts do without, by statement. */
@@ -22,7 +22,7 @@ interface Reading {
 }
 
 const NONE: readonly never[] = [];
-/** Readers of the tree recurse, ours and those of its JSON. */
+/** A limit on depth, because both our code and the readers of the JSON report recurse over the tree. */
 const DEEPEST_CALL = 100;
 
 function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
@@ -52,7 +52,7 @@ function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Rea
 }
 
 function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
-  // A file of which not even the name is known says nothing that its name's source does not.
+  // If even a file's name is unknown, the unknown behind that name is enough.
   const named = unknowns.filter(({ kind, name }) => kind !== "file" || name !== "*");
   return distinct(named, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
     openQuestion({ kind, name: reading.mask(name) }),

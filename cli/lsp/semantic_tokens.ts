@@ -94,7 +94,7 @@ function mentionPaint(mention: Mention): Paint[] {
       [span, callee.kind === "template" ? "macro" : "function", defines ? DECLARATION : 0],
     ])
     .with({ kind: "binding" }, ({ name, owner, defines }) => {
-      // A `rescue` that names nothing stands for its `err`, and stays a keyword.
+      // A `rescue` without a name defines `err` at its own keyword, which must still be coloured as a keyword.
       if (defines && !span.file.text.startsWith(name, span.start)) return [];
       const type = owner?.args.some((arg) => arg.name === name) ? "parameter" : "variable";
       return [[span, type, defines ? DECLARATION : type === "variable" && AUTO_BOUND.has(name) ? BUILT_IN : 0]];

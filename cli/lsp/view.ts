@@ -30,7 +30,7 @@ export interface View {
   /** Whether the editor holds that file with a byte order mark, which it counts and the loaded text lacks. */
   readonly hasBom: (file: SourceFile) => boolean;
   readonly lines: () => readonly PlacedLine[];
-  /** In all of its files. */
+  /** The mentions in the document and all its imports. */
   readonly mentions: () => readonly Mention[];
   /** What `--check` reports. */
   readonly checked: () => readonly CheckDiagnostic[];

@@ -66,7 +66,10 @@ function inputSchema({ args, proxy_args }: CommandInfo): Tool["inputSchema"] {
   };
 }
 
-/** A hint reassures only where the scan has proof. A program may do anything, and any write may replace a file. */
+/**
+ * A tool is marked as harmless only where the scan has proved it. A program may do anything, and any write may replace
+ * a file.
+ */
 function hints(rating: CommandRating | undefined): ToolAnnotations {
   if (!rating) return { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
   const { shell, subprocess, network, write } = rating.inferred();
@@ -75,7 +78,7 @@ function hints(rating: CommandRating | undefined): ToolAnnotations {
   return { readOnlyHint: !changes, destructiveHint: changes, openWorldHint: leavesProcess };
 }
 
-/** None while the file does not load. */
+/** One tool for each public command, or none while the file does not load. */
 export function commandTools(served: ServedFile): Tool[] {
   if (!served.isThere()) return [];
   const scanned = served.scan();

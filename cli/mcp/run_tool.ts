@@ -5,7 +5,10 @@ import { createTranscript, KEPT_AT_EACH_END } from "./transcript.ts";
 
 /** Each notification counts as at least this many characters, so that a flood of empty lines ends too. */
 const NOTIFICATION_COST = 32;
-/** Past the budget, a client whose timeout restarts on progress still needs a sign of life: the start of a line, this often. */
+/**
+ * After the budget is spent, the start of a line is still sent this often, for a client whose timeout restarts on
+ * progress.
+ */
 const SIGN_OF_LIFE = { everyMs: 1000, length: 200 };
 
 function rationed(progress: NonNullable<Call["progress"]>): (line: string) => void {

@@ -3,7 +3,7 @@ export const KEPT_AT_EACH_END = 64 * 1024;
 
 export interface Transcript {
   add(text: string): void;
-  /** With a note in place of what was left out. */
+  /** The text, with a note in place of what was left out. */
   text(): string;
 }
 

@@ -15,7 +15,7 @@ export const PLAIN: Colors = palette((_, text) => text);
 
 /** Whether a descriptor is a terminal. The first test spares a piped run the loading of `node:tty`. */
 export function isTerminal(descriptor: number): boolean {
-  // Not every handle that Windows can write to can be asked about.
+  // On Windows, `fstat` fails for some handles that can be written to.
   if (process.platform === "win32") return isatty(descriptor);
   return fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
 }

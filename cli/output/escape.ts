@@ -19,7 +19,7 @@ export function escapeText(text: string): string {
   return text.replace(UNSAFE, spell);
 }
 
-/** The same, keeping line breaks. */
+/** Like `escapeText`, but keeps line breaks. */
 export function escapeLines(text: string): string {
   return text.split("\n").map(escapeText).join("\n");
 }

@@ -36,7 +36,7 @@ function widthOf(text: string): number {
     .replace(/[\u0300-\u036f]/g, "").length;
 }
 
-/** A mark's source line, and where its underline goes. */
+/** The source line of a mark, and where its underline goes. */
 function excerpt({ span, line, column }: Mark) {
   const text = lineText(span.file, line);
   const from = text.length > WINDOW ? Math.max(0, column - 1 - WINDOW / 2) : 0;

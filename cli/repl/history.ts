@@ -20,6 +20,6 @@ export function remember(line: string): void {
     mkdirSync(dirname(historyPath()), { recursive: true });
     appendFileSync(historyPath(), `${line}\n`, { mode: 0o600 });
   } catch {
-    // A home directory that cannot be written costs the history, not the prompt.
+    // If the home directory cannot be written, the prompt goes on without a history.
   }
 }

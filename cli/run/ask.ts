@@ -35,7 +35,7 @@ async function ask(step: Step, signal: AbortSignal): Promise<AskAnswer> {
     printError(`${colors.bold(stepText(step))}\n  run it? ${colors.dim("[Y]es, [n]o, [a]ll, [q]uit")} `);
     const line = typed ? await readTypedLine(signal) : readPipedLine();
     if (!typed || line === undefined) printError("\n");
-    // Silence is not consent.
+    // The end of input must not count as a yes.
     if (line === undefined) return "quit";
     const answer = ANSWERS.find(([pattern]) => pattern.test(line.trim()));
     if (answer) return answer[1];

@@ -9,7 +9,9 @@ function ending(ms: number, ok: boolean, error: PerchError | undefined) {
   return { dur_ms: Math.round(ms), ok, error: error?.message, error_kind: error?.kind };
 }
 
-/** Whether a kill or a full disk has cut the last event short. Another run's write shows as such only for an instant. */
+/**
+ * Whether a kill or a full disk has cut the last event short. Another run's write looks like that only for an instant.
+ */
 function isTorn(log: string): boolean {
   try {
     if (!endsInMidLine(log)) return false;

@@ -35,7 +35,7 @@ export interface LogKind {
   readonly mark?: string;
 }
 
-/** A log that nobody reads any more must not cut a run short of its clean-up. */
+/** Writes to a descriptor. If its reader has gone, the run must still get to its clean-up. */
 function writer(descriptor: number, name: string): Log["write"] {
   return (text) => {
     try {

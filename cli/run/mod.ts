@@ -29,7 +29,10 @@ import { dryRunPrinter, TRACE, tracer } from "./observers.ts";
 
 type RunInvocation = Invocation<typeof RUN_FLAGS>;
 
-/** A name that is near none of the file's commands may have been meant as a tool or a file. */
+/**
+ * Adds a hint to the error: a name that is close to none of the file's commands may have been meant as a tool or a
+ * file.
+ */
 function withAdvice(error: PerchError, name: string): PerchError {
   if (globalThis.perchStandalone || error.help?.startsWith("did you mean")) return error;
   const help = looksLikeFile(name) ? "there is no such file either" : suggestTool(name);

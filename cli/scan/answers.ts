@@ -160,7 +160,7 @@ export function lineLabels(spans: readonly Span[], { program }: ScanReport): Map
   return new Map(spans.map((span) => [label(span), span]));
 }
 
-/** `Followed 310 of 350 lines.` for each script, and the stretches that are left. */
+/** `Followed 310 of 350 lines.` for each script, and the stretches that were not followed. */
 export function coverageOf({ scripts }: ScanReport) {
   return scripts.map(({ file, lines, followed, unfollowed }) => ({
     file,

@@ -84,7 +84,7 @@ function fromReports(path: string, text: string, fileCount: number): Baseline {
       if (success) return output;
       throw unusable(path, `it is not a scan report (${v.getDotPath(issues[0]) ?? "top"}: ${issues[0].message})`);
     });
-  // One file against one report is compared whatever their names.
+  // If there is one file and one report, they are compared even if their names differ.
   if (documents.length === 1 && fileCount === 1) return () => reports[0];
   const byFile = new Map(reports.map((report) => [report.file, report]));
   return (file) => byFile.get(file);

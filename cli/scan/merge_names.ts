@@ -45,7 +45,9 @@ export function joinNames(names: readonly string[], width: number): string {
 
 const MAX_PARTS = 60;
 
-/** Stands for exactly these names, unless a list of alternatives is longer than `width`. */
+/**
+ * Merges names into a form that stands for exactly these names, unless a list of alternatives is longer than `width`.
+ */
 export function mergeNames(names: readonly string[], width = Infinity): string[] {
   let all: Parts[] = names.map((name) => Array.from(name.match(PART) ?? [], (part) => [part]));
   const longest = all.reduce((most, parts) => Math.max(most, parts.length), 0);

@@ -22,7 +22,7 @@ import { displayPath } from "../output/mod.ts";
 import { createScriptReader } from "./script_reader.ts";
 
 export interface Rated {
-  /** As reports show it. */
+  /** The path, as reports show it. */
   readonly file: string;
   readonly report: ScanReport;
   /** The very bytes that were judged, by absolute path: the file, its imports and its scripts. */

@@ -14,7 +14,7 @@ function readBeneath(directory: string, path: string): Uint8Array | undefined {
   try {
     const real = realpathSync(resolve(directory, path));
     if (!isInside(realpathSync(directory), real) || !statSync(real).isFile()) return undefined;
-    // These flags and the second look cover a swap between the check and the open.
+    // These flags and the check after them guard against the file being swapped just before it is opened.
     descriptor = openSync(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
     return stats.isFile() && stats.size <= SCRIPT_BYTES ? readFileSync(descriptor) : undefined;

@@ -45,7 +45,7 @@ export interface ProgramInfo {
   readonly version: string;
   readonly path: string;
   readonly globals: Readonly<Record<string, string>>;
-  /** Whether the file has one. A server never runs it. */
+  /** Whether the file has a `catch` block. A server never runs it. */
   readonly catch: boolean;
   readonly commands: readonly CommandInfo[];
 }

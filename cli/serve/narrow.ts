@@ -12,7 +12,7 @@ type List = readonly string[] | undefined;
 /** Whether `wide` admits every host and port that the pattern `narrow` does. */
 function coversHost(wide: string, narrow: string): boolean {
   const [, name = narrow, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(narrow) ?? [];
-  // No pattern names port -1, so only one that admits any port covers one that names none.
+  // No pattern names port -1. So a pattern without a port is covered only by one that admits any port.
   return wide === narrow || matchesHost(wide, name.toLowerCase(), port ?? "-1") === "yes";
 }
 

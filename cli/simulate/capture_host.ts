@@ -18,7 +18,7 @@ export const tool = defineTool({
     const host: HostFile = {
       os,
       arch,
-      // No value is written down. A required variable that is empty counts as missing, so that much is.
+      // Values are never recorded, except that a variable is empty, since a required variable then counts as missing.
       env: Object.fromEntries(set.map((name) => [name, process.env[name] === "" ? "" : null])),
       env_only: true,
       bins: programs.filter((name) => findOnPath(name, search) !== undefined),

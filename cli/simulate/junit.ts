@@ -14,7 +14,9 @@ function caseOf(run: SimulatedRun, strict: boolean): JunitCase {
   return { ...common, outcome: "fail", kind: reason?.kind, message, detail: tree + closingLines([run]).join("\n") };
 }
 
-/** A suite for each host and a case for each command. A case fails exactly when its run fails the gate. */
+/**
+ * A suite for each host and a case for each command. A case fails exactly when its run would make the exit status 1.
+ */
 export function renderJunitReport(runs: readonly SimulatedRun[], strict: boolean): string {
   const suites = groupRuns(runs, hostLabel).map(([name, group]) => ({
     name,

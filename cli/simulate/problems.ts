@@ -9,7 +9,7 @@ import { hostLabel } from "./summary.ts";
 const MOST_DOUBTS = 8;
 
 interface Problem extends OutlineLine {
-  /** Neither the host nor a policy is at fault, and it need not happen. */
+  /** The failure depends on something unknown, and neither the host nor a policy causes it. */
   readonly isDoubt: boolean;
   /** Where it stands in the invoked file, or the call that leads out of that. */
   readonly offset: number;

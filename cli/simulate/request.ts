@@ -19,7 +19,7 @@ import { closingLines, tally } from "./summary.ts";
 import { renderText } from "./text.ts";
 
 interface Request {
-  /** Where a real run would start. Only the way from there to the file is used. */
+  /** Where a real run would start. Only the relative path from there to the file is used. */
   readonly cwd: string;
   readonly command?: string;
   readonly args?: readonly string[];

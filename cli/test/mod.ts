@@ -70,7 +70,7 @@ function isSuccess(suite: SuiteResult, allowsNone = false): boolean {
   return failed + errors + suite.notRun === 0 && (tests > 0 || allowsNone);
 }
 
-/** Why nothing ran, if that is so, and how to reach a command that `perch test` hides. */
+/** Notes that say why no test ran, if none did, and how to reach a command that `perch test` hides. */
 function remarks(suite: SuiteResult, filter: string | undefined): string {
   const { errors, tests } = totalsOf(suite);
   const none = filter === undefined ? "no tests were found\n" : `no test's name holds "${escapeText(filter)}"\n`;

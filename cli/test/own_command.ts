@@ -12,7 +12,7 @@ export function hasTestCommand({ commands }: Program): boolean {
   return command !== undefined && isPublic(command);
 }
 
-/** Reports nothing: the test tool meets the same fault, and describes it. */
+/** Ignores errors, because the test tool then meets the same fault and reports it. */
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();

@@ -93,7 +93,8 @@ export function snapshotIndex(named: readonly string[], isTestFile: (name: strin
   if (outside !== undefined) throw new UsageError(`--staged takes paths in the repository, not ${outside}`);
   const root = realpathSync(mkdtempSync(join(tmpdir(), "perch-staged-")));
   process.once("exit", () => removeDirectory(root));
-  // The copy lies as deep as the original, so that an import which leaves the repository can be led back.
+  // The copy lies as deep as the original, so that an import from outside the repository can be mapped back to its real
+  // path.
   const disk = parse(top).root;
   const inCopy = (path: string): string => join(root, relative(disk, resolve(path)));
   const [copy, cwd] = [inCopy(top), inCopy(".")];

@@ -12,11 +12,11 @@ import {
 import type { ExecEvent } from "./api.ts";
 import type { Exchange } from "./http.ts";
 
-/** Of the response's text. It also bounds what is held for a client that reads slowly. */
+/** The most output that is sent. It also bounds what is held for a client that reads slowly. */
 const LARGEST_OUTPUT = 4 * 1024 * 1024;
 
 interface EventSink {
-  /** Takes perch's own words, which are never dropped. */
+  /** Sends one of perch's own events, which are never dropped. */
   emit(event: ExecEvent): void;
   output(line: OutputLine): void;
 }

@@ -12,7 +12,7 @@ export interface Backlog<Event> {
 }
 
 export interface Job<Event> {
-  /** Of the file, as the job found it. */
+  /** The file's revision when the job started. */
   readonly revision: string;
   readonly backlog: Backlog<Event>;
   run(emit: (event: Event) => void, interrupts: PoolInterrupts): Promise<void>;

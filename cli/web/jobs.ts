@@ -19,7 +19,7 @@ function latestOutput(): Backlog<RunEvent> {
   }
   return {
     add(event) {
-      // One more than the page shows, so that it can tell that the line was cut.
+      // Keep one character more than the page shows, so that it can tell that the line was cut.
       const kept =
         event.kind === "out" || event.kind === "err"
           ? { ...event, msg: event.msg.slice(-KEPT_OUTPUT.ofOneLine - 1) }

@@ -52,7 +52,7 @@ function refuse(response: ServerResponse, error: unknown): void {
   else sendJson(response, reply, status);
 }
 
-/** Some clients offer HTTP/2 with every request. Node hands over each offer, so this replays the request without it. */
+/** Some clients offer an upgrade to HTTP/2 with every request. This replays such a request without the offer. */
 function serveWithoutUpgrade(server: Server, request: IncomingMessage, connection: Duplex, head: Buffer): void {
   const fields = Object.entries(request.headers).filter(([name]) => name !== "upgrade");
   const lines = fields.map(([name, value]) => `${name}: ${String(value)}\r\n`).join("");

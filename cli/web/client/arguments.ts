@@ -13,7 +13,7 @@ type Entry = string | undefined;
 
 interface Input {
   readonly control: HTMLElement;
-  /** It stands below the control. */
+  /** An element that is shown below the control. */
   readonly extra?: HTMLElement;
   readonly read: () => Entry;
 }

@@ -31,7 +31,7 @@ export interface JobControls {
   stop(): boolean;
 }
 
-/** A held key or a double click is one wish, even if the work has ended in between. */
+/** A held key or a double click submits the form only once, even if the work has ended in between. */
 function ignoreRepeats(form: HTMLFormElement): void {
   const ignoreIf = (isRepeat: boolean, event: Event): void => {
     if (!isRepeat) return;

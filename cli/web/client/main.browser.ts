@@ -109,7 +109,7 @@ document.addEventListener("keydown", (event) => {
   runPanel.filter.select();
 });
 document.addEventListener("keydown", (event) => {
-  // There, Esc clears the search.
+  // In the search field, Esc clears the search.
   const isSearching = event.target === runPanel.filter && runPanel.filter.value !== "";
   if (event.key === "Escape" && !event.repeat && !isSearching && current.panel.stop?.()) event.preventDefault();
 });

@@ -25,7 +25,7 @@ export function createRunPanel(choose: (name: string) => void): RunPanel {
 
   const named = (name: string | undefined): Command | undefined => commands?.find((each) => each.name === name);
 
-  /** A run stays within reach when an edit takes its command away, and so does its result until it has been seen. */
+  /** If an edit removes a command that is running, it stays listed until its result has been seen. */
   function listed(): Listed[] {
     const orphans = [...runners].filter(([name, runner]) => !named(name) && runner.hasRun());
     return [...(commands ?? []), ...orphans.map(([name]) => ({ name, description: GONE, risk: null }))];

@@ -10,7 +10,7 @@ export interface Runner extends Pick<JobControls, "hasRun" | "isRunning" | "stop
   readonly element: HTMLElement;
   /** Shows the last run's state in the list of commands. */
   readonly lamp: HTMLElement;
-  /** Takes on the command as the file has it now, or `undefined` if the file no longer has it. */
+  /** Updates the form to the command as the file has it now. `undefined` means that the file no longer has it. */
   update(command: Command | undefined): void;
   focus(): void;
 }
@@ -49,7 +49,7 @@ export function createRunner(name: string): Runner {
 
   const askForLine = latestReply<CommandLineReply>("/api/command_line");
   async function showCommandLine(): Promise<void> {
-    // Running would give the same refusal, and show it.
+    // An error is ignored here, because running the command would show the same one.
     const reply = await askForLine(request()).catch(() => ({ line: "" }));
     if (reply) typed.textContent = readable(reply.line);
   }
