@@ -2,9 +2,9 @@
 import type { Text } from "./text.ts";
 
 interface Base {
-  /** A `shell` op's script does it. */
+  /** The effect belongs to a `shell` op's script, not to the op itself. */
   readonly inScript?: boolean;
-  /** It happens only for some values of what is unknown. */
+  /** The effect happens only for some values of what is unknown. */
   readonly possible?: boolean;
   /** A script's redirection beneath `$TMPDIR`, which names a private directory for a confined shell. */
   readonly inTempDirectory?: boolean;
@@ -12,7 +12,7 @@ interface Base {
 
 export interface PathEffect extends Base {
   readonly kind: "read" | "write" | "remove";
-  /** As given, so maybe relative to the working directory. */
+  /** The path as it was given, so it may be relative to the working directory. */
   readonly path: Text;
   /** The effect is on a link itself, not on what it points to. */
   readonly onLink?: boolean;

@@ -1,6 +1,6 @@
 import type { Span } from "./source.ts";
 
-/** Kinds that a restriction raises before the effect happens. A chain never handles them. */
+/** The kinds that a restriction raises before the effect happens. `||` never handles them. */
 const REFUSAL_KINDS = [
   "cap_shell_denied",
   "cap_subprocess_denied",
@@ -75,7 +75,7 @@ export interface ErrorDetails {
   readonly code?: number;
   readonly op?: string;
   readonly detail?: string;
-  /** What would make the op work. */
+  /** Advice on what would make the op work. */
   readonly help?: string;
   readonly span?: Span;
 }
@@ -86,7 +86,7 @@ export class PerchError extends Error {
   readonly code: number | undefined;
   readonly detail: string | undefined;
   readonly help: string | undefined;
-  /** Filled in by the statement that the error first passes through. */
+  /** The op that raised it. The first statement that the error passes through fills this in. */
   op: string | undefined;
   span: Span | undefined;
 

@@ -14,7 +14,10 @@ export interface Placeholder {
   readonly span: Span;
 }
 
-/** Lowering picks the kind by position: a program's argument, a call's argument or a `case` word is never a `name`. */
+/**
+ * A word of a statement. Its position decides its kind: an argument of a program or a call, or a `case` word, is never
+ * a `name`.
+ */
 export type Word =
   | { readonly kind: "literal"; readonly span: Span; readonly value: string | number | boolean | Numeral }
   /** A bare word: the binding of that name if there is one, else itself or, with `mustBeBound`, an error. */
@@ -47,7 +50,10 @@ export interface ProgramCall {
   readonly env: readonly EnvSetting[];
   readonly program: Word;
   readonly args: readonly Word[];
-  /** It can only be a program: `exec`, a pipe stage, a path, a quoted word or leading variables. */
+  /**
+   * The name must be a program and never an op: it follows `exec` or variables, is a pipe stage or a path, or is
+   * quoted.
+   */
   readonly forced: boolean;
   /** The manifest entry whose alias `program` is. */
   readonly alias?: BinRequirement;
@@ -129,7 +135,7 @@ export interface Assert extends Node<"assert"> {
 }
 
 export interface If extends Node<"if"> {
-  /** `if`, then each `else if`. */
+  /** The `if` arm, and then each `else if` arm. */
   readonly arms: readonly { readonly span: Span; readonly condition: Condition; readonly body: Block }[];
   readonly otherwise?: Block;
 }
@@ -345,7 +351,9 @@ export interface WordRequirement {
 export interface Manifest {
   /** Each block, from `requires` to its `end`. */
   readonly blocks: readonly Span[];
-  /** The files whose ops are held to it. A template's ops are also held if the place of its call is. */
+  /**
+   * The files whose ops the manifest restricts. A template's ops are also restricted if it is called from such a file.
+   */
   readonly holds: ReadonlySet<SourceFile>;
   readonly bin: readonly BinRequirement[];
   readonly env: readonly EnvRequirement[];
@@ -373,7 +381,7 @@ export interface BundleEntry {
   readonly alias?: string;
 }
 
-/** A `# perch-ignore CODE…` comment. It speaks for the line that it stands on. */
+/** A `# perch-ignore CODE…` comment. It applies to the line that it stands on. */
 export interface Ignore {
   readonly span: Span;
   readonly codes: readonly string[];
@@ -418,7 +426,7 @@ export interface Program {
 }
 
 export interface Loaded {
-  /** Always there, as much as could be read, so that an editor and `--check` work on a broken file. */
+  /** As much of the program as could be read, so that an editor and `--check` work on a broken file. */
   readonly program: Program;
   readonly diagnostics: readonly Diagnostic[];
   /** The diagnostics that stop the load. Unless this is empty nothing may run and no rating may be given. */

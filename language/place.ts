@@ -36,7 +36,7 @@ export type Answer = "yes" | "no" | "maybe";
 export type AnchorHints = ReadonlyMap<string, string>;
 
 const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
-/** Ends the id of an anchor that its first segment already spells out. */
+/** The suffix of an anchor's id when the place's first segment already spells that anchor out. */
 const BESIDE = "+";
 const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
 
@@ -73,7 +73,9 @@ function climb(segments: Text[], anchor: Place["anchor"]): void {
     );
 }
 
-/** A path that starts with an empty name and a slash is absolute. What cleaning left of an entry is at least `.`. */
+/**
+ * Whether the path's first name may be empty, which would make it absolute. A cleaned directory entry is at least `.`.
+ */
 function mayStartEmpty(path: Text): boolean {
   const [first = "", second] = splitText(path, "/");
   return second !== undefined && mayBeEmpty(first) && !holesOf(first).some(({ entry, loose }) => entry && loose);

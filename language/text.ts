@@ -38,8 +38,8 @@ export interface Origin {
 }
 
 /**
- * What a hole can hold, from widest to narrowest. A `word` has no blank and no shell syntax; a `name` is a word that
- * also stays within one path segment and is not `.` or `..`; a `number` is a name that reads as one.
+ * What a hole can hold, from widest to narrowest. A `word` has no blank and no shell syntax. A `name` is a word that
+ * also stays within one path segment and is not `.` or `..`. A `number` is a name that reads as a number.
  */
 export const ALPHABETS = ["any", "word", "name", "number"] as const;
 export type Alphabet = (typeof ALPHABETS)[number];
@@ -55,7 +55,10 @@ export interface Hole {
   readonly constant?: boolean;
   /** It is an absolute directory; its id is the host fact's name, such as `cwd` or `home_dir`. */
   readonly directory?: boolean;
-  /** It is part of a cleaned path, so it may have swallowed the text beside it: the place holds, the spelling may not. */
+  /**
+   * It is part of a cleaned path, and cleaning may have removed text beside it. The place is right, but the spelling
+   * may not be.
+   */
   readonly loose?: boolean;
   /** It names something in a directory: any characters, but it stays beneath that directory. */
   readonly entry?: boolean;

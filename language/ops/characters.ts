@@ -60,12 +60,14 @@ export function addedLine(text: string, line: string): string {
   return withLineEndsOf(text, `${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
 }
 
-/** A part with CRLF line ends, if the text that it is meant for has them. */
+/** `part` with its line ends turned into CRLF, if `text` has CRLF line ends. */
 function withLineEndsOf(text: string, part: string): string {
   return lineEndOf(text) === "\n" ? part : part.replaceAll(/\r?\n/g, "\r\n");
 }
 
-/** Replaces OLD, which is not empty. Unless OLD spells a CR out, both sides take the text's own line ends. */
+/**
+ * Replaces `old`, which is not empty. Unless `old` holds a CR, it and its replacement take the text's own line ends.
+ */
 export function replacedIn(text: string, old: string, replacement: string): string {
   const fit = (part: string): string => (old.includes("\r") ? part : withLineEndsOf(text, part));
   return text.split(fit(old)).join(fit(replacement));

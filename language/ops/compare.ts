@@ -60,7 +60,9 @@ function satisfies(order: number, operator: Comparison): boolean {
   return operator === "!=" || operator.startsWith(order < 0 ? "<" : ">");
 }
 
-/** The version that a text is or, as a tool's banner does, holds. Brackets there tend to name the packager's build. */
+/**
+ * The version that a text is, or that a tool's banner holds. A version in brackets tends to be the packager's build.
+ */
 export function versionIn(text: string): Version | undefined {
   return (
     readVersion(text) ??

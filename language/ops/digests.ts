@@ -9,7 +9,7 @@ export function hashText(algorithm: HashName, text: string): string {
   return createHash(algorithm).update(encodeText(text)).digest("hex");
 }
 
-/** A hash in an analysis. Only SHA-256 is strong enough to vouch for its content. */
+/** Models a hash in an analysis. Only SHA-256 is strong enough to count as verifying its content. */
 export function hashModel(algorithm: HashName, text: Text, context: ModelContext): Text {
   if (typeof text === "string") return hashText(algorithm, text);
   return context.derive([text], { alphabet: "name", nonEmpty: true, digest: algorithm === "sha256" });

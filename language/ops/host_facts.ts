@@ -17,7 +17,7 @@ import { absolutePath, baseName, joinPaths } from "./path_text.ts";
 
 export type HostValue = (host: Host) => Value | Pattern;
 
-/** An answer that hangs on facts of the host that an analysis does not know. */
+/** A hole for an answer that depends on facts of the host that an analysis does not know. */
 export function unknownFact(id: string, from: readonly Text[], traits: Partial<Hole>): Pattern {
   return new Pattern([{ id, origins: from.flatMap(originsOf), alphabet: "any", ...traits }]);
 }

@@ -1,4 +1,5 @@
-// `JSON.parse` moves keys such as "10" to the front and rounds long integers, so it only judges the syntax here.
+// `JSON.parse` moves keys such as "10" to the front and rounds long integers, so here it is used only to check the
+// syntax.
 import { isList, isObject, type Item, Numeral, toText, type Value } from "../value.ts";
 import { badValue } from "./bad_value.ts";
 
@@ -40,7 +41,7 @@ function build(text: string, op: string): Item {
   return read(0) ?? null;
 }
 
-// Scripts ask one document many questions in a row.
+// The last document that was parsed is kept, because scripts often query one document many times in a row.
 let latest: { readonly text: string; readonly value: Value } | undefined;
 
 /** A list or object as it is, and anything else read as JSON text. `null` becomes empty text. */

@@ -9,7 +9,7 @@ export type FileKind = "file" | "directory";
 export interface Derivation {
   readonly alphabet?: Alphabet;
   readonly nonEmpty?: boolean;
-  /** It is a strong hash: it carries none of the content, and comparing it vouches for that content. */
+  /** The result is a strong hash: it carries none of the content, and comparing it verifies that content. */
   readonly digest?: boolean;
   /** It is this text, quoted for a shell. */
   readonly quotes?: Text;
@@ -52,9 +52,12 @@ export interface HttpAnswer {
  * answer, and remember the answer in that branch. The op's effects have passed the policy before the model runs.
  */
 export interface ModelContext extends Host {
-  /** Both answers are possible, and nothing is learnt. */
+  /** Follows both answers, and records no assumption about either. */
   either(): boolean;
-  /** Compares text forms. Where they are equal the unknown side is refined, and a digest vouches for its content. */
+  /**
+   * Compares text forms. In the case where they are equal, the unknown side is refined, and a digest verifies its
+   * content.
+   */
   equals(left: Text, right: Text): boolean;
   /** In this branch the text is known to keep to the alphabet, and perhaps not to be empty. */
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void;
@@ -73,11 +76,16 @@ export interface ModelContext extends Host {
 
   /** Follows links. With a kind, it must be of that kind too. */
   exists(path: Text, kind?: FileKind): boolean;
-  /** What the run itself made at the path, links not followed. Anything else is taken to be of the kind that is needed. */
+  /**
+   * The kind of entry that the run itself made at the path, without following links. Any other path is assumed to be of
+   * the kind that is needed.
+   */
   madeKind(path: Text): FileKind | "link" | undefined;
   /** Fails with `file_not_found` unless the path exists, and with `wrongKind` if the run made it of another kind. */
   expect(path: Text, kind?: FileKind, wrongKind?: ErrorKind): void;
-  /** A file's text, or all that lies in a directory, with its origins. It does not check that the path exists. */
+  /**
+   * Like `content`, for a hash. A scan gives all that the file may hold as one text, so that one check covers it all.
+   */
   content(path: Text): Text;
   /** The same, for a hash. A scan gives all that the file may hold as one text, so that one check covers it all. */
   contentToHash(path: Text): Text;

@@ -8,7 +8,10 @@ function isSwap(left: string, right: string): boolean {
   return left.slice(0, at) + left.charAt(at + 1) + left.charAt(at) + left.slice(at + 2) === right;
 }
 
-/** Slips of the hand between two names. Letter case and `-` for `_` are free, and swapped neighbours count once. */
+/**
+ * The number of typing mistakes between two names. Letter case and `-` for `_` are free, and swapped neighbours count
+ * once.
+ */
 export function typoDistance(left: string, right: string): number {
   const [a = "", b = ""] = [left, right].map((name) => name.toLowerCase().replaceAll("-", "_"));
   const edits = distance(a, b);

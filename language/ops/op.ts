@@ -54,7 +54,7 @@ export interface Op {
   readonly evaluate?: (args: readonly Value[], host: Host) => Value | Pattern;
   /** The size of the result, where it can be far larger than the arguments. An analysis does not fold a large one. */
   readonly resultSize?: (args: readonly Value[]) => number;
-  /** From the text forms of the right number of arguments. */
+  /** Its effects, given the text forms of its arguments. Their number has been checked already. */
   readonly effects: (args: readonly Text[], host: Host) => readonly Effect[];
   /**
    * Its behaviour in an analysis, where `evaluate` cannot be used. Without one, the op may raise any of `raises` and

@@ -11,7 +11,7 @@ import { parseDuration } from "./duration.ts";
 import type { Parameter } from "./op.ts";
 import { compileRegex } from "./regex.ts";
 
-/** For one UTF-16 unit in UTF-8. */
+/** The most bytes that one UTF-16 unit takes in UTF-8. */
 const MOST_BYTES_A_CHARACTER = 3;
 
 export interface ParameterType<Converted> {

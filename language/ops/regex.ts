@@ -33,7 +33,7 @@ type Groups = (group: string) => string | undefined;
 export interface Match {
   readonly start: number;
   readonly end: number;
-  /** Good until the next match is taken. */
+  /** The groups are valid only until the next match is taken. */
   readonly groups: Groups;
 }
 

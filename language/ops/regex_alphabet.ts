@@ -68,10 +68,13 @@ function alphabetOfMatch(regex: Regex, isWholeText: boolean): Alphabet {
   return mayClimb || /[/~]/.test(admitted) ? "word" : "name";
 }
 
-/** All characters that a word lacks lie below this code. */
+/** Every character that the alphabet `word` excludes has a code below this. */
 const LAST_SYNTAX = 0xa1;
 
-/** Whether it matches at every character that a word lacks, whatever stands around it: `[^a-z0-9]`, `\W+`. */
+/**
+ * Whether the regex matches every character that the alphabet `word` excludes, whatever stands around it: `[^a-z0-9]`,
+ * `\W+`.
+ */
 function findsAllSyntax(regex: Regex): boolean {
   if (regex.test("") || automatonOf(regex).inst.some(({ op }) => op === OP.emptyWidth)) return false;
   const characters = Array.from({ length: LAST_SYNTAX }, (_, code) => String.fromCharCode(code));

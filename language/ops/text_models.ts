@@ -124,7 +124,7 @@ export function replaceText(text: Text, old: Text, replacement: Text, context: M
 
 const HASH = /[\da-f]{32}/i;
 
-/** Either answer is possible. Finding a hash in a list of them, or a whole hash in a checksum line, compares the two. */
+/** Follows both answers. Finding a hash in a list of hashes, or in a checksum line, counts as comparing the two. */
 function mayHold(text: Text, part: Text, context: ModelContext): boolean {
   const isDigest = (side: Text): boolean => holesOf(side).some(({ digestOf }) => digestOf);
   const isCheck = isDigest(part) || (isDigest(text) && (known(part) === undefined || HASH.test(show(part))));
@@ -144,7 +144,7 @@ export function containsText(text: Text, part: Text, context: ModelContext): boo
   return mayHold(text, part, context);
 }
 
-/** `has_prefix` and `has_suffix`, likewise. */
+/** `has_prefix` and `has_suffix`, forking where the known pieces do not settle it. */
 export function hasAffix(side: "startsWith" | "endsWith", text: Text, part: Text, context: ModelContext): boolean {
   const wanted = known(part);
   if (wanted === "" || isSameText(text, part)) return true;

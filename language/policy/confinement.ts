@@ -27,7 +27,9 @@ export function limitsWrites({ denies, write }: Restriction): boolean {
   return denies?.includes("write") || write !== undefined;
 }
 
-/** The layers that a program is held to, with only their rules on files and the network. None leaves it free. */
+/**
+ * The layers that a program is held to, with only their rules on files and the network. With none, it is not confined.
+ */
 export function programLayers(
   layers: readonly Restriction[],
   manifest: Restriction | undefined,

@@ -54,8 +54,8 @@ function omission(
   if (listed === "yes") return undefined;
   const wording = unlisted(layer.source, list, name);
   const need = { kind: list, name };
-  // What a shell works out cannot be known before it runs, so it is refused, not left open. A host checks nothing in
-  // advance: it has the path or the name, or it has not.
+  // What a shell computes is unknown even to a real run, so it is refused and not left undecided. A simulated host is
+  // different: it checks nothing in advance.
   if (!isComputed(subject) || layer.source === "host") return { ...wording, need, certain: listed === "no" };
   const message = `the shell would compute what it uses here, so it cannot be checked: ${wording.message}`;
   return {
@@ -128,7 +128,7 @@ function pathFault(layer: Restriction, effect: Of<"read" | "write" | "remove">, 
   return omission(layer, list, place ? placeText(place) : effect.path, listed, place ? showPlace(place) : undefined);
 }
 
-/** Linux shows a process's variables as a file, which must be no way round a list of variables. */
+/** Linux shows a process's variables as a file, and reading that must not get round a list of permitted variables. */
 function environmentFileFault(layer: Restriction, { path, place }: Of<"read" | "write" | "remove">): Fault | undefined {
   if (!layer.env || layer.env.includes("*") || !place || !PROCESS_ENVIRONMENT.test(showPlace(place))) return undefined;
   const { kind } = unlisted(layer.source, "env", "*");
@@ -213,7 +213,10 @@ function faultOf(layer: Restriction, effect: LocatedEffect, policy: Policy): Fau
   }
 }
 
-/** A switch outranks the manifest, which outranks the rest; among equals an op's own write comes first. */
+/**
+ * Orders objections: a capability that is switched off comes first, then the manifest, then the rest. Among equals, an
+ * op's own write comes first.
+ */
 function rank({ verdict, kind, source, effect }: Objection): number {
   const rule = kind.startsWith("cap_") ? 0 : source === "manifest" ? 1 : 2;
   const order = effect.inScript ? 2 : isPathEffect(effect) && effect.kind !== "read" ? 0 : 1;
@@ -250,7 +253,9 @@ export function looksIntoScripts({ layers }: Policy): boolean {
   );
 }
 
-/** Finds all that a script may do. The analyzer has it, which this folder may not import. */
+/**
+ * Finds all that a script may do. It is passed in, because it lives in the analyzer, which this folder may not import.
+ */
 export type ScriptReader = (script: Text, options: { readonly windows: boolean }) => readonly Effect[];
 
 /**

@@ -89,7 +89,7 @@ export interface Redirect {
   /** 1 for the first redirect of a request. */
   readonly count: number;
   readonly status: number;
-  /** That of the request which was redirected. */
+  /** The method of the request that was redirected. */
   readonly method: HttpMethod;
 }
 

@@ -33,7 +33,7 @@ export function manifestRestriction(manifest: Manifest, filling: ManifestFilling
 }
 
 export interface Launch {
-  /** Against the directory that the run starts in, before any `dir`. */
+  /** Resolves a path against the directory that the run starts in, before any `dir`. */
   locate(path: string): Place;
   /** The invoked file's directory; absent for a program from standard input. */
   readonly scriptDirectory?: Place;
@@ -67,7 +67,7 @@ export function runtimeLimit(flags: PolicyFlags): number | undefined {
   return flags.maxRuntimeSeconds ?? (flags.untrusted ? UNTRUSTED_SECONDS : undefined);
 }
 
-/** From the texts of a `sandbox` block's words. An unknown flag is a bad value. */
+/** The restriction that a `sandbox` block's words give. An unknown flag is a bad value. */
 export function sandboxRestriction(words: readonly string[]): Restriction {
   const capabilityOf = (flag: string): Capability => {
     const capability = CAPABILITIES.find((name) => flag === `no_${name}`);

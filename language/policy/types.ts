@@ -64,9 +64,9 @@ export interface Objection {
 
 /** The operator's policy flags, as parsed. */
 export interface PolicyFlags {
-  /** `--no-shell` and its kin. */
+  /** The capabilities of `--no-shell`, `--no-network` and so on. */
   readonly deny?: readonly Capability[];
-  /** `--allow-shell` and its kin, which loosen `untrusted` only. */
+  /** The capabilities of `--allow-shell`, `--allow-network` and so on. They loosen only `untrusted`. */
   readonly allow?: readonly Capability[];
   readonly untrusted?: boolean;
   readonly allowBin?: readonly string[];

@@ -23,7 +23,7 @@ const LISTS: Readonly<Record<Listed, { action: string; undeclared: RefusalKind; 
 
 /** The line of `requires` that admits this name, as `show` and `showPlace` write one. */
 function entryFor(list: Listed, name: string): string {
-  // Preflight wants a variable set, and a program there before the command has built it.
+  // The preflight fails for a required variable that is unset, or a required program that the command has yet to build.
   if (list === "env") return `env "${escapeString(name)}" optional`;
   if (list === "host") return `host "${name.includes(":") ? `[${name}]` : name}"`;
   const [, directory = "", rest = ""] = /^(~(?=\/|$)|\$\{\w+\})?(.*)$/s.exec(name) ?? [];

@@ -30,9 +30,9 @@ const QUERY_END = /[:,)]?(?:[\s&#"'\\]|$)/g;
 const LINE_END = /[ \t]{0,80}(?:[\r\n"']|\\[nr"]| #|$)/g;
 const SPACE_OR_LINE_END = /[\s"']|\\[nr"]/g;
 const ANOTHER_WORD = /[ \t]+[^\s"'#\\]/y;
-/** Two names that are secret only in a query and in a connection string. */
+/** Two names that are secret only in one place: `key` in a query, and `pwd` in a connection string. */
 const SECRET_BY_PLACE = /^(?:[?&]key|;pwd)=$/i;
-/** Code that fetches a secret must stay readable. */
+/** Values that are no secret. Code that fetches a secret must stay readable. */
 const NO_SECRET = /^(?:true|false|null|\*+)$|^\$(?:\(|[A-Z_][A-Z\d_]*$)|\$\{/;
 
 function upTo(end: RegExp, text: string, start: number): Range {

@@ -16,7 +16,7 @@ export interface Masker {
   learn(name: string, value: Item): void;
   /** Remembers what was encoded or decoded from text that holds a secret. */
   follow(from: Item, result: Item): void;
-  /** Where the secrets are, in order. In `code`, what only names a secret is none. */
+  /** Where the secrets are, in order. In `code`, a reference to a secret is not one. */
   find(text: string, kind?: "code"): Range[];
   readonly mask: (text: string) => string;
   /** Also learns from the words themselves: `TOKEN=x`, `-token=x`, `--token x`, `TOKEN x`. */

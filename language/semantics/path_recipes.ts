@@ -1,4 +1,4 @@
-// Where in a file the path that a name holds may have been put together, so that a removal can see what went into it.
+// Finds the statements that may have built the path that a name holds, so that a removal can see an empty part of it.
 import type { Command, Expression, Program, Template, Word } from "../ir.ts";
 import { ops } from "../ops/mod.ts";
 import type { Span } from "../source.ts";
@@ -7,7 +7,7 @@ import { walkParts, walkStatements } from "../syntax/walk.ts";
 export interface Recipe {
   /** One word, or the arguments of `path_join`. */
   readonly words: readonly Word[];
-  /** The name that holds exactly what the words give. There is none once an op has made another path of that. */
+  /** The name that holds exactly what the words give. It is absent once an op has changed that path. */
   readonly heldBy: string | undefined;
 }
 
@@ -44,7 +44,7 @@ class RecipeFinder {
     if (owner?.args.some((arg) => arg.name === name)) this.callsOf(owner, heldBy);
   }
 
-  /** Any word of a call may be the argument, since the comparison with its value tells which. */
+  /** Follows every word of each call. Comparing values later shows which of them was the argument. */
   private callsOf(callee: Callee, heldBy: string | undefined): void {
     if (heldBy === undefined && callee.args.length > 1) return;
     for (const { body } of this.callees)

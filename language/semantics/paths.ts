@@ -18,7 +18,7 @@ export function listedPaths(value: Abstract | undefined): readonly string[] | un
   return isList(value) || value instanceof Forwarded ? slotsOf(value) : undefined;
 }
 
-/** Throws a `bad_value` error for a path that would be taken for the name of something else than was meant. */
+/** Throws a `bad_value` error for a path that the op would misread, such as a list or one with an unexpanded `~/`. */
 export function refuseMisreadPath({ op }: OpCall, value: Abstract): void {
   if (value instanceof UnknownList) return;
   const [path = "", ...others] = value instanceof Pattern ? [value] : slotsOf(value);

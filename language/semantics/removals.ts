@@ -89,7 +89,7 @@ function missingSegment(removal: Removal): Placeholder | undefined {
   return undefined;
 }
 
-/** Throws if the path has lost a segment to an empty value, or is certain to take a kept directory with it. */
+/** Throws if the path has lost a segment to an empty value, or is certain to remove a protected directory. */
 export function guardRemoval(removal: Removal): void {
   const { call, path, place, kept } = removal;
   const refusal = `${call.op.name} refuses ${quoteValue(show(path))}`;

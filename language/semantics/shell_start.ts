@@ -13,7 +13,9 @@ export function startsWithErrexit(script: Text): boolean {
   return false;
 }
 
-/** The script with its options spelt out, for a reader that starts with none. No line moves. */
+/**
+ * The script with its shell options written into its text, for a reader that assumes none. Line numbers stay the same.
+ */
 export function withStartOptions(script: Text, windows: boolean): Text {
   return !windows && startsWithErrexit(script) ? concat("set -e; ", script) : script;
 }

@@ -9,6 +9,6 @@ export function parseArithmetic(text: string): ArithmeticExpression | undefined 
   const { commands, errors } = parse(`(( ${text} ))`);
   const command = commands.length === 1 && !errors?.length ? commands[0]?.command : undefined;
   const expression = command?.type === "ArithmeticCommand" ? command.expression : undefined;
-  // The parser stops at what it cannot read, without a word.
+  // The parser silently stops at what it cannot read.
   return expression && expression.end >= text.trimEnd().length + "(( ".length ? expression : undefined;
 }

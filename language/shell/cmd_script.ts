@@ -14,7 +14,7 @@ export interface CmdCommand {
 
 export interface CmdScript {
   readonly commands: readonly CmdCommand[];
-  /** Present if the commands may not be all that runs: the holes at fault, or `""` if it is the script's own text. */
+  /** Present if something other than `commands` may run: the holes at fault, or `""` if the script's own text is. */
   readonly unreadable?: Text;
 }
 
@@ -50,7 +50,7 @@ export function readCmdScript(script: Text): CmdScript {
       if (!/^@+$/.test(token)) command.words.push(wordOf(token.replace(/^@+/, "")));
     } else command?.words.push(wordOf(token));
   }
-  // A POSIX quote means nothing here, so a quoted hole is as open as any.
+  // POSIX quotes mean nothing to cmd.exe, so a quoted hole may hold syntax like any other.
   const live = holes.filter((hole) => mayHoldSyntax(hole) || hole.quotes !== undefined);
   if (!isPlain) return { commands, unreadable: "" };
   return live.length > 0 ? { commands, unreadable: concatAll(live) } : { commands };

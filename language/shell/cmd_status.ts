@@ -4,7 +4,7 @@ import { type CmdCommand, isCmdBuiltin, isCmdFileCommand, isNullDevice, readCmdS
 
 /** The machine as a script meets it. Where an answer is uncertain, the caller runs `cmdStatus` again for each one. */
 export interface CmdProbe {
-  /** Both answers are possible. */
+  /** Follows both answers. */
   either(): boolean;
   /** The program's exit status, which is 1 if it is missing. */
   run(argv: readonly Text[]): number;

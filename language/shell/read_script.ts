@@ -1,4 +1,4 @@
-// From unbash's tree to ours. The parser recovers from errors, so each one is passed on: a caller that gates must see them.
+// Converts unbash's tree to ours. The parser recovers from errors, so each one is passed on: the gate must see them.
 import { parse } from "unbash";
 import type * as Bash from "unbash";
 import { isStackOverflow } from "../limits.ts";

@@ -1,4 +1,4 @@
-// From unbash's words to ours.
+// Converts unbash's words to ours.
 import { forEachChild } from "unbash";
 import type * as Bash from "unbash";
 import { concatAll, type Hole, Pattern, piecesOf } from "../text.ts";
@@ -7,7 +7,7 @@ import type { Quoting, ShellArithmetic, ShellList, ShellPart, ShellRange, ShellV
 
 export interface Reading {
   readonly standIns: StandIns;
-  /** The holes whose own quotes were found to hold. */
+  /** The holes that perch has quoted, and whose quotes the parser found intact. */
   readonly sealed: Set<number>;
   /** Quotes do not protect here: backticks end at a backtick whatever surrounds it, and arithmetic expands twice. */
   readonly exposed: boolean;
@@ -204,7 +204,8 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
       else operands.push(isPattern ? partsOf(child, "none", withoutErrors(exposed)) : parts);
     });
   }
-  // In double quotes bash strips an operand's own quotes before it expands it, and POSIX mode ends it at any `}`.
+  // In double quotes, bash strips an operand's own quotes before it expands it, and in POSIX mode any `}` ends the
+  // operand.
   const isAmbiguous = (part: ShellPart): boolean => part.kind === "literal" && part.text.includes("$");
   if (
     quoting !== "none" &&
@@ -304,7 +305,7 @@ function withTilde(word: Bash.Word, parts: readonly ShellPart[], reading: Readin
   return [{ kind: "tilde", user }, ...rest, ...parts.slice(1)];
 }
 
-/** For a second reading of a word, whose errors the first has reported. */
+/** A `Reading` that drops errors, for a word that is read a second time and has reported them already. */
 function withoutErrors(reading: Reading): Reading {
   return { ...reading, error: () => {}, doubt: () => {} };
 }

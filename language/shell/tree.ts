@@ -23,7 +23,7 @@ export interface ShellArithmetic {
   readonly initialises?: readonly string[];
   /** The expansions and holes in it. */
   readonly inner: readonly ShellPart[];
-  /** It holds something else than names, numbers, operators and `inner`. */
+  /** It holds something other than names, numbers, operators and `inner`. */
   readonly obscure: boolean;
   /** The whole expression, as text with expansions in it. */
   readonly parts: readonly ShellPart[];
@@ -66,7 +66,7 @@ export interface ShellWord extends ShellRange {
   readonly parts: readonly ShellPart[];
   /** Without its quotes, and with a `computed` hole for each part that the shell works out. */
   readonly text: Text;
-  /** It is `NAME=value` after `export` or one of its kin. */
+  /** Present if the word is `NAME=value` after a declaration such as `export` or `local`. */
   readonly assignment?: ShellAssignment;
 }
 
@@ -122,7 +122,7 @@ export type ShellCommand =
   | ShellSimple
   | (Node<"group" | "subshell"> & { readonly body: ShellList })
   | (Node<"if"> & { readonly arms: readonly ShellBranch[]; readonly otherwise?: ShellList })
-  /** A `for ((…))` is a `while` that `counts`, and whose condition is its three expressions. */
+  /** A `for ((…))` is a `while` with `counts` set, whose condition is its three expressions. */
   | (Node<"while"> & ShellBranch & { readonly until: boolean; readonly counts?: boolean })
   /** `select` too. Without `items` it goes over the arguments. */
   | (Node<"for"> & {

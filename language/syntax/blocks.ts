@@ -53,7 +53,7 @@ export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | 
     .otherwise(() => undefined);
 }
 
-/** A binding must not be able to stand in for a restriction that is spelt out. */
+/** Lowers a `sandbox` flag. A spelt-out flag is always itself, so that no binding of that name can replace it. */
 function flagWord(line: Line, token: Token): Word {
   return token.lead.startsWith("no_") ? textWord(line, token) : valueWord(line, token);
 }

@@ -26,7 +26,8 @@ export function readSource(path: string, reader: SourceReader, report: Report): 
     return empty("syntax", `the file is not UTF-8 text: ${describe(bytes)}`, "save it as UTF-8");
   }
   const file = sourceFile(path, text);
-  // Otherwise a leading comment would swallow the whole file, which would then pass for an empty one.
+  // With CR alone as the line end, a leading comment would swallow the whole file, which would then pass for an empty
+  // one.
   if (file.text.trimEnd().includes("\n") || !file.text.includes("\r")) return file;
   return empty("syntax", "the file's lines end with CR alone", "save it with LF or CRLF line ends");
 }

@@ -166,7 +166,7 @@ export const ARMS: ReadonlyMap<string, readonly string[]> = new Map([
   ["finally", ["try", "do"]],
 ]);
 
-/** How other languages spell an arm. Taken for a program, it would join two arms without a word. */
+/** How other languages spell an arm. If such a line were taken for a program, it would silently join two arms. */
 export const FOREIGN_ARMS: ReadonlyMap<string, string> = new Map([
   ["elif", "else if"],
   ["elsif", "else if"],

@@ -38,7 +38,7 @@ function lowerHook(line: Line, scope: Scope): Hook | undefined {
   }
   const handler = scope.callee(writtenText(name));
   if (handler?.kind === "command") return { span: lineSpan(line), timing, target, handler };
-  // A hook may be a guard, so the file does not run without it.
+  // A hook may be a security check, so the file must not run if its handler is missing.
   const message = `the hook's handler ${mention(writtenText(name))} is no command of this file`;
   refuse(scope.report, {
     code: "unknown-op",

@@ -106,7 +106,7 @@ function follow(link: Link, { reader, report, units }: Loading): Unit | undefine
   try {
     const path = reader.canonical(fillPath(link, reader));
     reader.admit?.(path);
-    // What is never read can never be quoted: a `.env` file, for one, would parse.
+    // Other files are refused unread, so that no message can quote them. A `.env` file, for one, would parse.
     if (!PERCH_FILE.test(path) && !units.has(path)) throw new Error("only a file named *.perch can be imported");
     const unit = units.get(path) ?? readUnit(readSource(path, reader, report), report);
     units.set(path, unit);

@@ -22,7 +22,7 @@ export interface Line {
 
 export const INDENT_WIDTH = 4;
 
-/** The parser's trees stay small, and die young, if it gets this much at a time. */
+/** The parser gets this much at a time, so that its trees stay small and are cheap to collect. */
 const BATCH_LENGTH = 32 * 1024;
 
 /** Lines of earlier files, for a directory of files that look alike and for an editor's next keystroke. */
@@ -130,7 +130,7 @@ function parseContents(contents: Iterable<Content>): void {
   const flush = () => {
     const shapes = readShapes(input);
     if (recentShapes.size > MOST_RECENT_SHAPES) recentShapes.clear();
-    // The keys come from the batch: a slice of the source would keep all of it alive.
+    // The cache keys are cut from the batch, because a slice of the source would keep the whole source in memory.
     const keys = input.split(PIECE_END);
     for (const [index, content] of batch.entries()) {
       content.shape = shapes[index];

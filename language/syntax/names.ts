@@ -88,12 +88,13 @@ export function resolveNames(modules: readonly [Module, ...Module[]], report: Re
     const templateFor = (name: string) => {
       const [own, first] = [module.templates.get(name), templates.get(name)];
       const definer = own && first !== own && first ? definers.get(first) : undefined;
-      // Only a file's importers replace its templates; a stranger's of the same name does not.
+      // Only a file's importers replace its templates. An unrelated file's template of the same name does not.
       return definer && !reachable([definer], importsOf).has(module.unit) ? own : first;
     };
     const commandFor = (name: string) => {
       const command = lookUp(home, name, namespaceOf) ?? lookUp(root, name, namespaceOf);
-      // A file may lean on its importers' and neighbours' commands, but they do not take an op or a program from it.
+      // A file may call the commands of its importers and their other imports, unless an op or a declared program has
+      // that name.
       return command && (findOp(name) || isBin(name)) ? lookUp(namespaceOf(module.unit), name, namespaceOf) : command;
     };
     const known = new Map<string, Command | Template | undefined>();
@@ -154,7 +155,10 @@ function addCommand(commands: Map<string, Command>, name: string, command: Comma
   }
 }
 
-/** A file takes its names from the shortest way to it. Further ways add names for its commands, but lead no further. */
+/**
+ * A file's commands are named by the shortest chain of imports to it. Longer chains add names for them, but are
+ * followed no further.
+ */
 function nameCommands(root: Namespace, namespaceOf: (unit: Unit) => Namespace, report: Report) {
   const commands = new Map<string, Command>();
   const homes = new Map<Module, Namespace>();

@@ -1,5 +1,5 @@
-// Matches blocks with their `end`. Indentation never decides the structure of a file that balances; in one that does
-// not, a second pass follows it, to put the error where the reader sees the gap and to keep what comes after.
+// Matches blocks with their `end`. If the `end`s balance, indentation plays no part. If they do not, a second pass
+// follows the indentation, to put the error where the reader sees the gap and to keep what comes after.
 import { LIMITS } from "../limits.ts";
 import { ARMS, type Context, fits, FOREIGN_ARMS, formOf, FORMS, isOneLiner } from "./forms.ts";
 import { keywordOf, type Line, lineSpan } from "./lines.ts";

@@ -28,7 +28,7 @@ export const ungzip = defineOp({
 
 type Format = "gzip" | "tar" | "zip";
 
-/** An archive that the run made is marked, so that unpacking it again raises no doubt. */
+/** Marks an archive that the run made, so that the analysis knows that unpacking it again succeeds. */
 function packed(format: Format, content: Text, context: ModelContext): Text {
   return mapHoles(context.derive([content], { nonEmpty: true }), (hole) => ({
     ...hole,

@@ -89,7 +89,7 @@ export const shellQuote = defineOp({
     if (value instanceof UnknownList)
       return withTraits(context.derive([value], { quotes: value.item }), { spread: true });
     if (value instanceof Pattern) {
-      // Known text would go back into the script without the marks that say where it came from.
+      // The result stays a hole even for known text, which would otherwise lose the marks that say where it came from.
       const quotes = known(value) === undefined ? value : context.derive([value]);
       return context.derive([value], { quotes, nonEmpty: true });
     }
