@@ -19,13 +19,30 @@ export interface Placeholder {
  * a `name`.
  */
 export type Word =
-  | { readonly kind: "literal"; readonly span: Span; readonly value: string | number | boolean | Numeral }
+  | ({ readonly kind: "literal"; readonly span: Span; readonly value: string | number | boolean | Numeral } & Starred)
   /** A bare word: the binding of that name if there is one, else itself or, with `mustBeBound`, an error. */
   | { readonly kind: "name"; readonly span: Span; readonly name: string; readonly mustBeBound?: boolean }
   /** `${x}` alone and unquoted: the value keeps its type, and a list fills one argv slot per item. */
   | { readonly kind: "placeholder"; readonly span: Span; readonly name: string }
   /** Any other word with placeholders. It gives text. */
-  | { readonly kind: "interpolated"; readonly span: Span; readonly parts: readonly (string | Placeholder)[] };
+  | ({
+      readonly kind: "interpolated";
+      readonly span: Span;
+      readonly parts: readonly (string | Placeholder)[];
+    } & Starred);
+
+interface Starred {
+  /** Present if the word is a pattern: the texts before, between and after its bare stars. */
+  readonly betweenStars?: readonly Word[];
+}
+
+export interface Redirection {
+  readonly span: Span;
+  readonly stream: "stdin" | "stdout" | "stderr";
+  readonly append?: boolean;
+  /** Without one, the stream goes where the other output does, as with `2>&1`. */
+  readonly target?: Word;
+}
 
 export interface EnvSetting {
   readonly name: Name;
@@ -57,6 +74,7 @@ export interface ProgramCall {
   readonly forced: boolean;
   /** The manifest entry whose alias `program` is. */
   readonly alias?: BinRequirement;
+  readonly redirections?: readonly Redirection[];
 }
 
 export interface CommandCall {
@@ -74,16 +92,21 @@ export interface TemplateCall {
   readonly args: readonly Word[];
 }
 
+/** The only ops among clauses are `cd`, which holds to the chain's end, and the parts of `rm A* B*`. */
+export type Clause = ProgramCall | CommandCall | Pipe | OpCall;
+
 export interface Chain {
   readonly kind: "chain";
   readonly span: Span;
-  readonly first: ProgramCall | CommandCall;
-  readonly rest: readonly { readonly operator: "&&" | "||" | ";"; readonly clause: ProgramCall | CommandCall }[];
+  readonly first: Clause;
+  readonly rest: readonly { readonly operator: "&&" | "||" | ";"; readonly clause: Clause }[];
 }
 
 export interface Pipe {
   readonly kind: "pipe";
   readonly span: Span;
+  /** The `print` that feeds the first stage. One that is only redirected is a pipe without stages. */
+  readonly print?: { readonly call: OpCall; readonly redirections: readonly Redirection[] };
   readonly stages: readonly ProgramCall[];
 }
 

@@ -19,7 +19,8 @@ import { gate } from "./gate.ts";
 import { simulateProgram, simulateScript } from "./simulated_runs.ts";
 
 export interface Start extends RunOptions {
-  readonly input?: Text | undefined;
+  /** Opens its files, once nothing else can stop the start, and gives its input. */
+  readonly open?: () => Text | undefined;
 }
 
 /** A capitalised binding reaches programs, so one that loads code is gated as they start. */
@@ -31,7 +32,7 @@ export function checkExportedBindings(current: Case): void {
   gate(current, loaders.map(passesEnv));
 }
 
-function withoutFinalNewlines(text: Text): Text {
+export function withoutFinalNewlines(text: Text): Text {
   const pieces = piecesOf(text);
   return suffixOf(text) === "" ? text : concatAll([...pieces.slice(0, -1), suffixOf(text).replace(/(\r?\n)+$/, "")]);
 }
@@ -65,12 +66,13 @@ function startUnknown(
 
 export function runProgram(current: Case, argv: readonly Text[], options: Start = {}): RunResult {
   const { host } = current.analysis;
-  if (host.isDescribed) return trimmed(simulateProgram(current, argv, options, options.input));
+  if (host.isDescribed) return trimmed(simulateProgram(current, argv, options, options.open));
+  const input = options.open?.();
   return startUnknown(current, argv[0] ?? "", options, (wanted) =>
     current.analysis.frontEnd.followProgram(
       current,
       argv.map((word) => withVerified(current, word)),
-      options.input && withVerified(current, options.input),
+      input && withVerified(current, input),
       wanted,
     ),
   );

@@ -134,7 +134,12 @@ function follow(current: Case, line: Text, started: Started, options: RunOptions
   );
 }
 
-export function simulateProgram(current: Case, argv: readonly Text[], options: RunOptions, input?: Text): RunResult {
+export function simulateProgram(
+  current: Case,
+  argv: readonly Text[],
+  options: RunOptions,
+  open?: () => Text | undefined,
+): RunResult {
   const [program = ""] = argv;
   const name = show(program);
   const present = presenceOf(current, program);
@@ -151,7 +156,7 @@ export function simulateProgram(current: Case, argv: readonly Text[], options: R
       current.mayFail(FAILS, `the run made "${name}" itself, so what it does is unknown`, { anyKind: true });
   }
   requireWorkingDirectory(current);
-  return follow(current, joinTexts(argv, " "), { kind: "program", argv, input }, options);
+  return follow(current, joinTexts(argv, " "), { kind: "program", argv, input: open?.() }, options);
 }
 
 function simulateCmd(current: Case, script: Text, start: Text | undefined, options: RunOptions): RunResult {

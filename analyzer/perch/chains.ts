@@ -1,6 +1,7 @@
 // Chains and pipes. Each clause and stage has its own visit.
-import { type Chain, isRefusal, type Pipe } from "../../language/mod.ts";
-import { type State, withRecovery } from "../domain/state.ts";
+import { type Chain, changesDirectory, isRefusal, type Pipe } from "../../language/mod.ts";
+import { CWD } from "../domain/locations.ts";
+import { restore, type State, withRecovery } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { joinCaseValues, splitCases } from "../solver/case_splitting.ts";
 import {
@@ -11,18 +12,24 @@ import {
   canBeRescued,
   type Completion,
   goOn,
+  mapStates,
   NO_FAILURES,
   type Raised,
 } from "../solver/completion.ts";
 import { type Context, within } from "../solver/context.ts";
 import { derive } from "../solver/holes.ts";
 import { joinMaybe } from "../solver/joins.ts";
-import { anything, evaluateExpression, evaluateProgram, type Use } from "./expressions.ts";
+import { anything, evaluateExpression, evaluatePrint, evaluateProgram, type Use } from "./expressions.ts";
 import { visiting } from "./statements.ts";
 
 const isHandledByChain = (failure: Raised): boolean => canBeRescued(failure) && !isRefusal(failure.kind);
 
 export function evaluateChain(chain: Chain, state: State, context: Context, use: Use): Completion {
+  const completion = evaluateClauses(chain, state, context, use);
+  return changesDirectory(chain) ? mapStates(completion, (after) => restore(after, state, [CWD])) : completion;
+}
+
+function evaluateClauses(chain: Chain, state: State, context: Context, use: Use): Completion {
   const { analysis } = context;
   const links = [{ operator: ";", clause: chain.first } as const, ...chain.rest];
   const lastHandler = links.findLastIndex(({ operator }) => operator !== "&&");
@@ -69,9 +76,13 @@ export function evaluateChain(chain: Chain, state: State, context: Context, use:
 }
 
 /** The stages run together, so each is reached whatever the others do, and any that fails fails the pipe. */
-export function evaluatePipe({ stages }: Pipe, state: State, context: Context, use: Use): Completion {
-  const result = goOn(undefined);
-  let [reached, works] = [state, true];
+export function evaluatePipe({ print, stages }: Pipe, state: State, context: Context, use: Use): Completion {
+  const feeds = stages.length > 0;
+  const result = print
+    ? evaluatePrint(print, state, context, feeds ? { ...use, capture: true, feeds } : use)
+    : goOn(state);
+  if (print && !feeds) return result;
+  let [reached, works] = [result.next ?? withRecovery(state, true), result.next !== undefined];
   for (const [index, stage] of stages.entries()) {
     const capture = index < stages.length - 1 ? true : use.capture;
     const input = result.value;
@@ -84,5 +95,8 @@ export function evaluatePipe({ stages }: Pipe, state: State, context: Context, u
     result.value = completion.value;
   }
   result.next = works ? reached : undefined;
+  // When one stage fails, the others may have done all of their work, or none.
+  for (const other of result.error && !result.error.recovering ? [state, withRecovery(reached, state.recovering)] : [])
+    result.error = joinMaybe(context.analysis, result.error, other);
   return result;
 }

@@ -1,11 +1,17 @@
 // Everything that gives a value: words, ops, programs and calls.
 import {
   type Abstract,
+  concat,
+  effectsOfRoutes,
   type Expression,
+  isPattern,
+  known,
   type OpCall,
   passesEnv,
+  type Pipe,
   placeText,
   type ProgramCall,
+  spanText,
   spawns,
   type Text,
 } from "../../language/mod.ts";
@@ -15,7 +21,7 @@ import { concrete, textOf } from "../domain/values.ts";
 import { besideFile } from "../host/host_facts.ts";
 import { setVariable } from "../host/variables.ts";
 import { gate } from "../models/gate.ts";
-import { checkExportedBindings, runProgram } from "../models/program_runs.ts";
+import { checkExportedBindings, withoutFinalNewlines } from "../models/program_runs.ts";
 import type { Case, CaseSite } from "../solver/case.ts";
 import { joinCases, joinCaseValues, splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { addCompletion, addError, type Completion, goOn, mapStates, type Raised } from "../solver/completion.ts";
@@ -27,6 +33,8 @@ import { evaluateChain, evaluatePipe } from "./chains.ts";
 import { errorText } from "./error_text.ts";
 import { withHooks } from "./hooks.ts";
 import { applyOp, opArguments, opEffects } from "./op_calls.ts";
+import { checkPatterns, patternEffects } from "./patterns.ts";
+import { printThrough, routesIn, runRedirected } from "./redirections.ts";
 import { argvOfWords, nameValue, wordText, wordValue } from "./words.ts";
 
 /** What the statement around an expression wants of it. */
@@ -35,6 +43,8 @@ export interface Use {
   readonly capture?: string | true;
   /** What the stage before it in a pipe gives. */
   readonly input?: AbstractValue | undefined;
+  /** The next stage of a pipe takes its output as it is. */
+  readonly feeds?: boolean;
   readonly always: boolean;
 }
 
@@ -99,18 +109,26 @@ function argvOf(current: Case, { program, args, alias }: ProgramCall): Text[] {
 
 export function evaluateProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
   const site = { span: call.span, op: "exec" };
+  const read = (current: Case) => {
+    const [args, routes] = [argvOf(current, call), routesIn(current, call.redirections)];
+    return { args, routes, effects: [spawns(args[0] ?? ""), ...effectsOfRoutes(routes)] };
+  };
   const look = (current: Case) => {
-    const args = argvOf(current, call);
-    return { args, effects: [spawns(args[0] ?? "")] };
+    const { args, effects } = read(current);
+    return { args, effects: [...effects, ...patternEffects(current, call.args)] };
   };
   const run = (current: Case): Abstract => {
-    const { args, effects } = look(current);
+    checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
+    const { args, routes, effects } = read(current);
     const settings = call.env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
     for (const [name, value] of settings) setVariable(current, name, value);
     gate(current, [...effects, ...settings.map(([name]) => passesEnv(name))]);
     checkExportedBindings(current);
     const input = use.input && textOf(current.valueOf(use.input));
-    return traced(current, runProgram(current, args, { capture: use.capture !== undefined, input }).output, use);
+    const output = runRedirected(current, args, { routes, input, isTaken: use.capture !== undefined });
+    // The table of programs takes a pattern for its own text.
+    const isGuess = call.args.some(isPattern) && known(output) !== undefined;
+    return traced(current, isGuess ? derive(current, [output]) : output, use);
   };
   return withHooks(site, ["exec"], look, state, context, (before, inner) => {
     const completion = mayFailSomehow(
@@ -122,6 +140,29 @@ export function evaluateProgram(call: ProgramCall, state: State, context: Contex
     const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));
     return locations.length === 0 ? completion : mapStates(completion, (after) => restore(after, before, locations));
   });
+}
+
+/** The `print` at the start of a pipe, or one that is redirected. */
+export function evaluatePrint(
+  { call, redirections }: NonNullable<Pipe["print"]>,
+  state: State,
+  context: Context,
+  use: Use,
+): Completion {
+  const site = { span: call.span, op: call.op.name };
+  const look = (current: Case) => {
+    const [args, routes] = [opArguments(current, call).map(textOf), routesIn(current, redirections)];
+    return { args, routes, effects: effectsOfRoutes(routes) };
+  };
+  const run = (current: Case): Abstract => {
+    const { args, routes, effects } = look(current);
+    gate(current, effects);
+    const text = printThrough(current, args[0] ?? "", routes, use.capture !== undefined);
+    return use.feeds ? concat(text, routes.stdout === "stdout" ? "\n" : "") : withoutFinalNewlines(text);
+  };
+  return withHooks(site, [call.name, call.op.name, ...call.op.aliases], look, state, context, (before, inner) =>
+    mayFailSomehow(site, before, inner, joinCaseValues(splitCases(site, before, inner, run, anything))),
+  );
 }
 
 /** A lone name: its binding where it has one, and elsewhere the call or `false`. */

@@ -4,6 +4,7 @@ import {
   arityProblem,
   type Effect,
   failedCheck,
+  isPattern,
   known,
   listedPaths,
   type Op,
@@ -27,6 +28,7 @@ import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, unknownResult, unknownsIn } from "../solver/holes.ts";
 import { equals } from "../solver/refinement.ts";
 import { guardPaths } from "./path_guards.ts";
+import { matchedPaths } from "./patterns.ts";
 import { MAX_TEXT_LENGTH } from "../solver/limits.ts";
 import { bindingOf, type NameScope, wordValue } from "./words.ts";
 
@@ -117,6 +119,10 @@ function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Ab
 
 export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstract {
   const values = opArguments(current, call, scope);
+  if (call.op.takesPatterns && call.args.some(isPattern)) {
+    const matches = matchedPaths(current, call);
+    return call.op === ops.rm && current.either() ? "" : applyOnce(current, call, matches);
+  }
   const [first, ...rest] = values;
   if (!call.op.takesEach) return applyOnce(current, call, values);
   const paths = first instanceof UnknownList ? (current.either() ? [first.item] : []) : listedPaths(first);

@@ -9,10 +9,10 @@ export interface Concept {
 export const CONCEPTS: readonly Concept[] = [
   {
     name: "command",
-    aliases: ["commands", "private", "do"],
+    aliases: ["commands", "private", "do", "alias", "default"],
     summary: "A verb of the file",
-    text: "Modifiers (description, arg, private, proxy_args, env, dir, require_os, require_arch, on_signal) come first, then the body between `do` and `end`. A body calls another command by its name, and `return` gives the call a value. A private command can be called only from the file.",
-    example: 'command greet\n    description "Say hello"\n    do\n        print "hello"\n    end\nend',
+    text: "Modifiers (description, alias, arg, private, proxy_args, env, dir, require_os, require_arch, on_signal) come first, then the body, which may stand between `do` and `end`. `command NAME = STATEMENT` is a whole command, the comment above it is its description, and `default NAME` says what a bare `perch` runs. A body calls another command by its name, and `return` gives the call a value. A private command can be called only from the file.",
+    example: '# Say hello\ncommand greet\n    alias hi\n    print "hello"\nend',
   },
   {
     name: "arg",
@@ -39,11 +39,10 @@ export const CONCEPTS: readonly Concept[] = [
   },
   {
     name: "programs",
-    aliases: ["exec", "pipe"],
+    aliases: ["exec", "pipe", "redirections", "patterns"],
     summary: "Starting programs without a shell",
-    text: "A line that names no command, template or op starts a program, and `exec` forces that. Nothing expands in its arguments. `&&`, `||` and `;` chain programs, and a `pipe` block feeds each into the next.",
-    example:
-      "command count\n    do\n        pipe\n            git ls-files\n            wc -l\n        end\n    end\nend",
+    text: "A line that names no command, template or op starts a program, and `exec` forces that. As bare words, `|` pipes, `<`, `>`, `>>`, `2>` and `2>&1` redirect, and `&&`, `||` and `;` chain. A bare `*` matches files, `$NAME` is ${NAME} and `~/` is the home directory. What is quoted or inserted stays text.",
+    example: "command count = git ls-files | wc -l > count.txt",
   },
   {
     name: "blocks",

@@ -4,6 +4,7 @@ import {
   type Effect,
   failedCheck,
   holds,
+  isPattern,
   listedPaths,
   type Op,
   type OpCall,
@@ -20,6 +21,7 @@ import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { withinDeadline } from "./long_work.ts";
 import { opContext } from "./op_context.ts";
+import { runOnMatches } from "./op_patterns.ts";
 import { guardRemovals, refuseMisreadPaths } from "./path_guards.ts";
 import { definite, scriptOf, wordValue } from "./words.ts";
 
@@ -102,10 +104,15 @@ async function performEach(
   return "";
 }
 
+function runOnPattern(call: OpCall, scope: Scope): Promise<Value> {
+  return runOnMatches(call, scope, (paths) => performOnce(call, paths, scope));
+}
+
 export function runOp(call: OpCall, scope: Scope): Soon<Value> {
   const { op, args } = call;
   const problem = arityProblem(op, args.length);
   if (problem !== undefined) throw new PerchError("bad_value", problem);
+  if (op.takesPatterns && args.some(isPattern)) return runOnPattern(call, scope);
   const values: Value[] = [];
   for (const word of args) {
     values.push(op.params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));

@@ -10,7 +10,7 @@ import { variableOf } from "../variables.ts";
 const OWN_DESCRIPTOR = /^\/proc\/\d+\/(task\/\d+\/)?fd\/\d+$/;
 
 /** A run with streams of its own must not reach the process's, which may carry a server's protocol. */
-function resolveFor({ run, state }: Scope, path: string, options?: RealPathOptions): string {
+export function resolveFor({ run, state }: Scope, path: string, options?: RealPathOptions): string {
   if (run.options.streams === "inherit") return realPath(state.cwd, path, options);
   let isOwnDescriptor = false;
   const follows = (link: string): void => void (isOwnDescriptor ||= OWN_DESCRIPTOR.test(link));

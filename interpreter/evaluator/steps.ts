@@ -6,7 +6,9 @@ import {
   show,
   type Template,
   type EnvSetting,
+  isPattern,
   PerchError,
+  type Redirection,
   type ProgramCall,
   spanText,
   type Span,
@@ -18,6 +20,7 @@ import { Exit, toPerchError } from "../errors.ts";
 import { abortable, now } from "../interrupts.ts";
 import type { Step } from "../observer.ts";
 import type { Run, Scope, Soon } from "../scope.ts";
+import { expandWordNow } from "./patterns.ts";
 import { slotsFor, wordText } from "./words.ts";
 
 export interface Description {
@@ -58,6 +61,11 @@ export function learnArguments(
   return words;
 }
 
+function signOf({ stream, append, target }: Redirection): string {
+  if (!target) return stream === "stderr" ? "2>&1" : ">&2";
+  return { stdin: "<", stdout: ">", stderr: "2>" }[stream] + (append ? ">" : "");
+}
+
 function argumentsOf(statement: Statement, scope: Scope): readonly string[] {
   const texts = (...words: (Word | undefined)[]): string[] =>
     words.flatMap((word) => (word ? shownWord(word, scope) : []));
@@ -65,22 +73,31 @@ function argumentsOf(statement: Statement, scope: Scope): readonly string[] {
     words.flatMap((word) => shownWord(word, scope, () => slotsFor([word], scope)));
   const named = (name: string, word: Word | undefined): string[] => texts(word).map((text) => `${name}=${text}`);
   const setting = ({ name, value }: EnvSetting): string[] => named(name.text, value);
-  const argv = ({ env, program, args }: ProgramCall): string[] => [
+  const matches = (words: readonly Word[]): string[] =>
+    words.flatMap((word) => shownWord(word, scope, () => expandWordNow(word, scope)));
+  const redirection = (each: Redirection): string[] => [signOf(each), ...texts(each.target)];
+  const argv = ({ env, program, args, redirections = [] }: ProgramCall): string[] => [
     ...env.flatMap(setting),
-    ...slots([program, ...args]),
+    ...matches([program, ...args]),
+    ...redirections.flatMap(redirection),
   ];
   switch (statement.kind) {
     case "op":
     case "unknown":
-      return statement.args.flatMap((word) => texts(word));
+      return statement.args.flatMap((word) => (isPattern(word) ? matches([word]) : texts(word)));
     case "template":
       return learnArguments(scope.run, statement.template, texts(...statement.args));
     case "command":
       return learnArguments(scope.run, statement.command, slots(statement.args));
     case "program":
       return argv(statement);
-    case "pipe":
-      return statement.stages.flatMap((stage, index) => (index === 0 ? argv(stage) : ["|", ...argv(stage)]));
+    case "pipe": {
+      const { print, stages } = statement;
+      const printed = print ? [...texts(...print.call.args), ...print.redirections.flatMap(redirection)] : [];
+      const rest = stages.flatMap((stage) => ["|", ...argv(stage)]);
+      if (!print) return rest.slice(1);
+      return stages.length === 0 ? printed : [print.call.name, ...printed, ...rest];
+    }
     case "assert":
       return [spanText(statement.condition.span), ...texts(statement.message)];
     case "if":

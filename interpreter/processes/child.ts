@@ -2,7 +2,7 @@
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { Socket } from "node:net";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 
 export interface Launch {
   /** Absolute. */
@@ -39,6 +39,7 @@ export interface Ending {
 export interface Child {
   readonly pid: number | undefined;
   readonly ended: Promise<Ending>;
+  readonly stdin?: Writable | null;
   readonly stdout?: Readable | null;
   readonly stderr?: Readable | null;
 }

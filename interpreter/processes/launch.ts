@@ -2,6 +2,7 @@
 import { spawn, type SpawnOptions } from "node:child_process";
 import { closeSync } from "node:fs";
 import { Socket } from "node:net";
+import type { Readable } from "node:stream";
 import { PerchError } from "../../language/mod.ts";
 import { abortable, stopOf } from "../interrupts.ts";
 import type { Channel } from "../output.ts";
@@ -9,6 +10,7 @@ import type { Scope } from "../scope.ts";
 import { type Child, type Ending, endingOf, type Launch, spawnChild, type Stdio } from "./child.ts";
 import { confineAll } from "./confinement.ts";
 import { isCutOff } from "./cut_off.ts";
+import { feed, merge } from "./feeds.ts";
 import { createMark, markedProcesses } from "./marks.ts";
 import { type OsPipe, returnPipes, takePipes } from "./os_pipes.ts";
 import { startTimeOf } from "./process_table.ts";
@@ -22,7 +24,20 @@ export interface Wiring {
   readonly input: boolean;
   readonly stdout: Channel | undefined;
   readonly stderr: Channel | undefined;
+  /** Opens the files of redirections. It is called last, when nothing else can stop the start. */
+  readonly redirect?: () => Promise<Redirected>;
 }
+
+/** A descriptor, nothing, or where the stream of this name leads without a redirection. */
+type End = number | "null" | "stdin" | "stdout" | "stderr";
+
+export interface Redirected {
+  /** The first program's input. */
+  readonly feed?: Uint8Array | undefined;
+  readonly stages: readonly (readonly [stdin: End, stdout: End, stderr: End])[];
+}
+
+const PLAIN_ENDS = ["stdin", "stdout", "stderr"] as const;
 
 function start({ run }: Scope, launch: Launch, stdio: Stdio[], options: SpawnOptions): Child {
   const child = launch.starter
@@ -36,7 +51,7 @@ function startHere(launch: Launch, stdio: Stdio[], options: SpawnOptions): Child
   const child =
     process.platform === "win32" ? spawnOnWindows(launch, stdio, options) : spawnChild(spawn, launch, stdio, options);
   if (launch.outlivesRun) child.unref();
-  return { pid: child.pid, ended: endingOf(child), stdout: child.stdout, stderr: child.stderr };
+  return { pid: child.pid, ended: endingOf(child), stdin: child.stdin, stdout: child.stdout, stderr: child.stderr };
 }
 
 /** Threads share descriptors, but no streams. */
@@ -66,7 +81,7 @@ interface Started {
 function startAll(
   scope: Scope,
   launches: readonly Launch[],
-  wiring: Wiring,
+  wiring: Wiring & Redirected,
   pipes: OsPipe[],
   detached: boolean,
 ): Started {
@@ -78,29 +93,47 @@ function startAll(
     channel ? (channel.fd ?? outlets.get(channel)?.write ?? "pipe") : "ignore";
   const input = wiring.input && scope.run.options.streams === "inherit" ? 0 : "ignore";
 
+  const inlet = wiring.feed && pipes.at(-1);
+
   const pids: (number | undefined)[] = [];
+  /** Without the system's pipes, the streams that the stage before gives to this one. */
+  let feeders: Readable[] = [];
   launches.forEach((launch, index) => {
     const isLast = index === launches.length - 1;
-    const feeder = children.at(-1)?.stdout;
-    const stdio = [
-      index === 0 ? input : (links[index - 1]?.read ?? feeder ?? "ignore"),
-      isLast ? stdioOf(wiring.stdout) : (links[index]?.write ?? "pipe"),
-      stdioOf(wiring.stderr),
-    ] satisfies Stdio[];
+    const ends = wiring.stages[index] ?? PLAIN_ENDS;
+    const piped = links[index - 1]?.read ?? (feeders.length > 1 ? "pipe" : (feeders[0] ?? "ignore"));
+    const plain: Record<Exclude<End, number>, Stdio> = {
+      null: "ignore",
+      stdin: index > 0 ? piped : wiring.feed ? (inlet?.read ?? "pipe") : input,
+      stdout: isLast ? stdioOf(wiring.stdout) : (links[index]?.write ?? "pipe"),
+      stderr: stdioOf(wiring.stderr),
+    };
+    const earlier = feeders;
+    feeders = [];
     try {
+      const stdio = ends.map((end) => (typeof end === "number" ? end : plain[end]));
       const child = start(scope, launch, stdio, { detached });
       children.push(child);
       pids[index] = child.pid;
       endings.push(child.ended);
-      if (isLast && child.stdout && wiring.stdout) relays.push(relay(child.stdout, wiring.stdout));
-      if (child.stderr && wiring.stderr) relays.push(relay(child.stderr, wiring.stderr));
+      for (const [output, end] of [
+        [child.stdout, ends[1]],
+        [child.stderr, ends[2]],
+      ] as const) {
+        const channel = end === "stderr" ? wiring.stderr : isLast ? wiring.stdout : undefined;
+        if (output && channel) relays.push(relay(output, channel));
+        else if (output) feeders.push(output);
+      }
+      if (child.stdin && index > 0) return merge(earlier, child.stdin);
+      if (child.stdin && wiring.feed) feed(child.stdin, wiring.feed);
     } catch (error) {
       endings.push(Promise.resolve({ status: null, signal: null, error }));
     }
-    feeder?.destroy();
+    for (const feeder of earlier) feeder.destroy();
   });
 
-  for (const { write } of pipes) closeSync(write);
+  for (const pipe of pipes) closeSync(pipe === inlet ? pipe.read : pipe.write);
+  if (inlet && wiring.feed) feed(new Socket({ fd: inlet.write, readable: false, writable: true }), wiring.feed);
   for (const [channel, pipe] of outlets) {
     if (pipe) relays.push(relay(new Socket({ fd: pipe.read, readable: true, writable: false }), channel));
   }
@@ -138,13 +171,14 @@ function watchBackground(scope: Scope, leaders: readonly number[]): void {
 async function runTogether(
   scope: Scope,
   launches: readonly Launch[],
-  wiring: Wiring,
+  unopened: Wiring,
   strays: Tree["strays"],
 ): Promise<Ending[]> {
   const { run, signal } = scope;
+  const wiring = { ...unopened, stages: [], ...(await unopened.redirect?.()) };
   // Deno cannot make a stream of a descriptor that `node:fs` has opened, so there its own pipes carry the output.
   const outlets = process.versions["deno"] ? 0 : relayedChannels(wiring).length;
-  const pipes = await takePipes(launches.length - 1 + outlets);
+  const pipes = await takePipes(launches.length - 1 + outlets + (wiring.feed ? 1 : 0));
   if (signal.aborted) {
     returnPipes(pipes);
     throw signal.reason;

@@ -52,6 +52,7 @@ export interface OpDefinition<S extends Signature> {
   /** By default, whether the result is a bool. */
   readonly checks?: boolean;
   readonly takesEach?: boolean;
+  readonly takesPatterns?: boolean;
   readonly needsBoundSubject?: boolean;
   readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
   readonly resultSize?: (args: Arguments<S>) => number;
@@ -128,6 +129,7 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
     encodes: definition.encodes ?? false,
     checks: definition.checks ?? definition.result === "bool",
     takesEach: definition.takesEach ?? false,
+    takesPatterns: definition.takesPatterns ?? false,
     needsBoundSubject: definition.needsBoundSubject ?? false,
     convert,
     effects: effects

@@ -48,6 +48,8 @@ export interface Op {
   readonly checks: boolean;
   /** Given a list for its first parameter, it acts on each item. */
   readonly takesEach: boolean;
+  /** A bare `*` in one of its paths stands for the paths that match. */
+  readonly takesPatterns: boolean;
   /** It would hold for a misspelt name, so a bare name as its first argument must be bound. */
   readonly needsBoundSubject: boolean;
   /** The implementation. It throws a `PerchError`, and gives a pattern only if the host does. */

@@ -5,4 +5,6 @@ export * from "./cmd_quoting.ts";
 export * from "./shell_start.ts";
 export * from "./wasm.ts";
 export * from "./paths.ts";
+export * from "./patterns.ts";
+export * from "./redirections.ts";
 export * from "./removals.ts";

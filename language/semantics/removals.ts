@@ -40,7 +40,7 @@ function partsOf(word: Word): Parts {
 }
 
 /** The runs of placeholders that have a separator, or an end of the path, on both sides. */
-function wholeSegments(parts: Parts, style: PathStyle): Placeholder[][] {
+export function wholeSegments(parts: Parts, style: PathStyle): Placeholder[][] {
   const isSeparator = (character = "/"): boolean => character === "/" || (character === "\\" && style === "windows");
   const segments: Placeholder[][] = [];
   let open: Placeholder[] | undefined = [];

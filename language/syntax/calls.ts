@@ -1,42 +1,44 @@
 // Decides what a leading name means: the file's own command or template, an op, or a program.
-import type { Call, Chain, CommandCall, EnvSetting, Expression, OpCall, ProgramCall, TemplateCall } from "../ir.ts";
-import { arityProblem, findOp } from "../ops/mod.ts";
+import type { Call, Chain, Expression, OpCall } from "../ir.ts";
+import { findOp, ops } from "../ops/mod.ts";
 import type { Op } from "../ops/op.ts";
+import { hasBareStar, withShorthands } from "./bare_text.ts";
 import { signAfterQuote } from "./leftovers.ts";
 import { type Line, reportLeftover, spanOf } from "./lines.ts";
-import { syntaxError } from "./report.ts";
+import { chainOperator, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
+import { lowerChain, lowerPipeline, lowerProgram } from "./pipelines.ts";
+import { leadsStreams } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
-import { afterLead, type Token } from "./token.ts";
-import { CALLEE, isScalar, REFERENCE, scalarWord, textWord, valueWord } from "./words.ts";
+import { CALLEE, isScalar, REFERENCE, scalarWord } from "./words.ts";
 
-/** A name and its arguments. */
-export type Phrase = readonly [Token, ...Token[]];
-
-type ChainOperator = Chain["rest"][number]["operator"];
-
-const SETTING = /^([A-Za-z_]\w*)=/;
-const NO_SETTINGS: readonly EnvSetting[] = [];
-
-export function isPhrase(tokens: readonly Token[]): tokens is Phrase {
-  return tokens.length > 0;
-}
-
-export function chainOperator({ bare }: Token): ChainOperator | undefined {
-  return bare === "&&" || bare === "||" || bare === ";" ? bare : undefined;
-}
+/** Ops that only give a value, and share their names with common programs. Where nothing takes the value, the program is meant. */
+const ALSO_PROGRAMS: ReadonlySet<string> = new Set([
+  "cut",
+  "grep",
+  "head",
+  "hostname",
+  "join",
+  "md5",
+  "split",
+  "tail",
+  "which",
+]);
 
 /** A call that stands as a statement, or whose value is captured. */
 export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: Scope): Call | undefined {
   if (phrase.some((token) => chainOperator(token))) return lowerChain(line, phrase, scope);
+  if (leadsStreams(phrase)) return lowerPipeline(line, phrase, scope);
   const name = phrase[0].bare;
   if (name === undefined || !CALLEE.test(name)) return lowerProgram(line, phrase, true, scope);
   const own = ownCall(line, phrase, scope);
   if (own) return own;
   const op = name === "exec" ? undefined : findOp(name);
+  if (op && !captured && meansProgram(op, phrase, scope)) return lowerProgram(line, phrase, false, scope);
   if (op && (!scope.bins.has(name) || (!captured && actsOn(op, phrase)))) {
     const call = opCall(line, phrase, op);
     const sign = signAfterQuote(phrase, line.file.text.slice(line.at, call.span.end));
     if (sign) reportLeftover(line, sign, scope.report);
+    if (op === ops.rm && phrase.length > 2 && phrase.some(hasBareStar) && !hasOption(phrase)) return removeEach(call);
     return op.checks && !captured ? { ...call, mustHold: true } : call;
   }
   return lowerProgram(line, phrase, false, scope);
@@ -44,7 +46,7 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
 
 /** The right side of an assignment. */
 export function lowerValue(line: Line, target: string, phrase: Phrase, scope: Scope): Expression | undefined {
-  const [first] = phrase;
+  const first = withShorthands(phrase[0]);
   if (phrase.length > 1) return lowerCall(line, phrase, true, scope);
   const span = spanOf(line, first);
   if (first.quoted || first.text === undefined || isScalar(first)) {
@@ -56,94 +58,27 @@ export function lowerValue(line: Line, target: string, phrase: Phrase, scope: Sc
   return { kind: "lookup", span, name, otherwise: call };
 }
 
-/** A call of one of the file's commands or templates. In its own body, a command's name yields to an op's. */
-export function ownCall(line: Line, phrase: Phrase, scope: Scope): CommandCall | TemplateCall | undefined {
-  const name = phrase[0].bare;
-  const callee = name === undefined || (name === scope.self && findOp(name)) ? undefined : scope.callee(name);
-  if (!callee) return undefined;
-  const span = spanOf(line, phrase[0], phrase.at(-1));
-  const args = phrase.slice(1).map((token) => textWord(line, token));
-  return callee.kind === "template"
-    ? { kind: "template", span, template: callee, args }
-    : { kind: "command", span, command: callee, args };
-}
-
-export function opCall(line: Line, phrase: Phrase, op: Op): OpCall {
-  const args = phrase.slice(1).map((token) => valueWord(line, token));
-  if (op.needsBoundSubject && args[0]?.kind === "name") args[0] = { ...args[0], mustBeBound: true };
-  return { kind: "op", span: spanOf(line, phrase[0], phrase.at(-1)), op, name: phrase[0].bare ?? op.name, args };
-}
-
-export function takes(op: Op, count: number): boolean {
-  return arityProblem(op, count) === undefined;
-}
-
 /** Whether the words suit an op that is worth running for its own sake, rather than the program of that name. */
 function actsOn(op: Op, phrase: Phrase): boolean {
   if (op.kind === "pure" || op.kind === "host" || !takes(op, phrase.length - 1)) return false;
-  return !phrase.some(({ lead }) => lead.startsWith("-") || lead.startsWith("+"));
+  return !hasOption(phrase);
 }
 
-/** `[NAME=WORD…] [exec] PROGRAM WORD…` */
-export function lowerProgram(line: Line, phrase: Phrase, forced: boolean, scope: Scope): ProgramCall | undefined {
-  const span = spanOf(line, phrase[0], phrase.at(-1));
-  const env = leadingSettings(line, phrase);
-  const at = phrase[env.length]?.bare === "exec" ? env.length + 1 : env.length;
-  const program = phrase[at];
-  if (!program) {
-    const help = at > env.length ? "write `exec PROGRAM`" : "to assign, write one `NAME = value` a line";
-    return syntaxError(scope.report, span, "expected a program to run", help);
-  }
-  const bin = program.text === undefined ? undefined : scope.bins.get(program.text);
-  return {
-    kind: "program",
-    span,
-    env,
-    program: textWord(line, program),
-    args: phrase.slice(at + 1).map((token) => textWord(line, token)),
-    forced: forced || at > 0,
-    alias: bin?.alias === program.text ? bin : undefined,
-  };
+function hasOption(phrase: Phrase): boolean {
+  return phrase.some(({ lead }) => lead.startsWith("-") || lead.startsWith("+"));
 }
 
-function leadingSettings(line: Line, phrase: Phrase): readonly EnvSetting[] {
-  if (!phrase[0].lead.includes("=")) return NO_SETTINGS;
-  const settings: EnvSetting[] = [];
-  for (const token of phrase) {
-    const text = SETTING.exec(token.lead)?.[1];
-    if (text === undefined) break;
-    const span = spanOf(line, { start: token.start, end: token.start + text.length });
-    settings.push({ name: { text, span }, value: textWord(line, afterLead(token, text.length + 1)) });
-  }
-  return settings;
+/** At a prompt, the op's value is shown. */
+function meansProgram(op: Op, phrase: Phrase, { showsValues }: Scope): boolean {
+  return (
+    ALSO_PROGRAMS.has(phrase[0].bare ?? "") && (!showsValues || hasOption(phrase) || !takes(op, phrase.length - 1))
+  );
 }
 
-function lowerChain(line: Line, phrase: Phrase, scope: Scope): Chain | undefined {
-  let words: Token[] = [];
-  const links = [{ sign: phrase[0], words }];
-  for (const token of phrase) {
-    if (chainOperator(token)) links.push({ sign: token, words: (words = []) });
-    else words.push(token);
-  }
-  let first: Chain["first"] | undefined;
-  const rest: Chain["rest"][number][] = [];
-  for (const link of links) {
-    const operator = chainOperator(link.sign);
-    if (!isPhrase(link.words)) {
-      const help = `to pass it as an argument, write "${operator}"`;
-      return syntaxError(scope.report, spanOf(line, link.sign), `\`${operator}\` needs a program on each side`, help);
-    }
-    const clause = lowerClause(line, link.words, scope);
-    if (!clause) return undefined;
-    if (operator) rest.push({ operator, clause });
-    else first = clause;
-  }
-  return first && { kind: "chain", span: spanOf(line, phrase[0], phrase.at(-1)), first, rest };
-}
-
-function lowerClause(line: Line, phrase: Phrase, scope: Scope): Chain["first"] | undefined {
-  const own = ownCall(line, phrase, scope);
-  return own?.kind === "command" ? own : lowerProgram(line, phrase, !CALLEE.test(phrase[0].bare ?? ""), scope);
+/** `rm *.o *.a` removes one after the other. */
+function removeEach(call: OpCall): Chain | undefined {
+  const [first, ...rest] = call.args.map((word) => ({ ...call, args: [word] }));
+  return first && { kind: "chain", span: call.span, first, rest: rest.map((clause) => ({ operator: "&&", clause })) };
 }
 
 /**

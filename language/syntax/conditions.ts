@@ -1,7 +1,9 @@
 import type { Assert, Command, Comparison, Condition, Expression } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
-import { chainOperator, isPhrase, lowerProgram, opCall, ownCall, type Phrase, takes } from "./calls.ts";
 import { type Line, lineSpan, spanOf } from "./lines.ts";
+import { chainOperator, isPhrase, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
+import { lowerPipeline } from "./pipelines.ts";
+import { isPipeSign, leadsStreams } from "./redirections.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./token.ts";
@@ -64,15 +66,27 @@ function loneValue(line: Line, token: Token): Expression {
 function lowerPredicate(line: Line, phrase: Phrase, scope: Scope): Expression | undefined {
   const span = spanOf(line, phrase[0], phrase.at(-1));
   const name = phrase[0].bare;
+  const isOther = name !== undefined && (findOp(name) ?? scope.callee(name)) !== undefined;
+  if (name === "exec" || phrase.some(isPipeSign) || (!isOther && leadsStreams(phrase)))
+    return lowerOutput(line, phrase, scope);
   if (name === undefined || !CALLEE.test(name)) {
     return syntaxError(scope.report, span, "expected a condition: one value, `A == B`, or an op and its arguments");
   }
   const own = ownCall(line, phrase, scope);
   if (own) return own;
-  if (name === "exec") return lowerProgram(line, phrase, true, scope);
   const op = findOp(name);
   if (op) return opCall(line, phrase, op);
   return { kind: "unknown", span, name, args: phrase.slice(1).map((token) => textWord(line, token)) };
+}
+
+/** A condition tests what programs print, and not their status as a shell's does. */
+function lowerOutput(line: Line, phrase: Phrase, scope: Scope): Expression | undefined {
+  const call = lowerPipeline(line, phrase, scope);
+  const last = call?.kind === "pipe" ? (call.stages.at(-1) ?? call.print) : call;
+  const away = last?.redirections?.find(({ stream }) => stream === "stdout");
+  if (!away || last?.redirections?.[0]?.target === undefined) return call;
+  const help = "to go by the status, write `PROGRAM && …`, or put the line in a `try`";
+  return syntaxError(scope.report, away.span, "a condition tests the output, and this leads the output away", help);
 }
 
 /** `assert CONDITION [MESSAGE]` */

@@ -1,10 +1,10 @@
 // Lowers top-level bindings, and ties the names in their values to other bindings.
 import type { Global, OpCall, Word } from "../ir.ts";
 import { findOp, OPS } from "../ops/mod.ts";
-import { isPhrase, opCall } from "./calls.ts";
 import { postorder } from "./graph.ts";
 import { declared, type Unit } from "./imports.ts";
 import { type Line, lineSpan, spanOf } from "./lines.ts";
+import { isPhrase, opCall } from "./phrases.ts";
 import { complain, definedTwice, didYouMean, mention, type Report, syntaxError } from "./report.ts";
 import { missingValue } from "./statements.ts";
 import { namesIn } from "./walk.ts";

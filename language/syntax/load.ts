@@ -118,6 +118,7 @@ export function loadStatements(text: string, base: Program, path = "<input>"): L
     report,
     bins: binsByName(held?.bin ?? []),
     bundled: byAlias(base.bundle),
+    showsValues: true,
     callee: (name) => base.commands.get(name) ?? base.templates.get(name),
   });
   checkExpansion([{ kind: "statements", span: { file, start: 0, end: 0 }, body }], report);

@@ -6,6 +6,8 @@ export interface Scope {
   readonly report: Report;
   /** The command whose body this is, by its name in its own file. */
   readonly self?: string;
+  /** The statements were typed at a prompt, which shows their values. */
+  readonly showsValues?: boolean;
   callee(name: string): Command | Template | undefined;
   /** The manifest's entries by name and by alias, if the file is held to it. */
   readonly bins: ReadonlyMap<string, BinRequirement>;

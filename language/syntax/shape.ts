@@ -2,7 +2,7 @@
 import type { TreeCursor } from "@lezer/common";
 import { parser } from "#parser";
 import { findLeftover, type Leftover } from "./leftovers.ts";
-import { bareToken, joinTouching, makeToken, type Range, type Slot, type Token } from "./token.ts";
+import { bareToken, joinTouching, makeToken, type Piece, type Range, type Slot, type Token } from "./token.ts";
 
 /** One statement, as far as it can be read without knowing the block around it. */
 export interface Shape {
@@ -135,7 +135,7 @@ function readBareWords({ cursor, input, base, shape }: Reading): void {
 function readWord(reading: Reading): void {
   const { cursor, input, base, shape } = reading;
   const range = { start: cursor.from - base, end: cursor.to - base };
-  const pieces: (string | Slot)[] = [];
+  const pieces: Piece[] = [];
   const form = { lead: "", plain: true, quoted: false };
   cursor.firstChild();
   do {
@@ -145,8 +145,11 @@ function readWord(reading: Reading): void {
     else if (name === "Quoted") {
       form.plain = false;
       form.quoted = true;
+      // Even empty quotes end the name in `$A""B`.
+      pieces.push("");
       readQuoted(reading, pieces);
     } else if (name === "Comment") readNode(reading);
+    else if (name === "Text") pieces.push({ bare: input.slice(cursor.from, cursor.to), start: cursor.from - base });
     else if (name !== "Join") {
       form.plain = false;
       pieces.push(readPiece(reading));
@@ -155,11 +158,11 @@ function readWord(reading: Reading): void {
   cursor.parent();
   // The mark that ends an unclosed quote is no part of the source.
   if (shape.unclosed) range.end--;
-  if (!form.plain) shape.tokens.push(makeToken(range, [form.lead, ...pieces], form));
+  if (!form.plain) shape.tokens.push(makeToken(range, [{ bare: form.lead, start: range.start }, ...pieces], form));
   else if (form.lead !== "") shape.tokens.push(bareToken(form.lead, range.start, range.end));
 }
 
-function readQuoted(reading: Reading, pieces: (string | Slot)[]): void {
+function readQuoted(reading: Reading, pieces: Piece[]): void {
   const { cursor, input, base, shape } = reading;
   const { from, to } = cursor;
   if (cursor.firstChild()) {

@@ -3,11 +3,13 @@ import { match } from "ts-pattern";
 import type { Assign, Block, If, Match, Pipe, Statement, Try } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
 import { lowerScoped } from "./blocks.ts";
-import { chainOperator, isPhrase, lowerCall, lowerProgram, lowerValue, opCall, setsVariable } from "./calls.ts";
+import { lowerCall, lowerValue, setsVariable } from "./calls.ts";
 import { lowerAssert, lowerCondition } from "./conditions.ts";
 import { ARMS, expectForm, fits, FOREIGN_ARMS, type Form, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
 import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
 import { capturesPipe, isArm } from "./outline.ts";
+import { chainOperator, isPhrase, opCall } from "./phrases.ts";
+import { lowerStages, stagesOf } from "./pipelines.ts";
 import { mention, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
 import { DASHED_NAME, expectName, PLAIN_NAME, textWord, valueWord, writtenName, writtenText } from "./words.ts";
@@ -187,8 +189,8 @@ function lowerPipe(opener: Line, scope: Scope): Pipe {
       const message = `\`${writtenText(sign)}\` cannot stand in a \`pipe\``;
       syntaxError(scope.report, spanOf(line, sign), message, "each line is one program; quote it to pass it on");
     } else if (kind === "assignment" && !words[0]?.lead.includes("=")) expectForm(line, "pipe", scope.report);
-    else if (isPhrase(words)) return lowerProgram(line, words, true, scope) ?? [];
+    else if (isPhrase(words)) return stagesOf(line, words, scope) ?? [];
     return [];
   });
-  return { kind: "pipe", span: lineSpan(opener), stages };
+  return lowerStages(lineSpan(opener), stages, scope);
 }

@@ -25,10 +25,7 @@ function table(title, rows) {
 }
 
 table("words keep their text and lose their quotes", [
-  [
-    String.raw`show a\ b \# \; c\d $HOME \${x}`,
-    String.raw`(program "show" ["a b" "#" ";" "c\\d" "$HOME" "${"${x}"}"])`,
-  ],
+  [String.raw`show a\ b \# \; c\d $HOME \${x}`, String.raw`(program "show" ["a b" "#" ";" "c\\d" $HOME "${"${x}"}"])`],
   [String.raw`print "\t\"\\\$\d"`, String.raw`(op print ["\t\"\\$\\d"])`],
   ["print 'a\\n\\${x}${ y }'", "(op print [<a\\n${x}{y}>])"],
   ['show ${a} "${a}" p${a} ""', '(program "show" [$a <{a}> <p{a}> ""])'],

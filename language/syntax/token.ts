@@ -8,6 +8,18 @@ export interface Slot extends Range {
   readonly name: string;
 }
 
+/** Text that stands outside quotes. */
+export interface Bare {
+  readonly bare: string;
+  readonly start: number;
+}
+
+export type Piece = string | Slot | Bare;
+
+export function isBare(piece: Piece): piece is Bare {
+  return typeof piece === "object" && "bare" in piece;
+}
+
 /** One word of a statement. */
 export interface Token extends Range {
   /** Text, with quotes and escapes resolved, and placeholders. No two texts are neighbours, and none is empty. */
@@ -19,18 +31,41 @@ export interface Token extends Range {
   /** The bare text that it starts with. */
   readonly lead: string;
   readonly quoted: boolean;
+  /** Its parts with the bare text told from the rest, where it has both and the bare text holds a sign. */
+  readonly pieces?: readonly Piece[];
+}
+
+const SIGN = /[*$<>|&]/;
+
+export function piecesOf({ pieces, bare, lead, start, parts }: Token): readonly Piece[] {
+  if (pieces || lead === "") return pieces ?? parts;
+  const [first] = parts;
+  const afterIt = bare === undefined && typeof first === "string" ? first.slice(lead.length) : "";
+  return [{ bare: lead, start }, ...(afterIt === "" ? [] : [afterIt]), ...parts.slice(1)];
+}
+
+/** The grammar reads a `$` apart from the name after it. */
+function withBareJoined(pieces: readonly Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (last && isBare(last) && isBare(piece)) joined[joined.length - 1] = { ...last, bare: last.bare + piece.bare };
+    else joined.push(piece);
+  }
+  return joined;
 }
 
 /** A token made of these parts, tidied. `plain` says that nothing but `lead` is in it. */
 export function makeToken(
   { start, end }: Range,
-  pieces: readonly (string | Slot)[],
+  pieces: readonly Piece[],
   form: { readonly lead: string; readonly plain: boolean; readonly quoted: boolean },
 ): Token {
   const parts: (string | Slot)[] = [];
   let text = "";
   for (const piece of pieces) {
     if (typeof piece === "string") text += piece;
+    else if (isBare(piece)) text += piece.bare;
     else {
       if (text !== "") parts.push(text);
       parts.push(piece);
@@ -40,7 +75,17 @@ export function makeToken(
   const literal = parts.length === 0;
   if (text !== "") parts.push(text);
   const { lead, quoted } = form;
-  return { start, end, parts, text: literal ? text : undefined, bare: form.plain ? text : undefined, lead, quoted };
+  const token = {
+    start,
+    end,
+    parts,
+    text: literal ? text : undefined,
+    bare: form.plain ? text : undefined,
+    lead,
+    quoted,
+  };
+  const hasSign = !form.plain && pieces.some((piece) => isBare(piece) && SIGN.test(piece.bare));
+  return hasSign ? { ...token, pieces: withBareJoined(pieces) } : token;
 }
 
 export function bareToken(text: string, start: number, end = start + text.length): Token {
@@ -54,11 +99,15 @@ export function joinTouching(tokens: readonly Token[]): Token[] {
     const last = words.at(-1);
     if (last?.end !== token.start) words.push(token);
     else {
-      words[words.length - 1] = makeToken({ start: last.start, end: token.end }, [...last.parts, ...token.parts], {
-        lead: last.bare === undefined ? last.lead : last.bare + token.lead,
-        plain: last.bare !== undefined && token.bare !== undefined,
-        quoted: last.quoted || token.quoted,
-      });
+      words[words.length - 1] = makeToken(
+        { start: last.start, end: token.end },
+        [...piecesOf(last), ...piecesOf(token)],
+        {
+          lead: last.bare === undefined ? last.lead : last.bare + token.lead,
+          plain: last.bare !== undefined && token.bare !== undefined,
+          quoted: last.quoted || token.quoted,
+        },
+      );
     }
   }
   return words;
@@ -66,8 +115,7 @@ export function joinTouching(tokens: readonly Token[]): Token[] {
 
 /** What follows the first `length` characters of a token's lead: the value of `key=value`. */
 export function afterLead(token: Token, length: number): Token {
-  const [first, ...rest] = token.parts;
-  const parts = [typeof first === "string" ? first.slice(length) : "", ...rest];
+  const parts = [{ bare: token.lead.slice(length), start: token.start + length }, ...piecesOf(token).slice(1)];
   const form = { lead: token.lead.slice(length), plain: token.bare !== undefined, quoted: token.quoted };
   return makeToken({ start: token.start + length, end: token.end }, parts, form);
 }

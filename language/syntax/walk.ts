@@ -1,4 +1,5 @@
-import type { Block, Condition, Expression, Statement, Word } from "../ir.ts";
+import type { Block, Chain, Clause, Condition, Expression, ProgramCall, Statement, Word } from "../ir.ts";
+import { ops } from "../ops/mod.ts";
 
 const NO_BLOCKS: readonly Block[] = [];
 
@@ -33,6 +34,8 @@ export function statementName(statement: Statement): string {
       return statement.name;
     case "program":
       return "exec";
+    case "pipe":
+      return (statement.stages.length === 0 && statement.print?.call.name) || "pipe";
     case "command":
       return statement.command.name;
     case "template":
@@ -49,6 +52,15 @@ export function statementName(statement: Statement): string {
   }
 }
 
+export function clausesOf({ first, rest }: Chain): Clause[] {
+  return [first, ...rest.map(({ clause }) => clause)];
+}
+
+/** Whether a chain has a `cd`, and so ends in the directory that it started in. */
+export function changesDirectory(chain: Chain): boolean {
+  return clausesOf(chain).some((clause) => clause.kind === "op" && clause.op === ops.cd);
+}
+
 /** The names that a word may look up. */
 export function namesIn(word: Word): string[] {
   if (word.kind === "interpolated")
@@ -59,6 +71,10 @@ export function namesIn(word: Word): string[] {
 /** Something that a statement evaluates. */
 export type Part = Word | Expression | Condition;
 
+function targetsOf({ redirections = [] }: Pick<ProgramCall, "redirections">): (Word | undefined)[] {
+  return redirections.map(({ target }) => target);
+}
+
 /** What a node evaluates itself, leaving out its blocks. It runs once for every node, hence the `switch`. */
 function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
   switch (node.kind) {
@@ -68,11 +84,11 @@ function partsOf(node: Statement | Expression | Condition): readonly (Part | und
     case "unknown":
       return node.args;
     case "program":
-      return [...node.env.map(({ value }) => value), node.program, ...node.args];
+      return [...node.env.map(({ value }) => value), node.program, ...node.args, ...targetsOf(node)];
     case "chain":
-      return [node.first, ...node.rest.map(({ clause }) => clause)];
+      return clausesOf(node);
     case "pipe":
-      return node.stages;
+      return node.print ? [node.print.call, ...targetsOf(node.print), ...node.stages] : node.stages;
     case "word":
       return [node.word];
     case "lookup":

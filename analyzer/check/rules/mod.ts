@@ -2,6 +2,7 @@ import type { CheckRule } from "../rule.ts";
 import { arity } from "./arity.ts";
 import { badCall } from "./bad_call.ts";
 import { badLiteral } from "./bad_literal.ts";
+import { literalPattern } from "./literal_pattern.ts";
 import { duplicateName, importRule, indentation, limit, recursion, syntax } from "./loading.ts";
 import { maybeUnbound } from "./maybe_unbound.ts";
 import { binNotDeclared, envNotDeclared, hostNotDeclared, readNotDeclared, writeNotDeclared } from "./not_declared.ts";
@@ -57,6 +58,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   valueAsCommand,
   emptyOutput,
   notPortable,
+  literalPattern,
   unusedBinding,
   unusedRequirement,
   shadowedName,

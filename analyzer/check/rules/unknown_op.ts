@@ -1,6 +1,24 @@
+import { findOp, type Program, type ProgramCall, spanText } from "../../../language/mod.ts";
+import { isWellKnownProgram } from "../../models/programs/mod.ts";
+import type { Owner } from "../mentions.ts";
+import type { Problem } from "../problem.ts";
 import { bareName, callableNames, createSpeller, createSuggester, intendedModifier } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { boundNames } from "../unbound_names.ts";
+
+/** With a pipe or a redirection a name is a program, though its author may have meant an op or a command. */
+function notAProgram({ program: word, span }: ProgramCall, program: Program, owner?: Owner): Problem | undefined {
+  const name = word.kind === "literal" && word.span.start === span.start ? spanText(word.span) : "";
+  const isOwn = name !== owner?.name && (program.commands.has(name) || program.templates.has(name));
+  if ((!isOwn && !findOp(name)) || isWellKnownProgram(name) || program.manifest?.bin.some((bin) => bin.name === name))
+    return undefined;
+  return {
+    severity: "warning",
+    message: `\`${name}\` starts a program here: no ${isOwn ? "command or template" : "op"} can be piped or redirected`,
+    span: word.span,
+    help: `give it a line of its own, as in \`x = ${name} …\`, and then \`print x > FILE\`; if it is a program, write \`exec ${name}\``,
+  };
+}
 
 export const unknownOp: CheckRule = {
   code: "unknown-op",
@@ -32,6 +50,11 @@ export const unknownOp: CheckRule = {
           replacement: modifier,
           help: `did you mean \`${modifier}\`? If it is a program, write \`exec ${bareName(call)}\``,
         };
+        continue;
+      }
+      const mistaken = call.forced && notAProgram(call, program, line?.owner);
+      if (mistaken) {
+        yield mistaken;
         continue;
       }
       if (program.manifest?.holds.has(call.span.file)) continue;

@@ -123,9 +123,9 @@ export class Call {
     return this.context.contents(this.#stored(this.#withGlobs(path)));
   }
 
-  /** In a script, `*` stands for any name. */
+  /** `*` stands for any name. */
   #withGlobs(path: Text): Text {
-    const [first = "", ...rest] = this.site.inScript ? splitText(path, /\*+/) : [path];
+    const [first = "", ...rest] = splitText(path, /\*+/);
     if (rest.length === 0) return path;
     const name = mapHoles(this.context.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
     return concat(first, ...rest.flatMap((part) => [name, part]));

@@ -151,6 +151,7 @@ export const cp = defineOp({
   summary:
     "Copy one file, creating parents. A new file gets its permission bits. If TO is a directory, the copy goes into it.",
   example: `cp "notes.txt" "dist/notes.txt"`,
+  takesPatterns: true,
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
@@ -181,6 +182,7 @@ export const mv = defineOp({
   name: "mv",
   summary: "Move a file or directory, creating parents. If TO is a directory, FROM goes into it.",
   example: `mv "notes.txt" "archive/notes.txt"`,
+  takesPatterns: true,
   params: { from: "target", to: "target" },
   raises: [...COPY_ERRORS, "file_path_disallowed"],
   effects: ({ from, to }) => [removes(from), writes(to), onLink(reads(from))],
@@ -192,6 +194,7 @@ export const rm = defineOp({
   summary:
     "Remove a file, a whole tree or each path of a list. A missing path is fine, and a link is removed, never its target. It refuses the working directory, the file's directory and the home directory.",
   example: `rm "dist"`,
+  takesPatterns: true,
   takesEach: true,
   params: { path: "target" },
   raises: ["file_permission_denied", "file_path_disallowed", "bad_value"],

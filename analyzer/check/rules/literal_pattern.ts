@@ -1,0 +1,80 @@
+import {
+  type Call,
+  isPattern,
+  type ProgramCall,
+  programName,
+  spanText,
+  toText,
+  type Word,
+} from "../../../language/mod.ts";
+import type { Problem } from "../problem.ts";
+import { type CheckRule, inCommand } from "../rule.ts";
+
+const FILTERS = /^--(?:include|exclude|exclude-dir)$/;
+/** The options whose value is a pattern that the program matches itself. */
+const PATTERN_OPTIONS: ReadonlyMap<string, RegExp> = new Map([
+  ["find", /^-i?(?:name|lname|path|wholename|regex)$/],
+  ["grep", FILTERS],
+  ["rsync", FILTERS],
+  ["tar", /^--(?:exclude|wildcards)$/],
+  ["aws", FILTERS],
+  ["zip", /^(?:-[ix]|--include|--exclude)$/],
+  ["unzip", /^-x$/],
+  ["rg", /^(?:-g|--i?glob)$/],
+  ["fd", /^(?:-[gE]|--glob|--exclude)$/],
+  ["git", /^--(?:match|exclude|list)$/],
+]);
+
+const textOf = (word: Word | undefined): string => (word?.kind === "literal" ? toText(word.value) : "");
+
+function hasQuotedStar(word: Word): boolean {
+  const texts = word.kind === "interpolated" ? word.parts : [textOf(word)];
+  const isOption = typeof texts[0] === "string" && texts[0].startsWith("-");
+  return !isPattern(word) && !isOption && texts.some((text) => typeof text === "string" && text.includes("*"));
+}
+
+function* quotedPatterns(name: string, args: readonly Word[]): Generator<Problem> {
+  for (const word of args.filter(hasQuotedStar)) {
+    const bare = /^"((?:[\w./*-]|\$\{\w+\})+)"$/.exec(spanText(word.span))?.[1];
+    yield {
+      message: `\`${name}\` takes this for a file with a \`*\` in its name, because it is quoted`,
+      span: word.span,
+      replacement: bare,
+      help: bare === undefined ? "put the `*` outside the quotes" : `write \`${bare}\`, without the quotes`,
+    };
+  }
+}
+
+function* barePatterns(name: string, { args }: ProgramCall): Generator<Problem> {
+  for (const [index, word] of args.entries()) {
+    const option = textOf(args[index - 1]);
+    if (!isPattern(word) || !PATTERN_OPTIONS.get(name)?.test(option)) continue;
+    const source = spanText(word.span);
+    yield {
+      message: `this pattern becomes the paths that match before \`${name} ${option}\` sees it`,
+      span: word.span,
+      replacement: /^(?:[\w./*-]|\$\{\w+\})+$/.test(source) ? `"${source}"` : undefined,
+      help: "put it in quotes",
+    };
+  }
+}
+
+function problemsOf(call: Call): Iterable<Problem> {
+  if (call.kind === "op") return call.op.takesPatterns ? quotedPatterns(call.name, call.args) : [];
+  if (call.kind !== "program") return [];
+  const name = programName(textOf(call.program));
+  return name === "rm" || name === "cp" || name === "mv" ? quotedPatterns(name, call.args) : barePatterns(name, call);
+}
+
+export const literalPattern: CheckRule = {
+  code: "literal-pattern",
+  severity: "warning",
+  summary: "A pattern is quoted where it should be expanded, or bare where it should not.",
+  explanation:
+    "Only a `*` outside quotes stands for the paths that match. With a quoted one, `rm` removes nothing and still succeeds. A program that matches patterns itself, as `find -name` does, needs the quotes: without them it gets the names that happen to match in the working directory.",
+  help: "leave a pattern bare for `rm`, `cp` and `mv`, and quote it for `find -name`",
+  example: inCommand('rm "data/*.db"'),
+  *check({ calls }) {
+    for (const { call } of calls) yield* problemsOf(call);
+  },
+};
