@@ -34,7 +34,7 @@ export interface RunOptions extends Interrupts {
   readonly observers?: readonly Observer[];
   /** Observers see every op, and the body of every block once. No op runs, and captures are empty. */
   readonly dryRun?: boolean;
-  /** The path of perch's own entry file, for `${exe_path}`. By default it is the script that the process runs. */
+  /** Asked before each op. `skip` captures empty text, and `quit` ends the run as `exit 0` would. */
   readonly ask?: (step: Step, signal: AbortSignal) => Promise<AskAnswer>;
   /** A name that is not public is `command_not_found` even if the file has a `catch`. Servers set this. */
   readonly noCatch?: boolean;
