@@ -74,7 +74,7 @@ export interface Failure {
   readonly span: Span;
   readonly op: string;
   readonly code?: number;
-  /** It happens for some known value or state. Otherwise it hangs on something unknown. */
+  /** It happens for some known value or state. Otherwise it depends on something unknown. */
   readonly definite: boolean;
   /** The policy or the host stands in the way, as opposed to the file's own logic. */
   readonly obstacle?: { readonly source: Restriction["source"]; readonly need: Need; readonly help: string };
@@ -82,7 +82,7 @@ export interface Failure {
   readonly fault?: "unresolved-name" | "arity" | "type" | "bad-literal" | "bad-call" | "unknown-op" | "unsafe-removal";
   /** The name that is not bound, for `unresolved-name`. */
   readonly name?: string;
-  /** What it hangs on. */
+  /** The unknowns that it depends on. */
   readonly unknowns?: readonly Unknown[];
   /** An enclosing `rescue` or `||` takes it. */
   readonly handled: boolean;
@@ -110,7 +110,7 @@ export interface Unknown {
 /** All visits of one statement, pipe stage or chain clause within one activation; a loop's rounds are merged. */
 export interface Visit {
   readonly statement: Statement;
-  /** Given that the activation runs. */
+  /** The statement is always reached, provided that the activation runs. */
   always: boolean;
   /** It can end without an error. */
   succeeds: boolean;
@@ -118,7 +118,7 @@ export interface Visit {
   failures: readonly Failure[];
   /** What the statement raises itself, as opposed to its children and callees. */
   own: readonly Failure[];
-  /** What its condition hangs on. */
+  /** The unknowns that its condition depends on. */
   unknowns: readonly Unknown[];
   /** What it calls, hooks included. */
   calls: readonly Activation[];
@@ -163,7 +163,10 @@ export interface Activation {
   readonly facts: Fact[];
   /** A statement without a visit is never reached. */
   readonly visits: Map<Statement, Visit>;
-  /** In a simulation, the commands that each statement's scripts come to: first really, then with obstacles removed. */
+  /**
+   * In a simulation, the commands that each statement's scripts reach: first as things are, then with obstacles
+   * removed.
+   */
   scripts?: Map<Statement, ScriptVisits[]>;
   readonly calls: { readonly span: Span; readonly activation: Activation }[];
   /** What its own modifiers raise: `require_os`, `dir`, `env`. */

@@ -25,7 +25,10 @@ function analysisDiagnostics(program: Program, options: CheckOptions): Diagnosti
   ).filter((diagnostic) => !scripts.has(diagnostic.span.file) || !isIgnoredInScript(diagnostic));
 }
 
-/** Many activations may meet one fault. An error outranks a warning of its code on its line, and a direct route a longer one. */
+/**
+ * Many activations may meet one fault. Of two diagnostics with one code on one line, an error wins over a warning, and
+ * then the one with the shorter call path.
+ */
 function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const rank = ({ severity, notes = [] }: Diagnostic): number => (severity === "error" ? 0 : 100) + notes.length;
   const firsts = new Map<string, Diagnostic>();

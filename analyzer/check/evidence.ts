@@ -102,7 +102,10 @@ export function isFatal(incident: Incident, evidence: Evidence): boolean {
   return start?.kind === "template" || start?.test?.xfail === undefined;
 }
 
-/** No note leads to a command that is run directly, so the message must say that its callers fare better. */
+/**
+ * A command that is run directly has no call notes, so the message itself must say that the line works when it is
+ * called.
+ */
 function directRunOnly({ visit, activation }: Incident, { visits }: Evidence): string {
   const worksWhenCalled = !activation.caller && visit && visits.get(visit.statement)?.some(({ succeeds }) => succeeds);
   return worksWhenCalled ? ` (when \`${activation.callee.name}\` is run directly)` : "";

@@ -57,7 +57,9 @@ export function callableNames({ commands, templates }: Program): string[] {
   return [...commands.keys(), ...templates.keys(), ...builtInNames()];
 }
 
-/** The name, whole and with each one letter left out. Two names that are one slip apart share one of these. */
+/**
+ * The name itself, and the name with each one letter left out. Two names that are one typo apart share one of these.
+ */
 function remnants(name: string): string[] {
   const plain = name.toLowerCase().replaceAll("-", "_");
   return [plain, ...Array.from(plain, (_, at) => plain.slice(0, at) + plain.slice(at + 1))];
@@ -84,7 +86,7 @@ export function createSpeller(program: Program): (name: string, owner?: Owner) =
     index ??= indexByRemnant(callableNames(program));
     const allowed = name.length >= SHORTEST_FOR_TWO_SLIPS ? 2 : 1;
     const distant = allowed === 1 ? [] : (builtIn ??= builtInNames()).filter((other) => other[0] === name[0]);
-    // No program is named `assert_equal` or `read_files`: such a name goes on where an op's ends.
+    // No program is named `assert_equal` or `read_files`, so a name that extends an op's name is taken for a typo too.
     const stems = name.includes("_")
       ? (builtIn ??= builtInNames()).filter((other) => other.includes("_") && name.startsWith(other) && name !== other)
       : [];

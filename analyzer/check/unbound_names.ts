@@ -24,7 +24,7 @@ export function boundNames({ program, owners, lines }: Evidence): Map<string, Sp
   return names;
 }
 
-/** Whether the line can get past the name. One that then fails by design, as `fail` does, has still found it. */
+/** Whether the name can be found on this line. A line that then fails by design, as `fail` does, has still found it. */
 function findsName(visit: Visit, name: string): boolean {
   const lacks = visit.own.filter((failure) => failure.fault === "unresolved-name");
   if (!lacks.some((failure) => failure.name === name)) return lacks.length === 0;

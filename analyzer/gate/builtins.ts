@@ -70,7 +70,8 @@ const SAFE_SETTINGS =
 
 export function setErrexit(step: Step, isOn: boolean): void {
   const location = optionAt(step, "errexit");
-  // Turning off what is off leaves no change for a summary to replay, so the summary must hang on it.
+  // Turning off an option that is already off changes nothing that a summary could replay, so the summary must depend
+  // on its value.
   load(step.analysis, step.state, location);
   step.state = withValue(step.state, location, isOn ? abstractValue(true) : undefined);
 }
@@ -158,7 +159,7 @@ function exit(step: Step, [status, surplus]: Args): Result | void {
   return {};
 }
 
-/** Without a result of its own it may succeed or fail, in the state that it has left. */
+/** If a built-in returns no result, it may succeed or fail, in the state that it has left. */
 type Builtin = (step: Step, args: Args, name: string) => Result | void;
 
 const BUILTINS: ReadonlyMap<string, Builtin> = new Map(

@@ -69,7 +69,7 @@ function evaluateTest(step: Step, { words, arithmetic }: Of<"test">): void {
   for (const name of more ? [] : (only?.initialises ?? [])) assignName(step, name, "number", true);
 }
 
-/** Without a result of its own, the command may succeed or fail in the state that it has left. */
+/** If this returns no result, the command may succeed or fail, in the state that it has left. */
 function evaluateKind(step: Step, node: Exclude<ShellCommand, { kind: "simple" }>): Result | void {
   const { shell, state } = step;
   switch (node.kind) {

@@ -72,7 +72,7 @@ function evaluateUncalled(shell: Shell, start: State): void {
   }
 }
 
-/** Gives whether a trap has changed something that the script must be evaluated with again. */
+/** Returns whether a trap has changed something, so that the script must be evaluated again. */
 function evaluateAll(shell: Shell, start: State): boolean {
   const { analysis, tables, code } = shell;
   const { pendingTraps, traps } = gateOf(shell);

@@ -59,7 +59,7 @@ function callOne(step: Step, definition: Definition, range: ShellRange): State {
 /** Goes on in a state that covers the end of any of the definitions, and all that these pass through. */
 export function call(step: Step, definitions: readonly Definition[], range: ShellRange): void {
   const { aborting, calls } = step.gate;
-  // Of a body that is still being evaluated, that is not known yet.
+  // For a body that is still being evaluated, it is not known yet whether it aborts.
   const mayAbort = (definition: Definition): boolean => aborting.has(definition.node.body) || calls.has(definition);
   step.state = step.join(step.state, ...definitions.map((definition) => callOne(step, definition, range)));
   if (definitions.some(mayAbort)) step.mayAbort();

@@ -17,7 +17,7 @@ export const settingAt = ({ analysis }: Owner, name: Flag | "directory"): Locati
 
 export interface Held {
   readonly values: readonly Setting[];
-  /** It has one of them on every path. */
+  /** The function has one of these definitions on every path. */
   readonly isCertain: boolean;
 }
 

@@ -41,7 +41,7 @@ function evaluateEval(step: Step, args: Words): Result {
   return step.absorb(evaluateText(step.shell, joinTexts(texts, " "), step.state));
 }
 
-/** `command` and `builtin`. */
+/** `command` and `builtin`, which bypass the script's functions. */
 function passOverFunctions(step: Step, args: Words): Result {
   const { state } = step;
   const { given, operands } = readOptions(args);

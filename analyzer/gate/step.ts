@@ -33,7 +33,7 @@ export class Step {
     return others.reduce((all: State, other) => (other ? joinStates(this.analysis, all, other) : all), state);
   }
 
-  /** Whatever the status is. */
+  /** The state after a command, whether it succeeded or failed. */
   after({ ok, failed }: Result): State | undefined {
     return joinMaybe(this.analysis, ok, failed);
   }
@@ -42,7 +42,7 @@ export class Step {
     this.jumps = joinResults(this, this.jumps, { jumps: [{ kind, loops: 0, state }] });
   }
 
-  /** What follows hangs on more than a summary can say, so the calls that are under way must not be reused. */
+  /** What follows depends on more than a summary can record, so the calls that are under way must not be reused. */
   preventSummaries(): void {
     for (let frame: Frame | undefined = this.analysis.frame; frame; frame = frame.parent) frame.provisional = true;
   }
@@ -51,7 +51,7 @@ export class Step {
     this.jump("break", this.state);
   }
 
-  /** Takes over the jumps of code that has run in the same shell. */
+  /** Adds the jumps of code that ran in the same shell to this step's own, and returns the rest of its result. */
   absorb({ ok, failed, jumps }: Result): Result {
     if (jumps) this.jumps = joinResults(this, this.jumps, { jumps });
     return { ok, failed };

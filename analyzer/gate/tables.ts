@@ -18,7 +18,7 @@ export type Setting = number | true;
 export interface Trap {
   readonly code: Text;
   readonly isAtExit: boolean;
-  /** Covers each state in which it is set. */
+  /** A state that covers each one in which the trap is set. */
   readonly state: State;
 }
 

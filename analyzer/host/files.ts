@@ -100,7 +100,8 @@ export function locate(
   options: { directory?: Place | undefined; onLink?: boolean | undefined } = {},
 ): Place {
   const style = styleFor(current, path);
-  // Asking for the working directory splits the statement over all that it may be.
+  // Asking for the working directory splits the statement over every directory that it may be, so ask only if the path
+  // needs it.
   const directory = options.directory ?? (isRooted(path, style) ? undefined : workingDirectory(current));
   const place = placeOf(path, style, directory);
   return tracksFiles(current) && current.isMarked(LINKED)
@@ -157,7 +158,7 @@ export function expect(current: Case, path: Text, kind?: FileKind, wrongKind: Er
   if (kind) refuseKinds(current, place, kind === "file" ? DIRECTORY : FILE, wrongKind, `is not a ${kind}`);
 }
 
-/** A file that only a host variable names goes by that variable. */
+/** The name of a file for messages. One whose path is only a host variable is named after that variable. */
 function fileName(place: Place): string {
   const { anchor, segments } = place;
   const [origin] = typeof anchor === "string" || segments.length > 0 ? [] : anchor.origins;

@@ -7,16 +7,16 @@ import type { Case } from "../solver/case.ts";
 export interface FollowOptions {
   /** The output is wanted as a value. Otherwise it is shown. */
   readonly captures: boolean;
-  /** Something goes on from the state in which a script has failed. */
+  /** The caller goes on from the state in which a script has failed, so that state is needed. */
   readonly needsFailure: boolean;
 }
 
 /** One way in which a program or a script ends. */
 export interface Followed {
   readonly output: Text;
-  /** Otherwise it may have succeeded. */
+  /** If this is false, it may have succeeded. */
   readonly hasFailed: boolean;
-  /** Takes it to have succeeded, so that what it has checked counts as intact. */
+  /** Assumes that it succeeded, so that what it has checked counts as verified. */
   succeed(): void;
 }
 
@@ -28,7 +28,7 @@ export type Started =
 
 export interface SimulateOptions {
   readonly captures: boolean;
-  /** Something takes a failure. Otherwise it is worth knowing what else stands in the way. */
+  /** Something handles a failure. If nothing does, the simulation also looks for the obstacles after it. */
   readonly isRescued: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Ending {
 
 export interface Simulated {
   readonly endings: readonly Ending[];
-  /** What goes wrong on the way to these, and what the ways hang on. */
+  /** The failures on the way to these endings, and the unknowns that the endings depend on. */
   readonly failures: readonly Failure[];
   readonly unknowns: readonly Unknown[];
   /** The refusals that nothing handles, with those behind them, and the good endings once all are removed. */
@@ -57,7 +57,7 @@ export interface FrontEnd {
   followScript(current: Case, code: Text, directory: Text | undefined, options: FollowOptions): Followed;
   /** A script that is analysed by itself. */
   followScriptFile(current: Case, file: SourceFile): void;
-  /** All that the gate holds a script to. */
+  /** Everything in a script that the gate checks. */
   readonly scriptEffects: ScriptReader;
   /** The value of a perch binding, which programs see as a variable if its name is capitalised. */
   bindingOf(current: Case, name: string): Abstract | undefined;

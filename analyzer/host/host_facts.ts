@@ -168,7 +168,10 @@ export function hostFact(current: Case, name: FactName): Text {
   );
 }
 
-/** Asks something that a simulation remembers. Elsewhere a program may change it, so it holds for one statement. */
+/**
+ * Asks the host a question. A simulation remembers the answer. In other analyses a program may change it, so it holds
+ * for one statement.
+ */
 export function hostAnswer(current: Case, question: string, about: Parameters<Case["either"]>[0]): boolean {
   const location = current.analysis.locations.assumption(question);
   const earlier: Abstract | undefined = current.analysis.host.isDescribed

@@ -18,7 +18,7 @@ function findSpellings(): (readonly [from: Place, to: Place])[] {
 
 let spellings: ReturnType<typeof findSpellings> | undefined;
 
-/** They serve to look files up, and so have no origins. */
+/** The other spellings of a place. They serve only to look files up, and so have no origins. */
 export function otherSpellings(place: Place): Place[] {
   if (typeof place.anchor === "object" && place.anchor.id === "cwd") return [];
   return (spellings ??= findSpellings())

@@ -81,7 +81,7 @@ function effectsOf(
   return { effects: effects.map((effect) => located(current, effect)), runsScript };
 }
 
-/** A confined program keeps the system's files and a temporary directory. */
+/** Whether a confined program may always do this: read the system's files, or use its temporary directory. */
 function isAlwaysLeft({ kind, place, temporary }: LocatedEffect): boolean {
   const isSystem = (root: string): boolean => place !== undefined && contains(placeOf(root, "posix"), place) === "yes";
   return temporary === true || (kind === "read" && [...SYSTEM_DIRECTORIES, "/proc"].some(isSystem));
@@ -97,7 +97,7 @@ function isVital(
   if (effect.kind === "connect") return effect.host !== undefined;
   const name = nameOf(argv);
   if (effect.kind === "read" || !PLAIN_WRITERS.test(name)) return false;
-  // A host that does not let a directory be made is not taken to have it already.
+  // If the host does not let a directory be made, the simulation does not assume that it is there already.
   if (name === "mkdir" && source === "host" && effect.place && nodeAt(current, effect.place).kinds & MISSING)
     return true;
   const mayHaveNoWork =
@@ -109,7 +109,7 @@ function isVital(
   return !mayHaveNoWork && !holdsRoot;
 }
 
-/** What the proxy stands in the way of, though no list of hosts does. */
+/** Why the proxy blocks this connection, although no list of hosts refuses it. */
 function proxyProblem(current: Case, effect: LocatedEffect): string | undefined {
   if (effect.kind !== "connect" || effect.host === undefined) return undefined;
   if (!isHttpRequest(effect)) return `a direct connection to "${show(effect.host)}" is refused`;

@@ -49,13 +49,13 @@ import {
 import { runProgram, runScript } from "./program_runs.ts";
 import { contact, request } from "./requests.ts";
 
-/** The op call that a context serves. */
+/** The op call that a context belongs to. */
 interface Served {
   readonly op: Op;
   readonly values: readonly Abstract[];
 }
 
-/** Presents one case to an op of the catalogue. */
+/** The `ModelContext` through which an op's model sees one case. */
 export class OpContext implements ModelContext {
   private readonly current: Case;
   private readonly served: Served | undefined;

@@ -32,7 +32,7 @@ const DELIVERS = "cp mv install ln";
 export interface Running {
   readonly name: string;
   readonly args: readonly string[];
-  /** It is sure to start if its command does, which what `find` or `xargs` starts is not. */
+  /** The program is sure to start if its command does. One that `find` or `xargs` starts is not. */
   readonly isSure: boolean;
 }
 
@@ -73,7 +73,7 @@ const mayBeGone = (node: FileNode): FileNode => ({
 const hasWildcard = (name: Text): boolean =>
   piecesOf(name).some((piece) => typeof piece === "string" && /[*?[]/.test(piece));
 
-/** Lends one case of a simulation to the table of known programs. */
+/** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
 export class SimulatedContext extends CaseProgramContext {
   running: Running | undefined;
   readonly #current: Case;

@@ -117,7 +117,7 @@ function follow(current: Case, line: Text, started: Started, options: RunOptions
   const code = ending.status === "failed" ? undefined : ending.status;
   resume(current, ending);
   if (tolerant) return resultOf(current, line, code === 0, options, ending.output);
-  // A script file that ends well after a refusal has still not done its work.
+  // A script file that ends with status 0 after a refusal has still not done its work.
   const isSpoilt = code === 0 && runsFile && !differs && obstacles.length > 0 && current.either();
   if (code === 0 && !isSpoilt) {
     for (const { obstacle, definite } of differs || runsFile ? [] : failures)

@@ -160,7 +160,9 @@ function mayBeFlag(word: Text): boolean {
   return first !== undefined && !first.directory && first.alphabet !== "number" && /^(-[^=]*)?$/.test(prefixOf(word));
 }
 
-/** Notes that unknown text here might be read as syntax, and says whether this analysis is to follow that too. */
+/**
+ * Notes that unknown text here might be read as syntax, and says whether this analysis should follow that reading too.
+ */
 export function takesDataAsSyntax({ analysis }: Case): boolean {
   analysis.perch.ambiguous.add(analysis.frame.activation);
   return analysis.settings.dataAsSyntax === true;

@@ -53,7 +53,7 @@ function findBlocks({ allCommands, templates }: Program): Keyed[] {
   return blocks;
 }
 
-/** What the other blocks that may have this one's key assign; `undefined` if there are none. */
+/** The names that other blocks assign which may have this one's key, or `undefined` if there are no such blocks. */
 export function assignedByTwins(analysis: Analysis, block: Cache): Set<string> | undefined {
   const { program } = analysis;
   let blocks = blocksOf.get(program);

@@ -98,7 +98,7 @@ export function evaluateParallel(block: Parallel, state: State, context: Context
 /** The state where an earlier run stored the key: the body's bindings, and none of its other work. */
 function restored(block: Cache, start: State, ran: State | undefined, context: Context): State {
   const { host, locations } = context.analysis;
-  // That run may have had other arguments, which matters only where verdicts hang on values.
+  // The earlier run may have had other arguments. That matters only in an analysis whose verdicts depend on values.
   const earlier = (location: Location): AbstractValue =>
     abstractValue(lostText({ id: `cached:${location.id}`, span: block.span }));
   let state = start;

@@ -61,7 +61,7 @@ function checkParameters(current: Case, { op, args }: OpCall, values: readonly A
   });
 }
 
-/** A variable that the file has set is its own to read. */
+/** Whether the effect concerns the host. Reading a variable that the file itself has set does not. */
 export function isHostsConcern(current: Case, effect: Effect): boolean {
   const name = effect.kind === "env" ? known(effect.name) : undefined;
   return name === undefined || ownVariable(current, name) === undefined;
@@ -89,7 +89,8 @@ function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | un
   if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) return derive(current, values);
   const marks = values.flatMap((value) => (value instanceof Pattern ? originsOf(value) : []));
   if (marks.length === 0 || op.result === "bool" || op.result === "int") return result;
-  // Marks speak for a whole text. Quoted data has to be told from the code around it, as the model's hole is.
+  // `shell_quote` is never folded: its model's hole tells the quoted data from the code around it, which marks on known
+  // text cannot.
   if (op === ops.shellQuote) return undefined;
   return typeof result === "string" ? new Pattern([result], marks) : unknownResult(current, op.result, values);
 }

@@ -163,7 +163,10 @@ export function evaluateSandbox(block: Sandbox, state: State, context: Context, 
   });
 }
 
-/** A `timeout` that leaves the block which set it becomes an ordinary error. */
+/**
+ * Runs a body under a deadline. Once its `timeout` error leaves the block that set the deadline, it is an ordinary
+ * error.
+ */
 export function underDeadline(own: Deadline, context: Context, body: (inner: Context) => Completion): Completion {
   const outer = context.deadline;
   const deadline = outer

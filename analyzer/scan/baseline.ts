@@ -22,7 +22,7 @@ interface EarlierFinding {
   readonly severity: Severity;
   readonly message: string;
   readonly fingerprint: string;
-  /** A report that perch 0.1 stored lacks them. */
+  /** A report that perch 0.1 stored has no places. */
   readonly places?: readonly { readonly fingerprint: string; readonly command: string }[] | undefined;
 }
 
@@ -114,8 +114,8 @@ const placeKey = (severity: Severity, fingerprint: string, command: string): str
   severity === "low" ? fingerprint : `${fingerprint} ${command}`;
 
 /**
- * Each earlier place vouches for one present place, so a second copy of a line is new. An earlier finding without
- * places vouches for all that share its fingerprint within one statement.
+ * Each earlier place matches one present place, so a second copy of a line is new. An earlier finding without places
+ * matches all that share its fingerprint within one statement.
  */
 function compareFindings(earlier: readonly EarlierFinding[], report: ScanReport) {
   const vouchers = earlier.flatMap((finding) => {

@@ -82,8 +82,9 @@ export interface ScanDocument extends Rating {
 }
 
 /**
- * It stays the same when the statement moves or is indented anew, and changes when its words do: `sudo id` must not
- * vouch for another `sudo`. A low finding is about the manifest, so the statement that it points at does not count.
+ * A fingerprint stays the same when the statement moves or is reindented, and changes when its words do: an accepted
+ * `sudo id` must not cover another `sudo`. A low finding is about the manifest, so the statement that it points at does
+ * not count.
  */
 export function fingerprintOf({ rule, severity, subject, statement }: Occurrence): string {
   const words = severity === "low" ? "" : wordsOf(statement);

@@ -24,7 +24,7 @@ export function distinctSpans(spans: readonly Span[]): Span[] {
 /** A stretch of source on one line, whatever its indentation. */
 export const wordsOf = (span: Span): string => spanText(span).replace(/(?:\\\n|\s)+/g, " ");
 
-/** A longer function has lines that speak for themselves. */
+/** A function with more lines than this is no helper, and its own lines are reported. */
 const HELPER_LINES = 30;
 export const ALL_WORDS = /\$\{?[@*]/;
 

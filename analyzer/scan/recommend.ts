@@ -1,5 +1,6 @@
-// The tightest flags under which every command still works. Each restriction is put to the policy function that a run
-// uses, and is kept only if it objects to no effect that the gate would see, nor to any that a confined program needs.
+// Finds the tightest flags under which every command still works. Each restriction is put to the policy function that a
+// run uses. It is kept only if it objects to no effect that the gate would see, and to none that a confined program
+// needs.
 import {
   anyText,
   CAPABILITIES,

@@ -3,7 +3,10 @@ import type { ScanReport } from "./scan.ts";
 
 type Reported = Pick<ScanReport, "findings" | "ignored">;
 
-/** What spans lines is a key's body. Short words stay, or a key's header in a comment could blank out the code below. */
+/**
+ * The words to blank out of a secret that spans lines, which is a key's body. Short words stay, or a key's header in a
+ * comment could blank out the code below.
+ */
 function secretWords(span: Span): Span[] {
   const text = spanText(span);
   if (!text.includes("\n")) return [span];

@@ -82,7 +82,7 @@ function judge(
   for (const finding of judgeFile(analysis)) {
     const traits = record(finding);
     file |= traits;
-    // The low rules speak of the manifest, wherever they point.
+    // The low rules are about the manifest, so they count against no command, wherever they point.
     const owner = finding.severity === "low" ? undefined : ownerOf(finding.statement);
     if (owner) inText.set(owner, traits | (inText.get(owner) ?? NO_TRAITS));
   }

@@ -183,12 +183,12 @@ const NEVER_NEGATIVE: ReadonlySet<string> = new Set(["count", "exit status", "us
 
 export const isNumberComparison = (operator: string): boolean => Object.hasOwn(COMPARISONS, operator);
 
-/** `-eq` and its kin. What is no number makes the test fail. */
+/** `-eq`, `-lt` and the other numeric tests. An operand that is not a number makes the test fail. */
 export function compareNumbers({ current }: Command, left: Text, name: string, right: Text): boolean {
   const operator = COMPARISONS[name] ?? "";
   const [first, second] = [known(left), known(right)];
   if ([first, second].some((side) => side !== undefined && !/^\s*[-+]?\d+\s*$/.test(side))) return false;
-  // Nor need a number fit in 64 bits.
+  // A number that does not fit in 64 bits may make the test fail too.
   if ([first, second].some((side) => /\d{19}/.test(side ?? ""))) return current.either();
   const holdsFor = (value: bigint): boolean => applyOperator(operator, value, BigInt(second ?? "")) === 1n;
   if (first !== undefined && second !== undefined) return holdsFor(BigInt(first));

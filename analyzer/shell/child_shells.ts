@@ -134,7 +134,8 @@ export function runChildShell(start: ProgramStart, run: ScriptRun, site: Site): 
     const ended = site.isDirect ? undefined : eitherWay(shell, result);
     if (ended) return [{ state: ended }];
     const { ok, failed } = result;
-    // A script that never ends may still be stopped from outside, and what follows one that always fails is worth a look.
+    // A script that never ends may still be stopped from outside, and the code after one that always fails is still
+    // worth analysing.
     if (!ok)
       return [
         {

@@ -37,7 +37,7 @@ export function loadCode(current: Case, given: ScriptRun): Code {
   const place = file?.path ?? site.script?.id ?? nameOfSpan(site.span);
   const key = `${place} ${runner} ${keyOf(path ?? "")} ${keyOf(run.code)}`;
   const code = codes.at(codes.idOf(key, (id) => ({ id, script: readScript(run.code), run, file, startedAt: site })));
-  // Only what was written by hand adds to the budget, and only once.
+  // Only code that stands in a source file adds to the budget, and only once.
   if ((file ?? !site.script) && funded.size < funded.add(place).size)
     analysis.budget += STEPS_PER_SCRIPT_LINE * code.script.source.split("\n").length;
   if (file) current.emit({ kind: "script", file });

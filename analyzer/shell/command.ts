@@ -30,7 +30,7 @@ export class Command {
   readonly shell: Shell;
   readonly analysis: Analysis;
   readonly start: State;
-  /** What it has changed only for its own duration. */
+  /** The locations that the command has changed only for its own duration. */
   readonly temporary = new Set<Location>();
   /** The files that its redirections have opened. */
   readonly opened: { readonly operator: string; readonly path: Text }[] = [];
@@ -93,7 +93,7 @@ export function wholeNumber(text: Text | undefined): number | undefined {
 }
 
 export interface Grouping<T> {
-  /** One case. */
+  /** Evaluates one case. */
   run(command: Command): T;
   /** Cases with the same key are joined before they go on. */
   keyOf(value: T): string;
@@ -148,7 +148,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       const unchanged = mayNotRun ? withParts(discardCopy(start, state), { streams: state.streams }) : undefined;
       const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
       const result = failure ? joinResults(shell, ran, ending(shell, failure, "failed")) : ran;
-      // What is put back came from the caller, even if it was not used.
+      // A value that is restored came from the caller, so it counts as read even if the command did not use it.
       for (const location of temporary) load(shell.analysis, state, location);
       return joinResults(
         shell,

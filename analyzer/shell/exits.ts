@@ -6,7 +6,7 @@ import { joinMaybe, load } from "../solver/joins.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import type { Result } from "./results.ts";
 
-/** Which of the states after the shell's end anyone goes on from. */
+/** Which of the states after the shell's end the caller goes on from. */
 export type Wanted = "all" | "ok" | "none";
 
 export class Exits {

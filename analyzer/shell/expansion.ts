@@ -93,8 +93,7 @@ const asJoined = (part: ShellPart): ShellPart =>
 /** The parts as one text, as in an assignment. */
 export function expandText(command: Command, parts: readonly ShellPart[]): Text {
   const segments = segmentsOf(command, parts.map(asJoined));
-  // A spread word in a text is no longer a list of its own.
-  // If it is none, it takes a blank with it.
+  // Inside a text, a spread word is no longer a list of its own. If it stands for no word, it takes a blank with it.
   const loose = segments.some(({ kind }) => kind === "break");
   const single = segments.map(({ kind, text }) => ({
     kind,

@@ -36,9 +36,11 @@ export interface Field {
 const USUAL_SEPARATORS = " \t\n";
 const GLOB = "glob:";
 const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
-/** It follows the arguments of a call if one of them may have split, so that neither their number nor the next is sure. */
+/**
+ * The name of a hole that follows a call's arguments if one of them may have split, so that their number is uncertain.
+ */
 const FURTHER_WORDS = "further words";
-/** It marks that argument, and those after it. */
+/** The name of the mark on that argument, and on those after it. */
 const DISPLACED = "an argument that may split";
 
 function globHole({ current }: Command, source: string): Hole {

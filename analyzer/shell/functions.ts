@@ -79,7 +79,8 @@ function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
 
 function evaluateBody(caller: Shell, { node, code }: Definition, input: State): Completion {
   const { analysis } = caller;
-  // Setting a status that is already there leaves no change for a summary to replay.
+  // Setting a status that is already there changes nothing that a summary could replay, so the summary must depend on
+  // its value.
   load(analysis, input, statusAt(caller));
   analysis.frame.repeated.add(caller.statement.span);
   const exits = new Exits(analysis, input, caller.exits.wanted);

@@ -80,7 +80,7 @@ export function hasProgram(command: Command, name: Text): boolean {
   return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version}`);
 }
 
-/** `test -f` and its kin. */
+/** `test -f` and the other file tests. */
 export function testFile(command: Command, operator: string, path: Text): boolean {
   const { current } = command;
   if (known(path) === "") return false;

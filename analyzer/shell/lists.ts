@@ -121,7 +121,7 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
     shell,
     inSubshell(shell, state, (inside, start) => evaluateAndOr(inside, statement, start)),
   );
-  // It may not have got anywhere yet.
+  // A background command may not have done anything yet.
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);
 }
 

@@ -1,4 +1,4 @@
-// Loops. One is unrolled while its rounds are certain, and then evaluated until its state stops growing.
+// Loops. A loop is unrolled while its rounds are certain, and then evaluated until its state stops growing.
 import { mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { includesValue, keyOf } from "../domain/identity.ts";

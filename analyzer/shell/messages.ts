@@ -1,5 +1,5 @@
-// Much of a script only talks to its user. What it says matters only if a secret is in it, so such a command is
-// evaluated once, on a summary of where its text comes from, and not for each text that it may be.
+// Much of a script only prints messages. Their text matters only if a secret is in it, so such a command is evaluated
+// once, on a summary of where its text comes from, and not for each text that it may be.
 import {
   type Abstract,
   commandsIn,

@@ -1,4 +1,4 @@
-// Lends a case to the table of known programs, and runs the scripts that those programs ask for.
+// Runs the model of a known program in a case, and the scripts that the program asks for.
 import { originsOf, type Text } from "../../language/mod.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";

@@ -54,7 +54,7 @@ function isMissedOnFailure(command: Command, name: string, args: readonly Text[]
 export function runProgram(command: Command, fields: readonly Field[]): Outcome {
   const { current } = command;
   const name = systemProgramName(fields[0]?.text ?? "");
-  // After `sudo`, a word that is none decides which program starts.
+  // After `sudo`, a word that may turn out to be no word decides which program starts.
   const argv = (passesOn(name) ? withoutVanished(command, fields) : fields).map(({ text }) =>
     withVerified(current, withWildcards(text)),
   );

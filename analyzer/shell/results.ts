@@ -83,7 +83,7 @@ export function negate(owner: Owner, { ok, failed, jumps }: Result): Result {
   return { ok: failed && withStatus(owner, failed, 0), failed: ok && withStatus(owner, ok, 1), jumps };
 }
 
-/** The result once `return` has arrived where it leads. */
+/** The result after a `return` has reached the end of its function. */
 export function afterReturn(owner: Owner, result: Result): Result {
   const stateOf = (wanted: Jump["kind"]): State | undefined => result.jumps?.find(({ kind }) => kind === wanted)?.state;
   const jumps = result.jumps?.filter(({ kind }) => kind === "break" || kind === "continue");

@@ -54,7 +54,7 @@ export class ShellTables {
   readonly definitions = new Numbering<Definition>();
   readonly channels = new Numbering<Channel>();
   readonly reached = new Set<ShellCommand>();
-  /** What has added to the budget, and what has been evaluated since the budget ran out. */
+  /** The code that has added to the budget, and the code that has been evaluated since the budget ran out. */
   readonly funded = new Set<string>();
   readonly evaluatedLate = new Set<unknown>();
   /** Variables that a signal's trap may change between any two commands, and those that have been arrays. */

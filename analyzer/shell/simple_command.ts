@@ -29,7 +29,7 @@ import { simulatedOutcome } from "./simulation/visits.ts";
 import { afterUnseenCode } from "./unseen_code.ts";
 import { setPositionals } from "./variables.ts";
 
-/** A word of a command. After `export` and its kin it may be an assignment. */
+/** A word of a command. After `export` or another declaration it may be an assignment. */
 export interface Argument extends Field {
   readonly assignment?: Assignment;
 }
@@ -69,7 +69,7 @@ function call(command: Command, name: Text, args: readonly Field[]): Outcome | u
   return { kind: "call", definition };
 }
 
-/** Without the words at the start that turn out to be none. */
+/** The fields, without those at the start that turn out to be no word. */
 function fromFirstWord({ current }: Command, fields: readonly Argument[]): readonly Argument[] {
   const start = fields.findIndex(({ text, vanishes }) =>
     isSpread(text) ? current.either() : !vanishes || decideEmpty(current, text) !== "",
@@ -127,7 +127,10 @@ function traceCommand(command: Command, fields: readonly Field[]): void {
   write(command, joinTexts(words, " "), 2);
 }
 
-/** That of an assignment. Unless the status tells something of other values, one case covers success and failure. */
+/**
+ * The outcome of a bare assignment. Unless the status says something about other values, one case covers success and
+ * failure.
+ */
 function substitutionOutcome(command: Command): Outcome {
   if (!command.hasSubstituted) return OK;
   const { current } = command;

@@ -94,7 +94,7 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
   const choices = current.widths.length;
   const answer = !isBroken && testWords(command, words);
   command.mayFail ||= words[0] === "!" && words.some((word) => isNumberComparison(known(word) ?? ""));
-  // An answer that looked sure is not, if an unknown word may be none.
+  // An answer is not certain after all if an unknown word may be no word.
   const isSure = current.widths.length === choices;
   return isSure && fields.some(({ vanishes }) => vanishes) ? current.either() : answer;
 }

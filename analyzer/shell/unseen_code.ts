@@ -20,7 +20,7 @@ export function setByUnseenCode(span: Span, from: Text = ""): Text {
 
 /** Each variable keeps its values, and may also hold anything. */
 export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, span: Span, from: Text = ""): State {
-  // The result hangs on every variable there is, which a summary cannot say.
+  // The result depends on every variable there is, which a summary cannot record.
   for (let frame: Frame | undefined = analysis.frame; frame && frame !== firstFrame; frame = frame.parent)
     frame.provisional = true;
   const anything = [setByUnseenCode(span, from)];

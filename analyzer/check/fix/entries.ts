@@ -122,7 +122,7 @@ function programFor(effect: LocatedEffect & { kind: "spawn" }): ManifestEntry | 
   const names = place ? knownStart(place.segments) : [];
   if (!place || names.length < place.segments.length || names.length === 0)
     return { why: "the program is not known before the run" };
-  // The file may well build or fetch the program itself, so preflight must not look for it.
+  // The file may build or fetch the program itself, so the entry is optional and the preflight does not look for it.
   if (typeof place.anchor === "string") return { kind: "bin", value: place.anchor + names.join("/"), optional: true };
   if (place.anchor.id === "cwd")
     return { kind: "bin", value: (names[0] === ".." ? names : [".", ...names]).join("/"), optional: true };
@@ -130,14 +130,16 @@ function programFor(effect: LocatedEffect & { kind: "spawn" }): ManifestEntry | 
   return { kind: "bin", under: place.anchor.id, value: ["", ...names].join("/"), optional: true };
 }
 
-/** Preflight wants a variable set and not empty, which reading it does not. */
+/**
+ * The entry for a variable. It is optional, because the preflight would otherwise require it to be set and not empty.
+ */
 function variableFor(name: Text): ManifestEntry | Unbounded {
   return holesOf(name).length > 0
     ? { why: "the variable's name is not known before the run" }
     : { kind: "env", value: show(name), optional: true };
 }
 
-/** Nothing, for an effect that needs no entry. */
+/** The manifest entry that permits an effect, or nothing if the effect needs none. */
 export function entryFor(effect: LocatedEffect, around: Surroundings): ManifestEntry | Unbounded | undefined {
   return match(effect)
     .with({ kind: "spawn" }, programFor)

@@ -31,7 +31,7 @@ function callsOfOp(program: Program, name: string): OpCall[] {
   return collectMentions(program).calls.flatMap(({ call }) => (call.kind === "op" && call.name === name ? [call] : []));
 }
 
-/** The programs that would take a line over from the op of their name, if they were declared. */
+/** The programs that, if they were declared, would run in place of the op of their name on some line. */
 function usurpers(
   entries: readonly ManifestEntry[],
   source: string,

@@ -51,7 +51,7 @@ function groupByStart(entries: readonly Entry[]): Group[] {
   const groups = new Map<string, Group>();
   for (const entry of entries) {
     const start = startOf(entry);
-    // What nothing calls cannot run, so it needs nothing.
+    // A command that nothing calls cannot run, so it needs no entry.
     if (!start || !entry.manifest || entry.role === "orphan") continue;
     const group = groups.get(showPlace(start)) ?? { start, manifest: entry.manifest, activations: new Set() };
     groups.set(showPlace(start), group);
@@ -86,7 +86,10 @@ function mayInstall({ effect, span }: EffectFact): boolean {
   return effect.kind !== "read" && effect.kind !== "env" && effect.kind !== "connect";
 }
 
-/** The programs that every public command starts itself. Preflight for any other would stop a command that works. */
+/**
+ * The programs that every public command starts itself. Requiring any other would make the preflight stop a command
+ * that works.
+ */
 function essentialPrograms({ entries }: AnalysisResult): ReadonlySet<string> {
   const sets = entries.flatMap(({ activation: { callee, facts } }) => {
     if (callee.kind === "template" || !isPublic(callee)) return [];
@@ -161,7 +164,7 @@ export function refusedLines({ entries }: AnalysisResult): Note[] {
 export interface NeedsOptions {
   /** The file has run with no manifest so far, so all that it does must stay possible. */
   readonly isFirstManifest: boolean;
-  /** A refusal that the file handles is taken to be meant. */
+  /** A refusal that the file handles is assumed to be intended, and gets no entry. */
   readonly keepsRefusals: boolean;
   readonly isAskedFor: (span: Span) => boolean;
 }

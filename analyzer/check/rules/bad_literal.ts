@@ -4,7 +4,7 @@ import type { Problem } from "../problem.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { brokenLiterals } from "../unvisited.ts";
 
-/** A run takes a malformed hash for a mismatch, so the line works, and a test may want just that. */
+/** A run treats a malformed hash as a mismatch, so the line still works, and a test may want just that. */
 function* malformedHashes({ calls }: Evidence): Generator<Problem> {
   for (const { call, line } of calls) {
     const hash = call.kind === "op" && call.op === ops.verifySha256 ? call.args[1] : undefined;

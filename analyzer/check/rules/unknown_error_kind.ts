@@ -2,7 +2,7 @@ import { namesIn, ERROR_KINDS, RETIRED_ERROR_KINDS, toText, type Word } from "..
 import { createSuggester } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 
-/** Only `rescue` can bind a name that ends so. */
+/** Only `rescue` can bind a name that ends in `.kind`. */
 function isErrorKind(word: Word): boolean {
   const isAlone = word.kind !== "interpolated" || word.parts.length === 1;
   return isAlone && namesIn(word).some((name) => /^\w+\.kind$/.test(name));

@@ -103,7 +103,7 @@ function isReadAfter({ positions, setters, namesRead }: ScriptEvidence, node: Sh
 
 export function* emptyOutputs(evidence: ScriptEvidence): Generator<Problem> {
   for (const node of evidence.commands) {
-    // A substitution that stands for a command, or whose value nobody reads, is there for its status.
+    // A substitution that stands in a command's place, or whose value nobody reads, is run only for its status.
     const isForStatus =
       node.kind === "simple" &&
       node.words.length === 0 &&

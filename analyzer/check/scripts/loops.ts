@@ -1,4 +1,4 @@
-// Loops that never end, and loops that never come round.
+// Loops that never end, and loops that never reach a second round.
 import {
   commandsOf,
   holesOf,

@@ -42,7 +42,7 @@ export function* misusedPaths(evidence: ScriptEvidence): Generator<Problem> {
     if (node.kind === "for" || node.kind === "while") yield* spentInFirstRound(evidence, node);
     const { message, cause, mayWork } = evidence.observed.paths.get(node) ?? {};
     if (message === undefined || !cause) continue;
-    // A test tells what the script expects, and only a change proves what is there.
+    // A test only shows what the script expects. Only a change proves what is there.
     const isTested = cause.node.kind === "test" || isAmong(nameOf(cause.node), "[ test");
     const notes = cause.code.file && [
       { span: spanOf(cause.code, cause.node), text: isTested ? "this test has shown that" : "this leaves it so" },

@@ -28,7 +28,7 @@ export class ScriptEvidence {
   readonly code: Code;
   readonly script: Script;
   readonly observed: ScriptObservations;
-  /** The analysis has given up nowhere, so what it never met never happens. */
+  /** The analysis has not given up anywhere, so what it never met never happens. */
   readonly isComplete: boolean;
   readonly positions: ReadonlyMap<ShellCommand, Position>;
   readonly setters: ReadonlyMap<string, readonly ShellCommand[]>;

@@ -101,7 +101,8 @@ function whyUnset(
   )
     return undefined;
   if (!own.some((each) => evidence.observed.reached.has(each))) return undefined;
-  // An assignment further up has only been passed by, as on the way to a branch that reports just that.
+  // If there is an assignment further up, this path has only bypassed it, perhaps to reach a branch that reports the
+  // missing value.
   const ownerOf = (each: ShellCommand) => ancestorsOf(evidence.script, each).find(({ kind }) => kind === "function");
   if (own.some((each) => each.start < node.start && ownerOf(each) === ownerOf(node))) return undefined;
   return [

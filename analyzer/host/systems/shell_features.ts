@@ -6,7 +6,10 @@ import type { ShellKind } from "./system.ts";
 export interface ShellFeature {
   readonly name: string;
   readonly lackedBy: readonly ShellKind[];
-  /** Without it the command `fails`, or the shell `exits` there, or it `rejects` the whole statement as it reads it. */
+  /**
+   * In a shell that lacks it, the command `fails`, or the shell `exits` there, or it `rejects` the whole statement as
+   * it reads it.
+   */
   readonly without: "fails" | "exits" | "rejects";
   readonly example: string;
   /** `line` has a simple command's words, with `*` for each that is not plain text. */

@@ -41,7 +41,7 @@ export const isStandardInput = (path: Text): boolean => isAmong(literal(path), S
 const isNoName = (path: Text): boolean => known(path) === "";
 const isStandardOutput = (path: Text): boolean => isAmong(literal(path), STANDARD_OUTPUT);
 
-/** One start of a program, with the verbs in which the table says what it does. */
+/** One start of a program, with the methods by which its model says what it does. */
 export class Call {
   readonly name: string;
   readonly args: readonly Text[];
@@ -150,7 +150,7 @@ export class Call {
   read(path: Text): Text {
     if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
     const contents = this.peek(path);
-    // A hash check speaks for whichever download the file holds, so downloads stay together.
+    // A hash check covers whichever download the file holds, so downloads are kept together as one text.
     const areDownloads = contents.flatMap(originsOf).some(({ source }) => source === "network");
     const content =
       areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.context.choose(contents);
@@ -214,7 +214,7 @@ export class Call {
     return this.context.mayHaveStored(name);
   }
 
-  /** This content is intact if the program succeeds. */
+  /** Records that this content is verified if the program succeeds. */
   vouch(content: Text): void {
     this.site.follower.vouch(content);
   }

@@ -55,7 +55,7 @@ export class CommandLine {
     return this.operands.length > 0 && (typeof ordered === "function" ? ordered(this.operands) : ordered === true);
   }
 
-  // The readers answer how many further words they used.
+  // The methods that read an option return how many further words they used.
 
   #readName(word: Text, next: Text | undefined): number {
     const [written = "", attached] = prefixOf(word).split("=", 2);

@@ -1,7 +1,7 @@
 import type { Effect, Origin, Pattern, Place, Source, SourceFile, Span, Text } from "../../../language/mod.ts";
 import type { FactBody } from "../../facts.ts";
 
-/** What the analysis lends to the model of one started program or script. Paths may be relative. */
+/** What the analysis offers to the model of one started program or script. Paths may be relative. */
 export interface ProgramContext {
   readonly span: Span;
   emit(fact: FactBody): void;

@@ -29,7 +29,7 @@ export class Options {
     }
   }
 
-  /** Both readers answer how many further arguments they used. */
+  /** `#long` and `#short` return how many further arguments they used. */
   #long(arg: Text, next: Text | undefined, valued: string, { longNames }: Syntax): number {
     const [written = "", attached] = prefixOf(arg).split("=", 2);
     const name = longNames ? written.toLowerCase() : written;

@@ -32,13 +32,16 @@ export function isFromSocket({ source, name }: Origin): boolean {
   return source === "network" && name.startsWith(SOCKET);
 }
 
-/** Such code is reported as remote code. That it is unseen too goes without saying. */
+/**
+ * Whether the code is an unverified download. That is reported as remote code, and not again as code that cannot be
+ * seen.
+ */
 export function isUncheckedDownload(code: Text): boolean {
   const hole = loneHole(code);
   return hole?.alphabet === "any" && hole.origins.some(({ source, verified }) => source === "network" && !verified);
 }
 
-/** Whether the text went into a program that may just as well have kept it to itself. */
+/** Whether the text went into a program that may not have passed it on to its output. */
 export function mayHaveBeenConsumed(origin: Origin): boolean {
   for (let step = origin.steps; step; step = step.before) if (step.note.startsWith(MAY_PASS)) return true;
   return false;

@@ -24,7 +24,7 @@ export interface Follower {
   script(run: ScriptRun, site: Site): Text;
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
-  /** Takes content that is known to be intact if the program succeeds. */
+  /** Records content that is known to be verified if the program succeeds. */
   vouch(content: Text): void;
   /** Its output may rest on what the run believes a file to hold. */
   hasReadFiles: boolean;

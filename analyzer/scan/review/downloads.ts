@@ -33,7 +33,7 @@ export interface Download {
   readonly stores: readonly Step<Store>[];
   /** Those on the PATH. */
   readonly installs: readonly Step<Store>[];
-  /** The furthest that it gets. */
+  /** The most that is done with it, from `read` up to `run`. */
   readonly use: "run" | "installed" | "saved" | "read";
   /** Its hash or signature is checked on some path. */
   readonly checked: boolean;

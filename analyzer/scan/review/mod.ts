@@ -41,7 +41,7 @@ export type Topic =
   | "hosts"
   | "reads";
 
-/** Each part is worked out on request, since a gate needs none of them. */
+/** Each part is worked out on request, since `--fail-on` needs none of them. */
 export interface Review {
   mentions(topic: Topic): Mention[];
   downloads(): readonly Download[];

@@ -14,7 +14,10 @@ const QUESTIONS: ReadonlyMap<string, string> = new Map([
   ["user name", "$(whoami)"],
 ]);
 
-/** The table also gives a program's name to what that program picks for itself, which no line captures. */
+/**
+ * Whether a line of the script captures this output. The table also names after a program what that program picks for
+ * itself, which no line captures.
+ */
 function isCaptured({ span: { file, start } }: Origin): boolean {
   return /(?:\$\(|[`=]|(?<!\|)\|) *$/.test(file.text.slice(Math.max(0, start - 4), start));
 }

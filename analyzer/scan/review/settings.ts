@@ -13,7 +13,7 @@ export interface Setting {
   readonly span: Span;
 }
 
-/** `${NAME:-default}` and its kin, with one level of braces inside. */
+/** `${NAME:-default}` and the like, with one level of braces inside. */
 const DEFAULT = /\$\{(\w+):?[-=]((?:[^{}\n]|\{[^{}\n]{0,200}\}){1,200})\}/g;
 /** An arm of a `case` whose patterns are all options, and the letters of a `getopts`. */
 const OPTION = String.raw`["']?--?\w[\w-]*=?\*?["']?`;

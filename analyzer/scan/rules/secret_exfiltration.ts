@@ -7,7 +7,7 @@ import { firstUncontrolled } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 const AUTH_HEADER = /auth|token|key|secret|cookie|credential|signature|session|password/i;
-/** No service asks for these as proof of who is calling. */
+/** Secrets that no service takes as a token, so that sending one in a header is never ordinary use. */
 const NEVER_A_TOKEN = /^\*$|\.ssh\b|\bid_\w+$|\.gnupg|\.aws\/|\/shadow$|\/environ$/;
 const CHANNELS = { url: "in the URL", body: "as data", header: "in a header", dns: "as a host name" } as const;
 

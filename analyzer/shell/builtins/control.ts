@@ -92,7 +92,10 @@ const execute: Builtin = (command, args) => {
   return OK;
 };
 
-/** The script goes on after a handler, and may be waiting for what that, or a function that it names, assigns. */
+/**
+ * The script goes on after a trap's handler, so it may be waiting for a variable that the handler, or a function that
+ * it names, assigns.
+ */
 function noteAssignments({ tables }: Shell, handler: string): void {
   const sources = new Set([handler]);
   for (const text of sources) {

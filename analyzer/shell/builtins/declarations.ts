@@ -1,4 +1,4 @@
-// `local`, `export`, `declare` and their kin, and `unset`.
+// `local`, `export`, `declare`, the other declarations, and `unset`.
 import { known, type Text } from "../../../language/mod.ts";
 import { environment } from "../../models/programs/table/wrappers.ts";
 import { cut } from "../../models/programs/words.ts";

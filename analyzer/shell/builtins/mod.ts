@@ -9,7 +9,7 @@ import { OPTIONS } from "./options.ts";
 import { PRINTING } from "./printing.ts";
 import { READING } from "./reading.ts";
 
-/** It gives nothing if a program of its name starts instead. */
+/** A built-in returns nothing if a program of its name starts instead. */
 export type Builtin = (command: Command, args: readonly Argument[], name: string) => Outcome | undefined;
 
 /** By the names that share them, written with blanks between. */

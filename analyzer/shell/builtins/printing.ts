@@ -73,7 +73,7 @@ const echo: Builtin = (command, args) => {
   return OK;
 };
 
-/** A word that is none takes a blank with it. */
+/** A word that turns out to be no word at all takes a blank with it. */
 const loosened = (hole: Hole): Hole => (hole.directory || hole.constant ? hole : { ...hole, loose: true });
 
 function convert(command: Command, conversion: string, value: Text): Text {

@@ -187,7 +187,8 @@ export function followPaths(command: Command, node: ShellCommand, before: State,
   current.state = carry(command, before, current.state, isStale);
   const mayHaveFailed = changes.length > 0 && outcome.kind === "status" && outcome.status === "either";
   if (mayHaveFailed && shell.tested && current.either()) return endsWith("failed");
-  // A script that goes on without a look at the status takes the command to have worked, unless it has silenced it.
+  // A script that does not check the status assumes that the command worked, unless it has silenced the command's
+  // errors.
   for (const { word, leaves } of isProbe(command, node) && !shell.tested && nameOf(node) !== "rm" ? [] : changes) {
     const path = paths.get(word);
     const kinds = leaves?.((each) => knownOf(command, before, paths.get(each)).kinds);

@@ -40,7 +40,7 @@ interface Use {
 
 const isInput = ({ source, name }: Origin): boolean => source === "program" && name.includes("reads from its input");
 
-/** Looks without splitting the case. */
+/** Whether a shell option is on, without splitting the case. */
 const isOn = (command: Command, option: string): boolean =>
   command.current.peek(optionAt(command, option)) !== undefined;
 

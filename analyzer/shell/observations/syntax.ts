@@ -163,7 +163,7 @@ export function settersOf(script: Script): ReadonlyMap<string, readonly ShellCom
 
 const SHORTEST_MISSPELT = 4;
 
-/** The name that this one is a slip of the hand away from. Numbered names are meant to differ. */
+/** The name that this one is probably a typo of. Numbered names are meant to differ. */
 export function likelyMeant(name: string, candidates: Iterable<string>): string | undefined {
   const stem = (text: string): string => text.replaceAll(/\d/g, "");
   const isNear = (other: string): boolean =>

@@ -28,7 +28,7 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
       if (cause) pass.record({ ...cause, handled: false });
       if (start.mayNotEnd) pass.record(failureAt(site.span, "the script may never end", { definite: false }));
       if (start.mayNotEnd) end(current.refined(), "failed");
-      // Marks stand on text that is only expected.
+      // Text that the analysis only expects, and does not know, has marks.
       const isExact = scriptStatus !== undefined && (typeof output === "string" || output.marks.length === 0);
       end(current.refined(), scriptStatus === "failed" ? exitCode : own, isExact ? output : simulated?.output);
     } finally {

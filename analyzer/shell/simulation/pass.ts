@@ -58,7 +58,7 @@ export class Pass {
 
 const passes = new WeakMap<Analysis, Pass>();
 
-/** There is none outside a simulation. */
+/** The current pass, or `undefined` outside a simulation. */
 export const passOf = (analysis: Analysis): Pass | undefined => passes.get(analysis);
 
 export function during<T>(analysis: Analysis, pass: Pass, evaluate: () => T): T {

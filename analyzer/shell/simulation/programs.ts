@@ -68,7 +68,7 @@ export function presenceOf(current: Case, program: Text, site?: Site): boolean |
   return isProgramAt(current, program, path, site?.follower.context.projectScript(path) !== undefined);
 }
 
-/** `command -v` and its kin. */
+/** `command -v`, `type` and the like. */
 export function findsProgram(command: Command, program: Text, site: Site): boolean {
   const { current, analysis } = command;
   const present = presenceOf(current, program, site);
@@ -163,7 +163,7 @@ export function simulateProgram(
   if (filtered) simulated.output ??= filtered.output;
   const status = told ?? filtered?.status ?? (name === "false" && isSure ? 1 : undefined);
   if (status) simulated.status = status;
-  // What an oracle fails, or answers for a whole script, has done an unknown part of its work.
+  // A program that an oracle fails, or a script that it answers as a whole, has done an unknown part of its work.
   const isUnfollowed = told !== undefined && (told !== 0 || passesOn(name) || !isBareName(program));
   if (isUnfollowed) {
     forgetMissingFiles(current);

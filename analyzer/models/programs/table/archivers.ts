@@ -75,13 +75,13 @@ function expandedName(path: Text): Text {
   return mapLiterals(path, (piece) => (piece === suffixOf(path) ? shorten(piece) : piece));
 }
 
-/** A compressor replaces each file with one whose name has, or lacks, its `ending`. */
+/** A compressor replaces each file with one whose name gains, or loses, its `ending`. */
 function compressor(options: OptionTable, ending: string): Behaviour {
   return withOptions(options, (call, line) => {
     const expands = line.has("--decompress") || /un|cat$/.test(call.name);
     if (line.operands.length === 0 || line.has("--stdout --test --list") || call.name.endsWith("cat")) {
       const data = call.readAll(line.operands);
-      // Compressed bytes that stand in the file itself are hidden as well as any others.
+      // Compressed bytes that are written out in the script itself count as hidden text, as encoded ones do.
       const isHidden = expands && call.input !== undefined && data !== "" && !show(data).includes("*");
       return call.write(line.value("-o") ?? "-", isHidden ? call.decode(data) : call.transform(data));
     }

@@ -166,7 +166,7 @@ function resolvePath(call: Call, line: CommandLine): Text {
   return nonEmpty(call.resolve(line.operands[0] ?? "."));
 }
 
-/** Whatever the directory is, the name tells which program the path starts. */
+/** Whatever the directory is, the last name of the path still says which program it starts. */
 const which = (call: Call): Text =>
   concat(call.output(), "/", call.args.find((arg) => !prefixOf(arg).startsWith("-")) ?? "");
 

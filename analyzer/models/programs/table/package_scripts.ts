@@ -1,4 +1,4 @@
-// Follows `npm run` and its kin into the scripts of the project's `package.json`.
+// Follows `npm run` and similar commands into the scripts of the project's `package.json`.
 import { concat, known, show, showPlace, type SourceFile, type Text } from "../../../../language/mod.ts";
 import { MAX_PACKAGE_LEVELS } from "../../../solver/limits.ts";
 import type { Call } from "../call.ts";

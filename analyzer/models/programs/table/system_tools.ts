@@ -70,7 +70,7 @@ function formatsDevice(call: Call): void {
   reachesAnything(call);
 }
 
-/** The answer is never empty. */
+/** For a program that reports a fact about the host. Its output is never empty. */
 const tellsOfHost: Behaviour = (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] }));
 
 const REPORTERS = `true false test [ sleep yes seq expr ls stat du df file free uptime ps pgrep pidof lsof groups logname who

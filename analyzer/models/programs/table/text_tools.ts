@@ -83,7 +83,7 @@ function grep(call: Call, line: CommandLine): Text {
   return isEnvironment && name && !line.has("-v") ? call.variable(name) : call.transform(data);
 }
 
-/** A checksum that is compared with something vouches for what it was computed from. */
+/** A checksum that is compared with something verifies what it was computed from. */
 function vouchForDigests(call: Call, text: Text, expected: Text): void {
   if (known(expected) === "") return;
   for (const hole of holesOf(text)) if (hole.digestOf) call.vouch(concat({ ...hole, origins: hole.digestOf }));

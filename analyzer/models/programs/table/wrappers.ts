@@ -157,7 +157,7 @@ function entersNamespace(options: OptionTable, own: number): Behaviour {
 const LIKE_SUDO = "sudo sudoedit doas pkexec run0 gsudo gksudo dzdo";
 const LIKE_SU = "su runuser";
 
-/** Whether the program is `sudo` or one of its kin. */
+/** Whether the program runs another as a different user, as `sudo` does. */
 export function isElevator(name: string): boolean {
   return isAmong(name, LIKE_SUDO) || isAmong(name, LIKE_SU);
 }

@@ -40,7 +40,7 @@ export const CURL = gnu(`--abstract-unix-socket= --alt-svc= --anyauth -a|--appen
   --keepalive-cnt= --mptcp --out-null --show-headers --skip-existing --trace-config= --trace-ids --variable=
   --vlan-priority=`);
 
-/** `-nv`, `-nc` and their kin are `-n` with a value. */
+/** `-nv`, `-nc` and the like are read as `-n` with a value. */
 export const WGET = gnu(`-V|--version -h|--help -b|--background -e|--execute= -o|--output-file=
   -a|--append-output= -d|--debug -q|--quiet -v|--verbose --report-speed= -i|--input-file= -F|--force-html
   -B|--base= --config= --no-config --rejected-log= -t|--tries= --retry-connrefused --retry-on-http-error=
