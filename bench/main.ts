@@ -13,7 +13,7 @@ interface Work {
   readonly name: string;
   readonly args: readonly string[];
   readonly files: () => Files;
-  /** In N. */
+  /** The target, as a multiple of an empty Node script's time. */
   readonly target: number;
   readonly targetMiB?: number;
 }

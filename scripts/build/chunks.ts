@@ -63,7 +63,10 @@ async function buildLauncher(name: string, words: readonly string[], shared: Set
   });
 }
 
-/** Builds the bins and the tools. Each chunk has its own copy of what it needs: only an argv and a status cross. */
+/**
+ * Builds the bins and the tools. Each chunk has its own copy of what it needs, so only an argv and a status pass
+ * between them.
+ */
 export async function buildTools(libraries: Libraries): Promise<void> {
   const shared = new Set<string>();
   await Promise.all([buildLauncher("perch", [], shared), buildLauncher("perch-mcp", ["--mcp"], shared)]);

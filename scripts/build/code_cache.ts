@@ -8,7 +8,8 @@ const RUNS = [["warm"], ["test"], ["--check"], ["--scan"], ["simulate"]];
 export function writeCodeCache(): void {
   const perch = ["-r", "./scripts/build/save_code_cache.cjs", `${DIST}/perch.cjs`, "-f", "scripts/build/warm_up.perch"];
   spawnSync(process.execPath, [...perch, "script"]);
-  // That run is only for the gate's chunk: a plain run would pay for reading all the code that it has compiled.
+  // That run only warms the gate's chunk. Its cache for the run chunk would make a plain run read code that it does not
+  // need.
   for (const name of readdirSync(CHUNKS)) if (/^run\..*\.cache$/.test(name)) rmSync(`${CHUNKS}/${name}`);
   for (const words of RUNS) spawnSync(process.execPath, [...perch, ...words]);
 }

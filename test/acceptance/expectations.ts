@@ -26,7 +26,7 @@ function jsonHolds({ stdout }: Result, text: string): boolean {
   return select(JSON.parse(stdout), where.split(".")).some((found) => wanted.split(" | ").includes(String(found)));
 }
 
-/** A `*` over no items leads nowhere, and so is no misspelling. */
+/** Whether a JSON path exists. A `*` over an empty list matches nothing, and is not taken for a misspelling. */
 function hasPath(value: unknown, [key, ...rest]: readonly string[]): boolean {
   if (key === undefined) return value !== undefined;
   if (typeof value !== "object" || value === null) return false;
@@ -43,7 +43,7 @@ function fileHolds({ dir }: Result, text: string): boolean {
   return readFileSync(resolve(dir, name), "utf8").includes(wanted);
 }
 
-/** One that throws does not hold. */
+/** An expectation that throws has failed. */
 export const EXPECTATIONS: Readonly<Record<string, (result: Result, text: string) => boolean>> = {
   "stdout-has": ({ stdout }, text) => stdout.includes(text),
   "stdout-lacks": ({ stdout }, text) => !stdout.includes(text),

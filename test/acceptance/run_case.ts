@@ -37,7 +37,7 @@ export function execute(
 
 interface StepSetting extends Pick<ReturnType<typeof project>, "dir" | "env"> {
   readonly cwd: string;
-  /** The step's own, to lay over `env`. */
+  /** The step's own variables, which override `env`. */
   readonly variables: Readonly<Record<string, string>>;
   readonly input: Buffer | string;
 }

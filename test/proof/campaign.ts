@@ -24,7 +24,7 @@ export interface CampaignOptions {
   readonly progress?: (done: number) => void;
 }
 
-/** What went wrong, without the place. */
+/** The sort of a violation: what went wrong, without the place. */
 const sortOf = (violation: string): string => violation.split(/, at | under |\n/)[0] ?? "";
 
 /** Each way to leave out one line or one whole block. */

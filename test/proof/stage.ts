@@ -1,5 +1,5 @@
-// Where trials really run: a temporary folder, stub programs and a loopback server. What a run does is read off the
-// folder, the stubs' log and the server's log, none of which perch's catalogue has a say in.
+// Where trials really run: a temporary folder, stub programs and a loopback server. What a run does is read from the
+// folder, the stubs' log and the server's log, so none of it depends on perch's op catalogue.
 import fs from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";

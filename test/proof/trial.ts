@@ -314,7 +314,7 @@ export const trials: Gen<Trial> = fc
       flags: parts.flags,
       machine: {
         ...parts.machine,
-        // One refusal can come from two layers, and which of them is named is not for a trial to say.
+        // One refusal can come from two layers, and a trial does not say which of them is named.
         ...((parts.flags.deny ?? parts.flags.untrusted) && { denies: [] }),
         // What is not told is taken to be there.
         ...(parts.withheld.includes("programs") && { bins: STUBS }),

@@ -55,7 +55,7 @@ function describe(source: string, machine: Machine, stage: Stage) {
 
 const flatten = (ops: readonly SimulatedOp[]): SimulatedOp[] => ops.flatMap((op) => [op, ...flatten(op.children)]);
 
-/** Gives nothing if a tool has failed, since a simulation assumes that none does. */
+/** Returns nothing if a tool has failed, since a simulation assumes that none does. */
 export function compareSimulation(program: Program, machine: Machine, real: RealRun, stage: Stage) {
   if (real.status === null || TOOLS.some((tool) => real.errors.includes(`${tool}: `))) return undefined;
   const source = program.root.text;
