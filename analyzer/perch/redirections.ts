@@ -14,7 +14,7 @@ import {
 import { textOf } from "../domain/values.ts";
 import { content, expect } from "../host/files.ts";
 import { isKnownWindows } from "../host/host_facts.ts";
-import { requireDetours, writeFile } from "../models/file_changes.ts";
+import { writeFile } from "../models/file_changes.ts";
 import { runProgram } from "../models/program_runs.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, storedIn, unknownsIn, unknownText } from "../solver/holes.ts";
@@ -41,7 +41,6 @@ export function routesIn(current: Case, redirections: readonly Redirection[] | u
 }
 
 function store(current: Case, { path, mode }: OpenedFile, text: Text): void {
-  requireDetours(current, path);
   writeFile(current, path, storedIn(current, path, text), { append: mode === "append", parents: false });
 }
 
@@ -69,10 +68,7 @@ export function runRedirected(current: Case, argv: readonly Text[], { routes, in
   const { trustsFiles } = current.analysis.preset;
   const anything = (): Text => unknownText(current, "program", show(argv[0] ?? ""));
   const open = (): Text | undefined => {
-    for (const { path } of files.filter(({ mode }) => mode === "read")) {
-      requireDetours(current, path);
-      expect(current, path, "file");
-    }
+    for (const { path } of files.filter(({ mode }) => mode === "read")) expect(current, path, "file");
     const given = typeof stdin === "object" ? content(current, stdin.path) : stdin === "null" ? "" : input;
     // A simulation must hold for a program that fails half-way, so it claims nothing about what the file gets.
     if (trustsFiles) for (const file of outputs) store(current, file, anything());

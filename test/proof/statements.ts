@@ -1,6 +1,7 @@
 // Generated statements, as lines of source.
 import fc from "fast-check";
 import { OPS } from "../../language/mod.ts";
+import { pipedCondition, shellLine } from "./shell_lines.ts";
 import {
   anyOf,
   commandLine,
@@ -253,6 +254,7 @@ export const condition = line`${sometimes(25, pick("not "), "")}${weighted(
   [4, anyOf(line`${pick("exists", "is_file")} ${file}`, line`${pick("exists", "is_dir")} ${directory}`)],
   [2, line`has_bin "${stub}"`],
   [1, line`env_has "${variable}"`],
+  [1, pipedCondition],
   [1, anyOf(line`contains ${text} "o"`, line`regex_match "^[a-z]+$" ${text}`, line`try_shell "${script}"`)],
 )}`;
 
@@ -417,6 +419,7 @@ function statement(setting: Setting): Gen<Lines> {
     [setting.depth > 0 ? 30 : 0, setting.depth > 0 ? compound(setting) : fc.constant([])],
     [4, one(environment)],
     [4, one(program)],
+    [6, one(shellLine)],
     [3, one(shell)],
     [4, one(network)],
     [2, one(anyOf(assertion, line`assert ${condition}`))],

@@ -57,7 +57,11 @@ const maybe = (percent: number, statement: Gen): Gen<Lines> =>
     [],
   );
 
+/** The body's length picks the form, so that each form turns up and shrinking needs no choice of its own. */
 function defined(head: string, modifiers: Lines, body: Lines): Lines {
+  if (head.startsWith("command") && modifiers.length === 0 && body.length === 1) return [`${head} = ${body[0]}`];
+  if (body.length % 2 === 1)
+    return [head, ...indented([...modifiers, ...body]).map((item) => item.replace(/^ {4}finally$/, "finally")), "end"];
   return [head, ...indented([...modifiers, "do", ...indented(body), "end"]), "end"];
 }
 

@@ -123,8 +123,10 @@ export class Call {
     return this.context.contents(this.#stored(this.#withGlobs(path)));
   }
 
-  /** `*` stands for any name. */
+  /** `*` stands for any name, and `**` for all that lies beneath. */
   #withGlobs(path: Text): Text {
+    const [above = "", beneath] = splitText(path, /(?<=^|\/)\*\*(?=\/|$)/);
+    if (beneath !== undefined) return this.#withGlobs(above === "" ? "." : above);
     const [first = "", ...rest] = splitText(path, /\*+/);
     if (rest.length === 0) return path;
     const name = mapHoles(this.context.unknown("host", "glob"), (hole) => ({ ...hole, alphabet: "name" }));
