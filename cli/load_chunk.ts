@@ -7,6 +7,13 @@ import type { Standalone } from "./frame/standalone.ts";
 
 type ChunkFunction = (...values: unknown[]) => void;
 
+/** A chunk's `import.meta`. Few runs ask for the URL, and making one takes a share of the start-up. */
+const launcher = {
+  get url(): string {
+    return pathToFileURL(__filename).href;
+  },
+};
+
 const loaded = new Map<string, unknown>();
 
 function readChunk(name: string, filename: string, standalone: Standalone | undefined) {
@@ -14,19 +21,19 @@ function readChunk(name: string, filename: string, standalone: Standalone | unde
     const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
     return { source: gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString() };
   }
-  // V8's own check lets through a cache from another build of the same V8, which it may misread.
+  // The build leaves a chunk in ASCII. V8's own check lets through a cache from another build of the same V8, which it may misread.
   const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
-  return { source: readFileSync(filename, "utf8"), cachedData: existsSync(cache) ? readFileSync(cache) : undefined };
+  return { source: readFileSync(filename, "latin1"), cachedData: existsSync(cache) ? readFileSync(cache) : undefined };
 }
 
 export function loadChunk(name: string): unknown {
   if (!loaded.has(name)) {
     const filename = join(__dirname, "chunks", `${name}.cjs`);
     const { source, cachedData } = readChunk(name, filename, globalThis.perchStandalone);
-    const wrapped = `(function (module, exports, require, loadChunk, launcherUrl, __filename, __dirname) {${source}\n})`;
+    const wrapped = `(function (module, exports, require, loadChunk, launcher, __filename, __dirname) {${source}\n})`;
     const chunk = new Script(wrapped, { filename, cachedData }).runInThisContext() as ChunkFunction;
     const result = { exports: {} };
-    chunk(result, result.exports, require, loadChunk, pathToFileURL(__filename).href, __filename, __dirname);
+    chunk(result, result.exports, require, loadChunk, launcher, __filename, __dirname);
     loaded.set(name, result.exports);
   }
   return loaded.get(name);

@@ -1,6 +1,6 @@
 // How one hop travels: to checked addresses, or through the proxy that the environment names.
 import type { LookupFunction } from "node:net";
-import { type Dispatcher, EnvHttpProxyAgent } from "undici";
+import type { Dispatcher } from "undici";
 import { closesPrivateAddresses, PerchError } from "../../language/mod.ts";
 import type { Environment } from "../options.ts";
 import { checkAddresses, mayBePublic, type NetworkScope, pinnedLookup, resolveHost } from "./addresses.ts";
@@ -39,6 +39,7 @@ export async function checkedWay(
 export async function openRoute(...[scope, url, options]: Parameters<typeof checkedWay>): Promise<Route> {
   const { lookup, isPublic } = await checkedWay(scope, url, options);
   const proxy = proxyFor(url, scope.startEnv);
+  const { EnvHttpProxyAgent } = await import("undici");
   const dispatcher = new EnvHttpProxyAgent({
     httpProxy: proxy,
     httpsProxy: proxy,

@@ -1,17 +1,18 @@
 // Text by Unicode's rules where JavaScript's own differ.
 
-const SPACE = /\p{White_Space}/u;
 const NOT_ASCII = /[\u0080-\uffff]/;
+
+const isSpace = (character: string): boolean => /\p{White_Space}/u.test(character);
 
 export function trimStart(text: string): string {
   let start = 0;
-  while (SPACE.test(text.charAt(start))) start += 1;
+  while (isSpace(text.charAt(start))) start += 1;
   return text.slice(start);
 }
 
 export function trimEnd(text: string): string {
   let end = text.length;
-  while (SPACE.test(text.charAt(end - 1))) end -= 1;
+  while (isSpace(text.charAt(end - 1))) end -= 1;
   return text.slice(0, end);
 }
 

@@ -3,7 +3,6 @@ import { badValue } from "./bad_value.ts";
 
 export type Regex = RE2JS;
 
-const GROUP_REFERENCE = /\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu;
 const MOST_LOOSE_PIECES = 4096;
 const CACHE_SIZE = 500;
 const compiled = new Map<string, Regex>();
@@ -59,13 +58,14 @@ export function replaceMatches(regex: Regex, text: string, template: string): st
   let result = "";
   const pieces: string[] = [];
   let copied = 0;
+  const reference = /\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu;
   const hasGroups = template.includes("$");
   for (const { start, end, groups } of matchesOf(regex, text)) {
     const fill = (_: string, bare?: string, braced?: string): string => {
       const group = bare ?? braced;
       return group === undefined ? "$" : (groups(group) ?? "");
     };
-    pieces.push(text.slice(copied, start), hasGroups ? template.replaceAll(GROUP_REFERENCE, fill) : template);
+    pieces.push(text.slice(copied, start), hasGroups ? template.replaceAll(reference, fill) : template);
     // A string built by `+=` keeps a node for each piece, which for short matches is many times the text's size.
     if (pieces.length >= MOST_LOOSE_PIECES) result += pieces.splice(0).join("");
     copied = end;

@@ -80,7 +80,8 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
 }
 
 /** A shebang, an instruction to a tool, or a rule drawn across the page. */
-const NOT_PROSE = /^#!|^#\s*perch-ignore|^#[^\p{L}\p{N}]*$|^#+\s*([-=*~_\u2500\u2550])\1\1/u;
+const isProse = (comment: string): boolean =>
+  !/^#!|^#\s*perch-ignore|^#[^\p{L}\p{N}]*$|^#+\s*([-=*~_\u2500\u2550])\1\1/u.test(comment);
 
 /** The text of the comment lines directly above each top-level line that has any. */
 export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
@@ -93,7 +94,7 @@ export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
     end = at + shape.length;
     if (shape.kind === "blank" && shape.comment) {
       const text = file.text.slice(at + shape.comment.start, at + shape.comment.end);
-      if (!NOT_PROSE.test(text)) prose.push(text.replace(/^#+/, "").trim());
+      if (isProse(text)) prose.push(text.replace(/^#+/, "").trim());
     } else if (prose.length > 0) {
       found.set(line, prose.join(" "));
       prose = [];

@@ -1,6 +1,6 @@
 import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { chunkOf, lazyImports, type Libraries } from "./lazy_imports.ts";
 import { CHUNKS, DIST, NODE_BUNDLE } from "./options.ts";
 import { unpackedParserTables } from "./parser_tables.ts";
@@ -8,7 +8,7 @@ import { unpackedParserTables } from "./parser_tables.ts";
 /** Tools whose start-up time matters get a chunk with nothing else in it. The rest share `tools`. */
 const SEPARATE_TOOLS = ["run", "test", "check", "scan", "simulate"];
 
-const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherUrl" } };
+const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcher.url" } };
 
 /** A module that maps each specifier to a function that loads it. */
 function loaders(specifiers: Iterable<string>, resolveDir: string) {
@@ -81,7 +81,7 @@ export async function buildTools(libraries: Libraries): Promise<void> {
 
 /** Builds one chunk for each library. They change only with the lock file, so they are kept between builds. */
 export async function buildLibraries(libraries: Libraries): Promise<void> {
-  const settings = readFileSync("package-lock.json", "utf8") + JSON.stringify(NODE_BUNDLE);
+  const settings = readFileSync("package-lock.json", "utf8") + JSON.stringify(OWN_CHUNK);
   await Promise.all(
     [...libraries].map(async ([name, specifiers]) => {
       const stdin = loaders([...specifiers].sort(), ".");
@@ -91,4 +91,18 @@ export async function buildLibraries(libraries: Libraries): Promise<void> {
       copyFileSync(outfile, `${CHUNKS}/${chunkOf(name)}.cjs`);
     }),
   );
+}
+
+/**
+ * Leaves every chunk in ASCII, which the launcher reads without decoding. esbuild does so itself, except in regexes
+ * and tagged templates.
+ */
+export function escapeChunks(): void {
+  for (const path of readdirSync(CHUNKS).map((name) => `${CHUNKS}/${name}`)) {
+    const source = readFileSync(path, "utf8");
+    if (/String\.raw`[^`]*[\u0080-\uffff]|\\[\u0080-\uffff]/.test(source))
+      throw new Error(`Cannot escape ${path}: an escape would change the meaning of a character in it`);
+    const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    writeFileSync(path, source.replace(/[\u0080-\uffff]/g, escape));
+  }
 }

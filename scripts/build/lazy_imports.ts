@@ -3,6 +3,8 @@ import { isBuiltin } from "node:module";
 
 /** Small, and needed by nearly every run. */
 const EAGER_PACKAGES = /^(cac|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
+/** Only an `import()` leads to these, so each one's chunk is loaded along with the module that imports it. */
+const PLAIN_PACKAGES = /^(undici|tar|yauzl|yazl|ws|postject|@modelcontextprotocol\/.*|vscode-.*)$/;
 /** Node has loaded these before any script starts. */
 const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
 
@@ -18,7 +20,8 @@ export function chunkOf(packageName: string): string {
 }
 
 /**
- * A stand-in for a module that loads it at the first use of an export. esbuild copies a module's own properties and
+ * A stand-in for a module that synchronous code needs, and only in some runs, so that `import()` cannot serve. It loads
+ * the module at the first use of an export. esbuild copies a module's own properties and
  * keeps its prototype, so the exports are served from the prototype.
  */
 const LAZY = `
@@ -37,13 +40,14 @@ module.exports = (load) => {
   });
 };`;
 
-/** Lets source files import heavy modules plainly, while a run pays only for those that it uses. */
+/** Puts each library in a chunk of its own, so that a run pays only for those that it uses. */
 export function lazyImports(libraries: Libraries): Plugin {
   function standIn(specifier: string): string {
     if (isBuiltin(specifier)) return `module.exports = require("lazy")(() => require("${specifier}"));`;
     const name = packageOf(specifier);
     libraries.set(name, (libraries.get(name) ?? new Set<string>()).add(specifier));
-    return `module.exports = require("lazy")(() => loadChunk("${chunkOf(name)}")["${specifier}"]());`;
+    const load = `loadChunk("${chunkOf(name)}")["${specifier}"]()`;
+    return `module.exports = ${PLAIN_PACKAGES.test(name) ? load : `require("lazy")(() => ${load})`};`;
   }
 
   return {

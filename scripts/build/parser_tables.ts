@@ -19,10 +19,10 @@ export const unpackedParserTables: Plugin = {
       const { states, data, goto, tokenizers } = (await import("#parser")).parser as unknown as Tables;
       let contents = readFileSync(path, "utf8");
       for (const [key, table] of Object.entries({ states, stateData: data, goto, tokenData: tokenizers[0].data })) {
-        contents = contents.replace(
-          new RegExp(`^  ${key}: ".*"`, "m"),
-          `  ${key}: new ${table.constructor.name}([${table.join()}])`,
-        );
+        const packed = new RegExp(`^  ${key}: ".*"`, "m");
+        if (!packed.test(contents) || !(table instanceof Uint16Array || table instanceof Uint32Array))
+          throw new Error(`Cannot unpack the parser's table "${key}": Lezer no longer keeps it where it did`);
+        contents = contents.replace(packed, `  ${key}: new ${table.constructor.name}([${table.join()}])`);
       }
       return { contents, loader: "ts" };
     });
