@@ -8,7 +8,7 @@ import type { Standalone } from "./frame/standalone.ts";
 type ChunkFunction = (...values: unknown[]) => void;
 
 /** A chunk's `import.meta`. Few runs ask for the URL, and making one takes a share of the start-up. */
-const launcher = {
+const launcherMeta = {
   get url(): string {
     return pathToFileURL(__filename).href;
   },
@@ -30,10 +30,10 @@ export function loadChunk(name: string): unknown {
   if (!loaded.has(name)) {
     const filename = join(__dirname, "chunks", `${name}.cjs`);
     const { source, cachedData } = readChunk(name, filename, globalThis.perchStandalone);
-    const wrapped = `(function (module, exports, require, loadChunk, launcher, __filename, __dirname) {${source}\n})`;
+    const wrapped = `(function (module, exports, require, loadChunk, launcherMeta, __filename, __dirname) {${source}\n})`;
     const chunk = new Script(wrapped, { filename, cachedData }).runInThisContext() as ChunkFunction;
     const result = { exports: {} };
-    chunk(result, result.exports, require, loadChunk, launcher, __filename, __dirname);
+    chunk(result, result.exports, require, loadChunk, launcherMeta, __filename, __dirname);
     loaded.set(name, result.exports);
   }
   return loaded.get(name);

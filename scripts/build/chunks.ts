@@ -8,7 +8,7 @@ import { unpackedParserTables } from "./parser_tables.ts";
 /** Tools whose start-up time matters get a chunk with nothing else in it. The rest share `tools`. */
 const SEPARATE_TOOLS = ["run", "test", "check", "scan", "simulate"];
 
-const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcher.url" } };
+const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherMeta.url" } };
 
 /** A module that maps each specifier to a function that loads it. */
 function loaders(specifiers: Iterable<string>, resolveDir: string) {
