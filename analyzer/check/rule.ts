@@ -18,5 +18,5 @@ export interface CheckRule {
 
 /** A file with one command, for a rule's example. */
 export function inCommand(...lines: string[]): string {
-  return ["command build", "    do", ...lines.map((line) => `        ${line}`), "    end", "end", ""].join("\n");
+  return ["command build", ...lines.map((line) => `    ${line}`), "end", ""].join("\n");
 }

@@ -1,5 +1,12 @@
 import { writeAtomic } from "../../interpreter/mod.ts";
-import { formatObstacles, formatSource, loadScriptOrProgram, type PolicyFlags } from "../../language/mod.ts";
+import {
+  formatObstacles,
+  formatSource,
+  loadScriptOrProgram,
+  type PolicyFlags,
+  secretSpans,
+  spanText,
+} from "../../language/mod.ts";
 import {
   defineTool,
   diskReader,
@@ -10,14 +17,15 @@ import {
   renderFailure,
   UsageError,
 } from "../frame/mod.ts";
-import { displayPath, escapeText, print, printError } from "../output/mod.ts";
+import { displayPath, escapeText, print, printError, stdoutColors } from "../output/mod.ts";
+import { renderDiff } from "./diff.ts";
 
 export const tool = defineTool({
   name: "--fmt",
   summary: "Give files the one layout, keeping their comments",
   operands: "[...paths]",
   flags: {
-    check: { kind: "switch", summary: "Write nothing: list the files that would change, and exit 1 if any would" },
+    check: { kind: "switch", summary: "Write nothing: show what would change as a diff, and exit 1 if anything would" },
   },
   examples: ["perch --fmt", "perch --fmt --check .", "perch --fmt -f - < commands.perch"],
   run(invocation) {
@@ -52,6 +60,10 @@ function formatFile(found: FoundFile, checkOnly: boolean, policy: PolicyFlags): 
   else if (formatted !== original) {
     if (!checkOnly) writeAtomic(found.path, formatted);
     print(`${checkOnly ? "would format" : "formatted"} ${escapeText(displayPath(found.path))}\n`);
+    if (checkOnly) {
+      const secrets = secretSpans(loaded.program).map(spanText);
+      print(renderDiff(displayPath(found.path), original, formatted, secrets, stdoutColors()));
+    }
     return !checkOnly;
   }
   return true;

@@ -1,8 +1,9 @@
 import { lstatSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { PerchError } from "../../language/mod.ts";
 import { DEFAULT_FILE, defineTool, UsageError } from "../frame/mod.ts";
-import { escapeText, print, writeOutput } from "../output/mod.ts";
+import { commandLine, escapeText, print, writeOutput } from "../output/mod.ts";
+import { findTaskFiles } from "./task_files.ts";
 
 function starter(project: string): string {
   return `name "${project}"
@@ -13,25 +14,35 @@ version "0.1.0"
 requires
 end
 
+# Greet someone
 command hello
-    description "Greet someone"
+    alias hi
     arg who
         type string
         default "world"
         description "Who to greet"
     end
-    do
-        greeting = "Hello, \${who}!"
-        print greeting
-        return greeting
-    end
+    greeting = "Hello, \${who}!"
+    print greeting
+    return greeting
 end
+
+# Greet the whole team
+command hello:all = hello -who=everyone
 
 test "hello greets by name"
     greeting = hello -who=perch
     assert_eq greeting "Hello, perch!"
 end
 `;
+}
+
+function importOffer(path: string): string {
+  const found = findTaskFiles(dirname(path));
+  const output = path === DEFAULT_FILE ? [] : ["-o", path];
+  const lines = found.map((source) => `  ${escapeText(commandLine(["--import", source, ...output], undefined, []))}\n`);
+  if (lines.length === 0) return "";
+  return `This project has tasks already. To start from those, remove ${escapeText(path)} and run:\n${lines.join("  or\n")}`;
 }
 
 export const tool = defineTool({
@@ -47,6 +58,7 @@ export const tool = defineTool({
     writeOutput(path, starter(project));
     const perch = path === DEFAULT_FILE ? "perch" : `perch -f ${escapeText(path)}`;
     print(`Wrote ${escapeText(path)}. Try \`${perch} hello\`, \`${perch} test\` and \`${perch} --scan\`.\n`);
+    print(importOffer(path));
     return 0;
   },
 });

@@ -6,9 +6,11 @@ import {
   chainOperator,
   formOf,
   FORMS,
+  isPipeSign,
   isScalar,
   keywordOf,
   type PlacedLine,
+  redirectionSign,
   type Span,
   spanOf,
 } from "../../language/mod.ts";
@@ -57,20 +59,28 @@ export function semanticTokens(view: View): SemanticTokens {
   return { data: builder.build().data };
 }
 
-function* linePaint({ line, context, role }: PlacedLine): Generator<Paint> {
+function* linePaint({ line, context, role }: Pick<PlacedLine, "line" | "context" | "role">): Generator<Paint> {
   const { tokens, operator, subject, comment, kind } = line.shape;
   const keyword = keywordOf(line);
   const leads = role !== "statement" || formOf(line, context) !== undefined || keyword === "exec";
+  const inline = line.body ? undefined : line.firstStatement;
+  const isCall =
+    (context === "body" || context === "pipe" || kind === "assignment") && (kind !== "conditional" || operator < 0);
+  if (inline) yield* linePaint({ line: inline, role, context: "body" });
   for (const [index, token] of tokens.entries()) {
+    if (inline && line.at + token.start >= inline.at) break;
     const span = spanOf(line, token);
+    const sign = isCall ? redirectionSign(token) : undefined;
     const bare = token.bare ?? "";
     const isLet = kind === "assignment" && index < operator - 1;
     const isPipe = bare === "pipe" && line.body !== undefined;
     if ((index === 0 && leads) || index < subject || isLet || isPipe || isMinorKeyword(bare, context, keyword))
       yield [span, "keyword"];
-    else if (index === operator || chainOperator(token)) yield [span, "operator"];
+    else if (index === operator || chainOperator(token) || (isCall && isPipeSign(token)) || (inline && bare === "="))
+      yield [span, "operator"];
     else if (isScalar(token)) yield [span, "number"];
     else if (token.quoted) yield [span, "string"];
+    if (sign) yield [{ ...span, end: sign.endsWith("&") ? span.end : span.start + sign.length }, "operator"];
     for (const part of token.parts) if (typeof part !== "string") yield [spanOf(line, part), "variable"];
   }
   if (comment) yield [spanOf(line, comment), "comment"];

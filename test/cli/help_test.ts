@@ -108,6 +108,13 @@ test("--export and --restrictions follow the ops' effects", () => {
   ]);
 });
 
+test("--init offers to import the task files that it finds", () => {
+  const { stdout } = project({ justfile: "a:\n", Makefile: "a:\n", "package.json": "{}" }).run(["--init"]);
+  assert.deepEqual(stdout.match(/perch --import .*/g), ["perch --import Makefile", "perch --import justfile"]);
+  const scripted = project({ "package.json": '{"scripts":{"a":"b"}}' }).run(["--init", "-f", "tasks.perch"]);
+  assert.match(scripted.stdout, /perch --import package.json -o tasks.perch/);
+});
+
 test("--init writes a file that runs, passes and is safe, and never overwrites one", () => {
   const place = project();
   assert.equal(place.run(["--init"]).status, 0);

@@ -7,13 +7,33 @@ import { project } from "../support/mod.ts";
 const MESSY = 'command hi\ndo\nprint   "hi" # greet\nend\nend';
 const TIDY = 'command hi\n    do\n        print "hi"  # greet\n    end\nend\n';
 
-test("--fmt --check names a file and writes nothing; --fmt then settles it", () => {
+test("--fmt --check shows a diff and writes nothing; --fmt then settles it", () => {
   const p = project(MESSY);
-  assert.deepEqual(p.run(["--fmt", "--check"]), { status: 1, stdout: "would format commands.perch\n", stderr: "" });
+  const stdout = `would format commands.perch
+--- commands.perch
++++ commands.perch
+@@ -1,5 +1,5 @@
+ command hi
+-do
+-print   "hi" # greet
++    do
++        print "hi"  # greet
++    end
+ end
+-end
+\\ No newline at end of file
+`;
+  assert.deepEqual(p.run(["--fmt", "--check"]), { status: 1, stdout, stderr: "" });
   assert.equal(p.read("commands.perch"), MESSY);
   assert.deepEqual(p.run(["--fmt"]), { status: 0, stdout: "formatted commands.perch\n", stderr: "" });
   assert.equal(p.read("commands.perch"), TIDY);
   assert.deepEqual(p.run(["--fmt", "--check"]), { status: 0, stdout: "", stderr: "" });
+});
+
+test("--fmt --check shows no secret and no control character", () => {
+  const { stdout } = project('API_TOKEN   = "k7-long-and-private"\r\n# \u001b[2J\r\n').run(["--fmt", "--check"]);
+  assert.match(stdout, /^\+API_TOKEN = "\*+"\n # \\x1b\[2J$/m);
+  assert.ok(!stdout.includes("private"));
 });
 
 test("--fmt leaves a file with a syntax error alone, and formats the others", () => {

@@ -198,8 +198,8 @@ test("symbols list the file's own declarations, also past a missing end", async 
   );
 });
 
-test("semantic tokens tell ops, programs and bindings apart, and never span lines", async () => {
-  const { ask, document } = await open(inCommand('if n > 1 # why\n    end = upper "a${os}\nb"\n    git status\nend'));
+async function paintOf(source) {
+  const { ask, document } = await open(source);
   const { data } = await ask("semanticTokens/full");
   const tokens = [];
   for (let at = 0, line = 0, character = 0; at < data.length; at += 5) {
@@ -208,9 +208,21 @@ test("semantic tokens tell ops, programs and bindings apart, and never span line
     const text = document.getText({ start: { line, character }, end: { line, character: character + data[at + 2] } });
     tokens.push(`${text.trim()}:${capabilities.semanticTokensProvider.legend.tokenTypes[data[at + 3]]}`);
   }
+  return tokens.join(" ");
+}
+
+test("semantic tokens tell ops, programs and bindings apart, and never span lines", async () => {
+  const source = inCommand('if n > 1 # why\n    end = upper "a${os}\nb"\n    git status\nend');
   const expected =
     'command:keyword go:function do:keyword if:keyword >:operator 1:number # why:comment end:variable =:operator upper:function "a:string ${os}:variable b":string git:method end:keyword end:keyword end:keyword';
-  assert.equal(tokens.join(" "), expected);
+  assert.equal(await paintOf(source), expected);
+});
+
+test("semantic tokens show a one-line command's statement, with its pipe and redirections", async () => {
+  assert.equal(
+    await paintOf('command a:b = exec ls $DIR 2>&1 | wc ">" >out'),
+    'command:keyword a:b:function =:operator exec:keyword ls:method $DIR:variable 2>&1:operator |:operator wc:method ">":string >:operator',
+  );
 });
 
 test("formatting gives the layout of --fmt, and leaves a broken file alone", async () => {
