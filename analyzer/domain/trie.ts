@@ -13,6 +13,11 @@ const MASK = (1 << BITS) - 1;
 /** Every node has all its slots, since V8 is slow to read or write past the end of an array. */
 const NO_CHILDREN: readonly undefined[] = Array.from({ length: 1 << BITS }, () => undefined);
 
+/** An empty node is left out, or every later traversal would pay for what has been removed. */
+function nodeOf<T>(value: T | undefined, children: Trie<T>["children"]): Maybe<T> {
+  return value !== undefined || children.some(Boolean) ? { value, children } : undefined;
+}
+
 export function get<T>(trie: Maybe<T>, key: number): T | undefined {
   let node = trie;
   for (let rest = key; node && rest > 0; rest >>>= BITS) node = node.children[rest & MASK];
@@ -20,13 +25,13 @@ export function get<T>(trie: Maybe<T>, key: number): T | undefined {
 }
 
 export function set<T>(trie: Maybe<T>, key: number, value: T | undefined): Maybe<T> {
-  if (key === 0) return trie?.value === value ? trie : { value, children: trie?.children ?? NO_CHILDREN };
+  if (key === 0) return trie?.value === value ? trie : nodeOf(value, trie?.children ?? NO_CHILDREN);
   const before = trie?.children[key & MASK];
   const after = set(before, key >>> BITS, value);
   if (after === before) return trie;
   const children = (trie?.children ?? NO_CHILDREN).slice() as Maybe<T>[];
   children[key & MASK] = after;
-  return { value: trie?.value, children };
+  return nodeOf(trie?.value, children);
 }
 
 type Combine<T> = (left: T | undefined, right: T | undefined, key: number) => T | undefined;
@@ -44,7 +49,7 @@ export function merge<T>(left: Maybe<T>, right: Maybe<T>, combine: Combine<T>, k
     const child = own === other ? own : merge(own, other, combine, key | (digit << shift), shift + BITS);
     if (child !== own) (children ??= ours.slice())[digit] = child;
   }
-  return children || value !== left?.value ? { value, children: children ?? ours } : left;
+  return children || value !== left?.value ? nodeOf(value, children ?? ours) : left;
 }
 
 export function forEachDifference<T>(

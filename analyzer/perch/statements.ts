@@ -9,6 +9,7 @@ import {
   addExits,
   addFailures,
   alwaysGoesOn,
+  andThen,
   canSucceed,
   type Completion,
   goOn,
@@ -144,15 +145,24 @@ export function evaluateStatement(statement: Statement, state: State, context: C
   return visiting(statement, state, context, always, (start) => dispatch(statement, start, context, always));
 }
 
+/** A block's exits are joined in runs of this many statements. Joining each to all the earlier ones would be quadratic. */
+const RUN_LENGTH = 16;
+
 /** `always` says that the block is reached whenever its activation runs. */
 export function evaluateBlock(block: Block, state: State, context: Context, always: boolean): Completion {
-  const result = goOn(state);
   let isSure = always;
-  for (const statement of block) {
-    if (!result.next) break;
-    const completion = evaluateStatement(statement, result.next, context, isSure);
-    if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
-    result.next = completion.next;
-  }
-  return result;
+  const evaluateRange = (from: number, to: number, start: State): Completion => {
+    if (to - from > RUN_LENGTH) {
+      const middle = (from + to) >> 1;
+      return andThen(context, evaluateRange(from, middle, start), (next) => evaluateRange(middle, to, next));
+    }
+    const result = goOn(start);
+    for (let at = from; at < to && result.next; at += 1) {
+      const completion = evaluateStatement(block[at] as Statement, result.next, context, isSure);
+      if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
+      result.next = completion.next;
+    }
+    return result;
+  };
+  return evaluateRange(0, block.length, state);
 }

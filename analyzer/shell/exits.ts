@@ -3,6 +3,7 @@
 import { discardCopy, restore, type State } from "../domain/state.ts";
 import type { Analysis } from "../solver/analysis.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
+import { RunningJoin } from "../solver/running_join.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import type { Result } from "./results.ts";
 
@@ -12,8 +13,8 @@ export type Wanted = "all" | "ok" | "none";
 export class Exits {
   readonly analysis: Analysis;
   readonly wanted: Wanted;
-  ok: State | undefined;
-  failed: State | undefined;
+  readonly ok: RunningJoin;
+  readonly failed: RunningJoin;
   /** Whole states, in which a trap is still to run. */
   trapped: State | undefined;
   /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
@@ -24,6 +25,8 @@ export class Exits {
     this.analysis = analysis;
     this.start = start;
     this.wanted = wanted;
+    this.ok = new RunningJoin(analysis);
+    this.failed = new RunningJoin(analysis);
   }
 
   hasTrap(state: State): boolean {
@@ -51,8 +54,8 @@ export class Exits {
 
   private addOne(state: State, way: "ok" | "failed"): void {
     if (this.hasTrap(state)) return this.addTrapped(state);
-    if (this[way] && this.wanted !== "all" && this.wanted !== way) return;
+    if (!this[way].isEmpty && this.wanted !== "all" && this.wanted !== way) return;
     const outside = this.hasTrap(this.start) ? state : restore(discardCopy(state, this.start), state, [statusAt(this)]);
-    this[way] = joinMaybe(this.analysis, this[way], outside);
+    this[way].add(outside);
   }
 }

@@ -67,7 +67,7 @@ export function leaveShell(shell: Shell, result: Result): Result {
     const all = joinMaybe(analysis, exits.trapped, handled);
     if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
   }
-  return { ok: exits.ok, failed: exits.failed };
+  return { ok: exits.ok.total(), failed: exits.failed.total() };
 }
 
 /** Only files, streams and the status outlast a subshell. */

@@ -4,13 +4,14 @@ import { type State, withParts } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { joinValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
-import type { Failure, Unknown } from "../facts.ts";
+import type { Failure } from "../facts.ts";
 import { Case, CASE_ENDED, type CaseSite } from "./case.ts";
 import { addError, type Completion, goOn } from "./completion.ts";
 import type { Context } from "./context.ts";
 import { havoc } from "./havoc.ts";
 import { joinMaybe } from "./joins.ts";
 import { MAX_ALTERNATIVES, MAX_CASES, MAX_OWN_FAILURES } from "./limits.ts";
+import { addUnknowns } from "./unknowns.ts";
 
 export interface FeasibleCase<T> {
   readonly current: Case;
@@ -46,8 +47,6 @@ const isSameFailure = (left: Failure, right: Failure): boolean =>
   left.span === right.span &&
   left.message === right.message;
 
-const isSameUnknown = (left: Unknown, right: Unknown): boolean => left.kind === right.kind && left.name === right.name;
-
 function collect(current: Case, completion: Completion): void {
   const { context, analysis } = current;
   const { visit } = analysis.frame;
@@ -58,9 +57,7 @@ function collect(current: Case, completion: Completion): void {
     );
     if (isNew && !(analysis.preset.anyStepMayFail && failure.anyKind)) visit.own = [...visit.own, failure];
   }
-  for (const unknown of current.unknowns) {
-    if (!visit.unknowns.some((other) => isSameUnknown(other, unknown))) visit.unknowns = [...visit.unknowns, unknown];
-  }
+  visit.unknowns = addUnknowns(visit.unknowns, current.unknowns);
   if (current.exited) completion.exit = joinMaybe(analysis, completion.exit, current.refined());
 }
 

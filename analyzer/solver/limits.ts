@@ -64,6 +64,8 @@ export const EXACT_ROUNDS = 2;
 /** The same for a shell loop, and its rounds that are evaluated one by one while each is sure to come. */
 export const EXACT_SHELL_ROUNDS = 3;
 export const MAX_UNROLLED_ROUNDS = 64;
+/** Paths of which a check remembers whether they exist. The oldest are forgotten. */
+export const MAX_KNOWN_PATHS = 48;
 /** Directories that the gate tells apart at one point. Past that, the script may be anywhere. */
 export const MAX_GATE_DIRECTORIES = 16;
 /** Attempts of a `retry` that are evaluated one by one. */

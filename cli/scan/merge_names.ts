@@ -27,14 +27,15 @@ function braces(alternatives: readonly string[], width: number): string {
 }
 
 function mergeAt(names: readonly Parts[], at: number): Parts[] {
-  const merged = new Map<string, Parts>();
+  const groups = new Map<string, { readonly parts: Parts; readonly alternatives: Set<string> }>();
   for (const [index, parts] of names.entries()) {
     const part = parts[at];
     const key = part && !part[0]?.includes("://") ? JSON.stringify(parts.with(at, [])) : String(index);
-    const earlier = merged.get(key)?.[at];
-    merged.set(key, earlier && part ? parts.with(at, [...new Set([...earlier, ...part])]) : parts);
+    const group = groups.get(key) ?? { parts, alternatives: new Set() };
+    for (const alternative of part ?? []) group.alternatives.add(alternative);
+    groups.set(key, group);
   }
-  return [...merged.values()];
+  return Array.from(groups.values(), ({ parts, alternatives }) => (parts[at] ? parts.with(at, [...alternatives]) : parts));
 }
 
 /** All the names as one, with what lies between their common start and end in braces. */

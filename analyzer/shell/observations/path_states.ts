@@ -4,9 +4,11 @@ import { posix } from "node:path";
 import { holesOf, piecesOf, type ShellCommand, type ShellPart, show } from "../../../language/mod.ts";
 import { CWD, type Location } from "../../domain/locations.ts";
 import { forEachChange, type State, valueAt, withParts, withValue } from "../../domain/state.ts";
+import type { AbstractValue } from "../../domain/store.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
+import { MAX_KNOWN_PATHS } from "../../solver/limits.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { expandText } from "../expansion.ts";
 import { variableAt } from "../locations.ts";
@@ -63,18 +65,16 @@ function knownOf(command: Command, state: State, path: Path | undefined): { kind
 
 /** Gives `into` what `from` knows of paths, except where `isStale`. */
 function carry({ analysis }: Command, from: State, into: State, isStale: (rough: string) => boolean): State {
-  let state = into;
-  forEachChange(
-    analysis.locations,
-    from,
-    withParts(from, { answers: undefined }),
-    (location, held) => {
-      if (location.name.startsWith(PREFIX))
-        state = withValue(state, location, isStale(location.name.split("\0")[2] ?? "") ? undefined : held);
-    },
-    ["answers"],
-  );
-  return state;
+  const known: { location: Location; held: AbstractValue | undefined }[] = [];
+  const note = (location: Location, held: AbstractValue | undefined): void => {
+    if (location.name.startsWith(PREFIX)) known.push({ location, held });
+  };
+  forEachChange(analysis.locations, from, withParts(from, { answers: undefined }), note, ["answers"]);
+  known.sort((left, right) => right.location.id - left.location.id);
+  return known.reduce((state, { location, held }, age) => {
+    const isKept = age < MAX_KNOWN_PATHS && !isStale(location.name.split("\0")[2] ?? "");
+    return withValue(state, location, isKept ? held : undefined);
+  }, into);
 }
 
 function remember(
@@ -84,8 +84,8 @@ function remember(
   path: Path,
   kinds: number,
 ): void {
-  const index = pathChanges.findIndex((change) => change.node === node);
-  const cause = index < 0 ? pathChanges.push({ code: command.shell.code, node }) - 1 : index;
+  const { code } = command.shell;
+  const cause = pathChanges.idOf(`${code.id}:${node.start}`, () => ({ code, node }));
   command.current.write(locationOf(command, path), (cause << KIND_BITS) | kinds);
 }
 
@@ -171,7 +171,7 @@ export function followPaths(command: Command, node: ShellCommand, before: State,
     ? undefined
     : uses.map((use) => faultOf(command, before, use, paths.get(use.word))).find(Boolean);
   const earlier = observations.paths.get(node);
-  const found = fault && { message: fault.message, cause: observations.pathChanges[fault.cause] };
+  const found = fault && { message: fault.message, cause: observations.pathChanges.at(fault.cause) };
   observations.paths.set(node, { ...found, ...earlier, mayWork: !fault || earlier?.mayWork === true });
   const changes = uses.filter(({ leaves, word }) => leaves && !literalOf(word).startsWith("/dev/"));
   if (!isWhole) return outcome;

@@ -8,7 +8,7 @@ import { load } from "../../solver/joins.ts";
 import type { Command } from "../command.ts";
 import { functionAt, optionAt, unseenCodeAt, variableAt } from "../locations.ts";
 import type { Result } from "../results.ts";
-import { type Code, type Dialect, type Shell, tablesOf } from "../shell.ts";
+import { type Code, type Dialect, Numbering, type Shell, tablesOf } from "../shell.ts";
 import { nameOf } from "./syntax.ts";
 
 const MAX_VALUES = 16;
@@ -41,7 +41,7 @@ export class ScriptObservations {
   /** The commands that `set -e` is on for at each visit. */
   readonly stopsOnError = new Map<ShellCommand, boolean>();
   readonly paths = new Map<ShellCommand, PathMisuse>();
-  readonly pathChanges: NonNullable<PathMisuse["cause"]>[] = [];
+  readonly pathChanges = new Numbering<NonNullable<PathMisuse["cause"]>>();
   readonly reached: ReadonlySet<ShellCommand>;
 
   constructor(analysis: Analysis) {

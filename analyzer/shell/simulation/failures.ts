@@ -1,17 +1,11 @@
 // An error that a model raises inside a command's case becomes a state in which that command has failed.
 import { restore, type State, withValue } from "../../domain/state.ts";
 import { abstractValue } from "../../domain/store.ts";
-import type { Unknown } from "../../facts.ts";
 import { joinMaybe } from "../../solver/joins.ts";
+import { addUnknowns } from "../../solver/unknowns.ts";
 import type { Command } from "../command.ts";
 import { withStatus } from "../results.ts";
 import { failureAt, passOf, SUSPECT } from "./pass.ts";
-
-export function addUnknowns(earlier: readonly Unknown[], more: readonly Unknown[]): readonly Unknown[] {
-  const isNew = (all: readonly Unknown[], { kind, name }: Unknown): boolean =>
-    !all.some((other) => other.kind === kind && other.name === name);
-  return more.reduce((all, each) => (isNew(all, each) ? [...all, each] : all), earlier);
-}
 
 /** Takes the errors out of a case that has ended, and adds the states that they leave to `earlier`. */
 export function takeFailures(command: Command, earlier: State | undefined): State | undefined {

@@ -7,7 +7,7 @@ import type { Case } from "../../solver/case.ts";
 import { splitCases } from "../../solver/case_splitting.ts";
 import { ProgramStart } from "../program_start.ts";
 import { tablesOf } from "../shell.ts";
-import { addUnknowns } from "./failures.ts";
+import { addUnknowns } from "../../solver/unknowns.ts";
 import { during, failureAt, obstacleKey, Pass, SUSPECT, suspectIn } from "./pass.ts";
 import { statusOf } from "./programs.ts";
 
