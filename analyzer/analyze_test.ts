@@ -197,3 +197,15 @@ test("a path through more links than the analysis follows is a gap, and a circle
   assert.ok(hasGap(chain(MAX_LINKS + 1)));
   assert.ok(!hasGap(go(`symlink "a" "b"\nsymlink "b" "a"\nwrite_file "a" "x"`)));
 });
+
+test("a handler sees the state of every statement of a long block", () => {
+  const steps = lines(20, (at) => `step = "s${at}"\nread_file "in${at}"`);
+  const paths = written(go(`try\n${steps}\nrescue\nmkdir "out/\${step}"\nend`));
+  assert.deepEqual(paths.toSorted(), Array.from({ length: 20 }, (_, at) => `./out/s${at}`).toSorted());
+});
+
+test("a trap sees the state of every command that may end the script", () => {
+  const steps = lines(11, (at) => `step=s${at}; make`);
+  const paths = written(go(`shell 'set -e; step=none; trap "touch \\$step" EXIT\n${steps}'`));
+  for (let at = 0; at < 11; at += 1) assert.ok(paths.includes(`./s${at}`), paths.join());
+});

@@ -16,7 +16,7 @@ export class Exits {
   readonly ok: RunningJoin;
   readonly failed: RunningJoin;
   /** Whole states, in which a trap is still to run. */
-  trapped: State | undefined;
+  readonly trapped: RunningJoin;
   /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
   aborted: State | undefined;
   private readonly start: State;
@@ -27,6 +27,7 @@ export class Exits {
     this.wanted = wanted;
     this.ok = new RunningJoin(analysis);
     this.failed = new RunningJoin(analysis);
+    this.trapped = new RunningJoin(analysis);
   }
 
   hasTrap(state: State): boolean {
@@ -39,7 +40,7 @@ export class Exits {
   }
 
   addTrapped(state: State | undefined): void {
-    this.trapped = joinMaybe(this.analysis, this.trapped, state);
+    if (state) this.trapped.add(state);
   }
 
   addAborted(state: State | undefined): void {

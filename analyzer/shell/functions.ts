@@ -98,7 +98,14 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
     restoreLocals(shell, state, input),
   );
   const aborted = exits.aborted && restoreLocals(shell, exits.aborted, input);
-  return { ...goOn(ok), break: aborted, failed, exit: exits.ok.total(), error: exits.failed.total(), trapped: exits.trapped };
+  return {
+    ...goOn(ok),
+    break: aborted,
+    failed,
+    exit: exits.ok.total(),
+    error: exits.failed.total(),
+    trapped: exits.trapped.total(),
+  };
 }
 
 /** `state` has the arguments as its positional parameters. */

@@ -2,7 +2,7 @@
 import type { ShellCommand, ShellList, ShellPipeline, ShellStatement } from "../../language/mod.ts";
 import { assumeArms } from "../domain/branches.ts";
 import type { Arm } from "../domain/lattice.ts";
-import { forEachChange, restore, type State, withParts, withValue } from "../domain/state.ts";
+import { restore, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue, feasiblePart } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
 import { goOn } from "../solver/completion.ts";
@@ -128,20 +128,7 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
 /** A signal's trap may run between any two commands. */
 function noteInterruption(shell: Shell, before: State, after: State | undefined): void {
   if (!after || (after.shellVariables === before.shellVariables && after.environment === before.environment)) return;
-  const { analysis, exits } = shell;
-  if (!load(analysis, after, trapAt(shell, "signal"))) return;
-  let state = exits.trapped ?? after;
-  // The earlier states have been joined already, so only what this command has changed is new.
-  if (exits.trapped && load(analysis, before, trapAt(shell, "signal")))
-    forEachChange(
-      analysis.locations,
-      before,
-      after,
-      (location, _, changed) => (state = withValue(state, location, changed && { ...changed, arms: undefined })),
-      ["shellVariables", "environment"],
-    );
-  else state = withStatus(shell, after, "failed");
-  exits.addTrapped(state);
+  if (load(shell.analysis, after, trapAt(shell, "signal"))) shell.exits.addTrapped(withStatus(shell, after, "failed"));
 }
 
 /** Code that is built as text has no place of its own, so only the statement that runs it is traced. */

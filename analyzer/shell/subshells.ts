@@ -61,10 +61,10 @@ export function leaveShell(shell: Shell, result: Result): Result {
   // A normal end is kept apart, so that what it has checked still counts afterwards.
   if (ok && exits.hasTrap(ok)) runExitTrap(shell, withoutTraps(shell, ok, ["signal"]));
   else exits.add({ ok });
-  const interrupted = exits.trapped;
+  const interrupted = exits.trapped.total();
   if (interrupted) {
     const handled = afterTrap(shell, "signal", interrupted);
-    const all = joinMaybe(analysis, exits.trapped, handled);
+    const all = joinMaybe(analysis, exits.trapped.total(), handled);
     if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
   }
   return { ok: exits.ok.total(), failed: exits.failed.total() };

@@ -76,6 +76,8 @@ export const EXACT_RECURSION = 100;
 export const MAX_TEMPS_OF_ONE_LINE = 4;
 /** Failures of one statement that are kept whole. Of later ones it keeps one of each sort. */
 export const MAX_OWN_FAILURES = 12;
+/** Open questions of one statement, past which a simulation names no more. Its verdict stays the same. */
+export const MAX_UNKNOWNS = 100;
 /** Texts that a file may hold which a program's model tries one by one. It reads more as one text. */
 export const MAX_CONTENTS = 3;
 /** Pieces of what a program reads, before it becomes unknown text with the same taint. */

@@ -35,7 +35,9 @@ function mergeAt(names: readonly Parts[], at: number): Parts[] {
     for (const alternative of part ?? []) group.alternatives.add(alternative);
     groups.set(key, group);
   }
-  return Array.from(groups.values(), ({ parts, alternatives }) => (parts[at] ? parts.with(at, [...alternatives]) : parts));
+  return Array.from(groups.values(), ({ parts, alternatives }) =>
+    parts[at] ? parts.with(at, [...alternatives]) : parts,
+  );
 }
 
 /** All the names as one, with what lies between their common start and end in braces. */

@@ -98,11 +98,15 @@ function isRepeated(script: Script, node: ShellCommand, target: ShellWord, sourc
 const isFunction = (script: Script, name: string): boolean =>
   name !== "" && [...positionsOf(script).keys()].some((node) => node.kind === "function" && node.name === name);
 
+/** How far back a line is compared with earlier ones. */
+const MAX_PREDECESSORS = 30;
+
 /** The commands before this one in its list that are sure to have run, nearest first, up to any other statement. */
 function predecessorsOf(script: Script, node: ShellCommand): ShellCommand[] {
   const position = positionsOf(script).get(node);
   if (!position || position.statement.first !== position.pipeline) return [];
-  const before = position.list.slice(0, position.list.indexOf(position.statement));
+  const at = position.list.indexOf(position.statement);
+  const before = position.list.slice(Math.max(at - MAX_PREDECESSORS, 0), at);
   const start = before.findLastIndex(({ first, rest }) => rest.length > 0 || first.stages.at(-1)?.kind !== "simple");
   return before
     .slice(start + 1)
