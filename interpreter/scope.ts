@@ -4,6 +4,7 @@ import type {
   BinRequirement,
   Block,
   Call,
+  Command,
   Expression,
   Global,
   Masker,
@@ -16,6 +17,8 @@ import type {
   Value,
 } from "../language/mod.ts";
 import type { RealHost } from "./handler.ts";
+import type { Job, JobSlots } from "./job_slots.ts";
+import type { Channels } from "./labelled_output.ts";
 import type { Machine } from "./machine.ts";
 import type { Observer, Step } from "./observer.ts";
 import type { RunOptions } from "./options.ts";
@@ -97,6 +100,23 @@ export interface Footprint {
   readonly written: Set<string>;
 }
 
+/** What the commands of one command line share. A test or a session makes one for each command that it calls. */
+export interface Invocation {
+  /** What each dependency starts from. */
+  readonly origin: State;
+  /** The runs that have been asked for, by command and by the values of its arguments. */
+  readonly runs: Map<Command, Map<string, Promise<Value>>>;
+  readonly slots: JobSlots;
+}
+
+/** The dependencies that run together for one command, directly or not. */
+export interface Batch {
+  /** Where their lines go, once labelled. */
+  readonly channels: Channels;
+  /** The first thing that one of them threw. After it none starts. */
+  failure?: { readonly thrown: unknown };
+}
+
 export interface Scope {
   readonly run: Run;
   readonly state: State;
@@ -127,6 +147,11 @@ export interface Scope {
   readonly assigned: Set<string> | undefined;
   readonly footprint?: Footprint;
   readonly step: Step | undefined;
+  readonly invocation?: Invocation;
+  /** The slot that the running dependency holds, under `--jobs`. */
+  readonly job?: Job;
+  /** Set from the start of a dependency up to its body. */
+  readonly batch?: Batch;
 }
 
 /** How a statement ended, if not by going on to the next. Errors and `exit` are thrown. */

@@ -318,6 +318,11 @@ export interface Command {
   readonly requireOs: readonly Name[];
   readonly requireArch: readonly Name[];
   readonly onSignal?: Command;
+  /** These run first, in order, each once per invocation for the same arguments. They never lead back to it. */
+  readonly needs: readonly CommandCall[];
+  /** Patterns of the files that decide whether it may be skipped, and of those that it leaves. */
+  readonly sources: readonly Word[];
+  readonly generates: readonly Word[];
   /** Present for a test of either form. */
   readonly test?: TestSettings;
   /** A `do … finally … end` is lowered to one `try`. */

@@ -1,7 +1,7 @@
 // From the analysis's record of one run to a tree of verdicts. The record is a graph in which calls share activations;
 // each is spelled out the first time only, so the tree is no larger than the graph.
 import type { Activation, Entry, Failure, ScriptVisits, Unknown, Visit } from "../analyzer/mod.ts";
-import { childBlocks, type Span, type Statement, statementName } from "../language/mod.ts";
+import { childBlocks, type Span, type Statement, statementName, statementsOf } from "../language/mod.ts";
 import { fixOf, openQuestion } from "./advice.ts";
 import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict } from "./report.ts";
 import { scriptOps } from "./script_verdicts.ts";
@@ -131,7 +131,7 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
     if (fact.kind === "absent")
       lacks.set(fact.span, [...new Set(lacks.get(fact.span)).add(reading.mask(fact.program))]);
   reading.lacks.set(activation, lacks);
-  return activation.callee.body.map((statement) => opOf(statement, activation, reached, reading));
+  return statementsOf(activation.callee).map((statement) => opOf(statement, activation, reached, reading));
 }
 
 /** A hook's handler, a predicate, or one of several calls that a loop makes. */
@@ -139,7 +139,7 @@ function calledOp(activation: Activation, reached: Reached, reading: Reading): S
   const { callee, visits } = activation;
   const repeats = reading.shown.has(activation);
   const children = bodyOf(activation, reached, reading);
-  const ends = callee.body.flatMap((statement) => visits.get(statement) ?? NONE);
+  const ends = statementsOf(callee).flatMap((statement) => visits.get(statement) ?? NONE);
   const failures = [
     ...activation.failures,
     ...distinct(

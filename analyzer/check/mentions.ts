@@ -9,6 +9,7 @@ import {
   walkParts,
   type Program,
   type Statement,
+  statementsOf,
   type Template,
   walkStatements,
 } from "../../language/mod.ts";
@@ -43,7 +44,7 @@ export function namesReadBy(statement: Statement): string[] {
 
 function declaredWords({ globals, manifest }: Program, owners: readonly Owner[]): (Part | undefined)[] {
   const modifiers = (owner: Owner): (Part | undefined)[] =>
-    owner.kind === "template" ? [] : [owner.dir, ...owner.env.map(({ value }) => value)];
+    owner.kind === "template" ? [] : [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)];
   return [
     ...[...globals.values()].flatMap(({ value, uses }) => [
       value,
@@ -68,7 +69,7 @@ export function collectMentions(program: Program): Mentions {
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);
   for (const owner of owners) {
-    walkStatements(owner.body, (statement) => {
+    walkStatements(statementsOf(owner), (statement) => {
       lines.push((line = { statement, owner }));
       walkParts(statement, note);
     });

@@ -6,12 +6,13 @@ import { abstractValue } from "../domain/store.ts";
 import type { Callee } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
 import { joinCases, splitCases } from "../solver/case_splitting.ts";
-import { type Completion, goOn, mapStates } from "../solver/completion.ts";
+import { alwaysGoesOn, andThen, type Completion, goOn, mapStates } from "../solver/completion.ts";
 import { type Context, lasting, within } from "../solver/context.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { summarise } from "../solver/summaries.ts";
 import { argumentNames, bindLoosely, bindWords } from "./arguments.ts";
 import { isOnPlatform } from "./conditions.ts";
+import { asInvocation, evaluateDependencies } from "./dependencies.ts";
 import { step } from "./expressions.ts";
 import { enterDirectory, passVariables, scoped } from "./scopes.ts";
 import { evaluateBlock } from "./statements.ts";
@@ -32,19 +33,36 @@ export function requirePlatform(
   current.failAndRecover("requirement_unmet", message);
 }
 
-/** Applies a command's modifiers, runs `body`, and undoes them. */
+/** Checks a command's platform, runs its dependencies, and gives `body` its modifiers and whether it is sure to run. */
 export function withModifiers(
   command: Command,
   state: State,
   context: Context,
-  body: (start: State) => Completion,
+  body: (start: State, always: boolean) => Completion,
 ): Completion {
-  const { requireOs, requireArch, env, dir, name, span } = command;
-  if (requireOs.length + requireArch.length + env.length === 0 && !dir) return body(state);
+  const { requireOs, requireArch, needs, name, span } = command;
+  const checked =
+    requireOs.length + requireArch.length === 0
+      ? goOn(state)
+      : step({ span, op: name }, state, context, (current) => {
+          requirePlatform(current, "os", requireOs, name);
+          requirePlatform(current, "arch", requireArch, name);
+        });
+  return andThen(context, checked, (start) => {
+    if (needs.length === 0) return withSettings(command, start, context, (ready) => body(ready, true));
+    const needed = evaluateDependencies(command, start, context);
+    return andThen(context, needed, (after) =>
+      withSettings(command, after, context, (ready) => body(ready, alwaysGoesOn(needed))),
+    );
+  });
+}
+
+/** Applies a command's variables and directory, runs `body`, and undoes them. */
+function withSettings(command: Command, state: State, context: Context, body: (start: State) => Completion): Completion {
+  const { env, dir, name, span } = command;
+  if (env.length === 0 && !dir) return body(state);
   const locations = new Set<Location>(dir ? [CWD] : []);
   const opened = step({ span, op: name }, state, context, (current) => {
-    requirePlatform(current, "os", requireOs, name);
-    requirePlatform(current, "arch", requireArch, name);
     for (const setting of env)
       passVariables(current, [{ name: setting.name.text, value: wordText(current, setting.value) }], locations);
     if (dir) enterDirectory(current, dir);
@@ -53,10 +71,10 @@ export function withModifiers(
 }
 
 /** A command's body. It leaves its value in `RESULT`, and `on_signal` may run after any part of it. */
-export function evaluateBody(command: Command, start: State, context: Context): Completion {
+export function evaluateBody(command: Command, start: State, context: Context, always: boolean): Completion {
   const { analysis } = context;
   const handler = analysis.preset.anyStepMayFail ? command.onSignal : undefined;
-  const completion = evaluateBlock(command.body, start, handler ? within(context, { catching: true }) : context, true);
+  const completion = evaluateBlock(command.body, start, handler ? within(context, { catching: true }) : context, always);
   const next = joinMaybe(
     analysis,
     completion.next && withValue(completion.next, RESULT, abstractValue("")),
@@ -78,9 +96,19 @@ export function contextIn(callee: Callee, context: Context): Context {
     : within(context, { underManifest, inTestBody });
 }
 
+/** A callee's run, from a state in which its arguments are bound. */
+export function evaluateBound(callee: Callee, span: Span, state: State, context: Context): Completion {
+  const inner = contextIn(callee, context.catching ? lasting(context) : context);
+  const argumentLocations = argumentNames(callee).map((name) => context.analysis.locations.binding(name));
+  const evaluateCallee = (input: State): Completion =>
+    callee.kind === "template"
+      ? evaluateBlock(callee.body, input, inner, true)
+      : withModifiers(callee, input, inner, (start, always) => evaluateBody(callee, start, inner, always));
+  return summarise({ callee, span, argumentLocations, evaluateCallee }, state, inner);
+}
+
 function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Completion {
   const { locations } = context.analysis;
-  const inner = contextIn(callee, context.catching ? lasting(context) : context);
   const argumentLocations = argumentNames(callee).map((name) => locations.binding(name));
   const bindAll = (current: Case): void => bindWords(current, callee, argvOfWords(current, words));
   const bound =
@@ -89,13 +117,7 @@ function call(callee: Callee, words: readonly Word[], span: Span, state: State, 
       : joinCases(
           splitCases({ span, op: callee.name }, state, context, bindAll, (current) => bindLoosely(current, callee, [])),
         );
-  const evaluateCallee = (input: State): Completion =>
-    callee.kind === "template"
-      ? evaluateBlock(callee.body, input, inner, true)
-      : withModifiers(callee, input, inner, (start) => evaluateBody(callee, start, inner));
-  return scoped(state, context, bound, argumentLocations, (start) =>
-    summarise({ callee, span, argumentLocations, evaluateCallee }, start, inner),
-  );
+  return scoped(state, context, bound, argumentLocations, (start) => evaluateBound(callee, span, start, context));
 }
 
 export function callCommand(
@@ -105,7 +127,7 @@ export function callCommand(
   state: State,
   context: Context,
 ): Completion {
-  const called = call(command, words, span, state, context);
+  const called = asInvocation(state, context, (inner) => call(command, words, span, state, inner));
   // In a test, `exit 0` ends only the command that the test called.
   const ended = context.inTestBody && called.exit && withValue(called.exit, RESULT, abstractValue(""));
   const completion = ended

@@ -6,6 +6,7 @@ import {
   readsEnv,
   runtimeLimit,
   type Statement,
+  statementsOf,
   type Text,
   UnknownList,
 } from "../../language/mod.ts";
@@ -20,6 +21,7 @@ import { STEPS_PER_ENTRY } from "../solver/limits.ts";
 import { closeFrame, openFrame } from "../solver/summaries.ts";
 import { bindForwarded, bindGiven, bindUnknown, fromOutside } from "./arguments.ts";
 import { contextIn, evaluateBody, withModifiers } from "./calls.ts";
+import { withoutRecords } from "./dependencies.ts";
 import { step } from "./expressions.ts";
 import { havocStatement } from "./havoc_statement.ts";
 import { bindHook } from "./hooks.ts";
@@ -75,20 +77,27 @@ function bindCommandLine(current: Case, command: Command, words: readonly string
   }
 }
 
-function evaluateMain(callee: Callee, state: State, context: Context): Completion {
-  const { script } = context.analysis.program;
-  if (script) return evaluateScriptFile(script, state, context);
-  const body = (inner: Context): Completion =>
-    callee.kind === "template" ? evaluateBlock(callee.body, state, inner, true) : evaluateBody(callee, state, inner);
-  const limit = context.analysis.preset.tracksTime ? runtimeLimit(context.analysis.settings.flags ?? {}) : undefined;
-  return limit === undefined ? body(context) : underDeadline({ earliest: limit, latest: limit }, context, body);
+/** `ruled` gives the context in which the manifest is filled from a state. */
+function evaluateMain(callee: Callee, state: State, context: Context, ruled: (state: State) => Context): Completion {
+  const { program, preset, settings, locations } = context.analysis;
+  if (program.script) return evaluateScriptFile(program.script, state, context);
+  const run = (limited: Context): Completion =>
+    callee.kind === "template"
+      ? evaluateBlock(callee.body, state, limited, true)
+      : withModifiers(callee, state, limited, (ready, always) => {
+          const inner = callee.dir ? within(ruled(ready), { deadline: limited.deadline }) : limited;
+          return evaluateBody(callee, callee.test ? withoutRecords(ready, state, locations) : ready, inner, always);
+        });
+  const limit = preset.tracksTime ? runtimeLimit(settings.flags ?? {}) : undefined;
+  return limit === undefined ? run(context) : underDeadline({ earliest: limit, latest: limit }, context, run);
 }
 
-function evaluateSafely(callee: Callee, state: State, context: Context): Completion {
-  const completion = evaluateDeeply(context.analysis, () => evaluateMain(callee, state, context));
+function evaluateSafely(callee: Callee, state: State, ruled: (state: State) => Context): Completion {
+  const context = ruled(state);
+  const completion = evaluateDeeply(context.analysis, () => evaluateMain(callee, state, context, ruled));
   const havocAll = (all: Completion, statement: Statement): Completion =>
     addCompletion(context, all, havocStatement(statement, { span: statement.span, op: callee.name }, state, context));
-  return completion ?? callee.body.reduce(havocAll, goOn(state));
+  return completion ?? statementsOf(callee).reduce(havocAll, goOn(state));
 }
 
 export function evaluateEntry(start: Start, initial: State, base: Context): Entry {
@@ -121,13 +130,7 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
     !unknowns?.every((each) => each.kind === "os" || each.kind === "arch");
   const unmet = frame.visit.own.filter(isReal);
   frame.visit.own = [];
-  const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) => {
-    const context = ruled(bound);
-    if (callee.kind === "template") return evaluateSafely(callee, bound, context);
-    return withModifiers(callee, bound, context, (state) =>
-      evaluateSafely(callee, state, callee.dir ? ruled(state) : context),
-    );
-  });
+  const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) => evaluateSafely(callee, bound, ruled));
   closeFrame(analysis, frame);
   const { activation } = frame;
   return {

@@ -1,5 +1,6 @@
 // What the enclosing blocks and calls mean for a statement.
 import type { Restriction, Text } from "../../language/mod.ts";
+import type { State } from "../domain/state.ts";
 
 /** `failures` is all but refusals, as `||` handles. */
 export type Reach = "none" | "failures" | "all";
@@ -35,5 +36,7 @@ export interface CallingContext {
   /** A timeout or a signal may strike even between steps that cannot fail. */
   readonly lasting: boolean;
   readonly deadline: Deadline | undefined;
+  /** In a command that a test has called, the state that the test gave it. Its dependencies start from that. */
+  readonly origin?: { readonly id: number; readonly state: State };
   readonly headers: readonly { readonly name: Text; readonly value: Text }[];
 }

@@ -162,6 +162,13 @@ export class Case {
     this.state = discardCopy(after, this.state);
   }
 
+  /** Goes on with other bindings and variables. What it has chosen of the present ones says nothing of those. */
+  startOver(state: State): void {
+    for (const location of this.picks?.keys() ?? [])
+      if (location.part === "bindings" || location.part === "environment") this.picks?.delete(location);
+    this.state = state;
+  }
+
   /** One of the values, or all of them merged if the statement has too many cases already. */
   oneOf(values: readonly Abstract[]): Abstract {
     if (values.length < 3 || this.breadth * values.length <= MAX_BREADTH) return this.choose(values);

@@ -17,7 +17,9 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
   const { handled = around.handled, follows = around.follows, catching = around.catching } = change;
   const { lasting = around.lasting, sandbox = around.sandbox, headers = around.headers } = change;
   const deadline = "deadline" in change ? change.deadline : around.deadline;
-  const rare = sandbox || deadline || headers.length > 0 ? dataKey([sandbox, deadline, headers]) : "";
+  const { origin = around.origin } = change;
+  const rare =
+    sandbox || deadline || origin || headers.length > 0 ? dataKey([sandbox, deadline, headers, origin?.id]) : "";
   const key = `${rules.key}|${+underManifest}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
   let context = analysis.contexts.get(key);
   if (!context) {
@@ -38,6 +40,7 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
       catching,
       lasting,
       deadline,
+      origin,
       headers,
     };
     analysis.contexts.set(key, context);

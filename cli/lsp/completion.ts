@@ -88,7 +88,7 @@ function fieldValues(program: Program, context: LineContext, words: readonly str
   const [keyword] = words;
   if (words.at(-1) === "type" || (keyword === "arg" && words.length === 2))
     return plain(ARG_TYPES, CompletionItemKind.TypeParameter);
-  if (keyword === "on_signal" || (context === "hooks" && words.length === 2))
+  if (keyword === "on_signal" || keyword === "needs" || (context === "hooks" && words.length === 2))
     return plain(program.commands.keys(), CompletionItemKind.Function);
   if (context === "hooks" && words.length === 1)
     return [...plain(HOOK_CATEGORIES, CompletionItemKind.EnumMember), ...ops()];

@@ -13,6 +13,7 @@ import {
   type Span,
   spanText,
   type Statement,
+  statementsOf,
   type Template,
   walkParts,
   walkStatements,
@@ -84,9 +85,9 @@ export function mentionsOf(program: Program): Mention[] {
     }
     if (owner.kind !== "template") {
       for (const { name } of owner.env) found.push(definition(name.text, name.span, owner));
-      for (const word of [owner.dir, ...owner.env.map(({ value }) => value)]) visit(word, owner);
+      for (const word of [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)]) visit(word, owner);
     }
-    walkStatements(owner.body, (statement) => visit(statement, owner));
+    walkStatements(statementsOf(owner), (statement) => visit(statement, owner));
   }
   return withoutPlainWords(found);
 }

@@ -1,13 +1,13 @@
 import { byCodePoint, isPublic, ops, PerchError, type Program } from "../../language/mod.ts";
 import { Exit } from "../errors.ts";
 import { abortable, delay } from "../interrupts.ts";
+import { printable } from "../labelled_output.ts";
 import type { Channel } from "../output.ts";
 import { realDirectory } from "../real_path.ts";
 import type { Scope, Soon } from "../scope.ts";
 import { builtin } from "./builtin.ts";
 
 const NAME_WIDTH = 20;
-const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}]/gu;
 
 function write(channel: Channel, text: string, { signal }: Scope): Soon<void> {
   const drained = channel.write(text);
@@ -19,7 +19,7 @@ function commandListing({ commands }: Program): string {
     .filter(([, command]) => isPublic(command))
     .sort(([left], [right]) => byCodePoint(left, right))
     .map(([name, { description }]) => (description === "" ? name : `${name.padEnd(NAME_WIDTH)} ${description}`))
-    .map((line) => `  ${line.replace(UNPRINTABLE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`)}\n`)
+    .map((line) => `  ${printable(line)}\n`)
     .join("");
 }
 

@@ -8,6 +8,7 @@ import {
   type Command,
   PerchError,
   spanText,
+  statementsOf,
   type Template,
   toJson,
   walkParts,
@@ -42,7 +43,7 @@ function outlineOf({ body }: Cache): unknown {
       return [texts, statement.kind === "try" && statement.rescue?.name, childBlocks(statement).map(outline)];
     });
   const all = [outline(body)];
-  for (const callee of callees) all.push(spanText(callee.extent), outline(callee.body));
+  for (const callee of callees) all.push(spanText(callee.extent), outline(statementsOf(callee)));
   return all;
 }
 

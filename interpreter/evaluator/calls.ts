@@ -1,91 +1,24 @@
 // Calls of commands and templates.
 import {
-  bindArguments,
-  bindPositionals,
   type Command,
-  convertArgument,
-  countName,
-  Forwarded,
-  type Given,
   LIMITS,
-  missingArgument,
   passesEnv,
   PerchError,
-  show,
-  slotsOf,
-  type Template,
   type TemplateCall,
-  toText,
   type Value,
 } from "../../language/mod.ts";
 import { Exit, located } from "../errors.ts";
 import { checkPlatform, permit, preflight } from "../gate/mod.ts";
 import { withGrace } from "../interrupts.ts";
 import { realDirectory } from "../real_path.ts";
-import { bind, type Flow, keepBinding, keepDirectory, keepVariable, type Scope, type Undo, undoAll } from "../scope.ts";
+import { type Flow, keepDirectory, keepVariable, type Scope, type Undo, undoAll } from "../scope.ts";
 import { setVariable, variableKey } from "../variables.ts";
+import { bindTemplate, bindWords } from "./arguments.ts";
+import { inInvocation, runDependencies } from "./dependencies.ts";
 import { fillManifest } from "./fill_manifest.ts";
 import { runBlock } from "./nested.ts";
 import { watch } from "./steps.ts";
-import { wordText, wordValue } from "./words.ts";
-
-function bindFor(scope: Scope, name: string, value: Value, undo: Undo): void {
-  keepBinding(scope, name, undo);
-  bind(scope, name, value);
-}
-
-function argumentValue(callee: Command | Template, given: Given, scope: Scope): Value {
-  const { arg } = given;
-  const convert = (text: string): Value => {
-    // A wrong value is quoted in the error.
-    scope.run.secrets.learn(arg.name, text);
-    return convertArgument(callee, arg, text);
-  };
-  switch (given.kind) {
-    case "word":
-      return convert(show(given.word));
-    case "rest":
-      return given.words.map((word) => convert(show(word)));
-    case "default":
-      try {
-        const value = wordValue(given.word, scope);
-        return arg.rest ? slotsOf(value).map(convert) : convert(toText(value));
-      } catch (error) {
-        throw located(error, given.word.span, callee.name);
-      }
-    case "empty":
-      return given.value;
-    case "missing":
-      throw missingArgument(callee, arg);
-  }
-}
-
-function bindGiven(callee: Command | Template, all: readonly Given[], scope: Scope, undo: Undo): void {
-  for (const given of all) {
-    const value = argumentValue(callee, given, scope);
-    bindFor(scope, given.arg.name, value, undo);
-    if (given.arg.rest) bindFor(scope, countName(given.arg), slotsOf(value).length, undo);
-  }
-}
-
-/** Binds a command's words. Those of a `catch` start with the unknown name. */
-export function bindWords(command: Command, words: readonly string[], scope: Scope, undo: Undo): void {
-  if (command.kind === "catch") bindFor(scope, command.name, words[0] ?? "", undo);
-  if (command.proxyArgs) {
-    bindFor(scope, "proxy_args", new Forwarded(words), undo);
-    const defaults = bindArguments(command, []).filter(({ kind }) => kind !== "missing");
-    bindGiven(command, defaults, scope, undo);
-  } else if (command.kind !== "catch") bindGiven(command, bindArguments(command, words), scope, undo);
-}
-
-export function bindTemplate({ template, args }: TemplateCall, scope: Scope, undo: Undo): void {
-  const lastSlot = template.args.findIndex(({ rest }) => rest);
-  const words = args.flatMap((word, index) => {
-    const value = wordValue(word, scope);
-    return lastSlot >= 0 && index >= lastSlot ? slotsOf(value) : [toText(value)];
-  });
-  bindGiven(template, bindPositionals(template, words), scope, undo);
-}
+import { wordText } from "./words.ts";
 
 /** Sets a variable until `undo` is run. */
 export function setVariableFor(scope: Scope, name: string, value: string, undo: Undo): void {
@@ -120,15 +53,20 @@ function deeper(scope: Scope, { name }: Command): number {
 }
 
 /** Everything that happens between a call and the first statement of the body. Gives the body's scope. */
-export function enter(command: Command, words: readonly string[], outer: Scope, undo: Undo): Scope {
+export async function enter(command: Command, words: readonly string[], outer: Scope, undo: Undo): Promise<Scope> {
   const { run } = outer;
   const held = run.program.manifest?.holds.has(command.span.file) ?? false;
   const testPath = outer.invokes && run.isTest ? outer.host.searchPath() : outer.testPath;
-  const scope: Scope = { ...outer, held, testPath, invokes: false, callDepth: deeper(outer, command) };
+  const scope: Scope = { ...outer, held, testPath, invokes: false, callDepth: deeper(outer, command), batch: undefined };
   bindWords(command, words, scope, undo);
   checkPlatform(scope, command);
   if (run.needsPreflight) preflight(scope);
   run.needsPreflight = false;
+  // They come before the modifiers, since one of them may make the directory of `dir`.
+  if (command.needs.length > 0) {
+    const manifest = outer.invokes ? fillManifest(scope) : scope.manifest;
+    await runDependencies(command.needs, { ...scope, manifest, batch: outer.batch }, invoke);
+  }
   applyModifiers(command, scope, undo);
   return outer.invokes ? { ...scope, manifest: fillManifest(scope) } : scope;
 }
@@ -159,7 +97,7 @@ export async function runBody(command: Command, scope: Scope): Promise<Value> {
 export async function callCommand(command: Command, words: readonly string[], scope: Scope): Promise<Value> {
   const undo: Undo = [];
   try {
-    return await runBody(command, enter(command, words, scope, undo));
+    return await runBody(command, await enter(command, words, scope.invocation ? scope : inInvocation(scope), undo));
   } catch (error) {
     // A test calls a command as a user would, so `exit 0` ends that command and not the test.
     if (error instanceof Exit && error.status === 0 && scope.run.isTest && scope.invokes) return "";

@@ -14,7 +14,10 @@ import {
 } from "../../language/mod.ts";
 import { breathe } from "../interrupts.ts";
 import { bind, keepBinding, type Scope, type Undo, undoAll } from "../scope.ts";
-import { asInvocation, bindTemplate, bindWords } from "./calls.ts";
+import { bindTemplate, bindWords } from "./arguments.ts";
+import { asInvocation } from "./calls.ts";
+import { inInvocation, runDependencies } from "./dependencies.ts";
+import { fork } from "./fork.ts";
 import { describe, type Description, watch } from "./steps.ts";
 import { bindingOf, slotsFor, wordValue } from "./words.ts";
 
@@ -79,8 +82,10 @@ async function showInside(statement: Statement, scope: Scope, active: Active): P
     case "command": {
       const { command, args } = statement;
       if (active.has(command) || active.size > LIMITS.nestedCalls) return;
-      const bindNames = (undo: Undo): void => bindWords(command, slotsFor(args, scope), scope, undo);
-      return showBound(command.body, scope, new Set(active).add(command), bindNames);
+      const undo: Undo = [];
+      tolerantly(() => bindWords(command, slotsFor(args, scope), scope, undo));
+      await showCommand(command, scope, active);
+      return undoAll(undo);
     }
     case "template":
       return showBound(statement.template.body, scope, active, (undo) => bindTemplate(statement, scope, undo));
@@ -126,11 +131,25 @@ async function showStatement(statement: Statement, scope: Scope, active: Active)
   bind(scope, name, await showExpression(statement.value, scope, active, name));
 }
 
+/** The scope has the command's arguments bound. */
+async function showCommand(command: Command, scope: Scope, outer: Active): Promise<void> {
+  const active = new Set(outer).add(command);
+  const start = (inner: Scope, needed: Command, words: readonly string[]) => rehearse(inner, needed, words, active);
+  for (const call of command.needs) {
+    // Its words may come from a capture, which is empty here.
+    await runDependencies([call], scope, start).catch((error: unknown) => {
+      if (!(error instanceof PerchError) || scope.signal.aborted) throw error;
+      return showStatement(call, fork(scope), active);
+    });
+  }
+  await showBlock(command.body, scope, active);
+}
+
 /** Shows what a command would run. Its own arguments are checked as in a real run. */
-export function rehearse(outer: Scope, command: Command, words: readonly string[]): Promise<Value> {
-  return asInvocation(outer, command, words, async (scope) => {
+export function rehearse(outer: Scope, command: Command, words: readonly string[], active: Active = new Set()): Promise<Value> {
+  return asInvocation(inInvocation(outer), command, words, async (scope) => {
     bindWords(command, words, scope, []);
-    await showBlock(command.body, scope, new Set([command]));
+    await showCommand(command, scope, active);
     return "";
   });
 }

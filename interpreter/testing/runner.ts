@@ -14,6 +14,7 @@ import {
   withTestDirectories,
 } from "../../language/mod.ts";
 import { asInvocation, enter, runBody } from "../evaluator/calls.ts";
+import { inInvocation } from "../evaluator/dependencies.ts";
 import { placeOfReal } from "../gate/mod.ts";
 import { withTimeLimit } from "../interrupts.ts";
 import type { Observer } from "../observer.ts";
@@ -96,11 +97,11 @@ function runInSandbox(test: Test, outer: Scope): Promise<Value> {
   const own = outer.run.ownDirectories.map(placeOfReal);
   const temporary = test.test.keepCwd ? own.slice(1) : own;
   const restricted = { ...outer, layers: [...outer.layers, testRestriction(test.test, own)] };
-  return asInvocation(restricted, test, [], (watched) => {
-    const scope = enter(test, [], watched, []);
+  return asInvocation(restricted, test, [], async (watched) => {
+    const scope = await enter(test, [], inInvocation(watched), []);
     // Each command that the test calls is an invocation of its own, and so gets the manifest as a real run would.
     const manifest = scope.manifest && withTestDirectories(scope.manifest, temporary);
-    return runBody(test, { ...scope, manifest, invokes: true });
+    return runBody(test, { ...scope, manifest, invokes: true, invocation: undefined });
   });
 }
 

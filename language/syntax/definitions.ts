@@ -4,6 +4,7 @@ import { parseDuration } from "../ops/mod.ts";
 import { lowerArgs } from "./arguments.ts";
 import { expectForm, TEST_MODIFIERS } from "./forms.ts";
 import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
+import { lowerNeeds } from "./needs.ts";
 import { complain, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
 import { headLines, statementLines } from "./short_forms.ts";
@@ -40,7 +41,11 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
   const name = definedName(line, report);
   const node = blankCommand(line, kind, name);
   const modifiers = modifiersOf(line, kind, report);
-  const finish = readCommon(line, node, modifiers, report);
+  const lowerBody = readCommon(line, node, modifiers, report);
+  const finish = (scope: Scope) => {
+    node.needs = lowerNeeds(modifiers, scope);
+    lowerBody(scope);
+  };
   const env: Command["env"][number][] = [];
   let onSignal: Name | undefined;
   for (const modifier of modifiers) {
@@ -51,6 +56,8 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
     else if (keyword === "proxy_args") node.proxyArgs = true;
     else if (keyword === "test") node.test = testSettings(modifiers, report);
     else if (keyword === "dir") node.dir = first && textWord(modifier, first);
+    else if (keyword === "sources" || keyword === "generates")
+      node[keyword] = [...node[keyword], ...modifier.shape.words.slice(1).map((token) => textWord(modifier, token))];
     else if (keyword === "on_signal") onSignal = first && writtenName(modifier, first);
     else if (keyword === "require_os") node.requireOs = [...node.requireOs, ...namesAfterKeyword(modifier)];
     else if (keyword === "require_arch") node.requireArch = [...node.requireArch, ...namesAfterKeyword(modifier)];
@@ -107,6 +114,9 @@ function blankCommand(line: Line, kind: Command["kind"], name: string): Draft<Co
     requireOs: [],
     requireArch: [],
     onSignal: undefined,
+    needs: [],
+    sources: [],
+    generates: [],
     test: undefined,
     body: [],
   };

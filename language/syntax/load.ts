@@ -4,6 +4,7 @@ import type { Block, Command, Loaded, Program } from "../ir.ts";
 import type { SourceFile } from "../source.ts";
 import { sourceFile } from "./decode.ts";
 import type { Definition } from "./definitions.ts";
+import { checkDependencyCycles } from "./dependency_cycles.ts";
 import { readDocument, readIgnores } from "./document.ts";
 import { checkEndlessCalls } from "./endless_calls.ts";
 import { lowerEntryPoints } from "./entry_points.ts";
@@ -39,7 +40,8 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
   const bundled = byAlias(bundle);
   const scopeOf = (module: Module): Scope => {
     const bins = manifest?.holds.has(module.unit.file) ? declaredBins : binsByName([]);
-    return { report, bins, bundled, callee: names.calleesOf(module, (name) => bins.has(name)) };
+    const commandNames = () => [...module.commands.keys(), ...names.commands.keys()];
+    return { report, bins, bundled, commandNames, callee: names.calleesOf(module, (name) => bins.has(name)) };
   };
   for (const module of modules) {
     const scope = scopeOf(module);
@@ -47,10 +49,9 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
   }
   const owners = modules.flatMap((module) => module.definitions.map(({ node }) => node));
   checkExpansion(owners, report);
-  checkEndlessCalls(
-    owners.filter((owner) => owner.kind !== "template"),
-    report,
-  );
+  const commands = owners.filter((owner) => owner.kind !== "template");
+  checkEndlessCalls(commands, report);
+  checkDependencyCycles(commands, report);
 
   const program = {
     root: root.file,

@@ -49,6 +49,9 @@ export function scriptProgram(script: SourceFile): Program {
     env: [],
     requireOs: [],
     requireArch: [],
+    needs: [],
+    sources: [],
+    generates: [],
     body: [],
   };
   return {

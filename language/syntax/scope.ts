@@ -9,6 +9,8 @@ export interface Scope {
   /** The statements were typed at a prompt, which shows their values. */
   readonly showsValues?: boolean;
   callee(name: string): Command | Template | undefined;
+  /** What to suggest for a misspelt command. */
+  commandNames?(): Iterable<string>;
   /** The manifest's entries by name and by alias, if the file is held to it. */
   readonly bins: ReadonlyMap<string, BinRequirement>;
   readonly bundled: ReadonlyMap<string, BundleEntry>;

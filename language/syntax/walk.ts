@@ -1,4 +1,4 @@
-import type { Block, Chain, Clause, Condition, Expression, ProgramCall, Statement, Word } from "../ir.ts";
+import type { Block, Chain, Clause, Command, Condition, Expression, ProgramCall, Statement, Template, Word } from "../ir.ts";
 import { ops } from "../ops/mod.ts";
 
 const NO_BLOCKS: readonly Block[] = [];
@@ -146,4 +146,22 @@ export function walkParts(node: Statement | Part | undefined, visit: (node: Stat
   if (!node) return;
   visit(node);
   if (!isWord(node)) for (const part of partsOf(node)) walkParts(part, visit);
+}
+
+/** What runs for a command or a template: the calls of its dependencies, then its body. */
+export function statementsOf(owner: Command | Template): Block {
+  return owner.kind === "template" || owner.needs.length === 0 ? owner.body : [...owner.needs, ...owner.body];
+}
+
+/** All that a command or a template may run directly: its dependencies, what it calls, and its `on_signal` handler. */
+export function calleesOf(owner: Command | Template): (Command | Template)[] {
+  const callees = new Set<Command | Template>();
+  walkStatements(statementsOf(owner), (statement) =>
+    walkParts(statement, (part) => {
+      if (part.kind === "command") callees.add(part.command);
+      else if (part.kind === "template") callees.add(part.template);
+    }),
+  );
+  if (owner.kind !== "template" && owner.onSignal) callees.add(owner.onSignal);
+  return [...callees];
 }

@@ -9,6 +9,7 @@ import {
   type Place,
   type Restriction,
   contains,
+  statementsOf,
   isPathEffect,
   matchesHost,
   mapHoles,
@@ -98,7 +99,7 @@ function essentialPrograms({ entries }: AnalysisResult): ReadonlySet<string> {
         .filter(mayInstall)
         .map(({ span }) => span.start),
     );
-    const starts = new Set(opening(callee.body, (start) => !installers.has(start)));
+    const starts = new Set(opening(statementsOf(callee), (start) => !installers.has(start)));
     const direct = facts.filter(({ op, span }) => op === "exec" && starts.has(span.start));
     return [
       new Set(

@@ -1,0 +1,118 @@
+// `needs`: each dependency runs once per invocation for the same arguments, on a state of its own.
+import { type Command, type CommandCall, toJson, type Value } from "../../language/mod.ts";
+import { located } from "../errors.ts";
+import { createJobSlots } from "../job_slots.ts";
+import { withLabel } from "../labelled_output.ts";
+import type { Batch, Invocation, Scope } from "../scope.ts";
+import { bindWords } from "./arguments.ts";
+import { fork } from "./fork.ts";
+import { learnArguments } from "./steps.ts";
+import { slotsFor } from "./words.ts";
+
+/** How a command is run once it is due: for real, or in a dry run. */
+export type Start = (scope: Scope, command: Command, words: readonly string[]) => Promise<Value>;
+
+export type Invoked = Scope & { readonly invocation: Invocation };
+
+/** The scope in its invocation. One that has none begins one, from its state as it is now. */
+export function inInvocation(scope: Scope): Invoked {
+  const invocation = scope.invocation ?? {
+    origin: fork(scope).state,
+    runs: new Map(),
+    slots: createJobSlots(scope.run.options.jobs ?? 1),
+  };
+  return { ...scope, invocation };
+}
+
+/** Restrictions and deadlines still hold there. */
+export function atOrigin(scope: Invoked): Invoked {
+  const { invocation } = scope;
+  return { ...fork({ ...scope, state: invocation.origin }), headers: new Map(), invocation };
+}
+
+/** The arguments' values, so that a default is the same whether or not it is spelt out. */
+function argumentsKey(command: Command, words: readonly string[], outer: Invoked): string {
+  if (command.proxyArgs || command.args.length === 0) return JSON.stringify(words);
+  const scope = atOrigin(outer);
+  bindWords(command, words, scope, []);
+  return JSON.stringify(command.args.map(({ name }) => toJson(scope.state.bindings.get(name) ?? "")));
+}
+
+/** Starts the command's run for these words, unless it has been started: then it has that run's outcome. */
+export function runOnce(
+  scope: Invoked,
+  command: Command,
+  words: readonly string[],
+  run: (forget: () => void) => Promise<Value>,
+): Promise<Value> {
+  const { runs } = scope.invocation;
+  const own = runs.get(command) ?? new Map<string, Promise<Value>>();
+  const key = argumentsKey(command, words, scope);
+  const earlier = own.get(key);
+  // A hook's handler may interrupt the very dependency that it needs, so it waits for none.
+  if (earlier) return scope.inHook ? Promise.race([earlier, Promise.resolve("")]) : earlier;
+  // Going on in a fresh turn keeps a long chain off the call stack.
+  const started = Promise.resolve().then(() => run(() => own.delete(key)));
+  runs.set(command, own.set(key, started));
+  return started;
+}
+
+/** Thrown by a dependency that never began, because another one has failed. */
+class Withheld extends Error {}
+
+function runInBatch(call: CommandCall, words: readonly string[], scope: Invoked, batch: Batch, start: Start) {
+  const { command } = call;
+  const label = [command.name, ...scope.run.secrets.maskWords(words)].join(" ");
+  return runOnce(scope, command, words, (forget) =>
+    scope.invocation.slots.take(async (job) => {
+      try {
+        if (batch.failure) throw new Withheld();
+        return await withLabel(label, batch.channels, (channels) =>
+          start({ ...atOrigin(scope), ...channels, job, batch }, command, words),
+        );
+      } catch (thrown) {
+        if (thrown instanceof Withheld) forget();
+        // This must be known before the slot goes to the next in line.
+        else batch.failure ??= { thrown: located(thrown, call.span, "needs") };
+        throw thrown;
+      }
+    }),
+  );
+}
+
+/** Waits for all that have started, however they end. */
+async function runTogether(calls: readonly CommandCall[], scope: Invoked, start: Start): Promise<void> {
+  const batch: Batch = scope.batch ?? { channels: scope };
+  const runOne = async (call: CommandCall): Promise<void> => {
+    try {
+      await runInBatch(call, wordsOf(call, scope), scope, batch, start);
+    } catch (thrown) {
+      if (!(thrown instanceof Withheld)) batch.failure ??= { thrown: located(thrown, call.span, "needs") };
+      // It was another batch that gave it up, and this one still wants it.
+      else if (!batch.failure) await runOne(call);
+    }
+  };
+  const runAll = () => Promise.all(calls.map(runOne));
+  await (scope.job ? scope.job.lendDuring(runAll) : runAll());
+  if (batch.failure) throw scope.batch ? new Withheld() : batch.failure.thrown;
+}
+
+function wordsOf({ command, args }: CommandCall, scope: Scope): readonly string[] {
+  return learnArguments(scope.run, command, slotsFor(args, scope));
+}
+
+/** Runs what a command needs. The scope has that command's arguments bound. */
+export async function runDependencies(needs: readonly CommandCall[], outer: Scope, start: Start): Promise<void> {
+  const scope = inInvocation(outer);
+  const { jobs = 1, dryRun } = scope.run.options;
+  // A handler's dependencies do not queue: the op that it interrupts may hold the last slot.
+  if (jobs > 1 && !dryRun && !scope.inHook) return runTogether(needs, scope, start);
+  for (const call of needs) {
+    try {
+      const words = wordsOf(call, scope);
+      await runOnce(scope, call.command, words, () => start(atOrigin(scope), call.command, words));
+    } catch (error) {
+      throw located(error, call.span, "needs");
+    }
+  }
+}
