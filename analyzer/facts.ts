@@ -102,6 +102,8 @@ export interface Unknown {
     | "http"
     | "host"
     | "system"
+    | "answer"
+    | "skip"
     | "precision";
   /** The argument, variable, path, program, command line, URL or host fact. */
   readonly name: string;

@@ -32,6 +32,8 @@ export interface DescribedHost {
   readonly denies: NonNullable<PolicyFlags["deny"]>;
   readonly oracles: Oracles;
   readonly system?: System;
+  /** Nobody can be asked there, as in CI. */
+  readonly lacksTerminal?: boolean;
 }
 
 /** How one statement may end: one kind of completion, with its state. */

@@ -36,6 +36,8 @@ export interface RunOptions extends Interrupts {
   readonly dryRun?: boolean;
   /** Asked before each op. `skip` captures empty text, and `quit` ends the run as `exit 0` would. */
   readonly ask?: (step: Step, signal: AbortSignal) => Promise<AskAnswer>;
+  /** Puts the question of a `confirm`, whose text is printable and masked. Without it nobody can be asked. */
+  readonly confirm?: (question: string, signal: AbortSignal) => Promise<boolean>;
   /** How many dependencies, or turns of a `parallel for_each`, may run at once. */
   readonly jobs?: number;
   /** A name that is not public is `command_not_found` even if the file has a `catch`. Servers set this. */

@@ -34,6 +34,7 @@ export const ERROR_KINDS = [
   "timeout_exceeded",
   "signal_received",
   "user_fail",
+  "not_confirmed",
   "assert_failed",
   "unresolved_var",
   "file_not_found",

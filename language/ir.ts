@@ -171,6 +171,8 @@ export interface Match extends Node<"match"> {
 
 export interface ForEach extends Node<"for_each"> {
   readonly items: Word;
+  /** Its turns run together, each on a copy of the bindings, variables and directory. */
+  readonly parallel?: { readonly max?: Word };
   readonly name: Name;
   readonly body: Block;
 }
@@ -291,6 +293,8 @@ export type TestAllowance = "shell" | "subprocess" | "network" | "write";
 export interface TestSettings {
   readonly allow: ReadonlySet<TestAllowance>;
   readonly keepCwd: boolean;
+  /** Each `confirm` is answered with yes. */
+  readonly confirms: boolean;
   readonly timeoutSeconds?: number;
   readonly skip?: string;
   readonly xfail?: string;

@@ -27,6 +27,8 @@ export function openQuestion({ kind, name }: Unknown): OpenQuestion {
     .with("http", () => [`the answer from ${name}`, "the http oracle for that URL"])
     .with("host", () => [`${name}, which only a real run knows`, undefined])
     .with("system", () => [`which ${name} the host has`, "--sim-host"])
+    .with("answer", () => [`the answer to "${name}"`, "--yes or --sim-no-terminal"])
+    .with("skip", () => [`whether ${name} is up to date`, "--force"])
     .with("precision", () => [`a part that the simulation does not follow (${name})`, undefined])
     .exhaustive();
   return { kind, name, what, ...(settle !== undefined && { settle }) };

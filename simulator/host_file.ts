@@ -56,6 +56,7 @@ function hostSchema() {
     no_subprocess: v.optional(bool),
     no_network: v.optional(bool),
     no_write: v.optional(bool),
+    no_terminal: v.optional(bool),
     oracles: v.optional(oracles),
     scenarios: v.optional(v.array(fields({ name, env, overrides: v.optional(oracles) }), "a list")),
   });

@@ -81,6 +81,7 @@ function describe(file: HostFile, extra: HostFile, scenario: Scenario | undefine
     denies: CAPABILITIES.filter(
       (capability) => file[`no_${capability}`] === true || extra[`no_${capability}`] === true,
     ),
+    lacksTerminal: file.no_terminal === true || extra.no_terminal === true,
     oracles: oraclesOf(file.oracles, scenario?.overrides),
   };
 }

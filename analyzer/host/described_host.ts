@@ -29,6 +29,7 @@ export function describedHost(description: DescribedHost): Host {
     cwd,
     oracles,
     system: description.system,
+    lacksTerminal: description.lacksTerminal,
     restriction: restricts ? { denies, hosts, readRoots, writeRoots } : undefined,
     variable: (name) => variableOf(description, name),
     setsVariable: (name) => env.has(name),

@@ -127,6 +127,18 @@ export class OpContext implements ModelContext {
   mayFail(kind: ErrorKind, message: string): void {
     this.current.mayFail(kind, message, { unknowns: this.unknowns() });
   }
+  confirm(question: Text): true {
+    const { current } = this;
+    const { host, settings } = current.analysis;
+    this.print(question);
+    if (settings.flags?.yes) return true;
+    if (host.lacksTerminal) current.failAndRecover("not_confirmed", "there is no terminal to ask on; --yes answers it");
+    else {
+      const unknowns = [{ kind: "answer", name: show(question) }] as const;
+      current.mayFail("not_confirmed", "the answer may be no, and is where there is no terminal", { unknowns });
+    }
+    return true;
+  }
   exit(status: Text): never {
     if (!equals(this.current, status, "0"))
       this.current.fail("exit", `exits with status ${show(status)}`, { code: Number(known(status)) || undefined });

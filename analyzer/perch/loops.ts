@@ -31,6 +31,7 @@ import {
   MAX_UNROLLED_LISTS,
 } from "../solver/limits.ts";
 import { havocStatement } from "./havoc_statement.ts";
+import { evaluateParallelLoop } from "./parallel_loop.ts";
 import { evaluateBlock } from "./statements.ts";
 import { wordValue } from "./words.ts";
 
@@ -56,9 +57,15 @@ function itemsIn(current: Case, value: Abstract): Items {
   return whole === undefined ? linesOf(current, textOf(value)) : { values: itemsOf(whole), exact: true };
 }
 
+/** A loop, with what its kind makes of the way in which a round ends. */
+interface Loop extends ForEach {
+  readonly statement: ForEach;
+  readonly adapt?: (round: Completion, before: State) => Completion;
+}
+
 /** One round. Its `break` goes to the loop's result, and it gives the state in which another round may start. */
 function evaluateRound(
-  loop: ForEach,
+  loop: Loop,
   items: readonly Abstract[],
   state: State,
   context: Context,
@@ -70,7 +77,7 @@ function evaluateRound(
   for (const item of items) analysis.settings.onValue?.(loop.name.text, loop.name.span, item);
   const location = analysis.locations.binding(loop.name.text);
   const body = evaluateBlock(loop.body, withValue(state, location, abstractValue(...items)), lasting(context), always);
-  const completion = mapStates(body, (after) => restore(after, state, [location]));
+  const completion = loop.adapt?.(body, state) ?? mapStates(body, (after) => restore(after, state, [location]));
   result.next = joinMaybe(analysis, result.next, completion.break);
   addExits(context, result, { ...completion, break: undefined, continue: undefined });
   return {
@@ -80,7 +87,7 @@ function evaluateRound(
 }
 
 function unroll(
-  loop: ForEach,
+  loop: Loop,
   items: readonly Abstract[],
   state: State,
   context: Context,
@@ -98,12 +105,12 @@ function unroll(
   result.next = joinMaybe(context.analysis, result.next, reached);
 }
 
-function iterate(loop: ForEach, items: readonly Abstract[], state: State, context: Context, result: Completion): void {
+function iterate(loop: Loop, items: readonly Abstract[], state: State, context: Context, result: Completion): void {
   const { analysis } = context;
   let head = state;
   for (let round = 0; ; round += 1) {
     if (round === MAX_ROUNDS) {
-      const havocked = havocStatement(loop, { span: loop.span, op: loop.kind }, head, context);
+      const havocked = havocStatement(loop.statement, { span: loop.span, op: loop.kind }, head, context);
       addExits(context, result, { ...havocked, break: undefined, continue: undefined });
       result.next = joinMaybe(analysis, result.next, havocked.next);
       return;
@@ -116,7 +123,7 @@ function iterate(loop: ForEach, items: readonly Abstract[], state: State, contex
   }
 }
 
-export function evaluateForEach(loop: ForEach, state: State, context: Context, always: boolean): Completion {
+function evaluateInOrder(loop: Loop, state: State, context: Context, always: boolean): Completion {
   const { span, name } = loop;
   const look = (current: Case): Items => {
     const value = wordValue(current, loop.items);
@@ -153,4 +160,11 @@ export function evaluateForEach(loop: ForEach, state: State, context: Context, a
   if (!feasible.every(({ value }) => value.exact && value.values.length > 0)) completion.next = start;
   if (start && items.length > 0) iterate(loop, items, start, context, completion);
   return completion;
+}
+
+export function evaluateForEach(statement: ForEach, state: State, context: Context, always: boolean): Completion {
+  if (!statement.parallel) return evaluateInOrder({ ...statement, statement }, state, context, always);
+  return evaluateParallelLoop(statement, state, context, (start, inner, adapt) =>
+    evaluateInOrder({ ...statement, statement, adapt }, start, inner, always),
+  );
 }

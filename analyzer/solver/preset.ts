@@ -17,6 +17,8 @@ export interface Host {
   readonly oracles: Oracles;
   /** Its shells and its flavour of the common tools. */
   readonly system?: DescribedHost["system"];
+  /** Nobody can be asked there. */
+  readonly lacksTerminal?: boolean;
   /** What the host itself forbids. */
   readonly restriction: Pick<DescribedHost, "denies" | "hosts" | "readRoots" | "writeRoots"> | undefined;
   /** A variable's value, or `false` if it is unset. */

@@ -22,5 +22,7 @@ export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
     allowPrivateIps: flags["allow-private-ips"],
     confine: flags.confine,
     trustPrograms: flags["trust-programs"],
+    yes: flags.yes,
+    force: flags.force,
   };
 }

@@ -27,6 +27,7 @@ export const ERROR_MEANINGS: Readonly<Record<ErrorKind, string>> = {
   bad_argument: "An argument is missing, unknown, surplus, of the wrong type or outside its choices",
   timeout_exceeded: "A timeout block, --max-runtime or a test's limit ran out",
   signal_received: "A signal interrupted the run",
+  not_confirmed: "The answer to `confirm` was no, or nobody could be asked and --yes was not given",
   user_fail: "The file called `fail` or `throw`",
   assert_failed: "An assertion did not hold",
   unresolved_var: "A placeholder names something that is neither bound nor set",

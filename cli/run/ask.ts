@@ -42,6 +42,15 @@ async function ask(step: Step, signal: AbortSignal): Promise<AskAnswer> {
   }
 }
 
+/** Asks the question of a `confirm`. Anything but a typed yes is a no. */
+export async function confirmOnTerminal(question: string, signal: AbortSignal): Promise<boolean> {
+  const colors = stderrColors();
+  printError(`${colors.bold(question)} ${colors.dim("[y/N]")} `);
+  const line = await readTypedLine(signal);
+  if (line === undefined) printError("\n");
+  return /^(y|yes)$/i.test(line?.trim() ?? "");
+}
+
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Branches of a `parallel` ask one after another, so that an answer belongs to one question. */

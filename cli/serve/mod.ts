@@ -10,6 +10,6 @@ export {
 export { narrowPolicy } from "./narrow.ts";
 export { checkServed, simulateServed, testServed } from "./reports.ts";
 export { namedValues, parseRequest, publicCommand, publicCommands, wordsOf } from "./request.ts";
-export { type OutputLine, prepareRun } from "./run.ts";
+export { type OutputLine, prepareRun, type RunHandlers } from "./run.ts";
 export { openServedFile, type ServedFile } from "./served_file.ts";
 export { createRunPool, type PoolInterrupts, type RunPool } from "./run_pool.ts";

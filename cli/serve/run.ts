@@ -1,4 +1,4 @@
-import { runCommand } from "../../interpreter/mod.ts";
+import { runCommand, type RunOptions } from "../../interpreter/mod.ts";
 import type { PolicyFlags } from "../../language/mod.ts";
 import { PLAIN, renderFrame } from "../output/mod.ts";
 import { serverRedactor } from "./describe.ts";
@@ -27,6 +27,7 @@ export interface RunHandlers {
   /** Aborting ends the run and its processes. */
   readonly signal: AbortSignal;
   readonly force?: AbortSignal;
+  readonly confirm?: RunOptions["confirm"];
   onLine(line: OutputLine): void;
 }
 
@@ -55,6 +56,7 @@ export function prepareRun(
       noCatch: true,
       signal: handlers.signal,
       force: handlers.force,
+      confirm: handlers.confirm,
     });
     out.finish();
     err.finish();

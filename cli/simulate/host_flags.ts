@@ -26,6 +26,7 @@ export const HOST_FLAGS = {
   "sim-no-subprocess": { kind: "switch", summary: "The host refuses to start programs" },
   "sim-no-network": { kind: "switch", summary: "The host has no network" },
   "sim-no-write": { kind: "switch", summary: "The host refuses every write" },
+  "sim-no-terminal": { kind: "switch", summary: "Nobody is there to answer `confirm`" },
   "sim-file": { kind: "repeated", value: "HOST.json", summary: "A host file; several give one run each" },
 } as const satisfies Flags;
 
@@ -96,6 +97,7 @@ export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
       no_subprocess: flags["sim-no-subprocess"],
       no_network: flags["sim-no-network"],
       no_write: flags["sim-no-write"],
+      no_terminal: flags["sim-no-terminal"],
     },
   };
 }

@@ -59,8 +59,13 @@ export type TestEvent =
   | ({ readonly kind: "test" } & TestResult)
   | { readonly kind: "summary"; readonly ok: boolean; readonly tally: string; readonly isEmpty: boolean };
 
+/** The question of a `confirm`, which `yes ID` or `no ID` answers. With `null` it is open no more. */
+export interface QuestionMessage {
+  readonly question: { readonly id: number; readonly text: string } | null;
+}
+
 /** What the server sends over a job's WebSocket. */
-export type JobMessage<Event> = RevisionReply | { readonly events: readonly Event[] } | ErrorReply;
+export type JobMessage<Event> = RevisionReply | { readonly events: readonly Event[] } | QuestionMessage | ErrorReply;
 
 export interface Issue {
   readonly severity: "error" | "warning";

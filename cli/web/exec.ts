@@ -6,6 +6,7 @@ import {
   parseRequest,
   type PoolInterrupts,
   prepareRun,
+  type RunHandlers,
   type RunPool,
   type ServedFile,
 } from "../serve/mod.ts";
@@ -19,6 +20,7 @@ interface EventSink {
   /** Sends one of perch's own events, which are never dropped. */
   emit(event: ExecEvent): void;
   output(line: OutputLine): void;
+  readonly confirm?: RunHandlers["confirm"];
 }
 
 /** Checks a request to run a command, and gives the function that runs it. */
@@ -45,7 +47,7 @@ export function prepareExec(
       sink.output(line);
     }
     sink.emit({ kind: "status", msg: "started" });
-    const { status, ms, error } = await run({ ...interrupts, onLine });
+    const { status, ms, error } = await run({ ...interrupts, onLine, confirm: sink.confirm });
     if (error && isErrorLineOpen) sink.output({ kind: "err", msg: "" });
     for (const msg of error?.text.trimEnd().split("\n") ?? []) sink.emit({ kind: "err", msg });
     sink.emit({ kind: "status", msg: status === 0 ? "ok" : "error", code: status, ms: Math.round(ms) });

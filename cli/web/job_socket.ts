@@ -1,7 +1,7 @@
 // Work that lasts as long as a WebSocket. The page sends a request, then `stop` to interrupt it, and `next` each time it
 // has shown a batch of events. Waiting for `next` keeps a flood of output from piling up in the browser.
 import type { WebSocket } from "ws";
-import type { PoolInterrupts, RunPool } from "../serve/mod.ts";
+import type { PoolInterrupts, RunHandlers, RunPool } from "../serve/mod.ts";
 import type { JobMessage } from "./api.ts";
 import { errorReply, parseJson } from "./http.ts";
 
@@ -15,7 +15,7 @@ export interface Job<Event> {
   /** The file's revision when the job started. */
   readonly revision: string;
   readonly backlog: Backlog<Event>;
-  run(emit: (event: Event) => void, interrupts: PoolInterrupts): Promise<void>;
+  run(emit: (event: Event) => void, interrupts: PoolInterrupts, confirm: RunHandlers["confirm"]): Promise<void>;
 }
 
 /** Checks a request, and throws if it is refused. */
@@ -55,6 +55,30 @@ function send(socket: WebSocket, message: JobMessage<object>): void {
   socket.send(JSON.stringify(message));
 }
 
+/** Puts questions to the page. Each has a number, so that a late answer is never taken for the next one's. */
+function createAsker(socket: WebSocket, showOutput: () => void): RunHandlers["confirm"] {
+  let asked = 0;
+  return (text, signal) =>
+    new Promise((resolve) => {
+      const id = (asked += 1);
+      function settle(answer: boolean): void {
+        socket.off("message", onMessage);
+        signal.removeEventListener("abort", refuse);
+        send(socket, { question: null });
+        resolve(answer);
+      }
+      const refuse = (): void => settle(false);
+      function onMessage(data: Buffer): void {
+        if (data.toString() === `yes ${id}`) settle(true);
+        else if (data.toString() === `no ${id}`) refuse();
+      }
+      socket.on("message", onMessage);
+      signal.addEventListener("abort", refuse);
+      showOutput();
+      send(socket, { question: { id, text } });
+    });
+}
+
 async function runJob(socket: WebSocket, job: Job<object>, pool: RunPool): Promise<void> {
   const [stop, kill] = [new AbortController(), new AbortController()];
   const sender = createSender(socket, job.backlog);
@@ -65,7 +89,8 @@ async function runJob(socket: WebSocket, job: Job<object>, pool: RunPool): Promi
   });
   send(socket, { revision: job.revision });
   await pool.run(stop.signal, async ({ signal, force }) => {
-    await job.run(sender.emit, { signal, force: AbortSignal.any([kill.signal, ...(force ? [force] : [])]) });
+    const interrupts = { signal, force: AbortSignal.any([kill.signal, ...(force ? [force] : [])]) };
+    await job.run(sender.emit, interrupts, createAsker(socket, sender.flush));
     sender.flush();
   });
 }

@@ -6,6 +6,7 @@ import type { Channel } from "../output.ts";
 import { realDirectory } from "../real_path.ts";
 import type { Scope, Soon } from "../scope.ts";
 import { builtin } from "./builtin.ts";
+import { CONFIRM } from "./confirm.ts";
 
 const NAME_WIDTH = 20;
 
@@ -24,6 +25,7 @@ function commandListing({ commands }: Program): string {
 }
 
 export const CONTROL = [
+  CONFIRM,
   builtin(ops.print, ({ text = "" }, scope) => write(scope.stdout, `${text}\n`, scope)),
   builtin(ops.eprintln, ({ text = "" }, scope) => write(scope.stderr, `${text}\n`, scope)),
   builtin(ops.listCommands, (_, scope) => write(scope.stdout, commandListing(scope.run.program), scope)),

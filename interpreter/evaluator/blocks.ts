@@ -49,6 +49,7 @@ import { fork } from "./fork.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { runBlock, runStatement } from "./nested.ts";
 import { opContext } from "./op_context.ts";
+import { runParallelLoop } from "./parallel_loop.ts";
 import { wordText, wordValue } from "./words.ts";
 
 type BlockStatement = Exclude<Statement, Call | { kind: "assign" | "return" | "break" | "continue" }>;
@@ -208,7 +209,7 @@ export function runBlockStatement(statement: BlockStatement, scope: Scope): Soon
     case "match":
       return runMatch(statement, scope);
     case "for_each":
-      return runForEach(statement, scope);
+      return statement.parallel ? runParallelLoop(statement, scope) : runForEach(statement, scope);
     case "try":
       return runTry(statement, scope);
     case "os":

@@ -144,6 +144,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
       streams: { stdout: log.stream, stderr: log.stream },
       flags: flagsFor(options),
       observers: options.observers,
+      confirm: test.test.confirms ? () => Promise.resolve(true) : undefined,
     },
     { tempDirectory: sandbox.temp, homeDirectory: home },
   );

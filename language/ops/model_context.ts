@@ -73,6 +73,8 @@ export interface ModelContext extends Host {
   elapse(seconds: number | undefined): void;
   /** The text is shown to whoever watches the run. */
   print(text: Text): void;
+  /** Asks whoever runs it, and fails with `not_confirmed` unless the answer is yes. */
+  confirm(question: Text): true;
 
   /** Follows links. With a kind, it must be of that kind too. */
   exists(path: Text, kind?: FileKind): boolean;

@@ -86,4 +86,8 @@ export interface PolicyFlags {
   readonly confine?: boolean;
   /** Restrictions bind only perch's own ops. */
   readonly trustPrograms?: boolean;
+  /** Each `confirm` is answered with yes. */
+  readonly yes?: boolean;
+  /** No command is skipped for being up to date. */
+  readonly force?: boolean;
 }

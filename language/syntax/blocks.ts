@@ -1,7 +1,7 @@
 // The blocks that have no arms: their opening line holds their settings.
 import { match, P } from "ts-pattern";
 import type { Block, ForEach, Statement, WasmGrant, WasmRun, Word } from "../ir.ts";
-import { expectForm } from "./forms.ts";
+import { expectForm, loopKeywordAt } from "./forms.ts";
 import { keywordOf, type Line, lineSpan } from "./lines.ts";
 import type { Scope } from "./scope.ts";
 import { afterLead, type Token } from "./token.ts";
@@ -34,8 +34,11 @@ export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | 
       return { kind, span, flags, body };
     })
     .with("parallel", (kind) => {
-      const found = settings(line, tokens, ["max"]);
-      return found && { kind, span, max: found.max, body };
+      const at = loopKeywordAt(line);
+      const found = settings(line, at < 0 ? tokens : tokens.slice(0, at - 1), ["max"]);
+      if (at < 0) return found && { kind, span, max: found.max, body };
+      const loop = tokens.length - at <= 3 ? lowerForEach(line, tokens.slice(at), body, scope) : undefined;
+      return found && loop && { ...loop, parallel: found };
     })
     .with("retry", (kind) => {
       const found = settings(line, tokens, ["max", "delay"]);

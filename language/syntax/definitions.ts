@@ -154,6 +154,7 @@ function testSettings(modifiers: readonly Line[], report: Report): TestSettings 
   return {
     allow: new Set(ALLOWANCES.filter((allowance) => find(`test_allow_${allowance}`))),
     keepCwd: find("test_keep_cwd") !== undefined,
+    confirms: find("test_confirm") !== undefined,
     timeoutSeconds,
     skip: textOf(find("test_skip")),
     xfail: textOf(find("test_xfail")),

@@ -51,6 +51,7 @@ const TEST_MODIFIER_ROWS: readonly Row[] = [
   ["test_allow_network", 0, 0, "Let the test use the network."],
   ["test_allow_write", 0, 0, "Let the test write outside its own directories."],
   ["test_keep_cwd", 0, 0, "Run the test in the file's directory."],
+  ["test_confirm", 0, 0, "Answer yes to each `confirm`."],
   ["test_timeout SECONDS", 1, 1, "The test's time limit."],
   ["test_skip [REASON]", 0, 1, "Skip the test."],
   ["test_xfail [REASON]", 0, 1, "Expect the test to fail."],
@@ -137,7 +138,7 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ["finally", 0, 0, "Runs however the block ends."],
     ["os NAME", 1, 1, "Run the block only on this system.", "body"],
     ["arch NAME", 1, 1, "Run the block only on this processor.", "body"],
-    ["parallel [max=N]", 0, 1, "Run each statement at the same time.", "body"],
+    ["parallel [max=N]", 0, 1, "Run each statement at the same time; before `for_each`, each turn.", "body"],
     ["retry [max=N] [delay=DURATION]", 0, 2, "Run the block again when it fails.", "body"],
     ["timeout DURATION", 1, 1, "Interrupt the block after this long.", "body"],
     ['with_env "NAME=VALUE,..."', 1, ANY, "Set variables for the block.", "body"],
@@ -193,7 +194,24 @@ const PLACES: Readonly<Record<Context, string>> = {
   wasm: "in `wasm_run`",
 };
 
+/** A form of its own, so that any other long `parallel` line still means the program of that name. */
+const PARALLEL_LOOP: Form = {
+  usage: "parallel [max=N] for_each VALUE NAME",
+  summary: "Run the block for each item, several at a time.",
+  least: 3,
+  most: 5,
+  opens: "body",
+};
+
+/** Where `for_each` stands among the words of a `parallel for_each` line, or -1. */
+export function loopKeywordAt(line: Line): number {
+  const { words } = line.shape;
+  if (words.length < 3 || keywordOf(line) !== "parallel") return -1;
+  return words.slice(0, 3).findIndex(({ bare }) => bare === "for_each");
+}
+
 export function formOf(line: Line, context: Context): Form | undefined {
+  if (context === "body" && loopKeywordAt(line) > 0) return PARALLEL_LOOP;
   return FORMS[context].get(keywordOf(line) ?? "");
 }
 

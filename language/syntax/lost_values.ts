@@ -59,12 +59,13 @@ function reportReads(statement: Statement, lost: Lost, { globals, report, reads 
 
 function searchBlock(block: Block, lost: Lost, search: Search): void {
   for (const statement of block) {
-    const isParallel = statement.kind === "parallel";
+    const isParallel = statement.kind === "parallel" || (statement.kind === "for_each" && !!statement.parallel);
     if (lost.size > 0 && statement.kind === "assign") reportReads(statement, lost, search);
     if (lost.size > 0 && !isParallel) forgetAssigned([statement], lost);
     if (lost.size > 0 && statement.kind !== "assign") reportReads(statement, lost, search);
-    const blocks = isParallel ? statement.body.map((branch) => [branch]) : childBlocks(statement);
-    for (const inner of blocks) searchBlock(inner, new Map(lost), search);
+    const blocks = statement.kind === "parallel" ? statement.body.map((branch) => [branch]) : childBlocks(statement);
+    const inside = statement.kind === "for_each" ? [...lost].filter(([name]) => name !== statement.name.text) : lost;
+    for (const inner of blocks) searchBlock(inner, new Map(inside), search);
     if (!isParallel) continue;
     walkStatements(statement.body, (inner) => {
       if (inner.kind === "assign") lost.set(inner.name.text, inner.name.span);

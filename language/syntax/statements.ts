@@ -5,7 +5,7 @@ import { findOp } from "../ops/mod.ts";
 import { lowerScoped } from "./blocks.ts";
 import { lowerCall, lowerValue, setsVariable } from "./calls.ts";
 import { lowerAssert, lowerCondition } from "./conditions.ts";
-import { ARMS, expectForm, fits, FOREIGN_ARMS, type Form, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
+import { ARMS, expectForm, fits, FOREIGN_ARMS, type Form, formOf, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
 import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
 import { capturesPipe, isArm } from "./outline.ts";
 import { chainOperator, isPhrase, opCall } from "./phrases.ts";
@@ -40,7 +40,7 @@ function lowerStatement(line: Line, scope: Scope): Statement | undefined {
   if (kind === "assignment" && !setsVariable(line, scope)) return lowerAssign(line, scope);
   if (!isPhrase(words)) return undefined;
   const keyword = keywordOf(line) ?? "";
-  const form = FORMS.body.get(keyword);
+  const form = formOf(line, "body");
   if (form && fits(line, form) && !ARMS.has(keyword)) return lowerKeyword(line, keyword, form, scope);
   if (scope.callee(keyword) && !line.body) return lowerCall(line, words, false, scope);
   if (keyword === "assert") return lowerAssert(line, scope);

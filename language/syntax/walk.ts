@@ -108,7 +108,7 @@ function partsOf(node: Statement | Expression | Condition): readonly (Part | und
     case "match":
       return [node.subject, ...node.arms.flatMap(({ words }) => words)];
     case "for_each":
-      return [node.items];
+      return [node.parallel?.max, node.items];
     case "os":
     case "arch":
       return [node.name];

@@ -1,5 +1,7 @@
 // The Run and Stop buttons and the status beside them, for a command and for the tests alike.
+import type { QuestionMessage } from "../api.ts";
 import { badge, fill, h, problem, type Tone } from "./dom.ts";
+import { questionCard } from "./question.ts";
 import { type Job, NO_ANSWER, openJob } from "./requests.ts";
 import { isCurrent, noteRevision, onRevisionChange } from "./revision.ts";
 
@@ -23,8 +25,8 @@ export interface JobSpec<Event> {
 
 export interface JobControls {
   readonly elements: readonly HTMLElement[];
-  /** Holds the server's words if it refuses the request. */
-  readonly refusal: HTMLElement;
+  /** Holds the server's words if it refuses the request, and the questions of a run. */
+  readonly notice: HTMLElement;
   hasRun(): boolean;
   isRunning(): boolean;
   /** Tells whether there was anything to stop. */
@@ -50,7 +52,7 @@ export function createJobControls<Event>(form: HTMLFormElement, spec: JobSpec<Ev
   const startButton = h("button", { class: "primary" }, spec.label);
   const stopButton = h("button", { type: "button", disabled: true }, "Stop");
   const shown = h("span", { role: "status" });
-  const refusal = h("div");
+  const notice = h("div");
   let job: Job | undefined;
   let wasStopped = false;
   let status: Status | undefined;
@@ -64,19 +66,26 @@ export function createJobControls<Event>(form: HTMLFormElement, spec: JobSpec<Ev
     spec.onStatus?.({ ...status, tone });
   }
 
+  function showQuestion({ question }: QuestionMessage): void {
+    if (notice.contains(document.activeElement)) startButton.focus();
+    fill(notice, question && questionCard(question, (id, isYes) => job?.answer(id, isYes)));
+    if (!wasStopped) report(question ? { tone: "med", text: "waiting for an answer" } : { tone: "low", text: "running" });
+  }
+
   async function run(): Promise<void> {
     let outcome: Status | undefined;
     let complaint = NO_ANSWER;
     wasStopped = false;
     job = openJob<Event>(spec.path, spec.request(), (message) => {
       if ("events" in message) outcome = spec.receive(message.events, wasStopped) ?? outcome;
+      else if ("question" in message) showQuestion(message);
       else if ("error" in message) complaint = message.error;
       else {
         noteRevision((revision = message.revision));
         spec.begin();
       }
     });
-    fill(refusal);
+    fill(notice);
     report({ tone: "low", text: "running" });
     // A disabled button would drop the keyboard's focus.
     startButton.ariaDisabled = "true";
@@ -87,7 +96,7 @@ export function createJobControls<Event>(form: HTMLFormElement, spec: JobSpec<Ev
     startButton.ariaDisabled = "false";
     stopButton.disabled = true;
     stopButton.textContent = "Stop";
-    if (!outcome) fill(refusal, problem(complaint));
+    if (!outcome) fill(notice, problem(complaint));
     report(outcome ?? { tone: "high", text: "failed" });
   }
 
@@ -111,7 +120,7 @@ export function createJobControls<Event>(form: HTMLFormElement, spec: JobSpec<Ev
   onRevisionChange(report);
   return {
     elements: [startButton, stopButton, shown],
-    refusal,
+    notice,
     hasRun: () => status !== undefined,
     isRunning: () => job !== undefined,
     stop,

@@ -34,6 +34,7 @@ export function latestReply<Reply>(path: string): (body: object) => Promise<Repl
 export interface Job {
   /** Interrupts the work as Ctrl-C does. A second call kills it. */
   stop(): void;
+  answer(id: number, isYes: boolean): void;
   readonly closed: Promise<unknown>;
 }
 
@@ -46,5 +47,5 @@ export function openJob<Event>(path: string, body: object, receive: (message: Jo
     receive(JSON.parse(String(data)) as JobMessage<Event>);
     if (socket.readyState === WebSocket.OPEN) socket.send("next");
   });
-  return { stop: () => void asked.then(() => socket.send("stop")), closed: next("close") };
+  return { stop: () => void asked.then(() => socket.send("stop")), answer: (id, isYes) => socket.send(`${isYes ? "yes" : "no"} ${id}`), closed: next("close") };
 }

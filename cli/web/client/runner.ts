@@ -64,7 +64,7 @@ export function createRunner(name: string): Runner {
   });
   return {
     ...controls,
-    element: h("div", { class: "runner" }, form, controls.refusal, output.element),
+    element: h("div", { class: "runner" }, form, controls.notice, output.element),
     lamp,
     update(command) {
       if (command) fields.update(command);

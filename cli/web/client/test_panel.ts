@@ -52,5 +52,5 @@ export function createTestPanel(): Panel {
     onStatus: ({ tone }) => results.classList.toggle("stale", tone === "idle"),
   });
   fill(form, filter, controls.elements);
-  return { element: h("div", {}, form, controls.refusal, results), stop: () => controls.stop() };
+  return { element: h("div", {}, form, controls.notice, results), stop: () => controls.stop() };
 }

@@ -39,6 +39,17 @@ export const exit = defineOp({
   model: ({ status }, context) => context.exit(status ?? "0"),
 });
 
+export const confirm = defineOp({
+  name: "confirm",
+  summary: "Ask a question, and raise `not_confirmed` on a no or if nobody can be asked. `--yes` answers it.",
+  example: `confirm "Publish the release?"`,
+  params: { question: "text" },
+  result: "bool",
+  checks: false,
+  raises: ["not_confirmed"],
+  model: ({ question }, context) => context.confirm(question),
+});
+
 export const sleep = defineOp({
   name: "sleep",
   summary: "Wait for a number of seconds, or a duration such as `250ms`.",
