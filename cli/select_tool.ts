@@ -20,17 +20,19 @@ function toolPlaces(argv: readonly string[]): number[] {
   const places: number[] = [];
   let mayBeValue = false;
   let sawFile = false;
+  const directories: string[] = [];
   for (let at = 0; at < argv.length && argv[at] !== "--"; at++) {
     const word = argv[at] ?? "";
     if (isFlagWord(word)) {
       const flag = findFlag(KNOWN_FLAGS, word)?.flag;
+      if (flag === COMMON_FLAGS.directory) directories.push(/=(.*)/s.exec(word)?.[1] ?? argv[at + 1] ?? "");
       if (toolNamed(word)) places.push(at);
       else if (flag && takesNextWord(flag, word)) at++;
       // Until the tool is loaded, it is not known whether one of its own flags takes a value.
       mayBeValue = !flag && !word.includes("=");
     } else if (places.length === 0 && toolNamed(word)) return [at];
     else if (mayBeValue) mayBeValue = false;
-    else if (!sawFile && namesFile(word)) sawFile = true;
+    else if (!sawFile && namesFile(word, directories)) sawFile = true;
     else if (places.length === 0) break;
   }
   return places;

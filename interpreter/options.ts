@@ -1,7 +1,7 @@
 // What a caller gives a run, and what it gets back. A run never exits, and never changes `process.cwd()` or
 // `process.env`, so any number of them can share one process.
 import type { Writable } from "node:stream";
-import type { Block, PerchError, PolicyFlags, Value } from "../language/mod.ts";
+import type { Block, CommandLine, PerchError, PolicyFlags, Value } from "../language/mod.ts";
 import type { Observer, Step } from "./observer.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -38,6 +38,8 @@ export interface RunOptions extends Interrupts {
   readonly ask?: (step: Step, signal: AbortSignal) => Promise<AskAnswer>;
   /** Puts the question of a `confirm`, whose text is printable and masked. Without it nobody can be asked. */
   readonly confirm?: (question: string, signal: AbortSignal) => Promise<boolean>;
+  /** Further public commands to run afterwards. They share one record of the dependencies that have run. */
+  readonly followedBy?: readonly CommandLine[];
   /** How many dependencies, or turns of a `parallel for_each`, may run at once. */
   readonly jobs?: number;
   /** A name that is not public is `command_not_found` even if the file has a `catch`. Servers set this. */

@@ -8,7 +8,7 @@ import {
   unaliased,
   type Value,
 } from "../language/mod.ts";
-import { fillManifest, invoke, learnArguments, rehearse, runStatements } from "./evaluator/mod.ts";
+import { fillManifest, invoke, learnArguments, rehearse, runInOrder, runStatements } from "./evaluator/mod.ts";
 import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
 import type { Scope, Soon } from "./scope.ts";
@@ -41,13 +41,21 @@ export async function runCommand(
   const run = createRun(program, options);
   run.command = name;
   const result = await settle(run, startState(run), options, (scope) => {
-    const named = program.commands.get(name);
-    if (named) learnArguments(run, named, words);
-    for (const observer of run.observers) observer.begin?.(name, run.secrets.maskWords(words));
-    const command = findCommand(program, name, options);
-    const given = command.kind === "catch" ? [name, ...words] : words;
-    if (options.dryRun) return rehearse(scope, command, given);
-    return withRuntimeLimit(scope, (limited) => invoke(limited, command, given));
+    const lines = [{ name, words }, ...(options.followedBy ?? [])];
+    for (const line of lines) {
+      const named = program.commands.get(line.name);
+      if (named) learnArguments(run, named, line.words);
+    }
+    const typed = lines.flatMap((line) => [line.name, ...line.words]).slice(1);
+    for (const observer of run.observers) observer.begin?.(name, run.secrets.maskWords(typed));
+    const calls = lines.map((line) => {
+      const command = findCommand(program, line.name, options);
+      return { command, words: command.kind === "catch" ? [line.name, ...line.words] : line.words };
+    });
+    const start = options.dryRun ? rehearse : invoke;
+    const [only] = calls.length === 1 ? calls : [];
+    const runAll = (inner: Scope) => (only ? start(inner, only.command, only.words) : runInOrder(calls, inner, start));
+    return options.dryRun ? runAll(scope) : withRuntimeLimit(scope, runAll);
   });
   await closeRun(run);
   return result;

@@ -2,8 +2,12 @@ import { createAnalyzer, type Settings, simulateOn } from "../analyzer/mod.ts";
 import {
   bindArguments,
   type Command,
+  type CommandCall,
+  type CommandLine,
   convertArgument,
   createMasker,
+  emptyCommand,
+  type Masker,
   isPublic,
   learnWritten,
   nearNames,
@@ -21,6 +25,8 @@ export interface SimulationRequest extends Pick<Settings, "flags" | "scriptDirec
   readonly command?: string;
   /** The words after the command's name. An argument that is left out has its default, or is unknown. */
   readonly args?: readonly string[];
+  /** The further commands of the command line. */
+  readonly followedBy?: readonly CommandLine[];
 }
 
 type Named = readonly [name: string, value: string];
@@ -49,26 +55,47 @@ function givenArguments(command: Command, args: readonly string[]): Named[] {
   });
 }
 
+/** Several commands on a line run as the dependencies of one that does nothing else. */
+function together(
+  program: Program,
+  lines: readonly CommandLine[],
+  secrets: Masker,
+): [name: string, command: Command][] {
+  const name = lines.map((line) => line.name).join(" ");
+  const needs = lines.flatMap(({ name: own, words }) =>
+    chosenCommands(program, own).map(([, command]): CommandCall => {
+      for (const [arg, word] of givenArguments(command, words)) secrets.learn(arg, word);
+      const { span } = command;
+      return { kind: "command", span, command, args: words.map((value) => ({ kind: "literal", span, value })) };
+    }),
+  );
+  return needs.slice(0, 1).map(({ span }) => [name, { ...emptyCommand(name, span), needs }]);
+}
+
 /**
  * Evaluates commands against hosts, running nothing: one run for each command and host, by command. Throws a `PerchError`
  * for a command or an argument that a real run would refuse on its command line.
  */
 export function simulate(
   program: Program,
-  { hosts, command, args = [], flags, scriptDirectory, readScript }: SimulationRequest,
+  { hosts, command, args = [], followedBy = [], flags, scriptDirectory, readScript }: SimulationRequest,
 ): SimulatedRun[] {
-  const commands = chosenCommands(program, command);
   // A reason may quote a value, which is masked as in a real run.
   const secrets = createMasker();
   learnWritten(secrets, program);
+  const isSeveral = command !== undefined && followedBy.length > 0;
+  const commands = isSeveral
+    ? together(program, [{ name: command, words: args }, ...followedBy], secrets)
+    : chosenCommands(program, command);
+  const own = isSeveral ? [] : args;
   for (const { host } of hosts) for (const [name, value = ""] of host.env) secrets.learn(name, value);
   const analyzers = hosts.map((named) => ({
     ...named,
     analyzer: createAnalyzer(program, simulateOn(named.host), { flags, scriptDirectory, readScript }),
   }));
   return commands.flatMap(([name, definition]) => {
-    for (const [arg, word] of givenArguments(definition, args)) secrets.learn(arg, word);
-    const words = definition.kind === "catch" ? [name, ...args] : args;
+    for (const [arg, word] of givenArguments(definition, own)) secrets.learn(arg, word);
+    const words = definition.kind === "catch" ? [name, ...own] : own;
     return analyzers.map(({ name: host, scenario, analyzer }) => ({
       command: name,
       definition,

@@ -44,7 +44,9 @@ export function namesReadBy(statement: Statement): string[] {
 
 function declaredWords({ globals, manifest }: Program, owners: readonly Owner[]): (Part | undefined)[] {
   const modifiers = (owner: Owner): (Part | undefined)[] =>
-    owner.kind === "template" ? [] : [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)];
+    owner.kind === "template"
+      ? []
+      : [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)];
   return [
     ...[...globals.values()].flatMap(({ value, uses }) => [
       value,

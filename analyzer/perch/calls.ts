@@ -58,7 +58,12 @@ export function withModifiers(
 }
 
 /** Applies a command's variables and directory, runs `body`, and undoes them. */
-function withSettings(command: Command, state: State, context: Context, body: (start: State) => Completion): Completion {
+function withSettings(
+  command: Command,
+  state: State,
+  context: Context,
+  body: (start: State) => Completion,
+): Completion {
   const { env, dir, name, span } = command;
   if (env.length === 0 && !dir) return body(state);
   const locations = new Set<Location>(dir ? [CWD] : []);
@@ -74,7 +79,12 @@ function withSettings(command: Command, state: State, context: Context, body: (s
 export function evaluateBody(command: Command, start: State, context: Context, always: boolean): Completion {
   const { analysis } = context;
   const handler = analysis.preset.anyStepMayFail ? command.onSignal : undefined;
-  const completion = evaluateBlock(command.body, start, handler ? within(context, { catching: true }) : context, always);
+  const completion = evaluateBlock(
+    command.body,
+    start,
+    handler ? within(context, { catching: true }) : context,
+    always,
+  );
   const next = joinMaybe(
     analysis,
     completion.next && withValue(completion.next, RESULT, abstractValue("")),

@@ -1,12 +1,5 @@
 // `needs`. Which dependencies have run is a part of the state, so a second need of one is skipped as it is in a run.
-import {
-  type Command,
-  type CommandCall,
-  ERROR_KINDS,
-  known,
-  type Program,
-  type Text,
-} from "../../language/mod.ts";
+import { type Command, type CommandCall, ERROR_KINDS, known, type Program, type Text } from "../../language/mod.ts";
 import { HAVOC, type Location, type Locations, RESULT } from "../domain/locations.ts";
 import { discardCopy, forEachChange, restore, type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
@@ -112,9 +105,13 @@ function evaluateDependency(call: CommandCall, state: State, outer: Context): Co
   });
   const { completion, feasible } = split;
   for (const key of new Set(feasible.map(({ value }) => value))) {
-    const start = stateAfter(split, feasible.filter(({ value }) => value === key));
+    const start = stateAfter(
+      split,
+      feasible.filter(({ value }) => value === key),
+    );
     if (!start) continue;
-    const ran = key === undefined ? goOn(start) : recorded(evaluateBound(command, span, start, context), command, key, context);
+    const ran =
+      key === undefined ? goOn(start) : recorded(evaluateBound(command, span, start, context), command, key, context);
     addCompletion(context, completion, ran);
   }
   return mapStates(completion, (after) => discardCopy(after, state));
@@ -126,7 +123,9 @@ export function evaluateDependencies({ needs }: Command, state: State, context: 
   let isSure = true;
   for (const call of needs) {
     if (!result.next) break;
-    const completion = visiting(call, result.next, context, isSure, (start) => evaluateDependency(call, start, context));
+    const completion = visiting(call, result.next, context, isSure, (start) =>
+      evaluateDependency(call, start, context),
+    );
     if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
     result.next = completion.next;
   }

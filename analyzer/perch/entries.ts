@@ -130,7 +130,9 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
     !unknowns?.every((each) => each.kind === "os" || each.kind === "arch");
   const unmet = frame.visit.own.filter(isReal);
   frame.visit.own = [];
-  const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) => evaluateSafely(callee, bound, ruled));
+  const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) =>
+    evaluateSafely(callee, bound, ruled),
+  );
   closeFrame(analysis, frame);
   const { activation } = frame;
   return {

@@ -1,10 +1,11 @@
 // Answers the completion scripts. Given the words of a command line, the last one unfinished, it prints what that one
 // could become, each with a tab and a summary. When it prints nothing, the shell offers file names.
 import { homedir } from "node:os";
-import type { Arg, Command } from "../../language/mod.ts";
+import { type Arg, type Command, hasPlaceFor } from "../../language/mod.ts";
 import {
   COMMON_FLAGS,
   defineTool,
+  enterDirectories,
   findDefaultFile,
   findFile,
   findFlag,
@@ -38,14 +39,19 @@ function valuesOf(arg: Arg | undefined): readonly string[] {
   return arg?.choices ?? (arg?.type === "bool" ? ["true", "false"] : []);
 }
 
+function argOf({ args }: Command, word: string): Arg | undefined {
+  return isFlagWord(word) ? args.find(({ name }) => name === flagName(word)) : undefined;
+}
+
+function awaitsValue(command: Command, word = ""): boolean {
+  return !word.includes("=") && (argOf(command, word)?.type ?? "bool") !== "bool";
+}
+
 /** `given` are the finished words after the command's name. */
 function argumentCandidates(command: Command, given: readonly string[], current: string): Entry[] {
-  const argOf = (word: string) =>
-    isFlagWord(word) ? command.args.find(({ name }) => name === flagName(word)) : undefined;
-  const awaitsValue = (word = "") => !word.includes("=") && (argOf(word)?.type ?? "bool") !== "bool";
-  if (awaitsValue(given.at(-1))) return plain(valuesOf(argOf(given.at(-1) ?? "")));
-  if (current.includes("=")) return plain(valuesOf(argOf(current)), current.replace(/=.*/, "="));
-  const position = given.filter((word, at) => !isFlagWord(word) && !awaitsValue(given[at - 1])).length;
+  if (awaitsValue(command, given.at(-1))) return plain(valuesOf(argOf(command, given.at(-1) ?? "")));
+  if (current.includes("=")) return plain(valuesOf(argOf(command, current)), current.replace(/=.*/, "="));
+  const position = given.filter((word, at) => !isFlagWord(word) && !awaitsValue(command, given[at - 1])).length;
   const positional = command.args.find(({ index }) => index === position) ?? command.args.find(({ rest }) => rest);
   if (!current.startsWith("-") && positional) return plain(positional.choices ?? []);
   const dashes = current.startsWith("--") ? "--" : "-";
@@ -53,6 +59,17 @@ function argumentCandidates(command: Command, given: readonly string[], current:
     name: `${dashes}${arg.name}${arg.type === "bool" ? "" : "="}`,
     summary: arg.description,
   }));
+}
+
+/** Of the commands on a line, the one that the next word belongs to, with its words so far. */
+function lastCommand(known: readonly Command[], [first, ...words]: readonly string[]) {
+  const named = (word: string | undefined) => known.find(({ name }) => name === word);
+  let [command, given]: [Command | undefined, string[]] = [named(first), []];
+  for (const word of words) {
+    if (command && named(word) && !hasPlaceFor(command, given, word)) [command, given] = [named(word), []];
+    else given.push(word);
+  }
+  return { command, given };
 }
 
 /** The values of the flag that is being given one, if any is. */
@@ -80,15 +97,18 @@ async function candidates(before: readonly string[], current: string): Promise<E
   const own = Object.entries(flags).map(([name, { summary }]) => ({ name: `--${name}`, summary }));
   if (!spec.command) return current.startsWith("-") && !spec.flagsAsWords ? own : operandCandidates(spec);
   const invocation = parseInvocation(spec, words);
-  const [name, ...given] = invocation.words;
-  if (name !== undefined) {
-    const command = commandsOf(invocation).find((one) => one.name === name);
+  enterDirectories(invocation.directories);
+  const known = invocation.words.length > 0 || !current.startsWith("-") ? commandsOf(invocation) : [];
+  const commands = known.map((command) => ({ name: command.name, summary: command.description }));
+  if (invocation.words.length > 0) {
+    const { command, given } = lastCommand(known, invocation.words);
     const later = spec.command === "anywhere" && current.startsWith("--") ? own : [];
-    return [...(command ? argumentCandidates(command, given, current) : []), ...later];
+    const isFull = command && !awaitsValue(command, given.at(-1)) && !hasPlaceFor(command, given, "next");
+    const next = isFull && !current.startsWith("-") ? commands : [];
+    return [...(command ? argumentCandidates(command, given, current) : []), ...next, ...later];
   }
   const tools = spec.name === "" ? (await loadTools()).map(({ tool }) => tool.spec) : [];
   if (current.startsWith("-")) return [...tools, ...own];
-  const commands = commandsOf(invocation).map((command) => ({ name: command.name, summary: command.description }));
   return [...commands, ...tools.filter((tool) => !isFlagWord(tool.name))];
 }
 

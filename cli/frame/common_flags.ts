@@ -41,8 +41,34 @@ export const FILE_FLAG = {
 
 export const HELP_FLAG = { help: { kind: "switch", short: "h", summary: "Show this help" } } as const satisfies Flags;
 
+export const DIRECTORY_FLAG = {
+  directory: { kind: "repeated", short: "C", value: "DIR", yields: true, summary: "Change to this directory first" },
+} as const satisfies Flags;
+
+export const YES_FLAG = {
+  yes: { kind: "switch", yields: true, summary: "Answer yes to each `confirm`" },
+} as const satisfies Flags;
+
+export const FORCE_FLAG = {
+  force: { kind: "switch", yields: true, summary: "Run commands even if they are up to date" },
+} as const satisfies Flags;
+
+/** The flags of a run that may also stand after the command's name. */
+export const TASK_FLAGS = {
+  ...YES_FLAG,
+  ...FORCE_FLAG,
+  jobs: {
+    kind: "number",
+    short: "j",
+    value: "N",
+    yields: true,
+    summary: "Run up to N dependencies, or turns of a `parallel for_each`, at once",
+  },
+  watch: { kind: "switch", yields: true, summary: "Run the command again whenever one of its sources changes" },
+} as const satisfies Flags;
+
 /** What every tool understands. */
-export const COMMON_FLAGS = { ...FILE_FLAG, ...HELP_FLAG, ...POLICY_FLAGS } as const satisfies Flags;
+export const COMMON_FLAGS = { ...FILE_FLAG, ...DIRECTORY_FLAG, ...HELP_FLAG, ...POLICY_FLAGS } as const satisfies Flags;
 
 export const OUTPUT_FLAG = {
   output: { kind: "text", short: "o", value: "FILE", summary: "Write to this file in place of standard output" },

@@ -80,9 +80,36 @@ export function expandFiles(
   return [...new Set(paths)].map((path) => ({ path, cwd }));
 }
 
-/** Whether a word in a command's place stands for `-f WORD`. */
-export function namesFile(word: string): boolean {
-  return looksLikeFile(word) && existsSync(word) && !statSync(word).isDirectory();
+/** Whether a word in a command's place stands for `-f WORD`, after a `-C` for each of `directories`. */
+export function namesFile(word: string, directories: readonly string[] = []): boolean {
+  const path = pathAfter(directories, word);
+  return looksLikeFile(word) && existsSync(path) && !statSync(path).isDirectory();
+}
+
+/** Where perch was before the first `-C`. A command line may be read again afterwards, and must mean the same. */
+let startedIn: string | undefined;
+
+export function pathAfter(directories: readonly string[], path: string): string {
+  return resolve(startedIn ?? "", ...directories, path);
+}
+
+/** Follows each `-C`, from the one before it. */
+export function enterDirectories(directories: readonly string[]): void {
+  if (directories.length > 0) process.chdir((startedIn ??= process.cwd()));
+  for (const directory of directories) {
+    try {
+      process.chdir(directory);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      const reasons: Partial<Record<string, string>> = {
+        ENOENT: "it does not exist",
+        ENOTDIR: "it is not a directory",
+      };
+      const reason = reasons[code ?? ""] ?? (code === "EACCES" ? "permission denied" : code);
+      throw new UsageError(`-C cannot change to "${directory}": ${reason}`, undefined, "file_not_found");
+    }
+    process.env.PWD = process.cwd();
+  }
 }
 
 export function looksLikeFile(word: string): boolean {

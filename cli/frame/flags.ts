@@ -4,6 +4,8 @@ interface Described {
   readonly summary: string;
   /** A one-letter name, without its dash. */
   readonly short?: string;
+  /** A command may have an argument of this name, and then gets the flag wherever it could be meant for it. */
+  readonly yields?: boolean;
 }
 
 interface Valued extends Described {

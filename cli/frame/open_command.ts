@@ -1,12 +1,14 @@
 import {
   type Command,
+  type CommandLine,
+  hasPlaceFor,
   isPublic,
   type PolicyFlags,
   type Program,
   RESERVED_ARGUMENTS,
   unaliased,
 } from "../../language/mod.ts";
-import { COMMON_FLAGS, FILE_FLAG } from "./common_flags.ts";
+import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS, TASK_FLAGS } from "./common_flags.ts";
 import { UsageError } from "./usage_error.ts";
 import { prepareCompilerFor } from "./compiler.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
@@ -25,9 +27,15 @@ export interface OpenedCommand extends FoundFile {
   readonly command: Command | undefined;
   /** The words after the name that belong to the command. */
   readonly args: readonly string[];
+  /** The further commands of the line, in order. */
+  readonly followedBy: readonly CommandLine[];
+  /** Every flag of perch's own, wherever it stood. */
+  readonly given: readonly GivenFlag[];
   /** `--help` stood after the name, and is not the command's to take. */
   readonly help: boolean;
 }
+
+const LATER_FLAGS = { ...FILE_FLAG, ...HELP_FLAG, ...POLICY_FLAGS, ...TASK_FLAGS };
 
 /** A file can neither declare these as arguments nor forward them. */
 function isRestriction(word: string): boolean {
@@ -44,14 +52,15 @@ function commandFor(program: Program, name: string | undefined): Command | undef
   return command && isPublic(command) ? command : program.catch;
 }
 
-/** Takes perch's own flags out of the words after a command's name. */
+/** Takes perch's own flags out of the words after a command's name, up to one that starts another of `program`'s. */
 function splitArguments(
   command: Command | undefined,
   words: readonly string[],
-): { args: string[]; given: GivenFlag[] } {
+  program?: Program,
+): { args: string[]; given: GivenFlag[]; following: string[] } {
   if (command?.proxyArgs) {
     const swallowed = beforeSeparator(words).find(isRestriction);
-    if (swallowed === undefined) return { args: [...words], given: [] };
+    if (swallowed === undefined) return { args: [...words], given: [], following: [] };
     throw new UsageError(
       `${swallowed} would be forwarded through proxy_args, and restrict nothing`,
       "put it before the command's name to restrict the run, or after `--` to forward it",
@@ -62,23 +71,40 @@ function splitArguments(
   const given: GivenFlag[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const declared = isFlagWord(word) ? command?.args.find((arg) => arg.name === flagName(word)) : undefined;
-    const own = isFlagWord(word) && (!declared || isRestriction(word)) ? findFlag(COMMON_FLAGS, word) : undefined;
+    const own = isFlagWord(word) && (!declared || isRestriction(word)) ? findFlag(LATER_FLAGS, word) : undefined;
     if (own && (own.name !== "file" || flagName(word) === "f")) given.push(takeFlag(own, word, rest));
     else if (word === "--") args.push(word, ...rest.splice(0));
+    else if (program && command && commandFor(program, word)?.kind === "command" && !hasPlaceFor(command, args, word))
+      return { args, given, following: [word, ...rest] };
     else {
       const hasValue = declared && declared.type !== "bool" && !word.includes("=") && !isRestriction(rest[0] ?? "");
       args.push(word, ...rest.splice(0, hasValue ? 1 : 0));
     }
   }
-  return { args, given };
+  return { args, given, following: [] };
+}
+
+/** The commands of a line, each with its words, and perch's own flags among them. */
+function splitCommands(program: Program, line: readonly string[]): { commands: CommandLine[]; given: GivenFlag[] } {
+  const commands: CommandLine[] = [];
+  const given: GivenFlag[] = [];
+  for (let [name, ...words] = line; name !== undefined;) {
+    const own = splitArguments(commandFor(program, name), words, program);
+    commands.push({ name: unaliased(program, name), words: own.args });
+    given.push(...own.given);
+    [name, ...words] = own.following;
+  }
+  return { commands, given };
 }
 
 /** `-f FILE` after the name, unless the default file's command of that name takes `-f` itself. */
 function laterFiles(name: string | undefined, words: readonly string[], policy: PolicyFlags): readonly string[] {
   if (!beforeSeparator(words).some((word) => isFlagWord(word) && flagName(word) === "f")) return [];
   const fallback = findDefaultFile();
-  const command = fallback && commandFor(loadFile(fallback, policy).program, name);
-  return flagValues(FILE_FLAG, splitArguments(command, words).given).file ?? [];
+  const { given } = fallback
+    ? splitCommands(loadFile(fallback, policy).program, [name ?? "", ...words])
+    : splitArguments(undefined, words);
+  return flagValues(FILE_FLAG, given).file ?? [];
 }
 
 /** What the file may import depends on flags that can be told from its arguments only once it is loaded. */
@@ -111,12 +137,13 @@ export function openCommand(
   built?: Program,
   load = requireProgram,
 ): OpenedCommand {
-  const [name, ...words] = invocation.words;
+  const [name] = invocation.words;
   const { fileFlags, ...file } = built
     ? { path: built.root.path, cwd: process.cwd(), program: built, fileFlags: 0 }
     : locateAndLoad(invocation, load);
   const command = commandFor(file.program, name);
-  const { args, given: later } = splitArguments(command, words);
+  const { commands, given: later } = splitCommands(file.program, invocation.words);
+  const [first, ...followedBy] = commands;
   const given = [...invocation.given, ...later];
   const { file: files = [], help = false } = flagValues(COMMON_FLAGS, given);
   if (files.length !== fileFlags) {
@@ -127,7 +154,7 @@ export function openCommand(
   const policy = policyOf(given);
   // Only now is it clear that a later `--env` is perch's, and it holds for the paths of imports too.
   if (!built && later.some((flag) => flag.name === "env")) load(file, policy);
-  return { ...file, policy, name: name && unaliased(file.program, name), command, args, help };
+  return { ...file, policy, name: first?.name, command, args: first?.words ?? [], followedBy, given, help };
 }
 
 /** As `openCommand`, for a tool that runs nothing and so takes a shell script too. */

@@ -1,11 +1,11 @@
 import { CAPABILITIES, type PolicyFlags } from "../../language/mod.ts";
-import { COMMON_FLAGS } from "./common_flags.ts";
+import { COMMON_FLAGS, TASK_FLAGS } from "./common_flags.ts";
 import { flagValues, type GivenFlag } from "./flags.ts";
 import { UsageError } from "./usage_error.ts";
 
 /** The operator's policy. A file from standard input is untrusted unless they say otherwise. */
 export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
-  const flags = flagValues(COMMON_FLAGS, given);
+  const flags = flagValues({ ...COMMON_FLAGS, ...TASK_FLAGS }, given);
   if (!Number.isInteger(flags["max-redirects"] ?? 0)) throw new UsageError("--max-redirects takes a whole number");
   return {
     deny: CAPABILITIES.filter((capability) => flags[`no-${capability}`]),

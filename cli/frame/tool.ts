@@ -1,8 +1,8 @@
 import { cac } from "cac";
 import type { PolicyFlags } from "../../language/mod.ts";
-import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS } from "./common_flags.ts";
+import { COMMON_FLAGS, DIRECTORY_FLAG, FILE_FLAG, HELP_FLAG, POLICY_FLAGS } from "./common_flags.ts";
 import { describeFailure } from "./failure.ts";
-import { namesFile } from "./files.ts";
+import { enterDirectories, namesFile, pathAfter } from "./files.ts";
 import {
   findFlag,
   flagName,
@@ -52,6 +52,10 @@ export interface Invocation<Declared extends Flags = Flags> {
   readonly given: readonly GivenFlag[];
   /** The file stood as the first word, as under `#!/usr/bin/env perch`. */
   readonly asScript: boolean;
+  /** Each `-C DIR`. A tool's `run` is called in the last of them. */
+  readonly directories: readonly string[];
+  /** A flag that `yields` was left to `main`. If `main` has no use for it, `reclaim` reads the line again without that. */
+  readonly yielded?: { readonly name: string; reclaim(): Invocation<Declared> };
 }
 
 export interface Tool {
@@ -75,18 +79,24 @@ function unknownFlag(word: string, spec: Tool["spec"], known: Flags): UsageError
 }
 
 /** Separates flags from words. cac cannot: it would take a command's flags too, and read `007` as 7. */
-function splitWords(spec: Tool["spec"], argv: readonly string[]) {
+function splitWords(spec: Tool["spec"], argv: readonly string[], mayYield: boolean) {
   const known: Flags = { ...(spec.flagsAsWords ? HELP_FLAG : COMMON_FLAGS), ...spec.flags };
   const rest = [...argv];
   const given: GivenFlag[] = [];
   const words: string[] = [];
   let asScript = false;
+  let yielded: string | undefined;
+  const directories = () => flagValues(DIRECTORY_FLAG, given).directory ?? [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const afterName = spec.command !== undefined && words.length > 0;
     if (word === "--") words.push(...(afterName ? [word] : []), ...rest.splice(0));
     else if (isFlagWord(word)) {
       const found = findFlag(afterName ? spec.flags : known, word);
-      if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--"))))
+      const mayBeMains = mayYield && spec.name === "" && (asScript || globalThis.perchStandalone !== undefined);
+      if (found?.flag.yields && mayBeMains && !afterName) {
+        yielded = flagName(word);
+        words.push("main", word);
+      } else if (found && (!afterName || (spec.command === "anywhere" && word.startsWith("--") && !found.flag.yields)))
         given.push(takeFlag(found, word, rest));
       else if (afterName || spec.flagsAsWords) words.push(word);
       // `./script.perch -name=x` is meant for the script's `main`.
@@ -97,13 +107,13 @@ function splitWords(spec: Tool["spec"], argv: readonly string[]) {
       !afterName &&
       !globalThis.perchStandalone &&
       !given.some(({ name }) => name === "file") &&
-      namesFile(word)
+      namesFile(word, directories())
     ) {
-      given.push({ name: "file", flag: FILE_FLAG.file, text: word });
+      given.push({ name: "file", flag: FILE_FLAG.file, text: pathAfter(directories(), word) });
       asScript = true;
     } else words.push(word);
   }
-  return { given, words, asScript };
+  return { given, words, asScript, yielded, directories: directories() };
 }
 
 /** The tool as a cac command, which checks its operands and writes its help. */
@@ -111,7 +121,12 @@ function declare(spec: Tool["spec"]) {
   const cli = cac("perch");
   const command = cli.command(`tool ${spec.operands ?? ""}`).action(() => {});
   command.usage([spec.name, "[flags]", spec.operands].filter(Boolean).join(" "));
-  for (const [name, flag] of Object.entries<Flags[string]>({ ...spec.flags, ...FILE_FLAG, ...HELP_FLAG })) {
+  for (const [name, flag] of Object.entries<Flags[string]>({
+    ...spec.flags,
+    ...FILE_FLAG,
+    ...DIRECTORY_FLAG,
+    ...HELP_FLAG,
+  })) {
     const usage = flagUsage(name, flag);
     command.option(flag.short ? `-${flag.short}, ${usage}` : usage, flag.summary).options.at(-1)!.config.default =
       undefined;
@@ -143,11 +158,14 @@ function checkOperands(spec: Tool["spec"], words: readonly string[]): void {
 export function parseInvocation<Declared extends Flags>(
   spec: Omit<ToolSpec<Declared>, "run">,
   argv: readonly string[],
+  mayYield = true,
 ): Invocation<Declared> {
-  const { given, words, asScript } = splitWords(spec, argv);
+  const { given, words, asScript, directories, yielded: name } = splitWords(spec, argv, mayYield);
   const { file: files = [], help = false } = flagValues(COMMON_FLAGS, given);
   if (!help && !spec.command) checkOperands(spec, words);
-  return { flags: flagValues(spec.flags, given), words, files, policy: policyOf(given), help, given, asScript };
+  const yielded = name === undefined ? undefined : { name, reclaim: () => parseInvocation(spec, argv, false) };
+  const [flags, policy] = [flagValues(spec.flags, given), policyOf(given)];
+  return { flags, words, files, policy, help, given, asScript, directories, yielded };
 }
 
 /** Makes a tool of its declarations. Its folder exports the result as `tool`, and `cli/tools.ts` lists it. */
@@ -162,6 +180,8 @@ export function defineTool<const Declared extends Flags>(spec: ToolSpec<Declared
           declare(spec).command.outputHelp();
           return 0;
         }
+        // Which flags count is not settled while one is left to `main`.
+        if (!invocation.yielded) enterDirectories(invocation.directories);
         return await spec.run(invocation);
       } catch (error) {
         return describeFailure(error);

@@ -1,4 +1,4 @@
-import { defineTool, didYouMean, FILE_FLAG, POLICY_FLAGS, UsageError } from "../frame/mod.ts";
+import { defineTool, didYouMean, DIRECTORY_FLAG, FILE_FLAG, POLICY_FLAGS, UsageError } from "../frame/mod.ts";
 import { type Colors, columns, jsonText, print, stdoutColors, wrap } from "../output/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
 import { allTopics, type Entry, flagEntries, type Topic, type TopicKind } from "./topics.ts";
@@ -28,7 +28,7 @@ function renderOverview(topics: readonly Topic[], colors: Colors): string {
   return [
     `${colors.bold("Usage:")} perch [flags] COMMAND [ARGS…]\n       perch TOOL [flags]\n`,
     section("Tools", of("tool")),
-    section("Flags of a run", flagEntries({ ...FILE_FLAG, ...RUN_FLAGS })),
+    section("Flags of a run", flagEntries({ ...FILE_FLAG, ...DIRECTORY_FLAG, ...RUN_FLAGS })),
     section("Policy flags", flagEntries(POLICY_FLAGS)),
     section("Topics", [...of("list"), ...of("concept")]),
     "`perch help NAME` explains a topic, tool, flag, op, error kind or rule.\n",

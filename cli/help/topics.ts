@@ -1,7 +1,16 @@
 // Everything that `perch help` knows, gathered from where each thing is defined.
 import { CHECK_RULES, RULES } from "../../analyzer/mod.ts";
 import { AUTO_BOUND, ERROR_KINDS, type Op, OPS } from "../../language/mod.ts";
-import { FILE_FLAG, type Flags, flagUsage, HELP_FLAG, POLICY_FLAGS, type Tool } from "../frame/mod.ts";
+import {
+  DIRECTORY_FLAG,
+  FILE_FLAG,
+  type Flags,
+  flagUsage,
+  HELP_FLAG,
+  POLICY_FLAGS,
+  TASK_FLAGS,
+  type Tool,
+} from "../frame/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
 import { TOOLS } from "../tools.ts";
 import { CONCEPTS } from "./concepts.ts";
@@ -116,7 +125,11 @@ function listTopics(topics: readonly Topic[]): Topic[] {
   });
   return [
     list("policy", "The flags that restrict a run", flagEntries(POLICY_FLAGS)),
-    list("flags", "The flags of a run", flagEntries({ ...FILE_FLAG, ...RUN_FLAGS, ...HELP_FLAG, ...POLICY_FLAGS })),
+    list(
+      "flags",
+      "The flags of a run",
+      flagEntries({ ...FILE_FLAG, ...DIRECTORY_FLAG, ...RUN_FLAGS, ...HELP_FLAG, ...POLICY_FLAGS }),
+    ),
     list("ops", "The built-in operations", of("op")),
     { ...list("vars", "The variables that are always bound", []), text: [...AUTO_BOUND.keys()].join(" ") },
     list("errors", "The kinds of error that a run can raise", of("error")),
@@ -135,8 +148,12 @@ export function loadTools(): Promise<{ tool: Tool; names: readonly string[] }[]>
 export async function allTopics(): Promise<Topic[]> {
   const topics = [
     ...(await loadTools()).flatMap(({ tool, names }) => toolTopics(tool, names)),
-    ...flagTopics({ ...FILE_FLAG, ...HELP_FLAG }, "Every tool takes it."),
-    ...flagTopics(RUN_FLAGS, "It goes before the command's name."),
+    ...flagTopics({ ...FILE_FLAG, ...DIRECTORY_FLAG, ...HELP_FLAG }, "Every tool takes it."),
+    ...flagTopics(TASK_FLAGS, "It may also follow the name of a command that has no argument of that name."),
+    ...flagTopics(
+      Object.fromEntries(Object.entries(RUN_FLAGS).filter(([name]) => !(name in TASK_FLAGS))),
+      "It goes before the command's name.",
+    ),
     ...flagTopics(POLICY_FLAGS, "A policy flag: with the others, the manifest and sandbox blocks, the narrowest wins."),
     ...definedTopics(),
   ];

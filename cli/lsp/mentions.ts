@@ -85,7 +85,8 @@ export function mentionsOf(program: Program): Mention[] {
     }
     if (owner.kind !== "template") {
       for (const { name } of owner.env) found.push(definition(name.text, name.span, owner));
-      for (const word of [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)]) visit(word, owner);
+      for (const word of [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)])
+        visit(word, owner);
     }
     walkStatements(statementsOf(owner), (statement) => visit(statement, owner));
   }

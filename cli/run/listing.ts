@@ -2,10 +2,12 @@ import {
   aliasesOf,
   type Arg,
   type Command,
+  createMasker,
   isPublic,
   isSecretName,
   MASK,
   type Program,
+  type Span,
   spanText,
 } from "../../language/mod.ts";
 import { type Colors, columns, escapeLines, escapeText } from "../output/mod.ts";
@@ -97,6 +99,12 @@ export function renderListing(program: Program, launcher: string, colors: Colors
     .join("\n");
 }
 
+/** A line with these parts of the file as they are written, if there are any. */
+function written(label: string, parts: readonly { span: Span }[], separator: string): string[] {
+  const text = createMasker().mask(parts.map(({ span }) => spanText(span)).join(separator));
+  return parts.length > 0 ? [`${label}: ${escapeText(text)}\n`] : [];
+}
+
 export function renderCommandHelp(command: Command, launcher: string, colors: Colors): string {
   const platforms = [...command.requireOs, ...command.requireArch].map(({ text }) => text);
   return [
@@ -104,6 +112,9 @@ export function renderCommandHelp(command: Command, launcher: string, colors: Co
     `${colors.bold("Usage:")} ${launcher} ${usageOf(command)}\n`,
     command.args.length > 0 &&
       `${colors.bold("Arguments:")}\n${columns(inUsageOrder(command).map(argumentRow), colors.cyan)}`,
+    ...written("Needs", command.needs, ", "),
+    ...written("Sources", command.sources, " "),
+    ...written("Generates", command.generates, " "),
     platforms.length > 0 && `Runs only on: ${escapeText(platforms.join(", "))}\n`,
   ]
     .filter(Boolean)

@@ -1,25 +1,30 @@
 // What perch does when no tool is named: it runs a command, or lists them.
 import { basename } from "node:path";
 import { createReportTree, type RunOptions, runCommand } from "../../interpreter/mod.ts";
-import { isPublic, PerchError } from "../../language/mod.ts";
+import { isPublic, PerchError, type Program } from "../../language/mod.ts";
 import { builtProgram } from "../build/built.ts";
 import {
   defineTool,
+  enterDirectories,
   findDefaultFile,
+  findFile,
+  flagValues,
   guardOutputs,
   interruptOnSignals,
   type Invocation,
+  loadFile,
   looksLikeFile,
   openCommand,
   type OpenedCommand,
   recordInputs,
   renderFailure,
   suggestTool,
+  TASK_FLAGS,
   UsageError,
   VERSION,
 } from "../frame/mod.ts";
-import { escapeText, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
-import { askUser } from "./ask.ts";
+import { escapeText, isTerminal, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
+import { askUser, confirmOnTerminal } from "./ask.ts";
 import { AUDIT, createAudit } from "./audit.ts";
 import { RUN_FLAGS } from "./flags.ts";
 import { renderList } from "./list.ts";
@@ -59,6 +64,8 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
     flags: opened.policy,
     dryRun: flags["dry-run"],
     ask: flags.ask ? askUser : undefined,
+    confirm: isTerminal(0) ? confirmOnTerminal : undefined,
+    followedBy: opened.followedBy,
     observers,
     signal,
     force,
@@ -88,8 +95,20 @@ function mainCommand({ program }: OpenedCommand): string | undefined {
   return main && isPublic(main) ? main.name : undefined;
 }
 
-async function run(invocation: RunInvocation): Promise<number> {
+/** In a script or a built program, a flag that `main` takes is its own, even if perch has one of that name. */
+function settleFlags(given: RunInvocation, built: Program | undefined): RunInvocation {
+  const { yielded, files, policy } = given;
+  if (!yielded) return given;
+  const main = (built ?? loadFile(findFile(files), policy).program).commands.get("main");
+  const isMains = main && isPublic(main) && (main.proxyArgs || main.args.some(({ name }) => name === yielded.name));
+  const invocation = isMains ? given : yielded.reclaim();
+  enterDirectories(invocation.directories);
+  return invocation;
+}
+
+async function run(given: RunInvocation): Promise<number> {
   const built = builtProgram();
+  const invocation = settleFlags(given, built?.program);
   const { flags, words, files } = invocation;
   if (flags.json && !flags.list) throw new UsageError("--json needs a tool", "for example `perch --list --json`");
   if (flags.version) return show(`${built ? escapeText(built.program.version) : `perch ${VERSION}`}\n`);
@@ -105,7 +124,11 @@ async function run(invocation: RunInvocation): Promise<number> {
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
   if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));
+  const { jobs } = flagValues(TASK_FLAGS, opened.given);
+  if (jobs !== undefined && (!Number.isInteger(jobs) || jobs < 1))
+    throw new UsageError(`--jobs takes a whole number above 0, not ${jobs}`);
   const status = await execute(opened, name, flags, {
+    jobs,
     embedded: built?.embedded,
     exePath: built?.exePath,
     addon: built?.addon,

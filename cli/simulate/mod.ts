@@ -2,12 +2,14 @@ import { match } from "ts-pattern";
 import { failsGate } from "../../simulator/mod.ts";
 import {
   defineTool,
+  FORCE_FLAG,
   formatFlags,
   formatOf,
   guardOutputs,
   openForAnalysis,
   OUTPUT_FLAG,
   type Tool,
+  YES_FLAG,
 } from "../frame/mod.ts";
 import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
 import { documentOf } from "./document.ts";
@@ -28,6 +30,8 @@ export const tool: Tool = defineTool({
   policy: true,
   flags: {
     ...HOST_FLAGS,
+    ...YES_FLAG,
+    ...FORCE_FLAG,
     verbose: { kind: "switch", short: "v", summary: "Show every op, and not only what can fail" },
     strict: { kind: "switch", summary: "Exit 1 on MIGHT_FAIL too" },
     ...formatFlags("text", "json", "junit", "markdown"),
@@ -43,10 +47,15 @@ export const tool: Tool = defineTool({
     const { flags } = invocation;
     const format = formatOf(flags);
     const strict = flags.strict === true;
-    const { program, cwd, name, args, policy, help } = openForAnalysis(invocation);
+    const { program, cwd, name, args, followedBy, policy, help } = openForAnalysis(invocation);
     if (help) return tool.main(["--help"]);
     const scripts = new Map<string, Uint8Array>();
-    const runs = simulatedRuns(program, { cwd, command: name, args, policy }, () => hostChoiceOf(flags), scripts);
+    const runs = simulatedRuns(
+      program,
+      { cwd, command: name, args, followedBy, policy },
+      () => hostChoiceOf(flags),
+      scripts,
+    );
     const sources = [...program.files.map(({ path }) => path), ...scripts.keys(), ...hostFilePaths(flags)];
     guardOutputs({ "-o": flags.output }, () => sources);
     const report = match(format)

@@ -1,5 +1,5 @@
 import { dirname, relative, sep } from "node:path";
-import { PerchError, type PolicyFlags, type Program } from "../../language/mod.ts";
+import { type CommandLine, PerchError, type PolicyFlags, type Program } from "../../language/mod.ts";
 import {
   checkHostFile,
   failsGate,
@@ -23,13 +23,14 @@ interface Request {
   readonly cwd: string;
   readonly command?: string;
   readonly args?: readonly string[];
+  readonly followedBy?: readonly CommandLine[];
   readonly policy?: PolicyFlags;
 }
 
 /** A wrong host, command or argument is a `UsageError`. `inputs` gets the scripts that were read. */
 export function simulatedRuns(
   program: Program,
-  { cwd, command, args, policy }: Request,
+  { cwd, command, args, followedBy, policy }: Request,
   choose: () => HostChoice,
   inputs = new Map<string, Uint8Array>(),
 ): SimulatedRun[] {
@@ -37,7 +38,15 @@ export function simulatedRuns(
   const scriptDirectory = path === "-" ? undefined : relative(cwd, dirname(path)).replaceAll(sep, "/") || undefined;
   const readScript = path === "-" ? undefined : createScriptReader(dirname(path), inputs);
   try {
-    return simulate(program, { hosts: hostsOf(choose()), command, args, flags: policy, scriptDirectory, readScript });
+    return simulate(program, {
+      hosts: hostsOf(choose()),
+      command,
+      args,
+      followedBy,
+      flags: policy,
+      scriptDirectory,
+      readScript,
+    });
   } catch (error) {
     if (error instanceof HostError) throw new UsageError(error.message, error.help);
     throw error instanceof PerchError ? new UsageError(error.message, error.help, error.kind) : error;

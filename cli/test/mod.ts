@@ -21,6 +21,7 @@ import {
   sourcesOf,
   type Tool,
   UsageError,
+  YES_FLAG,
 } from "../frame/mod.ts";
 import {
   counted,
@@ -46,6 +47,7 @@ export type { ReportedTest } from "./suite.ts";
 export { excuseOf, failureText } from "./text_report.ts";
 
 const FLAGS = {
+  ...YES_FLAG,
   filter: { kind: "text", value: "TEXT", summary: "Run only the tests whose names hold this" },
   verbose: { kind: "switch", short: "v", summary: "Show the output of passing tests too" },
   bail: { kind: "switch", summary: "Stop at the first failure" },

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { testsOf } from "../../interpreter/mod.ts";
 import { isPublic, type Program } from "../../language/mod.ts";
-import { LoadError, openCommand, parseInvocation, type Tool, UsageError } from "../frame/mod.ts";
+import { enterDirectories, LoadError, openCommand, parseInvocation, type Tool, UsageError } from "../frame/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
 
 const RUN_SPEC = { name: "", summary: "", command: "flags-first", flags: RUN_FLAGS } as const;
@@ -29,6 +29,8 @@ function attempt<T>(work: () => T): T | undefined {
 export function ownCommandLine(spec: Tool["spec"], argv: readonly string[], place: number): string[] | undefined {
   const asTests = attempt(() => parseInvocation(spec, argv));
   if (asTests?.help || asTests?.given.some(({ name }) => name === "staged")) return undefined;
+  const { directories = [] } = attempt(() => parseInvocation(RUN_SPEC, argv.slice(0, place))) ?? {};
+  attempt(() => enterDirectories(asTests?.directories ?? directories));
   const paths = (asTests?.words ?? []).filter((word) => existsSync(word) || word.endsWith(".perch"));
   const [path] = paths;
   let line = argv.toSpliced(place, 0, "test");

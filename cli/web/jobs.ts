@@ -39,7 +39,11 @@ function latestOutput(): Backlog<RunEvent> {
 export function commandJob(served: ServedFile, body: unknown): Job<RunEvent> {
   const revision = served.revision();
   const run = prepareExec(served, body);
-  return { revision, backlog: latestOutput(), run: (emit, interrupts, confirm) => run({ emit, output: emit, confirm }, interrupts) };
+  return {
+    revision,
+    backlog: latestOutput(),
+    run: (emit, interrupts, confirm) => run({ emit, output: emit, confirm }, interrupts),
+  };
 }
 
 function testEvent(result: ReportedTest): TestEvent {

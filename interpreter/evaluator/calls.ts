@@ -1,12 +1,5 @@
 // Calls of commands and templates.
-import {
-  type Command,
-  LIMITS,
-  passesEnv,
-  PerchError,
-  type TemplateCall,
-  type Value,
-} from "../../language/mod.ts";
+import { type Command, LIMITS, passesEnv, PerchError, type TemplateCall, type Value } from "../../language/mod.ts";
 import { Exit, located } from "../errors.ts";
 import { checkPlatform, permit, preflight } from "../gate/mod.ts";
 import { withGrace } from "../interrupts.ts";
@@ -57,7 +50,14 @@ export async function enter(command: Command, words: readonly string[], outer: S
   const { run } = outer;
   const held = run.program.manifest?.holds.has(command.span.file) ?? false;
   const testPath = outer.invokes && run.isTest ? outer.host.searchPath() : outer.testPath;
-  const scope: Scope = { ...outer, held, testPath, invokes: false, callDepth: deeper(outer, command), batch: undefined };
+  const scope: Scope = {
+    ...outer,
+    held,
+    testPath,
+    invokes: false,
+    callDepth: deeper(outer, command),
+    batch: undefined,
+  };
   bindWords(command, words, scope, undo);
   checkPlatform(scope, command);
   if (run.needsPreflight) preflight(scope);

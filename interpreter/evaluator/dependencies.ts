@@ -10,9 +10,9 @@ import { learnArguments } from "./steps.ts";
 import { slotsFor } from "./words.ts";
 
 /** How a command is run once it is due: for real, or in a dry run. */
-export type Start = (scope: Scope, command: Command, words: readonly string[]) => Promise<Value>;
+type Start = (scope: Scope, command: Command, words: readonly string[]) => Promise<Value>;
 
-export type Invoked = Scope & { readonly invocation: Invocation };
+type Invoked = Scope & { readonly invocation: Invocation };
 
 /** The scope in its invocation. One that has none begins one, from its state as it is now. */
 export function inInvocation(scope: Scope): Invoked {
@@ -25,7 +25,7 @@ export function inInvocation(scope: Scope): Invoked {
 }
 
 /** Restrictions and deadlines still hold there. */
-export function atOrigin(scope: Invoked): Invoked {
+function atOrigin(scope: Invoked): Invoked {
   const { invocation } = scope;
   return { ...fork({ ...scope, state: invocation.origin }), headers: new Map(), invocation };
 }
@@ -39,7 +39,7 @@ function argumentsKey(command: Command, words: readonly string[], outer: Invoked
 }
 
 /** Starts the command's run for these words, unless it has been started: then it has that run's outcome. */
-export function runOnce(
+function runOnce(
   scope: Invoked,
   command: Command,
   words: readonly string[],
@@ -115,4 +115,21 @@ export async function runDependencies(needs: readonly CommandCall[], outer: Scop
       throw located(error, call.span, "needs");
     }
   }
+}
+
+/** Runs the commands of one command line in order, each as if it were the only one and as if the next needed it. */
+export async function runInOrder(
+  calls: readonly { readonly command: Command; readonly words: readonly string[] }[],
+  outer: Scope,
+  start: Start,
+): Promise<Value> {
+  const scope = inInvocation(outer);
+  // A wrong word for the last command must not wait until the first has run.
+  for (const { command, words } of calls) bindWords(command, words, atOrigin(scope), []);
+  let value: Value = "";
+  for (const { command, words } of calls) {
+    scope.run.command = command.name;
+    value = await runOnce(scope, command, words, () => start(atOrigin(scope), command, words));
+  }
+  return value;
 }

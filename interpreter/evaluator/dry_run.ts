@@ -146,7 +146,12 @@ async function showCommand(command: Command, scope: Scope, outer: Active): Promi
 }
 
 /** Shows what a command would run. Its own arguments are checked as in a real run. */
-export function rehearse(outer: Scope, command: Command, words: readonly string[], active: Active = new Set()): Promise<Value> {
+export function rehearse(
+  outer: Scope,
+  command: Command,
+  words: readonly string[],
+  active: Active = new Set(),
+): Promise<Value> {
   return asInvocation(inInvocation(outer), command, words, async (scope) => {
     bindWords(command, words, scope, []);
     await showCommand(command, scope, active);

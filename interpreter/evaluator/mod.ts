@@ -3,6 +3,7 @@ import { globalValue } from "./globals.ts";
 import { evaluate, runBlock, runCall, runStatement } from "./statements.ts";
 
 export { invoke } from "./calls.ts";
+export { runInOrder } from "./dependencies.ts";
 export { rehearse } from "./dry_run.ts";
 export { fillManifest } from "./fill_manifest.ts";
 export { runStatements } from "./statements.ts";

@@ -105,7 +105,10 @@ function argumentsOf(statement: Statement, scope: Scope): readonly string[] {
     case "match":
       return texts(statement.subject);
     case "for_each":
-      return [statement.name.text, ...(statement.parallel ? ["parallel", ...named("max", statement.parallel.max)] : [])];
+      return [
+        statement.name.text,
+        ...(statement.parallel ? ["parallel", ...named("max", statement.parallel.max)] : []),
+      ];
     case "os":
     case "arch":
       return texts(statement.name);

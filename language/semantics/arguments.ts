@@ -137,3 +137,21 @@ export function convertArgument(callee: Command | Template, arg: Arg, text: stri
 export function countName(arg: Arg): string {
   return `${arg.name}_count`;
 }
+
+/** A command as a command line names it, with the words that are its own. */
+export interface CommandLine {
+  readonly name: string;
+  readonly words: readonly string[];
+}
+
+/** Whether the command takes one more word after these. If not, that word may start the next command of the line. */
+export function hasPlaceFor(command: Command, words: readonly string[], word: string): boolean {
+  if (command.kind !== "command" || command.proxyArgs) return true;
+  try {
+    bindArguments(command, [...words, word]);
+    return true;
+  } catch (error) {
+    if (error instanceof PerchError) return false;
+    throw error;
+  }
+}

@@ -60,6 +60,8 @@ export function lowerValue(line: Line, target: string, phrase: Phrase, scope: Sc
 
 /** Whether the words suit an op that is worth running for its own sake, rather than the program of that name. */
 function actsOn(op: Op, phrase: Phrase): boolean {
+  // A file that declares a program of this name asks its questions with that one.
+  if (op === ops.confirm) return false;
   if (op.kind === "pure" || op.kind === "host" || !takes(op, phrase.length - 1)) return false;
   return !hasOption(phrase);
 }

@@ -1,6 +1,7 @@
 // Lowers what commands, templates, tests and `catch` say about themselves. Bodies wait until every name is known.
 import type { Command, Name, Template, TestAllowance, TestSettings } from "../ir.ts";
 import { parseDuration } from "../ops/mod.ts";
+import type { Span } from "../source.ts";
 import { lowerArgs } from "./arguments.ts";
 import { expectForm, TEST_MODIFIERS } from "./forms.ts";
 import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
@@ -100,11 +101,16 @@ function definedName(line: Line, report: Report): string {
 }
 
 function blankCommand(line: Line, kind: Command["kind"], name: string): Draft<Command> {
+  return Object.assign(emptyCommand(name, lineSpan(line)), { kind, extent: extentOf(line) });
+}
+
+/** A public command that has no modifiers and does nothing. */
+export function emptyCommand(name: string, span: Span): Command {
   return {
-    kind,
+    kind: "command",
     name,
-    span: lineSpan(line),
-    extent: extentOf(line),
+    span,
+    extent: span,
     description: "",
     args: [],
     private: false,

@@ -28,7 +28,8 @@ function components(roots: readonly Command[], edges: (callee: Callee) => readon
 /** The names along the shortest way from the dependency back to the command that needs it. */
 function cycleText(command: Command, call: CommandCall, edges: (callee: Callee) => readonly Callee[]): string {
   const cameFrom = new Map<Callee, Callee | undefined>([[call.command, undefined]]);
-  for (const [callee] of cameFrom) for (const next of edges(callee)) if (!cameFrom.has(next)) cameFrom.set(next, callee);
+  for (const [callee] of cameFrom)
+    for (const next of edges(callee)) if (!cameFrom.has(next)) cameFrom.set(next, callee);
   const way: string[] = [];
   for (let callee: Callee | undefined = command; callee; callee = cameFrom.get(callee)) way.push(callee.name);
   const names = [command.name, ...way.toReversed()];

@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { readScript } from "../shell/read_script.ts";
 import type { SourceFile } from "../source.ts";
 import { readSource } from "./decode.ts";
+import { emptyCommand } from "./definitions.ts";
 import { loadProgram } from "./load.ts";
 import type { SourceReader } from "./reader.ts";
 import { newReport, syntaxError } from "./report.ts";
@@ -38,21 +39,9 @@ export function isScript(path: string, start: Uint8Array): boolean {
 export function scriptProgram(script: SourceFile): Program {
   const span = { file: script, start: 0, end: 0 };
   const main: Command = {
-    kind: "command",
-    name: "main",
-    span,
+    ...emptyCommand("main", span),
     extent: { ...span, end: script.text.length },
-    description: "",
-    args: [],
-    private: false,
     proxyArgs: true,
-    env: [],
-    requireOs: [],
-    requireArch: [],
-    needs: [],
-    sources: [],
-    generates: [],
-    body: [],
   };
   return {
     root: script,

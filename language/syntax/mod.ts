@@ -13,3 +13,4 @@ export { isPipeSign, redirectionSign } from "./redirections.ts";
 export { isScalar } from "./words.ts";
 export { escapeString } from "./escape_string.ts";
 export { lostValueError } from "./lost_values.ts";
+export { emptyCommand } from "./definitions.ts";

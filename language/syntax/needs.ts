@@ -1,6 +1,7 @@
 // Lowers the `needs` modifier.
 import type { CommandCall, Placeholder, Word } from "../ir.ts";
 import { type Span, spanText } from "../source.ts";
+import { toText } from "../value.ts";
 import { keywordOf, type Line, spanOf } from "./lines.ts";
 import { didYouMean, mention, refuse, syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
@@ -56,7 +57,7 @@ function lowerDependency(line: Line, token: Token, scope: Scope): CommandCall | 
   const [first, ...args] = words.map((word) => wordOf(word, span));
   if (first?.kind !== "literal")
     return syntaxError(scope.report, written, "expected a command's name", "only its arguments may hold placeholders");
-  const name = String(first.value);
+  const name = toText(first.value);
   const command = scope.callee(name);
   if (command?.kind === "command") return { kind: "command", span, command, args };
   const message = `\`needs\` names ${mention(name)}, which is no command`;

@@ -47,5 +47,9 @@ export function openJob<Event>(path: string, body: object, receive: (message: Jo
     receive(JSON.parse(String(data)) as JobMessage<Event>);
     if (socket.readyState === WebSocket.OPEN) socket.send("next");
   });
-  return { stop: () => void asked.then(() => socket.send("stop")), answer: (id, isYes) => socket.send(`${isYes ? "yes" : "no"} ${id}`), closed: next("close") };
+  return {
+    stop: () => void asked.then(() => socket.send("stop")),
+    answer: (id, isYes) => socket.send(`${isYes ? "yes" : "no"} ${id}`),
+    closed: next("close"),
+  };
 }
