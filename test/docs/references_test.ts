@@ -60,5 +60,5 @@ test("every example that needs no network runs", () => {
   });
   const { status, stderr } = folder.run(["all"]);
   assert.equal(status, 0, stderr);
-  assert.equal(folder.read("failed"), "fail user_fail\n");
+  assert.deepEqual(folder.read("failed").trim().split("\n").sort(), ["confirm not_confirmed", "fail user_fail"]);
 });
