@@ -6,6 +6,7 @@ import type {
   Need,
   Objection,
   Origin,
+  Place,
   Program,
   Restriction,
   Script,
@@ -52,6 +53,8 @@ export type FactBody =
   | { readonly kind: "wasm"; readonly module: Text; readonly content: Text }
   /** A script comes to a program that the simulated host lacks, and ends well all the same. */
   | { readonly kind: "absent"; readonly program: string }
+  /** A pattern of `sources` or `generates`, as `op` says, and the directory that it starts from. */
+  | { readonly kind: "pattern"; readonly pattern: Text; readonly directory: Place }
   /** The analysis gave up here, so anything may happen. */
   | { readonly kind: "gap"; readonly why: string }
   | ProgramFact;
@@ -173,6 +176,8 @@ export interface Activation {
   readonly calls: { readonly span: Span; readonly activation: Activation }[];
   /** What its own modifiers raise: `require_os`, `dir`, `env`. */
   readonly failures: Failure[];
+  /** In a simulation: it has `sources`, and may be up to date on this host. */
+  mayBeSkipped?: boolean;
   /** The call that first led here. */
   readonly caller: { readonly span: Span; readonly activation: Activation } | undefined;
 }

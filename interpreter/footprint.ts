@@ -1,4 +1,4 @@
-// Tells the enclosing `cache` block what its body reads and writes.
+// Tells the enclosing `cache` block, or command with `sources`, what its body reads and writes.
 import { type Effect, isExportedBinding, known } from "../language/mod.ts";
 import { realPath } from "./real_path.ts";
 import type { Scope } from "./scope.ts";
@@ -22,4 +22,10 @@ export function noteEffects(scope: Scope, effects: readonly Effect[]): void {
         if (isExportedBinding(name)) noteRead(scope, name);
     }
   }
+}
+
+/** What a block reads and writes also counts for the `cache` block around it. */
+export function passOutward(read: Iterable<string>, written: Iterable<string>, scope: Scope): void {
+  for (const name of read) noteRead(scope, name);
+  for (const path of written) scope.footprint?.written.add(path);
 }

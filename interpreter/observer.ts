@@ -33,6 +33,15 @@ export interface Contact {
   readonly refusal?: PerchError;
 }
 
+/** The `sources` of a command, as it found them. */
+export interface WatchedSources {
+  /** Each is one of these absolute paths, or lies beneath one. They need not exist. */
+  readonly bases: readonly string[];
+  /** Whether a file at this absolute path would be one of them, or a directory there could hold one. */
+  concerns(path: string, isDirectory: boolean): boolean;
+  haveChanged(): Promise<boolean>;
+}
+
 /** The steps of `parallel` branches interleave; `parent` tells them apart. */
 export interface Observer {
   start?(step: Step): void;
@@ -42,6 +51,8 @@ export interface Observer {
   /** An op is about to read this absolute path, or a program is given a word that would name it. */
   input?(path: string): void;
   contact?(contact: Contact): void;
+  /** A command with `sources` is about to run, or to be skipped. */
+  sources?(sources: WatchedSources): void;
   /** A statement is about to run. */
   reach?(statement: Statement): void;
   /** An `if` or `match` took this arm. The index after the last arm is `else`, written or not. */

@@ -100,12 +100,18 @@ export interface Footprint {
   readonly written: Set<string>;
 }
 
+/** How a dependency ended well. */
+export interface Finished {
+  readonly value: Value;
+  readonly outputs: ReadonlySet<string>;
+}
+
 /** What the commands of one command line share. A test or a session makes one for each command that it calls. */
 export interface Invocation {
   /** What each dependency starts from. */
   readonly origin: State;
   /** The runs that have been asked for, by command and by the values of its arguments. */
-  readonly runs: Map<Command, Map<string, Promise<Value>>>;
+  readonly runs: Map<Command, Map<string, Promise<Finished>>>;
   readonly slots: JobSlots;
 }
 
@@ -152,6 +158,10 @@ export interface Scope {
   readonly job?: Job;
   /** Set from the start of a dependency up to its body. */
   readonly batch?: Batch;
+  /** Collects, for the running dependency, a digest of each `generates` of its own and of all that it runs. */
+  readonly outputs?: Set<string>;
+  /** The same of the running command's dependencies. */
+  readonly neededOutputs?: readonly string[];
 }
 
 /** How a statement ended, if not by going on to the next. Errors and `exit` are thrown. */

@@ -126,6 +126,9 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
   }
   reading.shown.add(activation);
   note(activation.failures, reading);
+  const isDoomed = ({ succeeds, failures }: Visit): boolean => !succeeds && failures.some(({ handled }) => !handled);
+  if (activation.mayBeSkipped && [...activation.visits.values()].some(isDoomed))
+    reading.doubts.push({ kind: "skip", name: activation.callee.name });
   const lacks = new Map<Span, string[]>();
   for (const fact of activation.facts)
     if (fact.kind === "absent")

@@ -45,10 +45,12 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
   return fault === "bad-call" && isSurplus ? { ...failure, fault: "arity" } : failure;
 }
 
-/** A manifest's entry may be there for a program's sake, and only the table of programs can tell. */
-function presetFor({ manifest, script }: Program): Preset {
+/** Only the table of programs tells what a manifest's entry is there for, or what a program reads beyond `sources`. */
+function presetFor({ manifest, script, allCommands }: Program): Preset {
   const mayServePrograms = manifest?.bin.length && manifest.host.length + manifest.read.length + manifest.write.length;
-  return { ...CHECK, observesScripts: true, usesProgramTable: script !== undefined || Boolean(mayServePrograms) };
+  const hasSources = allCommands.some(({ sources }) => sources.length > 0);
+  const usesProgramTable = script !== undefined || Boolean(mayServePrograms) || hasSources;
+  return { ...CHECK, observesScripts: true, usesProgramTable };
 }
 
 export function gatherEvidence(program: Program, settings: Settings): Evidence {

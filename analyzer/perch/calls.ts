@@ -16,6 +16,7 @@ import { asInvocation, evaluateDependencies } from "./dependencies.ts";
 import { step } from "./expressions.ts";
 import { enterDirectory, passVariables, scoped } from "./scopes.ts";
 import { evaluateBlock } from "./statements.ts";
+import { evaluateTracked } from "./up_to_date.ts";
 import { argvOfWords, wordText } from "./words.ts";
 
 export function requirePlatform(
@@ -75,8 +76,17 @@ function withSettings(
   return scoped(state, context, opened, [...locations], body);
 }
 
-/** A command's body. It leaves its value in `RESULT`, and `on_signal` may run after any part of it. */
-export function evaluateBody(command: Command, start: State, context: Context, always: boolean): Completion {
+/** A command's body, unless it is up to date. It leaves its value in `RESULT`. */
+export function evaluateBody(command: Command, state: State, context: Context, always: boolean): Completion {
+  if (command.sources.length + command.generates.length === 0)
+    return evaluateStatements(command, state, context, always);
+  return evaluateTracked(command, state, context, (start, isSure) =>
+    evaluateStatements(command, start, context, always && isSure),
+  );
+}
+
+/** `on_signal` may run after any part of them. */
+function evaluateStatements(command: Command, start: State, context: Context, always: boolean): Completion {
   const { analysis } = context;
   const handler = analysis.preset.anyStepMayFail ? command.onSignal : undefined;
   const completion = evaluateBlock(

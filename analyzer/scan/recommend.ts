@@ -118,8 +118,8 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   const effects = gated.map(({ effect }) => effect);
   const needs = programNeeds(facts, gated);
   effects.push(...needs.effects);
-  // Where writing is refused a `cache` block stores nothing, and its body would run again.
-  if (facts.some(({ op }) => op === "cache")) effects.push(TEMP);
+  // Where writing is refused a `cache` block or a command with `sources` stores nothing, and would run again.
+  if (facts.some(({ op }) => op === "cache" || op === "sources")) effects.push(TEMP);
   const cwd = hostDirectory("cwd");
   const launch: Launch = {
     locate: (path) => placeOf(path, "posix", cwd),

@@ -31,6 +31,7 @@ import { renderList } from "./list.ts";
 import { renderCommandHelp, renderListing, USAGE } from "./listing.ts";
 import { openLog } from "./logs.ts";
 import { dryRunPrinter, TRACE, tracer } from "./observers.ts";
+import { runWatching, SUPERSEDED } from "./watch.ts";
 
 type RunInvocation = Invocation<typeof RUN_FLAGS>;
 
@@ -44,6 +45,7 @@ function withAdvice(error: PerchError, name: string): PerchError {
   return help ? new PerchError(error.kind, error.message, { help }) : error;
 }
 
+/** `extra` holds the run's signals, and may add observers to those that the flags ask for. */
 async function execute(opened: OpenedCommand, name: string, flags: RunInvocation["flags"], extra: Partial<RunOptions>) {
   const outputs = { "--audit": flags.audit, "--trace": flags.trace, "--report": flags.report };
   guardOutputs(outputs, () => opened.program.files.map(({ path }) => path));
@@ -56,7 +58,6 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
   const observers = [flags["dry-run"] && dryRunPrinter(), traceLog && tracer(traceLog), tree, audit, inputs].flatMap(
     (observer) => observer || [],
   );
-  const { signal, force } = interruptOnSignals();
   const result = await runCommand(opened.program, name, opened.args, {
     cwd: opened.cwd,
     env: process.env,
@@ -66,14 +67,14 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
     ask: flags.ask ? askUser : undefined,
     confirm: isTerminal(0) ? confirmOnTerminal : undefined,
     followedBy: opened.followedBy,
-    observers,
-    signal,
-    force,
     ...extra,
+    observers: [...observers, ...(extra.observers ?? [])],
   });
   audit?.finish(result);
   if (tree) reportLog.write(ruleLine("perch trace") + renderReportTree(tree.roots, reportLog.colors));
-  if (result.error) printError(renderFailure(opened.command ? result.error : withAdvice(result.error, name)));
+  const isSuperseded = extra.signal?.reason === SUPERSEDED && result.error?.kind === "signal_received";
+  if (result.error && !isSuperseded)
+    printError(renderFailure(opened.command ? result.error : withAdvice(result.error, name)));
   for (const [flag, log] of [
     ["--audit", auditLog],
     ["--trace", traceLog],
@@ -124,15 +125,19 @@ async function run(given: RunInvocation): Promise<number> {
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
   if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));
-  const { jobs } = flagValues(TASK_FLAGS, opened.given);
+  const { jobs, watch } = flagValues(TASK_FLAGS, opened.given);
   if (jobs !== undefined && (!Number.isInteger(jobs) || jobs < 1))
     throw new UsageError(`--jobs takes a whole number above 0, not ${jobs}`);
-  const status = await execute(opened, name, flags, {
-    jobs,
-    embedded: built?.embedded,
-    exePath: built?.exePath,
-    addon: built?.addon,
-  });
+  if (watch && (flags["dry-run"] || flags.ask))
+    throw new UsageError(`--watch cannot be combined with ${flags.ask ? "--ask" : "--dry-run"}`);
+  const { signal, force } = interruptOnSignals();
+  const options = { jobs, signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
+  const reopen = () => ({ ...openCommand(invocation, built?.program), name });
+  const status = watch
+    ? await runWatching({ ...opened, name }, reopen, signal, (now, round) =>
+        execute(now, name, flags, { ...options, ...round }),
+      )
+    : await execute(opened, name, flags, options);
   // Idle connections must not keep a finished run alive.
   return process.exit(status);
 }

@@ -7,46 +7,26 @@ import {
   blockDuration,
   type Cache,
   CACHE_TTL_SECONDS,
-  Forwarded,
-  isList,
   isObject,
   isSecretName,
   type Item,
-  Numeral,
   placeText,
   show,
   TEMP,
   toText,
 } from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
-import { noteRead } from "../footprint.ts";
+import { passOutward } from "../footprint.ts";
 import { permits } from "../gate/mod.ts";
 import { writeAtomic } from "../ops/mod.ts";
 import { bind, type Flow, type Footprint, type Scope } from "../scope.ts";
+import { decode, encode } from "../stored_values.ts";
 import { type Conditions, conditionsOf, stillHold } from "./cache_conditions.ts";
 import { fork } from "./fork.ts";
 import { runBlock } from "./nested.ts";
 import { wordText } from "./words.ts";
 
 const FORMAT = 1;
-
-/** JSON that keeps what plain JSON would lose: a numeral's spelling, forwarded words and the order of keys. */
-function encode(item: Item): unknown {
-  if (item instanceof Numeral) return { numeral: item.spelling };
-  if (item instanceof Forwarded) return { forwarded: item.words };
-  if (isObject(item)) return { object: [...item].map(([key, inner]) => [key, encode(inner)]) };
-  return isList(item) ? item.map(encode) : item;
-}
-
-function decode(stored: unknown): Item {
-  if (stored === null || typeof stored === "string" || typeof stored === "number" || typeof stored === "boolean")
-    return stored;
-  if (Array.isArray(stored)) return stored.map(decode);
-  const { numeral, forwarded, object } = stored as Record<string, unknown>;
-  if (typeof numeral === "string") return new Numeral(numeral);
-  if (Array.isArray(forwarded)) return new Forwarded(forwarded.map(String));
-  return new Map((object as [string, unknown][]).map(([key, inner]) => [key, decode(inner)]));
-}
 
 interface Entry {
   readonly bindings: ReadonlyMap<string, Item>;
@@ -102,12 +82,6 @@ function holdsSecret({ bindings, conditions }: Entry, { run }: Scope): boolean {
 /** An entry restores bindings alone, so it cannot stand for a body that leaves a `cd` or an `export` behind. */
 function leavesOnlyBindings({ state: before }: Scope, { state: after }: Scope): boolean {
   return before.cwd === after.cwd && isDeepStrictEqual(before.variables, after.variables);
-}
-
-/** What a block reads and writes also counts for the `cache` block around it. */
-function passOutward(read: Iterable<string>, written: Iterable<string>, scope: Scope): void {
-  for (const name of read) noteRead(scope, name);
-  for (const path of written) scope.footprint?.written.add(path);
 }
 
 function restore({ bindings, conditions }: Entry, scope: Scope): undefined {

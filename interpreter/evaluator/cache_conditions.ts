@@ -47,7 +47,7 @@ function outlineOf({ body }: Cache): unknown {
   return all;
 }
 
-function inputValue(name: string, { run, state }: Scope): unknown {
+export function inputValue(name: string, { run, state }: Scope): unknown {
   const global = state.globals.get(name);
   const value = state.bindings.get(name) ?? (global && globalValue(run, global));
   return [value === undefined || value instanceof PerchError ? null : toJson(value), variableOf(run, state, name)];

@@ -11,6 +11,7 @@ import { inInvocation, runDependencies } from "./dependencies.ts";
 import { fillManifest } from "./fill_manifest.ts";
 import { runBlock } from "./nested.ts";
 import { watch } from "./steps.ts";
+import { runTracked } from "./up_to_date.ts";
 import { wordText } from "./words.ts";
 
 /** Sets a variable until `undo` is run. */
@@ -48,6 +49,7 @@ function deeper(scope: Scope, { name }: Command): number {
 /** Everything that happens between a call and the first statement of the body. Gives the body's scope. */
 export async function enter(command: Command, words: readonly string[], outer: Scope, undo: Undo): Promise<Scope> {
   const { run } = outer;
+  const neededOutputs: string[] = [];
   const held = run.program.manifest?.holds.has(command.span.file) ?? false;
   const testPath = outer.invokes && run.isTest ? outer.host.searchPath() : outer.testPath;
   const scope: Scope = {
@@ -57,6 +59,7 @@ export async function enter(command: Command, words: readonly string[], outer: S
     invokes: false,
     callDepth: deeper(outer, command),
     batch: undefined,
+    neededOutputs,
   };
   bindWords(command, words, scope, undo);
   checkPlatform(scope, command);
@@ -65,7 +68,7 @@ export async function enter(command: Command, words: readonly string[], outer: S
   // They come before the modifiers, since one of them may make the directory of `dir`.
   if (command.needs.length > 0) {
     const manifest = outer.invokes ? fillManifest(scope) : scope.manifest;
-    await runDependencies(command.needs, { ...scope, manifest, batch: outer.batch }, invoke);
+    neededOutputs.push(...(await runDependencies(command.needs, { ...scope, manifest, batch: outer.batch }, invoke)));
   }
   applyModifiers(command, scope, undo);
   return outer.invokes ? { ...scope, manifest: fillManifest(scope) } : scope;
@@ -80,8 +83,14 @@ async function runSignalHandler(handler: Command, scope: Scope): Promise<void> {
   }
 }
 
-/** Runs a command's body, and its `on_signal` handler if a signal cuts it short. */
-export async function runBody(command: Command, scope: Scope): Promise<Value> {
+/** Runs a command's body, unless it is up to date. */
+export function runBody(command: Command, scope: Scope): Promise<Value> {
+  if (command.sources.length + command.generates.length === 0) return runStatementsOf(command, scope);
+  return runTracked(command, scope, (inner) => runStatementsOf(command, inner));
+}
+
+/** Its `on_signal` handler runs if a signal cuts them short. */
+async function runStatementsOf(command: Command, scope: Scope): Promise<Value> {
   // Waiting here starts the body on a fresh call stack, so that deep recursion cannot overflow it.
   await Promise.resolve();
   const wasInterrupted = scope.interrupt.aborted;

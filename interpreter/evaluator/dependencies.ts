@@ -3,7 +3,7 @@ import { type Command, type CommandCall, toJson, type Value } from "../../langua
 import { located } from "../errors.ts";
 import { createJobSlots } from "../job_slots.ts";
 import { withLabel } from "../labelled_output.ts";
-import type { Batch, Invocation, Scope } from "../scope.ts";
+import type { Batch, Finished, Invocation, Scope } from "../scope.ts";
 import { bindWords } from "./arguments.ts";
 import { fork } from "./fork.ts";
 import { learnArguments } from "./steps.ts";
@@ -43,16 +43,20 @@ function runOnce(
   scope: Invoked,
   command: Command,
   words: readonly string[],
-  run: (forget: () => void) => Promise<Value>,
-): Promise<Value> {
+  run: (origin: Invoked, forget: () => void) => Promise<Value>,
+): Promise<Finished> {
   const { runs } = scope.invocation;
-  const own = runs.get(command) ?? new Map<string, Promise<Value>>();
+  const own = runs.get(command) ?? new Map<string, Promise<Finished>>();
   const key = argumentsKey(command, words, scope);
   const earlier = own.get(key);
+  const outputs = new Set<string>();
   // A hook's handler may interrupt the very dependency that it needs, so it waits for none.
-  if (earlier) return scope.inHook ? Promise.race([earlier, Promise.resolve("")]) : earlier;
+  if (earlier) return scope.inHook ? Promise.race([earlier, Promise.resolve({ value: "", outputs })]) : earlier;
   // Going on in a fresh turn keeps a long chain off the call stack.
-  const started = Promise.resolve().then(() => run(() => own.delete(key)));
+  const started = Promise.resolve().then(async () => ({
+    value: await run({ ...atOrigin(scope), outputs }, () => own.delete(key)),
+    outputs,
+  }));
   runs.set(command, own.set(key, started));
   return started;
 }
@@ -63,12 +67,12 @@ class Withheld extends Error {}
 function runInBatch(call: CommandCall, words: readonly string[], scope: Invoked, batch: Batch, start: Start) {
   const { command } = call;
   const label = [command.name, ...scope.run.secrets.maskWords(words)].join(" ");
-  return runOnce(scope, command, words, (forget) =>
+  return runOnce(scope, command, words, (origin, forget) =>
     scope.invocation.slots.take(async (job) => {
       try {
         if (batch.failure) throw new Withheld();
         return await withLabel(label, batch.channels, (channels) =>
-          start({ ...atOrigin(scope), ...channels, job, batch }, command, words),
+          start({ ...origin, ...channels, job, batch }, command, words),
         );
       } catch (thrown) {
         if (thrown instanceof Withheld) forget();
@@ -81,11 +85,12 @@ function runInBatch(call: CommandCall, words: readonly string[], scope: Invoked,
 }
 
 /** Waits for all that have started, however they end. */
-async function runTogether(calls: readonly CommandCall[], scope: Invoked, start: Start): Promise<void> {
+async function runTogether(calls: readonly CommandCall[], scope: Invoked, start: Start): Promise<Finished[]> {
   const batch: Batch = scope.batch ?? { channels: scope };
+  const finished: Finished[] = [];
   const runOne = async (call: CommandCall): Promise<void> => {
     try {
-      await runInBatch(call, wordsOf(call, scope), scope, batch, start);
+      finished.push(await runInBatch(call, wordsOf(call, scope), scope, batch, start));
     } catch (thrown) {
       if (!(thrown instanceof Withheld)) batch.failure ??= { thrown: located(thrown, call.span, "needs") };
       // It was another batch that gave it up, and this one still wants it.
@@ -95,26 +100,35 @@ async function runTogether(calls: readonly CommandCall[], scope: Invoked, start:
   const runAll = () => Promise.all(calls.map(runOne));
   await (scope.job ? scope.job.lendDuring(runAll) : runAll());
   if (batch.failure) throw scope.batch ? new Withheld() : batch.failure.thrown;
+  return finished;
 }
 
 function wordsOf({ command, args }: CommandCall, scope: Scope): readonly string[] {
   return learnArguments(scope.run, command, slotsFor(args, scope));
 }
 
-/** Runs what a command needs. The scope has that command's arguments bound. */
-export async function runDependencies(needs: readonly CommandCall[], outer: Scope, start: Start): Promise<void> {
-  const scope = inInvocation(outer);
-  const { jobs = 1, dryRun } = scope.run.options;
-  // A handler's dependencies do not queue: the op that it interrupts may hold the last slot.
-  if (jobs > 1 && !dryRun && !scope.inHook) return runTogether(needs, scope, start);
-  for (const call of needs) {
+async function runInTurn(calls: readonly CommandCall[], scope: Invoked, start: Start): Promise<Finished[]> {
+  const finished: Finished[] = [];
+  for (const call of calls) {
     try {
       const words = wordsOf(call, scope);
-      await runOnce(scope, call.command, words, () => start(atOrigin(scope), call.command, words));
+      finished.push(await runOnce(scope, call.command, words, (origin) => start(origin, call.command, words)));
     } catch (error) {
       throw located(error, call.span, "needs");
     }
   }
+  return finished;
+}
+
+/** Runs what a command needs, in a scope that has its arguments bound. Gives the digests of what they have generated. */
+export async function runDependencies(needs: readonly CommandCall[], outer: Scope, start: Start): Promise<string[]> {
+  const scope = inInvocation(outer);
+  const { jobs = 1, dryRun } = scope.run.options;
+  // A handler's dependencies do not queue: the op that it interrupts may hold the last slot.
+  const finished = await (jobs > 1 && !dryRun && !scope.inHook ? runTogether : runInTurn)(needs, scope, start);
+  const outputs = [...new Set(finished.flatMap((each) => [...each.outputs]))];
+  for (const digest of outputs) scope.outputs?.add(digest);
+  return outputs;
 }
 
 /** Runs the commands of one command line in order, each as if it were the only one and as if the next needed it. */
@@ -129,7 +143,7 @@ export async function runInOrder(
   let value: Value = "";
   for (const { command, words } of calls) {
     scope.run.command = command.name;
-    value = await runOnce(scope, command, words, () => start(atOrigin(scope), command, words));
+    ({ value } = await runOnce(scope, command, words, (origin) => start(origin, command, words)));
   }
   return value;
 }

@@ -142,7 +142,12 @@ async function showCommand(command: Command, scope: Scope, outer: Active): Promi
       return showStatement(call, fork(scope), active);
     });
   }
-  await showBlock(command.body, scope, active);
+  for (const name of ["sources", "generates"] as const) {
+    const words = command[name];
+    const args = words.flatMap((word) => tolerantly(() => slotsFor([word], scope)) ?? spanText(word.span));
+    if (words[0]) await watch(scope, { kind: "block", name, args, span: words[0].span }, () => undefined);
+  }
+  await showBlock(command.body, command.sources.length > 0 ? fork(scope) : scope, active);
 }
 
 /** Shows what a command would run. Its own arguments are checked as in a real run. */

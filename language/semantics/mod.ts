@@ -8,3 +8,4 @@ export * from "./paths.ts";
 export * from "./patterns.ts";
 export * from "./redirections.ts";
 export * from "./removals.ts";
+export * from "./file_patterns.ts";

@@ -1,4 +1,15 @@
-import type { Block, Chain, Clause, Command, Condition, Expression, ProgramCall, Statement, Template, Word } from "../ir.ts";
+import type {
+  Block,
+  Chain,
+  Clause,
+  Command,
+  Condition,
+  Expression,
+  ProgramCall,
+  Statement,
+  Template,
+  Word,
+} from "../ir.ts";
 import { ops } from "../ops/mod.ts";
 
 const NO_BLOCKS: readonly Block[] = [];

@@ -5,6 +5,7 @@ import { badLiteral } from "./bad_literal.ts";
 import { literalPattern } from "./literal_pattern.ts";
 import { duplicateName, importRule, indentation, limit, recursion, syntax } from "./loading.ts";
 import { maybeUnbound } from "./maybe_unbound.ts";
+import { missingSource } from "./missing_source.ts";
 import { binNotDeclared, envNotDeclared, hostNotDeclared, readNotDeclared, writeNotDeclared } from "./not_declared.ts";
 import { sandboxViolation } from "./sandbox_violation.ts";
 import {
@@ -59,6 +60,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   emptyOutput,
   notPortable,
   literalPattern,
+  missingSource,
   unusedBinding,
   unusedRequirement,
   shadowedName,
