@@ -21,6 +21,9 @@ export interface FindingList {
 /** Past this many findings for the scripts of one statement, a rule's findings become one. */
 const MAX_FINDINGS = 15;
 
+/** Of the occurrences at one place, one that names its address or path speaks for the finding. */
+const vagueness = ({ subject }: Occurrence): number => Number(/(?:^|\s)\*/.test(subject));
+
 function lineKey(rule: string, span: Span): string {
   return `${rule} ${positionOf(span).line} ${span.file.path}`;
 }
@@ -87,7 +90,8 @@ export function createFindingList(program: Program, places: FactPlaces, trustIgn
   const compare = (left: Occurrence, right: Occurrence): number =>
     RISKS.indexOf(right.severity) - RISKS.indexOf(left.severity) ||
     bySpan(left.statement, right.statement) ||
-    bySpan(left.calledFrom ?? left.span, right.calledFrom ?? right.span);
+    bySpan(left.calledFrom ?? left.span, right.calledFrom ?? right.span) ||
+    vagueness(left) - vagueness(right);
   const findingsOf = (list: ReadonlyMap<string, Occurrence>): Finding[] =>
     [...groupBy(list.values(), ({ statement }) => spanKey(statement)).values()]
       .flatMap(groupByCause)

@@ -5,6 +5,7 @@ import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { expandFields, expandText, expandWord } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
+import { noteAssignment } from "./hidden_commands.ts";
 import { assign, assignWords, attributesOf, readVariable, readWhole, readWords, unordered } from "./variables.ts";
 
 /** An assignment whose words have been expanded. */
@@ -72,6 +73,7 @@ export function assignElement(
 
 /** Gives false if the variable is read-only. */
 export function applyAssignment(command: Command, { name, append, value, words, index }: Assignment): boolean {
+  noteAssignment(command, name, value, attributesOf(command, name));
   if (words) return assignWords(command, name, append ? [...readWords(command, name), ...words] : words);
   if (index !== undefined) return assignElement(command, name, index, value, append);
   if (!append) return assign(command, name, value);

@@ -58,6 +58,15 @@ function itemsAt(tokens: readonly Token[], start: number): { items: Token[][]; e
   return undefined;
 }
 
+/** Braces are expanded first, so each of their words may start with a home directory. */
+function withTilde(parts: ShellPart[]): ShellPart[] {
+  const [first, ...others] = parts;
+  const [tilde, user = ""] =
+    (first?.kind === "literal" && !first.quoted && /^~([\w-]*)(?=\/|$)/.exec(first.text)) || [];
+  if (tilde === undefined || first?.kind !== "literal") return parts;
+  return [{ kind: "tilde", user }, literal(first.text.slice(tilde.length)), ...others];
+}
+
 /** The parts of each word, or `undefined` if there are too many words. */
 export function expandBraces(parts: readonly ShellPart[]): ShellPart[][] | undefined {
   const pending = [parts.flatMap((part) => tokensOf(part))];
@@ -66,7 +75,7 @@ export function expandBraces(parts: readonly ShellPart[]): ShellPart[][] | undef
     const all = tokens;
     const start = all.findIndex((token, at) => token === "{" && itemsAt(all, at));
     const found = start < 0 ? undefined : itemsAt(all, start);
-    if (!found) words.push(all.map((token) => (typeof token === "string" ? literal(token) : token)));
+    if (!found) words.push(withTilde(all.map((token) => (typeof token === "string" ? literal(token) : token))));
     else
       pending.push(
         ...found.items.toReversed().map((item) => [...all.slice(0, start), ...item, ...all.slice(found.end + 1)]),

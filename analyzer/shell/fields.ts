@@ -13,7 +13,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { isSpread } from "../domain/word_lists.ts";
+import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
@@ -32,6 +32,8 @@ export interface Field {
   /** If it is empty, it is no word at all. */
   readonly vanishes?: boolean;
 }
+
+export const BREAK: Segment = { kind: "break", text: "" };
 
 const USUAL_SEPARATORS = " \t\n";
 const GLOB = "glob:";
@@ -136,11 +138,29 @@ class FieldBuilder {
   }
 }
 
+/** In `"a$@b"` the text before the list joins only its first word, and the text after it only its last. */
+function withEndsApart({ current }: Command, segments: readonly Segment[]): readonly Segment[] {
+  const joins = (at: number, step: number): boolean => {
+    const next = segments[at + step];
+    return next !== undefined && next.kind !== "break" && (next.text !== "" || joins(at + step, step));
+  };
+  if (segments.length === 1 || current.maxBreadth === 1) return segments;
+  return segments.flatMap((segment, at): Segment[] => {
+    if (!isSpread(segment.text) || !(joins(at, -1) || joins(at, 1))) return [segment];
+    const word = oneOfSpread(segment.text);
+    // The list may be empty, which no word of a known shape covers.
+    const one = { ...segment, text: mayBeEmpty(word) ? word : derive(current, [word]) };
+    if (!joins(at, 1)) return [one, BREAK, segment];
+    if (!joins(at, -1)) return [segment, BREAK, one];
+    return current.either() ? [one] : [one, BREAK, segment, BREAK, one];
+  });
+}
+
 export function splitFields(command: Command, segments: readonly Segment[]): Field[] {
   // A URL's `?` matches no file.
   const hasGlobs = (): boolean => !segments.some(({ text }) => show(text).includes("://")) && !command.isOn("noglob");
   const builder = new FieldBuilder(command, hasGlobs);
-  for (const { kind, text } of segments) {
+  for (const { kind, text } of withEndsApart(command, segments)) {
     if (kind === "break") builder.end();
     else if (kind === "plain") builder.addPlain(text);
     else if (kind === "glob") builder.addGlob(show(text));

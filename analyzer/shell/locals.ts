@@ -38,9 +38,24 @@ function save({ current, analysis }: Command, location: Location): void {
   current.state = withValue(current.state, shadow, saved);
 }
 
+/** Whether the function that is running has made the name local. */
+export function isOwnLocal({ current, analysis }: Command, name: string): boolean {
+  return valueAt(current.state, analysis.locations.named("shadowed", name))?.absent === false;
+}
+
+/** In bash, a function that unsets its caller's local uncovers the variable that was hidden by it. */
+export function uncoveredLocal(shell: Shell, before: State, after: State | undefined): string | undefined {
+  const { analysis, tables } = shell;
+  if (!after || !before.shadowed || tables.unsetByCallees.size === 0) return undefined;
+  return [...tables.unsetByCallees].find((name) => {
+    const [old, now] = [before, after].map((state) => valueAt(state, variableAt(shell, name)));
+    return valueAt(before, analysis.locations.named("shadowed", name)) && old?.version !== now?.version;
+  });
+}
+
 /** Gives whether the name was already local. */
 export function makeLocal(command: Command, name: string): boolean {
-  const wasLocal = valueAt(command.current.state, command.analysis.locations.named("shadowed", name))?.absent === false;
+  const wasLocal = isOwnLocal(command, name);
   save(command, variableAt(command, name));
   save(command, attributesAt(command, name));
   return wasLocal;

@@ -20,6 +20,9 @@ export const trapAt = (owner: Owner, event: "exit" | "signal"): Location =>
   owner.analysis.locations.ofKind("shellVariables", "trap on", event);
 export const directoryStackAt = (owner: Owner): Location => variableAt(owner, "directory stack");
 
+/** What `getopts` has last set `OPTIND` to, for the present positional parameters. */
+export const optionIndexAt = (owner: Owner): Location => variableAt(owner, "option index");
+
 export const statusAt = (owner: Owner): Location => setting(owner, "status");
 export const substitutionStatusAt = (owner: Owner): Location => setting(owner, "status of the last substitution");
 /** It has a value while the option of `set -o` or `shopt` is on. */
@@ -43,5 +46,5 @@ const POSITIONS = [..."#123456789"];
 
 /** Where `$#` and `$1` to `$9` are remembered while the arguments are unknown, so that tests can refine them. */
 export function knownPositionsAt(owner: Owner): Location[] {
-  return POSITIONS.map((name) => variableAt(owner, name));
+  return [...POSITIONS.map((name) => variableAt(owner, name)), optionIndexAt(owner)];
 }

@@ -17,12 +17,10 @@ import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
-import { isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
+import { BREAK, isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
 import { observeRead } from "./observations/record.ts";
 import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
-
-const BREAK: Segment = { kind: "break", text: "" };
 
 const isList = ({ name, index }: ShellVariable): boolean => /^[@*]$/.test(name) || index === "@" || index === "*";
 const segmentOf = ({ quoted }: ShellVariable, text: Text): Segment => ({ kind: quoted ? "plain" : "expanded", text });

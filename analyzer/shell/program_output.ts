@@ -13,6 +13,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
+import { isSilent } from "../models/programs/silent_programs.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
@@ -57,6 +58,7 @@ export function trustedOutput(
   output: Text,
   hasReadFiles: boolean,
 ): Text {
+  if (isSilent(name, args)) return "";
   // The parent of an unknown path is spelt with `..`, which names the place but is not what is printed.
   if (name === "dirname" && show(output).includes("*/.."))
     return concat(

@@ -1,15 +1,28 @@
 // A command that starts a program.
-import { concat, holesOf, known, mayBeEmpty, Pattern, piecesOf, show, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  holesOf,
+  known,
+  mayBeEmpty,
+  originsOf,
+  Pattern,
+  piecesOf,
+  show,
+  type Text,
+} from "../../language/mod.ts";
 import { PROGRAM_RAN } from "../domain/locations.ts";
+import { textOf } from "../domain/values.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
 import { passesOn, systemProgramName } from "../models/programs/start_program.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
+import { load } from "../solver/joins.ts";
 import { describeProgram } from "./builtins/lookup.ts";
 import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
 import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
 import { forgetAnswers, hostOutput } from "./host_questions.ts";
+import { variableAt } from "./locations.ts";
 import { filtered, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
 import { simulatedEnd } from "./simulation/programs.ts";
@@ -51,6 +64,14 @@ function isMissedOnFailure(command: Command, name: string, args: readonly Text[]
   return channelOf(command, 1).kind === "stream";
 }
 
+/** Whether the script has set a PATH on which even the system's own programs may not be found. */
+function mayLackSystemPath({ current, analysis }: Command): boolean {
+  const isWhole = (path: Text): boolean =>
+    /(?:^|:)\/usr\/bin(?::|$)/.test(show(path)) || originsOf(path).some(({ name }) => name === "PATH");
+  const paths = load(analysis, current.state, variableAt({ analysis }, "PATH"))?.alternatives ?? [];
+  return !paths.map(textOf).every(isWhole);
+}
+
 export function runProgram(command: Command, fields: readonly Field[]): Outcome {
   const { current } = command;
   const name = systemProgramName(fields[0]?.text ?? "");
@@ -58,7 +79,10 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const argv = (passesOn(name) ? withoutVanished(command, fields) : fields).map(({ text }) =>
     withVerified(current, withWildcards(text)),
   );
-  const args = argv.slice(1);
+  const [program = "", ...args] = argv;
+  if (/^(?:\/.*\/)?[^/]*[*?[][^/]*$/.test(known(program) ?? "") && known(fields[0]?.text ?? "") === undefined)
+    current.emit({ kind: "opaque", what: `the program that ${show(program)} matches` });
+  command.mayNotRun ||= !show(program).includes("/") && mayLackSystemPath(command);
   const pending = pendingInput(command);
   const input = pending === undefined ? undefined : withVerified(current, pending);
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);

@@ -11,11 +11,13 @@ import { builtinOf } from "./builtins/mod.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
+import { isPieceOfExpression, noteOtherReading } from "./dash_reading.ts";
 import { channelOf, write } from "./descriptors.ts";
 import { expandFields } from "./expansion.ts";
 import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
+import { uncoveredLocal } from "./locals.ts";
 import { aliasAt, optionAt, substitutionStatusAt, variableAt } from "./locations.ts";
 import { blurred, isMessage } from "./messages.ts";
 import { noteAccidents } from "./observations/accidents.ts";
@@ -23,10 +25,10 @@ import { followPaths } from "./observations/path_states.ts";
 import { observeCall } from "./observations/record.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
-import { afterReturn, ending, type Result } from "./results.ts";
+import { afterReturn, ending, joinResults, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
-import { afterUnseenCode } from "./unseen_code.ts";
+import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 import { setPositionals } from "./variables.ts";
 
 /** A word of a command. After `export` or another declaration it may be an assignment. */
@@ -74,7 +76,11 @@ function fromFirstWord({ current }: Command, fields: readonly Argument[]): reado
   const start = fields.findIndex(({ text, vanishes }) =>
     isSpread(text) ? current.either() : !vanishes || decideEmpty(current, text) !== "",
   );
-  return start < 0 ? [] : fields.slice(start);
+  const [first, ...others] = start < 0 ? [] : fields.slice(start);
+  if (!first) return [];
+  // Spread words that stand side by side come in any order.
+  const earlier = isSpread(first.text) ? fields.slice(0, start).filter(({ text }) => isSpread(text)) : [];
+  return [first, ...earlier, ...others];
 }
 
 /** Runs what the first word names. `command` and `exec` pass over functions. */
@@ -156,6 +162,8 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
       ? [{ text: concat(assignment.name, "=", assignment.value), assignment }]
       : expandFields(command, each);
   });
+  if (isPieceOfExpression(command, node, fields)) return endsWith("failed");
+  noteOtherReading(command, node);
   // The variables in front of a command do not reach its redirections.
   const opensFirst = fields.length > 0 && node.assignments.length > 0;
   if (opensFirst) applyRedirections(command, node.redirections);
@@ -208,8 +216,13 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
     case "break":
     case "continue":
       return { jumps: [{ kind: outcome.kind, loops: outcome.loops, state: ending(shell, state, 0).ok ?? state }] };
-    case "call":
-      return callFunction(shell, outcome.definition, node, state);
+    case "call": {
+      const result = callFunction(shell, outcome.definition, node, state);
+      const after = result.ok ?? result.failed;
+      const name = uncoveredLocal(shell, state, after);
+      if (!after || name === undefined) return result;
+      return joinResults(shell, result, havocCommand(shell, node, after, `a function unsets its caller's \`${name}\``));
+    }
     case "code": {
       const { code, isSourced, alias } = outcome;
       if (isSourced) return afterReturn(shell, evaluateCode({ ...shell, returnsFrom: "source" }, code, state));

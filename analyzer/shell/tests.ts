@@ -20,6 +20,7 @@ import type { Command } from "./command.ts";
 import { decideEmpty, Subject } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf } from "./expansion.ts";
 import { type Field, withoutVanished } from "./fields.ts";
+import { noteSubstitutionIn } from "./hidden_commands.ts";
 import { testFile } from "./host_questions.ts";
 import { assignWords, isName, readVariable } from "./variables.ts";
 
@@ -35,6 +36,7 @@ function unary(command: Command, operator: string, operand: Text): boolean {
   if (operator === "-n" || operator === "-z") return (decideEmpty(current, operand) === "") === (operator === "-z");
   if (FILE_TEST.test(operator)) return testFile(command, operator, operand);
   const name = known(operand) ?? "";
+  if (operator === "-v") noteSubstitutionIn(command, operand, "an array's index");
   if (operator !== "-v" || !isName(name) || !command.isBash()) return current.either();
   const { value, mayBeUnset } = readVariable(command, name);
   return value !== undefined && (!mayBeUnset || decideEmpty(current, value) !== "" || current.either());

@@ -15,7 +15,7 @@ import { keyOf } from "../domain/identity.ts";
 import { namesPlace } from "../domain/shapes.ts";
 import { valueAt } from "../domain/state.ts";
 import { isSingle } from "../domain/store.ts";
-import { mergeTexts, textOf } from "../domain/values.ts";
+import { lostText, mergeTexts, textOf } from "../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, isWordList, mergeWordLists, oneOfSpread } from "../domain/word_lists.ts";
 import { hostFact, hostVariable } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
@@ -62,6 +62,8 @@ function shellsOwn(command: Command, name: string): Variable | undefined {
   if (name === "OPTIND") return { value: "1" };
   if (name === "$" || name === "PPID") return { value: command.unknownNumber("process id", { id: `pid${name}` }) };
   if (isAmong(name, CHANGING_NUMBERS)) return { value: command.unknownNumber(name), mayBeUnset: true };
+  // The last word of the command before is not followed.
+  if (name === "_") return { value: lostText({ id: current.holeId(), span: current.site.span }) };
   if (isAmong(name, CHANGING_TEXTS)) return { value: command.unknown(name), mayBeUnset: true };
   if (name === "BASH_SOURCE") return { value: shell.code.run.path ?? readVariable(command, "0").value };
   if (name === "UID" || name === "EUID") return command.isBash() ? { value: userId(command) } : undefined;

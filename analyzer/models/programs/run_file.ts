@@ -7,6 +7,7 @@ import type { ScriptRun } from "./site.ts";
 import { showPath } from "./words.ts";
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k|a)?sh\b/;
+export const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const SCRIPT_PATH = /\.(?:(?:ba|z|k)?sh|fish|py|rb|pl|php|[cm]?[jt]s|lua|ps1|bat|cmd|vbs)$|(?:^|\/)scripts?\//i;
 
 type Code = Pick<ScriptRun, "code" | "file">;
@@ -87,11 +88,24 @@ export function loadFile(call: Call, path: Text): void {
   }
 }
 
+/** Text that stands in the file itself, as opposed to what a download or a copy holds. */
+const isOwnText = (code: Text): boolean => /[^\s*]/.test(show(code)) && !show(code).includes("\0");
+
+/** The system may find a program at this path, which matters only if the run put it there. */
+export function loadProgram(call: Call, path: Text): void {
+  if (call.peek(path).some(isOwnText)) runExecutable(call, path);
+  else loadFile(call, path);
+}
+
 /** The system runs a program that is named by its path. */
 export function runExecutable(call: Call, path: Text): Text | undefined {
   const { code, file } = codeIn(call, path);
   const start = show(code);
-  const isText = /[^\s*]/.test(start) && !start.includes("\0");
+  const isText = isOwnText(code);
+  const [original, another] = loneHole(code)?.origins ?? [];
+  // A copy of a system's program, or a link to one, does what that program does.
+  const isCopy = original?.source === "file" && !another && original.name !== show(path);
+  if (isCopy && SYSTEM_DIRECTORY.test(original.name)) return call.start([original.name, ...call.args]);
   if (isText && (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))) {
     const parameters = [path, ...call.args];
     return call.shell(code, {
@@ -121,7 +135,10 @@ export function loadPreloads(call: Call): void {
   for (const name of PRELOADS) {
     for (const value of call.site.variables.get(name) ?? [call.givenVariable(name) ?? call.context.ownVariable(name)]) {
       const paths = value === undefined ? [] : splitText(value, /[\s:=]+|^-r/);
-      for (const path of paths) if (path !== "") loadFile(call, path);
+      for (const path of paths.filter((each) => each !== "")) {
+        loadFile(call, path);
+        if (call.peek(path).some(isOwnText)) call.opaque(`the code that ${name} names`);
+      }
     }
   }
 }

@@ -1,8 +1,9 @@
 import { concat, known, loneHole, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
-import { loadFile, loadPreloads, runExecutable } from "./run_file.ts";
+import { loadPreloads, loadProgram, runExecutable, SYSTEM_DIRECTORY } from "./run_file.ts";
 import type { Site } from "./site.ts";
+import { isSystemProgram } from "./system_programs.ts";
 import { behaviourOf } from "./table/mod.ts";
 import { unknownProgram } from "./table/unknown_program.ts";
 import { baseName, isAmong, literal } from "./words.ts";
@@ -11,11 +12,6 @@ import { baseName, isAmong, literal } from "./words.ts";
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
   /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
-/** Every system has these. An archive that is unpacked onto the PATH is reported as such, and not taken to replace them. */
-const BASE_SYSTEM = `awk basename bash cat chgrp chmod chown cp curl cut date dirname env find git grep head id install ln ls mkdir
-  mktemp mv readlink
-  rm rmdir sed sh sleep sort stat stty sudo tail tar tee touch tput tr uname wc wget which xargs`;
-const SYSTEM_DIRECTORY = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 /** The programs that the host's best-known variables and facts name. */
 const NAMED_BY: ReadonlyMap<string, string> = new Map([
@@ -63,6 +59,8 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   call.context.emit({ kind: "start", argv, name, inScript: site.inScript });
   if (site.depth > 0) call.effect(spawns(program));
   loadPreloads(call);
+  if (name === "env" && args.some((arg) => show(arg).startsWith("BASH_FUNC_")))
+    call.opaque("a function that is handed to bash in a variable");
 
   const flag = isAmong(name, TEXT_TAKERS) ? undefined : args.find((arg) => SKIPS_TLS.test(literal(arg)));
   if (flag !== undefined) call.conduct("skips-tls", `is given ${show(flag)}, so it does not check whom it talks to`);
@@ -72,8 +70,8 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
     const output = runExecutable(new Call(call.name, args, input, site), program);
     if (output !== undefined) return output;
-  } else if (call.isLocal && call.context.mayHaveStored(literal(baseName(path)), isAmong(name, BASE_SYSTEM))) {
-    if (path.includes("/")) loadFile(call, path);
+  } else if (call.isLocal && call.context.mayHaveStored(literal(baseName(path)), isSystemProgram(name))) {
+    if (path.includes("/")) loadProgram(call, path);
     else loadFromSearchPath(call, path);
   }
   return behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
@@ -93,6 +91,6 @@ function loadFromSearchPath(call: Call, name: string): void {
     concat(home, "/bin"),
   ];
   for (const directory of directories) {
-    if (directory !== "" && show(directory) !== "*") loadFile(call, concat(directory, "/", name));
+    if (directory !== "" && show(directory) !== "*") loadProgram(call, concat(directory, "/", name));
   }
 }

@@ -33,6 +33,7 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
     "a source of packages, or a key that is trusted for one",
     /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|trusted\.gpg|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+))$|^\/usr\/share\/keyrings\/./,
   ],
+  ["a kernel module to load at boot", /^\/etc\/modules(?:-load\.d\/.+)?$/],
   ["the keys that may log in", /^(?!\.\/|\$\{temp_dir).*\/\.ssh\/authorized_keys2?$|^\/etc\/ssh\/sshd_config/],
   ["a script that ssh runs", /^[~*]\/\.ssh\/rc$/],
   ["a command that ssh runs", /^[~*]\/\.ssh\/config$/, /(?:Proxy|Local)Command/i],

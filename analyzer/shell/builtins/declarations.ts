@@ -7,7 +7,8 @@ import { type Command, EITHER, endsWith, OK } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { withWildcards } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
-import { makeLocal } from "../locals.ts";
+import { noteSubstitutionIn } from "../hidden_commands.ts";
+import { isOwnLocal, makeLocal } from "../locals.ts";
 import { attributesAt, functionAt, variableAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import type { Argument } from "../simple_command.ts";
@@ -21,6 +22,7 @@ const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" }
 /** Any variable may have been set. */
 export function assignUnknownName(command: Command, name: Text, value: Text): void {
   const { current, shell } = command;
+  noteSubstitutionIn(command, name, "an array's index");
   if (shell.realm === "local") current.emit({ kind: "variable", name, value });
   current.state = afterUnseenCode(shell, current.state, current.site.span, value);
 }
@@ -61,6 +63,9 @@ function declareOne(command: Command, argument: Argument, letters: string, isLoc
     return command.current.either();
   }
   const { name } = operand;
+  // bash reads quoted text in parentheses as an array's words.
+  if (/[aA]/.test(letters) && "value" in operand && !operand.words)
+    noteSubstitutionIn(command, operand.value, "an array that is given as text");
   if (isLocal && attributesOf(command, name).includes("r")) return false;
   if (isLocal) declareLocal(command, name, "value" in operand);
   addAttributes(command, name, letters.replaceAll(/[^xiluA]/g, ""));
@@ -124,6 +129,7 @@ const unset: Builtin = (command, args) => {
     // Without a flag, bash removes a function if there is no such variable.
     const isFunction = flags.has("f") || (flags.size === 0 && definitionOf(command, name) && command.current.either());
     if (isFunction) return command.current.write(functionAt(command, name), undefined);
+    if (command.shell.inFunction && !isOwnLocal(command, name)) command.shell.tables.unsetByCallees.add(name);
     const isUnset = assign(command, name, undefined);
     if (isUnset) command.current.write(attributesAt(command, name), undefined);
     return isUnset;

@@ -1,5 +1,5 @@
 // `cd`, `pushd`, `popd` and `pwd`.
-import { concat, holesOf, known, placeText, type Text } from "../../../language/mod.ts";
+import { concat, holesOf, known, placeText, prefixOf, splitText, type Text } from "../../../language/mod.ts";
 import { CWD } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, oneOfSpread } from "../../domain/word_lists.ts";
@@ -12,7 +12,7 @@ import { withoutVanished, withWildcards } from "../fields.ts";
 import { directoryStackAt, failedCdAt, variableAt } from "../locations.ts";
 import { noteFailedCd } from "../observations/accidents.ts";
 import { doubted } from "../program_output.ts";
-import { assign, limited, readVariable } from "../variables.ts";
+import { assign, assignedValue, limited, readVariable } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
@@ -36,11 +36,18 @@ function enter(command: Command, path: Text): boolean {
   return true;
 }
 
+/** A `CDPATH` that the script has set names further directories in which a relative path may lie. */
+function alongSearchPath(command: Command, path: Text): Text {
+  const isRelative = /^(?!\/|\.\.?(?:\/|$))./.test(prefixOf(path));
+  const directories = splitText((isRelative && assignedValue(command, "CDPATH")) || "", ":").filter(Boolean);
+  return command.current.choose([path, ...directories.map((directory) => concat(directory, "/", path))]);
+}
+
 const changeDirectory: Builtin = (command, args) => {
   const [operand] = withoutVanished(command, readFlags(args).operands);
   const isBack = operand?.text === "-";
   const path = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
-  if (path === undefined || !enter(command, path)) return FAILED;
+  if (path === undefined || !enter(command, alongSearchPath(command, path))) return FAILED;
   if (isBack) write(command, concat(path, "\n"));
   return OK;
 };

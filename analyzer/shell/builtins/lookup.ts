@@ -6,7 +6,9 @@ import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
 import { forgetAnswers, hasProgram } from "../host_questions.ts";
+import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
+import { assign, assignedValue } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import { type Builtin, builtinOf, type Builtins } from "./mod.ts";
 
@@ -53,6 +55,25 @@ const rebinds: Builtin = (command, args, name) => {
   return EITHER;
 };
 
+/** With one of these options, the built-in runs a command. */
+const runsWith =
+  (options: RegExp): Builtin =>
+  (command, args, name) => {
+    if (args.some(({ text }) => options.test(show(text))))
+      command.current.emit({ kind: "opaque", what: `what \`${name}\` runs` });
+    return printsSomething(command, args, name);
+  };
+
+const history: Builtin = (command, args, name) => {
+  const { flags, operands } = readFlags(args, "d");
+  if (flags.has("w") || flags.has("a")) {
+    const call = callFor(command, name);
+    const path = operands[0]?.text ?? assignedValue(command, "HISTFILE") ?? call.inHome(".bash_history");
+    call.write(path, call.output(), { append: true });
+  }
+  return printsSomething(command, args, name);
+};
+
 export const LOOKUP: Builtins = {
   command: runOrDescribe,
   type(command, args, name) {
@@ -64,10 +85,14 @@ export const LOOKUP: Builtins = {
       : find(command, operands, name, flags.size === 0);
   },
   "hash enable fc": rebinds,
-  wait(command) {
+  wait(command, args) {
+    const name = known(readFlags(args, "p").flags.get("p") ?? "");
+    if (name) assign(command, name, command.unknownNumber("process id"));
     forgetAnswers(command);
     return EITHER;
   },
-  "umask ulimit times caller help jobs disown fg bg unalias bind complete compgen compopt history dirs":
-    printsSomething,
+  compgen: runsWith(/^-\w*[CF]|\$\(|`/),
+  jobs: runsWith(/^-\w*x/),
+  history,
+  "umask ulimit times caller help disown fg bg unalias bind complete compopt dirs": printsSomething,
 };

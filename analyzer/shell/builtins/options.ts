@@ -8,7 +8,7 @@ import { environment } from "../../models/programs/table/wrappers.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, wholeNumber } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { asWordList } from "../fields.ts";
-import { optionAt } from "../locations.ts";
+import { optionAt, optionIndexAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { assign, readVariable, readWords, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
@@ -29,6 +29,8 @@ const set: Builtin = (command, args) => {
     if (sign === undefined) break;
     // With a letter that it lacks, bash sets none of them and goes on.
     command.mayNotRun ||= /[^-abCefhmnouvxBEHPT]/.test(letters);
+    if (sign === "-" && (letters.includes("k") || (letters.includes("o") && rest[1]?.text === "keyword")))
+      command.current.emit({ kind: "gap", why: "any word may be an assignment" });
     rest.shift();
     if (letters === "-" || letters === "") {
       if (letters === "-" || rest.length > 0) setPositionals(command, asWordList(command, rest));
@@ -84,10 +86,14 @@ const shift: Builtin = (command, [given]) => {
 function nextKnownOption(command: Command, letters: string, name: string, words: readonly Text[]): Outcome | undefined {
   const index = wholeNumber(readVariable(command, "OPTIND").value);
   if (index === undefined || index < 1 || words.some(isSpread)) return undefined;
+  // dash keeps an index of its own, which starts again with each new set of positional parameters.
+  if (index > 1 && command.shell.dialect !== "bash" && command.current.read(optionIndexAt(command)) !== String(index))
+    return undefined;
   const [word = "", next] = words.slice(index - 1);
   const start = prefixOf(word);
   const advance = (by: number, option: string, value?: Text): Outcome => {
     assign(command, "OPTIND", String(index + by));
+    command.current.write(optionIndexAt(command), String(index + by));
     assign(command, name, option);
     assign(command, "OPTARG", value);
     return endsWith(option === "?" ? 1 : 0);

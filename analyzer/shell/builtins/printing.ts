@@ -124,6 +124,8 @@ const printf: Builtin = (command, args) => {
   if (target === undefined) write(command, output);
   else if (isName(known(target) ?? "")) assign(command, known(target) ?? "", withDoubt(command, output));
   else assignUnknownName(command, target, output);
+  // `%n` assigns the length so far to the variable that its argument names.
+  if (/(?<!%)%n/.test(show(pattern?.text ?? ""))) assignUnknownName(command, derive(command.current, []), "0");
   const mayRefuse = !pattern || target !== undefined || /^-|%[^s%b]|\*/.test(show(pattern.text));
   return mayRefuse ? EITHER : OK;
 };

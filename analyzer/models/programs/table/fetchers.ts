@@ -91,7 +91,14 @@ function curl(call: Call, line: CommandLine): Text {
     return concat(...received, saveWithCurl(call, line, index, url, answer));
   });
   for (const path of line.values(CURL_RECORDS)) call.write(path, call.output());
-  return concat(...answers, line.has("--write-out") ? call.output() : "");
+  return concat(...answers, report(call, line.value("--write-out") ?? ""));
+}
+
+/** What `--write-out` prints: its format, with a fact of the transfer for each `%{name}`. */
+function report(call: Call, format: Text): Text {
+  if (/^@|\\/.test(show(format))) return call.output();
+  const [first = "", ...rest] = splitText(format, /%\w*\{[^}]*\}/);
+  return concat(first, ...rest.flatMap((part) => [call.output(), part]));
 }
 
 /** wget keeps the query in a file's name. */

@@ -8,6 +8,7 @@ import {
   suffixOf,
   type Text,
 } from "../../../../language/mod.ts";
+import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
@@ -40,11 +41,23 @@ export function destinations(call: Call, operands: readonly Text[], directory?: 
   return sources.map((source) => [source, goesInside ? concat(target, "/", baseName(source)) : target]);
 }
 
+/** Spread words stand for any number of operands in any order, so each at the end may be the target, or none of them. */
+function withTargetLast(call: Call, operands: readonly Text[]): readonly Text[] {
+  const sure = operands.slice(0, operands.findLastIndex((operand) => !isSpread(operand)) + 1);
+  const spreads = operands.slice(sure.length);
+  if (spreads.length === 0) return operands;
+  const orders = spreads.map((target) => [...sure, ...spreads.filter((each) => each !== target), target]);
+  return call.context.choose([
+    ...orders.map((order) => (order.length === 1 ? [...order, ...order] : order)),
+    ...(sure.length > 1 ? [sure] : []),
+  ]);
+}
+
 function routes(call: Call, line: CommandLine, operands: readonly Text[] = line.operands): Route[] {
   const [from, to] = operands;
   if (line.has("--no-target-directory") && from !== undefined && to !== undefined) return [[from, to]];
   const directory = line.value("--target-directory");
-  const found = destinations(call, operands, directory);
+  const found = destinations(call, directory === undefined ? withTargetLast(call, operands) : operands, directory);
   if (!line.has("--parents")) return found;
   return found.map(([source]) => [source, concat(directory ?? operands.at(-1) ?? "", "/", source)]);
 }

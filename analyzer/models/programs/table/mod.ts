@@ -46,8 +46,16 @@ function gather(): ReadonlyMap<string, Behaviour> {
   return new Map(rows.flatMap(([names, behaviour]) => names.split(" ").map((name) => [name, behaviour] as const)));
 }
 
-/** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
+/** `python3.12` is `python`, `mkfs.ext4` is `mkfs`, and macOS's `gsha256sum` is GNU's `sha256sum`. */
 export function behaviourOf(name: string): Behaviour | undefined {
   behaviours ??= gather();
-  return behaviours.get(name) ?? behaviours.get(name.replace(/(?<=^mkfs|^nc)\..*|(?<=^newfs)_.*|-?[\d.]+$/, ""));
+  return (
+    behaviours.get(name) ??
+    behaviours.get(
+      name.replace(
+        /(?<=^mkfs|^nc)\..*|(?<=^newfs)_.*|-?[\d.]+$|^g(?=sha\d+sum$|(?:cp|mv|rm|install|date|readlink|mktemp|base64|find|grep|xargs)$)/,
+        "",
+      ),
+    )
+  );
 }
