@@ -1,9 +1,10 @@
-// Deterministic .perch files for the benchmarks: one that reads like a real project, and shapes that tempt an analysis
-// into more than linear work.
+// Deterministic .perch files for the benchmarks, among them one that reads like a real project.
 
-type Lines = readonly (string | Lines)[];
+export type Lines = readonly (string | Lines)[];
 /** File names and their texts. `commands.perch` is the one to load. */
 export type Files = Readonly<Record<string, string>>;
+
+export const only = (source: string): Files => ({ "commands.perch": source });
 
 const SERVICES = ["api", "web", "worker", "billing", "search", "auth"];
 
@@ -11,15 +12,15 @@ function flatten(lines: Lines): string[] {
   return lines.flatMap((line) => (typeof line === "string" ? [line] : flatten(line)));
 }
 
-function block(head: string, ...body: Lines): string[] {
+export function block(head: string, ...body: Lines): string[] {
   return [head, ...flatten(body).map((line) => `    ${line}`), "end"];
 }
 
-function text(...lines: Lines): string {
+export function text(...lines: Lines): string {
   return `${flatten(lines).join("\n")}\n`;
 }
 
-function times<Item>(count: number, make: (index: number) => Item): Item[] {
+export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
@@ -27,7 +28,7 @@ function arg(name: string, type: string, fallback?: string): string[] {
   return block(`arg ${name}`, `type ${type}`, fallback ? `default ${fallback}` : [], `description "The ${name}"`);
 }
 
-function command(name: string, ...body: Lines): string[] {
+export function command(name: string, ...body: Lines): string[] {
   return block(`command ${name}`, block("do", body));
 }
 
@@ -111,38 +112,3 @@ export function longLoop(count: number): Files {
     ),
   };
 }
-
-function callChain(depth: number, calls: number): Files {
-  const step = (at: number) => (at + 1 < depth ? times(calls, () => `c${at + 1}`) : ["git status"]);
-  const chain = times(depth, (at) => command(`c${at}`, `print "level ${at}"`, step(at)));
-  return { "commands.perch": text(chain, command("all", "c0")) };
-}
-
-function unknownIfs(count: number): Files {
-  const branch = (at: number) => [
-    `v${at} = git config key${at}`,
-    block(`if v${at} == "on"`, `flags = "\${flags} -f${at}"`),
-  ];
-  return { "commands.perch": text(command("all", 'flags = ""', times(count, branch), 'print "${flags}"')) };
-}
-
-function importDiamonds(depth: number): Files {
-  const imports = (level: number) =>
-    level < depth ? [`import "left${level}.perch"`, `import "right${level}.perch"`] : [];
-  const file = (name: string, level: number) =>
-    [`${name}.perch`, text(imports(level + 1), command(name, `print "${name}"`))] as const;
-  const files = times(depth, (level) => [file(`left${level}`, level), file(`right${level}`, level)]).flat();
-  return { ...Object.fromEntries(files), "commands.perch": text(imports(0), command("all", "left0")) };
-}
-
-/** Each is measured at `size` and at ten times that. */
-export const SHAPES: readonly {
-  readonly name: string;
-  readonly size: number;
-  readonly files: (size: number) => Files;
-}[] = [
-  { name: "a chain of unknown `if`s", size: 1000, files: unknownIfs },
-  { name: "a deep call graph", size: 90, files: (size) => callChain(size, 1) },
-  { name: "stacked import diamonds", size: 50, files: importDiamonds },
-  { name: "commands that each call the next twice", size: 90, files: (size) => callChain(size, 2) },
-];
