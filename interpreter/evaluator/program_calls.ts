@@ -139,7 +139,8 @@ async function runStages(printed: Printed | undefined, stages: readonly Stage[],
   const files = filesOf(stages, scope);
   const endOf = (route: Route<string>) => (typeof route === "string" ? route : files.handleOf(route).fd);
   const redirect = async (): Promise<Redirected> => {
-    await files.open([...(printed ? [printed] : []), ...stages].flatMap(({ routes }) => routes.files));
+    const programs = stages.map(({ routes }) => ({ op: "exec", routes }));
+    await files.open(printed ? [{ op: "print", routes: printed.routes }, ...programs] : programs);
     return {
       feed: printed && (await deliver(printed, files, scope)),
       stages: stages.map(({ routes }) => [endOf(routes.stdin), endOf(routes.stdout), endOf(routes.stderr)]),

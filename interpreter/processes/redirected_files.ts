@@ -1,14 +1,15 @@
 // Opens the files of redirections that have passed the gate. perch opens them, so a confined program needs no right to.
 import { closeSync, constants, openSync, rmSync, type Stats } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { type OpenedFile, PerchError } from "../../language/mod.ts";
-import { located } from "../errors.ts";
+import { dirname } from "node:path";
+import { type OpenedFile, PerchError, type Routes } from "../../language/mod.ts";
+import { located, toPerchError } from "../errors.ts";
 import { abortable } from "../interrupts.ts";
 import { draftPath, FILE_MODE, PERMISSION_BITS, refuseDirectory, renamePatiently, statOf } from "../ops/disk/mod.ts";
 
-export type File = OpenedFile<string>;
+type File = OpenedFile<string>;
 
-export interface Opening {
+interface Opening {
   /** Gives the real path. */
   resolve(path: string): string;
   /** The paths that the line may read. */
@@ -47,12 +48,14 @@ export class RedirectedFiles {
   }
 
   /** Inputs come first, so that no output is emptied for a line that cannot start. */
-  async open(files: readonly File[]): Promise<void> {
-    for (const file of files.toSorted((one, other) => Number(other.mode === "read") - Number(one.mode === "read"))) {
+  async open(owners: readonly { readonly op: string; readonly routes: Routes<string> }[]): Promise<void> {
+    const all = owners.flatMap(({ op, routes }) => routes.files.map((file) => ({ op, file })));
+    const rank = ({ mode }: File): number => (mode === "read" ? 0 : 1);
+    for (const { op, file } of all.sort((one, other) => rank(one.file) - rank(other.file))) {
       try {
         this.#handles.set(file, await this.#openOne(file));
       } catch (error) {
-        throw located(error, file.span, "exec");
+        throw located(toPerchError(error), file.span, op);
       }
     }
   }
@@ -65,6 +68,10 @@ export class RedirectedFiles {
       return openInterruptibly(path, FLAGS.read, this.#opening.signal);
     }
     refuseDirectory(given, stats);
+    if (!stats && !statOf(dirname(path))?.isDirectory()) {
+      const help = "make the folder first, with `mkdir`";
+      throw new PerchError("file_not_found", `Cannot write "${given}": its folder does not exist`, { help });
+    }
     const handle =
       this.#outputs.get(`${mode} ${path}`) ??
       (mode === "replace" && stats?.isFile() && this.#isInput(stats)

@@ -4,7 +4,7 @@ import { findOp, ops } from "../ops/mod.ts";
 import { patternWord, withShorthands } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
 import { chainOperator, isPhrase, opCall, ownCall, type Phrase } from "./phrases.ts";
-import { isPipeSign, leadsStreams, takeRedirections } from "./redirections.ts";
+import { isPipeSign, leadsStreams, takeRedirections, warnOfShellSyntax } from "./redirections.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import { afterLead, type Token } from "./token.ts";
@@ -33,6 +33,7 @@ export function lowerProgram(line: Line, phrase: Phrase, forced: boolean, scope:
     const help = words.length === 0 ? 'to empty a file, write `write_file PATH ""`' : usual;
     return syntaxError(scope.report, span, "expected a program to run", help);
   }
+  for (const token of words.slice(at + 1)) warnOfShellSyntax(line, token, scope.report);
   const bin = program.text === undefined ? undefined : scope.bins.get(program.text);
   return {
     kind: "program",

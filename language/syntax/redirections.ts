@@ -39,6 +39,26 @@ export function leadsStreams(tokens: readonly Token[]): boolean {
   return tokens.some((token) => isPipeSign(token) || redirectionSign(token) !== undefined);
 }
 
+const SHELL_SYNTAX: readonly (readonly [sign: RegExp, instead: string])[] = [
+  [/\$\(/, "assign the output first, as in `x = PROGRAM …`"],
+  [/\|/, "put blanks around a pipe's `|`"],
+  [/(?<=\w)>>?(?=[\w./]|$)/, "put a blank before a redirection"],
+  [/^&$/, "run programs side by side in a `parallel` block"],
+];
+
+/** Warns of a program's argument that a shell would take apart, and that perch passes on whole. */
+export function warnOfShellSyntax(line: Line, token: Token, report: Report): void {
+  if (!token.pieces && !/[$|>&]/.test(token.lead)) return;
+  const texts = piecesOf(token).flatMap((piece) => (isBare(piece) ? piece.bare : []));
+  for (const [pattern, instead] of SHELL_SYNTAX) {
+    const sign = texts.map((text) => pattern.exec(text)?.[0]).find(Boolean);
+    if (sign === undefined) continue;
+    const [message, help] = [`this \`${sign}\` reaches the program as text`, `${instead}, or ${AS_TEXT}`];
+    report.diagnostics.push({ severity: "warning", code: "bad-literal", message, span: spanOf(line, token), help });
+    return;
+  }
+}
+
 /** `<b>` and `>=1.2` would name files that nobody meant. */
 function looksLikeText(target: Token, touches: boolean): boolean {
   const hasSign = piecesOf(target).some((piece) => isBare(piece) && /[<>|*]|^&/.test(piece.bare));

@@ -57,6 +57,16 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
   const isOwn = (name = "") => scope.callee(name) !== undefined || scope.bins.has(name);
   const isLate = (line: Line) =>
     isModifier(line, context) && keywordOf(line) !== "do" && (line.body !== undefined || !isOwn(keywordOf(line)));
+  const last = body[body.indexOf(firstStatement) - 1];
+  if (last && keywordOf(last) === "test" && isOwn("test")) {
+    scope.report.diagnostics.push({
+      severity: "warning",
+      code: "shadowed-name",
+      message: "this `test` is the modifier that makes a test, and does not call the command of that name",
+      span: lineSpan(last),
+      help: "put the statements between `do` and `end`, to say on which side it stands",
+    });
+  }
   const lines = body.slice(body.indexOf(firstStatement));
   const late = lines.filter(isLate);
   const [word] = firstStatement.shape.words;

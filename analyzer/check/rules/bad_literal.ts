@@ -24,7 +24,7 @@ export const badLiteral: CheckRule = {
   severity: "error",
   summary: "A regex, duration, mode, URL, hash, sandbox flag or other spelt-out value is invalid.",
   explanation:
-    "Regexes have RE2's syntax, without look-around or back-references. A duration is seconds or a form such as `1m30s`, a mode is octal, a URL is http or https, and a hash is 64 hex digits. Known text that is not the JSON, base64 or `format` template that an op needs is reported too, as are a path that starts with `~/` and, with a warning, a Windows path whose `\\n`, `\\r` or `\\t` is read as an escape.",
+    "Regexes have RE2's syntax, without look-around or back-references. A duration is seconds or a form such as `1m30s`, a mode is octal, a URL is http or https, and a hash is 64 hex digits. Known text that is not the JSON, base64 or `format` template that an op needs is reported too, as are a path that starts with `~/` and, with a warning, a Windows path whose `\\n`, `\\r` or `\\t` is read as an escape, and shell syntax such as `$(date)` or `a|b` that would reach a program as text.",
   help: "correct the value; `perch help bad-literal` gives each form",
   example: inCommand('chmod "run.sh" "+x"'),
   check: (evidence) => [
