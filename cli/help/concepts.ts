@@ -20,7 +20,7 @@ export const CONCEPTS: readonly Concept[] = [
     summary: "A typed argument of a command",
     text: "Its fields are type (string, int, float or bool), default, optional, index, rest, choices and description. It is given as -name=value, -name value or with two dashes; with `index` also by position. `--` ends the flags.",
     example:
-      'command build\n    arg target\n        type string\n        default "linux"\n        choices "linux" "darwin"\n    end\n    do\n        print "${target}"\n    end\nend',
+      'command build\n    arg target\n        type string\n        default "linux"\n        choices "linux" "darwin"\n    end\n    print "${target}"\nend',
   },
   {
     name: "requires",
@@ -34,8 +34,7 @@ export const CONCEPTS: readonly Concept[] = [
     aliases: ["bindings", "placeholders", "let"],
     summary: "Bindings, and ${name} in words",
     text: "`name = VALUE` binds a value, or the result of an op, command or program. ${name} is a binding, else a variable that the file set, else a host variable. In a program's arguments it fills exactly one slot. In a `shell` op it is spliced as written, so pass outside text through shell_quote. \\${name} is plain text.",
-    example:
-      'command where\n    do\n        branch = git branch --show-current\n        print "on ${branch}"\n    end\nend',
+    example: 'command where\n    branch = git branch --show-current\n    print "on ${branch}"\nend',
   },
   {
     name: "programs",
@@ -61,7 +60,7 @@ export const CONCEPTS: readonly Concept[] = [
     summary: "Control flow",
     text: "if/else, match/case, for_each and os or arch choose what runs. parallel [max=N], retry [N], timeout D and cache KEY [TTL] change how it runs. with_env, with_cwd and with_header set something for the statements inside. Each is closed by `end`.",
     example:
-      "command fetch\n    do\n        retry max=3 delay=2s\n            timeout 30s\n                git fetch\n            end\n        end\n    end\nend",
+      "command fetch\n    retry max=3 delay=2s\n        timeout 30s\n            git fetch\n        end\n    end\nend",
   },
   {
     name: "try",
@@ -69,21 +68,20 @@ export const CONCEPTS: readonly Concept[] = [
     summary: "Handling errors",
     text: "`rescue` handles any error and binds err.kind, err.message, err.code, err.op and err.detail. `finally` runs however the block ends, also after a signal or a timeout. `perch help errors` lists the kinds.",
     example:
-      'command tidy\n    do\n        try\n            git diff --quiet\n        rescue\n            print "dirty: ${err.kind}"\n        end\n    end\nend',
+      'command tidy\n    try\n        git diff --quiet\n    rescue\n        print "dirty: ${err.kind}"\n    end\nend',
   },
   {
     name: "sandbox",
     summary: "A block that gives up capabilities",
     text: "It takes no_shell, no_subprocess, no_network and no_write, and holds in whatever the block calls. The manifest, the operator's flags and sandbox blocks only ever narrow one another.",
-    example:
-      'command offline\n    do\n        sandbox "no_network,no_write"\n            print "contained"\n        end\n    end\nend',
+    example: 'command offline\n    sandbox "no_network,no_write"\n        print "contained"\n    end\nend',
   },
   {
     name: "template",
     aliases: ["templates"],
     summary: "Statements to reuse",
     text: "A template takes positional arguments, and acts as if its body stood at the call. It is in no listing and may not reach itself.",
-    example: 'template announce\n    arg what string\n    do\n        print "==> ${what}"\n    end\nend',
+    example: 'template announce\n    arg what string\n    print "==> ${what}"\nend',
   },
   {
     name: "import",
@@ -96,7 +94,7 @@ export const CONCEPTS: readonly Concept[] = [
     aliases: ["proxy_args"],
     summary: "What runs for an unknown command",
     text: "The block gets the unknown word under the name after `catch`. With proxy_args, which a command may have too, ${proxy_args} is every word of the command line, each in its own slot.",
-    example: "catch verb\n    proxy_args\n    do\n        git ${proxy_args}\n    end\nend",
+    example: "catch verb\n    proxy_args\n    git ${proxy_args}\nend",
   },
   {
     name: "hooks",

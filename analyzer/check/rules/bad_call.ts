@@ -16,6 +16,6 @@ export const badCall: CheckRule = {
   explanation:
     "A command is called with the words that it would take on the command line: flags as `-name=value`, and positionals for the arguments that have an `index`.",
   help: "pass each argument as `-name=value`; `perch COMMAND --help` lists them",
-  example: `command ship\n    arg region string\n    do\n        print region\n    end\nend\n\n${inCommand("ship -zone=b")}`,
+  example: `command ship\n    arg region string\n    print region\nend\n\n${inCommand("ship -zone=b")}`,
   check: (evidence) => definiteProblems(evidence, ({ fault }) => fault === "bad-call", helpFor),
 };

@@ -28,7 +28,7 @@ export const recursion: CheckRule = {
   explanation:
     "A template's body stands in for each call, so one that reaches itself has no end, and the file does not load. Commands may recurse, but not with no way out. One that always calls itself directly, as `command make` does with `make all`, also stops the load: write `exec make all`. So does a dependency that leads back to the command that needs it, whether by `needs` or by a call.",
   help: "make a template a `private` command, and put a command's call in an `if`",
-  example: "template again\n    do\n        again\n    end\nend\n",
+  example: "template again\n    again\nend\n",
 };
 
 export const importRule: CheckRule = {

@@ -20,7 +20,7 @@ export const shadowedName: CheckRule = {
   explanation:
     "The commands and templates that it calls see the new value too: with an argument named `os`, their `if os == …` no longer asks about the machine.",
   help: "choose another name",
-  example: 'command install\n    arg config_dir string\n    do\n        print "${config_dir}"\n    end\nend\n',
+  example: 'command install\n    arg config_dir string\n    print "${config_dir}"\nend\n',
   *check({ program, owners, lines }) {
     for (const { name, span, default: fallback } of owners.flatMap((owner) => owner.args)) {
       const global = program.globals.get(name);

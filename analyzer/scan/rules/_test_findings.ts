@@ -21,7 +21,7 @@ export function findingsOf(source: string, scripts: Record<string, string> = {})
 export function testRule(id: string, { flagged = [], quiet = [] }) {
   const findingsIn = (row) => {
     const [body, top] = [row].flat();
-    return findingsOf(example(body, { top, modifiers: "arg a string" }));
+    return findingsOf(example(`do\n${body.replaceAll(/^/gm, "    ")}\nend`, { top, modifiers: "arg a string" }));
   };
   const title = (row) => [row].flat()[0].replaceAll("\n", "; ");
   for (const row of flagged)

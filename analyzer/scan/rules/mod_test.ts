@@ -24,7 +24,7 @@ for (const { id, flagged, safe } of RULES) {
 test("a trace leads from the download, through the copy, to the run", () => {
   const source = example("curl -o a.sh https://get.invalid/a\nprint 1\nexec cp a.sh b.sh\nsudo bash b.sh");
   const { trace } = findingsOf(source).find(({ rule }) => rule === "remote-code");
-  assert.deepEqual([...new Set(trace.map(({ span }) => positionOf(span).line))], [3, 5, 6]);
+  assert.deepEqual([...new Set(trace.map(({ span }) => positionOf(span).line))], [2, 4, 5]);
 });
 
 test("subjects stay the same when lines move", () => {
@@ -104,8 +104,8 @@ test("a finding in a project's script stands on the line there, and is another f
     findingsOf(example("bash ./ci/a.sh"), { "ci/a.sh": script, "ci/b.sh": "\nup() {\n  sudo id\n}" });
   const escalation = (script) => found(script).find(({ rule }) => rule === "privilege-escalation");
   const placesOf = ({ trace }) => trace.map(({ span }) => `${basename(span.file.path)}:${positionOf(span).line}`);
-  assert.deepEqual(placesOf(escalation("echo hi\n\nbash -c 'sudo id'")), ["commands.perch:3", "a.sh:3"]);
-  assert.deepEqual(placesOf(escalation(". ./ci/b.sh\nup")), ["commands.perch:3", "b.sh:3"]);
+  assert.deepEqual(placesOf(escalation("echo hi\n\nbash -c 'sudo id'")), ["commands.perch:2", "a.sh:3"]);
+  assert.deepEqual(placesOf(escalation(". ./ci/b.sh\nup")), ["commands.perch:2", "b.sh:3"]);
   assert.equal(escalation("sudo id").subject, escalation("\n  sudo  id").subject);
   assert.notEqual(escalation("sudo id").subject, escalation("sudo reboot").subject);
 });
