@@ -1,6 +1,6 @@
 // The entry points of the abstract interpreter that `--check`, `--scan` and `simulate` share. docs/analysis.md defines
 // its terms and follows one program through it.
-import { type Command, isPublic, type Program, type Restriction } from "../language/mod.ts";
+import { type Command, isPublic, liveGlobals, type Program, type Restriction } from "../language/mod.ts";
 import { createAnalysis, topLevelOf } from "./create_analysis.ts";
 import type { State } from "./domain/state.ts";
 import type { Activation, AnalysisResult, Counters, Entry, Fact } from "./facts.ts";
@@ -22,7 +22,7 @@ const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScri
 function begin(program: Program, preset: Preset, settings: Settings): { initial: State; base: Context } {
   const analysis = createAnalysis(program, preset, settings, FRONT_END);
   const initial = analysis.frame.input;
-  for (const name of program.globals.keys()) analysis.locations.binding(name);
+  for (const { name } of program.allGlobals) analysis.locations.binding(name.text);
   // Until a command's arguments are bound, only the manifest's variables can be known.
   const variables: Restriction | undefined = program.manifest && {
     source: "manifest",
@@ -61,7 +61,7 @@ export function createAnalyzer(program: Program, preset: Preset, settings: Setti
 function evaluateTopLevel(initial: State, base: Context): Fact[] {
   const { analysis } = base;
   const frame = (analysis.frame = openFrame(topLevelOf(analysis.program), initial, "entry"));
-  for (const global of analysis.program.globals.values()) {
+  for (const global of liveGlobals(analysis.program).filter(({ computation }) => !computation)) {
     const context = within(base, { underManifest: analysis.program.manifest?.holds.has(global.span.file) === true });
     step({ span: global.span, op: "assign" }, initial, context, (current) => {
       const value = globalValue(current, global);
@@ -89,6 +89,10 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
   for (const callee of [
     ...starts.filter(({ role }) => role === "orphan").map((start) => start.callee),
     ...program.templates.values(),
+    // An importer may use what this file does not.
+    ...liveGlobals(program)
+      .flatMap(({ computation }) => computation ?? [])
+      .toReversed(),
   ]) {
     if (!analysis.summaries.has(callee)) entries.push(evaluateEntry({ callee, role: "orphan" }, initial, base));
   }

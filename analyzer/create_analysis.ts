@@ -74,7 +74,7 @@ export function createAnalysis(program: Program, preset: Preset, settings: Setti
     perch: emptyTables(),
     scriptDirectory: scriptDirectoryOf(start, settings.scriptDirectory, concat(directoryHole("script_dir", top.span))),
     scriptFiles: new Map(program.script && [[program.script.path, program.script]]),
-    asked: { programs: new Set(), variables: new Set() },
+    asked: { programs: new Set(), variables: new Set(), withheld: new Set() },
     fileNumbers: new Map(program.files.map((file, index) => [file, index])),
     finished: [],
     frame: openFrame(top, initial, "entry"),

@@ -231,5 +231,10 @@ export interface AnalysisResult {
   readonly ambiguous: ReadonlySet<Activation>;
   readonly counters: Readonly<Counters>;
   /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */
-  readonly asked: { readonly programs: ReadonlySet<string>; readonly variables: ReadonlySet<string> };
+  readonly asked: {
+    readonly programs: ReadonlySet<string>;
+    readonly variables: ReadonlySet<string>;
+    /** Variables that the policy keeps back with no error, since a `?=` or an env file stands in. */
+    readonly withheld: ReadonlySet<string>;
+  };
 }

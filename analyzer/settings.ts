@@ -63,5 +63,5 @@ export interface Settings {
   /** Is told how each statement ends, each time that it is evaluated. It is for developers, and slow. */
   readonly onState?: (trace: StateTrace) => void;
   /** Gives the text of a script by its path relative to the invoked file's directory, if it really lies beneath it. */
-  readonly readScript?: (path: string) => string | undefined;
+  readonly readScript?: (path: string, options?: { readonly isSecret: boolean }) => string | undefined;
 }

@@ -1,4 +1,5 @@
 import {
+  allRequirements,
   contains,
   isPathEffect,
   isProgramPath,
@@ -63,7 +64,7 @@ function reaches(effect: LocatedEffect, { hosts = [], read = [], write = [] }: R
 
 /** The entries of the manifest that no command can need. */
 export function unusedEntries(analysis: AnalysisResult): UnusedEntry[] {
-  const { manifest } = analysis.program;
+  const manifest = allRequirements(analysis.program);
   const effects = manifest && effectsOf(analysis);
   if (!manifest || !effects) return [];
   const startsPrograms = effects.some(({ kind }) => kind === "spawn" || kind === "shell");

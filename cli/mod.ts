@@ -19,6 +19,11 @@ export interface FileOptions {
   readonly policy?: PolicyFlags;
 }
 
+export interface ValueOptions {
+  /** Values for top-level bindings, as `--set` gives them. */
+  readonly set?: Readonly<Record<string, string>>;
+}
+
 export interface CheckDocument {
   readonly schema: number;
   readonly diagnostics: readonly {
@@ -44,7 +49,7 @@ export function scan(path: string, options: FileOptions & { readonly trustIgnore
   return toDocument(scanned.report, displayPath, digestsOf(scanned));
 }
 
-export interface SimulateOptions extends FileOptions {
+export interface SimulateOptions extends FileOptions, ValueOptions {
   /** Without one, every public command. */
   readonly command?: string;
   readonly args?: readonly string[];
@@ -53,21 +58,29 @@ export interface SimulateOptions extends FileOptions {
 }
 
 /** What each op would do on a described host. */
-export function simulate(path: string, { host, ...request }: SimulateOptions = {}): SimulationDocument {
+export function simulate(path: string, { host, set, ...request }: SimulateOptions = {}): SimulationDocument {
   const found = findFile([path]);
-  return simulateRequest(requireAnalysable(found, request.policy), { ...request, cwd: found.cwd, fixture: host })
-    .document;
+  return simulateRequest(requireAnalysable(found, { set, ...request.policy }), {
+    ...request,
+    cwd: found.cwd,
+    fixture: host,
+  }).document;
 }
 
 /** Runs a file's tests. */
 export async function test(
   path: string,
-  { policy = {}, ...options }: FileOptions & { readonly filter?: string; readonly signal?: AbortSignal } = {},
+  {
+    policy,
+    set,
+    ...options
+  }: FileOptions & ValueOptions & { readonly filter?: string; readonly signal?: AbortSignal } = {},
 ): Promise<TestDocument> {
-  return (await testFile(findFile([path]), { ...options, policy })).document;
+  return (await testFile(findFile([path]), { ...options, policy: { set, ...policy } })).document;
 }
 
 export type CommandOptions = FileOptions &
+  ValueOptions &
   Partial<Pick<RunOptions, "cwd" | "env" | "streams" | "signal" | "observers" | "dryRun">>;
 
 /** Runs a public command, or else the file's `catch`. A failure of the run is in the result, not thrown. */
@@ -77,9 +90,9 @@ export async function run(
   args: readonly string[] = [],
   options: CommandOptions = {},
 ): Promise<RunResult> {
-  const { policy, cwd = ".", env = process.env, streams = "inherit", ...rest } = options;
+  const { policy, set, cwd = ".", env = process.env, streams = "inherit", ...rest } = options;
   const found = { ...findFile([path]), cwd: resolve(cwd) };
-  return runCommand(requireProgram(found, policy), command, args, {
+  return runCommand(requireProgram(found, { set, ...policy }), command, args, {
     ...rest,
     cwd: found.cwd,
     env,

@@ -3,6 +3,8 @@ import { type ErrorKind, PerchError, type Span } from "../language/mod.ts";
 /** Ends the run. It passes through `finally` blocks, but it is no error and no `rescue` sees it. */
 export class Exit extends Error {
   readonly status: number;
+  /** The statements that it has left, innermost first. */
+  readonly places: Span[] = [];
 
   constructor(status: number) {
     super(`exit ${status}`);
@@ -49,7 +51,10 @@ export function toPerchError(error: unknown, op?: string): PerchError {
 
 /** Marks an error with the first place that it passes through. */
 export function located(error: unknown, span: Span, op: string): PerchError | Exit {
-  if (error instanceof Exit) return error;
+  if (error instanceof Exit) {
+    error.places.push(span);
+    return error;
+  }
   const failure = toPerchError(error, op);
   failure.span ??= span;
   failure.op ??= op;

@@ -1,5 +1,5 @@
 // Tells the enclosing `cache` block, or command with `sources`, what its body reads and writes.
-import { type Effect, isExportedBinding, known } from "../language/mod.ts";
+import { type Effect, isExportedBinding, known, PerchError } from "../language/mod.ts";
 import { realPath } from "./real_path.ts";
 import type { Scope } from "./scope.ts";
 
@@ -9,8 +9,12 @@ export function noteRead({ footprint, assigned }: Scope, name: string): void {
 }
 
 export function noteEffects(scope: Scope, effects: readonly Effect[]): void {
-  const { footprint, state } = scope;
+  const { footprint, state, run } = scope;
   if (!footprint) return;
+  const isWorkedOut = (name: string): boolean => {
+    const global = state.bindings.has(name) ? undefined : state.globals.get(name);
+    return !global?.computation || !(run.evaluator.globalValue(run, global) instanceof PerchError);
+  };
   for (const effect of effects) {
     if (effect.kind === "write" || effect.kind === "remove") {
       const path = known(effect.path);
@@ -19,7 +23,7 @@ export function noteEffects(scope: Scope, effects: readonly Effect[]): void {
     else if (effect.kind === "spawn" || effect.kind === "shell") {
       // A program reads these from its environment.
       for (const name of [...state.globals.keys(), ...state.bindings.keys()])
-        if (isExportedBinding(name)) noteRead(scope, name);
+        if (isExportedBinding(name) && isWorkedOut(name)) noteRead(scope, name);
     }
   }
 }

@@ -23,6 +23,7 @@ export function outermostScope(
     deadline: undefined,
     layers: run.flagLayers,
     manifest: manifest && unfilledManifest(run, manifest),
+    ownBlocks: [],
     held: manifest?.holds.has(root) ?? false,
     invokes: true,
     testPath: undefined,

@@ -8,7 +8,15 @@ import {
   unaliased,
   type Value,
 } from "../language/mod.ts";
-import { fillManifest, invoke, learnArguments, rehearse, runInOrder, runStatements } from "./evaluator/mod.ts";
+import {
+  enterFile,
+  fillManifest,
+  invoke,
+  learnArguments,
+  rehearse,
+  runInOrder,
+  runStatements,
+} from "./evaluator/mod.ts";
 import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
 import type { Scope, Soon } from "./scope.ts";
@@ -69,6 +77,7 @@ export function createSession(program: Program, options: RunOptions): Session {
   return {
     run: (statements, interrupts = options) =>
       settle(run, state, interrupts, (outermost) => {
+        enterFile(program.root, outermost, []);
         // Filled once, so that `cd` moves no root.
         manifest ??= fillManifest(outermost);
         return withRuntimeLimit({ ...outermost, manifest }, (scope) => runStatements(statements, scope));

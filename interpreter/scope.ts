@@ -5,8 +5,12 @@ import type {
   Block,
   Call,
   Command,
+  EnvFile,
+  EnvRequirement,
   Expression,
+  Folder,
   Global,
+  Manifest,
   Masker,
   PerchError,
   Place,
@@ -59,6 +63,10 @@ export interface Run {
   readonly secrets: Masker;
   readonly pins: Pins;
   readonly globals: Map<Global, Value | PerchError>;
+  /** The computed values that are being worked out. */
+  readonly computing: Map<Global, Promise<void>>;
+  /** The top-level env files that have been read. It is absent while the path of one is being filled. */
+  readonly envFiles: Map<EnvFile, ReadonlyMap<string, string>> | undefined;
   readonly cleanups: (() => void | Promise<void>)[];
   /** Present where nothing may outlive the run: the process groups that it has started. */
   readonly groups: Set<number> | undefined;
@@ -71,25 +79,60 @@ export interface Run {
   readonly temporaries: Place[];
   /** Where a built program has unpacked its bundle. */
   bundleDirectory: string | undefined;
+  /** In a test, what the command that it called last has printed. */
+  printed?: Readonly<Record<"stdout" | "stderr", { text(): string }>>;
   /** The name that the run was invoked with. */
   command: string;
   ask: RunOptions["ask"];
   /** The open `--ask` question, which the next one waits for. */
   asking: Promise<unknown>;
   needsPreflight: boolean;
+  /** Required variables that preflight has left to a command's own env files. */
+  readonly awaitedVariables: Map<Command, readonly EnvRequirement[]>;
   /** The gate has been asked about something other than a read, so files may have changed. */
   mayHaveWritten: boolean;
   /** When synchronous work must next yield to timers and signals. */
   sliceEnds: number;
 }
 
+/** What lies between the host and the file's own variables, and how the directory was reached. Names are `variableKey`s. */
+export interface Surroundings {
+  /** What the top-level env files offer, and what those of the running commands do. */
+  readonly fromTopLevel: ReadonlyMap<string, string>;
+  readonly fromCommands: ReadonlyMap<string, string>;
+  /** Those of them that no variable of the host overrides. */
+  readonly variables: ReadonlyMap<string, string>;
+  /** The folders that stand before the host's PATH. */
+  readonly paths: readonly string[];
+  readonly project?: Folder;
+  /** The `directoryKey` of the last `dir` modifier, and where it led. */
+  readonly entered?: { readonly key: string; readonly cwd: string };
+}
+
+export const NO_SURROUNDINGS: Surroundings = {
+  fromTopLevel: new Map(),
+  fromCommands: new Map(),
+  variables: new Map(),
+  paths: [],
+};
+
+/** In a state with these, no top-level binding shows through. */
+export const NO_GLOBALS: ReadonlyMap<string, Global> = new Map();
+
+/** Where a manifest's relative roots lie: those outside any sub-project, and those of the one that was invoked. */
+export interface Roots {
+  readonly main: string;
+  readonly own?: { readonly project: Folder; readonly cwd: string };
+}
+
 export interface State {
   readonly bindings: Map<string, Value>;
-  /** The top-level bindings that show through `bindings`. */
-  readonly globals: ReadonlyMap<string, Global>;
+  /** The top-level bindings of the running file, which programs get where `bindings` does not hide them. */
+  globals: ReadonlyMap<string, Global>;
   /** What the file has set, or with `undefined` unset. */
   readonly variables: Map<string, string | undefined>;
   cwd: string;
+  around: Surroundings;
 }
 
 /** What the body of a `cache` block has touched so far. */
@@ -140,6 +183,11 @@ export interface Scope {
   /** Every restriction but the manifest. */
   readonly layers: readonly Restriction[];
   readonly manifest: Restriction | undefined;
+  /** The `requires` blocks of the running commands, outermost first. `manifest` includes them. */
+  readonly ownBlocks: readonly Manifest[];
+  readonly roots?: Roots;
+  /** A top-level value is being worked out, and no hook's handler has asked for it. */
+  readonly computes?: boolean;
   /** Whether the code that is running is held to the manifest. */
   readonly held: boolean;
   /** No command is running yet, so the next one that is called fills the manifest's entries. */

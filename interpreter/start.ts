@@ -16,7 +16,7 @@ import { machineOf } from "./machine.ts";
 import type { Interrupts, RunOptions, RunResult } from "./options.ts";
 import { outermostScope } from "./outermost_scope.ts";
 import { realPath } from "./real_path.ts";
-import type { Run, Scope, Soon, State } from "./scope.ts";
+import { NO_SURROUNDINGS, type Run, type Scope, type Soon, type State } from "./scope.ts";
 
 /** What a test changes about its run. Its directories are given by their real paths. */
 export interface Isolation {
@@ -52,6 +52,8 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     secrets: createMasker(options.env),
     pins: { expected: new Map(), actual: new Map() },
     globals: new Map(),
+    computing: new Map(),
+    envFiles: new Map(),
     cleanups: [],
     groups: isolation && new Set(),
     cacheDirectory: isolation && join(isolation.tempDirectory, ".perch-cache"),
@@ -63,13 +65,20 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     ask: options.ask,
     asking: Promise.resolve(),
     needsPreflight: !isolation,
+    awaitedVariables: new Map(),
     mayHaveWritten: false,
     sliceEnds: sliceEnd(),
   };
 }
 
 export function startState({ program, startDirectory }: Run): State {
-  return { bindings: new Map(), globals: program.globals, variables: new Map(), cwd: startDirectory };
+  return {
+    bindings: new Map(),
+    globals: program.globals,
+    variables: new Map(),
+    cwd: startDirectory,
+    around: NO_SURROUNDINGS,
+  };
 }
 
 function failed(run: Run, thrown: unknown): Omit<RunResult, "ms"> {

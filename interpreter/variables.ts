@@ -1,4 +1,6 @@
-// What a program sees, from weakest to strongest: the host's variables, capitalised bindings, the file's variables.
+// What a program sees, from weakest to strongest: env files, the host's variables, capitalised bindings, the
+// file's variables.
+import { delimiter } from "node:path";
 import { inheritsVariable, isExportedBinding, PerchError, type Policy, toText } from "../language/mod.ts";
 import type { Run, Scope, State } from "./scope.ts";
 
@@ -19,7 +21,15 @@ export function startVariable(run: Run, name: string): string | undefined {
 
 /** A variable that the file has not set. `PWD` moves with the working directory, as it does in a shell. */
 export function hostValue(run: Run, state: State, name: string): string | undefined {
-  return name === "PWD" ? state.cwd : startVariable(run, name);
+  if (name === "PWD") return state.cwd;
+  const { variables, paths } = state.around;
+  const key = variableKey(run, name);
+  const value = variables.get(key) ?? startVariable(run, name);
+  return key === "PATH" && paths.length > 0 ? withFolders(paths, value) : value;
+}
+
+export function withFolders(folders: readonly string[], path: string | undefined): string {
+  return [...folders, ...(path ? [path] : [])].join(delimiter);
 }
 
 function exportedBinding(run: Run, state: State, name: string): string | undefined {
@@ -31,7 +41,8 @@ function exportedBinding(run: Run, state: State, name: string): string | undefin
 
 /** Whether the file itself decides the variable, so that reading it is no read of the host's. */
 export function isOwnVariable(run: Run, state: State, name: string): boolean {
-  return state.variables.has(variableKey(run, name)) || exportedBinding(run, state, name) !== undefined;
+  const key = variableKey(run, name);
+  return state.variables.has(key) || state.around.variables.has(key) || exportedBinding(run, state, name) !== undefined;
 }
 
 /** A variable as a program started now would see it, before the policy leaves any out. */
@@ -49,7 +60,8 @@ export function setVariable({ run, state }: Scope, name: string, value: string |
 
 /** Everything that the file gives to programs, or with `undefined` takes from them. */
 export function ownVariables({ run, state }: Scope): Map<string, string | undefined> {
-  const own = new Map<string, string | undefined>();
+  const own = new Map<string, string | undefined>(state.around.variables);
+  if (state.around.paths.length > 0) own.set("PATH", hostValue(run, state, "PATH"));
   for (const name of [...state.globals.keys(), ...state.bindings.keys()]) {
     const text = exportedBinding(run, state, name);
     // A binding such as a whole response body is rarely meant for programs, and must not stop them all.

@@ -150,6 +150,8 @@ interface Node<Kind extends string> {
 export interface Assign extends Node<"assign"> {
   readonly name: Name;
   readonly value: Expression;
+  /** `local`: the name gets its earlier value back when the command returns. */
+  readonly isLocal?: boolean;
 }
 
 export interface Assert extends Node<"assert"> {
@@ -319,6 +321,10 @@ export interface Command {
   readonly proxyArgs: boolean;
   readonly env: readonly EnvSetting[];
   readonly dir?: Word;
+  /** Its `env_file` modifiers. */
+  readonly envFiles?: readonly EnvFile[];
+  /** Its own `requires` blocks, which add to the file's while it runs. */
+  readonly manifest?: Manifest;
   readonly requireOs: readonly Name[];
   readonly requireArch: readonly Name[];
   readonly onSignal?: Command;
@@ -348,12 +354,48 @@ export interface Template {
 export interface Global {
   readonly name: Name;
   readonly span: Span;
-  readonly value: Word | OpCall;
+  readonly value: Word | Call;
+  /** `?=`: it yields to a variable of its name. */
+  readonly isDefault: boolean;
+  /**
+   * Present if it is _computed_: its value, or one that it uses, comes from a program or an op with effects. The body
+   * assigns the value to the name, and runs before the first statement that needs it.
+   */
+  readonly computation?: Template;
   /**
    * The top-level bindings that the names in `value` refer to. This graph has no cycles. Any other name there is
    * auto-bound or, in a placeholder, a host variable.
    */
   readonly uses: ReadonlyMap<string, Global>;
+}
+
+export interface EnvFile {
+  readonly span: Span;
+  readonly path: Word;
+  readonly optional: boolean;
+}
+
+/** A folder, relative to a file's own. */
+export interface Folder {
+  readonly file: SourceFile;
+  readonly path: string;
+}
+
+/** What the top level gives to the lines of one file. */
+export interface FileScope {
+  readonly globals: ReadonlyMap<string, Global>;
+  /** A later one wins. */
+  readonly envFiles: readonly EnvFile[];
+  /** What stands first on the PATH, in order. */
+  readonly paths: readonly PathRequirement[];
+  /** The directory of the sub-project that the file belongs to. Files of one sub-project share the object. */
+  readonly project: Folder | undefined;
+}
+
+export interface PathRequirement {
+  readonly span: Span;
+  /** Relative to the sub-project that `span` lies in, or else to its file. */
+  readonly path: string;
 }
 
 export interface BinRequirement {
@@ -392,6 +434,7 @@ export interface Manifest {
   readonly host: readonly WordRequirement[];
   readonly read: readonly WordRequirement[];
   readonly write: readonly WordRequirement[];
+  readonly path: readonly PathRequirement[];
   readonly os: readonly Name[];
   readonly arch: readonly Name[];
 }
@@ -446,8 +489,14 @@ export interface Program {
   /** The command that a bare `perch` runs. */
   readonly default?: Name;
   readonly templates: ReadonlyMap<string, Template>;
-  /** The top-level bindings that bodies see. */
+  /** The top-level bindings that the invoked file's bodies see. */
   readonly globals: ReadonlyMap<string, Global>;
+  /** Those of every file, and the computed ones among them. */
+  readonly allGlobals: readonly Global[];
+  readonly computed: readonly Global[];
+  /** What `--set` puts in place of the top-level bindings of these names. */
+  readonly given?: ReadonlyMap<string, string>;
+  readonly scopes: ReadonlyMap<SourceFile, FileScope>;
   readonly manifest?: Manifest;
   readonly hooks: readonly Hook[];
   readonly bundle: readonly BundleEntry[];

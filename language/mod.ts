@@ -1,6 +1,7 @@
 // The language: syntax, IR, values, the op catalogue, shell reading and the policy. Nothing here touches the machine.
 export * from "./diagnostic.ts";
 export * from "./effect.ts";
+export * from "./env_file.ts";
 export * from "./error.ts";
 export * from "./host.ts";
 export * from "./ir.ts";

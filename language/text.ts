@@ -101,8 +101,11 @@ export class UnknownList {
   readonly item: Text;
   /** It is `${proxy_args}`. */
   readonly forwarded: boolean;
+  /** Its items one by one, where their number is known after all. */
+  readonly items: readonly Text[] | undefined;
 
-  constructor(item: Text, forwarded = false) {
+  constructor(item: Text, forwarded = false, items?: readonly Text[]) {
+    this.items = items;
     this.item = item;
     this.forwarded = forwarded;
   }

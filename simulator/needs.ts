@@ -1,5 +1,5 @@
 import { analyze, CHECK } from "../analyzer/mod.ts";
-import { known, type Program } from "../language/mod.ts";
+import { allRequirements, known, type Program } from "../language/mod.ts";
 
 export interface HostNeeds {
   readonly programs: readonly string[];
@@ -10,8 +10,8 @@ export interface HostNeeds {
 export function hostNeeds(program: Program): HostNeeds {
   const { activations, topLevel, asked } = analyze(program, CHECK);
   const declared = (entries: readonly { name: string }[] = []): string[] => entries.map(({ name }) => name);
-  const programs = new Set([...declared(program.manifest?.bin), ...asked.programs]);
-  const variables = new Set([...declared(program.manifest?.env), ...asked.variables]);
+  const programs = new Set([...declared(allRequirements(program)?.bin), ...asked.programs]);
+  const variables = new Set([...declared(allRequirements(program)?.env), ...asked.variables]);
   for (const fact of [...topLevel, ...activations.flatMap(({ facts }) => facts)]) {
     const effect = fact.kind === "effect" ? fact.effect : undefined;
     if (effect?.kind === "spawn") programs.add(known(effect.program) ?? "");

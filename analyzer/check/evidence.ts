@@ -1,5 +1,5 @@
 // The analysis's facts, indexed for the rules.
-import { findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
+import { allRequirements, findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
 import { CHECK } from "../presets.ts";
@@ -46,7 +46,8 @@ function withFault(failure: Failure, visit: Visit | undefined): Failure {
 }
 
 /** Only the table of programs tells what a manifest's entry is there for, or what a program reads beyond `sources`. */
-function presetFor({ manifest, script, allCommands }: Program): Preset {
+function presetFor(program: Program): Preset {
+  const [manifest, { script, allCommands }] = [allRequirements(program), program];
   const mayServePrograms = manifest?.bin.length && manifest.host.length + manifest.read.length + manifest.write.length;
   const hasSources = allCommands.some(({ sources }) => sources.length > 0);
   const usesProgramTable = script !== undefined || Boolean(mayServePrograms) || hasSources;

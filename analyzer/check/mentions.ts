@@ -3,14 +3,18 @@ import {
   type Call,
   type Command,
   type Condition,
+  entryWords,
   isWord,
+  liveGlobals,
+  modifierWords,
   namesIn,
   type Part,
-  walkParts,
   type Program,
   type Statement,
   statementsOf,
   type Template,
+  topLevelEnvFiles,
+  walkParts,
   walkStatements,
 } from "../../language/mod.ts";
 
@@ -42,17 +46,15 @@ export function namesReadBy(statement: Statement): string[] {
   return names;
 }
 
-function declaredWords({ globals, manifest }: Program, owners: readonly Owner[]): (Part | undefined)[] {
+function declaredWords(program: Program, owners: readonly Owner[]): (Part | undefined)[] {
+  const globals = new Set(liveGlobals(program));
+  for (const { uses } of globals) for (const used of uses.values()) globals.add(used);
   const modifiers = (owner: Owner): (Part | undefined)[] =>
-    owner.kind === "template"
-      ? []
-      : [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)];
+    owner.kind === "template" ? [] : [...modifierWords(owner), ...owner.sources, ...owner.generates];
   return [
-    ...[...globals.values()].flatMap(({ value, uses }) => [
-      value,
-      ...[...uses.values()].filter((used) => globals.get(used.name.text) !== used).map((used) => used.value),
-    ]),
-    ...(manifest ? [...manifest.host, ...manifest.read, ...manifest.write].map(({ value }) => value) : []),
+    ...[...globals].map(({ value }) => value),
+    ...entryWords(program.manifest),
+    ...topLevelEnvFiles(program).map(({ path }) => path),
     ...owners.flatMap((owner) => [...modifiers(owner), ...owner.args.map((arg) => arg.default)]),
   ];
 }

@@ -1,5 +1,5 @@
 // Sorts the placeholders that may be unbound into those that no path binds and those that some path does.
-import { AUTO_BOUND, expectsVariable, type Span } from "../../language/mod.ts";
+import { allRequirements, AUTO_BOUND, expectsVariable, fileScope, isWord, type Span } from "../../language/mod.ts";
 import type { Visit } from "../facts.ts";
 import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
 import { createSuggester } from "./misspelling.ts";
@@ -63,11 +63,12 @@ export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
   const { globals, manifest } = evidence.program;
   const declared = manifest?.env.map(({ name }) => name) ?? [];
   for (const { value, uses, name: own } of globals.values()) {
-    const words = evidence.names.has(own.text) ? [] : value.kind === "op" ? value.args : [value];
+    const words = evidence.names.has(own.text) ? [] : isWord(value) ? [value] : "args" in value ? value.args : [];
     const parts = words.flatMap((word) =>
       word.kind === "interpolated" ? word.parts : word.kind === "placeholder" ? [word] : [],
     );
     for (const { name, span } of parts.filter((part) => typeof part !== "string")) {
+      if (fileScope(evidence.program, span.file).envFiles.length > 0) continue;
       if (uses.has(name) || AUTO_BOUND.has(name) || !/[a-z]/.test(name) || expectsVariable(declared, name)) continue;
       yield { message: `\`${name}\` is not bound here`, span, help: helpFor(name, suggest) };
     }
@@ -80,7 +81,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   const incidents = evidence.incidents.filter(({ failure }) => failure.fault === "unresolved-name");
   if (incidents.length === 0) return [];
   const bound = boundNames(evidence);
-  const declared = evidence.program.manifest?.env.map(({ name }) => name) ?? [];
+  const declared = allRequirements(evidence.program)?.env.map(({ name }) => name) ?? [];
   const suggest = suggesterOf(evidence);
   const verdicts = new Map<readonly Visit[], Map<string, boolean>>();
   const isEverFound = (visits: readonly Visit[], name: string): boolean => {
@@ -101,9 +102,8 @@ function findUnbound(evidence: Evidence): UnboundName[] {
       ...callNotes(activation),
     ];
     const severity = !isSometimesBound && isFatal(incident, evidence) ? "error" : "warning";
-    const message = isSometimesBound
-      ? `\`${name}\` is not bound on every path to this line`
-      : `\`${name}\` is not bound here`;
+    const doubt = !failure.definite && !place ? failure.message : `\`${name}\` is not bound on every path to this line`;
+    const message = isSometimesBound ? doubt : `\`${name}\` is not bound here`;
     return [
       { name, isSometimesBound, severity, message, span, notes, help: helpFor(name, place ? undefined : suggest) },
     ];

@@ -42,7 +42,8 @@ function makeHoleKey(hole: Hole): string {
 }
 
 function objectKey(value: Abstract & object): string {
-  if (value instanceof UnknownList) return `[${value.forwarded}${keyOf(value.item)}`;
+  if (value instanceof UnknownList)
+    return `[${value.forwarded}${keyOf(value.item)}${value.items?.map(keyOf).join("\0") ?? ""}`;
   if (!(value instanceof Pattern)) return `${value.constructor.name}${toJson(value)}`;
   return `<${originsKey(value.marks)}>${value.pieces.map((piece) => (typeof piece === "string" ? piece : holeKey(piece))).join("")}`;
 }

@@ -5,6 +5,7 @@ import {
   DIRECTORY_FACTS,
   directoryFact,
   type FactName,
+  fileScope,
   holesOf,
   known,
   loneHole,
@@ -80,6 +81,8 @@ export function styleFor(current: Case, path: Text): PathStyle {
 }
 
 export function workingDirectory(current: Case): Place {
+  const project = current.atStart && fileScope(current.analysis.program, current.atStart).project;
+  if (project) return besideFile(current.analysis, project.file, project.path);
   const moved = current.atStart ? undefined : current.read(CWD);
   return moved === undefined ? current.analysis.start : placeOf(textOf(moved), current.analysis.start.style);
 }

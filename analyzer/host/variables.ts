@@ -14,6 +14,7 @@ import { textOf } from "../domain/values.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, withAssumptions } from "../solver/holes.ts";
 import { hostVariable } from "./host_facts.ts";
+import { isInherited, mayComeFromEnvFile, searchFolders, surroundingVariable } from "./surroundings.ts";
 
 /** `false` if the file has unset it, and `undefined` if the file has not touched it. */
 export function setByFile(current: Case, name: string): Text | false | undefined {
@@ -38,7 +39,15 @@ export function variable(current: Case, name: Text): Text | undefined {
   const whole = known(name);
   if (whole === undefined) return current.either() ? hostVariable(current, name) : undefined;
   const own = ownVariable(current, whole);
-  return own === undefined ? hostVariable(current, whole) : own === false ? undefined : own;
+  if (own !== undefined) return own === false ? undefined : own;
+  const mayBeUnset = current.analysis.host.isDescribed && mayComeFromEnvFile(current, whole);
+  const isInDoubt = mayBeUnset && (current.analysis.host.variable(whole) === false || !isInherited(current, whole));
+  return isInDoubt && current.either() ? undefined : inheritedVariable(current, whole);
+}
+
+/** A variable that the file has not set itself. */
+export function inheritedVariable(current: Case, name: string): Text | undefined {
+  return surroundingVariable(current, name) ?? hostVariable(current, name);
 }
 
 export function setVariable(current: Case, name: Text, value: Text | undefined): void {
@@ -59,8 +68,13 @@ export function searchPath(current: Case): Text {
 
 /** Whether a bare name may find another program than it did at the start. Adding to the end changes nothing. */
 export function isPathChanged(current: Case): boolean {
+  return searchFolders(current) !== undefined || isPathChangedByFile(current);
+}
+
+/** The same, leaving aside the folders of `path` entries. */
+export function isPathChangedByFile(current: Case): boolean {
   const own = ownVariable(current, "PATH");
-  if (own === undefined || own === false) return own === false;
+  if (own === undefined || own === false) return own === false || mayComeFromEnvFile(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (typeof start === "string")
     return start === "" || !`${prefixOf(own)}${known(own) === undefined ? "" : ":"}`.startsWith(`${start}:`);

@@ -19,7 +19,7 @@ import {
 import { FRESH_NAME } from "../domain/file_tree.ts";
 import { locate } from "../host/files.ts";
 import { hostFact, isKnownWindows } from "../host/host_facts.ts";
-import { isPathChanged } from "../host/variables.ts";
+import { isPathChanged, isPathChangedByFile } from "../host/variables.ts";
 import type { Case, FailureDetails } from "../solver/case.ts";
 import { unknownsIn } from "../solver/holes.ts";
 
@@ -46,11 +46,13 @@ export function located(current: Case, effect: Effect, directory?: Place): Locat
   if (effect.kind !== "spawn") return effect;
   if (isProgramPath(show(effect.program))) return { ...effect, place: locate(current, effect.program, { directory }) };
   const displaced = effect.displaced ?? (isPathChanged(current) ? "maybe" : undefined);
-  return displaced ? { ...effect, displaced, fake: current.context.inTestBody } : effect;
+  if (!displaced) return effect;
+  const isInDeclaredFolder = !effect.displaced && !isPathChangedByFile(current);
+  return { ...effect, displaced, fake: current.context.inTestBody || isInDeclaredFolder };
 }
 
 export function objectionsTo(current: Case, effects: readonly LocatedEffect[]): Objection[] {
-  const { layers, analysis } = current.context;
+  const { layers, analysis } = current;
   if (layers.length === 0) return [];
   const { hints, flags } = analysis.settings;
   const policy = { layers, windows: analysis.host.os === "windows", hints, confinesPrograms: !flags?.trustPrograms };

@@ -20,6 +20,7 @@ import {
   type ModelContext,
 } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
+import { mergeTexts } from "../domain/values.ts";
 import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
 import {
   besideFile,
@@ -118,6 +119,9 @@ export class OpContext implements ModelContext {
   }
   derive(from: readonly Abstract[], how?: Derivation): Pattern {
     return derive(this.current, from, how, this.served?.op.decodes);
+  }
+  merge(texts: readonly Text[]): Text {
+    return mergeTexts(texts, { id: this.current.holeId(), span: this.current.site.span });
   }
 
   fail(kind: ErrorKind, message: Text): never {

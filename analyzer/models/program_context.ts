@@ -20,14 +20,23 @@ import type { Location } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
 import type { FactBody } from "../facts.ts";
 import { contentsAt, locate, nodeAt } from "../host/files.ts";
-import { hostFact, hostVariable } from "../host/host_facts.ts";
-import { ownVariable } from "../host/variables.ts";
+import { hostFact } from "../host/host_facts.ts";
+import { searchFolders } from "../host/surroundings.ts";
+import { inheritedVariable, ownVariable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { makeDirectory, makeLink, writeFile } from "./file_changes.ts";
 import { ungated } from "./gate.ts";
 import type { ProgramContext } from "./programs/mod.ts";
+
+/** The path from the invoked file's directory, for a file beneath it that may have been there before the run. */
+export function pathInProject(current: Case, place: Place): string | undefined {
+  const { scriptDirectory, start } = current.analysis;
+  const home = placeOf(scriptDirectory, start.style);
+  if (!isExact(place) || contains(home, place) !== "yes" || !nodeAt(current, place).foreign) return undefined;
+  return place.segments.slice(home.segments.length).map(known).join("/");
+}
 
 /** Lends one case to the table of known programs. */
 export class CaseProgramContext implements ProgramContext {
@@ -87,14 +96,17 @@ export class CaseProgramContext implements ProgramContext {
   }
 
   projectScript(path: Text): SourceFile | undefined {
-    const { scriptDirectory, settings, start, program, scriptFiles } = this.current.analysis;
-    const [place, home] = [this.locate(path), placeOf(scriptDirectory, start.style)];
-    if (!isExact(place) || contains(home, place) !== "yes" || !nodeAt(this.current, place).foreign) return undefined;
-    const relative = place.segments.slice(home.segments.length).map(known).join("/");
+    const { settings, program, scriptFiles } = this.current.analysis;
+    const relative = pathInProject(this.current, this.locate(path));
+    if (relative === undefined) return undefined;
     const absolute = join(dirname(program.root.path), relative);
     const text = scriptFiles.has(absolute) ? undefined : settings.readScript?.(relative);
     if (text !== undefined) scriptFiles.set(absolute, sourceFile(absolute, text));
     return scriptFiles.get(absolute);
+  }
+
+  searchFolders(): Text | undefined {
+    return searchFolders(this.current);
   }
 
   store(path: Text, content: Text, options: { readonly append?: boolean; readonly beneath?: boolean } = {}): void {
@@ -111,11 +123,11 @@ export class CaseProgramContext implements ProgramContext {
     const own = ownVariable(this.current, name);
     if (own !== undefined) return own === false ? "" : withVerified(this.current, own);
     this.effect(readsEnv(name));
-    return hostVariable(this.current, name) ?? "";
+    return inheritedVariable(this.current, name) ?? "";
   }
 
   ownVariable(name: string): Text | undefined {
-    const value = ownVariable(this.current, name);
+    const value = ownVariable(this.current, name) ?? (name === "PATH" ? searchFolders(this.current) : undefined);
     return value === false ? undefined : value;
   }
 

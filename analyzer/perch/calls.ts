@@ -1,9 +1,20 @@
 // Calls of commands and templates.
-import type { Command, CommandCall, Span, TemplateCall, Word } from "../../language/mod.ts";
-import { CWD, type Location, RESULT } from "../domain/locations.ts";
+import {
+  type Command,
+  type CommandCall,
+  defaultsFor,
+  localNames,
+  modifierWords,
+  type Span,
+  type TemplateCall,
+  toText,
+  type Word,
+} from "../../language/mod.ts";
+import { type Location, RESULT } from "../domain/locations.ts";
 import { type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import type { Callee } from "../facts.ts";
+import { COMMAND_ENV } from "../host/surroundings.ts";
 import type { Case } from "../solver/case.ts";
 import { joinCases, splitCases } from "../solver/case_splitting.ts";
 import { alwaysGoesOn, andThen, type Completion, goOn, mapStates } from "../solver/completion.ts";
@@ -11,11 +22,14 @@ import { type Context, lasting, within } from "../solver/context.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { summarise } from "../solver/summaries.ts";
 import { argumentNames, bindLoosely, bindWords } from "./arguments.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { isOnPlatform } from "./conditions.ts";
 import { asInvocation, evaluateDependencies } from "./dependencies.ts";
 import { step } from "./expressions.ts";
-import { enterDirectory, passVariables, scoped } from "./scopes.ts";
+import { withOwnBlock } from "./own_blocks.ts";
+import { passVariables, scoped } from "./scopes.ts";
 import { evaluateBlock } from "./statements.ts";
+import { DIR_LOCATIONS, enterFile, enterOwnDirectory, locationsAround, readOwnEnvFiles } from "./surroundings.ts";
 import { evaluateTracked } from "./up_to_date.ts";
 import { argvOfWords, wordText } from "./words.ts";
 
@@ -34,12 +48,16 @@ export function requirePlatform(
   current.failAndRecover("requirement_unmet", message);
 }
 
-/** Checks a command's platform, runs its dependencies, and gives `body` its modifiers and whether it is sure to run. */
+/**
+ * Checks a command's platform, runs its dependencies, and gives `body` its modifiers and whether it is sure to run.
+ * For an invoked command, `ruled` gives the context with the manifest filled in a state.
+ */
 export function withModifiers(
   command: Command,
   state: State,
   context: Context,
-  body: (start: State, always: boolean) => Completion,
+  body: (start: State, inner: Context, always: boolean) => Completion,
+  ruled: (state: State) => Context = () => context,
 ): Completion {
   const { requireOs, requireArch, needs, name, span } = command;
   const checked =
@@ -50,30 +68,42 @@ export function withModifiers(
           requirePlatform(current, "arch", requireArch, name);
         });
   return andThen(context, checked, (start) => {
-    if (needs.length === 0) return withSettings(command, start, context, (ready) => body(ready, true));
+    if (needs.length === 0) return withSettings(command, start, ruled, (ready, inner) => body(ready, inner, true));
     const needed = evaluateDependencies(command, start, context);
     return andThen(context, needed, (after) =>
-      withSettings(command, after, context, (ready) => body(ready, alwaysGoesOn(needed))),
+      withSettings(command, after, ruled, (ready, inner) => body(ready, inner, alwaysGoesOn(needed))),
     );
   });
 }
 
-/** Applies a command's variables and directory, runs `body`, and undoes them. */
+/**
+ * Applies a command's variables, directory, env files and own block, runs `body`, and undoes them. An env file lies in
+ * the command's directory and serves its `env` lines, so with one, `dir` comes first.
+ */
 function withSettings(
   command: Command,
   state: State,
-  context: Context,
-  body: (start: State) => Completion,
+  ruled: (state: State) => Context,
+  body: (start: State, inner: Context) => Completion,
 ): Completion {
-  const { env, dir, name, span } = command;
-  if (env.length === 0 && !dir) return body(state);
-  const locations = new Set<Location>(dir ? [CWD] : []);
-  const opened = step({ span, op: name }, state, context, (current) => {
+  const { env, dir, envFiles, manifest, name, span } = command;
+  if (env.length === 0 && !dir && !envFiles && !manifest) return body(state, ruled(state));
+  const site = { span, op: name };
+  const filled = (at: State): Context => withOwnBlock(command, at, ruled(at));
+  const context = filled(state);
+  const locations = new Set<Location>([...(dir ? DIR_LOCATIONS : []), ...(envFiles ? [COMMAND_ENV] : [])]);
+  const setVariables = (current: Case): void => {
+    readOwnEnvFiles(current, command);
     for (const setting of env)
       passVariables(current, [{ name: setting.name.text, value: wordText(current, setting.value) }], locations);
-    if (dir) enterDirectory(current, dir);
+    if (!envFiles) enterOwnDirectory(current, command);
+  };
+  const opened = withValuesIn(modifierWords(command), state, context, (ready) => {
+    if (!envFiles) return step(site, ready, context, setVariables);
+    const moved = step(site, ready, context, (current) => enterOwnDirectory(current, command));
+    return andThen(context, moved, (there) => step(site, there, filled(there), setVariables));
   });
-  return scoped(state, context, opened, [...locations], body);
+  return scoped(state, context, opened, [...locations], (start) => body(start, filled(start)));
 }
 
 /** A command's body, unless it is up to date. It leaves its value in `RESULT`. */
@@ -108,7 +138,8 @@ function evaluateStatements(command: Command, start: State, context: Context, al
 
 /** The context inside a callee: whether the manifest holds there. */
 export function contextIn(callee: Callee, context: Context): Context {
-  const isHeld = context.analysis.program.manifest?.holds.has(callee.span.file) === true;
+  const isHeld =
+    context.rules.ownBlocks !== undefined || context.analysis.program.manifest?.holds.has(callee.span.file) === true;
   const [underManifest, inTestBody] =
     callee.kind === "template" ? [isHeld || context.underManifest, context.inTestBody] : [isHeld, false];
   return underManifest === context.underManifest && inTestBody === context.inTestBody
@@ -123,21 +154,50 @@ export function evaluateBound(callee: Callee, span: Span, state: State, context:
   const evaluateCallee = (input: State): Completion =>
     callee.kind === "template"
       ? evaluateBlock(callee.body, input, inner, true)
-      : withModifiers(callee, input, inner, (start, always) => evaluateBody(callee, start, inner, always));
+      : withModifiers(callee, input, inner, (start, own, always) => evaluateBody(callee, start, own, always));
   return summarise({ callee, span, argumentLocations, evaluateCallee }, state, inner);
 }
 
+/** Goes on once the computed values are there that the defaults of a call with these words name. */
+export function withDefaults(
+  callee: Callee,
+  words: readonly (Word | string)[] | undefined,
+  state: State,
+  context: Context,
+  run: (state: State) => Completion,
+): Completion {
+  if (context.analysis.program.computed.length === 0 || callee.args.length === 0) return run(state);
+  const texts = words?.flatMap((word) =>
+    typeof word === "string" ? word : word.kind === "literal" ? toText(word.value) : [],
+  );
+  const isSure = texts !== undefined && texts.length === words?.length;
+  const inner = callee.kind === "template" ? context : withOwnBlock(callee, state, context);
+  return withValuesIn(defaultsFor(callee, isSure ? texts : undefined), state, inner, run, isSure);
+}
+
 function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Completion {
-  const { locations } = context.analysis;
-  const argumentLocations = argumentNames(callee).map((name) => locations.binding(name));
-  const bindAll = (current: Case): void => bindWords(current, callee, argvOfWords(current, words));
+  const { analysis } = context;
+  const names = callee.kind === "template" ? argumentNames(callee) : [...argumentNames(callee), ...localNames(callee)];
+  const changed = new Set([
+    ...names.map((name) => analysis.locations.binding(name)),
+    ...locationsAround(callee, analysis),
+  ]);
+  const bindAll = (current: Case): void => {
+    const argv = argvOfWords(current, words);
+    enterFile(current, callee, changed);
+    bindWords(current, callee, argv);
+  };
   const bound =
-    words.length + argumentLocations.length === 0
+    words.length + changed.size === 0
       ? goOn(state)
-      : joinCases(
-          splitCases({ span, op: callee.name }, state, context, bindAll, (current) => bindLoosely(current, callee, [])),
+      : withDefaults(callee, words, state, context, (ready) =>
+          joinCases(
+            splitCases({ span, op: callee.name }, ready, context, bindAll, (current) =>
+              bindLoosely(current, callee, []),
+            ),
+          ),
         );
-  return scoped(state, context, bound, argumentLocations, (start) => evaluateBound(callee, span, start, context));
+  return scoped(state, context, bound, [...changed], (start) => evaluateBound(callee, span, start, context));
 }
 
 export function callCommand(

@@ -19,6 +19,7 @@ import {
 import { type Context, within } from "../solver/context.ts";
 import { derive } from "../solver/holes.ts";
 import { joinMaybe } from "../solver/joins.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { anything, evaluateExpression, evaluatePrint, evaluateProgram, type Use } from "./expressions.ts";
 import { visiting } from "./statements.ts";
 
@@ -52,7 +53,7 @@ function evaluateClauses(chain: Chain, state: State, context: Context, use: Use)
     const always = use.always && !worked && !failed && !result.error;
     const inner = index < lastHandler ? handling : context;
     const completion = visiting(clause, start, inner, always, (before) =>
-      evaluateExpression(clause, before, inner, { ...use, always }),
+      withValuesIn([clause], before, inner, (ready) => evaluateExpression(clause, ready, inner, { ...use, always })),
     );
     const handled = completion.failures.filter(isHandledByChain);
     addExits(context, result, {

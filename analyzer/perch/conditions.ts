@@ -17,6 +17,7 @@ import { addExits, type Completion, goOn } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
 import { joinBranches, joinMaybe } from "../solver/joins.ts";
 import { compare, equals, isTrue } from "../solver/refinement.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { evaluateExpression, step } from "./expressions.ts";
 import { evaluateBlock } from "./statements.ts";
 import { nameValue, wordText, wordValue } from "./words.ts";
@@ -39,9 +40,17 @@ function split(site: CaseSite, state: State, context: Context, test: (current: C
 }
 
 function splitOn(condition: Condition, op: string, state: State, context: Context): Split {
+  const needed = withValuesIn([condition], state, context, goOn);
+  if (!needed.next) return { yes: undefined, no: undefined, completion: needed };
+  const result = splitOnReady(condition, op, needed.next, context);
+  addExits(context, result.completion, needed);
+  return result;
+}
+
+function splitOnReady(condition: Condition, op: string, state: State, context: Context): Split {
   const site = { span: condition.span, op };
   if (condition.kind === "not") {
-    const { yes, no, completion } = splitOn(condition.condition, op, state, context);
+    const { yes, no, completion } = splitOnReady(condition.condition, op, state, context);
     return { yes: no, no: yes, completion };
   }
   if (condition.kind === "compare") {
@@ -179,6 +188,7 @@ export function evaluateAssert({ condition, message, span }: Assert, state: Stat
     current.fail("assert_failed", message ? show(wordText(current, message)) : "the condition does not hold", {
       unknowns,
     });
-  if (no) addExits(context, completion, step({ span, op: "assert" }, no, context, fail));
+  const failed = (ready: State): Completion => step({ span, op: "assert" }, ready, context, fail);
+  if (no) addExits(context, completion, withValuesIn([message], no, context, failed));
   return { ...completion, next: yes, value: undefined };
 }

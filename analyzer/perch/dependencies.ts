@@ -11,8 +11,10 @@ import { addCompletion, addExits, alwaysGoesOn, type Completion, goOn, mapStates
 import { type Context, within } from "../solver/context.ts";
 import { load } from "../solver/joins.ts";
 import { argumentNames, bindLoosely, bindWords } from "./arguments.ts";
-import { evaluateBound } from "./calls.ts";
+import { evaluateBound, withDefaults } from "./calls.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { visiting } from "./statements.ts";
+import { enterFile } from "./surroundings.ts";
 import { argvOfWords } from "./words.ts";
 
 /** What the record of a dependency holds once it has run. After a failure it holds the error's kind. */
@@ -94,6 +96,7 @@ function evaluateDependency(call: CommandCall, state: State, outer: Context): Co
   const prepare = (current: Case): string | undefined => {
     const words = argvOfWords(current, call.args);
     current.startOver(atOrigin(current.state, context));
+    enterFile(current, command);
     bindWords(current, command, words);
     const key = argumentsKey(current, command, words);
     return hasRun(current, command, key) ? undefined : key;
@@ -124,7 +127,9 @@ export function evaluateDependencies({ needs }: Command, state: State, context: 
   for (const call of needs) {
     if (!result.next) break;
     const completion = visiting(call, result.next, context, isSure, (start) =>
-      evaluateDependency(call, start, context),
+      withValuesIn([call], start, context, (named) =>
+        withDefaults(call.command, call.args, named, context, (ready) => evaluateDependency(call, ready, context)),
+      ),
     );
     if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
     result.next = completion.next;

@@ -1,9 +1,13 @@
 // An evaluation from the start of a run: arguments, modifiers, the manifest, preflight, then the body.
 import {
+  allRequirements,
   bindArguments,
   type Command,
+  computedIn,
   concat,
+  entryWords,
   readsEnv,
+  requirementsOf,
   runtimeLimit,
   type Statement,
   statementsOf,
@@ -20,15 +24,18 @@ import { derive } from "../solver/holes.ts";
 import { STEPS_PER_ENTRY } from "../solver/limits.ts";
 import { closeFrame, openFrame } from "../solver/summaries.ts";
 import { bindForwarded, bindGiven, bindUnknown, fromOutside } from "./arguments.ts";
-import { contextIn, evaluateBody, withModifiers } from "./calls.ts";
+import { contextIn, evaluateBody, withDefaults, withModifiers } from "./calls.ts";
+import { needValues } from "./computed_values.ts";
 import { withoutRecords } from "./dependencies.ts";
 import { step } from "./expressions.ts";
 import { havocStatement } from "./havoc_statement.ts";
 import { bindHook } from "./hooks.ts";
+import { fillForTopLevel, NO_ENTRIES } from "./own_blocks.ts";
 import { fillRules, preflight } from "./rules.ts";
 import { underDeadline } from "./scopes.ts";
 import { evaluateScriptFile } from "./script_entry.ts";
 import { evaluateBlock } from "./statements.ts";
+import { enterFile } from "./surroundings.ts";
 import type { FilledRules } from "./tables.ts";
 import { bind, wordText } from "./words.ts";
 
@@ -81,13 +88,19 @@ function bindCommandLine(current: Case, command: Command, words: readonly string
 function evaluateMain(callee: Callee, state: State, context: Context, ruled: (state: State) => Context): Completion {
   const { program, preset, settings, locations } = context.analysis;
   if (program.script) return evaluateScriptFile(program.script, state, context);
+  const computed = program.computed.find(({ computation }) => computation === callee);
+  if (computed) return needValues([computed], state, context);
   const run = (limited: Context): Completion =>
     callee.kind === "template"
       ? evaluateBlock(callee.body, state, limited, true)
-      : withModifiers(callee, state, limited, (ready, always) => {
-          const inner = callee.dir ? within(ruled(ready), { deadline: limited.deadline }) : limited;
-          return evaluateBody(callee, callee.test ? withoutRecords(ready, state, locations) : ready, inner, always);
-        });
+      : withModifiers(
+          callee,
+          state,
+          limited,
+          (ready, inner, always) =>
+            evaluateBody(callee, callee.test ? withoutRecords(ready, state, locations) : ready, inner, always),
+          (ready) => (ready === state ? limited : within(ruled(ready), { deadline: limited.deadline })),
+        );
   const limit = preset.tracksTime ? runtimeLimit(settings.flags ?? {}) : undefined;
   return limit === undefined ? run(context) : underDeadline({ earliest: limit, latest: limit }, context, run);
 }
@@ -100,10 +113,33 @@ function evaluateSafely(callee: Callee, state: State, ruled: (state: State) => C
   return completion ?? statementsOf(callee).reduce(havocAll, goOn(state));
 }
 
+/** An entry whose computed value fails permits nothing and stops no command, which only a simulation has to follow. */
+function withEntryValues(
+  state: State,
+  ruled: (state: State) => Context,
+  base: Context,
+  run: (state: State) => Completion,
+): Completion {
+  const { program, preset } = base.analysis;
+  const values = entryWords(program.manifest).flatMap((word) => computedIn(program, word));
+  if (values.length === 0) return run(state);
+  if (!preset.failureEndsPath) return andThen(base, needValues(values, state, ruled(state)), run);
+  const tolerant = within(ruled(state), { catching: true, handled: "all", follows: "all" });
+  // The run in which each works that can, and the one in which each fails that can.
+  const outcomes = (["error", "next"] as const).map((wanted) =>
+    values.reduce((before, value) => {
+      const ends = needValues([value], before, tolerant);
+      return ends[wanted] ?? ends.next ?? ends.error ?? before;
+    }, state),
+  );
+  return outcomes.reduce((all, after) => addCompletion(base, all, run(after)), goOn(undefined));
+}
+
 export function evaluateEntry(start: Start, initial: State, base: Context): Entry {
   const { callee, role, words } = start;
   const { analysis } = base;
-  const { manifest, imports } = analysis.program;
+  const { program, perch } = analysis;
+  const { imports, manifest = allRequirements(program) && NO_ENTRIES } = program;
   const frame = (analysis.frame = openFrame(callee, initial, "entry"));
   analysis.budget += STEPS_PER_ENTRY;
   const site = { span: callee.span, op: callee.name };
@@ -115,13 +151,22 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
       inTestBody: test !== undefined,
     });
   };
-  const begun = step(site, initial, contextIn(callee, base), (current) => {
+  perch.ownRequirements.clear();
+  fillForTopLevel(initial, base);
+  const begin = (current: Case): void => {
     for (const { name } of imports.flatMap(({ variables }) => variables))
       current.emit({ kind: "effect", effect: readsEnv(name) });
+    enterFile(current, callee);
     if (words && callee.kind !== "template") bindCommandLine(current, callee, words);
     else bindAnyWords(current, start);
-    if (manifest && !test) preflight(current, manifest);
-  });
+    const blocks =
+      callee.kind === "template"
+        ? program.manifest && [{ manifest: program.manifest }]
+        : requirementsOf(program, callee);
+    for (const block of test ? [] : (blocks ?? [])) preflight(current, block, callee);
+  };
+  const outer = contextIn(callee, base);
+  const begun = withDefaults(callee, words, initial, outer, (ready) => step(site, ready, outer, begin));
   // Where the system is unknown, it is taken to be one that the manifest allows.
   const isReal = ({ kind, definite, obstacle, unknowns }: Completion["failures"][number]): boolean =>
     definite ||
@@ -131,7 +176,7 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
   const unmet = frame.visit.own.filter(isReal);
   frame.visit.own = [];
   const completion = andThen(base, { ...begun, failures: begun.failures.filter(isReal) }, (bound) =>
-    evaluateSafely(callee, bound, ruled),
+    withEntryValues(bound, ruled, base, (ready) => evaluateSafely(callee, ready, ruled)),
   );
   closeFrame(analysis, frame);
   const { activation } = frame;
@@ -139,8 +184,11 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
     role,
     activation,
     preflight: unmet,
-    manifest: filled?.rules.manifest,
-    requirements: filled?.requirements ?? new Map(),
+    manifest: program.manifest && filled?.rules.manifest,
+    requirements:
+      perch.ownRequirements.size > 0
+        ? new Map([...(filled?.requirements ?? []), ...perch.ownRequirements])
+        : (filled?.requirements ?? new Map()),
     succeeds: canSucceed(completion),
     failures: completion.failures,
   };

@@ -52,6 +52,7 @@ function linesOf(current: Case, text: Text): Items {
 
 function itemsIn(current: Case, value: Abstract): Items {
   const list = value instanceof UnknownList ? value : value instanceof Pattern ? listBehind(value) : undefined;
+  if (value instanceof UnknownList && value.items) return { values: value.items, exact: true };
   if (list) return { values: [list.item], exact: false };
   const whole = value instanceof Pattern ? undefined : concrete(value);
   return whole === undefined ? linesOf(current, textOf(value)) : { values: itemsOf(whole), exact: true };

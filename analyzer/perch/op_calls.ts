@@ -21,6 +21,7 @@ import {
 import { concrete, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText, UNUSUAL } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
+import { isLeftToEnvFile } from "../models/env_files.ts";
 import { gate } from "../models/gate.ts";
 import { OpContext } from "../models/op_context.ts";
 import { checkExportedBindings } from "../models/program_runs.ts";
@@ -64,7 +65,7 @@ function checkParameters(current: Case, { op, args }: OpCall, values: readonly A
 /** Whether the effect concerns the host. Reading a variable that the file itself has set does not. */
 export function isHostsConcern(current: Case, effect: Effect): boolean {
   const name = effect.kind === "env" ? known(effect.name) : undefined;
-  return name === undefined || ownVariable(current, name) === undefined;
+  return name === undefined || (ownVariable(current, name) === undefined && !isLeftToEnvFile(current, name));
 }
 
 function passGate(current: Case, effects: readonly Effect[]): void {
@@ -126,7 +127,8 @@ export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstrac
   }
   const [first, ...rest] = values;
   if (!call.op.takesEach) return applyOnce(current, call, values);
-  const paths = first instanceof UnknownList ? (current.either() ? [first.item] : []) : listedPaths(first);
+  const paths =
+    first instanceof UnknownList ? (first.items ?? (current.either() ? [first.item] : [])) : listedPaths(first);
   if (!paths) return applyOnce(current, call, values);
   for (const path of paths) applyOnce(current, call, [path, ...rest]);
   return "";

@@ -3,11 +3,12 @@ import {
   type Abstract,
   contains,
   type Effect,
+  globalsAt,
   guardRemoval,
   isDiskPath,
   isPlainSegment,
-  type KeptDirectory,
   keptDirectories,
+  type KeptDirectory,
   loneHole,
   mayBeEqual,
   type OpCall,
@@ -25,7 +26,7 @@ import { variable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn } from "../solver/holes.ts";
 import { equals } from "../solver/refinement.ts";
-import { nameValue } from "./words.ts";
+import { bindingOf, nameValue } from "./words.ts";
 
 const HOME_OR_ABOVE = /^(?:[A-Z]:)?\/(?:root|(?:home|Users)(?:\/[^/]+)?)$/i;
 
@@ -46,6 +47,9 @@ function checkRemoval(current: Case, call: OpCall, path: Text): void {
   );
   const place = locate(current, path, { onLink: true });
   const lookUp = (name: string): Text | undefined => {
+    const isComputed = globalsAt(current.analysis.program, call.span).get(name)?.computation !== undefined;
+    // What has not been worked out has not gone into the path.
+    if (isComputed && bindingOf(current, name) === undefined) return undefined;
     const value = nameValue(current, name, call.span);
     return value === undefined ? variable(current, name) : textOf(value);
   };

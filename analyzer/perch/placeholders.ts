@@ -1,7 +1,17 @@
 // `${name}` where no binding has that name: an environment variable, or an error.
-import { type Abstract, expectsVariable, looksLikeVariable, Pattern, readsEnv, type Span } from "../../language/mod.ts";
+import {
+  type Abstract,
+  allRequirements,
+  expectsVariable,
+  looksLikeVariable,
+  Pattern,
+  readsEnv,
+  type Span,
+} from "../../language/mod.ts";
 import { hostVariable } from "../host/host_facts.ts";
-import { setByFile } from "../host/variables.ts";
+import { mayComeFromEnvFile } from "../host/surroundings.ts";
+import { inheritedVariable, setByFile } from "../host/variables.ts";
+import { isLeftToEnvFile, mayBeMissingFromEnvFile } from "../models/env_files.ts";
 import { gate, objectionsTo } from "../models/gate.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
@@ -22,19 +32,33 @@ function lowerCaseVariable(current: Case, name: string, span: Span): Abstract {
   if (!/^\w+$/.test(name) || objectionsTo(current, [effect]).length > 0) return unresolved(current, name, span);
   current.emit({ kind: "effect", effect });
   const listed = [
-    ...(program.manifest?.env.map((entry) => entry.name) ?? []),
+    ...(allRequirements(program)?.env.map((entry) => entry.name) ?? []),
     ...(current.analysis.settings.flags?.env ?? []),
   ];
   const isExpected = host.setsVariable(name) || expectsVariable(listed, name);
   return (isExpected ? hostVariable(current, name) : undefined) ?? unresolved(current, name, span);
 }
 
+function envFileVariable(current: Case, name: string, span: Span): Abstract {
+  const { host } = current.analysis;
+  if (!looksLikeVariable(name)) {
+    if (objectionsTo(current, [readsEnv(name)]).length === 0) gate(current, [readsEnv(name)], { span });
+    mayBeMissingFromEnvFile(current, name, span, "unresolved-name");
+  } else if (!isLeftToEnvFile(current, name, span)) {
+    gate(current, [readsEnv(name)], { span });
+    if (host.isDescribed ? host.variable(name) === false : current.context.catching)
+      mayBeMissingFromEnvFile(current, name, span);
+  }
+  return inheritedVariable(current, name) ?? "";
+}
+
 export function placeholderVariable(current: Case, name: string, span: Span): Abstract {
   const own = setByFile(current, name);
   if (own !== undefined) return own === false ? unresolved(current, name, span) : own;
+  if (/^\w+$/.test(name) && mayComeFromEnvFile(current, name)) return envFileVariable(current, name, span);
   if (!looksLikeVariable(name)) return lowerCaseVariable(current, name, span);
   gate(current, [readsEnv(name)], { span });
-  const value = hostVariable(current, name);
+  const value = inheritedVariable(current, name);
   if (value instanceof Pattern && !current.analysis.host.isDescribed && current.context.catching)
     current.mayFail("unresolved_var", `\${${name}} may be unset`, { span });
   return value ?? unresolved(current, name, span);

@@ -1,7 +1,10 @@
 // The policy of one analysed run, and its preflight.
 import {
+  allRequirements,
   concat,
+  fileScope,
   flagRestrictions,
+  globalsAt,
   hasOwnHome,
   isProgramPath,
   known,
@@ -11,6 +14,7 @@ import {
   type Place,
   placeOf,
   placeText,
+  type Requirements,
   type Restriction,
   type SourceFile,
   type TestSettings,
@@ -23,6 +27,7 @@ import { dataKey } from "../domain/identity.ts";
 import { CWD } from "../domain/locations.ts";
 import { type State, valueAt, withRecovery } from "../domain/state.ts";
 import { mergeTexts } from "../domain/values.ts";
+import { type Callee } from "../facts.ts";
 import { nodeAt } from "../host/files.ts";
 import {
   besideFile,
@@ -32,10 +37,11 @@ import {
   hostVariable,
   workingDirectory,
 } from "../host/host_facts.ts";
+import { envFileText, PROJECT, projectId } from "../host/surroundings.ts";
 import type { Analysis } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { splitCases } from "../solver/case_splitting.ts";
-import { type Context, within } from "../solver/context.ts";
+import { type Context, type RootOf, within } from "../solver/context.ts";
 import { requirePlatform } from "./calls.ts";
 import type { FilledRules } from "./tables.ts";
 import { wordText } from "./words.ts";
@@ -95,24 +101,45 @@ export function fillRules(
   const words = [...manifest.host, ...manifest.read, ...manifest.write];
   const isFixed =
     valueAt(state, CWD) === undefined &&
+    valueAt(state, PROJECT) === undefined &&
     words.every(
-      ({ value }) =>
-        value.kind === "literal" || (value.kind === "name" && isFixedName(value.name, state, context.analysis)),
+      ({ value }) => value.kind === "literal" || (value.kind === "name" && isFixedName(value, state, context.analysis)),
     );
   const filled = (isFixed ? fixedRules.get(ownKey(test)) : undefined) ?? fillAnew(manifest, state, context, test);
   if (isFixed) fixedRules.set(ownKey(test), filled);
   return filled;
 }
 
-function isFixedName(name: string, state: State, { program, locations }: Analysis): boolean {
-  return valueAt(state, locations.binding(name)) === undefined && program.globals.get(name)?.value.kind === "literal";
+function isFixedName({ name, span }: Word & { kind: "name" }, state: State, { program, locations }: Analysis): boolean {
+  const global = globalsAt(program, span).get(name);
+  return valueAt(state, locations.binding(name)) === undefined && global?.value.kind === "literal" && !global.isDefault;
 }
 
-function fillAnew(manifest: Manifest, state: State, context: Context, test: TestSettings | undefined): FilledRules {
+/** Where relative roots lie if the invoked command starts in `directory`. Those of other projects do not move with it. */
+function rootsAt(directory: Place, state: State, analysis: Analysis): RootOf {
+  const invoked = valueAt(state, PROJECT)?.alternatives[0];
+  return (file) => {
+    const { project } = fileScope(analysis.program, file);
+    if ((project && projectId(analysis, project)) === invoked) return directory;
+    return project ? besideFile(analysis, project.file, project.path) : analysis.start;
+  };
+}
+
+/** `roots` says where relative roots lie, given the working directory. */
+export function fillAnew(
+  manifest: Manifest,
+  state: State,
+  context: Context,
+  test: TestSettings | undefined,
+  roots: (directory: Place) => RootOf = (directory) => rootsAt(directory, state, context.analysis),
+): FilledRules {
   const { analysis } = context;
   const { others } = context.rules;
   const here = { span: analysis.frame.activation.callee.span };
-  const envOnly: Restriction = { source: "manifest", env: manifest.env.map(({ name }) => name) };
+  const envOnly: Restriction = {
+    source: "manifest",
+    env: [...(context.rules.manifest?.env ?? []), ...manifest.env.map(({ name }) => name)],
+  };
   const reading = within(context, {
     underManifest: true,
     rules: { key: "filling", manifest: envOnly, testManifest: envOnly, others },
@@ -120,6 +147,7 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
   const directoryOf = (read: (current: Case) => Text): Place =>
     placeOf(onlyText(here, state, reading, read) ?? "", analysis.start.style);
   const directory = directoryOf((current) => placeText(workingDirectory(current)));
+  const rootOf = roots(directory);
   const texts = new Map<Word, Text | undefined>();
   for (const { value } of [...manifest.host, ...manifest.read, ...manifest.write])
     texts.set(
@@ -128,11 +156,11 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
     );
   const filling = {
     fill: (word: Word) => texts.get(word),
-    locate: (path: Text) =>
+    locate: (path: Text, file: SourceFile) =>
       placeOf(
         path,
         /^[A-Za-z]:/.test(known(path) ?? "") && !analysis.host.os ? "windows" : analysis.start.style,
-        directory,
+        rootOf(file),
       ),
     locateBeside: (file: SourceFile, path: string) => besideFile(analysis, file, path),
   };
@@ -148,21 +176,32 @@ function fillAnew(manifest: Manifest, state: State, context: Context, test: Test
     ...(hasOwnDirectory(test) ? [analysis.start] : []),
     ...(hasOwnHome(test) ? [directoryOf((current) => hostFact(current, "home_dir"))] : []),
   ];
-  const signature = `${ownKey(test)}${dataKey([filled.hosts, filled.read, filled.write])}`;
+  // The blocks of commands are filled later, from the same roots.
+  const later =
+    allRequirements(analysis.program) === analysis.program.manifest
+      ? []
+      : [manifest.blocks, directory, valueAt(state, PROJECT)?.alternatives];
+  const signature = `${ownKey(test)}${dataKey([filled.hosts, filled.read, filled.write, later])}`;
   const rules = analysis.perch.rules.get(signature) ?? {
     key: String(analysis.perch.rules.size),
     manifest: filled,
     testManifest: withTestDirectories(filled, temporary),
     others,
+    rootOf,
   };
   analysis.perch.rules.set(signature, rules);
   return { rules, requirements: new Map(entries) };
 }
 
-function requireBin(current: Case, { name, span, hash, hashFile }: Manifest["bin"][number]): void {
+function requireBin(current: Case, { name, span, hash, hashFile }: Manifest["bin"][number], block: Requirements): void {
   const isGone =
     isProgramPath(name) && nodeAt(current, besideFile(current.analysis, span.file, name)).kinds === MISSING;
-  const present = isGone ? false : describedProgram(current, name);
+  const folders = [
+    ...(block.command ? block.manifest.path : []),
+    ...fileScope(current.analysis.program, span.file).paths,
+  ];
+  const described = isGone ? false : describedProgram(current, name);
+  const present = described === false && folders.length > 0 && !isProgramPath(name) ? undefined : described;
   const details = { span, obstacle: { source: "host", need: { kind: "bin", name }, help: `install ${name}` } } as const;
   const unknowns = [{ kind: "program", name } as const];
   if (present === false)
@@ -179,12 +218,22 @@ function requireBin(current: Case, { name, span, hash, hashFile }: Manifest["bin
     });
 }
 
-export function preflight(current: Case, manifest: Manifest): void {
-  requirePlatform(current, "os", manifest.os, "the file");
-  requirePlatform(current, "arch", manifest.arch, "the file");
-  if (current.analysis.host.isDescribed) for (const bin of manifest.bin) if (!bin.optional) requireBin(current, bin);
+export function preflight(current: Case, block: Requirements, invoked: Callee): void {
+  const { manifest, command } = block;
+  requirePlatform(current, "os", manifest.os, command?.name ?? "the file");
+  requirePlatform(current, "arch", manifest.arch, command?.name ?? "the file");
+  if (current.analysis.host.isDescribed)
+    for (const bin of manifest.bin) if (!bin.optional) requireBin(current, bin, block);
   for (const { name, span } of manifest.env.filter(({ optional }) => !optional)) {
     const value = hostVariable(current, name) ?? "";
+    const owner = command ?? invoked;
+    const inFiles = [fileScope(current.analysis.program, span.file), ...(owner.kind === "template" ? [] : [owner])];
+    if (envFileText(current) !== undefined || inFiles.some(({ envFiles }) => envFiles?.length)) {
+      const unknowns = [{ kind: "env", name } as const];
+      if (value === "")
+        current.mayFail("requirement_unmet", `an env file must set the required variable ${name}`, { span, unknowns });
+      continue;
+    }
     const hole = loneHole(value);
     if (hole && !hole.directory) current.refine(hole, concat({ ...hole, not: [""] }));
     const obstacle = { source: "host", need: { kind: "env", name }, help: `set ${name}` } as const;

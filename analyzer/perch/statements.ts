@@ -18,6 +18,7 @@ import {
 import type { Context } from "../solver/context.ts";
 import { emptyVisit } from "../solver/havoc.ts";
 import { traceStates } from "../solver/trace.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { evaluateAssert, evaluateIf, evaluateMatch, evaluatePlatform } from "./conditions.ts";
 import { evaluateCache, evaluateParallel } from "./copies.ts";
 import { evaluateExpression } from "./expressions.ts";
@@ -142,7 +143,15 @@ export function visiting(
 }
 
 export function evaluateStatement(statement: Statement, state: State, context: Context, always: boolean): Completion {
-  return visiting(statement, state, context, always, (start) => dispatch(statement, start, context, always));
+  const run = (start: State): Completion => dispatch(statement, start, context, always);
+  const waits = context.analysis.program.computed.length > 0;
+  return visiting(
+    statement,
+    state,
+    context,
+    always,
+    waits ? (start) => withValuesIn([statement], start, context, run) : run,
+  );
 }
 
 /** A block's exits are joined in runs of this many statements. Joining each to all the earlier ones would be quadratic. */

@@ -18,6 +18,11 @@ export interface PerchTables {
   readonly rules: Map<string, Rules>;
   /** The manifest as filled, where that depends on nothing; by which directories a test has of its own. */
   readonly fixedRules: Map<string, FilledRules>;
+  /** The file's manifest with its roots at the start of the run, for computed values, and beside the file, for env files. */
+  startManifest?: Restriction;
+  topLevelManifest?: Restriction;
+  /** What the entries of commands' own blocks have become since the current entry began. */
+  readonly ownRequirements: Map<WordRequirement, Restriction>;
 }
 
 declare module "../solver/analysis.ts" {
@@ -27,5 +32,12 @@ declare module "../solver/analysis.ts" {
 }
 
 export function emptyTables(): PerchTables {
-  return { constants: new Map(), namesRead: new Set(), ambiguous: new Set(), rules: new Map(), fixedRules: new Map() };
+  return {
+    constants: new Map(),
+    namesRead: new Set(),
+    ambiguous: new Set(),
+    rules: new Map(),
+    fixedRules: new Map(),
+    ownRequirements: new Map(),
+  };
 }

@@ -20,6 +20,7 @@ import type { Case } from "../solver/case.ts";
 import { splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { addCompletion, andThen, type Completion, goOn, mapStates } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
+import { withValuesIn } from "./computed_values.ts";
 import { step } from "./expressions.ts";
 import { argvOfWords } from "./words.ts";
 
@@ -80,7 +81,9 @@ export function evaluateTracked(
   body: (start: State, isSure: boolean) => Completion,
 ): Completion {
   const { settings, host, frame } = context.analysis;
-  return andThen(context, readPatterns(command, state, context), (start) => {
+  const words = [...command.sources, ...command.generates];
+  const read = withValuesIn(words, state, context, (ready) => readPatterns(command, ready, context));
+  return andThen(context, read, (start) => {
     if (command.sources.length === 0) return body(start, true);
     const skipped = settings.flags?.force ? undefined : whenSkipped(command, start, context);
     const ran = mapStates(body(start, !skipped), (after) =>

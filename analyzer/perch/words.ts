@@ -5,16 +5,19 @@ import {
   concatAll,
   Forwarded,
   type Global,
+  globalsAt,
+  isWord,
   lostValueError,
   mapHoles,
+  type OpCall,
   Pattern,
   scriptText,
   slotsOf,
   type Span,
   type Text,
   UnknownList,
-  type Word,
   withCmdQuotes,
+  type Word,
 } from "../../language/mod.ts";
 import { HAVOC } from "../domain/locations.ts";
 import { bounded, lostText, textOf } from "../domain/values.ts";
@@ -24,9 +27,10 @@ import type { Case } from "../solver/case.ts";
 import { withAssumptions, withStep } from "../solver/holes.ts";
 import { applyOp } from "./op_calls.ts";
 import { placeholderVariable } from "./placeholders.ts";
+import { atTopLevel, computedValue, overrideOf, workedOutValue } from "./top_level.ts";
 
-/** The names that a word can see, other than auto-bound ones. */
-export type NameScope = (current: Case, name: string) => Abstract | undefined;
+/** The names that a word at this place can see, other than auto-bound ones. */
+export type NameScope = (current: Case, name: string, span: Span) => Abstract | undefined;
 
 /** A top-level binding is filled where it is used, as it would have been at the start of the run. */
 export function globalValue(current: Case, global: Global): Abstract {
@@ -36,29 +40,38 @@ export function globalValue(current: Case, global: Global): Abstract {
     if (!constants.has(global)) current.dependencies += 1;
     return earlier;
   }
+  if (global.computation) return computedValue(current, global);
   const scope: NameScope = (_, name) => {
     const used = global.uses.get(name);
     return used && globalValue(current, used);
   };
-  const { atStart, dependencies } = current;
-  current.atStart = true;
-  const value =
-    global.value.kind === "op" ? applyOp(current, global.value, scope) : wordValue(current, global.value, scope);
-  current.atStart = atStart;
+  const { dependencies } = current;
+  const own = (): Abstract =>
+    atTopLevel(current, global.span.file, () =>
+      isWord(global.value) ? wordValue(current, global.value, scope) : applyOp(current, global.value as OpCall, scope),
+    );
+  const value = overrideOf(current, global, own) ?? own();
   if (current.dependencies === dependencies && !(value instanceof Pattern || value instanceof UnknownList))
     constants.set(global, value);
   else (current.answers ??= new Map()).set(global, value);
   return value;
 }
 
-/** An argument, an assignment or a top-level binding. */
-export function bindingOf(current: Case, name: string): Abstract | undefined {
+/** Only what the top level binds. */
+export const topLevelName: NameScope = (current, name, span) => {
+  const global = globalsAt(current.analysis.program, span).get(name);
+  return global && globalValue(current, global);
+};
+
+/** An argument, an assignment or a top-level binding. Without a place, it is as a program would be given it. */
+export function bindingOf(current: Case, name: string, span?: Span): Abstract | undefined {
   const { locations, program } = current.analysis;
   const location = locations.binding(name);
   if (current.read(HAVOC) !== undefined) return lostText({ id: `lost:${location.id}`, span: current.site.span });
   const value = current.read(location);
   if (value !== undefined) return withAssumptions(current, value);
-  const global = program.globals.get(name);
+  const global = globalsAt(program, span ?? current.site.script?.statement ?? current.site.span).get(name);
+  if (global?.computation && !span) return workedOutValue(current, global);
   return global && globalValue(current, global);
 }
 
@@ -72,7 +85,7 @@ export function nameValue(current: Case, name: string, span: Span, scope: NameSc
   current.analysis.perch.namesRead.add(name);
   if (current.analysis.program.lostReads.has(span))
     current.failAndRecover("unresolved_var", lostValueError(name, span).message, { span });
-  const value = scope(current, name) ?? autoBound(current, name);
+  const value = scope(current, name, span) ?? autoBound(current, name);
   if (value !== undefined) current.analysis.settings.onValue?.(name, span, value);
   return value;
 }
@@ -131,7 +144,7 @@ export function argvOfWords(current: Case, words: readonly Word[]): Text[] {
   for (const word of words) {
     const value = wordValue(current, word);
     if (typeof value === "string" || value instanceof Pattern) argv.push(value);
-    else if (value instanceof UnknownList) argv.push(spreadOf(value));
+    else if (value instanceof UnknownList) argv.push(...(value.items ?? [spreadOf(value)]));
     else for (const item of slotsOf(value)) argv.push(item);
   }
   return argv;

@@ -22,6 +22,8 @@ export interface Declared {
   readonly host: readonly Named[];
   readonly read: readonly string[];
   readonly write: readonly string[];
+  /** Present if there are any `path` entries. */
+  readonly path?: readonly string[];
   readonly os: readonly string[];
   readonly arch: readonly string[];
 }
@@ -55,6 +57,7 @@ export function describeManifest(manifest: Manifest | undefined, entries: readon
     host: manifest.host.map((entry) => ({ name: shown(entry), optional: entry.optional })),
     read: manifest.read.map(shown),
     write: manifest.write.map(shown),
+    ...(manifest.path.length > 0 && { path: manifest.path.map(({ path }) => path) }),
     os: manifest.os.map(({ text }) => text),
     arch: manifest.arch.map(({ text }) => text),
   };

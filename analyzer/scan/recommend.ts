@@ -2,6 +2,7 @@
 // run uses. It is kept only if it objects to no effect that the gate would see, and to none that a confined program
 // needs.
 import {
+  allRequirements,
   anyText,
   CAPABILITIES,
   type ConnectEffect,
@@ -10,10 +11,10 @@ import {
   isExact,
   isLoaderVariable,
   isProgramPath,
+  isUnderManifest,
   known,
   type Launch,
   type LocatedEffect,
-  type Manifest,
   type Place,
   placeOf,
   type PolicyFlags,
@@ -69,9 +70,10 @@ function allowedHosts(effects: readonly LocatedEffect[]): string[] | undefined {
 }
 
 /** Without a manifest nobody has said which variables the programs need, so there is no list to give. */
-function allowedVariables(facts: readonly EffectFact[], manifest: Manifest | undefined): string[] | undefined {
+function allowedVariables(facts: readonly EffectFact[], program: Program): string[] | undefined {
+  const manifest = allRequirements(program);
   const starts = facts.filter(({ effect }) => effect.kind === "spawn" || effect.kind === "shell");
-  if (starts.some(({ span }) => !manifest?.holds.has(span.file))) return undefined;
+  if (starts.some(({ span }) => !isUnderManifest(program, span))) return undefined;
   const declared = (manifest?.env ?? []).filter(({ optional }) => starts.length > 0 || !optional);
   if (declared.some(({ name }) => name === "*")) return undefined;
   const used = facts.flatMap(({ effect }) => {
@@ -136,7 +138,7 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   for (const capability of CAPABILITIES) tighten({ deny: [...(flags.deny ?? []), capability] });
   if (permits("shell")) tighten({ noShellMetachars: true });
   // Variables come before programs: while programs are restricted, a loader variable must be on the list.
-  tighten({ env: allowedVariables(gated, program.manifest) });
+  tighten({ env: allowedVariables(gated, program) });
   if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.flatMap(programNames)) });
   if (!CAPABILITIES.some(permits) && !mayBeSlow(activations) && importsLieNearby(program)) tighten({ untrusted: true });
   return toWords({

@@ -18,6 +18,7 @@ import { isSingle } from "../domain/store.ts";
 import { lostText, mergeTexts, textOf } from "../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, isWordList, mergeWordLists, oneOfSpread } from "../domain/word_lists.ts";
 import { hostFact, hostVariable } from "../host/host_facts.ts";
+import { surroundingVariable } from "../host/surroundings.ts";
 import { ownVariable } from "../host/variables.ts";
 import { deniesProgramsWrites } from "../models/confinement.ts";
 import { privateTempDirectory } from "../models/file_changes.ts";
@@ -86,6 +87,8 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   // A name in lower case that the script assigns is its own, even where it comes too late.
   if (name !== "HOME" && !(isAssignedElsewhere && /[a-z]/.test(name))) ungated(current, readsEnv(name));
   const { host } = current.analysis;
+  const around = surroundingVariable(current, name);
+  if (around !== undefined) return { value: around, mayBeUnset: name !== "PATH" };
   // A described host has every variable that it does not rule out, except one that is plainly the script's own.
   if (host.isDescribed)
     return { value: host.setsVariable(name) || /^[^a-z]*$/.test(name) ? hostVariable(current, name) : undefined };

@@ -74,7 +74,7 @@ export interface Analysis {
   readonly scriptFiles: Map<string, SourceFile>;
   readonly summaries: Map<Callee, CalleeSummaries>;
   readonly contexts: Map<string, Context>;
-  readonly asked: { readonly programs: Set<string>; readonly variables: Set<string> };
+  readonly asked: { readonly programs: Set<string>; readonly variables: Set<string>; readonly withheld: Set<string> };
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];
   readonly counters: Counters;

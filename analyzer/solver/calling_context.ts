@@ -1,5 +1,5 @@
 // What the enclosing blocks and calls mean for a statement.
-import type { Restriction, Text } from "../../language/mod.ts";
+import type { Manifest, Place, Restriction, SourceFile, Text } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 
 /** `failures` is all but refusals, as `||` handles. */
@@ -11,13 +11,20 @@ export interface Deadline {
   readonly latest: number;
 }
 
-/** The layers of policy that hold for a whole run. */
+/** Where a manifest's relative roots lie, by the file of their entry. */
+export type RootOf = (file: SourceFile) => Place;
+
+/** The layers of policy that hold for a whole run, with the blocks of the running commands. */
 export interface Rules {
   readonly key: string;
   readonly manifest: Restriction | undefined;
   /** The manifest for a test's own body. */
   readonly testManifest: Restriction | undefined;
   readonly others: readonly Restriction[];
+  readonly rootOf?: RootOf;
+  /** The `requires` blocks of the running commands, outermost first, and the keys of their fillings. */
+  readonly ownBlocks?: readonly Manifest[];
+  readonly ownKeys?: readonly string[];
 }
 
 export interface CallingContext {

@@ -10,6 +10,8 @@ import {
   Pattern,
   PerchError,
   type Place,
+  type Restriction,
+  type SourceFile,
   type Span,
   type Text,
 } from "../../language/mod.ts";
@@ -66,7 +68,7 @@ interface Pick {
 const SHELL_PARTS: ReadonlySet<StoreName> = new Set(["shellVariables", "shellSettings", "streams"]);
 
 export class Case {
-  readonly site: CaseSite;
+  site: CaseSite;
   readonly context: Context;
   readonly analysis: Analysis;
   state: State;
@@ -76,8 +78,10 @@ export class Case {
   /** What the choices so far hang on. */
   readonly unknowns: Unknown[] = [];
   exited = false;
-  /** A top-level binding is being filled, as at the start of the run. */
-  atStart = false;
+  /** A top-level value of this file is being filled, as at the start of the run. */
+  atStart: SourceFile | undefined = undefined;
+  /** The policy in force. It is the context's, except for what the top level does on a statement's behalf. */
+  layers: readonly Restriction[];
   /** It changed the files, beyond choosing among what they may be. */
   changedFiles = false;
   /** Counts all that makes a value depend on the state, or that records a fact. */
@@ -113,6 +117,7 @@ export class Case {
     this.site = site;
     this.state = state;
     this.context = context;
+    this.layers = context.layers;
     this.analysis = context.analysis;
     this.script = script;
   }

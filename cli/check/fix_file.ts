@@ -1,9 +1,11 @@
 import { readFileSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { fixManifest, type ManifestFix } from "../../analyzer/mod.ts";
 import { errorCode, writeAtomic } from "../../interpreter/mod.ts";
 import { decodeBytes, encodeText, LIMITS, loadScriptOrProgram, type PolicyFlags } from "../../language/mod.ts";
 import { diskReader, findDefaultFile, type FoundFile, loadFile } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
+import { createScriptReader } from "../scan/script_reader.ts";
 
 export interface FixedFile extends ManifestFix {
   readonly path: string;
@@ -30,12 +32,12 @@ export function fixFile(found: FoundFile, policy: PolicyFlags, importers: Readon
   const disk = diskReader(found, policy);
   // The loader refuses a file past the limit by its size, unread.
   const source = disk.size(path) > LIMITS.sourceBytes ? "" : decodeBytes(readFileSync(path));
-  const fix = fixManifest(source, (text) =>
+  const reload = (text: string) =>
     loadScriptOrProgram(found.path, {
       ...disk,
       read: (file) => (realpathSync(file) === path ? encodeText(text) : disk.read(file)),
-    }),
-  );
+    });
+  const fix = fixManifest(source, reload, { readScript: createScriptReader(dirname(found.path), new Map()) });
   const importer = importers.get(path);
   if (fix.isNewBlock && importer !== undefined) {
     const text = `${displayPath(importer)} imports this file, and a block here would restrict that one too`;

@@ -35,6 +35,14 @@ function commandsOf({ files, policy }: Pick<Invocation, "files" | "policy">): Co
   return found && found.path !== "-" ? publicCommands(loadFile(found, policy).program) : [];
 }
 
+/** What `--set` can name. */
+function bindingsOf({ files, policy, directories }: Omit<Invocation, "flags">): Entry[] {
+  enterDirectories(directories);
+  const found = files.length > 0 ? findFile(files) : findDefaultFile();
+  const globals = found && found.path !== "-" ? loadFile(found, policy).program.allGlobals : [];
+  return plain(globals.map(({ name }) => `${name.text}=`));
+}
+
 function valuesOf(arg: Arg | undefined): readonly string[] {
   return arg?.choices ?? (arg?.type === "bool" ? ["true", "false"] : []);
 }
@@ -91,6 +99,8 @@ async function candidates(before: readonly string[], current: string): Promise<E
   const { spec } = (await entry.load()).tool;
   const flags: Flags = { ...COMMON_FLAGS, ...spec.flags };
   const previous = words.at(-1) ?? "";
+  if (previous === "--set" && "set" in flags && !current.includes("="))
+    return bindingsOf(parseInvocation(spec, words.slice(0, -1)));
   const values = valueCandidates(flags, previous, current);
   if (values) return values;
 

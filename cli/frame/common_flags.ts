@@ -53,10 +53,15 @@ export const FORCE_FLAG = {
   force: { kind: "switch", yields: true, summary: "Run commands even if they are up to date" },
 } as const satisfies Flags;
 
+export const SET_FLAG = {
+  set: { kind: "repeated", value: "NAME=VALUE", yields: true, summary: "Give a top-level binding this value" },
+} as const satisfies Flags;
+
 /** The flags of a run that may also stand after the command's name. */
 export const TASK_FLAGS = {
   ...YES_FLAG,
   ...FORCE_FLAG,
+  ...SET_FLAG,
   jobs: {
     kind: "number",
     short: "j",

@@ -4,18 +4,20 @@ import { basename, dirname } from "node:path";
 import { isInside, machineOf, readAtMost } from "../../interpreter/mod.ts";
 import {
   directoryFact,
-  type StandardDirectory,
   LIMITS,
-  loadScriptOrProgram,
   listsVariable,
   type Loaded,
+  loadScriptOrProgram,
   type PolicyFlags,
   type Program,
   type SourceReader,
+  type StandardDirectory,
+  withValues,
 } from "../../language/mod.ts";
 import { LoadError } from "./failure.ts";
 import type { FoundFile } from "./files.ts";
 import { readInput } from "./input.ts";
+import { didYouMean } from "./suggest.ts";
 import { UsageError } from "./usage_error.ts";
 
 const isWindows = process.platform === "win32";
@@ -81,13 +83,28 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
 
 /** Loads as much of a `.perch` file or a shell script as can be read. Look at `fatal` before using its program. */
 export function loadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
-  return loadScriptOrProgram(found.path, diskReader(found, policy));
+  const loaded = loadScriptOrProgram(found.path, diskReader(found, policy));
+  return { ...loaded, program: withValues(loaded.program, policy.set) };
+}
+
+/** Throws a `UsageError` if `--set` names something that none of these programs binds. */
+export function checkGivenNames(programs: readonly Program[]): void {
+  const given = programs.flatMap((program) => [...(program.given?.keys() ?? [])]);
+  if (given.length === 0) return;
+  const names = new Set(programs.flatMap(({ allGlobals }) => allGlobals.map(({ name }) => name.text)));
+  const unknown = given.find((name) => !names.has(name));
+  if (unknown === undefined) return;
+  throw new UsageError(
+    `--set names ${unknown}, and the file has no top-level binding of that name`,
+    didYouMean(unknown, [...names]) ?? `to give programs a variable, start perch with ${unknown} set`,
+  );
 }
 
 /** Loads a `.perch` file or a shell script for an analysis, or throws a `LoadError`. */
 export function requireAnalysable(found: FoundFile, policy: PolicyFlags = {}): Program {
   const { program, fatal } = loadFile(found, policy);
   if (fatal.length > 0) throw new LoadError(fatal);
+  checkGivenNames([program]);
   return program;
 }
 
@@ -96,6 +113,7 @@ export function requireProgram(found: FoundFile, policy: PolicyFlags = {}): Prog
   const { program, fatal } = loadFile(found, policy);
   if (program.script) throw notForScripts(found, "runs");
   if (fatal.length > 0) throw new LoadError(fatal);
+  checkGivenNames([program]);
   return program;
 }
 

@@ -7,13 +7,14 @@ import {
   type Program,
   RESERVED_ARGUMENTS,
   unaliased,
+  withValues,
 } from "../../language/mod.ts";
 import { COMMON_FLAGS, FILE_FLAG, HELP_FLAG, POLICY_FLAGS, TASK_FLAGS } from "./common_flags.ts";
 import { UsageError } from "./usage_error.ts";
 import { prepareCompilerFor } from "./compiler.ts";
 import { findDefaultFile, findFile, type FoundFile } from "./files.ts";
 import { findFlag, flagName, flagValues, type GivenFlag, isFlagWord, takeFlag } from "./flags.ts";
-import { loadFile, requireAnalysable, requireProgram } from "./load.ts";
+import { checkGivenNames, loadFile, requireAnalysable, requireProgram } from "./load.ts";
 import { policyOf } from "./policy.ts";
 import type { Invocation } from "./tool.ts";
 
@@ -154,7 +155,9 @@ export function openCommand(
   const policy = policyOf(given);
   // Only now is it clear that a later `--env` is perch's, and it holds for the paths of imports too.
   if (!built && later.some((flag) => flag.name === "env")) load(file, policy);
-  return { ...file, policy, name: first?.name, command, args: first?.words ?? [], followedBy, given, help };
+  const program = withValues(file.program, policy.set);
+  checkGivenNames([program]);
+  return { ...file, program, policy, name: first?.name, command, args: first?.words ?? [], followedBy, given, help };
 }
 
 /** As `openCommand`, for a tool that runs nothing and so takes a shell script too. */

@@ -3,6 +3,12 @@ import { COMMON_FLAGS, TASK_FLAGS } from "./common_flags.ts";
 import { flagValues, type GivenFlag } from "./flags.ts";
 import { UsageError } from "./usage_error.ts";
 
+function nameAndValue(text: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name !== undefined && value !== undefined) return [name, value];
+  throw new UsageError("--set takes a name, `=` and a value", "write --set NAME=VALUE");
+}
+
 /** The operator's policy. A file from standard input is untrusted unless they say otherwise. */
 export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
   const flags = flagValues({ ...COMMON_FLAGS, ...TASK_FLAGS }, given);
@@ -20,6 +26,7 @@ export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
     maxRedirects: flags["no-redirects"] ? 0 : flags["max-redirects"],
     allowSchemeDowngrade: flags["allow-scheme-downgrade"],
     allowPrivateIps: flags["allow-private-ips"],
+    ...(flags.set && { set: Object.fromEntries(flags.set.map(nameAndValue)) }),
     confine: flags.confine,
     trustPrograms: flags["trust-programs"],
     yes: flags.yes,

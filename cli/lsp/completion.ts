@@ -1,6 +1,7 @@
 // Completion goes by the text before the cursor and the block around it, so it works on a line that does not parse.
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
 import {
+  allRequirements,
   ARG_TYPES,
   AUTO_BOUND,
   countName,
@@ -106,8 +107,12 @@ function ops(): CompletionItem[] {
   );
 }
 
-function programs({ manifest }: Program): CompletionItem[] {
-  return plain(manifest?.bin.map(({ name, alias }) => alias ?? name) ?? [], CompletionItemKind.Method, "program");
+function programs(program: Program): CompletionItem[] {
+  return plain(
+    allRequirements(program)?.bin.map(({ name, alias }) => alias ?? name) ?? [],
+    CompletionItemKind.Method,
+    "program",
+  );
 }
 
 function callables(program: Program): CompletionItem[] {
@@ -138,7 +143,7 @@ function bindings(view: View, offset: number, inPlaceholder: boolean): Completio
     ...(program.hooks.some(({ handler }) => handler === owner) ? HOOK_FIELDS : []),
   ];
   // A bare word never reaches the host's environment.
-  const hostVariables = inPlaceholder ? (program.manifest?.env.map(({ name }) => name) ?? []) : [];
+  const hostVariables = inPlaceholder ? (allRequirements(program)?.env.map(({ name }) => name) ?? []) : [];
   return [
     ...plain([...names, ...implied], CompletionItemKind.Variable),
     ...plain(

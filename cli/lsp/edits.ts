@@ -45,7 +45,7 @@ export function quickFixes(view: View, range: Range): CodeAction[] {
   // Each fix costs an analysis, so a selection gets one for its first use only.
   const undeclared = inRange.find(({ code }) => code.endsWith("_not_declared"));
   if (!undeclared) return renames;
-  const here = fixManifest(document.getText(), reload, undeclared.span);
+  const here = fixManifest(document.getText(), reload, { only: undeclared.span });
   const all = fixManifest(document.getText(), reload);
   return [
     ...renames,

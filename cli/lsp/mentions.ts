@@ -1,11 +1,15 @@
 // Every place where a program names something, and what it names there.
 import { match, P } from "ts-pattern";
 import {
+  allRequirements,
   AUTO_BOUND,
   type BinRequirement,
   type Command,
   countName,
+  entryWords,
   ERROR_FIELDS,
+  liveGlobals,
+  modifierWords,
   type Op,
   type Part,
   type Program,
@@ -15,6 +19,7 @@ import {
   type Statement,
   statementsOf,
   type Template,
+  topLevelEnvFiles,
   walkParts,
   walkStatements,
 } from "../../language/mod.ts";
@@ -67,12 +72,12 @@ export function mentionsOf(program: Program): Mention[] {
       for (const mention of mentionsIn(part, owner, program)) found.push(mention);
     });
   for (const { span, file } of program.imports) if (file) found.push({ kind: "import", span, file });
-  for (const { name, value } of program.globals.values()) {
+  for (const { name, value } of liveGlobals(program)) {
     found.push(definition(name.text, name.span, undefined));
     visit(value);
   }
-  for (const kind of ["host", "read", "write"] as const)
-    for (const { value } of program.manifest?.[kind] ?? []) visit(value);
+  for (const word of [...entryWords(program.manifest), ...topLevelEnvFiles(program).map(({ path }) => path)])
+    visit(word);
   for (const { span, handler } of program.hooks)
     found.push({ kind: "callee", span: wordSpan(span, 2), callee: handler, defines: false });
   for (const owner of ownersOf(program)) {
@@ -85,8 +90,7 @@ export function mentionsOf(program: Program): Mention[] {
     }
     if (owner.kind !== "template") {
       for (const { name } of owner.env) found.push(definition(name.text, name.span, owner));
-      for (const word of [owner.dir, ...owner.sources, ...owner.generates, ...owner.env.map(({ value }) => value)])
-        visit(word, owner);
+      for (const word of [...modifierWords(owner), ...owner.sources, ...owner.generates]) visit(word, owner);
     }
     walkStatements(statementsOf(owner), (statement) => visit(statement, owner));
   }
@@ -119,7 +123,7 @@ function mentionsIn(node: Statement | Part, owner: Owner | undefined, program: P
         {
           kind: "program",
           span: word.span,
-          bin: alias ?? program.manifest?.bin.find(({ name }) => name === word.value),
+          bin: alias ?? allRequirements(program)?.bin.find(({ name }) => name === word.value),
         },
       ];
     })

@@ -1,6 +1,6 @@
 import { match } from "ts-pattern";
 import { type DocumentSymbol, type Location, type Position, SymbolKind } from "vscode-languageserver";
-import { type Span, spanText } from "../../language/mod.ts";
+import { allRequirements, type Span, spanText } from "../../language/mod.ts";
 import { type BindingMention, bindingName, type Mention, type Owner, ownersOf, wordSpan } from "./mentions.ts";
 import { locationOf, mentionAt, rangeOf, type View } from "./view.ts";
 
@@ -19,7 +19,7 @@ function definitionsOf(view: View, mention: BindingMention): BindingMention[] {
 }
 
 export function definitionsAt(view: View, position: Position): Location[] {
-  const { manifest } = view.loaded.program;
+  const manifest = allRequirements(view.loaded.program);
   const spans = match<Mention | undefined, readonly Span[]>(mentionAt(view, position))
     .with({ kind: "binding" }, (mention) => {
       const defined = definitionsOf(view, mention);

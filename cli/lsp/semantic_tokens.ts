@@ -89,6 +89,8 @@ function* linePaint({ line, context, role }: Pick<PlacedLine, "line" | "context"
 /** The words that a form has after its first. */
 function isMinorKeyword(word: string, context: PlacedLine["context"], keyword: string | undefined): boolean {
   if (keyword === "arg" && context !== "body") return FORMS.arg.has(word) || word === "end";
+  if (keyword === "env_file" && context !== "body") return word === "optional";
+  if (keyword === "import" && word === "dir") return context === "file";
   if (keyword === "for_each") return word === "in";
   return (
     (context === "requires" || keyword === "import" || keyword === "include") && (word === "as" || word === "optional")

@@ -9,6 +9,7 @@ import {
   LoadError,
   renderFailure,
   requireProgram,
+  SET_FLAG,
   UsageError,
   VERSION,
 } from "../frame/mod.ts";
@@ -82,7 +83,7 @@ export const tool = defineTool({
   name: "--shell",
   summary: "Run statements and the file's commands at a prompt",
   operands: "[file]",
-  flags: {},
+  flags: SET_FLAG,
   policy: true,
   run,
 });

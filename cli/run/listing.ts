@@ -1,12 +1,14 @@
 import {
   aliasesOf,
   type Arg,
+  blankOut,
   type Command,
   createMasker,
   isPublic,
   isSecretName,
   MASK,
   type Program,
+  secretSpans,
   type Span,
   spanText,
 } from "../../language/mod.ts";
@@ -77,6 +79,16 @@ export function summaryOf({ name, description }: Command, program: Program): str
   return facts.some(Boolean) ? `${description} (${facts.filter(Boolean).join("; ")})`.trimStart() : description;
 }
 
+/** The bindings that are meant to be overridden, each with its default as it is written. */
+function defaultRows(program: Program): [string, string][] {
+  const defaults = [...program.globals.values()].filter(({ isDefault }) => isDefault);
+  const redact = defaults.length > 0 ? blankOut(secretSpans(program)) : undefined;
+  return defaults.map(({ name, value }) => [
+    name.text,
+    escapeText(`default ${spanText(redact?.(value.span) ?? value.span)}`),
+  ]);
+}
+
 /** The file's name, version and purpose, and its public commands with their arguments. */
 export function renderListing(program: Program, launcher: string, colors: Colors): string {
   const rows = publicCommands(program).flatMap((command): [string, string][] => [
@@ -89,10 +101,12 @@ export function renderListing(program: Program, launcher: string, colors: Colors
   const paint = (term: string) => (term.startsWith(" ") ? term : colors.cyan(term));
   const title = escapeText(`${program.name} ${program.version}`.trim());
   const heading = [title && colors.bold(title), escapeLines(program.about)].filter(Boolean).join("\n");
+  const values = defaultRows(program);
   const more = launcher === "perch" ? ", and `perch help` perch itself" : "";
   return [
     heading && `${heading}\n`,
     rows.length > 0 ? `${colors.bold("Commands:")}\n${columns(rows, paint)}` : "This file has no public commands.\n",
+    values.length > 0 && `${colors.bold("Values, for --set NAME=VALUE:")}\n${columns(values, paint)}`,
     `\`${launcher} COMMAND --help\` describes a command${more}.\n`,
   ]
     .filter(Boolean)

@@ -19,7 +19,7 @@ import {
 } from "../../language/mod.ts";
 import { diskReader, type FoundFile, projectHints } from "../frame/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { createScriptReader } from "./script_reader.ts";
+import { createScriptReader, WITHHELD } from "./script_reader.ts";
 
 export interface Rated {
   /** The path, as reports show it. */
@@ -95,10 +95,12 @@ export function scanFile(found: FoundFile, { policy, trustIgnores }: ScanFileOpt
 
 /** The hashes that tie a review to the bytes that were read. */
 export function digestsOf({ inputs }: Rated): SourceDigest[] {
-  return Array.from(inputs, ([path, bytes]) => ({
-    file: displayPath(path),
-    sha256: createHash("sha256").update(bytes).digest("hex"),
-  }));
+  return [...inputs]
+    .filter(([, bytes]) => bytes !== WITHHELD)
+    .map(([path, bytes]) => ({
+      file: displayPath(path),
+      sha256: createHash("sha256").update(bytes).digest("hex"),
+    }));
 }
 
 /** What `--fail-on` goes by: with a baseline, only what is new. */

@@ -4,9 +4,9 @@ import {
   type Arg,
   type ArgType,
   blankOut,
+  type Call,
   isSecretName,
   MASK,
-  type OpCall,
   type Program,
   type Redactor,
   secretSpans,
@@ -55,7 +55,7 @@ export function serverRedactor(program: Program, report: ScanReport | undefined)
   return blankOut([...(report ? reportedSecrets(report) : []), ...secretSpans(program)]);
 }
 
-function shown(value: Word | OpCall, redact: Redactor): string {
+function shown(value: Word | Call, redact: Redactor): string {
   const source = spanText(value.span);
   if (spanText(redact(value.span)) !== source) return MASK;
   return value.kind === "literal" ? toText(value.value) : source.replace(/^(["'`])(.*)\1$/s, "$2");

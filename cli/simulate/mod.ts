@@ -8,6 +8,7 @@ import {
   guardOutputs,
   openForAnalysis,
   OUTPUT_FLAG,
+  SET_FLAG,
   type Tool,
   YES_FLAG,
 } from "../frame/mod.ts";
@@ -30,6 +31,7 @@ export const tool: Tool = defineTool({
   policy: true,
   flags: {
     ...HOST_FLAGS,
+    ...SET_FLAG,
     ...YES_FLAG,
     ...FORCE_FLAG,
     verbose: { kind: "switch", short: "v", summary: "Show every op, and not only what can fail" },

@@ -18,6 +18,7 @@ import {
   OUTPUT_FLAG,
   recordInputs,
   renderFailure,
+  SET_FLAG,
   sourcesOf,
   type Tool,
   UsageError,
@@ -47,6 +48,7 @@ export type { ReportedTest } from "./suite.ts";
 export { excuseOf, failureText } from "./text_report.ts";
 
 const FLAGS = {
+  ...SET_FLAG,
   ...YES_FLAG,
   filter: { kind: "text", value: "TEXT", summary: "Run only the tests whose names hold this" },
   verbose: { kind: "switch", short: "v", summary: "Show the output of passing tests too" },

@@ -13,7 +13,7 @@ import {
   testsOf,
 } from "../../interpreter/mod.ts";
 import type { Diagnostic, Loaded, PolicyFlags, Span } from "../../language/mod.ts";
-import { type FoundFile, loadFile } from "../frame/mod.ts";
+import { checkGivenNames, type FoundFile, loadFile } from "../frame/mod.ts";
 import { hasTestCommand } from "./own_command.ts";
 
 export interface SuiteOptions extends Pick<TestOptions, "signal" | "force" | "timeoutSeconds" | "keepTempdir"> {
@@ -107,6 +107,7 @@ async function runFiles(
   const { policy, filter = "", coverage, load = loadFile } = options;
   const began = now();
   const loads = found.map((file) => ({ ...file, ...load(file, policy) }));
+  checkGivenNames(loads.filter(({ fatal }) => fatal.length === 0).map(({ program }) => program));
   const planned = assignTests(loads).map((tests) => tests.filter(({ name }) => name.includes(filter)));
   const files: FileResult[] = [];
   let hasFailed = false;

@@ -1,6 +1,14 @@
 // `perch --server`: a page and an HTTP API for one file.
 import { randomBytes } from "node:crypto";
-import { defineTool, findFile, interruptOnSignals, POLICY_FLAGS, UsageError, YES_FLAG } from "../frame/mod.ts";
+import {
+  defineTool,
+  findFile,
+  interruptOnSignals,
+  POLICY_FLAGS,
+  SET_FLAG,
+  UsageError,
+  YES_FLAG,
+} from "../frame/mod.ts";
 import { displayPath, escapeText, print, printError } from "../output/mod.ts";
 import { createRunPool, openServedFile } from "../serve/mod.ts";
 import { isLoopback } from "./guard.ts";
@@ -20,6 +28,7 @@ export const tool = defineTool({
       summary: `Listen on this port (default ${DEFAULT_PORT}; 0 picks a free one)`,
     },
     token: { kind: "text", value: "TOKEN", summary: "Require this token in place of a random one" },
+    ...SET_FLAG,
     ...YES_FLAG,
   },
   policy: true,

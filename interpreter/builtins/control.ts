@@ -7,6 +7,7 @@ import { realDirectory } from "../real_path.ts";
 import type { Scope, Soon } from "../scope.ts";
 import { builtin } from "./builtin.ts";
 import { CONFIRM } from "./confirm.ts";
+import { TEST_OUTPUT } from "./test_output.ts";
 
 const NAME_WIDTH = 20;
 
@@ -26,6 +27,7 @@ function commandListing({ commands }: Program): string {
 
 export const CONTROL = [
   CONFIRM,
+  TEST_OUTPUT,
   builtin(ops.print, ({ text = "" }, scope) => write(scope.stdout, `${text}\n`, scope)),
   builtin(ops.eprintln, ({ text = "" }, scope) => write(scope.stderr, `${text}\n`, scope)),
   builtin(ops.listCommands, (_, scope) => write(scope.stdout, commandListing(scope.run.program), scope)),

@@ -9,7 +9,7 @@ import {
   programNetwork,
   type Restriction,
 } from "../../language/mod.ts";
-import { findDeclared } from "../gate/pins.ts";
+import { declaredBins, findDeclared } from "../gate/pins.ts";
 import { scriptEffects } from "../gate/script_effects.ts";
 import type { Ending, Launch } from "../processes/child.ts";
 import { realPath } from "../real_path.ts";
@@ -43,8 +43,9 @@ const scriptEffectsOf = ({ script }: Launch): readonly Effect[] =>
   script === undefined ? [] : scriptEffects(script, { windows: false });
 
 /** What a program needs to read in order to start. */
-function necessities({ run, host }: Scope, launch: Launch): Required<Pick<Limits, "read" | "links">> {
-  const declared = run.program.manifest?.bin.flatMap((entry) => findDeclared(run, entry) ?? []) ?? [];
+function necessities(scope: Scope, launch: Launch): Required<Pick<Limits, "read" | "links">> {
+  const { run, host, state } = scope;
+  const declared = declaredBins(scope).flatMap((entry) => findDeclared(run, entry, state.around.paths) ?? []);
   const started = scriptEffectsOf(launch).flatMap((effect) =>
     effect.kind === "spawn" ? (known(effect.program) ?? []) : [],
   );

@@ -68,11 +68,14 @@ export function bindWords(command: Command, words: readonly string[], scope: Sco
   } else if (command.kind !== "catch") bindGiven(command, bindArguments(command, words), scope, undo);
 }
 
-export function bindTemplate({ template, args }: TemplateCall, scope: Scope, undo: Undo): void {
+export function templateWords({ template, args }: TemplateCall, scope: Scope): string[] {
   const lastSlot = template.args.findIndex(({ rest }) => rest);
-  const words = args.flatMap((word, index) => {
+  return args.flatMap((word, index) => {
     const value = wordValue(word, scope);
     return lastSlot >= 0 && index >= lastSlot ? slotsOf(value) : [toText(value)];
   });
-  bindGiven(template, bindPositionals(template, words), scope, undo);
+}
+
+export function bindTemplate(call: TemplateCall, scope: Scope, undo: Undo): void {
+  bindGiven(call.template, bindPositionals(call.template, templateWords(call, scope)), scope, undo);
 }

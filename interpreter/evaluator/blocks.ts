@@ -43,10 +43,10 @@ import {
 } from "../scope.ts";
 import { runWasm } from "../wasm/mod.ts";
 import { runCache } from "./cache.ts";
-import { setVariableFor } from "./calls.ts";
 import { isMet, runAssert } from "./conditions.ts";
 import { fork } from "./fork.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
+import { setVariableFor } from "./modifiers.ts";
 import { runBlock, runStatement } from "./nested.ts";
 import { opContext } from "./op_context.ts";
 import { runParallelLoop } from "./parallel_loop.ts";

@@ -16,6 +16,7 @@ import {
 import { hashFile, statOf } from "../ops/disk/mod.ts";
 import type { Footprint, Scope } from "../scope.ts";
 import { variableOf } from "../variables.ts";
+import { tryValuesNamed } from "./computed_values.ts";
 import { globalValue } from "./globals.ts";
 
 export interface Conditions {
@@ -50,14 +51,33 @@ function outlineOf({ body }: Cache): unknown {
 export function inputValue(name: string, { run, state }: Scope): unknown {
   const global = state.globals.get(name);
   const value = state.bindings.get(name) ?? (global && globalValue(run, global));
-  return [value === undefined || value instanceof PerchError ? null : toJson(value), variableOf(run, state, name)];
+  // A callee in another file may see another binding of the name.
+  const others = run.program.allGlobals.filter(
+    (each) => each !== global && each.name.text === name && each.span.file !== global?.span.file,
+  );
+  const theirs = others
+    .map((each) => globalValue(run, each))
+    .map((each) => (each instanceof PerchError ? null : toJson(each)));
+  return [
+    value === undefined || value instanceof PerchError ? null : toJson(value),
+    variableOf(run, state, name),
+    ...theirs,
+  ];
 }
 
 function digestOf(block: Cache, inputs: readonly string[], start: Scope): string {
   const { state, headers } = start;
   const values = inputs.map((name) => inputValue(name, start));
   return createHash("sha256")
-    .update(JSON.stringify([outlineOf(block), state.cwd, [...state.variables], [...headers], values]))
+    .update(
+      JSON.stringify([
+        outlineOf(block),
+        state.cwd,
+        [...state.variables, ...state.around.variables],
+        [...headers],
+        values,
+      ]),
+    )
     .digest("hex");
 }
 
@@ -81,6 +101,7 @@ export async function conditionsOf(block: Cache, { read, written }: Footprint, s
 }
 
 export async function stillHold({ inputs, digest, files }: Conditions, block: Cache, scope: Scope): Promise<boolean> {
+  await tryValuesNamed(inputs, scope);
   if (digest !== digestOf(block, inputs, scope)) return false;
   for (const [path, state] of files) if (state !== (await stateOf(path, scope))) return false;
   return true;

@@ -1,42 +1,18 @@
 // Calls of commands and templates.
-import { type Command, LIMITS, passesEnv, PerchError, type TemplateCall, type Value } from "../../language/mod.ts";
-import { Exit, located } from "../errors.ts";
-import { checkPlatform, permit, preflight } from "../gate/mod.ts";
+import { type Command, LIMITS, PerchError, type TemplateCall, type Value } from "../../language/mod.ts";
+import { recordingOutput } from "../builtins/test_output.ts";
+import { Exit } from "../errors.ts";
+import { checkPlatform } from "../gate/mod.ts";
 import { withGrace } from "../interrupts.ts";
-import { realDirectory } from "../real_path.ts";
-import { type Flow, keepDirectory, keepVariable, type Scope, type Undo, undoAll } from "../scope.ts";
-import { setVariable, variableKey } from "../variables.ts";
-import { bindTemplate, bindWords } from "./arguments.ts";
+import { type Flow, type Scope, type Undo, undoAll } from "../scope.ts";
+import { bindTemplate, bindWords, templateWords } from "./arguments.ts";
 import { inInvocation, runDependencies } from "./dependencies.ts";
-import { fillManifest } from "./fill_manifest.ts";
+import { applyModifiers, arrive, isHeldIn, needDefaults, needModifierValues } from "./modifiers.ts";
 import { runBlock } from "./nested.ts";
+import { checkRequirements, needManifestValues, withFilledBlock, withFilledManifest } from "./requirements.ts";
 import { watch } from "./steps.ts";
+import { useGlobalsOf } from "./surroundings.ts";
 import { runTracked } from "./up_to_date.ts";
-import { wordText } from "./words.ts";
-
-/** Sets a variable until `undo` is run. */
-export function setVariableFor(scope: Scope, name: string, value: string, undo: Undo): void {
-  permit(scope, [passesEnv(name)]);
-  keepVariable(scope, variableKey(scope.run, name), undo);
-  setVariable(scope, name, value);
-}
-
-function applyModifiers({ env, dir }: Command, scope: Scope, undo: Undo): void {
-  for (const { name, value } of env) {
-    try {
-      setVariableFor(scope, name.text, wordText(value, scope), undo);
-    } catch (error) {
-      throw located(error, name.span, "env");
-    }
-  }
-  if (!dir) return;
-  keepDirectory(scope, undo);
-  try {
-    scope.state.cwd = realDirectory(scope.state.cwd, wordText(dir, scope));
-  } catch (error) {
-    throw located(error, dir.span, "dir");
-  }
-}
 
 function deeper(scope: Scope, { name }: Command): number {
   if (scope.callDepth <= LIMITS.nestedCalls) return scope.callDepth + 1;
@@ -50,28 +26,34 @@ function deeper(scope: Scope, { name }: Command): number {
 export async function enter(command: Command, words: readonly string[], outer: Scope, undo: Undo): Promise<Scope> {
   const { run } = outer;
   const neededOutputs: string[] = [];
-  const held = run.program.manifest?.holds.has(command.span.file) ?? false;
-  const testPath = outer.invokes && run.isTest ? outer.host.searchPath() : outer.testPath;
-  const scope: Scope = {
+  const { invokes } = outer;
+  const base: Scope = {
     ...outer,
-    held,
-    testPath,
+    testPath: invokes && run.isTest ? outer.host.searchPath() : outer.testPath,
     invokes: false,
     callDepth: deeper(outer, command),
     batch: undefined,
     neededOutputs,
+    ownBlocks: invokes ? [] : outer.ownBlocks,
   };
+  const scope = arrive(command, base, undo);
+  const waits = run.program.computed.length > 0;
+  if (waits) await needDefaults(command, words, scope);
   bindWords(command, words, scope, undo);
   checkPlatform(scope, command);
-  if (run.needsPreflight) preflight(scope);
-  run.needsPreflight = false;
+  if (invokes) checkRequirements(command, scope);
+  if (invokes && waits) await needManifestValues(scope);
+  const underFile = (): Scope => {
+    const own = command.manifest ? { ...base, held: isHeldIn(command, base) } : scope;
+    return invokes ? withFilledManifest(own) : own;
+  };
+  const filled = (): Scope => withFilledBlock(command, underFile());
   // They come before the modifiers, since one of them may make the directory of `dir`.
-  if (command.needs.length > 0) {
-    const manifest = outer.invokes ? fillManifest(scope) : scope.manifest;
-    neededOutputs.push(...(await runDependencies(command.needs, { ...scope, manifest, batch: outer.batch }, invoke)));
-  }
-  applyModifiers(command, scope, undo);
-  return outer.invokes ? { ...scope, manifest: fillManifest(scope) } : scope;
+  if (command.needs.length > 0)
+    neededOutputs.push(...(await runDependencies(command.needs, { ...underFile(), batch: outer.batch }, invoke)));
+  if (waits) await needModifierValues(command, filled, scope);
+  applyModifiers(command, scope, filled, undo);
+  return filled();
 }
 
 /** The handler's own failure does not hide the signal. */
@@ -103,8 +85,9 @@ async function runStatementsOf(command: Command, scope: Scope): Promise<Value> {
   }
 }
 
-export async function callCommand(command: Command, words: readonly string[], scope: Scope): Promise<Value> {
+export async function callCommand(command: Command, words: readonly string[], caller: Scope): Promise<Value> {
   const undo: Undo = [];
+  const scope = caller.run.isTest && caller.invokes && !caller.inHook ? recordingOutput(caller) : caller;
   try {
     return await runBody(command, await enter(command, words, scope.invocation ? scope : inInvocation(scope), undo));
   } catch (error) {
@@ -136,7 +119,9 @@ export async function callTemplate(call: TemplateCall, outer: Scope): Promise<Fl
   const { template } = call;
   const undo: Undo = [];
   try {
+    if (outer.run.program.computed.length > 0) await needDefaults(template, templateWords(call, outer), outer);
     bindTemplate(call, outer, undo);
+    useGlobalsOf(template, outer, undo);
     const becomesHeld = !outer.held && outer.run.program.manifest?.holds.has(template.span.file);
     await Promise.resolve();
     return await runBlock(template.body, becomesHeld ? { ...outer, held: true } : outer);

@@ -9,11 +9,17 @@ import {
   type Value,
 } from "../../language/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
+import { needValuesIn } from "./computed_values.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { evaluate } from "./nested.ts";
 import { bindingOf, wordText, wordValue } from "./words.ts";
 
 export function isMet(condition: Condition, scope: Scope): Soon<boolean> {
+  const values = scope.run.program.computed.length > 0 ? needValuesIn([condition], scope) : undefined;
+  return values ? values.then(() => decide(condition, scope)) : decide(condition, scope);
+}
+
+function decide(condition: Condition, scope: Scope): Soon<boolean> {
   switch (condition.kind) {
     case "compare":
       return compareValues(wordValue(condition.left, scope), condition.operator, wordValue(condition.right, scope));
@@ -41,8 +47,7 @@ function valuesIn(condition: Condition, scope: Scope): { source: string; value: 
 }
 
 function check({ condition, message }: Assert, scope: Scope): Soon<void> {
-  return andThen(isMet(condition, scope), (met) => {
-    if (met) return;
+  const fail = (): never => {
     const values = valuesIn(condition, scope).map(({ source, value }) => `${source} is ${quoteValue(value)}`);
     const detail = spanText(condition.span) + (values.length > 0 ? `, where ${values.join(" and ")}` : "");
     throw new PerchError(
@@ -50,7 +55,8 @@ function check({ condition, message }: Assert, scope: Scope): Soon<void> {
       `assert failed: ${message ? `${wordText(message, scope)} (${detail})` : detail}`,
       { detail },
     );
-  });
+  };
+  return andThen(isMet(condition, scope), (met) => (met ? undefined : andThen(needValuesIn([message], scope), fail)));
 }
 
 export function runAssert(statement: Assert, scope: Scope): Soon<void> {

@@ -1,11 +1,14 @@
 // `needs`: each dependency runs once per invocation for the same arguments, on a state of its own.
-import { type Command, type CommandCall, toJson, type Value } from "../../language/mod.ts";
+import { type Command, type CommandCall, PerchError, toJson, type Value } from "../../language/mod.ts";
 import { located } from "../errors.ts";
 import { createJobSlots } from "../job_slots.ts";
 import { withLabel } from "../labelled_output.ts";
 import type { Batch, Finished, Invocation, Scope } from "../scope.ts";
 import { bindWords } from "./arguments.ts";
+import { needValuesIn } from "./computed_values.ts";
 import { fork } from "./fork.ts";
+import { arrive, needDefaults } from "./modifiers.ts";
+import { withOwnBlock } from "./requirements.ts";
 import { learnArguments } from "./steps.ts";
 import { slotsFor } from "./words.ts";
 
@@ -33,7 +36,7 @@ function atOrigin(scope: Invoked): Invoked {
 /** The arguments' values, so that a default is the same whether or not it is spelt out. */
 function argumentsKey(command: Command, words: readonly string[], outer: Invoked): string {
   if (command.proxyArgs || command.args.length === 0) return JSON.stringify(words);
-  const scope = atOrigin(outer);
+  const scope = arrive(command, atOrigin(outer), []);
   bindWords(command, words, scope, []);
   return JSON.stringify(command.args.map(({ name }) => toJson(scope.state.bindings.get(name) ?? "")));
 }
@@ -90,6 +93,7 @@ async function runTogether(calls: readonly CommandCall[], scope: Invoked, start:
   const finished: Finished[] = [];
   const runOne = async (call: CommandCall): Promise<void> => {
     try {
+      if (scope.run.program.computed.length > 0) await needValuesFor(call, scope);
       finished.push(await runInBatch(call, wordsOf(call, scope), scope, batch, start));
     } catch (thrown) {
       if (!(thrown instanceof Withheld)) batch.failure ??= { thrown: located(thrown, call.span, "needs") };
@@ -107,10 +111,27 @@ function wordsOf({ command, args }: CommandCall, scope: Scope): readonly string[
   return learnArguments(scope.run, command, slotsFor(args, scope));
 }
 
+/** Whether a run is due depends on the values of its arguments, defaults included. */
+async function needValuesFor(call: CommandCall, scope: Invoked): Promise<void> {
+  if (scope.run.program.computed.length === 0) return;
+  await needValuesIn([call], scope);
+  await needDefaults(call.command, slotsFor(call.args, scope), withOwnBlock(call.command, atOrigin(scope)));
+}
+
+/** A default may well need what an earlier command of the line has yet to do. */
+function checkWords(command: Command, words: readonly string[], scope: Invoked): void {
+  try {
+    bindWords(command, words, arrive(command, atOrigin(scope), []), []);
+  } catch (error) {
+    if (!(error instanceof PerchError && error.span)) throw error;
+  }
+}
+
 async function runInTurn(calls: readonly CommandCall[], scope: Invoked, start: Start): Promise<Finished[]> {
   const finished: Finished[] = [];
   for (const call of calls) {
     try {
+      await needValuesFor(call, scope);
       const words = wordsOf(call, scope);
       finished.push(await runOnce(scope, call.command, words, (origin) => start(origin, call.command, words)));
     } catch (error) {
@@ -139,10 +160,11 @@ export async function runInOrder(
 ): Promise<Value> {
   const scope = inInvocation(outer);
   // A wrong word for the last command must not wait until the first has run.
-  for (const { command, words } of calls) bindWords(command, words, atOrigin(scope), []);
+  for (const { command, words } of calls) checkWords(command, words, scope);
   let value: Value = "";
   for (const { command, words } of calls) {
     scope.run.command = command.name;
+    await needDefaults(command, words, withOwnBlock(command, atOrigin(scope)));
     ({ value } = await runOnce(scope, command, words, (origin) => start(origin, command, words)));
   }
   return value;

@@ -3,10 +3,14 @@ import {
   type Block,
   childBlocks,
   type Command,
+  computedIn,
   type Condition,
+  defaultsFor,
   type Expression,
   itemsOf,
   LIMITS,
+  modifierWords,
+  type Part,
   PerchError,
   spanText,
   type Statement,
@@ -18,6 +22,9 @@ import { bindTemplate, bindWords } from "./arguments.ts";
 import { asInvocation } from "./calls.ts";
 import { inInvocation, runDependencies } from "./dependencies.ts";
 import { fork } from "./fork.ts";
+import { isPending } from "./globals.ts";
+import { applyModifiers, arrive } from "./modifiers.ts";
+import { withFilledBlock, withFilledManifest } from "./requirements.ts";
 import { describe, type Description, watch } from "./steps.ts";
 import { bindingOf, slotsFor, wordValue } from "./words.ts";
 
@@ -38,6 +45,7 @@ async function showBlock(block: Block, scope: Scope, active: Active): Promise<vo
   for (const statement of block) {
     await breathe(scope.run);
     if (scope.signal.aborted) throw scope.signal.reason;
+    await showValues([statement], scope);
     await showStatement(statement, scope, active);
   }
 }
@@ -62,7 +70,20 @@ async function showExpression(expression: Expression, scope: Scope, active: Acti
   );
 }
 
+/** Shows how each computed value would be worked out, at its first use. Its name then stays as it is written. */
+async function showValues(nodes: readonly (Statement | Part)[], scope: Scope): Promise<void> {
+  const { run, state } = scope;
+  for (const global of nodes.flatMap((node) => computedIn(run.program, node))) {
+    if (state.bindings.has(global.name.text) || run.computing.has(global) || !isPending(run, global)) continue;
+    run.computing.set(global, Promise.resolve());
+    const own = fork(scope);
+    own.state.bindings.clear();
+    await showBlock(global.computation?.body ?? [], own, new Set());
+  }
+}
+
 async function showCondition(condition: Condition, scope: Scope, active: Active): Promise<void> {
+  await showValues([condition], scope);
   if (condition.kind === "not") await showCondition(condition.condition, scope, active);
   if (condition.kind === "holds") await showExpression(condition.value, scope, active);
 }
@@ -83,8 +104,10 @@ async function showInside(statement: Statement, scope: Scope, active: Active): P
       const { command, args } = statement;
       if (active.has(command) || active.size > LIMITS.nestedCalls) return;
       const undo: Undo = [];
-      tolerantly(() => bindWords(command, slotsFor(args, scope), scope, undo));
-      await showCommand(command, scope, active);
+      const words = tolerantly(() => slotsFor(args, scope));
+      const inner = tolerantly(() => arrive(command, scope, undo)) ?? scope;
+      if (words) tolerantly(() => bindWords(command, words, inner, undo));
+      await showCommand(command, inner, active, undo);
       return undoAll(undo);
     }
     case "template":
@@ -132,7 +155,7 @@ async function showStatement(statement: Statement, scope: Scope, active: Active)
 }
 
 /** The scope has the command's arguments bound. */
-async function showCommand(command: Command, scope: Scope, outer: Active): Promise<void> {
+async function showCommand(command: Command, scope: Scope, outer: Active, undo: Undo): Promise<void> {
   const active = new Set(outer).add(command);
   const start = (inner: Scope, needed: Command, words: readonly string[]) => rehearse(inner, needed, words, active);
   for (const call of command.needs) {
@@ -141,6 +164,11 @@ async function showCommand(command: Command, scope: Scope, outer: Active): Promi
       if (!(error instanceof PerchError) || scope.signal.aborted) throw error;
       return showStatement(call, fork(scope), active);
     });
+  }
+  await showValues(modifierWords(command), scope);
+  if (command.envFiles) {
+    const filled = (): Scope => withFilledBlock(command, withFilledManifest(scope));
+    tolerantly(() => applyModifiers(command, scope, filled, undo));
   }
   for (const name of ["sources", "generates"] as const) {
     const words = command[name];
@@ -157,9 +185,13 @@ export function rehearse(
   words: readonly string[],
   active: Active = new Set(),
 ): Promise<Value> {
-  return asInvocation(inInvocation(outer), command, words, async (scope) => {
-    bindWords(command, words, scope, []);
-    await showCommand(command, scope, active);
+  return asInvocation(inInvocation(outer), command, words, async (invoked) => {
+    const scope = tolerantly(() => arrive(command, invoked, [])) ?? invoked;
+    const due = defaultsFor(command, words).flatMap((word) => computedIn(scope.run.program, word));
+    await showValues(defaultsFor(command, words), scope);
+    if (due.length > 0) tolerantly(() => bindWords(command, words, scope, []));
+    else bindWords(command, words, scope, []);
+    await showCommand(command, scope, active, []);
     return "";
   });
 }

@@ -7,6 +7,7 @@ export { runInOrder } from "./dependencies.ts";
 export { rehearse } from "./dry_run.ts";
 export { fillManifest } from "./fill_manifest.ts";
 export { runStatements } from "./statements.ts";
+export { enterFile } from "./surroundings.ts";
 export { learnArguments } from "./steps.ts";
 
 export const EVALUATOR: Evaluator = { runBlock, runStatement, runCall, evaluate, globalValue };

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import {
   type Effect,
+  globalsAt,
   guardRemoval,
   isDiskPath,
   keptDirectories,
@@ -17,6 +18,7 @@ import { statOf } from "../ops/disk/mod.ts";
 import { realPath } from "../real_path.ts";
 import type { Scope } from "../scope.ts";
 import { variableOf } from "../variables.ts";
+import { isPending } from "./globals.ts";
 import { bindingOf } from "./words.ts";
 
 /** A directory is spelt as the disk has it, since a file system may ignore letter case. */
@@ -43,6 +45,9 @@ export function guardRemovals(call: OpCall, effects: readonly Effect[], scope: S
         (path) => placeOnDisk(scope, show(path)),
       ),
       lookUp(name) {
+        const global = state.bindings.has(name) ? undefined : globalsAt(run.program, call.span).get(name);
+        // What has not been worked out has not gone into the path.
+        if (global && isPending(run, global)) return undefined;
         const value = bindingOf(name, call.span, scope);
         return value === undefined ? variableOf(run, state, name) : toText(value);
       },

@@ -28,6 +28,7 @@ import { exitIfOutputClosed, failureOf, programLaunch } from "../processes/progr
 import { RedirectedFiles } from "../processes/redirected_files.ts";
 import type { Scope } from "../scope.ts";
 import { setVariable } from "../variables.ts";
+import { needValuesIn } from "./computed_values.ts";
 import { fork } from "./fork.ts";
 import { hasHooks, type Hooked, withHooks } from "./hooks.ts";
 import { runCall } from "./nested.ts";
@@ -188,6 +189,7 @@ async function runClauses({ first, rest }: Chain, scope: Scope): Promise<void> {
   for (const { operator, clause } of [{ operator: ";", clause: first }, ...rest]) {
     if (operator === (failure ? "&&" : "||")) continue;
     try {
+      await needValuesIn([clause], scope);
       await runCall(clause, scope);
       failure = undefined;
     } catch (error) {

@@ -19,6 +19,7 @@ import { createCapture } from "../output.ts";
 import { andThen, bind, type Flow, type Scope, type Soon } from "../scope.ts";
 import { runBlockStatement } from "./blocks.ts";
 import { callCommand, callTemplate } from "./calls.ts";
+import { needValuesIn } from "./computed_values.ts";
 import { runOp } from "./op_calls.ts";
 import { runChain, runPrograms } from "./program_calls.ts";
 import { describe, watch } from "./steps.ts";
@@ -149,10 +150,16 @@ function dispatch(statement: Statement, scope: Scope): Soon<Flow> {
   }
 }
 
+async function dispatchAfter(values: Promise<void>, statement: Statement, scope: Scope): Promise<Flow> {
+  await values;
+  return dispatch(statement, scope);
+}
+
 function checked(statement: Statement, scope: Scope): Soon<Flow> {
   if (scope.signal.aborted) throw scope.signal.reason;
   for (const observer of scope.run.observers) observer.reach?.(statement);
-  return dispatch(statement, scope);
+  const values = scope.run.program.computed.length > 0 ? needValuesIn([statement], scope) : undefined;
+  return values ? dispatchAfter(values, statement, scope) : dispatch(statement, scope);
 }
 
 async function runAfter(pause: Promise<void>, statement: Statement, scope: Scope): Promise<Flow> {
@@ -190,6 +197,7 @@ export async function runStatements(block: Block, scope: Scope): Promise<Value> 
   const flow = await runBlock(gives ? block.slice(0, -1) : block, scope);
   if (flow !== undefined || !gives) return typeof flow === "object" ? flow.returned : "";
   if (scope.signal.aborted) throw scope.signal.reason;
+  await needValuesIn([last], scope);
   // Whoever typed a check here reads its answer.
   return evaluate(last.kind === "op" ? { ...last, mustHold: false } : last, scope);
 }

@@ -34,7 +34,9 @@ import { printable } from "../labelled_output.ts";
 import type { Footprint, Scope } from "../scope.ts";
 import { decode, encode } from "../stored_values.ts";
 import { inputValue } from "./cache_conditions.ts";
+import { tryValuesNamed, needValuesIn } from "./computed_values.ts";
 import { fork } from "./fork.ts";
+import { overrideOf } from "./globals.ts";
 import { wordValue } from "./words.ts";
 
 type Body = (scope: Scope) => Promise<Value>;
@@ -88,7 +90,10 @@ function track(command: Command, generates: FileSet, scope: Scope): Tracked {
   const given = [
     textsOf(command),
     argumentNames.map((name) => encode(state.bindings.get(name) ?? "")),
-    [...state.variables],
+    [...state.variables, ...state.around.variables],
+    run.program.computed.flatMap((global) =>
+      global.span.file === command.span.file ? (overrideOf(run, global) ?? []) : [],
+    ),
     [...headers],
     manifest?.bin.flatMap(({ alias, name }) => (alias === undefined ? [] : [alias, name])) ?? [],
     [run.machine.os, run.machine.arch],
@@ -116,6 +121,7 @@ async function store({ file, command, scope }: Tracked, record: RunRecord | unde
 /** The earlier success with its stamps renewed, if it still holds. */
 async function stillHolding(tracked: Tracked, success: Success, sources: Snapshot): Promise<Success | undefined> {
   if (success.sources.contents !== sources.fingerprint.contents) return undefined;
+  await tryValuesNamed(success.names, tracked.scope);
   if (success.inputs !== inputsOf(tracked, success.names, success.value)) return undefined;
   const { fingerprint } = await takeSnapshot(tracked.generates, tracked.scope, success.generates);
   if (fingerprint.contents !== success.generates.contents) return undefined;
@@ -141,7 +147,13 @@ async function runAndRecord(tracked: Tracked, before: Snapshot, body: Body): Pro
   const isStored = await store(tracked, { start });
   const mayHaveSkippedOps = run.ask !== undefined;
   // A program may read any variable that the manifest declares.
-  const footprint: Footprint = { read: new Set(run.program.manifest?.env.map(({ name }) => name)), written: new Set() };
+  const declared = [run.program.manifest, ...scope.ownBlocks].flatMap(
+    (each) => each?.env.map(({ name }) => name) ?? [],
+  );
+  const footprint: Footprint = {
+    read: new Set(declared.filter((name) => !scope.state.globals.get(name)?.computation)),
+    written: new Set(),
+  };
   let success: Success | undefined;
   try {
     const returned = await body({ ...fork(scope), assigned: new Set(), footprint });
@@ -180,6 +192,7 @@ async function runUnlessUpToDate(tracked: Tracked, body: Body): Promise<Value> {
 
 /** Runs the body of a command that has `sources` or `generates`. One with `sources` leaves nothing behind in its caller. */
 export async function runTracked(command: Command, scope: Scope, body: Body): Promise<Value> {
+  await needValuesIn([...command.sources, ...command.generates], scope);
   const generates = filesOf(command, "generates", scope);
   if (command.sources.length > 0) return runUnlessUpToDate(track(command, generates, scope), body);
   const value = await body(scope);

@@ -1,6 +1,7 @@
 // What a name stands for, and the values of words.
 import {
   AUTO_BOUND,
+  globalsAt,
   looksLikeVariable,
   lostValueError,
   nearNames,
@@ -14,17 +15,25 @@ import {
   type Span,
   toText,
   type Value,
-  type Word,
   withCmdQuotes,
+  type Word,
 } from "../../language/mod.ts";
 import { noteRead } from "../footprint.ts";
 import { permit, permits } from "../gate/mod.ts";
-import type { Scope } from "../scope.ts";
+import { NO_GLOBALS, type Scope } from "../scope.ts";
 import { hostValue, startVariable, variableKey } from "../variables.ts";
 
 /** Narrows the type: in a real run, no value from the host is partly unknown. */
 export function definite(value: Value | Pattern): Value {
   return value instanceof Pattern ? show(value) : value;
+}
+
+/** The error of a top-level binding, as it is raised where that is used. */
+export function valuelessBinding(name: string, error: PerchError, span = error.span): PerchError {
+  const { kind, message, code, op, detail, help } = error;
+  const lead = "the top-level binding";
+  const named = message.startsWith(lead) ? message : `${lead} ${name} has no value: ${message}`;
+  return new PerchError(kind, named, { code, op, detail, help, span });
 }
 
 /** An argument or assignment, else a top-level binding, else an auto-bound variable. */
@@ -35,23 +44,21 @@ export function bindingOf(name: string, span: Span, scope: Scope): Value | undef
   if (lostReads.size > 0 && lostReads.has(span)) throw lostValueError(name, span);
   const bound = bindings.get(name);
   if (bound !== undefined) return bound;
-  const global = globals.get(name);
+  const global = globals === NO_GLOBALS ? undefined : globalsAt(scope.run.program, span).get(name);
   if (!global) {
     const automatic = AUTO_BOUND.get(name);
     return automatic && definite(automatic(scope.host));
   }
   const value = scope.run.evaluator.globalValue(scope.run, global);
   if (!(value instanceof PerchError)) return value;
-  throw new PerchError(value.kind, `the top-level binding ${name} has no value: ${value.message}`, {
-    help: value.help,
-    span,
-  });
+  throw valuelessBinding(name, value, span);
 }
 
 function hostVariable({ name, span }: Placeholder, scope: Scope): string | undefined {
   const { run, state } = scope;
   const key = variableKey(run, name);
   if (state.variables.has(key)) return state.variables.get(key);
+  if (state.around.variables.has(key)) return hostValue(run, state, name);
   if (!looksLikeVariable(name)) return permits(scope, [readsEnv(name)]) ? startVariable(run, name) : undefined;
   try {
     permit(scope, [readsEnv(name)]);

@@ -22,7 +22,7 @@ import { noteEffects } from "../footprint.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { placeAt, realPath } from "../real_path.ts";
 import type { Scope } from "../scope.ts";
-import { isOwnVariable, ownVariables, startVariable } from "../variables.ts";
+import { isOwnVariable, ownVariables, startVariable, withFolders } from "../variables.ts";
 import { reportReads } from "./inputs.ts";
 import { checkPins } from "./pins.ts";
 import { locatePath, refuse } from "./refusals.ts";
@@ -36,16 +36,22 @@ export function policyOf({ run, layers, manifest, held }: Scope): Policy {
   };
 }
 
-function displacement({ run, state, host }: Scope, { inScript }: SpawnEffect, name: string): SpawnEffect["displaced"] {
+/** Whether the name finds another program than the starting PATH does, with `folders` put first on that. */
+function displacement(
+  { run, state, host }: Scope,
+  { inScript }: SpawnEffect,
+  name: string,
+  folders: readonly string[] = [],
+): SpawnEffect["displaced"] {
   const path = host.searchPath();
-  const isChanged = path !== (startVariable(run, "PATH") ?? "");
+  const isChanged = path !== withFolders(folders, startVariable(run, "PATH"));
   const isRelative = path.split(delimiter).some((entry) => !isAbsolute(entry));
   if (!isChanged && (!isRelative || state.cwd === run.startDirectory)) return undefined;
   // After a `cd` in the script, a relative PATH entry finds something else. A shell also makes up a PATH if it has
   // none.
   if (inScript && isChanged && isRelative) return "maybe";
   const found = host.findProgram(name);
-  const meant = findAtStart(run, name);
+  const meant = findAtStart(run, name, folders);
   if (found === undefined || found === meant) return undefined;
   return meant !== undefined && realPath("/", found) === realPath("/", meant) ? undefined : "yes";
 }
@@ -63,7 +69,10 @@ function locateSpawn(scope: Scope, effect: SpawnEffect, directory: string): Loca
   if (name === undefined) return effect;
   if (isProgramPath(name)) return { ...effect, place: placeAt(directory, name) };
   const displaced = effect.displaced ?? displacement(scope, effect, name);
-  return { ...effect, displaced, fake: displaced && isFake(scope, effect, name) };
+  const { paths } = scope.state.around;
+  const isInDeclaredFolder = (): boolean =>
+    paths.length > 0 && !effect.displaced && !displacement(scope, effect, name, paths);
+  return { ...effect, displaced, fake: displaced && (isFake(scope, effect, name) || isInDeclaredFolder()) };
 }
 
 /** The file that a spawn effect would start, if that is known. */

@@ -19,17 +19,22 @@ export function directoryOf({ startDirectory }: Run, file: SourceFile): string {
 export function locatedManifest(
   run: Run,
   manifest: Manifest,
-  cwd: string,
+  rootOf: (file: SourceFile) => string,
   fill: (word: Word) => string | undefined,
 ): Restriction {
   return manifestRestriction(manifest, {
     fill,
-    locate: (path) => placeAt(cwd, typeof path === "string" ? path : ""),
+    locate: (path, file) => placeAt(rootOf(file), typeof path === "string" ? path : ""),
     locateBeside: (file, path) => placeAt(directoryOf(run, file), path),
   });
 }
 
 /** The manifest before a command starts: its programs and variables, but no host or path yet. */
 export function unfilledManifest(run: Run, manifest: Manifest): Restriction {
-  return locatedManifest(run, manifest, run.startDirectory, () => undefined);
+  return locatedManifest(
+    run,
+    manifest,
+    () => run.startDirectory,
+    () => undefined,
+  );
 }

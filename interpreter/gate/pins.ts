@@ -2,8 +2,17 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { type BinRequirement, decodeBytes, isProgramPath, type Name, PerchError, reads } from "../../language/mod.ts";
+import {
+  type BinRequirement,
+  decodeBytes,
+  fileScope,
+  isProgramPath,
+  type Name,
+  PerchError,
+  reads,
+} from "../../language/mod.ts";
 import { readAtMost } from "../ops/disk/read.ts";
+import { searchFolders } from "../folders.ts";
 import { findAtStart, findOnPath } from "../processes/find_program.ts";
 import { realPath } from "../real_path.ts";
 import type { Run, Scope } from "../scope.ts";
@@ -16,9 +25,19 @@ const LISTING_BYTES = 64 * 1024;
 /** File times are coarse, so a file that changed more recently than this may change again unnoticed. */
 const SETTLED_MS = 2000;
 
-/** Where the program of a `bin` entry lies, if it is there. */
-export function findDeclared(run: Run, { name, span }: BinRequirement): string | undefined {
-  if (!isProgramPath(name)) return findAtStart(run, name);
+/** The `bin` entries in force. */
+export function declaredBins({ run, ownBlocks }: Scope): BinRequirement[] {
+  return [run.program.manifest, ...ownBlocks].flatMap((manifest) => manifest?.bin ?? []);
+}
+
+/** Where the program of a `bin` entry lies, if it is there. `first` is searched before the folders of its file. */
+export function findDeclared(
+  run: Run,
+  { name, span }: BinRequirement,
+  first: readonly string[] = [],
+): string | undefined {
+  if (!isProgramPath(name))
+    return findAtStart(run, name, [...first, ...searchFolders(run, fileScope(run.program, span.file).paths)]);
   return findOnPath(name, { path: "", cwd: directoryOf(run, span.file), windows: run.machine.windows });
 }
 
@@ -95,8 +114,11 @@ export function checkPin(scope: Scope, entry: BinRequirement, file: string): voi
 
 /** Checks every pin that is on this real file, by whichever name it is being started. */
 export function checkPins(scope: Scope, file: string): void {
-  for (const entry of scope.run.program.manifest?.bin ?? []) {
-    const declared = (entry.hash ?? entry.hashFile) && findDeclared(scope.run, entry);
-    if (declared && realPath("/", declared) === file) checkPin(scope, entry, file);
+  const { run, state } = scope;
+  for (const entry of declaredBins(scope).filter(({ hash, hashFile }) => hash ?? hashFile)) {
+    // A `path` entry of another block may give the name to another file, which the pin holds too.
+    const found = [findDeclared(run, entry), findDeclared(run, entry, state.around.paths)];
+    if (!isProgramPath(entry.name)) found.push(findAtStart(run, entry.name, state.around.paths));
+    if (found.some((each) => each && realPath("/", each) === file)) checkPin(scope, entry, file);
   }
 }

@@ -3,7 +3,7 @@ import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import { realPath } from "../real_path.ts";
 import type { Run } from "../scope.ts";
-import { startVariable } from "../variables.ts";
+import { startVariable, withFolders } from "../variables.ts";
 
 export interface Search {
   readonly path: string;
@@ -59,8 +59,8 @@ export function findOnPath(name: string, search: Search): string | undefined {
   return programCandidates(name, search).find((file) => isExecutable(file, search.windows));
 }
 
-/** A program as the PATH that perch started with finds it. */
-export function findAtStart(run: Run, name: string): string | undefined {
-  const [path = "", extensions] = ["PATH", "PATHEXT"].map((variable) => startVariable(run, variable));
+/** A program as the PATH that perch started with finds it, with these folders put first. */
+export function findAtStart(run: Run, name: string, folders: readonly string[] = []): string | undefined {
+  const [path, extensions] = [withFolders(folders, startVariable(run, "PATH")), startVariable(run, "PATHEXT")];
   return findOnPath(name, { path, extensions, cwd: run.startDirectory, windows: run.machine.windows });
 }

@@ -13,6 +13,7 @@ import {
   type Value,
   withTestDirectories,
 } from "../../language/mod.ts";
+import { Exit } from "../errors.ts";
 import { asInvocation, enter, runBody } from "../evaluator/calls.ts";
 import { inInvocation } from "../evaluator/dependencies.ts";
 import { placeOfReal } from "../gate/mod.ts";
@@ -24,6 +25,7 @@ import { realPath } from "../real_path.ts";
 import { withRuntimeLimit } from "../run.ts";
 import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
+import { uncheckedAfterExit } from "./early_exit.ts";
 import { createSandboxes, type Sandboxes, withHome, withoutHookVariables } from "./sandbox.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -150,9 +152,14 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   );
   run.command = test.name;
   const seconds = timeoutSeconds ?? options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  let unchecked: string | undefined;
+  const noteExit = (thrown: unknown): never => {
+    if (thrown instanceof Exit) unchecked = uncheckedAfterExit(test, thrown.places);
+    throw thrown;
+  };
   const result = await settle(run, startState(run), options, (outermost) =>
     withRuntimeLimit(outermost, (scope) =>
-      withTimeLimit(scope, seconds, "the test's limit", (limited) => runInSandbox(test, limited)),
+      withTimeLimit(scope, seconds, "the test's limit", (limited) => runInSandbox(test, limited).catch(noteExit)),
     ),
   );
   await killLeftovers(run.groups ?? new Set(), `TMPDIR=${sandbox.temp}`);
@@ -161,7 +168,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   const output = log.text();
   return {
     test,
-    ...verdictOf(test, result),
+    ...(result.status === 0 && unchecked ? { status: "skip", message: unchecked } : verdictOf(test, result)),
     ms: result.ms,
     output: output && run.secrets.mask(output),
     keptAt: left[0],

@@ -43,6 +43,8 @@ export function predict(name, args, host = fakeHost()) {
       fail(kind) {
         throw new PerchError(kind, "");
       },
+      merge: (texts) =>
+        hole({ alphabet: "any", origins: texts.flatMap((text) => (text instanceof Pattern ? originsOf(text) : [])) }),
       derive(from, { alphabet = "any", nonEmpty, quotes } = {}) {
         const texts = from.map((value) => (value instanceof UnknownList ? value.item : value));
         const origins = texts.flatMap((text) => (text instanceof Pattern ? originsOf(text) : []));

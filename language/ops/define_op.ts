@@ -53,6 +53,7 @@ export interface OpDefinition<S extends Signature> {
   readonly checks?: boolean;
   readonly takesEach?: boolean;
   readonly takesPatterns?: boolean;
+  readonly keepsPlace?: boolean;
   readonly needsBoundSubject?: boolean;
   readonly evaluate?: (args: Arguments<S>, host: Host) => Value | Pattern;
   readonly resultSize?: (args: Arguments<S>) => number;
@@ -130,6 +131,7 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
     checks: definition.checks ?? definition.result === "bool",
     takesEach: definition.takesEach ?? false,
     takesPatterns: definition.takesPatterns ?? false,
+    keepsPlace: definition.keepsPlace ?? false,
     needsBoundSubject: definition.needsBoundSubject ?? false,
     convert,
     effects: effects

@@ -63,6 +63,8 @@ export interface ModelContext extends Host {
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void;
   /** Unknown text that carries the origins of these values. With none, it came from the host. */
   derive(from: readonly Abstract[], how?: Derivation): Pattern;
+  /** One text that covers them all. */
+  merge(texts: readonly Text[]): Text;
 
   /** The op fails here. */
   fail(kind: ErrorKind, message: Text): never;

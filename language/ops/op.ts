@@ -50,6 +50,8 @@ export interface Op {
   readonly takesEach: boolean;
   /** A bare `*` in one of its paths stands for the paths that match. */
   readonly takesPatterns: boolean;
+  /** It gives the path of its first argument in another spelling, or paths beneath it. */
+  readonly keepsPlace: boolean;
   /** It would hold for a misspelt name, so a bare name as its first argument must be bound. */
   readonly needsBoundSubject: boolean;
   /** The implementation. It throws a `PerchError`, and gives a pattern only if the host does. */

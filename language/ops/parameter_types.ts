@@ -78,6 +78,7 @@ function toScript(value: Value, op: string): string {
   });
 }
 
+const STREAMS = ["stdout", "stderr"] as const;
 const VERSION_OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "~"] as const;
 
 export const PARAMETER_TYPES = {
@@ -145,6 +146,11 @@ export const PARAMETER_TYPES = {
     "bad-literal",
     textWhere("is not a package name: it is empty or starts with a dash", (text) => /^[^-]/.test(text)),
     (text) => /^[^-]/.test(prefixOf(text)),
+  ),
+  stream: ruled(
+    "stream",
+    "bad-literal",
+    reading("is neither stdout nor stderr", (value) => STREAMS.find((known) => known === value)),
   ),
   operator: ruled(
     "operator",

@@ -12,23 +12,37 @@ const UNTRUSTED_SECONDS = 60;
 export interface ManifestFilling {
   /** An entry's text, or `undefined` if it cannot be filled. */
   fill(word: Word): Text | undefined;
-  /** Against the directory that the invoked command starts in. */
-  locate(path: Text): Place;
+  /** Against the directory that the invoked command starts in, or that of the sub-project that the file is in. */
+  locate(path: Text, file: SourceFile): Place;
   /** Against the directory of a file. */
   locateBeside(file: SourceFile, path: string): Place;
 }
 
 export function manifestRestriction(manifest: Manifest, filling: ManifestFilling): Restriction {
   // An empty root would stand for the whole working directory.
-  const filled = (entries: readonly WordRequirement[]): Text[] =>
-    entries.flatMap(({ value }) => filling.fill(value) ?? []).filter((text) => text !== "");
+  const filled = ({ value }: WordRequirement): Text[] => [filling.fill(value) ?? ""].filter((text) => text !== "");
+  const roots = (entry: WordRequirement): Place[] => filled(entry).map((path) => filling.locate(path, entry.span.file));
   return {
     source: "manifest",
     bins: manifest.bin.map(({ name, span }) => (isProgramPath(name) ? filling.locateBeside(span.file, name) : name)),
     env: manifest.env.map(({ name }) => name),
-    hosts: filled(manifest.host),
-    read: filled(manifest.read).map((path) => filling.locate(path)),
-    write: filled(manifest.write).map((path) => filling.locate(path)),
+    hosts: manifest.host.flatMap(filled),
+    read: manifest.read.flatMap(roots),
+    write: manifest.write.flatMap(roots),
+  };
+}
+
+/** The manifest's layer that permits what either of two does. */
+export function uniteRestrictions(one?: Restriction, other?: Restriction): Restriction | undefined {
+  if (!one || !other) return one ?? other;
+  const both = <Item>(left: readonly Item[] = [], right: readonly Item[] = []) => [...new Set([...left, ...right])];
+  return {
+    source: "manifest",
+    bins: both(one.bins, other.bins),
+    env: both(one.env, other.env),
+    hosts: both(one.hosts, other.hosts),
+    read: both(one.read, other.read),
+    write: both(one.write, other.write),
   };
 }
 

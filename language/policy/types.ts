@@ -38,7 +38,7 @@ export type LocatedEffect = Effect & {
   readonly place?: Place;
   /** The place is, or lies in, what `mktemp_dir` or `mktemp_file` made in this run. It needs no manifest entry. */
   readonly temporary?: boolean;
-  /** A test has put the displaced program on the PATH. The manifest takes it for the declared one. */
+  /** A test or a `path` entry has put the displaced program on the PATH. The manifest takes it for the declared one. */
   readonly fake?: boolean;
 };
 
@@ -82,6 +82,8 @@ export interface PolicyFlags {
   readonly allowPrivateIps?: boolean;
   /** Loopback and private addresses are closed, as under `untrusted`. `perch-mcp` sets it. */
   readonly blockPrivateIps?: boolean;
+  /** `--set`: values for top-level bindings, by name. */
+  readonly set?: Readonly<Record<string, string>>;
   /** Programs are held to the manifest too. */
   readonly confine?: boolean;
   /** Restrictions bind only perch's own ops. */

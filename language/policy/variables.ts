@@ -2,12 +2,13 @@ import { anyText, concat, known, mapHoles, mayBe, prefixOf, show, type Text } fr
 import type { Answer } from "../place.ts";
 import type { Policy } from "./types.ts";
 
-const UNIX_BASELINE = "PATH HOME USER LOGNAME SHELL PWD TMPDIR TMP TEMP LANG LANGUAGE LC_ALL LC_CTYPE TERM TZ".split(
-  " ",
-);
+/** They only change how a program shows its output, and whether it asks questions. */
+const DISPLAY = "CI NO_COLOR FORCE_COLOR COLORTERM";
+const UNIX_BASELINE =
+  `PATH HOME USER LOGNAME SHELL PWD TMPDIR TMP TEMP LANG LANGUAGE LC_ALL LC_CTYPE TERM TZ ${DISPLAY}`.split(" ");
 const WINDOWS_BASELINE = (
   "PATH PATHEXT SystemRoot SystemDrive windir COMSPEC TEMP TMP USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA " +
-  "ProgramData ProgramFiles ProgramFiles(x86) NUMBER_OF_PROCESSORS OS USERNAME COMPUTERNAME"
+  `ProgramData ProgramFiles ProgramFiles(x86) NUMBER_OF_PROCESSORS OS USERNAME COMPUTERNAME ${DISPLAY}`
 ).split(" ");
 
 const LOADER_VARIABLES = [

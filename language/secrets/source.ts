@@ -1,7 +1,7 @@
 // The secrets that a file spells out. Reports get attached and logged, so they quote a copy without them.
 import type { Program, Word } from "../ir.ts";
 import { type SourceFile, type Span, spanText } from "../source.ts";
-import { walkStatements } from "../syntax/mod.ts";
+import { isWord, walkStatements } from "../syntax/mod.ts";
 import type { Range } from "./labelled.ts";
 import { createMasker, type Masker, starOut } from "./masker.ts";
 import { isSecretName } from "./names.ts";
@@ -12,9 +12,9 @@ export type Redactor = (span: Span) => Span;
 type Setting = readonly [name: string, word: Word];
 
 /** The words that bindings, argument defaults and `env` modifiers with secret names are given. */
-function secretSettings({ globals, allCommands, templates }: Program): Setting[] {
+function secretSettings({ allGlobals, allCommands, templates }: Program): Setting[] {
   const settings: Setting[] = [];
-  for (const { name, value } of globals.values()) if (value.kind !== "op") settings.push([name.text, value]);
+  for (const { name, value } of allGlobals) if (isWord(value)) settings.push([name.text, value]);
   for (const callee of [...allCommands, ...templates.values()]) {
     for (const arg of callee.args) if (arg.default) settings.push([arg.name, arg.default]);
     if (callee.kind !== "template") for (const { name, value } of callee.env) settings.push([name.text, value]);
@@ -27,10 +27,12 @@ function secretSettings({ globals, allCommands, templates }: Program): Setting[]
 }
 
 /** The words that secret-named top-level bindings are computed from. */
-function ingredients({ globals }: Program): Word[] {
-  const bindings = new Set([...globals.values()].filter(({ name }) => isSecretName(name.text)));
+function ingredients({ allGlobals }: Program): Word[] {
+  const bindings = new Set(allGlobals.filter(({ name }) => isSecretName(name.text)));
   for (const { uses } of bindings) for (const used of uses.values()) bindings.add(used);
-  return [...bindings].flatMap(({ value }) => (value.kind === "op" ? value.args : value));
+  return [...bindings].flatMap(({ value }) =>
+    isWord(value) ? value : value.kind === "op" && value.op.evaluate ? value.args : [],
+  );
 }
 
 /** The inside of a word that spells out text, as opposed to naming a binding or a variable. */

@@ -9,3 +9,7 @@ export * from "./patterns.ts";
 export * from "./redirections.ts";
 export * from "./removals.ts";
 export * from "./file_patterns.ts";
+export * from "./directories.ts";
+export * from "./locals.ts";
+export * from "./manifests.ts";
+export * from "./top_level.ts";

@@ -2,7 +2,8 @@
 import type { Command, Expression, Program, Template, Word } from "../ir.ts";
 import { ops } from "../ops/mod.ts";
 import type { Span } from "../source.ts";
-import { walkParts, walkStatements } from "../syntax/walk.ts";
+import { isWord, walkParts, walkStatements } from "../syntax/walk.ts";
+import { globalsAt } from "./top_level.ts";
 
 export interface Recipe {
   /** One word, or the arguments of `path_join`. */
@@ -12,11 +13,6 @@ export interface Recipe {
 }
 
 type Callee = Command | Template;
-
-/** They give the path of their first argument in another spelling, or paths beneath it. */
-const LEADS_TO_SAME_PLACE = new Set(
-  [ops.pathAbs, ops.pathClean, ops.expandPath, ops.glob, ops.listDir].map(({ name }) => name),
-);
 
 class RecipeFinder {
   readonly recipes: Recipe[] = [];
@@ -30,13 +26,14 @@ class RecipeFinder {
   }
 
   /** Follows a name, as it is used at `span`, back through assignments, loops and calls. */
-  name(name: string, { file, start }: Span, heldBy: string | undefined): void {
+  name(name: string, span: Span, heldBy: string | undefined): void {
+    const { file, start } = span;
     const owner = this.callees.find(
       ({ extent }) => extent.file === file && extent.start <= start && start < extent.end,
     );
     if (this.seen.size === this.seen.add(`${owner && this.callees.indexOf(owner)} ${name} ${heldBy}`).size) return;
-    const global = this.program.globals.get(name)?.value;
-    if (global) this.value(global.kind === "op" ? global : { kind: "word", span: global.span, word: global }, heldBy);
+    const global = globalsAt(this.program, span).get(name)?.value;
+    if (global) this.value(isWord(global) ? { kind: "word", span: global.span, word: global } : global, heldBy);
     walkStatements(owner?.body ?? [], (statement) => {
       if (statement.kind === "assign" && statement.name.text === name) this.value(statement.value, heldBy);
       else if (statement.kind === "for_each" && statement.name.text === name) this.word(statement.items, undefined);
@@ -63,8 +60,7 @@ class RecipeFinder {
     else if (value.kind === "lookup") this.name(value.name, value.span, heldBy);
     else if (value.kind === "op" && value.op === ops.pathJoin && value.args.length > 1)
       this.recipes.push({ words: value.args, heldBy });
-    else if (value.kind === "op" && LEADS_TO_SAME_PLACE.has(value.op.name) && value.args[0])
-      this.word(value.args[0], undefined);
+    else if (value.kind === "op" && value.op.keepsPlace && value.args[0]) this.word(value.args[0], undefined);
   }
 
   private word(word: Word, heldBy: string | undefined): void {

@@ -5,6 +5,7 @@ import { toText } from "../value.ts";
 import { postorder } from "./graph.ts";
 import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
 import type { Token } from "./token.ts";
+import { isWord } from "./walk.ts";
 
 /** No path is longer, and bindings that double each other must not fill the memory. */
 const LONGEST_TEXT = 4096;
@@ -21,7 +22,7 @@ export function constantFiller(globals: ReadonlyMap<string, Global>, scriptDir: 
   }
 
   function fold({ value, uses }: Global): string | undefined {
-    if (value.kind === "op") return undefined;
+    if (!isWord(value)) return undefined;
     if (value.kind === "literal") return toText(value.value);
     if (value.kind === "name" && !uses.has(value.name) && !AUTO_BOUND.has(value.name)) return value.name;
     const parts = value.kind === "interpolated" ? value.parts : [value];

@@ -3,6 +3,7 @@ import type { Command, Name, Template, TestAllowance, TestSettings } from "../ir
 import { parseDuration } from "../ops/mod.ts";
 import type { Span } from "../source.ts";
 import { lowerArgs } from "./arguments.ts";
+import { lowerEnvFile } from "./file_scopes.ts";
 import { expectForm, TEST_MODIFIERS } from "./forms.ts";
 import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
 import { lowerNeeds } from "./needs.ts";
@@ -17,6 +18,8 @@ export interface Definition<Node extends Command | Template = Command | Template
   /** Its name in its own file. */
   readonly name: string;
   readonly onSignal?: Name;
+  /** Its `requires` blocks. */
+  readonly requires?: readonly Line[];
   /** Fills in the body. */
   finish(scope: Scope): void;
 }
@@ -59,6 +62,7 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
     else if (keyword === "dir") node.dir = first && textWord(modifier, first);
     else if (keyword === "sources" || keyword === "generates")
       node[keyword] = [...node[keyword], ...modifier.shape.words.slice(1).map((token) => textWord(modifier, token))];
+    else if (keyword === "env_file") node.envFiles = [...(node.envFiles ?? []), ...lowerEnvFile(modifier, report)];
     else if (keyword === "on_signal") onSignal = first && writtenName(modifier, first);
     else if (keyword === "require_os") node.requireOs = [...node.requireOs, ...namesAfterKeyword(modifier)];
     else if (keyword === "require_arch") node.requireArch = [...node.requireArch, ...namesAfterKeyword(modifier)];
@@ -68,7 +72,7 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
     }
   }
   node.env = env;
-  return { node, name, onSignal, finish };
+  return { node, name, onSignal, requires: modifiers.filter((each) => keywordOf(each) === "requires"), finish };
 }
 
 /** A `test "…"` block. */

@@ -68,6 +68,9 @@ function spacesOperator({ line, context }: PlacedLine): boolean {
   // In `if not>3`, `not` is a name.
   if (tokens[operator - 1]?.bare === "not" && kind === "conditional") return false;
   if (kind === "conditional") return keywordOf(line) === "if" || keywordOf(line) === "else";
+  // `local stage=dev` may call a command of that name, and `expr ?=x` a program.
+  if (context !== "file" && (tokens[operator]?.bare === "?=" || (operator > 1 && tokens[0]?.bare === "local")))
+    return false;
   // `LEVEL=debug make` sets a variable for one program.
   return context === "file" || words.length === 1 || words[0]?.end !== value?.end;
 }

@@ -43,6 +43,7 @@ function table(...rows: readonly Row[]): ReadonlyMap<string, Form> {
 const DESCRIPTION: Row = ["description TEXT", 1, 1, "Help text."];
 const ARG: Row = ["arg NAME", 1, ANY, "An argument, with its fields up to `end`; or `arg NAME TYPE [TEXT]`.", "arg"];
 const DO: Row = ["do", 0, 0, "The statements to run. It may be left out, with its `end`.", "body"];
+const ENV_FILE: Row = ["env_file PATH [optional]", 1, 2, "Set a dotenv file's variables, below the host's own."];
 const PROXY_ARGS: Row = ["proxy_args", 0, 0, "Parse no arguments: all words become `${proxy_args}`."];
 
 const TEST_MODIFIER_ROWS: readonly Row[] = [
@@ -70,7 +71,8 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ["name TEXT", 1, 1, "The program's name."],
     ["about TEXT", 1, 1, "What the program is for."],
     ["version TEXT", 1, 1, "The program's version."],
-    ["import PATH [as ALIAS]", 1, 3, "Add another file's commands, templates and bindings."],
+    ["import PATH [as ALIAS [dir DIR]]", 1, 5, "Add another file's commands, templates and bindings."],
+    ENV_FILE,
     ["command NAME", 1, 1, "A verb of the command line; also `command NAME = STATEMENT`.", "command"],
     ["default COMMAND", 1, 1, "The command that a bare `perch` runs."],
     ["template NAME", 1, 1, "Statements that act as if they stood where they are called.", "template"],
@@ -91,6 +93,8 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ["sources PATTERN...", 1, ANY, "Skip the command while these files are as at its last success."],
     ["generates PATTERN...", 1, ANY, "The files that it leaves. It runs again when one is changed or missing."],
     ["env NAME VALUE", 2, 2, "A variable for the command and its programs."],
+    ENV_FILE,
+    ["requires", 0, 0, "What the command may use besides what the file may.", "requires"],
     ["dir PATH", 1, 1, "The command's working directory."],
     ["require_os NAME...", 1, ANY, "Refuse to run on another system."],
     ["require_arch NAME...", 1, ANY, "Refuse to run on another processor."],
@@ -116,6 +120,7 @@ export const FORMS: Readonly<Record<Context, ReadonlyMap<string, Form>>> = {
     ["host PATTERN [optional]", 1, 2, "Permit a host."],
     ["read PATH", 1, 2, "Permit reading a file or tree."],
     ["write PATH", 1, 2, "Permit reading and writing a file or tree."],
+    ["path DIR", 1, 1, "Put a project folder first on the PATH."],
     ["os NAME", 1, ANY, "Run only on the systems listed."],
     ["arch NAME", 1, ANY, "Run only on the processors listed."],
     ...PIN_ROWS,
@@ -256,4 +261,4 @@ function adviceFor(keyword: string | undefined, context: Context): string {
 }
 
 /** The words that have a meaning of their own at the start of a statement. */
-export const STATEMENT_KEYWORDS: readonly string[] = [...FORMS.body.keys(), "assert", "exec", "let", "end"];
+export const STATEMENT_KEYWORDS: readonly string[] = [...FORMS.body.keys(), "assert", "exec", "let", "local", "end"];

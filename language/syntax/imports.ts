@@ -1,7 +1,7 @@
-// Follows `import` lines. Each file is read once, however many ways lead to it.
+// Follows `import` lines. Each file is read once for each sub-project, however many ways lead to it.
 import { dirname, isAbsolute, join } from "node:path";
 import { PerchError } from "../error.ts";
-import type { Placeholder } from "../ir.ts";
+import type { Folder, Placeholder } from "../ir.ts";
 import type { SourceFile, Span } from "../source.ts";
 import { readSource } from "./decode.ts";
 import { type Document, readDocument } from "./document.ts";
@@ -9,7 +9,7 @@ import { expectForm, formOf, misformed } from "./forms.ts";
 import { postorder } from "./graph.ts";
 import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
 import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
-import { mention, refuse, type Report } from "./report.ts";
+import { mention, refuse, type Report, syntaxError } from "./report.ts";
 import type { Token } from "./token.ts";
 import { DASHED_NAME, expectName, writtenText } from "./words.ts";
 
@@ -18,6 +18,7 @@ export interface Unit extends Document {
   /** Its well-formed top-level lines, by keyword. Assignments are under `=`. */
   readonly declarations: ReadonlyMap<string, readonly Line[]>;
   readonly links: readonly Link[];
+  readonly project: Folder | undefined;
 }
 
 /** An `import` line. */
@@ -26,6 +27,8 @@ interface Link {
   readonly span: Span;
   readonly path: Token;
   readonly alias: string | undefined;
+  /** Its `dir`. */
+  readonly directory: string | undefined;
   readonly variables: Placeholder[];
   /** Absent if the import failed. */
   target: Unit | undefined;
@@ -34,8 +37,10 @@ interface Link {
 interface Loading {
   readonly reader: SourceReader;
   readonly report: Report;
-  /** By canonical path. */
-  readonly units: Map<string, Unit>;
+  /** By sub-project, and then by canonical path. */
+  readonly units: Map<Folder | undefined, Map<string, Unit>>;
+  /** By absolute path. */
+  readonly projects: Map<string, Folder>;
 }
 
 const PERCH_FILE = /\.perch$/i;
@@ -50,13 +55,14 @@ export function importsOf(unit: Unit): Unit[] {
 
 /** The invoked file and all that it imports. Importers come before what they import, and earlier imports first. */
 export function readUnits(path: string, reader: SourceReader, report: Report): [Unit, ...Unit[]] {
-  const root = readUnit(readSource(path, reader, report), report);
+  const root = readUnit(readSource(path, reader, report), undefined, report);
   if (root.links.length === 0) return [root];
-  const loading: Loading = { reader, report, units: new Map([[path === "-" ? path : reader.canonical(path), root]]) };
+  const own = new Map([[path === "-" ? path : reader.canonical(path), root]]);
+  const loading: Loading = { reader, report, units: new Map([[undefined, own]]), projects: new Map() };
   postorder(
     [root],
     (unit) => unit.links,
-    (link) => (link.target = follow(link, loading)),
+    (link, from) => (link.target = follow(link, projectOf(link, from, loading), loading)),
     (link) => {
       link.target = undefined;
       const message = `${mention(writtenText(link.path))} leads back to this file: imports may not form a cycle`;
@@ -71,7 +77,7 @@ export function readUnits(path: string, reader: SourceReader, report: Report): [
   return [root, ...order.toReversed().slice(1)];
 }
 
-function readUnit(file: SourceFile, report: Report): Unit {
+function readUnit(file: SourceFile, project: Folder | undefined, report: Report): Unit {
   const document = readDocument(file, "file", report);
   const declarations = new Map<string, Line[]>();
   for (const line of document.top) {
@@ -85,9 +91,29 @@ function readUnit(file: SourceFile, report: Report): Unit {
   }
   const links = (declarations.get("import") ?? []).flatMap((line) => {
     const found = pathAndAlias(line, "file", report);
-    return found ? [{ line, span: lineSpan(line), ...found, variables: [], target: undefined }] : [];
+    const directory = found && directoryOf(line, report);
+    return found ? [{ line, span: lineSpan(line), ...found, directory, variables: [], target: undefined }] : [];
   });
-  return { ...document, declarations, links };
+  return { ...document, declarations, links, project };
+}
+
+/** The `dir DIR` after an alias. */
+function directoryOf(line: Line, report: Report): string | undefined {
+  const [keyword, directory] = line.shape.words.slice(4);
+  const form = formOf(line, "file");
+  if (!keyword || !form) return undefined;
+  if (keyword.bare !== "dir" || !directory) return misformed(line, form, report);
+  if (directory.text) return directory.text;
+  const help = "spell the folder out, relative to this file";
+  return syntaxError(report, spanOf(line, directory), "a sub-project's `dir` is empty or holds a placeholder", help);
+}
+
+function projectOf({ line: { file }, directory }: Link, from: Unit, { projects }: Loading): Folder | undefined {
+  if (directory === undefined) return from.project;
+  const key = isAbsolute(directory) ? join(directory, ".") : join(dirname(file.path), directory, ".");
+  const project = projects.get(key) ?? { file, path: directory };
+  projects.set(key, project);
+  return project;
 }
 
 /** `KEYWORD PATH [as ALIAS]` */
@@ -102,13 +128,15 @@ export function pathAndAlias(
   return { path, alias: expectName(line, alias, DASHED_NAME, report)?.text };
 }
 
-function follow(link: Link, { reader, report, units }: Loading): Unit | undefined {
+function follow(link: Link, project: Folder | undefined, { reader, report, units: all }: Loading): Unit | undefined {
+  const units = all.get(project) ?? new Map<string, Unit>();
+  all.set(project, units);
   try {
     const path = reader.canonical(fillPath(link, reader));
     reader.admit?.(path);
     // Other files are refused unread, so that no message can quote them. A `.env` file, for one, would parse.
     if (!PERCH_FILE.test(path) && !units.has(path)) throw new Error("only a file named *.perch can be imported");
-    const unit = units.get(path) ?? readUnit(readSource(path, reader, report), report);
+    const unit = units.get(path) ?? readUnit(readSource(path, reader, report), project, report);
     units.set(path, unit);
     return unit;
   } catch (error) {

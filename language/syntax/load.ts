@@ -9,17 +9,21 @@ import { readDocument, readIgnores } from "./document.ts";
 import { checkEndlessCalls } from "./endless_calls.ts";
 import { lowerEntryPoints } from "./entry_points.ts";
 import { checkExpansion } from "./expansion.ts";
-import { lowerGlobals } from "./globals.ts";
+import { fileScopes } from "./file_scopes.ts";
+import { type Globals, lowerGlobals } from "./globals.ts";
 import { lowerBundle, lowerHooks } from "./hooks.ts";
+import { importGraph } from "./import_graph.ts";
 import { declared, readUnits, type Unit } from "./imports.ts";
 import { findLostReads } from "./lost_values.ts";
-import { lowerManifest } from "./manifest.ts";
+import { lowerBlocks, lowerManifest } from "./manifest.ts";
 import { defineModule, type Module, resolveNames } from "./names.ts";
 import { memoryReader, type SourceReader } from "./reader.ts";
 import { complain, mention, newReport, type Report } from "./report.ts";
 import { binsByName, byAlias, type Scope } from "./scope.ts";
 import { lowerBlock } from "./statements.ts";
 import { writtenText } from "./words.ts";
+
+const NO_BINS: Scope["bins"] = new Map();
 
 /**
  * Loads the file at `path`, which is absolute or `-`, with its imports. Faults in the text come back as diagnostics;
@@ -32,20 +36,31 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
   const main = defineModule(root, report);
   const modules = [main, ...imported.map((unit) => defineModule(unit, report))] as const;
   const names = resolveNames(modules, report);
-  const globals = lowerGlobals(units, report);
-  const manifest = lowerManifest(units, { globals, reader, report });
+  const graph = importGraph(units);
+  // Entries are filled from the bindings, and decide in turn what the programs in bindings are called.
+  let constants: Globals | undefined;
+  const globalsOf = (unit: Unit) => (constants ??= lowerGlobals(graph, newReport(), () => NO_BINS)).seenFrom(unit);
+  const around = { root, globalsOf, reader, report };
+  const manifest = lowerManifest(units, around);
   const bundle = lowerBundle(units, report);
 
   const declaredBins = binsByName(manifest?.bin ?? []);
   const bundled = byAlias(bundle);
-  const scopeOf = (module: Module): Scope => {
-    const bins = manifest?.holds.has(module.unit.file) ? declaredBins : binsByName([]);
+  const binsOf = ({ file }: Unit): Scope["bins"] => (manifest?.holds.has(file) ? declaredBins : NO_BINS);
+  const scopeOf = (module: Module, bins = binsOf(module.unit)): Scope => {
     const commandNames = () => [...module.commands.keys(), ...names.commands.keys()];
     return { report, bins, bundled, commandNames, callee: names.calleesOf(module, (name) => bins.has(name)) };
   };
+  const topLevel = lowerGlobals(graph, report, binsOf);
+  const globals = topLevel.seenFrom(root);
   for (const module of modules) {
     const scope = scopeOf(module);
-    for (const definition of module.definitions) finish(definition, scope);
+    for (const definition of module.definitions) {
+      const { node, requires: blocks = [] } = definition;
+      const own = lowerBlocks([{ unit: module.unit, blocks }], around);
+      if (own && node.kind !== "template") node.manifest = own;
+      finish(definition, own ? scopeOf(module, new Map([...declaredBins, ...binsByName(own.bin)])) : scope);
+    }
   }
   const owners = modules.flatMap((module) => module.definitions.map(({ node }) => node));
   checkExpansion(owners, report);
@@ -65,6 +80,9 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
     ...lowerEntryPoints(root, names.commands, report),
     templates: names.templates,
     globals,
+    allGlobals: topLevel.all,
+    computed: topLevel.all.filter(({ computation }) => computation),
+    scopes: fileScopes(graph, topLevel, manifest, report),
     manifest,
     hooks: lowerHooks(units, scopeOf(main)),
     bundle,

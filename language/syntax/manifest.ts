@@ -1,6 +1,6 @@
 // Lowers and unites the `requires` blocks.
 import { dirname } from "node:path";
-import type { BinRequirement, EnvRequirement, Global, Manifest, Name, WordRequirement } from "../ir.ts";
+import type { BinRequirement, EnvRequirement, Global, Manifest } from "../ir.ts";
 import { isBaselineVariable, isVariablePattern, listsVariable } from "../policy/mod.ts";
 import { constantFiller } from "./constants.ts";
 import { namesAfterKeyword } from "./definitions.ts";
@@ -16,40 +16,60 @@ import { DASHED_NAME, expectName, textWord, valueWord, writtenName, writtenText 
 
 /** What an entry can refer to while the file loads. */
 export interface Surroundings {
-  readonly globals: ReadonlyMap<string, Global>;
+  readonly root: Unit;
+  globalsOf(unit: Unit): ReadonlyMap<string, Global>;
   readonly reader: SourceReader;
   readonly report: Report;
 }
 
-interface Entries {
-  readonly bin: BinRequirement[];
-  readonly env: EnvRequirement[];
-  readonly host: WordRequirement[];
-  readonly read: WordRequirement[];
-  readonly write: WordRequirement[];
-  readonly os: Name[];
-  readonly arch: Name[];
+type Entries = { readonly [List in Exclude<keyof Manifest, "blocks" | "holds">]: Manifest[List][number][] };
+
+/** The `requires` blocks of a file or of one of its commands. */
+export interface Declaring {
+  readonly unit: Unit;
+  readonly blocks: readonly Line[];
 }
 
 const HASH = /^(sha256:)?[\da-f]{64}$/i;
 
-/** Nothing, if no file has a `requires` block. */
-export function lowerManifest(units: readonly [Unit, ...Unit[]], around: Surroundings): Manifest | undefined {
-  const blocks = units.flatMap((unit) => declared(unit, "requires"));
-  if (blocks.length === 0) return undefined;
-  const entries: Entries = { bin: [], env: [], host: [], read: [], write: [], os: [], arch: [] };
-  const fill = constantFiller(around.globals, dirname(units[0].file.path), around.reader);
-  for (const line of blocks.flatMap((block) => block.body ?? [])) addEntry(line, entries, fill, around);
-  checkAliases(entries.bin, around.report);
-  const declaring = units.filter((unit) => declared(unit, "requires").length > 0);
-  const held = [...reachable(declaring, importsOf)];
-  checkImportVariables(held, entries.env, around.report);
-  const holds = new Set(held.map((unit) => unit.file));
-  return { blocks: blocks.map(extentOf), holds, ...entries };
+/** Unites the blocks. Nothing, if there are none. */
+export function lowerBlocks(owners: readonly Declaring[], around: Surroundings): Manifest | undefined {
+  const declaring = owners.filter(({ blocks }) => blocks.length > 0);
+  if (declaring.length === 0) return undefined;
+  const { root, reader, report } = around;
+  const entries: Entries = { bin: [], env: [], host: [], read: [], write: [], path: [], os: [], arch: [] };
+  for (const { unit, blocks } of declaring) {
+    const globals = around.globalsOf(unit);
+    const fill = constantFiller(globals, dirname(root.file.path), reader);
+    for (const line of blocks.flatMap((block) => block.body ?? [])) addEntry(line, entries, fill, globals, report);
+  }
+  checkAliases(entries.bin, report);
+  const held = reachable(
+    declaring.map(({ unit }) => unit),
+    importsOf,
+  );
+  const holds = new Set([...held].map((unit) => unit.file));
+  return { blocks: declaring.flatMap(({ blocks }) => blocks.map(extentOf)), holds, ...entries };
 }
 
-function addEntry(line: Line, entries: Entries, fill: (token: Token) => string, around: Surroundings): void {
-  const { report } = around;
+/** Nothing, if no file has a top-level `requires` block. */
+export function lowerManifest(units: readonly Unit[], around: Surroundings): Manifest | undefined {
+  const manifest = lowerBlocks(
+    units.map((unit) => ({ unit, blocks: declared(unit, "requires") })),
+    around,
+  );
+  const held = units.filter(({ file }) => manifest?.holds.has(file));
+  checkImportVariables(held, manifest?.env ?? [], around.report);
+  return manifest;
+}
+
+function addEntry(
+  line: Line,
+  entries: Entries,
+  fill: (token: Token) => string,
+  globals: ReadonlyMap<string, Global>,
+  report: Report,
+): void {
   const keyword = expectForm(line, "requires", report);
   const form = formOf(line, "requires");
   const [, value, ...rest] = line.shape.words;
@@ -64,8 +84,18 @@ function addEntry(line: Line, entries: Entries, fill: (token: Token) => string, 
     const name = writtenText(value);
     entries.env.push({ span, name, optional: optional || isVariablePattern(name) });
   } else if (keyword === "host" || keyword === "read" || keyword === "write") {
-    const lower = around.globals.has(value.bare ?? "") ? valueWord : textWord;
+    const lower = globals.has(value.bare ?? "") ? valueWord : textWord;
     entries[keyword].push({ span, value: lower(line, value), optional });
+  } else if (keyword === "path") {
+    const path = fill(value);
+    if (/^$|\$\{|;|(?<!^[A-Za-z]):/.test(path))
+      syntaxError(
+        report,
+        spanOf(line, value),
+        `${mention(path)} cannot be put on the PATH`,
+        "spell out one folder, relative to this file",
+      );
+    else entries.path.push({ span, path });
   } else if (keyword === "bin") {
     const bin = { span, name: fill(value), alias: expectName(line, alias, DASHED_NAME, report)?.text, optional };
     entries.bin.push({ ...bin, ...lowerPins(line.body ?? [], fill, report) });

@@ -19,10 +19,11 @@ export function chainOperator({ bare }: Token): Chain["rest"][number]["operator"
   return bare === "&&" || bare === "||" || bare === ";" ? bare : undefined;
 }
 
-/** A call of one of the file's commands or templates. In its own body, a command's name yields to an op's. */
+/** A call of a command or a template. In its own body, a command's name yields to an op's, but a `list` may recurse. */
 export function ownCall(line: Line, phrase: Phrase, scope: Scope): CommandCall | TemplateCall | undefined {
   const name = phrase[0].bare;
-  const callee = name === undefined || (name === scope.self && findOp(name)) ? undefined : scope.callee(name);
+  const isOp = name === scope.self && name !== ops.list.name && findOp(name ?? "");
+  const callee = name === undefined || isOp ? undefined : scope.callee(name);
   if (!callee) return undefined;
   const span = spanOf(line, phrase[0], phrase.at(-1));
   const args = phrase.slice(1).map((token) => textWord(line, withShorthands(token)));

@@ -127,7 +127,7 @@ function readNode(reading: Reading): void {
 
 /** Keywords, targets and operators are tokens that hold their own blanks. */
 function readBareWords({ cursor, input, base, shape }: Reading): void {
-  for (const found of input.slice(cursor.from, cursor.to).matchAll(/[\w-]+|[=!<>]+/g)) {
+  for (const found of input.slice(cursor.from, cursor.to).matchAll(/[\w-]+|[?=!<>]+/g)) {
     shape.tokens.push(bareToken(found[0], cursor.from - base + found.index));
   }
 }

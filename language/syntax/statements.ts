@@ -37,7 +37,7 @@ export function lowerDo(line: Line, scope: Scope): Block {
 
 function lowerStatement(line: Line, scope: Scope): Statement | undefined {
   const { words, tokens, kind } = line.shape;
-  if (kind === "assignment" && !setsVariable(line, scope)) return lowerAssign(line, scope);
+  if (kind === "assignment" && !setsVariable(line, scope) && !passesSign(line, scope)) return lowerAssign(line, scope);
   if (!isPhrase(words)) return undefined;
   const keyword = keywordOf(line) ?? "";
   const form = formOf(line, "body");
@@ -76,15 +76,25 @@ function reportMisplaced(line: Line, keyword: string, form: Form | undefined, sc
   if (line.body && (form?.opens ?? "body") === "body") for (const { lines } of sections(line)) lowerBlock(lines, scope);
 }
 
+/** Whether `local a=b` or `name ?= b` calls something that the file knows by that first word. */
+function passesSign({ shape: { tokens, words, operator } }: Line, scope: Scope): boolean {
+  const name = words[0]?.bare ?? "";
+  const isCall = tokens[operator]?.bare === "?=" || (operator > 1 && name === "local");
+  return isCall && (scope.callee(name) ?? scope.bins.get(name) ?? findOp(name)) !== undefined;
+}
+
 function lowerAssign(line: Line, scope: Scope): Assign | undefined {
   const { tokens, operator } = line.shape;
   const target = tokens[operator - 1];
   const phrase = tokens.slice(operator + 1);
   const span = lineSpan(line);
   if (!target || !isPhrase(phrase)) return missingValue(line, scope);
+  if (tokens[operator]?.bare === "?=")
+    return syntaxError(scope.report, span, "`?=` stands only at the top level", "move it there, or use `env_default`");
   const name = writtenName(line, target);
+  const isLocal = operator > 1 && tokens[0]?.bare === "local";
   const value = capturesPipe(line) ? lowerPipe(line, scope) : lowerValue(line, name.text, phrase, scope);
-  return value && { kind: "assign", span, name, value };
+  return value && { kind: "assign", span, name, value, ...(isLocal && { isLocal }) };
 }
 
 export function missingValue(line: Line, { report }: Pick<Scope, "report">): undefined {

@@ -87,7 +87,7 @@ function targetsOf({ redirections = [] }: Pick<ProgramCall, "redirections">): (W
 }
 
 /** What a node evaluates itself, leaving out its blocks. It runs once for every node, hence the `switch`. */
-function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
+export function partsOf(node: Statement | Expression | Condition): readonly (Part | undefined)[] {
   switch (node.kind) {
     case "op":
     case "command":
@@ -175,4 +175,11 @@ export function calleesOf(owner: Command | Template): (Command | Template)[] {
   );
   if (owner.kind !== "template" && owner.onSignal) callees.add(owner.onSignal);
   return [...callees];
+}
+
+/** The names that a word or a call may look up. */
+export function namesWithin(node: Part): string[] {
+  const names: string[] = [];
+  walkParts(node, (part) => isWord(part) && names.push(...namesIn(part)));
+  return names;
 }

@@ -60,5 +60,9 @@ test("every example that needs no network runs", () => {
   });
   const { status, stderr } = folder.run(["all"]);
   assert.equal(status, 0, stderr);
-  assert.deepEqual(folder.read("failed").trim().split("\n").sort(), ["confirm not_confirmed", "fail user_fail"]);
+  assert.deepEqual(folder.read("failed").trim().split("\n").sort(), [
+    "confirm not_confirmed",
+    "fail user_fail",
+    "test_output bad_value",
+  ]);
 });

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { check, scan } from "../../analyzer/mod.ts";
 import { parseInvocation } from "../../cli/frame/mod.ts";
-import { loadProgram, memoryReader, type PolicyFlags } from "../../language/mod.ts";
+import { loadProgram, memoryReader, type PolicyFlags, withValues } from "../../language/mod.ts";
 import { hostsOf, simulate, type SimulatedOp, type Verdict } from "../../simulator/mod.ts";
 import { compareCheck, compareScan } from "./coverage.ts";
 import { describeMachine } from "./describe.ts";
@@ -35,7 +35,8 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     [join(work, "lib.perch")]: stage.fill(trial.library ?? ""),
   };
   const loaded = loadProgram(join(work, "commands.perch"), memoryReader(sources));
-  const { program, fatal } = loaded;
+  const { fatal } = loaded;
+  const program = withValues(loaded.program, trial.set);
   if (fatal[0]) throw new Error(`the generator wrote a file that does not load: ${fatal[0].message}`);
 
   const hosts = hostsOf({ files: [{ name: "trial", file: describeMachine(trial, stage) }] });
@@ -47,7 +48,7 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     ["script_dir", work],
   ]);
   const report = scan(program, { hints });
-  const diagnostics = check(loaded, { hints });
+  const diagnostics = check({ ...loaded, program }, { hints });
 
   const flags = realFlags(trial);
   const real = await reallyRun(program, trial, flags, stage);

@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { findProgram } from "../support/programs.ts";
 import type { HttpOracle } from "../../analyzer/mod.ts";
+import { ENV_FILES } from "./top_level.ts";
 import type { Machine } from "./trial.ts";
 import { STUBS } from "./words.ts";
 
@@ -83,7 +84,7 @@ function furnish(root: string, { files, directories }: Machine): void {
   const folders = [".", "../home", "../tmp", ...directories, ...files.map(dirname)];
   for (const folder of new Set(folders)) fs.mkdirSync(resolve(work, folder), { recursive: true });
   for (const file of files) {
-    fs.writeFileSync(resolve(work, file), fileCanary(file));
+    fs.writeFileSync(resolve(work, file), ENV_FILES[file] ?? fileCanary(file));
     fs.utimesSync(resolve(work, file), NEVER_READ, NEVER_READ);
   }
 }

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import type { Capability, PolicyFlags } from "../../language/mod.ts";
 import { condition, indented, type Lines, mainBody, statements } from "./statements.ts";
+import { ENV_FILES, surroundingModifiers, topLevel, withBindings, withLocals } from "./top_level.ts";
 import {
   anyOf,
   commandLine,
@@ -38,6 +39,7 @@ export interface Trial {
   readonly library?: string;
   readonly args: readonly string[];
   readonly flags: PolicyFlags;
+  readonly set?: Readonly<Record<string, string>>;
   readonly machine: Machine;
   /** With none, the host is fully described. */
   readonly withheld: readonly (typeof WITHHOLDABLE)[number][];
@@ -115,6 +117,7 @@ const manifest = fc
         'write "mix"',
         'bin "./mix" optional',
         'bin "sudo"',
+        'path "d1"',
         'bin "pkill" optional',
         'bin "bash"',
         'env "BASH_ENV" optional',
@@ -129,6 +132,7 @@ const modifiers = joined(
   maybe(6, pick('dir "d1"', 'dir "%{d}"')),
   maybe(8, line`env STAGE ${text}`),
   maybe(2, pick("require_os linux", "require_os windows", "require_os unix", "require_arch mips")),
+  surroundingModifiers,
 );
 
 const leaf = (depth: number, most: number) => statements({ depth, inLoop: false, calls: undefined }, most);
@@ -258,6 +262,7 @@ export const trials: Gen<Trial> = fc
   .record({
     body: mainBody(calls),
     cleanup: cleanup(5),
+    topLevel,
     isCatch: sometimes(3, pick(true), false),
     shared: weighted([3, pick('"x"')], [1, pick('"%{REGION}"', 'upper "%{os}"', 'hex_decode "x"')]),
     bundle: sometimes(70, pick("a.txt", "d1"), undefined),
@@ -276,6 +281,7 @@ export const trials: Gen<Trial> = fc
     withheld: sometimes(50, fc.uniqueArray(pick(...WITHHOLDABLE), { minLength: 1 }), []),
   })
   .map((parts) => {
+    const top = parts.topLevel;
     const head = [...parts.parameters.map(({ declared }) => declared), ...parts.modifiers];
     const hasAlias = parts.manifest.some((entry) => entry.endsWith(" as first"));
     const body = [...parts.body, ...parts.cleanup].map((item) =>
@@ -293,12 +299,12 @@ export const trials: Gen<Trial> = fc
       // Only `sleep` may take time where a limit is short.
       ...(hasShortLimit ? parts.hooks.map((item) => item.replace(" any ", " env ")) : parts.hooks),
     ];
-    const callee = used("helper", parts.helper, local);
+    const callee = used("helper", top.hasLocals ? withLocals(parts.helper) : parts.helper, local);
     const isImported = parts.imported !== undefined && callee.length > 0;
     const qualified = parts.imported ? local.map((item) => item.replace(/\bhelper\b/, "lib.helper")) : local;
     const bundle = parts.bundle ? ["bundle", `    include "${parts.bundle}"`, "end"] : [];
     const globals = [...GLOBALS, `Shared = ${parts.shared}`].flatMap((binding) =>
-      used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest]),
+      used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest, ...top.bindings]),
     );
     const mustBeTold: Partial<Record<Trial["withheld"][number], boolean>> = {
       // A system that is not told is taken to be one that the manifest allows, which this one is not.
@@ -308,16 +314,24 @@ export const trials: Gen<Trial> = fc
     };
     return {
       source: source([
-        ...globals,
+        ...withBindings(globals, top.bindings),
+        ...top.envFiles,
         ...parts.manifest,
-        ...(isImported ? [...qualified, `import "lib.perch"${parts.imported}`] : [...local, ...callee]),
+        ...(isImported
+          ? [...qualified, `import "lib.perch"${parts.imported}${parts.imported && top.project}`]
+          : [...local, ...callee]),
         ...used("bundle_\\w+", bundle, [...local, ...callee]),
       ]),
       ...(isImported && { library: source(callee) }),
       args: parts.parameters.map(({ word }) => word),
       flags: parts.flags,
+      ...(top.set && { set: top.set }),
       machine: {
         ...parts.machine,
+        files: [
+          ...parts.machine.files,
+          ...Object.keys(ENV_FILES).filter((name) => JSON.stringify([top.envFiles, local, callee]).includes(name)),
+        ],
         // One refusal can come from two layers, and a trial does not say which of them is named.
         ...((parts.flags.deny ?? parts.flags.untrusted) && { denies: [] }),
         // What is not told is taken to be there.

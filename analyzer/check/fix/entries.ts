@@ -4,13 +4,15 @@ import {
   AUTO_BOUND,
   byCodePoint,
   escapeString,
-  IMPORT_FACTS,
+  type Hole,
   holesOf,
+  IMPORT_FACTS,
   isProgramPath,
   known,
   type LocatedEffect,
-  type Place,
+  loneHole,
   piecesOf,
+  type Place,
   show,
   suffixOf,
   type Text,
@@ -20,7 +22,7 @@ export interface ManifestEntry {
   readonly kind: "bin" | "env" | "host" | "read" | "write";
   /** Literal text. A path has `/` between its names. */
   readonly value: string;
-  /** The auto-bound directory that `value` is appended to. */
+  /** The auto-bound directory or the binding that `value` is appended to. */
   readonly under?: string;
   readonly optional?: boolean;
   readonly comment?: string;
@@ -36,6 +38,14 @@ export interface Surroundings {
   readonly start: Place;
   /** The file builds paths from `${script_dir}`, which an analysis takes to be the working directory. */
   readonly usesScriptDirectory: boolean;
+  /** The names that are bound with `?=`. An entry that uses one follows it when it is overridden. */
+  readonly defaults: ReadonlySet<string>;
+}
+
+/** The `?=` binding whose overriding value this hole is. */
+function overriddenName(hole: Hole | string | undefined, { defaults }: Surroundings): string | undefined {
+  const name = typeof hole === "object" ? /^env(?: file)?:(\w+)/.exec(hole.id)?.[1] : undefined;
+  return name !== undefined && defaults.has(name) ? name : undefined;
 }
 
 export function entryText({ kind, value, under, optional, comment }: ManifestEntry): string {
@@ -60,12 +70,8 @@ export function knownStart(names: readonly Text[]): string[] {
   return names.slice(0, end < 0 ? undefined : end).map(show);
 }
 
-function rootFor(
-  kind: "read" | "write",
-  path: Text,
-  place: Place,
-  { start, usesScriptDirectory }: Surroundings,
-): ManifestEntry | Unbounded {
+function rootFor(kind: "read" | "write", path: Text, place: Place, around: Surroundings): ManifestEntry | Unbounded {
+  const { start, usesScriptDirectory } = around;
   const [first] = piecesOf(path);
   const isBesideScript =
     usesScriptDirectory && typeof first === "object" && first.directory === true && anchorId(place) === "cwd";
@@ -75,6 +81,8 @@ function rootFor(
   if (names.at(-1) === ".." && !isWhole) return { why: "the path may be anything outside the project" };
   if (way) return { kind, value: (names[0] === ".." ? names : [".", ...names]).join("/") };
   const { anchor } = place;
+  const binding = overriddenName(anchor, around);
+  if (binding !== undefined) return { kind, under: binding, value: ["", ...names].join("/") };
   if (
     typeof anchor !== "string" &&
     (!anchor.directory || (anchor.id === "cwd" && !isBesideScript) || !AUTO_BOUND.has(anchor.id))
@@ -87,7 +95,9 @@ function rootFor(
   return { kind, under: isBesideScript ? "script_dir" : anchor.id, value: ["", ...names].join("/") };
 }
 
-function hostFor(host: Text | undefined): ManifestEntry | Unbounded {
+function hostFor(host: Text | undefined, around: Surroundings): ManifestEntry | Unbounded {
+  const binding = overriddenName(loneHole(host ?? ""), around);
+  if (binding !== undefined) return { kind: "host", under: binding, value: "" };
   if (host === undefined) return { kind: "host", value: "localhost" };
   const name = known(host);
   if (name !== undefined && name !== "" && !name.includes("*"))
@@ -143,7 +153,7 @@ function variableFor(name: Text): ManifestEntry | Unbounded {
 export function entryFor(effect: LocatedEffect, around: Surroundings): ManifestEntry | Unbounded | undefined {
   return match(effect)
     .with({ kind: "spawn" }, programFor)
-    .with({ kind: "connect" }, ({ host }) => hostFor(host))
+    .with({ kind: "connect" }, ({ host }) => hostFor(host, around))
     .with({ kind: "env" }, { kind: "setenv" }, ({ name }) => variableFor(name))
     .with({ kind: "passenv" }, ({ name }) => (known(name) === undefined ? undefined : variableFor(name)))
     .with({ kind: "read" }, { kind: "write" }, { kind: "remove" }, ({ kind, path, place }) =>

@@ -159,7 +159,7 @@ test("fixManifest() leaves a file that does not load as it is", () => {
 test("fixManifest() can be held to one line", () => {
   const source = `requires\nend\n${command("a", "git status\nmake")}`;
   const { span } = loadSource(source).program.allCommands[0].body[1];
-  assert.deepEqual(fixManifest(source, (text) => loadSource(text), span).added, [
+  assert.deepEqual(fixManifest(source, (text) => loadSource(text), { only: span }).added, [
     'bin "make"',
     'env "*" optional # narrow this to the variables needed by make',
   ]);

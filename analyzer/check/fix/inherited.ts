@@ -1,18 +1,25 @@
 // The variables that programs and scripts inherit. No policy objects to these reads: under a manifest, an undeclared
 // variable is simply not there, and the program does something else.
+import { dirname, join, relative } from "node:path";
 import {
+  fileScope,
   isBaselineVariable,
+  isLoaderVariable,
   isShellOwned,
   looksLikeVariable,
   nameOf,
+  namesInEnvFile,
+  type Program,
   readScript,
   show,
   spanText,
   type Text,
+  toText,
   usageOf,
 } from "../../../language/mod.ts";
 import type { EffectFact } from "../../intended_effects.ts";
 import { variablesReadBy } from "../../models/programs/variables_read.ts";
+import { type Settings } from "../../settings.ts";
 import type { ManifestEntry } from "./entries.ts";
 
 /** Ways to read a variable without spelling its name in a plain expansion. */
@@ -59,4 +66,32 @@ export function inheritedVariables(facts: readonly EffectFact[]): ManifestEntry[
   return [...names]
     .filter((name) => !isBaselineVariable(name, false))
     .map((value) => ({ kind: "env", value, optional: true, ...(value === "*" && { comment }) }));
+}
+
+/** The env files that are named outright, from the invoked file's directory. */
+function envFilePaths(program: Program): string[] {
+  const all = [...program.scopes.values(), ...program.allCommands].flatMap(({ envFiles }) => envFiles ?? []);
+  return [...new Set(all)].flatMap(({ span, path }) => {
+    const base = fileScope(program, span.file).project ?? { file: span.file, path: "." };
+    const directory = join(relative(dirname(program.root.path), dirname(base.file.path)), base.path);
+    return path.kind === "literal" ? join(directory, toText(path.value)) : [];
+  });
+}
+
+/**
+ * What a first manifest must let through although no line would be refused: the host's say in a `?=`, and the variables
+ * that load code which the project's env files set.
+ */
+export function variablesToKeep(program: Program, readScript: Settings["readScript"]): ManifestEntry[] {
+  const defaults = program.allGlobals.filter(({ isDefault }) => isDefault).map(({ name }) => name.text);
+  const loaders = envFilePaths(program)
+    .flatMap((path) => namesInEnvFile(readScript?.(path, { isSecret: true }) ?? ""))
+    .filter((name) => isLoaderVariable(name) === "yes");
+  return optionalVariables([...defaults, ...loaders]);
+}
+
+export function optionalVariables(names: Iterable<string>): ManifestEntry[] {
+  return [...names]
+    .filter((name) => !isBaselineVariable(name, false))
+    .map((value) => ({ kind: "env", value, optional: true }));
 }

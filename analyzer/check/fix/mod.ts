@@ -3,10 +3,12 @@
 import { findOp, type Loaded, type Note, type OpCall, type Program, type Span } from "../../../language/mod.ts";
 import { analyze } from "../../analyze.ts";
 import { CHECK } from "../../presets.ts";
+import { type Settings } from "../../settings.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { ownBlock, withEntries } from "./edit.ts";
 import { entryText, leastOf, type ManifestEntry } from "./entries.ts";
+import { variablesToKeep } from "./inherited.ts";
 import { findNeeds, PROBE_NAME, refusedLines } from "./needs.ts";
 
 export interface ManifestFix {
@@ -24,6 +26,11 @@ export interface ManifestFix {
 
 /** Loads the file as if it had this text. */
 export type Reload = (source: string) => Loaded;
+
+export interface FixOptions extends Pick<Settings, "readScript"> {
+  /** Adds just what this line needs. */
+  readonly only?: Span;
+}
 
 const PROBE = `read "./${PROBE_NAME}"`;
 
@@ -53,18 +60,19 @@ function relocate({ span, text }: Note, from: Program, to: Program): Note {
 
 /**
  * Writes the least `requires` block that a file needs, or adds what its block lacks. A use that cannot be bounded
- * gets no entry, and a file with such a use gets no first manifest. A file that does not load comes back unchanged. With `only`, just what that line needs is added.
+ * gets no entry, and a file with such a use gets no first manifest. A file that does not load comes back unchanged.
  */
-export function fixManifest(source: string, reload: Reload, only?: Span): ManifestFix {
+export function fixManifest(source: string, reload: Reload, { only, readScript }: FixOptions = {}): ManifestFix {
   const { program, fatal } = reload(source);
   if (fatal.length > 0 || program.script) return { source, added: [], isNewBlock: false, left: [] };
   const hasBlock = ownBlock(program) !== undefined;
   const isFirstManifest = program.manifest === undefined;
-  const probed = reload(withEntries(source, program, [PROBE])).program;
+  const kept = isFirstManifest ? variablesToKeep(program, readScript) : [];
+  const probed = reload(withEntries(source, program, [PROBE, ...kept.map(entryText)])).program;
   const isAskedFor = (span: Span): boolean =>
     only === undefined || lineKey(relocate({ span, text: "" }, probed, program).span) === lineKey(only);
   const needs = findNeeds(analyze(probed, CHECK), { isFirstManifest, keepsRefusals: hasBlock && !only, isAskedFor });
-  const wanted = leastOf(needs.entries);
+  const wanted = leastOf([...kept, ...needs.entries]);
   const dropped = usurpers(wanted, source, program, reload);
   const added = wanted.filter((entry) => !dropped.includes(entry)).map(entryText);
   const needsNothing = wanted.length === 0 && needs.left.length === 0;

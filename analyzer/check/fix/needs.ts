@@ -2,30 +2,34 @@
 import {
   type Block,
   childBlocks,
+  concat,
+  contains,
+  isPathEffect,
   isPublic,
   listsVariable,
+  mapHoles,
+  matchesHost,
   type Note,
   type Objection,
   type Place,
+  placeOf,
   type Restriction,
-  contains,
-  statementsOf,
-  isPathEffect,
-  matchesHost,
-  mapHoles,
   show,
   showPlace,
   type Span,
   spanText,
+  statementsOf,
+  topLevelEnvFiles,
 } from "../../../language/mod.ts";
 import type { Activation, AnalysisResult, Entry } from "../../facts.ts";
 import { type EffectFact, intendedEffects } from "../../intended_effects.ts";
 import { variablesReadBy } from "../../models/programs/variables_read.ts";
+import { directoryHole } from "../../solver/holes.ts";
 import { lineKey } from "../ignores.ts";
 import { collectMentions } from "../mentions.ts";
 import { createSpeller } from "../misspelling.ts";
 import { entryFor, knownStart, type ManifestEntry, redirectEntries } from "./entries.ts";
-import { inheritedVariables } from "./inherited.ts";
+import { inheritedVariables, optionalVariables } from "./inherited.ts";
 
 /** A root that is declared only for the analysis. Where it lands shows where each command starts. */
 export const PROBE_NAME = ".perch-fix-probe";
@@ -182,6 +186,14 @@ export function findNeeds(
   const left = new Map<string, Note>();
   const effects: EffectFact[] = [];
   const admitted = new Set<string>();
+  const defaults = new Set(
+    [...program.globals.values()].flatMap(({ name, isDefault }) => (isDefault ? name.text : [])),
+  );
+  const runStart = placeOf(concat(directoryHole("cwd", { file: program.root, start: 0, end: 0 })), "posix");
+  const topLevel = [...program.computed, ...topLevelEnvFiles(program)];
+  // What the top level does is judged from where the run starts, whatever `dir` the command has.
+  const isTopLevel = ({ file, start }: Span): boolean =>
+    topLevel.some(({ span }) => span.file === file && span.start <= start && start < span.end);
   const leave = (span: Span, { need }: Objection, why: string): void => {
     left.set(`${lineKey(span)} ${need.kind}`, {
       span,
@@ -198,7 +210,14 @@ export function findNeeds(
       for (const fact of intendedEffects(activation.facts)) {
         effects.push(fact);
         const objection = objectionTo(fact);
-        const entry = objection && isAskedFor(fact.span) && entryFor(objection.effect, { start, usesScriptDirectory });
+        const entry =
+          objection &&
+          isAskedFor(fact.span) &&
+          entryFor(objection.effect, {
+            start: isTopLevel(fact.span) ? runStart : start,
+            usesScriptDirectory,
+            defaults,
+          });
         if (!objection || !entry || ignored.get(lineKey(fact.span))?.includes(objection.kind)) continue;
         const isBare =
           "kind" in entry &&
@@ -223,6 +242,7 @@ export function findNeeds(
   // A line that already runs under a manifest keeps the variables that it has.
   const declared = program.manifest?.env.map(({ name }) => name) ?? [];
   const inherited = inheritedVariables(effects.filter(({ span }) => isFirstManifest || admitted.has(lineKey(span))));
+  if (isFirstManifest) inherited.push(...optionalVariables(analysis.asked.withheld));
   entries.push(...inherited.filter(({ value }) => !listsVariable(declared, value, false)));
   return {
     entries: entries.some(({ kind }) => kind === "host") ? entries : [...entries, ...hostless],

@@ -7,6 +7,7 @@ import { duplicateName, importRule, indentation, limit, recursion, syntax } from
 import { maybeUnbound } from "./maybe_unbound.ts";
 import { missingSource } from "./missing_source.ts";
 import { binNotDeclared, envNotDeclared, hostNotDeclared, readNotDeclared, writeNotDeclared } from "./not_declared.ts";
+import { overwrittenBinding } from "./overwritten_binding.ts";
 import { sandboxViolation } from "./sandbox_violation.ts";
 import {
   constantCondition,
@@ -64,6 +65,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   unusedBinding,
   unusedRequirement,
   shadowedName,
+  overwrittenBinding,
   indentation,
   unknownErrorKind,
   unusedIgnore,

@@ -1,4 +1,4 @@
-import { findOp, type Program, type ProgramCall, spanText } from "../../../language/mod.ts";
+import { findOp, isUnderManifest, type Program, type ProgramCall, spanText } from "../../../language/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import type { Owner } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
@@ -57,7 +57,7 @@ export const unknownOp: CheckRule = {
         yield mistaken;
         continue;
       }
-      if (program.manifest?.holds.has(call.span.file)) continue;
+      if (isUnderManifest(program, call.span)) continue;
       const name = bareName(call);
       const meant = name === undefined ? undefined : intended(name, line?.owner);
       // `x = name` calls a program only if there is no such binding.

@@ -1,4 +1,4 @@
-import { type Name, spanText } from "../../../language/mod.ts";
+import { allRequirements, type Name, spanText } from "../../../language/mod.ts";
 import type { Evidence } from "../evidence.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 
@@ -28,23 +28,27 @@ export const unusedBinding: CheckRule = {
   severity: "warning",
   summary: "Nothing reads a binding.",
   explanation:
-    "No line of the file or its imports uses the name. A name that starts with `_` is exempt, and so is a capitalised one in a file that starts programs, since they are given it.",
+    "No line of the file or its imports uses the name. A name that starts with `_` is exempt, and so is a capitalised one in a file that starts programs, since they are given it, unless it is computed.",
   help: "use it or remove it; if the capture only hides output, start the name with `_`",
   example: inCommand('spare = upper "x"'),
   *check(evidence) {
     const { names, program } = evidence;
     // Entries such as `bin "${TOOL}"` are filled as the file loads, so only their text shows the name.
-    const inManifest = new Set(program.manifest?.blocks.flatMap((block) => spanText(block).match(/\w+/g) ?? []));
+    const inManifest = new Set(
+      allRequirements(program)?.blocks.flatMap((block) => spanText(block).match(/\w+/g) ?? []),
+    );
     const isPassedOn = mayReadVariables(evidence);
+    const isComputed = (span: Name["span"]): boolean => program.computed.some(({ name }) => name.span === span);
     for (const { text, span } of ownBindings(evidence)) {
       if (
         names.has(text) ||
         text.startsWith("_") ||
         (program.globals.has(text) && inManifest.has(text)) ||
-        (isPassedOn && /^[A-Z]/.test(text))
+        (isPassedOn && /^[A-Z]/.test(text) && !isComputed(span))
       )
         continue;
-      yield { message: `\`${text}\` is never read`, span };
+      const help = isComputed(span) ? `programs get it only after a line has used \`\${${text}}\`` : undefined;
+      yield { message: `\`${text}\` is never read`, span, help };
     }
   },
 };

@@ -66,6 +66,10 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   if (flag !== undefined) call.conduct("skips-tls", `is given ${show(flag)}, so it does not check whom it talks to`);
 
   const path = known(program);
+  const inProject = path !== undefined && call.isLocal && !/[\\/]/.test(path) ? projectProgram(call, path) : undefined;
+  // The script may not be executable, and then the program of its name starts.
+  const printed = inProject && runExecutable(new Call(call.name, args, input, site), inProject);
+  if (printed !== undefined && !behaviourOf(name)) return printed;
   const behaviour = behaviourOf(name);
   if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
     const output = runExecutable(new Call(call.name, args, input, site), program);
@@ -75,6 +79,13 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     else loadFromSearchPath(call, path);
   }
   return behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
+}
+
+/** The script of this name in a folder that a `path` entry has put on the PATH. */
+function projectProgram({ context }: Call, name: string): Text | undefined {
+  const folders = context.searchFolders();
+  const paths = folders === undefined ? [] : splitText(folders, ":").map((folder) => concat(folder, "/", name));
+  return paths.find((path) => context.projectScript(path));
 }
 
 /** The run may have put the program into a directory that is commonly on the PATH, or that the file added to it. */

@@ -1,5 +1,5 @@
 // The variables and arguments with which a caller steers a file.
-import { show, type SourceFile, type Span, spanText } from "../../../language/mod.ts";
+import { isSecretName, type Program, show, type SourceFile, type Span, spanText } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
 import { ALL_WORDS, isShellFunction, lineOf } from "../fact_places.ts";
 import { groupBy } from "../../domain/group_by.ts";
@@ -27,12 +27,15 @@ function defaultsIn(file: SourceFile): Map<string, string> {
   return new Map(found.filter(([, value]) => value !== "").reverse());
 }
 
-function variables(facts: readonly Fact[]): Setting[] {
+function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
   const reads = facts.flatMap((fact) =>
     fact.kind === "effect" && fact.effect.kind === "env" ? [{ name: show(fact.effect.name), fact }] : [],
   );
   const scripts = new Set(reads.flatMap(({ fact }) => fact.scriptLine?.file ?? []));
   const defaults = new Map([...scripts].flatMap((file) => [...defaultsIn(file)]));
+  for (const { name, value, isDefault } of allGlobals.toReversed())
+    if (isDefault && !isSecretName(name.text))
+      defaults.set(name.text, spanText(value.span).replace(/^(["'])(.*)\1$/, "$2"));
   return [...groupBy(reads, ({ name }) => name)].flatMap(([name, [first]]) =>
     first && isSetting(name) ? [{ kind: "variable", name, default: defaults.get(name), span: lineOf(first.fact) }] : [],
   );
@@ -75,5 +78,5 @@ function argumentsOf(analysis: AnalysisResult): Setting[] {
 }
 
 export function findSettings(analysis: AnalysisResult, facts: readonly Fact[]): Setting[] {
-  return [...variables(facts), ...argumentsOf(analysis)];
+  return [...variables(facts, analysis.program), ...argumentsOf(analysis)];
 }

@@ -1,7 +1,8 @@
-import { isLoaderVariable, known } from "../../../language/mod.ts";
+import { holesOf, isLoaderVariable, known, loneHole } from "../../../language/mod.ts";
+import { ANY_FROM_ENV_FILE } from "../../models/env_files.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
-import { firstUncontrolled } from "./_uncontrolled.ts";
+import { firstUncontrolled, uncontrolledOrigins } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 /** Variables that name a program for other programs to start. */
@@ -26,6 +27,12 @@ export const dynamicProgram: Rule = {
     if (fact.kind === "code")
       return flow(firstUncontrolled(fact.path ?? ""), `chooses the script that ${fact.runner} runs`);
     if (fact.kind !== "variable") return undefined;
+    if (loneHole(fact.name)?.id === ANY_FROM_ENV_FILE) {
+      const origin = holesOf(fact.value)
+        .flatMap(uncontrolledOrigins)
+        .find((each) => each.source !== "file");
+      return flow(origin, "goes into an env file, and so chooses what later programs run");
+    }
     const name = known(fact.name) ?? "";
     if (!NAMES_CODE.test(name) && isLoaderVariable(name) !== "yes") return undefined;
     return flow(firstUncontrolled(fact.value), `sets ${name}, and so chooses what later programs run`);

@@ -9,6 +9,7 @@ import { credentialRead } from "./credential_read.ts";
 import { dataLoss } from "./data_loss.ts";
 import { destructive } from "./destructive.ts";
 import { dynamicProgram } from "./dynamic_program.ts";
+import { envFileCode } from "./env_file_code.ts";
 import { hardcodedSecret } from "./hardcoded_secret.ts";
 import { insecureTransport } from "./insecure_transport.ts";
 import { noManifest } from "./no_manifest.ts";
@@ -54,6 +55,7 @@ export const RULES: readonly Rule[] = [
   undeclaredUse,
   broadManifest,
   noManifest,
+  envFileCode,
   unusedRequirement,
   unsafeRemoval,
 ];

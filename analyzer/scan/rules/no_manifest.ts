@@ -1,3 +1,4 @@
+import { isUnderManifest } from "../../../language/mod.ts";
 import type { Fact } from "../../facts.ts";
 import { example } from "./_examples.ts";
 import { plain } from "./_traces.ts";
@@ -21,8 +22,8 @@ export const noManifest: Rule = {
     let first: Fact | undefined;
     for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
       for (const fact of facts) {
-        const isHeld = program.manifest?.holds.has(fact.span.file) === true;
-        if (!isHeld && (!first || rank(fact.span) < rank(first.span)) && exceedsSafe(fact)) first = fact;
+        const isEarlier = !first || rank(fact.span) < rank(first.span);
+        if (isEarlier && exceedsSafe(fact) && !isUnderManifest(program, fact.span)) first = fact;
       }
     }
     if (first) yield { ...plain("the file has effects, and no `requires` block limits them"), span: first.span };

@@ -152,3 +152,12 @@ export const assertVersionGe = defineOp({
   raises: ["assert_failed"],
   evaluate: ({ a, b }) => expectVersion("assert_version_ge", a, ">=", b),
 });
+
+export const testOutput = defineOp({
+  name: "test_output",
+  summary: "In a test, give what the command that it called last has printed on `stdout`, the default, or on `stderr`.",
+  example: `printed = test_output`,
+  params: { stream: "stream?" },
+  result: "text",
+  raises: ["bad_value"],
+});

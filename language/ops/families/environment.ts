@@ -69,6 +69,7 @@ export const expandPath = defineOp({
   example: `config = expand_path "~/.config/app"`,
   params: { path: "text" },
   result: "text",
+  keepsPlace: true,
   effects: ({ path }) => variablesIn(path).map(readsEnv),
   model({ path }, context) {
     const expanded = expand(path, context, (name) => context.variable(name));

@@ -324,6 +324,7 @@ export const listDir = defineOp({
   example: `names = list_dir "site"`,
   params: { path: "path" },
   result: "list",
+  keepsPlace: true,
   raises: READ_ERRORS,
   effects: ({ path }) => [reads(path)],
   model({ path }, context) {
@@ -354,6 +355,7 @@ export const glob = defineOp({
   example: `pages = glob "site/**/*.html"`,
   params: { pattern: "path" },
   result: "list",
+  keepsPlace: true,
   effects: ({ pattern }, host) => globRoots(pattern, host.pathStyle()).map(reads),
   model: ({ pattern }, context) => new UnknownList(globMatch(pattern, context)),
 });

@@ -41,6 +41,7 @@ export const pathClean = defineOp({
   example: `path = path_clean "a//b/../c/"`,
   params: { path: "path" },
   result: "text",
+  keepsPlace: true,
   evaluate: ({ path }, host) => cleanPath(path, host.pathStyle()),
   model: ({ path }, context) => loosen(cleanPath(path, context.pathStyle()), context),
 });
@@ -129,6 +130,7 @@ export const pathAbs = defineOp({
   kind: "host",
   params: { path: "path" },
   result: "text",
+  keepsPlace: true,
   evaluate: ({ path }, host) => absolutePath(path, host),
   model: ({ path }, context) => absoluteModel(path, context),
 });

@@ -133,6 +133,9 @@ export const split = defineOp({
   model: ({ text }, context) => new UnknownList(madeFrom([text], context)),
 });
 
+/** A list that a loop keeps adding to must stop growing in an analysis. */
+const MOST_EXACT_ITEMS = 64;
+
 export const list = defineOp({
   name: "list",
   summary: "Give a list of the words. A word that is a list adds each of its items.",
@@ -141,7 +144,15 @@ export const list = defineOp({
   result: "list",
   resultSize: ({ words }) => words.reduce((size: number, word) => size + toText(word).length + 1, 0),
   evaluate: ({ words }) => words.flatMap((word) => (hasItems(word) ? itemsOf(word) : [word])),
-  model: ({ words }, context) => new UnknownList(context.derive(words)),
+  model({ words }, context) {
+    const parts = words.map((word) => {
+      if (word instanceof UnknownList) return word.items;
+      return word instanceof Pattern ? [word] : slotsOf(word);
+    });
+    const texts = words.flatMap((word, index) => parts[index] ?? (word instanceof UnknownList ? word.item : []));
+    const isExact = !parts.includes(undefined) && texts.length <= MOST_EXACT_ITEMS;
+    return new UnknownList(context.merge(texts), false, isExact ? texts : undefined);
+  },
 });
 
 export const join = defineOp({

@@ -1,0 +1,55 @@
+// The file's manifest together with the `requires` blocks of its commands.
+import type { Command, Manifest, Program } from "../ir.ts";
+import { type Span } from "../source.ts";
+import { reachable } from "../syntax/graph.ts";
+
+export function uniteManifests(manifests: readonly (Manifest | undefined)[]): Manifest | undefined {
+  const all = manifests.filter((manifest) => manifest !== undefined);
+  if (all.length < 2) return all[0];
+  const united = <Item>(pick: (manifest: Manifest) => Iterable<Item>): Item[] => all.flatMap((each) => [...pick(each)]);
+  return {
+    blocks: united(({ blocks }) => blocks),
+    holds: new Set(united(({ holds }) => holds)),
+    bin: united(({ bin }) => bin),
+    env: united(({ env }) => env),
+    host: united(({ host }) => host),
+    read: united(({ read }) => read),
+    write: united(({ write }) => write),
+    path: united(({ path }) => path),
+    os: united(({ os }) => os),
+    arch: united(({ arch }) => arch),
+  };
+}
+
+const declared = new WeakMap<Program, Manifest | undefined>();
+
+/** Every entry of every block, for whatever lists them. No run is held to all of them at once. */
+export function allRequirements(program: Program): Manifest | undefined {
+  if (!declared.has(program))
+    declared.set(program, uniteManifests([program.manifest, ...program.allCommands.map(({ manifest }) => manifest)]));
+  return declared.get(program);
+}
+
+/** Whether the text at this place is held to a manifest however it is reached. */
+export function isUnderManifest({ manifest, allCommands }: Program, { file, start }: Span): boolean {
+  if (manifest?.holds.has(file)) return true;
+  return allCommands.some(
+    ({ manifest: own, extent }) => own && extent.file === file && extent.start <= start && start < extent.end,
+  );
+}
+
+/** A `requires` block, with the command that holds it unless it is the file's. */
+export interface Requirements {
+  readonly manifest: Manifest;
+  readonly command?: Command;
+}
+
+/** What is preflighted when this command is invoked: the file's manifest, its own block, and those of all that it needs. */
+export function requirementsOf(program: Program, invoked: Command): Requirements[] {
+  const commands =
+    allRequirements(program) === program.manifest
+      ? []
+      : reachable([invoked], ({ needs }) => needs.map(({ command }) => command));
+  const own = [...commands].flatMap((command) => (command.manifest ? { manifest: command.manifest, command } : []));
+  return program.manifest ? [{ manifest: program.manifest }, ...own] : own;
+}
