@@ -5,7 +5,7 @@ export interface Settings {
   /** How long to go on sampling one process. Each gets three samples at least. */
   readonly budgetMs: number;
   /** Whether to measure the row of this name. */
-  wanted(name: string): boolean;
+  readonly wanted: (name: string) => boolean;
   /** A directory of shell scripts. */
   readonly scripts: string | undefined;
 }
