@@ -16,10 +16,7 @@ end
 
 # Greet someone
 command hello
-<<<<<<< HEAD
     alias hi
-=======
->>>>>>> 87015fc (Write the examples, the starter file and the rules' samples in the short forms)
     arg who
         type string
         default "world"
