@@ -1,12 +1,4 @@
-import {
-  type Manifest,
-  type Restriction,
-  show,
-  showPlace,
-  spanText,
-  toText,
-  type WordRequirement,
-} from "../../language/mod.ts";
+import { allRequirements, type Program, type Restriction, show, showPlace, spanText, toText, type WordRequirement } from "../../language/mod.ts";
 import type { Entry } from "../facts.ts";
 
 interface Named {
@@ -16,6 +8,7 @@ interface Named {
 
 /** The manifest, with the keys of the JSON report. */
 export interface Declared {
+  /** Whether there is a top-level block. The lists also hold the entries of commands' own blocks. */
   readonly declared: boolean;
   readonly bin: readonly (Named & { readonly alias: string; readonly hash: string; readonly hash_file: string })[];
   readonly env: readonly Named[];
@@ -41,11 +34,12 @@ function showRequirement(requirement: WordRequirement, entries: readonly Entry[]
   return only !== undefined && other === undefined ? only : spanText(value.span).replace(/^(["'`])(.*)\1$/s, "$2");
 }
 
-export function describeManifest(manifest: Manifest | undefined, entries: readonly Entry[]): Declared {
+export function describeManifest(program: Program, entries: readonly Entry[]): Declared {
+  const manifest = allRequirements(program);
   if (!manifest) return { declared: false, bin: [], env: [], host: [], read: [], write: [], os: [], arch: [] };
   const shown = (requirement: WordRequirement): string => showRequirement(requirement, entries);
   return {
-    declared: true,
+    declared: program.manifest !== undefined,
     bin: manifest.bin.map(({ name, alias = "", hash, hashFile, optional }) => ({
       name,
       alias,

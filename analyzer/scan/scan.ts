@@ -1,12 +1,4 @@
-import {
-  allRequirements,
-  type Command,
-  type Note,
-  type Program,
-  readsEnv,
-  type SourceFile,
-  type Template,
-} from "../../language/mod.ts";
+import { type Command, type Note, type Program, readsEnv, type SourceFile, type Template } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Fact, ScriptCoverage } from "../facts.ts";
 import { SCAN } from "../presets.ts";
@@ -167,7 +159,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     ...rate(traits.file),
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,
-    declared: describeManifest(allRequirements(program), analysis.entries),
+    declared: describeManifest(program, analysis.entries),
     inferred: inferFrom(usesOfAll(facts), catchForwards(analysis)),
     described: inferFrom(usesOfAll(facts.filter((fact) => !hasUnknownReach(fact))), catchForwards(analysis)),
     undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),

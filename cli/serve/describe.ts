@@ -1,19 +1,6 @@
 // A program as clients are told of it. Values are given as the source spells them, so no host variable is filled in.
 import { reportedSecrets, type Risk, type ScanReport } from "../../analyzer/mod.ts";
-import {
-  type Arg,
-  type ArgType,
-  blankOut,
-  type Call,
-  isSecretName,
-  MASK,
-  type Program,
-  type Redactor,
-  secretSpans,
-  spanText,
-  toText,
-  type Word,
-} from "../../language/mod.ts";
+import { type Arg, type ArgType, blankOut, type Call, createMasker, isSecretName, MASK, type Program, type Redactor, secretSpans, spanText, toText, type Word } from "../../language/mod.ts";
 import type { Rated } from "../scan/mod.ts";
 import { publicCommands } from "./request.ts";
 
@@ -61,6 +48,11 @@ function shown(value: Word | Call, redact: Redactor): string {
   return value.kind === "literal" ? toText(value.value) : source.replace(/^(["'`])(.*)\1$/s, "$2");
 }
 
+function givenValue({ given }: Program, name: string): string | undefined {
+  const value = given?.get(name);
+  return value !== undefined && isSecretName(name) ? MASK : value && createMasker().mask(value);
+}
+
 /** Text that is not of the type, such as a placeholder or a mask, stays text. */
 export function typedValue(type: ArgType, text: string): string | number | boolean {
   if (type === "bool" && /^(true|false|0|1)$/.test(text)) return text === "true" || text === "1";
@@ -94,7 +86,7 @@ export function describeProgram({ file, report }: Rated): ProgramInfo {
     description: program.about,
     version: program.version,
     path: file,
-    globals: Object.fromEntries([...program.globals].map(([name, { value }]) => [name, shown(value, redact)])),
+    globals: Object.fromEntries([...program.globals].map(([name, { value }]) => [name, givenValue(program, name) ?? shown(value, redact)])),
     catch: program.catch !== undefined,
     commands: publicCommands(program).map(([name, command]) => ({
       name,

@@ -31,8 +31,10 @@ export function allRequirements(program: Program): Manifest | undefined {
 }
 
 /** Whether the text at this place is held to a manifest however it is reached. */
-export function isUnderManifest({ manifest, allCommands }: Program, { file, start }: Span): boolean {
+export function isUnderManifest(program: Program, { file, start }: Span): boolean {
+  const { manifest, allCommands } = program;
   if (manifest?.holds.has(file)) return true;
+  if (allRequirements(program) === manifest) return false;
   return allCommands.some(
     ({ manifest: own, extent }) => own && extent.file === file && extent.start <= start && start < extent.end,
   );
