@@ -1,4 +1,13 @@
-import { allRequirements, type Program, type Restriction, show, showPlace, spanText, toText, type WordRequirement } from "../../language/mod.ts";
+import {
+  allRequirements,
+  type Program,
+  type Restriction,
+  show,
+  showPlace,
+  spanText,
+  toText,
+  type WordRequirement,
+} from "../../language/mod.ts";
 import type { Entry } from "../facts.ts";
 
 interface Named {

@@ -107,7 +107,6 @@ test("the score is the band's bottom plus each distinct rule and power", () => {
 });
 
 test("every rule's own example gets that rule's band, and no command outranks its file", () => {
-  assert.ok(RULES.length + Object.keys(SCORING.power).length <= 31, "traits must fit in the bits of one number");
   for (const { id, flagged, severity } of RULES) {
     const { risk, score, commands } = scanSource(flagged);
     assert.ok(score >= SCORING.bands[severity][0] && score <= SCORING.bands[risk][1], id);

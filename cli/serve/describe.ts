@@ -1,6 +1,20 @@
 // A program as clients are told of it. Values are given as the source spells them, so no host variable is filled in.
 import { reportedSecrets, type Risk, type ScanReport } from "../../analyzer/mod.ts";
-import { type Arg, type ArgType, blankOut, type Call, createMasker, isSecretName, MASK, type Program, type Redactor, secretSpans, spanText, toText, type Word } from "../../language/mod.ts";
+import {
+  type Arg,
+  type ArgType,
+  blankOut,
+  type Call,
+  createMasker,
+  isSecretName,
+  MASK,
+  type Program,
+  type Redactor,
+  secretSpans,
+  spanText,
+  toText,
+  type Word,
+} from "../../language/mod.ts";
 import type { Rated } from "../scan/mod.ts";
 import { publicCommands } from "./request.ts";
 
@@ -86,7 +100,9 @@ export function describeProgram({ file, report }: Rated): ProgramInfo {
     description: program.about,
     version: program.version,
     path: file,
-    globals: Object.fromEntries([...program.globals].map(([name, { value }]) => [name, givenValue(program, name) ?? shown(value, redact)])),
+    globals: Object.fromEntries(
+      [...program.globals].map(([name, { value }]) => [name, givenValue(program, name) ?? shown(value, redact)]),
+    ),
     catch: program.catch !== undefined,
     commands: publicCommands(program).map(([name, command]) => ({
       name,

@@ -112,5 +112,8 @@ export async function tryValues(globals: readonly Global[], scope: Scope): Promi
 
 /** Works out the values that an earlier run has read under these names, so that they can be compared. */
 export function tryValuesNamed(names: readonly string[], scope: Scope): Promise<void> {
-  return tryValues(names.flatMap((name) => scope.state.globals.get(name) ?? []), scope);
+  return tryValues(
+    names.flatMap((name) => scope.state.globals.get(name) ?? []),
+    scope,
+  );
 }
