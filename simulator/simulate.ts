@@ -14,6 +14,7 @@ import {
   PerchError,
   type Program,
   show,
+  unaliased,
 } from "../language/mod.ts";
 import type { NamedHost } from "./hosts.ts";
 import type { SimulatedRun } from "./report.ts";
@@ -34,7 +35,7 @@ type Named = readonly [name: string, value: string];
 function chosenCommands(program: Program, name: string | undefined): [name: string, command: Command][] {
   const offered = [...program.commands].filter(([, command]) => isPublic(command));
   if (name === undefined) return offered;
-  const command = offered.find(([offer]) => offer === name)?.[1] ?? program.catch;
+  const command = offered.find(([offer]) => offer === unaliased(program, name))?.[1] ?? program.catch;
   if (command) return [[name, command]];
   const [near] = nearNames(
     name,

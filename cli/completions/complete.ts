@@ -1,7 +1,7 @@
 // Answers the completion scripts. Given the words of a command line, the last one unfinished, it prints what that one
 // could become, each with a tab and a summary. When it prints nothing, the shell offers file names.
 import { homedir } from "node:os";
-import { type Arg, type Command, hasPlaceFor } from "../../language/mod.ts";
+import { aliasesOf, type Arg, type Command, hasPlaceFor } from "../../language/mod.ts";
 import {
   COMMON_FLAGS,
   defineTool,
@@ -32,7 +32,12 @@ function plain(names: readonly string[], prefix = ""): Entry[] {
 
 function commandsOf({ files, policy }: Pick<Invocation, "files" | "policy">): Command[] {
   const found = files.length > 0 ? findFile(files) : findDefaultFile();
-  return found && found.path !== "-" ? publicCommands(loadFile(found, policy).program) : [];
+  if (!found || found.path === "-") return [];
+  const { program } = loadFile(found, policy);
+  return publicCommands(program).flatMap((command) => [
+    command,
+    ...aliasesOf(program, command.name).map((name) => ({ ...command, name })),
+  ]);
 }
 
 /** What `--set` can name. */

@@ -96,6 +96,17 @@ function mainCommand({ program }: OpenedCommand): string | undefined {
   return main && isPublic(main) ? main.name : undefined;
 }
 
+/** The file's `default` runs where no command is named, and takes the flags of a script that has no `main`. */
+function withDefault(opened: OpenedCommand, { help, flags, asScript }: RunInvocation): OpenedCommand {
+  const { program } = opened;
+  const name = program.default?.text;
+  const hasFlagsForMain =
+    (asScript || globalThis.perchStandalone) && opened.name === "main" && opened.args[0]?.startsWith("-");
+  const isForMain = hasFlagsForMain && !mainCommand(opened);
+  if (name === undefined || help || flags.list || (opened.name !== undefined && !isForMain)) return opened;
+  return { ...opened, name, command: program.commands.get(name) };
+}
+
 /** In a script or a built program, a flag that `main` takes is its own, even if perch has one of that name. */
 function settleFlags(given: RunInvocation, built: Program | undefined): RunInvocation {
   const { yielded, files, policy } = given;
@@ -115,12 +126,11 @@ async function run(given: RunInvocation): Promise<number> {
   if (flags.version) return show(`${built ? escapeText(built.program.version) : `perch ${VERSION}`}\n`);
   if (invocation.help && !built && words.length + files.length === 0 && !findDefaultFile()) return show(USAGE);
 
-  const opened = openCommand(invocation, built?.program);
+  const opened = withDefault(openCommand(invocation, built?.program), invocation);
   const { program, command } = opened;
   const help = invocation.help || opened.help;
   if (flags.list) return show(renderList(opened, flags.json));
-  const implied = program.default?.text ?? (invocation.asScript || built ? mainCommand(opened) : undefined);
-  const name = opened.name ?? (help ? undefined : implied);
+  const name = opened.name ?? ((invocation.asScript || built) && !help ? mainCommand(opened) : undefined);
   const launcher = built ? escapeText(basename(built.exePath)) : "perch";
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
@@ -132,7 +142,7 @@ async function run(given: RunInvocation): Promise<number> {
     throw new UsageError(`--watch cannot be combined with ${flags.ask ? "--ask" : "--dry-run"}`);
   const { signal, force } = interruptOnSignals();
   const options = { jobs, signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
-  const reopen = () => ({ ...openCommand(invocation, built?.program), name });
+  const reopen = () => ({ ...withDefault(openCommand(invocation, built?.program), invocation), name });
   const status = watch
     ? await runWatching({ ...opened, name }, reopen, signal, (now, round) =>
         execute(now, name, flags, { ...options, ...round }),

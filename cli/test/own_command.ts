@@ -1,14 +1,14 @@
 // `perch test` in a file that has no tests, but a command of that name.
 import { existsSync, statSync } from "node:fs";
 import { testsOf } from "../../interpreter/mod.ts";
-import { isPublic, type Program } from "../../language/mod.ts";
+import { isPublic, type Program, unaliased } from "../../language/mod.ts";
 import { enterDirectories, LoadError, openCommand, parseInvocation, type Tool, UsageError } from "../frame/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
 
 const RUN_SPEC = { name: "", summary: "", command: "flags-first", flags: RUN_FLAGS } as const;
 
-export function hasTestCommand({ commands }: Program): boolean {
-  const command = commands.get("test");
+export function hasTestCommand(program: Program): boolean {
+  const command = program.commands.get(unaliased(program, "test"));
   return command !== undefined && isPublic(command);
 }
 
@@ -40,7 +40,10 @@ export function ownCommandLine(spec: Tool["spec"], argv: readonly string[], plac
     line = ["-f", path, ...line.toSpliced(line.indexOf(path), 1)];
   }
   const opened = attempt(() => openCommand(parseInvocation(RUN_SPEC, line)));
-  return opened?.name === "test" && hasTestCommand(opened.program) && testsOf(opened.program).length === 0
+  return opened &&
+    opened.name === unaliased(opened.program, "test") &&
+    hasTestCommand(opened.program) &&
+    testsOf(opened.program).length === 0
     ? line
     : undefined;
 }

@@ -50,6 +50,12 @@ test("--complete offers what may stand at the last word", () => {
   assert.deepEqual(offered("-f", ""), []);
 });
 
+test("--complete knows aliases, and names with a colon", () => {
+  const place = project("# Mend it\ncommand lint:fix\n    alias lf\n    arg all bool\n    print all\nend\n");
+  assert.equal(place.run(["--complete", "--", "l"]).stdout, "lint:fix\tMend it\nlf\tMend it\n");
+  assert.equal(place.run(["--complete", "--", "lf", "-"]).stdout, "-all\t\n");
+});
+
 test("--completions refuses a shell that it does not know", () => {
   assert.equal(project().run(["--completions", "csh"]).status, 2);
 });
