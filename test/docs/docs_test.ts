@@ -10,6 +10,14 @@ import { blocksOf, commandsOf, isAsShown, PAGES, pageText, proseOf } from "./blo
 const fileOf = ({ marks }) => marks.find((mark) => mark.startsWith("file="))?.slice("file=".length);
 const isWholeFile = ({ language, marks }) => language === "perch" && !marks.includes("fragment");
 
+/** The guide makes commits, and a test's home directory has no git settings. */
+const GIT_IDENTITY = {
+  GIT_AUTHOR_NAME: "tester",
+  GIT_AUTHOR_EMAIL: "tester@perch.example",
+  GIT_COMMITTER_NAME: "tester",
+  GIT_COMMITTER_EMAIL: "tester@perch.example",
+};
+
 function placeFor(blocks) {
   const place = project();
   cpSync(join(ROOT, "examples"), join(place.dir, "examples"), { recursive: true });
@@ -49,7 +57,7 @@ for (const page of PAGES) {
       for (const block of blocks) {
         if (fileOf(block)) place.write(fileOf(block), block.text);
         for (const { command, shown } of isRun(block) ? commandsOf(block) : []) {
-          const { stdout } = place.exec("bash", ["-c", `exec 2>&1\n${command}`]);
+          const { stdout } = place.exec("bash", ["-c", `exec 2>&1\n${command}`], { env: GIT_IDENTITY });
           assert.ok(isAsShown(stdout, shown), `${page}:${block.line}: \`${command}\` printed:\n${stdout}`);
         }
       }
