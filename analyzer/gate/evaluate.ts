@@ -46,6 +46,7 @@ function startShell(text: Text, frontEnd: FrontEnd): Shell {
     inFunction: false,
     tested: false,
     startedBy: [],
+    calls: [],
     aliases: [],
   };
 }

@@ -8,6 +8,7 @@ import {
   isSamePlace,
   joinTexts,
   known,
+  loneHole,
   mayBeEmpty,
   type Place,
   placeOf,
@@ -165,7 +166,25 @@ function fileName(place: Place): string {
   return origin?.source === "env" && origin.name !== "*" ? `\${${origin.name}}` : showPlace(place);
 }
 
+const CHECKSUM_FILE = /(?:sums?|\.sha\d*|\.asc|\.sig)(?:\.txt)?$/i;
+
+/** For a download, whether its address is that of a checksum or a signature. */
+function isChecksum(content: Text): boolean | undefined {
+  const [origin, another] = loneHole(content)?.origins ?? [];
+  return origin?.source === "network" && !another ? CHECKSUM_FILE.test(origin.name) : undefined;
+}
+
+/** What the file may hold under another name. An archive and its checksums are two files, however alike their names. */
+function contentsOfAliases(current: Case, place: Place, own: readonly Text[]): Text[] {
+  const kinds = new Set(own.map(isChecksum).filter((kind) => kind !== undefined));
+  const others = aliasesOf(current, place).flatMap(contentsBeneath);
+  return kinds.size === 1 ? others.filter((content) => isChecksum(content) !== !kinds.has(true)) : others;
+}
+
 function aliasesOf(current: Case, place: Place): FileNode[] {
+  // A path that the user gives whole is not taken for one of the run's own files.
+  const origins = typeof place.anchor === "string" || place.segments.length > 0 ? [] : place.anchor.origins;
+  if (origins.length > 0 && origins.every(({ source }) => source === "argument")) return [];
   const others = otherSpellings(place).map((other) => lookUp(current.files(), other));
   return [...lookAlikes(current.files(), place), ...others];
 }
@@ -175,8 +194,8 @@ export function contentsAt(current: Case, place: Place): readonly Text[] {
   const foreign = (): Text => unknownText(current, "file", fileName(place));
   if (!tracksFiles(current)) return [foreign()];
   const node = nodeAt(current, place);
-  const nodes = current.analysis.preset.trustsFiles ? [node] : [node, ...aliasesOf(current, place)];
-  const own = nodes.flatMap(contentsBeneath);
+  const direct = contentsBeneath(node);
+  const own = current.analysis.preset.trustsFiles ? direct : [...direct, ...contentsOfAliases(current, place, direct)];
   // Copying a tree into itself makes this list long, so it counts against the budget.
   current.analysis.steps += own.length >> 1;
   if (own.length === 0) return [foreign()];

@@ -105,6 +105,7 @@ function shellFor({ current, command }: ProgramStart, code: Code, site: Site, ex
     inFunction: false,
     tested: false,
     startedBy: command?.shell.startedBy ?? [],
+    calls: [],
     aliases: [],
   };
 }

@@ -85,3 +85,28 @@ test("an archive on the PATH is not taken to replace the system's programs", () 
     ["unverified-install"],
   );
 });
+
+test("a checksum counts where its file's name may be the archive's", () => {
+  const { findings } = scanScript(`${SH}set -e; f=/tmp/a$(uname)
+    curl -o "$f" "https://get.example/a"; curl -o "$f.sum" "https://get.example/a.sum"
+    [ "$(sha256sum "$f" | cut -c1-64)" = "$(cat "$f.sum")" ]; install "$f" /usr/bin/a`);
+  assert.deepEqual(findings, []);
+});
+
+test("a costly function that ends the shell is followed with the values of all its calls", () => {
+  const calls = Array.from({ length: 8 }, (_, index) => `ask || { host=h${index}.example; fatal; }`);
+  const { inferred, gaps } = scanScript(`${SH}trap 'touch "/opt/$last"' EXIT
+    cleanup() { ask || fatal; }
+    fatal() { for n in $(seq 60); do : $n; : $n; : $n; done; curl "https://$host/"; cleanup; last=fatal; exit 1; }
+    last=none; ${calls.join("\n")}`);
+  assert.deepEqual(gaps, []);
+  for (const index of calls.keys()) assert.ok(inferred.hosts.includes(`h${index}.example`), inferred.hosts.join());
+  assert.ok(inferred.write_roots.includes("/opt/fatal"));
+});
+
+test("a trap's function is not taken for a program", () => {
+  const { inferred } = scanScript(
+    `${SH}set -e; trap : EXIT; true | cat; finish() { :; }; trap finish EXIT; true | cat`,
+  );
+  assert.deepEqual(inferred.shell.bins, ["cat"]);
+});

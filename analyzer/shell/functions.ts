@@ -10,6 +10,7 @@ import { summarise } from "../solver/summaries.ts";
 import type { Command } from "./command.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { Exits } from "./exits.ts";
+import { postponeFatalCall } from "./fatal_calls.ts";
 import { restoreLocals } from "./locals.ts";
 import { functionAt, statusAt, variableAt } from "./locations.ts";
 import { afterReturn, mapResult, type Result, withAnyStatus } from "./results.ts";
@@ -110,6 +111,10 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
 
 /** `state` has the arguments as its positional parameters. */
 export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
+  return postponeFatalCall(shell, definition, state) ? {} : evaluateCall(shell, definition, range, state);
+}
+
+export function evaluateCall(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
   const { analysis, tables, exits } = shell;
   if (isOutOfBudget(analysis) && tables.evaluatedLate.size === tables.evaluatedLate.add(definition).size)
     return havocCommand(shell, range, state, `\`${definition.node.name}\` is called in too many ways`);
@@ -125,12 +130,13 @@ export function callFunction(shell: Shell, definition: Definition, range: ShellR
       span,
       generalises: spent > MAX_STEPS_TO_EXIT,
       argumentLocations: [variableAt(shell, "@")],
-      evaluateCallee: (input) => evaluateBody(shell, definition, input),
+      evaluateCallee: (input) => evaluateBody({ ...shell, calls: [...shell.calls, definition] }, definition, input),
     },
     withParts(readsStatus(definition) ? state : withAnyStatus(shell, state), { shadowed: undefined }),
     shell.context,
   );
   frame.visit = visit;
+  if (completion.break) tables.aborting.add(definition);
   tables.stepsToExit.set(
     definition,
     (completion.next ?? completion.failed) ? -Infinity : spent + analysis.steps - steps,

@@ -106,10 +106,12 @@ export function isKnownDirectory({ current, analysis }: Command, path: Text): bo
   return current.peek(analysis.locations.named("answers", question)) === true;
 }
 
+export const isReleaseFile = (path: Text): boolean => isAmong(known(path) ?? "", RELEASE_FILES);
+
 /** Sources a file that names the system, which sets a known list of variables. Gives false for any other file. */
 export function sourceReleaseFile(command: Command, path: Text): boolean {
   const { current, analysis } = command;
-  if (!isAmong(known(path) ?? "", RELEASE_FILES)) return false;
+  if (!isReleaseFile(path)) return false;
   const described = releaseVariables(command, known(path) ?? "");
   for (const [name, value] of described ?? []) current.write(variableAt(command, name), value);
   if (described) return true;

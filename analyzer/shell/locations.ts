@@ -18,6 +18,8 @@ export const aliasAt = (owner: Owner, name: string): Location =>
 /** The traps of all signals but `EXIT` are kept together, since any of them may run at any time. */
 export const trapAt = (owner: Owner, event: "exit" | "signal"): Location =>
   owner.analysis.locations.ofKind("shellVariables", "trap on", event);
+/** The functions that end the shell, whose calls have been put off. */
+export const fatalCallAt = (owner: Owner): Location => variableAt(owner, "fatal call");
 export const directoryStackAt = (owner: Owner): Location => variableAt(owner, "directory stack");
 
 /** What `getopts` has last set `OPTIND` to, for the present positional parameters. */

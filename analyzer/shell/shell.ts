@@ -64,6 +64,8 @@ export class ShellTables {
   readonly unsetByCallees = new Set<string>();
   /** The work spent on each function that has never returned, such as one that reports a fatal error. */
   readonly stepsToExit = new Map<Definition, number>();
+  /** The functions in which bash may give up a command, and go on with the next line at the top level. */
+  readonly aborting = new Set<Definition>();
   branchings = 0;
 }
 
@@ -103,6 +105,8 @@ export interface Shell {
   readonly mayBeTested?: boolean;
   /** The code that has led here, outermost first. */
   readonly startedBy: readonly Code[];
+  /** The functions that have led here. */
+  readonly calls: readonly Definition[];
   /** The aliases that are being expanded. */
   readonly aliases: readonly string[];
 }

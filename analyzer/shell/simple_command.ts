@@ -4,6 +4,7 @@ import { type State, valueAt } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { isUncheckedDownload } from "../models/programs/origins.ts";
+import { behaviourOf } from "../models/programs/table/mod.ts";
 import { isAmong, showPath } from "../models/programs/words.ts";
 import { derive } from "../solver/holes.ts";
 import { applyAssignment, type Assignment, expandAssignment } from "./assignments.ts";
@@ -83,6 +84,13 @@ function fromFirstWord({ current }: Command, fields: readonly Argument[]): reado
   return [first, ...earlier, ...others];
 }
 
+/** A trap runs on the states of all times joined, so there its own function may seem to be a program. */
+function isHandlerBeforeDefinition({ shell }: Command, name: string): boolean {
+  const { code, tables, analysis } = shell;
+  if (code.run.runner !== "`trap`" || analysis.host.isDescribed || code.script.source.trim() !== name) return false;
+  return !behaviourOf(name) && tables.definitions.items.some(({ node }) => node.name === name);
+}
+
 /** Runs what the first word names. `command` and `exec` pass over functions. */
 export function dispatch(command: Command, all: readonly Argument[], withFunctions = true): Outcome {
   const fields = fromFirstWord(command, all);
@@ -94,6 +102,7 @@ export function dispatch(command: Command, all: readonly Argument[], withFunctio
   const outcome =
     (withFunctions ? call(command, first.text, args) : undefined) ?? builtinOf(name)?.(command, args, name);
   if (outcome) return outcome;
+  if (isHandlerBeforeDefinition(command, name)) return endsWith(127);
   const isHandled =
     withFunctions && definitionOf(command, "command_not_found_handle") && !hasProgram(command, first.text);
   return (isHandled ? call(command, "command_not_found_handle", fields) : undefined) ?? runProgram(command, fields);

@@ -7,6 +7,7 @@ import { MAX_SELF_STARTS } from "../solver/limits.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, splitCommand } from "./command.ts";
 import { Exits } from "./exits.ts";
+import { evaluateFatalCalls } from "./fatal_calls.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import { afterReturn, eitherWay, ending, mapResult, type Result } from "./results.ts";
 import type { Code, Shell } from "./shell.ts";
@@ -61,11 +62,14 @@ export function leaveShell(shell: Shell, result: Result): Result {
   // A normal end is kept apart, so that what it has checked still counts afterwards.
   if (ok && exits.hasTrap(ok)) runExitTrap(shell, withoutTraps(shell, ok, ["signal"]));
   else exits.add({ ok });
+  evaluateFatalCalls(shell);
   const interrupted = exits.trapped.total();
   if (interrupted) {
     const handled = afterTrap(shell, "signal", interrupted);
+    evaluateFatalCalls(shell);
     const all = joinMaybe(analysis, exits.trapped.total(), handled);
     if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
+    evaluateFatalCalls(shell);
   }
   return { ok: exits.ok.total(), failed: exits.failed.total() };
 }

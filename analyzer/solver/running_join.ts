@@ -28,6 +28,10 @@ export class RunningJoin {
     this.parts.push(part);
   }
 
+  clear(): void {
+    this.parts = [];
+  }
+
   total(): State | undefined {
     let [state, count]: [State | undefined, number] = [undefined, 0];
     for (const part of this.parts.toReversed()) {

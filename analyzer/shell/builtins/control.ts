@@ -2,7 +2,7 @@
 import { joinTexts, known, loneHole, type Text } from "../../../language/mod.ts";
 import { abstractValue } from "../../domain/store.ts";
 import { shellCodeIn } from "../../models/programs/run_file.ts";
-import { cut } from "../../models/programs/words.ts";
+import { baseName, cut, literal } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
 import { calculate } from "../arithmetic.ts";
 import { loadCode } from "../code.ts";
@@ -10,7 +10,7 @@ import { type Command, EITHER, endsWith, OK, type Outcome, wholeNumber } from ".
 import { Subject } from "../comparisons.ts";
 import { pendingInput } from "../descriptors.ts";
 import { asArguments, type Field, withoutVanished, withWildcards } from "../fields.ts";
-import { sourceReleaseFile } from "../host_questions.ts";
+import { isReleaseFile, sourceReleaseFile } from "../host_questions.ts";
 import { aliasAt, trapAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { runProgram } from "../programs.ts";
@@ -69,7 +69,9 @@ const source: Builtin = (command, [file, ...args], name) => {
   const path = withWildcards(file?.text ?? "");
   const call = callFor(command, name, [], pendingInput(command));
   const run = shellCodeIn(call, path);
-  const isForeign = loneHole(run.code)?.origins.every(({ source: from }) => from === "file") === true;
+  // An archive that is unpacked at the root is not taken to replace the file that names the system.
+  const isSystems = isReleaseFile(path) && !call.context.mayHaveStored(literal(baseName(path)), true);
+  const isForeign = isSystems || loneHole(run.code)?.origins.every(({ source: from }) => from === "file") === true;
   if (isForeign) call.read(path);
   // If the file is missing, bash goes on and dash exits.
   command.mayFail = !run.file || (name === "source" && command.shell.dialect !== "bash");

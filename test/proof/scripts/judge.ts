@@ -1,5 +1,5 @@
 // One script, held to its real runs.
-import { runInNewContext } from "node:vm";
+import { createContext, Script } from "node:vm";
 import { scriptEffects } from "../../../analyzer/gate/mod.ts";
 import { analyze, check, SCAN } from "../../../analyzer/mod.ts";
 import { loadScript, memoryReader } from "../../../language/mod.ts";
@@ -18,9 +18,11 @@ export interface Judgement {
 /** Most of these scripts take milliseconds, so an analysis that takes this long will not end. */
 const HANG_MS = 120_000;
 
+const [CONTEXT, WORK] = [createContext(), new Script("work()")];
+
 /** Only a script's timeout can interrupt synchronous code. */
 function inTime<Result>(work: () => Result): Result {
-  return runInNewContext("work()", { work }, { timeout: HANG_MS, displayErrors: false });
+  return WORK.runInContext(Object.assign(CONTEXT, { work }), { timeout: HANG_MS, displayErrors: false });
 }
 
 export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
