@@ -14,10 +14,12 @@ import {
   suffixOf,
   type Text,
 } from "../../language/mod.ts";
+import { valueAt } from "../domain/state.ts";
 import type { Case } from "../solver/case.ts";
 import { MAX_EXCLUDED } from "../solver/limits.ts";
 import { equals, limit } from "../solver/refinement.ts";
 import { accepts, ANY_CHARACTER, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
+import { variableAt } from "./locations.ts";
 
 const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
 
@@ -49,7 +51,16 @@ export class Subject {
     if (!mayBe(text, literal)) return false;
     const answer = current.either();
     this.become(hole, answer ? literal : concat({ ...hole, not: [...(hole.not ?? []), literal].slice(-MAX_EXCLUDED) }));
+    if (literal === "" && !answer) this.keepInVariable(hole);
     return answer;
+  }
+
+  /** If other paths assign the variable, they assume nothing of the inherited value, and the join would forget this. */
+  private keepInVariable({ id }: Hole): void {
+    const { current } = this;
+    const location = id.startsWith("env:") ? variableAt(current, id.slice("env:".length)) : undefined;
+    if (location && valueAt(current.state, location)?.absent && current.read(location) === undefined)
+      current.write(location, this.text);
   }
 
   matches(pattern: ShellPattern): boolean {

@@ -4,7 +4,7 @@ import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
-import { type Command, splitByTest, splitCommand } from "./command.ts";
+import { type Command, OK, splitByTest, splitCommand } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { evaluateAsDash } from "./dash_reading.ts";
 import { expandPattern, expandText, expandWord } from "./expansion.ts";
@@ -12,7 +12,7 @@ import { evaluateList } from "./lists.ts";
 import { functionAt } from "./locations.ts";
 import { evaluateFor, evaluateWhile } from "./loops.ts";
 import { noteOverwrite } from "./observations/overwrites.ts";
-import { followPathTest } from "./observations/path_states.ts";
+import { followPaths, followPathTest } from "./observations/path_states.ts";
 import { applyRedirections } from "./redirections.ts";
 import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
@@ -155,7 +155,9 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
   if (!first) return evaluateCompound(shell, node, state);
   return splitCommand<void>(shell, first, state, {
     run(command) {
+      const before = command.current.state;
       applyRedirections(command, node.redirections);
+      followPaths(command, node, before, OK);
       if (shell.analysis.preset.tracksDataFlow) noteOverwrite(command, node);
     },
     keyOf: () => "",

@@ -22,7 +22,7 @@ import { uncoveredLocal } from "./locals.ts";
 import { aliasAt, optionAt, substitutionStatusAt, variableAt } from "./locations.ts";
 import { blurred, isMessage } from "./messages.ts";
 import { noteAccidents } from "./observations/accidents.ts";
-import { followPaths } from "./observations/path_states.ts";
+import { followPaths, keepPaths } from "./observations/path_states.ts";
 import { observeCall } from "./observations/record.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
@@ -192,7 +192,7 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
   if (command.analysis.preset.tracksDataFlow) noteAccidents(command, node, fields, firstFact);
   // dash reads `&>` as `&` and `>`, and so does not wait for the status.
   const mayNotWait = shell.dialect !== "bash" && node.redirections.some(({ operator }) => operator.startsWith("&"));
-  return followPaths(command, node, before, mayNotWait && outcome.kind === "status" ? EITHER : outcome);
+  return followPaths(command, node, before, mayNotWait && outcome.kind === "status" ? EITHER : outcome, firstFact);
 }
 
 function keyOf(outcome: Outcome): string {
@@ -226,7 +226,7 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
     case "continue":
       return { jumps: [{ kind: outcome.kind, loops: outcome.loops, state: ending(shell, state, 0).ok ?? state }] };
     case "call": {
-      const result = callFunction(shell, outcome.definition, node, state);
+      const result = keepPaths(shell, outcome.definition, state, callFunction(shell, outcome.definition, node, state));
       const after = result.ok ?? result.failed;
       const name = uncoveredLocal(shell, state, after);
       if (!after || name === undefined) return result;

@@ -30,7 +30,9 @@ import type { Problem } from "../problem.ts";
 import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
 
 const SILENT = `cd mkdir rmdir rm mv cp ln touch chmod chown chgrp sleep unlink read [ test true false : shift unset exit
-  return local break continue`;
+  return local break continue chsh useradd usermod`;
+/** They write their version to the standard error. */
+const VERSION_ON_ERROR = /^(?:java -version|nginx -[vV]|ssh -V|python2[.\d]* (?:-V|--version))$/;
 const PRINTS_DATA =
   "date wc grep egrep uname whoami id hostname pwd expr stat du df ps pgrep seq nproc test [ diff cmp ping";
 const FILTERS = "grep egrep sed awk cut tr wc sort head tail rev bc";
@@ -41,6 +43,17 @@ function isSilentProgram(node: ShellCommand): boolean {
   if (isAmong(name, SILENT)) return !hasOption(node, /^-[a-z]*[vc]|^--(?:verbose|changes|help|version)|^-$/);
   if (isAmong(name, "grep egrep fgrep")) return hasOption(node, /^-[a-zA-Z]*q[a-zA-Z]*$|^--quiet$/);
   if (name === "sed") return hasOption(node, /^-i|^--in-place/);
+  if (VERSION_ON_ERROR.test(argvOf(node).map(literalOf).join(" "))) return true;
+  if (name === "tar")
+    return (
+      /^-?(?=\w*[xc])(?=\w*f$)[xczjJpf]+$/.test(literalOf(argvOf(node)[1])) &&
+      !hasOption(node, /^-$|^-\w*[vO]|^--|stdout/)
+    );
+  if (isAmong(name, "gzip gunzip bzip2 xz")) return operandsOf(node).length > 0 && !hasOption(node, /^-(?![dfk1-9]+$)/);
+  if (name === "unzip") return hasOption(node, /^-o?q+o?$/) && !hasOption(node, /^-\w*[pclvtZ]/);
+  if (name === "sort") return hasOption(node, /^-o$/);
+  if (name === "find") return hasOption(node, /^-delete$/) && !hasOption(node, /^-(?:f?print|ls|exec|ok)/);
+  if (name === "export") return argvOf(node).some(({ assignment }) => assignment);
   if (name === "cmp") return hasOption(node, /^-s$/);
   if (name === "wget")
     return !hasOption(node, /-$|stdout|^--(?:version|help)|^-[Vh]$|\$\{/) && operandsOf(node).length > 0;
@@ -153,6 +166,7 @@ function whyData(evidence: ScriptEvidence, node: ShellSimple, part: ShellPart | 
   const isText = (setter: ShellCommand): boolean =>
     setter.kind === "for" ||
     nameOf(setter) === "read" ||
+    (nameOf(stages[1] ?? node) !== "grep" && /^\d$/.test(namesReadBy(setter).join())) ||
     lastOf(setter).some((name) => !isAmong(name, "which type") && name !== "command");
   return isAlone && isFiltered && setters.every(isText) ? `the text that \`$${part.name}\` holds` : undefined;
 }
@@ -165,10 +179,10 @@ function judgeCommand(evidence: ScriptEvidence, node: ShellSimple): readonly [st
   if (/^\$\{\w+\}(?:\[.*\])?\+?=/.test(name))
     return [`${evidence.quote(first)} is run as a command, and assigns nothing`, assign];
   const isProgram = isWellKnownProgram(name) || isShellBuiltin(name) || evidence.functions.has(name);
-  const isVariable = lonePart(first)?.kind === "variable";
+  const isValue = isAmong(lonePart(first)?.kind ?? "", "variable substitution arithmetic");
   if (/^\w+$/.test(name) && !isProgram && /^\+?=(?!=)/.test(next))
     return [`\`${name}\` is run as a command, and is not assigned`, assign];
-  if (isVariable && node.words.length === 3 && isAmong(next, "= == != -eq -ne -lt -le -gt -ge"))
+  if (isValue && node.words.length === 3 && isAmong(next, "= == != -eq -ne -lt -le -gt -ge"))
     return [
       `${evidence.quote(first)} is run as a command`,
       "put a comparison in `[ … ]`, and write an assignment as `NAME=value`",
@@ -183,6 +197,22 @@ function judgeCommand(evidence: ScriptEvidence, node: ShellSimple): readonly [st
   );
   if (blank && !isProgram && node.words.length === 1)
     return [`after the blank, ${evidence.quote(first)} is run as a command and \`${blank.name}\` is not set`, assign];
+  const [prefix] = node.assignments;
+  const isOnlySetter = prefix && evidence.setters.get(prefix.name)?.length === 1 && evidence.namesRead.has(prefix.name);
+  const isCommandLine = isWellKnownProgram(literalOf(prefix?.values[0])) && /^[-+]/.test(name);
+  if (
+    prefix &&
+    (isCommandLine ||
+      (isOnlySetter &&
+        !isProgram &&
+        /[a-z]/.test(prefix.name) &&
+        /^[\w.,!-]+$/.test(name) &&
+        !prefix.name.includes("_proxy")))
+  )
+    return [
+      `after the blank, ${evidence.quote(first)} is run as a command and \`${prefix.name}\` is not set`,
+      "put text in quotes, and a command in `$(…)`",
+    ];
   const data = whyData(evidence, node, lonePart(first));
   return data === undefined
     ? undefined

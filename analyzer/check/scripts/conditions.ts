@@ -8,6 +8,7 @@ import {
   type ShellTest,
   type ShellWord,
 } from "../../../language/mod.ts";
+import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import {
   ancestorsOf,
@@ -61,6 +62,14 @@ export function primariesOf(node: ShellCommand): Primary[] {
   });
 }
 
+function isBesideComparison({ positions }: ScriptEvidence, node: ShellCommand): boolean {
+  const statement = positions.get(node)?.statement;
+  const primaries = commandsOf(statement ? [statement] : [])
+    .filter(isTest)
+    .flatMap(primariesOf);
+  return primaries.some(({ operands }) => operands.length === 2);
+}
+
 function judgeEmptiness(
   evidence: ScriptEvidence,
   node: ShellCommand,
@@ -76,6 +85,16 @@ function judgeEmptiness(
     return [`the word \`${spellingOf(operand.parts)}\` ${answer}`, "test the variable alone, with its `$`"];
   if (isAmong(literals, "false 0") && evidence.code.file)
     return [`\`${literals}\` is only text here, and ${answer}`, "write `false` without brackets"];
+  if (evidence.functions.has(literals) && textOf(operand) !== undefined)
+    return [`\`${literals}\` is only text here, and ${answer}`, "call the function without brackets"];
+  if (
+    /^[a-z]/i.test(literals) &&
+    literals !== "true" &&
+    textOf(operand) !== undefined &&
+    argvOf(node).length !== 4 &&
+    isBesideComparison(evidence, node)
+  )
+    return [`the word \`${literals}\` ${answer}`, "repeat the whole comparison for each value"];
   if (part?.kind === "arithmetic" || (part?.kind === "variable" && isAmong(part.name, "? #")))
     return [`a number ${answer}`, "compare it, as in `-eq 0`"];
   const values = evidence.valuesOf(part).map(known);
@@ -104,7 +123,17 @@ function judgePrimary(evidence: ScriptEvidence, node: ShellCommand, primary: Pri
   const isNumeric = isAmong(operator, "-eq -ne -lt -le -gt -ge");
   if (!isNumeric && !isAmong(operator, "= == !=")) return undefined;
   const word = [first, second].find((text) => text !== undefined && /[^\d\s+-]/.test(text));
-  if (isNumeric && node.kind === "test") return undefined;
+  const isQuotedText = (operand: Operand): boolean =>
+    /^[a-z]+$/i.test(textOf(operand) ?? "") &&
+    operand.parts.every((part) => "quoted" in part && part.quoted) &&
+    !evidence.setters.has(textOf(operand) ?? "");
+  if (isNumeric && node.kind === "test")
+    return operands.some(isQuotedText)
+      ? [
+          `\`${operator}\` takes \`${word}\` and any other text as 0, so this test has one answer`,
+          "compare text with `==`",
+        ]
+      : undefined;
   if (isNumeric && word !== undefined)
     return [
       `\`${word}\` is no number, so \`${operator}\` always fails`,
@@ -166,6 +195,18 @@ function judgeCombination(evidence: ScriptEvidence, node: ShellCommand): Verdict
 function judgeStatus(evidence: ScriptEvidence, node: ShellCommand): Verdict | undefined {
   const own = evidence.positions.get(node);
   if (!own || own.statement.first !== own.pipeline || !namesReadBy(node).includes("?")) return undefined;
+  const arms = own.parent?.kind === "if" ? own.parent.arms : [];
+  const [previous, more] = commandsOf(
+    arms[arms.findIndex(({ condition }) => condition[0] === own.statement) - 1]?.condition ?? [],
+  );
+  if (
+    previous &&
+    !more &&
+    isTest(previous) &&
+    namesReadBy(previous).includes("?") &&
+    !/(?:-eq|=) "?1\b|-ne 0|-gt 0/.test(evidence.quote(node))
+  )
+    return ["`$?` is the status of the test before this one, which is always 1 here", "keep the status in a variable"];
   const isCondition =
     own.parent?.kind === "if" && own.parent.arms[0]?.condition === own.list && own.list[0] === own.statement;
   const place = isCondition && own.parent ? evidence.positions.get(own.parent) : own;
@@ -196,6 +237,22 @@ function judgeForm(evidence: ScriptEvidence, node: ShellCommand): Verdict | unde
     spellingOf(argvOf(node).at(-1)?.parts ?? []).endsWith("]")
   )
     return ["`[` finds no `]` of its own, so it always fails", "put a blank before `]`"];
+  const [, program, argument] = argvOf(node)
+    .map(literalOf)
+    .filter((word) => word !== "!");
+  const isCommand =
+    program && (isWellKnownProgram(program) || evidence.functions.has(program) || program === "command");
+  if (
+    isCommand &&
+    argument !== "]" &&
+    argument !== undefined &&
+    !/^(?:[!=]?=|-(?:eq|ne|[lg][te]|[no]t|ef|a|o))$/.test(argument)
+  )
+    return [`a test does not run \`${program}\`, so it always fails`, "write the command without brackets"];
+  const parent = evidence.positions.get(node)?.parent;
+  const isAsked = parent?.kind === "if" && parent.arms.some(({ condition }) => commandsOf(condition).includes(node));
+  if (isAsked && /^`\(\( ?\$?\w+ ?= ?\d+ ?\)\)`$/.test(evidence.quote(node)))
+    return ["`=` assigns here, so this test has one answer", "write `==`"];
   const [redirection] = node.redirections;
   if (
     nameOf(node) === "[" &&

@@ -11,6 +11,7 @@ import {
 import { isAmong } from "../../models/programs/words.ts";
 import {
   ancestorsOf,
+  assignmentsOf,
   hasOption,
   literalOf,
   nameOf,
@@ -19,6 +20,7 @@ import {
   partsIn,
   spellingOf,
   withInner,
+  wordsIn,
 } from "../../shell/observations/syntax.ts";
 import type { Problem } from "../problem.ts";
 import { isTest, onlyAnswerOf, primariesOf } from "./conditions.ts";
@@ -97,12 +99,74 @@ function* stuckArms(evidence: ScriptEvidence, loop: Of<"while">): Generator<Prob
   }
 }
 
+/** Why a loop whose body does not leave it goes on, though its condition is not constant. */
+function whyNoProgress(evidence: ScriptEvidence, loop: Of<"while">): readonly [string, string] | undefined {
+  const inside = evidence.withCallees([loop]);
+  const [test, another] = commandsOf(loop.counts ? loop.condition.slice(1, 2) : loop.condition);
+  if (!test || another || inside.some((node) => isAmong(nameOf(node), "break exit return exec eval"))) return undefined;
+  const source = nameOf(test) === "read" ? test.redirections.find(({ operator }) => operator === "<") : undefined;
+  if (source) {
+    const path = spellingOf(source.target.parts);
+    const isChanged = inside.some(
+      (node) => node !== test && wordsIn(node).some(({ parts }) => spellingOf(parts) === path),
+    );
+    const isStream = /^\/(?:dev|proc|sys)\/|fifo|pipe|tty/i.test(
+      [path, ...evidence.valuesOf(lonePart(source.target)).map(show)].join("\n"),
+    );
+    return isChanged || isStream || evidence.script.source.includes("mkfifo")
+      ? undefined
+      : [
+          "each round opens the input anew and reads its first line, so this loop never ends",
+          "move the redirection after `done`",
+        ];
+  }
+  const bound = boundOf(evidence, test);
+  const changes = bound ? inside.filter((node) => bound.names.some((name) => namesSetBy(node).includes(name))) : [];
+  const steps = changes
+    .filter((node) => !loop.counts || !commandsOf(loop.condition.slice(0, 1)).includes(node))
+    .map((node) => stepOf(evidence, node, bound?.names[0] ?? ""));
+  const away = bound?.isUpper === loop.until ? "+" : "-";
+  return bound && steps.length > 0 && steps.every((step) => step === away)
+    ? [
+        `\`$${bound.names[0]}\` only moves away from its bound, so once entered this loop never ends`,
+        "turn the step or the comparison round",
+      ]
+    : undefined;
+}
+
+/** A comparison of a counter, which is the first name, with a bound. */
+function boundOf({ script }: ScriptEvidence, test: ShellCommand): { names: string[]; isUpper: boolean } | undefined {
+  const text = script.source.slice(test.start, test.end).replaceAll(/["${}[\]()]|^test /g, "");
+  const [, counter, operator = "", bound = ""] = /^\s*([a-z_]\w*)\s*(-[lg][te]|[<>]=?)\s*(\w+)\s*$/i.exec(text) ?? [];
+  return isTest(test) && counter ? { names: [counter, bound], isUpper: /^-l|^</.test(operator) } : undefined;
+}
+
+/** The sign of a command that only adds a number to the counter or takes one away. */
+function stepOf({ script }: ScriptEvidence, node: ShellCommand, name: string): string | undefined {
+  const text = script.source.slice(node.start, node.end).replaceAll(/^let |expr |["`${}()\s]/g, "");
+  const step = new RegExp(`^(?:${name}=${name}([-+])[1-9]\\d*|${name}([-+])(?:\\2|=[1-9]\\d*))$`).exec(text);
+  return step?.[1] ?? step?.[2];
+}
+
+/** A limit on the rounds whose counter stays at its start. */
+function* idleCounters(evidence: ScriptEvidence, loop: Of<"while">): Generator<Problem> {
+  const mayBeSetElsewhere = evidence.reached.some((node) => isAmong(nameOf(node), "eval . source"));
+  for (const test of mayBeSetElsewhere ? [] : withInner(loop).filter(isTest)) {
+    const [name = ""] = boundOf(evidence, test)?.names ?? [];
+    const [start, another] = evidence.setters.get(name) ?? [];
+    const isCounter = /^(?:[ijn]|tries|retries|attempts?|count(?:er)?|elapsed|waited|\w+_count)$/i.test(name);
+    if (start && !another && isCounter && start.start < loop.start && /=["']?[01]\b/.test(evidence.quote(start)))
+      yield evidence.problem(test, `nothing changes \`$${name}\`, so this limit is never reached`);
+  }
+}
+
 export function* endlessLoops(evidence: ScriptEvidence): Generator<Problem> {
   for (const node of evidence.reached) {
     if (node.kind !== "while") continue;
-    const why = whyEndless(evidence, node);
-    if (why === undefined) yield* stuckArms(evidence, node);
-    else yield evidence.problem(node.condition[0] ?? node, why);
+    const constant = whyEndless(evidence, node);
+    const why = constant === undefined ? whyNoProgress(evidence, node) : [constant];
+    if (why) yield evidence.problem(node.condition[0] ?? node, why[0] ?? "", why[1]);
+    else yield* [...stuckArms(evidence, node), ...idleCounters(evidence, node)];
   }
 }
 
@@ -113,9 +177,7 @@ function whyOneItem(evidence: ScriptEvidence, word: ShellWord): readonly [string
   if (part?.kind === "substitution" && part.quoted) return ["the quotes make all of the output one item", unquote];
   if (part?.kind === "variable" && !part.operator && !part.prefix) {
     const setters = evidence.setters.get(part.name) ?? [];
-    const assignments = setters.flatMap((node) =>
-      node.kind === "simple" ? [...node.assignments, ...node.words.flatMap(({ assignment }) => assignment ?? [])] : [],
-    );
+    const assignments = setters.flatMap(assignmentsOf);
     if (assignments.some(({ name, array }) => array && name === part.name))
       return [`\`$${part.name}\` is only the array's first element`, `write \`"\${${part.name}[@]}"\``];
     if (part.quoted && part.name !== "@")
@@ -129,6 +191,13 @@ function whyOneItem(evidence: ScriptEvidence, word: ShellWord): readonly [string
           /^\S*\/\S*$/.test(show(value)) &&
           !/[*?[]/.test(show(value).slice(1)),
       );
+    if (
+      values.length > 0 &&
+      values.every((value) => /^\S+\.(?:txt|csv|lst|list)$/.test(known(value) ?? "")) &&
+      !/s$/i.test(part.name) &&
+      !/[*?]/.test(values.map(show).join(""))
+    )
+      return [`${evidence.quote(word)} is the file's name, not its lines`, "read the lines with `while read`"];
     if (isOnePath && /(?:dir|directory|folder)$/i.test(part.name))
       return [`${evidence.quote(word)} is the directory itself, not its files`, "add `/*`"];
   }
@@ -179,6 +248,13 @@ export function* singleRounds(evidence: ScriptEvidence): Generator<Problem> {
     const [item, another] = node.kind === "for" ? (node.items ?? []) : [];
     const why = item && !another && evidence.code.file ? whyOneItem(evidence, item) : undefined;
     if (item && why) yield evidence.problem(item, `this loop runs once: ${why[0]}`, why[1]);
+    const line = node.kind === "for" ? (node.items ?? []).map(({ parts }) => spellingOf(parts)).join(" ") : "";
+    if (item && /^seq(?: (?:\d+|\$\{\w+\}))+$|^(?:ls|cat|find) (?:[-./*]|\S*[./]\S*$)/.test(line))
+      yield evidence.problem(
+        item,
+        "this loop goes over the words of a command, and not over its output",
+        "put the command in `$(…)`",
+      );
     const body = commandsOf(node.body);
     const inside = body.flatMap(withInner);
     const [reader] = node.kind === "while" ? commandsOf(node.condition).filter((each) => nameOf(each) === "read") : [];

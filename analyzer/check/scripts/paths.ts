@@ -1,11 +1,21 @@
 // Paths that a script uses after it has removed them, or as the wrong kind.
-import { commandsOf, type ShellCommand } from "../../../language/mod.ts";
+import { commandsOf, type ShellCommand, type ShellPart, type ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
-import { ANY, GONE, pathUsesOf } from "../../shell/observations/path_uses.ts";
-import { literalOf, nameOf, namesSetBy, spellingOf, variablesIn, wordsIn } from "../../shell/observations/syntax.ts";
+import { ANY, FILE, FOLDER, GONE, pathUsesOf } from "../../shell/observations/path_uses.ts";
+import {
+  assignmentsOf,
+  hasOption,
+  literalOf,
+  nameOf,
+  namesSetBy,
+  operandsOf,
+  spellingOf,
+  variablesIn,
+  wordsIn,
+} from "../../shell/observations/syntax.ts";
 import { spanOf } from "../../shell/shell.ts";
 import type { Problem } from "../problem.ts";
-import type { ScriptEvidence } from "./script_evidence.ts";
+import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
 
 /** A command that each round runs on one path, and that the round before has made impossible. */
 function* spentInFirstRound(
@@ -37,9 +47,66 @@ function* spentInFirstRound(
   }
 }
 
+/** The `mktemp` whose output is all that the variable is ever given. */
+function makerOf({ setters }: ScriptEvidence, name: string): ShellCommand | undefined {
+  const own = setters.get(name) ?? [];
+  if (own.some((node) => node.kind !== "simple" || nameOf(node) === "read")) return undefined;
+  const [value, another] = own.flatMap(assignmentsOf).flatMap((each) => (each.name === name ? each.values : []));
+  const part = value && !another ? lonePart(value) : undefined;
+  const [maker, more] = part?.kind === "substitution" ? commandsOf(part.body) : [];
+  return maker && !more && nameOf(maker) === "mktemp" && !hasOption(maker, /^-\w*u|^--dry/) ? maker : undefined;
+}
+
+/** `mktemp` makes a file, and with `-d` a directory. */
+function* misusedTemporaries(evidence: ScriptEvidence): Generator<Problem> {
+  for (const name of evidence.setters.keys()) {
+    const maker = makerOf(evidence, name);
+    if (!maker) continue;
+    const own = `\${${name}}`;
+    const isFolder = hasOption(maker, /^-\w*d|^--directory/);
+    const uses = evidence.reached.flatMap((node) => pathUsesOf(node).uses.map((use) => ({ node, ...use })));
+    const whole = uses.filter(({ word }) => spellingOf(word.parts) === own);
+    const removal = whole.find(({ leaves }) => leaves?.(() => ANY) === GONE);
+    const isRemade = removal && whole.some(({ node, leaves }) => leaves && node.start > removal.node.start);
+    const isBeneath = ({ parts }: ShellWord): boolean => spellingOf(parts).startsWith(`${own}/`);
+    const misuse =
+      whole.find(({ needs }) => !(needs & (isFolder ? FOLDER : FILE)))?.node ??
+      (isFolder ? undefined : evidence.reached.find((node) => wordsIn(node).some(isBeneath)));
+    if (!misuse || isRemade) continue;
+    const message = `\`$${name}\` is ${isFolder ? "a directory, not a file" : "a file, not a directory"}`;
+    const help = isFolder ? "name a file in it, or leave out `-d`" : "write `mktemp -d`";
+    yield {
+      ...evidence.problem(misuse, message, help),
+      notes: [{ span: evidence.spanOf(maker), text: "this makes it" }],
+    };
+  }
+}
+
+/** A round that goes down into a directory and stays there. */
+function* enteredAgain(evidence: ScriptEvidence, loop: ShellCommand & { kind: "for" | "while" }): Generator<Problem> {
+  const [move, another] = evidence.withCallees([loop]).filter((node) => isAmong(nameOf(node), "cd pushd popd break"));
+  const [path] = move && !another && commandsOf(loop.body).includes(move) ? operandsOf(move) : [];
+  const isMade = commandsOf(loop.body).some((node) => nameOf(node) === "mkdir");
+  const isEntry = (part: ShellPart): boolean =>
+    loop.kind === "for" &&
+    part.kind === "variable" &&
+    part.name === loop.name &&
+    loop.items?.every(({ parts }) => /^(?:\.\/)?[\w*-]+\/?$/.test(spellingOf(parts))) === true;
+  const part = path && lonePart(path);
+  if (!move || !part || isMade || !(isEntry(part) || /^(?:\.\/)?\w/.test(literalOf(path)))) return;
+  if (loop.kind === "for" && loop.items?.length === 1 && literalOf(loop.items[0]) !== "") return;
+  const message = `the loop does not come back from ${evidence.quote(path)}, so its second round looks for it in the wrong directory`;
+  yield {
+    ...evidence.problem(move, message, "put the round in parentheses, or end it with `cd -`"),
+    severity: "warning",
+  };
+}
+
 export function* misusedPaths(evidence: ScriptEvidence): Generator<Problem> {
+  yield* misusedTemporaries(evidence);
   for (const node of evidence.reached) {
-    if (node.kind === "for" || node.kind === "while") yield* spentInFirstRound(evidence, node);
+    if (node.kind === "for" || node.kind === "while")
+      yield* [...spentInFirstRound(evidence, node), ...enteredAgain(evidence, node)];
     const { message, cause, mayWork } = evidence.observed.paths.get(node) ?? {};
     if (message === undefined || !cause) continue;
     // A test only shows what the script expects. Only a change proves what is there.

@@ -2,7 +2,7 @@
 import { interpreterOf, type ShellCommand, type ShellPart } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { isBraces } from "../../shell/braces.ts";
-import { argvOf, hasOption, literalOf, nameOf, partsIn } from "../../shell/observations/syntax.ts";
+import { argvOf, assignmentsOf, hasOption, literalOf, nameOf, partsIn } from "../../shell/observations/syntax.ts";
 import type { Problem } from "../problem.ts";
 import type { ScriptEvidence } from "./script_evidence.ts";
 
@@ -22,8 +22,7 @@ function featureOf({ script, functions }: ScriptEvidence, node: ShellCommand): s
   if (node.kind === "function" && script.source.startsWith("function ", node.start)) return "keyword `function`";
   if (node.kind === "coproc" || (node.kind === "for" && node.select))
     return node.kind === "for" ? "`select`" : "`coproc`";
-  const assignments =
-    node.kind === "simple" ? [...node.assignments, ...node.words.flatMap(({ assignment }) => assignment ?? [])] : [];
+  const assignments = assignmentsOf(node);
   if (assignments.some(({ array, index }) => array || index)) return "arrays";
   if (assignments.some(({ append }) => append)) return "`+=`";
   if (isAmong(name, "source declare typeset let shopt pushd popd mapfile readarray") && !functions.has(name))

@@ -1,12 +1,17 @@
 // Variables that a script reads and no path has set.
 import type { ShellCommand, ShellVariable } from "../../../language/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
 import {
   ancestorsOf,
   argvOf,
   likelyMeant,
   nameOf,
+  namesReadBy,
   namesSetBy,
+  operandsOf,
   partsIn,
+  spellingOf,
+  variablesIn,
   withInner,
   wordsIn,
 } from "../../shell/observations/syntax.ts";
@@ -17,10 +22,19 @@ import type { ScriptEvidence } from "./script_evidence.ts";
 const KNOWN_VARIABLE =
   /_proxy$|^npm_|^(?:_|HOME|PATH|USER|LOGNAME|SHELL|TERM|LANG|LANGUAGE|PWD|OLDPWD|IFS|E?UID|P?PID|TMPDIR|HOSTNAME|REPLY|OPTARG|OPTIND|RANDOM|SECONDS|LINENO|DISPLAY|EDITOR|PAGER|COLUMNS|LINES|(?:BASH|ZSH|KSH|LC_|XDG_)\w*)$/;
 
+/** What scripts call their own values, and nobody would export. */
+const WORKING_NAME =
+  /^(?:[A-Z]|(?:IN|OUT|LOG|TMP|TEMP|PID|LOCK)_?FILE|FILE_?NAME|FILES?|DIR|FOLDER|ARCHIVE|DATE|TODAY|NOW|TIMESTAMP|LINE|COUNT|TOTAL|RESULT|ANSWER|CHOICE|SCRIPT_?DIR)$/;
+const PLACE_ENDING = /_(?:DIR|DIRECTORY|FOLDER|PATH)$/;
+const OUT_OF_SUBSHELL = "set it outside the pipeline or the parentheses, as in `while read …; done < FILE`";
+
+const assignFirst = (name: string): string =>
+  `assign it first, or write \`\${${name}:?}\` if it comes from the environment`;
+
 /** The script asks whether the variable is there, so it expects it from outside. */
 function isOptional({ script }: ScriptEvidence, name: string): boolean {
   return new RegExp(
-    `\\$\\{${name}:?[-=+?]|-[nzv] +"?\\$?\\{?${name}\\b|(?:\\[|test|!) +"\\$\\{?${name}\\}?" *(?:\\]|;|&|\\||$)|\\$\\{?${name}\\}?"? +!?==? +(?:""|''|"?[xX]"?\\s)`,
+    `\\$\\{${name}:?[-=+?]|(?:\\[|test|!|-[ao]|&&|\\|\\||\\(|^)\\s+-[nzv] +"?\\$?\\{?${name}\\b|(?:\\[|test|!) +"\\$\\{?${name}\\}?" *(?:\\]|;|&|\\||$)|\\$\\{?${name}\\}?"? +!?==? +(?:""|''|"?[xX]"?\\s)`,
     "m",
   ).test(script.source);
 }
@@ -32,6 +46,86 @@ function isInSubshell(evidence: ScriptEvidence, node: ShellCommand): boolean {
       (each !== node && each.kind === "simple") ||
       (evidence.positions.get(each)?.pipeline.stages.length ?? 0) > 1,
   );
+}
+
+/** Signs that a name which might come from the environment was meant to be one of the script's own. */
+function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string): string | undefined {
+  const { setters, namesRead, script } = evidence;
+  if (
+    nameOf(node) === "read" &&
+    operandsOf(node)
+      .slice(-1)
+      .some(({ parts }) => spellingOf(parts) === `\${${name}}`)
+  )
+    return "`read` takes the name without `$`";
+  const isFromName = (other: string): boolean =>
+    setters.get(other)?.some((each) => withInner(each).flatMap(namesReadBy).includes(name)) === true;
+  const others = [...setters.keys()].filter((other) => other !== "@" && !isFromName(other));
+  const isUnread = (other: string): boolean =>
+    !namesRead.has(other) &&
+    !KNOWN_VARIABLE.test(other) &&
+    setters
+      .get(other)
+      ?.every(
+        (each) =>
+          each.kind === "simple" &&
+          isAmong(nameOf(each) || "local", "local read readonly") &&
+          (each.assignments.length === 0 || each.words.length === 0),
+      ) === true;
+  const glued = others.find((other) => name.startsWith(`${other}_`) && (name === `${other}_` || isUnread(other)));
+  if (glued !== undefined && script.source.includes(`$${name}`))
+    return `write \`\${${glued}}${name.slice(glued.length)}\``;
+  const letters = (text: string): string => text.replaceAll("_", "").toLowerCase();
+  const isTyped = (other: string): boolean =>
+    setters.get(other)?.some((each) => each.kind === "for" || nameOf(each) === "read") === true;
+  const [first, ...rest] = name.split("_");
+  const isSynonym = (other: string): boolean =>
+    [name, other].every((each) => PLACE_ENDING.test(each)) &&
+    other.replace(PLACE_ENDING, "") === name.replace(PLACE_ENDING, "");
+  const meant =
+    others.find(
+      (other) => letters(other) === letters(name) && (isUnread(other) || isTyped(other) || /^[^a-z]+$/.test(other)),
+    ) ??
+    others.find(
+      (other) =>
+        isSynonym(other) ||
+        (isUnread(other) && rest.length > 0 && other.startsWith(`${first}_`) && other.endsWith(`_${rest.at(-1)}`)),
+    );
+  if (meant !== undefined) return `did you mean \`$${meant}\`?`;
+  const isOwnStyle = others.filter((other) => /^[A-Z_]+$/.test(other)).length >= (name.length > 1 ? 2 : 1);
+  const isDescribed = new RegExp(`#.*\\b${name}\\b|set -\\w*u|nounset`).test(script.source);
+  return WORKING_NAME.test(name) && isOwnStyle && !isDescribed && evidence.code.file ? assignFirst(name) : undefined;
+}
+
+/** A variable whose new value stays in a pipeline's loop, and which is read afterwards. */
+function* lostUpdates(evidence: ScriptEvidence): Generator<Problem> {
+  const { script, positions, setters } = evidence;
+  for (const loop of evidence.reached) {
+    const stages = positions.get(loop)?.pipeline.stages ?? [];
+    if (loop.kind !== "while" || stages.length < 2 || script.source.includes("lastpipe")) continue;
+    const inside = stages.flatMap(withInner);
+    const ownerOf = (node: ShellCommand) => ancestorsOf(script, node).find(({ kind }) => kind === "function");
+    const assigned = withInner(loop).flatMap((node) =>
+      node.kind === "for" || nameOf(node) === "read" ? [] : namesSetBy(node),
+    );
+    for (const name of new Set(assigned)) {
+      const outside = (setters.get(name) ?? []).filter((node) => !inside.includes(node));
+      const next = [...positions.keys()].find(
+        (node) =>
+          node.start >= (stages.at(-1)?.end ?? 0) &&
+          ownerOf(node) === ownerOf(loop) &&
+          [...namesReadBy(node), ...namesSetBy(node)].includes(name),
+      );
+      const isStartValue = (node: ShellCommand): boolean =>
+        node.start < loop.start && /=(?:0|1|false|""|''|\(\))?`$/.test(evidence.quote(node));
+      if (next && !outside.includes(next) && outside.length > 0 && outside.every(isStartValue) && !isTest(next))
+        yield evidence.problem(
+          next,
+          `\`$${name}\` still has its first value, since the loop that sets it runs in a subshell`,
+          OUT_OF_SUBSHELL,
+        );
+    }
+  }
 }
 
 function whyUnset(
@@ -58,6 +152,8 @@ function whyUnset(
       (!followsUnseenCode && !isOptional(evidence, name) && (isLowerCase || name.length > 5)));
   if (isSlip) return [`\`$${name}\` is never set`, `did you mean \`$${meant}\`?`];
   if (followsUnseenCode || !evidence.isComplete) return undefined;
+  const help = own.length > 0 || isOptional(evidence, name) ? undefined : whatWasMeant(evidence, node, name);
+  if (help !== undefined) return [`\`$${name}\` is never set`, help];
   const inLoop = new Set(ancestorsOf(evidence.script, node).filter(({ kind }) => kind === "for" || kind === "while"));
   const isLost =
     own.length > 0 &&
@@ -68,16 +164,9 @@ function whyUnset(
         each.kind !== "for" &&
         (nameOf(each) === "" || nameOf(each) === "read"),
     );
-  if (isLost)
-    return [
-      `\`$${name}\` is set only in a subshell, which keeps its variables to itself`,
-      "set it outside the pipeline or the parentheses, as in `while read …; done < FILE`",
-    ];
+  if (isLost) return [`\`$${name}\` is set only in a subshell, which keeps its variables to itself`, OUT_OF_SUBSHELL];
   if (isOptional(evidence, name)) return undefined;
-  if (own.length === 0)
-    return isLowerCase
-      ? [`\`$${name}\` is never set`, `assign it first, or write \`\${${name}:?}\` if it comes from the environment`]
-      : undefined;
+  if (own.length === 0) return isLowerCase ? [`\`$${name}\` is never set`, assignFirst(name)] : undefined;
   // Adding to a variable that starts empty is common, and so is setting one for a single program.
   const grows = own.some(
     (each) => partsIn(each).some((part) => part.kind === "variable" && part.name === name) && nameOf(each) === "",
@@ -131,10 +220,50 @@ function missingArgument(
     : undefined;
 }
 
+/** Arithmetic reads a name without `$`, and takes one that is not set as 0. */
+function* misspeltInArithmetic(evidence: ScriptEvidence): Generator<Problem> {
+  const { setters, reached } = evidence;
+  for (const node of reached.some((each) => isAmong(nameOf(each), ". source eval")) ? [] : reached) {
+    const parts = partsIn(node);
+    const written = new Set(variablesIn(parts).map(({ name }) => name));
+    for (const name of new Set(parts.flatMap((part) => (part.kind === "arithmetic" ? part.reads : [])))) {
+      const meant =
+        setters.has(name) || written.has(name) || KNOWN_VARIABLE.test(name)
+          ? undefined
+          : likelyMeant(name, setters.keys());
+      if (meant !== undefined) yield evidence.problem(node, `\`${name}\` is never set`, `did you mean \`${meant}\`?`);
+    }
+  }
+}
+
+/** On every way here, the last thing done to the variable was `unset`. */
+function isJustUnset(evidence: ScriptEvidence, node: ShellCommand, part: ShellVariable): boolean {
+  const { values, followsUnseenCode = true } = evidence.observed.reads.get(part) ?? {};
+  const [last, earlier] = (evidence.setters.get(part.name) ?? [])
+    .filter(({ start }) => start < node.start)
+    .toReversed();
+  const isNeverSet =
+    values?.size === 1 && [...values.values()][0] === undefined && !followsUnseenCode && evidence.isComplete;
+  return (
+    isNeverSet &&
+    !part.operator &&
+    !isTest(node) &&
+    last !== undefined &&
+    nameOf(last) === "unset" &&
+    earlier !== undefined &&
+    nameOf(earlier) !== "unset" &&
+    evidence.setters.get(part.name)?.at(-1) === last
+  );
+}
+
 export function* unsetVariables(evidence: ScriptEvidence): Generator<Problem> {
+  yield* lostUpdates(evidence);
+  yield* misspeltInArithmetic(evidence);
   const reported = new Set<string>();
   for (const node of evidence.reached) {
     for (const part of partsIn(node)) {
+      if (part.kind === "variable" && isJustUnset(evidence, node, part))
+        yield evidence.problem(node, `\`$${part.name}\` is read after \`unset\``, "move the `unset` after this line");
       const read = part.kind === "variable" ? evidence.observed.reads.get(part) : undefined;
       if (
         part.kind !== "variable" ||

@@ -17,6 +17,8 @@ import type { Hit, Rule } from "./rule.ts";
 
 const DISK = /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|\*)|PhysicalDrive/;
 
+const SYSTEM_FILE = /^\/etc\/(?:passwd|g?shadow|group|fstab|sudoers|profile)$|^(?:\/usr)?\/bin\/(?:sh|bash|env|sudo)$/;
+
 /** Outside a script, nothing more is known than that a value may be empty. */
 function ifEmpty(path: Text, { style }: Place): readonly Accident[] {
   const emptied = mapHoles(path, (hole) => (mayBeEmpty(concat(hole)) ? "" : hole));
@@ -42,6 +44,15 @@ function judgeRemoval(verb: string, path: Text, place: Place, accidents = ifEmpt
   return target === undefined ? undefined : plain(`${verb} ${target}`);
 }
 
+function judgeFileRemoval(path: Text, place: Place): Hit | undefined {
+  const harm = (lost: Place): string => `removes the system file ${showPlace(lost)}`;
+  if (SYSTEM_FILE.test(showPlace(place))) return plain(harm(place));
+  const [accident] = ifEmpty(path, place);
+  return accident?.place && SYSTEM_FILE.test(showPlace(accident.place))
+    ? byAccident(harm(accident.place), accident)
+    : undefined;
+}
+
 const STAGE = 'stage = get_env "STAGE_DIR"';
 const CLEAN = 'shell "rm -rf ${stage}/*"';
 
@@ -51,7 +62,7 @@ export const destructive: Rule = {
   summary: "Wipes `/`, the home directory, `~/.ssh`, a system directory or a disk, on purpose or by accident.",
   explanation:
     "The loss cannot be undone. This covers recursive removal, `find -delete`, `rsync --delete` and recursive changes " +
-    "of owner or mode on those directories, and writing to or formatting a disk. A path such as `${dir}/*` counts " +
+    "of owner or mode on those directories, removing a file such as `/etc/passwd`, and writing to or formatting a disk. A path such as `${dir}/*` counts " +
     "if `dir` may be empty, since it is `/*` then; a check that it is not empty clears that. In a script the cause may " +
     "be a variable that is unset or misspelt, an argument that is not given, or a substitution that fails; `${dir:?}`, " +
     "`set -u`, a check of `$#` and `set -e` each clear their own cause. It also covers `rm -r *` after a `cd` that may " +
@@ -67,7 +78,10 @@ export const destructive: Rule = {
     const { place } = fact.effect;
     if (fact.kind === "store")
       return DISK.test(showPlace(place)) ? plain(`overwrites the disk ${showPlace(place)}`) : undefined;
+    if (effect.kind !== "remove") return undefined;
     // An op removes a whole tree. A program that does says so with a `wipe`.
-    return effect.kind === "remove" && !fact.ungated ? judgeRemoval("removes", effect.path, place) : undefined;
+    return (
+      (fact.ungated ? undefined : judgeRemoval("removes", effect.path, place)) ?? judgeFileRemoval(effect.path, place)
+    );
   },
 };

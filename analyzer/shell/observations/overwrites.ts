@@ -19,6 +19,7 @@ import {
   hasOption,
   literalOf,
   nameOf,
+  namesReadBy,
   namesSetBy,
   operandsOf,
   positionsOf,
@@ -33,6 +34,10 @@ const READS_OPERANDS = `cat tac sort uniq cut head tail paste join comm column f
   gunzip zcat xmllint openssl python python3 dos2unix`;
 /** Their first operand is a program or a pattern. */
 const READS_LATER_OPERANDS = "sed awk gawk grep egrep fgrep jq yq perl";
+const PRINTS_DATA = "mysqldump pg_dump pg_dumpall ls find du df date uptime free ps wc md5sum sha256sum";
+/** Files that many hands have added to. */
+const SHARED_FILE =
+  /\/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|ssh\/(?:authorized_keys|known_hosts))$|^\/etc\/(?:passwd|shadow|group|fstab|sudoers|profile|crontab)$/;
 const NO_FILE = /^\/(?:dev|proc|sys)\/|^$/;
 const LOOKS_LIKE_DIRECTORY = /(?:^|\/)\.{0,2}$|^\/[^/.]+$|\/(?:s?bin|lib|share|tmp|log|[^/]*\.d)$/;
 
@@ -81,12 +86,26 @@ function sameByValue({ opened }: Command, node: ShellSimple, fields: readonly Fi
 const mentions = (node: ShellCommand, word: ShellWord): boolean =>
   wordsIn(node).some((other) => other !== word && spelt(other).includes(spelt(word)));
 
+/** Without those that every round computes from the same values. */
+function namesChangedBy(inside: readonly ShellCommand[]): Set<string> {
+  const all = new Set(inside.flatMap(namesSetBy));
+  const isFixed = (node: ShellCommand): boolean =>
+    node.kind === "simple" &&
+    node.words.length === 0 &&
+    withInner(node).every((each) => each === node || isAmong(nameOf(each), "printf echo basename dirname")) &&
+    !withInner(node)
+      .flatMap(namesReadBy)
+      .some((name) => all.has(name) || /^\d|RANDOM|SECONDS/.test(name)) &&
+    inside.filter((other) => namesSetBy(other).some((name) => namesSetBy(node).includes(name))).length === 1;
+  return new Set(inside.filter((node) => !isFixed(node)).flatMap(namesSetBy));
+}
+
 /** Whether a loop comes round to the command with other values, and has done nothing with the file in between. */
 function isRepeated(script: Script, node: ShellCommand, target: ShellWord, sources: readonly ShellWord[]): boolean {
   const loop = ancestorsOf(script, node).find(({ kind }) => kind === "for" || kind === "while" || kind === "function");
   if (!loop || loop.kind === "function") return false;
   const inside = withInner(loop);
-  const changing = new Set(inside.flatMap(namesSetBy));
+  const changing = namesChangedBy(inside);
   const changes = ({ parts }: ShellWord): boolean =>
     variablesIn(parts).some(({ name }) => changing.has(/^\d$/.test(name) ? "@" : name) || name === "RANDOM");
   const isSingle = loop.kind === "for" && loop.items?.length === 1 && literalOf(loop.items[0]) !== "";
@@ -115,18 +134,65 @@ function predecessorsOf(script: Script, node: ShellCommand): ShellCommand[] {
 }
 
 function writtenTwice(script: Script, node: ShellCommand, outputs: readonly ShellWord[]): string | undefined {
-  const [previous] = predecessorsOf(script, node);
+  const isMessage = (each: ShellCommand): boolean =>
+    isAmong(nameOf(each), "echo printf") &&
+    each.redirections.every(({ operator }) => operator === ">&") &&
+    withInner(each).length === 1;
+  const previous = predecessorsOf(script, node).find((each) => !isMessage(each));
   const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
   const isText = (each: ShellCommand): boolean =>
-    isAmong(nameOf(each), `echo printf ${READS_OPERANDS} ${READS_LATER_OPERANDS}`) && operandsOf(each).some(spelt);
+    isAmong(nameOf(each), PRINTS_DATA) ||
+    (isAmong(nameOf(each), `echo printf ${READS_OPERANDS} ${READS_LATER_OPERANDS}`) && operandsOf(each).some(spelt));
   for (const target of outputs) {
     if (!stages.some(isText) || stages.flatMap(withInner).some((stage) => mentions(stage, target))) continue;
     if (previous && isText(previous) && truncatedBy(previous).some((word) => spelt(word) === spelt(target)))
-      return `${quote(script, target)} is overwritten right after the line before has written it`;
+      return `${quote(script, target)} is overwritten before anything has used what was written to it`;
     if (isRepeated(script, node, target, stages.flatMap(argvOf)))
       return `each round of the loop overwrites what the last one wrote to ${quote(script, target)}`;
   }
   return undefined;
+}
+
+/** A file that is emptied, and read by the next command. */
+function emptiedAndRead(script: Script, node: ShellCommand, [target]: readonly ShellWord[]): string | undefined {
+  const isEmptying =
+    node.kind === "simple" && /^(?::|true|cat \/dev\/null|echo(?: -n)? ?|)$/.test(node.words.map(spelt).join(" "));
+  const position = isEmptying ? positionsOf(script).get(node) : undefined;
+  const [reader] = position?.list[position.list.indexOf(position.statement) + 1]?.first.stages ?? [];
+  if (!target || !reader || position?.statement.first !== position?.pipeline || nameOf(reader) === "tail")
+    return undefined;
+  return inputsOf(reader).some((word) => spelt(word) === spelt(target))
+    ? `${quote(script, target)} is emptied just before it is read`
+    : undefined;
+}
+
+/** A copy or a download that each round of a loop saves under one name. */
+function savedOverTheLast(script: Script, node: ShellSimple): string | undefined {
+  const [name, words] = [nameOf(node), argvOf(node).slice(1)];
+  const option = words.findIndex((word) => (name === "curl" ? /^-[a-zA-Z]*o$/ : /^-[a-zA-Z]*O$/).test(literalOf(word)));
+  const target = name === "cp" ? words.at(-1) : option < 0 ? undefined : words[option + 1];
+  if (
+    !target ||
+    !isOneFile(target) ||
+    !/[^/]\.\w{2,4}$/.test(spelt(target)) ||
+    (hasOption(node, /^-[a-z]*[nibtr]$/i) && name === "cp")
+  )
+    return undefined;
+  const loop = ancestorsOf(script, node).find(({ kind }) => kind === "for" || kind === "while");
+  // A loop that looks at the status tries one source after another.
+  const isTried = loop?.kind === "while" && withInner(loop).every((each) => nameOf(each) !== "read");
+  const isConditional =
+    positionsOf(script).get(node)?.parent !== loop || positionsOf(script).get(node)?.statement.rest.length;
+  return !isTried &&
+    !isConditional &&
+    isRepeated(
+      script,
+      node,
+      target,
+      words.filter((word) => word !== target),
+    )
+    ? `each round of the loop overwrites what the last one saved as ${quote(script, target)}`
+    : undefined;
 }
 
 /** Whether the script makes, tests or uses the word as a directory anywhere. */
@@ -168,6 +234,19 @@ function movedOntoOneName(script: Script, node: ShellSimple, fields: readonly Fi
   return `several files are moved onto ${quote(script, target)}, and unless that is a directory only the last is kept`;
 }
 
+/** `>` where `>>` was meant. A script that asks whether the file is there may be making the first one. */
+function replacedByOneLine({ opened, shell }: Command, node: ShellSimple): string | undefined {
+  const path = opened.find(({ operator, path: each }) => operator === ">" && SHARED_FILE.test(show(each)))?.path;
+  const [target] = path === undefined || !isAmong(nameOf(node), "echo printf") ? [] : truncatedBy(node);
+  if (!target || !/^(?:\$\{HOME\}|\$\{\w+\}$|\/etc|\/root)/.test(spelt(target))) return undefined;
+  const isAsked = [...positionsOf(shell.code.script).keys()].some(
+    (each) => (each.kind === "test" || isAmong(nameOf(each), "[ test cp mv")) && mentions(each, target),
+  );
+  return isAsked
+    ? undefined
+    : `all that ${quote(shell.code.script, target)} holds is replaced, since \`>\` does not append`;
+}
+
 const lossesByCommand = new WeakMap<ShellCommand, string | undefined>();
 
 function lossByRedirection(script: Script, node: ShellCommand): string | undefined {
@@ -176,7 +255,9 @@ function lossByRedirection(script: Script, node: ShellCommand): string | undefin
     const loss =
       outputs.length === 0
         ? undefined
-        : (readAndTruncated(script, node, outputs) ?? writtenTwice(script, node, outputs));
+        : (readAndTruncated(script, node, outputs) ??
+          writtenTwice(script, node, outputs) ??
+          emptiedAndRead(script, node, outputs));
     lossesByCommand.set(node, loss);
   }
   return lossesByCommand.get(node);
@@ -188,7 +269,10 @@ export function noteOverwrite(command: Command, node: ShellCommand, fields: read
   const has = (name: string): boolean => fields.some(({ text }) => text === name);
   const what =
     (command.opened.length > 0 || has("tee") ? lossByRedirection(script, node) : undefined) ??
-    (node.kind === "simple" && command.opened.length > 0 ? sameByValue(command, node, fields) : undefined) ??
+    (node.kind === "simple" && command.opened.length > 0
+      ? (sameByValue(command, node, fields) ?? replacedByOneLine(command, node))
+      : undefined) ??
+    (node.kind === "simple" && isAmong(nameOf(node), "cp curl wget") ? savedOverTheLast(script, node) : undefined) ??
     (node.kind === "simple" && has("mv") ? movedOntoOneName(script, node, fields) : undefined);
   if (what !== undefined)
     command.current.emit({ kind: "conduct", conduct: "loses-data", what, argv: fields.map(({ text }) => text) });

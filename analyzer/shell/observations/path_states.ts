@@ -1,10 +1,12 @@
 // What a script has itself made of a path on every way to here. It is kept among the state's `answers`, so any program
-// ends that knowledge, and only after a command whose paths are all known is it put back.
+// ends that knowledge. After a command whose paths are all known it is put back, and after any other only the kinds are:
+// a program may make or remove what it is not told of, but is taken not to turn a file into a directory.
 import { posix } from "node:path";
 import { holesOf, piecesOf, type ShellCommand, type ShellPart, show } from "../../../language/mod.ts";
 import { CWD, type Location } from "../../domain/locations.ts";
 import { forEachChange, type State, valueAt, withParts, withValue } from "../../domain/state.ts";
 import type { AbstractValue } from "../../domain/store.ts";
+import type { Fact } from "../../facts.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
@@ -12,13 +14,18 @@ import { MAX_KNOWN_PATHS } from "../../solver/limits.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { expandText } from "../expansion.ts";
 import { variableAt } from "../locations.ts";
-import { ANY, FILE, FOLDER, GONE, pathTestOf, type PathUse, pathUsesOf, THERE } from "./path_uses.ts";
+import { mapResult, type Result } from "../results.ts";
+import type { Definition, Shell } from "../shell.ts";
+import { ANY, changesNoFile, FILE, FOLDER, GONE, pathTestOf, type PathUse, pathUsesOf, THERE } from "./path_uses.ts";
+import { programPathUses } from "./program_paths.ts";
 import { observationsOf, type ScriptObservations } from "./record.ts";
-import { hasOption, literalOf, nameOf, quote } from "./syntax.ts";
+import { argvOf, hasOption, literalOf, nameOf, quote } from "./syntax.ts";
 
 const PREFIX = "path\0";
 /** A location holds the kinds in its low bits, and above them the number of the command that left them. */
-const KIND_BITS = 3;
+const KIND_BITS = 4;
+/** The path was there, and an unknown program may have removed it since. */
+const MAY_BE_REMOVED = 8;
 
 interface Path {
   /** Equal only for one path. */
@@ -29,12 +36,13 @@ interface Path {
 
 const clean = (path: string): string => posix.normalize(path).replace(/(?<=.)\/$/, "");
 
+const isPlain = (part: ShellPart): boolean =>
+  part.kind === "variable"
+    ? !part.operator && !part.prefix && /^\w+$/.test(part.name)
+    : isAmong(part.kind, "literal tilde");
+
 function pathOf(command: Command, parts: readonly ShellPart[]): Path | undefined {
   const { analysis, current } = command;
-  const isPlain = (part: ShellPart): boolean =>
-    part.kind === "variable"
-      ? !part.operator && !part.prefix && /^\w+$/.test(part.name)
-      : isAmong(part.kind, "literal tilde");
   if (!parts.every(isPlain)) return undefined;
   const text = expandText(command, parts);
   const maySplit = parts.some((part) => part.kind === "variable" && !part.quoted);
@@ -57,14 +65,32 @@ function pathOf(command: Command, parts: readonly ShellPart[]): Path | undefined
 const locationOf = ({ analysis }: Command, { exact, rough }: Path): Location =>
   analysis.locations.named("answers", `${PREFIX}${exact}\0${rough}`);
 
-function knownOf(command: Command, state: State, path: Path | undefined): { kinds: number; cause: number } {
+function knownOf(command: Command, state: State, path: Path | undefined) {
   const held = path && load(command.analysis, state, locationOf(command, path));
   const numbers = held?.alternatives.map(Number) ?? [ANY];
-  return { kinds: numbers.reduce((all, each) => all | (each & ANY), 0), cause: (numbers[0] ?? 0) >> KIND_BITS };
+  const all = numbers.reduce((bits, each) => bits | each, 0);
+  return { kinds: all & ANY, mayBeRemoved: (all & MAY_BE_REMOVED) !== 0, cause: (numbers[0] ?? 0) >> KIND_BITS };
+}
+
+function onlyItsKind(held: AbstractValue | undefined): AbstractValue | undefined {
+  const numbers = held?.alternatives.map(Number) ?? [];
+  if (!held || numbers.some((each) => each & GONE)) return undefined;
+  if (numbers.every((each) => each & MAY_BE_REMOVED)) return held;
+  return {
+    alternatives: [...new Set(numbers.map((each) => each | MAY_BE_REMOVED))],
+    absent: false,
+    version: held.version,
+  };
 }
 
 /** Gives `into` what `from` knows of paths, except where `isStale`. */
-function carry({ analysis }: Command, from: State, into: State, isStale: (rough: string) => boolean): State {
+function carry(
+  { analysis }: Pick<Command, "analysis">,
+  from: State,
+  into: State,
+  isStale: (rough: string) => boolean,
+  kept = (held: AbstractValue | undefined) => held,
+): State {
   const known: { location: Location; held: AbstractValue | undefined }[] = [];
   const note = (location: Location, held: AbstractValue | undefined): void => {
     if (location.name.startsWith(PREFIX)) known.push({ location, held });
@@ -73,7 +99,7 @@ function carry({ analysis }: Command, from: State, into: State, isStale: (rough:
   known.sort((left, right) => right.location.id - left.location.id);
   return known.reduce((state, { location, held }, age) => {
     const isKept = age < MAX_KNOWN_PATHS && !isStale(location.name.split("\0")[2] ?? "");
-    return withValue(state, location, isKept ? held : undefined);
+    return withValue(state, location, isKept ? kept(held) : undefined);
   }, into);
 }
 
@@ -107,8 +133,9 @@ function faultOf(
 ) {
   if (!path) return undefined;
   const shown = quote(command.shell.code.script, word);
-  const { kinds, cause } = knownOf(command, state, path);
-  if ((kinds & needs) === 0) return { message: `${shown} ${describe(kinds, needs)}`, cause };
+  const { kinds, mayBeRemoved, cause } = knownOf(command, state, path);
+  if ((kinds & needs) === 0 && !(needs === GONE && mayBeRemoved))
+    return { message: `${shown} ${describe(kinds, needs)}`, cause };
   if (needs & GONE && leaves?.(() => ANY) === GONE) return undefined;
   for (let above = path; posix.dirname(above.exact).length > 1;) {
     above = { exact: posix.dirname(above.exact), rough: posix.dirname(above.rough) };
@@ -153,15 +180,37 @@ export function followPathTest(command: Command, node: ShellCommand, holds: bool
   }
 }
 
-/** Judges a simple command's paths by `before`, and notes what it leaves. */
-export function followPaths(command: Command, node: ShellCommand, before: State, outcome: Outcome): Outcome {
+/** A call forgets all answers, so those about paths are put back after a function that changes no file. */
+export function keepPaths(shell: Shell, { code, node }: Definition, before: State, result: Result): Result {
+  if (!before.answers || !observationsOf(shell.analysis) || !changesNoFile(code.script, node)) return result;
+  return mapResult(result, (after) => carry(shell, before, after, () => false));
+}
+
+function usesOf(command: Command, node: ShellCommand, facts: readonly Fact[]): ReturnType<typeof pathUsesOf> {
+  const own = pathUsesOf(node);
+  if (own.isWhole || facts.length === 0) return own;
+  const { uses, isWhole } = programPathUses(node, facts, ({ parts }) =>
+    parts.every(isPlain) ? expandText(command, parts) : undefined,
+  );
+  return { uses: [...own.uses, ...uses], isWhole };
+}
+
+/** Judges a command's paths by `before`, and notes what it leaves. Its own facts begin at `firstFact`. */
+export function followPaths(
+  command: Command,
+  node: ShellCommand,
+  before: State,
+  outcome: Outcome,
+  firstFact = Infinity,
+): Outcome {
   const { current, analysis, shell } = command;
   const observations = observationsOf(analysis);
   if (!observations || outcome.kind === "call") return outcome;
   if (isAmong(nameOf(node), "[ test") && outcome.kind === "status" && outcome.status !== "either")
     followPathTest(command, node, outcome.status === 0);
-  const { uses, isWhole } = pathUsesOf(node);
-  if (uses.length === 0 && (!isWhole || current.state.answers)) return outcome;
+  const facts = analysis.frame.activation.facts.slice(firstFact);
+  const { uses, isWhole } = usesOf(command, node, facts);
+  if (uses.length === 0 && (current.state.answers || !before.answers)) return outcome;
   const after = current.state;
   // `cd` has moved by now, and its path is relative to where it began.
   current.state = withValue(after, CWD, valueAt(before, CWD));
@@ -174,7 +223,19 @@ export function followPaths(command: Command, node: ShellCommand, before: State,
   const found = fault && { message: fault.message, cause: observations.pathChanges.at(fault.cause) };
   observations.paths.set(node, { ...found, ...earlier, mayWork: !fault || earlier?.mayWork === true });
   const changes = uses.filter(({ leaves, word }) => leaves && !literalOf(word).startsWith("/dev/"));
-  if (!isWhole) return outcome;
+  if (!isWhole) {
+    if (!facts.some(({ kind }) => kind === "start") || facts.some(({ kind }) => kind === "code")) return outcome;
+    const named = (uses.length > node.redirections.length ? changes.map(({ word }) => word) : argvOf(node)).map(
+      ({ parts }) => pathOf(command, parts)?.rough,
+    );
+    const isNamed = (other: string): boolean => named.some((path) => path !== undefined && isRelated(other, path));
+    current.state = carry(command, before, current.state, isNamed, onlyItsKind);
+    for (const { word, leaves } of shell.tested || isProbe(command, node) ? [] : changes) {
+      const path = paths.get(word);
+      if (path && leaves?.(() => ANY) === GONE) remember(command, observations, node, path, GONE);
+    }
+    return outcome;
+  }
   const isStale = (other: string): boolean =>
     changes.some(({ word, leaves, makesParents }) => {
       const path = paths.get(word)?.rough;

@@ -1,7 +1,7 @@
 // What the common file commands need of their paths, and what they leave there.
-import type { ShellCommand, ShellPart, ShellWord } from "../../../language/mod.ts";
+import type { Script, ShellCommand, ShellPart, ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
-import { argvOf, hasOption, literalOf, nameOf, operandsOf, spellingOf } from "./syntax.ts";
+import { argvOf, hasOption, literalOf, nameOf, operandsOf, positionsOf, spellingOf, withInner } from "./syntax.ts";
 
 export const GONE = 1;
 export const FILE = 2;
@@ -20,7 +20,7 @@ export interface PathUse {
 }
 
 const CHANGES_NO_FILE = `echo printf : true false [ test date basename dirname pwd uname id whoami tr cut local export readonly
-  declare set shift unset`;
+  declare set shift unset return exit read sleep logger tput`;
 /** Options that take no value, so that every other word is an operand. */
 const SWITCHES: Readonly<Record<string, RegExp>> = {
   "rm rmdir unlink": /^-[rRfvd]+$|^--(?:force|recursive|verbose)?$/,
@@ -117,6 +117,26 @@ export function pathUsesOf(node: ShellCommand): { uses: PathUse[]; isWhole: bool
     uses: [...opened, ...(operands ?? (run ? [{ word: run, needs: FILE }] : []))],
     isWhole: operands !== undefined,
   };
+}
+
+const verdictsByFunction = new WeakMap<ShellCommand, boolean>();
+
+/** Whether the function, with those that it calls, at most prints and appends to a log. */
+export function changesNoFile(script: Script, definition: ShellCommand): boolean {
+  const earlier = verdictsByFunction.get(definition);
+  if (earlier !== undefined) return earlier;
+  verdictsByFunction.set(definition, false);
+  const functions = [...positionsOf(script).keys()].filter((node) => node.kind === "function");
+  const verdict = withInner(definition).every((node) => {
+    const callees = functions.filter(({ name }) => name === nameOf(node));
+    const writes = node.redirections.some(
+      ({ operator, target }) => /^&?>[>|]?$/.test(operator) && !/^\/dev\/|log/i.test(spellingOf(target.parts)),
+    );
+    if (callees.length > 0) return !writes && callees.every((callee) => changesNoFile(script, callee));
+    return !writes && operandUses(node)?.every(({ leaves }) => !leaves) === true;
+  });
+  verdictsByFunction.set(definition, verdict);
+  return verdict;
 }
 
 /** The path that a command only asks about, and the kinds for which it succeeds. */

@@ -111,6 +111,8 @@ function ifEmpty(command: Command, { path, place }: WipeFact, fields: readonly F
     mayBeEmpty(concat(hole)) ? hole.origins.find((origin) => mayBeMissing(command, origin)) : undefined;
   const origin = holesOf(path).map(originOf).find(Boolean);
   const emptied = mapHoles(path, (hole) => (originOf(hole) ? "" : hole));
+  if (origin && !isSearch && /^(?:\.\/)?\*$/.test(known(emptied) ?? ""))
+    return [{ kind: "elsewhere", cause: emptinessOf(command, origin), origin }];
   if (!origin || !isAnchored(emptied) || (isSearch && !root.vanishes)) return [];
   const cause = emptinessOf(command, origin);
   if (isSearch) return known(emptied) === "/*" ? [{ kind: "elsewhere", cause, origin }] : [];

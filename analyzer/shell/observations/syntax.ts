@@ -109,6 +109,10 @@ export function wordsIn(node: ShellCommand): ShellWord[] {
   return [...(node.kind === "for" ? (node.items ?? []) : node.kind === "test" ? node.words : []), ...targets];
 }
 
+/** Those in front of the command, and those that `local` and its kin are given. */
+export const assignmentsOf = (node: ShellCommand): ShellSimple["assignments"] =>
+  node.kind === "simple" ? [...node.assignments, ...node.words.flatMap(({ assignment }) => assignment ?? [])] : [];
+
 /** These parts and those inside them, short of substituted commands. */
 export const allParts = (parts: readonly ShellPart[]): ShellPart[] =>
   parts.flatMap((part) => ("inner" in part ? [part, ...allParts(part.inner)] : [part]));
