@@ -19,7 +19,7 @@ import type { Case } from "../solver/case.ts";
 import { MAX_EXCLUDED } from "../solver/limits.ts";
 import { equals, limit } from "../solver/refinement.ts";
 import { accepts, ANY_CHARACTER, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
-import { variableAt } from "./locations.ts";
+import { unseenCodeAt, variableAt } from "./locations.ts";
 
 const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
 
@@ -45,7 +45,8 @@ export class Subject {
     const { current, text } = this;
     const [hole, literal] = [loneHole(text), known(other)];
     if (literal === undefined || !hole || hole.digestOf || hole.loose) return isEqual(current, text, other);
-    // Only the home and temporary directories come from variables, which may be unset.
+    // Only the home and temporary directories come from variables, which may be unset. A stock host has a home.
+    if (hole.id === "home_dir" && literal === "" && current.analysis.host.system) return false;
     if (hole.directory)
       return (literal === "" ? /^(?:home|temp)_dir$/.test(hole.id) : mayBe(text, literal)) && current.either();
     if (!mayBe(text, literal)) return false;
@@ -59,8 +60,9 @@ export class Subject {
   private keepInVariable({ id }: Hole): void {
     const { current } = this;
     const location = id.startsWith("env:") ? variableAt(current, id.slice("env:".length)) : undefined;
-    if (location && valueAt(current.state, location)?.absent && current.read(location) === undefined)
-      current.write(location, this.text);
+    const mayBeAssigned =
+      location && (valueAt(current.state, location)?.absent ?? current.isMarked(unseenCodeAt(current)));
+    if (mayBeAssigned && current.read(location) === undefined) current.write(location, this.text);
   }
 
   matches(pattern: ShellPattern): boolean {

@@ -18,6 +18,7 @@ import { type Command, wholeNumber } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
 import { BREAK, isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
+import { variableAt } from "./locations.ts";
 import { observeRead } from "./observations/record.ts";
 import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
@@ -135,6 +136,9 @@ function withDefault(
   }
   const value = decideMissing(command, operator, variable);
   if (operator.endsWith("+")) return value === undefined ? (isList(part) ? [] : [segmentOf(part, "")]) : fallback();
+  // The other case assigns the variable, and their join would forget that the inherited value is not empty.
+  if (value !== undefined && operator === ":=" && !part.index && loneHole(value)?.id === `env:${name}`)
+    current.write(variableAt(command, name), value);
   if (value !== undefined) return present(value);
   if (operator.endsWith("-")) return [segmentOf(part, ""), ...fallback()];
   const text = expandText(command, operand);
@@ -203,7 +207,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
   if ((value === undefined || (mayBeUnset && mayBeEmpty(value))) && command.isOn("nounset")) {
     // Some versions of bash let an operator pass on a variable that is unset.
     if (value === undefined && !part.operator && !part.prefix) command.exit(`$${part.name} is not set`);
-    command.mayExit();
+    command.mayExit(`$${part.name} may not be set`);
   }
   if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];
   const whole = known(value ?? "");

@@ -77,7 +77,13 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   const own = shellsOwn(command, name);
   if (own) return own;
   if (current.isMarked(unseenCodeAt(command))) {
-    if (current.isTest && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
+    if (current.isTest && current.either()) {
+      const value = setByUnseenCode(current.site.span);
+      // Otherwise a later read would take the inherited value, of which this test says nothing.
+      if (!current.analysis.preset.tracksDataFlow || command.shown) return { value, mayBeUnset: true };
+      current.write(variableAt(command, name), value);
+      return { value: textOf(current.read(variableAt(command, name)) ?? value), mayBeUnset: true };
+    }
   }
   if (name === "HOME" && shell.realm !== "local") return { value: hostFact(current, "home_dir") };
   if (shell.realm !== "local") return { value: unknownText(current, "program", `$${name}`), mayBeUnset: true };
@@ -117,13 +123,11 @@ export function readWhole(command: Command, name: string): Variable {
   if (mayBeTrapped && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
   const shown = command.shown && load(command.analysis, current.state, location);
   if (shown && !isSingle(shown)) {
-    const text = blurred(
-      [...shown.alternatives, shown.absent ? (inherited(command, name, true).value ?? "") : ""],
-      shown.alternatives.some(isWordList),
-    );
+    const outer = shown.absent ? inherited(command, name, true) : { value: "" };
+    const text = blurred([...shown.alternatives, outer.value ?? ""], shown.alternatives.some(isWordList));
     return {
       value: isSpread(text) ? encodeWords([text]) : text,
-      mayBeUnset: shown.absent || shown.alternatives.includes(false),
+      mayBeUnset: outer.value === undefined || outer.mayBeUnset === true || shown.alternatives.includes(false),
     };
   }
   const merged = current.isCrowded && !current.isTest ? mergedValue(command, name) : undefined;

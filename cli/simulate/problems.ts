@@ -1,30 +1,38 @@
 // The short text report: only what can fail, once for all the hosts that share it.
 import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
-import { placeText } from "../output/mod.ts";
+import { counted, placeText } from "../output/mod.ts";
 import { notesOf, type OutlineLine, outlineOf, textOf } from "./outline.ts";
-import { hostLabel } from "./summary.ts";
+import { fixesOf, hostLabel } from "./summary.ts";
 
-/** Beyond this many, failures that hang on something unknown are only counted. */
+/** Failures that hang on something unknown are only counted beyond this many, or once the report has so many rows. */
 const MOST_DOUBTS = 8;
+const MOST_ROWS = 16;
+/** Doubts that are shown in any case: those that may be why a host always fails, and the first if nothing else is. */
+const FEWEST_DOUBTS = 2;
 
 interface Problem extends OutlineLine {
   /** The failure depends on something unknown, and neither the host nor a policy causes it. */
   readonly isDoubt: boolean;
   /** Where it stands in the invoked file, or the call that leads out of that. */
   readonly offset: number;
+  /** The fixes of a script's command. Those that share them are shown as one. */
+  readonly cause?: string;
 }
 
 interface Route {
   readonly run: SimulatedRun;
   /** The innermost calls that lead here. */
   readonly calls: readonly Span[];
+  readonly isInScript: boolean;
+  /** The command that has last told the user something. */
+  readonly message?: SimulatedOp | undefined;
 }
 
 const isInside = (inner: Span, outer: Span): boolean =>
   inner.file === outer.file && inner.start >= outer.start && inner.start <= outer.end;
 
-function problemOf(op: SimulatedOp, { run, calls }: Route): Problem {
+function problemOf(op: SimulatedOp, { run, calls, isInScript, message }: Route): Problem {
   const place = (span: Span): string =>
     span.file === run.definition.span.file ? `line ${positionOf(span).line}` : placeText(span);
   const isBlocked = op.reasons.some(({ fix, definite }) => fix !== undefined && definite);
@@ -39,15 +47,26 @@ function problemOf(op: SimulatedOp, { run, calls }: Route): Problem {
   if (isConditional) remarks.push("if reached");
   const offset = [...calls, op.span].findLast(({ file }) => file === run.definition.span.file)?.start ?? 0;
   const isDoubt = !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
-  return { verdict: op.verdict, text: textOf(op), remarks, notes: notesOf(op), children: [], isDoubt, offset };
+  const notes = notesOf(op);
+  if (op.op === "exit" && message && !isBlocked) notes.push(`after: ${textOf(message)}`);
+  const cause = isInScript ? fixesOf(op).join() : "";
+  return { verdict: op.verdict, text: textOf(op), remarks, notes, children: [], isDoubt, offset, cause };
 }
 
+/** It has words of its own for the user, unlike the `echo "$1"` of a function that reports errors. */
+const isMessage = (op: SimulatedOp | undefined): boolean => op !== undefined && /^\S+ .*["'].*\w+ \w+/.test(textOf(op));
+
 function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp): Problem[] {
-  return ops.flatMap((op) => {
+  return ops.flatMap((op, index) => {
     if (op.verdict === "SKIPPED") return [];
     const isCalled = parent !== undefined && !isInside(op.span, parent.span);
-    const here = isCalled ? { ...route, calls: [...route.calls, parent.span] } : route;
-    const inner = gather(op.children, here, op);
+    const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
+    const here = {
+      ...route,
+      calls: isCalled ? [...route.calls, parent.span] : route.calls,
+      message: [...before, isCalled ? parent : undefined].find(isMessage),
+    };
+    const inner = gather(op.children, { ...here, isInScript: route.isInScript || op.startsScript === true }, op);
     // An op whose script fails only repeats what the script's commands say.
     const isEcho = op.startsScript && inner.length > 0 && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
     const isOwn = (op.ownReasons > 0 && !op.handled && !isEcho) || op.lacks.length > 0;
@@ -57,26 +76,67 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
 
 function problemsIn(run: SimulatedRun): Problem[] {
   const preflight = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false, offset: -1 }));
-  return [...preflight, ...gather(run.ops, { run, calls: [] })];
+  return [...preflight, ...gather(run.ops, { run, calls: [], isInScript: run.definition.body.length === 0 })];
+}
+
+interface Shared {
+  problem: Problem;
+  readonly runs: Set<SimulatedRun>;
+  readonly places: Set<string | undefined>;
+}
+
+function share(runs: readonly SimulatedRun[]): Shared[] {
+  const found = new Map<string, Shared>();
+  for (const run of runs)
+    for (const problem of problemsIn(run)) {
+      const { verdict, text, remarks, notes, cause, isDoubt } = problem;
+      const key = JSON.stringify(cause ? [cause, isDoubt] : [verdict, isDoubt ? "" : text, remarks[0], notes]);
+      const entry = found.get(key) ?? { problem, runs: new Set(), places: new Set() };
+      found.set(key, entry);
+      if (verdict === "WILL_FAIL" && entry.problem.verdict !== verdict) entry.problem = problem;
+      entry.runs.add(run);
+      entry.places.add(remarks[0]);
+    }
+  return [...found.values()].toSorted((left, right) => left.problem.offset - right.problem.offset);
+}
+
+const rowsOf = ({ problem }: Shared): number => 1 + problem.notes.length;
+
+/** The doubts that fit. Those that tell the hosts apart come first, and a script's own checks last. */
+function chooseDoubts(all: readonly Shared[], hostCount: number): Set<Shared> {
+  const explainsDoom = ({ runs, problem }: Shared): boolean =>
+    problem.verdict === "WILL_FAIL" &&
+    [...runs].every(({ verdict, obstacles }) => verdict === "WILL_FAIL" && obstacles.length === 0);
+  const rank = (entry: Shared): number =>
+    explainsDoom(entry)
+      ? 0
+      : 1 + Number(entry.runs.size === hostCount) + 2 * Number(/^exit\b/.test(entry.problem.text));
+  const sure = all.filter(({ problem }) => !problem.isDoubt);
+  const isSaid = ({ problem, runs }: Shared): boolean =>
+    sure.some(
+      (other) =>
+        problem.cause && other.problem.cause === problem.cause && [...runs].every((run) => other.runs.has(run)),
+    );
+  const doubts = all
+    .filter((entry) => entry.problem.isDoubt && !isSaid(entry))
+    .toSorted((left, right) => rank(left) - rank(right));
+  let rows = sure.reduce((sum, entry) => sum + rowsOf(entry), 0);
+  const fits = (entry: Shared, index: number): boolean =>
+    (rows += rowsOf(entry)) <= MOST_ROWS || (index < FEWEST_DOUBTS && (sure.length === 0 || explainsDoom(entry)));
+  return new Set(doubts.slice(0, MOST_DOUBTS).filter(fits));
 }
 
 /** What can fail in the runs of one command, and how many doubts are left out. */
 export function sharedProblems(runs: readonly SimulatedRun[]): { lines: OutlineLine[]; omitted: number } {
-  const found = new Map<string, { problem: Problem; hosts: Set<string> }>();
-  for (const run of runs)
-    for (const problem of problemsIn(run)) {
-      const key = JSON.stringify([problem.verdict, problem.text, problem.remarks[0], problem.notes]);
-      const entry = found.get(key) ?? { problem, hosts: new Set() };
-      found.set(key, entry);
-      entry.hosts.add(hostLabel(run));
-    }
-  const all = [...found.values()].toSorted((left, right) => left.problem.offset - right.problem.offset);
-  const omitted = new Set(all.filter(({ problem }) => problem.isDoubt).slice(MOST_DOUBTS));
+  const all = share(runs);
+  const doubts = chooseDoubts(all, runs.length);
   const lines = all
-    .filter((entry) => !omitted.has(entry))
-    .map(({ problem, hosts }) => {
-      const where = hosts.size === runs.length ? "on every host" : `on ${[...hosts].join(", ")}`;
-      return runs.length > 1 ? { ...problem, remarks: [...problem.remarks, where] } : problem;
+    .filter((entry) => !entry.problem.isDoubt || doubts.has(entry))
+    .map(({ problem, runs: own, places }) => {
+      const hosts = runs.filter((run) => own.has(run)).map(hostLabel);
+      const where = runs.length === 1 ? [] : [own.size === runs.length ? "on every host" : `on ${hosts.join(", ")}`];
+      const more = places.size > 1 ? [`and at ${counted(places.size - 1, "more line")}`] : [];
+      return { ...problem, remarks: [...problem.remarks, ...more, ...where] };
     });
-  return { lines, omitted: omitted.size };
+  return { lines, omitted: all.length - lines.length };
 }

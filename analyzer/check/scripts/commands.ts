@@ -97,7 +97,10 @@ function whySilent(
   }
   if (node.words.length === 0) return redirections.length === 0 ? "an assignment prints nothing" : undefined;
   const callee = evidence.functions.get(nameOf(node));
-  if (evidence.definitionsOf(nameOf(node)).length > 1) return undefined;
+  const mayBeReplaced =
+    callee &&
+    [...evidence.positions.keys()].some((each) => each.start > callee.start && isAmong(nameOf(each), ". source"));
+  if (mayBeReplaced || evidence.definitionsOf(nameOf(node)).length > 1) return undefined;
   if (callee) return whySilent(evidence, callee.body, [...seen, node]) && `\`${callee.name}\` prints nothing`;
   return isSilentProgram(node) ? `\`${nameOf(node)}\` prints nothing here` : undefined;
 }

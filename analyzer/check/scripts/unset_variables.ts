@@ -59,7 +59,9 @@ function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string
   )
     return "`read` takes the name without `$`";
   const isFromName = (other: string): boolean =>
-    setters.get(other)?.some((each) => withInner(each).flatMap(namesReadBy).includes(name)) === true;
+    setters
+      .get(other)
+      ?.some((each) => each.kind === "simple" && withInner(each).flatMap(namesReadBy).includes(name)) === true;
   const others = [...setters.keys()].filter((other) => other !== "@" && !isFromName(other));
   const isUnread = (other: string): boolean =>
     !namesRead.has(other) &&
@@ -194,6 +196,9 @@ function whyUnset(
   // missing value.
   const ownerOf = (each: ShellCommand) => ancestorsOf(evidence.script, each).find(({ kind }) => kind === "function");
   if (own.some((each) => each.start < node.start && ownerOf(each) === ownerOf(node))) return undefined;
+  // The branches of one `case` may share a list of options that only some of them fill.
+  const choices = ancestorsOf(evidence.script, node).filter(({ kind }) => kind === "case");
+  if (own.some((each) => ancestorsOf(evidence.script, each).some((outer) => choices.includes(outer)))) return undefined;
   return [
     `\`$${name}\` is read here before any path has set it`,
     "move the assignment before this line, and out of `local` if other functions need it",

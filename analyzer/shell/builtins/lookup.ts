@@ -9,13 +9,16 @@ import { forgetAnswers, hasProgram } from "../host_questions.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
 import { assign, assignedValue } from "../variables.ts";
+import { stockDirectoryOf } from "../simulation/host_answers.ts";
 import { readFlags } from "./flags.ts";
 import { type Builtin, builtinOf, type Builtins } from "./mod.ts";
 
 /** Prints where a program is, and gives whether it is there. Whatever the directory, the name tells what it starts. */
 export function describeProgram(command: Command, name: Text): boolean {
   if (!hasProgram(command, name)) return false;
-  const directory = unknownText(command.current, "program", "which", { not: [""], alphabet: "word" });
+  const directory =
+    stockDirectoryOf(command, name) ??
+    unknownText(command.current, "program", "which", { not: [""], alphabet: "word" });
   write(command, concat(...(show(name).includes("/") ? [] : [directory, "/"]), name, "\n"));
   return true;
 }

@@ -13,6 +13,7 @@ import { load } from "../../solver/joins.ts";
 import { MAX_KNOWN_PATHS } from "../../solver/limits.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { expandText } from "../expansion.ts";
+import { withWildcards } from "../fields.ts";
 import { variableAt } from "../locations.ts";
 import { mapResult, type Result } from "../results.ts";
 import type { Definition, Shell } from "../shell.ts";
@@ -190,7 +191,7 @@ function usesOf(command: Command, node: ShellCommand, facts: readonly Fact[]): R
   const own = pathUsesOf(node);
   if (own.isWhole || facts.length === 0) return own;
   const { uses, isWhole } = programPathUses(node, facts, ({ parts }) =>
-    parts.every(isPlain) ? expandText(command, parts) : undefined,
+    parts.every(isPlain) ? withWildcards(expandText(command, parts)) : undefined,
   );
   return { uses: [...own.uses, ...uses], isWhole };
 }
@@ -216,9 +217,15 @@ export function followPaths(
   current.state = withValue(after, CWD, valueAt(before, CWD));
   const paths = new Map(uses.map(({ word }) => [word, pathOf(command, word.parts)]));
   current.state = withValue(current.state, CWD, valueAt(after, CWD));
+  // `mkdir a a/b` makes the parent itself.
+  const isBeneathOwn = ({ word }: PathUse): boolean =>
+    uses.some((other) => other.leaves && paths.get(word)?.exact.startsWith(`${paths.get(other.word)?.exact}/`));
   const fault = isProbe(command, node)
     ? undefined
-    : uses.map((use) => faultOf(command, before, use, paths.get(use.word))).find(Boolean);
+    : uses
+        .filter((use) => nameOf(node) !== "mkdir" || !isBeneathOwn(use))
+        .map((use) => faultOf(command, before, use, paths.get(use.word)))
+        .find(Boolean);
   const earlier = observations.paths.get(node);
   const found = fault && { message: fault.message, cause: observations.pathChanges.at(fault.cause) };
   observations.paths.set(node, { ...found, ...earlier, mayWork: !fault || earlier?.mayWork === true });

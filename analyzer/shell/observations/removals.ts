@@ -97,6 +97,7 @@ function emptinessOf(command: Command, origin: Origin): string | undefined {
   if (source === "argument" && name === "$@") return "an argument is not given";
   if (isInput(origin)) return "the line that it reads is empty";
   if (source === "program" && !name.includes(" ")) return `\`${name}\` fails or prints nothing`;
+  if (source === "host" && name === "shell") return "a command fails or prints nothing";
   if (source !== "env") return undefined;
   const setters = settersOf(command.shell.code.script);
   const meant = setters.has(name) ? undefined : likelyMeant(name, setters.keys());

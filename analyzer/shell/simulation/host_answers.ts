@@ -3,8 +3,8 @@ import { known, type Text } from "../../../language/mod.ts";
 import { DIRECTORY, FILE, LINK } from "../../domain/file_tree.ts";
 import { textOf } from "../../domain/values.ts";
 import { exists, isKind, locate, nodeAt } from "../../host/files.ts";
-import { platformName } from "../../host/host_facts.ts";
-import { isFoundOnPath } from "../../host/installed_programs.ts";
+import { describedProgram, platformName } from "../../host/host_facts.ts";
+import { isFoundOnPath, mayHaveInstalled } from "../../host/installed_programs.ts";
 import { unknownText, withAssumptions } from "../../solver/holes.ts";
 import type { Command } from "../command.ts";
 import { askOnce } from "../host_questions.ts";
@@ -49,6 +49,12 @@ export function describedUserId({ analysis: { host }, current }: Command): Text 
   const told = host.oracles.shellOutput.get("id -u")?.trim() ?? (host.variable("USER") === "root" ? "0" : undefined);
   const traits = { id: "user id", alphabet: "number", constant: true } as const;
   return told ?? textOf(withAssumptions(current, unknownText(current, "program", "id -u", traits)));
+}
+
+/** Installers look at where their downloader lies, to avoid one from a snap. Every stock host that has one keeps it here. */
+export function stockDirectoryOf({ analysis, current }: Command, program: Text): string | undefined {
+  const isStock = analysis.host.system && /^(?:curl|wget)$/.test(known(program) ?? "");
+  return isStock && (describedProgram(current, program) || !mayHaveInstalled(current, "*")) ? "/usr/bin" : undefined;
 }
 
 /** `test -f` and its kin. Permissions are not described, except that of a program to run. */

@@ -31,6 +31,8 @@ export class Pass {
   readonly claimed = new Set<object>();
   readonly failures: Failure[] = [];
   readonly suspects: Failure[] = [];
+  /** The variables that have been set for a suspect. */
+  readonly blamedVariables = new Set<string>();
   readonly unknowns: Unknown[] = [];
   /** The obstacles that are taken to be removed. In the first pass there are none. */
   readonly mended: ReadonlySet<string>;

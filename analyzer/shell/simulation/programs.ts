@@ -30,12 +30,14 @@ import { write } from "../descriptors.ts";
 import { askOnce, forgetAnswers } from "../host_questions.ts";
 import { trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
-import { failureAt, obstacleKey, obstruct, passOf, SUSPECT } from "./pass.ts";
-import { withoutSuspect } from "./visits.ts";
+import { failureAt, obstacleKey, obstruct, passOf, SUSPECT, suspectIn } from "./pass.ts";
+import { standsIn, withoutSuspect } from "./suspects.ts";
 
 const NOT_FOUND = 127;
 /** These look for their program on the PATH, as a shell does. Others, such as `npx`, have places of their own. */
 const SEARCHES_PATH = "xargs find nohup setsid stdbuf ionice flock";
+const RUNS_A_SCRIPT = "npm pnpm yarn bun node su runuser";
+const PATH_OF_PACKAGE_SCRIPT = /^[^:]*\/node_modules\/\.bin:\*$/;
 const GNU_PACKAGES = ["coreutils", "findutils", "gnu-sed"];
 const TOOLSETS = { gnu: "GNU", busybox: "BusyBox's", bsd: "BSD" };
 
@@ -80,10 +82,12 @@ export function findsProgram(command: Command, program: Text, site: Site): boole
   }
   const failure = failureAt(current.site.span, absence(show(program)), {
     kind: "bin_not_found",
-    obstacle: installing(show(program)),
+    // Installers look for a name such as "curl or wget" to get their own message about it.
+    obstacle: installing(show(program).replace(/ or .*/, "")),
   });
   if (pass.mended.has(obstacleKey(failure))) return true;
-  current.write(SUSPECT, pass.suspect(failure));
+  const earlier = suspectIn(analysis, current.state);
+  current.write(SUSPECT, pass.suspect(earlier && standsIn(show(program), earlier) ? earlier : failure));
   return false;
 }
 
@@ -103,10 +107,11 @@ function requireOptions(current: Case, name: string, args: readonly string[], si
   const tools = system?.tools ?? (os === "darwin" || os?.endsWith("bsd") ? "bsd" : undefined);
   const refused = tools && refusedOption(tools, name, args);
   if (!refused) return;
+  const path = site.shellVariable?.("PATH");
   const mayBeReplaced =
     [name, ...GNU_PACKAGES].some((each) => mayHaveInstalled(current, each)) ||
     isPathChanged(current) ||
-    site.shellVariable?.("PATH") !== undefined;
+    (path !== undefined && !PATH_OF_PACKAGE_SCRIPT.test(show(path)));
   const message = `${TOOLSETS[tools]} ${name} does not take ${refused.option}`;
   if (!system || mayBeReplaced)
     return current.mayFail("shell_exit_nonzero", message, { unknowns: [{ kind: "system", name }] });
@@ -177,9 +182,24 @@ export function simulateProgram(
   return output;
 }
 
-/** A script that a tool such as `npm` or `ssh` runs has programs and files of its own, so it is not followed. */
+/** A package's script or that of `su -c`, whose status is the program's. The first that fails is the last to run. */
+function simulateToolsScript(start: ProgramStart, run: ScriptRun, site: Site, tool: string): Text {
+  const { current } = start;
+  const isSu = isAmong(tool, "su runuser");
+  // Another user has another home, and most often bash for a shell.
+  if (isSu) forgetMissingFiles(current);
+  const shell = isSu && isOnPath(current, "bash") !== false ? "bash" : run.shell;
+  if (start.scriptStatus !== "failed") runChildShell(start, { ...run, shell }, { ...site, isDirect: true });
+  return unknownText(current, "program", run.runner);
+}
+
+/** What runs on another machine or in a container has programs and files of its own, so it is not followed. */
 export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site): Text {
   const { current } = start;
+  const { name: tool = "", isSure = false } = start.simulated?.context.running ?? {};
+  const isKnownLocally = site.realm === "local" && known(run.code) !== undefined;
+  if (!site.isDirect && isSure && isKnownLocally && isAmong(tool, RUNS_A_SCRIPT))
+    return simulateToolsScript(start, run, site, tool);
   if (site.realm === "local" && (!site.isDirect || known(run.code) === undefined)) forgetMissingFiles(current);
   if (!site.isDirect) return unknownText(current, "program", run.runner);
   if (run.form === "stream" && known(run.code) === undefined) noteInstall(current);

@@ -1,34 +1,19 @@
 // Records how each command of a simulated script ends.
-import { known, type ShellCommand } from "../../../language/mod.ts";
-import { type State, withValue } from "../../domain/state.ts";
+import type { ShellCommand } from "../../../language/mod.ts";
+import type { State } from "../../domain/state.ts";
 import type { CommandVisit, ScriptVisits } from "../../facts.ts";
 import { load } from "../../solver/joins.ts";
 import type { Command, Outcome } from "../command.ts";
 import { optionAt } from "../locations.ts";
 import type { Result } from "../results.ts";
 import { type Shell, spanOf } from "../shell.ts";
-import { failureAt, type Pass, passOf, SUSPECT, suspectIn } from "./pass.ts";
+import { failureAt, type Pass, passOf, suspectIn } from "./pass.ts";
 import { withShellsLimits } from "./shell_kinds.ts";
+import { afterCommand, beforeCommand, nameOf } from "./suspects.ts";
 import { isLeftUnhandled } from "./tested_commands.ts";
 
 /** The analysis leaves the status of these open, though they fail only on a wrong use. */
 const DEPENDABLE = /^(?:umask|ulimit|wait|shopt|alias|unalias|mapfile|readarray|printf|times|jobs|disown|dirs|export)$/;
-/** A function of such a name only reports what has already gone wrong. */
-const REPORTER = /err|die|abort|fail|fatal|panic|warn|usage|say|log|print/i;
-
-const nameOf = (node: ShellCommand): string => (node.kind === "simple" ? (known(node.words[0]?.text ?? "") ?? "") : "");
-
-/** The script has turned to another matter, so an `exit` from here on is not due to what it last found missing. */
-export function withoutSuspect({ analysis }: Pick<Shell, "analysis">, state: State): State {
-  const { callee } = analysis.frame.activation;
-  const isReporting = callee.kind === "template" && REPORTER.test(callee.name);
-  return isReporting || !load(analysis, state, SUSPECT) ? state : withValue(state, SUSPECT, undefined);
-}
-
-function decidesAnew({ code }: Shell, node: ShellCommand): boolean {
-  const isTest = node.kind === "test" || node.kind === "case" || /^(?:\[|test)$/.test(nameOf(node));
-  return isTest && !code.script.source.slice(node.start, node.end).includes("$?");
-}
 
 function bodyOf(pass: Pass, activation: Pass["activation"]): ScriptVisits {
   const body = pass.bodies.get(activation) ?? { commands: new Map() };
@@ -105,8 +90,8 @@ export function visitCommand(
   const isTested = shell.tested && !isLeftUnhandled(shell.code.script, node) && activation === outer;
   const earlierCalls = activation.calls.length;
   Object.assign(pass, { parent: visit, activation, visit, isHandled: isHandled || isTested });
-  const start = decidesAnew(shell, node) ? withoutSuspect(shell, state) : state;
-  const result = withShellsLimits(shell, node, start, isOutermost, evaluate);
+  const start = beforeCommand(pass, shell, node, state);
+  const result = afterCommand(pass, shell, node, start, withShellsLimits(shell, node, start, isOutermost, evaluate));
   for (const call of activation.calls.slice(earlierCalls))
     if (pass.claimed.size < pass.claimed.add(call).size) visit.calls.add(bodyOf(pass, call.activation));
   noteEnd(
