@@ -32,7 +32,7 @@ const UNCLEAR: Record<string, string> = {
   kubectl: "--raw",
   make: "-j -l",
   mktemp: "--tmpdir",
-  npm: "--provenance",
+  npm: "--provenance --preid",
   od: "--strings",
   patch: "--merge",
   rsync: "-h --help",
@@ -79,12 +79,21 @@ holds(SYSTEMCTL, "systemctl --help", (help) => listedInColumns(help.replaceAll(/
 holds(DOCKER, "docker --help", listedByDocker);
 holds(DOCKER_RUN, "docker run --help", listedByDocker);
 holds(KUBECTL, "kubectl options", listedByKubectl);
-for (const verb of ["get", "apply", "delete", "exec", "run", "cp", "drain"])
+for (const verb of "get apply delete exec run cp drain create replace patch scale describe port-forward".split(" "))
   holds(KUBECTL, `kubectl ${verb} --help`, listedByKubectl);
-for (const verb of ["install", "download", "uninstall"]) holds(PIP, `pip3 ${verb} --help`);
-for (const verb of ["install", "ci", "run", "exec", "publish"]) holds(NPM, `npm ${verb} --help`, listedByNpm);
-for (const verb of ["clean", "clone", "fetch", "init", "ls-remote", "pull", "push"])
+for (const verb of ["install", "download", "uninstall", "wheel"]) holds(PIP, `pip3 ${verb} --help`);
+// These give letters a meaning of their own.
+const without = (letters: string, listed: Listed[]): Listed[] =>
+  listed.filter(({ names }) => !letters.split(" ").includes(names[0]));
+holds(KUBECTL, "kubectl logs --help", (help) => without("-f -p", listedByKubectl(help)));
+holds(PIP, "pip3 list --help", (help) => without("-e", listedInColumns(help)));
+for (const verb of "install ci run exec publish pack uninstall update version config".split(" "))
+  holds(NPM, `npm ${verb} --help`, listedByNpm);
+for (const verb of ["clean", "clone", "config", "fetch", "init", "ls-remote", "pull", "push"])
   holds(GIT_SUBCOMMANDS[verb], `git ${verb} -h`);
+
+for (const name of ["md5sum", "sha1sum", "sha512sum"]) holds(GNU_TOOLS.sha256sum, `${name} --help`);
+holds(GNU_TOOLS.base64, "base32 --help");
 
 const OTHERS = {
   chsh: CHSH,

@@ -14,7 +14,7 @@ export const pathState: CheckRule = {
   severity: "error",
   summary: "A script uses a path that it has removed, or uses a file as a directory or the reverse.",
   explanation:
-    "It follows `rm`, `mv`, `cp`, `mkdir`, `touch`, redirections and file tests. After any other program, nothing is taken as known. It is a warning if it rests on a test, or holds for only some calls or rounds.",
+    "It follows redirections, file tests, `mktemp` and the well-known programs, such as `rm`, `mv`, `tar` and `gzip`. After any other program, a missing path may be there, but a file is still no directory. It is a warning if it rests on a test, or holds for only some calls or rounds.",
   help: "use the path before it is removed, or make it first",
   example: inShell("rm -f report.txt; cat report.txt"),
   check: inScripts(misusedPaths),
@@ -36,7 +36,7 @@ export const valueAsCommand: CheckRule = {
   severity: "warning",
   summary: "A script runs a value where it means to assign, test or print it.",
   explanation:
-    "This covers `$name=value` and `name = value`, a comparison without brackets, a number or the output of a program such as `grep` in a command's place, and text that is piped without `echo`.",
+    "This covers `$name=value`, `name = value` and `name=two words`, a comparison without brackets, a number or the output of a program such as `grep` in a command's place, and text that is piped without `echo`.",
   help: "print a value with `echo`, and test it with `[ … ]`",
   example: inShell("count = 3"),
   check: inScripts(valuesAsCommands),
@@ -58,7 +58,7 @@ export const constantCondition: CheckRule = {
   severity: "warning",
   summary: "A test in a script has the same answer whatever its values are.",
   explanation:
-    "This covers an operator without blanks, a name without its `$`, `-n` without quotes, `>` in `[ … ]`, two tests that rule each other out, and `$?` after a command that cannot have failed.",
+    "This covers an operator without blanks, a name without its `$`, a command in brackets, `-n` without quotes, `>` in `[ … ]`, two tests that rule each other out, and `$?` after a command that cannot have failed.",
   help: "correct the test",
   example: inShell('if [ "$MODE"=fast ]; then echo fast; fi'),
   check: inScripts(constantConditions),
@@ -69,7 +69,7 @@ export const endlessLoop: CheckRule = {
   severity: "warning",
   summary: "A loop in a script cannot be left.",
   explanation:
-    "Nothing in it changes what its condition tests, or no value that it reaches ends it. `while true` and a loop that waits for a file or a program are left alone.",
+    "Nothing in it changes what its condition tests, no value that it reaches ends it, its counter moves the wrong way, or each round reads the same first line. `while true` and a loop that waits for a file or a program are left alone.",
   help: "change the tested variable in the loop's body, outside any pipeline or subshell",
   example: inShell('n=0; while [ "$n" -lt 3 ]; do echo "$n"; done'),
   check: inScripts(endlessLoops),

@@ -191,7 +191,7 @@ export const FILE_TOOLS: Table = {
   mv: withOptions(GNU_TOOLS.mv, copy),
   install: withOptions(GNU_TOOLS.install, (call, line) => (line.has("--directory") ? mkdir : copy)(call, line)),
   ditto: withOptions("-v -V -X -c -x -k -z -j --rsrc --extattr --qtn --acl --keepParent --sequesterRsrc --arch=", copy),
-  ln: withOptions(GNU_TOOLS.ln, link),
+  "ln link": withOptions(GNU_TOOLS.ln, link),
   chmod: withOptions(GNU_TOOLS.chmod, changeAttributes),
   chown: withOptions(GNU_TOOLS.chown, changeAttributes),
   chgrp: withOptions(GNU_TOOLS.chgrp, changeAttributes),

@@ -82,6 +82,7 @@ function rsync(call: Call, line: CommandLine): void {
   for (const command of line.values("--rsh")) call.shell(command, { input: undefined });
   for (const command of line.values("--rsync-path")) call.elsewhere("remote").shell(command, { input: undefined });
   for (const path of line.values("--log-file --write-batch --only-write-batch")) call.touch(path);
+  for (const path of line.values("--write-batch --only-write-batch")) call.touch(concat(path, ".sh"));
   const [sources, target = ""] = [line.operands.slice(0, -1), line.operands.at(-1)];
   if (line.has("--dry-run --list-only") || sources.length === 0) {
     for (const host of line.operands.flatMap((operand) => remoteHost(operand) ?? [])) call.contact(host);

@@ -130,6 +130,9 @@ const FILTERS = [
   "sort",
   "tac",
   "tail",
+  "sum",
+  "tsort",
+  "unexpand",
 ] as const;
 
 export const TEXT_TOOLS: Table = {

@@ -59,6 +59,7 @@ export const KUBECTL = table(`--as= --as-group= --as-uid= --cache-dir= --certifi
   --pod-selector= --skip-wait-for-delete-timeout= --client --flatten --merge --minify --no-preserve --retries=
   --current-replicas= --replicas= --resource-version= --local --patch-file= --type= --for= --revision=
   --show-events --append-hash --from-env-file= --from-file= --from-literal= --raw[=] -h|--help -p|--patch=
+  --all-pods --ignore-errors --insecure-skip-tls-verify-backend --limit-bytes= --max-log-requests= --since-time=
   --follow --previous --tail= --since= --all-containers --timestamps --prefix --address= --add-dir-header --alsologtostderr
   --log-backtrace-at= --log-dir= --log-file= --log-file-max-size= --logtostderr --one-output --skip-headers
   --skip-log-headers --stderrthreshold= --prune-whitelist= --record --hostport= --limits= --requests= --serviceaccount=`);

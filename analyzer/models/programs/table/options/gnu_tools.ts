@@ -97,6 +97,7 @@ export const GNU_TOOLS = {
     --hex-suffixes[=] -e|--elide-empty-files --filter= -l|--lines= -n|--number= -t|--separator= -u|--unbuffered
     --verbose`),
   stdbuf: gnu("-i|--input= -o|--output= -e|--error=", ORDERED),
+  sum: gnu("-r -s|--sysv"),
   tac: gnu("-b|--before -r|--regex -s|--separator="),
   tail: gnu(`-c|--bytes= -F -n|--lines= --max-unchanged-stats= --pid= -q|--quiet|--silent --retry
     -s|--sleep-interval= -v|--verbose -z|--zero-terminated -f --follow[=] -r`),
@@ -105,6 +106,8 @@ export const GNU_TOOLS = {
   touch: gnu("-a -c|--no-create -d|--date= -f -h|--no-dereference -m -r|--reference= -t= --time="),
   tr: gnu("-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1", ORDERED),
   truncate: gnu("-c|--no-create -o|--io-blocks -r|--reference= -s|--size="),
+  tsort: gnu("-h -V"),
+  unexpand: gnu("-a|--all --first-only -t|--tabs="),
   uniq: gnu(`-c|--count -d|--repeated -D --all-repeated[=] -f|--skip-fields= --group[=] -i|--ignore-case
     -s|--skip-chars= -u|--unique -z|--zero-terminated -w|--check-chars=`),
   wc: gnu("-c|--bytes -m|--chars -l|--lines --files0-from= -L|--max-line-length -w|--words"),

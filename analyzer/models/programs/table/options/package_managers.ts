@@ -16,7 +16,8 @@ export const PIP = gnu(`-r|--requirement= -c|--constraint= --no-deps --pre -e|--
   -v|--verbose -V|--version -q|--quiet --log= --no-input --keyring-provider= --proxy= --retries= --resume-retries=
   --timeout|--default-timeout= --exists-action= --trusted-host= --cert= --client-cert= --cache-dir= --no-cache-dir
   --disable-pip-version-check --no-color --no-python-version-warning --use-feature= --use-deprecated= -d|--dest=
-  -y|--yes -w|--wheel-dir= --no-verify --build-option= --group= --build-constraint= -o|--outdated -l|--local --format=`);
+  -y|--yes -w|--wheel-dir= --no-verify --build-option= --group= --build-constraint= -o|--outdated -l|--local --format=
+  -u|--uptodate --path= --not-required --exclude-editable --include-editable --exclude=`);
 
 export const PIPX = table(
   `--spec= --python= -i|--index-url= --pip-args= --suffix= -f|--force -e|--editable --global --include-deps --no-cache
@@ -56,14 +57,14 @@ const NPM_COMMON = `--registry= --loglevel= --cache= --userconfig= --globalconfi
   --script-shell= -h|--help -v|--version`;
 
 export const NPM = table(`${NPM_COMMON} -S|--save -P|--save-prod -D|--save-dev -O|--save-optional --save-peer
-  -B|--save-bundle -E|--save-exact -g|--global --location= --install-strategy= --legacy-bundling --global-style --omit=
+  -B|--save-bundle -E|--save-exact -g|--global -L|--location= --install-strategy= --legacy-bundling --global-style --omit=
   --include= --only= --production --optional --strict-peer-deps --legacy-peer-deps --prefer-dedupe --package-lock
   --package-lock-only --foreground-scripts --allow-directory= --allow-file= --allow-git= --allow-remote=
   --allow-scripts= --strict-allow-scripts --dangerously-allow-all-scripts --audit --before= --min-release-age=
   --min-release-age-exclude= --bin-links --fund --dry-run --cpu= --os= --libc= --install-links --if-present --tag=
   --access= --otp= --provenance --provenance-file= -a|--all --json -l|--long -p|--parseable --depth= --link --unicode
   --pack-destination= --audit-level= -f|--force --allow-same-version --commit-hooks --git-tag-version --preid=
-  -m|--message= --unsafe-perm`);
+  -m|--message= --unsafe-perm --sign-git-tag --workspaces-update --no-workspaces-update --editor=`);
 
 export const NPX = table(`${NPM_COMMON} -p|--package= --no-install --bun`, ORDERED);
 
