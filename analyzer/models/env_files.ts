@@ -14,7 +14,8 @@ import {
   type Span,
   type Text,
 } from "../../language/mod.ts";
-import { content, exists, expect, locate, madeKind } from "../host/files.ts";
+import { MISSING } from "../domain/file_tree.ts";
+import { content, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
 import { envFileText, mayComeFromEnvFile } from "../host/surroundings.ts";
 import type { Case } from "../solver/case.ts";
 import { gate, objectionsTo } from "./gate.ts";
@@ -34,8 +35,8 @@ function namesInProject(current: Case, path: Text): string[] {
   return namesInEnvFile(text ?? "");
 }
 
-/** Gives what the file may hold. One that was there before the run is taken to be well formed. */
-export function readEnvFile(current: Case, envFile: EnvFile, path: Text): Text {
+/** Gives what the file may hold, unless it is known to be missing. One from before the run is taken to be well formed. */
+export function readEnvFile(current: Case, envFile: EnvFile, path: Text): Text | undefined {
   const { site } = current;
   current.site = { ...site, span: envFile.span, op: "env_file", script: undefined };
   try {
@@ -45,10 +46,11 @@ export function readEnvFile(current: Case, envFile: EnvFile, path: Text): Text {
   }
 }
 
-function read(current: Case, { optional, span }: EnvFile, path: Text): Text {
+function read(current: Case, { optional, span }: EnvFile, path: Text): Text | undefined {
   gate(current, [reads(path)], { span });
   const { trustsFiles } = current.analysis.preset;
   if (!optional) expect(current, path, "file");
+  else if (trustsFiles && nodeAt(current, locate(current, path)).kinds === MISSING) return undefined;
   if (trustsFiles && madeKind(current, path) === "file" && exists(current, path)) {
     const written = known(content(current, path));
     if (written === undefined) current.mayFail("bad_value", "the env file may be damaged", { span });

@@ -37,7 +37,7 @@ import { topLevelName, wordText, wordValue } from "./words.ts";
 /** The `directoryKey` of the last `dir` modifier, and where it led. */
 const [DIR_KEY, DIR_PLACE] = [fixedLocation("environment", "dir"), fixedLocation("environment", "place of dir")];
 
-function readAtTopLevel(current: Case, envFile: EnvFile): Text {
+function readAtTopLevel(current: Case, envFile: EnvFile): Text | undefined {
   const { analysis } = current;
   const { file } = envFile.span;
   const base = fileScope(analysis.program, file).project ?? { file, path: "." };
@@ -54,12 +54,13 @@ function readAtTopLevel(current: Case, envFile: EnvFile): Text {
 /** Reads the top-level env files of a file, and gives what they may hold. */
 export function readTopLevelEnvFiles(current: Case, file: SourceFile): Text | undefined {
   const { envFiles } = fileScope(current.analysis.program, file);
-  const texts = envFiles.map((envFile) => {
-    const read = current.analysis.locations.named("history", `read ${envFile.span.file.path}:${envFile.span.start}`);
+  const { locations, fileNumbers } = current.analysis;
+  const texts = envFiles.flatMap((envFile) => {
+    const read = locations.named("history", `read ${fileNumbers.get(envFile.span.file)}:${envFile.span.start}`);
     const earlier = current.read(read);
-    const text = earlier === undefined ? readAtTopLevel(current, envFile) : textOf(earlier);
+    const text = earlier ?? readAtTopLevel(current, envFile) ?? false;
     if (earlier === undefined) current.write(read, text);
-    return text;
+    return text === false ? [] : [textOf(text)];
   });
   return texts.length > 0 ? joinTexts(texts, "\n") : undefined;
 }
@@ -113,6 +114,7 @@ export function enterFile(current: Case, callee: Callee, changed?: Set<Location>
 export function readOwnEnvFiles(current: Case, { envFiles = [] }: Command): void {
   for (const envFile of envFiles) {
     const text = readEnvFile(current, envFile, wordText(current, envFile.path));
+    if (text === undefined) continue;
     const earlier = current.read(COMMAND_ENV);
     const isKept = earlier !== undefined && current.analysis.preset.tracksDataFlow;
     current.write(COMMAND_ENV, isKept ? concat(textOf(earlier), "\n", text) : text);

@@ -1,5 +1,6 @@
 import {
   allRequirements,
+  fileScope,
   type Program,
   type Restriction,
   show,
@@ -34,10 +35,10 @@ function showFilled({ hosts = [], read = [], write = [] }: Restriction): string[
   return [...hosts.map(show), ...[...read, ...write].map(showPlace)];
 }
 
-/** A literal as it is written; anything else as it was filled, if every command fills it alike. */
-function showRequirement(requirement: WordRequirement, entries: readonly Entry[]): string {
-  const { value } = requirement;
-  if (value.kind === "literal") return toText(value.value);
+/** A literal as it is written, outside sub-projects; anything else as it was filled, if every command fills it alike. */
+function showRequirement(requirement: WordRequirement, entries: readonly Entry[], program: Program): string {
+  const { value, span } = requirement;
+  if (value.kind === "literal" && !fileScope(program, span.file).project) return toText(value.value);
   const filled = new Set(entries.flatMap(({ requirements }) => requirements.get(requirement) ?? []));
   const [only, other] = new Set([...filled].flatMap(showFilled));
   return only !== undefined && other === undefined ? only : spanText(value.span).replace(/^(["'`])(.*)\1$/s, "$2");
@@ -46,7 +47,7 @@ function showRequirement(requirement: WordRequirement, entries: readonly Entry[]
 export function describeManifest(program: Program, entries: readonly Entry[]): Declared {
   const manifest = allRequirements(program);
   if (!manifest) return { declared: false, bin: [], env: [], host: [], read: [], write: [], os: [], arch: [] };
-  const shown = (requirement: WordRequirement): string => showRequirement(requirement, entries);
+  const shown = (requirement: WordRequirement): string => showRequirement(requirement, entries, program);
   return {
     declared: program.manifest !== undefined,
     bin: manifest.bin.map(({ name, alias = "", hash, hashFile, optional }) => ({

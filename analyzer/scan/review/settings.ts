@@ -1,5 +1,13 @@
 // The variables and arguments with which a caller steers a file.
-import { isSecretName, type Program, show, type SourceFile, type Span, spanText } from "../../../language/mod.ts";
+import {
+  createMasker,
+  isSecretName,
+  type Program,
+  show,
+  type SourceFile,
+  type Span,
+  spanText,
+} from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
 import { ALL_WORDS, isShellFunction, lineOf } from "../fact_places.ts";
 import { groupBy } from "../../domain/group_by.ts";
@@ -35,7 +43,7 @@ function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
   const defaults = new Map([...scripts].flatMap((file) => [...defaultsIn(file)]));
   for (const { name, value, isDefault } of allGlobals.toReversed())
     if (isDefault && !isSecretName(name.text))
-      defaults.set(name.text, spanText(value.span).replace(/^(["'])(.*)\1$/, "$2"));
+      defaults.set(name.text, createMasker().mask(spanText(value.span).replace(/^(["'])(.*)\1$/, "$2")));
   return [...groupBy(reads, ({ name }) => name)].flatMap(([name, [first]]) =>
     first && isSetting(name) ? [{ kind: "variable", name, default: defaults.get(name), span: lineOf(first.fact) }] : [],
   );
