@@ -134,7 +134,11 @@ export function move(from: Text, given: Text, context: ModelContext): void {
   if (moved !== undefined && displaced !== undefined && (moved === "directory") !== (displaced === "directory")) {
     context.fail("file_already_exists", concat("a ", displaced, " is in the way at ", to));
   }
-  if (displaced === "directory") context.mayFail("file_already_exists", "the directory in the way may not be empty");
+  // What an archive has brought into a directory is of no known kind.
+  const isUnpacked = (): boolean =>
+    displaced === undefined && moved !== "file" && context.madeKind(given) === "directory" && context.exists(to);
+  if (displaced === "directory" || isUnpacked())
+    context.mayFail("file_already_exists", "the directory in the way may not be empty");
   // The move replaces a link, where a copy would write through it.
   if (displaced === "link") context.remove(to);
   context.copy(from, to);
