@@ -160,4 +160,8 @@ export const testOutput = defineOp({
   params: { stream: "stream?" },
   result: "text",
   raises: ["bad_value"],
+  model(_, context) {
+    context.mayFail("bad_value", "no test may have called a command");
+    return context.derive([]);
+  },
 });
