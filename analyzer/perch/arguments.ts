@@ -9,6 +9,7 @@ import {
   countName,
   EMPTY_ARGUMENT,
   Forwarded,
+  forwardedWords,
   type Given,
   type Hole,
   holesOf,
@@ -184,7 +185,7 @@ export function bindLoosely(current: Case, callee: Callee, words: readonly Text[
 }
 
 export function bindWords(current: Case, callee: Callee, words: readonly Text[]): void {
-  if (callee.kind !== "template" && callee.proxyArgs) return bindForwarded(current, words);
+  if (callee.kind !== "template" && callee.proxyArgs) return bindForwarded(current, forwardedWords(callee, words));
   const givens = match(callee, words);
   const isShifty = (word: Text): boolean => isSpread(word) || (callee.kind !== "template" && mayBeFlag(word));
   const mayFail = (): void =>

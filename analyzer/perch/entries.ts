@@ -3,6 +3,7 @@ import {
   allRequirements,
   bindArguments,
   type Command,
+  forwardedWords,
   computedIn,
   concat,
   entryWords,
@@ -76,7 +77,7 @@ function bindAnyWords(current: Case, { callee, role }: Start): void {
 
 function bindCommandLine(current: Case, command: Command, words: readonly string[]): void {
   if (command.kind === "catch") bind(current, command.name, words[0] ?? "");
-  if (command.proxyArgs) return bindForwarded(current, words);
+  if (command.proxyArgs) return bindForwarded(current, forwardedWords(command, words));
   if (command.kind === "catch") return;
   for (const given of current.guard(() => bindArguments(command, words))) {
     if (given.kind === "missing") bindUnknown(current, command, given.arg, fromOutside("argument", given.arg));

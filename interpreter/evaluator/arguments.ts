@@ -6,6 +6,7 @@ import {
   convertArgument,
   countName,
   Forwarded,
+  forwardedWords,
   type Given,
   missingArgument,
   show,
@@ -62,7 +63,7 @@ function bindGiven(callee: Command | Template, all: readonly Given[], scope: Sco
 export function bindWords(command: Command, words: readonly string[], scope: Scope, undo: Undo): void {
   if (command.kind === "catch") bindFor(scope, command.name, words[0] ?? "", undo);
   if (command.proxyArgs) {
-    bindFor(scope, "proxy_args", new Forwarded(words), undo);
+    bindFor(scope, "proxy_args", new Forwarded(forwardedWords(command, words)), undo);
     const defaults = bindArguments(command, []).filter(({ kind }) => kind !== "missing");
     bindGiven(command, defaults, scope, undo);
   } else if (command.kind !== "catch") bindGiven(command, bindArguments(command, words), scope, undo);

@@ -40,7 +40,7 @@ interface Stage {
   readonly call: ProgramCall;
   readonly argv: readonly string[];
   readonly routes: Routes<string>;
-  /** The scope, with the `NAME=value` settings that stand before the program. */
+  /** With the variables that stand before the program. */
   readonly scope: Scope;
 }
 

@@ -155,3 +155,12 @@ export function hasPlaceFor(command: Command, words: readonly string[], word: st
     throw error;
   }
 }
+
+/** What `${proxy_args}` holds of a command's words. A command of one line leaves out a `--` before them. */
+export function forwardedWords<Item extends Text>(
+  { span, extent, body }: Command,
+  words: readonly Item[],
+): readonly Item[] {
+  const isOneLine = body.length > 0 && extent.end === span.end;
+  return isOneLine && known(words[0] ?? "") === "--" ? words.slice(1) : words;
+}

@@ -9,7 +9,7 @@ import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
 import { lowerNeeds } from "./needs.ts";
 import { complain, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
-import { headLines, statementLines } from "./short_forms.ts";
+import { headLines, impliesProxyArgs, statementLines } from "./short_forms.ts";
 import { lowerBlock, lowerDo } from "./statements.ts";
 import { COMMAND_NAME, DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
 
@@ -52,6 +52,7 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
   };
   const env: Command["env"][number][] = [];
   let onSignal: Name | undefined;
+  node.proxyArgs = impliesProxyArgs(line);
   for (const modifier of modifiers) {
     const keyword = keywordOf(modifier);
     const [, first, second] = modifier.shape.words;

@@ -4,6 +4,7 @@ import { type Context, fits, formOf, FORMS, isOneLiner } from "./forms.ts";
 import { keywordOf, type Line, lineFrom, lineSpan, spanOf } from "./lines.ts";
 import { mention, refuse, type Report, syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
+import type { Token } from "./token.ts";
 
 /** Whether the lines of this context are modifiers, which a body may follow without `do`. */
 export function takesModifiers(context: string): context is "command" | "template" | "catch" {
@@ -44,15 +45,28 @@ export function readOneLiner(line: Line, report: Report): void {
   else syntaxError(report, lineSpan(line), "expected a statement after `=`", 'for example `print "hello"`');
 }
 
+/** A one-line command has no room for the modifier, so mentioning `${proxy_args}` stands for it. */
+export function impliesProxyArgs(line: Line): boolean {
+  const isForwarded = (part: Token["parts"][number]) => typeof part !== "string" && part.name === "proxy_args";
+  return isOneLiner(line) && line.shape.words.some(({ parts }) => parts.some(isForwarded));
+}
+
+/** `command all = needs lint test` has that modifier, and no body. */
+function onlyNeeds({ body, firstStatement }: Line): boolean {
+  return !body && firstStatement !== undefined && keywordOf(firstStatement) === "needs";
+}
+
 /** The lines of a definition that stand before its statements. Where it has a `do`, these are all of them. */
-export function headLines({ body = [], firstStatement }: Line): readonly Line[] {
+export function headLines(opener: Line): readonly Line[] {
+  const { body = [], firstStatement } = opener;
+  if (firstStatement && onlyNeeds(opener)) return [firstStatement];
   return firstStatement ? body.slice(0, Math.max(body.indexOf(firstStatement), 0)) : body;
 }
 
 /** The lines of a body without `do`. A modifier among them is reported, since as a program it would set nothing. */
 export function statementLines(opener: Line, context: Context, scope: Scope): Line[] {
   const { body, firstStatement } = opener;
-  if (!firstStatement) return [];
+  if (!firstStatement || onlyNeeds(opener)) return [];
   if (!body) return [firstStatement];
   const isOwn = (name = "") => scope.callee(name) !== undefined || scope.bins.has(name);
   const isLate = (line: Line) =>

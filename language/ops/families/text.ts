@@ -155,6 +155,17 @@ export const list = defineOp({
   },
 });
 
+export const ifEqual = defineOp({
+  name: "if_equal",
+  summary:
+    "Give YES if the texts A and B are equal, and else NO. It chooses a top-level value, where `if` cannot stand.",
+  example: `opener = if_equal os "darwin" "open" "xdg-open"`,
+  params: { a: "text", b: "text", yes: "text", no: "text" },
+  result: "text",
+  evaluate: ({ a, b, yes, no }) => (a === b ? yes : no),
+  model: ({ a, b, yes, no }, context) => (context.equals(a, b) ? yes : no),
+});
+
 export const join = defineOp({
   name: "join",
   summary: "Join a list's items, or a text's lines, with SEP.",
