@@ -1,55 +1,56 @@
-import { isUtf8 } from "node:buffer";
-import { lstatSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, parse, resolve } from "node:path";
-import { LIMITS, PerchError } from "../../language/mod.ts";
-import { defineTool, OUTPUT_FLAG, UsageError } from "../frame/mod.ts";
+import { lstatSync } from "node:fs";
+import { basename, dirname, join, parse, resolve } from "node:path";
+import { PerchError } from "../../language/mod.ts";
+import { DEFAULT_FILE, defineTool, OUTPUT_FLAG } from "../frame/mod.ts";
 import { escapeText, print, printError, writeOutput } from "../output/mod.ts";
-import { importScript } from "./import_script.ts";
+import { openProject } from "./files.ts";
+import { formatOf } from "./formats.ts";
+import { importTasks } from "./import_tasks.ts";
+import { importScript } from "./script/import_script.ts";
 
-function readText(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new UsageError(`${path} is not a file`, "name a shell script", "file_not_found");
-  if (stats.size > LIMITS.sourceBytes)
-    throw new PerchError("bad_value", `${path} is over the limit of 16 MiB for a source file`);
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new PerchError("bad_value", `${path} is not UTF-8 text`);
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+function printList(heading: string, items: readonly string[]): void {
+  if (items.length > 0) printError(`${heading}\n${items.map((item) => `  ${escapeText(item)}\n`).join("")}`);
 }
 
 export const tool = defineTool({
   name: "--import",
-  summary: "Draft a .perch file from a shell script",
-  operands: "<script>",
-  examples: ["perch --import build.sh", "perch --import scripts/deploy.sh -o commands.perch"],
+  summary: "Draft a .perch file from a justfile, Taskfile, Makefile, package.json or shell script",
+  operands: "<file>",
+  examples: ["perch --import justfile", "perch --import scripts/deploy.sh -o commands.perch"],
   flags: {
     output: {
       ...OUTPUT_FLAG.output,
-      summary: "Write the draft here, or print it with `-`. By default it goes beside the script",
+      summary: "Write the draft here, or print it with `-`. By default it goes beside the file",
     },
   },
-  run({ words: [script = ""], flags }) {
-    const text = readText(script);
-    const target = flags.output ?? join(dirname(script), `${parse(script).name}.perch`);
+  async run({ words: [path = ""], flags }) {
+    const project = openProject(path);
+    const format = formatOf(basename(path));
+    const target = flags.output ?? join(dirname(path), format ? DEFAULT_FILE : `${parse(path).name}.perch`);
     if (target !== "-" && lstatSync(target, { throwIfNoEntry: false })) {
       throw new PerchError("file_already_exists", `${target} already exists, and was left as it is`, {
         help: "name another file with -o",
       });
     }
-    const { source, unbounded } = importScript(
-      resolve(script),
-      text,
-      resolve(dirname(target === "-" ? script : target)),
-    );
-    if (target === "-") print(source);
+    const directory = resolve(dirname(target === "-" ? path : target));
+    const imported = format
+      ? importTasks(project, await format.load())
+      : importScript(resolve(path), project.main.text, directory);
+    if (target === "-") print(imported.source);
     else {
-      writeOutput(target, source);
+      writeOutput(target, imported.source);
       const file = escapeText(target);
-      print(`Wrote ${file}. Read it, then try \`perch --scan ${file}\` and \`perch -f ${file} main\`.\n`);
+      print(
+        `Wrote ${file}. Read it, then try \`perch --scan ${file}\` and \`perch -f ${file} ${imported.example}\`.\n`,
+      );
     }
-    if (unbounded.length > 0) {
-      const reasons = unbounded.map((reason) => `  ${escapeText(reason)}\n`).join("");
-      printError(`The draft has no \`requires\` block, since one would refuse a part of the script:\n${reasons}`);
-    }
+    const isAway = format && directory !== resolve(dirname(path));
+    printList("These could not be translated, and fail with the reason:", imported.untranslated);
+    printList("Notes:", [
+      ...imported.notes,
+      ...(isAway ? [`the draft's paths hold only once it lies beside ${path}`] : []),
+    ]);
+    printList("The draft has no `requires` block, for these reasons:", imported.unbounded);
     return 0;
   },
 });

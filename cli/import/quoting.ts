@@ -28,10 +28,20 @@ export function quote(segments: readonly Segment[]): string {
   return `"${render(segments, escapeDoubleQuoted).replaceAll("\n", "\\n").replaceAll("\t", "\\t")}"`;
 }
 
+/** A bare word, of text that needs no escapes. */
+export function unquoted(segments: readonly Segment[]): string {
+  return render(segments, (text) => text);
+}
+
 /** An argument of a program, quoted only if it must be. */
 export function argument(segments: readonly Segment[]): string {
   const [only, another] = merged(segments);
   return typeof only === "string" && another === undefined && BARE.test(only) ? only : quote(segments);
+}
+
+/** The items, unless one is missing. */
+export function all<Item>(items: readonly (Item | undefined)[]): Item[] | undefined {
+  return items.includes(undefined) ? undefined : items.filter((item) => item !== undefined);
 }
 
 /** A script, with its own line breaks and in the quotes that need the fewest escapes. */

@@ -41,8 +41,8 @@ report
 
 test("--import turns functions into commands, pipelines into pipes, and infers the manifest", needs("bash"), () => {
   const draft = imported(BUILD, [[], ["v1"]]);
-  assert.match(draft, /^command build\n {4}description "Copy the names into the output folder\."$/m);
-  assert.match(draft, /pipe\n +sort "\$\{OUT\}\/names.txt"\n +uniq\n +exec head -n 2\n +end/);
+  assert.match(draft, /^# Copy the names into the output folder\.\ncommand build$/m);
+  assert.match(draft, /^command report = sort "\$\{OUT\}\/names.txt" \| uniq \| exec head -n 2$/m);
   assert.match(draft, /^requires\n(?: +bin "(?:cp|head|mkdir|sort|uniq)".*\n){5} +env "LC_\*" optional\nend$/m);
   assert.doesNotMatch(draft, /shell/);
   const alone = project({ ...FILES, "commands.perch": draft });

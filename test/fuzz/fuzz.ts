@@ -1,6 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { readCorpus, scriptsIn } from "./corpus.ts";
 import { examineFile, examineScript, type Examined } from "./examine.ts";
+import { importTrial } from "./imports.ts";
 import { createRandom, gatherMaterial, mutate, mutateCharacters } from "./mutate.ts";
 import { examineScriptFile, mutantScript } from "./script_files.ts";
 
@@ -19,6 +20,8 @@ export interface FuzzOptions {
   readonly first?: number;
   /** The inputs are shell script files, in place of `.perch` files and their `shell` ops. */
   readonly scriptFiles?: boolean;
+  /** The inputs are what `--import` reads. */
+  readonly imports?: boolean;
   /** Gets the first fault of each kind. */
   readonly onFault: (fault: Fault) => void;
 }
@@ -61,8 +64,12 @@ function scriptTrial(seed: number, index: number): Trial {
 }
 
 /** Examines mutants of the corpus, and counts the outcomes. */
-export function fuzz({ count, seed, first = 0, scriptFiles, onFault }: FuzzOptions) {
-  const trialAt = scriptFiles ? (index: number) => scriptTrial(seed, index) : createTrials(seed);
+export function fuzz({ count, seed, first = 0, scriptFiles, imports, onFault }: FuzzOptions) {
+  const trialAt = imports
+    ? (index: number) => importTrial(createRandom(seed, index), index)
+    : scriptFiles
+      ? (index: number) => scriptTrial(seed, index)
+      : createTrials(seed);
   const totals = { faults: 0, loaded: 0, safe: 0 };
   const kinds = new Set<string>();
   let index = first;

@@ -25,6 +25,13 @@ test("mutants of shell scripts neither crash nor hang the analyzer", () => {
   assert.ok(loaded > 10, `only ${loaded} mutants reach the analyzer`);
 });
 
+test("mutants of task files and scripts are refused, or give a draft that passes the check", () => {
+  const faults = [];
+  const { loaded } = fuzz({ count: 50, seed: 1, imports: true, onFault: (fault) => faults.push(describeFault(fault)) });
+  assert.deepEqual(faults, []);
+  assert.ok(loaded > 15, `only ${loaded} mutants are imported`);
+});
+
 test("a file that has lost an end or gained a quote gets an error and no rating", () => {
   const random = createRandom(1, 0);
   const texts = readCorpus().map(({ path, files }) => files[path]);

@@ -1,11 +1,11 @@
-// A long run: npm run fuzz -- COUNT [SEED] [FIRST] [--scripts]
+// A long run: npm run fuzz -- COUNT [SEED] [FIRST] [--scripts|--imports]
 // Each input depends on the seed and its own number alone, so `-- 1 SEED N` repeats input N.
 import { describeFault, fuzz } from "./fuzz.ts";
 
 const scriptFiles = process.argv.includes("--scripts");
 const [count = 30_000, seed = 1, first = 0] = process.argv
   .slice(2)
-  .filter((word) => word !== "--scripts")
+  .filter((word) => !word.startsWith("--"))
   .map(Number);
 const started = Date.now();
 const { faults, loaded, safe } = fuzz({
@@ -13,6 +13,7 @@ const { faults, loaded, safe } = fuzz({
   seed,
   first,
   scriptFiles,
+  imports: process.argv.includes("--imports"),
   onFault: (fault) => console.log(describeFault(fault)),
 });
 const seconds = Math.round((Date.now() - started) / 1000);

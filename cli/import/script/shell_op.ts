@@ -1,7 +1,8 @@
 // Code that stays shell code. Each `shell` op is a new shell, so it is first given what the script's one shell had.
-import { isExportedBinding, isShellOwned, type Mention, startsWithErrexit, type Usage } from "../../language/mod.ts";
+import { isExportedBinding, isShellOwned, startsWithErrexit, type Usage } from "../../../language/mod.ts";
 import { functionsCalled, isInherited, sourceOf } from "./outline.ts";
-import { quote, quoteScript, type Segment } from "./quoting.ts";
+import { quote, quoteScript, type Segment } from "../quoting.ts";
+import { Tallies } from "./tally.ts";
 import { ifBound, NOT_GIVEN, type Scope } from "./scope.ts";
 
 export interface ShellCode {
@@ -25,7 +26,8 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
   if (outline.pipefail && (text.includes("|") || called.length > 0)) prelude.push(["set -o pipefail"]);
 
   const mentions = [usage, ...called.map((callee) => callee.usage)].flatMap((each) => each.mentions);
-  const names = new Set(mentions.map(({ name }) => name));
+  const own = new Tallies(mentions);
+  const names = new Set(own.names);
   const mayBeUnset = (name: string): boolean =>
     /^\d+$/.test(name)
       ? Number(name) > scope.required
@@ -55,7 +57,7 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
   }
   for (const name of names) {
     if (isInherited(outline, name) || isShellOwned(name) || /^\d/.test(name)) continue;
-    if (!mentions.some((mention) => mention.name === name && mention.kind === "read")) continue;
+    if (own.of(name).read === 0) continue;
     const binding = scope.bindingOf(name);
     const isAssigned = scope.assigned.has(binding);
     if (binding === name && isExportedBinding(name) && (isAssigned || !scope.isLocal(name))) {
@@ -63,9 +65,7 @@ export function shellOp(op: string, { text, usage, isSingle }: ShellCode, scope:
       if (!isAssigned) scope.mayInherit.add(name);
       continue;
     }
-    const assignments = (all: readonly Mention[] = []): number =>
-      all.filter((mention) => mention.name === name && mention.kind === "assign").length;
-    if (!isAssigned && assignments(outline.mentions.get(name)) <= assignments(mentions)) continue;
+    if (!isAssigned && outline.mentions.of(name).assign <= own.of(name).assign) continue;
     if (isAssigned || scope.isLocal(name) || !outline.mayNounset) {
       prelude.push([`${name}=`, quoted(scope.read(name) ?? binding)]);
     } else {

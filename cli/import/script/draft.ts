@@ -1,6 +1,6 @@
 // From a shell script to the commands of a `.perch` file.
-import { known, nameOf, readScript, type Script, type ShellList, usageOf } from "../../language/mod.ts";
-import { commentsBefore, type Context, indented, translateList } from "./blocks.ts";
+import { known, nameOf, readScript, type Script, type ShellList, usageOf } from "../../../language/mod.ts";
+import { commentsBefore, type Context, translateList } from "./blocks.ts";
 import {
   functionsCalled,
   loneCommand,
@@ -10,7 +10,8 @@ import {
   type ShellFunction,
   sourceOf,
 } from "./outline.ts";
-import { quote } from "./quoting.ts";
+import { layOutCommand } from "../layout.ts";
+import { quote } from "../quoting.ts";
 import { NOT_GIVEN, Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
 
@@ -34,7 +35,7 @@ function constantsOf({ main, mentions }: Outline): [name: string, value: string]
     if (!assignment || another || assignment.array || assignment.append || /^(?:IFS|PATH)$/.test(assignment.name))
       break;
     const value = known(assignment.values[0]?.text ?? "");
-    if (value === undefined || mentions.get(assignment.name)?.filter(({ kind }) => kind !== "read").length !== 1) break;
+    if (value === undefined || mentions.of(assignment.name).total - mentions.of(assignment.name).read !== 1) break;
     constants.push([assignment.name, value]);
   }
   return constants;
@@ -50,17 +51,16 @@ function seesLocalOf(owner: ShellFunction, callee: ShellFunction): boolean {
 
 class Drafter {
   readonly #outline: Outline;
-  readonly #constants: readonly string[];
+  readonly #constants: ReadonlySet<string>;
   readonly #drafts = new Map<ShellFunction, Drafted>();
 
   constructor(outline: Outline, constants: readonly string[]) {
     this.#outline = outline;
-    this.#constants = constants;
+    this.#constants = new Set(constants);
   }
 
   #context(owner?: ShellFunction): Context {
-    const scope = new Scope(this.#outline, owner);
-    scope.assigned = new Set(this.#constants);
+    const scope = new Scope(this.#outline, this.#constants, owner);
     return { scope, callFunction: (name, args) => this.#call(scope, name, args) };
   }
 
@@ -117,22 +117,18 @@ class Drafter {
 }
 
 function commandLines(name: string, description: string, { scope, lines, takesMore }: Drafted): string[] {
-  const positional = (arg: string, index: number, ...last: string[]): string[] => [
-    `arg ${arg}`,
-    ...indented(["type string", `index ${index}`, ...last]),
-    "end",
-  ];
+  const positional = (arg: string, index: number, ...last: string[]): string =>
+    ["arg", arg, "type string index", index, ...last, "end"].join(" ");
   const optional = scope.marksOmitted ? `default "${NOT_GIVEN}"` : "optional";
   const modifiers = [
-    ...(description === "" ? [] : [`description ${quote([description])}`]),
     ...(scope.forwards ? ["proxy_args"] : []),
     ...Array.from({ length: scope.arity }, (_, at) =>
       positional(`arg${at + 1}`, at, ...(at < scope.required ? [] : [optional])),
-    ).flat(),
-    ...(takesMore ? positional("more", scope.arity, "rest") : []),
+    ),
+    ...(takesMore ? [positional("more", scope.arity, "rest")] : []),
   ];
   const fromHost = [...scope.fromHost].map(([binding, variable]) => `${binding} = get_env "${variable}"`);
-  return [`command ${name}`, ...indented([...modifiers, "do", ...indented([...fromHost, ...lines]), "end"]), "end"];
+  return layOutCommand({ name, description, modifiers, body: [...fromHost, ...lines] });
 }
 
 function mainLines(scriptPath: string, draft: Drafted): string[] {
@@ -191,7 +187,7 @@ export function draftWhole(script: Script, scriptPath: string): Draft {
     errexit: false,
     nounset: false,
   };
-  const scope = new Scope(outline);
+  const scope = new Scope(outline, new Set());
   const options = shebangOptions(script.source);
   const text = `${options === "" ? "" : `set${options}\n`}${script.source.trimEnd()}`;
   const lines = shellOp("shell", { text, usage: outline.usage }, scope);

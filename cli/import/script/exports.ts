@@ -1,5 +1,5 @@
-import { variablesReadBy } from "../../analyzer/mod.ts";
-import { isExportedBinding, known, listsVariable, nameOf } from "../../language/mod.ts";
+import { variablesReadBy } from "../../../analyzer/mod.ts";
+import { isExportedBinding, known, listsVariable, nameOf } from "../../../language/mod.ts";
 import type { Outline } from "./outline.ts";
 
 /**
@@ -12,9 +12,10 @@ export function exportsDiffer({ usage: { commands }, mentions }: Outline): boole
     for (const { assignment, text } of words.slice(1))
       exported.set(assignment?.name ?? known(text) ?? "", { hasValue: assignment !== undefined });
   }
-  const read = commands.flatMap((command) => variablesReadBy(nameOf(command), "")).filter((name) => name !== "*");
-  return [...mentions].some(([name, uses]) => {
-    const assignments = uses.filter(({ kind }) => kind === "assign").length;
+  const programs = new Set(commands.map(nameOf));
+  const read = [...new Set([...programs].flatMap((name) => variablesReadBy(name, "")))].filter((name) => name !== "*");
+  return mentions.names.some((name) => {
+    const assignments = mentions.of(name).assign;
     const exporting = exported.get(name);
     if (isExportedBinding(name)) return assignments > 0 && !exporting && listsVariable(read, name, false);
     return exporting !== undefined && assignments > (exporting.hasValue ? 1 : 0);

@@ -1,9 +1,10 @@
 // What must be known of the whole script before any line of it is translated.
+import { groupBy } from "../../../analyzer/mod.ts";
 import {
   findOp,
+  FORMS,
   isShellOwned,
   known,
-  type Mention,
   nameOf,
   type Script,
   type ShellCommand,
@@ -12,7 +13,8 @@ import {
   STATEMENT_KEYWORDS,
   type Usage,
   usageOf,
-} from "../../language/mod.ts";
+} from "../../../language/mod.ts";
+import { Tallies } from "./tally.ts";
 
 export interface ShellFunction {
   readonly name: string;
@@ -39,7 +41,11 @@ export interface Outline {
   readonly mayNounset: boolean;
   readonly pipefail: boolean;
   readonly usage: Usage;
-  readonly mentions: ReadonlyMap<string, readonly Mention[]>;
+  readonly mentions: Tallies;
+  /** The names of the draft's commands. */
+  readonly commands: ReadonlySet<string>;
+  /** How much more of the functions' code may be gone through. Each `shell` op repeats those that it calls. */
+  readonly budget: { characters: number };
 }
 
 /** The statement's one command, if it has no `|`, `&&`, `!` or `&`. */
@@ -48,8 +54,13 @@ export function loneCommand({ first, rest, background }: ShellStatement): ShellC
 }
 
 /** Whether a line that starts with this name means something to perch itself. */
-export function isPerchWord(name: string): boolean {
-  return findOp(name) !== undefined || [...STATEMENT_KEYWORDS].includes(name);
+function isPerchWord(name: string): boolean {
+  return findOp(name) !== undefined || STATEMENT_KEYWORDS.includes(name);
+}
+
+/** Whether a program of this name needs `exec` before it. */
+export function isTaken({ commands }: Outline, name: string): boolean {
+  return isPerchWord(name) || FORMS.command.has(name) || (commands.has(name) && name !== "true");
 }
 
 function commandName(name: string, taken: Set<string>): string {
@@ -79,7 +90,7 @@ export function shebangOptions(source: string): string {
 
 export function outlineOf({ source, body }: Script, path: string): Outline {
   const usage = usageOf(body);
-  const definitions = body.map(loneCommand).flatMap((command) => (command?.kind === "function" ? [command.name] : []));
+  const definitions = groupBy(body.map(loneCommand), (command) => (command?.kind === "function" ? command.name : ""));
   const functions = new Map<string, ShellFunction>();
   const taken = new Set(["main", "true"]);
   const main: ShellStatement[] = [];
@@ -88,7 +99,7 @@ export function outlineOf({ source, body }: Script, path: string): Outline {
     const command = loneCommand(statement);
     const set = main.length === 0 ? optionsSetBy(statement) : undefined;
     // A function that is defined twice means different things at different times, so both stay shell code.
-    if (command?.kind === "function" && definitions.indexOf(command.name) === definitions.lastIndexOf(command.name)) {
+    if (command?.kind === "function" && definitions.get(command.name)?.length === 1) {
       const { name, body: inner } = command;
       const list = inner.kind === "group" && inner.redirections.length === 0 ? inner.body : undefined;
       const own = usageOf(list ?? [statement]);
@@ -96,11 +107,7 @@ export function outlineOf({ source, body }: Script, path: string): Outline {
     } else if (set === undefined) main.push(statement);
     else options += ` ${set}`;
   }
-  const mentions = new Map<string, Mention[]>();
-  for (const mention of usage.mentions) {
-    if (!mentions.has(mention.name)) mentions.set(mention.name, []);
-    mentions.get(mention.name)?.push(mention);
-  }
+  const budget = { characters: 1_000_000 + 20 * source.length };
   const nounset = / -[eE]*u|nounset/.test(options);
   const lateNounset = main.findIndex((statement) => turnsNounsetOn(loneCommand(statement)));
   return {
@@ -111,23 +118,27 @@ export function outlineOf({ source, body }: Script, path: string): Outline {
     errexit: / -[uE]*e|errexit/.test(options),
     nounset,
     nounsetInFunctions:
-      nounset || (lateNounset >= 0 && functionsCalled({ functions }, usageOf(main.slice(0, lateNounset))).length === 0),
+      nounset ||
+      (lateNounset >= 0 && functionsCalled({ functions, budget }, usageOf(main.slice(0, lateNounset))).length === 0),
     mayNounset: nounset || usage.commands.some(turnsNounsetOn),
     pipefail: options.includes("pipefail"),
     usage,
-    mentions,
+    mentions: new Tallies(usage.mentions),
+    commands: taken,
+    budget,
   };
 }
 
 /** Whether the script only reads the variable, so that any value comes from its environment. */
 export function isInherited({ mentions }: Outline, name: string): boolean {
-  return (
-    /^[A-Za-z_]/.test(name) && !isShellOwned(name) && (mentions.get(name) ?? []).every(({ kind }) => kind === "read")
-  );
+  return /^[A-Za-z_]/.test(name) && !isShellOwned(name) && mentions.of(name).read === mentions.of(name).total;
 }
 
 /** The functions that the code calls, directly or not. One that is merely named, as for `trap`, counts too. */
-export function functionsCalled({ functions }: Pick<Outline, "functions">, usage: Usage): ShellFunction[] {
+export function functionsCalled(
+  { functions, budget }: Pick<Outline, "functions" | "budget">,
+  usage: Usage,
+): ShellFunction[] {
   const found = new Set<ShellFunction>();
   const visit = ({ commands }: Usage): void => {
     const isComputed = commands.some(
@@ -140,6 +151,8 @@ export function functionsCalled({ functions }: Pick<Outline, "functions">, usage
     );
     for (const name of isComputed ? functions.keys() : named) {
       const called = functions.get(name);
+      budget.characters -= called && !found.has(called) ? called.definition.end - called.definition.start : 1;
+      if (budget.characters < 0) throw new RangeError("the functions are repeated too often");
       if (!called || found.has(called)) continue;
       found.add(called);
       visit(called.usage);
@@ -152,6 +165,7 @@ export function functionsCalled({ functions }: Pick<Outline, "functions">, usage
 /** The source of these statements, with the here-documents that follow them. */
 export function sourceOf({ source }: Outline, list: ShellList): string {
   const { documentEnd } = usageOf(list);
-  const closing = documentEnd === 0 ? 0 : `${source}\n`.indexOf("\n", documentEnd);
+  const lineEnd = source.indexOf("\n", documentEnd);
+  const closing = documentEnd === 0 ? 0 : lineEnd < 0 ? source.length : lineEnd;
   return source.slice(list[0]?.start, Math.max(list.at(-1)?.end ?? 0, closing));
 }

@@ -11,19 +11,16 @@ import {
   type ShellSimple,
   type ShellWord,
   usageOf,
-} from "../../language/mod.ts";
-import { isPerchWord, loneCommand } from "./outline.ts";
-import { argument, quote, type Segment } from "./quoting.ts";
+} from "../../../language/mod.ts";
+import { plainRedirections, redirectionText } from "../redirections.ts";
+import { isTaken, loneCommand } from "./outline.ts";
+import { all, argument, quote, type Segment } from "../quoting.ts";
 import type { Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
 
 /** Built-ins that are also programs, and do the same. */
 const ALSO_PROGRAMS = /^(?:echo|printf|true|false)$/;
 const FILE_TESTS: Readonly<Record<string, string>> = { "-e": "exists", "-f": "is_file", "-d": "is_dir" };
-
-export function all<Item>(items: readonly (Item | undefined)[]): Item[] | undefined {
-  return items.includes(undefined) ? undefined : items.filter((item) => item !== undefined);
-}
 
 export function argumentsOf(words: readonly ShellWord[], scope: Scope): string[] | undefined {
   return all(
@@ -37,9 +34,17 @@ export function argumentsOf(words: readonly ShellWord[], scope: Scope): string[]
   );
 }
 
+function redirectionsOf({ redirections }: ShellSimple, scope: Scope): string[] | undefined {
+  const target = (word: ShellWord): string | undefined => {
+    const segments = scope.segments(word);
+    return segments && argument(segments);
+  };
+  return plainRedirections(redirections, target)?.map(redirectionText);
+}
+
 /** A program with its arguments, as a statement, a clause or a stage. */
 export function programCall(command: ShellCommand | undefined, scope: Scope): string | undefined {
-  if (command?.kind !== "simple" || command.redirections.length > 0) return undefined;
+  if (command?.kind !== "simple") return undefined;
   const name = nameOf(command);
   const { functions } = scope.outline;
   const isBuiltin =
@@ -52,9 +57,9 @@ export function programCall(command: ShellCommand | undefined, scope: Scope): st
       return value && `${variable}=${argument(value)}`;
     }),
   );
-  const isTaken =
-    isPerchWord(name) || name === "main" || [...functions.values()].some((other) => other.command === name);
-  return words && settings && [...settings, ...(isTaken ? ["exec"] : []), ...words].join(" ");
+  const redirections = redirectionsOf(command, scope);
+  const lead = isTaken(scope.outline, name) ? ["exec"] : [];
+  return words && settings && redirections && [...settings, ...lead, ...words, ...redirections].join(" ");
 }
 
 function valueFromShell(binding: string, assignment: ShellAssignment, scope: Scope, stops: boolean): string[] {
@@ -86,7 +91,7 @@ function assignmentLines(assignment: ShellAssignment, scope: Scope, stops: boole
   const lines = value
     ? [...prepared, `${binding} = ${quote([...before, ...value])}`]
     : valueFromShell(binding, assignment, scope, stops);
-  scope.assigned.add(binding);
+  scope.assigned.set(binding, true);
   return lines;
 }
 
@@ -98,7 +103,8 @@ function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
     const empty = { name, values: [], array: false, append: false, start: 0, end: 0 };
     // The status is that of the declaration, whatever its value did.
     const set = assignment || keyword === "local" ? assignmentLines(assignment ?? empty, scope, false) : [];
-    if (!assignment && keyword === "local" && scope.outline.mayNounset) scope.assigned.delete(scope.bindingOf(name));
+    if (!assignment && keyword === "local" && scope.outline.mayNounset)
+      scope.assigned.set(scope.bindingOf(name), false);
     const needsExport = keyword === "export" && !isExportedBinding(name);
     if (!set || !needsExport) return set;
     return [...set, `export "${name}" ${quote([{ binding: scope.read(name, true) ?? name }])}`];
@@ -106,17 +112,20 @@ function declaration(command: ShellSimple, scope: Scope): string[] | undefined {
   return all(lines)?.flat();
 }
 
-function echo({ words: [, ...words], redirections }: ShellSimple, scope: Scope): string[] | undefined {
-  const [redirection, another] = redirections;
-  const toErrors =
-    redirection?.operator === ">&" && redirection.target.text === "2" && (redirection.descriptor ?? 1) === 1;
-  if (another || (redirection && !toErrors) || /^-[neE]+$/.test(known(words[0]?.text ?? "") ?? "")) return undefined;
+function echo(command: ShellSimple, scope: Scope): string[] | undefined {
+  const [redirection, another] = command.redirections;
+  const words = command.words.slice(1);
+  const isOutput = (redirection?.descriptor ?? 1) === 1;
+  const toErrors = redirection?.operator === ">&" && redirection.target.text === "2";
+  if (another || !isOutput || /^-[neE]+$/.test(known(words[0]?.text ?? "") ?? "")) return undefined;
+  // Without `set -e` a script goes on after a file that cannot be written, as a chain does and `print` does not.
+  if (redirection && !toErrors && (!scope.outline.errexit || !redirection.operator.startsWith(">"))) return undefined;
   const texts = all(words.map((word) => scope.segments(word)));
-  return (
-    texts && [
-      `${toErrors ? "eprintln" : "print"} ${quote(texts.flatMap((text, at) => (at === 0 ? text : [" ", ...text])))}`,
-    ]
-  );
+  const ending = toErrors ? [] : redirectionsOf(command, scope);
+  const message = texts && quote(texts.flatMap((text, at) => (at === 0 ? text : [" ", ...text])));
+  return message === undefined || !ending
+    ? undefined
+    : [[toErrors ? "eprintln" : "print", message, ...ending].join(" ")];
 }
 
 /** Assignments, and the built-ins that perch has ops for. Only `cd` can fail where the script would go on. */

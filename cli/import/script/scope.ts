@@ -10,9 +10,11 @@ import {
   type ShellWord,
   type Usage,
   usageOf,
-} from "../../language/mod.ts";
+} from "../../../language/mod.ts";
+import { Assigned } from "./assigned.ts";
+import { Tallies } from "./tally.ts";
 import { functionsCalled, isInherited, loneCommand, type Outline, type ShellFunction } from "./outline.ts";
-import { quote, type Segment } from "./quoting.ts";
+import { quote, type Segment } from "../quoting.ts";
 
 /** How many arguments the opening lines read with no default, so that under `set -u` the code stops without them. */
 function requiredBy(body: ShellList, { mentions }: Usage): number {
@@ -58,17 +60,19 @@ export class Scope {
   readonly fromHost = new Map<string, string>();
   /** The bindings that must start as empty text, since they are read where they may not have been assigned yet. */
   readonly mayBeUnset = new Set<string>();
-  /** The bindings that are certain to be assigned by now. */
-  assigned = new Set<string>();
+  readonly assigned: Assigned;
   /** Lines that must come before the statement whose words are being translated. */
   prepared: string[] = [];
   readonly #usage: Usage;
+  readonly #mentions: Tallies;
 
-  constructor(outline: Outline, owner?: ShellFunction) {
+  constructor(outline: Outline, constants: ReadonlySet<string>, owner?: ShellFunction) {
+    this.assigned = new Assigned(constants);
     this.outline = outline;
     this.owner = owner;
     this.#usage = owner?.usage ?? usageOf(outline.main);
-    const names = this.#usage.mentions.map(({ name }) => name);
+    this.#mentions = new Tallies(this.#usage.mentions);
+    const { names } = this.#mentions;
     this.forwards =
       names.some((name) => /^[@*#]$/.test(name)) ||
       this.#usage.commands.some((command) => /^(?:shift|getopts)$/.test(nameOf(command)));
@@ -83,17 +87,13 @@ export class Scope {
   }
 
   isLocal(name: string): boolean {
-    return (
-      this.owner !== undefined &&
-      this.#usage.mentions.some((mention) => mention.name === name && mention.kind === "local")
-    );
+    return this.owner !== undefined && this.#mentions.of(name).local > 0;
   }
 
   /** Bindings have no scope, so a local gets a name of its own if other code uses the same one. */
   bindingOf(name: string): string {
     if (/^\d+$/.test(name)) return `arg${name}`;
-    const own = this.#usage.mentions.filter((mention) => mention.name === name).length;
-    const isShared = this.isLocal(name) && own < (this.outline.mentions.get(name)?.length ?? 0);
+    const isShared = this.isLocal(name) && this.#mentions.of(name).total < this.outline.mentions.of(name).total;
     return isShared ? `${this.owner?.command.replaceAll("-", "_")}_${name}` : name;
   }
 
@@ -178,8 +178,8 @@ export class Scope {
     if (part.kind === "variable" && /^:[-?]$/.test(part.operator ?? "") && !part.prefix && (part.quoted || !splits))
       return this.#ifEmpty(part);
     if (part.kind !== "variable" || part.operator !== undefined || part.prefix !== undefined) return undefined;
-    const assignments = this.outline.mentions.get(part.name)?.filter(({ kind }) => kind === "assign") ?? [];
-    const staysOneWord = assignments.length > 0 && assignments.every(({ isPlain }) => isPlain);
+    const { assign, plain } = this.outline.mentions.of(part.name);
+    const staysOneWord = assign > 0 && plain === assign;
     const binding = part.quoted || !splits || staysOneWord ? this.read(part.name) : undefined;
     return binding === undefined ? undefined : { binding };
   }
@@ -194,10 +194,9 @@ export class Scope {
   leaks(usage: Usage): boolean {
     const called = functionsCalled(this.outline, usage);
     const all = [usage, ...called.map((callee) => callee.usage)];
-    const inside = all.flatMap(({ mentions }) => mentions);
-    const count = (name: string): number => inside.filter((mention) => mention.name === name).length;
+    const inside = new Tallies(all.flatMap(({ mentions }) => mentions));
     const isSeenOutside = (name: string): boolean =>
-      count(name) < (this.outline.mentions.get(name)?.length ?? 0) || isShellOwned(name) || name === "PATH";
+      inside.of(name).total < this.outline.mentions.of(name).total || isShellOwned(name) || name === "PATH";
     return all.some(({ lingers, ownCommands, mentions }, at) => {
       const locals = new Set(mentions.flatMap(({ name, kind }) => (at > 0 && kind === "local" ? [name] : [])));
       // A function may run again in another `shell` op, and expect what it left.

@@ -5,15 +5,17 @@ import {
   nameOf,
   type ShellCommand,
   type ShellList,
+  type ShellPipeline,
   type ShellSimple,
   type ShellStatement,
   usageOf,
-} from "../../language/mod.ts";
+} from "../../../language/mod.ts";
 import { loneCommand, sourceOf } from "./outline.ts";
-import { quote } from "./quoting.ts";
+import { indented } from "../layout.ts";
+import { all, quote } from "../quoting.ts";
 import type { Scope } from "./scope.ts";
 import { shellOp } from "./shell_op.ts";
-import { all, argumentsOf, builtinLines, conditionOf, programCall } from "./simple.ts";
+import { argumentsOf, builtinLines, conditionOf, programCall } from "./simple.ts";
 
 export interface Context {
   readonly scope: Scope;
@@ -21,13 +23,8 @@ export interface Context {
   callFunction(name: string, args: readonly string[]): string | undefined;
 }
 
-/** Without `pipefail` a shell overlooks the failure of an earlier stage, and a `pipe` does not. These have none. */
+/** Without `pipefail` a shell overlooks the failure of an earlier stage, and perch does not. These have none. */
 const NEVER_FAILS = /^(?:echo|printf|true)$/;
-
-/** Each item is one statement or line; the inside of a script that spans lines must stay as it is. */
-export function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => (line === "" ? line : `    ${line}`));
-}
 
 /** The comment lines directly above a place in the script. */
 export function commentsBefore(source: string, start: number): string[] {
@@ -46,9 +43,9 @@ export function commentsBefore(source: string, start: number): string[] {
 
 function nested(list: ShellList, context: Context, isLast: boolean): string[] | undefined {
   const { scope } = context;
-  const before = new Set(scope.assigned);
+  const restore = scope.assigned.checkpoint();
   const { lines, rest } = translateList(list, context, isLast);
-  scope.assigned = before;
+  restore();
   return rest.length === 0 ? indented(lines) : undefined;
 }
 
@@ -69,11 +66,11 @@ function compound(command: ShellCommand, context: Context, isLast: boolean): (st
     const inside = usageOf(body);
     // perch gives the loop's name its old value back afterwards.
     const uses = inside.mentions.filter((mention) => mention.name === name && mention.kind === "read").length;
-    const reads = scope.outline.mentions.get(name)?.filter(({ kind }) => kind === "read").length ?? 0;
+    const reads = scope.outline.mentions.of(name).read;
     if (uses < reads || inside.commands.some((inner) => /^(?:break|continue)$/.test(nameOf(inner)))) return undefined;
-    scope.assigned.add(scope.bindingOf(name));
+    scope.assigned.set(scope.bindingOf(name), true);
     const lines = block(body, false);
-    scope.assigned.delete(scope.bindingOf(name));
+    scope.assigned.set(scope.bindingOf(name), false);
     return [
       `for_each ${scope.bindingOf(name)} in ${quote([items.map(({ text }) => known(text)).join("\n")])}`,
       ...lines,
@@ -107,12 +104,10 @@ function rescued(lines: readonly string[]): string[] {
   return ["try", ...indented(lines), "rescue", '    eprintln "${err}"', "end"];
 }
 
-function pipe({ first: { stages } }: ShellStatement, { scope }: Context, goesOn: boolean): string[] | undefined {
+function pipelineText({ stages }: ShellPipeline, scope: Scope, statusCounts: boolean): string | undefined {
   const mayFail = (stage: ShellCommand): boolean => stage.kind !== "simple" || !NEVER_FAILS.test(nameOf(stage));
-  if (!goesOn && !scope.outline.pipefail && stages.slice(0, -1).some(mayFail)) return undefined;
-  const calls = all(stages.map((stage) => programCall(stage, scope)));
-  const lines = calls && ["pipe", ...indented(calls), "end"];
-  return lines && goesOn ? rescued(lines) : lines;
+  if (statusCounts && !scope.outline.pipefail && stages.slice(0, -1).some(mayFail)) return undefined;
+  return all(stages.map((stage) => programCall(stage, scope)))?.join(" | ");
 }
 
 function translate(statement: ShellStatement, context: Context, isLast: boolean): string[] | undefined {
@@ -121,7 +116,6 @@ function translate(statement: ShellStatement, context: Context, isLast: boolean)
   const pipelines = [first, ...rest.map(({ pipeline }) => pipeline)];
   const goesOn = !isLast && !scope.outline.errexit;
   if (background || pipelines.some(({ negated }) => negated)) return undefined;
-  if (rest.length === 0 && first.stages.length > 1) return pipe(statement, context, goesOn);
   const command = loneCommand(statement);
   if (command && command.kind !== "simple") {
     return command.redirections.length === 0 ? all(compound(command, context, isLast) ?? [undefined]) : undefined;
@@ -133,7 +127,7 @@ function translate(statement: ShellStatement, context: Context, isLast: boolean)
   const call = command && functionCall(command, context);
   const calls = call
     ? [call]
-    : all(pipelines.map(({ stages }) => (stages.length === 1 ? programCall(stages[0], scope) : undefined)));
+    : all(pipelines.map((pipeline, at) => pipelineText(pipeline, scope, !goesOn || at < rest.length)));
   const chain = calls?.map((clause, at) => (at === 0 ? clause : `${rest[at - 1]?.operator} ${clause}`)).join(" ");
   return chain === undefined ? undefined : [goesOn && !chain.endsWith("|| true") ? `${chain} || true` : chain];
 }
@@ -176,7 +170,7 @@ export function translateList(
   for (const [at, statement] of list.entries()) {
     const last = isLast && at === list.length - 1;
     if (needsPredecessor(list[at + 1])) return { lines, rest: list.slice(at) };
-    const assigned = new Set(scope.assigned);
+    const restore = scope.assigned.checkpoint();
     const outer = scope.prepared;
     scope.prepared = [];
     const strictReads = scope.strictReads;
@@ -186,7 +180,7 @@ export function translateList(
       (scope.strictReads === strictReads || !handlesFailure(statement, own ?? []));
     const translated = own && isExact ? [...scope.prepared, ...own] : undefined;
     scope.prepared = outer;
-    if (!translated) scope.assigned = assigned;
+    if (!translated) restore();
     if (!translated && scope.leaks(usageOf([statement]))) return { lines, rest: list.slice(at) };
     lines.push(
       ...commentsBefore(scope.outline.source, statement.start),

@@ -1,0 +1,41 @@
+import { check } from "../../analyzer/mod.ts";
+import { type Diagnostic, loadSource } from "../../language/mod.ts";
+
+/** A draft, and what its reader should know about it. */
+export interface Imported {
+  readonly source: string;
+  /** Why the draft has no `requires` block, if it has none. */
+  readonly unbounded: readonly string[];
+  /** The commands that only fail, each with its reason. */
+  readonly untranslated: readonly string[];
+  readonly notes: readonly string[];
+  /** What to run first. */
+  readonly example: string;
+}
+
+export function joinParagraphs(paragraphs: readonly string[]): string {
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+/** The source has no preflight: it may do without a variable, or build a program before it starts it. */
+export function lenient(source: string): string {
+  return source.replace(/^requires\n(?: .*\n)*/m, (block) =>
+    block.replaceAll(/^ +(?:env "[^*\n]*"|bin ".*")$/gm, "$& optional"),
+  );
+}
+
+/** An import analyses its draft several times, which past this many lines takes longer than anyone would wait. */
+const MOST_ANALYSED_LINES = 2000;
+
+export const TOO_LONG = "it has more than 2,000 lines, and was not analysed; `perch --check --fix` writes the block";
+
+export function isTooLong(source: string): boolean {
+  return source.split("\n").length > MOST_ANALYSED_LINES || source.length > 100 * MOST_ANALYSED_LINES;
+}
+
+/** What `--check` reports as errors. Of a long draft, only what loading it shows. */
+export function errorsIn(source: string): Diagnostic[] {
+  const loaded = loadSource(source);
+  const all = isTooLong(source) ? [...loaded.fatal, ...loaded.diagnostics] : check(loaded);
+  return all.filter(({ severity }) => severity === "error");
+}

@@ -1,0 +1,75 @@
+// The targets of a Makefile.
+import { shellStartedBy } from "../model/shell_options.ts";
+import type { Project } from "../model/source.ts";
+import { callWith, type Setting, type Steps, type Task, type TaskFile } from "../model/task.ts";
+import { constant, findUnknown, sole, type Value } from "../model/value.ts";
+import { all } from "../quoting.ts";
+import type { Scope } from "./expander.ts";
+import { Makefile } from "./makefile.ts";
+import { shellWords } from "./recipe.ts";
+import { looksLikeFile, Rules } from "./rules.ts";
+import { TargetReader } from "./targets.ts";
+
+const MAKES_OWN = /^(?:\..*|SHELL|MAKEFLAGS|MAKEFILE_LIST)$/;
+
+function ownCall(line: readonly Value[], tasks: ReadonlyMap<string, Task>, path: string): Steps | undefined {
+  const [program, ...words] = all(line.map(constant)) ?? [];
+  if (program !== "make") return undefined;
+  if (words[0] === "-f" && words[1] === path) words.splice(0, 2);
+  const names = words.filter((word) => !/^(?:-s|--silent|--quiet|--no-print-directory)$/.test(word));
+  return names.length === 0 ? undefined : all(names.map((name) => tasks.get(name)))?.map((task) => callWith(task));
+}
+
+/** Why a variable that the file does not set may still not be the host's. */
+function doubtsOf({ rules, unread }: Makefile): (name: string) => string | undefined {
+  const lines = rules.flatMap(({ recipe }) => recipe.map((line) => line.text));
+  const evaluated = new Set(
+    lines.flatMap((line) => [...line.matchAll(/\$[({]eval +(?:export +)?([\w.-]+) *[:?+]?=/g)].map(([, name]) => name)),
+  );
+  return (name) => {
+    if (evaluated.has(name)) return `${name} is set by an $(eval) in another recipe`;
+    return unread.length > 0 && /^[A-Za-z]/.test(name)
+      ? `${name} may be set by ${unread[0]}, which could not be read`
+      : undefined;
+  };
+}
+
+export function readMakefile(project: Project): TaskFile {
+  const makefile = new Makefile(project);
+  const { expander, variables, notes } = makefile;
+  const scope: Scope = { variables, effects: [], evaluate: () => false };
+  expander.doubt = doubtsOf(makefile);
+  const rules = new Rules(makefile, project);
+  const names = [...variables.own.keys()].filter((name) => !MAKES_OWN.test(name));
+  const values = new Map(names.map((name) => [name, expander.lookUp(name, scope)]));
+  const reader = new TargetReader(makefile, rules);
+  const targets = [...rules.targets.values()].filter(({ word }) => !word.list);
+  const tasks = new Map(targets.map((target) => [target.word.key, reader.build(target).task]));
+  for (const pattern of rules.patterns)
+    if (!looksLikeFile(pattern.word.key) && pattern.word.key !== "%") reader.build(pattern);
+  const exportsAll = makefile.exportsAll || rules.special(".EXPORT_ALL_VARIABLES") !== undefined;
+  const exports = [...values].filter(
+    ([name, value]): boolean =>
+      /^[A-Za-z_]\w*$/.test(name) &&
+      (makefile.exported.has(name) || (exportsAll && sole(value)?.kind === "variable" && !findUnknown(value))),
+  ) satisfies Setting[];
+  const goal = expander.outliner.words(expander.lookUp(".DEFAULT_GOAL", scope))[0]?.key;
+  return {
+    tasks: [...tasks.values(), ...reader.helpers],
+    variables: [
+      ...[...expander.inputs.values()].filter(({ name }) => !values.has(name)),
+      ...[...values.values()].flatMap((value) => {
+        const part = sole(value);
+        return part?.kind === "variable" ? [part] : [];
+      }),
+    ],
+    exports,
+    environmentFiles: makefile.environmentFiles,
+    checks: makefile.checks,
+    defaultTask: tasks.get(goal ?? [...tasks.keys()].find((key) => !key.startsWith(".") || key.includes("/")) ?? ""),
+    shell: shellStartedBy(shellWords(expander, scope, false)) ?? {},
+    notes: [...notes, ...makefile.unread.map((what) => `${what} could not be read, so what it defines is missing`)],
+    runners: ["make"],
+    ownCall: (words) => ownCall(words, tasks, project.main.path),
+  };
+}

@@ -1,0 +1,4 @@
+version := "9"
+
+lint:
+    tool lint {{version}}
