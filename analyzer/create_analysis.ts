@@ -60,7 +60,8 @@ export function createAnalysis(program: Program, preset: Preset, settings: Setti
     host.os === "windows" ? "windows" : "posix",
   );
   const initial = initialState({ host, start, program });
-  const lines = program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
+  // A script adds to the budget when it is loaded as code.
+  const lines = program.script ? 0 : program.files.reduce((sum, file) => sum + lineStarts(file).length, 0);
   return {
     program,
     settings,

@@ -1,5 +1,14 @@
 // Code that the analysis cannot see or does not follow. In the same shell it may have set any variable.
-import { concat, type Origin, type ShellRange, type Span, type Text } from "../../language/mod.ts";
+import {
+  type Abstract,
+  concat,
+  loneHole,
+  type Origin,
+  Pattern,
+  type ShellRange,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
 import { joinClustered } from "../domain/clusters.ts";
 import { distinctOrigins } from "../domain/identity.ts";
 import { forEachChange, type State, withParts, withValue } from "../domain/state.ts";
@@ -7,7 +16,7 @@ import { abstractValue } from "../domain/store.ts";
 import { carriedOrigins } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import { UNSEEN_CODE } from "../models/programs/origins.ts";
-import type { Frame } from "../solver/analysis.ts";
+
 import { Case } from "../solver/case.ts";
 import { unseenCodeAt } from "./locations.ts";
 import { ending, type Result } from "./results.ts";
@@ -18,12 +27,17 @@ export function setByUnseenCode(span: Span, from: Text = ""): Text {
   return concat({ id: "unseen", origins: distinctOrigins([origin, ...carriedOrigins(from)]), alphabet: "any" });
 }
 
+/** One such alternative is enough. More would only tell which code it was, and multiply the cases. */
+function isAnything(value: Abstract): boolean {
+  const hole = value instanceof Pattern ? loneHole(value) : undefined;
+  return hole?.id === "unseen" && hole.alphabet === "any" && !hole.not;
+}
+
 /** Each variable keeps its values, and may also hold anything. */
 export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, span: Span, from: Text = ""): State {
-  // The result depends on every variable there is, which a summary cannot record.
-  for (let frame: Frame | undefined = analysis.frame; frame && frame !== firstFrame; frame = frame.parent)
-    frame.provisional = true;
+  if (analysis.frame !== firstFrame) analysis.frame.readsAllVariables = true;
   const anything = [setByUnseenCode(span, from)];
+  const isUntainted = carriedOrigins(from).length === 0;
   let after = withValue(withParts(state, { answers: undefined }), unseenCodeAt({ analysis }), abstractValue(true));
   forEachChange(
     analysis.locations,
@@ -31,6 +45,7 @@ export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, s
     withParts(state, { shellVariables: undefined }),
     (location, held) => {
       if (!held || !/^[A-Za-z_]\w*$/.test(location.name) || location.name === "IFS") return;
+      if (isUntainted && held.alternatives.some(isAnything)) return;
       const alternatives = joinClustered(held.alternatives, anything, { id: `merged:${location.name}`, span });
       if (alternatives !== held.alternatives)
         after = withValue(after, location, { alternatives, absent: held.absent, version: freshVersion() });

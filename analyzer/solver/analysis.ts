@@ -6,7 +6,7 @@ import type { Activation, Callee, Counters, Visit } from "../facts.ts";
 import type { Settings } from "../settings.ts";
 import type { CallingContext } from "./calling_context.ts";
 import type { Completion } from "./completion_kinds.ts";
-import { HAVOC_FACTOR } from "./limits.ts";
+import { HAVOC_FACTOR, HAVOC_STEPS } from "./limits.ts";
 import type { Host, Preset } from "./preset.ts";
 
 /** An activation while it is being evaluated. */
@@ -14,12 +14,14 @@ export interface Frame {
   readonly activation: Activation;
   readonly parent: Frame | undefined;
   readonly depth: number;
-  readonly input: State;
+  input: State;
   readonly contextKey: string;
   /** What it took from its input. Another call with the same of these has the same result. */
   readonly reads: Set<Location>;
   readsFiles: boolean;
   readsBranches: boolean;
+  /** Its result depends on which shell variables there are, as after code that may have set any of them. */
+  readsAllVariables: boolean;
   /** How deep its own calls go. */
   height: number;
   /** The statement being evaluated. */
@@ -29,13 +31,18 @@ export interface Frame {
   /** While it is the head of a recursion: what a recursive call is taken to do, and whether one asked. */
   assumed?: Completion;
   consulted: boolean;
+  /** It stands for all the deeper calls of a shell function's recursion: an input that covers those met so far. */
+  covering?: State;
   /** Its result rests on an outer frame's assumption, so it must not be reused. */
   provisional: boolean;
 }
 
 /** An evaluation of a callee, which a later call may apply in place of its own. */
 export interface Summary {
-  readonly frame: Pick<Frame, "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "height">;
+  readonly frame: Pick<
+    Frame,
+    "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "readsAllVariables" | "height"
+  >;
   readonly completion: Completion;
 }
 
@@ -45,8 +52,6 @@ export interface CalleeSummaries {
   readonly summaries: Map<string, Summary[]>;
   /** By context: an input that covers all since the budget ran out. */
   readonly widest: Map<string, State>;
-  /** By context: an input that covers the recursive calls of the outermost activation so far. */
-  readonly recursive: Map<string, State>;
   readonly active: Frame[];
   postponed: number;
 }
@@ -93,5 +98,5 @@ export function isOverBudget(analysis: Analysis): boolean {
 }
 
 export function isOutOfBudget(analysis: Analysis): boolean {
-  return analysis.steps > analysis.budget * HAVOC_FACTOR;
+  return analysis.steps > analysis.budget * HAVOC_FACTOR + HAVOC_STEPS;
 }

@@ -4,7 +4,7 @@ import { isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, joinAt, type State, valueAt, withValue } from "../domain/state.ts";
 import type { AbstractValue, Constraint, Guarded } from "../domain/store.ts";
 import type { Analysis } from "./analysis.ts";
-import { MAX_GUARDS } from "./limits.ts";
+import { ALTERNATIVES_PER_STEP, MAX_GUARDS } from "./limits.ts";
 
 /** Reads a location, and notes that the current activation depends on it if its value came from the caller. */
 export function load(analysis: Analysis, state: State, location: Location): AbstractValue | undefined {
@@ -21,12 +21,14 @@ export function joinStates(analysis: Analysis, left: State, right: State, widen 
   if (left === right) return left;
   const { frame, locations, counters } = analysis;
   counters.joins += 1;
-  // A location that only one branch changed carries the caller's value into the result.
-  if (frame.parent)
-    forEachChange(locations, left, right, (location, ours, theirs) => {
-      noteRead(analysis, location, ours);
-      noteRead(analysis, location, theirs);
-    });
+  let changes = 0;
+  forEachChange(locations, left, right, (location, ours, theirs) => {
+    changes += (ours?.alternatives.length ?? 0) + (theirs?.alternatives.length ?? 0);
+    // A location that only one branch changed carries the caller's value into the result.
+    noteRead(analysis, location, ours);
+    noteRead(analysis, location, theirs);
+  });
+  analysis.steps += Math.floor(changes / ALTERNATIVES_PER_STEP);
   return joinAt(left, right, frame.visit.statement.span, widen);
 }
 

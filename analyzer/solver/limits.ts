@@ -16,11 +16,14 @@ export const BASE_STEPS = 12_000;
 export const STEPS_PER_LINE = 10;
 export const STEPS_PER_SCRIPT_LINE = 10;
 export const STEPS_PER_ENTRY = 200;
+/** Joining this many alternatives counts as one case. */
+export const ALTERNATIVES_PER_STEP = 40;
 
 // Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
 
-/** Times the budget. */
-export const HAVOC_FACTOR = 6;
+/** Times the budget, and further steps beyond that. */
+export const HAVOC_FACTOR = 2;
+export const HAVOC_STEPS = 48_000;
 /** Commands that the gate evaluates, beyond one for each character of the script. */
 export const GATE_STEPS = 100_000;
 /** Cases of one statement. */

@@ -15,6 +15,7 @@ import {
   withValue,
 } from "../domain/state.ts";
 import { type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
+import { forEachDifference } from "../domain/trie.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
 import { type Analysis, type CalleeSummaries, type Frame, isOverBudget, type Summary } from "./analysis.ts";
@@ -60,6 +61,7 @@ export function openFrame(
     reads: new Set([HAVOC]),
     readsFiles: false,
     readsBranches: false,
+    readsAllVariables: false,
     height: 0,
     // What goes wrong outside any statement, in a modifier for one, is gathered on a visit that stands for the head line.
     visit: emptyVisit({ kind: "return", span: callee.span }),
@@ -82,7 +84,14 @@ export function closeFrame(analysis: Analysis, { activation, repeated, visit }: 
   analysis.finished.push(activation);
 }
 
+function hasSameVariables({ shellVariables: ours }: State, { shellVariables: theirs }: State): boolean {
+  let same = true;
+  forEachDifference(ours, theirs, (left, right) => (same &&= readsAlike(left, right)));
+  return same;
+}
+
 function fits({ frame }: Summary, state: State): boolean {
+  if (frame.readsAllVariables && !hasSameVariables(frame.input, state)) return false;
   if (frame.readsFiles && !isSameNode(frame.input.files.root, state.files.root)) return false;
   if (frame.readsBranches && frame.input.branches !== state.branches) return false;
   for (const location of frame.reads)
@@ -175,7 +184,9 @@ function evaluateToFixedPoint(
     const wider = { ...earlier, failures: addFailures(earlier.failures, completion.failures) };
     for (const kind of COMPLETION_KINDS)
       wider[kind] = joinMaybe(analysis, earlier[kind], completion[kind], round >= EXACT_ROUNDS);
-    if (isSameCompletion(earlier, wider)) return wider;
+    const { covering = frame.input } = frame;
+    if (isSameCompletion(earlier, wider) && isSameState(frame.input, covering)) return wider;
+    frame.input = covering;
     frame.assumed = wider;
     frame.activation.visits.clear();
     frame.activation.facts.length = frame.activation.calls.length = 0;
@@ -193,6 +204,8 @@ function evaluateAnew(
   const { analysis } = context;
   const caller = analysis.frame;
   const frame = openFrame(invocation.callee, input, context.key, { frame: caller, span: invocation.span });
+  if (input.shellSettings && history.active.some(({ contextKey }) => contextKey === context.key))
+    frame.covering = input;
   history.active.push(frame);
   analysis.frame = frame;
   analysis.round += 1;
@@ -201,8 +214,9 @@ function evaluateAnew(
   analysis.frame = caller;
   history.active.pop();
   closeFrame(analysis, frame);
-  const { activation, reads, readsFiles, readsBranches, height, provisional } = frame;
-  return { frame: { activation, input, reads, readsFiles, readsBranches, height }, completion, provisional };
+  const { activation, reads, readsFiles, readsBranches, readsAllVariables, height, provisional } = frame;
+  const kept = { activation, input: frame.input, reads, readsFiles, readsBranches, readsAllVariables, height };
+  return { frame: kept, completion, provisional };
 }
 
 function applySummary(
@@ -218,6 +232,7 @@ function applySummary(
   analysis.steps += callee.reads.size >> 6;
   frame.readsFiles ||= callee.readsFiles;
   frame.readsBranches ||= callee.readsBranches;
+  frame.readsAllVariables ||= callee.readsAllVariables;
   frame.height = Math.max(frame.height, callee.height + 1);
   if (!frame.visit.calls.includes(callee.activation)) {
     frame.visit.calls = [...frame.visit.calls, callee.activation];
@@ -233,6 +248,12 @@ function applySummary(
     : result;
 }
 
+/** Each call comes through other branches, so an input that kept them would never be the same twice. */
+function widenInput(analysis: Analysis, earlier: State, state: State): State {
+  const wider = joinStates(analysis, earlier, state, true);
+  return wider.branches ? withParts(wider, { branches: undefined }) : wider;
+}
+
 /** The input to evaluate with: the state itself, or one that also covers earlier calls, so that their number is bounded. */
 function generalise(
   history: CalleeSummaries,
@@ -244,16 +265,11 @@ function generalise(
   const { analysis } = context;
   const isExact =
     analysis.preset.unrollsRecursion && history.active.length < EXACT_RECURSION && !isOverBudget(analysis);
-  if (!head) history.recursive.delete(context.key);
-  else if (state.shellSettings) {
-    // A shell's state takes many rounds to settle, and each call in the body would go through them all by itself.
-    const shared = joinStates(analysis, history.recursive.get(context.key) ?? head.input, state, true);
-    history.recursive.set(context.key, shared);
-    return shared;
-  } else if (!isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
+  if (head && state.shellSettings) return widenInput(analysis, head.input, state);
+  if (head && !isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
   if (!always && !isOverBudget(analysis)) return state;
   const earlier = history.widest.get(context.key);
-  const widest = earlier ? joinStates(analysis, earlier, state, true) : state;
+  const widest = earlier ? widenInput(analysis, earlier, state) : state;
   history.widest.set(context.key, widest);
   return widest;
 }
@@ -263,10 +279,7 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   const { callee, span, argumentLocations } = invocation;
   let history = analysis.summaries.get(callee);
   if (!history)
-    analysis.summaries.set(
-      callee,
-      (history = { summaries: new Map(), widest: new Map(), recursive: new Map(), active: [], postponed: 0 }),
-    );
+    analysis.summaries.set(callee, (history = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
   const { summaries } = history;
   const keyFor = (input: State): string =>
     `${context.key}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
@@ -276,6 +289,11 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   if (exact) return applySummary(exact, invocation, state, context);
 
   const head = history.active.findLast(({ contextKey }) => contextKey === context.key);
+  if (head?.covering) {
+    // A shell's state takes many rounds to settle. If each deeper call had rounds of its own, they would multiply.
+    head.covering = widenInput(analysis, head.covering, state);
+    return applyAssumed(head, invocation, state, context);
+  }
   const input = generalise(history, state, context, head, invocation.generalises);
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
   const general = input === state ? undefined : remembered(input);
@@ -285,7 +303,7 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
 
   const evaluateAndRemember = (): Summary => {
     const summary = evaluateAnew(history, invocation, input, context);
-    const key = keyFor(input);
+    const key = keyFor(summary.frame.input);
     if (!summary.provisional) summaries.set(key, [summary, ...(summaries.get(key) ?? []).slice(0, KEPT_SUMMARIES)]);
     return summary;
   };
