@@ -2,7 +2,7 @@
 import type { SourceFile, Span } from "../source.ts";
 import type { Leftover } from "./leftovers.ts";
 import { type Report, syntaxError } from "./report.ts";
-import { PIECE_END, readShapes, type Shape } from "./shape.ts";
+import { PIECE_END, readLoneLines, readShapes, type Shape } from "./shape.ts";
 import type { Range } from "./token.ts";
 
 /** A statement or a comment, in its place. */
@@ -128,10 +128,10 @@ function parseContents(contents: Iterable<Content>): void {
   let batch: Content[] = [];
   let input = "";
   const flush = () => {
-    const shapes = readShapes(input);
     if (recentShapes.size > MOST_RECENT_SHAPES) recentShapes.clear();
     // The cache keys are cut from the batch, because a slice of the source would keep the whole source in memory.
-    const keys = input.split(PIECE_END);
+    const keys = input.split(PIECE_END, batch.length);
+    const shapes = readLoneLines(keys);
     for (const [index, content] of batch.entries()) {
       content.shape = shapes[index];
       if (content.shape && content.text.length < BATCH_LENGTH) recentShapes.set(keys[index] ?? "", content.shape);

@@ -1,7 +1,8 @@
 // Reads the grammar's trees into plain data.
-import type { TreeCursor } from "@lezer/common";
+import type { SyntaxNode } from "@lezer/common";
 import { parser } from "#parser";
 import { findLeftover, type Leftover } from "./leftovers.ts";
+import { type Cursor, skeletonOf, SourceCursor } from "./skeleton.ts";
 import { bareToken, joinTouching, makeToken, type Piece, type Range, type Slot, type Token } from "./token.ts";
 
 /** One statement, as far as it can be read without knowing the block around it. */
@@ -30,7 +31,7 @@ export interface Shape {
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
 
 interface Reading {
-  readonly cursor: TreeCursor;
+  readonly cursor: Cursor;
   readonly input: string;
   /** Where the statement begins in the input. */
   readonly base: number;
@@ -52,7 +53,24 @@ export function readShapes(input: string, limit = Infinity): Shape[] {
   return shapes;
 }
 
-function readLine(cursor: TreeCursor, input: string): Shape {
+/** The statement of each line, read as if the line stood alone. The grammar sees each distinct skeleton once. */
+export function readLoneLines(lines: readonly string[]): (Shape | undefined)[] {
+  const pieces = lines.map((line) => line + PIECE_END);
+  const skeletons = pieces.map(skeletonOf);
+  const distinct = [...new Set(skeletons.map(({ text }) => text))];
+  const nodes = new Map<string, SyntaxNode | null | undefined>();
+  let node: SyntaxNode | null | undefined = parser.parse(distinct.join("")).topNode.firstChild;
+  for (const text of distinct) {
+    nodes.set(text, node);
+    node = node?.nextSibling;
+  }
+  return skeletons.map((skeleton, index) => {
+    const line = nodes.get(skeleton.text);
+    return line ? readLine(new SourceCursor(line, skeleton), pieces[index] ?? "") : undefined;
+  });
+}
+
+function readLine(cursor: Cursor, input: string): Shape {
   const tokens: Token[] = [];
   const shape: Draft = {
     kind: "blank",
