@@ -209,3 +209,13 @@ test("a trap sees the state of every command that may end the script", () => {
   const paths = written(go(`shell 'set -e; step=none; trap "touch \\$step" EXIT\n${steps}'`));
   for (let at = 0; at < 11; at += 1) assert.ok(paths.includes(`./s${at}`), paths.join());
 });
+
+test("a value that only a deep recursive call of a shell function has is still seen", () => {
+  const script = `down() { case $1 in a) up b ;; b) up c ;; c) up d ;; *) touch deepest ;; esac; }\nup() { down "$1"; }\ndown a`;
+  assert.deepEqual(written(go(`shell '${script}'`)), ["./deepest"]);
+});
+
+test("a function that runs unseen code affects a variable that only its second caller has set", () => {
+  const script = `load() { eval "$(tool env)"; }\nload\nmode=quiet\nload\nif [ "$mode" != quiet ]; then touch changed; fi`;
+  assert.ok(written(go(`shell '${script}'`)).includes("./changed"));
+});
