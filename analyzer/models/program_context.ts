@@ -38,7 +38,7 @@ export function pathInProject(current: Case, place: Place): string | undefined {
   return place.segments.slice(home.segments.length).map(known).join("/");
 }
 
-/** Lends one case to the table of known programs. */
+/** The `ProgramContext` through which the model of a known program sees one case. */
 export class CaseProgramContext implements ProgramContext {
   readonly span: Span;
   private readonly current: Case;

@@ -85,7 +85,7 @@ function lastCommand(known: readonly Command[], [first, ...words]: readonly stri
   return { command, given };
 }
 
-/** The values of the flag that is being given one, if any is. */
+/** If the last word is a flag's value, the values that this flag accepts. */
 function valueCandidates(flags: Flags, previous: string, current: string): Entry[] | undefined {
   const attached = current.includes("=");
   const word = attached ? current : previous;

@@ -32,13 +32,13 @@ export interface OpenedCommand extends FoundFile {
   readonly followedBy: readonly CommandLine[];
   /** Every flag of perch's own, wherever it stood. */
   readonly given: readonly GivenFlag[];
-  /** `--help` stood after the name, and is not the command's to take. */
+  /** `--help` stood after the name, and is meant for perch and not for the command. */
   readonly help: boolean;
 }
 
 const LATER_FLAGS = { ...FILE_FLAG, ...HELP_FLAG, ...POLICY_FLAGS, ...TASK_FLAGS };
 
-/** A file can neither declare these as arguments nor forward them. */
+/** Whether a word is a policy flag, which a file can neither declare as an argument nor forward. */
 function isRestriction(word: string): boolean {
   return isFlagWord(word) && RESERVED_ARGUMENTS.includes(flagName(word));
 }

@@ -40,7 +40,7 @@ interface Stage {
   readonly call: ProgramCall;
   readonly argv: readonly string[];
   readonly routes: Routes<string>;
-  /** With the variables that stand before the program. */
+  /** The scope, with the `NAME=value` settings that stand before the program. */
   readonly scope: Scope;
 }
 

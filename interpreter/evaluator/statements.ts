@@ -198,6 +198,6 @@ export async function runStatements(block: Block, scope: Scope): Promise<Value> 
   if (flow !== undefined || !gives) return typeof flow === "object" ? flow.returned : "";
   if (scope.signal.aborted) throw scope.signal.reason;
   await needValuesIn([last], scope);
-  // Whoever typed a check here reads its answer.
+  // At the prompt, a check such as `exists` shows its answer instead of failing on a no.
   return evaluate(last.kind === "op" ? { ...last, mustHold: false } : last, scope);
 }

@@ -52,7 +52,7 @@ export interface Op {
   readonly takesPatterns: boolean;
   /** It gives the path of its first argument in another spelling, or paths beneath it. */
   readonly keepsPlace: boolean;
-  /** It would hold for a misspelt name, so a bare name as its first argument must be bound. */
+  /** A misspelt name would make the op pass, so a bare name as its first argument must be bound. */
   readonly needsBoundSubject: boolean;
   /** The implementation. It throws a `PerchError`, and gives a pattern only if the host does. */
   readonly evaluate?: (args: readonly Value[], host: Host) => Value | Pattern;

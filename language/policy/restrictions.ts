@@ -14,7 +14,7 @@ export interface ManifestFilling {
   fill(word: Word): Text | undefined;
   /** Against the directory that the invoked command starts in, or that of the sub-project that the file is in. */
   locate(path: Text, file: SourceFile): Place;
-  /** Against the directory of a file. */
+  /** Resolves a path against the directory of a file. */
   locateBeside(file: SourceFile, path: string): Place;
 }
 
