@@ -81,9 +81,24 @@ export function diskReader({ path: root, cwd }: FoundFile, policy: PolicyFlags =
   };
 }
 
+/** A load that was made ahead of its use. The next `loadFile` of that file, under the same policy, takes it. */
+let preloaded: { readonly key: string; readonly loaded: Loaded } | undefined;
+
+const keyOf = ({ path, cwd }: FoundFile, { untrusted, env }: PolicyFlags): string =>
+  JSON.stringify([path, cwd, untrusted, env]);
+
+/** Loads a file in order to look at it, and spares the tool that goes on to use it a second load. */
+export function preloadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
+  const loaded = loadScriptOrProgram(found.path, diskReader(found, policy));
+  preloaded = { key: keyOf(found, policy), loaded };
+  return loaded;
+}
+
 /** Loads as much of a `.perch` file or a shell script as can be read. Look at `fatal` before using its program. */
 export function loadFile(found: FoundFile, policy: PolicyFlags = {}): Loaded {
-  const loaded = loadScriptOrProgram(found.path, diskReader(found, policy));
+  const earlier = preloaded?.key === keyOf(found, policy) ? preloaded.loaded : undefined;
+  preloaded = undefined;
+  const loaded = earlier ?? loadScriptOrProgram(found.path, diskReader(found, policy));
   return { ...loaded, program: withValues(loaded.program, policy.set) };
 }
 

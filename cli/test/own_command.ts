@@ -1,8 +1,17 @@
 // `perch test` in a file that has no tests, but a command of that name.
 import { existsSync, statSync } from "node:fs";
 import { testsOf } from "../../interpreter/mod.ts";
-import { isPublic, type Program, unaliased } from "../../language/mod.ts";
-import { enterDirectories, LoadError, openCommand, parseInvocation, type Tool, UsageError } from "../frame/mod.ts";
+import { isPublic, type PolicyFlags, type Program, unaliased } from "../../language/mod.ts";
+import {
+  enterDirectories,
+  type FoundFile,
+  LoadError,
+  openCommand,
+  parseInvocation,
+  preloadFile,
+  type Tool,
+  UsageError,
+} from "../frame/mod.ts";
 import { RUN_FLAGS } from "../run/flags.ts";
 
 const RUN_SPEC = { name: "", summary: "", command: "flags-first", flags: RUN_FLAGS } as const;
@@ -22,6 +31,12 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+function peek(found: FoundFile, policy?: PolicyFlags): Program {
+  const { program, fatal } = preloadFile(found, policy);
+  if (fatal.length > 0) throw new LoadError(fatal);
+  return program;
+}
+
 /**
  * The command line that runs the file's own `test`, if that is what `perch test` means here. `place` is where the word
  * `test` stood in `argv`. Words that name files or directories ask for tests; any others are the command's arguments.
@@ -39,7 +54,7 @@ export function ownCommandLine(spec: Tool["spec"], argv: readonly string[], plac
       return undefined;
     line = ["-f", path, ...line.toSpliced(line.indexOf(path), 1)];
   }
-  const opened = attempt(() => openCommand(parseInvocation(RUN_SPEC, line)));
+  const opened = attempt(() => openCommand(parseInvocation(RUN_SPEC, line), undefined, peek));
   return opened &&
     opened.name === unaliased(opened.program, "test") &&
     hasTestCommand(opened.program) &&

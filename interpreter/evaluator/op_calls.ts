@@ -47,14 +47,21 @@ function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly 
   return op.effects(values.map(toText), host);
 }
 
+function evaluate(op: Op, values: readonly Value[], scope: Scope): Value {
+  const result = definite(op.evaluate?.(values, scope.host) ?? "");
+  if (op.encodes || op.decodes) scope.run.secrets.follow(values[0] ?? "", result);
+  return result;
+}
+
+function evaluateWatched(op: Op, values: readonly Value[], scope: Scope): Soon<Value> {
+  return withinDeadline(scope, values, () => evaluate(op, values, scope));
+}
+
 function answer(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
   const { op } = call;
-  const { evaluate } = op;
-  if (evaluate) {
+  if (op.evaluate) {
     if (op.kind === "host") refuseMisreadPaths(call, values);
-    const result = withinDeadline(scope, values, () => definite(evaluate(values, scope.host)));
-    if (!op.encodes && !op.decodes) return result;
-    return andThen(result, (value) => (scope.run.secrets.follow(values[0] ?? "", value), value));
+    return scope.deadline === undefined ? evaluate(op, values, scope) : evaluateWatched(op, values, scope);
   }
   const handler = performerOf(op)?.prepare(values);
   if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);

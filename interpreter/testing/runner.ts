@@ -26,7 +26,7 @@ import { withRuntimeLimit } from "../run.ts";
 import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
 import { uncheckedAfterExit } from "./early_exit.ts";
-import { createSandboxes, type Sandboxes, withHome, withoutHookVariables } from "./sandbox.ts";
+import { createSandboxes, type Sandboxes, withoutHookVariables } from "./sandbox.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const KEPT_OUTPUT_BYTES = 2 ** 20;
@@ -137,12 +137,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
     program,
     {
       cwd: keepCwd ? realPath(options.cwd, dirname(test.span.file.path)) : sandbox.work,
-      env: {
-        ...(home ? withHome(options.env, home) : options.env),
-        TMPDIR: sandbox.temp,
-        TMP: sandbox.temp,
-        TEMP: sandbox.temp,
-      },
+      env: sandboxes.environment(sandbox.temp, home),
       streams: { stdout: log.stream, stderr: log.stream },
       flags: flagsFor(options),
       observers: options.observers,
@@ -177,10 +172,9 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
 
 /** Runs tests one at a time, each in a sandbox of its own. */
 export function createTestRunner(options: TestOptions): TestRunner {
-  const env = withoutHookVariables(options.env);
-  const sandboxes = createSandboxes(env);
+  const sandboxes = createSandboxes(withoutHookVariables(options.env));
   return {
-    run: (program, test, own) => runTest(program, test, sandboxes, { ...options, ...own, env }),
+    run: (program, test, own) => runTest(program, test, sandboxes, { ...options, ...own }),
     close: () => sandboxes.close(),
   };
 }

@@ -43,6 +43,8 @@ interface Sandbox {
 
 export interface Sandboxes {
   take(testName: string): Sandbox;
+  /** A test's variables. Without `home` it keeps the user's. */
+  environment(temp: string, home: string | undefined): Environment;
   /** Gives the directories that could not be removed. */
   release(sandbox: Sandbox, isUntouched: boolean): string[];
   close(): void;
@@ -69,6 +71,7 @@ export function createSandboxes(env: Environment): Sandboxes {
   let root: string | undefined;
   let spare: Sandbox | undefined;
   let count = 0;
+  let latest: { readonly key: string; readonly variables: Environment } | undefined;
   const remove = ({ work, temp, home }: Sandbox): string[] =>
     [work, temp, home].filter((directory) => !removeDirectory(directory));
 
@@ -85,6 +88,12 @@ export function createSandboxes(env: Environment): Sandboxes {
       else for (const directory of Object.values(sandbox)) mkdirSync(directory, { recursive: true, mode: 0o700 });
       spare = undefined;
       return sandbox;
+    },
+    environment(temp, home) {
+      const key = `${temp}\0${home}`;
+      if (latest?.key !== key)
+        latest = { key, variables: { ...(home ? withHome(env, home) : env), TMPDIR: temp, TMP: temp, TEMP: temp } };
+      return latest.variables;
     },
     release(sandbox, isUntouched) {
       if (!isUntouched && !Object.values(sandbox).every(empty)) return remove(sandbox);
@@ -107,7 +116,7 @@ export function withoutHookVariables(env: Environment): Environment {
 }
 
 /** The variables of a test that has this home directory in place of the user's. */
-export function withHome(env: Environment, home: string): Environment {
+function withHome(env: Environment, home: string): Environment {
   const toolchains = Object.entries(TOOLCHAINS)
     .map(([name, folder]) => [name, join(env["HOME"] ?? home, folder)] as const)
     .filter(([, path]) => existsSync(path));

@@ -4,17 +4,21 @@ import { flow } from "./_traces.ts";
 import { firstDecoded, holesInCode, marksOf } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
-const HIDDEN = /[\p{Default_Ignorable_Code_Point}\u2028\u2029\0-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)/gu;
+const NOT_PLAIN_ASCII = /[^\t\n -~]/;
 const JOINER = /[\u200c-\u200f\u061c]|\ufe0e|\ufe0f/;
 /** Emoji, and scripts other than Latin, need joiners, variation selectors and direction marks. */
-const TAKES_JOINER = /(?:[^\p{ASCII}\p{Script=Latin}\p{Default_Ignorable_Code_Point}]\ufe0f?)$/u;
+const takesJoiner = (before: string): boolean =>
+  /(?:[^\p{ASCII}\p{Script=Latin}\p{Default_Ignorable_Code_Point}]\ufe0f?)$/u.test(before);
 const KEYCAP = "\ufe0f\u20e3";
 
 function* hiddenCharacters(file: Span["file"]): Iterable<Hit & { readonly span: Span }> {
+  // Most files are spared the loading of Unicode's tables.
+  if (!NOT_PLAIN_ASCII.test(file.text)) return;
+  const hidden = /[\p{Default_Ignorable_Code_Point}\u2028\u2029\0-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)/gu;
   let lineEnd = -1;
-  for (const { 0: character, index } of file.text.matchAll(HIDDEN)) {
+  for (const { 0: character, index } of file.text.matchAll(hidden)) {
     if (index < lineEnd || file.text.startsWith(KEYCAP, index)) continue;
-    if (JOINER.test(character) && TAKES_JOINER.test(file.text.slice(Math.max(0, index - 3), index))) continue;
+    if (JOINER.test(character) && takesJoiner(file.text.slice(Math.max(0, index - 3), index))) continue;
     // A colour code hides nothing.
     if (/^\x1b\[[\d;]*m/.test(file.text.slice(index, index + 24))) continue;
     lineEnd = file.text.indexOf("\n", index) >>> 0;
