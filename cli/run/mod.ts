@@ -65,7 +65,10 @@ async function execute(opened: OpenedCommand, name: string, flags: RunInvocation
     flags: opened.policy,
     dryRun: flags["dry-run"],
     ask: flags.ask ? askUser : undefined,
-    confirm: isTerminal(0) ? confirmOnTerminal : undefined,
+    // A getter, because telling a terminal takes several modules that most runs never need.
+    get confirm() {
+      return isTerminal(0) ? confirmOnTerminal : undefined;
+    },
     followedBy: opened.followedBy,
     ...extra,
     observers: [...observers, ...(extra.observers ?? [])],

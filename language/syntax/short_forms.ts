@@ -104,8 +104,13 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
 }
 
 /** A shebang, an instruction to a tool, or a rule drawn across the page. */
-const isProse = (comment: string): boolean =>
-  !/^#!|^#\s*perch-ignore|^#[^\p{L}\p{N}]*$|^#+\s*([-=*~_\u2500\u2550])\1\1/u.test(comment);
+const NOT_PROSE = /^#!|^#\s*perch-ignore|^#+\s*([-=*~_\u2500\u2550])\1\1/;
+
+/** The tests for ASCII spare most files the loading of Unicode's tables. */
+const hasWords = (text: string): boolean =>
+  /[A-Za-z\d]/.test(text) || (/[\u0080-\uffff]/.test(text) && /[\p{L}\p{N}]/u.test(text));
+
+const isProse = (comment: string): boolean => !NOT_PROSE.test(comment) && hasWords(comment);
 
 /** The text of the comment lines directly above each top-level line that has any. */
 export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
