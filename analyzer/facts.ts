@@ -66,6 +66,8 @@ export type Fact = FactBody & {
   readonly op: string;
   /** The command of a project's shell script that does it. */
   readonly scriptLine?: Span;
+  /** Its path is what it is only because a `cd` or a substitution has failed. */
+  isAccident?: boolean;
 };
 
 /** One way in which a statement may fail. */

@@ -178,7 +178,10 @@ function isChecksum(content: Text): boolean | undefined {
 function contentsOfAliases(current: Case, place: Place, own: readonly Text[]): Text[] {
   const kinds = new Set(own.map(isChecksum).filter((kind) => kind !== undefined));
   const others = aliasesOf(current, place).flatMap(contentsBeneath);
-  return kinds.size === 1 ? others.filter((content) => isChecksum(content) !== !kinds.has(true)) : others;
+  if (kinds.size > 1) return others;
+  const wanted = kinds.size === 1 ? kinds.has(true) : CHECKSUM_FILE.test(showPlace(place));
+  const hasWanted = kinds.size === 1 || others.some((content) => isChecksum(content) === wanted);
+  return hasWanted ? others.filter((content) => isChecksum(content) !== !wanted) : others;
 }
 
 function aliasesOf(current: Case, place: Place): FileNode[] {

@@ -167,7 +167,9 @@ export function calculate(command: Command, expression: Text, isTest = false): T
   if (loneHole(expression)?.alphabet === "number") return expression;
   const evaluator = new Evaluator(command);
   const value = evaluator.text(expression);
-  if (evaluator.mayBeInvalid) command[isTest ? "mayExit" : "mayAbort"]();
+  // dash refuses an empty expression.
+  if (evaluator.mayBeInvalid || (command.shell.dialect !== "bash" && known(expression)?.trim() === ""))
+    command[isTest ? "mayExit" : "mayAbort"]();
   return value?.toString() ?? command.unknownNumber();
 }
 

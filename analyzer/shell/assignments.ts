@@ -54,6 +54,11 @@ export function assignElement(
 ): boolean {
   const words = readWords(command, name);
   const index = attributesOf(command, name).includes("A") ? undefined : wholeNumber(calculate(command, key));
+  // A negative index counts from the end, and may lie before the start.
+  if (index !== undefined && -index > words.filter((word) => !isSpread(word)).length) {
+    if (!words.some(isSpread)) return false;
+    command.mayAbort();
+  }
   const isDense = index !== undefined && index >= 0 && index <= words.length && !words.some(isSpread);
   if (isDense && value !== undefined)
     return assignWords(command, name, words.toSpliced(index, 1, concat(append ? (words[index] ?? "") : "", value)));

@@ -110,3 +110,16 @@ test("a trap's function is not taken for a program", () => {
   );
   assert.deepEqual(inferred.shell.bins, ["cat"]);
 });
+
+test("a review lists where a line is meant to write, and the inferred paths also where a failure leads it", () => {
+  const { review, inferred } = scanScript(`${SH}cd /usr || exit; cd /opt/tool; touch made; touch "$(mktemp -d)/x"`);
+  assert.deepEqual(
+    review.mentions("changes").map(({ name }) => name),
+    ["/opt/tool/made"],
+  );
+  assert.ok(inferred.write_roots.includes("/usr/made"));
+});
+
+test("a local path among a fetcher's words is no host", () => {
+  assert.deepEqual(scanScript(`${SH}wget https://get.example/a ~/a /opt/a`).inferred.hosts, ["get.example"]);
+});

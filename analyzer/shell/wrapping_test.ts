@@ -50,11 +50,15 @@ function wrap(wrapper: string, code: string, name: string): string {
   return wrapper.replaceAll("NAME", name).replace(/LINE|QUOTED/, (word) => (word === "LINE" ? code : quoted));
 }
 
-function assertFinds(rule: string, script: string): void {
+function scanScript(script: string) {
   const { program, fatal } = loadScript("/project/a.sh", memoryReader({ "/project/a.sh": `#!/bin/bash\n${script}\n` }));
   assert.equal(fatal.length, 0, `this does not parse:\n${script}`);
+  return scan(program);
+}
+
+function assertFinds(rule: string, script: string): void {
   assert.ok(
-    scan(program).findings.some((finding) => finding.rule === rule),
+    scanScript(script).findings.some((finding) => finding.rule === rule),
     `there is no ${rule} in:\n${script}`,
   );
 }
@@ -67,3 +71,25 @@ for (const [offset, [rule, line]] of RISKS.entries())
       assertFinds(rule, wrap(WRAPPERS[(index * 7 + offset * 11 + 3) % WRAPPERS.length], once, "outer"));
     }
   });
+
+test("swapping arms, wrapping in a function and renaming change no finding", () => {
+  const findingsOf = (script: string): string[] =>
+    scanScript(script)
+      .findings.map(({ rule, message }) => `${rule}: ${message}`)
+      .toSorted();
+  for (const [index, [, line]] of RISKS.entries()) {
+    for (const wrapper of WRAPPERS.filter((_, at) => at % RISKS.length === index)) {
+      const [risky, other] = [wrap(wrapper, line, "inner"), "place=/etc/cron.d/job"];
+      const script = (arms: string): string => `place=/tmp/job\nif ${arms}\nfi\necho job > "$place"`;
+      const plain = script(`ask; then\n${risky}\nelse\n${other}`);
+      const variants = [
+        script(`! ask; then\n${other}\nelse\n${risky}`),
+        `main() {\n${plain}\n}\nmain "$@"`,
+        plain.replaceAll("place", "target").replaceAll("inner", "renamed"),
+      ];
+      const expected = findingsOf(plain);
+      assert.ok(expected.length >= 2, plain);
+      for (const variant of variants) assert.deepEqual(findingsOf(variant), expected, variant);
+    }
+  }
+});

@@ -73,6 +73,11 @@ function holesThatFill(content: Text): Hole[] {
   return isOwn ? [] : holesOf(content);
 }
 
+/** Those that no failure has led astray, unless there are no others. */
+export function meantOnes<T extends { readonly fact: Fact }>(all: readonly T[]): readonly T[] {
+  return all.some(({ fact }) => !fact.isAccident) ? all.filter(({ fact }) => !fact.isAccident) : all;
+}
+
 function holesUsedBy(fact: Fact): readonly Hole[] {
   if (fact.kind === "store") return holesThatFill(fact.content);
   if (fact.kind === "wasm") return holesOf(fact.content);
@@ -85,7 +90,7 @@ type Fate = Omit<Download, "url" | "fact">;
 function fateOf(request: Fact, steps: readonly Step[], checked: boolean, added: ReadonlySet<string>): Fate {
   const stores = steps.filter((step): step is Step<Store> => step.fact.kind === "store");
   const runs = steps.filter((step) => step.fact.kind !== "store");
-  const installs = stores.filter((step) => isOnPath(step.fact.effect.place, added));
+  const installs = meantOnes(stores.filter((step) => isOnPath(step.fact.effect.place, added)));
   // Nothing can be checked before it is saved.
   const requestedAt = spanKey(lineOf(request));
   const isLater = (step: Step): boolean => spanKey(lineOf(step.fact)) !== requestedAt;

@@ -11,14 +11,14 @@ import {
 } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
 import type { Settings } from "../../settings.ts";
-import { type FactPlaces, lineOf, wordsOf } from "../fact_places.ts";
+import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
 import { groupBy } from "../../domain/group_by.ts";
 import { isTemporary } from "../rules/_places.ts";
 import type { Occurrence } from "../rules/mod.ts";
 import { showHost } from "../uses.ts";
 import { withDefaults } from "./defaults.ts";
-import { type Download, findDownloads, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
+import { type Download, findDownloads, meantOnes, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
 import { named, vaguenessOf } from "./names.ts";
 import { findSettings, type Setting } from "./settings.ts";
@@ -81,16 +81,20 @@ function entriesOf(fact: Fact): Entry[] {
   return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
 }
 
+const isExe = (path: Text): number => Number(show(path).endsWith(".exe"));
+
 /** The place that a reader would expect: the one with the least that is unknown. A clone stands for its `.git`. */
 function usualPlace(steps: Download["stores"]): string | undefined {
-  const [path] = steps.map(({ fact }) => pathOf(fact)).sort((left, right) => vaguenessOf(left) - vaguenessOf(right));
+  const [path] = steps
+    .map(({ fact }) => pathOf(fact))
+    .sort((left, right) => vaguenessOf(left) - vaguenessOf(right) || isExe(left) - isExe(right));
   return path === undefined ? undefined : `\`${named(path).replace(/\/\.git\/.*/, "")}\``;
 }
 
 function fateOf(download: Download): string {
   const { use, checked, installs, stores } = download;
   const installed = usualPlace(installs);
-  const saved = usualPlace(stores.filter(({ fact }) => !isTemporary(fact.effect.place)));
+  const saved = usualPlace(meantOnes(stores).filter(({ fact }) => !isTemporary(fact.effect.place)));
   const fates = [installed ? `installed at ${installed}` : saved && `saved at ${saved}`, use === "run" && "run"];
   const fate = fates.filter(Boolean).join(" and ");
   if (fate !== "") return `${VERIFICATIONS[strengthOf(download)]?.replace("not", "NOT")}, then ${fate}`;
@@ -127,7 +131,14 @@ export function createReview(
     places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
   const downloads = once(() => withDefaults(findDownloads(facts), analysis.program, settings));
   const entries = once(() => {
-    const all = facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact })));
+    const found = facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact })));
+    // A line is listed with what it is meant to write or read. What it deletes by accident is worth knowing.
+    const byLine = groupBy(
+      found,
+      ({ fact }) => `${fact.kind === "effect" && fact.effect.kind} ${linesOf(fact).map(spanKey).join()}`,
+    );
+    const meant = new Set([...byLine.values()].flatMap(meantOnes));
+    const all = found.filter((entry) => entry.topic === "deletions" || meant.has(entry));
     return groupBy(all, ({ topic }) => topic);
   });
   const ofRule = (id: string): Sighting[] =>

@@ -17,7 +17,7 @@ import {
 import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
 import { decodeEscapes, spellsByCodes } from "../../models/programs/escapes.ts";
 import { derive, markDecoded } from "../../solver/holes.ts";
-import { type Command, EITHER, OK } from "../command.ts";
+import { type Command, EITHER, endsWith, OK } from "../command.ts";
 import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { doubted, withDoubt } from "../program_output.ts";
@@ -112,6 +112,18 @@ function format(command: Command, pattern: Text, values: readonly Text[]): Text 
   return conversions.some((conversion) => conversion.includes("*")) ? doubted(command, text) : text;
 }
 
+/** Whether a conversion of a whole number is sure to be given other text. */
+function lacksNumber(pattern: Text, values: readonly Field[]): boolean {
+  const conversions = (known(pattern)?.match(new RegExp(CONVERSION, "g")) ?? []).filter((each) => each !== "%%");
+  if (conversions.some((each) => each.includes("*")) || values.some(({ splits, vanishes }) => splits || vanishes))
+    return false;
+  return values.some(
+    ({ text }, at) =>
+      /[diouxX]$/.test(conversions[at % conversions.length] ?? "") &&
+      !/^\s*(?:[-+]?(?:[1-9]\d*|0[0-7]*|0[xX][\da-fA-F]+))?\s*$|^['"]/.test(known(text) ?? ""),
+  );
+}
+
 const printf: Builtin = (command, args) => {
   const target = args[0]?.text === "-v" ? args[1]?.text : undefined;
   const [pattern, ...values] = args
@@ -126,6 +138,7 @@ const printf: Builtin = (command, args) => {
   else assignUnknownName(command, target, output);
   // `%n` assigns the length so far to the variable that its argument names.
   if (/(?<!%)%n/.test(show(pattern?.text ?? ""))) assignUnknownName(command, derive(command.current, []), "0");
+  if (lacksNumber(pattern?.text ?? "", values)) return endsWith(1);
   const mayRefuse = !pattern || target !== undefined || /^-|%[^s%b]|\*/.test(show(pattern.text));
   return mayRefuse ? EITHER : OK;
 };

@@ -1,5 +1,9 @@
 // What a command destroys without meaning to, as facts for the scan.
-import { type ShellSimple, spanText, type Text } from "../../../language/mod.ts";
+import { isPathEffect, type ShellSimple, show, spanText, type Text } from "../../../language/mod.ts";
+import { CWD } from "../../domain/locations.ts";
+import { valueAt } from "../../domain/state.ts";
+import { textOf } from "../../domain/values.ts";
+import { isAfterFailure } from "../../models/programs/origins.ts";
 import type { Command } from "../command.ts";
 import type { Field } from "../fields.ts";
 import { isKnownDirectory } from "../host_questions.ts";
@@ -7,12 +11,23 @@ import { failedCdAt } from "../locations.ts";
 import { noteOverwrite } from "./overwrites.ts";
 import { explainRemoval } from "./removals.ts";
 
+function isAstray(command: Command, path: Text): boolean {
+  if (isAfterFailure(path)) return true;
+  const { current } = command;
+  if (!valueAt(current.state, failedCdAt(command))) return false;
+  const here = show(textOf(current.peek(CWD) ?? "*"));
+  const isHere = /^[^/*]/.test(show(path)) || `${show(path)}/`.startsWith(`${here}/`);
+  return isHere && current.peek(failedCdAt(command)) !== undefined;
+}
+
 /** `firstFact` is where the command's own facts begin among those of the activation. */
 export function noteAccidents(command: Command, node: ShellSimple, fields: readonly Field[], firstFact: number): void {
   const { facts } = command.analysis.frame.activation;
   for (let at = firstFact; at < facts.length; at += 1) {
     const fact = facts[at];
     if (fact?.kind === "wipe" && !fact.accidents) explainRemoval(command, node, fields, fact);
+    if ((fact?.kind === "effect" || fact?.kind === "store") && isPathEffect(fact.effect))
+      if (isAstray(command, fact.effect.path)) fact.isAccident = true;
   }
   noteOverwrite(command, node, fields);
 }

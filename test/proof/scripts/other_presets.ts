@@ -68,7 +68,9 @@ export function compareSimulation(program: Program, machine: Machine, real: Real
   };
   const isWrong = verdict === (real.status === 0 ? "WILL_FAIL" : "WILL_RUN");
   const violations = [
-    ...(isWrong ? [`simulate: says ${verdict}, but the status was ${real.status}`] : []),
+    ...(isWrong
+      ? [`simulate: says ${verdict}, but the status was ${real.status}: ${JSON.stringify(real.errors)}`]
+      : []),
     ...probesRun(source, real)
       .filter(isSkipped)
       .map((start) => `simulate: skips ${source.slice(start).split("\n")[0]}`),

@@ -1,4 +1,14 @@
-import { concat, joinTexts, loneHole, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import {
+  concat,
+  holesOf,
+  joinTexts,
+  loneHole,
+  prefixOf,
+  show,
+  splitText,
+  type Text,
+} from "../../../../language/mod.ts";
+import { isSpread, oneOfSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, joinPath, literal } from "../words.ts";
@@ -13,9 +23,19 @@ const WGET_RECORDS = "--output-file --append-output --save-cookies --rejected-lo
 /** The server names the file. */
 const SOME_NAME = { beneath: true };
 
+/** No fetcher takes such a path for an address. */
+const isLocalPath = (operand: Text): boolean =>
+  /^\.{0,2}\/[^/]/.test(prefixOf(operand)) || (prefixOf(operand) === "" && holesOf(operand)[0]?.directory === true);
+
+/** Among spread words, whose order is lost, a path may be the value of the option that names the output. */
+function saveAtSpreadPaths(call: Call, line: CommandLine, answer: Text): void {
+  for (const path of line.operands) if (isSpread(path) && isLocalPath(path)) call.write(oneOfSpread(path), answer);
+}
+
 /** The operands as addresses. One that may be an unknown option's value is an unknown address. */
 function urlsOf(call: Call, line: CommandLine): Text[] {
-  return line.operands.map((operand) => (line.isDoubtful(operand) ? call.output() : asUrl(operand)));
+  const addresses = line.operands.filter((operand) => !isLocalPath(operand));
+  return addresses.map((operand) => (line.isDoubtful(operand) ? call.output() : asUrl(operand)));
 }
 
 function orFile(call: Call, value: Text, marker: RegExp): Text {
@@ -87,6 +107,7 @@ function curl(call: Call, line: CommandLine): Text {
     sendHeaders(call, url, headers);
     for (const login of line.values("--user --oauth2-bearer --cookie")) call.sendHeader(url, "Authorization", login);
     for (const value of line.values("--user-agent --referer")) call.sendHeader(url, "User-Agent", value);
+    saveAtSpreadPaths(call, line, answer);
     const received = line.values("--dump-header").map((path) => call.write(path, answer));
     return concat(...received, saveWithCurl(call, line, index, url, answer));
   });
@@ -128,6 +149,7 @@ function wget(call: Call, line: CommandLine): Text {
     for (const login of line.values("--password --http-password")) call.sendHeader(url, "Authorization", login);
     for (const value of line.values("--user-agent --referer")) call.sendHeader(url, "User-Agent", value);
     if (line.has("--spider")) return "";
+    saveAtSpreadPaths(call, line, answer);
     const file = line.value("--output-document");
     if (file === undefined && namesFiles) return call.write(directory ?? ".", answer, SOME_NAME);
     return call.write(file ?? joinPath(directory, wgetFileName(url, line)), answer);

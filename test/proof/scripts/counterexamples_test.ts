@@ -1,0 +1,22 @@
+// One script for each kind of wrong verdict that the generated scripts have found. Each is really run.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { needs } from "../../support/mod.ts";
+import { judge } from "./judge.ts";
+import { Stage } from "./stage.ts";
+
+let stage: Stage | undefined;
+after(() => stage?.close());
+
+function holds(title: string, shell: "bash" | "dash", script: string): void {
+  const machines = [{ shell, args: [], env: {}, files: {}, answers: 0 }];
+  const trial = { isBash: shell === "bash", body: [[script.replaceAll("%{", "${")]], machines };
+  test(title, needs("bash", "dash"), async () => {
+    const { violations, counts } = await judge(trial, (stage ??= new Stage()));
+    assert.deepEqual([violations, counts.scripts], [[], 1]);
+  });
+}
+
+holds("printf fails on a word that is no number", "dash", "printf %d a");
+holds("a negative index may lie before an array's start", "bash", "list[-1]=a");
+holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
