@@ -142,6 +142,8 @@ function calledOp(activation: Activation, reached: Reached, reading: Reading): S
   const { callee, visits } = activation;
   const repeats = reading.shown.has(activation);
   const children = bodyOf(activation, reached, reading);
+  // A computed value's body is its own line.
+  if (children[0]?.span === callee.span) return children[0];
   const ends = statementsOf(callee).flatMap((statement) => visits.get(statement) ?? NONE);
   const failures = [
     ...activation.failures,
