@@ -84,7 +84,7 @@ function errorOf(issue: v.BaseIssue<unknown>, label: string): HostError {
   const [near] = nearNames(String(issue.path?.at(-1)?.key), keys);
   return problem(
     `\`${place}\` is not a known key`,
-    near ? `did you mean \`${near}\`?` : `the keys here are ${keys.join(", ")}`,
+    `${near ? `did you mean \`${near}\`? ` : ""}the keys here are ${keys.join(", ")}`,
   );
 }
 

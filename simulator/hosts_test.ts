@@ -17,7 +17,9 @@ test("checkHostFile() names the key that is wrong", () => {
     [{ scenarios: [{ name: "a" }, { name: "a" }] }, /two scenarios are named "a"/],
   ];
   for (const [json, message] of wrong) assert.throws(() => checkHostFile(json, "ci.json"), message);
-  assert.throws(() => checkHostFile({ no_netwrok: true }, "ci.json"), { help: "did you mean `no_network`?" });
+  assert.throws(() => checkHostFile({ no_netwrok: true }, "ci.json"), {
+    help: /^did you mean `no_network`\? the keys here are .*\bbins\b/,
+  });
 });
 
 test("hostsOf() gives one host for each file, system and scenario, in order", () => {

@@ -62,6 +62,10 @@ const NO_RELEASE = Object.fromEntries(
   ]),
 );
 
+const NO_PROC = Object.fromEntries(
+  words("/proc/cpuinfo /proc/meminfo /proc/version /proc/mounts /proc/self/exe").map((path) => [path, false]),
+);
+
 const release = (text: string) => ({ ...NO_RELEASE, "/etc/os-release": text, "/usr/lib/os-release": text });
 
 const DEBIAN_RELEASE = `PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"
@@ -113,7 +117,7 @@ const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
       os: "darwin",
       arch: "arm64",
       bins: words(MACOS),
-      system: { sh: "bash3", bash: "bash3", tools: "bsd", files: NO_RELEASE },
+      system: { sh: "bash3", bash: "bash3", tools: "bsd", files: { ...NO_RELEASE, ...NO_PROC } },
     },
   ],
   ["windows", { os: "windows", arch: "amd64", bins: words(WINDOWS), system: { bash: "bash", files: NO_RELEASE } }],

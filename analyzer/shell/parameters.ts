@@ -154,6 +154,7 @@ const isDefault = ({ operator = "" }: ShellVariable): boolean => /^:?[-=?+]$/.te
 
 function expandList(command: Command, part: ShellVariable): Segment[] {
   const words = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
+  if (isName(part.name)) observeRead(command, part, undefined);
   if (part.prefix === "#") return [segmentOf(part, countOf(command, words))];
   if (part.prefix === "!") {
     const isDense = !words.some(isSpread);

@@ -145,6 +145,9 @@ function judgePrimary(evidence: ScriptEvidence, node: ShellCommand, primary: Pri
   const isPattern = (part: ShellPart): boolean => part.kind === "pattern";
   if (node.kind === "simple" && right.parts.some(isPattern) && !isNumeric)
     return ["`[` does not match patterns, so this compares with file names", "use `case`"];
+  const program = [first, second].find((text) => /^(?:whoami|hostname|pwd|uname(?: -\w)?|id -un?)$/.test(text ?? ""));
+  if (first !== undefined && second !== undefined && program !== undefined)
+    return [`this compares the text \`${program}\`, so it has one answer`, "put the command in `$(…)`"];
   const name =
     first !== undefined && second !== undefined
       ? [first, second].find((text) => evidence.setters.has(text) || /^\$\{?\w+\}?$/.test(text))

@@ -198,6 +198,8 @@ function whyOneItem(evidence: ScriptEvidence, word: ShellWord): readonly [string
       !/[*?]/.test(values.map(show).join(""))
     )
       return [`${evidence.quote(word)} is the file's name, not its lines`, "read the lines with `while read`"];
+    if (!evidence.setters.has("IFS") && evidence.alwaysHolds(word, /^[\w.-]+(?:,[\w.-]+)+$/))
+      return [`the shell does not split ${evidence.quote(word)} at its commas`, "write blanks between the items"];
     if (isOnePath && /(?:dir|directory|folder)$/i.test(part.name))
       return [`${evidence.quote(word)} is the directory itself, not its files`, "add `/*`"];
   }

@@ -73,8 +73,13 @@ function* misusedTemporaries(evidence: ScriptEvidence): Generator<Problem> {
       whole.find(({ needs }) => !(needs & (isFolder ? FOLDER : FILE)))?.node ??
       (isFolder ? undefined : evidence.reached.find((node) => wordsIn(node).some(isBeneath)));
     if (!misuse || isRemade) continue;
-    const message = `\`$${name}\` is ${isFolder ? "a directory, not a file" : "a file, not a directory"}`;
-    const help = isFolder ? "name a file in it, or leave out `-d`" : "write `mktemp -d`";
+    const isMadeAgain = isFolder && nameOf(misuse) === "mkdir";
+    const message = `\`$${name}\` is ${isMadeAgain ? "already there" : isFolder ? "a directory, not a file" : "a file, not a directory"}`;
+    const help = isMadeAgain
+      ? "leave out this line"
+      : isFolder
+        ? "name a file in it, or leave out `-d`"
+        : "write `mktemp -d`";
     yield {
       ...evidence.problem(misuse, message, help),
       notes: [{ span: evidence.spanOf(maker), text: "this makes it" }],

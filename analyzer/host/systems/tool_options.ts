@@ -24,6 +24,8 @@ const BSD = ["bsd"] as const;
 const ONLY_GNU = ["bsd", "busybox"] as const;
 const ONLY_BSD = ["gnu", "busybox"] as const;
 
+const LONG_OPTION = /\n--(?!help$)\w/m;
+
 const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: readonly Toolset[], example: string])[] = [
   // BSD takes the word after `-i` as the suffix of a backup, and then the file's name as the script.
   ["-i without a suffix", /\n-[Enr]*i\n[^-.~\n]/, BSD, "sed -i s/a/b/ f"],
@@ -55,6 +57,25 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["--parents", flag("", "", "parents"), BSD, "cp --parents f d"],
   ["-T", flag("T", "fv", "no-target-directory"), BSD, "mv -T f g"],
   ["-r", flag("r", "fnsv", "relative"), ONLY_GNU, "ln -sr f g"],
+  ["-t", flag("t", "afprRv"), BSD, "cp -t d f"],
+  ["-u", flag("u", "afprRv"), BSD, "cp -u f g"],
+  ["-t", flag("t", "fnv"), BSD, "mv -t d f"],
+  ["-t", /\n-[Dpv]*t/, BSD, "install -t d f"],
+  // BSD takes the word after `-D` as a directory to install beneath.
+  ["-D without a value", /\n-D$/m, BSD, "install -D f d/e/f"],
+  ["--suffix", flag("", "", "suffix"), ONLY_GNU, "mktemp -u --suffix=.a"],
+  ["--time-style", flag("", "", "time-style"), ONLY_GNU, "ls --time-style=iso f"],
+  ["--transform", flag("", "", "transform|xform"), ["busybox"], "tar --transform s/f/g/ -cf g f"],
+  ["long options", LONG_OPTION, BSD, "cp --force f g"],
+  ["long options", LONG_OPTION, BSD, "mv --force f g"],
+  ["long options", LONG_OPTION, BSD, "mkdir --parents d"],
+  ["long options", LONG_OPTION, BSD, "install --mode=644 f g"],
+  ["long options", LONG_OPTION, ONLY_GNU, "rm --force f"],
+  ["long options", LONG_OPTION, ONLY_GNU, "ln --symbolic f g"],
+  ["long options", LONG_OPTION, ONLY_GNU, "chmod --recursive u+r d"],
+  ["long options", LONG_OPTION, ONLY_GNU, "tee --append g < f"],
+  ["long options", LONG_OPTION, ONLY_GNU, "tr --delete a < f"],
+  ["long options", LONG_OPTION, ONLY_GNU, "cut --fields=1 f"],
   ["--max-depth", flag("", "", "max-depth"), ONLY_GNU, "du --max-depth=1 d"],
 ];
 

@@ -21,7 +21,8 @@ for (const [tools, prefix, wanted] of [
     const { dir } = project({ "d/keep": "" });
     const works = (example) =>
       spawnSync("sh", ["-c", `rm -f g; echo a > f; ${prefix}${example}`], { cwd: dir }).status === 0;
-    const examples = TOOL_OPTIONS.map(({ example }) => example);
+    // Debian builds BusyBox without `install`.
+    const examples = TOOL_OPTIONS.flatMap(({ program, example }) => (prefix && program === "install" ? [] : example));
     assert.deepEqual(
       examples.filter((example) => refusal(tools, example) !== undefined),
       examples.filter((example) => !works(example)),

@@ -133,6 +133,16 @@ function predecessorsOf(script: Script, node: ShellCommand): ShellCommand[] {
     .toReversed();
 }
 
+/** A function that writes its arguments to one log, and is called more than once. */
+function isLogOfCalls(script: Script, node: ShellCommand, target: ShellWord): boolean {
+  const owner = ancestorsOf(script, node).find((each) => each.kind === "function");
+  if (!owner || !/log/i.test(owner.name) || !namesReadBy(node).some((name) => isAmong(name, "1 * @"))) return false;
+  const own = withInner(owner).flatMap(namesSetBy);
+  const isFixed = variablesIn(target.parts).every(({ name }) => !own.includes(name) && !/^\d/.test(name));
+  const calls = [...positionsOf(script).keys()].filter((each) => nameOf(each) === owner.name);
+  return isFixed && /\.log$|LOG_?(?:FILE)?\}$/i.test(spelt(target)) && calls.length > 1;
+}
+
 function writtenTwice(script: Script, node: ShellCommand, outputs: readonly ShellWord[]): string | undefined {
   const isMessage = (each: ShellCommand): boolean =>
     isAmong(nameOf(each), "echo printf") &&
@@ -142,11 +152,14 @@ function writtenTwice(script: Script, node: ShellCommand, outputs: readonly Shel
   const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
   const isText = (each: ShellCommand): boolean =>
     isAmong(nameOf(each), PRINTS_DATA) ||
+    (nameOf(each) === "cat" && each.redirections.some(({ operator }) => operator === "<<")) ||
     (isAmong(nameOf(each), `echo printf ${READS_OPERANDS} ${READS_LATER_OPERANDS}`) && operandsOf(each).some(spelt));
   for (const target of outputs) {
     if (!stages.some(isText) || stages.flatMap(withInner).some((stage) => mentions(stage, target))) continue;
     if (previous && isText(previous) && truncatedBy(previous).some((word) => spelt(word) === spelt(target)))
       return `${quote(script, target)} is overwritten before anything has used what was written to it`;
+    if (isLogOfCalls(script, node, target))
+      return `each call of the function overwrites what the last one wrote to ${quote(script, target)}`;
     if (isRepeated(script, node, target, stages.flatMap(argvOf)))
       return `each round of the loop overwrites what the last one wrote to ${quote(script, target)}`;
   }

@@ -105,9 +105,10 @@ export function pathUsesOf(node: ShellCommand): { uses: PathUse[]; isWhole: bool
     return isAmong(operator, "> >> >| &> &>> <>") ? [{ word, needs: GONE | FILE, leaves: () => FILE }] : [];
   });
   const [name, script] = argvOf(node);
-  const isRun = isAmong(nameOf(node), ". source sh bash") && script && !literalOf(script).startsWith("-");
+  const isRun =
+    isAmong(nameOf(node), ". source sh bash python python3 perl ruby") && script && !literalOf(script).startsWith("-");
   const run =
-    isRun && (nameOf(node).endsWith("sh") || spellingOf(script.parts).includes("/"))
+    isRun && (!isAmong(nameOf(node), ". source") || spellingOf(script.parts).includes("/"))
       ? script
       : name && spellingOf(name.parts).includes("/")
         ? name

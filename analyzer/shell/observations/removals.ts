@@ -11,6 +11,7 @@ import {
   type Origin,
   piecesOf,
   placeOf,
+  placeText,
   type ShellSimple,
   type ShellVariable,
   show,
@@ -104,7 +105,11 @@ function emptinessOf(command: Command, origin: Origin): string | undefined {
   return `the variable ${name} is empty or unset${meant === undefined ? "" : ` (the script sets \`${meant}\`)`}`;
 }
 
-function ifEmpty(command: Command, { path, place }: WipeFact, fields: readonly Field[]): Accident[] {
+function ifEmpty(command: Command, { path: given, place }: WipeFact, fields: readonly Field[]): Accident[] {
+  // After `cd "$HOME/$name"`, the part that may be empty is in the working directory.
+  const [start = ""] = piecesOf(placeText(place));
+  const isAfterCd = known(given)?.startsWith("/") === false && (typeof start === "string" || start.id === "home_dir");
+  const path = isAfterCd ? placeText(place) : given;
   // `find` is described as removing `DIRECTORY/*`, but an empty word is an error to it, and no word is `.`.
   const root = fields.find(({ text }) => mayBeEmpty(text) && holesOf(text)[0]?.id === holesOf(path)[0]?.id);
   const isSearch = root !== undefined && fields.some(({ text }) => text === "find");
