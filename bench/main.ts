@@ -8,12 +8,14 @@ import { RUNNERS } from "./sections/runners.ts";
 import { SCRIPTS } from "./sections/scripts.ts";
 import { STAGES } from "./sections/stages.ts";
 import { TARGETS } from "./sections/targets.ts";
+import { UP_TO_DATE } from "./sections/up_to_date.ts";
 import { printSection, type Section } from "./table.ts";
 
 const SECTIONS: Readonly<Record<string, Section>> = {
   targets: TARGETS,
   scripts: SCRIPTS,
   runners: RUNNERS,
+  skipping: UP_TO_DATE,
   confinement: CONFINEMENT,
   growth: GROWTH,
   stages: STAGES,

@@ -328,6 +328,8 @@ export interface Command {
   readonly requireOs: readonly Name[];
   readonly requireArch: readonly Name[];
   readonly onSignal?: Command;
+  /** Where `on_signal` names it. */
+  readonly onSignalSpan?: Span;
   /** These run first, in order, each once per invocation for the same arguments. They never lead back to it. */
   readonly needs: readonly CommandCall[];
   /** Patterns of the files that decide whether it may be skipped, and of those that it leaves. */

@@ -118,6 +118,14 @@ function commandsOf(passes: readonly ScriptVisits[] | undefined, reached: Reache
   );
 }
 
+/** The computed values that the manifest, a default or a modifier needs. No statement stands for those. */
+function callsBeforeBody({ calls, visits }: Activation): readonly Activation[] {
+  if (calls.length === 0) return NONE;
+  const made = new Set(calls.map(({ activation }) => activation));
+  for (const visit of visits.values()) for (const call of visit.calls) made.delete(call);
+  return [...made];
+}
+
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
   if (reading.shown.has(activation)) return NONE;
   if (reading.depth >= DEEPEST_CALL) {
@@ -134,7 +142,9 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
     if (fact.kind === "absent")
       lacks.set(fact.span, [...new Set(lacks.get(fact.span)).add(reading.mask(fact.program))]);
   reading.lacks.set(activation, lacks);
-  return statementsOf(activation.callee).map((statement) => opOf(statement, activation, reached, reading));
+  const early = callsBeforeBody(activation).map((call) => calledOp(call, "maybe", reading));
+  const ops = statementsOf(activation.callee).map((statement) => opOf(statement, activation, reached, reading));
+  return early.length > 0 ? [...early, ...ops] : ops;
 }
 
 /** A hook's handler, a predicate, or one of several calls that a loop makes. */

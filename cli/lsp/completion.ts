@@ -51,6 +51,7 @@ function candidates(view: View, offset: number, before: string, word: string): C
   const own = view.lines().findLast(({ line }) => line.at < offset)?.line;
   if (own?.shape.comment && offset > own.at + own.shape.comment.start && offset <= own.at + own.shape.length) return [];
   if (/\$\{\s*$/.test(before)) return bindings(view, offset, true);
+  if (/^needs\s(?:[^"']|"[^"]*"|'[^']*')*["']$/.test(before)) return fieldValues(program, "command", ["needs"]);
   if (/["'`]/.test(before.replaceAll(/"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`/g, ""))) return [];
   const context = view.lines().findLast(({ line, role }) => role !== "comment" && line.at < start)?.after ?? "file";
   if (before === "") return lineStarters(program, context);

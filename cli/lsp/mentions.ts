@@ -80,6 +80,9 @@ export function mentionsOf(program: Program): Mention[] {
     visit(word);
   for (const { span, handler } of program.hooks)
     found.push({ kind: "callee", span: wordSpan(span, 2), callee: handler, defines: false });
+  const implied = program.default && program.commands.get(program.default.text);
+  if (program.default && implied)
+    found.push({ kind: "callee", span: program.default.span, callee: implied, defines: false });
   for (const owner of ownersOf(program)) {
     const named = wordSpan(owner.span, 1);
     if (owner.kind === "catch") found.push(definition(owner.name, named, owner));
@@ -89,6 +92,8 @@ export function mentionsOf(program: Program): Mention[] {
       visit(arg.default, owner);
     }
     if (owner.kind !== "template") {
+      const { onSignal: callee, onSignalSpan: span } = owner;
+      if (callee && span) found.push({ kind: "callee", span, callee, defines: false });
       for (const { name } of owner.env) found.push(definition(name.text, name.span, owner));
       for (const word of [...modifierWords(owner), ...owner.sources, ...owner.generates]) visit(word, owner);
     }

@@ -92,6 +92,7 @@ function isMinorKeyword(word: string, context: PlacedLine["context"], keyword: s
   if (keyword === "env_file" && context !== "body") return word === "optional";
   if (keyword === "import" && word === "dir") return context === "file";
   if (keyword === "for_each") return word === "in";
+  if (keyword === "parallel") return word === "for_each" || word === "in";
   return (
     (context === "requires" || keyword === "import" || keyword === "include") && (word === "as" || word === "optional")
   );

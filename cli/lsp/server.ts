@@ -9,6 +9,7 @@ import { formatEdits, quickFixes } from "./edits.ts";
 import { hoverAt } from "./hover.ts";
 import { createLifecycle } from "./lifecycle.ts";
 import { definitionsAt, referencesAt, symbolsOf } from "./navigation.ts";
+import { renameAt, renameRange } from "./rename.ts";
 import { LEGEND, semanticTokens } from "./semantic_tokens.ts";
 import { createView, type View } from "./view.ts";
 
@@ -71,6 +72,7 @@ export function serve(policy: PolicyFlags): void {
         hoverProvider: true,
         definitionProvider: true,
         referencesProvider: true,
+        renameProvider: { prepareProvider: true },
         documentSymbolProvider: true,
         documentFormattingProvider: true,
         codeActionProvider: { codeActionKinds: ["quickfix"] },
@@ -104,6 +106,8 @@ export function serve(policy: PolicyFlags): void {
   connection.onReferences(
     answer((view, { position, context }) => referencesAt(view, position, context.includeDeclaration)),
   );
+  connection.onPrepareRename(answer((view, { position }) => renameRange(view, position)));
+  connection.onRenameRequest(answer((view, { position, newName }) => renameAt(view, position, newName)));
   connection.onDocumentSymbol(answer(symbolsOf));
   connection.onDocumentFormatting(answer(formatEdits));
   connection.onCodeAction(answer((view, { range }) => quickFixes(view, range)));

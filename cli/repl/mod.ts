@@ -67,8 +67,14 @@ async function run({ files, words, policy }: Omit<Invocation, "flags">): Promise
     throw new UsageError("--shell reads its statements from standard input, so the file cannot come from there");
   const cwd = found?.cwd ?? process.cwd();
   const program = found ? requireProgram(found, policy) : loadSource("", { path: "-" }).program;
-  const session = createSession(program, { cwd, env: process.env, streams: "inherit", flags: policy });
   const prompt = openPrompt((line) => complete(program, [...session.bindings().keys()], line));
+  async function ask(question: string): Promise<boolean> {
+    const typed = await prompt.read(`${question} [y/N] `);
+    prompt.suspend();
+    return typeof typed === "object" && /^(y|yes)$/i.test(typed.line.trim());
+  }
+  const confirm = prompt.interactive ? ask : undefined;
+  const session = createSession(program, { cwd, env: process.env, streams: "inherit", flags: policy, confirm });
   const source = found ? ` with ${escapeText(displayPath(found.path))}` : "";
   if (prompt.interactive) print(`perch ${VERSION}${source}. Tab completes; \`exit\` or Ctrl-D leaves.\n`);
   try {

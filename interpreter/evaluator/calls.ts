@@ -1,5 +1,5 @@
 // Calls of commands and templates.
-import { type Command, LIMITS, PerchError, type TemplateCall, type Value } from "../../language/mod.ts";
+import { type Command, LIMITS, PerchError, type Span, type TemplateCall, type Value } from "../../language/mod.ts";
 import { recordingOutput } from "../builtins/test_output.ts";
 import { Exit } from "../errors.ts";
 import { checkPlatform } from "../gate/mod.ts";
@@ -105,14 +105,16 @@ export async function asInvocation(
   command: Command,
   words: readonly string[],
   body: (scope: Scope) => Promise<Value>,
+  span = command.span,
 ): Promise<Value> {
   if (!scope.run.isWatched) return body(scope);
   const [name = "", ...args] = command.kind === "catch" ? words : [command.name, ...words];
-  return (await watch(scope, { kind: "call", name, args, span: command.span }, body)) ?? "";
+  return (await watch(scope, { kind: "call", name, args, span }, body)) ?? "";
 }
 
-export function invoke(scope: Scope, command: Command, words: readonly string[]): Promise<Value> {
-  return asInvocation(scope, command, words, (inner) => callCommand(command, words, inner));
+/** `span` is the place in a `needs` line that asks for it. */
+export function invoke(scope: Scope, command: Command, words: readonly string[], span?: Span): Promise<Value> {
+  return asInvocation(scope, command, words, (inner) => callCommand(command, words, inner), span);
 }
 
 export async function callTemplate(call: TemplateCall, outer: Scope): Promise<Flow> {

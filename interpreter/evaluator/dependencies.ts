@@ -1,5 +1,5 @@
 // `needs`: each dependency runs once per invocation for the same arguments, on a state of its own.
-import { type Command, type CommandCall, PerchError, toJson, type Value } from "../../language/mod.ts";
+import { type Command, type CommandCall, PerchError, type Span, toJson, type Value } from "../../language/mod.ts";
 import { located } from "../errors.ts";
 import { createJobSlots } from "../job_slots.ts";
 import { withLabel } from "../labelled_output.ts";
@@ -13,7 +13,7 @@ import { learnArguments } from "./steps.ts";
 import { slotsFor } from "./words.ts";
 
 /** How a command is run once it is due: for real, or in a dry run. */
-type Start = (scope: Scope, command: Command, words: readonly string[]) => Promise<Value>;
+type Start = (scope: Scope, command: Command, words: readonly string[], span?: Span) => Promise<Value>;
 
 type Invoked = Scope & { readonly invocation: Invocation };
 
@@ -75,7 +75,7 @@ function runInBatch(call: CommandCall, words: readonly string[], scope: Invoked,
       try {
         if (batch.failure) throw new Withheld();
         return await withLabel(label, batch.channels, (channels) =>
-          start({ ...origin, ...channels, job, batch }, command, words),
+          start({ ...origin, ...channels, job, batch }, command, words, call.span),
         );
       } catch (thrown) {
         if (thrown instanceof Withheld) forget();
@@ -107,8 +107,9 @@ async function runTogether(calls: readonly CommandCall[], scope: Invoked, start:
   return finished;
 }
 
-function wordsOf({ command, args }: CommandCall, scope: Scope): readonly string[] {
-  return learnArguments(scope.run, command, slotsFor(args, scope));
+function wordsOf(call: CommandCall, scope: Scope): readonly string[] {
+  for (const observer of scope.run.observers) observer.reach?.(call);
+  return learnArguments(scope.run, call.command, slotsFor(call.args, scope));
 }
 
 /** Whether a run is due depends on the values of its arguments, defaults included. */
@@ -133,7 +134,9 @@ async function runInTurn(calls: readonly CommandCall[], scope: Invoked, start: S
     try {
       await needValuesFor(call, scope);
       const words = wordsOf(call, scope);
-      finished.push(await runOnce(scope, call.command, words, (origin) => start(origin, call.command, words)));
+      finished.push(
+        await runOnce(scope, call.command, words, (origin) => start(origin, call.command, words, call.span)),
+      );
     } catch (error) {
       throw located(error, call.span, "needs");
     }

@@ -12,6 +12,7 @@ import {
   modifierWords,
   type Part,
   PerchError,
+  type Span,
   spanText,
   type Statement,
   type Value,
@@ -157,7 +158,8 @@ async function showStatement(statement: Statement, scope: Scope, active: Active)
 /** The scope has the command's arguments bound. */
 async function showCommand(command: Command, scope: Scope, outer: Active, undo: Undo): Promise<void> {
   const active = new Set(outer).add(command);
-  const start = (inner: Scope, needed: Command, words: readonly string[]) => rehearse(inner, needed, words, active);
+  const start = (inner: Scope, needed: Command, words: readonly string[], span?: Span) =>
+    rehearse(inner, needed, words, span, active);
   for (const call of command.needs) {
     // Its words may come from a capture, which is empty here.
     await runDependencies([call], scope, start).catch((error: unknown) => {
@@ -183,15 +185,22 @@ export function rehearse(
   outer: Scope,
   command: Command,
   words: readonly string[],
+  span?: Span,
   active: Active = new Set(),
 ): Promise<Value> {
-  return asInvocation(inInvocation(outer), command, words, async (invoked) => {
-    const scope = tolerantly(() => arrive(command, invoked, [])) ?? invoked;
-    const due = defaultsFor(command, words).flatMap((word) => computedIn(scope.run.program, word));
-    await showValues(defaultsFor(command, words), scope);
-    if (due.length > 0) tolerantly(() => bindWords(command, words, scope, []));
-    else bindWords(command, words, scope, []);
-    await showCommand(command, scope, active, []);
-    return "";
-  });
+  return asInvocation(
+    inInvocation(outer),
+    command,
+    words,
+    async (invoked) => {
+      const scope = tolerantly(() => arrive(command, invoked, [])) ?? invoked;
+      const due = defaultsFor(command, words).flatMap((word) => computedIn(scope.run.program, word));
+      await showValues(defaultsFor(command, words), scope);
+      if (due.length > 0) tolerantly(() => bindWords(command, words, scope, []));
+      else bindWords(command, words, scope, []);
+      await showCommand(command, scope, active, []);
+      return "";
+    },
+    span,
+  );
 }

@@ -45,7 +45,7 @@ test("modifiers are read, and a command's finally becomes a try", () => {
     command("go", "print", modifiers).replace("    end", "    finally\n        print\n    end") + command("tidy");
   assert.equal(
     sketch(cleanProgram(source).commands.get("go")),
-    '(command name="go" description="" private env=[(name=MODE <run-{x}>)] dir="site" requireOs=[linux darwin windows] onSignal=tidy [(try [(op print)] finally=[(op print)])])',
+    '(command name="go" description="" private env=[(name=MODE <run-{x}>)] dir="site" requireOs=[linux darwin windows] onSignal=tidy [(try [(op print)] finally=[(op print)])] onSignalSpan="tidy")',
   );
 });
 

@@ -153,7 +153,7 @@ function finish(definition: Definition, scope: Scope): void {
   definition.finish({ ...scope, self: node.kind === "command" ? name : undefined });
   if (!onSignal || node.kind !== "command") return;
   const handler = scope.callee(onSignal.text);
-  if (handler?.kind === "command") node.onSignal = handler;
+  if (handler?.kind === "command") [node.onSignal, node.onSignalSpan] = [handler, onSignal.span];
   else {
     const message = `\`on_signal\` names ${mention(onSignal.text)}, which is no command of this file`;
     complain(scope.report, { code: "unknown-op", message, span: onSignal.span });

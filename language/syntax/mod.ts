@@ -10,7 +10,7 @@ export { type PlacedLine, placeLines } from "./layout.ts";
 export { keywordOf, spanOf } from "./lines.ts";
 export { chainOperator } from "./phrases.ts";
 export { isPipeSign, redirectionSign } from "./redirections.ts";
-export { isScalar } from "./words.ts";
+export { COMMAND_NAME, isScalar } from "./words.ts";
 export { escapeString } from "./escape_string.ts";
 export { lostValueError } from "./lost_values.ts";
 export { emptyCommand } from "./definitions.ts";

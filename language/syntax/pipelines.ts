@@ -134,6 +134,9 @@ export function lowerChain(line: Line, phrase: Phrase, scope: Scope): Chain | un
 function lowerClause(line: Line, phrase: Phrase, mayPrint: boolean, scope: Scope): Clause | undefined {
   const own = leadsStreams(phrase) ? undefined : ownCall(line, phrase, scope);
   if (own?.kind === "command") return own;
+  // As a program it would not be found, and the clause behind a `||` would run as if the answer were no.
+  if (phrase[0].bare === ops.confirm.name && phrase.length === 2 && !scope.bins.has(ops.confirm.name))
+    return opCall(line, phrase, ops.confirm);
   if (isDirectoryChange(phrase)) return opCall(line, [phrase[0], ...phrase.slice(1, 2)], ops.cd);
   if (leadsStreams(phrase) || (mayPrint && startsWithPrint(phrase, scope))) return lowerPipeline(line, phrase, scope);
   return lowerProgram(line, phrase, !CALLEE.test(phrase[0].bare ?? ""), scope);

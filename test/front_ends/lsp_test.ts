@@ -298,3 +298,28 @@ test("closing a document clears its diagnostics, and the server ends on request"
   await connection.sendNotification("exit");
   assert.deepEqual(await once(child, "exit"), [0, null]);
 });
+
+test("a dependency leads to its command, completes, and follows a rename", async () => {
+  const source = (name, cursor = "") => `import "lib.perch" as lib
+default ${name}
+command ${name} = print "x"
+command all
+    needs ${cursor}${name} "${name}" "lib.publish -target=now"
+    on_signal ${name}
+    make
+    ${name}
+end
+`;
+  const { ask, document, uri } = await open(source("gen", "‸"));
+  assert.deepEqual((await ask("definition"))[0].range.start, { line: 2, character: 8 });
+  const { changes } = await ask("rename", { newName: "gen:code" });
+  assert.equal(TextDocument.applyEdits(document, changes[uri]), source("gen:code"));
+  for (const newName of ["all", "make", "if", "a b"]) await assert.rejects(ask("rename", { newName }), /"/);
+
+  const imported = await open(source("gen").replace("lib.publish", "lib.pub‸lish"));
+  const edit = await imported.ask("rename", { newName: "ship" });
+  assert.match(TextDocument.applyEdits(imported.document, edit.changes[imported.uri]), /"lib\.ship -target=now"/);
+  assert.deepEqual(edit.changes[uriOf("lib.perch")][0].range.start, { line: 1, character: 8 });
+  for (const typed of ["needs ‸", 'needs gen "‸'])
+    assert.ok((await labels(`command gen = print "x"\ncommand all\n    ${typed}\nend\n`)).includes("gen"), typed);
+});

@@ -202,3 +202,12 @@ test("a file that does not load is an error at the start", () => {
   assert.deepEqual([status, stdout], [1, ""]);
   assert.match(stderr, /error\[syntax\]/);
 });
+
+test("confirm is refused unless the server was started with --yes, and each call runs its dependencies", async (t) => {
+  const files = 'command base = print "base"\ncommand wipe\nneeds base\nconfirm "Wipe it?"\nprint "wiped"\nend\n';
+  const refused = await (await connect(t, { files })).call("wipe");
+  assert.equal(refused.isError, true);
+  assert.match(refused.text, /^base\nerror\[not_confirmed\]/);
+  const { call } = await connect(t, { files, flags: ["--yes"] });
+  assert.deepEqual([(await call("wipe")).text, (await call("wipe")).text], ["base\nwiped\n", "base\nwiped\n"]);
+});

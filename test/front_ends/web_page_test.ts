@@ -357,3 +357,28 @@ test("a wrong token gets a page that says what to do", NEEDS_BROWSER, async (t) 
   assert.match(await page.innerText("main"), /^perch cannot show this page\s+the token is missing or wrong: open the/);
   assert.deepEqual(trouble, []);
 });
+
+test("the page puts the question of a confirm, and Stop withdraws it", NEEDS_BROWSER, async (t) => {
+  const source = command("wipe", 'print "about to"\nconfirm "Wipe <b>it</b>?"\nconfirm "Really?"\nprint "wiped"');
+  const { panel, button, log, status } = await visit(t, source);
+  const asked = (text) => panel.getByRole("alert").getByText(text).waitFor();
+  await button("Run").click();
+  await asked("Wipe <b>it</b>?");
+  await log.getByText("about to").waitFor();
+  await button("No").click();
+  await log.getByText(/not_confirmed/).waitFor();
+  await status(/failed/);
+
+  await button("Run").click();
+  await asked("Wipe <b>it</b>?");
+  await button("Stop").click();
+  await status(/stopped/);
+  assert.equal(await button("Yes").count(), 0);
+
+  await button("Run").click();
+  for (const question of ["Wipe <b>it</b>?", "Really?"]) {
+    await asked(question);
+    await button("Yes").click();
+  }
+  await log.getByText("wiped").waitFor();
+});

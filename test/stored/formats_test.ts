@@ -1,8 +1,8 @@
-// The files beside this one were written by perch 0.1.0, and docs/compatibility.md promises that they keep opening.
+// The files beside this one were written by released versions of perch, and docs/compatibility.md promises that they keep opening.
 // When a format gets a new version, add a sample of it and keep these.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { project } from "../support/mod.ts";
@@ -77,4 +77,16 @@ test("a stored audit log is continued with events that have all of its fields", 
     added,
     stored.map((event, at) => ({ ...added[at], ...event })),
   );
+});
+
+test("a command's stored state is read whole, and one for other inputs only makes it run", () => {
+  const p = project({ "commands.perch": 'command build\nsources "a.txt"\nprint "building"\nend\n', "a.txt": "" });
+  const env = { XDG_CACHE_HOME: join(p.dir, "cache") };
+  p.run(["build"], { env });
+  const [name] = readdirSync(join(p.dir, "cache/perch/commands"));
+  const path = `cache/perch/commands/${name}`;
+  const [stored, fresh] = [sample("command_state.json"), p.read(path)].map((text) => JSON.parse(text));
+  assert.deepEqual([fresh.format, Object.keys(fresh.success)], [stored.format, Object.keys(stored.success)]);
+  p.write(path, sample("command_state.json"));
+  assert.deepEqual(p.run(["build"], { env }), { status: 0, stdout: "building\n", stderr: "" });
 });

@@ -19,6 +19,7 @@ const SWITCHES = [
   ["--sim-no-subprocess", "No programs"],
   ["--sim-no-network", "No network"],
   ["--sim-no-write", "No writes"],
+  ["--sim-no-terminal", "No terminal"],
 ] as const;
 
 function choice(names: readonly string[]): HTMLSelectElement {

@@ -68,7 +68,7 @@ export function createJobControls<Event>(form: HTMLFormElement, spec: JobSpec<Ev
 
   function showQuestion({ question }: QuestionMessage): void {
     if (notice.contains(document.activeElement)) startButton.focus();
-    fill(notice, question && questionCard(question, (id, isYes) => job?.answer(id, isYes)));
+    fill(notice, question !== null && questionCard(question, (id, isYes) => job?.answer(id, isYes)));
     if (!wasStopped)
       report(question ? { tone: "med", text: "waiting for an answer" } : { tone: "low", text: "running" });
   }
