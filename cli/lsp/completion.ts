@@ -15,6 +15,7 @@ import {
   lineStarts,
   OPS,
   type Program,
+  spanText,
   STATEMENT_KEYWORDS,
 } from "../../language/mod.ts";
 import { argLine, calleeMarkdown, opSignature } from "./describe.ts";
@@ -24,13 +25,15 @@ import { covers, offsetOf, rangeOf, type View } from "./view.ts";
 /** What stands before a word whose value is used. */
 const VALUE_LEAD = /^(?:(?:let\s+)?[\w-]+\s*=\s*|(?:(?:else\s+)?if|assert)\s+(?:not\s+)*)/;
 
+const ONE_LINER = /^command\s+\S+\s+=\s+/;
+
 const HOOK_FIELDS = ["hook.op", "hook.timing", "hook.target", "hook.error"];
 
 export function completionsAt(view: View, position: Position): CompletionItem[] {
   const offset = offsetOf(view, position);
   const { root } = view.loaded.program;
   const typed = root.text.slice(lineStarts(root)[position.line] ?? offset, offset);
-  const word = typed.split(/[^\w.-]/).at(-1) ?? "";
+  const word = typed.split(/[^\w.:-]/).at(-1) ?? "";
   const before = typed.slice(0, typed.length - word.length).trimStart();
   const range = rangeOf(view, { file: root, start: offset - word.length, end: offset });
   const items = new Map(
@@ -53,12 +56,29 @@ function candidates(view: View, offset: number, before: string, word: string): C
   if (/\$\{\s*$/.test(before)) return bindings(view, offset, true);
   if (/^needs\s(?:[^"']|"[^"]*"|'[^']*')*["']$/.test(before)) return fieldValues(program, "command", ["needs"]);
   if (/["'`]/.test(before.replaceAll(/"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`/g, ""))) return [];
+  if (before.endsWith("$")) return bindings(view, offset, true);
   const context = view.lines().findLast(({ line, role }) => role !== "comment" && line.at < start)?.after ?? "file";
-  if (before === "") return lineStarters(program, context);
+  const oneLiner = context === "file" ? ONE_LINER.exec(before)?.[0] : undefined;
+  if (oneLiner !== undefined) return inStatement(view, offset, before.slice(oneLiner.length), "body");
+  const mayStartBody = FORMS[context].has("do") && !hasDo(view, offset);
+  if (before === "") return [...lineStarters(program, context), ...(mayStartBody ? lineStarters(program, "body") : [])];
   const words = before.trim().split(/\s+/);
-  if (context !== "body" && !(context === "file" && VALUE_LEAD.test(before)))
-    return fieldValues(program, context, words);
+  const startsBody = mayStartBody && !FORMS[context].has(words[0] ?? "");
+  if (context === "body" || startsBody) return inStatement(view, offset, before, "body");
+  return context === "file" && VALUE_LEAD.test(before)
+    ? inStatement(view, offset, before, context)
+    : fieldValues(program, context, words);
+}
 
+function hasDo(view: View, offset: number): boolean {
+  const owner = ownersOf(view.loaded.program).findLast(({ extent }) => covers(view, extent, offset));
+  return owner !== undefined && /^\s*do\s*(?:#.*)?$/m.test(spanText(owner.extent));
+}
+
+function inStatement(view: View, offset: number, before: string, context: "body" | "file"): CompletionItem[] {
+  const { program } = view.loaded;
+  if (before === "") return lineStarters(program, "body");
+  if (/\s\|\s+$/.test(before)) return programs(program);
   const call = before.replace(VALUE_LEAD, "");
   if (call === "") return [...bindings(view, offset, false), ...(context === "file" ? ops() : callables(program))];
   const [name = ""] = call.split(/\s/, 1);
@@ -90,6 +110,7 @@ function fieldValues(program: Program, context: LineContext, words: readonly str
   const [keyword] = words;
   if (words.at(-1) === "type" || (keyword === "arg" && words.length === 2))
     return plain(ARG_TYPES, CompletionItemKind.TypeParameter);
+  if (keyword === "default" && context === "file") return plain(program.commands.keys(), CompletionItemKind.Function);
   if (keyword === "on_signal" || keyword === "needs" || (context === "hooks" && words.length === 2))
     return plain(program.commands.keys(), CompletionItemKind.Function);
   if (context === "hooks" && words.length === 1)

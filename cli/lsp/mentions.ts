@@ -87,6 +87,8 @@ export function mentionsOf(program: Program): Mention[] {
     const named = wordSpan(owner.span, 1);
     if (owner.kind === "catch") found.push(definition(owner.name, named, owner));
     else if (owner.kind !== "test") found.push({ kind: "callee", span: named, callee: owner, defines: true });
+    for (const { span } of (owner.kind === "command" && owner.aliases) || [])
+      found.push({ kind: "callee", span, callee: owner, defines: true });
     for (const arg of owner.args) {
       found.push(definition(arg.name, wordSpan(arg.span, 1), owner));
       visit(arg.default, owner);

@@ -122,7 +122,13 @@ test("a fault in an import stands on the import line, and goes when the open imp
 test("completion offers what fits the place", async () => {
   const rows = [
     ["‸", ["command", "requires"], ["print"]],
-    ["command go\n    ‸\nend", ["arg", "do"], ["print", "command"]],
+    ["command go\n    ‸\nend", ["arg", "do", "print"], ["command"]],
+    ["command go\n    ‸\n    do\n    end\nend", ["arg"], ["print"]],
+    ["command go\n    print 1\n    ‸\nend", ["print"], ["arg"]],
+    ["command a:b = print 1\ncommand go = a:‸", ["a:b", "print"], ["command"]],
+    ["command go = print 1\ndefault ‸", ["go"], ["print"]],
+    ['TAG = "1"\ncommand go\n    echo app:$‸\nend', ["TAG"], ["print"]],
+    ["requires\n    bin wc\nend\ncommand go = print 1 | ‸", ["wc"], ["print"]],
     ["command go\n    arg n\n        type ‸", ["int"], ["do"]],
     ["requires\n    ‸\nend", ["bin", "host"], ["print"]],
     [

@@ -14,6 +14,9 @@ import {
   weighted,
 } from "./words.ts";
 
+/** A real `zsh` would run its input and its arguments, which the stub of that name does not. */
+const feedsNoShell = (source: string): boolean => !source.includes("zsh");
+
 const target = weighted([6, line` ${file}`], [2, fixedFile], [2, pick("/dev/null", " ~/h.txt", " $OUT/b.txt")]);
 const output = weighted(
   [8, line` ${pick(">", ">", ">>", "2>", "2>>")}${target}`],
@@ -36,7 +39,7 @@ const pipeline = weighted(
   [3, line`${printed}${output}`],
   [3, line`${anyOf(commandLine, printed)} | ${stage}`],
   [1, line`${stage} | ${commandLine}`],
-);
+).filter(feedsNoShell);
 const link = pick("&&", "&&", "||", ";");
 
 export const shellLine = weighted(
@@ -47,4 +50,4 @@ export const shellLine = weighted(
   [2, line`${pick("cp", "mv")} ${pattern} ${pick('"d2"', '"copy/"', '"b.txt"')}`],
 );
 
-export const pipedCondition = line`${commandLine} | ${commandLine}`.map((each) => `exec ${each}`);
+export const pipedCondition = line`${commandLine} | ${commandLine}`.filter(feedsNoShell).map((each) => `exec ${each}`);
