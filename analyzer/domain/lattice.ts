@@ -34,11 +34,6 @@ export interface Lattice<T> {
 
 export type Mutable<T> = { -readonly [Name in keyof T]: T[Name] };
 
-/** The order: whether `outer` already covers `inner`. */
-export function covers<T>(lattice: Lattice<T>, outer: T, inner: T, site: JoinSite): boolean {
-  return lattice.isSame(lattice.join(outer, inner, site), outer);
-}
-
 /** The lattice of a record. It needs one for every part, so a part that is forgotten is a type error. */
 export function product<T extends object>(
   copyOf: (value: T) => T,

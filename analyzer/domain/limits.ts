@@ -1,4 +1,4 @@
-// The bounds that keep the domains finite. `solver/limits.ts` lists them with all the others.
+// The bounds that keep the domains finite. The other limits of the analysis are in `solver/limits.ts`.
 
 /** Alternatives of one value. More are merged into abstract strings that cover them. */
 export const MAX_ALTERNATIVES = 32;

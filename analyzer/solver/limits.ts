@@ -1,14 +1,7 @@
-// Every limit of the analysis, with what happens past it. None may drop a behaviour: past a limit the analysis either
-// goes on with a value that covers more, or gives up and records a gap.
+// The limits of the analysis, with what happens past each. None may drop a behaviour: past a limit the analysis either
+// goes on with a value that covers more, or gives up and records a gap. `domain/limits.ts` bounds the values themselves.
 
-export {
-  MAX_ALTERNATIVES,
-  MAX_ARMS,
-  MAX_OF_ONE_SHAPE,
-  MAX_PIECES,
-  MAX_PLACED_ORIGINS,
-  MAX_TEXT_LENGTH,
-} from "../domain/limits.ts";
+export { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "../domain/limits.ts";
 
 // The budget, in cases evaluated. Past it, loops widen at once and calls share one generalised input.
 

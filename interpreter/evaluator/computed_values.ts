@@ -81,7 +81,7 @@ async function workOutAll(globals: readonly Global[], scope: Scope): Promise<voi
 }
 
 /** Waits for those of these values that no binding hides. In a dry run they stay unknown. */
-export function needValues(globals: readonly Global[], scope: Scope): Soon<void> {
+function needValues(globals: readonly Global[], scope: Scope): Soon<void> {
   const { run, state } = scope;
   if (globals.length === 0 || run.options.dryRun) return undefined;
   const isDue = (global: Global): boolean => isPending(run, global) || run.globals.get(global) instanceof PerchError;

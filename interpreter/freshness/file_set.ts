@@ -37,7 +37,7 @@ export function withSlashes(path: string): string {
 }
 
 /** The rest of a path that is the directory or lies beneath it. */
-export function beneath(directory: string, path: string): string | undefined {
+function beneath(directory: string, path: string): string | undefined {
   if (!path.startsWith(directory)) return undefined;
   if (path.length === directory.length || directory.endsWith("/")) return path.slice(directory.length);
   return path[directory.length] === "/" ? path.slice(directory.length + 1) : undefined;

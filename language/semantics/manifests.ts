@@ -3,7 +3,7 @@ import type { Command, Manifest, Program } from "../ir.ts";
 import { type Span } from "../source.ts";
 import { reachable } from "../syntax/graph.ts";
 
-export function uniteManifests(manifests: readonly (Manifest | undefined)[]): Manifest | undefined {
+function uniteManifests(manifests: readonly (Manifest | undefined)[]): Manifest | undefined {
   const all = manifests.filter((manifest) => manifest !== undefined);
   if (all.length < 2) return all[0];
   const united = <Item>(pick: (manifest: Manifest) => Iterable<Item>): Item[] => all.flatMap((each) => [...pick(each)]);

@@ -63,7 +63,7 @@ export function statementName(statement: Statement): string {
   }
 }
 
-export function clausesOf({ first, rest }: Chain): Clause[] {
+function clausesOf({ first, rest }: Chain): Clause[] {
   return [first, ...rest.map(({ clause }) => clause)];
 }
 

@@ -36,7 +36,7 @@ export interface Rule {
   readonly recipe: { readonly text: string; readonly guards: Guards }[];
 }
 
-export const guarded = (guards: Guards, steps: Steps): Steps =>
+const guarded = (guards: Guards, steps: Steps): Steps =>
   guards.reduceRight((inner, guard) => when(guard, inner), steps);
 
 /** The steps that fail where the value holds an `$(error)`. */

@@ -192,7 +192,7 @@ export function orElse(value: Value, fallback: Value): Value {
 }
 
 /** The values that a part is made from. */
-export function operandsOf(part: Computed): readonly Value[] {
+function operandsOf(part: Computed): readonly Value[] {
   switch (part.kind) {
     case "variable":
       return [part.value];

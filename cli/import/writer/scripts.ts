@@ -131,7 +131,7 @@ function withoutContinuations(script: Value): Value {
 }
 
 /** The quoted script of a `shell` op that does what the runner's shell would. */
-export function shellScript(source: Value, shell: Shell, context: LineContext, frame: Frame): string {
+function shellScript(source: Value, shell: Shell, context: LineContext, frame: Frame): string {
   const script = withoutContinuations(trimmed(source));
   const { body, source: outline } = parse(script);
   const { commands, mentions } = usageOf(body);

@@ -12,7 +12,9 @@ export interface FileLimits {
 }
 
 /** The first version of Landlock that supports each of these. */
-export const [SINCE_MOVES, SINCE_TRUNCATION, SINCE_PORTS] = [2, 3, 4];
+const SINCE_MOVES = 2;
+export const SINCE_TRUNCATION = 3;
+const SINCE_PORTS = 4;
 
 const [WRITE_FILE, READ_FILE, READ_DIRECTORY, MOVE, TRUNCATE] = [1 << 1, 1 << 2, 1 << 3, 1 << 13, 1 << 14];
 /** The rights to make and remove directories, files, sockets, named pipes and links. */
