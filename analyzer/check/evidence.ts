@@ -23,6 +23,8 @@ export interface Evidence extends Mentions {
   readonly incidents: readonly Incident[];
   /** A statement that is not here is never reached. */
   readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
+  /** The analysis has no gap. */
+  readonly isComplete: boolean;
   /** The entry that first led to an activation. */
   entryOf(activation: Activation): Entry | undefined;
 }
@@ -60,22 +62,25 @@ export function gatherEvidence(program: Program, settings: Settings): Evidence {
   const incidents: Incident[] = [];
   const visits = new Map<Statement, Visit[]>();
   const add = (failures: readonly Failure[], activation: Activation, visit?: Visit): void => {
-    for (const failure of failures.map((each) => withFault(each, visit)))
+    failures.forEach((each) => {
+      const failure = withFault(each, visit);
       if (failure.fault ?? failure.obstacle) incidents.push({ failure, activation, visit });
+    });
   };
   for (const { preflight, activation } of entries) add(preflight, activation);
   for (const activation of activations) {
     add(activation.failures, activation);
-    for (const [statement, visit] of activation.visits) {
+    activation.visits.forEach((visit, statement) => {
       const earlier = visits.get(statement);
       if (earlier) earlier.push(visit);
       else visits.set(statement, [visit]);
-      add(visit.own, activation, visit);
-    }
+      if (visit.own.length > 0) add(visit.own, activation, visit);
+    });
   }
   const starts = new Map(entries.map((entry) => [entry.activation, entry]));
   const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
-  return { ...collectMentions(program), program, analysis, incidents, visits, entryOf };
+  const isComplete = !activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
+  return { ...collectMentions(program), program, analysis, incidents, visits, isComplete, entryOf };
 }
 
 /** The calls that lead to the line, innermost first. */

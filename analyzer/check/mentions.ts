@@ -67,6 +67,7 @@ export function collectMentions(program: Program): Mentions {
   const names = new Set<string>();
   let line: Line | undefined;
   const note = (node: Statement | Part): void => {
+    if (node.kind === "literal") return;
     for (const name of namesOf(node)) names.add(name);
     if (node.kind === "compare") comparisons.push(node);
     else if ("args" in node) calls.push({ call: node, line });

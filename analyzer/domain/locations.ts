@@ -68,8 +68,8 @@ export class Locations {
     StoreName,
     Table
   >;
-  /** Names of bindings that would load code into a program that is given them. */
-  readonly loaders: string[] = [];
+  /** The bindings and variables, of those numbered so far, that would load code into a program that is given them. */
+  readonly loaders: Location[] = [];
 
   named(part: StoreName, name: string): Location {
     const { byId, byName } = this.tables[part];
@@ -77,7 +77,8 @@ export class Locations {
     if (location) return location;
     byName.set(name, (location = { part, id: byId.length, name }));
     byId.push(location);
-    if (part === "bindings" && isLoaderVariable(name) === "yes") this.loaders.push(name);
+    if ((part === "bindings" || part === "environment") && isLoaderVariable(name) === "yes")
+      this.loaders.push(location);
     return location;
   }
 

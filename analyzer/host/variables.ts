@@ -34,6 +34,11 @@ export function ownVariable(current: Case, name: string): Text | false | undefin
   return bound === undefined ? undefined : textOf(bound);
 }
 
+/** Most files never name a variable that loads code, which spares every program's start the search for one. */
+export function mayHaveSetLoader(current: Case): boolean {
+  return current.analysis.locations.loaders.length > 0 || current.isMarked(ANY_VARIABLE);
+}
+
 /** As a program started now would see it; `undefined` if it is unset. */
 export function variable(current: Case, name: Text): Text | undefined {
   const whole = known(name);

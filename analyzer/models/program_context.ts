@@ -22,7 +22,7 @@ import type { FactBody } from "../facts.ts";
 import { contentsAt, locate, nodeAt } from "../host/files.ts";
 import { hostFact } from "../host/host_facts.ts";
 import { searchFolders } from "../host/surroundings.ts";
-import { inheritedVariable, ownVariable } from "../host/variables.ts";
+import { inheritedVariable, mayHaveSetLoader, ownVariable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
@@ -124,6 +124,10 @@ export class CaseProgramContext implements ProgramContext {
     if (own !== undefined) return own === false ? "" : withVerified(this.current, own);
     this.effect(readsEnv(name));
     return inheritedVariable(this.current, name) ?? "";
+  }
+
+  mayHaveSetLoader(): boolean {
+    return mayHaveSetLoader(this.current);
   }
 
   ownVariable(name: string): Text | undefined {

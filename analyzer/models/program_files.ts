@@ -39,15 +39,15 @@ export interface Running {
 /** What was missing may be there now. With `changes`, what was there may hold something else. */
 function loosened(node: FileNode, changes: boolean): FileNode {
   const widen = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
-  const isMissing = (node.kinds & MISSING) !== 0;
-  return {
-    ...node,
-    kinds: widen(node.kinds),
-    rest: node.kinds === FILE ? node.rest : widen(node.rest),
-    foreign: node.foreign || isMissing || changes,
-    executable: node.executable || node.kinds === MISSING,
-    children: mapValues(node.children, (child) => loosened(child, changes)),
-  };
+  const kinds = widen(node.kinds);
+  const rest = node.kinds === FILE ? node.rest : widen(node.rest);
+  const foreign = node.foreign || (node.kinds & MISSING) !== 0 || changes;
+  const executable = node.executable || node.kinds === MISSING;
+  const children = mapValues(node.children, (child) => loosened(child, changes));
+  // Joins and summaries pass over the nodes that two trees share.
+  const isSame =
+    kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
+  return isSame && children === node.children ? node : { ...node, kinds, rest, foreign, executable, children };
 }
 
 /** After a program whose writes are unknown, a missing file may be there. */

@@ -27,11 +27,15 @@ export interface Start extends RunOptions {
 /** A capitalised binding reaches programs, so one that loads code is gated as they start. */
 export function checkExportedBindings(current: Case): void {
   passEnvFiles(current);
-  if (current.analysis.locations.loaders.length === 0) return;
-  const loaders = current.analysis.locations.loaders.filter(
-    (name) => current.analysis.frontEnd.bindingOf(current, name) !== undefined,
+  const { locations, frontEnd } = current.analysis;
+  if (locations.loaders.length === 0) return;
+  const bound = locations.loaders.filter(
+    ({ part, name }) => part === "bindings" && frontEnd.bindingOf(current, name) !== undefined,
   );
-  gate(current, loaders.map(passesEnv));
+  gate(
+    current,
+    bound.map(({ name }) => passesEnv(name)),
+  );
 }
 
 export function withoutFinalNewlines(text: Text): Text {

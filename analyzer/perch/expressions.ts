@@ -109,6 +109,7 @@ function argvOf(current: Case, { program, args, alias }: ProgramCall): Text[] {
 
 export function evaluateProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
   const site = { span: call.span, op: "exec" };
+  const hasPatterns = call.args.some(isPattern);
   const read = (current: Case) => {
     const [args, routes] = [argvOf(current, call), routesIn(current, call.redirections)];
     return { args, routes, effects: [spawns(args[0] ?? ""), ...effectsOfRoutes(routes)] };
@@ -118,7 +119,7 @@ export function evaluateProgram(call: ProgramCall, state: State, context: Contex
     return { args, effects: [...effects, ...patternEffects(current, call.args)] };
   };
   const run = (current: Case): Abstract => {
-    checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
+    if (hasPatterns) checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
     const { args, routes, effects } = read(current);
     const settings = call.env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
     for (const [name, value] of settings) setVariable(current, name, value);
@@ -127,7 +128,7 @@ export function evaluateProgram(call: ProgramCall, state: State, context: Contex
     const input = use.input && textOf(current.valueOf(use.input));
     const output = runRedirected(current, args, { routes, input, isTaken: use.capture !== undefined });
     // The table of programs takes a pattern for its own text.
-    const isGuess = call.args.some(isPattern) && known(output) !== undefined;
+    const isGuess = hasPatterns && known(output) !== undefined;
     return traced(current, isGuess ? derive(current, [output]) : output, use);
   };
   return withHooks(site, ["exec"], look, state, context, (before, inner) => {

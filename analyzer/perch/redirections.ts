@@ -32,8 +32,15 @@ function pathOf(current: Case, word: Word): Text {
   return current.analysis.preset.trustsFiles && equals(current, path, "") ? "" : path;
 }
 
+const PLAIN_ROUTES = routesOf<Text>(
+  undefined,
+  () => "",
+  () => false,
+);
+
 export function routesIn(current: Case, redirections: readonly Redirection[] | undefined): Routes {
-  const paths = new Map(redirections?.flatMap(({ target }) => (target ? [[target, pathOf(current, target)]] : [])));
+  if (!redirections) return PLAIN_ROUTES;
+  const paths = new Map(redirections.flatMap(({ target }) => (target ? [[target, pathOf(current, target)]] : [])));
   const isWindows = (): boolean => isKnownWindows(current);
   return current.guard(() => routesOf(redirections, (word) => paths.get(word) ?? "", isWindows), {
     fault: "bad-literal",

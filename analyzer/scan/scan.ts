@@ -151,6 +151,8 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const ignored = list.silenced();
   const scripts = facts.flatMap((fact) => (fact.kind === "script" ? fact.file : (fact.scriptLine?.file ?? [])));
   const powers = describePowers(traits.file);
+  const forwards = catchForwards(analysis);
+  const described = usesOfAll(facts.filter((fact) => !hasUnknownReach(fact)));
   return {
     program,
     files: [...new Set([...program.files, ...scripts])],
@@ -160,8 +162,8 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,
     declared: describeManifest(program, analysis.entries),
-    inferred: inferFrom(usesOfAll(facts), catchForwards(analysis)),
-    described: inferFrom(usesOfAll(facts.filter((fact) => !hasUnknownReach(fact))), catchForwards(analysis)),
+    inferred: inferFrom(union([described, usesOfAll(facts.filter(hasUnknownReach))]), forwards),
+    described: inferFrom(described, forwards),
     undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),
     findings,
     ignored,

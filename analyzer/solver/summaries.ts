@@ -281,8 +281,10 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   if (!history)
     analysis.summaries.set(callee, (history = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
   const { summaries } = history;
+  // A program's start reads only the loader variables that have a location, so an earlier summary lacks those reads.
+  const loaders = analysis.locations.loaders.length;
   const keyFor = (input: State): string =>
-    `${context.key}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
+    `${context.key}|${loaders}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
   const remembered = (input: State): Summary | undefined =>
     summaries.get(keyFor(input))?.find((summary) => fits(summary, input));
   const exact = remembered(state);

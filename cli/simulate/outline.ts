@@ -20,7 +20,6 @@ export interface RunOutline {
   readonly command: string;
   readonly verdict: SimulatedRun["verdict"];
   readonly lines: readonly OutlineLine[];
-  /** What the run depends on, beyond what its lines say. */
   readonly notes: readonly string[];
 }
 
@@ -51,12 +50,19 @@ function opLine(op: SimulatedOp, parent: Pick<SimulatedOp, "span" | "reached">):
   return { ...line, notes: notesOf(op), children: op.children.map((child) => opLine(child, op)) };
 }
 
-function gatherNotes(lines: readonly OutlineLine[], found = new Set<string>()): Set<string> {
-  for (const { notes, children } of lines) {
-    for (const note of notes) found.add(note);
-    gatherNotes(children, found);
+function gatherQuestions(ops: readonly SimulatedOp[], found = new Set<string>()): Set<string> {
+  for (const { verdict, unknowns, children } of ops) {
+    if (verdict === "SKIPPED") continue;
+    if (verdict !== "WILL_RUN") for (const question of unknowns) found.add(questionText(question));
+    if (children.length > 0) gatherQuestions(children, found);
   }
   return found;
+}
+
+/** What the run depends on, beyond what its lines say. */
+export function notesOfRun({ unknowns, ops }: SimulatedRun): string[] {
+  const said = gatherQuestions(unknowns.length > 0 ? ops : []);
+  return unknowns.map(questionText).flatMap((text) => (said.has(text) ? [] : `The run ${text}`));
 }
 
 export function outlineOf(run: SimulatedRun): RunOutline {
@@ -68,7 +74,5 @@ export function outlineOf(run: SimulatedRun): RunOutline {
     children: [],
   }));
   const ops = run.ops.map((op) => opLine(op, { span: run.definition.span, reached: "always" }));
-  const said = gatherNotes(ops);
-  const notes = run.unknowns.map(questionText).flatMap((text) => (said.has(text) ? [] : `The run ${text}`));
-  return { command: run.command, verdict: run.verdict, lines: [...preflight, ...ops], notes };
+  return { command: run.command, verdict: run.verdict, lines: [...preflight, ...ops], notes: notesOfRun(run) };
 }

@@ -58,7 +58,7 @@ const isMessage = (op: SimulatedOp | undefined): boolean => op !== undefined && 
 
 function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp): Problem[] {
   return ops.flatMap((op, index) => {
-    if (op.verdict === "SKIPPED") return [];
+    if (op.verdict === "SKIPPED" || (op.children.length === 0 && op.ownReasons + op.lacks.length === 0)) return [];
     const isCalled = parent !== undefined && !isInside(op.span, parent.span);
     const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
     const here = {

@@ -1,6 +1,6 @@
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { type Colors, counted, escapeText } from "../output/mod.ts";
-import { type OutlineLine, outlineOf } from "./outline.ts";
+import { type OutlineLine, notesOfRun, outlineOf } from "./outline.ts";
 import { sharedProblems } from "./problems.ts";
 import { closingLines, gridOf, groupRuns, hostLabel, tally } from "./summary.ts";
 
@@ -56,7 +56,7 @@ function renderProblems([command, runs]: [string, SimulatedRun[]], colors: Color
   const verdict = only ? ` on ${escapeText(hostLabel(only))}: ${painted(only.verdict, colors)}` : "";
   const rows = [`${colors.bold(escapeText(command))}${verdict}`];
   addLines(rows, lines, 0, colors);
-  const notes = [...new Set(runs.flatMap((run) => outlineOf(run).notes))];
+  const notes = [...new Set(runs.flatMap(notesOfRun))];
   rows.push(...notes.slice(0, MOST_NOTES).map((note) => `  ${escapeText(note)}`));
   const hidden = omitted + Math.max(notes.length - MOST_NOTES, 0);
   if (hidden > 0) rows.push(`  ${colors.dim(`and ${counted(hidden, "more doubt")}, which -v shows`)}`);

@@ -67,6 +67,7 @@ export function addressRefusal(flags: PolicyFlags, destination: Destination): Pe
 
 /** A URL for a message, without its user name and password. It need not be a valid one. */
 export function withoutCredentials(url: string | URL): string {
+  if (!String(url).includes("@")) return String(url);
   // In a broken URL a password may hold `/`, `?` or `#`, so all before the last `@` goes.
   if (!URL.canParse(String(url))) return String(url).replace(/^([^:/]*:[/\\]+)?.*@/s, "$1");
   const bare = new URL(url);

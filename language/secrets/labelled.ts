@@ -95,6 +95,8 @@ export function labelledSecrets(text: string, isSecret: (name: string) => boolea
   const isValue = ([start, end]: Range): boolean => !NO_SECRET.test(text.slice(start, end));
   const found: Labelled[] = [];
   for (const pattern of [URL_CREDENTIALS, WEBHOOK_PATH, AUTHORIZATION]) {
+    // `matchAll` copies its expression, which costs more than the search in a short text.
+    if (text.search(pattern) < 0) continue;
     for (const { indices } of text.matchAll(pattern))
       if (indices?.[1] && isValue(indices[1])) found.push({ range: indices[1], isCertain: false });
   }

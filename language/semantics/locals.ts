@@ -1,5 +1,5 @@
 import type { Block, Command } from "../ir.ts";
-import { walkParts, walkStatements } from "../syntax/walk.ts";
+import { walkCalls, walkStatements } from "../syntax/walk.ts";
 
 const locals = new WeakMap<Command, readonly string[]>();
 
@@ -12,7 +12,7 @@ export function localNames(command: Command): readonly string[] {
     for (const body of bodies) {
       walkStatements(body, (statement) => {
         if (statement.kind === "assign" && statement.isLocal) names.add(statement.name.text);
-        walkParts(statement, (part) => part.kind === "template" && bodies.add(part.template.body));
+        walkCalls(statement, (callee) => callee.kind === "template" && bodies.add(callee.body));
       });
     }
     locals.set(command, (found = [...names]));

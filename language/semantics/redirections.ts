@@ -44,7 +44,7 @@ export function routesOf<Path extends Text>(
     else
       files.push((routes[stream] = { path, span, mode: stream === "stdin" ? "read" : append ? "append" : "replace" }));
   }
-  return { ...routes, files };
+  return { stdin: routes.stdin, stdout: routes.stdout, stderr: routes.stderr, files };
 }
 
 export function effectsOfRoutes({ files }: Routes): PathEffect[] {

@@ -2,7 +2,7 @@
 import type { Command, CommandCall, Statement } from "../ir.ts";
 import { findOp, ops } from "../ops/mod.ts";
 import { complain, type Fault, mention, refuse, type Report } from "./report.ts";
-import { childBlocks, walkParts, walkStatements } from "./walk.ts";
+import { walkParts, walkStatements } from "./walk.ts";
 
 /** Whether the author may have meant the statement to end the command, itself or through what it calls. */
 function mayLeave(statement: Statement): boolean {
@@ -17,17 +17,18 @@ function mayLeave(statement: Statement): boolean {
   return leaves;
 }
 
+function leadingCall(statement: Statement): CommandCall | undefined {
+  if (statement.kind === "with_env" || statement.kind === "with_cwd") return certainCall(statement.body);
+  const value = statement.kind === "assign" ? statement.value : statement;
+  const call = value.kind === "chain" && value.rest.every(({ operator }) => operator === "&&") ? value.first : value;
+  return call.kind === "command" ? call : undefined;
+}
+
 /** The first call of a command in a body, if every run that meets no failure gets there. */
 function certainCall(body: Command["body"]): CommandCall | undefined {
-  for (const statement of body) {
-    const value = statement.kind === "assign" ? statement.value : statement;
-    const call = value.kind === "chain" && value.rest.every(({ operator }) => operator === "&&") ? value.first : value;
-    if (call.kind === "command") return call;
-    if (statement.kind === "with_env" || statement.kind === "with_cwd") {
-      const inner = certainCall(childBlocks(statement).flat());
-      if (inner) return inner;
-    }
-    if (mayLeave(statement)) return undefined;
+  for (let at = 0; at < body.length; at += 1) {
+    const call = leadingCall(body[at] as Statement);
+    if (call) return body.slice(0, at).some(mayLeave) ? undefined : call;
   }
   return undefined;
 }

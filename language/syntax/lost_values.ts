@@ -1,9 +1,9 @@
 // Finds the reads of a name that was last assigned in `parallel`, whose branches keep their values to themselves.
 import { PerchError } from "../error.ts";
 import type { Block, Command, Global, Placeholder, Statement, Template } from "../ir.ts";
-import type { Span } from "../source.ts";
+import { type Span, spanText } from "../source.ts";
 import { complain, mention, type Report } from "./report.ts";
-import { childBlocks, walkParts, walkStatements } from "./walk.ts";
+import { childBlocks, walkCalls, walkParts, walkStatements } from "./walk.ts";
 
 /** Each name whose value was lost on every path to here, with the assignment that gave it. */
 type Lost = Map<string, Span>;
@@ -34,10 +34,7 @@ function forgetAssigned(block: Block, lost: Lost): void {
     if (lost.size === 0) return;
     walkStatements(body, (statement) => {
       lost.delete(boundBy(statement) ?? "");
-      walkParts(statement, (part) => {
-        if (part.kind === "command") bodies.add(part.command.body);
-        else if (part.kind === "template") bodies.add(part.template.body);
-      });
+      walkCalls(statement, (callee) => bodies.add(callee.body));
     });
   }
 }
@@ -80,6 +77,7 @@ export function findLostReads(
   report: Report,
 ): Set<Span> {
   const reads = new Set<Span>();
-  for (const { body } of owners) searchBlock(body, new Map(), { globals, report, reads });
+  for (const { body, extent } of owners)
+    if (spanText(extent).includes("parallel")) searchBlock(body, new Map(), { globals, report, reads });
   return reads;
 }

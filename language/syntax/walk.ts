@@ -11,12 +11,17 @@ import type {
   Word,
 } from "../ir.ts";
 import { ops } from "../ops/mod.ts";
+import type { Span } from "../source.ts";
 
 const NO_BLOCKS: readonly Block[] = [];
 
 /** The blocks that stand directly inside a statement, in source order. A callee's body is not one of them. */
 export function childBlocks(statement: Statement): readonly Block[] {
   switch (statement.kind) {
+    case "op":
+    case "program":
+    case "assign":
+      return NO_BLOCKS;
     case "if":
     case "match": {
       const bodies = statement.arms.map((arm) => arm.body);
@@ -31,10 +36,11 @@ export function childBlocks(statement: Statement): readonly Block[] {
 
 /** Visits every statement of a block and of the blocks inside it, in source order. */
 export function walkStatements(block: Block, visit: (statement: Statement) => void): void {
-  for (const statement of block) {
+  block.forEach((statement) => {
     visit(statement);
-    for (const child of childBlocks(statement)) walkStatements(child, visit);
-  }
+    const children = childBlocks(statement);
+    if (children !== NO_BLOCKS) for (const child of children) walkStatements(child, visit);
+  });
 }
 
 /** What reports call a statement: the op's name, `exec` for a program, the callee's name, or the keyword. */
@@ -95,6 +101,7 @@ export function partsOf(node: Statement | Expression | Condition): readonly (Par
     case "unknown":
       return node.args;
     case "program":
+      if (node.env.length === 0 && !node.redirections) return [node.program, ...node.args];
       return [...node.env.map(({ value }) => value), node.program, ...node.args, ...targetsOf(node)];
     case "chain":
       return clausesOf(node);
@@ -156,7 +163,18 @@ export function isWord(node: Statement | Part): node is Word {
 export function walkParts(node: Statement | Part | undefined, visit: (node: Statement | Part) => void): void {
   if (!node) return;
   visit(node);
-  if (!isWord(node)) for (const part of partsOf(node)) walkParts(part, visit);
+  if (!isWord(node)) partsOf(node).forEach((part) => walkParts(part, visit));
+}
+
+/** Calls `visit` for each call of a command or a template that the node evaluates. */
+export function walkCalls(
+  node: Statement | Part | undefined,
+  visit: (callee: Command | Template, span: Span) => void,
+): void {
+  if (!node || node.kind === "op" || node.kind === "program" || isWord(node)) return;
+  if (node.kind === "command") visit(node.command, node.span);
+  else if (node.kind === "template") visit(node.template, node.span);
+  else partsOf(node).forEach((part) => walkCalls(part, visit));
 }
 
 /** What runs for a command or a template: the calls of its dependencies, then its body. */
@@ -167,12 +185,7 @@ export function statementsOf(owner: Command | Template): Block {
 /** All that a command or a template may run directly: its dependencies, what it calls, and its `on_signal` handler. */
 export function calleesOf(owner: Command | Template): (Command | Template)[] {
   const callees = new Set<Command | Template>();
-  walkStatements(statementsOf(owner), (statement) =>
-    walkParts(statement, (part) => {
-      if (part.kind === "command") callees.add(part.command);
-      else if (part.kind === "template") callees.add(part.template);
-    }),
-  );
+  walkStatements(statementsOf(owner), (statement) => walkCalls(statement, (callee) => callees.add(callee)));
   if (owner.kind !== "template" && owner.onSignal) callees.add(owner.onSignal);
   return [...callees];
 }

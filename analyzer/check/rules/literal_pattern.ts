@@ -46,9 +46,9 @@ function* quotedPatterns(name: string, args: readonly Word[]): Generator<Problem
 }
 
 function* barePatterns(name: string, { args }: ProgramCall): Generator<Problem> {
-  for (const [index, word] of args.entries()) {
-    const option = textOf(args[index - 1]);
-    if (!isPattern(word) || !PATTERN_OPTIONS.get(name)?.test(option)) continue;
+  for (const word of args.filter(isPattern)) {
+    const option = textOf(args[args.indexOf(word) - 1]);
+    if (!PATTERN_OPTIONS.get(name)?.test(option)) continue;
     const source = spanText(word.span);
     yield {
       message: `this pattern becomes the paths that match before \`${name} ${option}\` sees it`,
@@ -63,7 +63,8 @@ function problemsOf(call: Call): Iterable<Problem> {
   if (call.kind === "op") return call.op.takesPatterns ? quotedPatterns(call.name, call.args) : [];
   if (call.kind !== "program") return [];
   const name = programName(textOf(call.program));
-  return name === "rm" || name === "cp" || name === "mv" ? quotedPatterns(name, call.args) : barePatterns(name, call);
+  if (name === "rm" || name === "cp" || name === "mv") return quotedPatterns(name, call.args);
+  return PATTERN_OPTIONS.has(name) ? barePatterns(name, call) : [];
 }
 
 export const literalPattern: CheckRule = {

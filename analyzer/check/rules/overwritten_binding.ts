@@ -9,7 +9,7 @@ import {
   type Span,
   type Statement,
   type Template,
-  walkParts,
+  walkCalls,
 } from "../../../language/mod.ts";
 import { namesReadBy } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
@@ -39,10 +39,7 @@ function createLeakFinder(): Leaks {
     for (const statement of block) {
       if (statement.kind === "parallel" || (statement.kind === "for_each" && statement.parallel)) continue;
       if (statement.kind === "assign" && !isUpdate(statement)) add(statement.name.text, statement.name.span);
-      walkParts(statement, (part) => {
-        const callee = part.kind === "command" ? part.command : part.kind === "template" ? part.template : undefined;
-        for (const [name, span] of callee ? leaksOf(callee, depth + 1) : []) add(name, span);
-      });
+      walkCalls(statement, (callee) => leaksOf(callee, depth + 1).forEach((span, name) => add(name, span)));
       const inner = statement.kind === "for_each" ? [...hidden, statement.name.text] : hidden;
       for (const child of childBlocks(statement)) collect(child, inner, into, depth);
     }
@@ -80,6 +77,7 @@ function merge(into: Held, from: Held | undefined): void {
 class Search {
   readonly problems = new Map<string, Problem>();
   private readonly leaksOf = createLeakFinder();
+  private hasReplaced = false;
 
   /** Gives what is held after the block, unless it never ends there. */
   block(block: Block, start: Held, inLoop = false): Held | undefined {
@@ -89,8 +87,8 @@ class Search {
   }
 
   private statement(statement: Statement, held: Held, inLoop: boolean): Held | undefined {
-    for (const name of namesReadBy(statement)) this.read(name, statement.span, held);
-    walkParts(statement, (part) => part.kind === "command" && this.call(part.command, part.span, held));
+    if (this.hasReplaced) for (const name of namesReadBy(statement)) this.read(name, statement.span, held);
+    walkCalls(statement, (callee, span) => callee.kind !== "template" && this.call(callee, span, held));
     const set = ({ text, span }: Name, where: Held) => where.set(text, { setAt: span, replacements: [] });
     if (statement.kind === "assign") set(statement.name, held);
     const blocks = statement.kind === "parallel" ? statement.body.map((branch) => [branch]) : childBlocks(statement);
@@ -117,7 +115,9 @@ class Search {
   private call(callee: Command, call: Span, held: Held): void {
     for (const [name, assignment] of held.size > 0 ? this.leaksOf(callee) : []) {
       const own = held.get(name);
-      if (own?.replacements.length === 0) held.set(name, { ...own, replacements: [{ call, callee, assignment }] });
+      if (own?.replacements.length !== 0) continue;
+      held.set(name, { ...own, replacements: [{ call, callee, assignment }] });
+      this.hasReplaced = true;
     }
   }
 
@@ -148,9 +148,10 @@ export const overwrittenBinding: CheckRule = {
   help: "write `local NAME = …` in the called command, or let it `return` the value",
   example:
     'command helper\n    target = "tmp"\n    mkdir target\nend\n\ncommand clean\n    target = "dist"\n    helper\n    rm target\nend\n',
-  check({ owners }) {
+  check({ calls }) {
     const search = new Search();
-    for (const { args, body } of owners)
+    const callers = new Set(calls.map(({ call, line }) => (call.kind === "command" ? line?.owner : undefined)));
+    for (const { args, body } of [...callers].filter((owner) => owner !== undefined))
       search.block(body, new Map(args.map(({ name, span }) => [name, { setAt: span, replacements: [] }])));
     return search.problems.values();
   },

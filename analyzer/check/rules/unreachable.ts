@@ -1,5 +1,5 @@
-import { match } from "ts-pattern";
 import { type Block, childBlocks, isPublic, ops, type Statement } from "../../../language/mod.ts";
+import type { Failure } from "../../facts.ts";
 import type { Evidence } from "../evidence.ts";
 import { namesReadBy } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
@@ -9,18 +9,20 @@ import { inScripts } from "../scripts/script_evidence.ts";
 
 /** Whether nothing after the statement can run, whatever the values. */
 function stops(statement: Statement): boolean {
-  if (statement.kind === "op") return statement.op === ops.fail || statement.op === ops.exit;
-  if (statement.kind === "assign" || statement.kind === "program") return false;
-  const blockStops = (block: Block | undefined): boolean => block?.some(stops) ?? false;
-  return match(statement)
-    .with({ kind: "return" }, { kind: "break" }, { kind: "continue" }, () => true)
-    .with(
-      { kind: "if" },
-      { kind: "match" },
-      (choice) => choice.otherwise !== undefined && childBlocks(choice).every(blockStops),
-    )
-    .with({ kind: "try" }, ({ body, rescue }) => blockStops(body) && (!rescue || blockStops(rescue.body)))
-    .otherwise(() => false);
+  const { kind } = statement;
+  if (kind === "op") return statement.op === ops.fail || statement.op === ops.exit;
+  if (kind === "if" || kind === "match")
+    return statement.otherwise !== undefined && childBlocks(statement).every(blockStops);
+  if (kind === "try") return blockStops(statement.body) && (!statement.rescue || blockStops(statement.rescue.body));
+  return kind === "return" || kind === "break" || kind === "continue";
+}
+
+const blockStops = (block: Block): boolean => block.some(stops);
+
+/** What follows a line that is itself at fault needs no second report. */
+function isReachedAndSound(statement: Statement, { visits }: Evidence): boolean {
+  const isSound = ({ definite, fault, obstacle }: Failure): boolean => !definite || (!fault && !obstacle);
+  return visits.get(statement)?.every(({ failures }) => failures.every(isSound)) ?? false;
 }
 
 /** A branch that a top-level binding turns off is a setting, not a mistake. */
@@ -31,47 +33,39 @@ function isDecidedHere(statement: Statement, { program }: Evidence): boolean {
 }
 
 /** `followsValues` is off where the known callers need not be the only ones. */
-function* deadLines(block: Block, evidence: Evidence, followsValues: boolean, inParallel = false): Generator<Problem> {
-  for (const [index, statement] of block.entries()) {
-    const visits = followsValues ? evidence.visits.get(statement) : undefined;
-    // What follows a line that is itself at fault needs no second report.
-    const isSound =
-      visits?.every(({ failures }) =>
-        failures.every(({ definite, fault, obstacle }) => !definite || (!fault && !obstacle)),
-      ) ?? false;
+function deadLines(block: Block, evidence: Evidence, followsValues: boolean, inParallel = false): Problem[] {
+  const problems: Problem[] = [];
+  const isCutOff = (line: Statement, by: Statement): boolean =>
+    followsValues && !evidence.visits.has(line) && isReachedAndSound(by, evidence);
+  for (let at = 0; at < block.length; at += 1) {
+    const statement = block[at] as Statement;
     let isDecided: boolean | undefined;
     for (const child of childBlocks(statement)) {
-      const [first] = child;
+      const first = child[0];
       // A branch that only fails is a guard against what should not happen.
       if (
         first &&
         !(first.kind === "op" && stops(first)) &&
-        isSound &&
-        !evidence.visits.has(first) &&
+        isCutOff(first, statement) &&
         (isDecided ??= isDecidedHere(statement, evidence))
       ) {
-        yield {
+        problems.push({
           message: "this branch can never run",
           span: first.span,
           notes: [{ span: statement.span, text: "no value that gets here leads into it" }],
           help: "correct the condition, or remove the branch",
-        };
-      } else yield* deadLines(child, evidence, followsValues, statement.kind === "parallel");
+        });
+      } else
+        for (const inner of deadLines(child, evidence, followsValues, statement.kind === "parallel"))
+          problems.push(inner);
     }
-    const next = block[index + 1];
-    if (
-      !next ||
-      inParallel ||
-      !(stops(statement) || (isSound && statement.kind === "command" && !evidence.visits.has(next)))
-    )
+    const next = block[at + 1];
+    if (!next || inParallel || !(stops(statement) || (statement.kind === "command" && isCutOff(next, statement))))
       continue;
-    yield {
-      message: "this line can never run",
-      span: next.span,
-      notes: [{ span: statement.span, text: "nothing gets past this" }],
-    };
-    return;
+    const notes = [{ span: statement.span, text: "nothing gets past this" }];
+    return [...problems, { message: "this line can never run", span: next.span, notes }];
   }
+  return problems;
 }
 
 export const unreachable: CheckRule = {
@@ -83,9 +77,8 @@ export const unreachable: CheckRule = {
   help: "remove it, or move it before the line that stops",
   example: inCommand('fail "not yet"', 'print "built"'),
   *check(evidence) {
-    const isComplete = !evidence.analysis.activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
     for (const owner of evidence.owners)
-      yield* deadLines(owner.body, evidence, isComplete && owner.kind !== "template" && isPublic(owner));
+      yield* deadLines(owner.body, evidence, evidence.isComplete && owner.kind !== "template" && isPublic(owner));
     yield* inScripts(deadBranches)(evidence);
   },
 };

@@ -106,13 +106,12 @@ const byEvidence = new WeakMap<Evidence, readonly ScriptEvidence[]>();
 
 /** Script files and `shell` ops. Text that a script builds and runs has no lines to point at. */
 function scriptsOf(evidence: Evidence): readonly ScriptEvidence[] {
-  const { observations, activations } = evidence.analysis;
+  const { observations } = evidence.analysis;
   const earlier = byEvidence.get(evidence);
   if (earlier || !observations) return earlier ?? [];
-  const isComplete = !activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
   const scripts = [...observations.dialects.keys()]
     .filter(({ file, startedAt, script }) => (file ?? !startedAt.script) && script.errors.length === 0)
-    .map((code) => new ScriptEvidence(code, observations, isComplete));
+    .map((code) => new ScriptEvidence(code, observations, evidence.isComplete));
   byEvidence.set(evidence, scripts);
   return scripts;
 }

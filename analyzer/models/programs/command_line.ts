@@ -104,11 +104,13 @@ export class CommandLine {
   }
 
   has(names: string): boolean {
-    return this.all(names).length > 0;
+    return this.given.some((given) => given.names.some((name) => isAmong(name, names)));
   }
 
   values(names: string): Text[] {
-    return this.all(names).flatMap(({ value }) => value ?? []);
+    return this.all(names)
+      .map(({ value }) => value)
+      .filter((value) => value !== undefined);
   }
 
   /** The last one counts. */
@@ -137,6 +139,24 @@ export function withOptions(options: OptionTable | string, model: Model): Behavi
   };
 }
 
+type Subcommands = Readonly<Record<string, Behaviour>>;
+const indexes = new WeakMap<Subcommands, ReadonlyMap<string, Behaviour>>();
+
+/** Where a name is listed twice, the first counts. */
+function byName(behaviours: Subcommands): ReadonlyMap<string, Behaviour> {
+  let index = indexes.get(behaviours);
+  if (!index) {
+    const entries = Object.entries(behaviours).flatMap(([names, behaviour]) =>
+      names
+        .trim()
+        .split(/\s+/)
+        .map((name) => [name, behaviour] as const),
+    );
+    indexes.set(behaviours, (index = new Map(entries.reverse())));
+  }
+  return index;
+}
+
 /**
  * Hands the words after the first operand to the behaviour of that name, as `git` and `docker` do. The names that
  * share one have blanks between them. Any other subcommand has unknown reach.
@@ -144,9 +164,9 @@ export function withOptions(options: OptionTable | string, model: Model): Behavi
 export function subcommand(
   call: Call,
   [verb, ...args]: readonly Text[],
-  behaviours: Readonly<Record<string, Behaviour>>,
+  behaviours: Subcommands,
 ): ReturnType<Behaviour> {
   if (verb === undefined) return undefined;
-  const found = Object.entries(behaviours).find(([names]) => isAmong(known(verb) ?? "*", names));
-  return found ? found[1](call.with(args)) : call.unknownReach();
+  const behaviour = byName(behaviours).get(known(verb) ?? "*");
+  return behaviour ? behaviour(call.with(args)) : call.unknownReach();
 }

@@ -29,6 +29,8 @@ export interface ProgramContext {
   variable(name: string): Text;
   /** What the file itself gives this program under a name: a variable or a capitalised binding. */
   ownVariable(name: string): Text | undefined;
+  /** Whether `ownVariable` may have a value for a variable that loads code. */
+  mayHaveSetLoader(): boolean;
   /** What `path` entries have put first on the PATH. */
   searchFolders(): Text | undefined;
   /** The working, home or temporary directory. */

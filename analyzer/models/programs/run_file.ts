@@ -132,10 +132,14 @@ const PRELOADS = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PYTHONSTAR
 
 /** A file that a variable such as `LD_PRELOAD` names runs inside the program. */
 export function loadPreloads(call: Call): void {
+  const { site, context } = call;
+  const mayBeOwn = context.mayHaveSetLoader();
+  if (!mayBeOwn && !site.shellVariable && site.variables.size === 0) return;
   for (const name of PRELOADS) {
-    for (const value of call.site.variables.get(name) ?? [call.givenVariable(name) ?? call.context.ownVariable(name)]) {
-      const paths = value === undefined ? [] : splitText(value, /[\s:=]+|^-r/);
-      for (const path of paths.filter((each) => each !== "")) {
+    const first = call.givenVariable(name) ?? (mayBeOwn ? context.ownVariable(name) : undefined);
+    if (first === undefined) continue;
+    for (const value of site.variables.get(name) ?? [first]) {
+      for (const path of splitText(value, /[\s:=]+|^-r/).filter((each) => each !== "")) {
         loadFile(call, path);
         if (call.peek(path).some(isOwnText)) call.opaque(`the code that ${name} names`);
       }

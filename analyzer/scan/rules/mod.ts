@@ -60,6 +60,8 @@ export const RULES: readonly Rule[] = [
   unsafeRemoval,
 ];
 
+const FACT_RULES = RULES.filter(({ judgeFact: judge }) => judge);
+
 export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);
 }
@@ -95,13 +97,14 @@ function occurrenceOf(rule: Rule, hit: Hit, fact: Fact): Occurrence {
 /** What the rules say of one fact. Several facts may give the same: equal rule, span and subject. */
 export function judgeFact(fact: Fact, program: Program): Occurrence[] {
   const found: Occurrence[] = [];
-  for (const rule of RULES) {
+  const script = fact.kind === "script" && fact.file.path !== program.script?.path ? fact.file : undefined;
+  (script ? RULES : FACT_RULES).forEach((rule) => {
     const hit = rule.judgeFact?.(fact, program);
     if (hit) found.push(occurrenceOf(rule, hit, fact));
-    if (fact.kind !== "script" || fact.file.path === program.script?.path) continue;
-    for (const inText of rule.judgeText?.(fact.file) ?? [])
+    if (!script) return;
+    for (const inText of rule.judgeText?.(script) ?? [])
       found.push(occurrenceInScript(rule, inText, fact.span, inText.span));
-  }
+  });
   return found;
 }
 
