@@ -27,6 +27,15 @@ export const SCRIPTS: Section = {
       total.theirs += theirs;
       yield row(name, ours, theirs, mibText(peakMiB));
     }
-    if (names.length > 1) yield row(`all ${names.length}`, total.ours, total.theirs, "");
+    if (names.length < 2) return;
+    yield row(`all ${names.length}, one by one`, total.ours, total.theirs, "");
+    const ours = time([...PERCH, "--scan", ...names], cwd, budgetMs).ms;
+    const theirs = time([shellcheck, ...QUIETLY, ...names], cwd, budgetMs).ms;
+    yield row(
+      `all ${names.length} in one command`,
+      ours,
+      theirs,
+      mibText(runCapped(["--scan", ...names], cwd).peakMiB),
+    );
   },
 };

@@ -139,24 +139,6 @@ export function withOptions(options: OptionTable | string, model: Model): Behavi
   };
 }
 
-type Subcommands = Readonly<Record<string, Behaviour>>;
-const indexes = new WeakMap<Subcommands, ReadonlyMap<string, Behaviour>>();
-
-/** Where a name is listed twice, the first counts. */
-function byName(behaviours: Subcommands): ReadonlyMap<string, Behaviour> {
-  let index = indexes.get(behaviours);
-  if (!index) {
-    const entries = Object.entries(behaviours).flatMap(([names, behaviour]) =>
-      names
-        .trim()
-        .split(/\s+/)
-        .map((name) => [name, behaviour] as const),
-    );
-    indexes.set(behaviours, (index = new Map(entries.reverse())));
-  }
-  return index;
-}
-
 /**
  * Hands the words after the first operand to the behaviour of that name, as `git` and `docker` do. The names that
  * share one have blanks between them. Any other subcommand has unknown reach.
@@ -164,9 +146,10 @@ function byName(behaviours: Subcommands): ReadonlyMap<string, Behaviour> {
 export function subcommand(
   call: Call,
   [verb, ...args]: readonly Text[],
-  behaviours: Subcommands,
+  behaviours: Readonly<Record<string, Behaviour>>,
 ): ReturnType<Behaviour> {
   if (verb === undefined) return undefined;
-  const behaviour = byName(behaviours).get(known(verb) ?? "*");
+  const names = Object.keys(behaviours).find((each) => isAmong(known(verb) ?? "*", each));
+  const behaviour = names === undefined ? undefined : behaviours[names];
   return behaviour ? behaviour(call.with(args)) : call.unknownReach();
 }
