@@ -123,7 +123,8 @@ function callsBeforeBody({ calls, visits }: Activation): readonly Activation[] {
   if (calls.length === 0) return NONE;
   const made = new Set(calls.map(({ activation }) => activation));
   for (const visit of visits.values()) for (const call of visit.calls) made.delete(call);
-  return [...made];
+  // A shell function has no statements, and is shown among its script's commands.
+  return [...made].filter(({ callee }) => callee.body.length > 0);
 }
 
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
