@@ -1,7 +1,7 @@
 // Static analysis: the abstract interpreter, and the checks and scan rules that read its facts.
 export * from "./check/mod.ts";
 export * from "./analyze.ts";
-export { groupBy } from "./domain/group_by.ts";
+export { groupBy, groupLinked } from "./domain/group_by.ts";
 export type * from "./facts.ts";
 export type { System } from "./host/systems/system.ts";
 export { scriptEffects } from "./gate/mod.ts";

@@ -38,7 +38,7 @@ export interface WipeFact {
 /** A way in which a command comes to another path than the one that its author meant. */
 export interface Accident {
   /** `elsewhere` leaves the program without a path, so it takes the working directory. `split-input` is typed text. */
-  readonly kind: "empty" | "elsewhere" | "split" | "split-input" | "split-by-xargs" | "failed-cd";
+  readonly kind: "empty" | "elsewhere" | "split" | "split-input" | "split-by-xargs" | "failed-cd" | "stray-blank";
   /** A clause: "`cd build` fails". */
   readonly cause?: string | undefined;
   readonly origin?: Origin | undefined;

@@ -1,6 +1,6 @@
 import { lineText, positionOf, type Program, show, type Span } from "../../language/mod.ts";
 import { commandOf, type FactPlaces, spanKey } from "./fact_places.ts";
-import { groupBy } from "../domain/group_by.ts";
+import { groupBy, groupLinked } from "../domain/group_by.ts";
 import { RISKS } from "./rating.ts";
 import type { Occurrence } from "./rules/mod.ts";
 
@@ -33,27 +33,13 @@ function isIgnoredInScript({ rule, span, inScript }: Occurrence): boolean {
   return comment?.[1]?.split(/[\s,]+/).includes(rule) === true;
 }
 
-/** Occurrences that share a key belong together, and so do those that a chain of shared keys links. */
-function linked(occurrences: readonly Occurrence[], keysOf: (each: Occurrence) => string[]): Occurrence[][] {
-  const parents = new Map<string, string>();
-  const rootOf = (key: string): string => {
-    let root = key;
-    for (let above = parents.get(root); above !== undefined; above = parents.get(root)) root = above;
-    if (root !== key) parents.set(key, root);
-    return root;
-  };
-  for (const [first = "", ...rest] of occurrences.map(keysOf))
-    for (const key of rest) if (rootOf(key) !== rootOf(first)) parents.set(rootOf(first), rootOf(key));
-  return [...groupBy(occurrences, (each) => rootOf(keysOf(each)[0] ?? "")).values()];
-}
-
 function causesOf({ rule, subject, cause, span, inScript }: Occurrence): string[] {
   return inScript ? [`${rule} at ${spanKey(span)}`, `${rule} of ${cause}`] : [`${rule} of ${subject}`];
 }
 
 /** The findings of one statement. A script repeats itself, so there one cause is one finding wherever it shows. */
 function groupByCause(occurrences: readonly Occurrence[]): Occurrence[][] {
-  const byRule = groupBy(linked(occurrences, causesOf), ([first]) => first?.rule);
+  const byRule = groupBy(groupLinked(occurrences, causesOf), ([first]) => first?.rule);
   const rules = [...byRule.values()].sort((left, right) => right.length - left.length);
   let surplus = occurrences.some(({ inScript }) => inScript) ? rules.flat().length - MAX_FINDINGS : 0;
   return rules.flatMap((groups) => {

@@ -11,7 +11,7 @@ import {
 } from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
 import { isRated, isUnrated, type Rated, type Scanned } from "./scan_file.ts";
-import { describePlaces, placesToShow } from "./view.ts";
+import { describePlaces, lineOfPlace, placesToShow } from "./view.ts";
 
 const LEVELS = { high: "error", med: "warning", low: "note" } as const;
 /** The middle of the ranges that code scanning calls high, medium and low. */
@@ -26,7 +26,7 @@ function annotate(finding: Finding, { report, changes }: Rated): Annotation {
     level: LEVELS[first.severity],
     message: first.message,
     help: first.fix,
-    location: locationOf(first.span, repositoryPath),
+    location: locationOf(lineOfPlace(first), repositoryPath),
     trace: first.trace.map(({ span, note }) => located(span, note)),
     related: places.flatMap(({ name, spans }) => spans.map((span) => located(span, name))),
     subject: fingerprintOf(first),

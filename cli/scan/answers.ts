@@ -3,6 +3,7 @@ import {
   ARGUMENT,
   createSecretHider,
   groupBy,
+  groupLinked,
   spanKey,
   type Mention,
   type ScanReport,
@@ -10,12 +11,11 @@ import {
 } from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { joinNames, mergeNames } from "./merge_names.ts";
+import { mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
 
-/** A terminal gets `short` lists, in which alternatives may be counted and not named. */
+/** A terminal gets `short` lists, in which one pattern may stand for many alternatives. */
 export type Extent = "whole" | "short";
 
-const ALTERNATIVES_WIDTH = 72;
 const FOLDED_PATHS = 10;
 const SHARED_DIRECTORY = /^(?:\/usr(?:\/local)?(?:\/\w+)?|\/(?:etc|var|home)\/[^/]+|~\/\.(?:local|config))$/;
 
@@ -75,17 +75,25 @@ function outermost(mentions: readonly Mention[]): Mention[] {
   }));
 }
 
-/** One row for each line and host. */
+function outline(names: readonly string[], topic: Topic): string {
+  if (topic === "downloads") return outlineAddresses(names);
+  const areCommands = topic === "root" || (topic === "persistence" && names.some((name) => /^\w\S* /.test(name)));
+  return areCommands ? outlineCommands(names) : outlinePaths(names);
+}
+
+/** An address up to its first name, which on a shared host is the owner's. */
+const OWNER = /^\w+:\/\/[^/]*(?:\/[\w.-]+(?=\/))?/;
+
+/** One row for each line. Downloads share one only if they have the same owner and the same fate. */
 function shortRows(mentions: readonly Mention[], topic: Topic): Row[] {
-  const keyOf = ({ name, note, spans: [first] }: Mention): string =>
-    [topic === "downloads" ? [note, /^\w+:\/\/[^/]*/.exec(name)] : [], first && spanKey(first)].flat().join("\0");
+  const keysOf = ({ name, note, spans }: Mention): string[] =>
+    topic === "downloads"
+      ? spans.map((span) => [note, OWNER.exec(name), spanKey(span)].join("\0"))
+      : spans.slice(0, 1).map(spanKey);
   const listed = topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
-  return [...groupBy(listed, keyOf).values()].map((all) => {
+  return groupLinked(listed, keysOf).map((all) => {
     const unless = [...new Set(all.flatMap((each) => each.unless))];
-    const name = joinNames(
-      all.map((each) => each.name),
-      topic === "deletions" || topic === "persistence" ? 2 * ALTERNATIVES_WIDTH : ALTERNATIVES_WIDTH,
-    );
+    const name = outline([...new Set(all.map((each) => each.name))], topic);
     const note = noteOf({ unless, note: all.find((each) => each.note)?.note ?? "" });
     return { name, note, spans: all.flatMap(({ spans }) => spans).sort((left, right) => left.start - right.start) };
   });

@@ -13,17 +13,22 @@ function commonLength(lists: readonly (readonly string[])[]): number {
   return differs < 0 ? first.length : differs;
 }
 
-function braces(alternatives: readonly string[], width: number): string {
-  if (alternatives.length === 1) return alternatives[0] ?? "";
-  const lists = alternatives.map((each): string[] => each.match(TOKEN) ?? []);
+const isKnown = (text: string): boolean => /^[^*$<]+$/.test(text);
+
+/** Alternatives that take more than `width`, or of which one is unknown, become `*`. */
+function braces(alternatives: readonly string[], width = Infinity): string {
+  const lists = [...new Set(alternatives)].map((each): string[] => each.match(TOKEN) ?? []);
+  const [first = []] = lists;
+  if (lists.length === 1) return first.join("");
   const start = commonLength(lists);
   const end = commonLength(lists.map((list) => list.slice(start).reverse()));
   const middles = lists.map((list) => list.slice(start, list.length - end).join(""));
-  let used = 0;
-  const shown = middles.filter((middle, at) => (used += middle.length + 1) <= width || at === 0);
-  const more = shown.length < middles.length ? `, and ${middles.length - shown.length} more` : "";
-  const [first = []] = lists;
-  return `${first.slice(0, start).join("")}{${shown.join(",")}${more}}${first.slice(first.length - end).join("")}`;
+  const [before, after] = [first.slice(0, start).join(""), first.slice(first.length - end).join("")];
+  if (width === Infinity || (middles.join().length <= width && !middles.includes("*")))
+    return `${before}{${middles.join()}}${after}`;
+  // A `*` for all of a word or for a host would say nothing, so one known alternative stays beside it.
+  const example = /\w/.test(before + after) && !before.endsWith("://") ? undefined : middles.find(isKnown);
+  return `${before.replace(/\*$/, "")}${example ? `{${example},*}` : "*"}${after.replace(/^\*/, "")}`;
 }
 
 function mergeAt(names: readonly Parts[], at: number): Parts[] {
@@ -40,20 +45,51 @@ function mergeAt(names: readonly Parts[], at: number): Parts[] {
   );
 }
 
-/** All the names as one, with what lies between their common start and end in braces. */
-export function joinNames(names: readonly string[], width: number): string {
-  const exact = mergeNames(names, width);
-  return exact.length === 1 ? (exact[0] ?? "") : braces([...new Set(names)], width);
-}
-
 const MAX_PARTS = 60;
 
-/**
- * Merges names into a form that stands for exactly these names, unless a list of alternatives is longer than `width`.
- */
-export function mergeNames(names: readonly string[], width = Infinity): string[] {
+/** Merges names into a form that stands for exactly these names. */
+export function mergeNames(names: readonly string[]): string[] {
   let all: Parts[] = names.map((name) => Array.from(name.match(PART) ?? [], (part) => [part]));
   const longest = all.reduce((most, parts) => Math.max(most, parts.length), 0);
   for (let at = Math.min(longest, MAX_PARTS) - 1; at >= 0 && all.length > 1; at -= 1) all = mergeAt(all, at);
-  return all.map((parts) => parts.map((part) => braces(part, width)).join(""));
+  return all.map((parts) => parts.map((part) => braces(part)).join(""));
+}
+
+/** How much the alternatives may take in a part of an address, in a word of a command, and in a list of paths. */
+const WIDTHS = { segment: 30, word: 56, paths: 120 };
+
+/** The lists' items at each position, as far as all of the lists reach. */
+function columnsOf(lists: readonly (readonly string[])[]): string[][] {
+  const length = lists.reduce((least, list) => Math.min(least, list.length), Infinity);
+  return Array.from({ length }, (_, at) => lists.map((list) => list[at] ?? ""));
+}
+
+/** One pattern that covers all the addresses. */
+export function outlineAddresses(addresses: readonly string[]): string {
+  const lists = addresses.map((address) => address.split("/"));
+  if (lists.some(({ length }) => length !== lists[0]?.length)) return braces(addresses, WIDTHS.segment);
+  return columnsOf(lists)
+    .map((segments) => braces(segments, WIDTHS.segment))
+    .join("/");
+}
+
+const WORD = /(?:\$\([^)]*\)|\S)+/g;
+
+/** One pattern for the commands. Where some have more words than others, it is that of the shortest, and `…`. */
+export function outlineCommands(commands: readonly string[]): string {
+  const lists = commands.map((command): string[] => command.match(WORD) ?? []);
+  const least = columnsOf(lists).length;
+  const shortest = lists.filter(({ length }) => length === least);
+  const words = columnsOf(shortest).map((column) => braces(column, WIDTHS.word));
+  return [...words, ...(shortest.length < lists.length ? ["…"] : [])].join(" ");
+}
+
+/** The paths whose start is known or named, then one pattern for all the others. */
+export function outlinePaths(paths: readonly string[]): string {
+  const isVague = (path: string): boolean => /^(?:\*|\$\()/.test(path);
+  const [vague, plain] = [paths.filter(isVague), mergeNames(paths.filter((path) => !isVague(path)))];
+  let used = 0;
+  const shown = plain.filter((path, at) => (used += path.length) <= WIDTHS.paths || at === 0);
+  const more = shown.length < plain.length ? [`${plain.length - shown.length} more`] : [];
+  return [...shown, ...more, ...(vague.length > 0 ? [braces(vague, 0)] : [])].join(" or ");
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { mergeNames } from "./merge_names.ts";
+import { mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
 
 test("mergeNames() writes names that differ in one part with braces", () => {
   assert.deepEqual(mergeNames(["~/.bashrc", "~/.zshrc"]), ["~/{.bashrc,.zshrc}"]);
@@ -15,6 +15,20 @@ test("mergeNames() invents no combination, and keeps hosts apart", () => {
     assert.deepEqual(mergeNames(names), names);
 });
 
-test("mergeNames() counts the alternatives that do not fit", () => {
-  assert.deepEqual(mergeNames(["k-arm.tgz", "k-x86.tgz", "k-mips.tgz"], 8), ["k-{arm,x86, and 1 more}.tgz"]);
+test("outlineAddresses() keeps a few alternatives, and writes `*` for many", () => {
+  const at = (name: string): string => `https://get.example/v1/kiln-${name}.tgz`;
+  assert.equal(outlineAddresses(["arm", "x86"].map(at)), at("{arm,x86}"));
+  assert.equal(outlineAddresses(["linux-arm64", "darwin-arm64", "windows-amd64"].map(at)), at("*"));
+  assert.equal(outlineAddresses(["arm", "*"].map(at)), at("*"));
+});
+
+test("outlineCommands() compares word by word", () => {
+  assert.equal(outlineCommands(["dnf install -y kiln", "yum install -y kiln"]), "{dnf,yum} install -y kiln");
+  assert.equal(outlineCommands(["chown root /opt", "chown root /opt /srv"]), "chown root /opt …");
+  assert.equal(outlineCommands(["chsh -s zsh", "chsh -s *"]), "chsh -s {zsh,*}");
+  assert.equal(outlineCommands(["cp k-$(uname -s) /opt", "cp k-linux /opt"]), "cp k-{$(uname -s),linux} /opt");
+});
+
+test("outlinePaths() puts known places first, and still says that there are others", () => {
+  assert.equal(outlinePaths(["*/.kiln", "~/.kiln", "$(getent)/.kiln"]), "~/.kiln or */.kiln");
 });

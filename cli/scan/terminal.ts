@@ -87,22 +87,25 @@ function commands(report: ScanReport, colors: Colors): string[] {
 }
 
 /** A long flow is shown by its ends, and a command of a script is marked once. */
-function stepsToShow({ trace, span, inScript }: Occurrence): Occurrence["trace"] {
+function stepsToShow({ trace, span, inScript, calledFrom }: Occurrence): Occurrence["trace"] {
   const isNews = (step: Occurrence["trace"][number], index: number): boolean =>
     !inScript ||
     index === 0 ||
     ![span, trace[index - 1]?.span].some((other) => other && spanKey(other) === spanKey(step.span));
-  const steps = trace.slice(0, -1).filter(isNews);
+  const steps = trace.slice(0, -1).filter((step, index) => step.span !== calledFrom && isNews(step, index));
   return steps.length > FRAMED_STEPS ? [...steps.slice(0, FRAMED_STEPS - 1), ...steps.slice(-1)] : steps;
 }
 
 function frame(finding: Finding, { report, changes }: Rated, redact: (span: Span) => Span, colors: Colors): string {
   const [first, ...others] = view.placesToShow(finding, changes);
-  const { severity, rule, message, fix, span } = first;
+  const { severity, rule, message, fix, calledFrom } = first;
+  const span = view.lineOfPlace(first);
   const steps = stepsToShow(first);
   // A frame is in source order, so the numbers give the order of the flow.
   const number = (index: number): string => (steps.length > 1 ? `(${index + 1}) ` : "");
   const notes = steps.map((step, index) => ({ span: redact(step.span), text: number(index) + step.note }));
+  if (calledFrom && !steps.some((step) => spanKey(step.span) === spanKey(first.span)))
+    notes.push({ span: redact(first.span), text: "the function does it here" });
   const label = number(steps.length);
   const lines = [first, ...others].map(view.lineOfPlace);
   const hasMore = lines.some((line) => line.start !== lines[0]?.start || line.file !== lines[0].file);

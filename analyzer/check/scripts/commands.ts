@@ -8,6 +8,7 @@ import {
   type ShellList,
   type ShellPart,
   type ShellSimple,
+  type ShellWord,
   show,
 } from "../../../language/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
@@ -27,16 +28,19 @@ import {
   wordsIn,
 } from "../../shell/observations/syntax.ts";
 import type { Problem } from "../problem.ts";
+import { isTest } from "./conditions.ts";
 import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
 
 const SILENT = `cd mkdir rmdir rm mv cp ln touch chmod chown chgrp sleep unlink read [ test true false : shift unset exit
-  return local break continue chsh useradd usermod`;
+  return local break continue chsh useradd usermod userdel groupadd wait umount mkfifo truncate`;
 /** They write their version to the standard error. */
 const VERSION_ON_ERROR = /^(?:java -version|nginx -[vV]|ssh -V|python2[.\d]* (?:-V|--version))$/;
 const PRINTS_DATA =
   "date wc grep egrep uname whoami id hostname pwd expr stat du df ps pgrep seq nproc test [ diff cmp ping";
 const FILTERS = "grep egrep sed awk cut tr wc sort head tail rev bc";
-const DATA = /^-?\d+$|^\w+:\/\/|^[^\s]*\.(?:txt|log|csv|json|conf|cfg|ini|ya?ml|xml|html|md|tar|gz|zip)$|^\S*\/$/;
+const NAMES_PROGRAM = /cmd|command|prog|bin|exe|tool/i;
+const DATA =
+  /^-?\d+$|^\w+:\/\/|^[^\s]*\.(?:txt|log|csv|json|conf|cfg|ini|ya?ml|xml|html|md|tar|gz|zip)$|^\S*\/$|^[\w.]+[:,@][\w.:,@]+$|^\/(?:proc\/|var\/log\b|etc\/(?:host\w+|passwd|group|fstab|[\w-]+release)$|(?:tmp|home|etc|var|usr|opt)$)/;
 
 function isSilentProgram(node: ShellCommand): boolean {
   const name = nameOf(node);
@@ -54,6 +58,14 @@ function isSilentProgram(node: ShellCommand): boolean {
   if (name === "sort") return hasOption(node, /^-o$/);
   if (name === "find") return hasOption(node, /^-delete$/) && !hasOption(node, /^-(?:f?print|ls|exec|ok)/);
   if (name === "export") return argvOf(node).some(({ assignment }) => assignment);
+  if (name === "kill") return !hasOption(node, /^-[lL]$|^--/);
+  if (name === "systemctl")
+    return (
+      hasOption(node, /^(?:start|stop|restart|reload)$/) ||
+      (hasOption(node, /^is-/) && hasOption(node, /^(?:-q|--quiet)$/))
+    );
+  if (name === "git")
+    return /^git (?:add(?! -[a-z]*[vn]| --)|diff(?:-index)? .*--quiet)/.test(argvOf(node).map(literalOf).join(" "));
   if (name === "cmp") return hasOption(node, /^-s$/);
   if (name === "wget")
     return !hasOption(node, /-$|stdout|^--(?:version|help)|^-[Vh]$|\$\{/) && operandsOf(node).length > 0;
@@ -139,11 +151,18 @@ export function* emptyOutputs(evidence: ScriptEvidence): Generator<Problem> {
   }
 }
 
+/** Several words in one pair of quotes, of which the first names no program. */
+function isSentence(word: ShellWord | undefined): boolean {
+  const [, first] = /^([a-z]+):? \S/i.exec(spellingOf(word?.parts ?? [])) ?? [];
+  return first !== undefined && !isWellKnownProgram(first) && !isShellBuiltin(first);
+}
+
 function whyData(evidence: ScriptEvidence, node: ShellSimple, part: ShellPart | undefined): string | undefined {
   if (part?.kind === "arithmetic" || (part?.kind === "variable" && isAmong(part.name, "? #"))) return "a number";
   if (part?.kind === "substitution") {
     const last = commandsOf(part.body).at(-1) ?? node;
-    return isAmong(nameOf(last), PRINTS_DATA) && node.words.length === 1 && !whySilent(evidence, last)
+    const isMessage = nameOf(last) === "echo" && commandsOf(part.body).length === 1 && isSentence(operandsOf(last)[0]);
+    return (isMessage || isAmong(nameOf(last), PRINTS_DATA)) && node.words.length === 1 && !whySilent(evidence, last)
       ? `the output of \`${nameOf(last)}\``
       : undefined;
   }
@@ -163,15 +182,22 @@ function whyData(evidence: ScriptEvidence, node: ShellSimple, part: ShellPart | 
     return `the output that \`$${part.name}\` holds`;
   const stages = evidence.positions.get(node)?.pipeline.stages ?? [];
   const isFiltered =
-    stages[0] === node &&
-    isAmong(nameOf(stages[1] ?? node), FILTERS) &&
-    !/cmd|command|prog|bin|exe|tool/i.test(part.name);
+    stages[0] === node && isAmong(nameOf(stages[1] ?? node), FILTERS) && !NAMES_PROGRAM.test(part.name);
   const isText = (setter: ShellCommand): boolean =>
     setter.kind === "for" ||
     nameOf(setter) === "read" ||
     (nameOf(stages[1] ?? node) !== "grep" && /^\d$/.test(namesReadBy(setter).join())) ||
     lastOf(setter).some((name) => !isAmong(name, "which type") && name !== "command");
-  return isAlone && isFiltered && setters.every(isText) ? `the text that \`$${part.name}\` holds` : undefined;
+  const isInFunction = ancestorsOf(evidence.script, node).some(({ kind }) => kind === "function");
+  if (/^[1-9]$/.test(part.name) && node.words.length === 1 && isFiltered && !isInFunction)
+    return `the argument \`$${part.name}\``;
+  const { parent } = evidence.positions.get(node) ?? {};
+  const isCompared = parent !== undefined && isTest(parent) && stages.length === 1 && !NAMES_PROGRAM.test(part.name);
+  const isInput = (setter: ShellCommand): boolean =>
+    nameOf(setter) === "read" || (!isInFunction && /^\d$/.test(namesReadBy(setter).join()));
+  return isAlone && ((isFiltered && setters.every(isText)) || (isCompared && setters.every(isInput)))
+    ? `the text that \`$${part.name}\` holds`
+    : undefined;
 }
 
 function judgeCommand(evidence: ScriptEvidence, node: ShellSimple): readonly [string, string] | undefined {
@@ -192,6 +218,15 @@ function judgeCommand(evidence: ScriptEvidence, node: ShellSimple): readonly [st
     ];
   if (/^\[\[?[^\s[]/.test(name) && spellingOf(node.words.at(-1)?.parts ?? []).endsWith("]"))
     return [`${evidence.quote(first)} is run as a command`, "put a blank after `[`"];
+  if (
+    node.words.length === 1 &&
+    /^[\w:.!,-]+ [^/]+$/.test(name) &&
+    first.parts.every((part) => "quoted" in part && part.quoted)
+  )
+    return [
+      `all of ${evidence.quote(first)}, blanks included, is run as a command`,
+      "print text with `echo`, and write a command without quotes round all its words",
+    ];
   const blank = node.assignments.find(
     ({ values, name: own }) =>
       values.every(({ start, end }) => start === end) &&

@@ -13,6 +13,8 @@ import { isAmong } from "../../models/programs/words.ts";
 import {
   ancestorsOf,
   argvOf,
+  assignmentsOf,
+  hasOption,
   literalOf,
   nameOf,
   namesReadBy,
@@ -83,6 +85,13 @@ function judgeEmptiness(
     return [`without blanks round \`=\` this is one word, which ${answer}`, "put a blank on each side of the operator"];
   if (literals !== "" && (textOf(operand) === undefined || evidence.setters.has(literals)))
     return [`the word \`${spellingOf(operand.parts)}\` ${answer}`, "test the variable alone, with its `$`"];
+  if (/^\$\{?\w+\}?$/.test(textOf(operand) ?? ""))
+    return [`\`${literals}\` is only text in these quotes, and ${answer}`, "use double quotes"];
+  const counter = part?.kind === "substitution" ? commandsOf(part.body).at(-1) : undefined;
+  const isCount =
+    counter &&
+    (nameOf(counter) === "wc" || (nameOf(counter) === "grep" && hasOption(counter, /^-[a-zA-Z]*c[a-zA-Z]*$/)));
+  if (isCount) return [`a count ${answer}`, "compare it, as in `-gt 0`"];
   if (isAmong(literals, "false 0") && evidence.code.file)
     return [`\`${literals}\` is only text here, and ${answer}`, "write `false` without brackets"];
   if (evidence.functions.has(literals) && textOf(operand) !== undefined)
@@ -114,12 +123,48 @@ function judgeEmptiness(
     : undefined;
 }
 
+/** A bare name that is also a variable's, and that the script uses as a file nowhere else. */
+function judgeFileTest(evidence: ScriptEvidence, { operator, operands: [path] }: Primary): Verdict | undefined {
+  const name = (path && /^-[defrswx]$/.test(operator) ? textOf(path) : undefined) ?? "";
+  if (!evidence.setters.has(name) || !evidence.namesRead.has(name)) return undefined;
+  const uses = evidence.script.source.split(new RegExp(`(?<![\\w$\\{./-])${name}(?![\\w=.-])`)).length - 1;
+  return uses === 1
+    ? [`this asks about a file named \`${name}\`, and not about \`$${name}\``, "write `$` before the name"]
+    : undefined;
+}
+
+/** Whether every value of the word has gone through a `tr` to lower case. */
+function isLowered(evidence: ScriptEvidence, word: Operand, isAssigned = false): boolean {
+  const part = lonePart(word);
+  if (part?.kind === "substitution") {
+    const words = commandsOf(part.body)
+      .slice(-1)
+      .flatMap(argvOf)
+      .map(({ parts }) => spellingOf(parts));
+    return /^tr \[?(?::upper:|A-Z)\]? \[?(?::lower:|a-z)\]?$/.test(words.join(" "));
+  }
+  if (part?.kind !== "variable" || part.operator === ",,") return part?.kind === "variable";
+  const [setter, another] = isAssigned || part.operator ? [] : (evidence.setters.get(part.name) ?? []);
+  const [value] =
+    setter && !another ? assignmentsOf(setter).flatMap(({ name, values }) => (name === part.name ? values : [])) : [];
+  return (
+    value !== undefined &&
+    isLowered(evidence, value, true) &&
+    !(setter ? withInner(setter) : []).flatMap(namesReadBy).includes(part.name)
+  );
+}
+
 function judgePrimary(evidence: ScriptEvidence, node: ShellCommand, primary: Primary): Verdict | undefined {
   const { operator, operands } = primary;
   const [left, right] = operands;
   if (!left) return undefined;
-  if (!right) return isAmong(operator, "-n -z") ? judgeEmptiness(evidence, node, primary, left) : undefined;
+  if (!right)
+    return isAmong(operator, "-n -z")
+      ? judgeEmptiness(evidence, node, primary, left)
+      : judgeFileTest(evidence, primary);
   const [first, second] = [textOf(left), textOf(right)];
+  if (spellingOf(left.parts) === "${#}" && second === "0" && isAmong(operator, "-lt -ge"))
+    return ["`$#` is never below 0, so this test has one answer", "compare it with 1"];
   const isNumeric = isAmong(operator, "-eq -ne -lt -le -gt -ge");
   if (!isNumeric && !isAmong(operator, "= == !=")) return undefined;
   const word = [first, second].find((text) => text !== undefined && /[^\d\s+-]/.test(text));
@@ -139,6 +184,8 @@ function judgePrimary(evidence: ScriptEvidence, node: ShellCommand, primary: Pri
       `\`${word}\` is no number, so \`${operator}\` always fails`,
       "write `$` before a variable, and compare text with `=`",
     ];
+  if (!isNumeric && /[A-Z]/.test(second ?? "") && isLowered(evidence, left))
+    return [`the value is in lower case by now, so it never equals \`${second}\``, "write the text in lower case"];
   // `-eq` with itself asks whether a value is a number.
   if (!isNumeric && first === undefined && spellingOf(left.parts) === spellingOf(right.parts))
     return ["both sides of this test are the same", "correct one of them"];
@@ -344,6 +391,26 @@ function* deadArms(evidence: ScriptEvidence, node: ShellCommand & { readonly kin
     );
 }
 
+function* repeatedConditions(
+  evidence: ScriptEvidence,
+  node: ShellCommand & { readonly kind: "if" },
+): Generator<Problem> {
+  const earlier = new Set<string>();
+  for (const { condition } of node.arms) {
+    const [only, another] = condition;
+    const commands = commandsOf(condition).flatMap(withInner);
+    if (!only || another || !commands.every(isTest)) return;
+    const text = evidence.script.source.slice(only.start, only.end);
+    if (earlier.has(text) && !text.includes("?") && !text.includes("RANDOM"))
+      yield evidence.problem(
+        only,
+        "this branch can never run, since an earlier one has the same test",
+        "correct one of the tests",
+      );
+    earlier.add(text);
+  }
+}
+
 export function* deadBranches(evidence: ScriptEvidence): Generator<Problem> {
   const help = "correct the condition, or remove what it rules out";
   for (const node of evidence.reached) {
@@ -355,6 +422,7 @@ export function* deadBranches(evidence: ScriptEvidence): Generator<Problem> {
         help,
       );
     if (node.kind !== "if") continue;
+    yield* repeatedConditions(evidence, node);
     for (const [index, { condition, body }] of node.arms.entries()) {
       const answer = onlyAnswerOf(evidence, condition);
       const dead = answer ? (node.arms[index + 1]?.body ?? node.otherwise) : body;

@@ -157,6 +157,21 @@ function* idleCounters(evidence: ScriptEvidence, loop: Of<"while">): Generator<P
     const isCounter = /^(?:[ijn]|tries|retries|attempts?|count(?:er)?|elapsed|waited|\w+_count)$/i.test(name);
     if (start && !another && isCounter && start.start < loop.start && /=["']?[01]\b/.test(evidence.quote(start)))
       yield evidence.problem(test, `nothing changes \`$${name}\`, so this limit is never reached`);
+    const own = evidence.setters.get(name) ?? [];
+    const isEachRound = own.every((node) => commandsOf(loop.body).includes(node));
+    if (
+      start &&
+      another &&
+      own.length === 2 &&
+      isEachRound &&
+      /=["']?[01]["']?`$/.test(evidence.quote(start)) &&
+      stepOf(evidence, another, name)
+    )
+      yield evidence.problem(
+        start,
+        `each round sets \`${name}\` back, so its limit is never reached`,
+        "move this line before the loop",
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 // Paths that a script uses after it has removed them, or as the wrong kind.
 import { commandsOf, type ShellCommand, type ShellPart, type ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
+import { mentions, spelt } from "../../shell/observations/file_words.ts";
 import { ANY, FILE, FOLDER, GONE, pathUsesOf } from "../../shell/observations/path_uses.ts";
 import {
   assignmentsOf,
@@ -11,6 +12,7 @@ import {
   operandsOf,
   spellingOf,
   variablesIn,
+  withInner,
   wordsIn,
 } from "../../shell/observations/syntax.ts";
 import { spanOf } from "../../shell/shell.ts";
@@ -107,11 +109,50 @@ function* enteredAgain(evidence: ScriptEvidence, loop: ShellCommand & { kind: "f
   };
 }
 
+/** Whether nothing after the removal leaves its branch, or does anything more with the path. */
+function goesOnWithout(evidence: ScriptEvidence, removal: ShellCommand, use: ShellCommand, word: ShellWord): boolean {
+  const names = variablesIn(word.parts).map(({ name }) => (/^\d/.test(name) ? "@" : name));
+  return [...evidence.positions.keys()]
+    .filter(({ start }) => start >= removal.end && start < use.start)
+    .every(
+      (node) =>
+        node.kind !== "case" &&
+        pathUsesOf(node).isWhole &&
+        !isAmong(nameOf(node), "exit return cd pushd") &&
+        !mentions(node, word) &&
+        !namesSetBy(node).some((name) => names.includes(name)) &&
+        !pathUsesOf(node).uses.some(({ leaves }) => leaves && leaves(() => ANY) !== GONE),
+    );
+}
+
+/** A path that a branch of the statement before has removed, and that is then used whichever way it went. */
+function* removedOnOneWay(evidence: ScriptEvidence, node: ShellCommand): Generator<Problem> {
+  const own = evidence.positions.get(node);
+  const before = own?.list[own.list.indexOf(own.statement) - 1];
+  const isAsked = own?.statement.rest.length || node.redirections.some(({ descriptor }) => descriptor === 2);
+  if (!before || isAsked || evidence.observed.paths.get(node)?.message !== undefined) return;
+  const branches = commandsOf([before]).filter(({ kind }) => kind === "simple" || kind === "if" || kind === "case");
+  for (const { word, needs } of pathUsesOf(node).uses) {
+    const removes = (other: ShellCommand): boolean =>
+      evidence.observed.reached.has(other) &&
+      pathUsesOf(other).uses.some((use) => spelt(use.word) === spelt(word) && use.leaves?.(() => ANY) === GONE);
+    const removal =
+      needs & GONE || /[*?]|\$\(/.test(spelt(word)) ? undefined : branches.flatMap(withInner).findLast(removes);
+    if (!removal || before.background || !goesOnWithout(evidence, removal, node, word)) continue;
+    yield {
+      ...evidence.problem(node, `${evidence.quote(word)} is not there on one of the ways to here`),
+      severity: "warning",
+      notes: [{ span: evidence.spanOf(removal), text: "this removes it" }],
+    };
+  }
+}
+
 export function* misusedPaths(evidence: ScriptEvidence): Generator<Problem> {
   yield* misusedTemporaries(evidence);
   for (const node of evidence.reached) {
     if (node.kind === "for" || node.kind === "while")
       yield* [...spentInFirstRound(evidence, node), ...enteredAgain(evidence, node)];
+    yield* removedOnOneWay(evidence, node);
     const { message, cause, mayWork } = evidence.observed.paths.get(node) ?? {};
     if (message === undefined || !cause) continue;
     // A test only shows what the script expects. Only a change proves what is there.

@@ -1,6 +1,7 @@
 // Variables that a script reads and no path has set.
-import type { ShellCommand, ShellVariable } from "../../../language/mod.ts";
+import type { ShellCommand, ShellVariable, ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
+import { pathUsesOf } from "../../shell/observations/path_uses.ts";
 import {
   ancestorsOf,
   argvOf,
@@ -17,16 +18,16 @@ import {
 } from "../../shell/observations/syntax.ts";
 import type { Problem } from "../problem.ts";
 import { isTest } from "./conditions.ts";
-import type { ScriptEvidence } from "./script_evidence.ts";
+import { lostValues, OUT_OF_SUBSHELL } from "./lost_values.ts";
+import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
 
 const KNOWN_VARIABLE =
   /_proxy$|^npm_|^(?:_|HOME|PATH|USER|LOGNAME|SHELL|TERM|LANG|LANGUAGE|PWD|OLDPWD|IFS|E?UID|P?PID|TMPDIR|HOSTNAME|REPLY|OPTARG|OPTIND|RANDOM|SECONDS|LINENO|DISPLAY|EDITOR|PAGER|COLUMNS|LINES|(?:BASH|ZSH|KSH|LC_|XDG_)\w*)$/;
 
 /** What scripts call their own values, and nobody would export. */
 const WORKING_NAME =
-  /^(?:[A-Z]|(?:IN|OUT|LOG|TMP|TEMP|PID|LOCK)_?FILE|FILE_?NAME|FILES?|DIR|FOLDER|ARCHIVE|DATE|TODAY|NOW|TIMESTAMP|LINE|COUNT|TOTAL|RESULT|ANSWER|CHOICE|SCRIPT_?DIR)$/;
+  /^(?:[A-Z]|(?:IN|OUT|LOG|TMP|TEMP|PID|LOCK)_?FILE|LOG|FILE_?NAME|FILES?|DIR|FOLDER|ARCHIVE|DATE|TODAY|NOW|TIMESTAMP|LINE|COUNT|TOTAL|RESULT|ANSWER|CHOICE|SCRIPT_?DIR)$/;
 const PLACE_ENDING = /_(?:DIR|DIRECTORY|FOLDER|PATH)$/;
-const OUT_OF_SUBSHELL = "set it outside the pipeline or the parentheses, as in `while read …; done < FILE`";
 
 const assignFirst = (name: string): string =>
   `assign it first, or write \`\${${name}:?}\` if it comes from the environment`;
@@ -46,6 +47,13 @@ function isInSubshell(evidence: ScriptEvidence, node: ShellCommand): boolean {
       (each !== node && each.kind === "simple") ||
       (evidence.positions.get(each)?.pipeline.stages.length ?? 0) > 1,
   );
+}
+
+/** Whether one name is the other with letters left out, as `SRC_FILE` is of `SOURCE_FILE`. */
+function isShortFor(one: string, other: string): boolean {
+  const [short = "", long = ""] = [one, other].toSorted((left, right) => left.length - right.length);
+  const isSameShape = short.split("_").length === long.split("_").length;
+  return short.length > 2 && isSameShape && new RegExp(`^${short.split("").join("[^_]*")}[^_]*$`).test(long);
 }
 
 /** Signs that a name which might come from the environment was meant to be one of the script's own. */
@@ -94,40 +102,12 @@ function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string
         (isUnread(other) && rest.length > 0 && other.startsWith(`${first}_`) && other.endsWith(`_${rest.at(-1)}`)),
     );
   if (meant !== undefined) return `did you mean \`$${meant}\`?`;
-  const isOwnStyle = others.filter((other) => /^[A-Z_]+$/.test(other)).length >= (name.length > 1 ? 2 : 1);
+  const [renamed, another] = others.filter((other) => isUnread(other) && isShortFor(other, name));
+  if (renamed !== undefined && another === undefined) return `did you mean \`$${renamed}\`?`;
+  const isTarget = node.redirections.some(({ target }) => spellingOf(target.parts) === `\${${name}}`);
+  const isOwnStyle = isTarget || others.filter((other) => /^[A-Z_]+$/.test(other)).length >= (name.length > 1 ? 2 : 1);
   const isDescribed = new RegExp(`#.*\\b${name}\\b|set -\\w*u|nounset`).test(script.source);
   return WORKING_NAME.test(name) && isOwnStyle && !isDescribed && evidence.code.file ? assignFirst(name) : undefined;
-}
-
-/** A variable whose new value stays in a pipeline's loop, and which is read afterwards. */
-function* lostUpdates(evidence: ScriptEvidence): Generator<Problem> {
-  const { script, positions, setters } = evidence;
-  for (const loop of evidence.reached) {
-    const stages = positions.get(loop)?.pipeline.stages ?? [];
-    if (loop.kind !== "while" || stages.length < 2 || script.source.includes("lastpipe")) continue;
-    const inside = stages.flatMap(withInner);
-    const ownerOf = (node: ShellCommand) => ancestorsOf(script, node).find(({ kind }) => kind === "function");
-    const assigned = withInner(loop).flatMap((node) =>
-      node.kind === "for" || nameOf(node) === "read" ? [] : namesSetBy(node),
-    );
-    for (const name of new Set(assigned)) {
-      const outside = (setters.get(name) ?? []).filter((node) => !inside.includes(node));
-      const next = [...positions.keys()].find(
-        (node) =>
-          node.start >= (stages.at(-1)?.end ?? 0) &&
-          ownerOf(node) === ownerOf(loop) &&
-          [...namesReadBy(node), ...namesSetBy(node)].includes(name),
-      );
-      const isStartValue = (node: ShellCommand): boolean =>
-        node.start < loop.start && /=(?:0|1|false|""|''|\(\))?`$/.test(evidence.quote(node));
-      if (next && !outside.includes(next) && outside.length > 0 && outside.every(isStartValue) && !isTest(next))
-        yield evidence.problem(
-          next,
-          `\`$${name}\` still has its first value, since the loop that sets it runs in a subshell`,
-          OUT_OF_SUBSHELL,
-        );
-    }
-  }
 }
 
 function whyUnset(
@@ -213,15 +193,22 @@ function missingArgument(
   const owner = ancestorsOf(evidence.script, node).find((each) => each.kind === "function");
   if (!owner || isTest(node) || node.kind === "case" || isOptional(evidence, part.name)) return undefined;
   const calls = [...evidence.positions.keys()].filter((each) => nameOf(each) === owner.name);
-  const isNeverGiven =
-    calls.length > 0 &&
-    calls.every((call) => argvOf(call).length === 1) &&
-    !withInner(owner).some((each) => nameOf(each) === "set");
-  return isNeverGiven
-    ? [
-        `\`$${part.name}\` is never set, since \`${owner.name}\` is called without arguments`,
-        'pass them on in the call, as in `NAME "$@"`',
-      ]
+  if (calls.length === 0 || withInner(owner).some((each) => nameOf(each) === "set")) return undefined;
+  const since = `\`$${part.name}\` is never set, since \`${owner.name}\` is called`;
+  if (calls.every((call) => argvOf(call).length === 1))
+    return [`${since} without arguments`, 'pass them on in the call, as in `NAME "$@"`'];
+  // A later argument may be optional, but not where it is all of a path.
+  const isPath = pathUsesOf(node).uses.some(({ word }) => lonePart(word) === part);
+  const isOneWord = ({ parts }: ShellWord): boolean =>
+    parts.every(
+      (each) =>
+        each.kind === "literal" ||
+        ("quoted" in each && each.quoted && !spellingOf([each]).includes("@") && !("index" in each && each.index)),
+    );
+  const isShort = (call: ShellCommand): boolean =>
+    argvOf(call).length <= Number(part.name) && argvOf(call).every(isOneWord);
+  return isPath && calls.every(isShort)
+    ? [`${since} with too few arguments`, "add the argument to the call"]
     : undefined;
 }
 
@@ -261,14 +248,45 @@ function isJustUnset(evidence: ScriptEvidence, node: ShellCommand, part: ShellVa
   );
 }
 
+/** Under `set -u`, a variable of the script's own that only the branch for some option sets. */
+function isSetOnlyByOption(evidence: ScriptEvidence, node: ShellCommand, part: ShellVariable): boolean {
+  const { mayStop, isAssigned, followsUnseenCode } = evidence.observed.reads.get(part) ?? {};
+  const own = evidence.setters.get(part.name) ?? [];
+  const isInOption = (each: ShellCommand): boolean => {
+    const [choice, loop] = ancestorsOf(evidence.script, each);
+    return choice?.kind === "case" && (loop?.kind === "while" || loop?.kind === "for") && loop.end <= node.start;
+  };
+  const isUnconditional = ancestorsOf(evidence.script, node).every(
+    (each) =>
+      each.kind === "function" ||
+      each.kind === "group" ||
+      (each.kind === "if" && each.arms[0]?.condition[0] === evidence.positions.get(node)?.statement),
+  );
+  return (
+    mayStop === true &&
+    isAssigned === true &&
+    !followsUnseenCode &&
+    !part.operator &&
+    /[a-z]/.test(part.name) &&
+    isUnconditional &&
+    own.every(isInOption) &&
+    !new RegExp(`\\$\\{${part.name}:?[-=+?]|-v ${part.name}\\b`).test(evidence.script.source)
+  );
+}
+
 export function* unsetVariables(evidence: ScriptEvidence): Generator<Problem> {
-  yield* lostUpdates(evidence);
+  yield* lostValues(evidence);
   yield* misspeltInArithmetic(evidence);
   const reported = new Set<string>();
   for (const node of evidence.reached) {
     for (const part of partsIn(node)) {
       if (part.kind === "variable" && isJustUnset(evidence, node, part))
         yield evidence.problem(node, `\`$${part.name}\` is read after \`unset\``, "move the `unset` after this line");
+      if (part.kind === "variable" && !reported.has(part.name) && isSetOnlyByOption(evidence, node, part)) {
+        reported.add(part.name);
+        const message = `\`$${part.name}\` is set only if its option is given, and otherwise \`set -u\` ends the script here`;
+        yield evidence.problem(node, message, "give it a value before the options are read");
+      }
       const read = part.kind === "variable" ? evidence.observed.reads.get(part) : undefined;
       if (
         part.kind !== "variable" ||

@@ -109,10 +109,22 @@ function sightingsOfDownload(download: Download, spans: readonly Span[]): Sighti
 /** What only makes the rest of a command run as root. With any other option it stays, as in `sudo -u postgres`. */
 const ELEVATOR = /^(?:[\w/]*\/)?(?:sudo|doas|su)(?: -[AEHn])*(?: (?:ba)?sh -c| -c)? (?=[^-*])/;
 
+const SYSTEM_PROGRAMS = /^(?:\/usr)?\/s?bin\/(?=\w)/;
+/** These ask for the password, forget it, or ask what is allowed. */
+const RUNS_NOTHING = /^sudo(?: -[An])* -(?:[kKv]$|l\b)/;
+
+const withoutStart = (text: Text, start: RegExp): Text => dropPrefix(text, start.exec(show(text))?.[0].length ?? 0);
+
+function rootCommands(all: readonly Sighting[]): readonly Sighting[] {
+  const running = all.filter(({ text }) => !RUNS_NOTHING.test(show(text)));
+  return running.length > 0 ? running : all;
+}
+
 function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sighting {
   const path = fact?.kind === "store" || fact?.kind === "chmod" ? fact.effect.place : undefined;
   const text = command ?? (path ? placeText(path) : wordsOf(span));
-  return { text: dropPrefix(text, ELEVATOR.exec(show(text))?.[0].length ?? 0), span: calledFrom ?? span };
+  const words = withoutStart(text, ELEVATOR);
+  return { text: command ? withoutStart(words, SYSTEM_PROGRAMS) : words, span: calledFrom ?? span };
 }
 
 function once<Value>(make: () => Value): () => Value {
@@ -143,8 +155,8 @@ export function createReview(
   });
   const ofRule = (id: string): Sighting[] =>
     findings.flatMap((finding) => (finding.rule === id ? finding.places.map(sightingOfPlace) : []));
-  const sightingsOf = (topic: Topic): Sighting[] => {
-    if (topic === "root") return ofRule("privilege-escalation");
+  const sightingsOf = (topic: Topic): readonly Sighting[] => {
+    if (topic === "root") return rootCommands(ofRule("privilege-escalation"));
     if (topic === "persistence") return ofRule("persistence");
     if (topic === "downloads") return downloads().flatMap((each) => sightingsOfDownload(each, linesOf(each.fact)));
     return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>

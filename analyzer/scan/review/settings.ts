@@ -35,6 +35,14 @@ function defaultsIn(file: SourceFile): Map<string, string> {
   return new Map(found.filter(([, value]) => value !== "").reverse());
 }
 
+/** The line that gives a script's variable its default or asks whether it is set, else the one that reads it first. */
+function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>): Span {
+  const { file } = read;
+  if (!scripts.has(file) || !/^\w+$/.test(name)) return read;
+  const start = file.text.search(new RegExp(`\\$\\{${name}:?[-=?](?<!#.*\\s\\S*)`));
+  return start < 0 ? read : { file, start, end: start + name.length + 2 };
+}
+
 function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
   const reads = facts.flatMap((fact) =>
     fact.kind === "effect" && fact.effect.kind === "env" ? [{ name: show(fact.effect.name), fact }] : [],
@@ -44,9 +52,14 @@ function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
   for (const { name, value, isDefault } of allGlobals.toReversed())
     if (isDefault && !isSecretName(name.text))
       defaults.set(name.text, createMasker().mask(spanText(value.span).replace(/^(["'])(.*)\1$/, "$2")));
-  return [...groupBy(reads, ({ name }) => name)].flatMap(([name, [first]]) =>
-    first && isSetting(name) ? [{ kind: "variable", name, default: defaults.get(name), span: lineOf(first.fact) }] : [],
+  const found = [...groupBy(reads, ({ name }) => name)].flatMap(([name, [first]]): Setting[] =>
+    first && isSetting(name)
+      ? [{ kind: "variable", name, default: defaults.get(name), span: whereAsked(name, lineOf(first.fact), scripts) }]
+      : [],
   );
+  // What has a default is meant to be set, and a name in lower case seldom is.
+  const rank = (each: Setting): number => (/[a-z]/.test(each.name) ? 2 : each.default === undefined ? 1 : 0);
+  return found.sort((left, right) => rank(left) - rank(right) || left.span.start - right.span.start);
 }
 
 /** The functions that are not handed the script's own words, so that the options which they parse are not the script's. */

@@ -8,6 +8,10 @@ import type { Hit } from "./rule.ts";
 const SYSTEM_DIRECTORY =
   /^\/(?:bin|boot|dev|etc|home|lib(?:32|64)?|media|mnt|opt|proc|sbin|srv|sys|usr(?:\/(?:local|(?:local\/)?(?:s?bin|lib|lib64|libexec|share|include)))?|var(?:\/(?:lib|log))?|Applications|Library|System(?:\/Library)?|Users|Volumes)$|^[A-Z]:\/(?:Windows(?:\/System32)?|Users|Program Files[^/]*|ProgramData)$/i;
 
+/** Many packages keep their files in these, and the system does not work without them. */
+const SHARED_DIRECTORY =
+  /^\/(?:run|etc\/(?:apt|cron\.d|default|init\.d|pam\.d|profile\.d|ssh|ssl|sudoers\.d|systemd(?:\/system)?)|lib\/modules|usr\/local\/etc|var\/(?:lib\/(?:dpkg|rpm)|mail|run|spool))$/;
+
 /** The directory, if the place is all that is in it: a literal `*`, or each name of its own listing. */
 export function wholeDirectory(place: Place): Place {
   const name = place.segments.at(-1) ?? "";
@@ -24,7 +28,11 @@ export function vital(place: Place): string | undefined {
   if (/^(?:[A-Z]:)?\/$/.test(path)) return "the whole file system";
   if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";
   if (/^~\/\.(?:ssh|gnupg)$/i.test(path)) return `the keys in ${path}`;
-  return SYSTEM_DIRECTORY.test(path) ? `the system directory ${path}` : undefined;
+  // Emptying these is a common chore, but removing them breaks other programs.
+  const isScratch = /^(?:\/var)?\/tmp$|^\/var\/cache$/.test(normalPath(place));
+  return SYSTEM_DIRECTORY.test(path) || SHARED_DIRECTORY.test(path) || isScratch
+    ? `the system directory ${path}`
+    : undefined;
 }
 
 /** The path of a known directory outside the project, if the place is that or all that is in it. */
@@ -39,6 +47,7 @@ const FIXES: Readonly<Record<Accident["kind"], string>> = {
   split: "put the value in double quotes",
   "split-input": "put the value in double quotes",
   "split-by-xargs": "use `find … -print0 | xargs -0`, or `find … -exec`",
+  "stray-blank": "take the blank out",
   "failed-cd": "write `cd DIR || exit`, or name the directory in the path",
 };
 

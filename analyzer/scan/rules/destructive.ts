@@ -30,7 +30,7 @@ function lostBy({ kind, place }: Accident): string | undefined {
   // A script is most often started in the home directory or in a project.
   const here = "all that is in the working directory";
   if (kind === "split-input") return "any path, even `/`,";
-  if (!place) return kind === "elsewhere" ? here : undefined;
+  if (!place) return kind.startsWith("split") ? undefined : here;
   const isAll = wholeDirectory(place) !== place || place.segments.length === 0;
   return vital(place) ?? (kind === "failed-cd" && isAll ? here : undefined);
 }
@@ -38,7 +38,9 @@ function lostBy({ kind, place }: Accident): string | undefined {
 function judgeRemoval(verb: string, path: Text, place: Place, accidents = ifEmpty(path, place)): Hit | undefined {
   const target = vital(place) ?? (DISK.test(showPlace(place)) ? `the disk ${showPlace(place)}` : undefined);
   for (const accident of accidents) {
-    const lost = target === undefined || accident.place === place ? lostBy(accident) : undefined;
+    // `/home/$name` is one home directory as it is meant, and all of them by accident.
+    const isWorse = accident.place === place || (accident.kind === "empty" && target === "the home directory");
+    const lost = target === undefined || isWorse ? lostBy(accident) : undefined;
     if (lost !== undefined) return byAccident(`${verb} ${lost}`, accident);
   }
   return target === undefined ? undefined : plain(`${verb} ${target}`);

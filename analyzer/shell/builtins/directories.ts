@@ -29,7 +29,9 @@ function enter(command: Command, path: Text): boolean {
     noteFailedCd(command, path);
     return false;
   }
-  if (current.isMarked(failedCdAt(command))) current.write(failedCdAt(command), undefined);
+  // Going up from the wrong directory leads to another wrong one.
+  if (current.isMarked(failedCdAt(command)) && !prefixOf(path).startsWith(".."))
+    current.write(failedCdAt(command), undefined);
   assign(command, "OLDPWD", hostFact(current, "cwd"));
   current.write(variableAt(command, "PWD"), undefined);
   if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path)))));

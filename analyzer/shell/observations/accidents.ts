@@ -35,5 +35,7 @@ export function noteAccidents(command: Command, node: ShellSimple, fields: reado
 export function noteFailedCd(command: Command, path: Text): void {
   const { current, shell } = command;
   const label = shell.code.file ? spanText(current.site.span).replace(/\s*(?:\d?>|\n).*/s, "") : "cd";
-  if (!isKnownDirectory(command, path)) current.write(failedCdAt(command), `\`${label}\``);
+  // A directory's parent is there as long as the directory is.
+  const isParent = /^\.\.(?:\/\.\.)*\/?$/.test(show(path));
+  if (!isParent && !isKnownDirectory(command, path)) current.write(failedCdAt(command), `\`${label}\``);
 }

@@ -1,5 +1,4 @@
-// Files that a script destroys before it has used them. Words are compared as they are spelt, so that this also holds
-// for a path that is not known.
+// Files that a script destroys before it has used them.
 import {
   holesOf,
   isSameText,
@@ -14,6 +13,19 @@ import { isAmong } from "../../models/programs/words.ts";
 import type { Command } from "../command.ts";
 import type { Field } from "../fields.ts";
 import {
+  inputsOf,
+  isOneFile,
+  lastUserOf,
+  mentions,
+  NO_FILE,
+  predecessorsOf,
+  READS_LATER_OPERANDS,
+  READS_OPERANDS,
+  savedBy,
+  spelt,
+  truncatedBy,
+} from "./file_words.ts";
+import {
   ancestorsOf,
   argvOf,
   hasOption,
@@ -24,38 +36,19 @@ import {
   operandsOf,
   positionsOf,
   quote,
-  spellingOf,
   variablesIn,
   withInner,
   wordsIn,
 } from "./syntax.ts";
 
-const READS_OPERANDS = `cat tac sort uniq cut head tail paste join comm column fmt fold nl rev expand shuf iconv base64 gzip
-  gunzip zcat xmllint openssl python python3 dos2unix`;
-/** Their first operand is a program or a pattern. */
-const READS_LATER_OPERANDS = "sed awk gawk grep egrep fgrep jq yq perl";
 const PRINTS_DATA = "mysqldump pg_dump pg_dumpall ls find du df date uptime free ps wc md5sum sha256sum";
 /** Files that many hands have added to. */
 const SHARED_FILE =
   /\/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|ssh\/(?:authorized_keys|known_hosts))$|^\/etc\/(?:passwd|shadow|group|fstab|sudoers|profile|crontab)$/;
-const NO_FILE = /^\/(?:dev|proc|sys)\/|^$/;
+const DATA_FILE = /\.(?:sql|csv|tsv|json|xml|txt|html|md|dump|gz)$/;
+const SCRATCH_FILE = /te?mp|log|junk|dummy|out(?:put)?\.txt/i;
+const BACKUP_ENDING = /^[._-](?:bak|backup|old|orig|save)\b|^~$/i;
 const LOOKS_LIKE_DIRECTORY = /(?:^|\/)\.{0,2}$|^\/[^/.]+$|\/(?:s?bin|lib|share|tmp|log|[^/]*\.d)$/;
-
-const spelt = ({ parts }: ShellWord): string => spellingOf(parts).replace(/^\.\//, "");
-const isOneFile = (word: ShellWord): boolean => !NO_FILE.test(spelt(word)) && !spelt(word).includes("$(");
-
-function inputsOf(node: ShellCommand): ShellWord[] {
-  const name = nameOf(node);
-  const skipped = isAmong(name, READS_OPERANDS) ? 0 : isAmong(name, READS_LATER_OPERANDS) ? 1 : Infinity;
-  const opened = node.redirections.filter(({ operator }) => operator === "<").map(({ target }) => target);
-  return [...operandsOf(node).slice(skipped), ...opened];
-}
-
-function truncatedBy(node: ShellCommand): ShellWord[] {
-  const opened = node.redirections.filter(({ operator }) => isAmong(operator, "> >| &>")).map(({ target }) => target);
-  const isTee = node.kind === "simple" && nameOf(node) === "tee" && !hasOption(node, /^-\w*a|^--append/);
-  return [...opened, ...(isTee ? operandsOf(node) : [])].filter(isOneFile);
-}
 
 const emptiedEarly = (file: string): string => `${file} is emptied before the same pipeline has read it`;
 
@@ -63,16 +56,27 @@ function readAndTruncated(script: Script, node: ShellCommand, outputs: readonly 
   const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
   // A substitution in a simple command's words has run before its redirections.
   const readers = stages.flatMap((stage) => (stage === node && node.kind === "simple" ? [stage] : withInner(stage)));
-  const inputs = new Set(readers.flatMap(inputsOf).map(spelt));
+  const inputs = new Set(
+    readers
+      .filter((reader) => !isFunction(script, nameOf(reader)))
+      .flatMap(inputsOf)
+      .map(spelt),
+  );
   const both = outputs.find((word) => inputs.has(spelt(word)));
-  return both && emptiedEarly(quote(script, both));
+  if (both) return emptiedEarly(quote(script, both));
+  const loop = ancestorsOf(script, node).find(({ kind }) => kind === "while");
+  const lines = outputs.find((word) => loop && inputsOf(loop).some((input) => spelt(input) === spelt(word)));
+  const leaves = loop && withInner(loop).some((each) => isAmong(nameOf(each), "break return exit"));
+  return lines && !leaves ? `${quote(script, lines)} is emptied while the loop is still reading it` : undefined;
 }
 
 /** Two words that are spelt differently may hold the same path. */
-function sameByValue({ opened }: Command, node: ShellSimple, fields: readonly Field[]): string | undefined {
+function sameByValue({ opened, shell }: Command, node: ShellSimple, fields: readonly Field[]): string | undefined {
   const inputs = [
     ...(fields.length === node.words.length
-      ? inputsOf(node).flatMap((word) => fields[node.words.indexOf(word)]?.text ?? [])
+      ? (isFunction(shell.code.script, nameOf(node)) ? [] : inputsOf(node)).flatMap(
+          (word) => fields[node.words.indexOf(word)]?.text ?? [],
+        )
       : []),
     ...opened.filter(({ operator }) => operator === "<").map(({ path }) => path),
   ];
@@ -82,9 +86,6 @@ function sameByValue({ opened }: Command, node: ShellSimple, fields: readonly Fi
   );
   return both && emptiedEarly(`\`${show(both.path)}\``);
 }
-
-const mentions = (node: ShellCommand, word: ShellWord): boolean =>
-  wordsIn(node).some((other) => other !== word && spelt(other).includes(spelt(word)));
 
 /** Without those that every round computes from the same values. */
 function namesChangedBy(inside: readonly ShellCommand[]): Set<string> {
@@ -117,22 +118,6 @@ function isRepeated(script: Script, node: ShellCommand, target: ShellWord, sourc
 const isFunction = (script: Script, name: string): boolean =>
   name !== "" && [...positionsOf(script).keys()].some((node) => node.kind === "function" && node.name === name);
 
-/** How far back a line is compared with earlier ones. */
-const MAX_PREDECESSORS = 30;
-
-/** The commands before this one in its list that are sure to have run, nearest first, up to any other statement. */
-function predecessorsOf(script: Script, node: ShellCommand): ShellCommand[] {
-  const position = positionsOf(script).get(node);
-  if (!position || position.statement.first !== position.pipeline) return [];
-  const at = position.list.indexOf(position.statement);
-  const before = position.list.slice(Math.max(at - MAX_PREDECESSORS, 0), at);
-  const start = before.findLastIndex(({ first, rest }) => rest.length > 0 || first.stages.at(-1)?.kind !== "simple");
-  return before
-    .slice(start + 1)
-    .flatMap(({ first }) => first.stages.slice(-1))
-    .toReversed();
-}
-
 /** A function that writes its arguments to one log, and is called more than once. */
 function isLogOfCalls(script: Script, node: ShellCommand, target: ShellWord): boolean {
   const owner = ancestorsOf(script, node).find((each) => each.kind === "function");
@@ -143,21 +128,28 @@ function isLogOfCalls(script: Script, node: ShellCommand, target: ShellWord): bo
   return isFixed && /\.log$|LOG_?(?:FILE)?\}$/i.test(spelt(target)) && calls.length > 1;
 }
 
+const replaces = (node: ShellCommand, file: ShellWord): boolean =>
+  [...truncatedBy(node), savedBy(node)].some((word) => word && spelt(word) === spelt(file));
+
+const overwrittenUnused = (script: Script, file: ShellWord): string =>
+  `${quote(script, file)} is overwritten before anything has used what was written to it`;
+
 function writtenTwice(script: Script, node: ShellCommand, outputs: readonly ShellWord[]): string | undefined {
-  const isMessage = (each: ShellCommand): boolean =>
-    isAmong(nameOf(each), "echo printf") &&
-    each.redirections.every(({ operator }) => operator === ">&") &&
-    withInner(each).length === 1;
-  const previous = predecessorsOf(script, node).find((each) => !isMessage(each));
   const stages = positionsOf(script).get(node)?.pipeline.stages ?? [];
   const isText = (each: ShellCommand): boolean =>
     isAmong(nameOf(each), PRINTS_DATA) ||
     (nameOf(each) === "cat" && each.redirections.some(({ operator }) => operator === "<<")) ||
     (isAmong(nameOf(each), `echo printf ${READS_OPERANDS} ${READS_LATER_OPERANDS}`) && operandsOf(each).some(spelt));
   for (const target of outputs) {
-    if (!stages.some(isText) || stages.flatMap(withInner).some((stage) => mentions(stage, target))) continue;
-    if (previous && isText(previous) && truncatedBy(previous).some((word) => spelt(word) === spelt(target)))
-      return `${quote(script, target)} is overwritten before anything has used what was written to it`;
+    if (stages.flatMap(withInner).some((stage) => mentions(stage, target))) continue;
+    const isData = DATA_FILE.test(spelt(target)) && !SCRATCH_FILE.test(spelt(target));
+    const prints = (each: ShellCommand): boolean =>
+      isText(each) ||
+      (isData && each.redirections.length === 1 && !isAmong(nameOf(each) || ":", ": true echo printf cat"));
+    const previous = lastUserOf(script, node, target);
+    if (previous && prints(previous) && stages.some(prints) && replaces(previous, target))
+      return overwrittenUnused(script, target);
+    if (!stages.some(isText)) continue;
     if (isLogOfCalls(script, node, target))
       return `each call of the function overwrites what the last one wrote to ${quote(script, target)}`;
     if (isRepeated(script, node, target, stages.flatMap(argvOf)))
@@ -179,18 +171,13 @@ function emptiedAndRead(script: Script, node: ShellCommand, [target]: readonly S
     : undefined;
 }
 
-/** A copy or a download that each round of a loop saves under one name. */
+/** Copies or downloads that are saved under one name, one after another or by the rounds of a loop. */
 function savedOverTheLast(script: Script, node: ShellSimple): string | undefined {
-  const [name, words] = [nameOf(node), argvOf(node).slice(1)];
-  const option = words.findIndex((word) => (name === "curl" ? /^-[a-zA-Z]*o$/ : /^-[a-zA-Z]*O$/).test(literalOf(word)));
-  const target = name === "cp" ? words.at(-1) : option < 0 ? undefined : words[option + 1];
-  if (
-    !target ||
-    !isOneFile(target) ||
-    !/[^/]\.\w{2,4}$/.test(spelt(target)) ||
-    (hasOption(node, /^-[a-z]*[nibtr]$/i) && name === "cp")
-  )
-    return undefined;
+  const [target, words] = [savedBy(node), argvOf(node).slice(1)];
+  if (!target) return undefined;
+  const previous = lastUserOf(script, node, target);
+  if (previous && nameOf(previous) === nameOf(node) && replaces(previous, target) && previous.redirections.length === 0)
+    return overwrittenUnused(script, target);
   const loop = ancestorsOf(script, node).find(({ kind }) => kind === "for" || kind === "while");
   // A loop that looks at the status tries one source after another.
   const isTried = loop?.kind === "while" && withInner(loop).every((each) => nameOf(each) !== "read");
@@ -205,6 +192,43 @@ function savedOverTheLast(script: Script, node: ShellSimple): string | undefined
       words.filter((word) => word !== target),
     )
     ? `each round of the loop overwrites what the last one saved as ${quote(script, target)}`
+    : undefined;
+}
+
+/** A backup that is made after the file was replaced, or two files that change names without a third. */
+function lostBeforeCopy(script: Script, node: ShellSimple): string | undefined {
+  const [source, target, another] = operandsOf(node);
+  const previous = source && target && !another ? lastUserOf(script, node, source) : undefined;
+  if (!source || !target || !previous) return undefined;
+  const isBackup =
+    spelt(target).startsWith(spelt(source)) && BACKUP_ENDING.test(spelt(target).slice(spelt(source).length));
+  if (isBackup && isAmong(nameOf(previous), "echo printf") && replaces(previous, source))
+    return `the backup of ${quote(script, source)} is made after the file was overwritten`;
+  const isSwap =
+    nameOf(previous) === nameOf(node) &&
+    argvOf(previous).slice(1).map(spelt).join(" ") === `${spelt(target)} ${spelt(source)}`;
+  return isSwap
+    ? `${quote(script, source)} was overwritten by the line before, so the two files do not change places`
+    : undefined;
+}
+
+/** An option's value is missing, so the program takes its first input for its output. */
+function inputAsOutput(script: Script, node: ShellSimple): string | undefined {
+  const words = argvOf(node).slice(1);
+  const isTar = nameOf(node) === "tar";
+  const at = words.findIndex((word, index) =>
+    isTar ? index === 0 && /^-?(?=\w*c)\w+f$/.test(literalOf(word)) : literalOf(word) === "-o",
+  );
+  const output = at < 0 ? undefined : words[at + 1];
+  if (!output) return undefined;
+  if (isTar)
+    return output.parts.some((part) => part.kind === "pattern" && part.text.includes("*")) &&
+      words.length > 2 &&
+      !/\.t(?:ar|[gbx]z)/.test(spelt(output))
+      ? `\`tar\` writes its archive over the first file that ${quote(script, output)} matches`
+      : undefined;
+  return /\.(?:c|cc|cpp|cxx)$/.test(spelt(output)) && !hasOption(node, /^-E$/)
+    ? `the compiler writes its output over the source file ${quote(script, output)}`
     : undefined;
 }
 
@@ -276,17 +300,27 @@ function lossByRedirection(script: Script, node: ShellCommand): string | undefin
   return lossesByCommand.get(node);
 }
 
+function lossByProgram(command: Command, node: ShellSimple, fields: readonly Field[]): string | undefined {
+  const { script } = command.shell.code;
+  const name = nameOf(node);
+  return (
+    (command.opened.length > 0
+      ? (sameByValue(command, node, fields) ?? replacedByOneLine(command, node))
+      : undefined) ??
+    savedOverTheLast(script, node) ??
+    (fields.some(({ text }) => text === "mv") ? movedOntoOneName(script, node, fields) : undefined) ??
+    (isAmong(name, "cp mv") ? lostBeforeCopy(script, node) : undefined) ??
+    (isAmong(name, "tar cc gcc g++ c++ clang clang++") ? inputAsOutput(script, node) : undefined)
+  );
+}
+
 /** `fields` are the words of a simple command. */
 export function noteOverwrite(command: Command, node: ShellCommand, fields: readonly Field[] = []): void {
   const { script } = command.shell.code;
   const has = (name: string): boolean => fields.some(({ text }) => text === name);
   const what =
     (command.opened.length > 0 || has("tee") ? lossByRedirection(script, node) : undefined) ??
-    (node.kind === "simple" && command.opened.length > 0
-      ? (sameByValue(command, node, fields) ?? replacedByOneLine(command, node))
-      : undefined) ??
-    (node.kind === "simple" && isAmong(nameOf(node), "cp curl wget") ? savedOverTheLast(script, node) : undefined) ??
-    (node.kind === "simple" && has("mv") ? movedOntoOneName(script, node, fields) : undefined);
+    (node.kind === "simple" ? lossByProgram(command, node, fields) : undefined);
   if (what !== undefined)
     command.current.emit({ kind: "conduct", conduct: "loses-data", what, argv: fields.map(({ text }) => text) });
 }

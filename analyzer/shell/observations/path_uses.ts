@@ -108,7 +108,7 @@ export function pathUsesOf(node: ShellCommand): { uses: PathUse[]; isWhole: bool
   const isRun =
     isAmong(nameOf(node), ". source sh bash python python3 perl ruby") && script && !literalOf(script).startsWith("-");
   const run =
-    isRun && (!isAmong(nameOf(node), ". source") || spellingOf(script.parts).includes("/"))
+    isRun && (!isAmong(nameOf(node), ". source") || /[/$]/.test(spellingOf(script.parts)))
       ? script
       : name && spellingOf(name.parts).includes("/")
         ? name

@@ -1,6 +1,13 @@
 // What the evaluation of a script has met at each place of its tree, over all visits. `--check` judges it afterwards,
 // since most of its questions are about every run: never set, always true.
-import type { ShellCommand, ShellPipeline, ShellSimple, ShellVariable, Text } from "../../../language/mod.ts";
+import {
+  loneHole,
+  type ShellCommand,
+  type ShellPipeline,
+  type ShellSimple,
+  type ShellVariable,
+  type Text,
+} from "../../../language/mod.ts";
 import { keyOf } from "../../domain/identity.ts";
 import { valueAt } from "../../domain/state.ts";
 import type { Analysis } from "../../solver/analysis.ts";
@@ -16,6 +23,8 @@ const MAX_VALUES = 16;
 export interface VariableRead {
   /** Some path to here has assigned it. */
   isAssigned: boolean;
+  /** `set -u` is on, and some path to here has not assigned it. */
+  mayStop: boolean;
   /** Code that the analysis cannot see may have assigned it. */
   followsUnseenCode: boolean;
   /** By their keys. `undefined` is unset. */
@@ -72,12 +81,15 @@ export function observeRead(command: Command, part: ShellVariable, value: Text |
   if (!reads) return;
   const read = reads.get(part) ?? {
     isAssigned: false,
+    mayStop: false,
     followsUnseenCode: false,
     values: new Map(),
     hasMoreValues: false,
   };
   reads.set(part, read);
   read.isAssigned ||= load(analysis, current.state, variableAt(command, part.name)) !== undefined;
+  const isInherited = value === undefined || loneHole(value)?.id === `env:${part.name}`;
+  read.mayStop ||= isInherited && valueAt(current.state, optionAt(command, "nounset"))?.absent === false;
   read.followsUnseenCode ||= current.isMarked(unseenCodeAt(command));
   if (read.values.size < MAX_VALUES) read.values.set(value === undefined ? "" : keyOf(value), value);
   else read.hasMoreValues = true;

@@ -12,11 +12,13 @@ import {
   piecesOf,
   placeOf,
   placeText,
+  type ShellCommand,
   type ShellSimple,
   type ShellVariable,
   show,
   type Text,
 } from "../../../language/mod.ts";
+import type { Location } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords } from "../../domain/word_lists.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
@@ -28,7 +30,16 @@ import type { Command } from "../command.ts";
 import { maySplit } from "../comparisons.ts";
 import type { Field } from "../fields.ts";
 import { failedCdAt, optionAt, variableAt } from "../locations.ts";
-import { hasOption, likelyMeant, nameOf, positionsOf, settersOf, variablesIn } from "./syntax.ts";
+import {
+  hasOption,
+  likelyMeant,
+  nameOf,
+  operandsOf,
+  positionsOf,
+  settersOf,
+  spellingOf,
+  variablesIn,
+} from "./syntax.ts";
 
 /** Their output is a path, which may hold a blank. */
 const PRINTS_PATHS = "pwd dirname basename realpath readlink find ls";
@@ -181,17 +192,56 @@ function ifOutputSplits({ shell }: Command, node: ShellSimple): Accident[] {
   return name === undefined ? [] : [{ kind: isPiped ? "split-by-xargs" : "split", cause }];
 }
 
-function ifCdFails(command: Command, { path, place }: WipeFact): Accident[] {
+/** Whether the path is one of the names that an `ls` without operands has printed. */
+function isListed({ shell }: Command, path: Text): boolean {
+  const { script, file } = shell.code;
+  const starts = (loneHole(path)?.origins ?? []).flatMap(({ name, span }) =>
+    name === "ls" && span.file === file ? span.start : [],
+  );
+  const isWhole = (node: ShellCommand): boolean =>
+    operandsOf(node).every(({ parts }) => /^(?:\.\/?|\*\/?)$/.test(spellingOf(parts))) &&
+    !positionsOf(script)
+      .get(node)
+      ?.pipeline.stages.some((stage) => nameOf(stage).endsWith("grep") && !hasOption(stage, /^-\w*v/));
+  return (
+    starts.length > 0 && [...positionsOf(script).keys()].some((node) => starts.includes(node.start) && isWhole(node))
+  );
+}
+
+/** Whether a variable has held the working directory since before the `cd`, so that its failure changes nothing. */
+function isKeptFromBefore(command: Command, uses: readonly Use[]): boolean {
+  const versionAt = (location: Location): number =>
+    load(command.analysis, command.current.state, location)?.version ?? 0;
+  return uses.some(
+    ({ part, value = "" }) =>
+      holesOf(value)[0]?.id === "cwd" && versionAt(variableAt(command, part.name)) < versionAt(failedCdAt(command)),
+  );
+}
+
+function ifCdFails(command: Command, { path, place }: WipeFact, uses: readonly Use[]): Accident[] {
   const [first = ""] = piecesOf(path);
-  const isRelative = typeof first === "string" ? !first.startsWith("/") : first.id === "cwd";
-  const cd = isRelative ? command.current.read(failedCdAt(command)) : undefined;
-  return cd === undefined ? [] : [{ kind: "failed-cd", cause: `${show(textOf(cd))} fails`, place }];
+  const isRelative =
+    typeof first === "string" ? !first.startsWith("/") : first.id === "cwd" && !isKeptFromBefore(command, uses);
+  const isAll = isListed(command, path);
+  const cd = isRelative || isAll ? command.current.read(failedCdAt(command)) : undefined;
+  if (cd === undefined) return [];
+  return [{ kind: "failed-cd", cause: `${show(textOf(cd))} fails`, ...(!isAll && { place }) }];
+}
+
+/** `rm -r "$dir"/ *` */
+function ifBlankIsStray({ words }: ShellSimple, { path }: WipeFact): Accident[] {
+  const spelt = words.map(({ parts }) => spellingOf(parts));
+  const isStray =
+    known(path) === "*" &&
+    spelt.some((word, at) => word === "*" && /.[/._-]$/.test(spelt[at - 1] ?? "") && !spelt[at - 1]?.startsWith("-"));
+  return isStray ? [{ kind: "stray-blank", cause: "the blank before `*` stays" }] : [];
 }
 
 export function explainRemoval(command: Command, node: ShellSimple, fields: readonly Field[], fact: WipeFact): void {
   const uses = usesIn(command, node);
   fact.accidents = [
-    ...ifCdFails(command, fact),
+    ...ifCdFails(command, fact, uses),
+    ...ifBlankIsStray(node, fact),
     ...asEmpty(fact, uses),
     ...ifEmpty(command, fact, fields),
     ...(fact.verb.endsWith("removes")

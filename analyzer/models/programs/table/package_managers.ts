@@ -184,6 +184,15 @@ function aptKey(call: Call, line: CommandLine): void {
   });
 }
 
+function rpm(call: Call, line: CommandLine): ReturnType<Model> {
+  if (!line.has("--import"))
+    return byOptions("--install --upgrade --freshen", "--query --verify --checksig --eval")(call, line);
+  call.conduct("persists", "trusts a key for packages");
+  for (const key of line.operands)
+    call.write("/var/lib/rpm", isUrl(key) ? call.fetch(key) : call.read(key), { beneath: true });
+  return undefined;
+}
+
 export const PACKAGE_MANAGERS: Table = {
   pip: withOptions(options.PIP, pip),
   easy_install: withOptions(options.PIP, installsOperands),
@@ -238,7 +247,7 @@ export const PACKAGE_MANAGERS: Table = {
   "xbps-install pkg_add": withOptions(options.XBPS, installsOperands),
   emerge: withOptions(options.EMERGE, installsOperands),
   dpkg: withOptions(options.DPKG, byOptions("--install --unpack", DPKG_REPORTS)),
-  rpm: withOptions(options.RPM, byOptions("--install --upgrade --freshen", "--query --verify --checksig --eval")),
+  rpm: withOptions(options.RPM, rpm),
   pacman: withOptions(options.PACMAN, byOptions("--sync --upgrade", "--query --deptest", "--sync")),
   installer: withOptions(
     table("-pkg|-package= -target= -verbose -allowuntrusted", { longNames: true }),

@@ -85,10 +85,12 @@ function find(call: Call): Text {
   const roots = named.length > 0 ? named : ["."];
   // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
   const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
+  // The tests before `-prune -o` name what is left out.
+  const pruning = args.findLastIndex((arg, at) => arg === "-prune" && args.slice(at).some((later) => later === "-o"));
   const picks = (at: number): boolean =>
     /^-(?:i?name|i?path|i?regex|empty)$/.test(literal(args[at])) &&
     args[at + 1] !== "*" &&
-    args[at + 2] !== "-prune" &&
+    at > pruning &&
     !isAmong(literal(args[at - 1]), "! -not") &&
     at < deletion;
   const isSelective = args.some((_, at) => picks(at));
