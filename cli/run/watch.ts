@@ -2,7 +2,7 @@
 import { existsSync, type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type FSWatcher, watch } from "chokidar";
+import type { FSWatcher } from "chokidar";
 import { isInside, type RunOptions, type WatchedSources } from "../../interpreter/mod.ts";
 import { calleesOf, type Command, type Program, type Template } from "../../language/mod.ts";
 import { describeFailure, type OpenedCommand, UsageError } from "../frame/mod.ts";
@@ -54,7 +54,8 @@ function rootFor(base: string, cwd: string): string {
 }
 
 /** Events only say when to look. Whether anything has changed is decided as it is for skipping a command. */
-function createWatchers(cwd: string) {
+async function createWatchers(cwd: string) {
+  const { watch } = await import("chokidar");
   const watchers: FSWatcher[] = [];
   let isClosed = false;
   let report: () => void = () => {};
@@ -110,7 +111,7 @@ export async function runWatching(
   let [{ program }, opened]: [OpenedCommand, OpenedCommand | undefined] = [first, first];
   let stamps = stampsOf(program);
   for (;;) {
-    const watchers = createWatchers(first.cwd);
+    const watchers = await createWatchers(first.cwd);
     const superseded = new AbortController();
     watchers.add(ownFiles(stamps));
     const round = { observers: [{ sources: watchers.add }], signal: AbortSignal.any([signal, superseded.signal]) };

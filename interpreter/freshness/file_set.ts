@@ -1,7 +1,6 @@
 // The files that the patterns of `sources` or `generates` stand for. Looking for them passes the gate as a read.
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
-import { escapePath, glob } from "tinyglobby";
 import { type FilePattern, matcherOf, parseFilePattern, reads, withContents, type Word } from "../../language/mod.ts";
 import { errorCode, located } from "../errors.ts";
 import { permit, policyOf } from "../gate/mod.ts";
@@ -71,7 +70,7 @@ export function fileSet(
 }
 
 /** What the search beneath `base` need not enter. It only saves time: each file is tested again. */
-function ignoredBeneath(base: string, { unwanted }: FileSet): string[] {
+function ignoredBeneath(base: string, { unwanted }: FileSet, escapePath: (path: string) => string): string[] {
   const own = unwanted.flatMap((other) => {
     if (other.base === "") return [];
     const way = beneath(base, other.base);
@@ -93,7 +92,8 @@ function statOrNothing(stat: typeof statSync, path: string): Stats | undefined {
 async function candidates({ base, glob: pattern }: Pattern, set: FileSet, { signal }: Scope): Promise<string[]> {
   const stats = statOrNothing(statSync, base);
   if (!stats?.isDirectory()) return stats && pattern === "" ? [base] : [];
-  const ignore = ignoredBeneath(base, set);
+  const { escapePath, glob } = await import("tinyglobby");
+  const ignore = ignoredBeneath(base, set, escapePath);
   const found = await glob(withContents(pattern), { cwd: base, dot: true, expandDirectories: false, ignore, signal });
   signal.throwIfAborted();
   const prefix = base.endsWith("/") ? base : `${base}/`;

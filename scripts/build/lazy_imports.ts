@@ -3,8 +3,11 @@ import { isBuiltin } from "node:module";
 
 /** Small, and needed by nearly every run. */
 const EAGER_PACKAGES = /^(cac|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
-/** Only an `import()` leads to these, so each one's chunk is loaded along with the module that imports it. */
-const PLAIN_PACKAGES = /^(undici|tar|yauzl|yazl|ws|postject|@modelcontextprotocol\/.*|vscode-.*)$/;
+/**
+ * Synchronous code calls these, and only in some runs, so each is loaded at its first use. Any other package is loaded
+ * where the source says: by an `import()`, or along with the module that imports it.
+ */
+const FIRST_USE_PACKAGES = /^(cross-spawn|dotenv|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
 /** Node has loaded these before any script starts. */
 const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
 
@@ -20,9 +23,9 @@ export function chunkOf(packageName: string): string {
 }
 
 /**
- * A stand-in for a module that synchronous code needs, and only in some runs, so that `import()` cannot serve. It loads
- * the module at the first use of an export. esbuild copies a module's own properties and
- * keeps its prototype, so the exports are served from the prototype.
+ * A stand-in for one of those packages or for a built-in module, where `import()` cannot serve. It loads the module at
+ * the first use of an export. esbuild copies a module's own properties and keeps its prototype, so the exports are
+ * served from the prototype.
  */
 const LAZY = `
 module.exports = (load) => {
@@ -47,7 +50,7 @@ export function lazyImports(libraries: Libraries): Plugin {
     const name = packageOf(specifier);
     libraries.set(name, (libraries.get(name) ?? new Set<string>()).add(specifier));
     const load = `loadChunk("${chunkOf(name)}")["${specifier}"]()`;
-    return `module.exports = ${PLAIN_PACKAGES.test(name) ? load : `require("lazy")(() => ${load})`};`;
+    return `module.exports = ${FIRST_USE_PACKAGES.test(name) ? `require("lazy")(() => ${load})` : load};`;
   }
 
   return {
