@@ -21,8 +21,39 @@ interface Replacement {
   readonly assignment: Span;
 }
 
-/** The names that the caller has set, each with the calls that may have replaced its value since. */
-type Held = Map<string, { readonly setAt: Span; readonly replacements: readonly Replacement[] }>;
+/** A value that the caller has set, with the calls that may have replaced it since. */
+interface Binding {
+  readonly setAt: Span;
+  readonly replacements: readonly Replacement[];
+}
+
+/** The bindings in one block. It stores only what the block changed, so a branch costs no more than its own lines. */
+class Bindings {
+  readonly changed = new Map<string, Binding>();
+  private readonly outer: Bindings | undefined;
+
+  constructor(outer?: Bindings) {
+    this.outer = outer;
+  }
+
+  get(name: string): Binding | undefined {
+    return this.changed.get(name) ?? this.outer?.get(name);
+  }
+
+  assign({ text, span }: Name): this {
+    this.changed.set(text, { setAt: span, replacements: [] });
+    return this;
+  }
+
+  /** Goes on from the ends of the branches that started here. An empty one stands for taking no branch. */
+  join(ends: readonly Bindings[]): void {
+    for (const name of new Set(ends.flatMap(({ changed }) => [...changed.keys()]))) {
+      const all = ends.flatMap((end) => end.get(name) ?? []);
+      const byCall = new Map(all.flatMap(({ replacements }) => replacements.map((each) => [each.call, each] as const)));
+      this.changed.set(name, { setAt: all.at(-1)!.setAt, replacements: [...byCall.values()] });
+    }
+  }
+}
 
 /** The assignments that outlast a call, by name. */
 type Leaks = (callee: Command | Template) => ReadonlyMap<string, Span>;
@@ -64,65 +95,58 @@ function leaves(statement: Statement): boolean {
   );
 }
 
-function merge(into: Held, from: Held | undefined): void {
-  for (const [name, { setAt, replacements }] of from ?? []) {
-    const others = into.get(name)?.replacements ?? [];
-    into.set(name, {
-      setAt,
-      replacements: [...others, ...replacements.filter(({ call }) => !others.some((other) => other.call === call))],
-    });
-  }
-}
-
 class Search {
   readonly problems = new Map<string, Problem>();
   private readonly leaksOf = createLeakFinder();
   private hasReplaced = false;
 
-  /** Gives what is held after the block, unless it never ends there. */
-  block(block: Block, start: Held, inLoop = false): Held | undefined {
-    let held: Held | undefined = new Map(start);
-    for (const statement of block) held &&= this.statement(statement, held, inLoop);
-    return held;
+  /** Follows a block, changing `bindings`. Tells whether a run can reach its end. */
+  block(block: Block, bindings: Bindings, inLoop = false): boolean {
+    return block.every((statement) => this.statement(statement, bindings, inLoop));
   }
 
-  private statement(statement: Statement, held: Held, inLoop: boolean): Held | undefined {
-    if (this.hasReplaced) for (const name of namesReadBy(statement)) this.read(name, statement.span, held);
-    walkCalls(statement, (callee, span) => callee.kind !== "template" && this.call(callee, span, held));
-    const set = ({ text, span }: Name, where: Held) => where.set(text, { setAt: span, replacements: [] });
-    if (statement.kind === "assign") set(statement.name, held);
+  private statement(statement: Statement, bindings: Bindings, inLoop: boolean): boolean {
+    if (this.hasReplaced) for (const name of namesReadBy(statement)) this.read(name, statement.span, bindings);
+    walkCalls(statement, (callee, span) => callee.kind !== "template" && this.call(callee, span, bindings));
+    if (statement.kind === "assign") bindings.assign(statement.name);
+    if (statement.kind === "for_each") return this.loop(statement, bindings, inLoop);
     const blocks = statement.kind === "parallel" ? statement.body.map((branch) => [branch]) : childBlocks(statement);
-    if (blocks.length === 0) return leaves(statement) ? undefined : held;
-    if (statement.kind === "for_each") {
-      const own = held.get(statement.name.text);
-      const after = new Map(held);
-      // A second round reads what the first has left. An enclosing loop gives that round to those inside it.
-      for (let round = inLoop ? 1 : 0; round < 2; round += 1)
-        merge(after, this.block(statement.body, set(statement.name, new Map(after)), true));
-      if (own) after.set(statement.name.text, own);
-      else after.delete(statement.name.text);
-      return statement.parallel ? held : after;
-    }
-    const ends = blocks.map((block) => this.block(block, held, inLoop));
-    if (statement.kind === "parallel") return held;
+    if (blocks.length === 0) return !leaves(statement);
+    const ends = blocks.flatMap((block) => {
+      const inner = new Bindings(bindings);
+      return this.block(block, inner, inLoop) ? [inner] : [];
+    });
+    if (statement.kind === "parallel") return true;
     const mayBeSkipped =
       statement.kind === "os" || statement.kind === "arch" || ("arms" in statement && !statement.otherwise);
-    const after: Held = new Map();
-    for (const end of mayBeSkipped ? [held, ...ends] : ends) merge(after, end);
-    return mayBeSkipped || ends.some((end) => end) ? after : undefined;
+    if (mayBeSkipped) ends.unshift(new Bindings(bindings));
+    bindings.join(ends);
+    return ends.length > 0;
   }
 
-  private call(callee: Command, call: Span, held: Held): void {
-    for (const [name, assignment] of held.size > 0 ? this.leaksOf(callee) : []) {
-      const own = held.get(name);
+  private loop({ name, body, parallel }: Statement & { kind: "for_each" }, outer: Bindings, inLoop: boolean): true {
+    const bindings = parallel ? new Bindings(outer) : outer;
+    // A second round reads what the first has left. An enclosing loop gives that round to those inside it.
+    for (let round = inLoop ? 1 : 0; round < 2; round += 1) {
+      const inner = new Bindings(bindings).assign(name);
+      if (!this.block(body, inner, true)) break;
+      inner.changed.delete(name.text);
+      bindings.join([new Bindings(bindings), inner]);
+    }
+    return true;
+  }
+
+  private call(callee: Command, call: Span, bindings: Bindings): void {
+    for (const [name, assignment] of this.leaksOf(callee)) {
+      const own = bindings.get(name);
       if (own?.replacements.length !== 0) continue;
-      held.set(name, { ...own, replacements: [{ call, callee, assignment }] });
+      bindings.changed.set(name, { ...own, replacements: [{ call, callee, assignment }] });
       this.hasReplaced = true;
     }
   }
 
-  private read(name: string, span: Span, held: Held): void {
-    const own = held.get(name);
+  private read(name: string, span: Span, bindings: Bindings): void {
+    const own = bindings.get(name);
     for (const { call, callee, assignment } of own?.replacements ?? []) {
       const key = `${call.file.path}:${call.start}:${name}`;
       if (!own || this.problems.has(key)) continue;
@@ -151,8 +175,11 @@ export const overwrittenBinding: CheckRule = {
   check({ calls }) {
     const search = new Search();
     const callers = new Set(calls.map(({ call, line }) => (call.kind === "command" ? line?.owner : undefined)));
-    for (const { args, body } of [...callers].filter((owner) => owner !== undefined))
-      search.block(body, new Map(args.map(({ name, span }) => [name, { setAt: span, replacements: [] }])));
+    for (const { args, body } of [...callers].filter((owner) => owner !== undefined)) {
+      const bindings = new Bindings();
+      for (const { name, span } of args) bindings.assign({ text: name, span });
+      search.block(body, bindings);
+    }
     return search.problems.values();
   },
 };
