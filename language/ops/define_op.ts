@@ -4,7 +4,7 @@ import type { Host } from "../host.ts";
 import { type Abstract, Pattern, type Text, UnknownList } from "../text.ts";
 import { toText, type Value } from "../value.ts";
 import type { ModelContext } from "./model_context.ts";
-import type { Op, Parameter, ResultType } from "./op.ts";
+import type { Op, OpFamily, Parameter, ResultType } from "./op.ts";
 import { PARAMETER_TYPES, type ParameterType } from "./parameter_types.ts";
 
 type TypeName = keyof typeof PARAMETER_TYPES;
@@ -51,6 +51,7 @@ export interface OpDefinition<S extends Signature> {
   readonly encodes?: boolean;
   /** By default, whether the result is a bool. */
   readonly checks?: boolean;
+  readonly neverReturns?: boolean;
   readonly takesEach?: boolean;
   readonly takesPatterns?: boolean;
   readonly keepsPlace?: boolean;
@@ -107,7 +108,7 @@ export function textForm(value: Abstract, context: ModelContext): Text {
   return value instanceof Pattern ? value : toText(value);
 }
 
-function defineOp<S extends Signature>(family: string, definition: OpDefinition<S>): TypedOp<S> {
+function defineOp<S extends Signature>(family: OpFamily, definition: OpDefinition<S>): TypedOp<S> {
   const { name, evaluate, resultSize, effects, model } = definition;
   const slots = Object.entries(definition.params).map(slotOf);
   const convert = (values: readonly Value[]) =>
@@ -129,6 +130,7 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
     decodes: definition.decodes ?? false,
     encodes: definition.encodes ?? false,
     checks: definition.checks ?? definition.result === "bool",
+    neverReturns: definition.neverReturns ?? false,
     takesEach: definition.takesEach ?? false,
     takesPatterns: definition.takesPatterns ?? false,
     keepsPlace: definition.keepsPlace ?? false,
@@ -144,6 +146,6 @@ function defineOp<S extends Signature>(family: string, definition: OpDefinition<
 }
 
 /** The `defineOp` of one family of ops. */
-export function opFamily(family: string): <const S extends Signature>(definition: OpDefinition<S>) => TypedOp<S> {
+export function opFamily(family: OpFamily): <const S extends Signature>(definition: OpDefinition<S>) => TypedOp<S> {
   return (definition) => defineOp(family, definition);
 }

@@ -22,13 +22,34 @@ export interface Parameter {
   };
 }
 
+/** The heading under which help and the reference list an op. */
+export type OpFamily =
+  | "Archives"
+  | "Assertions"
+  | "Encodings"
+  | "Environment"
+  | "Facts about the host"
+  | "Files"
+  | "HTTP and the network"
+  | "Hashes"
+  | "Installing"
+  | "JSON"
+  | "Lines"
+  | "Numbers"
+  | "Output and stopping"
+  | "Paths"
+  | "Programs"
+  | "Text"
+  | "Time"
+  | "Versions";
+
 export type ResultType = "none" | "text" | "int" | "number" | "bool" | "list" | "any";
 
 /** One entry of the catalogue, with its parameter types erased. `defineOp` makes it. */
 export interface Op {
   readonly name: string;
   readonly aliases: readonly string[];
-  readonly family: string;
+  readonly family: OpFamily;
   readonly summary: string;
   readonly example: string;
   /**
@@ -46,6 +67,8 @@ export interface Op {
   readonly encodes: boolean;
   /** It exists to check something, so where nothing reads its answer a no is an error. */
   readonly checks: boolean;
+  /** It always raises an error or ends the run, so the line after it is never reached. */
+  readonly neverReturns: boolean;
   /** Given a list for its first parameter, it acts on each item. */
   readonly takesEach: boolean;
   /** A bare `*` in one of its paths stands for the paths that match. */

@@ -1,6 +1,6 @@
 // Finds the commands that can only call themselves again.
 import type { Command, CommandCall, Statement } from "../ir.ts";
-import { findOp, ops } from "../ops/mod.ts";
+import { findOp } from "../ops/mod.ts";
 import { complain, type Fault, mention, refuse, type Report } from "./report.ts";
 import { walkParts, walkStatements } from "./walk.ts";
 
@@ -9,8 +9,7 @@ function mayLeave(statement: Statement): boolean {
   let leaves = false;
   walkStatements([statement], (inner) =>
     walkParts(inner, (part) => {
-      if (part.kind === "op")
-        leaves ||= part.op === ops.exit || part.op === ops.fail || part.op.family === "Assertions" || !!part.mustHold;
+      if (part.kind === "op") leaves ||= part.op.neverReturns || part.op.family === "Assertions" || !!part.mustHold;
       else leaves ||= ["return", "assert", "command", "template"].includes(part.kind);
     }),
   );

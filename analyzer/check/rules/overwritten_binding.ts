@@ -5,7 +5,6 @@ import {
   localNames,
   type Name,
   namesWithin,
-  ops,
   type Span,
   type Statement,
   type Template,
@@ -90,9 +89,7 @@ function createLeakFinder(): Leaks {
 const DEEPEST_CALL = 50;
 
 function leaves(statement: Statement): boolean {
-  return (
-    statement.kind === "return" || (statement.kind === "op" && (statement.op === ops.fail || statement.op === ops.exit))
-  );
+  return statement.kind === "return" || (statement.kind === "op" && statement.op.neverReturns);
 }
 
 class Search {

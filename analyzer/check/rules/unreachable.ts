@@ -1,4 +1,4 @@
-import { type Block, childBlocks, isPublic, ops, type Statement } from "../../../language/mod.ts";
+import { type Block, childBlocks, isPublic, type Statement } from "../../../language/mod.ts";
 import type { Failure } from "../../facts.ts";
 import type { Evidence } from "../evidence.ts";
 import { namesReadBy } from "../mentions.ts";
@@ -10,7 +10,7 @@ import { inScripts } from "../scripts/script_evidence.ts";
 /** Whether nothing after the statement can run, whatever the values. */
 function stops(statement: Statement): boolean {
   const { kind } = statement;
-  if (kind === "op") return statement.op === ops.fail || statement.op === ops.exit;
+  if (kind === "op") return statement.op.neverReturns;
   if (kind === "if" || kind === "match")
     return statement.otherwise !== undefined && childBlocks(statement).every(blockStops);
   if (kind === "try") return blockStops(statement.body) && (!statement.rescue || blockStops(statement.rescue.body));

@@ -28,6 +28,7 @@ export const fail = defineOp({
   example: `fail "the tree has uncommitted changes"`,
   params: { message: "text?" },
   raises: ["user_fail"],
+  neverReturns: true,
   model: ({ message }, context) => context.fail("user_fail", message ?? "failed"),
 });
 
@@ -36,6 +37,7 @@ export const exit = defineOp({
   summary: "End the run with STATUS, by default 0. `rescue` does not see it; `finally` runs.",
   example: `exit 0`,
   params: { status: "status?" },
+  neverReturns: true,
   model: ({ status }, context) => context.exit(status ?? "0"),
 });
 
