@@ -4,52 +4,21 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { PolicyFlags } from "../../language/mod.ts";
 import { VERSION } from "../frame/mod.ts";
 import { completionsAt } from "./completion.ts";
-import { diagnosticsOf } from "./diagnostics.ts";
 import { formatEdits, quickFixes } from "./edits.ts";
 import { hoverAt } from "./hover.ts";
 import { createLifecycle } from "./lifecycle.ts";
 import { definitionsAt, referencesAt, symbolsOf } from "./navigation.ts";
+import { trackViews } from "./open_views.ts";
 import { renameAt, renameRange } from "./rename.ts";
 import { LEGEND, semanticTokens } from "./semantic_tokens.ts";
-import { createView, type View } from "./view.ts";
-
-/** Typing must pause this long before the file is analysed again. */
-const QUIET_MS = 120;
+import type { View } from "./view.ts";
 
 export function serve(policy: PolicyFlags): void {
   const lifecycle = createLifecycle();
   const connection = createConnection(process.stdin, process.stdout, { messageStrategy: lifecycle.messageStrategy });
   const documents = new TextDocuments(TextDocument);
-  const views = new Map<string, View>();
-  let timer: NodeJS.Timeout | undefined;
+  const viewOf = trackViews(connection, documents, policy);
   let watchesFiles = false;
-
-  function viewOf(document: TextDocument): View {
-    const view = views.get(document.uri) ?? createView(document, documents.all(), policy);
-    views.set(document.uri, view);
-    return view;
-  }
-
-  const published = new WeakSet<View>();
-  function publish(): void {
-    for (const document of documents.all()) {
-      const { uri, version } = document;
-      try {
-        const view = viewOf(document);
-        if (!published.has(view)) void connection.sendDiagnostics({ uri, version, diagnostics: diagnosticsOf(view) });
-        published.add(view);
-      } catch (error) {
-        connection.console.error(`Cannot analyse ${uri}: ${String(error)}`);
-      }
-    }
-  }
-
-  /** Forgets what a change may have touched: the document's own view, and that of every document with imports. */
-  function invalidate(uri?: string): void {
-    for (const [key, view] of views) if (key === uri || view.loaded.program.imports.length > 0) views.delete(key);
-    clearTimeout(timer);
-    timer = setTimeout(publish, QUIET_MS);
-  }
 
   function answer<Params extends { textDocument: { uri: string } }, Result>(
     feature: (view: View, params: Params) => Result,
@@ -91,14 +60,6 @@ export function serve(policy: PolicyFlags): void {
       connection.console.warn(`Changes on disk will be noticed only at the next edit: ${String(error)}`);
     });
   });
-
-  documents.onDidChangeContent(({ document }) => invalidate(document.uri));
-  documents.onDidSave(({ document }) => invalidate(document.uri));
-  documents.onDidClose(({ document: { uri } }) => {
-    invalidate(uri);
-    void connection.sendDiagnostics({ uri, diagnostics: [] });
-  });
-  connection.onDidChangeWatchedFiles(() => invalidate());
 
   connection.onCompletion(answer((view, { position }) => completionsAt(view, position)));
   connection.onHover(answer((view, { position }) => hoverAt(view, position) ?? null));

@@ -9,7 +9,7 @@ import { latestReply } from "./requests.ts";
 export interface Runner extends Pick<JobControls, "hasRun" | "isRunning" | "stop"> {
   readonly element: HTMLElement;
   /** Shows the last run's state in the list of commands. */
-  readonly lamp: HTMLElement;
+  readonly statusDot: HTMLElement;
   /** Updates the form to the command as the file has it now. `undefined` means that the file no longer has it. */
   update(command: Command | undefined): void;
   focus(): void;
@@ -32,7 +32,7 @@ export function createRunner(name: string): Runner {
   const typed = h("code", { class: "typed" });
   const form = h("form", { class: "card" });
   const output = createOutput();
-  const lamp = h("span", { class: "lamp", "aria-hidden": "true" });
+  const statusDot = h("span", { class: "status-dot", "aria-hidden": "true" });
   const request = (): object => ({ command: name, args: fields.values() });
   const controls = createJobControls<RunEvent>(form, {
     label: "Run",
@@ -43,7 +43,7 @@ export function createRunner(name: string): Runner {
       output.add(events);
       return finalStatus(events.at(-1), wasStopped);
     },
-    onStatus: ({ tone }) => (lamp.className = `lamp lit ${tone}`),
+    onStatus: ({ tone }) => (statusDot.className = `status-dot lit ${tone}`),
   });
   fill(form, heading, fields.element, h("div", { class: "actions" }, controls.elements, typed));
 
@@ -65,7 +65,7 @@ export function createRunner(name: string): Runner {
   return {
     ...controls,
     element: h("div", { class: "runner" }, form, controls.notice, output.element),
-    lamp,
+    statusDot,
     update(command) {
       if (command) fields.update(command);
       fill(
