@@ -87,7 +87,7 @@ export interface OpContext {
   readonly embedded: EmbeddedBundle | undefined;
 }
 
-/** Nothing stands for the empty text of an op without a result. */
+/** The handler of an op without a result returns nothing, which counts as empty text. */
 export type HandlerResult = Value | void | Promise<Value | void>;
 
 export interface Implementation<Context = OpContext> {

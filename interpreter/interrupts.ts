@@ -74,7 +74,7 @@ async function yieldTurn(run: Run): Promise<void> {
 }
 
 /** Returns a promise to await if synchronous work has gone on for so long that timers and signals need a turn. */
-export function breathe(run: Run): Promise<void> | undefined {
+export function yieldIfDue(run: Run): Promise<void> | undefined {
   return Date.now() < run.sliceEnds ? undefined : yieldTurn(run);
 }
 

@@ -100,7 +100,7 @@ export interface Surroundings {
   /** What the top-level env files offer, and what those of the running commands do. */
   readonly fromTopLevel: ReadonlyMap<string, string>;
   readonly fromCommands: ReadonlyMap<string, string>;
-  /** Those of them that no variable of the host overrides. */
+  /** The env files' variables that no variable of the host overrides. */
   readonly variables: ReadonlyMap<string, string>;
   /** The folders that stand before the host's PATH. */
   readonly paths: readonly string[];
@@ -151,7 +151,7 @@ export interface Finished {
 
 /** What the commands of one command line share. A test or a session makes one for each command that it calls. */
 export interface Invocation {
-  /** What each dependency starts from. */
+  /** The state that each dependency starts from. */
   readonly origin: State;
   /** The runs that have been asked for, by command and by the values of its arguments. */
   readonly runs: Map<Command, Map<string, Promise<Finished>>>;
@@ -160,7 +160,7 @@ export interface Invocation {
 
 /** The dependencies that run together for one command, directly or not. */
 export interface Batch {
-  /** Where their lines go, once labelled. */
+  /** Where the lines of their output go, once labelled. */
   readonly channels: Channels;
   /** The first thing that one of them threw. After it none starts. */
   failure?: { readonly thrown: unknown };
@@ -208,7 +208,7 @@ export interface Scope {
   readonly batch?: Batch;
   /** Collects, for the running dependency, a digest of each `generates` of its own and of all that it runs. */
   readonly outputs?: Set<string>;
-  /** The same of the running command's dependencies. */
+  /** The digests that the running command's own dependencies have collected in `outputs`. */
   readonly neededOutputs?: readonly string[];
 }
 

@@ -17,7 +17,7 @@ export type Source =
   | "caller"
   | "lost";
 
-/** One stop on the way from a source, latest first. */
+/** One step in the trace of a value from its source. `before` leads to the earlier steps. */
 interface Step {
   readonly span: Span;
   readonly note: string;

@@ -17,7 +17,7 @@ const NONE: readonly never[] = [];
 /** How a value that is not known stands in a script's source. */
 const STAND_IN = /([\ue000-\uf8ff])\d+\1/g;
 
-/** What encloses a command. */
+/** Whether the commands around this one are reached, and how deeply it is nested in them. */
 interface Setting {
   readonly reached: Reached;
   readonly depth: number;
@@ -79,7 +79,7 @@ function blank(code: ScriptText, node: ShellCommand, reading: ScriptReading): Si
   };
 }
 
-/** A function's body stands beneath its calls. */
+/** The commands inside this one. A function's body is left out, because it is shown beneath its calls. */
 const partsOf = (node: ShellCommand): readonly ShellCommand[] => (node.kind === "function" ? [] : commandsIn(node));
 
 function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading: ScriptReading): SimulatedOp {

@@ -33,7 +33,7 @@ function indexIn(arms: Arms, branching: number): number {
   return index;
 }
 
-/** Both hold. */
+/** The arms of a path that has gone through both sets. */
 export function meetArms(left: Arms, right: Arms): Arms {
   if (right.length === 0) return left;
   if (left.length === 0) return right.length > MAX_ARMS ? right.slice(0, MAX_ARMS) : right;
@@ -49,7 +49,7 @@ export function meetArms(left: Arms, right: Arms): Arms {
   return all ?? left;
 }
 
-/** One or the other holds. */
+/** The arms of a path that has gone through one set or the other. */
 export function joinArms(left: Arms, right: Arms): Arms {
   if (left === right || left.length === 0) return left;
   const shared: Arm[] = [];
@@ -66,7 +66,7 @@ export function isSameArms(left: Arms, right: Arms): boolean {
   return left === right || (left.length === right.length && left.every(isListed));
 }
 
-/** What tells two paths apart. */
+/** For each of two paths, the arms that it took at the branchings where they differ. */
 export function sidesOf(left: Branches, right: Branches): readonly [Arms, Arms] | undefined {
   if (left === right) return undefined;
   const sides: [Arm[], Arm[]] = [[], []];

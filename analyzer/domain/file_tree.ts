@@ -36,7 +36,7 @@ export interface FileNode {
   readonly kinds: number;
   /** What the run may have put in it; in a link, its target. */
   readonly contents: readonly Text[];
-  /** It may hold something else too. */
+  /** It may also hold content that the run did not put there. */
   readonly foreign: boolean;
   readonly executable: boolean;
   /** When it was last known, for a name that may mean another file by now. */

@@ -2,13 +2,13 @@
 import type { Span } from "../../language/mod.ts";
 import type { Trie } from "./trie.ts";
 
-/** A branching went through one of these arms, a bit for each. */
+/** At one `if`, `match` or `case`, the path took one of the arms whose bits are set in `mask`. */
 export interface Arm {
   readonly branching: number;
   readonly mask: number;
 }
 
-/** All of them hold. */
+/** What is known of a path at several branchings. */
 export type Arms = readonly Arm[];
 
 /** Masks by branching. One that is missing may have gone any way. */

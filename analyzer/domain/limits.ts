@@ -11,5 +11,5 @@ export const MAX_PLACED_ORIGINS = 16;
 export const MAX_ARMS = 8;
 /** Alternatives of a shell variable that are URLs, commands or lists of one shape, before they are merged. */
 export const MAX_OF_ONE_SHAPE = 3;
-/** Such alternatives of any shape, before those that start alike and name the same hosts are merged. */
+/** URLs, commands or lists of any shape, before those that start alike and name the same hosts are merged. */
 export const MAX_COMPOSITES = 6;

@@ -114,7 +114,7 @@ export class Locations {
     return this.named("assumptions", subject);
   }
 
-  /** Of the download from this address at this place. */
+  /** Whether the hash of the download from this address, at this place, has been checked. */
   hashCheck({ file, start }: Span, address: string): Location {
     return this.ofKind("hashChecks", address, `${start} ${file.path}`);
   }

@@ -28,7 +28,7 @@ function findShape(text: Text): string {
 /** The head of each word. */
 export const shapeOf = remembered(findShape);
 
-/** Less than the shape: the first word, and the hosts, directories and dot files. */
+/** A coarser key than the shape: the first word, and the hosts, directories and dot files. */
 export const outlineOf = remembered((text) => {
   const heads = shapeOf(text).split(" ");
 
@@ -41,7 +41,7 @@ export const outlineOf = remembered((text) => {
 
 const isList = (text: Text): boolean => suffixOf(text).endsWith("\0");
 
-/** Less still: the first words, and the hosts. */
+/** A coarser key than the outline: only the first words and the hosts. */
 export function startOf(text: Text): string {
   return shapeOf(text)
     .split(" ")

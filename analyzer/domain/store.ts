@@ -29,7 +29,7 @@ export interface AbstractValue {
   readonly alternatives: readonly Abstract[];
   /** On some path it is not there at all. */
   readonly absent: boolean;
-  /** Refining keeps it, and assigning changes it. */
+  /** Tells assignments apart. A condition that narrows the value keeps its version. */
   readonly version: number;
   /** Testing a captured result refines as testing the op would have, and a value from one branch recalls that branch. */
   readonly guarded?: readonly Guarded[] | undefined;

@@ -127,7 +127,7 @@ function sharedLength(left: string, right: string, end: 0 | -1): number {
   return length;
 }
 
-/** Removes what all rows have at one end, and gives it. */
+/** Removes the common prefix (`end` is 0) or suffix (-1) of the rows, and returns it. */
 function takeShared(rows: Piece[][], end: 0 | -1, site: MergeSite): Piece[] {
   const shared: Piece[] = [];
   const take = (row: Piece[]): unknown => (end === 0 ? row.shift() : row.pop());

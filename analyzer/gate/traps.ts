@@ -48,7 +48,7 @@ function noteChanges(step: Step, before: State, after: State): boolean {
   return grown.length > 0;
 }
 
-/** Gives whether the script must be evaluated again. */
+/** Evaluates a trap's code. Returns whether it has changed something, so that the script must be evaluated again. */
 export function evaluateTrap(shell: Shell, { code, isAtExit, state }: Trap): boolean {
   const step = new Step({ ...shell, tested: true }, atAnyTime(shell, state));
   // The status is tested, so this only shows whether the trap turns the option off.

@@ -56,7 +56,7 @@ export function inspectWords(step: Step, words: readonly ShellWord[]): void {
 const asWritten = ({ parts }: ShellWord): string =>
   parts.map((part) => (part.kind === "literal" || part.kind === "pattern" ? part.text : "*")).join("");
 
-/** Takes the assignment's values as inspected already. */
+/** Records an assignment. The caller must already have inspected its values for substitutions. */
 export function assign(step: Step, { name, values, index, array, append }: ShellAssignment, isCertain: boolean): void {
   if (index) inspectArithmetic(step, index);
   if (array || index) step.gate.arrays.add(name);

@@ -76,7 +76,7 @@ export function isPathChanged(current: Case): boolean {
   return searchFolders(current) !== undefined || isPathChangedByFile(current);
 }
 
-/** The same, leaving aside the folders of `path` entries. */
+/** Whether the file has changed the PATH by other means than `path` entries. */
 export function isPathChangedByFile(current: Case): boolean {
   const own = ownVariable(current, "PATH");
   if (own === undefined || own === false) return own === false || mayComeFromEnvFile(current, "PATH");

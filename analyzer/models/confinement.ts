@@ -64,7 +64,7 @@ function effectsOf(
     program: startProgram,
     script: () => ((runsScript = true), context.unknown("program", "a script")),
     stream: () => undefined,
-    vouch() {},
+    verifyOnSuccess() {},
     hasReadFiles: false,
   };
   const start = directory && placeText(directory);

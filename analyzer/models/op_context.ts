@@ -51,7 +51,7 @@ import { runProgram, runScript } from "./program_runs.ts";
 import { contact, request } from "./requests.ts";
 
 /** The op call that a context belongs to. */
-interface Served {
+interface ModelledCall {
   readonly op: Op;
   readonly values: readonly Abstract[];
 }
@@ -59,15 +59,15 @@ interface Served {
 /** The `ModelContext` through which an op's model sees one case. */
 export class OpContext implements ModelContext {
   private readonly current: Case;
-  private readonly served: Served | undefined;
+  private readonly modelled: ModelledCall | undefined;
 
-  constructor(current: Case, served?: Served) {
+  constructor(current: Case, modelled?: ModelledCall) {
     this.current = current;
-    this.served = served;
+    this.modelled = modelled;
   }
 
   private unknowns() {
-    const inArguments = unknownsIn(this.current, ...(this.served?.values ?? []));
+    const inArguments = unknownsIn(this.current, ...(this.modelled?.values ?? []));
     return inArguments.length > 0 || !this.current.analysis.preset.tracksUnknowns
       ? inArguments
       : [{ kind: "host", name: this.current.site.op } as const];
@@ -118,7 +118,7 @@ export class OpContext implements ModelContext {
     limit(this.current, text, alphabet, nonEmpty);
   }
   derive(from: readonly Abstract[], how?: Derivation): Pattern {
-    return derive(this.current, from, how, this.served?.op.decodes);
+    return derive(this.current, from, how, this.modelled?.op.decodes);
   }
   merge(texts: readonly Text[]): Text {
     return mergeTexts(texts, { id: this.current.holeId(), span: this.current.site.span });
@@ -212,7 +212,7 @@ export class OpContext implements ModelContext {
     // On an unknown host a variable may be unset. Its hole covers that as empty text, which only a predicate tells apart.
     const mayBeUnset =
       !this.current.analysis.host.isDescribed &&
-      this.served?.op.result === "bool" &&
+      this.modelled?.op.result === "bool" &&
       loneHole(value ?? "") !== undefined;
     return mayBeUnset && this.current.either() ? undefined : value;
   }

@@ -118,8 +118,8 @@ function follow(current: Case, line: Text, started: Started, options: RunOptions
   resume(current, ending);
   if (tolerant) return resultOf(current, line, code === 0, options, ending.output);
   // A script file that ends with status 0 after a refusal has still not done its work.
-  const isSpoilt = code === 0 && runsFile && !differs && obstacles.length > 0 && current.either();
-  if (code === 0 && !isSpoilt) {
+  const endsAfterRefusal = code === 0 && runsFile && !differs && obstacles.length > 0 && current.either();
+  if (code === 0 && !endsAfterRefusal) {
     for (const { obstacle, definite } of differs || runsFile ? [] : failures)
       if (definite && obstacle?.need.kind === "bin") current.emit({ kind: "absent", program: obstacle.need.name });
     return resultOf(current, line, true, options, ending.output);

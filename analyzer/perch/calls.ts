@@ -115,7 +115,7 @@ export function evaluateBody(command: Command, state: State, context: Context, a
   );
 }
 
-/** `on_signal` may run after any part of them. */
+/** Evaluates a command's statements, and its `on_signal` handler, which may run after any of them. */
 function evaluateStatements(command: Command, start: State, context: Context, always: boolean): Completion {
   const { analysis } = context;
   const handler = analysis.preset.anyStepMayFail ? command.onSignal : undefined;

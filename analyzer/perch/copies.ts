@@ -38,7 +38,7 @@ function clockAfter(
   return abstractValue(isExact ? Math.max(...times.map(Number)) : lostText({ id: "clock", span: block.span }));
 }
 
-/** The branches do not race, so each is evaluated on the files that the ones before it leave. */
+/** The branches are assumed not to race, so each is evaluated on the files that the ones before it leave. */
 function evaluateBranches(block: Parallel, start: State, context: Context, always: boolean): Completion {
   const { analysis } = context;
   const inner = within(context, { catching: true });

@@ -92,7 +92,7 @@ function recorded(completion: Completion, command: Command, key: string, context
 function evaluateDependency(call: CommandCall, state: State, outer: Context): Completion {
   const { command, span } = call;
   const context = outer.headers.length > 0 ? within(outer, { headers: [] }) : outer;
-  /** Gives the key of the run that is due, if one is. */
+  /** Binds the arguments. Returns their key, or nothing if the dependency has already run with them. */
   const prepare = (current: Case): string | undefined => {
     const words = argvOfWords(current, call.args);
     current.startOver(atOrigin(current.state, context));

@@ -48,7 +48,7 @@ export function blockSetting<T>(current: Case, word: Word, read: (text: string) 
   return undefined;
 }
 
-/** What all cases agree on. */
+/** The value that `pick` gives in every case, or nothing if the cases differ. */
 export function sameSetting<T, U>({ feasible }: CaseSplit<T>, pick: (value: T) => U): U | undefined {
   const values = new Set(feasible.map(({ value }) => pick(value)));
   return values.size === 1 ? [...values][0] : undefined;

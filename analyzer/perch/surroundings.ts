@@ -73,7 +73,7 @@ export function locationsAround(callee: Callee, { program }: Analysis): Location
   return [...(envFiles ? [TOP_LEVEL_ENV] : []), ...(paths ? [SEARCH_FOLDERS] : []), ...(moves ? [PROJECT] : [])];
 }
 
-/** Gives whether it has moved. */
+/** Moves to the directory of the command's sub-project, unless already there. Returns whether it has moved. */
 function enterProject(current: Case, { span, test }: Command): boolean {
   const { analysis } = current;
   const { project } = fileScope(analysis.program, span.file);

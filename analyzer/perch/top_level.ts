@@ -26,7 +26,10 @@ export function atTopLevel<T>(current: Case, file: SourceFile, fill: () => T): T
 }
 
 /** The variable that a `?=` yields to, if the file may see one. */
-function rivalOf(current: Case, name: string): { readonly value: Text; readonly isSure: boolean } | undefined {
+function overridingVariable(
+  current: Case,
+  name: string,
+): { readonly value: Text; readonly isSure: boolean } | undefined {
   const { host, asked } = current.analysis;
   const effect = readsEnv(name);
   const mayRead = objectionsTo(current, [effect]).length === 0;
@@ -48,15 +51,15 @@ export function overrideOf(
   const { program, locations, fileNumbers } = current.analysis;
   const given = program.given?.get(name.text);
   if (given !== undefined || !isDefault) return given;
-  const rival = atTopLevel(current, span.file, () => rivalOf(current, name.text));
-  if (!rival || rival.isSure) return rival?.value;
+  const override = atTopLevel(current, span.file, () => overridingVariable(current, name.text));
+  if (!override || override.isSure) return override?.value;
   const location = locations.assumption(`${name.text} is set for ${fileNumbers.get(span.file)}`);
   const assumed = current.read(location);
   if (assumed === undefined && own && current.isCrowded)
-    return mergeValues([rival.value, own()], { id: current.holeId(), span });
+    return mergeValues([override.value, own()], { id: current.holeId(), span });
   const isSet = assumed ?? current.either([{ kind: "env", name: name.text }]);
   if (assumed === undefined) current.assume(location, isSet);
-  return isSet ? rival.value : undefined;
+  return isSet ? override.value : undefined;
 }
 
 /** Where a computed value is kept once it has been worked out. */

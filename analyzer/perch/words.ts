@@ -57,7 +57,7 @@ export function globalValue(current: Case, global: Global): Abstract {
   return value;
 }
 
-/** Only what the top level binds. */
+/** Looks a name up among the top-level bindings alone. */
 export const topLevelName: NameScope = (current, name, span) => {
   const global = globalsAt(current.analysis.program, span).get(name);
   return global && globalValue(current, global);

@@ -130,13 +130,13 @@ function compareFindings(earlier: readonly EarlierFinding[], report: ScanReport)
     return voucher !== undefined;
   };
   const hide = createSecretHider(report);
-  const vouched = new Set<string>();
+  const accepted = new Set<string>();
   const isNew = (place: Occurrence): boolean => {
     const fingerprint = fingerprintOf(place);
     const inStatement = `${fingerprint} ${spanKey(place.statement)}`;
-    if (vouched.has(inStatement) || take(placeKey(place.severity, fingerprint, hide(commandAt(place))))) return false;
-    if (take(fingerprint)) vouched.add(inStatement);
-    return !vouched.has(inStatement);
+    if (accepted.has(inStatement) || take(placeKey(place.severity, fingerprint, hide(commandAt(place))))) return false;
+    if (take(fingerprint)) accepted.add(inStatement);
+    return !accepted.has(inStatement);
   };
   const newPlaces = new Set(report.findings.flatMap(({ places }) => places).filter(isNew));
   const newFindings = new Set(report.findings.filter(({ places }) => places.some((place) => newPlaces.has(place))));

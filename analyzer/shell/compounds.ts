@@ -49,7 +49,7 @@ function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: Sta
     : result;
 }
 
-/** The arm of this index has matched. */
+/** Evaluates the `case` arm that has matched, and those that it falls through to. */
 function evaluateArms(shell: Shell, arms: Of<"case">["arms"], index: number, state: State): Result {
   const arm = arms[index];
   const result = evaluateList(shell, arm?.body ?? [], state);

@@ -42,7 +42,7 @@ const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
  * The name of a hole that follows a call's arguments if one of them may have split, so that their number is uncertain.
  */
 const FURTHER_WORDS = "further words";
-/** The name of the mark on that argument, and on those after it. */
+/** The name of the mark on an argument that may split, and on the later ones, whose positions are then uncertain. */
 const DISPLACED = "an argument that may split";
 
 function globHole({ current }: Command, source: string): Hole {

@@ -35,7 +35,7 @@ function fact(command: Command, name: string, traits: HoleTraits, isFixed = comm
   return textOf(withAssumptions(command.current, text));
 }
 
-/** Another shell may run as another user. */
+/** The id of the user that runs the shell. Only the outermost shell is sure to run as the one who started the file. */
 export function userId(command: Command): Text {
   if (command.analysis.host.isDescribed && command.shell.isOutermost) return describedUserId(command);
   return fact(command, "user id", { alphabet: "number" }, command.shell.isOutermost);

@@ -136,7 +136,7 @@ function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: Stat
   return loop.result;
 }
 
-/** Any of the items may come any number of times. */
+/** Evaluates a `for` loop to a fixed point, as if any of its items could come any number of times. */
 function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[], state: State): Result {
   const { shell } = loop;
   const all = [

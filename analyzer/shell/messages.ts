@@ -40,7 +40,7 @@ const onlyJoinsOutputs = ({ redirections }: ShellCommand): boolean =>
     ({ operator, target }) => operator === "<<" || /^(?:[12]|\/dev\/(?:null|stderr))$/.test(known(target.text) ?? ""),
   );
 
-/** As in `if $is_colourful`. */
+/** Whether the command is a lone variable that holds `true` or `false`, as in `if $is_colourful`. */
 const isFlag = ({ words }: ShellSimple): boolean =>
   words.length === 1 && words[0]?.parts.every((part) => part.kind === "variable" && isName(part.name)) === true;
 

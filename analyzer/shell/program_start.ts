@@ -26,7 +26,7 @@ export class ProgramStart implements Follower {
   /** The shell command that starts it, unless perch does. */
   readonly command: Command | undefined;
   readonly use: Use;
-  readonly vouched: Text[] = [];
+  readonly verifiedOnSuccess: Text[] = [];
   hasReadFiles = false;
   /** How the script ended whose status is the program's. */
   scriptStatus: "ok" | "failed" | undefined;
@@ -71,13 +71,13 @@ export class ProgramStart implements Follower {
     return pendingInput(command, descriptor) ?? ((data) => write(command, data, descriptor));
   }
 
-  vouch(content: Text): void {
-    this.vouched.push(content);
+  verifyOnSuccess(content: Text): void {
+    this.verifiedOnSuccess.push(content);
   }
 
   /** The program has succeeded, so what it has checked is intact. */
   succeed(): void {
-    for (const content of this.vouched) verify(this.current, originsOf(content));
+    for (const content of this.verifiedOnSuccess) verify(this.current, originsOf(content));
   }
 }
 

@@ -103,7 +103,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
     !start.hasReadFiles &&
     input === undefined &&
     isMissedOnFailure(command, name, args, output);
-  if (start.scriptStatus === "failed" || ((isMissed || start.vouched.length > 0) && current.either())) {
+  if (start.scriptStatus === "failed" || ((isMissed || start.verifiedOnSuccess.length > 0) && current.either())) {
     write(
       command,
       isMissed ? new Pattern([], [{ source: "program", name: AFTER_FAILURE + name, span: current.site.span }]) : output,
@@ -113,5 +113,5 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   start.succeed();
   write(command, output);
   const isPlainPath = isAmong(name, PATH_TOOLS) && args.length === 1 && !mayBeOption(args[0] ?? "");
-  return isMissed || start.vouched.length > 0 || isPlainPath ? endsWith(0) : EITHER;
+  return isMissed || start.verifiedOnSuccess.length > 0 || isPlainPath ? endsWith(0) : EITHER;
 }

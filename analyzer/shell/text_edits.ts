@@ -20,7 +20,7 @@ import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
 import type { ShellPattern } from "./comparisons.ts";
 import { canMatch, escapeGlob, type Glob, literalOf, matchingLengths, mayGoOn, parseGlob } from "./globs.ts";
 
-/** Unknown text made from this. Cutting a word gives a word. */
+/** Unknown text that an edit makes from these texts. If they hold no blank or shell syntax, nor does the result. */
 export function edited(current: Case, text: Text, ...added: readonly Text[]): Text {
   const isWord = (piece: Piece): boolean =>
     typeof piece === "string" ? /^[\w+=,@%./:-]*$/.test(piece) : piece.alphabet !== "any";

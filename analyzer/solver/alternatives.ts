@@ -10,7 +10,7 @@ export interface Room {
   readonly count: number;
   /** Texts of different shapes stay apart, even if that makes more. */
   readonly keepsShapes: boolean;
-  /** What tests have taken apart stays so. */
+  /** Alternatives that earlier tests have told apart are not merged. */
   readonly keepsRefinements: boolean;
 }
 

@@ -61,7 +61,7 @@ interface Pick {
   readonly arms?: Arms;
   /** It is a literal that a comparison put in the place of a hole. */
   readonly isCompared?: boolean;
-  /** It says more than the location does. */
+  /** The chosen value is narrower than what the location holds. */
   readonly refines: boolean;
 }
 
@@ -395,7 +395,7 @@ export class Case {
     return result;
   }
 
-  /** Takes over the object. */
+  /** Records a fact of this statement. It adds the place to the given object, so pass a fresh one. */
   emit(fact: FactBody): void {
     this.dependencies += 1;
     const { span, op, silent, script } = this.site;

@@ -14,7 +14,7 @@ export const ALTERNATIVES_PER_STEP = 40;
 
 // Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
 
-/** Times the budget, and further steps beyond that. */
+/** The analysis gives up after this many times its budget, plus `HAVOC_STEPS`. */
 export const HAVOC_FACTOR = 2;
 export const HAVOC_STEPS = 48_000;
 /** Commands that the gate evaluates, beyond one for each character of the script. */

@@ -35,7 +35,7 @@ function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {
   return text !== undefined;
 }
 
-function vouch(current: Case, digest: Text, expected: Text): void {
+function verifyByDigest(current: Case, digest: Text, expected: Text): void {
   if (known(expected) === "") return;
   const hashed = holesOf(digest).flatMap((hole) => hole.digestOf ?? []);
   // A hash that is compared with the same download, or with its own hash, proves nothing.
@@ -59,8 +59,8 @@ export function equals(current: Case, left: Text, right: Text): boolean {
   const canRefine = hole && text !== undefined && !hole.digestOf;
   const isEqual = canRefine ? isAmong(current, hole, [text]) : current.either(unknownsIn(current, left, right));
   if (isEqual) {
-    vouch(current, left, right);
-    vouch(current, right, left);
+    verifyByDigest(current, left, right);
+    verifyByDigest(current, right, left);
   }
   return isEqual;
 }

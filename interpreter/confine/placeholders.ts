@@ -31,7 +31,7 @@ function create(path: string, isFile: boolean): Placeholder {
   };
 }
 
-/** Gives nothing where the file system refuses. */
+/** Returns `undefined` where the file system raises an error. */
 function attempt<T>(change: () => T): T | undefined {
   try {
     return change();

@@ -27,7 +27,7 @@ export function inInvocation(scope: Scope): Invoked {
   return { ...scope, invocation };
 }
 
-/** Restrictions and deadlines still hold there. */
+/** The scope that a dependency starts in: the state at the invocation's start, under the present restrictions. */
 function atOrigin(scope: Invoked): Invoked {
   const { invocation } = scope;
   return { ...fork({ ...scope, state: invocation.origin }), headers: new Map(), invocation };

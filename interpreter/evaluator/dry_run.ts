@@ -17,7 +17,7 @@ import {
   type Statement,
   type Value,
 } from "../../language/mod.ts";
-import { breathe } from "../interrupts.ts";
+import { yieldIfDue } from "../interrupts.ts";
 import { bind, keepBinding, type Scope, type Undo, undoAll } from "../scope.ts";
 import { bindTemplate, bindWords } from "./arguments.ts";
 import { asInvocation } from "./calls.ts";
@@ -44,7 +44,7 @@ function tolerantly<T>(action: () => T): T | undefined {
 
 async function showBlock(block: Block, scope: Scope, active: Active): Promise<void> {
   for (const statement of block) {
-    await breathe(scope.run);
+    await yieldIfDue(scope.run);
     if (scope.signal.aborted) throw scope.signal.reason;
     await showValues([statement], scope);
     await showStatement(statement, scope, active);

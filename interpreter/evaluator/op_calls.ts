@@ -15,7 +15,7 @@ import {
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
 import type { Implementation } from "../handler.ts";
-import { breathe } from "../interrupts.ts";
+import { yieldIfDue } from "../interrupts.ts";
 import { HANDLERS } from "../ops/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
@@ -104,7 +104,7 @@ async function performEach(
   scope: Scope,
 ): Promise<Value> {
   for (const path of paths) {
-    await breathe(scope.run);
+    await yieldIfDue(scope.run);
     scope.signal.throwIfAborted();
     await performOnce(call, [path, ...rest], scope);
   }

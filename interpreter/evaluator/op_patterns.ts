@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { isPattern, type OpCall, ops, PerchError, quoteValue, spanText, toText } from "../../language/mod.ts";
 import { permits } from "../gate/mod.ts";
-import { breathe } from "../interrupts.ts";
+import { yieldIfDue } from "../interrupts.ts";
 import { statOf } from "../ops/disk/mod.ts";
 import { realPath } from "../real_path.ts";
 import type { Scope, Soon } from "../scope.ts";
@@ -57,7 +57,7 @@ export async function runOnMatches(
   }
   if (op !== ops.rm && sources.length > 1) refuseOverwrites(call, sources, target[0] ?? "", scope);
   for (const source of sources) {
-    await breathe(scope.run);
+    await yieldIfDue(scope.run);
     scope.signal.throwIfAborted();
     await perform([source, ...target]);
   }

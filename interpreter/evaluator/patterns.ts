@@ -13,7 +13,7 @@ import {
 } from "../../language/mod.ts";
 import { errorCode } from "../errors.ts";
 import { permit } from "../gate/mod.ts";
-import { breathe } from "../interrupts.ts";
+import { yieldIfDue } from "../interrupts.ts";
 import { statOf } from "../ops/disk/mod.ts";
 import { nameRegex } from "../ops/glob_name.ts";
 import { realPath } from "../real_path.ts";
@@ -124,7 +124,7 @@ export async function expandWord(word: Word, scope: Scope): Promise<string[]> {
   const steps = search(word, scope);
   for (let step = steps.next(); ; step = steps.next()) {
     if (step.done) return step.value;
-    await breathe(scope.run);
+    await yieldIfDue(scope.run);
     scope.signal.throwIfAborted();
   }
 }

@@ -14,7 +14,7 @@ import {
   type Value,
 } from "../../language/mod.ts";
 import { Exit, located } from "../errors.ts";
-import { breathe } from "../interrupts.ts";
+import { yieldIfDue } from "../interrupts.ts";
 import { createCapture } from "../output.ts";
 import { andThen, bind, type Flow, type Scope, type Soon } from "../scope.ts";
 import { runBlockStatement } from "./blocks.ts";
@@ -168,7 +168,7 @@ async function runAfter(pause: Promise<void>, statement: Statement, scope: Scope
 }
 
 export function runStatement(statement: Statement, scope: Scope): Soon<Flow> {
-  const pause = breathe(scope.run);
+  const pause = yieldIfDue(scope.run);
   return pause ? runAfter(pause, statement, scope) : attempt(statement, scope, checked);
 }
 

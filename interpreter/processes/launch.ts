@@ -54,7 +54,7 @@ function startHere(launch: Launch, stdio: Stdio[], options: SpawnOptions): Child
   return { pid: child.pid, ended: endingOf(child), stdin: child.stdin, stdout: child.stdout, stderr: child.stderr };
 }
 
-/** Threads share descriptors, but no streams. */
+/** The streams as file descriptors, because a stream object cannot be passed to another thread. */
 function descriptorsOf(stdio: readonly Stdio[]): (number | "ignore")[] {
   return stdio.map((each) => {
     if (each === "ignore" || typeof each === "number") return each;

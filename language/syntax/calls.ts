@@ -70,7 +70,7 @@ function hasOption(phrase: Phrase): boolean {
   return phrase.some(({ lead }) => lead.startsWith("-") || lead.startsWith("+"));
 }
 
-/** At a prompt, the op's value is shown. */
+/** Whether a name that is both an op and a program means the program here. A prompt shows values, so it prefers the op. */
 function meansProgram(op: Op, phrase: Phrase, { showsValues }: Scope): boolean {
   return (
     ALSO_PROGRAMS.has(phrase[0].bare ?? "") && (!showsValues || hasOption(phrase) || !takes(op, phrase.length - 1))

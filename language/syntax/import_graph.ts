@@ -19,7 +19,7 @@ export interface ImportGraph {
 
 const flatImports = ({ links }: Unit): Unit[] => links.flatMap(({ alias, target }) => (!alias && target) || []);
 
-/** A file belongs to the nearest namespace that holds it. */
+/** For each file, the file that starts its namespace. Of several namespaces, the nearest one counts. */
 function headsOf(root: Unit): Map<Unit, Unit> {
   const heads = new Map<Unit, Unit>();
   const queue = [root];

@@ -44,7 +44,7 @@ export function piecesOf({ pieces, bare, lead, start, parts }: Token): readonly 
   return [{ bare: lead, start }, ...(afterIt === "" ? [] : [afterIt]), ...parts.slice(1)];
 }
 
-/** The grammar reads a `$` apart from the name after it. */
+/** Joins neighbouring bare pieces, because the grammar gives a `$` and the name after it as two. */
 function withBareJoined(pieces: readonly Piece[]): Piece[] {
   const joined: Piece[] = [];
   for (const piece of pieces) {

@@ -39,7 +39,7 @@ function callsOfOp(program: Program, name: string): OpCall[] {
 }
 
 /** The programs that, if they were declared, would run in place of the op of their name on some line. */
-function usurpers(
+function programsHidingOps(
   entries: readonly ManifestEntry[],
   source: string,
   program: Program,
@@ -73,7 +73,7 @@ export function fixManifest(source: string, reload: Reload, { only, readScript }
     only === undefined || lineKey(relocate({ span, text: "" }, probed, program).span) === lineKey(only);
   const needs = findNeeds(analyze(probed, CHECK), { isFirstManifest, keepsRefusals: hasBlock && !only, isAskedFor });
   const wanted = leastOf([...kept, ...needs.entries]);
-  const dropped = usurpers(wanted, source, program, reload);
+  const dropped = programsHidingOps(wanted, source, program, reload);
   const added = wanted.filter((entry) => !dropped.includes(entry)).map(entryText);
   const needsNothing = wanted.length === 0 && needs.left.length === 0;
   const isNewBlock =

@@ -148,7 +148,7 @@ function stepOf({ script }: ScriptEvidence, node: ShellCommand, name: string): s
   return step?.[1] ?? step?.[2];
 }
 
-/** A limit on the rounds whose counter stays at its start. */
+/** Finds a `while` loop that is limited by a counter which it never changes. */
 function* idleCounters(evidence: ScriptEvidence, loop: Of<"while">): Generator<Problem> {
   const mayBeSetElsewhere = evidence.reached.some((node) => isAmong(nameOf(node), "eval . source"));
   for (const test of mayBeSetElsewhere ? [] : withInner(loop).filter(isTest)) {

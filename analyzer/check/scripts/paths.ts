@@ -89,7 +89,7 @@ function* misusedTemporaries(evidence: ScriptEvidence): Generator<Problem> {
   }
 }
 
-/** A round that goes down into a directory and stays there. */
+/** Finds a loop that changes into a directory and never comes back, so that its next round starts there. */
 function* enteredAgain(evidence: ScriptEvidence, loop: ShellCommand & { kind: "for" | "while" }): Generator<Problem> {
   const [move, another] = evidence.withCallees([loop]).filter((node) => isAmong(nameOf(node), "cd pushd popd break"));
   const [path] = move && !another && commandsOf(loop.body).includes(move) ? operandsOf(move) : [];

@@ -217,8 +217,8 @@ export class Call {
   }
 
   /** Records that this content is verified if the program succeeds. */
-  vouch(content: Text): void {
-    this.site.follower.vouch(content);
+  verifyOnSuccess(content: Text): void {
+    this.site.follower.verifyOnSuccess(content);
   }
 
   /** Creates a directory, or leaves the one that is there. */

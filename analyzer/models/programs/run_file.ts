@@ -23,7 +23,7 @@ function codeIn(call: Call, path: Text): Code {
   return script ?? { code: call.context.choose(call.peek(path)) };
 }
 
-/** A file's untouched content, as from `cat`, is that file. */
+/** If the code is the unchanged content of a project's script, as from `cat`, gives that script. */
 function withProjectScript(call: Call, content: Code): Code {
   const [origin, another] = loneHole(content.code)?.origins ?? [];
   if (origin?.source !== "file" || another || origin.steps || origin.name.includes("*")) return content;

@@ -25,7 +25,7 @@ export interface Follower {
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
   /** Records content that is known to be verified if the program succeeds. */
-  vouch(content: Text): void;
+  verifyOnSuccess(content: Text): void;
   /** Its output may rest on what the run believes a file to hold. */
   hasReadFiles: boolean;
 }

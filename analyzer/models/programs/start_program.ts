@@ -31,7 +31,7 @@ function nameOf(program: Text): string {
   return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
 }
 
-/** Whether what the program starts gets its output, and gives it its status. */
+/** Whether the program passes on the output and the status of the program that it starts. */
 export function passesOn(name: string): boolean {
   return isAmong(name, "sh bash dash ash zsh ksh sudo doas env nice time timeout");
 }

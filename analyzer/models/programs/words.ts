@@ -28,7 +28,7 @@ export function literal(text: Text | undefined): string {
   return text === undefined ? "" : (known(text) ?? "");
 }
 
-/** What follows the first separator, and what precedes it. */
+/** The text before the first separator, and the text after it if there is one. */
 export function cut(text: Text, separator: string): readonly [Text, Text | undefined] {
   const [before = "", ...rest] = splitText(text, separator);
   return [before, rest.length === 0 ? undefined : joinTexts(rest, separator)];

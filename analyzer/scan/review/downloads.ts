@@ -31,9 +31,9 @@ export interface Download {
   readonly fact: Fact;
   /** The files and directories that it goes into, first the one that it is saved as. */
   readonly stores: readonly Step<Store>[];
-  /** Those on the PATH. */
+  /** Those of `stores` that lie on the PATH. */
   readonly installs: readonly Step<Store>[];
-  /** The most that is done with it, from `read` up to `run`. */
+  /** The riskiest thing that is done with it. They are listed from the most risky to the least. */
   readonly use: "run" | "installed" | "saved" | "read";
   /** Its hash or signature is checked on some path. */
   readonly checked: boolean;
@@ -73,7 +73,7 @@ function holesThatFill(content: Text): Hole[] {
   return isOwn ? [] : holesOf(content);
 }
 
-/** Those that no failure has led astray, unless there are no others. */
+/** Leaves out those that arise only after a failed command, unless there are no others. */
 export function meantOnes<T extends { readonly fact: Fact }>(all: readonly T[]): readonly T[] {
   return all.some(({ fact }) => !fact.isAccident) ? all.filter(({ fact }) => !fact.isAccident) : all;
 }

@@ -60,7 +60,7 @@ export function overridesOf({ directory, origins }: Hole): string[] {
   return origins.map(({ source, name }) => (source === "env" ? name : ARGUMENT));
 }
 
-/** Stands among the names of variables for any argument. */
+/** In a list of the variables that can override a value, this stands for any argument of the script. */
 export const ARGUMENT = "an argument";
 
 export function overridesIn(text: Text): Set<string> {

@@ -42,7 +42,7 @@ import {
 } from "./syntax.ts";
 
 const PRINTS_DATA = "mysqldump pg_dump pg_dumpall ls find du df date uptime free ps wc md5sum sha256sum";
-/** Files that many hands have added to. */
+/** Files that other programs add lines to, so that replacing one loses their lines. */
 const SHARED_FILE =
   /\/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|ssh\/(?:authorized_keys|known_hosts))$|^\/etc\/(?:passwd|shadow|group|fstab|sudoers|profile|crontab)$/;
 const DATA_FILE = /\.(?:sql|csv|tsv|json|xml|txt|html|md|dump|gz)$/;
@@ -87,7 +87,7 @@ function sameByValue({ opened, shell }: Command, node: ShellSimple, fields: read
   return both && emptiedEarly(`\`${show(both.path)}\``);
 }
 
-/** Without those that every round computes from the same values. */
+/** The variables that a loop's body sets, except those that every round computes from the same values. */
 function namesChangedBy(inside: readonly ShellCommand[]): Set<string> {
   const all = new Set(inside.flatMap(namesSetBy));
   const isFixed = (node: ShellCommand): boolean =>

@@ -43,7 +43,7 @@ export interface PathMisuse {
 export class ScriptObservations {
   readonly dialects = new Map<Code, Dialect>();
   readonly reads = new Map<ShellVariable, VariableRead>();
-  /** Before a `!` applies. */
+  /** Whether each pipeline has been seen to succeed and to fail, before a `!` negates its status. */
   readonly endings = new Map<ShellPipeline, { succeeds: boolean; fails: boolean }>();
   /** Whether a command's name may be that of a function when it runs. */
   readonly callsFunction = new Map<ShellCommand, boolean>();

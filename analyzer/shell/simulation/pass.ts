@@ -31,7 +31,7 @@ export class Pass {
   readonly claimed = new Set<object>();
   readonly failures: Failure[] = [];
   readonly suspects: Failure[] = [];
-  /** The variables that have been set for a suspect. */
+  /** The variables in which the script has noted one of the `suspects`, as in `missing="$missing curl"`. */
   readonly blamedVariables = new Set<string>();
   readonly unknowns: Unknown[] = [];
   /** The obstacles that are taken to be removed. In the first pass there are none. */

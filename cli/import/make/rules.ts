@@ -41,7 +41,7 @@ const BUILT_IN = [
   builtIn("%.o", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) -c -o $@ $<"),
   ...["cc", "cpp"].map((suffix) => builtIn("%.o", `%.${suffix}`, "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c -o $@ $<")),
 ];
-/** These apply only to a target that has a rule without a recipe. */
+/** make's built-in rules for linking. They apply only to a target that has a rule without a recipe. */
 const LINKING = [
   builtIn("%", "%.o", "$(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@"),
   builtIn("%", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@"),

@@ -20,7 +20,7 @@ export async function* zipOf<Item>(
   const written: Listing["entries"] = [];
   const unadded = items.toReversed();
 
-  /** Gives whether there is more to add later. */
+  /** Hands yazl the next few entries. Returns whether any are left. */
   function addSome(): boolean {
     const waiting = zip.entries.findIndex(({ state }) => state !== WRITTEN);
     written.push(...zip.entries.splice(0, waiting < 0 ? zip.entries.length : waiting));

@@ -103,7 +103,7 @@ export function withPath(error: unknown, path: string): unknown {
     : error;
 }
 
-/** The user never named the draft, so an error must not. */
+/** Makes an error name the target, in place of the temporary file that the user has never heard of. */
 function blameTarget(error: unknown, draft: Draft, path: string): unknown {
   if (!(error instanceof Error) || !("path" in error) || error.path !== draft.path) return withPath(error, path);
   return Object.assign(error, { path, dest: undefined, message: error.message.replace(draft.path, path) });

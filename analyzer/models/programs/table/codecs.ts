@@ -84,7 +84,7 @@ function openssl(call: Call, line: CommandLine): Text | void {
   const output = line.value("-out") ?? "-";
   if (isAmong(verb, "dgst md5 sha1 sha256 sha384 sha512")) {
     const data = call.readAll(files);
-    if (line.has("-signature")) call.vouch(data);
+    if (line.has("-signature")) call.verifyOnSuccess(data);
     const isWeak = line.has("-md5 -sha1") || isAmong(verb, "md5 sha1");
     return call.write(output, digest(call, data, !isWeak || line.has("-sha256 -sha384 -sha512")));
   }

@@ -47,5 +47,5 @@ export function someName(call: Call): Text {
 }
 
 export function vouchForFile(call: Call, path: Text): void {
-  for (const content of call.peek(path)) call.vouch(content);
+  for (const content of call.peek(path)) call.verifyOnSuccess(content);
 }

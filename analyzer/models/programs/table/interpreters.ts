@@ -104,7 +104,7 @@ function java(call: Call): void {
   loadsOperand(/\.java$/)(call);
 }
 
-/** The program runs an operand whose name matches. */
+/** The model of a program that loads as code each operand whose name matches. */
 export function loadsOperand(names: RegExp): (call: Call) => void {
   return (call) => {
     reachesAnything(call);

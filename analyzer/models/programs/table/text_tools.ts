@@ -73,7 +73,7 @@ function grep(call: Call, line: CommandLine): Text {
   const files = line.operands.slice(patterns.length > 0 ? 0 : 1);
   const searchesTree = line.has("--recursive -R") || (!call.name.endsWith("grep") && call.input === undefined);
   const data = call.readAll(files.length === 0 && searchesTree ? ["."] : files);
-  if (!line.has("--invert-match")) vouchForDigests(call, data, pattern);
+  if (!line.has("--invert-match")) verifyComparedDigests(call, data, pattern);
   if (line.has("--quiet --count -l --files-without-match")) return call.output();
   const isEnvironment = holesOf(data).some(({ origins }) =>
     origins.some(({ source, name }) => source === "env" && name === "*"),
@@ -84,9 +84,10 @@ function grep(call: Call, line: CommandLine): Text {
 }
 
 /** A checksum that is compared with something verifies what it was computed from. */
-function vouchForDigests(call: Call, text: Text, expected: Text): void {
+function verifyComparedDigests(call: Call, text: Text, expected: Text): void {
   if (known(expected) === "") return;
-  for (const hole of holesOf(text)) if (hole.digestOf) call.vouch(concat({ ...hole, origins: hole.digestOf }));
+  for (const hole of holesOf(text))
+    if (hole.digestOf) call.verifyOnSuccess(concat({ ...hole, origins: hole.digestOf }));
 }
 
 function tr(call: Call, line: CommandLine): Text {
