@@ -292,19 +292,6 @@ test("a byte order mark that the editor holds shifts no position", async () => {
   }
 });
 
-test("closing a document clears its diagnostics, and the server ends on request", async () => {
-  const { uri, published } = await open("end");
-  assert.equal((await published).length, 1);
-  const cleared = nextDiagnostics(uri);
-  await connection.sendNotification("textDocument/didClose", { textDocument: { uri } });
-  assert.deepEqual(await cleared, []);
-  await connection.sendRequest("shutdown");
-  for (const method of ["textDocument/hover", "shutdown", "initialize"])
-    await assert.rejects(connection.sendRequest(method, { textDocument: { uri } }), { code: -32600 });
-  await connection.sendNotification("exit");
-  assert.deepEqual(await once(child, "exit"), [0, null]);
-});
-
 test("a dependency leads to its command, completes, and follows a rename", async () => {
   const source = (name, cursor = "") => `import "lib.perch" as lib
 default ${name}
@@ -328,4 +315,17 @@ end
   assert.deepEqual(edit.changes[uriOf("lib.perch")][0].range.start, { line: 1, character: 8 });
   for (const typed of ["needs ‸", 'needs gen "‸'])
     assert.ok((await labels(`command gen = print "x"\ncommand all\n    ${typed}\nend\n`)).includes("gen"), typed);
+});
+
+test("closing a document clears its diagnostics, and the server ends on request", async () => {
+  const { uri, published } = await open("end");
+  assert.equal((await published).length, 1);
+  const cleared = nextDiagnostics(uri);
+  await connection.sendNotification("textDocument/didClose", { textDocument: { uri } });
+  assert.deepEqual(await cleared, []);
+  await connection.sendRequest("shutdown");
+  for (const method of ["textDocument/hover", "shutdown", "initialize"])
+    await assert.rejects(connection.sendRequest(method, { textDocument: { uri } }), { code: -32600 });
+  await connection.sendNotification("exit");
+  assert.deepEqual(await once(child, "exit"), [0, null]);
 });
