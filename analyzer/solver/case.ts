@@ -38,7 +38,7 @@ import type { Analysis } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 import { load } from "./joins.ts";
-import { ALTERNATIVES_PER_STEP, FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
+import { FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
 
 /** Thrown to end a case that cannot go on. */
 export const CASE_ENDED = new Error("the case has ended");
@@ -177,7 +177,8 @@ export class Case {
   /** One of the values, or all of them merged if the statement has too many cases already. */
   oneOf(values: readonly Abstract[]): Abstract {
     if (values.length < 3 || this.breadth * values.length <= MAX_BREADTH) return this.choose(values);
-    this.analysis.steps += values.length / ALTERNATIVES_PER_STEP;
+    // A merge costs about as much as a whole case, and one statement may need many.
+    this.analysis.steps += 1;
     return mergeValues(values, { id: this.holeId(), span: this.site.span });
   }
 

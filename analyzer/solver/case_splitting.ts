@@ -10,7 +10,7 @@ import { addError, type Completion, goOn } from "./completion.ts";
 import type { Context } from "./context.ts";
 import { havoc } from "./havoc.ts";
 import { joinMaybe } from "./joins.ts";
-import { MAX_ALTERNATIVES, MAX_CASES, MAX_OWN_FAILURES } from "./limits.ts";
+import { MAX_ALTERNATIVES, MAX_CASES, MAX_OWN_FAILURES, READS_PER_STEP } from "./limits.ts";
 import { addUnknowns } from "./unknowns.ts";
 
 export interface FeasibleCase<T> {
@@ -85,6 +85,7 @@ export function splitCases<T>(
     if (!site.silent && (current.errors.length > 0 || current.unknowns.length > 0 || current.exited))
       collect(current, completion);
     count += 1;
+    analysis.steps += Math.floor(current.dependencies / READS_PER_STEP);
     script = current.widths.length === 0 ? undefined : advance(script, current.widths);
     if (script && count === MAX_CASES) {
       const havocked = havoc(site, input, context, "it can go too many ways");

@@ -11,6 +11,8 @@ export const STEPS_PER_SCRIPT_LINE = 10;
 export const STEPS_PER_ENTRY = 200;
 /** Joining this many alternatives counts as one case. */
 export const ALTERNATIVES_PER_STEP = 40;
+/** A case that reads many values counts once more for every so many. */
+export const READS_PER_STEP = 32;
 
 // Past these, the analysis gives up and records a gap. So it does where calls nest deeper than a real run allows.
 

@@ -138,8 +138,11 @@ function replay(completion: Completion, input: State, state: State, context: Con
   });
 }
 
+/** For a long chain of calls, any of which may be the one that fails. A failure for each would make every list as long. */
+const SOME_CALL = { op: "call", anyKind: true };
+
 function mayMeetLimit(
-  { callee, span }: Invocation,
+  call: Pick<Raised, "span" | "op" | "anyKind">,
   state: State,
   context: Context,
   completion: Completion,
@@ -148,8 +151,7 @@ function mayMeetLimit(
   const failure: Raised = {
     kind: "unclassified",
     message: `calls may nest past the limit of ${LIMITS.nestedCalls}`,
-    span,
-    op: callee.name,
+    ...call,
     definite: false,
     unknowns: [{ kind: "precision", name: "recursion" }],
     handled: reaches(context.handled, "unclassified"),
@@ -164,7 +166,7 @@ function applyAssumed(head: Frame, invocation: Invocation, state: State, context
   for (let frame: Frame | undefined = context.analysis.frame; frame && frame !== head; frame = frame.parent)
     frame.provisional = true;
   return mayMeetLimit(
-    invocation,
+    { span: invocation.span, op: invocation.callee.name },
     state,
     context,
     replay(head.assumed ?? goOn(undefined), head.input, state, context, invocation.span),
@@ -244,7 +246,7 @@ function applySummary(
       ? { ...completion }
       : replay(completion, callee.input, state, context, invocation.span);
   return frame.depth + callee.height + 1 >= LIMITS.nestedCalls
-    ? mayMeetLimit(invocation, state, context, result)
+    ? mayMeetLimit({ span: invocation.span, ...SOME_CALL }, state, context, result)
     : result;
 }
 
