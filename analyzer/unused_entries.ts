@@ -62,17 +62,32 @@ function reaches(effect: LocatedEffect, { hosts = [], read = [], write = [] }: R
   return roots.some((root) => contains(root, place) !== "no" || contains(place, root) === "yes");
 }
 
+/** Gives a function that says whether any effect may need a `host`, `read` or `write` entry. */
+function createUseFinder({ entries }: AnalysisResult, effects: readonly LocatedEffect[]) {
+  const fillings = new Map<WordRequirement, Restriction[]>();
+  for (const requirements of new Set(entries.map((each) => each.requirements)))
+    for (const [entry, filled] of requirements) {
+      if (!fillings.has(entry)) fillings.set(entry, []);
+      fillings.get(entry)?.push(filled);
+    }
+  const byKey = new Map(effects.map((effect) => [`${effect.kind} ${keyOf(effect)}`, effect]));
+  // Most roots are used as they are written, which spares comparing them with every effect.
+  const likelyUses = ({ read = [], write = [] }: Restriction): LocatedEffect[] =>
+    [...read.map((root) => `read ${showPlace(root)}`), ...write.map((root) => `write ${showPlace(root)}`)].flatMap(
+      (key) => byKey.get(key) ?? [],
+    );
+  const isReached = (filled: Restriction): boolean =>
+    [likelyUses(filled), effects].some((some) => some.some((effect) => reaches(effect, filled)));
+  return (entry: WordRequirement): boolean => fillings.get(entry)?.some(isReached) ?? true;
+}
+
 /** The entries of the manifest that no command can need. */
 export function unusedEntries(analysis: AnalysisResult): UnusedEntry[] {
   const manifest = allRequirements(analysis.program);
   const effects = manifest && effectsOf(analysis);
   if (!manifest || !effects) return [];
   const startsPrograms = effects.some(({ kind }) => kind === "spawn" || kind === "shell");
-  const fillings = [...new Set(analysis.entries.map(({ requirements }) => requirements))];
-  const isUsed = (entry: WordRequirement): boolean => {
-    const filled = fillings.flatMap((filling) => filling.get(entry) ?? []);
-    return filled.length === 0 || filled.some((restriction) => effects.some((effect) => reaches(effect, restriction)));
-  };
+  const isUsed = createUseFinder(analysis, effects);
   const isRead = (name: string): boolean =>
     effects.some((effect) => "name" in effect && listsName([name], effect.name, false) !== "no");
   const unused: UnusedEntry[] = [];
