@@ -1,5 +1,6 @@
 import { PerchError } from "../../language/mod.ts";
 import type { Imported } from "./imported.ts";
+import { routeSingleRuns } from "./model/once.ts";
 import type { Project } from "./model/source.ts";
 import type { TaskFile } from "./model/task.ts";
 import { writeDraft } from "./writer/mod.ts";
@@ -10,7 +11,7 @@ export function importTasks(project: Project, read: (project: Project) => TaskFi
   try {
     const file = read(project);
     if (file.tasks.length === 0) throw new PerchError("bad_value", `${path} defines no tasks`);
-    return writeDraft(file);
+    return writeDraft({ ...file, tasks: [...file.tasks, ...routeSingleRuns(file.tasks)] });
   } catch (error) {
     // The readers throw this at their limits, and so does the engine when its stack or a string is full.
     if (!(error instanceof RangeError)) throw error;

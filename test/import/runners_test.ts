@@ -20,6 +20,7 @@ const SURROUNDINGS = {
   "a.txt": "",
   "b c.txt": "",
   "sub/d.txt": "",
+  "checkout/e.txt": "",
   "src/a.c": "",
   "src/b.c": "",
 };
@@ -94,6 +95,12 @@ compare(
     "system shared tool",
     "shell",
     { words: "tools:lint", theirs: "tools lint" },
+    "relay a b",
+    "emptied",
+    "once",
+    { words: "pick nightly", startsNothing: true },
+    { words: "both x", inAnyOrder: true },
+    "module",
   ],
 );
 
@@ -119,6 +126,9 @@ compare(
     "compile",
     { words: "compile", startsNothing: true },
     "docs:build",
+    "typed",
+    "moved",
+    { words: "dev", inAnyOrder: true },
   ],
 );
 
@@ -139,6 +149,10 @@ compare(
     { words: "out-app", theirs: "out/app" },
     { words: "out-app", theirs: "out/app", startsNothing: true },
     "library",
+    "install",
+    "suites",
+    { words: "sometimes", env: { MODE: "any" } },
+    { words: "checkout", startsNothing: true },
   ],
 );
 

@@ -18,10 +18,17 @@ const SPELLINGS = {
   arch: { amd64: "x86_64", arm64: "aarch64", 386: "x86" },
 } as const;
 
-const STYLES =
-  "NORMAL:0 BOLD:1 ITALIC:3 UNDERLINE:4 INVERT:7 BLACK:30 RED:31 GREEN:32 YELLOW:33 BLUE:34 MAGENTA:35 CYAN:36 WHITE:37";
+const escapeCode = (code: number | string): Value => text(`\u001b[${code}m`);
+const STYLES = { NORMAL: 0, BOLD: 1, ITALIC: 3, UNDERLINE: 4, INVERT: 7, HIDE: 8, STRIKETHROUGH: 9 };
+const COLOURS = ["BLACK", "RED", "GREEN", "YELLOW", "BLUE", "MAGENTA", "CYAN", "WHITE"];
+const NAMED_STYLES: ReadonlyMap<string, Value> = new Map(
+  Object.entries({ command: escapeCode(1), error: escapeCode("1;31"), warning: escapeCode("1;33") }),
+);
 const CONSTANTS: ReadonlyMap<string, Value> = new Map([
-  ...STYLES.split(" ").map((style) => [style.replace(/:.*/, ""), text(`\u001b[${style.replace(/.*:/, "")}m`)] as const),
+  ...Object.entries(STYLES).map(([name, code]) => [name, escapeCode(code)] as const),
+  ...COLOURS.map((name, at) => [name, escapeCode(30 + at)] as const),
+  ...COLOURS.map((name, at) => [`BG_${name}`, escapeCode(40 + at)] as const),
+  ["CLEAR", text("\u001bc")],
   ["HEX", text("0123456789abcdef")],
   ["PATH_SEP", FACTS.pathSep],
   ["PATH_VAR_SEP", FACTS.pathListSep],
@@ -43,6 +50,12 @@ const trimming = (pattern: (escaped: string) => string): JustFunction =>
   onText((subject, end) =>
     literal(end) === undefined ? undefined : rewritten(subject, pattern(escapeRegex(literal(end) ?? ""))),
   );
+
+/** Splits at what is no letter or digit and where a capital starts a word, and joins the words with `separator`. */
+function separated(subject: Value, separator: string): Value {
+  const marked = op("regex_replace", "([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])", subject, "${1}${3} ${2}${4}");
+  return opLike("x", "join", op("regex_find_all", "[\\pL\\pN]+", marked), separator);
+}
 
 function outputOf(script: Value, { directory }: Scope): Value {
   return [{ kind: "output", script: directory ? text("cd ", shellWord(directory), " && ", script) : script }];
@@ -72,6 +85,11 @@ const FUNCTIONS: ReadonlyMap<string, JustFunction> = new Map(
     data_directory: () => FACTS.dataDir,
     lowercase: onText((subject) => reshaped("lower", subject)),
     uppercase: onText((subject) => reshaped("upper", subject)),
+    snakecase: onText((subject) => reshaped("lower", separated(subject, "_"))),
+    kebabcase: onText((subject) => reshaped("lower", separated(subject, "-"))),
+    shoutysnakecase: onText((subject) => reshaped("upper", separated(subject, "_"))),
+    shoutykebabcase: onText((subject) => reshaped("upper", separated(subject, "-"))),
+    style: onText((name) => NAMED_STYLES.get(literal(name) ?? "")),
     trim: onText((subject) => reshaped("trim", subject)),
     trim_start: onText((subject) => rewritten(subject, "^\\s+")),
     trim_end: onText((subject) => rewritten(subject, "\\s+$")),

@@ -152,14 +152,19 @@ export class Cursor {
     return operands.length === 1 && operands[0] ? operands[0] : { kind: "+", operands };
   }
 
-  expression(): Expression {
-    if (++this.#depth > DEEPEST_NESTING) throw tooDeep(this.file, this.at);
-    let result = this.#sum();
-    const comparison = this.take(/[=!][=~]/y);
-    for (const kind of ["==", "!=", "=~", "!~"] as const)
-      if (comparison === kind) result = { kind, operands: [result, this.#sum()] };
-    const logic = this.take(/&&|\|\|/y);
-    if (logic) result = { kind: logic === "&&" ? "&&" : "||", operands: [result, this.expression()] };
+  #comparison(): Expression {
+    const left = this.#sum();
+    const sign = this.take(/[=!][=~]/y);
+    const kind = (["==", "!=", "=~", "!~"] as const).find((each) => each === sign);
+    return kind ? { kind, operands: [left, this.#sum()] } : left;
+  }
+
+  /** `&&` binds tighter than `||`. */
+  expression(kind: "&&" | "||" = "||"): Expression {
+    if (++this.#depth > 2 * DEEPEST_NESTING) throw tooDeep(this.file, this.at);
+    const left = kind === "||" ? this.expression("&&") : this.#comparison();
+    const goesOn = this.take(kind === "||" ? /\|\|/y : /&&/y);
+    const result: Expression = goesOn ? { kind, operands: [left, this.expression(kind)] } : left;
     this.#depth--;
     return result;
   }

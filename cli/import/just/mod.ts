@@ -3,15 +3,26 @@ import { groupBy } from "../../../analyzer/mod.ts";
 import { shellStartedBy } from "../model/shell_options.ts";
 import type { Project } from "../model/source.ts";
 import { shieldCalls } from "../model/surroundings.ts";
-import { type Call, callInOrder, createParameter, createTask, isOneOf, opStep } from "../model/task.ts";
+import {
+  type Call,
+  callInOrder,
+  createParameter,
+  createTask,
+  inParallel,
+  isCall,
+  isOneOf,
+  opStep,
+} from "../model/task.ts";
 import { type Step, type Steps, type Task, type TaskFile, unknownStep, when } from "../model/task.ts";
 import {
   constant,
   equal,
   FACTS,
+  holds,
   isRest,
   joined,
   literal,
+  not,
   op,
   type Parameter,
   text,
@@ -19,6 +30,7 @@ import {
 } from "../model/value.ts";
 import { bodySteps } from "./body.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
+import type { Expression } from "./expression.ts";
 import { Module } from "./module.ts";
 import type { Dependency, Recipe } from "./parse.ts";
 
@@ -38,18 +50,40 @@ const systemsOf = ({ attributes }: Recipe): string[] =>
   attributes.flatMap(({ name }) => (SYSTEM.test(name) ? [name.replace("macos", "darwin")] : []));
 const modulesUnder = (module: Module): Module[] => [module, ...module.children.flatMap(modulesUnder)];
 
-/** `[arg('name', long)]` makes a flag of a parameter. */
-function takenAs(recipe: Recipe, name: string): Parameter["takes"] | undefined {
-  const args = recipe.attributes.find(
-    (each) => each.name === "arg" && each.args[0]?.kind === "text" && each.args[0].text === name,
-  )?.args;
-  const keys = (args ?? []).flatMap((arg) => (arg.kind === "name" ? [arg.name] : []));
-  if (keys.includes("value") || keys.includes("pattern")) return undefined;
-  return keys.includes("long") || keys.includes("short") ? "flag" : "word";
+/** The keys of a parameter's `[arg]` attribute, each with the text that it is set to. */
+function optionsOf({ attributes }: Recipe, name: string): Map<string, string | undefined> {
+  const textOf = (expression?: Expression) => (expression?.kind === "text" ? expression.text : undefined);
+  const { args = [] } = attributes.find((each) => each.name === "arg" && textOf(each.args[0]) === name) ?? {};
+  return new Map(args.flatMap((arg, at) => (arg.kind === "name" ? [[arg.name, textOf(args[at + 1])] as const] : [])));
 }
+
+/** `[arg('name', long)]` makes a flag of a parameter. */
+function takenAs(recipe: Recipe, name: string): Parameter["takes"] {
+  const options = optionsOf(recipe, name);
+  return options.has("long") || options.has("short") ? "flag" : "word";
+}
+
+/** just pastes a list's items into a line, where a shell splits them again. */
+function asWords(value: Value): Value[] {
+  const plain = literal(value);
+  if (plain === undefined || /[^\w@%+=:,./ -]/.test(plain)) return [value];
+  return (plain.match(/\S+/g) ?? []).map((word) => text(word));
+}
+
+const takesPositionals = (module: Module, recipe: Recipe): boolean =>
+  module.isOn("positional-arguments") || attribute(recipe, "positional-arguments") !== undefined;
+
+/** What `#surroundings` reads, which a task has only one of. */
+const surroundingsOf = ({ attributes, parameters }: Recipe): string =>
+  JSON.stringify([
+    attributes.filter(({ name }) => /^(?:working-directory|no-cd|env)$/.test(name)),
+    parameters.map(({ name, isExported, fallback, variadic }) => [isExported && name, fallback, variadic]),
+  ]);
 
 class RecipeReader {
   readonly tasks = new Map<string, Task>();
+  /** The tasks whose last parameter is only ever used as one text. */
+  readonly #joiningWords = new Set<Task>();
 
   #scope(module: Module, { recipe, path }: Definition, task: Task): Scope {
     const outer = module.scope(path);
@@ -70,34 +104,44 @@ class RecipeReader {
     task.isPrivate = recipe.name.startsWith("_") || attribute(recipe, "private") !== undefined;
     for (const { name, variadic, fallback } of recipe.parameters) {
       const value = fallback && evaluate(fallback, scope);
-      const takes = variadic ? "rest" : (takenAs(recipe, name) ?? "word");
+      const takes = variadic ? "rest" : takenAs(recipe, name);
       task.parameters.push(createParameter(name, takes, variadic && value?.length === 0 ? undefined : value));
     }
     this.tasks.set(task.name, task);
+    const last = recipe.parameters.at(-1);
+    if (last?.variadic === "*" && !takesPositionals(module, recipe)) this.#joiningWords.add(task);
     return task;
   }
 
   #call(module: Module, { name, args }: Dependency, scope: Scope): Step {
     const task = this.tasks.get(module.prefix + name.replaceAll("::", ":"));
-    const call =
-      task &&
-      callInOrder(
-        task,
-        args.map((arg) => evaluate(arg, scope)),
-      );
-    return call ?? unknownStep(task ? `the arguments for ${name} do not fit it` : `the recipe ${name} is not defined`);
+    if (!task) return unknownStep(`the recipe ${name} is not defined`);
+    const values = args.map((arg) => evaluate(arg, scope));
+    const listStart = this.#joiningWords.has(task) ? task.parameters.length - 1 : Infinity;
+    const words = values.flatMap((value, at) => (at >= listStart ? asWords(value) : [value]));
+    // With no word at all, the list would get its default.
+    const call = callInOrder(task, words.length === listStart && task.parameters.at(-1)?.fallback ? values : words);
+    return call ?? unknownStep(`the arguments for ${name} do not fit it`);
   }
 
   #guards(recipe: Recipe, task: Task, scope: Scope): Steps {
     const unknown = recipe.attributes.find(({ name }) => !KNOWN_ATTRIBUTE.test(name) && !SYSTEM.test(name));
     if (unknown) return [unknownStep(`perch has nothing for the attribute [${unknown.name}]`)];
-    if (recipe.parameters.some(({ name }) => !takenAs(recipe, name)))
-      return [unknownStep("perch has nothing for an [arg] with a pattern or a value")];
+    const matches = task.parameters.flatMap((parameter): Steps => {
+      const options = optionsOf(recipe, parameter.name);
+      const pattern = options.get("pattern");
+      if (options.has("value")) return [unknownStep("perch has nothing for an [arg] with a value")];
+      if (pattern === undefined) return [];
+      if (parameter.takes === "rest") return [unknownStep("perch has nothing for a pattern on a list of arguments")];
+      const fits = holds(op("regex_match", `^(?:${pattern})$`, [parameter]));
+      return when(not(fits), [opStep("fail", `${parameter.name} must match ${pattern}`)]);
+    });
     const [last, rest] = [recipe.parameters.at(-1), task.parameters.at(-1)];
     const needsWord = rest && last?.variadic === "+" && !last.fallback;
     const confirm = attribute(recipe, "confirm");
     const [question] = confirm?.args.map((arg) => evaluate(arg, scope)) ?? [];
     return [
+      ...matches,
       ...(needsWord ? when(equal([rest], ""), [opStep("fail", `${recipe.name} needs at least one argument`)]) : []),
       ...(confirm ? [opStep("confirm", question ?? `Run ${recipe.name}?`)] : []),
     ];
@@ -111,14 +155,11 @@ class RecipeReader {
       attribute(recipe, name)?.args.map((arg) => evaluate(arg, scope));
     const calls = (dependencies: readonly Dependency[]): Steps =>
       dependencies.map((one) => this.#call(module, one, scope));
-    const together = (body: Steps): Steps =>
-      attribute(recipe, "parallel") && body.length > 1
-        ? [{ kind: "block", keyword: "parallel", args: [], body }]
-        : body;
+    const together = (body: Steps): Steps => (attribute(recipe, "parallel") ? inParallel(body) : body);
     const guards = this.#guards(recipe, task, scope);
-    const before = together(calls(recipe.before));
+    const before = together(calls(recipe.before).map((step) => (isCall(step) ? { ...step, isOnce: true } : step)));
     // just asks, and looks at the arguments, before it runs any dependency.
-    const needs = isOnly && guards.length === 0 ? before.filter((step): step is Call => step.kind === "call") : [];
+    const needs = isOnly && guards.length === 0 ? before.filter(isCall) : [];
     const hasNeeds = needs.length === before.length;
     if (hasNeeds) task.needs.push(...needs);
     const script = each("script")?.map((word) => constant(word) ?? "");
@@ -128,8 +169,10 @@ class RecipeReader {
         name: recipe.name,
         shell: module.program("shell", DEFAULT_SHELL),
         interpreter: script?.length === 0 ? module.program("script-interpreter", ["sh", "-eu"]) : script,
-        positionals:
-          module.isOn("positional-arguments") || attribute(recipe, "positional-arguments") ? task.parameters : [],
+        positionals: takesPositionals(module, recipe) ? task.parameters : [],
+        extension: constant(each("extension")?.[0] ?? []) ?? "",
+        hasGuards: module.isOn("guards"),
+        skipsComments: module.isOn("ignore-comments"),
       },
     );
     return [...guards, ...(hasNeeds ? [] : before), ...body, ...together(calls(recipe.after))];
@@ -162,8 +205,8 @@ class RecipeReader {
     if (definitions.length === 1) {
       task.systems = systemsOf(first.recipe);
       task.steps.push(...this.#steps(module, first, task, true));
-    } else if (definitions.some(({ recipe }) => recipe.parameters.length !== task.parameters.length)) {
-      task.steps.push(unknownStep("its parameters differ between systems"));
+    } else if (definitions.some(({ recipe }) => surroundingsOf(recipe) !== surroundingsOf(first.recipe))) {
+      task.steps.push(unknownStep("its parameters, directory or environment differ between systems"));
     } else {
       const otherwise = [opStep("fail", `${task.name} is not defined for this system`)];
       const choose = (rest: Steps, definition: Definition): Steps =>
@@ -179,7 +222,7 @@ function ownCall(
   tasks: ReadonlyMap<string, Task>,
   path: string,
 ): Steps | undefined {
-  if (literal(program) !== "just") return undefined;
+  if (constant(program) !== "just") return undefined;
   const words = [...line];
   const flagAt = words.findIndex((word) => /^(?:-f|--justfile)$/.test(literal(word) ?? ""));
   const [folder, file] = words[flagAt + 1] ?? [];
@@ -198,6 +241,13 @@ function ownCall(
     calls.push(call);
   }
   return calls.length > 0 ? calls : undefined;
+}
+
+function onlyLists({ needs, steps }: Task): boolean {
+  const lists = (step: Step): boolean =>
+    step.kind === "script" &&
+    step.script.some((part) => typeof part === "string" && / (?:-l|--list|--choose)\b/.test(part));
+  return needs.length === 0 && steps.every(lists);
 }
 
 export function readJustfile(project: Project): TaskFile {
@@ -229,13 +279,16 @@ export function readJustfile(project: Project): TaskFile {
     }
   }
   for (const { module, definitions, task } of declared) reader.define(module, definitions, task);
+  const defaultTask = defaultOf(root);
+  // A bare `perch` runs only a public command. Where there is none it lists them, as most private defaults do.
+  if (defaultTask && !onlyLists(defaultTask)) defaultTask.isPrivate = false;
   return {
     tasks,
     variables: modules.flatMap(({ variables }) => variables),
     exports: root.exports,
     environmentFiles: root.environmentFiles,
     checks: root.unexported.map((name) => opStep("unset", name)),
-    defaultTask: defaultOf(root),
+    defaultTask,
     shell: shellStartedBy(root.program("shell", DEFAULT_SHELL)) ?? {},
     notes,
     runners: ["just"],

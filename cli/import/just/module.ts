@@ -7,6 +7,10 @@ import { evaluate, type Scope } from "./evaluate.ts";
 import type { Expression } from "./expression.ts";
 import { type Inclusion, type Justfile, parseJustfile, type Recipe } from "./parse.ts";
 
+/** The settings that are translated, or change only what just itself prints or accepts. */
+const KNOWN_SETTING =
+  /^(?:unexport .*|allow-duplicate-\w+|dotenv-(?:load|path|filename|required|override)|export|fallback|guards|ignore-comments|lazy|no-exit-message|positional-arguments|quiet|script-interpreter|shell|tempdir|unstable|working-directory)$/;
+
 export class Module {
   /** What comes before the names of its recipes. */
   readonly prefix: string;
@@ -39,7 +43,10 @@ export class Module {
 
   /** What an importer defines wins over what it imports. */
   #add(file: Justfile, path: string): readonly Inclusion[] {
-    for (const [name, values] of file.settings) if (!this.#settings.has(name)) this.#settings.set(name, values);
+    for (const [name, values] of file.settings) {
+      if (!KNOWN_SETTING.test(name)) this.#notes.push(`the setting ${name} is left out`);
+      if (!this.#settings.has(name)) this.#settings.set(name, values);
+    }
     for (const [name, assignment] of file.assignments)
       if (!this.#assignments.has(name)) this.#assignments.set(name, { ...assignment, path });
     for (const [alias, name] of file.aliases) this.aliases.set(alias, name);

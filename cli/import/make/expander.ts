@@ -9,13 +9,14 @@ import {
   environment,
   FACTS,
   failure,
+  findUnknown,
   isFilled,
   joined,
 } from "../model/value.ts";
 import { op, opLike, orElse, text, trimmed, unknown, type Value, type Variable } from "../model/value.ts";
 import { shapeOf } from "../model/shape.ts";
-import { applyFunction, arityOf, shellOutput, verbatim, withLikeness } from "./functions.ts";
-import { Outliner } from "./outline.ts";
+import { applyFunction, arityOf, shellOutput, verbatim, withLikeness, wordsIn } from "./functions.ts";
+import { MARK, Outliner } from "./outline.ts";
 import { type Assignment, findOutside, joinContinued } from "./parse.ts";
 import { type Definition, isSimple, Variables, withDefault } from "./variables.ts";
 
@@ -102,6 +103,7 @@ export function splitArguments(source: string, most: number): string[] {
 
 export class Expander {
   readonly outliner = new Outliner();
+  readonly notes = new Set<string>();
   /** For the names that the file does not set. */
   readonly inputs = new Map<string, Variable>();
   /** Says why an unset variable cannot be taken for the host's, if it cannot. */
@@ -182,17 +184,25 @@ export class Expander {
   #forEach([name = "", list = "", body = ""]: readonly string[], scope: Scope): Value {
     const words = this.expand(list, scope);
     const turn = (item: Value): Value => this.expand(body, this.bind(scope, [[name.trim(), item]]));
-    const known = constant(words)
-      ?.split(/\s+/)
-      .filter((word) => word !== "");
-    if (known)
-      return joined(
-        known.map((word) => turn(text(word))),
+    const eachOf = (known: string): Value =>
+      joined(
+        wordsIn(known).map((word) => turn(text(word))),
         " ",
       );
+    const known = constant(words);
+    if (known !== undefined) return eachOf(known);
     // With a list that only the run knows, a body that merely copies its item is a replacement.
     const item = unknown("perch has nothing for this $(foreach) over a list that is known only as it runs");
-    const once = this.expand(body, this.bind({ ...scope, evaluate: () => false }, [[name.trim(), item]]));
+    const once = this.expand(body, this.bind({ ...scope, effects: [], evaluate: () => false }, [[name.trim(), item]]));
+    const copies = once.every(
+      (part) => part === item[0] || (typeof part === "string" ? !part.includes("\n") : !findUnknown([part])),
+    );
+    if (!copies) {
+      const usual = this.outliner.outline(words);
+      if (MARK.test(usual) || /[*?]/.test(usual) || wordsIn(usual).length === 0) return item;
+      this.notes.add(`the $(foreach) over ${list.trim()} goes over its default words, whatever it is set to`);
+      return eachOf(usual);
+    }
     const result = op(
       "regex_replace",
       "\\S+",
@@ -245,7 +255,7 @@ export class Expander {
         if (name === "value")
           return definition?.kind === "recursive" ? text(definition.text) : this.lookUp(variable, scope);
         if (definition) return text("file");
-        return DEFAULTS.has(variable)
+        return DEFAULTS.has(variable) || variable.startsWith(".")
           ? text("default")
           : choice(isFilled(this.lookUp(variable, scope)), "environment", "undefined");
       }

@@ -27,7 +27,7 @@ interface TextFunction {
   later?(...args: Value[]): Value | undefined;
 }
 
-const wordsIn = (list: string): string[] => list.split(/\s+/).filter((word) => word !== "");
+export const wordsIn = (list: string): string[] => list.split(/\s+/).filter((word) => word !== "");
 const eachWord = (list: string, change: (word: string) => string | undefined): string =>
   wordsIn(list)
     .flatMap((word) => change(word) ?? [])

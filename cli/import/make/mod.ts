@@ -68,7 +68,11 @@ export function readMakefile(project: Project): TaskFile {
     checks: makefile.checks,
     defaultTask: tasks.get(goal ?? [...tasks.keys()].find((key) => !key.startsWith(".") || key.includes("/")) ?? ""),
     shell: shellStartedBy(shellWords(expander, scope, false)) ?? {},
-    notes: [...notes, ...makefile.unread.map((what) => `${what} could not be read, so what it defines is missing`)],
+    notes: [
+      ...notes,
+      ...expander.notes,
+      ...makefile.unread.map((what) => `${what} could not be read, so what it defines is missing`),
+    ],
     runners: ["make"],
     ownCall: (words) => ownCall(words, tasks, project.main.path),
   };

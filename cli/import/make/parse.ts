@@ -87,6 +87,7 @@ class Parser {
   }[] = [];
   #comments: string[] = [];
   #isInRule = false;
+  #recipePrefix = "\t";
   #offset = 0;
 
   constructor(source: SourceText) {
@@ -183,6 +184,7 @@ class Parser {
       /^(-?include|sinclude|export|unexport|undefine|vpath)(?:\s+(?![\s:?+!=])|\s*$)(.*)/s.exec(line) ?? [];
     const assignment = this.#definition(line) ?? assignmentIn(line.replaceAll("\\#", "#"));
     this.#isInRule = false;
+    if (assignment?.name === ".RECIPEPREFIX") this.#recipePrefix = assignment.text[0] ?? "\t";
     if (assignment && (keyword === undefined || keyword === "export")) this.#add(assignment);
     else if (keyword !== undefined) this.#add({ kind: "directive", keyword, text: operands ?? "" });
     else if (!this.#rule(line, whole)) {
@@ -196,8 +198,8 @@ class Parser {
   parse(): Statement[] {
     for (const { index, 1: line = "" } of this.#lines) {
       this.#offset = index;
-      if (this.#isInRule && line.startsWith("\t")) {
-        this.#add({ kind: "recipe", text: line.slice(1).replaceAll("\\\n\t", "\\\n") });
+      if (this.#isInRule && line.startsWith(this.#recipePrefix)) {
+        this.#add({ kind: "recipe", text: line.slice(1).replaceAll(`\\\n${this.#recipePrefix}`, "\\\n") });
         this.#comments = [];
       } else this.#statement(joinContinued(line).trimStart());
     }

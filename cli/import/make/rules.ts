@@ -1,7 +1,7 @@
 // Which rule makes which target.
 import type { Project } from "../model/source.ts";
-import { joined, splitValue, text, type Value } from "../model/value.ts";
-import type { Makefile, Rule } from "./makefile.ts";
+import { joined, not, splitValue, text, type Value } from "../model/value.ts";
+import type { Guards, Makefile, Rule } from "./makefile.ts";
 import { MARK, type Outliner, stemOf, type Word } from "./outline.ts";
 
 export interface Target {
@@ -17,6 +17,7 @@ export interface PatternRule {
   readonly only?: ReadonlySet<string>;
 }
 
+const MOST_CHOICES = 6;
 const SPECIAL = /^\.[A-Z_]+$/;
 const SUFFIX_RULE = /^(\.(?:c|cc|cpp|cxx|C|s|S|y|l|f|m))(\.(?:o|c))$/;
 
@@ -52,6 +53,8 @@ export class Rules {
   readonly patterns: PatternRule[] = [];
   /** The prerequisites of `.PHONY` and its kin. */
   readonly #special = new Map<string, Set<string>>();
+  /** The targets with a conditional part, such as `app$(EXE)`, by each name that they may have. */
+  readonly #spellings = new Map<string, { readonly word: Word; readonly guards: Guards }[]>();
   readonly #outliner: Outliner;
   readonly #project: Project;
 
@@ -63,6 +66,23 @@ export class Rules {
         this.patterns.push({ word: pattern, rule, only: new Set(targets.map(({ key }) => key)) });
       else for (const word of targets) this.#add(word, rule);
     }
+    for (const { word } of this.targets.values()) if (MARK.test(word.key)) this.#spell(word, word.key, []);
+  }
+
+  #spell(word: Word, key: string, guards: Guards): void {
+    const parts = this.#outliner.unmarked(key);
+    const part = parts.find((each) => typeof each === "object" && each.kind === "choice");
+    if (!part && guards.length > 0) this.#spellings.set(key, [...(this.#spellings.get(key) ?? []), { word, guards }]);
+    if (!part || guards.length >= MOST_CHOICES) return;
+    const where = (branch: Value): string =>
+      this.#outliner.outline(parts.flatMap((each) => (each === part ? branch : [each])));
+    this.#spell(word, where(part.yes), [...guards, part.condition]);
+    this.#spell(word, where(part.no), [...guards, not(part.condition)]);
+  }
+
+  /** The targets that go by this name only under some conditions. */
+  sometimesNamed(key: string): readonly { readonly word: Word; readonly guards: Guards }[] {
+    return this.targets.has(key) ? [] : (this.#spellings.get(key) ?? []);
   }
 
   #add(word: Word, rule: Rule): void {
@@ -139,8 +159,8 @@ export class Rules {
     const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
     return (
       pieces.length > 1 &&
-      first + last !== "" &&
-      [...this.targets.keys()].some((other) => other.startsWith(first) && other.endsWith(last) && first !== "")
+      first !== "" &&
+      [...this.targets.keys()].some((other) => other.startsWith(first) && other.endsWith(last))
     );
   }
 }

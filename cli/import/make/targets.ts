@@ -1,6 +1,6 @@
 // Targets as tasks.
 import { shellWord } from "../model/host_values.ts";
-import { type Call, callWith, createParameter, createTask, type Step, type Steps } from "../model/task.ts";
+import { callWith, createParameter, createTask, isCall, type Steps } from "../model/task.ts";
 import { type Task, unknownStep, when } from "../model/task.ts";
 import {
   choice,
@@ -75,6 +75,8 @@ export class TargetReader {
       const parts = outliner.unmarked(word.key);
       const part = parts.find((each) => typeof each === "object" && each.kind === "choice");
       const isOpen = !this.#rules.targets.has(word.key) && (parts.length === 1 || this.#rules.mayName(word.key));
+      const spelt = part ? [] : this.#rules.sometimesNamed(word.key);
+      if (spelt.length > 0) return spelt.map((each) => ({ word: each.word, guards: [...guards, ...each.guards] }));
       if (!part || !isOpen || guards.length > MOST_GUARDS) return [{ word, guards }];
       const where = (branch: Value, guard: Condition): Prerequisite[] =>
         this.#prerequisites(text(parts.flatMap((each) => (each === part ? branch : [each]))), [...guards, guard]);
@@ -141,7 +143,7 @@ export class TargetReader {
     const [stem] = task.parameters;
     // Make drops a dependency that closes a circle.
     if (!isFinished) return { steps: [], isFile };
-    if (!stem || !match) return { steps: [callWith(task)], isFile };
+    if (!stem || !match) return { steps: [{ ...callWith(task), isOnce: !isFile }], isFile };
     if (!list) return { steps: [callWith(task, [[stem, expander.outliner.unmarked(match.stem)]])], isFile };
     const [prefix = [], suffix = []] = splitValue(match.pattern.word.value, /%/).map((side) =>
       side.map((part) => (typeof part === "string" ? escapeRegex(part) : part)),
@@ -217,6 +219,7 @@ export class TargetReader {
     return (
       looksLikeFile(key) ||
       output.test(lines) ||
+      (!hasSources && /\b(?:clone|cp|ln|mv|install|virtualenv) .*\$@/.test(lines)) ||
       (hasSources && (/\$@|-o /.test(lines) || /^(?:node_modules|vendor)$/.test(key)))
     );
   }
@@ -298,7 +301,7 @@ export class TargetReader {
 
   /** Sets the task's `needs`, and gives the steps that must come first in its body instead. */
   #withPrerequisites(task: Task, before: Steps): Steps {
-    const calls = before.filter((step: Step): step is Call => step.kind === "call");
+    const calls = before.filter(isCall);
     if (calls.length === before.length) task.needs = calls;
     else if (
       task.sources.length > 0 &&

@@ -1,18 +1,23 @@
-import type { Step, Steps, Task } from "./task.ts";
-import { text, type Value } from "./value.ts";
+import { isCall, mapBlocks, opStep, type Setting, type Step, type Steps, stepsIn, type Task } from "./task.ts";
+import { constant, text, type Value } from "./value.ts";
 
-const isCall = (step: Step): boolean =>
-  step.kind === "call" ||
-  (step.kind === "if" && [...step.yes, ...step.no].some(isCall)) ||
-  (step.kind === "finally" && step.cleanup.some(isCall)) ||
-  ("body" in step && step.body.some(isCall));
+const calls = (step: Step): boolean => stepsIn(step).some(isCall);
+
+/** `with_env` splits its word at a comma that `NAME=` follows, so such a value is set by an `export` inside the block. */
+function withEnvironment(environment: readonly Setting[], body: Steps): Steps {
+  if (environment.length === 0) return body;
+  const maySplit = ([, value]: Setting): boolean => /,.*=/s.test(constant(value) ?? ",=");
+  const args = environment.map((setting) => text(`${setting[0]}=`, maySplit(setting) ? "" : setting[1]));
+  const exports = environment.filter(maySplit).map(([name, value]) => opStep("export", name, value));
+  return [{ kind: "block", keyword: "with_env", args, body: [...exports, ...body] }];
+}
 
 /**
  * A called command runs in its caller's directory and environment, where a runner's task starts afresh. So in a task
  * that calls others, these hold only for the steps between the calls.
  */
 export function shieldCalls(task: Task): void {
-  if (task.steps.some(isCall)) moveIntoBody(task);
+  if (task.steps.some(calls)) moveIntoBody(task);
 }
 
 /** Turns the task's directory and environment into blocks around its own steps. */
@@ -20,23 +25,19 @@ export function moveIntoBody(task: Task): void {
   const { directory, environment } = task;
   if (!directory && environment.length === 0) return;
   const wrap = (body: Steps): Steps => {
-    const settings = environment.map(([name, value]) => text(`${name}=`, value));
-    const inner: Steps = settings.length > 0 ? [{ kind: "block", keyword: "with_env", args: settings, body }] : body;
+    const inner = withEnvironment(environment, body);
     return directory ? [{ kind: "block", keyword: "with_cwd", args: [directory], body: inner }] : inner;
   };
   const shield = (steps: Steps): Step[] => {
     const runs: Step[][] = [];
     for (const step of steps) {
       const run = runs.at(-1);
-      if (run?.[0] && !isCall(run[0]) && !isCall(step)) run.push(step);
+      if (run?.[0] && !calls(run[0]) && !calls(step)) run.push(step);
       else runs.push([step]);
     }
     return runs.flatMap((run) => {
       const [step] = run;
-      if (!step || !isCall(step)) return wrap(run);
-      if (step.kind === "if") return [{ ...step, yes: shield(step.yes), no: shield(step.no) }];
-      if (step.kind === "finally") return [{ ...step, body: shield(step.body), cleanup: shield(step.cleanup) }];
-      return "body" in step ? [{ ...step, body: shield(step.body) }] : run;
+      return step && calls(step) ? [mapBlocks(step, shield)] : wrap(run);
     });
   };
   const inDirectory = (path: Value): Value => {

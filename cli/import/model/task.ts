@@ -31,6 +31,8 @@ export interface Call {
   readonly task: Task;
   readonly args: readonly (readonly [Parameter, Value])[];
   readonly ignoresFailure?: boolean;
+  /** The runner skips it if the task has run with these arguments before. */
+  readonly isOnce?: boolean;
 }
 
 export interface ScriptStep {
@@ -141,6 +143,32 @@ export function callInOrder(task: Task, words: readonly Value[]): Call | undefin
       return parameter ? [[parameter, word] as const] : [];
     }),
   );
+}
+
+export const isCall = (step: Step): step is Call => step.kind === "call";
+
+/** The step and all that lie in its blocks. */
+export function stepsIn(step: Step): Step[] {
+  const inner =
+    step.kind === "if"
+      ? [...step.yes, ...step.no]
+      : step.kind === "finally"
+        ? [...step.body, ...step.cleanup]
+        : "body" in step
+          ? step.body
+          : [];
+  return [step, ...inner.flatMap(stepsIn)];
+}
+
+/** The step with each of its blocks changed. */
+export function mapBlocks(step: Step, change: (steps: Steps) => Steps): Step {
+  if (step.kind === "if") return { ...step, yes: change(step.yes), no: change(step.no) };
+  if (step.kind === "finally") return { ...step, body: change(step.body), cleanup: change(step.cleanup) };
+  return "body" in step ? { ...step, body: change(step.body) } : step;
+}
+
+export function inParallel(body: Steps): Steps {
+  return body.length > 1 ? [{ kind: "block", keyword: "parallel", args: [], body }] : body;
 }
 
 export const unknownStep = (reason: string): Step => ({ kind: "unknown", reason });

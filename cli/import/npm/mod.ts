@@ -4,6 +4,7 @@ import {
   callWith,
   createParameter,
   createTask,
+  inParallel,
   type Setting,
   type Steps,
   type Task,
@@ -78,7 +79,7 @@ function runAll(program: string, words: readonly string[], tasks: ReadonlyMap<st
   }
   return groups.flatMap((group): Steps => {
     const body = [...group.tasks].map((task) => callWith(task));
-    return group.isParallel && body.length > 1 ? [{ kind: "block", keyword: "parallel", args: [], body }] : body;
+    return group.isParallel ? inParallel(body) : body;
   });
 }
 

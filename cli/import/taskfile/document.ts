@@ -1,6 +1,6 @@
 // A Taskfile's YAML, with the files that it includes.
 import { posix } from "node:path";
-import { parseDocument } from "yaml";
+import { isMap, isScalar, type Pair, parseDocument, visit } from "yaml";
 import { type Project, type SourceText, syntaxFault } from "../model/source.ts";
 
 export type Fields = ReadonlyMap<string, unknown>;
@@ -21,7 +21,20 @@ export function textOf(node: unknown): string | undefined {
 export const textsOf = (node: unknown): string[] => itemsOf(node).flatMap((item) => textOf(item) ?? []);
 export const isOn = (node: unknown): boolean => /^true$/i.test(textOf(node) ?? "");
 
-/** Every scalar stays text, so that a version such as `1.20` keeps its spelling. */
+/** Task reads an unquoted variable by its type, so that `1.20` is `1.2` and `null` is no value. */
+function retype(_: unknown, { key, value }: Pair): void {
+  if (!isScalar(key) || (key.value !== "vars" && key.value !== "env") || !isMap(value)) return;
+  for (const { value: scalar } of value.items) {
+    if (!isScalar(scalar) || scalar.type !== "PLAIN") continue;
+    const written = String(scalar.value);
+    if (/^(?:~|null|)$/i.test(written)) scalar.value = null;
+    else if (/^(?:true|false)$/i.test(written)) scalar.value = written.toLowerCase();
+    else if (/^0[0-7]{1,15}$/.test(written)) scalar.value = String(Number.parseInt(written, 8));
+    else if (/^-?\d{1,6}\.\d{1,4}$/.test(written)) scalar.value = String(Number(written));
+  }
+}
+
+/** Any other scalar stays text. */
 function parse(source: SourceText): Fields {
   const document = parseDocument(source.text, {
     schema: "failsafe",
@@ -31,6 +44,7 @@ function parse(source: SourceText): Fields {
   });
   const [error] = document.errors;
   if (error) throw syntaxFault(source, error.pos[0], `this is not valid YAML: ${error.message}`);
+  visit(document, { Pair: retype });
   try {
     return fieldsOf(document.toJS({ mapAsMap: true }));
   } catch (fault) {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { projectDirectory } from "../model/host_values.ts";
 import { withOptions } from "../model/shell_options.ts";
 import { shieldCalls } from "../model/surroundings.ts";
-import { type Call, callWith, createParameter, opStep, type Shell } from "../model/task.ts";
+import { callWith, createParameter, inParallel, isCall, opStep, type Shell } from "../model/task.ts";
 import { type Step, type Steps, unknownStep, when } from "../model/task.ts";
 import {
   type Condition,
@@ -31,7 +31,9 @@ export interface Surroundings {
 }
 
 const KNOWN_FIELD =
-  /^(?:cmds?|deps|desc|summary|label|aliases|internal|vars|env|dotenv|dir|sources|generates|status|preconditions|requires|prompt|platforms|silent|interactive|method|prefix|ignore_error|run|set|shopt|watch|if|failfast)$/;
+  /^(?:cmds?|deps|desc|summary|label|aliases|internal|vars|env|dotenv|dir|sources|generates|status|preconditions|requires|prompt|platforms|silent|interactive|method|prefix|ignore_error|run|set|shopt|if|failfast)$/;
+/** Task starts dependencies at once. Most only end sooner that way, but none would start after one of these. */
+const KEEPS_RUNNING = /(?:^|[^a-z])(?:dev|serve|server|watch|start|run|up|live|logs|tail|proxy|forward)(?:[^a-z]|$)/i;
 const ARCHITECTURE = /^(?:386|amd64|arm|arm64|ppc64le|riscv64|s390x)$/;
 
 /** Gives a task its parameters: one for each `*` in its name, each variable that a call gives it, and `CLI_ARGS`. */
@@ -110,7 +112,8 @@ export class TaskReader {
       args.push([parameter, valueOf(node, lookUp)]);
     }
     const { words } = this.#entry;
-    return callWith(callee.task, callee.words && words ? [...args, [callee.words, [words]]] : args);
+    const call = callWith(callee.task, callee.words && words ? [...args, [callee.words, [words]]] : args);
+    return { ...call, isOnce: this.#around.outline.runsOnce(callee) };
   }
 
   #single(command: Fields, lookUp: LookUp): Steps {
@@ -229,10 +232,9 @@ export class TaskReader {
     return when(succeeds(whole), [opStep("return")]);
   }
 
-  #surroundings(): void {
-    const { task, fields, document } = this.#entry;
-    for (const [name, node] of fieldsOf(fields.get("vars")))
-      this.#locals.set(name, [{ kind: "variable", name, value: valueOf(node, this.#lookUp), isLocal: true }]);
+  /** Where the task runs by the variables that are set so far, if not where perch does. */
+  #directory(): { readonly written: Value; readonly absolute: Value } | undefined {
+    const { fields, document } = this.#entry;
     const own = fields.has("dir") ? this.#render(fields.get("dir")) : [];
     const isRelative = typeof own[0] !== "object" && !own[0]?.startsWith("/");
     const written = literal(own);
@@ -241,13 +243,24 @@ export class TaskReader {
       : written === undefined
         ? text(document.directory === "." ? "" : `${document.directory}/`, own)
         : text(posix.join(document.directory, written));
-    task.directory = literal(directory) === "." || literal(directory) === "./" ? undefined : directory;
-    if (task.directory) this.#locals.set("TASK_DIR", isRelative ? text(FACTS.scriptDir, "/", directory) : directory);
+    if (literal(directory) === "." || literal(directory) === "./") return undefined;
+    return { written: directory, absolute: isRelative ? text(FACTS.scriptDir, "/", directory) : directory };
+  }
+
+  #surroundings(): void {
+    const { task, fields } = this.#entry;
+    // A draft may work a value out before or after it has moved, so each `sh` names its directory in full.
+    const start = this.#directory()?.absolute;
+    for (const [name, node] of fieldsOf(fields.get("vars")))
+      this.#locals.set(name, [{ kind: "variable", name, value: valueOf(node, this.#lookUp, start), isLocal: true }]);
+    const directory = this.#directory();
+    task.directory = directory?.written;
+    if (directory) this.#locals.set("TASK_DIR", directory.absolute);
     task.environmentFiles = textsOf(fields.get("dotenv"))
       .reverse()
       .map((path) => ({ path: this.#render(path), isOptional: true }));
-    for (const [name, node] of fieldsOf(fields.get("env")))
-      if (/^[A-Za-z_]\w*$/.test(name)) task.environment.push([name, valueOf(node, this.#lookUp, task.directory)]);
+    const settings = [...fieldsOf(fields.get("env"))].filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
+    task.environment = settings.map(([name, node]) => [name, valueOf(node, this.#lookUp, directory?.absolute)]);
   }
 
   read(): void {
@@ -259,15 +272,17 @@ export class TaskReader {
     const dependencies = dependenciesOf(this.#entry).flatMap((dependency) => this.#command(dependency));
     const freshness = this.#freshness();
     const requirements = this.#requirements();
-    const calls = dependencies.filter((step): step is Call => step.kind === "call");
+    const calls = dependencies.filter(isCall);
     const repeats = calls.some((call) => repeated.has(outline.find(call.task.name) ?? this.#entry));
     // `needs` runs each command once, and before anything else. Only they run where `sources` skips the body.
     const isGuarded = fields.has("platforms") || fields.has("if") || requirements.length > 0;
-    const areNeeds = calls.length === dependencies.length && (task.sources.length > 0 || !(repeats || isGuarded));
+    const areTogether = calls.length > 1 && calls.some((call) => KEEPS_RUNNING.test(call.task.name));
+    const areNeeds =
+      calls.length === dependencies.length && (task.sources.length > 0 || !(repeats || isGuarded || areTogether));
     task.needs = areNeeds ? calls : [];
     const steps = [
       ...requirements,
-      ...(areNeeds ? [] : dependencies),
+      ...(areNeeds ? [] : areTogether ? inParallel(dependencies) : dependencies),
       ...this.#preconditions(),
       ...freshness,
       ...textsOf(fields.get("prompt")).map((question) => opStep("confirm", this.#render(question))),

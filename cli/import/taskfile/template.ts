@@ -39,6 +39,7 @@ class Renderer {
   readonly #lookUp: LookUp;
   readonly #locals = new Map<string, Value>();
   #depth = 0;
+  #isInCondition = false;
 
   constructor(template: string, lookUp: LookUp) {
     this.#pieces = piecesOf(template).reverse();
@@ -62,7 +63,9 @@ class Renderer {
     }
     if (/^["`]/.test(token)) return text(stringOf(token));
     if (/^(?:-?\d[\d.]*|true)$/.test(token)) return text(token);
-    if (token === "false" || token === "nil") return [];
+    // What `default false` gives is text once it is printed or stored, and then counts as true.
+    if (token === "false") return this.#isInCondition ? [] : text(token);
+    if (token === "nil") return [];
     if (/^\$?\.[A-Za-z_][\w.]*$/.test(token)) return this.#lookUp(token.replace(/^\$?\./, ""));
     return this.#locals.get(token) ?? applyFunction(token, []);
   }
@@ -85,7 +88,9 @@ class Renderer {
   }
 
   #conditional(tokens: string[]): Value {
+    this.#isInCondition = !tokens.includes("eq") && !tokens.includes("ne");
     const condition: Condition = truthOf(this.#pipeline(tokens));
+    this.#isInCondition = false;
     const [yes, ending] = this.#nested(() => this.list());
     if (!ending) throw new Unsupported("an `if` in a template has no `end`");
     if (ending.pop() === "end") return choice(condition, yes, "");

@@ -8,7 +8,7 @@ import { type LookUp, render } from "./template.ts";
 
 /** A value of `vars` or `env`. `directory` is where an `sh` runs, if not where perch does. */
 export function valueOf(node: unknown, lookUp: LookUp, directory?: Value): Value {
-  if (typeof node === "string") return render(node, lookUp);
+  if (typeof node === "string" || node === null) return render(node ?? "", lookUp);
   const [script, reference] = ["sh", "ref"].map((key) => textOf(fieldsOf(node).get(key)));
   if (reference !== undefined) return render(`{{${reference}}}`, lookUp);
   if (script === undefined) return unknown("a variable is a list or a map");
@@ -29,9 +29,7 @@ export class FileVariables {
       const scope = new Map<string, Value>();
       this.#scopes.set(document, scope);
       const define = (name: string, node: unknown, lookUp: LookUp): Value => {
-        // `NAME: '{{.NAME | default "x"}}'` reads the host's variable, and is no use of another.
-        const own = (other: string): Value =>
-          other === name && !this.#defines(document, name) ? environment(name, []) : lookUp(other);
+        const own = this.#whileDefining(name, document, lookUp);
         const directory = document.directory === "." ? undefined : text(document.directory);
         const variable: Variable = { kind: "variable", name, value: valueOf(node, own, directory) };
         this.all.push(variable);
@@ -49,11 +47,8 @@ export class FileVariables {
 
   /** The host's own variable wins over one of `env`. */
   #export(name: string, node: unknown, document: Document, scope: Map<string, Value>): void {
-    if (!/^[A-Za-z_]\w*$/.test(name)) return;
-    const lookUp = this.lookUpIn(document);
-    const value = valueOf(node, (other) =>
-      other === name && !this.#defines(document, name) ? environment(name, []) : lookUp(other),
-    );
+    if (!/^[A-Za-z_]\w*$/.test(name) || node === null) return;
+    const value = valueOf(node, this.#whileDefining(name, document, this.lookUpIn(document)));
     const part = sole(value);
     if (part?.kind === "variable" && part.name === name) return void this.#exports.set(name, value);
     const isHosts = part?.kind === "environment" && part.name === name;
@@ -67,8 +62,9 @@ export class FileVariables {
     return document && (this.#scopes.get(document)?.get(name) ?? this.defined(document.parent, name));
   }
 
-  #defines(document: Document, name: string): boolean {
-    return this.defined(document, name) !== undefined;
+  /** `NAME: '{{.NAME | default "x"}}'` reads the host's variable, and is no use of another. */
+  #whileDefining(name: string, document: Document, lookUp: LookUp): LookUp {
+    return (other) => (other === name && !this.defined(document, name) ? environment(name, []) : lookUp(other));
   }
 
   #input(name: string): Value {

@@ -8,6 +8,7 @@ import {
   type Condition,
   finder,
   findParameter,
+  isRest,
   literal,
   op,
   type Output,
@@ -64,6 +65,12 @@ function scriptFor(value: Value): Value {
     const test = text("[ ", shellWord(left), negated ? " != " : " = ", shellWord(right), " ]");
     return text("if ", test, "; then ", scriptFor(part.yes), "; else ", scriptFor(part.no), "; fi");
   }
+  if (part?.kind === "environment" && part.fallback && actsItself(value))
+    return text(
+      `if [ -n "\${${part.name}-}" ]; then printf %s "$${part.name}"; else `,
+      scriptFor(part.fallback),
+      "; fi",
+    );
   if (part || !actsItself(value)) return text("printf %s ", shellWord(value));
   const words = value.map((each) => (actsItself([each]) ? text('"$( ', scriptFor([each]), ')"') : shellWord([each])));
   return text("printf %s ", ...words);
@@ -118,8 +125,8 @@ export class Bindings {
   /** A word for an op, which gets a list as a list. */
   operand(value: Value, frame: Frame): string {
     const part = sole(value);
-    const isList = (part?.kind === "parameter" && part.takes === "rest") || part?.kind === "op";
-    return isList ? this.nameOf(part, frame) : this.word(value, frame);
+    const isList = isRest(value) || part?.kind === "op";
+    return part && isList ? this.nameOf(part, frame) : this.word(value, frame);
   }
 
   condition({ left, right, negated }: Condition, frame: Frame): string {
@@ -133,7 +140,7 @@ export class Bindings {
     if (part.kind === "environment") this.#options.hostReads.add(part.name);
     if (part.kind === "environment" && !part.fallback && /^[A-Z][A-Z\d_]*$/.test(part.name))
       return [{ binding: part.name }];
-    if (part.kind === "parameter" && part.takes === "rest") return this.segments(joinedWords(part), frame);
+    if (isRest([part])) return this.segments(joinedWords(part), frame);
     if (part.kind === "variable" && !this.#names.has(part)) {
       const isInlined = part.isLocal ? frame.isHeader : literal(part.value) !== undefined;
       if (isInlined) return this.segments(part.value, frame);

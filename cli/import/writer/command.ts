@@ -1,11 +1,12 @@
 // One task as one command.
 import { layOutCommand } from "../layout.ts";
 import { moveIntoBody } from "../model/surroundings.ts";
-import { type Call, callWith, type Step, type Steps, type Task } from "../model/task.ts";
-import { findUnknown, not, type Parameter, sole, text, type Value } from "../model/value.ts";
+import { type Call, callWith, type Step, type Steps, stepsIn, type Task } from "../model/task.ts";
+import { findUnknown, isRest, not, type Parameter, text, type Value } from "../model/value.ts";
 import { argument, quote } from "../quoting.ts";
 import { type Frame, NeedsBody, Untranslatable } from "./bindings.ts";
 import { unexportedName } from "./names.ts";
+import type { PlainWord } from "./plain.ts";
 import { indent, type Line, type LineContext, scriptLines, stageText, wordText } from "./scripts.ts";
 
 /** What a command is written with, beyond what its lines are. */
@@ -25,22 +26,13 @@ function forwards({ parameters: [first, another] }: Task): boolean {
   return first?.takes === "rest" && !first.fallback && !another;
 }
 
-function flagName({ name }: Parameter): string {
-  return unexportedName(name);
-}
+const startsPrograms = (steps: Steps): boolean =>
+  steps.flatMap(stepsIn).some(({ kind }) => kind === "script" || kind === "program");
 
-function startsPrograms(steps: Steps): boolean {
-  return steps.some((step) => {
-    if (step.kind === "if") return startsPrograms([...step.yes, ...step.no]);
-    return "body" in step ? startsPrograms(step.body) : step.kind === "script" || step.kind === "program";
-  });
-}
+const setsVariables = (steps: Steps): boolean =>
+  steps.flatMap(stepsIn).some((step) => step.kind === "op" && /^(?:export|unset)$/.test(step.op));
 
-function setsVariables(step: Step): boolean {
-  return step.kind === "if"
-    ? [...step.yes, ...step.no].some(setsVariables)
-    : step.kind === "op" && /^(?:export|unset)$/.test(step.op);
-}
+const asWord = (value: Value): PlainWord => ({ value, form: isRest(value) ? "spread" : undefined });
 
 /** Gives the parameters their names, which callers need before the command is written. */
 export type ArgumentNames = (parameter: Parameter) => string;
@@ -62,11 +54,7 @@ export class CommandWriter {
 
   #callWords({ task, args }: Call, frame: Frame): string[] {
     const { bindings } = this.context;
-    const word = (value: Value): string => {
-      const part = sole(value);
-      const form = part?.kind === "parameter" && part.takes === "rest" ? "spread" : undefined;
-      return wordText({ value, form }, this.context, frame);
-    };
+    const word = (value: Value): string => wordText(asWord(value), this.context, frame);
     const flags = args.flatMap(([parameter, value]) =>
       parameter.takes === "rest"
         ? []
@@ -114,11 +102,7 @@ export class CommandWriter {
             : { text: this.context.call(step, frame), joins: true },
         ];
       case "program": {
-        const words = step.words.map((value) => {
-          const part = sole(value);
-          return { value, form: part?.kind === "parameter" && part.takes === "rest" ? ("spread" as const) : undefined };
-        });
-        const call = stageText({ settings: [], words, redirections: [] }, this.context, frame);
+        const call = stageText({ settings: [], words: step.words.map(asWord), redirections: [] }, this.context, frame);
         return [{ text: step.ignoresFailure ? `${call} || exec true` : call }];
       }
       case "op":
@@ -126,10 +110,17 @@ export class CommandWriter {
       case "if":
         return this.#conditional(step, frame);
       case "block":
+        // Each line of a `parallel` is a branch, so the lines that bind must come before it.
+        if (step.keyword === "parallel")
+          return [
+            { text: "parallel" },
+            ...indent(step.body.flatMap((each) => this.#step(each, frame))),
+            { text: "end" },
+          ];
         return [...this.#block(phrase(step.keyword, step.args), step.body, frame), { text: "end" }];
       case "each": {
         const list = bindings.operand(step.list, frame);
-        const item = frame.names.take(flagName(step.item));
+        const item = frame.names.take(unexportedName(step.item.name));
         return [...this.#block(`for_each ${item} in ${list}`, step.body, frame, step.item), { text: "end" }];
       }
       case "finally":
@@ -220,7 +211,7 @@ export class CommandWriter {
     const aliases = this.#outer.aliases;
     const setupCalls = setup && failure === undefined && startsPrograms(task.steps) ? [callWith(setup)] : [];
     // What `export` and `unset` do would not outlast a dependency.
-    const needsSetup = task.needs.length > 0 && !setup?.steps.some(setsVariables);
+    const needsSetup = task.needs.length > 0 && !setsVariables(setup?.steps ?? []);
     const modifiers = [
       ...(task.isPrivate ? ["private"] : []),
       ...(aliases.length > 0 ? [`alias ${aliases.join(" ")}`] : []),
@@ -239,9 +230,7 @@ export class CommandWriter {
     const isImplied = modifiers.join() === "proxy_args" && mentionsWords && task.parameters[0]?.followsDashes;
     const statement = modifiers.length === 0 || isImplied ? oneStatement(body) : undefined;
     const parts =
-      statement === undefined
-        ? { modifiers, body: body.map((line) => line.text) }
-        : { modifiers: [], body: [statement] };
+      statement === undefined ? { modifiers, body: joinPreparations(body) } : { modifiers: [], body: [statement] };
     return layOutCommand({ name: this.#outer.name, description: task.description, ...parts });
   }
 }
@@ -254,6 +243,17 @@ function oneStatement(body: readonly Line[]): string | undefined {
   const statement = body.map((line) => line.text).join(" && ");
   const isShort = statement.replaceAll(" ${proxy_args}", "").length <= LONGEST_JOINED_LINE;
   return body.length === 1 || (body.length > 1 && body.every(({ joins }) => joins) && isShort) ? statement : undefined;
+}
+
+/** A line that only prepares for the next shares its line. */
+function joinPreparations(body: readonly Line[]): string[] {
+  const lines: string[] = [];
+  for (const [at, { text: line, joins }] of body.entries()) {
+    const before = body[at - 1];
+    const prepares = before?.joins && /^(?:set_up$|exec mkdir -p [^&]*$)/.test(before.text);
+    lines.push(prepares && joins ? `${lines.pop()} && ${line}` : line);
+  }
+  return lines;
 }
 
 /** The reason why a value has no translation, if it has none. */

@@ -43,7 +43,7 @@ interface Findings {
 
 /** Variables that change what a compiler, a runtime or any program does. */
 const READ_BY_TOOLCHAINS =
-  "PATH HOME SHELL TMPDIR LANG USER GOOS GOARCH GOFLAGS GOBIN GOPATH GOROOT GOPROXY GOTOOLCHAIN GO111MODULE CGO_* RUSTFLAGS CARGO_TARGET_DIR NODE_ENV NODE_OPTIONS PYTHONPATH VIRTUAL_ENV LD_*".split(
+  "PATH HOME SHELL TMPDIR LANG USER GOOS GOARCH GOFLAGS GOBIN GOPATH GOROOT GOPROXY GOTOOLCHAIN GO111MODULE CGO_* RUSTFLAGS CARGO_TARGET_DIR NODE_ENV NODE_OPTIONS PYTHONPATH VIRTUAL_ENV LD_* CI NO_COLOR FORCE_COLOR".split(
     " ",
   );
 
@@ -202,13 +202,11 @@ export class Drafter {
 
   #settings(bindings: Bindings, nameOf: (task: Task) => string) {
     const { environmentFiles, defaultTask } = this.#file;
-    const [first, another] = defaultTask?.steps ?? [];
-    const onlyLists = first?.kind === "op" && first.op === "list_commands" && !another;
     return {
       before: environmentFiles
         .filter(({ path }) => reasonIn(path) === undefined)
         .map(({ path, isOptional }) => `env_file ${bindings.word(path, bindings.top)}${isOptional ? " optional" : ""}`),
-      after: defaultTask && !defaultTask.isPrivate && !onlyLists ? [`default ${nameOf(defaultTask)}`] : [],
+      after: defaultTask && !defaultTask.isPrivate ? [`default ${nameOf(defaultTask)}`] : [],
     };
   }
 }

@@ -75,7 +75,9 @@ export function writeDraft(file: TaskFile): Imported {
     notes: [
       ...file.notes,
       ...renamed.map((task) => `${task.name} is now ${nameOf(task)}`),
-      ...[...dependent].map((task) => `${nameOf(task)} still starts ${file.runners[0]}`),
+      ...[...dependent].map(
+        (task) => `${nameOf(task)} still starts ${file.runners[0]}, which also gets the draft's capitalised variables`,
+      ),
     ],
     example: "--list",
   };

@@ -12,7 +12,7 @@ import {
 } from "../../../language/mod.ts";
 import { withOptions } from "../model/shell_options.ts";
 import type { Shell } from "../model/task.ts";
-import { type Computed, FACTS, isRest, literal, text, type Value } from "../model/value.ts";
+import { type Computed, FACTS, isRest, literal, type Parameter, sole, text, type Value } from "../model/value.ts";
 import { all } from "../quoting.ts";
 import { plainRedirections, type Redirection } from "../redirections.ts";
 import { needsShell, shapeOf } from "../model/shape.ts";
@@ -58,6 +58,19 @@ export const programOf = ({ words: [first] }: Stage): string | undefined => firs
 export const changesDirectory = (chain: Chain): boolean =>
   chain.some(({ stages }) => stages.some((stage) => programOf(stage) === "cd"));
 
+/** Whether a shell would take each item that the file itself gives the list for exactly one word. */
+function itemsAreWords(list: Parameter): boolean {
+  const lists = new Set([list]);
+  for (const { fallback, passed } of lists) {
+    for (const value of [...(fallback ? [fallback] : []), ...passed]) {
+      const part = sole(value);
+      if (part?.kind === "parameter" && part.takes === "rest") lists.add(part);
+      else if (shapeOf(value).has("syntax") || shapeOf(value).has("empty")) return false;
+    }
+  }
+  return true;
+}
+
 class PlainReader {
   readonly #parts: ReadonlyMap<string, Computed>;
   readonly #lookUp: VariableLookup;
@@ -98,10 +111,8 @@ class PlainReader {
     const [first] = parts;
     const alone = parts.length === 1 && first?.kind === "hole" && first.quoting === "none";
     const list = alone ? this.#parts.get(first.hole.id) : undefined;
-    if (list?.kind === "parameter" && list.takes === "rest") {
-      const given = [...(list.fallback ? [list.fallback] : []), ...list.passed.filter((value) => !isRest(value))];
-      return given.some((value) => shapeOf(value).has("syntax")) ? undefined : { value: [list], form: "spread" };
-    }
+    if (list?.kind === "parameter" && list.takes === "rest")
+      return itemsAreWords(list) ? { value: [list], form: "spread" } : undefined;
     if (parts.some(({ kind }) => kind === "pattern")) return this.#pattern(parts);
     const value = this.#value(parts);
     const isQuoted = parts.some((part) =>
@@ -161,9 +172,7 @@ class PlainReader {
     const hasEscape = ({ value, form }: PlainWord): boolean =>
       form !== "spread" &&
       value.some((part) => (typeof part === "string" ? part.includes("\\") : shapeOf([part]).has("backslash")));
-    return !first.startsWith("-") || !/^-(?:[neE]+|-help|-version)$/.test(first)
-      ? !(this.shell.isPosix && args.some(hasEscape))
-      : false;
+    return !/^-(?:[neE]+|-help|-version)$/.test(first) && !(this.shell.isPosix && args.some(hasEscape));
   }
 
   /** Without `pipefail` a shell overlooks the failure of an earlier stage, and perch does not. */

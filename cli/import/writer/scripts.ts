@@ -2,7 +2,7 @@
 import { nameOf, startsWithErrexit, usageOf } from "../../../language/mod.ts";
 import { shellWord } from "../model/host_values.ts";
 import type { Call, ScriptStep, Shell, Steps } from "../model/task.ts";
-import { joined, literal, type Output, text, trimmed, type Value } from "../model/value.ts";
+import { constant, joined, literal, type Output, text, trimmed, type Value } from "../model/value.ts";
 import { argument, quoteScript, type Segment, unquoted } from "../quoting.ts";
 import { redirectionText } from "../redirections.ts";
 import type { Bindings, Frame } from "./bindings.ts";
@@ -46,7 +46,7 @@ export function wordText({ value, form }: PlainWord, { bindings }: LineContext, 
 export function stageText(stage: Stage, context: LineContext, frame: Frame, isCaptured = false): string {
   const value = (of: Value): string => argument(context.bindings.segments(of, frame));
   const name = programOf(stage);
-  if (name !== undefined) context.starts(name);
+  context.starts(constant(stage.words[0]?.value ?? []) ?? "");
   const isAmbiguous = name === undefined ? isCaptured : name !== "cd" && context.isTaken(name);
   return [
     ...stage.settings.map(([variable, setting]) => `${variable}=${value(setting)}`),

@@ -94,3 +94,35 @@ out:
 
 library: src/a.o
 	tool $^
+
+EXE :=
+ifeq ($(MODE),windows)
+EXE := .exe
+endif
+SUITES ?= unit slow
+
+ifeq ($(MODE),release)
+BUILT ?= $(shell failing release)
+else
+BUILT ?= $(shell tool-says other)
+endif
+
+.PHONY: bin/app$(EXE) install suites sometimes
+bin/app$(EXE):
+	tool link $@
+
+install: bin/app
+	tool install $(BUILT)
+
+define suite
+	@tool suite $(1)
+
+endef
+
+suites:
+	$(foreach name,$(SUITES),$(call suite,$(name)))
+
+sometimes: $(if $(MODE),prepare) build
+
+checkout:
+	tool clone from "$@"

@@ -15,6 +15,9 @@ vars:
     sh: tool-says abc123
   FORMAT: "{{if .FANCY}}fancy{{else}}plain{{end}}"
   PARTS: a b
+  NUMBER: 1.20
+  NOTHING: null
+  TRACE: "{{.TRACE | default false}}"
 
 env:
   LEVEL: debug
@@ -113,3 +116,29 @@ tasks:
     generates: [result.log]
     cmds:
       - tool compile > result.log
+
+  typed: tool {{.NUMBER}} "{{.NOTHING}}" --trace={{.TRACE}} {{if default false .FANCY}}fancy{{end}}
+
+  login:
+    run: once
+    cmds:
+      - tool login
+
+  moved:
+    dir: sub
+    vars:
+      HERE: { sh: ls }
+    env:
+      PORT: { sh: ls }
+      GOOS: a=1,b=2
+    cmds:
+      - task: login
+      - tool "{{.HERE}}"
+      - task: login
+
+  dev:
+    deps: [serve:api, serve:web]
+
+  serve:api: touch api && timeout 60 sh -c 'until test -e web; do sleep 0.1; done' && tool api
+
+  serve:web: touch web && timeout 60 sh -c 'until test -e api; do sleep 0.1; done' && tool web
