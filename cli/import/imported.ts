@@ -26,11 +26,17 @@ export function lenient(source: string): string {
 
 /** An import analyses its draft several times, which past this many lines takes longer than anyone would wait. */
 const MOST_ANALYSED_LINES = 2000;
+/** The analysis works each of these out anew for every command, and each may multiply the cases of the others. */
+const MOST_COMPUTED_VALUES = 50;
 
-export const TOO_LONG = "it has more than 2,000 lines, and was not analysed; `perch --check --fix` writes the block";
+export const TOO_LONG = "it is too large to be analysed now; `perch --check --fix` writes the block";
 
 export function isTooLong(source: string): boolean {
-  return source.split("\n").length > MOST_ANALYSED_LINES || source.length > 100 * MOST_ANALYSED_LINES;
+  return (
+    source.split("\n").length > MOST_ANALYSED_LINES ||
+    source.length > 100 * MOST_ANALYSED_LINES ||
+    loadSource(source).program.computed.length > MOST_COMPUTED_VALUES
+  );
 }
 
 /** What `--check` reports as errors. Of a long draft, only what loading it shows. */

@@ -101,6 +101,7 @@ compare(
     { words: "pick nightly", startsNothing: true },
     { words: "both x", inAnyOrder: true },
     "module",
+    "_hidden",
   ],
 );
 
@@ -151,6 +152,7 @@ compare(
     "library",
     "install",
     "suites",
+    "forward one two",
     { words: "sometimes", env: { MODE: "any" } },
     { words: "checkout", startsNothing: true },
   ],

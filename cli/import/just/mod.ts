@@ -6,6 +6,7 @@ import { shieldCalls } from "../model/surroundings.ts";
 import {
   type Call,
   callInOrder,
+  callsOf,
   createParameter,
   createTask,
   inParallel,
@@ -280,8 +281,9 @@ export function readJustfile(project: Project): TaskFile {
   }
   for (const { module, definitions, task } of declared) reader.define(module, definitions, task);
   const defaultTask = defaultOf(root);
-  // A bare `perch` runs only a public command. Where there is none it lists them, as most private defaults do.
-  if (defaultTask && !onlyLists(defaultTask)) defaultTask.isPrivate = false;
+  // just only hides a private recipe, where perch refuses to run one. A bare `perch` lists the commands by itself.
+  const called = new Set(tasks.flatMap(callsOf).map(({ task }) => task));
+  for (const task of tasks) task.isPrivate &&= task === defaultTask ? onlyLists(task) : called.has(task);
   return {
     tasks,
     variables: modules.flatMap(({ variables }) => variables),

@@ -74,6 +74,12 @@ const CONTROL_ARITY: ReadonlyMap<string, number> = new Map(
   }),
 );
 
+/** Stands for the words that follow a target on the command line. No Makefile can spell this name. */
+export const FURTHER_WORDS = "further words";
+/** The usual ways to take those words, which make itself takes for more targets. */
+const TAKES_FURTHER_WORDS =
+  /^(?:filter-out\s+\$(?:@|\(@\))|wordlist\s+2\s*,\s*(?:\d{2,}|\$\(words\s+\$\(MAKECMDGOALS\)\)))\s*,\s*\$\(MAKECMDGOALS\)$/;
+
 /** Characters of text that a file may expand to in all, counting each expansion of a variable anew. */
 const MOST_WORK = 20_000_000;
 
@@ -149,6 +155,7 @@ export class Expander {
   }
 
   #reference(inside: string, scope: Scope): Value {
+    if (TAKES_FURTHER_WORDS.test(inside)) return this.lookUp(FURTHER_WORDS, scope);
     const [opening = "", name = ""] = /^([a-z-]+)\s+/.exec(inside) ?? [];
     const arity = CONTROL_ARITY.get(name) ?? arityOf(name);
     if (arity !== undefined)
@@ -269,6 +276,7 @@ export class Expander {
   }
 
   #unset(name: string): Value {
+    if (name === FURTHER_WORDS) return this.#unset("MAKECMDGOALS");
     const doubt = this.doubt(name);
     const fixed = FIXED.get(name) ?? (doubt === undefined ? undefined : unknown(doubt));
     if (fixed || !/^[A-Za-z_]\w+$|^[A-Z]$/.test(name)) return fixed ?? [];
@@ -304,10 +312,16 @@ export class Expander {
         case "conditional":
           return choice(definition.condition, valueOf(definition.yes), valueOf(definition.no));
         case "appended": {
+          // A list may be made by thousands of `+=`, so they are followed in a loop.
+          const additions: Definition[] = [];
+          let first: Definition | undefined = definition;
+          for (; first?.kind === "appended" && !values.has(first); first = first.base) additions.push(first.addition);
           // Hosts set flags for a Makefile to add to. Any other variable starts empty.
-          const base = definition.base || /FLAGS$|^LDLIBS$|PATH$/.test(name) ? valueOf(definition.base) : [];
-          mayStartBlank ||= base.length > 0 && shapeOf(base).has("empty");
-          return text(base, base.length > 0 ? " " : "", valueOf(definition.addition));
+          const base = first || /FLAGS$|^LDLIBS$|PATH$/.test(name) ? valueOf(first) : [];
+          const pieces = [base, ...additions.toReversed().map(valueOf)];
+          const filled = pieces.slice(pieces.findIndex((piece) => piece.length > 0));
+          mayStartBlank ||= filled.length > 1 && shapeOf(filled[0] ?? []).has("empty");
+          return joined(filled, " ");
         }
       }
     };

@@ -6,6 +6,7 @@ import {
   constant,
   escapeRegex,
   FACTS,
+  finder,
   holds,
   joined,
   literal,
@@ -193,9 +194,14 @@ function foundBy(script: string): string | undefined {
     : eachWord(folders || ".", (folder) => `${folder.replace(/\/$/, "")}/**/${name ?? "*"}`);
 }
 
+const findInput = finder((part) => part.kind !== "variable" && part !== FACTS.scriptDir[0]);
+
 export function shellOutput(command: Value, outliner: Outliner): Value {
   const script = trimmed(command);
   if (/^(?:pwd(?: -[PL])?|echo \$\{?PWD\}?)$/.test(literal(script) ?? "")) return FACTS.scriptDir;
+  const [, path] = /^dirname "?(\S+?)"?$/.exec(outliner.outline(script)) ?? [];
+  if (path?.startsWith(`${outliner.marked(FACTS.scriptDir)}/`) && !findInput(script))
+    return outliner.unmarked(posix.dirname(path));
   const files = foundBy(outliner.outline(script));
   return [
     { kind: "output", script, isLenient: true, like: files === undefined ? undefined : outliner.unmarked(files) },

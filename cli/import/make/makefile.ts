@@ -1,5 +1,6 @@
 // Goes through a Makefile's statements as make does before it runs anything, and collects its rules and variables.
 import { posix } from "node:path";
+import { printsOneWord } from "../model/shape.ts";
 import { DEEPEST_NESTING, type Project, type SourceText } from "../model/source.ts";
 import { type EnvironmentFile, opStep, type Step, type Steps, when } from "../model/task.ts";
 import {
@@ -12,6 +13,7 @@ import {
   isFilled,
   literal,
   not,
+  reasonIn,
   sole,
 } from "../model/value.ts";
 import { splitValue, text, trimmed, unknown, type Value } from "../model/value.ts";
@@ -167,11 +169,16 @@ export class Makefile {
     const [first = [], second] = splitValue(this.expander.expand(rest, scope), /(?<!\\):(?=\s|%|$)/);
     const [prerequisites = [], orderOnly = []] = splitValue(second ?? first, /\|/);
     const names = this.expander.expand(targets, scope);
-    const unclear = findUnknown(names);
-    if (unclear?.kind === "unknown") this.notes.push(`the rule for ${targets.trim()} is left out: ${unclear.reason}`);
+    const words = outliner.words(names);
+    const isListed = ({ key }: Word): boolean => {
+      const part = sole(outliner.unmarked(key));
+      return part?.kind === "output" && !printsOneWord(part.script);
+    };
+    const unclear = reasonIn(names) ?? (words.some(isListed) ? "a program lists its targets" : undefined);
+    if (unclear !== undefined) this.notes.push(`the rule for ${targets.trim()} is left out: ${unclear}`);
     const pattern = second && outliner.words(first)[0];
     this.#rule = {
-      targets: unclear ? [] : outliner.words(names),
+      targets: unclear === undefined ? words : [],
       pattern,
       prerequisites,
       orderOnly,

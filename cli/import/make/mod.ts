@@ -47,6 +47,9 @@ export function readMakefile(project: Project): TaskFile {
   const tasks = new Map(targets.map((target) => [target.word.key, reader.build(target).task]));
   for (const pattern of rules.patterns)
     if (!looksLikeFile(pattern.word.key) && pattern.word.key !== "%") reader.build(pattern);
+  const doesSomething = (line: { text: string }): boolean => !/^[@\s]*(?::|true)?\s*(?:#.*)?$/.test(line.text);
+  if (rules.patterns.some(({ word, rule, only }) => word.key === "%" && !only && rule.recipe.some(doesSomething)))
+    notes.push("the rule for any target, `%`, is left out");
   const exportsAll = makefile.exportsAll || rules.special(".EXPORT_ALL_VARIABLES") !== undefined;
   const exports = [...values].filter(
     ([name, value]): boolean =>

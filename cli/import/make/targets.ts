@@ -6,19 +6,19 @@ import {
   choice,
   type Condition,
   escapeRegex,
-  findUnknown,
   holds,
   isSame,
   joined,
   not,
   op,
+  reasonIn,
   sole,
   splitValue,
   text,
   type Value,
 } from "../model/value.ts";
 import { printsOneWord } from "../model/shape.ts";
-import type { Scope } from "./expander.ts";
+import { FURTHER_WORDS, type Scope } from "./expander.ts";
 import { applyFunction } from "./functions.ts";
 import type { Guards, Makefile, Rule } from "./makefile.ts";
 import { MARK, stemOf, type Word } from "./outline.ts";
@@ -125,8 +125,8 @@ export class TargetReader {
     const target = this.#rules.targets.get(key);
     const match = target?.rules.some(({ rule }) => rule.recipe.length > 0) ? undefined : this.#rules.patternFor(key);
     const subject = target && !list ? target : match?.pattern;
-    const unclear = findUnknown(value);
-    if (unclear?.kind === "unknown") return { steps: [unknownStep(unclear.reason)], isFile: false };
+    const unclear = reasonIn(value);
+    if (unclear !== undefined) return { steps: [unknownStep(unclear)], isFile: false };
     if (!subject) {
       const isMissing = unread.length > 0 && !looksLikeFile(key) && !list;
       const reason = isMissing
@@ -141,6 +141,8 @@ export class TargetReader {
     const { task, consulted, isFile, isFinished } = this.build(subject, inherited);
     for (const name of consulted) owner.consulted.add(name);
     const [stem] = task.parameters;
+    if (stem?.takes === "rest")
+      return { steps: [unknownStep(`it needs ${key}, which takes the words of the command line`)], isFile };
     // Make drops a dependency that closes a circle.
     if (!isFinished) return { steps: [], isFile };
     if (!stem || !match) return { steps: [{ ...callWith(task), isOnce: !isFile }], isFile };
@@ -278,14 +280,18 @@ export class TargetReader {
     const last = withRecipe.findLastIndex(({ rule }) => rule.guards.length === 0 && !rule.addsRecipe);
     const recipe = withRecipe.slice(Math.max(0, last)).flatMap(({ rule }) => rule.recipe);
     const sources = [...new Map(normal.map(({ word }) => [word.key, word])).values()];
-    const [steps, consulted] = expander.watch(() =>
-      recipeSteps(recipe, expander, this.#scope(target, rules[0]?.stem, this.#written(rules), passed, task), {
+    const words = createParameter("args", "rest");
+    const [steps, consulted] = expander.watch(() => {
+      const scope = this.#scope(target, rules[0]?.stem, this.#written(rules), passed, task);
+      scope.variables.own.set(FURTHER_WORDS, { kind: "simple", value: [words] });
+      return recipeSteps(recipe, expander, scope, {
         isOneScript: this.#rules.special(".ONESHELL") !== undefined,
         stopsAtFailure: this.#rules.special(".POSIX") !== undefined,
         ignoresFailure:
           this.#rules.special(".IGNORE")?.size === 0 || (this.#rules.special(".IGNORE")?.has(key) ?? false),
-      }),
-    );
+      });
+    });
+    if (consulted.has(FURTHER_WORDS)) task.parameters.push(words);
     for (const name of consulted.keys()) built.consulted.add(name);
     const areFiles = reached.slice(0, normal.length).every(({ isFile }) => isFile);
     const makesFile = this.#makesFile(target.word, recipe, sources.length > 0 && areFiles);

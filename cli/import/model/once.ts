@@ -1,6 +1,6 @@
 // A call in a body always runs, and only `needs` runs a command once.
 import { groupBy } from "../../../analyzer/mod.ts";
-import { type Call, createTask, isCall, mapBlocks, type Steps, stepsIn, type Task } from "./task.ts";
+import { type Call, callsOf, createTask, isCall, mapBlocks, type Steps, type Task } from "./task.ts";
 import { constant } from "./value.ts";
 
 /** The same for calls that do the same. Nothing, where an argument is known only as it runs. */
@@ -14,8 +14,7 @@ const repeatsWork = ({ task }: Call): boolean => task.sources.length === 0 && ta
 
 /** Sends each call that must run once through a command that only `needs` its task, and gives those commands. */
 export function routeSingleRuns(tasks: readonly Task[]): Task[] {
-  const everyCall = tasks.flatMap(({ needs, steps }) => [...needs, ...steps.flatMap(stepsIn).filter(isCall)]);
-  const uses = groupBy(everyCall, keyOf);
+  const uses = groupBy(tasks.flatMap(callsOf), keyOf);
   const routes = new Map<string, Task>();
   const route = (steps: Steps): Steps =>
     steps.map((step) => {

@@ -160,6 +160,10 @@ export function stepsIn(step: Step): Step[] {
   return [step, ...inner.flatMap(stepsIn)];
 }
 
+export function callsOf({ needs, steps }: Task): Call[] {
+  return [...needs, ...steps.flatMap(stepsIn).filter(isCall)];
+}
+
 /** The step with each of its blocks changed. */
 export function mapBlocks(step: Step, change: (steps: Steps) => Steps): Step {
   if (step.kind === "if") return { ...step, yes: change(step.yes), no: change(step.no) };

@@ -232,6 +232,12 @@ export function finder(
 export const findUnknown = finder(({ kind }) => kind === "unknown");
 export const findParameter = finder(({ kind }) => kind === "parameter");
 
+/** The reason why a value has no translation, if it has none. */
+export function reasonIn(value: Value): string | undefined {
+  const part = findUnknown(value);
+  return part?.kind === "unknown" ? part.reason : undefined;
+}
+
 /** Without blanks at its start and end, as far as they are literal. */
 export function trimmed(value: Value): Value {
   return text(

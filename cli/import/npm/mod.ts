@@ -57,9 +57,10 @@ function settingsFor(name: string, script: string, manifest: Value): Setting[] {
 
 /** The tasks that a pattern of npm-run-all names. `*` stays between colons, and `**` does not. */
 function matching(pattern: string, tasks: ReadonlyMap<string, Task>): Task[] | undefined {
-  if (/[\s{}?[!]/.test(pattern)) return undefined;
+  const named = tasks.get(pattern);
+  if (named) return [named];
+  if (/[\s{}?[!]/.test(pattern) || pattern.split("*").length > 5) return undefined;
   const source = escapeRegex(pattern).replaceAll(/(?:\\\*){2,}|\\\*/g, (stars) => (stars.length > 2 ? ".*" : "[^:]*"));
-  if (pattern.split("*").length > 5) return undefined;
   const regex = new RegExp(`^${source}$`);
   const found = [...tasks.values()].filter(({ name }) => regex.test(name));
   return found.length > 0 ? found : undefined;

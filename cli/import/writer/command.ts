@@ -2,7 +2,7 @@
 import { layOutCommand } from "../layout.ts";
 import { moveIntoBody } from "../model/surroundings.ts";
 import { type Call, callWith, type Step, type Steps, stepsIn, type Task } from "../model/task.ts";
-import { findUnknown, isRest, not, type Parameter, text, type Value } from "../model/value.ts";
+import { isRest, not, type Parameter, text, type Value } from "../model/value.ts";
 import { argument, quote } from "../quoting.ts";
 import { type Frame, NeedsBody, Untranslatable } from "./bindings.ts";
 import { unexportedName } from "./names.ts";
@@ -254,10 +254,4 @@ function joinPreparations(body: readonly Line[]): string[] {
     lines.push(prepares && joins ? `${lines.pop()} && ${line}` : line);
   }
   return lines;
-}
-
-/** The reason why a value has no translation, if it has none. */
-export function reasonIn(value: Value): string | undefined {
-  const part = findUnknown(value);
-  return part?.kind === "unknown" ? part.reason : undefined;
 }

@@ -9,9 +9,18 @@ import {
   STATEMENT_KEYWORDS,
 } from "../../../language/mod.ts";
 import { createTask, opStep, type Shell, type Task, type TaskFile } from "../model/task.ts";
-import { environment, FACTS, joined, type Parameter, sole, type Value, type Variable } from "../model/value.ts";
+import {
+  environment,
+  FACTS,
+  joined,
+  type Parameter,
+  reasonIn,
+  sole,
+  type Value,
+  type Variable,
+} from "../model/value.ts";
 import { Bindings, Untranslatable } from "./bindings.ts";
-import { type CommandContext, CommandWriter, reasonIn } from "./command.ts";
+import { type CommandContext, CommandWriter } from "./command.ts";
 import { commandName, NamePool, unexportedName } from "./names.ts";
 import { captureText } from "./scripts.ts";
 

@@ -42,15 +42,24 @@ export type VariableLookup = (name: string, shell: Shell) => Value | undefined;
 
 const BARE_PATTERN = /^[\w@%+=:,./*-]*$/;
 
+type Parsed = ReturnType<typeof readScript> & { readonly parts: ReadonlyMap<string, Computed> };
+
+/** A draft is written several times. */
+const parsed = new WeakMap<Value, Parsed>();
+
 /** Parses a script in which each computed part is a hole. */
-export function parse(script: Value) {
+export function parse(script: Value): Parsed {
+  const earlier = parsed.get(script);
+  if (earlier) return earlier;
   const parts = new Map<string, Computed>();
   const pieces = script.map((part, at): string | Hole => {
     if (typeof part === "string") return part;
     parts.set(`part ${at}`, part);
     return { id: `part ${at}`, origins: [], alphabet: "any" };
   });
-  return { ...readScript(concatAll(pieces)), parts };
+  const result = { ...readScript(concatAll(pieces)), parts };
+  parsed.set(script, result);
+  return result;
 }
 
 export const programOf = ({ words: [first] }: Stage): string | undefined => first && literal(first.value);

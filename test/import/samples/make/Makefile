@@ -126,3 +126,11 @@ sometimes: $(if $(MODE),prepare) build
 
 checkout:
 	tool clone from "$@"
+
+ROOT := $(shell dirname $(abspath $(lastword $(MAKEFILE_LIST))))
+
+forward:
+	cd $(ROOT)/sub && tool forward $(filter-out $@,$(MAKECMDGOALS))
+
+one two:
+	@:
