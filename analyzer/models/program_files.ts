@@ -131,6 +131,13 @@ export class SimulatedContext extends CaseProgramContext {
       refuseKinds(this.#current, place, kinds, "file_not_found", says);
   }
 
+  /** After `[ -d PATH ]` has said no, the path is taken to be missing and not a file, unless the run may have made one. */
+  #assumeNot(place: Place, kind: number): void {
+    const { kinds, foreign, contents } = nodeAt(this.#current, place);
+    if (kinds & kind && kinds !== kind && foreign && contents.length === 0)
+      this.#current.assumeFile(place, kinds & ~kind);
+  }
+
   #require(place: Place): void {
     this.#refuse(place, MISSING, "does not exist");
   }
@@ -159,6 +166,7 @@ export class SimulatedContext extends CaseProgramContext {
         this.#require(parent);
         this.#refuse(place, PRESENT, "is there already");
       }
+      this.#assumeNot(place, FILE);
       return makeDirectory(current, path);
     }
     if (this.#is("mktemp")) return writeFile(current, path, "");
@@ -187,8 +195,9 @@ export class SimulatedContext extends CaseProgramContext {
   ): void {
     const current = this.#current;
     if (!this.running || this.#is(WRITES_A_FILE)) requireDetours(current, path);
-    if (!this.running) return writeFile(current, path, content, { append: options.append, parents: false });
     const place = locate(current, path);
+    if (!this.running || this.#is("tee")) this.#assumeNot(place, DIRECTORY);
+    if (!this.running) return writeFile(current, path, content, { append: options.append, parents: false });
     if (place.segments.some(hasWildcard)) return;
     if (this.#is(WRITES_A_FILE) && !options.beneath) {
       const text = this.#is("tee") ? content : unknownText(current, "program", this.running.name);

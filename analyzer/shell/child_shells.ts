@@ -25,7 +25,7 @@ import { isName } from "./variables.ts";
 /** These come from the environment, so assigning one changes what programs get. */
 const ALWAYS_EXPORTED = "PATH HOME";
 
-function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" | "kind"> {
+function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" | "kind" | "isBashAsSh"> {
   const interpreter = run.shell ?? /^#!.*/.exec(script.source)?.[0] ?? "";
   if (current.analysis.host.isDescribed) return describedShell(current, interpreter);
   return { dialect: /\bbash\b/.test(interpreter) ? "bash" : "sh" };

@@ -89,6 +89,8 @@ export interface Shell {
   readonly dialect: Dialect;
   /** Which shell it is, if a described host says. */
   readonly kind?: ShellKind | undefined;
+  /** bash then keeps to POSIX, and says so in `$POSIXLY_CORRECT`. */
+  readonly isBashAsSh?: boolean | undefined;
   readonly realm: Site["realm"];
   /** No other shell started it, so it runs as the user who runs the file. */
   readonly isOutermost: boolean;

@@ -31,6 +31,7 @@ import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
 import { attributesAt, knownPositionsAt, statusAt, trapAt, unseenCodeAt, variableAt } from "./locations.ts";
 import { blurred } from "./messages.ts";
+import { describedShellVariable, describedVariable } from "./simulation/host_variables.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
 
 const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
@@ -69,7 +70,9 @@ function shellsOwn(command: Command, name: string): Variable | undefined {
   if (name === "BASH_SOURCE") return { value: shell.code.run.path ?? readVariable(command, "0").value };
   if (name === "UID" || name === "EUID") return command.isBash() ? { value: userId(command) } : undefined;
   if (!isAmong(name, SHELL_FACTS)) return undefined;
-  return { value: command.unknown(name, { alphabet: "word" }), mayBeUnset: true };
+  return (
+    describedShellVariable(command, name) ?? { value: command.unknown(name, { alphabet: "word" }), mayBeUnset: true }
+  );
 }
 
 function inherited(command: Command, name: string, isAssignedElsewhere: boolean): Variable {
@@ -95,9 +98,7 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   const { host } = current.analysis;
   const around = surroundingVariable(current, name);
   if (around !== undefined) return { value: around, mayBeUnset: name !== "PATH" };
-  // A described host has every variable that it does not rule out, except one that is plainly the script's own.
-  if (host.isDescribed)
-    return { value: host.setsVariable(name) || /^[^a-z]*$/.test(name) ? hostVariable(current, name) : undefined };
+  if (host.isDescribed) return describedVariable(command, name);
   if (command.shown || (current.isCrowded && current.readsPart && !/^(?:HOME|TMPDIR)$/.test(name)))
     return { value: unknownText(current, "env", name), mayBeUnset: true };
   return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };

@@ -70,7 +70,9 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
     // An op whose script fails only repeats what the script's commands say.
     const isEcho = op.startsScript && inner.length > 0 && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
     const isOwn = (op.ownReasons > 0 && !op.handled && !isEcho) || op.lacks.length > 0;
-    return isOwn ? [problemOf(op, here), ...inner] : inner;
+    // Code that cannot be read has no text of its own.
+    const text = textOf(op) === "…" && parent ? textOf(parent) : textOf(op);
+    return isOwn ? [{ ...problemOf(op, here), text }, ...inner] : inner;
   });
 }
 
@@ -102,15 +104,14 @@ function share(runs: readonly SimulatedRun[]): Shared[] {
 
 const rowsOf = ({ problem }: Shared): number => 1 + problem.notes.length;
 
-/** The doubts that fit. Those that tell the hosts apart come first, and a script's own checks last. */
+/** The doubts that fit. Those that tell the hosts apart come first, and a script's own checks only if there is nothing else. */
 function chooseDoubts(all: readonly Shared[], hostCount: number): Set<Shared> {
   const explainsDoom = ({ runs, problem }: Shared): boolean =>
     problem.verdict === "WILL_FAIL" &&
     [...runs].every(({ verdict, obstacles }) => verdict === "WILL_FAIL" && obstacles.length === 0);
+  const isOwnCheck = (entry: Shared): boolean => /^(?:exit|return|read)\b/.test(entry.problem.text);
   const rank = (entry: Shared): number =>
-    explainsDoom(entry)
-      ? 0
-      : 1 + Number(entry.runs.size === hostCount) + 2 * Number(/^exit\b/.test(entry.problem.text));
+    explainsDoom(entry) ? 0 : 1 + Number(entry.runs.size === hostCount) + 2 * Number(isOwnCheck(entry));
   const sure = all.filter(({ problem }) => !problem.isDoubt);
   const isSaid = ({ problem, runs }: Shared): boolean =>
     sure.some(
@@ -122,7 +123,8 @@ function chooseDoubts(all: readonly Shared[], hostCount: number): Set<Shared> {
     .toSorted((left, right) => rank(left) - rank(right));
   let rows = sure.reduce((sum, entry) => sum + rowsOf(entry), 0);
   const fits = (entry: Shared, index: number): boolean =>
-    (rows += rowsOf(entry)) <= MOST_ROWS || (index < FEWEST_DOUBTS && (sure.length === 0 || explainsDoom(entry)));
+    ((explainsDoom(entry) || !isOwnCheck(entry)) && (rows += rowsOf(entry)) <= MOST_ROWS) ||
+    (index < FEWEST_DOUBTS && (sure.length === 0 || explainsDoom(entry)));
   return new Set(doubts.slice(0, MOST_DOUBTS).filter(fits));
 }
 

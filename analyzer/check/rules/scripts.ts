@@ -14,7 +14,7 @@ export const pathState: CheckRule = {
   severity: "error",
   summary: "A script uses a path that it has removed, or uses a file as a directory or the reverse.",
   explanation:
-    "It follows redirections, file tests, `mktemp` and the well-known programs, such as `rm`, `mv`, `tar` and `gzip`. After any other program, a missing path may be there, but a file is still no directory. It is a warning if it rests on a test, or holds for only some calls or rounds.",
+    "It follows redirections, file tests, `mktemp` and the well-known programs, such as `rm`, `mv`, `tar` and `gzip`. After any other program, a missing path may be there, but a file is still no directory. It is a warning if it rests on a test, or holds for only some branches, calls or rounds.",
   help: "use the path before it is removed, or make it first",
   example: inShell("rm -f report.txt; cat report.txt"),
   check: inScripts(misusedPaths),
@@ -36,7 +36,7 @@ export const valueAsCommand: CheckRule = {
   severity: "warning",
   summary: "A script runs a value where it means to assign, test or print it.",
   explanation:
-    "This covers `$name=value`, `name = value` and `name=two words`, a comparison without brackets, a number or the output of a program such as `grep` in a command's place, and text that is piped without `echo`.",
+    "This covers `$name=value`, `name = value` and `name=two words`, a comparison without brackets, a number, a message or the output of a program such as `grep` in a command's place, and text that is piped without `echo`.",
   help: "print a value with `echo`, and test it with `[ … ]`",
   example: inShell("count = 3"),
   check: inScripts(valuesAsCommands),
@@ -58,7 +58,7 @@ export const constantCondition: CheckRule = {
   severity: "warning",
   summary: "A test in a script has the same answer whatever its values are.",
   explanation:
-    "This covers an operator without blanks, a name without its `$`, a command in brackets, `-n` without quotes, `>` in `[ … ]`, two tests that rule each other out, and `$?` after a command that cannot have failed.",
+    "This covers an operator without blanks, a name without its `$`, a command in brackets, `-n` without quotes or of a count, `>` in `[ … ]`, two tests that rule each other out, and `$?` after a command that cannot have failed.",
   help: "correct the test",
   example: inShell('if [ "$MODE"=fast ]; then echo fast; fi'),
   check: inScripts(constantConditions),

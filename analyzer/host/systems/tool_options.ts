@@ -66,6 +66,9 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["--suffix", flag("", "", "suffix"), ONLY_GNU, "mktemp -u --suffix=.a"],
   ["--time-style", flag("", "", "time-style"), ONLY_GNU, "ls --time-style=iso f"],
   ["--transform", flag("", "", "transform|xform"), ["busybox"], "tar --transform s/f/g/ -cf g f"],
+  ["--show-progress", flag("", "", "show-progress"), ["busybox"], "wget --show-progress --help"],
+  ["--https-only", flag("", "", "https-only"), ["busybox"], "wget --https-only --help"],
+  ["--secure-protocol", flag("", "", "secure-protocol"), ["busybox"], "wget --secure-protocol=auto --help"],
   ["long options", LONG_OPTION, BSD, "cp --force f g"],
   ["long options", LONG_OPTION, BSD, "mv --force f g"],
   ["long options", LONG_OPTION, BSD, "mkdir --parents d"],
@@ -93,5 +96,21 @@ export function refusedOption(tools: Toolset, program: string, args: readonly st
   const line = options.map((arg) => `\n${arg.replaceAll("\n", " ")}`).join("");
   return TOOL_OPTIONS.find(
     (each) => each.program === program && each.refusedBy.includes(tools) && each.pattern.test(line),
+  );
+}
+
+/** GNU tar starts a program for each kind of compression. When it reads a file, that kind goes by the content. */
+const COMPRESSORS = [
+  ["xz", /^-?[a-zA-Z]*J|^--xz$/, /\.(?:tar\.xz|txz)$/],
+  ["bzip2", /^-?[a-zA-Z]*j|^--bzip2$/, /\.(?:tar\.bz2|tbz2?)$/],
+  ["zstd", /^--zstd$/, /\.tar\.zst$/],
+] as const;
+
+export function compressorsOf([mode = "", ...rest]: readonly string[]): string[] {
+  const options = [mode, ...rest.filter((arg) => /^--?[a-zA-Z\d]+$/.test(arg))];
+  const isReading = options.some((arg) => /^-?[a-zA-Z]*[xt]|^--(?:extract|list)$/.test(arg));
+  const archive = rest.find((_, at) => /^-?[a-zA-Z]*f$|^--file$/.test([mode, ...rest][at] ?? "")) ?? "";
+  return COMPRESSORS.flatMap(([name, option, ending]) =>
+    options.some((arg) => option.test(arg)) || (isReading && ending.test(archive)) ? name : [],
   );
 }

@@ -35,7 +35,8 @@ export const dataLoss: Rule = {
   summary: "Empties a personal folder, or destroys a file before it is used.",
   explanation:
     "This covers removing all of a folder such as `~/Documents`, a pipeline that truncates the file that it reads, " +
-    "several files that are moved onto one name, and text that is overwritten as soon as it is written. In a script " +
+    "several files that are moved or copied onto one name, text that is overwritten before it is used, a backup that " +
+    "is made too late, and a compiler or `tar` that takes an input for its output. In a script " +
     "it also covers a recursive removal that takes the parent directory if a name is empty, or other paths if an " +
     "unquoted path holds a blank. A target that the script makes or tests as a directory is no finding.",
   fix: "write to a new file and rename it afterwards, and end the name of a target directory with `/`",

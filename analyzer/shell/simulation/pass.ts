@@ -33,6 +33,8 @@ export class Pass {
   readonly suspects: Failure[] = [];
   /** The variables in which the script has noted one of the `suspects`, as in `missing="$missing curl"`. */
   readonly blamedVariables = new Set<string>();
+  /** Those of them that a failed probe has only left unassigned. */
+  readonly skippedVariables = new Set<string>();
   readonly unknowns: Unknown[] = [];
   /** The obstacles that are taken to be removed. In the first pass there are none. */
   readonly mended: ReadonlySet<string>;

@@ -13,11 +13,12 @@ import {
   programUnknowns,
 } from "../../host/installed_programs.ts";
 import { consult } from "../../host/oracles.ts";
-import { refusedOption } from "../../host/systems/tool_options.ts";
+import { compressorsOf, refusedOption } from "../../host/systems/tool_options.ts";
 import { isPathChanged } from "../../host/variables.ts";
 import { stopOf, stopOfShell } from "../../models/confinement.ts";
 import { forgetMissingFiles, SimulatedContext } from "../../models/program_files.ts";
 import { computeFilter, hasFilter } from "../../models/programs/filters/mod.ts";
+import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import { isProbe } from "../../models/programs/probes.ts";
 import type { ScriptRun, Site } from "../../models/programs/site.ts";
 import { passesOn, startProgram, systemProgramName } from "../../models/programs/start_program.ts";
@@ -28,6 +29,7 @@ import { runChildShell } from "../child_shells.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { askOnce, forgetAnswers } from "../host_questions.ts";
+import { unseenCodeAt } from "../locations.ts";
 import { trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
 import { failureAt, obstacleKey, obstruct, passOf, SUSPECT, suspectIn } from "./pass.ts";
@@ -38,6 +40,8 @@ const NOT_FOUND = 127;
 const SEARCHES_PATH = "xargs find nohup setsid stdbuf ionice flock";
 const RUNS_A_SCRIPT = "npm pnpm yarn bun node su runuser";
 const PATH_OF_PACKAGE_SCRIPT = /^[^:]*\/node_modules\/\.bin:\*$/;
+/** Tools that come as a file to source. */
+const SHELL_FUNCTIONS = "nvm sdk rvm conda asdf";
 const GNU_PACKAGES = ["coreutils", "findutils", "gnu-sed"];
 const TOOLSETS = { gnu: "GNU", busybox: "BusyBox's", bsd: "BSD" };
 
@@ -92,13 +96,21 @@ export function findsProgram(command: Command, program: Text, site: Site): boole
 }
 
 function requirePresence({ current, command }: ProgramStart, program: Text, site: Site, isSure: boolean): void {
-  const present = presenceOf(current, program, site);
+  // Code that the shell has read and the analysis has not may have defined a function of that name.
+  const mayBeFunction =
+    command &&
+    isBareName(program) &&
+    (!isWellKnownProgram(show(program)) || isAmong(show(program), SHELL_FUNCTIONS)) &&
+    current.isMarked(unseenCodeAt(command));
+  const found = presenceOf(current, program, site);
+  const present = mayBeFunction && found === false ? undefined : found;
   const about = programUnknowns(current, program);
   const question = known(program) === undefined ? undefined : `program ${show(program)}`;
   if (present ?? (command ? askOnce(command, question, about) : current.either(about))) return;
   if (!isSure && current.either()) return;
   const definite = present === false && isSure;
-  const obstacle = isBareName(program) ? installing(show(program)) : undefined;
+  const name = show(program).replace(current.analysis.host.system ? /^\/(?:usr\/)?bin\// : /^$/, "");
+  const obstacle = isBareName(name) ? installing(name) : undefined;
   obstruct(current, absence(show(program), definite), { kind: "bin_not_found", code: NOT_FOUND, definite, obstacle });
 }
 
@@ -157,6 +169,8 @@ export function simulateProgram(
   // perch has looked for the program that it starts itself.
   if (isOwnProgram && site.depth > 0) requirePresence(start, program, site, isSure);
   if (isSure) requireOptions(current, name, args, site);
+  if (isSure && name === "tar" && current.analysis.host.system?.tools === "gnu")
+    for (const compressor of compressorsOf(args)) requirePresence(start, compressor, site, true);
   const directory = site.directory === undefined ? undefined : locate(current, site.directory);
   const stop = isSure && !passesOn(name) ? stopOf(current, argv, directory) : undefined;
   if (stop) obstruct(current, stop.message, stop.details);

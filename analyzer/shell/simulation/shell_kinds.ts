@@ -7,7 +7,7 @@ import type { ShellKind } from "../../host/systems/system.ts";
 import type { Case } from "../../solver/case.ts";
 import { splitCommand } from "../command.ts";
 import { ending, joinResults, type Result } from "../results.ts";
-import type { Dialect, Shell } from "../shell.ts";
+import type { Shell } from "../shell.ts";
 import { obstruct, passOf } from "./pass.ts";
 
 const NAMES: Readonly<Record<ShellKind, string>> = {
@@ -20,13 +20,17 @@ const NAMES: Readonly<Record<ShellKind, string>> = {
 const KINDS: Readonly<Record<string, ShellKind>> = { dash: "dash", ash: "busybox" };
 
 /** The shell that a name or a `#!` line starts. It has no `kind` if it is an `sh` of which the host says nothing. */
-export function describedShell(current: Case, interpreter: string): { dialect: Dialect; kind?: ShellKind } {
+export function describedShell(current: Case, interpreter: string): Pick<Shell, "dialect" | "kind" | "isBashAsSh"> {
   const { system, os } = current.analysis.host;
   const name = /\b(?:ba|da|a|k|z)sh\b/.exec(interpreter)?.[0];
   const bash = system && !mayHaveInstalled(current, "bash") ? system.bash : "bash";
   const sh = system?.sh ?? (os === "darwin" ? "bash" : undefined);
   const kind = name === undefined ? sh : name === "bash" ? bash : (KINDS[name] ?? "bash");
-  return { dialect: kind === undefined || kind === "dash" ? "sh" : "bash", kind };
+  return {
+    dialect: kind === undefined || kind === "dash" ? "sh" : "bash",
+    kind,
+    isBashAsSh: name === undefined && kind?.startsWith("bash"),
+  };
 }
 
 interface Lack {

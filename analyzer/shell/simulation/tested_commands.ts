@@ -4,7 +4,7 @@ import { commandsOf, listsIn, type Script, type ShellCommand, type ShellList } f
 const byScript = new WeakMap<Script, ReadonlySet<ShellCommand>>();
 
 /** A script that hides a command's errors expects them. */
-const hidesErrors = ({ redirections }: ShellCommand): boolean =>
+export const hidesErrors = ({ redirections }: ShellCommand): boolean =>
   redirections.some(({ operator, descriptor }) => descriptor === 2 || operator.startsWith("&"));
 
 function gather(list: ShellList, found: Set<ShellCommand>): void {

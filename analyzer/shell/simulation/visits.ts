@@ -1,5 +1,5 @@
 // Records how each command of a simulated script ends.
-import type { ShellCommand } from "../../../language/mod.ts";
+import { known, type ShellCommand } from "../../../language/mod.ts";
 import type { State } from "../../domain/state.ts";
 import type { CommandVisit, ScriptVisits } from "../../facts.ts";
 import { load } from "../../solver/joins.ts";
@@ -10,7 +10,7 @@ import { type Shell, spanOf } from "../shell.ts";
 import { failureAt, type Pass, passOf, suspectIn } from "./pass.ts";
 import { withShellsLimits } from "./shell_kinds.ts";
 import { afterCommand, beforeCommand, nameOf } from "./suspects.ts";
-import { isLeftUnhandled } from "./tested_commands.ts";
+import { hidesErrors, isLeftUnhandled } from "./tested_commands.ts";
 
 /** The analysis leaves the status of these open, though they fail only on a wrong use. */
 const DEPENDABLE = /^(?:umask|ulimit|wait|shopt|alias|unalias|mapfile|readarray|printf|times|jobs|disown|dirs|export)$/;
@@ -70,7 +70,7 @@ function noteEnd(
   );
   if (isExplained) return;
   // The status of a substitution is often meant to be dropped.
-  const handled = !stops && (isSubstituted || nameOf(node) === "");
+  const handled = !stops && (isSubstituted || nameOf(node) === "" || hidesErrors(node));
   const message = `it ${ok ? "may end" : "ends"} with a status other than 0`;
   pass.record(failureAt(span, message, { definite: !ok, handled, unknowns: visit.unknowns }));
 }
@@ -110,7 +110,9 @@ export function simulatedOutcome({ analysis, current }: Command, name: string, o
   const pass = passOf(analysis);
   if (!pass?.visit || !("status" in outcome)) return outcome;
   const { kind, status } = outcome;
-  if (kind === "status") return status === "either" && DEPENDABLE.test(name) ? { kind, status: 0 } : outcome;
+  const { node } = pass.visit;
+  const inner = name === "command" && node.kind === "simple" ? (known(node.words[1]?.text ?? "") ?? "") : name;
+  if (kind === "status") return status === "either" && DEPENDABLE.test(inner) ? { kind, status: 0 } : outcome;
   if (kind !== "exit") return outcome;
   pass.visit.exits ||= status === 0 || status === "either";
   if (status === 0) return outcome;
