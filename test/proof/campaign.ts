@@ -100,13 +100,14 @@ async function shrunk(found: Counterexample, stage: Stage): Promise<Counterexamp
 function tally(
   counts: Findings["counts"],
   trial: Trial,
-  { verdict, risk, ops, ran, rerun, checkErrors }: Judgement,
+  { verdict, risk, ops, ran, rerun, skipped, checkErrors }: Judgement,
 ): void {
   const add = (name: string, amount = 1): void => void (counts[name] = (counts[name] ?? 0) + amount);
   add(`runs ${verdict}`);
   add(`rated ${risk}`);
   add("check errors", checkErrors);
   add("runs under recommended flags", Number(rerun));
+  add("second runs that skipped a command", Number(skipped));
   for (const name of ran) add(`ran ${name}`);
   for (const op of ops) {
     add(`ops ${op.verdict}`);

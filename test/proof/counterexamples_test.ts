@@ -92,3 +92,13 @@ holds("a top-level binding shows through after parallel", 'parallel / u = upper 
   rest: 'u = "two"',
 });
 holds("try_shell in a condition succeeds where its program is missing", 'if try_shell "missing get" / end');
+holds(
+  "a path may be a directory after a cd that the condition rules out",
+  'if is_windows / cd "new" / end / if not is_windows / if is_dir "d1/sub" / print 1 / end / end',
+  { withheld: ["os", "files"] },
+);
+holds("under --jobs a dependency runs beside one that fails", "print 1", {
+  head: "needs first second",
+  rest: 'command first / alpha bad / end / command second = write_file "b.txt" "x"',
+  flags: { jobs: 2 },
+});

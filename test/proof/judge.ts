@@ -18,6 +18,8 @@ export interface Judgement {
   readonly checkErrors: number;
   /** It worked with no restriction, and so was run again under the recommended flags. */
   readonly rerun: boolean;
+  /** A second run found a command to be up to date. */
+  readonly skipped: boolean;
   /** The verdicts of the ops that really ran. */
   readonly ops: readonly SimulatedOp[];
   /** The names of the ops that really ran. */
@@ -41,7 +43,13 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
 
   const hosts = hostsOf({ files: [{ name: "trial", file: describeMachine(trial, stage) }] });
   const args = trial.withheld.includes("arguments") ? [] : trial.args.map((word) => stage.fill(word));
-  const [simulated] = simulate(program, { hosts, command: "main", args, flags: trial.flags });
+  const [simulated] = simulate(program, {
+    hosts,
+    command: "main",
+    args,
+    followedBy: trial.followedBy,
+    flags: trial.flags,
+  });
   if (!simulated) throw new Error("the simulation gave no run");
   const hints = new Map([
     ["cwd", work],
@@ -52,11 +60,14 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
 
   const flags = realFlags(trial);
   const real = await reallyRun(program, trial, flags, stage);
-  const { violations, verdicts } = compareVerdicts(simulated, real);
+  const { violations, verdicts } = compareVerdicts(simulated, real, trial);
+  const isTracked = program.allCommands.some(({ sources }) => sources.length > 0);
+  const repeated = isTracked ? await reallyRun(program, trial, flags, stage, { keepsRecords: true }) : undefined;
+  if (repeated) violations.push(...compareVerdicts(simulated, repeated, trial).violations);
   const ratings = [
     report,
     ...report.commands
-      .filter(({ name }) => name === "main")
+      .filter(({ name }) => name === "main" && !trial.followedBy)
       .map((each) => ({ risk: each.risk, inferred: each.inferred() })),
   ];
   violations.push(
@@ -86,6 +97,7 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     risk: report.risk,
     checkErrors,
     rerun,
+    skipped: repeated?.output.includes("is up to date") === true,
     ops: [...verdicts.values()],
     ran,
   };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import { type Observer, type RunResult, runCommand, type Step } from "../../interpreter/mod.ts";
 import type { PerchError, PolicyFlags, Program, Statement } from "../../language/mod.ts";
-import type { Stage, Traces } from "./stage.ts";
+import type { Stage, Start, Traces } from "./stage.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Ended {
@@ -28,7 +28,13 @@ export function realFlags({ flags, machine }: Trial): PolicyFlags {
   return { ...flags, deny: [...(flags.deny ?? []), ...machine.denies], allowHost };
 }
 
-export async function reallyRun(program: Program, trial: Trial, flags: PolicyFlags, stage: Stage): Promise<RealRun> {
+export async function reallyRun(
+  program: Program,
+  trial: Trial,
+  flags: PolicyFlags,
+  stage: Stage,
+  start?: Start,
+): Promise<RealRun> {
   const reached = new Set<Statement>();
   const steps: Ended[] = [];
   const exited = new Set<Step>();
@@ -52,9 +58,14 @@ export async function reallyRun(program: Program, trial: Trial, flags: PolicyFla
     env: stage.environment(trial.machine),
     streams: { stdout: stream, stderr: stream },
     flags,
+    followedBy: trial.followedBy,
     observers: [observer],
   };
   const args = trial.args.map((word) => stage.fill(word));
-  const { result, traces } = await stage.perform(trial.machine, () => runCommand(program, "main", args, options));
+  const { result, traces } = await stage.perform(
+    trial.machine,
+    () => runCommand(program, "main", args, options),
+    start,
+  );
   return { result, reached, steps, output, traces };
 }

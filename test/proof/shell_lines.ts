@@ -50,4 +50,9 @@ export const shellLine = weighted(
   [2, line`${pick("cp", "mv")} ${pattern} ${pick('"d2"', '"copy/"', '"b.txt"')}`],
 );
 
-export const pipedCondition = line`${commandLine} | ${commandLine}`.filter(feedsNoShell).map((each) => `exec ${each}`);
+/** Programs as a condition, which goes by their status. */
+export const testedPrograms = anyOf(
+  line`${anyOf(commandLine, printed)} | ${commandLine}`,
+  line`${stub} ${pick("get", "bad")} ${pick("> /dev/null", "2>/dev/null", '> "b.txt"', '< "a.txt"')}`,
+  line`${stub} -q`,
+).filter(feedsNoShell);

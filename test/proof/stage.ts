@@ -22,6 +22,11 @@ export interface Traces {
   readonly redirected: boolean;
 }
 
+export interface Start {
+  /** What perch stored of the last run's commands is still there, so that they may be up to date. */
+  readonly keepsRecords?: boolean;
+}
+
 export interface Stage {
   /** The folder that is made anew for each run. The run starts in its `work`. */
   readonly root: string;
@@ -30,7 +35,11 @@ export interface Stage {
   fill(text: string): string;
   environment(machine: Machine): Record<string, string>;
   /** Makes the machine real, runs the action there, and says what it left behind. */
-  perform<Result>(machine: Machine, action: () => Promise<Result>): Promise<{ result: Result; traces: Traces }>;
+  perform<Result>(
+    machine: Machine,
+    action: () => Promise<Result>,
+    start?: Start,
+  ): Promise<{ result: Result; traces: Traces }>;
   close(): void;
 }
 
@@ -115,8 +124,15 @@ export async function openStage(): Promise<Stage> {
       TMPDIR: join(root, "tmp"),
       ...env,
     }),
-    async perform(machine, action) {
+    async perform(machine, action, { keepsRecords } = {}) {
+      const [records, aside] = [join(root, "home/.cache/perch/commands"), join(base, "records")];
+      const isKept = keepsRecords && fs.existsSync(records);
+      if (isKept) fs.renameSync(records, aside);
       furnish(root, machine);
+      if (isKept) {
+        fs.mkdirSync(dirname(records), { recursive: true });
+        fs.renameSync(aside, records);
+      }
       fs.writeFileSync(log, "");
       [hosts, redirected] = [[], false];
       const before = snapshot(root);

@@ -1,7 +1,7 @@
 // Generated statements, as lines of source.
 import fc from "fast-check";
 import { OPS } from "../../language/mod.ts";
-import { pipedCondition, shellLine } from "./shell_lines.ts";
+import { shellLine, testedPrograms } from "./shell_lines.ts";
 import {
   anyOf,
   commandLine,
@@ -12,7 +12,9 @@ import {
   fixedUrl,
   type Gen,
   line,
+  type Lines,
   number,
+  one,
   pick,
   scriptPiece,
   sometimes,
@@ -23,8 +25,6 @@ import {
   variable,
   weighted,
 } from "./words.ts";
-
-export type Lines = readonly string[];
 
 export const indented = (lines: Lines): Lines => lines.map((each) => `    ${each}`);
 
@@ -48,7 +48,7 @@ const anyPure = anyOf(
   line`${textName} = ${pick("upper", "trim", "lower", "base64_encode", "sha256", "url_encode", "path_base", "json_stringify", "shell_quote")} ${text}`,
   line`${textName} = ${anyOf(line`replace ${text} "o" "0"`, line`join items "+"`, line`json_get ${text} ".state"`, line`hex_decode ${text}`, line`format "%s!" ${text}`, line`head 1 ${text}`, line`regex_replace ${pick('"e$"', '"e$"', '"("')} ${text} "x"`)}`,
   line`n = ${anyOf(number, line`${pick("add", "sub", "div", "mod")} ${number} ${number}`, line`length ${text}`).filter((value) => value !== "s")}`,
-  line`items = split ${text} ","`,
+  anyOf(line`items = split ${text} ","`, line`items = list ${text}${sometimes(60, line` ${text}`, "")}`),
   anyOf(
     line`p = "${fixedFile}"`,
     line`d = "${fixedDirectory}"`,
@@ -66,6 +66,7 @@ const pure = anyPure.filter((statement) => !/^(\w+) = \1$/.test(statement));
 const assertion = anyOf(
   line`${pick("assert_eq", "assert_neq", "assert_neq", "assert_contains", "assert_not_contains", "assert_match", "assert_version_ge")} ${text} ${text}`,
   line`${pick("assert_exists", "assert_not_exists")} ${file}`,
+  anyOf(line`confirm ${text}`, line`confirm "Go on?" || ${commandLine}`),
   pick("upper", 'sleep "soon"', "sleep 0", 'assert_version "1.2.0" >= "1.1"'),
 );
 
@@ -254,7 +255,7 @@ export const condition = line`${sometimes(25, pick("not "), "")}${weighted(
   [4, anyOf(line`${pick("exists", "is_file")} ${file}`, line`${pick("exists", "is_dir")} ${directory}`)],
   [2, line`has_bin "${stub}"`],
   [1, line`env_has "${variable}"`],
-  [1, pipedCondition],
+  [2, testedPrograms],
   [1, anyOf(line`contains ${text} "o"`, line`regex_match "^[a-z]+$" ${text}`, line`try_shell "${script}"`)],
 )}`;
 
@@ -265,8 +266,6 @@ export interface Setting {
   /** Statements that call what is defined for this body. */
   readonly calls: Gen | undefined;
 }
-
-const one = (statement: Gen): Gen<Lines> => statement.map((each) => [each]);
 
 /** Heads and bodies in turn, closed by `end`. */
 function block(...parts: (Gen<Lines> | readonly [Gen, Gen<Lines>])[]): Gen<Lines> {
@@ -279,7 +278,7 @@ function section(head: Gen, body: Gen<Lines>): Gen<Lines> {
 }
 
 /** Branches share no file, so they cannot race. */
-function branch(index: number): Gen<Lines> {
+export function branch(index: number): Gen<Lines> {
   return one(
     weighted(
       [4, pure],
@@ -298,6 +297,23 @@ function guardedBranch(index: number): Gen<Lines> {
   );
   return weighted([3, branch(index)], [1, guarded]);
 }
+
+/** The turns of a `parallel for_each` change no file that another reads. */
+const turnLine = weighted(
+  [4, pure],
+  [2, pick('append_line "par1.txt" "one"', 's = read_file "%{p}"', 'exec "%{tool}" get')],
+  [1, commandLine],
+  [2, pick('fail "turn"', "export STAGE turn", "exit 3", "return", "break", "continue")],
+);
+const turn = fc
+  .array(
+    weighted([2, one(turnLine)], [1, block([pick('if s == "one"', 'if u == "two"', "if n == 0"), one(turnLine)])]),
+    {
+      minLength: 1,
+      maxLength: 2,
+    },
+  )
+  .map((all) => all.flat());
 
 function compound(setting: Setting): Gen<Lines> {
   const inner = { ...setting, depth: setting.depth - 1 };
@@ -364,6 +380,7 @@ function compound(setting: Setting): Gen<Lines> {
         fc.tuple(guardedBranch(1), guardedBranch(2)).map((all) => all.flat()),
       ]),
     ],
+    [2, block([line`parallel ${pick("", "max=1 ")}for_each ${items}`, turn])],
     [
       2,
       block([

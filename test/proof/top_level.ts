@@ -1,7 +1,7 @@
 // The parts of a trial that lie around its bodies: defaults, computed values, env files, sub-projects and own blocks.
 import fc from "fast-check";
-import { indented, type Lines } from "./statements.ts";
-import { anyOf, commandLine, type Gen, line, pick, sometimes } from "./words.ts";
+import { indented } from "./statements.ts";
+import { anyOf, commandLine, type Gen, line, type Lines, one, pick, sometimes } from "./words.ts";
 
 /** What each env file of a machine holds. */
 export const ENV_FILES: Readonly<Record<string, string>> = {
@@ -45,7 +45,6 @@ const ownBlock = fc
   .map((entries) => ["requires", ...indented(entries), "end"]);
 
 const some = (percent: number, lines: Gen<Lines>): Gen<Lines> => sometimes(percent, lines, []);
-const one = (item: Gen): Gen<Lines> => item.map((text) => [text]);
 
 /** Further modifiers of a command. */
 export const surroundingModifiers: Gen<Lines> = fc

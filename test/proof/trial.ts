@@ -1,7 +1,8 @@
 // One trial: a program, a machine, a command line, and how much of them the simulation is told.
 import fc from "fast-check";
-import type { Capability, PolicyFlags } from "../../language/mod.ts";
-import { condition, indented, type Lines, mainBody, statements } from "./statements.ts";
+import type { Capability, CommandLine, PolicyFlags } from "../../language/mod.ts";
+import { condition, indented, mainBody, statements } from "./statements.ts";
+import { tasks, trackingModifiers } from "./tasks.ts";
 import { ENV_FILES, surroundingModifiers, topLevel, withBindings, withLocals } from "./top_level.ts";
 import {
   anyOf,
@@ -12,7 +13,10 @@ import {
   fixedText,
   type Gen,
   HOST_NAMES,
+  joined,
   line,
+  type Lines,
+  maybe,
   pick,
   sometimes,
   STUBS,
@@ -40,6 +44,7 @@ export interface Trial {
   readonly args: readonly string[];
   readonly flags: PolicyFlags;
   readonly set?: Readonly<Record<string, string>>;
+  readonly followedBy?: readonly CommandLine[];
   readonly machine: Machine;
   /** With none, the host is fully described. */
   readonly withheld: readonly (typeof WITHHOLDABLE)[number][];
@@ -50,14 +55,7 @@ function mostOf<Item>(items: readonly Item[], percent: number): Gen<Item[]> {
   return fc.tuple(...kept).map((all) => all.flat());
 }
 
-const joined = (...parts: Gen<Lines>[]): Gen<Lines> => fc.tuple(...parts).map((all) => all.flat());
 const fixed = (...lines: string[]): Gen<Lines> => fc.constant(lines);
-const maybe = (percent: number, statement: Gen): Gen<Lines> =>
-  sometimes(
-    percent,
-    statement.map((item) => [item]),
-    [],
-  );
 
 /** The body's length picks the form, so that each form turns up and shrinking needs no choice of its own. */
 function defined(head: string, modifiers: Lines, body: Lines): Lines {
@@ -133,6 +131,7 @@ const modifiers = joined(
   maybe(8, line`env STAGE ${text}`),
   maybe(2, pick("require_os linux", "require_os windows", "require_os unix", "require_arch mips")),
   surroundingModifiers,
+  trackingModifiers(6),
 );
 
 const leaf = (depth: number, most: number) => statements({ depth, inLoop: false, calls: undefined }, most);
@@ -235,7 +234,7 @@ const flags: Gen<PolicyFlags> = weighted<PolicyFlags>(
     ),
   ],
   [1, fc.record({ allowHost: mostOf(HOST_NAMES, 60), maxRedirects: pick(0, 5) })],
-  [1, pick({ maxRuntimeSeconds: 20 })],
+  [2, pick({ maxRuntimeSeconds: 20 }, { yes: true }, { force: true })],
   [1, fc.record({ untrusted: fc.constant(true), allow: capabilities, allowPrivateIps: fc.boolean() })],
 );
 
@@ -263,6 +262,7 @@ export const trials: Gen<Trial> = fc
     body: mainBody(calls),
     cleanup: cleanup(5),
     topLevel,
+    tasks,
     isCatch: sometimes(3, pick(true), false),
     shared: weighted([3, pick('"x"')], [1, pick('"%{REGION}"', 'upper "%{os}"', 'hex_decode "x"')]),
     bundle: sometimes(70, pick("a.txt", "d1"), undefined),
@@ -282,7 +282,8 @@ export const trials: Gen<Trial> = fc
   })
   .map((parts) => {
     const top = parts.topLevel;
-    const head = [...parts.parameters.map(({ declared }) => declared), ...parts.modifiers];
+    const head = [...parts.parameters.map(({ declared }) => declared), ...parts.tasks.needs, ...parts.modifiers];
+    const { commands, followedBy, jobs } = parts.tasks;
     const hasAlias = parts.manifest.some((entry) => entry.endsWith(" as first"));
     const body = [...parts.body, ...parts.cleanup].map((item) =>
       hasAlias ? item.replace(/^( *)alpha get$/, "$1first get") : item,
@@ -291,9 +292,13 @@ export const trials: Gen<Trial> = fc
     // What nothing uses is left out, so that the scan of a file speaks of little more than its run.
     const used = (name: string, lines: Lines, users: Lines): Lines =>
       users.some((item) => new RegExp(`\\b${name}\\b`).test(item)) ? lines : [];
-    const hasShortLimit = [main, parts.template, parts.helper].flat().some((item) => item.includes("timeout 1ms"));
+    const needed = commands.flatMap((task) => defined(`command ${task.name}`, task.modifiers, task.body));
+    const hasShortLimit = [main, needed, parts.template, parts.helper]
+      .flat()
+      .some((item) => item.includes("timeout 1ms"));
     const local = [
       ...main,
+      ...needed,
       ...used("stamp", parts.template, main),
       ...(["countdown", "relay", "each"] as const).flatMap((name) => used(name, parts[name], main)),
       // Only `sleep` may take time where a limit is short.
@@ -301,7 +306,7 @@ export const trials: Gen<Trial> = fc
     ];
     const callee = used("helper", top.hasLocals ? withLocals(parts.helper) : parts.helper, local);
     const isImported = parts.imported !== undefined && callee.length > 0;
-    const qualified = parts.imported ? local.map((item) => item.replace(/\bhelper\b/, "lib.helper")) : local;
+    const qualified = parts.imported ? local.map((item) => item.replace(/\bhelper\b/g, "lib.helper")) : local;
     const bundle = parts.bundle ? ["bundle", `    include "${parts.bundle}"`, "end"] : [];
     const globals = [...GLOBALS, `Shared = ${parts.shared}`].flatMap((binding) =>
       used(binding.split(" ")[0] ?? "", [binding], [...local, ...callee, ...parts.manifest, ...top.bindings]),
@@ -309,6 +314,8 @@ export const trials: Gen<Trial> = fc
     const mustBeTold: Partial<Record<Trial["withheld"][number], boolean>> = {
       // A system that is not told is taken to be one that the manifest allows, which this one is not.
       os: parts.manifest.includes('    os "windows"'),
+      // With several commands on a line, a missing argument is the error that it would be in a run.
+      arguments: followedBy !== undefined,
       // A path that leaves a directory of unknown name is taken not to come back into it.
       cwd: JSON.stringify([local, callee, parts.parameters]).includes("../work"),
     };
@@ -324,8 +331,9 @@ export const trials: Gen<Trial> = fc
       ]),
       ...(isImported && { library: source(callee) }),
       args: parts.parameters.map(({ word }) => word),
-      flags: parts.flags,
+      flags: { ...parts.flags, ...(jobs && { jobs }) },
       ...(top.set && { set: top.set }),
+      ...(followedBy && !parts.isCatch && { followedBy }),
       machine: {
         ...parts.machine,
         files: [

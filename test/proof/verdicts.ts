@@ -3,6 +3,7 @@ import type { Step } from "../../interpreter/mod.ts";
 import { type PerchError, positionOf, type Span, spanText } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import type { Ended, RealRun } from "./real_run.ts";
+import type { Trial } from "./trial.ts";
 
 export const placeOf = (span: Span): string => `line ${positionOf(span).line} \`${spanText(span).split("\n")[0]}\``;
 const keyOf = ({ file, start, end }: Span): string => `${file.path} ${start} ${end}`;
@@ -45,7 +46,7 @@ export interface Comparison {
   readonly verdicts: Map<string, SimulatedOp>;
 }
 
-export function compareVerdicts(simulated: SimulatedRun, real: RealRun): Comparison {
+export function compareVerdicts(simulated: SimulatedRun, real: RealRun, trial: Trial): Comparison {
   const shown = index(simulated.ops, new Set(), new Map());
   const violations: string[] = [];
   const verdicts = new Map<string, SimulatedOp>();
@@ -56,7 +57,8 @@ export function compareVerdicts(simulated: SimulatedRun, real: RealRun): Compari
     ),
   );
   const statementKey = (step: Step): string => assignments.get(keyOf(step.span)) ?? keyOf(step.span);
-  const repeats = [...shown.values()].some((all) => all.some(({ op }) => op.repeats));
+  // Under `--jobs`, a shared dependency runs for whichever command asks first.
+  const repeats = trial.flags.jobs !== undefined || [...shown.values()].some((all) => all.some(({ op }) => op.repeats));
 
   /** A body may be shown once for each of several calls; these are the ones on the step's own path. */
   function candidates(step: Step): SimulatedOp[] {
@@ -70,6 +72,7 @@ export function compareVerdicts(simulated: SimulatedRun, real: RealRun): Compari
 
   function compareStep({ step, error, exited }: Ended): void {
     if (!step.parent || exited || !shown.has(statementKey(step))) return;
+    if (error?.message.includes("another dependency has failed")) return;
     const ops = candidates(step);
     const fitting = ops.filter((op) => allows(op, error));
     const chosen = fitting.find(({ verdict }) => verdict === "MIGHT_FAIL") ?? fitting[0];
@@ -90,7 +93,8 @@ export function compareVerdicts(simulated: SimulatedRun, real: RealRun): Compari
     violations.push(`run: is ${said([simulated])} but ended with ${error?.kind ?? `status ${status}`}`);
   const ran = new Set([...real.reached, ...real.steps.map(({ step }) => step)].map(({ span }) => keyOf(span)));
   const isStatement = (key: string): boolean => simulated.ops.some(({ span }) => keyOf(span) === key);
-  for (const [key, all] of status === 0 ? shown : []) {
+  // The commands of one line are no statements, and one that has already run as a dependency leaves no trace.
+  for (const [key, all] of status === 0 && !trial.followedBy ? shown : []) {
     const always = all.find(({ op }) => op.reached === "always");
     if (always && isStatement(key) && !ran.has(key))
       violations.push(`always: but not reached, at ${placeOf(always.op.span)}`);

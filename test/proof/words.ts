@@ -22,6 +22,12 @@ export function sometimes<Item, Absent>(percent: number, item: Gen<Item>, absent
   return weighted<Item | Absent>([100 - percent, fc.constant(absent)], [percent, item]);
 }
 
+export type Lines = readonly string[];
+
+export const joined = (...parts: Gen<Lines>[]): Gen<Lines> => fc.tuple(...parts).map((all) => all.flat());
+export const one = (item: Gen): Gen<Lines> => item.map((each) => [each]);
+export const maybe = (percent: number, item: Gen): Gen<Lines> => sometimes(percent, one(item), []);
+
 /** A template with a generated text in each gap. `%{x}` stands for perch's `${x}`. */
 export function line(fixed: TemplateStringsArray, ...gaps: (Gen | string)[]): Gen {
   const parts = gaps.map((gap) => (typeof gap === "string" ? fc.constant(gap) : gap));
