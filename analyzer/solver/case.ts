@@ -330,7 +330,9 @@ export class Case {
     if (constraint.kind === "file") {
       if (constraint.epoch !== this.files().epoch) return;
       const { kinds } = lookUp(this.files(), constraint.place);
-      this.assumeFile(constraint.place, constraint.kinds & (kinds & FOREIGN ? kinds | FILE | DIRECTORY : kinds));
+      // Either side may have learnt of which kind a path of the host's is.
+      const covered = (some: number): number => (some & FOREIGN ? some | FILE | DIRECTORY : some);
+      this.assumeFile(constraint.place, (constraint.kinds & covered(kinds)) | (kinds & covered(constraint.kinds)));
       return;
     }
     const { location, version, value: assumed } = constraint;
