@@ -11,7 +11,7 @@ export const CONCEPTS: readonly Concept[] = [
     name: "command",
     aliases: ["commands", "private", "do", "alias", "default"],
     summary: "A verb of the file",
-    text: "Modifiers (description, alias, arg, private, proxy_args, env, dir, require_os, require_arch, on_signal) come first, then the body, which may stand between `do` and `end`. `command NAME = STATEMENT` is a whole command, the comment above it is its description, and `default NAME` says what a bare `perch` runs. A body calls another command by its name, and `return` gives the call a value. A private command can be called only from the file.",
+    text: "Modifiers (description, alias, arg, needs, sources, generates, private, proxy_args, env, env_file, dir, requires, require_os, require_arch, on_signal) come first, then the body, which may stand between `do` and `end`. `command NAME = STATEMENT` is a whole command, the comment above it is its description, and `default NAME` says what a bare `perch` runs. A body calls another command by its name, and `return` gives the call a value. A private command can be called only from the file.",
     example: '# Say hello\ncommand greet\n    alias hi\n    print "hello"\nend',
   },
   {
@@ -23,10 +23,31 @@ export const CONCEPTS: readonly Concept[] = [
       'command build\n    arg target\n        type string\n        default "linux"\n        choices "linux" "darwin"\n    end\n    print "${target}"\nend',
   },
   {
+    name: "needs",
+    aliases: ["dependencies"],
+    summary: "Commands that run first, each once",
+    text: "The commands run in order, at most once in an invocation for the same arguments. Quote one together with its arguments. Each starts from the top level and leaves nothing behind. With --jobs N, up to N run at once.",
+    example: 'command lint = golangci-lint run\n\ncommand release\n    needs lint\n    print "released"\nend',
+  },
+  {
+    name: "sources",
+    aliases: ["generates"],
+    summary: "Skipping a command that is up to date",
+    text: "The command is skipped while the matching files, the files that it generates, its text, its arguments and the values that it reads are as at its last success. A pattern takes *, **, ?, [a-z] and {a,b}, and ! in front leaves files out. --force runs it anyway, and --watch runs it on each change.",
+    example: 'command build\n    sources "**/*.go" "go.mod"\n    generates "app"\n    go build -o app .\nend',
+  },
+  {
+    name: "values",
+    aliases: ["env_file", "local", "?="],
+    summary: "Defaults, computed values and env files",
+    text: "At the top level, `NAME ?= VALUE` yields to --set and to a variable of that name. A value that comes from a program is worked out once, at its first use. `env_file PATH [optional]` sets a dotenv file's variables, below the host's own. In a body, `local NAME = VALUE` binds until the command returns.",
+    example: 'env_file ".env" optional\nTAG ?= git describe --tags\n\ncommand show = print TAG',
+  },
+  {
     name: "requires",
     aliases: ["manifest"],
     summary: "The manifest: all that a file may touch",
-    text: "Its entries are bin, env, host, read, write, os and arch. With the block, whatever it does not declare is refused; without it, the file has the access of its user. Before a command starts, perch checks that the programs and variables are there, unless they are `optional`. A `hash` line pins a program's bytes.",
+    text: "Its entries are bin, path, env, host, read, write, os and arch. With the block, whatever it does not declare is refused; without it, the file has the access of its user. Before a command starts, perch checks that the programs and variables are there, unless they are `optional`. A `hash` line pins a program's bytes. A block inside a command adds to the file's while that command runs.",
     example: 'requires\n    bin "git"\n    host "api.github.com"\n    write "./dist"\nend',
   },
   {
@@ -58,7 +79,7 @@ export const CONCEPTS: readonly Concept[] = [
       "with_header",
     ],
     summary: "Control flow",
-    text: "if/else, match/case, for_each and os or arch choose what runs. parallel [max=N], retry [N], timeout D and cache KEY [TTL] change how it runs. with_env, with_cwd and with_header set something for the statements inside. Each is closed by `end`.",
+    text: "if/else, match/case, for_each and os or arch choose what runs. parallel [max=N], retry [N], timeout D and cache KEY [TTL] change how it runs, and `parallel for_each` runs a loop's turns at once. with_env, with_cwd and with_header set something for the statements inside. Each is closed by `end`.",
     example:
       "command fetch\n    retry max=3 delay=2s\n        timeout 30s\n            git fetch\n        end\n    end\nend",
   },
@@ -87,7 +108,7 @@ export const CONCEPTS: readonly Concept[] = [
     name: "import",
     aliases: ["imports"],
     summary: "Commands from another file",
-    text: '`import "./db.perch"` adds that file\'s public commands, templates and bindings; with `as db` its commands are called db.NAME. The path is relative to the importing file, and the manifests are united.',
+    text: '`import "./db.perch"` adds that file\'s public commands, templates and bindings; with `as db` its commands are called db.NAME, and with `as db dir "./db"` they start in that directory. The path is relative to the importing file, and the manifests are united.',
   },
   {
     name: "catch",
