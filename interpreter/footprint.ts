@@ -3,6 +3,13 @@ import { type Effect, isExportedBinding, known, PerchError } from "../language/m
 import { realPath } from "./real_path.ts";
 import type { Scope } from "./scope.ts";
 
+/** Stands, among the names that a body read, for which bindings its programs inherit. A new one is an input too. */
+export const EXPORTED_NAMES = "*";
+
+export function exportedNames({ state }: Scope): string[] {
+  return [...state.globals.keys(), ...state.bindings.keys()].filter(isExportedBinding);
+}
+
 /** A name that the body has assigned itself is not one of its inputs. */
 export function noteRead({ footprint, assigned }: Scope, name: string): void {
   if (footprint && !assigned?.has(name)) footprint.read.add(name);
@@ -22,8 +29,8 @@ export function noteEffects(scope: Scope, effects: readonly Effect[]): void {
     } else if (effect.kind === "env") noteRead(scope, known(effect.name) ?? "");
     else if (effect.kind === "spawn" || effect.kind === "shell") {
       // A program reads these from its environment.
-      for (const name of [...state.globals.keys(), ...state.bindings.keys()])
-        if (isExportedBinding(name) && isWorkedOut(name)) noteRead(scope, name);
+      for (const name of exportedNames(scope)) if (isWorkedOut(name)) noteRead(scope, name);
+      noteRead(scope, EXPORTED_NAMES);
     }
   }
 }

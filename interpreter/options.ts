@@ -40,8 +40,6 @@ export interface RunOptions extends Interrupts {
   readonly confirm?: (question: string, signal: AbortSignal) => Promise<boolean>;
   /** Further public commands to run afterwards. They share one record of the dependencies that have run. */
   readonly followedBy?: readonly CommandLine[];
-  /** How many dependencies, or turns of a `parallel for_each`, may run at once. */
-  readonly jobs?: number;
   /** A name that is not public is `command_not_found` even if the file has a `catch`. Servers set this. */
   readonly noCatch?: boolean;
   /** perch's own entry file, for `${exe_path}`. By default, the script that the process runs. */

@@ -1,4 +1,5 @@
 import {
+  adviceOnSetting,
   type Command,
   isPublic,
   nearNames,
@@ -28,7 +29,8 @@ function findCommand(program: Program, name: string, { noCatch }: RunOptions): C
   if (program.catch && !noCatch) return program.catch;
   const offered = [...program.commands].filter(([, each]) => isPublic(each)).map(([key]) => key);
   const near = nearNames(name, offered);
-  const help = near.length > 0 ? `did you mean ${near.join(" or ")}?` : "--help lists the commands";
+  const guess = near.length > 0 ? `did you mean ${near.join(" or ")}?` : "--help lists the commands";
+  const help = adviceOnSetting(name) ?? guess;
   throw new PerchError("command_not_found", `there is no command "${name}"`, { help });
 }
 

@@ -24,6 +24,14 @@ function closing(lines: readonly string[], first: number, column: number, quote:
   return undefined;
 }
 
+/** The library would cut a password or an address at any `#`. A shell, just and Task do so only after a blank. */
+function unquotedValue(line: string): string {
+  return line
+    .replace(/^[^=:]*[=:]/, "")
+    .replace(/\s#.*/s, "")
+    .trim();
+}
+
 /** The variables that the text sets. Throws a `bad_value` error that names `path` and the first damaged line. */
 export function parseEnvFile(text: string, path: string): Map<string, string> {
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
@@ -40,7 +48,11 @@ export function parseEnvFile(text: string, path: string): Map<string, string> {
     if (!NOTHING_MORE.test(end.rest))
       throw damaged(path, index, end.last > index ? "a quote is never closed" : "text follows the closing quote");
     const entry = lines.slice(index, end.last + 1).join("\n");
-    for (const [name, value] of Object.entries(parse(entry, { fast: true }))) variables.set(name, value);
+    for (const [name, value] of Object.entries(parse(entry, { fast: true })))
+      variables.set(
+        name,
+        quote === undefined ? unquotedValue(line) : quote === '"' ? value.replaceAll('\\"', '"') : value,
+      );
     index = end.last;
   }
   return variables;

@@ -130,6 +130,8 @@ export type Expression =
 
 export type Condition =
   | { readonly kind: "holds"; readonly span: Span; readonly value: Expression }
+  /** Programs that are tested by their status, as a shell tests them. */
+  | { readonly kind: "succeeds"; readonly span: Span; readonly value: ProgramCall | Pipe }
   | { readonly kind: "not"; readonly span: Span; readonly condition: Condition }
   | {
       readonly kind: "compare";

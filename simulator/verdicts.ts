@@ -1,7 +1,14 @@
 // From the analysis's record of one run to a tree of verdicts. The record is a graph in which calls share activations;
 // each is spelled out the first time only, so the tree is no larger than the graph.
 import type { Activation, Entry, Failure, ScriptVisits, Unknown, Visit } from "../analyzer/mod.ts";
-import { childBlocks, type Span, type Statement, statementName, statementsOf } from "../language/mod.ts";
+import {
+  childBlocks,
+  type Condition,
+  type Span,
+  type Statement,
+  statementName,
+  statementsOf,
+} from "../language/mod.ts";
 import { fixOf, openQuestion } from "./advice.ts";
 import type { OpenQuestion, Reached, Reason, SimulatedOp, SimulatedRun, Verdict } from "./report.ts";
 import { scriptOps } from "./script_verdicts.ts";
@@ -67,11 +74,23 @@ function note(failures: readonly Failure[], reading: Reading): void {
   }
 }
 
+/** The programs whose status a condition goes by. */
+function testedBy(condition: Condition): readonly Statement[] {
+  if (condition.kind === "not") return testedBy(condition.condition);
+  return condition.kind === "succeeds" ? [condition.value] : NONE;
+}
+
 /** The statements, stages and clauses that stand directly inside a statement. */
 function partsOf(statement: Statement): readonly Statement[] {
   const call = statement.kind === "assign" ? statement.value : statement;
   if (call.kind === "pipe") return call.stages;
   if (call.kind === "chain") return [call.first, ...call.rest.map(({ clause }) => clause)];
+  if (call.kind === "assert") return testedBy(call.condition);
+  if (call.kind === "if")
+    return [
+      ...call.arms.flatMap(({ condition, body }) => [...testedBy(condition), ...body]),
+      ...(call.otherwise ?? NONE),
+    ];
   const blocks = childBlocks(statement);
   return blocks.length > 1 ? blocks.flat() : (blocks[0] ?? NONE);
 }

@@ -20,7 +20,7 @@ import {
 
 export type Owner = Command | Template;
 
-interface Line {
+export interface Line {
   readonly statement: Statement;
   readonly owner: Owner;
 }

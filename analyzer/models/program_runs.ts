@@ -1,9 +1,9 @@
 // Starting programs and scripts. A simulation asks the host what they do; a scan asks the table of known programs.
 import {
   concat,
-  concatAll,
   known,
   passesEnv,
+  Pattern,
   piecesOf,
   type RunOptions,
   type RunResult,
@@ -39,8 +39,9 @@ export function checkExportedBindings(current: Case): void {
 }
 
 export function withoutFinalNewlines(text: Text): Text {
-  const pieces = piecesOf(text);
-  return suffixOf(text) === "" ? text : concatAll([...pieces.slice(0, -1), suffixOf(text).replace(/(\r?\n)+$/, "")]);
+  if (suffixOf(text) === "") return text;
+  const start = new Pattern(piecesOf(text).slice(0, -1), typeof text === "string" ? [] : text.marks);
+  return concat(start, suffixOf(text).replace(/(\r?\n)+$/, ""));
 }
 
 const trimmed = ({ ok, output }: RunResult): RunResult => ({ ok, output: withoutFinalNewlines(output) });

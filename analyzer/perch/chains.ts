@@ -1,5 +1,5 @@
 // Chains and pipes. Each clause and stage has its own visit.
-import { type Chain, changesDirectory, isRefusal, type Pipe } from "../../language/mod.ts";
+import { type Chain, changesDirectory, type Clause, isRefusal, type Pipe } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
 import { restore, type State, withRecovery } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
@@ -25,6 +25,21 @@ import { visiting } from "./statements.ts";
 
 const isHandledByChain = (failure: Raised): boolean => canBeRescued(failure) && !isRefusal(failure.kind);
 
+/** The context of a clause whose failure the line goes by. */
+export function handling(context: Context): Context {
+  const atLeast = (reach: Context["handled"]) => (reach === "all" ? reach : "failures");
+  return within(context, { catching: true, handled: atLeast(context.handled), follows: atLeast(context.follows) });
+}
+
+/** Evaluates a clause, and takes the failures that its line may go by out of the completion. Both share its `error`. */
+export function tryClause(clause: Clause, state: State, context: Context, use: Use) {
+  const ran = visiting(clause, state, context, use.always, (before) =>
+    withValuesIn([clause], before, context, (ready) => evaluateExpression(clause, ready, context, use)),
+  );
+  const completion: Completion = { ...ran, failures: ran.failures.filter((failure) => !isHandledByChain(failure)) };
+  return { completion, handled: ran.failures.filter(isHandledByChain) };
+}
+
 export function evaluateChain(chain: Chain, state: State, context: Context, use: Use): Completion {
   const completion = evaluateClauses(chain, state, context, use);
   return changesDirectory(chain) ? mapStates(completion, (after) => restore(after, state, [CWD])) : completion;
@@ -34,12 +49,6 @@ function evaluateClauses(chain: Chain, state: State, context: Context, use: Use)
   const { analysis } = context;
   const links = [{ operator: ";", clause: chain.first } as const, ...chain.rest];
   const lastHandler = links.findLastIndex(({ operator }) => operator !== "&&");
-  const atLeast = (reach: Context["handled"]) => (reach === "all" ? reach : "failures");
-  const handling = within(context, {
-    catching: true,
-    handled: atLeast(context.handled),
-    follows: atLeast(context.follows),
-  });
   const result = goOn(undefined);
   const outputs: AbstractValue[] = [];
   let [worked, failed]: (State | undefined)[] = [state, undefined];
@@ -51,15 +60,9 @@ function evaluateClauses(chain: Chain, state: State, context: Context, use: Use)
     if (operator !== "&&") [failed, failures] = [undefined, NO_FAILURES];
     if (!start) continue;
     const always = use.always && !worked && !failed && !result.error;
-    const inner = index < lastHandler ? handling : context;
-    const completion = visiting(clause, start, inner, always, (before) =>
-      withValuesIn([clause], before, inner, (ready) => evaluateExpression(clause, ready, inner, { ...use, always })),
-    );
-    const handled = completion.failures.filter(isHandledByChain);
-    addExits(context, result, {
-      ...completion,
-      failures: completion.failures.filter((failure) => !isHandledByChain(failure)),
-    });
+    const inner = index < lastHandler ? handling(context) : context;
+    const { completion, handled } = tryClause(clause, start, inner, { ...use, always });
+    addExits(context, result, completion);
     if (completion.value) outputs.push(completion.value);
     worked = joinMaybe(analysis, worked, completion.next);
     if (handled.length > 0)

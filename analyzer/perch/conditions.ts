@@ -17,6 +17,7 @@ import { addExits, type Completion, goOn } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
 import { joinBranches, joinMaybe } from "../solver/joins.ts";
 import { compare, equals, isTrue } from "../solver/refinement.ts";
+import { handling, tryClause } from "./chains.ts";
 import { withValuesIn } from "./computed_values.ts";
 import { evaluateExpression, step } from "./expressions.ts";
 import { evaluateBlock } from "./statements.ts";
@@ -58,6 +59,12 @@ function splitOnReady(condition: Condition, op: string, state: State, context: C
     return split(site, state, context, (current) =>
       compare(current, wordValue(current, left), operator, wordValue(current, right)),
     );
+  }
+  if (condition.kind === "succeeds") {
+    const { completion, handled } = tryClause(condition.value, state, handling(context), { always: false });
+    const others = goOn(undefined);
+    addExits(context, others, completion);
+    return { yes: completion.next, no: handled.length > 0 ? completion.error : undefined, completion: others };
   }
   const { value } = condition;
   if (value.kind === "word")

@@ -120,19 +120,27 @@ function evaluateDependency(call: CommandCall, state: State, outer: Context): Co
   return mapStates(completion, (after) => discardCopy(after, state));
 }
 
+function evaluateNeed(call: CommandCall, state: State, context: Context, isSure: boolean): Completion {
+  return visiting(call, state, context, isSure, (start) =>
+    withValuesIn([call], start, context, (named) =>
+      withDefaults(call.command, call.args, named, context, (ready) => evaluateDependency(call, ready, context)),
+    ),
+  );
+}
+
 /** Evaluates what a command needs, from a state in which its arguments are bound. */
 export function evaluateDependencies({ needs }: Command, state: State, context: Context): Completion {
+  const overlap = (context.analysis.settings.flags?.jobs ?? 1) > 1;
   const result = goOn(state);
   let isSure = true;
+  let before = state;
   for (const call of needs) {
-    if (!result.next) break;
-    const completion = visiting(call, result.next, context, isSure, (start) =>
-      withValuesIn([call], start, context, (named) =>
-        withDefaults(call.command, call.args, named, context, (ready) => evaluateDependency(call, ready, context)),
-      ),
-    );
+    // Under `--jobs`, a dependency may have started before an earlier one fails.
+    if (!result.next && !overlap) break;
+    before = result.next ?? before;
+    const completion = evaluateNeed(call, before, context, isSure);
     if (addExits(context, result, completion)) isSure &&= alwaysGoesOn(completion);
-    result.next = completion.next;
+    result.next &&= completion.next;
   }
   return result;
 }

@@ -1,5 +1,14 @@
 // What can stand in for a top-level binding's own value: `--set`, a variable for `?=`, and a computed result.
-import { type Abstract, type Global, notWorkedOut, readsEnv, type SourceFile, type Text } from "../../language/mod.ts";
+import {
+  type Abstract,
+  concat,
+  type Global,
+  loneHole,
+  notWorkedOut,
+  readsEnv,
+  type SourceFile,
+  type Text,
+} from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
 import { mergeValues } from "../domain/values.ts";
 import { mayComeFromEnvFile } from "../host/surroundings.ts";
@@ -59,7 +68,13 @@ export function overrideOf(
     return mergeValues([override.value, own()], { id: current.holeId(), span });
   const isSet = assumed ?? current.either([{ kind: "env", name: name.text }]);
   if (assumed === undefined) current.assume(location, isSet);
-  return isSet ? override.value : undefined;
+  const hole = current.analysis.host.isDescribed ? undefined : loneHole(override.value);
+  if (!hole?.constant || hole.directory) return isSet ? override.value : undefined;
+  // Nothing reads this hole where the variable is unset. Calling it non-empty there lets a test for "" survive the join.
+  const whenSet = { ...hole, id: `${hole.id} where ${location.name}` };
+  if (isSet) return withAssumptions(current, concat(whenSet));
+  current.refine(whenSet, concat({ ...whenSet, not: [""] }));
+  return undefined;
 }
 
 /** Where a computed value is kept once it has been worked out. */

@@ -37,8 +37,9 @@ export function globalValue(current: Case, global: Global): Abstract {
   const { constants } = current.analysis.perch;
   const earlier = constants.get(global) ?? current.answers?.get(global);
   if (earlier !== undefined) {
-    if (!constants.has(global)) current.dependencies += 1;
-    return earlier;
+    if (constants.has(global)) return earlier;
+    current.dependencies += 1;
+    return withAssumptions(current, earlier);
   }
   if (global.computation) return computedValue(current, global);
   const scope: NameScope = (_, name) => {

@@ -49,18 +49,14 @@ export const YES_FLAG = {
   yes: { kind: "switch", yields: true, summary: "Answer yes to each `confirm`" },
 } as const satisfies Flags;
 
-export const FORCE_FLAG = {
-  force: { kind: "switch", yields: true, summary: "Run commands even if they are up to date" },
-} as const satisfies Flags;
-
 export const SET_FLAG = {
   set: { kind: "repeated", value: "NAME=VALUE", yields: true, summary: "Give a top-level binding this value" },
 } as const satisfies Flags;
 
-/** The flags of a run that may also stand after the command's name. */
-export const TASK_FLAGS = {
+/** How commands run. The servers and `simulate` take these too. */
+export const RUN_SETTINGS = {
   ...YES_FLAG,
-  ...FORCE_FLAG,
+  force: { kind: "switch", yields: true, summary: "Run commands even if they are up to date" },
   ...SET_FLAG,
   jobs: {
     kind: "number",
@@ -69,6 +65,11 @@ export const TASK_FLAGS = {
     yields: true,
     summary: "Run up to N dependencies, or turns of a `parallel for_each`, at once",
   },
+} as const satisfies Flags;
+
+/** The flags of a run that may also stand after the command's name. */
+export const TASK_FLAGS = {
+  ...RUN_SETTINGS,
   watch: { kind: "switch", yields: true, summary: "Run the command again whenever one of its sources changes" },
 } as const satisfies Flags;
 

@@ -58,21 +58,27 @@ export function flagName(word: string): string {
   return word.replace(/^--?/, "").replace(/=.*/s, "");
 }
 
+/** A one-letter flag with its number, as in `-j4`. */
+const WITH_NUMBER = /^-([a-z])(\d+)$/;
+
 /** The declared flag that a word spells, with one dash or two. */
 export function findFlag(flags: Flags, word: string): { name: string; flag: Flag } | undefined {
   const spelled = flagName(word);
-  const found = Object.entries(flags).find(([name, flag]) => name === spelled || flag.short === spelled);
+  const letter = WITH_NUMBER.exec(word)?.[1] ?? spelled;
+  const found = Object.entries(flags).find(
+    ([name, { short, kind }]) => name === spelled || short === (kind === "number" ? letter : spelled),
+  );
   return found && { name: found[0], flag: found[1] };
 }
 
 export function takesNextWord(flag: Flag, word: string): boolean {
-  return flag.kind !== "switch" && flag.kind !== "optional" && !word.includes("=");
+  return flag.kind !== "switch" && flag.kind !== "optional" && !word.includes("=") && !WITH_NUMBER.test(word);
 }
 
 /** Reads the flag that `word` spells, taking its value off the front of `rest` if it stands there. */
 export function takeFlag({ name, flag }: { name: string; flag: Flag }, word: string, rest: string[]): GivenFlag {
   if (!takesNextWord(flag, word)) {
-    return { name, flag, text: word.includes("=") ? word.slice(word.indexOf("=") + 1) : undefined };
+    return { name, flag, text: word.includes("=") ? word.slice(word.indexOf("=") + 1) : WITH_NUMBER.exec(word)?.[2] };
   }
   const text = rest.shift();
   // Taking `--no-shell` as a value would silently drop a restriction.

@@ -13,6 +13,8 @@ function nameAndValue(text: string): [string, string] {
 export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
   const flags = flagValues({ ...COMMON_FLAGS, ...TASK_FLAGS }, given);
   if (!Number.isInteger(flags["max-redirects"] ?? 0)) throw new UsageError("--max-redirects takes a whole number");
+  const { jobs = 1 } = flags;
+  if (!Number.isInteger(jobs) || jobs < 1) throw new UsageError(`--jobs takes a whole number above 0, not ${jobs}`);
   return {
     deny: CAPABILITIES.filter((capability) => flags[`no-${capability}`]),
     allow: CAPABILITIES.filter((capability) => flags[`allow-${capability}`]),
@@ -31,5 +33,6 @@ export function policyOf(given: readonly GivenFlag[]): PolicyFlags {
     trustPrograms: flags["trust-programs"],
     yes: flags.yes,
     force: flags.force,
+    jobs: flags.jobs,
   };
 }

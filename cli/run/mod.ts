@@ -138,13 +138,11 @@ async function run(given: RunInvocation): Promise<number> {
   if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
   if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));
-  const { jobs, watch } = flagValues(TASK_FLAGS, opened.given);
-  if (jobs !== undefined && (!Number.isInteger(jobs) || jobs < 1))
-    throw new UsageError(`--jobs takes a whole number above 0, not ${jobs}`);
+  const { watch } = flagValues(TASK_FLAGS, opened.given);
   if (watch && (flags["dry-run"] || flags.ask))
     throw new UsageError(`--watch cannot be combined with ${flags.ask ? "--ask" : "--dry-run"}`);
   const { signal, force } = interruptOnSignals();
-  const options = { jobs, signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
+  const options = { signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
   const reopen = () => ({ ...withDefault(openCommand(invocation, built?.program), invocation), name });
   const status = watch
     ? await runWatching({ ...opened, name }, reopen, signal, (now, round) =>

@@ -2,15 +2,13 @@ import { match } from "ts-pattern";
 import { failsGate } from "../../simulator/mod.ts";
 import {
   defineTool,
-  FORCE_FLAG,
   formatFlags,
   formatOf,
   guardOutputs,
   openForAnalysis,
   OUTPUT_FLAG,
-  SET_FLAG,
+  RUN_SETTINGS,
   type Tool,
-  YES_FLAG,
 } from "../frame/mod.ts";
 import { jsonText, stdoutColors, writeOutput } from "../output/mod.ts";
 import { documentOf } from "./document.ts";
@@ -31,9 +29,7 @@ export const tool: Tool = defineTool({
   policy: true,
   flags: {
     ...HOST_FLAGS,
-    ...SET_FLAG,
-    ...YES_FLAG,
-    ...FORCE_FLAG,
+    ...RUN_SETTINGS,
     verbose: { kind: "switch", short: "v", summary: "Show every op, and not only what can fail" },
     strict: { kind: "switch", summary: "Exit 1 on MIGHT_FAIL too" },
     ...formatFlags("text", "json", "junit", "markdown"),

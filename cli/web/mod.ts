@@ -1,14 +1,6 @@
 // `perch --server`: a page and an HTTP API for one file.
 import { randomBytes } from "node:crypto";
-import {
-  defineTool,
-  findFile,
-  interruptOnSignals,
-  POLICY_FLAGS,
-  SET_FLAG,
-  UsageError,
-  YES_FLAG,
-} from "../frame/mod.ts";
+import { defineTool, findFile, interruptOnSignals, POLICY_FLAGS, RUN_SETTINGS, UsageError } from "../frame/mod.ts";
 import { displayPath, escapeText, print, printError } from "../output/mod.ts";
 import { createRunPool, openServedFile } from "../serve/mod.ts";
 import { isLoopback } from "./guard.ts";
@@ -28,8 +20,7 @@ export const tool = defineTool({
       summary: `Listen on this port (default ${DEFAULT_PORT}; 0 picks a free one)`,
     },
     token: { kind: "text", value: "TOKEN", summary: "Require this token in place of a random one" },
-    ...SET_FLAG,
-    ...YES_FLAG,
+    ...RUN_SETTINGS,
   },
   policy: true,
   examples: ["perch --server", "perch --server -f ops.perch --port 0 --no-shell"],

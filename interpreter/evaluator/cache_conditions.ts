@@ -13,6 +13,7 @@ import {
   toJson,
   walkParts,
 } from "../../language/mod.ts";
+import { EXPORTED_NAMES, exportedNames } from "../footprint.ts";
 import { hashFile, statOf } from "../ops/disk/mod.ts";
 import type { Footprint, Scope } from "../scope.ts";
 import { variableOf } from "../variables.ts";
@@ -48,7 +49,9 @@ function outlineOf({ body }: Cache): unknown {
   return all;
 }
 
-export function inputValue(name: string, { run, state }: Scope): unknown {
+export function inputValue(name: string, scope: Scope): unknown {
+  if (name === EXPORTED_NAMES) return exportedNames(scope).sort();
+  const { run, state } = scope;
   const global = state.globals.get(name);
   const value = state.bindings.get(name) ?? (global && globalValue(run, global));
   // A callee in another file may see another binding of the name.

@@ -12,6 +12,7 @@ import { andThen, type Scope, type Soon } from "../scope.ts";
 import { needValuesIn } from "./computed_values.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { evaluate } from "./nested.ts";
+import { failureOfRun } from "./program_calls.ts";
 import { bindingOf, wordText, wordValue } from "./words.ts";
 
 export function isMet(condition: Condition, scope: Scope): Soon<boolean> {
@@ -27,6 +28,8 @@ function decide(condition: Condition, scope: Scope): Soon<boolean> {
       return andThen(isMet(condition.condition, scope), (met) => !met);
     case "holds":
       return andThen(evaluate(condition.value, scope), holds);
+    case "succeeds":
+      return failureOfRun(condition.value, scope).then((failure) => failure === undefined);
   }
 }
 

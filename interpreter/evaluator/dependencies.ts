@@ -22,7 +22,7 @@ export function inInvocation(scope: Scope): Invoked {
   const invocation = scope.invocation ?? {
     origin: fork(scope).state,
     runs: new Map(),
-    slots: createJobSlots(scope.run.options.jobs ?? 1),
+    slots: createJobSlots(scope.run.flags.jobs ?? 1),
   };
   return { ...scope, invocation };
 }
@@ -65,7 +65,9 @@ function runOnce(
 }
 
 /** Thrown by a dependency that never began, because another one has failed. */
-class Withheld extends Error {}
+class Withheld extends Error {
+  override message = "it did not start, since another dependency has failed";
+}
 
 function runInBatch(call: CommandCall, words: readonly string[], scope: Invoked, batch: Batch, start: Start) {
   const { command } = call;
@@ -147,9 +149,10 @@ async function runInTurn(calls: readonly CommandCall[], scope: Invoked, start: S
 /** Runs what a command needs, in a scope that has its arguments bound. Gives the digests of what they have generated. */
 export async function runDependencies(needs: readonly CommandCall[], outer: Scope, start: Start): Promise<string[]> {
   const scope = inInvocation(outer);
-  const { jobs = 1, dryRun } = scope.run.options;
+  const { flags, options } = scope.run;
   // A handler's dependencies do not queue: the op that it interrupts may hold the last slot.
-  const finished = await (jobs > 1 && !dryRun && !scope.inHook ? runTogether : runInTurn)(needs, scope, start);
+  const overlap = (flags.jobs ?? 1) > 1 && !options.dryRun && !scope.inHook;
+  const finished = await (overlap ? runTogether : runInTurn)(needs, scope, start);
   const outputs = [...new Set(finished.flatMap((each) => [...each.outputs]))];
   for (const digest of outputs) scope.outputs?.add(digest);
   return outputs;

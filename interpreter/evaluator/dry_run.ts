@@ -86,7 +86,7 @@ async function showValues(nodes: readonly (Statement | Part)[], scope: Scope): P
 async function showCondition(condition: Condition, scope: Scope, active: Active): Promise<void> {
   await showValues([condition], scope);
   if (condition.kind === "not") await showCondition(condition.condition, scope, active);
-  if (condition.kind === "holds") await showExpression(condition.value, scope, active);
+  else if (condition.kind !== "compare") await showExpression(condition.value, scope, active);
 }
 
 async function showInside(statement: Statement, scope: Scope, active: Active): Promise<void> {

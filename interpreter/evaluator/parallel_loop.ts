@@ -9,7 +9,7 @@ import { runBlock } from "./nested.ts";
 import { wordText, wordValue } from "./words.ts";
 
 function widthOf(max: Word | undefined, scope: Scope): number {
-  const { jobs } = scope.run.options;
+  const { jobs } = scope.run.flags;
   // Each is an upper limit, the author's and the operator's.
   if (max) return Math.min(blockCount("parallel", wordText(max, scope)), jobs ?? Infinity);
   return jobs ?? availableParallelism();

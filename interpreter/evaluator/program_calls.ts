@@ -4,6 +4,7 @@ import {
   arityProblem,
   type Chain,
   changesDirectory,
+  type Clause,
   type Effect,
   effectsOfRoutes,
   encodeText,
@@ -184,18 +185,21 @@ export async function runChain(chain: Chain, scope: Scope): Promise<void> {
   }
 }
 
+/** Runs a clause or a condition's programs, and gives the failure that the line may go by. A refusal is none. */
+export async function failureOfRun(clause: Clause, scope: Scope): Promise<PerchError | undefined> {
+  try {
+    await needValuesIn([clause], scope);
+    await runCall(clause, scope);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof PerchError) || isRefusal(error.kind) || scope.signal.aborted) throw error;
+    return error;
+  }
+}
+
 async function runClauses({ first, rest }: Chain, scope: Scope): Promise<void> {
   let failure: PerchError | undefined;
-  for (const { operator, clause } of [{ operator: ";", clause: first }, ...rest]) {
-    if (operator === (failure ? "&&" : "||")) continue;
-    try {
-      await needValuesIn([clause], scope);
-      await runCall(clause, scope);
-      failure = undefined;
-    } catch (error) {
-      if (!(error instanceof PerchError) || isRefusal(error.kind) || scope.signal.aborted) throw error;
-      failure = error;
-    }
-  }
+  for (const { operator, clause } of [{ operator: ";", clause: first }, ...rest])
+    if (operator !== (failure ? "&&" : "||")) failure = await failureOfRun(clause, scope);
   if (failure) throw failure;
 }

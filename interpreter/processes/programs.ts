@@ -1,6 +1,6 @@
 // Turns a program call or a script into a launch, and the way that it ended into the language's errors.
 import { existsSync } from "node:fs";
-import { isProgramPath, nearNames, OPS, PerchError, startsWithErrexit } from "../../language/mod.ts";
+import { findOp, isProgramPath, nearNames, OPS, PerchError, startsWithErrexit } from "../../language/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit, toPerchError } from "../errors.ts";
 import { policyOf } from "../gate/mod.ts";
 import type { ProgramOptions, ProgramResult } from "../handler.ts";
@@ -25,7 +25,9 @@ function notFound({ run, state }: Scope, name: string): PerchError {
     ...run.program.templates.keys(),
     ...OPS.map((op) => op.name),
   ]);
-  const help = near.length > 0 ? `did you mean ${near.join(" or ")}?` : undefined;
+  const guess = near.length > 0 ? `did you mean ${near.join(" or ")}?` : undefined;
+  const isOwn = findOp(name) !== undefined || run.program.commands.has(name);
+  const help = isOwn ? `in a chain, a pipe or before a redirection, \`${name}\` names a program` : guess;
   return new PerchError("bin_not_found", `the program "${name}" is not on the PATH`, { help });
 }
 

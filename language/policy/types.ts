@@ -92,4 +92,6 @@ export interface PolicyFlags {
   readonly yes?: boolean;
   /** No command is skipped for being up to date. */
   readonly force?: boolean;
+  /** How many dependencies, or turns of a `parallel for_each`, may run at once. */
+  readonly jobs?: number;
 }

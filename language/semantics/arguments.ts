@@ -25,10 +25,16 @@ const BOOLS: ReadonlyMap<string, boolean> = new Map([
 ]);
 const FLAG = /^--?([^=\d.-][^=]*)(=?)/;
 
-function badArgument(callee: Command | Template, problem: string): PerchError {
+/** For a word such as `TAG=v1`, with which make and just set a variable. */
+export function adviceOnSetting(word: string): string | undefined {
+  const name = /^([A-Z_][A-Z\d_]*)=/.exec(word)?.[1];
+  return name && `to give a top-level binding a value, write --set ${name}=…`;
+}
+
+function badArgument(callee: Command | Template, problem: string, advice?: string): PerchError {
   const names = callee.args.map((arg) => (callee.kind === "template" ? arg.name : `-${arg.name}`));
   const help = names.length > 0 ? `${callee.name} takes ${names.join(", ")}` : `${callee.name} takes no arguments`;
-  return new PerchError("bad_argument", `${callee.name}: ${problem}`, { help });
+  return new PerchError("bad_argument", `${callee.name}: ${problem}`, { help: advice ?? help });
 }
 
 export function missingArgument(callee: Command | Template, arg: Arg): PerchError {
@@ -65,7 +71,8 @@ function fill(
     }
   }
   const surplus = positionals[next];
-  if (surplus !== undefined) throw badArgument(callee, `"${show(surplus)}" is one argument too many`);
+  if (surplus !== undefined)
+    throw badArgument(callee, `"${show(surplus)}" is one argument too many`, adviceOnSetting(show(surplus)));
   return callee.args.map((arg) => given.get(arg) ?? leftOut(arg));
 }
 

@@ -4,6 +4,7 @@ import type { Arg, ArgType, Command, Template } from "../ir.ts";
 import { convertArgument } from "../semantics/mod.ts";
 import type { Span } from "../source.ts";
 import { toText } from "../value.ts";
+import { withShorthands } from "./bare_text.ts";
 import { expectForm, FORMS } from "./forms.ts";
 import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { complain, definedTwice, didYouMean, mention, refuse, type Report, syntaxError } from "./report.ts";
@@ -117,7 +118,7 @@ function setField(arg: Draft<Arg>, { line, keyword, values }: Field, report: Rep
   else if (keyword === "description") arg.description = text;
   else if (keyword === "choices") arg.choices = [...(arg.choices ?? []), ...values.map(writtenText)];
   else if (!value) return;
-  else if (keyword === "default") arg.default = scalarWord(line, value);
+  else if (keyword === "default") arg.default = scalarWord(line, withShorthands(value));
   else if (keyword === "index") {
     if (/^\d{1,9}$/.test(text)) arg.index = Number(text);
     else syntaxError(report, spanOf(line, value), "expected a whole number after `index`", "the first positional is 0");

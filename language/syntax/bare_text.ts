@@ -1,8 +1,8 @@
-// What unquoted text means inside a call's word: `$NAME`, a leading `~/`, and the stars of a pattern.
+// What unquoted text means inside a word: `$NAME`, a leading `~/`, and the stars of a pattern.
 import type { Word } from "../ir.ts";
 import type { Line } from "./lines.ts";
 import { type Bare, isBare, makeToken, type Piece, piecesOf, type Token } from "./token.ts";
-import { textWord } from "./words.ts";
+import { textWord, valueWord } from "./words.ts";
 
 const VARIABLE = /\$([A-Za-z_]\w*)/g;
 /** An option or an address names no file, and a file that is named like one must not take its place. */
@@ -35,6 +35,16 @@ export function withShorthands(token: Token): Token {
     plain: false,
     quoted: token.quoted,
   });
+}
+
+/** As `textWord`, with the shorthands. */
+export function expandedText(line: Line, token: Token): Word {
+  return textWord(line, withShorthands(token));
+}
+
+/** As `valueWord`, with the shorthands. */
+export function expandedValue(line: Line, token: Token): Word {
+  return valueWord(line, withShorthands(token));
 }
 
 export function hasBareStar(token: Token): boolean {

@@ -1,6 +1,7 @@
 // The blocks that have no arms: their opening line holds their settings.
 import { match, P } from "ts-pattern";
 import type { Block, ForEach, Statement, WasmGrant, WasmRun, Word } from "../ir.ts";
+import { expandedValue } from "./bare_text.ts";
 import { expectForm, loopKeywordAt } from "./forms.ts";
 import { keywordOf, type Line, lineSpan } from "./lines.ts";
 import type { Scope } from "./scope.ts";
@@ -13,7 +14,7 @@ const GRANTS = ["wasm_arg", "wasm_env", "wasm_mount_read", "wasm_mount_write", "
 export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | undefined {
   const span = lineSpan(line);
   const tokens = line.shape.words.slice(1);
-  const words = () => tokens.map((token) => valueWord(line, token));
+  const words = () => tokens.map((token) => expandedValue(line, token));
   return match<string | undefined, Statement | undefined>(keywordOf(line))
     .with("for_each", () => lowerForEach(line, tokens, body, scope))
     .with("with_env", (kind) => ({ kind, span, settings: words(), body }))
@@ -77,7 +78,7 @@ function settings<Key extends string>(
     const named = keyed(token, keys);
     const key = named?.key ?? (/^\w+=/.test(token.lead) ? undefined : keys.find((name) => !found[name]));
     if (key === undefined || found[key] || named?.value.bare === "") return undefined;
-    found[key] = valueWord(line, named?.value ?? token);
+    found[key] = expandedValue(line, named?.value ?? token);
   }
   return found;
 }
@@ -86,7 +87,7 @@ function lowerForEach(line: Line, [first, second, third]: Token[], body: Block, 
   const [items, variable] = third ? [third, first] : [first, second];
   if (!items || !variable || (third && second?.bare !== "in")) return undefined;
   const name = expectName(line, variable, DASHED_NAME, scope.report) ?? writtenName(line, variable);
-  return { kind: "for_each", span: lineSpan(line), items: valueWord(line, items), name, body };
+  return { kind: "for_each", span: lineSpan(line), items: expandedValue(line, items), name, body };
 }
 
 function lowerWasm(opener: Line, module: Token, scope: Scope): WasmRun {
@@ -95,10 +96,10 @@ function lowerWasm(opener: Line, module: Token, scope: Scope): WasmRun {
     const kind = GRANTS.find((grant) => grant === keyword);
     const [, value] = line.shape.words;
     // `wasm_env TOKEN` names a variable, and must not be replaced by a binding's value.
-    const lower = kind === "wasm_env" ? textWord : valueWord;
+    const lower = kind === "wasm_env" ? textWord : expandedValue;
     return kind && value ? [{ kind, span: lineSpan(line), value: lower(line, value) }] : [];
   });
   const bundled = scope.bundled.get(module.text ?? "");
-  const word = bundled ? textWord(opener, module) : valueWord(opener, module);
+  const word = bundled ? textWord(opener, module) : expandedValue(opener, module);
   return { kind: "wasm_run", span: lineSpan(opener), module: word, bundled, grants };
 }

@@ -1,28 +1,16 @@
 // Decides what a leading name means: the file's own command or template, an op, or a program.
 import type { Call, Chain, Expression, OpCall } from "../ir.ts";
-import { findOp, ops } from "../ops/mod.ts";
+import { findOp, ops, parameterAt } from "../ops/mod.ts";
 import type { Op } from "../ops/op.ts";
 import { hasBareStar, withShorthands } from "./bare_text.ts";
 import { signAfterQuote } from "./leftovers.ts";
 import { type Line, reportLeftover, spanOf } from "./lines.ts";
-import { chainOperator, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
+import { chainOperator, isAlsoProgram, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
 import { lowerChain, lowerPipeline, lowerProgram } from "./pipelines.ts";
 import { leadsStreams } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
+import { warnOfQuotedVariable } from "./shell_habits.ts";
 import { CALLEE, isScalar, REFERENCE, scalarWord } from "./words.ts";
-
-/** Ops that only give a value, and share their names with common programs. Where nothing takes the value, the program is meant. */
-const ALSO_PROGRAMS: ReadonlySet<string> = new Set([
-  "cut",
-  "grep",
-  "head",
-  "hostname",
-  "join",
-  "md5",
-  "split",
-  "tail",
-  "which",
-]);
 
 /** A call that stands as a statement, or whose value is captured. */
 export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: Scope): Call | undefined {
@@ -38,6 +26,9 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
     const call = opCall(line, phrase, op);
     const sign = signAfterQuote(phrase, line.file.text.slice(line.at, call.span.end));
     if (sign) reportLeftover(line, sign, scope.report);
+    for (const [index, token] of phrase.slice(1).entries())
+      if (op !== ops.expandPath && parameterAt(op, index)?.type === "path")
+        warnOfQuotedVariable(line, token, scope.report);
     if (op === ops.rm && phrase.length > 2 && phrase.some(hasBareStar) && !hasOption(phrase)) return removeEach(call);
     return op.checks && !captured ? { ...call, mustHold: true } : call;
   }
@@ -72,9 +63,7 @@ function hasOption(phrase: Phrase): boolean {
 
 /** Whether a name that is both an op and a program means the program here. A prompt shows values, so it prefers the op. */
 function meansProgram(op: Op, phrase: Phrase, { showsValues }: Scope): boolean {
-  return (
-    ALSO_PROGRAMS.has(phrase[0].bare ?? "") && (!showsValues || hasOption(phrase) || !takes(op, phrase.length - 1))
-  );
+  return isAlsoProgram(phrase[0].bare ?? "") && (!showsValues || hasOption(phrase) || !takes(op, phrase.length - 1));
 }
 
 /** `rm *.o *.a` removes one after the other. */

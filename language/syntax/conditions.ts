@@ -1,8 +1,9 @@
 import type { Assert, Command, Comparison, Condition, Expression } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
+import { spanText } from "../source.ts";
 import { type Line, lineSpan, spanOf } from "./lines.ts";
-import { chainOperator, isPhrase, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
-import { lowerPipeline } from "./pipelines.ts";
+import { chainOperator, isAlsoProgram, isPhrase, opCall, ownCall, type Phrase, takes } from "./phrases.ts";
+import { lowerPipeline, lowerProgram } from "./pipelines.ts";
 import { isPipeSign, leadsStreams } from "./redirections.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
@@ -47,6 +48,7 @@ function lowerComparison(line: Line, phrase: Phrase, scope: Scope): Condition | 
 }
 
 function lowerTest(line: Line, phrase: Phrase, scope: Scope): Condition | undefined {
+  if (phrase.length > 1 && isShellLine(phrase, scope)) return lowerStatus(line, phrase, scope);
   const value = phrase.length === 1 ? loneValue(line, phrase[0]) : lowerPredicate(line, phrase, scope);
   return value && { kind: "holds", span: value.span, value };
 }
@@ -66,9 +68,7 @@ function loneValue(line: Line, token: Token): Expression {
 function lowerPredicate(line: Line, phrase: Phrase, scope: Scope): Expression | undefined {
   const span = spanOf(line, phrase[0], phrase.at(-1));
   const name = phrase[0].bare;
-  const isOther = name !== undefined && (findOp(name) ?? scope.callee(name)) !== undefined;
-  if (name === "exec" || phrase.some(isPipeSign) || (!isOther && leadsStreams(phrase)))
-    return lowerOutput(line, phrase, scope);
+  if (name === "exec") return lowerProgram(line, phrase, true, scope);
   if (name === undefined || !CALLEE.test(name)) {
     return syntaxError(scope.report, span, "expected a condition: one value, `A == B`, or an op and its arguments");
   }
@@ -79,14 +79,27 @@ function lowerPredicate(line: Line, phrase: Phrase, scope: Scope): Expression | 
   return { kind: "unknown", span, name, args: phrase.slice(1).map((token) => textWord(line, token)) };
 }
 
-/** A condition tests what programs print, and not their status as a shell's does. */
-function lowerOutput(line: Line, phrase: Phrase, scope: Scope): Expression | undefined {
-  const call = lowerPipeline(line, phrase, scope);
-  const last = call?.kind === "pipe" ? (call.stages.at(-1) ?? call.print) : call;
-  const away = last?.redirections?.find(({ stream }) => stream === "stdout");
-  if (!away || last?.redirections?.[0]?.target === undefined) return call;
-  const help = "to go by the status, write `PROGRAM && …`, or put the line in a `try`";
-  return syntaxError(scope.report, away.span, "a condition tests the output, and this leads the output away", help);
+/** Whether the words can only be programs: they hold a pipe, or a redirection or an option that no op would take. */
+function isShellLine(phrase: Phrase, scope: Scope): boolean {
+  const name = phrase[0].bare ?? "";
+  if (phrase.some(isPipeSign)) return true;
+  if (name === "exec") return leadsStreams(phrase);
+  const op = findOp(name);
+  if (scope.callee(name) || (op && (takes(op, phrase.length - 1) || !isAlsoProgram(name)))) return false;
+  return leadsStreams(phrase) || (name !== "[" && phrase.some(({ lead }) => /^--?[A-Za-z]/.test(lead)));
+}
+
+function lowerStatus(line: Line, phrase: Phrase, scope: Scope): Condition | undefined {
+  const value = lowerPipeline(line, phrase, scope);
+  const last = value?.kind === "pipe" ? (value.stages.at(-1) ?? value.print) : value;
+  // `wc -l > 3` would make a file named 3, and hold.
+  const compared = last?.redirections?.find(
+    ({ span, target }) =>
+      target && /^[<>]/.test(spanText(span)) && /^"?(?:-?\d[\d.]*|\$\{?\w+\}?)"?$/.test(spanText(target.span)),
+  );
+  if (!compared) return value && { kind: "succeeds", span: value.span, value };
+  const help = "to compare the output, assign it first; to name a file, put `./` before it";
+  return syntaxError(scope.report, compared.span, "this looks like a comparison, and would be a redirection", help);
 }
 
 /** `assert CONDITION [MESSAGE]` */
@@ -101,7 +114,7 @@ function endsWithMessage({ shape }: Line, scope: Scope): boolean {
   const [first, ...args] = shape.tokens.slice(shape.subject);
   const last = args.at(-1);
   if (shape.operator >= 0) return args.length === 3;
-  if (!last) return false;
+  if (!last || leadsStreams(args)) return false;
   const name = first?.bare ?? "";
   const callee = scope.callee(name);
   if (callee)

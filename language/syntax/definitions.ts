@@ -3,6 +3,7 @@ import type { Command, Name, Template, TestAllowance, TestSettings } from "../ir
 import { parseDuration } from "../ops/mod.ts";
 import type { Span } from "../source.ts";
 import { lowerArgs } from "./arguments.ts";
+import { expandedText } from "./bare_text.ts";
 import { lowerEnvFile } from "./file_scopes.ts";
 import { expectForm, TEST_MODIFIERS } from "./forms.ts";
 import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
@@ -11,7 +12,7 @@ import { complain, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
 import { headLines, impliesProxyArgs, statementLines } from "./short_forms.ts";
 import { lowerBlock, lowerDo } from "./statements.ts";
-import { COMMAND_NAME, DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
+import { COMMAND_NAME, DASHED_NAME, expectName, PLAIN_NAME, writtenName, writtenText } from "./words.ts";
 
 export interface Definition<Node extends Command | Template = Command | Template> {
   readonly node: Draft<Node>;
@@ -60,16 +61,19 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
     else if (keyword === "alias") node.aliases = [...(node.aliases ?? []), ...aliasNames(modifier, report)];
     else if (keyword === "proxy_args") node.proxyArgs = true;
     else if (keyword === "test") node.test = testSettings(modifiers, report);
-    else if (keyword === "dir") node.dir = first && textWord(modifier, first);
+    else if (keyword === "dir") node.dir = first && expandedText(modifier, first);
     else if (keyword === "sources" || keyword === "generates")
-      node[keyword] = [...node[keyword], ...modifier.shape.words.slice(1).map((token) => textWord(modifier, token))];
+      node[keyword] = [
+        ...node[keyword],
+        ...modifier.shape.words.slice(1).map((token) => expandedText(modifier, token)),
+      ];
     else if (keyword === "env_file") node.envFiles = [...(node.envFiles ?? []), ...lowerEnvFile(modifier, report)];
     else if (keyword === "on_signal") onSignal = first && writtenName(modifier, first);
     else if (keyword === "require_os") node.requireOs = [...node.requireOs, ...namesAfterKeyword(modifier)];
     else if (keyword === "require_arch") node.requireArch = [...node.requireArch, ...namesAfterKeyword(modifier)];
     else if (keyword === "env" && second) {
       const variable = expectName(modifier, first, PLAIN_NAME, report);
-      if (variable) env.push({ name: variable, value: textWord(modifier, second) });
+      if (variable) env.push({ name: variable, value: expandedText(modifier, second) });
     }
   }
   node.env = env;

@@ -1,20 +1,20 @@
 // What the top level gives to the lines of each file: bindings, env files, folders for the PATH, and a directory.
 import type { EnvFile, FileScope, Manifest } from "../ir.ts";
 import type { SourceFile } from "../source.ts";
+import { expandedText } from "./bare_text.ts";
 import { formOf, misformed } from "./forms.ts";
 import type { Globals } from "./globals.ts";
 import type { ImportGraph } from "./import_graph.ts";
 import { declared, type Unit } from "./imports.ts";
 import { type Line, lineSpan } from "./lines.ts";
 import type { Report } from "./report.ts";
-import { textWord } from "./words.ts";
 
 /** `env_file PATH [optional]` */
 export function lowerEnvFile(line: Line, report: Report): EnvFile[] {
   const [, path, optional] = line.shape.words;
   const form = formOf(line, "file");
   if (path && (!optional || optional.bare === "optional"))
-    return [{ span: lineSpan(line), path: textWord(line, path), optional: optional !== undefined }];
+    return [{ span: lineSpan(line), path: expandedText(line, path), optional: optional !== undefined }];
   if (form) misformed(line, form, report, "each file has a line of its own");
   return [];
 }

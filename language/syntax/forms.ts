@@ -237,7 +237,8 @@ export function misformed(line: Line, form: Form, report: Report, help?: string)
   const span = surplus ? spanOf(line, surplus, line.shape.words.at(-1)) : lineSpan(line);
   const quoting = surplus && form.most > 0 ? "put quotes around a value that holds blanks" : undefined;
   const message = `expected \`${form.usage}\`${surplus ? `, without ${mention(spanText(span))}` : ""}`;
-  return syntaxError(report, span, message, help ?? quoting);
+  const asMake = keywordOf(line) === "command" && line.shape.words[1]?.lead.endsWith(":");
+  return syntaxError(report, span, message, help ?? (asMake ? "list dependencies on a `needs` line below" : quoting));
 }
 
 /** The line's keyword, if it may stand in this context and has its form. Anything else is reported. */
@@ -247,10 +248,14 @@ export function expectForm(line: Line, context: Context, report: Report): string
   const [first] = line.shape.words;
   const span = first ? spanOf(line, first) : lineSpan(line);
   const what = line.shape.kind === "assignment" ? "an assignment" : mention(spanText(span));
-  return syntaxError(report, span, `${what} cannot stand ${PLACES[context]}`, adviceFor(keywordOf(line), context));
+  return syntaxError(report, span, `${what} cannot stand ${PLACES[context]}`, adviceFor(line, context));
 }
 
-function adviceFor(keyword: string | undefined, context: Context): string {
+function adviceFor(line: Line, context: Context): string {
+  const keyword = keywordOf(line);
+  const [first, second] = line.shape.words;
+  if (context === "file" && (second?.lead.startsWith(":=") || first?.lead.includes(":=")))
+    return "bind a name with `=`, or give it a default with `?=`";
   const keywords = [...FORMS[context].keys()];
   if (context === "file" && keyword === "globals") return "write each `NAME = value` at the top level, in no block";
   if (context === "pipe") return "each line is one program; capture the output with `NAME = pipe`";

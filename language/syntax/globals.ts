@@ -1,7 +1,7 @@
 // Lowers top-level bindings, and ties the names in their values to other bindings.
 import type { Call, Global, Template, Word } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
-import { withShorthands } from "./bare_text.ts";
+import { expandedValue } from "./bare_text.ts";
 import { lowerCall } from "./calls.ts";
 import type { ImportGraph } from "./import_graph.ts";
 import { postorder } from "./graph.ts";
@@ -13,7 +13,7 @@ import { complain, definedTwice, mention, type Report } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
 import { missingValue } from "./statements.ts";
 import { isWord, namesWithin } from "./walk.ts";
-import { valueWord, writtenName } from "./words.ts";
+import { writtenName } from "./words.ts";
 
 type Binding = Draft<Global> & { readonly uses: Map<string, Global> };
 
@@ -77,7 +77,7 @@ function lowerValue(line: Line, scope: Scope): Word | Call | undefined {
   const phrase = line.shape.tokens.slice(line.shape.operator + 1);
   if (!isPhrase(phrase)) return missingValue(line, scope);
   const [first] = phrase;
-  if (phrase.length === 1) return valueWord(line, withShorthands(first));
+  if (phrase.length === 1) return expandedValue(line, first);
   const op = findOp(first.bare ?? "");
   const startsPrograms = phrase.some((token) => chainOperator(token)) || leadsStreams(phrase);
   return op?.evaluate && !startsPrograms ? opCall(line, phrase, op) : lowerCall(line, phrase, true, scope);

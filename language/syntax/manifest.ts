@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import type { BinRequirement, EnvRequirement, Global, Manifest } from "../ir.ts";
 import { isBaselineVariable, isVariablePattern, listsVariable } from "../policy/mod.ts";
+import { expandedText, withShorthands } from "./bare_text.ts";
 import { constantFiller } from "./constants.ts";
 import { namesAfterKeyword } from "./definitions.ts";
 import { expectForm, formOf, misformed } from "./forms.ts";
@@ -12,7 +13,7 @@ import type { SourceReader } from "./reader.ts";
 import { complain, definedTwice, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft } from "./scope.ts";
 import type { Token } from "./token.ts";
-import { DASHED_NAME, expectName, textWord, valueWord, writtenName, writtenText } from "./words.ts";
+import { DASHED_NAME, expectName, valueWord, writtenName, writtenText } from "./words.ts";
 
 /** What an entry can refer to while the file loads. */
 export interface Surroundings {
@@ -84,10 +85,10 @@ function addEntry(
     const name = writtenText(value);
     entries.env.push({ span, name, optional: optional || isVariablePattern(name) });
   } else if (keyword === "host" || keyword === "read" || keyword === "write") {
-    const lower = globals.has(value.bare ?? "") ? valueWord : textWord;
+    const lower = globals.has(value.bare ?? "") ? valueWord : expandedText;
     entries[keyword].push({ span, value: lower(line, value), optional });
   } else if (keyword === "path") {
-    const path = fill(value);
+    const path = fill(withShorthands(value));
     if (/^$|\$\{|;|(?<!^[A-Za-z]):/.test(path))
       syntaxError(
         report,
@@ -97,7 +98,12 @@ function addEntry(
       );
     else entries.path.push({ span, path });
   } else if (keyword === "bin") {
-    const bin = { span, name: fill(value), alias: expectName(line, alias, DASHED_NAME, report)?.text, optional };
+    const bin = {
+      span,
+      name: fill(withShorthands(value)),
+      alias: expectName(line, alias, DASHED_NAME, report)?.text,
+      optional,
+    };
     entries.bin.push({ ...bin, ...lowerPins(line.body ?? [], fill, report) });
   } else syntaxError(report, span, `\`${keyword}\` pins a program`, "put it straight after a `bin` line");
 }

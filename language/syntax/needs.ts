@@ -1,5 +1,5 @@
 // Lowers the `needs` modifier.
-import type { CommandCall, Placeholder, Word } from "../ir.ts";
+import type { Command, CommandCall, Placeholder, Template, Word } from "../ir.ts";
 import { type Span, spanText } from "../source.ts";
 import { toText } from "../value.ts";
 import { keywordOf, type Line, spanOf } from "./lines.ts";
@@ -44,7 +44,12 @@ function wordOf({ parts, quoted }: InnerWord, span: Span): Word {
 function adviceFor(name: string, scope: Scope): string {
   if (name.startsWith("-")) return 'quote a command together with its arguments, as in `needs "build -mode=fast"`';
   if (scope.callee(name)) return "a template cannot run by itself; make it a `private` command";
-  return didYouMean(name, scope.commandNames?.() ?? []) ?? "define it, or start a program in the command's body";
+  const names = [...(scope.commandNames?.() ?? [])];
+  const hasAlias = (callee: Command | Template | undefined) =>
+    callee?.kind === "command" && callee.aliases?.some(({ text }) => text === name);
+  const owner = names.find((each) => hasAlias(scope.callee(each)));
+  if (owner !== undefined) return `an alias holds only on the command line, so write \`${owner}\``;
+  return didYouMean(name, names) ?? "define it, or start a program in the command's body";
 }
 
 /** The call's span leaves the quotes out, so that it starts with the name as any other call's does. */

@@ -2,14 +2,31 @@
 import type { Chain, CommandCall, OpCall, TemplateCall, Word } from "../ir.ts";
 import { arityProblem, findOp, ops, parameterAt } from "../ops/mod.ts";
 import type { Op } from "../ops/op.ts";
-import { hasBareStar, patternWord, withShorthands } from "./bare_text.ts";
+import { expandedText, hasBareStar, patternWord, withShorthands } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./token.ts";
-import { textWord, valueWord } from "./words.ts";
+import { valueWord } from "./words.ts";
 
 /** A name and its arguments. */
 export type Phrase = readonly [Token, ...Token[]];
+
+/** Ops that only give a value, and share their names with common programs. Where nothing takes the value, the program is meant. */
+const ALSO_PROGRAMS: ReadonlySet<string> = new Set([
+  "cut",
+  "grep",
+  "head",
+  "hostname",
+  "join",
+  "md5",
+  "split",
+  "tail",
+  "which",
+]);
+
+export function isAlsoProgram(name: string): boolean {
+  return ALSO_PROGRAMS.has(name);
+}
 
 export function isPhrase(tokens: readonly Token[]): tokens is Phrase {
   return tokens.length > 0;
@@ -26,7 +43,7 @@ export function ownCall(line: Line, phrase: Phrase, scope: Scope): CommandCall |
   const callee = name === undefined || isOp ? undefined : scope.callee(name);
   if (!callee) return undefined;
   const span = spanOf(line, phrase[0], phrase.at(-1));
-  const args = phrase.slice(1).map((token) => textWord(line, withShorthands(token)));
+  const args = phrase.slice(1).map((token) => expandedText(line, token));
   return callee.kind === "template"
     ? { kind: "template", span, template: callee, args }
     : { kind: "command", span, command: callee, args };

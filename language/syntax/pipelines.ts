@@ -1,14 +1,15 @@
 // Programs, and the lines that join them: pipes and chains.
 import type { Chain, Clause, EnvSetting, Pipe, ProgramCall } from "../ir.ts";
 import { findOp, ops } from "../ops/mod.ts";
-import { patternWord, withShorthands } from "./bare_text.ts";
+import { expandedText, patternWord } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
 import { chainOperator, isPhrase, opCall, ownCall, type Phrase } from "./phrases.ts";
-import { isPipeSign, leadsStreams, takeRedirections, warnOfShellSyntax } from "./redirections.ts";
+import { isPipeSign, leadsStreams, takeRedirections } from "./redirections.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
+import { warnOfShellSyntax } from "./shell_habits.ts";
 import { afterLead, type Token } from "./token.ts";
-import { CALLEE, textWord, writtenText } from "./words.ts";
+import { CALLEE, writtenText } from "./words.ts";
 
 /** The words of one stage of a pipe, and the line that they stand on. */
 export interface Stage {
@@ -33,13 +34,13 @@ export function lowerProgram(line: Line, phrase: Phrase, forced: boolean, scope:
     const help = words.length === 0 ? 'to empty a file, write `write_file PATH ""`' : usual;
     return syntaxError(scope.report, span, "expected a program to run", help);
   }
-  for (const token of words.slice(at + 1)) warnOfShellSyntax(line, token, scope.report);
+  warnOfShellSyntax(line, program, words.slice(at + 1), scope.report);
   const bin = program.text === undefined ? undefined : scope.bins.get(program.text);
   return {
     kind: "program",
     span,
     env,
-    program: textWord(line, withShorthands(program)),
+    program: expandedText(line, program),
     args: words.slice(at + 1).map((token) => patternWord(line, token)),
     forced: forced || at > 0,
     alias: bin?.alias === program.text ? bin : undefined,
@@ -54,7 +55,7 @@ function leadingSettings(line: Line, words: readonly Token[]): readonly EnvSetti
     const text = SETTING.exec(token.lead)?.[1];
     if (text === undefined) break;
     const span = spanOf(line, { start: token.start, end: token.start + text.length });
-    settings.push({ name: { text, span }, value: textWord(line, withShorthands(afterLead(token, text.length + 1))) });
+    settings.push({ name: { text, span }, value: expandedText(line, afterLead(token, text.length + 1)) });
   }
   return settings;
 }

@@ -1,10 +1,10 @@
 // The words of a line that lead a program's streams elsewhere.
 import type { Redirection } from "../ir.ts";
-import { withShorthands } from "./bare_text.ts";
+import { expandedText } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
 import { mention, type Report, syntaxError } from "./report.ts";
+import { AS_TEXT } from "./shell_habits.ts";
 import { afterLead, isBare, piecesOf, type Token } from "./token.ts";
-import { textWord } from "./words.ts";
 
 const OPERATOR = /^(?:\d?[<>]|&>)[<>&|]*/;
 const TO_FILE: ReadonlyMap<string, Pick<Redirection, "stream" | "append">> = new Map([
@@ -23,7 +23,6 @@ const TO_OTHER_OUTPUT: ReadonlyMap<string | undefined, Redirection["stream"]> = 
   [">&2", "stdout"],
   ["1>&2", "stdout"],
 ]);
-const AS_TEXT = "put it in quotes if it is meant as text";
 
 export function isPipeSign({ bare }: Token): boolean {
   return bare === "|";
@@ -37,26 +36,6 @@ export function redirectionSign({ lead }: Token): string | undefined {
 /** Whether these words hold a pipe or a redirection. */
 export function leadsStreams(tokens: readonly Token[]): boolean {
   return tokens.some((token) => isPipeSign(token) || redirectionSign(token) !== undefined);
-}
-
-const SHELL_SYNTAX: readonly (readonly [sign: RegExp, instead: string])[] = [
-  [/\$\(/, "assign the output first, as in `x = PROGRAM …`"],
-  [/\|/, "put blanks around a pipe's `|`"],
-  [/(?<=\w)>>?(?=[\w./]|$)/, "put a blank before a redirection"],
-  [/^&$/, "run programs side by side in a `parallel` block"],
-];
-
-/** Warns of a program's argument that a shell would take apart, and that perch passes on whole. */
-export function warnOfShellSyntax(line: Line, token: Token, report: Report): void {
-  if (!token.pieces && !/[$|>&]/.test(token.lead)) return;
-  const texts = piecesOf(token).flatMap((piece) => (isBare(piece) ? piece.bare : []));
-  for (const [pattern, instead] of SHELL_SYNTAX) {
-    const sign = texts.map((text) => pattern.exec(text)?.[0]).find(Boolean);
-    if (sign === undefined) continue;
-    const [message, help] = [`this \`${sign}\` reaches the program as text`, `${instead}, or ${AS_TEXT}`];
-    report.diagnostics.push({ severity: "warning", code: "bad-literal", message, span: spanOf(line, token), help });
-    return;
-  }
 }
 
 /** `<b>` and `>=1.2` would name files that nobody meant. */
@@ -94,7 +73,7 @@ export function takeRedirections(
       }
       if (!target || looksLikeText(target, touches))
         return syntaxError(report, span, `expected one file after \`${sign}\``, AS_TEXT);
-      redirections.push({ span, ...form, target: textWord(line, withShorthands(target)) });
+      redirections.push({ span, ...form, target: expandedText(line, target) });
       if (sign.startsWith("&")) redirections.push({ span, stream: "stderr" });
     }
   }

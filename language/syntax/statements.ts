@@ -2,6 +2,7 @@
 import { match } from "ts-pattern";
 import type { Assign, Block, If, Match, Pipe, Statement, Try } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
+import { expandedValue } from "./bare_text.ts";
 import { lowerScoped } from "./blocks.ts";
 import { lowerCall, lowerValue, setsVariable } from "./calls.ts";
 import { lowerAssert, lowerCondition } from "./conditions.ts";
@@ -12,7 +13,7 @@ import { chainOperator, isPhrase, opCall } from "./phrases.ts";
 import { lowerStages, stagesOf } from "./pipelines.ts";
 import { mention, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
-import { DASHED_NAME, expectName, PLAIN_NAME, textWord, valueWord, writtenName, writtenText } from "./words.ts";
+import { DASHED_NAME, expectName, PLAIN_NAME, textWord, writtenName, writtenText } from "./words.ts";
 
 /** The lines of a block from its opening line, or from an arm such as `else`, up to the next arm. */
 interface Section {
@@ -108,13 +109,13 @@ function lowerKeyword(line: Line, keyword: string, form: Form, scope: Scope): St
     case "if":
       return lowerIf(line, scope);
     case "match":
-      return first && { kind: "match", span, subject: valueWord(line, first), ...lowerCases(line, scope) };
+      return first && { kind: "match", span, subject: expandedValue(line, first), ...lowerCases(line, scope) };
     case "try":
       return lowerTry(line, scope);
     case "pipe":
       return lowerPipe(line, scope);
     case "return":
-      return { kind: "return", span, value: first && valueWord(line, first) };
+      return { kind: "return", span, value: first && expandedValue(line, first) };
     case "break":
     case "continue":
       return { kind: keyword, span };

@@ -74,8 +74,8 @@ table("a declared program wins over an op, unless the op fits and does something
 
 table("a chain's clauses are commands or programs, never ops", [
   [
-    'mkdir a && build || show ";" a;',
-    '(chain first=(program "mkdir" ["a"]) rest=[(operator="&&" clause=(command build)) (operator="||" clause=(program "show" [";" "a;"]))])',
+    'mkdir a && build || show ";" a;b',
+    '(chain first=(program "mkdir" ["a"]) rest=[(operator="&&" clause=(command build)) (operator="||" clause=(program "show" [";" "a;b"]))])',
   ],
 ]);
 

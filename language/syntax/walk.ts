@@ -113,6 +113,7 @@ export function partsOf(node: Statement | Expression | Condition): readonly (Par
       return [node.otherwise];
     case "assign":
     case "holds":
+    case "succeeds":
     case "return":
       return [node.value];
     case "not":

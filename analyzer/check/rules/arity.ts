@@ -1,13 +1,14 @@
-import { arityProblem, findOp, type Op } from "../../../language/mod.ts";
+import { arityProblem, findOp, type Op, type Span, spanText } from "../../../language/mod.ts";
 import { definiteProblems } from "../evidence.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { unvisitedOps } from "../unvisited.ts";
 
-function helpFor(op: Op | undefined): string | undefined {
-  return (
-    op &&
-    `quote text that holds blanks, as in \`${op.example}\`; to start a program of this name, write \`exec ${op.name}\``
-  );
+function helpFor(op: Op | undefined, span: Span): string | undefined {
+  if (!op) return undefined;
+  const advice = /\s--?[A-Za-z]/.test(spanText(span))
+    ? "an op takes no flags, as in"
+    : "quote text that holds blanks, as in";
+  return `${advice} \`${op.example}\`; to start a program of this name, write \`exec ${op.name}\``;
 }
 
 export const arity: CheckRule = {
@@ -22,11 +23,11 @@ export const arity: CheckRule = {
     yield* definiteProblems(
       evidence,
       ({ fault }) => fault === "arity",
-      ({ failure }) => helpFor(findOp(failure.op)),
+      ({ failure }) => helpFor(findOp(failure.op), failure.span),
     );
     for (const { op, args, span } of unvisitedOps(evidence)) {
       const message = arityProblem(op, args.length);
-      if (message !== undefined) yield { message, span, help: helpFor(op) };
+      if (message !== undefined) yield { message, span, help: helpFor(op, span) };
     }
   },
 };

@@ -1,6 +1,9 @@
 import {
   type Call,
   isPattern,
+  type OpCall,
+  ops,
+  parameterAt,
   type ProgramCall,
   programName,
   spanText,
@@ -59,8 +62,32 @@ function* barePatterns(name: string, { args }: ProgramCall): Generator<Problem> 
   }
 }
 
+/** A bare `*` in a place that takes it for text. */
+function* unexpanded(taker: string, words: readonly Word[]): Generator<Problem> {
+  for (const { span } of words) {
+    const source = spanText(span);
+    if (!/^[^"'`\\]*\*[^"'`\\]*$/.test(source) || !/[./]/.test(source) || /^-|:\/\//.test(source)) continue;
+    yield {
+      message: `\`${taker}\` takes this pattern as it is written, and not the paths that match`,
+      span,
+      help: `list them first, as in \`paths = glob "${source}"\`, or put it in quotes if it is meant as text`,
+    };
+  }
+}
+
+function takesPath({ op }: OpCall, index: number): boolean {
+  return op === ops.list || (op !== ops.glob && parameterAt(op, index)?.type === "path");
+}
+
 function problemsOf(call: Call): Iterable<Problem> {
-  if (call.kind === "op") return call.op.takesPatterns ? quotedPatterns(call.name, call.args) : [];
+  if (call.kind === "op") {
+    if (call.op.takesPatterns) return quotedPatterns(call.name, call.args);
+    return unexpanded(
+      call.name,
+      call.args.filter((_, index) => takesPath(call, index)),
+    );
+  }
+  if (call.kind === "command") return unexpanded(call.command.name, call.args);
   if (call.kind !== "program") return [];
   const name = programName(textOf(call.program));
   if (name === "rm" || name === "cp" || name === "mv") return quotedPatterns(name, call.args);
@@ -72,10 +99,12 @@ export const literalPattern: CheckRule = {
   severity: "warning",
   summary: "A pattern is quoted where it should be expanded, or bare where it should not.",
   explanation:
-    "Only a `*` outside quotes stands for the paths that match. With a quoted one, `rm` removes nothing and still succeeds. A program that matches patterns itself, as `find -name` does, needs the quotes: without them it gets the names that happen to match in the working directory.",
+    "Only a `*` outside quotes stands for the paths that match. With a quoted one, `rm` removes nothing and still succeeds. A program that matches patterns itself, as `find -name` does, needs the quotes: without them it gets the names that happen to match in the working directory. Other ops, `for_each` and the file's own commands expand no pattern.",
   help: "leave a pattern bare for `rm`, `cp` and `mv`, and quote it for `find -name`",
   example: inCommand('rm "data/*.db"'),
-  *check({ calls }) {
+  *check({ calls, lines }) {
+    for (const { statement } of lines)
+      if (statement.kind === "for_each") yield* unexpanded("for_each", [statement.items]);
     for (const { call } of calls) yield* problemsOf(call);
   },
 };

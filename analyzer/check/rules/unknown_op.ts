@@ -1,24 +1,44 @@
 import { findOp, isUnderManifest, type Program, type ProgramCall, spanText } from "../../../language/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
-import type { Owner } from "../mentions.ts";
+import type { Line } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
 import { bareName, callableNames, createSpeller, createSuggester, intendedModifier } from "../misspelling.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { boundNames } from "../unbound_names.ts";
 
-/** With a pipe or a redirection a name is a program, though its author may have meant an op or a command. */
-function notAProgram({ program: word, span }: ProgramCall, program: Program, owner?: Owner): Problem | undefined {
+/** What a shell does itself, so that no program has the name, and what takes its place. */
+const SHELL_WORDS: ReadonlyMap<string, string> = new Map([
+  ["set", "leave it out: a line that fails always stops the command"],
+  ["local", "write `local NAME = VALUE`"],
+  [".", "to set variables from a file, use `env_file`"],
+  ["pushd", "write `cd DIR && …`, or a `with_cwd` block"],
+  ["popd", "write `cd DIR && …`, or a `with_cwd` block"],
+  ["eval", "write a `shell` op"],
+  ["command", "to look for a program, write `if has_bin NAME`"],
+]);
+
+/** In a chain or a pipe, or with a redirection, a name is a program, though its author may have meant something else. */
+function notAProgram(call: ProgramCall, program: Program, line: Line | undefined): Problem | undefined {
+  const { program: word, span } = call;
   const name = word.kind === "literal" && word.span.start === span.start ? spanText(word.span) : "";
-  const isOwn = name !== owner?.name && (program.commands.has(name) || program.templates.has(name));
-  if ((!isOwn && !findOp(name)) || isWellKnownProgram(name) || program.manifest?.bin.some((bin) => bin.name === name))
-    return undefined;
-  return {
+  const isOwn = name !== line?.owner.name && (program.commands.has(name) || program.templates.has(name));
+  const instead = SHELL_WORDS.get(name);
+  if ((!isOwn && !findOp(name) && !instead) || isWellKnownProgram(name)) return undefined;
+  if (program.manifest?.bin.some((bin) => bin.name === name)) return undefined;
+  const warning = (reason: string, help: string): Problem => ({
     severity: "warning",
-    message: `\`${name}\` starts a program here: no ${isOwn ? "command or template" : "op"} can be piped or redirected`,
+    message: `\`${name}\` starts a program here: ${reason}`,
     span: word.span,
-    help: `give it a line of its own, as in \`x = ${name} …\`, and then \`print x > FILE\`; if it is a program, write \`exec ${name}\``,
-  };
+    help: `${help}; if it is a program, write \`exec ${name}\``,
+  });
+  if (instead && !isOwn) return warning("no shell runs this line", instead);
+  if (!call.forced) return warning("a chain holds only commands and programs", "write an `if` or a `try` block");
+  const help = `give it a line of its own, as in \`x = ${name} …\`, and then \`print x > FILE\``;
+  return warning(`no ${isOwn ? "command or template" : "op"} can be piped or redirected`, help);
 }
+
+/** A condition starts no program unless its words can mean nothing else. */
+const AS_A_PROGRAM = "to test a program's status, redirect its output, as in `> /dev/null`";
 
 export const unknownOp: CheckRule = {
   code: "unknown-op",
@@ -38,7 +58,7 @@ export const unknownOp: CheckRule = {
         yield {
           message: `\`${call.name}\` is no op or command`,
           span: call.span,
-          help: suggest(call.name),
+          help: isWellKnownProgram(call.name) ? AS_A_PROGRAM : suggest(call.name),
         };
       }
       if (call.kind !== "program") continue;
@@ -52,7 +72,7 @@ export const unknownOp: CheckRule = {
         };
         continue;
       }
-      const mistaken = call.forced && notAProgram(call, program, line?.owner);
+      const mistaken = notAProgram(call, program, line);
       if (mistaken) {
         yield mistaken;
         continue;

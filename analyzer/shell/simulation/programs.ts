@@ -180,7 +180,12 @@ export function simulateProgram(
   if (printed !== undefined) simulated.output ??= printed.replace(/(?<=[^\n])$/, "\n");
   const filtered = isSure && told === undefined ? filterFiles(start, name, words, site) : undefined;
   if (filtered) simulated.output ??= filtered.output;
-  const status = told ?? filtered?.status ?? (name === "false" && isSure ? 1 : undefined);
+  // In a script, the shell's own lookup answers `which`.
+  const isMissed =
+    name === "which" &&
+    !start.command &&
+    words.some((word) => !show(word).startsWith("-") && isOnPath(current, word) === false);
+  const status = told ?? filtered?.status ?? ((name === "false" || isMissed) && isSure ? 1 : undefined);
   if (status) simulated.status = status;
   // A program that an oracle fails, or a script that it answers as a whole, has done an unknown part of its work.
   const isUnfollowed = told !== undefined && (told !== 0 || passesOn(name) || !isBareName(program));
