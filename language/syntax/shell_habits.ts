@@ -66,7 +66,7 @@ function warnOfArgument(line: Line, token: Token, report: Report): void {
 }
 
 export function warnOfShellSyntax(line: Line, program: Token, args: readonly Token[], report: Report): void {
-  const opener = /^[({!\[]/.test(program.lead) ? findHabit([program.lead], OPENERS) : undefined;
+  const opener = /^[({![]/.test(program.lead) ? findHabit([program.lead], OPENERS) : undefined;
   if (opener) warn(line, program, report, `this \`${opener.sign}\` is taken for a program's name`, opener.instead);
   else warnOfArgument(line, program, report);
   for (const [index, token] of args.entries()) {
