@@ -33,16 +33,16 @@ function indexIn(arms: Arms, branching: number): number {
   return index;
 }
 
-/** The arms of a path that has gone through both sets. */
-export function meetArms(left: Arms, right: Arms): Arms {
+/** The arms of a path that has gone through both sets. Past `most`, the later arms of `right` are forgotten. */
+export function meetArms(left: Arms, right: Arms, most = MAX_ARMS): Arms {
   if (right.length === 0) return left;
-  if (left.length === 0) return right.length > MAX_ARMS ? right.slice(0, MAX_ARMS) : right;
+  if (left.length === 0) return right.length > most ? right.slice(0, most) : right;
   let all: Arm[] | undefined;
   for (const arm of right) {
     const index = indexIn(left, arm.branching);
     const own = index < 0 ? undefined : left[index];
     if (!own) {
-      if ((all ?? left).length < MAX_ARMS) (all ??= left.slice()).push(arm);
+      if ((all ?? left).length < most) (all ??= left.slice()).push(arm);
     } else if ((own.mask & arm.mask) !== own.mask)
       (all ??= left.slice())[index] = { branching: arm.branching, mask: own.mask & arm.mask };
   }

@@ -6,7 +6,7 @@ import { includesValue } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_COMPOSITES, MAX_OF_ONE_SHAPE } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
 import { remembered } from "./remembered.ts";
-import { outlineOf, shapeOf, startOf } from "./shapes.ts";
+import { isPathList, outlineOf, shapeOf, startOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
 import { isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
 
@@ -44,6 +44,7 @@ function mergeAligned(
 
 /** Merges the words that vary widely. One with only a few plain values, such as `sudo` or nothing, keeps texts apart. */
 function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
+  if (texts.every(isPathList)) return mergeAll(texts, site);
   const rows = new Map(texts.map((text) => [text, splitText(text, /[ \0]/).map(known)]));
   const [first = [], ...others] = rows.values();
   const isOptional = texts.includes("") && texts.length <= MAX_OF_ONE_SHAPE;
@@ -68,7 +69,8 @@ function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
 type Merge = (texts: readonly Text[], site: MergeSite) => readonly Text[];
 
 function mergeAll(texts: readonly Text[], site: MergeSite): Text[] {
-  const whole = texts.length === 1 ? (texts[0] ?? "") : mergeAligned(texts, site);
+  const merge = texts.every(isPathList) ? mergeWordLists : mergeAligned;
+  const whole = texts.length === 1 ? (texts[0] ?? "") : merge(texts, site);
   for (const text of texts) if (text !== whole) site.merged?.set(text, whole);
   return [whole];
 }

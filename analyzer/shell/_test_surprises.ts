@@ -50,6 +50,14 @@ export const SURPRISES: readonly Surprise[] = [
   bash("`wait` may assign a variable", 'x=a\n: &\nwait -p x -n\n[ "$x" = a ] || HERE'),
   bash("`printf` may assign a variable", "x=a\nprintf %n x\n[ $x = a ] || HERE"),
   bash("a filter may not be on the PATH", 'old=$PATH\nPATH=\nx=$(echo a | tr a b)\nPATH=$old\n[ "$x" = b ] || HERE'),
+  bash("an unknown index may lie before an array's start", "{ list[%{#ONE} - 1]=a; exit; }\nHERE"),
+  bash(
+    "the body of `for ((…))` has the status from before it",
+    "false\nfor ((n = 0; n < 1; n++)); do probe $?; done",
+    "1",
+  ),
+  dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
+  dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(
     "text after a list joins only its last word",
     'set -- $ONE\nf() { [ "$2" = xb ] && HERE; }\nf "a$@b"',

@@ -50,6 +50,24 @@ function constant(word: string): Integer {
   return /^(?:0|[1-9]\d*|0x[\da-f]+|0o[0-7]+)$/i.test(digits) ? BigInt.asIntN(64, BigInt(digits)) : undefined;
 }
 
+/** That is an error even in a part that is not evaluated, as in `0 ? ($empty) : 1`. */
+function lacksOperand(node: ArithmeticExpression): boolean {
+  switch (node.type) {
+    case "ArithmeticWord":
+      return !/^\w/.test(node.value);
+    case "ArithmeticGroup":
+      return lacksOperand(node.expression);
+    case "ArithmeticTernary":
+      return [node.test, node.consequent, node.alternate].some(lacksOperand);
+    case "ArithmeticUnary":
+      return lacksOperand(node.operand);
+    case "ArithmeticBinary":
+      return lacksOperand(node.left) || lacksOperand(node.right);
+    case "ArithmeticCommandExpansion":
+      return false;
+  }
+}
+
 class Evaluator {
   private readonly command: Command;
   private depth = 0;
@@ -77,6 +95,7 @@ class Evaluator {
     const tree =
       this.depth < MAX_ARITHMETIC_DEPTH ? parseArithmetic(source.replaceAll(/["\n]/g, " ").trim()) : undefined;
     if (!tree) return this.unreadable(source);
+    this.mayBeInvalid ||= lacksOperand(tree);
     this.depth += 1;
     const value = this.evaluate(tree);
     this.depth -= 1;
@@ -183,6 +202,14 @@ const COMPARISONS: Readonly<Record<string, string>> = {
 };
 const NEVER_NEGATIVE: ReadonlySet<string> = new Set(["count", "exit status", "user id"]);
 
+/** Whether it is an unknown number of a kind that starts at zero. */
+export function isNeverNegative(text: Text): boolean {
+  const hole = loneHole(text);
+  return (
+    hole?.alphabet === "number" && !hole.id.startsWith("merged") && NEVER_NEGATIVE.has(hole.origins[0]?.name ?? "")
+  );
+}
+
 export const isNumberComparison = (operator: string): boolean => Object.hasOwn(COMPARISONS, operator);
 
 /** `-eq`, `-lt` and the other numeric tests. An operand that is not a number makes the test fail. */
@@ -194,14 +221,7 @@ export function compareNumbers({ current }: Command, left: Text, name: string, r
   if ([first, second].some((side) => /\d{19}/.test(side ?? ""))) return current.either();
   const holdsFor = (value: bigint): boolean => applyOperator(operator, value, BigInt(second ?? "")) === 1n;
   if (first !== undefined && second !== undefined) return holdsFor(BigInt(first));
-  const hole = loneHole(left);
-  if (
-    second === undefined ||
-    hole?.alphabet !== "number" ||
-    hole.id.startsWith("merged") ||
-    !NEVER_NEGATIVE.has(hole.origins[0]?.name ?? "")
-  )
-    return current.either();
+  if (second === undefined || !isNeverNegative(left)) return current.either();
   const subject = new Subject(current, left);
   if (operator === "==" || operator === "!=") return subject.is(BigInt(second).toString()) === (operator === "==");
   if (subject.is("0")) return holdsFor(0n);

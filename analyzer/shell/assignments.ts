@@ -1,7 +1,7 @@
 // `name=value`, `name+=value`, `name=(…)` and `name[index]=value`.
 import { concat, joinTexts, type ShellAssignment, type ShellWord, splitText, type Text } from "../../language/mod.ts";
 import { anyNumberOf, isSpread, isWordList } from "../domain/word_lists.ts";
-import { calculate } from "./arithmetic.ts";
+import { calculate, isNeverNegative } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { expandFields, expandText, expandWord } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
@@ -53,8 +53,10 @@ export function assignElement(
   append = false,
 ): boolean {
   const words = readWords(command, name);
-  const index = attributesOf(command, name).includes("A") ? undefined : wholeNumber(calculate(command, key));
+  const position = attributesOf(command, name).includes("A") ? undefined : calculate(command, key);
+  const index = wholeNumber(position);
   // A negative index counts from the end, and may lie before the start.
+  if (position !== undefined && index === undefined && !isNeverNegative(position)) command.mayAbort();
   if (index !== undefined && -index > words.filter((word) => !isSpread(word)).length) {
     if (!words.some(isSpread)) return false;
     command.mayAbort();

@@ -15,7 +15,7 @@ import { expandFields } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
 import { evaluateList } from "./lists.ts";
 import { variableAt } from "./locations.ts";
-import { eitherWay, ending, joinResults, type Result } from "./results.ts";
+import { eitherWay, ending, joinResults, type Result, withAnyStatus } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { havocCommand } from "./unseen_code.ts";
@@ -111,7 +111,9 @@ export function evaluateWhile(outer: Shell, node: Of<"while">, state: State): Re
         const { ok, failed } = loop.run(condition ?? [], head, testing);
         const [inside, outside] = node.until ? [failed, ok] : [ok, failed];
         if (outside) loop.leave({ ok: outside });
-        const body = inside ? loop.run(node.body, inside) : {};
+        // The expressions of `for ((…))` leave the status as it was.
+        const begun = inside && node.counts ? withAnyStatus(shell, inside) : inside;
+        const body = begun ? loop.run(node.body, begun) : {};
         mayFail ||= body.failed !== undefined;
         return { again: afterExpression(step, eitherWay(shell, body)), isCertain: loop.result === ways };
       });

@@ -37,8 +37,15 @@ function numberOf(command: Command, parts: readonly ShellPart[] = []): number | 
 function readElement(command: Command, { name, index }: ShellVariable): Variable {
   if (typeof index !== "object") return readVariable(command, name);
   const key = expandText(command, index.parts);
-  const position = attributesOf(command, name).includes("A") ? undefined : wholeNumber(calculate(command, key));
-  return position === 0 ? readVariable(command, name) : wordAt(command, readWords(command, name), position);
+  const isAssociative = attributesOf(command, name).includes("A");
+  const position = isAssociative ? undefined : wholeNumber(calculate(command, key));
+  if (position === 0) return readVariable(command, name);
+  const words = readWords(command, name);
+  // An index before the start is an error, which under `set -e` ends the shell.
+  const mayBeBefore =
+    position === undefined ? !isAssociative : -position > words.filter((word) => !isSpread(word)).length;
+  if (mayBeBefore && command.isOn("errexit")) command.mayExit(`an index may lie before the start of ${name}`);
+  return wordAt(command, words, position);
 }
 
 function edit(command: Command, part: ShellVariable): (text: Text) => Text {

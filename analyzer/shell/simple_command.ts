@@ -1,5 +1,15 @@
 // A simple command: its words, assignments and redirections, and then whatever its name stands for.
-import { concat, joinTexts, known, loneHole, type ShellSimple, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  holesOf,
+  joinTexts,
+  known,
+  loneHole,
+  type Piece,
+  piecesOf,
+  type ShellSimple,
+  type Text,
+} from "../../language/mod.ts";
 import { type State, valueAt } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
@@ -40,12 +50,20 @@ export interface Argument extends Field {
 /** After one of these, a POSIX shell keeps the variables that were set in front of it. */
 const SPECIAL_BUILTINS = ": . eval exec export readonly set shift trap unset";
 
+/** A file may hold one unknown text after another, as after `>>`. */
+function isUnseenCode({ shell: { code } }: Command, word: Text): boolean {
+  const pieces = piecesOf(word);
+  const isLive = (piece: Piece): boolean => typeof piece === "object" && code.script.liveHoles.includes(piece);
+  return (pieces.length === 1 || (pieces.length > 1 && code.run.form === "stream")) && pieces.every(isLive);
+}
+
 /** Unknown text stands where a command begins, so it may be any code at all. */
 function runUnseen(command: Command, fields: readonly Field[]): Outcome {
   const { current, shell } = command;
   const { code, form, path, runner } = shell.code.run;
   const what = path === undefined ? `text that ${runner} is given as a command` : `the script ${showPath(path)}`;
-  if (!isUncheckedDownload(fields[0]?.text ?? "")) current.emit({ kind: "opaque", what });
+  if (!holesOf(fields[0]?.text ?? "").every((hole) => isUncheckedDownload(concat(hole))))
+    current.emit({ kind: "opaque", what });
   if (form === "inline" && loneHole(code) === undefined) runProgram(command, fields);
   else write(command, derive(current, []));
   current.state = afterUnseenCode(shell, current.state, current.site.span);
@@ -96,8 +114,7 @@ export function dispatch(command: Command, all: readonly Argument[], withFunctio
   const fields = fromFirstWord(command, all);
   const [first, ...args] = fields;
   if (!first) return OK;
-  const hole = loneHole(first.text);
-  if (hole && command.shell.code.script.liveHoles.includes(hole)) return runUnseen(command, fields);
+  if (isUnseenCode(command, first.text)) return runUnseen(command, fields);
   const name = known(first.text) ?? "";
   const outcome =
     (withFunctions ? call(command, first.text, args) : undefined) ?? builtinOf(name)?.(command, args, name);

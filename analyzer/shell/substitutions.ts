@@ -1,5 +1,14 @@
 // `$(…)`, `<(…)` and `>(…)`.
-import { concat, Pattern, type ShellList, type ShellPart, suffixOf, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  mayBeEmpty,
+  Pattern,
+  piecesOf,
+  type ShellList,
+  type ShellPart,
+  suffixOf,
+  type Text,
+} from "../../language/mod.ts";
 import { type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
@@ -21,6 +30,18 @@ type Substitution = ShellPart & { kind: "substitution" };
 
 /** bash numbers the descriptors of process substitutions down from here. */
 const FIRST_PROCESS_DESCRIPTOR = 63;
+
+/** If the unknown text at the end is empty, the line break before it goes too. */
+function withLooseEnd(text: Text): Text {
+  const pieces = piecesOf(text);
+  const at = pieces.findLastIndex((piece) => typeof piece === "string" || !mayBeEmpty(concat(piece)));
+  const last = pieces[at];
+  if (typeof text === "string" || typeof last !== "string" || !last.endsWith("\n")) return text;
+  const loosened = pieces.map((piece, index) =>
+    index > at && typeof piece === "object" ? { ...piece, loose: true } : piece,
+  );
+  return new Pattern(loosened, text.marks);
+}
 
 function withoutFinalNewlines(text: Text): Text {
   const suffix = suffixOf(text);
@@ -101,7 +122,7 @@ export function substitute(command: Command, part: Substitution): Text {
       fileContent(command, body) ?? withDoubt(command, capture(command, body, name, command.shown?.includes(part))),
     );
     if (form === "inPlace") current.state = afterUnseenCode(shell, current.state, current.site.span);
-    return output;
+    return withLooseEnd(output);
   }
   const descriptor = FIRST_PROCESS_DESCRIPTOR + command.temporary.size;
   if (form === "output") redirectTo(command, descriptor, { kind: "process", name, body, code: shell.code }, "");

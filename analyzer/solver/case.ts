@@ -6,6 +6,7 @@ import {
   type ErrorKind,
   type Hole,
   holesOf,
+  loneHole,
   mapHoles,
   Pattern,
   PerchError,
@@ -255,7 +256,7 @@ export class Case {
         : armsAfterMerge(stored, options, merged)?.[at];
     if (arms && arms.length > 0 && !isSingle(whole)) {
       if (!allowsArms(assumeArms(this.state.branches, this.taken), arms)) throw CASE_ENDED;
-      this.taken = meetArms(this.taken, arms);
+      this.taken = meetArms(this.taken, arms, Infinity);
     }
     const isCompared = typeof value === "string" && whole.compared?.includes(value);
     const refines = isOwn && (whole.absent || whole.alternatives.length > 1);
@@ -276,7 +277,7 @@ export class Case {
     // Removing a location that is not there changes nothing here, but would for another caller.
     if (value === undefined) load(this.analysis, this.state, location);
     this.picks?.delete(location);
-    const arms = this.taken.length > 0 ? [this.taken, NO_ARMS] : undefined;
+    const arms = this.taken.length > 0 ? [meetArms(NO_ARMS, this.taken), NO_ARMS] : undefined;
     const stored =
       value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
     this.state = withValue(this.state, location, stored && isAssumption(location) ? { ...stored, version: 0 } : stored);
@@ -306,7 +307,7 @@ export class Case {
 
   /** From here on, a hole is known to be this, in every binding that the statement took it from. */
   refine(hole: Hole, better: Abstract): void {
-    if (hole.constant) return this.assume(this.analysis.locations.assumption(hole.id), better);
+    if (hole.constant) return this.refineConstant(hole, better);
     // Two results of one shell function, or two items of one loop, share a hole and need not be equal.
     const holders = [...(this.picks ?? [])].flatMap(([{ part }, { value }]) =>
       part === "shellVariables" && value instanceof Pattern ? holesOf(value).filter((each) => each === hole) : [],
@@ -323,6 +324,17 @@ export class Case {
         value: isWhole ? better : mapHoles(value, (each) => (each === hole ? text : each)),
         refines: true,
       });
+    }
+  }
+
+  /** A join with a path on which the variable holds other text forgets the assumption, so the variable keeps it too. */
+  private refineConstant({ id }: Hole, better: Abstract): void {
+    this.assume(this.analysis.locations.assumption(id), better);
+    for (const [location, pick] of this.picks ?? []) {
+      const { value, refines } = pick;
+      if (!refines || location.part !== "shellVariables" || !(value instanceof Pattern)) continue;
+      if (value.marks.length === 0 && loneHole(value)?.id === id)
+        this.pick(location, { ...pick, value: better, isCompared: typeof better === "string" });
     }
   }
 

@@ -18,7 +18,14 @@ import { type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
 import { forEachDifference } from "../domain/trie.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
-import { type Analysis, type CalleeSummaries, type Frame, isOverBudget, type Summary } from "./analysis.ts";
+import {
+  type Analysis,
+  type CalleeSummaries,
+  type Frame,
+  isOutOfBudget,
+  isOverBudget,
+  type Summary,
+} from "./analysis.ts";
 import {
   addError,
   addFailures,
@@ -190,6 +197,8 @@ function evaluateToFixedPoint(
     if (isSameCompletion(earlier, wider) && isSameState(frame.input, covering)) return wider;
     frame.input = covering;
     frame.assumed = wider;
+    // The next round would give up on what this one has followed, so this one's facts stay.
+    if (isOutOfBudget(analysis)) continue;
     frame.activation.visits.clear();
     frame.activation.facts.length = frame.activation.calls.length = 0;
   }

@@ -90,7 +90,7 @@ type Fate = Omit<Download, "url" | "fact">;
 function fateOf(request: Fact, steps: readonly Step[], checked: boolean, added: ReadonlySet<string>): Fate {
   const stores = steps.filter((step): step is Step<Store> => step.fact.kind === "store");
   const runs = steps.filter((step) => step.fact.kind !== "store");
-  const installs = meantOnes(stores.filter((step) => isOnPath(step.fact.effect.place, added)));
+  const installs = meantOnes(stores).filter((step) => isOnPath(step.fact.effect.place, added));
   // Nothing can be checked before it is saved.
   const requestedAt = spanKey(lineOf(request));
   const isLater = (step: Step): boolean => spanKey(lineOf(step.fact)) !== requestedAt;

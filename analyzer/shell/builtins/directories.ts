@@ -48,7 +48,9 @@ function alongSearchPath(command: Command, path: Text): Text {
 const changeDirectory: Builtin = (command, args) => {
   const [operand] = withoutVanished(command, readFlags(args).operands);
   const isBack = operand?.text === "-";
-  const path = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
+  const named = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
+  // Without the variable bash fails, and dash stays where it is.
+  const path = named ?? (command.isBash() ? undefined : "");
   if (path === undefined || !enter(command, alongSearchPath(command, path))) return FAILED;
   if (isBack) write(command, concat(path, "\n"));
   return OK;

@@ -1,7 +1,6 @@
 // What a command destroys without meaning to, as facts for the scan.
 import { isPathEffect, type ShellSimple, show, spanText, type Text } from "../../../language/mod.ts";
 import { CWD } from "../../domain/locations.ts";
-import { valueAt } from "../../domain/state.ts";
 import { textOf } from "../../domain/values.ts";
 import { isAfterFailure } from "../../models/programs/origins.ts";
 import type { Command } from "../command.ts";
@@ -14,7 +13,7 @@ import { explainRemoval } from "./removals.ts";
 function isAstray(command: Command, path: Text): boolean {
   if (isAfterFailure(path)) return true;
   const { current } = command;
-  if (!valueAt(current.state, failedCdAt(command))) return false;
+  if (!current.isMarked(failedCdAt(command))) return false;
   const here = show(textOf(current.peek(CWD) ?? "*"));
   const isHere = /^[^/*]/.test(show(path)) || `${show(path)}/`.startsWith(`${here}/`);
   return isHere && current.peek(failedCdAt(command)) !== undefined;

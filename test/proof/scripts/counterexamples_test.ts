@@ -19,4 +19,7 @@ function holds(title: string, shell: "bash" | "dash", script: string): void {
 
 holds("printf fails on a word that is no number", "dash", "printf %d a");
 holds("a negative index may lie before an array's start", "bash", "list[-1]=a");
+holds("reading before an array's start ends a shell under `set -e`", "bash", 'set -e\necho "%{list[-1]}"');
+holds("an operand may not be missing from an arm that is not taken", "dash", "n=$((0 ? ($1) : 0))");
+holds("dash stays where it is if there is no earlier directory", "dash", "cd - >/dev/null");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");

@@ -20,6 +20,8 @@ export interface Trial {
   readonly isBash: boolean;
   readonly body: Block;
   readonly machines: readonly Machine[];
+  /** Its findings are also compared with those of rewritten copies. That takes four more scans, so few trials do it. */
+  readonly isRewritten?: boolean;
 }
 
 interface Scope {
@@ -251,5 +253,6 @@ export function trialOf(seed: number): Trial {
   const isBash = seed % 2 === 0;
   const statements = new Statements(createRandom(0, seed), isBash);
   const shells = isBash ? (["bash", "bash"] as const) : (["dash", "bash"] as const);
-  return { isBash, body: statements.script(), machines: shells.map((shell) => statements.machine(shell)) };
+  const body = statements.script();
+  return { isBash, body, machines: shells.map((shell) => statements.machine(shell)), isRewritten: seed % 20 < 2 };
 }

@@ -5,6 +5,7 @@ import { analyze, check, SCAN } from "../../../analyzer/mod.ts";
 import { loadScript, memoryReader } from "../../../language/mod.ts";
 import { readScript, sourceOf, type Trial } from "./generate.ts";
 import { compareCheck, compareGate, compareSimulation } from "./other_presets.ts";
+import { compareRewritten } from "./rewritten.ts";
 import { admitsAnything, compareScan, factsOf } from "./scan_covers.ts";
 import type { Stage } from "./stage.ts";
 
@@ -36,8 +37,10 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     // The gate reads `shell` ops, which bash runs.
     effects: trial.isBash ? scriptEffects(source, { windows: false }) : undefined,
   }));
-  const violations: string[] = [];
+  const rewritten = trial.isRewritten ? inTime(() => compareRewritten(trial)) : undefined;
+  const violations = [...(rewritten?.violations ?? [])];
   const counts = { scripts: 1, "scripts with a gap": Number(admitsAnything(factsOf(analysis))), runs: 0, starts: 0 };
+  if (rewritten) Object.assign(counts, { "scripts rewritten": 1, "findings compared": rewritten.findings });
   for (const [index, machine] of trial.machines.entries()) {
     const real = await stage.run(source, machine);
     const simulated = index === 0 ? inTime(() => compareSimulation(program, machine, real, stage)) : undefined;
