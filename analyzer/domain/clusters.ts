@@ -8,7 +8,7 @@ import { groupBy } from "./group_by.ts";
 import { remembered } from "./remembered.ts";
 import { isPathList, outlineOf, shapeOf, startOf } from "./shapes.ts";
 import { type MergeSite, mergeTexts, textOf } from "./values.ts";
-import { isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
+import { decodeWords, isWordList, mergeWordLists, mergeWords } from "./word_lists.ts";
 
 /** Lists never merge with plain texts, nor bools, which stand for "unset", with anything. */
 const kindOf = (value: Abstract): string =>
@@ -44,7 +44,6 @@ function mergeAligned(
 
 /** Merges the words that vary widely. One with only a few plain values, such as `sudo` or nothing, keeps texts apart. */
 function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
-  if (texts.every(isPathList)) return mergeAll(texts, site);
   const rows = new Map(texts.map((text) => [text, splitText(text, /[ \0]/).map(known)]));
   const [first = [], ...others] = rows.values();
   const isOptional = texts.includes("") && texts.length <= MAX_OF_ONE_SHAPE;
@@ -69,8 +68,7 @@ function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
 type Merge = (texts: readonly Text[], site: MergeSite) => readonly Text[];
 
 function mergeAll(texts: readonly Text[], site: MergeSite): Text[] {
-  const merge = texts.every(isPathList) ? mergeWordLists : mergeAligned;
-  const whole = texts.length === 1 ? (texts[0] ?? "") : merge(texts, site);
+  const whole = texts.length === 1 ? (texts[0] ?? "") : mergeAligned(texts, site);
   for (const text of texts) if (text !== whole) site.merged?.set(text, whole);
   return [whole];
 }
@@ -136,13 +134,23 @@ function withFewOfEachShape(values: readonly Abstract[], site: MergeSite): reado
   ];
 }
 
+/** A loop that gathers paths makes lists of every length and order. Any number from each directory covers them all. */
+function withGatheredPaths(values: readonly Abstract[], site: MergeSite): readonly Abstract[] {
+  const lists = values.length > MAX_COMPOSITES ? values.map(textOf).filter(isPathList) : [];
+  if (lists.length <= MAX_COMPOSITES || new Set(lists.map((list) => decodeWords(list).length)).size < 3) return values;
+  const whole = mergeWordLists(lists, site);
+  for (const list of lists) site.merged?.set(list, whole);
+  return [...values.filter((value) => !isPathList(textOf(value))), whole];
+}
+
 export function joinClustered(
   left: readonly Abstract[],
   right: readonly Abstract[],
   site: MergeSite,
 ): readonly Abstract[] {
   const added = right.filter((value) => !includesValue(left, value));
-  return added.length === 0 ? left : mergeToFit(withFewOfEachShape([...left, ...added], site), MAX_ALTERNATIVES, site);
+  if (added.length === 0) return left;
+  return mergeToFit(withGatheredPaths(withFewOfEachShape([...left, ...added], site), site), MAX_ALTERNATIVES, site);
 }
 
 /** Keeps what a variable held before, and merges what a loop adds with what earlier rounds added. */

@@ -41,6 +41,9 @@ export const outlineOf = remembered((text) => {
 
 const isList = (text: Text): boolean => suffixOf(text).endsWith("\0");
 
+/** A list of paths and nothing else. */
+export const isPathList = (text: Text): boolean => isList(text) && shapeOf(text).trimEnd().split(" ").every(isPlace);
+
 /** A coarser key than the outline: only the first words and the hosts. */
 export function startOf(text: Text): string {
   return shapeOf(text)
