@@ -6,6 +6,7 @@ import {
   concat,
   concatAll,
   holesOf,
+  loneHole,
   mapHoles,
   piecesOf,
   prefixOf,
@@ -15,7 +16,7 @@ import {
 import { keyOf } from "./identity.ts";
 import { MAX_COMPOSITES } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
-import { headOf } from "./shapes.ts";
+import { headOf, namesPlace } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
 const END_OF_WORD = "\0";
@@ -56,15 +57,25 @@ export function oneOfSpread(word: Text): Text {
   return isSpread(word) ? mapHoles(word, (hole) => ({ ...hole, spread: false })) : word;
 }
 
+const isOneUnknownWord = (word: Text): boolean => !isSpread(word) && loneHole(word) !== undefined && !namesPlace(word);
+
 /** One list that covers them all: the words that they start with, then any number of the others. */
 export function mergeWordLists(lists: readonly Text[], site: MergeSite): Text {
   const [first = [], ...others] = lists.map(decodeWords);
+  // Two unknown words stay one word in their place. Among the spread words, a user's name would pass for a path.
+  const isAlike = (word: Text, other: Text | undefined): boolean =>
+    other !== undefined && (keyOf(other) === keyOf(word) || (isOneUnknownWord(word) && isOneUnknownWord(other)));
   const isShared = (word: Text, index: number): boolean =>
-    !isSpread(word) && others.every((words) => index < words.length && keyOf(words[index] ?? "") === keyOf(word));
+    !isSpread(word) && others.every((words) => isAlike(word, words[index]));
   const differs = first.findIndex((word, index) => !isShared(word, index));
   const shared = differs < 0 ? first.length : differs;
   const rest = [first, ...others].flatMap((words) => words.slice(shared));
   const groups = [...groupBy(rest, headOf).values()];
   const spreads = (groups.length > MAX_COMPOSITES ? [rest] : groups).map((words) => anyNumberOf(words, site));
-  return encodeWords([...first.slice(0, shared), ...spreads]);
+  const start = first
+    .slice(0, shared)
+    .map((word, at) =>
+      mergeTexts([word, ...others.map((words) => words[at] ?? "")], { ...site, id: `${site.id}/${at}` }),
+    );
+  return encodeWords([...start, ...spreads]);
 }

@@ -16,7 +16,7 @@ import { derive } from "../solver/holes.ts";
 import { MAX_TEST_WORDS } from "../solver/limits.ts";
 import { limit } from "../solver/refinement.ts";
 import { calculate, compareNumbers, isNumberComparison } from "./arithmetic.ts";
-import type { Command } from "./command.ts";
+import { type Command, wholeNumber } from "./command.ts";
 import { decideEmpty, Subject } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf } from "./expansion.ts";
 import { type Field, withoutVanished } from "./fields.ts";
@@ -75,12 +75,18 @@ function testWords(command: Command, words: readonly Text[]): boolean {
   const joiner = words.includes("-o") ? "-o" : "-a";
   const at = words.indexOf(joiner, 1);
   if (at < 0 || BINARY.test(known(words[at - 1] ?? "") ?? "")) return command.current.either();
-  // An error on either side fails the whole test.
-  command.mayFail ||= words.some((word) => isNumberComparison(known(word) ?? ""));
   const [left, right] = [words.slice(0, at), words.slice(at + 1)];
   return joiner === "-o"
     ? testWords(command, left) || testWords(command, right)
     : testWords(command, left) && testWords(command, right);
+}
+
+function mayLackNumber(words: readonly Text[]): boolean {
+  const isNumber = (word: Text | undefined): boolean =>
+    loneHole(word ?? "")?.alphabet === "number" || wholeNumber(word) !== undefined;
+  return words.some(
+    (word, at) => isNumberComparison(known(word) ?? "") && !(isNumber(words[at - 1]) && isNumber(words[at + 1])),
+  );
 }
 
 /** The built-in `test`. */
@@ -95,7 +101,8 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
     words.length === 2 && known(words[0] ?? "") !== undefined && !UNARY.test(show(words[0] ?? "")) && words[0] !== "!";
   const choices = current.widths.length;
   const answer = !isBroken && testWords(command, words);
-  command.mayFail ||= words[0] === "!" && words.some((word) => isNumberComparison(known(word) ?? ""));
+  // An error fails the whole test, even after `!` or on a side that does not decide it.
+  if (answer && words.length > 3 && mayLackNumber(words) && current.either()) return false;
   // An answer is not certain after all if an unknown word may be no word.
   const isSure = current.widths.length === choices;
   return isSure && fields.some(({ vanishes }) => vanishes) ? current.either() : answer;

@@ -22,4 +22,6 @@ holds("a negative index may lie before an array's start", "bash", "list[-1]=a");
 holds("reading before an array's start ends a shell under `set -e`", "bash", 'set -e\necho "%{list[-1]}"');
 holds("an operand may not be missing from an arm that is not taken", "dash", "n=$((0 ? ($1) : 0))");
 holds("dash stays where it is if there is no earlier directory", "dash", "cd - >/dev/null");
+holds("a comparison without a number fails the whole test", "dash", '[ a -o "" -ge 2 ]');
+holds("`!` does not turn the error of a test into success", "bash", "[ ! a -eq 1 ]");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");

@@ -1,0 +1,63 @@
+// Habits of real installers, each of which once made a review list something that no run does. These are never run.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { loadScript, memoryReader } from "../../language/mod.ts";
+import { scan } from "../mod.ts";
+import type { Topic } from "../scan/review/mod.ts";
+
+function review(script: string) {
+  const source = `#!/bin/bash\n${script.replaceAll("%{", "${")}\n`;
+  const report = scan(loadScript("/project/a.sh", memoryReader({ "/project/a.sh": source })).program);
+  return {
+    rules: [...new Set(report.findings.map(({ rule }) => rule))].toSorted(),
+    listed: (topic: Topic): string[] =>
+      report.review
+        .mentions(topic)
+        .map(({ name }) => name)
+        .toSorted(),
+  };
+}
+
+test("a flag that is inherited or set by an option goes the same way in each test", () => {
+  const { listed } = review(`
+    DRY=%{DRY:-}
+    if [ "$1" = -n ]; then DRY=1; fi
+    is_dry() { [ -n "$DRY" ]; }
+    place=/opt/real
+    if is_dry; then place=/opt/pretended; fi
+    is_dry || touch "$place"`);
+  assert.deepEqual(listed("changes"), ["/opt/real"]);
+});
+
+test("paths that loops gather stay in their directories, and their owner is not among them", () => {
+  const { listed } = review(`
+    case $(uname) in A) top=/opt/kiln;; B) top=/usr/local;; *) top=/home/kiln;; esac
+    [ -n "$USER" ] || USER=$(id -un)
+    run() { "$@" || exit; }
+    found=() owned=()
+    for name in bin etc lib opt var; do if ask "$name"; then found+=("$top/$name"); fi; done
+    for path in "%{found[@]}"; do if ask "$path"; then owned+=("$path"); fi; done
+    run chown "$USER" "%{owned[@]}"`);
+  const tops = listed("changes").map((path) => path.split("/").slice(0, 3).join("/"));
+  assert.deepEqual([...new Set(tops)], ["/home/kiln", "/opt/kiln", "/usr/local"]);
+  assert.deepEqual(
+    listed("changes").filter((path) => !/^\/\w+\/\w+\//.test(path)),
+    [],
+  );
+});
+
+test("a file that two downloads have filled is remote code, and no choice of a program", () => {
+  const { rules } = review(`
+    curl -fsS https://get.example/a > ./kiln.sh
+    curl -fsS https://get.example/b >> ./kiln.sh
+    . ./kiln.sh`);
+  assert.deepEqual(rules, ["remote-code"]);
+});
+
+test("a download is not said to be installed where only a failed `cd` would put it", () => {
+  const { rules } = review(`
+    cd /usr || exit
+    cd /opt/kiln
+    curl -fsS https://get.example/a.tgz | tar -xz`);
+  assert.deepEqual(rules, []);
+});
