@@ -11,6 +11,7 @@ import {
   piecesOf,
   reads,
   readsEnv,
+  show,
   type Span,
   type Text,
 } from "../../language/mod.ts";
@@ -27,12 +28,21 @@ export const ANY_FROM_ENV_FILE = "a name in an env file";
 const IN_THE_FILE = [{ kind: "host", name: "what the env file sets" }] as const;
 const SET_NAME = /^\s*(?:export\s+)?(\w+)\s*[=:]/gm;
 
-/** A scan looks at the copy that lies in the project, for its names alone. */
+/** In a simulation, the text of an env file that may set a variable that loads code. That of any other is empty. */
+const MAY_LOAD_CODE = "LD_PRELOAD=";
+
+/** The copy that lies in the project is looked at for its names alone. */
 function namesInProject(current: Case, path: Text): string[] {
-  const relative = current.analysis.preset.tracksDataFlow ? pathInProject(current, locate(current, path)) : undefined;
+  const relative = pathInProject(current, locate(current, path));
   const text =
     relative === undefined ? undefined : current.analysis.settings.readScript?.(relative, { isSecret: true });
   return namesInEnvFile(text ?? "");
+}
+
+/** A host's env file is taken to be as harmless as the project's copy, where the project can be looked at. */
+function mayLoadCode(current: Case, path: Text): boolean {
+  if (!current.analysis.settings.readScript) return true;
+  return namesInProject(current, path).some((name) => isLoaderVariable(name) === "yes");
 }
 
 /** Gives what the file may hold, unless it is known to be missing. One from before the run is taken to be well formed. */
@@ -51,11 +61,13 @@ function read(current: Case, { optional, span }: EnvFile, path: Text): Text | un
   const { trustsFiles } = current.analysis.preset;
   if (!optional) expect(current, path, "file");
   else if (trustsFiles && nodeAt(current, locate(current, path)).kinds === MISSING) return undefined;
-  if (trustsFiles && madeKind(current, path) === "file" && exists(current, path)) {
+  const isMade = trustsFiles && madeKind(current, path) === "file" && exists(current, path);
+  if (isMade) {
     const written = known(content(current, path));
     if (written === undefined) current.mayFail("bad_value", "the env file may be damaged", { span });
     else current.guard(() => parseEnvFile(written, known(path) ?? "*"), { span });
   }
+  if (current.analysis.host.isDescribed) return isMade || mayLoadCode(current, path) ? MAY_LOAD_CODE : "";
   if (!current.analysis.preset.tracksDataFlow) return "";
   return concatAll([content(current, path), ...namesInProject(current, path).map((name) => `\n${name}=`)]);
 }
@@ -84,7 +96,7 @@ export function passEnvFiles(current: Case): void {
   if (value === undefined) return;
   const objectionTo = (name: string) => objectionsTo(current, [passesEnv(name)])[0];
   const refusal = objectionTo("LD_PRELOAD") ?? objectionTo("BASH_ENV");
-  if (refusal && current.analysis.host.isDescribed)
+  if (refusal && current.analysis.host.isDescribed && show(value).includes(MAY_LOAD_CODE))
     current.mayFail(refusal.kind, "an env file may set a variable that loads code into programs", {
       unknowns: IN_THE_FILE,
     });

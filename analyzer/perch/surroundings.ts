@@ -2,6 +2,7 @@
 import {
   type Command,
   concat,
+  contains,
   directoryKey,
   type EnvFile,
   fileScope,
@@ -13,10 +14,11 @@ import {
   type SourceFile,
   type Text,
 } from "../../language/mod.ts";
+import { DIRECTORY, FOREIGN, MISSING } from "../domain/file_tree.ts";
 import { CWD, fixedLocation, type Location } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
 import type { Callee } from "../facts.ts";
-import { expect } from "../host/files.ts";
+import { expect, locate, nodeAt } from "../host/files.ts";
 import { besideFile, workingDirectory } from "../host/host_facts.ts";
 import {
   COMMAND_ENV,
@@ -73,6 +75,13 @@ export function locationsAround(callee: Callee, { program }: Analysis): Location
   return [...(envFiles ? [TOP_LEVEL_ENV] : []), ...(paths ? [SEARCH_FOLDERS] : []), ...(moves ? [PROJECT] : [])];
 }
 
+/** Takes a directory to be on the host, unless the host is described otherwise or the run has changed it. */
+function presume(current: Case, directory: Text): void {
+  if (!current.analysis.preset.trustsFiles) return;
+  const place = locate(current, directory);
+  if (nodeAt(current, place).kinds === (MISSING | FOREIGN)) current.assumeFile(place, DIRECTORY);
+}
+
 /** Moves to the directory of the command's sub-project, unless already there. Returns whether it has moved. */
 function enterProject(current: Case, { span, test }: Command): boolean {
   const { analysis } = current;
@@ -81,6 +90,9 @@ function enterProject(current: Case, { span, test }: Command): boolean {
   current.write(PROJECT, projectId(analysis, project));
   if (test) return false;
   const directory = placeText(besideFile(analysis, project.file, project.path));
+  // The file that defines the command has been read from there.
+  const isHome = contains(besideFile(analysis, project.file, project.path), besideFile(analysis, span.file, "."));
+  if (isHome === "yes") presume(current, directory);
   expect(current, directory, "directory", "file_not_found");
   current.write(CWD, directory);
   return true;
@@ -117,7 +129,7 @@ export function readOwnEnvFiles(current: Case, { envFiles = [] }: Command): void
     if (text === undefined) continue;
     const earlier = current.read(COMMAND_ENV);
     const isKept = earlier !== undefined && current.analysis.preset.tracksDataFlow;
-    current.write(COMMAND_ENV, isKept ? concat(textOf(earlier), "\n", text) : text);
+    current.write(COMMAND_ENV, isKept ? concat(textOf(earlier), "\n", text) : text || (earlier ?? ""));
   }
 }
 

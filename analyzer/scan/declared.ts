@@ -39,7 +39,9 @@ function showFilled({ hosts = [], read = [], write = [] }: Restriction): string[
 function showRequirement(requirement: WordRequirement, entries: readonly Entry[], program: Program): string {
   const { value, span } = requirement;
   if (value.kind === "literal" && !fileScope(program, span.file).project) return toText(value.value);
-  const filled = new Set(entries.flatMap(({ requirements }) => requirements.get(requirement) ?? []));
+  // A test has a directory of its own, which says nothing of where a sub-project lies.
+  const counted = entries.filter(({ role }) => role !== "test" || value.kind !== "literal");
+  const filled = new Set(counted.flatMap(({ requirements }) => requirements.get(requirement) ?? []));
   const [only, other] = new Set([...filled].flatMap(showFilled));
   return only !== undefined && other === undefined ? only : spanText(value.span).replace(/^(["'`])(.*)\1$/s, "$2");
 }

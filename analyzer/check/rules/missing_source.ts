@@ -12,7 +12,7 @@ import {
   prefixOf,
   show,
 } from "../../../language/mod.ts";
-import type { Activation, Fact } from "../../facts.ts";
+import type { Activation, Callee, Fact } from "../../facts.ts";
 import type { Problem } from "../problem.ts";
 import type { CheckRule } from "../rule.ts";
 
@@ -54,11 +54,24 @@ function mayCover(fact: Fact, path: string): boolean {
   }
 }
 
-/** The activations that a command's body leads to, itself first, and those of its dependencies. */
-function partsOf(activation: Activation, { needs }: Command): { body: Activation[]; needed: Activation[] } {
+/** What works out the computed values. */
+type Computations = ReadonlySet<Callee | undefined>;
+
+/**
+ * The activations that a command's body leads to, itself first, and those of its dependencies. A computed value is
+ * compared as a value, so what it reads is no source.
+ */
+function partsOf(
+  activation: Activation,
+  { needs }: Command,
+  computations: Computations,
+): { body: Activation[]; needed: Activation[] } {
   const closure = (roots: Activation[]): Activation[] => {
     const all = new Set(roots);
-    for (const { calls } of all) for (const call of calls) all.add(call.activation);
+    for (const each of all) {
+      if (computations.has(each.callee)) all.delete(each);
+      else for (const call of each.calls) all.add(call.activation);
+    }
     return [...all];
   };
   const called = (isNeeded: boolean): Activation[] =>
@@ -68,9 +81,10 @@ function partsOf(activation: Activation, { needs }: Command): { body: Activation
   return { body: [activation, ...closure(called(false))], needed: closure(called(true)) };
 }
 
-function* unlistedReads(activation: Activation, command: Command): Generator<Problem> {
-  const { body, needed } = partsOf(activation, command);
-  const facts = body.flatMap((each) => each.facts);
+function* unlistedReads(activation: Activation, command: Command, computations: Computations): Generator<Problem> {
+  const { body, needed } = partsOf(activation, command, computations);
+  // The variables of its own env files are compared too.
+  const facts = body.flatMap((each) => each.facts.filter(({ op }) => op !== "env_file" || each !== activation));
   const generated = [...body, ...needed].flatMap((each) => each.facts.filter(({ op }) => op === "generates"));
   const patterns = [...activation.facts.filter(({ kind }) => kind === "pattern"), ...generated];
   const written = facts.flatMap((fact) =>
@@ -95,13 +109,15 @@ export const missingSource: CheckRule = {
   severity: "warning",
   summary: "A command with `sources` reads a project file that they leave out.",
   explanation:
-    "The command would be skipped although that file has changed. Reads by ops, redirections and well-known programs count, in the command and in all that it calls, and so does starting a script of the project. A file that the command writes itself, or that one of its dependencies `generates`, needs no entry.",
+    "The command would be skipped although that file has changed. Reads by ops, redirections and well-known programs count, in the command and in all that it calls, and so does starting a script of the project. A file that the command writes itself, or that one of its dependencies `generates`, needs no entry. Nor does its env file, or what a top-level value reads.",
   help: "add the file to the command's `sources`",
   example: 'command build\n    sources "src/*.c"\n    version = read_file "VERSION"\n    print version\nend\n',
-  *check({ analysis }) {
+  *check({ analysis, program }) {
+    const computations = new Set(program.computed.map(({ computation }) => computation));
     for (const activation of analysis.activations) {
       const { callee } = activation;
-      if (callee.kind !== "template" && callee.sources.length > 0) yield* unlistedReads(activation, callee);
+      if (callee.kind !== "template" && callee.sources.length > 0)
+        yield* unlistedReads(activation, callee, computations);
     }
   },
 };
