@@ -57,7 +57,8 @@ export async function bubblewrap(limits: Limits, run: Run): Promise<Confiner> {
   const file = findAtStart(run, "bwrap");
   if (!file) throw new Unavailable("bwrap is not on the PATH");
   if (limits.read && !limits.write) throw new Unavailable("it cannot limit reads and leave writes free");
-  if (limits.write && inputIsOnDisk(run)) throw new Unavailable("it cannot protect the file that is standard input");
+  if (limits.write && (limits.hasFileInput || inputIsOnDisk(run)))
+    throw new Unavailable("it cannot protect a file that is standard input, so pipe the file from `cat`");
   const network = limits.network === "open" ? "none" : limits.network;
   await probeOnce(JSON.stringify([file, typeof network]), (directory) =>
     open(file, { read: [...SYSTEM_DIRECTORIES, directory], write: [], network }, run),

@@ -120,7 +120,7 @@ export async function confine(scope: Scope, layers: readonly Restriction[], laun
 
   const releaseRoots = holdRoots(scope, roots.write ?? [], launch);
   const { confiner, strays, release } = await session.take(
-    { read, links: needed?.links, write, hasScratch, network },
+    { read, links: needed?.links, write, hasScratch, hasFileInput: launch.hasFileInput, network },
     launch.outlivesRun ?? false,
     scope.signal,
   );

@@ -12,6 +12,8 @@ export interface Limits {
   readonly write?: readonly string[];
   /** Where the mechanism can, the program also gets a `/tmp` and a `/dev/shm` that end with it. */
   readonly hasScratch?: boolean;
+  /** A redirection gives the program an open file as its input. */
+  readonly hasFileInput?: boolean;
   /** With a port, only perch's proxy on 127.0.0.1 can be reached. */
   readonly network: "open" | "none" | { readonly proxyPort: number };
 }

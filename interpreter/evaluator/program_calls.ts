@@ -137,7 +137,10 @@ async function runStages(printed: Printed | undefined, stages: readonly Stage[],
   if (printed) permit(scope, printed.effects);
   for (const stage of stages) reportWords(stage.scope, stage.argv);
   forEachStage(stages, (stage) => permit(stage.scope, effectsOf(stage)));
-  const launches: Launch[] = forEachStage(stages, (stage) => programLaunch(stage.scope, stage.argv));
+  const launches: Launch[] = forEachStage(stages, (stage) => ({
+    ...programLaunch(stage.scope, stage.argv),
+    hasFileInput: typeof stage.routes.stdin === "object",
+  }));
   const files = filesOf(stages, scope);
   const endOf = (route: Route<string>) => (typeof route === "string" ? route : files.handleOf(route).fd);
   const redirect = async (): Promise<Redirected> => {

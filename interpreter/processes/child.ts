@@ -17,6 +17,8 @@ export interface Launch {
   readonly verbatim?: boolean;
   /** perch neither waits for it nor ends it. */
   readonly outlivesRun?: boolean;
+  /** A redirection gives it an open file as its input. */
+  readonly hasFileInput?: boolean;
   /** The program can read these from descriptor 3 on. */
   readonly sideInputs?: readonly Uint8Array[];
   /** Descriptors that perch has inherited, and that the program must not. */

@@ -1,7 +1,9 @@
 // Every way in which a task file starts a program. The file and the server that are tried are the test's own.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { project } from "../support/mod.ts";
 import { CONTAINER_USER, HERE, NO_LANDLOCK, onLinux } from "./machines.ts";
@@ -110,20 +112,26 @@ test("a sandbox block binds the values and dependencies that its lines need", li
   assert.deepEqual(await reached(HERE, p, ["boxed"]), ["after: write network", "computed:", "first:"]);
 });
 
-for (const [machine, flag] of [
-  [HERE, "--confine"],
-  [HERE, "--no-write"],
-  [NO_LANDLOCK, "--no-write"],
-]) {
-  test(`a file that a line gives as input stays as it is under ${flag} ${machine.name}`, linux, async () => {
-    const p = project({
-      "bin/spoil": "#!/bin/sh\ncat\necho spoilt >> /dev/stdin\nchmod 600 /dev/stdin\ntrue",
-      "commands.perch": 'requires\nbin "spoil"\nread "keep"\nend\ncommand go = spoil < keep\n',
-      keep: "precious",
-    });
-    const before = p.exec("stat", ["-c", "%a", "keep"]).stdout;
-    const { stdout } = await machine.run(p, [flag, "go"]);
-    const mode = p.exec("stat", ["-c", "%a", "keep"]).stdout;
-    assert.deepEqual([stdout, p.read("keep"), mode], ["precious", "precious", before]);
+const givenAsInput = () =>
+  project({
+    "bin/spoil": "#!/bin/sh\ncat\necho spoilt >> /dev/stdin\nchmod 600 /dev/stdin\ntrue",
+    "commands.perch": 'requires\nbin "spoil"\nread "keep"\nend\ncommand go = spoil < keep\n',
+    keep: "precious",
+  });
+const stateOf = (p) => [p.read("keep"), statSync(join(p.dir, "keep")).mode];
+
+for (const flag of ["--confine", "--no-write"]) {
+  test(`a file that a line gives as input stays as it is under ${flag}`, linux, async () => {
+    const p = givenAsInput();
+    const before = stateOf(p);
+    const { stdout } = await HERE.run(p, [flag, "go"]);
+    assert.deepEqual([stdout, stateOf(p)], ["precious", before]);
   });
 }
+
+test("where nothing can protect such a file, the program is refused", linux, async () => {
+  const p = givenAsInput();
+  const { stderr } = await NO_LANDLOCK.run(p, ["--no-write", "go"]);
+  assert.match(stderr, /confinement_unavailable.*standard input/);
+  assert.equal(p.read("keep"), "precious");
+});
