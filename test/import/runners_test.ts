@@ -51,7 +51,7 @@ function compare(folder: string, file: string, [runner, ...flags]: string[], run
     const [theirs, ours] = [sample(folder), sample(folder)];
     const imported = ours.run(["--import", file]);
     assert.equal(imported.status, 0, imported.stderr);
-    assert.doesNotMatch(imported.stderr, /could not be translated|still starts/);
+    assert.doesNotMatch(imported.stderr, /could not be translated|(?<!again) still starts/);
     assert.equal(ours.run(["--check"]).status, 0);
     const split = (words: string) => words.match(/'[^']*'|\S+/g)?.map((word) => word.replaceAll("'", "")) ?? [];
     for (const each of runs) {
@@ -152,6 +152,11 @@ compare(
     "library",
     "install",
     "suites",
+    { words: "guarded", startsNothing: true },
+    { words: "guarded", env: { TARGET: "x" } },
+    { words: "guarded", env: { TARGET: "x", STRICT: "1" } },
+    { words: "sub", startsNothing: true },
+    "again",
     "forward one two",
     { words: "sometimes", env: { MODE: "any" } },
     { words: "checkout", startsNothing: true },

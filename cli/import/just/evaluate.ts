@@ -1,6 +1,16 @@
 // A justfile's expressions as values.
 import { projectDirectory, replaced, reshaped, respelt, rewritten, shellWord } from "../model/host_values.ts";
-import { choice, type Condition, environment, equal, escapeRegex, FACTS, failure, holds } from "../model/value.ts";
+import {
+  choice,
+  type Condition,
+  constant,
+  environment,
+  equal,
+  escapeRegex,
+  FACTS,
+  failure,
+  holds,
+} from "../model/value.ts";
 import { isFilled, joined, literal, not, op, opLike, orElse, text, unknown, type Value } from "../model/value.ts";
 import type { Expression } from "./expression.ts";
 
@@ -111,7 +121,16 @@ const FUNCTIONS: ReadonlyMap<string, JustFunction> = new Map(
     extension: onText((path) => rewritten(path, "^.*\\.")),
     file_stem: onText((path) => rewritten(path, "^.*/|\\.[^./]*$")),
     without_extension: onText((path) => rewritten(path, "\\.[^./]*$")),
-    join: (args) => opLike(joined(args, "/"), "path_join", ...args),
+    join: (args) => {
+      // An absolute path replaces all before it.
+      const parts = args.slice(
+        Math.max(
+          0,
+          args.findLastIndex((arg) => constant(arg.slice(0, 1))?.startsWith("/")),
+        ),
+      );
+      return opLike(joined(parts, "/"), "path_join", ...parts);
+    },
     path_exists: onText((path) => opLike("true", "exists", path)),
     read: onText((path) => opLike(" ", "read_file", path)),
     sha256: onText((subject) => opLike("0", "sha256", subject)),

@@ -38,7 +38,7 @@ export interface Rule {
   readonly recipe: { readonly text: string; readonly guards: Guards }[];
 }
 
-const guarded = (guards: Guards, steps: Steps): Steps =>
+export const guarded = (guards: Guards, steps: Steps): Steps =>
   guards.reduceRight((inner, guard) => when(guard, inner), steps);
 
 /** The steps that fail where the value holds an `$(error)`. */
@@ -70,6 +70,8 @@ export class Makefile {
     readonly guards: Guards;
   }[] = [];
   readonly exported = new Set(["PATH"]);
+  /** The conditionals around the only `export` of a name. */
+  readonly exportGuards = new Map<string, Guards>();
   exportsAll = false;
   readonly environmentFiles: EnvironmentFile[] = [];
   readonly checks: Step[] = [];
@@ -147,6 +149,12 @@ export class Makefile {
     }
   }
 
+  #export(name: string, guards: Guards): void {
+    if (guards.length > 0 && !this.exported.has(name)) this.exportGuards.set(name, guards);
+    else this.exportGuards.delete(name);
+    this.exported.add(name);
+  }
+
   #directive(keyword: string, operands: Value, variables: Variables, guards: Guards): void {
     if (keyword.endsWith("include")) return this.#include(operands, keyword !== "include", variables, guards);
     if (keyword === "vpath")
@@ -158,7 +166,7 @@ export class Makefile {
       .filter((key) => /^[A-Za-z_]\w*$/.test(key));
     if (trimmed(operands).length === 0) this.exportsAll = keyword === "export";
     for (const name of names) {
-      if (keyword === "export") this.exported.add(name);
+      if (keyword === "export") this.#export(name, guards);
       else if (keyword === "undefine") variables.own.set(name, undefined);
       else if (!this.exported.delete(name)) this.checks.push(...guarded(guards, [opStep("unset", name)]));
     }
@@ -217,7 +225,7 @@ export class Makefile {
       else if (statement.kind === "assignment") {
         const name = this.expander.assign(statement, scope);
         if (name === undefined) this.unread.push(`the assignment to ${statement.name}`);
-        else if (statement.isExported) this.exported.add(name);
+        else if (statement.isExported) this.#export(name, guards);
       } else {
         const value = expand(statement.text);
         const part = sole(trimmed(value));

@@ -1,14 +1,15 @@
 // The targets of a Makefile.
 import { shellStartedBy } from "../model/shell_options.ts";
 import type { Project } from "../model/source.ts";
-import { callWith, type Setting, type Steps, type Task, type TaskFile } from "../model/task.ts";
+import { callWith, opStep, type Setting, type Steps, type Task, type TaskFile } from "../model/task.ts";
 import { constant, findUnknown, sole, type Value } from "../model/value.ts";
 import { all } from "../quoting.ts";
 import type { Scope } from "./expander.ts";
-import { Makefile } from "./makefile.ts";
+import { guarded, type Guards, Makefile } from "./makefile.ts";
 import { shellWords } from "./recipe.ts";
-import { looksLikeFile, Rules } from "./rules.ts";
+import { looksLikeFile, namesByStem, Rules } from "./rules.ts";
 import { TargetReader } from "./targets.ts";
+import { mayBeUnset } from "./variables.ts";
 
 const MAKES_OWN = /^(?:\..*|SHELL|MAKEFLAGS|MAKEFILE_LIST)$/;
 
@@ -46,16 +47,23 @@ export function readMakefile(project: Project): TaskFile {
   const targets = [...rules.targets.values()].filter(({ word }) => !word.list);
   const tasks = new Map(targets.map((target) => [target.word.key, reader.build(target).task]));
   for (const pattern of rules.patterns)
-    if (!looksLikeFile(pattern.word.key) && pattern.word.key !== "%") reader.build(pattern);
+    if (!looksLikeFile(pattern.word.key) && pattern.word.key !== "%" && !namesByStem(pattern)) reader.build(pattern);
   const doesSomething = (line: { text: string }): boolean => !/^[@\s]*(?::|true)?\s*(?:#.*)?$/.test(line.text);
   if (rules.patterns.some(({ word, rule, only }) => word.key === "%" && !only && rule.recipe.some(doesSomething)))
     notes.push("the rule for any target, `%`, is left out");
   const exportsAll = makefile.exportsAll || rules.special(".EXPORT_ALL_VARIABLES") !== undefined;
-  const exports = [...values].filter(
+  const exported = [...values].filter(
     ([name, value]): boolean =>
       /^[A-Za-z_]\w*$/.test(name) &&
       (makefile.exported.has(name) || (exportsAll && sole(value)?.kind === "variable" && !findUnknown(value))),
   ) satisfies Setting[];
+  // A variable that only a branch both sets and exports is unset elsewhere, which is not the same as empty.
+  const guardsOf = (name: string): Guards | undefined =>
+    !exportsAll && mayBeUnset(variables.get(name)) ? makefile.exportGuards.get(name) : undefined;
+  const exportSteps = exported.flatMap(([name, value]) => {
+    const [guards, part] = [guardsOf(name), sole(value)];
+    return guards ? guarded(guards, [opStep("export", name, part?.kind === "variable" ? part.value : value)]) : [];
+  });
   const goal = expander.outliner.words(expander.lookUp(".DEFAULT_GOAL", scope))[0]?.key;
   return {
     tasks: [...tasks.values(), ...reader.helpers],
@@ -66,9 +74,9 @@ export function readMakefile(project: Project): TaskFile {
         return part?.kind === "variable" ? [part] : [];
       }),
     ],
-    exports,
+    exports: exported.filter(([name]) => !guardsOf(name)),
     environmentFiles: makefile.environmentFiles,
-    checks: makefile.checks,
+    checks: [...makefile.checks, ...exportSteps],
     defaultTask: tasks.get(goal ?? [...tasks.keys()].find((key) => !key.startsWith(".") || key.includes("/")) ?? ""),
     shell: shellStartedBy(shellWords(expander, scope, false)) ?? {},
     notes: [

@@ -25,6 +25,10 @@ export const looksLikeFile = (key: string): boolean => /[./]/.test(key) || MARK.
 export const withStem = (pattern: Value, stem: Value | undefined): Value =>
   stem ? joined(splitValue(pattern, /%/), stem) : pattern;
 
+/** Whether the recipe reads the variable that its stem names, as in `$($*)`. Such a rule is translated for each use. */
+export const namesByStem = ({ rule }: PatternRule): boolean =>
+  rule.recipe.some((line) => /\$[({][\w.-]*\$[({]?\*/.test(line.text));
+
 function builtIn(target: string, source: string, recipe: string): PatternRule {
   const word = { key: target, value: text(target) };
   const rule = {
@@ -55,6 +59,7 @@ export class Rules {
   readonly #special = new Map<string, Set<string>>();
   /** The targets with a conditional part, such as `app$(EXE)`, by each name that they may have. */
   readonly #spellings = new Map<string, { readonly word: Word; readonly guards: Guards }[]>();
+  readonly #instances = new Map<string, Target>();
   readonly #outliner: Outliner;
   readonly #project: Project;
 
@@ -105,6 +110,17 @@ export class Rules {
       target.rules.push({ rule, stem: stem === undefined ? undefined : this.#outliner.unmarked(stem) });
       this.targets.set(key, target);
     }
+  }
+
+  /** The target that stands for one use of a pattern rule. */
+  instance(word: Word): Target {
+    const target = this.#instances.get(word.key) ?? { word, rules: [] };
+    this.#instances.set(word.key, target);
+    return target;
+  }
+
+  exists(key: string): boolean {
+    return this.#project.exists(key);
   }
 
   special(name: string): ReadonlySet<string> | undefined {

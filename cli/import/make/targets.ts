@@ -24,7 +24,7 @@ import type { Guards, Makefile, Rule } from "./makefile.ts";
 import { MARK, stemOf, type Word } from "./outline.ts";
 import type { Assignment } from "./parse.ts";
 import { grouped, recipeSteps } from "./recipe.ts";
-import { looksLikeFile, type PatternRule, type Rules, type Target, withStem } from "./rules.ts";
+import { looksLikeFile, namesByStem, type PatternRule, type Rules, type Target, withStem } from "./rules.ts";
 import { Variables } from "./variables.ts";
 
 interface Built {
@@ -101,7 +101,7 @@ export class TargetReader {
     const task = createTask(plain ? `${name}-for-${inherited.from}` : name);
     const built = { task, consulted: new Set<string>(), isFile: false, isFinished: false };
     versions.set(inherited.from, built);
-    if (plain || "rule" in subject) this.helpers.push(task);
+    if (plain || "rule" in subject || !this.#rules.targets.has(key)) this.helpers.push(task);
     task.isPrivate = plain !== undefined || ("rule" in subject && looksLikeFile(key));
     if ("rule" in subject) task.parameters.push(createParameter("stem", "word"));
     const stem = task.parameters.slice(0, 1);
@@ -124,7 +124,8 @@ export class TargetReader {
     const { expander, unread } = this.#makefile;
     const target = this.#rules.targets.get(key);
     const match = target?.rules.some(({ rule }) => rule.recipe.length > 0) ? undefined : this.#rules.patternFor(key);
-    const subject = target && !list ? target : match?.pattern;
+    const isInstance = match && !list && namesByStem(match.pattern);
+    const subject = (list ? undefined : target) ?? (isInstance ? this.#rules.instance({ key, value }) : match?.pattern);
     const unclear = reasonIn(value);
     if (unclear !== undefined) return { steps: [unknownStep(unclear)], isFile: false };
     if (!subject) {
@@ -220,6 +221,7 @@ export class TargetReader {
     const output = new RegExp(`(?:-o|>|touch|mkdir(?: -p)?|venv) *"?(?:\\$@|${escapeRegex(key)})(?![\\w./-])`);
     return (
       looksLikeFile(key) ||
+      this.#rules.exists(key) ||
       output.test(lines) ||
       (!hasSources && /\b(?:clone|cp|ln|mv|install|virtualenv) .*\$@/.test(lines)) ||
       (hasSources && (/\$@|-o /.test(lines) || /^(?:node_modules|vendor)$/.test(key)))

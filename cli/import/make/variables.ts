@@ -22,6 +22,11 @@ export function isSimple(definition: Definition | undefined): boolean {
   return definition?.kind === "conditional" ? isSimple(definition.yes ?? definition.no) : definition?.kind === "simple";
 }
 
+/** Whether some branch of a conditional leaves it without a value. */
+export function mayBeUnset(definition: Definition | undefined): boolean {
+  return definition?.kind === "conditional" ? mayBeUnset(definition.yes) || mayBeUnset(definition.no) : !definition;
+}
+
 export function withDefault(definition: Definition | undefined, inner: Definition): Definition {
   if (definition?.kind !== "conditional") return definition ?? { kind: "default", inner };
   return { ...definition, yes: withDefault(definition.yes, inner), no: withDefault(definition.no, inner) };

@@ -1,5 +1,6 @@
 // One task as one command.
 import { layOutCommand } from "../layout.ts";
+import { callsRunAlike, workBefore } from "../model/once.ts";
 import { moveIntoBody } from "../model/surroundings.ts";
 import { type Call, callWith, type Step, type Steps, stepsIn, type Task } from "../model/task.ts";
 import { isRest, not, type Parameter, text, type Value } from "../model/value.ts";
@@ -41,6 +42,8 @@ export class CommandWriter {
   readonly context: LineContext;
   readonly #outer: CommandContext;
   readonly #argumentName: ArgumentNames;
+  /** The dependencies that have run by the line that is being written. */
+  #run = new Set<Task>();
 
   constructor(context: CommandContext, argumentName: ArgumentNames) {
     this.#outer = context;
@@ -48,6 +51,10 @@ export class CommandWriter {
     this.context = {
       ...context,
       call: (call, frame) => this.#callWords(call, frame).join(" "),
+      ownCall: (words) => {
+        const steps = context.ownCall(words);
+        return steps && callsRunAlike(steps, this.#run) ? steps : undefined;
+      },
       steps: (steps, frame) => this.#steps(steps, frame),
     };
   }
@@ -207,6 +214,7 @@ export class CommandWriter {
     const { bindings } = this.context;
     const { setup } = this.#outer;
     const frame = bindings.commandFrame();
+    this.#run = new Set(workBefore(task));
     const header: Frame = { ...frame, isHeader: true };
     const aliases = this.#outer.aliases;
     const setupCalls = setup && failure === undefined && startsPrograms(task.steps) ? [callWith(setup)] : [];

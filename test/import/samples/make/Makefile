@@ -134,3 +134,20 @@ forward:
 
 one two:
 	@:
+
+ifdef STRICT
+export lower_case := strict
+endif
+
+guard-%:
+	@test -n "$($*)"
+
+guarded: guard-NAME guard-TARGET
+	tool guarded "$${lower_case-unset}"
+
+sub:
+	tool never
+
+again: prepare
+	$(MAKE) build
+	$(MAKE) shell shell
