@@ -13,6 +13,12 @@ import { type Code, tablesOf } from "./shell.ts";
 
 type Stretch = ScriptCoverage["unfollowed"][number];
 
+/** Code that the analysis gave up on may call any function, so after a gap nothing is known never to run. */
+function whyUnreached(parent: ShellCommand | undefined, hasGap: boolean): string {
+  if (hasGap) return "only code that was not followed may lead here";
+  return parent?.kind === "function" ? `\`${parent.name}\` is never called` : "no run can reach it";
+}
+
 function coverageOf(
   file: SourceFile,
   codes: readonly Code[],
@@ -45,7 +51,7 @@ function coverageOf(
   for (const commands of trees)
     visit(commands, (command, parent) => {
       if (places.has(placeOf(command))) return true;
-      const unreached = parent?.kind === "function" ? `\`${parent.name}\` is never called` : "no run can reach it";
+      const unreached = whyUnreached(parent, gapStarts.size > 0);
       for (let line = lineAt(command.start); line <= lineAt(command.end - 1); line += 1)
         if (!followedLines.has(line)) reasons.set(line, gapStarts.get(command.start) ?? unreached);
       return false;
