@@ -101,6 +101,27 @@ function longShellOp(lines: number): Files {
   return all(shellOp(times(lines, (at) => `echo "this is line ${at} of the script" > /dev/null`)));
 }
 
+/** A shell script to analyse, of one line for each number. It is never run. */
+function scriptOf(line: (at: number) => string): Shape["files"] {
+  return (count) => ({ "script.sh": text("#!/bin/bash", "set -eu", times(count, line)) });
+}
+
+function ownManifests(count: number): Files {
+  const own = (at: number) => block(`command c${at}`, block("requires", `write "./o${at}"`), `mkdir "o${at}"`);
+  return only(text(times(count, own), command("all", "c0")));
+}
+
+function neededDiamonds(depth: number): Files {
+  const body = (level: number) => (level + 1 < depth ? `needs left${level + 1} right${level + 1}` : 'print "done"');
+  const pair = (level: number) => [`command left${level} = ${body(level)}`, `command right${level} = ${body(level)}`];
+  return only(text(times(depth, pair), "command all = needs left0 right0"));
+}
+
+const SCRIPT_ANALYSES = [
+  ["--check", "script.sh"],
+  ["--scan", "script.sh"],
+  ["simulate", "-f", "script.sh"],
+];
 const SIMULATE = ["simulate", "all"];
 const ANALYSES = [["--check"], ["--scan"], SIMULATE];
 
@@ -112,6 +133,20 @@ export const SHAPES: readonly Shape[] = [
   { name: "a `shell` op of # conditional lines", size: 200, files: conditionalLines, works: ANALYSES },
   { name: "five nested loops over # known items", size: 10, files: knownLoops, works: ANALYSES },
   { name: "# nested loops over unknown lists", size: 16, files: unknownLoops, works: ANALYSES },
+  { name: "# stacked diamonds of `needs`", size: 50, files: neededDiamonds, works: [...ANALYSES, ["all"]] },
+  { name: "# commands with a manifest each", size: 300, files: ownManifests, works: ANALYSES },
+  {
+    name: "a script of # functions",
+    size: 300,
+    files: scriptOf((at) => `f${at}() { local name="$1"; mkdir -p "out/$name"; }; f${at} d${at}`),
+    works: SCRIPT_ANALYSES,
+  },
+  {
+    name: "a script of # options from variables",
+    size: 300,
+    files: scriptOf((at) => `if [ -n "\${V${at}:-}" ]; then v${at}=1; flags="\${flags:-} -f${at}"; fi`),
+    works: SCRIPT_ANALYSES,
+  },
   {
     name: "a script of # lines to import",
     size: 10_000,

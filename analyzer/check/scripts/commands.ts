@@ -17,6 +17,7 @@ import {
   allParts,
   ancestorsOf,
   argvOf,
+  callsOf,
   hasOption,
   likelyMeant,
   literalOf,
@@ -24,6 +25,7 @@ import {
   namesReadBy,
   namesSetBy,
   operandsOf,
+  readersOf,
   spellingOf,
   wordsIn,
 } from "../../shell/observations/syntax.ts";
@@ -109,9 +111,7 @@ function whySilent(
   }
   if (node.words.length === 0) return redirections.length === 0 ? "an assignment prints nothing" : undefined;
   const callee = evidence.functions.get(nameOf(node));
-  const mayBeReplaced =
-    callee &&
-    [...evidence.positions.keys()].some((each) => each.start > callee.start && isAmong(nameOf(each), ". source"));
+  const mayBeReplaced = callee && callsOf(evidence.script, ".", "source").some((each) => each.start > callee.start);
   if (mayBeReplaced || evidence.definitionsOf(nameOf(node)).length > 1) return undefined;
   if (callee) return whySilent(evidence, callee.body, [...seen, node]) && `\`${callee.name}\` prints nothing`;
   return isSilentProgram(node) ? `\`${nameOf(node)}\` prints nothing here` : undefined;
@@ -124,9 +124,13 @@ function whyListSilent(evidence: ScriptEvidence, list: ShellList, seen?: readonl
 }
 
 /** An earlier read may be that of another assignment, if there is one. */
-function isReadAfter({ positions, setters, namesRead }: ScriptEvidence, node: ShellCommand, name: string): boolean {
+function isReadAfter({ script, setters, namesRead }: ScriptEvidence, node: ShellCommand, name: string): boolean {
   if (setters.get(name)?.length === 1) return namesRead.has(name);
-  return [...positions.keys()].some((other) => other.start > node.start && namesReadBy(other).includes(name));
+  return (
+    readersOf(script)
+      .get(name)
+      ?.findLast((other) => other.start > node.start) !== undefined
+  );
 }
 
 export function* emptyOutputs(evidence: ScriptEvidence): Generator<Problem> {
@@ -269,7 +273,7 @@ export function* valuesAsCommands(evidence: ScriptEvidence): Generator<Problem> 
 
 export function* undefinedFunctions(evidence: ScriptEvidence): Generator<Problem> {
   const { functions, observed, script } = evidence;
-  const mayGetMore = evidence.reached.some((node) => isAmong(nameOf(node), ". source eval"));
+  const mayGetMore = evidence.runsUnseenCode();
   const called = new Set([...evidence.positions.keys()].map(nameOf));
   for (const node of evidence.reached) {
     const name = node.kind === "simple" ? literalOf(node.words[0]) : "";

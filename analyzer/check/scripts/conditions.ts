@@ -300,8 +300,8 @@ function judgeForm(evidence: ScriptEvidence, node: ShellCommand): Verdict | unde
   )
     return [`a test does not run \`${program}\`, so it always fails`, "write the command without brackets"];
   const parent = evidence.positions.get(node)?.parent;
-  const isAsked = parent?.kind === "if" && parent.arms.some(({ condition }) => commandsOf(condition).includes(node));
-  if (isAsked && /^`\(\( ?\$?\w+ ?= ?\d+ ?\)\)`$/.test(evidence.quote(node)))
+  const assigns = /^`\(\( ?\$?\w+ ?= ?\d+ ?\)\)`$/.test(evidence.quote(node));
+  if (assigns && parent?.kind === "if" && parent.arms.some(({ condition }) => commandsOf(condition).includes(node)))
     return ["`=` assigns here, so this test has one answer", "write `==`"];
   const [redirection] = node.redirections;
   if (

@@ -12,6 +12,7 @@ import { isAmong } from "../../models/programs/words.ts";
 import {
   ancestorsOf,
   assignmentsOf,
+  callsOf,
   hasOption,
   literalOf,
   nameOf,
@@ -61,7 +62,9 @@ function whyEndless(evidence: ScriptEvidence, loop: Of<"while">): string | undef
       primariesOf(node).some(({ operator }) => /^-(?:[^nz]|nt|ot|ef)$/.test(operator)),
   );
   const names = [...new Set(tests.flatMap(namesReadBy).map((name) => (/^[\d#*]+$/.test(name) ? "@" : name)))];
-  const traps = evidence.reached.some((node) => nameOf(node) === "trap" && !hasOption(node, /^(?:EXIT|0)$/));
+  const traps = callsOf(evidence.script, "trap").some(
+    (node) => evidence.observed.reached.has(node) && !hasOption(node, /^(?:EXIT|0)$/),
+  );
   const isOpen = tests
     .flatMap(partsIn)
     .some((part) => part.kind === "variable" && evidence.observed.reads.get(part)?.followsUnseenCode);
@@ -150,8 +153,7 @@ function stepOf({ script }: ScriptEvidence, node: ShellCommand, name: string): s
 
 /** Finds a `while` loop that is limited by a counter which it never changes. */
 function* idleCounters(evidence: ScriptEvidence, loop: Of<"while">): Generator<Problem> {
-  const mayBeSetElsewhere = evidence.reached.some((node) => isAmong(nameOf(node), "eval . source"));
-  for (const test of mayBeSetElsewhere ? [] : withInner(loop).filter(isTest)) {
+  for (const test of evidence.runsUnseenCode() ? [] : withInner(loop).filter(isTest)) {
     const [name = ""] = boundOf(evidence, test)?.names ?? [];
     const [start, another] = evidence.setters.get(name) ?? [];
     const isCounter = /^(?:[ijn]|tries|retries|attempts?|count(?:er)?|elapsed|waited|\w+_count)$/i.test(name);

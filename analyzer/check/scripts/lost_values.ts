@@ -88,7 +88,7 @@ function* notExported(evidence: ScriptEvidence): Generator<Problem> {
 /** An assignment to a name that nothing reads, which is one slip away from a variable that keeps its first value. */
 function* misspeltAssignments(evidence: ScriptEvidence): Generator<Problem> {
   const { setters, namesRead, script } = evidence;
-  if (evidence.reached.some((node) => isAmong(nameOf(node), ". source eval"))) return;
+  if (evidence.runsUnseenCode()) return;
   const setOnce = [...setters].filter(([name, own]) => own.length === 1 && namesRead.has(name)).map(([name]) => name);
   for (const [name, [node, another]] of setters) {
     if (!node || another || namesRead.has(name) || !isAssignment(node) || !evidence.positions.get(node)?.parent)

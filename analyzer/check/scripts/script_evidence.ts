@@ -12,11 +12,13 @@ import {
 import type { ScriptObservations } from "../../shell/observations/record.ts";
 import {
   ancestorsOf,
+  callsOf,
+  definitionsOf,
   nameOf,
-  namesReadBy,
   type Position,
   positionsOf,
   quote,
+  readersOf,
   settersOf,
   withInner,
 } from "../../shell/observations/syntax.ts";
@@ -50,7 +52,7 @@ export class ScriptEvidence {
     const isInFunction = (node: ShellCommand): boolean =>
       ancestorsOf(code.script, node).some(({ kind }) => kind === "function");
     this.commands = all.filter((node) => observed.reached.has(node) || isInFunction(node));
-    this.namesRead = new Set(all.flatMap(namesReadBy));
+    this.namesRead = new Set(readersOf(code.script).keys());
     for (const node of all) if (node.kind === "function") this.functions.set(node.name, node);
   }
 
@@ -79,10 +81,13 @@ export class ScriptEvidence {
     return values.length > 0 && values.every((value) => known(value) !== undefined && pattern.test(known(value) ?? ""));
   }
 
-  /** Each branch of a condition may define a function in its own way. */
-  definitionsOf(name: string): ShellCommand[] {
-    if (!this.functions.has(name)) return [];
-    return [...this.positions.keys()].filter((node) => node.kind === "function" && node.name === name);
+  definitionsOf(name: string): readonly ShellCommand[] {
+    return definitionsOf(this.script, name);
+  }
+
+  /** Whether it runs code that the tree does not show, which may set any variable or define any function. */
+  runsUnseenCode(): boolean {
+    return callsOf(this.script, ".", "source", "eval").some((node) => this.observed.reached.has(node));
   }
 
   /** These commands, all that they hold, and the bodies of the functions that they call. */

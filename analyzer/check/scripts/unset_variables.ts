@@ -5,6 +5,7 @@ import { pathUsesOf } from "../../shell/observations/path_uses.ts";
 import {
   ancestorsOf,
   argvOf,
+  callsOf,
   likelyMeant,
   nameOf,
   namesReadBy,
@@ -192,7 +193,7 @@ function missingArgument(
 ): [string, string] | undefined {
   const owner = ancestorsOf(evidence.script, node).find((each) => each.kind === "function");
   if (!owner || isTest(node) || node.kind === "case" || isOptional(evidence, part.name)) return undefined;
-  const calls = [...evidence.positions.keys()].filter((each) => nameOf(each) === owner.name);
+  const calls = callsOf(evidence.script, owner.name);
   if (calls.length === 0 || withInner(owner).some((each) => nameOf(each) === "set")) return undefined;
   const since = `\`$${part.name}\` is never set, since \`${owner.name}\` is called`;
   if (calls.every((call) => argvOf(call).length === 1))
@@ -231,15 +232,13 @@ function* misspeltInArithmetic(evidence: ScriptEvidence): Generator<Problem> {
 /** On every way here, the last thing done to the variable was `unset`. */
 function isJustUnset(evidence: ScriptEvidence, node: ShellCommand, part: ShellVariable): boolean {
   const { values, followsUnseenCode = true } = evidence.observed.reads.get(part) ?? {};
+  const isNeverSet =
+    values?.size === 1 && [...values.values()][0] === undefined && !followsUnseenCode && evidence.isComplete;
+  if (!isNeverSet || part.operator || isTest(node)) return false;
   const [last, earlier] = (evidence.setters.get(part.name) ?? [])
     .filter(({ start }) => start < node.start)
     .toReversed();
-  const isNeverSet =
-    values?.size === 1 && [...values.values()][0] === undefined && !followsUnseenCode && evidence.isComplete;
   return (
-    isNeverSet &&
-    !part.operator &&
-    !isTest(node) &&
     last !== undefined &&
     nameOf(last) === "unset" &&
     earlier !== undefined &&

@@ -28,6 +28,8 @@ import {
 import {
   ancestorsOf,
   argvOf,
+  callsOf,
+  definitionsOf,
   hasOption,
   literalOf,
   nameOf,
@@ -115,8 +117,7 @@ function isRepeated(script: Script, node: ShellCommand, target: ShellWord, sourc
   return !isSingle && sources.some(changes) && !changes(target) && !inside.some(usesOrLeaves);
 }
 
-const isFunction = (script: Script, name: string): boolean =>
-  name !== "" && [...positionsOf(script).keys()].some((node) => node.kind === "function" && node.name === name);
+const isFunction = (script: Script, name: string): boolean => definitionsOf(script, name).length > 0;
 
 /** A function that writes its arguments to one log, and is called more than once. */
 function isLogOfCalls(script: Script, node: ShellCommand, target: ShellWord): boolean {
@@ -124,7 +125,7 @@ function isLogOfCalls(script: Script, node: ShellCommand, target: ShellWord): bo
   if (!owner || !/log/i.test(owner.name) || !namesReadBy(node).some((name) => isAmong(name, "1 * @"))) return false;
   const own = withInner(owner).flatMap(namesSetBy);
   const isFixed = variablesIn(target.parts).every(({ name }) => !own.includes(name) && !/^\d/.test(name));
-  const calls = [...positionsOf(script).keys()].filter((each) => nameOf(each) === owner.name);
+  const calls = callsOf(script, owner.name);
   return isFixed && /\.log$|LOG_?(?:FILE)?\}$/i.test(spelt(target)) && calls.length > 1;
 }
 

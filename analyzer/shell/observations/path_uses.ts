@@ -1,7 +1,7 @@
 // What the common file commands need of their paths, and what they leave there.
 import type { Script, ShellCommand, ShellPart, ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
-import { argvOf, hasOption, literalOf, nameOf, operandsOf, positionsOf, spellingOf, withInner } from "./syntax.ts";
+import { argvOf, definitionsOf, hasOption, literalOf, nameOf, operandsOf, spellingOf, withInner } from "./syntax.ts";
 
 export const GONE = 1;
 export const FILE = 2;
@@ -127,9 +127,8 @@ export function changesNoFile(script: Script, definition: ShellCommand): boolean
   const earlier = verdictsByFunction.get(definition);
   if (earlier !== undefined) return earlier;
   verdictsByFunction.set(definition, false);
-  const functions = [...positionsOf(script).keys()].filter((node) => node.kind === "function");
   const verdict = withInner(definition).every((node) => {
-    const callees = functions.filter(({ name }) => name === nameOf(node));
+    const callees = definitionsOf(script, nameOf(node));
     const writes = node.redirections.some(
       ({ operator, target }) => /^&?>[>|]?$/.test(operator) && !/^\/dev\/|log/i.test(spellingOf(target.parts)),
     );

@@ -152,18 +152,37 @@ export function namesSetBy(node: ShellCommand): string[] {
     : inWords;
 }
 
-const settersByScript = new WeakMap<Script, ReadonlyMap<string, readonly ShellCommand[]>>();
+type Index = ReadonlyMap<string, readonly ShellCommand[]>;
+
+/** Groups a script's commands by name, once for each script. A search at each question would be quadratic. */
+function indexBy(namesOf: (node: ShellCommand) => readonly string[]): (script: Script) => Index {
+  const indexes = new WeakMap<Script, Index>();
+  return (script) => {
+    const earlier = indexes.get(script);
+    if (earlier) return earlier;
+    const index = new Map<string, ShellCommand[]>();
+    for (const node of positionsOf(script).keys())
+      for (const name of namesOf(node)) if (name && !index.get(name)?.push(node)) index.set(name, [node]);
+    indexes.set(script, index);
+    return index;
+  };
+}
 
 /** For each variable, the commands that may set it. */
-export function settersOf(script: Script): ReadonlyMap<string, readonly ShellCommand[]> {
-  const earlier = settersByScript.get(script);
-  if (earlier) return earlier;
-  const setters = new Map<string, ShellCommand[]>();
-  for (const node of positionsOf(script).keys())
-    for (const name of namesSetBy(node)) if (name && !setters.get(name)?.push(node)) setters.set(name, [node]);
-  settersByScript.set(script, setters);
-  return setters;
-}
+export const settersOf = indexBy(namesSetBy);
+/** For each variable, the commands that read it. */
+export const readersOf = indexBy((node) => [...new Set(namesReadBy(node))]);
+
+const byCommandName = indexBy((node) => [nameOf(node)]);
+const byFunctionName = indexBy((node) => (node.kind === "function" ? [node.name] : []));
+
+/** The commands that call one of these programs, built-ins or functions. */
+export const callsOf = (script: Script, ...names: readonly string[]): ShellCommand[] =>
+  names.flatMap((name) => byCommandName(script).get(name) ?? []);
+
+/** Each branch of a condition may define a function in its own way. */
+export const definitionsOf = (script: Script, name: string): readonly ShellCommand[] =>
+  byFunctionName(script).get(name) ?? [];
 
 const SHORTEST_MISSPELT = 4;
 

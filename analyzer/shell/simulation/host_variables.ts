@@ -4,7 +4,7 @@ import { hostVariable } from "../../host/host_facts.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import type { Command } from "../command.ts";
 import { unseenCodeAt } from "../locations.ts";
-import { nameOf, namesReadBy, positionsOf, settersOf } from "../observations/syntax.ts";
+import { nameOf, readersOf, settersOf } from "../observations/syntax.ts";
 import type { Variable } from "../variables.ts";
 
 const OSTYPES = { gnu: "linux-gnu", busybox: "linux-musl", bsd: "darwin24" } as const;
@@ -33,7 +33,7 @@ function demandFor(script: Script, name: string): Demand {
   const stops = String.raw`[\s{]*(?:(?:echo|printf)\b[^\n;]*[\n;]\s*)*(?:exit [1-9]|\w*(?:die|abort|err|fail|fatal|usage))`;
   if (has(String.raw`(?:-z +${value} +\]\]?\s*(?:&&|;?\s*then)|-n +${value} +\]\]?\s*\|\|)${stops}`)) return "needed";
   if (has(String.raw`\$\{${name}:?[-=+]|-[nz] +${value}|-v +${name}\b`)) return "optional";
-  const readers = [...positionsOf(script).keys()].filter((node) => namesReadBy(node).includes(name));
+  const readers = readersOf(script).get(name) ?? [];
   const compares = (node: ShellCommand): boolean =>
     node.kind === "case" || node.kind === "test" || isAmong(nameOf(node), "[ test");
   return readers.length > 0 && readers.every(compares) ? "compared" : "needed";
