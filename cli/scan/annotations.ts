@@ -11,7 +11,7 @@ import {
 } from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
 import { isRated, isUnrated, type Rated, type Scanned } from "./scan_file.ts";
-import { describePlaces, lineOfPlace, placesToShow } from "./view.ts";
+import { describePlaces, flowOf, lineOfPlace, placesToShow } from "./view.ts";
 
 const LEVELS = { high: "error", med: "warning", low: "note" } as const;
 /** The middle of the ranges that code scanning calls high, medium and low. */
@@ -20,15 +20,15 @@ const SECURITY_SEVERITIES = { high: 8, med: 5.5, low: 2 } as const;
 function annotate(finding: Finding, { report, changes }: Rated): Annotation {
   const [first, ...others] = placesToShow(finding, changes);
   const located = (span: Span, text: string) => ({ location: locationOf(span, repositoryPath), text });
-  const places = others.length > 0 ? describePlaces([first, ...others], report) : [];
+  const places = describePlaces([first, ...others], report);
   return {
     rule: first.rule,
     level: LEVELS[first.severity],
     message: first.message,
     help: first.fix,
     location: locationOf(lineOfPlace(first), repositoryPath),
-    trace: first.trace.map(({ span, note }) => located(span, note)),
-    related: places.flatMap(({ name, spans }) => spans.map((span) => located(span, name))),
+    trace: flowOf(first).map(({ span, note }) => located(span, note)),
+    related: (places.length > 1 ? places : []).flatMap(({ name, spans }) => spans.map((span) => located(span, name))),
     subject: fingerprintOf(first),
     baseline: changes && (changes.newFindings.has(finding) ? "new" : "unchanged"),
   };

@@ -13,7 +13,7 @@ import { positionOf, type Span } from "../../language/mod.ts";
 import { displayPath } from "../output/mod.ts";
 import { mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
 
-/** A terminal gets `short` lists, in which one pattern may stand for many alternatives. */
+/** A terminal gets `short` lists. In `whole` ones, a row keeps the names that its pattern stands for. */
 export type Extent = "whole" | "short";
 
 const FOLDED_PATHS = 10;
@@ -24,6 +24,8 @@ export interface Row {
   /** Prose, with `quoted` code. */
   readonly note: string;
   readonly spans: readonly Span[];
+  /** The names that `name` sums up, if it does not spell them out. */
+  readonly forms?: readonly string[];
 }
 
 export interface Answer {
@@ -51,15 +53,6 @@ function noteOf({ note, unless }: Pick<Mention, "note" | "unless">): string {
 /** Topics whose names are single words. */
 const isPlain = (topic: Topic): boolean => ["hosts", "programs", "packages", "unknown"].includes(topic);
 
-/** Every name. Those that share their lines and their note are merged. */
-function wholeRows(mentions: readonly Mention[]): Row[] {
-  const keyOf = (each: Mention): string => [noteOf(each), ...each.spans.map(spanKey)].join("\0");
-  return [...groupBy(mentions, keyOf).values()].flatMap(([first, ...rest]) => {
-    const names = first ? mergeNames([first, ...rest].map(({ name }) => name)) : [];
-    return names.map((name) => ({ name, note: first ? noteOf(first) : "", spans: first?.spans ?? [] }));
-  });
-}
-
 /** A path beneath another one of the list counts for that one, unless that is shared, as `/usr/local` and `~` are. */
 function outermost(mentions: readonly Mention[]): Mention[] {
   const byName = new Map(mentions.map((each) => [each.name, each]));
@@ -81,21 +74,29 @@ function outline(names: readonly string[], topic: Topic): string {
   return areCommands ? outlineCommands(names) : outlinePaths(names);
 }
 
+export function formsOf(pattern: string, names: readonly string[]): string[] {
+  const forms = mergeNames(names);
+  return forms.join(" or ") === pattern || names.length === 1 ? [] : forms;
+}
+
 /** An address up to its first name, which on a shared host is the owner's. */
 const OWNER = /^\w+:\/\/[^/]*(?:\/[\w.-]+(?=\/))?/;
 
 /** One row for each line. Downloads share one only if they have the same owner and the same fate. */
-function shortRows(mentions: readonly Mention[], topic: Topic): Row[] {
+function outlinedRows(mentions: readonly Mention[], topic: Topic, extent: Extent): Row[] {
   const keysOf = ({ name, note, spans }: Mention): string[] =>
     topic === "downloads"
       ? spans.map((span) => [note, OWNER.exec(name), spanKey(span)].join("\0"))
       : spans.slice(0, 1).map(spanKey);
-  const listed = topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
+  const listed =
+    extent === "short" && topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
   return groupLinked(listed, keysOf).map((all) => {
     const unless = [...new Set(all.flatMap((each) => each.unless))];
-    const name = outline([...new Set(all.map((each) => each.name))], topic);
+    const names = [...new Set(all.map((each) => each.name))];
+    const name = outline(names, topic);
     const note = noteOf({ unless, note: all.find((each) => each.note)?.note ?? "" });
-    return { name, note, spans: all.flatMap(({ spans }) => spans).sort((left, right) => left.start - right.start) };
+    const spans = all.flatMap((each) => each.spans).sort((left, right) => left.start - right.start);
+    return { name, note, spans, forms: extent === "whole" ? formsOf(name, names) : [] };
   });
 }
 
@@ -105,7 +106,12 @@ function rowsOf(report: ScanReport, topic: Topic, extent: Extent): Row[] {
     .mentions(topic)
     .map((each) => ({ ...each, name: hide(each.name), note: hide(each.note) }));
   if (isPlain(topic)) return mentions.map((each) => ({ ...each, note: noteOf(each) }));
-  return extent === "whole" ? wholeRows(mentions) : shortRows(mentions, topic);
+  const rows = outlinedRows(mentions, topic, extent);
+  // A list that runs on in one paragraph has no room to fold anything away.
+  const isInline = topic === "reads" || topic === "temporary";
+  return rows.flatMap((row) =>
+    isInline && row.forms?.length ? row.forms.map((name) => ({ ...row, name, forms: [] })) : row,
+  );
 }
 
 function settingRows(report: ScanReport): Row[] {

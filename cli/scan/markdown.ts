@@ -46,11 +46,13 @@ function linesOf({ spans }: Row, report: ScanReport): string {
 }
 
 function rowList(rows: readonly Row[], report: ScanReport): string {
-  return bullets(
-    rows.map(
-      (row) => `${markdownCode(row.name)}${row.note && `: ${markdownProse(row.note)}`} (line ${linesOf(row, report)})`,
-    ),
-  );
+  const item = (row: Row): string => {
+    const text = `${markdownCode(row.name)}${row.note && `: ${markdownProse(row.note)}`} (line ${linesOf(row, report)})`;
+    if (!row.forms?.length) return text;
+    const forms = `<details><summary>in full</summary>\n\n${bullets(row.forms.map(markdownCode))}\n\n</details>`;
+    return `${text}\n${forms.replaceAll(/^(?=.)/gm, "  ")}`;
+  };
+  return bullets(rows.map(item));
 }
 
 function briefList(rows: readonly Row[], report: ScanReport): string {
@@ -89,7 +91,8 @@ function listings(report: ScanReport, redact: Redactor): string[] {
 
 function describeFinding(finding: Finding, { report, changes }: Rated, redact: Redactor): string[] {
   const places = view.placesToShow(finding, changes);
-  const { severity, rule, message, fix, span, trace } = places[0];
+  const { severity, rule, message, fix } = places[0];
+  const [span, trace] = [view.lineOfPlace(places[0]), view.flowOf(places[0])];
   const steps = trace.length > 1 ? trace.map((step, index) => `${index + 1}. ${placed(step.span, step.note)}`) : [];
   return [
     `#### ${changes?.newFindings.has(finding) ? "New " : ""}${severity}: ${markdownCode(rule)}`,

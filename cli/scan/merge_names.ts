@@ -77,6 +77,7 @@ const WORD = /(?:\$\([^)]*\)|\S)+/g;
 
 /** One pattern for the commands. Where some have more words than others, it is that of the shortest, and `…`. */
 export function outlineCommands(commands: readonly string[]): string {
+  if (commands.length === 1) return commands[0] ?? "";
   const lists = commands.map((command): string[] => command.match(WORD) ?? []);
   const least = columnsOf(lists).length;
   const shortest = lists.filter(({ length }) => length === least);

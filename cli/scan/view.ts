@@ -5,7 +5,9 @@ import {
   type Changes,
   commandAt,
   createSecretHider,
+  groupBy,
   named,
+  spanKey,
   type CommandRating,
   DIFFERENCE_KINDS,
   type Finding,
@@ -17,7 +19,8 @@ import {
   type ScanReport,
 } from "../../analyzer/mod.ts";
 import type { Span } from "../../language/mod.ts";
-import type { Row } from "./answers.ts";
+import { formsOf, type Row } from "./answers.ts";
+import { outlineCommands } from "./merge_names.ts";
 import { commandLine, counted, shellWord } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
@@ -103,8 +106,13 @@ export function describeChanges(changes: Changes): string {
   const { before, editedFiles, newFindings, fixedFindings } = changes;
   if (!before) return "not in the baseline, so all of it is new";
   const was = `was ${before.risk} ${before.score}`;
+  const alarms = changes.weakensCheck
+    ? ["a download's check is weaker"]
+    : changes.added.downloads.length > 0
+      ? ["the downloads have changed"]
+      : [];
   if (newFindings.size + fixedFindings.length + changeRows(changes).length > 0)
-    return `${was}; ${counted(newFindings.size, "new finding")}, ${fixedFindings.length} fixed`;
+    return `${was}; ${[`${counted(newFindings.size, "new finding")}, ${fixedFindings.length} fixed`, ...alarms].join("; ")}`;
   if (!editedFiles) return `${was}; the findings and the reach are the same, and the baseline has no hashes to compare`;
   if (editedFiles.length === 0) return `${was}; nothing has changed`;
   return `${was}; the findings and the reach are the same, but the text of ${editedFiles.join(", ")} differs`;
@@ -120,15 +128,25 @@ export function placesToShow(finding: Finding, changes: Changes | undefined): re
 /** The line that a reader should look at. */
 export const lineOfPlace = ({ calledFrom, span }: Occurrence): Span => calledFrom ?? span;
 
-/** A finding's places, each with its command, and without repeats. */
+/** The flow, ending at the line that a reader should look at. */
+export function flowOf({ trace, span, calledFrom, message }: Occurrence): Occurrence["trace"] {
+  if (!calledFrom) return trace;
+  const steps = trace.slice(0, -1).filter((step) => step.span !== calledFrom);
+  return [...steps, { span, note: "the function does it here" }, { span: calledFrom, note: message }];
+}
+
+/** A finding's lines, each with its command. */
 export function describePlaces(places: readonly Occurrence[], report: ScanReport): Row[] {
   const hide = createSecretHider(report);
-  const rows = places.map((place) => ({
-    name: hide(commandAt(place, named)),
-    note: place.message === places[0]?.message ? "" : place.message,
-    spans: [lineOfPlace(place)],
-  }));
-  return [...new Map(rows.map((row) => [JSON.stringify([row.name, row.note, row.spans[0]?.start]), row])).values()];
+  const commandOf = (place: Occurrence): string => hide(commandAt({ ...place, span: lineOfPlace(place) }, named));
+  return [...groupBy(places, (place) => `${spanKey(lineOfPlace(place))} ${place.message}`).values()].flatMap((same) => {
+    const [first] = same;
+    if (!first) return [];
+    const commands = [...new Set(same.map(commandOf))];
+    const name = outlineCommands(commands);
+    const note = first.message === places[0]?.message ? "" : first.message;
+    return { name, note, spans: [lineOfPlace(first)], forms: formsOf(name, commands) };
+  });
 }
 
 export function worstCommands({ commands }: ScanReport): CommandRating[] {

@@ -6,6 +6,7 @@ import type { Pattern, Text } from "../text.ts";
 import {
   arithmeticOfParts,
   literalParts,
+  offsetOf,
   rangeOf,
   readArithmetic,
   readIndex,
@@ -235,7 +236,7 @@ function readList(statements: readonly Bash.Statement[], reading: Reading): Shel
 
 function readParsed(script: Bash.ParsedScript, reading: Reading): ShellList {
   const body = readList(script.commands, reading);
-  for (const { message, pos } of script.errors ?? []) reading.error(message, reading.within?.start ?? pos);
+  for (const { message, pos } of script.errors ?? []) reading.error(message, offsetOf(pos, reading));
   return body;
 }
 

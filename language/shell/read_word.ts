@@ -11,8 +11,8 @@ export interface Reading {
   readonly sealed: Set<number>;
   /** Quotes do not protect here: backticks end at a backtick whatever surrounds it, and arithmetic expands twice. */
   readonly exposed: boolean;
-  /** The range that stands for every node, where positions index some other text. */
-  readonly within?: ShellRange;
+  /** Where each position lies in the script, if positions index the unescaped text of backticks. */
+  readonly offsets?: readonly number[];
   error(message: string, start: number): void;
   doubt(message: string, start: number): void;
   list(script: Bash.ParsedScript, reading: Reading): ShellList;
@@ -20,8 +20,22 @@ export interface Reading {
 
 type Positioned = { readonly pos: number; readonly end: number };
 
+export const offsetOf = (position: number, { offsets }: Reading): number =>
+  offsets ? (offsets[position] ?? offsets.at(-1) ?? 0) : position;
+
 export function rangeOf(node: Positioned, reading: Reading): ShellRange {
-  return reading.within ?? { start: node.pos, end: node.end };
+  return { start: offsetOf(node.pos, reading), end: offsetOf(node.end, reading) };
+}
+
+/** Unescaping only leaves characters out. The analysis tells commands apart by their starts, so each keeps its own. */
+function offsetsInBackticks(inner: string, { pos, text }: Positioned & { text: string }, reading: Reading): number[] {
+  const last = text.length - 1;
+  let at = 0;
+  const inText = inner.split("").map((character) => {
+    const found = text.indexOf(character, at + 1);
+    return (at = found < 0 ? last : found);
+  });
+  return [...inText, last].map((index) => offsetOf(pos + index, reading));
 }
 
 /** What the shell works out while it runs. */
@@ -78,8 +92,8 @@ function substitution(
   quoting: Quoting,
   reading: Reading,
 ): ShellPart {
-  const within = node.script?.source === undefined ? reading.within : rangeOf(node, reading);
-  const inside = { ...reading, exposed: reading.exposed || node.text.startsWith("`"), ...(within && { within }) };
+  const offsets = node.script?.source === undefined ? undefined : offsetsInBackticks(node.script.source, node, reading);
+  const inside = { ...reading, exposed: reading.exposed || node.text.startsWith("`"), ...(offsets && { offsets }) };
   if (!node.script) reading.error("a substitution cannot be read", rangeOf(node, reading).start);
   const body = node.script ? reading.list(node.script, inside) : [];
   const quoted = quoting !== "none";

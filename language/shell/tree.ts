@@ -1,7 +1,7 @@
 // A shell script as perch reads it: bash's structure, with perch's own holes left standing in it.
 import type { Hole, Text } from "../text.ts";
 
-/** Offsets into `Script.source`. Inside backticks that hold escapes, every node has the range of the backticks. */
+/** Offsets into `Script.source`. */
 export interface ShellRange {
   readonly start: number;
   readonly end: number;

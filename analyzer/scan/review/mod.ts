@@ -5,6 +5,7 @@ import {
   type LocatedEffect,
   type Place,
   placeText,
+  type Program,
   type Span,
   splitText,
   type Text,
@@ -21,6 +22,7 @@ import { withDefaults } from "./defaults.ts";
 import { type Download, findDownloads, meantOnes, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
 import { named, vaguenessOf } from "./names.ts";
+import { rootChecks } from "./root_checks.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
 export { type Download, strengthOf, VERIFICATIONS } from "./downloads.ts";
@@ -120,6 +122,11 @@ function rootCommands(all: readonly Sighting[]): readonly Sighting[] {
   return running.length > 0 ? running : all;
 }
 
+function wholeScriptAsRoot({ script }: Program): Sighting[] {
+  const checks = script ? rootChecks(script) : [];
+  return checks.map((span) => ({ text: "all that follows", span, note: "only root gets past this test", rank: -1 }));
+}
+
 function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sighting {
   const path = fact?.kind === "store" || fact?.kind === "chmod" ? fact.effect.place : undefined;
   const text = command ?? (path ? placeText(path) : wordsOf(span));
@@ -156,7 +163,8 @@ export function createReview(
   const ofRule = (id: string): Sighting[] =>
     findings.flatMap((finding) => (finding.rule === id ? finding.places.map(sightingOfPlace) : []));
   const sightingsOf = (topic: Topic): readonly Sighting[] => {
-    if (topic === "root") return rootCommands(ofRule("privilege-escalation"));
+    if (topic === "root")
+      return [...wholeScriptAsRoot(analysis.program), ...rootCommands(ofRule("privilege-escalation"))];
     if (topic === "persistence") return ofRule("persistence");
     if (topic === "downloads") return downloads().flatMap((each) => sightingsOfDownload(each, linesOf(each.fact)));
     return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>

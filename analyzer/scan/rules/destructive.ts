@@ -69,7 +69,7 @@ export const destructive: Rule = {
     "be a variable that is unset or misspelt, an argument that is not given, or a substitution that fails; `${dir:?}`, " +
     "`set -u`, a check of `$#` and `set -e` each clear their own cause. It also covers `rm -r *` after a `cd` that may " +
     "have failed, and an unquoted argument or line of input, which a blank splits into any paths.",
-  fix: "remove only a folder that the project owns",
+  fix: "name only a folder that the project owns",
   flagged: example(`${STAGE}\n${CLEAN}`),
   safe: example(`${STAGE}\nif stage == ""\n    fail "STAGE_DIR is not set"\nend\n${CLEAN}`),
   judgeFact(fact) {

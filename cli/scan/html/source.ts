@@ -5,8 +5,8 @@ import { html, type Markup } from "../../formats/mod.ts";
 import { displayPath } from "../../output/mod.ts";
 import { lineLabels, type Row } from "../answers.ts";
 import type { Rated } from "../scan_file.ts";
-import { describePlaces, lineOfPlace, placesToShow } from "../view.ts";
-import { badge, prose } from "./parts.ts";
+import { describePlaces, flowOf, lineOfPlace, placesToShow } from "../view.ts";
+import { badge, chips, prose } from "./parts.ts";
 
 /** Characters of a line that are shown on either side of a step. */
 const CONTEXT = 160;
@@ -53,11 +53,15 @@ export function createSourceView({ report, changes }: Rated, id: string): Source
     html`<a class="place" href="#${lineId(file, line)}">${label}</a>`;
 
   function rows(all: readonly Row[], isBrief: boolean): Markup {
-    const items = all.map(({ name, note, spans }) => {
+    const items = all.map(({ name, note, spans, forms = [] }) => {
       const links = [...lineLabels(spans, report)].map(
         ([label, span]) => html`${lineLink(span.file, positionOf(span).line, label)} `,
       );
-      return html`<li><code>${name}</code> ${prose(note)} ${links}</li>`;
+      const folded = html`<details class="forms">
+        <summary>in full</summary>
+        ${chips(forms)}
+      </details>`;
+      return html`<li><code>${name}</code> ${prose(note)} ${links} ${forms.length > 0 && folded}</li>`;
     });
     return html`<ul class="answers ${isBrief && "brief"}">
       ${items}
@@ -76,7 +80,8 @@ export function createSourceView({ report, changes }: Rated, id: string): Source
     </div>`;
   }
 
-  function flow({ trace }: Occurrence): Markup {
+  function flow(place: Occurrence): Markup {
+    const trace = flowOf(place);
     const steps = trace.map(({ span, note }, index) => {
       const isSink = index === trace.length - 1;
       const role = trace.length === 1 ? "at" : isSink ? "sink" : index === 0 ? "source" : "then";

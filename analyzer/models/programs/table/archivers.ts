@@ -104,7 +104,11 @@ export const ARCHIVERS: Table = {
   // Patterns follow `-x` and `-i` to the end of the line.
   zip: (call) => {
     const end = call.args.findIndex((arg) => /^(?:-[xi]|--(?:ex|in)clude)$/.test(literal(arg)));
-    return zip(end < 0 ? call : call.with(call.args.slice(0, end)));
+    const args = end < 0 ? call.args : call.args.slice(0, end);
+    // `-TT` is one option, whose value is the command that tests the archive.
+    const tester = args.findIndex((arg) => /^(?:-TT|--unzip-command)$/.test(literal(arg)));
+    if (tester >= 0) call.shell(args[tester + 1] ?? "");
+    return zip(call.with(tester < 0 ? args : args.toSpliced(tester, 2)));
   },
   unzip: withOptions(UNZIP, unzip),
   "7z 7za 7zz": withOptions("-o[=] -p[=] -t[=] -m[=] -a[=] -b[=] -s[=] -x[=] -r[=] -y", sevenZip),
