@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { encodeText } from "../language/mod.ts";
 import type { Channel } from "./output.ts";
+import { printable } from "./printable.ts";
 
 const LINE_FEED = 0x0a;
 const LINE_END = Buffer.from("\n");
@@ -13,11 +14,6 @@ export interface Channels {
   readonly stdout: Channel;
   readonly stderr: Channel;
   readonly shown: Channel;
-}
-
-/** Text from a file or a user, in a form that cannot steer a terminal or start a line of its own. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
 }
 
 /** It has no descriptor, so programs write to it through a pipe. */

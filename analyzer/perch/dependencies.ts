@@ -130,7 +130,9 @@ function evaluateNeed(call: CommandCall, state: State, context: Context, isSure:
 
 /** Evaluates what a command needs, from a state in which its arguments are bound. */
 export function evaluateDependencies({ needs }: Command, state: State, context: Context): Completion {
-  const overlap = (context.analysis.settings.flags?.jobs ?? 1) > 1;
+  const { settings, preset } = context.analysis;
+  // A scan speaks for every command line.
+  const overlap = preset.tracksDataFlow || (settings.flags?.jobs ?? 1) > 1;
   const result = goOn(state);
   let isSure = true;
   let before = state;

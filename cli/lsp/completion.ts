@@ -59,7 +59,12 @@ function candidates(view: View, offset: number, before: string, word: string): C
   if (before.endsWith("$")) return bindings(view, offset, true);
   const context = view.lines().findLast(({ line, role }) => role !== "comment" && line.at < start)?.after ?? "file";
   const oneLiner = context === "file" ? ONE_LINER.exec(before)?.[0] : undefined;
-  if (oneLiner !== undefined) return inStatement(view, offset, before.slice(oneLiner.length), "body");
+  if (oneLiner !== undefined) {
+    const statement = before.slice(oneLiner.length);
+    return /^needs\s/.test(statement)
+      ? fieldValues(program, "command", ["needs"])
+      : inStatement(view, offset, statement, "body");
+  }
   const mayStartBody = FORMS[context].has("do") && !hasDo(view, offset);
   if (before === "") return [...lineStarters(program, context), ...(mayStartBody ? lineStarters(program, "body") : [])];
   const words = before.trim().split(/\s+/);

@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FSWatcher } from "chokidar";
 import { isInside, type RunOptions, type WatchedSources } from "../../interpreter/mod.ts";
-import { calleesOf, type Command, type Program, type Template } from "../../language/mod.ts";
+import { type Program, withCallees } from "../../language/mod.ts";
 import { describeFailure, type OpenedCommand, UsageError } from "../frame/mod.ts";
 import { escapeText, printError, stderrColors } from "../output/mod.ts";
 
@@ -21,9 +21,8 @@ function hasSources({ program, name = "", followedBy }: OpenedCommand): boolean 
   );
   // A name that is no command is for the run to report.
   if (named.includes(undefined)) return true;
-  const reached = new Set<Command | Template>(named.filter((each) => each !== undefined));
-  for (const callee of reached) for (const next of calleesOf(callee)) reached.add(next);
-  return [...reached].some((callee) => callee.kind !== "template" && callee.sources.length > 0);
+  const reached = withCallees(named.filter((each) => each !== undefined));
+  return reached.some((callee) => callee.kind !== "template" && callee.sources.length > 0);
 }
 
 function stampOf(path: string): string {

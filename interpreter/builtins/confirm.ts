@@ -1,6 +1,6 @@
 import { ops, PerchError } from "../../language/mod.ts";
 import { abortable } from "../interrupts.ts";
-import { printable } from "../labelled_output.ts";
+import { printable } from "../printable.ts";
 import type { Scope } from "../scope.ts";
 import { builtin } from "./builtin.ts";
 

@@ -1,7 +1,7 @@
 import { byCodePoint, isPublic, ops, PerchError, type Program } from "../../language/mod.ts";
 import { Exit } from "../errors.ts";
 import { abortable, delay } from "../interrupts.ts";
-import { printable } from "../labelled_output.ts";
+import { printable } from "../printable.ts";
 import type { Channel } from "../output.ts";
 import { realDirectory } from "../real_path.ts";
 import type { Scope, Soon } from "../scope.ts";

@@ -1,16 +1,7 @@
 // `sources` and `generates`: a command is skipped while all that its last success depended on is unchanged.
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import {
-  calleesOf,
-  type Command,
-  slotsOf,
-  spanText,
-  TEMP,
-  type Template,
-  toText,
-  type Value,
-} from "../../language/mod.ts";
+import { type Command, slotsOf, spanText, TEMP, toText, type Value, withCallees } from "../../language/mod.ts";
 import { located } from "../errors.ts";
 import { passOutward } from "../footprint.ts";
 import {
@@ -30,7 +21,7 @@ import {
   writeRecord,
 } from "../freshness/mod.ts";
 import { permits } from "../gate/mod.ts";
-import { printable } from "../labelled_output.ts";
+import { printable } from "../printable.ts";
 import type { Footprint, Scope } from "../scope.ts";
 import { decode, encode } from "../stored_values.ts";
 import { inputValue } from "./cache_conditions.ts";
@@ -65,9 +56,7 @@ function filesOf(command: Command, modifier: FileSet["modifier"], scope: Scope):
 
 /** The command's own text, and that of all that its body may run. A dependency counts only by what it generates. */
 function textsOf(command: Command): string[] {
-  const callees = new Set<Command | Template>(calleesOf({ ...command, needs: [] }));
-  for (const callee of callees) for (const next of calleesOf(callee)) callees.add(next);
-  return [command, ...callees].map(({ extent }) => spanText(extent));
+  return withCallees([{ ...command, needs: [] }]).map(({ extent }) => spanText(extent));
 }
 
 function track(command: Command, generates: FileSet, scope: Scope): Tracked {

@@ -191,6 +191,13 @@ export function calleesOf(owner: Command | Template): (Command | Template)[] {
   return [...callees];
 }
 
+/** These commands and templates, and all that they may lead to. */
+export function withCallees(roots: readonly (Command | Template)[]): (Command | Template)[] {
+  const all = new Set(roots);
+  for (const owner of all) for (const callee of calleesOf(owner)) all.add(callee);
+  return [...all];
+}
+
 /** The names that a word or a call may look up. */
 export function namesWithin(node: Part): string[] {
   const names: string[] = [];

@@ -315,6 +315,7 @@ end
   assert.deepEqual(edit.changes[uriOf("lib.perch")][0].range.start, { line: 1, character: 8 });
   for (const typed of ["needs ‸", 'needs gen "‸'])
     assert.ok((await labels(`command gen = print "x"\ncommand all\n    ${typed}\nend\n`)).includes("gen"), typed);
+  assert.ok((await labels('command gen = print "x"\ncommand all = needs ‸\n')).includes("gen"));
 });
 
 test("closing a document clears its diagnostics, and the server ends on request", async () => {

@@ -99,6 +99,6 @@ holds(
 );
 holds("under --jobs a dependency runs beside one that fails", "print 1", {
   head: "needs first second",
-  rest: 'command first / alpha bad / end / command second = write_file "b.txt" "x"',
+  rest: 'command first = fail "x" / command second = write_file "b.txt" "x"',
   flags: { jobs: 2 },
 });

@@ -15,7 +15,7 @@ import {
 } from "./words.ts";
 
 /** A real `zsh` would run its input and its arguments, which the stub of that name does not. */
-const feedsNoShell = (source: string): boolean => !source.includes("zsh");
+export const feedsNoShell = (source: string): boolean => !source.includes("zsh");
 
 const target = weighted([6, line` ${file}`], [2, fixedFile], [2, pick("/dev/null", " ~/h.txt", " $OUT/b.txt")]);
 const output = weighted(

@@ -1,7 +1,7 @@
 // Generated statements, as lines of source.
 import fc from "fast-check";
 import { OPS } from "../../language/mod.ts";
-import { shellLine, testedPrograms } from "./shell_lines.ts";
+import { feedsNoShell, shellLine, testedPrograms } from "./shell_lines.ts";
 import {
   anyOf,
   commandLine,
@@ -191,7 +191,7 @@ const shellCommand = weighted(
 const script = weighted(
   [3, shellCommand],
   [3, line`${shellCommand}${pick("; ", " && ", " || ")}${shellCommand}`],
-  [1, line`${commandLine} | ${commandLine}`],
+  [1, line`${commandLine} | ${commandLine}`.filter(feedsNoShell)],
   [1, line`if ${shellCommand}; then ${shellCommand}; fi`],
 );
 

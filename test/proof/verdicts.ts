@@ -57,8 +57,9 @@ export function compareVerdicts(simulated: SimulatedRun, real: RealRun, trial: T
     ),
   );
   const statementKey = (step: Step): string => assignments.get(keyOf(step.span)) ?? keyOf(step.span);
-  // Under `--jobs`, a shared dependency runs for whichever command asks first.
-  const repeats = trial.flags.jobs !== undefined || [...shown.values()].some((all) => all.some(({ op }) => op.repeats));
+  // Under `--jobs`, a shared dependency runs and fails for whichever command asks first.
+  const hasJobs = trial.flags.jobs !== undefined;
+  const repeats = hasJobs || [...shown.values()].some((all) => all.some(({ op }) => op.repeats));
 
   /** A body may be shown once for each of several calls; these are the ones on the step's own path. */
   function candidates(step: Step): SimulatedOp[] {
@@ -72,7 +73,7 @@ export function compareVerdicts(simulated: SimulatedRun, real: RealRun, trial: T
 
   function compareStep({ step, error, exited }: Ended): void {
     if (!step.parent || exited || !shown.has(statementKey(step))) return;
-    if (error?.message.includes("another dependency has failed")) return;
+    if (hasJobs && step.kind === "call" && error) return;
     const ops = candidates(step);
     const fitting = ops.filter((op) => allows(op, error));
     const chosen = fitting.find(({ verdict }) => verdict === "MIGHT_FAIL") ?? fitting[0];
