@@ -1,7 +1,7 @@
-import { type Diagnostic, type Loaded, type Program } from "../../language/mod.ts";
+import { type Diagnostic, isIgnoredInScript, type Loaded, type Program } from "../../language/mod.ts";
 import type { Settings } from "../settings.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { applyIgnores, isIgnoredInScript, lineKey } from "./ignores.ts";
+import { applyIgnores, lineKey } from "./ignores.ts";
 import type { CheckDiagnostic, Problem } from "./problem.ts";
 import type { CheckRule } from "./rule.ts";
 import { CHECK_RULES } from "./rules/mod.ts";
@@ -22,7 +22,7 @@ function analysisDiagnostics(program: Program, options: CheckOptions): Diagnosti
   const scripts = new Set(evidence.analysis.scripts.map(({ file }) => file));
   return CHECK_RULES.flatMap((rule) =>
     Array.from(rule.check?.(evidence) ?? [], (problem) => diagnosticOf(rule, problem)),
-  ).filter((diagnostic) => !scripts.has(diagnostic.span.file) || !isIgnoredInScript(diagnostic));
+  ).filter(({ code, span }) => !scripts.has(span.file) || !isIgnoredInScript(code, span));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type Diagnostic, type Ignore, lineText, positionOf, type Span } from "../../language/mod.ts";
+import { type Diagnostic, type Ignore, positionOf, type Span } from "../../language/mod.ts";
 
 export interface Silenced {
   readonly kept: readonly Diagnostic[];
@@ -27,10 +27,4 @@ export function applyIgnores(
     (ignore.codes.length === 0 ? [undefined] : [...unused]).map((code) => ({ ignore, code })),
   );
   return { kept, idle };
-}
-
-/** No loader collects a shell script's comments, so they are looked for on the line itself. */
-export function isIgnoredInScript({ code, span }: Pick<Diagnostic, "code" | "span">): boolean {
-  const comment = /\s#\s*perch-ignore\s+(.*)/.exec(lineText(span.file, positionOf(span).line));
-  return comment?.[1]?.split(/[\s,]+/).includes(code) === true;
 }

@@ -1,6 +1,6 @@
 // What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
-import { type Effect, isPathEffect, known, type Place, piecesOf, show, type Text } from "../../language/mod.ts";
+import { type Effect, hasWildcard, isPathEffect, known, type Place, show, type Text } from "../../language/mod.ts";
 import {
   DIRECTORY,
   FILE,
@@ -69,9 +69,6 @@ const mayBeGone = (node: FileNode): FileNode => ({
   rest: node.rest | MISSING,
   children: mapValues(node.children, mayBeGone),
 });
-
-const hasWildcard = (name: Text): boolean =>
-  piecesOf(name).some((piece) => typeof piece === "string" && /[*?[]/.test(piece));
 
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
 export class SimulatedContext extends CaseProgramContext {

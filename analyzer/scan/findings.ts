@@ -1,4 +1,4 @@
-import { lineText, positionOf, type Program, show, type Span } from "../../language/mod.ts";
+import { isIgnoredInScript, positionOf, type Program, show, type Span } from "../../language/mod.ts";
 import { commandOf, type FactPlaces, spanKey } from "./fact_places.ts";
 import { groupBy, groupLinked } from "../domain/group_by.ts";
 import { RISKS } from "./rating.ts";
@@ -26,11 +26,6 @@ const vagueness = ({ subject }: Occurrence): number => Number(/(?:^|\s)\*/.test(
 
 function lineKey(rule: string, span: Span): string {
   return `${rule} ${positionOf(span).line} ${span.file.path}`;
-}
-
-function isIgnoredInScript({ rule, span, inScript }: Occurrence): boolean {
-  const comment = inScript ? /\s#\s*perch-ignore\s+(.*)/.exec(lineText(span.file, positionOf(span).line)) : undefined;
-  return comment?.[1]?.split(/[\s,]+/).includes(rule) === true;
 }
 
 function causesOf({ rule, subject, cause, span, inScript }: Occurrence): string[] {
@@ -65,7 +60,9 @@ function inCalls(occurrence: Occurrence, places: FactPlaces): Occurrence[] {
 export function createFindingList(program: Program, places: FactPlaces, trustIgnores: boolean): FindingList {
   const ignored = new Set(program.ignores.flatMap(({ span, codes }) => codes.map((code) => lineKey(code, span))));
   const isIgnored = (each: Occurrence): boolean =>
-    trustIgnores && (ignored.has(lineKey(each.rule, each.statement)) || isIgnoredInScript(each));
+    trustIgnores &&
+    (ignored.has(lineKey(each.rule, each.statement)) ||
+      (each.inScript === true && isIgnoredInScript(each.rule, each.span)));
   const kept = new Map<string, Occurrence>();
   const silenced = new Map<string, Occurrence>();
   const fileOrder = new Map(program.files.map((file, index) => [file, index]));

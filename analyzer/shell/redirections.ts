@@ -1,4 +1,4 @@
-import { concat, known, type ShellRedirection, splitText, type Text } from "../../language/mod.ts";
+import { concat, known, type ShellRedirection, splitText, STANDARD_STREAMS, type Text } from "../../language/mod.ts";
 import { after, joinPath } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { type Command, wholeNumber } from "./command.ts";
@@ -10,7 +10,6 @@ import { doubted } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
 import { assign } from "./variables.ts";
 
-const STANDARD_STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 /** The first descriptor that bash gives out for `{name}>`. */
 const FIRST_NAMED_DESCRIPTOR = 10;
 

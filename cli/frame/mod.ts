@@ -1,6 +1,7 @@
 // What every tool shares: its declaration, its flags, its files and its errors.
 export * from "./common_flags.ts";
 export * from "./failure.ts";
+export * from "./file_stamp.ts";
 export * from "./files.ts";
 export * from "./flags.ts";
 export * from "./hints.ts";

@@ -1,11 +1,11 @@
 // `--watch`: runs a command again whenever one of its sources changes, or the file that defines it does.
-import { existsSync, type Stats, statSync } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FSWatcher } from "chokidar";
 import { isInside, type RunOptions, type WatchedSources } from "../../interpreter/mod.ts";
 import { type Program, withCallees } from "../../language/mod.ts";
-import { describeFailure, type OpenedCommand, UsageError } from "../frame/mod.ts";
+import { describeFailure, type OpenedCommand, stampOf, UsageError } from "../frame/mod.ts";
 import { escapeText, printError, stderrColors } from "../output/mod.ts";
 
 /** Saving a file, or switching a branch, comes as a burst of events. */
@@ -23,11 +23,6 @@ function hasSources({ program, name = "", followedBy }: OpenedCommand): boolean 
   if (named.includes(undefined)) return true;
   const reached = withCallees(named.filter((each) => each !== undefined));
   return reached.some((callee) => callee.kind !== "template" && callee.sources.length > 0);
-}
-
-function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "missing";
 }
 
 function stampsOf({ files }: Program): Map<string, string> {

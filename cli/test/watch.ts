@@ -1,9 +1,8 @@
 // `--watch` polls. The files are few, and polling sees what file events miss: an editor's rename, a mounted folder,
 // an import whose folder does not exist yet.
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Loaded, loadProgram, type PolicyFlags } from "../../language/mod.ts";
-import { diskReader, type FoundFile } from "../frame/mod.ts";
+import { diskReader, type FoundFile, stampOf } from "../frame/mod.ts";
 
 const POLL_MS = 150;
 /** Searching directories for new test files costs more than a look at the known ones. */
@@ -15,15 +14,6 @@ export interface Watcher {
   count(): number;
   /** Waits until a noted path has changed, `search` finds other files, or the signal aborts. */
   changed(search: () => readonly FoundFile[], signal: AbortSignal): Promise<void>;
-}
-
-function stampOf(path: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino}:${size}:${ctimeMs}`;
-  } catch {
-    return "missing";
-  }
 }
 
 export function createWatcher(found: readonly FoundFile[]): Watcher {

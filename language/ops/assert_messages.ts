@@ -1,10 +1,12 @@
+import { diffArrays } from "diff";
 import { PerchError } from "../error.ts";
 import { withoutCredentials } from "../policy/http_rules.ts";
 import { quoteValue } from "./bad_value.ts";
 
 const CONTEXT_LINES = 2;
 const MOST_LINES = 40;
-const LARGEST_TABLE = 250_000;
+/** The search takes time in the square of this. Past it, every line is shown as changed. */
+const MOST_EDITS = 500;
 
 /** The error of an assertion: `assert_eq failed: expected "a", got "b"`. */
 export function assertionError(op: string, problem: string): PerchError {
@@ -30,33 +32,12 @@ export function existenceFailure(op: string, path: string): PerchError {
   );
 }
 
-/** Each line with `-`, `+` or a blank before it, keeping a longest common run. */
-function markLines(expected: readonly string[], actual: readonly string[]): string[] {
-  const width = actual.length + 1;
-  const isSmall = expected.length * actual.length <= LARGEST_TABLE;
-  const table = new Uint32Array(isSmall ? (expected.length + 1) * width : 0);
-  const common = (row: number, column: number): number => table[row * width + column] ?? 0;
-  for (let row = isSmall ? expected.length - 1 : -1; row >= 0; row -= 1) {
-    for (let column = actual.length - 1; column >= 0; column -= 1) {
-      table[row * width + column] =
-        expected[row] === actual[column]
-          ? common(row + 1, column + 1) + 1
-          : Math.max(common(row + 1, column), common(row, column + 1));
-    }
-  }
-  const marked: string[] = [];
-  for (let row = 0, column = 0; row < expected.length || column < actual.length;) {
-    if (expected[row] === actual[column]) {
-      marked.push(`  ${expected[row++]}`);
-      column += 1;
-    } else if (
-      row < expected.length &&
-      (column === actual.length || common(row + 1, column) >= common(row, column + 1))
-    )
-      marked.push(`- ${expected[row++]}`);
-    else marked.push(`+ ${actual[column++]}`);
-  }
-  return marked;
+/** Each line with `-`, `+` or a blank before it. */
+function markLines(expected: string[], actual: string[]): string[] {
+  const changes = diffArrays(expected, actual, { maxEditLength: MOST_EDITS });
+  const marked = (mark: string, lines: readonly string[]): string[] => lines.map((line) => `${mark} ${line}`);
+  if (!changes) return [...marked("-", expected), ...marked("+", actual)];
+  return changes.flatMap(({ added, removed, value }) => marked(removed ? "-" : added ? "+" : " ", value));
 }
 
 /** The lines that differ, with a little context. */

@@ -60,7 +60,7 @@ export function destinationOf(from: Text, to: Text, context: ModelContext): Text
   return isDirectory(name, context) ? concat(to, "/", baseName(from, context.pathStyle())) : to;
 }
 
-const hasWildcard = (name: Text): boolean =>
+export const hasWildcard = (name: Text): boolean =>
   piecesOf(name).some((piece) => typeof piece === "string" && /[*?[]/.test(piece));
 
 /** A glob's directory before the first wildcard, cleaned, and the names from there on. Without a wildcard it is all `base`. */

@@ -6,6 +6,6 @@ export { cmdEffects } from "./cmd_script.ts";
 export * from "./effect_set.ts";
 export { readScript } from "./read_script.ts";
 export { arithmeticOfParts } from "./read_word.ts";
-export { openingOf, possibleSocket } from "./redirections.ts";
+export { openingOf, possibleSocket, STANDARD_STREAMS } from "./redirections.ts";
 export type * from "./tree.ts";
 export * from "./usage.ts";

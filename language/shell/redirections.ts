@@ -17,7 +17,8 @@ export type Opening =
     };
 
 const SOCKET = /^\/dev\/(tcp|udp)\//;
-const STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+/** In the order of their descriptors. */
+export const STANDARD_STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 
 function socketOf(path: Text): ConnectEffect | undefined {
   if (!SOCKET.test(prefixOf(path))) return undefined;
@@ -38,8 +39,8 @@ export function openingOf({ operator, target }: ShellRedirection): Opening {
       return { kind: "descriptor", number: Number.parseInt(whole ?? ""), reopensToWrite: false };
   }
   const writes = operator !== "<";
-  const number = STREAMS.includes(whole ?? "")
-    ? STREAMS.indexOf(whole ?? "")
+  const number = STANDARD_STREAMS.includes(whole ?? "")
+    ? STANDARD_STREAMS.indexOf(whole ?? "")
     : /^\/dev\/fd\/(\d+)$/.exec(whole ?? "")?.[1];
   if (number !== undefined) return { kind: "descriptor", number: Number(number), reopensToWrite: writes };
   const effect = socketOf(path);

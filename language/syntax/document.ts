@@ -1,6 +1,7 @@
 import type { Ignore } from "../ir.ts";
 import { type SourceFile, spanText } from "../source.ts";
 import { checkIndentation } from "./indentation.ts";
+import { ignoredCodes } from "./ignore_comments.ts";
 import { type Line, readLines, spanOf } from "./lines.ts";
 import { outline } from "./outline.ts";
 import type { Report } from "./report.ts";
@@ -22,14 +23,11 @@ export function readDocument(file: SourceFile, outermost: "file" | "body", repor
   return { file, lines, top };
 }
 
-/** The `# perch-ignore CODE…` comments. A reason may follow the codes, after `--`, `:` or a bracket. */
 export function readIgnores({ file, lines }: Document): Ignore[] {
   if (!file.text.includes("perch-ignore")) return [];
   return lines.flatMap((line) => {
     const span = line.shape.comment && spanOf(line, line.shape.comment);
-    const listed = span && /^#\s*perch-ignore(?![\w-]):?([\w\s,-]*)/.exec(spanText(span))?.[1];
-    if (!span || listed === undefined) return [];
-    const [codes = ""] = listed.split(/\s-/, 1);
-    return [{ span, codes: codes.match(/[\w-]+/g) ?? [] }];
+    const codes = span && ignoredCodes(spanText(span));
+    return span && codes ? [{ span, codes }] : [];
   });
 }

@@ -23,7 +23,7 @@ const FALSE_BLANK = /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/;
 const ESCAPED_WINDOWS_PATH = /(?<=["\s=])(?:[A-Zcd]:|\.\.?|%\w+%)(?:\\[^\\"\s]+)*?(?<!\\)\\[nrt](?=\w)/;
 const QUOTED_PART = /\\.|"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`|\$\{[^}]*\}/gs;
 const LISTS_WORDS: ReadonlySet<string | undefined> = new Set(["case", "choices", "require_os", "require_arch"]);
-const AS_TEXT = "put it in quotes if it is meant as text";
+export const AS_TEXT = "put it in quotes if it is meant as text";
 
 /** The source of a word, with a `"` for each character of its quotes, escapes and placeholders. */
 function bareSource({ start, end }: Token, text: string): string {

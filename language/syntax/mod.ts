@@ -14,3 +14,4 @@ export { COMMAND_NAME, isScalar } from "./words.ts";
 export { escapeString } from "./escape_string.ts";
 export { lostValueError } from "./lost_values.ts";
 export { emptyCommand } from "./definitions.ts";
+export { isIgnoredInScript } from "./ignore_comments.ts";

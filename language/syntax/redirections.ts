@@ -1,9 +1,9 @@
 // The words of a line that lead a program's streams elsewhere.
 import type { Redirection } from "../ir.ts";
 import { expandedText } from "./bare_text.ts";
+import { AS_TEXT } from "./leftovers.ts";
 import { type Line, spanOf } from "./lines.ts";
 import { mention, type Report, syntaxError } from "./report.ts";
-import { AS_TEXT } from "./shell_habits.ts";
 import { afterLead, isBare, piecesOf, type Token } from "./token.ts";
 
 const OPERATOR = /^(?:\d?[<>]|&>)[<>&|]*/;

@@ -1,10 +1,9 @@
 // Warns of words that a shell would take for syntax, and that perch passes on as they are.
 import { spanText } from "../source.ts";
+import { AS_TEXT } from "./leftovers.ts";
 import { type Line, spanOf } from "./lines.ts";
 import type { Report } from "./report.ts";
 import { isBare, piecesOf, type Token } from "./token.ts";
-
-export const AS_TEXT = "put it in quotes if it is meant as text";
 
 type Habit = readonly [sign: RegExp, instead: string];
 

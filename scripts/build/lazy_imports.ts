@@ -7,7 +7,7 @@ const EAGER_PACKAGES = /^(cac|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
  * Synchronous code calls these, and only in some runs, so each is loaded at its first use. Any other package is loaded
  * where the source says: by an `import()`, or along with the module that imports it.
  */
-const FIRST_USE_PACKAGES = /^(cross-spawn|dotenv|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
+const FIRST_USE_PACKAGES = /^(cross-spawn|diff|dotenv|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
 /** Node has loaded these before any script starts. */
 const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
 
