@@ -79,15 +79,26 @@ test("the perch flags in blocks that are not run exist", () => {
   assert.deepEqual(unknown, []);
 });
 
-test("every relative link leads to a file, and the README lists every page", () => {
-  const broken = PAGES.flatMap((page) =>
+/** The anchors that GitHub makes of a page's headings. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every relative link leads to a file and a heading, and the README lists every page", () => {
+  const leadsSomewhere = (path, anchor) =>
+    existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor));
+  const broken = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
     [
       ...proseOf(page)
         .replace(/`[^`\n]*`/g, "code")
-        .matchAll(/\]\((?!https?:|#)([^)#\s]+)/g),
+        .matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g),
     ]
-      .filter(([, target]) => !existsSync(join(ROOT, dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`),
+      .filter(([, target, anchor]) => !leadsSomewhere(target ? join(dirname(page), target) : page, anchor))
+      .map(([link]) => `${page}: ${link}`),
   );
   assert.deepEqual(broken, []);
   assert.deepEqual(
