@@ -21,9 +21,12 @@ export interface FileSet {
   readonly unwanted: readonly Pick<Pattern, "base" | "glob" | "matches">[];
 }
 
+/** A whole `Stats` holds four dates, and keeping one for each file would cost more than asking for it. */
+type ListedFile = { readonly path: string } & Pick<Stats, "ino" | "size" | "mode" | "mtimeMs" | "ctimeMs">;
+
 export interface Listing {
-  /** By path, in order. */
-  readonly files: ReadonlyMap<string, Stats>;
+  /** In the order of their paths. */
+  readonly files: readonly ListedFile[];
   /** The patterns that no file matches. */
   readonly idle: readonly Pattern[];
 }
@@ -105,17 +108,21 @@ export async function listFiles(set: FileSet, scope: Scope): Promise<Listing> {
   const pace = createPacer(scope.signal);
   const isRestricted = policyOf(scope).layers.length > 0;
   const permitted = new Set<string>();
-  const found = new Map<string, Stats>();
+  const found = new Map<string, ListedFile>();
   const idle: Pattern[] = [];
   function add(path: string, { base }: Pattern): boolean {
     if (set.unwanted.some((other) => other.matches(path))) return false;
     if (isRestricted && path !== base && permitted.size < permitted.add(dirname(path)).size)
       permit(scope, [reads(dirname(path))]);
-    const own = statOrNothing(lstatSync, path);
-    if (own?.isSymbolicLink()) permit(scope, [reads(path)]);
-    const stats = own?.isSymbolicLink() ? statOrNothing(statSync, path) : own;
-    if (stats?.isFile()) found.set(path, stats);
-    return stats?.isFile() === true;
+    let stats = statOrNothing(lstatSync, path);
+    if (stats?.isSymbolicLink()) {
+      permit(scope, [reads(path)]);
+      stats = statOrNothing(statSync, path);
+    }
+    if (!stats?.isFile()) return false;
+    const { ino, size, mode, mtimeMs, ctimeMs } = stats;
+    found.set(path, { path, ino, size, mode, mtimeMs, ctimeMs });
+    return true;
   }
   for (const pattern of set.wanted) {
     let count = 0;
@@ -127,7 +134,7 @@ export async function listFiles(set: FileSet, scope: Scope): Promise<Listing> {
     }
     if (count === 0) idle.push(pattern);
   }
-  return { files: new Map([...found].sort(([left], [right]) => (left < right ? -1 : 1))), idle };
+  return { files: [...found.values()].sort((left, right) => (left.path < right.path ? -1 : 1)), idle };
 }
 
 export function holdsFile({ wanted, unwanted }: FileSet, path: string): boolean {

@@ -32,16 +32,21 @@ export function digestOf(text: string): string {
 }
 
 export function stampsOf({ files }: Listing): string {
-  let text = "";
-  for (const [path, { ino, size, mtimeMs, ctimeMs, mode }] of files)
-    text += `${path}\0${ino} ${size} ${mtimeMs} ${ctimeMs} ${mode}\0`;
-  return digestOf(text);
+  // Spelling the numbers out would take longer than listing the files.
+  const numbers = new Float64Array(files.length * 5);
+  files.forEach(({ ino, size, mtimeMs, ctimeMs, mode }, at) =>
+    numbers.set([ino, size, mtimeMs, ctimeMs, mode], at * 5),
+  );
+  return createHash("sha256")
+    .update(files.map(({ path }) => path).join("\0"))
+    .update(numbers)
+    .digest("hex");
 }
 
 async function contentsOf({ files }: Listing, { modifier, wanted }: FileSet, { signal }: Scope): Promise<string> {
   const pace = createPacer(signal);
   const hash = createHash("sha256");
-  for (const [path, { size, mode }] of files) {
+  for (const { path, size, mode } of files) {
     try {
       const bytes = size > LARGEST_WHOLE_READ ? await hashFile(path, "sha256", signal) : readFileSync(path);
       hash.update(`${path}\0${mode & 0o100} ${typeof bytes} ${bytes.length}\0`).update(bytes);
@@ -61,8 +66,8 @@ export async function takeSnapshot(set: FileSet, scope: Scope, earlier?: Fingerp
   const listing = await listFiles(set, scope);
   const { files, idle } = listing;
   const stamps = stampsOf(listing);
-  if (earlier?.stamps === stamps) return { count: files.size, idle, stamps, fingerprint: earlier };
-  const isSettled = [...files.values()].every(({ mtimeMs, ctimeMs }) => Math.max(mtimeMs, ctimeMs) < settledBefore);
+  if (earlier?.stamps === stamps) return { count: files.length, idle, stamps, fingerprint: earlier };
+  const isSettled = files.every(({ mtimeMs, ctimeMs }) => Math.max(mtimeMs, ctimeMs) < settledBefore);
   const fingerprint = { contents: await contentsOf(listing, set, scope), stamps: isSettled ? stamps : undefined };
-  return { count: files.size, idle, stamps, fingerprint };
+  return { count: files.length, idle, stamps, fingerprint };
 }
