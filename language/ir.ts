@@ -82,6 +82,8 @@ export interface CommandCall {
   readonly span: Span;
   readonly command: Command;
   readonly args: readonly Word[];
+  /** It stands for one of several commands on a command line, so the manifest is filled for it anew. */
+  readonly invokes?: boolean;
 }
 
 /** Templates are not copied: the body runs at the call, so `return`, `break` and `continue` pass through it. */

@@ -15,6 +15,7 @@ import {
   type Program,
   show,
   unaliased,
+  type Word,
 } from "../language/mod.ts";
 import type { NamedHost } from "./hosts.ts";
 import type { SimulatedRun } from "./report.ts";
@@ -67,7 +68,8 @@ function together(
     chosenCommands(program, own).map(([, command]): CommandCall => {
       for (const [arg, word] of givenArguments(command, words)) secrets.learn(arg, word);
       const { span } = command;
-      return { kind: "command", span, command, args: words.map((value) => ({ kind: "literal", span, value })) };
+      const args = words.map((value): Word => ({ kind: "literal", span, value }));
+      return { kind: "command", span, command, args, invokes: true };
     }),
   );
   return needs.slice(0, 1).map(({ span }) => [name, { ...emptyCommand(name, span), needs }]);

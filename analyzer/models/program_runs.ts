@@ -15,7 +15,6 @@ import { PROGRAM_RAN } from "../domain/locations.ts";
 import type { Followed, FollowOptions } from "../host/front_end.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText, withVerified } from "../solver/holes.ts";
-import { passEnvFiles } from "./env_files.ts";
 import { gate } from "./gate.ts";
 import { simulateProgram, simulateScript } from "./simulated_runs.ts";
 
@@ -26,7 +25,6 @@ export interface Start extends RunOptions {
 
 /** A capitalised binding reaches programs, so one that loads code is gated as they start. */
 export function checkExportedBindings(current: Case): void {
-  passEnvFiles(current);
   const { locations, frontEnd } = current.analysis;
   if (locations.loaders.length === 0) return;
   const bound = locations.loaders.filter(

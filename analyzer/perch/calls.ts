@@ -148,13 +148,19 @@ export function contextIn(callee: Callee, context: Context): Context {
 }
 
 /** A callee's run, from a state in which its arguments are bound. */
-export function evaluateBound(callee: Callee, span: Span, state: State, context: Context): Completion {
+export function evaluateBound(
+  callee: Callee,
+  span: Span,
+  state: State,
+  context: Context,
+  ruled?: (state: State) => Context,
+): Completion {
   const inner = contextIn(callee, context.catching ? lasting(context) : context);
   const argumentLocations = argumentNames(callee).map((name) => context.analysis.locations.binding(name));
   const evaluateCallee = (input: State): Completion =>
     callee.kind === "template"
       ? evaluateBlock(callee.body, input, inner, true)
-      : withModifiers(callee, input, inner, (start, own, always) => evaluateBody(callee, start, own, always));
+      : withModifiers(callee, input, inner, (start, own, always) => evaluateBody(callee, start, own, always), ruled);
   return summarise({ callee, span, argumentLocations, evaluateCallee }, state, inner);
 }
 

@@ -11,8 +11,9 @@ import { addCompletion, addExits, alwaysGoesOn, type Completion, goOn, mapStates
 import { type Context, within } from "../solver/context.ts";
 import { load } from "../solver/joins.ts";
 import { argumentNames, bindLoosely, bindWords } from "./arguments.ts";
-import { evaluateBound, withDefaults } from "./calls.ts";
+import { contextIn, evaluateBound, withDefaults } from "./calls.ts";
 import { withValuesIn } from "./computed_values.ts";
+import { fillRules } from "./rules.ts";
 import { visiting } from "./statements.ts";
 import { enterFile } from "./surroundings.ts";
 import { argvOfWords } from "./words.ts";
@@ -89,6 +90,18 @@ function recorded(completion: Completion, command: Command, key: string, context
   return { ...completion, next: note(completion.next, [SUCCEEDED]), error: note(completion.error, kinds) };
 }
 
+/** The run of a dependency that is due, from a state in which its arguments are bound. */
+function evaluateRun({ command, span, invokes }: CommandCall, state: State, context: Context): Completion {
+  const { manifest } = context.analysis.program;
+  if (!invokes || !manifest) return evaluateBound(command, span, state, context);
+  const ruled = (at: State): Context => {
+    const { rules } = fillRules(manifest, at, context, undefined);
+    // The key keeps this run's summary apart from that of a call, whose `dir` moves no root.
+    return contextIn(command, within(context, { rules: { ...rules, key: `${rules.key} for ${command.name}` } }));
+  };
+  return evaluateBound(command, span, state, ruled(state), ruled);
+}
+
 function evaluateDependency(call: CommandCall, state: State, outer: Context): Completion {
   const { command, span } = call;
   const context = outer.headers.length > 0 ? within(outer, { headers: [] }) : outer;
@@ -113,8 +126,7 @@ function evaluateDependency(call: CommandCall, state: State, outer: Context): Co
       feasible.filter(({ value }) => value === key),
     );
     if (!start) continue;
-    const ran =
-      key === undefined ? goOn(start) : recorded(evaluateBound(command, span, start, context), command, key, context);
+    const ran = key === undefined ? goOn(start) : recorded(evaluateRun(call, start, context), command, key, context);
     addCompletion(context, completion, ran);
   }
   return mapStates(completion, (after) => discardCopy(after, state));

@@ -20,6 +20,7 @@ import { abstractValue, type AbstractValue, joinAbstractValues } from "../domain
 import { concrete, textOf } from "../domain/values.ts";
 import { besideFile } from "../host/host_facts.ts";
 import { setVariable } from "../host/variables.ts";
+import { passEnvFiles } from "../models/env_files.ts";
 import { gate } from "../models/gate.ts";
 import { checkExportedBindings, withoutFinalNewlines } from "../models/program_runs.ts";
 import type { Case, CaseSite } from "../solver/case.ts";
@@ -123,6 +124,7 @@ export function evaluateProgram(call: ProgramCall, state: State, context: Contex
     const { args, routes, effects } = read(current);
     const settings = call.env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
     for (const [name, value] of settings) setVariable(current, name, value);
+    passEnvFiles(current);
     gate(current, [...effects, ...settings.map(([name]) => passesEnv(name))]);
     checkExportedBindings(current);
     const input = use.input && textOf(current.valueOf(use.input));

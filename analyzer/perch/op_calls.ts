@@ -21,7 +21,7 @@ import {
 import { concrete, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText, UNUSUAL } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
-import { isLeftToEnvFile } from "../models/env_files.ts";
+import { isLeftToEnvFile, passEnvFiles } from "../models/env_files.ts";
 import { gate } from "../models/gate.ts";
 import { OpContext } from "../models/op_context.ts";
 import { checkExportedBindings } from "../models/program_runs.ts";
@@ -71,11 +71,13 @@ export function isHostsConcern(current: Case, effect: Effect): boolean {
 function passGate(current: Case, effects: readonly Effect[]): void {
   const own = effects.filter((effect) => isHostsConcern(current, effect));
   const hasScript = own.some(({ kind }) => kind === "shell");
+  const startsProgram = hasScript || own.some(({ kind }) => kind === "spawn");
+  if (startsProgram) passEnvFiles(current);
   gate(
     current,
     hasScript ? withScriptEffects(own, isKnownWindows(current), current.analysis.frontEnd.scriptEffects) : own,
   );
-  if (hasScript || own.some(({ kind }) => kind === "spawn")) checkExportedBindings(current);
+  if (startsProgram) checkExportedBindings(current);
 }
 
 /** Runs the op's real implementation, if all its arguments are known and the result will not be huge. */

@@ -102,3 +102,7 @@ holds("under --jobs a dependency runs beside one that fails", "print 1", {
   rest: 'command first = fail "x" / command second = write_file "b.txt" "x"',
   flags: { jobs: 2 },
 });
+holds("an env file's loader variable may be refused before a script's write", 'shell "echo one > a.txt"', {
+  head: 'env_file "loader.env" / requires / read "." / end',
+  machine: { files: ["loader.env"] },
+});

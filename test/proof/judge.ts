@@ -75,13 +75,14 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     ...compareCheck(diagnostics, real, simulated.definition),
   );
 
-  // The recommended flags are meant to stop an argument that is run as code.
+  // The recommended flags are meant to stop an argument that is run as code, and an env file that loads some.
   const isInjection =
     trial.args.some((word) => word.includes(";")) && report.findings.some(({ rule }) => rule === "shell-injection");
   const rerun =
     real.result.status === 0 &&
     !real.traces.redirected &&
     !isInjection &&
+    !trial.machine.files.includes("loader.env") &&
     Object.keys(trial.flags).length === 0 &&
     !flags.deny?.length &&
     !flags.allowHost;

@@ -419,7 +419,7 @@ function compound(setting: Setting): Gen<Lines> {
         pick("./mix"),
       ),
     ],
-    [1, block([pick("pipe", "s = pipe"), fc.array(commandLine, { minLength: 2, maxLength: 3 })])],
+    [1, block([pick("pipe", "s = pipe"), fc.array(commandLine.filter(feedsNoShell), { minLength: 2, maxLength: 3 })])],
     [setting.calls ? 1 : 0, block([pick("if helper", "if not helper -u=prod"), body])],
   );
 }

@@ -241,7 +241,8 @@ const flags: Gen<PolicyFlags> = weighted<PolicyFlags>(
 const machine: Gen<Machine> = fc.record({
   files: mostOf(FILES, 75),
   directories: mostOf(DIRECTORIES, 70),
-  bins: mostOf(STUBS, 80),
+  // The stub of `sudo` starts nothing, so it would not miss the package manager.
+  bins: mostOf(STUBS, 80).map((names) => (names.includes("sudo") ? [...new Set([...names, "apt-get"])] : names)),
   env: fc
     .tuple(
       ...VARIABLES.map((name) =>

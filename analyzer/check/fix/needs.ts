@@ -52,12 +52,14 @@ interface Group {
 }
 
 /** Entries by the directory that they start in, each group with all that it calls. */
-function groupByStart(entries: readonly Entry[]): Group[] {
+function groupByStart({ entries, program }: AnalysisResult): Group[] {
+  const computations = new Set<unknown>(program.computed.map(({ computation }) => computation));
   const groups = new Map<string, Group>();
   for (const entry of entries) {
     const start = startOf(entry);
-    // A command that nothing calls cannot run, so it needs no entry.
-    if (!start || !entry.manifest || entry.role === "orphan") continue;
+    // A command that nothing calls cannot run, so it needs no entry. A computed value is there for importers too.
+    const isIdle = entry.role === "orphan" && !computations.has(entry.activation.callee);
+    if (!start || !entry.manifest || isIdle) continue;
     const group = groups.get(showPlace(start)) ?? { start, manifest: entry.manifest, activations: new Set() };
     groups.set(showPlace(start), group);
     group.activations.add(entry.activation);
@@ -153,8 +155,8 @@ function isBoundedAlready(
 }
 
 /** The lines that the manifest refuses although it was written for them. */
-export function refusedLines({ entries }: AnalysisResult): Note[] {
-  const facts = groupByStart(entries).flatMap(({ activations }) =>
+export function refusedLines(analysis: AnalysisResult): Note[] {
+  const facts = groupByStart(analysis).flatMap(({ activations }) =>
     [...activations].flatMap((activation) => intendedEffects(activation.facts)),
   );
   const notes = facts.flatMap((fact) => {
@@ -200,7 +202,7 @@ export function findNeeds(
       text: `no \`${need.kind}\` entry was written for "${need.name}": ${why}`,
     });
   };
-  for (const { start, manifest, activations } of groupByStart(analysis.entries)) {
+  for (const { start, manifest, activations } of groupByStart(analysis)) {
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
       for (const fact of isFirstManifest ? activation.facts : []) {
