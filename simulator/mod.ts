@@ -5,3 +5,4 @@ export { type HostChoice, hostsOf } from "./hosts.ts";
 export { hostNeeds } from "./needs.ts";
 export * from "./report.ts";
 export { simulate } from "./simulate.ts";
+export { STOCK_HOST_NAMES } from "./stock_hosts.ts";

@@ -123,15 +123,14 @@ const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
   ["windows", { os: "windows", arch: "amd64", bins: words(WINDOWS), system: { bash: "bash", files: NO_RELEASE } }],
 ]);
 
+export const STOCK_HOST_NAMES: readonly string[] = [...STOCK_HOSTS.keys()];
+
 export function stockHost(name: string): StockHost {
   const host = STOCK_HOSTS.get(name.toLowerCase());
   if (host) return host;
-  const names = [...STOCK_HOSTS.keys()];
-  const [near] = nearNames(name, names);
-  throw new HostError(
-    `"${name}" is not a stock host`,
-    `${near ? `did you mean \`${near}\`? ` : ""}the stock hosts are ${names.join(", ")}`,
-  );
+  const [near] = nearNames(name, STOCK_HOST_NAMES);
+  const hint = name.endsWith(".json") ? "--sim-file takes a host file; " : near ? `did you mean \`${near}\`? ` : "";
+  throw new HostError(`"${name}" is not a stock host`, `${hint}the stock hosts are ${STOCK_HOST_NAMES.join(", ")}`);
 }
 
 /** The file laid over its base: its programs are added, and its other values replace the base's. */

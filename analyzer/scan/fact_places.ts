@@ -24,8 +24,8 @@ export function distinctSpans(spans: readonly Span[]): Span[] {
 /** A stretch of source on one line, whatever its indentation. */
 export const wordsOf = (span: Span): string => spanText(span).replace(/(?:\\\n|\s)+/g, " ");
 
-/** A function with more lines than this is no helper, and its own lines are reported. */
-const HELPER_LINES = 30;
+/** A longer function is no helper, and its own lines are reported. One that passes its words on may be longer. */
+const HELPER_LINES = { shared: 30, passing: 60 };
 export const ALL_WORDS = /\$\{?[@*]/;
 
 interface CallSite {
@@ -43,9 +43,22 @@ function isHelper(extent: Span, sites: readonly CallSite[]): boolean {
   const text = spanText(extent);
   // `main "$@"` only hands over the script's own words.
   const isGivenWords = ({ span, caller }: CallSite): boolean =>
-    caller.callee.kind === "template" ? wordsOf(span).includes(" ") : /^\S+ (?!"?\$\{?@\}?"?$)/.test(wordsOf(span));
+    caller.callee.kind === "template"
+      ? wordsOf(span).includes(" ") || ALL_WORDS.test(wordsOf(span))
+      : /^\S+ (?!"?\$\{?@\}?"?$)/.test(wordsOf(span));
   const isShared = distinctSpans(sites.map(({ span }) => span)).length > 1;
-  return text.split("\n").length <= HELPER_LINES && (isShared || ALL_WORDS.test(text)) && sites.some(isGivenWords);
+  const passes = ALL_WORDS.test(text);
+  const mostLines = isShared && passes ? HELPER_LINES.passing : HELPER_LINES.shared;
+  return text.split("\n").length <= mostLines && (isShared || passes) && sites.some(isGivenWords);
+}
+
+/** Whether a command of a helper names an argument, or a variable that the helper sets. Any other speaks for itself. */
+function variesWithCall(command: Span, { callee }: Activation): boolean {
+  const text = spanText(callee.extent);
+  const isOwn = (name: string): boolean =>
+    new RegExp(`\\b${name}\\+?=|\\b(?:for|read(?: -\\w+)*) ${name}\\b`).test(text);
+  const names = Array.from(spanText(command).matchAll(/\$\{?(\w+|[@*])/g), ([, name = ""]) => name);
+  return names.some((name) => /^[1-9@*]$/.test(name) || isOwn(name));
 }
 
 function helperCalls({ program, activations }: AnalysisResult): Map<Activation, Span[]> {
@@ -57,7 +70,12 @@ function helperCalls({ program, activations }: AnalysisResult): Map<Activation, 
   const byCallee = groupBy(helpers.flat(), ({ activation }) => activation);
   const calls = new Map<Activation, Span[]>();
   for (const activation of activations.toReversed()) {
-    const outermost = byCallee.get(activation)?.flatMap(({ caller, span }) => calls.get(caller) ?? span);
+    const outermost = byCallee
+      .get(activation)
+      ?.flatMap(
+        ({ caller, span }) =>
+          (calls.has(caller) && variesWithCall(span, caller) ? calls.get(caller) : undefined) ?? span,
+      );
     if (outermost) calls.set(activation, distinctSpans(outermost));
   }
   return calls;
@@ -65,7 +83,14 @@ function helperCalls({ program, activations }: AnalysisResult): Map<Activation, 
 
 export function createFactPlaces(analysis: AnalysisResult): FactPlaces {
   const calls = new Map<Fact, readonly Span[]>();
-  for (const [{ facts }, spans] of helperCalls(analysis)) for (const fact of facts) calls.set(fact, spans);
+  for (const [activation, spans] of helperCalls(analysis)) {
+    const varies = new Map<number, boolean>();
+    for (const fact of activation.facts) {
+      const line = lineOf(fact);
+      if (!varies.has(line.start)) varies.set(line.start, variesWithCall(line, activation));
+      if (varies.get(line.start)) calls.set(fact, spans);
+    }
+  }
   return { callsOf: (fact) => calls.get(fact) ?? [] };
 }
 

@@ -11,7 +11,7 @@ import {
 } from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
+import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
 
 /** A terminal gets `short` lists. In `whole` ones, a row keeps the names that its pattern stands for. */
 export type Extent = "whole" | "short";
@@ -68,10 +68,12 @@ function outermost(mentions: readonly Mention[]): Mention[] {
   }));
 }
 
+const isCommand = (name: string, topic: Topic): boolean =>
+  topic === "root" || (topic === "persistence" && /^\w\S* /.test(name));
+
 function outline(names: readonly string[], topic: Topic): string {
   if (topic === "downloads") return outlineAddresses(names);
-  const areCommands = topic === "root" || (topic === "persistence" && names.some((name) => /^\w\S* /.test(name)));
-  return areCommands ? outlineCommands(names) : outlinePaths(names);
+  return names.some((name) => isCommand(name, topic)) ? outlineCommands(names) : outlinePaths(names);
 }
 
 export function formsOf(pattern: string, names: readonly string[]): string[] {
@@ -87,7 +89,7 @@ function outlinedRows(mentions: readonly Mention[], topic: Topic, extent: Extent
   const keysOf = ({ name, note, spans }: Mention): string[] =>
     topic === "downloads"
       ? spans.map((span) => [note, OWNER.exec(name), spanKey(span)].join("\0"))
-      : spans.slice(0, 1).map(spanKey);
+      : spans.slice(0, 1).map((span) => `${spanKey(span)} ${isCommand(name, topic) ? actionOf(name) : ""}`);
   const listed =
     extent === "short" && topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
   return groupLinked(listed, keysOf).map((all) => {

@@ -75,6 +75,11 @@ export function outlineAddresses(addresses: readonly string[]): string {
 
 const WORD = /(?:\$\([^)]*\)|\S)+/g;
 
+/** A command's program and subcommand. Commands that differ in these are never summed up as one. */
+export const actionOf = (command: string): string =>
+  /^(?:(?:sudo|doas|\w+=\S*) )*\S+(?:(?: -\S+)* [a-z][a-z-]*(?= |$))?/.exec(command)?.[0].replaceAll(/ -\S+/g, "") ??
+  "";
+
 /** One pattern for the commands. Where some have more words than others, it is that of the shortest, and `…`. */
 export function outlineCommands(commands: readonly string[]): string {
   if (commands.length === 1) return commands[0] ?? "";

@@ -10,6 +10,7 @@ import {
 } from "../../analyzer/mod.ts";
 import { type Span, blankOut } from "../../language/mod.ts";
 import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
+import { lineLabels } from "./answers.ts";
 import { mergeNames } from "./merge_names.ts";
 import { isRated, type Rated, type Scanned, worstFirst } from "./scan_file.ts";
 import { linesText, renderAnswers, renderCoverage, renderFurtherReach } from "./terminal_answers.ts";
@@ -19,6 +20,8 @@ const TONES = { safe: "green", low: "cyan", med: "yellow", high: "red" } as cons
 const LISTED_NAMES = 12;
 const LISTED_COMMANDS = 12;
 const FRAMED_FINDINGS = 30;
+/** In a script with more findings, only the first of each rule gets a frame. */
+const FRAMED_IN_SCRIPT = 4;
 const FRAMED_STEPS = 4;
 const LISTED_PLACES = 18;
 
@@ -90,7 +93,7 @@ function commands(report: ScanReport, colors: Colors): string[] {
 function stepsToShow({ trace, span, inScript, calledFrom }: Occurrence): Occurrence["trace"] {
   const isNews = (step: Occurrence["trace"][number], index: number): boolean =>
     !inScript ||
-    index === 0 ||
+    (index === 0 && (calledFrom !== undefined || spanKey(step.span) !== spanKey(span))) ||
     ![span, trace[index - 1]?.span].some((other) => other && spanKey(other) === spanKey(step.span));
   const steps = trace.slice(0, -1).filter((step, index) => step.span !== calledFrom && isNews(step, index));
   return steps.length > FRAMED_STEPS ? [...steps.slice(0, FRAMED_STEPS - 1), ...steps.slice(-1)] : steps;
@@ -113,8 +116,14 @@ function frame(finding: Finding, { report, changes }: Rated, redact: (span: Span
   return renderFrame({ severity, code: rule, message: heading, span: redact(span), label, notes, help: fix }, colors);
 }
 
-function oneLine({ severity, rule, message, span }: Occurrence, colors: Colors): string {
-  return `  ${placeText(span)}: ${paint(severity, `${severity}[${rule}]`, colors)}: ${escapeText(message)}\n`;
+function oneLine(place: Occurrence, colors: Colors, aside = ""): string {
+  const { severity, rule, message } = place;
+  return `  ${placeText(view.lineOfPlace(place))}: ${paint(severity, `${severity}[${rule}]`, colors)}: ${escapeText(message)}${aside}\n`;
+}
+
+function allLines({ places }: Finding, report: ScanReport): string {
+  const lines = places.map(view.lineOfPlace);
+  return lineLabels(lines, report).size > 1 ? ` (lines ${linesText(lines, report, LISTED_PLACES)})` : "";
 }
 
 /** With a baseline, the findings that it already holds take one line each. */
@@ -123,11 +132,16 @@ function findings(rated: Rated, colors: Colors): string[] {
   const redact = blankOut(reportedSecrets(report));
   const fresh = changes ? [...changes.newFindings] : report.findings;
   const known = changes ? report.findings.filter((finding) => !changes.newFindings.has(finding)) : [];
-  const lines = (list: readonly Finding[]): string => list.map((finding) => oneLine(finding, colors)).join("");
+  const lines = (list: readonly Finding[]): string =>
+    list.map((finding) => oneLine(finding, colors, allLines(finding, report))).join("");
+  const isCrowded = report.program.script !== undefined && fresh.length > FRAMED_IN_SCRIPT;
+  const framed = fresh
+    .filter((finding) => !isCrowded || fresh.find(({ rule }) => rule === finding.rule) === finding)
+    .slice(0, FRAMED_FINDINGS);
   const gaps = report.gaps.map(({ span, text }) => `  ${placeText(span)}: ${escapeText(text)}\n`);
   return [
-    ...fresh.slice(0, FRAMED_FINDINGS).map((finding) => frame(finding, rated, redact, colors)),
-    ...section("More findings", lines(fresh.slice(FRAMED_FINDINGS)), colors),
+    ...framed.map((finding) => frame(finding, rated, redact, colors)),
+    ...section("More findings", lines(fresh.filter((finding) => !framed.includes(finding))), colors),
     ...section("Findings that the baseline has too", lines(known), colors),
     ...section("Not followed: anything may happen here", gaps.join(""), colors),
     ...section("Scripts", renderCoverage(report), colors),

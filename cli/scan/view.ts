@@ -20,7 +20,7 @@ import {
 } from "../../analyzer/mod.ts";
 import type { Span } from "../../language/mod.ts";
 import { formsOf, type Row } from "./answers.ts";
-import { outlineCommands } from "./merge_names.ts";
+import { actionOf, outlineCommands } from "./merge_names.ts";
 import { commandLine, counted, shellWord } from "../output/mod.ts";
 import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 
@@ -139,7 +139,12 @@ export function flowOf({ trace, span, calledFrom, message }: Occurrence): Occurr
 export function describePlaces(places: readonly Occurrence[], report: ScanReport): Row[] {
   const hide = createSecretHider(report);
   const commandOf = (place: Occurrence): string => hide(commandAt({ ...place, span: lineOfPlace(place) }, named));
-  return [...groupBy(places, (place) => `${spanKey(lineOfPlace(place))} ${place.message}`).values()].flatMap((same) => {
+  return [
+    ...groupBy(
+      places,
+      (place) => `${spanKey(lineOfPlace(place))} ${actionOf(commandOf(place))} ${place.message}`,
+    ).values(),
+  ].flatMap((same) => {
     const [first] = same;
     if (!first) return [];
     const commands = [...new Set(same.map(commandOf))];

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { readAtMost } from "../../interpreter/mod.ts";
 import { LIMITS } from "../../language/mod.ts";
-import { checkHostFile, type HostChoice, HostError, type HostFile } from "../../simulator/mod.ts";
+import { checkHostFile, type HostChoice, HostError, type HostFile, STOCK_HOST_NAMES } from "../../simulator/mod.ts";
 import { findFlag, type Flags, flagValues, type FlagValues, takeFlag, UsageError } from "../frame/mod.ts";
 
 export const HOST_FLAGS = {
@@ -41,7 +41,7 @@ function readHostFile(path: string): HostFile {
   if (!stats)
     throw new UsageError(
       `cannot find the host file ${path}`,
-      "`perch --capture-host -o FILE` writes one",
+      `\`perch --capture-host -o FILE\` writes one, and --sim-host names a stock host: ${STOCK_HOST_NAMES.join(", ")}`,
       "file_not_found",
     );
   if (stats.isDirectory()) throw problem("it is a directory");
@@ -79,6 +79,9 @@ export function hostFilePaths(flags: FlagValues<typeof HOST_FLAGS>): string[] {
 }
 
 export function hostChoiceOf(flags: FlagValues<typeof HOST_FLAGS>): HostChoice {
+  // An empty variable in a CI job would otherwise pass on a host that lacks nothing.
+  if (flags["sim-host"]?.length === 0)
+    throw new UsageError("--sim-host names no host", `the stock hosts are ${STOCK_HOST_NAMES.join(", ")}`);
   return {
     files: [
       ...[...new Set(flags["sim-host"])].map((name) => ({ name, file: { base: name } })),

@@ -57,6 +57,24 @@ function isShortFor(one: string, other: string): boolean {
   return short.length > 2 && isSameShape && new RegExp(`^${short.split("").join("[^_]*")}[^_]*$`).test(long);
 }
 
+/** What build tools, package managers and CI services export. */
+const EXPORTED_PLACE =
+  /^(?:GITHUB|RUNNER|CI|CIRCLE|TRAVIS|BUILD|BUILDKITE|BITBUCKET|JENKINS|DPKG|DEB|RPM|CARGO|CONDA|MESON|SNAP|GIT|GO)_|HOME$|ROOT$|PREFIX$|^(?:WORKSPACE|DESTDIR|GOPATH|GOBIN|TE?MP|VIRTUAL_ENV|SRC_DIR|RECIPE_DIR|OUT_DIR)$/;
+const FEWEST_OWN_NAMES = 3;
+
+/** A path starts with the only variable that the script does not set, though it sets several others in the same style. */
+function isOnlyStranger(evidence: ScriptEvidence, node: ShellCommand, name: string): boolean {
+  const { setters, namesRead } = evidence;
+  const read = [...namesRead].filter((other) => /^[A-Z]\w+$/.test(other) && !KNOWN_VARIABLE.test(other));
+  const strangers = read.filter((other) => !setters.has(other) && !isOptional(evidence, other));
+  return (
+    !EXPORTED_PLACE.test(name) &&
+    strangers.length === 1 &&
+    read.filter((other) => setters.has(other)).length >= FEWEST_OWN_NAMES &&
+    pathUsesOf(node).uses.some(({ word }) => spellingOf(word.parts).startsWith(`\${${name}}`))
+  );
+}
+
 /** Signs that a name which might come from the environment was meant to be one of the script's own. */
 function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string): string | undefined {
   const { setters, namesRead, script } = evidence;
@@ -108,7 +126,8 @@ function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string
   const isTarget = node.redirections.some(({ target }) => spellingOf(target.parts) === `\${${name}}`);
   const isOwnStyle = isTarget || others.filter((other) => /^[A-Z_]+$/.test(other)).length >= (name.length > 1 ? 2 : 1);
   const isDescribed = new RegExp(`#.*\\b${name}\\b|set -\\w*u|nounset`).test(script.source);
-  return WORKING_NAME.test(name) && isOwnStyle && !isDescribed && evidence.code.file ? assignFirst(name) : undefined;
+  const isOwn = (WORKING_NAME.test(name) && isOwnStyle) || isOnlyStranger(evidence, node, name);
+  return isOwn && !isDescribed && evidence.code.file ? assignFirst(name) : undefined;
 }
 
 function whyUnset(

@@ -104,7 +104,9 @@ function fateOf(download: Download): string {
 }
 
 function sightingsOfDownload(download: Download, spans: readonly Span[]): Sighting[] {
-  const [note, rank] = [fateOf(download), USES.indexOf(download.use) * VERIFICATIONS.length + strengthOf(download)];
+  const note = fateOf(download);
+  const use = note.includes(", then ") ? download.use : "read";
+  const rank = USES.indexOf(use) * VERIFICATIONS.length + strengthOf(download);
   return spans.map((span) => ({ text: download.url, span, note, rank }));
 }
 

@@ -14,6 +14,12 @@ function personal(verb: string, place: Place): Hit | undefined {
   return PERSONAL_FOLDER.test(path) ? plain(`${verb} all of the personal folder ${path}`) : undefined;
 }
 
+function projectDirectory(place: Place): string | undefined {
+  const { anchor, segments } = wholeDirectory(place);
+  const id = typeof anchor === "string" || segments.length > 0 ? undefined : anchor.id;
+  return id === "cwd" ? "the working directory" : id === "script_dir" ? "the script's own directory" : undefined;
+}
+
 const depthOf = (place: Place): number => wholeDirectory(place).segments.length;
 
 function judgeWipe({ verb, place, accidents = [] }: WipeFact): Hit | undefined {
@@ -23,7 +29,10 @@ function judgeWipe({ verb, place, accidents = [] }: WipeFact): Hit | undefined {
       return byAccident(`${verb} other paths than the one that is meant`, accident);
     // The last name is missing, which leaves the directory that holds all its siblings.
     const emptied = accident.origin && accident.place;
-    const parent = emptied && depthOf(emptied) < depthOf(place) ? outsideDirectory(emptied) : undefined;
+    const parent =
+      emptied && depthOf(emptied) < depthOf(place)
+        ? (outsideDirectory(emptied) ?? projectDirectory(emptied))
+        : undefined;
     if (parent !== undefined) return byAccident(`${verb} all of ${parent}`, accident);
   }
   return personal(verb, place);

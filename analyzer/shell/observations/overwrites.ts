@@ -150,10 +150,10 @@ function writtenTwice(script: Script, node: ShellCommand, outputs: readonly Shel
     const previous = lastUserOf(script, node, target);
     if (previous && prints(previous) && stages.some(prints) && replaces(previous, target))
       return overwrittenUnused(script, target);
-    if (!stages.some(isText)) continue;
+    if (!stages.some(prints)) continue;
     if (isLogOfCalls(script, node, target))
       return `each call of the function overwrites what the last one wrote to ${quote(script, target)}`;
-    if (isRepeated(script, node, target, stages.flatMap(argvOf)))
+    if (isRepeated(script, node, target, stages.flatMap(wordsIn)))
       return `each round of the loop overwrites what the last one wrote to ${quote(script, target)}`;
   }
   return undefined;
@@ -249,13 +249,15 @@ function isUsedAsDirectory(script: Script, target: ShellWord, value: Text): bool
 
 function movedOntoOneName(script: Script, node: ShellSimple, fields: readonly Field[]): string | undefined {
   const { words } = node;
-  const at = words.findIndex((word) => literalOf(word) === "mv");
   const isSearch = isAmong(nameOf(node), "find xargs");
+  const at = words.findIndex((word) => isAmong(literalOf(word), isSearch ? "mv cp" : "mv"));
   if (at < 0 || (!isSearch && nameOf(node) !== "mv")) return undefined;
   const args = words.slice(at + 1).filter((word) => literalOf(word) !== ";");
   const [source, target, another] = args.filter((word) => !literalOf(word).startsWith("-"));
   const keepsTarget = args.some((word) => /^-[a-z]*[nibt]|^--(?:no-clobber|inter|backup|target)/.test(spelt(word)));
   if (!source || !target || another || keepsTarget || !isOneFile(target)) return undefined;
+  const isCopy = literalOf(words[at]) === "cp";
+  if (isCopy && !/[^/]\.\w{2,4}$/.test(spelt(target))) return undefined;
   const value = fields.at(words.indexOf(target) - words.length)?.text ?? "";
   const isDirectory = LOOKS_LIKE_DIRECTORY.test(show(value)) || (show(value) === "*" && holesOf(value)[0]?.directory);
   const isSameMove = (other: ShellCommand): boolean =>
@@ -269,7 +271,7 @@ function movedOntoOneName(script: Script, node: ShellSimple, fields: readonly Fi
     ? spelt(source) === "{}" && !spelt(target).includes("{}")
     : (earlier !== undefined && isSameMove(earlier)) || isRepeated(script, node, target, [source]);
   if (!isSeveral || isDirectory || isUsedAsDirectory(script, target, value)) return undefined;
-  return `several files are moved onto ${quote(script, target)}, and unless that is a directory only the last is kept`;
+  return `several files are ${isCopy ? "copied" : "moved"} onto ${quote(script, target)}, and unless that is a directory only the last is kept`;
 }
 
 /** `>` where `>>` was meant. A script that asks whether the file is there may be making the first one. */
@@ -309,7 +311,7 @@ function lossByProgram(command: Command, node: ShellSimple, fields: readonly Fie
       ? (sameByValue(command, node, fields) ?? replacedByOneLine(command, node))
       : undefined) ??
     savedOverTheLast(script, node) ??
-    (fields.some(({ text }) => text === "mv") ? movedOntoOneName(script, node, fields) : undefined) ??
+    (fields.some(({ text }) => text === "mv" || text === "cp") ? movedOntoOneName(script, node, fields) : undefined) ??
     (isAmong(name, "cp mv") ? lostBeforeCopy(script, node) : undefined) ??
     (isAmong(name, "tar cc gcc g++ c++ clang clang++") ? inputAsOutput(script, node) : undefined)
   );

@@ -154,7 +154,7 @@ function isProbe({ shell }: Command, node: ShellCommand): boolean {
     ({ descriptor, operator, target }) =>
       operator === "&>" || (descriptor === 2 && /^(?:\/dev\/null|1)$/.test(literalOf(target))),
   );
-  return isSilenced || (shell.tested && isAmong(nameOf(node), "ls grep mkdir rmdir rm"));
+  return isSilenced || (shell.tested && isAmong(nameOf(node), "ls stat grep mkdir rmdir rm ln"));
 }
 
 const isRelated = (one: string, other: string): boolean =>

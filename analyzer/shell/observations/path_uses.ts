@@ -24,6 +24,8 @@ const CHANGES_NO_FILE = `echo printf : true false [ test date basename dirname p
 /** Options that take no value, so that every other word is an operand. */
 const SWITCHES: Readonly<Record<string, RegExp>> = {
   "rm rmdir unlink": /^-[rRfvd]+$|^--(?:force|recursive|verbose)?$/,
+  ln: /^-[sv]+$/,
+  stat: /^-[cfL]$/,
   mkdir: /^-[pv]+$|^--(?:parents)?$/,
   "cp mv": /^-[rRafpv]+$|^--$/,
   "cat wc ls du cd pushd touch chmod chown chgrp": /^-[lcwaAhsRvLP1]+$|^--$/,
@@ -37,15 +39,14 @@ function copyUses(node: ShellCommand, operands: readonly ShellWord[]): PathUse[]
   if (!target || !first) return [];
   const isMove = nameOf(node) === "mv";
   const needs = isMove || hasOption(node, /^-\w*[rRa]/) ? THERE : FILE;
+  const endsInSlash = spellingOf(target.parts).endsWith("/");
   const isInto =
-    sources.length > 1 ||
-    first.parts.some(({ kind }) => kind === "pattern") ||
-    (needs === FILE && spellingOf(target.parts).endsWith("/"));
+    sources.length > 1 || first.parts.some(({ kind }) => kind === "pattern") || (needs === FILE && endsInSlash);
   const leaves: PathUse["leaves"] = (before) =>
     isInto ? FOLDER : before(target) === GONE ? before(first) & needs : before(target) & GONE ? THERE : before(target);
   return [
     ...sources.map((word) => ({ word, needs, ...(isMove && { leaves: () => GONE }) })),
-    { word: target, needs: sources.length > 1 || (isInto && needs === FILE) ? FOLDER : ANY, leaves },
+    { word: target, needs: sources.length > 1 || (isInto && (needs === FILE || endsInSlash)) ? FOLDER : ANY, leaves },
   ];
 }
 
@@ -80,6 +81,10 @@ function operandUses(node: ShellCommand): PathUse[] | undefined {
         needs: ANY,
         leaves: (before) => (before(word) === FOLDER ? FOLDER : FILE),
       }));
+    case "ln":
+      return operands.length === 2 ? each(GONE | FOLDER, { leaves: () => ANY }, operands.slice(1)) : undefined;
+    case "stat":
+      return each(THERE, {}, operands.slice(-1));
     case "tee":
       return each(GONE | FILE, { leaves: () => FILE });
     case "cp":
