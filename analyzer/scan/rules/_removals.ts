@@ -10,7 +10,7 @@ const SYSTEM_DIRECTORY =
 
 /** Many packages keep their files in these, and the system does not work without them. */
 const SHARED_DIRECTORY =
-  /^\/(?:run|etc\/(?:apt|cron\.d|default|init\.d|pam\.d|profile\.d|ssh|ssl|sudoers\.d|systemd(?:\/system)?)|lib\/modules|usr\/local\/etc|var\/(?:lib\/(?:dpkg|rpm)|mail|run|spool))$/;
+  /^\/(?:etc\/(?:apt|cron\.d|default|init\.d|pam\.d|profile\.d|ssh|ssl|sudoers\.d|systemd(?:\/system)?)|lib\/modules|usr\/local\/etc|var\/(?:lib\/(?:dpkg|rpm)|mail|spool))$/;
 
 /** The directory, if the place is all that is in it: a literal `*`, or each name of its own listing. */
 export function wholeDirectory(place: Place): Place {
@@ -29,8 +29,8 @@ export function vital(place: Place): string | undefined {
   if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";
   if (/^~\/\.(?:ssh|gnupg)$/i.test(path)) return `the keys in ${path}`;
   // Emptying these is a common chore, but removing them breaks other programs.
-  const isScratch = /^(?:\/var)?\/tmp$|^\/var\/cache$/.test(normalPath(place));
-  return SYSTEM_DIRECTORY.test(path) || SHARED_DIRECTORY.test(path) || isScratch
+  const isScratch = /^(?:\/var)?\/(?:tmp|run)$|^\/var\/cache$/.test(normalPath(place));
+  return SYSTEM_DIRECTORY.test(path) || (SHARED_DIRECTORY.test(path) && isExact(place)) || isScratch
     ? `the system directory ${path}`
     : undefined;
 }
