@@ -25,8 +25,9 @@ export function scanReference(): string {
   const parts = [
     "# Scan rules",
     "<!-- Generated from analyzer/scan/rules/ by `node --import tsx scripts/generate_references.ts`. -->",
-    "What `perch --scan` reports. `perch help RULE` shows one rule, and [Scanning](scan.md) explains the ratings. " +
-      "The reported examples are for reading: do not run them.",
+    "This page lists what `perch --scan` reports, and [Scanning](scan.md) explains the ratings. To see one rule at a terminal:",
+    markdownBlock("perch help remote-code", "sh"),
+    "Each rule has an example that it reports and a close one that it does not. They are for reading: do not run them.",
     markdownTable(["Rule", "Severity", "Meaning"], rows),
     ...RULES.flatMap(describe),
   ];
