@@ -27,7 +27,7 @@ function notFound({ run, state }: Scope, name: string): PerchError {
   ]);
   const guess = near.length > 0 ? `did you mean ${near.join(" or ")}?` : undefined;
   const isOwn = findOp(name) !== undefined || run.program.commands.has(name);
-  const help = isOwn ? `in a chain, a pipe or before a redirection, \`${name}\` names a program` : guess;
+  const help = isOwn ? `on this line \`${name}\` names a program; --check says why` : guess;
   return new PerchError("bin_not_found", `the program "${name}" is not on the PATH`, { help });
 }
 

@@ -9,9 +9,7 @@ const INTRODUCTION = `# Checking a file
 
 \`\`\`perch faulty file=commands.perch
 command build
-    do
-        write_fiel "notes.txt" "hi"
-    end
+    write_fiel "notes.txt" "hi"
 end
 \`\`\`
 

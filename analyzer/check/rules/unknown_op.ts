@@ -1,4 +1,11 @@
-import { findOp, isUnderManifest, type Program, type ProgramCall, spanText } from "../../../language/mod.ts";
+import {
+  allRequirements,
+  findOp,
+  isUnderManifest,
+  type Program,
+  type ProgramCall,
+  spanText,
+} from "../../../language/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import type { Line } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
@@ -12,7 +19,6 @@ const SHELL_WORDS: ReadonlyMap<string, string> = new Map([
   ["local", "write `local NAME = VALUE`"],
   [".", "to set variables from a file, use `env_file`"],
   ["pushd", "write `cd DIR && …`, or a `with_cwd` block"],
-  ["popd", "write `cd DIR && …`, or a `with_cwd` block"],
   ["eval", "write a `shell` op"],
   ["command", "to look for a program, write `if has_bin NAME`"],
 ]);
@@ -22,9 +28,10 @@ function notAProgram(call: ProgramCall, program: Program, line: Line | undefined
   const { program: word, span } = call;
   const name = word.kind === "literal" && word.span.start === span.start ? spanText(word.span) : "";
   const isOwn = name !== line?.owner.name && (program.commands.has(name) || program.templates.has(name));
-  const instead = SHELL_WORDS.get(name);
+  // A lone word may be a binding.
+  const instead = call.args.length > 0 ? SHELL_WORDS.get(name) : undefined;
   if ((!isOwn && !findOp(name) && !instead) || isWellKnownProgram(name)) return undefined;
-  if (program.manifest?.bin.some((bin) => bin.name === name)) return undefined;
+  if (allRequirements(program)?.bin.some((bin) => [bin.name, bin.alias].includes(name))) return undefined;
   const warning = (reason: string, help: string): Problem => ({
     severity: "warning",
     message: `\`${name}\` starts a program here: ${reason}`,
@@ -32,6 +39,7 @@ function notAProgram(call: ProgramCall, program: Program, line: Line | undefined
     help: `${help}; if it is a program, write \`exec ${name}\``,
   });
   if (instead && !isOwn) return warning("no shell runs this line", instead);
+  if (isOwn && !line) return warning("a top-level value cannot call a command", "call it in a body");
   if (!call.forced) return warning("a chain holds only commands and programs", "write an `if` or a `try` block");
   const help = `give it a line of its own, as in \`x = ${name} …\`, and then \`print x > FILE\``;
   return warning(`no ${isOwn ? "command or template" : "op"} can be piped or redirected`, help);
