@@ -146,7 +146,11 @@ const FUNCTIONS: ReadonlyMap<string, TextFunction> = new Map(
       fold: (list) => eachWord(list, (word) => word.slice(word.lastIndexOf("/") + 1)),
       later: (list) => regexReplace("\\S*/", list, ""),
     },
-    suffix: { arity: 1, fold: (list) => eachWord(list, (word) => /\.[^./]*$/.exec(word)?.[0]) },
+    suffix: {
+      arity: 1,
+      fold: (list) => eachWord(list, (word) => /\.[^./]*$/.exec(word)?.[0]),
+      later: (list) => op("join", op("regex_find_all", "(\\.[^./\\s]*)(?:\\s|$)", list, "1"), " "),
+    },
     basename: {
       arity: 1,
       fold: (list) => eachWord(list, (word) => word.replace(/\.[^./]*$/, "")),

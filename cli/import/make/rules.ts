@@ -1,6 +1,6 @@
 // Which rule makes which target.
 import type { Project } from "../model/source.ts";
-import { joined, not, splitValue, text, type Value } from "../model/value.ts";
+import { joined, literal, not, sole, splitValue, text, type Value } from "../model/value.ts";
 import type { Guards, Makefile, Rule } from "./makefile.ts";
 import { MARK, type Outliner, stemOf, type Word } from "./outline.ts";
 
@@ -28,6 +28,12 @@ export const withStem = (pattern: Value, stem: Value | undefined): Value =>
 /** Whether the recipe reads the variable that its stem names, as in `$($*)`. Such a rule is translated for each use. */
 export const namesByStem = ({ rule }: PatternRule): boolean =>
   rule.recipe.some((line) => /\$[({][\w.-]*\$[({]?\*/.test(line.text));
+
+/** A word that is one variable, as the text and variables that this is made of. */
+function spelledOut(value: Value): Value {
+  const part = sole(value);
+  return part?.kind === "variable" ? spelledOut(part.value) : value;
+}
 
 function builtIn(target: string, source: string, recipe: string): PatternRule {
   const word = { key: target, value: text(target) };
@@ -167,6 +173,19 @@ export class Rules {
         ? candidates.find(({ word, only }) => !only && word.key !== "%" && stemOf(word.key, key))
         : undefined;
     return likely && { pattern: likely, stem: stemOf(likely.word.key, key) ?? "" };
+  }
+
+  /** The targets with plain names that a word such as `deploy-$(STAGE)` may turn out to be, unless it is sure to be one. */
+  choicesFor({ key, value, list }: Word): Word[] {
+    const [start, ...others] = spelledOut(value);
+    const target = this.targets.get(key);
+    const movesAlong = target !== undefined && literal(target.word.value) === undefined;
+    if (list || movesAlong || typeof start !== "string" || others.length === 0) return [];
+    const end = literal(others.slice(-1)) ?? "";
+    const choices = [...this.targets.values()]
+      .map(({ word }) => word)
+      .filter((word) => word.key.startsWith(start) && word.key.endsWith(end) && literal(word.value) !== undefined);
+    return choices.some((word) => word.key !== key) ? choices : [];
   }
 
   /** Whether a word that is only partly known may turn out to be a target. */

@@ -1,10 +1,11 @@
 // Targets as tasks.
 import { shellWord } from "../model/host_values.ts";
-import { callWith, createParameter, createTask, isCall, type Steps } from "../model/task.ts";
+import { callWith, createParameter, createTask, isCall, opStep, type Steps } from "../model/task.ts";
 import { type Task, unknownStep, when } from "../model/task.ts";
 import {
   choice,
   type Condition,
+  equal,
   escapeRegex,
   holds,
   isSame,
@@ -45,6 +46,8 @@ interface Inherited {
 interface Prerequisite {
   readonly word: Word;
   readonly guards: Guards;
+  /** Its name has turned out to be that of no target. */
+  readonly isNoTarget?: boolean;
 }
 
 const MOST_GUARDS = 30;
@@ -76,6 +79,8 @@ export class TargetReader {
       const part = parts.find((each) => typeof each === "object" && each.kind === "choice");
       const isOpen = !this.#rules.targets.has(word.key) && (parts.length === 1 || this.#rules.mayName(word.key));
       const spelt = part ? [] : this.#rules.sometimesNamed(word.key);
+      const choices = part ? [] : this.#rules.choicesFor(word);
+      if (choices.length > 0) return this.#chosen(word.value, choices, guards);
       if (spelt.length > 0) return spelt.map((each) => ({ word: each.word, guards: [...guards, ...each.guards] }));
       if (!part || !isOpen || guards.length > MOST_GUARDS) return [{ word, guards }];
       const where = (branch: Value, guard: Condition): Prerequisite[] =>
@@ -83,6 +88,18 @@ export class TargetReader {
       this.#makefile.expander.spend(1000);
       return [...where(part.yes, part.condition), ...where(part.no, not(part.condition))];
     });
+  }
+
+  /** A prerequisite whose name decides, as the task runs, which of the targets it is. */
+  #chosen(name: Value, choices: readonly Word[], guards: Guards): Prerequisite[] {
+    const { expander } = this.#makefile;
+    expander.spend(1000 * choices.length);
+    const isOne = holds(op("regex_match", `^(${choices.map(({ key }) => escapeRegex(key)).join("|")})$`, name));
+    const other = { key: expander.outliner.marked(name), value: name };
+    return [
+      ...choices.map((word) => ({ word, guards: [...guards, equal(name, word.key)] })),
+      { word: other, guards: [...guards, not(isOne)], isNoTarget: true },
+    ];
   }
 
   build(subject: Target | PatternRule, inherited = NOTHING): Built {
@@ -120,7 +137,8 @@ export class TargetReader {
   }
 
   /** The steps that bring a prerequisite up to date, and whether it is a file. */
-  #reach({ key, value, list }: Word, owner: Built, inherited: Inherited): { steps: Steps; isFile: boolean } {
+  #reach({ word, isNoTarget }: Prerequisite, owner: Built, inherited: Inherited): { steps: Steps; isFile: boolean } {
+    const { key, value, list } = word;
     const { expander, unread } = this.#makefile;
     const target = this.#rules.targets.get(key);
     const match = target?.rules.some(({ rule }) => rule.recipe.length > 0) ? undefined : this.#rules.patternFor(key);
@@ -128,6 +146,11 @@ export class TargetReader {
     const subject = (list ? undefined : target) ?? (isInstance ? this.#rules.instance({ key, value }) : match?.pattern);
     const unclear = reasonIn(value);
     if (unclear !== undefined) return { steps: [unknownStep(unclear)], isFile: false };
+    if (!subject && isNoTarget)
+      return {
+        steps: when(not(holds(op("exists", value))), [opStep("fail", text("nothing makes ", value))]),
+        isFile: true,
+      };
     if (!subject) {
       const isMissing = unread.length > 0 && !looksLikeFile(key) && !list;
       const reason = isMissing
@@ -147,7 +170,11 @@ export class TargetReader {
     // Make drops a dependency that closes a circle.
     if (!isFinished) return { steps: [], isFile };
     if (!stem || !match) return { steps: [{ ...callWith(task), isOnce: !isFile }], isFile };
-    if (!list) return { steps: [callWith(task, [[stem, expander.outliner.unmarked(match.stem)]])], isFile };
+    if (!list) {
+      // The stem keeps the variables that it is written with.
+      const written = stemOf(match.pattern.word.key, expander.outliner.marked(value)) ?? match.stem;
+      return { steps: [{ ...callWith(task, [[stem, expander.outliner.unmarked(written)]]), isOnce: !isFile }], isFile };
+    }
     const [prefix = [], suffix = []] = splitValue(match.pattern.word.value, /%/).map((side) =>
       side.map((part) => (typeof part === "string" ? escapeRegex(part) : part)),
     );
@@ -271,8 +298,9 @@ export class TargetReader {
     const [normal, orderOnly] = [listed((rule) => rule.prerequisites), listed((rule) => rule.orderOnly)];
     const passed = this.#assignments(target.word, inherited, task);
     const looped = new Set<Value>();
-    const reached = [...normal, ...orderOnly].map(({ word, guards }) => {
-      const { steps, isFile } = this.#reach(word, built, passed);
+    const reached = [...normal, ...orderOnly].map((prerequisite) => {
+      const { word, guards } = prerequisite;
+      const { steps, isFile } = this.#reach(prerequisite, built, passed);
       const isRepeat = word.list !== undefined && steps.length > 0 && looped.has(word.list);
       if (word.list && steps.length > 0) looped.add(word.list);
       return { guards, isFile, steps: isRepeat ? [] : steps };

@@ -151,3 +151,17 @@ sub:
 again: prepare
 	$(MAKE) build
 	$(MAKE) shell shell
+
+STAGE ?= trial
+
+deploy: deploy-$(STAGE) announce-$(STAGE)
+	tool deployed $(suffix $(NAME).tar.gz $(NAME) $(SOURCES))
+
+deploy-trial:
+	tool trial
+
+deploy-live:
+	tool live
+
+announce-%:
+	tool announce $*
