@@ -81,9 +81,9 @@ function reachable(entries: readonly Entry[], finished: readonly Activation[]): 
 }
 
 /** Evaluates every command, test and catch with any arguments, then whatever none of them calls. */
-export function analyze(program: Program, preset: Preset, settings: Settings = {}): AnalysisResult {
-  const { initial, base } = begin(program, preset, settings);
+function evaluateEntries(initial: State, base: Context): Entry[] {
   const { analysis } = base;
+  const { program } = analysis;
   const starts: Start[] = program.allCommands.map((callee) => ({ callee, role: roleOf(callee) }));
   const entries = starts.filter(({ role }) => role !== "orphan").map((start) => evaluateEntry(start, initial, base));
   for (const callee of [
@@ -96,6 +96,13 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
   ]) {
     if (!analysis.summaries.has(callee)) entries.push(evaluateEntry({ callee, role: "orphan" }, initial, base));
   }
+  return entries;
+}
+
+export function analyze(program: Program, preset: Preset, settings: Settings = {}): AnalysisResult {
+  const { initial, base } = begin(program, preset, settings);
+  const { analysis } = base;
+  const entries = settings.skipsCommands ? [] : evaluateEntries(initial, base);
   const topLevel = evaluateTopLevel(initial, base);
   return {
     program,

@@ -8,7 +8,7 @@ import { CHECK_RULES } from "./rules/mod.ts";
 import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
 
 /** Where the file lies, and the scripts beside it. Nothing else of the host counts. */
-export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints" | "readScript">;
+export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints" | "readScript" | "skipsCommands">;
 
 function diagnosticOf(
   rule: CheckRule,

@@ -39,9 +39,7 @@ export function isTooLong(source: string): boolean {
   );
 }
 
-/** What `--check` reports as errors. Of a long draft, only what loading it shows. */
+/** What `--check` reports as errors. Of a long draft, only what its text shows. */
 export function errorsIn(source: string): Diagnostic[] {
-  const loaded = loadSource(source);
-  const all = isTooLong(source) ? [...loaded.fatal, ...loaded.diagnostics] : check(loaded);
-  return all.filter(({ severity }) => severity === "error");
+  return check(loadSource(source), { skipsCommands: isTooLong(source) }).filter(({ severity }) => severity === "error");
 }

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import { PerchError } from "../../language/mod.ts";
 import { DEFAULT_FILE, defineTool, OUTPUT_FLAG } from "../frame/mod.ts";
-import { escapeText, print, printError, writeOutput } from "../output/mod.ts";
+import { escapeLines, escapeText, print, printError, writeOutput } from "../output/mod.ts";
 import { openProject } from "./files.ts";
 import { formatOf } from "./formats.ts";
 import { importTasks } from "./import_tasks.ts";
@@ -36,7 +36,7 @@ export const tool = defineTool({
     const imported = format
       ? importTasks(project, await format.load())
       : importScript(resolve(path), project.main.text, directory);
-    if (target === "-") print(imported.source);
+    if (target === "-") print(process.stdout.isTTY ? escapeLines(imported.source) : imported.source);
     else {
       writeOutput(target, imported.source);
       const file = escapeText(target);

@@ -13,23 +13,26 @@ function keyOf({ task, args }: Call): string | undefined {
 const repeatsWork = ({ sources, steps }: Task): boolean => sources.length === 0 && steps.length > 0;
 
 /** The tasks that this one `needs`, directly or not, and that would do something if they ran again. */
-export function workBefore(task: Task): Task[] {
+function workBefore(task: Task): Task[] {
   const reached = new Set(task.needs.map((call) => call.task));
   for (const each of reached) for (const call of each.needs) reached.add(call.task);
   return [...reached].filter(repeatsWork);
 }
 
 /**
- * Whether calls do what a line that starts the runner anew does. That runs each task of the line once, and its
- * dependencies even if they are among those that have `run`. If they do, `run` gets those dependencies.
+ * A line such as `make a b` runs each task once, and runs again a dependency that the caller has already had. Gives a
+ * function that says, for each such line of the caller in turn, whether the calls that stand for it do the same.
  */
-export function callsRunAlike(steps: Steps, run: Set<Task>): boolean {
-  const called = steps.flatMap(stepsIn).flatMap((step) => (isCall(step) ? [step.task] : []));
-  const needed = called.flatMap(workBefore);
-  const all = [...called, ...needed];
-  if (new Set(all).size < all.length || needed.some((task) => run.has(task))) return false;
-  for (const task of needed) run.add(task);
-  return true;
+export function createCallJudge(caller: Task): (steps: Steps) => boolean {
+  let done: Set<Task> | undefined;
+  return (steps) => {
+    const called = steps.flatMap(stepsIn).flatMap((step) => (isCall(step) ? [step.task] : []));
+    const needed = called.flatMap(workBefore);
+    if (new Set([...called, ...needed]).size < called.length + needed.length) return false;
+    if (needed.some((task) => (done ??= new Set(workBefore(caller))).has(task))) return false;
+    for (const task of needed) done?.add(task);
+    return true;
+  };
 }
 
 /** Sends each call that must run once through a command that only `needs` its task, and gives those commands. */

@@ -1,6 +1,6 @@
 // One task as one command.
 import { layOutCommand } from "../layout.ts";
-import { callsRunAlike, workBefore } from "../model/once.ts";
+import { createCallJudge } from "../model/once.ts";
 import { moveIntoBody } from "../model/surroundings.ts";
 import { type Call, callWith, type Step, type Steps, stepsIn, type Task } from "../model/task.ts";
 import { isRest, not, type Parameter, text, type Value } from "../model/value.ts";
@@ -42,8 +42,7 @@ export class CommandWriter {
   readonly context: LineContext;
   readonly #outer: CommandContext;
   readonly #argumentName: ArgumentNames;
-  /** The dependencies that have run by the line that is being written. */
-  #run = new Set<Task>();
+  #runsAlike: (steps: Steps) => boolean = () => true;
 
   constructor(context: CommandContext, argumentName: ArgumentNames) {
     this.#outer = context;
@@ -53,7 +52,7 @@ export class CommandWriter {
       call: (call, frame) => this.#callWords(call, frame).join(" "),
       ownCall: (words) => {
         const steps = context.ownCall(words);
-        return steps && callsRunAlike(steps, this.#run) ? steps : undefined;
+        return steps && this.#runsAlike(steps) ? steps : undefined;
       },
       steps: (steps, frame) => this.#steps(steps, frame),
     };
@@ -214,7 +213,7 @@ export class CommandWriter {
     const { bindings } = this.context;
     const { setup } = this.#outer;
     const frame = bindings.commandFrame();
-    this.#run = new Set(workBefore(task));
+    this.#runsAlike = createCallJudge(task);
     const header: Frame = { ...frame, isHeader: true };
     const aliases = this.#outer.aliases;
     const setupCalls = setup && failure === undefined && startsPrograms(task.steps) ? [callWith(setup)] : [];
