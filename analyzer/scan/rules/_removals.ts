@@ -8,9 +8,9 @@ import type { Hit } from "./rule.ts";
 const SYSTEM_DIRECTORY =
   /^\/(?:bin|boot|dev|etc|home|lib(?:32|64)?|media|mnt|opt|proc|sbin|srv|sys|usr(?:\/(?:local|(?:local\/)?(?:s?bin|lib|lib64|libexec|share|include)))?|var(?:\/(?:lib|log))?|Applications|Library|System(?:\/Library)?|Users|Volumes)$|^[A-Z]:\/(?:Windows(?:\/System32)?|Users|Program Files[^/]*|ProgramData)$/i;
 
-/** Many packages keep their files in these, and the system does not work without them. */
+/** Many packages need these to be there. Clearing out what is in them is a common chore. */
 const SHARED_DIRECTORY =
-  /^\/(?:etc\/(?:apt|cron\.d|default|init\.d|pam\.d|profile\.d|ssh|ssl|sudoers\.d|systemd(?:\/system)?)|lib\/modules|usr\/local\/etc|var\/(?:lib\/(?:dpkg|rpm)|mail|spool))$/;
+  /^\/(?:tmp|run|etc\/(?:apt|cron\.d|default|init\.d|pam\.d|profile\.d|ssh|ssl|sudoers\.d|systemd(?:\/system)?)|lib\/modules|usr\/local\/etc|var\/(?:lib\/(?:dpkg|rpm)|cache|mail|run|spool|tmp))$/;
 
 /** The directory, if the place is all that is in it: a literal `*`, or each name of its own listing. */
 export function wholeDirectory(place: Place): Place {
@@ -28,11 +28,8 @@ export function vital(place: Place): string | undefined {
   if (/^(?:[A-Z]:)?\/$/.test(path)) return "the whole file system";
   if (/^~(?:\/\.\.)*$/.test(path)) return "the home directory";
   if (/^~\/\.(?:ssh|gnupg)$/i.test(path)) return `the keys in ${path}`;
-  // Emptying these is a common chore, but removing them breaks other programs.
-  const isScratch = /^(?:\/var)?\/(?:tmp|run)$|^\/var\/cache$/.test(normalPath(place));
-  return SYSTEM_DIRECTORY.test(path) || (SHARED_DIRECTORY.test(path) && isExact(place)) || isScratch
-    ? `the system directory ${path}`
-    : undefined;
+  const isSystem = SYSTEM_DIRECTORY.test(path) || SHARED_DIRECTORY.test(normalPath(place));
+  return isSystem ? `the system directory ${path}` : undefined;
 }
 
 /** The path of a known directory outside the project, if the place is that or all that is in it. */
