@@ -1,4 +1,4 @@
-// Habits of real installers, each of which once made a review list something that no run does. These are never run.
+// Habits of real installers, and what a review must list for each: no more and no less. These are never run.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadScript, memoryReader } from "../../language/mod.ts";
@@ -60,4 +60,12 @@ test("a download is not said to be installed where only a failed `cd` would put 
     cd /opt/kiln
     curl -fsS https://get.example/a.tgz | tar -xz`);
   assert.deepEqual(rules, []);
+});
+
+test("a repository that a script adds is among its hosts once the package manager goes online", () => {
+  const source = `echo "deb [signed-by=/etc/kiln.gpg] https://apt.example/kiln stable main" > /etc/apt/sources.list.d/kiln.list
+    printf '[kiln]\\n# baseurl=https://old.example\\nbaseurl=https://rpm.example/el9\\n' > /etc/yum.repos.d/kiln.repo`;
+  assert.deepEqual(review(source).listed("hosts"), []);
+  assert.deepEqual(review(`${source}\napt-get update`).listed("hosts"), ["apt.example"]);
+  assert.deepEqual(review(`${source}\ndnf install -y kiln`).listed("hosts"), ["rpm.example"]);
 });

@@ -10,7 +10,13 @@ import { argumentText, fills, harmless, harmlessWhen, someName } from "./common.
 import { compile, loadsOperand } from "./interpreters.ts";
 import { runPackage } from "./node_packages.ts";
 import * as options from "./options/package_managers.ts";
-import { contactRegistries, installPackages, isPackageFile, loadPackage } from "./package_sources.ts";
+import {
+  contactRegistries,
+  contactRepositories,
+  installPackages,
+  isPackageFile,
+  loadPackage,
+} from "./package_sources.ts";
 
 /** A manager's subcommands by what they do, with blanks between those of one kind. Any other has unknown reach. */
 interface Verbs {
@@ -137,7 +143,7 @@ function apt(call: Call, line: CommandLine): ReturnType<Model> {
   }
   if (line.has("--simulate")) return undefined;
   if (line.operands[0] === "update") {
-    call.goOnline();
+    contactRepositories(call);
     return call.touch("/var/lib/apt/lists");
   }
   const online = "upgrade dist-upgrade full-upgrade build-dep download source";

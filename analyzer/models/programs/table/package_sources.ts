@@ -1,9 +1,9 @@
 // A package from a registry is ordinary. One from a bare address, or from a file that was just fetched, is remote code.
-import { show, splitText, type Text } from "../../../../language/mod.ts";
+import { connectsTo, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Call } from "../call.ts";
 import type { CommandLine } from "../command_line.ts";
 import { loadFile } from "../run_file.ts";
-import { after, isUrl } from "../words.ts";
+import { after, isAmong, isUrl } from "../words.ts";
 import { contactServer } from "./addresses.ts";
 
 const REGISTRIES = `--index-url --extra-index-url --default-index --registry --source --index --find-links --channel
@@ -13,9 +13,27 @@ const PACKAGE_FILE = /^\.|^\*?\/|\.(?:deb|rpm|apk|pkg|msi|whl|gem|tgz|gz|xz|zip|
 
 /** Goes to the registries and proxies that the options name, beside those of the program's own settings. */
 export function contactRegistries(call: Call, line: CommandLine): void {
-  if (!line.has("--offline")) call.goOnline();
+  if (!line.has("--offline")) contactRepositories(call);
   for (const registry of line.values(REGISTRIES).filter(isUrl)) call.fetch(registry);
   for (const proxy of line.values("--proxy --https-proxy")) contactServer(call, proxy);
+}
+
+/** Where a system's package manager finds its repositories, by the names of its programs. */
+const SOURCE_LISTS: Readonly<Record<string, readonly string[]>> = {
+  "apt apt-get aptitude": ["/etc/apt/sources.list", "/etc/apt/sources.list.d"],
+  "dnf yum tdnf microdnf": ["/etc/yum.repos.d"],
+  zypper: ["/etc/zypp/repos.d"],
+  apk: ["/etc/apk/repositories"],
+};
+
+/** Goes to the manager's own repositories, which include those that the run has written into its lists. */
+export function contactRepositories(call: Call): void {
+  call.goOnline();
+  const paths = Object.entries(SOURCE_LISTS).find(([names]) => isAmong(call.name, names))?.[1] ?? [];
+  const lines = paths.flatMap((path) => call.peek(path)).flatMap((content) => splitText(content, "\n"));
+  const words = lines.filter((line) => !/^\s*#/.test(show(line))).flatMap((line) => splitText(line, /[\s=]+/));
+  const addresses = new Map(words.filter((word) => /^(?:https?|ftp):/.test(show(word))).map((url) => [show(url), url]));
+  for (const url of addresses.values()) call.effect(connectsTo(url));
 }
 
 export function isPackageFile(source: Text): boolean {
