@@ -147,7 +147,7 @@ export class SimulatedContext extends CaseProgramContext {
     if (stock === false) current.fail("file_not_found", `"${path}" does not exist`);
     if (this.#is("cat head tail sort")) this.#refuse(place, DIRECTORY, "is a directory");
     if (this.running) this.#require(place);
-    else if (stock === undefined && !/^\/(?:dev\/|etc\/os-release$)/.test(path))
+    else if (stock === undefined && !/^\/(?:dev\/(?!shm\/)|etc\/os-release$)/.test(path))
       refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
   }
 

@@ -56,6 +56,8 @@ export const SURPRISES: readonly Surprise[] = [
     "false\nfor ((n = 0; n < 1; n++)); do probe $?; done",
     "1",
   ),
+  bash("a loop cannot assign a read-only variable", "readonly x=a\nfor x in b; do exit; done\nHERE"),
+  dash("`dirname` prints nothing for an option that it lacks", '[ "$(dirname -x)" = . ] || HERE'),
   dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
   dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(

@@ -19,7 +19,7 @@ import { eitherWay, ending, joinResults, type Result, withAnyStatus } from "./re
 import { type Shell, spanOf } from "./shell.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { havocCommand } from "./unseen_code.ts";
-import { readWords } from "./variables.ts";
+import { attributesOf, readWords } from "./variables.ts";
 
 type Of<Kind> = ShellCommand & { readonly kind: Kind };
 
@@ -165,13 +165,19 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
 export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result {
   const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
   const separate = new Set<string>();
-  return splitCommand<readonly Text[]>(shell, range, state, {
+  // A loop has no items, not even an empty list of them, if it cannot assign its variable.
+  return splitCommand<readonly Text[] | undefined>(shell, range, state, {
     run(command) {
       const fields = node.items?.flatMap((word) => expandFields(command, word));
       keepSubstitutionStatus(command);
-      return fields ? asWordList(command, fields) : readWords(command, "@");
+      const items = fields ? asWordList(command, fields) : readWords(command, "@");
+      if (items.length === 0 || !attributesOf(command, node.name).includes("r")) return items;
+      if (items.every(isSpread) && command.current.either()) return [];
+      command.mayExit(`$${node.name} is read-only`);
+      return undefined;
     },
     keyOf(items) {
+      if (!items) return "read-only";
       const key = items.map(keyOf).join();
       const isShort =
         !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
@@ -179,10 +185,12 @@ export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result
         ? `[${key}`
         : "";
     },
-    goOn(start, lists) {
+    goOn(start, [first, ...others]) {
+      if (!first) return ending(shell, start, 1);
+      const lists = [first, ...others.filter((list) => list !== undefined)];
       const isOneList = lists.every((list) => separate.has(list.map(keyOf).join()));
       const loop = new Loop(shell, node);
-      return isOneList ? unroll(loop, node, lists[0], start) : iterate(loop, node, lists, start);
+      return isOneList ? unroll(loop, node, first, start) : iterate(loop, node, lists, start);
     },
     unknown: [
       mapHoles(lostText({ id: "lost", span: spanOf(shell.code, range) }), (hole) => ({ ...hole, spread: true })),

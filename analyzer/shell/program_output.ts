@@ -45,6 +45,8 @@ export function withDoubt({ current }: Command, text: Text): Text {
 function isExactPath(name: string, args: readonly Text[], output: Text): boolean {
   if (name === "realpath" || name === "readlink") return holesOf(output).some(({ directory }) => directory);
   if (name !== "dirname" && name !== "basename") return true;
+  // They refuse an option that they lack, and then print nothing.
+  if (args[0] !== "--" && /^-./.test(show(args[0] ?? ""))) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));
   return typeof last !== "object" || last.alphabet === "name" || last.entry === true || holesOf(output).length > 0;
