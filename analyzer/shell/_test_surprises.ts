@@ -58,6 +58,20 @@ export const SURPRISES: readonly Surprise[] = [
   ),
   bash("a loop cannot assign a read-only variable", "readonly x=a\nfor x in b; do exit; done\nHERE"),
   dash("`dirname` prints nothing for an option that it lacks", '[ "$(dirname -x)" = . ] || HERE'),
+  dash("unknown text in `eval` may be several words", 'eval set -- "$ONE"\n[ $# = 2 ] && HERE', "reached", "a b"),
+  dash(
+    "unknown text in `eval` may quote an empty word",
+    'eval "set -- $ONE"\nfor x; do [ -n "$x" ] || HERE; done',
+    "reached",
+    "a ''",
+  ),
+  dash(
+    "unknown text in `eval` may give a function more words",
+    'f() { [ $# = 2 ] && HERE; }\neval "f $ONE"',
+    "reached",
+    "a b",
+  ),
+  bash("an edit of an unset variable expands no operand", "unset x y\n: %{x/a/%{y:?}}\nHERE"),
   dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
   dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(

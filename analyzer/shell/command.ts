@@ -98,6 +98,8 @@ export interface Grouping<T> {
   /** Cases with the same key are joined before they go on. */
   keyOf(value: T): string;
   goOn(state: State, values: readonly [T, ...T[]], isOnly: boolean): Result;
+  /** What follows if the command itself fails, before it goes on. */
+  onFailure?(result: Result): Result;
   /** What stands for the cases that are left out, if there are too many. */
   readonly unknown: T;
 }
@@ -131,6 +133,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     if (group) group.push(each);
     else groups.set(key, [each]);
   }
+  const failing = (result: Result): Result => grouping.onFailure?.(result) ?? result;
   const branching = groups.size > 1 ? newBranching(shell) : undefined;
   return [...groups.values()].reduce(
     (all: Result, group, arm) => {
@@ -147,7 +150,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       shell.exits.addAborted(abortedBefore);
       const unchanged = mayNotRun ? withParts(discardCopy(start, state), { streams: state.streams }) : undefined;
       const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
-      const result = failure ? joinResults(shell, ran, ending(shell, failure, "failed")) : ran;
+      const result = failure ? joinResults(shell, ran, failing(ending(shell, failure, "failed"))) : ran;
       // A value that is restored came from the caller, so it counts as read even if the command did not use it.
       for (const location of temporary) load(shell.analysis, state, location);
       return joinResults(
@@ -156,7 +159,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
         temporary.length === 0 ? result : mapResult(result, (after) => restore(after, state, temporary)),
       );
     },
-    { failed: raised },
+    failing({ failed: raised }),
   );
 }
 

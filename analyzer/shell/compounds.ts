@@ -8,7 +8,7 @@ import { type Command, OK, splitByTest, splitCommand } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { evaluateAsDash } from "./dash_reading.ts";
 import { expandPattern, expandText, expandWord } from "./expansion.ts";
-import { evaluateList } from "./lists.ts";
+import { applyErrexit, evaluateList } from "./lists.ts";
 import { functionAt } from "./locations.ts";
 import { evaluateFor, evaluateWhile } from "./loops.ts";
 import { noteOverwrite } from "./observations/overwrites.ts";
@@ -162,6 +162,9 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
     },
     keyOf: () => "",
     goOn: (start) => evaluateCompound(shell, node, start),
+    // `set -e` applies to a file that cannot be opened, though older versions of bash go on.
+    onFailure: (result) =>
+      applyErrexit({ ...shell, mayBeTested: shell.mayBeTested || !shell.analysis.host.isDescribed }, result),
     unknown: undefined,
   });
 }

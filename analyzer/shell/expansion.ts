@@ -18,7 +18,7 @@ import { BREADTH_OF_LONG_WORD, MAX_EXPANSIONS } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
 import { expandBraces, isBraces } from "./braces.ts";
 import type { Command } from "./command.ts";
-import type { ShellPattern } from "./comparisons.ts";
+import { maySplit, type ShellPattern } from "./comparisons.ts";
 import { type Field, type Segment, splitFields } from "./fields.ts";
 import { escapeGlob, parseGlob } from "./globs.ts";
 import { expandParameter } from "./parameters.ts";
@@ -48,6 +48,7 @@ function segmentsOfPart(command: Command, part: ShellPart, isOperand: boolean): 
       // In an operand such as that of `${a:-b c}`, blanks split.
       return [{ kind: isOperand && !part.quoted && /\s/.test(part.text) ? "expanded" : "plain", text: part.text }];
     case "hole": {
+      if (part.quoting === "none" && maySplit(concat(part.hole))) return [{ kind: "code", text: concat(part.hole) }];
       // The shell takes the quotes off, so what it passes on is unprotected again.
       const isUnquoted = part.quoting === "sealed" && part.hole.quotes !== undefined;
       return [
@@ -106,6 +107,7 @@ export function expandPattern(command: Command, parts: readonly ShellPart[]): Sh
   const segments = segmentsOf(command, parts);
   const isActive = ({ kind, text }: Segment): boolean =>
     kind === "glob" ||
+    kind === "code" ||
     (kind === "expanded" && /[*?[\\(]/.test(show(text)) && (known(text) !== undefined || mayHoldWildcards(text)));
   if (!segments.some(isActive)) return { text: textOfSegments(segments) };
   const sources = segments.map((segment) => {

@@ -19,9 +19,12 @@ import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
 import { readVariable } from "./variables.ts";
 
-/** `plain` text stays as it is, an `expanded` one is split and may hold wildcards, and a `break` ends a word of `"$@"`. */
+/**
+ * `plain` text stays as it is, an `expanded` one is split and may hold wildcards, and a `break` ends a word of `"$@"`.
+ * `code` is an unknown part of the script's own text, as in `eval set -- "$options"`, which may spell any words.
+ */
 export interface Segment {
-  readonly kind: "plain" | "expanded" | "glob" | "break";
+  readonly kind: "plain" | "expanded" | "glob" | "break" | "code";
   readonly text: Text;
 }
 
@@ -31,6 +34,8 @@ export interface Field {
   readonly splits?: boolean;
   /** If it is empty, it is no word at all. */
   readonly vanishes?: boolean;
+  /** Its unknown part may hold quotes, so any of the words that it splits into may be empty. */
+  readonly isCode?: boolean;
 }
 
 export const BREAK: Segment = { kind: "break", text: "" };
@@ -83,6 +88,7 @@ class FieldBuilder {
   /** Quotes or text make it a word, whatever its unknown parts hold. */
   private isWord = false;
   private splits = false;
+  private isCode = false;
 
   constructor(command: Command, hasGlobs: () => boolean) {
     this.command = command;
@@ -94,16 +100,22 @@ class FieldBuilder {
     if (this.isWord || keepsEmpty || known(text) !== "")
       this.fields.push({
         text,
-        splits: this.splits || isSpread(text),
+        splits: this.splits || this.isCode || isSpread(text),
+        isCode: this.isCode,
         vanishes: !this.isWord && !keepsEmpty && mayBeEmpty(text),
       });
     this.parts = [];
-    this.isWord = this.splits = false;
+    this.isWord = this.splits = this.isCode = false;
   }
 
   addPlain(text: Text): void {
     this.parts.push(text);
     this.isWord = true;
+  }
+
+  addCode(text: Text): void {
+    this.addPlain(text);
+    this.isCode = true;
   }
 
   addGlob(source: string): void {
@@ -163,6 +175,7 @@ export function splitFields(command: Command, segments: readonly Segment[]): Fie
   for (const { kind, text } of withEndsApart(command, segments)) {
     if (kind === "break") builder.end();
     else if (kind === "plain") builder.addPlain(text);
+    else if (kind === "code") builder.addCode(text);
     else if (kind === "glob") builder.addGlob(show(text));
     else builder.addExpanded(text);
   }
@@ -189,10 +202,10 @@ function asSpread(text: Text, changes: Partial<Hole> = {}): Text {
 /** The fields as a list that is meant to be split, as after `for`, `set --` or `name=(`. */
 export function asWordList(command: Command, fields: readonly Field[]): Text[] {
   const { current } = command;
-  return fields.flatMap(({ text, splits, vanishes }) => {
+  return fields.flatMap(({ text, splits, vanishes, isCode }) => {
     if (isSpread(text) || !(splits || vanishes)) return [text];
     // Only separators that are no blanks make empty words.
-    const nonEmpty = /^\s*$/.test(separatorsOf(command) ?? "?");
+    const nonEmpty = !isCode && /^\s*$/.test(separatorsOf(command) ?? "?");
     if (loneHole(text)) return [asSpread(text, { not: nonEmpty ? [""] : undefined })];
     const isGlob = holesOf(text).every(({ id, directory }) => directory || id.startsWith(GLOB));
     return [asSpread(text), ...(isGlob ? [] : [asSpread(derive(current, [text], { nonEmpty }))])];

@@ -33,7 +33,7 @@ function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "eit
   return !held ? "off" : held.absent ? "either" : "on";
 }
 
-function applyErrexit(shell: Shell, result: Result): Result {
+export function applyErrexit(shell: Shell, result: Result): Result {
   const errexit = result.failed && !shell.tested ? optionIn(shell, result.failed, "errexit") : "off";
   if (errexit !== "off") shell.exits.add({ failed: result.failed });
   return errexit === "on" && !shell.mayBeTested ? { ...result, failed: undefined } : result;

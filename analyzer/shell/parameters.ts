@@ -199,6 +199,10 @@ function withoutTrustInPosition({ current }: Command, variable: Variable): Varia
   return current.isTest && mayBeDisplaced(value) ? { value: derive(current, [value]), mayBeUnset: true } : variable;
 }
 
+/** Whether expanding it may do more than give text. */
+const mayAct = (part: ShellPart): boolean =>
+  part.kind === "variable" ? part.operator !== undefined : part.kind === "substitution" || part.kind === "arithmetic";
+
 export function expandParameter(command: Command, part: ShellVariable): Segment[] {
   // What only bash has is a fatal error elsewhere.
   if (
@@ -217,6 +221,9 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
     if (value === undefined && !part.operator && !part.prefix) command.exit(`$${part.name} is not set`);
     command.mayExit(`$${part.name} may not be set`);
   }
+  // bash does not expand the operands if there is no text to edit.
+  if (part.operands.flat().some(mayAct) && mayBeEmpty(value ?? "") && command.current.either())
+    return [segmentOf(part, "")];
   if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];
   const whole = known(value ?? "");
   return [

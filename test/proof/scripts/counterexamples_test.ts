@@ -24,4 +24,6 @@ holds("an operand may not be missing from an arm that is not taken", "dash", "n=
 holds("dash stays where it is if there is no earlier directory", "dash", "cd - >/dev/null");
 holds("a comparison without a number fails the whole test", "dash", '[ a -o "" -ge 2 ]');
 holds("`!` does not turn the error of a test into success", "bash", "[ ! a -eq 1 ]");
+holds("`set -e` ends dash if a loop's input is missing", "dash", "set -e\nwhile read x; do :; done < in.txt\n:");
+holds("`set -e` ends bash if a group's input is missing", "bash", "set -e\n{ :; } < in.txt\n:");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
