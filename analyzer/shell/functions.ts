@@ -14,7 +14,7 @@ import { postponeFatalCall } from "./fatal_calls.ts";
 import { restoreLocals } from "./locals.ts";
 import { functionAt, statusAt, variableAt } from "./locations.ts";
 import { afterReturn, mapResult, type Result, withAnyStatus } from "./results.ts";
-import { type Code, type Definition, type Shell, spanOf } from "./shell.ts";
+import { type Code, type Definition, isInTrap, type Shell, spanOf } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
 
 export function definitionOf(command: Command, name: string): Definition | undefined {
@@ -54,6 +54,7 @@ function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
   const key = [
     tested,
     shell.mayBeTested,
+    isInTrap(shell),
     dialect,
     realm,
     isOutermost,

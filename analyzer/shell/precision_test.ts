@@ -69,3 +69,12 @@ test("a repository that a script adds is among its hosts once the package manage
   assert.deepEqual(review(`${source}\napt-get update`).listed("hosts"), ["apt.example"]);
   assert.deepEqual(review(`${source}\ndnf install -y kiln`).listed("hosts"), ["rpm.example"]);
 });
+
+test("a command with many optional words has no gap", () => {
+  const names = [..."ABCDEFGHIJKLMN"];
+  const { rules, listed } = review(`
+    ${names.map((name) => `if ask ${name}; then ${name}=yes; fi`).join("\n")}
+    curl -o /opt/kiln https://get.example/kiln ${names.map((name) => `%{${name}:+-H "${name}: 1"}`).join(" ")}`);
+  assert.deepEqual(rules, []);
+  assert.ok(listed("hosts").includes("get.example"));
+});

@@ -113,6 +113,8 @@ export interface Shell {
   readonly aliases: readonly string[];
 }
 
+export const isInTrap = ({ startedBy }: Shell): boolean => startedBy.some(({ run }) => run.runner === "`trap`");
+
 export function spanOf({ file, startedAt }: Code, { start, end }: ShellRange): Span {
   return file ? { file, start, end } : startedAt.span;
 }

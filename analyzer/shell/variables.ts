@@ -99,7 +99,8 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
   const around = surroundingVariable(current, name);
   if (around !== undefined) return { value: around, mayBeUnset: name !== "PATH" };
   if (host.isDescribed) return describedVariable(command, name);
-  if (command.shown || (current.isCrowded && current.readsPart && !/^(?:HOME|TMPDIR)$/.test(name)))
+  const isMerged = current.isOverfull || (current.isCrowded && current.readsPart);
+  if (command.shown || (isMerged && !/^(?:HOME|TMPDIR)$/.test(name)))
     return { value: unknownText(current, "env", name), mayBeUnset: true };
   return { value: name === "TMPDIR" ? hostFact(current, "temp_dir") : hostVariable(current, name), mayBeUnset: true };
 }
@@ -108,7 +109,7 @@ function inherited(command: Command, name: string, isAssignedElsewhere: boolean)
 function mergedValue(command: Command, name: string): Variable | undefined {
   const { current, analysis } = command;
   const stored = load(analysis, current.state, variableAt(command, name));
-  if (!stored || isSingle(stored) || !current.readsPart || CHANGING.has(name)) return undefined;
+  if (!stored || isSingle(stored) || !(current.readsPart || current.isOverfull) || CHANGING.has(name)) return undefined;
   const texts = stored.alternatives.map((value) => (value === false ? "" : textOf(value)));
   if (texts.some((text) => isWordList(text) || namesPlace(text))) return undefined;
   if (stored.absent) texts.push(inherited(command, name, true).value ?? "");

@@ -149,6 +149,11 @@ export class Case {
     return this.breadth * 2 > this.maxBreadth;
   }
 
+  /** Whether further choices must be avoided at any price, since too many would end in a gap. */
+  get isOverfull(): boolean {
+    return this.breadth > MAX_BREADTH;
+  }
+
   /**
    * Evaluates code inside this case, once for all the cases that have made the same choices so far. Code that depends
    * on none of the choices gives a `key`, and is evaluated once for all cases.

@@ -15,7 +15,7 @@ import { aliasAt, trapAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { runProgram } from "../programs.ts";
 import type { Status } from "../results.ts";
-import type { Shell } from "../shell.ts";
+import { isInTrap, type Shell } from "../shell.ts";
 import { dispatch } from "../simple_command.ts";
 import { trapValue } from "../subshells.ts";
 import { testFields } from "../tests.ts";
@@ -27,6 +27,8 @@ function statusOf(command: Command, [given, another]: readonly Field[]): Status 
   // bash refuses a second word, and does not leave.
   if (another || given?.splits) command.mayAbort();
   command.mayFail ||= given?.text === "--help";
+  // In a trap, some shells give the status from before it.
+  if (!given && isInTrap(command.shell)) return "either";
   const text = given?.text ?? readVariable(command, "?").value ?? "0";
   const number = wholeNumber(text);
   if (number !== undefined) return number & 0xff;

@@ -26,4 +26,5 @@ holds("a comparison without a number fails the whole test", "dash", '[ a -o "" -
 holds("`!` does not turn the error of a test into success", "bash", "[ ! a -eq 1 ]");
 holds("`set -e` ends dash if a loop's input is missing", "dash", "set -e\nwhile read x; do :; done < in.txt\n:");
 holds("`set -e` ends bash if a group's input is missing", "bash", "set -e\n{ :; } < in.txt\n:");
+holds("a bare `return` in a trap gives the earlier status", "bash", "f() { false || return; }\ntrap f EXIT\nset -e");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
