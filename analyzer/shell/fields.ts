@@ -89,6 +89,7 @@ class FieldBuilder {
   private isWord = false;
   private splits = false;
   private isCode = false;
+  private hasGlob = false;
 
   constructor(command: Command, hasGlobs: () => boolean) {
     this.command = command;
@@ -97,7 +98,8 @@ class FieldBuilder {
 
   end(keepsEmpty = false): void {
     const text = concatAll(this.parts);
-    if (this.isWord || keepsEmpty || known(text) !== "")
+    const isDropped = this.hasGlob && this.command.isOn("nullglob") && this.command.current.either();
+    if (!isDropped && (this.isWord || keepsEmpty || known(text) !== ""))
       this.fields.push({
         text,
         splits: this.splits || this.isCode || isSpread(text),
@@ -105,7 +107,7 @@ class FieldBuilder {
         vanishes: !this.isWord && !keepsEmpty && mayBeEmpty(text),
       });
     this.parts = [];
-    this.isWord = this.splits = this.isCode = false;
+    this.isWord = this.splits = this.isCode = this.hasGlob = false;
   }
 
   addPlain(text: Text): void {
@@ -121,7 +123,7 @@ class FieldBuilder {
   addGlob(source: string): void {
     if (!this.hasGlobs()) return this.addPlain(source);
     this.addPlain(concat(globHole(this.command, source)));
-    this.splits = true;
+    this.splits = this.hasGlob = true;
   }
 
   addExpanded(text: Text): void {

@@ -47,6 +47,7 @@ function isExactPath(name: string, args: readonly Text[], output: Text): boolean
   if (name !== "dirname" && name !== "basename") return true;
   // They refuse an option that they lack, and then print nothing.
   if (args[0] !== "--" && /^-./.test(show(args[0] ?? ""))) return false;
+  if (name === "dirname" && args.filter((arg) => arg !== "--").length > 1) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));
   return typeof last !== "object" || last.alphabet === "name" || last.entry === true || holesOf(output).length > 0;
@@ -62,11 +63,14 @@ export function trustedOutput(
 ): Text {
   if (isSilent(name, args)) return "";
   // The parent of an unknown path is spelt with `..`, which names the place but is not what is printed.
-  if (name === "dirname" && show(output).includes("*/.."))
+  if (name === "dirname" && /\*[^/]*\/\.\./.test(show(output)))
     return concat(
       mapHoles(output, (hole) => (hole.directory ? hole : { ...hole, loose: true })),
       "\n",
     );
+  // The last name of the home or the working directory is no directory of the host itself.
+  if (name === "basename" && holesOf(output).some(({ directory }) => directory))
+    return concat(derive(command.current, [output], { nonEmpty: true }), "\n");
   if (isAmong(name, PRINTS_A_PATH) && isExactPath(name, args, output)) return concat(output, "\n");
   return isAmong(name, "cat tee") && !hasReadFiles && args.every((arg) => name === "tee" || arg === "-")
     ? output

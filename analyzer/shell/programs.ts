@@ -20,6 +20,7 @@ import { load } from "../solver/joins.ts";
 import { describeProgram } from "./builtins/lookup.ts";
 import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
 import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
+import { writeError } from "./error_output.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
 import { forgetAnswers, hostOutput } from "./host_questions.ts";
 import { variableAt } from "./locations.ts";
@@ -103,15 +104,23 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
     !start.hasReadFiles &&
     input === undefined &&
     isMissedOnFailure(command, name, args, output);
+  // Output that is unknown already stands for an error message in the same stream too.
+  const explainFailure = (): void => {
+    const isCovered = !isMissed && typeof output !== "string" && channelOf(command, 1) === channelOf(command, 2);
+    if (!start.scriptStatus && !isCovered) writeError(command);
+  };
   if (start.scriptStatus === "failed" || ((isMissed || start.verifiedOnSuccess.length > 0) && current.either())) {
     write(
       command,
       isMissed ? new Pattern([], [{ source: "program", name: AFTER_FAILURE + name, span: current.site.span }]) : output,
     );
+    explainFailure();
     return endsWith("failed");
   }
   start.succeed();
   write(command, output);
   const isPlainPath = isAmong(name, PATH_TOOLS) && args.length === 1 && !mayBeOption(args[0] ?? "");
-  return isMissed || start.verifiedOnSuccess.length > 0 || isPlainPath ? endsWith(0) : EITHER;
+  if (isMissed || start.verifiedOnSuccess.length > 0 || isPlainPath) return endsWith(0);
+  explainFailure();
+  return EITHER;
 }

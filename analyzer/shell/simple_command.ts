@@ -7,6 +7,7 @@ import {
   loneHole,
   type Piece,
   piecesOf,
+  type ShellPart,
   type ShellSimple,
   type Text,
 } from "../../language/mod.ts";
@@ -15,16 +16,17 @@ import { textOf } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { isUncheckedDownload } from "../models/programs/origins.ts";
 import { behaviourOf } from "../models/programs/table/mod.ts";
-import { isAmong, showPath } from "../models/programs/words.ts";
+import { cut, isAmong, showPath } from "../models/programs/words.ts";
 import { derive } from "../solver/holes.ts";
 import { applyAssignment, type Assignment, expandAssignment } from "./assignments.ts";
+import { assignUnknownName } from "./builtins/declarations.ts";
 import { builtinOf } from "./builtins/mod.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { isPieceOfExpression, noteOtherReading } from "./dash_reading.ts";
 import { channelOf, write } from "./descriptors.ts";
-import { expandFields } from "./expansion.ts";
+import { expandFields, expandWord } from "./expansion.ts";
 import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
@@ -141,13 +143,26 @@ function expandAlias(command: Command, name: string, args: readonly Field[]): Ou
 
 function assignAll(command: Command, { assignments }: ShellSimple, name: string | undefined): boolean {
   const { current, shell } = command;
-  const lasts = name === undefined || (assignments.length > 0 && isAmong(name, SPECIAL_BUILTINS) && !command.isBash());
+  const isSpecial = assignments.length > 0 && isAmong(name ?? "", SPECIAL_BUILTINS);
+  const lasts = name === undefined || (isSpecial && (!command.isBash() || command.isOn("posix")));
   return assignments.every((each) => {
     const assignment = expandAssignment(command, each);
     if (!lasts) command.temporary.add(variableAt(command, each.name));
     if (!lasts && shell.realm === "local") current.emit({ kind: "variable", name: each.name, value: assignment.value });
     return applyAssignment(command, assignment);
   });
+}
+
+/** In `eval "seen_$name=1"`, unknown text of the script itself is a part of the name that is assigned. */
+function assignsUnknownName(command: Command, { words: [first, another], redirections }: ShellSimple): boolean {
+  if (!first || another || redirections.length > 0 || !first.parts.some(({ kind }) => kind === "hole")) return false;
+  const end = first.parts.findIndex((part) => part.kind === "literal" && /^\w*=/.test(part.text) && !part.quoted);
+  const isOfName = (part: ShellPart): boolean =>
+    part.kind === "hole" || (part.kind === "literal" && /^\w*$/.test(part.text));
+  if (end < 0 || !first.parts.slice(0, end).every(isOfName)) return false;
+  const [name, value = ""] = cut(expandWord(command, first), "=");
+  assignUnknownName(command, name, value, true);
+  return true;
 }
 
 /** Under `set -x`, the words go to the error output. */
@@ -182,6 +197,7 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
     current.maxBreadth = 1;
     command.shown = node.words.flatMap(({ parts }) => parts);
   }
+  if (assignsUnknownName(command, node)) return EITHER;
   const fields = node.words.flatMap((each): Argument[] => {
     const assignment = each.assignment && expandAssignment(command, each.assignment);
     return assignment

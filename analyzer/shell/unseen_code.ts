@@ -33,8 +33,14 @@ function isAnything(value: Abstract): boolean {
   return hole?.id === "unseen" && hole.alphabet === "any" && !hole.not;
 }
 
-/** Each variable keeps its values, and may also hold anything. */
-export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, span: Span, from: Text = ""): State {
+/** Each variable whose name begins with `start` keeps its values, and may also hold anything. */
+export function afterUnseenCode(
+  { analysis, firstFrame }: Shell,
+  state: State,
+  span: Span,
+  from: Text = "",
+  start = "",
+): State {
   if (analysis.frame !== firstFrame) analysis.frame.readsAllVariables = true;
   const anything = [setByUnseenCode(span, from)];
   const isUntainted = carriedOrigins(from).length === 0;
@@ -45,7 +51,7 @@ export function afterUnseenCode({ analysis, firstFrame }: Shell, state: State, s
     withParts(state, { shellVariables: undefined }),
     (location, held) => {
       if (!held || !/^[A-Za-z_]\w*$/.test(location.name) || location.name === "IFS") return;
-      if (isUntainted && held.alternatives.some(isAnything)) return;
+      if (!location.name.startsWith(start) || (isUntainted && held.alternatives.some(isAnything))) return;
       const alternatives = joinClustered(held.alternatives, anything, { id: `merged:${location.name}`, span });
       if (alternatives !== held.alternatives)
         after = withValue(after, location, { alternatives, absent: held.absent, version: freshVersion() });

@@ -31,7 +31,8 @@ function statusOf(command: Command, [given, another]: readonly Field[]): Status 
   if (!given && isInTrap(command.shell)) return "either";
   const text = given?.text ?? readVariable(command, "?").value ?? "0";
   const number = wholeNumber(text);
-  if (number !== undefined) return number & 0xff;
+  // dash does not cut a function's status down to one byte.
+  if (number !== undefined) return number > 0xff && command.shell.dialect !== "bash" ? "either" : number & 0xff;
   const isStatus = loneHole(text)?.origins[0]?.name === "exit status";
   return isStatus ? (new Subject(command.current, text).is("0") ? 0 : "failed") : "either";
 }

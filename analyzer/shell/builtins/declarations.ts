@@ -1,5 +1,5 @@
 // `local`, `export`, `declare`, the other declarations, and `unset`.
-import { known, type Text } from "../../../language/mod.ts";
+import { known, prefixOf, type Text } from "../../../language/mod.ts";
 import { environment } from "../../models/programs/table/wrappers.ts";
 import { cut } from "../../models/programs/words.ts";
 import { applyAssignment, assignElement, type Assignment } from "../assignments.ts";
@@ -19,12 +19,12 @@ import type { Builtin, Builtins } from "./mod.ts";
 
 const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
 
-/** Any variable may have been set. */
-export function assignUnknownName(command: Command, name: Text, value: Text): void {
+/** Any variable may have been set. If the text `isOneName`, then only one that starts as it does. */
+export function assignUnknownName(command: Command, name: Text, value: Text, isOneName = false): void {
   const { current, shell } = command;
   noteSubstitutionIn(command, name, "an array's index");
   if (shell.realm === "local") current.emit({ kind: "variable", name, value });
-  current.state = afterUnseenCode(shell, current.state, current.site.span, value);
+  current.state = afterUnseenCode(shell, current.state, current.site.span, value, isOneName ? prefixOf(name) : "");
 }
 
 function operandOf({ text, assignment }: Argument): Assignment | { readonly name: string } | undefined {

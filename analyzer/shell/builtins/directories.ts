@@ -8,6 +8,7 @@ import { hostFact } from "../../host/host_facts.ts";
 import { type Command, endsWith, OK } from "../command.ts";
 import { decideEmpty } from "../comparisons.ts";
 import { write } from "../descriptors.ts";
+import { writeError } from "../error_output.ts";
 import { withoutVanished, withWildcards } from "../fields.ts";
 import { directoryStackAt, failedCdAt, variableAt } from "../locations.ts";
 import { noteFailedCd } from "../observations/accidents.ts";
@@ -27,6 +28,7 @@ function enter(command: Command, path: Text): boolean {
   else if (command.analysis.host.isDescribed) expect(current, withWildcards(path), "directory");
   else if (known(path) !== "." && known(path) !== "/" && current.either()) {
     noteFailedCd(command, path);
+    writeError(command);
     return false;
   }
   // Going up from the wrong directory leads to another wrong one.

@@ -1,5 +1,6 @@
 // Built-ins that ask what a name stands for, and those that change nothing that the analysis follows.
 import { concat, known, show, type Text } from "../../../language/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
 import { unknownText } from "../../solver/holes.ts";
 import { type Command, EITHER, endsWith } from "../command.ts";
 import { write } from "../descriptors.ts";
@@ -23,9 +24,15 @@ export function describeProgram(command: Command, name: Text): boolean {
   return true;
 }
 
+const IN_EVERY_SHELL = `: . [ alias break cd command continue echo eval exec exit export false getopts printf pwd read
+  readonly return set shift test trap true type ulimit umask unalias unset wait case for if until while`;
+
 function describeName(command: Command, name: Text): boolean {
   const whole = known(name) ?? "";
-  const isOwn = definitionOf(command, whole) !== undefined || (builtinOf(whole) !== undefined && command.isBash());
+  const isOwn =
+    definitionOf(command, whole) !== undefined ||
+    isAmong(whole, IN_EVERY_SHELL) ||
+    (builtinOf(whole) !== undefined && command.isBash());
   if (isOwn) write(command, `${whole}\n`);
   return isOwn || describeProgram(command, name);
 }

@@ -4,8 +4,19 @@ import { abstractValue } from "../../domain/store.ts";
 import { joinMaybe } from "../../solver/joins.ts";
 import { addUnknowns } from "../../solver/unknowns.ts";
 import type { Command } from "../command.ts";
+import { writeError } from "../error_output.ts";
 import { withStatus } from "../results.ts";
 import { failureAt, passOf, SUSPECT } from "./pass.ts";
+
+function withErrorMessage(command: Command, failed: State): State {
+  const { current } = command;
+  const { state } = current;
+  current.state = failed;
+  writeError(command);
+  const after = current.state;
+  current.state = state;
+  return after;
+}
 
 /** Takes the errors out of a case that has ended, and adds the states that they leave to `earlier`. */
 export function takeFailures(command: Command, earlier: State | undefined): State | undefined {
@@ -26,7 +37,7 @@ export function takeFailures(command: Command, earlier: State | undefined): Stat
       handled: pass.isHandled && !isKnown,
     });
     pass.record(failure);
-    const after = restore(current.refined(state), command.start, [...command.temporary]);
+    const after = restore(current.refined(withErrorMessage(command, state)), command.start, [...command.temporary]);
     const blamed = obstacle && pass.isHandled ? withValue(after, SUSPECT, abstractValue(pass.suspect(failure))) : after;
     return joinMaybe(analysis, all, withStatus(shell, blamed, code));
   }, earlier);

@@ -112,7 +112,10 @@ export function simulatedOutcome({ analysis, current }: Command, name: string, o
   const { kind, status } = outcome;
   const { node } = pass.visit;
   const inner = name === "command" && node.kind === "simple" ? (known(node.words[1]?.text ?? "") ?? "") : name;
-  if (kind === "status") return status === "either" && DEPENDABLE.test(inner) ? { kind, status: 0 } : outcome;
+  // `wait PID` ends as that job did.
+  const isDependable =
+    DEPENDABLE.test(inner) && (name !== "wait" || (node.kind === "simple" && node.words.length === 1));
+  if (kind === "status") return status === "either" && isDependable ? { kind, status: 0 } : outcome;
   if (kind !== "exit") return outcome;
   pass.visit.exits ||= status === 0 || status === "either";
   if (status === 0) return outcome;

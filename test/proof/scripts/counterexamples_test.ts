@@ -27,4 +27,7 @@ holds("`!` does not turn the error of a test into success", "bash", "[ ! a -eq 1
 holds("`set -e` ends dash if a loop's input is missing", "dash", "set -e\nwhile read x; do :; done < in.txt\n:");
 holds("`set -e` ends bash if a group's input is missing", "bash", "set -e\n{ :; } < in.txt\n:");
 holds("a bare `return` in a trap gives the earlier status", "bash", "f() { false || return; }\ntrap f EXIT\nset -e");
+holds("a failure on a described host leaves a message", "dash", 'x=$(rm f1 2>&1)\n[ -n "$x" ]');
+holds("`command -v` finds the built-ins of dash", "dash", "command -v cd");
+holds("`wait` gives the status of its job", "dash", "(exit 2) &\nwait $! && exit\nprobe t1");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
