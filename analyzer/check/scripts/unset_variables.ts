@@ -53,8 +53,9 @@ function isInSubshell(evidence: ScriptEvidence, node: ShellCommand): boolean {
 /** Whether one name is the other with letters left out, as `SRC_FILE` is of `SOURCE_FILE`. */
 function isShortFor(one: string, other: string): boolean {
   const [short = "", long = ""] = [one, other].toSorted((left, right) => left.length - right.length);
-  const isSameShape = short.split("_").length === long.split("_").length;
-  return short.length > 2 && isSameShape && new RegExp(`^${short.split("").join("[^_]*")}[^_]*$`).test(long);
+  const matched = long.split("").reduce((count, letter) => count + Number(letter === short[count]), 0);
+  const isSameShape = short[0] === long[0] && short.split("_").length === long.split("_").length;
+  return short.length > 2 && isSameShape && matched === short.length;
 }
 
 /** What build tools, package managers and CI services export. */

@@ -39,7 +39,7 @@ function defaultsIn(file: SourceFile): Map<string, string> {
 function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>): Span {
   const { file } = read;
   if (!scripts.has(file) || !/^\w+$/.test(name)) return read;
-  const start = file.text.search(new RegExp(`\\$\\{${name}:?[-=?](?<!#.*\\s\\S*)`));
+  const start = new RegExp(`^[^#\\n]*?(?=\\$\\{${name}:?[-=?])`, "dm").exec(file.text)?.indices?.[0]?.[1] ?? -1;
   return start < 0 ? read : { file, start, end: start + name.length + 2 };
 }
 
