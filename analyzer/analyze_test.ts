@@ -119,6 +119,13 @@ test("loops nested past the budget end in a gap, never in silence", () => {
   assert.match(verdict(source), /^may fail/);
 });
 
+test("a line that reads many values with two alternatives each has no gap", () => {
+  const choices = lines(16, (i) => `v${i} = "a"\nif exists "f${i}"\nv${i} = "b"\nend`);
+  const source = go(`${choices}\nmkdir "out/${lines(16, (i) => `\${v${i}}`).replaceAll("\n", "")}"`);
+  assert.ok(!hasGap(source));
+  assert.ok(written(source).some((path) => /^\.\/out\/b+\*$/.test(path)));
+});
+
 test("text that doubles forty times does not fill memory", () => {
   assert.equal(written(go(`v = "ab"\n${lines(40, () => `v = "\${v}\${v}"`)}\nmkdir v`)).length, 1);
 });

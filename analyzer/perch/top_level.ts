@@ -95,6 +95,8 @@ export function computedValue(current: Case, global: Global): Abstract {
     current.dependencies += 1;
     return withAssumptions(current, current.valueOf(stored));
   }
+  const value = workedOutValue(current, global);
+  if (value !== undefined) return value;
   const message = `the top-level binding ${global.name.text} has no value: ${notWorkedOut().message}`;
-  return workedOutValue(current, global) ?? current.fail("unresolved_var", message, { fault: "bad-literal" });
+  return current.fail("unresolved_var", message, { fault: "bad-literal" });
 }

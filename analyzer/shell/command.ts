@@ -2,7 +2,7 @@
 import { known, type ShellPart, type ShellRange, type Text } from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
 import { discardCopy, restore, type State, withParts } from "../domain/state.ts";
-import { type Analysis, isOverBudget } from "../solver/analysis.ts";
+import type { Analysis } from "../solver/analysis.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { type HoleTraits, unknownText } from "../solver/holes.ts";
@@ -11,8 +11,6 @@ import { optionAt } from "./locations.ts";
 import { ending, inArm, joinResults, mapResult, newBranching, type Result, type Status } from "./results.ts";
 import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
 import { noteAbort, takeFailures } from "./simulation/failures.ts";
-
-const BREADTH_OVER_BUDGET = 8;
 
 /** What a command comes to. Code that runs in the same shell is asked for, and evaluated once the cases are joined. */
 export type Outcome =
@@ -106,14 +104,10 @@ export interface Grouping<T> {
 
 /** Runs every case of a command, and goes on once for each group of them. */
 export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, grouping: Grouping<T>): Result {
-  const commandIn = (current: Case): Command => {
-    if (isOverBudget(shell.analysis)) current.maxBreadth = BREADTH_OVER_BUDGET;
-    return new Command(current, shell);
-  };
   const { isDescribed } = shell.analysis.host;
   let raised: State | undefined;
   const run = (current: Case) => {
-    const command = commandIn(current);
+    const command = new Command(current, shell);
     try {
       return { command, value: grouping.run(command) };
     } finally {
@@ -122,7 +116,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     }
   };
   const split = splitCases(siteOf(shell, range), state, shell.context, run, (current) => ({
-    command: commandIn(current),
+    command: new Command(current, shell),
     value: grouping.unknown,
   }));
   const groups = new Map<string, (typeof split.feasible)[number][]>();

@@ -35,11 +35,11 @@ import { meet, mergeValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody, Unknown } from "../facts.ts";
 import { alternativesToTry, type Room } from "./alternatives.ts";
-import type { Analysis } from "./analysis.ts";
+import { type Analysis, isOverBudget } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 import { load } from "./joins.ts";
-import { FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
+import { BREADTH_OVER_BUDGET, FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
 
 /** Thrown to end a case that cannot go on. */
 export const CASE_ENDED = new Error("the case has ended");
@@ -68,6 +68,17 @@ interface Pick {
 
 const SHELL_PARTS: ReadonlySet<StoreName> = new Set(["shellVariables", "shellSettings", "streams"]);
 
+/** What the cases of one statement have in common. */
+interface SharedByCases {
+  /** It is fixed before the first case, since each must make the same choices in the same order. */
+  readonly maxBreadth: number;
+  nestedResults: Map<string, unknown> | undefined;
+}
+
+export function sharedByCases(analysis: Analysis): SharedByCases {
+  return { maxBreadth: isOverBudget(analysis) ? BREADTH_OVER_BUDGET : MAX_BREADTH, nestedResults: undefined };
+}
+
 export class Case {
   site: CaseSite;
   readonly context: Context;
@@ -90,13 +101,13 @@ export class Case {
   /** Answers that must stay the same within the statement, but need not afterwards. */
   answers: Map<unknown, Abstract> | undefined;
   /** How many cases the statement may have before its values are merged.  */
-  maxBreadth = MAX_BREADTH;
+  maxBreadth: number;
   /** It tests values, so it takes apart what earlier tests have refined. */
   isTest = false;
   /** What it reads now is only a part of a longer text, where many names would only multiply. */
   readsPart = false;
   private readonly script: readonly number[];
-  private readonly nestedResults: Map<string, unknown>;
+  private readonly shared: SharedByCases;
   private nestedCount = 0;
   /** The arms that its choices came through. */
   private taken = NO_ARMS;
@@ -112,15 +123,16 @@ export class Case {
     state: State,
     context: Context,
     script: readonly number[],
-    nestedResults = new Map<string, unknown>(),
+    shared = sharedByCases(context.analysis),
   ) {
-    this.nestedResults = nestedResults;
+    this.shared = shared;
     this.site = site;
     this.state = state;
     this.context = context;
     this.layers = context.layers;
     this.analysis = context.analysis;
     this.script = script;
+    this.maxBreadth = shared.maxBreadth;
   }
 
   /** Takes each of the options in turn, over the cases of a statement. */
@@ -161,8 +173,9 @@ export class Case {
   nested<T>(evaluate: () => T, key?: string): T {
     this.nestedCount += 1;
     const choices = key ?? `${this.nestedCount}:${this.widths.map((_, at) => this.script[at] ?? 0).join()}`;
-    if (!this.nestedResults.has(choices)) this.nestedResults.set(choices, evaluate());
-    return this.nestedResults.get(choices) as T;
+    const results = (this.shared.nestedResults ??= new Map());
+    if (!results.has(choices)) results.set(choices, evaluate());
+    return results.get(choices) as T;
   }
 
   /** Goes on from where nested code has ended, with its own names and directory as they were. */
@@ -182,7 +195,10 @@ export class Case {
 
   /** One of the values, or all of them merged if the statement has too many cases already. */
   oneOf(values: readonly Abstract[]): Abstract {
-    if (values.length < 3 || this.breadth * values.length <= MAX_BREADTH) return this.choose(values);
+    const most = this.shared.maxBreadth;
+    // A pair, such as true and false, is worth keeping apart for a little longer.
+    const fits = values.length === 2 ? this.breadth <= 2 * most : this.breadth * values.length <= most;
+    if (values.length < 2 || fits) return this.choose(values);
     // A merge costs about as much as a whole case, and one statement may need many.
     this.analysis.steps += 1;
     return mergeValues(values, { id: this.holeId(), span: this.site.span });

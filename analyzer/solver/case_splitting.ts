@@ -5,7 +5,7 @@ import type { AbstractValue } from "../domain/store.ts";
 import { joinValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Failure } from "../facts.ts";
-import { Case, CASE_ENDED, type CaseSite } from "./case.ts";
+import { Case, CASE_ENDED, type CaseSite, sharedByCases } from "./case.ts";
 import { addError, type Completion, goOn } from "./completion.ts";
 import type { Context } from "./context.ts";
 import { havoc } from "./havoc.ts";
@@ -72,10 +72,10 @@ export function splitCases<T>(
   const { analysis } = context;
   const completion = goOn(undefined);
   const feasible: FeasibleCase<T>[] = [];
-  const nestedResults = new Map<string, unknown>();
+  const shared = sharedByCases(analysis);
   let count = 0;
   for (let script: readonly number[] | undefined = FIRST; script;) {
-    const current: Case = new Case(site, input, context, script, nestedResults);
+    const current: Case = new Case(site, input, context, script, shared);
     try {
       feasible.push({ current, value: step(current) });
     } catch (thrown) {

@@ -38,6 +38,8 @@ export const MAX_LINKS = 8;
 
 /** Cases of one statement, before the alternatives of further values are merged instead of being tried one by one. */
 export const MAX_BREADTH = 128;
+/** The same, once the budget is spent. */
+export const BREADTH_OVER_BUDGET = 8;
 /** A shell command merges sooner: past this many cases, a variable with more than a few alternatives is merged. */
 export const USUAL_BREADTH = 16;
 export const FEW_ALTERNATIVES = 4;

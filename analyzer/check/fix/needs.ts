@@ -51,15 +51,15 @@ interface Group {
   readonly activations: Set<Activation>;
 }
 
-/** Entries by the directory that they start in, each group with all that it calls. */
-function groupByStart({ entries, program }: AnalysisResult): Group[] {
+/** Entries by the directory that they start in, each group with all that it calls. `ofIdle` picks the commands that nothing calls. */
+function groupByStart({ entries, program }: AnalysisResult, ofIdle = false): Group[] {
   const computations = new Set<unknown>(program.computed.map(({ computation }) => computation));
   const groups = new Map<string, Group>();
   for (const entry of entries) {
     const start = startOf(entry);
-    // A command that nothing calls cannot run, so it needs no entry. A computed value is there for importers too.
+    // A computed value is there for importers too.
     const isIdle = entry.role === "orphan" && !computations.has(entry.activation.callee);
-    if (!start || !entry.manifest || isIdle) continue;
+    if (!start || !entry.manifest || isIdle !== ofIdle) continue;
     const group = groups.get(showPlace(start)) ?? { start, manifest: entry.manifest, activations: new Set() };
     groups.set(showPlace(start), group);
     group.activations.add(entry.activation);
@@ -202,7 +202,9 @@ export function findNeeds(
       text: `no \`${need.kind}\` entry was written for "${need.name}": ${why}`,
     });
   };
-  for (const { start, manifest, activations } of groupByStart(analysis)) {
+  const idle = groupByStart(analysis, true);
+  for (const group of [...groupByStart(analysis), ...idle]) {
+    const { start, manifest, activations } = group;
     for (const activation of activations) {
       const handled = keepsRefusals ? handledLines(activation) : undefined;
       for (const fact of isFirstManifest ? activation.facts : []) {
@@ -210,8 +212,10 @@ export function findNeeds(
           left.set(lineKey(fact.span), { span: fact.span, text: `what this line needs is not known: ${fact.why}` });
       }
       for (const fact of intendedEffects(activation.facts)) {
-        effects.push(fact);
         const objection = objectionTo(fact);
+        // A command that nothing calls cannot run yet. It gets only the entries whose lack a check reports.
+        if (objection?.verdict !== "refused" && idle.includes(group)) continue;
+        effects.push(fact);
         const entry =
           objection &&
           isAskedFor(fact.span) &&
