@@ -54,6 +54,37 @@ const WINDOWS = `attrib bitsadmin certutil chcp clip cmd cscript curl explorer f
   netsh netstat notepad nslookup ping powershell reg robocopy rundll32 sc schtasks scp setx sftp shutdown sort ssh ssh-keygen
   systeminfo takeown tar taskkill tasklist timeout tree where whoami winget wsl xcopy`;
 
+/** Each key lists folders, and its value the programs in them. Any other program of `all` is in the `usual` folders. */
+function foldersOf(all: string, usual: string, others: Readonly<Record<string, string>>): System["folders"] {
+  const lists = [[usual, all] as const, ...Object.entries(others)];
+  return new Map(lists.flatMap(([folders, names]) => words(names).map((name) => [name, words(folders)] as const)));
+}
+
+/** `/bin` is a link to `/usr/bin` there, and `/sbin` to `/usr/sbin`. */
+const DEBIAN_FOLDERS = foldersOf(DEBIAN, "/usr/bin /bin", {
+  "/usr/sbin /sbin": `blkid chpasswd chroot dpkg-reconfigure groupadd groupdel groupmod ldconfig losetup runuser useradd userdel
+    usermod`,
+});
+
+/** Source: where BusyBox installs its applets. The places of the other programs are model-labelled. */
+const ALPINE_FOLDERS = foldersOf(ALPINE, "/usr/bin", {
+  "/bin": `arch ash base64 busybox cat chgrp chmod chown cp date dd df dmesg echo egrep false fgrep getopt grep gunzip gzip
+    hostname ionice kill link ln login ls mkdir mknod mktemp more mount mountpoint mv netstat nice pidof ping printenv ps pwd rev
+    rm rmdir sed sh sleep stat stty su sync tar touch true umount uname watch zcat`,
+  "/bin /usr/bin": "cpio readlink run-parts vi",
+  "/sbin": "apk ifconfig ip ldconfig losetup route sysctl",
+  "/usr/sbin": "addgroup adduser chpasswd chroot crond delgroup deluser",
+});
+
+/** These places are model-labelled. */
+const MACOS_FOLDERS = foldersOf(MACOS, "/usr/bin", {
+  "/bin": `[ bash cat chmod cp csh dash date dd df echo ed expr hostname kill ksh launchctl link ln ls mkdir mv ps pwd realpath rm
+    rmdir sh sleep stty sync tcsh test unlink zsh`,
+  "/sbin": "ifconfig md5 md5sum mount ping route sha1sum sha256sum sha512sum umount",
+  "/usr/sbin": `chown chroot diskutil dseditgroup installer lsof netstat networksetup scutil softwareupdate spctl sysctl
+    system_profiler traceroute`,
+});
+
 const NO_RELEASE = Object.fromEntries(
   words(`/etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/alpine-release /etc/redhat-release
     /etc/fedora-release /etc/centos-release /etc/arch-release /etc/system-release /etc/SuSE-release`).map((path) => [
@@ -93,6 +124,7 @@ const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
         sh: "dash",
         bash: "bash",
         tools: "gnu",
+        folders: DEBIAN_FOLDERS,
         files: { ...release(DEBIAN_RELEASE), "/etc/debian_version": true },
       },
     },
@@ -107,6 +139,7 @@ const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
         sh: "busybox",
         bash: "bash",
         tools: "busybox",
+        folders: ALPINE_FOLDERS,
         files: { ...release(ALPINE_RELEASE), "/etc/alpine-release": true },
       },
     },
@@ -117,7 +150,13 @@ const STOCK_HOSTS: ReadonlyMap<string, StockHost> = new Map<string, StockHost>([
       os: "darwin",
       arch: "arm64",
       bins: words(MACOS),
-      system: { sh: "bash3", bash: "bash3", tools: "bsd", files: { ...NO_RELEASE, ...NO_PROC } },
+      system: {
+        sh: "bash3",
+        bash: "bash3",
+        tools: "bsd",
+        folders: MACOS_FOLDERS,
+        files: { ...NO_RELEASE, ...NO_PROC },
+      },
     },
   ],
   ["windows", { os: "windows", arch: "amd64", bins: words(WINDOWS), system: { bash: "bash", files: NO_RELEASE } }],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { test } from "node:test";
 import { needs } from "../test/support/mod.ts";
 import { hostsOf } from "./mod.ts";
@@ -29,6 +29,9 @@ test("debian has the programs of the real one's required packages, its sh and it
     ),
     [],
   );
+  for (const [name, folders] of system.folders)
+    for (const folder of ["/bin", "/sbin", "/usr/bin", "/usr/sbin"])
+      assert.equal(existsSync(`${folder}/${name}`), folders.includes(folder), `${folder}/${name}`);
   assert.equal(basename(realpathSync("/bin/sh")), system.sh);
   for (const line of system.files["/etc/os-release"].split("\n")) assert.ok(release.includes(line), line);
 });
@@ -39,6 +42,9 @@ test("alpine's common programs are applets of the real BusyBox, and bash and cur
     BUSYBOX.split(/\s+/).filter((name) => !applets.has(name)),
     [],
   );
+  const { folders } = stockHost("alpine").system;
+  for (const path of lines("busybox", "--list-full").filter((each) => BUSYBOX.split(/\s+/).includes(basename(each))))
+    assert.ok(folders.get(basename(path)).includes(dirname(`/${path}`)), path);
   for (const name of ["bash", "curl"]) assert.ok(!applets.has(name) && !stockHost("alpine").bins.includes(name));
 });
 

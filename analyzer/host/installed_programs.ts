@@ -76,10 +76,30 @@ export function isProgramAt(current: Case, program: Text, path: Text, isInProjec
   const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
   const described = describedProgram(current, program);
   if (described !== undefined || kinds === FOREIGN || isInProject) return described ?? true;
-  return SYSTEM_PATH.includes(directory) && current.analysis.host.system ? isOnPath(current, name) : undefined;
+  if (!SYSTEM_PATH.includes(directory) || !current.analysis.host.system) return undefined;
+  if (!stockPathInstead(current, path)) return isOnPath(current, name);
+  return mayHaveInstalled(current, "*") ? undefined : false;
+}
+
+/** For a path into the wrong one of the system's folders, where the stock host has that program. */
+export function stockPathInstead({ analysis }: Case, path: Text): string | undefined {
+  const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
+  const folders = SYSTEM_PATH.includes(directory) ? analysis.host.system?.folders?.get(name) : undefined;
+  return folders && !folders.includes(directory) ? `${folders[0]}/${name}` : undefined;
 }
 
 export const isBareName = (program: Text): boolean => !isProgramPath(show(program));
+
+/** What mends a missing program. A path outside the system's folders has no such fix. */
+export function obstacleOfMissing(current: Case, program: Text) {
+  const instead = stockPathInstead(current, program);
+  if (instead) {
+    const need = { kind: "capability", name: show(program) } as const;
+    return { source: "host", need, help: `write ${instead} for ${show(program)}` } as const;
+  }
+  const name = current.analysis.host.system ? show(program).replace(/^\/(?:usr\/)?bin\//, "") : show(program);
+  return isBareName(name) ? installing(name) : undefined;
+}
 
 export const installing = (name: string) =>
   ({ source: "host", need: { kind: "bin", name }, help: `install ${name}` }) as const;

@@ -19,7 +19,7 @@ import type { Failure, Unknown } from "../facts.ts";
 import { expect, isKind, locate, nodeAt, refuseKinds } from "../host/files.ts";
 import type { Ending, Simulated, Started } from "../host/front_end.ts";
 import { workingDirectory } from "../host/host_facts.ts";
-import { installing, isOnPath, isProgramAt, programUnknowns } from "../host/installed_programs.ts";
+import { installing, isOnPath, isProgramAt, obstacleOfMissing, programUnknowns } from "../host/installed_programs.ts";
 import { consult } from "../host/oracles.ts";
 import type { Case } from "../solver/case.ts";
 import { reaches } from "../solver/context.ts";
@@ -148,7 +148,7 @@ export function simulateProgram(
     const definite = present === false;
     current.failAndRecover("bin_not_found", `"${name}" ${definite ? "is not" : "may not be"} on this host`, {
       definite,
-      obstacle: installing(name),
+      obstacle: obstacleOfMissing(current, program) ?? installing(name),
     });
   } else if (isProgramPath(name)) {
     const { kinds, contents } = nodeAt(current, locate(current, program));

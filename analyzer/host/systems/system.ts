@@ -9,6 +9,8 @@ export interface System {
   /** What `bash` is, once it is there. */
   readonly bash: ShellKind;
   readonly tools?: Toolset;
+  /** For each program that the system comes with, the folders in which it is found. */
+  readonly folders?: ReadonlyMap<string, readonly string[]>;
   /** The files that tell systems apart: `false` if one is missing, else its text if that is known. */
   readonly files: Readonly<Record<string, string | boolean>>;
 }

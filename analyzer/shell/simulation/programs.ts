@@ -8,6 +8,8 @@ import {
   isFoundOnPath,
   isOnPath,
   isProgramAt,
+  obstacleOfMissing,
+  stockPathInstead,
   mayHaveInstalled,
   noteInstall,
   programUnknowns,
@@ -109,8 +111,7 @@ function requirePresence({ current, command }: ProgramStart, program: Text, site
   if (present ?? (command ? askOnce(command, question, about) : current.either(about))) return;
   if (!isSure && current.either()) return;
   const definite = present === false && isSure;
-  const name = show(program).replace(current.analysis.host.system ? /^\/(?:usr\/)?bin\// : /^$/, "");
-  const obstacle = isBareName(name) ? installing(name) : undefined;
+  const obstacle = obstacleOfMissing(current, program);
   obstruct(current, absence(show(program), definite), { kind: "bin_not_found", code: NOT_FOUND, definite, obstacle });
 }
 
@@ -222,15 +223,16 @@ export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site):
   if (site.realm === "local" && (!site.isDirect || known(run.code) === undefined)) forgetMissingFiles(current);
   if (!site.isDirect) return unknownText(current, "program", run.runner);
   if (run.form === "stream" && known(run.code) === undefined) noteInstall(current);
-  const interpreter =
-    run.shell === undefined ? /^#! ?(?:\S*\/env (?:-S )?)?(?:\S*\/)?(\w+)/.exec(show(run.code))?.[1] : undefined;
+  const shebang = run.shell === undefined ? /^#! ?(?:\S*\/env (?:-S )?)?((?:\S*\/)?(\w+))/.exec(show(run.code)) : null;
+  const [, path = "", interpreter] = shebang ?? [];
   // Where even `sh` is missing, so are all its tools, and naming each would help nobody.
   if (run.file && current.analysis.host.os === "windows" && isOnPath(current, run.shell ?? "sh") === false)
     current.fail("bin_not_found", absence("sh"), {
       code: NOT_FOUND,
       obstacle: installing("a POSIX shell and its tools"),
     });
-  if (interpreter !== undefined && interpreter !== "sh") requirePresence(start, interpreter, site, true);
+  if (stockPathInstead(current, path)) requirePresence(start, path, site, true);
+  else if (interpreter !== undefined && interpreter !== "sh") requirePresence(start, interpreter, site, true);
   return runChildShell(start, run, site);
 }
 
