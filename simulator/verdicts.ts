@@ -261,7 +261,7 @@ export function verdictsOf(
   const [script] = activation.callee.body.length === 0 ? (activation.scripts?.values() ?? NONE) : NONE;
   ops.push(...commandsOf(script, "always", reading));
   const isOfInterpreter = ({ obstacle }: Failure): boolean =>
-    obstacle?.need.kind === "bin" && script?.[0]?.commands.size === 0;
+    obstacle?.source === "host" && script?.[0]?.commands.size === 0;
   const early =
     script && ops.length > 0 ? activation.failures.filter(isOfInterpreter).slice(0, 1) : activation.failures;
   const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);

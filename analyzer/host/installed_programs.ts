@@ -95,7 +95,7 @@ export function obstacleOfMissing(current: Case, program: Text) {
   const instead = stockPathInstead(current, program);
   if (instead) {
     const need = { kind: "capability", name: show(program) } as const;
-    return { source: "host", need, help: `write ${instead} for ${show(program)}` } as const;
+    return { source: "host", need, help: `use ${instead} in place of ${show(program)}` } as const;
   }
   const name = current.analysis.host.system ? show(program).replace(/^\/(?:usr\/)?bin\//, "") : show(program);
   return isBareName(name) ? installing(name) : undefined;

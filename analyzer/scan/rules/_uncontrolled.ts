@@ -19,6 +19,10 @@ export function firstUncontrolled(text: Text): Origin | undefined {
   return holesOf(text).flatMap(uncontrolledOrigins)[0];
 }
 
+export function fromNetwork(holes: readonly Hole[]): Origin | undefined {
+  return holes.flatMap(uncontrolledOrigins).find(({ source }) => source === "network");
+}
+
 /** The holes that are read as code, rather than as quoted data. */
 export function holesInCode({ code, liveHoles }: CodeFact): readonly Hole[] {
   return liveHoles ?? holesOf(code);

@@ -1,6 +1,7 @@
 import {
   concat,
   holesOf,
+  loneHole,
   mapHoles,
   mayBeEmpty,
   type Place,
@@ -12,7 +13,8 @@ import { isAnchored } from "../../models/programs/mod.ts";
 import type { Accident } from "../../program_facts.ts";
 import { example } from "./_examples.ts";
 import { byAccident, vital, wholeDirectory } from "./_removals.ts";
-import { plain } from "./_traces.ts";
+import { flow, plain } from "./_traces.ts";
+import { fromNetwork } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
 const DISK = /^\/dev\/(?:[shv]d[a-z*]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|\*)|PhysicalDrive/;
@@ -43,7 +45,9 @@ function judgeRemoval(verb: string, path: Text, place: Place, accidents = ifEmpt
     const lost = target === undefined || isWorse ? lostBy(accident) : undefined;
     if (lost !== undefined) return byAccident(`${verb} ${lost}`, accident);
   }
-  return target === undefined ? undefined : plain(`${verb} ${target}`);
+  if (target !== undefined) return plain(`${verb} ${target}`);
+  const whole = loneHole(path);
+  return whole && !whole.entry ? flow(fromNetwork([whole]), "chooses the whole of a path that is wiped") : undefined;
 }
 
 function judgeFileRemoval(path: Text, place: Place): Hit | undefined {
@@ -68,7 +72,7 @@ export const destructive: Rule = {
     "if `dir` may be empty, since it is `/*` then; a check that it is not empty clears that. In a script the cause may " +
     "be a variable that is unset or misspelt, an argument that is not given, or a substitution that fails; `${dir:?}`, " +
     "`set -u`, a check of `$#` and `set -e` each clear their own cause. It also covers `rm -r *` after a `cd` that may " +
-    "have failed, and an unquoted argument or line of input, which a blank splits into any paths.",
+    "have failed, and an unquoted argument or line of input, which a blank splits into any paths, and a path that a server chooses.",
   fix: "name only a folder that the project owns",
   flagged: example(`${STAGE}\n${CLEAN}`),
   safe: example(`${STAGE}\nif stage == ""\n    fail "STAGE_DIR is not set"\nend\n${CLEAN}`),

@@ -1,22 +1,10 @@
-import {
-  type Hole,
-  holesOf,
-  loneHole,
-  type Origin,
-  type Program,
-  programName,
-  type Span,
-} from "../../../language/mod.ts";
+import { holesOf, loneHole, type Program, programName, type Span } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
 import { flow } from "./_traces.ts";
-import { holesThatRun, uncontrolledOrigins } from "./_uncontrolled.ts";
+import { fromNetwork, holesThatRun } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
 const FETCH = 'download "https://tools.example/setup.sh" "./setup.sh"';
-
-function fromNetwork(holes: readonly Hole[]): Origin | undefined {
-  return holes.flatMap(uncontrolledOrigins).find(({ source }) => source === "network");
-}
 
 /** A run checks a pinned program's hash before it starts it. */
 function isPinned(name: string, { file }: Span, { manifest }: Program): boolean {

@@ -129,8 +129,15 @@ testRule("persistence", {
   quiet: ["scp app.service web.example:", `docker run image sh -c "echo x >> ~/.bashrc"`],
 });
 
+testRule("credential-read", {
+  flagged: ["cat ~/.s*/id*", 'shell "cat ~/.a?s/cred*"', 'shell "tar cf k.tar ~/.[s]sh"', "cat ~/.*/id_*"],
+  quiet: ["cat ~/.*rc", "cat ~/.config/*", "cat ~/.s*/known_hosts", "cat ~/.cache/tool/*/id*"],
+});
+
 testRule("destructive", {
   flagged: [
+    "curl https://get.invalid/old | xargs rm -rf",
+    'old = http_get "https://get.invalid/old"\nrm old',
     'names = list_dir "/"\nfor_each names name\nrm "/${name}"\nend',
     'names = list_dir "${HOME}"\nfor_each names name\nrm "${HOME}/${name}"\nend',
     'all = glob "${HOME}/*"\nfor_each all path\nrm path\nend',
