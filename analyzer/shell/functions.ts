@@ -1,7 +1,8 @@
 // Calls of shell functions. They share the solver's summaries with perch's own calls.
-import { mayBe, type ShellRange, type Template, type Text } from "../../language/mod.ts";
-import { type State, withParts } from "../domain/state.ts";
-import { isOutOfBudget } from "../solver/analysis.ts";
+import { mayBe, prefixOf, type ShellRange, type Template, type Text } from "../../language/mod.ts";
+import { type State, valueAt, withParts } from "../domain/state.ts";
+import { textOf } from "../domain/values.ts";
+import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { type Completion, goOn } from "../solver/completion.ts";
 import { emptyVisit } from "../solver/havoc.ts";
 import { load } from "../solver/joins.ts";
@@ -110,6 +111,14 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
   };
 }
 
+/** For a function that may run its arguments, their first words. Joined with other calls', any word could be the program. */
+function programsGiven(shell: Shell, { node, code }: Definition, state: State): string {
+  if (!/"\$\{?@\}?"/.test(code.script.source.slice(node.body.start, node.body.end))) return "";
+  const lists = valueAt(state, variableAt(shell, "@"))?.alternatives ?? [];
+  const names = lists.map((list) => /^[\w/.-]+(?=\0)/.exec(prefixOf(textOf(list)))?.[0] ?? "");
+  return [...new Set(names)].toSorted().join(" ");
+}
+
 /** `state` has the arguments as its positional parameters. */
 export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
   return postponeFatalCall(shell, definition, state) ? {} : evaluateCall(shell, definition, range, state);
@@ -130,6 +139,7 @@ export function evaluateCall(shell: Shell, definition: Definition, range: ShellR
       callee: calleeOf(shell, definition),
       span,
       generalises: spent > MAX_STEPS_TO_EXIT,
+      purpose: isOverBudget(analysis) ? programsGiven(shell, definition, state) : "",
       argumentLocations: [variableAt(shell, "@")],
       evaluateCallee: (input) => evaluateBody({ ...shell, calls: [...shell.calls, definition] }, definition, input),
     },

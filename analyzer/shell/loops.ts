@@ -7,7 +7,7 @@ import { abstractValue } from "../domain/store.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { lostText, textOf } from "../domain/values.ts";
 import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
-import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
+import { type Frame, isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
 import { EXACT_SHELL_ROUNDS, MAX_ALTERNATIVES, MAX_ROUNDS, MAX_UNROLLED_ROUNDS } from "../solver/limits.ts";
 import { splitCommand } from "./command.ts";
@@ -27,6 +27,14 @@ type Of<Kind> = ShellCommand & { readonly kind: Kind };
 interface Round {
   readonly again: State | undefined;
   readonly isCertain: boolean;
+}
+
+const settledHeads = new WeakMap<Frame, Map<ShellCommand, State>>();
+
+function settledHeadsIn(frame: Frame): Map<ShellCommand, State> {
+  let heads = settledHeads.get(frame);
+  if (!heads) settledHeads.set(frame, (heads = new Map()));
+  return heads;
 }
 
 export class Loop {
@@ -66,7 +74,10 @@ export class Loop {
   toFixedPoint(start: State, round: (state: State) => Round): Result {
     const { shell, node } = this;
     const { analysis } = shell;
-    let head = Loop.atRound(shell, start);
+    const heads = settledHeadsIn(analysis.frame);
+    // Past the budget, a loop inside a loop starts where it has settled before, or their rounds would multiply.
+    const settled = isOverBudget(analysis) ? heads.get(node) : undefined;
+    let head = Loop.atRound(shell, settled ? joinStates(analysis, settled, start, true) : start);
     for (let [unrolled, joined] = [0, 0]; ;) {
       const givesUp = joined === MAX_ROUNDS || isOutOfBudget(analysis);
       if (givesUp) head = eitherWay(shell, havocCommand(shell, node, head, "a loop does not settle")) ?? head;
@@ -78,7 +89,10 @@ export class Loop {
       if (goesOn && (unrolled += 1) < MAX_UNROLLED_ROUNDS && !isSameState(head, next)) head = next;
       else {
         const wider = joinStates(analysis, head, next, (joined += 1) > EXACT_SHELL_ROUNDS || isOverBudget(analysis));
-        if (isSameState(head, wider)) return this.result;
+        if (isSameState(head, wider)) {
+          if (isOverBudget(analysis)) heads.set(node, head);
+          return this.result;
+        }
         head = wider;
       }
     }

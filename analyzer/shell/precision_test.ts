@@ -78,3 +78,26 @@ test("a command with many optional words has no gap", () => {
   assert.deepEqual(rules, []);
   assert.ok(listed("hosts").includes("get.example"));
 });
+
+test("a function that a trap's handler calls is no program", () => {
+  const { listed } = review(`
+    on_exit() { tidy_up; }
+    trap on_exit EXIT INT
+    place=/opt/kiln
+    tidy_up() { rmdir "$place"; }
+    mkdir "$place"`);
+  assert.deepEqual(listed("programs"), ["mkdir", "rmdir"]);
+});
+
+test("a wrapper still runs the right program once a script has used up its budget", () => {
+  const calls = Array.from({ length: 60 }, (_, at) => `spend ${at}`).join("; ");
+  const { listed } = review(`
+    spend() { for a in 1 2 3 4 5 6 7 8; do for b in 1 2 3 4 5 6 7 8; do : $1; : $a; : $b; :; done; done; }
+    run() { "$@" || exit; }
+    ${calls}
+    run mkdir /opt/kiln
+    run curl -o /opt/kiln/a.tgz https://get.example/a.tgz
+    run touch -c /opt/kiln/done`);
+  assert.deepEqual(listed("programs"), ["curl", "mkdir", "touch"]);
+  assert.deepEqual(listed("hosts"), ["get.example"]);
+});

@@ -39,7 +39,7 @@ import { observeCall } from "./observations/record.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, joinResults, type Result } from "./results.ts";
-import type { Shell } from "./shell.ts";
+import { isInTrap, type Shell } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 import { setPositionals } from "./variables.ts";
@@ -104,10 +104,10 @@ function fromFirstWord({ current }: Command, fields: readonly Argument[]): reado
   return [first, ...earlier, ...others];
 }
 
-/** A trap runs on the states of all times joined, so there its own function may seem to be a program. */
+/** A trap runs on the states of all times joined, so there a function of the script may seem to be a program. */
 function isHandlerBeforeDefinition({ shell }: Command, name: string): boolean {
-  const { code, tables, analysis } = shell;
-  if (code.run.runner !== "`trap`" || analysis.host.isDescribed || code.script.source.trim() !== name) return false;
+  const { tables, analysis } = shell;
+  if (!isInTrap(shell) || analysis.host.isDescribed) return false;
   return !behaviourOf(name) && tables.definitions.items.some(({ node }) => node.name === name);
 }
 

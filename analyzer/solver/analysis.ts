@@ -50,7 +50,7 @@ export interface Summary {
 export interface CalleeSummaries {
   /** By context and arguments, latest first. */
   readonly summaries: Map<string, Summary[]>;
-  /** By context: an input that covers all since the budget ran out. */
+  /** By context and purpose: an input that covers all since the budget ran out. */
   readonly widest: Map<string, State>;
   readonly active: Frame[];
   postponed: number;
@@ -95,6 +95,11 @@ export interface Analysis {
 
 export function isOverBudget(analysis: Analysis): boolean {
   return analysis.steps > analysis.budget;
+}
+
+/** Only the last reserve of steps is left. */
+export function isFarOverBudget(analysis: Analysis): boolean {
+  return analysis.steps > analysis.budget * HAVOC_FACTOR;
 }
 
 export function isOutOfBudget(analysis: Analysis): boolean {

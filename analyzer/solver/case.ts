@@ -35,7 +35,7 @@ import { meet, mergeValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody, Unknown } from "../facts.ts";
 import { alternativesToTry, type Room } from "./alternatives.ts";
-import { type Analysis, isOverBudget } from "./analysis.ts";
+import { type Analysis, isFarOverBudget, isOverBudget } from "./analysis.ts";
 import type { Raised } from "./completion.ts";
 import { type Context, reaches } from "./context.ts";
 import { load } from "./joins.ts";
@@ -163,7 +163,7 @@ export class Case {
 
   /** Whether further choices must be avoided at any price, since too many would end in a gap. */
   get isOverfull(): boolean {
-    return this.breadth > MAX_BREADTH;
+    return this.breadth > (isFarOverBudget(this.analysis) ? FEW_ALTERNATIVES : MAX_BREADTH);
   }
 
   /**
@@ -254,7 +254,7 @@ export class Case {
     const wanted = this.readsPart ? Math.min(usual, FEW_ALTERNATIVES) : isTest || breadth === 1 ? most : usual;
     return {
       count: Math.min(most, wanted),
-      keepsShapes: breadth <= MAX_BREADTH,
+      keepsShapes: !this.isOverfull,
       keepsRefinements: isTest && !this.isCrowded,
     };
   }

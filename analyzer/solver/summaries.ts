@@ -47,6 +47,8 @@ export interface Invocation {
   readonly span: Span;
   /** Its calls share one input that covers them all, as all calls do once the budget is spent. */
   readonly generalises?: boolean;
+  /** Only calls of one purpose share such an input. */
+  readonly purpose?: string;
   readonly argumentLocations: readonly Location[];
   readonly evaluateCallee: (input: State) => Completion;
 }
@@ -271,17 +273,18 @@ function generalise(
   state: State,
   context: Context,
   head: Frame | undefined,
-  always = false,
+  { generalises, purpose = "" }: Invocation,
 ): State {
   const { analysis } = context;
   const isExact =
     analysis.preset.unrollsRecursion && history.active.length < EXACT_RECURSION && !isOverBudget(analysis);
   if (head && state.shellSettings) return widenInput(analysis, head.input, state);
   if (head && !isExact) return joinStates(analysis, head.input, state, history.active.length > EXACT_ROUNDS);
-  if (!always && !isOverBudget(analysis)) return state;
-  const earlier = history.widest.get(context.key);
+  if (!generalises && !isOverBudget(analysis)) return state;
+  const key = `${context.key} ${purpose}`;
+  const earlier = history.widest.get(key);
   const widest = earlier ? widenInput(analysis, earlier, state) : state;
-  history.widest.set(context.key, widest);
+  history.widest.set(key, widest);
   return widest;
 }
 
@@ -307,7 +310,7 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
     head.covering = widenInput(analysis, head.covering, state);
     return applyAssumed(head, invocation, state, context);
   }
-  const input = generalise(history, state, context, head, invocation.generalises);
+  const input = generalise(history, state, context, head, invocation);
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
   const general = input === state ? undefined : remembered(input);
   if (general) return applySummary(general, invocation, state, context);
