@@ -121,7 +121,8 @@ class FieldBuilder {
   }
 
   addGlob(source: string): void {
-    if (!this.hasGlobs()) return this.addPlain(source);
+    // `name[@]` hands an array to a function, and is not meant to match the file `name@`.
+    if (source === "[@]" || !this.hasGlobs()) return this.addPlain(source);
     this.addPlain(concat(globHole(this.command, source)));
     this.splits = this.hasGlob = true;
   }

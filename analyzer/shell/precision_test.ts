@@ -101,3 +101,11 @@ test("a wrapper still runs the right program once a script has used up its budge
   assert.deepEqual(listed("programs"), ["curl", "mkdir", "touch"]);
   assert.deepEqual(listed("hosts"), ["get.example"]);
 });
+
+test("an array that is handed to a function by its name keeps its hosts", () => {
+  const { listed } = review(`
+    mirrors=(a.example/kiln b.example/kiln)
+    get() { for each in "%{!1}"; do curl -fsS "https://$each" && return; done; }
+    get mirrors[@]`);
+  assert.deepEqual(listed("hosts"), ["a.example", "b.example"]);
+});
