@@ -21,6 +21,10 @@ function findShape(text: Text): string {
   const isProgram = (word: Text, at: number): boolean =>
     words.length > 1 && at < LEADING_WORDS && /^[\w.-]+$/.test(known(word) ?? "");
   const heads = words.map((word, at) => (isProgram(word, at) ? (known(word) ?? "") : headOf(word)));
+  // A path in front of other words may be their program, so its last name counts too.
+  const [first = "", ...others] = words;
+  if (isPlace(heads[0] ?? "") && others.some((word, at) => word !== "" && !isPlace(heads[at + 1] ?? "")))
+    heads[0] += /\/[^/]*$/.exec(suffixOf(first))?.[0] ?? "";
   // A run of paths in one directory has one shape, however long it is.
   return heads.filter((head, at) => !isPlace(head) || head.includes("://") || head !== heads[at - 1]).join(" ");
 }
