@@ -162,6 +162,10 @@ const isDefault = ({ operator = "" }: ShellVariable): boolean => /^:?[-=?+]$/.te
 function expandList(command: Command, part: ShellVariable): Segment[] {
   const words = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
   if (isName(part.name)) observeRead(command, part, undefined);
+  const isNeverSet = (): boolean =>
+    isName(part.name) && command.current.read(variableAt(command, part.name)) === undefined;
+  if (part.prefix === "#" && words.length === 0 && isNeverSet() && command.isOn("nounset"))
+    command.mayExit(`$${part.name} is not set`);
   if (part.prefix === "#") return [segmentOf(part, countOf(command, words))];
   if (part.prefix === "!") {
     const isDense = !words.some(isSpread);

@@ -30,4 +30,5 @@ holds("a bare `return` in a trap gives the earlier status", "bash", "f() { false
 holds("a failure on a described host leaves a message", "dash", 'x=$(rm f1 2>&1)\n[ -n "$x" ]');
 holds("`command -v` finds the built-ins of dash", "dash", "command -v cd");
 holds("`wait` gives the status of its job", "dash", "(exit 2) &\nwait $! && exit\nprobe t1");
+holds("`set -u` refuses the length of an array that was never set", "bash", "set -u\nn=%{#list[@]}");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
