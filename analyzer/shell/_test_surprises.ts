@@ -87,6 +87,8 @@ export const SURPRISES: readonly Surprise[] = [
   bash("under `nullglob` a pattern may be no word", "shopt -s nullglob\nf() { [ $# = 0 ] && HERE; }\nf none*"),
   dash("`dirname` prints a line for each word", '[ "$(dirname a/b c/d)" = a ] || HERE'),
   dash("`dirname` of a name with a known end is a dot", '[ "$(dirname "$ONE.c")" = . ] && HERE', "reached", "a"),
+  dash("an escaped blank in an operand does not split", "x=a\nprobe %{x:+a\\ b}", "a b"),
+  dash("the parent of the home directory ends in a name", 'case $(dirname "$HOME") in *trial) HERE;; esac'),
   dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
   dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(

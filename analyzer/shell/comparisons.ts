@@ -26,6 +26,12 @@ const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];
 /** A pattern as the shell has expanded it: plain text, wildcards, or something of which nothing can be said. */
 export type ShellPattern = { readonly text: Text } | { readonly glob: Glob } | undefined;
 
+/** The parent of an unknown directory is spelt with `..`, which names the place but is not the text that a script sees. */
+export function isRespelt(text: Text): boolean {
+  const [first, second] = piecesOf(text);
+  return typeof first === "object" && first.directory === true && typeof second === "string" && second.includes("/..");
+}
+
 /** Text that is compared several times, and so knows what it has been found not to be. */
 export class Subject {
   text: Text;
@@ -44,6 +50,7 @@ export class Subject {
   is(other: Text): boolean {
     const { current, text } = this;
     const [hole, literal] = [loneHole(text), known(other)];
+    if (literal !== "" && (isRespelt(text) || isRespelt(other))) return current.either();
     if (literal === undefined || !hole || hole.digestOf || hole.loose) return isEqual(current, text, other);
     // Only the home and temporary directories come from variables, which may be unset. A stock host has a home.
     if (hole.id === "home_dir" && literal === "" && current.analysis.host.system) return false;
@@ -94,7 +101,8 @@ function findsSyntax(glob: Glob): boolean {
 function decideMatch(glob: Glob, text: Text): boolean | undefined {
   if (glob.length === 1 && glob[0] === "*") return true;
   const pieces = piecesOf(text);
-  if (isLoose(text) || !canMatch(glob, pieces.filter((piece) => typeof piece === "string").join(""))) return undefined;
+  if (isLoose(text) || isRespelt(text) || !canMatch(glob, pieces.filter((piece) => typeof piece === "string").join("")))
+    return undefined;
   const characters = pieces.flatMap((piece) => (typeof piece === "string" ? [...piece] : [undefined]));
   if (matchesWhole(glob, characters)) return true;
   if (known(text) !== undefined) return false;

@@ -200,6 +200,12 @@ export function readIndex(word: Bash.Word, reading: Reading): ShellArithmetic {
   return arithmeticOfParts(partsOf(word, "double", { ...reading, exposed: true }));
 }
 
+/** In `${name:+a\ b}` the blank does not split the operand. */
+function withEscapedBlanks({ text }: Bash.Word, parts: readonly ShellPart[]): readonly ShellPart[] {
+  if (!/\\[ \t]/.test(text) || /(?<!\\)\s|[{]/.test(text)) return parts;
+  return parts.map((part) => (part.kind === "literal" ? { ...part, quoted: true } : part));
+}
+
 function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, reading: Reading): ShellVariable {
   const { operation, index } = node;
   const inner: ShellPart[] = [];
@@ -214,7 +220,7 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
       const parts = operation.type === "Slice" ? [readIndex(child, reading)] : partsOf(child, quoting, exposed);
       inner.push(...parts);
       const isPattern = operation.type === "Remove" || operation.type === "Replace";
-      if (quoting === "none") operands.push(withTilde(child, parts, exposed));
+      if (quoting === "none") operands.push(withEscapedBlanks(child, withTilde(child, parts, exposed)));
       else operands.push(isPattern ? partsOf(child, "none", withoutErrors(exposed)) : parts);
     });
   }

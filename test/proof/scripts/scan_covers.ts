@@ -2,6 +2,7 @@
 import { type AnalysisResult, type Fact } from "../../../analyzer/mod.ts";
 import { inferFrom } from "../../../analyzer/scan/inferred.ts";
 import { hasUnknownReach, usesOf } from "../../../analyzer/scan/uses.ts";
+import { isRespelt } from "../../../analyzer/shell/comparisons.ts";
 import { mayBeDisplaced } from "../../../analyzer/shell/fields.ts";
 import { holesOf, isLoose, known, piecesOf, show, type Text } from "../../../language/mod.ts";
 import { isCovered, lists } from "../coverage.ts";
@@ -22,7 +23,7 @@ function fits([first, ...others]: readonly string[], text: string): boolean {
 function standsFor(word: Text, real: readonly string[]): boolean {
   const marked = piecesOf(word).map((piece) => (typeof piece === "string" ? piece : "*"));
   const parts = marked.join("").split(WILDCARDS);
-  if (isLoose(word) || mayBeDisplaced(word)) return true;
+  if (isLoose(word) || mayBeDisplaced(word) || isRespelt(word)) return true;
   if (real.length === 0) return parts.length > 1 && (parts.join("") === "" || isRepeated(word));
   return (parts.length > 1 || real.length === 1) && fits(parts, real.join("\0"));
 }
