@@ -14,6 +14,7 @@ import {
 } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { Lattice } from "./lattice.ts";
+import { NODES_PER_STEP } from "./limits.ts";
 import { remembered } from "./remembered.ts";
 import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
@@ -68,6 +69,15 @@ export const GONE: FileNode = {
   spread: [],
   children: undefined,
 };
+
+/** The analysis's count of its work. A search of the whole tree adds to it, so that the budget bounds those too. */
+interface Work {
+  steps: number;
+}
+
+export function chargeFor(work: Work, nodes: number): void {
+  work.steps += Math.floor(nodes / NODES_PER_STEP);
+}
 
 export function unknownFiles(numbers = new Map<string, number>()): FileTree {
   return { root: { ...GONE, rest: MISSING | FOREIGN }, epoch: freshVersion(), vague: false, numbers };
@@ -157,14 +167,15 @@ function mayEndAlike(left: Text, right: Text): boolean {
 }
 
 /** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
-export function lookAlikes(tree: FileTree, place: Place): FileNode[] {
+export function lookAlikes(tree: FileTree, place: Place, work: Work): FileNode[] {
   if (!tree.vague && isExact(place)) return [];
   const [anchor = "", ...names] = namesOf(place);
   let nodes = [childOf(tree, tree.root, anchor)];
-  for (const name of names)
-    nodes = nodes.flatMap((node) =>
-      valuesOf(node.children).filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name)),
-    );
+  for (const name of names) {
+    const children = nodes.flatMap((node) => valuesOf(node.children));
+    chargeFor(work, children.length);
+    nodes = children.filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name));
+  }
   return nodes;
 }
 
@@ -188,9 +199,11 @@ function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
 }
 
 /** After a change at a place, loosens what is known of every other path that may be the same one. */
-export function loosenAliases(tree: FileTree, place: Place, made: number): FileTree {
+export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
   const names = namesOf(place);
+  let visited = 0;
   const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
+    visited += 1;
     const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
     const within = path.length > 1 && mayLieIn(path, names);
     const around = made !== MISSING && mayLieIn(names, path);
@@ -207,6 +220,7 @@ export function loosenAliases(tree: FileTree, place: Place, made: number): FileT
   const children = mapValues(tree.root.children, (anchor) =>
     isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
   );
+  chargeFor(work, visited);
   return { ...tree, root: { ...tree.root, children } };
 }
 

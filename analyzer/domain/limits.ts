@@ -13,3 +13,5 @@ export const MAX_ARMS = 8;
 export const MAX_OF_ONE_SHAPE = 3;
 /** URLs, commands or lists of any shape, before those that start alike and name the same hosts are merged. */
 export const MAX_COMPOSITES = 6;
+/** Searching this many nodes of the file tree counts as one step of the budget. */
+export const NODES_PER_STEP = 64;

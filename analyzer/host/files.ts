@@ -189,7 +189,7 @@ function aliasesOf(current: Case, place: Place): FileNode[] {
   const origins = typeof place.anchor === "string" || place.segments.length > 0 ? [] : place.anchor.origins;
   if (origins.length > 0 && origins.every(({ source }) => source === "argument")) return [];
   const others = otherSpellings(place).map((other) => lookUp(current.files(), other));
-  return [...lookAlikes(current.files(), place), ...others];
+  return [...lookAlikes(current.files(), place, current.analysis), ...others];
 }
 
 /** Every text that a file, or anything in a directory, may hold. */

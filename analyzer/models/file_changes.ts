@@ -49,7 +49,7 @@ function put(current: Case, place: Place, made: number, change: (node: FileNode)
   const { round } = current.analysis;
   const { trustsFiles } = current.analysis.preset;
   // A scan's writes do not depend on what was there, which lets it reuse a call's result among other files.
-  const before = trustsFiles ? loosenAliases(current.files(), place, made) : current.state.files;
+  const before = trustsFiles ? loosenAliases(current.files(), place, made, current.analysis) : current.state.files;
   const replace = (node: FileNode): FileNode =>
     trustsFiles || isStable(place)
       ? { ...change(trustsFiles ? nodeAt(current, place) : node), round }

@@ -2,6 +2,7 @@
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import { type Effect, hasWildcard, isPathEffect, known, type Place, show, type Text } from "../../language/mod.ts";
 import {
+  chargeFor,
   DIRECTORY,
   FILE,
   type FileNode,
@@ -37,13 +38,14 @@ export interface Running {
 }
 
 /** What was missing may be there now. With `changes`, what was there may hold something else. */
-function loosened(node: FileNode, changes: boolean): FileNode {
+function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): FileNode {
+  visited.nodes += 1;
   const widen = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
   const kinds = widen(node.kinds);
   const rest = node.kinds === FILE ? node.rest : widen(node.rest);
   const foreign = node.foreign || (node.kinds & MISSING) !== 0 || changes;
   const executable = node.executable || node.kinds === MISSING;
-  const children = mapValues(node.children, (child) => loosened(child, changes));
+  const children = mapValues(node.children, (child) => loosened(child, changes, visited));
   // Joins and summaries pass over the nodes that two trees share.
   const isSame =
     kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
@@ -53,13 +55,15 @@ function loosened(node: FileNode, changes: boolean): FileNode {
 /** After a program whose writes are unknown, a missing file may be there. */
 export function forgetMissingFiles(current: Case): void {
   const files = current.files();
-  current.setFiles({ ...files, root: loosened(files.root, false), epoch: freshVersion() });
+  const visited = { nodes: 0 };
+  current.setFiles({ ...files, root: loosened(files.root, false, visited), epoch: freshVersion() });
+  chargeFor(current.analysis, visited.nodes);
 }
 
 function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode): void {
   const above = (node: FileNode): FileNode =>
     made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
-  const files = update(loosenAliases(current.files(), place, made), place, how, above);
+  const files = update(loosenAliases(current.files(), place, made, current.analysis), place, how, above);
   current.setFiles({ ...files, epoch: freshVersion() });
 }
 
