@@ -35,6 +35,8 @@ export interface CheckDocument {
     readonly column: number;
     readonly help?: string;
   }[];
+  /** Where the analysis gave up. */
+  readonly gaps: ScanDocument["gaps"];
 }
 
 /** What is wrong with a file and its imports, faults of syntax included. */

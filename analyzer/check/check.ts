@@ -1,6 +1,6 @@
-import { type Diagnostic, isIgnoredInScript, type Loaded, type Program } from "../../language/mod.ts";
+import { type Diagnostic, isIgnoredInScript, type Loaded, type Note } from "../../language/mod.ts";
 import type { Settings } from "../settings.ts";
-import { gatherEvidence } from "./evidence.ts";
+import { type Evidence, gatherEvidence } from "./evidence.ts";
 import { applyIgnores, lineKey } from "./ignores.ts";
 import type { CheckDiagnostic, Problem } from "./problem.ts";
 import type { CheckRule } from "./rule.ts";
@@ -10,6 +10,12 @@ import { idleIgnores, unusedIgnore } from "./rules/unused_ignore.ts";
 /** Where the file lies, and the scripts beside it. Nothing else of the host counts. */
 export type CheckOptions = Pick<Settings, "scriptDirectory" | "hints" | "readScript" | "skipsCommands">;
 
+export interface Checked {
+  readonly diagnostics: readonly CheckDiagnostic[];
+  /** Where the analysis gave up, so that a fault there or after it may have been missed. */
+  readonly gaps: readonly Note[];
+}
+
 function diagnosticOf(
   rule: CheckRule,
   { severity = rule.severity, message, span, help = rule.help, notes, replacement }: Problem,
@@ -17,8 +23,7 @@ function diagnosticOf(
   return { severity, code: rule.code, message, span, help, ...(notes?.length && { notes }), replacement };
 }
 
-function analysisDiagnostics(program: Program, options: CheckOptions): Diagnostic[] {
-  const evidence = gatherEvidence(program, options);
+function analysisDiagnostics(evidence: Evidence): Diagnostic[] {
   const scripts = new Set(evidence.analysis.scripts.map(({ file }) => file));
   return CHECK_RULES.flatMap((rule) =>
     Array.from(rule.check?.(evidence) ?? [], (problem) => diagnosticOf(rule, problem)),
@@ -51,9 +56,9 @@ function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
  * Everything that is wrong with a loaded file, in source order. One that does not load gets only the loader's
  * diagnostics, since a line that could not be read would make others look wrong.
  */
-export function check({ program, diagnostics, fatal }: Loaded, options: CheckOptions = {}): CheckDiagnostic[] {
-  const all =
-    fatal.length > 0 ? diagnostics : [...diagnostics, ...withoutRepeats(analysisDiagnostics(program, options))];
+export function checkWithGaps({ program, diagnostics, fatal }: Loaded, options: CheckOptions = {}): Checked {
+  const evidence = fatal.length > 0 ? undefined : gatherEvidence(program, options);
+  const all = evidence ? [...diagnostics, ...withoutRepeats(analysisDiagnostics(evidence))] : diagnostics;
   const { kept, idle } = applyIgnores(all, program.ignores, new Set(fatal));
   const stale =
     fatal.length > 0
@@ -65,7 +70,12 @@ export function check({ program, diagnostics, fatal }: Loaded, options: CheckOpt
     ...diagnostic,
     help: diagnostic.help ?? CHECK_RULES.find(({ code }) => code === diagnostic.code)?.help,
   });
-  return [...kept, ...stale]
+  const sorted = [...kept, ...stale]
     .map(withHelp)
     .sort((left, right) => fileOf(left) - fileOf(right) || left.span.start - right.span.start);
+  return { diagnostics: sorted, gaps: evidence?.gaps ?? [] };
+}
+
+export function check(loaded: Loaded, options: CheckOptions = {}): CheckDiagnostic[] {
+  return [...checkWithGaps(loaded, options).diagnostics];
 }

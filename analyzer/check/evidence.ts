@@ -2,6 +2,7 @@
 import { allRequirements, findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
+import { gapsIn } from "../gaps.ts";
 import { CHECK } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import type { Preset } from "../solver/preset.ts";
@@ -23,8 +24,8 @@ export interface Evidence extends Mentions {
   readonly incidents: readonly Incident[];
   /** A statement that is not here is never reached. */
   readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
-  /** The analysis has no gap. */
-  readonly isComplete: boolean;
+  /** Where the analysis gave up. */
+  readonly gaps: readonly Note[];
   /** The entry that first led to an activation. */
   entryOf(activation: Activation): Entry | undefined;
 }
@@ -79,8 +80,8 @@ export function gatherEvidence(program: Program, settings: Settings): Evidence {
   }
   const starts = new Map(entries.map((entry) => [entry.activation, entry]));
   const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
-  const isComplete = !activations.some(({ facts }) => facts.some(({ kind }) => kind === "gap"));
-  return { ...collectMentions(program), program, analysis, incidents, visits, isComplete, entryOf };
+  const gaps = gapsIn(activations.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "gap")));
+  return { ...collectMentions(program), program, analysis, incidents, visits, gaps, entryOf };
 }
 
 /** The calls that lead to the line, innermost first. */

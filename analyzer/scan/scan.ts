@@ -1,13 +1,14 @@
 import { type Command, type Note, type Program, readsEnv, type SourceFile, type Template } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Fact, ScriptCoverage } from "../facts.ts";
+import { gapsIn } from "../gaps.ts";
 import { SCAN } from "../presets.ts";
 import type { Settings } from "../settings.ts";
 import { allFacts, reachableFrom, summarise, union } from "./call_graph.ts";
 import { commandsToRate, createOwnerFinder } from "./commands.ts";
 import { doubtfulEntries, hidesEffects } from "./data_as_syntax.ts";
 import { type Declared, describeManifest } from "./declared.ts";
-import { createFactPlaces, lineOf, spanKey } from "./fact_places.ts";
+import { createFactPlaces } from "./fact_places.ts";
 import { createFindingList, type Finding, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
 import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
@@ -113,11 +114,6 @@ function catchForwards({ entries }: AnalysisResult): boolean {
 function isUndeclared(fact: Fact): boolean {
   if (fact.kind !== "effect" || !fact.objections) return false;
   return fact.objections.some(({ source, verdict }) => source === "manifest" && verdict === "refused");
-}
-
-function gapsIn(facts: readonly Fact[]): Note[] {
-  const gaps = facts.filter((fact) => fact.kind === "gap").map((fact) => ({ span: lineOf(fact), text: fact.why }));
-  return [...new Map(gaps.map((gap) => [spanKey(gap.span), gap])).values()];
 }
 
 function firstOfEachRule(findings: readonly Finding[]): string[] {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../language/mod.ts";
+import type { Diagnostic, Note } from "../../language/mod.ts";
 import {
   defineTool,
   filesToAnalyse,
@@ -17,7 +17,7 @@ import { type FixedFile, fixFile, unrestrictedImporters } from "./fix_file.ts";
 import { renderFix, renderReport } from "./report.ts";
 
 export { checkFile } from "./check_file.ts";
-export { checkDocument } from "./report.ts";
+export { checkDocument, renderGaps } from "./report.ts";
 
 /** A file that is both named and imported is checked twice. */
 function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
@@ -84,15 +84,19 @@ export const tool = defineTool({
     const unfixed = (flags.fix ? files : []).flatMap((found) =>
       despiteDisk(found, "rewritten", () => void fixes.push(fixFile(found, policy, importers))),
     );
+    const gaps = new Map<string, Note>();
+    const diagnosticsOf = (found: FoundFile): readonly Diagnostic[] => {
+      const checked = checkFile(found, policy);
+      for (const gap of checked.gaps) gaps.set(placeText(gap.span), gap);
+      return checked.diagnostics;
+    };
     const diagnostics = distinct([
       ...unfixed,
-      ...files.flatMap((found) => despiteDisk(found, "read", () => checkFile(found, policy))),
+      ...files.flatMap((found) => despiteDisk(found, "read", () => diagnosticsOf(found))),
     ]);
+    const report = { paths: files.map(({ path }) => path), diagnostics, gaps: [...gaps.values()], fixes };
     if (format === "sarif" || format === "github") for (const fix of fixes) printError(renderFix(fix, stderrColors()));
-    writeOutput(
-      flags.output,
-      renderReport({ paths: files.map(({ path }) => path), diagnostics, fixes }, format, stdoutColors(flags.output)),
-    );
+    writeOutput(flags.output, renderReport(report, format, stdoutColors(flags.output)));
     return diagnostics.some(({ severity }) => flags.strict || severity === "error") ? 1 : 0;
   },
 });

@@ -1,5 +1,5 @@
 import { match } from "ts-pattern";
-import { CHECK_RULES } from "../../analyzer/mod.ts";
+import { CHECK_RULES, type Checked } from "../../analyzer/mod.ts";
 import type { Diagnostic } from "../../language/mod.ts";
 import { annotateDiagnostic, renderGithub, renderSarif, repositoryPath } from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
@@ -11,19 +11,19 @@ import {
   escapeText,
   jsonText,
   locate,
+  placeText,
   renderDiagnostic,
   renderFrame,
 } from "../output/mod.ts";
 import type { FixedFile } from "./fix_file.ts";
 
-export interface CheckReport {
+export interface CheckReport extends Checked {
   readonly paths: readonly string[];
-  readonly diagnostics: readonly Diagnostic[];
   readonly fixes: readonly FixedFile[];
 }
 
 /** What `--check --json` prints. */
-export function checkDocument(diagnostics: readonly Diagnostic[]): object {
+export function checkDocument({ diagnostics, gaps }: Checked): object {
   const rows = diagnostics.map(({ severity, code, message, span, help, notes }) => ({
     severity,
     code,
@@ -32,7 +32,7 @@ export function checkDocument(diagnostics: readonly Diagnostic[]): object {
     help,
     notes: notes?.map((note) => ({ ...locate(note.span), note: note.text })),
   }));
-  return { schema: 1, diagnostics: rows };
+  return { schema: 1, diagnostics: rows, gaps: gaps.map(({ span, text }) => ({ ...locate(span), note: text })) };
 }
 
 function fixDocument({ path, added, left }: FixedFile): object {
@@ -73,18 +73,28 @@ function fileTable(diagnostics: readonly Diagnostic[]): string {
   return rows.length < 2 ? "" : `${columns(rows.map(([file, found]) => [file, tally(found)]))}\n`;
 }
 
-function renderText({ paths, diagnostics, fixes }: CheckReport, colors: Colors): string {
+const MOST_GAPS = 5;
+
+export function renderGaps(gaps: Checked["gaps"]): string {
+  if (gaps.length === 0) return "";
+  const lines = gaps.slice(0, MOST_GAPS).map(({ span, text }) => `${placeText(span)}: ${escapeText(text)}`);
+  if (gaps.length > MOST_GAPS) lines.push(`and ${counted(gaps.length - MOST_GAPS, "more place")}, which --json lists`);
+  return `Not followed, so a fault there or after it may have been missed:\n${lines.map((line) => `  ${line}\n`).join("")}\n`;
+}
+
+function renderText({ paths, diagnostics, gaps, fixes }: CheckReport, colors: Colors): string {
   const subject = paths.length === 1 ? escapeText(displayPath(paths[0] ?? "")) : counted(paths.length, "file");
   const mark = diagnostics.some(({ severity }) => severity === "error")
     ? colors.red("✗")
-    : diagnostics.length > 0
+    : diagnostics.length + gaps.length > 0
       ? colors.yellow("!")
       : colors.green("✓");
   return [
     ...fixes.map((fix) => renderFix(fix, colors)),
     ...diagnostics.map((diagnostic) => `${renderDiagnostic(diagnostic, colors)}\n`),
     fileTable(diagnostics),
-    `${mark} ${subject}: ${diagnostics.length > 0 ? tally(diagnostics) : "no problems found"}\n`,
+    renderGaps(gaps),
+    `${mark} ${subject}: ${diagnostics.length > 0 ? tally(diagnostics) : "no problems found"}${gaps.length > 0 ? " in what was followed" : ""}\n`,
   ].join("");
 }
 
@@ -108,7 +118,7 @@ export function renderReport(
     .with(
       "json",
       () =>
-        `${jsonText({ ...checkDocument(diagnostics), ...(fixes.length > 0 && { fixes: fixes.map(fixDocument) }) }, 2)}\n`,
+        `${jsonText({ ...checkDocument(report), ...(fixes.length > 0 && { fixes: fixes.map(fixDocument) }) }, 2)}\n`,
     )
     .with("sarif", () => renderSarif({ version: VERSION, rules: rules(), annotations: annotations() }))
     .with("github", () => renderGithub(annotations()))

@@ -1,6 +1,6 @@
 // `--check`, `simulate` and `test` for a request. `ok` is whether the command line would exit 0.
 import * as v from "valibot";
-import { checkDocument, checkFile } from "../check/mod.ts";
+import { checkDocument, checkFile, renderGaps } from "../check/mod.ts";
 import { PLAIN, renderDiagnostic } from "../output/mod.ts";
 import { simulateRequest } from "../simulate/mod.ts";
 import { type ReportedTest, testFile } from "../test/mod.ts";
@@ -11,10 +11,11 @@ import type { ServedFile } from "./served_file.ts";
 type Fields = Readonly<Record<string, unknown>>;
 
 export function checkServed(served: ServedFile) {
-  const diagnostics = checkFile(served.find(), served.policy);
+  const checked = checkFile(served.find(), served.policy);
+  const { diagnostics, gaps } = checked;
   const text = diagnostics.map((each) => renderDiagnostic(each, PLAIN)).join("\n") || "No errors or warnings.\n";
   const ok = diagnostics.every(({ severity }) => severity !== "error");
-  return { ok, text, diagnostics, document: checkDocument(diagnostics) };
+  return { ok, text: renderGaps(gaps) + text, diagnostics, gaps, document: checkDocument(checked) };
 }
 
 export interface Simulation {

@@ -33,8 +33,12 @@ function program(served: serve.ServedFile, policy: readonly string[]): ProgramRe
 }
 
 function check(served: serve.ServedFile): CheckReply {
-  const { ok, diagnostics } = serve.checkServed(served);
-  const issues = diagnostics.map(({ severity, code, message, help, span }) => ({
+  const { ok, diagnostics, gaps } = serve.checkServed(served);
+  const doubt = "a fault here or after it may have been missed";
+  const unfollowed = gaps.map(
+    ({ span, text }) => ({ severity: "warning", code: "gap", message: text, help: doubt, span }) as const,
+  );
+  const issues = [...diagnostics, ...unfollowed].map(({ severity, code, message, help, span }) => ({
     severity,
     where: placeText(span),
     message,

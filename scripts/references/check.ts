@@ -31,7 +31,7 @@ your machine. It covers every command, test and hook, for every operating system
 | \`--strict\` | Exits with 1 on a warning too, and not only on an error |
 | \`--fix\` | Writes or completes the \`requires\` block, and then checks |
 
-The JSON report is \`{"schema": 1, "diagnostics": […]}\`. Each diagnostic has \`severity\`, \`code\`, \`message\`, \`file\`, \`line\`,
+The JSON report is \`{"schema": 1, "diagnostics": […], "gaps": […]}\`. Each diagnostic has \`severity\`, \`code\`, \`message\`, \`file\`, \`line\`,
 \`column\` and \`help\`, and maybe \`notes\`. With \`--fix\` there is also \`fixes\`, with each file's \`added\` and \`left\`.
 
 ## Errors and warnings
@@ -40,6 +40,9 @@ An error means that the line fails whenever it is reached. If the diagnostic has
 is reached through those calls. The same code is only a warning if the line fails for some of its values, or if a \`rescue\`
 handles the error. A value that is not known before the run, such as a string argument, never causes an error, whatever its
 default is.
+
+If the analysis gives up somewhere, the report lists the place under "Not followed", and the JSON report among its \`gaps\`, each
+with \`file\`, \`line\`, \`column\` and \`note\`. A gap is no fault of the file, so it does not change the exit status.
 
 To silence a code on one line, end the line with \`# perch-ignore CODE\`. An error that stops the file from loading cannot be
 silenced.

@@ -78,7 +78,11 @@ export const unreachable: CheckRule = {
   example: inCommand('fail "not yet"', 'print "built"'),
   *check(evidence) {
     for (const owner of evidence.owners)
-      yield* deadLines(owner.body, evidence, evidence.isComplete && owner.kind !== "template" && isPublic(owner));
+      yield* deadLines(
+        owner.body,
+        evidence,
+        evidence.gaps.length === 0 && owner.kind !== "template" && isPublic(owner),
+      );
     yield* inScripts(deadBranches)(evidence);
   },
 };

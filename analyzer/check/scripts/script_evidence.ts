@@ -116,7 +116,7 @@ function scriptsOf(evidence: Evidence): readonly ScriptEvidence[] {
   if (earlier || !observations) return earlier ?? [];
   const scripts = [...observations.dialects.keys()]
     .filter(({ file, startedAt, script }) => (file ?? !startedAt.script) && script.errors.length === 0)
-    .map((code) => new ScriptEvidence(code, observations, evidence.isComplete));
+    .map((code) => new ScriptEvidence(code, observations, evidence.gaps.length === 0));
   byEvidence.set(evidence, scripts);
   return scripts;
 }

@@ -1,0 +1,10 @@
+import type { Note } from "../language/mod.ts";
+import type { Fact } from "./facts.ts";
+
+/** Each place where the analysis gave up, with the reason. */
+export function gapsIn(facts: readonly Fact[]): Note[] {
+  const gaps = facts
+    .filter((fact) => fact.kind === "gap")
+    .map(({ scriptLine, span, why }) => ({ span: scriptLine ?? span, text: why }));
+  return [...new Map(gaps.map((gap) => [`${gap.span.start} ${gap.span.file.path}`, gap])).values()];
+}
