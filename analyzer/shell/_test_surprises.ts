@@ -89,6 +89,10 @@ export const SURPRISES: readonly Surprise[] = [
   dash("`dirname` of a name with a known end is a dot", '[ "$(dirname "$ONE.c")" = . ] && HERE', "reached", "a"),
   dash("an escaped blank in an operand does not split", "x=a\nprobe %{x:+a\\ b}", "a b"),
   dash("the parent of the home directory ends in a name", 'case $(dirname "$HOME") in *trial) HERE;; esac'),
+  dash(
+    "text joins the first word that a list really has",
+    'set -- $ONE b\nf() { [ $# = 1 ] && [ "$1" = ab ] && HERE; }\nf "a$@"',
+  ),
   dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
   dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(

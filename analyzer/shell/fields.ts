@@ -154,12 +154,18 @@ class FieldBuilder {
 }
 
 /** In `"a$@b"` the text before the list joins only its first word, and the text after it only its last. */
-function withEndsApart({ current }: Command, segments: readonly Segment[]): readonly Segment[] {
+function withEndsApart(command: Command, segments: readonly Segment[]): readonly Segment[] {
+  const { current } = command;
   const joins = (at: number, step: number): boolean => {
     const next = segments[at + step];
     return next !== undefined && next.kind !== "break" && (next.text !== "" || joins(at + step, step));
   };
   if (segments.length === 1 || current.maxBreadth === 1) return segments;
+  for (const [at, { text }] of segments.entries()) {
+    // Where a spread word stands for none, the text joins the list's next word instead.
+    const step = isSpread(text) ? [1, -1].find((each) => segments[at + each] === BREAK && joins(at, -each)) : undefined;
+    if (step && current.either()) return withEndsApart(command, segments.toSpliced(Math.min(at, at + step), 2));
+  }
   return segments.flatMap((segment, at): Segment[] => {
     if (!isSpread(segment.text) || !(joins(at, -1) || joins(at, 1))) return [segment];
     const word = oneOfSpread(segment.text);
