@@ -93,6 +93,7 @@ export const SURPRISES: readonly Surprise[] = [
     "text joins the first word that a list really has",
     'set -- $ONE b\nf() { [ $# = 1 ] && [ "$1" = ab ] && HERE; }\nf "a$@"',
   ),
+  dash("`dirname` prints a line for each match", '[ "$(dirname *.sh)" = . ] || HERE'),
   dash("`cd -` succeeds without an earlier directory", "unset OLDPWD\ncd - && HERE"),
   dash("a line break before empty output is cut off", '[ "$(echo a; printf %s "$ONE")" = a ] && HERE'),
   dash(

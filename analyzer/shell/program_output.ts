@@ -48,6 +48,8 @@ function isExactPath(name: string, args: readonly Text[], output: Text): boolean
   // They refuse an option that they lack, and then print nothing.
   if (args[0] !== "--" && /^-./.test(show(args[0] ?? ""))) return false;
   if (name === "dirname" && args.filter((arg) => arg !== "--").length > 1) return false;
+  // A pattern may match several files.
+  if (args.some((arg) => /[*?[]/.test(known(arg) ?? ""))) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));
   return typeof last !== "object" || last.alphabet === "name" || last.entry === true || holesOf(output).length > 0;
