@@ -187,7 +187,11 @@ function closeAbandoned(matching: Matching, index: number, line: Line): void {
     } else if (frame.context === "skipped") {
       if (line.indent > frame.opener.indent || (isEnd(line) && line.indent === frame.opener.indent)) return;
       matching.open.pop();
-    } else if (isForeign(line, frame, frame.context) || (matching.guided && liesOutside(line, frame)))
+    } else if (
+      isForeign(line, frame, frame.context) ||
+      startsNextDefinition(line, matching) ||
+      (matching.guided && liesOutside(line, frame))
+    )
       abandon(matching, line);
     else return;
   }
@@ -206,6 +210,20 @@ function isForeign(line: Line, { opener, hasDo }: Frame, context: Context): bool
   if (own && fits(line, own)) return false;
   const outer = formOf(line, "file") ?? (context === "arg" ? formOf(line, "command") : undefined);
   return outer?.opens !== undefined && fits(line, outer);
+}
+
+/**
+ * A test, or a definition without `do`, has only one `end`. If that is lost, the next definition's would close it, and that
+ * definition's lines would run as a part of this one.
+ */
+function startsNextDefinition(line: Line, { open }: Matching): boolean {
+  const definition = open[0];
+  if (!definition || line.indent > definition.opener.indent) return false;
+  if (!definition.opener.firstStatement && keywordOf(definition.opener) !== "test") return false;
+  // Where nothing is indented, `test "${x}"` may well be the program.
+  if (keywordOf(line) === "test" && bodyIndent(definition) === undefined) return false;
+  const form = formOf(line, "file");
+  return form?.opens !== undefined && fits(line, form);
 }
 
 function liesOutside(line: Line, frame: Frame): boolean {
