@@ -42,14 +42,16 @@ export function withDoubt({ current }: Command, text: Text): Text {
   return !current.isCrowded && current.either() ? plain : derive(current, [plain]);
 }
 
+/** A pattern may match several files, and a path tool prints the names that it matches. */
+const hasPattern = (args: readonly Text[]): boolean => args.some((arg) => /[*?[]/.test(known(arg) ?? ""));
+
 function isExactPath(name: string, args: readonly Text[], output: Text): boolean {
   if (name === "realpath" || name === "readlink") return holesOf(output).some(({ directory }) => directory);
   if (name !== "dirname" && name !== "basename") return true;
   // They refuse an option that they lack, and then print nothing.
   if (args[0] !== "--" && /^-./.test(show(args[0] ?? ""))) return false;
   if (name === "dirname" && args.filter((arg) => arg !== "--").length > 1) return false;
-  // A pattern may match several files.
-  if (args.some((arg) => /[*?[]/.test(known(arg) ?? ""))) return false;
+  if (hasPattern(args)) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));
   return typeof last !== "object" || last.alphabet === "name" || last.entry === true || holesOf(output).length > 0;
@@ -88,6 +90,7 @@ export function filtered(
 ): { output: Text; status: number | "either" } | undefined {
   const words = args.flatMap((arg) => known(arg) ?? []);
   if (!hasFilter(name) || words.length < args.length) return undefined;
+  if (isAmong(name, "basename dirname") && hasPattern(args)) return undefined;
   const result = computeFilter(name, words, (path) => (path === "-" && input !== undefined ? known(input) : undefined));
   if (!result || result.output.includes("\0")) return undefined;
   const marks = [
