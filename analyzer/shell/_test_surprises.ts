@@ -22,6 +22,7 @@ const inShell =
 const [bash, dash] = [inShell("bash"), inShell("dash")];
 
 export const SURPRISES: readonly Surprise[] = [
+  dash("single quotes stay in a quoted operand", `x=a\nprobe "%{x:+'b'}"`, "'b'"),
   bash("an error in arithmetic skips the rest of its command", "set -e\n{ : $((1 / 0)); exit; }\nHERE"),
   bash("unknown text in arithmetic may be an error", "{ : $((ONE)); exit; }\nHERE", "reached", "a b"),
   bash("an error leaves a function, and its locals", "x=a\nf() { local x=b; : $((1 / 0)); exit; }\nf\nprobe $x", "a"),

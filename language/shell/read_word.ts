@@ -206,6 +206,13 @@ function withEscapedBlanks({ text }: Bash.Word, parts: readonly ShellPart[]): re
   return parts.map((part) => (part.kind === "literal" ? { ...part, quoted: true } : part));
 }
 
+/** In `"${name:-'a'}"` the single quotes are a part of the text. It gives nothing for an operand without any. */
+function withSingleQuotes({ parts }: Bash.Word, reading: Reading): ShellPart[] | undefined {
+  if (!parts?.some(({ type }) => type === "SingleQuoted")) return undefined;
+  const spelt = parts.map((part) => (part.type === "SingleQuoted" ? { ...part, value: part.text } : part));
+  return readParts(spelt, "double", reading);
+}
+
 function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, reading: Reading): ShellVariable {
   const { operation, index } = node;
   const inner: ShellPart[] = [];
@@ -221,7 +228,8 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
       inner.push(...parts);
       const isPattern = operation.type === "Remove" || operation.type === "Replace";
       if (quoting === "none") operands.push(withEscapedBlanks(child, withTilde(child, parts, exposed)));
-      else operands.push(isPattern ? partsOf(child, "none", withoutErrors(exposed)) : parts);
+      else if (isPattern) operands.push(partsOf(child, "none", withoutErrors(exposed)));
+      else operands.push((operation.type === "Default" && withSingleQuotes(child, withoutErrors(exposed))) || parts);
     });
   }
   // In double quotes, bash strips an operand's own quotes before it expands it, and in POSIX mode any `}` ends the
