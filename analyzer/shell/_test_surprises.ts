@@ -22,6 +22,7 @@ const inShell =
 const [bash, dash] = [inShell("bash"), inShell("dash")];
 
 export const SURPRISES: readonly Surprise[] = [
+  bash("a declaration expands its braces", 'declare x={a,b}\nprobe "$x"', "b"),
   dash("single quotes stay in a quoted operand", `x=a\nprobe "%{x:+'b'}"`, "'b'"),
   bash("an error in arithmetic skips the rest of its command", "set -e\n{ : $((1 / 0)); exit; }\nHERE"),
   bash("unknown text in arithmetic may be an error", "{ : $((ONE)); exit; }\nHERE", "reached", "a b"),

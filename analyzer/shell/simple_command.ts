@@ -20,6 +20,7 @@ import { cut, isAmong, showPath } from "../models/programs/words.ts";
 import { derive } from "../solver/holes.ts";
 import { applyAssignment, type Assignment, expandAssignment } from "./assignments.ts";
 import { assignUnknownName } from "./builtins/declarations.ts";
+import { isBraces } from "./braces.ts";
 import { builtinOf } from "./builtins/mod.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
@@ -199,6 +200,9 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
   }
   if (assignsUnknownName(command, node)) return EITHER;
   const fields = node.words.flatMap((each): Argument[] => {
+    // bash expands the braces of `export x={a,b}`, which leaves two ordinary words.
+    if (each.assignment && !each.assignment.array && each.parts.some(isBraces) && command.isBash())
+      return expandFields(command, { ...each, assignment: undefined });
     const assignment = each.assignment && expandAssignment(command, each.assignment);
     return assignment
       ? [{ text: concat(assignment.name, "=", assignment.value), assignment }]

@@ -49,12 +49,7 @@ function readArgument(node: Bash.CommandArgument, reading: Reading): ShellWord {
   if (node.type === "Word") return readWord(node, reading);
   const assignment = readAssignment(node, reading);
   const name: ShellPart = { kind: "literal", text: `${node.name}${node.append ? "+" : ""}=`, quoted: false };
-  const parts = assignment.values.flatMap((word) => word.parts);
-  const bare = parts.map((part) => (part.kind === "literal" && !part.quoted ? part.text : "_")).join("");
-  // bash makes two words of `export x={a,b}`, and dash one.
-  if (!assignment.array && /\{[^{}]*(?:,|\.\.)[^{}]*\}/.test(bare))
-    reading.doubt(`the braces in the value of ${node.name} can be read in two ways`, assignment.start);
-  return { ...wordOf([name, ...parts], node, reading), assignment };
+  return { ...wordOf([name, ...assignment.values.flatMap((word) => word.parts)], node, reading), assignment };
 }
 
 function withoutIndent(part: Bash.WordPart, index: number): Bash.WordPart {
