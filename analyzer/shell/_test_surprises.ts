@@ -22,6 +22,8 @@ const inShell =
 const [bash, dash] = [inShell("bash"), inShell("dash")];
 
 export const SURPRISES: readonly Surprise[] = [
+  dash("`$@` is joined by IFS in an assignment", 'set -- a b\nIFS=:\nx=$@\nprobe "$x"', "a:b"),
+  bash("a subshell sees what a trap has assigned", `x=a\ntrap 'x=b' ERR\nfalse\n( [ "$x" = b ] && HERE )`),
   bash("a declaration expands its braces", 'declare x={a,b}\nprobe "$x"', "b"),
   dash("single quotes stay in a quoted operand", `x=a\nprobe "%{x:+'b'}"`, "'b'"),
   bash("an error in arithmetic skips the rest of its command", "set -e\n{ : $((1 / 0)); exit; }\nHERE"),

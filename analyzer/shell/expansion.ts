@@ -19,7 +19,7 @@ import { calculate } from "./arithmetic.ts";
 import { expandBraces, isBraces } from "./braces.ts";
 import type { Command } from "./command.ts";
 import { maySplit, type ShellPattern } from "./comparisons.ts";
-import { type Field, type Segment, splitFields } from "./fields.ts";
+import { type Field, type Segment, separatorsOf, splitFields } from "./fields.ts";
 import { escapeGlob, parseGlob } from "./globs.ts";
 import { expandParameter } from "./parameters.ts";
 import { substitute } from "./substitutions.ts";
@@ -100,7 +100,14 @@ export function expandText(command: Command, parts: readonly ShellPart[]): Text 
     kind,
     text: isSpread(text) ? mapHoles(derive(command.current, [text]), (hole) => ({ ...hole, loose })) : text,
   }));
-  return limited(command, textOfSegments(single));
+  const joiner = loose ? joinerOfWords(command) : " ";
+  return limited(command, concatAll(single.map(({ kind, text }) => (kind === "break" ? joiner : text))));
+}
+
+/** Where `$@` gives one text, bash joins its words with a blank, and dash with the first character of `IFS`. */
+function joinerOfWords(command: Command): Text {
+  const first = command.shell.dialect === "bash" ? " " : separatorsOf(command)?.slice(0, 1);
+  return first === " " || command.isBash() ? " " : (first ?? command.unknown("IFS"));
 }
 
 export function expandPattern(command: Command, parts: readonly ShellPart[]): ShellPattern {

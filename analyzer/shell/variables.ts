@@ -29,7 +29,7 @@ import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
-import { attributesAt, knownPositionsAt, statusAt, trapAt, unseenCodeAt, variableAt } from "./locations.ts";
+import { attributesAt, knownPositionsAt, statusAt, hadTrapAt, unseenCodeAt, variableAt } from "./locations.ts";
 import { blurred } from "./messages.ts";
 import { describedShellVariable, describedVariable } from "./simulation/host_variables.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
@@ -121,7 +121,7 @@ function mergedValue(command: Command, name: string): Variable | undefined {
 export function readWhole(command: Command, name: string): Variable {
   const { current } = command;
   const location = variableAt(command, name);
-  const mayBeTrapped = command.shell.tables.assignedByTraps.has(name) && current.isMarked(trapAt(command, "signal"));
+  const mayBeTrapped = command.shell.tables.assignedByTraps.has(name) && current.isMarked(hadTrapAt(command));
   if (mayBeTrapped && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
   const shown = command.shown && load(command.analysis, current.state, location);
   if (shown && !isSingle(shown)) {

@@ -11,7 +11,7 @@ import { Subject } from "../comparisons.ts";
 import { pendingInput } from "../descriptors.ts";
 import { asArguments, type Field, withoutVanished, withWildcards } from "../fields.ts";
 import { isReleaseFile, sourceReleaseFile } from "../host_questions.ts";
-import { aliasAt, trapAt } from "../locations.ts";
+import { aliasAt, hadTrapAt, trapAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { runProgram } from "../programs.ts";
 import type { Status } from "../results.ts";
@@ -126,6 +126,7 @@ const trap: Builtin = (command, args) => {
     signal,
     abstractValue(...new Set([...(load(analysis, current.state, signal)?.alternatives ?? []), value])),
   );
+  current.mark(hadTrapAt(command));
   noteAssignments(command.shell, command.shell.tables.codes.at(value).script.source);
   return OK;
 };
