@@ -67,13 +67,19 @@ export function isFoundOnPath(path: Text): boolean {
   return loneHole(directory ?? "")?.origins[0]?.name === "which" && known(name) !== undefined && more === undefined;
 }
 
+/** Both are empty for a path that is partly unknown. */
+function directoryAndName(path: Text): { directory: string; name: string } {
+  const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
+  return { directory, name };
+}
+
 /** Whether a path leads to a program. `isInProject` says that a script lies there. */
 export function isProgramAt(current: Case, program: Text, path: Text, isInProject: boolean): boolean | undefined {
   if (isFoundOnPath(program)) return true;
   const { kinds, executable } = nodeAt(current, locate(current, path));
   if (kinds === MISSING || kinds === DIRECTORY) return false;
   if (kinds & FILE) return ((kinds & ~FOREIGN) === FILE && executable) || undefined;
-  const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
+  const { directory, name } = directoryAndName(path);
   const described = describedProgram(current, program);
   if (described !== undefined || kinds === FOREIGN || isInProject) return described ?? true;
   if (!SYSTEM_PATH.includes(directory) || !current.analysis.host.system) return undefined;
@@ -83,7 +89,7 @@ export function isProgramAt(current: Case, program: Text, path: Text, isInProjec
 
 /** For a path into the wrong one of the system's folders, where the stock host has that program. */
 export function stockPathInstead({ analysis }: Case, path: Text): string | undefined {
-  const [, directory = "", name = ""] = /^(.*)\/([^/]*)$/.exec(known(path) ?? "") ?? [];
+  const { directory, name } = directoryAndName(path);
   const folders = SYSTEM_PATH.includes(directory) ? analysis.host.system?.folders?.get(name) : undefined;
   return folders && !folders.includes(directory) ? `${folders[0]}/${name}` : undefined;
 }

@@ -83,8 +83,8 @@ export function segmentsOf(command: Command, parts: readonly ShellPart[], isOper
   return segments;
 }
 
-export function textOfSegments(segments: readonly Segment[]): Text {
-  return concatAll(segments.map(({ kind, text }) => (kind === "break" ? " " : text)));
+export function textOfSegments(segments: readonly Segment[], joiner: Text = " "): Text {
+  return concatAll(segments.map(({ kind, text }) => (kind === "break" ? joiner : text)));
 }
 
 /** Where nothing is split, `$*` is joined as in quotes. */
@@ -100,8 +100,7 @@ export function expandText(command: Command, parts: readonly ShellPart[]): Text 
     kind,
     text: isSpread(text) ? mapHoles(derive(command.current, [text]), (hole) => ({ ...hole, loose })) : text,
   }));
-  const joiner = loose ? joinerOfWords(command) : " ";
-  return limited(command, concatAll(single.map(({ kind, text }) => (kind === "break" ? joiner : text))));
+  return limited(command, textOfSegments(single, loose ? joinerOfWords(command) : " "));
 }
 
 /** Where `$@` gives one text, bash joins its words with a blank, and dash with the first character of `IFS`. */

@@ -68,15 +68,22 @@ interface Pick {
 
 const SHELL_PARTS: ReadonlySet<StoreName> = new Set(["shellVariables", "shellSettings", "streams"]);
 
-/** What the cases of one statement have in common. */
+/**
+ * What the cases of one statement have in common. The bounds are fixed before the first case, since each must make the same
+ * choices in the same order, and the budget may run out between two.
+ */
 interface SharedByCases {
-  /** It is fixed before the first case, since each must make the same choices in the same order. */
   readonly maxBreadth: number;
+  readonly overfullBreadth: number;
   nestedResults: Map<string, unknown> | undefined;
 }
 
 export function sharedByCases(analysis: Analysis): SharedByCases {
-  return { maxBreadth: isOverBudget(analysis) ? BREADTH_OVER_BUDGET : MAX_BREADTH, nestedResults: undefined };
+  return {
+    maxBreadth: isOverBudget(analysis) ? BREADTH_OVER_BUDGET : MAX_BREADTH,
+    overfullBreadth: isFarOverBudget(analysis) ? FEW_ALTERNATIVES : MAX_BREADTH,
+    nestedResults: undefined,
+  };
 }
 
 export class Case {
@@ -163,7 +170,7 @@ export class Case {
 
   /** Whether further choices must be avoided at any price, since too many would end in a gap. */
   get isOverfull(): boolean {
-    return this.breadth > (isFarOverBudget(this.analysis) ? FEW_ALTERNATIVES : MAX_BREADTH);
+    return this.breadth > this.shared.overfullBreadth;
   }
 
   /**
