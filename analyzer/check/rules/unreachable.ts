@@ -4,7 +4,7 @@ import type { Evidence } from "../evidence.ts";
 import { namesReadBy } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
-import { deadBranches } from "../scripts/conditions.ts";
+import { deadBranches } from "../scripts/dead_branches.ts";
 import { inScripts } from "../scripts/script_evidence.ts";
 
 /** Whether nothing after the statement can run, whatever the values. */
