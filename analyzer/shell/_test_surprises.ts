@@ -141,4 +141,22 @@ export const SURPRISES: readonly Surprise[] = [
     "reached",
     "-yb",
   ),
+  bash(
+    "the trap of a pipeline's stage sees its function's locals",
+    `x=a\nf() { trap 'probe $x' EXIT; local x=b; }\nf | cat`,
+    "b",
+  ),
+  bash("an operator cannot stand alone before `-o`", "[ -x -o -n a ] || HERE"),
+  dash("unknown text before `-o` may be an operator", '[ "$ONE" -o -n a ] || HERE', "reached", "-x"),
+  bash("an error fails a test on the side that does not decide it", "[ a -o = b ] || HERE"),
+  bash(
+    "`set -e` drops a function's locals before the trap",
+    `set -e\nx=a\ntrap 'probe $x' EXIT\nf() { local x=b; false; }\nf`,
+    "a",
+  ),
+  dash(
+    "`exit` drops a function's arguments before the trap",
+    `set -- a\ntrap 'probe $1' EXIT\nf() { exit; }\nf b`,
+    "a",
+  ),
 ];

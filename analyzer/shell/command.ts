@@ -105,6 +105,7 @@ export interface Grouping<T> {
 /** Runs every case of a command, and goes on once for each group of them. */
 export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, grouping: Grouping<T>): Result {
   const { isDescribed } = shell.analysis.host;
+  const { trappedCount } = shell.exits;
   let raised: State | undefined;
   const run = (current: Case) => {
     const command = new Command(current, shell);
@@ -142,6 +143,8 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       const ran = grouping.goOn(start, values, groups.size === 1);
       shell.exits.aborted &&= restore(shell.exits.aborted, state, temporary);
       shell.exits.addAborted(abortedBefore);
+      if (temporary.length > 0 && shell.exits.trappedCount > trappedCount)
+        shell.exits.unwindTrapped((inside) => restore(inside, state, temporary));
       const unchanged = mayNotRun ? withParts(discardCopy(start, state), { streams: state.streams }) : undefined;
       const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
       const result = failure ? joinResults(shell, ran, failing(ending(shell, failure, "failed"))) : ran;

@@ -19,6 +19,8 @@ export class Exits {
   readonly trapped: RunningJoin;
   /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
   aborted: State | undefined;
+  /** How many states have been added to `trapped`. */
+  trappedCount = 0;
   private readonly start: State;
 
   constructor(analysis: Analysis, start: State, wanted: Wanted) {
@@ -40,7 +42,15 @@ export class Exits {
   }
 
   addTrapped(state: State | undefined): void {
-    if (state) this.trapped.add(state);
+    if (!state) return;
+    this.trapped.add(state);
+    this.trappedCount += 1;
+  }
+
+  /** Whether `EXIT`'s trap runs before or after a call or a redirection is undone depends on the shell, and on why it ends. */
+  unwindTrapped(undo: (state: State) => State): void {
+    const state = this.trapped.total();
+    if (state && load(this.analysis, state, trapAt(this, "exit"))) this.addTrapped(undo(state));
   }
 
   addAborted(state: State | undefined): void {

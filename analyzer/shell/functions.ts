@@ -56,6 +56,7 @@ function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
     tested,
     shell.mayBeTested,
     isInTrap(shell),
+    shell.forkedFor !== undefined,
     dialect,
     realm,
     isOutermost,
@@ -95,11 +96,15 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
     returnsFrom: "function",
     inFunction: true,
     aliases: [],
+    forkedFor: undefined,
     depth: caller.depth + 2,
   };
-  const { ok, failed } = mapResult(afterReturn(shell, evaluateCommand(shell, node.body, input)), (state) =>
-    restoreLocals(shell, state, input),
-  );
+  const ended = afterReturn(shell, evaluateCommand(shell, node.body, input));
+  // A subshell that bash has made for this call ends inside it, so its trap still sees the locals and the arguments.
+  if (caller.forkedFor)
+    for (const state of [ended.ok, ended.failed]) if (state && exits.hasTrap(state)) exits.addTrapped(state);
+  const { ok, failed } = mapResult(ended, (state) => restoreLocals(shell, state, input));
+  exits.unwindTrapped((state) => restoreLocals(shell, state, input));
   const aborted = exits.aborted && restoreLocals(shell, exits.aborted, input);
   return {
     ...goOn(ok),
@@ -121,7 +126,8 @@ function programsGiven(shell: Shell, { node, code }: Definition, state: State): 
 
 /** `state` has the arguments as its positional parameters. */
 export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
-  return postponeFatalCall(shell, definition, state) ? {} : evaluateCall(shell, definition, range, state);
+  const caller = shell.forkedFor && shell.forkedFor !== range ? { ...shell, forkedFor: undefined } : shell;
+  return postponeFatalCall(caller, definition, state) ? {} : evaluateCall(caller, definition, range, state);
 }
 
 export function evaluateCall(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {

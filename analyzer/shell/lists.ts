@@ -60,7 +60,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
         kind: "stream",
         name: nameOf(index),
       });
-    last = inSubshell(shell, start, (inside, begun) => evaluateCommand(inside, stage, begun));
+    last = inSubshell(shell, start, (inside, begun) => evaluateCommand({ ...inside, forkedFor: stage }, stage, begun));
     if (isLast && optionIn(shell, state, "lastpipe") !== "off")
       last = joinResults(shell, last, evaluateCommand(shell, stage, start));
     last = mapResult(last, (after) => restore(after, state, [...own, ...streams.slice(Math.max(index - 1, 0), index)]));
@@ -117,9 +117,10 @@ function evaluateAndOr(shell: Shell, { first, rest }: ShellStatement, state: Sta
 
 function evaluateStatement(shell: Shell, statement: ShellStatement, state: State): Result {
   if (!statement.background) return evaluateAndOr(shell, statement, state);
+  const [forkedFor] = statement.first.stages;
   const ran = eitherWay(
     shell,
-    inSubshell(shell, state, (inside, start) => evaluateAndOr(inside, statement, start)),
+    inSubshell(shell, state, (inside, start) => evaluateAndOr({ ...inside, forkedFor }, statement, start)),
   );
   // A background command may not have done anything yet.
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);

@@ -105,6 +105,8 @@ export interface Shell {
   readonly tested: boolean;
   /** It is in a substitution whose command is being tested, where only some shells apply `set -e`. */
   readonly mayBeTested?: boolean;
+  /** The stage of a pipeline or the background command that this subshell runs, and nothing besides. */
+  readonly forkedFor?: ShellRange | undefined;
   /** The code that has led here, outermost first. */
   readonly startedBy: readonly Code[];
   /** The functions that have led here. */

@@ -4,6 +4,7 @@ import {
   holesOf,
   known,
   loneHole,
+  mayBe,
   mayBeEmpty,
   type ShellPart,
   type ShellTest,
@@ -66,15 +67,26 @@ function byCount(command: Command, words: readonly Text[]): boolean | undefined 
   return head === "(" && words.at(-1) === ")" && words.length <= 4 ? byCount(command, words.slice(1, -1)) : undefined;
 }
 
+const isJoiner = (word: Text | undefined): boolean => word === "-a" || word === "-o";
+
+/** One letter for the part that a word can play: a joiner, a unary or a binary operator, or a plain word. */
+function roleOf(word: Text): string {
+  const text = known(word) ?? "";
+  if (text === "!" || text === "(") return text;
+  return isJoiner(text) ? "j" : UNARY.test(text) ? "u" : BINARY.test(text) ? "b" : "w";
+}
+
+/** Plain tests with `-a` or `-o` between them. Shells differ on anything else, and an error anywhere fails it all. */
+const JOINED_TESTS = /^(?:!*(?:w|u[uw]|[uw]b[uw])(?:j(?!$)|$))+$/;
+
 function testWords(command: Command, words: readonly Text[]): boolean {
-  const isSimple =
-    words.length <= 4 && (words.length < 3 || !words.slice(1, -1).some((word) => word === "-a" || word === "-o"));
+  const isSimple = words.length <= 4 && !words.slice(1, -1).some(isJoiner);
   if (isSimple) return byCount(command, words) ?? command.current.either();
-  if (words.length > MAX_TEST_WORDS || words.includes("(")) return command.current.either();
+  if (words.length > MAX_TEST_WORDS || !JOINED_TESTS.test(words.map(roleOf).join(""))) return command.current.either();
   if (words.length === 4 && words[0] === "!") return !testWords(command, words.slice(1));
   const joiner = words.includes("-o") ? "-o" : "-a";
   const at = words.indexOf(joiner, 1);
-  if (at < 0 || BINARY.test(known(words[at - 1] ?? "") ?? "")) return command.current.either();
+  if (at < 0) return command.current.either();
   const [left, right] = [words.slice(0, at), words.slice(at + 1)];
   return joiner === "-o"
     ? testWords(command, left) || testWords(command, right)
@@ -86,6 +98,15 @@ function mayLackNumber(words: readonly Text[]): boolean {
     loneHole(word ?? "")?.alphabet === "number" || wholeNumber(word) !== undefined;
   return words.some(
     (word, at) => isNumberComparison(known(word) ?? "") && !(isNumber(words[at - 1]) && isNumber(words[at + 1])),
+  );
+}
+
+/** In `"$a" -o …`, text such as `-x` is read as an operator. */
+function mayBecomeOperator(words: readonly Text[]): boolean {
+  const isEdge = (word: Text | undefined): boolean => word === undefined || word === "!" || isJoiner(word);
+  const isAlone = (at: number): boolean => isEdge(words[at - 1]) && isEdge(words[at + 1]);
+  return (
+    words.some(isJoiner) && words.some((word, at) => isAlone(at) && known(word) === undefined && mayBe(word, "-x"))
   );
 }
 
@@ -102,7 +123,8 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
   const choices = current.widths.length;
   const answer = !isBroken && testWords(command, words);
   // An error fails the whole test, even after `!` or on a side that does not decide it.
-  if (answer && words.length > 3 && mayLackNumber(words) && current.either()) return false;
+  if (answer && ((words.length > 3 && mayLackNumber(words)) || mayBecomeOperator(words)) && current.either())
+    return false;
   // An answer is not certain after all if an unknown word may be no word.
   const isSure = current.widths.length === choices;
   return isSure && fields.some(({ vanishes }) => vanishes) ? current.either() : answer;
