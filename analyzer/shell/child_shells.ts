@@ -1,10 +1,10 @@
 // A new shell: `sh -c`, `sh FILE`, a `shell` op, or a script that is analysed by itself.
-import { placeText, type Text } from "../../language/mod.ts";
+import { type Abstract, placeText, type Text } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
 import { forEachChange, restore, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
-import { encodeWords } from "../domain/word_lists.ts";
+import { encodeWords, isWordList } from "../domain/word_lists.ts";
 import { locate } from "../host/files.ts";
 import type { ScriptRun, Site } from "../models/programs/site.ts";
 import { isAmong } from "../models/programs/words.ts";
@@ -31,6 +31,8 @@ function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" 
   return { dialect: /\bbash\b/.test(interpreter) ? "bash" : "sh" };
 }
 
+const isScalar = (value: Abstract): boolean => value !== false && !isWordList(textOf(value));
+
 /** A child gets the exported variables and functions, and the open descriptors. */
 function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSameMachine: boolean): State {
   const owner = { analysis };
@@ -56,12 +58,15 @@ function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSa
       const isDescriptor =
         name.startsWith("descriptor ") && name !== "descriptor 0" && (isDirect || name === "descriptor 2");
       const held = isVariable || isFunction || isDescriptor ? load(analysis, parent, location) : undefined;
-      // What is not known to be exported may still be, since the environment may have had the name.
+      // What is not known to be exported may still be, since the environment may have had the name. bash passes on no
+      // array, and for a local without a value it passes on the variable that is hidden.
       if (held)
         state = withValue(
           state,
           location,
-          isDescriptor || isExported(name) ? held : { ...held, absent: true, arms: undefined },
+          isDescriptor || (isExported(name) && held.alternatives.every(isScalar))
+            ? held
+            : { ...held, absent: true, arms: undefined },
         );
     },
     ["shellVariables", "shellSettings"],

@@ -8,9 +8,19 @@ import { splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { type HoleTraits, unknownText } from "../solver/holes.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
 import { optionAt } from "./locations.ts";
-import { ending, inArm, joinResults, mapResult, newBranching, type Result, type Status } from "./results.ts";
+import {
+  ending,
+  inArm,
+  joinResults,
+  mapResult,
+  newBranching,
+  type Result,
+  type Status,
+  withStatus,
+} from "./results.ts";
 import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
 import { noteAbort, takeFailures } from "./simulation/failures.ts";
+import { undoTemporaries } from "./temporaries.ts";
 
 /** What a command comes to. Code that runs in the same shell is asked for, and evaluated once the cases are joined. */
 export type Outcome =
@@ -30,6 +40,8 @@ export class Command {
   readonly start: State;
   /** The locations that the command has changed only for its own duration. */
   readonly temporary = new Set<Location>();
+  /** The variables that it sets for a function or a built-in. */
+  readonly inFront: string[] = [];
   /** The files that its redirections have opened. */
   readonly opened: { readonly operator: string; readonly path: Text }[] = [];
   /** It may also fail, whatever its outcome says. */
@@ -37,6 +49,10 @@ export class Command {
   /** A redirection may fail, and then it has changed nothing. */
   mayNotRun = false;
   hasSubstituted = false;
+  /** Its redirections are being expanded, which a shell may do in a process of its own. */
+  isRedirecting = false;
+  /** The state in which an error in a redirection has failed only the command. */
+  refused: State | undefined;
   /** In a message to the user, the parts of its words. */
   shown: readonly ShellPart[] | undefined;
 
@@ -68,14 +84,18 @@ export class Command {
   /** An error here may end the shell, as a failed `${name:?}` does. */
   mayExit(why = "an error here may end the shell", isSure = false): void {
     noteAbort(this, why, isSure);
+    if (this.isRedirecting) this.refused = joinMaybe(this.analysis, this.refused, this.failedState());
     this.shell.exits.add(ending(this, this.current.refined(), "failed"));
   }
 
   /** An error here ends other shells. bash gives up the command at the top level, and goes on with the next line. */
   mayAbort(): void {
     this.mayExit();
-    const state = restore(this.current.refined(), this.start, [...this.temporary]);
-    this.shell.exits.addAborted(ending(this, state, "failed").failed);
+    this.shell.exits.addAborted(this.failedState());
+  }
+
+  private failedState(): State {
+    return withStatus(this, restore(this.current.refined(), this.start, [...this.temporary]), "failed");
   }
 
   exit(why = "an error here ends the shell"): never {
@@ -112,6 +132,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     try {
       return { command, value: grouping.run(command) };
     } finally {
+      if (command.refused) raised = joinMaybe(shell.analysis, raised, command.refused);
       // A simulation says why a command may fail, and takes it to succeed otherwise.
       if (isDescribed) [raised, command.mayFail, command.mayNotRun] = [takeFailures(command, raised), false, false];
     }
@@ -153,7 +174,7 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
       return joinResults(
         shell,
         all,
-        temporary.length === 0 ? result : mapResult(result, (after) => restore(after, state, temporary)),
+        temporary.length === 0 ? result : mapResult(result, (after) => undoTemporaries(first.command, after, state)),
       );
     },
     failing({ failed: raised }),

@@ -28,8 +28,11 @@ export type ShellPattern = { readonly text: Text } | { readonly glob: Glob } | u
 
 /** The parent of an unknown directory is spelt with `..`, which names the place but is not the text that a script sees. */
 export function isRespelt(text: Text): boolean {
-  const [first, second] = piecesOf(text);
-  return typeof first === "object" && first.directory === true && typeof second === "string" && second.includes("/..");
+  if (typeof text === "string") return false;
+  return text.pieces.some((piece, at) => {
+    const next = text.pieces[at + 1];
+    return typeof piece === "object" && piece.directory === true && typeof next === "string" && next.includes("/..");
+  });
 }
 
 /** Text that is compared several times, and so knows what it has been found not to be. */

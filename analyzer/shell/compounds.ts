@@ -2,6 +2,7 @@
 import { known, type ShellCommand } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
+import { joinMaybe } from "../solver/joins.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
 import { type Command, OK, splitByTest, splitCommand } from "./command.ts";
@@ -49,6 +50,24 @@ function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: Sta
     : result;
 }
 
+/** An arm after `;;&`. It may also be fallen into, without its patterns being expanded. */
+function mayMatch(shell: Shell, { patterns, body }: Of<"case">["arms"][number], state: State): Result {
+  const expanded = patterns.reduce<State>((before, pattern) => {
+    const after = splitCommand<unknown>(shell, pattern, before, {
+      run: (command) => expandPattern(command, pattern.parts),
+      keyOf: () => "",
+      goOn: (ok) => ({ ok }),
+      unknown: undefined,
+    });
+    return joinMaybe(shell.analysis, before, after.ok) ?? before;
+  }, state);
+  return joinResults(
+    shell,
+    expanded === state ? {} : ending(shell, expanded, "either"),
+    evaluateList(shell, body, expanded),
+  );
+}
+
 /** Evaluates the `case` arm that has matched, and those that it falls through to. */
 function evaluateArms(shell: Shell, arms: Of<"case">["arms"], index: number, state: State): Result {
   const arm = arms[index];
@@ -57,9 +76,9 @@ function evaluateArms(shell: Shell, arms: Of<"case">["arms"], index: number, sta
   if (!after) return result;
   if (!arm?.testsOn) return joinResults(shell, { jumps: result.jumps }, evaluateArms(shell, arms, index + 1, after));
   // Any of the later arms may match too.
-  return arms.slice(index + 1).reduce((all, { body }) => {
+  return arms.slice(index + 1).reduce((all, later) => {
     const start = eitherWay(shell, all);
-    return start ? joinResults(shell, all, evaluateList(shell, body, start)) : all;
+    return start ? joinResults(shell, all, mayMatch(shell, later, start)) : all;
   }, result);
 }
 

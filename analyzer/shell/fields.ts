@@ -132,7 +132,10 @@ class FieldBuilder {
     if (known(text) === "") return void this.parts.push(text);
     const separators = separatorsOf(command);
     const marks = typeof text === "string" ? "" : new Pattern([], text.marks);
-    for (const piece of separators === undefined ? piecesOf(derive(command.current, [text])) : piecesOf(text)) {
+    // The pieces of a directory's path are no longer that directory.
+    const isLost =
+      separators === undefined || (separators.includes("/") && holesOf(text).some(({ directory }) => directory));
+    for (const piece of piecesOf(isLost ? derive(command.current, [text]) : text)) {
       if (typeof piece === "string") this.addSplit(piece, separators ?? "", marks);
       else {
         this.parts.push(marks, piece);
@@ -177,11 +180,30 @@ function withEndsApart(command: Command, segments: readonly Segment[]): readonly
   });
 }
 
+/** bash joins the words of an unquoted list with the first separator, and splits adjacent expansions as one text. */
+function joinedAsInBash(command: Command, segments: readonly Segment[]): readonly Segment[] {
+  const isKnown = (segment: Segment | undefined): boolean =>
+    segment?.kind === "expanded" && known(segment.text) !== undefined;
+  if (segments.filter(({ kind }) => kind === "expanded").length < 2) return segments;
+  const separators = separatorsOf(command) ?? "";
+  if (separators.trim() === "" || !command.isBash()) return segments;
+  const joined: Segment[] = [];
+  for (const [at, each] of segments.entries()) {
+    const last = joined.at(-1);
+    const isBetween = each === BREAK && last?.kind === "expanded" && segments[at + 1]?.kind === "expanded";
+    const next = isBetween ? ({ kind: "expanded", text: separators.charAt(0) } as const) : each;
+    if (last && isKnown(last) && isKnown(next))
+      joined[joined.length - 1] = { ...last, text: concat(last.text, next.text) };
+    else joined.push(next);
+  }
+  return joined;
+}
+
 export function splitFields(command: Command, segments: readonly Segment[]): Field[] {
   // A URL's `?` matches no file.
   const hasGlobs = (): boolean => !segments.some(({ text }) => show(text).includes("://")) && !command.isOn("noglob");
   const builder = new FieldBuilder(command, hasGlobs);
-  for (const { kind, text } of withEndsApart(command, segments)) {
+  for (const { kind, text } of joinedAsInBash(command, withEndsApart(command, segments))) {
     if (kind === "break") builder.end();
     else if (kind === "plain") builder.addPlain(text);
     else if (kind === "code") builder.addCode(text);

@@ -172,7 +172,9 @@ function expandList(command: Command, part: ShellVariable): Segment[] {
     return segmentsOfWords(command, part, isDense ? words.map((_, index) => String(index)) : [anyWords(command, [])]);
   }
   if (isDefault(part)) {
-    const joined = words.some(isSpread) ? derive(command.current, words) : joinTexts(words, " ");
+    // Empty words are empty together if `IFS` joins them with nothing.
+    const isOpen = words.some(isSpread) || (words.length > 1 && words.every(mayBeEmpty) && !separatorsOf(command));
+    const joined = isOpen ? derive(command.current, words) : joinTexts(words, " ");
     const variable = { value: words.length === 0 ? undefined : joined, mayBeUnset: words.every(isSpread) };
     return withDefault(command, part, variable, () => segmentsOfWords(command, part, words));
   }

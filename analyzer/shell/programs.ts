@@ -2,6 +2,7 @@
 import {
   concat,
   holesOf,
+  isLoose,
   known,
   mayBeEmpty,
   originsOf,
@@ -36,6 +37,10 @@ function mayBeOption(word: Text): boolean {
   const [first = ""] = piecesOf(word);
   return typeof first === "string" ? first.startsWith("-") : !first.directory;
 }
+
+/** Whether a line of output promises more than unknown text does. */
+const hasKnownPart = (line: Text): boolean =>
+  !isLoose(line) && piecesOf(line).some((piece) => typeof piece === "string" && piece !== "\n");
 
 /** An answer that the table of programs cannot give. */
 function exactOutcome(
@@ -100,7 +105,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const output =
     start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, args, expected, start.hasReadFiles);
   const isMissed =
-    !isAmong(name, PATH_TOOLS) &&
+    (!isAmong(name, PATH_TOOLS) || (mayBeOption(args[0] ?? "") && hasKnownPart(output))) &&
     !start.hasReadFiles &&
     input === undefined &&
     isMissedOnFailure(command, name, args, output);

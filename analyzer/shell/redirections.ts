@@ -66,7 +66,9 @@ function descriptorsOf(command: Command, { operator, descriptor, start }: ShellR
 /** Opens the redirections for the command's own duration. */
 export function applyRedirections(command: Command, redirections: readonly ShellRedirection[]): void {
   for (const redirection of redirections) {
+    command.isRedirecting = true;
     const target = withVerified(command.current, withWildcards(expandWord(command, redirection.target)));
+    command.isRedirecting = false;
     const { channel, content } = open(command, redirection, target);
     for (const descriptor of descriptorsOf(command, redirection, target))
       redirectTo(command, descriptor, channel, content);

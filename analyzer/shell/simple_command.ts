@@ -32,7 +32,7 @@ import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
 import { hasProgram } from "./host_questions.ts";
 import { uncoveredLocal } from "./locals.ts";
-import { aliasAt, optionAt, substitutionStatusAt, variableAt } from "./locations.ts";
+import { aliasAt, attributesAt, functionAt, optionAt, substitutionStatusAt, variableAt } from "./locations.ts";
 import { blurred, isMessage } from "./messages.ts";
 import { noteAccidents } from "./observations/accidents.ts";
 import { followPaths, keepPaths } from "./observations/path_states.ts";
@@ -42,8 +42,9 @@ import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, joinResults, type Result } from "./results.ts";
 import { isInTrap, type Shell } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
+import { IN_FRONT } from "./temporaries.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
-import { setPositionals } from "./variables.ts";
+import { attributesOf, setPositionals } from "./variables.ts";
 
 /** A word of a command. After `export` or another declaration it may be an assignment. */
 export interface Argument extends Field {
@@ -142,6 +143,19 @@ function expandAlias(command: Command, name: string, args: readonly Field[]): Ou
   return { kind: "code", code, alias: name };
 }
 
+/** Whether the command may declare a variable. A name that is not known may be a function's. */
+const staysInShell = (command: Command, name = ""): boolean =>
+  name === "" ||
+  isAmong(name, ". source eval export readonly declare typeset unset") ||
+  command.current.isMarked(functionAt(command, name));
+
+function markInFront(command: Command, name: string): void {
+  const attributes = attributesAt(command, name);
+  command.current.write(attributes, attributesOf(command, name).replace(IN_FRONT, "") + IN_FRONT);
+  command.temporary.add(attributes);
+  command.inFront.push(name);
+}
+
 function assignAll(command: Command, { assignments }: ShellSimple, name: string | undefined): boolean {
   const { current, shell } = command;
   const isSpecial = assignments.length > 0 && isAmong(name ?? "", SPECIAL_BUILTINS);
@@ -149,6 +163,7 @@ function assignAll(command: Command, { assignments }: ShellSimple, name: string 
   return assignments.every((each) => {
     const assignment = expandAssignment(command, each);
     if (!lasts) command.temporary.add(variableAt(command, each.name));
+    if (!lasts && staysInShell(command, name)) markInFront(command, each.name);
     if (!lasts && shell.realm === "local") current.emit({ kind: "variable", name: each.name, value: assignment.value });
     return applyAssignment(command, assignment);
   });

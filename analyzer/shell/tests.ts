@@ -143,12 +143,14 @@ function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]
   const groups =
     source === undefined || whole === undefined ? undefined : matchPosixRegex(source, whole, { extended: true });
   if (groups !== undefined) return assignWords(command, "BASH_REMATCH", groups ?? []) && groups !== null;
+  // A faulty expression has a status of its own.
+  const onEmpty = source === undefined ? undefined : matchPosixRegex(source, "", { extended: true });
   const isMatch = current.either();
+  command.mayFail ||= onEmpty === undefined && !isMatch;
   const anyGroups = holesOf(derive(current, [subject])).map((hole) => ({ ...hole, spread: true }));
   assignWords(command, "BASH_REMATCH", isMatch ? [concat(...anyGroups)] : []);
   if (!isMatch || source === undefined) return isMatch;
-  const needsText =
-    matchPosixRegex(source, "", { extended: true }) === null && mayBeEmpty(subject) && loneHole(subject) !== undefined;
+  const needsText = onEmpty === null && mayBeEmpty(subject) && loneHole(subject) !== undefined;
   limit(current, subject, ONLY_WORDS.test(source) ? "word" : "any", needsText);
   return true;
 }

@@ -17,7 +17,7 @@ import {
 import type { Case } from "../solver/case.ts";
 import { derive } from "../solver/holes.ts";
 import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
-import type { ShellPattern } from "./comparisons.ts";
+import { isRespelt, type ShellPattern } from "./comparisons.ts";
 import { canMatch, escapeGlob, type Glob, literalOf, matchingLengths, mayGoOn, parseGlob } from "./globs.ts";
 
 /** Unknown text that an edit makes from these texts. If they hold no blank or shell syntax, nor does the result. */
@@ -73,6 +73,13 @@ function withoutStart(text: Text, glob: Glob, longest: boolean): Text | undefine
 
 /** `#`, `##`, `%` and `%%`. */
 export function removeMatch(current: Case, text: Text, operator: string, pattern: ShellPattern): Text {
+  const rest = withoutMatch(current, text, operator, pattern);
+  // A `..` that only stands for a parent is not there to be cut.
+  const isSure = !isRespelt(text) || isRespelt(rest) || /^\.*[^./][^/]*$/.test(known(rest) ?? "");
+  return isSure ? rest : edited(current, text);
+}
+
+function withoutMatch(current: Case, text: Text, operator: string, pattern: ShellPattern): Text {
   const glob = globOf(pattern);
   const longest = operator.length === 2;
   if (operator.startsWith("#")) return (glob && withoutStart(text, glob, longest)) ?? edited(current, text);
@@ -122,7 +129,7 @@ export function replaceMatches(
     .join("");
   // Newer versions of bash read `&` as the match.
   const isPlain = !piecesOf(replacement).some((piece) => typeof piece === "string" && /[&\\]/.test(piece));
-  if (!glob || !isPlain || literals.length > MAX_REPLACED_TEXT || !canMatch(glob, literals))
+  if (!glob || !isPlain || isRespelt(text) || literals.length > MAX_REPLACED_TEXT || !canMatch(glob, literals))
     return edited(current, text, replacement);
   const whole = known(text);
   if (whole !== undefined) return concat(withPieces(text, []), replaceIn(whole, operator, glob, replacement));

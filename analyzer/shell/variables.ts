@@ -27,6 +27,7 @@ import { isAmong } from "../models/programs/words.ts";
 import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
+import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
 import { attributesAt, knownPositionsAt, statusAt, hadTrapAt, unseenCodeAt, variableAt } from "./locations.ts";
@@ -236,6 +237,9 @@ export function assign(command: Command, name: string, value: Text | undefined):
     current.write(variableAt(command, name), false);
     return true;
   }
+  if (command.isRedirecting && current.either()) command.temporary.add(variableAt(command, name));
+  // The value of an integer is an expression, which may be faulty.
+  if (attributes.includes("i") && !isWordList(value)) calculate(command, value);
   if (isWordList(value)) shell.tables.arrays.add(name);
   else if (shell.tables.arrays.has(name)) {
     // A plain assignment to an array changes its first element.

@@ -8,7 +8,7 @@ import { calculate } from "../arithmetic.ts";
 import { loadCode } from "../code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, wholeNumber } from "../command.ts";
 import { Subject } from "../comparisons.ts";
-import { pendingInput } from "../descriptors.ts";
+import { pendingInput, write } from "../descriptors.ts";
 import { asArguments, type Field, withoutVanished, withWildcards } from "../fields.ts";
 import { isReleaseFile, sourceReleaseFile } from "../host_questions.ts";
 import { aliasAt, hadTrapAt, trapAt } from "../locations.ts";
@@ -116,7 +116,10 @@ const trap: Builtin = (command, args) => {
   const { current, analysis } = command;
   const [action, ...events] = readFlags(args).operands.map(({ text }) => text);
   const isExit = (event: Text): boolean => /^(?:(?:SIG)?EXIT|0)$/i.test(known(event) ?? "EXIT");
-  if (action === undefined) return OK;
+  if (action === undefined || args[0]?.text === "-p") {
+    write(command, command.unknown("the traps"));
+    return OK;
+  }
   const value = events.length === 0 ? false : trapValue(command, action);
   if ((events.length === 0 ? [action] : events).some(isExit))
     current.write(trapAt(command, "exit"), value === false ? undefined : value);

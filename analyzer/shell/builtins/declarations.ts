@@ -1,5 +1,7 @@
 // `local`, `export`, `declare`, the other declarations, and `unset`.
 import { known, prefixOf, type Text } from "../../../language/mod.ts";
+import { textOf } from "../../domain/values.ts";
+import { isWordList } from "../../domain/word_lists.ts";
 import { environment } from "../../models/programs/table/wrappers.ts";
 import { cut } from "../../models/programs/words.ts";
 import { applyAssignment, assignElement, type Assignment } from "../assignments.ts";
@@ -12,6 +14,7 @@ import { isOwnLocal, makeLocal } from "../locals.ts";
 import { attributesAt, functionAt, variableAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import type { Argument } from "../simple_command.ts";
+import { IN_FRONT } from "../temporaries.ts";
 import { afterUnseenCode } from "../unseen_code.ts";
 import { assign, assignedValue, attributesOf, isName } from "../variables.ts";
 import { readFlags } from "./flags.ts";
@@ -37,14 +40,18 @@ function operandOf({ text, assignment }: Argument): Assignment | { readonly name
 
 function addAttributes(command: Command, name: string, letters: string): void {
   const before = attributesOf(command, name);
-  const after = [...new Set(before + letters)].toSorted().join("");
+  const kept = /[xr]/.test(letters) ? before.replace(IN_FRONT, "") : before;
+  const after = [...new Set(kept + letters)].toSorted().join("");
   if (after !== before) command.current.write(attributesAt(command, name), after);
 }
 
 function declareLocal(command: Command, name: string, hasValue: boolean): void {
   const { current } = command;
   if (makeLocal(command, name)) return;
-  current.write(attributesAt(command, name), attributesOf(command, name).includes("x") ? "x" : undefined);
+  const outer = attributesOf(command, name);
+  current.write(attributesAt(command, name), outer.includes("x") ? "x" : undefined);
+  // It may keep a value that was set in front of the call.
+  if (!hasValue && outer.includes(IN_FRONT) && current.either()) return;
   // In dash the new variable starts with the old one's value.
   if (
     !hasValue &&
@@ -53,6 +60,12 @@ function declareLocal(command: Command, name: string, hasValue: boolean): void {
       command.isBash())
   )
     current.write(variableAt(command, name), false);
+}
+
+/** bash does not turn an indexed array into an associative one, or back. */
+function changesKindOfArray(command: Command, name: string, letters: string): boolean {
+  if (!/[aA]/.test(letters) || letters.includes("A") === attributesOf(command, name).includes("A")) return false;
+  return letters.includes("a") || isWordList(textOf(command.current.read(variableAt(command, name)) ?? ""));
 }
 
 function declareOne(command: Command, argument: Argument, letters: string, isLocal: boolean): boolean {
@@ -68,6 +81,10 @@ function declareOne(command: Command, argument: Argument, letters: string, isLoc
     noteSubstitutionIn(command, operand.value, "an array that is given as text");
   if (isLocal && attributesOf(command, name).includes("r")) return false;
   if (isLocal) declareLocal(command, name, "value" in operand);
+  if (changesKindOfArray(command, name, letters)) {
+    command.mayAbort();
+    if (command.current.either()) return false;
+  }
   addAttributes(command, name, letters.replaceAll(/[^xiluA]/g, ""));
   const isAssigned = !("value" in operand) || applyAssignment(command, operand);
   const exported = letters.includes("x") && !("value" in operand) ? assignedValue(command, name) : undefined;

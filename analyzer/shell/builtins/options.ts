@@ -10,7 +10,7 @@ import { write } from "../descriptors.ts";
 import { asWordList } from "../fields.ts";
 import { optionAt, optionIndexAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
-import { assign, readVariable, readWords, setPositionals } from "../variables.ts";
+import { assign, attributesOf, readVariable, readWords, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
@@ -111,6 +111,7 @@ const getopts: Builtin = (command, [spec, variable, ...given]) => {
   const { current } = command;
   const [letters, name = "OPT"] = [known(spec?.text ?? ""), known(variable?.text ?? "")];
   const words = given.length > 0 ? asWordList(command, given) : readWords(command, "@");
+  if (attributesOf(command, name).includes("r") && current.either()) return endsWith("failed");
   const exact = letters === undefined ? undefined : nextKnownOption(command, letters, name, words);
   if (exact) return exact;
   assign(command, "OPTIND", command.unknownNumber("count", { not: ["0"] }));

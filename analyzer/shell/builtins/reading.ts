@@ -48,9 +48,11 @@ function splitLine(line: Text, separators: string, count: number): Text[] | unde
   return count === Infinity && known(words.at(-1) ?? "?") === "" ? words.slice(0, -1) : words;
 }
 
-function assignRead(command: Command, name: Text, value: Text): void {
-  if (!isName(known(name) ?? "")) assignUnknownName(command, name, value);
-  else if (!assign(command, known(name) ?? "", value)) command.mayNotRun = true;
+/** Gives false if the variable is read-only. */
+function assignRead(command: Command, name: Text, value: Text): boolean {
+  if (isName(known(name) ?? "")) return assign(command, known(name) ?? "", value);
+  assignUnknownName(command, name, value);
+  return true;
 }
 
 const read: Builtin = (command, args) => {
@@ -72,7 +74,7 @@ const read: Builtin = (command, args) => {
   if (words) {
     leaveInput(command, descriptor, joinTexts(later, "\n"));
     if (array) assignWords(command, array, words);
-    else names.forEach((name, at) => assignRead(command, name, words[at] ?? ""));
+    else if (!names.every((name, at) => assignRead(command, name, words[at] ?? ""))) return endsWith("failed");
     // Output that the table describes need not show its last line end.
     return later.length > 0 ? OK : known(line) === undefined ? EITHER : endsWith(1);
   }
@@ -83,10 +85,11 @@ const read: Builtin = (command, args) => {
       ? [line, ...later].filter((each) => known(each) !== "" && holesOf(each).length < piecesOf(each).length)
       : [];
   const value = textOf(current.oneOf([...lines, anyPart]));
-  if (array) assignWords(command, array, [asSpread(anyPart)]);
-  else for (const name of names) assignRead(command, name, names.length === 1 ? value : derive(current, [input]));
+  const isAssigned = array
+    ? assignWords(command, array, [asSpread(anyPart)])
+    : names.every((name) => assignRead(command, name, names.length === 1 ? value : derive(current, [input])));
   if (known(input) !== undefined) leaveInput(command, descriptor, concat(input, anyPart), anyPart);
-  return EITHER;
+  return isAssigned ? EITHER : endsWith("failed");
 };
 
 const mapfile: Builtin = (command, args) => {
