@@ -21,6 +21,11 @@ export function allowsArms(branches: Branches, arms: Arms): boolean {
   return true;
 }
 
+/** Whether two paths have gone the same way at the branchings that the arms name. */
+export function agreeOn(arms: Arms, left: Branches, right: Branches): boolean {
+  return arms.every(({ branching }) => get(left, branching) === get(right, branching));
+}
+
 export function assumeArms(branches: Branches, arms: Arms): Branches {
   let all = branches;
   for (const { branching, mask } of arms) all = set(all, branching, (get(all, branching) ?? -1) & mask);

@@ -113,6 +113,7 @@ class Evaluator {
   private load(word: string): Integer {
     if (word.includes(UNKNOWN_NAME)) return undefined;
     if (!isName(word)) return constant(word) ?? this.unreadable(word);
+    this.command.shell.tables.counters.add(word);
     const { value } = readVariable(this.command, word);
     this.mayBeInvalid ||= value === undefined && this.command.isOn("nounset");
     // dash takes only a number from a variable.

@@ -66,6 +66,23 @@ export class Subject {
     return answer;
   }
 
+  /** Unless it `matters` which of the words it is, they are all one case. */
+  isOneOf(words: readonly string[], matters: boolean): boolean {
+    const { current, text } = this;
+    const [holes, hole] = [holesOf(text), loneHole(text)];
+    const isPlain = holes.every(({ digestOf, loose, directory }) => !digestOf && !loose && !directory);
+    if (!isPlain || words.includes("") || (holes.length < 2 && (matters || !hole)))
+      return words.some((word) => this.is(word));
+    const possible = words.filter((word) => mayBe(text, word));
+    if (!hole) return possible.length > 0 && current.either();
+    if (possible.length < 2) return possible.some((word) => this.is(word));
+    const answer = current.either();
+    const not = [...new Set([...(hole.not ?? []), ...(answer ? [""] : possible)])].slice(-MAX_EXCLUDED);
+    const isWord = answer && hole.alphabet === "any" && possible.every((word) => /^[\w.-]+$/.test(word));
+    this.become(hole, concat({ ...hole, not, alphabet: isWord ? "word" : hole.alphabet }));
+    return answer;
+  }
+
   /** If other paths assign the variable, they assume nothing of the inherited value, and the join would forget this. */
   private keepInVariable({ id }: Hole): void {
     const { current } = this;

@@ -5,6 +5,7 @@ import { abstractValue } from "../domain/store.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
+import { chooseArm } from "./case_arms.ts";
 import { type Command, OK, splitByTest, splitCommand } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { evaluateAsDash } from "./dash_reading.ts";
@@ -82,7 +83,8 @@ function evaluateArms(shell: Shell, arms: Of<"case">["arms"], index: number, sta
   }, result);
 }
 
-function evaluateCase(shell: Shell, { subject, arms }: Of<"case">, state: State): Result {
+function evaluateCase(shell: Shell, node: Of<"case">, state: State): Result {
+  const { subject, arms } = node;
   const NO_MATCH = -1;
   return splitCommand<number | undefined>(shell, subject, state, {
     run(command) {
@@ -90,10 +92,7 @@ function evaluateCase(shell: Shell, { subject, arms }: Of<"case">, state: State)
       current.isTest = true;
       const text = new Subject(current, expandWord(command, subject));
       keepSubstitutionStatus(command);
-      const ignoresCase = command.isOn("nocasematch");
-      const matches = (pattern: ReturnType<typeof expandPattern>): boolean =>
-        text.matches(ignoresCase ? undefined : pattern);
-      return arms.findIndex(({ patterns }) => patterns.some(({ parts }) => matches(expandPattern(command, parts))));
+      return chooseArm(command, node, text);
     },
     keyOf: String,
     goOn(start, [index]) {

@@ -99,11 +99,14 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
     forkedFor: undefined,
     depth: caller.depth + 2,
   };
-  const ended = afterReturn(shell, evaluateCommand(shell, node.body, input));
+  const ended = evaluateCommand(shell, node.body, input);
   // A subshell that bash has made for this call ends inside it, so its trap still sees the locals and the arguments.
-  if (caller.forkedFor)
-    for (const state of [ended.ok, ended.failed]) if (state && exits.hasTrap(state)) exits.addTrapped(state);
-  const { ok, failed } = mapResult(ended, (state) => restoreLocals(shell, state, input));
+  const inside = caller.forkedFor ? afterReturn(shell, ended) : {};
+  for (const state of [inside.ok, inside.failed]) if (state && exits.hasTrap(state)) exits.addTrapped(state);
+  const { ok, failed } = afterReturn(
+    shell,
+    mapResult(ended, (state) => restoreLocals(shell, state, input)),
+  );
   exits.unwindTrapped((state) => restoreLocals(shell, state, input));
   const aborted = exits.aborted && restoreLocals(shell, exits.aborted, input);
   return {

@@ -11,6 +11,7 @@ import { type Frame, isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
 import { EXACT_SHELL_ROUNDS, MAX_ALTERNATIVES, MAX_ROUNDS, MAX_UNROLLED_ROUNDS } from "../solver/limits.ts";
 import { splitCommand } from "./command.ts";
+import { widenCounters } from "./counters.ts";
 import { expandFields } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
 import { evaluateList } from "./lists.ts";
@@ -88,7 +89,8 @@ export class Loop {
       const goesOn = (isCertain || unreadLength(next) < unreadLength(head)) && joined === 0 && !isOverBudget(analysis);
       if (goesOn && (unrolled += 1) < MAX_UNROLLED_ROUNDS && !isSameState(head, next)) head = next;
       else {
-        const wider = joinStates(analysis, head, next, (joined += 1) > EXACT_SHELL_ROUNDS || isOverBudget(analysis));
+        const widens = (joined += 1) > EXACT_SHELL_ROUNDS || isOverBudget(analysis);
+        const wider = widenCounters(shell, head, joinStates(analysis, head, next, widens));
         if (isSameState(head, wider)) {
           if (isOverBudget(analysis)) heads.set(node, head);
           return this.result;

@@ -109,3 +109,21 @@ test("an array that is handed to a function by its name keeps its hosts", () => 
     get mirrors[@]`);
   assert.deepEqual(listed("hosts"), ["a.example", "b.example"]);
 });
+
+test("a return before a `local` does not hand the local's value to the caller", () => {
+  const { listed } = review(`
+    place=/opt/kiln
+    probe() { ask early && return 1; local place=/opt/other; ask late || return 1; }
+    probe
+    touch "$place"`);
+  assert.deepEqual(listed("changes"), ["/opt/kiln"]);
+});
+
+test("the words of one `case` arm stay apart where the subject is used again", () => {
+  const { listed } = review(`
+    case $1 in ash | elm) touch "/opt/$1";; esac
+    kind=$(uname -m)
+    case $kind in a | b) kind=small;; c | d) ;; *) exit;; esac
+    touch "/srv/$kind"`);
+  assert.deepEqual(listed("changes"), ["/opt/ash", "/opt/elm", "/srv/c", "/srv/d", "/srv/small"]);
+});

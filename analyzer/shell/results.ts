@@ -3,6 +3,7 @@ import { enterArm } from "../domain/branches.ts";
 import { STORES } from "../domain/locations.ts";
 import { type State, withParts, withValue } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
+import { valuesOf } from "../domain/trie.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { statusAt } from "./locations.ts";
 import type { Shell } from "./shell.ts";
@@ -48,6 +49,15 @@ export function ending(owner: Owner, state: State | undefined, status: Status): 
   return { [status === 0 ? "ok" : "failed"]: withStatus(owner, state, status) };
 }
 
+const countLocals = ({ state }: Jump): number => valuesOf(state.shadowed).length;
+
+/** A return before a `local` stays apart from one after it, or the local's values would pass for the caller's. */
+function isSameWay(left: Jump, right: Jump): boolean {
+  if (left.kind !== right.kind || left.loops !== right.loops) return false;
+  const returns = left.kind === "return" || left.kind === "failure";
+  return !returns || left.state.shadowed === right.state.shadowed || countLocals(left) === countLocals(right);
+}
+
 function addJumps(
   { analysis }: Owner,
   left: readonly Jump[] = [],
@@ -56,7 +66,7 @@ function addJumps(
   if (left.length + right.length === 0) return undefined;
   const all = [...left];
   for (const jump of right) {
-    const index = all.findIndex(({ kind, loops }) => kind === jump.kind && loops === jump.loops);
+    const index = all.findIndex((other) => isSameWay(jump, other));
     if (index < 0) all.push(jump);
     else all[index] = { ...jump, state: joinMaybe(analysis, all[index]?.state, jump.state) ?? jump.state };
   }
@@ -85,8 +95,13 @@ export function negate(owner: Owner, { ok, failed, jumps }: Result): Result {
 
 /** The result after a `return` has reached the end of its function. */
 export function afterReturn(owner: Owner, result: Result): Result {
-  const stateOf = (wanted: Jump["kind"]): State | undefined => result.jumps?.find(({ kind }) => kind === wanted)?.state;
-  const jumps = result.jumps?.filter(({ kind }) => kind === "break" || kind === "continue");
+  if (!result.jumps) return result;
+  const stateOf = (wanted: Jump["kind"]): State | undefined =>
+    result.jumps?.reduce(
+      (all: State | undefined, { kind, state }) => (kind === wanted ? joinMaybe(owner.analysis, all, state) : all),
+      undefined,
+    );
+  const jumps = result.jumps.filter(({ kind }) => kind === "break" || kind === "continue");
   return joinResults(owner, { ...result, jumps }, { ok: stateOf("return"), failed: stateOf("failure") });
 }
 

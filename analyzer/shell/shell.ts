@@ -60,6 +60,8 @@ export class ShellTables {
   /** Variables that a signal's trap may change between any two commands, and those that have been arrays. */
   readonly assignedByTraps = new Set<string>();
   readonly arrays = new Set<string>();
+  /** Variables that arithmetic has read. */
+  readonly counters = new Set<string>();
   /** Variables that a function has unset without having made them local. */
   readonly unsetByCallees = new Set<string>();
   /** The work spent on each function that has never returned, such as one that reports a fatal error. */

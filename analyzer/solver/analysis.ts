@@ -44,6 +44,8 @@ export interface Summary {
     "activation" | "input" | "reads" | "readsFiles" | "readsBranches" | "readsAllVariables" | "height"
   >;
   readonly completion: Completion;
+  /** What its evaluation took of the budget. */
+  readonly steps: number;
 }
 
 /** All that is remembered of one callee. */

@@ -48,6 +48,8 @@ export const MAX_EXPANSIONS = 6;
 export const BREADTH_OF_LONG_WORD = 8;
 /** Cases that a shell function which never returns may take, before its calls share one generalised input. */
 export const MAX_STEPS_TO_EXIT = 600;
+/** Cases that a shell function may take, before calls that differ only in their arms share a summary. */
+export const MAX_STEPS_WITH_ARMS = 20;
 /** How deep path constraints are followed to the constraints of the values that they name. */
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */

@@ -2,6 +2,7 @@
 // and a later call that agrees on those takes over its changes. A recursive call assumes a result for the activation
 // that it repeats, which is then evaluated again until the assumption holds.
 import { LIMITS, type Span } from "../../language/mod.ts";
+import { agreeOn } from "../domain/branches.ts";
 import { addWrites, isSameNode } from "../domain/file_tree.ts";
 import { dataKey, keyOf } from "../domain/identity.ts";
 import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
@@ -14,7 +15,7 @@ import {
   withRecovery,
   withValue,
 } from "../domain/state.ts";
-import { type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
+import { type AbstractValue, type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
 import { forEachDifference } from "../domain/trie.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
@@ -40,7 +41,14 @@ import { type Context, reaches } from "./context.ts";
 import { postponeIfDeep } from "./deep_calls.ts";
 import { emptyVisit, havoc } from "./havoc.ts";
 import { joinMaybe, joinStates, load } from "./joins.ts";
-import { EXACT_RECURSION, EXACT_ROUNDS, FACTS_PER_VISIT, KEPT_SUMMARIES, MAX_ROUNDS } from "./limits.ts";
+import {
+  EXACT_RECURSION,
+  EXACT_ROUNDS,
+  FACTS_PER_VISIT,
+  KEPT_SUMMARIES,
+  MAX_ROUNDS,
+  MAX_STEPS_WITH_ARMS,
+} from "./limits.ts";
 
 export interface Invocation {
   readonly callee: Callee;
@@ -102,9 +110,13 @@ function hasSameVariables({ shellVariables: ours }: State, { shellVariables: the
 function fits({ frame }: Summary, state: State): boolean {
   if (frame.readsAllVariables && !hasSameVariables(frame.input, state)) return false;
   if (frame.readsFiles && !isSameNode(frame.input.files.root, state.files.root)) return false;
-  if (frame.readsBranches && frame.input.branches !== state.branches) return false;
-  for (const location of frame.reads)
-    if (!readsAlike(valueAt(frame.input, location), valueAt(state, location))) return false;
+  const isElsewhere = frame.readsBranches && frame.input.branches !== state.branches;
+  if (isElsewhere && frame.readsAllVariables) return false;
+  for (const location of frame.reads) {
+    const held = valueAt(frame.input, location);
+    if (!readsAlike(held, valueAt(state, location))) return false;
+    if (isElsewhere && held?.arms?.some((arms) => !agreeOn(arms, frame.input.branches, state.branches))) return false;
+  }
   return true;
 }
 
@@ -219,6 +231,7 @@ function evaluateAnew(
   const frame = openFrame(invocation.callee, input, context.key, { frame: caller, span: invocation.span });
   if (input.shellSettings && history.active.some(({ contextKey }) => contextKey === context.key))
     frame.covering = input;
+  const { steps } = analysis;
   history.active.push(frame);
   analysis.frame = frame;
   analysis.round += 1;
@@ -229,7 +242,7 @@ function evaluateAnew(
   closeFrame(analysis, frame);
   const { activation, reads, readsFiles, readsBranches, readsAllVariables, height, provisional } = frame;
   const kept = { activation, input: frame.input, reads, readsFiles, readsBranches, readsAllVariables, height };
-  return { frame: kept, completion, provisional };
+  return { frame: kept, completion, steps: analysis.steps - steps, provisional };
 }
 
 function applySummary(
@@ -288,6 +301,22 @@ function generalise(
   return widest;
 }
 
+/**
+ * Each call comes through other branches, so values that are the same may still differ in their arms. Once that alone has
+ * had a costly callee evaluated twice, the callee is given those values without arms.
+ */
+function withoutArms(earlier: readonly Summary[], state: State): State {
+  const bare = (of: State, location: Location): AbstractValue | undefined => {
+    const held = feasiblePart(valueAt(of, location), of.branches);
+    return held?.arms ? { ...held, arms: undefined } : held;
+  };
+  const isAlike = ({ frame: { input, reads }, steps }: Summary): boolean =>
+    steps > MAX_STEPS_WITH_ARMS && [...reads].every((at) => readsAlike(bare(input, at), bare(state, at)));
+  const [latest, another] = earlier.length < 2 ? [] : earlier.filter(isAlike);
+  if (!latest || !another) return state;
+  return [...latest.frame.reads].reduce((result, at) => withValue(result, at, bare(state, at)), state);
+}
+
 function summariseFrom(invocation: Invocation, state: State, context: Context): Completion {
   const { analysis } = context;
   const { callee, span, argumentLocations } = invocation;
@@ -310,7 +339,8 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
     head.covering = widenInput(analysis, head.covering, state);
     return applyAssumed(head, invocation, state, context);
   }
-  const input = generalise(history, state, context, head, invocation);
+  const widest = generalise(history, state, context, head, invocation);
+  const input = widest === state && state.branches ? withoutArms(summaries.get(keyFor(state)) ?? [], state) : widest;
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
   const general = input === state ? undefined : remembered(input);
   if (general) return applySummary(general, invocation, state, context);

@@ -125,6 +125,7 @@ export class Call {
 
   /** `*` stands for any name, and `**` for all that lies beneath. */
   #withGlobs(path: Text): Text {
+    if (!piecesOf(path).some((piece) => typeof piece === "string" && piece.includes("*"))) return path;
     const [above = "", beneath] = splitText(path, /(?<=^|\/)\*\*(?=\/|$)/);
     if (beneath !== undefined) return this.#withGlobs(above === "" ? "." : above);
     const [first = "", ...rest] = splitText(path, /\*+/);

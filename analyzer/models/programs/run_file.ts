@@ -17,10 +17,13 @@ function projectScript(call: Call, path: Text): Code | undefined {
   return file && { code: file.text, file };
 }
 
+function scriptAt(call: Call, path: Text): Code | undefined {
+  return call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
+}
+
 /** One thing that the file may hold, with the real text if it is a script of the project. */
 function codeIn(call: Call, path: Text): Code {
-  const script = call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
-  return script ?? { code: call.context.choose(call.peek(path)) };
+  return scriptAt(call, path) ?? { code: call.context.choose(call.peek(path)) };
 }
 
 /** If the code is the unchanged content of a project's script, as from `cat`, gives that script. */
@@ -97,15 +100,33 @@ export function loadProgram(call: Call, path: Text): void {
   else loadFile(call, path);
 }
 
+/** A copy of a system's program, or a link to one, does what that program does. */
+function systemOriginal(code: Text, path: Text): string | undefined {
+  const [original, another] = loneHole(code)?.origins ?? [];
+  const isCopy = original?.source === "file" && !another && original.name !== show(path);
+  return isCopy && SYSTEM_DIRECTORY.test(original.name) ? original.name : undefined;
+}
+
+function runUnread(call: Call, path: Text, code: Text): void {
+  if (isOwnText(code) || SCRIPT_PATH.test(showPlace(call.locate(path)))) call.opaque(`the script ${showPath(path)}`);
+  const program = call.site.depth === 0 ? call.name : undefined;
+  call.context.emit({ kind: "code", code, runner: "the system", form: "stream", program });
+}
+
 /** The system runs a program that is named by its path. */
 export function runExecutable(call: Call, path: Text): Text | undefined {
-  const { code, file } = codeIn(call, path);
+  const script = scriptAt(call, path);
+  const contents = script ? [] : call.peek(path);
+  // Whichever of several downloads the file holds, the run goes on alike, so they need no cases of their own.
+  if (!script && contents.every((code) => !isOwnText(code) && systemOriginal(code, path) === undefined)) {
+    for (const code of contents) runUnread(call, path, code);
+    return undefined;
+  }
+  const { code, file } = script ?? { code: call.context.choose(contents) };
   const start = show(code);
   const isText = isOwnText(code);
-  const [original, another] = loneHole(code)?.origins ?? [];
-  // A copy of a system's program, or a link to one, does what that program does.
-  const isCopy = original?.source === "file" && !another && original.name !== show(path);
-  if (isCopy && SYSTEM_DIRECTORY.test(original.name)) return call.start([original.name, ...call.args]);
+  const original = systemOriginal(code, path);
+  if (original !== undefined) return call.start([original, ...call.args]);
   if (isText && (SHELL_SHEBANG.test(start) || !(start.startsWith("#!") || /\.(?!(ba|z|k)?sh$)\w+$/.test(show(path))))) {
     const parameters = [path, ...call.args];
     return call.shell(code, {
@@ -116,15 +137,7 @@ export function runExecutable(call: Call, path: Text): Text | undefined {
       options: optionsOfShebang(start),
     });
   }
-  if (isText || SCRIPT_PATH.test(showPlace(call.context.locate(call.resolve(path)))))
-    call.opaque(`the script ${showPath(path)}`);
-  call.context.emit({
-    kind: "code",
-    code,
-    runner: "the system",
-    form: "stream",
-    program: call.site.depth === 0 ? call.name : undefined,
-  });
+  runUnread(call, path, code);
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import { concat, joinTexts, mapLiterals, originsOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import { keyOf } from "../../../domain/identity.ts";
+import { remembered } from "../../../domain/remembered.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { ORDERED, table } from "../option_table.ts";
@@ -39,14 +40,17 @@ function recordRemote(call: Call, { own }: Repository, name: Text, address: Text
   call.write(concat(own, "/config"), concat('\n[remote "', name, '"] url = ', address, "\n"), { append: true });
 }
 
-function recordedRemotes(call: Call, { own }: Repository, name: string | undefined): Text[] {
-  const lines = call.peek(concat(own, "/config")).flatMap((content) => splitText(content, "\n"));
-  const distinct = new Map(lines.map((line) => [keyOf(line), line]));
-  return [...distinct.values()].flatMap((line) => {
-    const recorded = /^\[remote "(.*)"\] url = /.exec(show(line))?.[1];
-    const matches = recorded !== undefined && (name === undefined || recorded === name || recorded.includes("*"));
-    return matches ? (cut(line, "] url = ")[1] ?? []) : [];
-  });
+const remotesIn = remembered((config) =>
+  splitText(config, "\n").flatMap((line) => {
+    const name = /^\[remote "(.*)"\] url = /.exec(show(line))?.[1];
+    return name === undefined ? [] : [{ name, address: cut(line, "] url = ")[1] ?? "" }];
+  }),
+);
+
+function recordedRemotes(call: Call, { own }: Repository, wanted: string | undefined): Text[] {
+  const remotes = call.peek(concat(own, "/config")).flatMap(remotesIn);
+  const matching = remotes.filter(({ name }) => wanted === undefined || name === wanted || name.includes("*"));
+  return [...new Map(matching.map(({ address }) => [keyOf(address), address])).values()];
 }
 
 /** Contacts a remote that is given by its address or its name, and gives what arrives if the run chose that address. */

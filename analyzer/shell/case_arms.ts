@@ -1,0 +1,51 @@
+// Which arm of a `case` is taken. Each of the words in `a | b | c)` is a case of its own only if the script looks at
+// the subject again, since only then does it matter which of them it was.
+import type { ShellCommand } from "../../language/mod.ts";
+import type { Command } from "./command.ts";
+import type { Subject } from "./comparisons.ts";
+import { expandPattern } from "./expansion.ts";
+
+type CaseCommand = ShellCommand & { readonly kind: "case" };
+type Arm = CaseCommand["arms"][number];
+
+/** Judged by the text. A wrong guess costs precision and nothing else. */
+function isSubjectUsed(source: string, node: CaseCommand, { body }: Arm): boolean {
+  const [part, another] = node.subject.parts.filter((each) => each.kind !== "literal" || each.text !== "");
+  if (part?.kind !== "variable" || another || !/^\w+$/.test(part.name)) return true;
+  const inArm = source.slice(body[0]?.start ?? 0, body.at(-1)?.end ?? 0);
+  if (/^\d/.test(part.name))
+    return new RegExp(`\\$\\{?[${part.name}@*]|\\bshift\\b`).exec(inArm + source.slice(node.end))?.[0] !== "shift";
+  const use = new RegExp(`\\$\\{?${part.name}\\b`);
+  if (use.test(inArm)) return true;
+  return !inArm.startsWith(`${part.name}=`) && use.test(source.slice(0, node.start) + source.slice(node.end));
+}
+
+/** An arm whose patterns are all plain words. */
+interface Words {
+  readonly words: readonly string[];
+  readonly isUsed: boolean;
+}
+
+const wordsByArm = new WeakMap<Arm, Words | undefined>();
+
+function wordsOf(source: string, node: CaseCommand, arm: Arm): Words | undefined {
+  if (!wordsByArm.has(arm)) {
+    const isPlain = arm.patterns.every(({ parts }) => parts.every(({ kind }) => kind === "literal"));
+    const words = arm.patterns.map(({ parts }) => parts.map((part) => ("text" in part ? part.text : "")).join(""));
+    wordsByArm.set(arm, isPlain ? { words, isUsed: words.length < 2 || isSubjectUsed(source, node, arm) } : undefined);
+  }
+  return wordsByArm.get(arm);
+}
+
+/** The index of the first arm that matches, or -1. */
+export function chooseArm(command: Command, node: CaseCommand, subject: Subject): number {
+  const ignoresCase = command.isOn("nocasematch");
+  return node.arms.findIndex((arm) => {
+    const plain = ignoresCase ? undefined : wordsOf(command.shell.code.script.source, node, arm);
+    if (plain) return subject.isOneOf(plain.words, plain.isUsed);
+    return arm.patterns.some(({ parts }) => {
+      const pattern = expandPattern(command, parts);
+      return subject.matches(ignoresCase ? undefined : pattern);
+    });
+  });
+}
