@@ -100,6 +100,7 @@ export function labelledSecrets(text: string, isSecret: (name: string) => boolea
     for (const { indices } of text.matchAll(pattern))
       if (indices?.[1] && isValue(indices[1])) found.push({ range: indices[1], isCertain: false });
   }
+  if (text.search(KEY) < 0) return found;
   let covered = 0;
   for (const key of text.matchAll(KEY)) {
     const value = key.index < covered ? undefined : valueAfter(key, isSecret, isCode);

@@ -25,6 +25,7 @@ export interface Masker {
 }
 
 function merged(ranges: Range[]): Range[] {
+  if (ranges.length < 2) return ranges;
   const result: [number, number][] = [];
   for (const [start, end] of ranges.sort(([left], [right]) => left - right)) {
     const last = result.at(-1);
@@ -85,7 +86,7 @@ export function createMasker(environment: Readonly<Record<string, string | undef
     for (const { range, isCertain } of labelled) if (isCertain) remember(text.slice(...range));
     const ranges = labelled.map(({ range }) => range);
     const known = currentIndex();
-    for (let at = 0; at < text.length;) {
+    for (let at = 0; secrets.size > 0 && at < text.length;) {
       const length = known.match(text, at, TELLING_PREFIX);
       if (length > 0) ranges.push([at, at + length]);
       at += length || 1;
@@ -97,7 +98,10 @@ export function createMasker(environment: Readonly<Record<string, string | undef
     if (from !== null && find(toText(from)).length > 0) remember(result);
   }
 
-  const mask = (text: string): string => replaceRanges(text, find(text), () => MASK);
+  function mask(text: string): string {
+    const ranges = find(text);
+    return ranges.length === 0 ? text : replaceRanges(text, ranges, () => MASK);
+  }
 
   /** An error quotes its first source line, which may spell a secret out. */
   function maskSource(span: Span): Span {
