@@ -70,6 +70,8 @@ export type Fact = FactBody & {
   isAccident?: boolean;
 };
 
+export type FactOf<Kind extends Fact["kind"]> = Fact & { readonly kind: Kind };
+
 /** One way in which a statement may fail. */
 export interface Failure {
   /** `exit` is a non-zero `exit`. */

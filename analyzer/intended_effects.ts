@@ -1,8 +1,8 @@
 import { anyText, holesOf, isWithin, mapHoles, type Span, type Text } from "../language/mod.ts";
-import type { Fact } from "./facts.ts";
+import type { Fact, FactOf } from "./facts.ts";
 import { scriptEffects } from "./gate/mod.ts";
 
-export type EffectFact = Fact & { readonly kind: "effect" };
+export type EffectFact = FactOf<"effect">;
 
 /** Whether the script's programs are fixed as long as each value spliced into it is a plain word. */
 function splicesOnlyData(script: Text): boolean {

@@ -29,8 +29,10 @@ export type Traits = bigint;
 
 export const NO_TRAITS: Traits = 0n;
 
-const powerBit = (power: Power): Traits => 1n << BigInt(POWERS.indexOf(power));
-const ruleBit = (index: number): Traits => 1n << BigInt(POWERS.length + index);
+const BITS = Array.from({ length: POWERS.length + RULES.length }, (_, index) => 1n << BigInt(index));
+
+const powerBit = (power: Power): Traits => BITS[POWERS.indexOf(power)] ?? NO_TRAITS;
+const ruleBit = (index: number): Traits => BITS[POWERS.length + index] ?? NO_TRAITS;
 
 export function isAtLeast(risk: Risk, level: Risk): boolean {
   return RISKS.indexOf(risk) >= RISKS.indexOf(level);

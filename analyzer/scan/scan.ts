@@ -74,8 +74,14 @@ function judge(
 ): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
   const record = (finding: Occurrence): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
-  const judgeFacts = (facts: readonly Fact[]): Traits =>
-    facts.reduce((all, fact) => all | traitsOfFact(fact) | joinTraits(judgeFact(fact, program).map(record)), NO_TRAITS);
+  const judgeFacts = (facts: readonly Fact[]): Traits => {
+    let traits = NO_TRAITS;
+    for (const fact of facts) {
+      traits |= traitsOfFact(fact);
+      for (const finding of judgeFact(fact, program)) traits |= record(finding);
+    }
+    return traits;
+  };
 
   let file = judgeFacts(topLevel);
   const ownerOf = createOwnerFinder(program);
@@ -116,6 +122,26 @@ function isUndeclared(fact: Fact): boolean {
   return fact.objections.some(({ source, verdict }) => source === "manifest" && verdict === "refused");
 }
 
+/** What the facts reach: the part that is known, the part that is not, and what the manifest refuses. */
+function gatherUses(facts: readonly Fact[]): Record<"described" | "unknown" | "undeclared", ReadonlySet<Use>> {
+  const uses = { described: new Set<Use>(), unknown: new Set<Use>(), undeclared: new Set<Use>() };
+  for (const fact of facts)
+    for (const use of usesOf(fact)) {
+      (hasUnknownReach(fact) ? uses.unknown : uses.described).add(use);
+      if (isUndeclared(fact)) uses.undeclared.add(use);
+    }
+  return uses;
+}
+
+function filesOf(program: Program, facts: readonly Fact[]): SourceFile[] {
+  const files = new Set(program.files);
+  for (const fact of facts) {
+    const script = fact.kind === "script" ? fact.file : fact.scriptLine?.file;
+    if (script) files.add(script);
+  }
+  return [...files];
+}
+
 function firstOfEachRule(findings: readonly Finding[]): string[] {
   const reasons = new Map<string, string>();
   for (const { rule, message } of findings) if (!reasons.has(rule)) reasons.set(rule, `${rule}: ${message}`);
@@ -145,22 +171,21 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const facts = allFacts(analysis.topLevel, analysis.activations);
   const findings = list.sorted();
   const ignored = list.silenced();
-  const scripts = facts.flatMap((fact) => (fact.kind === "script" ? fact.file : (fact.scriptLine?.file ?? [])));
   const powers = describePowers(traits.file);
   const forwards = catchForwards(analysis);
-  const described = usesOfAll(facts.filter((fact) => !hasUnknownReach(fact)));
+  const uses = gatherUses(facts);
   return {
     program,
-    files: [...new Set([...program.files, ...scripts])],
+    files: filesOf(program, facts),
     scripts: analysis.scripts,
     review: createReview(analysis, facts, places, [...findings, ...ignored], settings),
     ...rate(traits.file),
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,
     declared: describeManifest(program, analysis.entries),
-    inferred: inferFrom(union([described, usesOfAll(facts.filter(hasUnknownReach))]), forwards),
-    described: inferFrom(described, forwards),
-    undeclared: reachOf(inferFrom(usesOfAll(facts.filter(isUndeclared)), false)),
+    inferred: inferFrom(union([uses.described, uses.unknown]), forwards),
+    described: inferFrom(uses.described, forwards),
+    undeclared: reachOf(inferFrom(uses.undeclared, false)),
     findings,
     ignored,
     gaps: gapsIn(facts),

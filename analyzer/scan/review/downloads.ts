@@ -12,13 +12,13 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
-import type { Fact } from "../../facts.ts";
+import type { Fact, FactOf } from "../../facts.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
 import { isTemporary, normalPath } from "../rules/_places.ts";
 import { holesThatRun } from "../rules/_uncontrolled.ts";
 import { named } from "./names.ts";
 
-export type Store = Fact & { readonly kind: "store" };
+export type Store = FactOf<"store">;
 
 /** A download's content at one later step. */
 interface Step<Of extends Fact = Fact> {
@@ -103,18 +103,20 @@ function fateOf(request: Fact, steps: readonly Step[], checked: boolean, added: 
 
 /** One for each request and each address that it may have. */
 export function findDownloads(facts: readonly Fact[]): Download[] {
-  const requests = facts.filter((fact) => fact.kind === "receive");
-  if (requests.length === 0) return [];
-  const checked = new Set(facts.flatMap((fact) => (fact.kind === "verify" ? fact.origins.map(originKey) : [])));
+  const requests: FactOf<"receive">[] = [];
+  const checked = new Set<string>();
   const steps = new Map<string, Step[]>();
   for (const fact of facts) {
-    for (const origin of holesUsedBy(fact).flatMap((hole) => (hole.alphabet === "any" ? hole.origins : []))) {
-      if (origin.source !== "network") continue;
-      const list = steps.get(originKey(origin));
-      if (list) list.push({ fact, origin });
-      else steps.set(originKey(origin), [{ fact, origin }]);
-    }
+    if (fact.kind === "receive") requests.push(fact);
+    if (fact.kind === "verify") for (const origin of fact.origins) checked.add(originKey(origin));
+    for (const { alphabet, origins } of holesUsedBy(fact))
+      for (const origin of origins) {
+        if (origin.source !== "network" || alphabet !== "any") continue;
+        const key = originKey(origin);
+        if (!steps.get(key)?.push({ fact, origin })) steps.set(key, [{ fact, origin }]);
+      }
   }
+  if (requests.length === 0) return [];
   const added = steps.size > 0 ? addedToPath(facts) : new Set<string>();
   // A line in a helper function makes the same request many times.
   const fates = new Map<string, Fate>();

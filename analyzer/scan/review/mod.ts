@@ -152,7 +152,9 @@ export function createReview(
     places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
   const downloads = once(() => withDefaults(findDownloads(facts), analysis.program, settings));
   const entries = once(() => {
-    const found = facts.flatMap((fact) => entriesOf(fact).map(([topic, text]) => ({ topic, text, fact })));
+    const found: { topic: Topic; text: Text; fact: Fact }[] = [];
+    for (const fact of facts) for (const [topic, text] of entriesOf(fact)) found.push({ topic, text, fact });
+    if (!found.some(({ fact }) => fact.isAccident)) return groupBy(found, ({ topic }) => topic);
     // A line is listed with what it is meant to write or read. What it deletes by accident is worth knowing.
     const byLine = groupBy(
       found,

@@ -15,10 +15,10 @@ export const argumentPassthrough: Rule = {
   fixInScript: "take only the options that the script needs, with `getopts` or `case`",
   flagged: example("git log ${proxy_args}", { modifiers: "proxy_args" }),
   safe: example("git log -n ${count}", { modifiers: "arg count int" }),
-  judgeFact(fact) {
-    if (fact.kind !== "start") return undefined;
-    const [program = "", ...args] = fact.argv;
-    const origin = args.flatMap(originsOf).find(({ source }) => source === "proxy_args");
-    return flow(origin, `hands arbitrary arguments to \`${show(program)}\``);
+  judgeFact: {
+    start({ argv: [program = "", ...args] }) {
+      const origin = args.flatMap(originsOf).find(({ source }) => source === "proxy_args");
+      return origin && flow(origin, `hands arbitrary arguments to \`${show(program)}\``);
+    },
   },
 };

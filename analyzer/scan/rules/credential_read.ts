@@ -15,16 +15,18 @@ export const credentialRead: Rule = {
   fixInScript: "let the tool that owns the credential read it, or take one token from an environment variable",
   flagged: example('key = read_file "${HOME}/.ssh/id_ed25519"'),
   safe: example('key = read_file "${HOME}/.ssh/id_ed25519.pub"'),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "reads-keys" ? plain(fact.what) : undefined;
-    if (fact.kind !== "effect" || fact.effect.kind !== "read" || !fact.effect.place) return undefined;
-    const path = showPlace(fact.effect.place);
-    if (!isKeyStore(path)) return undefined;
-    const op = findOp(fact.op);
-    const learnsLittle =
-      !fact.ungated &&
-      !fact.effect.inScript &&
-      (op?.result === "bool" || op?.result === "int" || fact.op.startsWith("assert"));
-    return learnsLittle ? undefined : plain(`reads the key store ${path}`);
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "reads-keys" ? plain(fact.what) : undefined),
+    effect(fact) {
+      if (fact.effect.kind !== "read" || !fact.effect.place) return undefined;
+      const path = showPlace(fact.effect.place);
+      if (!isKeyStore(path)) return undefined;
+      const op = findOp(fact.op);
+      const learnsLittle =
+        !fact.ungated &&
+        !fact.effect.inScript &&
+        (op?.result === "bool" || op?.result === "int" || fact.op.startsWith("assert"));
+      return learnsLittle ? undefined : plain(`reads the key store ${path}`);
+    },
   },
 };

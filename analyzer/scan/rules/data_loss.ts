@@ -51,10 +51,10 @@ export const dataLoss: Rule = {
   fix: "write to a new file and rename it afterwards, and end the name of a target directory with `/`",
   flagged: example('shell "sort names.txt > names.txt"'),
   safe: example('shell "sort names.txt > sorted.txt && mv sorted.txt names.txt"'),
-  judgeFact(fact, program) {
-    if (fact.kind === "conduct") return fact.conduct === "loses-data" ? plain(fact.what) : undefined;
-    if (fact.kind === "wipe") return destructive.judgeFact?.(fact, program) ? undefined : judgeWipe(fact);
-    if (fact.kind !== "effect" || fact.ungated || fact.effect.kind !== "remove" || !fact.effect.place) return undefined;
-    return personal("removes", fact.effect.place);
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "loses-data" ? plain(fact.what) : undefined),
+    wipe: (fact, program) => (destructive.judgeFact?.wipe?.(fact, program) ? undefined : judgeWipe(fact)),
+    effect: ({ effect, ungated }) =>
+      !ungated && effect.kind === "remove" && effect.place ? personal("removes", effect.place) : undefined,
   },
 };

@@ -76,18 +76,16 @@ export const destructive: Rule = {
   fix: "name only a folder that the project owns",
   flagged: example(`${STAGE}\n${CLEAN}`),
   safe: example(`${STAGE}\nif stage == ""\n    fail "STAGE_DIR is not set"\nend\n${CLEAN}`),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "destroys" ? plain(fact.what) : undefined;
-    if (fact.kind === "wipe") return judgeRemoval(fact.verb, fact.path, fact.place, fact.accidents);
-    if ((fact.kind !== "effect" && fact.kind !== "store") || !fact.effect.place) return undefined;
-    const { effect } = fact;
-    const { place } = fact.effect;
-    if (fact.kind === "store")
-      return DISK.test(showPlace(place)) ? plain(`overwrites the disk ${showPlace(place)}`) : undefined;
-    if (effect.kind !== "remove") return undefined;
-    // An op removes a whole tree. A program that does says so with a `wipe`.
-    return (
-      (fact.ungated ? undefined : judgeRemoval("removes", effect.path, place)) ?? judgeFileRemoval(effect.path, place)
-    );
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "destroys" ? plain(fact.what) : undefined),
+    wipe: (fact) => judgeRemoval(fact.verb, fact.path, fact.place, fact.accidents),
+    store: ({ effect: { place } }) =>
+      place && DISK.test(showPlace(place)) ? plain(`overwrites the disk ${showPlace(place)}`) : undefined,
+    effect({ effect, ungated }) {
+      if (effect.kind !== "remove" || !effect.place) return undefined;
+      const { path, place } = effect;
+      // An op removes a whole tree. A program that does says so with a `wipe`.
+      return (ungated ? undefined : judgeRemoval("removes", path, place)) ?? judgeFileRemoval(path, place);
+    },
   },
 };

@@ -22,19 +22,19 @@ export const dynamicProgram: Rule = {
   safe: example("exec ${engine} images", {
     modifiers: 'arg engine\n    type string\n    choices "docker" "podman"\nend',
   }),
-  judgeFact(fact) {
-    if (fact.kind === "start") return flow(firstUncontrolled(fact.argv[0] ?? ""), "chooses the program that starts");
-    if (fact.kind === "code")
-      return flow(firstUncontrolled(fact.path ?? ""), `chooses the script that ${fact.runner} runs`);
-    if (fact.kind !== "variable") return undefined;
-    if (loneHole(fact.name)?.id === ANY_FROM_ENV_FILE) {
-      const origin = holesOf(fact.value)
-        .flatMap(uncontrolledOrigins)
-        .find((each) => each.source !== "file");
-      return flow(origin, "goes into an env file, and so chooses what later programs run");
-    }
-    const name = known(fact.name) ?? "";
-    if (!NAMES_CODE.test(name) && isLoaderVariable(name) !== "yes") return undefined;
-    return flow(firstUncontrolled(fact.value), `sets ${name}, and so chooses what later programs run`);
+  judgeFact: {
+    start: (fact) => flow(firstUncontrolled(fact.argv[0] ?? ""), "chooses the program that starts"),
+    code: (fact) => flow(firstUncontrolled(fact.path ?? ""), `chooses the script that ${fact.runner} runs`),
+    variable(fact) {
+      if (loneHole(fact.name)?.id === ANY_FROM_ENV_FILE) {
+        const origin = holesOf(fact.value)
+          .flatMap(uncontrolledOrigins)
+          .find((each) => each.source !== "file");
+        return flow(origin, "goes into an env file, and so chooses what later programs run");
+      }
+      const name = known(fact.name) ?? "";
+      if (!NAMES_CODE.test(name) && isLoaderVariable(name) !== "yes") return undefined;
+      return flow(firstUncontrolled(fact.value), `sets ${name}, and so chooses what later programs run`);
+    },
   },
 };

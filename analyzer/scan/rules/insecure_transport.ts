@@ -19,19 +19,21 @@ export const insecureTransport: Rule = {
   fix: "use https",
   flagged: example('download "http://mirror.example/cities.csv" "./cities.csv"'),
   safe: example('download "https://mirror.example/cities.csv" "./cities.csv"'),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "skips-tls" ? plain(fact.what, KEEP_CHECKS) : undefined;
-    if (fact.kind === "variable") {
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "skips-tls" ? plain(fact.what, KEEP_CHECKS) : undefined),
+    variable(fact) {
       const name = show(fact.name);
       return SKIPS_CHECKS.test(`${name}=${show(fact.value)}`)
         ? plain(`${name} turns certificate checks off`, KEEP_CHECKS)
         : undefined;
-    }
-    if (fact.kind !== "effect" || fact.effect.kind !== "connect") return undefined;
-    const { url = "", host = "*" } = fact.effect;
-    const scheme = /^(http|ftp|git|ws):\/\//i.exec(prefixOf(url))?.[1];
-    return scheme === undefined || isLoopback(host)
-      ? undefined
-      : plain(`contacts ${show(host)} over plain ${scheme.toLowerCase()}`);
+    },
+    effect({ effect }) {
+      if (effect.kind !== "connect") return undefined;
+      const { url = "", host = "*" } = effect;
+      const scheme = /^(http|ftp|git|ws):\/\//i.exec(prefixOf(url))?.[1];
+      return scheme === undefined || isLoopback(host)
+        ? undefined
+        : plain(`contacts ${show(host)} over plain ${scheme.toLowerCase()}`);
+    },
   },
 };

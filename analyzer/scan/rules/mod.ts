@@ -1,6 +1,6 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
 import type { Program, Span } from "../../../language/mod.ts";
-import type { AnalysisResult, Fact } from "../../facts.ts";
+import type { AnalysisResult, Fact, FactOf } from "../../facts.ts";
 import { allFacts } from "../call_graph.ts";
 import { wordsOf } from "../fact_places.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
@@ -60,7 +60,13 @@ export const RULES: readonly Rule[] = [
   unsafeRemoval,
 ];
 
-const FACT_RULES = RULES.filter(({ judgeFact: judge }) => judge);
+const rulesByKind = new Map<Fact["kind"], readonly Rule[]>();
+
+function rulesFor(kind: Fact["kind"]): readonly Rule[] {
+  let rules = rulesByKind.get(kind);
+  if (!rules) rulesByKind.set(kind, (rules = RULES.filter((rule) => rule.judgeFact?.[kind])));
+  return rules;
+}
 
 export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);
@@ -94,17 +100,26 @@ function occurrenceOf(rule: Rule, hit: Hit, fact: Fact): Occurrence {
   return { ...(scriptLine ? occurrenceInScript(rule, hit, span, scriptLine) : occurrence(rule, hit, span)), fact };
 }
 
+function hitOf<Kind extends Fact["kind"]>(rule: Rule, fact: FactOf<Kind>, program: Program): Hit | undefined {
+  const kind: Kind = fact.kind;
+  return rule.judgeFact?.[kind]?.(fact, program);
+}
+
+/** What the rules say of the text of a script that the file runs. */
+function judgeScript({ file, span }: FactOf<"script">, program: Program): Occurrence[] {
+  if (file.path === program.script?.path) return [];
+  return RULES.flatMap((rule) =>
+    Array.from(rule.judgeText?.(file) ?? [], (hit) => occurrenceInScript(rule, hit, span, hit.span)),
+  );
+}
+
 /** What the rules say of one fact. Several facts may give the same: equal rule, span and subject. */
 export function judgeFact(fact: Fact, program: Program): Occurrence[] {
-  const found: Occurrence[] = [];
-  const script = fact.kind === "script" && fact.file.path !== program.script?.path ? fact.file : undefined;
-  (script ? RULES : FACT_RULES).forEach((rule) => {
-    const hit = rule.judgeFact?.(fact, program);
+  const found = fact.kind === "script" ? judgeScript(fact, program) : [];
+  for (const rule of rulesFor(fact.kind)) {
+    const hit = hitOf(rule, fact, program);
     if (hit) found.push(occurrenceOf(rule, hit, fact));
-    if (!script) return;
-    for (const inText of rule.judgeText?.(script) ?? [])
-      found.push(occurrenceInScript(rule, inText, fact.span, inText.span));
-  });
+  }
   return found;
 }
 

@@ -46,22 +46,24 @@ export const obfuscation: Rule = {
   fix: "write the command or the address in plain text",
   flagged: example(`${DECODE}\nshell "\${text}"`),
   safe: example(`${DECODE}\nprint "\${text}"`),
-  judgeFact(fact) {
-    if (fact.kind === "start") return flow(firstDecoded(fact.argv[0] ?? ""), "is decoded and started as a program");
-    if (fact.kind === "effect" && fact.effect.kind === "connect") {
-      const { url = "", host = "" } = fact.effect;
+  judgeFact: {
+    start: (fact) => flow(firstDecoded(fact.argv[0] ?? ""), "is decoded and started as a program"),
+    effect({ effect, span }) {
+      if (effect.kind !== "connect") return undefined;
+      const { url = "", host = "" } = effect;
       // Where the address stands in plain text, only its query was decoded, and that is data.
       const [address = ""] = show(url).split("?");
       const mark = [...marksOf(host), ...marksOf(url)].find(({ decoded }) => decoded);
-      const isHidden = mark !== undefined && !fact.span.file.text.includes(`${address}?`);
+      const isHidden = mark !== undefined && !span.file.text.includes(`${address}?`);
       return flow(isHidden ? mark : firstDecoded(concat(...holesOf(host))), "is decoded and contacted");
-    }
-    if (fact.kind !== "code") return undefined;
-    const origins = [...marksOf(fact.code), ...holesInCode(fact).flatMap((hole) => hole.origins)];
-    return flow(
-      origins.find(({ decoded, verified }) => decoded && !verified),
-      `is decoded and run by ${fact.runner}`,
-    );
+    },
+    code(fact) {
+      const origins = [...marksOf(fact.code), ...holesInCode(fact).flatMap((hole) => hole.origins)];
+      return flow(
+        origins.find(({ decoded, verified }) => decoded && !verified),
+        `is decoded and run by ${fact.runner}`,
+      );
+    },
   },
   judgeText: hiddenCharacters,
 };

@@ -5,6 +5,8 @@ import { flow, plain } from "./_traces.ts";
 import { holesInCode } from "./_uncontrolled.ts";
 import type { Rule } from "./rule.ts";
 
+const isLost = ({ source }: Origin): boolean => source === "lost";
+
 export const opaqueCode: Rule = {
   id: "opaque-code",
   severity: "med",
@@ -17,20 +19,15 @@ export const opaqueCode: Rule = {
   fixInScript: "review that code by itself",
   flagged: example(`python3 -c "import os; os.makedirs('out')"`),
   safe: example('mkdir "./out"'),
-  judgeFact(fact) {
-    if (fact.kind === "opaque") return plain(`the scan cannot see into ${fact.what}`);
-    if (fact.kind === "gap")
-      return plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones");
-    const isLost = ({ source }: Origin): boolean => source === "lost";
-    if (fact.kind === "start") return flow(originsOf(fact.argv[0] ?? "").find(isLost), "is run");
-    if (fact.kind !== "code") return undefined;
-    // Plain words in a shell command are its arguments. If they name its program, that start is reported.
-    const hidesCode = (origin: Origin): boolean => isLost(origin) && (origin.name !== LOST_WORDS || !fact.liveHoles);
-    return flow(
-      holesInCode(fact)
-        .flatMap(({ origins }) => origins)
-        .find(hidesCode),
-      "is run",
-    );
+  judgeFact: {
+    opaque: (fact) => plain(`the scan cannot see into ${fact.what}`),
+    gap: (fact) => plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones"),
+    start: (fact) => flow(originsOf(fact.argv[0] ?? "").find(isLost), "is run"),
+    code(fact) {
+      // Plain words in a shell command are its arguments. If they name its program, that start is reported.
+      const hidesCode = (origin: Origin): boolean => isLost(origin) && (origin.name !== LOST_WORDS || !fact.liveHoles);
+      const origins = holesInCode(fact).flatMap((hole) => hole.origins);
+      return flow(origins.find(hidesCode), "is run");
+    },
   },
 };

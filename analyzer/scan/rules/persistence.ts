@@ -57,21 +57,22 @@ export const persistence: Rule = {
   fixInScript: "check that this should outlast the script, or print the line and let the user add it",
   flagged: example('append_line "${HOME}/.bashrc" "export APP_MODE=dev"'),
   safe: example('append_line "${HOME}/.config/app/settings" "mode=dev"'),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "persists" ? conductOf(fact) : undefined;
-    if (fact.kind !== "store" || !fact.effect.place || !("path" in fact.effect)) return undefined;
-    const { place, path } = fact.effect;
-    if (holesOf(path).some(({ id }) => id === "shell_rc")) {
-      return plain("writes the user's shell start-up file");
-    }
-    const normal = normalPath(place);
-    // The file systems of macOS and Windows ignore case.
-    const isAt = (where: RegExp): boolean => where.test(normal) || where.test(normal.toLowerCase());
-    const found = STARTING_POINTS.find(
-      ([, where, content]) => isAt(where) && (content?.test(show(fact.content)) ?? true),
-    );
-    if (!found) return undefined;
-    const cause = `writes ${found[0]}`;
-    return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "persists" ? conductOf(fact) : undefined),
+    store(fact) {
+      if (!fact.effect.place || !("path" in fact.effect)) return undefined;
+      const { place, path } = fact.effect;
+      if (holesOf(path).some(({ id }) => id === "shell_rc")) return plain("writes the user's shell start-up file");
+      const normal = normalPath(place);
+      // The file systems of macOS and Windows ignore case.
+      const lower = normal.toLowerCase();
+      const isAt = (where: RegExp): boolean => where.test(normal) || (lower !== normal && where.test(lower));
+      const found = STARTING_POINTS.find(
+        ([, where, content]) => isAt(where) && (content?.test(show(fact.content)) ?? true),
+      );
+      if (!found) return undefined;
+      const cause = `writes ${found[0]}`;
+      return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
+    },
   },
 };

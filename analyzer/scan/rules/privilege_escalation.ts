@@ -20,18 +20,16 @@ export const privilegeEscalation: Rule = {
   fixInScript: "check that each of these commands needs root, or install for the user alone",
   flagged: example("docker run --rm -v /:/host alpine:3 ls /host"),
   safe: example("docker run --rm -v ./site:/host:ro alpine:3 ls /host"),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "elevates" ? conductOf(fact) : undefined;
-    if (fact.kind !== "chmod" && fact.kind !== "store") return undefined;
-    const { effect } = fact;
-    const path = effect.place ? showPlace(effect.place) : show("path" in effect ? effect.path : "*");
-    if (fact.kind === "store") {
-      return effect.place && GRANTS_RIGHTS.test(normalPath(effect.place))
-        ? plain(`writes ${path}, which says who may act as root`)
-        : undefined;
-    }
-    const mode = fact.mode ?? 0;
-    if ((mode & (SETUID | SETGID)) === 0) return undefined;
-    return plain(`sets the ${mode & SETUID ? "setuid" : "setgid"} bit on ${path}`, "use a mode such as 755");
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "elevates" ? conductOf(fact) : undefined),
+    store: ({ effect: { place } }) =>
+      place && GRANTS_RIGHTS.test(normalPath(place))
+        ? plain(`writes ${showPlace(place)}, which says who may act as root`)
+        : undefined,
+    chmod({ effect, mode = 0 }) {
+      if ((mode & (SETUID | SETGID)) === 0) return undefined;
+      const path = effect.place ? showPlace(effect.place) : show("path" in effect ? effect.path : "*");
+      return plain(`sets the ${mode & SETUID ? "setuid" : "setgid"} bit on ${path}`, "use a mode such as 755");
+    },
   },
 };

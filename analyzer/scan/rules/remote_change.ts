@@ -13,5 +13,7 @@ export const remoteChange: Rule = {
   fix: "name the target on the command line, and ask for confirmation or show a dry run first",
   flagged: example("kubectl delete namespace staging"),
   safe: example("kubectl delete namespace staging --dry-run=client"),
-  judgeFact: (fact) => (fact.kind === "conduct" && fact.conduct === "changes-remote" ? plain(fact.what) : undefined),
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "changes-remote" ? plain(fact.what) : undefined),
+  },
 };

@@ -25,13 +25,15 @@ export const remoteCode: Rule = {
   fixInScript: 'save it to a file, and run that only after `echo "HASH  FILE" | sha256sum -c -` has passed',
   flagged: example(`${FETCH}\nsh ./setup.sh`),
   safe: example(`${FETCH}\nassert verify_sha256 "./setup.sh" "${"5f2b".repeat(16)}"\nsh ./setup.sh`),
-  judgeFact(fact, program) {
-    if (fact.kind === "wasm")
-      return flow(fromNetwork(holesOf(fact.content)), "is run as WebAssembly with no hash check");
-    if (fact.kind === "start" && fact.inScript)
-      return flow(fromNetwork([loneHole(fact.argv[0] ?? "") ?? []].flat()), "is run by the shell with no hash check");
-    if (fact.kind !== "code" || (fact.program !== undefined && isPinned(fact.program, fact.span, program)))
-      return undefined;
-    return flow(fromNetwork(holesThatRun(fact)), `is run by ${fact.runner} with no hash check`);
+  judgeFact: {
+    wasm: (fact) => flow(fromNetwork(holesOf(fact.content)), "is run as WebAssembly with no hash check"),
+    start({ argv, inScript }) {
+      const program = inScript ? loneHole(argv[0] ?? "") : undefined;
+      return program && flow(fromNetwork([program]), "is run by the shell with no hash check");
+    },
+    code(fact, program) {
+      if (fact.program !== undefined && isPinned(fact.program, fact.span, program)) return undefined;
+      return flow(fromNetwork(holesThatRun(fact)), `is run by ${fact.runner} with no hash check`);
+    },
   },
 };

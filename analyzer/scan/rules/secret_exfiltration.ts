@@ -32,14 +32,15 @@ export const secretExfiltration: Rule = {
   safe: example(
     'with_header "Authorization" "Bearer ${API_TOKEN}"\n    reply = http_get "https://api.example/me"\nend',
   ),
-  judgeFact(fact) {
-    if (fact.kind !== "send") return undefined;
-    const { to, channel, header, data } = fact;
-    // An address that is itself the secret, as a webhook's is, goes only to whoever issued it.
-    if (channel === "url" && loneHole(data)?.origins.every(({ source, steps }) => source === "env" && !steps))
-      return undefined;
-    const secret = secretsIn(data).find((origin) => channel !== "header" || !isOrdinaryLogin(to, header, origin));
-    const host = show(to).includes("://") ? show(connectsTo(to).host ?? "*") : show(to);
-    return flow(secret, `is sent to ${host === "*" ? "an unknown host" : host} ${CHANNELS[channel]}`);
+  judgeFact: {
+    send({ to, channel, header, data }) {
+      // An address that is itself the secret, as a webhook's is, goes only to whoever issued it.
+      if (channel === "url" && loneHole(data)?.origins.every(({ source, steps }) => source === "env" && !steps))
+        return undefined;
+      const secret = secretsIn(data).find((origin) => channel !== "header" || !isOrdinaryLogin(to, header, origin));
+      if (!secret) return undefined;
+      const host = show(to).includes("://") ? show(connectsTo(to).host ?? "*") : show(to);
+      return flow(secret, `is sent to ${host === "*" ? "an unknown host" : host} ${CHANNELS[channel]}`);
+    },
   },
 };

@@ -15,11 +15,10 @@ export const secretExposure: Rule = {
   fix: "print whether the secret is set, not what it is",
   flagged: example('print "using ${DEPLOY_TOKEN}"'),
   safe: example('present = env_has "DEPLOY_TOKEN"\nprint "token set: ${present}"'),
-  judgeFact(fact) {
-    if (fact.kind !== "print") return undefined;
-    return flow(
-      secretsIn(fact.data).find((origin) => !mayHaveBeenConsumed(origin)),
-      "is printed",
-    );
+  judgeFact: {
+    print({ data }) {
+      const secret = secretsIn(data).find((origin) => !mayHaveBeenConsumed(origin));
+      return flow(secret, "is printed");
+    },
   },
 };

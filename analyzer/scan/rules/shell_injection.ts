@@ -26,17 +26,18 @@ export const shellInjection: Rule = {
   fixInScript: "run the program directly with the value in double quotes, not through `eval` or `sh -c`",
   flagged: example('shell "git log ${branch} | wc -l"', { modifiers }),
   safe: example('quoted = shell_quote "${branch}"\nshell "git log ${quoted} | wc -l"', { modifiers }),
-  judgeFact(fact) {
-    if (fact.kind !== "code") return undefined;
-    for (const hole of holesInCode(fact)) {
-      const origin = uncontrolledOrigins(hole).find((candidate) => !isScriptItself(fact, hole, candidate));
-      if (!origin) continue;
-      let fix: string | undefined;
-      if (!fact.liveHoles) fix = "keep the code fixed, and hand it the value as an argument or a variable";
-      else if (hole.quotes !== undefined)
-        fix = "leave the result of `shell_quote` outside any other quotes: it brings its own";
-      return flow(origin, `becomes code for ${fact.runner}`, fix);
-    }
-    return undefined;
+  judgeFact: {
+    code(fact) {
+      for (const hole of holesInCode(fact)) {
+        const origin = uncontrolledOrigins(hole).find((candidate) => !isScriptItself(fact, hole, candidate));
+        if (!origin) continue;
+        let fix: string | undefined;
+        if (!fact.liveHoles) fix = "keep the code fixed, and hand it the value as an argument or a variable";
+        else if (hole.quotes !== undefined)
+          fix = "leave the result of `shell_quote` outside any other quotes: it brings its own";
+        return flow(origin, `becomes code for ${fact.runner}`, fix);
+      }
+      return undefined;
+    },
   },
 };

@@ -11,11 +11,12 @@ export const undeclaredUse: Rule = {
   fix: "add the entry to `requires`, or remove the line",
   flagged: example("git status\nkubectl get pods", { top: 'requires\n    bin "git"\nend' }),
   safe: example("git status\nkubectl get pods", { top: 'requires\n    bin "git"\n    bin "kubectl"\nend' }),
-  judgeFact(fact) {
-    if (fact.kind !== "effect") return undefined;
-    const objection = fact.objections?.find(({ source, verdict }) => source === "manifest" && verdict === "refused");
-    if (!objection) return undefined;
-    const { message, help, need } = objection;
-    return { message, fix: help, subject: `${need.kind} ${need.name}` };
+  judgeFact: {
+    effect(fact) {
+      const objection = fact.objections?.find(({ source, verdict }) => source === "manifest" && verdict === "refused");
+      if (!objection) return undefined;
+      const { message, help, need } = objection;
+      return { message, fix: help, subject: `${need.kind} ${need.name}` };
+    },
   },
 };
