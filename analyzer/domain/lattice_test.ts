@@ -18,7 +18,7 @@ import { allowsArms, branchesLattice, enterArm } from "./branches.ts";
 import { joinClustered } from "./clusters.ts";
 import { DIRECTORY, FILE, filesLattice, GONE, lookUp, unknownFiles, update } from "./file_tree.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
-import { Locations, STORES } from "./locations.ts";
+import { Locations, VALUE_STORES } from "./locations.ts";
 import { joinAt, PERCH_VALUES, SHELL_VALUES, stateLattice, stateWith, valueAt, withValue } from "./state.ts";
 import { abstractValue, armsOf, storeLattice } from "./store.ts";
 import { get, set } from "./trie.ts";
@@ -156,14 +156,16 @@ testLaws("file trees", filesLattice, {
 
 /** Their values are few, and have rules of their own for a path that lacks one. */
 const FINITE = ["assumptions", "answers", "hashChecks", "shellSettings"];
-const GROWING = STORES.filter((part) => !FINITE.includes(part));
+const GROWING = VALUE_STORES.filter((part) => !FINITE.includes(part));
+
+const marks = storesOf(fc.constant(true), 1);
 
 function statesOf(most) {
-  const parts = STORES.map((part) => [
+  const parts = VALUE_STORES.map((part) => [
     part,
     FINITE.includes(part) ? storesOf(fc.constantFrom("a", "b", "c"), 2) : storesOf(texts, most),
   ]);
-  return fc.record({ ...Object.fromEntries(parts), branches, files: treesOf(most), recovering: fc.boolean() });
+  return fc.record({ ...Object.fromEntries(parts), marks, branches, files: treesOf(most), recovering: fc.boolean() });
 }
 
 function coversState(outer, inner) {
@@ -174,6 +176,7 @@ function coversState(outer, inner) {
   return (
     [...GROWING, "shellSettings"].every((part) => coversStore(coversValues)(outer[part], inner[part])) &&
     IDS.every((id) => assumesNoMore("assumptions", id) && assumesNoMore("answers", id) && coversAt("hashChecks", id)) &&
+    IDS.every((id) => coversAt("marks", id)) &&
     coversBranches(outer.branches, inner.branches) &&
     coversFiles(outer.files, inner.files) &&
     (inner.recovering || !outer.recovering)

@@ -1,7 +1,8 @@
 // The places in a state where values are kept. Each has a part of the state and a small number within that part.
 import { isLoaderVariable, type Span } from "../../language/mod.ts";
 
-export const STORES = [
+/** The stores whose values a join carries from one side into its result. */
+export const VALUE_STORES = [
   "bindings",
   "environment",
   "assumptions",
@@ -13,6 +14,8 @@ export const STORES = [
   "shellSettings",
   "streams",
 ] as const;
+
+export const STORES = [...VALUE_STORES, "marks"] as const;
 
 export type StoreName = (typeof STORES)[number];
 
@@ -42,9 +45,9 @@ export const ANY_VARIABLE = fixedLocation("environment", "any variable");
 /** Seconds slept since the outermost `timeout` began. */
 export const CLOCK = fixedLocation("history", "clock");
 /** A program has run, so files may have changed. */
-export const PROGRAM_RAN = fixedLocation("history", "a program ran");
+export const PROGRAM_RAN = fixedLocation("marks", "a program ran");
 /** The run has made a link. */
-export const LINKED = fixedLocation("history", "a link was made");
+export const LINKED = fixedLocation("marks", "a link was made");
 
 /** It holds knowledge about something outside the run. Without a value, nothing is known of it. */
 export const isAssumption = ({ part }: Location): boolean =>
@@ -107,7 +110,7 @@ export class Locations {
 
   /** Has a value once the run has stored a file of this name; `*` stands for names that are unknown. */
   stored(name: string): Location {
-    return this.ofKind("history", "stored", name);
+    return this.ofKind("marks", "stored", name);
   }
 
   assumption(subject: string): Location {

@@ -7,6 +7,7 @@ import { includesValue } from "./identity.ts";
 import { type Branches, type Mutable, onEveryPath, product } from "./lattice.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
+import { marksLattice } from "./marks.ts";
 import { type AbstractValue, showAbstractValue, type Store, storeLattice, type StoreRules } from "./store.ts";
 import { forEachDifference, get, set } from "./trie.ts";
 import { joinValues, widenValues } from "./values.ts";
@@ -21,8 +22,10 @@ export interface State {
   readonly hashChecks: Store;
   /** What a script has found out about files and programs since anything last could have changed them. */
   readonly answers: Store;
-  /** What has happened on some path to here. */
+  /** What the run has done, as far as later steps go by it: the dependencies that have run, the time that has passed. */
   readonly history: Store;
+  /** What has happened on some path to here. A mark is never taken back. */
+  readonly marks: Store;
   /** A shell's variables, arrays, positional parameters, traps and aliases. */
   readonly shellVariables: Store;
   /** What the running shell function's `local` variables hide. */
@@ -63,6 +66,7 @@ function copyOf(state: State): Mutable<State> {
     hashChecks: state.hashChecks,
     answers: state.answers,
     history: state.history,
+    marks: state.marks,
     shellVariables: state.shellVariables,
     shadowed: state.shadowed,
     shellSettings: state.shellSettings,
@@ -84,6 +88,7 @@ export const stateLattice = product<State>(copyOf, {
   hashChecks: storeLattice("check", { oneSided: "kept", join: union }),
   answers: storeLattice("answer", ASSUMPTIONS),
   history: storeLattice("history", PERCH_VALUES),
+  marks: marksLattice,
   shellVariables: storeLattice("variable", SHELL_VALUES),
   shadowed: storeLattice("shadowed", SHELL_VALUES),
   shellSettings: storeLattice("setting", { oneSided: "absent", join: union }),
@@ -101,6 +106,7 @@ export function stateWith(files: FileTree): State {
     hashChecks: undefined,
     answers: undefined,
     history: undefined,
+    marks: undefined,
     shellVariables: undefined,
     shadowed: undefined,
     shellSettings: undefined,
@@ -125,7 +131,8 @@ export function isSameState(left: State, right: State): boolean {
 }
 
 export function valueAt(state: State, { part, id }: Location): AbstractValue | undefined {
-  return get(state[part], id);
+  const store = state[part];
+  return store && get(store, id);
 }
 
 export function withValue(state: State, { part, id }: Location, stored: AbstractValue | undefined): State {

@@ -5,7 +5,7 @@ import { includesValue, indexOfValue } from "./identity.ts";
 import type { Arms, Branches, JoinSite, Lattice } from "./lattice.ts";
 import type { Location } from "./locations.ts";
 import { forEachDifference, merge, type Trie } from "./trie.ts";
-import { type MergeSite, rejoin, showValue } from "./values.ts";
+import { isAnyHostFact, type MergeSite, rejoin, showValue } from "./values.ts";
 import { freshVersion } from "./versions.ts";
 
 /** A path constraint: something that one case of a statement found out. */
@@ -175,6 +175,8 @@ export function joinAbstractValues(
     // Refinements that arms tell apart are kept, and put together again only when the value is used.
     const isTold = !widen && (site.sides ?? left.arms ?? right.arms) !== undefined;
     if (isOneValue && !isTold) alternatives = rejoin(alternatives, rules.keepsAssigned ? (compared ?? []) : undefined);
+    // Kept, it would make this state differ from one in which the question was never asked.
+    if (rules.oneSided === "unknown" && isAnyHostFact(alternatives)) return undefined;
     if (widen && rules.widen && (!isOneValue || rules.keepsAssigned))
       alternatives = rules.widen(alternatives, site, left.alternatives);
   }

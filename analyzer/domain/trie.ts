@@ -31,7 +31,7 @@ export function set<T>(trie: Maybe<T>, key: number, value: T | undefined): Maybe
   if (after === before) return trie;
   const children = (trie?.children ?? NO_CHILDREN).slice() as Maybe<T>[];
   children[key & MASK] = after;
-  return nodeOf(trie?.value, children);
+  return after ? { value: trie?.value, children } : nodeOf(trie?.value, children);
 }
 
 type Combine<T> = (left: T | undefined, right: T | undefined, key: number) => T | undefined;

@@ -264,6 +264,12 @@ function rejoinHole(values: readonly Abstract[], id: string, literals?: readonly
   return [whole, ...values.filter((value) => !isPart(value) && !isTakenIn(value))];
 }
 
+/** Whether these say no more of a fact such as `os` than holds on every host: it is a name, and not empty. */
+export function isAnyHostFact(values: readonly Abstract[]): boolean {
+  const hole = values.length === 1 ? holeOf(values[0] ?? "") : undefined;
+  return hole?.alphabet === "name" && hole.origins[0]?.source === "host" && !hole.not?.some(Boolean);
+}
+
 /** A hole under the constraints of both. */
 export function meetHoles(hole: Hole, other: Hole): Hole {
   const not = [...new Set([...(hole.not ?? []), ...(other.not ?? [])])];

@@ -27,7 +27,7 @@ const installedAt = ({ analysis }: Case, name: string): Location =>
 
 /** A package may bring programs of any name. With a `name`, it is sure to bring that one. */
 export function noteInstall(current: Case, name?: string): void {
-  current.mark(installedAt(current, "*"));
+  current.write(installedAt(current, "*"), true);
   if (name) current.write(installedAt(current, name), true);
 }
 

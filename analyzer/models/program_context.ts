@@ -59,7 +59,7 @@ export class CaseProgramContext implements ProgramContext {
   freshName(): Text {
     const { current } = this;
     const id = `${FRESH_NAME}${current.holeId()}`;
-    const usedAt = (count: number): Location => current.analysis.locations.named("history", `${id}#${count}`);
+    const usedAt = (count: number): Location => current.analysis.locations.named("marks", `${id}#${count}`);
     const count = Array.from({ length: MAX_TEMPS_OF_ONE_LINE }, (_, each) => each).find(
       (each) => !current.isMarked(usedAt(each)),
     );

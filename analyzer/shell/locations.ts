@@ -19,7 +19,7 @@ export const aliasAt = (owner: Owner, name: string): Location =>
 export const trapAt = (owner: Owner, event: "exit" | "signal"): Location =>
   owner.analysis.locations.ofKind("shellVariables", "trap on", event);
 /** Has a value once a signal has had a trap. A subshell loses the traps, but not what they have assigned. */
-export const hadTrapAt = (owner: Owner): Location => owner.analysis.locations.named("history", "a signal had a trap");
+export const hadTrapAt = (owner: Owner): Location => owner.analysis.locations.named("marks", "a signal had a trap");
 /** The functions that end the shell, whose calls have been put off. */
 export const fatalCallAt = (owner: Owner): Location => variableAt(owner, "fatal call");
 export const directoryStackAt = (owner: Owner): Location => variableAt(owner, "directory stack");

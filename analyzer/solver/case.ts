@@ -23,6 +23,7 @@ import type { Arms } from "../domain/lattice.ts";
 import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
 import { discardCopy, type State, valueAt, withParts, withRecovery, withValue } from "../domain/state.ts";
 import {
+  abstractValue,
   type AbstractValue,
   armsAfterMerge,
   armsOf,
@@ -238,6 +239,9 @@ export class Case {
     if (picked) return picked.value;
     const stored = load(this.analysis, this.state, location);
     if (!stored) return undefined;
+    // Most locations hold one known value, of which there is nothing to choose or to refine.
+    const only = stored.alternatives[0];
+    if (typeof only !== "object" && isSingle(stored) && !stored.guarded) return only;
     if (stored.arms || stored.compared || SHELL_PARTS.has(location.part)) return this.readThroughArms(location, stored);
     const value = stored.absent && this.either() ? undefined : this.valueOf(stored);
     if (value === undefined && stored.guarded)
@@ -323,8 +327,11 @@ export class Case {
     return load(this.analysis, this.state, location) !== undefined;
   }
 
+  /** A mark of the caller's is set again, so that the callee's summary sets it for any caller. */
   mark(location: Location): void {
-    if (!this.isMarked(location)) this.write(location, true);
+    const held = valueAt(this.state, location);
+    if (!held || held === valueAt(this.analysis.frame.input, location))
+      this.state = withValue(this.state, location, abstractValue(true));
   }
 
   /** From here on, a fact about the host is known to be this. */
@@ -442,7 +449,8 @@ export class Case {
   emit(fact: FactBody): void {
     this.dependencies += 1;
     const { span, op, silent, script } = this.site;
-    const place = script ? { span: script.statement, op, ...(script.isInFile && { scriptLine: span }) } : { span, op };
+    const statement = script?.statement ?? span;
+    const place = script?.isInFile ? { span: statement, op, scriptLine: span } : { span: statement, op };
     if (!silent) this.analysis.frame.activation.facts.push(Object.assign(fact, place));
   }
 

@@ -1,20 +1,28 @@
 // Reading and joining states during an analysis, which notes what each activation took from its caller.
 import type { Abstract } from "../../language/mod.ts";
-import { isAssumption, type Location } from "../domain/locations.ts";
+import { isAssumption, type Location, VALUE_STORES } from "../domain/locations.ts";
 import { forEachChange, joinAt, type State, valueAt, withValue } from "../domain/state.ts";
 import type { AbstractValue, Constraint, Guarded } from "../domain/store.ts";
 import type { Analysis } from "./analysis.ts";
 import { ALTERNATIVES_PER_STEP, MAX_GUARDS } from "./limits.ts";
 
-/** Reads a location, and notes that the current activation depends on it if its value came from the caller. */
-export function load(analysis: Analysis, state: State, location: Location): AbstractValue | undefined {
+/** Reads a location, and notes that the current activation depends on it if its value may have come from the caller. */
+export function load({ frame }: Analysis, state: State, location: Location): AbstractValue | undefined {
   const stored = valueAt(state, location);
-  noteRead(analysis, location, stored);
+  if (frame.parent && !frame.reads.has(location)) {
+    const given = valueAt(frame.input, location);
+    if (stored === given || (!given && stored?.absent)) frame.reads.add(location);
+  }
   return stored;
 }
 
-function noteRead({ frame }: Analysis, location: Location, stored: AbstractValue | undefined): void {
-  if (frame.parent && stored === valueAt(frame.input, location)) frame.reads.add(location);
+/**
+ * Notes that a value goes into a join. If it is the caller's, the result depends on it. A binding that the caller lacks
+ * is the exception: it leaves the result `absent`, and another caller's value can take that place when the summary is applied.
+ */
+export function noteJoined({ frame }: Analysis, location: Location, stored: AbstractValue | undefined): void {
+  if (frame.parent && (stored || location.part !== "bindings") && stored === valueAt(frame.input, location))
+    frame.reads.add(location);
 }
 
 export function joinStates(analysis: Analysis, left: State, right: State, widen = false): State {
@@ -22,12 +30,12 @@ export function joinStates(analysis: Analysis, left: State, right: State, widen 
   const { frame, locations, counters } = analysis;
   counters.joins += 1;
   let changes = 0;
-  forEachChange(locations, left, right, (location, ours, theirs) => {
+  const noteChange = (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined): void => {
     changes += (ours?.alternatives.length ?? 0) + (theirs?.alternatives.length ?? 0);
-    // A location that only one branch changed carries the caller's value into the result.
-    noteRead(analysis, location, ours);
-    noteRead(analysis, location, theirs);
-  });
+    noteJoined(analysis, location, ours);
+    noteJoined(analysis, location, theirs);
+  };
+  forEachChange(locations, left, right, noteChange, VALUE_STORES);
   analysis.steps += Math.floor(changes / ALTERNATIVES_PER_STEP);
   return joinAt(left, right, frame.visit.statement.span, widen);
 }
@@ -54,7 +62,7 @@ export function joinBranches(analysis: Analysis, left: State | undefined, right:
   if (!left || !right) return left ?? right;
   const guards: [Constraint[], Constraint[]] = [[], []];
   const assigned: Location[] = [];
-  forEachChange(analysis.locations, left, right, (location, ours, theirs) => {
+  const sort = (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined): void => {
     if (ours?.version !== theirs?.version && !isAssumption(location)) assigned.push(location);
     else
       [ours, theirs].forEach((stored, side) => {
@@ -62,7 +70,8 @@ export function joinBranches(analysis: Analysis, left: State | undefined, right:
         if (isSingle)
           guards[side]?.push({ kind: "value", location, version: stored.version, value: stored.alternatives[0] });
       });
-  });
+  };
+  forEachChange(analysis.locations, left, right, sort, VALUE_STORES);
   const joined = joinStates(analysis, left, right);
   if (guards.every((constraints) => constraints.length === 0 || constraints.length > MAX_GUARDS)) return joined;
   return assigned.reduce((state, location) => {

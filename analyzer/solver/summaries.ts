@@ -3,21 +3,12 @@
 // that it repeats, which is then evaluated again until the assumption holds.
 import { LIMITS, type Span } from "../../language/mod.ts";
 import { agreeOn } from "../domain/branches.ts";
-import { addWrites, isSameNode } from "../domain/file_tree.ts";
+import { isSameNode } from "../domain/file_tree.ts";
 import { dataKey, keyOf } from "../domain/identity.ts";
-import { HAVOC, isAssumption, type Location } from "../domain/locations.ts";
-import {
-  forEachChange,
-  isSameState,
-  type State,
-  valueAt,
-  withParts,
-  withRecovery,
-  withValue,
-} from "../domain/state.ts";
-import { type AbstractValue, type Constraint, feasiblePart, readsAlike } from "../domain/store.ts";
+import { HAVOC, type Location } from "../domain/locations.ts";
+import { isSameState, type State, valueAt, withParts, withRecovery, withValue } from "../domain/state.ts";
+import { type AbstractValue, feasiblePart, readsAlike } from "../domain/store.ts";
 import { forEachDifference } from "../domain/trie.ts";
-import { freshVersion } from "../domain/versions.ts";
 import type { Activation, Callee, Fact } from "../facts.ts";
 import {
   type Analysis,
@@ -49,6 +40,7 @@ import {
   MAX_ROUNDS,
   MAX_STEPS_WITH_ARMS,
 } from "./limits.ts";
+import { replay } from "./replay.ts";
 
 export interface Invocation {
   readonly callee: Callee;
@@ -118,45 +110,6 @@ function fits({ frame }: Summary, state: State): boolean {
     if (isElsewhere && held?.arms?.some((arms) => !agreeOn(arms, frame.input.branches, state.branches))) return false;
   }
   return true;
-}
-
-/** Any other constraint is about the bindings and files of the call that was evaluated. */
-const isAboutTheHost = (constraint: Constraint): boolean =>
-  constraint.kind === "value" && isAssumption(constraint.location);
-
-/** Makes in `state` the changes that led from `input` to each kind of completion. Arms are left out, as they tell of that one call. */
-function replay(completion: Completion, input: State, state: State, context: Context, span: Span): Completion {
-  return mapStates(completion, (after) => {
-    let { files } = state;
-    let result: State = state.answers ? withParts(state, { answers: undefined }) : state;
-    forEachChange(context.analysis.locations, input, after, (location, before, changed) => {
-      const stored = feasiblePart(changed, after.branches);
-      const isRefinement = stored !== undefined && (stored.version === 0 || before?.version === stored.version);
-      const version = isRefinement ? (valueAt(state, location)?.version ?? stored.version) : freshVersion();
-      const guarded = stored?.guarded?.map(({ value, constraints }) => ({
-        value,
-        constraints: constraints.filter(isAboutTheHost),
-      }));
-      result = withValue(
-        result,
-        location,
-        stored && {
-          alternatives: stored.alternatives,
-          absent: stored.absent,
-          version,
-          guarded,
-          compared: stored.compared,
-        },
-      );
-    });
-    if (after.files !== input.files) {
-      const root = context.analysis.preset.trustsFiles
-        ? after.files.root
-        : addWrites(files.root, input.files.root, after.files.root, span);
-      files = { ...after.files, root, vague: files.vague || after.files.vague, epoch: freshVersion() };
-    }
-    return withParts(result, { files, recovering: after.recovering });
-  });
 }
 
 /** For a long chain of calls, any of which may be the one that fails. A failure for each would make every list as long. */
