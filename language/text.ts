@@ -209,12 +209,24 @@ export function show(text: Text): string {
 export function splitText(text: Text, separator: string | RegExp): Text[] {
   if (typeof text === "string") return text.split(separator);
   if (loneHole(text)) return [text];
-  const parts: Piece[][] = [[]];
+  const { marks } = text;
+  const parts: Text[] = [];
+  let pieces: Piece[] = [];
+  const endPart = (): void => {
+    const part = new Pattern(pieces, marks);
+    parts.push((marks.length === 0 ? known(part) : undefined) ?? part);
+    pieces = [];
+  };
   for (const piece of text.pieces) {
-    if (typeof piece !== "string") parts.at(-1)?.push(piece);
-    else piece.split(separator).forEach((each, index) => (index === 0 ? parts.at(-1)?.push(each) : parts.push([each])));
+    if (typeof piece !== "string") pieces.push(piece);
+    else
+      piece.split(separator).forEach((each, index) => {
+        if (index > 0) endPart();
+        if (each !== "") pieces.push(each);
+      });
   }
-  return parts.map((pieces) => concatAll(text.marks.length === 0 ? pieces : [new Pattern(pieces, text.marks)]));
+  endPart();
+  return parts;
 }
 
 /** Drops characters from the start of the known prefix. */

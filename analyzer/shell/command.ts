@@ -1,10 +1,11 @@
 // One command in one case. It is the unit of case splitting: inside it every variable has one value.
 import { known, type ShellPart, type ShellRange, type Text } from "../../language/mod.ts";
+import { groupBy } from "../domain/group_by.ts";
 import type { Location } from "../domain/locations.ts";
 import { discardCopy, restore, type State, withParts } from "../domain/state.ts";
 import type { Analysis } from "../solver/analysis.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
-import { splitCases, stateAfter } from "../solver/case_splitting.ts";
+import { type FeasibleCase, splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { type HoleTraits, unknownText } from "../solver/holes.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
 import { optionAt } from "./locations.ts";
@@ -122,6 +123,28 @@ export interface Grouping<T> {
   readonly unknown: T;
 }
 
+type CommandCase<T> = FeasibleCase<{ readonly command: Command; readonly value: T }>;
+
+function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>): (readonly CommandCase<T>[])[] {
+  if (cases.length === 1) return [cases];
+  const keyOf = ({ value: { command, value } }: CommandCase<T>): string => {
+    let key = `${grouping.keyOf(value)} ${command.mayFail} ${command.mayNotRun} `;
+    command.temporary.forEach(({ name }) => (key += `${name},`));
+    return key;
+  };
+  return [...groupBy(cases, keyOf).values()];
+}
+
+/** Undoes a command's temporary changes in the states that have left it since `trappedCount` was taken. */
+function undoInExits({ shell, temporary }: Command, before: State, trappedCount: number): void {
+  const locations = [...temporary];
+  // A value that is restored came from the caller, so it counts as read even if the command did not use it.
+  for (const location of locations) load(shell.analysis, before, location);
+  shell.exits.aborted &&= restore(shell.exits.aborted, before, locations);
+  if (shell.exits.trappedCount > trappedCount)
+    shell.exits.unwindTrapped((inside) => restore(inside, before, locations));
+}
+
 /** Runs every case of a command, and goes on once for each group of them. */
 export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, grouping: Grouping<T>): Result {
   const { isDescribed } = shell.analysis.host;
@@ -141,44 +164,34 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     command: new Command(current, shell),
     value: grouping.unknown,
   }));
-  const groups = new Map<string, (typeof split.feasible)[number][]>();
-  for (const each of split.feasible) {
-    const { command, value } = each.value;
-    const key = `${grouping.keyOf(value)} ${command.mayFail} ${command.mayNotRun} ${[...command.temporary].map(({ name }) => name).join()}`;
-    const group = groups.get(key);
-    if (group) group.push(each);
-    else groups.set(key, [each]);
-  }
   const failing = (result: Result): Result => grouping.onFailure?.(result) ?? result;
-  const branching = groups.size > 1 ? newBranching(shell) : undefined;
-  return [...groups.values()].reduce(
-    (all: Result, group, arm) => {
-      const [first, ...others] = group.map(({ value }) => value);
-      const joined = stateAfter(split, group);
-      if (!first || !joined) return all;
-      const start = branching === undefined ? joined : inArm(joined, branching, arm);
-      const values = [first.value, ...others.map(({ value }) => value)] as const;
-      const { mayFail, mayNotRun } = first.command;
-      const temporary = [...first.command.temporary];
-      const abortedBefore = shell.exits.takeAborted();
-      const ran = grouping.goOn(start, values, groups.size === 1);
-      shell.exits.aborted &&= restore(shell.exits.aborted, state, temporary);
-      shell.exits.addAborted(abortedBefore);
-      if (temporary.length > 0 && shell.exits.trappedCount > trappedCount)
-        shell.exits.unwindTrapped((inside) => restore(inside, state, temporary));
-      const unchanged = mayNotRun ? withParts(discardCopy(start, state), { streams: state.streams }) : undefined;
-      const failure = mayFail || mayNotRun ? joinMaybe(shell.analysis, start, unchanged) : undefined;
-      const result = failure ? joinResults(shell, ran, failing(ending(shell, failure, "failed"))) : ran;
-      // A value that is restored came from the caller, so it counts as read even if the command did not use it.
-      for (const location of temporary) load(shell.analysis, state, location);
-      return joinResults(
+  const groups = groupCases(split.feasible, grouping);
+  const branching = groups.length > 1 ? newBranching(shell) : undefined;
+  let all = failing({ failed: raised });
+  groups.forEach((group, arm) => {
+    const joined = stateAfter(split, group);
+    if (!group[0] || !joined) return;
+    const { command, value } = group[0].value;
+    const start = branching === undefined ? joined : inArm(joined, branching, arm);
+    const values = [value, ...group.slice(1).map((each) => each.value.value)] as const;
+    const abortedBefore = shell.exits.takeAborted();
+    let result = grouping.goOn(start, values, groups.length === 1);
+    if (command.temporary.size > 0) undoInExits(command, state, trappedCount);
+    shell.exits.addAborted(abortedBefore);
+    if (command.mayFail || command.mayNotRun) {
+      const unchanged = command.mayNotRun
+        ? withParts(discardCopy(start, state), { streams: state.streams })
+        : undefined;
+      result = joinResults(
         shell,
-        all,
-        temporary.length === 0 ? result : mapResult(result, (after) => undoTemporaries(first.command, after, state)),
+        result,
+        failing(ending(shell, joinMaybe(shell.analysis, start, unchanged), "failed")),
       );
-    },
-    failing({ failed: raised }),
-  );
+    }
+    if (command.temporary.size > 0) result = mapResult(result, (after) => undoTemporaries(command, after, state));
+    all = joinResults(shell, all, result);
+  });
+  return all;
 }
 
 /** Splits a state by the answer to a question. */

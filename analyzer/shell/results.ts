@@ -46,7 +46,8 @@ export function withAnyStatus(owner: Owner, state: State): State {
 export function ending(owner: Owner, state: State | undefined, status: Status): Result {
   if (!state) return {};
   if (status === "either") return { ok: withStatus(owner, state, 0), failed: withStatus(owner, state, "failed") };
-  return { [status === 0 ? "ok" : "failed"]: withStatus(owner, state, status) };
+  const after = withStatus(owner, state, status);
+  return status === 0 ? { ok: after, failed: undefined } : { ok: undefined, failed: after };
 }
 
 const countLocals = ({ state }: Jump): number => valuesOf(state.shadowed).length;
@@ -58,12 +59,8 @@ function isSameWay(left: Jump, right: Jump): boolean {
   return !returns || left.state.shadowed === right.state.shadowed || countLocals(left) === countLocals(right);
 }
 
-function addJumps(
-  { analysis }: Owner,
-  left: readonly Jump[] = [],
-  right: readonly Jump[] = [],
-): readonly Jump[] | undefined {
-  if (left.length + right.length === 0) return undefined;
+function addJumps({ analysis }: Owner, left: Result["jumps"], right: Result["jumps"]): readonly Jump[] | undefined {
+  if (!left?.length || !right?.length) return left?.length ? left : right?.length ? right : undefined;
   const all = [...left];
   for (const jump of right) {
     const index = all.findIndex((other) => isSameWay(jump, other));

@@ -9,6 +9,7 @@ import {
   piecesOf,
   type ShellPart,
   type ShellSimple,
+  type ShellWord,
   type Text,
 } from "../../language/mod.ts";
 import { type State, valueAt } from "../domain/state.ts";
@@ -99,6 +100,7 @@ function fromFirstWord({ current }: Command, fields: readonly Argument[]): reado
   const start = fields.findIndex(({ text, vanishes }) =>
     isSpread(text) ? current.either() : !vanishes || decideEmpty(current, text) !== "",
   );
+  if (start === 0) return fields;
   const [first, ...others] = start < 0 ? [] : fields.slice(start);
   if (!first) return [];
   // Spread words that stand side by side come in any order.
@@ -116,8 +118,9 @@ function isHandlerBeforeDefinition({ shell }: Command, name: string): boolean {
 /** Runs what the first word names. `command` and `exec` pass over functions. */
 export function dispatch(command: Command, all: readonly Argument[], withFunctions = true): Outcome {
   const fields = fromFirstWord(command, all);
-  const [first, ...args] = fields;
+  const first = fields[0];
   if (!first) return OK;
+  const args = fields.slice(1);
   if (isUnseenCode(command, first.text)) return runUnseen(command, fields);
   const name = known(first.text) ?? "";
   const outcome =
@@ -205,6 +208,15 @@ function substitutionOutcome(command: Command): Outcome {
   return endsWith(typeof status === "number" ? status : "failed");
 }
 
+function argumentsOf(command: Command, word: ShellWord): readonly Argument[] {
+  if (!word.assignment) return expandFields(command, word);
+  // bash expands the braces of `export x={a,b}`, which leaves two ordinary words.
+  if (!word.assignment.array && word.parts.some(isBraces) && command.isBash())
+    return expandFields(command, { ...word, assignment: undefined });
+  const assignment = expandAssignment(command, word.assignment);
+  return [{ text: concat(assignment.name, "=", assignment.value), assignment }];
+}
+
 function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
   const { current, shell } = command;
   const word = known(node.words[0]?.text ?? "") ?? "";
@@ -214,15 +226,8 @@ function run(command: Command, node: ShellSimple, isShown: boolean): Outcome {
     command.shown = node.words.flatMap(({ parts }) => parts);
   }
   if (assignsUnknownName(command, node)) return EITHER;
-  const fields = node.words.flatMap((each): Argument[] => {
-    // bash expands the braces of `export x={a,b}`, which leaves two ordinary words.
-    if (each.assignment && !each.assignment.array && each.parts.some(isBraces) && command.isBash())
-      return expandFields(command, { ...each, assignment: undefined });
-    const assignment = each.assignment && expandAssignment(command, each.assignment);
-    return assignment
-      ? [{ text: concat(assignment.name, "=", assignment.value), assignment }]
-      : expandFields(command, each);
-  });
+  const fields: Argument[] = [];
+  for (const each of node.words) for (const field of argumentsOf(command, each)) fields.push(field);
   if (isPieceOfExpression(command, node, fields)) return endsWith("failed");
   noteOtherReading(command, node);
   // The variables in front of a command do not reach its redirections.

@@ -19,7 +19,7 @@ import {
 import { allowsArms, assumeArms, meetArms, NO_ARMS } from "../domain/branches.ts";
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
 import { isSameValue } from "../domain/identity.ts";
-import type { Arms } from "../domain/lattice.ts";
+import type { Arms, Branches } from "../domain/lattice.ts";
 import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
 import { discardCopy, type State, valueAt, withParts, withRecovery, withValue } from "../domain/state.ts";
 import {
@@ -119,6 +119,7 @@ export class Case {
   private nestedCount = 0;
   /** The arms that its choices came through. */
   private taken = NO_ARMS;
+  private assumed: { readonly taken: Arms; readonly from: Branches; readonly branches: Branches } | undefined;
   private picks: Map<Location, Pick> | undefined;
   private readonly fileConstraints: Constraint[] = [];
   private isRefined = false;
@@ -255,7 +256,16 @@ export class Case {
   private feasible(stored: AbstractValue): AbstractValue | undefined {
     if (!stored.arms || isSingle(stored)) return stored;
     this.analysis.frame.readsBranches = true;
-    return feasiblePart(stored, assumeArms(this.state.branches, this.taken));
+    return feasiblePart(stored, this.branches());
+  }
+
+  /** The state's branches, and the arms that its own choices came through. */
+  private branches(): Branches {
+    const { state, taken } = this;
+    if (taken.length === 0) return state.branches;
+    if (this.assumed?.taken !== taken || this.assumed.from !== state.branches)
+      this.assumed = { taken, from: state.branches, branches: assumeArms(state.branches, taken) };
+    return this.assumed.branches;
   }
 
   private room(): Room {
@@ -287,7 +297,7 @@ export class Case {
         ? armsOf(whole, value)
         : armsAfterMerge(stored, options, merged)?.[at];
     if (arms && arms.length > 0 && !isSingle(whole)) {
-      if (!allowsArms(assumeArms(this.state.branches, this.taken), arms)) throw CASE_ENDED;
+      if (!allowsArms(this.branches(), arms)) throw CASE_ENDED;
       this.taken = meetArms(this.taken, arms, Infinity);
     }
     const isCompared = typeof value === "string" && whole.compared?.includes(value);
@@ -422,8 +432,8 @@ export class Case {
   /** A state of this case, with its locations refined to what the case chose and assumed. */
   refined(state: State = this.state): State {
     if (!this.isRefined && this.taken.length === 0) return state;
-    let result =
-      this.taken.length === 0 ? state : withParts(state, { branches: assumeArms(state.branches, this.taken) });
+    const branches = state.branches === this.state.branches ? this.branches() : assumeArms(state.branches, this.taken);
+    let result = branches === state.branches ? state : withParts(state, { branches });
     for (const [location, { version, value, refines, arms, isCompared }] of this.picks ?? []) {
       const stored = refines ? valueAt(state, location) : undefined;
       if (!refines || (!isAssumption(location) && stored?.version !== version)) continue;
