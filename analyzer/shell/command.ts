@@ -114,7 +114,7 @@ export function wholeNumber(text: Text | undefined): number | undefined {
 export interface Grouping<T> {
   /** Evaluates one case. */
   run(command: Command): T;
-  /** Cases with the same key are joined before they go on. */
+  /** Cases with the same key are joined before they go on. It is asked once for each case, in order. */
   keyOf(value: T): string;
   goOn(state: State, values: readonly [T, ...T[]], isOnly: boolean): Result;
   /** What follows if the command itself fails, before it goes on. */
@@ -125,8 +125,7 @@ export interface Grouping<T> {
 
 type CommandCase<T> = FeasibleCase<{ readonly command: Command; readonly value: T }>;
 
-function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>): (readonly CommandCase<T>[])[] {
-  if (cases.length === 1) return [cases];
+function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>): CommandCase<T>[][] {
   const keyOf = ({ value: { command, value } }: CommandCase<T>): string => {
     let key = `${grouping.keyOf(value)} ${command.mayFail} ${command.mayNotRun} `;
     command.temporary.forEach(({ name }) => (key += `${name},`));

@@ -127,3 +127,10 @@ test("the words of one `case` arm stay apart where the subject is used again", (
     touch "/srv/$kind"`);
   assert.deepEqual(listed("changes"), ["/opt/ash", "/opt/elm", "/srv/c", "/srv/d", "/srv/small"]);
 });
+
+test("a loop over a short list that is known is followed item by item", () => {
+  const { listed } = review(`
+    for name in ash elm; do last=$name; done
+    touch "/opt/$last"`);
+  assert.deepEqual(listed("changes"), ["/opt/elm"]);
+});
