@@ -182,4 +182,21 @@ export const SURPRISES: readonly Surprise[] = [
   dash("a parent has a last name", 'x=$(dirname "$HOME")\nprobe "%{x##*/}"', "trial"),
   dash("a slash in IFS splits the home directory", 'IFS=/\nfor x in $HOME; do [ "$x" = trial ] && HERE; done'),
   dash("`basename` refuses unknown text that is an option", '[ "$(basename "$ONE/a")" = a ] || HERE', "reached", "-x"),
+  dash("`dirname` prints nothing without a word", 'x=\n[ "$(dirname $x)" = . ] || HERE'),
+  bash(
+    "a loop's body may make its variable read-only",
+    "for x in a b; do [ $x = b ] || readonly x=c; done\nprobe $x",
+    "c",
+  ),
+  dash("further words outlast a `shift`", 'f() { shift; probe "$@"; }\nf $ONE', "b", "a b"),
+  dash("`echo` may be given no match of a pattern", 'set -- lib*\nshift\n[ "$(echo "$@")" = "" ] && HERE'),
+  dash("text joins the first word that `echo` really prints", "set -- a$(echo $ONE b)\n[ $# = 1 ] && HERE"),
+  bash("nothing is replaced in an unset variable", 'unset x\n[ "%{x/#/a}" = a ] || HERE'),
+  dash("`IFS` splits an operand", "unset x\nIFS=:\nprobe %{x:-a:b}", "a"),
+  dash(
+    "`getopts` leaves the last value at the end",
+    'set -- -a b\nwhile getopts a: x; do :; done\nprobe "$OPTARG"',
+    "b",
+  ),
+  dash("a word that splits gives a child shell more words", `sh -c '[ $# = 2 ] && HERE' sh $ONE`, "reached", "a b"),
 ];

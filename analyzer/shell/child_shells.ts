@@ -1,5 +1,5 @@
 // A new shell: `sh -c`, `sh FILE`, a `shell` op, or a script that is analysed by itself.
-import { type Abstract, placeText, type Text } from "../../language/mod.ts";
+import { type Abstract, placeText, show, type Text } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
 import { forEachChange, restore, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
@@ -14,6 +14,7 @@ import { load } from "../solver/joins.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { withChannel } from "./descriptors.ts";
 import { Exits } from "./exits.ts";
+import { asArguments, withWildcards } from "./fields.ts";
 import { attributesAt, optionAt, statusAt, streamAt, variableAt } from "./locations.ts";
 import type { ProgramStart } from "./program_start.ts";
 import { eitherWay, type Result } from "./results.ts";
@@ -74,15 +75,24 @@ function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSa
   return state;
 }
 
+/** Where the parameters are the last words of the command, they may split or vanish as a function's arguments do. */
+function argumentsOf({ command, fields }: ProgramStart, words: readonly Text[]): readonly Text[] {
+  const last = fields.slice(fields.length - words.length);
+  const isOpen = last.some(({ splits, vanishes }) => splits || vanishes);
+  const isSame = (word: Text, at: number): boolean => show(word) === show(withWildcards(last[at]?.text ?? ""));
+  return command && isOpen && words.every(isSame) ? asArguments(command, last) : words;
+}
+
 function startState(start: ProgramStart, run: ScriptRun, site: Site): State {
   const { current, command } = start;
   const { analysis } = current;
   const directory =
     site.directory === undefined || site.directory === "" ? undefined : placeText(locate(current, site.directory));
+  const [name = run.shell ?? "sh", ...given] = run.parameters ?? [];
+  const words = argumentsOf(start, given);
   let state = inheritedBy(analysis, current.refined(), site, site.shellVariable !== undefined && command !== undefined);
   const set = (name: string, ...values: readonly Text[]): void =>
     void (state = withValue(state, variableAt(current, name), abstractValue(...values)));
-  const [name = run.shell ?? "sh", ...words] = run.parameters ?? [];
   for (const [variable, values] of site.variables) set(variable, ...values);
   set("0", name);
   set("@", encodeWords(words));

@@ -45,8 +45,8 @@ function segmentsOfPattern(command: Command, part: ShellPart & { kind: "pattern"
 function segmentsOfPart(command: Command, part: ShellPart, isOperand: boolean): Segment[] {
   switch (part.kind) {
     case "literal":
-      // In an operand such as that of `${a:-b c}`, blanks split.
-      return [{ kind: isOperand && !part.quoted && /\s/.test(part.text) ? "expanded" : "plain", text: part.text }];
+      // In an operand such as that of `${a:-b c}`, separators split.
+      return [{ kind: isOperand && !part.quoted && /\W/.test(part.text) ? "expanded" : "plain", text: part.text }];
     case "hole": {
       if (part.quoting === "none" && maySplit(concat(part.hole))) return [{ kind: "code", text: concat(part.hole) }];
       // The shell takes the quotes off, so what it passes on is unprotected again.

@@ -13,11 +13,12 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
+import { isSpread } from "../domain/word_lists.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
 import { readVariable } from "./variables.ts";
+import { withWordEnds } from "./word_ends.ts";
 
 /**
  * `plain` text stays as it is, an `expanded` one is split and may hold wildcards, and a `break` ends a word of `"$@"`.
@@ -57,7 +58,7 @@ function globHole({ current }: Command, source: string): Hole {
 
 /** The text with each wildcard as it was written. The table of programs reads `*` as any name. */
 export function withWildcards(text: Text): Text {
-  const isGlob = ({ id }: Hole): boolean => id.startsWith(GLOB);
+  const isGlob = ({ id, loose }: Hole): boolean => id.startsWith(GLOB) && !loose;
   return holesOf(text).some(isGlob)
     ? mapHoles(text, (hole) => (isGlob(hole) ? hole.id.slice(GLOB.length) : hole))
     : text;
@@ -156,54 +157,11 @@ class FieldBuilder {
   }
 }
 
-/** In `"a$@b"` the text before the list joins only its first word, and the text after it only its last. */
-function withEndsApart(command: Command, segments: readonly Segment[]): readonly Segment[] {
-  const { current } = command;
-  const joins = (at: number, step: number): boolean => {
-    const next = segments[at + step];
-    return next !== undefined && next.kind !== "break" && (next.text !== "" || joins(at + step, step));
-  };
-  if (segments.length === 1 || current.maxBreadth === 1) return segments;
-  for (const [at, { text }] of segments.entries()) {
-    // Where a spread word stands for none, the text joins the list's next word instead.
-    const step = isSpread(text) ? [1, -1].find((each) => segments[at + each] === BREAK && joins(at, -each)) : undefined;
-    if (step && current.either()) return withEndsApart(command, segments.toSpliced(Math.min(at, at + step), 2));
-  }
-  return segments.flatMap((segment, at): Segment[] => {
-    if (!isSpread(segment.text) || !(joins(at, -1) || joins(at, 1))) return [segment];
-    const word = oneOfSpread(segment.text);
-    // The list may be empty, which no word of a known shape covers.
-    const one = { ...segment, text: mayBeEmpty(word) ? word : derive(current, [word]) };
-    if (!joins(at, 1)) return [one, BREAK, segment];
-    if (!joins(at, -1)) return [segment, BREAK, one];
-    return current.either() ? [one] : [one, BREAK, segment, BREAK, one];
-  });
-}
-
-/** bash joins the words of an unquoted list with the first separator, and splits adjacent expansions as one text. */
-function joinedAsInBash(command: Command, segments: readonly Segment[]): readonly Segment[] {
-  const isKnown = (segment: Segment | undefined): boolean =>
-    segment?.kind === "expanded" && known(segment.text) !== undefined;
-  if (segments.filter(({ kind }) => kind === "expanded").length < 2) return segments;
-  const separators = separatorsOf(command) ?? "";
-  if (separators.trim() === "" || !command.isBash()) return segments;
-  const joined: Segment[] = [];
-  for (const [at, each] of segments.entries()) {
-    const last = joined.at(-1);
-    const isBetween = each === BREAK && last?.kind === "expanded" && segments[at + 1]?.kind === "expanded";
-    const next = isBetween ? ({ kind: "expanded", text: separators.charAt(0) } as const) : each;
-    if (last && isKnown(last) && isKnown(next))
-      joined[joined.length - 1] = { ...last, text: concat(last.text, next.text) };
-    else joined.push(next);
-  }
-  return joined;
-}
-
 export function splitFields(command: Command, segments: readonly Segment[]): Field[] {
   // A URL's `?` matches no file.
   const hasGlobs = (): boolean => !segments.some(({ text }) => show(text).includes("://")) && !command.isOn("noglob");
   const builder = new FieldBuilder(command, hasGlobs);
-  for (const { kind, text } of joinedAsInBash(command, withEndsApart(command, segments))) {
+  for (const { kind, text } of withWordEnds(command, segments)) {
     if (kind === "break") builder.end();
     else if (kind === "plain") builder.addPlain(text);
     else if (kind === "code") builder.addCode(text);
@@ -251,8 +209,10 @@ export function asArguments(command: Command, fields: readonly Field[]): Text[] 
   if (splitting.length === 0) return words;
   const mark = new Pattern([], [{ source: "host", name: DISPLACED, span: command.current.site.span }]);
   const from = kept.findIndex(({ text }) => text === splitting[0]);
+  const later = words.slice(from + 1);
+  const further = derive(command.current, [...splitting, ...later], { nonEmpty: !later.some(mayBeEmpty) });
   return [
     ...words.map((word, at) => (at < from ? word : concat(mark, word))),
-    asSpread(derive(command.current, splitting, { nonEmpty: true }), { id: FURTHER_WORDS }),
+    asSpread(further, { id: FURTHER_WORDS }),
   ];
 }

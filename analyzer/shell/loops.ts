@@ -1,5 +1,5 @@
 // Loops. A loop is unrolled while its rounds are certain, and then evaluated until its state stops growing.
-import { mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
+import { known, mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { includesValue, keyOf } from "../domain/identity.ts";
 import { isSameState, type State, withParts, withValue } from "../domain/state.ts";
@@ -8,14 +8,14 @@ import { valuesOf } from "../domain/trie.ts";
 import { lostText, textOf } from "../domain/values.ts";
 import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
 import { type Frame, isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
-import { joinMaybe, joinStates } from "../solver/joins.ts";
+import { joinMaybe, joinStates, load } from "../solver/joins.ts";
 import { EXACT_SHELL_ROUNDS, MAX_ALTERNATIVES, MAX_ROUNDS, MAX_UNROLLED_ROUNDS } from "../solver/limits.ts";
 import { splitCommand } from "./command.ts";
 import { widenCounters } from "./counters.ts";
 import { expandFields } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
 import { evaluateList } from "./lists.ts";
-import { variableAt } from "./locations.ts";
+import { attributesAt, variableAt } from "./locations.ts";
 import { eitherWay, ending, joinResults, type Result, withAnyStatus } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
@@ -137,7 +137,17 @@ export function evaluateWhile(outer: Shell, node: Of<"while">, state: State): Re
   return joinResults(shell, { ...result, ok: undefined }, ending(shell, result.ok, mayFail ? "either" : 0));
 }
 
-function withItems(shell: Shell, { name }: Of<"for">, items: readonly Text[], state: State): State {
+function withItems(loop: Loop, { name }: Of<"for">, items: readonly Text[], state: State): State {
+  const { shell } = loop;
+  // An earlier round may have made the variable read-only.
+  if (
+    load(shell.analysis, state, attributesAt(shell, name))?.alternatives.some(
+      (each) => known(textOf(each))?.includes("r") ?? true,
+    )
+  ) {
+    shell.exits.add(ending(shell, state, "failed"));
+    loop.leave(ending(shell, state, 1));
+  }
   return withValue(state, variableAt(shell, name), abstractValue(...items));
 }
 
@@ -148,7 +158,7 @@ function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: Stat
     const start = eitherWay(shell, last);
     if (!start) break;
     if (isOverBudget(shell.analysis) && index > 0) return iterate(loop, node, [items.slice(index)], start);
-    last = loop.run(node.body, withItems(shell, node, [item], Loop.atRound(shell, start)));
+    last = loop.run(node.body, withItems(loop, node, [item], Loop.atRound(shell, start)));
   }
   loop.leave(last);
   return loop.result;
@@ -172,7 +182,7 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
     loop.leave(ending(shell, state, node.select ? "either" : 0));
   if (items.length === 0) return loop.result;
   return loop.toFixedPoint(state, (head) => {
-    const body = loop.run(node.body, withItems(shell, node, items, head));
+    const body = loop.run(node.body, withItems(loop, node, items, head));
     loop.leave(body);
     return { again: joinMaybe(shell.analysis, body.ok, body.failed), isCertain: false };
   });

@@ -88,7 +88,8 @@ function sliceWords(command: Command, { name, operands }: ShellVariable, all: re
 }
 
 function segmentsOfWords(command: Command, part: ShellVariable, all: readonly Text[]): Segment[] {
-  const words = all.filter((word) => !isFurtherWords(word));
+  // An argument that may split stands for its further words too, until it is shifted away.
+  const words = all.filter((word, at) => at === 0 || !isFurtherWords(word));
   if (part.quoted && (part.name === "*" || part.index === "*")) {
     const separator = separatorsOf(command)?.slice(0, 1);
     const isSure = separator !== undefined && !words.some(isSpread);
@@ -227,9 +228,9 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
     if (value === undefined && !part.operator && !part.prefix) command.exit(`$${part.name} is not set`);
     command.mayExit(`$${part.name} may not be set`);
   }
-  // bash does not expand the operands if there is no text to edit.
-  if (part.operands.flat().some(mayAct) && mayBeEmpty(value ?? "") && command.current.either())
-    return [segmentOf(part, "")];
+  // bash does not expand the operands, or replace anything, if there is no text to edit.
+  const maySkip = part.operands.flat().some(mayAct) || (value === undefined && part.operator?.startsWith("/"));
+  if (maySkip && mayBeEmpty(value ?? "") && command.current.either()) return [segmentOf(part, "")];
   if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];
   const whole = known(value ?? "");
   return [

@@ -50,7 +50,7 @@ function isExactPath(name: string, args: readonly Text[], output: Text): boolean
   if (name !== "dirname" && name !== "basename") return true;
   // They refuse an option that they lack, and then print nothing.
   if (args[0] !== "--" && /^-./.test(show(args[0] ?? ""))) return false;
-  if (name === "dirname" && args.filter((arg) => arg !== "--").length > 1) return false;
+  if (name === "dirname" && args.filter((arg) => arg !== "--").length !== 1) return false;
   if (hasPattern(args)) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));

@@ -10,6 +10,7 @@ import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
 import { channelOf, pendingInput, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
+import type { Field } from "./fields.ts";
 import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
 import { assignedValue } from "./variables.ts";
 
@@ -27,6 +28,8 @@ export class ProgramStart implements Follower {
   readonly command: Command | undefined;
   readonly use: Use;
   readonly verifiedOnSuccess: Text[] = [];
+  /** The command's words, which also say where they may split or vanish. */
+  fields: readonly Field[] = [];
   hasReadFiles = false;
   /** How the script ended whose status is the program's. */
   scriptStatus: "ok" | "failed" | undefined;

@@ -92,6 +92,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const pending = pendingInput(command);
   const input = pending === undefined ? undefined : withVerified(current, pending);
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
+  start.fields = fields;
   const expected = start.program(argv, input, start.site());
   if (pending !== undefined && known(pending) !== "") leaveInput(command, 0, pending, "");
   if (start.simulated)

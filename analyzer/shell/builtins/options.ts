@@ -85,7 +85,7 @@ const shift: Builtin = (command, [given]) => {
 /** One option of known words, where each is written by itself. */
 function nextKnownOption(command: Command, letters: string, name: string, words: readonly Text[]): Outcome | undefined {
   const index = wholeNumber(readVariable(command, "OPTIND").value);
-  if (index === undefined || index < 1 || words.some(isSpread)) return undefined;
+  if (index === undefined || index < 1 || index > words.length + 1 || words.some(isSpread)) return undefined;
   // dash keeps an index of its own, which starts again with each new set of positional parameters.
   if (index > 1 && command.shell.dialect !== "bash" && command.current.read(optionIndexAt(command)) !== String(index))
     return undefined;
@@ -95,7 +95,9 @@ function nextKnownOption(command: Command, letters: string, name: string, words:
     assign(command, "OPTIND", String(index + by));
     command.current.write(optionIndexAt(command), String(index + by));
     assign(command, name, option);
-    assign(command, "OPTARG", value);
+    // Without a value, bash unsets `OPTARG`. dash empties it, and at the end leaves it.
+    if (value !== undefined || command.isBash()) assign(command, "OPTARG", value);
+    else if (option !== "?") assign(command, "OPTARG", "");
     return endsWith(option === "?" ? 1 : 0);
   };
   if (known(word) === "--" || known(word) === "-" || known(word) === "" || /^[^-]/.test(start))
@@ -123,6 +125,7 @@ const getopts: Builtin = (command, [spec, variable, ...given]) => {
     .flatMap((word) =>
       /^-./.test(prefixOf(word)) || loneHole(word)?.constant ? [word, callFor(command).transform(word)] : [word],
     );
+  if (isDone && !command.isBash()) return endsWith(1);
   const hasValue = !isDone && (option === undefined || letters?.includes(`${option}:`));
   assign(
     command,

@@ -7,6 +7,7 @@ import {
   isWithin,
   joinTexts,
   known,
+  loneHole,
   mapHoles,
   Pattern,
   piecesOf,
@@ -66,7 +67,7 @@ const echo: Builtin = (command, args) => {
   const line = concat(escapes ? unescaped(command, text, "echo") : text, flags.includes("n") ? "" : "\n");
   write(
     command,
-    words.length > 1 && args.some(({ text: word, vanishes }) => vanishes || isSpread(word))
+    !loneHole(text) && args.some(({ text: word, vanishes }) => vanishes || isSpread(word))
       ? mapHoles(line, loosened)
       : line,
   );
@@ -112,16 +113,21 @@ function format(command: Command, pattern: Text, values: readonly Text[]): Text 
   return conversions.some((conversion) => conversion.includes("*")) ? doubted(command, text) : text;
 }
 
-/** Whether a conversion of a whole number is sure to be given other text. */
-function lacksNumber(pattern: Text, values: readonly Field[]): boolean {
+/** Whether a conversion of a whole number is given other text. */
+function lacksNumber({ current, analysis }: Command, pattern: Text, values: readonly Field[]): boolean {
   const conversions = (known(pattern)?.match(new RegExp(CONVERSION, "g")) ?? []).filter((each) => each !== "%%");
-  if (conversions.some((each) => each.includes("*")) || values.some(({ splits, vanishes }) => splits || vanishes))
-    return false;
-  return values.some(
+  const isWhole = (conversion = ""): boolean => /[diouxX]$/.test(conversion);
+  if (conversions.some((each) => each.includes("*")) || !conversions.some(isWhole)) return false;
+  const isPlaced = conversions.length === 1 || !values.some(({ splits, vanishes }) => splits || vanishes);
+  const doubtful = values.filter(
     ({ text }, at) =>
-      /[diouxX]$/.test(conversions[at % conversions.length] ?? "") &&
-      !/^\s*(?:[-+]?(?:[1-9]\d*|0[0-7]*|0[xX][\da-fA-F]+))?\s*$|^['"]/.test(known(text) ?? ""),
+      (!isPlaced || isWhole(conversions[at % conversions.length])) &&
+      loneHole(text)?.alphabet !== "number" &&
+      !/^(?:\s*[-+]?(?:[1-9]\d*|0[0-7]*|0[xX][\da-fA-F]+))?$|^['"]/.test(known(text) ?? "?"),
   );
+  if (isPlaced && doubtful.some(({ text }) => known(text)?.trim())) return true;
+  // Only a simulation takes it to succeed unless it is told otherwise.
+  return doubtful.length > 0 && analysis.host.isDescribed && current.either();
 }
 
 const printf: Builtin = (command, args) => {
@@ -138,7 +144,7 @@ const printf: Builtin = (command, args) => {
   else assignUnknownName(command, target, output);
   // `%n` assigns the length so far to the variable that its argument names.
   if (/(?<!%)%n/.test(show(pattern?.text ?? ""))) assignUnknownName(command, derive(command.current, []), "0");
-  if (lacksNumber(pattern?.text ?? "", values)) return endsWith(1);
+  if (lacksNumber(command, pattern?.text ?? "", values)) return endsWith(1);
   const mayRefuse = !pattern || target !== undefined || /^-|%[^s%b]|\*/.test(show(pattern.text));
   return mayRefuse ? EITHER : OK;
 };

@@ -32,3 +32,4 @@ holds("`command -v` finds the built-ins of dash", "dash", "command -v cd");
 holds("`wait` gives the status of its job", "dash", "(exit 2) &\nwait $! && exit\nprobe t1");
 holds("`set -u` refuses the length of an array that was never set", "bash", "set -u\nn=%{#list[@]}");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
+holds("printf fails on a file's name that is no number", "dash", "printf %d *");
