@@ -83,8 +83,9 @@ function passGate(current: Case, effects: readonly Effect[]): void {
 /** Runs the op's real implementation, if all its arguments are known and the result will not be huge. */
 function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | undefined {
   const { evaluate, resultSize } = op;
+  if (!evaluate) return undefined;
   const args = values.map(concrete).filter((value): value is Value => value !== undefined);
-  if (!evaluate || args.length < values.length) return undefined;
+  if (args.length < values.length) return undefined;
   if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return undefined;
   const result = current.guard(() => evaluate(args, new OpContext(current)));
   if (result === UNUSUAL.os || result === UNUSUAL.arch)

@@ -25,6 +25,7 @@ export function programPathUses(
     started.length === 1 && !facts.some(({ kind }) => isAmong(kind, "unknown-reach opaque code gap install script"));
   if (!isDescribed) return { uses: [], isWhole: false };
   const effects = facts.flatMap((fact) => (fact.kind === "effect" && "path" in fact.effect ? fact.effect : []));
+  if (effects.length === 0) return { uses: [], isWhole: true };
   const unnamed = new Set(effects.filter(({ kind }) => kind !== "read"));
   const usesOf = (word: ShellWord): PathUse[] => {
     const text = textOf(word);
