@@ -76,6 +76,12 @@ export function checkWithGaps({ program, diagnostics, fatal }: Loaded, options: 
   return { diagnostics: sorted, gaps: evidence?.gaps ?? [] };
 }
 
+/** For a reader who sees diagnostics alone, as in an editor. */
+export function gapWarnings({ gaps }: Pick<Checked, "gaps">): CheckDiagnostic[] {
+  const help = "a fault here or after it may have been missed";
+  return gaps.map(({ span, text }) => ({ severity: "warning", code: "gap", message: text, help, span }));
+}
+
 export function check(loaded: Loaded, options: CheckOptions = {}): CheckDiagnostic[] {
   return [...checkWithGaps(loaded, options).diagnostics];
 }

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Location, Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { check, type CheckDiagnostic } from "../../analyzer/mod.ts";
+import { check, type CheckDiagnostic, checkWithGaps, gapWarnings } from "../../analyzer/mod.ts";
 import {
   canAnalyse,
   lineStarts,
@@ -79,7 +79,10 @@ export function intactIn({ program, fatal }: Loaded): (span: Span) => boolean {
 
 /** `--check` stops at syntax errors. An editor goes on with the intact commands, but a lost line may be a name's only use. */
 function checkIntact(loaded: Loaded): CheckDiagnostic[] {
-  if (loaded.fatal.length === 0 || !canAnalyse(loaded)) return check(loaded);
+  if (loaded.fatal.length === 0 || !canAnalyse(loaded)) {
+    const checked = checkWithGaps(loaded);
+    return [...checked.diagnostics, ...gapWarnings(checked)];
+  }
   const isIntact = intactIn(loaded);
   const further = check({ program: loaded.program, diagnostics: [], fatal: [] });
   return [...check(loaded), ...further.filter(({ code, span }) => !code.startsWith("unused-") && isIntact(span))];

@@ -1,3 +1,4 @@
+import { gapWarnings } from "../../analyzer/mod.ts";
 import { isSecretName, MASK, redactedLines } from "../../language/mod.ts";
 import * as v from "valibot";
 import { commandLine, displayPath, escapeText, locate, placeText } from "../output/mod.ts";
@@ -34,11 +35,7 @@ function program(served: serve.ServedFile, policy: readonly string[]): ProgramRe
 
 function check(served: serve.ServedFile): CheckReply {
   const { ok, diagnostics, gaps } = serve.checkServed(served);
-  const doubt = "a fault here or after it may have been missed";
-  const unfollowed = gaps.map(
-    ({ span, text }) => ({ severity: "warning", code: "gap", message: text, help: doubt, span }) as const,
-  );
-  const issues = [...diagnostics, ...unfollowed].map(({ severity, code, message, help, span }) => ({
+  const issues = [...diagnostics, ...gapWarnings({ gaps })].map(({ severity, code, message, help, span }) => ({
     severity,
     where: placeText(span),
     message,

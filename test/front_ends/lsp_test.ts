@@ -70,6 +70,11 @@ test("a shell script gets its findings, and is never formatted as perch code", a
   assert.equal(await ask("formatting", { options: { tabSize: 4, insertSpaces: true } }), null);
 });
 
+test("a line that the check could not follow is shown as a gap", async () => {
+  const { published } = await open("#!/bin/bash\ncoproc cat\n", "worker.sh");
+  assert.ok(brief(await published).includes("2 gap"));
+});
+
 test("a finding in a script that the document runs stands on the line that runs it", async () => {
   p.write("job.sh", "echo start\nsudo id\n");
   const [finding] = (await (await open(inCommand("sh ./job.sh"))).published).filter(({ severity }) => severity === 2);
