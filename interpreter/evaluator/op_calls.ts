@@ -11,6 +11,7 @@ import {
   PerchError,
   toText,
   type Value,
+  type Word,
 } from "../../language/mod.ts";
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
@@ -120,9 +121,11 @@ export function runOp(call: OpCall, scope: Scope): Soon<Value> {
   const problem = arityProblem(op, args.length);
   if (problem !== undefined) throw new PerchError("bad_value", problem);
   if (op.takesPatterns && args.some(isPattern)) return runOnPattern(call, scope);
-  const values: Value[] = [];
-  for (const word of args) {
-    values.push(op.params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));
+  const { params } = op;
+  const values = new Array<Value>(args.length);
+  for (let index = 0; index < args.length; index += 1) {
+    const word = args[index] as Word;
+    values[index] = params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope);
   }
   const paths = op.takesEach ? listedPaths(values[0]) : undefined;
   return paths ? performEach(call, paths, values.slice(1), scope) : performOnce(call, values, scope);

@@ -1,15 +1,20 @@
 import * as ops from "./families/mod.ts";
 import type { Op, Parameter } from "./op.ts";
 
+export { ops };
+
 /** Every op, once. */
 export const OPS: readonly Op[] = Object.values(ops);
 
-let byName: ReadonlyMap<string, Op> | undefined;
+const BY_NAME = new Map<string, Op>();
+for (const op of OPS) {
+  BY_NAME.set(op.name, op);
+  for (const alias of op.aliases) BY_NAME.set(alias, op);
+}
 
 /** The op with this name or alias. */
 export function findOp(name: string): Op | undefined {
-  byName ??= new Map(OPS.flatMap((op) => [op.name, ...op.aliases].map((spelling) => [spelling, op] as const)));
-  return byName.get(name);
+  return BY_NAME.get(name);
 }
 
 function repeats({ count }: Parameter): boolean {
@@ -41,12 +46,7 @@ function countInWords(least: number, most: number): string {
 
 /** Why the op cannot take this many arguments, or `undefined` if it can. */
 export function arityProblem(op: Op, count: number): string | undefined {
-  let least = 0;
-  let most = 0;
-  for (const param of op.params) {
-    if (param.count === "one" || param.count === "many") least += 1;
-    most += repeats(param) ? Infinity : 1;
-  }
+  const { least, most } = op;
   if (count >= least && count <= most) return undefined;
   return `${op.name} takes ${countInWords(least, most)}, not ${count} (usage: ${opUsage(op)})`;
 }

@@ -36,10 +36,11 @@ type ModelArguments<S extends Signature> = {
   readonly [Name in keyof S]: Counted<S[Name], TypeOf<S[Name]> extends "value" ? Abstract : Text>;
 };
 
+/** An op's name, or its name and then its aliases. */
+type Names = string | readonly [string, ...string[]];
+
 /** An op as it is declared. See `Op` for what the fields mean. */
 export interface OpDefinition<S extends Signature> {
-  readonly name: string;
-  readonly aliases?: readonly string[];
   readonly summary: string;
   readonly example: string;
   /** By default `pure` with `evaluate`, `effect` with `effects`, and else `control`. */
@@ -78,6 +79,7 @@ interface Slot extends Parameter {
 }
 
 const COUNTS: Readonly<Record<string, Parameter["count"]>> = { "?": "optional", "+": "many", "*": "any" };
+const NO_ALIASES: readonly string[] = [];
 const NO_EFFECTS = (): readonly Effect[] => [];
 
 function slotOf([name, spec]: [string, string]): Slot {
@@ -87,18 +89,22 @@ function slotOf([name, spec]: [string, string]): Slot {
   return { name, count, type: shown, convert, ...(rule && { rule }) };
 }
 
+function readEach<Given>(items: readonly Given[], slot: Slot, read: (item: Given, slot: Slot) => unknown): unknown[] {
+  return items.map((item) => read(item, slot));
+}
+
 function byName<Given>(
   slots: readonly Slot[],
   given: readonly Given[],
   read: (item: Given, slot: Slot) => unknown,
 ): unknown {
   const named: Record<string, unknown> = {};
-  slots.forEach((slot, index) => {
+  for (let index = 0; index < slots.length; index += 1) {
+    const slot = slots[index] as Slot;
     const item = given[index];
-    if (slot.count === "many" || slot.count === "any")
-      named[slot.name] = given.slice(index).map((each) => read(each, slot));
+    if (slot.count === "many" || slot.count === "any") named[slot.name] = readEach(given.slice(index), slot, read);
     else named[slot.name] = item === undefined ? undefined : read(item, slot);
-  });
+  }
   return named;
 }
 
@@ -108,23 +114,24 @@ export function textForm(value: Abstract, context: ModelContext): Text {
   return value instanceof Pattern ? value : toText(value);
 }
 
-function defineOp<S extends Signature>(family: OpFamily, definition: OpDefinition<S>): TypedOp<S> {
-  const { name, evaluate, resultSize, effects, model } = definition;
+type Details<S extends Signature> = Omit<TypedOp<S>, "name" | "aliases" | "family">;
+
+function detailsOf<S extends Signature>(name: string, definition: OpDefinition<S>): Details<S> {
+  const { evaluate, resultSize, effects, model } = definition;
   const slots = Object.entries(definition.params).map(slotOf);
-  const convert = (values: readonly Value[]) =>
-    byName(slots, values, (value, slot) => slot.convert(value, name)) as Arguments<S>;
+  const convertOne = (value: Value, slot: Slot) => slot.convert(value, name);
+  const convert = (values: readonly Value[]) => byName(slots, values, convertOne) as Arguments<S>;
   const forModel = (values: readonly Abstract[], context: ModelContext) =>
     byName(slots, values, (value, slot) =>
       slot.type === "value" ? value : textForm(value, context),
     ) as ModelArguments<S>;
   return {
-    name,
-    aliases: definition.aliases ?? [],
-    family,
     summary: definition.summary,
     example: definition.example,
     kind: definition.kind ?? (evaluate ? "pure" : effects ? "effect" : "control"),
     params: slots,
+    least: slots.filter(({ count }) => count === "one" || count === "many").length,
+    most: slots.some(({ count }) => count === "many" || count === "any") ? Infinity : slots.length,
     result: definition.result ?? "none",
     raises: definition.raises ?? [],
     decodes: definition.decodes ?? false,
@@ -145,7 +152,92 @@ function defineOp<S extends Signature>(family: OpFamily, definition: OpDefinitio
   };
 }
 
+/** A file uses a few ops, and building all of them would take a good part of a short run. So each is built at first use. */
+class DeclaredOp<S extends Signature> implements TypedOp<S> {
+  readonly name: string;
+  readonly aliases: readonly string[];
+  readonly family: OpFamily;
+  private readonly define: () => OpDefinition<S>;
+  private built: Details<S> | undefined;
+
+  constructor(family: OpFamily, names: Names, define: () => OpDefinition<S>) {
+    this.name = typeof names === "string" ? names : names[0];
+    this.aliases = typeof names === "string" ? NO_ALIASES : names.slice(1);
+    this.family = family;
+    this.define = define;
+  }
+
+  private get details(): Details<S> {
+    return (this.built ??= detailsOf(this.name, this.define()));
+  }
+  get summary() {
+    return this.details.summary;
+  }
+  get example() {
+    return this.details.example;
+  }
+  get kind() {
+    return this.details.kind;
+  }
+  get params() {
+    return this.details.params;
+  }
+  get least() {
+    return this.details.least;
+  }
+  get most() {
+    return this.details.most;
+  }
+  get result() {
+    return this.details.result;
+  }
+  get raises() {
+    return this.details.raises;
+  }
+  get decodes() {
+    return this.details.decodes;
+  }
+  get encodes() {
+    return this.details.encodes;
+  }
+  get checks() {
+    return this.details.checks;
+  }
+  get neverReturns() {
+    return this.details.neverReturns;
+  }
+  get takesEach() {
+    return this.details.takesEach;
+  }
+  get takesPatterns() {
+    return this.details.takesPatterns;
+  }
+  get keepsPlace() {
+    return this.details.keepsPlace;
+  }
+  get needsBoundSubject() {
+    return this.details.needsBoundSubject;
+  }
+  get convert() {
+    return this.details.convert;
+  }
+  get effects() {
+    return this.details.effects;
+  }
+  get evaluate() {
+    return this.details.evaluate;
+  }
+  get resultSize() {
+    return this.details.resultSize;
+  }
+  get model() {
+    return this.details.model;
+  }
+}
+
 /** The `defineOp` of one family of ops. */
-export function opFamily(family: OpFamily): <const S extends Signature>(definition: OpDefinition<S>) => TypedOp<S> {
-  return (definition) => defineOp(family, definition);
+export function opFamily(
+  family: OpFamily,
+): <const S extends Signature>(names: Names, define: () => OpDefinition<S>) => TypedOp<S> {
+  return (names, define) => new DeclaredOp(family, names, define);
 }

@@ -3,7 +3,6 @@ export * from "./bytes.ts";
 export * from "./catalogue.ts";
 export type { Arguments, ArgumentsOf, Signature, TypedOp } from "./define_op.ts";
 export * from "./duration.ts";
-export * as ops from "./families/mod.ts";
 export { hasLine, hasWildcard, severalLines, globMatch, splitGlob, writesInto } from "./file_models.ts";
 export type * from "./model_context.ts";
 export * from "./near_names.ts";

@@ -58,6 +58,9 @@ export interface Op {
    */
   readonly kind: "pure" | "host" | "effect" | "control";
   readonly params: readonly Parameter[];
+  /** How many arguments it takes. */
+  readonly least: number;
+  readonly most: number;
   readonly result: ResultType;
   /** What it can raise besides a refusal or a broken parameter rule. */
   readonly raises: readonly ErrorKind[];

@@ -6,25 +6,23 @@ import type { ModelContext } from "../model_context.ts";
 
 const defineOp = opFamily("Archives");
 
-export const gzip = defineOp({
-  name: "gzip",
+export const gzip = defineOp("gzip", () => ({
   summary: "Compress one file. The source stays, and the result is as private as it is.",
   example: `gzip "notes.txt" "dist/notes.txt.gz"`,
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
   model: ({ from, to }, context) => context.writeFile(to, packed("gzip", fileContent(from, context), context)),
-});
+}));
 
-export const ungzip = defineOp({
-  name: "ungzip",
+export const ungzip = defineOp("ungzip", () => ({
   summary: "Decompress one file, reading every member of a concatenated one.",
   example: `ungzip "notes.txt.gz" "out/notes.txt"`,
   params: { from: "path", to: "target" },
   raises: COPY_ERRORS,
   effects: ({ from, to }) => [writes(to), reads(from)],
   model: ({ from, to }, context) => context.writeFile(to, unpacked("gzip", fileContent(from, context), context)),
-});
+}));
 
 type Format = "gzip" | "tar" | "zip";
 
@@ -45,8 +43,7 @@ function unpacked(format: Format, archive: Text, context: ModelContext): Text {
 }
 
 function creator(format: Format, summary: string, archive: string) {
-  return defineOp({
-    name: `${format}_create`,
+  return defineOp(`${format}_create`, () => ({
     summary,
     example: `${format}_create "site" "dist/${archive}"`,
     params: { dir: "path", to: "target" },
@@ -56,12 +53,11 @@ function creator(format: Format, summary: string, archive: string) {
       context.expect(dir, "directory", "bad_value");
       context.writeFile(to, packed(format, context.content(dir), context));
     },
-  });
+  }));
 }
 
 function extractor(format: Format, summary: string, archive: string) {
-  return defineOp({
-    name: `${format}_extract`,
+  return defineOp(`${format}_extract`, () => ({
     summary: `${summary} into DIR. An entry or link that leads outside DIR is refused.`,
     example: `${format}_extract "${archive}" "out"`,
     params: { from: "path", dir: "target" },
@@ -69,7 +65,7 @@ function extractor(format: Format, summary: string, archive: string) {
     effects: ({ from, dir }) => [writes(dir), reads(from)],
     model: ({ from, dir }, context) =>
       context.makeDirectory(dir, unpacked(format, fileContent(from, context), context)),
-  });
+  }));
 }
 
 export const tarCreate = creator(
@@ -95,18 +91,16 @@ function bundleContents(context: ModelContext): Text[] {
   return [...sources, ...linked].map((source) => context.content(source));
 }
 
-export const bundleDir = defineOp({
-  name: "bundle_dir",
+export const bundleDir = defineOp("bundle_dir", () => ({
   summary: "Give the directory that holds the bundle: the file's own or, in a built program, one unpacked for the run.",
   example: `assets = bundle_dir`,
   params: {},
   result: "text",
   effects: (_, host) => (host.isBuilt() ? [TEMP] : []),
   model: (_, context) => context.fact("bundle_dir"),
-});
+}));
 
-export const bundleExtract = defineOp({
-  name: "bundle_extract",
+export const bundleExtract = defineOp("bundle_extract", () => ({
   summary: "Put the bundle's files in DIR, at their paths relative to the file, and give DIR.",
   example: `bundle_extract "out"`,
   params: { dir: "target" },
@@ -117,10 +111,9 @@ export const bundleExtract = defineOp({
     context.makeDirectory(dir, context.derive(bundleContents(context)));
     return dir;
   },
-});
+}));
 
-export const bundleHash = defineOp({
-  name: "bundle_hash",
+export const bundleHash = defineOp("bundle_hash", () => ({
   summary: "Give a SHA-256 in hex that changes only when the bundle does.",
   example: `stamp = bundle_hash`,
   params: {},
@@ -128,4 +121,4 @@ export const bundleHash = defineOp({
   raises: READ_ERRORS,
   effects: (_, host) => host.bundleSources().map(reads),
   model: (_, context) => context.derive(bundleContents(context), { alphabet: "name", nonEmpty: true, digest: true }),
-});
+}));

@@ -29,8 +29,7 @@ function predict(op: string, check: Omit<Check, "holds">, left: Text, right: Tex
     context.fail("assert_failed", assertionError(op, check.problem(show(left), show(right))).message);
 }
 
-export const assert = defineOp({
-  name: "assert",
+export const assert = defineOp("assert", () => ({
   summary: "Fail unless a condition holds. It takes any condition that `if` does, and has that condition's effects.",
   example: `assert cpu_count >= 1 "no processor"`,
   params: { condition: "value", message: "text?" },
@@ -39,7 +38,7 @@ export const assert = defineOp({
     if (!holds(condition)) throw assertionError("assert", message ?? `${quoteValue(condition)} does not hold`);
     return "";
   },
-});
+}));
 
 function equality(name: string, summary: string, sample: string, isWanted: boolean, problem: Check["problem"]) {
   const check: Check = {
@@ -47,8 +46,7 @@ function equality(name: string, summary: string, sample: string, isWanted: boole
     model: (a, b, context) => context.equals(a, b) === isWanted,
     problem,
   };
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary,
     example: `${name} "1.0" "${sample}"`,
     needsBoundSubject: !isWanted,
@@ -56,7 +54,7 @@ function equality(name: string, summary: string, sample: string, isWanted: boole
     raises: ["assert_failed"],
     evaluate: ({ actual, expected }) => run(name, check, actual, expected),
     model: ({ actual, expected }, context) => predict(name, check, actual, expected, context),
-  });
+  }));
 }
 
 export const assertEq = equality(
@@ -80,8 +78,7 @@ function inclusion(name: string, sample: string, isWanted: boolean) {
     model: (text, part, context) => containsText(text, part, context) === isWanted,
     problem: (text, part) => `${quoteValue(text)} ${isWanted ? "does not contain" : "contains"} ${quoteValue(part)}`,
   };
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary: `Fail ${isWanted ? "unless" : "if"} TEXT holds PART.`,
     example: `${name} "build ok" "${sample}"`,
     needsBoundSubject: !isWanted,
@@ -89,7 +86,7 @@ function inclusion(name: string, sample: string, isWanted: boolean) {
     raises: ["assert_failed"],
     evaluate: ({ text, part }) => run(name, check, text, part),
     model: ({ text, part }, context) => predict(name, check, text, part, context),
-  });
+  }));
 }
 
 export const assertContains = inclusion("assert_contains", "ok", true);
@@ -100,8 +97,7 @@ const MATCH: Omit<Check, "holds"> = {
   problem: (text, pattern) => `${quoteValue(text)} does not match /${pattern}/`,
 };
 
-export const assertMatch = defineOp({
-  name: "assert_match",
+export const assertMatch = defineOp("assert_match", () => ({
   summary: "Fail unless the regex matches. The pattern comes last, unlike in `regex_match`.",
   example: `assert_match "v12" "^v[0-9]+$"`,
   params: { text: "text", pattern: "regex" },
@@ -109,11 +105,10 @@ export const assertMatch = defineOp({
   evaluate: ({ text, pattern }) =>
     run("assert_match", { ...MATCH, holds: () => pattern.test(text) }, text, pattern.pattern()),
   model: ({ text, pattern }, context) => predict("assert_match", MATCH, text, pattern, context),
-});
+}));
 
 function existence(name: string, sample: string, isWanted: boolean) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary: `Fail ${isWanted ? "unless" : "if"} the path exists.`,
     example: `${name} "${sample}"`,
     params: { path: "path" },
@@ -123,7 +118,7 @@ function existence(name: string, sample: string, isWanted: boolean) {
       if ((path !== "" && context.exists(path)) !== isWanted)
         context.fail("assert_failed", existenceFailure(name, show(path)).message);
     },
-  });
+  }));
 }
 
 export const assertExists = existence("assert_exists", "notes.txt", true);
@@ -134,27 +129,24 @@ function expectVersion(op: string, a: Version, operator: Comparison | "~", b: Ve
   throw assertionError(op, `expected a version ${operator} ${quoteValue(b.spelling)}, got ${quoteValue(a.spelling)}`);
 }
 
-export const assertVersion = defineOp({
-  name: "assert_version",
+export const assertVersion = defineOp("assert_version", () => ({
   summary:
     "Fail unless two versions compare so. OPERATOR is `==`, `!=`, `<`, `<=`, `>`, `>=`, or `~` for the same first number.",
   example: `assert_version "1.10" >= "1.9"`,
   params: { a: "version", operator: "operator", b: "version" },
   raises: ["assert_failed"],
   evaluate: ({ a, operator, b }) => expectVersion("assert_version", a, operator, b),
-});
+}));
 
-export const assertVersionGe = defineOp({
-  name: "assert_version_ge",
+export const assertVersionGe = defineOp("assert_version_ge", () => ({
   summary: "Fail unless version A follows or equals B.",
   example: `assert_version_ge "v2.0" "2"`,
   params: { a: "version", b: "version" },
   raises: ["assert_failed"],
   evaluate: ({ a, b }) => expectVersion("assert_version_ge", a, ">=", b),
-});
+}));
 
-export const testOutput = defineOp({
-  name: "test_output",
+export const testOutput = defineOp("test_output", () => ({
   summary: "In a test, give what the command that it called last has printed on `stdout`, the default, or on `stderr`.",
   example: `printed = test_output`,
   params: { stream: "stream?" },
@@ -164,4 +156,4 @@ export const testOutput = defineOp({
     context.mayFail("bad_value", "no test may have called a command");
     return context.derive([]);
   },
-});
+}));

@@ -18,8 +18,7 @@ function decoder(
   problem: string,
   read: (text: string) => Buffer | undefined,
 ) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary,
     example: `text = ${name} "${sample}"`,
     params: { text: "text" },
@@ -31,11 +30,10 @@ function decoder(
       if (!bytes) throw badValue(name, text, problem);
       return decodeBytes(bytes);
     },
-  });
+  }));
 }
 
-export const base64Encode = defineOp({
-  name: "base64_encode",
+export const base64Encode = defineOp("base64_encode", () => ({
   summary: "Encode as standard base64, padded and never wrapped.",
   example: `token = base64_encode "ada:pass"`,
   params: { text: "text" },
@@ -43,7 +41,7 @@ export const base64Encode = defineOp({
   encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("base64"),
   model: ({ text }, context) => encoded(text, "word", context),
-});
+}));
 
 export const base64Decode = decoder(
   "base64_decode",
@@ -58,8 +56,7 @@ export const base64Decode = decoder(
   },
 );
 
-export const hexEncode = defineOp({
-  name: "hex_encode",
+export const hexEncode = defineOp("hex_encode", () => ({
   summary: "Encode as lower-case hex.",
   example: `digits = hex_encode "hello"`,
   params: { text: "text" },
@@ -67,7 +64,7 @@ export const hexEncode = defineOp({
   encodes: true,
   evaluate: ({ text }) => encodeText(text).toString("hex"),
   model: ({ text }, context) => encoded(text, "name", context),
-});
+}));
 
 export const hexDecode = decoder(
   "hex_decode",
@@ -77,8 +74,7 @@ export const hexDecode = decoder(
   (text) => (text.length % 2 === 0 && !/[^\da-f]/i.test(text) ? Buffer.from(text, "hex") : undefined),
 );
 
-export const urlEncode = defineOp({
-  name: "url_encode",
+export const urlEncode = defineOp("url_encode", () => ({
   summary: "Encode for a URL's query: a space is `+`, and all but `A-Z a-z 0-9 - _ . ~` is `%XX`.",
   example: `query = url_encode "a b&c"`,
   params: { text: "text" },
@@ -88,7 +84,7 @@ export const urlEncode = defineOp({
     isLoose(text)
       ? encoded(text, "word", context)
       : mapHoles(mapLiterals(text, escapeQuery), (hole) => encoded(new Pattern([hole]), "word", context)),
-});
+}));
 
 export const urlDecode = decoder(
   "url_decode",

@@ -11,20 +11,18 @@ const defineOp = opFamily("Hashes");
 const TITLES = { md5: "MD5", sha1: "SHA-1", sha256: "SHA-256" } as const;
 
 function ofText(algorithm: HashName) {
-  return defineOp({
-    name: algorithm,
+  return defineOp(algorithm, () => ({
     summary: `Give a text's ${TITLES[algorithm]} in lower-case hex.`,
     example: `hash = ${algorithm} "hello"`,
     params: { text: "text" },
     result: "text",
     evaluate: ({ text }) => hashText(algorithm, text),
     model: ({ text }, context) => hashModel(algorithm, text, context),
-  });
+  }));
 }
 
 function ofFile(algorithm: HashName) {
-  return defineOp({
-    name: `${algorithm}_file`,
+  return defineOp(`${algorithm}_file`, () => ({
     summary: `Give a file's ${TITLES[algorithm]} in lower-case hex.`,
     example: `hash = ${algorithm}_file "notes.txt"`,
     params: { path: "path" },
@@ -35,7 +33,7 @@ function ofFile(algorithm: HashName) {
       context.expect(path, "file", "bad_value");
       return hashModel(algorithm, context.contentToHash(path), context);
     },
-  });
+  }));
 }
 
 export const md5 = ofText("md5");
@@ -45,18 +43,16 @@ export const md5File = ofFile("md5");
 export const sha1File = ofFile("sha1");
 export const sha256File = ofFile("sha256");
 
-export const crc32 = defineOp({
-  name: "crc32",
+export const crc32 = defineOp("crc32", () => ({
   summary: "Give the CRC that gzip uses, as 8 hex digits.",
   example: `sum = crc32 "hello"`,
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => checksum(encodeText(text)).toString(16).padStart(8, "0"),
   model: ({ text }, context) => context.derive([text], { alphabet: "name", nonEmpty: true }),
-});
+}));
 
-export const verifySha256 = defineOp({
-  name: "verify_sha256",
+export const verifySha256 = defineOp("verify_sha256", () => ({
   summary: "Whether a file has this SHA-256. A missing file has not. As a statement it fails unless the file has.",
   example: `intact = verify_sha256 "notes.txt" "sha256:${"0123456789abcdef".repeat(4)}"`,
   params: { path: "path", hash: "text" },
@@ -70,4 +66,4 @@ export const verifySha256 = defineOp({
     if (expected === undefined || !context.exists(path, "file")) return false;
     return context.equals(hashModel("sha256", context.contentToHash(path), context), expected);
   },
-});
+}));

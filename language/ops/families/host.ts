@@ -17,16 +17,14 @@ import { findPackageManager } from "../system_commands.ts";
 const defineOp = opFamily("Facts about the host");
 
 function fact(name: string, result: ResultType, summary: string, read: HostValue, aliases: readonly string[] = []) {
-  return defineOp({
-    name,
-    aliases,
+  return defineOp([name, ...aliases], () => ({
     summary,
     example: `value = ${name}`,
     kind: "host",
     params: {},
     result,
     evaluate: (_, host) => read(host),
-  });
+  }));
 }
 
 const text = (name: FactName, summary: string, ...aliases: string[]) =>

@@ -10,8 +10,7 @@ import { describesAbsentPackage, type PackageAction, packageCommand } from "../s
 
 const defineOp = opFamily("Installing");
 
-export const pathContains = defineOp({
-  name: "path_contains",
+export const pathContains = defineOp("path_contains", () => ({
   summary: "Whether DIR is an entry of the PATH, both made absolute and clean.",
   example: `listed = path_contains "/usr/bin"`,
   kind: "host",
@@ -20,10 +19,9 @@ export const pathContains = defineOp({
   evaluate: ({ dir }, host) =>
     isOnPath(dir, host) ?? unknownFact(`path_contains ${dir}`, [host.fact("cwd")], { alphabet: "name", not: [""] }),
   model: ({ dir }, context) => isOnPath(dir, context) ?? context.either(),
-});
+}));
 
-export const addToPath = defineOp({
-  name: "add_to_path",
+export const addToPath = defineOp("add_to_path", () => ({
   summary:
     "Add DIR to the PATH in the shell's start-up file, unless it is on the PATH. True if a line was added. On Windows it only prints advice.",
   example: `added = add_to_path "\${home_dir}/.local/bin"`,
@@ -40,10 +38,9 @@ export const addToPath = defineOp({
     if (file === "" || (isOnPath(dir, context) ?? context.either())) return false;
     return ensureLine(file, pathLine(absoluteModel(dir, context), context), context);
   },
-});
+}));
 
-export const linkIntoPath = defineOp({
-  name: "link_into_path",
+export const linkIntoPath = defineOp("link_into_path", () => ({
   summary:
     "Link FILE into DIR under its own name (on Windows, copy it), replacing a file or link. Gives the link's path.",
   example: `link = link_into_path "tool.sh" "bin"`,
@@ -62,7 +59,7 @@ export const linkIntoPath = defineOp({
     } else context.makeLink(link, absoluteModel(file, context));
     return link;
   },
-});
+}));
 
 const startsManager =
   (action: PackageAction) =>
@@ -70,8 +67,7 @@ const startsManager =
     packageCommand(action, name, host)?.slice(0, 1).map(spawns) ?? [];
 
 function packageChange(action: "install" | "uninstall", summary: string) {
-  return defineOp({
-    name: `pkg_${action}`,
+  return defineOp(`pkg_${action}`, () => ({
     summary,
     example: `pkg_${action} "jq"`,
     params: { name: "package" },
@@ -83,7 +79,7 @@ function packageChange(action: "install" | "uninstall", summary: string) {
           context.fail("bin_not_found", "no supported package manager is on the PATH"),
       );
     },
-  });
+  }));
 }
 
 export const pkgInstall = packageChange(
@@ -95,8 +91,7 @@ export const pkgUninstall = packageChange(
   "Remove a package with the host's package manager, through `sudo` on Linux.",
 );
 
-export const pkgInstalled = defineOp({
-  name: "pkg_installed",
+export const pkgInstalled = defineOp("pkg_installed", () => ({
   summary:
     "Whether the package manager lists a package as installed. False for a removed one, or if the manager has no query.",
   example: `present = pkg_installed "jq"`,
@@ -110,4 +105,4 @@ export const pkgInstalled = defineOp({
     const output = known(query.output);
     return output === undefined ? words?.[0] !== "dpkg" || context.either() : !describesAbsentPackage(output);
   },
-});
+}));

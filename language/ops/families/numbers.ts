@@ -5,8 +5,7 @@ import { unknownNumber } from "../text_models.ts";
 const defineOp = opFamily("Numbers");
 
 function arithmetic(name: string, summary: string, b: "number" | "divisor", compute: (a: number, b: number) => number) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary,
     example: `result = ${name} 7 2`,
     params: { a: "number", b },
@@ -19,7 +18,7 @@ function arithmetic(name: string, summary: string, b: "number" | "divisor", comp
       return result + 0;
     },
     model: (operands, context) => unknownNumber([operands.a, operands.b], context),
-  });
+  }));
 }
 
 export const add = arithmetic("add", "Add two numbers. A whole result is exact up to 2^53.", "number", (a, b) => a + b);

@@ -35,8 +35,7 @@ import { madeFrom, withTraits } from "../text_models.ts";
 
 const defineOp = opFamily("Paths");
 
-export const pathClean = defineOp({
-  name: "path_clean",
+export const pathClean = defineOp("path_clean", () => ({
   summary: "Resolve `.`, `..` and doubled separators, and drop a final one. Empty text gives `.`.",
   example: `path = path_clean "a//b/../c/"`,
   params: { path: "path" },
@@ -44,37 +43,34 @@ export const pathClean = defineOp({
   keepsPlace: true,
   evaluate: ({ path }, host) => cleanPath(path, host.pathStyle()),
   model: ({ path }, context) => loosen(cleanPath(path, context.pathStyle()), context),
-});
+}));
 
-export const pathJoin = defineOp({
-  name: "path_join",
+export const pathJoin = defineOp("path_join", () => ({
   summary: "Join and clean. Empty parts are skipped, and a later absolute part does not restart the path.",
   example: `path = path_join "dist" "linux" "app"`,
   params: { parts: "path+" },
   result: "text",
   evaluate: ({ parts }, host) => joinPaths(parts, host.pathStyle()),
   model: ({ parts }, context) => loosen(joinPaths(parts, context.pathStyle()), context),
-});
+}));
 
-export const pathDir = defineOp({
-  name: "path_dir",
+export const pathDir = defineOp("path_dir", () => ({
   summary: "Give what precedes the last separator, cleaned: `a` gives `.`, and `a/b/` gives `a/b`.",
   example: `folder = path_dir "dist/app.zip"`,
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => directoryName(path, host.pathStyle()),
   model: ({ path }, context) => directoryModel(path, context),
-});
+}));
 
-export const pathBase = defineOp({
-  name: "path_base",
+export const pathBase = defineOp("path_base", () => ({
   summary: "Give the last name: `a/b/` gives `b`.",
   example: `name = path_base "dist/app.zip"`,
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => baseName(path, host.pathStyle()),
   model: ({ path }, context) => baseNameModel(path, context),
-});
+}));
 
 /** The extension, or `undefined` if an unknown part may hold it. */
 function extensionOf(path: Text, style: PathStyle): string | undefined {
@@ -84,15 +80,14 @@ function extensionOf(path: Text, style: PathStyle): string | undefined {
   return name.length < tail.length || holesOf(path).length === 0 ? "" : undefined;
 }
 
-export const pathExt = defineOp({
-  name: "path_ext",
+export const pathExt = defineOp("path_ext", () => ({
   summary: "Give the last name from its last dot: `x.tar.gz` gives `.gz`, and a name with no dot gives empty text.",
   example: `kind = path_ext "app.tar.gz"`,
   params: { path: "path" },
   result: "text",
   evaluate: ({ path }, host) => extensionOf(path, host.pathStyle()) ?? "",
   model: ({ path }, context) => extensionOf(path, context.pathStyle()) ?? madeFrom([path], context),
-});
+}));
 
 function swapExtension(path: Text, old: string, ext: string): Text {
   const added = ext === "" || ext.startsWith(".") ? ext : `.${ext}`;
@@ -102,8 +97,7 @@ function swapExtension(path: Text, old: string, ext: string): Text {
   return concat(head, tail.slice(0, tail.length - old.length), added);
 }
 
-export const pathWithExt = defineOp({
-  name: "path_with_ext",
+export const pathWithExt = defineOp("path_with_ext", () => ({
   summary: "Swap the extension. EXT's dot is optional, and an empty EXT removes it.",
   example: `page = path_with_ext "docs/intro.md" "html"`,
   params: { path: "path", ext: "text" },
@@ -121,10 +115,9 @@ export const pathWithExt = defineOp({
     });
     return swapExtension(joinTexts([...names, stem], "/"), "", wanted);
   },
-});
+}));
 
-export const pathAbs = defineOp({
-  name: "path_abs",
+export const pathAbs = defineOp("path_abs", () => ({
   summary: "Give the path from the working directory, cleaned.",
   example: `path = path_abs "dist"`,
   kind: "host",
@@ -133,7 +126,7 @@ export const pathAbs = defineOp({
   keepsPlace: true,
   evaluate: ({ path }, host) => absolutePath(path, host),
   model: ({ path }, context) => absoluteModel(path, context),
-});
+}));
 
 function relativePath(base: string, target: string, host: Host): Text {
   const style = host.pathStyle();
@@ -156,8 +149,7 @@ function relativePath(base: string, target: string, host: Host): Text {
   return joinTexts([...ours.slice(shared).map(() => ".."), ...theirs.slice(shared)], separatorOf(style)) || ".";
 }
 
-export const pathRel = defineOp({
-  name: "path_rel",
+export const pathRel = defineOp("path_rel", () => ({
   summary: "Give the way from BASE to TARGET, or `.` if they are equal.",
   example: `way = path_rel "site/docs" "site/img/logo.svg"`,
   kind: "host",
@@ -169,10 +161,9 @@ export const pathRel = defineOp({
     if (context.pathStyle() === "windows") context.mayFail("bad_value", "the paths may be on different drives");
     return context.derive([base, target], { nonEmpty: true });
   },
-});
+}));
 
-export const isAbs = defineOp({
-  name: "is_abs",
+export const isAbs = defineOp("is_abs", () => ({
   summary: "Whether the path is absolute.",
   example: `absolute = is_abs "/etc"`,
   params: { path: "path" },
@@ -182,7 +173,7 @@ export const isAbs = defineOp({
     if (isAbsolutePath(path, context.pathStyle())) return true;
     return (isLoose(path) || !/^[^\\/][^:]/.test(prefixOf(path))) && context.either();
   },
-});
+}));
 
 function slashes(name: string, summary: string, separator: "/" | "\\") {
   const swapInHoles = (path: Text, context: ModelContext): Text =>
@@ -191,8 +182,7 @@ function slashes(name: string, summary: string, separator: "/" | "\\") {
         ? hole
         : withTraits(context.derive([new Pattern([hole])]), { loose: hole.loose, entry: hole.entry }),
     );
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary: `${summary} on Windows. Changes nothing elsewhere.`,
     example: `path = ${name} "site/index.html"`,
     params: { path: "path" },
@@ -200,7 +190,7 @@ function slashes(name: string, summary: string, separator: "/" | "\\") {
     evaluate: ({ path }, host) => withSeparator(path, host.pathStyle(), separator),
     model: ({ path }, context) =>
       context.pathStyle() === "posix" ? path : swapInHoles(withSeparator(path, "windows", separator), context),
-  });
+  }));
 }
 
 export const toSlash = slashes("to_slash", "Turn `\\` into `/`", "/");

@@ -12,8 +12,7 @@ const defineOp = opFamily("Programs");
 const RUN_ERRORS: readonly ErrorKind[] = ["shell_exit_nonzero", "shell_signal_killed", "bin_not_found"];
 const runsScript = ({ script }: { readonly script: Text }): Effect[] => [{ kind: "shell", script }];
 
-export const exec = defineOp({
-  name: "exec",
+export const exec = defineOp("exec", () => ({
   summary: "Start a program without a shell. Captured, it gives the standard output less its trailing newlines.",
   example: `exec git status --short`,
   params: { bin: "text", args: "text*" },
@@ -21,10 +20,9 @@ export const exec = defineOp({
   raises: RUN_ERRORS,
   effects: ({ bin }) => [spawns(bin)],
   model: ({ bin, args }, context) => context.run([bin, ...args]).output,
-});
+}));
 
-export const shell = defineOp({
-  name: "shell",
+export const shell = defineOp("shell", () => ({
   summary:
     "Run a script with `bash -c` (`cmd /C` on Windows), streaming its output. One of several lines stops at its first failure.",
   example: `shell "git log --oneline | head -3"`,
@@ -32,10 +30,9 @@ export const shell = defineOp({
   raises: RUN_ERRORS,
   effects: runsScript,
   model: ({ script }, context) => void context.runScript(script),
-});
+}));
 
-export const shellOutput = defineOp({
-  name: "shell_output",
+export const shellOutput = defineOp("shell_output", () => ({
   summary: "Run a script and give its standard output less trailing newlines. Its standard input is empty.",
   example: `commit = shell_output "git rev-parse HEAD"`,
   params: { script: "script" },
@@ -43,10 +40,9 @@ export const shellOutput = defineOp({
   raises: RUN_ERRORS,
   effects: runsScript,
   model: ({ script }, context) => context.runScript(script, { capture: true }).output,
-});
+}));
 
-export const shellIn = defineOp({
-  name: "shell_in",
+export const shellIn = defineOp("shell_in", () => ({
   summary: "Run a script as `shell` does, in DIR. An empty DIR is the working directory.",
   example: `shell_in "site" "git status"`,
   params: { dir: "path", script: "script" },
@@ -56,10 +52,9 @@ export const shellIn = defineOp({
     if (dir !== "") context.expect(dir, "directory", "file_not_found");
     context.runScript(script, dir === "" ? {} : { directory: dir });
   },
-});
+}));
 
-export const tryShell = defineOp({
-  name: "try_shell",
+export const tryShell = defineOp("try_shell", () => ({
   summary: "Whether a script exits 0. Both its outputs are dropped; a refusal still raises.",
   example: `clean = try_shell "git diff --quiet"`,
   checks: false,
@@ -67,19 +62,17 @@ export const tryShell = defineOp({
   result: "bool",
   effects: runsScript,
   model: ({ script }, context) => context.runScript(script, { capture: true, tolerant: true }).ok,
-});
+}));
 
-export const shellDetached = defineOp({
-  name: "shell_detached",
+export const shellDetached = defineOp("shell_detached", () => ({
   summary: "Start a script and return at once. It has no streams and may outlive perch.",
   example: `shell_detached "git fetch"`,
   params: { script: "script" },
   effects: runsScript,
   model: ({ script }, context) => void context.runScript(script, { capture: true, tolerant: true }),
-});
+}));
 
-export const shellQuote = defineOp({
-  name: "shell_quote",
+export const shellQuote = defineOp("shell_quote", () => ({
   summary: "Quote a value as exactly one POSIX shell word. A list gives one word for each item.",
   example: `word = shell_quote "it's here"`,
   params: { value: "value" },
@@ -95,10 +88,9 @@ export const shellQuote = defineOp({
     }
     return slotsOf(value).map(quoteWord).join(" ");
   },
-});
+}));
 
-export const which = defineOp({
-  name: "which",
+export const which = defineOp("which", () => ({
   summary: "Give the absolute path of an executable on the PATH, or empty text.",
   example: `path = which "git"`,
   kind: "host",
@@ -106,13 +98,12 @@ export const which = defineOp({
   result: "text",
   evaluate: ({ name }, host) => (name === "" ? "" : (host.findProgram(name) ?? "")),
   model: ({ name }, context) => context.findProgram(name) ?? "",
-});
+}));
 
 const isFound = ({ name }: { readonly name: Text }, host: Host): boolean =>
   name !== "" && host.findProgram(name) !== undefined;
 
-export const hasBin = defineOp({
-  name: "has_bin",
+export const hasBin = defineOp("has_bin", () => ({
   summary: "Whether an executable is on the PATH.",
   example: `ready = has_bin "git"`,
   kind: "host",
@@ -120,10 +111,9 @@ export const hasBin = defineOp({
   result: "bool",
   evaluate: isFound,
   model: isFound,
-});
+}));
 
-export const binVersion = defineOp({
-  name: "bin_version",
+export const binVersion = defineOp("bin_version", () => ({
   summary: "Give both outputs of `BIN --version` (or `BIN FLAG`), trimmed. Empty if BIN is missing or fails.",
   example: `version = bin_version "git"`,
   params: { bin: "text", flag: "text?" },
@@ -133,15 +123,14 @@ export const binVersion = defineOp({
     const { ok, output } = context.run([bin, flag ?? "--version"], { capture: true, tolerant: true });
     return ok ? trimText(output, context) : "";
   },
-});
+}));
 
 const startsProcessTool =
   (action: "find" | "kill") =>
   ({ pattern }: { readonly pattern: Text }, host: Host): Effect[] =>
     known(pattern) === "" ? [] : processCommand(action, pattern, host).slice(0, 1).map(spawns);
 
-export const processRunning = defineOp({
-  name: "process_running",
+export const processRunning = defineOp("process_running", () => ({
   summary:
     "Whether `pgrep -f` finds a process other than perch and its ancestors (on Windows, `tasklist` by image name). An empty PATTERN is false.",
   example: `up = process_running "dev-server"`,
@@ -154,10 +143,9 @@ export const processRunning = defineOp({
     // `tasklist` exits 0 whatever it finds.
     return ok && (context.os() !== "windows" || context.either());
   },
-});
+}));
 
-export const killByName = defineOp({
-  name: "kill_by_name",
+export const killByName = defineOp("kill_by_name", () => ({
   summary:
     "End processes with `pkill -f` (on Windows, `taskkill`), but never perch or its ancestors. Its status is ignored. An empty PATTERN starts nothing.",
   example: `kill_by_name "dev-server"`,
@@ -166,4 +154,4 @@ export const killByName = defineOp({
   model({ pattern }, context) {
     if (known(pattern) !== "") context.run(processCommand("kill", pattern, context), { capture: true, tolerant: true });
   },
-});
+}));

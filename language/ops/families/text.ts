@@ -13,45 +13,41 @@ const defineOp = opFamily("Text");
 
 const LONGEST_TEXT = 256 * 1024 * 1024;
 
-export const trim = defineOp({
-  name: "trim",
+export const trim = defineOp("trim", () => ({
   summary: "Drop Unicode white space, newlines too, at both ends.",
   example: `name = trim "  api\\n"`,
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => trimEnd(trimStart(text)),
   model: ({ text }, context) => trimText(text, context),
-});
+}));
 
 function caseOp(name: string, change: (text: string) => string) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary: `Give the text in ${name} case, one character for one, in all of Unicode.`,
     example: `word = ${name} "Crème"`,
     params: { text: "text" },
     result: "text",
     evaluate: ({ text }) => change(text),
     model: ({ text }, context) => changeCase(text, change, context),
-  });
+  }));
 }
 
 export const upper = caseOp("upper", toUpper);
 export const lower = caseOp("lower", toLower);
 
-export const capitalize = defineOp({
-  name: "capitalize",
+export const capitalize = defineOp("capitalize", () => ({
   summary: "Put the first character in upper case. The rest stays.",
   example: `title = capitalize "release notes"`,
   params: { text: "text" },
   result: "text",
   evaluate: ({ text }) => text.replace(/^./su, toUpper),
   model: ({ text }, context) => madeFrom([text], context),
-});
+}));
 
 const hasItems = (value: Value): boolean => isList(value) || value instanceof Forwarded;
 
-export const length = defineOp({
-  name: "length",
+export const length = defineOp("length", () => ({
   summary: "Count a text's UTF-8 bytes, a list's items or an object's keys.",
   example: `size = length "héllo"`,
   params: { value: "value" },
@@ -65,28 +61,26 @@ export const length = defineOp({
           ? value.words.length
           : byteLength(toText(value)),
   model: ({ value }, context) => context.derive([value], { alphabet: "number" }),
-});
+}));
 
-export const contains = defineOp({
-  name: "contains",
+export const contains = defineOp("contains", () => ({
   summary: "Whether TEXT holds PART, literally and in the same case.",
   example: `found = contains "release-1.4" "1.4"`,
   params: { text: "text", part: "text" },
   result: "bool",
   evaluate: ({ text, part }) => text.includes(part),
   model: ({ text, part }, context) => containsText(text, part, context),
-});
+}));
 
 function affixOp(name: string, side: "startsWith" | "endsWith", sample: string) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary: `Whether TEXT ${side === "startsWith" ? "starts" : "ends"} with PART.`,
     example: `found = ${name} "v1.4-rc" "${sample}"`,
     params: { text: "text", part: "text" },
     result: "bool",
     evaluate: ({ text, part }) => text[side](part),
     model: ({ text, part }, context) => hasAffix(side, text, part, context),
-  });
+  }));
 }
 
 export const hasPrefix = affixOp("has_prefix", "startsWith", "v");
@@ -98,8 +92,7 @@ function splitPair(pair: string): [string, string] {
   return comma < 0 ? ["", ""] : [pair.slice(0, comma), pair.slice(comma + 1)];
 }
 
-export const replace = defineOp({
-  name: "replace",
+export const replace = defineOp("replace", () => ({
   summary: 'Replace every OLD, literally. With two arguments, the second is `"OLD,NEW"`, split at its first comma.',
   example: `slug = replace "feature/login" "/" "-"`,
   params: { text: "text", old: "text", replacement: "text?" },
@@ -120,10 +113,9 @@ export const replace = defineOp({
     if (comma >= 0) return replaceText(text, prefixOf(old).slice(0, comma), dropPrefix(old, comma + 1), context);
     return known(old) === undefined ? madeFrom([text, old], context) : text;
   },
-});
+}));
 
-export const split = defineOp({
-  name: "split",
+export const split = defineOp("split", () => ({
   summary:
     "Split at a literal SEP, keeping empty items. An empty SEP gives the characters, and empty TEXT an empty list.",
   example: `targets = split "linux,darwin" ","`,
@@ -131,13 +123,12 @@ export const split = defineOp({
   result: "list",
   evaluate: ({ text, sep }) => (text === "" || sep === "" ? charactersOf(text) : text.split(sep)),
   model: ({ text }, context) => new UnknownList(madeFrom([text], context)),
-});
+}));
 
 /** A list that a loop keeps adding to must stop growing in an analysis. */
 const MOST_EXACT_ITEMS = 64;
 
-export const list = defineOp({
-  name: "list",
+export const list = defineOp("list", () => ({
   summary: "Give a list of the words. A word that is a list adds each of its items.",
   example: `systems = list "linux" "darwin"`,
   params: { words: "value*" },
@@ -153,10 +144,9 @@ export const list = defineOp({
     const isExact = !parts.includes(undefined) && texts.length <= MOST_EXACT_ITEMS;
     return new UnknownList(context.merge(texts), false, isExact ? texts : undefined);
   },
-});
+}));
 
-export const ifEqual = defineOp({
-  name: "if_equal",
+export const ifEqual = defineOp("if_equal", () => ({
   summary:
     "Give YES if the texts A and B are equal, and else NO. It chooses a top-level value, where `if` cannot stand.",
   example: `opener = if_equal os "darwin" "open" "xdg-open"`,
@@ -164,10 +154,9 @@ export const ifEqual = defineOp({
   result: "text",
   evaluate: ({ a, b, yes, no }) => (a === b ? yes : no),
   model: ({ a, b, yes, no }, context) => (context.equals(a, b) ? yes : no),
-});
+}));
 
-export const join = defineOp({
-  name: "join",
+export const join = defineOp("join", () => ({
   summary: "Join a list's items, or a text's lines, with SEP.",
   example: `row = join "a\\nb" ", "`,
   params: { list: "value", sep: "text" },
@@ -181,10 +170,9 @@ export const join = defineOp({
       context,
     );
   },
-});
+}));
 
-export const repeat = defineOp({
-  name: "repeat",
+export const repeat = defineOp("repeat", () => ({
   summary: "Give TEXT, COUNT times over.",
   example: `rule = repeat "-" 40`,
   params: { text: "text", count: "count" },
@@ -201,10 +189,9 @@ export const repeat = defineOp({
       context.mayFail("bad_value", "the result may be more than 256 MiB");
     return madeFrom([text], context);
   },
-});
+}));
 
-export const format = defineOp({
-  name: "format",
+export const format = defineOp("format", () => ({
   summary: "Fill a printf template: `%s %v %q %d %x %f %%`, with the flags `-`, `0` and `+`, a width and a precision.",
   example: `line = format "%-8s %5.1f%%" "api" 99.25`,
   params: { template: "text", values: "value*" },
@@ -217,20 +204,18 @@ export const format = defineOp({
       values.map((value): Text => textForm(value, context)),
       context,
     ),
-});
+}));
 
-export const regexMatch = defineOp({
-  name: "regex_match",
+export const regexMatch = defineOp("regex_match", () => ({
   summary: "Whether an RE2 pattern matches anywhere in TEXT.",
   example: `valid = regex_match "^v[0-9]+$" "v12"`,
   params: { pattern: "regex", text: "text" },
   result: "bool",
   evaluate: ({ pattern, text }) => pattern.test(text),
   model: ({ pattern, text }, context) => matchModel("regex_match", pattern, text, context),
-});
+}));
 
-export const regexReplace = defineOp({
-  name: "regex_replace",
+export const regexReplace = defineOp("regex_replace", () => ({
   summary: "Replace every match. In the replacement, `$1` and `$name` are groups and `$$` is a dollar.",
   example: `pair = regex_replace '(\\w+)=(\\w+)' "a=1" '$2=$1'`,
   params: { pattern: "regex", text: "text", replacement: "text" },
@@ -240,10 +225,9 @@ export const regexReplace = defineOp({
     (Array.from(matchesOf(pattern, text)).length + (replacement.includes("$") ? text.length : 0)) * replacement.length,
   evaluate: ({ pattern, text, replacement }) => replaceMatches(pattern, text, replacement),
   model: ({ pattern, text, replacement }, context) => replacedModel(pattern, text, replacement, context),
-});
+}));
 
-export const regexFindAll = defineOp({
-  name: "regex_find_all",
+export const regexFindAll = defineOp("regex_find_all", () => ({
   summary: "List the whole matches or, of each, the group with this number or name.",
   example: `numbers = regex_find_all '\\d+' "a1 b22"`,
   params: { pattern: "regex", text: "text", group: "text?" },
@@ -261,4 +245,4 @@ export const regexFindAll = defineOp({
     if (!isThere) context.mayFail("bad_value", "the pattern may have no such group");
     return new UnknownList(foundModel(pattern, text, context));
   },
-});
+}));

@@ -14,8 +14,7 @@ function alphabetOf(format: string): Alphabet {
   return /[/~]|^\.+$/.test(layout) ? "word" : "name";
 }
 
-export const now = defineOp({
-  name: "now",
+export const now = defineOp("now", () => ({
   summary:
     "Give the local time as `rfc3339` (the default), `rfc822`, `date`, `time`, `datetime`, `unix`, `unix_milli`, or by a layout.",
   example: `stamp = now "20060102-1504"`,
@@ -27,13 +26,12 @@ export const now = defineOp({
     if (clock) return formatTime(format, clock.now, clock.timeZone);
     return unknownFact(`now ${format}`, [host.fact("now_unix")], { alphabet: alphabetOf(format), not: [""] });
   },
-});
+}));
 
 /** The first and last seconds of the years that have four digits. */
 const [EARLIEST, LATEST] = [-62_167_219_200, 253_402_300_799];
 
-export const unixToIso = defineOp({
-  name: "unix_to_iso",
+export const unixToIso = defineOp("unix_to_iso", () => ({
   summary: "Give seconds since 1970 as UTC, such as `2031-03-09T13:05:00Z`. A fraction is dropped.",
   example: `moment = unix_to_iso 1700000000`,
   params: { seconds: "number" },
@@ -49,4 +47,4 @@ export const unixToIso = defineOp({
       context.mayFail("bad_value", "the time may lie outside the years 0 to 9999");
     return context.derive([seconds], { alphabet: "name", nonEmpty: true });
   },
-});
+}));

@@ -5,8 +5,7 @@ import { matchesOf } from "../regex.ts";
 
 const defineOp = opFamily("Versions");
 
-export const versionExtract = defineOp({
-  name: "version_extract",
+export const versionExtract = defineOp("version_extract", () => ({
   summary:
     "Give the first dotted version in TEXT, without its `v`; with PATTERN, its first group or whole match. Empty if there is none.",
   example: `version = version_extract "tool v1.22.3 (linux)"`,
@@ -18,18 +17,17 @@ export const versionExtract = defineOp({
     return first?.groups("1") ?? first?.groups("0") ?? "";
   },
   model: ({ text, pattern }, context) => context.derive([text], { alphabet: pattern === undefined ? "name" : "any" }),
-});
+}));
 
 function comparison(name: string, operator: Comparison | "~", summary: string) {
-  return defineOp({
-    name,
+  return defineOp(name, () => ({
     summary,
     example: `holds = ${name} "1.10.0" "v1.9"`,
     params: { a: "version", b: "version" },
     result: "bool",
     evaluate: ({ a, b }) => compareVersions(a, operator, b),
     model: (_, context) => context.either(),
-  });
+  }));
 }
 
 export const versionEq = comparison(
