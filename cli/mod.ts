@@ -83,7 +83,7 @@ export async function test(
 
 export type CommandOptions = FileOptions &
   ValueOptions &
-  Partial<Pick<RunOptions, "cwd" | "env" | "streams" | "signal" | "observers" | "dryRun">>;
+  Partial<Pick<RunOptions, "cwd" | "env" | "streams" | "observers" | "dryRun">> & { readonly signal?: AbortSignal };
 
 /** Runs a public command, or else the file's `catch`. A failure of the run is in the result, not thrown. */
 export async function run(

@@ -5,7 +5,7 @@ import { isatty } from "node:tty";
 import { directoryFact, type FactName, TEMP } from "../language/mod.ts";
 import { permitOwn } from "./gate/mod.ts";
 import type { RealHost } from "./handler.ts";
-import { entryInclude, unpackBundle } from "./ops/mod.ts";
+import { entryInclude, unpackBundle } from "./ops/bundle.ts";
 import type { EmbeddedBundle } from "./options.ts";
 import { findOnPath } from "./processes/find_program.ts";
 import type { Run, State } from "./scope.ts";

@@ -1,7 +1,7 @@
 // Timeouts, signals, and the grace period that `finally` gets after either.
-import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { PerchError } from "../language/mod.ts";
+import { type AnySignal, Interruption } from "./interruption.ts";
 import type { Run, Scope, Soon } from "./scope.ts";
 
 /** The reason to abort with for a SIGINT that was typed at the terminal, where a person decides how long to wait. */
@@ -22,17 +22,10 @@ export function now(): number {
   return process.uptime() * 1000;
 }
 
-export function createController(): AbortController {
-  const controller = new AbortController();
-  // Every branch of a `parallel` listens.
-  setMaxListeners(0, controller.signal);
-  return controller;
-}
-
 /** Calls `listener` when the signal aborts, or now if it has. Gives the function that stops listening. */
-export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+export function onAbort(signal: AnySignal | undefined, listener: () => void): () => void {
   if (signal?.aborted) listener();
-  else signal?.addEventListener("abort", listener, { once: true });
+  else signal?.addEventListener("abort", listener);
   return () => signal?.removeEventListener("abort", listener);
 }
 
@@ -47,7 +40,7 @@ function startTimer(ms: number, fire: () => void): () => void {
 }
 
 /** The promise, unless the signal aborts first. */
-export async function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+export async function abortable<T>(promise: Promise<T>, signal: AnySignal): Promise<T> {
   let stopListening: (() => void) | undefined;
   const aborted = new Promise<never>((_, reject) => (stopListening = onAbort(signal, () => reject(signal.reason))));
   try {
@@ -57,7 +50,7 @@ export async function abortable<T>(promise: Promise<T>, signal: AbortSignal): Pr
   }
 }
 
-export async function delay(seconds: number, signal: AbortSignal): Promise<void> {
+export async function delay(seconds: number, signal: AnySignal): Promise<void> {
   let cancel: (() => void) | undefined;
   try {
     await abortable(new Promise<void>((resolve) => (cancel = startTimer(seconds * 1000, resolve))), signal);
@@ -106,7 +99,7 @@ export interface Stop {
   readonly graceSeconds: number;
   /** A person typed Ctrl-C, so a program that handles it may take until `force` aborts. */
   readonly isTyped?: boolean;
-  readonly force?: AbortSignal;
+  readonly force?: AnySignal;
 }
 
 export function graceSecondsOf({ flags }: Run): number {
@@ -125,15 +118,15 @@ export function stopOf({ run, signal: { reason }, force }: Scope): Stop {
 
 async function limited<T>(
   scope: Scope,
-  outer: AbortSignal | undefined,
+  outer: AnySignal | undefined,
   limit: { readonly deadline: number; readonly error: () => PerchError },
   body: (scope: Scope) => Soon<T>,
 ): Promise<T> {
-  const controller = createController();
+  const signal = new Interruption();
   const stopListening = onAbort(outer, () =>
-    controller.abort(outer?.reason instanceof PerchError ? outer.reason : signalError(outer?.reason)),
+    signal.abort(outer?.reason instanceof PerchError ? outer.reason : signalError(outer?.reason)),
   );
-  const expire = (): void => controller.abort(limit.error());
+  const expire = (): void => signal.abort(limit.error());
   const left = limit.deadline - now();
   if (left <= 0) expire();
   const cancel = startTimer(Math.max(0, Math.ceil(left)), expire);
@@ -141,7 +134,7 @@ async function limited<T>(
     const deadline = Math.min(limit.deadline, scope.deadline ?? Infinity);
     const result = await body({
       ...scope,
-      signal: controller.signal,
+      signal,
       deadline: deadline < Infinity ? deadline : undefined,
     });
     // A last op that never yields has kept the timer from firing.

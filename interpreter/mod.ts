@@ -9,16 +9,9 @@ export { sleepSync, writeAll } from "./output.ts";
 export type * from "./options.ts";
 export { realPath } from "./real_path.ts";
 export { createSession, runCommand } from "./run.ts";
-export {
-  commonMode,
-  endsInMidLine,
-  entryInclude,
-  includeOf,
-  isDirectoryMode,
-  isInside,
-  listBundle,
-  writeAtomic,
-} from "./ops/mod.ts";
+export { entryInclude, includeOf, isDirectoryMode, listBundle } from "./ops/bundle.ts";
+export { commonMode, endsInMidLine, isInside, writeAtomic } from "./ops/disk/mod.ts";
 export { readAtMost } from "./ops/disk/read.ts";
 export * from "./testing/mod.ts";
+export { Interruption } from "./interruption.ts";
 export { CTRL_C, now } from "./interrupts.ts";

@@ -1,26 +1,33 @@
 // What a caller gives a run, and what it gets back. A run never exits, and never changes `process.cwd()` or
 // `process.env`, so any number of them can share one process.
-import type { Writable } from "node:stream";
+import type { EventEmitter } from "node:events";
 import type { Block, CommandLine, PerchError, PolicyFlags, Value } from "../language/mod.ts";
+import type { AnySignal } from "./interruption.ts";
 import type { Observer, Step } from "./observer.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What a run uses of a `Writable`. It listens for `drain` and `close`. */
+export interface Sink extends EventEmitter {
+  readonly writable: boolean;
+  write(bytes: Uint8Array): boolean;
+}
 
 /**
  * `inherit` is the process's own three streams, which programs get as they are, terminal included. With two writables,
  * input is empty and neither the run nor its programs touch the process's streams. They are written with
  * backpressure and never ended.
  */
-export type Streams = "inherit" | { readonly stdout: Writable; readonly stderr: Writable };
+export type Streams = "inherit" | { readonly stdout: Sink; readonly stderr: Sink };
 
 /** The files that `--build` embedded, by their `/`-separated paths relative to the invoked file. */
 export type EmbeddedBundle = ReadonlyMap<string, { readonly mode: number; read(): Uint8Array }>;
 
 export interface Interrupts {
   /** Interrupts the run. If its reason is a signal's name (`"SIGINT"`) programs get that signal, otherwise SIGTERM. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AnySignal;
   /** A second Ctrl-C: kills programs at once and gives up on `finally`. */
-  readonly force?: AbortSignal;
+  readonly force?: AnySignal;
 }
 
 export type AskAnswer = "yes" | "skip" | "all" | "quit";

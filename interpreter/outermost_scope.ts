@@ -1,5 +1,6 @@
 import { unfilledManifest } from "./gate/mod.ts";
 import { createHost } from "./host.ts";
+import type { Interruption } from "./interruption.ts";
 import { type Channel, openChannels } from "./output.ts";
 import type { Run, Scope, State } from "./scope.ts";
 
@@ -7,7 +8,7 @@ import type { Run, Scope, State } from "./scope.ts";
 export function outermostScope(
   run: Run,
   state: State,
-  signal: AbortSignal,
+  signal: Interruption,
   channels: { stdout: Channel; stderr: Channel } = openChannels(run.options.streams),
 ): Scope {
   const { manifest, root } = run.program;

@@ -1,12 +1,11 @@
 // Where a run's output goes: the process's own descriptors, a caller's writable, or a capture.
 import { Buffer } from "node:buffer";
 import { writeSync } from "node:fs";
-import type { Writable } from "node:stream";
 import { isatty } from "node:tty";
 import { decodeBytes, encodeText, PerchError } from "../language/mod.ts";
 import { CLOSED_PIPE_STATUS, errorCode, Exit } from "./errors.ts";
 import type { Output } from "./handler.ts";
-import type { Streams } from "./options.ts";
+import type { Sink, Streams } from "./options.ts";
 
 const CAPTURE_LIMIT_MIB = 256;
 
@@ -55,7 +54,7 @@ function descriptorChannel(fd: number): Channel {
   };
 }
 
-function writableChannel(stream: Writable): Channel {
+function writableChannel(stream: Sink): Channel {
   let closed = false;
   let drained: Promise<void> | undefined;
   const untilDrained = (resolve: () => void): void => {

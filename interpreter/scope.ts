@@ -21,6 +21,7 @@ import type {
   Value,
 } from "../language/mod.ts";
 import type { RealHost } from "./handler.ts";
+import type { AnySignal, Interruption } from "./interruption.ts";
 import type { Job, JobSlots } from "./job_slots.ts";
 import type { Channels } from "./labelled_output.ts";
 import type { Machine } from "./machine.ts";
@@ -175,10 +176,10 @@ export interface Scope {
   /** The run's own standard output, which no capture replaces. */
   readonly shown: Channel;
   /** Its reason is the `PerchError` to raise. */
-  readonly signal: AbortSignal;
+  readonly signal: Interruption;
   /** The run's own interruption, which no timeout touches. */
-  readonly interrupt: AbortSignal;
-  readonly force: AbortSignal | undefined;
+  readonly interrupt: Interruption;
+  readonly force: AnySignal | undefined;
   readonly deadline: number | undefined;
   /** Every restriction but the manifest. */
   readonly layers: readonly Restriction[];

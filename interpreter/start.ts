@@ -11,7 +11,8 @@ import {
 import { Exit, failureStatus, toPerchError } from "./errors.ts";
 import { EVALUATOR } from "./evaluator/mod.ts";
 import { placeAt } from "./gate/mod.ts";
-import { createController, now, onAbort, signalError, sliceEnd } from "./interrupts.ts";
+import { now, onAbort, signalError, sliceEnd } from "./interrupts.ts";
+import { Interruption } from "./interruption.ts";
 import { machineOf } from "./machine.ts";
 import type { Interrupts, RunOptions, RunResult } from "./options.ts";
 import { outermostScope } from "./outermost_scope.ts";
@@ -102,9 +103,8 @@ export async function settle(
   work: (scope: Scope) => Soon<Value>,
 ): Promise<RunResult> {
   const began = now();
-  const controller = createController();
-  const interrupted = controller.signal;
-  const listeners = [signal, force].map((each) => onAbort(each, () => controller.abort(signalError(each?.reason))));
+  const interrupted = new Interruption();
+  const listeners = [signal, force].map((each) => onAbort(each, () => interrupted.abort(signalError(each?.reason))));
   let result: Omit<RunResult, "ms">;
   try {
     result = { status: 0, exited: false, value: await work({ ...outermostScope(run, state, interrupted), force }) };

@@ -1,4 +1,4 @@
-import { CTRL_C, isInForeground } from "../../interpreter/mod.ts";
+import { CTRL_C, Interruption, isInForeground } from "../../interpreter/mod.ts";
 import { printError } from "../output/mod.ts";
 
 /** Programs may be in a process group of their own, so perch must pass on each of these. */
@@ -8,19 +8,19 @@ const NOTICE_AFTER_MS = 100;
 
 export interface SignalWatch {
   /** Aborted by the first signal, with its name or `CTRL_C` as the reason. */
-  readonly signal: AbortSignal;
+  readonly signal: Interruption;
   /** Aborted by the second signal. */
-  readonly force: AbortSignal;
+  readonly force: Interruption;
   /** Gives the signals back their default effect. */
   readonly release: () => void;
 }
 
 export function interruptOnSignals(): SignalWatch {
-  const first = new AbortController();
-  const second = new AbortController();
+  const first = new Interruption();
+  const second = new Interruption();
   let notice: NodeJS.Timeout | undefined;
   function interrupt(name: NodeJS.Signals): void {
-    if (first.signal.aborted) return second.abort(name);
+    if (first.aborted) return second.abort(name);
     if (name !== "SIGINT" || !isInForeground()) return first.abort(name);
     const tell = (): void => printError("\nWaiting for programs and clean-up to finish. A second Ctrl-C kills them.\n");
     notice = setTimeout(tell, NOTICE_AFTER_MS).unref();
@@ -28,8 +28,8 @@ export function interruptOnSignals(): SignalWatch {
   }
   for (const name of SIGNALS) process.on(name, interrupt);
   return {
-    signal: first.signal,
-    force: second.signal,
+    signal: first,
+    force: second,
     release() {
       clearTimeout(notice);
       for (const name of SIGNALS) process.off(name, interrupt);

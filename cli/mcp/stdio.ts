@@ -1,7 +1,7 @@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { PassThrough } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Interrupts } from "../../interpreter/mod.ts";
+import type { SignalWatch } from "../frame/mod.ts";
 import { escapeText, printError } from "../output/mod.ts";
 import { createRunPool, type ServedFile } from "../serve/mod.ts";
 import { createServer } from "./server.ts";
@@ -13,8 +13,8 @@ import { createServer } from "./server.ts";
 const GRACE_MS = 3000;
 
 /** Serves until the client goes away or a signal comes. No run is left going when it returns. */
-export async function serveOnStdio(served: ServedFile, { signal, force }: Interrupts): Promise<void> {
-  const pool = createRunPool(force);
+export async function serveOnStdio(served: ServedFile, { signal, force }: SignalWatch): Promise<void> {
+  const pool = createRunPool(force.standard);
   // The SDK drops the calls in flight when its input ends, so it is given one that does not.
   const input = new PassThrough();
   process.stdin.pipe(input, { end: false });
@@ -25,7 +25,7 @@ export async function serveOnStdio(served: ServedFile, { signal, force }: Interr
     onerror: (error) => printError(`perch-mcp: ${escapeText(error.message)}\n`),
   });
   const interrupted = new Promise<void>((resolve) => {
-    signal?.addEventListener("abort", () => resolve());
+    signal.addEventListener("abort", () => resolve());
     process.stdout.on("error", () => resolve());
   });
   const inputEnded = new Promise<void>((resolve) => process.stdin.once("end", resolve).once("error", resolve));

@@ -145,7 +145,7 @@ async function run(given: RunInvocation): Promise<number> {
   const options = { signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
   const reopen = () => ({ ...withDefault(openCommand(invocation, built?.program), invocation), name });
   const status = watch
-    ? await runWatching({ ...opened, name }, reopen, signal, (now, round) =>
+    ? await runWatching({ ...opened, name }, reopen, signal.standard, (now, round) =>
         execute(now, name, flags, { ...options, ...round }),
       )
     : await execute(opened, name, flags, options);

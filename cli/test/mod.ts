@@ -195,7 +195,7 @@ const testTool = defineTool({
     const { signal, force, release } = interruptOnSignals();
     try {
       const status = flags.watch
-        ? await runWatching(found, invocation, { signal, force })
+        ? await runWatching(found, invocation, { signal: signal.standard, force })
         : await (flags.staged
             ? runStaged(invocation, { signal, force })
             : runOnce(found, invocation, { signal, force }));

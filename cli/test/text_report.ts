@@ -1,5 +1,4 @@
 // The report for people, in two layouts: one file's tests under a heading, or several files' grouped by file.
-import { match } from "ts-pattern";
 import { type Diagnostic, lineText, positionOf } from "../../language/mod.ts";
 import {
   type Colors,
@@ -17,6 +16,14 @@ import { type FileResult, type ReportedTest, type SuiteResult, totalsOf } from "
 
 const NAME_WIDTH = 39;
 const LONGEST_SOURCE = 160;
+
+const SKIPPED = { mark: "-", word: "SKIP", color: "yellow" } as const;
+const LOOKS = {
+  pass: { mark: "✓", word: "PASS", color: "green" },
+  fail: { mark: "✗", word: "FAIL", color: "red" },
+  skip: SKIPPED,
+  xfail: SKIPPED,
+} as const;
 
 export interface TextOptions {
   readonly grouped: boolean;
@@ -75,11 +82,8 @@ export function excuseOf({ status, message = "" }: ReportedTest): string | undef
 }
 
 function testLine(result: ReportedTest, { grouped, colors }: TextOptions): string {
-  const [mark, word, paint] = match(result.status)
-    .with("pass", () => ["✓", "PASS", colors.green] as const)
-    .with("fail", () => ["✗", "FAIL", colors.red] as const)
-    .with("skip", "xfail", () => ["-", "SKIP", colors.yellow] as const)
-    .exhaustive();
+  const { mark, word, color } = LOOKS[result.status];
+  const paint = colors[color];
   const name = escapeText(result.test.name);
   const remark = excuseOf(result);
   if (grouped) return `  ${paint(word)}  ${name}${remark ? colors.dim(` (${remark})`) : ""}\n`;

@@ -33,7 +33,7 @@ export const tool = defineTool({
       .filter(({ name }) => name in POLICY_FLAGS)
       .map(({ name, text }) => (text === undefined ? `--${name}` : `--${name}=${text}`));
     const { signal, force } = interruptOnSignals();
-    const pool = createRunPool(force);
+    const pool = createRunPool(force.standard);
     const server = await listen(
       { host, port, token },
       createRoutes(served, pool, { policy: policyWords, file: files[0] }),
@@ -41,7 +41,7 @@ export const tool = defineTool({
     if (!isLoopback(host))
       printError(`warning: other machines can reach ${escapeText(host)}, and the token travels unencrypted\n`);
     print(`Serving ${escapeText(displayPath(served.find().path))} at ${server.url}\nPress Ctrl-C to stop.\n`);
-    if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    if (!signal.aborted) await new Promise<void>((resolve) => signal.addEventListener("abort", resolve));
     await pool.stop();
     await server.close();
     return 0;

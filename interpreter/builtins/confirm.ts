@@ -14,7 +14,7 @@ async function confirm(text: string, { run, signal }: Scope): Promise<true> {
     });
   }
   // Work that runs together asks one question at a time, so that an answer belongs to one of them.
-  const answer = run.asking.then(() => !signal.aborted && ask(question, signal));
+  const answer = run.asking.then(() => !signal.aborted && ask(question, signal.standard));
   run.asking = answer.catch(() => undefined);
   if (await abortable(answer, signal)) return true;
   throw new PerchError("not_confirmed", `the answer to "${question}" was no`);

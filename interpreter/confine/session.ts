@@ -1,8 +1,10 @@
 // What the confined programs of one run share, and how it is cleaned up when the run ends.
+import { setMaxListeners } from "node:events";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { directoryFact, type Restriction } from "../../language/mod.ts";
-import { createController, graceSecondsOf } from "../interrupts.ts";
+import type { Interruption } from "../interruption.ts";
+import { graceSecondsOf } from "../interrupts.ts";
 import type { Contact } from "../observer.ts";
 import { removeDirectory } from "../ops/disk/remove_directory.ts";
 import { endTree } from "../processes/tree.ts";
@@ -21,7 +23,7 @@ export interface Session {
   /** Calls `listener` for each host that a proxy is asked for, until the function that it gives is called. */
   onContact(listener: (contact: Contact) => void): () => void;
   /** `signal` is that of the scope in which the program runs. */
-  take(limits: Limits, outlivesRun: boolean, signal: AbortSignal): Promise<Lease>;
+  take(limits: Limits, outlivesRun: boolean, signal: Interruption): Promise<Lease>;
 }
 
 interface Lease {
@@ -38,7 +40,7 @@ interface Entry {
   confiner?: Confiner;
   users: number;
   /** The abort signal of its latest program, unless processes that ran under another signal may still be alive. */
-  owner?: AbortSignal;
+  owner?: Interruption;
 }
 
 /** Each confiner may hold a thread, and a loop can ask for new limits in every turn. */
@@ -61,7 +63,9 @@ function createSession(run: Run): Session {
   const entries = new Map<string, Entry>();
   const proxies = new Map<string, Promise<Proxy>>();
   const listeners = new Set<(contact: Contact) => void>();
-  const ended = createController();
+  const ended = new AbortController();
+  // Each connection of each proxy listens.
+  setMaxListeners(0, ended.signal);
   let temp: string | undefined;
   let linked: Linked | undefined;
 

@@ -41,7 +41,6 @@ import {
   type Undo,
   undoAll,
 } from "../scope.ts";
-import { runWasm } from "../wasm/mod.ts";
 import { runCache } from "./cache.ts";
 import { isMet, runAssert } from "./conditions.ts";
 import { fork } from "./fork.ts";
@@ -190,7 +189,10 @@ function runWithHeader(statement: WithHeader, scope: Scope): Soon<Flow> {
 function runModule(statement: WasmRun, scope: Scope): Promise<void> {
   const module = wordText(statement.module, scope);
   const grants = statement.grants.map(({ kind, value }) => ({ kind, value: wordText(value, scope) }));
-  const perform = (): Promise<void> => runWasm(opContext(scope), { module, bundled: statement.bundled, grants });
+  async function perform(): Promise<void> {
+    const { runWasm } = await import("../wasm/mod.ts");
+    return runWasm(opContext(scope), { module, bundled: statement.bundled, grants });
+  }
   return hasHooks(scope)
     ? withHooks(scope, [{ names: ["wasm_run"], args: [module], effects: [] }], perform)
     : perform();

@@ -18,7 +18,7 @@ import {
 import { errorCode } from "../errors.ts";
 import { passOutward } from "../footprint.ts";
 import { permits } from "../gate/mod.ts";
-import { writeAtomic } from "../ops/mod.ts";
+import { writeAtomic } from "../ops/disk/mod.ts";
 import { bind, type Flow, type Footprint, type Scope } from "../scope.ts";
 import { decode, encode } from "../stored_values.ts";
 import { type Conditions, conditionsOf, stillHold } from "./cache_conditions.ts";

@@ -89,7 +89,7 @@ async function stateOf(path: string, { signal }: Scope): Promise<string> {
     const stats = statOf(path, { onLink: true });
     if (!stats) return "absent";
     if (stats.isSymbolicLink()) return `link ${readlinkSync(path)}`;
-    return `${stats.mode.toString(8)} ${stats.isFile() ? await hashFile(path, "sha256", signal) : ""}`;
+    return `${stats.mode.toString(8)} ${stats.isFile() ? await hashFile(path, "sha256", signal.standard) : ""}`;
   } catch {
     signal.throwIfAborted();
     return "unreadable";

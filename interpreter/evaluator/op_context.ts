@@ -24,7 +24,9 @@ export function opContext(scope: Scope): OpContext {
   return {
     program: run.program,
     host,
-    signal,
+    get signal() {
+      return signal.standard;
+    },
     deadline,
     flags: run.flags,
     headers,

@@ -157,7 +157,8 @@ async function dispatchAfter(values: Promise<void>, statement: Statement, scope:
 
 function checked(statement: Statement, scope: Scope): Soon<Flow> {
   if (scope.signal.aborted) throw scope.signal.reason;
-  for (const observer of scope.run.observers) observer.reach?.(statement);
+  const { observers } = scope.run;
+  if (observers.length > 0) for (const observer of observers) observer.reach?.(statement);
   const values = scope.run.program.computed.length > 0 ? needValuesIn([statement], scope) : undefined;
   return values ? dispatchAfter(values, statement, scope) : dispatch(statement, scope);
 }

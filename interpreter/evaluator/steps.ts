@@ -158,7 +158,7 @@ function stepOf({ run, step: parent }: Scope, { kind, name, args, span, capture 
 
 async function isWanted({ run, signal }: Scope, step: Step): Promise<boolean> {
   // Parallel branches ask one at a time, and an earlier answer may have been "all".
-  const turn = run.asking.then(() => run.ask?.(step, signal));
+  const turn = run.asking.then(() => run.ask?.(step, signal.standard));
   const answered = turn.then((answer) => {
     if (answer === "all") run.ask = undefined;
     if (answer === "quit") run.ask = () => Promise.resolve("quit");

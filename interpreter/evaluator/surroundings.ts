@@ -10,6 +10,7 @@ import {
 import { located } from "../errors.ts";
 import { directoryInProject, folderPath, searchFolders, startDirectoryOf } from "../folders.ts";
 import { policyOf } from "../gate/mod.ts";
+import { Interruption } from "../interruption.ts";
 import { outermostScope } from "../outermost_scope.ts";
 import { realDirectory } from "../real_path.ts";
 import {
@@ -26,15 +27,14 @@ import { startVariable } from "../variables.ts";
 import { readEnvFile } from "./env_files.ts";
 import { fillManifest } from "./fill_manifest.ts";
 
-let neverAborted: AbortSignal | undefined;
+const NEVER_ABORTED = new Interruption();
 
 /** The scope outside any command of this file, before its env files are read. */
 function bareScope(run: Run, file: SourceFile, cwd: string): Scope {
   const { paths, project } = fileScope(run.program, file);
   const around = { ...NO_SURROUNDINGS, project, paths: searchFolders(run, paths) };
   const state: State = { bindings: new Map(), globals: NO_GLOBALS, variables: new Map(), cwd, around };
-  neverAborted ??= new AbortController().signal;
-  return { ...outermostScope(run, state, neverAborted), held: run.program.manifest?.holds.has(file) ?? false };
+  return { ...outermostScope(run, state, NEVER_ABORTED), held: run.program.manifest?.holds.has(file) ?? false };
 }
 
 /** Its path and the manifest's entries are filled as if there were no env files, since they decide which are read. */

@@ -97,7 +97,13 @@ async function candidates({ base, glob: pattern }: Pattern, set: FileSet, { sign
   if (!stats?.isDirectory()) return stats && pattern === "" ? [base] : [];
   const { escapePath, glob } = await import("tinyglobby");
   const ignore = ignoredBeneath(base, set, escapePath);
-  const found = await glob(withContents(pattern), { cwd: base, dot: true, expandDirectories: false, ignore, signal });
+  const found = await glob(withContents(pattern), {
+    cwd: base,
+    dot: true,
+    expandDirectories: false,
+    ignore,
+    signal: signal.standard,
+  });
   signal.throwIfAborted();
   const prefix = base.endsWith("/") ? base : `${base}/`;
   return found.map((path) => prefix + path);
@@ -105,7 +111,7 @@ async function candidates({ base, glob: pattern }: Pattern, set: FileSet, { sign
 
 /** The regular files of the set as they are now. Links are followed, and where one leads passes the gate. */
 export async function listFiles(set: FileSet, scope: Scope): Promise<Listing> {
-  const pace = createPacer(scope.signal);
+  const pace = createPacer(scope.signal.standard);
   const isRestricted = policyOf(scope).layers.length > 0;
   const permitted = new Set<string>();
   const found = new Map<string, ListedFile>();

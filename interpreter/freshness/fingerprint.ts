@@ -44,11 +44,11 @@ export function stampsOf({ files }: Listing): string {
 }
 
 async function contentsOf({ files }: Listing, { modifier, wanted }: FileSet, { signal }: Scope): Promise<string> {
-  const pace = createPacer(signal);
+  const pace = createPacer(signal.standard);
   const hash = createHash("sha256");
   for (const { path, size, mode } of files) {
     try {
-      const bytes = size > LARGEST_WHOLE_READ ? await hashFile(path, "sha256", signal) : readFileSync(path);
+      const bytes = size > LARGEST_WHOLE_READ ? await hashFile(path, "sha256", signal.standard) : readFileSync(path);
       hash.update(`${path}\0${mode & 0o100} ${typeof bytes} ${bytes.length}\0`).update(bytes);
     } catch (error) {
       const span = (wanted.find(({ matches }) => matches(path)) ?? wanted[0])?.word.span;

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "../errors.ts";
-import { writeAtomic } from "../ops/mod.ts";
+import { writeAtomic } from "../ops/disk/mod.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 
 const FORMAT = 1;

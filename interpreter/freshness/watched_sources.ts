@@ -1,3 +1,4 @@
+import { Interruption } from "../interruption.ts";
 import type { WatchedSources } from "../observer.ts";
 import type { Scope } from "../scope.ts";
 import { type FileSet, holdsFile, mayHoldFiles, withSlashes } from "./file_set.ts";
@@ -8,7 +9,7 @@ export function announceSources(set: FileSet, fingerprint: Fingerprint, scope: S
   const watchers = scope.run.observers.filter((observer) => "sources" in observer);
   if (watchers.length === 0) return;
   // The sources are looked at again after the run has ended, and outside any timeout.
-  const later: Scope = { ...scope, signal: new AbortController().signal, footprint: undefined };
+  const later: Scope = { ...scope, signal: new Interruption(), footprint: undefined };
   let known = fingerprint;
   const sources: WatchedSources = {
     bases: set.wanted.map(({ base }) => base),

@@ -10,9 +10,6 @@ import { HTTP_HANDLERS } from "./http.ts";
 import { INSTALL_HANDLERS } from "./install.ts";
 import { NETWORK_HANDLERS } from "./network.ts";
 
-export { entryInclude, includeOf, isDirectoryMode, listBundle, unpackBundle } from "./bundle.ts";
-export { commonMode, endsInMidLine, isInside, writeAtomic } from "./disk/mod.ts";
-
 export const HANDLERS: readonly Implementation[] = [
   ...CONTENT_HANDLERS,
   ...ENTRY_HANDLERS,

@@ -4,6 +4,7 @@ import { type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type OpenedFile, PerchError, type Routes } from "../../language/mod.ts";
 import { located, toPerchError } from "../errors.ts";
+import type { Interruption } from "../interruption.ts";
 import { abortable } from "../interrupts.ts";
 import { draftPath, FILE_MODE, PERMISSION_BITS, refuseDirectory, renamePatiently, statOf } from "../ops/disk/mod.ts";
 
@@ -14,7 +15,7 @@ interface Opening {
   resolve(path: string): string;
   /** The paths that the line may read. */
   readonly inputs: readonly string[];
-  readonly signal: AbortSignal;
+  readonly signal: Interruption;
 }
 
 const FLAGS = { read: "r", replace: "w", append: "a" } as const;
@@ -22,7 +23,7 @@ const FLAGS = { read: "r", replace: "w", append: "a" } as const;
 const isSameFile = (one: Stats, other: Stats | undefined): boolean => one.ino === other?.ino && one.dev === other.dev;
 
 /** Opening a named pipe waits for its other end, and only that end can cut the wait short. */
-async function openInterruptibly(path: string, flags: string, signal: AbortSignal): Promise<FileHandle> {
+async function openInterruptibly(path: string, flags: string, signal: Interruption): Promise<FileHandle> {
   const opening = open(path, flags, FILE_MODE);
   try {
     return await abortable(opening, signal);

@@ -71,7 +71,7 @@ function watch(tree: Tree): () => ProcessRow[] {
  * Waits for the programs that a Ctrl-C has reached. Many take a second signal as "quit at once", so perch signals only
  * those that the terminal missed.
  */
-async function waitOutCtrlC(tree: Tree, look: () => ProcessRow[], force: AbortSignal | undefined): Promise<void> {
+async function waitOutCtrlC(tree: Tree, look: () => ProcessRow[], force: Stop["force"]): Promise<void> {
   const groups = tree.sharesTerminal
     ? processTable().flatMap(({ pid, group }) => (pid === process.pid ? group : []))
     : tree.leaders;

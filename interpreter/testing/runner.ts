@@ -1,6 +1,4 @@
-import { Buffer } from "node:buffer";
 import { dirname, resolve } from "node:path";
-import { Writable } from "node:stream";
 import {
   type Command,
   hasOwnHome,
@@ -27,9 +25,9 @@ import type { Scope } from "../scope.ts";
 import { closeRun, createRun, settle, startState } from "../start.ts";
 import { uncheckedAfterExit } from "./early_exit.ts";
 import { createSandboxes, type Sandboxes, withoutHookVariables } from "./sandbox.ts";
+import { TestLog } from "./test_log.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
-const KEPT_OUTPUT_BYTES = 2 ** 20;
 
 export type Test = Command & { readonly test: TestSettings };
 
@@ -69,32 +67,6 @@ export function testsOf({ allCommands }: Program): Test[] {
   return allCommands.filter((command): command is Test => command.test !== undefined);
 }
 
-/** A writable that keeps the end of what it is given. */
-function createLog(): { readonly stream: Writable; text(): string } {
-  let chunks: Buffer[] = [];
-  let size = 0;
-  let dropped = 0;
-  function trim(): Buffer {
-    const kept = Buffer.concat(chunks).subarray(-KEPT_OUTPUT_BYTES);
-    [chunks, dropped, size] = [[kept], dropped + size - kept.length, kept.length];
-    return kept;
-  }
-  const stream = new Writable({
-    highWaterMark: KEPT_OUTPUT_BYTES,
-    write(chunk: Buffer, _encoding, done) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > 2 * KEPT_OUTPUT_BYTES) trim();
-      done();
-    },
-  });
-  function text(): string {
-    const kept = trim().toString();
-    return dropped > 0 ? `(${dropped} earlier bytes left out)\n${kept}` : kept;
-  }
-  return { stream, text };
-}
-
 function runInSandbox(test: Test, outer: Scope): Promise<Value> {
   const own = outer.run.ownDirectories.map(placeOfReal);
   const temporary = test.test.keepCwd ? own.slice(1) : own;
@@ -132,13 +104,13 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   if (skip !== undefined) return { test, status: "skip", ms: 0, message: skip, output: "" };
   const sandbox = sandboxes.take(test.name);
   const home = hasOwnHome(test.test) ? sandbox.home : undefined;
-  const log = createLog();
+  const log = new TestLog();
   const run = createRun(
     program,
     {
       cwd: keepCwd ? realPath(options.cwd, dirname(test.span.file.path)) : sandbox.work,
       env: sandboxes.environment(sandbox.temp, home),
-      streams: { stdout: log.stream, stderr: log.stream },
+      streams: { stdout: log, stderr: log },
       flags: flagsFor(options),
       observers: options.observers,
       confirm: test.test.confirms ? () => Promise.resolve(true) : undefined,
