@@ -11,7 +11,7 @@ import { makeExecutable, makeScript } from "./executable.ts";
 import type { Payload } from "./payload.ts";
 
 /** A built program runs commands and is no other tool, so it needs none of their code. */
-const TOOL_CHUNKS = /^(tools|test|check|scan|simulate|lib-(postject|valibot|modelcontextprotocol|vscode).*)$/;
+const TOOL_CHUNKS = /^(tools|test(-.*)?|check|scan|simulate|lib-(postject|valibot|modelcontextprotocol|vscode).*)$/;
 
 const BUILT_MARK = "globalThis.perchStandalone = ";
 

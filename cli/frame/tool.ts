@@ -116,10 +116,10 @@ function splitWords(spec: Tool["spec"], argv: readonly string[], mayYield: boole
   return { given, words, asScript, yielded, directories: directories() };
 }
 
-/** The tool as a cac command, which checks its operands and writes its help. */
+/** The tool as a cac command, which writes its help. */
 function declare(spec: Tool["spec"]) {
   const cli = cac("perch");
-  const command = cli.command(`tool ${spec.operands ?? ""}`).action(() => {});
+  const command = cli.command(`tool ${spec.operands ?? ""}`);
   command.usage([spec.name, "[flags]", spec.operands].filter(Boolean).join(" "));
   for (const [name, flag] of Object.entries<Flags[string]>({
     ...spec.flags,
@@ -140,19 +140,18 @@ function declare(spec: Tool["spec"]) {
       ...section,
       body: section.body.replace(/ +$/gm, ""),
     }));
-  return { cli, command };
+  return command;
 }
 
-function checkOperands(spec: Tool["spec"], words: readonly string[]): void {
-  try {
-    declare(spec).cli.parse(["", "", "tool", ...words.map((word) => word.replace(/^-/, "\u2010"))]);
-  } catch {
-    const wanted = spec.operands ?? "no other words";
-    throw new UsageError(
-      `${spec.name} takes ${wanted}, but got ${words.length > 0 ? words.join(" ") : "nothing"}`,
-      `see \`perch ${spec.name} --help\``,
-    );
-  }
+function checkOperands({ name, operands }: Tool["spec"], words: readonly string[]): void {
+  const places = operands?.split(" ") ?? [];
+  const least = places.filter((place) => place.startsWith("<")).length;
+  const most = operands?.includes("...") ? Infinity : places.length;
+  if (words.length >= least && words.length <= most) return;
+  throw new UsageError(
+    `${name} takes ${operands ?? "no other words"}, but got ${words.length > 0 ? words.join(" ") : "nothing"}`,
+    `see \`perch ${name} --help\``,
+  );
 }
 
 export function parseInvocation<Declared extends Flags>(
@@ -177,7 +176,7 @@ export function defineTool<const Declared extends Flags>(spec: ToolSpec<Declared
       try {
         const invocation = parseInvocation(spec, argv);
         if (invocation.help && !spec.ownHelp) {
-          declare(spec).command.outputHelp();
+          declare(spec).outputHelp();
           return 0;
         }
         // Which flags count is not settled while one is left to `main`.

@@ -1,5 +1,4 @@
 // The blocks that have no arms: their opening line holds their settings.
-import { match, P } from "ts-pattern";
 import type { Block, ForEach, Statement, WasmGrant, WasmRun, Word } from "../ir.ts";
 import { expandedValue } from "./bare_text.ts";
 import { expectForm, loopKeywordAt } from "./forms.ts";
@@ -15,46 +14,53 @@ export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | 
   const span = lineSpan(line);
   const tokens = line.shape.words.slice(1);
   const words = () => tokens.map((token) => expandedValue(line, token));
-  return match<string | undefined, Statement | undefined>(keywordOf(line))
-    .with("for_each", () => lowerForEach(line, tokens, body, scope))
-    .with("with_env", (kind) => ({ kind, span, settings: words(), body }))
-    .with(P.union("os", "arch"), (kind) => {
+  const kind = keywordOf(line);
+  switch (kind) {
+    case "for_each":
+      return lowerForEach(line, tokens, body, scope);
+    case "with_env":
+      return { kind, span, settings: words(), body };
+    case "os":
+    case "arch": {
       const [name] = words();
       return name && { kind, span, name, body };
-    })
-    .with("with_cwd", (kind) => {
+    }
+    case "with_cwd": {
       const [path] = words();
       return path && { kind, span, path, body };
-    })
-    .with("with_header", (kind) => {
+    }
+    case "with_header": {
       const [name, value] = words();
       return name && value && { kind, span, name, value, body };
-    })
-    .with("sandbox", (kind) => {
+    }
+    case "sandbox": {
       const flags = tokens.map((token) => flagWord(line, keyed(token, ["flags"])?.value ?? token));
       return { kind, span, flags, body };
-    })
-    .with("parallel", (kind) => {
+    }
+    case "parallel": {
       const at = loopKeywordAt(line);
       const found = settings(line, at < 0 ? tokens : tokens.slice(0, at - 1), ["max"]);
       if (at < 0) return found && { kind, span, max: found.max, body };
       const loop = tokens.length - at <= 3 ? lowerForEach(line, tokens.slice(at), body, scope) : undefined;
       return found && loop && { ...loop, parallel: found };
-    })
-    .with("retry", (kind) => {
+    }
+    case "retry": {
       const found = settings(line, tokens, ["max", "delay"]);
       return found && { kind, span, attempts: found.max, delay: found.delay, body };
-    })
-    .with("timeout", (kind) => {
+    }
+    case "timeout": {
       const limit = settings(line, tokens, ["secs"])?.secs;
       return limit && { kind, span, limit, body };
-    })
-    .with("cache", (kind) => {
+    }
+    case "cache": {
       const found = settings(line, tokens, ["key", "ttl"]);
       return found?.key && { kind, span, key: found.key, ttl: found.ttl, body };
-    })
-    .with("wasm_run", () => tokens[0] && lowerWasm(line, tokens[0], scope))
-    .otherwise(() => undefined);
+    }
+    case "wasm_run":
+      return tokens[0] && lowerWasm(line, tokens[0], scope);
+    default:
+      return undefined;
+  }
 }
 
 /** Lowers a `sandbox` flag. A spelt-out flag is always itself, so that no binding of that name can replace it. */

@@ -32,12 +32,12 @@ type Row = readonly [usage: string, least: number, most: number, summary: string
 const ANY = Infinity;
 
 function table(...rows: readonly Row[]): ReadonlyMap<string, Form> {
-  return new Map(
-    rows.map(([usage, least, most, summary, opens]) => [
-      usage.split(" ")[0] ?? usage,
-      { usage, least, most, summary, opens },
-    ]),
-  );
+  const forms = new Map<string, Form>();
+  rows.forEach((row) => {
+    const form = { usage: row[0], least: row[1], most: row[2], summary: row[3], opens: row[4] };
+    forms.set(form.usage.split(" ", 1)[0] ?? "", form);
+  });
+  return forms;
 }
 
 const DESCRIPTION: Row = ["description TEXT", 1, 1, "Help text."];

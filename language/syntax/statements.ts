@@ -1,5 +1,4 @@
 // Lowers the lines of a body.
-import { match } from "ts-pattern";
 import type { Assign, Block, If, Match, Pipe, Statement, Try } from "../ir.ts";
 import { findOp } from "../ops/mod.ts";
 import { expandedValue } from "./bare_text.ts";
@@ -59,19 +58,22 @@ function lowerStatement(line: Line, scope: Scope): Statement | undefined {
   return lowerCall(line, words, false, scope);
 }
 
+function homeOf(keyword: string, owners = "`wasm_run`"): string {
+  if (keyword === "do") return "once, after the modifiers of a command or template";
+  return TEST_MODIFIERS.has(keyword) ? "before a test's first statement" : `directly inside ${owners}`;
+}
+
 function reportMisplaced(line: Line, keyword: string, form: Form | undefined, scope: Scope): undefined {
   const owners = ARMS.get(keyword)?.map(mention).join(" or ");
   const asProgram = line.body ? undefined : `to run a program of this name, write \`exec ${keyword}\``;
   if (form && owners === undefined) misformed(line, form, scope.report, keyword === "return" ? undefined : asProgram);
   else {
-    const home = match(keyword)
-      .with("do", () => "stands once, after the modifiers of a command or template")
-      .when(
-        (word) => TEST_MODIFIERS.has(word),
-        () => "stands before a test's first statement",
-      )
-      .otherwise(() => `stands directly inside ${owners ?? "`wasm_run`"}`);
-    syntaxError(scope.report, lineSpan(line), `\`${keyword}\` cannot stand here`, `it ${home}`);
+    syntaxError(
+      scope.report,
+      lineSpan(line),
+      `\`${keyword}\` cannot stand here`,
+      `it stands ${homeOf(keyword, owners)}`,
+    );
   }
   // The lines inside may have faults of their own.
   if (line.body && (form?.opens ?? "body") === "body") for (const { lines } of sections(line)) lowerBlock(lines, scope);

@@ -2,13 +2,17 @@ import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { chunkOf, lazyImports, type Libraries } from "./lazy_imports.ts";
-import { CHUNKS, DIST, NODE_BUNDLE } from "./options.ts";
+import { CHUNKS, DIST, NODE_BUNDLE, OWN_CHUNK } from "./options.ts";
+import { plainOps } from "./plain_ops.ts";
 import { unpackedParserTables } from "./parser_tables.ts";
+import { buildSplitChunk, buildWholeChunk } from "./split_chunk.ts";
 
 /** Tools whose start-up time matters get a chunk with nothing else in it. The rest share `tools`. */
-const SEPARATE_TOOLS = ["run", "test", "check", "scan", "simulate"];
+const RUNNING_TOOLS = ["run", "test"];
+const ANALYSING_TOOLS = ["check", "scan", "simulate"];
+const SEPARATE_TOOLS = [...RUNNING_TOOLS, ...ANALYSING_TOOLS];
 
-const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherMeta.url" } };
+const entryOf = (tool: string): string => `export { tool } from "./cli/${tool}/mod.ts";`;
 
 /** A module that maps each specifier to a function that loads it. */
 function loaders(specifiers: Iterable<string>, resolveDir: string) {
@@ -31,8 +35,7 @@ function toolsFromChunks(shared: Set<string>): Plugin {
         kind === "dynamic-import" ? { path, namespace: "tool" } : undefined,
       );
       bundler.onLoad({ filter: /./, namespace: "tool" }, ({ path }) => ({
-        contents: `import { loadChunk } from "./load_chunk.ts"; export const { tool } = ${load(path)};`,
-        resolveDir: "cli",
+        contents: `export const { tool } = ${load(path)};`,
       }));
     },
   };
@@ -42,8 +45,8 @@ function toolsFromChunks(shared: Set<string>): Plugin {
 const gateFromChunk: Plugin = {
   name: "gate-from-chunk",
   setup(bundler) {
-    bundler.onResolve({ filter: /\/analyzer\/gate\/mod\.ts$/ }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path, namespace: "gate" },
+    bundler.onResolve({ filter: /\/analyzer\/gate\/mod\.ts$/ }, ({ path, importer }) =>
+      importer === "<stdin>" ? undefined : { path, namespace: "gate" },
     );
     bundler.onLoad({ filter: /./, namespace: "gate" }, () => ({
       contents: `export const scriptEffects = (...args) => loadChunk("gate").scriptEffects(...args);`,
@@ -51,16 +54,23 @@ const gateFromChunk: Plugin = {
   },
 };
 
+/** `perch test` hands its line on to a run, if that means a command named `test`. */
+const runFromChunk: Plugin = {
+  name: "run-from-chunk",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.\/run\/mod\.ts$/ }, ({ path }) => ({ path, namespace: "run" }));
+    bundler.onLoad({ filter: /./, namespace: "run" }, () => ({
+      contents: `export const { tool } = loadChunk("run");`,
+    }));
+  },
+};
+
 /** Builds a bin that runs perch with `words` before its own arguments. */
-async function buildLauncher(name: string, words: readonly string[], shared: Set<string>): Promise<void> {
-  const contents = `import { main } from "./main.ts"; main([...${JSON.stringify(words)}, ...process.argv.slice(2)]);`;
-  await build({
-    ...NODE_BUNDLE,
-    stdin: { contents, resolveDir: "cli" },
-    banner: { js: "#!/usr/bin/env node" },
-    outfile: `${DIST}/${name}.cjs`,
-    plugins: [toolsFromChunks(shared)],
-  });
+function buildLauncher(name: string, words: readonly string[]) {
+  const argv = `[...${JSON.stringify(words)}, ...process.argv.slice(2)]`;
+  const contents = `import { loadChunk } from "./load_chunk.ts"; loadChunk("main").main(${argv});`;
+  const banner = { js: "#!/usr/bin/env node" };
+  return build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: "cli" }, banner, outfile: `${DIST}/${name}.cjs` });
 }
 
 /**
@@ -69,12 +79,22 @@ async function buildLauncher(name: string, words: readonly string[], shared: Set
  */
 export async function buildTools(libraries: Libraries): Promise<void> {
   const shared = new Set<string>();
-  await Promise.all([buildLauncher("perch", [], shared), buildLauncher("perch-mcp", ["--mcp"], shared)]);
-  const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables, gateFromChunk] };
-  const tools = Object.fromEntries(SEPARATE_TOOLS.map((name) => [name, `./cli/${name}/mod.ts`]));
-  const entryPoints = { ...tools, gate: "./analyzer/gate/mod.ts" };
   await Promise.all([
-    build({ ...options, entryPoints, outdir: CHUNKS, outExtension: { ".js": ".cjs" } }),
+    buildLauncher("perch", []),
+    buildLauncher("perch-mcp", ["--mcp"]),
+    build({
+      ...OWN_CHUNK,
+      entryPoints: ["./cli/main.ts"],
+      outfile: `${CHUNKS}/main.cjs`,
+      plugins: [toolsFromChunks(shared)],
+    }),
+  ]);
+  const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables, plainOps, gateFromChunk] };
+  const separate = { ...options, plugins: [runFromChunk, ...options.plugins] };
+  await Promise.all([
+    ...RUNNING_TOOLS.map((name) => buildSplitChunk(name, entryOf(name), separate)),
+    ...ANALYSING_TOOLS.map((name) => buildWholeChunk(name, entryOf(name), options)),
+    buildWholeChunk("gate", `export * from "./analyzer/gate/mod.ts";`, options),
     build({ ...options, stdin: loaders([...shared].sort(), "cli"), outfile: `${CHUNKS}/tools.cjs` }),
   ]);
 }

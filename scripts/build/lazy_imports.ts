@@ -2,14 +2,15 @@ import type { Plugin } from "esbuild";
 import { isBuiltin } from "node:module";
 
 /** Small, and needed by nearly every run. */
-const EAGER_PACKAGES = /^(cac|ts-pattern|fastest-levenshtein|@lezer\/.*)$/;
+const EAGER_PACKAGES = /^(ts-pattern|@lezer\/.*)$/;
 /**
  * Synchronous code calls these, and only in some runs, so each is loaded at its first use. Any other package is loaded
  * where the source says: by an `import()`, or along with the module that imports it.
  */
-const FIRST_USE_PACKAGES = /^(cross-spawn|diff|dotenv|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
-/** Node has loaded these before any script starts. */
-const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm|module)$/;
+const FIRST_USE_PACKAGES =
+  /^(cac|cross-spawn|diff|dotenv|fastest-levenshtein|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
+/** Node has loaded these before any script starts, or the launcher has. */
+const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm)$/;
 
 /** For each package, the specifiers by which it is imported. */
 export type Libraries = Map<string, Set<string>>;

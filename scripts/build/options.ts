@@ -18,3 +18,5 @@ export const NODE_BUNDLE = {
   legalComments: "none",
   logLevel: "warning",
 } as const satisfies BuildOptions;
+
+export const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherMeta.url" } };
