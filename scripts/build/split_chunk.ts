@@ -7,6 +7,18 @@ type Outputs = Metafile["outputs"];
 
 const nameOf = (path: string): string => basename(path, ".js");
 
+/** Leaves each `import()` of a matching specifier as it is. */
+function importsKept(filter: RegExp): Plugin {
+  return {
+    name: "imports-kept",
+    setup(bundler) {
+      bundler.onResolve({ filter }, ({ path, kind }) =>
+        kind === "dynamic-import" ? { path, external: true } : undefined,
+      );
+    },
+  };
+}
+
 /** An output and all that it needs before it can start. */
 function loadedWith(path: string, outputs: Outputs, found = new Set<string>()): Set<string> {
   found.add(path);
@@ -54,6 +66,8 @@ export async function buildSplitChunk(name: string, contents: string, options: B
     format: "esm",
     supported: {},
     splitting: true,
+    // A library is CommonJS and has a chunk already. As a part, it would keep only a default export.
+    plugins: [importsKept(/^[^.]/), ...(options.plugins ?? [])],
     entryNames: name,
     chunkNames: `${name}-[name]-[hash]`,
     outdir: CHUNKS,
@@ -70,7 +84,7 @@ export async function buildSplitChunk(name: string, contents: string, options: B
       stdin: { contents: source },
       banner: { js: '"use strict";' },
       outfile: `${CHUNKS}/${chunk}.cjs`,
-      plugins: [fromMemory(texts, load)],
+      plugins: [fromMemory(texts, load), ...(options.plugins ?? [])],
     });
   const load = (other: string) =>
     inMain.has(other) ? `loadChunk("${name}").shared()["${other}"]` : `loadChunk("${other}")`;
@@ -80,20 +94,11 @@ export async function buildSplitChunk(name: string, contents: string, options: B
   ]);
 }
 
-/** Leaves each `import()` of our own modules as it is. Even one that is never reached makes esbuild wrap all that it imports. */
-const ownImportsKept: Plugin = {
-  name: "own-imports-kept",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\./ }, ({ path, kind }) =>
-      kind === "dynamic-import" ? { path, external: true } : undefined,
-    );
-  },
-};
-
 /** Builds a chunk that has no parts. */
 export async function buildWholeChunk(name: string, contents: string, options: BuildOptions): Promise<void> {
   const outfile = `${CHUNKS}/${name}.cjs`;
-  const plugins = [ownImportsKept, ...(options.plugins ?? [])];
+  // Even an `import()` that is never reached would make esbuild wrap each module beneath it, to be initialised later.
+  const plugins = [importsKept(/^\./), ...(options.plugins ?? [])];
   const { metafile } = await build({
     ...options,
     stdin: { contents, resolveDir: "." },
