@@ -2,7 +2,7 @@ import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { chunkOf, lazyImports, type Libraries } from "./lazy_imports.ts";
-import { CHUNKS, DIST, NODE_BUNDLE, OWN_CHUNK } from "./options.ts";
+import { CHUNKS, DIST, LIBRARY_CHUNK, NODE_BUNDLE, OWN_CHUNK } from "./options.ts";
 import { plainOps } from "./plain_ops.ts";
 import { unpackedParserTables } from "./parser_tables.ts";
 import { buildSplitChunk, buildWholeChunk } from "./split_chunk.ts";
@@ -101,13 +101,13 @@ export async function buildTools(libraries: Libraries): Promise<void> {
 
 /** Builds one chunk for each library. They change only with the lock file, so they are kept between builds. */
 export async function buildLibraries(libraries: Libraries): Promise<void> {
-  const settings = readFileSync("package-lock.json", "utf8") + JSON.stringify(OWN_CHUNK);
+  const settings = readFileSync("package-lock.json", "utf8") + JSON.stringify(LIBRARY_CHUNK);
   await Promise.all(
     [...libraries].map(async ([name, specifiers]) => {
       const stdin = loaders([...specifiers].sort(), ".");
       const key = createHash("sha256").update(settings).update(stdin.contents).digest("hex").slice(0, 16);
       const outfile = `.build/libraries/${chunkOf(name)}-${key}.cjs`;
-      if (!existsSync(outfile)) await build({ ...OWN_CHUNK, mainFields: ["module", "main"], stdin, outfile });
+      if (!existsSync(outfile)) await build({ ...LIBRARY_CHUNK, mainFields: ["module", "main"], stdin, outfile });
       copyFileSync(outfile, `${CHUNKS}/${chunkOf(name)}.cjs`);
     }),
   );

@@ -19,4 +19,7 @@ export const NODE_BUNDLE = {
   logLevel: "warning",
 } as const satisfies BuildOptions;
 
-export const OWN_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherMeta.url" } };
+export const LIBRARY_CHUNK = { ...NODE_BUNDLE, define: { "import.meta.url": "launcherMeta.url" } };
+
+/** Our modules are strict, and esbuild says so in its output only where the entry point is a file. */
+export const OWN_CHUNK = { ...LIBRARY_CHUNK, banner: { js: '"use strict";' } };

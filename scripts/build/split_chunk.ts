@@ -82,7 +82,6 @@ export async function buildSplitChunk(name: string, contents: string, options: B
     build({
       ...OWN_CHUNK,
       stdin: { contents: source },
-      banner: { js: '"use strict";' },
       outfile: `${CHUNKS}/${chunk}.cjs`,
       plugins: [fromMemory(texts, load), ...(options.plugins ?? [])],
     });
