@@ -85,6 +85,7 @@ function lowerArg(line: Line, report: Report): Draft<Arg> | undefined {
 
 /** The fields on the `arg` line itself. */
 function inlineFields(line: Line, report: Report): Field[] {
+  if (line.shape.words.length <= 2) return [];
   const tokens = line.shape.words.slice(2);
   if (tokens.at(-1)?.bare === "end") tokens.pop();
   const [type, description, surplus] = tokens;

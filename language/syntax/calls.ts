@@ -14,7 +14,7 @@ import { CALLEE, isScalar, REFERENCE, scalarWord } from "./words.ts";
 
 /** A call that stands as a statement, or whose value is captured. */
 export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: Scope): Call | undefined {
-  if (phrase.some((token) => chainOperator(token))) return lowerChain(line, phrase, scope);
+  if (phrase.some(chainOperator)) return lowerChain(line, phrase, scope);
   if (leadsStreams(phrase)) return lowerPipeline(line, phrase, scope);
   const name = phrase[0].bare;
   if (name === undefined || !CALLEE.test(name)) return lowerProgram(line, phrase, true, scope);
@@ -26,9 +26,10 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
     const call = opCall(line, phrase, op);
     const sign = signAfterQuote(phrase, line.file.text.slice(line.at, call.span.end));
     if (sign) reportLeftover(line, sign, scope.report);
-    for (const [index, token] of phrase.slice(1).entries())
-      if (op !== ops.expandPath && parameterAt(op, index)?.type === "path")
+    phrase.forEach((token, at) => {
+      if (at > 0 && op !== ops.expandPath && parameterAt(op, at - 1)?.type === "path")
         warnOfQuotedVariable(line, token, scope.report);
+    });
     if (op === ops.rm && phrase.length > 2 && phrase.some(hasBareStar) && !hasOption(phrase)) return removeEach(call);
     return op.checks && !captured ? { ...call, mustHold: true } : call;
   }
@@ -77,8 +78,9 @@ function removeEach(call: OpCall): Chain | undefined {
  * `LEVEL=debug make` does; `x=5` and `x=upper "a"` do not.
  */
 export function setsVariable({ shape }: Line, scope: Scope): boolean {
+  if (shape.operator !== 1 || shape.words[0]?.end !== shape.tokens[2]?.end) return false;
   const [name, , value, next] = shape.tokens;
-  if (shape.operator !== 1 || !name || !value || !next || shape.words[0]?.end !== value.end) return false;
+  if (!name || !value || !next) return false;
   const callee = value.bare ?? "";
   if (!/[a-z]/.test(name.lead)) return !(findOp(callee) && next.quoted && !/\//.test(next.text ?? "/"));
   return !(findOp(callee) ?? scope.callee(callee) ?? scope.bins.get(callee));

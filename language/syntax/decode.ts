@@ -5,7 +5,8 @@ import { refuse, type Report } from "./report.ts";
 
 /** A file with this text. A BOM and CRLF line ends are dropped, so that nothing later has to know of them. */
 export function sourceFile(path: string, text: string): SourceFile {
-  return { path, text: text.replace(/^\uFEFF/, "").replaceAll(/(?<!\r)\r+(?=\n|$)/g, "") };
+  const whole = text.startsWith("\uFEFF") ? text.slice(1) : text;
+  return { path, text: whole.includes("\r") ? whole.replaceAll(/(?<!\r)\r+(?=\n|$)/g, "") : whole };
 }
 
 /** Reads a file. One that is too large or is not text is reported, and counts as empty. */

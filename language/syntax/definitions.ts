@@ -56,7 +56,7 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
   node.proxyArgs = impliesProxyArgs(line);
   for (const modifier of modifiers) {
     const keyword = keywordOf(modifier);
-    const [, first, second] = modifier.shape.words;
+    const { 1: first, 2: second } = modifier.shape.words;
     if (keyword === "private") node.private = true;
     else if (keyword === "alias") node.aliases = [...(node.aliases ?? []), ...aliasNames(modifier, report)];
     else if (keyword === "proxy_args") node.proxyArgs = true;
@@ -104,7 +104,7 @@ function aliasNames(line: Line, report: Report): Name[] {
 }
 
 function definedName(line: Line, report: Report): string {
-  const [, token] = line.shape.words;
+  const token = line.shape.words[1];
   const pattern = keywordOf(line) === "catch" ? DASHED_NAME : COMMAND_NAME;
   return expectName(line, token, pattern, report)?.text ?? writtenText(token);
 }

@@ -35,9 +35,12 @@ interface Body {
 export function checkExpansion(bodies: readonly Body[], report: Report): void {
   const surveys = new Map<Body, Survey>();
   const surveyOf = (body: Body) => {
-    const survey =
-      surveys.get(body) ?? surveyBlock(body.body, 0, false, { ops: 0, depth: 0, calls: 0, sites: [], strays: [] });
-    surveys.set(body, survey);
+    let survey = surveys.get(body);
+    if (!survey)
+      surveys.set(
+        body,
+        (survey = surveyBlock(body.body, 0, false, { ops: 0, depth: 0, calls: 0, sites: [], strays: [] })),
+      );
     return survey;
   };
   const order = postorder<Body, Site>(
@@ -63,8 +66,9 @@ export function checkExpansion(bodies: readonly Body[], report: Report): void {
 }
 
 function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Survey): Survey {
-  for (const statement of block) {
+  block.forEach((statement) => {
     if (statement.kind !== "template") survey.ops++;
+    if (statement.kind === "op" || statement.kind === "program") return;
     if (!inLoop && (statement.kind === "break" || statement.kind === "continue")) {
       survey.strays.push({ jump: statement, span: statement.span });
     }
@@ -75,7 +79,7 @@ function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Surve
       survey.depth = Math.max(survey.depth, inner);
       surveyBlock(child, inner, inLoop || statement.kind === "for_each", survey);
     }
-  }
+  });
   return survey;
 }
 

@@ -5,8 +5,8 @@ import { mention, type Report } from "./report.ts";
 
 /** Warns at most once a block, and not again inside a stretch that is simply not indented. */
 export function checkIndentation(lines: readonly Line[], report: Report, flatAt = -1): void {
-  for (const opener of lines) {
-    if (!opener.body) continue;
+  lines.forEach((opener) => {
+    if (!opener.body) return;
     const fault = opener.indent === flatAt ? undefined : firstFault(opener, opener.body);
     if (fault) {
       report.diagnostics.push({
@@ -20,14 +20,15 @@ export function checkIndentation(lines: readonly Line[], report: Report, flatAt 
     }
     const flat = opener.indent === flatAt || fault?.line.indent === opener.indent;
     checkIndentation(opener.body, report, flat ? opener.indent : -1);
-  }
+  });
 }
 
 function firstFault(opener: Line, body: readonly Line[]): { line: Line; problem: string } | undefined {
   // Pins say which `bin` they belong to by their order.
   if (keywordOf(opener) === "bin") return undefined;
   let previous: Line | undefined;
-  for (const line of body) {
+  for (let at = 0; at < body.length; at++) {
+    const line = body[at] as Line;
     if (isArm(line, opener)) {
       const aligned = keywordOf(opener) === "match" ? line.indent >= opener.indent : line.indent === opener.indent;
       if (!aligned) return { line, problem: "this line is not aligned with its owner," };

@@ -102,6 +102,7 @@ export function findLeftover(statement: Statement): Leftover | undefined {
 
 /** The comma of `cp "a", "b"` or the semicolon of `rm "a";`. A program may want either, so this is for ops. */
 export function signAfterQuote(tokens: readonly Token[], text: string): Leftover | undefined {
+  if (!/[,;]/.test(text)) return undefined;
   const statement = { tokens, text, isConditional: false, operator: -1 };
   for (const token of tokens) {
     const sign = /[,;]/.test(text.charAt(token.end - 1)) && signIn(token, statement, /(?<=")[,;]$/, "remove it");

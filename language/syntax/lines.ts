@@ -21,6 +21,8 @@ export interface Line {
 }
 
 export const INDENT_WIDTH = 4;
+const SPACE = 32;
+const TAB = 9;
 
 /** The parser gets this much at a time, so that its trees stay small and are cheap to collect. */
 const BATCH_LENGTH = 32 * 1024;
@@ -45,12 +47,12 @@ export function lineSpan(line: Line): Span {
 
 /** From an opening line to its `end`. */
 export function extentOf(line: Line): Span {
-  return { ...lineSpan(line), end: lineSpan(line.end ?? line.body?.at(-1) ?? line).end };
+  return { file: line.file, start: lineSpan(line).start, end: lineSpan(line.end ?? line.body?.at(-1) ?? line).end };
 }
 
 /** The first word, if it can be a keyword. */
 export function keywordOf({ shape }: Line): string | undefined {
-  return shape.kind === "assignment" ? undefined : shape.words[0]?.bare;
+  return shape.keyword;
 }
 
 /** Every statement and comment of a file, in order. */
@@ -58,9 +60,9 @@ export function readLines(file: SourceFile, report: Report): Line[] {
   const lines: Line[] = [];
   let resume = 0;
   let unclosed = 0;
-  for (const row of readRows(file.text)) {
+  readRows(file.text).forEach((row) => {
     let { shape } = row.content;
-    if (row.at < resume || !shape) continue;
+    if (row.at < resume || !shape) return;
     if (row.content.continued || (shape.unclosed && unclosed < UNCLOSED_QUOTES)) {
       shape = readLongStatement(file.text, row.at, unclosed < UNCLOSED_QUOTES) ?? shape;
     }
@@ -74,7 +76,7 @@ export function readLines(file: SourceFile, report: Report): Line[] {
     else reportWords(line, report);
     lines.push(line);
     resume = row.at + shape.length;
-  }
+  });
   return lines;
 }
 
@@ -104,8 +106,8 @@ function readRows(text: string): { at: number; indent: number; content: Content 
   const contents = new Map<string, Content>();
   for (let at = 0; at < text.length; at++) {
     let indent = 0;
-    for (; text[at] === " " || text[at] === "\t"; at++) {
-      indent += text[at] === " " ? 1 : INDENT_WIDTH - (indent % INDENT_WIDTH);
+    for (let code = text.charCodeAt(at); code === SPACE || code === TAB; code = text.charCodeAt(++at)) {
+      indent += code === SPACE ? 1 : INDENT_WIDTH - (indent % INDENT_WIDTH);
     }
     const end = lineEnd(text, at);
     if (end > at) {
@@ -128,14 +130,15 @@ function parseContents(contents: Iterable<Content>): void {
   let batch: Content[] = [];
   let input = "";
   const flush = () => {
+    if (batch.length === 0) return;
     if (recentShapes.size > MOST_RECENT_SHAPES) recentShapes.clear();
     // The cache keys are cut from the batch, because a slice of the source would keep the whole source in memory.
     const keys = input.split(PIECE_END, batch.length);
     const shapes = readLoneLines(keys);
-    for (const [index, content] of batch.entries()) {
+    batch.forEach((content, index) => {
       content.shape = shapes[index];
       if (content.shape && content.text.length < BATCH_LENGTH) recentShapes.set(keys[index] ?? "", content.shape);
-    }
+    });
     batch = [];
     input = "";
   };

@@ -66,8 +66,7 @@ export function capturesPipe({ shape }: Line): boolean {
 
 /** Whether the line divides the block that `opener` opens, as `else` does. */
 export function isArm(line: Line, opener: Line): boolean {
-  const block = opener.firstStatement ? "do" : keywordOf(opener);
-  return ARMS.get(keywordOf(line) ?? "")?.includes(block ?? "") ?? false;
+  return ARMS.get(keywordOf(line) ?? "")?.includes(opener.firstStatement ? "do" : (keywordOf(opener) ?? "")) ?? false;
 }
 
 function isEnd(line: Line | undefined): boolean {
@@ -77,7 +76,8 @@ function isEnd(line: Line | undefined): boolean {
 function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean): Matching {
   const matching: Matching = { lines, guided, top: [], open: [], report: newReport(), balanced: true };
   const { open } = matching;
-  for (const [index, line] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line;
     line.body = line.end = line.firstStatement = undefined;
     closeAbandoned(matching, index, line);
     const frame = open.at(-1);

@@ -1,13 +1,15 @@
 // Reads the grammar's trees into plain data.
-import type { SyntaxNode } from "@lezer/common";
+import type { TreeCursor } from "@lezer/common";
 import { parser } from "#parser";
 import { findLeftover, type Leftover } from "./leftovers.ts";
-import { type Cursor, skeletonOf, SourceCursor } from "./skeleton.ts";
+import { skeletonOf } from "./skeleton.ts";
 import { bareToken, joinTouching, makeToken, type Piece, type Range, type Slot, type Token } from "./token.ts";
 
 /** One statement, as far as it can be read without knowing the block around it. */
 export interface Shape {
   readonly kind: "blank" | "phrase" | "assignment" | "conditional";
+  /** The first word, if it can be a keyword. */
+  readonly keyword: string | undefined;
   /** The words as blanks divide them. */
   readonly words: readonly Token[];
   /** The same, with an assignment's `=` and a comparison's operator standing alone. */
@@ -30,11 +32,19 @@ export interface Shape {
 
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
 
+/** A node of the grammar's tree. Its offsets count from the start of its statement. */
+interface Node {
+  readonly name: string;
+  readonly from: number;
+  readonly to: number;
+  readonly children: readonly Node[];
+}
+
 interface Reading {
-  readonly cursor: Cursor;
+  /** The statement's text. */
   readonly input: string;
-  /** Where the statement begins in the input. */
-  readonly base: number;
+  /** Where each offset of the tree lies in that text, if the tree is that of its skeleton. */
+  readonly offsets: readonly number[] | undefined;
   readonly shape: Draft;
 }
 
@@ -43,14 +53,29 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 /** Ends a piece of the parser's input, even inside a quote. */
 export const PIECE_END = "\0\n";
 
+/** Copies a part of the tree. Many lines share one tree, and a cursor is slow to move. */
+function nodeAt(cursor: TreeCursor, base: number): Node {
+  const children: Node[] = [];
+  if (cursor.firstChild()) {
+    do children.push(nodeAt(cursor, base));
+    while (cursor.nextSibling());
+    cursor.parent();
+  }
+  return { name: cursor.name, from: cursor.from - base, to: cursor.to - base, children };
+}
+
+/** The tree of each statement of `input`, with the offset that it starts at. */
+function parseLines(input: string, limit = Infinity): { node: Node; at: number }[] {
+  const lines = [];
+  const cursor = parser.parse(input).cursor();
+  for (let more = cursor.firstChild(); more && lines.length < limit; more = cursor.nextSibling())
+    lines.push({ at: cursor.from, node: nodeAt(cursor, cursor.from) });
+  return lines;
+}
+
 /** The statements of `input`, which ends with `PIECE_END`, up to `limit` of them. */
 export function readShapes(input: string, limit = Infinity): Shape[] {
-  const shapes: Shape[] = [];
-  const cursor = parser.parse(input).cursor();
-  for (let more = cursor.firstChild(); more && shapes.length < limit; more = cursor.nextSibling()) {
-    shapes.push(readLine(cursor, input));
-  }
-  return shapes;
+  return parseLines(input, limit).map(({ node, at }) => readLine(node, input.slice(at), undefined));
 }
 
 /** The statement of each line, read as if the line stood alone. The grammar sees each distinct skeleton once. */
@@ -58,71 +83,78 @@ export function readLoneLines(lines: readonly string[]): (Shape | undefined)[] {
   const pieces = lines.map((line) => line + PIECE_END);
   const skeletons = pieces.map(skeletonOf);
   const distinct = [...new Set(skeletons.map(({ text }) => text))];
-  const nodes = new Map<string, SyntaxNode | null | undefined>();
-  let node: SyntaxNode | null | undefined = parser.parse(distinct.join("")).topNode.firstChild;
-  for (const text of distinct) {
-    nodes.set(text, node);
-    node = node?.nextSibling;
-  }
-  return skeletons.map((skeleton, index) => {
-    const line = nodes.get(skeleton.text);
-    return line ? readLine(new SourceCursor(line, skeleton), pieces[index] ?? "") : undefined;
+  const trees = new Map(parseLines(distinct.join("")).map(({ node }, index) => [distinct[index], node]));
+  return skeletons.map(({ text, offsets }, index) => {
+    const tree = trees.get(text);
+    return tree && readLine(tree, pieces[index] ?? "", offsets);
   });
 }
 
-function readLine(cursor: Cursor, input: string): Shape {
+function place({ offsets }: Reading, offset: number): number {
+  return offsets ? (offsets[offset] ?? 0) : offset;
+}
+
+function rangeOf(reading: Reading, { from, to }: Node): Range {
+  return { start: place(reading, from), end: place(reading, to) };
+}
+
+function textOf(reading: Reading, { from, to }: Node): string {
+  return reading.input.slice(place(reading, from), place(reading, to));
+}
+
+function readLine(tree: Node, input: string, offsets: Reading["offsets"]): Shape {
   const tokens: Token[] = [];
   const shape: Draft = {
     kind: "blank",
+    keyword: undefined,
     words: tokens,
     tokens,
     operator: -1,
     subject: 0,
     comment: undefined,
-    length: cursor.to - cursor.from,
+    length: 0,
     longQuotes: [],
     unclosed: false,
     openPlaceholder: undefined,
     leftover: undefined,
   };
-  readChildren({ cursor, input, base: cursor.from, shape });
+  const reading = { input, offsets, shape };
+  const text = textOf(reading, tree);
+  shape.length = text.length;
+  readNode(reading, tree);
   if (tokens.length === 0) shape.kind = "blank";
-  const text = input.slice(cursor.from, cursor.to);
   shape.leftover = findLeftover({
     tokens,
     text,
     isConditional: shape.kind === "conditional",
     operator: shape.operator,
   });
-  if (shape.operator < 0) return shape;
-  shape.words = joinTouching(tokens);
-  const [sign, value] = [tokens[shape.operator], tokens[shape.operator + 1]];
-  // `echo === done` is a call.
-  if (shape.kind === "assignment" && sign?.end === value?.start && value?.lead.startsWith("=")) {
-    return { ...shape, kind: "phrase", tokens: shape.words, operator: -1 };
-  }
+  if (shape.operator >= 0) joinAtOperator(shape);
+  if (shape.kind !== "assignment") shape.keyword = shape.words[0]?.bare;
   return shape;
 }
 
-function readChildren(reading: Reading): void {
-  const { cursor } = reading;
-  if (!cursor.firstChild()) return;
-  do readNode(reading);
-  while (cursor.nextSibling());
-  cursor.parent();
+function joinAtOperator(shape: Draft): void {
+  const words = joinTouching(shape.tokens);
+  const sign = shape.tokens[shape.operator];
+  const value = shape.tokens[shape.operator + 1];
+  shape.words = words;
+  // `echo === done` is a call.
+  if (shape.kind === "assignment" && sign?.end === value?.start && value?.lead.startsWith("="))
+    Object.assign(shape, { kind: "phrase", tokens: words, operator: -1 });
 }
 
-function readNode(reading: Reading): void {
-  const { cursor, base, shape } = reading;
-  switch (cursor.name) {
+function readNode(reading: Reading, node: Node): void {
+  const { shape } = reading;
+  switch (node.name) {
     case "Word":
-      return readWord(reading);
+      return readWord(reading, node);
     case "Comment":
-      shape.comment = { start: cursor.from - base, end: cursor.to - base };
+      shape.comment = rangeOf(reading, node);
       return;
     case "Target":
     case "Operator":
-      readBareWords(reading);
+      readBareWords(reading, node);
       shape.operator = shape.tokens.length - 1;
       return;
     case "If":
@@ -130,7 +162,7 @@ function readNode(reading: Reading): void {
     case "Assert":
     case "Not":
       shape.kind = "conditional";
-      readBareWords(reading);
+      readBareWords(reading, node);
       shape.subject = shape.tokens.length;
       return;
     case "Assignment":
@@ -140,66 +172,60 @@ function readNode(reading: Reading): void {
       shape.kind = "phrase";
       break;
   }
-  readChildren(reading);
+  node.children.forEach((child) => readNode(reading, child));
 }
+
+const BARE_WORD = /[\w-]+|[?=!<>]+/g;
 
 /** Keywords, targets and operators are tokens that hold their own blanks. */
-function readBareWords({ cursor, input, base, shape }: Reading): void {
-  for (const found of input.slice(cursor.from, cursor.to).matchAll(/[\w-]+|[?=!<>]+/g)) {
-    shape.tokens.push(bareToken(found[0], cursor.from - base + found.index));
-  }
+function readBareWords(reading: Reading, node: Node): void {
+  const text = textOf(reading, node);
+  for (let found = BARE_WORD.exec(text); found; found = BARE_WORD.exec(text))
+    reading.shape.tokens.push(bareToken(found[0], place(reading, node.from) + found.index));
 }
 
-function readWord(reading: Reading): void {
-  const { cursor, input, base, shape } = reading;
-  const range = { start: cursor.from - base, end: cursor.to - base };
+function readWord(reading: Reading, word: Node): void {
+  const { shape } = reading;
+  const range = { start: place(reading, word.from), end: place(reading, word.to) };
   const pieces: Piece[] = [];
   const form = { lead: "", plain: true, quoted: false };
-  cursor.firstChild();
-  do {
-    const { name } = cursor;
-    if (name !== "Join" && name !== "Comment") range.end = cursor.to - base;
-    if (name === "Text" && form.plain) form.lead += input.slice(cursor.from, cursor.to);
+  word.children.forEach((node) => {
+    const { name } = node;
+    if (name !== "Join" && name !== "Comment") range.end = place(reading, node.to);
+    if (name === "Text" && form.plain) form.lead += textOf(reading, node);
     else if (name === "Quoted") {
       form.plain = false;
       form.quoted = true;
       // Even empty quotes end the name in `$A""B`.
       pieces.push("");
-      readQuoted(reading, pieces);
-    } else if (name === "Comment") readNode(reading);
-    else if (name === "Text") pieces.push({ bare: input.slice(cursor.from, cursor.to), start: cursor.from - base });
+      readQuoted(reading, node, pieces);
+    } else if (name === "Comment") readNode(reading, node);
+    else if (name === "Text") pieces.push({ bare: textOf(reading, node), start: place(reading, node.from) });
     else if (name !== "Join") {
       form.plain = false;
-      pieces.push(readPiece(reading));
+      pieces.push(readPiece(reading, node));
     }
-  } while (cursor.nextSibling());
-  cursor.parent();
+  });
   // The mark that ends an unclosed quote is no part of the source.
   if (shape.unclosed) range.end--;
   if (!form.plain) shape.tokens.push(makeToken(range, [{ bare: form.lead, start: range.start }, ...pieces], form));
   else if (form.lead !== "") shape.tokens.push(bareToken(form.lead, range.start, range.end));
 }
 
-function readQuoted(reading: Reading, pieces: Piece[]): void {
-  const { cursor, input, base, shape } = reading;
-  const { from, to } = cursor;
-  if (cursor.firstChild()) {
-    do {
-      if (cursor.name === "Unclosed") shape.unclosed = true;
-      else pieces.push(readPiece(reading));
-    } while (cursor.nextSibling());
-    cursor.parent();
-  }
-  if (shape.unclosed || input.slice(from, to).includes("\n")) {
-    shape.longQuotes.push({ start: from - base, end: to - base });
-  }
+function readQuoted(reading: Reading, quoted: Node, pieces: Piece[]): void {
+  const { shape } = reading;
+  quoted.children.forEach((node) => {
+    if (node.name === "Unclosed") shape.unclosed = true;
+    else pieces.push(readPiece(reading, node));
+  });
+  if (shape.unclosed || textOf(reading, quoted).includes("\n")) shape.longQuotes.push(rangeOf(reading, quoted));
 }
 
-function readPiece({ cursor, input, base, shape }: Reading): string | Slot {
-  const text = input.slice(cursor.from, cursor.to);
-  if (cursor.name === "Text") return text;
-  if (cursor.name === "Escape") return ESCAPES[text.slice(1)] ?? text.slice(1);
-  const start = cursor.from - base;
-  if (!text.endsWith("}")) shape.openPlaceholder ??= { start, end: start + 2 };
-  return { start, end: cursor.to - base, name: text.slice(2, -1).replaceAll(/[ \t]/g, "") };
+function readPiece(reading: Reading, node: Node): string | Slot {
+  const text = textOf(reading, node);
+  if (node.name === "Text") return text;
+  if (node.name === "Escape") return ESCAPES[text.slice(1)] ?? text.slice(1);
+  const { start, end } = rangeOf(reading, node);
+  if (!text.endsWith("}")) reading.shape.openPlaceholder ??= { start, end: start + 2 };
+  return { start, end, name: text.slice(2, -1).replaceAll(/[ \t]/g, "") };
 }

@@ -47,7 +47,7 @@ function warn(line: Line, token: Token, report: Report, message: string, help: s
 
 /** Warns of `"$NAME"`, which a shell fills in. */
 export function warnOfQuotedVariable(line: Line, token: Token, report: Report): void {
-  const [start] = token.parts;
+  const start = token.parts[0];
   if (typeof start !== "string" || !start.startsWith("$")) return;
   const name = QUOTED_VARIABLE.exec(spanText(spanOf(line, token)))?.[1];
   if (name === undefined) return;
@@ -56,8 +56,9 @@ export function warnOfQuotedVariable(line: Line, token: Token, report: Report): 
 }
 
 function warnOfArgument(line: Line, token: Token, report: Report): void {
-  const written = spanText(spanOf(line, token));
-  if (!/[$|>&;~]/.test(written)) return;
+  const written = line.file.text.slice(line.at + token.start, line.at + token.end);
+  // Every habit has one of these signs. The `$` of a placeholder is none.
+  if (!/\$(?!\{)|[|>&;~]/.test(written)) return;
   const bare = piecesOf(token).flatMap((piece) => (isBare(piece) ? piece.bare : []));
   const habit = findHabit(bare, OPERATORS) ?? findHabit([written], ARGUMENTS);
   if (habit)
@@ -68,10 +69,10 @@ export function warnOfShellSyntax(line: Line, program: Token, args: readonly Tok
   const opener = /^[({![]/.test(program.lead) ? findHabit([program.lead], OPENERS) : undefined;
   if (opener) warn(line, program, report, `this \`${opener.sign}\` is taken for a program's name`, opener.instead);
   else warnOfArgument(line, program, report);
-  for (const [index, token] of args.entries()) {
+  args.forEach((token, index) => {
     warnOfArgument(line, token, report);
     // After `-c` or `-e` comes code, which has variables of its own.
-    if (!/^-\w*[ce]$/.test(args[index - 1]?.bare ?? "") || program.bare === "test")
+    if (index === 0 || !/^-\w*[ce]$/.test(args[index - 1]?.bare ?? "") || program.bare === "test")
       warnOfQuotedVariable(line, token, report);
-  }
+  });
 }

@@ -117,7 +117,7 @@ export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
   const found = new Map<Line, string>();
   let prose: string[] = [];
   let end = 0;
-  for (const line of lines) {
+  lines.forEach((line) => {
     const { file, at, shape } = line;
     if (prose.length > 0 && file.text.slice(end, at).split("\n").length > 2) prose = [];
     end = at + shape.length;
@@ -128,6 +128,6 @@ export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
       found.set(line, prose.join(" "));
       prose = [];
     }
-  }
+  });
   return found;
 }

@@ -1,8 +1,5 @@
 // To the grammar all letters and digits are alike, outside its keywords. So `x = upper "one"` and `y = lower "two"` have
 // the same skeleton, `a = a "a"`, and one parse of that gives the tree of both.
-import type { SyntaxNode, TreeCursor } from "@lezer/common";
-
-export type Cursor = Pick<TreeCursor, "name" | "from" | "to" | "firstChild" | "nextSibling" | "parent">;
 
 export interface Skeleton {
   readonly text: string;
@@ -28,36 +25,4 @@ export function skeletonOf(source: string): Skeleton {
   }
   offsets.push(at);
   return { text: parts.join(""), offsets };
-}
-
-/** Walks the tree of a skeleton, and gives each node's place in the text that the skeleton stands for. */
-export class SourceCursor implements Cursor {
-  private readonly cursor: TreeCursor;
-  private readonly start: number;
-  private readonly offsets: readonly number[];
-
-  constructor(line: SyntaxNode, { offsets }: Skeleton) {
-    this.cursor = line.cursor();
-    this.start = line.from;
-    this.offsets = offsets;
-  }
-
-  get name(): string {
-    return this.cursor.name;
-  }
-  get from(): number {
-    return this.offsets[this.cursor.from - this.start] ?? 0;
-  }
-  get to(): number {
-    return this.offsets[this.cursor.to - this.start] ?? 0;
-  }
-  firstChild(): boolean {
-    return this.cursor.firstChild();
-  }
-  nextSibling(): boolean {
-    return this.cursor.nextSibling();
-  }
-  parent(): boolean {
-    return this.cursor.parent();
-  }
 }

@@ -22,15 +22,16 @@ interface Section {
 
 export function lowerBlock(lines: readonly Line[], scope: Scope): Block {
   const block: Statement[] = [];
-  for (const line of lines) {
+  lines.forEach((line) => {
     const statement = lowerStatement(line, scope);
     if (statement) block.push(statement);
-  }
+  });
   return block;
 }
 
 /** The body of `do`, or of a definition without one, where a `finally` makes it one `try`. */
 export function lowerDo(line: Line, scope: Scope): Block {
+  if (line.body && !line.body.some((inner) => isArm(inner, line))) return lowerBlock(line.body, scope);
   const attempt = lowerTry(line, scope);
   return attempt.finally ? [attempt] : attempt.body;
 }
@@ -97,7 +98,8 @@ function lowerAssign(line: Line, scope: Scope): Assign | undefined {
   const name = writtenName(line, target);
   const isLocal = operator > 1 && tokens[0]?.bare === "local";
   const value = capturesPipe(line) ? lowerPipe(line, scope) : lowerValue(line, name.text, phrase, scope);
-  return value && { kind: "assign", span, name, value, ...(isLocal && { isLocal }) };
+  if (!value) return undefined;
+  return isLocal ? { kind: "assign", span, name, value, isLocal } : { kind: "assign", span, name, value };
 }
 
 export function missingValue(line: Line, { report }: Pick<Scope, "report">): undefined {
@@ -106,7 +108,7 @@ export function missingValue(line: Line, { report }: Pick<Scope, "report">): und
 
 function lowerKeyword(line: Line, keyword: string, form: Form, scope: Scope): Statement | undefined {
   const span = lineSpan(line);
-  const [, first] = line.shape.words;
+  const first = line.shape.words[1];
   switch (keyword) {
     case "if":
       return lowerIf(line, scope);
@@ -131,10 +133,10 @@ function lowerKeyword(line: Line, keyword: string, form: Form, scope: Scope): St
 function sections(opener: Line): [Section, ...Section[]] {
   let current: Section = { head: opener, lines: [] };
   const all: [Section, ...Section[]] = [current];
-  for (const line of opener.body ?? []) {
+  opener.body?.forEach((line) => {
     if (isArm(line, opener)) all.push((current = { head: line, lines: [] }));
     else current.lines.push(line);
-  }
+  });
   return all;
 }
 
@@ -147,7 +149,7 @@ function lowerIf(line: Line, scope: Scope): If {
   const arms: If["arms"][number][] = [];
   let otherwise: Block | undefined;
   for (const { head, lines } of sections(line)) {
-    const [, second] = head.shape.words;
+    const second = head.shape.words[1];
     const conditional = head === line || second?.bare === "if";
     const condition = conditional ? lowerCondition(head, scope) : undefined;
     const body = lowerBlock(lines, scope);

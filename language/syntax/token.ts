@@ -63,7 +63,7 @@ export function makeToken(
 ): Token {
   const parts: (string | Slot)[] = [];
   let text = "";
-  for (const piece of pieces) {
+  pieces.forEach((piece) => {
     if (typeof piece === "string") text += piece;
     else if (isBare(piece)) text += piece.bare;
     else {
@@ -71,7 +71,7 @@ export function makeToken(
       parts.push(piece);
       text = "";
     }
-  }
+  });
   const literal = parts.length === 0;
   if (text !== "") parts.push(text);
   const { lead, quoted } = form;

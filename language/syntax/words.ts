@@ -23,7 +23,7 @@ const NUMBER = /^-?\d+(\.\d+)?$/;
 export function textWord(line: Line, token: Token): Word {
   const span = spanOf(line, token);
   if (token.text !== undefined) return { kind: "literal", span, value: token.text };
-  const [only] = token.parts;
+  const only = token.parts[0];
   if (typeof only === "object" && token.parts.length === 1 && !token.quoted) {
     return { kind: "placeholder", span, name: only.name };
   }
