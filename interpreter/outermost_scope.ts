@@ -33,5 +33,14 @@ export function outermostScope(
     inHook: false,
     assigned: undefined,
     step: undefined,
+    // A scope is copied for each call and block, which is quick only if no copy adds a field.
+    roots: undefined,
+    computes: undefined,
+    footprint: undefined,
+    invocation: undefined,
+    job: undefined,
+    batch: undefined,
+    outputs: undefined,
+    neededOutputs: undefined,
   };
 }

@@ -49,18 +49,23 @@ export function starOut(text: string, ranges: Range[]): string {
   return replaceRanges(text, ranges, (secret) => secret.replaceAll(/[^\n]/g, "*"));
 }
 
+/** Every assignment asks about its name, and each test of a file has a masker of its own. */
+const verdicts = new Map<string, boolean>();
+const MOST_VERDICTS = 10_000;
+
+function isSecret(name: string): boolean {
+  let verdict = verdicts.get(name);
+  if (verdict !== undefined) return verdict;
+  if (verdicts.size >= MOST_VERDICTS) verdicts.clear();
+  verdicts.set(name, (verdict = isSecretName(name)));
+  return verdict;
+}
+
 /** A masker that knows the secrets among these variables. Most runs show nothing, so it does no work until asked. */
 export function createMasker(environment: Readonly<Record<string, string | undefined>> = {}): Masker {
-  const verdicts = new Map<string, boolean>();
   const secrets = new Set<string>();
   const unindexed: string[] = [];
   let index: PrefixTree | undefined;
-
-  function isSecret(name: string): boolean {
-    let verdict = verdicts.get(name);
-    if (verdict === undefined) verdicts.set(name, (verdict = isSecretName(name)));
-    return verdict;
-  }
 
   function remember(value: Item): void {
     if (isList(value)) return value.forEach(remember);
