@@ -11,7 +11,6 @@ import {
   PerchError,
   toText,
   type Value,
-  type Word,
 } from "../../language/mod.ts";
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
@@ -116,17 +115,16 @@ function runOnPattern(call: OpCall, scope: Scope): Promise<Value> {
   return runOnMatches(call, scope, (paths) => performOnce(call, paths, scope));
 }
 
+function valuesOf({ op: { params }, args }: OpCall, scope: Scope): Value[] {
+  return args.map((word, index) => (params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope)));
+}
+
 export function runOp(call: OpCall, scope: Scope): Soon<Value> {
   const { op, args } = call;
   const problem = arityProblem(op, args.length);
   if (problem !== undefined) throw new PerchError("bad_value", problem);
   if (op.takesPatterns && args.some(isPattern)) return runOnPattern(call, scope);
-  const { params } = op;
-  const values = new Array<Value>(args.length);
-  for (let index = 0; index < args.length; index += 1) {
-    const word = args[index] as Word;
-    values[index] = params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope);
-  }
+  const values = valuesOf(call, scope);
   const paths = op.takesEach ? listedPaths(values[0]) : undefined;
   return paths ? performEach(call, paths, values.slice(1), scope) : performOnce(call, values, scope);
 }

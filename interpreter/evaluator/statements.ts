@@ -158,7 +158,7 @@ async function dispatchAfter(values: Promise<void>, statement: Statement, scope:
 function checked(statement: Statement, scope: Scope): Soon<Flow> {
   if (scope.signal.aborted) throw scope.signal.reason;
   const { observers } = scope.run;
-  if (observers.length > 0) for (const observer of observers) observer.reach?.(statement);
+  for (let index = 0; index < observers.length; index += 1) observers[index]?.reach?.(statement);
   const values = scope.run.program.computed.length > 0 ? needValuesIn([statement], scope) : undefined;
   return values ? dispatchAfter(values, statement, scope) : dispatch(statement, scope);
 }
