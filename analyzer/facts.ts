@@ -66,7 +66,7 @@ export type Fact = FactBody & {
   readonly op: string;
   /** The command of a project's shell script that does it. */
   readonly scriptLine?: Span;
-  /** Its path is what it is only because a `cd` or a substitution has failed. */
+  /** Its path is what it is only because a `cd` or a substitution has failed, or a variable has passed for an option. */
   isAccident?: boolean;
 };
 

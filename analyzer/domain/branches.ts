@@ -11,9 +11,15 @@ import { forEachDifference, get, merge, set } from "./trie.ts";
 export const NO_ARMS: Arms = [];
 /** Later arms share the last bit. */
 const LAST_BIT = 29;
+const NOT_REACHED = 1 << (LAST_BIT + 1);
 
 export function enterArm(branches: Branches, branching: number, arm: number): Branches {
   return set(branches, branching, 1 << Math.min(arm, LAST_BIT));
+}
+
+/** Notes that a path has not been through these branchings, as far as the `other` path remembers them. */
+export function passBy(branches: Branches, branchings: readonly number[], other: Branches): Branches {
+  return branchings.reduce((all, each) => (get(other, each) ? set(all, each, NOT_REACHED) : all), branches);
 }
 
 export function allowsArms(branches: Branches, arms: Arms): boolean {

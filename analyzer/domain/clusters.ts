@@ -1,7 +1,7 @@
 // Merging the alternatives of a shell variable. Scripts build URLs, paths and whole commands from many small choices,
 // and merging all of those into one text would lose the host, the directory or the program. So texts of one shape
 // merge first, part by part.
-import { type Abstract, holesOf, joinTexts, known, piecesOf, splitText, type Text } from "../../language/mod.ts";
+import { type Abstract, holesOf, joinTexts, known, piecesOf, show, splitText, type Text } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_COMPOSITES, MAX_OF_ONE_SHAPE } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
@@ -42,6 +42,31 @@ function mergeAligned(
   );
 }
 
+/** Whether a variable or an argument stands in it, so that it is not what the script does by default. */
+const isSteered = remembered((text) =>
+  holesOf(text).some(
+    ({ directory, origins }) => !directory && origins.some(({ source }) => source === "env" || source === "argument"),
+  ),
+);
+
+/** The address that a script uses by default is worth more than a pattern that also covers all that a user may set. */
+function mergeBesideUsual(texts: readonly Text[], site: MergeSite): Text[] {
+  const hasAddress = texts.every((text) => show(text).includes("://"));
+  const groups = hasAddress ? [...groupBy(texts, isSteered).values()] : [texts];
+  return groups.flatMap((group) => mergeAll(group, site));
+}
+
+/** A script that adds packages to a text under several conditions names them all in the longest. */
+function mergeBesideLongest(rows: ReadonlyMap<Text, readonly (string | undefined)[]>, site: MergeSite): Text[] {
+  const texts = [...rows.keys()];
+  const countKnown = (text: Text): number => rows.get(text)?.filter(Boolean).length ?? 0;
+  const longest = texts.reduce((best, text) => (countKnown(text) > countKnown(best) ? text : best));
+  const isNames = !isWordList(longest) && rows.get(longest)?.every((word) => /^\w[\w.+-]*$/.test(word ?? "name"));
+  if (!isNames || texts.length < 3) return mergeAll(texts, site);
+  const shorter = texts.filter((text) => text !== longest);
+  return [longest, ...mergeAll(shorter, site)];
+}
+
 /** Merges the words that vary widely. One with only a few plain values, such as `sudo` or nothing, keeps texts apart. */
 function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
   const rows = new Map(texts.map((text) => [text, splitText(text, /[ \0]/).map(known)]));
@@ -49,7 +74,8 @@ function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
   const isOptional = texts.includes("") && texts.length <= MAX_OF_ONE_SHAPE;
   if (first.length === 1 && (texts.length === 2 || isOptional) && texts.every((text) => typeof text === "string"))
     return [...texts];
-  if (first.length === 1 || others.some(({ length }) => length !== first.length)) return mergeAll(texts, site);
+  if (others.some(({ length }) => length !== first.length)) return mergeBesideLongest(rows, site);
+  if (first.length === 1) return mergeBesideUsual(texts, site);
   const isChoice = first.map((_, at) => {
     const words = new Set([first, ...others].map((row) => row[at]));
     return words.size <= MAX_OF_ONE_SHAPE && [...words].every((word) => word !== undefined && /^[\w=-]*$/.test(word));
@@ -62,7 +88,7 @@ function mergeVaried(texts: readonly Text[], site: MergeSite): Text[] {
         ?.filter((_, at) => isChoice[at])
         .join(" ") ?? "",
   );
-  return [...groups.values()].flatMap((group) => mergeAll(group, site));
+  return [...groups.values()].flatMap((group) => mergeBesideUsual(group, site));
 }
 
 type Merge = (texts: readonly Text[], site: MergeSite) => readonly Text[];

@@ -192,12 +192,12 @@ function aliasesOf(current: Case, place: Place): FileNode[] {
   return [...lookAlikes(current.files(), place, current.analysis), ...others];
 }
 
-/** Every text that a file, or anything in a directory, may hold. */
-export function contentsAt(current: Case, place: Place): readonly Text[] {
+/** Every text that a file may hold, or unless it `isFile` for sure, anything in a directory. */
+export function contentsAt(current: Case, place: Place, isFile = false): readonly Text[] {
   const foreign = (): Text => unknownText(current, "file", fileName(place));
   if (!tracksFiles(current)) return [foreign()];
   const node = nodeAt(current, place);
-  const direct = contentsBeneath(node);
+  const direct = isFile ? node.contents : contentsBeneath(node);
   const own = current.analysis.preset.trustsFiles ? direct : [...direct, ...contentsOfAliases(current, place, direct)];
   // Copying a tree into itself makes this list long, so it counts against the budget.
   current.analysis.steps += own.length >> 1;

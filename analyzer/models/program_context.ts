@@ -86,8 +86,8 @@ export class CaseProgramContext implements ProgramContext {
     return text instanceof Pattern ? text : made;
   }
 
-  contents(path: Text): readonly Text[] {
-    return contentsAt(this.current, this.locate(path)).map((text) => withVerified(this.current, text));
+  contents(path: Text, isFile = false): readonly Text[] {
+    return contentsAt(this.current, this.locate(path), isFile).map((text) => withVerified(this.current, text));
   }
 
   mayHaveStored(name: string, byName = false): boolean {

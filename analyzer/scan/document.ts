@@ -8,7 +8,7 @@ import type { Finding } from "./findings.ts";
 import type { Inferred } from "./inferred.ts";
 import type { Rating } from "./rating.ts";
 import { createSecretHider } from "./reported_secrets.ts";
-import type { Download, Setting } from "./review/mod.ts";
+import { type Download, savedAs, type Setting } from "./review/mod.ts";
 import type { Occurrence, Severity } from "./rules/mod.ts";
 import type { ScanReport } from "./scan.ts";
 import { splitUse, usesOf } from "./uses.ts";
@@ -56,6 +56,8 @@ export interface UseDocument {
   readonly name: string;
   readonly file: string;
   readonly lines: readonly number[];
+  /** Only something that has gone wrong, such as a `cd`, leads to it. */
+  readonly by_accident: boolean;
 }
 
 export interface SourceDigest {
@@ -113,8 +115,9 @@ function distinct<Item extends Placed>(items: readonly Item[]): Item[] {
 
 export function describeDownloads(report: ScanReport, showPath: ShowPath): DownloadDocument[] {
   const hide = createSecretHider(report);
-  const all = report.review.downloads().flatMap(({ url, fact, stores, use, verified, verifiedByDefault, checked }) => {
-    const place = stores[0]?.fact.effect.place;
+  const all = report.review.downloads().flatMap((each) => {
+    const { url, fact, use, verified, verifiedByDefault, checked } = each;
+    const place = savedAs(each);
     const download = {
       url: hide(show(url)),
       saved_as: place ? hide(showPlace(place)) : null,
@@ -142,14 +145,16 @@ const NAMED_USES: ReadonlySet<string> = new Set(["program", "host", "read", "wri
 
 /** The lines behind each name of `inferred`. */
 function describeUses({ review }: ScanReport, showPath: ShowPath): UseDocument[] {
-  const all = new Map<string, Omit<UseDocument, "lines"> & { lines: Set<number> }>();
+  const all = new Map<string, Omit<UseDocument, "lines"> & { lines: Set<number>; by_accident: boolean }>();
   for (const fact of review.facts) {
     for (const [fullKind, name] of usesOf(fact).map(splitUse)) {
       const kind = fullKind === "script-program" ? "program" : fullKind;
       for (const span of NAMED_USES.has(kind) ? review.linesOf(fact) : []) {
         const key = `${kind} ${name}\0${span.file.path}`;
-        if (!all.has(key)) all.set(key, { kind, name, file: showPath(span.file), lines: new Set() });
-        all.get(key)?.lines.add(positionOf(span).line);
+        const use = all.get(key) ?? { kind, name, file: showPath(span.file), lines: new Set(), by_accident: true };
+        use.lines.add(positionOf(span).line);
+        use.by_accident &&= fact.isAccident === true;
+        all.set(key, use);
       }
     }
   }

@@ -167,7 +167,9 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
   const groups = groupCases(split.feasible, grouping);
   const branching = groups.length > 1 ? newBranching(shell) : undefined;
   let all = failing({ failed: raised });
-  groups.forEach((group, arm) => {
+  if (branching !== undefined && groups.length > 2) shell.tables.wideBranchings.push(branching);
+  let arm = 0;
+  groups.forEach((group) => {
     const joined = stateAfter(split, group);
     if (!group[0] || !joined) return;
     const { command, value } = group[0].value;
@@ -175,6 +177,8 @@ export function splitCommand<T>(shell: Shell, range: ShellRange, state: State, g
     const values = [value, ...group.slice(1).map((each) => each.value.value)] as const;
     const abortedBefore = shell.exits.takeAborted();
     let result = grouping.goOn(start, values, groups.length === 1);
+    // Only so many arms can be told apart, and one that exits needs no number of its own.
+    if (result.ok ?? result.failed ?? result.jumps) arm += 1;
     if (command.temporary.size > 0) undoInExits(command, state, trappedCount);
     shell.exits.addAborted(abortedBefore);
     if (command.mayFail || command.mayNotRun) {

@@ -1,5 +1,5 @@
 // Every kind of command but the simple one and the loops.
-import { known, type ShellCommand } from "../../language/mod.ts";
+import { known, type ShellCommand, type ShellList } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { joinMaybe } from "../solver/joins.ts";
@@ -21,6 +21,7 @@ import type { Shell } from "./shell.ts";
 import { evaluateSimple } from "./simple_command.ts";
 import { passOf } from "./simulation/pass.ts";
 import { visitCommand } from "./simulation/visits.ts";
+import { IfArms } from "./skipped_cases.ts";
 import { inSubshell } from "./subshells.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { evaluateTest } from "./tests.ts";
@@ -37,18 +38,19 @@ type Of<Kind> = ShellCommand & { readonly kind: Kind };
 
 function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: State): Result {
   const branching = newBranching(shell);
-  let result: Result = {};
+  const ways = new IfArms(shell);
+  const enter = (body: ShellList, start: State, arm: number): void =>
+    ways.add(() => evaluateList(shell, body, inArm(start, branching, arm)));
   let untaken: State | undefined = state;
   for (const [index, { condition, body }] of arms.entries()) {
-    if (!untaken) return result;
+    if (!untaken) break;
     const { ok, failed, jumps }: Result = evaluateList({ ...shell, tested: true }, condition, untaken);
-    if (jumps) result = joinResults(shell, result, { jumps });
-    if (ok) result = joinResults(shell, result, evaluateList(shell, body, inArm(ok, branching, index)));
+    if (jumps) ways.add(() => ({ jumps }));
+    if (ok) enter(body, ok, index);
     untaken = failed;
   }
-  return untaken
-    ? joinResults(shell, result, evaluateList(shell, otherwise, inArm(untaken, branching, arms.length)))
-    : result;
+  if (untaken) enter(otherwise, untaken, arms.length);
+  return ways.result;
 }
 
 /** An arm after `;;&`. It may also be fallen into, without its patterns being expanded. */

@@ -134,3 +134,70 @@ test("a loop over a short list that is known is followed item by item", () => {
     touch "/opt/$last"`);
   assert.deepEqual(listed("changes"), ["/opt/elm"]);
 });
+
+test("a fallback for a `case` that did not run is not mixed with that `case`'s arms", () => {
+  const { listed } = review(`
+    os= tool=
+    if [ -f /etc/kiln ]; then
+      case $(ask) in a) os=ash tool=apt;; b) os=elm tool=dnf;; c) os=fir tool=dnf;; esac
+    fi
+    if [ -z "$os" ]; then if ask; then os=oak tool=pkg; fi; fi
+    if [ "$tool" = apt ]; then touch "/opt/$os"; fi`);
+  assert.deepEqual(listed("changes"), ["/opt/ash"]);
+});
+
+test("the default address is named beside the many that variables make of it", () => {
+  const { listed } = review(`
+    url="https://get.example/%{TEAM:-kiln}/%{LINE:-stable}/%{RELEASE:-v2}/kiln.tgz"
+    curl -fsS "$url"`);
+  assert.deepEqual(listed("downloads"), ["https://get.example/kiln/stable/v2/kiln.tgz"]);
+});
+
+test("packages that are added under conditions are all named, and none by half its name", () => {
+  const { listed } = review(`
+    names=kiln
+    if ask 1; then names="$names kiln-cli"; fi
+    if ask 2; then names="$names kiln-core glaze"; fi
+    if ask 3; then names="$names kiln-clay"; fi
+    if ask 4; then names="$names kiln-cone"; fi
+    apt-get install -y $names`);
+  const named = listed("packages").filter((name) => name !== "*");
+  assert.deepEqual(named, ["glaze", "kiln", "kiln-clay", "kiln-cli", "kiln-cone", "kiln-core"]);
+});
+
+test("a path is no download just because the variable for the address may be spelt like an option", () => {
+  const { listed } = review(`
+    get() {
+      count=$# skip=
+      for word in "$@"; do
+        if [ -n "$skip" ]; then skip=; continue; fi
+        case $word in -o) set -- "$@" -O;; -C) skip=1; set -- "$@" -c;; *) set -- "$@" "$word";; esac
+      done
+      shift $count
+      wget "$@"
+    }
+    get "%{SOURCE:-https://get.example/kiln}" -o "%{TOP:-/opt}/kiln"`);
+  assert.deepEqual(listed("downloads"), ["https://get.example/kiln"]);
+  assert.deepEqual(listed("changes"), ["/opt/kiln"]);
+});
+
+test("a program that an argument names is not what was saved beneath another argument", () => {
+  const script = (program: string): string => `
+    while [ $# -gt 0 ]; do case $1 in --into) into=$2;; --with) tool=$2;; esac; shift 2; done
+    curl -o "$into/kiln" https://get.example/kiln
+    "${program}"`;
+  assert.ok(!review(script("$tool")).rules.includes("remote-code"));
+  assert.ok(review(script("$into/kiln")).rules.includes("remote-code"));
+});
+
+test("a manifest from the network is remote code once a cluster is given it", () => {
+  const rulesOf = (line: string): string[] => review(line).rules;
+  assert.deepEqual(rulesOf("curl -fsS https://get.example/a.yaml | kubectl apply -f -"), ["remote-code"]);
+  assert.deepEqual(rulesOf("kubectl create -f https://get.example/a.yaml"), ["remote-code"]);
+  assert.deepEqual(rulesOf("kubectl apply --dry-run=client -f https://get.example/a.yaml"), []);
+  assert.deepEqual(rulesOf(`echo "tag: $(curl -fsS https://get.example/tag)" | kubectl apply -f -`), []);
+});
+
+test("a repository whose address is a variable is listed under that variable", () => {
+  assert.deepEqual(review(`git clone "$MIRROR" /opt/kiln`).listed("hosts"), ["${MIRROR}"]);
+});

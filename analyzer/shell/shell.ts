@@ -69,6 +69,8 @@ export class ShellTables {
   /** The functions in which bash may give up a command, and go on with the next line at the top level. */
   readonly aborting = new Set<Definition>();
   branchings = 0;
+  /** The branchings of the `case` commands that have gone more than two ways. */
+  readonly wideBranchings: number[] = [];
 }
 
 const tablesByAnalysis = new WeakMap<Analysis, ShellTables>();

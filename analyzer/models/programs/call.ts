@@ -114,13 +114,13 @@ export class Call {
   }
 
   /** Every text that the file may hold, without counting as a read. */
-  peek(path: Text): readonly Text[] {
+  peek(path: Text, isFile = false): readonly Text[] {
     if (isStandardInput(path)) return [this.input ?? ""];
     const stream = this.site.follower.stream(literal(path));
     if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
     if (isNoName(path) || isAmong(literal(path), NO_FILES)) return [""];
     this.site.follower.hasReadFiles = true;
-    return this.context.contents(this.#stored(this.#withGlobs(path)));
+    return this.context.contents(this.#stored(this.#withGlobs(path)), isFile);
   }
 
   /** `*` stands for any name, and `**` for all that lies beneath. */

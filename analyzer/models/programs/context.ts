@@ -17,7 +17,7 @@ export interface ProgramContext {
   /** Unknown text made from these, with their origins and a step in their traces. */
   derive(from: readonly Text[], note: string, change?: Pick<Origin, "decoded">): Pattern;
   /** Every text that the file may hold: what the run put there, or unknown text from a `file` origin. */
-  contents(path: Text): readonly Text[];
+  contents(path: Text, isFile?: boolean): readonly Text[];
   /** Whether the run may have put a file of this name anywhere. With `byName`, unknown names do not count. */
   mayHaveStored(name: string, byName?: boolean): boolean;
   /** A script that lies beneath the scanned file's directory, unless the run has replaced it. */

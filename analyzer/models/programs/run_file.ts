@@ -116,7 +116,9 @@ function runUnread(call: Call, path: Text, code: Text): void {
 /** The system runs a program that is named by its path. */
 export function runExecutable(call: Call, path: Text): Text | undefined {
   const script = scriptAt(call, path);
-  const contents = script ? [] : call.peek(path);
+  // All arguments share one hole, so what the run has put beneath one of them would pass for a program that another names.
+  const isArgument = loneHole(path)?.origins.every(({ source }) => source === "argument") === true;
+  const contents = script ? [] : call.peek(path, isArgument);
   // Whichever of several downloads the file holds, the run goes on alike, so they need no cases of their own.
   if (!script && contents.every((code) => !isOwnText(code) && systemOriginal(code, path) === undefined)) {
     for (const code of contents) runUnread(call, path, code);

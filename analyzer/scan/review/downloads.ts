@@ -16,7 +16,7 @@ import type { Fact, FactOf } from "../../facts.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
 import { isTemporary, normalPath } from "../rules/_places.ts";
 import { holesThatRun } from "../rules/_uncontrolled.ts";
-import { named } from "./names.ts";
+import { named, vaguenessOf } from "./names.ts";
 
 export type Store = FactOf<"store">;
 
@@ -126,6 +126,14 @@ export function findDownloads(facts: readonly Fact[]): Download[] {
     fates.set(key, fate);
     return { url: fact.address, fact, ...fate };
   });
+}
+
+/** Where the request itself puts it: of the places that it is meant for, the one with the least that is unknown. */
+export function savedAs({ stores }: Download): Place | undefined {
+  const [first] = stores;
+  const own = meantOnes(stores.filter(({ fact }) => first && spanKey(lineOf(fact)) === spanKey(lineOf(first.fact))));
+  const vagueness = ({ fact }: Step<Store>): number => vaguenessOf(pathOf(fact));
+  return own.toSorted((left, right) => vagueness(left) - vagueness(right))[0]?.fact.effect.place;
 }
 
 /** From the weakest to the strongest. */

@@ -35,7 +35,7 @@ const MAX_FOLDED = 400;
 function fits(text: Text, name: string): boolean {
   const fixed = [""];
   for (const piece of piecesOf(text)) {
-    if (typeof piece !== "string" && overridesOf(piece).length > 0) fixed.push("");
+    if (typeof piece !== "string" && (overridesOf(piece, text).length > 0 || nameOfHole(piece) === "*")) fixed.push("");
     else fixed.push(fixed.pop() + (typeof piece === "string" ? piece : nameOfHole(piece)));
   }
   let at = 0;
@@ -47,6 +47,12 @@ function fits(text: Text, name: string): boolean {
   return name.startsWith(fixed[0] ?? "") && name.slice(at).endsWith(fixed.at(-1) ?? "");
 }
 
+/** How far it is from what the line does by default. A variable at the start, which names the host or the top, counts most. */
+function steeringOf({ text, overrides }: Variant): number {
+  const [first = ""] = piecesOf(text);
+  return overrides.size + (typeof first !== "string" && overridesOf(first, text).length > 0 ? 1 : 0);
+}
+
 /** With `folds`, `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
 function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   const all = sightings.map((each): Variant => {
@@ -56,10 +62,10 @@ function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   variants.sort((left, right) => vaguenessOf(left.text) - vaguenessOf(right.text));
   if (!folds || variants.length > MAX_FOLDED) return variants;
   const kept: Variant[] = [];
-  for (const variant of variants.sort((left, right) => left.overrides.size - right.overrides.size)) {
+  for (const variant of variants.sort((left, right) => steeringOf(left) - steeringOf(right))) {
     const { overrides, text } = variant;
     const usual = kept.filter(
-      (other) => other.overrides.size < overrides.size && other.name !== "*" && fits(text, other.name),
+      (other) => steeringOf(other) < steeringOf(variant) && other.name !== "*" && fits(text, other.name),
     );
     for (const other of usual) for (const name of overrides) if (!other.overrides.has(name)) other.unless.add(name);
     if (usual.length === 0) kept.push(variant);

@@ -1,6 +1,8 @@
 // The answers that a reviewer wants first, each with its lines.
 import {
+  concat,
   dropPrefix,
+  holesOf,
   show,
   type LocatedEffect,
   type Place,
@@ -25,7 +27,7 @@ import { named, vaguenessOf } from "./names.ts";
 import { rootChecks } from "./root_checks.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
-export { type Download, strengthOf, VERIFICATIONS } from "./downloads.ts";
+export { type Download, savedAs, strengthOf, VERIFICATIONS } from "./downloads.ts";
 export type { Mention } from "./mentions.ts";
 export { ARGUMENT, named } from "./names.ts";
 export type { Setting } from "./settings.ts";
@@ -77,9 +79,15 @@ function entriesOfEffect(effect: LocatedEffect): Entry[] {
   return [[effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path]];
 }
 
+/** Lists of packages merge at any letter, and what is left of a name then names nothing. */
+function withoutCutName(name: Text): Text {
+  const lost = holesOf(name).find(({ origins }) => origins.some(({ source }) => source === "lost"));
+  return lost ? concat(lost) : name;
+}
+
 function entriesOf(fact: Fact): Entry[] {
   if (fact.kind === "effect") return entriesOfEffect(fact.effect);
-  if (fact.kind === "install") return [["packages", fact.name]];
+  if (fact.kind === "install") return [["packages", withoutCutName(fact.name)]];
   return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
 }
 
@@ -150,7 +158,10 @@ export function createReview(
 ): Review {
   const linesOf = (fact: Fact): readonly Span[] =>
     places.callsOf(fact).length > 0 ? places.callsOf(fact) : [lineOf(fact)];
-  const downloads = once(() => withDefaults(findDownloads(facts), analysis.program, settings));
+  const downloads = once(() => {
+    const byLine = groupBy(findDownloads(facts), ({ fact }) => linesOf(fact).map(spanKey).join());
+    return withDefaults([...byLine.values()].flatMap(meantOnes), analysis.program, settings);
+  });
   const entries = once(() => {
     const found: { topic: Topic; text: Text; fact: Fact }[] = [];
     for (const fact of facts) for (const [topic, text] of entriesOf(fact)) found.push({ topic, text, fact });

@@ -1,5 +1,14 @@
 // Partly unknown text for people: each unknown part is shown by where it comes from.
-import { type Hole, holesOf, isBaselineVariable, type Origin, piecesOf, type Text } from "../../../language/mod.ts";
+import {
+  type Hole,
+  holesOf,
+  isBaselineVariable,
+  type Origin,
+  piecesOf,
+  prefixOf,
+  show,
+  type Text,
+} from "../../../language/mod.ts";
 
 const UNKNOWN = "*";
 
@@ -54,17 +63,26 @@ export function named(text: Text): string {
   return parts.filter((part, index) => typeof pieces[index] === "string" || parts[index - 1] !== part).join("");
 }
 
-/** The variables, or `ARGUMENT`, through which the caller decides all that the hole holds. */
-export function overridesOf({ directory, origins }: Hole): string[] {
-  if (directory || !origins.every((origin) => origin.source === "env" || isArgument(origin))) return [];
-  return origins.map(({ source, name }) => (source === "env" ? name : ARGUMENT));
+/**
+ * The variables, or `ARGUMENT`, through which the caller decides all that a hole of the text holds. An address or a
+ * directory that the caller steers is merged with others of its kind, so there it is enough that the caller has a say.
+ */
+export function overridesOf(hole: Hole, text: Text): string[] {
+  const { directory, origins } = hole;
+  const steering = origins.filter((origin) => origin.source === "env" || isArgument(origin));
+  const isAfterHost = /^\w+:\/\/[^/]+\//.test(prefixOf(text));
+  const isParent = piecesOf(text)[0] === hole && /^\*\/[^*]+$/.test(show(text));
+  const isMerged =
+    isAfterHost || (isParent && origins.every((origin) => steering.includes(origin) || origin.source === "lost"));
+  if (directory || (steering.length < origins.length && !isMerged)) return [];
+  return steering.map(({ source, name }) => (source === "env" ? name : ARGUMENT));
 }
 
 /** In a list of the variables that can override a value, this stands for any argument of the script. */
 export const ARGUMENT = "an argument";
 
 export function overridesIn(text: Text): Set<string> {
-  return new Set(holesOf(text).flatMap(overridesOf));
+  return new Set(holesOf(text).flatMap((hole) => overridesOf(hole, text)));
 }
 
 export const isSetting = (variable: string): boolean => !isBaselineVariable(variable, false);

@@ -10,6 +10,7 @@ import { write } from "../descriptors.ts";
 import { asWordList } from "../fields.ts";
 import { optionAt, optionIndexAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
+import { withStrayOption } from "../observations/stray_options.ts";
 import { assign, attributesOf, readVariable, readWords, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
@@ -33,7 +34,8 @@ const set: Builtin = (command, args) => {
       command.current.emit({ kind: "gap", why: "any word may be an assignment" });
     rest.shift();
     if (letters === "-" || letters === "") {
-      if (letters === "-" || rest.length > 0) setPositionals(command, asWordList(command, rest));
+      if (letters === "-" || rest.length > 0)
+        setPositionals(command, withStrayOption(command, asWordList(command, rest)));
       return OK;
     }
     const named = letters.includes("o") ? rest.splice(0, 1).map(({ text }) => text) : [];

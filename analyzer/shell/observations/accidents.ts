@@ -9,6 +9,7 @@ import { isKnownDirectory } from "../host_questions.ts";
 import { failedCdAt } from "../locations.ts";
 import { noteOverwrite } from "./overwrites.ts";
 import { explainRemoval } from "./removals.ts";
+import { fetchesStrayWord } from "./stray_options.ts";
 
 function isAstray(command: Command, path: Text): boolean {
   if (isAfterFailure(path)) return true;
@@ -22,8 +23,10 @@ function isAstray(command: Command, path: Text): boolean {
 /** `firstFact` is where the command's own facts begin among those of the activation. */
 export function noteAccidents(command: Command, node: ShellSimple, fields: readonly Field[], firstFact: number): void {
   const { facts } = command.analysis.frame.activation;
+  const isStray = fetchesStrayWord(fields, facts, firstFact);
   for (let at = firstFact; at < facts.length; at += 1) {
     const fact = facts[at];
+    if (fact && isStray) fact.isAccident = true;
     if (fact?.kind === "wipe" && !fact.accidents) explainRemoval(command, node, fields, fact);
     if ((fact?.kind === "effect" || fact?.kind === "store") && isPathEffect(fact.effect))
       if (isAstray(command, fact.effect.path)) fact.isAccident = true;

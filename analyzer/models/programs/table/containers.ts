@@ -1,4 +1,13 @@
-import { loneHole, prefixOf, show, showPlace, splitText, type Text } from "../../../../language/mod.ts";
+import {
+  concat,
+  holesOf,
+  loneHole,
+  prefixOf,
+  show,
+  showPlace,
+  splitText,
+  type Text,
+} from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
@@ -131,10 +140,19 @@ const KUBECTL_VERBS = `get describe logs top events explain version cluster-info
   apply create replace patch edit set label annotate scale autoscale expose rollout delete drain cordon uncordon taint
   certificate run exec attach debug cp port-forward proxy`;
 
+const isDryRun = (line: CommandLine): boolean => line.has("--dry-run") && line.value("--dry-run") !== "none";
+
+/** A manifest says what the cluster runs, and with what rights. A fetched value in the script's own manifest does not. */
+function runDownloaded(call: Call, manifests: readonly Text[]): void {
+  const downloads = manifests.filter((text) => /^[\s*]*$/.test(show(text))).flatMap(holesOf);
+  for (const hole of downloads)
+    if (hole.origins.some(({ source }) => source === "network")) call.code(concat(hole), "stream");
+}
+
 function checkDeletion(call: Call, line: CommandLine): void {
   const [verb, ...objects] = line.operands.map(show);
   const what = [...objects, ...line.values("--filename --kustomize").map((file) => `what ${show(file)} lists`)];
-  if (line.has("--dry-run") && line.value("--dry-run") !== "none") return;
+  if (isDryRun(line)) return;
   if (verb === "delete") call.conduct("changes-remote", `deletes ${what.join(" ") || "objects"} in a cluster`);
   else if (verb === "drain") call.conduct("changes-remote", `evicts every pod from ${what.join(" ") || "a node"}`);
   else if (verb === "replace" || (verb === "apply" && line.has("--prune")))
@@ -160,11 +178,11 @@ function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text 
     transfer(call, line.operands.slice(1), {
       hostOf: (path) => (/^[^.:]+:/.test(show(path)) ? call.output() : undefined),
     });
-  for (const file of line.values("--filename --kustomize")) {
-    if (isUrl(file)) call.fetch(file);
-    else call.read(file);
-  }
+  const manifests = line
+    .values("--filename --kustomize")
+    .map((file) => (isUrl(file) ? call.fetch(file) : call.read(file)));
   if (isAmong(verb, "apply create replace")) checkManifests(call, line.values("--filename"));
+  if (isAmong(verb, "apply create replace") && !isDryRun(line)) runDownloaded(call, manifests);
   checkDeletion(call, line);
   const isPrivileged = line.has("--privileged") || PRIVILEGED_SETTING.test(show(line.value("--overrides") ?? ""));
   if (isPrivileged || (verb === "debug" && object.startsWith("node/")))

@@ -1,4 +1,13 @@
-import { concat, joinTexts, mapLiterals, originsOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import {
+  concat,
+  joinTexts,
+  loneHole,
+  mapLiterals,
+  originsOf,
+  show,
+  splitText,
+  type Text,
+} from "../../../../language/mod.ts";
 import { keyOf } from "../../../domain/identity.ts";
 import { remembered } from "../../../domain/remembered.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
@@ -29,7 +38,8 @@ interface Repository {
 /** Contacts an address, and gives what arrives. A local path gives nothing. */
 function contact(call: Call, address: Text): Text | undefined {
   if (isUrl(address) && !show(address).startsWith("file:")) return call.fetch(address);
-  const host = show(address).startsWith("*") ? (remoteHost(address) ?? call.output()) : remoteHost(address);
+  const unknownHost = (): Text => (loneHole(address) ? address : call.output());
+  const host = show(address).startsWith("*") ? (remoteHost(address) ?? unknownHost()) : remoteHost(address);
   if (host === undefined || isUrl(address)) return undefined;
   call.contact(host);
   return call.receive(address);
