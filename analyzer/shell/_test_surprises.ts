@@ -199,4 +199,20 @@ export const SURPRISES: readonly Surprise[] = [
     "b",
   ),
   dash("a word that splits gives a child shell more words", `sh -c '[ $# = 2 ] && HERE' sh $ONE`, "reached", "a b"),
+  bash("a trap runs in the middle of a list", `x=a\ntrap 'probe $x' ERR\nx=b && false\nx=c`, "b"),
+  bash("a trap sees a loop's variable", `x=a\ntrap 'probe $x' ERR\nfor x in b c; do false; done`, "b"),
+  bash("a trap assigns in arithmetic", "trap ': $((x = 1))' ERR\nx=0\nfalse\nprobe $x", "1"),
+  bash("a trap's function may be defined after it", "trap f ERR\nf() { x=b; }\nx=a\nfalse\nprobe $x", "b"),
+  dash(
+    "a here-document holds the names that a pattern matched",
+    'x=$(echo *.sh)\nread y z <<END\n$x\nEND\nprobe "$z"',
+    "script.sh",
+  ),
+  dash(
+    "a child shell gets the name that a pattern matched",
+    `for x in lib*; do sh -c '[ "$1" = library.sh ] && HERE' sh "$x"; done`,
+  ),
+  dash("`echo` drops a word that `IFS` does not split", 'IFS=\n[ -z "$(echo $ONE "")" ] && HERE'),
+  bash("an unknown index may replace an element", 'x=(a)\nx[%{#ONE}]=b\nset -- "%{x[@]}"\n[ $# = 1 ] && HERE'),
+  bash("POSIX mode has no last argument", "set -o posix -- a\neval '[ \"%{!#}\" = a ] || HERE'"),
 ];

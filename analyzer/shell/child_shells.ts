@@ -78,7 +78,7 @@ function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSa
 /** Where the parameters are the last words of the command, they may split or vanish as a function's arguments do. */
 function argumentsOf({ command, fields }: ProgramStart, words: readonly Text[]): readonly Text[] {
   const last = fields.slice(fields.length - words.length);
-  const isOpen = last.some(({ splits, vanishes }) => splits || vanishes);
+  const isOpen = last.some(({ text, splits, vanishes }) => splits || vanishes || withWildcards(text) !== text);
   const isSame = (word: Text, at: number): boolean => show(word) === show(withWildcards(last[at]?.text ?? ""));
   return command && isOpen && words.every(isSame) ? asArguments(command, last) : words;
 }

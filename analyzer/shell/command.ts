@@ -19,7 +19,7 @@ import {
   type Status,
   withStatus,
 } from "./results.ts";
-import { type Code, type Definition, type Shell, siteOf } from "./shell.ts";
+import { type Code, type Definition, isInTrap, type Shell, siteOf } from "./shell.ts";
 import { noteAbort, takeFailures } from "./simulation/failures.ts";
 import { undoTemporaries } from "./temporaries.ts";
 
@@ -86,7 +86,8 @@ export class Command {
   mayExit(why = "an error here may end the shell", isSure = false): void {
     noteAbort(this, why, isSure);
     if (this.isRedirecting) this.refused = joinMaybe(this.analysis, this.refused, this.failedState());
-    this.shell.exits.add(ending(this, this.current.refined(), "failed"));
+    // After an error in a trap, bash may end with the status that it had before.
+    this.shell.exits.add(ending(this, this.current.refined(), isInTrap(this.shell) ? "either" : "failed"));
   }
 
   /** An error here ends other shells. bash gives up the command at the top level, and goes on with the next line. */

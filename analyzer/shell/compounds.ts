@@ -18,6 +18,7 @@ import { followPaths, followPathTest } from "./observations/path_states.ts";
 import { applyRedirections } from "./redirections.ts";
 import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
 import type { Shell } from "./shell.ts";
+import { noteDefinition } from "./signal_traps.ts";
 import { evaluateSimple } from "./simple_command.ts";
 import { passOf } from "./simulation/pass.ts";
 import { visitCommand } from "./simulation/visits.ts";
@@ -130,6 +131,7 @@ function define(shell: Shell, node: Of<"function">, state: State): Result {
     code,
     callees: new Map(),
   }));
+  noteDefinition(tables, tables.definitions.at(id));
   return ending(shell, withValue(state, functionAt(shell, node.name), abstractValue(id)), 0);
 }
 

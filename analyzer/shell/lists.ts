@@ -10,20 +10,11 @@ import { joinMaybe, load } from "../solver/joins.ts";
 import { traceStates } from "../solver/trace.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { withChannel } from "./descriptors.ts";
-import { descriptorAt, optionAt, statusAt, streamAt, trapAt } from "./locations.ts";
+import { descriptorAt, optionAt, statusAt, streamAt } from "./locations.ts";
 import { observeEnding } from "./observations/record.ts";
-import {
-  asArms,
-  eitherWay,
-  ending,
-  joinResults,
-  mapResult,
-  negate,
-  newBranching,
-  type Result,
-  withStatus,
-} from "./results.ts";
+import { asArms, eitherWay, ending, joinResults, mapResult, negate, newBranching, type Result } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
+import { noteInterruption } from "./signal_traps.ts";
 import { inSubshell } from "./subshells.ts";
 
 function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "either" {
@@ -95,6 +86,8 @@ function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): 
   if (!only) return ending(shell, state, negated ? 1 : 0);
   const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
   observeEnding(shell, pipeline, result);
+  noteInterruption(shell, state, result.ok);
+  noteInterruption(shell, result.ok ?? state, result.failed);
   if (negated) return negate(shell, result);
   // A group, a loop or an `if` that fails has done so where `set -e` did not apply.
   const exits = stages.length > 1 || only.kind === "simple" || only.kind === "subshell" || only.kind === "test";
@@ -126,12 +119,6 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);
 }
 
-/** A signal's trap may run between any two commands. */
-function noteInterruption(shell: Shell, before: State, after: State | undefined): void {
-  if (!after || (after.shellVariables === before.shellVariables && after.environment === before.environment)) return;
-  if (load(shell.analysis, after, trapAt(shell, "signal"))) shell.exits.addTrapped(withStatus(shell, after, "failed"));
-}
-
 /** Code that is built as text has no place of its own, so only the statement that runs it is traced. */
 function trace({ analysis, code }: Shell, statement: ShellStatement, before: State, { ok, failed }: Result): void {
   if (analysis.settings.onState && code.file)
@@ -160,7 +147,6 @@ export function evaluateList(shell: Shell, list: ShellList, state: State): Resul
     const start = eitherWay(shell, result);
     if (!start) break;
     const next = evaluateStatement(shell, statement, start);
-    noteInterruption(shell, start, next.ok);
     trace(shell, statement, start, next);
     result = result.jumps ? joinResults(shell, { jumps: result.jumps }, next) : next;
   }

@@ -18,6 +18,7 @@ import { evaluateList } from "./lists.ts";
 import { attributesAt, variableAt } from "./locations.ts";
 import { eitherWay, ending, joinResults, type Result, withAnyStatus } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
+import { noteInterruption } from "./signal_traps.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { havocCommand } from "./unseen_code.ts";
 import { attributesOf, readWords } from "./variables.ts";
@@ -148,7 +149,9 @@ function withItems(loop: Loop, { name }: Of<"for">, items: readonly Text[], stat
     shell.exits.add(ending(shell, state, "failed"));
     loop.leave(ending(shell, state, 1));
   }
-  return withValue(state, variableAt(shell, name), abstractValue(...items));
+  const after = withValue(state, variableAt(shell, name), abstractValue(...items));
+  noteInterruption(shell, state, after);
+  return after;
 }
 
 function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: State): Result {

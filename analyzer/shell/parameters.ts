@@ -21,7 +21,17 @@ import { BREAK, isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } fro
 import { variableAt } from "./locations.ts";
 import { observeRead } from "./observations/record.ts";
 import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
-import { assign, attributesOf, countOf, isName, readVariable, readWords, type Variable, wordAt } from "./variables.ts";
+import {
+  assign,
+  attributesOf,
+  countOf,
+  isName,
+  isUnordered,
+  readVariable,
+  readWords,
+  type Variable,
+  wordAt,
+} from "./variables.ts";
 
 const isList = ({ name, index }: ShellVariable): boolean => /^[@*]$/.test(name) || index === "@" || index === "*";
 const segmentOf = ({ quoted }: ShellVariable, text: Text): Segment => ({ kind: quoted ? "plain" : "expanded", text });
@@ -161,7 +171,9 @@ function withDefault(
 const isDefault = ({ operator = "" }: ShellVariable): boolean => /^:?[-=?+]$/.test(operator);
 
 function expandList(command: Command, part: ShellVariable): Segment[] {
-  const words = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
+  const held = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
+  // Under unknown keys the words come in any order, and one may have replaced another.
+  const words = !part.prefix && isUnordered(held) && command.current.either() ? [anyWords(command, held)] : held;
   if (isName(part.name)) observeRead(command, part, undefined);
   const isNeverSet = (): boolean =>
     isName(part.name) && command.current.read(variableAt(command, part.name)) === undefined;
@@ -190,6 +202,11 @@ function expandList(command: Command, part: ShellVariable): Segment[] {
 /** `${!name}`. */
 function expandIndirect(command: Command, part: ShellVariable): Segment[] {
   if (part.operator === "@" || part.operator === "*") return [segmentOf(part, anyWords(command, []))];
+  // POSIX reads `${!#}` as `$!` with an operator.
+  const { dialect, isBashAsSh } = command.shell;
+  const mayBePosix = /^[#?]$/.test(part.name) && (dialect !== "bash" || isBashAsSh || command.isOn("posix"));
+  if (mayBePosix && command.current.either())
+    return expandParameter(command, { ...part, prefix: undefined, name: "!" });
   const target = known(readElement(command, part).value ?? "") ?? "";
   const [, name, index] = /^(\w+|[@*])(?:\[([@*])\])?$/.exec(target) ?? [];
   const { prefix: _, index: __, ...rest } = part;

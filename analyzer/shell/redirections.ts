@@ -67,7 +67,8 @@ function descriptorsOf(command: Command, { operator, descriptor, start }: ShellR
 export function applyRedirections(command: Command, redirections: readonly ShellRedirection[]): void {
   for (const redirection of redirections) {
     command.isRedirecting = true;
-    const target = withVerified(command.current, withWildcards(expandWord(command, redirection.target)));
+    const text = expandWord(command, redirection.target);
+    const target = withVerified(command.current, redirection.operator.startsWith("<<") ? text : withWildcards(text));
     command.isRedirecting = false;
     const { channel, content } = open(command, redirection, target);
     for (const descriptor of descriptorsOf(command, redirection, target))

@@ -60,6 +60,8 @@ export class ShellTables {
   /** Variables that a signal's trap may change between any two commands, and those that have been arrays. */
   readonly assignedByTraps = new Set<string>();
   readonly arrays = new Set<string>();
+  /** The words of those traps, and of the functions that they name. */
+  readonly namedByTraps = new Set<string>();
   /** Variables that arithmetic has read. */
   readonly counters = new Set<string>();
   /** Variables that a function has unset without having made them local. */

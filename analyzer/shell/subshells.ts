@@ -46,12 +46,12 @@ function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State 
 /** The shell ends with the status that it had before its trap, unless the trap exits. */
 function runExitTrap(shell: Shell, state: State): void {
   const statuses = load(shell.analysis, state, statusAt(shell))?.alternatives ?? [0];
-  let after = afterTrap(shell, "exit", state);
-  // A trap may set another, which some shells run too.
-  for (let count = 0; after && count < MAX_SELF_STARTS; count += 1) after = afterTrap(shell, "exit", after);
-  if (!after) return;
   const status = !statuses.includes(0) ? "failed" : statuses.length === 1 ? 0 : "either";
-  shell.exits.add(ending(shell, withoutTraps(shell, after), status));
+  // A trap may set another, which only some shells run too.
+  for (let [after, count] = [afterTrap(shell, "exit", state), 0]; after; count += 1) {
+    shell.exits.add(ending(shell, withoutTraps(shell, after), status));
+    after = count < MAX_SELF_STARTS && shell.exits.hasTrap(after) ? afterTrap(shell, "exit", after) : undefined;
+  }
 }
 
 /** The states after a shell whose commands have come to this result. */

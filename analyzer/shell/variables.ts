@@ -157,6 +157,8 @@ export function readWords(command: Command, name: string): Text[] {
 
 const UNORDERED = "unordered";
 
+export const isUnordered = ([first = ""]: readonly Text[]): boolean => loneHole(first)?.id === UNORDERED;
+
 /** An array that holds some of these words, under keys that are not known. */
 export function unordered(command: Command, words: readonly Text[]): Text[] {
   const others = mapHoles(command.unknown("an element", { id: UNORDERED }), (hole) => ({ ...hole, spread: true }));
@@ -166,7 +168,7 @@ export function unordered(command: Command, words: readonly Text[]): Text[] {
 
 /** The word at an index. From the first spread word on, several may stand there. */
 export function wordAt({ current }: Command, words: readonly Text[], wanted: number | undefined): Variable {
-  const index = loneHole(words[0] ?? "")?.id === UNORDERED ? undefined : wanted;
+  const index = isUnordered(words) ? undefined : wanted;
   const firstSpread = words.findIndex(isSpread);
   if (index !== undefined && (firstSpread < 0 || (index >= 0 && index < firstSpread)))
     return { value: words.at(index) };

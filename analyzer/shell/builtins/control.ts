@@ -15,7 +15,8 @@ import { aliasAt, hadTrapAt, trapAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
 import { runProgram } from "../programs.ts";
 import type { Status } from "../results.ts";
-import { isInTrap, type Shell } from "../shell.ts";
+import { isInTrap } from "../shell.ts";
+import { noteHandler } from "../signal_traps.ts";
 import { dispatch } from "../simple_command.ts";
 import { trapValue } from "../subshells.ts";
 import { testFields } from "../tests.ts";
@@ -97,21 +98,6 @@ const execute: Builtin = (command, args) => {
   return OK;
 };
 
-/**
- * The script goes on after a trap's handler, so it may be waiting for a variable that the handler, or a function that
- * it names, assigns.
- */
-function noteAssignments({ tables }: Shell, handler: string): void {
-  const sources = new Set([handler]);
-  for (const text of sources) {
-    for (const [, name = ""] of text.matchAll(/(?<!\blocal )\b([A-Za-z_]\w*)(?:\+?=|\+\+)/g))
-      tables.assignedByTraps.add(name);
-    const words = new Set(text.split(/[\s;&|()]+/));
-    for (const { node, code } of tables.definitions.items)
-      if (words.has(node.name)) sources.add(code.script.source.slice(node.start, node.end));
-  }
-}
-
 const trap: Builtin = (command, args) => {
   const { current, analysis } = command;
   const [action, ...events] = readFlags(args).operands.map(({ text }) => text);
@@ -130,7 +116,7 @@ const trap: Builtin = (command, args) => {
     abstractValue(...new Set([...(load(analysis, current.state, signal)?.alternatives ?? []), value])),
   );
   current.mark(hadTrapAt(command));
-  noteAssignments(command.shell, command.shell.tables.codes.at(value).script.source);
+  noteHandler(command, command.shell.tables.codes.at(value).script.source);
   return OK;
 };
 

@@ -32,7 +32,8 @@ export function assignUnknownName(command: Command, name: Text, value: Text, isO
 
 function operandOf({ text, assignment }: Argument): Assignment | { readonly name: string } | undefined {
   if (assignment) return assignment;
-  const [target, value] = cut(withWildcards(text), "=");
+  const [start, value] = cut(text, "=");
+  const target = withWildcards(start);
   const name = known(target)?.replace(/\+$/, "") ?? "";
   if (!isName(name)) return undefined;
   return value === undefined ? { name } : { name, value, append: name !== known(target) };

@@ -29,12 +29,16 @@ import type { Builtin, Builtins } from "./mod.ts";
 const CONVERSION = /%[-+ #\d.*]*(?:\([^)]*\))?[A-Za-z%]/;
 
 /** Unknown words, or words that an unknown part may split, lose their blanks and may be none. */
-function wordOf({ text, splits }: Field): Text {
-  return splits
+function wordOf({ text, splits, vanishes }: Field): Text {
+  return splits || vanishes
     ? mapHoles(oneOfSpread(text), (hole) =>
         hole.directory
           ? hole
-          : { ...hole, constant: false, not: isWithin(hole, "word") && !isSpread(text) ? hole.not : undefined },
+          : {
+              ...hole,
+              constant: false,
+              not: (!splits || isWithin(hole, "word")) && !isSpread(text) ? hole.not : undefined,
+            },
       )
     : text;
 }

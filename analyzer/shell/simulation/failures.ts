@@ -37,9 +37,11 @@ export function takeFailures(command: Command, earlier: State | undefined): Stat
       handled: pass.isHandled && !isKnown,
     });
     pass.record(failure);
+    // Where bash gives 1 for a failure of its own, dash gives 2.
+    const status = raised.code ?? (shell.dialect === "bash" ? 1 : "failed");
     const after = restore(current.refined(withErrorMessage(command, state)), command.start, [...command.temporary]);
     const blamed = obstacle && pass.isHandled ? withValue(after, SUSPECT, abstractValue(pass.suspect(failure))) : after;
-    return joinMaybe(analysis, all, withStatus(shell, blamed, code));
+    return joinMaybe(analysis, all, withStatus(shell, blamed, status));
   }, earlier);
 }
 

@@ -33,3 +33,6 @@ holds("`wait` gives the status of its job", "dash", "(exit 2) &\nwait $! && exit
 holds("`set -u` refuses the length of an array that was never set", "bash", "set -u\nn=%{#list[@]}");
 holds("dash refuses an empty arithmetic expression", "dash", "x=\nn=$(($x))");
 holds("printf fails on a file's name that is no number", "dash", "printf %d *");
+holds("an error in a trap leaves the status as it was", "bash", "trap ': %{x:?}' EXIT");
+holds("bash does not run a trap that its last trap sets", "bash", `trap "trap 'exit 2' EXIT" EXIT`);
+holds("dash gives status 2 for a missing input", "dash", "read x < in.txt\n[ $? = 2 ] && probe t1");
