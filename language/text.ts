@@ -129,21 +129,18 @@ export function concatAll(parts: readonly (Text | Hole)[]): Text {
   const pieces: Piece[] = [];
   let marks = NO_MARKS;
   let literal = "";
-  for (const part of parts) {
-    if (typeof part === "string") {
-      literal += part;
-      continue;
+  const add = (part: Text | Hole): void => {
+    if (typeof part === "string") literal += part;
+    else if (part instanceof Pattern) {
+      if (part.marks.length > 0) marks = [...new Set([...marks, ...part.marks])];
+      part.pieces.forEach(add);
+    } else {
+      if (literal !== "") pieces.push(literal);
+      pieces.push(part);
+      literal = "";
     }
-    if (part instanceof Pattern && part.marks.length > 0) marks = [...new Set([...marks, ...part.marks])];
-    for (const piece of part instanceof Pattern ? part.pieces : [part]) {
-      if (typeof piece === "string") literal += piece;
-      else {
-        if (literal !== "") pieces.push(literal);
-        pieces.push(piece);
-        literal = "";
-      }
-    }
-  }
+  };
+  parts.forEach(add);
   if (pieces.length === 0 && marks.length === 0) return literal;
   if (literal !== "") pieces.push(literal);
   return new Pattern(pieces, marks);
@@ -155,8 +152,10 @@ export function joinTexts(texts: readonly Text[], separator: string): Text {
   return concatAll(parts.slice(1));
 }
 
+const isHole = (piece: Piece): piece is Hole => typeof piece !== "string";
+
 export function holesOf(text: Text): Hole[] {
-  return typeof text === "string" ? [] : text.pieces.filter((piece) => typeof piece !== "string");
+  return typeof text === "string" ? [] : text.pieces.filter(isHole);
 }
 
 /** The whole text, if all of it is known. */
@@ -174,13 +173,13 @@ export function loneHole(text: Text): Hole | undefined {
 
 /** The known text before the first hole. */
 export function prefixOf(text: Text): string {
-  const first = piecesOf(text)[0];
+  const first = typeof text === "string" ? text : text.pieces[0];
   return typeof first === "string" ? first : "";
 }
 
 /** The known text after the last hole. */
 export function suffixOf(text: Text): string {
-  const last = piecesOf(text).at(-1);
+  const last = typeof text === "string" ? text : text.pieces.at(-1);
   return typeof last === "string" ? last : "";
 }
 
@@ -213,8 +212,9 @@ export function splitText(text: Text, separator: string | RegExp): Text[] {
   const parts: Text[] = [];
   let pieces: Piece[] = [];
   const endPart = (): void => {
-    const part = new Pattern(pieces, marks);
-    parts.push((marks.length === 0 ? known(part) : undefined) ?? part);
+    const first = pieces[0] ?? "";
+    const isPlain = typeof first === "string" && pieces.length < 2 && marks.length === 0;
+    parts.push(isPlain ? first : new Pattern(pieces, marks));
     pieces = [];
   };
   for (const piece of text.pieces) {

@@ -1,12 +1,12 @@
 // What is known of the file system: a persistent tree of names, with what each may be and may hold.
 import {
+  copyWith,
   holesOf,
   isExact,
   isLoose,
   isPlainSegment,
   mayBe,
   Pattern,
-  piecesOf,
   type Place,
   type Span,
   suffixOf,
@@ -15,7 +15,6 @@ import {
 import { includesValue } from "./identity.ts";
 import type { Lattice } from "./lattice.ts";
 import { NODES_PER_STEP } from "./limits.ts";
-import { remembered } from "./remembered.ts";
 import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
@@ -83,18 +82,19 @@ export function unknownFiles(numbers = new Map<string, number>()): FileTree {
   return { root: { ...GONE, rest: MISSING | FOREIGN }, epoch: freshVersion(), vague: false, numbers };
 }
 
+const inLowerCase = (name: Text): Text => (typeof name === "string" ? name.toLowerCase() : name);
+
 export function namesOf({ anchor, segments, style }: Place): Text[] {
-  const fold = (name: Text): Text => (style === "windows" && typeof name === "string" ? name.toLowerCase() : name);
-  return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...segments.map(fold)];
+  const names = style === "windows" ? segments.map(inLowerCase) : segments;
+  return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...names];
 }
 
-const patternKey = remembered((name) =>
-  piecesOf(name)
-    .map((piece) => (typeof piece === "string" ? piece : `\0${piece.id}\0`))
-    .join(""),
-);
-
-const nameKey = (name: Text): string => (typeof name === "string" ? name : patternKey(name));
+function nameKey(name: Text): string {
+  if (typeof name === "string") return name;
+  let key = "";
+  for (const piece of name.pieces) key += typeof piece === "string" ? piece : `\0${piece.id}\0`;
+  return key;
+}
 
 export function numberOf({ numbers }: FileTree, name: Text): number {
   const key = nameKey(name);
@@ -112,7 +112,8 @@ function unlisted(parent: FileNode, name: Text): FileNode {
   const { rest, spread } = parent;
   const isAnchor = parent.name === "" && isDefinite(name);
   const kinds = isAnchor || name === ".." ? DIRECTORY : rest;
-  return { ...GONE, name, kinds, contents: spread, foreign: (rest & FOREIGN) !== 0, executable: true, rest, spread };
+  const foreign = (rest & FOREIGN) !== 0;
+  return { name, kinds, contents: spread, foreign, executable: true, round: 0, rest, spread, children: undefined };
 }
 
 export function childOf(tree: FileTree, parent: FileNode, name: Text): FileNode {
@@ -135,17 +136,17 @@ export function update(
     const name = names[depth] ?? "";
     const child = childOf(tree, parent, name);
     const changed = depth === names.length - 1 ? { ...change(child), name } : above(descend(child, depth + 1));
-    return { ...parent, children: set(parent.children, numberOf(tree, name), changed) };
+    return copyWith(parent, { children: set(parent.children, numberOf(tree, name), changed) });
   };
-  return { ...tree, root: descend(tree.root, 0), vague: tree.vague || !names.every(isDefinite) };
+  return copyWith(tree, { root: descend(tree.root, 0), vague: tree.vague || !names.every(isDefinite) });
 }
 
 /** The tree once the place is known to be of one of these kinds. */
 export function refineFile(tree: FileTree, place: Place, kinds: number, round: number): FileTree {
   if (kinds === MISSING) return update(tree, place, () => ({ ...GONE, round }));
   const above = (node: FileNode): FileNode =>
-    kinds & MISSING ? node : { ...node, kinds: node.kinds & PRESENT || FOREIGN, round };
-  return update(tree, place, (node) => ({ ...node, kinds, round }), above);
+    kinds & MISSING ? node : copyWith(node, { kinds: node.kinds & PRESENT || FOREIGN, round });
+  return update(tree, place, (node) => copyWith(node, { kinds, round }), above);
 }
 
 /** All that a node, or anything beneath it, may hold. */
@@ -207,10 +208,10 @@ export function loosenAliases(tree: FileTree, place: Place, made: number, work: 
     const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
     const within = path.length > 1 && mayLieIn(path, names);
     const around = made !== MISSING && mayLieIn(names, path);
-    if (!within && !around) return children === node.children ? node : { ...node, children };
-    if (made === MISSING) return { ...node, children, kinds: node.kinds | MISSING };
+    if (!within && !around) return children === node.children ? node : copyWith(node, { children });
+    if (made === MISSING) return copyWith(node, { children, kinds: node.kinds | MISSING });
     const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
-    return { ...node, children, kinds, rest: node.rest | FOREIGN, foreign: true };
+    return copyWith(node, { children, kinds, rest: node.rest | FOREIGN, foreign: true });
   };
   const isShown = (anchor: FileNode): boolean =>
     !tree.vague &&
@@ -221,7 +222,7 @@ export function loosenAliases(tree: FileTree, place: Place, made: number, work: 
     isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
   );
   chargeFor(work, visited);
-  return { ...tree, root: { ...tree.root, children } };
+  return copyWith(tree, { root: { ...tree.root, children } });
 }
 
 export function joinContents(
@@ -230,6 +231,7 @@ export function joinContents(
   span: Span,
   widen = false,
 ): readonly Text[] {
+  if (right.length === 0) return left;
   const site = { id: "merged:file", span };
   const all = joinValues(left, right, site);
   return all === left ? left : (widen ? widenValues(all, site) : all).map(textOf);
@@ -257,7 +259,11 @@ export function joinNodes(left: FileNode, right: FileNode, span: Span, widen = f
 function joinFiles(left: FileTree, right: FileTree, span: Span, widen: boolean): FileTree {
   if (left === right) return left;
   const epoch = left.epoch === right.epoch ? left.epoch : freshVersion();
-  return { ...left, root: joinNodes(left.root, right.root, span, widen), epoch, vague: left.vague || right.vague };
+  return copyWith(left, {
+    root: joinNodes(left.root, right.root, span, widen),
+    epoch,
+    vague: left.vague || right.vague,
+  });
 }
 
 export const filesLattice: Lattice<FileTree> = {
@@ -319,12 +325,11 @@ export function addWrites(node: FileNode, before: FileNode, after: FileNode, spa
     children = set(children, key, addWrites(current, old ?? unlisted(before, written.name), written, span));
   });
   const foreign = node.foreign && after.foreign;
-  return {
-    ...node,
+  return copyWith(node, {
     kinds: node.kinds | after.kinds,
     contents: added("contents"),
     spread: added("spread"),
     foreign,
     children,
-  };
+  });
 }

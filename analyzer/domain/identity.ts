@@ -13,9 +13,11 @@ import { MAX_PLACED_ORIGINS } from "./limits.ts";
 
 const keys = new WeakMap<object, string>();
 
-function originKey({ source, name, span, decoded, verified }: Origin): string {
-  return `${source}:${name}@${source === "lost" ? "" : span.start}${decoded ? "d" : ""}${verified ? "v" : ""}`;
+function sourceKey({ source, name, decoded, verified }: Origin): string {
+  return `${source}:${name}@${decoded ? "d" : ""}${verified ? "v" : ""}`;
 }
+
+const originKey = (origin: Origin): string => sourceKey(origin) + (origin.source === "lost" ? "" : origin.span.start);
 
 function originsKey(origins: readonly Origin[]): string {
   if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";
@@ -85,10 +87,7 @@ export function includesValue(values: readonly Abstract[], value: Abstract): boo
 export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   if (origins.length < 2) return origins;
   // Past a few, one place for each source is enough, and keeps a long accumulation linear.
-  const key =
-    origins.length > MAX_PLACED_ORIGINS
-      ? (origin: Origin) => originKey({ ...origin, span: { ...origin.span, start: 0 } })
-      : originKey;
+  const key = origins.length > MAX_PLACED_ORIGINS ? sourceKey : originKey;
   return [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
 }
 

@@ -95,7 +95,7 @@ testLaws("word lists", storeLattice("list", SHELL_VALUES), {
   covers: coversStore(coversLists),
   steps: fc.tuple(texts, fc.constantFrom("push", "unshift", "shift")).map(([word, change]) =>
     assigning((list) => {
-      const words = decodeWords(list);
+      const words = [...decodeWords(list)];
       words[change](word);
       return encodeWords(words);
     }),

@@ -1,5 +1,5 @@
 // A store maps locations to abstract values. The stores of a state differ in how their values join.
-import { type Abstract, type Place } from "../../language/mod.ts";
+import { type Abstract, copyWith, type Place } from "../../language/mod.ts";
 import { allowsArms, isSameArms, joinArms, meetArms, NO_ARMS } from "./branches.ts";
 import { includesValue, indexOfValue } from "./identity.ts";
 import type { Arms, Branches, JoinSite, Lattice } from "./lattice.ts";
@@ -140,7 +140,11 @@ export function feasiblePart(stored: AbstractValue | undefined, branches: Branch
   const alternatives = stored.alternatives.filter(isKept);
   const absent = stored.absent && isKept(undefined, stored.alternatives.length);
   if (alternatives.length === 0) return absent ? undefined : stored;
-  return { ...stored, alternatives, absent, arms: [...arms.slice(0, -1).filter(isKept), arms.at(-1) ?? NO_ARMS] };
+  return copyWith(stored, {
+    alternatives,
+    absent,
+    arms: [...arms.slice(0, -1).filter(isKept), arms.at(-1) ?? NO_ARMS],
+  });
 }
 
 function comparedAfterJoin(left: AbstractValue, right: AbstractValue): readonly string[] | undefined {

@@ -67,8 +67,8 @@ export function forEachDifference<T>(
       forEachDifference(ours[digit], theirs[digit], visit, key | (digit << shift), shift + BITS);
 }
 
-export function mapValues<T>(trie: Maybe<T>, change: (value: T) => T): Maybe<T> {
-  return merge(trie, undefined, (value) => value && change(value));
+export function mapValues<T>(trie: Maybe<T>, change: (value: T, key: number) => T | undefined): Maybe<T> {
+  return merge(trie, undefined, (value, _, key) => value && change(value, key));
 }
 
 export function valuesOf<T>(trie: Maybe<T>): T[] {

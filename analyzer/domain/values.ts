@@ -9,6 +9,7 @@ import {
   ALPHABETS,
   concat,
   concatAll,
+  copyWith,
   type Hole,
   holesOf,
   isList,
@@ -88,7 +89,7 @@ export function isNumeric(value: Abstract): boolean {
 }
 
 function sanitised(origin: Origin): Origin {
-  return ["argument", "catch", "proxy_args"].includes(origin.source) ? { ...origin, source: "caller" } : origin;
+  return ["argument", "catch", "proxy_args"].includes(origin.source) ? copyWith(origin, { source: "caller" }) : origin;
 }
 
 /** The origins that text made from this text has. An argument that was validated stays validated. */
@@ -145,13 +146,13 @@ function takeShared(rows: Piece[][], end: 0 | -1, site: MergeSite): Piece[] {
       continue;
     }
     const twins = edges.flatMap((edge) => (typeof edge === "object" && edge.constant ? [edge] : []));
-    const general = (hole: Hole): string => holeKey({ ...hole, not: undefined });
+    const general = (hole: Hole): string => holeKey(copyWith(hole, { not: undefined }));
     if (
       typeof first === "object" &&
       twins.length === edges.length &&
       twins.every((twin) => general(twin) === general(first))
     ) {
-      shared.push({ ...first, not: first.not?.filter((text) => twins.every(({ not }) => not?.includes(text))) });
+      shared.push(copyWith(first, { not: first.not?.filter((text) => twins.every(({ not }) => not?.includes(text))) }));
       rows.forEach(take);
       continue;
     }
@@ -184,7 +185,7 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   const staysQuoted = !dropped.some((piece) => typeof piece === "string" && /['"`\\]/.test(piece));
   const settled = (piece: Piece): Piece =>
     staysQuoted && typeof piece === "object" && piece.quotes
-      ? { ...piece, origins: piece.origins.map(sanitised) }
+      ? copyWith(piece, { origins: piece.origins.map(sanitised) })
       : piece;
   const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
@@ -248,7 +249,7 @@ function rejoinHole(values: readonly Abstract[], id: string, literals?: readonly
   const isPart = (value: Abstract): boolean =>
     value instanceof Pattern && value.marks.length === 0 && holeOf(value)?.id === id;
   const [first, ...parts] = values.filter(isPart).flatMap((value) => holeOf(value) ?? []);
-  const sources = (hole: Hole): string => holeKey({ ...hole, not: undefined, alphabet: "any" });
+  const sources = (hole: Hole): string => holeKey(copyWith(hole, { not: undefined, alphabet: "any" }));
   if (!first || parts.some((part) => sources(part) !== sources(first))) return values;
   const alphabet = parts.reduce((wide, part) => widest(wide, part.alphabet), first.alphabet);
   const excluded = (first.not ?? []).filter((text) => parts.every((part) => part.not?.includes(text)));
@@ -260,7 +261,7 @@ function rejoinHole(values: readonly Abstract[], id: string, literals?: readonly
   const takenIn = values.filter(isTakenIn).map(textOf);
   if (parts.length === 0 && takenIn.length === 0) return values;
   const not = excluded.filter((text) => !takenIn.includes(text));
-  const whole = concat({ ...first, alphabet, not: not.length > 0 ? not : undefined });
+  const whole = concat(copyWith(first, { alphabet, not: not.length > 0 ? not : undefined }));
   return [whole, ...values.filter((value) => !isPart(value) && !isTakenIn(value))];
 }
 
@@ -274,7 +275,7 @@ export function isAnyHostFact(values: readonly Abstract[]): boolean {
 export function meetHoles(hole: Hole, other: Hole): Hole {
   const not = [...new Set([...(hole.not ?? []), ...(other.not ?? [])])];
   const alphabet = widest(hole.alphabet, other.alphabet) === hole.alphabet ? other.alphabet : hole.alphabet;
-  return { ...hole, alphabet, not: not.length > 0 ? not : undefined };
+  return copyWith(hole, { alphabet, not: not.length > 0 ? not : undefined });
 }
 
 /** What two descriptions of one value both allow, or `undefined` if they contradict each other. */

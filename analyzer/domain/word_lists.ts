@@ -5,36 +5,38 @@ import {
   type Abstract,
   concat,
   concatAll,
+  copyWith,
   holesOf,
   loneHole,
   mapHoles,
-  piecesOf,
+  type Piece,
   prefixOf,
   splitText,
+  suffixOf,
   type Text,
 } from "../../language/mod.ts";
 import { keyOf } from "./identity.ts";
 import { MAX_COMPOSITES } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
+import { remembered } from "./remembered.ts";
 import { headOf, namesPlace } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
 const END_OF_WORD = "\0";
 
-export function isWordList(value: Abstract): boolean {
-  const last = piecesOf(textOf(value)).at(-1);
-  return typeof last === "string" && last.endsWith(END_OF_WORD);
-}
+export const isWordList = (value: Abstract): boolean => suffixOf(textOf(value)).endsWith(END_OF_WORD);
 
 export function encodeWords(words: readonly Text[]): Text {
-  return concatAll(words.flatMap((word) => [word, END_OF_WORD]));
+  const parts: Text[] = [];
+  for (const word of words) parts.push(word, END_OF_WORD);
+  return concatAll(parts);
 }
 
-export function decodeWords(list: Text): Text[] {
-  return splitText(list, END_OF_WORD).slice(0, -1);
-}
+export const decodeWords = remembered((list): readonly Text[] => splitText(list, END_OF_WORD).slice(0, -1));
 
-export const isSpread = (word: Text): boolean => typeof word !== "string" && holesOf(word).some((hole) => hole.spread);
+const isSpreadHole = (piece: Piece): boolean => typeof piece !== "string" && piece.spread === true;
+
+export const isSpread = (word: Text): boolean => typeof word !== "string" && word.pieces.some(isSpreadHole);
 
 /** One word that covers them all. Unknown options keep no dash, or they would pass for an operand that starts with one. */
 export function mergeWords(words: readonly Text[], site: MergeSite): Text {
@@ -49,12 +51,12 @@ export function anyNumberOf(words: readonly Text[], site: MergeSite): Text {
   const open = holesOf(shape).some((hole) => !hole.directory)
     ? shape
     : mergeTexts([shape, concat(shape, lostText(site))], site);
-  return mapHoles(open, (hole) => (hole.directory ? hole : { ...hole, spread: true, constant: false }));
+  return mapHoles(open, (hole) => (hole.directory ? hole : copyWith(hole, { spread: true, constant: false })));
 }
 
 /** One of the words that a spread word stands for. */
 export function oneOfSpread(word: Text): Text {
-  return isSpread(word) ? mapHoles(word, (hole) => ({ ...hole, spread: false })) : word;
+  return isSpread(word) ? mapHoles(word, (hole) => copyWith(hole, { spread: false })) : word;
 }
 
 const isOneUnknownWord = (word: Text): boolean => !isSpread(word) && loneHole(word) !== undefined && !namesPlace(word);

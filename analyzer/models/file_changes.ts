@@ -1,6 +1,7 @@
 // Changing files: what each change leaves behind, and how it can fail on what the run itself has made.
 import {
   concat,
+  copyWith,
   type FileKind,
   known,
   piecesOf,
@@ -52,10 +53,10 @@ function put(current: Case, place: Place, made: number, change: (node: FileNode)
   const before = trustsFiles ? loosenAliases(current.files(), place, made, current.analysis) : current.state.files;
   const replace = (node: FileNode): FileNode =>
     trustsFiles || isStable(place)
-      ? { ...change(trustsFiles ? nodeAt(current, place) : node), round }
+      ? copyWith(change(trustsFiles ? nodeAt(current, place) : node), { round })
       : joinNodes(node, change(node), current.site.span);
-  const above = (node: FileNode): FileNode => (made === MISSING ? node : { ...node, kinds: DIRECTORY, round });
-  current.setFiles({ ...update(before, place, replace, above), epoch: freshVersion() });
+  const above = (node: FileNode): FileNode => (made === MISSING ? node : copyWith(node, { kinds: DIRECTORY, round }));
+  current.setFiles(copyWith(update(before, place, replace, above), { epoch: freshVersion() }));
 }
 
 /** After a colon, Windows reads the name of a stream, which only some uses can take. */
@@ -137,7 +138,7 @@ export function makeDirectory(current: Case, path: Text, content?: Text): void {
   const place = locate(current, path);
   requireParents(current, place, true);
   if (current.analysis.preset.trustsFiles) refuseKinds(current, place, FILE, "file_already_exists", "is a file");
-  if (content === undefined) return put(current, place, DIRECTORY, (node) => ({ ...node, kinds: DIRECTORY }));
+  if (content === undefined) return put(current, place, DIRECTORY, (node) => copyWith(node, { kinds: DIRECTORY }));
   recordStore(current, path, place, content);
   const { rest } = current.state.files.root;
   const arrivals: FileNode = { ...GONE, kinds: DIRECTORY, rest, spread: [content] };
@@ -201,13 +202,14 @@ export function followLinks(current: Case, directory: Text): Place[] {
 function withoutLinks(node: FileNode): FileNode {
   if (node.kinds & LINK)
     return { ...GONE, name: node.name, kinds: MISSING | FOREIGN, rest: MISSING | FOREIGN, foreign: true };
-  return { ...node, children: mapValues(node.children, withoutLinks) };
+  return copyWith(node, { children: mapValues(node.children, withoutLinks) });
 }
 
 /** What lies at the source, as the copy will have it. */
 function copiedNode(current: Case, source: Place, kind: FileKind | undefined, hasLinks: boolean): FileNode {
   const node = nodeAt(current, source);
-  if (kind === "file" && node.kinds === FOREIGN) return { ...node, kinds: FILE, rest: MISSING, children: undefined };
+  if (kind === "file" && node.kinds === FOREIGN)
+    return copyWith(node, { kinds: FILE, rest: MISSING, children: undefined });
   return hasLinks ? withoutLinks(node) : node;
 }
 
@@ -232,7 +234,7 @@ export function copy(current: Case, from: Text, to: Text, kind?: FileKind): void
   put(current, target, node.kinds, (old) =>
     // A target that the run did not make may be a directory, which then takes the file in.
     node.kinds === FILE && old.kinds & FOREIGN && !hasSameExtension(source, target)
-      ? { ...node, kinds: FILE | FOREIGN, rest: MISSING | FOREIGN }
+      ? copyWith(node, { kinds: FILE | FOREIGN, rest: MISSING | FOREIGN })
       : mergeInto(current, old, node),
   );
 }
@@ -265,7 +267,7 @@ export function setMode(current: Case, path: Text, mode: number | undefined): vo
   current.emit({ kind: "chmod", effect: { ...writes(path), place }, mode });
   if (!current.analysis.preset.trustsFiles) return;
   const executable = mode !== undefined && (mode & 0o100) !== 0;
-  current.setFiles(update(current.files(), place, (node) => ({ ...node, executable })));
+  current.setFiles(update(current.files(), place, (node) => copyWith(node, { executable })));
 }
 
 export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
@@ -294,6 +296,7 @@ export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
 export function privateTempDirectory(current: Case): Text {
   const traits = { id: `${FRESH_NAME}programs`, constant: true, alphabet: "name", not: [""] } as const;
   const path = concat(hostFact(current, "temp_dir"), "/perch-programs-", unknownText(current, "host", "temp", traits));
-  if (tracksFiles(current)) put(current, locate(current, path), DIRECTORY, (node) => ({ ...node, kinds: DIRECTORY }));
+  if (tracksFiles(current))
+    put(current, locate(current, path), DIRECTORY, (node) => copyWith(node, { kinds: DIRECTORY }));
   return path;
 }

@@ -1,5 +1,6 @@
 // The analysis's side of the gate: places an op's effects, records them, and asks the policy.
 import {
+  copyWith,
   decide,
   type Effect,
   isPathEffect,
@@ -44,7 +45,8 @@ export function located(current: Case, effect: Effect, directory?: Place): Locat
     return { kind, path, onLink, inScript, possible, place, ...(isTemporary(current, place) && { temporary: true }) };
   }
   if (effect.kind !== "spawn") return effect;
-  if (isProgramPath(show(effect.program))) return { ...effect, place: locate(current, effect.program, { directory }) };
+  if (isProgramPath(show(effect.program)))
+    return copyWith<LocatedEffect>(effect, { place: locate(current, effect.program, { directory }) });
   const displaced = effect.displaced ?? (isPathChanged(current) ? "maybe" : undefined);
   if (!displaced) return effect;
   const isInDeclaredFolder = !effect.displaced && !isPathChangedByFile(current);

@@ -1,6 +1,15 @@
 // What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
-import { type Effect, hasWildcard, isPathEffect, known, type Place, show, type Text } from "../../language/mod.ts";
+import {
+  copyWith,
+  type Effect,
+  hasWildcard,
+  isPathEffect,
+  known,
+  type Place,
+  show,
+  type Text,
+} from "../../language/mod.ts";
 import {
   chargeFor,
   DIRECTORY,
@@ -56,7 +65,7 @@ function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): Fil
 export function forgetMissingFiles(current: Case): void {
   const files = current.files();
   const visited = { nodes: 0 };
-  current.setFiles({ ...files, root: loosened(files.root, false, visited), epoch: freshVersion() });
+  current.setFiles(copyWith(files, { root: loosened(files.root, false, visited), epoch: freshVersion() }));
   chargeFor(current.analysis, visited.nodes);
 }
 
@@ -64,7 +73,7 @@ function change(current: Case, place: Place, made: number, how: (node: FileNode)
   const above = (node: FileNode): FileNode =>
     made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
   const files = update(loosenAliases(current.files(), place, made, current.analysis), place, how, above);
-  current.setFiles({ ...files, epoch: freshVersion() });
+  current.setFiles(copyWith(files, { epoch: freshVersion() }));
 }
 
 const mayBeGone = (node: FileNode): FileNode => ({

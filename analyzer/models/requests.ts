@@ -124,7 +124,7 @@ export function request(current: Case, asked: Request): HttpAnswer {
     for (const { name, value } of current.context.headers)
       current.emit({ kind: "send", to: url, channel: "header", header: name, data: value });
   }
-  const first = { ...asked, isConditional: hasCondition(current, asked) };
+  const first = { isConditional: hasCondition(current, asked), ...asked };
   if (!host.isDescribed) {
     const answer = unknownAnswer(current, url, first.isConditional && current.either());
     if (preset.tracksDataFlow) current.emit({ kind: "receive", address: url, content: answer.body });

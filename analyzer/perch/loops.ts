@@ -164,8 +164,8 @@ function evaluateInOrder(loop: Loop, state: State, context: Context, always: boo
 }
 
 export function evaluateForEach(statement: ForEach, state: State, context: Context, always: boolean): Completion {
-  if (!statement.parallel) return evaluateInOrder({ ...statement, statement }, state, context, always);
+  if (!statement.parallel) return evaluateInOrder({ statement, ...statement }, state, context, always);
   return evaluateParallelLoop(statement, state, context, (start, inner, adapt) =>
-    evaluateInOrder({ ...statement, statement, adapt }, start, inner, always),
+    evaluateInOrder({ statement, ...statement, adapt }, start, inner, always),
   );
 }

@@ -63,7 +63,7 @@ function variesWithCall(command: Span, { callee }: Activation): boolean {
 
 function helperCalls({ program, activations }: AnalysisResult): Map<Activation, Span[]> {
   const sites = activations.flatMap((caller) =>
-    caller.calls.flatMap((call) => (isShellFunction(call.activation, program) ? [{ ...call, caller }] : [])),
+    caller.calls.flatMap((call) => (isShellFunction(call.activation, program) ? [{ caller, ...call }] : [])),
   );
   const byFunction = groupBy(sites, ({ activation }) => spanKey(activation.callee.span));
   const helpers = [...byFunction.values()].filter((all) => all[0] && isHelper(all[0].activation.callee.extent, all));

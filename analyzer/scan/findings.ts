@@ -1,4 +1,4 @@
-import { isIgnoredInScript, positionOf, type Program, show, type Span } from "../../language/mod.ts";
+import { copyWith, isIgnoredInScript, positionOf, type Program, show, type Span } from "../../language/mod.ts";
 import { commandOf, type FactPlaces, spanKey } from "./fact_places.ts";
 import { groupBy, groupLinked } from "../domain/group_by.ts";
 import { RISKS } from "./rating.ts";
@@ -49,11 +49,11 @@ function inCalls(occurrence: Occurrence, places: FactPlaces): Occurrence[] {
   if (!fact) return [occurrence];
   const command = commandOf(fact);
   const calls = places.callsOf(fact);
-  if (calls.length === 0) return [{ ...occurrence, command }];
+  if (calls.length === 0) return [copyWith(occurrence, { command })];
   return calls.map((calledFrom) => {
     const isInTrace = trace.some(({ span }) => lineKey("", span) === lineKey("", calledFrom));
     const step = isInTrace ? [] : [{ span: calledFrom, note: "the function is called from here" }];
-    return { ...occurrence, command, calledFrom, trace: trace.toSpliced(-1, 0, ...step) };
+    return copyWith(occurrence, { command, calledFrom, trace: trace.toSpliced(-1, 0, ...step) });
   });
 }
 

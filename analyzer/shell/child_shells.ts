@@ -1,8 +1,9 @@
 // A new shell: `sh -c`, `sh FILE`, a `shell` op, or a script that is analysed by itself.
-import { type Abstract, placeText, show, type Text } from "../../language/mod.ts";
-import { CWD } from "../domain/locations.ts";
-import { forEachChange, restore, type State, valueAt, withParts, withValue } from "../domain/state.ts";
-import { abstractValue } from "../domain/store.ts";
+import { type Abstract, copyWith, placeText, show, type Text } from "../../language/mod.ts";
+import { CWD, type Location, type StoreName } from "../domain/locations.ts";
+import { restore, type State, valueAt, withParts, withValue } from "../domain/state.ts";
+import { abstractValue, type AbstractValue, type Store } from "../domain/store.ts";
+import { mapValues } from "../domain/trie.ts";
 import { textOf } from "../domain/values.ts";
 import { encodeWords, isWordList } from "../domain/word_lists.ts";
 import { locate } from "../host/files.ts";
@@ -37,8 +38,6 @@ const isScalar = (value: Abstract): boolean => value !== false && !isWordList(te
 /** A child gets the exported variables and functions, and the open descriptors. */
 function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSameMachine: boolean): State {
   const owner = { analysis };
-  const bare: State = withParts(parent, { shellVariables: undefined, shadowed: undefined, shellSettings: undefined });
-  let state = bare;
   const attributesOf = (name: string) => load(analysis, parent, attributesAt(owner, name));
   const isExported = (name: string): boolean => {
     const held = attributesOf(name);
@@ -48,31 +47,25 @@ function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSa
         held.alternatives.every((letters) => typeof letters === "string" && letters.includes("x")))
     );
   };
-  forEachChange(
-    analysis.locations,
-    parent,
-    bare,
-    (location) => {
-      const { part, name } = location;
-      const isVariable = part === "shellVariables" && isName(name) && isSameMachine && name !== "IFS";
-      const isFunction = name.startsWith("function ") && isSameMachine && attributesOf(name) !== undefined;
-      const isDescriptor =
-        name.startsWith("descriptor ") && name !== "descriptor 0" && (isDirect || name === "descriptor 2");
-      const held = isVariable || isFunction || isDescriptor ? load(analysis, parent, location) : undefined;
-      // What is not known to be exported may still be, since the environment may have had the name. bash passes on no
-      // array, and for a local without a value it passes on the variable that is hidden.
-      if (held)
-        state = withValue(
-          state,
-          location,
-          isDescriptor || (isExported(name) && held.alternatives.every(isScalar))
-            ? held
-            : { ...held, absent: true, arms: undefined },
-        );
-    },
-    ["shellVariables", "shellSettings"],
-  );
-  return state;
+  const inherit = (location: Location): AbstractValue | undefined => {
+    const { part, name } = location;
+    const isVariable = part === "shellVariables" && isName(name) && isSameMachine && name !== "IFS";
+    const isFunction = name.startsWith("function ") && isSameMachine && attributesOf(name) !== undefined;
+    const isDescriptor =
+      name.startsWith("descriptor ") && name !== "descriptor 0" && (isDirect || name === "descriptor 2");
+    const held = isVariable || isFunction || isDescriptor ? load(analysis, parent, location) : undefined;
+    // What is not known to be exported may still be, since the environment may have had the name. bash passes on no
+    // array, and for a local without a value it passes on the variable that is hidden.
+    const isSure = !held || isDescriptor || (isExported(name) && held.alternatives.every(isScalar));
+    return isSure ? held : copyWith(held, { absent: true, arms: undefined });
+  };
+  const inherited = (part: StoreName): Store =>
+    mapValues(parent[part], (_, id) => inherit(analysis.locations.withId(part, id)));
+  return withParts(parent, {
+    shellVariables: inherited("shellVariables"),
+    shadowed: undefined,
+    shellSettings: inherited("shellSettings"),
+  });
 }
 
 /** Where the parameters are the last words of the command, they may split or vanish as a function's arguments do. */

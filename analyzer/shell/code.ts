@@ -1,5 +1,5 @@
 // Text that becomes shell code.
-import { known, loneHole, readScript, show, type Span } from "../../language/mod.ts";
+import { copyWith, known, loneHole, readScript, show, type Span } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import type { State } from "../domain/state.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
@@ -48,7 +48,7 @@ export function loadCode(current: Case, given: ScriptRun): Code {
 
 export function evaluateCode(outer: Shell, code: Code, state: State): Result {
   const { analysis, tables, startedBy } = outer;
-  const shell = { ...outer, code, depth: outer.depth + 1, startedBy: [...startedBy, code] };
+  const shell = copyWith(outer, { code, depth: outer.depth + 1, startedBy: [...startedBy, code] });
   const isRecursive = startedBy.filter(({ script }) => script.source === code.script.source).length > MAX_SELF_STARTS;
   if (
     isRecursive ||

@@ -132,7 +132,7 @@ function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>):
     command.temporary.forEach(({ name }) => (key += `${name},`));
     return key;
   };
-  return [...groupBy(cases, keyOf).values()];
+  return [...groupBy(cases, cases.length > 1 ? keyOf : ({ value }) => grouping.keyOf(value.value)).values()];
 }
 
 /** Undoes a command's temporary changes in the states that have left it since `trappedCount` was taken. */
@@ -141,8 +141,7 @@ function undoInExits({ shell, temporary }: Command, before: State, trappedCount:
   // A value that is restored came from the caller, so it counts as read even if the command did not use it.
   for (const location of locations) load(shell.analysis, before, location);
   shell.exits.aborted &&= restore(shell.exits.aborted, before, locations);
-  if (shell.exits.trappedCount > trappedCount)
-    shell.exits.unwindTrapped((inside) => restore(inside, before, locations));
+  shell.exits.unwindTrapped((inside) => restore(inside, before, locations), trappedCount);
 }
 
 /** Runs every case of a command, and goes on once for each group of them. */

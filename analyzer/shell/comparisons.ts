@@ -1,6 +1,7 @@
 // Questions about text that may be partly unknown. Each answer refines the text for the rest of its case.
 import {
   concat,
+  copyWith,
   type Hole,
   holesOf,
   isLoose,
@@ -61,7 +62,10 @@ export class Subject {
       return (literal === "" ? /^(?:home|temp)_dir$/.test(hole.id) : mayBe(text, literal)) && current.either();
     if (!mayBe(text, literal)) return false;
     const answer = current.either();
-    this.become(hole, answer ? literal : concat({ ...hole, not: [...(hole.not ?? []), literal].slice(-MAX_EXCLUDED) }));
+    this.become(
+      hole,
+      answer ? literal : concat(copyWith(hole, { not: [...(hole.not ?? []), literal].slice(-MAX_EXCLUDED) })),
+    );
     if (literal === "" && !answer) this.keepInVariable(hole);
     return answer;
   }
@@ -79,7 +83,7 @@ export class Subject {
     const answer = current.either();
     const not = [...new Set([...(hole.not ?? []), ...(answer ? [""] : possible)])].slice(-MAX_EXCLUDED);
     const isWord = answer && hole.alphabet === "any" && possible.every((word) => /^[\w.-]+$/.test(word));
-    this.become(hole, concat({ ...hole, not, alphabet: isWord ? "word" : hole.alphabet }));
+    this.become(hole, concat(copyWith(hole, { not, alphabet: isWord ? "word" : hole.alphabet })));
     return answer;
   }
 
@@ -104,7 +108,7 @@ export class Subject {
     const isMatch = this.current.either();
     const hole = loneHole(this.text);
     if (hole && isMatch && mayBeEmpty(this.text) && !hole.loose)
-      this.become(hole, concat({ ...hole, not: [...(hole.not ?? []), ""] }));
+      this.become(hole, concat(copyWith(hole, { not: [...(hole.not ?? []), ""] })));
     if (!isMatch && findsSyntax(glob)) limit(this.current, this.text, "word");
     return isMatch;
   }

@@ -1,5 +1,5 @@
 // Every kind of command but the simple one and the loops.
-import { known, type ShellCommand, type ShellList } from "../../language/mod.ts";
+import { copyWith, known, type ShellCommand, type ShellList } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { joinMaybe } from "../solver/joins.ts";
@@ -45,7 +45,7 @@ function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: Sta
   let untaken: State | undefined = state;
   for (const [index, { condition, body }] of arms.entries()) {
     if (!untaken) break;
-    const { ok, failed, jumps }: Result = evaluateList({ ...shell, tested: true }, condition, untaken);
+    const { ok, failed, jumps }: Result = evaluateList(copyWith(shell, { tested: true }), condition, untaken);
     if (jumps) ways.add(() => ({ jumps }));
     if (ok) enter(body, ok, index);
     untaken = failed;
@@ -172,7 +172,7 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
   const { evaluateShellCommand } = outer.analysis.preset;
   if (evaluateShellCommand) return evaluateShellCommand(outer, node, state);
   if (node.kind === "simple") return evaluateSimple(outer, node, state);
-  const shell = { ...outer, depth: outer.depth + 1 };
+  const shell = copyWith(outer, { depth: outer.depth + 1 });
   const [first] = node.redirections;
   if (!first) return evaluateCompound(shell, node, state);
   return splitCommand<void>(shell, first, state, {
@@ -186,7 +186,7 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
     goOn: (start) => evaluateCompound(shell, node, start),
     // `set -e` applies to a file that cannot be opened, though older versions of bash go on.
     onFailure: (result) =>
-      applyErrexit({ ...shell, mayBeTested: shell.mayBeTested || !shell.analysis.host.isDescribed }, result),
+      applyErrexit(copyWith(shell, { mayBeTested: shell.mayBeTested || !shell.analysis.host.isDescribed }), result),
     unknown: undefined,
   });
 }

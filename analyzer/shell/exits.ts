@@ -15,12 +15,10 @@ export class Exits {
   readonly wanted: Wanted;
   readonly ok: RunningJoin;
   readonly failed: RunningJoin;
-  /** Whole states, in which a trap is still to run. */
-  readonly trapped: RunningJoin;
   /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
   aborted: State | undefined;
-  /** How many states have been added to `trapped`. */
-  trappedCount = 0;
+  /** Whole states, in which a trap is still to run. Oldest first. */
+  private readonly trapped: State[] = [];
   private readonly start: State;
 
   constructor(analysis: Analysis, start: State, wanted: Wanted) {
@@ -29,11 +27,11 @@ export class Exits {
     this.wanted = wanted;
     this.ok = new RunningJoin(analysis);
     this.failed = new RunningJoin(analysis);
-    this.trapped = new RunningJoin(analysis);
   }
 
   hasTrap(state: State): boolean {
-    return (["exit", "signal"] as const).some((event) => load(this.analysis, state, trapAt(this, event)) !== undefined);
+    const { analysis } = this;
+    return (load(analysis, state, trapAt(this, "exit")) ?? load(analysis, state, trapAt(this, "signal"))) !== undefined;
   }
 
   add({ ok, failed }: Result): void {
@@ -41,15 +39,32 @@ export class Exits {
     if (failed) this.addOne(failed, "failed");
   }
 
+  get trappedCount(): number {
+    return this.trapped.length;
+  }
+
   addTrapped(state: State | undefined): void {
-    if (!state) return;
-    this.trapped.add(state);
-    this.trappedCount += 1;
+    if (state) this.trapped.push(state);
+  }
+
+  /** Removes the trapped states from the given one on, and gives their join. */
+  takeTrapped(from = 0): State | undefined {
+    if (this.trapped.length <= from) return undefined;
+    const all = new RunningJoin(this.analysis);
+    for (const state of this.trapped.splice(from)) all.add(state);
+    return all.total();
+  }
+
+  /** As `takeTrapped`, but their join stays in their place. */
+  joinTrapped(from = 0): State | undefined {
+    const state = this.takeTrapped(from);
+    this.addTrapped(state);
+    return state;
   }
 
   /** Whether `EXIT`'s trap runs before or after a call or a redirection is undone depends on the shell, and on why it ends. */
-  unwindTrapped(undo: (state: State) => State): void {
-    const state = this.trapped.total();
+  unwindTrapped(undo: (state: State) => State, from = 0): void {
+    const state = this.joinTrapped(from);
     if (state && load(this.analysis, state, trapAt(this, "exit"))) this.addTrapped(undo(state));
   }
 

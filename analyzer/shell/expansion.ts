@@ -84,8 +84,13 @@ export function segmentsOf(command: Command, parts: readonly ShellPart[], isOper
 }
 
 export function textOfSegments(segments: readonly Segment[], joiner: Text = " "): Text {
-  return concatAll(segments.map(({ kind, text }) => (kind === "break" ? joiner : text)));
+  const texts = segments.map(({ kind, text }) => (kind === "break" ? joiner : text));
+  // A value that passes unchanged keeps its object, and so all that has been worked out about it.
+  return texts.length === 1 ? (texts[0] ?? "") : concatAll(texts);
 }
+
+const isWithinOneWord = ({ kind, text }: Segment): boolean => kind !== "break" && !isSpread(text);
+const isQuotedText = (segment: Segment): boolean => segment.kind === "plain" && isWithinOneWord(segment);
 
 /** Where nothing is split, `$*` is joined as in quotes. */
 const asJoined = (part: ShellPart): ShellPart =>
@@ -94,6 +99,7 @@ const asJoined = (part: ShellPart): ShellPart =>
 /** The parts as one text, as in an assignment. */
 export function expandText(command: Command, parts: readonly ShellPart[]): Text {
   const segments = segmentsOf(command, parts.map(asJoined));
+  if (segments.every(isWithinOneWord)) return limited(command, textOfSegments(segments));
   // Inside a text, a spread word is no longer a list of its own. If it stands for no word, it takes a blank with it.
   const loose = segments.some(({ kind }) => kind === "break");
   const single = segments.map(({ kind, text }) => ({
@@ -146,6 +152,22 @@ export function expandWord(command: Command, word: ShellWord): Text {
     : withDisguise(command, source, expandText(command, word.parts));
 }
 
+function fieldsOf(command: Command, parts: readonly ShellPart[]): Field[] {
+  const segments = segmentsOf(command, parts);
+  const isOneField = segments.length > 0 && segments.every(isQuotedText);
+  return isOneField ? [{ text: textOfSegments(segments) }] : splitFields(command, segments);
+}
+
+function fieldsOfBraces(command: Command, word: ShellWord): Field[] {
+  const words = expandBraces(word.parts);
+  if (words) return words.flatMap((parts) => fieldsOf(command, parts));
+  const around = word.parts.map((part) =>
+    isBraces(part) ? command.unknown("brace expansion") : expandText(command, [part]),
+  );
+  if (/[$`,]/.test(sourceOf(command, word))) command.current.emit({ kind: "gap", why: "braces give too many words" });
+  return [{ text: concatAll(around), splits: true }];
+}
+
 /** The arguments that a word becomes. */
 export function expandFields(command: Command, word: ShellWord): Field[] {
   const { parts, text } = word;
@@ -153,15 +175,7 @@ export function expandFields(command: Command, word: ShellWord): Field[] {
   // Most words are plain text.
   if (typeof text === "string" && !source.includes("\\")) return [{ text }];
   if (word.assignment || WINDOWS_PATH.test(source)) return [{ text: expandWord(command, word) }];
-  const words = parts.some(isBraces) && command.isBash() ? expandBraces(parts) : [parts];
-  if (!words) {
-    const around = parts.map((part) =>
-      isBraces(part) ? command.unknown("brace expansion") : expandText(command, [part]),
-    );
-    if (/[$`,]/.test(source)) command.current.emit({ kind: "gap", why: "braces give too many words" });
-    return [{ text: concatAll(around), splits: true }];
-  }
-  const fields = words.flatMap((each) => splitFields(command, segmentsOf(command, each)));
+  const fields = parts.some(isBraces) && command.isBash() ? fieldsOfBraces(command, word) : fieldsOf(command, parts);
   return source.includes("$'")
     ? fields.map((field) => ({ ...field, text: withDisguise(command, source, field.text) }))
     : fields;

@@ -37,11 +37,11 @@ export function evaluateFatalCalls(shell: Shell): void {
   const location = fatalCallAt(shell);
   let evaluated: State | undefined;
   for (let round = 0; ; round += 1) {
-    const trapped = exits.trapped.total();
+    const trapped = exits.joinTrapped();
     const waiting = trapped && valueAt(trapped, location);
     if (!trapped || !waiting) return;
     const input = joinMaybe(analysis, evaluated, trapped, true) ?? trapped;
-    exits.trapped.clear();
+    exits.takeTrapped();
     if (waiting.absent) exits.addTrapped(withValue(trapped, location, undefined));
     if (evaluated && isSameState(evaluated, input)) return;
     evaluated = input;

@@ -2,6 +2,7 @@
 import {
   concat,
   concatAll,
+  copyWith,
   type Hole,
   holesOf,
   known,
@@ -9,6 +10,7 @@ import {
   mapHoles,
   mayBeEmpty,
   Pattern,
+  type Piece,
   piecesOf,
   show,
   type Text,
@@ -56,11 +58,12 @@ function globHole({ current }: Command, source: string): Hole {
   return { id: GLOB + source, origins: [origin], alphabet: "any", entry: true, not: [""] };
 }
 
+const isWildcard = (piece: Piece): boolean => typeof piece !== "string" && piece.id.startsWith(GLOB) && !piece.loose;
+
 /** The text with each wildcard as it was written. The table of programs reads `*` as any name. */
 export function withWildcards(text: Text): Text {
-  const isGlob = ({ id, loose }: Hole): boolean => id.startsWith(GLOB) && !loose;
-  return holesOf(text).some(isGlob)
-    ? mapHoles(text, (hole) => (isGlob(hole) ? hole.id.slice(GLOB.length) : hole))
+  return typeof text !== "string" && text.pieces.some(isWildcard)
+    ? mapHoles(text, (hole) => (isWildcard(hole) ? hole.id.slice(GLOB.length) : hole))
     : text;
 }
 
@@ -98,7 +101,8 @@ class FieldBuilder {
   }
 
   end(keepsEmpty = false): void {
-    const text = concatAll(this.parts);
+    const only = this.parts.length === 1 ? this.parts[0] : undefined;
+    const text = only instanceof Pattern ? only : concatAll(this.parts);
     const isDropped = this.hasGlob && this.command.isOn("nullglob") && this.command.current.either();
     if (!isDropped && (this.isWord || keepsEmpty || known(text) !== ""))
       this.fields.push({
@@ -173,7 +177,8 @@ export function splitFields(command: Command, segments: readonly Segment[]): Fie
 }
 
 /** Tries each field that may be no word both ways, while the command has room for more cases. */
-export function withoutVanished({ current }: Command, fields: readonly Field[]): Field[] {
+export function withoutVanished({ current }: Command, fields: readonly Field[]): readonly Field[] {
+  if (!fields.some(({ vanishes }) => vanishes)) return fields;
   return fields.flatMap((field) => {
     if (!field.vanishes || current.isCrowded) return [field];
     const text = decideEmpty(current, field.text);
@@ -184,7 +189,7 @@ export function withoutVanished({ current }: Command, fields: readonly Field[]):
 function asSpread(text: Text, changes: Partial<Hole> = {}): Text {
   const idOf = ({ id }: Hole): string => (id === FURTHER_WORDS ? "a further word" : id);
   return mapHoles(text, (hole) =>
-    hole.directory ? hole : { ...hole, id: idOf(hole), ...changes, spread: true, constant: false },
+    hole.directory ? hole : copyWith(hole, { id: idOf(hole), ...changes, spread: true, constant: false }),
   );
 }
 

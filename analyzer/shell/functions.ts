@@ -1,5 +1,5 @@
 // Calls of shell functions. They share the solver's summaries with perch's own calls.
-import { mayBe, prefixOf, type ShellRange, type Template, type Text } from "../../language/mod.ts";
+import { copyWith, mayBe, prefixOf, type ShellRange, type Template, type Text } from "../../language/mod.ts";
 import { type State, valueAt, withParts } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
@@ -88,8 +88,7 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
   load(analysis, input, statusAt(caller));
   analysis.frame.repeated.add(caller.statement.span);
   const exits = new Exits(analysis, input, caller.exits.wanted);
-  const shell: Shell = {
-    ...caller,
+  const shell: Shell = copyWith(caller, {
     code,
     exits,
     loops: 0,
@@ -98,7 +97,7 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
     aliases: [],
     forkedFor: undefined,
     depth: caller.depth + 2,
-  };
+  });
   const ended = evaluateCommand(shell, node.body, input);
   // A subshell that bash has made for this call ends inside it, so its trap still sees the locals and the arguments.
   const inside = caller.forkedFor ? afterReturn(shell, ended) : {};
@@ -115,7 +114,7 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
     failed,
     exit: exits.ok.total(),
     error: exits.failed.total(),
-    trapped: exits.trapped.total(),
+    trapped: exits.takeTrapped(),
   };
 }
 
@@ -129,7 +128,7 @@ function programsGiven(shell: Shell, { node, code }: Definition, state: State): 
 
 /** `state` has the arguments as its positional parameters. */
 export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
-  const caller = shell.forkedFor && shell.forkedFor !== range ? { ...shell, forkedFor: undefined } : shell;
+  const caller = shell.forkedFor && shell.forkedFor !== range ? copyWith(shell, { forkedFor: undefined }) : shell;
   return postponeFatalCall(caller, definition, state) ? {} : evaluateCall(caller, definition, range, state);
 }
 
@@ -150,7 +149,8 @@ export function evaluateCall(shell: Shell, definition: Definition, range: ShellR
       generalises: spent > MAX_STEPS_TO_EXIT,
       purpose: isOverBudget(analysis) ? programsGiven(shell, definition, state) : "",
       argumentLocations: [variableAt(shell, "@")],
-      evaluateCallee: (input) => evaluateBody({ ...shell, calls: [...shell.calls, definition] }, definition, input),
+      evaluateCallee: (input) =>
+        evaluateBody(copyWith(shell, { calls: [...shell.calls, definition] }), definition, input),
     },
     withParts(readsStatus(definition) ? state : withAnyStatus(shell, state), { shadowed: undefined }),
     shell.context,

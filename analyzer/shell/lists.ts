@@ -1,5 +1,11 @@
 // Lists, `&&` and `||`, pipelines and `set -e`.
-import type { ShellCommand, ShellList, ShellPipeline, ShellStatement } from "../../language/mod.ts";
+import {
+  copyWith,
+  type ShellCommand,
+  type ShellList,
+  type ShellPipeline,
+  type ShellStatement,
+} from "../../language/mod.ts";
 import { assumeArms } from "../domain/branches.ts";
 import type { Arm } from "../domain/lattice.ts";
 import { restore, type State, withParts, withValue } from "../domain/state.ts";
@@ -51,7 +57,9 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
         kind: "stream",
         name: nameOf(index),
       });
-    last = inSubshell(shell, start, (inside, begun) => evaluateCommand({ ...inside, forkedFor: stage }, stage, begun));
+    last = inSubshell(shell, start, (inside, begun) =>
+      evaluateCommand(copyWith(inside, { forkedFor: stage }), stage, begun),
+    );
     if (isLast && optionIn(shell, state, "lastpipe") !== "off")
       last = joinResults(shell, last, evaluateCommand(shell, stage, start));
     last = mapResult(last, (after) => restore(after, state, [...own, ...streams.slice(Math.max(index - 1, 0), index)]));
@@ -81,7 +89,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
 
 function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): Result {
   const { stages, negated } = pipeline;
-  const shell = negated ? { ...outer, tested: true } : outer;
+  const shell = negated ? copyWith(outer, { tested: true }) : outer;
   const [only] = stages;
   if (!only) return ending(shell, state, negated ? 1 : 0);
   const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
@@ -96,7 +104,7 @@ function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): 
 
 function evaluateAndOr(shell: Shell, { first, rest }: ShellStatement, state: State): Result {
   if (rest.length === 0) return evaluatePipeline(shell, first, state);
-  const testing = { ...shell, tested: true };
+  const testing = copyWith(shell, { tested: true });
   let result = evaluatePipeline(testing, first, state);
   for (const [index, { operator, pipeline }] of rest.entries()) {
     const way = operator === "&&" ? "ok" : "failed";
@@ -113,7 +121,7 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
   const [forkedFor] = statement.first.stages;
   const ran = eitherWay(
     shell,
-    inSubshell(shell, state, (inside, start) => evaluateAndOr({ ...inside, forkedFor }, statement, start)),
+    inSubshell(shell, state, (inside, start) => evaluateAndOr(copyWith(inside, { forkedFor }), statement, start)),
   );
   // A background command may not have done anything yet.
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);

@@ -28,11 +28,15 @@ export function blurred(values: readonly Abstract[], spread = false): Text {
   return concat({ id: "message", origins: distinctOrigins(origins), alphabet: "any", spread });
 }
 
-const nameOf = ({ words: [first] }: ShellSimple): string => known(first?.text ?? "") ?? "?";
+const nameOf = ({ words }: ShellSimple): string => known(words[0]?.text ?? "") ?? "?";
 
 function isPrinting(node: ShellSimple): boolean {
-  const [name, second] = node.words.map(({ text }) => known(text)).filter((word, at) => at > 0 || word !== "command");
-  return name === "echo" || (name === "printf" && second !== "-v") || (name === "cat" && node.words.length === 1);
+  const { words } = node;
+  const at = nameOf(node) === "command" ? 1 : 0;
+  const name = words[at]?.text;
+  return (
+    name === "echo" || (name === "printf" && words[at + 1]?.text !== "-v") || (name === "cat" && words.length === 1)
+  );
 }
 
 const onlyJoinsOutputs = ({ redirections }: ShellCommand): boolean =>

@@ -33,7 +33,9 @@ import {
   wordAt,
 } from "./variables.ts";
 
-const isList = ({ name, index }: ShellVariable): boolean => /^[@*]$/.test(name) || index === "@" || index === "*";
+/** `@` and `*` stand for all the arguments, or all the elements. */
+const isEvery = (name: unknown): boolean => name === "@" || name === "*";
+const isList = ({ name, index }: ShellVariable): boolean => isEvery(name) || isEvery(index);
 const segmentOf = ({ quoted }: ShellVariable, text: Text): Segment => ({ kind: quoted ? "plain" : "expanded", text });
 
 function anyWords({ current }: Command, from: readonly Text[]): Text {
@@ -85,7 +87,7 @@ function edit(command: Command, part: ShellVariable): (text: Text) => Text {
 }
 
 function sliceWords(command: Command, { name, operands }: ShellVariable, all: readonly Text[]): Text[] {
-  const words = /^[@*]$/.test(name) ? [readVariable(command, "0").value ?? "", ...all] : all;
+  const words = isEvery(name) ? [readVariable(command, "0").value ?? "", ...all] : all;
   const [offset, length] = operands.map((parts) => numberOf(command, parts));
   const sure = words.some(isSpread) ? words.findIndex(isSpread) : Infinity;
   if (offset === undefined || (operands.length > 1 && length === undefined)) return [anyWords(command, words)];
@@ -105,7 +107,9 @@ function segmentsOfWords(command: Command, part: ShellVariable, all: readonly Te
     const isSure = separator !== undefined && !words.some(isSpread);
     return [segmentOf(part, isSure ? joinTexts(words, separator) : derive(command.current, words))];
   }
-  const segments = words.flatMap((word) => [BREAK, segmentOf(part, word)]).slice(1);
+  const segments: Segment[] = [];
+  for (const word of words) segments.push(segmentOf(part, word), BREAK);
+  segments.pop();
   const last = segments.at(-1);
   // The last word may still split, as it could when it was passed.
   if (words.length < all.length && last && loneHole(last.text))
@@ -168,10 +172,10 @@ function withDefault(
   return [segmentOf(part, text)];
 }
 
-const isDefault = ({ operator = "" }: ShellVariable): boolean => /^:?[-=?+]$/.test(operator);
+const isDefault = ({ operator }: ShellVariable): boolean => operator !== undefined && /^:?[-=?+]$/.test(operator);
 
 function expandList(command: Command, part: ShellVariable): Segment[] {
-  const held = readWords(command, /^[@*]$/.test(part.name) ? "@" : part.name);
+  const held = readWords(command, isEvery(part.name) ? "@" : part.name);
   // Under unknown keys the words come in any order, and one may have replaced another.
   const words = !part.prefix && isUnordered(held) && command.current.either() ? [anyWords(command, held)] : held;
   if (isName(part.name)) observeRead(command, part, undefined);
@@ -191,6 +195,7 @@ function expandList(command: Command, part: ShellVariable): Segment[] {
     const variable = { value: words.length === 0 ? undefined : joined, mayBeUnset: words.every(isSpread) };
     return withDefault(command, part, variable, () => segmentsOfWords(command, part, words));
   }
+  if (part.operator === undefined) return segmentsOfWords(command, part, words);
   if (part.operator === ":") return segmentsOfWords(command, part, sliceWords(command, part, words));
   const change = edit(command, part);
   const changed = words.map((word) =>
@@ -245,6 +250,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
     if (value === undefined && !part.operator && !part.prefix) command.exit(`$${part.name} is not set`);
     command.mayExit(`$${part.name} may not be set`);
   }
+  if (part.operator === undefined && !part.prefix) return [segmentOf(part, value ?? "")];
   // bash does not expand the operands, or replace anything, if there is no text to edit.
   const maySkip = part.operands.flat().some(mayAct) || (value === undefined && part.operator?.startsWith("/"));
   if (maySkip && mayBeEmpty(value ?? "") && command.current.either()) return [segmentOf(part, "")];

@@ -1,5 +1,5 @@
 // The end of a shell, with its traps, and subshells.
-import { known, type Text } from "../../language/mod.ts";
+import { copyWith, known, type Text } from "../../language/mod.ts";
 import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
@@ -36,7 +36,9 @@ function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State 
     keyOf: (code) => String(code?.id),
     goOn(start, [code]) {
       const cleared = withoutTraps(shell, start, event === "exit" ? EVENTS : [event]);
-      return code ? afterReturn(shell, evaluateCode({ ...shell, tested: false }, code, cleared)) : { ok: cleared };
+      return code
+        ? afterReturn(shell, evaluateCode(copyWith(shell, { tested: false }), code, cleared))
+        : { ok: cleared };
     },
     unknown: undefined,
   });
@@ -63,11 +65,11 @@ export function leaveShell(shell: Shell, result: Result): Result {
   if (ok && exits.hasTrap(ok)) runExitTrap(shell, withoutTraps(shell, ok, ["signal"]));
   else exits.add({ ok });
   evaluateFatalCalls(shell);
-  const interrupted = exits.trapped.total();
+  const interrupted = exits.joinTrapped();
   if (interrupted) {
     const handled = afterTrap(shell, "signal", interrupted);
     evaluateFatalCalls(shell);
-    const all = joinMaybe(analysis, exits.trapped.total(), handled);
+    const all = joinMaybe(analysis, exits.joinTrapped(), handled);
     if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
     evaluateFatalCalls(shell);
   }
@@ -77,7 +79,7 @@ export function leaveShell(shell: Shell, result: Result): Result {
 /** Only files, streams and the status outlast a subshell. */
 export function inSubshell(shell: Shell, state: State, run: (inside: Shell, start: State) => Result): Result {
   const start = withoutTraps(shell, state);
-  const inside = { ...shell, exits: new Exits(shell.analysis, start, "all"), loops: 0, depth: shell.depth + 1 };
+  const inside = copyWith(shell, { exits: new Exits(shell.analysis, start, "all"), loops: 0, depth: shell.depth + 1 });
   const result = leaveShell(inside, run(inside, start));
   return mapResult(result, (after) => restore(discardCopy(after, state), after, [statusAt(shell)]));
 }

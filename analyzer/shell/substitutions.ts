@@ -1,6 +1,7 @@
 // `$(…)`, `<(…)` and `>(…)`.
 import {
   concat,
+  copyWith,
   mayBeEmpty,
   Pattern,
   piecesOf,
@@ -76,8 +77,10 @@ function capture(command: Command, body: ShellList, name: string, isShown = fals
       : withChannel(shell, withValue(begun, stream, abstractValue("")), 1, { kind: "stream", name });
     return eitherWay(
       shell,
-      inSubshell({ ...shell, tested: false, mayBeTested: shell.tested || shell.mayBeTested }, start, (inside, first) =>
-        evaluateList(inside, body, first),
+      inSubshell(
+        copyWith(shell, { tested: false, mayBeTested: shell.tested || shell.mayBeTested }),
+        start,
+        (inside, first) => evaluateList(inside, body, first),
       ),
     );
   };

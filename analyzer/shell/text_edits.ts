@@ -2,6 +2,7 @@
 import {
   concat,
   concatAll,
+  copyWith,
   dropPrefix,
   holesOf,
   isLoose,
@@ -28,7 +29,7 @@ export function edited(current: Case, text: Text, ...added: readonly Text[]): Te
   return derive(current, [text, ...added], { alphabet });
 }
 
-const loosely = (text: Text): Text => mapHoles(text, (hole) => ({ ...hole, loose: true }));
+const loosely = (text: Text): Text => mapHoles(text, (hole) => copyWith(hole, { loose: true }));
 const withPieces = (text: Text, pieces: readonly Piece[]): Text =>
   concatAll(typeof text === "string" ? pieces : [new Pattern(pieces, text.marks)]);
 const reverse = (text: string): string => [...text].toReversed().join("");

@@ -7,6 +7,7 @@ import {
   mapHoles,
   mayBeEmpty,
   originsOf,
+  type Piece,
   piecesOf,
   readsEnv,
   type Text,
@@ -141,11 +142,11 @@ export function readWhole(command: Command, name: string): Variable {
   const text = textOf(
     command.shown || (current.isCrowded && !current.isTest) ? value : withAssumptions(current, value),
   );
-  return { value: text, mayBeUnset: holesOf(text)[0]?.id === "unseen" };
+  return { value: text, mayBeUnset: typeof text !== "string" && holesOf(text)[0]?.id === "unseen" };
 }
 
 /** The words of `@` or of an array. */
-export function readWords(command: Command, name: string): Text[] {
+export function readWords(command: Command, name: string): readonly Text[] {
   if (name === "@") return decodeWords(readWhole(command, name).value ?? "");
   const { value, mayBeUnset } = readWhole(command, name);
   if (value === undefined) return [];
@@ -219,13 +220,11 @@ export function attributesOf(command: Command, name: string): string {
   return letters === undefined ? "" : (known(textOf(letters)) ?? "xri");
 }
 
+const isTooLong = (piece: Piece): boolean => typeof piece === "string" && piece.length > MAX_SHELL_TEXT;
+
 export function limited({ current }: Command, text: Text): Text {
   const pieces = piecesOf(text);
-  if (
-    pieces.length <= MAX_PIECES &&
-    !pieces.some((piece) => typeof piece === "string" && piece.length > MAX_SHELL_TEXT)
-  )
-    return text;
+  if (pieces.length <= MAX_PIECES && !pieces.some(isTooLong)) return text;
   const site = { id: current.holeId(), span: current.site.span };
   return isWordList(text) ? mergeWordLists([text, ""], site) : mergeTexts([text, derive(current, [text])], site);
 }
@@ -269,6 +268,9 @@ export function assignWords(command: Command, name: string, words: readonly Text
 export function setPositionals(command: Command, words: readonly Text[], temporary = false): void {
   const location = variableAt(command, "@");
   command.current.write(location, limited(command, encodeWords(words)));
-  for (const position of knownPositionsAt(command)) command.current.write(position, undefined);
-  if (temporary) for (const each of [location, ...knownPositionsAt(command)]) command.temporary.add(each);
+  if (temporary) command.temporary.add(location);
+  for (const position of knownPositionsAt(command)) {
+    command.current.write(position, undefined);
+    if (temporary) command.temporary.add(position);
+  }
 }

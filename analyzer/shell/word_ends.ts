@@ -12,7 +12,8 @@ function withEndsApart(command: Command, segments: readonly Segment[]): readonly
     const next = segments[at + step];
     return next !== undefined && next.kind !== "break" && (next.text !== "" || joins(at + step, step));
   };
-  if (segments.length === 1 || current.maxBreadth === 1) return segments;
+  if (segments.length === 1 || current.maxBreadth === 1 || !segments.some(({ text }) => isSpread(text)))
+    return segments;
   for (const [at, { text }] of segments.entries()) {
     // Where a spread word stands for none, the text joins the list's next word instead.
     const step = isSpread(text) ? [1, -1].find((each) => segments[at + each] === BREAK && joins(at, -each)) : undefined;

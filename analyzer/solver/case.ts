@@ -1,7 +1,7 @@
 // One case of one statement. Code that runs in a case looks concrete: it reads one value of each binding and
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
-import { type ErrorKind, PerchError } from "../../language/mod.ts";
+import { copyWith, type ErrorKind, PerchError } from "../../language/mod.ts";
 import { type State, withRecovery } from "../domain/state.ts";
 import type { FactBody } from "../facts.ts";
 import { CASE_ENDED, Choices } from "./choices.ts";
@@ -37,7 +37,7 @@ export class Case extends Choices {
 
   /** The statement may fail here, or go on. */
   mayFail(kind: ErrorKind, message: string, details: FailureDetails = {}): void {
-    if (!this.state.recovering) this.record(kind, message, { ...details, definite: false });
+    if (!this.state.recovering) this.record(kind, message, copyWith(details, { definite: false }));
   }
 
   /**

@@ -2,6 +2,7 @@
 // refined to what it has chosen.
 import {
   type Abstract,
+  copyWith,
   type Hole,
   holesOf,
   loneHole,
@@ -314,7 +315,11 @@ export class Choices {
     const arms = this.taken.length > 0 ? [meetArms(NO_ARMS, this.taken), NO_ARMS] : undefined;
     const stored =
       value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
-    this.state = withValue(this.state, location, stored && isAssumption(location) ? { ...stored, version: 0 } : stored);
+    this.state = withValue(
+      this.state,
+      location,
+      stored && isAssumption(location) ? copyWith(stored, { version: 0 }) : stored,
+    );
   }
 
   /** Puts several alternatives into a location, of which this case has chosen none. */
@@ -371,7 +376,7 @@ export class Choices {
       const { value, refines } = pick;
       if (!refines || location.part !== "shellVariables" || !(value instanceof Pattern)) continue;
       if (value.marks.length === 0 && loneHole(value)?.id === id)
-        this.pick(location, { ...pick, value: better, isCompared: typeof better === "string" });
+        this.pick(location, copyWith(pick, { value: better, isCompared: typeof better === "string" }));
     }
   }
 

@@ -2,6 +2,7 @@
 import {
   type Abstract,
   concat,
+  copyWith,
   type Derivation,
   type Hole,
   holesOf,
@@ -79,7 +80,7 @@ function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
   const changeHole = (hole: Hole): Hole =>
     hole.directory
       ? hole
-      : { ...hole, origins: hole.origins.map(change), quotes: hole.quotes && mapOrigins(hole.quotes, change) };
+      : copyWith(hole, { origins: hole.origins.map(change), quotes: hole.quotes && mapOrigins(hole.quotes, change) });
   return new Pattern(
     text.pieces.map((piece) => (typeof piece === "string" ? piece : changeHole(piece))),
     text.marks.map(change),
@@ -94,7 +95,7 @@ export function withStep(current: Case, value: Abstract, note: () => string): Ab
     (origin.steps?.span ?? origin.span).start !== span.start && origin.source !== "host";
   if (!originsOf(value).some(isNews)) return value;
   return mapOrigins(value, (origin) =>
-    isNews(origin) ? { ...origin, steps: { span, note: note(), before: origin.steps } } : origin,
+    isNews(origin) ? copyWith(origin, { steps: { span, note: note(), before: origin.steps } }) : origin,
   );
 }
 
@@ -105,7 +106,7 @@ export function storedIn(current: Case, path: Text, content: Text): Text {
 /** Notes that the text came out of a decoder, even where all of it is known. */
 export function markDecoded(current: Case, value: Abstract): Text {
   const mark: Origin = { source: "literal", name: current.site.op, span: current.site.span, decoded: true };
-  const text = mapOrigins(textOf(value), (origin) => ({ ...origin, decoded: true }));
+  const text = mapOrigins(textOf(value), (origin) => copyWith(origin, { decoded: true }));
   return typeof text === "string" ? new Pattern([text], [mark]) : text;
 }
 
@@ -135,7 +136,7 @@ export function withVerified(current: Case, text: Text): Text {
   const isNewlyChecked = (origin: Origin): boolean =>
     origin.source === "network" && !origin.verified && isChecked(current, origin);
   if (typeof text === "string" || !originsOf(text).some(isNewlyChecked)) return text;
-  return mapOrigins(text, (origin) => (isNewlyChecked(origin) ? { ...origin, verified: true } : origin));
+  return mapOrigins(text, (origin) => (isNewlyChecked(origin) ? copyWith(origin, { verified: true }) : origin));
 }
 
 function knownOf(current: Case, hole: Hole): Abstract | undefined {

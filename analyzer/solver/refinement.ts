@@ -5,6 +5,7 @@ import {
   compareValues,
   type Comparison,
   concat,
+  copyWith,
   FALSE_TEXTS,
   holds,
   type Hole,
@@ -31,7 +32,7 @@ function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {
   const text = current.choose([...texts, undefined], unknownsIn(current, concat(hole)));
   if (hole.directory || hole.loose) return text !== undefined;
   if (text !== undefined) current.refine(hole, hole.alphabet === "number" ? numeral(text) : text);
-  else current.refine(hole, concat({ ...hole, not: [...(hole.not ?? []), ...texts].slice(-MAX_EXCLUDED) }));
+  else current.refine(hole, concat(copyWith(hole, { not: [...(hole.not ?? []), ...texts].slice(-MAX_EXCLUDED) })));
   return text !== undefined;
 }
 
@@ -98,5 +99,5 @@ export function limit(current: Case, text: Text, alphabet: Alphabet, nonEmpty = 
   // A part of a name may still be `..`.
   const each = lone || alphabet === "any" ? alphabet : "word";
   for (const hole of holesOf(text))
-    if (!hole.directory && !isWithin(hole, each)) current.refine(hole, concat({ ...hole, alphabet: each }));
+    if (!hole.directory && !isWithin(hole, each)) current.refine(hole, concat(copyWith(hole, { alphabet: each })));
 }

@@ -28,10 +28,6 @@ export class RunningJoin {
     this.parts.push(part);
   }
 
-  clear(): void {
-    this.parts = [];
-  }
-
   total(): State | undefined {
     let [state, count]: [State | undefined, number] = [undefined, 0];
     for (const part of this.parts.toReversed()) {

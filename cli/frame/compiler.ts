@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-
+import { readScript } from "../../language/mod.ts";
 import type { FoundFile } from "./files.ts";
 
 /** From this many bytes of `.perch` source, an analysis runs long enough for V8's optimising compiler to matter. */
@@ -13,11 +13,22 @@ function weightOf({ path }: FoundFile): number {
 }
 
 /**
- * An analysis spreads its time over hundreds of functions. With inlining, V8 takes longer to optimise them than the
- * analysis runs. But a changed flag makes V8 refuse its code caches, so a short analysis is better off as it is.
+ * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
+ * analysis runs. So it optimises them later and less, and gives young objects their room at once.
  */
+const FLAGS = [
+  "--no-turbo-inlining",
+  "--no-turbo-loop-peeling",
+  "--no-turbo-escape",
+  "--interrupt-budget=130000",
+  "--semi-space-growth-factor=16",
+];
+
+/** A changed flag makes V8 refuse its code caches, so a short analysis is better off as it is. */
 export function prepareCompilerFor(files: readonly FoundFile[]): void {
   let weight = 0;
-  if (files.some((file) => (weight += weightOf(file)) >= LONG_INPUT))
-    process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
+  if (!files.some((file) => (weight += weightOf(file)) >= LONG_INPUT)) return;
+  // This loads the shell's parser while its cache still counts.
+  readScript(":");
+  process.getBuiltinModule("node:v8").setFlagsFromString(FLAGS.join(" "));
 }

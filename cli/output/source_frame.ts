@@ -70,9 +70,9 @@ export function renderFrame(frame: Frame, colors: Colors): string {
   const tone = colors[TONES[frame.severity]];
   const primary = frame.span ? [{ span: frame.span, text: frame.label ?? "" }] : [];
   const marks = [...primary, ...(frame.notes ?? [])].map((note): Mark => ({
+    primary: note === primary[0],
     ...note,
     ...positionOf(note.span),
-    primary: note === primary[0],
   }));
   const gutter = Math.max(1, ...marks.map((mark) => String(mark.line).length));
   const pad = " ".repeat(gutter);

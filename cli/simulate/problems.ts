@@ -1,5 +1,5 @@
 // The short text report: only what can fail, once for all the hosts that share it.
-import { positionOf, type Span } from "../../language/mod.ts";
+import { copyWith, positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { counted, placeText } from "../output/mod.ts";
 import { notesOf, type OutlineLine, outlineOf, textOf } from "./outline.ts";
@@ -61,12 +61,11 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
     if (op.verdict === "SKIPPED" || (op.children.length === 0 && op.ownReasons + op.lacks.length === 0)) return [];
     const isCalled = parent !== undefined && !isInside(op.span, parent.span);
     const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
-    const here = {
-      ...route,
+    const here = copyWith(route, {
       calls: isCalled ? [...route.calls, parent.span] : route.calls,
       message: [...before, isCalled ? parent : undefined].find(isMessage),
-    };
-    const inner = gather(op.children, { ...here, isInScript: route.isInScript || op.startsScript === true }, op);
+    });
+    const inner = gather(op.children, copyWith(here, { isInScript: route.isInScript || op.startsScript === true }), op);
     // An op whose script fails only repeats what the script's commands say.
     const isEcho = op.startsScript && inner.length > 0 && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
     const isOwn = (op.ownReasons > 0 && !op.handled && !isEcho) || op.lacks.length > 0;

@@ -1,5 +1,6 @@
 // Text ops on partly unknown text. Literal pieces stay only where every filling of the holes leaves them in place,
 // and a hole that may change becomes a new one, so nothing learnt of the old text is believed of the new.
+import { copyWith } from "../copy_with.ts";
 import {
   type Alphabet,
   concat,
@@ -42,7 +43,7 @@ export function unknownNumber(from: readonly Text[], context: ModelContext): Pat
 
 /** The same text with these traits on each of its holes. */
 export function withTraits(text: Text, traits: Partial<Hole>): Text {
-  return mapHoles(text, (hole) => ({ ...hole, ...traits }));
+  return mapHoles(text, (hole) => copyWith(hole, traits));
 }
 
 const alone = (hole: Hole): Pattern => new Pattern([hole]);

@@ -1,6 +1,7 @@
 // Converts unbash's tree to ours. The parser recovers from errors, so each one is passed on: the gate must see them.
 import { parse } from "unbash";
 import type * as Bash from "unbash";
+import { copyWith } from "../copy_with.ts";
 import { isStackOverflow } from "../limits.ts";
 import type { Pattern, Text } from "../text.ts";
 import {
@@ -35,8 +36,10 @@ import type {
 
 function readAssignment(node: Bash.Assignment, reading: Reading): ShellAssignment {
   const { value } = node;
+  const { start, end } = rangeOf(node, reading);
   return {
-    ...rangeOf(node, reading),
+    start,
+    end,
     name: node.name,
     values: (value.type === "Word" ? [value] : value.elements).map((word) => readWord(word, reading)),
     array: value.type === "ArrayValue",
@@ -49,7 +52,7 @@ function readArgument(node: Bash.CommandArgument, reading: Reading): ShellWord {
   if (node.type === "Word") return readWord(node, reading);
   const assignment = readAssignment(node, reading);
   const name: ShellPart = { kind: "literal", text: `${node.name}${node.append ? "+" : ""}=`, quoted: false };
-  return { ...wordOf([name, ...assignment.values.flatMap((word) => word.parts)], node, reading), assignment };
+  return copyWith(wordOf([name, ...assignment.values.flatMap((word) => word.parts)], node, reading), { assignment });
 }
 
 function withoutIndent(part: Bash.WordPart, index: number): Bash.WordPart {
@@ -75,10 +78,10 @@ function readDocument({ body, delimiter, operator }: Bash.HereDoc, reading: Read
 function readRedirection(node: Bash.Redirection, reading: Reading): ShellRedirection {
   const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : node.descriptor?.name;
   const common = { ...rangeOf(node, reading), ...(descriptor !== undefined && { descriptor }) };
-  if (node.type === "HereDoc") return { ...common, operator: "<<", target: readDocument(node, reading) };
+  if (node.type === "HereDoc") return { operator: "<<", target: readDocument(node, reading), ...common };
   if (!node.target) reading.error(`${node.operator} has no target`, common.start);
   const target = node.target ? readWord(node.target, reading) : wordOf([], node, reading);
-  return { ...common, operator: node.operator, target };
+  return { operator: node.operator, target, ...common };
 }
 
 const NUMBER_COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
@@ -124,22 +127,23 @@ function alone(command: ShellCommand): ShellStatement {
 
 function arithmeticCommand(
   expression: Bash.ArithmeticExpression | undefined,
-  range: ShellRange,
+  { start, end }: ShellRange,
   reading: Reading,
 ): ShellCommand {
-  return { ...range, redirections: [], kind: "test", words: [], arithmetic: [readArithmetic(expression, reading)] };
+  return { kind: "test", start, end, redirections: [], words: [], arithmetic: [readArithmetic(expression, reading)] };
 }
 
 function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Reading): ShellCommand {
-  const range = rangeOf(node, reading);
-  const common = { ...range, redirections: [] };
+  const { start, end } = rangeOf(node, reading);
+  const common = { start, end, redirections: [] };
   const list = (inner: Bash.CompoundList): ShellList => readList(inner.commands, reading);
   const words = (inner: readonly Bash.Word[]): ShellWord[] => inner.map((word) => readWord(word, reading));
   switch (node.type) {
     case "Command":
       return {
-        ...range,
         kind: "simple",
+        start,
+        end,
         assignments: node.prefix
           .filter((item) => item.type === "Assignment")
           .map((item) => readAssignment(item, reading)),
@@ -147,42 +151,42 @@ function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Readin
         redirections: node.redirects.map((item) => readRedirection(item, reading)),
       };
     case "Redirected":
-      return {
-        ...readCommand(node.command, reading),
-        ...range,
+      return copyWith(readCommand(node.command, reading), {
+        start,
+        end,
         redirections: node.redirects.map((item) => readRedirection(item, reading)),
-      };
+      });
     case "CompoundList":
-      return { ...common, kind: "group", body: list(node) };
+      return { kind: "group", ...common, body: list(node) };
     case "BraceGroup":
-      return { ...common, kind: "group", body: list(node.body) };
+      return { kind: "group", ...common, body: list(node.body) };
     case "Subshell":
-      return { ...common, kind: "subshell", body: list(node.body) };
+      return { kind: "subshell", ...common, body: list(node.body) };
     case "If": {
       const arms = [node, ...node.elif].map((arm) => ({ condition: list(arm.clause), body: list(arm.then) }));
-      return { ...common, kind: "if", arms, ...(node.else && { otherwise: list(node.else) }) };
+      return { kind: "if", ...common, arms, ...(node.else && { otherwise: list(node.else) }) };
     }
     case "While":
       return {
-        ...common,
         kind: "while",
+        ...common,
         until: node.kind === "until",
         condition: list(node.clause),
         body: list(node.body),
       };
     case "ArithmeticFor": {
       const condition = [node.initialize, node.test, node.update].map((part) =>
-        alone(arithmeticCommand(part, range, reading)),
+        alone(arithmeticCommand(part, common, reading)),
       );
-      return { ...common, kind: "while", until: false, counts: true, condition, body: list(node.body) };
+      return { kind: "while", ...common, until: false, counts: true, condition, body: list(node.body) };
     }
     case "For":
     case "Select": {
       const items = node.wordlist && { items: words(node.wordlist) };
       return {
+        kind: "for",
         ...common,
         ...items,
-        kind: "for",
         name: node.name.value,
         body: list(node.body),
         select: node.type === "Select",
@@ -195,31 +199,34 @@ function readCommand(node: Bash.CommandNode | Bash.CompoundList, reading: Readin
         fallsThrough: item.terminator === ";&" || item.terminator === ";;&",
         testsOn: item.terminator === ";;&",
       }));
-      return { ...common, kind: "case", subject: readWord(node.word, reading), arms };
+      return { kind: "case", ...common, subject: readWord(node.word, reading), arms };
     }
     case "Function":
-      return { ...common, kind: "function", name: node.name.text, body: readCommand(node.body, reading) };
+      return { kind: "function", ...common, name: node.name.text, body: readCommand(node.body, reading) };
     case "Coproc":
-      if (node.name && !/^\w+$/.test(node.name.text)) reading.error("a coprocess has a computed name", range.start);
-      return { ...common, kind: "coproc", name: node.name?.text ?? "COPROC", body: readCommand(node.body, reading) };
+      if (node.name && !/^\w+$/.test(node.name.text)) reading.error("a coprocess has a computed name", start);
+      return { kind: "coproc", ...common, name: node.name?.text ?? "COPROC", body: readCommand(node.body, reading) };
     case "TestCommand":
-      return { ...common, kind: "test", ...readTest(node.expression, reading) };
+      return { kind: "test", ...common, ...readTest(node.expression, reading) };
     case "ArithmeticCommand":
-      return arithmeticCommand(node.expression, range, reading);
+      return arithmeticCommand(node.expression, common, reading);
   }
 }
 
 function readPipeline(node: Bash.PipelineNode, reading: Reading): ShellPipeline {
-  const range = rangeOf(node, reading);
-  if (node.type !== "Pipeline") return { ...range, negated: false, stages: [readCommand(node, reading)] };
+  const { start, end } = rangeOf(node, reading);
+  if (node.type !== "Pipeline") return { start, end, negated: false, stages: [readCommand(node, reading)] };
   const negated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
   const stages = node.commands.map((stage, index): ShellCommand => {
     const command = readCommand(stage, reading);
     if (node.operators[index] !== "|&") return command;
     const target = wordOf([{ kind: "literal", text: "1", quoted: false }], stage, reading);
-    return { ...command, redirections: [...command.redirections, { ...range, operator: ">&", descriptor: 2, target }] };
+    return {
+      ...command,
+      redirections: [...command.redirections, { start, end, operator: ">&", descriptor: 2, target }],
+    };
   });
-  return { ...range, negated, stages };
+  return { start, end, negated, stages };
 }
 
 function readList(statements: readonly Bash.Statement[], reading: Reading): ShellList {
@@ -230,7 +237,8 @@ function readList(statements: readonly Bash.Statement[], reading: Reading): Shel
     );
     const operators = command.type === "AndOr" ? command.operators : [];
     const rest = others.map((pipeline, index) => ({ operator: operators[index] ?? "&&", pipeline }));
-    return first ? [{ ...rangeOf(statement, reading), first, rest, background: statement.background === true }] : [];
+    const { start, end } = rangeOf(statement, reading);
+    return first ? [{ start, end, first, rest, background: statement.background === true }] : [];
   });
 }
 

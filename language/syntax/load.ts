@@ -1,4 +1,5 @@
 // From files to a program: read and match blocks, follow imports, collect every name, then lower the bodies.
+import { copyWith } from "../copy_with.ts";
 import type { Diagnostic } from "../diagnostic.ts";
 import type { Block, Command, Loaded, Program } from "../ir.ts";
 import type { SourceFile } from "../source.ts";
@@ -150,7 +151,7 @@ export function loadStatements(text: string, base: Program, path = "<input>"): L
 
 function finish(definition: Definition, scope: Scope): void {
   const { node, name, onSignal } = definition;
-  definition.finish({ ...scope, self: node.kind === "command" ? name : undefined });
+  definition.finish(copyWith(scope, { self: node.kind === "command" ? name : undefined }));
   if (!onSignal || node.kind !== "command") return;
   const handler = scope.callee(onSignal.text);
   if (handler?.kind === "command") [node.onSignal, node.onSignalSpan] = [handler, onSignal.span];

@@ -2,6 +2,7 @@ import {
   concat,
   connectsTo,
   connectsToHost,
+  copyWith,
   type Effect,
   holesOf,
   joinTexts,
@@ -68,7 +69,7 @@ export class Call {
 
   /** The same program with other arguments, or in another directory. */
   with(args: readonly Text[], directory?: Text): Call {
-    const site = directory === undefined ? this.site : { ...this.site, directory: this.resolve(directory) };
+    const site = directory === undefined ? this.site : copyWith(this.site, { directory: this.resolve(directory) });
     return new Call(this.name, args, this.input, site);
   }
 
@@ -79,19 +80,17 @@ export class Call {
       variables.set(literal(name), [value]);
       this.context.emit({ kind: "variable", name, value });
     }
-    return new Call(this.name, this.args, this.input, { ...this.site, variables });
+    return new Call(this.name, this.args, this.input, copyWith(this.site, { variables }));
   }
 
   /** The program's other end, on another machine or in a container, where only these variables are set. */
   elsewhere(realm: "remote" | "container", variables: Site["variables"] = new Map()): Call {
-    return new Call(this.name, this.args, this.input, {
-      ...this.site,
-      realm,
-      isDirect: false,
-      directory: undefined,
-      variables,
-      shellVariable: undefined,
-    });
+    return new Call(
+      this.name,
+      this.args,
+      this.input,
+      copyWith(this.site, { realm, isDirect: false, directory: undefined, variables, shellVariable: undefined }),
+    );
   }
 
   resolve(path: Text): Text {
@@ -110,7 +109,7 @@ export class Call {
   }
 
   effect(effect: Effect): void {
-    if (this.isLocal) this.context.effect(this.site.inScript ? { ...effect, inScript: true } : effect);
+    if (this.isLocal) this.context.effect(this.site.inScript ? copyWith(effect, { inScript: true }) : effect);
   }
 
   /** Every text that the file may hold, without counting as a read. */
@@ -322,14 +321,14 @@ export class Call {
   /** Starts another program, which inherits the standard input. */
   start(argv: readonly Text[], site: Partial<Site> = {}, input = this.input): Text {
     if (argv.length === 0) return "";
-    return this.site.follower.program(argv, input, { ...this.site, ...site, depth: this.site.depth + 1 });
+    return this.site.follower.program(argv, input, copyWith(this.site, { ...site, depth: this.site.depth + 1 }));
   }
 
   /** Hands text to a shell. */
   shell(code: Text, run: Partial<ScriptRun> = {}, site: Partial<Site> = {}): Text {
     return this.site.follower.script(
       { code, runner: this.label, form: "inline", input: this.input, ...run },
-      { ...this.site, ...site, depth: this.site.depth + 1 },
+      copyWith(this.site, { ...site, depth: this.site.depth + 1 }),
     );
   }
 

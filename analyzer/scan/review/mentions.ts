@@ -56,7 +56,7 @@ function steeringOf({ text, overrides }: Variant): number {
 /** With `folds`, `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
 function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   const all = sightings.map((each): Variant => {
-    return { ...each, name: named(each.text), overrides: overridesIn(each.text), unless: new Set() };
+    return { name: named(each.text), overrides: overridesIn(each.text), unless: new Set(), ...each };
   });
   const variants = [...new Map(all.map((each) => [`${each.name}\0${each.note}`, each])).values()];
   variants.sort((left, right) => vaguenessOf(left.text) - vaguenessOf(right.text));

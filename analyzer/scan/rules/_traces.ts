@@ -1,4 +1,4 @@
-import type { Origin } from "../../../language/mod.ts";
+import { copyWith, type Origin } from "../../../language/mod.ts";
 import { match } from "ts-pattern";
 import type { Hit, TraceStep } from "./rule.ts";
 
@@ -43,5 +43,5 @@ export function plain(message: string, fix?: string): Hit {
 
 /** A finding about what a program does. Programs that do the same have one cause, whatever their names. */
 export function conductOf({ what }: { readonly what: string }): Hit {
-  return { ...plain(what), cause: /service/.test(what) ? "service" : what.replace(/^`[^`]*` /, "") };
+  return copyWith(plain(what), { cause: /service/.test(what) ? "service" : what.replace(/^`[^`]*` /, "") });
 }

@@ -1,5 +1,5 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
-import type { Program, Span } from "../../../language/mod.ts";
+import { copyWith, type Program, type Span } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact, FactOf } from "../../facts.ts";
 import { allFacts } from "../call_graph.ts";
 import { wordsOf } from "../fact_places.ts";
@@ -85,19 +85,18 @@ function occurrenceInScript(rule: Rule, hit: Hit, statement: Span, span: Span): 
   // A script that is scanned by itself has an empty statement.
   const entrance = statement.end > statement.start ? [{ span: statement, note: "the script is run from here" }] : [];
   const steps = found.trace.filter((step) => step.span === span || step.span.end > step.span.start);
-  return {
-    ...found,
+  return copyWith(found, {
     fix: rule.fixInScript ?? found.fix,
     statement,
     inScript: true,
     trace: [...entrance, ...steps],
     subject: `${hit.subject} in ${wordsOf(span)}`,
-  };
+  });
 }
 
 function occurrenceOf(rule: Rule, hit: Hit, fact: Fact): Occurrence {
   const { span, scriptLine } = fact;
-  return { ...(scriptLine ? occurrenceInScript(rule, hit, span, scriptLine) : occurrence(rule, hit, span)), fact };
+  return copyWith(scriptLine ? occurrenceInScript(rule, hit, span, scriptLine) : occurrence(rule, hit, span), { fact });
 }
 
 function hitOf<Kind extends Fact["kind"]>(rule: Rule, fact: FactOf<Kind>, program: Program): Hit | undefined {

@@ -23,7 +23,7 @@ function isAstray(command: Command, path: Text): boolean {
 /** `firstFact` is where the command's own facts begin among those of the activation. */
 export function noteAccidents(command: Command, node: ShellSimple, fields: readonly Field[], firstFact: number): void {
   const { facts } = command.analysis.frame.activation;
-  const isStray = fetchesStrayWord(fields, facts, firstFact);
+  const isStray = firstFact < facts.length && fetchesStrayWord(fields, facts, firstFact);
   for (let at = firstFact; at < facts.length; at += 1) {
     const fact = facts[at];
     if (fact && isStray) fact.isAccident = true;

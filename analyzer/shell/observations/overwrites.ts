@@ -287,33 +287,39 @@ function replacedByOneLine({ opened, shell }: Command, node: ShellSimple): strin
     : `all that ${quote(shell.code.script, target)} holds is replaced, since \`>\` does not append`;
 }
 
-const lossesByCommand = new WeakMap<ShellCommand, string | undefined>();
+type Loss<Node> = (script: Script, node: Node) => string | undefined;
 
-function lossByRedirection(script: Script, node: ShellCommand): string | undefined {
-  if (!lossesByCommand.has(node)) {
-    const outputs = truncatedBy(node);
-    const loss =
-      outputs.length === 0
-        ? undefined
-        : (readAndTruncated(script, node, outputs) ??
-          writtenTwice(script, node, outputs) ??
-          emptiedAndRead(script, node, outputs));
-    lossesByCommand.set(node, loss);
-  }
-  return lossesByCommand.get(node);
+/** For what follows from the script's text alone, and so is the same in every case. */
+function oncePerCommand<Node extends ShellCommand>(find: Loss<Node>): Loss<Node> {
+  const losses = new WeakMap<Node, string | undefined>();
+  return (script, node) => (losses.has(node) ? losses : losses.set(node, find(script, node))).get(node);
 }
+
+const lossByRedirection = oncePerCommand((script, node) => {
+  const outputs = truncatedBy(node);
+  if (outputs.length === 0) return undefined;
+  return (
+    readAndTruncated(script, node, outputs) ??
+    writtenTwice(script, node, outputs) ??
+    emptiedAndRead(script, node, outputs)
+  );
+});
+
+const lossByWords = oncePerCommand<ShellSimple>(
+  (script, node) =>
+    savedOverTheLast(script, node) ??
+    (isAmong(nameOf(node), "cp mv") ? lostBeforeCopy(script, node) : undefined) ??
+    (isAmong(nameOf(node), "tar cc gcc g++ c++ clang clang++") ? inputAsOutput(script, node) : undefined),
+);
 
 function lossByProgram(command: Command, node: ShellSimple, fields: readonly Field[]): string | undefined {
   const { script } = command.shell.code;
-  const name = nameOf(node);
   return (
     (command.opened.length > 0
       ? (sameByValue(command, node, fields) ?? replacedByOneLine(command, node))
       : undefined) ??
-    savedOverTheLast(script, node) ??
-    (fields.some(({ text }) => text === "mv" || text === "cp") ? movedOntoOneName(script, node, fields) : undefined) ??
-    (isAmong(name, "cp mv") ? lostBeforeCopy(script, node) : undefined) ??
-    (isAmong(name, "tar cc gcc g++ c++ clang clang++") ? inputAsOutput(script, node) : undefined)
+    lossByWords(script, node) ??
+    (fields.some(({ text }) => text === "mv" || text === "cp") ? movedOntoOneName(script, node, fields) : undefined)
   );
 }
 
