@@ -215,4 +215,11 @@ export const SURPRISES: readonly Surprise[] = [
   dash("`echo` drops a word that `IFS` does not split", 'IFS=\n[ -z "$(echo $ONE "")" ] && HERE'),
   bash("an unknown index may replace an element", 'x=(a)\nx[%{#ONE}]=b\nset -- "%{x[@]}"\n[ $# = 1 ] && HERE'),
   bash("POSIX mode has no last argument", "set -o posix -- a\neval '[ \"%{!#}\" = a ] || HERE'"),
+  dash("`basename` refuses a word that splits in three", "basename a$ONE >/dev/null 2>&1 || HERE", "reached", " b c"),
+  bash("an error in arithmetic comes before its assignment", "n=0\n: $((($ONE) * (n = 1)))\nprobe $n", "0"),
+  bash("an error in a test comes before its assignment", "n=0\n((($ONE) * (n = 1)))\nprobe $n", "0"),
+  dash("dash reads the variable of `*=` last", "n=0\nprobe $((n *= (n = 1)))", "1"),
+  dash("dash ends on a negative status", "(f() { return -1; }; f; exit 0) || HERE"),
+  bash("`exec` runs no trap", "(trap 'exit 2' EXIT; exec probe t0) && HERE"),
+  bash("a loop in a pipeline loses its trap", "echo | while read x; do trap 'exit 2' EXIT; done && HERE"),
 ];

@@ -71,6 +71,9 @@ function lacksOperand(node: ArithmeticExpression): boolean {
 class Evaluator {
   private readonly command: Command;
   private depth = 0;
+  private stores = 0;
+  /** In this case an error has come before the remaining assignments. */
+  private hasStopped = false;
   /** It has met an error, or text that is not known to be a number. */
   mayBeInvalid = false;
 
@@ -123,6 +126,9 @@ class Evaluator {
 
   private store(word: string, value: Integer): Integer {
     const { command } = this;
+    this.hasStopped ||= this.mayBeInvalid && command.current.either();
+    if (this.hasStopped) return undefined;
+    this.stores += 1;
     const text = value?.toString() ?? command.unknownNumber();
     const [name = ""] = word.split("[");
     if (word.includes(UNKNOWN_NAME) || !isName(name)) return this.unknown();
@@ -142,9 +148,11 @@ class Evaluator {
     if (operator === "||") return truth(this.holds(left) || this.holds(right));
     const target = left.type === "ArithmeticWord" ? left.value : "";
     if (operator === "=") return this.store(target, this.evaluate(right));
-    const [first, second] = [this.evaluate(left), this.evaluate(right)];
+    const [before, stores, second] = [this.evaluate(left), this.stores, this.evaluate(right)];
     if (operator === ",") return second;
     const assigns = !(operator in OPERATORS);
+    // In `n *= (n = 1)`, dash reads the variable last.
+    const first = assigns && this.stores > stores && !this.command.isBash() ? this.evaluate(left) : before;
     const result = applyOperator(assigns ? operator.slice(0, -1) : operator, first, second);
     if (result === undefined && (operator === "**" || (/^[/%]/.test(operator) && !second))) this.unknown();
     return assigns ? this.store(target, result) : result;

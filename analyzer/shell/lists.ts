@@ -21,7 +21,7 @@ import { observeEnding } from "./observations/record.ts";
 import { asArms, eitherWay, ending, joinResults, mapResult, negate, newBranching, type Result } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
 import { noteInterruption } from "./signal_traps.ts";
-import { inSubshell } from "./subshells.ts";
+import { inSubshell, mayLoseTrap } from "./subshells.ts";
 
 function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "either" {
   const whole = load(shell.analysis, state, optionAt(shell, name));
@@ -58,7 +58,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
         name: nameOf(index),
       });
     last = inSubshell(shell, start, (inside, begun) =>
-      evaluateCommand(copyWith(inside, { forkedFor: stage }), stage, begun),
+      mayLoseTrap(inside, stage, evaluateCommand(copyWith(inside, { forkedFor: stage }), stage, begun)),
     );
     if (isLast && optionIn(shell, state, "lastpipe") !== "off")
       last = joinResults(shell, last, evaluateCommand(shell, stage, start));
@@ -121,7 +121,9 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
   const [forkedFor] = statement.first.stages;
   const ran = eitherWay(
     shell,
-    inSubshell(shell, state, (inside, start) => evaluateAndOr(copyWith(inside, { forkedFor }), statement, start)),
+    inSubshell(shell, state, (inside, start) =>
+      mayLoseTrap(inside, forkedFor, evaluateAndOr(copyWith(inside, { forkedFor }), statement, start)),
+    ),
   );
   // A background command may not have done anything yet.
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);

@@ -105,8 +105,10 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   forgetAnswers(command);
   const output =
     start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, args, expected, start.hasReadFiles);
+  // `basename` refuses a third word.
+  const mayRefuse = mayBeOption(args[0] ?? "") || (name === "basename" && fields.some(({ splits }) => splits));
   const isMissed =
-    (!isAmong(name, PATH_TOOLS) || (mayBeOption(args[0] ?? "") && hasKnownPart(output))) &&
+    (!isAmong(name, PATH_TOOLS) || (mayRefuse && hasKnownPart(output))) &&
     !start.hasReadFiles &&
     input === undefined &&
     isMissedOnFailure(command, name, args, output);
@@ -125,7 +127,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   }
   start.succeed();
   write(command, output);
-  const isPlainPath = isAmong(name, PATH_TOOLS) && args.length === 1 && !mayBeOption(args[0] ?? "");
+  const isPlainPath = isAmong(name, PATH_TOOLS) && args.length === 1 && !mayRefuse;
   if (isMissed || start.verifiedOnSuccess.length > 0 || isPlainPath) return endsWith(0);
   explainFailure();
   return EITHER;

@@ -1,8 +1,8 @@
 // The end of a shell, with its traps, and subshells.
-import { copyWith, known, type Text } from "../../language/mod.ts";
+import { copyWith, known, type ShellCommand, type Text } from "../../language/mod.ts";
 import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
-import { joinMaybe, load } from "../solver/joins.ts";
+import { joinMaybe, joinStates, load } from "../solver/joins.ts";
 import { MAX_SELF_STARTS } from "../solver/limits.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, splitCommand } from "./command.ts";
@@ -14,7 +14,7 @@ import type { Code, Shell } from "./shell.ts";
 
 const EVENTS = ["exit", "signal"] as const;
 
-function withoutTraps(shell: Shell, state: State, events: readonly ("exit" | "signal")[] = EVENTS): State {
+export function withoutTraps(shell: Shell, state: State, events: readonly ("exit" | "signal")[] = EVENTS): State {
   const set = events.map((event) => trapAt(shell, event)).filter((trap) => load(shell.analysis, state, trap));
   return set.reduce((result, trap) => withValue(result, trap, undefined), state);
 }
@@ -74,6 +74,12 @@ export function leaveShell(shell: Shell, result: Result): Result {
     evaluateFatalCalls(shell);
   }
   return { ok: exits.ok.total(), failed: exits.failed.total() };
+}
+
+/** bash does not run the `EXIT` trap that a loop or an `if` sets, if that is all that a subshell was made for. */
+export function mayLoseTrap(shell: Shell, node: ShellCommand | undefined, result: Result): Result {
+  if (node?.kind === "simple" || node?.kind === "group" || node?.kind === "subshell") return result;
+  return mapResult(result, (state) => joinStates(shell.analysis, state, withoutTraps(shell, state, ["exit"])));
 }
 
 /** Only files, streams and the status outlast a subshell. */

@@ -4,7 +4,7 @@ import { abstractValue } from "../../domain/store.ts";
 import { shellCodeIn } from "../../models/programs/run_file.ts";
 import { baseName, cut, literal } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
-import { calculate } from "../arithmetic.ts";
+import { calculate, isNeverNegative } from "../arithmetic.ts";
 import { loadCode } from "../code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, wholeNumber } from "../command.ts";
 import { Subject } from "../comparisons.ts";
@@ -18,7 +18,7 @@ import type { Status } from "../results.ts";
 import { isInTrap } from "../shell.ts";
 import { noteHandler } from "../signal_traps.ts";
 import { dispatch } from "../simple_command.ts";
-import { trapValue } from "../subshells.ts";
+import { trapValue, withoutTraps } from "../subshells.ts";
 import { testFields } from "../tests.ts";
 import { readVariable, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
@@ -32,9 +32,12 @@ function statusOf(command: Command, [given, another]: readonly Field[]): Status 
   if (!given && isInTrap(command.shell)) return "either";
   const text = given?.text ?? readVariable(command, "?").value ?? "0";
   const number = wholeNumber(text);
+  const isStatus = loneHole(text)?.origins[0]?.name === "exit status";
+  // dash ends on anything but a number from 0 up.
+  if (command.shell.dialect !== "bash" && (number === undefined ? !isNeverNegative(text) : number < 0))
+    command.mayExit("dash refuses a status that is negative or no number");
   // dash does not cut a function's status down to one byte.
   if (number !== undefined) return number > 0xff && command.shell.dialect !== "bash" ? "either" : number & 0xff;
-  const isStatus = loneHole(text)?.origins[0]?.name === "exit status";
   return isStatus ? (new Subject(command.current, text).is("0") ? 0 : "failed") : "either";
 }
 
@@ -89,8 +92,11 @@ const execute: Builtin = (command, args) => {
   const { operands } = readFlags(args, "a");
   const fields = withoutVanished(command, operands);
   if (fields.length > 0) {
-    // The program takes the shell's place, so no trap runs.
     const outcome = runProgram(command, fields);
+    // The program takes the shell's place, so no trap runs unless it cannot start. A simulation has seen to that failure.
+    const { current, shell } = command;
+    if (shell.exits.hasTrap(current.state) && (shell.analysis.host.isDescribed || current.either()))
+      current.state = withoutTraps(shell, current.state);
     command.mayFail = command.isOn("execfail");
     return { kind: "exit", status: outcome.kind === "status" ? outcome.status : "either" };
   }

@@ -36,3 +36,5 @@ holds("printf fails on a file's name that is no number", "dash", "printf %d *");
 holds("an error in a trap leaves the status as it was", "bash", "trap ': %{x:?}' EXIT");
 holds("bash does not run a trap that its last trap sets", "bash", `trap "trap 'exit 2' EXIT" EXIT`);
 holds("dash gives status 2 for a missing input", "dash", "read x < in.txt\n[ $? = 2 ] && probe t1");
+holds("a program that replaces the shell leaves its trap unrun", "bash", "trap 'exit 2' EXIT\nexec probe t1");
+holds("dash refuses a negative status", "dash", "f() { return -1; }\nf\n:");
