@@ -222,4 +222,5 @@ export const SURPRISES: readonly Surprise[] = [
   dash("dash ends on a negative status", "(f() { return -1; }; f; exit 0) || HERE"),
   bash("`exec` runs no trap", "(trap 'exit 2' EXIT; exec probe t0) && HERE"),
   bash("a loop in a pipeline loses its trap", "echo | while read x; do trap 'exit 2' EXIT; done && HERE"),
+  bash("a list splits a quoted operand", 'x=1\nset -- "%{x:+a\\ b$@}"\nprobe "$2"', "b"),
 ];

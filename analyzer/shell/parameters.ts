@@ -126,6 +126,17 @@ function decideMissing(command: Command, operator: string, { value, mayBeUnset }
   return operator.startsWith(":") || command.current.either() ? undefined : "";
 }
 
+/** In `"${a:+b\ c$@}"`, the list makes bash split at the blank that has a backslash. */
+function segmentsOfOperand(command: Command, { quoted }: ShellVariable, operand: readonly ShellPart[]): Segment[] {
+  const segments = segmentsOf(command, operand, true);
+  if (!quoted || !operand.some((each) => each.kind === "variable" && isList(each))) return segments;
+  return segments.flatMap((segment) => {
+    const words = typeof segment.text === "string" ? segment.text.split(/(?<=\\)[ \t]/) : [];
+    const splits = words.length > 1 && command.current.either();
+    return splits ? words.flatMap((text) => [BREAK, { ...segment, text }]).slice(1) : [segment];
+  });
+}
+
 /** `-`, `=`, `?` and `+`, with or without the colon. `present` gives the segments of a value that is there. */
 function withDefault(
   command: Command,
@@ -141,7 +152,7 @@ function withDefault(
   } = part;
   const fallback = (): Segment[] => [
     ...(part.quoted && !isList(part) ? [segmentOf(part, "")] : []),
-    ...segmentsOf(command, operand, true),
+    ...segmentsOfOperand(command, part, operand),
   ];
   const isBlank = operand.every((each) => each.kind === "literal" && each.text === "" && (part.quoted || !each.quoted));
   if (operator.endsWith("-") && isBlank)
