@@ -55,8 +55,8 @@ export type FactBody =
   | { readonly kind: "absent"; readonly program: string }
   /** A pattern of `sources` or `generates`, as `op` says, and the directory that it starts from. */
   | { readonly kind: "pattern"; readonly pattern: Text; readonly directory: Place }
-  /** The analysis gave up here, so anything may happen. */
-  | { readonly kind: "gap"; readonly why: string }
+  /** The analysis gave up here, so anything may happen. A line that `isDisguised` runs differently from how it reads. */
+  | { readonly kind: "gap"; readonly why: string; readonly isDisguised?: boolean }
   | ProgramFact;
 
 export type Fact = FactBody & {

@@ -58,6 +58,8 @@ export interface Settings {
   readonly hints?: AnchorHints;
   /** Also follows what happens if unknown text is a flag in a call, or further settings in `with_env`. */
   readonly dataAsSyntax?: boolean;
+  /** Scripts are read with their BOM and carriage returns, as a shell reads them. */
+  readonly readsAsSaved?: boolean;
   /** No command is evaluated, which leaves a check only what the file's text shows. */
   readonly skipsCommands?: boolean;
   /** Is told each value that a name may have, wherever it is assigned or read. */

@@ -4,6 +4,8 @@ export interface SourceFile {
   readonly path: string;
   /** The text without its BOM and with `\n` line ends. Spans index into this. */
   readonly text: string;
+  /** The text as it was saved, if that differs. A shell reads this one. */
+  readonly saved?: string;
 }
 
 /** A stretch of a file, as offsets into its text. */

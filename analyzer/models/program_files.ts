@@ -8,6 +8,7 @@ import {
   known,
   type Place,
   show,
+  showPlace,
   type Text,
 } from "../../language/mod.ts";
 import {
@@ -21,7 +22,7 @@ import {
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
-import { mapValues } from "../domain/trie.ts";
+import { mapValues, valuesOf } from "../domain/trie.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
@@ -129,7 +130,8 @@ export class SimulatedContext extends CaseProgramContext {
     if (effect.kind === "write") return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure);
     if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
     if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/)) return change(current, place, MISSING, mayBeGone);
-    if (this.#is("rm") && !this.#has(/^-\w*f|^--force/)) this.#require(place);
+    if (this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/)) this.#require(place);
+    if (this.#is("rmdir") && !this.#has(/^--ignore-fail/)) this.#requireEmpty(place);
     if (this.#is("rm") && !this.#has(/^-\w*[rRd]|^--recursive|^--dir/))
       this.#refuse(place, DIRECTORY, "is a directory");
     remove(current, effect.path);
@@ -152,13 +154,21 @@ export class SimulatedContext extends CaseProgramContext {
     this.#refuse(place, MISSING, "does not exist");
   }
 
+  #requireEmpty(place: Place): void {
+    this.#refuse(place, FILE, "is not a directory");
+    if (valuesOf(nodeAt(this.#current, place).children).some(({ kinds }) => (kinds & MISSING) === 0))
+      this.#current.fail("bad_value", `"${showPlace(place)}" is not empty`);
+  }
+
   #read(place: Place): void {
     const current = this.#current;
     const path = `/${place.segments.map(show).join("/")}`;
     const stock = place.anchor === "/" ? current.analysis.host.system?.files[path] : undefined;
     if (this.running && !this.#is(NEEDS_INPUT)) return;
     if (stock === false) current.fail("file_not_found", `"${path}" does not exist`);
-    if (this.#is("cat head tail sort")) this.#refuse(place, DIRECTORY, "is a directory");
+    const takesOnlyFiles =
+      this.#is("cat head tail sort") || (this.#is("cp") && !this.#has(/^-\w*[rRa]|^--(?:rec|arch)/));
+    if (takesOnlyFiles) this.#refuse(place, DIRECTORY, "is a directory");
     if (this.running) this.#require(place);
     else if (stock === undefined && !/^\/(?:dev\/(?!shm\/)|etc\/os-release$)/.test(path))
       refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
@@ -221,6 +231,15 @@ export class SimulatedContext extends CaseProgramContext {
   }
 
   override link(path: Text): void {
+    if (this.#is("ln") && !this.#has(/^-\w*[fb]|^--force|^--backup/))
+      this.#requireFreeName(locate(this.#current, path));
     this.store(path, "");
+  }
+
+  /** A directory takes the new link in. */
+  #requireFreeName(place: Place): void {
+    this.#refuse(place, FILE, "is there already");
+    if ((nodeAt(this.#current, place).kinds & (MISSING | DIRECTORY)) === 0)
+      this.#current.mayFail("bad_value", `"${showPlace(place)}" is there already, and may be no directory`);
   }
 }

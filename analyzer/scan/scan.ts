@@ -15,6 +15,7 @@ import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact
 import { recommendFlags } from "./recommend.ts";
 import { createReview, type Review } from "./review/mod.ts";
 import { judgeFact, judgeFile, type Occurrence } from "./rules/mod.ts";
+import { addSavedReading } from "./saved_reading.ts";
 import { hasUnknownReach, type Use, usesOf } from "./uses.ts";
 
 export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
@@ -160,6 +161,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const { trustIgnores = false, importVariables = [], ...settings } = options;
   const audit = (dataAsSyntax: boolean) => {
     const analysis = withImportReads(analyze(program, SCAN, { ...settings, dataAsSyntax }), importVariables);
+    addSavedReading(analysis, settings);
     const places = createFactPlaces(analysis);
     const list = createFindingList(program, places, trustIgnores);
     return { analysis, places, list, traits: judge(analysis, list) };

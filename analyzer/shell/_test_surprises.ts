@@ -223,4 +223,6 @@ export const SURPRISES: readonly Surprise[] = [
   bash("`exec` runs no trap", "(trap 'exit 2' EXIT; exec probe t0) && HERE"),
   bash("a loop in a pipeline loses its trap", "echo | while read x; do trap 'exit 2' EXIT; done && HERE"),
   bash("a list splits a quoted operand", 'x=1\nset -- "%{x:+a\\ b$@}"\nprobe "$2"', "b"),
+  bash("empty quotes spoil the word of a `case`", 'x=1\ncase a%{x:+""} in a) ;; *) HERE;; esac'),
+  bash("a trap changes a file between two tests", "trap ': > f1' ERR\n[ -f f1 ] && exit\nfalse\n[ -f f1 ] && HERE"),
 ];

@@ -1,14 +1,19 @@
 // Which arm of a `case` is taken. Each of the words in `a | b | c)` is a case of its own only if the script looks at
 // the subject again, since only then does it matter which of them it was.
-import type { ShellCommand } from "../../language/mod.ts";
+import type { ShellCommand, ShellPart, ShellWord, Text } from "../../language/mod.ts";
+import { behaviourOf } from "../models/programs/table/mod.ts";
+import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import type { Subject } from "./comparisons.ts";
-import { expandPattern } from "./expansion.ts";
+import { expandPattern, expandWord } from "./expansion.ts";
 
 type CaseCommand = ShellCommand & { readonly kind: "case" };
 type Arm = CaseCommand["arms"][number];
 
-/** Judged by the text. A wrong guess costs precision and nothing else. */
+/** A program, a path or a host matters wherever it goes, and another script may use it too. */
+const isTelling = (word: string): boolean => /[/:]|\.[a-z]/.test(word) || behaviourOf(word) !== undefined;
+
+/** Judged by the text. After a wrong guess, the subject is unknown where it is used. */
 function isSubjectUsed(source: string, node: CaseCommand, { body }: Arm): boolean {
   const [part, another] = node.subject.parts.filter((each) => each.kind !== "literal" || each.text !== "");
   if (part?.kind !== "variable" || another || !/^\w+$/.test(part.name)) return true;
@@ -32,9 +37,24 @@ function wordsOf(source: string, node: CaseCommand, arm: Arm): Words | undefined
   if (!wordsByArm.has(arm)) {
     const isPlain = arm.patterns.every(({ parts }) => parts.every(({ kind }) => kind === "literal"));
     const words = arm.patterns.map(({ parts }) => parts.map((part) => ("text" in part ? part.text : "")).join(""));
-    wordsByArm.set(arm, isPlain ? { words, isUsed: words.length < 2 || isSubjectUsed(source, node, arm) } : undefined);
+    wordsByArm.set(
+      arm,
+      isPlain
+        ? { words, isUsed: words.length < 2 || words.some(isTelling) || isSubjectUsed(source, node, arm) }
+        : undefined,
+    );
   }
   return wordsByArm.get(arm);
+}
+
+const hasQuotedOperand = (part: ShellPart): boolean =>
+  part.kind === "variable" && !part.quoted && part.operands.flat().some((each) => "quoted" in each && each.quoted);
+
+/** In `case a${b:+""}`, bash leaves a stray byte where the empty quotes stood. */
+export function expandSubject(command: Command, subject: ShellWord): Text {
+  const text = expandWord(command, subject);
+  const mayBeStray = subject.parts.length > 1 && subject.parts.some(hasQuotedOperand) && command.current.either();
+  return mayBeStray ? derive(command.current, [text]) : text;
 }
 
 /** The index of the first arm that matches, or -1. */

@@ -28,9 +28,25 @@ function recordDoubts(current: Case, code: Code): void {
   }
 }
 
+/** A shell runs a file up to the command that it cannot parse. */
+function asSaved(run: ScriptRun): ScriptRun {
+  if (run.file?.saved === undefined) return run;
+  const { path, saved } = run.file;
+  const { body, errors } = readScript(saved);
+  const firstError = Math.min(...errors.map(({ isDoubt, start }) => (isDoubt ? Infinity : start)));
+  const text = saved.slice(
+    0,
+    firstError === Infinity ? undefined : (body.findLast(({ start }) => start <= firstError)?.start ?? 0),
+  );
+  return { ...run, code: text, file: { path, text } };
+}
+
 /** Parses the text, and records that it runs. */
-export function loadCode(current: Case, given: ScriptRun): Code {
+export function loadCode(current: Case, asked: ScriptRun): Code {
   const { analysis, site } = current;
+  const given = analysis.settings.readsAsSaved ? asSaved(asked) : asked;
+  if (given.file?.saved !== undefined && analysis.host.isDescribed && analysis.host.os !== "windows")
+    current.mayFail("shell_exit_nonzero", "the script has CRLF line ends or a BOM, which a shell takes for text");
   const { codes, funded } = tablesOf(analysis);
   const run = { ...given, code: withVerified(current, withWildcards(given.code)) };
   const { file, runner, form, path } = run;

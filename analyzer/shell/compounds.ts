@@ -5,11 +5,11 @@ import { abstractValue } from "../domain/store.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
-import { chooseArm } from "./case_arms.ts";
+import { chooseArm, expandSubject } from "./case_arms.ts";
 import { type Command, OK, splitByTest, splitCommand } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { evaluateAsDash } from "./dash_reading.ts";
-import { expandPattern, expandText, expandWord } from "./expansion.ts";
+import { expandPattern, expandText } from "./expansion.ts";
 import { applyErrexit, evaluateList } from "./lists.ts";
 import { functionAt } from "./locations.ts";
 import { evaluateFor, evaluateWhile } from "./loops.ts";
@@ -93,7 +93,7 @@ function evaluateCase(shell: Shell, node: Of<"case">, state: State): Result {
     run(command) {
       const { current } = command;
       current.isTest = true;
-      const text = new Subject(current, expandWord(command, subject));
+      const text = new Subject(current, expandSubject(command, subject));
       keepSubstitutionStatus(command);
       return chooseArm(command, node, text);
     },

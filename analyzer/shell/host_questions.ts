@@ -2,19 +2,20 @@
 // the same answer.
 import { concat, holesOf, known, show, showPlace, type Text } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
-import { withParts, withValue } from "../domain/state.ts";
+import { withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
-import type { Unknown } from "../facts.ts";
 import { isStable, locate } from "../host/files.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { CASE_ENDED } from "../solver/case.ts";
 import { type HoleTraits, withAssumptions } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
+import { askOnce } from "./answers.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { variableAt } from "./locations.ts";
 import { callFor } from "./program_start.ts";
+import { mayResumeAfterTrap } from "./signal_traps.ts";
 import { describedUname, describedUserId, releaseVariables, testDescribedFile } from "./simulation/host_answers.ts";
 import { findsProgram } from "./simulation/programs.ts";
 
@@ -57,22 +58,6 @@ export function hostOutput(command: Command, name: string, args: readonly Text[]
     : undefined;
 }
 
-/** A program or a write may change any answer about files and programs. */
-export function forgetAnswers({ current }: Command): void {
-  if (current.state.answers) current.state = withParts(current.state, { answers: undefined });
-}
-
-export function askOnce(command: Command, question: string | undefined, about?: readonly Unknown[]): boolean {
-  const { current, analysis, shell } = command;
-  if (question === undefined || shell.realm !== "local") return current.either(about);
-  const location = analysis.locations.named("answers", question);
-  const earlier = current.read(location);
-  if (earlier !== undefined) return earlier === true;
-  const answer = current.either(about);
-  current.assume(location, answer);
-  return answer;
-}
-
 /** Whether the PATH has a program. */
 export function hasProgram(command: Command, name: Text): boolean {
   if (command.analysis.host.isDescribed) return findsProgram(command, name, callFor(command).site);
@@ -86,12 +71,9 @@ export function testFile(command: Command, operator: string, path: Text): boolea
   if (known(path) === "") return false;
   if (command.analysis.host.isDescribed) return testDescribedFile(command, operator, path);
   const place = locate(current, path);
-  const answer = askOnce(
-    command,
-    isStable(place) && holesOf(path).every(({ constant }) => constant)
-      ? `${operator} ${showPlace(place)} ${keyOf(path)}`
-      : undefined,
-  );
+  // A trap may change a file between any two commands.
+  const lasts = isStable(place) && holesOf(path).every(({ constant }) => constant) && !mayResumeAfterTrap(command);
+  const answer = askOnce(command, lasts ? `${operator} ${showPlace(place)} ${keyOf(path)}` : undefined);
   // No file has the empty name. A directory of the host is not refined, so asking would only add a case.
   const isEmpty = answer && !holesOf(path).some(({ directory }) => directory) && decideEmpty(current, path) === "";
   // The case in which the answer is no covers the empty name too, and still knows which path was asked about.

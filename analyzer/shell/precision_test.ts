@@ -201,3 +201,25 @@ test("a manifest from the network is remote code once a cluster is given it", ()
 test("a repository whose address is a variable is listed under that variable", () => {
   assert.deepEqual(review(`git clone "$MIRROR" /opt/kiln`).listed("hosts"), ["${MIRROR}"]);
 });
+
+test("a trap that changes how the script goes on is a gap, if the script can set it off", () => {
+  const hasGap = (script: string): boolean => review(script).rules.includes("opaque-code");
+  const changing = [
+    "set -e; trap 'set +e' ERR; false; touch a",
+    "f() { :; }; trap 'f() { touch a; }' ERR; ls a; f",
+    "away() { cd /etc; }; trap away USR1; ls a; touch b",
+    "trap 'cd /etc' INT; kill -INT $$; touch b",
+  ];
+  const harmless = [
+    "set -e; trap 'cd /; echo failed >&2' ERR; ls a",
+    "trap 'ls a >/dev/null' ERR; ls b; x=1",
+    "clean() { set +e; cd /; }; set -e; trap clean EXIT INT TERM; ls a",
+    "trap 'cd /; exit 1' USR1; ls a",
+  ];
+  assert.deepEqual([...changing, ...harmless].filter(hasGap), changing);
+});
+
+test("a program that a `case` has chosen is known where the script's text does not show its use", () => {
+  const { rules } = review(`case $TOOL in sudo|doas) ;; *) exit;; esac; name=TOOL; %{!name} touch a`);
+  assert.ok(rules.includes("privilege-escalation"), rules.join());
+});

@@ -18,12 +18,13 @@ import { passesOn, systemProgramName } from "../models/programs/start_program.ts
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
+import { forgetAnswers } from "./answers.ts";
 import { describeProgram } from "./builtins/lookup.ts";
 import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
 import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
 import { writeError } from "./error_output.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
-import { forgetAnswers, hostOutput } from "./host_questions.ts";
+import { hostOutput } from "./host_questions.ts";
 import { variableAt } from "./locations.ts";
 import { filtered, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";

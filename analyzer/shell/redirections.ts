@@ -1,11 +1,13 @@
 import { concat, known, type ShellRedirection, splitText, STANDARD_STREAMS, type Text } from "../../language/mod.ts";
+import { FILE, FOREIGN } from "../domain/file_tree.ts";
+import { refuseKinds } from "../host/files.ts";
 import { after, joinPath } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
+import { forgetAnswers } from "./answers.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
 import { expandWord } from "./expansion.ts";
 import { withWildcards } from "./fields.ts";
-import { forgetAnswers } from "./host_questions.ts";
 import { doubted } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
 import { assign } from "./variables.ts";
@@ -29,6 +31,8 @@ function openFile(command: Command, { operator }: ShellRedirection, path: Text, 
   command.opened.push({ operator, path });
   if (operator === "<") return { channel: { kind: "stream", name }, content: doubted(command, call.read(path)) };
   if (operator === "<>") call.read(path);
+  const keepsFile = command.analysis.host.isDescribed && /^&?>$/.test(operator) && command.isOn("noclobber");
+  if (keepsFile) refuseKinds(command.current, call.locate(path), FILE | FOREIGN, "bad_value", "is there already");
   call.write(path, "", { append: operator.endsWith(">>") || operator === "<>" });
   forgetAnswers(command);
   return {

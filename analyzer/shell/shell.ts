@@ -62,6 +62,8 @@ export class ShellTables {
   readonly arrays = new Set<string>();
   /** The words of those traps, and of the functions that they name. */
   readonly namedByTraps = new Set<string>();
+  /** The handlers that the script can set off by itself, and whether only a failure does so. */
+  readonly ownHandlers = new Map<Code, "error" | "signal">();
   /** Variables that arithmetic has read. */
   readonly counters = new Set<string>();
   /** Variables that a function has unset without having made them local. */

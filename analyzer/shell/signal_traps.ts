@@ -1,11 +1,14 @@
 // A signal's trap may run between any two commands, and the script then goes on. The handler is evaluated once, at the
 // shell's end, on all those states. What it may change for the script is read from its text.
-import type { State } from "../domain/state.ts";
+import { show, type Text } from "../../language/mod.ts";
+import { CWD } from "../domain/locations.ts";
+import { forEachChange, type State, valueAt } from "../domain/state.ts";
+import { Case } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
-import { trapAt } from "./locations.ts";
+import { hadTrapAt, optionAt, trapAt } from "./locations.ts";
 import { withStatus } from "./results.ts";
-import type { Definition, Shell, ShellTables } from "./shell.ts";
+import type { Code, Definition, Shell, ShellTables } from "./shell.ts";
 
 /** Each captures the names that are assigned. */
 const ASSIGNMENTS = [
@@ -15,6 +18,8 @@ const ASSIGNMENTS = [
   /\b(?:for|printf -v) (\w+)/g,
 ];
 const STEERS_SCRIPT = /(?:^|[\n;&|{]|\b(?:then|else|do))\s*(?:break|continue|return|shift|set --)(?:[\s;]|$)/;
+/** The signals by which a person or the system interrupts a script. */
+const FROM_OUTSIDE = /^(?:(?:SIG)?(?:HUP|INT|QUIT|ABRT|PIPE|TERM|TRAP|KILL)|[1-69]|13|15)$/i;
 
 function noteAssignments(tables: ShellTables, text: string): void {
   for (const [, names = ""] of ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]))
@@ -30,9 +35,33 @@ export function noteDefinition(tables: ShellTables, { node, code }: Definition):
   if (tables.namedByTraps.has(node.name)) noteAssignments(tables, code.script.source.slice(node.start, node.end));
 }
 
-export function noteHandler({ current, shell }: Command, handler: string): void {
-  if (STEERS_SCRIPT.test(handler)) current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
-  noteAssignments(shell.tables, handler);
+export function noteHandler({ current, shell }: Command, handler: Code, events: readonly Text[]): void {
+  const { source } = handler.script;
+  if (STEERS_SCRIPT.test(source)) current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
+  noteAssignments(shell.tables, source);
+  const maySignalItself = shell.tables.codes.items.some(({ script }) => /\bp?kill(?:all)?\b/.test(script.source));
+  const own = events
+    .map(show)
+    .filter((event) => !/^(?:EXIT|0)$/i.test(event) && (maySignalItself || !FROM_OUTSIDE.test(event)));
+  if (own.length > 0) shell.tables.ownHandlers.set(handler, own.every((event) => event === "ERR") ? "error" : "signal");
+}
+
+export const mayResumeAfterTrap = (command: Command): boolean =>
+  command.shell.tables.ownHandlers.size > 0 && command.current.isMarked(hadTrapAt(command));
+
+/** Records a gap if the script may go on with the options, functions, aliases or directory that a handler has left. */
+export function checkResumption(shell: Shell, handler: Code, before: State, after: State | undefined): void {
+  const { analysis, tables, context } = shell;
+  const cause = tables.ownHandlers.get(handler);
+  const endsAnyway = cause === "error" && after && valueAt(after, optionAt(shell, "errexit"))?.absent === false;
+  if (!cause || !after || endsAnyway) return;
+  let hasChanged = false;
+  forEachChange(analysis.locations, before, after, (location, was, is) => {
+    const steers = location === CWD || /^(?:option|function|alias|descriptor) /.test(location.name);
+    hasChanged ||= steers && was?.version !== is?.version;
+  });
+  if (hasChanged)
+    new Case(handler.startedAt, after, context, []).emit({ kind: "gap", why: "a trap changes how the script goes on" });
 }
 
 /** Keeps a state for the trap to run in, if a step has changed a variable. */

@@ -11,6 +11,7 @@ import { evaluateFatalCalls } from "./fatal_calls.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import { afterReturn, eitherWay, ending, mapResult, type Result } from "./results.ts";
 import type { Code, Shell } from "./shell.ts";
+import { checkResumption } from "./signal_traps.ts";
 
 const EVENTS = ["exit", "signal"] as const;
 
@@ -36,9 +37,10 @@ function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State 
     keyOf: (code) => String(code?.id),
     goOn(start, [code]) {
       const cleared = withoutTraps(shell, start, event === "exit" ? EVENTS : [event]);
-      return code
-        ? afterReturn(shell, evaluateCode(copyWith(shell, { tested: false }), code, cleared))
-        : { ok: cleared };
+      if (!code) return { ok: cleared };
+      const after = afterReturn(shell, evaluateCode(copyWith(shell, { tested: false }), code, cleared));
+      if (event === "signal") for (const each of [after.ok, after.failed]) checkResumption(shell, code, cleared, each);
+      return after;
     },
     unknown: undefined,
   });

@@ -36,7 +36,7 @@ export function createScriptReader(directory: string, inputs: Map<string, Uint8A
       const bytes = readBeneath(directory, path);
       const isText = bytes !== undefined && !bytes.includes(0);
       if (isText) inputs.set(resolve(directory, path), options?.isSecret ? WITHHELD : bytes);
-      texts.set(path, isText ? new TextDecoder().decode(bytes) : undefined);
+      texts.set(path, isText ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : undefined);
     }
     return texts.get(path);
   };

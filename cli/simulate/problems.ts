@@ -3,7 +3,7 @@ import { copyWith, positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { counted, placeText } from "../output/mod.ts";
 import { notesOf, type OutlineLine, outlineOf, textOf } from "./outline.ts";
-import { fixesOf, hostLabel } from "./summary.ts";
+import { fixesOf, hostLabel, reasonTexts } from "./summary.ts";
 
 /** Failures that hang on something unknown are only counted beyond this many, or once the report has so many rows. */
 const MOST_DOUBTS = 8;
@@ -77,7 +77,13 @@ function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp)
 
 function problemsIn(run: SimulatedRun): Problem[] {
   const preflight = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false, offset: -1 }));
-  return [...preflight, ...gather(run.ops, { run, calls: [], isInScript: run.definition.body.length === 0 })];
+  const all = [...preflight, ...gather(run.ops, { run, calls: [], isInScript: run.definition.body.length === 0 })];
+  if (all.length > 0 || run.reasons.length === 0) return all;
+  // A script may fail for a reason that lies in none of its commands.
+  const notes = reasonTexts(run.reasons);
+  return [
+    { verdict: run.verdict, text: "the file as a whole", remarks: [], notes, children: [], isDoubt: false, offset: 0 },
+  ];
 }
 
 interface Shared {

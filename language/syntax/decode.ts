@@ -3,10 +3,11 @@ import type { SourceFile } from "../source.ts";
 import type { SourceReader } from "./reader.ts";
 import { refuse, type Report } from "./report.ts";
 
-/** A file with this text. A BOM and CRLF line ends are dropped, so that nothing later has to know of them. */
+/** A file with this text. A BOM and CRLF line ends are dropped, so that little else has to know of them. */
 export function sourceFile(path: string, text: string): SourceFile {
   const whole = text.startsWith("\uFEFF") ? text.slice(1) : text;
-  return { path, text: whole.includes("\r") ? whole.replaceAll(/(?<!\r)\r+(?=\n|$)/g, "") : whole };
+  const clean = whole.includes("\r") ? whole.replaceAll(/(?<!\r)\r+(?=\n|$)/g, "") : whole;
+  return clean === text ? { path, text } : { path, text: clean, saved: text };
 }
 
 /** Reads a file. One that is too large or is not text is reported, and counts as empty. */
@@ -35,7 +36,7 @@ export function readSource(path: string, reader: SourceReader, report: Report): 
 
 function decode(bytes: Uint8Array): string | undefined {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     return undefined;
   }

@@ -54,7 +54,13 @@ export function runShellFile(call: Call, path: Text, options: Partial<ScriptRun>
   return concat(call.shell(run.code, run), isSession ? call.context.unknown("program", SHELL_SESSION) : "");
 }
 
-const OPTION_LETTERS: Readonly<Record<string, string>> = { e: "errexit", u: "nounset", x: "xtrace", f: "noglob" };
+const OPTION_LETTERS: Readonly<Record<string, string>> = {
+  e: "errexit",
+  u: "nounset",
+  x: "xtrace",
+  f: "noglob",
+  C: "noclobber",
+};
 export const SHELL_OPTIONS = [...Object.values(OPTION_LETTERS), "pipefail"];
 
 /** The options of a shell that a word such as `-eu` names. */

@@ -1,6 +1,6 @@
 import { concat, holesOf, show, type Span } from "../../../language/mod.ts";
 import { example } from "./_examples.ts";
-import { flow } from "./_traces.ts";
+import { flow, plain } from "./_traces.ts";
 import { firstDecoded, holesInCode, marksOf } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
@@ -47,6 +47,7 @@ export const obfuscation: Rule = {
   flagged: example(`${DECODE}\nshell "\${text}"`),
   safe: example(`${DECODE}\nprint "\${text}"`),
   judgeFact: {
+    gap: ({ why, isDisguised }) => (isDisguised ? plain(why, "save the file with LF line ends and no BOM") : undefined),
     start: (fact) => flow(firstDecoded(fact.argv[0] ?? ""), "is decoded and started as a program"),
     effect({ effect, span }) {
       if (effect.kind !== "connect") return undefined;

@@ -21,7 +21,8 @@ export const opaqueCode: Rule = {
   safe: example('mkdir "./out"'),
   judgeFact: {
     opaque: (fact) => plain(`the scan cannot see into ${fact.what}`),
-    gap: (fact) => plain(`the scan could not follow this: ${fact.why}`, "split the command into simpler ones"),
+    gap: ({ why, isDisguised }) =>
+      isDisguised ? undefined : plain(`the scan could not follow this: ${why}`, "split the command into simpler ones"),
     start: (fact) => flow(originsOf(fact.argv[0] ?? "").find(isLost), "is run"),
     code(fact) {
       // Plain words in a shell command are its arguments. If they name its program, that start is reported.

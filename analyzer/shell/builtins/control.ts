@@ -122,7 +122,7 @@ const trap: Builtin = (command, args) => {
     abstractValue(...new Set([...(load(analysis, current.state, signal)?.alternatives ?? []), value])),
   );
   current.mark(hadTrapAt(command));
-  noteHandler(command, command.shell.tables.codes.at(value).script.source);
+  noteHandler(command, command.shell.tables.codes.at(value), events);
   return OK;
 };
 

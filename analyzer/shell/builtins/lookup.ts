@@ -2,11 +2,12 @@
 import { concat, known, show, type Text } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { unknownText } from "../../solver/holes.ts";
+import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith } from "../command.ts";
 import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
-import { forgetAnswers, hasProgram } from "../host_questions.ts";
+import { hasProgram } from "../host_questions.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
 import { assign, assignedValue } from "../variables.ts";

@@ -6,8 +6,8 @@ import { exists, isKind, locate, nodeAt } from "../../host/files.ts";
 import { describedProgram, platformName } from "../../host/host_facts.ts";
 import { isFoundOnPath, mayHaveInstalled } from "../../host/installed_programs.ts";
 import { unknownText, withAssumptions } from "../../solver/holes.ts";
+import { askOnce } from "../answers.ts";
 import type { Command } from "../command.ts";
-import { askOnce } from "../host_questions.ts";
 import { callFor } from "../program_start.ts";
 import { presenceOf } from "./programs.ts";
 

@@ -27,10 +27,10 @@ import { passesOn, startProgram, systemProgramName } from "../../models/programs
 import { baseName, isAmong, joinPath } from "../../models/programs/words.ts";
 import type { Case } from "../../solver/case.ts";
 import { unknownsIn, unknownText } from "../../solver/holes.ts";
+import { askOnce, forgetAnswers } from "../answers.ts";
 import { runChildShell } from "../child_shells.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
-import { askOnce, forgetAnswers } from "../host_questions.ts";
 import { unseenCodeAt } from "../locations.ts";
 import { trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
