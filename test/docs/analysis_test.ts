@@ -10,11 +10,8 @@ test("docs/analysis.md shows the states that the analysis really goes through", 
   const place = project();
   place.write("install.perch", blocks.find(({ marks }) => marks.includes("file=install.perch")).text);
   const words = ["--import", "tsx", "scripts/trace_analysis.ts", join(place.dir, "install.perch")];
-  const printed = execFileSync(process.execPath, words, { cwd: ROOT, encoding: "utf8" }).split("\n");
+  const printed = execFileSync(process.execPath, words, { cwd: ROOT, encoding: "utf8" });
   const shown = blocks.filter(({ marks }) => marks.includes("trace")).flatMap(({ text }) => text.trimEnd().split("\n"));
-  assert.notEqual(shown.length, 0);
-  assert.deepEqual(
-    printed.filter((line) => shown.includes(line)),
-    shown,
-  );
+  // The last line has the counts.
+  assert.deepEqual(printed.replaceAll(`${place.dir}/`, "").trimEnd().split("\n").slice(0, -1), shown);
 });
