@@ -23,6 +23,7 @@ import {
   FILE,
   type FileNode,
   FOREIGN,
+  FRESH_NAME,
   isDefinite,
   LINK,
   lookAlikes,
@@ -184,11 +185,21 @@ function contentsOfAliases(current: Case, place: Place, own: readonly Text[]): T
   return hasWanted ? others.filter((content) => isChecksum(content) !== !wanted) : others;
 }
 
+/** No archive that was unpacked further up holds a name that `mktemp` has only just made up. */
+function isUnusedFreshName(current: Case, place: Place): boolean {
+  const at = place.segments.findIndex((name) => holesOf(name).some(({ id }) => id.startsWith(FRESH_NAME)));
+  if (at < 0) return false;
+  const { children } = lookUp(current.files(), { ...place, segments: place.segments.slice(0, at) });
+  return valuesOf(children).every(({ name }) => typeof name === "string");
+}
+
 function aliasesOf(current: Case, place: Place): FileNode[] {
   // A path that the user gives whole is not taken for one of the run's own files.
   const origins = typeof place.anchor === "string" || place.segments.length > 0 ? [] : place.anchor.origins;
   if (origins.length > 0 && origins.every(({ source }) => source === "argument")) return [];
-  const others = otherSpellings(place).map((other) => lookUp(current.files(), other));
+  const others = otherSpellings(place)
+    .filter((other) => !isUnusedFreshName(current, other))
+    .map((other) => lookUp(current.files(), other));
   return [...lookAlikes(current.files(), place, current.analysis), ...others];
 }
 

@@ -49,8 +49,11 @@ export class Call {
   readonly input: Text | undefined;
   readonly site: Site;
   readonly context: ProgramContext;
+  /** The arguments as they were given, before a model took off a subcommand or rewrote an option. */
+  readonly #given: readonly Text[];
 
-  constructor(name: string, args: readonly Text[], input: Text | undefined, site: Site) {
+  constructor(name: string, args: readonly Text[], input: Text | undefined, site: Site, given = args) {
+    this.#given = given;
     this.name = name;
     this.args = args;
     this.input = input;
@@ -70,7 +73,7 @@ export class Call {
   /** The same program with other arguments, or in another directory. */
   with(args: readonly Text[], directory?: Text): Call {
     const site = directory === undefined ? this.site : copyWith(this.site, { directory: this.resolve(directory) });
-    return new Call(this.name, args, this.input, site);
+    return new Call(this.name, args, this.input, site, this.#given);
   }
 
   /** The same program, which hands these variables to what it starts. */
@@ -80,7 +83,7 @@ export class Call {
       variables.set(literal(name), [value]);
       this.context.emit({ kind: "variable", name, value });
     }
-    return new Call(this.name, this.args, this.input, copyWith(this.site, { variables }));
+    return new Call(this.name, this.args, this.input, copyWith(this.site, { variables }), this.#given);
   }
 
   /** The program's other end, on another machine or in a container, where only these variables are set. */
@@ -90,6 +93,7 @@ export class Call {
       this.args,
       this.input,
       copyWith(this.site, { realm, isDirect: false, directory: undefined, variables, shellVariable: undefined }),
+      this.#given,
     );
   }
 
@@ -306,7 +310,7 @@ export class Call {
   conduct(conduct: Conduct, what: string): void {
     const isContained = this.site.realm === "container" && !isAmong(conduct, "serves-shell skips-tls changes-remote");
     if (!isContained)
-      this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}`, argv: [this.name, ...this.args] });
+      this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}`, argv: [this.name, ...this.#given] });
   }
 
   opaque(what: string): void {

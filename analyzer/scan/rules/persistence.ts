@@ -5,19 +5,32 @@ import { normalPath } from "./_places.ts";
 import { conductOf, plain } from "./_traces.ts";
 import type { Rule } from "./rule.ts";
 
+const START_UP = "a shell start-up file";
+
 /** A path that starts with unknown text may be in the home directory. */
 const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?: RegExp])[] = [
   [
-    "a shell start-up file",
-    /^[~*]\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|t?cshrc|kshrc|login|xinitrc|xprofile|xsession\w*|pam_environment)$/,
+    START_UP,
+    /^[~*]\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|profile|(?:t?c|m?k|a|ya|xon)?shrc|login|xinitrc|xprofile|xsession\w*|pam_environment)$/,
   ],
+  // ZDOTDIR moves zsh's files, commonly to one of these.
+  [START_UP, /^[~*]\/(?:\.config\/zsh\/|\.zsh\/)?\.z(?:shrc|shenv|profile|login|logout)$/],
   [
-    "a shell start-up file",
-    /^[~*]\/(?:\.\*rc$|\.(?:bashrc|zshrc|profile)\.d\/|\.config\/(?:fish\/(?:config\.fish|conf\.d)|environment\.d|nushell\/\w+\.nu|elvish\/rc|xonsh\/rc)|\.oh-my-zsh\/custom\/)|[_/]profile\.ps1$/i,
+    START_UP,
+    /^[~*]\/(?:\.\*rc$|\.(?:bashrc|zshrc|profile)\.d\/|\.config\/(?:environment\.d|elvish\/rc|xonsh\/rc)|\.oh-my-zsh\/custom\/)|[_/]profile\.ps1$/i,
   ],
+  // Of its functions, fish calls those named `fish_…` by itself.
+  [START_UP, /^(?!\.\/|\$\{temp_dir).*\/fish\/(?:config\.fish|(?:vendor_)?conf\.d|functions\/fish_\w+\.fish$)/],
+  [START_UP, /^(?!\.\/|\$\{temp_dir).*\/nushell\/(?:\w+\.nu$|(?:vendor\/)?autoload\/)/],
   [
-    "a shell start-up file",
+    START_UP,
     /^\/etc\/(?:profile(?:\.d(?:\/.*)?)?|bash\.bashrc|bashrc|zsh\/.*|zsh(?:rc|env)|zprofile|environment|update-motd\.d\/.*)$/,
+  ],
+  // Where the path tells nothing, the line that is written does, unless it is part of a program.
+  [
+    "what looks like a shell start-up file",
+    /^\*$/,
+    /^(?!#!)(?:[^]*\n)?[ \t]*(?:export PATH=|eval "\$\(|fish_add_path )/,
   ],
   ["a schedule", /^\/(?:etc\/(?:cron[^/]*|anacrontab|periodic)|var\/(?:spool\/(?:cron|at)|at\/tabs))(?:\/|$)/],
   [
@@ -31,8 +44,13 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
   ["the PATH of every later session", /^\/etc\/paths(?:\.d\/.+)?$/],
   [
     "a source of packages, or a key that is trusted for one",
-    /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|trusted\.gpg|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+))$|^\/usr\/share\/keyrings\/./,
+    /^\/etc\/(?:apt\/(?:sources\.list(?:\.d\/.+)?|trusted\.gpg|(?:keyrings|trusted\.gpg\.d)\/.+)|(?:yum\.|zypp\/)repos\.d\/.+|apk\/(?:repositories|keys\/.+)|pacman\.conf|pki\/rpm-gpg\/.+|xbps\.d\/.+)$|^\/usr\/share\/keyrings\/./,
   ],
+  [
+    "a certificate authority that is trusted",
+    /^\/(?:usr\/(?:local\/)?share\/ca-certificates|etc\/(?:pki\/ca-trust\/source|ca-certificates\/trust-source))\/./,
+  ],
+  ["a setting that is applied at boot", /^\/etc\/(?:fstab|sysctl\.conf|(?:sysctl|modprobe|tmpfiles)\.d\/.+)$/],
   ["a kernel module to load at boot", /^\/etc\/modules(?:-load\.d\/.+)?$/],
   ["the keys that may log in", /^(?!\.\/|\$\{temp_dir).*\/\.ssh\/authorized_keys2?$|^\/etc\/ssh\/sshd_config/],
   ["a script that ssh runs", /^[~*]\/\.ssh\/rc$/],

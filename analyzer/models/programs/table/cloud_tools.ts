@@ -5,7 +5,7 @@ import { type CommandLine, type Model, withOptions } from "../command_line.ts";
 import { table } from "../option_table.ts";
 import { after, cut, isUrl } from "../words.ts";
 import { remoteHost } from "./addresses.ts";
-import { argumentText, reachesAnything, vouchForFile } from "./common.ts";
+import { argumentText, reachesAnything, vouchForFile, when } from "./common.ts";
 import { cloneInto } from "./git.ts";
 import { AWS, AZ, GCLOUD, GH, GSUTIL, HELM, RCLONE } from "./options/cloud_tools.ts";
 import { transfer } from "./remote_shells.ts";
@@ -87,6 +87,9 @@ function keeper(pattern: RegExp, store?: string): Behaviour {
     return printsSecret(pattern, store)(call);
   };
 }
+
+const keychain = keeper(/^(?:find-\w+-password|dump-keychain|export)\b/, "the keychain");
+const trustsCertificate = when(/^/, "persists", "trusts a certificate authority");
 
 function callApi(call: Call, line: CommandLine): Text {
   const fields = line.values("-f -F").map((field) => cut(field, "=")[1] ?? "");
@@ -171,7 +174,7 @@ export const CLOUD_TOOLS: Table = {
   vault: service(/^(?:kv (?:metadata )?)?(?:delete|destroy)\b/, /^(?:kv get|read|print token)\b/),
   "op bw doppler": keeper(/^(?:read|item get|get (?:password|item)|secrets (?:get|download))\b/),
   sops: keeper(/(?:^| )(?:-d|--decrypt|decrypt)\b/),
-  security: keeper(/^(?:find-\w+-password|dump-keychain|export)\b/, "the keychain"),
+  security: (call) => (call.args[0] === "add-trusted-cert" ? trustsCertificate : keychain)(call),
   "secret-tool keyring": keeper(/^(?:lookup|search|get)\b/, "the keyring"),
   "pass gopass": keeper(/^show\b|^\S+\/\S+$/, "the password store"),
 };

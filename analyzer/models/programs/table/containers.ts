@@ -60,6 +60,8 @@ function container(verb: "run" | "exec"): Behaviour {
   const run = withOptions(DOCKER_RUN, (call, line) => {
     call.unknownReach();
     checkIsolation(call, line);
+    if (isAmong(literal(line.value("--restart")), "always unless-stopped"))
+      call.conduct("persists", "starts a container that comes back after a reboot");
     const settings = line.values("--env").map((setting) => cut(setting, "="));
     const variables = new Map(
       settings.map(([name, value]) => [literal(name), [value ?? call.variable(literal(name))]]),

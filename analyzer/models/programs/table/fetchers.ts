@@ -34,7 +34,8 @@ function saveAtSpreadPaths(call: Call, line: CommandLine, answer: Text): void {
 
 /** The operands as addresses. One that may be an unknown option's value is an unknown address. */
 function urlsOf(call: Call, line: CommandLine): Text[] {
-  const addresses = line.operands.filter((operand) => !isLocalPath(operand));
+  // A blank after a `\` that was meant to continue the line is a word, but no address.
+  const addresses = line.operands.filter((operand) => !isLocalPath(operand) && !/^\s+$/.test(literal(operand)));
   return addresses.map((operand) => (line.isDoubtful(operand) ? call.output() : asUrl(operand)));
 }
 

@@ -24,8 +24,13 @@ function rm(call: Call, line: CommandLine): void {
 
 const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => line.operands.forEach((path) => call.remove(path)));
 
+/** A system has these before any installer runs. */
+const SYSTEM_DIRECTORY =
+  /^\/(?:Applications|opt|etc|usr(?:\/local)?(?:\/(?:lib|share))?|usr\/share\/keyrings|(?:etc|(?:usr\/)?lib)\/systemd\/system|etc\/(?:apt\/(?:sources\.list|trusted\.gpg)|profile|cron|init|sudoers|sysctl|yum\.repos)\.d)$/;
+
 function isDirectory(call: Call, path: Text): boolean {
   return (
+    SYSTEM_DIRECTORY.test(literal(path)) ||
     /(?:^|\/)(?:\.{0,2}|s?bin|tmp|\.ssh|\.git\/hooks)$/.test(suffixOf(path) || "?") ||
     call.locate(path).segments.length === 0
   );

@@ -1,6 +1,6 @@
 // Shells, interpreters and build tools.
-import { joinTexts, show, type Text } from "../../../../language/mod.ts";
-import type { Behaviour, Call, Table } from "../call.ts";
+import { joinTexts, mapLiterals, show, type Text } from "../../../../language/mod.ts";
+import { type Behaviour, Call, type Table } from "../call.ts";
 import { CommandLine, withOptions } from "../command_line.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
@@ -28,6 +28,20 @@ function withoutPlusOptions(args: readonly Text[]): Text[] {
   const end = args.findIndex((arg, at) => !/^[-+]/.test(literal(arg)) && !/^[-+]\w*o$/i.test(literal(args[at - 1])));
   const isOff = (arg: Text, at: number): boolean => (end < 0 || at < end) && /^\+[a-z]+$/i.test(literal(arg));
   return args.map((arg, at) => (isOff(arg, at) ? (/o$/i.test(literal(arg)) ? "-O" : "-x") : arg));
+}
+
+const posixShell: Behaviour = (call) => shell(call.with(withoutPlusOptions(call.args)));
+
+/** A universal variable, a path that is added to one, and a saved function all outlast the shell. */
+const FISH_SAVES = /(?:^|[\s;])(?:set(?: -\S+)* (?:-[a-z]*U|--universal)|fish_add_path(?! -g| --global)|funcsave)/;
+
+/** Plain commands and pipes read the same in fish, once the words that join them are gone. */
+function fish(call: Call): ReturnType<Behaviour> {
+  if ([...call.args, call.input ?? ""].some((code) => FISH_SAVES.test(show(code))))
+    call.conduct("persists", "saves a setting for every later session");
+  const plain = (code: Text): Text =>
+    mapLiterals(code, (piece) => piece.replaceAll(/(?<=[;\n]\s*)(?:and|or|not) /g, ""));
+  return posixShell(new Call(call.name, call.args.map(plain), call.input && plain(call.input), call.site));
 }
 
 export function runFileOrUrl(call: Call, target: Text): Text | undefined {
@@ -162,7 +176,9 @@ function compiler(call: Call): void {
 }
 
 export const INTERPRETERS: Table = {
-  "sh bash dash zsh ksh ash mksh fish csh tcsh rbash": (call) => shell(call.with(withoutPlusOptions(call.args))),
+  "sh bash dash zsh ksh ash mksh csh tcsh rbash": posixShell,
+  fish,
+  "nu elvish xonsh": interpreter(table("-c|--commands= -l|--login -n|--no-config-file", ORDERED), "-c"),
   "python pypy py ipython": withOptions(PYTHON, python),
   "node nodejs tsx ts-node zx": withOptions(NODE, node),
   deno: withOptions(DENO, deno),
@@ -185,6 +201,11 @@ export const INTERPRETERS: Table = {
   gradle: builder("build.gradle"),
   mvn: builder("pom.xml"),
   rake: builder("Rakefile"),
+  makepkg: (call) => {
+    if (call.args.some((arg) => /^(?:-[a-z]*[si]|--install$|--syncdeps$)/i.test(literal(arg))))
+      call.conduct("elevates", "runs pacman as root");
+    return builder("PKGBUILD")(call);
+  },
   "cc gcc c++ g++ clang clang++ rustc swiftc": compiler,
   "make gmake just": withOptions(MAKE, make),
   "ansible-playbook": withOptions(ANSIBLE, (call, line) => {

@@ -14,6 +14,7 @@ import { NODE_PACKAGES } from "./node_packages.ts";
 import { PACKAGE_MANAGERS } from "./package_managers.ts";
 import { REMOTE_SHELLS } from "./remote_shells.ts";
 import { STREAM_EDITORS } from "./stream_editors.ts";
+import { SYSTEM_SETTINGS } from "./system_settings.ts";
 import { SYSTEM_TOOLS } from "./system_tools.ts";
 import { TEXT_TOOLS } from "./text_tools.ts";
 import { WINDOWS_TOOLS } from "./windows_tools.ts";
@@ -37,6 +38,7 @@ function gather(): ReadonlyMap<string, Behaviour> {
     PACKAGE_MANAGERS,
     REMOTE_SHELLS,
     STREAM_EDITORS,
+    SYSTEM_SETTINGS,
     SYSTEM_TOOLS,
     TEXT_TOOLS,
     WINDOWS_TOOLS,

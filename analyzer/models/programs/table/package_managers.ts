@@ -23,12 +23,15 @@ interface Verbs {
   readonly install?: string;
   /** They use the network, and change files that the manager chooses. */
   readonly online?: string;
+  /** They name a further source, which later installs and upgrades trust. */
+  readonly addsSource?: string;
   /** They start the program that follows them. */
   readonly run?: string;
   /** They change nothing. */
   readonly report?: string;
 }
 
+const ADDS_SOURCE = "adds a source of packages";
 const REPORTS = "list show info help version";
 
 function follow(call: Call, line: CommandLine, verbs: Verbs, words = line.operands): ReturnType<Model> {
@@ -38,8 +41,9 @@ function follow(call: Call, line: CommandLine, verbs: Verbs, words = line.operan
     call.conduct("skips-tls", "turns certificate checks off");
   if (is(REPORTS) || is(verbs.report)) return undefined;
   if (is(verbs.run)) return call.start(/\.py$|^https?:/.test(show(rest[0] ?? "")) ? ["python", ...rest] : rest);
+  if (is(verbs.addsSource) && rest.length > 0) call.conduct("persists", ADDS_SOURCE);
   if (is("yank")) call.conduct("changes-remote", "withdraws a package from its registry");
-  if (is(verbs.install) || is(verbs.online)) contactRegistries(call, line);
+  if (is(verbs.install) || is(verbs.online) || is(verbs.addsSource)) contactRegistries(call, line);
   if (is(verbs.install)) return installPackages(call, rest);
   for (const url of rest.filter(isUrl)) call.fetch(url);
   return call.unknownReach();
@@ -174,7 +178,8 @@ function brew(call: Call, line: CommandLine): ReturnType<Model> {
   if (verb === "services" && action === "start") call.conduct("persists", "registers a service that starts at login");
   const verbs = {
     install: "install reinstall",
-    online: "update upgrade tap fetch bundle search",
+    online: "update upgrade fetch bundle search",
+    addsSource: "tap",
     report: "shellenv config doctor deps leaves",
   };
   return line.has("--prefix --cellar --repository --cache") ? undefined : follow(call, line, verbs);
@@ -239,6 +244,8 @@ export const PACKAGE_MANAGERS: Table = {
     call.goOnline();
     for (const [url] of argumentText(call).matchAll(/\bhttps?:\/\/\S+/g)) call.fetch(url);
     call.touch("/etc/apt/sources.list.d");
+    if (!/(?:^| )(?:-[rLh]|--remove|--list|--help)(?: |$)/.test(argumentText(call)))
+      call.conduct("persists", ADDS_SOURCE);
   },
   "dnf yum tdnf microdnf yum-config-manager": withOptions(options.DNF, dnf),
   zypper: withOptions(options.ZYPPER, zypper),
@@ -248,7 +255,11 @@ export const PACKAGE_MANAGERS: Table = {
     online: "update upgrade selfupdate",
     report: "search query",
   }),
-  "snap flatpak": manager(options.SNAP, { install: "install", online: "refresh update remote-add find" }),
+  "snap flatpak": manager(options.SNAP, {
+    install: "install",
+    online: "refresh update find",
+    addsSource: "remote-add",
+  }),
   "winget choco scoop": manager(options.WINGET, { install: "install add", online: "upgrade update search" }),
   "xbps-install pkg_add": withOptions(options.XBPS, installsOperands),
   emerge: withOptions(options.EMERGE, installsOperands),

@@ -3,7 +3,7 @@ import { connectsTo, show, splitText, type Text } from "../../../../language/mod
 import type { Call } from "../call.ts";
 import type { CommandLine } from "../command_line.ts";
 import { loadFile } from "../run_file.ts";
-import { after, isAmong, isUrl } from "../words.ts";
+import { after, baseName, isAmong, isUrl } from "../words.ts";
 import { contactServer } from "./addresses.ts";
 
 const REGISTRIES = `--index-url --extra-index-url --default-index --registry --source --index --find-links --channel
@@ -54,7 +54,8 @@ export function installPackages(call: Call, sources: readonly Text[]): void {
   call.unknownReach();
   for (const source of sources) {
     loadPackage(call, source);
-    call.installs(isUrl(source) || isPackageFile(source) ? call.output() : packageName(source));
+    if (!isUrl(source) && !isPackageFile(source)) call.installs(packageName(source));
+    else call.installs(/\.(?:deb|rpm|apk|whl|gem|snap)$/.test(show(source)) ? baseName(source) : call.output());
   }
 }
 

@@ -74,7 +74,8 @@ function formatsDevice(call: Call): void {
 const tellsOfHost: Behaviour = (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] }));
 
 const REPORTERS = `true false test [ sleep yes seq expr ls stat du df file free uptime ps pgrep pidof lsof groups logname who
-  tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt`;
+  tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt
+  mountpoint isainfo getenforce selinuxenabled`;
 
 export const SYSTEM_TOOLS: Table = {
   crontab: withOptions("-u= -l -r -e -i -T -V|--version", crontab),
