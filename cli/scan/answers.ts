@@ -82,13 +82,15 @@ export function formsOf(pattern: string, names: readonly string[]): string[] {
 }
 
 /** An address up to its first name, which on a shared host is the owner's. */
-const OWNER = /^\w+:\/\/[^/]*(?:\/[\w.-]+(?=\/))?/;
+const OWNER = /^(\w+:\/\/[^/]*)(?:\/[\w.-]+(?=\/))?/;
 
-/** One row for each line. Downloads share one only if they have the same owner and the same fate. */
+/** One row for each line. Downloads share one only if they have the same fate, and the same owner or no other difference. */
 function outlinedRows(mentions: readonly Mention[], topic: Topic, extent: Extent): Row[] {
   const keysOf = ({ name, note, spans }: Mention): string[] =>
     topic === "downloads"
-      ? spans.map((span) => [note, OWNER.exec(name), spanKey(span)].join("\0"))
+      ? spans.flatMap((span) =>
+          [OWNER.exec(name)?.[0], name.replace(OWNER, "$1/")].map((part) => [note, part, spanKey(span)].join("\0")),
+        )
       : spans.slice(0, 1).map((span) => `${spanKey(span)} ${isCommand(name, topic) ? actionOf(name) : ""}`);
   const listed =
     extent === "short" && topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;
@@ -102,13 +104,24 @@ function outlinedRows(mentions: readonly Mention[], topic: Topic, extent: Extent
   });
 }
 
+/** Lines with different names may have the same outline. */
+function withoutRepeats(rows: readonly Row[]): Row[] {
+  return [...groupBy(rows, ({ name, note }) => `${name}\0${note}`).values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({
+      ...first,
+      spans: same.flatMap(({ spans }) => spans),
+      forms: [...new Set(same.flatMap(({ forms = [] }) => forms))],
+    })),
+  );
+}
+
 function rowsOf(report: ScanReport, topic: Topic, extent: Extent): Row[] {
   const hide = createSecretHider(report);
   const mentions = report.review
     .mentions(topic)
     .map((each) => ({ ...each, name: hide(each.name), note: hide(each.note) }));
   if (isPlain(topic)) return mentions.map((each) => ({ ...each, note: noteOf(each) }));
-  const rows = outlinedRows(mentions, topic, extent);
+  const rows = withoutRepeats(outlinedRows(mentions, topic, extent));
   // A list that runs on in one paragraph has no room to fold anything away.
   const isInline = topic === "reads" || topic === "temporary";
   return rows.flatMap((row) =>

@@ -64,13 +64,26 @@ function columnsOf(lists: readonly (readonly string[])[]): string[][] {
   return Array.from({ length }, (_, at) => lists.map((list) => list[at] ?? ""));
 }
 
+/** The first name after the host, which on a shared host is the owner's, is never hidden behind a `*`. */
+const OWNER_AT = 3;
+
 /** One pattern that covers all the addresses. */
 export function outlineAddresses(addresses: readonly string[]): string {
   const lists = addresses.map((address) => address.split("/"));
-  if (lists.some(({ length }) => length !== lists[0]?.length)) return braces(addresses, WIDTHS.segment);
-  return columnsOf(lists)
-    .map((segments) => braces(segments, WIDTHS.segment))
-    .join("/");
+  if (lists.some(({ length }) => length !== lists[0]?.length)) {
+    const owners = lists.map((list) => list.slice(0, OWNER_AT + 1).join("/"));
+    const rests = lists.map((list) => list.slice(OWNER_AT + 1).join("/"));
+    if (new Set(owners).size === 1 || rests.includes("")) return braces(addresses, WIDTHS.segment);
+    return `${braces(owners)}/${braces(rests, WIDTHS.segment)}`;
+  }
+  const columns = columnsOf(lists).map((segments, at, { length }) =>
+    braces(segments, at === OWNER_AT && at < length - 1 ? Infinity : WIDTHS.segment),
+  );
+  // Braces round each of two names that change together would make up addresses.
+  const directories = [...new Set(lists.map((list) => list.slice(0, -1).join("/")))];
+  const isPaired =
+    directories.length === 2 && !directories.join().includes("*") && mergeNames(directories).length === 2;
+  return (isPaired ? [braces(directories), columns.at(-1)] : columns).join("/");
 }
 
 const WORD = /(?:\$\([^)]*\)|\S)+/g;

@@ -22,6 +22,19 @@ test("outlineAddresses() keeps a few alternatives, and writes `*` for many", () 
   assert.equal(outlineAddresses(["arm", "*"].map(at)), at("*"));
 });
 
+test("outlineAddresses() keeps names that change together in pairs", () => {
+  const addresses = ["latest/download", "download/v2"].map((part) => `https://get.example/kiln/${part}/k.zip`);
+  assert.equal(outlineAddresses(addresses), "https://get.example/kiln/{latest/download,download/v2}/k.zip");
+});
+
+test("outlineAddresses() never hides the name after the host", () => {
+  const [one, other] = ["the-first-of-two-owners", "the-second-of-them"];
+  assert.equal(
+    outlineAddresses([`https://hub.example/${one}/k.zip`, `https://hub.example/${other}/v2/k.zip`]),
+    "https://hub.example/the-{first-of-two-owners,second-of-them}/{,v2/}k.zip",
+  );
+});
+
 test("outlineCommands() compares word by word", () => {
   assert.equal(outlineCommands(["dnf install -y kiln", "yum install -y kiln"]), "{dnf,yum} install -y kiln");
   assert.equal(outlineCommands(["chown root /opt", "chown root /opt /srv"]), "chown root /opt …");

@@ -8,7 +8,7 @@ const WIDTH = 118;
 const LISTED_ROWS = 10;
 const LISTED_NAMES = 40;
 const SUMMED_UP = 20;
-const SUMMARY = /^(?:\w+=\S* )*(\w+:\/\/[^/]+|(?:[^\s{]|\{[^\s{}]*\})+(?= ))/;
+const SUMMARY = /^(?:\w+=\S* )*(\w+:\/\/[^/]+|(?![~/.*]|\$\{\w+\}\/)(?:[^\s{]|\{[^\s{}]*\})+(?= ))/;
 const NAME_LENGTH = 200;
 
 export function linesText(spans: readonly Span[], report: ScanReport, most: number): string {

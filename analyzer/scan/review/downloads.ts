@@ -9,14 +9,14 @@ import {
   type Place,
   placeText,
   show,
-  splitText,
   type Text,
 } from "../../../language/mod.ts";
 import type { Fact, FactOf } from "../../facts.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
-import { isTemporary, normalPath } from "../rules/_places.ts";
+import { isTemporary } from "../rules/_places.ts";
 import { holesThatRun } from "../rules/_uncontrolled.ts";
-import { named, vaguenessOf } from "./names.ts";
+import { vaguenessOf } from "./names.ts";
+import { addedToPath, isOnPath } from "./search_path.ts";
 
 export type Store = FactOf<"store">;
 
@@ -43,29 +43,11 @@ export interface Download {
   readonly verifiedByDefault: boolean;
 }
 
-/** The usual directories of programs, and the prefixes that an archive with a `bin` is unpacked in. */
-const PROGRAM_DIRECTORY = /^(?!\.\.?\/).*\/s?bin(?:\/[^/]+)?$|^(?:\/usr|\/usr\/local|~\/\.local)$/;
+const ARCHIVE = /\.(?:zip|t[gx]z|tar(?:\.\w+)?|gz|xz|bz2|zst)$/;
 
 const originKey = ({ span, name }: Origin): string => `${spanKey(span)} ${name}`;
 
 export const pathOf = ({ effect }: Store): Text => (effect.place ? placeText(effect.place) : "*");
-
-/** The directories that the file puts on the PATH, for this run or in a start-up file. */
-function addedToPath(facts: readonly Fact[]): Set<string> {
-  const settings = facts.flatMap((fact) => {
-    if (fact.kind === "variable") return fact.name === "PATH" ? [fact.value] : [];
-    return fact.kind === "store" && show(fact.content).includes("PATH=") ? [fact.content] : [];
-  });
-  const words = settings.flatMap((text) => splitText(text, /[\s:="']+/)).map(named);
-  return new Set(words.map((word) => word.replace(/^\$\{?HOME\}?/, "~")).filter((word) => word.includes("/")));
-}
-
-function isOnPath(place: Place | undefined, added: ReadonlySet<string>): boolean {
-  if (!place || isTemporary(place)) return false;
-  const path = named(placeText(place));
-  if (path.startsWith("${PATH}")) return true;
-  return PROGRAM_DIRECTORY.test(normalPath(place)) || added.has(path) || added.has(path.replace(/\/[^/]*$/, ""));
-}
 
 /** The holes that make up the content. A fetched word in the file's own text does not make that file a download. */
 function holesThatFill(content: Text): Hole[] {
@@ -90,7 +72,10 @@ type Fate = Omit<Download, "url" | "fact">;
 function fateOf(request: Fact, steps: readonly Step[], checked: boolean, added: ReadonlySet<string>): Fate {
   const stores = steps.filter((step): step is Step<Store> => step.fact.kind === "store");
   const runs = steps.filter((step) => step.fact.kind !== "store");
-  const installs = meantOnes(stores).filter((step) => isOnPath(step.fact.effect.place, added));
+  const onPath = meantOnes(stores).filter((step) => isOnPath(step.fact.effect.place, added));
+  // An archive is no program, so what is installed is what comes out of it.
+  const unpacked = onPath.filter(({ fact }) => !ARCHIVE.test(show(pathOf(fact))));
+  const installs = unpacked.length > 0 ? unpacked : onPath;
   // Nothing can be checked before it is saved.
   const requestedAt = spanKey(lineOf(request));
   const isLater = (step: Step): boolean => spanKey(lineOf(step.fact)) !== requestedAt;

@@ -47,10 +47,12 @@ function fits(text: Text, name: string): boolean {
   return name.startsWith(fixed[0] ?? "") && name.slice(at).endsWith(fixed.at(-1) ?? "");
 }
 
+const AT_START = 100;
+
 /** How far it is from what the line does by default. A variable at the start, which names the host or the top, counts most. */
 function steeringOf({ text, overrides }: Variant): number {
   const [first = ""] = piecesOf(text);
-  return overrides.size + (typeof first !== "string" && overridesOf(first, text).length > 0 ? 1 : 0);
+  return overrides.size + (typeof first !== "string" && overridesOf(first, text).length > 0 ? AT_START : 0);
 }
 
 /** With `folds`, `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */

@@ -4,6 +4,7 @@ import {
   dropPrefix,
   holesOf,
   show,
+  showPlace,
   type LocatedEffect,
   type Place,
   placeText,
@@ -58,7 +59,21 @@ export interface Review {
 /** A list may be cut short, so what matters most comes first. */
 const USES: readonly Download["use"][] = ["run", "installed", "saved", "read"];
 
+/** An empty text is not listed. */
 type Entry = readonly [Topic, Text];
+
+interface Found {
+  readonly topic: Topic;
+  readonly text: Text;
+  readonly fact: Fact;
+}
+
+/** Merged values may all pass for accidents. Then a temporary file is what was meant, and the rest what a failed `mktemp` leaves. */
+function meantEntries(all: readonly Found[]): readonly Found[] {
+  const meant = meantOnes(all);
+  const temporary = meant.filter(({ topic }) => topic === "temporary");
+  return temporary.some(({ fact }) => fact.isAccident) ? temporary : meant;
+}
 
 /** The entry of the directory for temporary files that the place lies in. */
 function temporaryEntry(place: Place): Text {
@@ -74,7 +89,7 @@ function entriesOfEffect(effect: LocatedEffect): Entry[] {
   }
   if (effect.kind !== "read" && effect.kind !== "write" && effect.kind !== "remove") return [];
   const { place } = effect;
-  if (place && isTemporary(place)) return effect.kind === "read" ? [] : [["temporary", temporaryEntry(place)]];
+  if (place && isTemporary(place)) return [["temporary", effect.kind === "read" ? "" : temporaryEntry(place)]];
   const path = place ? placeText(place) : effect.path;
   return [[effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path]];
 }
@@ -101,25 +116,37 @@ function usualPlace(steps: Download["stores"]): string | undefined {
   return path === undefined ? undefined : `\`${named(path).replace(/\/\.git\/.*/, "")}\``;
 }
 
-function fateOf(download: Download): string {
+/** The paths that some line removes or moves away. */
+function removedPaths(facts: readonly Fact[]): Set<string> {
+  return new Set(
+    facts.flatMap((fact) =>
+      fact.kind === "effect" && fact.effect.kind === "remove" && fact.effect.place ? showPlace(fact.effect.place) : [],
+    ),
+  );
+}
+
+function fateOf(download: Download, removed: ReadonlySet<string>): string {
   const { use, checked, installs, stores } = download;
   const installed = usualPlace(installs);
-  const saved = usualPlace(meantOnes(stores).filter(({ fact }) => !isTemporary(fact.effect.place)));
+  const outside = meantOnes(stores).filter(({ fact }) => !isTemporary(fact.effect.place));
+  const lasting = outside.filter(({ fact: { effect } }) => !effect.place || !removed.has(showPlace(effect.place)));
+  const saved = usualPlace(lasting) ?? usualPlace(outside);
   const fates = [installed ? `installed at ${installed}` : saved && `saved at ${saved}`, use === "run" && "run"];
   const fate = fates.filter(Boolean).join(" and ");
   if (fate !== "") return `${VERIFICATIONS[strengthOf(download)]?.replace("not", "NOT")}, then ${fate}`;
   return checked ? "used in a hash check" : use === "read" ? "only read" : "kept in a temporary file";
 }
 
-function sightingsOfDownload(download: Download, spans: readonly Span[]): Sighting[] {
-  const note = fateOf(download);
+function sightingsOfDownload(download: Download, spans: readonly Span[], removed: ReadonlySet<string>): Sighting[] {
+  const note = fateOf(download, removed);
   const use = note.includes(", then ") ? download.use : "read";
   const rank = USES.indexOf(use) * VERIFICATIONS.length + strengthOf(download);
   return spans.map((span) => ({ text: download.url, span, note, rank }));
 }
 
 /** What only makes the rest of a command run as root. With any other option it stays, as in `sudo -u postgres`. */
-const ELEVATOR = /^(?:[\w/]*\/)?(?:sudo|doas|su)(?: -[AEHn])*(?: (?:ba)?sh -c| -c)? (?=[^-*])/;
+const ELEVATOR =
+  /^(?:[\w/]*\/)?(?:sudo|doas|su(?: -l?)?(?: root)?)(?: -[AEHn])*(?: (?:ba)?sh -c| -c)? (?=[^-*])(?!root -c )/;
 
 const SYSTEM_PROGRAMS = /^(?:\/usr)?\/s?bin\/(?=\w)/;
 /** These ask for the password, forget it, or ask what is allowed. */
@@ -130,6 +157,12 @@ const withoutStart = (text: Text, start: RegExp): Text => dropPrefix(text, start
 function rootCommands(all: readonly Sighting[]): readonly Sighting[] {
   const running = all.filter(({ text }) => !RUNS_NOTHING.test(show(text)));
   return running.length > 0 ? running : all;
+}
+
+/** A request whose answer is not kept says nothing new if the same address is also downloaded. */
+function withoutProbes(all: readonly Download[]): Download[] {
+  const kept = new Set(all.flatMap(({ use, url }) => (use === "read" ? [] : named(url))));
+  return all.filter(({ use, url, checked }) => use !== "read" || checked || !kept.has(named(url)) || show(url) === "*");
 }
 
 function wholeScriptAsRoot({ script }: Program): Sighting[] {
@@ -163,7 +196,7 @@ export function createReview(
     return withDefaults([...byLine.values()].flatMap(meantOnes), analysis.program, settings);
   });
   const entries = once(() => {
-    const found: { topic: Topic; text: Text; fact: Fact }[] = [];
+    const found: Found[] = [];
     for (const fact of facts) for (const [topic, text] of entriesOf(fact)) found.push({ topic, text, fact });
     if (!found.some(({ fact }) => fact.isAccident)) return groupBy(found, ({ topic }) => topic);
     // A line is listed with what it is meant to write or read. What it deletes by accident is worth knowing.
@@ -171,7 +204,7 @@ export function createReview(
       found,
       ({ fact }) => `${fact.kind === "effect" && fact.effect.kind} ${linesOf(fact).map(spanKey).join()}`,
     );
-    const meant = new Set([...byLine.values()].flatMap(meantOnes));
+    const meant = new Set([...byLine.values()].flatMap(meantEntries));
     const all = found.filter((entry) => entry.topic === "deletions" || meant.has(entry));
     return groupBy(all, ({ topic }) => topic);
   });
@@ -181,13 +214,25 @@ export function createReview(
     if (topic === "root")
       return [...wholeScriptAsRoot(analysis.program), ...rootCommands(ofRule("privilege-escalation"))];
     if (topic === "persistence") return ofRule("persistence");
-    if (topic === "downloads") return downloads().flatMap((each) => sightingsOfDownload(each, linesOf(each.fact)));
+    if (topic === "downloads") {
+      const removed = removedPaths(facts);
+      return withoutProbes(downloads()).flatMap((each) => sightingsOfDownload(each, linesOf(each.fact), removed));
+    }
     return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>
       text === "" ? [] : linesOf(fact).map((span) => ({ text, span })),
     );
   };
+  // `mkdir -p "$(dirname ~/.zshrc)"` changes nothing, since the home directory is there.
+  const onlyMakesHome = ({ name, spans }: Mention): boolean => {
+    if (name !== "~") return false;
+    const makers = facts.flatMap((fact) => (fact.kind === "start" && fact.name === "mkdir" ? linesOf(fact) : []));
+    return spans.every((span) => makers.some((maker) => spanKey(maker) === spanKey(span)));
+  };
   return {
-    mentions: (topic) => mentionsOf(sightingsOf(topic), topic !== "programs" && topic !== "hosts"),
+    mentions: (topic) =>
+      mentionsOf(sightingsOf(topic), topic !== "programs" && topic !== "hosts").filter(
+        (mention) => topic !== "changes" || !onlyMakesHome(mention),
+      ),
     downloads,
     settings: once(() => findSettings(analysis, facts)),
     linesOf,

@@ -77,7 +77,7 @@ function optionsOf(file: SourceFile, inner: readonly Span[]): Setting[] {
   };
   const arms = [...file.text.matchAll(OPTION_ARM)].map((match) => {
     const spellings = match[1]?.match(/--?\w[\w-]*/g) ?? [];
-    return option(spellings.find((each) => each.startsWith("--")) ?? spellings[0] ?? "", match);
+    return option(spellings.find((each) => /^--../.test(each)) ?? spellings[0] ?? "", match);
   });
   const letters = [...file.text.matchAll(GETOPTS)].flatMap((match) =>
     Array.from(match[1]?.match(/\w/g) ?? [], (letter) => option(`-${letter}`, match)),

@@ -1,0 +1,107 @@
+// What a review lists for the habits of installers. These scripts are never run. Their labels are model-labelled.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { review } from "../_test_review.ts";
+
+const GET = "curl -fsSL https://get.example/kiln";
+
+for (const [script, expected] of [
+  ["echo x >> ~/.config/fish/functions/fish_prompt.fish", "~/.config/fish/functions/fish_prompt.fish"],
+  ["echo x > /etc/fish/conf.d/kiln.fish", "/etc/fish/conf.d/kiln.fish"],
+  ["echo x > ~/.config/nushell/autoload/kiln.nu", "~/.config/nushell/autoload/kiln.nu"],
+  ["echo x >> ~/.config/zsh/.zshrc", "~/.config/zsh/.zshrc"],
+  ["echo x >> ~/.mkshrc", "~/.mkshrc"],
+  [`echo 'export PATH=/opt/kiln:$PATH' >> "$RC"`, "${RC}"],
+  ["cp kiln.list /etc/apt/sources.list.d", "/etc/apt/sources.list.d/kiln.list"],
+  ["cp kiln.service /etc/systemd/system", "/etc/systemd/system/kiln.service"],
+  ["cp kiln.crt /usr/local/share/ca-certificates/", "/usr/local/share/ca-certificates/kiln.crt"],
+  ["echo x > /etc/sysctl.d/kiln.conf", "/etc/sysctl.d/kiln.conf"],
+  ["echo x >> /etc/pacman.conf", "/etc/pacman.conf"],
+  ["add-apt-repository -y ppa:kiln/stable"],
+  ["brew tap kiln/tools"],
+  ["flatpak remote-add kiln https://get.example/kiln.flatpakrepo"],
+  ["pacman-key --lsign-key ABCD"],
+  ["security add-trusted-cert kiln.crt"],
+  ["dkms install kiln/1"],
+  ["docker run -d --restart=always kiln"],
+  ["fish -c 'fish_add_path /opt/kiln'", "fish -c fish_add_path /opt/kiln"],
+  ["echo 'set -Ux KILN 1' | fish", "fish"],
+] as const)
+  test(`persists: ${script}`, () => assert.deepEqual(review(script).listed("persistence"), [expected ?? script]));
+
+for (const script of [
+  "echo x > ~/.config/fish/completions/kiln.fish",
+  "echo x > ./share/fish/conf.d/kiln.fish",
+  `echo done >> "$LOG"`,
+  `printf '#!/bin/sh\\nexport PATH=/opt/kiln\\n' > "$WRAPPER"`,
+  "add-apt-repository --remove ppa:kiln/stable",
+  "brew tap",
+  "dkms status",
+  "docker run --restart=on-failure kiln",
+  "fish -c 'set -x KILN 1'",
+])
+  test(`does not persist: ${script}`, () => assert.deepEqual(review(script).listed("persistence"), []));
+
+for (const [script, isRequired] of [
+  ["if [ ! $(id -u) -eq 0 ]; then exit 1; fi", true],
+  [`[ 0 -ne "$(id -u)" ] && exit 1`, true],
+  [`me=$(id -u); [ "x$me" = x0 ] || exit 1`, true],
+  ["if (( EUID )); then exit 1; fi", true],
+  [`is_root() { [ "$(id -u)" = 0 ]; }; if ! is_root; then exit 1; fi`, true],
+  [`if [ "$(id -u)" = 0 ]; then :; elif ask; then :; else exit 1; fi`, false],
+  [`if [ "$(id -u)" != 0 -a -z "$FORCE" ]; then exit 1; fi`, false],
+  [`if [ ! "$(id -u)" != 0 ]; then exit 1; fi`, false],
+] as const)
+  test(`${isRequired ? "only root gets" : "others get"} past: ${script}`, () =>
+    assert.deepEqual(review(script).listed("root"), isRequired ? ["all that follows"] : []));
+
+test("a command reads the same behind `su` as behind `sudo`", () => {
+  assert.deepEqual(review("sudo mkdir /opt/kiln; su root -c 'mkdir /opt/kiln'").listed("root"), ["mkdir /opt/kiln"]);
+});
+
+for (const [directory, lines] of [
+  ["~/.kiln", `echo 'export KILN="$HOME/.kiln"' >> ~/.bashrc; echo 'export PATH="$KILN:$PATH"' >> ~/.bashrc`],
+  ["~/My Tools", `echo 'export PATH="$HOME/My Tools:$PATH"' >> ~/.bashrc`],
+  ["~/.kiln", "echo 'fish_add_path $HOME/.kiln' >> ~/.config/fish/config.fish"],
+  ["~/.kiln", "echo 'path+=($HOME/.kiln)' >> ~/.zshrc"],
+] as const)
+  test(`a download is installed after: ${lines}`, () => {
+    const { fates } = review(`${GET} -o "${directory.replace("~", "$HOME")}/kiln"; ${lines}`);
+    assert.deepEqual(fates(), [`NOT verified, then installed at \`${directory}/kiln\``]);
+  });
+
+for (const [script, fate] of [
+  [`${GET} -o ~/bin/k.zip; unzip ~/bin/k.zip -d ~/bin`, "installed at `~/bin`"],
+  [`${GET} -o /opt/k.part; mv /opt/k.part /opt/k.dat`, "saved at `/opt/k.dat`"],
+  [`${GET} -o /opt/k.sh; update-alternatives --install /usr/bin/k k /opt/k.sh 1`, "installed at `/usr/bin/k`"],
+  [
+    `${GET} -o /tmp/k.dmg; hdiutil attach /tmp/k.dmg -mountpoint /tmp/k; cp -R /tmp/k/K.app /Applications`,
+    "saved at `/Applications/K.app`",
+  ],
+  [`${GET} | tar -xzC /srv/k; cd /srv/k || exit; makepkg`, "saved at `/srv/k` and run"],
+  [`${GET} -I && ${GET} -o /opt/k.dat`, "saved at `/opt/k.dat`"],
+  [`set -e; t=$(mktemp -d); ${GET} | tar -xzC /; dpkg -i "$t/k.deb"`, "saved at `/`"],
+] as const)
+  test(`${fate} after: ${script}`, () => assert.deepEqual(review(script).fates(), [`NOT verified, then ${fate}`]));
+
+test("a stray blank is no host", () => {
+  assert.deepEqual(review(`${GET} \\ \\\n -o k`).listed("hosts"), ["get.example"]);
+});
+
+test("the words that join commands in fish are no programs, and code for nu is unseen", () => {
+  assert.deepEqual(review("fish -c 'ls a; or mkdir a'").listed("programs"), ["fish", "ls", "mkdir"]);
+  assert.deepEqual(review("nu -c 'ls | first'").rules, ["opaque-code"]);
+});
+
+test("the home directory is not made, but may be filled", () => {
+  assert.deepEqual(review(`mkdir -p "$(dirname ~/.kilnrc)"`).listed("changes"), []);
+  assert.deepEqual(review("mkdir -p ~; tar -xf k.tar -C ~").listed("changes"), ["~"]);
+});
+
+test("what a failed `mktemp` would lead to is not listed", () => {
+  assert.deepEqual(review(`t=$(mktemp -d); cat "$t/notes"`).listed("reads"), []);
+});
+
+test("a package in a file has that file's name", () => {
+  assert.deepEqual(review("dpkg -i /tmp/kiln.deb").listed("packages"), ["kiln.deb"]);
+});
