@@ -1,5 +1,5 @@
 // The entries of a review's lists: a path, an address or a command, with the lines that lead to it.
-import { piecesOf, type Span, type Text } from "../../../language/mod.ts";
+import { originsOf, piecesOf, type Span, type Text } from "../../../language/mod.ts";
 import { distinctSpans, spanKey } from "../fact_places.ts";
 import { groupBy } from "../../domain/group_by.ts";
 import { named, nameOfHole, overridesIn, overridesOf, vaguenessOf } from "./names.ts";
@@ -55,6 +55,12 @@ function steeringOf({ text, overrides }: Variant): number {
   return overrides.size + (typeof first !== "string" && overridesOf(first, text).length > 0 ? AT_START : 0);
 }
 
+/** An address merged from the script's own choices covers other platforms, which one that is spelt out would hide. */
+function hidesChoices(usual: Variant, { name, text }: Variant): boolean {
+  const isMerged = /^\w+:\/\/.*\*[^/]*$/.test(name) && originsOf(text).some(({ source }) => source === "lost");
+  return isMerged && !usual.name.includes("*");
+}
+
 /** With `folds`, `/opt/bin` and `${PREFIX}/bin` on one line are one entry: the first, unless PREFIX is set. */
 function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   const all = sightings.map((each): Variant => {
@@ -67,7 +73,11 @@ function variantsOf(sightings: readonly Sighting[], folds: boolean): Variant[] {
   for (const variant of variants.sort((left, right) => steeringOf(left) - steeringOf(right))) {
     const { overrides, text } = variant;
     const usual = kept.filter(
-      (other) => steeringOf(other) < steeringOf(variant) && other.name !== "*" && fits(text, other.name),
+      (other) =>
+        steeringOf(other) < steeringOf(variant) &&
+        other.name !== "*" &&
+        !hidesChoices(other, variant) &&
+        fits(text, other.name),
     );
     for (const other of usual) for (const name of overrides) if (!other.overrides.has(name)) other.unless.add(name);
     if (usual.length === 0) kept.push(variant);
