@@ -225,4 +225,8 @@ export const SURPRISES: readonly Surprise[] = [
   bash("a list splits a quoted operand", 'x=1\nset -- "%{x:+a\\ b$@}"\nprobe "$2"', "b"),
   bash("empty quotes spoil the word of a `case`", 'x=1\ncase a%{x:+""} in a) ;; *) HERE;; esac'),
   bash("a trap changes a file between two tests", "trap ': > f1' ERR\n[ -f f1 ] && exit\nfalse\n[ -f f1 ] && HERE"),
+  bash(
+    "a substitution drops the line break before a variable that is later found empty",
+    `x=$(printf '%s\\n' a "$ONE")\n[ -z "$ONE" ] && [ "$x" = a ] && HERE`,
+  ),
 ];

@@ -84,6 +84,7 @@ export class Subject {
     const not = [...new Set([...(hole.not ?? []), ...(answer ? [""] : possible)])].slice(-MAX_EXCLUDED);
     const isWord = answer && hole.alphabet === "any" && possible.every((word) => /^[\w.-]+$/.test(word));
     this.become(hole, concat(copyWith(hole, { not, alphabet: isWord ? "word" : hole.alphabet })));
+    if (answer) this.keepInVariable(hole);
     return answer;
   }
 
@@ -107,8 +108,10 @@ export class Subject {
     if (glob.length === 2 && glob.includes("*") && glob.includes(ANY_CHARACTER)) return !this.is("");
     const isMatch = this.current.either();
     const hole = loneHole(this.text);
-    if (hole && isMatch && mayBeEmpty(this.text) && !hole.loose)
+    if (hole && isMatch && mayBeEmpty(this.text) && !hole.loose) {
       this.become(hole, concat(copyWith(hole, { not: [...(hole.not ?? []), ""] })));
+      this.keepInVariable(hole);
+    }
     if (!isMatch && findsSyntax(glob)) limit(this.current, this.text, "word");
     return isMatch;
   }

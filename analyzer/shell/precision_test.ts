@@ -223,3 +223,15 @@ test("a program that a `case` has chosen is known where the script's text does n
   const { rules } = review(`case $TOOL in sudo|doas) ;; *) exit;; esac; name=TOOL; %{!name} touch a`);
   assert.ok(rules.includes("privilege-escalation"), rules.join());
 });
+
+test("a directory with the empty name cannot be made, and nothing is found in it", () => {
+  const made = review(`set -e; top=$1; test ! -d "$top" && install -d "$top"; install kiln "$top/"`);
+  assert.ok(!made.listed("changes").includes("/kiln"), made.listed("changes").join());
+  const found = review(`top=; find "$top" /opt/kiln -name 'k*' -delete`).listed("deletions");
+  assert.deepEqual([...new Set(found.map((path) => path.slice(0, "/opt/kiln".length)))], ["/opt/kiln"]);
+});
+
+test("an inherited variable that has matched a pattern is not empty", () => {
+  const { listed } = review(`[ -z "$1" ] || GET=curl; case $GET in *curl) $GET -s https://a.example;; esac`);
+  assert.deepEqual(listed("programs"), ["${GET}", "curl"]);
+});

@@ -43,6 +43,10 @@ function mayBeOption(word: Text): boolean {
 const hasKnownPart = (line: Text): boolean =>
   !isLoose(line) && piecesOf(line).some((piece) => typeof piece === "string" && piece !== "\n");
 
+/** No file has the empty name, so a tool that is to make one fails. */
+const isGivenNoName = (name: string, args: readonly Text[]): boolean =>
+  isAmong(name, "mkdir install cp mv ln") && args.at(-1) === "" && !/^-(?![dp]$|-$)/.test(show(args.at(-2) ?? ""));
+
 /** An answer that the table of programs cannot give. */
 function exactOutcome(
   command: Command,
@@ -52,6 +56,10 @@ function exactOutcome(
   expected: Text,
 ): Outcome | undefined {
   if (name === "true" || name === "false") return endsWith(name === "true" ? 0 : 1);
+  if (isGivenNoName(name, args)) {
+    writeError(command);
+    return endsWith("failed");
+  }
   if (name === "which" && args.length === 1) {
     // `which` may itself be missing.
     command.mayFail = true;

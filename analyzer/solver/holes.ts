@@ -140,8 +140,11 @@ export function withVerified(current: Case, text: Text): Text {
 }
 
 function knownOf(current: Case, hole: Hole): Abstract | undefined {
+  // What stands beside a loose hole may depend on it, so known text in its place would promise too much.
   const assumed =
-    hole.constant && !hole.directory ? current.read(current.analysis.locations.assumption(hole.id)) : undefined;
+    hole.constant && !hole.directory && !hole.loose
+      ? current.read(current.analysis.locations.assumption(hole.id))
+      : undefined;
   if (typeof assumed === "string" && hole.not?.includes(assumed)) throw CASE_ENDED;
   const [narrower] = assumed instanceof Pattern ? holesOf(assumed) : [];
   return narrower ? concat(meetHoles(hole, narrower)) : assumed;

@@ -82,7 +82,8 @@ function find(call: Call): Text {
     call.write(path, call.output());
   const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
   const named = first < 0 ? args : args.slice(0, first);
-  const roots = named.length > 0 ? named : ["."];
+  // No file has the empty name, so nothing is found beneath it.
+  const roots = named.length > 0 ? named.filter((root) => known(root) !== "") : ["."];
   // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
   const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
   // The tests before `-prune -o` name what is left out.
