@@ -21,7 +21,7 @@ function setUp() {
 test("the script reader gives a regular file beneath its directory, and records it", () => {
   const { p, inputs, read } = setUp();
   symlinkSync("run.sh", join(p.dir, "app/alias.sh"));
-  assert.deepEqual([read("run.sh"), read("alias.sh")], ["echo in", "echo in"]);
+  assert.deepEqual([read("run.sh"), read("alias.sh")], ["\ufeffecho in", "\ufeffecho in"]);
   assert.ok(inputs.has(join(p.dir, "app/run.sh")));
 });
 
