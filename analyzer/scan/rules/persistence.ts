@@ -1,4 +1,5 @@
-import { holesOf, placeText, show, showPlace } from "../../../language/mod.ts";
+import { holesOf, originsOf, placeText, show, showPlace } from "../../../language/mod.ts";
+import type { FactOf } from "../../facts.ts";
 import { named } from "../review/names.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
@@ -63,6 +64,31 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
   ],
 ];
 
+/** Whoever made a download chose the names in it, and these directories hold starting points under fixed names. */
+const HOLDERS: readonly (readonly [what: string, directory: RegExp])[] = [
+  ["the keys that may log in", /^[~*]\/\.ssh(?:\/\*)?$|^\/etc\/ssh(?:\/\*)?$/],
+  ["shell start-up files", /^~$|^[~*]\/\.config\/(?:fish|zsh|nushell)(?:\/\*)?$/],
+  ["services and login items", /^~\/(?:\.config|Library)$|^\/(?:etc|Library)?$/],
+  ["the sources of packages", /^\/etc\/(?:apt|apk|zypp)(?:\/\*)?$/],
+];
+
+/** What a store at this path does to what runs later. */
+function causeOf(path: string, { content, isAccident }: FactOf<"store">): string | undefined {
+  // The file systems of macOS and Windows ignore case.
+  const lower = path.toLowerCase();
+  const isAt = (where: RegExp, rest = ""): boolean =>
+    where.test(path + rest) || (lower !== path && where.test(lower + rest));
+  // A store at a directory fills it.
+  const [written] =
+    STARTING_POINTS.find(
+      ([, where, line]) => (isAt(where) || isAt(where, "/*")) && (line?.test(show(content)) ?? true),
+    ) ?? [];
+  if (written) return `writes ${written}`;
+  if (isAccident || !originsOf(content).some(({ source }) => source === "network")) return undefined;
+  const [held] = HOLDERS.find(([, where]) => isAt(where)) ?? [];
+  return held && `lets a download choose its file names in a directory that holds ${held}`;
+}
+
 export const persistence: Rule = {
   id: "persistence",
   severity: "high",
@@ -70,7 +96,10 @@ export const persistence: Rule = {
   explanation:
     "What is put here keeps running after the command has ended, outside every limit of the run: shell start-up " +
     "files (also through `add_to_path`), cron and other schedulers, services and login items, `authorized_keys`, " +
-    "git hooks, and the sources and keys of the system's package manager. Reading or listing them is no finding.",
+    "git hooks, the sources and keys of package managers, trusted certificate authorities, kernel modules and " +
+    "settings, containers that restart, and a line such as `export PATH=…` in a file of unknown name. It also counts if a " +
+    "download is unpacked where such files lie, as in `~/.ssh`, `~` or `/etc`, unless the command names " +
+    "harmless members. Reading or listing them is no finding.",
   fix: "print the line or the command, and let the user add it",
   fixInScript: "check that this should outlast the script, or print the line and let the user add it",
   flagged: example('append_line "${HOME}/.bashrc" "export APP_MODE=dev"'),
@@ -81,15 +110,8 @@ export const persistence: Rule = {
       if (!fact.effect.place || !("path" in fact.effect)) return undefined;
       const { place, path } = fact.effect;
       if (holesOf(path).some(({ id }) => id === "shell_rc")) return plain("writes the user's shell start-up file");
-      const normal = normalPath(place);
-      // The file systems of macOS and Windows ignore case.
-      const lower = normal.toLowerCase();
-      const isAt = (where: RegExp): boolean => where.test(normal) || (lower !== normal && where.test(lower));
-      const found = STARTING_POINTS.find(
-        ([, where, content]) => isAt(where) && (content?.test(show(fact.content)) ?? true),
-      );
-      if (!found) return undefined;
-      const cause = `writes ${found[0]}`;
+      const cause = causeOf(normalPath(place), fact);
+      if (!cause) return undefined;
       return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
     },
   },

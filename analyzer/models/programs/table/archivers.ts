@@ -1,4 +1,4 @@
-import { concat, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
+import { concat, known, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { OptionTable } from "../option_table.ts";
@@ -7,8 +7,43 @@ import { remoteHost } from "./addresses.ts";
 import { writesAnywhere } from "./common.ts";
 import { BZIP2, GZIP, TAR, UNZIP, XZ, ZIP, ZSTD } from "./options/archivers.ts";
 
-function unpack(call: Call, archive: Text, directory: Text): Text {
-  return call.write(directory, call.transform(call.read(archive)), { beneath: true });
+/** Each target is a directory that is filled, or a member, which may be one too. */
+function unpack(call: Call, archive: Text, targets: readonly Text[]): Text {
+  const content = call.transform(call.read(archive));
+  return concat(...targets.map((target) => call.write(target, content, { beneath: true })));
+}
+
+/**
+ * Where the members that a command line names land, after `shorten` has taken names off their paths. A pattern stands
+ * for the directory above it, and a member that is not known for the whole archive.
+ */
+function landings(
+  directory: Text,
+  members: readonly Text[],
+  line: CommandLine,
+  shorten = (names: string[]): string[] => names,
+): Text[] {
+  const paths = members.map((member) => {
+    const names = shorten(((line.isDoubtful(member) ? undefined : known(member)) ?? "").split("/").filter(Boolean));
+    const end = names.findIndex((name) => /[*?[]|^\.\.$/.test(name));
+    return (end < 0 ? names : names.slice(0, end)).join("/");
+  });
+  return [...new Set(paths.length > 0 ? paths : [""])].map((path) => (path ? concat(directory, "/", path) : directory));
+}
+
+const lastName = (names: string[]): string[] => names.slice(-1);
+
+function tarTargets(line: CommandLine): Text[] {
+  if (line.has("--to-stdout")) return ["-"];
+  const given = line.values("--directory");
+  // Each `-C` starts from the one before it, and holds for the members that follow it.
+  const all = given.map((_, at) => given.slice(0, at + 1).reduce((from, to) => joinPath(from, to)));
+  const directories = all.length === 0 ? ["."] : line.operands.length > 0 ? all : all.slice(-1);
+  const stripped = Number(known(line.value("--strip-components") ?? "0"));
+  const isRenamed =
+    Number.isNaN(stripped) || line.has("--transform --one-top-level --files-from --add-file --no-anchored -s");
+  const members = isRenamed ? [...line.operands, ""] : line.operands;
+  return directories.flatMap((directory) => landings(directory, members, line, (names) => names.slice(stripped)));
 }
 
 /** In the old style the letters come without a dash, and their values follow in order. */
@@ -29,12 +64,10 @@ const tar = withOptions(TAR, (call, line) => {
   // GNU tar takes `host:path` for a file on that host, and any other tar for a local one.
   const host = line.has("--force-local") || !prefixOf(archive).includes(":") ? undefined : remoteHost(archive);
   if (host !== undefined) call.socket(host, undefined, line.has("--create") ? call.readAll(line.operands) : undefined);
-  // Each `-C` starts from the one before it.
-  const directory = line.values("--directory").reduce<Text | undefined>(joinPath, undefined);
-  const inside = call.with([], directory);
+  const inside = call.with([], line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
   if (line.has("--extract")) {
     if (line.has("--absolute-names")) writesAnywhere(call);
-    return unpack(call, archive, line.has("--to-stdout") ? "-" : (directory ?? "."));
+    return unpack(call, archive, tarTargets(line));
   }
   if (line.has("--list --diff")) return call.transform(call.read(archive));
   const listed = line.values("--files-from").map((list) => call.transform(call.read(list)));
@@ -56,17 +89,24 @@ const zip = withOptions(ZIP, (call, line) => {
 });
 
 function unzip(call: Call, line: CommandLine): Text | undefined {
-  const [archive] = line.operands;
+  const [archive, ...named] = line.operands;
   if (archive === undefined) return undefined;
   if (line.has("-l -t -v -z -Z")) return call.transform(call.read(archive));
-  return unpack(call, archive, line.has("-p -c") ? "-" : (line.value("-d") ?? "."));
+  if (line.has("-p -c")) return unpack(call, archive, ["-"]);
+  // The names after `-x` are left out.
+  const excluded = line.has("-x") ? call.args.slice(call.args.findIndex((arg) => /^-\w*x$/.test(literal(arg)))) : [];
+  const members = named.filter((member) => !excluded.includes(member));
+  return unpack(call, archive, landings(line.value("-d") ?? ".", members, line, line.has("-j") ? lastName : undefined));
 }
 
 function sevenZip(call: Call, line: CommandLine): Text | void {
   const [verb, archive = "-", ...files] = line.operands;
   if (verb === "a") return call.write(archive, call.transform(call.readAll(files)));
   if (verb === "l" || verb === "t") return call.transform(call.read(archive));
-  return verb === "x" || verb === "e" ? unpack(call, archive, line.value("-o") ?? ".") : call.unknownReach();
+  if (verb !== "x" && verb !== "e") return call.unknownReach();
+  // `@FILE` lists further members.
+  const members = files.map((file) => (prefixOf(file).startsWith("@") ? "" : file));
+  return unpack(call, archive, landings(line.value("-o") ?? ".", members, line, verb === "e" ? lastName : undefined));
 }
 
 function expandedName(path: Text): Text {

@@ -31,7 +31,7 @@ const SYSTEM_DIRECTORY =
 function isDirectory(call: Call, path: Text): boolean {
   return (
     SYSTEM_DIRECTORY.test(literal(path)) ||
-    /(?:^|\/)(?:\.{0,2}|s?bin|tmp|\.ssh|\.git\/hooks)$/.test(suffixOf(path) || "?") ||
+    /(?:^|\/)(?:\.{0,2}|s?bin|tmp|\.ssh|\.config|\.git\/hooks)$/.test(suffixOf(path) || "?") ||
     call.locate(path).segments.length === 0
   );
 }
