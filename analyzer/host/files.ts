@@ -175,10 +175,17 @@ function isChecksum(content: Text): boolean | undefined {
   return origin?.source === "network" && !another ? CHECKSUM_FILE.test(origin.name) : undefined;
 }
 
+/** An entry that is a link on only some paths keeps the link's target among its contents, though no reader gets that. */
+function withoutLinkTargets({ kinds }: FileNode, contents: readonly Text[]): readonly Text[] {
+  const isPath = (text: Text): boolean =>
+    /^[\w.*+@-]*(?:\/[\w.*+@-]+)+$/.test(show(text)) && holesOf(text).every(({ directory }) => directory);
+  return kinds & LINK ? contents.filter((text) => !isPath(text)) : contents;
+}
+
 /** What the file may hold under another name. An archive and its checksums are two files, however alike their names. */
 function contentsOfAliases(current: Case, place: Place, own: readonly Text[]): Text[] {
   const kinds = new Set(own.map(isChecksum).filter((kind) => kind !== undefined));
-  const others = aliasesOf(current, place).flatMap(contentsBeneath);
+  const others = aliasesOf(current, place).flatMap((node) => withoutLinkTargets(node, contentsBeneath(node)));
   if (kinds.size > 1) return others;
   const wanted = kinds.size === 1 ? kinds.has(true) : CHECKSUM_FILE.test(showPlace(place));
   const hasWanted = kinds.size === 1 || others.some((content) => isChecksum(content) === wanted);
@@ -208,7 +215,7 @@ export function contentsAt(current: Case, place: Place, isFile = false): readonl
   const foreign = (): Text => unknownText(current, "file", fileName(place));
   if (!tracksFiles(current)) return [foreign()];
   const node = nodeAt(current, place);
-  const direct = isFile ? node.contents : contentsBeneath(node);
+  const direct = withoutLinkTargets(node, isFile ? node.contents : contentsBeneath(node));
   const own = current.analysis.preset.trustsFiles ? direct : [...direct, ...contentsOfAliases(current, place, direct)];
   // Copying a tree into itself makes this list long, so it counts against the budget.
   current.analysis.steps += own.length >> 1;

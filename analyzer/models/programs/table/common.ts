@@ -30,6 +30,9 @@ export function when(pattern: RegExp, conduct: Conduct, what: string): (call: Ca
   };
 }
 
+/** What a tool does when it is asked to set up the user's shell. */
+export const EDITS_PROFILE = "adds itself to a shell start-up file";
+
 /** The program writes a file whose path only its input or its own code gives. */
 export function writesAnywhere(call: Call): void {
   call.touch(call.output());

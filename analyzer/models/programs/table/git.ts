@@ -46,16 +46,19 @@ function contact(call: Call, address: Text): Text | undefined {
 }
 
 /** A remote's address is kept where git keeps it, so that a later `git fetch` finds it on every path that set it. */
-function recordRemote(call: Call, { own }: Repository, name: Text, address: Text): void {
-  call.write(concat(own, "/config"), concat('\n[remote "', name, '"] url = ', address, "\n"), { append: true });
+function recordRemote(call: Call, { own }: Repository, name: Text, address: Text, replaces: boolean): void {
+  const line = concat('\n[remote "', name, replaces ? '"] only url = ' : '"] url = ', address, "\n");
+  call.write(concat(own, "/config"), line, { append: true });
 }
 
-const remotesIn = remembered((config) =>
-  splitText(config, "\n").flatMap((line) => {
-    const name = /^\[remote "(.*)"\] url = /.exec(show(line))?.[1];
-    return name === undefined ? [] : [{ name, address: cut(line, "] url = ")[1] ?? "" }];
-  }),
-);
+const remotesIn = remembered((config) => {
+  const all = splitText(config, "\n").flatMap((line) => {
+    const [, name, only] = /^\[remote "(.*)"\] (only )?url = /.exec(show(line)) ?? [];
+    if (name === undefined) return [];
+    return [{ name, address: cut(line, " url = ")[1] ?? "", replaces: only !== undefined && !name.includes("*") }];
+  });
+  return all.filter(({ name }, at) => !all.slice(at + 1).some((later) => later.replaces && later.name === name));
+});
 
 function recordedRemotes(call: Call, { own }: Repository, wanted: string | undefined): Text[] {
   const remotes = call.peek(concat(own, "/config")).flatMap(remotesIn);
@@ -110,7 +113,8 @@ function configure(call: Call, line: CommandLine, repository: Repository): void 
   if (unsets || value === undefined) return;
   const key = literal(name);
   const remote = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
-  if (remote !== undefined) recordRemote(call, repository, remote, value);
+  if (remote !== undefined)
+    recordRemote(call, repository, remote, value, key.endsWith(".url") && !shared && !line.has("--add --file"));
   if (HOOK_SETTING.test(key) || (key.startsWith("alias.") && show(value).startsWith("!")))
     call.conduct("persists", `sets ${key}, which later git commands run`);
   if (/sslverify$/i.test(key) && isAmong(literal(value), "false no 0 off"))
@@ -130,7 +134,7 @@ function runSettings(call: Call, settings: readonly Text[]): void {
 function remote(call: Call, line: CommandLine, repository: Repository): void {
   const [verb = "get-url", name = "", address] = line.operands;
   if ((verb === "add" || verb === "set-url") && address !== undefined) {
-    recordRemote(call, repository, name, address);
+    recordRemote(call, repository, name, address, verb === "set-url" && !isGiven(call, /^--(?:add|push|delete)/));
     if (line.has("--fetch")) keepFetched(call, repository, contact(call, address) ?? "");
   } else if (verb !== "get-url" && verb !== "show") call.touch(repository.own);
   if (isAmong(literal(verb), "update prune show")) call.goOnline();

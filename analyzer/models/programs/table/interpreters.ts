@@ -1,12 +1,12 @@
 // Shells, interpreters and build tools.
-import { joinTexts, mapLiterals, show, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, mapLiterals, show, type Text } from "../../../../language/mod.ts";
 import { type Behaviour, Call, type Table } from "../call.ts";
 import { CommandLine, withOptions } from "../command_line.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { isUncheckedDownload } from "../origins.ts";
 import { loadFile, loadRecipe, optionsIn, runForeignFile, runShellFile } from "../run_file.ts";
-import { isAmong, isUrl, joinPath, literal } from "../words.ts";
+import { isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { fills, reachesAnything } from "./common.ts";
 import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
 import { runPackageScript } from "./package_scripts.ts";
@@ -68,6 +68,23 @@ function interpret(call: Call, line: CommandLine, inline: string, idle = ""): Te
 
 function interpreter(options: OptionTable, inline: string, idle?: string): Behaviour {
   return withOptions(options, (call, line) => interpret(call, line, inline, idle));
+}
+
+const otherShell = interpreter(table("-c|--commands= -l|--login -n|--no-config-file", ORDERED), "-c");
+
+/** What nushell prints for the constants that locate its start-up files, beneath its own directory. */
+const NU_PATHS: readonly (readonly [question: RegExp, path: string])[] = [
+  [/^\$nu\.(?:user|vendor)-autoload-dirs\b/, "/autoload"],
+  [/^\$nu\.config-path$/, "/config.nu"],
+  [/^\$nu\.env-path$/, "/env.nu"],
+  [/^\$nu\.(?:default-config|data)-dir$/, ""],
+];
+
+function nu(call: Call): ReturnType<Behaviour> {
+  const printed = otherShell(call);
+  const code = literal(call.args.at(-1)).replace(/^(?:echo|print) /, "");
+  const path = NU_PATHS.find(([question]) => question.test(code))?.[1];
+  return path === undefined ? printed : concat(nonEmpty(call.output()), "/nushell", path);
 }
 
 function python(call: Call, line: CommandLine): Text | void {
@@ -178,7 +195,8 @@ function compiler(call: Call): void {
 export const INTERPRETERS: Table = {
   "sh bash dash zsh ksh ash mksh csh tcsh rbash": posixShell,
   fish,
-  "nu elvish xonsh": interpreter(table("-c|--commands= -l|--login -n|--no-config-file", ORDERED), "-c"),
+  "elvish xonsh": otherShell,
+  nu,
   "python pypy py ipython": withOptions(PYTHON, python),
   "node nodejs tsx ts-node zx": withOptions(NODE, node),
   deno: withOptions(DENO, deno),

@@ -6,6 +6,7 @@ import { runForeignCode } from "../foreign_code.ts";
 import { loadFile } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { runFileOrUrl } from "./interpreters.ts";
+import { EDITS_PROFILE } from "./common.ts";
 import { BUN, NPM, NPX, PNPM, YARN } from "./options/package_managers.ts";
 import { runLifecycle, runPackageScript } from "./package_scripts.ts";
 import { contactRegistries, installPackages, loadPackage, packageName } from "./package_sources.ts";
@@ -85,6 +86,7 @@ function manage(outer: Call, line: CommandLine): ReturnType<Behaviour> {
   if (isAmong(verb, ASKS_REGISTRY)) return undefined;
   if (verb === "unpublish" && !line.has("--dry-run"))
     call.conduct("changes-remote", "removes a package from its registry");
+  if (verb === "setup" && call.name === "pnpm") call.conduct("persists", EDITS_PROFILE);
   const lifecycle = LIFECYCLES.get(verb);
   if (lifecycle !== undefined && !line.has("--ignore-scripts")) runLifecycle(call, lifecycle);
   const isCommand = lifecycle !== undefined || isAmong(verb, CHANGES_REGISTRY) || isAmong(verb, OTHER_COMMANDS);

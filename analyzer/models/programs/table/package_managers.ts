@@ -6,7 +6,7 @@ import { type OptionTable, table } from "../option_table.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { fileNameIn } from "./addresses.ts";
-import { argumentText, fills, harmless, harmlessWhen, someName } from "./common.ts";
+import { argumentText, EDITS_PROFILE, fills, harmless, harmlessWhen, someName } from "./common.ts";
 import { compile, loadsOperand } from "./interpreters.ts";
 import { runPackage } from "./node_packages.ts";
 import * as options from "./options/package_managers.ts";
@@ -25,6 +25,8 @@ interface Verbs {
   readonly online?: string;
   /** They name a further source, which later installs and upgrades trust. */
   readonly addsSource?: string;
+  /** They add the manager to the user's shell start-up files. */
+  readonly setsUpShell?: string;
   /** They start the program that follows them. */
   readonly run?: string;
   /** They change nothing. */
@@ -42,6 +44,7 @@ function follow(call: Call, line: CommandLine, verbs: Verbs, words = line.operan
   if (is(REPORTS) || is(verbs.report)) return undefined;
   if (is(verbs.run)) return call.start(/\.py$|^https?:/.test(show(rest[0] ?? "")) ? ["python", ...rest] : rest);
   if (is(verbs.addsSource) && rest.length > 0) call.conduct("persists", ADDS_SOURCE);
+  if (is(verbs.setsUpShell) && !call.args.includes("--dry-run")) call.conduct("persists", EDITS_PROFILE);
   if (is("yank")) call.conduct("changes-remote", "withdraws a package from its registry");
   if (is(verbs.install) || is(verbs.online) || is(verbs.addsSource)) contactRegistries(call, line);
   if (is(verbs.install)) return installPackages(call, rest);
@@ -74,7 +77,13 @@ const uvx = withOptions(options.UVX, runPackage);
 const uvProject = withOptions(options.UV, (call, line) => {
   for (const source of line.values("--with --from")) loadPackage(call, source);
   const words = line.operands.slice(isAmong(literal(line.operands[0]), "tool python") ? 1 : 0);
-  const verbs = { install: "add install sync", online: "lock publish upgrade", run: "run", report: "tree dir find" };
+  const verbs = {
+    install: "add install sync",
+    online: "lock publish upgrade",
+    run: "run",
+    report: "tree dir find",
+    setsUpShell: "update-shell",
+  };
   const started = line.has("--module") ? words.toSpliced(1, 0, "python", "-m") : words;
   return follow(call.with(call.args, line.value("--directory")), line, verbs, started);
 });
@@ -210,7 +219,7 @@ export const PACKAGE_MANAGERS: Table = {
   pipx: withOptions(options.PIPX, (call, line) =>
     line.operands[0] === "run"
       ? runPackage(call, line, line.operands.slice(1))
-      : follow(call, line, { install: "install inject", online: "upgrade upgrade-all" }),
+      : follow(call, line, { install: "install inject", online: "upgrade upgrade-all", setsUpShell: "ensurepath" }),
   ),
   uv,
   uvx,
@@ -223,6 +232,7 @@ export const PACKAGE_MANAGERS: Table = {
   "conda mamba micromamba": manager(options.CONDA, {
     install: "install create",
     online: "update env search",
+    setsUpShell: "init",
     run: "run",
   }),
   "gem bundle": manager(options.GEM, {

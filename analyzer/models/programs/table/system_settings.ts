@@ -2,7 +2,7 @@
 import { show } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { isAmong, literal } from "../words.ts";
-import { argumentText, harmlessWhen, reachesAnything, when } from "./common.ts";
+import { argumentText, EDITS_PROFILE, harmlessWhen, reachesAnything, when } from "./common.ts";
 
 /** `--install` and each `--slave` are followed by a link, a name and the link's target. */
 function alternatives(call: Call): void {
@@ -28,6 +28,8 @@ function hdiutil(call: Call): void {
 export const SYSTEM_SETTINGS: Table = {
   "update-alternatives alternatives": alternatives,
   hdiutil,
+  // With `-`, it only prints the code for a start-up file to evaluate.
+  rbenv: when(/^init\b(?!.* -(?: |$))/, "persists", EDITS_PROFILE),
   dkms: harmlessWhen(/^status\b/, when(/\b(?:auto)?install\b/, "persists", "installs a kernel module")),
   "pacman-key": when(/(?:^| )(?:-[ar]|--add|--recv-keys?|--lsign-key)\b/, "persists", "trusts a key for packages"),
 };

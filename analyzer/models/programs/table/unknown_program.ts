@@ -25,5 +25,9 @@ export function unknownProgram(call: Call): Text {
   call.unknownReach();
   contactAddresses(call);
   if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
+  // With a shell among its words, it is likely to be a wrapper or a remote shell, as in `curl … | "$RSH" host sh`.
+  const isDownload = originsOf(call.input).some(({ source }) => source === "network");
+  if (isDownload && call.args.some((arg) => isAmong(literal(arg), "sh bash /bin/sh /bin/bash")))
+    call.code(call.input, "stream");
   return call.derive([call.input], `${MAY_PASS}${call.label}`);
 }
