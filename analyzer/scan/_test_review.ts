@@ -14,6 +14,12 @@ export function review(script: string) {
         .mentions(topic)
         .map(({ name }) => name)
         .toSorted(),
+    /** Each address, with the variables that replace it. */
+    conditions: (): string[] =>
+      report.review
+        .mentions("downloads")
+        .map(({ name, unless }) => [name, ...unless.toSorted()].join(" | "))
+        .toSorted(),
     /** What becomes of each download. */
     fates: (): string[] => report.review.mentions("downloads").map(({ note }) => note),
   };

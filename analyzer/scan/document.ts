@@ -115,7 +115,10 @@ function distinct<Item extends Placed>(items: readonly Item[]): Item[] {
 
 export function describeDownloads(report: ScanReport, showPath: ShowPath): DownloadDocument[] {
   const hide = createSecretHider(report);
-  const all = report.review.downloads().flatMap((each) => {
+  // On one line, the addresses whose host is known come first.
+  const lacksHost = ({ url }: Download): number => Number(show(url).startsWith("*"));
+  const downloads = report.review.downloads().toSorted((left, right) => lacksHost(left) - lacksHost(right));
+  const all = downloads.flatMap((each) => {
     const { url, fact, use, verified, verifiedByDefault, checked } = each;
     const place = savedAs(each);
     const download = {

@@ -1,4 +1,5 @@
 // Many paths, addresses or commands that differ in one part, written as a shell would: `~/{.bashrc,.zshrc}`.
+import { groupBy } from "../../analyzer/mod.ts";
 
 /** A name in parts, each with its alternatives. */
 type Parts = readonly (readonly string[])[];
@@ -88,10 +89,20 @@ export function outlineAddresses(addresses: readonly string[]): string {
 
 const WORD = /(?:\$\([^)]*\)|\S)+/g;
 
+/** The word after these is a value. Rows for each value would claim that it goes with each of the paths. */
+const TAKES_NO_SUBCOMMAND = /^ch(?:grp|own|mod)(?= )/;
+
 /** A command's program and subcommand. Commands that differ in these are never summed up as one. */
 export const actionOf = (command: string): string =>
+  TAKES_NO_SUBCOMMAND.exec(command)?.[0] ??
   /^(?:(?:sudo|doas|\w+=\S*) )*\S+(?:(?: -\S+)* [a-z][a-z-]*(?= |$))?/.exec(command)?.[0].replaceAll(/ -\S+/g, "") ??
   "";
+
+/** One pattern for the words, in which no host is hidden behind a `*`. */
+function outlineWords(words: readonly string[]): string {
+  const byHost = groupBy(words, (word) => /\w:\/\/[^/]*/.exec(word)?.[0] ?? "");
+  return braces(Array.from(byHost.values(), (same) => braces(same, WIDTHS.word)));
+}
 
 /** One pattern for the commands. Where some have more words than others, it is that of the shortest, and `…`. */
 export function outlineCommands(commands: readonly string[]): string {
@@ -99,7 +110,7 @@ export function outlineCommands(commands: readonly string[]): string {
   const lists = commands.map((command): string[] => command.match(WORD) ?? []);
   const least = columnsOf(lists).length;
   const shortest = lists.filter(({ length }) => length === least);
-  const words = columnsOf(shortest).map((column) => braces(column, WIDTHS.word));
+  const words = columnsOf(shortest).map(outlineWords);
   return [...words, ...(shortest.length < lists.length ? ["…"] : [])].join(" ");
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
+import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
 
 test("mergeNames() writes names that differ in one part with braces", () => {
   assert.deepEqual(mergeNames(["~/.bashrc", "~/.zshrc"]), ["~/{.bashrc,.zshrc}"]);
@@ -44,4 +44,14 @@ test("outlineCommands() compares word by word", () => {
 
 test("outlinePaths() puts known places first, and still says that there are others", () => {
   assert.equal(outlinePaths(["*/.kiln", "~/.kiln", "$(getent)/.kiln"]), "~/.kiln or */.kiln");
+});
+
+test("outlineCommands() hides no host", () => {
+  const places = ["first-mirror.example/pub/kiln", "second-mirror.example/pub/kiln", "get.example"];
+  assert.equal(outlineCommands(places.map((place) => `curl https://${place}/k`)), `curl https://{${places.join()}}/k`);
+});
+
+test("actionOf() takes a group for no subcommand", () => {
+  assert.equal(actionOf("chgrp admin /opt"), actionOf("chgrp $(id) /srv"));
+  assert.notEqual(actionOf("apt install kiln"), actionOf("apt remove kiln"));
 });

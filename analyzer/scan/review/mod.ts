@@ -3,6 +3,8 @@ import {
   concat,
   dropPrefix,
   holesOf,
+  mapLiterals,
+  prefixOf,
   show,
   showPlace,
   type LocatedEffect,
@@ -14,6 +16,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact } from "../../facts.ts";
+import { isAfterFailure } from "../../models/programs/origins.ts";
 import type { Settings } from "../../settings.ts";
 import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
 import type { Finding } from "../findings.ts";
@@ -22,7 +25,7 @@ import { isTemporary } from "../rules/_places.ts";
 import type { Occurrence } from "../rules/mod.ts";
 import { showHost } from "../uses.ts";
 import { withDefaults } from "./defaults.ts";
-import { type Download, findDownloads, meantOnes, pathOf, strengthOf, VERIFICATIONS } from "./downloads.ts";
+import { type Download, findDownloads, meantOnes, pathOf, type Store, strengthOf, VERIFICATIONS } from "./downloads.ts";
 import { type Mention, mentionsOf, type Sighting } from "./mentions.ts";
 import { named, vaguenessOf } from "./names.ts";
 import { rootChecks } from "./root_checks.ts";
@@ -81,8 +84,13 @@ function temporaryEntry(place: Place): Text {
   return placeText(prefixes.find(isTemporary) ?? place);
 }
 
+/** An option is taken for the program only if a variable before it is empty, and then nothing starts. */
+function programEntry(program: Text): Text {
+  return /^[-=]/.test(prefixOf(program)) ? "" : mapLiterals(program, (piece) => piece.replaceAll(/\/\/+/g, "/"));
+}
+
 function entriesOfEffect(effect: LocatedEffect): Entry[] {
-  if (effect.kind === "spawn") return [["programs", effect.program]];
+  if (effect.kind === "spawn") return [["programs", programEntry(effect.program)]];
   if (effect.kind === "connect") {
     if (effect.host === undefined) return [];
     return [["hosts", showHost(effect) === "*" ? splitText(effect.url ?? "", "/")[0] || effect.host : effect.host]];
@@ -94,26 +102,49 @@ function entriesOfEffect(effect: LocatedEffect): Entry[] {
   return [[effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path]];
 }
 
-/** Lists of packages merge at any letter, and what is left of a name then names nothing. */
-function withoutCutName(name: Text): Text {
+/** Lists of packages merge at any letter. What is left of a name names nothing, unless the source has it as a word. */
+function withoutCutName(name: Text, { file }: Span): Text {
   const lost = holesOf(name).find(({ origins }) => origins.some(({ source }) => source === "lost"));
-  return lost ? concat(lost) : name;
+  if (!lost) return name;
+  const start = prefixOf(name);
+  const isWord = start.length > 1 && [" ", '"', "$"].some((end) => file.text.includes(` ${start}${end}`));
+  return concat(isWord ? start : "", lost);
 }
 
 function entriesOf(fact: Fact): Entry[] {
   if (fact.kind === "effect") return entriesOfEffect(fact.effect);
-  if (fact.kind === "install") return [["packages", withoutCutName(fact.name)]];
-  return fact.kind === "unknown-reach" ? [["unknown", fact.name]] : [];
+  if (fact.kind === "install") return [["packages", withoutCutName(fact.name, lineOf(fact))]];
+  return fact.kind === "unknown-reach" ? [["unknown", programEntry(fact.name)]] : [];
 }
 
 const isExe = (path: Text): number => Number(show(path).endsWith(".exe"));
 
-/** The place that a reader would expect: the one with the least that is unknown. A clone stands for its `.git`. */
+/** A clone stands for its `.git`. */
+const quotedPath = (path: Text): string => `\`${named(path).replace(/\/\.git\/.*/, "")}\``;
+
+function byVagueness(steps: Download["stores"]): Store[] {
+  const order = (left: Text, right: Text): number =>
+    vaguenessOf(left) - vaguenessOf(right) || isExe(left) - isExe(right);
+  return steps.map(({ fact }) => fact).sort((left, right) => order(pathOf(left), pathOf(right)));
+}
+
+/** The place that a reader would expect: the one with the least that is unknown. */
 function usualPlace(steps: Download["stores"]): string | undefined {
-  const [path] = steps
-    .map(({ fact }) => pathOf(fact))
-    .sort((left, right) => vaguenessOf(left) - vaguenessOf(right) || isExe(left) - isExe(right));
-  return path === undefined ? undefined : `\`${named(path).replace(/\/\.git\/.*/, "")}\``;
+  const [first] = byVagueness(steps);
+  return first && quotedPath(pathOf(first));
+}
+
+/** Another line may install the same program elsewhere, as for another system, and neither place is the usual one. */
+function installedPlace(installs: Download["installs"]): string | undefined {
+  const [first, ...rest] = byVagueness(installs);
+  if (!first) return undefined;
+  const nameOf = (store: Store): string | undefined => named(pathOf(store)).split("/").at(-1);
+  const isRival = (store: Store): boolean =>
+    spanKey(lineOf(store)) !== spanKey(lineOf(first)) &&
+    vaguenessOf(pathOf(store)) === 0 &&
+    nameOf(store) === nameOf(first);
+  const places = new Set([first, ...rest.filter(isRival)].map((store) => quotedPath(pathOf(store))));
+  return [...places].slice(0, 2).join(" or ");
 }
 
 /** The paths that some line removes or moves away. */
@@ -127,7 +158,7 @@ function removedPaths(facts: readonly Fact[]): Set<string> {
 
 function fateOf(download: Download, removed: ReadonlySet<string>): string {
   const { use, checked, installs, stores } = download;
-  const installed = usualPlace(installs);
+  const installed = installedPlace(installs);
   const outside = meantOnes(stores).filter(({ fact }) => !isTemporary(fact.effect.place));
   const lasting = outside.filter(({ fact: { effect } }) => !effect.place || !removed.has(showPlace(effect.place)));
   const saved = usualPlace(lasting) ?? usualPlace(outside);
@@ -156,7 +187,11 @@ const withoutStart = (text: Text, start: RegExp): Text => dropPrefix(text, start
 
 function rootCommands(all: readonly Sighting[]): readonly Sighting[] {
   const running = all.filter(({ text }) => !RUNS_NOTHING.test(show(text)));
-  return running.length > 0 ? running : all;
+  // A line is listed with what it is meant to run, and not with what a failed `mktemp` would make of it.
+  const meant = new Set(running.flatMap(({ text, span }) => (isAfterFailure(text) ? [] : spanKey(span))));
+  return running.length > 0
+    ? running.filter(({ text, span }) => !isAfterFailure(text) || !meant.has(spanKey(span)))
+    : all;
 }
 
 /** A request whose answer is not kept says nothing new if the same address is also downloaded. */

@@ -17,6 +17,27 @@ for (const [script, expected] of [
   ["cp kiln.crt /usr/local/share/ca-certificates/", "/usr/local/share/ca-certificates/kiln.crt"],
   ["echo x > /etc/sysctl.d/kiln.conf", "/etc/sysctl.d/kiln.conf"],
   ["echo x >> /etc/pacman.conf", "/etc/pacman.conf"],
+  [`${GET} | tar xz -C ~/.ssh`, "~/.ssh"],
+  [`${GET} | tar xz -C ~`, "~"],
+  [`cd /etc || exit; ${GET} | tar xz`, "/etc"],
+  [`${GET} | tar xz -C ~ .bashrc`, "~/.bashrc"],
+  [`${GET} | tar xz -C ~ --strip-components=1 kiln/.zshrc`, "~/.zshrc"],
+  [`${GET} | tar xz -C ~ --wildcards '.ssh/*'`, "~/.ssh"],
+  [`${GET} | tar xz -C ~ .bashrc -C /tmp notes`, "~/.bashrc"],
+  [`${GET} | tar xz -C ~ --transform s/notes/.bashrc/ notes`, "~"],
+  [`${GET} | tar xz -C ~ "$1"`, "~"],
+  [`${GET} -o k.zip; unzip k.zip -d ~/.ssh`, "~/.ssh"],
+  [`${GET} -o k.zip; unzip -j k.zip kiln/.profile -d ~`, "~/.profile"],
+  [`${GET} -o k.zip; unzip k.zip -x notes -d ~`, "~"],
+  [`${GET} -o k.7z; 7z x k.7z "-o$HOME" .bashrc`, "~/.bashrc"],
+  ["tar xf units.tar -C /etc/apt/sources.list.d", "/etc/apt/sources.list.d"],
+  ["git clone https://get.example/kiln ~/.config/fish", "~/.config/fish"],
+  [`echo x > "$(nu -c '$nu.user-autoload-dirs | first')/kiln.nu"`, "$(nu)/nushell/autoload/kiln.nu"],
+  ["conda init bash"],
+  ["pipx ensurepath"],
+  ["uv tool update-shell"],
+  ["pnpm setup"],
+  ["rbenv init bash"],
   ["add-apt-repository -y ppa:kiln/stable"],
   ["brew tap kiln/tools"],
   ["flatpak remote-add kiln https://get.example/kiln.flatpakrepo"],
@@ -36,6 +57,14 @@ for (const script of [
   `printf '#!/bin/sh\\nexport PATH=/opt/kiln\\n' > "$WRAPPER"`,
   "add-apt-repository --remove ppa:kiln/stable",
   "brew tap",
+  `${GET} | tar xz -C ~ kiln`,
+  `${GET} | tar xz -C ~/.kiln`,
+  `${GET} | tar xzO -C ~ .bashrc`,
+  `${GET} -o k.zip; unzip k.zip kiln -x .bashrc -d ~`,
+  `${GET} -o k; cp k ~/.config`,
+  "tar xf own.tar -C ~",
+  "rbenv init - bash",
+  "uv init",
   "dkms status",
   "docker run --restart=on-failure kiln",
   "fish -c 'set -x KILN 1'",
@@ -79,6 +108,12 @@ for (const [script, fate] of [
     "saved at `/Applications/K.app`",
   ],
   [`${GET} | tar -xzC /srv/k; cd /srv/k || exit; makepkg`, "saved at `/srv/k` and run"],
+  [`${GET} | tar -xzC /usr/local/bin kiln`, "installed at `/usr/local/bin/kiln`"],
+  [`${GET} -o k; if [ -d /c ]; then cp k /bin/k; else cp k /usr/bin/k; fi`, "installed at `/bin/k` or `/usr/bin/k`"],
+  [`${GET} | tar xz setup.sh; sh setup.sh`, "saved at `./setup.sh` and run"],
+  [`${GET} | tar xz kiln; kiln/bin/setup`, "saved at `./kiln` and run"],
+  [`${GET} | "$RSH" box sh -s`, "run"],
+  [`${GET} | tar -xzC /usr/local; fagenrules --load`, "installed at `/usr/local`"],
   [`${GET} -I && ${GET} -o /opt/k.dat`, "saved at `/opt/k.dat`"],
   [`set -e; t=$(mktemp -d); ${GET} | tar -xzC /; dpkg -i "$t/k.deb"`, "saved at `/`"],
 ] as const)
@@ -104,4 +139,58 @@ test("what a failed `mktemp` would lead to is not listed", () => {
 
 test("a package in a file has that file's name", () => {
   assert.deepEqual(review("dpkg -i /tmp/kiln.deb").listed("packages"), ["kiln.deb"]);
+});
+
+const MIRROR = `[ "$1" = --mirror ] && U=https://mirror.example; curl -o /opt/k "$U/k"`;
+
+for (const [script, ...expected] of [
+  [`U=%{U:-https://get.example}; ${MIRROR}`, "https://get.example/k | U", "https://mirror.example/k"],
+  [
+    `D=https://get.example; if [ -z "$U" ]; then U=$D; fi; ${MIRROR}`,
+    "https://get.example/k | U",
+    "https://mirror.example/k",
+  ],
+  [`: "%{U:=$(echo https://get.example)}"; ${MIRROR}`, "${U}/k", "https://get.example/k", "https://mirror.example/k"],
+  [
+    `U=%{U:-https://get.example}; [ -n "$2" ] && U=$2; curl -o /opt/k "$U/v%{3:?}"`,
+    "https://get.example/v$@ | U | an argument",
+  ],
+  [
+    `for u in "%{A:-https://get.example/a}" "%{B:-https://get.example/b}"; do curl -o /opt/k "$u"; done`,
+    "https://get.example/a | A",
+    "https://get.example/b | B",
+  ],
+  [`v=%{V:-$(cat a)$(cat b)}; curl -o /opt/k "https://get.example/$v.tgz"`, "https://get.example/*.tgz"],
+] as const)
+  test(`a condition is named only where it holds: ${script}`, () =>
+    assert.deepEqual(review(script).conditions(), expected));
+
+test("each of many requests that fill one file has that file's fate", () => {
+  const { fates } = review(`
+    case $(uname) in A) o=a;; B) o=b;; C) o=c;; D) o=d;; *) o=e;; esac
+    u=https://get.example/$o.tgz; t=$(mktemp)
+    if [ -n "$A" ]; then curl -o "$t" "$u"; elif [ -n "$B" ]; then curl -so "$t" "$u"
+    elif [ -n "$C" ]; then wget -O "$t" "$u"; else wget -qO "$t" "$u"; fi
+    tar -xf "$t" -C /usr/local`);
+  assert.deepEqual([...new Set(fates())], ["NOT verified, then installed at `/usr/local`"]);
+});
+
+test("a remote has the address that was set last", () => {
+  const set = (name: string): string => `git config remote.origin.url https://${name}.example/k`;
+  assert.deepEqual(review(`${set("old")}; ${set("new")}; git fetch origin`).listed("hosts"), ["new.example"]);
+  const added = `${set("old")}; git remote set-url --push origin https://new.example/k; git fetch origin`;
+  assert.ok(review(added).listed("hosts").includes("old.example"));
+});
+
+test("a link's target is not its content", () => {
+  const { listed } = review(`[ -n "$A" ] && ln -s ../lib/kiln /opt/bin/kiln; /opt/bin/kiln`);
+  assert.ok(!listed("programs").includes("../lib/kiln"));
+});
+
+test("root's commands are listed as they are meant", () => {
+  assert.deepEqual(review(`sudo tar -xf "$(mktemp).tgz"`).listed("root"), ["tar -xf ${temp_dir}/tmp.*.tgz"]);
+});
+
+test("an option is no program, and a doubled slash makes no other", () => {
+  assert.deepEqual(review(`g=; $g -w x; /opt/k//k; /opt/k/k`).listed("programs"), ["/opt/k/k"]);
 });

@@ -41,13 +41,16 @@ function nameOfOrigin(origin: Origin): string {
   if (source === "host" && /^(?:os|arch|user|hostname)$/.test(name)) return `\${${name}}`;
   if (source !== "program" && source !== "host") return UNKNOWN;
   if (/^[A-Z_]+$/.test(name)) return `\${${name}}`;
-  const isProgram = source === "program" && /^[\w.-]+$/.test(name) && name !== "mktemp" && isCaptured(origin);
+  const isProgram = source === "program" && /^\w[\w.-]*$/.test(name) && name !== "mktemp" && isCaptured(origin);
   return QUESTIONS.get(name) ?? (isProgram ? `$(${name})` : UNKNOWN);
 }
 
 export function nameOfHole({ directory, id, origins }: Hole): string {
   if (directory) return id === "cwd" ? "." : id === "home_dir" ? "~" : `\${${id}}`;
-  const [name = UNKNOWN, another] = new Set(origins.map(nameOfOrigin));
+  // A setting that an option can give too goes by the name of its variable.
+  const own = origins.filter((origin) => !isArgument(origin));
+  const isVariable = own.length > 0 && own.every(({ source }) => source === "env");
+  const [name = UNKNOWN, another] = new Set((isVariable ? own : origins).map(nameOfOrigin));
   return another === undefined ? name : UNKNOWN;
 }
 

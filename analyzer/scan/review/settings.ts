@@ -35,6 +35,18 @@ function defaultsIn(file: SourceFile): Map<string, string> {
   return new Map(found.filter(([, value]) => value !== "").reverse());
 }
 
+/** The default of `${NAME:-…}` or of `[ -z "$NAME" ] && NAME=…`, also where it is another variable that is set once. */
+export function speltDefault(file: SourceFile, name: string): string | undefined {
+  if (!/^\w+$/.test(name)) return undefined;
+  const assignment = (variable: string): string => String.raw`\b${variable}=["']?([^\s"';]+)`;
+  const guarded = new RegExp(String.raw`-z "?\$\{?${name}\b[^\]\n]*\]+[\s;]*(?:then|&&)\s+${assignment(name)}`);
+  const value = defaultsIn(file).get(name) ?? guarded.exec(file.text)?.[1];
+  const other = /^\$\{?(\w+)\}?$/.exec(value ?? "")?.[1];
+  if (other === undefined) return value;
+  const [only, another] = file.text.matchAll(new RegExp(assignment(other), "g"));
+  return another ? undefined : only?.[1];
+}
+
 /** The line that gives a script's variable its default or asks whether it is set, else the one that reads it first. */
 function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>): Span {
   const { file } = read;
