@@ -1,10 +1,11 @@
-import { holesOf, originsOf, placeText, show, showPlace } from "../../../language/mod.ts";
-import type { FactOf } from "../../facts.ts";
+import { holesOf, originsOf, type Place, placeText, show, showPlace } from "../../../language/mod.ts";
+import { lineOf, spanKey } from "../fact_places.ts";
+import type { Store } from "../review/downloads.ts";
 import { named } from "../review/names.ts";
 import { example } from "./_examples.ts";
 import { normalPath } from "./_places.ts";
 import { conductOf, plain } from "./_traces.ts";
-import type { Rule } from "./rule.ts";
+import type { Hit, Rule } from "./rule.ts";
 
 const START_UP = "a shell start-up file";
 
@@ -68,12 +69,21 @@ const STARTING_POINTS: readonly (readonly [what: string, path: RegExp, content?:
 const HOLDERS: readonly (readonly [what: string, directory: RegExp])[] = [
   ["the keys that may log in", /^[~*]\/\.ssh(?:\/\*)?$|^\/etc\/ssh(?:\/\*)?$/],
   ["shell start-up files", /^~$|^[~*]\/\.config\/(?:fish|zsh|nushell)(?:\/\*)?$/],
-  ["services and login items", /^~\/(?:\.config|Library)$|^\/(?:etc|Library)?$/],
+  ["services and login items", /^~\/(?:\.config|Library)$|^\/(?:etc|Library)$/],
   ["the sources of packages", /^\/etc\/(?:apt|apk|zypp)(?:\/\*)?$/],
 ];
 
+const isMeantDownload = ({ content, isAccident }: Store): boolean =>
+  !isAccident && originsOf(content).some(({ source }) => source === "network");
+
+const fills = (held: string): string => `lets a download choose its file names in a directory that holds ${held}`;
+
+function hitAt(place: Place, cause: string): Hit {
+  return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
+}
+
 /** What a store at this path does to what runs later. */
-function causeOf(path: string, { content, isAccident }: FactOf<"store">): string | undefined {
+function causeOf(path: string, store: Store): string | undefined {
   // The file systems of macOS and Windows ignore case.
   const lower = path.toLowerCase();
   const isAt = (where: RegExp, rest = ""): boolean =>
@@ -81,12 +91,12 @@ function causeOf(path: string, { content, isAccident }: FactOf<"store">): string
   // A store at a directory fills it.
   const [written] =
     STARTING_POINTS.find(
-      ([, where, line]) => (isAt(where) || isAt(where, "/*")) && (line?.test(show(content)) ?? true),
+      ([, where, line]) => (isAt(where) || isAt(where, "/*")) && (line?.test(show(store.content)) ?? true),
     ) ?? [];
   if (written) return `writes ${written}`;
-  if (isAccident || !originsOf(content).some(({ source }) => source === "network")) return undefined;
+  if (!isMeantDownload(store)) return undefined;
   const [held] = HOLDERS.find(([, where]) => isAt(where)) ?? [];
-  return held && `lets a download choose its file names in a directory that holds ${held}`;
+  return held && fills(held);
 }
 
 export const persistence: Rule = {
@@ -111,8 +121,17 @@ export const persistence: Rule = {
       const { place, path } = fact.effect;
       if (holesOf(path).some(({ id }) => id === "shell_rc")) return plain("writes the user's shell start-up file");
       const cause = causeOf(normalPath(place), fact);
-      if (!cause) return undefined;
-      return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
+      return cause === undefined ? undefined : hitAt(place, cause);
     },
+  },
+  // On a line that may also unpack into `/usr`, `/` is only the prefix above `/bin`.
+  *judgeFacts(facts) {
+    const stores = facts.filter((fact) => fact.kind === "store");
+    const storesAt = (path: string): Store[] =>
+      stores.filter(({ effect: { place } }) => place?.anchor === "/" && showPlace(place) === path);
+    for (const fact of storesAt("/").filter(isMeantDownload)) {
+      const isPrefix = storesAt("/usr").some((other) => spanKey(lineOf(other)) === spanKey(lineOf(fact)));
+      if (fact.effect.place && !isPrefix) yield { ...hitAt(fact.effect.place, fills("the whole system")), fact };
+    }
   },
 };
