@@ -86,8 +86,10 @@ export function includesValue(values: readonly Abstract[], value: Abstract): boo
 
 export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   if (origins.length < 2) return origins;
-  // Past a few, one place for each source is enough, and keeps a long accumulation linear.
-  const key = origins.length > MAX_PLACED_ORIGINS ? sourceKey : originKey;
+  // Past a few, one place for each source is enough, and keeps a long accumulation linear. A download keeps its place,
+  // since a hash check holds for that one alone.
+  const key = (origin: Origin): string =>
+    origins.length > MAX_PLACED_ORIGINS && origin.source !== "network" ? sourceKey(origin) : originKey(origin);
   return [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
 }
 

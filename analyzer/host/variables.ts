@@ -16,11 +16,19 @@ import { derive, withAssumptions } from "../solver/holes.ts";
 import { hostVariable } from "./host_facts.ts";
 import { isInherited, mayComeFromEnvFile, searchFolders, surroundingVariable } from "./surroundings.ts";
 
+/** A script's command looks up many variables for its program, so there one answer holds for all of them. */
+function isSetUnnamed(current: Case): boolean {
+  if (!current.site.script) return current.either();
+  const answers = (current.answers ??= new Map());
+  if (!answers.has(ANY_VARIABLE)) answers.set(ANY_VARIABLE, current.either());
+  return answers.get(ANY_VARIABLE) === true;
+}
+
 /** `false` if the file has unset it, and `undefined` if the file has not touched it. */
 export function setByFile(current: Case, name: string): Text | false | undefined {
   if (current.atStart) return undefined;
   const unnamed = current.read(ANY_VARIABLE);
-  if (unnamed !== undefined && current.either())
+  if (unnamed !== undefined && isSetUnnamed(current))
     return current.analysis.host.isDescribed && current.either() ? false : derive(current, [unnamed]);
   const value = current.read(current.analysis.locations.variable(name));
   return value === undefined || value === false ? value : textOf(withAssumptions(current, value));

@@ -27,7 +27,7 @@ import { undoTemporaries } from "./temporaries.ts";
 export type Outcome =
   | { readonly kind: "status" | "exit" | "return"; readonly status: Status }
   | { readonly kind: "break" | "continue"; readonly loops: number }
-  | { readonly kind: "call"; readonly definition: Definition }
+  | { readonly kind: "call"; readonly definition: Definition; readonly isAnyFunction: boolean }
   | { readonly kind: "code"; readonly code: Code; readonly isSourced?: boolean; readonly alias?: string };
 
 export const endsWith = (status: Status): Outcome => ({ kind: "status", status });

@@ -6,18 +6,12 @@ import { abstractValue } from "../domain/store.ts";
 import { isOutOfBudget } from "../solver/analysis.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { MAX_ROUNDS, MAX_STEPS_TO_EXIT } from "../solver/limits.ts";
+import { endsInExit } from "./ends_in_exit.ts";
 import { evaluateCall } from "./functions.ts";
 import { fatalCallAt } from "./locations.ts";
 import { eitherWay, withStatus } from "./results.ts";
 import type { Definition, Shell } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
-
-function endsInExit({ node: { body }, code }: Definition): boolean {
-  const last = body.kind === "group" ? body.body.at(-1) : undefined;
-  const [command, another] = last?.first.stages ?? [];
-  const isExit = command?.kind === "simple" && command.words[0]?.text === "exit" && !another && !last?.background;
-  return isExit && !/\breturn\b/.test(code.script.source.slice(body.start, body.end));
-}
 
 /** Gives false if the call is to be evaluated where it stands. */
 export function postponeFatalCall(shell: Shell, definition: Definition, state: State): boolean {

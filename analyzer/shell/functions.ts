@@ -37,6 +37,7 @@ function isNeverNamed({ node, code }: Definition): boolean {
 
 /** A command whose name is unknown may be a function that the script has no other use for. */
 export function definitionMatching(command: Command, name: Text): Definition | undefined {
+  if (command.shell.isTryingEveryFunction) return undefined;
   const candidates = command.shell.tables.definitions.items.filter(
     (each) => mayBe(name, each.node.name) && isNeverNamed(each),
   );
@@ -56,6 +57,7 @@ function calleeOf(shell: Shell, { node, code, callees }: Definition): Template {
     tested,
     shell.mayBeTested,
     isInTrap(shell),
+    shell.isTryingEveryFunction,
     shell.forkedFor !== undefined,
     dialect,
     realm,

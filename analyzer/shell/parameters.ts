@@ -123,7 +123,8 @@ function decideMissing(command: Command, operator: string, { value, mayBeUnset }
   if (!operator.startsWith(":") && !mayBeUnset) return value;
   const text = decideEmpty(command.current, value);
   if (text !== "") return text;
-  return operator.startsWith(":") || command.current.either() ? undefined : "";
+  // A directory such as `$HOME` may be unset, but is taken not to be set to nothing.
+  return operator.startsWith(":") || loneHole(value)?.directory || command.current.either() ? undefined : "";
 }
 
 /** In `"${a:+b\ c$@}"`, the list makes bash split at the blank that has a backslash. */

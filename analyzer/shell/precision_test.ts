@@ -209,6 +209,7 @@ test("a trap that changes how the script goes on is a gap, if the script can set
     "f() { :; }; trap 'f() { touch a; }' ERR; ls a; f",
     "away() { cd /etc; }; trap away USR1; ls a; touch b",
     "trap 'cd /etc' INT; kill -INT $$; touch b",
+    "f() { x=1; : $((1 / 0)); exit; }; x=0; trap f ERR; ls a; [ $x = 0 ] || touch b",
   ];
   const harmless = [
     "set -e; trap 'cd /; echo failed >&2' ERR; ls a",
@@ -234,4 +235,25 @@ test("a directory with the empty name cannot be made, and nothing is found in it
 test("an inherited variable that has matched a pattern is not empty", () => {
   const { listed } = review(`[ -z "$1" ] || GET=curl; case $GET in *curl) $GET -s https://a.example;; esac`);
   assert.deepEqual(listed("programs"), ["${GET}", "curl"]);
+});
+
+test("a trap that ends in `exit` changes no variable for the script", () => {
+  const { listed } = review(`
+    top=/opt/kiln
+    stop() { top=/; exit 1; }
+    trap stop INT; trap 'top=/; exit 2' TERM
+    touch "$top/a"`);
+  assert.deepEqual(listed("changes"), ["/opt/kiln/a"]);
+});
+
+test("a function whose name is put together may call another such function", () => {
+  const { listed } = review(`
+    do_install() { "install_$(uname)"; }
+    install_Linux() { touch /opt/kiln; }
+    "do_$1"`);
+  assert.ok(listed("changes").includes("/opt/kiln"));
+});
+
+test("a home directory that is set is not empty", () => {
+  assert.deepEqual(review(`touch "%{HOME?}/kiln"`).listed("changes"), ["~/kiln"]);
 });

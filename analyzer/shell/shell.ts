@@ -119,6 +119,8 @@ export interface Shell {
   readonly startedBy: readonly Code[];
   /** The functions that have led here. */
   readonly calls: readonly Definition[];
+  /** A command further out has a name of which nothing is known, and so tries each function that it could stand for. */
+  readonly isTryingEveryFunction?: boolean;
   /** The aliases that are being expanded. */
   readonly aliases: readonly string[];
 }

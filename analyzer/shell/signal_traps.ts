@@ -6,6 +6,7 @@ import { forEachChange, type State, valueAt } from "../domain/state.ts";
 import { Case } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
+import { endsInExit, listEndsInExit } from "./ends_in_exit.ts";
 import { hadTrapAt, optionAt, trapAt } from "./locations.ts";
 import { withStatus } from "./results.ts";
 import type { Code, Definition, Shell, ShellTables } from "./shell.ts";
@@ -31,14 +32,16 @@ function noteAssignments(tables: ShellTables, text: string): void {
 }
 
 /** A trap may name a function that is defined only later. */
-export function noteDefinition(tables: ShellTables, { node, code }: Definition): void {
-  if (tables.namedByTraps.has(node.name)) noteAssignments(tables, code.script.source.slice(node.start, node.end));
+export function noteDefinition(tables: ShellTables, definition: Definition): void {
+  const { node, code } = definition;
+  if (tables.namedByTraps.has(node.name) && !endsInExit(definition))
+    noteAssignments(tables, code.script.source.slice(node.start, node.end));
 }
 
 export function noteHandler({ current, shell }: Command, handler: Code, events: readonly Text[]): void {
-  const { source } = handler.script;
+  const { source, body } = handler.script;
   if (STEERS_SCRIPT.test(source)) current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
-  noteAssignments(shell.tables, source);
+  if (!listEndsInExit(body, source)) noteAssignments(shell.tables, source);
   const maySignalItself = shell.tables.codes.items.some(({ script }) => /\bp?kill(?:all)?\b/.test(script.source));
   const own = events
     .map(show)
@@ -49,7 +52,10 @@ export function noteHandler({ current, shell }: Command, handler: Code, events: 
 export const mayResumeAfterTrap = (command: Command): boolean =>
   command.shell.tables.ownHandlers.size > 0 && command.current.isMarked(hadTrapAt(command));
 
-/** Records a gap if the script may go on with the options, functions, aliases or directory that a handler has left. */
+/**
+ * Records a gap if the script may go on with the options, functions, aliases or directory that a handler has left, or with
+ * a variable whose assignment the handler's text does not show.
+ */
 export function checkResumption(shell: Shell, handler: Code, before: State, after: State | undefined): void {
   const { analysis, tables, context } = shell;
   const cause = tables.ownHandlers.get(handler);
@@ -58,7 +64,12 @@ export function checkResumption(shell: Shell, handler: Code, before: State, afte
   let hasChanged = false;
   forEachChange(analysis.locations, before, after, (location, was, is) => {
     const steers = location === CWD || /^(?:option|function|alias|descriptor) /.test(location.name);
-    hasChanged ||= steers && was?.version !== is?.version;
+    const isOverlooked =
+      location.part === "shellVariables" &&
+      /^[A-Za-z_]\w*$/.test(location.name) &&
+      !tables.assignedByTraps.has(location.name) &&
+      is?.alternatives.some((value) => typeof value === "string" && value !== "" && !is.compared?.includes(value));
+    hasChanged ||= (steers || isOverlooked === true) && was?.version !== is?.version;
   });
   if (hasChanged)
     new Case(handler.startedAt, after, context, []).emit({ kind: "gap", why: "a trap changes how the script goes on" });

@@ -1,6 +1,7 @@
 // A simple command: its words, assignments and redirections, and then whatever its name stands for.
 import {
   concat,
+  copyWith,
   holesOf,
   joinTexts,
   known,
@@ -92,7 +93,7 @@ function call(command: Command, name: Text, args: readonly Field[]): Outcome | u
       : asArguments(command, args),
     true,
   );
-  return { kind: "call", definition };
+  return { kind: "call", definition, isAnyFunction: loneHole(name) !== undefined };
 }
 
 /** The fields, without those at the start that turn out to be no word. */
@@ -260,7 +261,7 @@ function keyOf(outcome: Outcome): string {
         ? outcome.loops
         : "code" in outcome
           ? outcome.code.id
-          : outcome.definition.id;
+          : `${outcome.definition.id} ${outcome.isAnyFunction}`;
   return `${outcome.kind} ${detail}`;
 }
 
@@ -283,7 +284,8 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
     case "continue":
       return { jumps: [{ kind: outcome.kind, loops: outcome.loops, state: ending(shell, state, 0).ok ?? state }] };
     case "call": {
-      const result = keepPaths(shell, outcome.definition, state, callFunction(shell, outcome.definition, node, state));
+      const caller = outcome.isAnyFunction ? copyWith(shell, { isTryingEveryFunction: true }) : shell;
+      const result = keepPaths(shell, outcome.definition, state, callFunction(caller, outcome.definition, node, state));
       const after = result.ok ?? result.failed;
       const name = uncoveredLocal(shell, state, after);
       if (!after || name === undefined) return result;

@@ -124,7 +124,8 @@ export function readWhole(command: Command, name: string): Variable {
   const { current } = command;
   const location = variableAt(command, name);
   const mayBeTrapped = command.shell.tables.assignedByTraps.has(name) && current.isMarked(hadTrapAt(command));
-  if (mayBeTrapped && current.either()) return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
+  if (mayBeTrapped && (current.isOverfull || current.either()))
+    return { value: setByUnseenCode(current.site.span), mayBeUnset: true };
   const shown = command.shown && load(command.analysis, current.state, location);
   if (shown && !isSingle(shown)) {
     const outer = shown.absent ? inherited(command, name, true) : { value: "" };
