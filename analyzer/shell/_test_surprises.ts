@@ -229,4 +229,6 @@ export const SURPRISES: readonly Surprise[] = [
     "a substitution drops the line break before a variable that is later found empty",
     `x=$(printf '%s\\n' a "$ONE")\n[ -z "$ONE" ] && [ "$x" = a ] && HERE`,
   ),
+  bash("a quoted replacement expands its tilde", `x=a\n[ "%{x/a/~}" = '~' ] || HERE`),
+  bash("a tilde after an anchor stays", "x='~'\nprobe %{x/#~/a}", "a"),
 ];

@@ -257,3 +257,8 @@ test("a function whose name is put together may call another such function", () 
 test("a home directory that is set is not empty", () => {
   assert.deepEqual(review(`touch "%{HOME?}/kiln"`).listed("changes"), ["~/kiln"]);
 });
+
+test("a redirection into a temporary directory changes nothing else, though `mktemp` may fail", () => {
+  for (const make of ["mktemp -d", "mktemp -d || exit 1"])
+    assert.deepEqual(review(`top=$(${make}); echo a > "$top/kiln"`).listed("changes"), [], make);
+});

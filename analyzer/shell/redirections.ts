@@ -8,6 +8,7 @@ import { type Command, wholeNumber } from "./command.ts";
 import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
 import { expandWord } from "./expansion.ts";
 import { withWildcards } from "./fields.ts";
+import { noteStrayPaths } from "./observations/accidents.ts";
 import { doubted } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
 import { assign } from "./variables.ts";
@@ -74,7 +75,9 @@ export function applyRedirections(command: Command, redirections: readonly Shell
     const text = expandWord(command, redirection.target);
     const target = withVerified(command.current, redirection.operator.startsWith("<<") ? text : withWildcards(text));
     command.isRedirecting = false;
+    const firstFact = command.analysis.frame.activation.facts.length;
     const { channel, content } = open(command, redirection, target);
+    if (command.analysis.preset.tracksDataFlow) noteStrayPaths(command, firstFact);
     for (const descriptor of descriptorsOf(command, redirection, target))
       redirectTo(command, descriptor, channel, content);
   }

@@ -227,8 +227,11 @@ function readVariable(node: Bash.ParameterExpansionPart, quoting: Quoting, readi
       const parts = operation.type === "Slice" ? [readIndex(child, reading)] : partsOf(child, quoting, exposed);
       inner.push(...parts);
       const isPattern = operation.type === "Remove" || operation.type === "Replace";
-      if (quoting === "none") operands.push(withEscapedBlanks(child, withTilde(child, parts, exposed)));
-      else if (isPattern) operands.push(partsOf(child, "none", withoutErrors(exposed)));
+      // In `${name/#~/…}` the tilde does not start its word.
+      const isAnchored = operands.length === 0 && /^\/[#%]/.test(operation.operator);
+      const withHome = (own: readonly ShellPart[]) => (isAnchored ? own : withTilde(child, own, exposed));
+      if (quoting === "none") operands.push(withEscapedBlanks(child, withHome(parts)));
+      else if (isPattern) operands.push(withHome(partsOf(child, "none", withoutErrors(exposed))));
       else operands.push((operation.type === "Default" && withSingleQuotes(child, withoutErrors(exposed))) || parts);
     });
   }

@@ -20,6 +20,13 @@ function isAstray(command: Command, path: Text): boolean {
   return isHere && current.peek(failedCdAt(command)) !== undefined;
 }
 
+/** Marks the facts from `firstFact` on whose paths are what they are only because something has failed. */
+export function noteStrayPaths(command: Command, firstFact: number): void {
+  for (const fact of command.analysis.frame.activation.facts.slice(firstFact))
+    if ((fact.kind === "effect" || fact.kind === "store") && isPathEffect(fact.effect))
+      if (isAstray(command, fact.effect.path)) fact.isAccident = true;
+}
+
 /** `firstFact` is where the command's own facts begin among those of the activation. */
 export function noteAccidents(command: Command, node: ShellSimple, fields: readonly Field[], firstFact: number): void {
   const { facts } = command.analysis.frame.activation;
@@ -28,9 +35,8 @@ export function noteAccidents(command: Command, node: ShellSimple, fields: reado
     const fact = facts[at];
     if (fact && isStray) fact.isAccident = true;
     if (fact?.kind === "wipe" && !fact.accidents) explainRemoval(command, node, fields, fact);
-    if ((fact?.kind === "effect" || fact?.kind === "store") && isPathEffect(fact.effect))
-      if (isAstray(command, fact.effect.path)) fact.isAccident = true;
   }
+  noteStrayPaths(command, firstFact);
   noteOverwrite(command, node, fields);
 }
 
