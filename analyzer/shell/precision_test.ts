@@ -1,22 +1,7 @@
 // Habits of real installers, and what a review must list for each: no more and no less. These are never run.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadScript, memoryReader } from "../../language/mod.ts";
-import { scan } from "../mod.ts";
-import type { Topic } from "../scan/review/mod.ts";
-
-function review(script: string) {
-  const source = `#!/bin/bash\n${script.replaceAll("%{", "${")}\n`;
-  const report = scan(loadScript("/project/a.sh", memoryReader({ "/project/a.sh": source })).program);
-  return {
-    rules: [...new Set(report.findings.map(({ rule }) => rule))].toSorted(),
-    listed: (topic: Topic): string[] =>
-      report.review
-        .mentions(topic)
-        .map(({ name }) => name)
-        .toSorted(),
-  };
-}
+import { review } from "../scan/_test_review.ts";
 
 test("a flag that is inherited or set by an option goes the same way in each test", () => {
   const { listed } = review(`

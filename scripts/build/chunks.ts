@@ -54,17 +54,6 @@ const gateFromChunk: Plugin = {
   },
 };
 
-/** `perch test` hands its line on to a run, if that means a command named `test`. */
-const runFromChunk: Plugin = {
-  name: "run-from-chunk",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.\/run\/mod\.ts$/ }, ({ path }) => ({ path, namespace: "run" }));
-    bundler.onLoad({ filter: /./, namespace: "run" }, () => ({
-      contents: `export const { tool } = loadChunk("run");`,
-    }));
-  },
-};
-
 /** Builds a bin that runs perch with `words` before its own arguments. */
 function buildLauncher(name: string, words: readonly string[]) {
   const argv = `[...${JSON.stringify(words)}, ...process.argv.slice(2)]`;
@@ -90,9 +79,8 @@ export async function buildTools(libraries: Libraries): Promise<void> {
     }),
   ]);
   const options = { ...OWN_CHUNK, plugins: [lazyImports(libraries), unpackedParserTables, plainOps, gateFromChunk] };
-  const separate = { ...options, plugins: [runFromChunk, ...options.plugins] };
   await Promise.all([
-    ...RUNNING_TOOLS.map((name) => buildSplitChunk(name, entryOf(name), separate)),
+    ...RUNNING_TOOLS.map((name) => buildSplitChunk(name, entryOf(name), options)),
     ...ANALYSING_TOOLS.map((name) => buildWholeChunk(name, entryOf(name), options)),
     buildWholeChunk("gate", `export * from "./analyzer/gate/mod.ts";`, options),
     build({ ...options, stdin: loaders([...shared].sort(), "cli"), outfile: `${CHUNKS}/tools.cjs` }),
