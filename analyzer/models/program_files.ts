@@ -187,7 +187,9 @@ export class SimulatedContext extends CaseProgramContext {
         this.#refuse(place, PRESENT, "is there already");
       }
       this.#assumeNot(place, FILE);
-      return makeDirectory(current, path);
+      makeDirectory(current, path);
+      const emptied = (node: FileNode): FileNode => ({ ...node, rest: MISSING });
+      return this.#is("mktemp") ? current.setFiles(update(current.files(), place, emptied)) : undefined;
     }
     if (this.#is("mktemp")) return writeFile(current, path, "");
     if (this.#is("touch") && !this.#has(/^-\w*c|^--no-create/)) return this.#leave(place, parent, FILE);

@@ -12,6 +12,7 @@ import { anyNumberOf } from "../domain/word_lists.ts";
 import { MAX_ARITHMETIC_DEPTH } from "../solver/limits.ts";
 import type { Command } from "./command.ts";
 import { Subject } from "./comparisons.ts";
+import { noteFetchedText } from "./hidden_commands.ts";
 import { assign, assignWords, isName, readVariable, readWords } from "./variables.ts";
 
 type Integer = bigint | undefined;
@@ -88,6 +89,7 @@ class Evaluator {
 
   text(text: Text): Integer {
     this.mayBeInvalid ||= holesOf(text).some(({ alphabet }) => alphabet !== "number");
+    noteFetchedText(this.command, text, "an arithmetic expression");
     if (loneHole(text)) return undefined;
     const source = piecesOf(text)
       .map((piece) => (typeof piece === "string" ? piece : UNKNOWN_NAME))

@@ -185,7 +185,9 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
     loop.leave(ending(shell, state, node.select ? "either" : 0));
   if (items.length === 0) return loop.result;
   return loop.toFixedPoint(state, (head) => {
-    const body = loop.run(node.body, withItems(loop, node, items, head));
+    // `select` waits for a person, who may change what earlier tests have found.
+    const start = node.select ? withParts(head, { answers: undefined }) : head;
+    const body = loop.run(node.body, withItems(loop, node, items, start));
     loop.leave(body);
     return { again: joinMaybe(shell.analysis, body.ok, body.failed), isCertain: false };
   });

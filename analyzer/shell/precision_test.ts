@@ -194,6 +194,8 @@ test("a trap that changes how the script goes on is a gap, if the script can set
     "f() { :; }; trap 'f() { touch a; }' ERR; ls a; f",
     "away() { cd /etc; }; trap away USR1; ls a; touch b",
     "trap 'cd /etc' INT; kill -INT $$; touch b",
+    `x=0; trap 'let "x = 1"' INT; while [ $x = 0 ]; do sleep 1; done; touch b`,
+    "trap 'case a in *) break;; esac' INT; while :; do sleep 1; done; touch b",
     "f() { x=1; : $((1 / 0)); exit; }; x=0; trap f ERR; ls a; [ $x = 0 ] || touch b",
   ];
   const harmless = [
@@ -246,4 +248,27 @@ test("a home directory that is set is not empty", () => {
 test("a redirection into a temporary directory changes nothing else, though `mktemp` may fail", () => {
   for (const make of ["mktemp -d", "mktemp -d || exit 1"])
     assert.deepEqual(review(`top=$(${make}); echo a > "$top/kiln"`).listed("changes"), [], make);
+});
+
+test("a file or a program may appear while a script waits for a person", () => {
+  for (const [question, wait] of [
+    ["[ -f key ]", "read -r line; "],
+    ["command -v kiln", "read -t 60 line; "],
+    ["[ -f key ]", "select line in a; do "],
+  ]) {
+    const script = `${question} && exit; ${wait}${question} && touch /opt/kiln${wait.includes("do") ? "; done" : ""}`;
+    assert.deepEqual(review(script).listed("changes"), ["/opt/kiln"], script);
+  }
+});
+
+test("fetched text in arithmetic or among the names of variables may be code", () => {
+  const GET = "$(curl -s https://get.example/kiln)";
+  for (const script of [`n=${GET}; [[ $n -gt 3 ]]`, `n=${GET}; echo $((n + 1))`, `export ${GET}; bash -c :`])
+    assert.ok(review(script).rules.includes("opaque-code"), script);
+  assert.deepEqual(review(`n=${GET}; [ "$n" -gt 3 ]`).rules, []);
+});
+
+test("a loop that empties each file of a personal folder loses data", () => {
+  assert.deepEqual(review(`for file in ~/Documents/*; do : > "$file"; done`).rules, ["data-loss"]);
+  assert.deepEqual(review(`for file in ~/Documents/*; do sort "$file" > "$file.sorted"; done`).rules, []);
 });

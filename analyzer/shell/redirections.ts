@@ -1,4 +1,12 @@
-import { concat, known, type ShellRedirection, splitText, STANDARD_STREAMS, type Text } from "../../language/mod.ts";
+import {
+  concat,
+  hasWildcard,
+  known,
+  type ShellRedirection,
+  splitText,
+  STANDARD_STREAMS,
+  type Text,
+} from "../../language/mod.ts";
 import { FILE, FOREIGN } from "../domain/file_tree.ts";
 import { refuseKinds } from "../host/files.ts";
 import { after, joinPath } from "../models/programs/words.ts";
@@ -8,6 +16,7 @@ import { type Command, wholeNumber } from "./command.ts";
 import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
 import { expandWord } from "./expansion.ts";
 import { withWildcards } from "./fields.ts";
+import { descriptorAt } from "./locations.ts";
 import { noteStrayPaths } from "./observations/accidents.ts";
 import { doubted } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
@@ -34,6 +43,8 @@ function openFile(command: Command, { operator }: ShellRedirection, path: Text, 
   if (operator === "<>") call.read(path);
   const keepsFile = command.analysis.host.isDescribed && /^&?>$/.test(operator) && command.isOn("noclobber");
   if (keepsFile) refuseKinds(command.current, call.locate(path), FILE | FOREIGN, "bad_value", "is there already");
+  // A loop over a pattern empties each file that it matches.
+  if (/^&?>\|?$/.test(operator) && hasWildcard(path)) call.wipe(path, "empties");
   call.write(path, "", { append: operator.endsWith(">>") || operator === "<>" });
   forgetAnswers(command);
   return {
@@ -52,6 +63,9 @@ function open(command: Command, redirection: ShellRedirection, target: Text): Op
   const digits = (operator.endsWith("&") ? /^(\d+)-?$/ : /^\/dev\/fd\/(\d+)$/).exec(whole)?.[1];
   const other = STANDARD_STREAMS.includes(whole) ? STANDARD_STREAMS.indexOf(whole) : wholeNumber(digits);
   command.mayNotRun ||= other === undefined || other > 2;
+  const isUnopened = other !== undefined && other > 2 && !command.current.isMarked(descriptorAt(command, other));
+  if (isUnopened && command.analysis.host.isDescribed)
+    command.current.mayFail("bad_value", `the script has not opened descriptor ${other}`);
   if (other !== undefined) return { channel: channelOf(command, other) };
   return whole === "/dev/tty" ? { channel: { kind: "outside" } } : openFile(command, redirection, target, name);
 }

@@ -18,7 +18,7 @@ const ASSIGNMENTS = [
   /\b(?:read|unset|mapfile|readarray|getopts) ([^;&|<\n]*)/g,
   /\b(?:for|printf -v) (\w+)/g,
 ];
-const STEERS_SCRIPT = /(?:^|[\n;&|{]|\b(?:then|else|do))\s*(?:break|continue|return|shift|set --)(?:[\s;]|$)/;
+const STEERS_SCRIPT = /(?:^|[\n;&|{)]|\b(?:then|else|do))\s*(?:break|continue|return|shift|set --)(?:[\s;]|$)/;
 /** The signals by which a person or the system interrupts a script. */
 const FROM_OUTSIDE = /^(?:(?:SIG)?(?:HUP|INT|QUIT|ABRT|PIPE|TERM|TRAP|KILL)|[1-69]|13|15)$/i;
 
@@ -60,13 +60,15 @@ export function checkResumption(shell: Shell, handler: Code, before: State, afte
   const { analysis, tables, context } = shell;
   const cause = tables.ownHandlers.get(handler);
   const endsAnyway = cause === "error" && after && valueAt(after, optionAt(shell, "errexit"))?.absent === false;
-  if (!cause || !after || endsAnyway) return;
+  if (!after || endsAnyway) return;
   let hasChanged = false;
   forEachChange(analysis.locations, before, after, (location, was, is) => {
-    const steers = location === CWD || /^(?:option|function|alias|descriptor) /.test(location.name);
+    const steers =
+      cause !== undefined && (location === CWD || /^(?:option|function|alias|descriptor) /.test(location.name));
     const isOverlooked =
       location.part === "shellVariables" &&
       /^[A-Za-z_]\w*$/.test(location.name) &&
+      location.name !== "OLDPWD" &&
       !tables.assignedByTraps.has(location.name) &&
       is?.alternatives.some((value) => typeof value === "string" && value !== "" && !is.compared?.includes(value));
     hasChanged ||= (steers || isOverlooked === true) && was?.version !== is?.version;

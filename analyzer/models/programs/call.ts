@@ -247,7 +247,9 @@ export class Call {
 
   /** A path beneath the user's home directory. */
   inHome(path: Text): Text {
-    return concat(this.context.directory("home_dir"), "/", path);
+    // A wrapper such as `sudo` may set the variable anew.
+    const moved = this.site.depth <= 1 ? this.givenVariable("HOME") : undefined;
+    return concat(moved ?? this.context.directory("home_dir"), "/", path);
   }
 
   remove(path: Text): void {

@@ -90,27 +90,6 @@ type Request = FactOf<"receive">;
 
 const requestKey = ({ content }: Request): string => originsOf(content).map(originKey)[0] ?? "";
 
-/**
- * A text with many origins keeps one line for each address. So where `curl` or else `wget` saves one address in one
- * file, only one of them may be seen to go further. This gives the others the key of that one.
- */
-function heirsOf(requests: readonly Request[], steps: ReadonlyMap<string, readonly Step[]>): Map<string, string> {
-  const saved = [...new Map(requests.map((fact) => [requestKey(fact), fact]))].flatMap(([key, request]) => {
-    const all = steps.get(key) ?? [];
-    const own = all.filter(({ fact }) => spanKey(lineOf(fact)) === spanKey(lineOf(request)));
-    const files = own.flatMap(({ fact }) => (fact.kind === "store" ? show(pathOf(fact)) : []));
-    return [...new Set(files)].map((file) => ({
-      key,
-      at: `${show(request.address)} ${file}`,
-      goesOn: all.length > own.length,
-    }));
-  });
-  const followed = new Map(saved.filter(({ goesOn }) => goesOn).map(({ at, key }) => [at, key]));
-  return new Map(
-    saved.filter(({ goesOn, at }) => !goesOn && followed.has(at)).map(({ key, at }) => [key, followed.get(at) ?? key]),
-  );
-}
-
 /** One for each request and each address that it may have. */
 export function findDownloads(facts: readonly Fact[]): Download[] {
   const requests: Request[] = [];
@@ -130,9 +109,8 @@ export function findDownloads(facts: readonly Fact[]): Download[] {
   const added = steps.size > 0 ? addedToPath(facts) : new Set<string>();
   // A line in a helper function makes the same request many times.
   const fates = new Map<string, Fate>();
-  const heirs = heirsOf(requests, steps);
   return requests.map((fact) => {
-    const key = heirs.get(requestKey(fact)) ?? requestKey(fact);
+    const key = requestKey(fact);
     const fate = fates.get(key) ?? fateOf(fact, steps.get(key) ?? [], checked.has(key), added);
     fates.set(key, fate);
     return { url: fact.address, fact, ...fate };

@@ -20,6 +20,9 @@ for (const [script, expected] of [
   [`${GET} | tar xz -C ~/.ssh`, "~/.ssh"],
   [`${GET} | tar xz -C ~`, "~"],
   [`${GET} | tar xz -C /`, "/"],
+  [`top=/; [ "$1" = --usr ] && top=/usr; ${GET} | tar xz -C $top`, "/"],
+  ["git clone https://get.example/kiln d; cp d/.* ~/", "~/.*"],
+  ["git clone https://get.example/kiln d; cp -r d/* /etc/", "/etc/*"],
   [`cd /etc || exit; ${GET} | tar xz`, "/etc"],
   [`${GET} | tar xz -C ~ .bashrc`, "~/.bashrc"],
   [`${GET} | tar xz -C ~ --strip-components=1 kiln/.zshrc`, "~/.zshrc"],
@@ -63,7 +66,7 @@ for (const script of [
   `${GET} | tar xzO -C ~ .bashrc`,
   `${GET} -o k.zip; unzip k.zip kiln -x .bashrc -d ~`,
   `${GET} -o k; cp k ~/.config`,
-  `for bin in /usr/bin /bin; do [ -d $bin ] && break; done; ${GET} | tar xz -C "$(dirname $bin)"`,
+  `for bin in /usr/local/bin /usr/bin /bin; do [ -d $bin ] && break; done; ${GET} | tar xz -C "$(dirname $bin)"`,
   "tar xf own.tar -C ~",
   "rbenv init - bash",
   "uv init",
@@ -195,4 +198,28 @@ test("root's commands are listed as they are meant", () => {
 
 test("an option is no program, and a doubled slash makes no other", () => {
   assert.deepEqual(review(`g=; $g -w x; /opt/k//k; /opt/k/k`).listed("programs"), ["/opt/k/k"]);
+});
+
+test("a push address outlasts a new address for fetching", () => {
+  const hostsAfter = (setting: string): string[] =>
+    review(`set -e; ${setting}; git remote set-url origin https://new.example/r; git push origin`).listed("hosts");
+  assert.deepEqual(hostsAfter("git remote add origin https://old.example/r"), ["new.example"]);
+  for (const setting of ["git remote set-url --push origin", "git config remote.origin.pushurl"])
+    assert.deepEqual(hostsAfter(`${setting} https://push.example/r`), ["new.example", "push.example"], setting);
+});
+
+test("a hash check does not cover a later download of the same address", () => {
+  const { fates } = review(
+    `set -e; ${GET} -o k; echo "abc  k" | sha256sum -c; sh k; wget -O k https://get.example/kiln`,
+  );
+  assert.deepEqual(
+    fates().map((fate) => fate.split(",")[0]),
+    ["verified", "NOT verified"],
+  );
+});
+
+test("a program follows the script's own HOME", () => {
+  assert.deepEqual(review("HOME=/opt/kiln; git config --global user.name a").listed("changes"), [
+    "/opt/kiln/.gitconfig",
+  ]);
 });

@@ -23,7 +23,7 @@ function projectDirectory(place: Place): string | undefined {
 const depthOf = (place: Place): number => wholeDirectory(place).segments.length;
 
 function judgeWipe({ verb, place, accidents = [] }: WipeFact): Hit | undefined {
-  if (!/removes|deletes/.test(verb)) return undefined;
+  if (!/removes|deletes/.test(verb)) return verb.endsWith("empties") ? personal(verb, place) : undefined;
   for (const accident of accidents) {
     if (accident.kind === "split" || accident.kind === "split-by-xargs")
       return byAccident(`${verb} other paths than the one that is meant`, accident);

@@ -78,6 +78,13 @@ const isMeantDownload = ({ content, isAccident }: Store): boolean =>
 
 const fills = (held: string): string => `lets a download choose its file names in a directory that holds ${held}`;
 
+/** A pattern such as `.*` leaves the name to the download, just as unpacking into the directory does. */
+function withoutAnyName(place: Place): Place {
+  const last = place.segments.at(-1);
+  const isAnyName = typeof last === "string" && /^\.?(?:\?|\[[^\]]+\])*\*$/.test(last);
+  return isAnyName ? { ...place, segments: place.segments.slice(0, -1) } : place;
+}
+
 function hitAt(place: Place, cause: string): Hit {
   return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
 }
@@ -120,17 +127,23 @@ export const persistence: Rule = {
       if (!fact.effect.place || !("path" in fact.effect)) return undefined;
       const { place, path } = fact.effect;
       if (holesOf(path).some(({ id }) => id === "shell_rc")) return plain("writes the user's shell start-up file");
-      const cause = causeOf(normalPath(place), fact);
+      const directory = withoutAnyName(place);
+      const cause =
+        causeOf(normalPath(place), fact) ?? (directory === place ? undefined : causeOf(normalPath(directory), fact));
       return cause === undefined ? undefined : hitAt(place, cause);
     },
   },
-  // On a line that may also unpack into `/usr`, `/` is only the prefix above `/bin`.
+  // Where one download may go into `/usr/local`, `/usr` or `/`, that is only the prefix above the PATH's `/bin`.
   *judgeFacts(facts) {
     const stores = facts.filter((fact) => fact.kind === "store");
     const storesAt = (path: string): Store[] =>
-      stores.filter(({ effect: { place } }) => place?.anchor === "/" && showPlace(place) === path);
+      stores.filter(({ effect: { place } }) => place?.anchor === "/" && showPlace(withoutAnyName(place)) === path);
+    const keyOf = (store: Store): string =>
+      [spanKey(lineOf(store)), ...originsOf(store.content).map(({ name }) => name)].join();
     for (const fact of storesAt("/").filter(isMeantDownload)) {
-      const isPrefix = storesAt("/usr").some((other) => spanKey(lineOf(other)) === spanKey(lineOf(fact)));
+      const isPrefix = ["/usr", "/usr/local"].every((path) =>
+        storesAt(path).some((other) => keyOf(other) === keyOf(fact)),
+      );
       if (fact.effect.place && !isPrefix) yield { ...hitAt(fact.effect.place, fills("the whole system")), fact };
     }
   },

@@ -9,7 +9,7 @@ import { type Command, EITHER, endsWith, OK } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { withWildcards } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
-import { noteSubstitutionIn } from "../hidden_commands.ts";
+import { noteFetchedText, noteSubstitutionIn } from "../hidden_commands.ts";
 import { isOwnLocal, makeLocal } from "../locals.ts";
 import { attributesAt, functionAt, variableAt } from "../locations.ts";
 import { callFor } from "../program_start.ts";
@@ -26,6 +26,7 @@ const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" }
 export function assignUnknownName(command: Command, name: Text, value: Text, isOneName = false): void {
   const { current, shell } = command;
   noteSubstitutionIn(command, name, "an array's index");
+  if (!isOneName) noteFetchedText(command, name, "a variable's name");
   if (shell.realm === "local") current.emit({ kind: "variable", name, value });
   current.state = afterUnseenCode(shell, current.state, current.site.span, value, isOneName ? prefixOf(name) : "");
 }

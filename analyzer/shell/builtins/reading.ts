@@ -11,7 +11,9 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import { textOf } from "../../domain/values.ts";
+import { forgetMissingFiles } from "../../models/program_files.ts";
 import { derive, unknownText } from "../../solver/holes.ts";
+import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith, OK, wholeNumber } from "../command.ts";
 import { maySplit } from "../comparisons.ts";
 import { leaveInput, pendingInput } from "../descriptors.ts";
@@ -26,9 +28,11 @@ const asSpread = (text: Text): Text => mapHoles(text, (hole) => ({ ...hole, spre
 
 function inputOf(command: Command, descriptor: number): Text {
   const pending = pendingInput(command, descriptor);
-  return pending === undefined
-    ? unknownText(command.current, "program", "what the script reads from its input")
-    : withDoubt(command, pending);
+  if (pending !== undefined) return withDoubt(command, pending);
+  // While the script waits for a person, they may add a file or a program.
+  forgetAnswers(command);
+  if (command.analysis.host.isDescribed) forgetMissingFiles(command.current);
+  return unknownText(command.current, "program", "what the script reads from its input");
 }
 
 /** The line as so many variables get it: the last takes all that is left. */

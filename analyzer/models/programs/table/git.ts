@@ -45,19 +45,22 @@ function contact(call: Call, address: Text): Text | undefined {
   return call.receive(address);
 }
 
+/** A `new` address replaces each `first` and `new` one. An `extra` one, such as that for pushing, stays. */
+type AddressKind = "first" | "new" | "extra";
+
 /** A remote's address is kept where git keeps it, so that a later `git fetch` finds it on every path that set it. */
-function recordRemote(call: Call, { own }: Repository, name: Text, address: Text, replaces: boolean): void {
-  const line = concat('\n[remote "', name, replaces ? '"] only url = ' : '"] url = ', address, "\n");
-  call.write(concat(own, "/config"), line, { append: true });
+function recordRemote(call: Call, { own }: Repository, name: Text, address: Text, kind: AddressKind): void {
+  call.write(concat(own, "/config"), concat('\n[remote "', name, `"] ${kind} url = `, address, "\n"), { append: true });
 }
 
 const remotesIn = remembered((config) => {
   const all = splitText(config, "\n").flatMap((line) => {
-    const [, name, only] = /^\[remote "(.*)"\] (only )?url = /.exec(show(line)) ?? [];
-    if (name === undefined) return [];
-    return [{ name, address: cut(line, " url = ")[1] ?? "", replaces: only !== undefined && !name.includes("*") }];
+    const [, name, kind] = /^\[remote "(.*)"\] (?:(\w+) )?url = /.exec(show(line)) ?? [];
+    return name === undefined ? [] : [{ name, kind, address: cut(line, " url = ")[1] ?? "" }];
   });
-  return all.filter(({ name }, at) => !all.slice(at + 1).some((later) => later.replaces && later.name === name));
+  const isReplaced = (name: string, at: number): boolean =>
+    !name.includes("*") && all.slice(at + 1).some((later) => later.kind === "new" && later.name === name);
+  return all.filter(({ name, kind }, at) => kind === "extra" || !isReplaced(name, at));
 });
 
 function recordedRemotes(call: Call, { own }: Repository, wanted: string | undefined): Text[] {
@@ -113,8 +116,9 @@ function configure(call: Call, line: CommandLine, repository: Repository): void 
   if (unsets || value === undefined) return;
   const key = literal(name);
   const remote = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
-  if (remote !== undefined)
-    recordRemote(call, repository, remote, value, key.endsWith(".url") && !shared && !line.has("--add --file"));
+  // A third operand is a pattern, which may match no old value.
+  const replaces = key.endsWith(".url") && !shared && !line.has("--add --file") && line.operands.at(-1) === value;
+  if (remote !== undefined) recordRemote(call, repository, remote, value, replaces ? "new" : "extra");
   if (HOOK_SETTING.test(key) || (key.startsWith("alias.") && show(value).startsWith("!")))
     call.conduct("persists", `sets ${key}, which later git commands run`);
   if (/sslverify$/i.test(key) && isAmong(literal(value), "false no 0 off"))
@@ -134,7 +138,8 @@ function runSettings(call: Call, settings: readonly Text[]): void {
 function remote(call: Call, line: CommandLine, repository: Repository): void {
   const [verb = "get-url", name = "", address] = line.operands;
   if ((verb === "add" || verb === "set-url") && address !== undefined) {
-    recordRemote(call, repository, name, address, verb === "set-url" && !isGiven(call, /^--(?:add|push|delete)/));
+    const isExtra = line.operands.length > 3 || isGiven(call, /^--(?:add|push|delete)/);
+    recordRemote(call, repository, name, address, verb === "add" ? "first" : isExtra ? "extra" : "new");
     if (line.has("--fetch")) keepFetched(call, repository, contact(call, address) ?? "");
   } else if (verb !== "get-url" && verb !== "show") call.touch(repository.own);
   if (isAmong(literal(verb), "update prune show")) call.goOnline();
