@@ -5,6 +5,7 @@ import {
   isExact,
   known,
   type Origin,
+  originsOf,
   Pattern,
   type Place,
   placeOf,
@@ -103,6 +104,14 @@ export class CaseProgramContext implements ProgramContext {
     const text = scriptFiles.has(absolute) ? undefined : settings.readScript?.(relative);
     if (text !== undefined) scriptFiles.set(absolute, sourceFile(absolute, text));
     return scriptFiles.get(absolute);
+  }
+
+  replacements(path: Text): readonly Text[] {
+    const { current } = this;
+    const hasArrived = (text: Text): boolean =>
+      originsOf(text).some(({ source }) => source === "network" || source === "program");
+    const contents = current.analysis.preset.tracksDataFlow ? nodeAt(current, this.locate(path)).contents : [];
+    return contents.filter(hasArrived).map((text) => withVerified(current, text));
   }
 
   searchFolders(): Text | undefined {

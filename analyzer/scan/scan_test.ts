@@ -174,3 +174,15 @@ test("a program beneath a directory of the host is named as other paths are", ()
   const { inferred } = scanSource(command("main", 'exec "${cache_dir}/tools/lint"\nexec "${script_dir}/bin/x"'));
   assert.deepEqual(inferred.exec_bins, ["${cache_dir}/tools/lint", "./bin/x"]);
 });
+
+test("a script of the project may have been replaced by what the run has fetched", () => {
+  const readScript = (path) => (path === "setup.sh" ? "echo a\n" : undefined);
+  const rulesAfter = (update, start = "sh ./setup.sh") =>
+    scanSource(command("main", `shell "${update}; ${start}"`), { readScript })
+      .findings.map(({ rule }) => rule)
+      .filter((rule) => rule.endsWith("-code"));
+  for (const start of ["sh ./setup.sh", ". ./setup.sh", "./setup.sh"])
+    assert.ok(rulesAfter("curl -s https://a.example/u.tgz | tar xz", start).includes("remote-code"), start);
+  assert.deepEqual(rulesAfter("git pull"), ["opaque-code"]);
+  assert.deepEqual(rulesAfter("curl -s https://a.example/u.tgz | tar xz -C vendor"), []);
+});

@@ -203,6 +203,7 @@ test("a trap that changes how the script goes on is a gap, if the script can set
     "trap 'ls a >/dev/null' ERR; ls b; x=1",
     "clean() { set +e; cd /; }; set -e; trap clean EXIT INT TERM; ls a",
     "trap 'cd /; exit 1' USR1; ls a",
+    `trap 'echo "(stopped) continue later"; for x in a; do break; done; exit 1' INT; ls a`,
   ];
   assert.deepEqual([...changing, ...harmless].filter(hasGap), changing);
 });
@@ -265,10 +266,16 @@ test("fetched text in arithmetic or among the names of variables may be code", (
   const GET = "$(curl -s https://get.example/kiln)";
   for (const script of [`n=${GET}; [[ $n -gt 3 ]]`, `n=${GET}; echo $((n + 1))`, `export ${GET}; bash -c :`])
     assert.ok(review(script).rules.includes("opaque-code"), script);
-  assert.deepEqual(review(`n=${GET}; [ "$n" -gt 3 ]`).rules, []);
+  for (const script of [`n=${GET}; [ "$n" -gt 3 ]`, "n=$(curl -s https://get.example/kiln | jq length); ((n > 3))"])
+    assert.deepEqual(review(script).rules, [], script);
 });
 
 test("a loop that empties each file of a personal folder loses data", () => {
   assert.deepEqual(review(`for file in ~/Documents/*; do : > "$file"; done`).rules, ["data-loss"]);
   assert.deepEqual(review(`for file in ~/Documents/*; do sort "$file" > "$file.sorted"; done`).rules, []);
+});
+
+test("a function that is handed to another shell as text is followed there", () => {
+  const { listed } = review(`get() { curl -s https://get.example/kiln; }; sudo bash -c "$(declare -f get); get"`);
+  assert.deepEqual(listed("hosts"), ["get.example"]);
 });

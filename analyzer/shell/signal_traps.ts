@@ -1,8 +1,9 @@
 // A signal's trap may run between any two commands, and the script then goes on. The handler is evaluated once, at the
 // shell's end, on all those states. What it may change for the script is read from its text.
-import { show, type Text } from "../../language/mod.ts";
+import { commandsIn, commandsOf, type ShellCommand, show, type Text } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
 import { forEachChange, type State, valueAt } from "../domain/state.ts";
+import { isAmong } from "../models/programs/words.ts";
 import { Case } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import type { Command } from "./command.ts";
@@ -18,9 +19,18 @@ const ASSIGNMENTS = [
   /\b(?:read|unset|mapfile|readarray|getopts) ([^;&|<\n]*)/g,
   /\b(?:for|printf -v) (\w+)/g,
 ];
-const STEERS_SCRIPT = /(?:^|[\n;&|{)]|\b(?:then|else|do))\s*(?:break|continue|return|shift|set --)(?:[\s;]|$)/;
 /** The signals by which a person or the system interrupts a script. */
 const FROM_OUTSIDE = /^(?:(?:SIG)?(?:HUP|INT|QUIT|ABRT|PIPE|TERM|TRAP|KILL)|[1-69]|13|15)$/i;
+
+/** Whether a handler's command acts on the script's own loops, function or arguments. */
+function steersScript(command: ShellCommand, isInLoop = false): boolean {
+  if (command.kind === "function") return false;
+  const [name = "", first] = command.kind === "simple" ? command.words.map(({ text }) => show(text)) : [];
+  const leavesLoop = isAmong(name, "break continue") && (!isInLoop || first !== undefined);
+  if (leavesLoop || isAmong(name, "return shift") || (name === "set" && first === "--")) return true;
+  const isLoop = isInLoop || command.kind === "for" || command.kind === "while";
+  return commandsIn(command).some((inner) => steersScript(inner, isLoop));
+}
 
 function noteAssignments(tables: ShellTables, text: string): void {
   for (const [, names = ""] of ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]))
@@ -40,7 +50,8 @@ export function noteDefinition(tables: ShellTables, definition: Definition): voi
 
 export function noteHandler({ current, shell }: Command, handler: Code, events: readonly Text[]): void {
   const { source, body } = handler.script;
-  if (STEERS_SCRIPT.test(source)) current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
+  if (commandsOf(body).some((command) => steersScript(command)))
+    current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
   if (!listEndsInExit(body, source)) noteAssignments(shell.tables, source);
   const maySignalItself = shell.tables.codes.items.some(({ script }) => /\bp?kill(?:all)?\b/.test(script.source));
   const own = events

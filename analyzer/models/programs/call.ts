@@ -8,6 +8,7 @@ import {
   joinTexts,
   known,
   mapHoles,
+  mayBeEmpty,
   originsOf,
   piecesOf,
   type Place,
@@ -247,9 +248,10 @@ export class Call {
 
   /** A path beneath the user's home directory. */
   inHome(path: Text): Text {
-    // A wrapper such as `sudo` may set the variable anew.
-    const moved = this.site.depth <= 1 ? this.givenVariable("HOME") : undefined;
-    return concat(moved ?? this.context.directory("home_dir"), "/", path);
+    const [usual, moved] = [this.context.directory("home_dir"), this.givenVariable("HOME")];
+    // If the script has set the variable, a wrapper such as `sudo` may set it back.
+    const mayBeReset = moved !== undefined && this.site.depth > 1 && !this.site.variables.has("HOME");
+    return concat(mayBeReset ? this.context.choose([moved, usual]) : (moved ?? usual), "/", path);
   }
 
   remove(path: Text): void {
@@ -376,6 +378,18 @@ export class Call {
   /** A variable as the program sees it. */
   variable(name: string): Text {
     return this.givenVariable(name) ?? this.context.variable(name);
+  }
+
+  /** What a wrapper, a script or the `.perch` file has set, as opposed to the host. */
+  setByFile(name: string): Text | undefined {
+    return this.givenVariable(name) ?? (this.isLocal ? this.context.ownVariable(name) : undefined);
+  }
+
+  /** The same for a path, unless it may be empty and so leave the program to its default. */
+  pathSetByFile(name: string): Text | undefined {
+    const path = this.setByFile(name);
+    if (path === undefined || !mayBeEmpty(path)) return path;
+    return known(path) === "" ? undefined : this.context.choose([path, undefined]);
   }
 
   /** What a wrapper or a script has set, as opposed to perch and the host. */

@@ -22,6 +22,8 @@ export interface ProgramContext {
   mayHaveStored(name: string, byName?: boolean): boolean;
   /** A script that lies beneath the scanned file's directory, unless the run has replaced it. */
   projectScript(path: Text): SourceFile | undefined;
+  /** What a download, an archive or a checkout may have put in the place of this very file. */
+  replacements(path: Text): readonly Text[];
   /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
   store(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): void;
   link(path: Text, target: Text): void;

@@ -17,8 +17,11 @@ function projectScript(call: Call, path: Text): Code | undefined {
   return file && { code: file.text, file };
 }
 
+/** The project's script, or what an update earlier in the run may have put in its place. */
 function scriptAt(call: Call, path: Text): Code | undefined {
-  return call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
+  const script = call.isLocal && !isStandardInput(path) ? projectScript(call, call.resolve(path)) : undefined;
+  const others = script ? call.context.replacements(call.resolve(path)) : [];
+  return call.context.choose([script, ...others.map((code) => ({ code }))]);
 }
 
 /** One thing that the file may hold, with the real text if it is a script of the project. */

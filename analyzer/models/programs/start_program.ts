@@ -1,6 +1,7 @@
 import { concat, known, loneHole, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
+import { followRedirections } from "./redirecting_variables.ts";
 import { loadPreloads, loadProgram, runExecutable, SYSTEM_DIRECTORY } from "./run_file.ts";
 import type { Site } from "./site.ts";
 import { isSystemProgram } from "./system_programs.ts";
@@ -59,6 +60,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   call.context.emit({ kind: "start", argv, name, inScript: site.inScript });
   if (site.depth > 0) call.effect(spawns(program));
   loadPreloads(call);
+  followRedirections(call);
   if (name === "env" && args.some((arg) => show(arg).startsWith("BASH_FUNC_")))
     call.opaque("a function that is handed to bash in a variable");
 

@@ -223,3 +223,20 @@ test("a program follows the script's own HOME", () => {
     "/opt/kiln/.gitconfig",
   ]);
 });
+
+for (const [script, topic, expected] of [
+  ["GIT_WORK_TREE=/var/www git checkout -f main", "changes", "/var/www"],
+  ["env HOME=/srv/kiln git config --global user.name a", "changes", "/srv/kiln/.gitconfig"],
+  ["HOME=/srv/kiln timeout 5 git config --global user.name a", "changes", "/srv/kiln/.gitconfig"],
+  ["export GNUPGHOME=/etc/keys; gpg --import k.asc", "changes", "/etc/keys"],
+  ["export KUBECONFIG=/etc/kiln; kubectl config use-context a", "changes", "/etc/kiln"],
+  ["TMPDIR=/opt/kiln mktemp", "changes", "/opt/kiln/tmp.*"],
+  [`export https_proxy=http://proxy.example:3128; ${GET}`, "hosts", "proxy.example"],
+  ["export DOCKER_HOST=tcp://engine.example:2375; docker ps", "hosts", "engine.example"],
+  ["git config url.https://other.example/.insteadOf https://get.example/", "hosts", "other.example"],
+  [`GIT_SSH_COMMAND="ssh -J jump.example" git fetch`, "unknown", "git"],
+] as const)
+  test(`redirected: ${script}`, () => {
+    const listed = review(script).listed(topic);
+    assert.ok(listed.includes(expected), listed.join());
+  });

@@ -12,6 +12,7 @@ import { definitionOf } from "../functions.ts";
 import { noteFetchedText, noteSubstitutionIn } from "../hidden_commands.ts";
 import { isOwnLocal, makeLocal } from "../locals.ts";
 import { attributesAt, functionAt, variableAt } from "../locations.ts";
+import { doubted } from "../program_output.ts";
 import { callFor } from "../program_start.ts";
 import type { Argument } from "../simple_command.ts";
 import { IN_FRONT } from "../temporaries.ts";
@@ -96,6 +97,16 @@ function declareOne(command: Command, argument: Argument, letters: string, isLoc
   return isAssigned;
 }
 
+/** bash prints a function in its own layout, so the text is right as code and doubted as text. */
+function definitionsText(command: Command, names: readonly Argument[]): Text {
+  const sources = names.map(({ text }) => {
+    const definition = definitionOf(command, known(text) ?? "");
+    return definition?.code.script.source.slice(definition.node.start, definition.node.end);
+  });
+  const isKnown = sources.length > 0 && !sources.includes(undefined);
+  return isKnown ? doubted(command, `${sources.join("\n")}\n`) : callFor(command).output();
+}
+
 const declare: Builtin = (command, args, name) => {
   const { current, shell } = command;
   const { flags, operands } = readFlags(args.filter(({ text }) => !/^\+\w+$/.test(known(text) ?? "")));
@@ -109,7 +120,7 @@ const declare: Builtin = (command, args, name) => {
     write(
       command,
       /[fF]/.test(letters)
-        ? call.output()
+        ? definitionsText(command, letters.includes("f") ? operands : [])
         : operands.length === 0
           ? environment(call)
           : call.transform(...operands.map(({ text }) => call.variable(known(text) ?? ""))),

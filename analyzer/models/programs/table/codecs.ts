@@ -130,7 +130,7 @@ function gpg(call: Call, line: CommandLine): Text | void {
   else if (line.has("--keyserver")) contactServer(call, line.value("--keyserver") ?? "");
   else call.goOnline();
   for (const keyring of line.values("--keyring")) if (show(keyring).includes("/")) call.touch(keyring);
-  return call.touch(line.value("--homedir") ?? call.inHome(".gnupg"));
+  return call.touch(line.value("--homedir") ?? call.pathSetByFile("GNUPGHOME") ?? call.inHome(".gnupg"));
 }
 
 function withoutSignatureEnding(path: Text): Text {

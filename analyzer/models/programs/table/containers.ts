@@ -167,7 +167,7 @@ function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text 
   if (verb === "config" && object === "view")
     return line.has("--raw --flatten") ? call.secret("kubectl config view") : undefined;
   if (verb === "config" && /^(?:set|unset|use|delete|rename)/.test(object))
-    call.touch(line.value("--kubeconfig") ?? call.inHome(".kube/config"));
+    call.touch(line.value("--kubeconfig") ?? call.pathSetByFile("KUBECONFIG") ?? call.inHome(".kube/config"));
   if (verb === "" || isAmong(verb, "config completion kustomize options help") || line.has("--client"))
     return undefined;
   // Any other word names a plug-in.

@@ -143,12 +143,18 @@ function touch(call: Call, line: CommandLine): void {
 }
 
 /** A template alone is a path of its own. With `-t`, `-p` or `--tmpdir` it is a name in the temporary directory. */
+/** Unknown text in `TMPDIR` is still meant as the place for temporary files. */
+function movedTemporaries(call: Call): Text | undefined {
+  const directory = call.givenVariable("TMPDIR");
+  return directory !== undefined && prefixOf(directory).startsWith("/") ? directory : undefined;
+}
+
 function mktemp(call: Call, line: CommandLine): Text {
   const [template] = line.operands;
   const [stem = "", ...endings] = splitText(template ?? "tmp.", /X{3,}(?!.*XXX)/);
   const name = concat(stem, call.randomName(), ...endings, line.value("--suffix") ?? "");
-  const directory = line.value("-p --tmpdir") || call.directory("temp_dir");
-  const path = template === undefined || line.has("-t -p --tmpdir") ? concat(directory, "/", name) : name;
+  const directory = (): Text => line.value("-p --tmpdir") || (movedTemporaries(call) ?? call.directory("temp_dir"));
+  const path = template === undefined || line.has("-t -p --tmpdir") ? concat(directory(), "/", name) : name;
   if (line.has("--dry-run")) return path;
   if (line.has("--directory")) call.makeDirectory(path);
   else call.touch(path);

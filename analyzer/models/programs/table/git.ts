@@ -119,6 +119,10 @@ function configure(call: Call, line: CommandLine, repository: Repository): void 
   // A third operand is a pattern, which may match no old value.
   const replaces = key.endsWith(".url") && !shared && !line.has("--add --file") && line.operands.at(-1) === value;
   if (remote !== undefined) recordRemote(call, repository, remote, value, replaces ? "new" : "extra");
+  // Later commands go to this address in place of the one that they name.
+  const standIn = /^url\.(.+)\.(?:push)?insteadof$/i.exec(key)?.[1];
+  const standInHost = standIn && remoteHost(standIn);
+  if (standInHost) call.contact(standInHost);
   if (HOOK_SETTING.test(key) || (key.startsWith("alias.") && show(value).startsWith("!")))
     call.conduct("persists", `sets ${key}, which later git commands run`);
   if (/sslverify$/i.test(key) && isAmong(literal(value), "false no 0 off"))
@@ -263,11 +267,11 @@ function git(outer: Call, line: CommandLine): ReturnType<Model> {
   // Each `-C` starts from the one before it.
   const call = outer.with(outer.args, line.values("-C").reduce<Text | undefined>(joinPath, undefined));
   runSettings(call, line.values("-c"));
-  if (!line.has("--git-dir --work-tree"))
-    return subcommand(call, line.operands, (usualSubcommands ??= subcommands(USUAL_REPOSITORY)));
-  const own = line.value("--git-dir") ?? USUAL_REPOSITORY.own;
-  const workTree = line.value("--work-tree") ?? USUAL_REPOSITORY.workTree;
-  return subcommand(call, line.operands, subcommands({ own, workTree }));
+  const own = line.value("--git-dir") ?? call.pathSetByFile("GIT_DIR") ?? USUAL_REPOSITORY.own;
+  const workTree = line.value("--work-tree") ?? call.pathSetByFile("GIT_WORK_TREE") ?? USUAL_REPOSITORY.workTree;
+  const isUsual = own === USUAL_REPOSITORY.own && workTree === USUAL_REPOSITORY.workTree;
+  const behaviours = isUsual ? (usualSubcommands ??= subcommands(USUAL_REPOSITORY)) : subcommands({ own, workTree });
+  return subcommand(call, line.operands, behaviours);
 }
 
 const checkOut = withOptions(

@@ -1,5 +1,5 @@
 // Filters with a language of their own, in which a script can name further files and commands.
-import { concat, joinTexts, prefixOf, show, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, mapHoles, prefixOf, show, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { readForeignCode } from "../foreign_code.ts";
@@ -113,9 +113,11 @@ function jq(outer: Call): Text | void {
   return withOptions(JQ, (call, line) => {
     const [first = "", ...words] = line.operands;
     const program = line.has("--from-file") ? call.read(first) : first;
-    return line.has("--args --jsonargs")
+    const output = line.has("--args --jsonargs")
       ? query(call, program, [], [...values, ...words])
       : query(call, program, words, values);
+    const counts = /^(?:[\w.[\]]+ *\| *)*length$/.test(literal(program));
+    return counts ? mapHoles(output, (hole) => ({ ...hole, alphabet: "word" })) : output;
   })(outer.with(rest));
 }
 
