@@ -115,8 +115,12 @@ function runOnPattern(call: OpCall, scope: Scope): Promise<Value> {
   return runOnMatches(call, scope, (paths) => performOnce(call, paths, scope));
 }
 
+/** Once V8 optimises a `map`, it gives another kind of array, and all code that takes one is compiled again. */
 function valuesOf({ op: { params }, args }: OpCall, scope: Scope): Value[] {
-  return args.map((word, index) => (params[index]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope)));
+  const values: Value[] = [];
+  for (const word of args)
+    values.push(params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));
+  return values;
 }
 
 export function runOp(call: OpCall, scope: Scope): Soon<Value> {

@@ -26,17 +26,17 @@ export function charactersOf(text: string): string[] {
 }
 
 function oneForOne(text: string, change: (text: string) => string): string {
-  if (!NOT_ASCII.test(text)) return change(text);
   const changeOne = (character: string): string =>
     charactersOf(change(character)).length === 1 ? change(character) : character;
   return charactersOf(text).map(changeOne).join("");
 }
 
 export function toUpper(text: string): string {
-  return oneForOne(text, (part) => part.toUpperCase());
+  return NOT_ASCII.test(text) ? oneForOne(text, (part) => part.toUpperCase()) : text.toUpperCase();
 }
 
 export function toLower(text: string): string {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return oneForOne(text, (part) => (part === "İ" ? "i" : part.toLowerCase()));
 }
 
