@@ -2,7 +2,7 @@
 import { copyWith, known, type ShellCommand, type ShellList } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
-import { joinMaybe } from "../solver/joins.ts";
+import { joinMaybe, load } from "../solver/joins.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
 import { chooseArm, expandSubject } from "./case_arms.ts";
@@ -11,7 +11,7 @@ import { Subject } from "./comparisons.ts";
 import { evaluateAsDash } from "./dash_reading.ts";
 import { expandPattern, expandText } from "./expansion.ts";
 import { applyErrexit, evaluateList } from "./lists.ts";
-import { functionAt } from "./locations.ts";
+import { attributesAt, functionAt, optionAt } from "./locations.ts";
 import { evaluateFor, evaluateWhile } from "./loops.ts";
 import { noteOverwrite } from "./observations/overwrites.ts";
 import { followPaths, followPathTest } from "./observations/path_states.ts";
@@ -132,7 +132,13 @@ function define(shell: Shell, node: Of<"function">, state: State): Result {
     callees: new Map(),
   }));
   noteDefinition(tables, tables.definitions.at(id));
-  return ending(shell, withValue(state, functionAt(shell, node.name), abstractValue(id)), 0);
+  const location = functionAt(shell, node.name);
+  const defined = withValue(state, location, abstractValue(id));
+  const allexport = load(shell.analysis, state, optionAt(shell, "allexport"));
+  if (!allexport) return ending(shell, defined, 0);
+  // Under `set -a`, bash exports a function as it is defined. Other shells export none.
+  const exported = { ...abstractValue("x"), absent: allexport.absent || shell.dialect !== "bash" };
+  return ending(shell, withValue(defined, attributesAt(shell, location.name), exported), 0);
 }
 
 export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kind: "simple" }>, state: State): Result {

@@ -279,3 +279,12 @@ test("a function that is handed to another shell as text is followed there", () 
   const { listed } = review(`get() { curl -s https://get.example/kiln; }; sudo bash -c "$(declare -f get); get"`);
   assert.deepEqual(listed("hosts"), ["get.example"]);
 });
+
+test("a function that is defined under `set -a` is followed in a child shell", () => {
+  const get = "get() { curl -s https://get.example/kiln; }";
+  const hosts = (script) => review(script).listed("hosts");
+  for (const option of ["set -a", "set -ea", "set -o allexport", "if ask; then set -a; fi"])
+    assert.deepEqual(hosts(`${option}; ${get}; set +a; bash -c get`), ["get.example"], option);
+  assert.deepEqual(hosts(`bash -a -c '${get}; bash -c get'`), ["get.example"]);
+  assert.deepEqual(hosts(`${get}; set -a; bash -c get`), []);
+});

@@ -57,12 +57,13 @@ export function runShellFile(call: Call, path: Text, options: Partial<ScriptRun>
   return concat(call.shell(run.code, run), isSession ? call.context.unknown("program", SHELL_SESSION) : "");
 }
 
-const OPTION_LETTERS: Readonly<Record<string, string>> = {
+export const OPTION_LETTERS: Readonly<Record<string, string>> = {
   e: "errexit",
   u: "nounset",
   x: "xtrace",
   f: "noglob",
   C: "noclobber",
+  a: "allexport",
 };
 export const SHELL_OPTIONS = [...Object.values(OPTION_LETTERS), "pipefail"];
 

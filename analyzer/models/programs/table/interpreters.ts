@@ -5,7 +5,7 @@ import { CommandLine, withOptions } from "../command_line.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { isUncheckedDownload } from "../origins.ts";
-import { loadFile, loadRecipe, optionsIn, runForeignFile, runShellFile } from "../run_file.ts";
+import { loadFile, loadRecipe, OPTION_LETTERS, optionsIn, runForeignFile, runShellFile } from "../run_file.ts";
 import { isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { fills, reachesAnything } from "./common.ts";
 import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
@@ -14,7 +14,9 @@ import { runPackageScript } from "./package_scripts.ts";
 const shell = withOptions(SHELL, (call, line) => {
   if (line.has("-n")) return undefined;
   for (const file of line.values("--rcfile")) runShellFile(call, file);
-  const letters = [..."eufx"].filter((letter) => line.has(`-${letter}`)).join("");
+  const letters = Object.keys(OPTION_LETTERS)
+    .filter((letter) => line.has(`-${letter}`))
+    .join("");
   const started = { shell: call.name, options: [...optionsIn(letters), ...line.values("-o").map(literal)] };
   const [first, ...rest] = line.operands;
   if (line.has("-c")) return call.shell(first ?? call.input ?? "", { parameters: rest, ...started });
