@@ -1,5 +1,6 @@
 // Places in which bash runs what looks like data: an array's index, a prompt, and its tables of commands and aliases.
-import { holesOf, type Origin, originsOf, show, type Text } from "../../language/mod.ts";
+import { holesOf, type Origin, show, type Text } from "../../language/mod.ts";
+import { holdsDownload } from "../models/programs/origins.ts";
 import { isAmong } from "../models/programs/words.ts";
 import type { Command } from "./command.ts";
 
@@ -21,7 +22,6 @@ export function noteAssignment(command: Command, name: string, value: Text, attr
   if (isAmong(name, "BASH_CMDS BASH_ALIASES"))
     current.emit({ kind: "opaque", what: `what \`${name}\` makes a name stand for` });
   if (name !== "PS4") return;
-  if (originsOf(value).some(({ source }) => source === "network"))
-    current.emit({ kind: "opaque", what: "the commands in a prompt string" });
+  if (holdsDownload(value)) current.emit({ kind: "opaque", what: "the commands in a prompt string" });
   else noteSubstitutionIn(command, value, "`PS4`");
 }

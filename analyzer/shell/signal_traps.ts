@@ -12,6 +12,8 @@ import { hadTrapAt, optionAt, trapAt } from "./locations.ts";
 import { withStatus } from "./results.ts";
 import type { Code, Definition, Shell, ShellTables } from "./shell.ts";
 
+const TRAP_STEERS = "a trap changes how the script goes on";
+
 /** Each captures the names that are assigned. */
 const ASSIGNMENTS = [
   /(?<!\blocal )\b([A-Za-z_]\w*)(?:\[[^\]]*\])?(?:[-+*/%:]?=|\+\+|--)/g,
@@ -50,8 +52,7 @@ export function noteDefinition(tables: ShellTables, definition: Definition): voi
 
 export function noteHandler({ current, shell }: Command, handler: Code, events: readonly Text[]): void {
   const { source, body } = handler.script;
-  if (commandsOf(body).some((command) => steersScript(command)))
-    current.emit({ kind: "gap", why: "a trap changes how the script goes on" });
+  if (commandsOf(body).some((command) => steersScript(command))) current.emit({ kind: "gap", why: TRAP_STEERS });
   if (!listEndsInExit(body, source)) noteAssignments(shell.tables, source);
   const maySignalItself = shell.tables.codes.items.some(({ script }) => /\bp?kill(?:all)?\b/.test(script.source));
   const own = events
@@ -84,8 +85,7 @@ export function checkResumption(shell: Shell, handler: Code, before: State, afte
       is?.alternatives.some((value) => typeof value === "string" && value !== "" && !is.compared?.includes(value));
     hasChanged ||= (steers || isOverlooked === true) && was?.version !== is?.version;
   });
-  if (hasChanged)
-    new Case(handler.startedAt, after, context, []).emit({ kind: "gap", why: "a trap changes how the script goes on" });
+  if (hasChanged) new Case(handler.startedAt, after, context, []).emit({ kind: "gap", why: TRAP_STEERS });
 }
 
 /** Keeps a state for the trap to run in, if a step has changed a variable. */

@@ -61,15 +61,6 @@ function empty(directory: string): boolean {
   }
 }
 
-/** Removes a directory that should be empty. Node loads its recursive removal only when that is first used. */
-function removeEmptied(directory: string): void {
-  try {
-    rmdirSync(directory);
-  } catch {
-    removeDirectory(directory);
-  }
-}
-
 /**
  * One test's directories, emptied, serve the next. Removing them costs more than a whole small test, and new ones would
  * need a new thread to confine programs to them.
@@ -110,7 +101,7 @@ export function createSandboxes(env: Environment): Sandboxes {
       return [];
     },
     close() {
-      if (spare) Object.values(spare).forEach(removeEmptied);
+      if (spare) remove(spare);
       if (root !== undefined && existsSync(root) && readdirSync(root).length === 0) rmdirSync(root);
     },
   };

@@ -1,5 +1,5 @@
 import * as ops from "./families/mod.ts";
-import type { Op, Parameter } from "./op.ts";
+import { type Op, type Parameter, repeats } from "./op.ts";
 
 export { ops };
 
@@ -15,10 +15,6 @@ for (const op of OPS) {
 /** The op with this name or alias. */
 export function findOp(name: string): Op | undefined {
   return BY_NAME.get(name);
-}
-
-function repeats({ count }: Parameter): boolean {
-  return count === "many" || count === "any";
 }
 
 /** The parameter that the argument at this position fills. */

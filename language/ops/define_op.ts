@@ -4,7 +4,7 @@ import type { Host } from "../host.ts";
 import { type Abstract, Pattern, type Text, UnknownList } from "../text.ts";
 import { toText, type Value } from "../value.ts";
 import type { ModelContext } from "./model_context.ts";
-import type { Op, OpFamily, Parameter, ResultType } from "./op.ts";
+import { type Op, type OpFamily, type Parameter, repeats, type ResultType } from "./op.ts";
 import { PARAMETER_TYPES, type ParameterType } from "./parameter_types.ts";
 
 type TypeName = keyof typeof PARAMETER_TYPES;
@@ -102,7 +102,7 @@ function byName<Given>(
   for (let index = 0; index < slots.length; index += 1) {
     const slot = slots[index] as Slot;
     const item = given[index];
-    if (slot.count === "many" || slot.count === "any") named[slot.name] = readEach(given.slice(index), slot, read);
+    if (repeats(slot)) named[slot.name] = readEach(given.slice(index), slot, read);
     else named[slot.name] = item === undefined ? undefined : read(item, slot);
   }
   return named;
@@ -131,7 +131,7 @@ function detailsOf<S extends Signature>(name: string, definition: OpDefinition<S
     kind: definition.kind ?? (evaluate ? "pure" : effects ? "effect" : "control"),
     params: slots,
     least: slots.filter(({ count }) => count === "one" || count === "many").length,
-    most: slots.some(({ count }) => count === "many" || count === "any") ? Infinity : slots.length,
+    most: slots.some(repeats) ? Infinity : slots.length,
     result: definition.result ?? "none",
     raises: definition.raises ?? [],
     decodes: definition.decodes ?? false,

@@ -92,3 +92,8 @@ export interface Op {
    */
   readonly model?: (args: readonly Abstract[], context: ModelContext) => Abstract;
 }
+
+/** Whether the parameter takes all the remaining arguments. */
+export function repeats({ count }: Parameter): boolean {
+  return count === "many" || count === "any";
+}

@@ -23,7 +23,7 @@ import {
 } from "../../../language/mod.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
-import { SECRET_OUTPUT, SOCKET } from "./origins.ts";
+import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { ProgramContext } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
@@ -158,7 +158,7 @@ export class Call {
     if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
     const contents = this.peek(path);
     // A hash check covers whichever download the file holds, so downloads are kept together as one text.
-    const areDownloads = contents.flatMap(originsOf).some(({ source }) => source === "network");
+    const areDownloads = contents.some(holdsDownload);
     const content =
       areDownloads || contents.length > MAX_CONTENTS ? joinTexts(contents, "\n") : this.context.choose(contents);
     return piecesOf(content).length > MAX_CONTENT_PIECES

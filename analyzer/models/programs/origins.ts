@@ -1,5 +1,5 @@
 // Origins that only programs make, and how the rules recognise them.
-import { loneHole, type Origin, type Text } from "../../../language/mod.ts";
+import { loneHole, type Origin, originsOf, type Text } from "../../../language/mod.ts";
 
 /** The name of the output of a shell that takes its commands from its input. */
 export const SHELL_SESSION = "an interactive shell";
@@ -18,6 +18,11 @@ export const AFTER_FAILURE = "the failure of ";
 /** Whether the text is what it is only because a program has failed and printed nothing. */
 export function isAfterFailure(text: Text): boolean {
   return typeof text !== "string" && text.marks.some(({ name }) => name.startsWith(AFTER_FAILURE));
+}
+
+/** Whether any part of the text has come from the network. */
+export function holdsDownload(text: Text): boolean {
+  return originsOf(text).some(({ source }) => source === "network");
 }
 
 export function isShellSession({ source, name }: Origin): boolean {

@@ -5,7 +5,6 @@ import {
   joinTexts,
   known,
   mapHoles,
-  originsOf,
   Pattern,
   piecesOf,
   prefixOf,
@@ -13,6 +12,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
+import { holdsDownload } from "./origins.ts";
 
 const sets = new Map<string, ReadonlySet<string>>();
 
@@ -46,8 +46,7 @@ export function baseName(path: Text): Text {
 
 /** A copy's target without an extension may be a directory. That matters only for a download. */
 export function mayGoInside(target: Text, contents: readonly Text[]): boolean {
-  const isDownload = contents.some((content) => originsOf(content).some(({ source }) => source === "network"));
-  return isDownload && !/.\.\w+$/.test(show(baseName(target)));
+  return contents.some(holdsDownload) && !/.\.\w+$/.test(show(baseName(target)));
 }
 
 export function isUrl(text: Text): boolean {

@@ -1,4 +1,5 @@
 import { holesOf, originsOf, type Place, placeText, show, showPlace } from "../../../language/mod.ts";
+import { holdsDownload } from "../../models/programs/origins.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
 import type { Store } from "../review/downloads.ts";
 import { named } from "../review/names.ts";
@@ -73,8 +74,7 @@ const HOLDERS: readonly (readonly [what: string, directory: RegExp])[] = [
   ["the sources of packages", /^\/etc\/(?:apt|apk|zypp)(?:\/\*)?$/],
 ];
 
-const isMeantDownload = ({ content, isAccident }: Store): boolean =>
-  !isAccident && originsOf(content).some(({ source }) => source === "network");
+const isMeantDownload = ({ content, isAccident }: Store): boolean => !isAccident && holdsDownload(content);
 
 const fills = (held: string): string => `lets a download choose its file names in a directory that holds ${held}`;
 

@@ -183,8 +183,10 @@ function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text 
   const manifests = line
     .values("--filename --kustomize")
     .map((file) => (isUrl(file) ? call.fetch(file) : call.read(file)));
-  if (isAmong(verb, "apply create replace")) checkManifests(call, line.values("--filename"));
-  if (isAmong(verb, "apply create replace") && !isDryRun(line)) runDownloaded(call, manifests);
+  if (isAmong(verb, "apply create replace")) {
+    checkManifests(call, line.values("--filename"));
+    if (!isDryRun(line)) runDownloaded(call, manifests);
+  }
   checkDeletion(call, line);
   const isPrivileged = line.has("--privileged") || PRIVILEGED_SETTING.test(show(line.value("--overrides") ?? ""));
   if (isPrivileged || (verb === "debug" && object.startsWith("node/")))

@@ -25,12 +25,12 @@ function rm(call: Call, line: CommandLine): void {
 const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => line.operands.forEach((path) => call.remove(path)));
 
 /** A system has these before any installer runs. */
-const SYSTEM_DIRECTORY =
+const STOCK_DIRECTORY =
   /^\/(?:Applications|opt|etc|usr(?:\/local)?(?:\/(?:lib|share))?|usr\/share\/keyrings|(?:etc|(?:usr\/)?lib)\/systemd\/system|etc\/(?:apt\/(?:sources\.list|trusted\.gpg)|profile|cron|init|sudoers|sysctl|yum\.repos)\.d)$/;
 
 function isDirectory(call: Call, path: Text): boolean {
   return (
-    SYSTEM_DIRECTORY.test(literal(path)) ||
+    STOCK_DIRECTORY.test(literal(path)) ||
     /(?:^|\/)(?:\.{0,2}|s?bin|tmp|\.ssh|\.config|\.git\/hooks)$/.test(suffixOf(path) || "?") ||
     call.locate(path).segments.length === 0
   );
@@ -142,13 +142,13 @@ function touch(call: Call, line: CommandLine): void {
   for (const path of line.operands) call.touch(path);
 }
 
-/** A template alone is a path of its own. With `-t`, `-p` or `--tmpdir` it is a name in the temporary directory. */
 /** Unknown text in `TMPDIR` is still meant as the place for temporary files. */
 function movedTemporaries(call: Call): Text | undefined {
   const directory = call.givenVariable("TMPDIR");
   return directory !== undefined && prefixOf(directory).startsWith("/") ? directory : undefined;
 }
 
+/** A template alone is a path of its own. With `-t`, `-p` or `--tmpdir` it is a name in the temporary directory. */
 function mktemp(call: Call, line: CommandLine): Text {
   const [template] = line.operands;
   const [stem = "", ...endings] = splitText(template ?? "tmp.", /X{3,}(?!.*XXX)/);

@@ -1,13 +1,5 @@
-import {
-  concat,
-  joinTexts,
-  loneHole,
-  mapLiterals,
-  originsOf,
-  show,
-  splitText,
-  type Text,
-} from "../../../../language/mod.ts";
+import { concat, joinTexts, loneHole, mapLiterals, show, splitText, type Text } from "../../../../language/mod.ts";
+import { holdsDownload } from "../origins.ts";
 import { keyOf } from "../../../domain/identity.ts";
 import { remembered } from "../../../domain/remembered.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
@@ -156,9 +148,7 @@ function keepFetched(call: Call, { own }: Repository, content: Text): void {
 }
 
 function changeFiles(call: Call, { own, workTree }: Repository): void {
-  const fetched = call
-    .peek(concat(own, "/FETCH_HEAD"))
-    .filter((content) => originsOf(content).some(({ source }) => source === "network"));
+  const fetched = call.peek(concat(own, "/FETCH_HEAD")).filter(holdsDownload);
   if (fetched.length > 0) call.write(workTree, concat(...fetched), { beneath: true });
   else fills(call, workTree);
   // A commit's id is a hash of all that it holds.

@@ -1,6 +1,6 @@
 import { originsOf, prefixOf, type Text } from "../../../../language/mod.ts";
 import type { Call } from "../call.ts";
-import { MAY_PASS } from "../origins.ts";
+import { holdsDownload, MAY_PASS } from "../origins.ts";
 import { isWellKnownProgram } from "../well_known.ts";
 import { isAmong, literal } from "../words.ts";
 
@@ -26,8 +26,7 @@ export function unknownProgram(call: Call): Text {
   contactAddresses(call);
   if (call.input === undefined || originsOf(call.input).length === 0) return call.output();
   // With a shell among its words, it is likely to be a wrapper or a remote shell, as in `curl … | "$RSH" host sh`.
-  const isDownload = originsOf(call.input).some(({ source }) => source === "network");
-  if (isDownload && call.args.some((arg) => isAmong(literal(arg), "sh bash /bin/sh /bin/bash")))
+  if (holdsDownload(call.input) && call.args.some((arg) => isAmong(literal(arg), "sh bash /bin/sh /bin/bash")))
     call.code(call.input, "stream");
   return call.derive([call.input], `${MAY_PASS}${call.label}`);
 }
