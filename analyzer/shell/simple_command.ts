@@ -160,13 +160,22 @@ function markInFront(command: Command, name: string): void {
   command.inFront.push(name);
 }
 
+/** In `x=a cmd "${x:=b}"`, the expansion's value outlasts the command, but only the earlier value can be restored. */
+function makeTemporary(command: Command, name: string): void {
+  const { current, start, temporary } = command;
+  const location = variableAt(command, name);
+  if (!temporary.has(location) && valueAt(current.state, location)?.version !== valueAt(start, location)?.version)
+    current.emit({ kind: "gap", why: "a variable is assigned both in front of a command and in its words" });
+  temporary.add(location);
+}
+
 function assignAll(command: Command, { assignments }: ShellSimple, name: string | undefined): boolean {
   const { current, shell } = command;
   const isSpecial = assignments.length > 0 && isAmong(name ?? "", SPECIAL_BUILTINS);
   const lasts = name === undefined || (isSpecial && (!command.isBash() || command.isOn("posix")));
   return assignments.every((each) => {
     const assignment = expandAssignment(command, each);
-    if (!lasts) command.temporary.add(variableAt(command, each.name));
+    if (!lasts) makeTemporary(command, each.name);
     if (!lasts && staysInShell(command, name)) markInFront(command, each.name);
     if (!lasts && shell.realm === "local") current.emit({ kind: "variable", name: each.name, value: assignment.value });
     return applyAssignment(command, assignment);

@@ -72,7 +72,11 @@ export function leaveShell(shell: Shell, result: Result): Result {
     const handled = afterTrap(shell, "signal", interrupted);
     evaluateFatalCalls(shell);
     const all = joinMaybe(analysis, exits.joinTrapped(), handled);
+    const { trappedCount } = exits;
     if (all) runExitTrap(shell, withoutTraps(shell, all, ["signal"]));
+    // A trap that sets another and then exits still ends the shell.
+    const rearmed = exits.joinTrapped(trappedCount);
+    if (rearmed && exits.hasTrap(rearmed)) exits.add(ending(shell, withoutTraps(shell, rearmed), "either"));
     evaluateFatalCalls(shell);
   }
   return { ok: exits.ok.total(), failed: exits.failed.total() };

@@ -38,3 +38,9 @@ holds("bash does not run a trap that its last trap sets", "bash", `trap "trap 'e
 holds("dash gives status 2 for a missing input", "dash", "read x < in.txt\n[ $? = 2 ] && probe t1");
 holds("a program that replaces the shell leaves its trap unrun", "bash", "trap 'exit 2' EXIT\nexec probe t1");
 holds("dash refuses a negative status", "dash", "f() { return -1; }\nf\n:");
+holds(
+  "a subshell ends although its trap sets itself again and fails",
+  "bash",
+  'f() { trap f EXIT; : "$x"; set -u; }\ny=$(f)\nprobe t1',
+);
+holds("an expansion assigns a variable that stands in front", "bash", 'x=\nx=b probe t1 "%{x:=a}"\nprobe t2 "$x"');
