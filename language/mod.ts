@@ -1,5 +1,6 @@
 // The language: syntax, IR, values, the op catalogue, shell reading and the policy. Nothing here touches the machine.
 export * from "./copy_with.ts";
+export * from "./memoised.ts";
 export * from "./diagnostic.ts";
 export * from "./effect.ts";
 export * from "./env_file.ts";

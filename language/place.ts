@@ -166,12 +166,14 @@ function sameSegment(left: Text, right: Text, style: PathStyle): Answer {
 }
 
 function containsUnderOneAnchor(root: Place, place: Place): Answer {
-  let shared = 0;
   const compare = (index: number): Answer => {
-    const [wanted, found] = [root.segments[index], place.segments[index]];
+    const wanted = root.segments[index];
+    const found = place.segments[index];
     return wanted === undefined || found === undefined ? "no" : sameSegment(wanted, found, place.style);
   };
+  let shared = 0;
   while (compare(shared) === "yes") shared += 1;
+  if (shared === root.segments.length && place.segments.every(isPlainSegment)) return "yes";
   const rootRest = root.segments.slice(shared);
   const placeRest = place.segments.slice(shared);
   if (placeRest.some((segment) => typeof segment !== "string" && !isPlainSegment(segment))) return "maybe";

@@ -129,24 +129,34 @@ export function concatAll(parts: readonly (Text | Hole)[]): Text {
   const pieces: Piece[] = [];
   let marks = NO_MARKS;
   let literal = "";
-  const add = (part: Text | Hole): void => {
-    if (typeof part === "string") literal += part;
-    else if (part instanceof Pattern) {
-      if (part.marks.length > 0) marks = [...new Set([...marks, ...part.marks])];
-      part.pieces.forEach(add);
-    } else {
-      if (literal !== "") pieces.push(literal);
-      pieces.push(part);
-      literal = "";
+  for (let at = 0; at < parts.length; at += 1) {
+    const part = parts[at] as Text | Hole;
+    if (typeof part === "string") {
+      literal += part;
+      continue;
     }
-  };
-  parts.forEach(add);
+    const isText = part instanceof Pattern;
+    if (isText && part.marks.length > 0) marks = [...new Set([...marks, ...part.marks])];
+    const own = isText ? part.pieces : [part];
+    for (let index = 0; index < own.length; index += 1) {
+      const piece = own[index] as Piece;
+      if (typeof piece === "string") literal += piece;
+      else {
+        if (literal !== "") pieces.push(literal);
+        pieces.push(piece);
+        literal = "";
+      }
+    }
+  }
   if (pieces.length === 0 && marks.length === 0) return literal;
   if (literal !== "") pieces.push(literal);
   return new Pattern(pieces, marks);
 }
 
+const isString = (text: Text): boolean => typeof text === "string";
+
 export function joinTexts(texts: readonly Text[], separator: string): Text {
+  if (texts.every(isString)) return texts.join(separator);
   const parts: Text[] = [];
   for (const text of texts) parts.push(separator, text);
   return concatAll(parts.slice(1));
@@ -186,9 +196,8 @@ export function suffixOf(text: Text): string {
 /** Everything that flowed into the text. */
 export function originsOf(text: Text): Origin[] {
   if (typeof text === "string") return [];
-  const origins = [...text.marks];
-  for (const piece of text.pieces)
-    if (typeof piece !== "string") for (const origin of piece.origins) origins.push(origin);
+  const origins = text.marks.slice();
+  text.pieces.forEach((piece) => typeof piece !== "string" && piece.origins.forEach((origin) => origins.push(origin)));
   return origins;
 }
 
@@ -259,6 +268,7 @@ export function isWithin(hole: Hole, alphabet: Alphabet): boolean {
 
 /** Whether two texts are certain to be equal. */
 export function isSameText(left: Text, right: Text): boolean {
+  if (typeof left === "string" && typeof right === "string") return left === right;
   const [ours, theirs] = [piecesOf(left), piecesOf(right)];
   const isSame = (piece: Piece, index: number): boolean => {
     const other = theirs[index];

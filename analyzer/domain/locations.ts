@@ -71,18 +71,48 @@ export class Locations {
     StoreName,
     Table
   >;
+  private readonly bindings = this.tables.bindings.byName;
+  /** The names that `mayHold` has been asked about, and its answers. */
+  private readonly asked = new Map<string, boolean>();
   /** The bindings and variables, of those numbered so far, that would load code into a program that is given them. */
   readonly loaders: Location[] = [];
+  /** A variable with an unknown name has been set somewhere, or the analysis has given up. */
+  mayHoldAnyName = false;
+  /**
+   * Most files never set the variables that programs look for, so nothing reads those until they have a location. This
+   * counts the times that one has got a location since. A summary from an earlier generation may lack a read of it.
+   */
+  generation = 0;
 
   named(part: StoreName, name: string): Location {
+    return this.tables[part].byName.get(name) ?? this.add(part, name);
+  }
+
+  private add(part: StoreName, name: string): Location {
     const { byId, byName } = this.tables[part];
-    let location = byName.get(name);
-    if (location) return location;
-    byName.set(name, (location = { part, id: byId.length, name }));
+    const location = { part, id: byId.length, name };
+    byName.set(name, location);
     byId.push(location);
-    if ((part === "bindings" || part === "environment") && isLoaderVariable(name) === "yes")
-      this.loaders.push(location);
+    if (part !== "bindings" && part !== "environment") return location;
+    const isLoader = isLoaderVariable(name) === "yes";
+    if (isLoader) this.loaders.push(location);
+    if (isLoader || this.asked.get(name) === false) this.generation += 1;
+    if (this.asked.has(name)) this.asked.set(name, true);
     return location;
+  }
+
+  /** Whether some state so far may hold a variable or a binding of this name. Only for the names in perch's own tables. */
+  mayHold(name: string): boolean {
+    let isNumbered = this.asked.get(name);
+    if (isNumbered === undefined)
+      this.asked.set(name, (isNumbered = this.bindings.has(name) || this.tables.environment.byName.has(name)));
+    return isNumbered || this.mayHoldAnyName;
+  }
+
+  /** Call this before a state gets a value at `ANY_VARIABLE` or `HAVOC`. */
+  expectAnyName(): void {
+    if (!this.mayHoldAnyName) this.generation += 1;
+    this.mayHoldAnyName = true;
   }
 
   /** The location named `KIND NAME`. Most commands look up several, so the name is not put together each time. */
@@ -100,7 +130,7 @@ export class Locations {
   }
 
   binding(name: string): Location {
-    return this.named("bindings", name);
+    return this.bindings.get(name) ?? this.add("bindings", name);
   }
 
   /** A variable that the file has set. `false` stands for one that it has unset. */

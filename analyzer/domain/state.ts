@@ -163,17 +163,23 @@ export function discardCopy(copy: State, original: State): State {
   return state;
 }
 
+type ChangeVisitor = (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined) => void;
+
+function forEachChangeIn(part: StoreName, locations: Locations, left: State, right: State, visit: ChangeVisitor): void {
+  forEachDifference(left[part], right[part], (ours, theirs, id) => visit(locations.withId(part, id), ours, theirs));
+}
+
 /** Visits each location at which the two states hold different objects. */
 export function forEachChange(
   locations: Locations,
   left: State,
   right: State,
-  visit: (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined) => void,
+  visit: ChangeVisitor,
   parts: readonly StoreName[] = STORES,
 ): void {
-  for (const part of parts) {
-    if (left[part] === right[part]) continue;
-    forEachDifference(left[part], right[part], (ours, theirs, id) => visit(locations.withId(part, id), ours, theirs));
+  for (let at = 0; at < parts.length; at += 1) {
+    const part = parts[at] as StoreName;
+    if (left[part] !== right[part]) forEachChangeIn(part, locations, left, right, visit);
   }
 }
 

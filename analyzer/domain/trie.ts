@@ -15,7 +15,7 @@ const NO_CHILDREN: readonly undefined[] = Array.from({ length: 1 << BITS }, () =
 
 /** An empty node is left out, or every later traversal would pay for what has been removed. */
 function nodeOf<T>(value: T | undefined, children: Trie<T>["children"]): Maybe<T> {
-  return value !== undefined || children.some(Boolean) ? { value, children } : undefined;
+  return value !== undefined || (children !== NO_CHILDREN && children.some(Boolean)) ? { value, children } : undefined;
 }
 
 export function get<T>(trie: Maybe<T>, key: number): T | undefined {

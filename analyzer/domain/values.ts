@@ -44,11 +44,12 @@ const listsBehindText = new WeakMap<Hole, UnknownList>();
 
 /** The value, if nothing of it is unknown. */
 export function concrete(value: Abstract): Value | undefined {
-  return value instanceof UnknownList ? undefined : value instanceof Pattern ? known(value) : value;
+  if (typeof value !== "object") return value;
+  return value instanceof Pattern ? known(value) : value instanceof UnknownList ? undefined : value;
 }
 
 export function textOf(value: Abstract): Text {
-  if (value instanceof Pattern) return value;
+  if (typeof value === "string" || value instanceof Pattern) return value;
   if (!(value instanceof UnknownList)) return toText(value);
   const hole: Hole = {
     id: `${holesOf(value.item)[0]?.id ?? "list"}[]`,
@@ -95,9 +96,11 @@ function sanitised(origin: Origin): Origin {
 /** The origins that text made from this text has. An argument that was validated stays validated. */
 export function carriedOrigins(text: Text): Origin[] {
   if (typeof text === "string") return [];
-  const origins = [...text.marks];
-  for (const { alphabet, origins: own } of holesOf(text))
-    for (const origin of own) origins.push(alphabet === "any" ? origin : sanitised(origin));
+  const origins = text.marks.slice();
+  text.pieces.forEach((piece) => {
+    if (typeof piece !== "string")
+      piece.origins.forEach((origin) => origins.push(piece.alphabet === "any" ? origin : sanitised(origin)));
+  });
   return origins;
 }
 
@@ -224,6 +227,7 @@ export function joinValues(
   right: readonly Abstract[],
   site: MergeSite,
 ): readonly Abstract[] {
+  if (left === right) return left;
   const added = right.filter((value) => !includesValue(left, value));
   if (added.length === 0) return left;
   const all = [...left, ...added];
@@ -288,9 +292,13 @@ export function meet(current: Abstract, assumed: Abstract): Abstract | undefined
   return ourHole && ourHole.id === theirHole?.id ? concat(meetHoles(ourHole, theirHole)) : assumed;
 }
 
+export function isOversized(text: Text): boolean {
+  if (typeof text === "string") return text.length > MAX_TEXT_LENGTH;
+  const length = text.pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
+  return text.pieces.length > MAX_PIECES || length > MAX_TEXT_LENGTH;
+}
+
 /** Keeps text that doubles and doubles from filling memory. */
 export function bounded(text: Text, site: MergeSite): Text {
-  const pieces = piecesOf(text);
-  const length = pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
-  return pieces.length > MAX_PIECES || length > MAX_TEXT_LENGTH ? mergeTexts([text, lostText(site)], site) : text;
+  return isOversized(text) ? mergeTexts([text, lostText(site)], site) : text;
 }

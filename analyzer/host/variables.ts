@@ -27,7 +27,7 @@ function isSetUnnamed(current: Case): boolean {
 /** `false` if the file has unset it, and `undefined` if the file has not touched it. */
 export function setByFile(current: Case, name: string): Text | false | undefined {
   if (current.atStart) return undefined;
-  const unnamed = current.read(ANY_VARIABLE);
+  const unnamed = current.analysis.locations.mayHoldAnyName ? current.read(ANY_VARIABLE) : undefined;
   if (unnamed !== undefined && isSetUnnamed(current))
     return current.analysis.host.isDescribed && current.either() ? false : derive(current, [unnamed]);
   const value = current.read(current.analysis.locations.variable(name));
@@ -42,9 +42,15 @@ export function ownVariable(current: Case, name: string): Text | false | undefin
   return bound === undefined ? undefined : textOf(bound);
 }
 
+/** As `ownVariable`, for a name that every start of some program looks for, and that most files never set. */
+export function ownSetting(current: Case, name: string): Text | false | undefined {
+  return current.analysis.locations.mayHold(name) ? ownVariable(current, name) : undefined;
+}
+
 /** Most files never name a variable that loads code, which spares every program's start the search for one. */
 export function mayHaveSetLoader(current: Case): boolean {
-  return current.analysis.locations.loaders.length > 0 || current.isMarked(ANY_VARIABLE);
+  const { loaders, mayHoldAnyName } = current.analysis.locations;
+  return loaders.length > 0 || (mayHoldAnyName && current.isMarked(ANY_VARIABLE));
 }
 
 /** As a program started now would see it; `undefined` if it is unset. */
@@ -67,6 +73,7 @@ export function setVariable(current: Case, name: Text, value: Text | undefined):
   const whole = known(name);
   if (value !== undefined) current.emit({ kind: "variable", name, value });
   if (whole !== undefined) return current.write(current.analysis.locations.variable(whole), value ?? false);
+  current.analysis.locations.expectAnyName();
   current.write(ANY_VARIABLE, derive(current, [current.read(ANY_VARIABLE) ?? "", value ?? ""]));
 }
 
@@ -86,7 +93,7 @@ export function isPathChanged(current: Case): boolean {
 
 /** Whether the file has changed the PATH by other means than `path` entries. */
 export function isPathChangedByFile(current: Case): boolean {
-  const own = ownVariable(current, "PATH");
+  const own = ownSetting(current, "PATH");
   if (own === undefined || own === false) return own === false || mayComeFromEnvFile(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (typeof start === "string")
@@ -97,7 +104,7 @@ export function isPathChangedByFile(current: Case): boolean {
 
 /** Whether every directory of the PATH at the start is still on it, so that no program is lost. */
 export function isPathKept(current: Case): boolean {
-  const own = ownVariable(current, "PATH");
+  const own = ownSetting(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (own === undefined || own === false || start === "") return own === undefined;
   const separator = current.analysis.host.os === "windows" ? ";" : ":";

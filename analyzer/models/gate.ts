@@ -11,7 +11,6 @@ import {
   known,
   type LocatedEffect,
   type Objection,
-  piecesOf,
   type Place,
   placeText,
   show,
@@ -29,7 +28,7 @@ export const HIDDEN_SYNTAX = "an unknown value in the script may be shell syntax
 /** Whether the place is, or lies in, what `mktemp_dir` or `mktemp_file` made. */
 function isTemporary(current: Case, place: Place): boolean {
   const depth = place.segments.findIndex((name) => {
-    const end = piecesOf(name).at(-1);
+    const end = typeof name === "string" ? name : name.pieces.at(-1);
     return typeof end === "object" && end.id.startsWith(FRESH_NAME);
   });
   if (depth < 0 || !place.segments.slice(depth + 1).every(isPlainSegment)) return false;
@@ -42,7 +41,8 @@ export function located(current: Case, effect: Effect, directory?: Place): Locat
     if (effect.inTempDirectory) return { ...effect, place: locate(current, effect.path, { directory }) };
     const { kind, path, onLink, inScript, possible } = effect;
     const place = locate(current, path, { directory, onLink });
-    return { kind, path, onLink, inScript, possible, place, ...(isTemporary(current, place) && { temporary: true }) };
+    const placed = { kind, path, onLink, inScript, possible, place };
+    return isTemporary(current, place) ? { ...placed, temporary: true } : placed;
   }
   if (effect.kind !== "spawn") return effect;
   if (isProgramPath(show(effect.program)))
@@ -59,6 +59,7 @@ export function objectionsTo(current: Case, effects: readonly LocatedEffect[]): 
   const { hints, flags } = analysis.settings;
   const policy = { layers, windows: analysis.host.os === "windows", hints, confinesPrograms: !flags?.trustPrograms };
   const objections = decide(policy, effects);
+  if (objections.length === 0) return objections;
   // Asking which system it is would split every op in two, so it is asked only where the answer may matter.
   const mayDiffer = objections.some(({ need }) => need.kind === "env" || need.kind === "bin");
   return mayDiffer && isKnownWindows(current) ? decide({ ...policy, windows: true }, effects) : objections;
@@ -105,10 +106,10 @@ export function gate(current: Case, effects: readonly Effect[], details: Failure
   const directory = start === undefined || known(start) === "" ? undefined : locate(current, start);
   const all = effects.map((effect) => located(current, effect, effect.inScript ? directory : undefined));
   const objections = objectionsTo(current, all);
-  for (const effect of all) {
+  all.forEach((effect) => {
     const own = objections.length === 0 ? objections : objections.filter((objection) => objection.effect === effect);
     current.emit({ kind: "effect", effect, ungated: false, objections: own.length > 0 ? own : undefined });
-  }
+  });
   if (objections.length > 0) raise(current, objections, details);
 }
 

@@ -23,7 +23,7 @@ import type { FactBody } from "../facts.ts";
 import { contentsAt, locate, nodeAt } from "../host/files.ts";
 import { hostFact } from "../host/host_facts.ts";
 import { searchFolders } from "../host/surroundings.ts";
-import { inheritedVariable, mayHaveSetLoader, ownVariable } from "../host/variables.ts";
+import { inheritedVariable, mayHaveSetLoader, ownSetting, ownVariable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
@@ -140,7 +140,7 @@ export class CaseProgramContext implements ProgramContext {
   }
 
   ownVariable(name: string): Text | undefined {
-    const value = ownVariable(this.current, name) ?? (name === "PATH" ? searchFolders(this.current) : undefined);
+    const value = ownSetting(this.current, name) ?? (name === "PATH" ? searchFolders(this.current) : undefined);
     return value === false ? undefined : value;
   }
 

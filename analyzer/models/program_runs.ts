@@ -44,17 +44,19 @@ export function withoutFinalNewlines(text: Text): Text {
 
 const trimmed = ({ ok, output }: RunResult): RunResult => ({ ok, output: withoutFinalNewlines(output) });
 
+const SCRIPT_OR_SHELL = /(?:^|\/)(?:ba|da|a)?sh$|^\.\/|\.(?:ba)?sh$/;
+
 /** Without a host, a program may do anything, and only a scan asks what a known one does. */
 function startUnknown(
   current: Case,
   name: Text,
   options: Start,
   follow: (options: FollowOptions) => Followed,
-  isScript = /(?:^|\/)(?:ba|da|a)?sh$|^\.\/|\.(?:ba)?sh$/.test(show(name)),
+  isScript = false,
 ): RunResult {
   const { capture = false, tolerant = false } = options;
   const { usesProgramTable, observesScripts } = current.analysis.preset;
-  if (!usesProgramTable && !(observesScripts && isScript))
+  if (!usesProgramTable && !(observesScripts && (isScript || SCRIPT_OR_SHELL.test(show(name)))))
     return { ok: !tolerant || current.either(), output: capture ? unknownText(current, "program", show(name)) : "" };
   const followed = follow({ captures: capture || tolerant, needsFailure: tolerant || current.context.catching });
   const { output, hasFailed } = followed;

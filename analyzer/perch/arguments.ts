@@ -184,9 +184,14 @@ export function bindLoosely(current: Case, callee: Callee, words: readonly Text[
   for (const arg of callee.args) bindUnknown(current, callee, arg, { origins });
 }
 
+const isString = (word: Text): boolean => typeof word === "string";
+const isMissing = ({ kind }: Given): boolean => kind === "missing";
+
 export function bindWords(current: Case, callee: Callee, words: readonly Text[]): void {
   if (callee.kind !== "template" && callee.proxyArgs) return bindForwarded(current, forwardedWords(callee, words));
   const givens = match(callee, words);
+  if (!(givens instanceof PerchError) && words.every(isString) && !givens.some(isMissing))
+    return givens.forEach((given) => bindGiven(current, callee, given));
   const isShifty = (word: Text): boolean => isSpread(word) || (callee.kind !== "template" && mayBeFlag(word));
   const mayFail = (): void =>
     current.mayFail("bad_argument", `${callee.name} may be given words that it does not take`, {
@@ -209,7 +214,7 @@ export function bindWords(current: Case, callee: Callee, words: readonly Text[])
   if (callee.kind !== "template" && words.some(mayBeMisread)) {
     mayFail();
     // As a flag, a lone word can only set the argument that would otherwise be missing.
-    const isForced = words.length === 1 && bindArguments(callee, []).some(({ kind }) => kind === "missing");
+    const isForced = words.length === 1 && bindArguments(callee, []).some(isMissing);
     if (!isForced && takesDataAsSyntax(current) && current.either()) return bindLoosely(current, callee, words);
   }
   for (const given of givens) bindGiven(current, callee, given);

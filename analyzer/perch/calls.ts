@@ -15,6 +15,7 @@ import { type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import type { Callee } from "../facts.ts";
 import { COMMAND_ENV } from "../host/surroundings.ts";
+import type { Analysis } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { joinCases, splitCases } from "../solver/case_splitting.ts";
 import { alwaysGoesOn, andThen, type Completion, goOn, mapStates } from "../solver/completion.ts";
@@ -30,6 +31,7 @@ import { withOwnBlock } from "./own_blocks.ts";
 import { passVariables, scoped } from "./scopes.ts";
 import { evaluateBlock } from "./statements.ts";
 import { DIR_LOCATIONS, enterFile, enterOwnDirectory, locationsAround, readOwnEnvFiles } from "./surroundings.ts";
+import type { CalleeLocations } from "./tables.ts";
 import { evaluateTracked } from "./up_to_date.ts";
 import { argvOfWords, wordText } from "./words.ts";
 
@@ -133,18 +135,30 @@ function evaluateStatements(command: Command, start: State, context: Context, al
   const interrupted =
     handler && [next, completion.error].reduce((all, state) => joinMaybe(analysis, all, state), start);
   if (interrupted) callCommand(handler, [], command.span, interrupted, context);
-  return { ...completion, next, return: undefined, break: undefined, continue: undefined };
+  return Object.assign(completion, { next, return: undefined, break: undefined, continue: undefined });
 }
 
 /** The context inside a callee: whether the manifest holds there. */
 export function contextIn(callee: Callee, context: Context): Context {
   const isHeld =
     context.rules.ownBlocks !== undefined || context.analysis.program.manifest?.holds.has(callee.span.file) === true;
-  const [underManifest, inTestBody] =
-    callee.kind === "template" ? [isHeld || context.underManifest, context.inTestBody] : [isHeld, false];
+  const isTemplate = callee.kind === "template";
+  const underManifest = isHeld || (isTemplate && context.underManifest);
+  const inTestBody = isTemplate && context.inTestBody;
   return underManifest === context.underManifest && inTestBody === context.inTestBody
     ? context
     : within(context, { underManifest, inTestBody });
+}
+
+function locationsOf(callee: Callee, analysis: Analysis): CalleeLocations {
+  const { locations, perch } = analysis;
+  let found = perch.calleeLocations.get(callee);
+  if (found) return found;
+  const argumentLocations = argumentNames(callee).map((name) => locations.binding(name));
+  const locals = callee.kind === "template" ? [] : localNames(callee).map((name) => locations.binding(name));
+  found = { argumentLocations, restored: argumentLocations.concat(locals, locationsAround(callee, analysis)) };
+  perch.calleeLocations.set(callee, found);
+  return found;
 }
 
 /** A callee's run, from a state in which its arguments are bound. */
@@ -156,7 +170,7 @@ export function evaluateBound(
   ruled?: (state: State) => Context,
 ): Completion {
   const inner = contextIn(callee, context.catching ? lasting(context) : context);
-  const argumentLocations = argumentNames(callee).map((name) => context.analysis.locations.binding(name));
+  const { argumentLocations } = locationsOf(callee, context.analysis);
   const evaluateCallee = (input: State): Completion =>
     callee.kind === "template"
       ? evaluateBlock(callee.body, input, inner, true)
@@ -182,19 +196,14 @@ export function withDefaults(
 }
 
 function call(callee: Callee, words: readonly Word[], span: Span, state: State, context: Context): Completion {
-  const { analysis } = context;
-  const names = callee.kind === "template" ? argumentNames(callee) : [...argumentNames(callee), ...localNames(callee)];
-  const changed = new Set([
-    ...names.map((name) => analysis.locations.binding(name)),
-    ...locationsAround(callee, analysis),
-  ]);
+  const changed = locationsOf(callee, context.analysis).restored.slice();
   const bindAll = (current: Case): void => {
     const argv = argvOfWords(current, words);
     enterFile(current, callee, changed);
     bindWords(current, callee, argv);
   };
   const bound =
-    words.length + changed.size === 0
+    words.length + changed.length === 0
       ? goOn(state)
       : withDefaults(callee, words, state, context, (ready) =>
           joinCases(
@@ -203,7 +212,7 @@ function call(callee: Callee, words: readonly Word[], span: Span, state: State, 
             ),
           ),
         );
-  return scoped(state, context, bound, [...changed], (start) => evaluateBound(callee, span, start, context));
+  return scoped(state, context, bound, changed, (start) => evaluateBound(callee, span, start, context));
 }
 
 export function callCommand(
@@ -219,12 +228,15 @@ export function callCommand(
   const completion = ended
     ? { ...called, next: joinMaybe(context.analysis, called.next, ended), exit: undefined }
     : called;
-  const value = completion.next && valueAt(completion.next, RESULT);
-  return { ...mapStates(completion, (after) => withValue(after, RESULT, valueAt(state, RESULT))), value };
+  const result = mapStates(completion, (after) => withValue(after, RESULT, valueAt(state, RESULT)));
+  result.value = completion.next && valueAt(completion.next, RESULT);
+  return result;
 }
 
 export function evaluateCall(statement: CommandCall | TemplateCall, state: State, context: Context): Completion {
   const { args, span } = statement;
   if (statement.kind === "command") return callCommand(statement.command, args, span, state, context);
-  return { ...call(statement.template, args, span, state, context), value: abstractValue("") };
+  const completion = call(statement.template, args, span, state, context);
+  completion.value = abstractValue("");
+  return completion;
 }

@@ -41,6 +41,7 @@ function split(site: CaseSite, state: State, context: Context, test: (current: C
 }
 
 function splitOn(condition: Condition, op: string, state: State, context: Context): Split {
+  if (context.analysis.program.computed.length === 0) return splitOnReady(condition, op, state, context);
   const needed = withValuesIn([condition], state, context, goOn);
   if (!needed.next) return { yes: undefined, no: undefined, completion: needed };
   const result = splitOnReady(condition, op, needed.next, context);
@@ -131,7 +132,7 @@ function evaluateArms(
     isSure &&= !yes;
     rest = no;
   }
-  if (rest) addArm(evaluateBlock(otherwise ?? [], rest, context, isSure));
+  if (rest) addArm(otherwise ? evaluateBlock(otherwise, rest, context, isSure) : goOn(rest));
   return result;
 }
 

@@ -122,6 +122,7 @@ function withEntryValues(
   run: (state: State) => Completion,
 ): Completion {
   const { program, preset } = base.analysis;
+  if (program.computed.length === 0) return run(state);
   const values = entryWords(program.manifest).flatMap((word) => computedIn(program, word));
   if (values.length === 0) return run(state);
   if (!preset.failureEndsPath) return andThen(base, needValues(values, state, ruled(state)), run);

@@ -2,6 +2,7 @@
 import {
   type Abstract,
   concat,
+  type Effect,
   effectsOfRoutes,
   type Expression,
   isPattern,
@@ -32,7 +33,7 @@ import { joinMaybe } from "../solver/joins.ts";
 import { evaluateCall } from "./calls.ts";
 import { evaluateChain, evaluatePipe } from "./chains.ts";
 import { errorText } from "./error_text.ts";
-import { withHooks } from "./hooks.ts";
+import { mayFireHooks, withHooks } from "./hooks.ts";
 import { applyOp, opArguments, opEffects } from "./op_calls.ts";
 import { checkPatterns, patternEffects } from "./patterns.ts";
 import { printThrough, routesIn, runRedirected } from "./redirections.ts";
@@ -57,6 +58,8 @@ export function step(site: CaseSite, state: State, context: Context, run: (curre
   return joinCases(splitCases(site, state, context, run, nothing));
 }
 
+const expectsAnyFailure = ({ catching, analysis }: Context): boolean => catching && analysis.preset.anyStepMayFail;
+
 /** Where nothing is sure to work, a handler must expect an error from before, during or after an op. */
 export function mayFailSomehow(
   { span, op }: CaseSite,
@@ -65,7 +68,7 @@ export function mayFailSomehow(
   completion: Completion,
   text?: Text,
 ): Completion {
-  if (!context.analysis.preset.anyStepMayFail || !context.catching) return completion;
+  if (!expectsAnyFailure(context)) return completion;
   const failure: Raised = {
     kind: "unclassified",
     message: "it may fail",
@@ -84,20 +87,27 @@ function traced(current: Case, value: Abstract, { capture }: Use): Abstract {
   return typeof capture === "string" ? withStep(current, value, () => `assigned to \`${capture}\``) : value;
 }
 
+function performOp(call: OpCall, state: State, context: Context, use: Use): Completion {
+  const { op, span } = call;
+  const site = { span, op: op.name };
+  const run = (current: Case): Abstract => traced(current, applyOp(current, call), use);
+  const result = splitCases(site, state, context, run, (current) => unknownResult(current, op.result, []));
+  const completion = use.capture ? joinCaseValues(result) : joinCases(result);
+  if (!expectsAnyFailure(context)) return completion;
+  const isFolded = op.kind === "pure" && result.feasible.every(({ value }) => concrete(value) !== undefined);
+  return isFolded ? completion : mayFailSomehow(site, state, context, completion, errorText(call, state, context));
+}
+
 function evaluateOp(call: OpCall, state: State, context: Context, use: Use): Completion {
-  const { op } = call;
-  const site = { span: call.span, op: op.name };
+  if (!mayFireHooks(context)) return performOp(call, state, context, use);
+  const { op, span, name } = call;
   const look = (current: Case) => {
     const values = opArguments(current, call);
     return { args: values.map(textOf), effects: opEffects(current, op, values) };
   };
-  return withHooks(site, [call.name, op.name, ...op.aliases], look, state, context, (before, inner) => {
-    const run = (current: Case): Abstract => traced(current, applyOp(current, call), use);
-    const result = splitCases(site, before, inner, run, (current) => unknownResult(current, op.result, []));
-    const completion = use.capture ? joinCaseValues(result) : joinCases(result);
-    const isFolded = op.kind === "pure" && result.feasible.every(({ value }) => concrete(value) !== undefined);
-    return isFolded ? completion : mayFailSomehow(site, before, inner, completion, errorText(call, before, inner));
-  });
+  return withHooks({ span, op: op.name }, [name, op.name, ...op.aliases], look, state, context, (before, inner) =>
+    performOp(call, before, inner, use),
+  );
 }
 
 function argvOf(current: Case, { program, args, alias }: ProgramCall): Text[] {
@@ -108,41 +118,53 @@ function argvOf(current: Case, { program, args, alias }: ProgramCall): Text[] {
   return [named, ...argvOfWords(current, args)];
 }
 
-export function evaluateProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
-  const site = { span: call.span, op: "exec" };
+function readProgramCall(current: Case, call: ProgramCall) {
+  const args = argvOf(current, call);
+  const routes = routesIn(current, call.redirections);
+  const start = spawns(args[0] ?? "");
+  return { args, routes, effects: call.redirections ? [start, ...effectsOfRoutes(routes)] : [start] };
+}
+
+/** Sets the variables that stand in front of the program, and gives the effects of passing them on. */
+function setOwnVariables(current: Case, { env }: ProgramCall): Effect[] {
+  const settings = env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
+  for (const [name, value] of settings) setVariable(current, name, value);
+  return settings.map(([name]) => passesEnv(name));
+}
+
+function startProgram(current: Case, call: ProgramCall, use: Use): Abstract {
   const hasPatterns = call.args.some(isPattern);
-  const read = (current: Case) => {
-    const [args, routes] = [argvOf(current, call), routesIn(current, call.redirections)];
-    return { args, routes, effects: [spawns(args[0] ?? ""), ...effectsOfRoutes(routes)] };
-  };
+  if (hasPatterns) checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
+  const { args, routes, effects } = readProgramCall(current, call);
+  const all = call.env.length === 0 ? effects : [...effects, ...setOwnVariables(current, call)];
+  passEnvFiles(current);
+  gate(current, all);
+  checkExportedBindings(current);
+  const input = use.input && textOf(current.valueOf(use.input));
+  const output = runRedirected(current, args, { routes, input, isTaken: use.capture !== undefined });
+  // The table of programs takes a pattern for its own text.
+  const isGuess = hasPatterns && known(output) !== undefined;
+  return traced(current, isGuess ? derive(current, [output]) : output, use);
+}
+
+function performProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
+  const site = { span: call.span, op: "exec" };
+  const cases = splitCases(site, state, context, (current) => startProgram(current, call, use), anything);
+  const completion = mayFailSomehow(site, state, context, joinCaseValues(cases));
+  if (call.env.length === 0) return completion;
+  const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));
+  return mapStates(completion, (after) => restore(after, state, locations));
+}
+
+export function evaluateProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
+  if (!mayFireHooks(context)) return performProgram(call, state, context, use);
   const look = (current: Case) => {
-    const { args, effects } = read(current);
+    const { args, effects } = readProgramCall(current, call);
     return { args, effects: [...effects, ...patternEffects(current, call.args)] };
   };
-  const run = (current: Case): Abstract => {
-    if (hasPatterns) checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
-    const { args, routes, effects } = read(current);
-    const settings = call.env.map(({ name, value }) => [name.text, wordText(current, value)] as const);
-    for (const [name, value] of settings) setVariable(current, name, value);
-    passEnvFiles(current);
-    gate(current, [...effects, ...settings.map(([name]) => passesEnv(name))]);
-    checkExportedBindings(current);
-    const input = use.input && textOf(current.valueOf(use.input));
-    const output = runRedirected(current, args, { routes, input, isTaken: use.capture !== undefined });
-    // The table of programs takes a pattern for its own text.
-    const isGuess = hasPatterns && known(output) !== undefined;
-    return traced(current, isGuess ? derive(current, [output]) : output, use);
-  };
-  return withHooks(site, ["exec"], look, state, context, (before, inner) => {
-    const completion = mayFailSomehow(
-      site,
-      before,
-      inner,
-      joinCaseValues(splitCases(site, before, inner, run, anything)),
-    );
-    const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));
-    return locations.length === 0 ? completion : mapStates(completion, (after) => restore(after, before, locations));
-  });
+  return withHooks({ span: call.span, op: "exec" }, ["exec"], look, state, context, (before, inner) =>
+    performProgram(call, before, inner, use),
+  );
 }
 
 /** The `print` at the start of a pipe, or one that is redirected. */
@@ -200,10 +222,13 @@ export function evaluateExpression(expression: Expression, state: State, context
 }
 
 function evaluate(expression: Expression, state: State, context: Context, use: Use): Completion {
-  const { span } = expression;
   switch (expression.kind) {
+    case "op":
+      return evaluateOp(expression, state, context, use);
+    case "program":
+      return evaluateProgram(expression, state, context, use);
     case "word": {
-      const { word } = expression;
+      const { word, span } = expression;
       if (word.kind === "literal") return goOn(state, abstractValue(word.value));
       return joinCaseValues(
         splitCases(
@@ -217,10 +242,6 @@ function evaluate(expression: Expression, state: State, context: Context, use: U
     }
     case "lookup":
       return evaluateLookup(expression, state, context, use);
-    case "op":
-      return evaluateOp(expression, state, context, use);
-    case "program":
-      return evaluateProgram(expression, state, context, use);
     case "command":
     case "template":
       return evaluateCall(expression, state, context);
@@ -229,7 +250,7 @@ function evaluate(expression: Expression, state: State, context: Context, use: U
     case "pipe":
       return evaluatePipe(expression, state, context, use);
     case "unknown": {
-      const { name } = expression;
+      const { name, span } = expression;
       const fail = (current: Case): Abstract =>
         current.fail("command_not_found", `"${name}" is no op or command`, { fault: "unknown-op", name });
       return joinCaseValues(splitCases({ span, op: name }, state, context, fail, anything));

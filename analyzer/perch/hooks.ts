@@ -60,6 +60,10 @@ function fire(
   return completion;
 }
 
+export function mayFireHooks({ analysis, inHook }: Context): boolean {
+  return analysis.program.hooks.length > 0 && !inHook;
+}
+
 /** `look` gives the op's arguments and effects, and `run` performs it. */
 export function withHooks(
   site: CaseSite,
@@ -69,8 +73,8 @@ export function withHooks(
   context: Context,
   run: (state: State, context: Context) => Completion,
 ): Completion {
+  if (!mayFireHooks(context)) return run(state, context);
   const { hooks } = context.analysis.program;
-  if (hooks.length === 0 || context.inHook) return run(state, context);
   const { feasible, count } = splitCases<PendingCall | undefined>(
     { ...site, silent: true },
     state,

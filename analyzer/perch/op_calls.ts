@@ -69,9 +69,14 @@ export function isHostsConcern(current: Case, effect: Effect): boolean {
 }
 
 function passGate(current: Case, effects: readonly Effect[]): void {
-  const own = effects.filter((effect) => isHostsConcern(current, effect));
-  const hasScript = own.some(({ kind }) => kind === "shell");
-  const startsProgram = hasScript || own.some(({ kind }) => kind === "spawn");
+  const own: Effect[] = [];
+  let hasScript = false;
+  let startsProgram = false;
+  for (const effect of effects) {
+    if (isHostsConcern(current, effect)) own.push(effect);
+    hasScript ||= effect.kind === "shell";
+    startsProgram ||= hasScript || effect.kind === "spawn";
+  }
   if (startsProgram) passEnvFiles(current);
   gate(
     current,
@@ -80,18 +85,22 @@ function passGate(current: Case, effects: readonly Effect[]): void {
   if (startsProgram) checkExportedBindings(current);
 }
 
+const areKnown = (values: (Value | undefined)[]): values is Value[] => !values.includes(undefined);
+const isText = (value: Abstract): value is Pattern => value instanceof Pattern;
+
 /** Runs the op's real implementation, if all its arguments are known and the result will not be huge. */
 function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | undefined {
   const { evaluate, resultSize } = op;
   if (!evaluate) return undefined;
-  const args = values.map(concrete).filter((value): value is Value => value !== undefined);
-  if (args.length < values.length) return undefined;
+  const args = values.map(concrete);
+  if (!areKnown(args)) return undefined;
   if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return undefined;
   const result = current.guard(() => evaluate(args, new OpContext(current)));
   if (result === UNUSUAL.os || result === UNUSUAL.arch)
     return platformText(current, result === UNUSUAL.os ? "os" : "arch");
   if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) return derive(current, values);
-  const marks = values.flatMap((value) => (value instanceof Pattern ? originsOf(value) : []));
+  if (!values.some(isText)) return result;
+  const marks = values.filter(isText).flatMap(originsOf);
   if (marks.length === 0 || op.result === "bool" || op.result === "int") return result;
   // `shell_quote` is never folded: its model's hole tells the quoted data from the code around it, which marks on known
   // text cannot.
@@ -128,8 +137,8 @@ export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstrac
     const matches = matchedPaths(current, call);
     return call.op === ops.rm && current.either() ? "" : applyOnce(current, call, matches);
   }
-  const [first, ...rest] = values;
   if (!call.op.takesEach) return applyOnce(current, call, values);
+  const [first, ...rest] = values;
   const paths =
     first instanceof UnknownList ? (first.items ?? (current.either() ? [first.item] : [])) : listedPaths(first);
   if (!paths) return applyOnce(current, call, values);

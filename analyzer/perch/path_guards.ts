@@ -67,11 +67,11 @@ function checkRemoval(current: Case, call: OpCall, path: Text): void {
 }
 
 export function guardPaths(current: Case, call: OpCall, values: readonly Abstract[], effects: readonly Effect[]): void {
-  for (const [index, value] of values.entries()) {
-    if (!isDiskPath(call.op, index)) continue;
+  values.forEach((value, index) => {
+    if (!isDiskPath(call.op, index)) return;
     current.guard(() => refuseMisreadPath(call, value), { fault: "bad-literal", span: call.args[index]?.span });
     if (value instanceof UnknownList)
       current.mayFail("bad_value", `${call.op.name} takes one path, and the list may hold several`);
-  }
-  for (const effect of effects) if (effect.kind === "remove") checkRemoval(current, call, effect.path);
+  });
+  effects.forEach((effect) => effect.kind === "remove" && checkRemoval(current, call, effect.path));
 }

@@ -70,6 +70,7 @@ export interface Streams {
 
 /** Runs a program on these streams, and gives what is left for the standard output. */
 export function runRedirected(current: Case, argv: readonly Text[], { routes, input, isTaken }: Streams): Text {
+  if (routes === PLAIN_ROUTES) return runProgram(current, argv, { capture: isTaken, open: () => input }).output;
   const { stdin, stdout, stderr, files } = routes;
   const outputs = files.filter(({ mode }) => mode !== "read");
   const { trustsFiles } = current.analysis.preset;

@@ -21,6 +21,7 @@ import {
   type Text,
   withTestDirectories,
   type Word,
+  type WordRequirement,
 } from "../../language/mod.ts";
 import { MISSING } from "../domain/file_tree.ts";
 import { dataKey } from "../domain/identity.ts";
@@ -98,13 +99,12 @@ export function fillRules(
   test: TestSettings | undefined,
 ): FilledRules {
   const { fixedRules } = context.analysis.perch;
-  const words = [...manifest.host, ...manifest.read, ...manifest.write];
+  const isFixedEntry = ({ value }: WordRequirement): boolean =>
+    value.kind === "literal" || (value.kind === "name" && isFixedName(value, state, context.analysis));
   const isFixed =
     valueAt(state, CWD) === undefined &&
     valueAt(state, PROJECT) === undefined &&
-    words.every(
-      ({ value }) => value.kind === "literal" || (value.kind === "name" && isFixedName(value, state, context.analysis)),
-    );
+    [manifest.host, manifest.read, manifest.write].every((entries) => entries.every(isFixedEntry));
   const filled = (isFixed ? fixedRules.get(ownKey(test)) : undefined) ?? fillAnew(manifest, state, context, test);
   if (isFixed) fixedRules.set(ownKey(test), filled);
   return filled;

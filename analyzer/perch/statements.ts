@@ -55,7 +55,7 @@ function evaluateReturn({ value: word, span }: Return, state: State, context: Co
   };
 }
 
-function dispatch(statement: Statement, state: State, context: Context, always: boolean): Completion {
+function dispatch(state: State, statement: Statement, context: Context, always: boolean): Completion {
   switch (statement.kind) {
     case "op":
     case "program":
@@ -119,7 +119,7 @@ export function visiting(
   state: State,
   context: Context,
   always: boolean,
-  run: (state: State) => Completion,
+  run: typeof dispatch,
 ): Completion {
   const { analysis } = context;
   const { frame } = analysis;
@@ -132,7 +132,7 @@ export function visiting(
   const start = withRecovery(state, false);
   const completion = isOutOfBudget(analysis)
     ? havocStatement(statement, { span: statement.span, op: statementName(statement) }, start, context)
-    : run(start);
+    : run(start, statement, context, always);
   analysis.nesting -= 1;
   traceStates(analysis, statement.span, start, completion);
   frame.visit = outer;
@@ -142,16 +142,12 @@ export function visiting(
   return state.recovering ? mapStates(completion, (after) => withRecovery(after, true)) : completion;
 }
 
+const afterComputedValues: typeof dispatch = (state, statement, context, always) =>
+  withValuesIn([statement], state, context, (ready) => dispatch(ready, statement, context, always));
+
 export function evaluateStatement(statement: Statement, state: State, context: Context, always: boolean): Completion {
-  const run = (start: State): Completion => dispatch(statement, start, context, always);
   const waits = context.analysis.program.computed.length > 0;
-  return visiting(
-    statement,
-    state,
-    context,
-    always,
-    waits ? (start) => withValuesIn([statement], start, context, run) : run,
-  );
+  return visiting(statement, state, context, always, waits ? afterComputedValues : dispatch);
 }
 
 /** A block's exits are joined in runs of this many statements. Joining each to all the earlier ones would be quadratic. */

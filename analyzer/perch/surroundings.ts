@@ -106,13 +106,13 @@ function layersOnEntry({ context }: Case, { manifest: own }: Command): readonly 
 }
 
 /** What happens before a command's arguments are bound. Adds to `changed` what must be put back when it returns. */
-export function enterFile(current: Case, callee: Callee, changed?: Set<Location>): void {
+export function enterFile(current: Case, callee: Callee, changed?: Location[]): void {
   if (callee.kind === "template") return;
   const { analysis, context } = current;
   const { file } = callee.span;
   const { envFiles, paths } = surroundingsUsed(analysis.program);
   current.layers = layersOnEntry(current, callee) ?? current.layers;
-  if (enterProject(current, callee)) changed?.add(CWD);
+  if (enterProject(current, callee)) changed?.push(CWD);
   if (paths) {
     const own = [callee.manifest, ...(context.rules.ownBlocks ?? []).toReversed()].flatMap((each) => each?.path ?? []);
     current.write(

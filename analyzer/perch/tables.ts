@@ -1,6 +1,7 @@
 // What the perch front end remembers during one analysis. The solver carries it without knowing of it.
 import type { Global, Restriction, Value, WordRequirement } from "../../language/mod.ts";
-import type { Activation } from "../facts.ts";
+import type { Location } from "../domain/locations.ts";
+import type { Activation, Callee } from "../facts.ts";
 import type { Rules } from "../solver/context.ts";
 
 export interface FilledRules {
@@ -8,7 +9,14 @@ export interface FilledRules {
   readonly requirements: ReadonlyMap<WordRequirement, Restriction>;
 }
 
+export interface CalleeLocations {
+  readonly argumentLocations: readonly Location[];
+  /** Those, and all else that every call puts back when it returns. */
+  readonly restored: readonly Location[];
+}
+
 export interface PerchTables {
+  readonly calleeLocations: Map<Callee, CalleeLocations>;
   /** Top-level bindings whose values depend on nothing. */
   readonly constants: Map<Global, Value>;
   readonly namesRead: Set<string>;
@@ -33,6 +41,7 @@ declare module "../solver/analysis.ts" {
 
 export function emptyTables(): PerchTables {
   return {
+    calleeLocations: new Map(),
     constants: new Map(),
     namesRead: new Set(),
     ambiguous: new Set(),

@@ -20,7 +20,7 @@ import {
   type Word,
 } from "../../language/mod.ts";
 import { HAVOC } from "../domain/locations.ts";
-import { bounded, lostText, textOf } from "../domain/values.ts";
+import { bounded, isOversized, lostText, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText } from "../host/host_facts.ts";
 import { OpContext } from "../models/op_context.ts";
 import type { Case } from "../solver/case.ts";
@@ -68,7 +68,7 @@ export const topLevelName: NameScope = (current, name, span) => {
 export function bindingOf(current: Case, name: string, span?: Span): Abstract | undefined {
   const { locations, program } = current.analysis;
   const location = locations.binding(name);
-  if (current.read(HAVOC) !== undefined) return lostText({ id: `lost:${location.id}`, span: current.site.span });
+  if (locations.mayHoldAnyName && current.read(HAVOC) !== undefined) return lostText({ id: `lost:${location.id}`, span: current.site.span });
   const value = current.read(location);
   if (value !== undefined) return withAssumptions(current, value);
   const global = globalsAt(program, span ?? current.site.script?.statement ?? current.site.span).get(name);
@@ -125,14 +125,14 @@ export function wordValue(current: Case, word: Word, scope: NameScope = bindingO
         : placeholderValue(current, word, scope);
     return isScript ? inScript(current, value) : value;
   }
-  const fill = isScript ? (value: Abstract) => inScript(current, value) : textOf;
-  const texts = word.parts.map((part) =>
-    typeof part === "string" ? part : fill(placeholderValue(current, part, scope)),
-  );
-  const [only, second] = texts;
-  return only !== undefined && second === undefined
-    ? only
-    : bounded(concatAll(texts), { id: `merged:${word.span.start}`, span: word.span });
+  const texts = word.parts.map((part) => {
+    if (typeof part === "string") return part;
+    const value = placeholderValue(current, part, scope);
+    return isScript ? inScript(current, value) : textOf(value);
+  });
+  if (texts.length === 1) return texts[0] as Text;
+  const text = concatAll(texts);
+  return isOversized(text) ? bounded(text, { id: `merged:${word.span.start}`, span: word.span }) : text;
 }
 
 export function wordText(current: Case, word: Word): Text {
@@ -142,8 +142,8 @@ export function wordText(current: Case, word: Word): Text {
 /** The argv slots that these words fill. A hole with `spread` is any number of them. */
 export function argvOfWords(current: Case, words: readonly Word[]): Text[] {
   const argv: Text[] = [];
-  for (const word of words) {
-    const value = wordValue(current, word);
+  for (let at = 0; at < words.length; at += 1) {
+    const value = wordValue(current, words[at] as Word);
     if (typeof value === "string" || value instanceof Pattern) argv.push(value);
     else if (value instanceof UnknownList) argv.push(...(value.items ?? [spreadOf(value)]));
     else for (const item of slotsOf(value)) argv.push(item);

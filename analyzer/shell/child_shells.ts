@@ -96,6 +96,7 @@ function startState(start: ProgramStart, run: ScriptRun, site: Site): State {
 
 function shellFor({ current, command }: ProgramStart, code: Code, site: Site, exits: Exits): Shell {
   const { analysis, context } = current;
+  const { dialect, kind, isBashAsSh } = dialectOf(current, code);
   return {
     analysis,
     context,
@@ -103,7 +104,9 @@ function shellFor({ current, command }: ProgramStart, code: Code, site: Site, ex
     statement: command?.shell.statement ?? current.site,
     firstFrame: analysis.frame,
     code,
-    ...dialectOf(current, code),
+    dialect,
+    kind,
+    isBashAsSh,
     realm: site.realm,
     isOutermost: !command && site.depth <= 1,
     exits,

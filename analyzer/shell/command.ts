@@ -53,9 +53,9 @@ export class Command {
   /** Its redirections are being expanded, which a shell may do in a process of its own. */
   isRedirecting = false;
   /** The state in which an error in a redirection has failed only the command. */
-  refused: State | undefined;
+  refused: State | undefined = undefined;
   /** In a message to the user, the parts of its words. */
-  shown: readonly ShellPart[] | undefined;
+  shown: readonly ShellPart[] | undefined = undefined;
 
   constructor(current: Case, shell: Shell) {
     this.current = current;

@@ -16,7 +16,7 @@ export class Exits {
   readonly ok: RunningJoin;
   readonly failed: RunningJoin;
   /** Whole states, in which bash has given up a command and goes on with the next line at the top level. */
-  aborted: State | undefined;
+  aborted: State | undefined = undefined;
   /** Whole states, in which a trap is still to run. Oldest first. */
   private readonly trapped: State[] = [];
   private readonly start: State;

@@ -88,8 +88,9 @@ export function filtered(
   input: Text | undefined,
   expected: Text,
 ): { output: Text; status: number | "either" } | undefined {
+  if (!hasFilter(name)) return undefined;
   const words = args.flatMap((arg) => known(arg) ?? []);
-  if (!hasFilter(name) || words.length < args.length) return undefined;
+  if (words.length < args.length) return undefined;
   if (isAmong(name, "basename dirname") && hasPattern(args)) return undefined;
   const result = computeFilter(name, words, (path) => (path === "-" && input !== undefined ? known(input) : undefined));
   if (!result || result.output.includes("\0")) return undefined;

@@ -20,6 +20,8 @@ export interface Use {
   readonly wanted: Wanted;
 }
 
+const NO_VARIABLES: Site["variables"] = new Map();
+
 /** One start of a program, with all that it starts in turn. */
 export class ProgramStart implements Follower {
   readonly current: Case;
@@ -32,8 +34,8 @@ export class ProgramStart implements Follower {
   fields: readonly Field[] = [];
   hasReadFiles = false;
   /** How the script ended whose status is the program's. */
-  scriptStatus: "ok" | "failed" | undefined;
-  exitCode: number | undefined;
+  scriptStatus: "ok" | "failed" | undefined = undefined;
+  exitCode: number | undefined = undefined;
   mayNotEnd = false;
   readonly simulated: SimulatedStart | undefined;
 
@@ -54,7 +56,7 @@ export class ProgramStart implements Follower {
       inScript: command !== undefined,
       isDirect: true,
       directory,
-      variables: new Map(),
+      variables: NO_VARIABLES,
       shellVariable: command && ((name) => assignedValue(command, name)),
     };
   }

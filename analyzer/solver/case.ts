@@ -3,7 +3,8 @@
 // enumerated within a statement and never across statements.
 import { copyWith, type ErrorKind, PerchError } from "../../language/mod.ts";
 import { type State, withRecovery } from "../domain/state.ts";
-import type { FactBody } from "../facts.ts";
+import type { Mutable } from "../domain/lattice.ts";
+import type { Fact, FactBody } from "../facts.ts";
 import { CASE_ENDED, Choices } from "./choices.ts";
 import type { Raised } from "./completion.ts";
 import { reaches } from "./context.ts";
@@ -21,9 +22,12 @@ export class Case extends Choices {
   emit(fact: FactBody): void {
     this.dependencies += 1;
     const { span, op, silent, script } = this.site;
-    const statement = script?.statement ?? span;
-    const place = script?.isInFile ? { span: statement, op, scriptLine: span } : { span: statement, op };
-    if (!silent) this.analysis.frame.activation.facts.push(Object.assign(fact, place));
+    if (silent) return;
+    const placed: FactBody & Partial<Mutable<Fact>> = fact;
+    placed.span = script?.statement ?? span;
+    placed.op = op;
+    if (script?.isInFile) placed.scriptLine = span;
+    this.analysis.frame.activation.facts.push(placed as Fact);
   }
 
   private record(kind: Raised["kind"], message: string, details: FailureDetails): void {

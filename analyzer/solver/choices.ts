@@ -62,7 +62,9 @@ interface Pick {
   readonly refines: boolean;
 }
 
+const NO_CONSTRAINTS: readonly Constraint[] = [];
 const SHELL_PARTS: ReadonlySet<StoreName> = new Set(["shellVariables", "shellSettings", "streams"]);
+const CHANGED_BY_NESTED: ReadonlySet<StoreName> = new Set(["hashChecks", "answers", "history", "streams"]);
 
 /**
  * What the cases of one statement have in common. The bounds are fixed before the first case, since each must make the same
@@ -100,7 +102,7 @@ export class Choices {
   /** Counts all that makes a value depend on the state, or that records a fact. */
   dependencies = 0;
   /** Answers that must stay the same within the statement, but need not afterwards. */
-  answers: Map<unknown, Abstract> | undefined;
+  answers: Map<unknown, Abstract> | undefined = undefined;
   /** How many cases the statement may have before its values are merged.  */
   maxBreadth: number;
   /** It tests values, so it takes apart what earlier tests have refined. */
@@ -112,9 +114,9 @@ export class Choices {
   private nestedCount = 0;
   /** The arms that its choices came through. */
   private taken = NO_ARMS;
-  private assumed: { readonly taken: Arms; readonly from: Branches; readonly branches: Branches } | undefined;
-  private picks: Map<Location, Pick> | undefined;
-  private readonly fileConstraints: Constraint[] = [];
+  private assumed: { readonly taken: Arms; readonly from: Branches; readonly branches: Branches } | undefined = undefined;
+  private picks: Map<Location, Pick> | undefined = undefined;
+  private fileConstraints = NO_CONSTRAINTS;
   private isRefined = false;
   private recalling = 0;
   private breadth = 1;
@@ -174,7 +176,7 @@ export class Choices {
    */
   nested<T>(evaluate: () => T, key?: string): T {
     this.nestedCount += 1;
-    const choices = key ?? `${this.nestedCount}:${this.widths.map((_, at) => this.script[at] ?? 0).join()}`;
+    const choices = key ?? this.widths.reduce((all, _, at) => `${all},${this.script[at] ?? 0}`, `${this.nestedCount}:`);
     const results = (this.shared.nestedResults ??= new Map());
     if (!results.has(choices)) results.set(choices, evaluate());
     return results.get(choices) as T;
@@ -182,8 +184,7 @@ export class Choices {
 
   /** Goes on from where nested code has ended, with its own names and directory as they were. */
   resume(after: State): void {
-    for (const location of this.picks?.keys() ?? [])
-      if (["hashChecks", "answers", "history", "streams"].includes(location.part)) this.picks?.delete(location);
+    this.picks?.forEach((_, location, picks) => CHANGED_BY_NESTED.has(location.part) && picks.delete(location));
     this.changedFiles = true;
     this.state = discardCopy(after, this.state);
   }
@@ -372,12 +373,12 @@ export class Choices {
   /** A join with a path on which the variable holds other text forgets the assumption, so the variable keeps it too. */
   private refineConstant({ id }: Hole, better: Abstract): void {
     this.assume(this.analysis.locations.assumption(id), better);
-    for (const [location, pick] of this.picks ?? []) {
+    this.picks?.forEach((pick, location) => {
       const { value, refines } = pick;
-      if (!refines || location.part !== "shellVariables" || !(value instanceof Pattern)) continue;
+      if (!refines || location.part !== "shellVariables" || !(value instanceof Pattern)) return;
       if (value.marks.length === 0 && loneHole(value)?.id === id)
         this.pick(location, copyWith(pick, { value: better, isCompared: typeof better === "string" }));
-    }
+    });
   }
 
   private recall(constraint: Constraint): void {
@@ -414,16 +415,16 @@ export class Choices {
 
   assumeFile(place: Place, kinds: number): void {
     if (kinds === 0) throw CASE_ENDED;
-    this.fileConstraints.push({ kind: "file", place, kinds, epoch: this.state.files.epoch });
+    this.fileConstraints = [...this.fileConstraints, { kind: "file", place, kinds, epoch: this.state.files.epoch }];
     this.state = withParts(this.state, { files: refineFile(this.state.files, place, kinds, this.analysis.round) });
   }
 
   constraints(): Constraint[] {
-    const refined = [...(this.picks ?? [])].filter(([, { refines }]) => refines);
-    return [
-      ...refined.map(([location, { version, value }]) => ({ kind: "value", location, version, value }) as const),
-      ...this.fileConstraints,
-    ];
+    const chosen: Constraint[] = [];
+    this.picks?.forEach(({ version, value, refines }, location) => {
+      if (refines) chosen.push({ kind: "value", location, version, value });
+    });
+    return chosen.concat(this.fileConstraints);
   }
 
   /** A state of this case, with its locations refined to what the case chose and assumed. */
@@ -431,9 +432,9 @@ export class Choices {
     if (!this.isRefined && this.taken.length === 0) return state;
     const branches = state.branches === this.state.branches ? this.branches() : assumeArms(state.branches, this.taken);
     let result = branches === state.branches ? state : withParts(state, { branches });
-    for (const [location, { version, value, refines, arms, isCompared }] of this.picks ?? []) {
+    this.picks?.forEach(({ version, value, refines, arms, isCompared }, location) => {
       const stored = refines ? valueAt(state, location) : undefined;
-      if (!refines || (!isAssumption(location) && stored?.version !== version)) continue;
+      if (!refines || (!isAssumption(location) && stored?.version !== version)) return;
       result = withValue(
         result,
         location,
@@ -448,7 +449,7 @@ export class Choices {
               compared: isCompared && typeof value === "string" ? [value] : undefined,
             },
       );
-    }
+    });
     return result;
   }
 }

@@ -43,8 +43,9 @@ function isAlike(left: Raised, right: Raised): boolean {
 
 /** Keeps one failure of each sort, so that the list stays short however many statements can fail. */
 export function addFailures(failures: readonly Raised[], more: readonly Raised[]): readonly Raised[] {
+  if (more === failures || (failures.length === 0 && more.length === 1)) return more;
   let all = failures;
-  for (const failure of more === failures ? NO_FAILURES : more) {
+  for (const failure of more) {
     const twin = all.find((other) => isAlike(other, failure));
     if (!twin) all = [...all, failure];
     else if (twin.text !== undefined && twin.text !== failure.text) {
@@ -71,7 +72,7 @@ export function addError(
 
 /** Adds every kind of completion of `from` but `next`, and says whether there was one. */
 export function addExits(context: Context, into: Completion, from: Completion): boolean {
-  addError(context, into, from.error, from.failures);
+  if (from.error) addError(context, into, from.error, from.failures);
   if (!(from.break ?? from.continue ?? from.return ?? from.exit)) return from.error !== undefined;
   for (const kind of ["break", "continue", "return", "exit"] as const)
     into[kind] = (kind === "return" ? joinBranches : joinMaybe)(context.analysis, into[kind], from[kind]);

@@ -25,7 +25,8 @@ export function emptyVisit(statement: Visit["statement"]): Visit {
 
 /** The completion of something that the analysis does not follow: it may fail in any way, and may have changed anything. */
 export function havoc({ span, op }: CaseSite, state: State, context: Context, why: string): Completion {
-  const { frame } = context.analysis;
+  const { frame, locations } = context.analysis;
+  locations.expectAnyName();
   const failure: Raised = {
     kind: "unclassified",
     message: `the analysis stopped here: ${why}`,

@@ -6,10 +6,12 @@ import {
   type Derivation,
   type Hole,
   holesOf,
+  loneHole,
   mapHoles,
   type Origin,
   originsOf,
   Pattern,
+  type Piece,
   type ResultType,
   show,
   type Source,
@@ -43,15 +45,20 @@ export function unknownText(current: Case, source: Source, name: string, traits:
   return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
 }
 
+const unknownPartOf = (value: Abstract): Text =>
+  value instanceof Pattern ? value : value instanceof UnknownList ? value.item : "";
+
+function originsIn(texts: readonly Text[], find: (text: Text) => Origin[]): readonly Origin[] {
+  return distinctOrigins(texts.length < 2 ? find(texts[0] ?? "") : texts.flatMap(find));
+}
+
 export function derive(current: Case, from: readonly Abstract[], how: Derivation = {}, decodes = false): Pattern {
-  const texts = from.map((value) =>
-    value instanceof UnknownList ? value.item : value instanceof Pattern ? value : "",
-  );
-  const carried = distinctOrigins(texts.flatMap(decodes ? originsOf : carriedOrigins));
-  const own: Origin[] = [{ source: "host", name: current.site.op, span: current.site.span }];
+  const texts = from.map(unknownPartOf);
+  const carried = originsIn(texts, decodes ? originsOf : carriedOrigins);
+  const { op, span } = current.site;
   const hole: Hole = {
     id: current.holeId(),
-    origins: how.digest || carried.length === 0 ? own : carried,
+    origins: how.digest || carried.length === 0 ? [{ source: "host", name: op, span }] : carried,
     alphabet: how.alphabet ?? "any",
     not: how.nonEmpty ? [""] : undefined,
     quotes: how.quotes,
@@ -62,7 +69,7 @@ export function derive(current: Case, from: readonly Abstract[], how: Derivation
 
 /** Text that is cut from a checksum line, and from nothing else unknown, is still that checksum. */
 function digestIn(texts: readonly Text[]): Hole["digestOf"] {
-  const holes = texts.flatMap(holesOf);
+  const holes = texts.length < 2 ? holesOf(texts[0] ?? "") : texts.flatMap(holesOf);
   return holes.length === 1 ? holes[0]?.digestOf : undefined;
 }
 
@@ -146,18 +153,21 @@ function knownOf(current: Case, hole: Hole): Abstract | undefined {
       ? current.read(current.analysis.locations.assumption(hole.id))
       : undefined;
   if (typeof assumed === "string" && hole.not?.includes(assumed)) throw CASE_ENDED;
-  const [narrower] = assumed instanceof Pattern ? holesOf(assumed) : [];
+  const narrower = assumed instanceof Pattern ? holesOf(assumed)[0] : undefined;
   return narrower ? concat(meetHoles(hole, narrower)) : assumed;
 }
 
+const isConstant = (piece: Piece): boolean => typeof piece === "object" && piece.constant === true;
+
 /** The value, with all that conditions have shown about the run's constants. */
 export function withAssumptions(current: Case, value: Abstract): Abstract {
-  if (!(value instanceof Pattern) || !value.pieces.some((piece) => typeof piece === "object" && piece.constant))
-    return value;
+  if (!(value instanceof Pattern)) return value;
+  const lone = value.marks.length === 0 ? loneHole(value) : undefined;
+  if (lone) return knownOf(current, lone) ?? value;
+  if (!value.pieces.some(isConstant)) return value;
   const holes = holesOf(value);
   const assumed = holes.map((hole) => knownOf(current, hole));
   if (assumed.every((each) => each === undefined)) return value;
-  if (value.pieces.length === 1 && value.marks.length === 0) return assumed[0] ?? value;
   return mapHoles(value, (hole) => {
     const better = assumed[holes.indexOf(hole)];
     return better === undefined ? hole : textOf(better);
@@ -180,18 +190,14 @@ const UNKNOWN_KINDS: Readonly<Record<Source, Unknown["kind"] | undefined>> = {
 
 /** What a simulation would have to be told for these values to be known. */
 export function unknownsIn(current: Case, ...values: readonly Abstract[]): Unknown[] {
-  if (!current.analysis.preset.tracksUnknowns) return [];
-  return values
-    .flatMap((value) => holesOf(textOf(value)))
-    .flatMap((hole) =>
-      hole.origins.flatMap(({ source, name }): Unknown[] => {
-        const kind =
-          source === "host" && (name === "os" || name === "arch")
-            ? name
-            : hole.directory
-              ? "directory"
-              : UNKNOWN_KINDS[source];
-        return kind ? [{ kind, name }] : [];
-      }),
-    );
+  const unknowns: Unknown[] = [];
+  if (!current.analysis.preset.tracksUnknowns) return unknowns;
+  for (const value of values)
+    for (const { origins, directory } of holesOf(textOf(value)))
+      for (const { source, name } of origins) {
+        const isPlatform = source === "host" && (name === "os" || name === "arch");
+        const kind = isPlatform ? name : directory ? "directory" : UNKNOWN_KINDS[source];
+        if (kind) unknowns.push({ kind, name });
+      }
+  return unknowns;
 }

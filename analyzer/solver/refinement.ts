@@ -37,7 +37,7 @@ function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {
 }
 
 function verifyByDigest(current: Case, digest: Text, expected: Text): void {
-  if (known(expected) === "") return;
+  if (!current.analysis.preset.tracksDataFlow || typeof digest === "string" || known(expected) === "") return;
   const hashed = holesOf(digest).flatMap((hole) => hole.digestOf ?? []);
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...holesOf(expected).flatMap((hole) => hole.digestOf ?? [])];
@@ -48,12 +48,13 @@ function verifyByDigest(current: Case, digest: Text, expected: Text): void {
 }
 
 /** On an unknown host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */
-function isOpenDirectory(current: Case, ...texts: readonly Text[]): boolean {
-  return !current.analysis.host.isDescribed && texts.some((text) => holesOf(text).some((hole) => hole.directory));
+function isOpenDirectory(current: Case, text: Text): boolean {
+  return !current.analysis.host.isDescribed && holesOf(text).some((hole) => hole.directory);
 }
 
 export function equals(current: Case, left: Text, right: Text): boolean {
-  if (isOpenDirectory(current, left, right)) return current.either();
+  if (typeof left === "string" && typeof right === "string") return left === right;
+  if (isOpenDirectory(current, left) || isOpenDirectory(current, right)) return current.either();
   if (isSameText(left, right)) return true;
   if (!mayBeEqual(left, right)) return false;
   const [hole, text] = known(left) === undefined ? [loneHole(left), known(right)] : [loneHole(right), known(left)];

@@ -67,7 +67,7 @@ export function openFrame(
     depth: from ? from.frame.depth + 1 : 0,
     input,
     contextKey,
-    reads: new Set([HAVOC]),
+    reads: new Set<Location>().add(HAVOC),
     readsFiles: false,
     readsBranches: false,
     readsAllVariables: false,
@@ -80,15 +80,19 @@ export function openFrame(
   };
 }
 
-export function closeFrame(analysis: Analysis, { activation, repeated, visit }: Frame): void {
+function dropRepeatedFacts({ activation: { facts }, repeated }: Frame): void {
   const seen = new Set<string>();
   const numbers = new Map<string, number>();
   const numberOf = (key: string): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
   const isFirst = (fact: Fact): boolean =>
     !repeated.has(fact.span) || seen.size < seen.add(dataKey(fact, numberOf)).size;
+  facts.splice(0).forEach((fact) => isFirst(fact) && facts.push(fact));
+}
+
+export function closeFrame(analysis: Analysis, frame: Frame): void {
+  const { activation, visit } = frame;
   // A few twins do no harm, and finding them costs more than reading them.
-  if (activation.facts.length > FACTS_PER_VISIT * (activation.visits.size + 1))
-    activation.facts.splice(0).forEach((fact) => isFirst(fact) && activation.facts.push(fact));
+  if (activation.facts.length > FACTS_PER_VISIT * (activation.visits.size + 1)) dropRepeatedFacts(frame);
   activation.failures.push(...visit.own);
   analysis.finished.push(activation);
 }
@@ -207,7 +211,7 @@ function applySummary(
 ): Completion {
   const { analysis } = context;
   const { frame } = analysis;
-  for (const location of callee.reads) load(analysis, state, location);
+  if (frame.parent) for (const location of callee.reads) load(analysis, state, location);
   analysis.steps += callee.reads.size >> 6;
   frame.readsFiles ||= callee.readsFiles;
   frame.readsBranches ||= callee.readsBranches;
@@ -277,13 +281,16 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
   if (!history)
     analysis.summaries.set(callee, (history = { summaries: new Map(), widest: new Map(), active: [], postponed: 0 }));
   const { summaries } = history;
-  // A program's start reads only the loader variables that have a location, so an earlier summary lacks those reads.
-  const loaders = analysis.locations.loaders.length;
+  const { generation } = analysis.locations;
   const keyFor = (input: State): string =>
-    `${context.key}|${loaders}|${argumentLocations.map((location) => valueAt(input, location)?.alternatives.map(keyOf).join()).join("|")}`;
-  const remembered = (input: State): Summary | undefined =>
-    summaries.get(keyFor(input))?.find((summary) => fits(summary, input));
-  const exact = remembered(state);
+    argumentLocations.reduce(
+      (key, location) => `${key}|${valueAt(input, location)?.alternatives.map(keyOf).join()}`,
+      `${context.key}|${generation}`,
+    );
+  const remembered = (input: State, key: string): Summary | undefined =>
+    summaries.get(key)?.find((summary) => fits(summary, input));
+  const exactKey = keyFor(state);
+  const exact = remembered(state, exactKey);
   if (exact) return applySummary(exact, invocation, state, context);
 
   const head = history.active.findLast(({ contextKey }) => contextKey === context.key);
@@ -293,16 +300,16 @@ function summariseFrom(invocation: Invocation, state: State, context: Context): 
     return applyAssumed(head, invocation, state, context);
   }
   const widest = generalise(history, state, context, head, invocation);
-  const input = widest === state && state.branches ? withoutArms(summaries.get(keyFor(state)) ?? [], state) : widest;
+  const input = widest === state && state.branches ? withoutArms(summaries.get(exactKey) ?? [], state) : widest;
   if (head && isSameState(head.input, input)) return applyAssumed(head, invocation, state, context);
-  const general = input === state ? undefined : remembered(input);
+  const general = input === state ? undefined : remembered(input, keyFor(input));
   if (general) return applySummary(general, invocation, state, context);
   if (analysis.frame.depth >= LIMITS.nestedCalls)
     return havoc({ span, op: callee.name }, state, context, `calls nest past the limit of ${LIMITS.nestedCalls}`);
 
   const evaluateAndRemember = (): Summary => {
     const summary = evaluateAnew(history, invocation, input, context);
-    const key = keyFor(summary.frame.input);
+    const key = summary.frame.input === state ? exactKey : keyFor(summary.frame.input);
     if (!summary.provisional) summaries.set(key, [summary, ...(summaries.get(key) ?? []).slice(0, KEPT_SUMMARIES)]);
     return summary;
   };

@@ -18,9 +18,10 @@ export function findOp(name: string): Op | undefined {
 }
 
 /** The parameter that the argument at this position fills. */
-export function parameterAt(op: Op, index: number): Parameter | undefined {
-  const last = op.params.at(-1);
-  return op.params[index] ?? (last && repeats(last) ? last : undefined);
+export function parameterAt({ params }: Op, index: number): Parameter | undefined {
+  if (index < params.length) return params[index];
+  const last = params.at(-1);
+  return last && repeats(last) ? last : undefined;
 }
 
 /** How the op is called: `format TEMPLATE [VALUES…]`. */

@@ -2,6 +2,7 @@
 import { type PathEffect, writes } from "../effect.ts";
 import { type ErrorKind, PerchError } from "../error.ts";
 import type { Host, PathStyle } from "../host.ts";
+import { memoised } from "../memoised.ts";
 import { contains, isSamePlace, placeOf } from "../place.ts";
 import {
   concat,
@@ -63,8 +64,19 @@ export function destinationOf(from: Text, to: Text, context: ModelContext): Text
 export const hasWildcard = (name: Text): boolean =>
   piecesOf(name).some((piece) => typeof piece === "string" && /[*?[]/.test(piece));
 
+interface Glob {
+  readonly base: Text;
+  readonly rest: readonly Text[];
+}
+
+const knownPosixGlob = memoised((pattern) => splitAtWildcard(pattern, "posix"));
+
 /** A glob's directory before the first wildcard, cleaned, and the names from there on. Without a wildcard it is all `base`. */
-export function splitGlob(pattern: Text, style: PathStyle): { readonly base: Text; readonly rest: readonly Text[] } {
+export function splitGlob(pattern: Text, style: PathStyle): Glob {
+  return typeof pattern === "string" && style === "posix" ? knownPosixGlob(pattern) : splitAtWildcard(pattern, style);
+}
+
+function splitAtWildcard(pattern: Text, style: PathStyle): Glob {
   const names = pathNames(pattern, style);
   const first = names.findIndex(hasWildcard);
   if (first < 0) return { base: cleanPath(pattern, style), rest: [] };

@@ -23,8 +23,8 @@ export function hasMetachars(script: Text): Answer {
 
 function anyOf<T>(items: readonly T[], test: (item: T) => Answer): Answer {
   let best: Answer = "no";
-  for (const item of items) {
-    const answer = test(item);
+  for (let at = 0; at < items.length; at += 1) {
+    const answer = test(items[at] as T);
     if (answer === "yes") return answer;
     if (answer === "maybe") best = answer;
   }
@@ -164,8 +164,8 @@ function envFault(
 ): Fault | undefined {
   const isManifest = layer.source === "manifest";
   const needsEntry = layer.env && (kind === "env" || (kind === "setenv" && isManifest));
-  const entries = [...(layer.env ?? []), ...(isManifest ? baselineVariables(policy.windows) : [])];
-  const undeclared = needsEntry && omission(layer, "env", name, listsName(entries, name, policy.windows));
+  const entries = needsEntry && [...layer.env, ...(isManifest ? baselineVariables(policy.windows) : [])];
+  const undeclared = entries && omission(layer, "env", name, listsName(entries, name, policy.windows));
   if (undeclared) return undeclared;
   if (kind === "env" || !(layer.env ?? layer.bins) || !policy.layers.some(({ bins }) => bins)) return undefined;
   const loads = isLoaderVariable(name);
@@ -226,10 +226,10 @@ function rank({ verdict, kind, source, effect }: Objection): number {
 /** Everything that the policy has against one op's effects, the one to raise first. None means allowed. */
 export function decide(policy: Policy, effects: readonly LocatedEffect[]): Objection[] {
   const objections: Objection[] = [];
-  for (const effect of effects) {
-    for (const layer of policy.layers) {
+  effects.forEach((effect) =>
+    policy.layers.forEach((layer) => {
       const fault = faultOf(layer, effect, policy);
-      if (!fault) continue;
+      if (!fault) return;
       const { kind, message, help, need } = fault;
       objections.push({
         verdict: fault.certain && !effect.possible ? "refused" : "undecided",
@@ -240,8 +240,8 @@ export function decide(policy: Policy, effects: readonly LocatedEffect[]): Objec
         source: layer.source,
         effect,
       });
-    }
-  }
+    }),
+  );
   return objections.length > 1 ? objections.toSorted((left, right) => rank(left) - rank(right)) : objections;
 }
 
@@ -262,11 +262,9 @@ export type ScriptReader = (script: Text, options: { readonly windows: boolean }
  * The effects, followed by those of the script in each `shell` effect. The script's relative paths start at that
  * effect's `directory`, if it has one.
  */
-export function withScriptEffects(effects: readonly Effect[], windows: boolean, scriptEffects: ScriptReader): Effect[] {
-  return [
-    ...effects,
-    ...effects.flatMap((effect) =>
-      effect.kind === "shell" ? scriptEffects(withStartOptions(effect.script, windows), { windows }) : [],
-    ),
-  ];
+export function withScriptEffects(effects: readonly Effect[], windows: boolean, scriptEffects: ScriptReader): readonly Effect[] {
+  let all = effects;
+  for (const effect of effects)
+    if (effect.kind === "shell") all = all.concat(scriptEffects(withStartOptions(effect.script, windows), { windows }));
+  return all;
 }

@@ -1,4 +1,5 @@
 import type { ConnectEffect } from "../effect.ts";
+import { memoised } from "../memoised.ts";
 import type { Answer } from "../place.ts";
 import {
   concat,
@@ -47,13 +48,20 @@ export function connectsToHost(host: Text, port?: Text): ConnectEffect {
   return { kind: "connect", host: known(host) === undefined ? host : mapLiterals(host, normalHost), port };
 }
 
-/** The effect of a request. A known URL is read by the parser that the request itself uses. */
+const knownAddress = memoised(splitPort);
+
+/** A known URL is read by the parser that the request itself uses. */
+const addressOf = memoised((url): Address | false => {
+  if (!SCHEME.test(url) || !URL.canParse(url)) return false;
+  const { hostname, port, protocol } = new URL(url);
+  return { host: normalHost(hostname), port: port || DEFAULT_PORTS[protocol.slice(0, -1)] };
+});
+
+/** The effect of a request. */
 export function connectsTo(url: Text): ConnectEffect {
   const whole = known(url);
-  if (whole !== undefined && SCHEME.test(whole) && URL.canParse(whole)) {
-    const { hostname, port, protocol } = new URL(whole);
-    return { kind: "connect", url, host: normalHost(hostname), port: port || DEFAULT_PORTS[protocol.slice(0, -1)] };
-  }
+  const address = whole !== undefined && addressOf(whole);
+  if (address) return { kind: "connect", url, host: address.host, port: address.port };
   const scheme = SCHEME.exec(prefixOf(url));
   const afterScheme = scheme ? dropPrefix(url, scheme[0].length) : url;
   const [beforeSlashes = "", ...afterSlashes] = splitText(afterScheme, "://");
@@ -83,7 +91,7 @@ function matchesName(pattern: string, host: Text): Answer {
 
 /** Whether a `host` pattern admits a connection. A pattern without a port admits any. */
 export function matchesHost(pattern: Text, host: Text, port?: Text): Answer {
-  const wanted = splitPort(pattern);
+  const wanted = typeof pattern === "string" ? knownAddress(pattern) : splitPort(pattern);
   const name = known(wanted.host);
   const byName = name !== undefined ? matchesName(name, host) : isSameText(wanted.host, host) ? "yes" : "maybe";
   if (byName === "no" || wanted.port === undefined || port === undefined || isSameText(wanted.port, port))

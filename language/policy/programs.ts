@@ -1,3 +1,4 @@
+import { memoised } from "../memoised.ts";
 import type { Answer } from "../place.ts";
 import { known, mayBe, splitText, type Text } from "../text.ts";
 
@@ -10,10 +11,10 @@ export function isProgramPath(program: string): boolean {
 }
 
 /** The name by which a program is known on any system: `C:\tools\Git.EXE` is `git`. */
-export function programName(program: string): string {
+export const programName = memoised((program) => {
   const start = Math.max(program.lastIndexOf("/"), program.lastIndexOf("\\")) + 1;
   return program.slice(start).replace(WINDOWS_EXTENSION, "").toLowerCase();
-}
+});
 
 /** Whether two bare names find the same program. */
 export function isSameProgram(left: string, right: string, windows: boolean): boolean {

@@ -21,9 +21,10 @@ export function listedPaths(value: Abstract | undefined): readonly string[] | un
 /** Throws a `bad_value` error for a path that the op would misread, such as a list or one with an unexpanded `~/`. */
 export function refuseMisreadPath({ op }: OpCall, value: Abstract): void {
   if (value instanceof UnknownList) return;
-  const [path = "", ...others] = value instanceof Pattern ? [value] : slotsOf(value);
-  if (others.length > 0) {
-    throw new PerchError("bad_value", `${op.name} takes one path, and was given a list of ${others.length + 1}`, {
+  const paths = value instanceof Pattern ? [value] : slotsOf(value);
+  const path = paths[0] ?? "";
+  if (paths.length > 1) {
+    throw new PerchError("bad_value", `${op.name} takes one path, and was given a list of ${paths.length}`, {
       help: "go through the list with `for_each`",
     });
   }

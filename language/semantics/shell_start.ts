@@ -9,7 +9,9 @@ const SHELL_TOKEN = /\\.|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|(?<!\S)#[^\n]*|\n/gs;
  * lines. A line end inside quotes is data, so a value that `shell_quote` has quoted never changes the answer.
  */
 export function startsWithErrexit(script: Text): boolean {
-  for (const [token] of show(script).trim().matchAll(SHELL_TOKEN)) if (token === "\n") return true;
+  const text = show(script).trim();
+  if (!text.includes("\n")) return false;
+  for (const [token] of text.matchAll(SHELL_TOKEN)) if (token === "\n") return true;
   return false;
 }
 

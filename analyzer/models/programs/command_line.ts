@@ -19,8 +19,11 @@ export interface Given {
 }
 
 function isOption(word: Text): boolean {
-  return /^-./s.test(prefixOf(word));
+  const start = prefixOf(word);
+  return start.length > 1 && start.startsWith("-");
 }
+
+const isNamed = (given: Given, names: string): boolean => given.names.some((name) => isAmong(name, names));
 
 /** Lists of names are written with blanks between them, and any one of an option's names finds it. */
 export class CommandLine {
@@ -39,7 +42,8 @@ export class CommandLine {
     this.#doubtfulAre = doubtfulAre;
     let at = 0;
     while (at < args.length && args[at] !== "--") {
-      const [word = "", next] = [args[at], args[at + 1]];
+      const word = args[at] as Text;
+      const next = args[at + 1];
       if (!isOption(word)) this.operands.push(word);
       else if (prefixOf(word).startsWith("--") || table.syntax.longNames) at += this.#readName(word, next);
       else at += this.#readLetters(word, next);
@@ -100,17 +104,17 @@ export class CommandLine {
 
   /** The options of these names, in the order in which they were given. */
   all(names: string): Given[] {
-    return this.given.filter((given) => given.names.some((name) => isAmong(name, names)));
+    return this.given.filter((given) => isNamed(given, names));
   }
 
   has(names: string): boolean {
-    return this.given.some((given) => given.names.some((name) => isAmong(name, names)));
+    return this.given.some((given) => isNamed(given, names));
   }
 
   values(names: string): Text[] {
-    return this.all(names)
-      .map(({ value }) => value)
-      .filter((value) => value !== undefined);
+    const values: Text[] = [];
+    this.given.forEach((given) => given.value !== undefined && isNamed(given, names) && values.push(given.value));
+    return values;
   }
 
   /** The last one counts. */
@@ -145,11 +149,12 @@ export function withOptions(options: OptionTable | string, model: Model): Behavi
  */
 export function subcommand(
   call: Call,
-  [verb, ...args]: readonly Text[],
+  words: readonly Text[],
   behaviours: Readonly<Record<string, Behaviour>>,
 ): ReturnType<Behaviour> {
+  const verb = words[0];
   if (verb === undefined) return undefined;
   const names = Object.keys(behaviours).find((each) => isAmong(known(verb) ?? "*", each));
   const behaviour = names === undefined ? undefined : behaviours[names];
-  return behaviour ? behaviour(call.with(args)) : call.unknownReach();
+  return behaviour ? behaviour(call.with(words.slice(1))) : call.unknownReach();
 }

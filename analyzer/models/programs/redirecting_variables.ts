@@ -6,7 +6,7 @@ import { contactServer } from "./table/addresses.ts";
 interface Redirection {
   readonly programs: string;
   readonly variables: string;
-  follow(call: Call, value: Text): void;
+  readonly follow: (call: Call, value: Text) => void;
 }
 
 const REDIRECTIONS: readonly Redirection[] = [
@@ -30,17 +30,17 @@ const REDIRECTIONS: readonly Redirection[] = [
   },
 ];
 
-const BY_PROGRAM = new Map<string, (readonly [variable: string, Redirection])[]>();
+const BY_PROGRAM = new Map<string, { readonly variable: string; readonly follow: Redirection["follow"] }[]>();
 for (const each of REDIRECTIONS)
   for (const program of each.programs.split(" "))
     BY_PROGRAM.set(program, [
       ...(BY_PROGRAM.get(program) ?? []),
-      ...each.variables.split(" ").map((variable) => [variable, each] as const),
+      ...each.variables.split(" ").map((variable) => ({ variable, follow: each.follow })),
     ]);
 
 export function followRedirections(call: Call): void {
-  for (const [variable, redirection] of BY_PROGRAM.get(call.name) ?? []) {
+  BY_PROGRAM.get(call.name)?.forEach(({ variable, follow }) => {
     const value = call.setByFile(variable);
-    if (value !== undefined && known(value) !== "") redirection.follow(call, value);
-  }
+    if (value !== undefined && known(value) !== "") follow(call, value);
+  });
 }

@@ -1,4 +1,4 @@
-import { concat, known, loneHole, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
+import { concat, isProgramPath, known, loneHole, memoised, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
 import { followRedirections } from "./redirecting_variables.ts";
@@ -28,7 +28,7 @@ const NAMED_BY: ReadonlyMap<string, string> = new Map([
 ]);
 
 function nameOf(program: Text): string {
-  const [origin] = loneHole(program)?.origins ?? [];
+  const origin = loneHole(program)?.origins[0];
   return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
 }
 
@@ -43,15 +43,23 @@ export function systemProgramName(program: Text): string {
   return !path.includes("/") || SYSTEM_DIRECTORY.test(path) ? literal(baseName(path)) : "";
 }
 
+/** Every start copies its site, and V8 runs this several times as fast as a spread. */
+function indirect({ follower, realm, depth, inScript, directory, variables, shellVariable }: Site): Site {
+  return { follower, realm, depth, inScript, isDirect: false, directory, variables, shellVariable };
+}
+
+const skipsTls = memoised((word) => SKIPS_TLS.test(word));
+
 /** Records that a program starts and what it does, and gives its standard output. */
 export function startProgram(argv: readonly Text[], input: Text | undefined, site: Site): Text {
-  const [program = "", ...args] = argv;
+  const program = argv[0] ?? "";
+  const args = argv.slice(1);
   const name = nameOf(program);
   const call = new Call(
     name === "" ? show(program) : name,
     args,
     input,
-    site.isDirect && !passesOn(name) ? { ...site, isDirect: false } : site,
+    site.isDirect && !passesOn(name) ? indirect(site) : site,
   );
   if (site.depth > MAX_WRAPPERS) {
     call.context.emit({ kind: "gap", why: "programs start one another too deeply" });
@@ -64,16 +72,17 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
   if (name === "env" && args.some((arg) => show(arg).startsWith("BASH_FUNC_")))
     call.opaque("a function that is handed to bash in a variable");
 
-  const flag = isAmong(name, TEXT_TAKERS) ? undefined : args.find((arg) => SKIPS_TLS.test(literal(arg)));
+  const flag = isAmong(name, TEXT_TAKERS) ? undefined : args.find((arg) => skipsTls(literal(arg)));
   if (flag !== undefined) call.conduct("skips-tls", `is given ${show(flag)}, so it does not check whom it talks to`);
 
   const path = known(program);
-  const inProject = path !== undefined && call.isLocal && !/[\\/]/.test(path) ? projectProgram(call, path) : undefined;
+  const isBare = path !== undefined && !isProgramPath(path);
+  const inProject = isBare && call.isLocal ? projectProgram(call, path) : undefined;
   // The script may not be executable, and then the program of its name starts.
   const printed = inProject && runExecutable(new Call(call.name, args, input, site), inProject);
-  if (printed !== undefined && !behaviourOf(name)) return printed;
   const behaviour = behaviourOf(name);
-  if (path === undefined || (/[\\/]/.test(path) && !SYSTEM_DIRECTORY.test(path))) {
+  if (printed !== undefined && !behaviour) return printed;
+  if (path === undefined || (!isBare && !SYSTEM_DIRECTORY.test(path))) {
     const output = runExecutable(new Call(call.name, args, input, site), program);
     if (output !== undefined) return output;
   } else if (call.isLocal && call.context.mayHaveStored(literal(baseName(path)), isSystemProgram(name))) {
@@ -86,7 +95,8 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
 /** The script of this name in a folder that a `path` entry has put on the PATH. */
 function projectProgram({ context }: Call, name: string): Text | undefined {
   const folders = context.searchFolders();
-  const paths = folders === undefined ? [] : splitText(folders, ":").map((folder) => concat(folder, "/", name));
+  if (folders === undefined) return undefined;
+  const paths = splitText(folders, ":").map((folder) => concat(folder, "/", name));
   return paths.find((path) => context.projectScript(path));
 }
 

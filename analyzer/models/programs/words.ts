@@ -2,6 +2,7 @@
 import {
   concat,
   dropPrefix,
+  isProgramPath,
   joinTexts,
   known,
   mapHoles,
@@ -41,6 +42,7 @@ export function after(text: Text, start: RegExp): Text | undefined {
 }
 
 export function baseName(path: Text): Text {
+  if (typeof path === "string" && !isProgramPath(path)) return path;
   return splitText(path, /[\\/]/).findLast((name) => name !== "") ?? "";
 }
 

@@ -1,5 +1,5 @@
 // What the common file commands need of their paths, and what they leave there.
-import type { Script, ShellCommand, ShellPart, ShellWord } from "../../../language/mod.ts";
+import { memoised, type Script, type ShellCommand, type ShellPart, type ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { argvOf, definitionsOf, hasOption, literalOf, nameOf, operandsOf, spellingOf, withInner } from "./syntax.ts";
 
@@ -33,6 +33,8 @@ const SWITCHES: Readonly<Record<string, RegExp>> = {
   "grep sed awk": /^-[qcvnEFlwoxh]+$/,
 };
 
+const switchesOf = memoised((name) => Object.entries(SWITCHES).find(([names]) => isAmong(name, names))?.[1] ?? false);
+
 function copyUses(node: ShellCommand, operands: readonly ShellWord[]): PathUse[] {
   const [sources, target] = [operands.slice(0, -1), operands.at(-1)];
   const [first] = sources;
@@ -53,11 +55,12 @@ function copyUses(node: ShellCommand, operands: readonly ShellWord[]): PathUse[]
 function operandUses(node: ShellCommand): PathUse[] | undefined {
   const name = nameOf(node);
   if (argvOf(node).length === 0 || isAmong(name, CHANGES_NO_FILE)) return [];
-  const switches = Object.entries(SWITCHES).find(([names]) => isAmong(name, names))?.[1];
+  const switches = switchesOf(name);
+  if (!switches) return undefined;
   const options = argvOf(node)
     .map(literalOf)
     .filter((word) => word.startsWith("-"));
-  if (!switches || !options.every((option) => switches.test(option))) return undefined;
+  if (!options.every((option) => switches.test(option))) return undefined;
   const operands = operandsOf(node).filter((word) => !/^\d+$/.test(literalOf(word)));
   const each = (needs: number, more: Partial<PathUse> = {}, words = operands): PathUse[] =>
     words.map((word) => ({ word, needs, ...more }));

@@ -137,8 +137,9 @@ function requireOptions(current: Case, name: string, args: readonly string[], si
 
 /** A filter on files whose text is known. */
 function filterFiles({ current }: ProgramStart, name: string, words: readonly Text[], site: Site) {
+  if (!hasFilter(name)) return undefined;
   const args = words.flatMap((word) => known(word) ?? []);
-  if (!hasFilter(name) || args.length < words.length) return undefined;
+  if (args.length < words.length) return undefined;
   return computeFilter(name, args, (path) => {
     const stock = current.analysis.host.system?.files[path];
     if (path === "-" || stock !== undefined) return typeof stock === "string" ? stock : undefined;

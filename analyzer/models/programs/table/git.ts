@@ -209,7 +209,7 @@ function subcommands(repository: Repository): Record<string, Behaviour> {
     [REPORTS]: (call) => {
       // These start a program, or use files outside the repository.
       if (isGiven(call, /^(?:-O.|--open-files-in-pager|--ext-diff$|--no-index$)/)) call.unknownReach();
-      for (const path of valuesOf(call, /^--output$/, /^--output=/)) call.touch(path);
+      if (isGiven(call, /^--output/)) for (const path of valuesOf(call, /^--output$/, /^--output=/)) call.touch(path);
     },
     "tag branch": (call) => (call.args.length === 0 || isGiven(call, LISTS) ? undefined : call.touch(own)),
     [CHANGES_HISTORY]: (call) => call.touch(own),
