@@ -16,7 +16,7 @@ import {
   spanText,
   type WordRequirement,
 } from "../language/mod.ts";
-import type { AnalysisResult } from "./facts.ts";
+import type { AnalysisResult, Fact } from "./facts.ts";
 
 export interface UnusedEntry {
   readonly span: Span;
@@ -34,13 +34,11 @@ function keyOf(effect: LocatedEffect): string {
 /** Each different effect once, or nothing if the analysis gave up somewhere, since anything may be used there. */
 function effectsOf({ activations, topLevel }: AnalysisResult): LocatedEffect[] | undefined {
   const effects = new Map<string, LocatedEffect>();
-  for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
-    for (const fact of facts) {
-      if (fact.kind === "gap") return undefined;
-      if (fact.kind === "effect") effects.set(`${fact.effect.kind} ${keyOf(fact.effect)}`, fact.effect);
-    }
-  }
-  return [...effects.values()];
+  const isGap = (fact: Fact): boolean => {
+    if (fact.kind === "effect") effects.set(`${fact.effect.kind} ${keyOf(fact.effect)}`, fact.effect);
+    return fact.kind === "gap";
+  };
+  return topLevel.some(isGap) || activations.some(({ facts }) => facts.some(isGap)) ? undefined : [...effects.values()];
 }
 
 function startsProgram(effect: LocatedEffect, name: string): boolean {

@@ -1,5 +1,4 @@
 // What a user can do about a verdict: settle an unknown, or remove a refusal.
-import { match } from "ts-pattern";
 import type { Failure, Unknown } from "../analyzer/mod.ts";
 import type { Changes, Obstacle, OpenQuestion, SimulatedRun } from "./report.ts";
 
@@ -13,25 +12,30 @@ const DIRECTORY_SETTINGS: ReadonlyMap<string, string> = new Map([
   ["temp_dir", "--sim-os and --sim-env TMPDIR=PATH (on Windows, TEMP)"],
 ]);
 
+/** For each kind of unknown: what it is, and what would settle it. */
+const QUESTIONS: Readonly<Record<Unknown["kind"], (name: string) => Pick<OpenQuestion, "what" | "settle">>> = {
+  argument: (name) => ({ what: `the argument ${name}`, settle: `-${name}=VALUE after the command's name` }),
+  env: (name) => ({ what: `the variable ${name}`, settle: `--sim-env ${name}=VALUE` }),
+  os: () => ({ what: "the operating system", settle: "--sim-os" }),
+  arch: () => ({ what: "the architecture", settle: "--sim-arch" }),
+  directory: (name) => ({ what: `where \${${name}} lies`, settle: DIRECTORY_SETTINGS.get(name) }),
+  file: (name) => ({ what: `the file ${name}`, settle: "the file_exists oracle for that path" }),
+  program: (name) => ({ what: `whether ${name} is installed`, settle: "--sim-have-bin or the has_bin oracle" }),
+  output: (name) => ({
+    what: `the result of \`${name}\``,
+    settle: "the shell_output or exit_code oracle for that line",
+  }),
+  http: (name) => ({ what: `the answer from ${name}`, settle: "the http oracle for that URL" }),
+  host: (name) => ({ what: `${name}, which only a real run knows` }),
+  system: (name) => ({ what: `which ${name} the host has`, settle: "--sim-host" }),
+  answer: (name) => ({ what: `the answer to "${name}"`, settle: "--yes or --sim-no-terminal" }),
+  skip: (name) => ({ what: `whether ${name} is up to date`, settle: "--force" }),
+  precision: (name) => ({ what: `a part that the simulation does not follow (${name})` }),
+};
+
 export function openQuestion({ kind, name }: Unknown): OpenQuestion {
-  const [what, settle] = match(kind)
-    .returnType<readonly [string, string | undefined]>()
-    .with("argument", () => [`the argument ${name}`, `-${name}=VALUE after the command's name`])
-    .with("env", () => [`the variable ${name}`, `--sim-env ${name}=VALUE`])
-    .with("os", () => ["the operating system", "--sim-os"])
-    .with("arch", () => ["the architecture", "--sim-arch"])
-    .with("directory", () => [`where \${${name}} lies`, DIRECTORY_SETTINGS.get(name)])
-    .with("file", () => [`the file ${name}`, "the file_exists oracle for that path"])
-    .with("program", () => [`whether ${name} is installed`, "--sim-have-bin or the has_bin oracle"])
-    .with("output", () => [`the result of \`${name}\``, "the shell_output or exit_code oracle for that line"])
-    .with("http", () => [`the answer from ${name}`, "the http oracle for that URL"])
-    .with("host", () => [`${name}, which only a real run knows`, undefined])
-    .with("system", () => [`which ${name} the host has`, "--sim-host"])
-    .with("answer", () => [`the answer to "${name}"`, "--yes or --sim-no-terminal"])
-    .with("skip", () => [`whether ${name} is up to date`, "--force"])
-    .with("precision", () => [`a part that the simulation does not follow (${name})`, undefined])
-    .exhaustive();
-  return { kind, name, what, ...(settle !== undefined && { settle }) };
+  const { what, settle } = QUESTIONS[kind](name);
+  return settle === undefined ? { kind, name, what } : { kind, name, what, settle };
 }
 
 export function fixOf({ source, need, help }: NonNullable<Failure["obstacle"]>): string {

@@ -21,7 +21,7 @@ interface Reading {
   readonly postponed: [Activation, Reached][];
   readonly obstacles: Failure[];
   /** The unknowns behind unhandled failures that may not happen, and those behind any condition. */
-  readonly doubts: Unknown[];
+  readonly doubts: Set<Unknown>;
   readonly conditions: Unknown[];
   /** The programs that scripts do without, by statement. */
   readonly lacks: Map<Activation, Map<Span, string[]>>;
@@ -40,13 +40,18 @@ function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
 function distinct<Item>(items: readonly Item[], key: (item: Item) => string): readonly Item[] {
   if (items.length < 2) return items;
   const first = new Map<string, Item>();
-  for (const item of items) if (!first.has(key(item))) first.set(key(item), item);
+  items.forEach((item) => {
+    const own = key(item);
+    if (!first.has(own)) first.set(own, item);
+  });
   return [...first.values()];
 }
 
 function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Reason[] {
   if (failures.length === 0) return NONE;
-  const certainFirst = failures.toSorted((left, right) => Number(right.definite) - Number(left.definite));
+  const certainFirst = failures.some(({ definite }) => definite)
+    ? failures.toSorted((left, right) => Number(right.definite) - Number(left.definite))
+    : failures;
   return distinct(certainFirst, ({ kind, message }) => `${kind} ${message}`).map(
     ({ kind, message, span, definite, obstacle }) => ({
       kind,
@@ -59,6 +64,7 @@ function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Rea
 }
 
 function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
+  if (unknowns.length === 0) return NONE;
   // If even a file's name is unknown, the unknown behind that name is enough.
   const named = unknowns.filter(({ kind, name }) => kind !== "file" || name !== "*");
   return distinct(named, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
@@ -67,11 +73,11 @@ function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly O
 }
 
 function note(failures: readonly Failure[], reading: Reading): void {
-  for (const failure of failures) {
-    if (failure.handled) continue;
+  failures.forEach((failure) => {
+    if (failure.handled) return;
     if (failure.obstacle && failure.definite) reading.obstacles.push(failure);
-    reading.doubts.push(...(failure.unknowns ?? NONE));
-  }
+    failure.unknowns?.forEach((unknown) => reading.doubts.add(unknown));
+  });
 }
 
 /** The programs whose status a condition goes by. */
@@ -83,6 +89,7 @@ function testedBy(condition: Condition): readonly Statement[] {
 /** The statements, stages and clauses that stand directly inside a statement. */
 function partsOf(statement: Statement): readonly Statement[] {
   const call = statement.kind === "assign" ? statement.value : statement;
+  if (call.kind === "op" || call.kind === "program") return NONE;
   if (call.kind === "pipe") return call.stages;
   if (call.kind === "chain") return [call.first, ...call.rest.map(({ clause }) => clause)];
   if (call.kind === "assert") return testedBy(call.condition);
@@ -124,7 +131,7 @@ function skipped(statement: Statement): SimulatedOp {
 }
 
 function commandsOf(passes: readonly ScriptVisits[] | undefined, reached: Reached, reading: Reading) {
-  if (!passes) return NONE;
+  if (!passes?.some(({ commands }) => commands.size > 0)) return NONE;
   return scriptOps(
     passes,
     { reached, depth: 0 },
@@ -156,7 +163,7 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
   note(activation.failures, reading);
   const isDoomed = ({ succeeds, failures }: Visit): boolean => !succeeds && failures.some(({ handled }) => !handled);
   if (activation.mayBeSkipped && [...activation.visits.values()].some(isDoomed))
-    reading.doubts.push({ kind: "skip", name: activation.callee.name });
+    reading.doubts.add({ kind: "skip", name: activation.callee.name });
   const lacks = new Map<Span, string[]>();
   for (const fact of activation.facts)
     if (fact.kind === "absent")
@@ -193,10 +200,15 @@ function calledOp(activation: Activation, reached: Reached, reading: Reading): S
 
 /** The one activation of a plain call, whose body then stands directly beneath it. */
 function directCall({ statement, calls }: Visit): Activation | undefined {
-  const [only] = calls;
+  const only = calls[0];
   return calls.length === 1 && only?.callee.name === statementName(statement) && partsOf(statement).length === 0
     ? only
     : undefined;
+}
+
+/** The failures of one op often share one list. */
+function unknownsBehind(failures: readonly Failure[]): readonly Unknown[] {
+  return failures.reduce((all: readonly Unknown[], { unknowns = NONE }) => all.concat(unknowns), NONE);
 }
 
 function opOf(statement: Statement, activation: Activation, entered: Reached, reading: Reading): SimulatedOp {
@@ -207,7 +219,7 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const direct = directCall(visit);
   const repeats = direct !== undefined && reading.shown.has(direct);
   note(visit.own, reading);
-  reading.conditions.push(...visit.unknowns);
+  if (visit.unknowns.length > 0) reading.conditions.push(...visit.unknowns);
   reading.depth += 1;
   const called = direct
     ? bodyOf(direct, reached, reading)
@@ -222,14 +234,13 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   if (lacks) Object.assign(op, { lacks });
   if (verdict === "WILL_RUN") return op;
   if (verdict === "MIGHT_FAIL" && visit.failures.some(({ handled }) => !handled))
-    reading.doubts.push(...visit.unknowns);
-  const own = [...visit.own, ...(direct?.failures ?? NONE)];
+    for (const unknown of visit.unknowns) reading.doubts.add(unknown);
+  const own = direct ? [...visit.own, ...direct.failures] : visit.own;
   const inherited = visit.failures.filter(({ kind }) => !own.some((failure) => failure.kind === kind));
   const ownReasons = reasonsOf(own, reading);
-  const unknowns =
-    verdict === "MIGHT_FAIL" ? [...own.flatMap((failure) => failure.unknowns ?? NONE), ...visit.unknowns] : NONE;
+  const unknowns = verdict === "MIGHT_FAIL" ? unknownsBehind(own).concat(visit.unknowns) : NONE;
   return Object.assign(op, {
-    reasons: [...ownReasons, ...reasonsOf(inherited, reading)],
+    reasons: ownReasons.concat(reasonsOf(inherited, reading)),
     ownReasons: ownReasons.length,
     handled: own.length > 0 && own.every(({ handled }) => handled),
     unknowns: questionsOf(unknowns, reading),
@@ -247,7 +258,7 @@ export function verdictsOf(
     depth: 0,
     postponed: [],
     obstacles: [],
-    doubts: [],
+    doubts: new Set(),
     conditions: [],
     lacks: new Map(),
     mask,
@@ -266,7 +277,7 @@ export function verdictsOf(
     script && ops.length > 0 ? activation.failures.filter(isOfInterpreter).slice(0, 1) : activation.failures;
   const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);
   const verdict = verdictOf(entry.succeeds, failures);
-  const doubts = reading.doubts.length > 0 ? reading.doubts : reading.conditions;
+  const doubts = reading.doubts.size > 0 ? [...reading.doubts] : reading.conditions;
   return {
     verdict,
     preflight: reasonsOf([...entry.preflight, ...early], reading),

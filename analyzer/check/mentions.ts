@@ -67,10 +67,15 @@ export function collectMentions(program: Program): Mentions {
   const names = new Set<string>();
   let line: Line | undefined;
   const note = (node: Statement | Part): void => {
-    if (node.kind === "literal") return;
-    for (const name of namesOf(node)) names.add(name);
-    if (node.kind === "compare") comparisons.push(node);
-    else if ("args" in node) calls.push({ call: node, line });
+    switch (node.kind) {
+      case "literal":
+        return;
+      case "compare":
+        return void comparisons.push(node);
+      default:
+        if ("args" in node) calls.push({ call: node, line });
+        else namesOf(node).forEach((name) => names.add(name));
+    }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);
   for (const owner of owners) {

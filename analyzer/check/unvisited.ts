@@ -5,7 +5,8 @@ import type { Problem } from "./problem.ts";
 
 /** The op calls that the analysis did not reach, and those of top-level bindings. */
 export function unvisitedOps({ calls, visits }: Evidence): OpCall[] {
-  return calls.flatMap(({ call, line }) => (call.kind === "op" && !(line && visits.has(line.statement)) ? [call] : []));
+  const unvisited = calls.filter(({ line }) => !line || !visits.has(line.statement));
+  return unvisited.map(({ call }) => call).filter((call) => call.kind === "op");
 }
 
 /** Literal arguments of those calls that break a parameter's rule with this code. */

@@ -62,11 +62,16 @@ function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): Fil
   return isSame && children === node.children ? node : { ...node, kinds, rest, foreign, executable, children };
 }
 
+/** One such program often follows another, and then the tree need not be searched again. */
+const alreadyLoosened = new WeakSet<FileNode>();
+
 /** After a program whose writes are unknown, a missing file may be there. */
 export function forgetMissingFiles(current: Case): void {
   const files = current.files();
   const visited = { nodes: 0 };
-  current.setFiles(copyWith(files, { root: loosened(files.root, false, visited), epoch: freshVersion() }));
+  const root = alreadyLoosened.has(files.root) ? files.root : loosened(files.root, false, visited);
+  alreadyLoosened.add(root);
+  current.setFiles(copyWith(files, { root, epoch: freshVersion() }));
   chargeFor(current.analysis, visited.nodes);
 }
 

@@ -68,7 +68,8 @@ export const topLevelName: NameScope = (current, name, span) => {
 export function bindingOf(current: Case, name: string, span?: Span): Abstract | undefined {
   const { locations, program } = current.analysis;
   const location = locations.binding(name);
-  if (locations.mayHoldAnyName && current.read(HAVOC) !== undefined) return lostText({ id: `lost:${location.id}`, span: current.site.span });
+  if (locations.mayHoldAnyName && current.read(HAVOC) !== undefined)
+    return lostText({ id: `lost:${location.id}`, span: current.site.span });
   const value = current.read(location);
   if (value !== undefined) return withAssumptions(current, value);
   const global = globalsAt(program, span ?? current.site.script?.statement ?? current.site.span).get(name);

@@ -10,7 +10,8 @@ export function reachableFrom(roots: readonly Activation[]): Set<Activation> {
 /** Every fact in one list. A file has several for each line, and `flatMap` is slow. */
 export function allFacts(topLevel: readonly Fact[], activations: Iterable<Activation>): Fact[] {
   const all = [...topLevel];
-  for (const { facts } of activations) for (const fact of facts) all.push(fact);
+  const add = (fact: Fact): number => all.push(fact);
+  for (const { facts } of activations) facts.forEach(add);
   return all;
 }
 

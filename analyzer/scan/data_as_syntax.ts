@@ -2,7 +2,8 @@
 // as a flag, and `with_env "A=${x}"` reads `,B=1` as a setting. `safe` is a proof, so it must hold for those too.
 import type { Activation, AnalysisResult, Entry } from "../facts.ts";
 import { allFacts, reachableFrom, summarise } from "./call_graph.ts";
-import { type Traits, traitsOfFact } from "./rating.ts";
+import type { Traits } from "./rating.ts";
+import { exceedsSafe } from "./rules/mod.ts";
 
 /** The runs that look safe, but pass on text that might be read as syntax. Most files have none. */
 export function doubtfulEntries(
@@ -24,5 +25,5 @@ export function doubtfulEntries(
 export function hidesEffects(doubtful: readonly Entry[], { entries }: AnalysisResult): boolean {
   const callees = new Set(doubtful.map(({ activation }) => activation.callee));
   const roots = entries.map(({ activation }) => activation).filter(({ callee }) => callees.has(callee));
-  return allFacts([], reachableFrom(roots)).some((fact) => traitsOfFact(fact));
+  return allFacts([], reachableFrom(roots)).some(exceedsSafe);
 }

@@ -33,9 +33,8 @@ function hasUnknownNeeds(fact: Fact): boolean {
 
 /** `gated` are the effects that the gate sees, a script's redirections among them. */
 export function programNeeds(facts: readonly Fact[], gated: readonly EffectFact[]): ProgramNeeds {
-  const starting = new Set(
-    gated.flatMap(({ effect, span }) => (effect.kind === "spawn" || effect.kind === "shell" ? [span] : [])),
-  );
+  const starts = gated.filter(({ effect }) => effect.kind === "spawn" || effect.kind === "shell");
+  const starting = new Set(starts.map(({ span }) => span));
   const own = facts.filter(({ span }) => starting.has(span));
   if (own.some(hasUnknownNeeds)) return { effects: [ANY_NETWORK, TEMP], proxySuffices: false };
   const effects = [

@@ -51,9 +51,13 @@ function powerOf(fact: Fact): Power {
 }
 
 /** No bit is set for a fact that `safe` allows, and some bit is set for every other. */
-export function traitsOfFact(fact: Fact): Traits {
-  if (fact.kind === "gap") return powerBit("unknown");
-  return exceedsSafe(fact) ? powerBit(powerOf(fact)) : NO_TRAITS;
+export function traitsOfFacts(facts: readonly Fact[]): Traits {
+  // The powers are the lowest bits. A plain number holds those, and is far quicker than a bigint.
+  let powers = 0;
+  facts.forEach((fact) => {
+    if (exceedsSafe(fact)) powers |= 1 << POWERS.indexOf(fact.kind === "gap" ? "unknown" : powerOf(fact));
+  });
+  return BigInt(powers);
 }
 
 export function traitsOfFinding({ rule }: Occurrence): Traits {

@@ -2,11 +2,11 @@
 // run uses. It is kept only if it objects to no effect that the gate would see, and to none that a confined program
 // needs.
 import {
+  allowsAll,
   allRequirements,
   anyText,
   CAPABILITIES,
   type ConnectEffect,
-  decide,
   flagRestrictions,
   isExact,
   isLoaderVariable,
@@ -76,7 +76,8 @@ function allowedVariables(facts: readonly EffectFact[], program: Program): strin
   if (starts.some(({ span }) => !isUnderManifest(program, span))) return undefined;
   const declared = (manifest?.env ?? []).filter(({ optional }) => starts.length > 0 || !optional);
   if (declared.some(({ name }) => name === "*")) return undefined;
-  const used = facts.flatMap(({ effect }) => {
+  const variables = facts.filter(({ effect }) => "name" in effect);
+  const used = variables.flatMap(({ effect }) => {
     const isSet = effect.kind === "setenv" || effect.kind === "passenv";
     if (effect.kind !== "env" && !(isSet && isLoaderVariable(effect.name) === "yes")) return [];
     return known(effect.name) === undefined ? [] : [show(effect.name)];
@@ -131,7 +132,7 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   let flags: PolicyFlags = {};
   const tighten = (extra: PolicyFlags): void => {
     const policy = { layers: flagRestrictions({ ...flags, ...extra }, launch), windows: false };
-    if (effects.every((effect) => decide(policy, [effect]).length === 0)) flags = { ...flags, ...extra };
+    if (allowsAll(policy, effects)) flags = { ...flags, ...extra };
   };
   const permits = (capability: (typeof CAPABILITIES)[number]): boolean => !flags.deny?.includes(capability);
 
@@ -139,7 +140,8 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   if (permits("shell")) tighten({ noShellMetachars: true });
   // Variables come before programs: while programs are restricted, a loader variable must be on the list.
   tighten({ env: allowedVariables(gated, program) });
-  if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.flatMap(programNames)) });
+  const programs = effects.filter(({ kind }) => kind === "spawn");
+  if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(programs.flatMap(programNames)) });
   if (!CAPABILITIES.some(permits) && !mayBeSlow(activations) && importsLieNearby(program)) tighten({ untrusted: true });
   return toWords({
     ...flags,

@@ -11,7 +11,7 @@ import { type Declared, describeManifest } from "./declared.ts";
 import { createFactPlaces } from "./fact_places.ts";
 import { createFindingList, type Finding, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
-import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFact, traitsOfFinding } from "./rating.ts";
+import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFacts, traitsOfFinding } from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
 import { createReview, type Review } from "./review/mod.ts";
 import { judgeFact, judgeFile, type Occurrence } from "./rules/mod.ts";
@@ -64,30 +64,29 @@ const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, trai
 
 function usesOfAll(facts: readonly Fact[]): ReadonlySet<Use> {
   const uses = new Set<Use>();
-  for (const fact of facts) for (const use of usesOf(fact)) uses.add(use);
+  facts.forEach((fact) => usesOf(fact).forEach((use) => uses.add(use)));
   return uses;
 }
 
 /** Runs the rules into `findings`, and gives the traits of the whole file and of each activation with its callees. */
 function judge(
   analysis: AnalysisResult,
+  all: readonly Fact[],
   findings: FindingList,
 ): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
   const record = (finding: Occurrence): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
   const judgeFacts = (facts: readonly Fact[]): Traits => {
-    let traits = NO_TRAITS;
-    for (const fact of facts) {
-      traits |= traitsOfFact(fact);
-      for (const finding of judgeFact(fact, program)) traits |= record(finding);
-    }
+    let traits = traitsOfFacts(facts);
+    const report = (finding: Occurrence): void => void (traits |= record(finding));
+    facts.forEach((fact) => judgeFact(fact, program).forEach(report));
     return traits;
   };
 
   let file = judgeFacts(topLevel);
   const ownerOf = createOwnerFinder(program);
   const inText = new Map<Command | Template, Traits>();
-  for (const finding of judgeFile(analysis)) {
+  for (const finding of judgeFile(analysis, all)) {
     const traits = record(finding);
     file |= traits;
     // The low rules are about the manifest, so they count against no command, wherever they point.
@@ -126,20 +125,21 @@ function isUndeclared(fact: Fact): boolean {
 /** What the facts reach: the part that is known, the part that is not, and what the manifest refuses. */
 function gatherUses(facts: readonly Fact[]): Record<"described" | "unknown" | "undeclared", ReadonlySet<Use>> {
   const uses = { described: new Set<Use>(), unknown: new Set<Use>(), undeclared: new Set<Use>() };
-  for (const fact of facts)
-    for (const use of usesOf(fact)) {
+  facts.forEach((fact) =>
+    usesOf(fact).forEach((use) => {
       (hasUnknownReach(fact) ? uses.unknown : uses.described).add(use);
       if (isUndeclared(fact)) uses.undeclared.add(use);
-    }
+    }),
+  );
   return uses;
 }
 
 function filesOf(program: Program, facts: readonly Fact[]): SourceFile[] {
   const files = new Set(program.files);
-  for (const fact of facts) {
+  facts.forEach((fact) => {
     const script = fact.kind === "script" ? fact.file : fact.scriptLine?.file;
     if (script) files.add(script);
-  }
+  });
   return [...files];
 }
 
@@ -164,13 +164,13 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     addSavedReading(analysis, settings);
     const places = createFactPlaces(analysis);
     const list = createFindingList(program, places, trustIgnores);
-    return { analysis, places, list, traits: judge(analysis, list) };
+    const facts = allFacts(analysis.topLevel, analysis.activations);
+    return { analysis, facts, places, list, traits: judge(analysis, facts, list) };
   };
   const usual = audit(false);
   const doubtful = doubtfulEntries(usual.analysis, usual.traits.byActivation);
   const strict = doubtful.length > 0 ? audit(true) : undefined;
-  const { analysis, places, list, traits } = strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
-  const facts = allFacts(analysis.topLevel, analysis.activations);
+  const { analysis, facts, places, list, traits } = strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
   const findings = list.sorted();
   const ignored = list.silenced();
   const powers = describePowers(traits.file);

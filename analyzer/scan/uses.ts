@@ -47,7 +47,7 @@ export function showHost({ host = "", url }: ConnectEffect): string {
 
 function forwarding(texts: readonly Text[]): Use[] {
   const isForwarded = (text: Text): boolean =>
-    originsOf(text).some(({ source }) => source === "proxy_args" || source === "catch");
+    typeof text !== "string" && originsOf(text).some(({ source }) => source === "proxy_args" || source === "catch");
   return texts.some(isForwarded) ? ["forwards "] : [];
 }
 
@@ -87,9 +87,16 @@ export function hasUnknownReach({ kind }: Fact): boolean {
 }
 
 export function usesOf(fact: Fact): readonly Use[] {
-  if (fact.kind === "unknown-reach") return [`unknown-reach ${fact.name}`, ...ANY_HOST_OR_FILE];
-  if (hasUnknownReach(fact)) return ANY_HOST_OR_FILE;
-  if (fact.kind === "effect") return usesOfEffect(fact.effect, fact);
-  if (fact.kind === "start") return [...forwarding(fact.argv), ...(isElevator(fact.name) ? ["sudo " as const] : [])];
-  return fact.kind === "gap" ? ANYTHING : [];
+  switch (fact.kind) {
+    case "effect":
+      return usesOfEffect(fact.effect, fact);
+    case "start":
+      return isElevator(fact.name) ? [...forwarding(fact.argv), "sudo "] : forwarding(fact.argv);
+    case "unknown-reach":
+      return [`unknown-reach ${fact.name}`, ...ANY_HOST_OR_FILE];
+    case "opaque":
+      return ANY_HOST_OR_FILE;
+    default:
+      return fact.kind === "gap" ? ANYTHING : [];
+  }
 }

@@ -1,7 +1,7 @@
 // One case of one statement. Code that runs in a case looks concrete: it reads one value of each binding and
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
-import { copyWith, type ErrorKind, PerchError } from "../../language/mod.ts";
+import { type ErrorKind, PerchError } from "../../language/mod.ts";
 import { type State, withRecovery } from "../domain/state.ts";
 import type { Mutable } from "../domain/lattice.ts";
 import type { Fact, FactBody } from "../facts.ts";
@@ -30,18 +30,19 @@ export class Case extends Choices {
     this.analysis.frame.activation.facts.push(placed as Fact);
   }
 
-  private record(kind: Raised["kind"], message: string, details: FailureDetails): void {
+  private record(kind: Raised["kind"], message: string, details: FailureDetails, definite = true): void {
     const { span, op } = this.site;
     this.dependencies += 1;
     const handled = kind !== "exit" && !details.interrupts && reaches(this.context.handled, kind);
-    const unknowns = [...this.unknowns, ...(details.unknowns ?? [])];
-    const failure = { kind, message, span, op, definite: true, handled, ...details, unknowns };
+    const failure = { kind, message, span, op, definite, handled, ...details };
+    failure.unknowns = this.unknowns.concat(details.unknowns ?? []);
     this.errors.push({ failure, state: this.context.catching ? this.refined() : this.state });
   }
 
   /** The statement may fail here, or go on. */
   mayFail(kind: ErrorKind, message: string, details: FailureDetails = {}): void {
-    if (!this.state.recovering) this.record(kind, message, copyWith(details, { definite: false }));
+    if (!this.state.recovering)
+      this.record(kind, message, "definite" in details ? { ...details, definite: false } : details, false);
   }
 
   /**

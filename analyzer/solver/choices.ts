@@ -114,7 +114,8 @@ export class Choices {
   private nestedCount = 0;
   /** The arms that its choices came through. */
   private taken = NO_ARMS;
-  private assumed: { readonly taken: Arms; readonly from: Branches; readonly branches: Branches } | undefined = undefined;
+  private assumed: { readonly taken: Arms; readonly from: Branches; readonly branches: Branches } | undefined =
+    undefined;
   private picks: Map<Location, Pick> | undefined = undefined;
   private fileConstraints = NO_CONSTRAINTS;
   private isRefined = false;

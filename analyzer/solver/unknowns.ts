@@ -6,6 +6,7 @@ const keyOf = ({ kind, name }: Unknown): string => `${kind} ${name}`;
 /** Both lists, with each unknown once. */
 export function addUnknowns(earlier: readonly Unknown[], more: readonly Unknown[]): readonly Unknown[] {
   if (more.length === 0 || earlier.length >= MAX_UNKNOWNS) return earlier;
+  if (earlier.length === 0 && more.length === 1) return more.slice();
   const seen = new Set(earlier.map(keyOf));
   const added = more.filter((unknown) => seen.size < seen.add(keyOf(unknown)).size);
   return added.length === 0 ? earlier : [...earlier, ...added];

@@ -8,7 +8,6 @@ import {
   FORMS,
   isPipeSign,
   isScalar,
-  keywordOf,
   type PlacedLine,
   redirectionSign,
   type Span,
@@ -61,7 +60,7 @@ export function semanticTokens(view: View): SemanticTokens {
 
 function* linePaint({ line, context, role }: Pick<PlacedLine, "line" | "context" | "role">): Generator<Paint> {
   const { tokens, operator, subject, comment, kind } = line.shape;
-  const keyword = keywordOf(line);
+  const keyword = line.shape.keyword;
   const leads = role !== "statement" || formOf(line, context) !== undefined || keyword === "exec";
   const inline = line.body ? undefined : line.firstStatement;
   const isCall =

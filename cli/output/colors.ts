@@ -1,5 +1,5 @@
 import kleur from "kleur";
-import { fstatSync } from "node:fs";
+import { fstatSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 
 const STYLES = ["bold", "dim", "red", "yellow", "green", "blue", "cyan", "magenta"] as const;
@@ -13,11 +13,13 @@ function palette(paint: (style: keyof Colors, text: string) => string): Colors {
 
 export const PLAIN: Colors = palette((_, text) => text);
 
-/** Whether a descriptor is a terminal. The first test spares a piped run the loading of `node:tty`. */
+/** Whether a descriptor is a terminal. The first tests spare a run that is piped or silenced the loading of `node:tty`. */
 export function isTerminal(descriptor: number): boolean {
   // On Windows, `fstat` fails for some handles that can be written to.
   if (process.platform === "win32") return isatty(descriptor);
-  return fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
+  const stats = fstatSync(descriptor);
+  const nullDevice = stats.isCharacterDevice() && statSync("/dev/null", { throwIfNoEntry: false });
+  return nullDevice !== false && stats.rdev !== nullDevice?.rdev && isatty(descriptor);
 }
 
 function colorsFor(descriptor: number): Colors {

@@ -1,5 +1,5 @@
 // The short text report: only what can fail, once for all the hosts that share it.
-import { copyWith, positionOf, type Span } from "../../language/mod.ts";
+import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { counted, placeText } from "../output/mod.ts";
 import { notesOf, type OutlineLine, outlineOf, textOf } from "./outline.ts";
@@ -25,14 +25,13 @@ interface Route {
   /** The innermost calls that lead here. */
   readonly calls: readonly Span[];
   readonly isInScript: boolean;
-  /** The command that has last told the user something. */
-  readonly message?: SimulatedOp | undefined;
 }
 
 const isInside = (inner: Span, outer: Span): boolean =>
   inner.file === outer.file && inner.start >= outer.start && inner.start <= outer.end;
 
-function problemOf(op: SimulatedOp, { run, calls, isInScript, message }: Route): Problem {
+/** `message` is the command that has last told the user something. */
+function problemOf(op: SimulatedOp, { run, calls, isInScript }: Route, message: SimulatedOp | undefined): Problem {
   const place = (span: Span): string =>
     span.file === run.definition.span.file ? `line ${positionOf(span).line}` : placeText(span);
   const isBlocked = op.reasons.some(({ fix, definite }) => fix !== undefined && definite);
@@ -48,7 +47,7 @@ function problemOf(op: SimulatedOp, { run, calls, isInScript, message }: Route):
   const offset = [...calls, op.span].findLast(({ file }) => file === run.definition.span.file)?.start ?? 0;
   const isDoubt = !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
   const notes = notesOf(op);
-  if (op.op === "exit" && message && !isBlocked) notes.push(`after: ${textOf(message)}`);
+  if (message && !isBlocked) notes.push(`after: ${textOf(message)}`);
   const cause = isInScript ? fixesOf(op).join() : "";
   return { verdict: op.verdict, text: textOf(op), remarks, notes, children: [], isDoubt, offset, cause };
 }
@@ -56,28 +55,30 @@ function problemOf(op: SimulatedOp, { run, calls, isInScript, message }: Route):
 /** It has words of its own for the user, unlike the `echo "$1"` of a function that reports errors. */
 const isMessage = (op: SimulatedOp | undefined): boolean => op !== undefined && /^\S+ .*["'].*\w+ \w+/.test(textOf(op));
 
-function gather(ops: readonly SimulatedOp[], route: Route, parent?: SimulatedOp): Problem[] {
-  return ops.flatMap((op, index) => {
-    if (op.verdict === "SKIPPED" || (op.children.length === 0 && op.ownReasons + op.lacks.length === 0)) return [];
+/** Adds the problems of these ops to `found`, each before those inside it. */
+function gather(ops: readonly SimulatedOp[], route: Route, found: Problem[], parent?: SimulatedOp): void {
+  ops.forEach((op, index) => {
+    if (op.verdict === "SKIPPED" || (op.children.length === 0 && op.ownReasons + op.lacks.length === 0)) return;
     const isCalled = parent !== undefined && !isInside(op.span, parent.span);
-    const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
-    const here = copyWith(route, {
-      calls: isCalled ? [...route.calls, parent.span] : route.calls,
-      message: [...before, isCalled ? parent : undefined].find(isMessage),
-    });
-    const inner = gather(op.children, copyWith(here, { isInScript: route.isInScript || op.startsScript === true }), op);
+    const { run, isInScript } = route;
+    const calls = isCalled ? [...route.calls, parent.span] : route.calls;
+    const first = found.length;
+    gather(op.children, { run, calls, isInScript: isInScript || op.startsScript === true }, found, op);
     // An op whose script fails only repeats what the script's commands say.
-    const isEcho = op.startsScript && inner.length > 0 && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
-    const isOwn = (op.ownReasons > 0 && !op.handled && !isEcho) || op.lacks.length > 0;
+    const isEcho =
+      op.startsScript && found.length > first && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
+    if ((op.ownReasons === 0 || op.handled || isEcho) && op.lacks.length === 0) return;
+    const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
+    const message = op.op === "exit" ? [...before, isCalled ? parent : undefined].find(isMessage) : undefined;
+    const problem = problemOf(op, { run, calls, isInScript }, message);
     // Code that cannot be read has no text of its own.
-    const text = textOf(op) === "…" && parent ? textOf(parent) : textOf(op);
-    return isOwn ? [{ ...problemOf(op, here), text }, ...inner] : inner;
+    found.splice(first, 0, problem.text === "…" && parent ? { ...problem, text: textOf(parent) } : problem);
   });
 }
 
 function problemsIn(run: SimulatedRun): Problem[] {
-  const preflight = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false, offset: -1 }));
-  const all = [...preflight, ...gather(run.ops, { run, calls: [], isInScript: run.definition.body.length === 0 })];
+  const all: Problem[] = outlineOf({ ...run, ops: [] }).lines.map((line) => ({ ...line, isDoubt: false, offset: -1 }));
+  gather(run.ops, { run, calls: [], isInScript: run.definition.body.length === 0 }, all);
   if (all.length > 0 || run.reasons.length === 0) return all;
   // A script may fail for a reason that lies in none of its commands.
   const notes = reasonTexts(run.reasons);

@@ -158,7 +158,6 @@ class DeclaredOp<S extends Signature> implements TypedOp<S> {
   readonly aliases: readonly string[];
   readonly family: OpFamily;
   private readonly define: () => OpDefinition<S>;
-  private built: Details<S> | undefined;
 
   constructor(family: OpFamily, names: Names, define: () => OpDefinition<S>) {
     this.name = typeof names === "string" ? names : names[0];
@@ -167,8 +166,11 @@ class DeclaredOp<S extends Signature> implements TypedOp<S> {
     this.define = define;
   }
 
+  /** The details become the op's own properties, which hide the getters below from then on. */
   private get details(): Details<S> {
-    return (this.built ??= detailsOf(this.name, this.define()));
+    const details = detailsOf(this.name, this.define());
+    Object.defineProperties(this, Object.getOwnPropertyDescriptors(details));
+    return details;
   }
   get summary() {
     return this.details.summary;

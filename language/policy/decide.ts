@@ -245,6 +245,11 @@ export function decide(policy: Policy, effects: readonly LocatedEffect[]): Objec
   return objections.length > 1 ? objections.toSorted((left, right) => rank(left) - rank(right)) : objections;
 }
 
+/** Whether the policy has nothing against any of the effects. It stops at the first objection. */
+export function allowsAll(policy: Policy, effects: readonly LocatedEffect[]): boolean {
+  return policy.layers.every((layer) => !effects.some((effect) => faultOf(layer, effect, policy)));
+}
+
 /** Whether the policy can object to anything inside a script. If not, a run need not read the script. */
 export function looksIntoScripts({ layers }: Policy): boolean {
   const limitsRedirections = (capability: Capability): boolean => capability === "write" || capability === "network";
@@ -262,7 +267,11 @@ export type ScriptReader = (script: Text, options: { readonly windows: boolean }
  * The effects, followed by those of the script in each `shell` effect. The script's relative paths start at that
  * effect's `directory`, if it has one.
  */
-export function withScriptEffects(effects: readonly Effect[], windows: boolean, scriptEffects: ScriptReader): readonly Effect[] {
+export function withScriptEffects(
+  effects: readonly Effect[],
+  windows: boolean,
+  scriptEffects: ScriptReader,
+): readonly Effect[] {
   let all = effects;
   for (const effect of effects)
     if (effect.kind === "shell") all = all.concat(scriptEffects(withStartOptions(effect.script, windows), { windows }));

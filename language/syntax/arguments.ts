@@ -43,6 +43,7 @@ interface Field {
 
 /** The arguments that these `arg` lines give a command or template. */
 export function lowerArgs(lines: readonly Line[], owner: Command | Template, report: Report): Arg[] {
+  if (lines.length === 0) return [];
   const args = new Map<string, Draft<Arg>>();
   for (const line of lines) {
     const arg = lowerArg(line, report);
@@ -57,7 +58,8 @@ export function lowerArgs(lines: readonly Line[], owner: Command | Template, rep
     args.set(arg.name, arg);
   }
   const all = [...args.values()];
-  if (owner.kind === "command") checkPositionals(all, report);
+  if (owner.kind === "command" && all.some(({ rest, index }) => rest || index !== undefined))
+    checkPositionals(all, report);
   return all;
 }
 
@@ -66,12 +68,12 @@ function lowerArg(line: Line, report: Report): Draft<Arg> | undefined {
   const name = expectName(line, line.shape.words[1], DASHED_NAME, report)?.text;
   const span = lineSpan(line);
   const fields = inlineFields(line, report);
-  for (const inner of line.body ?? []) {
+  line.body?.forEach((inner) => {
     const keyword = expectForm(inner, "arg", report);
     if (keyword !== undefined) fields.push({ line: inner, keyword, values: inner.shape.words.slice(1) });
-  }
+  });
   const arg: Draft<Arg> = { name: name ?? "", span, type: "string", description: "", optional: false, rest: false };
-  for (const field of fields) setField(arg, field, report);
+  fields.forEach((field) => setField(arg, field, report));
   if (report.fatal.length === faults && !fields.some(({ keyword }) => keyword === "type")) {
     syntaxError(
       report,
@@ -113,7 +115,7 @@ function inlineFields(line: Line, report: Report): Field[] {
 }
 
 function setField(arg: Draft<Arg>, { line, keyword, values }: Field, report: Report): void {
-  const [value] = values;
+  const value = values[0];
   const text = writtenText(value);
   if (keyword === "optional" || keyword === "rest") arg[keyword] = true;
   else if (keyword === "description") arg.description = text;

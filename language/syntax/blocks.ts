@@ -2,7 +2,7 @@
 import type { Block, ForEach, Statement, WasmGrant, WasmRun, Word } from "../ir.ts";
 import { expandedValue } from "./bare_text.ts";
 import { expectForm, loopKeywordAt } from "./forms.ts";
-import { keywordOf, type Line, lineSpan } from "./lines.ts";
+import { type Line, lineSpan } from "./lines.ts";
 import type { Scope } from "./scope.ts";
 import { afterLead, type Token } from "./token.ts";
 import { DASHED_NAME, expectName, textWord, valueWord, writtenName } from "./words.ts";
@@ -14,7 +14,7 @@ export function lowerScoped(line: Line, body: Block, scope: Scope): Statement | 
   const span = lineSpan(line);
   const tokens = line.shape.words.slice(1);
   const words = () => tokens.map((token) => expandedValue(line, token));
-  const kind = keywordOf(line);
+  const kind = line.shape.keyword;
   switch (kind) {
     case "for_each":
       return lowerForEach(line, tokens, body, scope);

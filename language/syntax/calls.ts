@@ -14,8 +14,9 @@ import { CALLEE, isScalar, REFERENCE, scalarWord } from "./words.ts";
 
 /** A call that stands as a statement, or whose value is captured. */
 export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: Scope): Call | undefined {
-  if (phrase.some(chainOperator)) return lowerChain(line, phrase, scope);
-  if (leadsStreams(phrase)) return lowerPipeline(line, phrase, scope);
+  const { hasSigns } = line.shape;
+  if (hasSigns && phrase.some(chainOperator)) return lowerChain(line, phrase, scope);
+  if (hasSigns && leadsStreams(phrase)) return lowerPipeline(line, phrase, scope);
   const name = phrase[0].bare;
   if (name === undefined || !CALLEE.test(name)) return lowerProgram(line, phrase, true, scope);
   const own = ownCall(line, phrase, scope);
@@ -24,16 +25,20 @@ export function lowerCall(line: Line, phrase: Phrase, captured: boolean, scope: 
   if (op && !captured && meansProgram(op, phrase, scope)) return lowerProgram(line, phrase, false, scope);
   if (op && (!scope.bins.has(name) || (!captured && actsOn(op, phrase)))) {
     const call = opCall(line, phrase, op);
-    const sign = signAfterQuote(phrase, line.file.text.slice(line.at, call.span.end));
-    if (sign) reportLeftover(line, sign, scope.report);
-    phrase.forEach((token, at) => {
-      if (at > 0 && op !== ops.expandPath && parameterAt(op, at - 1)?.type === "path")
-        warnOfQuotedVariable(line, token, scope.report);
-    });
+    if (hasSigns) warnOfSigns(line, phrase, call, scope);
     if (op === ops.rm && phrase.length > 2 && phrase.some(hasBareStar) && !hasOption(phrase)) return removeEach(call);
     return op.checks && !captured ? { ...call, mustHold: true } : call;
   }
   return lowerProgram(line, phrase, false, scope);
+}
+
+function warnOfSigns(line: Line, phrase: Phrase, { op, span }: OpCall, { report }: Scope): void {
+  const sign = signAfterQuote(phrase, line.file.text.slice(line.at, span.end));
+  if (sign) reportLeftover(line, sign, report);
+  phrase.forEach((token, at) => {
+    if (at > 0 && op !== ops.expandPath && parameterAt(op, at - 1)?.type === "path")
+      warnOfQuotedVariable(line, token, report);
+  });
 }
 
 /** The right side of an assignment. */

@@ -6,7 +6,7 @@ import { lowerArgs } from "./arguments.ts";
 import { expandedText } from "./bare_text.ts";
 import { lowerEnvFile } from "./file_scopes.ts";
 import { expectForm, TEST_MODIFIERS } from "./forms.ts";
-import { extentOf, keywordOf, type Line, lineSpan } from "./lines.ts";
+import { extentOf, type Line, lineSpan } from "./lines.ts";
 import { lowerNeeds } from "./needs.ts";
 import { complain, mention, type Report, syntaxError } from "./report.ts";
 import type { Draft, Scope } from "./scope.ts";
@@ -55,7 +55,8 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
   let onSignal: Name | undefined;
   node.proxyArgs = impliesProxyArgs(line);
   for (const modifier of modifiers) {
-    const keyword = keywordOf(modifier);
+    const keyword = modifier.shape.keyword;
+    if (keyword === "arg" || keyword === "description" || keyword === "do") continue;
     const { 1: first, 2: second } = modifier.shape.words;
     if (keyword === "private") node.private = true;
     else if (keyword === "alias") node.aliases = [...(node.aliases ?? []), ...aliasNames(modifier, report)];
@@ -77,7 +78,7 @@ export function defineCommand(line: Line, kind: "command" | "catch", report: Rep
     }
   }
   node.env = env;
-  return { node, name, onSignal, requires: modifiers.filter((each) => keywordOf(each) === "requires"), finish };
+  return { node, name, onSignal, requires: modifiers.filter((each) => each.shape.keyword === "requires"), finish };
 }
 
 /** A `test "…"` block. */
@@ -85,7 +86,7 @@ export function defineTest(line: Line, report: Report): Definition<Command> {
   const name = writtenText(line.shape.words[1]);
   const node = blankCommand(line, "test", name);
   const lines = line.body ?? [];
-  const firstStatement = lines.findIndex((inner) => !TEST_MODIFIERS.has(keywordOf(inner) ?? ""));
+  const firstStatement = lines.findIndex((inner) => !TEST_MODIFIERS.has(inner.shape.keyword ?? ""));
   const count = firstStatement < 0 ? lines.length : firstStatement;
   const modifiers = lines.slice(0, count).filter((inner) => expectForm(inner, "command", report) !== undefined);
   node.test = testSettings(modifiers, report);
@@ -105,7 +106,7 @@ function aliasNames(line: Line, report: Report): Name[] {
 
 function definedName(line: Line, report: Report): string {
   const token = line.shape.words[1];
-  const pattern = keywordOf(line) === "catch" ? DASHED_NAME : COMMAND_NAME;
+  const pattern = line.shape.keyword === "catch" ? DASHED_NAME : COMMAND_NAME;
   return expectName(line, token, pattern, report)?.text ?? writtenText(token);
 }
 
@@ -143,7 +144,7 @@ function modifiersOf(opener: Line, context: "command" | "template" | "catch", re
 
 /** Reads `description` and `arg`, and gives the function that lowers the body. */
 function readCommon(opener: Line, node: Draft<Command> | Draft<Template>, modifiers: readonly Line[], report: Report) {
-  const named = (keyword: string) => modifiers.filter((line) => keywordOf(line) === keyword);
+  const named = (keyword: string) => modifiers.filter((line) => line.shape.keyword === keyword);
   node.description = writtenText(named("description").at(-1)?.shape.words[1]);
   node.args = lowerArgs(named("arg"), node, report);
   const [body, second] = named("do");
@@ -158,7 +159,8 @@ function readCommon(opener: Line, node: Draft<Command> | Draft<Template>, modifi
 }
 
 function testSettings(modifiers: readonly Line[], report: Report): TestSettings {
-  const find = (keyword: string) => modifiers.findLast((line) => keywordOf(line) === keyword);
+  const byKeyword = new Map(modifiers.map((line) => [line.shape.keyword, line]));
+  const find = (keyword: string) => byKeyword.get(keyword);
   const textOf = (line: Line | undefined) => line && writtenText(line.shape.words[1]);
   const limit = find("test_timeout");
   const timeoutSeconds = limit && parseDuration(textOf(limit) ?? "");

@@ -1,6 +1,6 @@
 // Checks what bodies would be with their templates written out, without writing them out: recursion, the limits, and
 // a `break` or `continue` that no loop would enclose.
-import type { Block, Call, Condition, Expression, Statement, Template, TemplateCall } from "../ir.ts";
+import type { Block, Condition, Expression, Statement, Template, TemplateCall } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Span } from "../source.ts";
 import { postorder } from "./graph.ts";
@@ -67,18 +67,20 @@ export function checkExpansion(bodies: readonly Body[], report: Report): void {
 
 function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Survey): Survey {
   block.forEach((statement) => {
-    if (statement.kind !== "template") survey.ops++;
-    if (statement.kind === "op" || statement.kind === "program") return;
-    if (!inLoop && (statement.kind === "break" || statement.kind === "continue")) {
+    const { kind } = statement;
+    if (kind !== "template") survey.ops++;
+    if (kind === "op" || kind === "program" || kind === "command") return;
+    if (!inLoop && (kind === "break" || kind === "continue")) {
       survey.strays.push({ jump: statement, span: statement.span });
     }
-    for (const call of callsIn(statement)) if (call.kind === "template") survey.sites.push({ call, depth, inLoop });
+    callsIn(statement).forEach((call) => survey.sites.push({ call, depth, inLoop }));
+    if (kind === "assign") return;
     // The `try` that stands for `do … finally` is no block of the author's.
-    const inner = statement.kind === "try" && isDo(statement.span) ? depth : depth + 1;
-    for (const child of childBlocks(statement)) {
+    const inner = kind === "try" && isDo(statement.span) ? depth : depth + 1;
+    childBlocks(statement).forEach((child) => {
       survey.depth = Math.max(survey.depth, inner);
-      surveyBlock(child, inner, inLoop || statement.kind === "for_each", survey);
-    }
+      surveyBlock(child, inner, inLoop || kind === "for_each", survey);
+    });
   });
   return survey;
 }
@@ -87,9 +89,9 @@ function isDo({ file, start }: Span): boolean {
   return !file.text.startsWith("try", start);
 }
 
-const NO_CALLS: readonly Call[] = [];
+const NO_CALLS: readonly TemplateCall[] = [];
 
-function callsIn(node: Statement | Expression | Condition): readonly Call[] {
+function callsIn(node: Statement | Expression | Condition): readonly TemplateCall[] {
   switch (node.kind) {
     case "template":
       return [node];

@@ -46,17 +46,20 @@ export function fileScopes(
       manifest.path.filter(({ span }) => projects.get(span.file) === project),
     );
   });
-  const scopeOf = (unit: Unit): FileScope => ({
-    project: unit.project,
-    get globals() {
-      return globals.seenFrom(unit);
-    },
-    get envFiles() {
-      return envFilesOf(unit);
-    },
-    get paths() {
-      return pathsOf(unit);
-    },
-  });
+  const scopeOf = (unit: Unit): FileScope => {
+    let seen: FileScope["globals"] | undefined;
+    return {
+      project: unit.project,
+      get globals() {
+        return (seen ??= globals.seenFrom(unit));
+      },
+      get envFiles() {
+        return envFilesOf(unit);
+      },
+      get paths() {
+        return pathsOf(unit);
+      },
+    };
+  };
   return new Map(graph.units.map((unit) => [unit.file, scopeOf(unit)]));
 }

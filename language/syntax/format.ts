@@ -3,7 +3,7 @@ import type { Diagnostic } from "../diagnostic.ts";
 import type { Loaded } from "../ir.ts";
 import type { SourceFile } from "../source.ts";
 import { type PlacedLine, placeLines } from "./layout.ts";
-import { INDENT_WIDTH, keywordOf } from "./lines.ts";
+import { INDENT_WIDTH } from "./lines.ts";
 import type { Range, Token } from "./token.ts";
 
 /** What keeps the invoked file from being formatted. A fault in an import, or a missing one, does not. */
@@ -67,7 +67,7 @@ function spacesOperator({ line, context }: PlacedLine): boolean {
   if (operator < 0 || context === "pipe" || value?.lead.startsWith("#")) return false;
   // In `if not>3`, `not` is a name.
   if (tokens[operator - 1]?.bare === "not" && kind === "conditional") return false;
-  if (kind === "conditional") return keywordOf(line) === "if" || keywordOf(line) === "else";
+  if (kind === "conditional") return line.shape.keyword === "if" || line.shape.keyword === "else";
   // `local stage=dev` may call a command of that name, and `expr ?=x` a program.
   if (context !== "file" && (tokens[operator]?.bare === "?=" || (operator > 1 && tokens[0]?.bare === "local")))
     return false;

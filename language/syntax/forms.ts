@@ -1,5 +1,5 @@
 // Every keyword, by the kind of block that it may stand in. Block matching, lowering and editors all read this table.
-import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { didYouMean, mention, type Report, syntaxError } from "./report.ts";
 import { spanText } from "../source.ts";
 
@@ -211,18 +211,19 @@ const PARALLEL_LOOP: Form = {
 /** Where `for_each` stands among the words of a `parallel for_each` line, or -1. */
 export function loopKeywordAt(line: Line): number {
   const { words } = line.shape;
-  if (words.length < 3 || keywordOf(line) !== "parallel") return -1;
+  if (words.length < 3 || line.shape.keyword !== "parallel") return -1;
   return words.slice(0, 3).findIndex(({ bare }) => bare === "for_each");
 }
 
 export function formOf(line: Line, context: Context): Form | undefined {
-  if (context === "body" && loopKeywordAt(line) > 0) return PARALLEL_LOOP;
-  return FORMS[context].get(keywordOf(line) ?? "");
+  const { keyword } = line.shape;
+  if (keyword === "parallel" && context === "body" && loopKeywordAt(line) > 0) return PARALLEL_LOOP;
+  return FORMS[context].get(keyword ?? "");
 }
 
 /** Whether the line is `command NAME = …`. */
 export function isOneLiner(line: Line): boolean {
-  return line.shape.words[2]?.bare === "=" && keywordOf(line) === "command";
+  return line.shape.words[2]?.bare === "=" && line.shape.keyword === "command";
 }
 
 /** Whether the right number of words follows the keyword. */
@@ -237,14 +238,14 @@ export function misformed(line: Line, form: Form, report: Report, help?: string)
   const span = surplus ? spanOf(line, surplus, line.shape.words.at(-1)) : lineSpan(line);
   const quoting = surplus && form.most > 0 ? "put quotes around a value that holds blanks" : undefined;
   const message = `expected \`${form.usage}\`${surplus ? `, without ${mention(spanText(span))}` : ""}`;
-  const asMake = keywordOf(line) === "command" && line.shape.words[1]?.lead.endsWith(":");
+  const asMake = line.shape.keyword === "command" && line.shape.words[1]?.lead.endsWith(":");
   return syntaxError(report, span, message, help ?? (asMake ? "list dependencies on a `needs` line below" : quoting));
 }
 
 /** The line's keyword, if it may stand in this context and has its form. Anything else is reported. */
 export function expectForm(line: Line, context: Context, report: Report): string | undefined {
   const form = formOf(line, context);
-  if (form) return fits(line, form) ? keywordOf(line) : misformed(line, form, report);
+  if (form) return fits(line, form) ? line.shape.keyword : misformed(line, form, report);
   const [first] = line.shape.words;
   const span = first ? spanOf(line, first) : lineSpan(line);
   const what = line.shape.kind === "assignment" ? "an assignment" : mention(spanText(span));
@@ -252,7 +253,7 @@ export function expectForm(line: Line, context: Context, report: Report): string
 }
 
 function adviceFor(line: Line, context: Context): string {
-  const keyword = keywordOf(line);
+  const keyword = line.shape.keyword;
   const [first, second] = line.shape.words;
   if (context === "file" && (second?.lead.startsWith(":=") || first?.lead.includes(":=")))
     return "bind a name with `=`, or give it a default with `?=`";

@@ -7,7 +7,7 @@ import { readSource } from "./decode.ts";
 import { type Document, readDocument } from "./document.ts";
 import { expectForm, formOf, misformed } from "./forms.ts";
 import { postorder } from "./graph.ts";
-import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { IMPORT_FACTS, type SourceReader } from "./reader.ts";
 import { mention, refuse, type Report, syntaxError } from "./report.ts";
 import type { Token } from "./token.ts";
@@ -83,7 +83,7 @@ function readUnit(file: SourceFile, project: Folder | undefined, report: Report)
   for (const line of document.top) {
     const keyword = line.shape.kind === "assignment" ? "=" : expectForm(line, "file", report);
     // The block under a faulty opening line is still read, for its own faults.
-    const key = keyword ?? (line.body?.length ? keywordOf(line) : undefined);
+    const key = keyword ?? (line.body?.length ? line.shape.keyword : undefined);
     if (key === undefined) continue;
     const lines = declarations.get(key);
     if (lines) lines.push(line);

@@ -1,5 +1,5 @@
 // The `indentation` warning: places where the layout shows another structure than the `end`s give.
-import { keywordOf, type Line, lineSpan } from "./lines.ts";
+import { type Line, lineSpan } from "./lines.ts";
 import { isArm } from "./outline.ts";
 import { mention, type Report } from "./report.ts";
 
@@ -12,7 +12,7 @@ export function checkIndentation(lines: readonly Line[], report: Report, flatAt 
       report.diagnostics.push({
         severity: "warning",
         code: "indentation",
-        message: `${fault.problem} the ${mention(keywordOf(opener) ?? "pipe")} block`,
+        message: `${fault.problem} the ${mention(opener.shape.keyword ?? "pipe")} block`,
         span: lineSpan(fault.line),
         help: "only `end` closes a block: move the `end`, or run `perch --fmt`",
         notes: [{ span: lineSpan(opener), text: "the block opens here" }],
@@ -25,12 +25,12 @@ export function checkIndentation(lines: readonly Line[], report: Report, flatAt 
 
 function firstFault(opener: Line, body: readonly Line[]): { line: Line; problem: string } | undefined {
   // Pins say which `bin` they belong to by their order.
-  if (keywordOf(opener) === "bin") return undefined;
+  if (opener.shape.keyword === "bin") return undefined;
   let previous: Line | undefined;
   for (let at = 0; at < body.length; at++) {
     const line = body[at] as Line;
     if (isArm(line, opener)) {
-      const aligned = keywordOf(opener) === "match" ? line.indent >= opener.indent : line.indent === opener.indent;
+      const aligned = opener.shape.keyword === "match" ? line.indent >= opener.indent : line.indent === opener.indent;
       if (!aligned) return { line, problem: "this line is not aligned with its owner," };
       previous = undefined;
       continue;

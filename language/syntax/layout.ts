@@ -2,7 +2,7 @@
 import type { SourceFile } from "../source.ts";
 import { readDocument } from "./document.ts";
 import type { Context } from "./forms.ts";
-import { keywordOf, type Line } from "./lines.ts";
+import { type Line } from "./lines.ts";
 import { contextInside, isArm } from "./outline.ts";
 import { newReport } from "./report.ts";
 import { contextOf } from "./short_forms.ts";
@@ -45,7 +45,7 @@ function placeBlock(
   base: number,
   places: Map<Line, Place>,
 ): number {
-  const armDepth = opener && keywordOf(opener) === "match" ? base : base - 1;
+  const armDepth = opener && opener.shape.keyword === "match" ? base : base - 1;
   let depth = base;
   for (const line of lines) {
     if (opener && isArm(line, opener)) {

@@ -50,32 +50,30 @@ export function extentOf(line: Line): Span {
   return { file: line.file, start: lineSpan(line).start, end: lineSpan(line.end ?? line.body?.at(-1) ?? line).end };
 }
 
-/** The first word, if it can be a keyword. */
-export function keywordOf({ shape }: Line): string | undefined {
-  return shape.keyword;
-}
-
 /** Every statement and comment of a file, in order. */
 export function readLines(file: SourceFile, report: Report): Line[] {
   const lines: Line[] = [];
   let resume = 0;
   let unclosed = 0;
+  let rowStart = 0;
   readRows(file.text).forEach((row) => {
-    let { shape } = row.content;
-    if (row.at < resume || !shape) return;
-    if (row.content.continued || (shape.unclosed && unclosed < UNCLOSED_QUOTES)) {
-      shape = readLongStatement(file.text, row.at, unclosed < UNCLOSED_QUOTES) ?? shape;
+    const at = rowStart + row.blanks;
+    rowStart = at + row.text.length + 1;
+    let { shape } = row;
+    if (at < resume || !shape) return;
+    if (row.continued || (shape.unclosed && unclosed < UNCLOSED_QUOTES)) {
+      shape = readLongStatement(file.text, at, unclosed < UNCLOSED_QUOTES) ?? shape;
     }
-    const quote = shape.unclosed ? blameQuote(file.text, row.at, shape) : undefined;
+    const quote = shape.unclosed ? blameQuote(file.text, at, shape) : undefined;
     if (quote) {
       unclosed++;
-      shape = shapeUntil(file.text, row.at, lineEnd(file.text, row.at + quote.start)) ?? shape;
+      shape = shapeUntil(file.text, at, lineEnd(file.text, at + quote.start)) ?? shape;
     }
-    const line = newLine(file, row.at, row.indent, shape);
+    const line = newLine(file, at, row.indent, shape);
     if (quote) reportQuote(line, quote, report);
-    else reportWords(line, report);
+    else if (shape.openPlaceholder ?? shape.leftover) reportWords(line, report);
     lines.push(line);
-    resume = row.at + shape.length;
+    resume = at + shape.length;
   });
   return lines;
 }
@@ -93,41 +91,41 @@ export function lineFrom(whole: Line, { start }: Range, report: Report): Line | 
   return line;
 }
 
-interface Content {
+/** What a line of the file holds. Equal lines share one. */
+interface Row {
+  /** Its leading blanks, in characters and in columns. */
+  readonly blanks: number;
+  readonly indent: number;
+  /** What follows them. */
   readonly text: string;
   /** It ends with a backslash. */
   readonly continued: boolean;
   shape: Shape | undefined;
 }
 
-/** The lines that are not blank, each parsed as if it stood alone. */
-function readRows(text: string): { at: number; indent: number; content: Content }[] {
-  const rows = [];
-  const contents = new Map<string, Content>();
-  for (let at = 0; at < text.length; at++) {
-    let indent = 0;
-    for (let code = text.charCodeAt(at); code === SPACE || code === TAB; code = text.charCodeAt(++at)) {
-      indent += code === SPACE ? 1 : INDENT_WIDTH - (indent % INDENT_WIDTH);
-    }
-    const end = lineEnd(text, at);
-    if (end > at) {
-      const row = text.slice(at, end);
-      let content = contents.get(row);
-      if (!content) contents.set(row, (content = { text: row, continued: endsWithBackslash(row), shape: undefined }));
-      rows.push({ at, indent, content });
-    }
-    at = end;
-  }
-  parseContents(contents.values());
+function newRow(whole: string): Row {
+  let blanks = 0;
+  let indent = 0;
+  for (let code = whole.charCodeAt(0); code === SPACE || code === TAB; code = whole.charCodeAt(++blanks))
+    indent += code === SPACE ? 1 : INDENT_WIDTH - (indent % INDENT_WIDTH);
+  const text = whole.slice(blanks);
+  return { blanks, indent, text, continued: text.trimEnd().endsWith("\\"), shape: undefined };
+}
+
+/** Every line, each parsed as if it stood alone. A blank one has no shape. */
+function readRows(text: string): Row[] {
+  const distinct = new Map<string, Row>();
+  const rows = text.split("\n").map((whole) => {
+    let row = distinct.get(whole);
+    if (!row) distinct.set(whole, (row = newRow(whole)));
+    return row;
+  });
+  parseRows(distinct.values());
   return rows;
 }
 
-function endsWithBackslash(row: string): boolean {
-  return row.trimEnd().endsWith("\\");
-}
-
-function parseContents(contents: Iterable<Content>): void {
-  let batch: Content[] = [];
+function parseRows(rows: Iterable<Row>): void {
+  let batch: Row[] = [];
   let input = "";
   const flush = () => {
     if (batch.length === 0) return;
@@ -135,18 +133,18 @@ function parseContents(contents: Iterable<Content>): void {
     // The cache keys are cut from the batch, because a slice of the source would keep the whole source in memory.
     const keys = input.split(PIECE_END, batch.length);
     const shapes = readLoneLines(keys);
-    batch.forEach((content, index) => {
-      content.shape = shapes[index];
-      if (content.shape && content.text.length < BATCH_LENGTH) recentShapes.set(keys[index] ?? "", content.shape);
+    batch.forEach((row, index) => {
+      row.shape = shapes[index];
+      if (row.shape && row.text.length < BATCH_LENGTH) recentShapes.set(keys[index] ?? "", row.shape);
     });
     batch = [];
     input = "";
   };
-  for (const content of contents) {
-    content.shape = recentShapes.get(content.text);
-    if (content.shape) continue;
-    batch.push(content);
-    input += content.text + PIECE_END;
+  for (const row of rows) {
+    row.shape = recentShapes.get(row.text);
+    if (row.shape || row.text === "") continue;
+    batch.push(row);
+    input += row.text + PIECE_END;
     if (input.length > BATCH_LENGTH) flush();
   }
   flush();

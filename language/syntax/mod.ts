@@ -7,7 +7,7 @@ export * from "./reader.ts";
 export * from "./walk.ts";
 export * from "./format.ts";
 export { type PlacedLine, placeLines } from "./layout.ts";
-export { keywordOf, spanOf } from "./lines.ts";
+export { spanOf } from "./lines.ts";
 export { chainOperator } from "./phrases.ts";
 export { isPipeSign, redirectionSign } from "./redirections.ts";
 export { COMMAND_NAME, isScalar } from "./words.ts";

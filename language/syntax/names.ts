@@ -7,7 +7,7 @@ import { findOp } from "../ops/mod.ts";
 import { defineCommand, defineTemplate, defineTest, type Definition } from "./definitions.ts";
 import { reachable } from "./graph.ts";
 import { declared, importsOf, type Unit } from "./imports.ts";
-import { keywordOf, type Line } from "./lines.ts";
+import { type Line } from "./lines.ts";
 import { complain, definedTwice, mention, refuse, type Report } from "./report.ts";
 import { commentsAbove } from "./short_forms.ts";
 
@@ -41,7 +41,7 @@ export function defineModule(unit: Unit, report: Report): Module {
   const seen = new Map<string, Definition>();
   let catcher: Command | undefined;
   const define = (line: Line): Definition => {
-    const keyword = keywordOf(line);
+    const keyword = line.shape.keyword;
     if (keyword === "test") return defineTest(line, report);
     if (keyword === "template") {
       const definition = defineTemplate(line, report);

@@ -2,7 +2,7 @@
 import type { Command, CommandCall, Placeholder, Template, Word } from "../ir.ts";
 import { type Span, spanText } from "../source.ts";
 import { toText } from "../value.ts";
-import { keywordOf, type Line, spanOf } from "./lines.ts";
+import { type Line, spanOf } from "./lines.ts";
 import { didYouMean, mention, refuse, syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./token.ts";
@@ -72,6 +72,6 @@ function lowerDependency(line: Line, token: Token, scope: Scope): CommandCall | 
 
 export function lowerNeeds(modifiers: readonly Line[], scope: Scope): CommandCall[] {
   return modifiers
-    .filter((line) => keywordOf(line) === "needs")
+    .filter((line) => line.shape.keyword === "needs")
     .flatMap((line) => line.shape.words.slice(1).flatMap((token) => lowerDependency(line, token, scope) ?? []));
 }

@@ -2,7 +2,7 @@
 // follows the indentation, to put the error where the reader sees the gap and to keep what comes after.
 import { LIMITS } from "../limits.ts";
 import { ARMS, type Context, fits, FOREIGN_ARMS, formOf, FORMS, isOneLiner } from "./forms.ts";
-import { keywordOf, type Line, lineSpan } from "./lines.ts";
+import { type Line, lineSpan } from "./lines.ts";
 import { mention, newReport, refuse, type Report, syntaxError } from "./report.ts";
 import { contextOf, hasDoAhead, isModifier, readOneLiner, takesModifiers } from "./short_forms.ts";
 
@@ -52,9 +52,10 @@ function checkOneLiner(line: Line, report: Report): void {
 
 /** The context of a block's lines, given the context that its opening line stands in. */
 export function contextInside(opener: Line, outside: Context): Context | undefined {
-  if (isOneLiner(opener)) return undefined;
-  if (outside === "requires") return keywordOf(opener) === "bin" ? "pins" : undefined;
-  return outside === "body" && capturesPipe(opener) ? "pipe" : formOf(opener, outside)?.opens;
+  if (outside === "requires") return opener.shape.keyword === "bin" ? "pins" : undefined;
+  if (outside === "body" && capturesPipe(opener)) return "pipe";
+  const opens = formOf(opener, outside)?.opens;
+  return opens && !isOneLiner(opener) ? opens : undefined;
 }
 
 /** Whether the line is `NAME = pipe`. */
@@ -66,11 +67,13 @@ export function capturesPipe({ shape }: Line): boolean {
 
 /** Whether the line divides the block that `opener` opens, as `else` does. */
 export function isArm(line: Line, opener: Line): boolean {
-  return ARMS.get(keywordOf(line) ?? "")?.includes(opener.firstStatement ? "do" : (keywordOf(opener) ?? "")) ?? false;
+  return (
+    ARMS.get(line.shape.keyword ?? "")?.includes(opener.firstStatement ? "do" : (opener.shape.keyword ?? "")) ?? false
+  );
 }
 
 function isEnd(line: Line | undefined): boolean {
-  return line !== undefined && keywordOf(line) === "end";
+  return line?.shape.keyword === "end";
 }
 
 function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean): Matching {
@@ -82,11 +85,10 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
     closeAbandoned(matching, index, line);
     const frame = open.at(-1);
     if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
-    if (isEnd(line)) closeBlock(matching, line);
+    if (line.shape.keyword === "end") closeBlock(matching, line);
     else {
       if ((frame?.depth ?? 0) <= LIMITS.nestedBlocks) (frame?.body ?? matching.top).push(line);
-      if (frame) noteFirstStatement(frame, lines, index, line);
-      const outside = frame ? contextIn(frame, line) : outermost;
+      const outside = frame?.context === "body" ? "body" : frame ? contextIn(frame, lines, index, line) : outermost;
       const context = outside === "skipped" ? undefined : contextOpened(line, lines[index + 1], outside);
       if (context) openBlock(matching, line, context, outside);
     }
@@ -99,25 +101,28 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
 function noteFirstStatement(frame: Frame, lines: readonly Line[], index: number, line: Line): void {
   const { opener, context } = frame;
   if (!takesModifiers(context) || frame.hasDo || opener.firstStatement) return;
-  if (keywordOf(line) !== "do" && isModifier(line, context)) return;
+  if (line.shape.keyword !== "do" && isModifier(line, context)) return;
   if (hasDoAhead(opener, lines, index)) frame.hasDo = true;
   else opener.firstStatement = line;
 }
 
-function contextIn({ opener, context }: Frame, line: Line): Frame["context"] {
+function contextIn(frame: Frame, lines: readonly Line[], index: number, line: Line): Frame["context"] {
+  const { opener, context } = frame;
+  noteFirstStatement(frame, lines, index, line);
   return context === "skipped" ? context : contextOf(line, opener, context);
 }
 
 function contextOpened(line: Line, next: Line | undefined, outside: Context): Frame["context"] | undefined {
   const context = contextInside(line, outside);
+  const deeper = next !== undefined && next.indent > line.indent;
+  if (!context && !deeper) return undefined;
   if (context === "pins") return next && formOf(next, "pins") ? context : undefined;
   if (context === "arg") return isWholeArg(line) ? undefined : context;
   const form = formOf(line, outside);
   if (context && (!form || fits(line, form))) return context;
   // A faulty line opens a block if it looks as if it did.
-  const deeper = next !== undefined && next.indent > line.indent;
   if (context) return deeper || (isEnd(next) && next?.indent === line.indent && line.indent > 0) ? context : undefined;
-  if (outside === "body") return deeper && keywordOf(line) === "do" ? "body" : undefined;
+  if (outside === "body") return deeper && line.shape.keyword === "do" ? "body" : undefined;
   const free = outside === "pipe" || (outside === "file" && line.shape.kind === "assignment");
   return deeper && !form && !free ? "skipped" : undefined;
 }
@@ -178,8 +183,14 @@ function liesInside(line: Line, frame: Frame): boolean {
   return line.indent >= (bodyIndent(frame) ?? Infinity);
 }
 
+/** Most lines are, and nothing about them closes a block. */
+function isIndentedStatement({ open, guided }: Matching, { indent }: Line): boolean {
+  return !guided && open.at(-1)?.context === "body" && indent > (open[0] as Frame).opener.indent;
+}
+
 /** Closes the blocks that cannot go on with this line. */
 function closeAbandoned(matching: Matching, index: number, line: Line): void {
+  if (isIndentedStatement(matching, line)) return;
   for (let frame = matching.open.at(-1); frame; frame = matching.open.at(-1)) {
     if (frame.context === "pins") {
       if (formOf(line, "pins") || (isEnd(line) && endsPins(matching.lines[index + 1]))) return;
@@ -206,10 +217,10 @@ function endsPins(next: Line | undefined): boolean {
 function isForeign(line: Line, { opener, hasDo }: Frame, context: Context): boolean {
   if (context === "body" || context === "pipe" || opener.firstStatement) return false;
   if (takesModifiers(context) && !hasDo && line.indent > opener.indent) return false;
-  const own = formOf(line, context);
-  if (own && fits(line, own)) return false;
   const outer = formOf(line, "file") ?? (context === "arg" ? formOf(line, "command") : undefined);
-  return outer?.opens !== undefined && fits(line, outer);
+  if (outer?.opens === undefined || !fits(line, outer)) return false;
+  const own = formOf(line, context);
+  return !own || !fits(line, own);
 }
 
 /**
@@ -219,9 +230,9 @@ function isForeign(line: Line, { opener, hasDo }: Frame, context: Context): bool
 function startsNextDefinition(line: Line, { open }: Matching): boolean {
   const definition = open[0];
   if (!definition || line.indent > definition.opener.indent) return false;
-  if (!definition.opener.firstStatement && keywordOf(definition.opener) !== "test") return false;
+  if (!definition.opener.firstStatement && definition.opener.shape.keyword !== "test") return false;
   // Where nothing is indented, `test "${x}"` may well be the program.
-  if (keywordOf(line) === "test" && bodyIndent(definition) === undefined) return false;
+  if (line.shape.keyword === "test" && bodyIndent(definition) === undefined) return false;
   const form = formOf(line, "file");
   return form?.opens !== undefined && fits(line, form);
 }
@@ -230,7 +241,10 @@ function liesOutside(line: Line, frame: Frame): boolean {
   const { opener } = frame;
   if (line.indent !== opener.indent) return line.indent < opener.indent;
   return (
-    bodyIndent(frame) !== undefined && !isEnd(line) && !isArm(line, opener) && !FOREIGN_ARMS.has(keywordOf(line) ?? "")
+    bodyIndent(frame) !== undefined &&
+    !isEnd(line) &&
+    !isArm(line, opener) &&
+    !FOREIGN_ARMS.has(line.shape.keyword ?? "")
   );
 }
 
@@ -241,7 +255,7 @@ function abandon(matching: Matching, next?: Line): void {
   if (frame.depth > LIMITS.nestedBlocks) return;
   refuse(matching.report, {
     code: "syntax",
-    message: `this ${mention(keywordOf(frame.opener) ?? "pipe")} block has no \`end\``,
+    message: `this ${mention(frame.opener.shape.keyword ?? "pipe")} block has no \`end\``,
     span: lineSpan(frame.opener),
     help: "add `end` after its last line",
     ...(next && { notes: [{ span: lineSpan(next), text: "expected `end` before this line" }] }),

@@ -49,7 +49,8 @@ export function takeRedirections(
   line: Line,
   tokens: readonly Token[],
   report: Report,
-): { words: Token[]; redirections: Redirection[] } | undefined {
+): { words: readonly Token[]; redirections: Redirection[] } | undefined {
+  if (!line.shape.hasSigns) return { words: tokens, redirections: [] };
   const words: Token[] = [];
   const redirections: Redirection[] = [];
   for (let at = 0, token = tokens[0]; token; token = tokens[++at]) {

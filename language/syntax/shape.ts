@@ -28,6 +28,8 @@ export interface Shape {
   /** The first `${` without a `}`. */
   readonly openPlaceholder: Range | undefined;
   readonly leftover: Leftover | undefined;
+  /** It holds a character that may chain, redirect or be a habit from the shell. Most lines are spared those searches. */
+  readonly hasSigns: boolean;
 }
 
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
@@ -49,6 +51,9 @@ interface Reading {
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
+
+/** The `$` of a placeholder is no sign. */
+const SIGN = /[|&;,<>~]|\$(?!\{)/;
 
 /** Ends a piece of the parser's input, even inside a quote. */
 export const PIECE_END = "\0\n";
@@ -117,10 +122,12 @@ function readLine(tree: Node, input: string, offsets: Reading["offsets"]): Shape
     unclosed: false,
     openPlaceholder: undefined,
     leftover: undefined,
+    hasSigns: false,
   };
   const reading = { input, offsets, shape };
   const text = textOf(reading, tree);
   shape.length = text.length;
+  shape.hasSigns = SIGN.test(text);
   readNode(reading, tree);
   if (tokens.length === 0) shape.kind = "blank";
   shape.leftover = findLeftover({
@@ -187,6 +194,8 @@ function readBareWords(reading: Reading, node: Node): void {
 function readWord(reading: Reading, word: Node): void {
   const { shape } = reading;
   const range = { start: place(reading, word.from), end: place(reading, word.to) };
+  if (word.children.length === 1 && word.children[0]?.name === "Text" && !shape.unclosed)
+    return void shape.tokens.push(bareToken(reading.input.slice(range.start, range.end), range.start));
   const pieces: Piece[] = [];
   const form = { lead: "", plain: true, quoted: false };
   word.children.forEach((node) => {

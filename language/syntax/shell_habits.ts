@@ -68,7 +68,8 @@ function warnOfArgument(line: Line, token: Token, report: Report): void {
 export function warnOfShellSyntax(line: Line, program: Token, args: readonly Token[], report: Report): void {
   const opener = /^[({![]/.test(program.lead) ? findHabit([program.lead], OPENERS) : undefined;
   if (opener) warn(line, program, report, `this \`${opener.sign}\` is taken for a program's name`, opener.instead);
-  else warnOfArgument(line, program, report);
+  if (!line.shape.hasSigns) return;
+  if (!opener) warnOfArgument(line, program, report);
   args.forEach((token, index) => {
     warnOfArgument(line, token, report);
     // After `-c` or `-e` comes code, which has variables of its own.

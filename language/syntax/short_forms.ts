@@ -1,7 +1,7 @@
 // `command NAME = STATEMENT`, bodies without `do`, and descriptions from comments.
 import { nearNames } from "../ops/mod.ts";
 import { type Context, fits, formOf, FORMS, isOneLiner } from "./forms.ts";
-import { keywordOf, type Line, lineFrom, lineSpan, spanOf } from "./lines.ts";
+import { type Line, lineFrom, lineSpan, spanOf } from "./lines.ts";
 import { mention, refuse, type Report, syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./token.ts";
@@ -13,7 +13,7 @@ export function takesModifiers(context: string): context is "command" | "templat
 
 /** `test` and `env` are programs too, and are modifiers only in a modifier's form. */
 export function isModifier(line: Line, context: Context): boolean {
-  const keyword = keywordOf(line);
+  const keyword = line.shape.keyword;
   if (keyword !== "test" && keyword !== "env") return formOf(line, "command") !== undefined;
   const form = formOf(line, context);
   if (!form || keyword === "test") return form !== undefined && fits(line, form);
@@ -23,7 +23,7 @@ export function isModifier(line: Line, context: Context): boolean {
 /** Whether the definition that `opener` opens has a `do` at or after `lines[from]`. */
 export function hasDoAhead(opener: Line, lines: readonly Line[], from: number): boolean {
   for (let at = from, line = lines[at]; line; line = lines[++at]) {
-    const keyword = keywordOf(line) ?? "";
+    const keyword = line.shape.keyword ?? "";
     if (keyword === "do") return true;
     if (takesModifiers(keyword) || (keyword === "end" && line.indent <= opener.indent)) return false;
   }
@@ -53,7 +53,7 @@ export function impliesProxyArgs(line: Line): boolean {
 
 /** `command all = needs lint test` has that modifier, and no body. */
 function onlyNeeds({ body, firstStatement }: Line): boolean {
-  return !body && firstStatement !== undefined && keywordOf(firstStatement) === "needs";
+  return !body && firstStatement !== undefined && firstStatement.shape.keyword === "needs";
 }
 
 /** The lines of a definition that stand before its statements. Where it has a `do`, these are all of them. */
@@ -70,9 +70,9 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
   if (!body) return [firstStatement];
   const isOwn = (name = "") => scope.callee(name) !== undefined || scope.bins.has(name);
   const isLate = (line: Line) =>
-    isModifier(line, context) && keywordOf(line) !== "do" && (line.body !== undefined || !isOwn(keywordOf(line)));
+    isModifier(line, context) && line.shape.keyword !== "do" && (line.body !== undefined || !isOwn(line.shape.keyword));
   const last = body[body.indexOf(firstStatement) - 1];
-  if (last && keywordOf(last) === "test" && isOwn("test")) {
+  if (last && last.shape.keyword === "test" && isOwn("test")) {
     scope.report.diagnostics.push({
       severity: "warning",
       code: "shadowed-name",
@@ -84,7 +84,7 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
   const lines = body.slice(body.indexOf(firstStatement));
   const late = lines.filter(isLate);
   const [word] = firstStatement.shape.words;
-  const name = late.length > 0 && !isOwn(word?.bare) ? keywordOf(firstStatement) : undefined;
+  const name = late.length > 0 && !isOwn(word?.bare) ? firstStatement.shape.keyword : undefined;
   const [meant] = name === undefined ? [] : nearNames(name, FORMS[context].keys());
   if (word && meant !== undefined && late[0] === lines[1]) {
     const [message, span] = [`${mention(name ?? "")} is no modifier`, spanOf(firstStatement, word)];
@@ -94,9 +94,9 @@ export function statementLines(opener: Line, context: Context, scope: Scope): Li
   for (const line of late) {
     refuse(scope.report, {
       code: "syntax",
-      message: `the modifier \`${keywordOf(line)}\` cannot follow a statement`,
+      message: `the modifier \`${line.shape.keyword}\` cannot follow a statement`,
       span: lineSpan(line),
-      help: `move it up or, to run a program of this name, write \`exec ${keywordOf(line)}\``,
+      help: `move it up or, to run a program of this name, write \`exec ${line.shape.keyword}\``,
       notes: [{ span: lineSpan(firstStatement), text: "the body starts here" }],
     });
   }
@@ -119,6 +119,7 @@ export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
   let end = 0;
   lines.forEach((line) => {
     const { file, at, shape } = line;
+    if (prose.length === 0 && !shape.comment) return;
     if (prose.length > 0 && file.text.slice(end, at).split("\n").length > 2) prose = [];
     end = at + shape.length;
     if (shape.kind === "blank" && shape.comment) {

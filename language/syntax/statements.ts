@@ -6,7 +6,7 @@ import { lowerScoped } from "./blocks.ts";
 import { lowerCall, lowerValue, setsVariable } from "./calls.ts";
 import { lowerAssert, lowerCondition } from "./conditions.ts";
 import { ARMS, expectForm, fits, FOREIGN_ARMS, type Form, formOf, FORMS, misformed, TEST_MODIFIERS } from "./forms.ts";
-import { keywordOf, type Line, lineSpan, spanOf } from "./lines.ts";
+import { type Line, lineSpan, spanOf } from "./lines.ts";
 import { capturesPipe, isArm } from "./outline.ts";
 import { chainOperator, isPhrase, opCall } from "./phrases.ts";
 import { lowerStages, stagesOf } from "./pipelines.ts";
@@ -40,7 +40,7 @@ function lowerStatement(line: Line, scope: Scope): Statement | undefined {
   const { words, tokens, kind } = line.shape;
   if (kind === "assignment" && !setsVariable(line, scope) && !passesSign(line, scope)) return lowerAssign(line, scope);
   if (!isPhrase(words)) return undefined;
-  const keyword = keywordOf(line) ?? "";
+  const keyword = line.shape.keyword ?? "";
   const form = formOf(line, "body");
   if (form && fits(line, form) && !ARMS.has(keyword)) return lowerKeyword(line, keyword, form, scope);
   if (scope.callee(keyword) && !line.body) return lowerCall(line, words, false, scope);
@@ -141,7 +141,7 @@ function sections(opener: Line): [Section, ...Section[]] {
 }
 
 function outOfOrder(arm: Line, last: string, scope: Scope): void {
-  const message = `${mention(keywordOf(arm) ?? "")} cannot follow \`${last}\``;
+  const message = `${mention(arm.shape.keyword ?? "")} cannot follow \`${last}\``;
   syntaxError(scope.report, lineSpan(arm), message, `a block has one \`${last}\`; check for a missing \`end\` above`);
 }
 

@@ -39,7 +39,7 @@ export function walkStatements(block: Block, visit: (statement: Statement) => vo
   block.forEach((statement) => {
     visit(statement);
     const children = childBlocks(statement);
-    if (children !== NO_BLOCKS) for (const child of children) walkStatements(child, visit);
+    if (children !== NO_BLOCKS) children.forEach((child) => walkStatements(child, visit));
   });
 }
 
@@ -157,7 +157,8 @@ export function partsOf(node: Statement | Expression | Condition): readonly (Par
 }
 
 export function isWord(node: Statement | Part): node is Word {
-  return node.kind === "literal" || node.kind === "name" || node.kind === "placeholder" || node.kind === "interpolated";
+  const { kind } = node;
+  return kind === "literal" || kind === "name" || kind === "placeholder" || kind === "interpolated";
 }
 
 /** Calls `visit` for the node and all that it evaluates. */
@@ -172,10 +173,18 @@ export function walkCalls(
   node: Statement | Part | undefined,
   visit: (callee: Command | Template, span: Span) => void,
 ): void {
-  if (!node || node.kind === "op" || node.kind === "program" || isWord(node)) return;
-  if (node.kind === "command") visit(node.command, node.span);
-  else if (node.kind === "template") visit(node.template, node.span);
-  else partsOf(node).forEach((part) => walkCalls(part, visit));
+  if (!node) return;
+  switch (node.kind) {
+    case "op":
+    case "program":
+      return;
+    case "command":
+      return visit(node.command, node.span);
+    case "template":
+      return visit(node.template, node.span);
+    default:
+      if (!isWord(node)) partsOf(node).forEach((part) => walkCalls(part, visit));
+  }
 }
 
 /** What runs for a command or a template: the calls of its dependencies, then its body. */

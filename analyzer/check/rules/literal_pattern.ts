@@ -79,6 +79,8 @@ function takesPath({ op }: OpCall, index: number): boolean {
   return op === ops.list || (op !== ops.glob && parameterAt(op, index)?.type === "path");
 }
 
+const hasStar = ({ span }: Call): boolean => spanText(span).includes("*");
+
 function problemsOf(call: Call): Iterable<Problem> {
   if (call.kind === "op") {
     if (call.op.takesPatterns) return quotedPatterns(call.name, call.args);
@@ -105,6 +107,6 @@ export const literalPattern: CheckRule = {
   *check({ calls, lines }) {
     for (const { statement } of lines)
       if (statement.kind === "for_each") yield* unexpanded("for_each", [statement.items]);
-    for (const { call } of calls) yield* problemsOf(call);
+    for (const { call } of calls) if (hasStar(call)) yield* problemsOf(call);
   },
 };

@@ -27,9 +27,10 @@ export const unknownErrorKind: CheckRule = {
   *check({ lines, comparisons }) {
     const suggest = createSuggester(() => ERROR_KINDS);
     const known = new Set<string>([...ERROR_KINDS, ...RETIRED_ERROR_KINDS, ""]);
-    const cases = lines.flatMap(({ statement }) =>
-      statement.kind === "match" && isErrorKind(statement.subject) ? statement.arms.flatMap(({ words }) => words) : [],
-    );
+    const cases = lines
+      .map(({ statement }) => statement)
+      .filter((statement) => statement.kind === "match")
+      .flatMap(({ subject, arms }) => (isErrorKind(subject) ? arms.flatMap(({ words }) => words) : []));
     const compared = comparisons.flatMap(({ left, right }) =>
       isErrorKind(left) ? [right] : isErrorKind(right) ? [left] : [],
     );

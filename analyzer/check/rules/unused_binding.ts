@@ -16,9 +16,10 @@ function mayReadVariables({ calls, lines }: Evidence): boolean {
 
 /** The bindings of the checked file. An imported file's may serve its other importers, and so may a file of settings. */
 function ownBindings({ program, lines }: Evidence): Name[] {
-  const assigned = lines.flatMap(({ statement, owner }) =>
-    statement.kind === "assign" && owner.kind !== "template" ? [statement.name] : [],
-  );
+  const assigned: Name[] = [];
+  lines.forEach(({ statement, owner }) => {
+    if (statement.kind === "assign" && owner.kind !== "template") assigned.push(statement.name);
+  });
   const topLevel = program.allCommands.length > 0 ? [...program.globals.values()].map(({ name }) => name) : [];
   return [...topLevel, ...assigned].filter(({ span }) => span.file === program.root);
 }

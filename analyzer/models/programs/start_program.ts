@@ -1,4 +1,15 @@
-import { concat, isProgramPath, known, loneHole, memoised, programName, show, spawns, splitText, type Text } from "../../../language/mod.ts";
+import {
+  concat,
+  isProgramPath,
+  known,
+  loneHole,
+  memoised,
+  programName,
+  show,
+  spawns,
+  splitText,
+  type Text,
+} from "../../../language/mod.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
 import { followRedirections } from "./redirecting_variables.ts";

@@ -95,7 +95,7 @@ export function findDownloads(facts: readonly Fact[]): Download[] {
   const requests: Request[] = [];
   const checked = new Set<string>();
   const steps = new Map<string, Step[]>();
-  for (const fact of facts) {
+  for (const fact of facts.filter(({ kind }) => kind !== "effect")) {
     if (fact.kind === "receive") requests.push(fact);
     if (fact.kind === "verify") for (const origin of fact.origins) checked.add(originKey(origin));
     for (const { alphabet, origins } of holesUsedBy(fact))

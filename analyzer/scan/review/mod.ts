@@ -15,7 +15,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
-import type { AnalysisResult, Fact } from "../../facts.ts";
+import type { AnalysisResult, Fact, FactOf } from "../../facts.ts";
 import { isAfterFailure } from "../../models/programs/origins.ts";
 import type { Settings } from "../../settings.ts";
 import { type FactPlaces, lineOf, spanKey, wordsOf } from "../fact_places.ts";
@@ -86,20 +86,21 @@ function temporaryEntry(place: Place): Text {
 
 /** An option is taken for the program only if a variable before it is empty, and then nothing starts. */
 function programEntry(program: Text): Text {
+  if (typeof program === "string" && /^\w+$/.test(program)) return program;
   return /^[-=]/.test(prefixOf(program)) ? "" : mapLiterals(program, (piece) => piece.replaceAll(/\/\/+/g, "/"));
 }
 
-function entriesOfEffect(effect: LocatedEffect): Entry[] {
-  if (effect.kind === "spawn") return [["programs", programEntry(effect.program)]];
+function entryOfEffect(effect: LocatedEffect): Entry | undefined {
+  if (effect.kind === "spawn") return ["programs", programEntry(effect.program)];
   if (effect.kind === "connect") {
-    if (effect.host === undefined) return [];
-    return [["hosts", showHost(effect) === "*" ? splitText(effect.url ?? "", "/")[0] || effect.host : effect.host]];
+    if (effect.host === undefined) return undefined;
+    return ["hosts", showHost(effect) === "*" ? splitText(effect.url ?? "", "/")[0] || effect.host : effect.host];
   }
-  if (effect.kind !== "read" && effect.kind !== "write" && effect.kind !== "remove") return [];
+  if (effect.kind !== "read" && effect.kind !== "write" && effect.kind !== "remove") return undefined;
   const { place } = effect;
-  if (place && isTemporary(place)) return [["temporary", effect.kind === "read" ? "" : temporaryEntry(place)]];
+  if (place && isTemporary(place)) return ["temporary", effect.kind === "read" ? "" : temporaryEntry(place)];
   const path = place ? placeText(place) : effect.path;
-  return [[effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path]];
+  return [effect.kind === "read" ? "reads" : effect.kind === "write" ? "changes" : "deletions", path];
 }
 
 /** Lists of packages merge at any letter. What is left of a name names nothing, unless the source has it as a word. */
@@ -111,10 +112,10 @@ function withoutCutName(name: Text, { file }: Span): Text {
   return concat(isWord ? start : "", lost);
 }
 
-function entriesOf(fact: Fact): Entry[] {
-  if (fact.kind === "effect") return entriesOfEffect(fact.effect);
-  if (fact.kind === "install") return [["packages", withoutCutName(fact.name, lineOf(fact))]];
-  return fact.kind === "unknown-reach" ? [["unknown", programEntry(fact.name)]] : [];
+function entryOf(fact: Fact): Entry | undefined {
+  if (fact.kind === "effect") return entryOfEffect(fact.effect);
+  if (fact.kind === "install") return ["packages", withoutCutName(fact.name, lineOf(fact))];
+  return fact.kind === "unknown-reach" ? ["unknown", programEntry(fact.name)] : undefined;
 }
 
 const isExe = (path: Text): number => Number(show(path).endsWith(".exe"));
@@ -150,9 +151,9 @@ function installedPlace(installs: Download["installs"]): string | undefined {
 /** The paths that some line removes or moves away. */
 function removedPaths(facts: readonly Fact[]): Set<string> {
   return new Set(
-    facts.flatMap((fact) =>
-      fact.kind === "effect" && fact.effect.kind === "remove" && fact.effect.place ? showPlace(fact.effect.place) : [],
-    ),
+    facts
+      .filter((fact): fact is FactOf<"effect"> => fact.kind === "effect" && fact.effect.kind === "remove")
+      .flatMap(({ effect }) => (effect.place ? showPlace(effect.place) : [])),
   );
 }
 
@@ -232,7 +233,10 @@ export function createReview(
   });
   const entries = once(() => {
     const found: Found[] = [];
-    for (const fact of facts) for (const [topic, text] of entriesOf(fact)) found.push({ topic, text, fact });
+    facts.forEach((fact) => {
+      const entry = entryOf(fact);
+      if (entry) found.push({ topic: entry[0], text: entry[1], fact });
+    });
     if (!found.some(({ fact }) => fact.isAccident)) return groupBy(found, ({ topic }) => topic);
     // A line is listed with what it is meant to write or read. What it deletes by accident is worth knowing.
     const byLine = groupBy(

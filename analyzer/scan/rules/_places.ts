@@ -1,20 +1,23 @@
-import { known, type Place, showPlace, type Text } from "../../../language/mod.ts";
+import { known, memoised, type Place, showPlace, type Text } from "../../../language/mod.ts";
 
 const USUAL_VALUES: ReadonlyMap<string, string> = new Map([
   ["XDG_CONFIG_HOME", "~/.config"],
   ["XDG_DATA_HOME", "~/.local/share"],
 ]);
 
-/** The place with every spelling of a home directory as `~`, and without macOS's `/private`. */
-export function normalPath(place: Place): string {
-  const [origin] = typeof place.anchor === "string" ? [] : place.anchor.origins;
-  const usual = origin?.source === "env" ? USUAL_VALUES.get(origin.name) : undefined;
-  return showPlace(place)
-    .replace(/^\*(?=\/|$)/, usual ?? "*")
+const normalSpelling = memoised((path) =>
+  path
     .replace(/^(?:\/root|(?:\/home|(?:[A-Z]:)?\/Users)\/(?!Shared|linuxbrew)[^/]+)(?=\/|$)/, "~")
     .replace(/^\$\{config_dir\}/, "~/.config")
     .replace(/^\$\{data_dir\}/, "~/.local/share")
-    .replace(/^\/private(?=\/)/, "");
+    .replace(/^\/private(?=\/)/, ""),
+);
+
+/** The place with every spelling of a home directory as `~`, and without macOS's `/private`. */
+export function normalPath(place: Place): string {
+  const origin = typeof place.anchor === "string" ? undefined : place.anchor.origins[0];
+  const usual = origin?.source === "env" ? USUAL_VALUES.get(origin.name) : undefined;
+  return normalSpelling(usual ? showPlace(place).replace(/^\*(?=\/|$)/, usual) : showPlace(place));
 }
 
 export function isLoopback(host: Text | undefined): boolean {

@@ -11,7 +11,7 @@ export function findingsOf(source: string, scripts: Record<string, string> = {})
   assert.deepEqual(fatal, []);
   const analysis = analyze(program, SCAN, { readScript: (path) => scripts[path] });
   const facts = [...analysis.topLevel, ...analysis.activations.flatMap((activation) => activation.facts)];
-  return [...facts.flatMap((fact) => judgeFact(fact, program)), ...judgeFile(analysis)];
+  return [...facts.flatMap((fact) => judgeFact(fact, program)), ...judgeFile(analysis, facts)];
 }
 
 /**

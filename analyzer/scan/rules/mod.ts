@@ -1,7 +1,6 @@
 // The scan's rules. Most judge one fact at a time; a few judge the source text or the manifest as a whole.
 import { copyWith, type Program, type Span } from "../../../language/mod.ts";
 import type { AnalysisResult, Fact, FactOf } from "../../facts.ts";
-import { allFacts } from "../call_graph.ts";
 import { wordsOf } from "../fact_places.ts";
 import { argumentPassthrough } from "./argument_passthrough.ts";
 import { broadManifest } from "./broad_manifest.ts";
@@ -60,12 +59,18 @@ export const RULES: readonly Rule[] = [
   unsafeRemoval,
 ];
 
-const rulesByKind = new Map<Fact["kind"], readonly Rule[]>();
+type FactJudge = (fact: Fact, program: Program) => Hit | undefined;
 
-function rulesFor(kind: Fact["kind"]): readonly Rule[] {
-  let rules = rulesByKind.get(kind);
-  if (!rules) rulesByKind.set(kind, (rules = RULES.filter((rule) => rule.judgeFact?.[kind])));
-  return rules;
+const judgesByKind = new Map<Fact["kind"], readonly { readonly rule: Rule; readonly judge: FactJudge }[]>();
+
+function judgesFor(kind: Fact["kind"]) {
+  let judges = judgesByKind.get(kind);
+  if (!judges) {
+    // Each is given only facts of its own kind.
+    const all = RULES.map((rule) => ({ rule, judge: rule.judgeFact?.[kind] as FactJudge }));
+    judgesByKind.set(kind, (judges = all.filter(({ judge }) => judge)));
+  }
+  return judges;
 }
 
 export function findRule(id: string): Rule | undefined {
@@ -99,11 +104,6 @@ function occurrenceOf(rule: Rule, hit: Hit, fact: Fact): Occurrence {
   return copyWith(scriptLine ? occurrenceInScript(rule, hit, span, scriptLine) : occurrence(rule, hit, span), { fact });
 }
 
-function hitOf<Kind extends Fact["kind"]>(rule: Rule, fact: FactOf<Kind>, program: Program): Hit | undefined {
-  const kind: Kind = fact.kind;
-  return rule.judgeFact?.[kind]?.(fact, program);
-}
-
 /** What the rules say of the text of a script that the file runs. */
 function judgeScript({ file, span }: FactOf<"script">, program: Program): Occurrence[] {
   if (file.path === program.script?.path) return [];
@@ -115,17 +115,16 @@ function judgeScript({ file, span }: FactOf<"script">, program: Program): Occurr
 /** What the rules say of one fact. Several facts may give the same: equal rule, span and subject. */
 export function judgeFact(fact: Fact, program: Program): Occurrence[] {
   const found = fact.kind === "script" ? judgeScript(fact, program) : [];
-  for (const rule of rulesFor(fact.kind)) {
-    const hit = hitOf(rule, fact, program);
+  judgesFor(fact.kind).forEach(({ rule, judge }) => {
+    const hit = judge(fact, program);
     if (hit) found.push(occurrenceOf(rule, hit, fact));
-  }
+  });
   return found;
 }
 
 /** What the rules say of the source text, the manifest and the facts as a whole. */
-export function judgeFile(analysis: AnalysisResult): Occurrence[] {
+export function judgeFile(analysis: AnalysisResult, facts: readonly Fact[]): Occurrence[] {
   const { files, script } = analysis.program;
-  const facts = allFacts(analysis.topLevel, analysis.activations);
   const place = (rule: Rule, hit: Hit, span: Span): Occurrence =>
     script ? occurrenceInScript(rule, hit, { file: script, start: 0, end: 0 }, span) : occurrence(rule, hit, span);
   return RULES.flatMap((rule) => {

@@ -21,10 +21,10 @@ export const noManifest: Rule = {
     const rank = ({ file, start }: Fact["span"]): number => (file === program.root ? start : Infinity);
     let first: Fact | undefined;
     for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
-      for (const fact of facts) {
+      facts.forEach((fact) => {
         const isEarlier = !first || rank(fact.span) < rank(first.span);
-        if (isEarlier && exceedsSafe(fact) && !isUnderManifest(program, fact.span)) first = fact;
-      }
+        if (isEarlier && !isUnderManifest(program, fact.span) && exceedsSafe(fact)) first = fact;
+      });
     }
     if (first) yield { ...plain("the file has effects, and no `requires` block limits them"), span: first.span };
   },

@@ -1,4 +1,4 @@
-import { holesOf, originsOf, type Place, placeText, show, showPlace } from "../../../language/mod.ts";
+import { holesOf, memoised, originsOf, type Place, placeText, show, showPlace } from "../../../language/mod.ts";
 import { holdsDownload } from "../../models/programs/origins.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
 import type { Store } from "../review/downloads.ts";
@@ -89,20 +89,20 @@ function hitAt(place: Place, cause: string): Hit {
   return { message: `${cause}: ${named(placeText(place))}`, subject: `${cause}: ${showPlace(place)}`, cause };
 }
 
+/** The file systems of macOS and Windows ignore case. */
+const isAt = (path: string, where: RegExp): boolean => where.test(path) || where.test(path.toLowerCase());
+
+/** A store at a directory fills it. */
+const startingPointsAt = memoised((path) =>
+  STARTING_POINTS.filter(([, where]) => isAt(path, where) || isAt(`${path}/*`, where)),
+);
+
 /** What a store at this path does to what runs later. */
 function causeOf(path: string, store: Store): string | undefined {
-  // The file systems of macOS and Windows ignore case.
-  const lower = path.toLowerCase();
-  const isAt = (where: RegExp, rest = ""): boolean =>
-    where.test(path + rest) || (lower !== path && where.test(lower + rest));
-  // A store at a directory fills it.
-  const [written] =
-    STARTING_POINTS.find(
-      ([, where, line]) => (isAt(where) || isAt(where, "/*")) && (line?.test(show(store.content)) ?? true),
-    ) ?? [];
+  const written = startingPointsAt(path).find(([, , line]) => line?.test(show(store.content)) ?? true)?.[0];
   if (written) return `writes ${written}`;
   if (!isMeantDownload(store)) return undefined;
-  const [held] = HOLDERS.find(([, where]) => isAt(where)) ?? [];
+  const [held] = HOLDERS.find(([, where]) => isAt(path, where)) ?? [];
   return held && fills(held);
 }
 
