@@ -68,6 +68,7 @@ export function createAnalysis(program: Program, preset: Preset, settings: Setti
     preset,
     host,
     start,
+    places: new Map(),
     locations: new Locations(),
     summaries: new Map(),
     contexts: new Map(),

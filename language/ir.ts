@@ -341,6 +341,8 @@ export interface Command {
   readonly generates: readonly Word[];
   /** Present for a test of either form. */
   readonly test?: TestSettings;
+  /** The names that it, or a template that it uses, binds with `local`. Each gets its earlier value back on return. */
+  readonly locals: readonly string[];
   /** A `do … finally … end` is lowered to one `try`. */
   readonly body: Block;
 }

@@ -189,7 +189,7 @@ export function prefixOf(text: Text): string {
 
 /** The known text after the last hole. */
 export function suffixOf(text: Text): string {
-  const last = typeof text === "string" ? text : text.pieces.at(-1);
+  const last = typeof text === "string" ? text : text.pieces[text.pieces.length - 1];
   return typeof last === "string" ? last : "";
 }
 
@@ -248,7 +248,7 @@ export function dropPrefix(text: Text, length: number): Text {
 export function mapHoles(text: Text, change: (hole: Hole) => Text | Hole): Text {
   if (typeof text === "string") return text;
   const parts = text.pieces.map((piece) => (typeof piece === "string" ? piece : change(piece)));
-  return concatAll([new Pattern([], text.marks), ...parts]);
+  return concatAll(text.marks.length === 0 ? parts : [new Pattern([], text.marks), ...parts]);
 }
 
 export function mapLiterals(text: Text, change: (literal: string) => string): Text {
@@ -308,7 +308,8 @@ export function mayBe(text: Text, candidate: string): boolean {
 
 /** Whether some filling of the holes makes the two equal, as far as their ends tell. */
 export function mayBeEqual(left: Text, right: Text): boolean {
-  const [ours, theirs] = [known(left), known(right)];
+  const ours = known(left);
+  const theirs = known(right);
   if (theirs !== undefined) return mayBe(left, theirs);
   if (ours !== undefined) return mayBe(right, ours);
   if (isLoose(left) || isLoose(right)) return true;

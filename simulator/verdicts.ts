@@ -206,9 +206,8 @@ function directCall({ statement, calls }: Visit): Activation | undefined {
     : undefined;
 }
 
-/** The failures of one op often share one list. */
 function unknownsBehind(failures: readonly Failure[]): readonly Unknown[] {
-  return failures.reduce((all: readonly Unknown[], { unknowns = NONE }) => all.concat(unknowns), NONE);
+  return failures.reduce((all: readonly Unknown[], { unknowns = NONE }) => [...all, ...unknowns], NONE);
 }
 
 function opOf(statement: Statement, activation: Activation, entered: Reached, reading: Reading): SimulatedOp {
@@ -238,9 +237,9 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const own = direct ? [...visit.own, ...direct.failures] : visit.own;
   const inherited = visit.failures.filter(({ kind }) => !own.some((failure) => failure.kind === kind));
   const ownReasons = reasonsOf(own, reading);
-  const unknowns = verdict === "MIGHT_FAIL" ? unknownsBehind(own).concat(visit.unknowns) : NONE;
+  const unknowns = verdict === "MIGHT_FAIL" ? [...unknownsBehind(own), ...visit.unknowns] : NONE;
   return Object.assign(op, {
-    reasons: ownReasons.concat(reasonsOf(inherited, reading)),
+    reasons: [...ownReasons, ...reasonsOf(inherited, reading)],
     ownReasons: ownReasons.length,
     handled: own.length > 0 && own.every(({ handled }) => handled),
     unknowns: questionsOf(unknowns, reading),

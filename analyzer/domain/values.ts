@@ -242,17 +242,18 @@ const widest = (left: Alphabet, right: Alphabet): Alphabet =>
  * Undoes refinements: `"a"` and "anything but a" are "anything" again. If `literals` is given, only those are taken in.
  */
 export function rejoin(values: readonly Abstract[], literals?: readonly string[]): readonly Abstract[] {
-  const refined = values
-    .flatMap((value) => holeOf(value) ?? [])
-    .filter(({ not, alphabet }) => not ?? alphabet !== "any");
-  const ids = new Set(refined.map(({ id }) => id));
+  const ids = new Set<string>();
+  values.forEach((value) => {
+    const hole = holeOf(value);
+    if (hole && (hole.not ?? hole.alphabet !== "any")) ids.add(hole.id);
+  });
   return [...ids].reduce((all, id) => rejoinHole(all, id, literals), values);
 }
 
 function rejoinHole(values: readonly Abstract[], id: string, literals?: readonly string[]): readonly Abstract[] {
   const isPart = (value: Abstract): boolean =>
     value instanceof Pattern && value.marks.length === 0 && holeOf(value)?.id === id;
-  const [first, ...parts] = values.filter(isPart).flatMap((value) => holeOf(value) ?? []);
+  const [first, ...parts] = values.filter(isPart).map(holeOf) as Hole[];
   const sources = (hole: Hole): string => holeKey(copyWith(hole, { not: undefined, alphabet: "any" }));
   if (!first || parts.some((part) => sources(part) !== sources(first))) return values;
   const alphabet = parts.reduce((wide, part) => widest(wide, part.alphabet), first.alphabet);

@@ -105,7 +105,10 @@ export function locate(
   // Asking for the working directory splits the statement over every directory that it may be, so ask only if the path
   // needs it.
   const directory = options.directory ?? (isRooted(path, style) ? undefined : workingDirectory(current));
-  const place = placeOf(path, style, directory);
+  const { start, places } = current.analysis;
+  const isUsual = typeof path === "string" && directory === start && style === start.style;
+  const place = (isUsual && places.get(path)) || placeOf(path, style, directory);
+  if (isUsual) places.set(path, place);
   return tracksFiles(current) && current.isMarked(LINKED)
     ? throughLinks(current, place, options.onLink === true, [])
     : place;

@@ -3,7 +3,6 @@ import {
   type Command,
   type CommandCall,
   defaultsFor,
-  localNames,
   modifierWords,
   type Span,
   type TemplateCall,
@@ -155,8 +154,8 @@ function locationsOf(callee: Callee, analysis: Analysis): CalleeLocations {
   let found = perch.calleeLocations.get(callee);
   if (found) return found;
   const argumentLocations = argumentNames(callee).map((name) => locations.binding(name));
-  const locals = callee.kind === "template" ? [] : localNames(callee).map((name) => locations.binding(name));
-  found = { argumentLocations, restored: argumentLocations.concat(locals, locationsAround(callee, analysis)) };
+  const locals = callee.kind === "template" ? [] : callee.locals.map((name) => locations.binding(name));
+  found = { argumentLocations, restored: [...argumentLocations, ...locals, ...locationsAround(callee, analysis)] };
   perch.calleeLocations.set(callee, found);
   return found;
 }

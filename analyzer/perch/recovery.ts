@@ -5,6 +5,8 @@ import {
   blockCount,
   blockDuration,
   ERROR_FIELDS,
+  isExportedBinding,
+  type Program,
   type Retry,
   RETRY_ATTEMPTS,
   RETRY_DELAY_SECONDS,
@@ -45,20 +47,35 @@ function takeErrors(completion: Completion): { state: State | undefined; failure
   return { state: failures.length > 0 ? completion.error : undefined, failures, rest };
 }
 
+type ErrorField = (typeof ERROR_FIELDS)[number];
+
+const fieldsByProgram = new WeakMap<Program, readonly ErrorField[]>();
+
+/**
+ * The fields that some line may read. A bound name stays in the state and costs every later join, so the others are left
+ * out. Blanks and continued lines may stand anywhere in a name.
+ */
+function mentionedFields(program: Program): readonly ErrorField[] {
+  const isMentioned = (field: string): boolean => {
+    const spelling = new RegExp(`\\.${field.replaceAll(/\w/g, "[\\s\\\\]*$&")}`);
+    return program.files.some(({ text }) => spelling.test(text));
+  };
+  const fields = fieldsByProgram.get(program) ?? ERROR_FIELDS.filter(isMentioned);
+  fieldsByProgram.set(program, fields);
+  return fields;
+}
+
 function bindError(current: Case, name: string, failures: readonly Raised[]): void {
   const { kind, code, op, text, anyKind } = current.choose(failures);
-  const unknown = (field: string, alphabet: "any" | "name" = "any"): Abstract =>
-    unknownText(current, "host", `${name}.${field}`, { alphabet });
+  const unknown = (field: ErrorField): Abstract =>
+    unknownText(current, "host", `${name}.${field}`, {
+      alphabet: field === "message" || field === "detail" ? "any" : "name",
+    });
   const message = text ?? unknown("message");
-  const fields = {
-    kind: anyKind ? unknown("kind", "name") : kind,
-    message,
-    code: code ?? unknown("code", "name"),
-    op: anyKind ? unknown("op", "name") : op,
-    detail: unknown("detail"),
-  };
+  const fields = { kind: anyKind ? undefined : kind, message, code, op: anyKind ? undefined : op, detail: undefined };
   bind(current, name, message);
-  for (const field of ERROR_FIELDS) bind(current, `${name}.${field}`, fields[field]);
+  for (const field of isExportedBinding(name) ? ERROR_FIELDS : mentionedFields(current.analysis.program))
+    bind(current, `${name}.${field}`, fields[field] ?? unknown(field));
 }
 
 /** `finally` runs once for each kind of completion, which then goes on as it was unless `finally` itself leaves. */

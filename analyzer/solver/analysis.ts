@@ -77,6 +77,8 @@ export interface Analysis {
   /** The directory that the run starts in, and the invoked file's. */
   readonly start: Place;
   readonly scriptDirectory: Text;
+  /** Where each known path leads from `start`, once it has been worked out. */
+  readonly places: Map<string, Place>;
   /** The project's files that have been read, by absolute path. Spans in one file share one object. */
   readonly scriptFiles: Map<string, SourceFile>;
   readonly summaries: Map<Callee, CalleeSummaries>;

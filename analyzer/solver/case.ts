@@ -2,7 +2,7 @@
 // gets one answer to each question. `splitCases` runs it again for every other choice and joins the results, so paths are
 // enumerated within a statement and never across statements.
 import { type ErrorKind, PerchError } from "../../language/mod.ts";
-import { type State, withRecovery } from "../domain/state.ts";
+import { withRecovery } from "../domain/state.ts";
 import type { Mutable } from "../domain/lattice.ts";
 import type { Fact, FactBody } from "../facts.ts";
 import { CASE_ENDED, Choices } from "./choices.ts";
@@ -15,9 +15,6 @@ export type FailureDetails = Partial<Omit<Raised, "kind" | "message" | "handled"
 
 /** A case's choices, with the facts and failures that it comes to. */
 export class Case extends Choices {
-  readonly errors: { readonly failure: Raised; readonly state: State }[] = [];
-  exited = false;
-
   /** Records a fact of this statement. It adds the place to the given object, so pass a fresh one. */
   emit(fact: FactBody): void {
     this.dependencies += 1;
@@ -35,7 +32,7 @@ export class Case extends Choices {
     this.dependencies += 1;
     const handled = kind !== "exit" && !details.interrupts && reaches(this.context.handled, kind);
     const failure = { kind, message, span, op, definite, handled, ...details };
-    failure.unknowns = this.unknowns.concat(details.unknowns ?? []);
+    failure.unknowns = details.unknowns ? [...this.unknowns, ...details.unknowns] : [...this.unknowns];
     this.errors.push({ failure, state: this.context.catching ? this.refined() : this.state });
   }
 

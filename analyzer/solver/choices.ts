@@ -35,6 +35,7 @@ import { freshVersion } from "../domain/versions.ts";
 import type { Unknown } from "../facts.ts";
 import { alternativesToTry, type Room } from "./alternatives.ts";
 import { type Analysis, isFarOverBudget, isOverBudget } from "./analysis.ts";
+import type { Raised } from "./completion_kinds.ts";
 import type { Context } from "./context.ts";
 import { load } from "./joins.ts";
 import { BREADTH_OVER_BUDGET, FEW_ALTERNATIVES, MAX_BREADTH, MAX_RECALLS, USUAL_BREADTH } from "./limits.ts";
@@ -91,6 +92,9 @@ export class Choices {
   state: State;
   /** How many options each choice had. */
   readonly widths: number[] = [];
+  /** How the case may end besides going on. They stand here because a subclass with fields is slow to construct. */
+  readonly errors: { readonly failure: Raised; readonly state: State }[] = [];
+  exited = false;
   /** What the choices so far hang on. */
   readonly unknowns: Unknown[] = [];
   /** A top-level value of this file is being filled, as at the start of the run. */
@@ -353,10 +357,12 @@ export class Choices {
   refine(hole: Hole, better: Abstract): void {
     if (hole.constant) return this.refineConstant(hole, better);
     // Two results of one shell function, or two items of one loop, share a hole and need not be equal.
-    const holders = [...(this.picks ?? [])].flatMap(([{ part }, { value }]) =>
-      part === "shellVariables" && value instanceof Pattern ? holesOf(value).filter((each) => each === hole) : [],
-    );
-    if (holders.length > 1) return;
+    let holders = 0;
+    this.picks?.forEach(({ value }, { part }) => {
+      if (part === "shellVariables" && value instanceof Pattern)
+        holders += value.pieces.filter((each) => each === hole).length;
+    });
+    if (holders > 1) return;
     for (const [location, { version, value, arms }] of this.picks ?? []) {
       if (!(value instanceof Pattern) || !holesOf(value).includes(hole)) continue;
       const text: Text = better instanceof Pattern ? better : typeof better === "object" ? value : String(better);
@@ -425,7 +431,7 @@ export class Choices {
     this.picks?.forEach(({ version, value, refines }, location) => {
       if (refines) chosen.push({ kind: "value", location, version, value });
     });
-    return chosen.concat(this.fileConstraints);
+    return [...chosen, ...this.fileConstraints];
   }
 
   /** A state of this case, with its locations refined to what the case chose and assumed. */

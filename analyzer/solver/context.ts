@@ -69,7 +69,10 @@ export function startContext(analysis: Analysis, rules: Rules): Context {
 }
 
 export function within(context: Context, change: Partial<CallingContext>): Context {
-  return intern(context.analysis, context, change);
+  let changes = false;
+  for (const field in change)
+    changes ||= change[field as keyof CallingContext] !== context[field as keyof CallingContext];
+  return changes ? intern(context.analysis, context, change) : context;
 }
 
 /** For a body that a file can make last, and so have interrupted at any step. Only a scan must see every such state. */

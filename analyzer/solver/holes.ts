@@ -6,6 +6,7 @@ import {
   type Derivation,
   type Hole,
   holesOf,
+  known,
   loneHole,
   mapHoles,
   type Origin,
@@ -49,7 +50,9 @@ const unknownPartOf = (value: Abstract): Text =>
   value instanceof Pattern ? value : value instanceof UnknownList ? value.item : "";
 
 function originsIn(texts: readonly Text[], find: (text: Text) => Origin[]): readonly Origin[] {
-  return distinctOrigins(texts.length < 2 ? find(texts[0] ?? "") : texts.flatMap(find));
+  const origins: Origin[] = [];
+  texts.forEach((text) => find(text).forEach((origin) => origins.push(origin)));
+  return distinctOrigins(origins);
 }
 
 export function derive(current: Case, from: readonly Abstract[], how: Derivation = {}, decodes = false): Pattern {
@@ -69,8 +72,9 @@ export function derive(current: Case, from: readonly Abstract[], how: Derivation
 
 /** Text that is cut from a checksum line, and from nothing else unknown, is still that checksum. */
 function digestIn(texts: readonly Text[]): Hole["digestOf"] {
-  const holes = texts.length < 2 ? holesOf(texts[0] ?? "") : texts.flatMap(holesOf);
-  return holes.length === 1 ? holes[0]?.digestOf : undefined;
+  const unknown = texts.filter((text) => known(text) === undefined);
+  const holes = unknown.length === 1 ? holesOf(unknown[0] as Text) : undefined;
+  return holes?.length === 1 ? holes[0]?.digestOf : undefined;
 }
 
 /** Any value of a type, made from these. */

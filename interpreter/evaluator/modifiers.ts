@@ -3,7 +3,6 @@ import {
   type Command,
   defaultsFor,
   directoryKey,
-  localNames,
   modifierWords,
   passesEnv,
   type Template,
@@ -34,7 +33,7 @@ export function isHeldIn({ span }: Command, { run, ownBlocks }: Scope): boolean 
 export function arrive(command: Command, outer: Scope, undo: Undo): Scope {
   const held = isHeldIn(command, outer);
   const scope = withOwnBlock(command, held === outer.held ? outer : { ...outer, held });
-  for (const name of localNames(command)) keepBinding(scope, name, undo);
+  for (const name of command.locals) keepBinding(scope, name, undo);
   useGlobalsOf(command, scope, undo);
   enterProject(command, scope, undo);
   enterFile(command.span.file, scope, undo);

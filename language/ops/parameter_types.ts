@@ -1,6 +1,7 @@
 // What a parameter accepts. One rule serves a run, which converts the value, and an analysis, which predicts that.
 import { PerchError } from "../error.ts";
 import { LIMITS } from "../limits.ts";
+import { memoised } from "../memoised.ts";
 import { withoutCredentials } from "../policy/http_rules.ts";
 import { holesOf, isWithin, loneHole, mayBeEmpty, type Pattern, piecesOf, prefixOf } from "../text.ts";
 import { scriptText, toNumber, toText, type Value } from "../value.ts";
@@ -60,7 +61,7 @@ const isHostCount = (text: Pattern): boolean =>
 const isOneName = (text: Pattern): boolean =>
   piecesOf(text).every((piece) => (typeof piece === "string" ? !/[\\/=\0]/.test(piece) : isWithin(piece, "name")));
 
-const isHttpUrl = (text: string): boolean => /^\s*https?:/i.test(text) && URL.canParse(text);
+const isHttpUrl = memoised((text) => /^\s*https?:/i.test(text) && URL.canParse(text));
 
 function toUrl(value: Value, op: string): string {
   const url = toText(value);

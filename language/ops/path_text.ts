@@ -27,7 +27,7 @@ export function volumeOf(path: Text, style: PathStyle): string {
 
 /** What stands between the separators, after the volume. Empty names are kept. */
 export function pathNames(path: Text, style: PathStyle): Text[] {
-  return splitText(dropPrefix(path, volumeOf(path, style).length), style === "windows" ? /[\\/]/ : "/");
+  return style === "posix" ? splitText(path, "/") : splitText(dropPrefix(path, volumeOf(path, style).length), /[\\/]/);
 }
 
 /** Whether the path is certain to be absolute. */
@@ -71,7 +71,7 @@ export function joinPaths(parts: readonly Text[], style: PathStyle): Text {
   const present = parts.filter((part) => part !== "");
   if (present.length === 0) return "";
   // Two separators at the start would turn a Windows path into a share.
-  const rest = present.slice(1).map((part) => dropPrefix(part, style === "windows" ? leadingSeparators(part) : 0));
+  const rest = present.slice(1).map((part) => (style === "windows" ? dropPrefix(part, leadingSeparators(part)) : part));
   const [first = ""] = present;
   const glue =
     rest.length === 0 || (typeof first === "string" && /^(?:[\\/]|[A-Za-z]:)$/.test(first) && style === "windows")

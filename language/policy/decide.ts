@@ -274,6 +274,7 @@ export function withScriptEffects(
 ): readonly Effect[] {
   let all = effects;
   for (const effect of effects)
-    if (effect.kind === "shell") all = all.concat(scriptEffects(withStartOptions(effect.script, windows), { windows }));
+    if (effect.kind === "shell")
+      all = [...all, ...scriptEffects(withStartOptions(effect.script, windows), { windows })];
   return all;
 }

@@ -10,6 +10,5 @@ export * from "./redirections.ts";
 export * from "./removals.ts";
 export * from "./file_patterns.ts";
 export * from "./directories.ts";
-export * from "./locals.ts";
 export * from "./manifests.ts";
 export * from "./top_level.ts";

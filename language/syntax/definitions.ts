@@ -134,6 +134,7 @@ export function emptyCommand(name: string, span: Span): Command {
     sources: [],
     generates: [],
     test: undefined,
+    locals: [],
     body: [],
   };
 }

@@ -1,5 +1,5 @@
-// Checks what bodies would be with their templates written out, without writing them out: recursion, the limits, and
-// a `break` or `continue` that no loop would enclose.
+// Surveys what bodies would be with their templates written out, without writing them out: recursion, the limits, a
+// `break` or `continue` that no loop would enclose, and the names that `local` binds.
 import type { Block, Condition, Expression, Statement, Template, TemplateCall } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Span } from "../source.ts";
@@ -22,6 +22,7 @@ interface Survey {
   /** How many templates deep it goes. */
   calls: number;
   readonly sites: Site[];
+  locals: string[];
   /** Each jump that none of its loops encloses, with the place in this body that leads to it. */
   readonly strays: { readonly jump: Jump; readonly span: Span }[];
 }
@@ -30,6 +31,8 @@ interface Body {
   readonly kind: string;
   readonly span: Span;
   readonly body: Block;
+  /** Is filled in here, for a body that has it. */
+  locals?: readonly string[];
 }
 
 export function checkExpansion(bodies: readonly Body[], report: Report): void {
@@ -39,7 +42,7 @@ export function checkExpansion(bodies: readonly Body[], report: Report): void {
     if (!survey)
       surveys.set(
         body,
-        (survey = surveyBlock(body.body, 0, false, { ops: 0, depth: 0, calls: 0, sites: [], strays: [] })),
+        (survey = surveyBlock(body.body, 0, false, { ops: 0, depth: 0, calls: 0, sites: [], locals: [], strays: [] })),
       );
     return survey;
   };
@@ -54,6 +57,7 @@ export function checkExpansion(bodies: readonly Body[], report: Report): void {
   for (const body of order) {
     const survey = surveyOf(body);
     for (const site of survey.sites) include(survey, site, surveyOf(site.call.template));
+    if (body.locals && survey.locals.length > 0) body.locals = [...new Set(survey.locals)];
     if (body.kind !== "template") {
       total += survey.ops;
       for (const stray of survey.strays) reportStray(stray, report);
@@ -74,6 +78,7 @@ function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Surve
       survey.strays.push({ jump: statement, span: statement.span });
     }
     callsIn(statement).forEach((call) => survey.sites.push({ call, depth, inLoop }));
+    if (kind === "assign" && statement.isLocal) survey.locals.push(statement.name.text);
     if (kind === "assign") return;
     // The `try` that stands for `do … finally` is no block of the author's.
     const inner = kind === "try" && isDo(statement.span) ? depth : depth + 1;
@@ -115,7 +120,8 @@ function include(survey: Survey, { call, depth, inLoop }: Site, callee: Survey):
   survey.ops += Math.max(callee.ops, 1);
   survey.depth = Math.max(survey.depth, depth + callee.depth);
   survey.calls = Math.max(survey.calls, callee.calls + 1);
-  const [stray] = callee.strays;
+  if (callee.locals.length > 0) survey.locals = [...new Set([...survey.locals, ...callee.locals])];
+  const stray = callee.strays[0];
   if (stray && !inLoop) survey.strays.push({ jump: stray.jump, span: call.span });
 }
 

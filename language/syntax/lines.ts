@@ -41,8 +41,8 @@ export function spanOf(line: Line, first: Range, last: Range = first): Span {
 
 /** A statement's span, without its comment. */
 export function lineSpan(line: Line): Span {
-  const { words } = line.shape;
-  return { file: line.file, start: line.at + (words[0]?.start ?? 0), end: line.at + (words.at(-1)?.end ?? 0) };
+  const { file, at, shape } = line;
+  return { file, start: at + (shape.words[0]?.start ?? 0), end: at + (shape.words[shape.words.length - 1]?.end ?? 0) };
 }
 
 /** From an opening line to its `end`. */

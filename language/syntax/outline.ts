@@ -82,8 +82,12 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
     line.body = line.end = line.firstStatement = undefined;
-    closeAbandoned(matching, index, line);
-    const frame = open.at(-1);
+    let frame = open[open.length - 1];
+    // Nothing about an indented statement closes a block, and most lines are such.
+    if (frame && (guided || frame.context !== "body" || line.indent <= (open[0] as Frame).opener.indent)) {
+      closeAbandoned(matching, index, line);
+      frame = open[open.length - 1];
+    }
     if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
     if (line.shape.keyword === "end") closeBlock(matching, line);
     else {
@@ -183,14 +187,8 @@ function liesInside(line: Line, frame: Frame): boolean {
   return line.indent >= (bodyIndent(frame) ?? Infinity);
 }
 
-/** Most lines are, and nothing about them closes a block. */
-function isIndentedStatement({ open, guided }: Matching, { indent }: Line): boolean {
-  return !guided && open.at(-1)?.context === "body" && indent > (open[0] as Frame).opener.indent;
-}
-
 /** Closes the blocks that cannot go on with this line. */
 function closeAbandoned(matching: Matching, index: number, line: Line): void {
-  if (isIndentedStatement(matching, line)) return;
   for (let frame = matching.open.at(-1); frame; frame = matching.open.at(-1)) {
     if (frame.context === "pins") {
       if (formOf(line, "pins") || (isEnd(line) && endsPins(matching.lines[index + 1]))) return;

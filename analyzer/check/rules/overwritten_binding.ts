@@ -2,7 +2,6 @@ import {
   type Block,
   childBlocks,
   type Command,
-  localNames,
   type Name,
   namesWithin,
   type Span,
@@ -78,7 +77,7 @@ function createLeakFinder(): Leaks {
     let leaks = found.get(callee);
     if (leaks || depth > DEEPEST_CALL) return leaks ?? new Map();
     found.set(callee, (leaks = new Map()));
-    const own = [...callee.args.map(({ name }) => name), ...(callee.kind === "template" ? [] : localNames(callee))];
+    const own = [...callee.args.map(({ name }) => name), ...(callee.kind === "template" ? [] : callee.locals)];
     collect(callee.body, own, leaks, depth);
     return leaks;
   }

@@ -50,7 +50,8 @@ export class CommandLine {
       at += 1;
       if (this.#hasEnded()) break;
     }
-    this.operands = this.operands.concat(args.slice(args[at] === "--" && !this.#hasEnded() ? at + 1 : at));
+    if (args[at] === "--" && !this.#hasEnded()) at += 1;
+    for (; at < args.length; at += 1) this.operands.push(args[at] as Text);
   }
 
   #hasEnded(): boolean {

@@ -56,7 +56,8 @@ function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>):
 }
 
 function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
-  const reads = facts.flatMap((fact) =>
+  const effects = facts.filter((fact) => fact.kind === "effect" && fact.effect.kind === "env");
+  const reads = effects.flatMap((fact) =>
     fact.kind === "effect" && fact.effect.kind === "env" ? [{ name: show(fact.effect.name), fact }] : [],
   );
   const scripts = new Set(reads.flatMap(({ fact }) => fact.scriptLine?.file ?? []));

@@ -16,7 +16,8 @@ function isSecret(origin: Origin): boolean {
 
 /** The secrets in a text. A number or a strong hash that was computed from one gives nothing away. */
 export function secretsIn(text: Text): Origin[] {
-  return holesOf(text).flatMap((hole) =>
-    hole.alphabet === "number" || hole.digestOf ? [] : hole.origins.filter(isSecret),
-  );
+  const secrets: Origin[] = [];
+  for (const { alphabet, digestOf, origins } of holesOf(text))
+    if (alphabet !== "number" && !digestOf) origins.forEach((origin) => isSecret(origin) && secrets.push(origin));
+  return secrets;
 }

@@ -7,7 +7,7 @@ import { type CommandLine, type Model, subcommand, withOptions } from "../comman
 import { ORDERED, table } from "../option_table.ts";
 import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { remoteHost, splitHost } from "./addresses.ts";
-import { argumentText, fills, harmless, harmlessWhen, reachesAnything, vouchForFile, when } from "./common.ts";
+import { fills, harmless, harmlessWhen, reachesAnything, vouchForFile, when } from "./common.ts";
 import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
 
 /** Settings whose value git runs as a command. */
@@ -187,7 +187,7 @@ function revParse(call: Call): Text {
   const inside = call.args.find((_, at) => call.args[at - 1] === "--git-path");
   const root = nonEmpty(call.output());
   if (inside !== undefined) return concat(root, "/.git/", inside);
-  return /--(?:absolute-)?git(?:-common)?-dir\b/.test(argumentText(call)) ? concat(root, "/.git") : root;
+  return isGiven(call, /--(?:absolute-)?git(?:-common)?-dir\b/) ? concat(root, "/.git") : root;
 }
 
 /** The values of an option, in a subcommand whose other words do not matter. */
