@@ -9,6 +9,7 @@ export const CTRL_C = "Ctrl-C";
 
 const PROGRAM_GRACE_SECONDS = 3;
 const CLEANUP_GRACE_SECONDS = 10;
+const FIRST_SLICE_MS = 4;
 const SLICE_MS = 15;
 /** `setTimeout` fires at once when it is given more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -63,7 +64,7 @@ async function yieldTurn(run: Run): Promise<void> {
   // After one `setImmediate` the event loop may not have run its timers yet. After two it has.
   await new Promise(setImmediate);
   await new Promise(setImmediate);
-  run.sliceEnds = sliceEnd();
+  run.sliceEnds = sliceEnd(run.startedAt);
 }
 
 /** Returns a promise to await if synchronous work has gone on for so long that timers and signals need a turn. */
@@ -71,8 +72,9 @@ export function yieldIfDue(run: Run): Promise<void> | undefined {
   return Date.now() < run.sliceEnds ? undefined : yieldTurn(run);
 }
 
-export function sliceEnd(): number {
-  return Date.now() + SLICE_MS;
+/** The first slices are shorter. V8 would otherwise optimise a loop that has never paused, and start over when it does. */
+export function sliceEnd(startedAt = Date.now()): number {
+  return Date.now() + Math.min(SLICE_MS, Math.max(Date.now() - startedAt, FIRST_SLICE_MS));
 }
 
 function isSignalName(name: unknown): name is NodeJS.Signals {

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
-import { PerchError, type Place, placeOf } from "../language/mod.ts";
+import { PerchError, memoised, type Place, placeOf } from "../language/mod.ts";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -71,9 +71,7 @@ export function realDirectory(directory: string, path: string): string {
   );
 }
 
-export function placeOfReal(path: string): Place {
-  return placeOf(path, sep === "/" ? "posix" : "windows");
-}
+export const placeOfReal = memoised((path) => placeOf(path, sep === "/" ? "posix" : "windows"));
 
 /** The place that a path really leads to from a directory. */
 export function placeAt(directory: string, path: string, options?: RealPathOptions): Place {

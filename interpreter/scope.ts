@@ -94,6 +94,8 @@ export interface Run {
   mayHaveWritten: boolean;
   /** When synchronous work must next yield to timers and signals. */
   sliceEnds: number;
+  /** How many more pure assignments may run before the clock is read again. */
+  stepsToClock: number;
 }
 
 /** What lies between the host and the file's own variables, and how the directory was reached. Names are `variableKey`s. */

@@ -28,13 +28,9 @@ export interface Isolation {
 
 function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
   if (!flags) return [];
-  return flagRestrictions(flags, {
-    locate: (path) => placeAt(directory, path),
-    // A getter, because few flags need it and every test starts a run.
-    get scriptDirectory() {
-      return root.path === "-" ? undefined : placeAt(directory, dirname(root.path));
-    },
-  });
+  // Every test starts a run, so the directory is looked up only for the flag that needs it.
+  const scriptDirectory = flags.untrusted && root.path !== "-" ? placeAt(directory, dirname(root.path)) : undefined;
+  return flagRestrictions(flags, { locate: (path) => placeAt(directory, path), scriptDirectory });
 }
 
 export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {
@@ -59,7 +55,9 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     groups: isolation && new Set(),
     cacheDirectory: isolation && join(isolation.tempDirectory, ".perch-cache"),
     isTest: isolation !== undefined,
-    ownDirectories: isolation ? [startDirectory, isolation.tempDirectory, isolation.homeDirectory ?? []].flat() : [],
+    ownDirectories: isolation
+      ? [startDirectory, isolation.tempDirectory, isolation.homeDirectory].filter((each) => each !== undefined)
+      : [],
     temporaries: [],
     bundleDirectory: undefined,
     command: "",
@@ -69,6 +67,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     awaitedVariables: new Map(),
     mayHaveWritten: false,
     sliceEnds: sliceEnd(),
+    stepsToClock: 0,
   };
 }
 
@@ -107,7 +106,11 @@ export async function settle(
   const listeners = [signal, force].map((each) => onAbort(each, () => interrupted.abort(signalError(each?.reason))));
   let result: Omit<RunResult, "ms">;
   try {
-    result = { status: 0, exited: false, value: await work({ ...outermostScope(run, state, interrupted), force }) };
+    result = {
+      status: 0,
+      exited: false,
+      value: await work(Object.assign(outermostScope(run, state, interrupted), { force })),
+    };
   } catch (error) {
     result = failed(run, error);
   }
@@ -117,7 +120,7 @@ export async function settle(
     const { status, error } = failed(run, interrupted.reason);
     result = { ...result, status, error: result.error ?? error };
   }
-  return { ...result, ms: now() - began };
+  return { ms: now() - began, ...result };
 }
 
 export async function closeRun({ cleanups }: Run): Promise<void> {

@@ -6,6 +6,7 @@ import { hostFact } from "../host/host_facts.ts";
 import { isOnPath } from "../host/installed_programs.ts";
 import { Call } from "../models/programs/call.ts";
 import { loadPreloads, optionsOfShebang } from "../models/programs/run_file.ts";
+import type { ScriptRun } from "../models/programs/site.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
 import { ProgramStart } from "./program_start.ts";
@@ -31,15 +32,16 @@ export function followProgram(
   return follow(current, options, (start) => start.program(argv, input, start.site()));
 }
 
+function inlineRun(code: Text, shell: string): ScriptRun {
+  return { code, shell, runner: "the shell", form: "inline", options: startsWithErrexit(code) ? ["errexit"] : [] };
+}
+
 /** The script of a `shell` op. */
 export function followScript(current: Case, code: Text, directory: Text | undefined, options: FollowOptions): Followed {
   return follow(current, options, (start) => {
     const site = start.site(directory);
     loadPreloads(new Call("bash", [], undefined, site));
-    return start.script(
-      { code, shell: "bash", runner: "the shell", form: "inline", options: startsWithErrexit(code) ? ["errexit"] : [] },
-      site,
-    );
+    return start.script(inlineRun(code, "bash"), site);
   });
 }
 
@@ -50,8 +52,7 @@ export function simulate(current: Case, started: Started, options: SimulateOptio
     if (started.kind === "script") {
       const { code, directory } = started;
       const shell = current.analysis.host.system && isOnPath(start.current, "bash") === false ? "sh" : "bash";
-      const run = { code, shell, runner: "the shell", form: "inline" } as const;
-      return start.script({ ...run, options: startsWithErrexit(code) ? ["errexit"] : [] }, start.site(directory));
+      return start.script(inlineRun(code, shell), start.site(directory));
     }
     const { file, words } = started;
     const parameters = [hostFact(start.current, "script_path"), ...words];

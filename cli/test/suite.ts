@@ -129,7 +129,7 @@ async function runFiles(
       const observers = [tree, coverage, options.observer].filter((observer) => observer !== undefined);
       const flags = policyAfter(policy, now() - began);
       const outcome = await runner.run(program, test, { flags, observers });
-      const result = { ...outcome, steps: tree?.roots ?? [] };
+      const result = { steps: tree?.roots ?? [], ...outcome };
       file.tests.push(result);
       progress?.test(result);
       hasFailed ||= result.status === "fail";

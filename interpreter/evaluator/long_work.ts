@@ -12,7 +12,8 @@ const SHORTEST_WATCH_MS = 500;
 const LONGEST_WATCH_MS = 2 ** 31 - 1;
 const WORK = "perch.work";
 
-const isLarge = (value: Value): boolean => (typeof value === "string" || isList(value)) && value.length >= LARGE_VALUE;
+export const isLarge = (value: Value): boolean =>
+  (typeof value === "string" || isList(value)) && value.length >= LARGE_VALUE;
 
 /** The watchdog guards only a script, and a script takes no arguments, so it finds its work in a global. */
 function runWatched<T>(work: () => T, timeout: number): T {

@@ -11,6 +11,7 @@ import {
   PerchError,
   toText,
   type Value,
+  type Word,
 } from "../../language/mod.ts";
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
@@ -19,7 +20,7 @@ import { yieldIfDue } from "../interrupts.ts";
 import { HANDLERS } from "../ops/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
-import { withinDeadline } from "./long_work.ts";
+import { isLarge, withinDeadline } from "./long_work.ts";
 import { opContext } from "./op_context.ts";
 import { runOnMatches } from "./op_patterns.ts";
 import { guardRemovals, refuseMisreadPaths } from "./path_guards.ts";
@@ -49,6 +50,7 @@ function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly 
 
 function evaluate(op: Op, values: readonly Value[], scope: Scope): Value {
   const result = definite(op.evaluate?.(values, scope.host) ?? "");
+  if (isLarge(result) || values.some(isLarge)) scope.run.stepsToClock = 0;
   if (op.encodes || op.decodes) scope.run.secrets.follow(values[0] ?? "", result);
   return result;
 }
@@ -117,9 +119,9 @@ function runOnPattern(call: OpCall, scope: Scope): Promise<Value> {
 
 /** Once V8 optimises a `map`, it gives another kind of array, and all code that takes one is compiled again. */
 function valuesOf({ op: { params }, args }: OpCall, scope: Scope): Value[] {
-  const values: Value[] = [];
-  for (const word of args)
-    values.push(params[values.length]?.type === "script" ? scriptOf(word, scope) : wordValue(word, scope));
+  const values = Array<Value>(args.length);
+  for (let at = 0; at < args.length; at += 1)
+    values[at] = (params[at]?.type === "script" ? scriptOf : wordValue)(args[at] as Word, scope);
   return values;
 }
 

@@ -16,7 +16,7 @@ import {
 import { Exit, located } from "../errors.ts";
 import { yieldIfDue } from "../interrupts.ts";
 import { createCapture } from "../output.ts";
-import { andThen, bind, type Flow, type Scope, type Soon } from "../scope.ts";
+import { andThen, bind, type Flow, type Run, type Scope, type Soon } from "../scope.ts";
 import { runBlockStatement } from "./blocks.ts";
 import { callCommand, callTemplate } from "./calls.ts";
 import { needValuesIn } from "./computed_values.ts";
@@ -27,6 +27,7 @@ import { bindingOf, slotsFor, wordValue } from "./words.ts";
 
 type Work<S, T> = (statement: S, scope: Scope) => Soon<T>;
 
+const STEPS_BETWEEN_CLOCKS = 7;
 const NOTHING = (): undefined => undefined;
 const OR_EMPTY = (value: Value | undefined): Value => value ?? "";
 
@@ -168,8 +169,17 @@ async function runAfter(pause: Promise<void>, statement: Statement, scope: Scope
   return attempt(statement, scope, checked);
 }
 
+/** Reading the clock takes as long as a small assignment, and one that runs just after a time limit changes nothing. */
+function mayPassOverClock(statement: Statement, run: Run): boolean {
+  const value = statement.kind === "assign" ? statement.value : undefined;
+  const isPure = value?.kind === "word" || (value?.kind === "op" && value.op.kind === "pure");
+  if (isPure && run.stepsToClock-- > 0) return true;
+  run.stepsToClock = isPure ? STEPS_BETWEEN_CLOCKS : 0;
+  return false;
+}
+
 export function runStatement(statement: Statement, scope: Scope): Soon<Flow> {
-  const pause = yieldIfDue(scope.run);
+  const pause = mayPassOverClock(statement, scope.run) ? undefined : yieldIfDue(scope.run);
   return pause ? runAfter(pause, statement, scope) : attempt(statement, scope, checked);
 }
 

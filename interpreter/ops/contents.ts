@@ -59,7 +59,7 @@ export function ensureLine(context: OpContext, file: string, line: string): bool
     return true;
   };
   if (!statOf(path)?.isFile()) return addUnlessIn("");
-  return withBytes(path, context.signal, (bytes) => addUnlessIn(decodeBytes(bytes)));
+  return withBytes(path, context, (bytes) => addUnlessIn(decodeBytes(bytes)));
 }
 
 function replaceInFile(
@@ -67,7 +67,7 @@ function replaceInFile(
   context: OpContext,
 ): void | Promise<void> {
   const path = context.resolve(file);
-  return withBytes(path, context.signal, (bytes) => {
+  return withBytes(path, context, (bytes) => {
     const text = decodeBytes(bytes);
     const changed = old === "" ? text : replacedIn(text, old, replacement);
     if (changed !== text) writeAtomic(path, encodeText(changed));
@@ -88,7 +88,7 @@ function hashWith(algorithm: string) {
 }
 
 export const CONTENT_HANDLERS: readonly Implementation[] = [
-  implement(ops.readFile, ({ path }, context) => withBytes(context.resolve(path), context.signal, decodeBytes)),
+  implement(ops.readFile, ({ path }, context) => withBytes(context.resolve(path), context, decodeBytes)),
   implement(ops.writeFile, ({ path, text }, context) =>
     store(context, path, text, (real) => writeAtomic(real, encodeText(text))),
   ),

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import {
   type Command,
+  copyWith,
   hasOwnHome,
   isProgramPath,
   type PerchError,
@@ -94,9 +95,8 @@ function verdictOf(
 
 /** The operator's relative paths mean the directory that perch was started in. */
 function flagsFor({ flags, cwd }: TestOptions): PolicyFlags | undefined {
-  return (
-    flags && { ...flags, allowBin: flags.allowBin?.map((name) => (isProgramPath(name) ? resolve(cwd, name) : name)) }
-  );
+  if (!flags?.allowBin) return flags;
+  return { ...flags, allowBin: flags.allowBin.map((name) => (isProgramPath(name) ? resolve(cwd, name) : name)) };
 }
 
 async function runTest(program: Program, test: Test, sandboxes: Sandboxes, options: TestOptions): Promise<TestResult> {
@@ -135,10 +135,10 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
   const output = log.text();
   return {
     test,
-    ...(result.status === 0 && unchecked ? { status: "skip", message: unchecked } : verdictOf(test, result)),
     ms: result.ms,
     output: output && run.secrets.mask(output),
     keptAt: left[0],
+    ...(result.status === 0 && unchecked ? { status: "skip", message: unchecked } : verdictOf(test, result)),
   };
 }
 
@@ -146,7 +146,7 @@ async function runTest(program: Program, test: Test, sandboxes: Sandboxes, optio
 export function createTestRunner(options: TestOptions): TestRunner {
   const sandboxes = createSandboxes(withoutHookVariables(options.env));
   return {
-    run: (program, test, own) => runTest(program, test, sandboxes, { ...options, ...own }),
+    run: (program, test, own) => runTest(program, test, sandboxes, copyWith(options, own ?? {})),
     close: () => sandboxes.close(),
   };
 }

@@ -81,7 +81,7 @@ export async function runWasm(context: OpContext, request: WasmRequest): Promise
     ...request.grants.flatMap(({ kind, value }) => grantEffects(kind, value)),
     ...(bytes ? [] : [reads(path)]),
   );
-  const module = bytes ?? (await withBytes(context.resolve(path), signal, (content) => content));
+  const module = bytes ?? (await withBytes(context.resolve(path), { signal }, (content) => content));
   const mounts = openMounts(context, request.grants);
   const setup = {
     module,

@@ -32,7 +32,9 @@ function oneForOne(text: string, change: (text: string) => string): string {
 }
 
 export function toUpper(text: string): string {
-  return NOT_ASCII.test(text) ? oneForOne(text, (part) => part.toUpperCase()) : text.toUpperCase();
+  const upper = text.toUpperCase();
+  // It is longer only if some character has become several.
+  return upper.length === text.length ? upper : oneForOne(text, (part) => part.toUpperCase());
 }
 
 export function toLower(text: string): string {

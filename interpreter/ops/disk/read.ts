@@ -92,12 +92,16 @@ export async function* chunksOf(
 }
 
 /** Calls `use` with a file's bytes: at once if it is small, which spares the common case a turn of the event loop. */
-export function withBytes<T>(path: string, signal: AbortSignal, use: (bytes: Buffer) => T): T | Promise<T> {
+export function withBytes<T>(
+  path: string,
+  context: { readonly signal: AbortSignal },
+  use: (bytes: Buffer) => T,
+): T | Promise<T> {
   const stats = expectFile(path);
   // A file in `/proc` gives its size as 0, however much it holds.
   if (isSmallFile(stats) && stats.size > 0) return use(readFileSync(path));
   checkValueSize(stats.size, `"${path}"`);
-  return collect(chunksOf(path, signal), `"${path}"`).then(use);
+  return collect(chunksOf(path, context.signal), `"${path}"`).then(use);
 }
 
 /** The last 64 KiB of a regular file, with one character for each byte. Anything else gives empty text. */

@@ -44,8 +44,10 @@ function gather(): ReadonlyMap<string, Behaviour> {
     WINDOWS_TOOLS,
     WRAPPERS,
   ];
-  const rows = tables.flatMap((table) => Object.entries(table));
-  return new Map(rows.flatMap(([names, behaviour]) => names.split(" ").map((name) => [name, behaviour] as const)));
+  const byName = new Map<string, Behaviour>();
+  for (const table of tables)
+    for (const names in table) names.split(" ").forEach((name) => byName.set(name, table[names] as Behaviour));
+  return byName;
 }
 
 /** `python3.12` is `python`, `mkfs.ext4` is `mkfs`, and macOS's `gsha256sum` is GNU's `sha256sum`. */
