@@ -100,3 +100,10 @@ test("finally gets ten seconds after an interruption, and no more", async (conte
   }
   assert.deepEqual([(await running).status, space.exists("b"), space.exists("c")], [143, true, false]);
 });
+
+test("only pure assignments may run between two looks at the clock", async () => {
+  const steps = 'x = upper "a"\n'.repeat(3);
+  const body = `big = repeat "ab" 20000000\ntimeout 1ms\n${steps}y = sha256 big\n${steps}print "late"\nend`;
+  const { kind, stdout } = await run(body);
+  assert.deepEqual([kind, stdout], ["timeout_exceeded", ""]);
+});

@@ -55,6 +55,9 @@ export const isAssumption = ({ part }: Location): boolean =>
 /** It says whether a download has passed a hash check, and has no value on a path without that download. */
 export const isHashCheck = ({ part }: Location): boolean => part === "hashChecks";
 
+/** The stores from which a program can get a variable. */
+const NAMED_BY_FILE: readonly StoreName[] = ["bindings", "environment", "shellVariables"];
+
 class Table {
   readonly byId: Location[];
   readonly byName = new Map<string, Location>();
@@ -93,8 +96,8 @@ export class Locations {
     const location = { part, id: byId.length, name };
     byName.set(name, location);
     byId.push(location);
-    if (part !== "bindings" && part !== "environment") return location;
-    const isLoader = isLoaderVariable(name) === "yes";
+    if (!NAMED_BY_FILE.includes(part)) return location;
+    const isLoader = part !== "shellVariables" && isLoaderVariable(name) === "yes";
     if (isLoader) this.loaders.push(location);
     if (isLoader || this.asked.get(name) === false) this.generation += 1;
     if (this.asked.has(name)) this.asked.set(name, true);
@@ -105,7 +108,7 @@ export class Locations {
   mayHold(name: string): boolean {
     let isNumbered = this.asked.get(name);
     if (isNumbered === undefined)
-      this.asked.set(name, (isNumbered = this.bindings.has(name) || this.tables.environment.byName.has(name)));
+      this.asked.set(name, (isNumbered = NAMED_BY_FILE.some((part) => this.tables[part].byName.has(name))));
     return isNumbered || this.mayHoldAnyName;
   }
 

@@ -16,6 +16,8 @@ const effectsByScript = new WeakMap<Script, readonly Effect[]>();
 export function scriptEffects(text: Text, options: { readonly windows: boolean }): readonly Effect[] {
   if (options.windows) return cmdEffects(text);
   const script = readScript(text);
+  const earlier = effectsByScript.get(script);
+  if (earlier) return earlier;
   const frontEnd: FrontEnd = {
     followProgram,
     followScript,
@@ -24,7 +26,7 @@ export function scriptEffects(text: Text, options: { readonly windows: boolean }
     simulate,
     bindingOf: () => undefined,
   };
-  const effects = effectsByScript.get(script) ?? bashEffects(text, frontEnd);
+  const effects = bashEffects(text, frontEnd);
   effectsByScript.set(script, effects);
   return effects;
 }

@@ -135,6 +135,10 @@ export class CaseProgramContext implements ProgramContext {
     return inheritedVariable(this.current, name) ?? "";
   }
 
+  mayHaveSet(name: string): boolean {
+    return this.current.analysis.locations.mayHold(name);
+  }
+
   mayHaveSetLoader(): boolean {
     return mayHaveSetLoader(this.current);
   }

@@ -91,7 +91,7 @@ const mayBeGone = (node: FileNode): FileNode => ({
 
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
 export class SimulatedContext extends CaseProgramContext {
-  running: Running | undefined;
+  running: Running | undefined = undefined;
   readonly #current: Case;
   readonly #opens: (effect: Effect) => void;
 

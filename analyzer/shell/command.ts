@@ -132,7 +132,10 @@ function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>):
     command.temporary.forEach(({ name }) => (key += `${name},`));
     return key;
   };
-  return [...groupBy(cases, cases.length > 1 ? keyOf : ({ value }) => grouping.keyOf(value.value)).values()];
+  if (cases.length !== 1) return [...groupBy(cases, keyOf).values()];
+  // Some groupings count their cases as they are asked for keys.
+  grouping.keyOf((cases[0] as CommandCase<T>).value.value);
+  return [[...cases]];
 }
 
 /** Undoes a command's temporary changes in the states that have left it since `trappedCount` was taken. */

@@ -44,6 +44,7 @@ export function userId(command: Command): Text {
 
 /** What `uname`, `id` or `whoami` prints. */
 export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
+  if (name !== "uname" && name !== "id" && name !== "whoami") return undefined;
   const options = args.map(show).join(" ");
   const line = `${name} ${options}`.trim();
   const described =

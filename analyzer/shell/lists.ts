@@ -90,7 +90,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
 function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): Result {
   const { stages, negated } = pipeline;
   const shell = negated ? copyWith(outer, { tested: true }) : outer;
-  const [only] = stages;
+  const only = stages[0];
   if (!only) return ending(shell, state, negated ? 1 : 0);
   const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
   observeEnding(shell, pipeline, result);
@@ -141,12 +141,12 @@ export function evaluateTopLevel(shell: Shell, state: State): Result {
   const { body, source } = shell.code.script;
   const outer = exits.takeAborted();
   let result: Result = body.length === 0 ? ending(shell, state, 0) : { ok: state };
-  for (const [index, statement] of body.entries()) {
+  body.forEach((statement, index) => {
     const start = eitherWay(shell, result);
     if (start) result = joinResults(shell, { jumps: result.jumps }, evaluateList(shell, [statement], start));
     const endsLine = exits.aborted && source.slice(statement.end - 1, body[index + 1]?.start).includes("\n");
     if (endsLine || index === body.length - 1) result = joinResults(shell, result, { failed: exits.takeAborted() });
-  }
+  });
   exits.aborted = outer;
   return result;
 }

@@ -77,12 +77,15 @@ export class ShellTables {
   readonly wideBranchings: number[] = [];
 }
 
-const tablesByAnalysis = new WeakMap<Analysis, ShellTables>();
+declare module "../solver/analysis.ts" {
+  interface Analysis {
+    /** Is made when the first shell starts. */
+    shellTables: ShellTables | undefined;
+  }
+}
 
 export function tablesOf(analysis: Analysis): ShellTables {
-  let tables = tablesByAnalysis.get(analysis);
-  if (!tables) tablesByAnalysis.set(analysis, (tables = new ShellTables()));
-  return tables;
+  return (analysis.shellTables ??= new ShellTables());
 }
 
 export interface Shell {

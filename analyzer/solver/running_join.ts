@@ -29,6 +29,7 @@ export class RunningJoin {
   }
 
   total(): State | undefined {
+    if (this.parts.length < 2) return this.parts[0]?.state;
     let [state, count]: [State | undefined, number] = [undefined, 0];
     for (const part of this.parts.toReversed()) {
       state = joinMaybe(this.analysis, part.state, state);

@@ -4,6 +4,8 @@ import type { FoundFile } from "./files.ts";
 
 /** From this many bytes of `.perch` source, an analysis runs long enough for V8's optimising compiler to matter. */
 const LONG_INPUT = 60_000;
+/** From this many, it pays to optimise sooner. */
+const VERY_LONG_INPUT = 1_000_000;
 /** A byte of shell takes about this many times as long. */
 const SCRIPT_WEIGHT = 10;
 
@@ -14,21 +16,27 @@ function weightOf({ path }: FoundFile): number {
 
 /**
  * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
- * analysis runs. So it optimises them later and less, and gives young objects their room at once.
+ * analysis runs. So it optimises them less, caches their property lookups sooner, and gives young objects their room at once.
  */
 const FLAGS = [
   "--no-turbo-inlining",
   "--no-turbo-loop-peeling",
   "--no-turbo-escape",
-  "--interrupt-budget=130000",
+  "--interrupt-budget-for-feedback-allocation=200",
+  "--interrupt-budget-factor-for-feedback-allocation=1",
   "--semi-space-growth-factor=16",
 ];
 
 /** A changed flag makes V8 refuse its code caches, so a short analysis is better off as it is. */
 export function prepareCompilerFor(files: readonly FoundFile[]): void {
+  // The flags are those of Node 20. A later V8 has a quicker middle tier, and complains of flags that it has dropped.
+  if (!process.versions.v8.startsWith("11.")) return;
   let weight = 0;
-  if (!files.some((file) => (weight += weightOf(file)) >= LONG_INPUT)) return;
+  const isVeryLong = files.some((file) => (weight += weightOf(file)) >= VERY_LONG_INPUT);
+  if (weight < LONG_INPUT) return;
   // This loads the shell's parser while its cache still counts.
   readScript(":");
-  process.getBuiltinModule("node:v8").setFlagsFromString(FLAGS.join(" "));
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString(`${FLAGS.join(" ")} --interrupt-budget=${isVeryLong ? 40_000 : 130_000}`);
 }

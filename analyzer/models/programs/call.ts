@@ -377,11 +377,12 @@ export class Call {
 
   /** A variable as the program sees it. */
   variable(name: string): Text {
-    return this.givenVariable(name) ?? this.context.variable(name);
+    return this.site.variables.get(name)?.[0] ?? this.site.shellVariable?.(name) ?? this.context.variable(name);
   }
 
   /** What a wrapper, a script or the `.perch` file has set, as opposed to the host. */
   setByFile(name: string): Text | undefined {
+    if (this.site.variables.size === 0 && !this.context.mayHaveSet(name)) return undefined;
     return this.givenVariable(name) ?? (this.isLocal ? this.context.ownVariable(name) : undefined);
   }
 
@@ -392,8 +393,9 @@ export class Call {
     return known(path) === "" ? undefined : this.context.choose([path, undefined]);
   }
 
-  /** What a wrapper or a script has set, as opposed to perch and the host. */
+  /** What a wrapper or a script has set, as opposed to perch and the host. The name is one of the table's own. */
   givenVariable(name: string): Text | undefined {
-    return this.site.variables.get(name)?.[0] ?? this.site.shellVariable?.(name);
+    const { variables, shellVariable } = this.site;
+    return variables.get(name)?.[0] ?? (this.context.mayHaveSet(name) ? shellVariable?.(name) : undefined);
   }
 }

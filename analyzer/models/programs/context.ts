@@ -31,6 +31,8 @@ export interface ProgramContext {
   variable(name: string): Text;
   /** What the file itself gives this program under a name: a variable or a capitalised binding. */
   ownVariable(name: string): Text | undefined;
+  /** Whether the file or a script may have set a variable that the table of programs names. It is cheap to ask. */
+  mayHaveSet(name: string): boolean;
   /** Whether `ownVariable` may have a value for a variable that loads code. */
   mayHaveSetLoader(): boolean;
   /** What `path` entries have put first on the PATH. */

@@ -1,7 +1,17 @@
 // What the common file commands need of their paths, and what they leave there.
 import { memoised, type Script, type ShellCommand, type ShellPart, type ShellWord } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
-import { argvOf, definitionsOf, hasOption, literalOf, nameOf, operandsOf, spellingOf, withInner } from "./syntax.ts";
+import {
+  argvOf,
+  definitionsOf,
+  hasOption,
+  literalOf,
+  nameOf,
+  operandsOf,
+  perCommand,
+  spellingOf,
+  withInner,
+} from "./syntax.ts";
 
 export const GONE = 1;
 export const FILE = 2;
@@ -107,7 +117,7 @@ function operandUses(node: ShellCommand): PathUse[] | undefined {
 }
 
 /** In the order in which they happen. `isWhole` is false if the command may change other paths too. */
-export function pathUsesOf(node: ShellCommand): { uses: PathUse[]; isWhole: boolean } {
+export const pathUsesOf = perCommand((node): { readonly uses: readonly PathUse[]; readonly isWhole: boolean } => {
   const opened = node.redirections.flatMap(({ operator, target: word }): PathUse[] => {
     if (operator === "<") return [{ word, needs: FILE }];
     return isAmong(operator, "> >> >| &> &>> <>") ? [{ word, needs: GONE | FILE, leaves: () => FILE }] : [];
@@ -126,7 +136,7 @@ export function pathUsesOf(node: ShellCommand): { uses: PathUse[]; isWhole: bool
     uses: [...opened, ...(operands ?? (run ? [{ word: run, needs: FILE }] : []))],
     isWhole: operands !== undefined,
   };
-}
+});
 
 const verdictsByFunction = new WeakMap<ShellCommand, boolean>();
 

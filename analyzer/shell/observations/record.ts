@@ -65,14 +65,15 @@ declare module "../../facts.ts" {
   }
 }
 
-const byAnalysis = new WeakMap<Analysis, ScriptObservations>();
+declare module "../../solver/analysis.ts" {
+  interface Analysis {
+    observations: ScriptObservations | undefined;
+  }
+}
 
 /** `undefined` unless the preset asks for them. */
 export function observationsOf(analysis: Analysis): ScriptObservations | undefined {
-  if (!analysis.preset.observesScripts) return undefined;
-  let observations = byAnalysis.get(analysis);
-  if (!observations) byAnalysis.set(analysis, (observations = new ScriptObservations(analysis)));
-  return observations;
+  return analysis.preset.observesScripts ? (analysis.observations ??= new ScriptObservations(analysis)) : undefined;
 }
 
 export function observeRead(command: Command, part: ShellVariable, value: Text | undefined): void {

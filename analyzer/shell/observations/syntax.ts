@@ -70,7 +70,17 @@ export function argvOf(node: ShellCommand): readonly ShellWord[] {
   return isWrapped ? node.words.slice(1) : node.words;
 }
 
-export const nameOf = (node: ShellCommand): string => literalOf(argvOf(node)[0]).replace(/^(?:\/usr)?\/s?bin\//, "");
+/** A function of a command that works each result out once. Every visit asks again. */
+export function perCommand<Result>(find: (node: ShellCommand) => Result): (node: ShellCommand) => Result {
+  const results = new WeakMap<ShellCommand, Result>();
+  return (node) => {
+    let result = results.get(node);
+    if (result === undefined) results.set(node, (result = find(node)));
+    return result;
+  };
+}
+
+export const nameOf = perCommand((node) => literalOf(argvOf(node)[0]).replace(/^(?:\/usr)?\/s?bin\//, ""));
 
 export const operandsOf = (node: ShellCommand): ShellWord[] =>
   argvOf(node)
@@ -117,8 +127,9 @@ export const assignmentsOf = (node: ShellCommand): ShellSimple["assignments"] =>
 export const allParts = (parts: readonly ShellPart[]): ShellPart[] =>
   parts.flatMap((part) => ("inner" in part ? [part, ...allParts(part.inner)] : [part]));
 
-export const partsIn = (node: ShellCommand): ShellPart[] =>
-  allParts([...wordsIn(node).flatMap(({ parts }) => parts), ...(node.kind === "test" ? node.arithmetic : [])]);
+export const partsIn = perCommand((node): readonly ShellPart[] =>
+  allParts([...wordsIn(node).flatMap(({ parts }) => parts), ...(node.kind === "test" ? node.arithmetic : [])]),
+);
 
 export const variablesIn = (parts: readonly ShellPart[]): ShellVariable[] =>
   allParts(parts).filter((part) => part.kind === "variable");
@@ -138,7 +149,7 @@ function namesGivenTo(node: ShellSimple): string[] {
 }
 
 /** The variables that the command itself may set. `@` stands for the positional parameters. */
-export function namesSetBy(node: ShellCommand): string[] {
+export const namesSetBy = perCommand((node): readonly string[] => {
   const inWords = partsIn(node).flatMap((part) =>
     part.kind === "arithmetic"
       ? part.assigns
@@ -150,7 +161,7 @@ export function namesSetBy(node: ShellCommand): string[] {
   return node.kind === "simple"
     ? [...node.assignments.map(({ name }) => name), ...namesGivenTo(node), ...inWords]
     : inWords;
-}
+});
 
 type Index = ReadonlyMap<string, readonly ShellCommand[]>;
 

@@ -32,7 +32,7 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
       const isExact = scriptStatus !== undefined && (typeof output === "string" || output.marks.length === 0);
       end(current.refined(), scriptStatus === "failed" ? exitCode : own, isExact ? output : simulated?.output);
     } finally {
-      pass.unknowns.push(...current.unknowns.splice(0));
+      if (current.unknowns.length > 0) pass.unknowns.push(...current.unknowns.splice(0));
       for (const { failure, state } of current.errors.splice(0)) {
         const { kind, message, definite, obstacle, unknowns, code = 1 } = failure;
         pass.record(failureAt(site.span, message, { kind, definite, obstacle, unknowns, code }));
@@ -41,7 +41,7 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
     }
   };
   // What a function does differs from pass to pass, and each pass has to see its failures.
-  for (const { callees } of tablesOf(analysis).definitions.items) callees.clear();
+  tablesOf(analysis).definitions.items.forEach(({ callees }) => callees.clear());
   const input = withRecovery(outer.refined(), false);
   during(analysis, pass, () => splitCases(site, input, context, evaluateCase, () => end(input, "failed")));
   return endings;

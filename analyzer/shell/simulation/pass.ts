@@ -60,17 +60,21 @@ export class Pass {
   }
 }
 
-const passes = new WeakMap<Analysis, Pass>();
+declare module "../../solver/analysis.ts" {
+  interface Analysis {
+    pass: Pass | undefined;
+  }
+}
 
 /** The current pass, or `undefined` outside a simulation. */
-export const passOf = (analysis: Analysis): Pass | undefined => passes.get(analysis);
+export const passOf = (analysis: Analysis): Pass | undefined => analysis.pass;
 
 export function during<T>(analysis: Analysis, pass: Pass, evaluate: () => T): T {
-  passes.set(analysis, pass);
+  analysis.pass = pass;
   try {
     return evaluate();
   } finally {
-    passes.delete(analysis);
+    analysis.pass = undefined;
   }
 }
 

@@ -158,12 +158,11 @@ export function simulateProgram(
   const { current } = start;
   const { context } = simulated;
   const { oracles } = current.analysis.host;
-  const [program = "", ...words] = argv;
-  const [name, args, line] = [
-    systemProgramName(isFoundOnPath(program) ? baseName(program) : program),
-    words.map(show),
-    joinTexts(argv, " "),
-  ];
+  const program = argv[0] ?? "";
+  const words = argv.slice(1);
+  const name = systemProgramName(isFoundOnPath(program) ? baseName(program) : program);
+  const args = words.map(show);
+  const line = joinTexts(argv, " ");
   const starter = context.running;
   if (site.realm !== "local") return unknownText(current, "program", show(line));
   const isSure = site.isDirect;
