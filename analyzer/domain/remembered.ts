@@ -1,18 +1,13 @@
-import type { Pattern, Text } from "../../language/mod.ts";
-
-/** Past this many plain strings, the earlier results are dropped, so that a server does not grow. */
-const KEPT_STRINGS = 4096;
+import { memoised, type Pattern, type Text } from "../../language/mod.ts";
 
 /** A function of a text that works each result out once. Joins ask about the same texts again and again. */
 export function remembered<Result>(find: (text: Text) => Result): (text: Text) => Result {
-  const [ofStrings, ofPatterns] = [new Map<string, Result>(), new WeakMap<Pattern, Result>()];
+  const ofString = memoised(find);
+  const ofPatterns = new WeakMap<Pattern, Result>();
   return (text) => {
-    let result = typeof text === "string" ? ofStrings.get(text) : ofPatterns.get(text);
-    if (result !== undefined) return result;
-    result = find(text);
-    if (ofStrings.size === KEPT_STRINGS) ofStrings.clear();
-    if (typeof text === "string") ofStrings.set(text, result);
-    else ofPatterns.set(text, result);
+    if (typeof text === "string") return ofString(text);
+    let result = ofPatterns.get(text);
+    if (result === undefined) ofPatterns.set(text, (result = find(text)));
     return result;
   };
 }

@@ -13,7 +13,7 @@ function hasProgram({ os, bins, oracles }: DescribedHost, program: Text): boolea
   if (name === undefined)
     return bins || [...oracles.hasBin].some(([other, present]) => !present && mayBe(program, other)) ? undefined : true;
   const isIt = (other: string): boolean => isSameProgram(other, name, os === "windows");
-  const oracle = [...oracles.hasBin].find(([other]) => isIt(other))?.[1];
+  const oracle = oracles.hasBin.size > 0 ? [...oracles.hasBin].find(([other]) => isIt(other))?.[1] : undefined;
   if (oracle !== undefined || name === "") return oracle ?? false;
   return !bins || bins.some(isIt) || (isProgramPath(name) ? undefined : false);
 }

@@ -82,7 +82,8 @@ export interface Analysis {
   /** The project's files that have been read, by absolute path. Spans in one file share one object. */
   readonly scriptFiles: Map<string, SourceFile>;
   readonly summaries: Map<Callee, CalleeSummaries>;
-  readonly contexts: Map<string, Context>;
+  /** By their rules and rarer parts, and then by a number for their flags. */
+  readonly contexts: Map<string, Map<number, Context>>;
   readonly asked: { readonly programs: Set<string>; readonly variables: Set<string>; readonly withheld: Set<string> };
   /** Activations in the order in which they ended. */
   readonly finished: Activation[];

@@ -7,6 +7,8 @@ import type { CallingContext, Reach, Rules } from "./calling_context.ts";
 export type { Context } from "./analysis.ts";
 export type * from "./calling_context.ts";
 
+const REACHES: readonly Reach[] = ["none", "failures", "all"];
+
 function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
   const {
     rules = around.rules,
@@ -20,9 +22,14 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
   const { origin = around.origin } = change;
   const rare =
     sandbox || deadline || origin || headers.length > 0 ? dataKey([sandbox, deadline, headers, origin?.id]) : "";
-  const key = `${rules.key}|${+underManifest}${+inTestBody}${+inHook}${+catching}${+lasting}${handled}${follows}${rare}`;
-  let context = analysis.contexts.get(key);
+  const flags = +underManifest + 2 * +inTestBody + 4 * +inHook + 8 * +catching + 16 * +lasting;
+  const index = flags + 32 * (REACHES.indexOf(handled) + REACHES.length * REACHES.indexOf(follows));
+  const family = rules.key + rare;
+  let variants = analysis.contexts.get(family);
+  if (!variants) analysis.contexts.set(family, (variants = new Map()));
+  let context = variants.get(index);
   if (!context) {
+    const key = `${rules.key}|${index}${rare}`;
     const manifest = inTestBody ? rules.testManifest : rules.manifest;
     const layers = [...(underManifest && manifest ? [manifest] : []), ...rules.others];
     if (sandbox) layers.push({ source: "sandbox", denies: sandbox });
@@ -43,7 +50,7 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
       origin,
       headers,
     };
-    analysis.contexts.set(key, context);
+    variants.set(index, context);
   }
   return context;
 }
@@ -69,10 +76,7 @@ export function startContext(analysis: Analysis, rules: Rules): Context {
 }
 
 export function within(context: Context, change: Partial<CallingContext>): Context {
-  let changes = false;
-  for (const field in change)
-    changes ||= change[field as keyof CallingContext] !== context[field as keyof CallingContext];
-  return changes ? intern(context.analysis, context, change) : context;
+  return intern(context.analysis, context, change);
 }
 
 /** For a body that a file can make last, and so have interrupted at any step. Only a scan must see every such state. */

@@ -2,9 +2,8 @@ import { statSync } from "node:fs";
 import { readScript } from "../../language/mod.ts";
 import type { FoundFile } from "./files.ts";
 
-/** From this many bytes of `.perch` source, an analysis runs long enough for V8's optimising compiler to matter. */
+/** From this many bytes of `.perch` source, an analysis runs long enough for V8's settings to matter. */
 const LONG_INPUT = 60_000;
-/** From this many, it pays to optimise sooner. */
 const VERY_LONG_INPUT = 1_000_000;
 /** A byte of shell takes about this many times as long. */
 const SCRIPT_WEIGHT = 10;
@@ -16,7 +15,7 @@ function weightOf({ path }: FoundFile): number {
 
 /**
  * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
- * analysis runs. So it optimises them less, caches their property lookups sooner, and gives young objects their room at once.
+ * analysis runs. So it optimises them less, caches their lookups sooner, and gives young objects their room at once.
  */
 const FLAGS = [
   "--no-turbo-inlining",
@@ -26,6 +25,10 @@ const FLAGS = [
   "--interrupt-budget-factor-for-feedback-allocation=1",
   "--semi-space-growth-factor=16",
 ];
+/** The analysis is over before a full collection is needed, so none is prepared. */
+const FOR_LONG_INPUT = [...FLAGS, "--interrupt-budget=130000", "--no-incremental-marking"];
+/** There is time for optimised code to pay off, so it is made sooner. */
+const FOR_VERY_LONG_INPUT = [...FLAGS, "--interrupt-budget=40000"];
 
 /** A changed flag makes V8 refuse its code caches, so a short analysis is better off as it is. */
 export function prepareCompilerFor(files: readonly FoundFile[]): void {
@@ -36,7 +39,6 @@ export function prepareCompilerFor(files: readonly FoundFile[]): void {
   if (weight < LONG_INPUT) return;
   // This loads the shell's parser while its cache still counts.
   readScript(":");
-  process
-    .getBuiltinModule("node:v8")
-    .setFlagsFromString(`${FLAGS.join(" ")} --interrupt-budget=${isVeryLong ? 40_000 : 130_000}`);
+  const flags = isVeryLong ? FOR_VERY_LONG_INPUT : FOR_LONG_INPUT;
+  process.getBuiltinModule("node:v8").setFlagsFromString(flags.join(" "));
 }

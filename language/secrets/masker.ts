@@ -49,18 +49,6 @@ export function starOut(text: string, ranges: Range[]): string {
   return replaceRanges(text, ranges, (secret) => secret.replaceAll(/[^\n]/g, "*"));
 }
 
-/** Every assignment asks about its name, and each test of a file has a masker of its own. */
-const verdicts = new Map<string, boolean>();
-const MOST_VERDICTS = 10_000;
-
-function isSecret(name: string): boolean {
-  let verdict = verdicts.get(name);
-  if (verdict !== undefined) return verdict;
-  if (verdicts.size >= MOST_VERDICTS) verdicts.clear();
-  verdicts.set(name, (verdict = isSecretName(name)));
-  return verdict;
-}
-
 /** A masker that knows the secrets among these variables. Most runs show nothing, so it does no work until asked. */
 export function createMasker(environment: Readonly<Record<string, string | undefined>> = {}): Masker {
   const secrets = new Set<string>();
@@ -76,7 +64,7 @@ export function createMasker(environment: Readonly<Record<string, string | undef
   }
 
   function learn(name: string, value: Item): void {
-    if (isSecret(name)) remember(value);
+    if (isSecretName(name)) remember(value);
   }
 
   function currentIndex(): PrefixTree {
@@ -87,7 +75,7 @@ export function createMasker(environment: Readonly<Record<string, string | undef
   }
 
   function find(text: string, kind?: "code"): Range[] {
-    const labelled = labelledSecrets(text, isSecret, kind === "code");
+    const labelled = labelledSecrets(text, isSecretName, kind === "code");
     for (const { range, isCertain } of labelled) if (isCertain) remember(text.slice(...range));
     const ranges = labelled.map(({ range }) => range);
     const known = currentIndex();

@@ -1,3 +1,5 @@
+import { memoised } from "../memoised.ts";
+
 const CREDENTIAL_WORD =
   /(^|_)(SECRETS?|TOKENS?|PASSWORDS?|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|CREDS|APIKEY|PAT|AUTH|AUTHORIZATION|COOKIE|JWT|DSN|KEY)(_|\d*$)|(PASSWORD|SECRET|TOKEN|_PWD?)$/;
 const ABOUT_A_SECRET =
@@ -15,12 +17,10 @@ function wordsOf(name: string): string {
 }
 
 /** Whether a variable's, binding's or argument's name says that its value is a password, a token or a key. */
-export function isCredentialName(name: string): boolean {
+export const isCredentialName = memoised((name) => {
   const words = wordsOf(name);
   return CREDENTIAL_WORD.test(words) && !ABOUT_A_SECRET.test(words) && !HARMLESS.test(words);
-}
+});
 
 /** Whether the value of this name must not be shown: a credential, a webhook's URL or a signature. */
-export function isSecretName(name: string): boolean {
-  return isCredentialName(name) || ADDRESS_OR_SIGNATURE.test(wordsOf(name));
-}
+export const isSecretName = memoised((name) => isCredentialName(name) || ADDRESS_OR_SIGNATURE.test(wordsOf(name)));

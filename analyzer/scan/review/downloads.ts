@@ -90,8 +90,16 @@ type Request = FactOf<"receive">;
 
 const requestKey = ({ content }: Request): string => originsOf(content).map(originKey)[0] ?? "";
 
-/** One for each request and each address that it may have. */
-export function findDownloads(facts: readonly Fact[]): Download[] {
+const downloadsByFacts = new WeakMap<readonly Fact[], readonly Download[]>();
+
+/** One for each request and each address that it may have. A rule and the review both ask. */
+export function findDownloads(facts: readonly Fact[]): readonly Download[] {
+  const downloads = downloadsByFacts.get(facts) ?? followRequests(facts);
+  downloadsByFacts.set(facts, downloads);
+  return downloads;
+}
+
+function followRequests(facts: readonly Fact[]): Download[] {
   const requests: Request[] = [];
   const checked = new Set<string>();
   const steps = new Map<string, Step[]>();

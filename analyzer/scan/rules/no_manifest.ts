@@ -1,4 +1,4 @@
-import { isUnderManifest } from "../../../language/mod.ts";
+import { isUnderManifest, type SourceFile } from "../../../language/mod.ts";
 import type { Fact } from "../../facts.ts";
 import { example } from "./_examples.ts";
 import { plain } from "./_traces.ts";
@@ -17,7 +17,8 @@ export const noManifest: Rule = {
   flagged: example("git status"),
   safe: example("git status", { top: 'requires\n    bin "git"\nend' }),
   *judgeFile({ program, activations, topLevel }) {
-    if (program.script) return;
+    const isHeld = (file: SourceFile): boolean => program.manifest?.holds.has(file) === true;
+    if (program.script || program.files.every(isHeld)) return;
     const rank = ({ file, start }: Fact["span"]): number => (file === program.root ? start : Infinity);
     let first: Fact | undefined;
     for (const facts of [topLevel, ...activations.map((activation) => activation.facts)]) {
