@@ -55,7 +55,7 @@ function startUnknown(
   isScript = false,
 ): RunResult {
   const { capture = false, tolerant = false } = options;
-  const { usesProgramTable, observesScripts } = current.analysis.preset;
+  const { usesProgramTable, observesScripts, tracksDataFlow } = current.analysis.preset;
   if (!usesProgramTable && !(observesScripts && (isScript || SCRIPT_OR_SHELL.test(show(name)))))
     return { ok: !tolerant || current.either(), output: capture ? unknownText(current, "program", show(name)) : "" };
   const followed = follow({ captures: capture || tolerant, needsFailure: tolerant || current.context.catching });
@@ -64,10 +64,9 @@ function startUnknown(
   if (hasFailed && !tolerant) current.end("shell_exit_nonzero", "it may fail", { definite: false, anyKind: true });
   const ok = !hasFailed && (!tolerant || current.either());
   if (ok) followed.succeed();
-  if (!options.capture && !options.tolerant) current.emit({ kind: "print", data: output });
+  if (!capture && !tolerant && tracksDataFlow) current.emit({ kind: "print", data: output });
   // Output that looks known is still only what the table expects of the program.
-  const isTrusted =
-    !options.capture || (current.analysis.preset.tracksDataFlow && (known(output) === undefined || current.either()));
+  const isTrusted = !capture || (tracksDataFlow && (known(output) === undefined || current.either()));
   return { ok, output: isTrusted ? withoutFinalNewlines(output) : concat(unknownText(current, "program", show(name))) };
 }
 
