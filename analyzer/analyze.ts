@@ -22,6 +22,7 @@ const FRONT_END: FrontEnd = { bindingOf, followProgram, followScript, followScri
 function begin(program: Program, preset: Preset, settings: Settings): { initial: State; base: Context } {
   const analysis = createAnalysis(program, preset, settings, FRONT_END);
   const initial = analysis.frame.input;
+  // A top-level binding is in no state, but programs get it. They look only for names that have a location.
   for (const { name } of program.allGlobals) analysis.locations.binding(name.text);
   // Until a command's arguments are bound, only the manifest's variables can be known.
   const variables: Restriction | undefined = program.manifest && {

@@ -34,11 +34,14 @@ function keyOf(effect: LocatedEffect): string {
 /** Each different effect once, or nothing if the analysis gave up somewhere, since anything may be used there. */
 function effectsOf({ activations, topLevel }: AnalysisResult): LocatedEffect[] | undefined {
   const effects = new Map<string, LocatedEffect>();
-  const isGap = (fact: Fact): boolean => {
+  let hasGap = false;
+  const note = (fact: Fact): void => {
     if (fact.kind === "effect") effects.set(`${fact.effect.kind} ${keyOf(fact.effect)}`, fact.effect);
-    return fact.kind === "gap";
+    else hasGap ||= fact.kind === "gap";
   };
-  return topLevel.some(isGap) || activations.some(({ facts }) => facts.some(isGap)) ? undefined : [...effects.values()];
+  topLevel.forEach(note);
+  activations.forEach(({ facts }) => facts.forEach(note));
+  return hasGap ? undefined : [...effects.values()];
 }
 
 function startsProgram(effect: LocatedEffect, name: string): boolean {

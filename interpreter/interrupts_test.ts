@@ -101,9 +101,13 @@ test("finally gets ten seconds after an interruption, and no more", async (conte
   assert.deepEqual([(await running).status, space.exists("b"), space.exists("c")], [143, true, false]);
 });
 
-test("only pure assignments may run between two looks at the clock", async () => {
-  const steps = 'x = upper "a"\n'.repeat(3);
-  const body = `big = repeat "ab" 20000000\ntimeout 1ms\n${steps}y = sha256 big\n${steps}print "late"\nend`;
-  const { kind, stdout } = await run(body);
-  assert.deepEqual([kind, stdout], ["timeout_exceeded", ""]);
+test("not even an assignment runs after a slow op on a small value has passed the limit", async () => {
+  const late = 'timeout 5ms\nx = upper "a"\nb = regex_replace "(a|b)(a|b)" s "$2$1"\nwhen = "late"\nend';
+  const body = `s = repeat "ab" 30000\nwhen = "early"\ntry\n${late}\nrescue\nprint "\${err.kind} \${when}"\nend`;
+  assert.equal((await run(body)).stdout, "timeout_exceeded early\n");
+});
+
+test("a signal ends a loop of pure assignments", async () => {
+  const { kind } = await interrupted(workspace(), `touch "ready"\n${BUSY}`);
+  assert.equal(kind, "signal_received");
 });

@@ -56,7 +56,7 @@ export const isAssumption = ({ part }: Location): boolean =>
 export const isHashCheck = ({ part }: Location): boolean => part === "hashChecks";
 
 /** The stores from which a program can get a variable. */
-const NAMED_BY_FILE: readonly StoreName[] = ["bindings", "environment", "shellVariables"];
+const VARIABLE_STORES: readonly StoreName[] = ["bindings", "environment", "shellVariables"];
 
 class Table {
   readonly byId: Location[];
@@ -75,15 +75,16 @@ export class Locations {
     Table
   >;
   private readonly bindings = this.tables.bindings.byName;
-  /** The names that `mayHold` has been asked about, and its answers. */
-  private readonly asked = new Map<string, boolean>();
+  /** The names that have been given to `watch`, and whether each has a location. */
+  private readonly watched = new Map<string, boolean>();
   /** The bindings and variables, of those numbered so far, that would load code into a program that is given them. */
   readonly loaders: Location[] = [];
   /** A variable with an unknown name has been set somewhere, or the analysis has given up. */
   mayHoldAnyName = false;
   /**
-   * Most files never set the variables that programs look for, so nothing reads those until they have a location. This
-   * counts the times that one has got a location since. A summary from an earlier generation may lack a read of it.
+   * Most files never set the variables that programs look for, so the analysis does not read those while they have no
+   * location. When one gets a location this number goes up, and the summaries made so far, which lack the read, are not
+   * used again.
    */
   generation = 0;
 
@@ -96,23 +97,26 @@ export class Locations {
     const location = { part, id: byId.length, name };
     byName.set(name, location);
     byId.push(location);
-    if (!NAMED_BY_FILE.includes(part)) return location;
+    if (!VARIABLE_STORES.includes(part)) return location;
     const isLoader = part !== "shellVariables" && isLoaderVariable(name) === "yes";
     if (isLoader) this.loaders.push(location);
-    if (isLoader || this.asked.get(name) === false) this.generation += 1;
-    if (this.asked.has(name)) this.asked.set(name, true);
+    if (isLoader || this.watched.get(name) === false) this.generation += 1;
+    if (this.watched.has(name)) this.watched.set(name, true);
     return location;
   }
 
-  /** Whether some state so far may hold a variable or a binding of this name. Only for the names in perch's own tables. */
-  mayHold(name: string): boolean {
-    let isNumbered = this.asked.get(name);
+  /**
+   * Says whether anything may have set this variable so far, and starts a new generation if something does later. That
+   * costs all summaries, so it is only for the few names in perch's own tables, and never for one that a file chooses.
+   */
+  watch(name: string): boolean {
+    let isNumbered = this.watched.get(name);
     if (isNumbered === undefined)
-      this.asked.set(name, (isNumbered = NAMED_BY_FILE.some((part) => this.tables[part].byName.has(name))));
+      this.watched.set(name, (isNumbered = VARIABLE_STORES.some((part) => this.tables[part].byName.has(name))));
     return isNumbered || this.mayHoldAnyName;
   }
 
-  /** Call this before a state gets a value at `ANY_VARIABLE` or `HAVOC`. */
+  /** A state is about to get a value at `ANY_VARIABLE` or `HAVOC`. */
   expectAnyName(): void {
     if (!this.mayHoldAnyName) this.generation += 1;
     this.mayHoldAnyName = true;

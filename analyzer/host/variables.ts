@@ -42,9 +42,9 @@ export function ownVariable(current: Case, name: string): Text | false | undefin
   return bound === undefined ? undefined : textOf(bound);
 }
 
-/** As `ownVariable`, for a name that every start of some program looks for, and that most files never set. */
-export function ownSetting(current: Case, name: string): Text | false | undefined {
-  return current.analysis.locations.mayHold(name) ? ownVariable(current, name) : undefined;
+/** As `ownVariable`, and quicker, for one of the few names that well-known programs look for at every start. */
+export function watchedVariable(current: Case, name: string): Text | false | undefined {
+  return current.analysis.locations.watch(name) ? ownVariable(current, name) : undefined;
 }
 
 /** Most files never name a variable that loads code, which spares every program's start the search for one. */
@@ -73,7 +73,6 @@ export function setVariable(current: Case, name: Text, value: Text | undefined):
   const whole = known(name);
   if (value !== undefined) current.emit({ kind: "variable", name, value });
   if (whole !== undefined) return current.write(current.analysis.locations.variable(whole), value ?? false);
-  current.analysis.locations.expectAnyName();
   current.write(ANY_VARIABLE, derive(current, [current.read(ANY_VARIABLE) ?? "", value ?? ""]));
 }
 
@@ -93,7 +92,7 @@ export function isPathChanged(current: Case): boolean {
 
 /** Whether the file has changed the PATH by other means than `path` entries. */
 export function isPathChangedByFile(current: Case): boolean {
-  const own = ownSetting(current, "PATH");
+  const own = watchedVariable(current, "PATH");
   if (own === undefined || own === false) return own === false || mayComeFromEnvFile(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (typeof start === "string")
@@ -104,7 +103,7 @@ export function isPathChangedByFile(current: Case): boolean {
 
 /** Whether every directory of the PATH at the start is still on it, so that no program is lost. */
 export function isPathKept(current: Case): boolean {
-  const own = ownSetting(current, "PATH");
+  const own = watchedVariable(current, "PATH");
   const start = hostVariable(current, "PATH") ?? "";
   if (own === undefined || own === false || start === "") return own === undefined;
   const separator = current.analysis.host.os === "windows" ? ";" : ":";

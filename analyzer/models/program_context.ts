@@ -23,7 +23,7 @@ import type { FactBody } from "../facts.ts";
 import { contentsAt, locate, nodeAt } from "../host/files.ts";
 import { hostFact } from "../host/host_facts.ts";
 import { searchFolders } from "../host/surroundings.ts";
-import { inheritedVariable, mayHaveSetLoader, ownSetting, ownVariable } from "../host/variables.ts";
+import { inheritedVariable, mayHaveSetLoader, watchedVariable, ownVariable } from "../host/variables.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, storedIn, unknownText, withStep, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
@@ -136,7 +136,7 @@ export class CaseProgramContext implements ProgramContext {
   }
 
   mayHaveSet(name: string): boolean {
-    return this.current.analysis.locations.mayHold(name);
+    return this.current.analysis.locations.watch(name);
   }
 
   mayHaveSetLoader(): boolean {
@@ -144,7 +144,7 @@ export class CaseProgramContext implements ProgramContext {
   }
 
   ownVariable(name: string): Text | undefined {
-    const value = ownSetting(this.current, name) ?? (name === "PATH" ? searchFolders(this.current) : undefined);
+    const value = watchedVariable(this.current, name) ?? (name === "PATH" ? searchFolders(this.current) : undefined);
     return value === false ? undefined : value;
   }
 

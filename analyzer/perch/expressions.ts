@@ -132,7 +132,7 @@ function setOwnVariables(current: Case, { env }: ProgramCall): Effect[] {
   return settings.map(([name]) => passesEnv(name));
 }
 
-function startProgram(current: Case, call: ProgramCall, use: Use): Abstract {
+function runProgramCall(current: Case, call: ProgramCall, use: Use): Abstract {
   const hasPatterns = call.args.some(isPattern);
   if (hasPatterns) checkPatterns(current, call.args, /^(?:(?:exec|sudo) +)*(?:rm|mv) /.test(spanText(call.span)));
   const { args, routes, effects } = readProgramCall(current, call);
@@ -149,7 +149,7 @@ function startProgram(current: Case, call: ProgramCall, use: Use): Abstract {
 
 function performProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
   const site = { span: call.span, op: "exec" };
-  const cases = splitCases(site, state, context, (current) => startProgram(current, call, use), anything);
+  const cases = splitCases(site, state, context, (current) => runProgramCall(current, call, use), anything);
   const completion = mayFailSomehow(site, state, context, joinCaseValues(cases));
   if (call.env.length === 0) return completion;
   const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));

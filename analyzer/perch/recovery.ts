@@ -53,7 +53,7 @@ const fieldsByProgram = new WeakMap<Program, readonly ErrorField[]>();
 
 /**
  * The fields that some line may read. A bound name stays in the state and costs every later join, so the others are left
- * out. Blanks and continued lines may stand anywhere in a name.
+ * out. A binding's name is never computed, so the source shows them all, though blanks and continued lines may stand in one.
  */
 function mentionedFields(program: Program): readonly ErrorField[] {
   const isMentioned = (field: string): boolean => {
@@ -72,10 +72,16 @@ function bindError(current: Case, name: string, failures: readonly Raised[]): vo
       alphabet: field === "message" || field === "detail" ? "any" : "name",
     });
   const message = text ?? unknown("message");
-  const fields = { kind: anyKind ? undefined : kind, message, code, op: anyKind ? undefined : op, detail: undefined };
+  const knownFields = {
+    kind: anyKind ? undefined : kind,
+    message,
+    code,
+    op: anyKind ? undefined : op,
+    detail: undefined,
+  };
   bind(current, name, message);
   for (const field of isExportedBinding(name) ? ERROR_FIELDS : mentionedFields(current.analysis.program))
-    bind(current, `${name}.${field}`, fields[field] ?? unknown(field));
+    bind(current, `${name}.${field}`, knownFields[field] ?? unknown(field));
 }
 
 /** `finally` runs once for each kind of completion, which then goes on as it was unless `finally` itself leaves. */

@@ -16,12 +16,17 @@ test("a command that was followed without a proxy is followed again once the fil
     assert.deepEqual(hostsOf(FETCH + command("c", `fetch\n${second}`)), ["a.example", "proxy.example"], second);
 });
 
-test("so is one after a variable of unknown name has been set", () => {
+test("a proxy in a top-level binding counts from the first call", () => {
+  const source = `HTTPS_PROXY = "http://proxy.example:3128"\n${FETCH}${command("c", "fetch")}`;
+  assert.deepEqual(hostsOf(source), ["a.example", "proxy.example"]);
+});
+
+test("a command is followed again after a variable of unknown name has been set", () => {
   const body = 'fetch\nset_env "${name}" "http://proxy.example:3128"\nfetch';
   assert.ok(hostsOf(FETCH + command("c", body, "arg name string")).includes("*"));
 });
 
-test("so is a shell function", () => {
+test("a shell function is followed again once its script sets a proxy", () => {
   const script = "f() { curl -s https://a.example/x; }; f; export https_proxy=http://proxy.example:3128; f";
   assert.deepEqual(hostsOf(command("c", `shell '${script}'`)), ["a.example", "proxy.example"]);
 });

@@ -18,7 +18,7 @@ import { allowsArms, assumeArms, meetArms, NO_ARMS } from "../domain/branches.ts
 import { DIRECTORY, FILE, type FileTree, FOREIGN, lookUp, refineFile } from "../domain/file_tree.ts";
 import { isSameValue } from "../domain/identity.ts";
 import type { Arms, Branches } from "../domain/lattice.ts";
-import { isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
+import { ANY_VARIABLE, isAssumption, isHashCheck, type Location, type StoreName } from "../domain/locations.ts";
 import { discardCopy, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import {
   abstractValue,
@@ -315,6 +315,7 @@ export class Choices {
   }
 
   write(location: Location, value: Abstract | undefined): void {
+    if (location === ANY_VARIABLE) this.analysis.locations.expectAnyName();
     // Removing a location that is not there changes nothing here, but would for another caller.
     if (value === undefined) load(this.analysis, this.state, location);
     this.picks?.delete(location);

@@ -7,7 +7,9 @@ import type { CallingContext, Reach, Rules } from "./calling_context.ts";
 export type { Context } from "./analysis.ts";
 export type * from "./calling_context.ts";
 
-const REACHES: readonly Reach[] = ["none", "failures", "all"];
+const REACHES: Readonly<Record<Reach, number>> = { none: 0, failures: 1, all: 2 };
+
+const appendDigit = (number: number, digit: number): number => number * 10 + digit;
 
 function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
   const {
@@ -22,8 +24,9 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
   const { origin = around.origin } = change;
   const rare =
     sandbox || deadline || origin || headers.length > 0 ? dataKey([sandbox, deadline, headers, origin?.id]) : "";
-  const flags = +underManifest + 2 * +inTestBody + 4 * +inHook + 8 * +catching + 16 * +lasting;
-  const index = flags + 32 * (REACHES.indexOf(handled) + REACHES.length * REACHES.indexOf(follows));
+  // One decimal digit for each of the small parts, since a number is quicker to make and to look up than a text.
+  const digits = [+underManifest, +inTestBody, +inHook, +catching, +lasting, REACHES[handled], REACHES[follows]];
+  const index = digits.reduce(appendDigit);
   const family = rules.key + rare;
   let variants = analysis.contexts.get(family);
   if (!variants) analysis.contexts.set(family, (variants = new Map()));

@@ -16,7 +16,7 @@ import {
 import { Exit, located } from "../errors.ts";
 import { yieldIfDue } from "../interrupts.ts";
 import { createCapture } from "../output.ts";
-import { andThen, bind, type Flow, type Run, type Scope, type Soon } from "../scope.ts";
+import { andThen, bind, type Flow, type Scope, type Soon } from "../scope.ts";
 import { runBlockStatement } from "./blocks.ts";
 import { callCommand, callTemplate } from "./calls.ts";
 import { needValuesIn } from "./computed_values.ts";
@@ -169,17 +169,20 @@ async function runAfter(pause: Promise<void>, statement: Statement, scope: Scope
   return attempt(statement, scope, checked);
 }
 
-/** Reading the clock takes as long as a small assignment, and one that runs just after a time limit changes nothing. */
-function mayPassOverClock(statement: Statement, run: Run): boolean {
-  const value = statement.kind === "assign" ? statement.value : undefined;
+/**
+ * As `yieldIfDue`, but a row of pure assignments reads the clock only now and then, since that takes as long as they do.
+ * Under a time limit every statement reads it, so that none runs late.
+ */
+function yieldBefore(statement: Statement, { run, deadline }: Scope): Promise<void> | undefined {
+  const value = statement.kind === "assign" && deadline === undefined ? statement.value : undefined;
   const isPure = value?.kind === "word" || (value?.kind === "op" && value.op.kind === "pure");
-  if (isPure && run.stepsToClock-- > 0) return true;
+  if (isPure && run.stepsToClock-- > 0) return undefined;
   run.stepsToClock = isPure ? STEPS_BETWEEN_CLOCKS : 0;
-  return false;
+  return yieldIfDue(run);
 }
 
 export function runStatement(statement: Statement, scope: Scope): Soon<Flow> {
-  const pause = mayPassOverClock(statement, scope.run) ? undefined : yieldIfDue(scope.run);
+  const pause = yieldBefore(statement, scope);
   return pause ? runAfter(pause, statement, scope) : attempt(statement, scope, checked);
 }
 

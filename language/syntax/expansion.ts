@@ -35,7 +35,7 @@ interface Body {
   locals?: readonly string[];
 }
 
-export function checkExpansion(bodies: readonly Body[], report: Report): void {
+export function surveyExpansion(bodies: readonly Body[], report: Report): void {
   const surveys = new Map<Body, Survey>();
   const surveyOf = (body: Body) => {
     let survey = surveys.get(body);

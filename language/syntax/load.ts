@@ -9,7 +9,7 @@ import { checkDependencyCycles } from "./dependency_cycles.ts";
 import { readDocument, readIgnores } from "./document.ts";
 import { checkEndlessCalls } from "./endless_calls.ts";
 import { lowerEntryPoints } from "./entry_points.ts";
-import { checkExpansion } from "./expansion.ts";
+import { surveyExpansion } from "./expansion.ts";
 import { fileScopes } from "./file_scopes.ts";
 import { type Globals, lowerGlobals } from "./globals.ts";
 import { lowerBundle, lowerHooks } from "./hooks.ts";
@@ -64,7 +64,7 @@ export function loadProgram(path: string, reader: SourceReader): Loaded {
     }
   }
   const owners = modules.flatMap((module) => module.definitions.map(({ node }) => node));
-  checkExpansion(owners, report);
+  surveyExpansion(owners, report);
   const commands = owners.filter((owner) => owner.kind !== "template");
   checkEndlessCalls(commands, report);
   checkDependencyCycles(commands, report);
@@ -141,7 +141,7 @@ export function loadStatements(text: string, base: Program, path = "<input>"): L
     showsValues: true,
     callee: (name) => base.commands.get(name) ?? base.templates.get(name),
   });
-  checkExpansion([{ kind: "statements", span: { file, start: 0, end: 0 }, body }], report);
+  surveyExpansion([{ kind: "statements", span: { file, start: 0, end: 0 }, body }], report);
   const manifest = held ? { ...held, holds: new Set([...held.holds, file]) } : base.manifest;
   const program = { ...base, files: [...base.files, file], manifest };
   const continued = lines.at(-1)?.shape.comment === undefined && file.text.trimEnd().endsWith("\\");

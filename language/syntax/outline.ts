@@ -83,8 +83,9 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
     const line = lines[index] as Line;
     line.body = line.end = line.firstStatement = undefined;
     let frame = open[open.length - 1];
-    // Nothing about an indented statement closes a block, and most lines are such.
-    if (frame && (guided || frame.context !== "body" || line.indent <= (open[0] as Frame).opener.indent)) {
+    // Most lines are statements that are indented further than their definition. Those close nothing.
+    const isPlainStatement = frame?.context === "body" && line.indent > (open[0] as Frame).opener.indent;
+    if (guided || !isPlainStatement) {
       closeAbandoned(matching, index, line);
       frame = open[open.length - 1];
     }
@@ -92,7 +93,8 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
     if (line.shape.keyword === "end") closeBlock(matching, line);
     else {
       if ((frame?.depth ?? 0) <= LIMITS.nestedBlocks) (frame?.body ?? matching.top).push(line);
-      const outside = frame?.context === "body" ? "body" : frame ? contextIn(frame, lines, index, line) : outermost;
+      if (frame && frame.context !== "body") noteFirstStatement(frame, lines, index, line);
+      const outside = frame ? contextIn(frame, line) : outermost;
       const context = outside === "skipped" ? undefined : contextOpened(line, lines[index + 1], outside);
       if (context) openBlock(matching, line, context, outside);
     }
@@ -110,10 +112,8 @@ function noteFirstStatement(frame: Frame, lines: readonly Line[], index: number,
   else opener.firstStatement = line;
 }
 
-function contextIn(frame: Frame, lines: readonly Line[], index: number, line: Line): Frame["context"] {
-  const { opener, context } = frame;
-  noteFirstStatement(frame, lines, index, line);
-  return context === "skipped" ? context : contextOf(line, opener, context);
+function contextIn({ opener, context }: Frame, line: Line): Frame["context"] {
+  return context === "skipped" || context === "body" ? context : contextOf(line, opener, context);
 }
 
 function contextOpened(line: Line, next: Line | undefined, outside: Context): Frame["context"] | undefined {

@@ -56,10 +56,10 @@ function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>):
 }
 
 function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {
-  const effects = facts.filter((fact) => fact.kind === "effect" && fact.effect.kind === "env");
-  const reads = effects.flatMap((fact) =>
-    fact.kind === "effect" && fact.effect.kind === "env" ? [{ name: show(fact.effect.name), fact }] : [],
-  );
+  const reads: { readonly name: string; readonly fact: Fact }[] = [];
+  facts.forEach((fact) => {
+    if (fact.kind === "effect" && fact.effect.kind === "env") reads.push({ name: show(fact.effect.name), fact });
+  });
   const scripts = new Set(reads.flatMap(({ fact }) => fact.scriptLine?.file ?? []));
   const defaults = new Map([...scripts].flatMap((file) => [...defaultsIn(file)]));
   for (const { name, value, isDefault } of allGlobals.toReversed())

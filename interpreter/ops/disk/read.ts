@@ -101,6 +101,7 @@ export function withBytes<T>(
   // A file in `/proc` gives its size as 0, however much it holds.
   if (isSmallFile(stats) && stats.size > 0) return use(readFileSync(path));
   checkValueSize(stats.size, `"${path}"`);
+  // A context makes its signal on request, which a small file is spared.
   return collect(chunksOf(path, context.signal), `"${path}"`).then(use);
 }
 
