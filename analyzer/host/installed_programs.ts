@@ -63,6 +63,7 @@ export function programUnknowns(current: Case, program: Text): Unknown[] {
 
 /** Whether the path is one that `command -v` or `which` has printed. */
 export function isFoundOnPath(path: Text): boolean {
+  if (typeof path === "string") return false;
   const [directory, name = "", more] = splitText(path, "/");
   return loneHole(directory ?? "")?.origins[0]?.name === "which" && known(name) !== undefined && more === undefined;
 }
