@@ -39,7 +39,7 @@ test("a wrong effect in the catalogue is caught", needs("bash"), async () => {
 test("a branch that the engine drops is caught", needs("bash"), async () => {
   const fault = {
     file: "analyzer/perch/conditions.ts",
-    from: "evaluateBlock(otherwise ?? [],",
+    from: "evaluateBlock(otherwise,",
     to: "evaluateBlock([],",
   };
   assert.match(await firstViolation("dropped_branch", fault), /skipped: but reached/);
