@@ -94,9 +94,8 @@ export function usesOf(fact: Fact): readonly Use[] {
       return isElevator(fact.name) ? [...forwarding(fact.argv), "sudo "] : forwarding(fact.argv);
     case "unknown-reach":
       return [`unknown-reach ${fact.name}`, ...ANY_HOST_OR_FILE];
-    case "opaque":
-      return ANY_HOST_OR_FILE;
     default:
+      if (hasUnknownReach(fact)) return ANY_HOST_OR_FILE;
       return fact.kind === "gap" ? ANYTHING : [];
   }
 }

@@ -90,7 +90,7 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
       frame = open[open.length - 1];
     }
     if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
-    if (line.shape.keyword === "end") closeBlock(matching, line);
+    if (isEnd(line)) closeBlock(matching, line);
     else {
       if ((frame?.depth ?? 0) <= LIMITS.nestedBlocks) (frame?.body ?? matching.top).push(line);
       if (frame && frame.context !== "body") noteFirstStatement(frame, lines, index, line);
