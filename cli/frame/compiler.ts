@@ -15,20 +15,26 @@ function weightOf({ path }: FoundFile): number {
 
 /**
  * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
- * analysis runs. So it optimises them less, caches their lookups sooner, and gives young objects their room at once.
+ * analysis runs. So it optimises them less and caches their lookups sooner. Nor does it guess which objects will live
+ * long, since each new guess discards compiled code.
  */
 const FLAGS = [
-  "--no-turbo-inlining",
   "--no-turbo-loop-peeling",
   "--no-turbo-escape",
   "--interrupt-budget-for-feedback-allocation=200",
   "--interrupt-budget-factor-for-feedback-allocation=1",
-  "--semi-space-growth-factor=16",
+  "--no-allocation-site-pretenuring",
 ];
 /** The analysis is over before a full collection is needed, so none is prepared. */
-const FOR_LONG_INPUT = [...FLAGS, "--interrupt-budget=130000", "--no-incremental-marking"];
-/** There is time for optimised code to pay off, so it is made sooner. */
-const FOR_VERY_LONG_INPUT = [...FLAGS, "--interrupt-budget=40000"];
+const FOR_LONG_INPUT = [...FLAGS, "--no-turbo-inlining", "--interrupt-budget=130000", "--no-incremental-marking"];
+/** There is time for optimised code to pay off, so it is made sooner. Young objects get their room at once. */
+const FOR_VERY_LONG_INPUT = [
+  ...FLAGS,
+  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size-cumulative=200",
+  "--interrupt-budget=60000",
+  "--semi-space-growth-factor=16",
+];
 
 /** A changed flag makes V8 refuse its code caches, so a short analysis is better off as it is. */
 export function prepareCompilerFor(files: readonly FoundFile[]): void {
