@@ -19,3 +19,13 @@ export function memoised<Result>(find: (text: string) => Result): (text: string)
     return result;
   };
 }
+
+/** The same for a function of an object. A result is kept for as long as its object is. */
+export function memoisedWeakly<Key extends object, Result>(find: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined && !results.has(key)) results.set(key, (result = find(key)));
+    return result as Result;
+  };
+}

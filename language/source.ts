@@ -1,3 +1,5 @@
+import { memoisedWeakly } from "./memoised.ts";
+
 /** One loaded `.perch` file or shell script. */
 export interface SourceFile {
   /** Absolute, or `-` for standard input. */
@@ -21,18 +23,12 @@ export interface Position {
   readonly column: number;
 }
 
-const lineTables = new WeakMap<SourceFile, number[]>();
-
 /** The offset at which each line begins. */
-export function lineStarts(file: SourceFile): readonly number[] {
-  let starts = lineTables.get(file);
-  if (!starts) {
-    starts = [0];
-    for (let at = file.text.indexOf("\n"); at >= 0; at = file.text.indexOf("\n", at + 1)) starts.push(at + 1);
-    lineTables.set(file, starts);
-  }
+export const lineStarts = memoisedWeakly(({ text }: SourceFile): readonly number[] => {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
-}
+});
 
 /** Where a span begins. */
 export function positionOf({ file, start }: Pick<Span, "file" | "start">): Position {

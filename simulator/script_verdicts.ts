@@ -1,7 +1,15 @@
 // From the record of a script's commands to their verdicts. The record has a tree for each pass over the script: first
 // the real one, then those in which obstacles were taken to be removed. A command is judged by the first that reaches it.
 import type { CommandVisit, Failure, ScriptText, ScriptVisits, Unknown } from "../analyzer/mod.ts";
-import { commandsIn, commandsOf, known, type ShellCommand, type Span, spanText } from "../language/mod.ts";
+import {
+  commandsIn,
+  commandsOf,
+  known,
+  memoisedWeakly,
+  type ShellCommand,
+  type Span,
+  spanText,
+} from "../language/mod.ts";
 import type { OpenQuestion, Reached, Reason, SimulatedOp } from "./report.ts";
 
 export interface ScriptReading {
@@ -29,10 +37,10 @@ function nameOf(node: ShellCommand): string {
   return first ? (known(first.text) ?? "exec") : "assign";
 }
 
-const offsetsByCode = new WeakMap<ScriptText, Map<number, number>>();
+const offsetsOf = memoisedWeakly(findOffsets);
 
 /** Pairs the nth use of each word in a script's text with the nth in the quoted text that has started it. */
-function offsetsOf({ script, startedAt }: ScriptText): Map<number, number> {
+function findOffsets({ script, startedAt }: ScriptText): Map<number, number> {
   const WORD = /[\w./[-]+/g;
   // An escape such as `\n` is no part of the word after it.
   const written = spanText(startedAt.span).replace(/^[^"']*|\\[nt]/g, (skipped) => " ".repeat(skipped.length));
@@ -55,9 +63,8 @@ function offsetsOf({ script, startedAt }: ScriptText): Map<number, number> {
  */
 function spanOf(code: ScriptText, { start, end }: ShellCommand): Span {
   if (code.file) return { file: code.file, start, end };
-  if (!offsetsByCode.has(code)) offsetsByCode.set(code, offsetsOf(code));
   const within = code.startedAt.span;
-  const at = offsetsByCode.get(code)?.get(start);
+  const at = offsetsOf(code).get(start);
   return at === undefined ? within : { file: within.file, start: at, end: Math.min(at + end - start, within.end) };
 }
 

@@ -1,5 +1,13 @@
 // Sorts the placeholders that may be unbound into those that no path binds and those that some path does.
-import { allRequirements, AUTO_BOUND, expectsVariable, fileScope, isWord, type Span } from "../../language/mod.ts";
+import {
+  allRequirements,
+  AUTO_BOUND,
+  expectsVariable,
+  fileScope,
+  isWord,
+  memoisedWeakly,
+  type Span,
+} from "../../language/mod.ts";
 import type { Visit } from "../facts.ts";
 import { callNotes, type Evidence, type Incident, isFatal } from "./evidence.ts";
 import { createSuggester } from "./misspelling.ts";
@@ -75,8 +83,6 @@ export function* unboundAtTopLevel(evidence: Evidence): Generator<Problem> {
   }
 }
 
-const found = new WeakMap<Evidence, UnboundName[]>();
-
 function findUnbound(evidence: Evidence): UnboundName[] {
   const incidents = evidence.incidents.filter(({ failure }) => failure.fault === "unresolved-name");
   if (incidents.length === 0) return [];
@@ -110,7 +116,4 @@ function findUnbound(evidence: Evidence): UnboundName[] {
   });
 }
 
-export function unboundNames(evidence: Evidence): readonly UnboundName[] {
-  if (!found.has(evidence)) found.set(evidence, findUnbound(evidence));
-  return found.get(evidence) ?? [];
-}
+export const unboundNames: (evidence: Evidence) => readonly UnboundName[] = memoisedWeakly(findUnbound);

@@ -1,13 +1,13 @@
 // The analysis stops at the first line that cannot work. The lines behind it still get the checks that need no values.
-import { type OpCall, parameterAt, PerchError } from "../../language/mod.ts";
+import { memoisedWeakly, type OpCall, parameterAt, PerchError } from "../../language/mod.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Problem } from "./problem.ts";
 
 /** The op calls that the analysis did not reach, and those of top-level bindings. */
-export function unvisitedOps({ calls, visits }: Evidence): OpCall[] {
+export const unvisitedOps = memoisedWeakly(({ calls, visits }: Evidence): readonly OpCall[] => {
   const unvisited = calls.filter(({ line }) => !line || !visits.has(line.statement));
   return unvisited.map(({ call }) => call).filter((call) => call.kind === "op");
-}
+});
 
 /** Literal arguments of those calls that break a parameter's rule with this code. */
 export function* brokenLiterals(evidence: Evidence, code: "type" | "bad-literal"): Generator<Problem> {

@@ -1,5 +1,5 @@
 // What the gate gathers over a whole script, whatever the path.
-import { EffectSet, type ShellCommand, type ShellWord, type Text } from "../../language/mod.ts";
+import { EffectSet, memoisedWeakly, type ShellCommand, type ShellWord, type Text } from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
 import type { State } from "../domain/state.ts";
 import { type Definition, Numbering } from "../shell/shell.ts";
@@ -62,10 +62,8 @@ export class GateTables {
   readonly finalChecks: (() => void)[] = [];
 }
 
-const tablesByAnalysis = new WeakMap<Analysis, GateTables>();
+const tablesOf = memoisedWeakly<Analysis, GateTables>(() => new GateTables());
 
 export function gateOf({ analysis }: { readonly analysis: Analysis }): GateTables {
-  let tables = tablesByAnalysis.get(analysis);
-  if (!tables) tablesByAnalysis.set(analysis, (tables = new GateTables()));
-  return tables;
+  return tablesOf(analysis);
 }

@@ -6,6 +6,7 @@ import {
   inheritsVariable,
   isBaselineVariable,
   joinTexts,
+  memoisedWeakly,
   type Origin,
   originsOf,
   type PathRequirement,
@@ -33,21 +34,11 @@ export function projectId({ fileNumbers }: Analysis, { file, path }: Folder): st
   return `${fileNumbers.get(file)}:${path}`;
 }
 
-const uses = new WeakMap<Program, { readonly envFiles: boolean; readonly paths: boolean }>();
-
 /** Most files have neither, and their summaries need not depend on these locations. */
-export function surroundingsUsed(program: Program): { readonly envFiles: boolean; readonly paths: boolean } {
-  let used = uses.get(program);
-  if (!used) {
-    const { scopes, allCommands, manifest } = program;
-    used = {
-      envFiles: [...scopes.values(), ...allCommands].some(({ envFiles }) => envFiles?.length),
-      paths: [manifest, ...allCommands.map((command) => command.manifest)].some((each) => each?.path.length),
-    };
-    uses.set(program, used);
-  }
-  return used;
-}
+export const surroundingsUsed = memoisedWeakly(({ scopes, allCommands, manifest }: Program) => ({
+  envFiles: [...scopes.values(), ...allCommands].some(({ envFiles }) => envFiles?.length),
+  paths: [manifest, ...allCommands.map((command) => command.manifest)].some((each) => each?.path.length),
+}));
 
 /** All that the env files in force may hold, if there are any. */
 export function envFileText(current: Case): Text | undefined {

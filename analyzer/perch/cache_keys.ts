@@ -5,6 +5,7 @@ import {
   type Cache,
   concatAll,
   mayBeEqual,
+  memoisedWeakly,
   type Program,
   type Text,
   toText,
@@ -19,7 +20,7 @@ interface Keyed {
   readonly assigned: ReadonlySet<string>;
 }
 
-const blocksOf = new WeakMap<Program, readonly Keyed[]>();
+const blocksOf = memoisedWeakly(findBlocks);
 
 function keyOf({ key }: Cache): Text {
   if (key.kind === "literal") return toText(key.value);
@@ -55,9 +56,7 @@ function findBlocks({ allCommands, templates }: Program): Keyed[] {
 
 /** The names that other blocks assign which may have this one's key, or `undefined` if there are no such blocks. */
 export function assignedByTwins(analysis: Analysis, block: Cache): Set<string> | undefined {
-  const { program } = analysis;
-  let blocks = blocksOf.get(program);
-  if (!blocks) blocksOf.set(program, (blocks = findBlocks(program)));
+  const blocks = blocksOf(analysis.program);
   const key = keyOf(block);
   const twins = blocks.filter(
     (other) => other.block !== block && other.block.span.file === block.span.file && mayBeEqual(key, other.key),

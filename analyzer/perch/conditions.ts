@@ -2,6 +2,7 @@ import {
   type Assert,
   type Block,
   type Condition,
+  globalsAt,
   type If,
   known,
   type Match,
@@ -87,9 +88,11 @@ function splitOnName(
   context: Context,
 ): Split {
   const { name, span, otherwise } = lookup;
-  const bound = otherwise
-    ? split(site, state, context, (current) => nameValue(current, name, span) !== undefined)
-    : { yes: state, no: undefined };
+  const isTopLevel = globalsAt(context.analysis.program, span).has(name);
+  const bound =
+    otherwise && !isTopLevel
+      ? split(site, state, context, (current) => nameValue(current, name, span) !== undefined)
+      : { yes: state, no: undefined };
   const tested =
     bound.yes && split(site, bound.yes, context, (current) => isTrue(current, nameValue(current, name, span) ?? false));
   const called =

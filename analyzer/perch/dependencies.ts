@@ -1,5 +1,13 @@
 // `needs`. Which dependencies have run is a part of the state, so a second need of one is skipped as it is in a run.
-import { type Command, type CommandCall, ERROR_KINDS, known, type Program, type Text } from "../../language/mod.ts";
+import {
+  type Command,
+  type CommandCall,
+  ERROR_KINDS,
+  known,
+  memoisedWeakly,
+  type Program,
+  type Text,
+} from "../../language/mod.ts";
 import { HAVOC, type Location, type Locations, RESULT } from "../domain/locations.ts";
 import { discardCopy, forEachChange, restore, type State, valueAt, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
@@ -23,13 +31,7 @@ const SUCCEEDED = "";
 /** Stand for the arguments in a record's name: some that are not known, and any at all. */
 const [UNKNOWN, ANY] = ["?", "*"];
 
-const withDependencies = new WeakMap<Program, boolean>();
-
-function hasDependencies(program: Program): boolean {
-  const has = withDependencies.get(program) ?? program.allCommands.some(({ needs }) => needs.length > 0);
-  withDependencies.set(program, has);
-  return has;
-}
+const hasDependencies = memoisedWeakly(({ allCommands }: Program) => allCommands.some(({ needs }) => needs.length > 0));
 
 function recordOf({ analysis }: Context, { span }: Command, key: string): Location {
   return analysis.locations.named("history", `needed ${analysis.fileNumbers.get(span.file)}:${span.start} ${key}`);

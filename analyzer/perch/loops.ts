@@ -153,7 +153,8 @@ function evaluateInOrder(loop: Loop, state: State, context: Context, always: boo
   }
   const start = stateAfter(lists, feasible);
   const site = { id: `merged:${span.start}`, span };
-  const all = feasible.flatMap(({ value }) => value.values);
+  const all: Abstract[] = [];
+  feasible.forEach(({ value }) => value.values.forEach((item) => all.push(item)));
   const items =
     all.length > MAX_JOINED_ITEMS
       ? [mergeValues(all, site)]

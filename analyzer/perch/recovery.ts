@@ -6,6 +6,8 @@ import {
   blockDuration,
   ERROR_FIELDS,
   isExportedBinding,
+  memoised,
+  memoisedWeakly,
   type Program,
   type Retry,
   RETRY_ATTEMPTS,
@@ -49,21 +51,16 @@ function takeErrors(completion: Completion): { state: State | undefined; failure
 
 type ErrorField = (typeof ERROR_FIELDS)[number];
 
-const fieldsByProgram = new WeakMap<Program, readonly ErrorField[]>();
+/** A field as it may be written: blanks and continued lines may stand between its letters. */
+const spellingOf = memoised((field) => new RegExp(`\\.${field.replaceAll(/\w/g, "[\\s\\\\]*$&")}`));
 
 /**
  * The fields that some line may read. A bound name stays in the state and costs every later join, so the others are left
- * out. A binding's name is never computed, so the source shows them all, though blanks and continued lines may stand in one.
+ * out. A binding's name is never computed, so the source shows them all.
  */
-function mentionedFields(program: Program): readonly ErrorField[] {
-  const isMentioned = (field: string): boolean => {
-    const spelling = new RegExp(`\\.${field.replaceAll(/\w/g, "[\\s\\\\]*$&")}`);
-    return program.files.some(({ text }) => spelling.test(text));
-  };
-  const fields = fieldsByProgram.get(program) ?? ERROR_FIELDS.filter(isMentioned);
-  fieldsByProgram.set(program, fields);
-  return fields;
-}
+const mentionedFields = memoisedWeakly(({ files }: Program): readonly ErrorField[] =>
+  ERROR_FIELDS.filter((field) => files.some(({ text }) => spellingOf(field).test(text))),
+);
 
 function bindError(current: Case, name: string, failures: readonly Raised[]): void {
   const { kind, code, op, text, anyKind } = current.choose(failures);

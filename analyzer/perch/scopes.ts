@@ -91,7 +91,8 @@ export function evaluateWithEnv(block: WithEnv, state: State, context: Context, 
   const locations = new Set<Location>();
   const opened = step(siteOf(block), state, context, (current) => {
     const texts = block.settings.map((word) => wordText(current, word));
-    const settings = current.guard(() => texts.flatMap(parseEnvSettings), { fault: "bad-literal" });
+    const settings: ReturnType<typeof parseEnvSettings> = [];
+    for (const text of texts) settings.push(...current.guard(() => parseEnvSettings(text), { fault: "bad-literal" }));
     if (settings.some(({ name }) => known(name) === undefined))
       current.mayFail("bad_value", "a setting may not be NAME=value", { unknowns: unknownsIn(current, ...texts) });
     const unknown = texts.filter((text) => known(text) === undefined && takesDataAsSyntax(current));

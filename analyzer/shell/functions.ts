@@ -1,5 +1,13 @@
 // Calls of shell functions. They share the solver's summaries with perch's own calls.
-import { copyWith, mayBe, prefixOf, type ShellRange, type Template, type Text } from "../../language/mod.ts";
+import {
+  copyWith,
+  mayBe,
+  memoisedWeakly,
+  prefixOf,
+  type ShellRange,
+  type Template,
+  type Text,
+} from "../../language/mod.ts";
 import { type State, valueAt, withParts } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
@@ -23,16 +31,15 @@ export function definitionOf(command: Command, name: string): Definition | undef
   return typeof id === "number" ? command.shell.tables.definitions.at(id) : undefined;
 }
 
-const wordCounts = new WeakMap<Code, Map<string, number>>();
+const wordCountsOf = memoisedWeakly(({ script }: Code) => {
+  const counts = new Map<string, number>();
+  for (const word of script.source.replaceAll(/^\s*#.*/gm, "").split(/[\s;&|()`"']+/))
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+});
 
 function isNeverNamed({ node, code }: Definition): boolean {
-  let counts = wordCounts.get(code);
-  if (!counts) {
-    wordCounts.set(code, (counts = new Map()));
-    for (const word of code.script.source.replaceAll(/^\s*#.*/gm, "").split(/[\s;&|()`"']+/))
-      counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  return (counts.get(node.name) ?? 0) <= 1;
+  return (wordCountsOf(code).get(node.name) ?? 0) <= 1;
 }
 
 /** A command whose name is unknown may be a function that the script has no other use for. */

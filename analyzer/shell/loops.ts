@@ -1,5 +1,13 @@
 // Loops. A loop is unrolled while its rounds are certain, and then evaluated until its state stops growing.
-import { known, mapHoles, piecesOf, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
+import {
+  known,
+  mapHoles,
+  memoisedWeakly,
+  piecesOf,
+  type ShellCommand,
+  type ShellList,
+  type Text,
+} from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { includesValue, keyOf } from "../domain/identity.ts";
 import { isSameState, type State, withParts, withValue } from "../domain/state.ts";
@@ -31,13 +39,7 @@ interface Round {
   readonly isCertain: boolean;
 }
 
-const settledHeads = new WeakMap<Frame, Map<ShellCommand, State>>();
-
-function settledHeadsIn(frame: Frame): Map<ShellCommand, State> {
-  let heads = settledHeads.get(frame);
-  if (!heads) settledHeads.set(frame, (heads = new Map()));
-  return heads;
-}
+const settledHeadsIn = memoisedWeakly<Frame, Map<ShellCommand, State>>(() => new Map());
 
 export class Loop {
   readonly shell: Shell;

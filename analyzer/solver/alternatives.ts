@@ -1,5 +1,5 @@
 // Which alternatives of a shell variable a command tries one by one, and which it merges first.
-import type { Abstract, Span } from "../../language/mod.ts";
+import { type Abstract, memoisedWeakly, type Span } from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { isAssumption, type Location } from "../domain/locations.ts";
 import type { AbstractValue } from "../domain/store.ts";
@@ -32,7 +32,7 @@ export interface Fitted {
 }
 
 /** Every case of a command, and many commands, read the same value. */
-const fitted = new WeakMap<readonly Abstract[], Map<string, Fitted>>();
+const fittingsOf = memoisedWeakly<readonly Abstract[], Map<string, Fitted>>(() => new Map());
 
 /** Alternatives that cover the `feasible` ones of a value. */
 export function alternativesToTry(
@@ -46,8 +46,7 @@ export function alternativesToTry(
   const { alternatives } = whole;
   const subset = feasible === alternatives ? "" : feasible.map((value) => alternatives.indexOf(value)).join();
   const key = `${Math.min(room.count, feasible.length)} ${room.keepsShapes} ${room.keepsRefinements} ${subset}`;
-  let byKey = fitted.get(alternatives);
-  if (!byKey) fitted.set(alternatives, (byKey = new Map()));
+  const byKey = fittingsOf(alternatives);
   let result = byKey.get(key);
   if (!result) {
     const merged = new Map<Abstract, Abstract>();

@@ -1,4 +1,5 @@
 // The secrets that a file spells out. Reports get attached and logged, so they quote a copy without them.
+import { memoisedWeakly } from "../memoised.ts";
 import type { Program, Word } from "../ir.ts";
 import { type SourceFile, type Span, spanText } from "../source.ts";
 import { isWord, walkStatements } from "../syntax/mod.ts";
@@ -12,7 +13,7 @@ export type Redactor = (span: Span) => Span;
 type Setting = readonly [name: string, word: Word];
 
 /** The words that bindings, argument defaults and `env` modifiers with secret names are given. */
-function secretSettings({ allGlobals, allCommands, templates }: Program): Setting[] {
+const secretSettings = memoisedWeakly(({ allGlobals, allCommands, templates }: Program): readonly Setting[] => {
   const settings: Setting[] = [];
   for (const { name, value } of allGlobals) if (isWord(value)) settings.push([name.text, value]);
   for (const callee of [...allCommands, ...templates.values()]) {
@@ -24,7 +25,7 @@ function secretSettings({ allGlobals, allCommands, templates }: Program): Settin
     });
   }
   return settings.filter(([name]) => isSecretName(name));
-}
+});
 
 /** The words that secret-named top-level bindings are computed from. */
 function ingredients({ allGlobals }: Program): Word[] {

@@ -1,4 +1,5 @@
 // The file's manifest together with the `requires` blocks of its commands.
+import { memoisedWeakly } from "../memoised.ts";
 import type { Command, Manifest, Program } from "../ir.ts";
 import { type Span } from "../source.ts";
 import { reachable } from "../syntax/graph.ts";
@@ -21,14 +22,10 @@ function uniteManifests(manifests: readonly (Manifest | undefined)[]): Manifest 
   };
 }
 
-const declared = new WeakMap<Program, Manifest | undefined>();
-
 /** Every entry of every block, for whatever lists them. No run is held to all of them at once. */
-export function allRequirements(program: Program): Manifest | undefined {
-  if (!declared.has(program))
-    declared.set(program, uniteManifests([program.manifest, ...program.allCommands.map(({ manifest }) => manifest)]));
-  return declared.get(program);
-}
+export const allRequirements = memoisedWeakly((program: Program): Manifest | undefined =>
+  uniteManifests([program.manifest, ...program.allCommands.map(({ manifest }) => manifest)]),
+);
 
 /** Whether the text at this place is held to a manifest however it is reached. */
 export function isUnderManifest(program: Program, { file, start }: Span): boolean {

@@ -1,4 +1,5 @@
 // Going over all the commands of a script, wherever they stand.
+import { memoisedWeakly } from "../memoised.ts";
 import type { ShellCommand, ShellList, ShellPart, ShellWord } from "./tree.ts";
 
 function listsInParts(parts: readonly ShellPart[]): ShellList[] {
@@ -40,15 +41,10 @@ export function listsIn(command: ShellCommand): ShellList[] {
   return [...ownListsIn(command), ...listsInWords(command.redirections.map(({ target }) => target))];
 }
 
-const children = new WeakMap<ShellCommand, readonly ShellCommand[]>();
-
 /** The commands directly inside one, those in its substitutions too. */
-export function commandsIn(command: ShellCommand): readonly ShellCommand[] {
-  if (command.kind === "function" || command.kind === "coproc") return [command.body];
-  let inside = children.get(command);
-  if (!inside) children.set(command, (inside = listsIn(command).flatMap(commandsOf)));
-  return inside;
-}
+export const commandsIn = memoisedWeakly((command: ShellCommand): readonly ShellCommand[] =>
+  command.kind === "function" || command.kind === "coproc" ? [command.body] : listsIn(command).flatMap(commandsOf),
+);
 
 export function commandsOf(list: ShellList): ShellCommand[] {
   const commands: ShellCommand[] = [];

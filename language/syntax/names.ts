@@ -55,17 +55,17 @@ export function defineModule(unit: Unit, report: Report): Module {
   };
   const lines = ["command", "template", "test", "catch"].flatMap((keyword) => declared(unit, keyword));
   const definitions = lines.sort((one, other) => one.at - other.at).map(define);
-  const comments = commentsAbove(unit.lines);
-  for (const [index, definition] of definitions.entries()) {
-    const line = lines[index];
-    if (line && definition.node.kind !== "test") definition.node.description ||= comments.get(line) ?? "";
+  let position = 0;
+  definitions.forEach((definition, index) => {
+    position = unit.lines.indexOf(lines[index] as Line, position);
+    if (definition.node.kind !== "test") definition.node.description ||= commentsAbove(unit.lines, position);
     const { kind, span } = definition.node;
     const key = kind === "catch" ? "\0" : kind === "test" ? `\0 ${definition.name}` : definition.name;
     const earlier = seen.get(key);
     if (earlier)
       complain(report, definedTwice(mention(kind === "catch" ? kind : definition.name), span, earlier.node.span));
     seen.set(key, definition);
-  }
+  });
   return { unit, definitions, commands, templates, catch: catcher };
 }
 

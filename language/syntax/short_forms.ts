@@ -112,23 +112,16 @@ const hasWords = (text: string): boolean =>
 
 const isProse = (comment: string): boolean => !NOT_PROSE.test(comment) && hasWords(comment);
 
-/** The text of the comment lines directly above each top-level line that has any. */
-export function commentsAbove(lines: readonly Line[]): Map<Line, string> {
-  const found = new Map<Line, string>();
-  let prose: string[] = [];
-  let end = 0;
-  lines.forEach((line) => {
-    const { file, at, shape } = line;
-    if (prose.length === 0 && !shape.comment) return;
-    if (prose.length > 0 && file.text.slice(end, at).split("\n").length > 2) prose = [];
-    end = at + shape.length;
-    if (shape.kind === "blank" && shape.comment) {
-      const text = file.text.slice(at + shape.comment.start, at + shape.comment.end);
-      if (isProse(text)) prose.push(text.replace(/^#+/, "").trim());
-    } else if (prose.length > 0) {
-      found.set(line, prose.join(" "));
-      prose = [];
-    }
-  });
-  return found;
+/** The text of the comment lines directly above the line at `index`. */
+export function commentsAbove(lines: readonly Line[], index: number): string {
+  const prose: string[] = [];
+  for (let at = index - 1; at >= 0; at -= 1) {
+    const { file, at: start, shape } = lines[at] as Line;
+    if (shape.kind !== "blank" || !shape.comment) break;
+    const gap = file.text.slice(start + shape.length, lines[at + 1]?.at);
+    if (gap.split("\n").length > 2) break;
+    const text = file.text.slice(start + shape.comment.start, start + shape.comment.end);
+    if (isProse(text)) prose.push(text.replace(/^#+/, "").trim());
+  }
+  return prose.reverse().join(" ");
 }

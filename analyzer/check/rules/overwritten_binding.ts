@@ -66,6 +66,7 @@ function createLeakFinder(): Leaks {
   function collect(block: Block, hidden: readonly string[], into: Map<string, Span>, depth: number): void {
     const add = (name: string, span: Span) => hidden.includes(name) || into.has(name) || into.set(name, span);
     for (const statement of block) {
+      if (statement.kind === "op" || statement.kind === "program") continue;
       if (statement.kind === "parallel" || (statement.kind === "for_each" && statement.parallel)) continue;
       if (statement.kind === "assign" && !isUpdate(statement)) add(statement.name.text, statement.name.span);
       walkCalls(statement, (callee) => leaksOf(callee, depth + 1).forEach((span, name) => add(name, span)));
@@ -96,8 +97,13 @@ class Search {
   private readonly leaksOf = createLeakFinder();
   private hasReplaced = false;
 
+  command(body: Block, bindings: Bindings): void {
+    this.hasReplaced = false;
+    this.block(body, bindings);
+  }
+
   /** Follows a block, changing `bindings`. Tells whether a run can reach its end. */
-  block(block: Block, bindings: Bindings, inLoop = false): boolean {
+  private block(block: Block, bindings: Bindings, inLoop = false): boolean {
     return block.every((statement) => this.statement(statement, bindings, inLoop));
   }
 
@@ -174,7 +180,7 @@ export const overwrittenBinding: CheckRule = {
     for (const { args, body } of [...callers].filter((owner) => owner !== undefined)) {
       const bindings = new Bindings();
       for (const { name, span } of args) bindings.assign({ text: name, span });
-      search.block(body, bindings);
+      search.command(body, bindings);
     }
     return search.problems.values();
   },

@@ -1,6 +1,7 @@
 // One script and what its evaluation has shown, for the rules.
 import {
   known,
+  memoisedWeakly,
   type Script,
   type ShellCommand,
   type ShellPart,
@@ -107,19 +108,13 @@ export function lonePart({ parts }: Pick<ShellWord, "parts">): ShellPart | undef
   return another ? undefined : first;
 }
 
-const byEvidence = new WeakMap<Evidence, readonly ScriptEvidence[]>();
-
 /** Script files and `shell` ops. Text that a script builds and runs has no lines to point at. */
-function scriptsOf(evidence: Evidence): readonly ScriptEvidence[] {
-  const { observations } = evidence.analysis;
-  const earlier = byEvidence.get(evidence);
-  if (earlier || !observations) return earlier ?? [];
-  const scripts = [...observations.dialects.keys()]
+const scriptsOf = memoisedWeakly(({ analysis: { observations }, gaps }: Evidence): readonly ScriptEvidence[] => {
+  if (!observations) return [];
+  return [...observations.dialects.keys()]
     .filter(({ file, startedAt, script }) => (file ?? !startedAt.script) && script.errors.length === 0)
-    .map((code) => new ScriptEvidence(code, observations, evidence.gaps.length === 0));
-  byEvidence.set(evidence, scripts);
-  return scripts;
-}
+    .map((code) => new ScriptEvidence(code, observations, gaps.length === 0));
+});
 
 /** Makes a rule's `check` from what it says of one script. */
 export function inScripts(judge: (script: ScriptEvidence) => Iterable<Problem>): (evidence: Evidence) => Problem[] {

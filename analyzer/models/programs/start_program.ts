@@ -23,7 +23,7 @@ import { baseName, isAmong, literal } from "./words.ts";
 /** Programs whose arguments are text to show or to search for, however much they look like options. */
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
 const SKIPS_TLS =
-  /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslVerify=false$|StrictHostKeyChecking[= ](?:no|off)$/i;
+  /^--?(?:insecure(?:-skip-(?:tls-)?verify|-registry)?|no-check-certificate|no-verify-ssl|no-ssl-verify|skip-tls-verify|tls-skip-verify|skip-ssl-validation|trusted-host)(?:=(?!false).*)?$|^--(?:tls-?verify|strict-ssl|check-certificate|verify|ssl-verify)=(?:false|no|0)$|sslverify=false$|stricthostkeychecking[= ](?:no|off)$/;
 
 /** The programs that the host's best-known variables and facts name. */
 const NAMED_BY: ReadonlyMap<string, string> = new Map([
@@ -59,7 +59,7 @@ function indirect({ follower, realm, depth, inScript, directory, variables, shel
   return { follower, realm, depth, inScript, isDirect: false, directory, variables, shellVariable };
 }
 
-const skipsTls = memoised((word) => SKIPS_TLS.test(word));
+const skipsTls = memoised((word) => SKIPS_TLS.test(word.toLowerCase()));
 
 /** Records that a program starts and what it does, and gives its standard output. */
 export function startProgram(argv: readonly Text[], input: Text | undefined, site: Site): Text {

@@ -3,6 +3,7 @@ import {
   type Hole,
   holesOf,
   loneHole,
+  memoisedWeakly,
   type Origin,
   originsOf,
   piecesOf,
@@ -90,20 +91,15 @@ type Request = FactOf<"receive">;
 
 const requestKey = ({ content }: Request): string => originsOf(content).map(originKey)[0] ?? "";
 
-const downloadsByFacts = new WeakMap<readonly Fact[], readonly Download[]>();
-
 /** One for each request and each address that it may have. A rule and the review both ask. */
-export function findDownloads(facts: readonly Fact[]): readonly Download[] {
-  const downloads = downloadsByFacts.get(facts) ?? followRequests(facts);
-  downloadsByFacts.set(facts, downloads);
-  return downloads;
-}
+export const findDownloads: (facts: readonly Fact[]) => readonly Download[] = memoisedWeakly(followRequests);
 
 function followRequests(facts: readonly Fact[]): Download[] {
   const requests: Request[] = [];
   const checked = new Set<string>();
   const steps = new Map<string, Step[]>();
-  for (const fact of facts.filter(({ kind }) => kind !== "effect")) {
+  for (const fact of facts) {
+    if (fact.kind === "effect") continue;
     if (fact.kind === "receive") requests.push(fact);
     if (fact.kind === "verify") for (const origin of fact.origins) checked.add(originKey(origin));
     for (const { alphabet, origins } of holesUsedBy(fact))

@@ -53,6 +53,8 @@ function* secretsOf(file: SourceFile): Iterable<Hit & { readonly span: Span }> {
   const ends = new Set<number>();
   for (const entry of [...SHAPES, ...SETTINGS]) {
     const [kind, shape] = entry;
+    // `matchAll` copies its expression, which costs more than the search in a short file.
+    if (file.text.search(shape) < 0) continue;
     for (const { groups: { name, secret = "" } = {}, indices } of file.text.matchAll(shape)) {
       if (name !== undefined && !isCredentialName(name.replace(/^-+/, ""))) continue;
       const [start = 0, end = 0] = indices?.groups?.secret ?? [];

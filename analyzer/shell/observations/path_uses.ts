@@ -1,17 +1,14 @@
 // What the common file commands need of their paths, and what they leave there.
-import { memoised, type Script, type ShellCommand, type ShellPart, type ShellWord } from "../../../language/mod.ts";
-import { isAmong } from "../../models/programs/words.ts";
 import {
-  argvOf,
-  definitionsOf,
-  hasOption,
-  literalOf,
-  nameOf,
-  operandsOf,
-  perCommand,
-  spellingOf,
-  withInner,
-} from "./syntax.ts";
+  memoised,
+  memoisedWeakly,
+  type Script,
+  type ShellCommand,
+  type ShellPart,
+  type ShellWord,
+} from "../../../language/mod.ts";
+import { isAmong } from "../../models/programs/words.ts";
+import { argvOf, definitionsOf, hasOption, literalOf, nameOf, operandsOf, spellingOf, withInner } from "./syntax.ts";
 
 export const GONE = 1;
 export const FILE = 2;
@@ -117,26 +114,30 @@ function operandUses(node: ShellCommand): PathUse[] | undefined {
 }
 
 /** In the order in which they happen. `isWhole` is false if the command may change other paths too. */
-export const pathUsesOf = perCommand((node): { readonly uses: readonly PathUse[]; readonly isWhole: boolean } => {
-  const opened = node.redirections.flatMap(({ operator, target: word }): PathUse[] => {
-    if (operator === "<") return [{ word, needs: FILE }];
-    return isAmong(operator, "> >> >| &> &>> <>") ? [{ word, needs: GONE | FILE, leaves: () => FILE }] : [];
-  });
-  const [name, script] = argvOf(node);
-  const isRun =
-    isAmong(nameOf(node), ". source sh bash python python3 perl ruby") && script && !literalOf(script).startsWith("-");
-  const run =
-    isRun && (!isAmong(nameOf(node), ". source") || /[/$]/.test(spellingOf(script.parts)))
-      ? script
-      : name && spellingOf(name.parts).includes("/")
-        ? name
-        : undefined;
-  const operands = operandUses(node);
-  return {
-    uses: [...opened, ...(operands ?? (run ? [{ word: run, needs: FILE }] : []))],
-    isWhole: operands !== undefined,
-  };
-});
+export const pathUsesOf = memoisedWeakly(
+  (node: ShellCommand): { readonly uses: readonly PathUse[]; readonly isWhole: boolean } => {
+    const opened = node.redirections.flatMap(({ operator, target: word }): PathUse[] => {
+      if (operator === "<") return [{ word, needs: FILE }];
+      return isAmong(operator, "> >> >| &> &>> <>") ? [{ word, needs: GONE | FILE, leaves: () => FILE }] : [];
+    });
+    const [name, script] = argvOf(node);
+    const isRun =
+      isAmong(nameOf(node), ". source sh bash python python3 perl ruby") &&
+      script &&
+      !literalOf(script).startsWith("-");
+    const run =
+      isRun && (!isAmong(nameOf(node), ". source") || /[/$]/.test(spellingOf(script.parts)))
+        ? script
+        : name && spellingOf(name.parts).includes("/")
+          ? name
+          : undefined;
+    const operands = operandUses(node);
+    return {
+      uses: [...opened, ...(operands ?? (run ? [{ word: run, needs: FILE }] : []))],
+      isWhole: operands !== undefined,
+    };
+  },
+);
 
 const verdictsByFunction = new WeakMap<ShellCommand, boolean>();
 

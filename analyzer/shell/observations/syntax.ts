@@ -3,6 +3,7 @@ import {
   commandsIn,
   known,
   listsIn,
+  memoisedWeakly,
   type Script,
   type ShellCommand,
   type ShellList,
@@ -24,17 +25,13 @@ export interface Position {
   readonly pipeline: ShellPipeline;
 }
 
-const positionsByScript = new WeakMap<Script, ReadonlyMap<ShellCommand, Position>>();
-
 export const pipelinesOf = ({ first, rest }: ShellStatement): ShellPipeline[] => [
   first,
   ...rest.map(({ pipeline }) => pipeline),
 ];
 
 /** Every command of the script, outer ones first. */
-export function positionsOf(script: Script): ReadonlyMap<ShellCommand, Position> {
-  const earlier = positionsByScript.get(script);
-  if (earlier) return earlier;
+export const positionsOf = memoisedWeakly((script: Script): ReadonlyMap<ShellCommand, Position> => {
   const positions = new Map<ShellCommand, Position>();
   const visit = (node: ShellCommand, position: Position): void => {
     positions.set(node, position);
@@ -47,9 +44,8 @@ export function positionsOf(script: Script): ReadonlyMap<ShellCommand, Position>
         for (const stage of pipeline.stages) visit(stage, { parent, list, statement, pipeline });
   };
   visitList(script.body);
-  positionsByScript.set(script, positions);
   return positions;
-}
+});
 
 /** The commands that enclose this one, innermost first. */
 export function ancestorsOf(script: Script, node: ShellCommand): ShellCommand[] {
@@ -70,17 +66,9 @@ export function argvOf(node: ShellCommand): readonly ShellWord[] {
   return isWrapped ? node.words.slice(1) : node.words;
 }
 
-/** A function of a command that works each result out once. Every visit asks again. */
-export function perCommand<Result>(find: (node: ShellCommand) => Result): (node: ShellCommand) => Result {
-  const results = new WeakMap<ShellCommand, Result>();
-  return (node) => {
-    let result = results.get(node);
-    if (result === undefined) results.set(node, (result = find(node)));
-    return result;
-  };
-}
-
-export const nameOf = perCommand((node) => literalOf(argvOf(node)[0]).replace(/^(?:\/usr)?\/s?bin\//, ""));
+export const nameOf = memoisedWeakly((node: ShellCommand) =>
+  literalOf(argvOf(node)[0]).replace(/^(?:\/usr)?\/s?bin\//, ""),
+);
 
 export const operandsOf = (node: ShellCommand): ShellWord[] =>
   argvOf(node)
@@ -127,7 +115,7 @@ export const assignmentsOf = (node: ShellCommand): ShellSimple["assignments"] =>
 export const allParts = (parts: readonly ShellPart[]): ShellPart[] =>
   parts.flatMap((part) => ("inner" in part ? [part, ...allParts(part.inner)] : [part]));
 
-export const partsIn = perCommand((node): readonly ShellPart[] =>
+export const partsIn = memoisedWeakly((node: ShellCommand): readonly ShellPart[] =>
   allParts([...wordsIn(node).flatMap(({ parts }) => parts), ...(node.kind === "test" ? node.arithmetic : [])]),
 );
 
@@ -149,7 +137,7 @@ function namesGivenTo(node: ShellSimple): string[] {
 }
 
 /** The variables that the command itself may set. `@` stands for the positional parameters. */
-export const namesSetBy = perCommand((node): readonly string[] => {
+export const namesSetBy = memoisedWeakly((node: ShellCommand): readonly string[] => {
   const inWords = partsIn(node).flatMap((part) =>
     part.kind === "arithmetic"
       ? part.assigns
@@ -167,16 +155,12 @@ type Index = ReadonlyMap<string, readonly ShellCommand[]>;
 
 /** Groups a script's commands by name, once for each script. A search at each question would be quadratic. */
 function indexBy(namesOf: (node: ShellCommand) => readonly string[]): (script: Script) => Index {
-  const indexes = new WeakMap<Script, Index>();
-  return (script) => {
-    const earlier = indexes.get(script);
-    if (earlier) return earlier;
+  return memoisedWeakly((script) => {
     const index = new Map<string, ShellCommand[]>();
     for (const node of positionsOf(script).keys())
       for (const name of namesOf(node)) if (name && !index.get(name)?.push(node)) index.set(name, [node]);
-    indexes.set(script, index);
     return index;
-  };
+  });
 }
 
 /** For each variable, the commands that may set it. */

@@ -1,5 +1,5 @@
 // The variables that a script finds on a described host, where the description does not name them.
-import { isBaselineVariable, type Script, type ShellCommand } from "../../../language/mod.ts";
+import { isBaselineVariable, memoised, memoisedWeakly, type Script, type ShellCommand } from "../../../language/mod.ts";
 import { hostVariable } from "../../host/host_facts.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import type { Command } from "../command.ts";
@@ -39,7 +39,7 @@ function demandFor(script: Script, name: string): Demand {
   return readers.length > 0 && readers.every(compares) ? "compared" : "needed";
 }
 
-const demandsByScript = new WeakMap<Script, Map<string, Demand>>();
+const demandsOf = memoisedWeakly((script: Script) => memoised((name) => demandFor(script, name)));
 
 /**
  * A host has every variable that a script needs, and none that is plainly the script's own. One that the script can do
@@ -51,10 +51,7 @@ export function describedVariable(command: Command, name: string): Variable {
   if (host.setsVariable(name)) return { value: hostVariable(current, name) };
   if (/[a-z]/.test(name)) return { value: undefined };
   if (name === "POSIXLY_CORRECT" && shell.isBashAsSh) return { value: "y" };
-  const { script } = shell.code;
-  const demands = demandsByScript.get(script) ?? new Map<string, Demand>();
-  const demand = demands.get(name) ?? demandFor(script, name);
-  demandsByScript.set(script, demands.set(name, demand));
+  const demand = demandsOf(shell.code.script)(name);
   const isOptional = demand === "optional" || (demand === "compared" && !command.isOn("nounset"));
   const mayBeUnset = isOptional && !isBaselineVariable(name, false);
   const isStock = host.system !== undefined && program.script !== undefined && !current.isMarked(unseenCodeAt(command));

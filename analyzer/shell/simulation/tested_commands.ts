@@ -1,7 +1,12 @@
 // `set -e` spares the left side of `&&`, but the script does nothing about its failure.
-import { commandsOf, listsIn, type Script, type ShellCommand, type ShellList } from "../../../language/mod.ts";
-
-const byScript = new WeakMap<Script, ReadonlySet<ShellCommand>>();
+import {
+  commandsOf,
+  listsIn,
+  memoisedWeakly,
+  type Script,
+  type ShellCommand,
+  type ShellList,
+} from "../../../language/mod.ts";
 
 /** A script that hides a command's errors expects them. */
 export const hidesErrors = ({ redirections }: ShellCommand): boolean =>
@@ -23,12 +28,13 @@ function gatherInside(node: ShellCommand, found: Set<ShellCommand>): void {
   for (const list of listsIn(node)) if (!conditions.includes(list)) gather(list, found);
 }
 
+const unhandledIn = memoisedWeakly(({ body }: Script) => {
+  const found = new Set<ShellCommand>();
+  gather(body, found);
+  return found;
+});
+
 /** Whether no `||`, `!` or condition of its own statement takes the command's failure. */
 export function isLeftUnhandled(script: Script, node: ShellCommand): boolean {
-  if (!byScript.has(script)) {
-    const found = new Set<ShellCommand>();
-    gather(script.body, found);
-    byScript.set(script, found);
-  }
-  return byScript.get(script)?.has(node) === true;
+  return unhandledIn(script).has(node);
 }

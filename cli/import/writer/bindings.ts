@@ -1,5 +1,5 @@
 // Values as perch writes them. A placeholder holds only a name, so each computed part first gets a binding.
-import { isExportedBinding } from "../../../language/mod.ts";
+import { isExportedBinding, memoisedWeakly } from "../../../language/mod.ts";
 import { shellWord } from "../model/host_values.ts";
 import type { TaskFile } from "../model/task.ts";
 import {
@@ -223,14 +223,8 @@ export class Bindings {
   }
 }
 
-const joinings = new WeakMap<Computed, Value>();
-
 /** As text, a list is its items on separate lines, where a runner puts blanks between them. */
-function joinedWords(list: Computed): Value {
-  const words = joinings.get(list) ?? op("join", [list], " ");
-  joinings.set(list, words);
-  return words;
-}
+const joinedWords = memoisedWeakly((list: Computed): Value => op("join", [list], " "));
 
 function hintFor(part: Computed): string {
   if ("name" in part) return part.name;

@@ -3,6 +3,7 @@ import {
   concatAll,
   type Hole,
   known,
+  memoisedWeakly,
   nameOf,
   readScript,
   type ShellCommand,
@@ -44,23 +45,16 @@ const BARE_PATTERN = /^[\w@%+=:,./*-]*$/;
 
 type Parsed = ReturnType<typeof readScript> & { readonly parts: ReadonlyMap<string, Computed> };
 
-/** A draft is written several times. */
-const parsed = new WeakMap<Value, Parsed>();
-
-/** Parses a script in which each computed part is a hole. */
-export function parse(script: Value): Parsed {
-  const earlier = parsed.get(script);
-  if (earlier) return earlier;
+/** Parses a script in which each computed part is a hole. A draft is written several times, and each asks again. */
+export const parse = memoisedWeakly((script: Value): Parsed => {
   const parts = new Map<string, Computed>();
   const pieces = script.map((part, at): string | Hole => {
     if (typeof part === "string") return part;
     parts.set(`part ${at}`, part);
     return { id: `part ${at}`, origins: [], alphabet: "any" };
   });
-  const result = { ...readScript(concatAll(pieces)), parts };
-  parsed.set(script, result);
-  return result;
-}
+  return { ...readScript(concatAll(pieces)), parts };
+});
 
 export const programOf = ({ words: [first] }: Stage): string | undefined => first && literal(first.value);
 
