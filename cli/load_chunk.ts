@@ -1,4 +1,4 @@
-// Part of each bin. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
+// Part of each bin and of the library. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
 import { existsSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,19 +16,16 @@ const launcherMeta = {
 
 const loaded = new Map<string, unknown>();
 
-const wrap = (source: string): string =>
-  `(function (module, exports, require, loadChunk, launcherMeta, __filename, __dirname) {${source}\n})`;
-
 function compile(name: string, filename: string, standalone: Standalone | undefined): Script {
   if (standalone) {
     const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
-    return new Script(wrap(gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString()), { filename });
+    return new Script(gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString(), { filename });
   }
   // V8's own check lets through a cache from another build of the same V8, which it may misread.
   const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   // The build leaves a chunk in ASCII.
-  return new Script(wrap(readFileSync(filename, "latin1")), { filename, cachedData });
+  return new Script(readFileSync(filename, "latin1"), { filename, cachedData });
 }
 
 const required = new Map<string, unknown>();

@@ -1,7 +1,7 @@
 // Builds .build/dist: two small launchers, and the chunks that they load on demand.
 import { mkdirSync, rmSync } from "node:fs";
 import { generateEmbedded } from "./build/embedded.ts";
-import { buildLibraries, buildTools, escapeChunks } from "./build/chunks.ts";
+import { buildLibraries, buildTools, finishChunks } from "./build/chunks.ts";
 import { writeCodeCache } from "./build/code_cache.ts";
 import type { Libraries } from "./build/lazy_imports.ts";
 import { buildApi, writeDeclarations } from "./build/library.ts";
@@ -16,7 +16,7 @@ if (!process.argv.includes("--generate-only")) {
   const libraries: Libraries = new Map();
   await Promise.all([buildTools(libraries), buildApi(libraries), writeLicences()]);
   await buildLibraries(libraries);
-  escapeChunks();
+  finishChunks();
   writeCodeCache();
   if (process.argv.includes("--types")) writeDeclarations();
 }

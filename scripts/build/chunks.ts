@@ -101,16 +101,19 @@ export async function buildLibraries(libraries: Libraries): Promise<void> {
   );
 }
 
+/** What `cli/load_chunk.ts` gives a chunk. */
+const CHUNK_PARAMETERS = "module, exports, require, loadChunk, launcherMeta, __filename, __dirname";
+
 /**
- * Leaves every chunk in ASCII, which the launcher reads without decoding. esbuild does so itself, except in regexes
- * and tagged templates.
+ * Leaves every chunk as a function expression in ASCII, which the launcher compiles without decoding or copying it.
+ * esbuild escapes other characters itself, except in regexes and tagged templates.
  */
-export function escapeChunks(): void {
+export function finishChunks(): void {
   for (const path of readdirSync(CHUNKS).map((name) => `${CHUNKS}/${name}`)) {
     const source = readFileSync(path, "utf8");
     if (/String\.raw`[^`]*[\u0080-\uffff]|\\[\u0080-\uffff]/.test(source))
       throw new Error(`Cannot escape ${path}: an escape would change the meaning of a character in it`);
     const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    writeFileSync(path, source.replace(/[\u0080-\uffff]/g, escape));
+    writeFileSync(path, `(function (${CHUNK_PARAMETERS}) {${source.replace(/[\u0080-\uffff]/g, escape)}\n})`);
   }
 }

@@ -3,7 +3,7 @@ import type { BuildOptions } from "esbuild";
 export const DIST = ".build/dist";
 export const CHUNKS = `${DIST}/chunks`;
 
-/** Every chunk is CommonJS, which Node starts several milliseconds sooner than a module. */
+/** Every chunk is built as CommonJS, which Node starts several milliseconds sooner than a module. */
 export const NODE_BUNDLE = {
   bundle: true,
   platform: "node",
