@@ -9,7 +9,7 @@ export const CTRL_C = "Ctrl-C";
 
 const PROGRAM_GRACE_SECONDS = 3;
 const CLEANUP_GRACE_SECONDS = 10;
-const FIRST_SLICE_MS = 4;
+const FIRST_SLICE_MS = 2;
 const SLICE_MS = 15;
 /** `setTimeout` fires at once when it is given more. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

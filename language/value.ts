@@ -97,18 +97,23 @@ export function holds(value: Value): boolean {
   return !FALSE_TEXTS.includes(toText(value));
 }
 
-function* nonEmptyLines(text: string): Generator<string> {
+const BATCH_LENGTH = 8192;
+
+function* nonEmptyLines(text: string): Generator<string[]> {
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
-    end = text.indexOf("\n", start);
+    end = text.indexOf("\n", start + BATCH_LENGTH);
     if (end < 0) end = text.length;
-    if (end > start) yield text.slice(start, end);
+    yield text.slice(start, end).split("\n").filter(Boolean);
   }
 }
 
-/** What `for_each` visits: a list's items, or the non-empty lines of text, which are cut one at a time. */
-export function eachItem(value: Value): Iterable<Value> {
-  if (value instanceof Forwarded) return value.words;
-  if (isList(value)) return value.map((item) => item ?? "");
+/**
+ * What `for_each` visits: a list's items, or the non-empty lines of text. They come in batches, so that a loop never
+ * holds all the lines of a long text.
+ */
+export function itemBatches(value: Value): Iterable<readonly Value[]> {
+  if (value instanceof Forwarded) return [value.words];
+  if (isList(value)) return [value.map((item) => item ?? "")];
   return nonEmptyLines(
     toText(value)
       .replace(/^\ufeff/, "")
@@ -117,7 +122,7 @@ export function eachItem(value: Value): Iterable<Value> {
 }
 
 export function itemsOf(value: Value): readonly Value[] {
-  return [...eachItem(value)];
+  return [...itemBatches(value)].flat();
 }
 
 /** The argv slots that a placeholder fills when it stands alone and unquoted. */

@@ -4,10 +4,10 @@ import {
   blockCount,
   blockDuration,
   type Call,
-  eachItem,
   ERROR_FIELDS,
   type ForEach,
   type If,
+  itemBatches,
   type Match,
   matchesOs,
   type Parallel,
@@ -26,6 +26,7 @@ import {
   type WithCwd,
   type WithEnv,
   type WithHeader,
+  type Value,
 } from "../../language/mod.ts";
 import { Exit } from "../errors.ts";
 import { delay, withGrace, withTimeLimit } from "../interrupts.ts";
@@ -77,16 +78,18 @@ function runMatch(statement: Match, scope: Scope): Soon<Flow> {
 }
 
 async function runForEach({ items, name, body }: ForEach, scope: Scope): Promise<Flow> {
-  const all = eachItem(wordValue(items, scope));
+  const batches = itemBatches(wordValue(items, scope));
   const undo: Undo = [];
   keepBinding(scope, name.text, undo);
   try {
-    for (const item of all) {
-      bind(scope, name.text, item);
-      const result = runBlock(body, scope);
-      const flow = result instanceof Promise ? await result : result;
-      if (flow === "break") break;
-      if (typeof flow === "object") return flow;
+    for (const batch of batches) {
+      for (let at = 0; at < batch.length; at += 1) {
+        bind(scope, name.text, batch[at] as Value);
+        const result = runBlock(body, scope);
+        const flow = result instanceof Promise ? await result : result;
+        if (flow === "break") return undefined;
+        if (typeof flow === "object") return flow;
+      }
     }
     return undefined;
   } finally {

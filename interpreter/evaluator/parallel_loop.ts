@@ -1,6 +1,6 @@
 // `parallel for_each`. `continue` and `return` end only their own turn; after `break` or a failure none starts.
 import { availableParallelism } from "node:os";
-import { blockCount, eachItem, type ForEach, toText, type Word } from "../../language/mod.ts";
+import { blockCount, type ForEach, itemsOf, toText, type Word } from "../../language/mod.ts";
 import { Exit } from "../errors.ts";
 import { withLabel } from "../labelled_output.ts";
 import { bind, type Flow, type Scope } from "../scope.ts";
@@ -17,7 +17,7 @@ function widthOf(max: Word | undefined, scope: Scope): number {
 
 export async function runParallelLoop({ items, name, body, parallel }: ForEach, scope: Scope): Promise<Flow> {
   const width = widthOf(parallel?.max, scope);
-  const waiting = [...eachItem(wordValue(items, scope))];
+  const waiting = [...itemsOf(wordValue(items, scope))];
   const failures: unknown[] = [];
   let isOver = false;
   const turns = waiting.values();

@@ -116,7 +116,8 @@ export function evaluate(expression: Expression, scope: Scope, capture?: string)
   }
   const { kind } = expression;
   const work = kind === "program" || kind === "pipe" || kind === "chain" ? captureOutput : perform;
-  return andThen(step(expression, scope, work, capture), OR_EMPTY);
+  const value = step(expression, scope, work, capture);
+  return value instanceof Promise ? value.then(OR_EMPTY) : (value ?? "");
 }
 
 async function bindLater(scope: Scope, name: string, value: Promise<Value>): Promise<undefined> {
