@@ -28,9 +28,11 @@ export interface Isolation {
 
 function flagLayersOf({ root }: Program, { flags }: RunOptions, directory: string): Restriction[] {
   if (!flags) return [];
-  // Every test starts a run, so the directory is looked up only for the flag that needs it.
-  const scriptDirectory = flags.untrusted && root.path !== "-" ? placeAt(directory, dirname(root.path)) : undefined;
-  return flagRestrictions(flags, { locate: (path) => placeAt(directory, path), scriptDirectory });
+  const locate = (path: string) => placeAt(directory, path);
+  return flagRestrictions(flags, {
+    locate,
+    scriptDirectory: root.path === "-" ? undefined : () => locate(dirname(root.path)),
+  });
 }
 
 export function createRun(program: Program, options: RunOptions, isolation?: Isolation): Run {

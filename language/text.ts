@@ -153,7 +153,8 @@ export function concatAll(parts: readonly (Text | Hole)[]): Text {
   return new Pattern(pieces, marks);
 }
 
-const isString = (text: Text): text is string => typeof text === "string";
+/** Whether the text has neither holes nor marks. */
+export const isString = (text: Text): text is string => typeof text === "string";
 
 export function joinTexts(texts: readonly Text[], separator: string): Text {
   if (texts.every(isString)) return texts.join(separator);

@@ -13,6 +13,7 @@ import {
   type Given,
   type Hole,
   holesOf,
+  isString,
   known,
   loneHole,
   mayBe,
@@ -184,7 +185,6 @@ export function bindLoosely(current: Case, callee: Callee, words: readonly Text[
   for (const arg of callee.args) bindUnknown(current, callee, arg, { origins });
 }
 
-const isString = (word: Text): boolean => typeof word === "string";
 const isMissing = ({ kind }: Given): boolean => kind === "missing";
 
 export function bindWords(current: Case, callee: Callee, words: readonly Text[]): void {

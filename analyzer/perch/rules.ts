@@ -52,7 +52,7 @@ export function outerLayers(analysis: Analysis): Restriction[] {
   const { host, start, scriptDirectory } = analysis;
   const { flags = {} } = analysis.settings;
   const locate = (path: string): Place => placeOf(path, start.style, start);
-  const layers = flagRestrictions(flags, { locate, scriptDirectory: placeOf(scriptDirectory, start.style) });
+  const layers = flagRestrictions(flags, { locate, scriptDirectory: () => placeOf(scriptDirectory, start.style) });
   if (!host.restriction) return layers;
   const { denies, hosts, readRoots, writeRoots } = host.restriction;
   return [

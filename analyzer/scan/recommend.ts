@@ -126,7 +126,7 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   const cwd = hostDirectory("cwd");
   const launch: Launch = {
     locate: (path) => placeOf(path, "posix", cwd),
-    scriptDirectory: hostDirectory("script_dir"),
+    scriptDirectory: () => hostDirectory("script_dir"),
   };
 
   let flags: PolicyFlags = {};

@@ -115,7 +115,7 @@ export function wholeNumber(text: Text | undefined): number | undefined {
 export interface Grouping<T> {
   /** Evaluates one case. */
   run(command: Command): T;
-  /** Cases with the same key are joined before they go on. It is asked once for each case, in order. */
+  /** Cases with the same key are joined before they go on. */
   keyOf(value: T): string;
   goOn(state: State, values: readonly [T, ...T[]], isOnly: boolean): Result;
   /** What follows if the command itself fails, before it goes on. */
@@ -132,10 +132,7 @@ function groupCases<T>(cases: readonly CommandCase<T>[], grouping: Grouping<T>):
     command.temporary.forEach(({ name }) => (key += `${name},`));
     return key;
   };
-  if (cases.length !== 1) return [...groupBy(cases, keyOf).values()];
-  // Some groupings count their cases as they are asked for keys.
-  grouping.keyOf((cases[0] as CommandCase<T>).value.value);
-  return [[...cases]];
+  return cases.length === 1 ? [[...cases]] : [...groupBy(cases, keyOf).values()];
 }
 
 /** Undoes a command's temporary changes in the states that have left it since `trappedCount` was taken. */

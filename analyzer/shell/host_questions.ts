@@ -42,21 +42,28 @@ export function userId(command: Command): Text {
   return fact(command, "user id", { alphabet: "number" }, command.shell.isOutermost);
 }
 
-/** What `uname`, `id` or `whoami` prints. */
-export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
-  if (name !== "uname" && name !== "id" && name !== "whoami") return undefined;
-  const options = args.map(show).join(" ");
-  const line = `${name} ${options}`.trim();
-  const described =
-    name === "uname" && command.analysis.host.isDescribed ? describedUname(command, options) : undefined;
+function uname(command: Command, options: string): Text | undefined {
+  const described = command.analysis.host.isDescribed ? describedUname(command, options) : undefined;
   if (described !== undefined) return described;
-  const part = name === "uname" && Object.hasOwn(UNAME_NAMES, options) ? UNAME_NAMES[options] : undefined;
-  if (part !== undefined) return fact(command, part, { alphabet: "name", not: [""] });
-  if (line === "id -u") return userId(command);
-  const isUserName = line === "whoami" || line === "id -un";
-  return isUserName
-    ? fact(command, "user name", { alphabet: "name", not: [""] }, command.shell.isOutermost)
-    : undefined;
+  const part = Object.hasOwn(UNAME_NAMES, options) ? UNAME_NAMES[options] : undefined;
+  return part === undefined ? undefined : fact(command, part, { alphabet: "name", not: [""] });
+}
+
+const userName = (command: Command): Text =>
+  fact(command, "user name", { alphabet: "name", not: [""] }, command.shell.isOutermost);
+
+/** The programs that print a fact of the host, each with what it prints for some options. */
+const HOST_PROGRAMS = new Map<string, (command: Command, options: string) => Text | undefined>([
+  ["uname", uname],
+  [
+    "id",
+    (command, options) => (options === "-u" ? userId(command) : options === "-un" ? userName(command) : undefined),
+  ],
+  ["whoami", (command, options) => (options === "" ? userName(command) : undefined)],
+]);
+
+export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
+  return HOST_PROGRAMS.get(name)?.(command, args.map(show).join(" "));
 }
 
 /** Whether the PATH has a program. */

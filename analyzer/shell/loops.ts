@@ -18,7 +18,7 @@ import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
 import { type Frame, isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { joinMaybe, joinStates, load } from "../solver/joins.ts";
 import { EXACT_SHELL_ROUNDS, MAX_ALTERNATIVES, MAX_ROUNDS, MAX_UNROLLED_ROUNDS } from "../solver/limits.ts";
-import { splitCommand } from "./command.ts";
+import { type Command, splitCommand } from "./command.ts";
 import { widenCounters } from "./counters.ts";
 import { expandFields } from "./expansion.ts";
 import { asWordList } from "./fields.ts";
@@ -195,38 +195,47 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
   });
 }
 
+/** The items of a `for` loop in one case. It has none, not even an empty list, if it cannot assign its variable. */
+function itemsOf(command: Command, node: Of<"for">): readonly Text[] | undefined {
+  const fields = node.items?.flatMap((word) => expandFields(command, word));
+  keepSubstitutionStatus(command);
+  const items = fields ? asWordList(command, fields) : readWords(command, "@");
+  if (items.length === 0 || !attributesOf(command, node.name).includes("r")) return items;
+  if (items.every(isSpread) && command.current.either()) return [];
+  command.mayExit(`$${node.name} is read-only`);
+  return undefined;
+}
+
+interface ItemList {
+  readonly items: readonly Text[];
+  /** Only a list that is unrolled by itself has a key. All the others are iterated together. */
+  readonly key?: string;
+}
+
 export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result {
   const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
-  const separate = new Set<string>();
-  // A loop has no items, not even an empty list of them, if it cannot assign its variable.
-  return splitCommand<readonly Text[] | undefined>(shell, range, state, {
+  const unrolled = new Set<string>();
+  const listOf = (items: readonly Text[]): ItemList => {
+    const key = `[${items.map(keyOf).join()}`;
+    const isShort =
+      !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
+    if (isShort && unrolled.size * items.length < MAX_UNROLLED_ROUNDS) unrolled.add(key);
+    return unrolled.has(key) ? { items, key } : { items };
+  };
+  const lost = lostText({ id: "lost", span: spanOf(shell.code, range) });
+  return splitCommand<ItemList | undefined>(shell, range, state, {
     run(command) {
-      const fields = node.items?.flatMap((word) => expandFields(command, word));
-      keepSubstitutionStatus(command);
-      const items = fields ? asWordList(command, fields) : readWords(command, "@");
-      if (items.length === 0 || !attributesOf(command, node.name).includes("r")) return items;
-      if (items.every(isSpread) && command.current.either()) return [];
-      command.mayExit(`$${node.name} is read-only`);
-      return undefined;
+      const items = itemsOf(command, node);
+      return items && listOf(items);
     },
-    keyOf(items) {
-      if (!items) return "read-only";
-      const key = items.map(keyOf).join();
-      const isShort =
-        !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
-      return isShort && (separate.has(key) || separate.size * items.length < MAX_UNROLLED_ROUNDS) && separate.add(key)
-        ? `[${key}`
-        : "";
-    },
+    keyOf: (list) => (list ? (list.key ?? "") : "read-only"),
     goOn(start, [first, ...others]) {
       if (!first) return ending(shell, start, 1);
-      const lists = [first, ...others.filter((list) => list !== undefined)];
-      const isOneList = lists.every((list) => separate.has(list.map(keyOf).join()));
       const loop = new Loop(shell, node);
-      return isOneList ? unroll(loop, node, first, start) : iterate(loop, node, lists, start);
+      if (first.key !== undefined) return unroll(loop, node, first.items, start);
+      const lists = [first, ...others].flatMap((list) => (list ? [list.items] : []));
+      return iterate(loop, node, lists, start);
     },
-    unknown: [
-      mapHoles(lostText({ id: "lost", span: spanOf(shell.code, range) }), (hole) => ({ ...hole, spread: true })),
-    ],
+    unknown: { items: [mapHoles(lost, (hole) => ({ ...hole, spread: true }))] },
   });
 }

@@ -11,7 +11,7 @@ import {
 } from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import { displayPath } from "../output/mod.ts";
-import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
+import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths, splitAtOwner } from "./merge_names.ts";
 
 /** A terminal gets `short` lists. In `whole` ones, a row keeps the names that its pattern stands for. */
 export type Extent = "whole" | "short";
@@ -81,16 +81,11 @@ export function formsOf(pattern: string, names: readonly string[]): string[] {
   return forms.join(" or ") === pattern || names.length === 1 ? [] : forms;
 }
 
-/** An address up to its first name, which on a shared host is the owner's. */
-const OWNER = /^(\w+:\/\/[^/]*)(?:\/[\w.-]+(?=\/))?/;
-
 /** One row for each line. Downloads share one only if they have the same fate, and the same owner or no other difference. */
 function outlinedRows(mentions: readonly Mention[], topic: Topic, extent: Extent): Row[] {
   const keysOf = ({ name, note, spans }: Mention): string[] =>
     topic === "downloads"
-      ? spans.flatMap((span) =>
-          [OWNER.exec(name)?.[0], name.replace(OWNER, "$1/")].map((part) => [note, part, spanKey(span)].join("\0")),
-        )
+      ? spans.flatMap((span) => splitAtOwner(name).map((part) => [note, part, spanKey(span)].join("\0")))
       : spans.slice(0, 1).map((span) => `${spanKey(span)} ${isCommand(name, topic) ? actionOf(name) : ""}`);
   const listed =
     extent === "short" && topic === "changes" && mentions.length > FOLDED_PATHS ? outermost(mentions) : mentions;

@@ -65,10 +65,18 @@ function columnsOf(lists: readonly (readonly string[])[]): string[][] {
   return Array.from({ length }, (_, at) => lists.map((list) => list[at] ?? ""));
 }
 
-/** The first name after the host, which on a shared host is the owner's, is never hidden behind a `*`. */
+/** Of an address's parts between slashes, the first name after the host. On a shared host it is the owner's. */
 const OWNER_AT = 3;
 
-/** One pattern that covers all the addresses. */
+/** An address up to its owner's name, and the same address without that name. A last or unknown name is no owner's. */
+export function splitAtOwner(address: string): [owner: string | undefined, rest: string] {
+  if (!/^\w+:\/\//.test(address)) return [undefined, address];
+  const parts = address.split("/");
+  const end = parts.length > OWNER_AT + 1 && /^[\w.-]+$/.test(parts[OWNER_AT] ?? "") ? OWNER_AT + 1 : OWNER_AT;
+  return [parts.slice(0, end).join("/"), [...parts.slice(0, OWNER_AT), "", ...parts.slice(end)].join("/")];
+}
+
+/** One pattern that covers all the addresses. An owner's name is never hidden behind a `*`. */
 export function outlineAddresses(addresses: readonly string[]): string {
   const lists = addresses.map((address) => address.split("/"));
   if (lists.some(({ length }) => length !== lists[0]?.length)) {

@@ -49,8 +49,8 @@ export function uniteRestrictions(one?: Restriction, other?: Restriction): Restr
 export interface Launch {
   /** Resolves a path against the directory that the run starts in, before any `dir`. */
   locate(path: string): Place;
-  /** The invoked file's directory; absent for a program from standard input. */
-  readonly scriptDirectory?: Place;
+  /** Finds the invoked file's directory. A program from standard input has none. */
+  readonly scriptDirectory?: () => Place;
 }
 
 export function flagRestrictions(flags: PolicyFlags, launch: Launch): Restriction[] {
@@ -70,7 +70,7 @@ export function flagRestrictions(flags: PolicyFlags, launch: Launch): Restrictio
       source: "untrusted",
       denies: CAPABILITIES.filter((capability) => !flags.allow?.includes(capability)),
       env: flags.env ? undefined : [],
-      read: [launch.locate("."), ...(launch.scriptDirectory ? [launch.scriptDirectory] : [])],
+      read: [launch.locate("."), ...(launch.scriptDirectory ? [launch.scriptDirectory()] : [])],
     });
   }
   return layers;
