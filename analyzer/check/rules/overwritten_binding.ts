@@ -45,6 +45,7 @@ class Bindings {
 
   /** Goes on from the ends of the branches that started here. An empty one stands for taking no branch. */
   join(ends: readonly Bindings[]): void {
+    if (ends.every(({ changed }) => changed.size === 0)) return;
     for (const name of new Set(ends.flatMap(({ changed }) => [...changed.keys()]))) {
       const all = ends.flatMap((end) => end.get(name) ?? []);
       const byCall = new Map(all.flatMap(({ replacements }) => replacements.map((each) => [each.call, each] as const)));
