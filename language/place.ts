@@ -136,11 +136,12 @@ export function placeText({ anchor, segments }: Place): Text {
 
 /** The place for a reader: `./out/*`, `~/.ssh`, `/etc/hosts`, `${temp_dir}/x`. */
 export function showPlace({ anchor, segments }: Place): string {
-  const names = segments.map(show);
-  if (typeof anchor === "string") return anchor + names.join("/");
-  if (!anchor.directory) return (anchor.id.endsWith(BESIDE) && names.length > 0 ? names : ["*", ...names]).join("/");
-  if (anchor.id === "cwd") return (names[0] === ".." ? names : [".", ...names]).join("/");
-  return [anchor.id === "home_dir" ? "~" : `\${${anchor.id}}`, ...names].join("/");
+  const path = segments.map(show).join("/");
+  if (typeof anchor === "string") return anchor + path;
+  const beneath = segments.length > 0 ? `/${path}` : "";
+  if (!anchor.directory) return anchor.id.endsWith(BESIDE) && segments.length > 0 ? path : `*${beneath}`;
+  if (anchor.id === "cwd") return show(segments[0] ?? "") === ".." ? path : `.${beneath}`;
+  return anchor.id === "home_dir" ? `~${beneath}` : `\${${anchor.id}}${beneath}`;
 }
 
 /** Whether the place is one definite path, though its anchor may be a directory of the host. */

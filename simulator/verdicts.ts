@@ -207,7 +207,9 @@ function directCall({ statement, calls }: Visit): Activation | undefined {
 }
 
 function unknownsBehind(failures: readonly Failure[]): readonly Unknown[] {
-  return failures.reduce((all: readonly Unknown[], { unknowns = NONE }) => [...all, ...unknowns], NONE);
+  const all: Unknown[] = [];
+  failures.forEach(({ unknowns = NONE }) => all.push(...unknowns));
+  return all;
 }
 
 function opOf(statement: Statement, activation: Activation, entered: Reached, reading: Reading): SimulatedOp {

@@ -111,9 +111,12 @@ export class Locations {
    */
   watch(name: string): boolean {
     let isNumbered = this.watched.get(name);
-    if (isNumbered === undefined)
-      this.watched.set(name, (isNumbered = VARIABLE_STORES.some((part) => this.tables[part].byName.has(name))));
+    if (isNumbered === undefined) this.watched.set(name, (isNumbered = this.hasVariable(name)));
     return isNumbered || this.mayHoldAnyName;
+  }
+
+  private hasVariable(name: string): boolean {
+    return VARIABLE_STORES.some((part) => this.tables[part].byName.has(name));
   }
 
   /** A state is about to get a value at `ANY_VARIABLE` or `HAVOC`. */

@@ -9,6 +9,7 @@ import {
   isPathEffect,
   known,
   type LocatedEffect,
+  memoisedWeakly,
   type Objection,
   type Place,
   placeOf,
@@ -24,6 +25,7 @@ import {
 import { MISSING } from "../domain/file_tree.ts";
 import { nodeAt } from "../host/files.ts";
 import type { Case, FailureDetails } from "../solver/case.ts";
+import type { Context } from "../solver/context.ts";
 import { unknownsIn } from "../solver/holes.ts";
 import { located } from "./gate.ts";
 import { CaseProgramContext } from "./program_context.ts";
@@ -123,6 +125,22 @@ export function deniesProgramsWrites({ context, analysis }: Case): boolean {
   return context.layers.some(({ source, denies }) => source !== "host" && denies?.includes("write"));
 }
 
+/** The layers that hold for programs. `own` are those that do not come from the host. */
+const confiningLayers = memoisedWeakly(({ layers, rules, analysis }: Context) => {
+  const own = programLayers(
+    layers.filter(({ source }) => source !== "manifest" && source !== "host"),
+    rules.manifest,
+    analysis.settings.flags ?? {},
+  );
+  // What the host forbids, no flag can lift.
+  const ofHost = programLayers(
+    layers.filter(({ source }) => source === "host"),
+    undefined,
+    {},
+  );
+  return { own, layers: [...own, ...ofHost] };
+});
+
 /** What stops a shell from opening a file or a connection. */
 export function stopOfShell(current: Case, effect: Effect): Stop | undefined {
   return stopOf(current, ["sh"], undefined, effect);
@@ -132,20 +150,7 @@ export function stopOfShell(current: Case, effect: Effect): Stop | undefined {
 export function stopOf(current: Case, argv: readonly Text[], directory?: Place, only?: Effect): Stop | undefined {
   const { context, analysis } = current;
   const { flags = {}, hints } = analysis.settings;
-  const own = programLayers(
-    context.layers.filter(({ source }) => source !== "manifest" && source !== "host"),
-    context.rules.manifest,
-    flags,
-  );
-  // What the host forbids, no flag can lift.
-  const layers = [
-    ...own,
-    ...programLayers(
-      context.layers.filter(({ source }) => source === "host"),
-      undefined,
-      {},
-    ),
-  ];
+  const { own, layers } = confiningLayers(context);
   if (layers.length === 0) return undefined;
 
   const { effects, runsScript } = only

@@ -1,4 +1,5 @@
 // How a statement may end. An error is one more kind of completion, which is what makes `try` and `retry` exact.
+import { copyWith } from "../../language/mod.ts";
 import { isSameState, type State } from "../domain/state.ts";
 import type { AbstractValue } from "../domain/store.ts";
 import { mergeTexts } from "../domain/values.ts";
@@ -44,19 +45,20 @@ function isAlike(left: Raised, right: Raised): boolean {
 /** Keeps one failure of each sort, so that the list stays short however many statements can fail. */
 export function addFailures(failures: readonly Raised[], more: readonly Raised[]): readonly Raised[] {
   if (more === failures || (failures.length === 0 && more.length === 1)) return more;
-  let all = failures;
-  for (const failure of more) {
-    const twin = all.find((other) => isAlike(other, failure));
-    if (!twin) all = [...all, failure];
+  let all: Raised[] | undefined;
+  more.forEach((failure) => {
+    const at = (all ?? failures).findIndex((other) => isAlike(other, failure));
+    const twin = at < 0 ? undefined : (all ?? failures)[at];
+    if (!twin) (all ??= failures.slice()).push(failure);
     else if (twin.text !== undefined && twin.text !== failure.text) {
       const text =
         failure.text === undefined
           ? undefined
           : mergeTexts([twin.text, failure.text], { id: "merged:error", span: twin.span });
-      all = all.map((other) => (other === twin ? { ...twin, text } : other));
+      (all ??= failures.slice())[at] = copyWith(twin, { text });
     }
-  }
-  return all;
+  });
+  return all ?? failures;
 }
 
 export function addError(

@@ -1,3 +1,4 @@
+import { memoised } from "../memoised.ts";
 import { PerchError } from "../error.ts";
 import type { Span } from "../source.ts";
 import { isList, type Item, toText } from "../value.ts";
@@ -54,6 +55,8 @@ export function createMasker(environment: Readonly<Record<string, string | undef
   const secrets = new Set<string>();
   const unindexed: string[] = [];
   let index: PrefixTree | undefined;
+  // A report repeats the same messages on many lines.
+  const labelledIn = memoised((text) => labelledSecrets(text, isSecretName, false));
 
   function remember(value: Item): void {
     if (isList(value)) return value.forEach(remember);
@@ -75,7 +78,7 @@ export function createMasker(environment: Readonly<Record<string, string | undef
   }
 
   function find(text: string, kind?: "code"): Range[] {
-    const labelled = labelledSecrets(text, isSecretName, kind === "code");
+    const labelled = kind === "code" ? labelledSecrets(text, isSecretName, true) : labelledIn(text);
     for (const { range, isCertain } of labelled) if (isCertain) remember(text.slice(...range));
     const ranges = labelled.map(({ range }) => range);
     const known = currentIndex();

@@ -1,4 +1,5 @@
 // What unquoted text means inside a word: `$NAME`, a leading `~/`, and the stars of a pattern.
+import { memoisedWeakly } from "../memoised.ts";
 import type { Word } from "../ir.ts";
 import type { Line } from "./lines.ts";
 import { type Bare, isBare, makeToken, type Piece, piecesOf, type Token } from "./token.ts";
@@ -18,13 +19,13 @@ function withVariables({ bare, start }: Bare): Piece[] {
   return [...pieces, { bare: bare.slice(at), start: start + at }];
 }
 
-/** The token with a placeholder for each `$NAME`, and for a leading `~/`. */
-export function withShorthands(token: Token): Token {
-  const startsAtHome = token.lead.startsWith("~/");
-  if (!startsAtHome && !token.pieces && !token.bare?.includes("$")) return token;
+const startsAtHome = ({ lead }: Token): boolean => lead.startsWith("~/");
+
+/** Equal lines share their tokens, so each is expanded once. */
+const expanded = memoisedWeakly((token: Token): Token => {
   const pieces = piecesOf(token).flatMap((piece, index): Piece[] => {
     if (!isBare(piece)) return [piece];
-    if (index > 0 || !startsAtHome) return withVariables(piece);
+    if (index > 0 || !startsAtHome(token)) return withVariables(piece);
     const { bare, start } = piece;
     return [{ name: "home_dir", start, end: start + 1 }, ...withVariables({ bare: bare.slice(1), start: start + 1 })];
   });
@@ -35,6 +36,11 @@ export function withShorthands(token: Token): Token {
     plain: false,
     quoted: token.quoted,
   });
+});
+
+/** The token with a placeholder for each `$NAME`, and for a leading `~/`. */
+export function withShorthands(token: Token): Token {
+  return startsAtHome(token) || token.pieces || token.bare?.includes("$") ? expanded(token) : token;
 }
 
 /** As `textWord`, with the shorthands. */
