@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { memoised } from "./memoised.ts";
+import { memoised, memoisedWeakly } from "./memoised.ts";
 
 function counting() {
   const asked = [];
@@ -11,6 +11,14 @@ test("memoised() works each result out once, a false one too", () => {
   const { asked, isEmpty } = counting();
   assert.deepEqual(["a", "", "a", ""].map(isEmpty), [false, true, false, true]);
   assert.deepEqual(asked, ["a", ""]);
+});
+
+test("memoisedWeakly() works the result for each object out once, an undefined one too", () => {
+  const asked = [];
+  const nameOf = memoisedWeakly((item) => asked.push(item) && item.name);
+  const [named, nameless] = [{ name: "a" }, {}];
+  assert.deepEqual([named, nameless, named, nameless].map(nameOf), ["a", undefined, "a", undefined]);
+  assert.deepEqual(asked, [named, nameless]);
 });
 
 test("memoised() forgets once it holds too many texts or too much text", () => {

@@ -26,6 +26,12 @@ test("itemsOf() takes the non-empty lines of text, with either line end", () => 
   assert.deepEqual(itemsOf("a\r\n\r\nb c\n"), ["a", "b c"]);
 });
 
+test("itemsOf() keeps every line of a long text whole, and a list inside a list", () => {
+  const lines = Array.from({ length: 3000 }, (_, at) => "é".repeat(at === 7 ? 20_000 : at % 13));
+  assert.deepEqual(itemsOf(lines.join("\r\n")), lines.filter(Boolean));
+  assert.deepEqual(itemsOf([["a", "b"], "c"]), [["a", "b"], "c"]);
+});
+
 test("scriptText() gives a real shell each forwarded word unchanged", () => {
   const script = `printf '<%s>' ${scriptText(new Forwarded(["it's", "", "$HOME; *"]))}`;
   assert.equal(execFileSync("sh", ["-c", script], { encoding: "utf8" }), "<it's><><$HOME; *>");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths } from "./merge_names.ts";
+import { actionOf, mergeNames, outlineAddresses, outlineCommands, outlinePaths, splitAtOwner } from "./merge_names.ts";
 
 test("mergeNames() writes names that differ in one part with braces", () => {
   assert.deepEqual(mergeNames(["~/.bashrc", "~/.zshrc"]), ["~/{.bashrc,.zshrc}"]);
@@ -13,6 +13,13 @@ test("mergeNames() invents no combination, and keeps hosts apart", () => {
     ["https://one.example/k", "https://two.example/k"],
   ])
     assert.deepEqual(mergeNames(names), names);
+});
+
+test("splitAtOwner() takes the first name after the host for the owner's, unless it is last or unknown", () => {
+  assert.deepEqual(splitAtOwner("https://h.example/acme/x"), ["https://h.example/acme", "https://h.example//x"]);
+  assert.equal(splitAtOwner("https://h.example/x")[0], "https://h.example");
+  assert.equal(splitAtOwner("https://h.example/*/x")[0], "https://h.example");
+  assert.deepEqual(splitAtOwner("*/x"), [undefined, "*/x"]);
 });
 
 test("outlineAddresses() keeps a few alternatives, and writes `*` for many", () => {
