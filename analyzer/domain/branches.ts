@@ -23,7 +23,10 @@ export function passBy(branches: Branches, branchings: readonly number[], other:
 }
 
 export function allowsArms(branches: Branches, arms: Arms): boolean {
-  for (const arm of arms) if (((get(branches, arm.branching) ?? -1) & arm.mask) === 0) return false;
+  for (let at = 0; at < arms.length; at += 1) {
+    const { branching, mask } = arms[at] as Arm;
+    if (((get(branches, branching) ?? -1) & mask) === 0) return false;
+  }
   return true;
 }
 

@@ -1,5 +1,6 @@
 // Loops. A loop is unrolled while its rounds are certain, and then evaluated until its state stops growing.
 import {
+  copyWith,
   known,
   mapHoles,
   memoisedWeakly,
@@ -48,7 +49,7 @@ export class Loop {
   private readonly node: ShellCommand;
 
   constructor(shell: Shell, node: ShellCommand) {
-    this.shell = { ...shell, loops: shell.loops + 1 };
+    this.shell = copyWith(shell, { loops: shell.loops + 1 });
     this.node = node;
   }
 
@@ -117,7 +118,7 @@ function unreadLength({ streams }: State): number {
 export function evaluateWhile(outer: Shell, node: Of<"while">, state: State): Result {
   const loop = new Loop(outer, node);
   const { shell } = loop;
-  const testing = { ...shell, tested: true, dialect: node.counts ? "bash" : shell.dialect } as const;
+  const testing = copyWith(shell, { tested: true, dialect: node.counts ? "bash" : shell.dialect });
   const [first, condition, step] = node.counts ? node.condition.map((each) => [each]) : [undefined, node.condition];
   const afterExpression = (list: ShellList | undefined, before: State | undefined): State | undefined =>
     list && before ? eitherWay(shell, evaluateList(testing, list, before)) : before;
