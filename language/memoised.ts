@@ -20,7 +20,7 @@ export function memoised<Result>(find: (text: string) => Result): (text: string)
   };
 }
 
-/** The same for a function of an object. A result is kept for as long as its object is. */
+/** A pure function of an object that works each result out once. A result is kept for as long as its object is. */
 export function memoisedWeakly<Key extends object, Result>(find: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
   return (key) => {

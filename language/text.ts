@@ -202,6 +202,9 @@ export function originsOf(text: Text): Origin[] {
   return origins;
 }
 
+/** A string as a part of a key. Its length comes first, so that nothing in it can pass for the start of another part. */
+export const delimited = (text: string): string => `${text.length}"${text}`;
+
 /** The text for a reader, with `*` for each unknown part. */
 export function show(text: Text): string {
   if (typeof text === "string") return text;

@@ -1,6 +1,8 @@
 // When two abstract values count as the same. Traces are left out, so that a loop that only lengthens them converges.
+// Each key shows where it ends, so the keys of a list may be joined: different lists never give the same text.
 import {
   type Abstract,
+  delimited,
   type Hole,
   type Origin,
   Pattern,
@@ -14,7 +16,7 @@ import { MAX_PLACED_ORIGINS } from "./limits.ts";
 const keys = new WeakMap<object, string>();
 
 function sourceKey({ source, name, decoded, verified }: Origin): string {
-  return `${source}:${name}@${decoded ? "d" : ""}${verified ? "v" : ""}`;
+  return `${source}:${delimited(name)}@${decoded ? "d" : ""}${verified ? "v" : ""}`;
 }
 
 const originKey = (origin: Origin): string => sourceKey(origin) + (origin.source === "lost" ? "" : origin.span.start);
@@ -40,18 +42,19 @@ function makeHoleKey(hole: Hole): string {
     ? origins.map(({ source, decoded }) => `${source}${decoded ? "d" : ""}`).join()
     : originsKey(origins);
   const inner = `${quotes === undefined ? "" : keyOf(quotes)}|${digestOf ? originsKey(digestOf) : ""}`;
-  return `\0${id}|${alphabet}|${not?.toSorted().join("\x01") ?? "-"}|${traits}|${inner}|${sources}\0`;
+  return `(${delimited(id)}|${alphabet}|${not?.toSorted().map(delimited).join() ?? "-"}|${traits}|${inner}|${sources})`;
 }
 
 function objectKey(value: Abstract & object): string {
   if (value instanceof UnknownList)
-    return `[${value.forwarded}${keyOf(value.item)}${value.items?.map(keyOf).join("\0") ?? ""}`;
-  if (!(value instanceof Pattern)) return `${value.constructor.name}${toJson(value)}`;
-  return `<${originsKey(value.marks)}>${value.pieces.map((piece) => (typeof piece === "string" ? piece : holeKey(piece))).join("")}`;
+    return `[${value.forwarded}${keyOf(value.item)}|${value.items?.map(keyOf).join() ?? "-"}]`;
+  if (!(value instanceof Pattern)) return `{${value.constructor.name}${delimited(toJson(value))}}`;
+  const pieces = value.pieces.map((piece) => (typeof piece === "string" ? delimited(piece) : holeKey(piece)));
+  return `<${originsKey(value.marks)}|${pieces.join("")}>`;
 }
 
 export function keyOf(value: Abstract): string {
-  if (typeof value !== "object") return typeof value === "string" ? `"${value}` : String(value);
+  if (typeof value !== "object") return typeof value === "string" ? delimited(value) : String(value);
   if (value instanceof Pattern) return value.keyBy(objectKey);
   let key = keys.get(value);
   if (key === undefined) keys.set(value, (key = objectKey(value)));
@@ -95,7 +98,7 @@ export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
 
 /** A key for plain data that holds texts and spans, such as a fact. `name` may give a long text's key a short stand-in. */
 export function dataKey(data: unknown, name: (key: string) => string | number = String): string {
-  if (typeof data === "string") return `${data.length}"${data}`;
+  if (typeof data === "string") return delimited(data);
   if (typeof data !== "object" || data === null) return String(data);
   if (data instanceof Pattern) return `<${name(keyOf(data))}`;
   if ("file" in data && "start" in data) return `${Number(data.start)}@${name((data.file as SourceFile).path)}`;

@@ -1,5 +1,5 @@
 // A script, or the text of an `eval` or a trap.
-import { concatAll, holesOf, readScript, type Text, textKey } from "../../language/mod.ts";
+import { concatAll, readScript, type Text, textKey } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import { evaluateList } from "../shell/lists.ts";
 import { joinResults, type Result } from "../shell/results.ts";
@@ -8,12 +8,10 @@ import { joinMaybe } from "../solver/joins.ts";
 import { bothWays, isAbort } from "./step.ts";
 import { gateOf } from "./tables.ts";
 
-export const codeKey = (text: Text): string => `${holesOf(text).length} ${textKey(text)}`;
-
 export function codeOf({ tables: { codes }, statement }: Pick<Shell, "tables" | "statement">, text: Text): Code {
   const run = { code: text, runner: "the shell", form: "inline" } as const;
   const make = (id: number): Code => ({ id, script: readScript(text), run, file: undefined, startedAt: statement });
-  return codes.at(codes.idOf(codeKey(text), make));
+  return codes.at(codes.idOf(textKey(text), make));
 }
 
 /** Each line also starts from the states in which the one before it may have been aborted. */

@@ -1,7 +1,6 @@
 // Where the shell may be, and so which files a relative path may name.
 import {
   concat,
-  holesOf,
   known,
   piecesOf,
   prefixOf,
@@ -18,7 +17,7 @@ import { mayHaveFlag, readSetting, settingAt, withSetting } from "./settings.ts"
 import type { Step } from "./step.ts";
 
 export function directoryNumber({ gate }: Step, directory: Text): number {
-  return gate.directories.idOf(`${holesOf(directory).length} ${textKey(directory)}`, () => directory);
+  return gate.directories.idOf(textKey(directory), () => directory);
 }
 
 export function inDirectories(step: Step, directories: readonly Text[]): State {

@@ -1,11 +1,11 @@
 // A trap may run between any two commands, so it is evaluated afterwards, from a state that covers the whole script.
-import { type ShellWord, SOME_DIRECTORY } from "../../language/mod.ts";
+import { type ShellWord, SOME_DIRECTORY, textKey } from "../../language/mod.ts";
 import { isSameState, type State, valueAt } from "../domain/state.ts";
 import { isSameAbstractValue } from "../domain/store.ts";
 import { optionAt } from "../shell/locations.ts";
 import type { Shell } from "../shell/shell.ts";
 import { setErrexit } from "./builtins.ts";
-import { codeKey, evaluateText } from "./code.ts";
+import { evaluateText } from "./code.ts";
 import { directoriesOf, directoryNumber } from "./directories.ts";
 import { readOptions, splits } from "./options.ts";
 import { addSettings, atAnyTime, setFlag, settingAt } from "./settings.ts";
@@ -20,7 +20,7 @@ export function setTrap(step: Step, args: readonly ShellWord[]): void {
   step.preventSummaries();
   const isAtExit = signals.every(({ text }) => text === "EXIT" || text === "0");
   if (!isAtExit) setFlag(step, "a trap is set");
-  const key = `${isAtExit} ${codeKey(action.text)}`;
+  const key = `${isAtExit} ${textKey(action.text)}`;
   const earlier = gate.traps.get(key)?.state;
   const state = step.join(step.state, earlier);
   if (earlier && isSameState(earlier, state)) return;

@@ -88,6 +88,7 @@ function splitOnName(
   context: Context,
 ): Split {
   const { name, span, otherwise } = lookup;
+  // A top-level name is bound on every path, so there is no need to ask.
   const isTopLevel = globalsAt(context.analysis.program, span).has(name);
   const bound =
     otherwise && !isTopLevel

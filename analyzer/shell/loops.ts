@@ -196,7 +196,7 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
   });
 }
 
-/** The items of a `for` loop in one case. It has none, not even an empty list, if it cannot assign its variable. */
+/** The items of a `for` loop in one case, or `undefined` if its variable is read-only and the loop fails. */
 function itemsOf(command: Command, node: Of<"for">): readonly Text[] | undefined {
   const fields = node.items?.flatMap((word) => expandFields(command, word));
   keepSubstitutionStatus(command);
@@ -217,9 +217,10 @@ export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result
   const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
   const unrolled = new Set<string>();
   const listOf = (items: readonly Text[]): ItemList => {
-    const key = `[${items.map(keyOf).join()}`;
+    const key = items.map(keyOf).join();
     const isShort =
       !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
+    // The limit is on the rounds of all the lists together.
     if (isShort && unrolled.size * items.length < MAX_UNROLLED_ROUNDS) unrolled.add(key);
     return unrolled.has(key) ? { items, key } : { items };
   };
@@ -229,7 +230,7 @@ export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result
       const items = itemsOf(command, node);
       return items && listOf(items);
     },
-    keyOf: (list) => (list ? (list.key ?? "") : "read-only"),
+    keyOf: (list) => (list ? (list.key ?? "iterated") : "read-only"),
     goOn(start, [first, ...others]) {
       if (!first) return ending(shell, start, 1);
       const loop = new Loop(shell, node);

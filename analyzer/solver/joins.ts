@@ -32,7 +32,6 @@ export function joinStates(analysis: Analysis, left: State, right: State, widen 
   let changes = 0;
   const noteChange = (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined): void => {
     changes += (ours?.alternatives.length ?? 0) + (theirs?.alternatives.length ?? 0);
-    if (!frame.parent) return;
     noteJoined(analysis, location, ours);
     noteJoined(analysis, location, theirs);
   };

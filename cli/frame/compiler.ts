@@ -15,8 +15,8 @@ function weightOf({ path }: FoundFile): number {
 
 /**
  * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
- * analysis runs. So it optimises them less and caches their lookups sooner. Nor does it guess which objects will live
- * long, since each new guess discards compiled code.
+ * analysis runs. So it optimises them less, and caches their lookups sooner. Pretenuring is off, since V8 discards a
+ * function's compiled code whenever it decides that the function's objects live long.
  */
 const FLAGS = [
   "--no-turbo-loop-peeling",
@@ -27,7 +27,7 @@ const FLAGS = [
 ];
 /** The analysis is over before a full collection is needed, so none is prepared. */
 const FOR_LONG_INPUT = [...FLAGS, "--no-turbo-inlining", "--interrupt-budget=130000", "--no-incremental-marking"];
-/** There is time for optimised code to pay off, so it is made sooner. Young objects get their room at once. */
+/** There is time for optimised code to pay off, so it is made sooner. The young generation grows to its full size at once. */
 const FOR_VERY_LONG_INPUT = [
   ...FLAGS,
   "--max-inlined-bytecode-size=60",

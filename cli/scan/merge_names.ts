@@ -68,7 +68,10 @@ function columnsOf(lists: readonly (readonly string[])[]): string[][] {
 /** Of an address's parts between slashes, the first name after the host. On a shared host it is the owner's. */
 const OWNER_AT = 3;
 
-/** An address up to its owner's name, and the same address without that name. A last or unknown name is no owner's. */
+/**
+ * An address up to its owner's name, and the same address without that name. If the name ends the address or is
+ * unknown, the host itself counts as the owner.
+ */
 export function splitAtOwner(address: string): [owner: string | undefined, rest: string] {
   if (!/^\w+:\/\//.test(address)) return [undefined, address];
   const parts = address.split("/");

@@ -81,7 +81,9 @@ function insist(call: OpCall, values: readonly Value[], scope: Scope): Soon<Valu
   });
 }
 
-const performerFor = ({ mustHold }: OpCall): typeof answer => (mustHold ? insist : answer);
+function perform(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
+  return call.mustHold ? insist(call, values, scope) : answer(call, values, scope);
+}
 
 function performHooked(call: OpCall, values: readonly Value[], scope: Scope): Promise<Value> {
   const { op, name } = call;
@@ -90,11 +92,11 @@ function performHooked(call: OpCall, values: readonly Value[], scope: Scope): Pr
     args: values.map(toText),
     effects: effectsOf(op, values, scope),
   };
-  return withHooks(scope, [subject], () => performerFor(call)(call, values, scope));
+  return withHooks(scope, [subject], () => perform(call, values, scope));
 }
 
 function performOnce(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {
-  return (hasHooks(scope) ? performHooked : performerFor(call))(call, values, scope);
+  return hasHooks(scope) ? performHooked(call, values, scope) : perform(call, values, scope);
 }
 
 async function performEach(

@@ -1,6 +1,6 @@
 // The effects that the gate has found in one script, each once.
 import type { Effect } from "../effect.ts";
-import { type Hole, holesOf, Pattern, show, type Text } from "../text.ts";
+import { delimited, type Hole, holesOf, Pattern, piecesOf, type Text } from "../text.ts";
 import { computedHole } from "./read_word.ts";
 
 /** A directory that the shell works out. */
@@ -8,8 +8,9 @@ export const SOME_DIRECTORY = new Pattern([computedHole("directory")]);
 
 /** Equal for texts with the same literals and the same holes. */
 export function textKey(text: Text | undefined): string {
-  if (text === undefined || typeof text === "string") return text ?? "";
-  return [show(text), ...holesOf(text).map((hole) => hole.id)].join("\0");
+  return piecesOf(text ?? "")
+    .map((piece) => (typeof piece === "string" ? delimited(piece) : `(${delimited(piece.id)})`))
+    .join("");
 }
 
 function keyOf(effect: Effect): string {

@@ -98,7 +98,8 @@ class Search {
   private readonly leaksOf = createLeakFinder();
   private hasReplaced = false;
 
-  command(body: Block, bindings: Bindings): void {
+  /** Looks for problems in one command's body, which starts with these bindings. */
+  searchBody(body: Block, bindings: Bindings): void {
     this.hasReplaced = false;
     this.block(body, bindings);
   }
@@ -181,7 +182,7 @@ export const overwrittenBinding: CheckRule = {
     for (const { args, body } of [...callers].filter((owner) => owner !== undefined)) {
       const bindings = new Bindings();
       for (const { name, span } of args) bindings.assign({ text: name, span });
-      search.command(body, bindings);
+      search.searchBody(body, bindings);
     }
     return search.problems.values();
   },
