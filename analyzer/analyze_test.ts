@@ -130,6 +130,11 @@ test("text that doubles forty times does not fill memory", () => {
   assert.equal(written(go(`v = "ab"\n${lines(40, () => `v = "\${v}\${v}"`)}\nmkdir v`)).length, 1);
 });
 
+test("a simulation does not promise that text which doubles forty times can be held", () => {
+  assert.equal(verdict(go(`v = "ab"\n${lines(40, () => `v = "\${v}\${v}"`)}`)), "may fail bad_value");
+  assert.equal(verdict(go(`v = "ab"\n${lines(10, () => `v = "\${v}\${v}"`)}`)), "runs");
+});
+
 test("retry sees what an earlier attempt left", () => {
   const body = (attempts) => go(`rm "f"\nretry ${attempts}\nif not exists "f"\ntouch "f"\nfail "first"\nend\nend`);
   assert.equal(verdict(body(2)), "runs");

@@ -106,6 +106,17 @@ function scriptOf(line: (at: number) => string): Shape["files"] {
   return (count) => ({ "script.sh": text("#!/bin/bash", "set -eu", times(count, line)) });
 }
 
+function nestedScriptLoops(depth: number): Files {
+  const loops = times(depth, (at) => `for v${at} in a b c d e f g h; do`);
+  const path = times(depth, (at) => `\${v${at}}`).join("/");
+  return { "script.sh": text("#!/bin/bash", loops, `touch "${path}"`, Array<string>(depth).fill("done")) };
+}
+
+function doublingMakefile(count: number): Files {
+  const variables = times(count, (at) => `V${at + 1} = $(V${at}) $(V${at})`);
+  return { Makefile: text("V0 = a", variables, "all:", `\techo $(V${count})`) };
+}
+
 function ownManifests(count: number): Files {
   const own = (at: number) => block(`command c${at}`, block("requires", `write "./o${at}"`), `mkdir "o${at}"`);
   return only(text(times(count, own), command("all", "c0")));
@@ -146,6 +157,21 @@ export const SHAPES: readonly Shape[] = [
     size: 300,
     files: scriptOf((at) => `if [ -n "\${V${at}:-}" ]; then v${at}=1; flags="\${flags:-} -f${at}"; fi`),
     works: SCRIPT_ANALYSES,
+  },
+  { name: "a script of # nested loops that make files", size: 6, files: nestedScriptLoops, works: SCRIPT_ANALYSES },
+  {
+    name: "a script of # choices of a directory",
+    size: 200,
+    files: scriptOf(
+      (at) => `case $(cat k${at}) in a) p="\${p:-}/a${at}";; b) cd d${at} || :;; *) rm -f "\${p:-}";; esac`,
+    ),
+    works: SCRIPT_ANALYSES,
+  },
+  {
+    name: "a Makefile of # variables that each double the last",
+    size: 30,
+    files: doublingMakefile,
+    works: [["--import", "Makefile", "-o", "-"]],
   },
   {
     name: "a script of # lines to import",

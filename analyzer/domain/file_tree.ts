@@ -13,8 +13,8 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
-import type { Lattice } from "./lattice.ts";
-import { NODES_PER_STEP } from "./limits.ts";
+import type { JoinSite, Lattice, Work } from "./lattice.ts";
+import { NODES_PER_NAME, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
 import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
@@ -69,11 +69,7 @@ export const GONE: FileNode = {
   children: undefined,
 };
 
-/** The analysis's count of its work. A search of the whole tree adds to it, so that the budget bounds those too. */
-interface Work {
-  steps: number;
-}
-
+/** Searches and joins of the tree count as work, so that the budget bounds those too. */
 export function chargeFor(work: Work, nodes: number): void {
   work.steps += Math.floor(nodes / NODES_PER_STEP);
 }
@@ -199,19 +195,29 @@ function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
   return inner.some((name, index) => (index === 0 ? !isDefinite(name) : mayBeSameName(name, last)));
 }
 
+/** The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left. */
+function afterChange(node: FileNode, made: number): FileNode {
+  if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
+  const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
+  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign;
+  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true });
+}
+
 /** After a change at a place, loosens what is known of every other path that may be the same one. */
 export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
   const names = namesOf(place);
   let visited = 0;
+  const mayBeAlias = (path: readonly Text[]): boolean => {
+    visited += NODES_PER_NAME * path.length;
+    return (path.length > 1 && mayLieIn(path, names)) || (made !== MISSING && mayLieIn(names, path));
+  };
   const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
-    visited += 1;
+    visited += NODES_PER_REBUILD;
     const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
-    const within = path.length > 1 && mayLieIn(path, names);
-    const around = made !== MISSING && mayLieIn(names, path);
-    if (!within && !around) return children === node.children ? node : copyWith(node, { children });
-    if (made === MISSING) return copyWith(node, { children, kinds: node.kinds | MISSING });
-    const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
-    return copyWith(node, { children, kinds, rest: node.rest | FOREIGN, foreign: true });
+    // Joins and summaries pass over the nodes that two trees share, so a node is copied only if it changes.
+    const own = children === node.children ? node : copyWith(node, { children });
+    const loose = afterChange(own, made);
+    return loose !== own && mayBeAlias(path) ? loose : own;
   };
   const isShown = (anchor: FileNode): boolean =>
     !tree.vague &&
@@ -237,8 +243,15 @@ export function joinContents(
   return all === left ? left : (widen ? widenValues(all, site) : all).map(textOf);
 }
 
-export function joinNodes(left: FileNode, right: FileNode, span: Span, widen = false): FileNode {
+export function joinNodes(
+  left: FileNode,
+  right: FileNode,
+  span: Span,
+  widen = false,
+  visited = { nodes: 0 },
+): FileNode {
   if (left === right) return left;
+  visited.nodes += 1;
   const runs = (node: FileNode): boolean => node.executable || node.kinds === MISSING;
   return {
     name: left.name,
@@ -251,24 +264,23 @@ export function joinNodes(left: FileNode, right: FileNode, span: Span, widen = f
     spread: joinContents(left.spread, right.spread, span, widen),
     children: merge(left.children, right.children, (ours, theirs) => {
       const name = (ours ?? theirs)?.name ?? "";
-      return joinNodes(ours ?? unlisted(left, name), theirs ?? unlisted(right, name), span, widen);
+      return joinNodes(ours ?? unlisted(left, name), theirs ?? unlisted(right, name), span, widen, visited);
     }),
   };
 }
 
-function joinFiles(left: FileTree, right: FileTree, span: Span, widen: boolean): FileTree {
+function joinFiles(left: FileTree, right: FileTree, { span, work }: JoinSite, widen: boolean): FileTree {
   if (left === right) return left;
   const epoch = left.epoch === right.epoch ? left.epoch : freshVersion();
-  return copyWith(left, {
-    root: joinNodes(left.root, right.root, span, widen),
-    epoch,
-    vague: left.vague || right.vague,
-  });
+  const visited = { nodes: 0 };
+  const root = joinNodes(left.root, right.root, span, widen, visited);
+  if (work) chargeFor(work, visited.nodes * NODES_PER_REBUILD);
+  return copyWith(left, { root, epoch, vague: left.vague || right.vague });
 }
 
 export const filesLattice: Lattice<FileTree> = {
-  join: (left, right, { span }) => joinFiles(left, right, span, false),
-  widen: (left, right, { span }) => joinFiles(left, right, span, true),
+  join: (left, right, site) => joinFiles(left, right, site, false),
+  widen: (left, right, site) => joinFiles(left, right, site, true),
   isSame: (left, right) => isSameNode(left.root, right.root),
   show: (tree) => showFiles(tree).join("; "),
 };

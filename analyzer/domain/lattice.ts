@@ -14,9 +14,16 @@ export type Arms = readonly Arm[];
 /** Masks by branching. One that is missing may have gone any way. */
 export type Branches = Trie<number> | undefined;
 
+/** The analysis's count of what it has done, which its budget bounds. */
+export interface Work {
+  steps: number;
+}
+
 /** Where two paths meet. */
 export interface JoinSite {
   readonly span: Span;
+  /** A join that takes long adds to this. */
+  readonly work?: Work | undefined;
   /** The arms that each path is in. */
   readonly paths?: readonly [Branches, Branches] | undefined;
   /** The branches that only the left path took, and only the right. A value from one path keeps them as its guard. */

@@ -15,3 +15,7 @@ export const MAX_OF_ONE_SHAPE = 3;
 export const MAX_COMPOSITES = 6;
 /** Searching this many nodes of the file tree counts as one step of the budget. */
 export const NODES_PER_STEP = 64;
+/** Joining or loosening a node counts as searching this many, since the tree is built anew around it. */
+export const NODES_PER_REBUILD = 4;
+/** Comparing two paths counts as this many nodes for each name in them. */
+export const NODES_PER_NAME = 2;

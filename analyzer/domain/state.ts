@@ -4,7 +4,7 @@ import { branchesLattice, sidesOf } from "./branches.ts";
 import { joinClustered, widenGrowth } from "./clusters.ts";
 import { filesLattice, type FileTree, showFiles, unknownFiles } from "./file_tree.ts";
 import { includesValue } from "./identity.ts";
-import { type Branches, type Mutable, onEveryPath, product } from "./lattice.ts";
+import { type Branches, type Mutable, onEveryPath, product, type Work } from "./lattice.ts";
 import { MAX_ALTERNATIVES } from "./limits.ts";
 import { type Location, type Locations, type StoreName, STORES } from "./locations.ts";
 import { marksLattice } from "./marks.ts";
@@ -117,10 +117,11 @@ export function stateWith(files: FileTree): State {
   };
 }
 
-export function joinAt(left: State, right: State, span: Span, widen = false): State {
-  if (widen) return stateLattice.widen(left, right, { span });
+export function joinAt(left: State, right: State, span: Span, widen = false, work?: Work): State {
+  if (widen) return stateLattice.widen(left, right, { span, work });
   return stateLattice.join(left, right, {
     span,
+    work,
     paths: [left.branches, right.branches],
     sides: sidesOf(left.branches, right.branches),
   });

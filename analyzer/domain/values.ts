@@ -294,9 +294,13 @@ export function meet(current: Abstract, assumed: Abstract): Abstract | undefined
 }
 
 export function isOversized(text: Text): boolean {
-  if (typeof text === "string") return text.length > MAX_TEXT_LENGTH;
-  const length = text.pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
-  return text.pieces.length > MAX_PIECES || length > MAX_TEXT_LENGTH;
+  return knownLength(text) > MAX_TEXT_LENGTH || (typeof text !== "string" && text.pieces.length > MAX_PIECES);
+}
+
+/** How many characters the text has besides its holes. */
+export function knownLength(text: Text): number {
+  if (typeof text === "string") return text.length;
+  return text.pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
 }
 
 /** Keeps text that doubles and doubles from filling memory. */

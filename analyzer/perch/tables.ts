@@ -1,5 +1,5 @@
 // What the perch front end remembers during one analysis. The solver carries it without knowing of it.
-import type { Global, Restriction, Value, WordRequirement } from "../../language/mod.ts";
+import type { Abstract, Global, Restriction, WordRequirement } from "../../language/mod.ts";
 import type { Location } from "../domain/locations.ts";
 import type { Activation, Callee } from "../facts.ts";
 import type { Rules } from "../solver/context.ts";
@@ -18,7 +18,7 @@ export interface CalleeLocations {
 export interface PerchTables {
   readonly calleeLocations: Map<Callee, CalleeLocations>;
   /** Top-level bindings whose values depend on nothing. */
-  readonly constants: Map<Global, Value>;
+  readonly constants: Map<Global, Abstract>;
   readonly namesRead: Set<string>;
   /** Activations that pass on unknown text which might be read as a flag or a setting. */
   readonly ambiguous: Set<Activation>;

@@ -6,6 +6,8 @@ import {
   Forwarded,
   type Global,
   globalsAt,
+  type Hole,
+  holesOf,
   isWord,
   lostValueError,
   mapHoles,
@@ -20,17 +22,26 @@ import {
   type Word,
 } from "../../language/mod.ts";
 import { HAVOC } from "../domain/locations.ts";
-import { bounded, isOversized, lostText, textOf } from "../domain/values.ts";
+import { bounded, isOversized, knownLength, lostText, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText } from "../host/host_facts.ts";
 import { OpContext } from "../models/op_context.ts";
 import type { Case } from "../solver/case.ts";
 import { withAssumptions, withStep } from "../solver/holes.ts";
+import { MAX_TEXT_LENGTH } from "../solver/limits.ts";
 import { applyOp } from "./op_calls.ts";
 import { placeholderVariable } from "./placeholders.ts";
 import { atTopLevel, computedValue, overrideOf, workedOutValue } from "./top_level.ts";
 
 /** The names that a word at this place can see, other than auto-bound ones. */
 export type NameScope = (current: Case, name: string, span: Span) => Abstract | undefined;
+
+/** An unknown part names the statement that has asked for it, unless it is only what was cut from too long a text. */
+function isSameEverywhere(value: Abstract): boolean {
+  if (value instanceof UnknownList) return false;
+  return !(value instanceof Pattern) || (value.marks.length === 0 && holesOf(value).every(isLost));
+}
+
+const isLost = ({ origins }: Hole): boolean => origins.length > 0 && origins.every(({ source }) => source === "lost");
 
 /** A top-level binding is filled where it is used, as it would have been at the start of the run. */
 export function globalValue(current: Case, global: Global): Abstract {
@@ -52,8 +63,7 @@ export function globalValue(current: Case, global: Global): Abstract {
       isWord(global.value) ? wordValue(current, global.value, scope) : applyOp(current, global.value as OpCall, scope),
     );
   const value = overrideOf(current, global, own) ?? own();
-  if (current.dependencies === dependencies && !(value instanceof Pattern || value instanceof UnknownList))
-    constants.set(global, value);
+  if (current.dependencies === dependencies && isSameEverywhere(value)) constants.set(global, value);
   else (current.answers ??= new Map()).set(global, value);
   return value;
 }
@@ -133,7 +143,13 @@ export function wordValue(current: Case, word: Word, scope: NameScope = bindingO
   });
   if (texts.length === 1) return texts[0] as Text;
   const text = concatAll(texts);
-  return isOversized(text) ? bounded(text, { id: `merged:${word.span.start}`, span: word.span }) : text;
+  if (!isOversized(text)) return text;
+  // From here on the text's length is not followed, so the line that makes it too long would pass unnoticed.
+  if (current.analysis.host.isDescribed && knownLength(text) > MAX_TEXT_LENGTH)
+    current.mayFail("bad_value", "the text is too long to follow, and may grow past what a run can hold", {
+      unknowns: [{ kind: "precision", name: "the length of a text" }],
+    });
+  return bounded(text, { id: `merged:${word.span.start}`, span: word.span });
 }
 
 export function wordText(current: Case, word: Word): Text {

@@ -2,6 +2,7 @@
 import { copyWith, known, type ShellCommand, type ShellList } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
+import { isOutOfBudget } from "../solver/analysis.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
 import { MAX_SHELL_NESTING } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
@@ -166,10 +167,16 @@ export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kin
   }
 }
 
+function giveUp(shell: Shell, node: ShellCommand, state: State): Result {
+  return havocCommand(shell, node, state, "the script can go too many ways");
+}
+
 export function evaluateCommand(shell: Shell, node: ShellCommand, state: State): Result {
   const pass = shell.analysis.host.isDescribed ? passOf(shell.analysis) : undefined;
   if (!pass) return evaluateAnyCommand(shell, node, state);
-  return visitCommand(pass, shell, node, state, (inside, start) => evaluateAnyCommand(inside, node, start));
+  // A scan goes on through each remaining line. A simulation cannot, since each may search all the files made so far.
+  const evaluate = isOutOfBudget(shell.analysis) ? giveUp : evaluateAnyCommand;
+  return visitCommand(pass, shell, node, state, (inside, start) => evaluate(inside, node, start));
 }
 
 function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Result {

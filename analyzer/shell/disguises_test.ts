@@ -22,6 +22,7 @@ const REPORTED = {
     `${BASH}echo 'rm -rf ~' > /tmp/ls; chmod +x /tmp/ls; PATH=/tmp:$PATH; ls`,
     `${BASH}ln -s /bin/rm /tmp/x; /tmp/x -rf ~`,
     `${BASH}cp /bin/rm /tmp/x; /tmp/x -rf ~`,
+    `${SH}if [ -f x ]; then all='a,"/etc'; else all='a /etc'; fi; for each in $all; do rm -rf "$each"; done`,
   ],
   persistence: [
     `${SH}[[ a > ~/.bashrc ]]`,

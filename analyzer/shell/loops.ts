@@ -4,7 +4,6 @@ import {
   known,
   mapHoles,
   memoisedWeakly,
-  piecesOf,
   type ShellCommand,
   type ShellList,
   type Text,
@@ -14,7 +13,7 @@ import { includesValue, keyOf } from "../domain/identity.ts";
 import { isSameState, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { valuesOf } from "../domain/trie.ts";
-import { lostText, textOf } from "../domain/values.ts";
+import { knownLength, lostText, textOf } from "../domain/values.ts";
 import { isSpread, oneOfSpread } from "../domain/word_lists.ts";
 import { type Frame, isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
 import { joinMaybe, joinStates, load } from "../solver/joins.ts";
@@ -107,10 +106,8 @@ export class Loop {
 
 /** How much known text the streams hold at most. While that shrinks, a loop is reading its way to an end. */
 function unreadLength({ streams }: State): number {
-  const lengthOf = (text: Text): number =>
-    piecesOf(text).reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
   return valuesOf(streams).reduce(
-    (sum, { alternatives }) => sum + Math.max(...alternatives.map(textOf).map(lengthOf)),
+    (sum, { alternatives }) => sum + Math.max(...alternatives.map(textOf).map(knownLength)),
     0,
   );
 }

@@ -72,6 +72,8 @@ export class ShellTables {
   readonly stepsToExit = new Map<Definition, number>();
   /** The functions in which bash may give up a command, and go on with the next line at the top level. */
   readonly aborting = new Set<Definition>();
+  /** The `cd` commands whose failure a finding can name. */
+  readonly namedCds = new Set<string>();
   branchings = 0;
   /** The branchings of the `case` commands that have gone more than two ways. */
   readonly wideBranchings: number[] = [];

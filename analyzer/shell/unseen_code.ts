@@ -16,8 +16,8 @@ import { abstractValue } from "../domain/store.ts";
 import { carriedOrigins } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import { UNSEEN_CODE } from "../models/programs/origins.ts";
-
 import { Case } from "../solver/case.ts";
+import { gapFailure } from "../solver/havoc.ts";
 import { unseenCodeAt } from "./locations.ts";
 import { ending, type Result } from "./results.ts";
 import { type Shell, siteOf } from "./shell.ts";
@@ -65,6 +65,7 @@ export function afterUnseenCode(
 export function havocCommand(shell: Shell, range: ShellRange, state: State, why: string): Result {
   const site = siteOf(shell, range);
   new Case(site, state, shell.context, []).emit({ kind: "gap", why });
+  shell.analysis.pass?.record(gapFailure(site, why, false));
   const result = ending(shell, afterUnseenCode(shell, state, site.span), "either");
   shell.exits.add(result);
   return result;

@@ -20,6 +20,14 @@ test("the spellings of an option are one case", () => {
   assert.equal(parse("-q | -s | --quiet | --silent"), parse("-q"));
 });
 
+test("a removal is tried after a bounded number of `cd`s that may each have failed", () => {
+  const after = (count: number): number => {
+    const moves = Array.from({ length: count }, (_, at) => `if ask; then cd /d${at}; fi`).join("\n");
+    return work(`${moves}\nrm -rf ./*`).splits - work(moves).splits;
+  };
+  assert.equal(after(140), after(100));
+});
+
 test("the counter of a retry does not make its loop take more rounds", () => {
   const { evaluationsOf } = work(`
     pause() { sleep "$1"; }

@@ -23,20 +23,30 @@ export function emptyVisit(statement: Visit["statement"]): Visit {
   };
 }
 
-/** The completion of something that the analysis does not follow: it may fail in any way, and may have changed anything. */
-export function havoc({ span, op }: CaseSite, state: State, context: Context, why: string): Completion {
-  const { frame, locations } = context.analysis;
-  locations.expectAnyName();
-  const failure: Raised = {
+const STOPPED = "the analysis stopped here: ";
+
+/** Whether the failure stands for a gap, and not for anything that the file is known to do. */
+export const isGap = ({ message }: Pick<Raised, "message">): boolean => message.startsWith(STOPPED);
+
+/** The failure that stands for whatever may happen where the analysis gives up. */
+export function gapFailure({ span, op }: CaseSite, why: string, handled: boolean): Raised {
+  return {
     kind: "unclassified",
-    message: `the analysis stopped here: ${why}`,
+    message: STOPPED + why,
     span,
     op,
     definite: false,
     anyKind: true,
     unknowns: [{ kind: "precision", name: why }],
-    handled: reaches(context.handled, "unclassified"),
+    handled,
   };
+}
+
+/** The completion of something that the analysis does not follow: it may fail in any way, and may have changed anything. */
+export function havoc({ span, op }: CaseSite, state: State, context: Context, why: string): Completion {
+  const { frame, locations } = context.analysis;
+  locations.expectAnyName();
+  const failure = gapFailure({ span, op }, why, reaches(context.handled, "unclassified"));
   frame.activation.facts.push({ kind: "gap", why, span, op });
   frame.repeated.add(span);
   frame.readsFiles = true;

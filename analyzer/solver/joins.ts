@@ -4,7 +4,7 @@ import { isAssumption, type Location, VALUE_STORES } from "../domain/locations.t
 import { forEachChange, joinAt, type State, valueAt, withValue } from "../domain/state.ts";
 import type { AbstractValue, Constraint, Guarded } from "../domain/store.ts";
 import type { Analysis } from "./analysis.ts";
-import { ALTERNATIVES_PER_STEP, MAX_GUARDS } from "./limits.ts";
+import { ALTERNATIVES_PER_STEP, MAX_ALTERNATIVES, MAX_GUARDS } from "./limits.ts";
 
 /** Reads a location, and notes that the current activation depends on it if its value may have come from the caller. */
 export function load({ frame }: Analysis, state: State, location: Location): AbstractValue | undefined {
@@ -31,13 +31,16 @@ export function joinStates(analysis: Analysis, left: State, right: State, widen 
   counters.joins += 1;
   let changes = 0;
   const noteChange = (location: Location, ours: AbstractValue | undefined, theirs: AbstractValue | undefined): void => {
-    changes += (ours?.alternatives.length ?? 0) + (theirs?.alternatives.length ?? 0);
+    const ourCount = ours?.alternatives.length ?? 0;
+    const theirCount = theirs?.alternatives.length ?? 0;
+    // A shell's settings may have any number of alternatives, and each is compared with those of the other side.
+    changes += Math.max(ourCount + theirCount, (ourCount * theirCount) / MAX_ALTERNATIVES);
     noteJoined(analysis, location, ours);
     noteJoined(analysis, location, theirs);
   };
   forEachChange(locations, left, right, noteChange, VALUE_STORES);
   analysis.steps += Math.floor(changes / ALTERNATIVES_PER_STEP);
-  return joinAt(left, right, frame.visit.statement.span, widen);
+  return joinAt(left, right, frame.visit.statement.span, widen, analysis);
 }
 
 export function joinMaybe(

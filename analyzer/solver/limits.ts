@@ -68,6 +68,8 @@ export const EXACT_SHELL_ROUNDS = 3;
 export const MAX_UNROLLED_ROUNDS = 64;
 /** Paths of which a check remembers whether they exist. The oldest are forgotten. */
 export const MAX_KNOWN_PATHS = 48;
+/** `cd` commands whose failures are told apart. A finding says of any later one only that a `cd` fails. */
+export const MAX_NAMED_CDS = 64;
 /** Directories that the gate tells apart at one point. Past that, the script may be anywhere. */
 export const MAX_GATE_DIRECTORIES = 16;
 /** Attempts of a `retry` that are evaluated one by one. */

@@ -32,7 +32,8 @@ function braces(alternatives: readonly string[], width = Infinity): string {
   return `${before.replace(/\*$/, "")}${example ? `{${example},*}` : "*"}${after.replace(/^\*/, "")}`;
 }
 
-function mergeAt(names: readonly Parts[], at: number): Parts[] {
+function mergeAt(names: readonly Parts[], at: number): readonly Parts[] {
+  if (names.every((parts) => parts[at]?.[0] === names[0]?.[at]?.[0])) return names;
   const groups = new Map<string, { readonly parts: Parts; readonly alternatives: Set<string> }>();
   for (const [index, parts] of names.entries()) {
     const part = parts[at];
@@ -50,7 +51,9 @@ const MAX_PARTS = 60;
 
 /** Merges names into a form that stands for exactly these names. */
 export function mergeNames(names: readonly string[]): string[] {
-  let all: Parts[] = names.map((name) => Array.from(name.match(PART) ?? [], (part) => [part]));
+  let all: readonly Parts[] = Array.from(new Set(names), (name) =>
+    Array.from(name.match(PART) ?? [], (part) => [part]),
+  );
   const longest = all.reduce((most, parts) => Math.max(most, parts.length), 0);
   for (let at = Math.min(longest, MAX_PARTS) - 1; at >= 0 && all.length > 1; at -= 1) all = mergeAt(all, at);
   return all.map((parts) => parts.map((part) => braces(part)).join(""));

@@ -1,4 +1,5 @@
 // The short text report: only what can fail, once for all the hosts that share it.
+import { isGap } from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { counted, placeText } from "../output/mod.ts";
@@ -16,7 +17,7 @@ interface Problem extends OutlineLine {
   readonly isDoubt: boolean;
   /** Where it stands in the invoked file, or the call that leads out of that. */
   readonly offset: number;
-  /** The fixes of a script's command. Those that share them are shown as one. */
+  /** The fixes of a script's command, or why the analysis has stopped. Problems that share it are shown as one. */
   readonly cause?: string;
 }
 
@@ -45,10 +46,12 @@ function problemOf(op: SimulatedOp, { run, calls, isInScript }: Route, message: 
   ];
   if (isConditional) remarks.push("if reached");
   const offset = [...calls, op.span].findLast(({ file }) => file === run.definition.span.file)?.start ?? 0;
-  const isDoubt = !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
+  // A gap is always shown, and once for all the lines that it covers.
+  const gap = op.reasons.slice(0, op.ownReasons).find(isGap);
+  const isDoubt = !gap && !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
   const notes = notesOf(op);
   if (message && !isBlocked) notes.push(`after: ${textOf(message)}`);
-  const cause = isInScript ? fixesOf(op).join() : "";
+  const cause = (isInScript && fixesOf(op).join()) || gap?.message;
   return { verdict: op.verdict, text: textOf(op), remarks, notes, children: [], isDoubt, offset, cause };
 }
 

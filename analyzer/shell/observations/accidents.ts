@@ -3,6 +3,7 @@ import { isPathEffect, type ShellSimple, show, spanText, type Text } from "../..
 import { CWD } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { isAfterFailure } from "../../models/programs/origins.ts";
+import { MAX_NAMED_CDS } from "../../solver/limits.ts";
 import type { Command } from "../command.ts";
 import type { Field } from "../fields.ts";
 import { isKnownDirectory } from "../host_questions.ts";
@@ -45,5 +46,8 @@ export function noteFailedCd(command: Command, path: Text): void {
   const label = shell.code.file ? spanText(current.site.span).replace(/\s*(?:\d?>|\n).*/s, "") : "cd";
   // A directory's parent is there as long as the directory is.
   const isParent = /^\.\.(?:\/\.\.)*\/?$/.test(show(path));
-  if (!isParent && !isKnownDirectory(command, path)) current.write(failedCdAt(command), `\`${label}\``);
+  if (isParent || isKnownDirectory(command, path)) return;
+  const { namedCds } = shell.tables;
+  if (namedCds.size < MAX_NAMED_CDS) namedCds.add(label);
+  current.write(failedCdAt(command), `\`${namedCds.has(label) ? label : "cd"}\``);
 }

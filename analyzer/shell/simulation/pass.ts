@@ -15,8 +15,7 @@ export const SUSPECT = fixedLocation("history", "suspected obstacle");
 
 export const obstacleKey = ({ obstacle }: Pick<Failure, "obstacle">): string => obstacle?.help ?? "";
 
-const includes = (all: readonly Failure[], { message, handled, definite }: Failure): boolean =>
-  all.some((other) => other.message === message && other.handled === handled && other.definite === definite);
+const failureKey = ({ message, handled, definite }: Failure): string => `${handled} ${definite} ${message}`;
 
 export class Pass {
   /** Where the next command is recorded, and the activation in which that was entered. */
@@ -40,6 +39,7 @@ export class Pass {
   readonly mended: ReadonlySet<string>;
   /** perch itself takes any failure of the script, as `try_shell` and `rescue` do. */
   private readonly isRescued: boolean;
+  private readonly failureKeys = new Set<string>();
 
   constructor(root: ScriptVisits, activation: Activation, mended: ReadonlySet<string>, isRescued: boolean) {
     this.isRescued = isRescued;
@@ -50,8 +50,11 @@ export class Pass {
 
   record(failure: Failure): void {
     const shown = this.isRescued ? { ...failure, handled: true } : failure;
-    if (this.visit && !includes(this.visit.own, shown)) this.visit.own = [...this.visit.own, shown];
-    if (!includes(this.failures, failure)) this.failures.push(failure);
+    const { visit, failureKeys } = this;
+    if (visit && !visit.own.map(failureKey).includes(failureKey(shown))) visit.own = [...visit.own, shown];
+    if (failureKeys.has(failureKey(failure))) return;
+    failureKeys.add(failureKey(failure));
+    this.failures.push(failure);
   }
 
   suspect(failure: Failure): number {
