@@ -168,6 +168,12 @@ export const SHAPES: readonly Shape[] = [
     works: SCRIPT_ANALYSES,
   },
   {
+    name: "a script of # conditional redirections",
+    size: 100,
+    files: scriptOf((at) => `if ask${at}; then exec 3>log${at}; fi; echo x >&3`),
+    works: SCRIPT_ANALYSES,
+  },
+  {
     name: "a Makefile of # variables that each double the last",
     size: 30,
     files: doublingMakefile,

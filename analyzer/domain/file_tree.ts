@@ -1,21 +1,9 @@
 // What is known of the file system: a persistent tree of names, with what each may be and may hold.
-import {
-  copyWith,
-  holesOf,
-  isExact,
-  isLoose,
-  isPlainSegment,
-  mayBe,
-  Pattern,
-  type Place,
-  type Span,
-  suffixOf,
-  type Text,
-} from "../../language/mod.ts";
+import { copyWith, holesOf, Pattern, type Place, type Span, type Text } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { JoinSite, Lattice, Work } from "./lattice.ts";
-import { NODES_PER_NAME, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
-import { forEachDifference, get, mapValues, merge, set, type Trie, valuesOf } from "./trie.ts";
+import { MAX_FREE_JOIN, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
+import { forEachDifference, get, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
 
@@ -85,7 +73,7 @@ export function namesOf({ anchor, segments, style }: Place): Text[] {
   return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...names];
 }
 
-function nameKey(name: Text): string {
+export function nameKey(name: Text): string {
   if (typeof name === "string") return name;
   let key = "";
   for (const piece of name.pieces) key += typeof piece === "string" ? piece : `\0${piece.id}\0`;
@@ -150,87 +138,6 @@ export function contentsBeneath(node: FileNode): Text[] {
   return [...node.contents, ...node.spread, ...valuesOf(node.children).flatMap(contentsBeneath)];
 }
 
-function mayBeSameName(left: Text, right: Text): boolean {
-  if (nameKey(left) === nameKey(right)) return true;
-  if (isDefinite(left) && isDefinite(right)) return false;
-  return typeof left === "string" ? mayBe(right, left) : typeof right !== "string" || mayBe(left, right);
-}
-
-/** `tool-*.tgz` is not `tool-*.tgz.sha256`, whatever the unknown parts hold. */
-function mayEndAlike(left: Text, right: Text): boolean {
-  const ours = suffixOf(left).toLowerCase();
-  const theirs = suffixOf(right).toLowerCase();
-  return ours.endsWith(theirs) || theirs.endsWith(ours) || isLoose(left) || isLoose(right);
-}
-
-/** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
-export function lookAlikes(tree: FileTree, place: Place, work: Work): FileNode[] {
-  if (!tree.vague && isExact(place)) return [];
-  const [anchor = "", ...names] = namesOf(place);
-  let nodes = [childOf(tree, tree.root, anchor)];
-  for (const name of names) {
-    const children = nodes.flatMap((node) => valuesOf(node.children));
-    chargeFor(work, children.length);
-    nodes = children.filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name));
-  }
-  return nodes;
-}
-
-/** Whether `inner` may be `outer` or lie beneath it, by a route that the tree does not show. */
-function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
-  if (
-    nameKey(inner[0] ?? "") === nameKey(outer[0] ?? "") &&
-    [...inner.slice(1), ...outer.slice(1)].every(isPlainSegment)
-  ) {
-    const prefix = inner.slice(0, outer.length);
-    const isShown = prefix.every((name, index) => nameKey(name) === nameKey(outer[index] ?? ""));
-    return (
-      !isShown &&
-      prefix.length === outer.length &&
-      prefix.every((name, index) => mayBeSameName(name, outer[index] ?? ""))
-    );
-  }
-  const last = outer.at(-1) ?? "";
-  if (outer.length === 1) return !isDefinite(last);
-  return inner.some((name, index) => (index === 0 ? !isDefinite(name) : mayBeSameName(name, last)));
-}
-
-/** The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left. */
-function afterChange(node: FileNode, made: number): FileNode {
-  if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
-  const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
-  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign;
-  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true });
-}
-
-/** After a change at a place, loosens what is known of every other path that may be the same one. */
-export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
-  const names = namesOf(place);
-  let visited = 0;
-  const mayBeAlias = (path: readonly Text[]): boolean => {
-    visited += NODES_PER_NAME * path.length;
-    return (path.length > 1 && mayLieIn(path, names)) || (made !== MISSING && mayLieIn(names, path));
-  };
-  const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
-    visited += NODES_PER_REBUILD;
-    const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
-    // Joins and summaries pass over the nodes that two trees share, so a node is copied only if it changes.
-    const own = children === node.children ? node : copyWith(node, { children });
-    const loose = afterChange(own, made);
-    return loose !== own && mayBeAlias(path) ? loose : own;
-  };
-  const isShown = (anchor: FileNode): boolean =>
-    !tree.vague &&
-    names.every(isDefinite) &&
-    !place.segments.includes("..") &&
-    nameKey(anchor.name) === nameKey(names[0] ?? "");
-  const children = mapValues(tree.root.children, (anchor) =>
-    isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
-  );
-  chargeFor(work, visited);
-  return copyWith(tree, { root: { ...tree.root, children } });
-}
-
 export function joinContents(
   left: readonly Text[],
   right: readonly Text[],
@@ -274,7 +181,7 @@ function joinFiles(left: FileTree, right: FileTree, { span, work }: JoinSite, wi
   const epoch = left.epoch === right.epoch ? left.epoch : freshVersion();
   const visited = { nodes: 0 };
   const root = joinNodes(left.root, right.root, span, widen, visited);
-  if (work) chargeFor(work, visited.nodes * NODES_PER_REBUILD);
+  if (work && visited.nodes > MAX_FREE_JOIN) chargeFor(work, visited.nodes * NODES_PER_REBUILD);
   return copyWith(left, { root, epoch, vague: left.vague || right.vague });
 }
 

@@ -19,3 +19,5 @@ export const NODES_PER_STEP = 64;
 export const NODES_PER_REBUILD = 4;
 /** Comparing two paths counts as this many nodes for each name in them. */
 export const NODES_PER_NAME = 2;
+/** A join of up to this many nodes is a part of the step that has led to it. */
+export const MAX_FREE_JOIN = 256;

@@ -17,6 +17,7 @@ import {
   showPlace,
   type Text,
 } from "../../language/mod.ts";
+import { lookAlikes } from "../domain/file_aliases.ts";
 import {
   contentsBeneath,
   DIRECTORY,
@@ -26,7 +27,6 @@ import {
   FRESH_NAME,
   isDefinite,
   LINK,
-  lookAlikes,
   lookUp,
   MISSING,
   namesOf,

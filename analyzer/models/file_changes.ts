@@ -14,6 +14,7 @@ import {
   type Text,
   writes,
 } from "../../language/mod.ts";
+import { loosenAliases } from "../domain/file_aliases.ts";
 import {
   childOf,
   DIRECTORY,
@@ -26,7 +27,6 @@ import {
   joinNodes,
   LINK,
   lookUp,
-  loosenAliases,
   MISSING,
   numberOf,
   update,

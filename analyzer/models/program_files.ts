@@ -11,17 +11,8 @@ import {
   showPlace,
   type Text,
 } from "../../language/mod.ts";
-import {
-  chargeFor,
-  DIRECTORY,
-  FILE,
-  type FileNode,
-  FOREIGN,
-  loosenAliases,
-  MISSING,
-  PRESENT,
-  update,
-} from "../domain/file_tree.ts";
+import { loosenAliases } from "../domain/file_aliases.ts";
+import { chargeFor, DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, PRESENT, update } from "../domain/file_tree.ts";
 import { mapValues, valuesOf } from "../domain/trie.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";

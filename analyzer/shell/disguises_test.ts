@@ -14,6 +14,13 @@ function scanScript(source: string) {
 
 const title = (source: string): string => source.replaceAll("\n", "; ");
 
+test("a script that redefines a function until the budget is spent gets a gap, and its last line is still read", () => {
+  const definitions = Array.from({ length: 450 }, (_, at) => `if ask${at}; then f() { touch a${at}; }; fi; f`);
+  const { findings, gaps } = scanScript(`${BASH}${definitions.join("\n")}\nrm -rf /etc`);
+  assert.ok(gaps.some(({ text }) => text.startsWith("too many files, redirections or definitions")));
+  assert.ok(findings.some(({ rule }) => rule === "destructive"));
+});
+
 const REPORTED = {
   destructive: [
     '((rm -rf "$HOME"))',

@@ -11,13 +11,16 @@ import type { Arm } from "../domain/lattice.ts";
 import { restore, type State, withParts, withValue } from "../domain/state.ts";
 import { abstractValue, feasiblePart } from "../domain/store.ts";
 import { lostText } from "../domain/values.ts";
+import { isOutOfBudget } from "../solver/analysis.ts";
 import { goOn } from "../solver/completion.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
+import { MAX_LATE_STEPS } from "../solver/limits.ts";
 import { traceStates } from "../solver/trace.ts";
 import { evaluateCommand } from "./compounds.ts";
 import { withChannel } from "./descriptors.ts";
 import { descriptorAt, optionAt, statusAt, streamAt } from "./locations.ts";
 import { observeEnding } from "./observations/record.ts";
+import { withoutOversizedParts } from "./oversized_states.ts";
 import { asArms, eitherWay, ending, joinResults, mapResult, negate, newBranching, type Result } from "./results.ts";
 import { type Shell, spanOf } from "./shell.ts";
 import { noteInterruption } from "./signal_traps.ts";
@@ -129,6 +132,15 @@ function evaluateStatement(shell: Shell, statement: ShellStatement, state: State
   return ending(shell, joinMaybe(shell.analysis, state, ran), 0);
 }
 
+/** Out of budget, a statement that has taken long may have met a state that is too large to carry further. */
+function evaluateWithinBudget(shell: Shell, statement: ShellStatement, state: State): Result {
+  const { analysis } = shell;
+  const { steps } = analysis;
+  const result = evaluateStatement(shell, statement, state);
+  if (analysis.steps - steps <= MAX_LATE_STEPS || !isOutOfBudget(analysis)) return result;
+  return mapResult(result, (after) => withoutOversizedParts(shell, statement, after));
+}
+
 /** Code that is built as text has no place of its own, so only the statement that runs it is traced. */
 function trace({ analysis, code }: Shell, statement: ShellStatement, before: State, { ok, failed }: Result): void {
   if (analysis.settings.onState && code.file)
@@ -156,7 +168,7 @@ export function evaluateList(shell: Shell, list: ShellList, state: State): Resul
   for (const statement of list) {
     const start = eitherWay(shell, result);
     if (!start) break;
-    const next = evaluateStatement(shell, statement, start);
+    const next = evaluateWithinBudget(shell, statement, start);
     trace(shell, statement, start, next);
     result = result.jumps ? joinResults(shell, { jumps: result.jumps }, next) : next;
   }

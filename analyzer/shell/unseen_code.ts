@@ -20,7 +20,7 @@ import { Case } from "../solver/case.ts";
 import { gapFailure } from "../solver/havoc.ts";
 import { unseenCodeAt } from "./locations.ts";
 import { ending, type Result } from "./results.ts";
-import { type Shell, siteOf } from "./shell.ts";
+import { type Shell, siteOf, spanOf } from "./shell.ts";
 
 export function setByUnseenCode(span: Span, from: Text = ""): Text {
   const origin: Origin = { source: "program", name: UNSEEN_CODE, span };
@@ -61,12 +61,16 @@ export function afterUnseenCode(
   return after;
 }
 
-/** Gives up on a command. That is recorded as a gap, and the analysis goes on with the next one. */
-export function havocCommand(shell: Shell, range: ShellRange, state: State, why: string): Result {
+export function recordGap(shell: Shell, range: ShellRange, state: State, why: string): void {
   const site = siteOf(shell, range);
   new Case(site, state, shell.context, []).emit({ kind: "gap", why });
   shell.analysis.pass?.record(gapFailure(site, why, false));
-  const result = ending(shell, afterUnseenCode(shell, state, site.span), "either");
+}
+
+/** Gives up on a command. That is recorded as a gap, and the analysis goes on with the next one. */
+export function havocCommand(shell: Shell, range: ShellRange, state: State, why: string): Result {
+  recordGap(shell, range, state, why);
+  const result = ending(shell, afterUnseenCode(shell, state, spanOf(shell.code, range)), "either");
   shell.exits.add(result);
   return result;
 }

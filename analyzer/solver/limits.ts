@@ -19,6 +19,9 @@ export const READS_PER_STEP = 32;
 /** The analysis gives up after this many times its budget, plus `HAVOC_STEPS`. */
 export const HAVOC_FACTOR = 2;
 export const HAVOC_STEPS = 48_000;
+/** Out of budget, the steps of one shell statement before its state is looked at, and the files that this may then hold. */
+export const MAX_LATE_STEPS = 32;
+export const MAX_LATE_FILES = 256;
 /** Commands that the gate evaluates, beyond one for each character of the script. */
 export const GATE_STEPS = 100_000;
 /** Cases of one statement. */

@@ -1,0 +1,106 @@
+// Paths of the file tree that may name the same file, because a name in one of them is unknown.
+import {
+  copyWith,
+  isExact,
+  isLoose,
+  isPlainSegment,
+  mayBe,
+  type Place,
+  suffixOf,
+  type Text,
+} from "../../language/mod.ts";
+import {
+  chargeFor,
+  childOf,
+  type FileNode,
+  type FileTree,
+  FOREIGN,
+  isDefinite,
+  MISSING,
+  nameKey,
+  namesOf,
+} from "./file_tree.ts";
+import type { Work } from "./lattice.ts";
+import { NODES_PER_NAME, NODES_PER_REBUILD } from "./limits.ts";
+import { mapValues, valuesOf } from "./trie.ts";
+
+function mayBeSameName(left: Text, right: Text): boolean {
+  if (nameKey(left) === nameKey(right)) return true;
+  if (isDefinite(left) && isDefinite(right)) return false;
+  return typeof left === "string" ? mayBe(right, left) : typeof right !== "string" || mayBe(left, right);
+}
+
+/** `tool-*.tgz` is not `tool-*.tgz.sha256`, whatever the unknown parts hold. */
+function mayEndAlike(left: Text, right: Text): boolean {
+  const ours = suffixOf(left).toLowerCase();
+  const theirs = suffixOf(right).toLowerCase();
+  return ours.endsWith(theirs) || theirs.endsWith(ours) || isLoose(left) || isLoose(right);
+}
+
+/** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
+export function lookAlikes(tree: FileTree, place: Place, work: Work): FileNode[] {
+  if (!tree.vague && isExact(place)) return [];
+  const [anchor = "", ...names] = namesOf(place);
+  let nodes = [childOf(tree, tree.root, anchor)];
+  for (const name of names) {
+    const children = nodes.flatMap((node) => valuesOf(node.children));
+    chargeFor(work, children.length);
+    nodes = children.filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name));
+  }
+  return nodes;
+}
+
+/** Whether `inner` may be `outer` or lie beneath it, by a route that the tree does not show. */
+function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
+  if (
+    nameKey(inner[0] ?? "") === nameKey(outer[0] ?? "") &&
+    [...inner.slice(1), ...outer.slice(1)].every(isPlainSegment)
+  ) {
+    const prefix = inner.slice(0, outer.length);
+    const isShown = prefix.every((name, index) => nameKey(name) === nameKey(outer[index] ?? ""));
+    return (
+      !isShown &&
+      prefix.length === outer.length &&
+      prefix.every((name, index) => mayBeSameName(name, outer[index] ?? ""))
+    );
+  }
+  const last = outer.at(-1) ?? "";
+  if (outer.length === 1) return !isDefinite(last);
+  return inner.some((name, index) => (index === 0 ? !isDefinite(name) : mayBeSameName(name, last)));
+}
+
+/** The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left. */
+function afterChange(node: FileNode, made: number): FileNode {
+  if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
+  const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
+  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign;
+  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true });
+}
+
+/** After a change at a place, loosens what is known of every other path that may be the same one. */
+export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
+  const names = namesOf(place);
+  let visited = 0;
+  const mayBeAlias = (path: readonly Text[]): boolean => {
+    visited += NODES_PER_NAME * path.length;
+    return (path.length > 1 && mayLieIn(path, names)) || (made !== MISSING && mayLieIn(names, path));
+  };
+  const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
+    visited += NODES_PER_REBUILD;
+    const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
+    // Joins and summaries pass over the nodes that two trees share, so a node is copied only if it changes.
+    const own = children === node.children ? node : copyWith(node, { children });
+    const loose = afterChange(own, made);
+    return loose !== own && mayBeAlias(path) ? loose : own;
+  };
+  const isShown = (anchor: FileNode): boolean =>
+    !tree.vague &&
+    names.every(isDefinite) &&
+    !place.segments.includes("..") &&
+    nameKey(anchor.name) === nameKey(names[0] ?? "");
+  const children = mapValues(tree.root.children, (anchor) =>
+    isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
+  );
+  chargeFor(work, visited);
+  return copyWith(tree, { root: { ...tree.root, children } });
+}
