@@ -1,4 +1,5 @@
-// Part of each bin and of the library. It compiles chunks when they are first needed, from a V8 code cache where the build left one.
+// Part of each bin and of the library. It compiles chunks when they are first needed, from a V8 code cache where the
+// build left one.
 import { existsSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";

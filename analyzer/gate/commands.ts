@@ -8,7 +8,7 @@ import { Loop } from "../shell/loops.ts";
 import { joinResults, type Result } from "../shell/results.ts";
 import type { Shell } from "../shell/shell.ts";
 import { inSubshell } from "../shell/subshells.ts";
-import { havocCommand } from "../shell/unseen_code.ts";
+import { havocForBudget } from "../shell/unseen_code.ts";
 import { isOverBudget } from "../solver/analysis.ts";
 import { define } from "./functions.ts";
 import { inspectRedirection } from "./redirections.ts";
@@ -108,7 +108,7 @@ function evaluateRedirected(step: Step, node: Exclude<ShellCommand, { kind: "sim
 export function evaluateForGate(outer: Shell, node: ShellCommand, input: State): Result {
   const { analysis } = outer;
   analysis.steps += 1;
-  if (isOverBudget(analysis)) return havocCommand(outer, node, input, "the script can go too many ways");
+  if (isOverBudget(analysis)) return havocForBudget(outer, node, input);
   // With no record of the arms taken, no alternative is ever ruled out.
   const state = input.branches ? withParts(input, { branches: undefined }) : input;
   const step = new Step({ ...outer, depth: outer.depth + 1 }, state);

@@ -35,10 +35,8 @@ function hasUnknownNeeds(fact: Fact): boolean {
 export function programNeeds(facts: readonly Fact[], gated: readonly EffectFact[]): ProgramNeeds {
   const starts = gated.filter(({ effect }) => effect.kind === "spawn" || effect.kind === "shell");
   const starting = new Set(starts.map(({ span }) => span));
-  const isOwn = ({ span }: Fact): boolean => starting.has(span);
-  if (facts.some((fact) => hasUnknownNeeds(fact) && isOwn(fact)))
-    return { effects: [ANY_NETWORK, TEMP], proxySuffices: false };
-  const own = facts.filter(isOwn);
+  const own = facts.filter(({ span }) => starting.has(span));
+  if (own.some(hasUnknownNeeds)) return { effects: [ANY_NETWORK, TEMP], proxySuffices: false };
   const effects = [
     ...own.flatMap((fact) => (fact.kind === "chmod" || (fact.kind === "effect" && fact.ungated) ? [fact.effect] : [])),
     ...gated.flatMap(({ effect }) => (effect.inScript ? [effect] : [])),

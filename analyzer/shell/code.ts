@@ -3,7 +3,7 @@ import { copyWith, known, loneHole, readScript, show, type Span } from "../../la
 import { keyOf } from "../domain/identity.ts";
 import type { State } from "../domain/state.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
-import { type Analysis, isOutOfBudget } from "../solver/analysis.ts";
+import { isOutOfBudget } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { withVerified } from "../solver/holes.ts";
 import { MAX_SELF_STARTS, STEPS_PER_SCRIPT_LINE } from "../solver/limits.ts";
@@ -13,8 +13,7 @@ import { eitherWay, ending, joinResults, type Result } from "./results.ts";
 import { type Code, type Shell, spanOf, tablesOf } from "./shell.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 
-const nameOfSpan = ({ fileNumbers }: Analysis, { file, start }: Span): string =>
-  `${fileNumbers.get(file) ?? file.path}:${start}`;
+const nameOfSpan = ({ file, start }: Span): string => `${file.path}:${start}`;
 
 function recordDoubts(current: Case, code: Code): void {
   const { script, file, run } = code;
@@ -51,7 +50,7 @@ export function loadCode(current: Case, asked: ScriptRun): Code {
   const { codes, funded } = tablesOf(analysis);
   const run = { ...given, code: withVerified(current, withWildcards(given.code)) };
   const { file, runner, form, path } = run;
-  const place = file?.path ?? site.script?.id ?? nameOfSpan(analysis, site.span);
+  const place = file?.path ?? site.script?.id ?? nameOfSpan(site.span);
   const key = `${place} ${runner} ${keyOf(path ?? "")} ${keyOf(run.code)}`;
   const code = codes.at(codes.idOf(key, (id) => ({ id, script: readScript(run.code), run, file, startedAt: site })));
   // Only code that stands in a source file adds to the budget, and only once.

@@ -27,7 +27,7 @@ import { IfArms } from "./skipped_cases.ts";
 import { inSubshell } from "./subshells.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { evaluateTest } from "./tests.ts";
-import { havocCommand } from "./unseen_code.ts";
+import { havocCommand, havocForBudget } from "./unseen_code.ts";
 
 declare module "../solver/preset.ts" {
   interface Preset {
@@ -167,15 +167,11 @@ export function evaluateCompound(shell: Shell, node: Exclude<ShellCommand, { kin
   }
 }
 
-function giveUp(shell: Shell, node: ShellCommand, state: State): Result {
-  return havocCommand(shell, node, state, "the script can go too many ways");
-}
-
 export function evaluateCommand(shell: Shell, node: ShellCommand, state: State): Result {
   const pass = shell.analysis.host.isDescribed ? passOf(shell.analysis) : undefined;
   if (!pass) return evaluateAnyCommand(shell, node, state);
   // A scan goes on through each remaining line. A simulation cannot, since each may search all the files made so far.
-  const evaluate = isOutOfBudget(shell.analysis) ? giveUp : evaluateAnyCommand;
+  const evaluate = isOutOfBudget(shell.analysis) ? havocForBudget : evaluateAnyCommand;
   return visitCommand(pass, shell, node, state, (inside, start) => evaluate(inside, node, start));
 }
 

@@ -74,3 +74,8 @@ export function havocCommand(shell: Shell, range: ShellRange, state: State, why:
   shell.exits.add(result);
   return result;
 }
+
+/** Gives up on a command because the budget is spent. */
+export function havocForBudget(shell: Shell, range: ShellRange, state: State): Result {
+  return havocCommand(shell, range, state, "the script can go too many ways");
+}

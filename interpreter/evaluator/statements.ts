@@ -116,8 +116,7 @@ export function evaluate(expression: Expression, scope: Scope, capture?: string)
   }
   const { kind } = expression;
   const work = kind === "program" || kind === "pipe" || kind === "chain" ? captureOutput : perform;
-  const value = step(expression, scope, work, capture);
-  return value instanceof Promise ? value.then(OR_EMPTY) : (value ?? "");
+  return andThen(step(expression, scope, work, capture), OR_EMPTY);
 }
 
 async function bindLater(scope: Scope, name: string, value: Promise<Value>): Promise<undefined> {

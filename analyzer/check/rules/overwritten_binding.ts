@@ -67,7 +67,6 @@ function createLeakFinder(): Leaks {
   function collect(block: Block, hidden: readonly string[], into: Map<string, Span>, depth: number): void {
     const add = (name: string, span: Span) => hidden.includes(name) || into.has(name) || into.set(name, span);
     for (const statement of block) {
-      if (statement.kind === "op" || statement.kind === "program") continue;
       if (statement.kind === "parallel" || (statement.kind === "for_each" && statement.parallel)) continue;
       if (statement.kind === "assign" && !isUpdate(statement)) add(statement.name.text, statement.name.span);
       walkCalls(statement, (callee) => leaksOf(callee, depth + 1).forEach((span, name) => add(name, span)));
