@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { getPriority, setPriority } from "node:os";
 import { readScript } from "../../language/mod.ts";
 import type { FoundFile } from "./files.ts";
 
@@ -36,6 +37,23 @@ const FOR_VERY_LONG_INPUT = [
   "--semi-space-growth-factor=16",
 ];
 
+/** On Linux, this lists the threads of the process, and each has a priority of its own. */
+const THREADS = "/proc/self/task";
+const NICENESS = { added: 5, most: 19 };
+
+/** V8 optimises on four threads, however few cores there are. The analysis should not have to take turns with them. */
+function favourMainThread(): void {
+  const threads = existsSync(THREADS) ? readdirSync(THREADS).map(Number) : [];
+  // A `/proc` of another PID namespace numbers them differently.
+  if (!threads.includes(process.pid)) return;
+  const niceness = Math.min(getPriority() + NICENESS.added, NICENESS.most);
+  try {
+    for (const thread of threads) if (thread !== process.pid) setPriority(thread, niceness);
+  } catch {
+    // A sandbox may forbid it, which costs only time.
+  }
+}
+
 /** A changed flag makes V8 refuse its code caches, so a short analysis is better off as it is. */
 export function prepareCompilerFor(files: readonly FoundFile[]): void {
   // The flags are those of Node 20. A later V8 has a quicker middle tier, and complains of flags that it has dropped.
@@ -47,4 +65,5 @@ export function prepareCompilerFor(files: readonly FoundFile[]): void {
   readScript(":");
   const flags = isVeryLong ? FOR_VERY_LONG_INPUT : FOR_LONG_INPUT;
   process.getBuiltinModule("node:v8").setFlagsFromString(flags.join(" "));
+  favourMainThread();
 }
