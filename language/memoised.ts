@@ -29,3 +29,9 @@ export function memoisedWeakly<Key extends object, Result>(find: (key: Key) => R
     return result as Result;
   };
 }
+
+/** A value that is worked out when it is first asked for. */
+export function once<Result>(make: () => Result): () => Result {
+  let made: { result: Result } | undefined;
+  return () => (made ??= { result: make() }).result;
+}

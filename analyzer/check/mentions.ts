@@ -65,6 +65,7 @@ export function collectMentions(program: Program): Mentions {
   const calls: { call: Call; line?: Line }[] = [];
   const comparisons: (Condition & { kind: "compare" })[] = [];
   const names = new Set<string>();
+  const addName = (name: string): void => void names.add(name);
   let line: Line | undefined;
   const note = (node: Statement | Part): void => {
     switch (node.kind) {
@@ -72,9 +73,14 @@ export function collectMentions(program: Program): Mentions {
         return;
       case "compare":
         return void comparisons.push(node);
+      case "op":
+      case "program":
+      case "command":
+      case "template":
+      case "unknown":
+        return void calls.push({ call: node, line });
       default:
-        if ("args" in node) calls.push({ call: node, line });
-        else namesOf(node).forEach((name) => names.add(name));
+        namesOf(node).forEach(addName);
     }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);

@@ -3,7 +3,7 @@ import { concatAll, readScript, type Text, textKey } from "../../language/mod.ts
 import type { State } from "../domain/state.ts";
 import { evaluateList } from "../shell/lists.ts";
 import { joinResults, type Result } from "../shell/results.ts";
-import type { Code, Shell } from "../shell/shell.ts";
+import { type Code, type Shell, shellWith } from "../shell/shell.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { bothWays, isAbort } from "./step.ts";
 import { gateOf } from "./tables.ts";
@@ -19,7 +19,7 @@ export function evaluateText(outer: Shell, text: Text, state: State): Result {
   const { analysis } = outer;
   const code = codeOf(outer, text);
   const { body, source, liveHoles, errors } = code.script;
-  const shell = { ...outer, code };
+  const shell = shellWith(outer, { code });
   let last = bothWays(state);
   let returned: Result = {};
   let aborted: State | undefined;

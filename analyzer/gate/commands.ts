@@ -6,7 +6,7 @@ import { evaluateCommand, evaluateCompound } from "../shell/compounds.ts";
 import { evaluateList } from "../shell/lists.ts";
 import { Loop } from "../shell/loops.ts";
 import { joinResults, type Result } from "../shell/results.ts";
-import type { Shell } from "../shell/shell.ts";
+import { type Shell, shellWith } from "../shell/shell.ts";
 import { inSubshell } from "../shell/subshells.ts";
 import { havocForBudget } from "../shell/unseen_code.ts";
 import { isOverBudget } from "../solver/analysis.ts";
@@ -34,7 +34,7 @@ function evaluateLoop(step: Step, node: ShellCommand, round: (inside: Shell, hea
 
 function evaluateWhile(step: Step, node: Of<"while">): void {
   evaluateLoop(step, node, (shell, head) => {
-    const condition = evaluateList({ ...shell, tested: true }, node.condition, head);
+    const condition = evaluateList(shellWith(shell, { tested: true }), node.condition, head);
     const start = step.after(condition);
     return start ? joinResults(shell, condition, evaluateList(shell, node.body, start)) : condition;
   });
@@ -78,9 +78,11 @@ function evaluateKind(step: Step, node: Exclude<ShellCommand, { kind: "simple" }
       return step.absorb(evaluateCompound(shell, node, state));
     case "subshell":
       // Versions of bash differ on whether `set -e` holds in here.
-      return void evaluateCompound({ ...shell, tested: true }, node, state);
+      return void evaluateCompound(shellWith(shell, { tested: true }), node, state);
     case "coproc":
-      inSubshell({ ...shell, tested: true }, state, (inside, start) => evaluateCommand(inside, node.body, start));
+      inSubshell(shellWith(shell, { tested: true }), state, (inside, start) =>
+        evaluateCommand(inside, node.body, start),
+      );
       step.gate.arrays.add(node.name);
       return assignName(step, node.name, "number");
     case "while":
@@ -111,7 +113,7 @@ export function evaluateForGate(outer: Shell, node: ShellCommand, input: State):
   if (isOverBudget(analysis)) return havocForBudget(outer, node, input);
   // With no record of the arms taken, no alternative is ever ruled out.
   const state = input.branches ? withParts(input, { branches: undefined }) : input;
-  const step = new Step({ ...outer, depth: outer.depth + 1 }, state);
+  const step = new Step(shellWith(outer, { depth: outer.depth + 1 }), state);
   step.gate.inputs.set(node, state);
   const { ok, failed } = node.kind === "simple" ? evaluateSimple(step, node) : evaluateRedirected(step, node);
   const result = step.end({ ok: ok ?? failed, failed: failed ?? ok });

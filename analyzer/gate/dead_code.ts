@@ -2,7 +2,7 @@
 import { listsIn, type ShellCommand, type ShellList, type ShellStatement } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import { evaluateList } from "../shell/lists.ts";
-import type { Shell } from "../shell/shell.ts";
+import { type Shell, shellWith } from "../shell/shell.ts";
 import { gateOf } from "./tables.ts";
 
 function listsBeneath(command: ShellCommand): ShellList[] {
@@ -11,7 +11,7 @@ function listsBeneath(command: ShellCommand): ShellList[] {
 
 /** Each such statement starts in the state of the nearest command before it that was reached. */
 export function evaluateDeadCode(outer: Shell, start: State): void {
-  const shell = { ...outer, tested: true };
+  const shell = shellWith(outer, { tested: true });
   const { inputs, definitions } = gateOf(shell);
   const pending = [{ list: shell.code.script.body, near: start }];
   for (const { list, near: first } of pending) {

@@ -7,7 +7,7 @@ import type { FrontEnd } from "../host/front_end.ts";
 import { GATE } from "../presets.ts";
 import { Exits } from "../shell/exits.ts";
 import { functionAt, optionAt } from "../shell/locations.ts";
-import { type Shell, tablesOf } from "../shell/shell.ts";
+import { type Shell, shellWith, tablesOf } from "../shell/shell.ts";
 import { isOverBudget } from "../solver/analysis.ts";
 import { startContext } from "../solver/context.ts";
 import { GATE_STEPS } from "../solver/limits.ts";
@@ -37,6 +37,8 @@ function startShell(text: Text, frontEnd: FrontEnd): Shell {
     firstFrame: analysis.frame,
     code: codeOf({ tables, statement }, text),
     dialect: "bash",
+    kind: undefined,
+    isBashAsSh: false,
     realm: "local",
     isOutermost: true,
     exits: new Exits(analysis, analysis.frame.input, "all"),
@@ -45,8 +47,11 @@ function startShell(text: Text, frontEnd: FrontEnd): Shell {
     returnsFrom: undefined,
     inFunction: false,
     tested: false,
+    mayBeTested: false,
+    forkedFor: undefined,
     startedBy: [],
     calls: [],
+    isTryingEveryFunction: false,
     aliases: [],
   };
 }
@@ -81,7 +86,7 @@ function evaluateAll(shell: Shell, start: State): boolean {
   evaluateText(shell, code.run.code, start);
   for (let reached = -1; (reached < tables.reached.size || pendingTraps.size > 0) && !isOverBudget(analysis);) {
     reached = tables.reached.size;
-    for (const each of tables.codes.items) evaluateDeadCode({ ...shell, code: each }, start);
+    for (const each of tables.codes.items) evaluateDeadCode(shellWith(shell, { code: each }), start);
     for (const key of pendingTraps) {
       pendingTraps.delete(key);
       const trap = traps.get(key);

@@ -4,7 +4,7 @@ import type { State } from "../domain/state.ts";
 import { callFunction } from "../shell/functions.ts";
 import { functionAt } from "../shell/locations.ts";
 import { Loop } from "../shell/loops.ts";
-import type { Definition } from "../shell/shell.ts";
+import { type Definition, shellWith } from "../shell/shell.ts";
 import { readSetting, withSetting, withSettingsOf } from "./settings.ts";
 import type { Step } from "./step.ts";
 import type { ActiveCall } from "./tables.ts";
@@ -40,7 +40,7 @@ function callOne(step: Step, definition: Definition, range: ShellRange): State {
   const { gate, state } = step;
   const outer = gate.calls.get(definition);
   if (outer) return callRecursively(step, outer);
-  const shell = { ...step.shell, tested: true };
+  const shell = shellWith(step.shell, { tested: true });
   const { repetitions } = gate;
   const loop = new Loop(shell, definition.node);
   const { ok, failed } = loop.toFixedPoint(state, (head) => {

@@ -2,7 +2,7 @@
 import type { EffectSet } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import { afterReturn, joinResults, type Jump, type Result } from "../shell/results.ts";
-import type { Shell } from "../shell/shell.ts";
+import { type Shell, shellWith } from "../shell/shell.ts";
 import type { Frame } from "../solver/analysis.ts";
 import { joinMaybe, joinStates } from "../solver/joins.ts";
 import { gateOf, type GateTables } from "./tables.ts";
@@ -59,7 +59,7 @@ export class Step {
 
   /** Evaluates code that may be left after any command, and gives a state that covers all that it passes through. */
   throughout(start: State, run: (inside: Shell) => Result): State {
-    const { ok, failed } = this.absorb(afterReturn(this, run({ ...this.shell, returnsFrom: "source" })));
+    const { ok, failed } = this.absorb(afterReturn(this, run(shellWith(this.shell, { returnsFrom: "source" }))));
     return this.join(start, ok, failed);
   }
 

@@ -3,7 +3,7 @@ import { type ShellWord, SOME_DIRECTORY, textKey } from "../../language/mod.ts";
 import { isSameState, type State, valueAt } from "../domain/state.ts";
 import { isSameAbstractValue } from "../domain/store.ts";
 import { optionAt } from "../shell/locations.ts";
-import type { Shell } from "../shell/shell.ts";
+import { type Shell, shellWith } from "../shell/shell.ts";
 import { setErrexit } from "./builtins.ts";
 import { evaluateText } from "./code.ts";
 import { directoriesOf, directoryNumber } from "./directories.ts";
@@ -50,7 +50,7 @@ function noteChanges(step: Step, before: State, after: State): boolean {
 
 /** Evaluates a trap's code. Returns whether it has changed something, so that the script must be evaluated again. */
 export function evaluateTrap(shell: Shell, { code, isAtExit, state }: Trap): boolean {
-  const step = new Step({ ...shell, tested: true }, atAnyTime(shell, state));
+  const step = new Step(shellWith(shell, { tested: true }), atAnyTime(shell, state));
   // The status is tested, so this only shows whether the trap turns the option off.
   setErrexit(step, true);
   const before = step.state;

@@ -9,6 +9,7 @@ import {
   show,
 } from "../../language/mod.ts";
 import { evaluateList } from "../shell/lists.ts";
+import { shellWith } from "../shell/shell.ts";
 import { inSubshell } from "../shell/subshells.ts";
 import type { Step } from "./step.ts";
 import { assignName, classOf, requireClass, requireVariableClass } from "./variables.ts";
@@ -33,7 +34,7 @@ function inspectVariable(step: Step, { name, prefix, operator, inner }: ShellVar
 
 function inspectSubstitution(step: Step, { form, body }: ShellPart & { kind: "substitution" }): void {
   const { state } = step;
-  const shell = { ...step.shell, tested: true };
+  const shell = shellWith(step.shell, { tested: true });
   if (form === "inPlace") step.state = step.throughout(state, (inside) => evaluateList(inside, body, state));
   else inSubshell(shell, state, (inside, start) => evaluateList(inside, body, start));
 }

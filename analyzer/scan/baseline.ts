@@ -95,7 +95,7 @@ function difference(from: Difference | undefined, without: Difference | undefine
 function comparable(report: ScanReport, earlier: ScanSummary | undefined): Compared {
   const has = (part: unknown): boolean => !earlier || part !== undefined;
   return {
-    inferred: has(earlier?.inferred.unknown_reach) ? report.inferred : report.described,
+    inferred: has(earlier?.inferred.unknown_reach) ? report.reach().inferred : report.reach().described,
     downloads: has(earlier?.downloads) ? describeDownloads(report, () => "") : [],
     settings: has(earlier?.settings) ? describeSettings(report, () => "") : [],
   };

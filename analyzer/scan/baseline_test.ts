@@ -45,7 +45,7 @@ test("compareScans() lists what is reached anew, which is low by itself", () => 
 
 test("compareScans() counts unknown reach as new, unless the earlier report could not show it", () => {
   const report = scanSource(command("a", "make"));
-  const { unknown_reach: _, ...inferred } = report.described;
+  const { unknown_reach: _, ...inferred } = report.reach().described;
   assert.deepEqual(compare(command("a", "date"), command("a", "make")).added.hosts, ["*"]);
   assert.deepEqual(compareScans({ risk: "low", score: 1, findings: [], inferred }, report).added.hosts, []);
 });

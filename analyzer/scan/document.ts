@@ -194,7 +194,7 @@ export function toDocument(
     risk: report.risk,
     risk_reasons: report.reasons,
     declared: report.declared,
-    inferred: report.inferred,
+    inferred: report.reach().inferred,
     score: report.score,
     sources,
     scripts: report.scripts.map((script) => ({ ...script, file: showPath(script.file) })),
@@ -207,6 +207,6 @@ export function toDocument(
     commands: Object.fromEntries(
       report.commands.map((each) => [each.name, { risk: each.risk, score: each.score, inferred: each.inferred() }]),
     ),
-    recommended: report.recommended,
+    recommended: report.recommended(),
   };
 }

@@ -72,6 +72,11 @@ const CASES = [
 
 for (const [title, body, flags, rest = ""] of CASES) {
   test(`recommended flags for ${title}`, () => {
-    assert.equal(scanSource(rest + command("c", body, "arg x string")).recommended.join(" "), flags);
+    assert.equal(
+      scanSource(rest + command("c", body, "arg x string"))
+        .recommended()
+        .join(" "),
+      flags,
+    );
   });
 }

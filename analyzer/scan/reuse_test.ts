@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { command, scanSource } from "./_test_scan.ts";
 
 const FETCH = command("fetch", 'curl -s "https://a.example/x"', "private");
-const hostsOf = (source) => scanSource(source).inferred.hosts;
+const hostsOf = (source) => scanSource(source).reach().inferred.hosts;
 
 test("a command that was followed without a proxy is followed again once the file sets one", () => {
   assert.deepEqual(hostsOf(FETCH + command("c", "fetch\nfetch")), ["a.example"]);

@@ -1,4 +1,12 @@
-import { type Command, type Note, type Program, readsEnv, type SourceFile, type Template } from "../../language/mod.ts";
+import {
+  type Command,
+  type Note,
+  once,
+  type Program,
+  readsEnv,
+  type SourceFile,
+  type Template,
+} from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Fact, ScriptCoverage } from "../facts.ts";
 import { gapsIn } from "../gaps.ts";
@@ -33,6 +41,16 @@ export interface CommandRating extends Rating {
   inferred(): Inferred;
 }
 
+/** What a file reaches. */
+interface FileReach {
+  readonly inferred: Inferred;
+  /** `inferred` without the `*` that stands for programs and code of unknown reach. */
+  readonly described: Inferred;
+  /** The part of `inferred` that the manifest refuses. */
+  readonly undeclared: Reach;
+}
+
+/** Its functions work on request, since a summary of many files needs none of them. */
 export interface ScanReport extends Rating {
   readonly program: Program;
   /** The program's files, then the scripts that it runs. */
@@ -44,11 +62,7 @@ export interface ScanReport extends Rating {
   /** What rules out `safe`, findings aside: "starts programs", "writes files". */
   readonly powers: readonly string[];
   readonly declared: Declared;
-  readonly inferred: Inferred;
-  /** `inferred` without the `*` that stands for programs and code of unknown reach. */
-  readonly described: Inferred;
-  /** The part of `inferred` that the manifest refuses. */
-  readonly undeclared: Reach;
+  readonly reach: () => FileReach;
   /** Worst first. */
   readonly findings: readonly Finding[];
   /** What trusted ignore comments silenced. */
@@ -57,7 +71,7 @@ export interface ScanReport extends Rating {
   readonly gaps: readonly Note[];
   readonly commands: readonly CommandRating[];
   /** The tightest flags under which every command still works, as argv words. */
-  readonly recommended: readonly string[];
+  readonly recommended: () => readonly string[];
 }
 
 const joinTraits = (parts: readonly Traits[]): Traits => parts.reduce((all, traits) => all | traits, NO_TRAITS);
@@ -122,16 +136,20 @@ function isUndeclared(fact: Fact): boolean {
   return fact.objections.some(({ source, verdict }) => source === "manifest" && verdict === "refused");
 }
 
-/** What the facts reach: the part that is known, the part that is not, and what the manifest refuses. */
-function gatherUses(facts: readonly Fact[]): Record<"described" | "unknown" | "undeclared", ReadonlySet<Use>> {
-  const uses = { described: new Set<Use>(), unknown: new Set<Use>(), undeclared: new Set<Use>() };
+function reachOfFile(analysis: AnalysisResult, facts: readonly Fact[]): FileReach {
+  const [described, unknown, undeclared] = [new Set<Use>(), new Set<Use>(), new Set<Use>()];
   facts.forEach((fact) =>
     usesOf(fact).forEach((use) => {
-      (hasUnknownReach(fact) ? uses.unknown : uses.described).add(use);
-      if (isUndeclared(fact)) uses.undeclared.add(use);
+      (hasUnknownReach(fact) ? unknown : described).add(use);
+      if (isUndeclared(fact)) undeclared.add(use);
     }),
   );
-  return uses;
+  const forwards = catchForwards(analysis);
+  return {
+    inferred: inferFrom(union([described, unknown]), forwards),
+    described: inferFrom(described, forwards),
+    undeclared: reachOf(inferFrom(undeclared, false)),
+  };
 }
 
 function filesOf(program: Program, facts: readonly Fact[]): SourceFile[] {
@@ -174,8 +192,6 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
   const findings = list.sorted();
   const ignored = list.silenced();
   const powers = describePowers(traits.file);
-  const forwards = catchForwards(analysis);
-  const uses = gatherUses(facts);
   return {
     program,
     files: filesOf(program, facts),
@@ -185,13 +201,11 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     reasons: [...firstOfEachRule(findings), ...powers],
     powers,
     declared: describeManifest(program, analysis.entries),
-    inferred: inferFrom(union([uses.described, uses.unknown]), forwards),
-    described: inferFrom(uses.described, forwards),
-    undeclared: reachOf(inferFrom(uses.undeclared, false)),
+    reach: once(() => reachOfFile(analysis, facts)),
     findings,
     ignored,
     gaps: gapsIn(facts),
     commands: rateCommands(analysis, traits.byActivation),
-    recommended: program.script ? [] : recommendFlags(analysis),
+    recommended: once(() => (program.script ? [] : recommendFlags(analysis))),
   };
 }

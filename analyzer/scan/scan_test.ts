@@ -132,18 +132,18 @@ test("a template's finding is given once however often it is called", () => {
 
 test("inferred shows places and unknown parts", () => {
   const body = 'read_file "${HOME}/notes"\nmktemp_file\nwrite_file "out/${x}" a\nhttp_get "${x}.json"';
-  const { inferred } = scanSource(command("c", body, STRING_ARG));
+  const { inferred } = scanSource(command("c", body, STRING_ARG)).reach();
   assert.deepEqual(inferred.read_roots, ["~/notes"]);
   assert.deepEqual(inferred.write_roots, ["${temp_dir}/*", "./out/*"]);
   assert.deepEqual(inferred.hosts, ["*"]);
-  assert.deepEqual(scanSource(command("c", "exec ${x}", STRING_ARG)).inferred.exec_bins, ["*"]);
+  assert.deepEqual(scanSource(command("c", "exec ${x}", STRING_ARG)).reach().inferred.exec_bins, ["*"]);
 });
 
 test("declared fills entries that name a binding, and undeclared holds what the manifest refuses", () => {
   const manifest = 'OUT = "./dist"\nrequires\nbin "git" as g optional\nwrite OUT\nread "src"\nend\n';
-  const { declared, undeclared } = scanSource(manifest + command("c", "g status\nmake"));
+  const { declared, reach } = scanSource(manifest + command("c", "g status\nmake"));
   assert.deepEqual(declared.bin, [{ name: "git", alias: "g", hash: "", hash_file: "", optional: true }]);
-  assert.deepEqual([declared.write, declared.read, undeclared.programs], [["./dist"], ["src"], ["make"]]);
+  assert.deepEqual([declared.write, declared.read, reach().undeclared.programs], [["./dist"], ["src"], ["make"]]);
 });
 
 test("calls that double at each level are rated without being expanded", () => {
@@ -164,14 +164,16 @@ test("a glob that may climb out after its first wildcard is not safe", () => {
 });
 
 test("a transfer to a configured address is a use of the network, and a compiler's output is a write", () => {
-  const inferred = (line) => scanSource(command("main", line)).inferred;
+  const inferred = (line) => scanSource(command("main", line)).reach().inferred;
   for (const line of ["git push", "npm ci", "docker pull alpine"]) assert.equal(inferred(line).network, true, line);
   assert.equal(inferred("git status").network, false);
   assert.deepEqual(inferred('go build -ldflags "-s -w" -o bin/app ./cmd').write_roots, ["*", "./bin/app"]);
 });
 
 test("a program beneath a directory of the host is named as other paths are", () => {
-  const { inferred } = scanSource(command("main", 'exec "${cache_dir}/tools/lint"\nexec "${script_dir}/bin/x"'));
+  const { inferred } = scanSource(
+    command("main", 'exec "${cache_dir}/tools/lint"\nexec "${script_dir}/bin/x"'),
+  ).reach();
   assert.deepEqual(inferred.exec_bins, ["${cache_dir}/tools/lint", "./bin/x"]);
 });
 

@@ -30,7 +30,7 @@ const ALWAYS_EXPORTED = "PATH HOME";
 function dialectOf(current: Case, { run, script }: Code): Pick<Shell, "dialect" | "kind" | "isBashAsSh"> {
   const interpreter = run.shell ?? /^#!.*/.exec(script.source)?.[0] ?? "";
   if (current.analysis.host.isDescribed) return describedShell(current, interpreter);
-  return { dialect: /\bbash\b/.test(interpreter) ? "bash" : "sh" };
+  return { dialect: /\bbash\b/.test(interpreter) ? "bash" : "sh", kind: undefined, isBashAsSh: false };
 }
 
 const isScalar = (value: Abstract): boolean => value !== false && !isWordList(textOf(value));
@@ -115,8 +115,11 @@ function shellFor({ current, command }: ProgramStart, code: Code, site: Site, ex
     returnsFrom: undefined,
     inFunction: false,
     tested: false,
+    mayBeTested: false,
+    forkedFor: undefined,
     startedBy: command?.shell.startedBy ?? [],
     calls: [],
+    isTryingEveryFunction: false,
     aliases: [],
   };
 }

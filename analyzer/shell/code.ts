@@ -1,5 +1,5 @@
 // Text that becomes shell code.
-import { copyWith, known, loneHole, readScript, show, type Span } from "../../language/mod.ts";
+import { known, loneHole, readScript, show, type Span } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import type { State } from "../domain/state.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
@@ -10,7 +10,7 @@ import { MAX_SELF_STARTS, STEPS_PER_SCRIPT_LINE } from "../solver/limits.ts";
 import { withWildcards } from "./fields.ts";
 import { evaluateTopLevel } from "./lists.ts";
 import { eitherWay, ending, joinResults, type Result } from "./results.ts";
-import { type Code, type Shell, spanOf, tablesOf } from "./shell.ts";
+import { type Code, type Shell, shellWith, spanOf, tablesOf } from "./shell.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 
 const nameOfSpan = ({ file, start }: Span): string => `${file.path}:${start}`;
@@ -64,7 +64,7 @@ export function loadCode(current: Case, asked: ScriptRun): Code {
 
 export function evaluateCode(outer: Shell, code: Code, state: State): Result {
   const { analysis, tables, startedBy } = outer;
-  const shell = copyWith(outer, { code, depth: outer.depth + 1, startedBy: [...startedBy, code] });
+  const shell = shellWith(outer, { code, depth: outer.depth + 1, startedBy: [...startedBy, code] });
   const isRecursive = startedBy.filter(({ script }) => script.source === code.script.source).length > MAX_SELF_STARTS;
   if (
     isRecursive ||

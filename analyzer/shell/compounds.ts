@@ -1,5 +1,5 @@
 // Every kind of command but the simple one and the loops.
-import { copyWith, known, type ShellCommand, type ShellList } from "../../language/mod.ts";
+import { known, type ShellCommand, type ShellList } from "../../language/mod.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { isOutOfBudget } from "../solver/analysis.ts";
@@ -18,7 +18,7 @@ import { noteOverwrite } from "./observations/overwrites.ts";
 import { followPaths, followPathTest } from "./observations/path_states.ts";
 import { applyRedirections } from "./redirections.ts";
 import { eitherWay, ending, inArm, joinResults, newBranching, type Result } from "./results.ts";
-import type { Shell } from "./shell.ts";
+import { type Shell, shellWith } from "./shell.ts";
 import { noteDefinition } from "./signal_traps.ts";
 import { evaluateSimple } from "./simple_command.ts";
 import { passOf } from "./simulation/pass.ts";
@@ -46,7 +46,7 @@ function evaluateIf(shell: Shell, { arms, otherwise = [] }: Of<"if">, state: Sta
   let untaken: State | undefined = state;
   for (const [index, { condition, body }] of arms.entries()) {
     if (!untaken) break;
-    const { ok, failed, jumps }: Result = evaluateList(copyWith(shell, { tested: true }), condition, untaken);
+    const { ok, failed, jumps }: Result = evaluateList(shellWith(shell, { tested: true }), condition, untaken);
     if (jumps) ways.add(() => ({ jumps }));
     if (ok) enter(body, ok, index);
     untaken = failed;
@@ -181,7 +181,7 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
   const { evaluateShellCommand } = outer.analysis.preset;
   if (evaluateShellCommand) return evaluateShellCommand(outer, node, state);
   if (node.kind === "simple") return evaluateSimple(outer, node, state);
-  const shell = copyWith(outer, { depth: outer.depth + 1 });
+  const shell = shellWith(outer, { depth: outer.depth + 1 });
   const [first] = node.redirections;
   if (!first) return evaluateCompound(shell, node, state);
   return splitCommand<void>(shell, first, state, {
@@ -195,7 +195,7 @@ function evaluateAnyCommand(outer: Shell, node: ShellCommand, state: State): Res
     goOn: (start) => evaluateCompound(shell, node, start),
     // `set -e` applies to a file that cannot be opened, though older versions of bash go on.
     onFailure: (result) =>
-      applyErrexit(copyWith(shell, { mayBeTested: shell.mayBeTested || !shell.analysis.host.isDescribed }), result),
+      applyErrexit(shellWith(shell, { mayBeTested: shell.mayBeTested || !shell.analysis.host.isDescribed }), result),
     unknown: undefined,
   });
 }

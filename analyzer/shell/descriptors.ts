@@ -13,7 +13,7 @@ import { evaluateList } from "./lists.ts";
 import { descriptorAt, streamAt } from "./locations.ts";
 import { callFor } from "./program_start.ts";
 import { eitherWay } from "./results.ts";
-import type { Code, Shell } from "./shell.ts";
+import { type Code, type Shell, shellWith } from "./shell.ts";
 import { inSubshell } from "./subshells.ts";
 import { limited } from "./variables.ts";
 
@@ -108,7 +108,7 @@ function feed(command: Command, { name, body, code }: Channel & { kind: "process
     );
     const ended = eitherWay(
       shell,
-      inSubshell({ ...shell, code }, start, (inside, begun) => evaluateList(inside, body, begun)),
+      inSubshell(shellWith(shell, { code }), start, (inside, begun) => evaluateList(inside, body, begun)),
     );
     return ended && withValue(ended, streamAt(command, name), undefined);
   });

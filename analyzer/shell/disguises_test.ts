@@ -80,7 +80,8 @@ const QUIET = [
 
 for (const source of QUIET)
   test(`nothing is found in: ${title(source)}`, () => {
-    const { findings, inferred } = scanScript(source);
+    const { findings, reach } = scanScript(source);
+    const { inferred } = reach();
     assert.deepEqual([findings, inferred.write_roots, inferred.unknown_reach], [[], [], []]);
   });
 
@@ -103,10 +104,11 @@ test("a checksum counts where its file's name may be the archive's", () => {
 
 test("a costly function that ends the shell is followed with the values of all its calls", () => {
   const calls = Array.from({ length: 8 }, (_, index) => `ask || { host=h${index}.example; fatal; }`);
-  const { inferred, gaps } = scanScript(`${SH}trap 'touch "/opt/$last"' EXIT
+  const { reach, gaps } = scanScript(`${SH}trap 'touch "/opt/$last"' EXIT
     cleanup() { ask || fatal; }
     fatal() { for n in $(seq 60); do : $n; : $n; : $n; done; curl "https://$host/"; cleanup; last=fatal; exit 1; }
     last=none; ${calls.join("\n")}`);
+  const { inferred } = reach();
   assert.deepEqual(gaps, []);
   for (const index of calls.keys()) assert.ok(inferred.hosts.includes(`h${index}.example`), inferred.hosts.join());
   assert.ok(inferred.write_roots.includes("/opt/fatal"));
@@ -115,12 +117,13 @@ test("a costly function that ends the shell is followed with the values of all i
 test("a trap's function is not taken for a program", () => {
   const { inferred } = scanScript(
     `${SH}set -e; trap : EXIT; true | cat; finish() { :; }; trap finish EXIT; true | cat`,
-  );
+  ).reach();
   assert.deepEqual(inferred.shell.bins, ["cat"]);
 });
 
 test("a review lists where a line is meant to write, and the inferred paths also where a failure leads it", () => {
-  const { review, inferred } = scanScript(`${SH}cd /usr || exit; cd /opt/tool; touch made; touch "$(mktemp -d)/x"`);
+  const { review, reach } = scanScript(`${SH}cd /usr || exit; cd /opt/tool; touch made; touch "$(mktemp -d)/x"`);
+  const { inferred } = reach();
   assert.deepEqual(
     review.mentions("changes").map(({ name }) => name),
     ["/opt/tool/made"],
@@ -129,5 +132,5 @@ test("a review lists where a line is meant to write, and the inferred paths also
 });
 
 test("a local path among a fetcher's words is no host", () => {
-  assert.deepEqual(scanScript(`${SH}wget https://get.example/a ~/a /opt/a`).inferred.hosts, ["get.example"]);
+  assert.deepEqual(scanScript(`${SH}wget https://get.example/a ~/a /opt/a`).reach().inferred.hosts, ["get.example"]);
 });

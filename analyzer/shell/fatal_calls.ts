@@ -10,7 +10,7 @@ import { endsInExit } from "./ends_in_exit.ts";
 import { evaluateCall } from "./functions.ts";
 import { fatalCallAt } from "./locations.ts";
 import { eitherWay, withStatus } from "./results.ts";
-import type { Definition, Shell } from "./shell.ts";
+import { type Definition, type Shell, shellWith } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
 
 /** Gives false if the call is to be evaluated where it stands. */
@@ -43,7 +43,7 @@ export function evaluateFatalCalls(shell: Shell): void {
     const givesUp = round === MAX_ROUNDS || isOutOfBudget(analysis);
     for (const id of valueAt(input, location)?.alternatives ?? []) {
       const definition = tables.definitions.at(Number(id));
-      const inside = { ...shell, code: definition.code };
+      const inside = shellWith(shell, { code: definition.code });
       const head = { start: definition.node.start, end: definition.node.body.start };
       const wasAborting = tables.aborting.has(definition);
       const after = givesUp ? start : eitherWay(shell, evaluateCall(inside, definition, head, start));

@@ -1,13 +1,5 @@
 // Calls of shell functions. They share the solver's summaries with perch's own calls.
-import {
-  copyWith,
-  mayBe,
-  memoisedWeakly,
-  prefixOf,
-  type ShellRange,
-  type Template,
-  type Text,
-} from "../../language/mod.ts";
+import { mayBe, memoisedWeakly, prefixOf, type ShellRange, type Template, type Text } from "../../language/mod.ts";
 import { type State, valueAt, withParts } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { isOutOfBudget, isOverBudget } from "../solver/analysis.ts";
@@ -23,7 +15,7 @@ import { postponeFatalCall } from "./fatal_calls.ts";
 import { restoreLocals } from "./locals.ts";
 import { functionAt, statusAt, variableAt } from "./locations.ts";
 import { afterReturn, mapResult, type Result, withAnyStatus } from "./results.ts";
-import { type Code, type Definition, isInTrap, type Shell, spanOf } from "./shell.ts";
+import { type Code, type Definition, isInTrap, type Shell, shellWith, spanOf } from "./shell.ts";
 import { havocCommand } from "./unseen_code.ts";
 
 export function definitionOf(command: Command, name: string): Definition | undefined {
@@ -97,7 +89,7 @@ function evaluateBody(caller: Shell, { node, code }: Definition, input: State): 
   load(analysis, input, statusAt(caller));
   analysis.frame.repeated.add(caller.statement.span);
   const exits = new Exits(analysis, input, caller.exits.wanted);
-  const shell: Shell = copyWith(caller, {
+  const shell: Shell = shellWith(caller, {
     code,
     exits,
     loops: 0,
@@ -137,7 +129,7 @@ function programsGiven(shell: Shell, { node, code }: Definition, state: State): 
 
 /** `state` has the arguments as its positional parameters. */
 export function callFunction(shell: Shell, definition: Definition, range: ShellRange, state: State): Result {
-  const caller = shell.forkedFor && shell.forkedFor !== range ? copyWith(shell, { forkedFor: undefined }) : shell;
+  const caller = shell.forkedFor && shell.forkedFor !== range ? shellWith(shell, { forkedFor: undefined }) : shell;
   return postponeFatalCall(caller, definition, state) ? {} : evaluateCall(caller, definition, range, state);
 }
 
@@ -159,7 +151,7 @@ export function evaluateCall(shell: Shell, definition: Definition, range: ShellR
       purpose: isOverBudget(analysis) ? programsGiven(shell, definition, state) : "",
       argumentLocations: [variableAt(shell, "@")],
       evaluateCallee: (input) =>
-        evaluateBody(copyWith(shell, { calls: [...shell.calls, definition] }), definition, input),
+        evaluateBody(shellWith(shell, { calls: [...shell.calls, definition] }), definition, input),
     },
     withParts(readsStatus(definition) ? state : withAnyStatus(shell, state), { shadowed: undefined }),
     shell.context,

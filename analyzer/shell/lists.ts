@@ -22,7 +22,7 @@ import { descriptorAt, optionAt, statusAt, streamAt } from "./locations.ts";
 import { observeEnding } from "./observations/record.ts";
 import { withoutOversizedParts } from "./oversized_states.ts";
 import { asArms, eitherWay, ending, joinResults, mapResult, negate, newBranching, type Result } from "./results.ts";
-import { type Shell, spanOf } from "./shell.ts";
+import { type Shell, shellWith, spanOf } from "./shell.ts";
 import { noteInterruption } from "./signal_traps.ts";
 import { inSubshell, mayLoseTrap } from "./subshells.ts";
 
@@ -92,7 +92,7 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
 
 function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): Result {
   const { stages, negated } = pipeline;
-  const shell = negated ? copyWith(outer, { tested: true }) : outer;
+  const shell = negated ? shellWith(outer, { tested: true }) : outer;
   const only = stages[0];
   if (!only) return ending(shell, state, negated ? 1 : 0);
   const result = stages.length === 1 ? evaluateCommand(shell, only, state) : evaluateStages(shell, stages, state);
@@ -107,7 +107,7 @@ function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): 
 
 function evaluateAndOr(shell: Shell, { first, rest }: ShellStatement, state: State): Result {
   if (rest.length === 0) return evaluatePipeline(shell, first, state);
-  const testing = copyWith(shell, { tested: true });
+  const testing = shellWith(shell, { tested: true });
   let result = evaluatePipeline(testing, first, state);
   for (const [index, { operator, pipeline }] of rest.entries()) {
     const way = operator === "&&" ? "ok" : "failed";

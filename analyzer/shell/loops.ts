@@ -1,13 +1,5 @@
 // Loops. A loop is unrolled while its rounds are certain, and then evaluated until its state stops growing.
-import {
-  copyWith,
-  known,
-  mapHoles,
-  memoisedWeakly,
-  type ShellCommand,
-  type ShellList,
-  type Text,
-} from "../../language/mod.ts";
+import { known, mapHoles, memoisedWeakly, type ShellCommand, type ShellList, type Text } from "../../language/mod.ts";
 import { mergeToFit } from "../domain/clusters.ts";
 import { includesValue, keyOf } from "../domain/identity.ts";
 import { isSameState, type State, withParts, withValue } from "../domain/state.ts";
@@ -25,7 +17,7 @@ import { asWordList } from "./fields.ts";
 import { evaluateList } from "./lists.ts";
 import { attributesAt, variableAt } from "./locations.ts";
 import { eitherWay, ending, joinResults, type Result, withAnyStatus } from "./results.ts";
-import { type Shell, spanOf } from "./shell.ts";
+import { type Shell, shellWith, spanOf } from "./shell.ts";
 import { noteInterruption } from "./signal_traps.ts";
 import { keepSubstitutionStatus } from "./substitutions.ts";
 import { havocCommand } from "./unseen_code.ts";
@@ -48,7 +40,7 @@ export class Loop {
   private readonly node: ShellCommand;
 
   constructor(shell: Shell, node: ShellCommand) {
-    this.shell = copyWith(shell, { loops: shell.loops + 1 });
+    this.shell = shellWith(shell, { loops: shell.loops + 1 });
     this.node = node;
   }
 
@@ -115,7 +107,7 @@ function unreadLength({ streams }: State): number {
 export function evaluateWhile(outer: Shell, node: Of<"while">, state: State): Result {
   const loop = new Loop(outer, node);
   const { shell } = loop;
-  const testing = copyWith(shell, { tested: true, dialect: node.counts ? "bash" : shell.dialect });
+  const testing = shellWith(shell, { tested: true, dialect: node.counts ? "bash" : shell.dialect });
   const [first, condition, step] = node.counts ? node.condition.map((each) => [each]) : [undefined, node.condition];
   const afterExpression = (list: ShellList | undefined, before: State | undefined): State | undefined =>
     list && before ? eitherWay(shell, evaluateList(testing, list, before)) : before;

@@ -101,9 +101,9 @@ export interface Shell {
   readonly code: Code;
   readonly dialect: Dialect;
   /** Which shell it is, if a described host says. */
-  readonly kind?: ShellKind | undefined;
+  readonly kind: ShellKind | undefined;
   /** bash then keeps to POSIX, and says so in `$POSIXLY_CORRECT`. */
-  readonly isBashAsSh?: boolean | undefined;
+  readonly isBashAsSh: boolean;
   readonly realm: Site["realm"];
   /** No other shell started it, so it runs as the user who runs the file. */
   readonly isOutermost: boolean;
@@ -117,17 +117,47 @@ export interface Shell {
   /** The status is being tested, so `set -e` does not apply. */
   readonly tested: boolean;
   /** It is in a substitution whose command is being tested, where only some shells apply `set -e`. */
-  readonly mayBeTested?: boolean;
+  readonly mayBeTested: boolean;
   /** The stage of a pipeline or the background command that this subshell runs, and nothing besides. */
-  readonly forkedFor?: ShellRange | undefined;
+  readonly forkedFor: ShellRange | undefined;
   /** The code that has led here, outermost first. */
   readonly startedBy: readonly Code[];
   /** The functions that have led here. */
   readonly calls: readonly Definition[];
   /** A command further out has a name of which nothing is known, and so tries each function that it could stand for. */
-  readonly isTryingEveryFunction?: boolean;
+  readonly isTryingEveryFunction: boolean;
   /** The aliases that are being expanded. */
   readonly aliases: readonly string[];
+}
+
+/** Nearly every command copies its shell. `copyWith` would turn an object of this many fields into a slow hash table. */
+export function shellWith(shell: Shell, changes: Partial<Shell>): Shell {
+  const copy: Shell = {
+    analysis: shell.analysis,
+    context: shell.context,
+    tables: shell.tables,
+    statement: shell.statement,
+    firstFrame: shell.firstFrame,
+    code: shell.code,
+    dialect: shell.dialect,
+    kind: shell.kind,
+    isBashAsSh: shell.isBashAsSh,
+    realm: shell.realm,
+    isOutermost: shell.isOutermost,
+    exits: shell.exits,
+    depth: shell.depth,
+    loops: shell.loops,
+    returnsFrom: shell.returnsFrom,
+    inFunction: shell.inFunction,
+    tested: shell.tested,
+    mayBeTested: shell.mayBeTested,
+    forkedFor: shell.forkedFor,
+    startedBy: shell.startedBy,
+    calls: shell.calls,
+    isTryingEveryFunction: shell.isTryingEveryFunction,
+    aliases: shell.aliases,
+  };
+  return Object.assign(copy, changes);
 }
 
 export const isInTrap = ({ startedBy }: Shell): boolean => startedBy.some(({ run }) => run.runner === "`trap`");

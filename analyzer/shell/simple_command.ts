@@ -1,7 +1,6 @@
 // A simple command: its words, assignments and redirections, and then whatever its name stands for.
 import {
   concat,
-  copyWith,
   holesOf,
   joinTexts,
   known,
@@ -42,7 +41,7 @@ import { observeCall } from "./observations/record.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, joinResults, type Result } from "./results.ts";
-import { isInTrap, type Shell } from "./shell.ts";
+import { isInTrap, type Shell, shellWith } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
 import { IN_FRONT } from "./temporaries.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
@@ -293,7 +292,7 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
     case "continue":
       return { jumps: [{ kind: outcome.kind, loops: outcome.loops, state: ending(shell, state, 0).ok ?? state }] };
     case "call": {
-      const caller = outcome.isAnyFunction ? copyWith(shell, { isTryingEveryFunction: true }) : shell;
+      const caller = outcome.isAnyFunction ? shellWith(shell, { isTryingEveryFunction: true }) : shell;
       const result = keepPaths(shell, outcome.definition, state, callFunction(caller, outcome.definition, node, state));
       const after = result.ok ?? result.failed;
       const name = uncoveredLocal(shell, state, after);
@@ -302,8 +301,12 @@ function goOn(shell: Shell, node: ShellSimple, state: State, outcome: Outcome): 
     }
     case "code": {
       const { code, isSourced, alias } = outcome;
-      if (isSourced) return afterReturn(shell, evaluateCode({ ...shell, returnsFrom: "source" }, code, state));
-      return evaluateCode(alias === undefined ? shell : { ...shell, aliases: [...shell.aliases, alias] }, code, state);
+      if (isSourced) return afterReturn(shell, evaluateCode(shellWith(shell, { returnsFrom: "source" }), code, state));
+      return evaluateCode(
+        alias === undefined ? shell : shellWith(shell, { aliases: [...shell.aliases, alias] }),
+        code,
+        state,
+      );
     }
   }
 }

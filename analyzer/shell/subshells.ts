@@ -1,5 +1,5 @@
 // The end of a shell, with its traps, and subshells.
-import { copyWith, known, type ShellCommand, type Text } from "../../language/mod.ts";
+import { known, type ShellCommand, type Text } from "../../language/mod.ts";
 import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { joinMaybe, joinStates, load } from "../solver/joins.ts";
@@ -10,7 +10,7 @@ import { Exits } from "./exits.ts";
 import { evaluateFatalCalls } from "./fatal_calls.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import { afterReturn, eitherWay, ending, mapResult, type Result } from "./results.ts";
-import type { Code, Shell } from "./shell.ts";
+import { type Code, type Shell, shellWith } from "./shell.ts";
 import { checkResumption } from "./signal_traps.ts";
 
 const EVENTS = ["exit", "signal"] as const;
@@ -38,7 +38,7 @@ function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State 
     goOn(start, [code]) {
       const cleared = withoutTraps(shell, start, event === "exit" ? EVENTS : [event]);
       if (!code) return { ok: cleared };
-      const after = afterReturn(shell, evaluateCode(copyWith(shell, { tested: false }), code, cleared));
+      const after = afterReturn(shell, evaluateCode(shellWith(shell, { tested: false }), code, cleared));
       if (event === "signal") for (const each of [after.ok, after.failed]) checkResumption(shell, code, cleared, each);
       return after;
     },
@@ -91,7 +91,7 @@ export function mayLoseTrap(shell: Shell, node: ShellCommand | undefined, result
 /** Only files, streams and the status outlast a subshell. */
 export function inSubshell(shell: Shell, state: State, run: (inside: Shell, start: State) => Result): Result {
   const start = withoutTraps(shell, state);
-  const inside = copyWith(shell, { exits: new Exits(shell.analysis, start, "all"), loops: 0, depth: shell.depth + 1 });
+  const inside = shellWith(shell, { exits: new Exits(shell.analysis, start, "all"), loops: 0, depth: shell.depth + 1 });
   const result = leaveShell(inside, run(inside, start));
   return mapResult(result, (after) => restore(discardCopy(after, state), after, [statusAt(shell)]));
 }

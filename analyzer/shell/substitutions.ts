@@ -1,7 +1,6 @@
 // `$(…)`, `<(…)` and `>(…)`.
 import {
   concat,
-  copyWith,
   mayBeEmpty,
   Pattern,
   piecesOf,
@@ -23,7 +22,7 @@ import { optionAt, statusAt, streamAt, substitutionStatusAt } from "./locations.
 import { doubted, withDoubt } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
 import { eitherWay } from "./results.ts";
-import type { Shell } from "./shell.ts";
+import { type Shell, shellWith } from "./shell.ts";
 import { inSubshell } from "./subshells.ts";
 import { afterUnseenCode } from "./unseen_code.ts";
 
@@ -78,7 +77,7 @@ function capture(command: Command, body: ShellList, name: string, isShown = fals
     return eitherWay(
       shell,
       inSubshell(
-        copyWith(shell, { tested: false, mayBeTested: shell.tested || shell.mayBeTested }),
+        shellWith(shell, { tested: false, mayBeTested: shell.tested || shell.mayBeTested }),
         start,
         (inside, first) => evaluateList(inside, body, first),
       ),

@@ -144,9 +144,10 @@ function isChecked(current: Case, origin: Origin): boolean {
 
 /** The text, with what came from the network marked if its hash has been checked by now. */
 export function withVerified(current: Case, text: Text): Text {
+  if (typeof text === "string") return text;
   const isNewlyChecked = (origin: Origin): boolean =>
     origin.source === "network" && !origin.verified && isChecked(current, origin);
-  if (typeof text === "string" || !originsOf(text).some(isNewlyChecked)) return text;
+  if (!originsOf(text).some(isNewlyChecked)) return text;
   return mapOrigins(text, (origin) => (isNewlyChecked(origin) ? copyWith(origin, { verified: true }) : origin));
 }
 

@@ -10,6 +10,7 @@ import {
   lineText,
   type Loaded,
   loadScriptOrProgram,
+  once,
   type PlacedLine,
   placeLines,
   type PolicyFlags,
@@ -34,11 +35,6 @@ export interface View {
   readonly mentions: () => readonly Mention[];
   /** What `--check` reports. */
   readonly checked: () => readonly CheckDiagnostic[];
-}
-
-function once<Result>(make: () => Result): () => Result {
-  let made: { result: Result } | undefined;
-  return () => (made ??= { result: make() }).result;
 }
 
 /** A document that was never saved, or is no file of this machine, is taken to lie in the working directory. */

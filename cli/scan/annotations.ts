@@ -1,5 +1,5 @@
 // The scan for code-review tools: SARIF and GitHub annotations.
-import { type Finding, fingerprintOf, RULES } from "../../analyzer/mod.ts";
+import { type Finding, fingerprintOf, RULES, type ScanReport } from "../../analyzer/mod.ts";
 import type { Span } from "../../language/mod.ts";
 import {
   type Annotation,
@@ -10,7 +10,7 @@ import {
   repositoryPath,
 } from "../formats/mod.ts";
 import { VERSION } from "../frame/mod.ts";
-import { isRated, isUnrated, type Rated, type Scanned } from "./scan_file.ts";
+import { isRated, type Rated, type Scanned } from "./scan_file.ts";
 import { describePlaces, flowOf, lineOfPlace, placesToShow } from "./view.ts";
 
 const LEVELS = { high: "error", med: "warning", low: "note" } as const;
@@ -34,30 +34,31 @@ function annotate(finding: Finding, { report, changes }: Rated): Annotation {
   };
 }
 
-function scriptsOf(files: readonly Scanned[]) {
-  return files
-    .filter(isRated)
-    .flatMap(({ report }) => report.scripts.map((script) => ({ ...script, file: repositoryPath(script.file) })));
-}
-
-/** A finding in an import that several files share is given once. */
-function findingAnnotations(files: readonly Scanned[]): Annotation[] {
-  const distinct = new Map<string, Annotation>();
-  for (const file of files.filter(isRated)) {
-    for (const finding of file.report.findings) {
-      const annotation = annotate(finding, file);
+/** All that either format says of the files. */
+function gather(files: Iterable<Scanned>) {
+  const findings = new Map<string, Annotation>();
+  const problems: Annotation[] = [];
+  const ratings: ({ file: string } & Pick<ScanReport, "risk" | "score">)[] = [];
+  const scripts: ({ file: string } & Omit<ScanReport["scripts"][number], "file">)[] = [];
+  for (const scanned of files) {
+    if (!isRated(scanned)) {
+      for (const each of scanned.fatal) problems.push(annotateDiagnostic(each, repositoryPath));
+      continue;
+    }
+    const { file, report } = scanned;
+    ratings.push({ file, risk: report.risk, score: report.score });
+    for (const script of report.scripts) scripts.push({ ...script, file: repositoryPath(script.file) });
+    for (const finding of report.findings) {
+      const annotation = annotate(finding, scanned);
+      // A finding in an import that several files share is given once.
       const key = JSON.stringify([annotation.subject, annotation.location]);
-      if (!distinct.has(key) || annotation.baseline === "new") distinct.set(key, annotation);
+      if (!findings.has(key) || annotation.baseline === "new") findings.set(key, annotation);
     }
   }
-  return [...distinct.values()];
+  return { annotations: [...findings.values()], problems, ratings, scripts };
 }
 
-function loadErrors(files: readonly Scanned[]): Annotation[] {
-  return files.filter(isUnrated).flatMap(({ fatal }) => fatal.map((each) => annotateDiagnostic(each, repositoryPath)));
-}
-
-export function renderScanSarif(files: readonly Scanned[]): string {
+export function renderScanSarif(files: Iterable<Scanned>): string {
   const rules = RULES.map(({ id, summary, explanation, fix, severity }) => ({
     id,
     summary,
@@ -66,20 +67,15 @@ export function renderScanSarif(files: readonly Scanned[]): string {
     level: LEVELS[severity],
     securitySeverity: SECURITY_SEVERITIES[severity],
   }));
-  const ratings = files.filter(isRated).map(({ file, report: { risk, score } }) => ({ file, risk, score }));
-  return renderSarif({
-    version: VERSION,
-    rules,
-    annotations: findingAnnotations(files),
-    problems: loadErrors(files),
-    properties: { ratings, scripts: scriptsOf(files) },
-  });
+  const { annotations, problems, ratings, scripts } = gather(files);
+  return renderSarif({ version: VERSION, rules, annotations, problems, properties: { ratings, scripts } });
 }
 
 /** With a baseline, only what is new is annotated. */
-export function renderScanGithub(files: readonly Scanned[]): string {
-  const findings = findingAnnotations(files).filter(({ baseline }) => baseline !== "unchanged");
-  const unfollowed = scriptsOf(files).flatMap(({ file, lines, followed, unfollowed: stretches }): Annotation[] => {
+export function renderScanGithub(files: Iterable<Scanned>): string {
+  const { annotations, problems, scripts } = gather(files);
+  const findings = annotations.filter(({ baseline }) => baseline !== "unchanged");
+  const unfollowed = scripts.flatMap(({ file, lines, followed, unfollowed: stretches }): Annotation[] => {
     const [first] = stretches;
     if (!first) return [];
     const rest = stretches.map(({ from, to, reason }) => `${from}-${to} (${reason})`).join(", ");
@@ -93,5 +89,5 @@ export function renderScanGithub(files: readonly Scanned[]): string {
       },
     ];
   });
-  return renderGithub([...loadErrors(files), ...findings, ...unfollowed]);
+  return renderGithub([...problems, ...findings, ...unfollowed]);
 }

@@ -168,7 +168,8 @@ export function furtherReach(report: ScanReport, extent: Extent = "whole"): Answ
 }
 
 /** Why the answers may not be all that happens, if there is a reason. */
-export function limitOfAnswers({ review, inferred, gaps, findings }: ScanReport): string | undefined {
+export function limitOfAnswers({ review, reach, gaps, findings }: ScanReport): string | undefined {
+  const { inferred } = reach();
   const unseen = [
     review.downloads().some(({ use }) => use === "run") && "the downloads that are run",
     (inferred.unknown_reach ?? []).length > 0 && "the programs of unknown reach",

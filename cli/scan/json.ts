@@ -34,6 +34,6 @@ export function scanDocument(scanned: Scanned) {
   return { ...document, findings, baseline };
 }
 
-export function renderJson(files: readonly Scanned[], several: boolean): string {
-  return files.map((file) => `${jsonText(scanDocument(file), several ? undefined : 2)}\n`).join("");
+export function renderJson(files: Iterable<Scanned>, several: boolean): string {
+  return Array.from(files, (file) => `${jsonText(scanDocument(file), several ? undefined : 2)}\n`).join("");
 }

@@ -113,7 +113,7 @@ function describeRated(rated: Rated): string[] {
     .map((each) => [`${markdownCode(each.name)} ${view.commandTag(each)}`.trim(), each.risk, String(each.score)]);
   const digests = digestsOf(rated).map((source) => [markdownCode(source.file), markdownCode(source.sha256)]);
   const flags =
-    report.recommended.length > 0
+    report.recommended().length > 0
       ? [markdownBlock(view.hardenedLine(rated), "sh"), view.FLAGS_CAVEAT]
       : [view.NO_FLAGS];
   return [
@@ -145,7 +145,10 @@ function summaryRow(file: Scanned): string[] {
 
 export function renderMarkdown(files: readonly Scanned[]): string {
   const ordered = worstFirst(files);
-  const summary = [`${view.tallyFiles(files)}.`, table(["File", "Risk", "Score", "Findings"], ordered.map(summaryRow))];
+  const summary = [
+    `${view.tallyFiles(files.map(view.stateOf))}.`,
+    table(["File", "Risk", "Score", "Findings"], ordered.map(summaryRow)),
+  ];
   const reports = ordered.flatMap((file) => (isRated(file) ? describeRated(file) : describeUnrated(file)));
   return `${["# perch scan", ...(files.length > 1 ? summary : []), ...reports].join("\n\n")}\n`;
 }

@@ -19,7 +19,7 @@ import { type Baseline, readBaseline } from "./baseline.ts";
 import { renderHtml } from "./html/mod.ts";
 import { renderJson } from "./json.ts";
 import { renderMarkdown } from "./markdown.ts";
-import { gatedRisk, isRated, isUnrated, scanFile, type Scanned, digestsOf } from "./scan_file.ts";
+import { gatedRisk, isRated, scanFile, type Scanned, digestsOf } from "./scan_file.ts";
 import { renderSummary, renderTerminal } from "./terminal.ts";
 
 export { renderReport, REPORT_STYLE } from "./html/mod.ts";
@@ -32,9 +32,8 @@ function withChanges(scanned: Scanned, baseline: Baseline | undefined): Scanned 
   return { ...scanned, changes: compareScans(baseline(scanned.file), scanned.report, digestsOf(scanned)) };
 }
 
-function renderText(files: readonly Scanned[], colors: Colors): string {
-  if (files.length > 1) return renderSummary(files, colors);
-  return files.map((file) => (isRated(file) ? renderTerminal(file, colors) : "")).join("");
+function renderReports(files: Iterable<Scanned>, colors: Colors): string {
+  return Array.from(files, (file) => (isRated(file) ? renderTerminal(file, colors) : "")).join("");
 }
 
 export const tool = defineTool({
@@ -72,29 +71,36 @@ export const tool = defineTool({
     const found = filesToAnalyse(invocation, flags.scripts);
     const options = { policy, trustIgnores: flags["trust-ignores"] };
     const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, found.length, options);
-    const files = found.map((file) => withChanges(scanFile(file, options), baseline));
-    guardOutputs({ "-o": flags.output }, () => [
-      ...(flags.baseline === undefined ? [] : [flags.baseline]),
-      ...found.map(({ path }) => path),
-      ...files.filter(isRated).flatMap(({ inputs }) => [...inputs.keys()]),
-    ]);
+    const level = flags["fail-on"];
+    const inputs = [...(flags.baseline === undefined ? [] : [flags.baseline]), ...found.map(({ path }) => path)];
+    const failures: LoadError[] = [];
+    let reachesLevel = false;
+    // An analysis is far larger than what most formats say of it, so each is made only once the last has been rendered.
+    function* scanEach(): Generator<Scanned> {
+      for (const each of found) {
+        const file = withChanges(scanFile(each, options), baseline);
+        if (isRated(file)) {
+          for (const path of file.inputs.keys()) inputs.push(path);
+          reachesLevel ||= level !== undefined && isAtLeast(gatedRisk(file), level);
+        } else failures.push(new LoadError(file.fatal));
+        yield file;
+      }
+    }
 
-    const unrated = files.filter(isUnrated);
-    for (const { fatal } of unrated) printError(renderFailure(new LoadError(fatal)));
+    const files = scanEach();
     const isList = found.length > 1 || named.some((path) => path !== "-" && resolve(path) !== found[0]?.path);
     const text = match(format)
-      .with("text", () => renderText(files, stdoutColors(flags.output)))
+      .with("text", () => (found.length > 1 ? renderSummary : renderReports)(files, stdoutColors(flags.output)))
       .with("json", () => renderJson(files, isList))
       .with("sarif", () => renderScanSarif(files))
       .with("github", () => renderScanGithub(files))
-      .with("markdown", () => renderMarkdown(files))
-      .with("html", () => renderHtml(files))
+      .with("markdown", () => renderMarkdown([...files]))
+      .with("html", () => renderHtml([...files]))
       .exhaustive();
+    guardOutputs({ "-o": flags.output }, () => inputs);
+    for (const failure of failures) printError(renderFailure(failure));
     writeOutput(flags.output, text);
-
-    const level = flags["fail-on"];
-    const failing = level ? files.filter(isRated).filter((file) => isAtLeast(gatedRisk(file), level)) : [];
-    if (failing.length > 0) printError(`--fail-on ${level} is reached${baseline ? " by what is new" : ""}\n`);
-    return unrated.length + failing.length > 0 ? 1 : 0;
+    if (reachesLevel) printError(`--fail-on ${level} is reached${baseline ? " by what is new" : ""}\n`);
+    return failures.length > 0 || reachesLevel ? 1 : 0;
   },
 });

@@ -40,7 +40,6 @@ export interface Unrated {
 export type Scanned = Rated | Unrated;
 
 export const isRated = (scanned: Scanned): scanned is Rated => "report" in scanned;
-export const isUnrated = (scanned: Scanned): scanned is Unrated => "fatal" in scanned;
 
 export interface ScanFileOptions {
   readonly policy?: PolicyFlags;
@@ -108,9 +107,11 @@ export function gatedRisk({ report, changes }: Rated): Risk {
   return changes ? riskOfChanges(changes, report) : report.risk;
 }
 
-/** Files that do not load come first, since nothing is known of them. */
+/** Worse files weigh more. One that does not load weighs most, since nothing is known of it. */
+export function weightOf(file: Scanned): number {
+  return isRated(file) ? RISKS.indexOf(gatedRisk(file)) * 1000 + file.report.score : Number.MAX_SAFE_INTEGER;
+}
+
 export function worstFirst(files: readonly Scanned[]): Scanned[] {
-  const weight = (file: Scanned): number =>
-    isRated(file) ? RISKS.indexOf(gatedRisk(file)) * 1000 + file.report.score : Number.MAX_SAFE_INTEGER;
-  return files.toSorted((left, right) => weight(right) - weight(left));
+  return files.toSorted((left, right) => weightOf(right) - weightOf(left));
 }

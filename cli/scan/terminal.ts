@@ -12,7 +12,7 @@ import { type Span, blankOut } from "../../language/mod.ts";
 import { type Colors, columns, counted, escapeText, placeText, renderFrame } from "../output/mod.ts";
 import { lineLabels } from "./answers.ts";
 import { mergeNames } from "./merge_names.ts";
-import { isRated, type Rated, type Scanned, worstFirst } from "./scan_file.ts";
+import { isRated, type Rated, type Scanned, weightOf } from "./scan_file.ts";
 import { linesText, renderAnswers, renderCoverage, renderFurtherReach } from "./terminal_answers.ts";
 import * as view from "./view.ts";
 
@@ -149,9 +149,10 @@ function findings(rated: Rated, colors: Colors): string[] {
 }
 
 function hardened(rated: Rated, colors: Colors): string[] {
-  const { recommended, inferred, program } = rated.report;
+  const { recommended, reach, program } = rated.report;
+  const { inferred } = reach();
   if (program.script) return [];
-  const line = recommended.length === 0 ? view.NO_FLAGS : escapeText(view.hardenedLine(rated));
+  const line = recommended().length === 0 ? view.NO_FLAGS : escapeText(view.hardenedLine(rated));
   const caveat = inferred.subprocess || inferred.shell.calls > 0 ? `  ${colors.dim(view.FLAGS_CAVEAT)}\n` : "";
   return section("Hardened command line", `  ${line}\n${caveat}`, colors);
 }
@@ -182,15 +183,24 @@ function summaryRow(file: Scanned, colors: Colors): string {
 }
 
 /** For several files: each finding above `low` (or each change) on a line, then a table, worst first. */
-export function renderSummary(files: readonly Scanned[], colors: Colors): string {
-  const ordered = worstFirst(files);
-  const details = ordered.filter(isRated).flatMap(({ file, report, changes }) => {
-    const notable = changes ? [...changes.newFindings] : report.findings.filter(({ severity }) => severity !== "low");
-    const lines = notable.map((finding) => oneLine(view.placesToShow(finding, changes)[0], colors)).join("");
-    return section(escapeText(file), (changes ? changeList(changes, colors) : "") + lines, colors);
-  });
-  const total = files.reduce((sum, file) => sum + (isRated(file) ? file.report.findings.length : 0), 0);
-  const table = ordered.map((file) => summaryRow(file, colors)).join("");
-  const closing = `${view.tallyFiles(files)}. ${counted(total, "finding")}. Scan one file for its traces and fixes.\n`;
+function summaryDetails({ file, report, changes }: Rated, colors: Colors): string[] {
+  const notable = changes ? [...changes.newFindings] : report.findings.filter(({ severity }) => severity !== "low");
+  const lines = notable.map((finding) => oneLine(view.placesToShow(finding, changes)[0], colors)).join("");
+  return section(escapeText(file), (changes ? changeList(changes, colors) : "") + lines, colors);
+}
+
+export function renderSummary(files: Iterable<Scanned>, colors: Colors): string {
+  const entries = Array.from(files, (file) => ({
+    weight: weightOf(file),
+    state: view.stateOf(file),
+    findings: isRated(file) ? file.report.findings.length : 0,
+    details: isRated(file) ? summaryDetails(file, colors) : [],
+    row: summaryRow(file, colors),
+  })).sort((left, right) => right.weight - left.weight);
+  const details = entries.flatMap((entry) => entry.details);
+  const table = entries.map(({ row }) => row).join("");
+  const total = entries.reduce((sum, { findings }) => sum + findings, 0);
+  const tally = view.tallyFiles(entries.map(({ state }) => state));
+  const closing = `${tally}. ${counted(total, "finding")}. Scan one file for its traces and fixes.\n`;
   return [...details, ...section("Summary", table, colors), closing].join("\n");
 }

@@ -12,6 +12,7 @@ import {
   DIFFERENCE_KINDS,
   type Finding,
   type Occurrence,
+  type Risk,
   REACH_KINDS,
   type Reach,
   type ReachKind,
@@ -48,14 +49,15 @@ export function tally(severities: readonly { readonly severity: string }[]): str
     .join(", ");
 }
 
+export const stateOf = (file: Scanned): Risk | "not loaded" => (isRated(file) ? file.report.risk : "not loaded");
+
 /** `3 files: 1 high, 2 safe`. */
-export function tallyFiles(files: readonly Scanned[]): string {
-  const states = files.map((file) => (isRated(file) ? file.report.risk : "not loaded"));
+export function tallyFiles(states: readonly ReturnType<typeof stateOf>[]): string {
   const counts = ["not loaded", "high", "med", "low", "safe"].flatMap((state) => {
     const count = states.filter((other) => other === state).length;
     return count > 0 ? [`${count} ${state}`] : [];
   });
-  return `${counted(files.length, "file")}: ${counts.join(", ")}`;
+  return `${counted(states.length, "file")}: ${counts.join(", ")}`;
 }
 
 export interface ReachRow {
@@ -65,7 +67,9 @@ export interface ReachRow {
 }
 
 /** What the file can reach beside what it declares. Kinds with neither are left out. */
-export function reachRows({ inferred, declared, undeclared }: ScanReport): ReachRow[] {
+export function reachRows(report: ScanReport): ReachRow[] {
+  const { declared } = report;
+  const { inferred, undeclared } = report.reach();
   const names = (entries: readonly { readonly name: string }[]): string[] => entries.map(({ name }) => name);
   const manifest: Reach = {
     programs: names(declared.bin),
@@ -166,6 +170,6 @@ export function commandTag({ command }: CommandRating): string {
 
 /** The line to paste into a POSIX shell. The flags are for a run in the file's own directory. */
 export function hardenedLine({ file, report }: Rated): string {
-  const line = commandLine(report.recommended, basename(file), ["COMMAND"]);
+  const line = commandLine(report.recommended(), basename(file), ["COMMAND"]);
   return dirname(file) === "." ? line : `cd ${shellWord(dirname(file).replace(/^-/, "./-"))} && ${line}`;
 }

@@ -62,14 +62,15 @@ function source(served: serve.ServedFile): SourceReply {
 
 function scan(served: serve.ServedFile): object {
   const rated = served.rated();
-  const { risk, score, reasons, inferred, recommended } = rated.report;
+  const { risk, score, reasons, reach, recommended } = rated.report;
+  const { inferred } = reach();
   const report = scanDocument(rated);
   return {
     report,
     risk: { level: risk, score, reasons },
     capabilities: inferred,
     findings: "findings" in report ? report.findings : [],
-    recommended,
+    recommended: recommended(),
   };
 }
 

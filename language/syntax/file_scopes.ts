@@ -19,7 +19,36 @@ export function lowerEnvFile(line: Line, report: Report): EnvFile[] {
   return [];
 }
 
+interface Parts {
+  globalsOf(unit: Unit): FileScope["globals"];
+  envFilesOf(unit: Unit): FileScope["envFiles"];
+  pathsOf(unit: Unit): FileScope["paths"];
+}
+
 /** The parts are worked out on first use, since a run looks at few of a large project's files. */
+class LazyScope implements FileScope {
+  readonly project: FileScope["project"];
+  readonly #unit: Unit;
+  readonly #parts: Parts;
+  #globals: FileScope["globals"] | undefined;
+
+  constructor(unit: Unit, parts: Parts) {
+    this.project = unit.project;
+    this.#unit = unit;
+    this.#parts = parts;
+  }
+
+  get globals() {
+    return (this.#globals ??= this.#parts.globalsOf(this.#unit));
+  }
+  get envFiles() {
+    return this.#parts.envFilesOf(this.#unit);
+  }
+  get paths() {
+    return this.#parts.pathsOf(this.#unit);
+  }
+}
+
 export function fileScopes(
   graph: ImportGraph,
   globals: Globals,
@@ -46,20 +75,6 @@ export function fileScopes(
       manifest.path.filter(({ span }) => projects.get(span.file) === project),
     );
   });
-  const scopeOf = (unit: Unit): FileScope => {
-    let seen: FileScope["globals"] | undefined;
-    return {
-      project: unit.project,
-      get globals() {
-        return (seen ??= globals.seenFrom(unit));
-      },
-      get envFiles() {
-        return envFilesOf(unit);
-      },
-      get paths() {
-        return pathsOf(unit);
-      },
-    };
-  };
-  return new Map(graph.units.map((unit) => [unit.file, scopeOf(unit)]));
+  const parts: Parts = { globalsOf: (unit) => globals.seenFrom(unit), envFilesOf, pathsOf };
+  return new Map(graph.units.map((unit) => [unit.file, new LazyScope(unit, parts)]));
 }

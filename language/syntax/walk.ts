@@ -165,7 +165,9 @@ export function isWord(node: Statement | Part): node is Word {
 export function walkParts(node: Statement | Part | undefined, visit: (node: Statement | Part) => void): void {
   if (!node) return;
   visit(node);
-  if (!isWord(node)) partsOf(node).forEach((part) => walkParts(part, visit));
+  if (isWord(node)) return;
+  const parts = partsOf(node);
+  for (let at = 0; at < parts.length; at += 1) walkParts(parts[at], visit);
 }
 
 /** Calls `visit` for each call of a command or a template that the node evaluates. */

@@ -73,7 +73,7 @@ for (const [line, expected] of Object.entries(LINES)) {
 
   test(`${title} works under its recommended flags`, onLinux("curl", "tar"), async () => {
     const space = scene();
-    const { recommended } = scan(space.load(source));
+    const recommended = scan(space.load(source)).recommended();
     assert.ok(recommended.some((flag) => /^--(no-network|no-write|allow-host)/.test(flag)));
     assert.equal((await space.run(source, { flags: policyOf(recommended) })).error, undefined, recommended.join(" "));
   });

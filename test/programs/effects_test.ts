@@ -208,7 +208,9 @@ for (const [index, row] of [...LINES, ...PARTLY_KNOWN].entries()) {
     );
 
     const readScript = (path) => (path === "package.json" ? PACKAGE : undefined);
-    const { inferred, described } = scanSource(command("main", `shell ${JSON.stringify(line)}`), { readScript });
+    const { inferred, described } = scanSource(command("main", `shell ${JSON.stringify(line)}`), {
+      readScript,
+    }).reach();
     assert.deepEqual(
       {
         hosts: described.hosts,

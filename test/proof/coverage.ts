@@ -24,7 +24,7 @@ function absolute(pattern: string, root: string): string {
 }
 
 /** A file's report, or that of one of its commands. */
-type Rated = Pick<ScanReport, "inferred" | "risk">;
+type Rated = Pick<ReturnType<ScanReport["reach"]>, "inferred"> & Pick<ScanReport, "risk">;
 
 export function isCovered(patterns: readonly string[], path: string, root: string, asParent = false): boolean {
   return patterns

@@ -65,7 +65,7 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
   const repeated = isTracked ? await reallyRun(program, trial, flags, stage, { keepsRecords: true }) : undefined;
   if (repeated) violations.push(...compareVerdicts(simulated, repeated, trial).violations);
   const ratings = [
-    report,
+    { risk: report.risk, inferred: report.reach().inferred },
     ...report.commands
       .filter(({ name }) => name === "main" && !trial.followedBy)
       .map((each) => ({ risk: each.risk, inferred: each.inferred() })),
@@ -87,8 +87,8 @@ export async function judge(trial: Trial, stage: Stage): Promise<Judgement> {
     !flags.deny?.length &&
     !flags.allowHost;
   if (rerun) {
-    const { error, status } = (await reallyRun(program, trial, policyOfWords(report.recommended), stage)).result;
-    if (status !== 0) violations.push(`recommended: ${error?.kind ?? status} under ${report.recommended.join(" ")}`);
+    const { error, status } = (await reallyRun(program, trial, policyOfWords(report.recommended()), stage)).result;
+    if (status !== 0) violations.push(`recommended: ${error?.kind ?? status} under ${report.recommended().join(" ")}`);
   }
   const ran = real.steps.flatMap(({ step }) => (step.kind === "op" ? step.name : []));
   const checkErrors = diagnostics.filter(({ severity }) => severity === "error").length;

@@ -4,6 +4,7 @@ import {
   dropPrefix,
   holesOf,
   mapLiterals,
+  once,
   prefixOf,
   show,
   showPlace,
@@ -211,11 +212,6 @@ function sightingOfPlace({ command, fact, span, calledFrom }: Occurrence): Sight
   const text = command ?? (path ? placeText(path) : wordsOf(span));
   const words = withoutStart(text, ELEVATOR);
   return { text: command ? withoutStart(words, SYSTEM_PROGRAMS) : words, span: calledFrom ?? span };
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let made: Value | undefined;
-  return () => (made ??= make());
 }
 
 export function createReview(

@@ -7,7 +7,7 @@ import type { ShellKind } from "../../host/systems/system.ts";
 import type { Case } from "../../solver/case.ts";
 import { splitCommand } from "../command.ts";
 import { ending, joinResults, type Result } from "../results.ts";
-import type { Shell } from "../shell.ts";
+import { type Shell, shellWith } from "../shell.ts";
 import { obstruct, passOf } from "./pass.ts";
 
 const NAMES: Readonly<Record<ShellKind, string>> = {
@@ -29,7 +29,7 @@ export function describedShell(current: Case, interpreter: string): Pick<Shell, 
   return {
     dialect: kind === undefined || kind === "dash" ? "sh" : "bash",
     kind,
-    isBashAsSh: name === undefined && kind?.startsWith("bash"),
+    isBashAsSh: name === undefined && kind?.startsWith("bash") === true,
   };
 }
 
@@ -78,7 +78,7 @@ export function withShellsLimits(
         });
     },
     keyOf: () => "",
-    goOn: (start) => ((ran = evaluate({ ...shell, dialect: "bash" }, start)), {}),
+    goOn: (start) => ((ran = evaluate(shellWith(shell, { dialect: "bash" }), start)), {}),
     unknown: undefined,
   });
   if (without === "fails" || !failed) return joinResults(shell, ran, { failed });

@@ -4,7 +4,7 @@ import { html, Markup } from "../../formats/mod.ts";
 import { VERSION } from "../../frame/mod.ts";
 import { placeText } from "../../output/mod.ts";
 import { isRated, type Scanned, worstFirst } from "../scan_file.ts";
-import { describeChanges, tally, tallyFiles } from "../view.ts";
+import { describeChanges, stateOf, tally, tallyFiles } from "../view.ts";
 import { badge, prose, table } from "./parts.ts";
 import { renderRated } from "./report.ts";
 
@@ -37,14 +37,14 @@ function summary(files: readonly Scanned[]): Markup {
     return [link, badge(report.risk), report.score, changes ? describeChanges(changes) : tally(report.findings)];
   });
   return html`<section class="report">
-    <h2>${tallyFiles(files)}</h2>
+    <h2>${tallyFiles(files.map(stateOf))}</h2>
     ${table(["File", "Risk", "Score", "Findings"], rows)}
   </section>`;
 }
 
 export function renderHtml(files: readonly Scanned[]): string {
   const ordered = worstFirst(files);
-  const subject = files.length === 1 ? ordered[0]?.file : tallyFiles(files);
+  const subject = files.length === 1 ? ordered[0]?.file : tallyFiles(files.map(stateOf));
   const page = html`<!doctype html>
     <html lang="en">
       <head>

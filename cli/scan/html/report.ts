@@ -74,7 +74,7 @@ function hardened(rated: Rated): Markup {
     <p class="muted">${view.FLAGS_CAVEAT}</p>`;
   return html`<section>
     <h3>Hardened command line</h3>
-    ${rated.report.recommended.length > 0 ? line : html`<p>${view.NO_FLAGS}</p>`}
+    ${rated.report.recommended().length > 0 ? line : html`<p>${view.NO_FLAGS}</p>`}
   </section>`;
 }
 
