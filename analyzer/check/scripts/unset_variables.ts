@@ -1,5 +1,11 @@
 // Variables that a script reads and no path has set.
-import type { ShellCommand, ShellVariable, ShellWord } from "../../../language/mod.ts";
+import {
+  memoisedWeakly,
+  type Script,
+  type ShellCommand,
+  type ShellVariable,
+  type ShellWord,
+} from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { pathUsesOf } from "../../shell/observations/path_uses.ts";
 import {
@@ -33,13 +39,20 @@ const PLACE_ENDING = /_(?:DIR|DIRECTORY|FOLDER|PATH)$/;
 const assignFirst = (name: string): string =>
   `assign it first, or write \`\${${name}:?}\` if it comes from the environment`;
 
+/** `${name:-…}`, `[ -n "$name" ]`, `[ "$name" ]` and `"$name" = ""`. */
+const QUESTIONS = [
+  /\$\{(\w+):?[-=+?]/g,
+  /(?:\[|test|!|-[ao]|&&|\|\||\(|^)\s+-[nzv] +"?\$?\{?(\w+)/gm,
+  /(?:\[|test|!) +"\$\{?(\w+)\}?" *(?:\]|;|&|\||$)/gm,
+  /\$\{?(\w+)\}?"? +!?==? +(?:""|''|"?[xX]"?\s)/g,
+];
+
+const optionalIn = memoisedWeakly(
+  ({ source }: Script) => new Set(QUESTIONS.flatMap((form) => Array.from(source.matchAll(form), ([, name]) => name))),
+);
+
 /** The script asks whether the variable is there, so it expects it from outside. */
-function isOptional({ script }: ScriptEvidence, name: string): boolean {
-  return new RegExp(
-    `\\$\\{${name}:?[-=+?]|(?:\\[|test|!|-[ao]|&&|\\|\\||\\(|^)\\s+-[nzv] +"?\\$?\\{?${name}\\b|(?:\\[|test|!) +"\\$\\{?${name}\\}?" *(?:\\]|;|&|\\||$)|\\$\\{?${name}\\}?"? +!?==? +(?:""|''|"?[xX]"?\\s)`,
-    "m",
-  ).test(script.source);
-}
+const isOptional = ({ script }: ScriptEvidence, name: string): boolean => optionalIn(script).has(name);
 
 function isInSubshell(evidence: ScriptEvidence, node: ShellCommand): boolean {
   return [node, ...ancestorsOf(evidence.script, node)].some(
