@@ -37,6 +37,8 @@ export interface Origin {
   readonly verified?: boolean;
 }
 
+export const isLost = ({ source }: Origin): boolean => source === "lost";
+
 /**
  * What a hole can hold, from widest to narrowest. A `word` has no blank and no shell syntax. A `name` is a word that
  * also stays within one path segment and is not `.` or `..`. A `number` is a name that reads as a number.

@@ -27,6 +27,8 @@ export interface FileNode {
   /** It may also hold content that the run did not put there. */
   readonly foreign: boolean;
   readonly executable: boolean;
+  /** If it is missing, that may be the run's own doing. Programs are otherwise taken to find what they are given. */
+  readonly removed: boolean;
   /** When it was last known, for a name that may mean another file by now. */
   readonly round: number;
   /** The `kinds` and `contents` of every child that is not listed. */
@@ -51,6 +53,7 @@ export const GONE: FileNode = {
   contents: [],
   foreign: false,
   executable: false,
+  removed: false,
   round: 0,
   rest: MISSING,
   spread: [],
@@ -93,11 +96,22 @@ export function isDefinite(name: Text): boolean {
 }
 
 function unlisted(parent: FileNode, name: Text): FileNode {
-  const { rest, spread } = parent;
+  const { rest, spread, removed } = parent;
   const isAnchor = parent.name === "" && isDefinite(name);
   const kinds = isAnchor || name === ".." ? DIRECTORY : rest;
   const foreign = (rest & FOREIGN) !== 0;
-  return { name, kinds, contents: spread, foreign, executable: true, round: 0, rest, spread, children: undefined };
+  return {
+    name,
+    kinds,
+    contents: spread,
+    foreign,
+    executable: true,
+    removed,
+    round: 0,
+    rest,
+    spread,
+    children: undefined,
+  };
 }
 
 export function childOf(tree: FileTree, parent: FileNode, name: Text): FileNode {
@@ -166,6 +180,7 @@ export function joinNodes(
     contents: joinContents(left.contents, right.contents, span, widen),
     foreign: left.foreign || right.foreign,
     executable: runs(left) && runs(right),
+    removed: left.removed || right.removed,
     round: Math.min(left.round, right.round),
     rest: left.rest | right.rest,
     spread: joinContents(left.spread, right.spread, span, widen),
@@ -217,6 +232,7 @@ export function isSameNode(left: FileNode, right: FileNode): boolean {
     left.rest === right.rest &&
     left.foreign === right.foreign &&
     left.executable === right.executable &&
+    left.removed === right.removed &&
     isSameSet(left.contents, right.contents) &&
     isSameSet(left.spread, right.spread);
   if (!same) return false;

@@ -4,6 +4,7 @@ import {
   type Abstract,
   delimited,
   type Hole,
+  isLost,
   type Origin,
   Pattern,
   type Piece,
@@ -19,7 +20,7 @@ function sourceKey({ source, name, decoded, verified }: Origin): string {
   return `${source}:${delimited(name)}@${decoded ? "d" : ""}${verified ? "v" : ""}`;
 }
 
-const originKey = (origin: Origin): string => sourceKey(origin) + (origin.source === "lost" ? "" : origin.span.start);
+const originKey = (origin: Origin): string => sourceKey(origin) + (isLost(origin) ? "" : origin.span.start);
 
 function originsKey(origins: readonly Origin[]): string {
   if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";

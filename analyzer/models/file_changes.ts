@@ -257,9 +257,11 @@ export function remove(current: Case, path: Text): void {
   const { files } = current.state;
   // What lies above a directory of unknown name hangs beneath it in the tree, and stays.
   const hasAbove = typeof place.anchor !== "string" && place.segments.every((name) => name === "..");
-  put(current, place, MISSING, (node) =>
-    hasAbove ? { ...GONE, children: set(undefined, numberOf(files, ".."), childOf(files, node, "..")) } : GONE,
-  );
+  put(current, place, MISSING, (node) => ({
+    ...GONE,
+    removed: true,
+    children: hasAbove ? set(undefined, numberOf(files, ".."), childOf(files, node, "..")) : undefined,
+  }));
 }
 
 export function setMode(current: Case, path: Text, mode: number | undefined): void {

@@ -1,14 +1,19 @@
 // What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import {
+  anyText,
+  concatAll,
   copyWith,
   type Effect,
   hasWildcard,
+  isExact,
   isPathEffect,
   known,
+  mayBeEqual,
   type Place,
   show,
   showPlace,
+  splitText,
   type Text,
 } from "../../language/mod.ts";
 import { loosenAliases } from "../domain/file_aliases.ts";
@@ -50,7 +55,8 @@ function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): Fil
   // Joins and summaries pass over the nodes that two trees share.
   const isSame =
     kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
-  return isSame && children === node.children ? node : { ...node, kinds, rest, foreign, executable, children };
+  if (isSame && !node.removed && children === node.children) return node;
+  return { ...node, kinds, rest, foreign, executable, removed: false, children };
 }
 
 /** One such program often follows another, and then the tree need not be searched again. */
@@ -66,10 +72,10 @@ export function forgetMissingFiles(current: Case): void {
   chargeFor(current.analysis, visited.nodes);
 }
 
-function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode): void {
+function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode, only?: Text): void {
   const above = (node: FileNode): FileNode =>
     made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
-  const files = update(loosenAliases(current.files(), place, made, current.analysis), place, how, above);
+  const files = update(loosenAliases(current.files(), place, made, current.analysis, only), place, how, above);
   current.setFiles(copyWith(files, { epoch: freshVersion() }));
 }
 
@@ -77,8 +83,24 @@ const mayBeGone = (node: FileNode): FileNode => ({
   ...node,
   kinds: node.kinds | MISSING,
   rest: node.rest | MISSING,
+  removed: true,
   children: mapValues(node.children, mayBeGone),
 });
+
+/** The pattern with unknown text for each wildcard. */
+const formOf = (pattern: Text): Text =>
+  concatAll(splitText(pattern, /[*?]|\[.*\]/).flatMap((part, at) => (at === 0 ? [part] : [anyText(), part])));
+
+const mayMatch = (pattern: Text, { name }: FileNode): boolean => mayBeEqual(formOf(pattern), name);
+
+/** A directory after what a pattern matches in it has been removed. The pattern has a name for each level. */
+function withoutMatches(directory: FileNode, [pattern, ...deeper]: readonly Text[]): FileNode {
+  if (pattern === undefined || pattern === "**") return mayBeGone(directory);
+  const children = mapValues(directory.children, (child) =>
+    mayMatch(pattern, child) ? withoutMatches(child, deeper) : child,
+  );
+  return { ...directory, rest: directory.rest | MISSING, children };
+}
 
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
 export class SimulatedContext extends CaseProgramContext {
@@ -121,10 +143,15 @@ export class SimulatedContext extends CaseProgramContext {
     const current = this.#current;
     const place = locate(current, effect.path, { onLink: effect.onLink });
     const vagueFrom = this.running ? place.segments.findIndex(hasWildcard) : -1;
+    const last = place.segments.at(-1) ?? "";
     const sure = vagueFrom < 0 ? place : { ...place, segments: place.segments.slice(0, vagueFrom) };
-    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : undefined;
+    const patterns = vagueFrom < 0 ? [] : place.segments.slice(vagueFrom);
+    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : this.#requireMatch(sure, patterns);
     if (effect.kind === "write") return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure);
-    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
+    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => withoutMatches(node, patterns), formOf(last));
+    // For `find`, one unknown name stands for any number of directories.
+    const parent = { ...place, segments: place.segments.slice(0, -1) };
+    if (!this.#is("rm rmdir unlink mv") && !isExact(parent)) change(current, parent, MISSING, (node) => node, last);
     if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/)) return change(current, place, MISSING, mayBeGone);
     if (this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/)) this.#require(place);
     if (this.#is("rmdir") && !this.#has(/^--ignore-fail/)) this.#requireEmpty(place);
@@ -146,8 +173,18 @@ export class SimulatedContext extends CaseProgramContext {
       this.#current.assumeFile(place, kinds & ~kind);
   }
 
+  /** Also fails if the run itself may have removed the file, or may not have made it. */
   #require(place: Place): void {
-    this.#refuse(place, MISSING, "does not exist");
+    const { kinds, removed } = nodeAt(this.#current, place);
+    if (removed || !(kinds & FOREIGN)) refuseKinds(this.#current, place, MISSING, "file_not_found", "does not exist");
+  }
+
+  /** A pattern that matches nothing is handed to the program as it is. */
+  #requireMatch(directory: Place, [pattern = ""]: readonly Text[]): void {
+    const { rest, children } = nodeAt(this.#current, directory);
+    if (rest !== MISSING || !this.#is(NEEDS_INPUT)) return;
+    if (!valuesOf(children).some((child) => child.kinds !== MISSING && mayMatch(pattern, child)))
+      this.#current.mayFail("file_not_found", `nothing in "${showPlace(directory)}" matches ${show(pattern)}`);
   }
 
   #requireEmpty(place: Place): void {
@@ -191,7 +228,8 @@ export class SimulatedContext extends CaseProgramContext {
     if (this.#is("touch") && !this.#has(/^-\w*c|^--no-create/)) return this.#leave(place, parent, FILE);
     if (this.#is("chmod chown chgrp")) return this.#require(place);
     // What these write comes to `store` too.
-    if (!this.running || this.#is(`${WRITES_A_FILE} ${DELIVERS}`)) return;
+    const makesBackup = this.#is(DELIVERS) && this.#has(/^-\w*[bS]|^--(?:backup|suffix)/);
+    if (!this.running || (this.#is(`${WRITES_A_FILE} ${DELIVERS}`) && !makesBackup)) return;
     this.#mayWrite(place);
     if (place.segments.at(-1) === "bin") noteInstall(current);
   }

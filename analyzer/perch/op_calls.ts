@@ -26,7 +26,7 @@ import { gate } from "../models/gate.ts";
 import { OpContext } from "../models/op_context.ts";
 import { checkExportedBindings } from "../models/program_runs.ts";
 import type { Case } from "../solver/case.ts";
-import { derive, markDecoded, unknownResult, unknownsIn } from "../solver/holes.ts";
+import { derive, markDecoded, mayOutgrowMemory, unknownResult, unknownsIn } from "../solver/holes.ts";
 import { equals } from "../solver/refinement.ts";
 import { guardPaths } from "./path_guards.ts";
 import { matchedPaths } from "./patterns.ts";
@@ -94,11 +94,14 @@ function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | un
   if (!evaluate) return undefined;
   const args = values.map(concrete);
   if (!areKnown(args)) return undefined;
-  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return undefined;
+  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return void mayOutgrowMemory(current);
   const result = current.guard(() => evaluate(args, new OpContext(current)));
   if (result === UNUSUAL.os || result === UNUSUAL.arch)
     return platformText(current, result === UNUSUAL.os ? "os" : "arch");
-  if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) return derive(current, values);
+  if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) {
+    mayOutgrowMemory(current);
+    return derive(current, values);
+  }
   if (!values.some(isText)) return result;
   const marks = values.filter(isText).flatMap(originsOf);
   if (marks.length === 0 || op.result === "bool" || op.result === "int") return result;

@@ -8,6 +8,7 @@ import {
   globalsAt,
   type Hole,
   holesOf,
+  isLost,
   isWord,
   lostValueError,
   mapHoles,
@@ -26,7 +27,7 @@ import { bounded, isOversized, knownLength, lostText, textOf } from "../domain/v
 import { isKnownWindows, platformText } from "../host/host_facts.ts";
 import { OpContext } from "../models/op_context.ts";
 import type { Case } from "../solver/case.ts";
-import { withAssumptions, withStep } from "../solver/holes.ts";
+import { mayOutgrowMemory, withAssumptions, withStep } from "../solver/holes.ts";
 import { MAX_TEXT_LENGTH } from "../solver/limits.ts";
 import { applyOp } from "./op_calls.ts";
 import { placeholderVariable } from "./placeholders.ts";
@@ -38,10 +39,10 @@ export type NameScope = (current: Case, name: string, span: Span) => Abstract | 
 /** An unknown part names the statement that has asked for it, unless it is only what was cut from too long a text. */
 function isSameEverywhere(value: Abstract): boolean {
   if (value instanceof UnknownList) return false;
-  return !(value instanceof Pattern) || (value.marks.length === 0 && holesOf(value).every(isLost));
+  return !(value instanceof Pattern) || (value.marks.length === 0 && holesOf(value).every(isOnlyLost));
 }
 
-const isLost = ({ origins }: Hole): boolean => origins.length > 0 && origins.every(({ source }) => source === "lost");
+const isOnlyLost = ({ origins }: Hole): boolean => origins.length > 0 && origins.every(isLost);
 
 /** A top-level binding is filled where it is used, as it would have been at the start of the run. */
 export function globalValue(current: Case, global: Global): Abstract {
@@ -144,11 +145,7 @@ export function wordValue(current: Case, word: Word, scope: NameScope = bindingO
   if (texts.length === 1) return texts[0] as Text;
   const text = concatAll(texts);
   if (!isOversized(text)) return text;
-  // From here on the text's length is not followed, so the line that makes it too long would pass unnoticed.
-  if (current.analysis.host.isDescribed && knownLength(text) > MAX_TEXT_LENGTH)
-    current.mayFail("bad_value", "the text is too long to follow, and may grow past what a run can hold", {
-      unknowns: [{ kind: "precision", name: "the length of a text" }],
-    });
+  if (knownLength(text) > MAX_TEXT_LENGTH) mayOutgrowMemory(current);
   return bounded(text, { id: `merged:${word.span.start}`, span: word.span });
 }
 

@@ -20,3 +20,9 @@ export function command(name, body, head = "") {
 export function ratingsOf(report) {
   return Object.fromEntries(report.commands.map(({ name, risk }) => [name, risk]));
 }
+
+/** The rules above `low` that a bash script is reported for. */
+export function rulesBrokenBy(script) {
+  const { findings } = scanSource(command("main", "bash job.sh"), { readScript: () => `#!/bin/bash\n${script}\n` });
+  return findings.flatMap(({ rule, severity }) => (severity === "low" ? [] : rule));
+}

@@ -195,6 +195,9 @@ function expandList(command: Command, part: ShellVariable): Segment[] {
     isName(part.name) && command.current.read(variableAt(command, part.name)) === undefined;
   if (part.prefix === "#" && words.length === 0 && isNeverSet() && command.isOn("nounset"))
     command.mayExit(`$${part.name} is not set`);
+  const mayBeEmptyArray = isName(part.name) && !part.prefix && !isDefault(part) && words.length === 0;
+  if (mayBeEmptyArray && command.shell.kind === "bash3" && command.isOn("nounset"))
+    command.exit(`bash 3.2 takes the empty array \`${part.name}\` for unset, and \`set -u\` is on`);
   if (part.prefix === "#") return [segmentOf(part, countOf(command, words))];
   if (part.prefix === "!") {
     const isDense = !words.some(isSpread);

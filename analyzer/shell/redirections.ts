@@ -2,7 +2,9 @@ import {
   concat,
   hasWildcard,
   known,
+  type ShellPart,
   type ShellRedirection,
+  show,
   splitText,
   STANDARD_STREAMS,
   type Text,
@@ -82,6 +84,14 @@ function descriptorsOf(command: Command, { operator, descriptor, start }: ShellR
   return takesBoth ? [1, 2] : [descriptor ?? (operator.startsWith("<") ? 0 : 1)];
 }
 
+/** bash splits the word after a redirection at the blanks that an unquoted variable brings, and then refuses it. */
+function isAmbiguous({ shell }: Command, { operator, target: { parts } }: ShellRedirection, path: Text): boolean {
+  if (shell.kind?.startsWith("bash") !== true || shell.isBashAsSh || operator.startsWith("<<")) return false;
+  const mayBringBlank = (part: ShellPart): boolean =>
+    part.kind === "literal" ? /\s/.test(part.text) : "quoted" in part && part.quoted;
+  return /\S\s+\S/.test(show(path)) && !parts.some(mayBringBlank);
+}
+
 /** Opens the redirections for the command's own duration. */
 export function applyRedirections(command: Command, redirections: readonly ShellRedirection[]): void {
   for (const redirection of redirections) {
@@ -89,6 +99,8 @@ export function applyRedirections(command: Command, redirections: readonly Shell
     const text = expandWord(command, redirection.target);
     const target = withVerified(command.current, redirection.operator.startsWith("<<") ? text : withWildcards(text));
     command.isRedirecting = false;
+    if (isAmbiguous(command, redirection, target))
+      command.current.mayFail("bad_value", `bash refuses the unquoted "${show(target)}" as an ambiguous redirection`);
     const firstFact = command.analysis.frame.activation.facts.length;
     const { channel, content } = open(command, redirection, target);
     if (command.analysis.preset.tracksDataFlow) noteStrayPaths(command, firstFact);

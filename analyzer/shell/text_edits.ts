@@ -7,6 +7,7 @@ import {
   holesOf,
   isLoose,
   known,
+  LEAST_DIGEST_DIGITS,
   mapHoles,
   mapLiterals,
   Pattern,
@@ -15,6 +16,7 @@ import {
   prefixOf,
   type Text,
 } from "../../language/mod.ts";
+import { withoutDigests } from "../domain/digests.ts";
 import type { Case } from "../solver/case.ts";
 import { derive } from "../solver/holes.ts";
 import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
@@ -174,5 +176,7 @@ export function slice(current: Case, text: Text, offset: number, length: number 
     (offset >= 0 && length !== undefined && length >= 0 && offset + length <= start.length);
   const bounds =
     isInStart && !isLoose(text) && !/[^\0-\x7f]/.test(start) ? sliceBounds(start.length, offset, length) : undefined;
-  return bounds ? withPieces(text, [start.slice(...bounds)]) : edited(current, text);
+  if (bounds) return withPieces(text, [start.slice(...bounds)]);
+  const kept = length !== undefined && length >= 0 ? length : offset < 0 ? -offset : Infinity;
+  return kept < LEAST_DIGEST_DIGITS ? withoutDigests(edited(current, text)) : edited(current, text);
 }

@@ -25,7 +25,7 @@ import { deniesProgramsWrites } from "../models/confinement.ts";
 import { privateTempDirectory } from "../models/file_changes.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
-import { derive, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
+import { derive, mayOutgrowMemory, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
 import { calculate } from "./arithmetic.ts";
@@ -226,6 +226,7 @@ const isTooLong = (piece: Piece): boolean => typeof piece === "string" && piece.
 export function limited({ current }: Command, text: Text): Text {
   const pieces = piecesOf(text);
   if (pieces.length <= MAX_PIECES && !pieces.some(isTooLong)) return text;
+  if (pieces.some(isTooLong)) mayOutgrowMemory(current);
   const site = { id: current.holeId(), span: current.site.span };
   return isWordList(text) ? mergeWordLists([text, ""], site) : mergeTexts([text, derive(current, [text])], site);
 }

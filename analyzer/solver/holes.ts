@@ -77,6 +77,14 @@ function digestIn(texts: readonly Text[]): Hole["digestOf"] {
   return holes?.length === 1 ? holes[0]?.digestOf : undefined;
 }
 
+/** From here on a text's length is not followed, so the line that makes it too long would pass unnoticed. */
+export function mayOutgrowMemory(current: Case): void {
+  if (current.analysis.host.isDescribed)
+    current.mayFail("bad_value", "the text is too long to follow, and may grow past what a run can hold", {
+      unknowns: [{ kind: "precision", name: "the length of a text" }],
+    });
+}
+
 /** Any value of a type, made from these. */
 export function unknownResult(current: Case, type: ResultType, from: readonly Abstract[]): Abstract {
   if (type === "none") return "";

@@ -18,10 +18,10 @@ import {
   mayBeEmpty,
   mayBeEqual,
   numeral,
-  originsOf,
   type Text,
   UnknownList,
 } from "../../language/mod.ts";
+import { verifiedBy } from "../domain/digests.ts";
 import { concrete, isNumeric, meetHoles, textOf } from "../domain/values.ts";
 import type { Case } from "./case.ts";
 import { unknownsIn, verify } from "./holes.ts";
@@ -37,14 +37,8 @@ function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {
 }
 
 function verifyByDigest(current: Case, digest: Text, expected: Text): void {
-  if (!current.analysis.preset.tracksDataFlow || typeof digest === "string" || known(expected) === "") return;
-  const hashed = holesOf(digest).flatMap((hole) => hole.digestOf ?? []);
-  // A hash that is compared with the same download, or with its own hash, proves nothing.
-  const witnesses = [...originsOf(expected), ...holesOf(expected).flatMap((hole) => hole.digestOf ?? [])];
-  verify(
-    current,
-    hashed.filter((origin) => !witnesses.some(({ source, name }) => source === origin.source && name === origin.name)),
-  );
+  if (current.analysis.preset.tracksDataFlow && typeof digest !== "string")
+    verify(current, verifiedBy(digest, expected));
 }
 
 /** On an unknown host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Text } from "../text.ts";
+import { concat, holesOf, mayBeEmpty, show, type Text } from "../text.ts";
 import { encodeText } from "./bytes.ts";
 import type { ModelContext } from "./model_context.ts";
 
@@ -23,4 +23,17 @@ export function readSha256(text: string): string | undefined {
 /** Whether a SHA-256 in hex is the expected one, which may be in upper case or start with `sha256:`. */
 export function matchesDigest(hex: string, expected: string): boolean {
   return readSha256(expected) === hex;
+}
+
+/** Fewer hex digits of a hash can be matched on purpose. */
+export const LEAST_DIGEST_DIGITS = 32;
+const DIGITS = /[\da-f]+/gi;
+
+/** Whether finding this text inside a checksum line says which checksum it is. Text that may be empty is found in any. */
+export function pinsDigest(part: Text): boolean {
+  const isLong = (digits: string): boolean => digits.length >= LEAST_DIGEST_DIGITS;
+  return (
+    holesOf(part).some((hole) => hole.digestOf ?? !mayBeEmpty(concat(hole))) ||
+    (show(part).match(DIGITS) ?? []).some(isLong)
+  );
 }

@@ -18,11 +18,11 @@ import {
   type Piece,
   piecesOf,
   prefixOf,
-  show,
   suffixOf,
   type Text,
 } from "../text.ts";
 import { trimEnd, trimStart } from "./characters.ts";
+import { pinsDigest } from "./digests.ts";
 import type { ModelContext } from "./model_context.ts";
 
 const WORD = /^[\w.,:@%+=/~\-\u00a1-\u{10ffff}]*$/u;
@@ -123,12 +123,10 @@ export function replaceText(text: Text, old: Text, replacement: Text, context: M
   return concatAll([new Pattern([], typeof text === "string" ? [] : text.marks), ...parts]);
 }
 
-const HASH = /[\da-f]{32}/i;
-
 /** Follows both answers. Finding a hash in a list of hashes, or in a checksum line, counts as comparing the two. */
 function mayHold(text: Text, part: Text, context: ModelContext): boolean {
   const isDigest = (side: Text): boolean => holesOf(side).some(({ digestOf }) => digestOf);
-  const isCheck = isDigest(part) || (isDigest(text) && (known(part) === undefined || HASH.test(show(part))));
+  const isCheck = isDigest(part) || (isDigest(text) && pinsDigest(part));
   if (isCheck) return context.equals(context.derive([text]), context.derive([part]));
   const found = context.either();
   if (found && !mayBeEmpty(part)) context.limit(text, "any", true);

@@ -70,6 +70,13 @@ const ROWS: readonly (readonly [string, readonly ShellKind[], ShellFeature["with
     "function f() { :; }",
     (node, _, source) => node.kind === "function" && /^function\s/.test(source.slice(node.start, node.start + 9)),
   ],
+  [
+    "function names such as `a-b`",
+    SMALL,
+    "rejects",
+    "a-b() { :; }",
+    (node) => node.kind === "function" && /\W/.test(node.name),
+  ],
   ["`&>>`", ["busybox", "bash3"], "rejects", "true &>> /dev/null", redirects("&>>")],
   ["`|&`", OLD, "rejects", "true |& cat", (node, _, source) => /^ *\|&/.test(source.slice(node.end, node.end + 8))],
   [
@@ -93,6 +100,17 @@ const ROWS: readonly (readonly [string, readonly ShellKind[], ShellFeature["with
   ["`${name^^}` or `${name,,}`", OLD, "exits", "echo ${a^^}", expands(({ operator = "" }) => /^[,^]/.test(operator))],
   ["`${name@…}`", OLD, "exits", "echo ${a@Q}", expands(({ operator = "" }) => operator.startsWith("@"))],
   ["`pipefail`", DASH, "exits", "set -o pipefail", starts(/^set .*o pipefail\b/)],
+  [
+    "`errtrace` or `functrace`",
+    DASH,
+    "exits",
+    "set -o errtrace",
+    starts(/^set (?:\S+ )*(?:-[a-z]*T|-\w*o (?:err|func)trace)/),
+  ],
+  ["`+=`", SMALL, "fails", "a+=b", (node) => node.kind === "simple" && node.assignments.some(({ append }) => append)],
+  ["`printf %q`", SMALL, "fails", "printf %q a", starts(/^printf (?:-- )?(?:[^ %]|%[^ q])*%q/)],
+  ["`printf -v`", SMALL, "fails", "printf -v a b && [ $a = b ]", starts(/^printf -v /)],
+  ["`read` without a name", DASH, "fails", "echo a | read", starts(/^read(?: -r| -p \S+)*$/)],
   ["`[[`", DASH, "fails", "[[ a = a ]]", (node) => node.kind === "test" && node.expression !== undefined],
   [
     "`((…))`",

@@ -46,6 +46,7 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["-f with a format", /\n-L?f\n?%/, ONLY_BSD, "stat -f %z f"],
   ["-P", flag("P", "cilnoqrsvw", "perl-regexp"), ONLY_GNU, "grep -P a f"],
   ["--include", flag("", "", "include|exclude|exclude-dir"), ["busybox"], "grep --include=f a f"],
+  ["an expression without a path", /^(?:\n-[EHLPXdsx]+)*\n-[a-z]{4}/, BSD, "find -name f"],
   ["-printf", /\n-printf$/m, ONLY_GNU, "find d -printf %p"],
   ["-regextype", /\n-regextype$/m, ONLY_GNU, "find d -regextype posix-extended"],
   ["-d", /^(?:\n-[0rt]+)*\n(?:-[0rt]*d|--delimiter)/, ONLY_GNU, "xargs -d , echo < f"],
@@ -65,7 +66,7 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["-D without a value", /\n-D$/m, BSD, "install -D f d/e/f"],
   ["--suffix", flag("", "", "suffix"), ONLY_GNU, "mktemp -u --suffix=.a"],
   ["--time-style", flag("", "", "time-style"), ONLY_GNU, "ls --time-style=iso f"],
-  ["--transform", flag("", "", "transform|xform"), ["busybox"], "tar --transform s/f/g/ -cf g f"],
+  ["--transform", flag("", "", "transform|xform"), ONLY_GNU, "tar --transform s/f/g/ -cf g f"],
   ["--show-progress", flag("", "", "show-progress"), ["busybox"], "wget --show-progress --help"],
   ["--https-only", flag("", "", "https-only"), ["busybox"], "wget --https-only --help"],
   ["--secure-protocol", flag("", "", "secure-protocol"), ["busybox"], "wget --secure-protocol=auto --help"],
@@ -79,6 +80,9 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["long options", LONG_OPTION, ONLY_GNU, "tee --append g < f"],
   ["long options", LONG_OPTION, ONLY_GNU, "tr --delete a < f"],
   ["long options", LONG_OPTION, ONLY_GNU, "cut --fields=1 f"],
+  // BSD takes every word after the first operand for another operand.
+  ["-r after a path", /^(?:\n-.*)*\n[^-\n].*(?:\n.*)*\n-f?[rR]f?$/m, BSD, "rm none -rf"],
+  ["-b", flag("b", "achs", "bytes"), BSD, "du -b f"],
   ["--max-depth", flag("", "", "max-depth"), ONLY_GNU, "du --max-depth=1 d"],
 ];
 

@@ -1,5 +1,5 @@
 // The entries of a review's lists: a path, an address or a command, with the lines that lead to it.
-import { originsOf, piecesOf, type Span, type Text } from "../../../language/mod.ts";
+import { isLost, originsOf, piecesOf, type Span, type Text } from "../../../language/mod.ts";
 import { distinctSpans, spanKey } from "../fact_places.ts";
 import { groupBy } from "../../domain/group_by.ts";
 import { named, nameOfHole, overridesIn, overridesOf, vaguenessOf } from "./names.ts";
@@ -70,7 +70,7 @@ function steeringOf({ text, overrides }: Variant): number {
 
 /** An address merged from the script's own choices covers other platforms, which one that is spelt out would hide. */
 function hidesChoices(usual: Variant, { name, text }: Variant): boolean {
-  const isMerged = /^\w+:\/\/.*\*[^/]*$/.test(name) && originsOf(text).some(({ source }) => source === "lost");
+  const isMerged = /^\w+:\/\/.*\*[^/]*$/.test(name) && originsOf(text).some(isLost);
   return isMerged && !usual.name.includes("*");
 }
 

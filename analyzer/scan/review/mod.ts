@@ -3,15 +3,16 @@ import {
   concat,
   dropPrefix,
   holesOf,
+  isLost,
+  type LocatedEffect,
   mapLiterals,
   once,
-  prefixOf,
-  show,
-  showPlace,
-  type LocatedEffect,
   type Place,
   placeText,
+  prefixOf,
   type Program,
+  show,
+  showPlace,
   type Span,
   splitText,
   type Text,
@@ -106,7 +107,7 @@ function entryOfEffect(effect: LocatedEffect): Entry | undefined {
 
 /** Lists of packages merge at any letter. What is left of a name names nothing, unless the source has it as a word. */
 function withoutCutName(name: Text, { file }: Span): Text {
-  const lost = holesOf(name).find(({ origins }) => origins.some(({ source }) => source === "lost"));
+  const lost = holesOf(name).find(({ origins }) => origins.some(isLost));
   if (!lost) return name;
   const start = prefixOf(name);
   const isWord = start.length > 1 && [" ", '"', "$"].some((end) => file.text.includes(` ${start}${end}`));

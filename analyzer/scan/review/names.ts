@@ -3,6 +3,7 @@ import {
   type Hole,
   holesOf,
   isBaselineVariable,
+  isLost,
   type Origin,
   piecesOf,
   prefixOf,
@@ -75,8 +76,7 @@ export function overridesOf(hole: Hole, text: Text): string[] {
   const steering = origins.filter((origin) => origin.source === "env" || isArgument(origin));
   const isAfterHost = /^\w+:\/\/[^/]+\//.test(prefixOf(text));
   const isParent = piecesOf(text)[0] === hole && /^\*\/[^*]+$/.test(show(text));
-  const isMerged =
-    isAfterHost || (isParent && origins.every((origin) => steering.includes(origin) || origin.source === "lost"));
+  const isMerged = isAfterHost || (isParent && origins.every((origin) => steering.includes(origin) || isLost(origin)));
   if (directory || (steering.length < origins.length && !isMerged)) return [];
   return steering.map(({ source, name }) => (source === "env" ? name : ARGUMENT));
 }

@@ -18,6 +18,7 @@ testRule("remote-code", {
     [`helper\n${CHECK}\nparallel\nhelper\nprint 1\nend\n./t`, helper(GET)],
     [`try\nparallel\nhelper\nend\nrescue\n./t\nend`, helper(`${GET}\n${CHECK}`)],
     `${GET}\nh = sha256_file "t"\nassert_contains h "a"\n./t`,
+    `${GET}\nh = sha256_file "t"\nassert_contains h a\n./t`,
     `${GET}\nh = sha256_file "t"\nassert_not_contains h "${HASH}"\n./t`,
     `${GET}\nh = sha256_file "t"\nn = length h\nassert_eq n 64\n./t`,
     `${get("a.tgz")}\ntar_extract "a.tgz" "d"\nassert verify_sha256 "d/a" "${HASH}"\n./d/b`,

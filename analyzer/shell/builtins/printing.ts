@@ -134,7 +134,14 @@ function lacksNumber({ current, analysis }: Command, pattern: Text, values: read
   return doubtful.length > 0 && analysis.host.isDescribed && current.either();
 }
 
+/** bash and dash read a format that starts with `-` as an option. */
+function refusesFormat({ shell: { kind } }: Command, first: Text): boolean {
+  return kind !== undefined && kind !== "busybox" && /^-(?!v|-$|$)/.test(known(first) ?? "");
+}
+
 const printf: Builtin = (command, args) => {
+  if (refusesFormat(command, args[0]?.text ?? ""))
+    command.current.fail("bad_value", "`printf` takes a format that starts with `-` for an option", { code: 2 });
   const target = args[0]?.text === "-v" ? args[1]?.text : undefined;
   const [pattern, ...values] = args
     .slice(target === undefined ? 0 : 2)

@@ -1,15 +1,19 @@
 // Programs whose output is made from their input.
 import {
+  anyText,
   concat,
   holesOf,
   joinTexts,
   known,
+  LEAST_DIGEST_DIGITS,
   mapHoles,
   mapLiterals,
+  pinsDigest,
   show,
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
+import { verifiedBy, withoutDigests } from "../../../domain/digests.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, spellsByCodes } from "../escapes.ts";
@@ -47,13 +51,20 @@ function printf(call: Call): Text {
   return joinTexts(rounds, "");
 }
 
+/** Whether it keeps too few characters of a line to tell one checksum from another, as `cut -c1-8` and `head -c 8` do. */
+function keepsScrap(line: CommandLine): boolean {
+  const [, last] = /^(?:\d*-)?(\d+)$/.exec(literal(line.value("--bytes --characters"))) ?? [];
+  return Number(last) < LEAST_DIGEST_DIGITS;
+}
+
 /** The output is made from the operands' content. `--output` names a file for it. */
 function filter(options: OptionTable | string): Behaviour {
   return withOptions(options, (call, line) => {
     for (const program of line.values("--compress-program")) call.start([program]);
     if (line.has("--files0-from")) call.read(call.output());
     const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
-    return call.write(line.value("--output") ?? "-", call.transform(data));
+    const output = call.transform(data);
+    return call.write(line.value("--output") ?? "-", keepsScrap(line) ? withoutDigests(output) : output);
   });
 }
 
@@ -73,7 +84,7 @@ function grep(call: Call, line: CommandLine): Text {
   const files = line.operands.slice(patterns.length > 0 ? 0 : 1);
   const searchesTree = line.has("--recursive -R") || (!call.name.endsWith("grep") && call.input === undefined);
   const data = call.readAll(files.length === 0 && searchesTree ? ["."] : files);
-  if (!line.has("--invert-match")) verifyComparedDigests(call, data, pattern);
+  verifyFoundDigests(call, line, data, patterns.length > 0 ? patterns : [pattern]);
   if (line.has("--quiet --count -l --files-without-match")) return call.output();
   const isEnvironment = holesOf(data).some(({ origins }) =>
     origins.some(({ source, name }) => source === "env" && name === "*"),
@@ -83,11 +94,14 @@ function grep(call: Call, line: CommandLine): Text {
   return isEnvironment && name && !line.has("-v") ? call.variable(name) : call.transform(data);
 }
 
-/** A checksum that is compared with something verifies what it was computed from. */
-function verifyComparedDigests(call: Call, text: Text, expected: Text): void {
-  if (known(expected) === "") return;
-  for (const hole of holesOf(text))
-    if (hole.digestOf) call.verifyOnSuccess(concat({ ...hole, origins: hole.digestOf }));
+/** Finding a hash in a checksum line verifies what was hashed. Any one pattern is enough, and an empty one matches all. */
+function verifyFoundDigests(call: Call, line: CommandLine, text: Text, patterns: readonly Text[]): void {
+  if (line.has("--invert-match --files-without-match")) return;
+  // An empty file holds no pattern at all, and an empty pattern is no whole line.
+  const mayBeEmptySafely = line.has("--line-regexp") || (line.has("--file") && !line.has("--regexp"));
+  if (!patterns.every((each) => pinsDigest(each) || (mayBeEmptySafely && known(each) === undefined))) return;
+  const origins = verifiedBy(text, joinTexts(patterns, "\n"));
+  if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));
 }
 
 function tr(call: Call, line: CommandLine): Text {

