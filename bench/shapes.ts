@@ -112,6 +112,11 @@ function nestedScriptLoops(depth: number): Files {
   return { "script.sh": text("#!/bin/bash", loops, `touch "${path}"`, Array<string>(depth).fill("done")) };
 }
 
+function optionParser(count: number): Files {
+  const arms = times(count, (at) => `--o${at}) v${at}=$2; shift;;`);
+  return { "script.sh": text("#!/bin/bash", "while [ $# -gt 0 ]; do case $1 in", arms, "esac; shift; done") };
+}
+
 function doublingMakefile(count: number): Files {
   const variables = times(count, (at) => `V${at + 1} = $(V${at}) $(V${at})`);
   return { Makefile: text("V0 = a", variables, "all:", `\techo $(V${count})`) };
@@ -171,6 +176,25 @@ export const SHAPES: readonly Shape[] = [
     name: "a script of # conditional redirections",
     size: 100,
     files: scriptOf((at) => `if ask${at}; then exec 3>log${at}; fi; echo x >&3`),
+    works: SCRIPT_ANALYSES,
+  },
+  {
+    name: "a script that prints # variables",
+    size: 500,
+    files: scriptOf((at) => `key${at}=k; echo "$key${at}=$V${at}" >> settings`),
+    works: SCRIPT_ANALYSES,
+  },
+  {
+    name: "a script of # conditional items of an array",
+    size: 200,
+    files: scriptOf((at) => `[ -n "$V${at}" ] && words+=(--o${at} "$V${at}")`),
+    works: SCRIPT_ANALYSES,
+  },
+  { name: "a script that parses # options", size: 200, files: optionParser, works: SCRIPT_ANALYSES },
+  {
+    name: "a script that unpacks # downloads",
+    size: 500,
+    files: scriptOf((at) => `curl -fsSLo f${at}.tgz https://h.example/f${at}; tar -xf f${at}.tgz`),
     works: SCRIPT_ANALYSES,
   },
   {

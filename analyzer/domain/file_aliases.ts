@@ -28,7 +28,8 @@ import { mapValues, valuesOf } from "./trie.ts";
 function mayBeSameName(left: Text, right: Text): boolean {
   if (nameKey(left) === nameKey(right)) return true;
   if (isDefinite(left) && isDefinite(right)) return false;
-  return typeof left === "string" ? mayBe(right, left) : typeof right !== "string" || mayBe(left, right);
+  if (typeof left === "string") return mayBe(right, left);
+  return typeof right === "string" ? mayBe(left, right) : mayEndAlike(left, right);
 }
 
 /** `tool-*.tgz` is not `tool-*.tgz.sha256`, whatever the unknown parts hold. */
@@ -51,7 +52,7 @@ export function lookAlikes(tree: FileTree, place: Place, work: Work): FileNode[]
   for (const name of names) {
     const children = nodes.flatMap((node) => valuesOf(node.children));
     chargeFor(work, children.length);
-    nodes = children.filter((child) => mayBeSameName(child.name, name) && mayEndAlike(child.name, name));
+    nodes = children.filter((child) => mayBeSameName(child.name, name));
   }
   return nodes;
 }

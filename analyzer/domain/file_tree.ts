@@ -122,6 +122,12 @@ export function lookUp(tree: FileTree, place: Place): FileNode {
   return namesOf(place).reduce((node, name) => childOf(tree, node, name), tree.root);
 }
 
+/** The node of each start of the place, from its anchor down. */
+export function nodesAlong(tree: FileTree, place: Place): FileNode[] {
+  let node = tree.root;
+  return namesOf(place).map((name) => (node = childOf(tree, node, name)));
+}
+
 /** Replaces the node at a place. `above` adjusts each directory on the way there. */
 export function update(
   tree: FileTree,

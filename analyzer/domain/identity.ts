@@ -4,6 +4,7 @@ import {
   type Abstract,
   delimited,
   type Hole,
+  isCredentialName,
   isLost,
   type Origin,
   Pattern,
@@ -12,7 +13,7 @@ import {
   toJson,
   UnknownList,
 } from "../../language/mod.ts";
-import { MAX_PLACED_ORIGINS } from "./limits.ts";
+import { MAX_NAMED_VARIABLES, MAX_PLACED_ORIGINS } from "./limits.ts";
 
 const keys = new WeakMap<object, string>();
 
@@ -94,7 +95,18 @@ export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   // since a hash check holds for that one alone.
   const key = (origin: Origin): string =>
     origins.length > MAX_PLACED_ORIGINS && origin.source !== "network" ? sourceKey(origin) : originKey(origin);
-  return [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
+  const distinct = [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
+  return distinct.length > MAX_NAMED_VARIABLES ? withFewVariables(distinct) : distinct;
+}
+
+const isPlainVariable = ({ source, name, decoded }: Origin): boolean =>
+  source === "env" && name !== "*" && !decoded && !isCredentialName(name);
+
+/** The rules treat all plain variables alike. Keeping the first by name gives one result in whatever order they came. */
+function withFewVariables(origins: readonly Origin[]): readonly Origin[] {
+  const names = origins.filter(isPlainVariable).map(({ name }) => name);
+  const last = names.sort()[MAX_NAMED_VARIABLES - 1];
+  return last === undefined ? origins : origins.filter((origin) => !isPlainVariable(origin) || origin.name <= last);
 }
 
 /** A key for plain data that holds texts and spans, such as a fact. `name` may give a long text's key a short stand-in. */

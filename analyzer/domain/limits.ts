@@ -7,6 +7,8 @@ export const MAX_PIECES = 200;
 export const MAX_TEXT_LENGTH = 1 << 21;
 /** Taint sources of one hole that are told apart by place. Past that, each source keeps its first place. */
 export const MAX_PLACED_ORIGINS = 16;
+/** Variables that one hole names as its taint sources. Past that, it adds only those whose names say that they are secret. */
+export const MAX_NAMED_VARIABLES = 32;
 /** Branchings that one alternative remembers having come through. Forgetting one only allows more. */
 export const MAX_ARMS = 8;
 /** Alternatives of a shell variable that are URLs, commands or lists of one shape, before they are merged. */
@@ -17,6 +19,8 @@ export const MAX_COMPOSITES = 6;
 export const NODES_PER_STEP = 64;
 /** Joining or loosening a node counts as searching this many, since the tree is built anew around it. */
 export const NODES_PER_REBUILD = 4;
+/** Adding to what a node may hold counts as searching this many. */
+export const NODES_PER_CONTENT = 16;
 /** Comparing two paths counts as this many nodes for each name in them. */
 export const NODES_PER_NAME = 2;
 /** A join of up to this many nodes is a part of the step that has led to it. */

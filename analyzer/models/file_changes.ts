@@ -16,6 +16,7 @@ import {
 } from "../../language/mod.ts";
 import { loosenAliases } from "../domain/file_aliases.ts";
 import {
+  chargeFor,
   childOf,
   DIRECTORY,
   FILE,
@@ -28,9 +29,11 @@ import {
   LINK,
   lookUp,
   MISSING,
+  nodesAlong,
   numberOf,
   update,
 } from "../domain/file_tree.ts";
+import { NODES_PER_CONTENT } from "../domain/limits.ts";
 import { LINKED } from "../domain/locations.ts";
 import { mapValues, set, valuesOf } from "../domain/trie.ts";
 import { bounded } from "../domain/values.ts";
@@ -72,7 +75,10 @@ function refuseWindowsNames(current: Case, place: Place): void {
 function requireParents(current: Case, place: Place, create: boolean): void {
   if (!current.analysis.preset.trustsFiles) return;
   if (place.style === "windows") refuseWindowsNames(current, place);
-  for (let above = parentOf(place); above.segments.length > 0; above = parentOf(above)) {
+  const nodes = nodesAlong(current.files(), place);
+  for (let depth = place.segments.length - 1; depth > 0; depth -= 1) {
+    if (((nodes[depth]?.kinds ?? 0) & FILE) === 0) continue;
+    const above = { ...place, segments: place.segments.slice(0, depth) };
     refuseKinds(current, above, FILE, create ? "file_already_exists" : "file_not_found", "is a file, not a directory");
   }
   if (!create) refuseKinds(current, parentOf(place), MISSING, "file_not_found", "does not exist");
@@ -142,7 +148,13 @@ export function makeDirectory(current: Case, path: Text, content?: Text): void {
   recordStore(current, path, place, content);
   const { rest } = current.state.files.root;
   const arrivals: FileNode = { ...GONE, kinds: DIRECTORY, rest, spread: [content] };
-  put(current, place, DIRECTORY, (node) => ({ ...joinNodes(node, arrivals, current.site.span), kinds: DIRECTORY }));
+  put(current, place, DIRECTORY, (node) => {
+    // What arrives may replace any file that is there, so each of them is joined with it.
+    const visited = { nodes: 0 };
+    const joined = joinNodes(node, arrivals, current.site.span, false, visited);
+    chargeFor(current.analysis, visited.nodes * NODES_PER_CONTENT);
+    return { ...joined, kinds: DIRECTORY };
+  });
 }
 
 export function makeLink(current: Case, path: Text, target: Text): void {

@@ -1,8 +1,9 @@
 // Which arm of a `case` is taken. Each of the words in `a | b | c)` is a case of its own only if the script looks at
 // the subject again, since only then does it matter which of them it was.
-import type { ShellCommand, ShellPart, ShellWord, Text } from "../../language/mod.ts";
+import { known, type ShellCommand, type ShellPart, type ShellWord, type Text } from "../../language/mod.ts";
 import { behaviourOf } from "../models/programs/table/mod.ts";
 import { derive } from "../solver/holes.ts";
+import { MAX_TESTED_ARMS } from "../solver/limits.ts";
 import type { Command } from "./command.ts";
 import type { Subject } from "./comparisons.ts";
 import { expandPattern, expandWord } from "./expansion.ts";
@@ -35,7 +36,7 @@ const wordsByArm = new WeakMap<Arm, Words | undefined>();
 
 function wordsOf(source: string, node: CaseCommand, arm: Arm): Words | undefined {
   if (!wordsByArm.has(arm)) {
-    const isPlain = arm.patterns.every(({ parts }) => parts.every(({ kind }) => kind === "literal"));
+    const isPlain = arm.patterns.every(isLiteral);
     const words = arm.patterns.map(({ parts }) => parts.map((part) => ("text" in part ? part.text : "")).join(""));
     wordsByArm.set(
       arm,
@@ -57,8 +58,13 @@ export function expandSubject(command: Command, subject: ShellWord): Text {
   return mayBeStray ? derive(command.current, [text]) : text;
 }
 
-/** The index of the first arm that matches, or -1. */
-export function chooseArm(command: Command, node: CaseCommand, subject: Subject): number {
+const isLiteral = ({ parts }: ShellWord): boolean => parts.every(({ kind }) => kind === "literal");
+
+/** The index of the first arm that matches, or -1. It is `undefined` if any arm may be taken. */
+export function chooseArm(command: Command, node: CaseCommand, subject: Subject): number | undefined {
+  // Each arm's case repeats the tests of all the arms before it.
+  const isTooLong = node.arms.length > MAX_TESTED_ARMS && known(subject.text) === undefined;
+  if (isTooLong && node.arms.every(({ patterns }) => patterns.every(isLiteral))) return undefined;
   const ignoresCase = command.isOn("nocasematch");
   return node.arms.findIndex((arm) => {
     const plain = ignoresCase ? undefined : wordsOf(command.shell.code.script.source, node, arm);

@@ -100,8 +100,14 @@ function evaluateCase(shell: Shell, node: Of<"case">, state: State): Result {
     },
     keyOf: String,
     goOn(start, [index]) {
-      const indices = index === undefined ? [NO_MATCH, ...arms.keys()] : [index];
-      return indices.reduce((all: Result, each) => joinResults(shell, all, evaluateArms(shell, arms, each, start)), {});
+      // Joining each arm to all the earlier ones would be quadratic, so halves are joined.
+      const anyOf = (from: number, to: number): Result => {
+        const middle = (from + to) >> 1;
+        return from === to
+          ? evaluateArms(shell, arms, from, start)
+          : joinResults(shell, anyOf(from, middle), anyOf(middle + 1, to));
+      };
+      return anyOf(index ?? NO_MATCH, index ?? arms.length - 1);
     },
     unknown: undefined,
   });

@@ -57,6 +57,8 @@ export const MAX_STEPS_WITH_ARMS = 20;
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */
 export const MAX_GUARDS = 4;
+/** Arms of a shell's `case` that an unknown subject is tested against. Of more, any may be taken. */
+export const MAX_TESTED_ARMS = 128;
 /** Texts that a hole is known not to be. The oldest are forgotten. */
 export const MAX_EXCLUDED = 64;
 /** Items of a list, and alternative lists, that a loop evaluates one by one instead of to a fixed point. */

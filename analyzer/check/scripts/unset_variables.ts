@@ -76,17 +76,34 @@ const EXPORTED_PLACE =
   /^(?:GITHUB|RUNNER|CI|CIRCLE|TRAVIS|BUILD|BUILDKITE|BITBUCKET|JENKINS|DPKG|DEB|RPM|CARGO|CONDA|MESON|SNAP|GIT|GO)_|HOME$|ROOT$|PREFIX$|^(?:WORKSPACE|DESTDIR|GOPATH|GOBIN|TE?MP|VIRTUAL_ENV|SRC_DIR|RECIPE_DIR|OUT_DIR)$/;
 const FEWEST_OWN_NAMES = 3;
 
-/** A path starts with the only variable that the script does not set, though it sets several others in the same style. */
-function isOnlyStranger(evidence: ScriptEvidence, node: ShellCommand, name: string): boolean {
+/** Whether the script reads just one name in capitals that it does not set, and several that it does. */
+const hasOneStranger = memoisedWeakly((evidence: ScriptEvidence): boolean => {
   const { setters, namesRead } = evidence;
   const read = [...namesRead].filter((other) => /^[A-Z]\w+$/.test(other) && !KNOWN_VARIABLE.test(other));
   const strangers = read.filter((other) => !setters.has(other) && !isOptional(evidence, other));
+  return strangers.length === 1 && read.filter((other) => setters.has(other)).length >= FEWEST_OWN_NAMES;
+});
+
+/** A path starts with the only variable that the script does not set, though it sets several others in the same style. */
+function isOnlyStranger(evidence: ScriptEvidence, node: ShellCommand, name: string): boolean {
   return (
     !EXPORTED_PLACE.test(name) &&
-    strangers.length === 1 &&
-    read.filter((other) => setters.has(other)).length >= FEWEST_OWN_NAMES &&
+    hasOneStranger(evidence) &&
     pathUsesOf(node).uses.some(({ word }) => spellingOf(word.parts).startsWith(`\${${name}}`))
   );
+}
+
+/** Comparing each unset name with each set one would be quadratic, so a huge script offers only this many. */
+const MOST_CANDIDATES = 300;
+
+const sortedNames = memoisedWeakly(({ setters }: ScriptEvidence) => [...setters.keys()].sort());
+
+/** The variables that the script sets and that this name may be a slip for: all, or the nearest in the alphabet. */
+function candidatesFor(evidence: ScriptEvidence, name: string): string[] {
+  if (evidence.setters.size <= MOST_CANDIDATES) return [...evidence.setters.keys()];
+  const all = sortedNames(evidence);
+  const start = Math.max(all.findLastIndex((other) => other < name) - MOST_CANDIDATES / 2, 0);
+  return all.slice(start, start + MOST_CANDIDATES);
 }
 
 /** Signs that a name which might come from the environment was meant to be one of the script's own. */
@@ -103,7 +120,7 @@ function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string
     setters
       .get(other)
       ?.some((each) => each.kind === "simple" && withInner(each).flatMap(namesReadBy).includes(name)) === true;
-  const others = [...setters.keys()].filter((other) => other !== "@" && !isFromName(other));
+  const others = candidatesFor(evidence, name).filter((other) => other !== "@" && !isFromName(other));
   const isUnread = (other: string): boolean =>
     !namesRead.has(other) &&
     !KNOWN_VARIABLE.test(other) &&
@@ -139,9 +156,9 @@ function whatWasMeant(evidence: ScriptEvidence, node: ShellCommand, name: string
   if (renamed !== undefined && another === undefined) return `did you mean \`$${renamed}\`?`;
   const isTarget = node.redirections.some(({ target }) => spellingOf(target.parts) === `\${${name}}`);
   const isOwnStyle = isTarget || others.filter((other) => /^[A-Z_]+$/.test(other)).length >= (name.length > 1 ? 2 : 1);
-  const isDescribed = new RegExp(`#.*\\b${name}\\b|set -\\w*u|nounset`).test(script.source);
+  const isDescribed = (): boolean => new RegExp(`#.*\\b${name}\\b|set -\\w*u|nounset`).test(script.source);
   const isOwn = (WORKING_NAME.test(name) && isOwnStyle) || isOnlyStranger(evidence, node, name);
-  return isOwn && !isDescribed && evidence.code.file ? assignFirst(name) : undefined;
+  return isOwn && !isDescribed() && evidence.code.file ? assignFirst(name) : undefined;
 }
 
 function whyUnset(
@@ -158,7 +175,7 @@ function whyUnset(
       ? undefined
       : likelyMeant(
           name,
-          [...setters.keys()].filter((other) => !namesSetBy(node).includes(other)),
+          candidatesFor(evidence, name).filter((other) => !namesSetBy(node).includes(other)),
         );
   const isExported = (other: string): boolean =>
     setters.get(other)?.some((each) => nameOf(each) !== "" && !/^(?:read|local|readonly)$/.test(nameOf(each))) === true;

@@ -2,6 +2,7 @@
 import {
   createMasker,
   isSecretName,
+  memoisedWeakly,
   type Program,
   show,
   type SourceFile,
@@ -47,12 +48,19 @@ export function speltDefault(file: SourceFile, name: string): string | undefined
   return another ? undefined : only?.[1];
 }
 
+/** Where each variable is first expanded with a default or a demand, comments aside. */
+const questionsIn = memoisedWeakly(({ text }: SourceFile): ReadonlyMap<string, number> => {
+  const starts = new Map<string, number>();
+  for (const { 1: name, index } of text.matchAll(/#.*|\$\{(\w+):?[-=?]/g))
+    if (name !== undefined && !starts.has(name)) starts.set(name, index);
+  return starts;
+});
+
 /** The line that gives a script's variable its default or asks whether it is set, else the one that reads it first. */
 function whereAsked(name: string, read: Span, scripts: ReadonlySet<SourceFile>): Span {
   const { file } = read;
-  if (!scripts.has(file) || !/^\w+$/.test(name)) return read;
-  const start = new RegExp(`^[^#\\n]*?(?=\\$\\{${name}:?[-=?])`, "dm").exec(file.text)?.indices?.[0]?.[1] ?? -1;
-  return start < 0 ? read : { file, start, end: start + name.length + 2 };
+  const start = scripts.has(file) ? questionsIn(file).get(name) : undefined;
+  return start === undefined ? read : { file, start, end: start + name.length + 2 };
 }
 
 function variables(facts: readonly Fact[], { allGlobals }: Program): Setting[] {

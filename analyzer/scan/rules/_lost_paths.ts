@@ -4,13 +4,16 @@ import { normalPath } from "./_places.ts";
 
 /** Any name beneath one of these may be a key store, a start-up file, or a directory whose loss is a disaster. */
 const NEAR_THE_TOP =
-  /^(?:\*|(?:[A-Z]:)?\/(?:(?!tmp$|opt$)[^/]+|etc\/(?:apk|apt|ssh|systemd)|usr\/local|var\/(?:lib|spool))?|~(?:\/(?:\.[^/]+|Library))?)$/;
+  /^(?:(?:[A-Z]:)?\/(?:(?!tmp$|opt$)[^/]+|etc\/(?:apk|apt|ssh|systemd)|usr\/local|var\/(?:lib|spool))?|~(?:\/(?:\.[^/]+|Library))?)$/;
 
 /** The merged text in a path, if the path may therefore be one that a rule would report. */
 export function lostNearTheTop(place: Place): Origin | undefined {
   const { anchor, segments } = place;
-  const inAnchor = typeof anchor === "string" ? undefined : anchor.origins.find(isLost);
-  if (inAnchor) return inAnchor;
+  if (typeof anchor !== "string" && anchor.origins.some(isLost)) {
+    // A file of known name, in a directory that the user may choose, is judged by that name.
+    const isNamed = typeof segments.at(-1) === "string" && anchor.origins.some(({ source }) => source === "env");
+    return isNamed ? undefined : anchor.origins.find(isLost);
+  }
   const at = segments.findIndex((name) => originsOf(name).some(isLost));
   if (at < 0 || !NEAR_THE_TOP.test(normalPath({ ...place, segments: segments.slice(0, at) }))) return undefined;
   return originsOf(segments[at] ?? "").find(isLost);

@@ -30,7 +30,7 @@ export const opaqueCode: Rule = {
     opaque: (fact) => plain(`the scan cannot see into ${fact.what}`),
     gap: ({ why, isDisguised }) =>
       isDisguised ? undefined : plain(`the scan could not follow this: ${why}`, "split the command into simpler ones"),
-    store: ({ effect }) => lostPath(effect.place, "written"),
+    store: ({ effect, isAccident }) => (isAccident ? undefined : lostPath(effect.place, "written")),
     wipe: ({ place }) => lostPath(place, "removed"),
     effect: ({ effect: { kind, place } }) =>
       kind === "read" || kind === "remove" ? lostPath(place, kind === "read" ? "read" : "removed") : undefined,
