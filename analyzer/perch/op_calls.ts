@@ -94,7 +94,10 @@ function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | un
   if (!evaluate) return undefined;
   const args = values.map(concrete);
   if (!areKnown(args)) return undefined;
-  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) return void mayOutgrowMemory(current);
+  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) {
+    mayOutgrowMemory(current);
+    return undefined;
+  }
   const result = current.guard(() => evaluate(args, new OpContext(current)));
   if (result === UNUSUAL.os || result === UNUSUAL.arch)
     return platformText(current, result === UNUSUAL.os ? "os" : "arch");

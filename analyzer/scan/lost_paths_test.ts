@@ -26,7 +26,7 @@ test("a secret is still followed among many variables that are merged", () => {
 
 test("every arm of a very long `case` is followed", () => {
   const arms = names(200, "o").replaceAll(/\w+/g, "$&) : ;;");
-  assert.deepEqual(rulesBrokenBy(`case $1 in ${arms} wipe) rm -rf /etc ;; esac`), ["destructive"]);
+  assert.deepEqual(rulesBrokenBy(`case $(cat mode) in ${arms} wipe) rm -rf /etc ;; esac`), ["destructive"]);
 });
 
 test("merged paths that stay in the project, or deep in a directory, are no finding", () => {
