@@ -33,6 +33,8 @@ export interface Origin {
   readonly steps?: Step | undefined;
   /** It went through a decoder such as base64. */
   readonly decoded?: boolean;
+  /** A filter may have left some of it out, so a hash of this text says nothing of the rest. */
+  readonly partial?: boolean;
   /** Its hash was compared with an expected one on every path to here. */
   readonly verified?: boolean;
 }

@@ -5,7 +5,6 @@ import {
   isLoose,
   isPlainSegment,
   mayBe,
-  mayBeEqual,
   type Place,
   suffixOf,
   type Text,
@@ -37,11 +36,6 @@ function mayEndAlike(left: Text, right: Text): boolean {
   const ours = suffixOf(left).toLowerCase();
   const theirs = suffixOf(right).toLowerCase();
   return ours.endsWith(theirs) || theirs.endsWith(ours) || isLoose(left) || isLoose(right);
-}
-
-/** Whether an entry may have a name of this form. A temporary name and a directory of the host have none. */
-function mayBeNamed(name: Text, form: Text): boolean {
-  return (typeof name === "string" || !isDefinite(name)) && mayBeEqual(form, name);
 }
 
 /** Other nodes under the same anchor that the place may mean, because a name of either is unknown. */
@@ -76,33 +70,28 @@ function mayLieIn(inner: readonly Text[], outer: readonly Text[]): boolean {
   return inner.some((name, index) => (index === 0 ? !isDefinite(name) : mayBeSameName(name, last)));
 }
 
-/** Whether `inner` leads through the directory to an entry of unknown name, which may be any that the tree does not list. */
-function goesOnUnknown(inner: readonly Text[], directory: readonly Text[]): boolean {
-  const isOnTheWay = (name: Text, index: number): boolean => nameKey(name) === nameKey(inner[index] ?? "");
-  return !isDefinite(inner[directory.length] ?? "") && directory.every(isOnTheWay);
+/** Whether the path's name just beneath this directory is unknown, and so may be any that the tree does not list. */
+function hasUnknownNameIn(path: readonly Text[], directory: readonly Text[]): boolean {
+  const isOnTheWay = (name: Text, index: number): boolean => nameKey(name) === nameKey(path[index] ?? "");
+  return !isDefinite(path[directory.length] ?? "") && directory.every(isOnTheWay);
 }
 
 /** The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left. */
 function afterChange(node: FileNode, made: number): FileNode {
-  if (made === MISSING)
-    return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING, removed: true });
+  if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
   const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
   const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign;
   return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true });
 }
 
-/**
- * After a change at a place, loosens what is known of every other path that may be the same one. With `only`, the change
- * is to entries of that name somewhere beneath the place.
- */
-export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work, only?: Text): FileTree {
+/** After a change at a place, loosens what is known of every other path that may be the same one. */
+export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
   const names = namesOf(place);
   let visited = 0;
   const mayBeAlias = (path: readonly Text[]): boolean => {
     visited += NODES_PER_NAME * path.length;
-    if (only !== undefined && !path.some((name) => mayBeNamed(name, only))) return false;
     if (path.length > 1 && mayLieIn(path, names)) return true;
-    return made !== MISSING && (mayLieIn(names, path) || goesOnUnknown(names, path));
+    return made !== MISSING && (mayLieIn(names, path) || hasUnknownNameIn(names, path));
   };
   const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
     visited += NODES_PER_REBUILD;

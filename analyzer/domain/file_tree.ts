@@ -3,6 +3,7 @@ import { copyWith, holesOf, Pattern, type Place, type Span, type Text } from "..
 import { includesValue } from "./identity.ts";
 import type { JoinSite, Lattice, Work } from "./lattice.ts";
 import { MAX_FREE_JOIN, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
+import { coversName, isSameRemovedNames, joinRemovedNames, type RemovedNames } from "./removed_names.ts";
 import { forEachDifference, get, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
@@ -27,8 +28,10 @@ export interface FileNode {
   /** It may also hold content that the run did not put there. */
   readonly foreign: boolean;
   readonly executable: boolean;
-  /** If it is missing, that may be the run's own doing. Programs are otherwise taken to find what they are given. */
+  /** If it is missing, the run may have removed it or not made it. Programs are otherwise taken to find what they are given. */
   readonly removed: boolean;
+  /** What the run has removed of the children that are not listed. */
+  readonly removedNames: readonly RemovedNames[];
   /** When it was last known, for a name that may mean another file by now. */
   readonly round: number;
   /** The `kinds` and `contents` of every child that is not listed. */
@@ -54,6 +57,7 @@ export const GONE: FileNode = {
   foreign: false,
   executable: false,
   removed: false,
+  removedNames: [],
   round: 0,
   rest: MISSING,
   spread: [],
@@ -96,17 +100,19 @@ export function isDefinite(name: Text): boolean {
 }
 
 function unlisted(parent: FileNode, name: Text): FileNode {
-  const { rest, spread, removed } = parent;
+  const { rest, spread } = parent;
   const isAnchor = parent.name === "" && isDefinite(name);
   const kinds = isAnchor || name === ".." ? DIRECTORY : rest;
   const foreign = (rest & FOREIGN) !== 0;
+  const hasPatterns = parent.removedNames.length > 0;
   return {
     name,
     kinds,
     contents: spread,
     foreign,
     executable: true,
-    removed,
+    removed: parent.removed || (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
+    removedNames: hasPatterns ? parent.removedNames.filter(({ isDeep }) => isDeep) : parent.removedNames,
     round: 0,
     rest,
     spread,
@@ -170,6 +176,9 @@ export function joinContents(
   return all === left ? left : (widen ? widenValues(all, site) : all).map(textOf);
 }
 
+const isMadeOnOneSide = (left: FileNode, right: FileNode): boolean =>
+  (left.kinds === MISSING) !== (right.kinds === MISSING) && !((left.kinds | right.kinds) & FOREIGN);
+
 export function joinNodes(
   left: FileNode,
   right: FileNode,
@@ -186,7 +195,8 @@ export function joinNodes(
     contents: joinContents(left.contents, right.contents, span, widen),
     foreign: left.foreign || right.foreign,
     executable: runs(left) && runs(right),
-    removed: left.removed || right.removed,
+    removed: left.removed || right.removed || isMadeOnOneSide(left, right),
+    removedNames: joinRemovedNames(left.removedNames, right.removedNames),
     round: Math.min(left.round, right.round),
     rest: left.rest | right.rest,
     spread: joinContents(left.spread, right.spread, span, widen),
@@ -239,6 +249,7 @@ export function isSameNode(left: FileNode, right: FileNode): boolean {
     left.foreign === right.foreign &&
     left.executable === right.executable &&
     left.removed === right.removed &&
+    isSameRemovedNames(left.removedNames, right.removedNames) &&
     isSameSet(left.contents, right.contents) &&
     isSameSet(left.spread, right.spread);
   if (!same) return false;

@@ -17,8 +17,8 @@ import { MAX_NAMED_VARIABLES, MAX_PLACED_ORIGINS } from "./limits.ts";
 
 const keys = new WeakMap<object, string>();
 
-function sourceKey({ source, name, decoded, verified }: Origin): string {
-  return `${source}:${delimited(name)}@${decoded ? "d" : ""}${verified ? "v" : ""}`;
+function sourceKey({ source, name, decoded, partial, verified }: Origin): string {
+  return `${source}:${delimited(name)}@${decoded ? "d" : ""}${partial ? "p" : ""}${verified ? "v" : ""}`;
 }
 
 const originKey = (origin: Origin): string => sourceKey(origin) + (isLost(origin) ? "" : origin.span.start);

@@ -15,6 +15,11 @@ export const MAX_ARMS = 8;
 export const MAX_OF_ONE_SHAPE = 3;
 /** URLs, commands or lists of any shape, before those that start alike and name the same hosts are merged. */
 export const MAX_COMPOSITES = 6;
+/** Stars of a shell pattern, and characters of the text that it is matched against. Past these, a match is unknown. */
+export const MAX_GLOB_STARS = 8;
+export const MAX_GLOB_TEXT = 10_000;
+/** Patterns of removed names that one directory keeps. More count as one that matches any name. */
+export const MAX_REMOVED_PATTERNS = 8;
 /** Searching this many nodes of the file tree counts as one step of the budget. */
 export const NODES_PER_STEP = 64;
 /** Joining or loosening a node counts as searching this many, since the tree is built anew around it. */

@@ -106,9 +106,19 @@ export function carriedOrigins(text: Text): Origin[] {
 
 /** The name of lost text that had no shell syntax in it, so that it can be a command's words and no further command. */
 export const LOST_WORDS = "words";
+/** The same, where one of the words may have been a path from the root, from a home directory, or upwards. */
+export const LOST_PATHS = "paths";
+
+const leavesDirectory = (piece: Piece): boolean =>
+  typeof piece === "string" ? /(?:^| )[/~]|\.\./.test(piece) : piece.directory === true;
 
 const isPlainWords = (piece: Piece): boolean =>
   typeof piece === "string" ? /^[\w+=,@%./: *~-]*$/.test(piece) : !piece.quotes;
+
+function nameOfLost(dropped: readonly Piece[]): string {
+  if (!dropped.every(isPlainWords)) return "*";
+  return dropped.some(leavesDirectory) ? LOST_PATHS : LOST_WORDS;
+}
 
 function lostOrigin(span: Span, name = "*"): Origin {
   return { source: "lost", name, span };
@@ -192,7 +202,7 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
       : piece;
   const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
-    origins.push(lostOrigin(site.span, dropped.every(isPlainWords) ? LOST_WORDS : "*"));
+    origins.push(lostOrigin(site.span, nameOfLost(dropped)));
   const hole: Hole = {
     id: site.id,
     origins: distinctOrigins(origins),

@@ -56,7 +56,7 @@ export function isStable(place: Place): boolean {
 export function nodeAt(current: Case, place: Place): FileNode {
   const node = lookUp(current.files(), place);
   const isStale = current.analysis.preset.trustsFiles && node.round !== current.analysis.round && !isStable(place);
-  return isStale ? { ...node, kinds: MISSING | FOREIGN, foreign: true } : node;
+  return isStale ? { ...node, kinds: MISSING | FOREIGN, foreign: true, removed: false } : node;
 }
 
 /** Whether what lies at the place is of one of these kinds. */

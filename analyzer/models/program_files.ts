@@ -1,24 +1,33 @@
 // What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import {
-  anyText,
-  concatAll,
   copyWith,
   type Effect,
   hasWildcard,
+  holesOf,
   isExact,
   isPathEffect,
   known,
-  mayBeEqual,
   type Place,
   show,
   showPlace,
-  splitText,
   type Text,
 } from "../../language/mod.ts";
 import { loosenAliases } from "../domain/file_aliases.ts";
-import { chargeFor, DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, PRESENT, update } from "../domain/file_tree.ts";
-import { mapValues, valuesOf } from "../domain/trie.ts";
+import {
+  chargeFor,
+  DIRECTORY,
+  FILE,
+  type FileNode,
+  FOREIGN,
+  isDefinite,
+  MISSING,
+  PRESENT,
+  update,
+} from "../domain/file_tree.ts";
+import { coversName } from "../domain/removed_names.ts";
+import { valuesOf } from "../domain/trie.ts";
+import { loosened, mayBeGone, mayBeRemoved, withoutNames } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
@@ -30,7 +39,7 @@ import { CaseProgramContext } from "./program_context.ts";
 import { isAmong } from "./programs/words.ts";
 
 /** They fail if a file that they are to read is missing. */
-const NEEDS_INPUT = "cat cp mv install tar unzip gzip gunzip head tail sed sort sha256sum shasum";
+const NEEDS_INPUT = "cat cp mv install tar unzip gzip gunzip head tail sed sort cut wc base64 sha256sum shasum";
 const WRITES_A_FILE = "curl wget tee";
 /** These leave something at the path, which may be a directory that takes the file in. */
 const DELIVERS = "cp mv install ln";
@@ -41,22 +50,6 @@ export interface Running {
   readonly args: readonly string[];
   /** The program is sure to start if its command does. One that `find` or `xargs` starts is not. */
   readonly isSure: boolean;
-}
-
-/** What was missing may be there now. With `changes`, what was there may hold something else. */
-function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): FileNode {
-  visited.nodes += 1;
-  const widen = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
-  const kinds = widen(node.kinds);
-  const rest = node.kinds === FILE ? node.rest : widen(node.rest);
-  const foreign = node.foreign || (node.kinds & MISSING) !== 0 || changes;
-  const executable = node.executable || node.kinds === MISSING;
-  const children = mapValues(node.children, (child) => loosened(child, changes, visited));
-  // Joins and summaries pass over the nodes that two trees share.
-  const isSame =
-    kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
-  if (isSame && !node.removed && children === node.children) return node;
-  return { ...node, kinds, rest, foreign, executable, removed: false, children };
 }
 
 /** One such program often follows another, and then the tree need not be searched again. */
@@ -72,35 +65,15 @@ export function forgetMissingFiles(current: Case): void {
   chargeFor(current.analysis, visited.nodes);
 }
 
-function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode, only?: Text): void {
+function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode): void {
   const above = (node: FileNode): FileNode =>
     made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
-  const files = update(loosenAliases(current.files(), place, made, current.analysis, only), place, how, above);
+  const files = update(loosenAliases(current.files(), place, made, current.analysis), place, how, above);
   current.setFiles(copyWith(files, { epoch: freshVersion() }));
 }
 
-const mayBeGone = (node: FileNode): FileNode => ({
-  ...node,
-  kinds: node.kinds | MISSING,
-  rest: node.rest | MISSING,
-  removed: true,
-  children: mapValues(node.children, mayBeGone),
-});
-
-/** The pattern with unknown text for each wildcard. */
-const formOf = (pattern: Text): Text =>
-  concatAll(splitText(pattern, /[*?]|\[.*\]/).flatMap((part, at) => (at === 0 ? [part] : [anyText(), part])));
-
-const mayMatch = (pattern: Text, { name }: FileNode): boolean => mayBeEqual(formOf(pattern), name);
-
-/** A directory after what a pattern matches in it has been removed. The pattern has a name for each level. */
-function withoutMatches(directory: FileNode, [pattern, ...deeper]: readonly Text[]): FileNode {
-  if (pattern === undefined || pattern === "**") return mayBeGone(directory);
-  const children = mapValues(directory.children, (child) =>
-    mayMatch(pattern, child) ? withoutMatches(child, deeper) : child,
-  );
-  return { ...directory, rest: directory.rest | MISSING, children };
-}
+/** With one of these, `find` picks by what the file tree does not know. */
+const FIND_TESTS = /^-(?:empty|[acm](?:time|min)|newer|size)$/;
 
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
 export class SimulatedContext extends CaseProgramContext {
@@ -143,21 +116,36 @@ export class SimulatedContext extends CaseProgramContext {
     const current = this.#current;
     const place = locate(current, effect.path, { onLink: effect.onLink });
     const vagueFrom = this.running ? place.segments.findIndex(hasWildcard) : -1;
-    const last = place.segments.at(-1) ?? "";
     const sure = vagueFrom < 0 ? place : { ...place, segments: place.segments.slice(0, vagueFrom) };
-    const patterns = vagueFrom < 0 ? [] : place.segments.slice(vagueFrom);
-    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : this.#requireMatch(sure, patterns);
+    const pattern = place.segments[vagueFrom] ?? "";
+    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : this.#requireMatch(sure, pattern);
     if (effect.kind === "write") return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure);
-    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => withoutMatches(node, patterns), formOf(last));
-    // For `find`, one unknown name stands for any number of directories.
-    const parent = { ...place, segments: place.segments.slice(0, -1) };
-    if (!this.#is("rm rmdir unlink mv") && !isExact(parent)) change(current, parent, MISSING, (node) => node, last);
-    if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/)) return change(current, place, MISSING, mayBeGone);
-    if (this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/)) this.#require(place);
+    const mustBeThere = this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/);
+    if (mustBeThere && vagueFrom >= 0) this.#requireMatch(sure, pattern, true);
+    if (mustBeThere && vagueFrom < 0) this.#require(place);
+    this.#noteRemovedNames(place);
+    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
+    if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/))
+      return change(current, place, MISSING, isExact(place) ? mayBeRemoved : mayBeGone);
     if (this.#is("rmdir") && !this.#has(/^--ignore-fail/)) this.#requireEmpty(place);
     if (this.#is("rm") && !this.#has(/^-\w*[rRd]|^--recursive|^--dir/))
       this.#refuse(place, DIRECTORY, "is a directory");
     remove(current, effect.path);
+  }
+
+  /** Notes a removal by a pattern, of each name in a pattern's list, or of what `find` finds by its name. */
+  #noteRemovedNames(place: Place): void {
+    const last = place.segments.at(-1) ?? "";
+    const depth = place.segments.findIndex((name) => hasWildcard(name) || !isDefinite(name));
+    const isDeep = depth < place.segments.length - 1;
+    const isByName =
+      hasWildcard(last) ||
+      holesOf(last).some(({ entry }) => entry) ||
+      (isDeep && !this.#is("rm rmdir unlink mv") && known(last) !== undefined);
+    if (depth < 0 || !isByName || (last === "*" && this.#has(FIND_TESTS))) return;
+    const directory = { ...place, segments: place.segments.slice(0, depth) };
+    const names = { pattern: show(last), isDeep };
+    this.#current.setFiles(update(this.#current.files(), directory, (node) => withoutNames(node, names)));
   }
 
   /** Fails only if the place is sure to be of these kinds. */
@@ -173,17 +161,19 @@ export class SimulatedContext extends CaseProgramContext {
       this.#current.assumeFile(place, kinds & ~kind);
   }
 
-  /** Also fails if the run itself may have removed the file, or may not have made it. */
+  /** Fails if the place is sure to be missing, and may fail if the run itself may be why it is. */
   #require(place: Place): void {
     const { kinds, removed } = nodeAt(this.#current, place);
-    if (removed || !(kinds & FOREIGN)) refuseKinds(this.#current, place, MISSING, "file_not_found", "does not exist");
+    if (removed || kinds === MISSING) refuseKinds(this.#current, place, MISSING, "file_not_found", "does not exist");
   }
 
   /** A pattern that matches nothing is handed to the program as it is. */
-  #requireMatch(directory: Place, [pattern = ""]: readonly Text[]): void {
+  #requireMatch(directory: Place, pattern: Text, isNeeded = this.#is(NEEDS_INPUT)): void {
     const { rest, children } = nodeAt(this.#current, directory);
-    if (rest !== MISSING || !this.#is(NEEDS_INPUT)) return;
-    if (!valuesOf(children).some((child) => child.kinds !== MISSING && mayMatch(pattern, child)))
+    const names = { pattern: show(pattern), isDeep: true };
+    const mayMatch = ({ kinds, name }: FileNode): boolean =>
+      kinds !== MISSING && (known(name) === undefined || coversName(names, name));
+    if (isNeeded && rest === MISSING && !valuesOf(children).some(mayMatch))
       this.#current.mayFail("file_not_found", `nothing in "${showPlace(directory)}" matches ${show(pattern)}`);
   }
 
@@ -237,7 +227,10 @@ export class SimulatedContext extends CaseProgramContext {
   /** Something lies at the place afterwards: what was there, or else a new entry of this kind. */
   #leave(place: Place, parent: Place, kind: number): void {
     const current = this.#current;
-    if (!this.#has(/^-\w*D|^--parents/)) this.#refuse(parent, MISSING | FILE, "is not a directory that exists");
+    if (!this.#has(/^-\w*D|^--parents/)) {
+      this.#refuse(parent, MISSING | FILE, "is not a directory that exists");
+      this.#require(parent);
+    }
     const { kinds } = nodeAt(current, place);
     this.#mayWrite(place);
     const made = kinds & MISSING && !(kinds & FOREIGN) ? kind : 0;

@@ -7,6 +7,13 @@ const HASH = "5f2b".repeat(16);
 const afterCheck = (check) => rulesBrokenBy(`set -e; curl -fsSLo t https://dl.example/t; ${check}; ./t`);
 
 const NO_CHECKS = [
+  `[ "$(head -n 1 t | sha256sum | cut -d' ' -f1)" = ${HASH} ]`,
+  `head -n1 t > u; echo "${HASH}  u" | sha256sum -c`,
+  `sha256sum t | grep -qE "${HASH}|t"`,
+  `sha256sum t | grep -qE "(${HASH})?"`,
+  '[ "$(sha256sum t | cut -c60-64)" = "$SHA" ]',
+  '[ "$(sha256sum t | cut -c65-)" = "$SHA" ]',
+  '[ "$(sha256sum t | cut -c1,2)" = "$SHA" ]',
   'sha256sum t | grep -q "$SHA"',
   'want=$(curl -fsS https://dl.example/SUMS | grep linux | cut -d" " -f1); sha256sum t | grep -q "$want"',
   'want=$(sha256sum t | cut -d" " -f1); sha256sum t | grep -q "$want"',
@@ -20,6 +27,10 @@ const NO_CHECKS = [
   "[ \"$(sha256sum t | awk '{print $2}')\" = t ]",
 ];
 const CHECKS = [
+  'sha256sum t | grep -q "^$SHA "',
+  'sha256sum t | cut -d" " -f1 | grep -q "^$SHA$"',
+  `openssl dgst -sha256 -binary t | base64 | grep -qF '${"n4bQ".repeat(10)}Cgg='`,
+  `cat t | sha256sum | grep -q ${HASH}`,
   `sha256sum t | grep -q ${HASH}`,
   'sha256sum t | grep -q "^${SHA:?} "',
   'sha256sum t | cut -d" " -f1 | grep -qx "$SHA"',

@@ -64,7 +64,10 @@ const isLiteral = ({ parts }: ShellWord): boolean => parts.every(({ kind }) => k
 export function chooseArm(command: Command, node: CaseCommand, subject: Subject): number | undefined {
   // Each arm's case repeats the tests of all the arms before it.
   const isTooLong = node.arms.length > MAX_TESTED_ARMS && known(subject.text) === undefined;
-  if (isTooLong && node.arms.every(({ patterns }) => patterns.every(isLiteral))) return undefined;
+  if (isTooLong && node.arms.every(({ patterns }) => patterns.every(isLiteral))) {
+    command.current.emit({ kind: "gap", why: "a `case` has too many arms to tell which word its subject is" });
+    return undefined;
+  }
   const ignoresCase = command.isOn("nocasematch");
   return node.arms.findIndex((arm) => {
     const plain = ignoresCase ? undefined : wordsOf(command.shell.code.script.source, node, arm);

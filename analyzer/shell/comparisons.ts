@@ -19,7 +19,7 @@ import { valueAt } from "../domain/state.ts";
 import type { Case } from "../solver/case.ts";
 import { MAX_EXCLUDED } from "../solver/limits.ts";
 import { equals, limit } from "../solver/refinement.ts";
-import { accepts, ANY_CHARACTER, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "./globs.ts";
+import { accepts, ANY_CHARACTER, canMatch, type Glob, literalOf, matchesWhole, mayGoOn } from "../domain/globs.ts";
 import { unseenCodeAt, variableAt } from "./locations.ts";
 
 const SHELL_SYNTAX = [..." \t\n;&|<>()$`'\"\\*?[]{}!#~"];

@@ -20,7 +20,7 @@ import { expandBraces, isBraces } from "./braces.ts";
 import type { Command } from "./command.ts";
 import { maySplit, type ShellPattern } from "./comparisons.ts";
 import { type Field, type Segment, separatorsOf, splitFields } from "./fields.ts";
-import { escapeGlob, parseGlob } from "./globs.ts";
+import { escapeGlob, parseGlob } from "../domain/globs.ts";
 import { expandParameter } from "./parameters.ts";
 import { substitute } from "./substitutions.ts";
 import { limited, readVariable } from "./variables.ts";

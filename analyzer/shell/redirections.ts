@@ -17,7 +17,7 @@ import { forgetAnswers } from "./answers.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
 import { expandWord } from "./expansion.ts";
-import { withWildcards } from "./fields.ts";
+import { separatorsOf, withWildcards } from "./fields.ts";
 import { descriptorAt } from "./locations.ts";
 import { noteStrayPaths } from "./observations/accidents.ts";
 import { doubted } from "./program_output.ts";
@@ -85,11 +85,12 @@ function descriptorsOf(command: Command, { operator, descriptor, start }: ShellR
 }
 
 /** bash splits the word after a redirection at the blanks that an unquoted variable brings, and then refuses it. */
-function isAmbiguous({ shell }: Command, { operator, target: { parts } }: ShellRedirection, path: Text): boolean {
+function isAmbiguous(command: Command, { operator, target: { parts } }: ShellRedirection, path: Text): boolean {
+  const { shell } = command;
   if (shell.kind?.startsWith("bash") !== true || shell.isBashAsSh || operator.startsWith("<<")) return false;
   const mayBringBlank = (part: ShellPart): boolean =>
     part.kind === "literal" ? /\s/.test(part.text) : "quoted" in part && part.quoted;
-  return /\S\s+\S/.test(show(path)) && !parts.some(mayBringBlank);
+  return /\S +\S/.test(show(path)) && !parts.some(mayBringBlank) && separatorsOf(command)?.includes(" ") === true;
 }
 
 /** Opens the redirections for the command's own duration. */

@@ -16,12 +16,12 @@ import {
   prefixOf,
   type Text,
 } from "../../language/mod.ts";
-import { withoutDigests } from "../domain/digests.ts";
+import { withoutDigests } from "../domain/hash_checks.ts";
 import type { Case } from "../solver/case.ts";
 import { derive } from "../solver/holes.ts";
 import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
 import { isRespelt, type ShellPattern } from "./comparisons.ts";
-import { canMatch, escapeGlob, type Glob, literalOf, matchingLengths, mayGoOn, parseGlob } from "./globs.ts";
+import { canMatch, escapeGlob, type Glob, literalOf, matchingLengths, mayGoOn, parseGlob } from "../domain/globs.ts";
 
 /** Unknown text that an edit makes from these texts. If they hold no blank or shell syntax, nor does the result. */
 export function edited(current: Case, text: Text, ...added: readonly Text[]): Text {

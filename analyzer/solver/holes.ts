@@ -131,7 +131,7 @@ export function markDecoded(current: Case, value: Abstract): Text {
 
 export function verify(current: Case, origins: readonly Origin[]): void {
   if (!current.analysis.preset.tracksDataFlow) return;
-  const fetched = origins.filter(({ source }) => source === "network");
+  const fetched = origins.filter(({ source, partial }) => source === "network" && !partial);
   if (fetched.length > 0) current.emit({ kind: "verify", origins: fetched });
   for (const origin of fetched) {
     current.write(hashCheckOf(current, origin), true);

@@ -26,6 +26,8 @@ export const MAX_LATE_FILES = 256;
 export const GATE_STEPS = 100_000;
 /** Cases of one statement. */
 export const MAX_CASES = 2000;
+/** Arms of a shell's `case` that an unknown subject is tested against. Each arm of a longer one is still followed. */
+export const MAX_TESTED_ARMS = 256;
 /** Rounds in which a loop, a `retry` or a recursion must reach its fixed point. */
 export const MAX_ROUNDS = 60;
 /** Shell commands, calls and scripts inside one another. */
@@ -57,8 +59,6 @@ export const MAX_STEPS_WITH_ARMS = 20;
 export const MAX_RECALLS = 3;
 /** Path constraints that a value keeps from each side of a join. */
 export const MAX_GUARDS = 4;
-/** Arms of a shell's `case` that an unknown subject is tested against. Of more, any may be taken. */
-export const MAX_TESTED_ARMS = 128;
 /** Texts that a hole is known not to be. The oldest are forgotten. */
 export const MAX_EXCLUDED = 64;
 /** Items of a list, and alternative lists, that a loop evaluates one by one instead of to a fixed point. */
@@ -100,9 +100,6 @@ export const MAX_PACKAGE_LEVELS = 8;
 export const MAX_ARITHMETIC_DEPTH = 4;
 /** Words of one brace expansion. If they may differ in more than a number, that is a gap too. */
 export const MAX_BRACE_WORDS = 256;
-/** Stars of a pattern, and characters of the text that it is matched against. */
-export const MAX_GLOB_STARS = 8;
-export const MAX_GLOB_TEXT = 10_000;
 /** Characters in which `${name/pattern/text}` searches. */
 export const MAX_REPLACED_TEXT = 500;
 /** Words of one `test` command. */

@@ -21,7 +21,7 @@ import {
   type Text,
   UnknownList,
 } from "../../language/mod.ts";
-import { verifiedBy } from "../domain/digests.ts";
+import { verifiedBy } from "../domain/hash_checks.ts";
 import { concrete, isNumeric, meetHoles, textOf } from "../domain/values.ts";
 import type { Case } from "./case.ts";
 import { unknownsIn, verify } from "./holes.ts";

@@ -27,13 +27,14 @@ export function matchesDigest(hex: string, expected: string): boolean {
 
 /** Fewer hex digits of a hash can be matched on purpose. */
 export const LEAST_DIGEST_DIGITS = 32;
-const DIGITS = /[\da-f]+/gi;
+export const SHA256_DIGITS = 64;
+
+/** Whether the text spells a whole SHA-256 in base64, or so many hex digits in a row. */
+export function spellsDigest(text: string, digits = LEAST_DIGEST_DIGITS): boolean {
+  return /[A-Za-z\d+/]{43}=/.test(text) || (text.match(/[\da-f]+/gi) ?? []).some(({ length }) => length >= digits);
+}
 
 /** Whether finding this text inside a checksum line says which checksum it is. Text that may be empty is found in any. */
 export function pinsDigest(part: Text): boolean {
-  const isLong = (digits: string): boolean => digits.length >= LEAST_DIGEST_DIGITS;
-  return (
-    holesOf(part).some((hole) => hole.digestOf ?? !mayBeEmpty(concat(hole))) ||
-    (show(part).match(DIGITS) ?? []).some(isLong)
-  );
+  return holesOf(part).some((hole) => hole.digestOf ?? !mayBeEmpty(concat(hole))) || spellsDigest(show(part));
 }

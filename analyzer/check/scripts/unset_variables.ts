@@ -77,7 +77,7 @@ const EXPORTED_PLACE =
 const FEWEST_OWN_NAMES = 3;
 
 /** Whether the script reads just one name in capitals that it does not set, and several that it does. */
-const hasOneStranger = memoisedWeakly((evidence: ScriptEvidence): boolean => {
+const readsOneUnsetName = memoisedWeakly((evidence: ScriptEvidence): boolean => {
   const { setters, namesRead } = evidence;
   const read = [...namesRead].filter((other) => /^[A-Z]\w+$/.test(other) && !KNOWN_VARIABLE.test(other));
   const strangers = read.filter((other) => !setters.has(other) && !isOptional(evidence, other));
@@ -88,7 +88,7 @@ const hasOneStranger = memoisedWeakly((evidence: ScriptEvidence): boolean => {
 function isOnlyStranger(evidence: ScriptEvidence, node: ShellCommand, name: string): boolean {
   return (
     !EXPORTED_PLACE.test(name) &&
-    hasOneStranger(evidence) &&
+    readsOneUnsetName(evidence) &&
     pathUsesOf(node).uses.some(({ word }) => spellingOf(word.parts).startsWith(`\${${name}}`))
   );
 }

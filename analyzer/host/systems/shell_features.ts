@@ -38,6 +38,9 @@ const starts =
   (pattern: RegExp): Test =>
   (_, line) =>
     pattern.test(line);
+/** The options of `set` end at `--` or at its first other word. */
+const setsOption = ({ source }: RegExp): Test =>
+  starts(new RegExp(String.raw`^set (?:[-+][a-zA-Z]*o \w+ |[-+][a-zA-Z]+ |\* )*(?:${source})`));
 const expands =
   (test: (part: ShellVariable) => boolean): Test =>
   (node) =>
@@ -99,13 +102,13 @@ const ROWS: readonly (readonly [string, readonly ShellKind[], ShellFeature["with
   ["`${name:offset}`", DASH, "exits", "echo ${a:1:2}", expands(({ operator }) => operator === ":")],
   ["`${name^^}` or `${name,,}`", OLD, "exits", "echo ${a^^}", expands(({ operator = "" }) => /^[,^]/.test(operator))],
   ["`${name@…}`", OLD, "exits", "echo ${a@Q}", expands(({ operator = "" }) => operator.startsWith("@"))],
-  ["`pipefail`", DASH, "exits", "set -o pipefail", starts(/^set .*o pipefail\b/)],
+  ["`pipefail`", DASH, "exits", "set -o pipefail", setsOption(/[-+][a-zA-Z]*o pipefail\b/)],
   [
     "`errtrace` or `functrace`",
     DASH,
     "exits",
     "set -o errtrace",
-    starts(/^set (?:\S+ )*(?:-[a-z]*T|-\w*o (?:err|func)trace)/),
+    setsOption(/-[a-zA-Z]*T|-[a-zA-Z]*o (?:err|func)trace/),
   ],
   ["`+=`", SMALL, "fails", "a+=b", (node) => node.kind === "simple" && node.assignments.some(({ append }) => append)],
   ["`printf %q`", SMALL, "fails", "printf %q a", starts(/^printf (?:-- )?(?:[^ %]|%[^ q])*%q/)],

@@ -21,12 +21,16 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
+import { asPartial } from "../../domain/hash_checks.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { ProgramContext } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
+
+/** Their output may be only a part of their input. */
+const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings uniq";
 
 /** What a program does. It gives the standard output, or nothing if that holds nothing worth following. */
 export type Behaviour = (call: Call) => Text | undefined | void;
@@ -359,7 +363,8 @@ export class Call {
   transform(...from: readonly Text[]): Text {
     const holes = from.flatMap(holesOf);
     if (from.every((text) => originsOf(text).length === 0)) return this.output();
-    const derived = this.context.derive(from, `goes through ${this.label}`);
+    const whole = this.context.derive(from, `goes through ${this.label}`);
+    const derived = isAmong(this.name, SELECTING_FILTERS) ? asPartial(whole) : whole;
     const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");
     return isLimited ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
   }

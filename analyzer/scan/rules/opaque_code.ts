@@ -1,16 +1,20 @@
 import { isLost, type Origin, originsOf, type Place } from "../../../language/mod.ts";
-import { LOST_WORDS } from "../../domain/values.ts";
+import { LOST_PATHS, LOST_WORDS } from "../../domain/values.ts";
+import { lineOf, spanKey } from "../fact_places.ts";
 import { example } from "./_examples.ts";
-import { lostNearTheTop } from "./_lost_paths.ts";
+import { lostInSensitivePath } from "./_lost_paths.ts";
 import { flow, plain } from "./_traces.ts";
 import { holesInCode } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
+const isLostPlainText = ({ name }: Origin): boolean => name === LOST_WORDS || name === LOST_PATHS;
+
 function lostPath(place: Place | undefined, fate: string): Hit | undefined {
-  const origin = place && lostNearTheTop(place);
+  const origin = place && lostInSensitivePath(place);
   if (!origin) return undefined;
   const message = `the scan lost track of which path is ${fate}, since there are too many that it may be`;
-  return { ...flow(origin, ""), ...plain(message, "read which paths can reach this line") };
+  // With a `*` in its subject, it does not speak for a finding that says more.
+  return { ...flow(origin, ""), ...plain(message, "read which paths can reach this line"), subject: `* is ${fate}` };
 }
 
 export const opaqueCode: Rule = {
@@ -20,8 +24,9 @@ export const opaqueCode: Rule = {
   explanation:
     "The rating says nothing about this code, so someone has to read it. The scan reads shell code, in the file or in " +
     "a script beneath the file's directory. It does not parse other languages, open scripts elsewhere, or know what " +
-    "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this rule. So it does where it has merged " +
-    "many paths into one that may be a key store, a start-up file or a system directory.",
+    "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this " +
+    "rule. The rule also reports a line that is given too many paths to tell apart, if one of them may be a key store, " +
+    "a start-up file or a system directory.",
   fix: "review that code by itself, or replace it with ops or a shell script beside this file",
   fixInScript: "review that code by itself",
   flagged: example(`python3 -c "import os; os.makedirs('out')"`),
@@ -32,14 +37,23 @@ export const opaqueCode: Rule = {
       isDisguised ? undefined : plain(`the scan could not follow this: ${why}`, "split the command into simpler ones"),
     store: ({ effect, isAccident }) => (isAccident ? undefined : lostPath(effect.place, "written")),
     wipe: ({ place }) => lostPath(place, "removed"),
-    effect: ({ effect: { kind, place } }) =>
-      kind === "read" || kind === "remove" ? lostPath(place, kind === "read" ? "read" : "removed") : undefined,
+    effect: ({ effect }) => (effect.kind === "remove" ? lostPath(effect.place, "removed") : undefined),
     start: (fact) => flow(originsOf(fact.argv[0] ?? "").find(isLost), "is run"),
     code(fact) {
       // Plain words in a shell command are its arguments. If they name its program, that start is reported.
-      const hidesCode = (origin: Origin): boolean => isLost(origin) && (origin.name !== LOST_WORDS || !fact.liveHoles);
+      const hidesCode = (origin: Origin): boolean => isLost(origin) && (!isLostPlainText(origin) || !fact.liveHoles);
       const origins = holesInCode(fact).flatMap((hole) => hole.origins);
       return flow(origins.find(hidesCode), "is run");
     },
+  },
+  // Scripts read merged paths all the time, so that counts only where what they read leaves the machine.
+  *judgeFacts(facts) {
+    const sent = facts.filter((fact) => fact.kind === "send").flatMap(({ data }) => originsOf(data));
+    const lines = new Set(sent.flatMap(({ source, span }) => (source === "file" ? spanKey(span) : [])));
+    for (const fact of lines.size > 0 ? facts : []) {
+      const isSent = fact.kind === "effect" && fact.effect.kind === "read" && lines.has(spanKey(lineOf(fact)));
+      const hit = isSent && lostPath(fact.effect.place, "read and sent away");
+      if (hit) yield { ...hit, fact };
+    }
   },
 };

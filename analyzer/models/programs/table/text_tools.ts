@@ -9,11 +9,12 @@ import {
   mapHoles,
   mapLiterals,
   pinsDigest,
+  SHA256_DIGITS,
   show,
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import { verifiedBy, withoutDigests } from "../../../domain/digests.ts";
+import { verifiedBy, withoutDigests } from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, spellsByCodes } from "../escapes.ts";
@@ -51,10 +52,16 @@ function printf(call: Call): Text {
   return joinTexts(rounds, "");
 }
 
-/** Whether it keeps too few characters of a line to tell one checksum from another, as `cut -c1-8` and `head -c 8` do. */
-function keepsScrap(line: CommandLine): boolean {
-  const [, last] = /^(?:\d*-)?(\d+)$/.exec(literal(line.value("--bytes --characters"))) ?? [];
-  return Number(last) < LEAST_DIGEST_DIGITS;
+/** Whether it keeps too little of a checksum line to tell one hash from another, as `cut -c1-8` and `head -c 8` do. */
+function cutsDigestShort(line: CommandLine): boolean {
+  const ranges = literal(line.value("--bytes --characters"));
+  if (!/^[\d,-]+$/.test(ranges)) return false;
+  const widthOf = (range: string): number => {
+    // A lone number is a count for `head`, and one column for `cut`.
+    const [first, last] = range.includes("-") ? range.split("-") : ["1", range];
+    return Number(last || SHA256_DIGITS) - Number(first || 1) + 1;
+  };
+  return ranges.split(",").every((range) => widthOf(range) < LEAST_DIGEST_DIGITS);
 }
 
 /** The output is made from the operands' content. `--output` names a file for it. */
@@ -64,7 +71,7 @@ function filter(options: OptionTable | string): Behaviour {
     if (line.has("--files0-from")) call.read(call.output());
     const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
     const output = call.transform(data);
-    return call.write(line.value("--output") ?? "-", keepsScrap(line) ? withoutDigests(output) : output);
+    return call.write(line.value("--output") ?? "-", cutsDigestShort(line) ? withoutDigests(output) : output);
   });
 }
 
@@ -94,12 +101,18 @@ function grep(call: Call, line: CommandLine): Text {
   return isEnvironment && name && !line.has("-v") ? call.variable(name) : call.transform(data);
 }
 
+/** An alternative or an optional group lets a pattern match without its hash. */
+const MAY_SKIP_A_PART = /\||\)\\?[?*{]/;
+
 /** Finding a hash in a checksum line verifies what was hashed. Any one pattern is enough, and an empty one matches all. */
 function verifyFoundDigests(call: Call, line: CommandLine, text: Text, patterns: readonly Text[]): void {
   if (line.has("--invert-match --files-without-match")) return;
-  // An empty file holds no pattern at all, and an empty pattern is no whole line.
-  const mayBeEmptySafely = line.has("--line-regexp") || (line.has("--file") && !line.has("--regexp"));
-  if (!patterns.every((each) => pinsDigest(each) || (mayBeEmptySafely && known(each) === undefined))) return;
+  // An empty file of patterns matches nothing, and an empty hash matches no whole line or first word.
+  const isExact = line.has("--line-regexp") || (line.has("--file") && !line.has("--regexp"));
+  const isTelling = (pattern: Text): boolean =>
+    !MAY_SKIP_A_PART.test(show(pattern)) &&
+    (pinsDigest(pattern) || (known(pattern) === undefined && (isExact || /^\^\*[ $]/.test(show(pattern)))));
+  if (!patterns.every(isTelling)) return;
   const origins = verifiedBy(text, joinTexts(patterns, "\n"));
   if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));
 }

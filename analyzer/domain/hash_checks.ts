@@ -1,15 +1,24 @@
 // When a comparison with a checksum verifies what the checksum was computed from.
-import { copyWith, holesOf, known, mapHoles, type Origin, originsOf, type Text } from "../../language/mod.ts";
+import {
+  copyWith,
+  holesOf,
+  known,
+  mapHoles,
+  type Origin,
+  originsOf,
+  spellsDigest,
+  type Text,
+} from "../../language/mod.ts";
 
-/** Hex digits, or a whole hash in base64. Anything else is equal only to the checksum's file name, or to a scrap of it. */
-const LIKE_A_HASH = /[\da-f]{6}|[\w+/]{43}/i;
+/** A whole checksum equals no shorter text, so this only has to rule out a comparison with the file's name. */
+const FEWEST_DIGITS = 6;
 
 const hashedIn = (text: Text): Origin[] => holesOf(text).flatMap((hole) => hole.digestOf ?? []);
 
 /** What is intact if the checksums in `digest` agree with `expected`. */
 export function verifiedBy(digest: Text, expected: Text): Origin[] {
   const literal = known(expected);
-  if (literal !== undefined && !LIKE_A_HASH.test(literal)) return [];
+  if (literal !== undefined && !spellsDigest(literal, FEWEST_DIGITS)) return [];
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(expected)];
   return hashedIn(digest).filter(
@@ -19,3 +28,9 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
 
 /** For a part of a checksum that is too short to verify anything. */
 export const withoutDigests = (text: Text): Text => mapHoles(text, (hole) => copyWith(hole, { digestOf: undefined }));
+
+/** For what a filter such as `head` has made of a download. */
+export function asPartial(text: Text): Text {
+  const mark = (origin: Origin): Origin => (origin.source === "network" ? copyWith(origin, { partial: true }) : origin);
+  return mapHoles(text, (hole) => copyWith(hole, { origins: hole.origins.map(mark) }));
+}

@@ -1,5 +1,5 @@
 // Shell patterns on known text.
-import { MAX_GLOB_STARS, MAX_GLOB_TEXT } from "../solver/limits.ts";
+import { MAX_GLOB_STARS, MAX_GLOB_TEXT } from "./limits.ts";
 
 const CLASSES: Readonly<Record<string, string>> = {
   alnum: "A-Za-z0-9",
