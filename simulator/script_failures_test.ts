@@ -36,6 +36,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
 ]);
 
 testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; mkdir -p a/b; ls | xargs rm -f; touch a/x a/b/x`,
   "find . -name '*.tmp' | while read -r f; do rm \"$f\"; done",
   'for f in $(ls); do mv "$f" "$f.bak"; done',
   "echo > a.txt; find . -name '*.o' | xargs rm -f; cat a.txt",

@@ -111,7 +111,10 @@ function unlisted(parent: FileNode, name: Text): FileNode {
     contents: spread,
     foreign,
     executable: true,
-    removed: parent.removed || (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
+    removed:
+      parent.removed ||
+      rest === MISSING ||
+      (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
     removedNames: hasPatterns ? parent.removedNames.filter(({ isDeep }) => isDeep) : parent.removedNames,
     round: 0,
     rest,
@@ -176,9 +179,6 @@ export function joinContents(
   return all === left ? left : (widen ? widenValues(all, site) : all).map(textOf);
 }
 
-const isMadeOnOneSide = (left: FileNode, right: FileNode): boolean =>
-  (left.kinds === MISSING) !== (right.kinds === MISSING) && !((left.kinds | right.kinds) & FOREIGN);
-
 export function joinNodes(
   left: FileNode,
   right: FileNode,
@@ -195,7 +195,7 @@ export function joinNodes(
     contents: joinContents(left.contents, right.contents, span, widen),
     foreign: left.foreign || right.foreign,
     executable: runs(left) && runs(right),
-    removed: left.removed || right.removed || isMadeOnOneSide(left, right),
+    removed: left.removed || right.removed,
     removedNames: joinRemovedNames(left.removedNames, right.removedNames),
     round: Math.min(left.round, right.round),
     rest: left.rest | right.rest,

@@ -58,7 +58,8 @@ function put(current: Case, place: Place, made: number, change: (node: FileNode)
     trustsFiles || isStable(place)
       ? copyWith(change(trustsFiles ? nodeAt(current, place) : node), { round })
       : joinNodes(node, change(node), current.site.span);
-  const above = (node: FileNode): FileNode => (made === MISSING ? node : copyWith(node, { kinds: DIRECTORY, round }));
+  const above = (node: FileNode): FileNode =>
+    made === MISSING ? node : copyWith(node, { kinds: DIRECTORY, removed: false, round });
   current.setFiles(copyWith(update(before, place, replace, above), { epoch: freshVersion() }));
 }
 
