@@ -80,8 +80,8 @@ function hasUnknownNameIn(path: readonly Text[], directory: readonly Text[]): bo
 function afterChange(node: FileNode, made: number): FileNode {
   if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
   const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
-  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign;
-  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true });
+  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign && node.removedNames.length === 0;
+  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true, removedNames: [] });
 }
 
 /** After a change at a place, loosens what is known of every other path that may be the same one. */

@@ -111,10 +111,7 @@ function unlisted(parent: FileNode, name: Text): FileNode {
     contents: spread,
     foreign,
     executable: true,
-    removed:
-      parent.removed ||
-      rest === MISSING ||
-      (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
+    removed: parent.removed || (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
     removedNames: hasPatterns ? parent.removedNames.filter(({ isDeep }) => isDeep) : parent.removedNames,
     round: 0,
     rest,

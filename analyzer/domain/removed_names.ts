@@ -9,7 +9,7 @@ export interface RemovedNames {
   readonly isDeep: boolean;
 }
 
-const ANY_NAME: RemovedNames = { pattern: "*", isDeep: true };
+export const ANY_NAME: RemovedNames = { pattern: "*", isDeep: true };
 
 /** Whether a known name matches. As in a shell, a dot at its start has to be spelt out, though not for `find`. */
 export function coversName({ pattern, isDeep }: RemovedNames, name: Text): boolean {

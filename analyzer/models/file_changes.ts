@@ -35,6 +35,7 @@ import {
 } from "../domain/file_tree.ts";
 import { NODES_PER_CONTENT } from "../domain/limits.ts";
 import { LINKED } from "../domain/locations.ts";
+import { ANY_NAME } from "../domain/removed_names.ts";
 import { mapValues, set, valuesOf } from "../domain/trie.ts";
 import { bounded } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -48,6 +49,15 @@ import { mayGoInside } from "./programs/mod.ts";
 
 const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
 
+/** A directory that is made again no longer lacks itself, but still lacks what it held. */
+function asDirectory(node: FileNode): FileNode {
+  return copyWith(node, {
+    kinds: DIRECTORY,
+    removed: false,
+    removedNames: node.removed ? [ANY_NAME] : node.removedNames,
+  });
+}
+
 function put(current: Case, place: Place, made: number, change: (node: FileNode) => FileNode): void {
   if (!tracksFiles(current)) return;
   const { round } = current.analysis;
@@ -58,8 +68,7 @@ function put(current: Case, place: Place, made: number, change: (node: FileNode)
     trustsFiles || isStable(place)
       ? copyWith(change(trustsFiles ? nodeAt(current, place) : node), { round })
       : joinNodes(node, change(node), current.site.span);
-  const above = (node: FileNode): FileNode =>
-    made === MISSING ? node : copyWith(node, { kinds: DIRECTORY, removed: false, round });
+  const above = (node: FileNode): FileNode => (made === MISSING ? node : copyWith(asDirectory(node), { round }));
   current.setFiles(copyWith(update(before, place, replace, above), { epoch: freshVersion() }));
 }
 
@@ -145,7 +154,7 @@ export function makeDirectory(current: Case, path: Text, content?: Text): void {
   const place = locate(current, path);
   requireParents(current, place, true);
   if (current.analysis.preset.trustsFiles) refuseKinds(current, place, FILE, "file_already_exists", "is a file");
-  if (content === undefined) return put(current, place, DIRECTORY, (node) => copyWith(node, { kinds: DIRECTORY }));
+  if (content === undefined) return put(current, place, DIRECTORY, asDirectory);
   recordStore(current, path, place, content);
   const { rest } = current.state.files.root;
   const arrivals: FileNode = { ...GONE, kinds: DIRECTORY, rest, spread: [content] };
@@ -311,7 +320,6 @@ export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
 export function privateTempDirectory(current: Case): Text {
   const traits = { id: `${FRESH_NAME}programs`, constant: true, alphabet: "name", not: [""] } as const;
   const path = concat(hostFact(current, "temp_dir"), "/perch-programs-", unknownText(current, "host", "temp", traits));
-  if (tracksFiles(current))
-    put(current, locate(current, path), DIRECTORY, (node) => copyWith(node, { kinds: DIRECTORY }));
+  if (tracksFiles(current)) put(current, locate(current, path), DIRECTORY, asDirectory);
   return path;
 }

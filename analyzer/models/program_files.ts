@@ -25,7 +25,7 @@ import {
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
-import { coversName } from "../domain/removed_names.ts";
+import { ANY_NAME, coversName } from "../domain/removed_names.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { loosened, mayBeGone, mayBeRemoved, withoutNames } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -211,7 +211,7 @@ export class SimulatedContext extends CaseProgramContext {
       }
       this.#assumeNot(place, FILE);
       makeDirectory(current, path);
-      const emptied = (node: FileNode): FileNode => ({ ...node, rest: MISSING });
+      const emptied = (node: FileNode): FileNode => ({ ...node, rest: MISSING, removedNames: [ANY_NAME] });
       return this.#is("mktemp") ? current.setFiles(update(current.files(), place, emptied)) : undefined;
     }
     if (this.#is("mktemp")) return writeFile(current, path, "");
