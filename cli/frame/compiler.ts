@@ -16,8 +16,9 @@ function weightOf({ path }: FoundFile): number {
 
 /**
  * An analysis spreads its time over hundreds of functions, and V8 would take longer to optimise them fully than the
- * analysis runs. So it optimises them less, and caches their lookups sooner. Pretenuring is off, since V8 discards a
- * function's compiled code whenever it decides that the function's objects live long.
+ * analysis runs. So it optimises them less, caches their lookups sooner, and gives each its baseline code without waiting
+ * for a batch. Pretenuring is off, since V8 discards a function's compiled code whenever it decides that the function's
+ * objects live long.
  */
 const FLAGS = [
   "--no-turbo-loop-peeling",
@@ -25,6 +26,7 @@ const FLAGS = [
   "--interrupt-budget-for-feedback-allocation=200",
   "--interrupt-budget-factor-for-feedback-allocation=1",
   "--no-allocation-site-pretenuring",
+  "--no-baseline-batch-compilation",
 ];
 /** The analysis is over before a full collection is needed, so none is prepared. */
 const FOR_LONG_INPUT = [...FLAGS, "--no-turbo-inlining", "--interrupt-budget=130000", "--no-incremental-marking"];
