@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
+import { openPack, type Pack, PACK_NAME } from "./chunk_pack.ts";
 import type { Standalone } from "./frame/standalone.ts";
 
 type ChunkFunction = (...values: unknown[]) => void;
@@ -16,6 +17,7 @@ const launcherMeta = {
 };
 
 const loaded = new Map<string, unknown>();
+let pack: Pack | undefined;
 
 function compile(name: string, filename: string, standalone: Standalone | undefined): Script {
   if (standalone) {
@@ -25,8 +27,8 @@ function compile(name: string, filename: string, standalone: Standalone | undefi
   // V8's own check lets through a cache from another build of the same V8, which it may misread.
   const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  // The build leaves a chunk in ASCII.
-  return new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  pack ??= openPack(`${__dirname}${sep}${PACK_NAME}`);
+  return new Script(pack.source(name), { filename, cachedData });
 }
 
 const required = new Map<string, unknown>();

@@ -9,15 +9,7 @@ import {
   unaliased,
   type Value,
 } from "../language/mod.ts";
-import {
-  enterFile,
-  fillManifest,
-  invoke,
-  learnArguments,
-  rehearse,
-  runInOrder,
-  runStatements,
-} from "./evaluator/mod.ts";
+import { enterFile, fillManifest, invoke, learnArguments, runInOrder, runStatements } from "./evaluator/mod.ts";
 import { withTimeLimit } from "./interrupts.ts";
 import type { RunOptions, RunResult, Session } from "./options.ts";
 import type { Scope, Soon } from "./scope.ts";
@@ -48,6 +40,7 @@ export async function runCommand(
   options: RunOptions,
 ): Promise<RunResult> {
   const name = unaliased(program, word);
+  const start = options.dryRun ? (await import("./evaluator/dry_run.ts")).rehearse : invoke;
   const run = createRun(program, options);
   run.command = name;
   const result = await settle(run, startState(run), options, (scope) => {
@@ -62,7 +55,6 @@ export async function runCommand(
       const command = findCommand(program, line.name, options);
       return { command, words: command.kind === "catch" ? [line.name, ...line.words] : line.words };
     });
-    const start = options.dryRun ? rehearse : invoke;
     const [only] = calls.length === 1 ? calls : [];
     const runAll = (inner: Scope) => (only ? start(inner, only.command, only.words) : runInOrder(calls, inner, start));
     return options.dryRun ? runAll(scope) : withRuntimeLimit(scope, runAll);

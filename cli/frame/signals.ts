@@ -6,6 +6,9 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** After a signal most runs end at once, so perch says that it is waiting only after this long. */
 const NOTICE_AFTER_MS = 100;
 
+/** Why `--watch` interrupts a run when a change makes way for the next. Its programs get SIGTERM. */
+export const SUPERSEDED = "superseded";
+
 export interface SignalWatch {
   /** Aborted by the first signal, with its name or `CTRL_C` as the reason. */
   readonly signal: Interruption;

@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { openPack, PACK_NAME } from "../chunk_pack.ts";
 
 /** What a one-file perch carries in place of the files beside its launcher. */
 export interface Standalone {
@@ -21,12 +22,10 @@ declare global {
  */
 export function standaloneScript(payload: unknown, keepChunk: (name: string) => boolean = () => true): string {
   const directory = fileURLToPath(new URL(".", import.meta.url));
-  const chunks = readdirSync(join(directory, "chunks"))
-    .filter((file) => file.endsWith(".cjs") && keepChunk(basename(file, ".cjs")))
-    .map(
-      (file) =>
-        [basename(file, ".cjs"), gzipSync(readFileSync(join(directory, "chunks", file))).toString("base64")] as const,
-    );
+  const pack = openPack(join(directory, PACK_NAME));
+  const chunks = Object.keys(pack.index)
+    .filter(keepChunk)
+    .map((name) => [name, gzipSync(pack.source(name)).toString("base64")] as const);
   const standalone: Standalone = { chunks: Object.fromEntries(chunks), payload };
   const launcher = readFileSync(join(directory, "perch.cjs"), "utf8").replace(/^#!.*\n/, "");
   const notices = readFileSync(join(directory, "THIRD_PARTY_LICENSES.txt"), "utf8").replace(/^/gm, "// ");

@@ -1,6 +1,7 @@
-// What perch does when no tool is named: it runs a command, or lists them.
+// What perch does when no tool is named: it runs a command, or lists them. What a plain run does not need is loaded
+// with `import()`, so that it starts sooner.
 import { basename } from "node:path";
-import { createReportTree, type RunOptions, runCommand } from "../../interpreter/mod.ts";
+import { type RunOptions, runCommand } from "../../interpreter/mod.ts";
 import { isPublic, PerchError, type Program } from "../../language/mod.ts";
 import { builtProgram } from "../build/built.ts";
 import {
@@ -9,29 +10,24 @@ import {
   findDefaultFile,
   findFile,
   flagValues,
-  guardOutputs,
   interruptOnSignals,
   type Invocation,
   loadFile,
   looksLikeFile,
   openCommand,
   type OpenedCommand,
-  recordInputs,
   renderFailure,
   suggestTool,
+  SUPERSEDED,
   TASK_FLAGS,
   UsageError,
   VERSION,
 } from "../frame/mod.ts";
-import { escapeText, isTerminal, print, printError, renderReportTree, ruleLine, stdoutColors } from "../output/mod.ts";
-import { askUser, confirmOnTerminal } from "./ask.ts";
-import { AUDIT, createAudit } from "./audit.ts";
+import { escapeText, isTerminal, print, printError, stdoutColors } from "../output/mod.ts";
 import { RUN_FLAGS } from "./flags.ts";
-import { renderList } from "./list.ts";
-import { renderCommandHelp, renderListing, USAGE } from "./listing.ts";
-import { openLog } from "./logs.ts";
-import { dryRunPrinter, TRACE, tracer } from "./observers.ts";
-import { runWatching, SUPERSEDED } from "./watch.ts";
+
+const listing = () => import("./listing.ts");
+const asking = () => import("./ask.ts");
 
 type RunInvocation = Invocation<typeof RUN_FLAGS>;
 
@@ -45,47 +41,34 @@ function withAdvice(error: PerchError, name: string): PerchError {
   return help ? new PerchError(error.kind, error.message, { help }) : error;
 }
 
+async function confirmOnTerminal(question: string, signal: AbortSignal): Promise<boolean> {
+  return (await asking()).confirmOnTerminal(question, signal);
+}
+
 /** `extra` holds the run's signals, and may add observers to those that the flags ask for. */
 async function execute(opened: OpenedCommand, name: string, flags: RunInvocation["flags"], extra: Partial<RunOptions>) {
-  const outputs = { "--audit": flags.audit, "--trace": flags.trace, "--report": flags.report };
-  guardOutputs(outputs, () => opened.program.files.map(({ path }) => path));
-  const inputs = recordInputs(outputs);
-  const reportLog = flags.report ? openLog({ flag: "--report" }, flags.report) : undefined;
-  const auditLog = flags.audit ? openLog(AUDIT, flags.audit) : undefined;
-  const traceLog = flags.trace ? openLog(TRACE, flags.trace) : undefined;
-  const audit = auditLog && createAudit(flags.audit ?? "-", auditLog);
-  const tree = reportLog && createReportTree();
-  const observers = [flags["dry-run"] && dryRunPrinter(), traceLog && tracer(traceLog), tree, audit, inputs].flatMap(
-    (observer) => observer || [],
-  );
+  const isRecorded = flags.audit || flags.trace || flags.report || flags["dry-run"];
+  const records = isRecorded ? (await import("./records.ts")).openRecords(opened.program, flags) : undefined;
   const result = await runCommand(opened.program, name, opened.args, {
     cwd: opened.cwd,
     env: process.env,
     streams: "inherit",
     flags: opened.policy,
     dryRun: flags["dry-run"],
-    ask: flags.ask ? askUser : undefined,
+    ask: flags.ask ? (await asking()).askUser : undefined,
     // A getter, because telling a terminal takes several modules that most runs never need.
     get confirm() {
       return isTerminal(0) ? confirmOnTerminal : undefined;
     },
     followedBy: opened.followedBy,
     ...extra,
-    observers: [...observers, ...(extra.observers ?? [])],
+    observers: [...(records?.observers ?? []), ...(extra.observers ?? [])],
   });
-  audit?.finish(result);
-  if (tree) reportLog.write(ruleLine("perch trace") + renderReportTree(tree.roots, reportLog.colors));
+  records?.finish(result);
   const isSuperseded = extra.signal?.reason === SUPERSEDED && result.error?.kind === "signal_received";
   if (result.error && !isSuperseded)
     printError(renderFailure(opened.command ? result.error : withAdvice(result.error, name)));
-  for (const [flag, log] of [
-    ["--audit", auditLog],
-    ["--trace", traceLog],
-    ["--report", reportLog],
-  ] as const) {
-    if (log?.isDeferred) guardOutputs({ [flag]: outputs[flag] }, () => inputs.paths);
-    log?.close();
-  }
+  records?.close();
   return result.status;
 }
 
@@ -127,17 +110,20 @@ async function run(given: RunInvocation): Promise<number> {
   const { flags, words, files } = invocation;
   if (flags.json && !flags.list) throw new UsageError("--json needs a tool", "for example `perch --list --json`");
   if (flags.version) return show(`${built ? escapeText(built.program.version) : `perch ${VERSION}`}\n`);
-  if (invocation.help && !built && words.length + files.length === 0 && !findDefaultFile()) return show(USAGE);
+  if (invocation.help && !built && words.length + files.length === 0 && !findDefaultFile())
+    return show((await listing()).USAGE);
 
   const opened = withDefault(openCommand(invocation, built?.program), invocation);
   const { program, command } = opened;
   const help = invocation.help || opened.help;
-  if (flags.list) return show(renderList(opened, flags.json));
+  if (flags.list) return show((await import("./list.ts")).renderList(opened, flags.json));
   const name = opened.name ?? ((invocation.asScript || built) && !help ? mainCommand(opened) : undefined);
   const launcher = built ? escapeText(basename(built.exePath)) : "perch";
-  if (help && command?.kind === "command") return show(renderCommandHelp(command, launcher, stdoutColors()));
+  if (help && command?.kind === "command")
+    return show((await listing()).renderCommandHelp(command, launcher, stdoutColors()));
   // An unknown name goes on to the interpreter, which runs nothing and suggests near ones.
-  if (name === undefined || (help && command)) return show(renderListing(program, launcher, stdoutColors()));
+  if (name === undefined || (help && command))
+    return show((await listing()).renderListing(program, launcher, stdoutColors()));
   const { watch } = flagValues(TASK_FLAGS, opened.given);
   if (watch && (flags["dry-run"] || flags.ask))
     throw new UsageError(`--watch cannot be combined with ${flags.ask ? "--ask" : "--dry-run"}`);
@@ -145,7 +131,9 @@ async function run(given: RunInvocation): Promise<number> {
   const options = { signal, force, embedded: built?.embedded, exePath: built?.exePath, addon: built?.addon };
   const reopen = () => ({ ...withDefault(openCommand(invocation, built?.program), invocation), name });
   const status = watch
-    ? await runWatching({ ...opened, name }, reopen, signal.standard, (now, round) =>
+    ? await (
+        await import("./watch.ts")
+      ).runWatching({ ...opened, name }, reopen, signal.standard, (now, round) =>
         execute(now, name, flags, { ...options, ...round }),
       )
     : await execute(opened, name, flags, options);

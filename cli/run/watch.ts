@@ -5,15 +5,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FSWatcher } from "chokidar";
 import { isInside, type RunOptions, type WatchedSources } from "../../interpreter/mod.ts";
 import { type Program, withCallees } from "../../language/mod.ts";
-import { describeFailure, type OpenedCommand, stampOf, UsageError } from "../frame/mod.ts";
+import { describeFailure, type OpenedCommand, stampOf, SUPERSEDED, UsageError } from "../frame/mod.ts";
 import { escapeText, printError, stderrColors } from "../output/mod.ts";
 
 /** Saving a file, or switching a branch, comes as a burst of events. */
 const QUIET_MS = 60;
 const WRONG_INVOCATION = 2;
-
-/** Why a run is interrupted when a change makes way for the next. Its programs get SIGTERM. */
-export const SUPERSEDED = "superseded";
 
 function hasSources({ program, name = "", followedBy }: OpenedCommand): boolean {
   const named = [name, ...followedBy.map((line) => line.name)].map(

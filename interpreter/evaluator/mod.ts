@@ -4,7 +4,6 @@ import { evaluate, runBlock, runCall, runStatement } from "./statements.ts";
 
 export { invoke } from "./calls.ts";
 export { runInOrder } from "./dependencies.ts";
-export { rehearse } from "./dry_run.ts";
 export { fillManifest } from "./fill_manifest.ts";
 export { runStatements } from "./statements.ts";
 export { enterFile } from "./surroundings.ts";

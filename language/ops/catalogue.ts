@@ -7,10 +7,10 @@ export { ops };
 export const OPS: readonly Op[] = Object.values(ops);
 
 const BY_NAME = new Map<string, Op>();
-for (const op of OPS) {
+OPS.forEach((op) => {
   BY_NAME.set(op.name, op);
-  for (const alias of op.aliases) BY_NAME.set(alias, op);
-}
+  op.aliases.forEach((alias) => BY_NAME.set(alias, op));
+});
 
 /** The op with this name or alias. */
 export function findOp(name: string): Op | undefined {

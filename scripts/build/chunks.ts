@@ -1,8 +1,10 @@
 import { build, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { PACK_NAME, packChunks } from "../../cli/chunk_pack.ts";
 import { chunkOf, lazyImports, type Libraries } from "./lazy_imports.ts";
-import { CHUNKS, DIST, LIBRARY_CHUNK, NODE_BUNDLE, OWN_CHUNK } from "./options.ts";
+import { CHUNKS, DIST, IS_READABLE, LIBRARY_CHUNK, NODE_BUNDLE, OWN_CHUNK } from "./options.ts";
 import { plainOps } from "./plain_ops.ts";
 import { unpackedParserTables } from "./parser_tables.ts";
 import { buildSplitChunk, buildWholeChunk } from "./split_chunk.ts";
@@ -105,15 +107,21 @@ export async function buildLibraries(libraries: Libraries): Promise<void> {
 const CHUNK_PARAMETERS = "module, exports, require, loadChunk, launcherMeta, __filename, __dirname";
 
 /**
- * Leaves every chunk as a function expression in ASCII, which the launcher compiles without decoding or copying it.
+ * Packs every chunk as a function expression in ASCII, which the launcher compiles without decoding or copying it.
  * esbuild escapes other characters itself, except in regexes and tagged templates.
  */
 export function finishChunks(): void {
+  const sources = new Map<string, string>();
   for (const path of readdirSync(CHUNKS).map((name) => `${CHUNKS}/${name}`)) {
     const source = readFileSync(path, "utf8");
     if (/String\.raw`[^`]*[\u0080-\uffff]|\\[\u0080-\uffff]/.test(source))
       throw new Error(`Cannot escape ${path}: an escape would change the meaning of a character in it`);
     const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    writeFileSync(path, `(function (${CHUNK_PARAMETERS}) {${source.replace(/[\u0080-\uffff]/g, escape)}\n})`);
+    const finished = `(function (${CHUNK_PARAMETERS}) {${source.replace(/[\u0080-\uffff]/g, escape)}\n})`;
+    sources.set(basename(path, ".cjs"), finished);
+    // A profile names the lines of this file.
+    if (IS_READABLE) writeFileSync(path, finished);
+    else rmSync(path);
   }
+  writeFileSync(`${DIST}/${PACK_NAME}`, packChunks(sources));
 }

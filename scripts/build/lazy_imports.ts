@@ -44,10 +44,19 @@ module.exports = (load) => {
   });
 };`;
 
+/** The same for a built-in module. Only their named exports are used, so it need not be callable. */
+const LAZY_BUILTIN = `
+module.exports = (load) => {
+  let loaded;
+  return Object.create(new Proxy({}, { get: (_, key) => (key === "__esModule" ? undefined : (loaded ??= load())[key]) }));
+};`;
+
+const HELPERS: Readonly<Record<string, string>> = { lazy: LAZY, "lazy-builtin": LAZY_BUILTIN };
+
 /** Puts each library in a chunk of its own, so that a run pays only for those that it uses. */
 export function lazyImports(libraries: Libraries): Plugin {
   function standIn(specifier: string): string {
-    if (isBuiltin(specifier)) return `module.exports = require("lazy")(() => require("${specifier}"));`;
+    if (isBuiltin(specifier)) return `module.exports = require("lazy-builtin")(() => require("${specifier}"));`;
     const name = packageOf(specifier);
     libraries.set(name, (libraries.get(name) ?? new Set<string>()).add(specifier));
     const load = `loadChunk("${chunkOf(name)}")["${specifier}"]()`;
@@ -58,14 +67,14 @@ export function lazyImports(libraries: Libraries): Plugin {
     name: "lazy-imports",
     setup(build) {
       build.onResolve({ filter: /^[@a-z]/ }, ({ path, namespace, importer, kind }) => {
-        if (namespace === "lazy") return path === "lazy" ? { path, namespace } : { path, external: true };
+        if (namespace === "lazy") return path in HELPERS ? { path, namespace } : { path, external: true };
         if (kind === "entry-point" || importer.includes("node_modules")) return undefined;
         return EAGER_BUILTINS.test(path) || EAGER_PACKAGES.test(packageOf(path))
           ? undefined
           : { path, namespace: "lazy" };
       });
       build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-        contents: path === "lazy" ? LAZY : standIn(path),
+        contents: HELPERS[path] ?? standIn(path),
       }));
     },
   };

@@ -2,6 +2,7 @@ import type { BuildOptions } from "esbuild";
 
 export const DIST = ".build/dist";
 export const CHUNKS = `${DIST}/chunks`;
+export const IS_READABLE = process.argv.includes("--readable");
 
 /** Every chunk is built as CommonJS, which Node starts several milliseconds sooner than a module. */
 export const NODE_BUNDLE = {
@@ -11,10 +12,10 @@ export const NODE_BUNDLE = {
   target: "node20.19",
   // Chunks are compiled with `vm`, where `import()` is not available.
   supported: { "dynamic-import": false },
-  minifyWhitespace: !process.argv.includes("--readable"),
+  minifyWhitespace: !IS_READABLE,
   minifySyntax: true,
   // Shorter names start sooner. A profile needs the real ones.
-  minifyIdentifiers: !process.argv.includes("--readable"),
+  minifyIdentifiers: !IS_READABLE,
   legalComments: "none",
   logLevel: "warning",
 } as const satisfies BuildOptions;
