@@ -10,6 +10,7 @@ import {
   type ShellVariable,
   type Text,
 } from "../../language/mod.ts";
+import { afterEdit } from "../domain/hash_checks.ts";
 import { mergeTexts } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { derive, unknownText } from "../solver/holes.ts";
@@ -60,7 +61,7 @@ function readElement(command: Command, { name, index }: ShellVariable): Variable
   return wordAt(command, words, position);
 }
 
-function edit(command: Command, part: ShellVariable): (text: Text) => Text {
+function operatorOf(command: Command, part: ShellVariable): (text: Text) => Text {
   const { current } = command;
   const { operator = "[", operands } = part;
   const [first = [], second = []] = operands;
@@ -84,6 +85,14 @@ function edit(command: Command, part: ShellVariable): (text: Text) => Text {
   if (/^[,^]/.test(operator) && operand === "") return (text) => changeCase(current, text, operator);
   if (operator === "@P") current.emit({ kind: "opaque", what: "the commands in a prompt string" });
   return (text) => derive(current, [text], operator === "@Q" ? { quotes: text } : {});
+}
+
+function edit(command: Command, part: ShellVariable): (text: Text) => Text {
+  const change = operatorOf(command, part);
+  return (text) => {
+    const result = change(text);
+    return result === text ? text : afterEdit(text, result, (sample) => known(change(sample)));
+  };
 }
 
 function sliceWords(command: Command, { name, operands }: ShellVariable, all: readonly Text[]): Text[] {
@@ -247,6 +256,15 @@ function withoutTrustInPosition({ current }: Command, variable: Variable): Varia
 const mayAct = (part: ShellPart): boolean =>
   part.kind === "variable" ? part.operator !== undefined : part.kind === "substitution" || part.kind === "arithmetic";
 
+function lengthOf(command: Command, value: Text): Text {
+  const { current, analysis } = command;
+  // A test of an expected hash's length shows that it is not empty, which only a scan asks.
+  const text =
+    current.isTest && analysis.preset.tracksDataFlow && loneHole(value) ? decideEmpty(current, value) : value;
+  const whole = known(text);
+  return whole === undefined || /[^\0-\x7f]/.test(whole) ? command.unknownNumber("count") : String(whole.length);
+}
+
 export function expandParameter(command: Command, part: ShellVariable): Segment[] {
   // What only bash has is a fatal error elsewhere.
   if (
@@ -270,11 +288,5 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
   const maySkip = part.operands.flat().some(mayAct) || (value === undefined && part.operator?.startsWith("/"));
   if (maySkip && mayBeEmpty(value ?? "") && command.current.either()) return [segmentOf(part, "")];
   if (part.prefix !== "#") return [segmentOf(part, edit(command, part)(value ?? ""))];
-  const whole = known(value ?? "");
-  return [
-    segmentOf(
-      part,
-      whole === undefined || /[^\0-\x7f]/.test(whole) ? command.unknownNumber("count") : String(whole.length),
-    ),
-  ];
+  return [segmentOf(part, lengthOf(command, value ?? ""))];
 }

@@ -11,6 +11,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
+import { afterEdit } from "../domain/hash_checks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { matchPosixRegex } from "../models/programs/filters/mod.ts";
 import { derive } from "../solver/holes.ts";
@@ -147,7 +148,12 @@ function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]
   const onEmpty = source === undefined ? undefined : matchPosixRegex(source, "", { extended: true });
   const isMatch = current.either();
   command.mayFail ||= onEmpty === undefined && !isMatch;
-  const anyGroups = holesOf(derive(current, [subject])).map((hole) => ({ ...hole, spread: true }));
+  // Any group may be the one that is compared, so the shortest speaks for all.
+  const anyGroup = afterEdit(subject, derive(current, [subject]), (sample) => {
+    const found = source === undefined ? undefined : matchPosixRegex(source, sample, { extended: true });
+    return found?.toSorted((left, right) => left.length - right.length)[0];
+  });
+  const anyGroups = holesOf(anyGroup).map((hole) => ({ ...hole, spread: true }));
   assignWords(command, "BASH_REMATCH", isMatch ? [concat(...anyGroups)] : []);
   if (!isMatch || source === undefined) return isMatch;
   const needsText = onEmpty === null && mayBeEmpty(subject) && loneHole(subject) !== undefined;

@@ -7,7 +7,6 @@ import {
   holesOf,
   isLoose,
   known,
-  LEAST_DIGEST_DIGITS,
   mapHoles,
   mapLiterals,
   Pattern,
@@ -16,7 +15,6 @@ import {
   prefixOf,
   type Text,
 } from "../../language/mod.ts";
-import { withoutDigests } from "../domain/hash_checks.ts";
 import type { Case } from "../solver/case.ts";
 import { derive } from "../solver/holes.ts";
 import { MAX_REPLACED_TEXT } from "../solver/limits.ts";
@@ -176,7 +174,5 @@ export function slice(current: Case, text: Text, offset: number, length: number 
     (offset >= 0 && length !== undefined && length >= 0 && offset + length <= start.length);
   const bounds =
     isInStart && !isLoose(text) && !/[^\0-\x7f]/.test(start) ? sliceBounds(start.length, offset, length) : undefined;
-  if (bounds) return withPieces(text, [start.slice(...bounds)]);
-  const kept = length !== undefined && length >= 0 ? length : offset < 0 ? -offset : Infinity;
-  return kept < LEAST_DIGEST_DIGITS ? withoutDigests(edited(current, text)) : edited(current, text);
+  return bounds ? withPieces(text, [start.slice(...bounds)]) : edited(current, text);
 }

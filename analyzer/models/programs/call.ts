@@ -24,13 +24,14 @@ import {
 import { asPartial } from "../../domain/hash_checks.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
+import { afterProgram } from "./checksum_edits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { ProgramContext } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
 
 /** Their output may be only a part of their input. */
-const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings uniq";
+const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings uniq dd";
 
 /** What a program does. It gives the standard output, or nothing if that holds nothing worth following. */
 export type Behaviour = (call: Call) => Text | undefined | void;
@@ -351,7 +352,7 @@ export class Call {
 
   /** Unknown text made from these, with `note` as a step in their traces. */
   derive(from: readonly Text[], note: string): Text {
-    return this.context.derive(from, note);
+    return afterProgram(this.name, this.args, from, this.context.derive(from, note));
   }
 
   /** Output that is the program's own. */
@@ -363,7 +364,7 @@ export class Call {
   transform(...from: readonly Text[]): Text {
     const holes = from.flatMap(holesOf);
     if (from.every((text) => originsOf(text).length === 0)) return this.output();
-    const whole = this.context.derive(from, `goes through ${this.label}`);
+    const whole = this.derive(from, `goes through ${this.label}`);
     const derived = isAmong(this.name, SELECTING_FILTERS) ? asPartial(whole) : whole;
     const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");
     return isLimited ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
@@ -372,7 +373,9 @@ export class Call {
   /** Output that was hidden in this text. */
   decode(from: Text): ReturnType<ProgramContext["derive"]> {
     const source = known(from) === undefined ? from : concat(from, this.context.unknown("literal", "encoded text"));
-    return this.context.derive([source], `is decoded by ${this.label}`, { decoded: true });
+    const output = this.context.derive([source], `is decoded by ${this.label}`, { decoded: true });
+    const edited = afterProgram(this.name, this.args, [source], output);
+    return typeof edited === "string" ? output : edited;
   }
 
   /** Output that comes from a key store. */

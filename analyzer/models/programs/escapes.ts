@@ -41,3 +41,9 @@ export function decodeEscapes(source: string, style: "echo" | "printf"): { text:
   });
   return { text, isExact };
 }
+
+/** What a conversion of `printf` keeps of a text, padding aside. Nothing is known of one that is not for text. */
+export function printedPart(conversion: string, text: string): string | undefined {
+  const found = /^%-?\d*(?:\.(\d*))?[sb]$/.exec(conversion);
+  return found ? text.slice(0, found[1] === undefined ? undefined : Number(found[1])) : undefined;
+}

@@ -15,8 +15,9 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
+import { afterEdit } from "../../domain/hash_checks.ts";
 import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
-import { decodeEscapes, spellsByCodes } from "../../models/programs/escapes.ts";
+import { decodeEscapes, printedPart, spellsByCodes } from "../../models/programs/escapes.ts";
 import { derive, markDecoded } from "../../solver/holes.ts";
 import { type Command, EITHER, endsWith, OK } from "../command.ts";
 import { write } from "../descriptors.ts";
@@ -93,9 +94,10 @@ function convert(command: Command, conversion: string, value: Text): Text {
   const digits = /^%(?:0(\d))?[di]$/.exec(conversion);
   if (digits && /^(?:0|[1-9]\d{0,14})?$/.test(whole ?? "?"))
     return (whole || "0").padStart(Number(digits[1] ?? 0), "0");
-  return derive(current, [value], {
+  const printed = derive(current, [value], {
     alphabet: /^%(?:0\d+)?[di]$/.test(conversion) ? "number" : /[bsc]$/.test(conversion) ? "any" : "word",
   });
+  return afterEdit(value, printed, (sample) => printedPart(conversion, sample));
 }
 
 function format(command: Command, pattern: Text, values: readonly Text[]): Text {

@@ -10,6 +10,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
+import { afterEdit } from "../../domain/hash_checks.ts";
 import { textOf } from "../../domain/values.ts";
 import { forgetMissingFiles } from "../../models/program_files.ts";
 import { derive, unknownText } from "../../solver/holes.ts";
@@ -73,12 +74,19 @@ const read: Builtin = (command, args) => {
     isPlain && separators !== undefined && !maySplit(line)
       ? splitLine(line, separators, array ? Infinity : names.length)
       : undefined;
+  /** What the variable at this place gets, where that may be a column of a checksum line. */
+  const column = (value: Text, at: number): Text =>
+    afterEdit(line, value, (sample) => {
+      if (separators === undefined || [..."dnN"].some((flag) => flags.has(flag))) return undefined;
+      return known(splitLine(sample.replace(/\n.*/s, ""), separators, names.length)?.[at] ?? "");
+    });
   // dash has none of the other flags.
   command.mayFail = command.shell.dialect !== "bash" && [...flags.keys()].some((flag) => !"rp".includes(flag));
   if (words) {
     leaveInput(command, descriptor, joinTexts(later, "\n"));
     if (array) assignWords(command, array, words);
-    else if (!names.every((name, at) => assignRead(command, name, words[at] ?? ""))) return endsWith("failed");
+    else if (!names.every((name, at) => assignRead(command, name, column(words[at] ?? "", at))))
+      return endsWith("failed");
     // Output that the table describes need not show its last line end.
     return later.length > 0 ? OK : known(line) === undefined ? EITHER : endsWith(1);
   }
@@ -91,7 +99,9 @@ const read: Builtin = (command, args) => {
   const value = textOf(current.oneOf([...lines, anyPart]));
   const isAssigned = array
     ? assignWords(command, array, [asSpread(anyPart)])
-    : names.every((name) => assignRead(command, name, names.length === 1 ? value : derive(current, [input])));
+    : names.every((name, at) =>
+        assignRead(command, name, column(names.length === 1 ? value : derive(current, [input]), at)),
+      );
   if (known(input) !== undefined) leaveInput(command, descriptor, concat(input, anyPart), anyPart);
   return isAssigned ? EITHER : endsWith("failed");
 };

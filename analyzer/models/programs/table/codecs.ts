@@ -10,12 +10,14 @@ import {
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
+import { SAMPLE_HASH, sampleOf, withSample } from "../../../domain/hash_checks.ts";
+import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { table } from "../option_table.ts";
 import { cut, isAmong, isUrl, literal, marked } from "../words.ts";
 import { contactServer } from "./addresses.ts";
-import { vouchForFile } from "./common.ts";
+import { respelt, vouchForFile } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { GPG, SHASUM } from "./options/system_tools.ts";
 
@@ -30,17 +32,44 @@ function decodeBase64(call: Call, data: Text): Text {
 function base64(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.operands);
   const decode = (): Text => (call.name === "base64" ? decodeBase64(call, data) : call.decode(data));
-  return call.write(line.value("--output") ?? "-", line.has("--decode") ? decode() : call.transform(data));
+  return call.write(
+    line.value("--output") ?? "-",
+    respelt(data, line.has("--decode") ? decode() : call.transform(data)),
+  );
 }
 
 function xxd(call: Call, line: CommandLine): Text {
   const [from = "-", to = "-"] = line.operands;
-  return call.write(to, line.has("-r") ? call.decode(call.read(from)) : call.transform(call.read(from)));
+  const data = call.read(from);
+  const output = line.has("-r") ? call.decode(data) : call.transform(data);
+  return call.write(to, line.has("-l -s") ? output : respelt(data, output));
 }
 
-function digest(call: Call, data: Text, isStrong: boolean): Text {
+/** How a program prints the hash of one file. */
+type Layout = (file: string) => string;
+
+const BARE: Layout = () => SAMPLE_HASH;
+const HASH_FIRST: Layout = (file) => `${SAMPLE_HASH}  ${file}`;
+const TAGGED: Layout = (file) => `SHA256 (${file}) = ${SAMPLE_HASH}`;
+const OPENSSL_TAGGED: Layout = (file) => `SHA256(${file === "-" ? "stdin" : file})= ${SAMPLE_HASH}`;
+
+function layoutOf({ name }: Call, line: CommandLine): Layout {
+  const isBsd = isAmong(name, "sha256 sha512");
+  if (line.has("-binary") || (isBsd && (line.has("-q") || line.operands.length === 0))) return BARE;
+  if (line.has("-r --untagged")) return HASH_FIRST;
+  if (name === "openssl") return OPENSSL_TAGGED;
+  return isBsd || name === "cksum" || line.has("--tag") ? TAGGED : HASH_FIRST;
+}
+
+const mayBeSeveral = (file: Text): boolean => isSpread(file) || /[*?]/.test(sampleOf(file));
+
+function digest(call: Call, line: CommandLine, files: readonly Text[], data: Text, isStrong: boolean): Text {
   const traits = isStrong ? { digestOf: originsOf(data) } : {};
-  return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""], ...traits }));
+  const output = mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""], ...traits }));
+  // Two lines stand for any number.
+  const [first = "-", second = mayBeSeveral(first) ? first : undefined] = files;
+  const names = second === undefined ? [first] : [first, second];
+  return withSample(output, names.map(sampleOf).map(layoutOf(call, line)).join("\n"));
 }
 
 /** The files that a list of checksums names. Of an unknown list, its own name is the best hint. */
@@ -58,7 +87,7 @@ function checkedFiles(call: Call, list: Text): Text[] {
 function checksum(call: Call, line: CommandLine): Text | undefined {
   // Without `-a`, `shasum` computes SHA-1.
   const isStrong = !/^(?:md5|sha1|shasum|1$|ck|crc|bsd|sysv)/.test(show(line.value("--algorithm") ?? call.name));
-  if (!line.has("--check")) return digest(call, call.readAll(line.operands), isStrong);
+  if (!line.has("--check")) return digest(call, line, line.operands, call.readAll(line.operands), isStrong);
   const files = (line.operands.length > 0 ? line.operands : ["-"]).flatMap((list) => checkedFiles(call, list));
   // When it checks, `shasum` tells the algorithm by the hash's length.
   if (isStrong || (call.name === "shasum" && !line.has("--algorithm")))
@@ -86,12 +115,13 @@ function openssl(call: Call, line: CommandLine): Text | void {
     const data = call.readAll(files);
     if (line.has("-signature")) call.verifyOnSuccess(data);
     const isWeak = line.has("-md5 -sha1") || isAmong(verb, "md5 sha1");
-    return call.write(output, digest(call, data, !isWeak || line.has("-sha256 -sha384 -sha512")));
+    return call.write(output, digest(call, line, files, data, !isWeak || line.has("-sha256 -sha384 -sha512")));
   }
   for (const path of line.values("-keyout")) call.write(path, call.output());
   if (/^(?:enc|base64|aes|des|chacha|rsa|pkey|smime|cms)/.test(verb)) {
     const data = call.read(line.value("-in") ?? "-");
-    return call.write(output, line.has("-d -decrypt") ? call.decode(data) : call.transform(data));
+    const result = line.has("-d -decrypt") ? call.decode(data) : call.transform(data);
+    return call.write(output, verb === "base64" || line.has("-a -base64") ? respelt(data, result) : result);
   }
   if (!isAmong(verb, "version rand req x509 genrsa genpkey ecparam dhparam passwd")) call.unknownReach();
   for (const path of line.values("-in")) call.read(path);

@@ -1,5 +1,6 @@
 // Behaviours that programs of several kinds share.
 import { mapHoles, show, type Text } from "../../../../language/mod.ts";
+import { afterEdit } from "../../../domain/hash_checks.ts";
 import type { Conduct } from "../../../program_facts.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { onlyAsks } from "./unknown_program.ts";
@@ -47,6 +48,11 @@ export function fills(call: Call, directory: Text): void {
 /** A file name that the program chooses. Unlike a random one, it may be guessed. */
 export function someName(call: Call): Text {
   return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] }));
+}
+
+/** For output that spells all of its input in another way, as hex or base64 does. A hash stays a hash. */
+export function respelt(input: Text, output: Text): Text {
+  return afterEdit(input, output, (sample) => sample);
 }
 
 export function vouchForFile(call: Call, path: Text): void {

@@ -2,6 +2,7 @@ import {
   concat,
   holesOf,
   joinTexts,
+  known,
   prefixOf,
   show,
   splitText,
@@ -122,7 +123,9 @@ function changeAttributes(call: Call, line: CommandLine): void {
 function dd(call: Call): Text {
   const operand = (name: RegExp): Text =>
     call.args.map((arg) => after(arg, name)).find((path) => path !== undefined) ?? "-";
-  return call.write(operand(/^of=/), call.read(operand(/^if=/)));
+  const content = call.read(operand(/^if=/));
+  const isPart = call.args.some((arg) => after(arg, /^(?:count|skip|iseek)=/) !== undefined);
+  return call.write(operand(/^of=/), isPart && known(content) === undefined ? call.transform(content) : content);
 }
 
 function tee(call: Call, line: CommandLine): Text {

@@ -5,21 +5,26 @@ import {
   holesOf,
   joinTexts,
   known,
-  LEAST_DIGEST_DIGITS,
   mapHoles,
   mapLiterals,
   pinsDigest,
-  SHA256_DIGITS,
   show,
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import { verifiedBy, withoutDigests } from "../../../domain/hash_checks.ts";
+import {
+  afterEdit,
+  holdsDigest,
+  isOneChecksum,
+  verifiedBy,
+  withoutBrokenDigests,
+} from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { decodeEscapes, spellsByCodes } from "../escapes.ts";
+import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
+import { respelt } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -40,7 +45,8 @@ function printf(call: Call): Text {
   const [format = "", ...values] = call.args[0] === "--" ? call.args.slice(1) : call.args;
   const verbs = show(format).match(/%[-+ #\d.]*[a-z]/gi) ?? [];
   const [start = "", ...parts] = splitText(unescape(call, format), /%[-+ #\d.]*[a-z]/i);
-  const fill = (value: Text, verb = ""): Text => {
+  const fill = (whole: Text, verb = ""): Text => {
+    const value = afterEdit(whole, whole, (sample) => printedPart(verb, sample));
     if (verb.endsWith("b")) return unescape(call, value);
     return /[qdif]$/.test(verb) ? mapHoles(value, (hole) => ({ ...hole, alphabet: "word" })) : value;
   };
@@ -52,18 +58,6 @@ function printf(call: Call): Text {
   return joinTexts(rounds, "");
 }
 
-/** Whether it keeps too little of a checksum line to tell one hash from another, as `cut -c1-8` and `head -c 8` do. */
-function cutsDigestShort(line: CommandLine): boolean {
-  const ranges = literal(line.value("--bytes --characters"));
-  if (!/^[\d,-]+$/.test(ranges)) return false;
-  const widthOf = (range: string): number => {
-    // A lone number is a count for `head`, and one column for `cut`.
-    const [first, last] = range.includes("-") ? range.split("-") : ["1", range];
-    return Number(last || SHA256_DIGITS) - Number(first || 1) + 1;
-  };
-  return ranges.split(",").every((range) => widthOf(range) < LEAST_DIGEST_DIGITS);
-}
-
 /** The output is made from the operands' content. `--output` names a file for it. */
 function filter(options: OptionTable | string): Behaviour {
   return withOptions(options, (call, line) => {
@@ -71,7 +65,8 @@ function filter(options: OptionTable | string): Behaviour {
     if (line.has("--files0-from")) call.read(call.output());
     const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
     const output = call.transform(data);
-    return call.write(line.value("--output") ?? "-", cutsDigestShort(line) ? withoutDigests(output) : output);
+    const dumpsAll = /^(?:od|hexdump)$/.test(call.name) && !line.has("--read-bytes --skip-bytes -n -s");
+    return call.write(line.value("--output") ?? "-", dumpsAll ? respelt(data, output) : output);
   });
 }
 
@@ -86,12 +81,16 @@ function convertInPlace(call: Call, { operands }: CommandLine): Text {
 
 function grep(call: Call, line: CommandLine): Text {
   for (const program of line.values("--pre")) call.start([program]);
-  const patterns = [...line.values("--regexp"), ...line.values("--file").map((path) => call.read(path))];
+  const listed = line.values("--file").map((path) => call.read(path));
+  const patterns = [...line.values("--regexp"), ...listed];
   const pattern = patterns.at(-1) ?? line.operands[0] ?? "";
   const files = line.operands.slice(patterns.length > 0 ? 0 : 1);
   const searchesTree = line.has("--recursive -R") || (!call.name.endsWith("grep") && call.input === undefined);
   const data = call.readAll(files.length === 0 && searchesTree ? ["."] : files);
-  verifyFoundDigests(call, line, data, patterns.length > 0 ? patterns : [pattern]);
+  if (holdsDigest(data)) {
+    const given = patterns.length > 0 ? line.values("--regexp") : [pattern];
+    verifyFoundDigest(call, line, data, [...given.flatMap(linesOf), ...listed.flatMap(linesOfFile)]);
+  }
   if (line.has("--quiet --count -l --files-without-match")) return call.output();
   const isEnvironment = holesOf(data).some(({ origins }) =>
     origins.some(({ source, name }) => source === "env" && name === "*"),
@@ -104,14 +103,21 @@ function grep(call: Call, line: CommandLine): Text {
 /** An alternative or an optional group lets a pattern match without its hash. */
 const MAY_SKIP_A_PART = /\||\)\\?[?*{]/;
 
+const linesOf = (text: Text): Text[] => splitText(text, "\n");
+
+function linesOfFile(content: Text): Text[] {
+  const lines = linesOf(content);
+  return known(lines.at(-1) ?? "") === "" ? lines.slice(0, -1) : lines;
+}
+
 /** Finding a hash in a checksum line verifies what was hashed. Any one pattern is enough, and an empty one matches all. */
-function verifyFoundDigests(call: Call, line: CommandLine, text: Text, patterns: readonly Text[]): void {
-  if (line.has("--invert-match --files-without-match")) return;
-  // An empty file of patterns matches nothing, and an empty hash matches no whole line or first word.
-  const isExact = line.has("--line-regexp") || (line.has("--file") && !line.has("--regexp"));
+function verifyFoundDigest(call: Call, line: CommandLine, text: Text, patterns: readonly Text[]): void {
+  if (line.has("--invert-match --files-without-match") || !isOneChecksum(text)) return;
+  // An empty hash matches no whole line or first word.
+  const isExact = (pattern: Text): boolean => line.has("--line-regexp") || /^\^\*[ $]/.test(show(pattern));
   const isTelling = (pattern: Text): boolean =>
     !MAY_SKIP_A_PART.test(show(pattern)) &&
-    (pinsDigest(pattern) || (known(pattern) === undefined && (isExact || /^\^\*[ $]/.test(show(pattern)))));
+    (pinsDigest(withoutBrokenDigests(pattern)) || (known(pattern) === undefined && isExact(pattern)));
   if (!patterns.every(isTelling)) return;
   const origins = verifiedBy(text, joinTexts(patterns, "\n"));
   if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));
