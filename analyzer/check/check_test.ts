@@ -385,3 +385,11 @@ checks(
   requires("bin curl", "host a.example", "write out", "host b.example #! warning unused-requirement") +
     command("a", "curl https://a.example -o out/page"),
 );
+
+test("a script with CRLF line ends and a BOM gets the diagnostics of a clean one", () => {
+  const script = "#!/bin/sh\nrm -f notes\ncat notes\n";
+  const codesOf = (text) =>
+    check(loadSource("command a\n    sh job.sh\nend\n"), { readScript: () => text }).map(({ code }) => code);
+  assert.deepEqual(codesOf(script), ["path-state"]);
+  assert.deepEqual(codesOf(`\uFEFF${script.replaceAll("\n", "\r\n")}`), ["path-state"]);
+});

@@ -91,7 +91,7 @@ export const notPortable: CheckRule = {
   severity: "warning",
   summary: "A script for `sh` uses what only bash has.",
   explanation:
-    "`sh` is dash on Debian and Ubuntu, where `[[`, arrays, `source` and bash's other extensions fail. The shell is the one that starts the script, or else the one in its `#!` line. A script that looks at `$BASH_VERSION` is left alone.",
+    "`sh` is dash on Debian and Ubuntu, where `[[`, arrays, `source` and bash's other extensions fail. The shell is the one that starts the script, or else the one in its `#!` line. A script that looks at `$BASH_VERSION` is left alone. So are CRLF line ends and a BOM, which depend on how the file was checked out; `simulate` reports those.",
   help: "start the script with `#!/usr/bin/env bash` and run it with bash, or use the POSIX form",
   example: inCommand("sh -c 'source ./settings'"),
   check: inScripts(bashFeatures),

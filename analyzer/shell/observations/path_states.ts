@@ -2,15 +2,25 @@
 // ends that knowledge. After a command whose paths are all known it is put back, and after any other only the kinds are:
 // a program may make or remove what it is not told of, but is taken not to turn a file into a directory.
 import { posix } from "node:path";
-import { holesOf, piecesOf, type ShellCommand, type ShellPart, show } from "../../../language/mod.ts";
+import {
+  holesOf,
+  known,
+  piecesOf,
+  prefixOf,
+  type ShellCommand,
+  type ShellPart,
+  show,
+  type Text,
+} from "../../../language/mod.ts";
 import { CWD, type Location } from "../../domain/locations.ts";
 import { forEachChange, type State, valueAt, withParts, withValue } from "../../domain/state.ts";
 import type { AbstractValue } from "../../domain/store.ts";
+import { textOf } from "../../domain/values.ts";
 import type { Fact } from "../../facts.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
-import { MAX_KNOWN_PATHS } from "../../solver/limits.ts";
+import { FEW_ALTERNATIVES, MAX_KNOWN_PATHS } from "../../solver/limits.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { expandText } from "../expansion.ts";
 import { withWildcards } from "../fields.ts";
@@ -42,26 +52,58 @@ const isPlain = (part: ShellPart): boolean =>
     ? !part.operator && !part.prefix && /^\w+$/.test(part.name)
     : isAmong(part.kind, "literal tilde");
 
+const spellByValue = (text: Text): string =>
+  piecesOf(text)
+    .map((piece) => (typeof piece === "string" ? piece : `<${piece.id.replaceAll("/", "")}>`))
+    .join("");
+
+const versionOf = ({ analysis, current }: Command, location: Location): number =>
+  load(analysis, current.state, location)?.version ?? 0;
+
+/** What stands before a relative path. */
+function baseOf(command: Command, text: Text): string {
+  const isAbsolute = isAnchored(text) && (prefixOf(text).startsWith("/") || holesOf(text)[0]?.directory);
+  return isAbsolute ? "" : `/<cwd ${versionOf(command, CWD)}>/`;
+}
+
 function pathOf(command: Command, parts: readonly ShellPart[]): Path | undefined {
-  const { analysis, current } = command;
   if (!parts.every(isPlain)) return undefined;
   const text = expandText(command, parts);
   const maySplit = parts.some((part) => part.kind === "variable" && !part.quoted);
-  const byValue = piecesOf(text)
-    .map((piece) => (typeof piece === "string" ? piece : `<${piece.id.replaceAll("/", "")}>`))
-    .join("");
+  const byValue = spellByValue(text);
   if (/^$|^-|^\/(?:dev|proc|sys)\//.test(byValue) || (maySplit && /[\s*?]/.test(byValue.replaceAll(/<.*?>/g, ""))))
     return undefined;
-  const versionOf = (location: Location): number => load(analysis, current.state, location)?.version ?? 0;
   const spell = (part: ShellPart): string =>
     part.kind === "variable"
-      ? `<${part.name} ${versionOf(variableAt(command, /^\d/.test(part.name) ? "@" : part.name))}>`
+      ? `<${part.name} ${versionOf(command, variableAt(command, /^\d/.test(part.name) ? "@" : part.name))}>`
       : show(expandText(command, [part]));
   const exact = holesOf(text).every(({ constant }) => constant) ? byValue : parts.map(spell).join("");
-  const isAbsolute = isAnchored(text) && (byValue.startsWith("/") || holesOf(text)[0]?.directory);
-  const base = isAbsolute ? "" : `/<cwd ${versionOf(CWD)}>/`;
+  const base = baseOf(command, text);
   return { exact: clean(base + exact), rough: clean(base + byValue) };
 }
+
+/**
+ * A path that begins with a variable of several values, whichever it has. What is known of each value alone does not
+ * outlast the join of their cases. `rough` has a line for each value that is not empty.
+ */
+function variedPathOf(command: Command, parts: readonly ShellPart[]): Path | undefined {
+  const [first, ...rest] = parts.filter((part) => part.kind !== "literal" || part.text !== "");
+  if (first?.kind !== "variable" || !isPlain(first) || rest.some(({ kind }) => kind !== "literal")) return undefined;
+  const held = load(command.analysis, command.current.state, variableAt(command, first.name));
+  if (!held || held.alternatives.length < 2 || held.alternatives.length > FEW_ALTERNATIVES) return undefined;
+  const tail = show(expandText(command, rest));
+  const values = held.alternatives.map(textOf).filter((value) => known(value) !== "");
+  if (!first.quoted && values.some((value) => /[\s*?]/.test(known(value) ?? ""))) return undefined;
+  return {
+    exact: clean(`/<cwd ${versionOf(command, CWD)}>/<any ${first.name} ${held.version}>${tail}`),
+    rough: values.map((value) => clean(baseOf(command, value) + spellByValue(value) + tail)).join("\n"),
+  };
+}
+
+const parentOf = ({ exact, rough }: Path): Path => ({
+  exact: posix.dirname(exact),
+  rough: rough.split("\n").map(posix.dirname).join("\n"),
+});
 
 const locationOf = ({ analysis }: Command, { exact, rough }: Path): Location =>
   analysis.locations.named("answers", `${PREFIX}${exact}\0${rough}`);
@@ -92,14 +134,14 @@ function carry(
   isStale: (rough: string) => boolean,
   kept = (held: AbstractValue | undefined) => held,
 ): State {
-  const known: { location: Location; held: AbstractValue | undefined }[] = [];
+  const entries: { location: Location; held: AbstractValue | undefined }[] = [];
   const note = (location: Location, held: AbstractValue | undefined): void => {
-    if (location.name.startsWith(PREFIX)) known.push({ location, held });
+    if (location.name.startsWith(PREFIX)) entries.push({ location, held });
   };
   forEachChange(analysis.locations, from, withParts(from, { answers: undefined }), note, ["answers"]);
-  known.sort((left, right) => right.location.id - left.location.id);
-  return known.reduce((state, { location, held }, age) => {
-    const isKept = age < MAX_KNOWN_PATHS && !isStale(location.name.split("\0")[2] ?? "");
+  entries.sort((left, right) => right.location.id - left.location.id);
+  return entries.reduce((state, { location, held }, age) => {
+    const isKept = age < MAX_KNOWN_PATHS && !(location.name.split("\0")[2] ?? "").split("\n").some(isStale);
     return withValue(state, location, isKept ? kept(held) : undefined);
   }, into);
 }
@@ -139,7 +181,7 @@ function faultOf(
     return { message: `${shown} ${describe(kinds, needs)}`, cause };
   if (needs & GONE && leaves?.(() => ANY) === GONE) return undefined;
   for (let above = path; posix.dirname(above.exact).length > 1;) {
-    above = { exact: posix.dirname(above.exact), rough: posix.dirname(above.rough) };
+    above = parentOf(above);
     const parent = knownOf(command, state, above);
     const wanted = makesParents ? GONE | FOLDER : FOLDER;
     if ((parent.kinds & wanted) === 0)
@@ -216,7 +258,14 @@ export function followPaths(
   // `cd` has moved by now, and its path is relative to where it began.
   current.state = withValue(after, CWD, valueAt(before, CWD));
   const paths = new Map(uses.map(({ word }) => [word, pathOf(command, word.parts)]));
+  const varied = new Map(uses.map(({ word }) => [word, variedPathOf(command, word.parts)]));
   current.state = withValue(current.state, CWD, valueAt(after, CWD));
+  // An empty variable makes it another path.
+  const variedFault = (use: PathUse) => {
+    const path = varied.get(use.word);
+    const isEmpty = (part: ShellPart): boolean => part.kind === "variable" && known(expandText(command, [part])) === "";
+    return path && !use.word.parts.some(isEmpty) ? faultOf(command, before, use, path) : undefined;
+  };
   // `mkdir a a/b` makes the parent itself.
   const isBeneathOwn = ({ word }: PathUse): boolean =>
     uses.some((other) => other.leaves && paths.get(word)?.exact.startsWith(`${paths.get(other.word)?.exact}/`));
@@ -224,7 +273,7 @@ export function followPaths(
     ? undefined
     : uses
         .filter((use) => nameOf(node) !== "mkdir" || !isBeneathOwn(use))
-        .map((use) => faultOf(command, before, use, paths.get(use.word)))
+        .map((use) => faultOf(command, before, use, paths.get(use.word)) ?? variedFault(use))
         .find(Boolean);
   const earlier = observations.paths.get(node);
   const found = fault && { message: fault.message, cause: observations.pathChanges.at(fault.cause) };
@@ -261,6 +310,8 @@ export function followPaths(
     const path = paths.get(word);
     const kinds = leaves?.((each) => knownOf(command, before, paths.get(each)).kinds);
     if (path) remember(command, observations, node, path, kinds || THERE);
+    const whichever = kinds === GONE ? varied.get(word) : undefined;
+    if (whichever) remember(command, observations, node, whichever, GONE);
   }
   return mayHaveFailed && shell.tested ? endsWith(0) : outcome;
 }
