@@ -1,6 +1,7 @@
 // The entry points of the abstract interpreter that `--check`, `--scan` and `simulate` share. docs/analysis.md defines
 // its terms and follows one program through it.
 import { type Command, isPublic, liveGlobals, type Program, type Restriction } from "../language/mod.ts";
+import { noteBudget, wasOverBudget } from "./overruns.ts";
 import { createAnalysis, topLevelOf } from "./create_analysis.ts";
 import type { State } from "./domain/state.ts";
 import type { Activation, AnalysisResult, Counters, Entry, Fact } from "./facts.ts";
@@ -86,7 +87,11 @@ function evaluateEntries(initial: State, base: Context): Entry[] {
   const { analysis } = base;
   const { program } = analysis;
   const starts: Start[] = program.allCommands.map((callee) => ({ callee, role: roleOf(callee) }));
-  const entries = starts.filter(({ role }) => role !== "orphan").map((start) => evaluateEntry(start, initial, base));
+  const evaluate = (start: Start): Entry => {
+    noteBudget(analysis);
+    return evaluateEntry(start, initial, base);
+  };
+  const entries = starts.filter(({ role }) => role !== "orphan").map(evaluate);
   for (const callee of [
     ...starts.filter(({ role }) => role === "orphan").map((start) => start.callee),
     ...program.templates.values(),
@@ -95,7 +100,7 @@ function evaluateEntries(initial: State, base: Context): Entry[] {
       .flatMap(({ computation }) => computation ?? [])
       .toReversed(),
   ]) {
-    if (!analysis.summaries.has(callee)) entries.push(evaluateEntry({ callee, role: "orphan" }, initial, base));
+    if (!analysis.summaries.has(callee)) entries.push(evaluate({ callee, role: "orphan" }));
   }
   return entries;
 }
@@ -114,6 +119,7 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     observations: observationsOf(analysis),
     namesRead: analysis.perch.namesRead,
     ambiguous: analysis.perch.ambiguous,
+    wasOverBudget: wasOverBudget(analysis),
     counters: analysis.counters,
     asked: analysis.asked,
   };

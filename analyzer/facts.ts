@@ -233,6 +233,8 @@ export interface AnalysisResult {
   readonly namesRead: ReadonlySet<string>;
   /** Where the setting `dataAsSyntax` makes a difference. */
   readonly ambiguous: ReadonlySet<Activation>;
+  /** At some point it merged values sooner than usual, for want of budget. */
+  readonly wasOverBudget: boolean;
   readonly counters: Readonly<Counters>;
   /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */
   readonly asked: {

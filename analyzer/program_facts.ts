@@ -20,6 +20,8 @@ export type ProgramFact =
   | { readonly kind: "opaque"; readonly what: string }
   /** The table lacks this program, or this use of it, so it may reach more than the other facts say. */
   | { readonly kind: "unknown-reach"; readonly name: string }
+  /** A word that decides what a line does has been merged with others. `what` names it: "the mode of `chmod`". */
+  | { readonly kind: "lost-word"; readonly what: string }
   | WipeFact
   /** A harm that follows from a program's arguments alone. `what` is a clause: "`crontab` installs a schedule". */
   | { readonly kind: "conduct"; readonly conduct: Conduct; readonly what: string; readonly argv: readonly Text[] };

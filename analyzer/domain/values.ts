@@ -13,6 +13,7 @@ import {
   type Hole,
   holesOf,
   isList,
+  isLost,
   itemsOf,
   known,
   loneHole,
@@ -126,6 +127,11 @@ function lostOrigin(span: Span, name = "*"): Origin {
 
 export function lostText(site: MergeSite): Pattern {
   return new Pattern([{ id: site.id, origins: [lostOrigin(site.span)], alphabet: "any" }]);
+}
+
+/** Whether a merge has dropped known text from it. Numbers leave no `lost` origin, but a hole without any origin. */
+export function isMerged(text: Text): boolean {
+  return holesOf(text).some(({ origins }) => origins.length === 0 || origins.some(isLost));
 }
 
 function alphabetOf(piece: Piece): Alphabet {

@@ -20,7 +20,7 @@ import {
   type ModelContext,
 } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
-import { mergeTexts } from "../domain/values.ts";
+import { isMerged, mergeTexts, textOf } from "../domain/values.ts";
 import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
 import {
   besideFile,
@@ -198,6 +198,9 @@ export class OpContext implements ModelContext {
     remove(this.current, path);
   }
   setMode(path: Text, mode: number | undefined): void {
+    // The op's mode follows its path.
+    if (mode === undefined && isMerged(textOf(this.modelled?.values[1] ?? "")))
+      this.current.emit({ kind: "lost-word", what: `the mode of \`${this.current.site.op}\`` });
     setMode(this.current, path, mode);
   }
   makeTemp(kind: FileKind, prefix: Text): Text {

@@ -32,6 +32,7 @@ export const NO_TRAITS: Traits = 0n;
 const BITS = Array.from({ length: POWERS.length + RULES.length }, (_, index) => 1n << BigInt(index));
 
 const powerBit = (power: Power): Traits => BITS[POWERS.indexOf(power)] ?? NO_TRAITS;
+export const NOT_FOLLOWED: Traits = powerBit("unknown");
 const ruleBit = (index: number): Traits => BITS[POWERS.length + index] ?? NO_TRAITS;
 
 export function isAtLeast(risk: Risk, level: Risk): boolean {

@@ -19,11 +19,21 @@ import { type Declared, describeManifest } from "./declared.ts";
 import { createFactPlaces } from "./fact_places.ts";
 import { createFindingList, type Finding, type FindingList } from "./findings.ts";
 import { type Inferred, inferFrom, type Reach, reachOf } from "./inferred.ts";
-import { describePowers, NO_TRAITS, rate, type Rating, type Traits, traitsOfFacts, traitsOfFinding } from "./rating.ts";
+import {
+  describePowers,
+  NO_TRAITS,
+  NOT_FOLLOWED,
+  rate,
+  type Rating,
+  type Traits,
+  traitsOfFacts,
+  traitsOfFinding,
+} from "./rating.ts";
 import { recommendFlags } from "./recommend.ts";
 import { createReview, type Review } from "./review/mod.ts";
 import { judgeFact, judgeFile, type Occurrence } from "./rules/mod.ts";
 import { addSavedReading } from "./saved_reading.ts";
+import { unfollowedParts } from "./unfollowed.ts";
 import { hasUnknownReach, type Use, usesOf } from "./uses.ts";
 
 export interface ScanOptions extends Pick<Settings, "scriptDirectory" | "hints" | "readScript"> {
@@ -67,7 +77,7 @@ export interface ScanReport extends Rating {
   readonly findings: readonly Finding[];
   /** What trusted ignore comments silenced. */
   readonly ignored: readonly Finding[];
-  /** Where the analysis gave up. Anything may happen there. */
+  /** Where the analysis gave up or ran out of budget, and the lines that cannot work. */
   readonly gaps: readonly Note[];
   readonly commands: readonly CommandRating[];
   /** The tightest flags under which every command still works, as argv words. */
@@ -87,6 +97,7 @@ function judge(
   analysis: AnalysisResult,
   all: readonly Fact[],
   findings: FindingList,
+  unfollowed: ReadonlyMap<Activation, unknown>,
 ): { file: Traits; byActivation: Map<Activation, Traits> } {
   const { program, activations, topLevel } = analysis;
   const record = (finding: Occurrence): Traits => (findings.add(finding) ? traitsOfFinding(finding) : NO_TRAITS);
@@ -107,7 +118,10 @@ function judge(
     const owner = finding.severity === "low" ? undefined : ownerOf(finding.statement);
     if (owner) inText.set(owner, traits | (inText.get(owner) ?? NO_TRAITS));
   }
-  const own = ({ facts, callee }: Activation): Traits => judgeFacts(facts) | (inText.get(callee) ?? NO_TRAITS);
+  const own = (activation: Activation): Traits =>
+    judgeFacts(activation.facts) |
+    (inText.get(activation.callee) ?? NO_TRAITS) |
+    (unfollowed.has(activation) ? NOT_FOLLOWED : NO_TRAITS);
   const byActivation = summarise(activations, own, joinTraits);
   return { file: file | joinTraits([...byActivation.values()]), byActivation };
 }
@@ -183,12 +197,14 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     const places = createFactPlaces(analysis);
     const list = createFindingList(program, places, trustIgnores);
     const facts = allFacts(analysis.topLevel, analysis.activations);
-    return { analysis, facts, places, list, traits: judge(analysis, facts, list) };
+    const unfollowed = unfollowedParts(analysis);
+    return { analysis, facts, places, list, unfollowed, traits: judge(analysis, facts, list, unfollowed) };
   };
   const usual = audit(false);
   const doubtful = doubtfulEntries(usual.analysis, usual.traits.byActivation);
   const strict = doubtful.length > 0 ? audit(true) : undefined;
-  const { analysis, facts, places, list, traits } = strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
+  const { analysis, facts, places, list, unfollowed, traits } =
+    strict && hidesEffects(doubtful, strict.analysis) ? strict : usual;
   const findings = list.sorted();
   const ignored = list.silenced();
   const powers = describePowers(traits.file);
@@ -204,7 +220,7 @@ export function scan(program: Program, options: ScanOptions = {}): ScanReport {
     reach: once(() => reachOfFile(analysis, facts)),
     findings,
     ignored,
-    gaps: gapsIn(facts),
+    gaps: gapsIn(facts, [...unfollowed.values()].flat()),
     commands: rateCommands(analysis, traits.byActivation),
     recommended: once(() => (program.script ? [] : recommendFlags(analysis))),
   };

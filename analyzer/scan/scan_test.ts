@@ -12,6 +12,18 @@ test("scan() proves safe only what stays inside the working directory and the ba
   }
 });
 
+for (const body of ['rm -rf "/etc"', 'mkdir -p "/etc/x"', 'chmod "/etc/x" "u+s"'])
+  test(`scan() lists a line that cannot work, and does not call it safe: ${body}`, () => {
+    const report = scanSource(command("c", body) + command("d", 'print "fine"'));
+    assert.deepEqual([report.risk, ratingsOf(report)], ["low", { c: "low", d: "safe" }]);
+    assert.deepEqual([report.findings, report.reach().inferred.write], [[], false]);
+    assert.match(report.gaps[0].text, /^a run fails here/);
+  });
+
+test("scan() does not list a line that it follows although a name in it is unbound", () => {
+  assert.deepEqual(scanSource(command("c", 'print "${nobody}"')).gaps, []);
+});
+
 for (const body of [
   'read_file "${x}"',
   'read_file "./docs/${x}"',

@@ -22,6 +22,7 @@ import {
   writes,
 } from "../../../language/mod.ts";
 import { asPartial } from "../../domain/hash_checks.ts";
+import { isMerged } from "../../domain/values.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { afterProgram } from "./checksum_edits.ts";
@@ -320,6 +321,12 @@ export class Call {
     const isContained = this.site.realm === "container" && !isAmong(conduct, "serves-shell skips-tls changes-remote");
     if (!isContained)
       this.context.emit({ kind: "conduct", conduct, what: `${this.label} ${what}`, argv: [this.name, ...this.#given] });
+  }
+
+  /** Whether the program does harm depends on these words, so it must be said if the analysis has lost one. */
+  hingesOn(role: string, ...words: readonly (Text | undefined)[]): void {
+    if (words.some((word) => word !== undefined && isMerged(word)))
+      this.context.emit({ kind: "lost-word", what: `the ${role} of ${this.label}` });
   }
 
   opaque(what: string): void {

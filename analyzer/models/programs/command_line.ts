@@ -155,6 +155,7 @@ export function subcommand(
 ): ReturnType<Behaviour> {
   const verb = words[0];
   if (verb === undefined) return undefined;
+  call.hingesOn("subcommand", verb);
   const names = Object.keys(behaviours).find((each) => isAmong(known(verb) ?? "*", each));
   const behaviour = names === undefined ? undefined : behaviours[names];
   return behaviour ? behaviour(call.with(words.slice(1))) : call.unknownReach();

@@ -1,5 +1,14 @@
 // Paths that the analysis has merged with others, so that the rules can no longer tell which they are.
-import { isLost, type Origin, originsOf, type Place, prefixOf } from "../../../language/mod.ts";
+import {
+  concat,
+  isCredentialFile,
+  isLost,
+  type Origin,
+  originsOf,
+  type Place,
+  prefixOf,
+  suffixOf,
+} from "../../../language/mod.ts";
 import { LOST_WORDS } from "../../domain/values.ts";
 import { normalPath } from "./_places.ts";
 
@@ -13,11 +22,8 @@ const SENSITIVE_DIRECTORIES = [
 /** The merged text in a path, if the path may therefore be one that a rule would report. */
 export function lostInSensitivePath(place: Place): Origin | undefined {
   const { anchor, segments } = place;
-  if (typeof anchor !== "string" && anchor.origins.some(isLost)) {
-    // A file of known name, in a directory that the user may choose, is judged by that name.
-    const isNamed = typeof segments.at(-1) === "string" && anchor.origins.some(({ source }) => source === "env");
-    return isNamed ? undefined : anchor.origins.find((origin) => isLost(origin) && origin.name !== LOST_WORDS);
-  }
+  if (typeof anchor !== "string" && anchor.origins.some(isLost))
+    return anchor.origins.find((origin) => isLost(origin) && origin.name !== LOST_WORDS);
   const at = segments.findIndex((name) => originsOf(name).some(isLost));
   const name = segments[at];
   if (name === undefined) return undefined;
@@ -26,4 +32,13 @@ export function lostInSensitivePath(place: Place): Origin | undefined {
   return mayBeDotFile || SENSITIVE_DIRECTORIES.some((each) => each.test(directory))
     ? originsOf(name).find(isLost)
     : undefined;
+}
+
+/** The same for a file that leaves the machine. In any directory, its name may be one such as `.env` or `site.key`. */
+export function lostInSentPath(place: Place): Origin | undefined {
+  const { anchor, segments } = place;
+  const name = segments.at(-1) ?? (typeof anchor === "string" ? "" : concat(anchor));
+  const ending = /\.\w+$/.exec(suffixOf(name))?.[0];
+  const isOtherKind = ending !== undefined && !isCredentialFile(`secrets${ending}`);
+  return lostInSensitivePath(place) ?? (isOtherKind ? undefined : originsOf(name).find(isLost));
 }

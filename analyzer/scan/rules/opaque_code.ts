@@ -2,15 +2,15 @@ import { isLost, type Origin, originsOf, type Place } from "../../../language/mo
 import { LOST_PATHS, LOST_WORDS } from "../../domain/values.ts";
 import { lineOf, spanKey } from "../fact_places.ts";
 import { example } from "./_examples.ts";
-import { lostInSensitivePath } from "./_lost_paths.ts";
+import { lostInSensitivePath, lostInSentPath } from "./_lost_paths.ts";
 import { flow, plain } from "./_traces.ts";
 import { holesInCode } from "./_uncontrolled.ts";
 import type { Hit, Rule } from "./rule.ts";
 
 const isLostPlainText = ({ name }: Origin): boolean => name === LOST_WORDS || name === LOST_PATHS;
 
-function lostPath(place: Place | undefined, fate: string): Hit | undefined {
-  const origin = place && lostInSensitivePath(place);
+function lostPath(place: Place | undefined, fate: string, find = lostInSensitivePath): Hit | undefined {
+  const origin = place && find(place);
   if (!origin) return undefined;
   const message = `the scan lost track of which path is ${fate}, since there are too many that it may be`;
   // With a `*` in its subject, it does not speak for a finding that says more.
@@ -26,7 +26,8 @@ export const opaqueCode: Rule = {
     "a script beneath the file's directory. It does not parse other languages, open scripts elsewhere, or know what " +
     "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this " +
     "rule. The rule also reports a line that is given too many paths to tell apart, if one of them may be a key store, " +
-    "a start-up file or a system directory.",
+    "a start-up file or a system directory, and a program that is given too many modes, subcommands, settings or options. What " +
+    "the scan has lost track of may deserve a `high` finding.",
   fix: "review that code by itself, or replace it with ops or a shell script beside this file",
   fixInScript: "review that code by itself",
   flagged: example(`python3 -c "import os; os.makedirs('out')"`),
@@ -35,6 +36,8 @@ export const opaqueCode: Rule = {
     opaque: (fact) => plain(`the scan cannot see into ${fact.what}`),
     gap: ({ why, isDisguised }) =>
       isDisguised ? undefined : plain(`the scan could not follow this: ${why}`, "split the command into simpler ones"),
+    "lost-word": ({ what }) =>
+      plain(`the scan lost track of ${what} among too many possible values`, "read which values can reach this line"),
     store: ({ effect, isAccident }) => (isAccident ? undefined : lostPath(effect.place, "written")),
     wipe: ({ place }) => lostPath(place, "removed"),
     effect: ({ effect }) => (effect.kind === "remove" ? lostPath(effect.place, "removed") : undefined),
@@ -52,7 +55,7 @@ export const opaqueCode: Rule = {
     const lines = new Set(sent.flatMap(({ source, span }) => (source === "file" ? spanKey(span) : [])));
     for (const fact of lines.size > 0 ? facts : []) {
       const isSent = fact.kind === "effect" && fact.effect.kind === "read" && lines.has(spanKey(lineOf(fact)));
-      const hit = isSent && lostPath(fact.effect.place, "read and sent away");
+      const hit = isSent && lostPath(fact.effect.place, "read and sent away", lostInSentPath);
       if (hit) yield { ...hit, fact };
     }
   },

@@ -5,7 +5,7 @@ import { type CommandLine, type Model, withOptions } from "../command_line.ts";
 import { table } from "../option_table.ts";
 import { after, cut, isUrl } from "../words.ts";
 import { remoteHost } from "./addresses.ts";
-import { argumentText, reachesAnything, vouchForFile, when } from "./common.ts";
+import { argumentText, reachesAnything, vouchForFile, when, hingesOnVerbs } from "./common.ts";
 import { cloneInto } from "./git.ts";
 import { AWS, AZ, GCLOUD, GH, GSUTIL, HELM, RCLONE } from "./options/cloud_tools.ts";
 import { transfer } from "./remote_shells.ts";
@@ -16,7 +16,7 @@ const DRY_RUN = /(?:^| )--(?:dry-?run|preview-only|help)\b(?!=(?:false|none))/;
 function printsSecret(pattern: RegExp, store?: string): (call: Call) => Text | undefined {
   return (call) => {
     const found = pattern.exec(argumentText(call));
-    if (!found) return undefined;
+    if (!found) return void hingesOnVerbs(call, call.args);
     if (store !== undefined) call.conduct("reads-keys", `reads ${store}`);
     return call.secret(`${call.name} ${found[0].trim()}`);
   };
@@ -25,7 +25,8 @@ function printsSecret(pattern: RegExp, store?: string): (call: Call) => Text | u
 /** Reports a deletion if the words match. What the pattern matches is quoted. */
 function checkDeletion(call: Call, words: readonly Text[], deletes: RegExp): void {
   const found = deletes.exec(words.map(show).join(" "))?.[0].trim();
-  if (found !== undefined && !DRY_RUN.test(argumentText(call)))
+  if (found === undefined) hingesOnVerbs(call, words);
+  else if (!DRY_RUN.test(argumentText(call)))
     call.conduct("changes-remote", `deletes or overwrites remote resources with \`${found}\``);
 }
 
@@ -95,6 +96,7 @@ function callApi(call: Call, line: CommandLine): Text {
   const fields = line.values("-f -F").map((field) => cut(field, "=")[1] ?? "");
   const files = [...fields.flatMap((field) => after(field, /^@/) ?? []), ...line.values("--input")];
   call.send("GitHub", "body", concat(line.operands[1] ?? "", ...fields, ...files.map((file) => call.read(file))));
+  call.hingesOn("method", line.value("--method"));
   if (/^delete$/i.test(show(line.value("--method") ?? ""))) call.conduct("changes-remote", "sends a DELETE request");
   return call.receive("GitHub's API");
 }

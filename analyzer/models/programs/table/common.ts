@@ -18,6 +18,21 @@ export function argumentText(call: Call): string {
   return call.args.map(show).join(" ");
 }
 
+/** A subcommand has up to this many words, as in `gcloud compute instances delete`. */
+const MOST_VERBS = 3;
+
+/** For a program that is judged by the plain words with which its arguments begin. */
+export function hingesOnVerbs(call: Call, words: readonly Text[]): void {
+  const verbs = words.filter((word) => !show(word).startsWith("-")).slice(0, MOST_VERBS);
+  call.hingesOn("subcommand", ...verbs.filter((word) => /^[\w*-]+$/.test(show(word))));
+}
+
+/** For a program that one option makes harmful. A lost word may be that option, also where it stands as an operand. */
+export function hingesOnOptions(call: Call, operands: readonly Text[]): void {
+  const options = call.args.filter((word) => /^-[^=]*$/.test(show(word)));
+  call.hingesOn("options", ...options, ...operands.filter((word) => show(word) === "*"));
+}
+
 /** The program is harmless when its arguments match, and does as `otherwise` says when they do not. */
 export function harmlessWhen(pattern: RegExp, otherwise: Behaviour = reachesAnything): Behaviour {
   return (call) => (pattern.test(argumentText(call)) ? undefined : otherwise(call));
@@ -27,6 +42,7 @@ export function harmlessWhen(pattern: RegExp, otherwise: Behaviour = reachesAnyt
 export function when(pattern: RegExp, conduct: Conduct, what: string): (call: Call) => void {
   return (call) => {
     if (!onlyAsks(call) && pattern.test(argumentText(call))) call.conduct(conduct, what);
+    else hingesOnVerbs(call, call.args);
     reachesAnything(call);
   };
 }

@@ -12,7 +12,7 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
 import { contactServer, remoteHost } from "./addresses.ts";
-import { harmless } from "./common.ts";
+import { harmless, hingesOnOptions } from "./common.ts";
 import { COMPOSE, DOCKER, DOCKER_BUILD, DOCKER_RUN, KUBECTL } from "./options/containers.ts";
 import { transfer } from "./remote_shells.ts";
 
@@ -30,6 +30,7 @@ function mountSources(line: CommandLine): Text[] {
 }
 
 function checkIsolation(call: Call, line: CommandLine): void {
+  hingesOnOptions(call, line.operands.slice(0, 1));
   const elevates = (what: string): void => call.conduct("elevates", `starts a container ${what}`);
   if (line.has("--privileged") && line.value("--privileged") !== "false") elevates("with --privileged");
   if (line.has("--use-api-socket")) elevates("that is given the engine's socket");
@@ -163,6 +164,7 @@ function checkDeletion(call: Call, line: CommandLine): void {
 
 /** `command` is what follows `--`. */
 function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text | undefined {
+  call.hingesOn("subcommand", line.operands[0]);
   const [verb = "", object = ""] = line.operands.map(show);
   if (verb === "config" && object === "view")
     return line.has("--raw --flatten") ? call.secret("kubectl config view") : undefined;

@@ -53,6 +53,7 @@ function sendHeaders(call: Call, url: Text, lines: readonly Text[]): void {
 }
 
 function checkMethod(call: Call, url: Text, method: Text | undefined): void {
+  call.hingesOn("method", method);
   if (/^delete$/i.test(literal(method)) && !/^\w+:\/\/(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/.test(show(url)))
     call.conduct("changes-remote", "sends a DELETE request");
 }

@@ -74,6 +74,7 @@ export function deliver(call: Call, to: Text, content: Text, isTree: boolean): v
 
 function setMode(call: Call, path: Text, setting: Text | undefined): void {
   if (setting === undefined) return;
+  call.hingesOn("mode", setting);
   const mode = literal(setting);
   // Only the setuid and setgid bits of a symbolic mode are of interest.
   const special = /(?:^|,)g[+=][rwxXt]*s/.test(mode) ? 0o2000 : /[+=][rwxXt]*s/.test(mode) ? 0o4000 : undefined;

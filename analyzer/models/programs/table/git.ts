@@ -7,7 +7,7 @@ import { type CommandLine, type Model, subcommand, withOptions } from "../comman
 import { ORDERED, table } from "../option_table.ts";
 import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { remoteHost, splitHost } from "./addresses.ts";
-import { fills, harmless, harmlessWhen, reachesAnything, vouchForFile, when } from "./common.ts";
+import { fills, harmless, harmlessWhen, hingesOnOptions, reachesAnything, vouchForFile, when } from "./common.ts";
 import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
 
 /** Settings whose value git runs as a command. */
@@ -106,6 +106,7 @@ function configure(call: Call, line: CommandLine, repository: Repository): void 
   const shared = line.has("--global") ? call.inHome(".gitconfig") : line.has("--system") ? "/etc/gitconfig" : undefined;
   call.touch(line.value("--file") ?? shared ?? concat(repository.own, "/config"));
   if (unsets || value === undefined) return;
+  call.hingesOn("setting", name);
   const key = literal(name);
   const remote = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
   // A third operand is a pattern, which may match no old value.
@@ -124,6 +125,7 @@ function configure(call: Call, line: CommandLine, repository: Repository): void 
 function runSettings(call: Call, settings: readonly Text[]): void {
   for (const setting of settings) {
     const [name, value = ""] = cut(setting, "=");
+    call.hingesOn("setting", name);
     const command = COMMAND_SETTING.test(literal(name)) ? value : after(value, /^!/);
     if (command !== undefined) call.shell(command);
     // These send the connection to a host other than the remote's.
@@ -158,6 +160,7 @@ function changeFiles(call: Call, { own, workTree }: Repository): void {
 function push(call: Call, line: CommandLine, repository: Repository): void {
   contactRemote(call, repository, line);
   if (line.has("--dry-run")) return;
+  hingesOnOptions(call, line.operands);
   const refs = line.operands.slice(1).map(show);
   if (line.has("--delete --prune") || refs.some((ref) => /^:./.test(ref)))
     call.conduct("changes-remote", "deletes a remote branch or tag");

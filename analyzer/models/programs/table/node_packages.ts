@@ -43,6 +43,7 @@ function configure(call: Call, line: CommandLine): void {
   const [, verb, name, value] = line.operands.map(show);
   if (isAmong(verb ?? "list", "get list ls")) return;
   call.touch(line.value("--userconfig") ?? call.inHome(call.name === "yarn" ? ".yarnrc" : ".npmrc"));
+  call.hingesOn("setting", line.operands[2]);
   if (/^strict-ssl[= ]false/.test(`${name} ${value}`)) call.conduct("skips-tls", "turns certificate checks off");
 }
 
@@ -73,6 +74,7 @@ function manage(outer: Call, line: CommandLine): ReturnType<Behaviour> {
   const isGlobal = line.has("--global") || line.value("--location") === "global" || line.operands[0] === "global";
   const words = line.operands.slice(line.operands[0] === "global" ? 1 : 0);
   const [first = call.name === "yarn" ? "install" : "help", ...rest] = words;
+  call.hingesOn("subcommand", first);
   const verb = literal(first);
   if (isAmong(verb, INSTALLS)) return install(call, line, rest, isGlobal);
   if (isAmong(verb, "run run-script rum urn")) return runScript(call, line, rest);

@@ -38,6 +38,7 @@ const REPORTS = "list show info help version";
 
 function follow(call: Call, line: CommandLine, verbs: Verbs, words = line.operands): ReturnType<Model> {
   const [first = "help", ...rest] = words;
+  call.hingesOn("subcommand", first);
   const is = (names = ""): boolean => first !== "" && isAmong(show(first), names);
   if (/\bconfig (?:--)?set ssl_verify false$/i.test(argumentText(call)))
     call.conduct("skips-tls", "turns certificate checks off");

@@ -34,6 +34,7 @@ function systemdRun(call: Call, line: CommandLine): Text {
 /** A service that starts may do anything. */
 function systemctl(call: Call, line: CommandLine): void {
   for (const host of line.values("--host")) call.contact(withoutUser(host));
+  call.hingesOn("subcommand", line.operands[0]);
   const verb = show(line.operands[0] ?? "status");
   if (/^(?:status|show|cat|help|get-default|daemon-reload|(?:is|list|show)-.*)$/.test(verb)) return;
   if (isAmong(verb, "enable reenable link edit add-wants add-requires preset set-default"))
@@ -43,6 +44,7 @@ function systemctl(call: Call, line: CommandLine): void {
 
 function changeAccount(call: Call, line: CommandLine): void {
   const groups = line.values("--groups --gid").flatMap((list) => splitText(list, ","));
+  call.hingesOn("group", ...groups);
   const joins = groups.some((group) => isAmong(literal(group), ADMINISTRATORS) || group === "0");
   if ((joins && !line.has("--remove")) || line.value("--uid") === "0") call.conduct("elevates", MAKES_ADMINISTRATOR);
   if (call.name === "usermod" && line.has("--shell")) call.conduct("persists", "changes the login shell");
