@@ -14,6 +14,7 @@ import {
   originsOf,
   piecesOf,
   prefixOf,
+  SHA256_DIGITS,
   spellsDigest,
   suffixOf,
   type Text,
@@ -23,7 +24,8 @@ import {
 const FEWEST_DIGITS = 6;
 /** It has every hex digit, so an edit that drops or changes one shows. */
 export const SAMPLE_HASH = "a3f09c1e7b5d2846e90b4d7f61c8a523d84b0e6f2a9c715308f6b2d4c97e1a35";
-const LONGEST_SAMPLE = 1000;
+/** Room for two lines with long paths. It keeps a loop from growing a sample for ever. */
+const LONGEST_SAMPLE = 16 * SHA256_DIGITS;
 
 /** The sample is kept as one more origin of the hash, so that it goes wherever the hash goes. */
 const SAMPLE = "sample:";

@@ -102,7 +102,7 @@ function variedPathOf(command: Command, parts: readonly ShellPart[]): Path | und
 
 const parentOf = ({ exact, rough }: Path): Path => ({
   exact: posix.dirname(exact),
-  rough: rough.split("\n").map(posix.dirname).join("\n"),
+  rough: rough.replaceAll(/.+/g, (line) => posix.dirname(line)),
 });
 
 const locationOf = ({ analysis }: Command, { exact, rough }: Path): Location =>

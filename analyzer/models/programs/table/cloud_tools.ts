@@ -16,7 +16,10 @@ const DRY_RUN = /(?:^| )--(?:dry-?run|preview-only|help)\b(?!=(?:false|none))/;
 function printsSecret(pattern: RegExp, store?: string): (call: Call) => Text | undefined {
   return (call) => {
     const found = pattern.exec(argumentText(call));
-    if (!found) return void hingesOnVerbs(call, call.args);
+    if (!found) {
+      hingesOnVerbs(call, call.args);
+      return undefined;
+    }
     if (store !== undefined) call.conduct("reads-keys", `reads ${store}`);
     return call.secret(`${call.name} ${found[0].trim()}`);
   };
