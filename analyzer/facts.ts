@@ -91,6 +91,8 @@ export interface Failure {
   readonly name?: string;
   /** The unknowns that it depends on. */
   readonly unknowns?: readonly Unknown[];
+  /** It stands for a place where the analysis gave up, and not for anything that the file is known to do. */
+  readonly isGap?: boolean;
   /** An enclosing `rescue` or `||` takes it. */
   readonly handled: boolean;
 }

@@ -8,5 +8,4 @@ export { scriptEffects } from "./gate/mod.ts";
 export * from "./presets.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";
-export { isGap } from "./solver/havoc.ts";
 export { variablesReadBy } from "./models/programs/variables_read.ts";

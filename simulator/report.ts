@@ -12,6 +12,8 @@ export interface Reason {
   readonly span: Span;
   /** It happens for some known value or state. Otherwise it hangs on something unknown. */
   readonly definite: boolean;
+  /** It stands for a place where the analysis gave up, and not for anything that the file is known to do. */
+  readonly isGap?: boolean;
   /** For a refusal: what would remove it. */
   readonly fix?: string;
 }

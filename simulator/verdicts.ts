@@ -53,11 +53,12 @@ function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Rea
     ? failures.toSorted((left, right) => Number(right.definite) - Number(left.definite))
     : failures;
   return distinct(certainFirst, ({ kind, message }) => `${kind} ${message}`).map(
-    ({ kind, message, span, definite, obstacle }) => ({
+    ({ kind, message, span, definite, isGap, obstacle }) => ({
       kind,
       message: reading.mask(message),
       span,
       definite,
+      isGap,
       fix: obstacle && reading.mask(fixOf(obstacle)),
     }),
   );

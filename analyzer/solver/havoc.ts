@@ -23,20 +23,16 @@ export function emptyVisit(statement: Visit["statement"]): Visit {
   };
 }
 
-const STOPPED = "the analysis stopped here: ";
-
-/** Whether the failure stands for a gap, and not for anything that the file is known to do. */
-export const isGap = ({ message }: Pick<Raised, "message">): boolean => message.startsWith(STOPPED);
-
 /** The failure that stands for whatever may happen where the analysis gives up. */
 export function gapFailure({ span, op }: CaseSite, why: string, handled: boolean): Raised {
   return {
     kind: "unclassified",
-    message: STOPPED + why,
+    message: `the analysis stopped here: ${why}`,
     span,
     op,
     definite: false,
     anyKind: true,
+    isGap: true,
     unknowns: [{ kind: "precision", name: why }],
     handled,
   };

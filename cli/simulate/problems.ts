@@ -1,5 +1,4 @@
 // The short text report: only what can fail, once for all the hosts that share it.
-import { isGap } from "../../analyzer/mod.ts";
 import { positionOf, type Span } from "../../language/mod.ts";
 import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { counted, placeText } from "../output/mod.ts";
@@ -47,7 +46,7 @@ function problemOf(op: SimulatedOp, { run, calls, isInScript }: Route, message: 
   if (isConditional) remarks.push("if reached");
   const offset = [...calls, op.span].findLast(({ file }) => file === run.definition.span.file)?.start ?? 0;
   // A gap is always shown, and once for all the lines that it covers.
-  const gap = op.reasons.slice(0, op.ownReasons).find(isGap);
+  const gap = op.reasons.slice(0, op.ownReasons).find(({ isGap }) => isGap);
   const isDoubt = !gap && !isBlocked && (isConditional || op.verdict !== "WILL_FAIL");
   const notes = notesOf(op);
   if (message && !isBlocked) notes.push(`after: ${textOf(message)}`);
