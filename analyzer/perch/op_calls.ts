@@ -28,6 +28,7 @@ import { checkExportedBindings } from "../models/program_runs.ts";
 import type { Case } from "../solver/case.ts";
 import { derive, markDecoded, mayOutgrowMemory, unknownResult, unknownsIn } from "../solver/holes.ts";
 import { equals } from "../solver/refinement.ts";
+import { afterTextOp } from "./checksum_edits.ts";
 import { guardPaths } from "./path_guards.ts";
 import { matchedPaths } from "./patterns.ts";
 import { MAX_TEXT_LENGTH } from "../solver/limits.ts";
@@ -134,7 +135,9 @@ function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Ab
     (model ? current.guard(() => model(values, context)) : withoutModel(current, op, values, context));
   if (call.mustHold && !equals(current, textOf(result), "true"))
     current.fail("assert_failed", failedCheck(op.name, values.map(textOf).map(show)).message);
-  return op.decodes && current.analysis.preset.tracksDataFlow ? markDecoded(current, result) : result;
+  if (!current.analysis.preset.tracksDataFlow) return result;
+  const edited = afterTextOp(op, values, result, context);
+  return op.decodes ? markDecoded(current, edited) : edited;
 }
 
 export function applyOp(current: Case, call: OpCall, scope?: NameScope): Abstract {
