@@ -20,16 +20,23 @@ import {
 
 export type Owner = Command | Template;
 
-export interface Line {
-  readonly statement: Statement;
+export interface Line<Kind extends Statement["kind"] = Statement["kind"]> {
+  readonly statement: Statement & { readonly kind: Kind };
   readonly owner: Owner;
+}
+
+/** A call in a top-level binding has no line. */
+interface Mention<Kind extends Call["kind"] = Call["kind"]> {
+  readonly call: Call & { readonly kind: Kind };
+  readonly line?: Line | undefined;
 }
 
 export interface Mentions {
   readonly owners: readonly Owner[];
-  readonly lines: readonly Line[];
-  /** Every call but chains and pipes, whose members are here. One in a top-level binding has no line. */
-  readonly calls: readonly { readonly call: Call; readonly line?: Line }[];
+  /** The statements of these kinds, by kind and then in source order. */
+  readonly linesOf: <Kind extends Statement["kind"]>(...kinds: Kind[]) => readonly Line<Kind>[];
+  /** The same for calls. Chains and pipes are not listed, but their members are. */
+  readonly callsOf: <Kind extends Call["kind"]>(...kinds: Kind[]) => readonly Mention<Kind>[];
   readonly comparisons: readonly (Condition & { kind: "compare" })[];
   /** Every name that a word or an expression may look up. */
   readonly names: ReadonlySet<string>;
@@ -59,10 +66,24 @@ function declaredWords(program: Program, owners: readonly Owner[]): (Part | unde
   ];
 }
 
+/** Most rules look at one kind of node, and a long file has many of the others. */
+class ByKind<Item> {
+  private readonly lists = new Map<string, Item[]>();
+
+  add(kind: string, item: Item): void {
+    const list = this.lists.get(kind);
+    if (list) list.push(item);
+    else this.lists.set(kind, [item]);
+  }
+
+  readonly of = (...kinds: string[]): readonly Item[] =>
+    kinds.reduce((all: readonly Item[], kind) => all.concat(this.lists.get(kind) ?? []), []);
+}
+
 export function collectMentions(program: Program): Mentions {
   const owners = [...program.allCommands, ...program.templates.values()];
-  const lines: Line[] = [];
-  const calls: { call: Call; line?: Line }[] = [];
+  const lines = new ByKind<Line>();
+  const calls = new ByKind<Mention>();
   const comparisons: (Condition & { kind: "compare" })[] = [];
   const names = new Set<string>();
   const addName = (name: string): void => void names.add(name);
@@ -78,7 +99,7 @@ export function collectMentions(program: Program): Mentions {
       case "command":
       case "template":
       case "unknown":
-        return void calls.push({ call: node, line });
+        return calls.add(node.kind, { call: node, line });
       default:
         namesOf(node).forEach(addName);
     }
@@ -86,9 +107,15 @@ export function collectMentions(program: Program): Mentions {
   for (const part of declaredWords(program, owners)) walkParts(part, note);
   for (const owner of owners) {
     walkStatements(statementsOf(owner), (statement) => {
-      lines.push((line = { statement, owner }));
+      lines.add(statement.kind, (line = { statement, owner }));
       walkParts(statement, note);
     });
   }
-  return { owners, lines, calls, comparisons, names };
+  return {
+    owners,
+    linesOf: lines.of as Mentions["linesOf"],
+    callsOf: calls.of as Mentions["callsOf"],
+    comparisons,
+    names,
+  };
 }

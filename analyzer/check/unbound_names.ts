@@ -20,9 +20,15 @@ export interface UnboundName extends Problem {
 }
 
 /** Every name that the file binds somewhere, with its first place. */
-export function boundNames({ program, owners, lines }: Evidence): Map<string, Span> {
+export function boundNames({ program, owners, linesOf }: Evidence): Map<string, Span> {
   const names = new Map<string, Span>();
-  for (const { statement } of lines.toReversed()) {
+  const rank = new Map(owners.map((owner, index) => [owner, index]));
+  const lastFirst = linesOf("assign", "for_each", "try").toSorted(
+    (left, right) =>
+      (rank.get(right.owner) ?? 0) - (rank.get(left.owner) ?? 0) ||
+      right.statement.span.start - left.statement.span.start,
+  );
+  for (const { statement } of lastFirst) {
     if (statement.kind === "assign" || statement.kind === "for_each")
       names.set(statement.name.text, statement.name.span);
     if (statement.kind === "try" && statement.rescue) names.set(statement.rescue.name, statement.rescue.span);

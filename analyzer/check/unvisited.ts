@@ -4,10 +4,11 @@ import type { Evidence } from "./evidence.ts";
 import type { Problem } from "./problem.ts";
 
 /** The op calls that the analysis did not reach, and those of top-level bindings. */
-export const unvisitedOps = memoisedWeakly(({ calls, visits }: Evidence): readonly OpCall[] => {
-  const unvisited = calls.filter(({ line }) => !line || !visits.has(line.statement));
-  return unvisited.map(({ call }) => call).filter((call) => call.kind === "op");
-});
+export const unvisitedOps = memoisedWeakly(({ callsOf, visits }: Evidence): readonly OpCall[] =>
+  callsOf("op")
+    .filter(({ line }) => !line || !visits.has(line.statement))
+    .map(({ call }) => call),
+);
 
 /** Literal arguments of those calls that break a parameter's rule with this code. */
 export function* brokenLiterals(evidence: Evidence, code: "type" | "bad-literal"): Generator<Problem> {

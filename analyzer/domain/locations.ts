@@ -77,6 +77,8 @@ export class Locations {
   private readonly bindings = this.tables.bindings.byName;
   /** The names that have been given to `watch`, and whether each has a location. */
   private readonly watched = new Map<string, boolean>();
+  private readonly watchedLists = new Set<readonly string[]>();
+  private isAnyWatchedSet = false;
   /** The bindings and variables, of those numbered so far, that would load code into a program that is given them. */
   readonly loaders: Location[] = [];
   /** A variable with an unknown name has been set somewhere, or the analysis has given up. */
@@ -101,7 +103,7 @@ export class Locations {
     const isLoader = part !== "shellVariables" && isLoaderVariable(name) === "yes";
     if (isLoader) this.loaders.push(location);
     if (isLoader || this.watched.get(name) === false) this.generation += 1;
-    if (this.watched.has(name)) this.watched.set(name, true);
+    if (this.watched.has(name)) this.watched.set(name, (this.isAnyWatchedSet = true));
     return location;
   }
 
@@ -113,6 +115,15 @@ export class Locations {
     let isNumbered = this.watched.get(name);
     if (isNumbered === undefined) this.watched.set(name, (isNumbered = this.hasVariable(name)));
     return isNumbered || this.mayHoldAnyName;
+  }
+
+  /** As `watch`, for a list that stays the same object. A yes may be on account of a name from another list. */
+  watchAll(names: readonly string[]): boolean {
+    if (!this.watchedLists.has(names)) {
+      this.watchedLists.add(names);
+      for (const name of names) this.isAnyWatchedSet = this.watch(name) || this.isAnyWatchedSet;
+    }
+    return this.isAnyWatchedSet || this.mayHoldAnyName;
   }
 
   private hasVariable(name: string): boolean {

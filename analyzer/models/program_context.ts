@@ -139,6 +139,10 @@ export class CaseProgramContext implements ProgramContext {
     return this.current.analysis.locations.watch(name);
   }
 
+  mayHaveSetAny(names: readonly string[]): boolean {
+    return this.current.analysis.locations.watchAll(names);
+  }
+
   mayHaveSetLoader(): boolean {
     return mayHaveSetLoader(this.current);
   }

@@ -6,7 +6,6 @@ import {
   blockDuration,
   ERROR_FIELDS,
   isExportedBinding,
-  memoised,
   memoisedWeakly,
   type Program,
   type Retry,
@@ -52,15 +51,25 @@ function takeErrors(completion: Completion): { state: State | undefined; failure
 type ErrorField = (typeof ERROR_FIELDS)[number];
 
 /** A field as it may be written: blanks and continued lines may stand between its letters. */
-const spellingOf = memoised((field) => new RegExp(`\\.${field.replaceAll(/\w/g, "[\\s\\\\]*$&")}`));
+const spellingOf = (field: string): string => `(${field.replaceAll(/\w/g, "[\\s\\\\]*$&")})`;
 
 /**
  * The fields that some line may read. A bound name stays in the state and costs every later join, so the others are left
  * out. A binding's name is never computed, so the source shows them all.
  */
-const mentionedFields = memoisedWeakly(({ files }: Program): readonly ErrorField[] =>
-  ERROR_FIELDS.filter((field) => files.some(({ text }) => spellingOf(field).test(text))),
-);
+const mentionedFields = memoisedWeakly(({ files }: Program): readonly ErrorField[] => {
+  let missing: readonly ErrorField[] = ERROR_FIELDS;
+  for (const { text } of files)
+    // One search looks for all that are still missing, so a long file is read only once.
+    for (let at = 0; missing.length > 0;) {
+      const search = Object.assign(new RegExp(`\\.(?:${missing.map(spellingOf).join("|")})`, "g"), { lastIndex: at });
+      const found = search.exec(text);
+      if (!found) break;
+      missing = missing.filter((_, index) => found[index + 1] === undefined);
+      at = search.lastIndex;
+    }
+  return ERROR_FIELDS.filter((field) => !missing.includes(field));
+});
 
 function bindError(current: Case, name: string, failures: readonly Raised[]): void {
   const { kind, code, op, text, anyKind } = current.choose(failures);

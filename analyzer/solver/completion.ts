@@ -30,9 +30,9 @@ export function canBeRescued({ kind, interrupts }: Raised): boolean {
   return kind !== "exit" && !interrupts;
 }
 
+/** For two failures of one kind. */
 function isAlike(left: Raised, right: Raised): boolean {
   return (
-    left.kind === right.kind &&
     left.op === right.op &&
     left.code === right.code &&
     left.definite === right.definite &&
@@ -42,12 +42,21 @@ function isAlike(left: Raised, right: Raised): boolean {
   );
 }
 
+/** Nearly every statement that can fail comes here, and a loop is much quicker than `findIndex`. */
+function indexOfAlike(failures: readonly Raised[], failure: Raised): number {
+  for (let at = 0; at < failures.length; at += 1) {
+    const other = failures[at] as Raised;
+    if (other.kind === failure.kind && isAlike(other, failure)) return at;
+  }
+  return -1;
+}
+
 /** Keeps one failure of each sort, so that the list stays short however many statements can fail. */
 export function addFailures(failures: readonly Raised[], more: readonly Raised[]): readonly Raised[] {
   if (more === failures || (failures.length === 0 && more.length === 1)) return more;
   let all: Raised[] | undefined;
   more.forEach((failure) => {
-    const at = (all ?? failures).findIndex((other) => isAlike(other, failure));
+    const at = indexOfAlike(all ?? failures, failure);
     const twin = at < 0 ? undefined : (all ?? failures)[at];
     if (!twin) (all ??= failures.slice()).push(failure);
     else if (twin.text !== undefined && twin.text !== failure.text) {

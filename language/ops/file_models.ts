@@ -69,11 +69,14 @@ interface Glob {
   readonly rest: readonly Text[];
 }
 
-const knownPosixGlob = memoised((pattern) => splitAtWildcard(pattern, "posix"));
+const KNOWN_GLOBS: Readonly<Record<PathStyle, (pattern: string) => Glob>> = {
+  posix: memoised((pattern) => splitAtWildcard(pattern, "posix")),
+  windows: memoised((pattern) => splitAtWildcard(pattern, "windows")),
+};
 
 /** A glob's directory before the first wildcard, cleaned, and the names from there on. Without a wildcard it is all `base`. */
 export function splitGlob(pattern: Text, style: PathStyle): Glob {
-  return typeof pattern === "string" && style === "posix" ? knownPosixGlob(pattern) : splitAtWildcard(pattern, style);
+  return typeof pattern === "string" ? KNOWN_GLOBS[style](pattern) : splitAtWildcard(pattern, style);
 }
 
 function splitAtWildcard(pattern: Text, style: PathStyle): Glob {
@@ -184,8 +187,11 @@ export function globMatch(pattern: Text, context: ModelContext): Text {
   // `**` may stand for no directory at all.
   if (rest.every((name) => name === "**" || name === "") && base !== ".")
     return concat(base, "/", withTraits(entryName(base, context), { loose: true }));
-  const suffix = last.slice(Math.max(...["*", "?", "]", "\\"].map((special) => last.lastIndexOf(special))) + 1);
+  const suffix = last.replace(/^.*[*?\]\\]/s, "");
   // Only a pattern that takes every name is a listing of the directory itself.
   const listed = rest.every((name) => /^\.?\*+$/.test(show(name))) ? base : pattern;
-  return joinPaths([base, concat(entryName(listed, context, suffix === ""), suffix)], style);
+  const name = entryName(listed, context, suffix === "");
+  // The base is clean already, and a name with an unknown part is neither `.` nor `..`.
+  if (style === "posix") return concat(base === "." ? "" : base, base === "." || base === "/" ? "" : "/", name, suffix);
+  return joinPaths([base, concat(name, suffix)], style);
 }

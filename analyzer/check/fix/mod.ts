@@ -35,7 +35,9 @@ export interface FixOptions extends Pick<Settings, "readScript"> {
 const PROBE = `read "./${PROBE_NAME}"`;
 
 function callsOfOp(program: Program, name: string): OpCall[] {
-  return collectMentions(program).calls.flatMap(({ call }) => (call.kind === "op" && call.name === name ? [call] : []));
+  return collectMentions(program)
+    .callsOf("op")
+    .flatMap(({ call }) => (call.name === name ? [call] : []));
 }
 
 /** The programs that, if they were declared, would run in place of the op of their name on some line. */

@@ -5,9 +5,9 @@ import { type CheckRule, inCommand } from "../rule.ts";
 import { brokenLiterals } from "../unvisited.ts";
 
 /** A run treats a malformed hash as a mismatch, so the line still works, and a test may want just that. */
-function* malformedHashes({ calls }: Evidence): Generator<Problem> {
-  for (const { call, line } of calls) {
-    const hash = call.kind === "op" && call.op === ops.verifySha256 ? call.args[1] : undefined;
+function* malformedHashes({ callsOf }: Evidence): Generator<Problem> {
+  for (const { call, line } of callsOf("op").filter((each) => each.call.op === ops.verifySha256)) {
+    const hash = call.args[1];
     const isInTest = line !== undefined && line.owner.kind !== "template" && line.owner.test !== undefined;
     if (hash?.kind !== "literal" || isInTest || readSha256(toText(hash.value)) !== undefined) continue;
     yield {

@@ -104,9 +104,9 @@ export const literalPattern: CheckRule = {
     "Only a `*` outside quotes stands for the paths that match. With a quoted one, `rm` removes nothing and still succeeds. A program that matches patterns itself, as `find -name` does, needs the quotes: without them it gets the names that happen to match in the working directory. Other ops, `for_each` and the file's own commands expand no pattern.",
   help: "leave a pattern bare for `rm`, `cp` and `mv`, and quote it for `find -name`",
   example: inCommand('rm "data/*.db"'),
-  *check({ calls, lines }) {
-    for (const { statement } of lines)
-      if (statement.kind === "for_each") yield* unexpanded("for_each", [statement.items]);
-    for (const { call } of calls) if (hasStar(call)) yield* problemsOf(call);
+  *check({ callsOf, linesOf }) {
+    for (const { statement } of linesOf("for_each")) yield* unexpanded("for_each", [statement.items]);
+    for (const { call } of callsOf("op", "program", "command").filter((each) => hasStar(each.call)))
+      yield* problemsOf(call);
   },
 };

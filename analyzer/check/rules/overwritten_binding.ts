@@ -175,9 +175,9 @@ export const overwrittenBinding: CheckRule = {
   help: "write `local NAME = …` in the called command, or let it `return` the value",
   example:
     'command helper\n    target = "tmp"\n    mkdir target\nend\n\ncommand clean\n    target = "dist"\n    helper\n    rm target\nend\n',
-  check({ calls }) {
+  check({ callsOf }) {
     const search = new Search();
-    const callers = new Set(calls.map(({ call, line }) => (call.kind === "command" ? line?.owner : undefined)));
+    const callers = new Set(callsOf("command").map(({ line }) => line?.owner));
     for (const { args, body } of [...callers].filter((owner) => owner !== undefined)) {
       const bindings = new Bindings();
       for (const { name, span } of args) bindings.assign({ text: name, span });

@@ -21,7 +21,7 @@ export const shadowedName: CheckRule = {
     "The commands and templates that it calls see the new value too: with an argument named `os`, their `if os == …` no longer asks about the machine.",
   help: "choose another name",
   example: 'command install\n    arg config_dir string\n    print "${config_dir}"\nend\n',
-  *check({ program, owners, lines }) {
+  *check({ program, owners, linesOf }) {
     for (const { name, span, default: fallback } of owners.flatMap((owner) => owner.args)) {
       const global = program.globals.get(name);
       if (fallback && namesIn(fallback).includes(name)) continue;
@@ -37,9 +37,8 @@ export const shadowedName: CheckRule = {
       if (AUTO_BOUND.has(name.text) && !(value.kind === "op" && restates(name.text, value)))
         yield hides("the binding", name.text, name.span);
     }
-    for (const { statement } of lines) {
-      if ((statement.kind !== "assign" && statement.kind !== "for_each") || !AUTO_BOUND.has(statement.name.text))
-        continue;
+    const hiding = linesOf("assign", "for_each").filter(({ statement }) => AUTO_BOUND.has(statement.name.text));
+    for (const { statement } of hiding) {
       if (statement.kind === "for_each" || !restates(statement.name.text, statement.value))
         yield hides("the binding", statement.name.text, statement.name.span);
     }

@@ -24,13 +24,12 @@ export const unknownErrorKind: CheckRule = {
     "    end",
     "end",
   ),
-  *check({ lines, comparisons }) {
+  *check({ linesOf, comparisons }) {
     const suggest = createSuggester(() => ERROR_KINDS);
     const known = new Set<string>([...ERROR_KINDS, ...RETIRED_ERROR_KINDS, ""]);
-    const cases = lines
-      .map(({ statement }) => statement)
-      .filter((statement) => statement.kind === "match")
-      .flatMap(({ subject, arms }) => (isErrorKind(subject) ? arms.flatMap(({ words }) => words) : []));
+    const cases = linesOf("match").flatMap(({ statement: { subject, arms } }) =>
+      isErrorKind(subject) ? arms.flatMap(({ words }) => words) : [],
+    );
     const compared = comparisons.flatMap(({ left, right }) =>
       isErrorKind(left) ? [right] : isErrorKind(right) ? [left] : [],
     );

@@ -57,19 +57,18 @@ export const unknownOp: CheckRule = {
   help: "correct the name; `perch help ops` lists the ops",
   example: inCommand('write_fiel "notes.txt" "hi"'),
   *check(evidence) {
-    const { program, calls } = evidence;
+    const { program, callsOf } = evidence;
     const intended = createSpeller(program);
     const suggest = createSuggester(() => callableNames(program));
     let bound: ReturnType<typeof boundNames> | undefined;
-    for (const { call, line } of calls) {
-      if (call.kind === "unknown") {
-        yield {
-          message: `\`${call.name}\` is no op or command`,
-          span: call.span,
-          help: isWellKnownProgram(call.name) ? AS_A_PROGRAM : suggest(call.name),
-        };
-      }
-      if (call.kind !== "program") continue;
+    for (const { call } of callsOf("unknown")) {
+      yield {
+        message: `\`${call.name}\` is no op or command`,
+        span: call.span,
+        help: isWellKnownProgram(call.name) ? AS_A_PROGRAM : suggest(call.name),
+      };
+    }
+    for (const { call, line } of callsOf("program")) {
       const modifier = line?.statement === call ? intendedModifier(call, line.owner, program) : undefined;
       if (modifier !== undefined) {
         yield {

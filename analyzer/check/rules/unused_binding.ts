@@ -3,23 +3,18 @@ import type { Evidence } from "../evidence.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 
 /** A capitalised binding is given to programs, and `get_env` sees what they would. */
-function mayReadVariables({ calls, lines }: Evidence): boolean {
+function mayReadVariables({ callsOf, linesOf }: Evidence): boolean {
   return (
-    lines.some(({ statement }) => statement.kind === "wasm_run") ||
-    calls.some(
-      ({ call }) =>
-        call.kind === "program" ||
-        (call.kind === "op" && ["Programs", "Environment", "Installing"].includes(call.op.family)),
-    )
+    linesOf("wasm_run").length + callsOf("program").length > 0 ||
+    callsOf("op").some(({ call }) => ["Programs", "Environment", "Installing"].includes(call.op.family))
   );
 }
 
 /** The bindings of the checked file. An imported file's may serve its other importers, and so may a file of settings. */
-function ownBindings({ program, lines }: Evidence): Name[] {
-  const assigned: Name[] = [];
-  lines.forEach(({ statement, owner }) => {
-    if (statement.kind === "assign" && owner.kind !== "template") assigned.push(statement.name);
-  });
+function ownBindings({ program, linesOf }: Evidence): Name[] {
+  const assigned = linesOf("assign")
+    .filter(({ owner }) => owner.kind !== "template")
+    .map(({ statement }) => statement.name);
   const topLevel = program.allCommands.length > 0 ? [...program.globals.values()].map(({ name }) => name) : [];
   return [...topLevel, ...assigned].filter(({ span }) => span.file === program.root);
 }

@@ -156,7 +156,9 @@ export function subcommand(
   const verb = words[0];
   if (verb === undefined) return undefined;
   call.hingesOn("subcommand", verb);
-  const names = Object.keys(behaviours).find((each) => isAmong(known(verb) ?? "*", each));
+  const name = known(verb) ?? "*";
+  const isListedAlone = !name.includes(" ") && Object.hasOwn(behaviours, name);
+  const names = isListedAlone ? name : Object.keys(behaviours).find((each) => isAmong(name, each));
   const behaviour = names === undefined ? undefined : behaviours[names];
   return behaviour ? behaviour(call.with(words.slice(1))) : call.unknownReach();
 }
