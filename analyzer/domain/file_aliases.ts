@@ -6,6 +6,7 @@ import {
   isPlainSegment,
   mayBe,
   type Place,
+  show,
   suffixOf,
   type Text,
 } from "../../language/mod.ts";
@@ -22,7 +23,9 @@ import {
 } from "./file_tree.ts";
 import type { Work } from "./lattice.ts";
 import { NODES_PER_NAME, NODES_PER_REBUILD } from "./limits.ts";
+import { exceptWritten } from "./removed_names.ts";
 import { mapValues, valuesOf } from "./trie.ts";
+import { orMade } from "./uncertain_files.ts";
 
 function mayBeSameName(left: Text, right: Text): boolean {
   if (nameKey(left) === nameKey(right)) return true;
@@ -76,30 +79,37 @@ function hasUnknownNameIn(path: readonly Text[], directory: readonly Text[]): bo
   return !isDefinite(path[directory.length] ?? "") && directory.every(isOnTheWay);
 }
 
-/** The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left. */
-function afterChange(node: FileNode, made: number): FileNode {
+/**
+ * The node, if it may or may not be what has been removed or written. `made` is the kind that the change has left, and
+ * `written` the pattern of the names that it has made in the node.
+ */
+function afterChange(node: FileNode, made: number, written: string): FileNode {
   if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
-  const kinds = node.kinds & MISSING ? node.kinds | FOREIGN : node.kinds;
-  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign && node.removedNames.length === 0;
-  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true, removedNames: [] });
+  const kinds = orMade(node.kinds);
+  const removedNames = exceptWritten(node.removedNames, written);
+  const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign && removedNames === node.removedNames;
+  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true, removedNames });
 }
 
-/** After a change at a place, loosens what is known of every other path that may be the same one. */
-export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work): FileTree {
+/**
+ * After a change at a place, loosens what is known of every other path that may be the same one. `inside` is the pattern
+ * of the names that the change has made beneath the place.
+ */
+export function loosenAliases(tree: FileTree, place: Place, made: number, work: Work, inside = "*"): FileTree {
   const names = namesOf(place);
   let visited = 0;
-  const mayBeAlias = (path: readonly Text[]): boolean => {
+  const asAlias = (node: FileNode, path: readonly Text[]): FileNode => {
     visited += NODES_PER_NAME * path.length;
-    if (path.length > 1 && mayLieIn(path, names)) return true;
-    return made !== MISSING && (mayLieIn(names, path) || hasUnknownNameIn(names, path));
+    if (path.length > 1 && mayLieIn(path, names)) return afterChange(node, made, inside);
+    const mayHoldIt = made !== MISSING && (mayLieIn(names, path) || hasUnknownNameIn(names, path));
+    return mayHoldIt ? afterChange(node, made, inside === "*" ? show(names.at(-1) ?? "") : inside) : node;
   };
   const loosen = (node: FileNode, path: readonly Text[]): FileNode => {
     visited += NODES_PER_REBUILD;
     const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
     // Joins and summaries pass over the nodes that two trees share, so a node is copied only if it changes.
     const own = children === node.children ? node : copyWith(node, { children });
-    const loose = afterChange(own, made);
-    return loose !== own && mayBeAlias(path) ? loose : own;
+    return afterChange(own, made, "*") === own ? own : asAlias(own, path);
   };
   const isShown = (anchor: FileNode): boolean =>
     !tree.vague &&

@@ -3,7 +3,7 @@ import { copyWith, holesOf, Pattern, type Place, type Span, type Text } from "..
 import { includesValue } from "./identity.ts";
 import type { JoinSite, Lattice, Work } from "./lattice.ts";
 import { MAX_FREE_JOIN, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
-import { coversName, isSameRemovedNames, joinRemovedNames, type RemovedNames } from "./removed_names.ts";
+import { coversName, isSameRemovedNames, joinRemovedNames, type RemovedNames, sparesName } from "./removed_names.ts";
 import { forEachDifference, get, merge, set, type Trie, valuesOf } from "./trie.ts";
 import { joinValues, showText, showValue, textOf, widenValues } from "./values.ts";
 import { freshVersion } from "./versions.ts";
@@ -112,7 +112,9 @@ function unlisted(parent: FileNode, name: Text): FileNode {
     foreign,
     executable: true,
     removed: parent.removed || (hasPatterns && parent.removedNames.some((names) => coversName(names, name))),
-    removedNames: hasPatterns ? parent.removedNames.filter(({ isDeep }) => isDeep) : parent.removedNames,
+    removedNames: hasPatterns
+      ? parent.removedNames.filter((names) => names.isDeep && !sparesName(names, name))
+      : parent.removedNames,
     round: 0,
     rest,
     spread,

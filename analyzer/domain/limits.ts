@@ -20,6 +20,8 @@ export const MAX_GLOB_STARS = 8;
 export const MAX_GLOB_TEXT = 10_000;
 /** Patterns of removed names that one directory keeps. More count as one that matches any name. */
 export const MAX_REMOVED_PATTERNS = 8;
+/** Patterns of later writes that one such pattern keeps. After more, any of its names may be back. */
+export const MAX_REWRITTEN_PATTERNS = 4;
 /** Searching this many nodes of the file tree counts as one step of the budget. */
 export const NODES_PER_STEP = 64;
 /** Joining or loosening a node counts as searching this many, since the tree is built anew around it. */

@@ -1,22 +1,46 @@
 // What is left known of a part of the file tree after a program that may or may not have changed it.
+import { show } from "../../language/mod.ts";
 import { FILE, type FileNode, FOREIGN, MISSING } from "./file_tree.ts";
-import { coversName, joinRemovedNames, type RemovedNames } from "./removed_names.ts";
+import {
+  coversName,
+  exceptWritten,
+  joinRemovedNames,
+  mayOverlap,
+  type RemovedNames,
+  sparesName,
+} from "./removed_names.ts";
 import { mapValues } from "./trie.ts";
 
-/** What was missing may be there now. With `changes`, what was there may hold something else. */
-export function loosened(node: FileNode, changes: boolean, visited = { nodes: 0 }): FileNode {
+/** The kinds of an entry that something may have made. */
+export const orMade = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
+
+/** What a program may have written. */
+export interface Writes {
+  /** What was there may hold something else. */
+  readonly changes: boolean;
+  /** The pattern of the names that it makes, at any depth. Of the others, what was removed is not taken to be back. */
+  readonly names: string;
+}
+
+/** What was missing may be there now. */
+export function loosened(node: FileNode, writes: Writes, visited = { nodes: 0 }): FileNode {
   visited.nodes += 1;
-  const widen = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
-  const kinds = widen(node.kinds);
-  const rest = node.kinds === FILE ? node.rest : widen(node.rest);
-  const foreign = node.foreign || (node.kinds & MISSING) !== 0 || changes;
+  const kinds = orMade(node.kinds);
+  const rest = node.kinds === FILE ? node.rest : orMade(node.rest);
+  const foreign = node.foreign || (node.kinds & MISSING) !== 0 || writes.changes;
   const executable = node.executable || node.kinds === MISSING;
-  const children = mapValues(node.children, (child) => loosened(child, changes, visited));
+  const removed = node.removed && writes.names !== "*";
+  const removedNames = exceptWritten(node.removedNames, writes.names);
+  const children = mapValues(node.children, (child) => {
+    const isWritten = writes.names !== "*" && mayOverlap(writes.names, show(child.name));
+    return loosened(child, isWritten ? { ...writes, names: "*" } : writes, visited);
+  });
   // Joins and summaries pass over the nodes that two trees share.
   const isSame =
     kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
-  if (isSame && !node.removed && node.removedNames.length === 0 && children === node.children) return node;
-  return { ...node, kinds, rest, foreign, executable, removed: false, removedNames: [], children };
+  if (isSame && removed === node.removed && removedNames === node.removedNames && children === node.children)
+    return node;
+  return { ...node, kinds, rest, foreign, executable, removed, removedNames, children };
 }
 
 export const mayBeGone = (node: FileNode): FileNode => ({
@@ -36,7 +60,11 @@ export const mayBeRemoved = (node: FileNode): FileNode => ({
 /** A directory after the entries with these names may have been removed from it. */
 export function withoutNames(directory: FileNode, names: RemovedNames): FileNode {
   const children = mapValues(directory.children, (child) =>
-    coversName(names, child.name) ? mayBeRemoved(child) : names.isDeep ? withoutNames(child, names) : child,
+    coversName(names, child.name)
+      ? mayBeRemoved(child)
+      : names.isDeep && !sparesName(names, child.name)
+        ? withoutNames(child, names)
+        : child,
   );
   return { ...directory, removedNames: joinRemovedNames(directory.removedNames, [names]), children };
 }

@@ -27,7 +27,7 @@ import {
 } from "../domain/file_tree.ts";
 import { ANY_NAME, coversName } from "../domain/removed_names.ts";
 import { valuesOf } from "../domain/trie.ts";
-import { loosened, mayBeGone, mayBeRemoved, withoutNames } from "../domain/uncertain_files.ts";
+import { loosened, mayBeGone, mayBeRemoved, orMade, withoutNames } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
@@ -59,16 +59,18 @@ const alreadyLoosened = new WeakSet<FileNode>();
 export function forgetMissingFiles(current: Case): void {
   const files = current.files();
   const visited = { nodes: 0 };
-  const root = alreadyLoosened.has(files.root) ? files.root : loosened(files.root, false, visited);
+  const root = alreadyLoosened.has(files.root)
+    ? files.root
+    : loosened(files.root, { changes: false, names: "*" }, visited);
   alreadyLoosened.add(root);
   current.setFiles(copyWith(files, { root, epoch: freshVersion() }));
   chargeFor(current.analysis, visited.nodes);
 }
 
-function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode): void {
+function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode, inside?: string): void {
   const above = (node: FileNode): FileNode =>
-    made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: node.kinds | FOREIGN };
-  const files = update(loosenAliases(current.files(), place, made, current.analysis), place, how, above);
+    made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: orMade(node.kinds) };
+  const files = update(loosenAliases(current.files(), place, made, current.analysis, inside), place, how, above);
   current.setFiles(copyWith(files, { epoch: freshVersion() }));
 }
 
@@ -119,7 +121,8 @@ export class SimulatedContext extends CaseProgramContext {
     const sure = vagueFrom < 0 ? place : { ...place, segments: place.segments.slice(0, vagueFrom) };
     const pattern = place.segments[vagueFrom] ?? "";
     if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : this.#requireMatch(sure, pattern);
-    if (effect.kind === "write") return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure);
+    if (effect.kind === "write")
+      return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure, show(place.segments.at(-1) ?? ""));
     const mustBeThere = this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/);
     if (mustBeThere && vagueFrom >= 0) this.#requireMatch(sure, pattern, true);
     if (mustBeThere && vagueFrom < 0) this.#require(place);
@@ -197,8 +200,9 @@ export class SimulatedContext extends CaseProgramContext {
       refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
   }
 
-  #mayWrite(place: Place): void {
-    change(this.#current, place, FOREIGN, (node) => loosened(node, true));
+  /** `names` is the pattern of what is written beneath the place. */
+  #mayWrite(place: Place, names = "*"): void {
+    change(this.#current, place, FOREIGN, (node) => loosened(node, { changes: true, names }), names);
   }
 
   #write(path: Text, place: Place): void {

@@ -131,8 +131,11 @@ function compressor(options: OptionTable, ending: string): Behaviour {
       if (line.has("-r")) call.touch(path);
       else {
         const content = call.transform(call.read(path));
-        if (!keeps) call.remove(path);
+        // Of two patterns the narrower comes last: `*.gz` after `*`.
+        const removesLast = expands && show(named) !== show(path);
+        if (!keeps && !removesLast) call.remove(path);
         call.write(line.value("-o") ?? named, content);
+        if (!keeps && removesLast) call.remove(path);
       }
     }
     return "";
