@@ -3,11 +3,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { command, simulated } from "./_test_simulate.ts";
 
+const BINS = ["git", "jq", "make", "rsync", "xz"];
+
 function testVerdicts(base, verdict, scripts, shell = "bash") {
   for (const script of scripts)
     test(`${verdict} in ${shell} on ${base}: ${script}`, () => {
       const readScript = () => `#!/bin/${shell}\nset -e\n${script}\n`;
-      assert.equal(simulated(command("main", `${shell} job.sh`), { base }, { readScript }).verdict, verdict);
+      assert.equal(
+        simulated(command("main", `${shell} job.sh`), { base, bins: BINS }, { readScript }).verdict,
+        verdict,
+      );
     });
 }
 
@@ -70,6 +75,135 @@ testVerdicts("debian", "WILL_FAIL", ["x+=b", "my-fn() { :; }", "printf %q a", "e
 testVerdicts("alpine", "WILL_RUN", ['printf "--- x ---\\n"'], "sh");
 testVerdicts("macos", "WILL_FAIL", ['set -u; a=(); echo "${a[@]}"', "find -name x", "rm d -rf"]);
 testVerdicts("macos", "WILL_RUN", ['set -u; a=(); echo ${a[@]+"${a[@]}"} "${#a[@]}" "$@" "${a[@]:-}"', "rm -f -r d"]);
+
+// Programs that remove or rename files.
+testVerdicts("debian", "MIGHT_FAIL", [
+  "gzip *.log; cat a.log",
+  "xz *.log; cat a.log",
+  "gzip *; cat a.log",
+  "gunzip *.gz; cat a.log.gz",
+  "gzip -r src; cat src/m.c",
+  'for f in *.log; do gzip "$f"; done; cat a.log',
+  "find . -name '*.log' -exec gzip {} +; cat a.log",
+  "find . -name '*.log' | xargs gzip; cat a.log",
+  "find . -iname '*.LOG' -delete; cat a.log",
+  "find . -path './src/*' -delete; cat src/m.c",
+  "find . -regex '.*\\.log' -delete; cat a.log",
+  "find src -delete; ls src",
+  "find . -name '*.log' -exec sh -c 'rm \"$1\"' _ {} \\; ; cat a.log",
+  "rm -f *.log; cp src/*.txt .; cat a.log",
+  "git rm a.txt; git rm b.txt; cat a.txt",
+  "git rm '*.c'; cat src/m.c",
+  "git mv a.txt b.txt; cat a.txt",
+  "git clean -fdx; cat a.log",
+  "touch new; git stash -u; cat new",
+  "touch new; git add new; git commit -m n; git checkout main; cat new",
+  "touch new; git add -A; git reset --hard; cat new",
+  "mkdir -p out; touch out/x; rsync -a --delete src/ out/; cat out/x",
+  "rsync -a --remove-source-files src/ out/; cat src/m.c",
+  "mkdir -p out; make clean; cp a out/",
+  "mkdir -p p/q; rmdir -p p/q; ls p",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  "gzip *.log; cat a.txt a.log.gz",
+  "gzip *; cat a.log.gz",
+  "gzip *.log; gunzip *.gz; cat a.log",
+  "gzip -r src; cat src/m.c.gz; ls src",
+  "find . -iname '*.LOG' -delete; cat a.txt",
+  "find . -path '*/cache/*' -delete; cat a.txt",
+  "git rm --cached a.txt; git rm b.txt; cat a.txt",
+  "git mv a.txt b.txt; cat b.txt",
+  "git clean -n; cat a.log",
+  "touch .env; git clean -fdx -e .env; cat .env",
+  "touch new; git stash -u; git stash pop; cat new",
+  "touch notes v; git add v; git checkout main; cat notes a.txt",
+  "touch new; git add new; git checkout -b x; git reset; cat new",
+  "mkdir -p out; rsync -a --delete src/ out/; cat out/m.c; ls out",
+  "mkdir -p out; touch out/x; rsync -a --delete --exclude x src/ out/; rsync -a --delete src out/; cat out/x",
+  "mkdir -p src out; touch src/x out/x; rsync -a --delete src/ out/; cat out/x",
+  "rsync -a --remove-source-files src/ out/; ls src",
+  "make clean; mkdir -p out; cp a out/",
+]);
+
+// Programs that need a path.
+testVerdicts("debian", "WILL_FAIL", [
+  "rm a; stat -c %s a",
+  "rm a; ls -l a",
+  "rm a; du -s a",
+  "rm a; awk '{print}' a",
+  "rm a; md5sum a",
+  "rm a; nohup cat a",
+  "rm a; ln a b",
+  "rm -r d; find d -type f",
+  "rm -r d; tar -xf a.tar -C d",
+  "rm -r d; git -C d log",
+  "rm -r d; make -C d",
+  "rm -r d; tar -czf d/a.tgz src",
+  "rm -r d; mktemp d/a.XXXXXX",
+  `${IN_EMPTY}; mkdir b; touch f; ln -s f b/l; cat b/l`,
+  `${IN_EMPTY}; mkdir a; ln -s a b; rm -r a; cd b`,
+  `${IN_EMPTY}; mkdir a; mv a b; cat b/x`,
+  "mkdir -p d; cp a d; rmdir d",
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "rm a; jq . a",
+  "rm a; echo a | xargs cat",
+  "rm -f *.log; ls *.log",
+  "rm -rf d; mkdir d; chmod +x d/*",
+  "seq 9 > f; split f part.; rm part.*; cat part.*",
+  "gzip -k a; gzip a",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; ls -w 80; du -d 1; stat -c %s .; echo | awk '{print x}' x=1`,
+  "rm -rf d; install -D a d/x/a; ls d; tar -C d -cf o.tar .",
+  'rm -rf d; mkdir d; for f in src/*.c; do cp "$f" d/; done; ls d/*',
+  `${IN_EMPTY}; mkdir a; find a -type f -exec cat {} +; find a -type f | xargs -r cat`,
+  `${IN_EMPTY}; touch a.log; for f in *.log; do gzip "$f"; done; ls *.gz`,
+  `${IN_EMPTY}; ln -s none l; ls -l l; tar -cf o.tar l; cp -a l k; mv l m; rm m`,
+  `${IN_EMPTY}; mkdir 1 2; touch 2/x; ln -sfn 1 now; ln -sfn 2 now; rm -r 1; cat now/x`,
+  `${IN_EMPTY}; mkdir -p r/1; touch f; ln -s r/1 now; cd now; touch x; cd ..; cat f r/1/x`,
+  `${IN_EMPTY}; touch a t; ln -s a l; mv t l; rm a; cat l`,
+  'touch t.sh; ln -s "$PWD/t.sh" tools; cat tools/t.sh',
+  "ln -s /bin/ls l; ./l",
+]);
+
+// Arguments that a program refuses.
+testVerdicts("debian", "WILL_FAIL", [
+  "cp a ./a",
+  "mv a .",
+  "cp -r . out",
+  "x=; mkdir -p $x",
+  "x=; cp a $x",
+  'x=; cat "$x"',
+  'x=; rm "$x"',
+  "rm -rf .",
+  "tar -czf a.tgz",
+  'sed "s/@ROOT@/$PWD/" a',
+  "mktemp -d -t foo",
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "mkdir -p out; cp -r * out/",
+  "find . -name cache -exec rm -rf {} \\;",
+  "shopt -s nullglob; cp *.log out/",
+  "shopt -s failglob; rm -f *.log",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  'cp "$A" "$B"; cp -r . ../out; cp -n a a',
+  'x=; rm -f $x "$x"',
+  "sed \"s|@ROOT@|$PWD|\" a; sed 's/a\\/b/c/;/x/d' a",
+  'mktemp -d -p .; mktemp --suffix .a; mktemp -t a.XXX; mktemp "$TEMPLATE"',
+  "find . -name cache -prune -exec rm -rf {} \\;",
+  `${IN_EMPTY}; shopt -s nullglob; touch k a.txt; cat k *.log; cp *.txt ..; rm k *.log`,
+]);
+testVerdicts("alpine", "WILL_FAIL", ["mktemp foo", "mktemp a.XXX"], "sh");
+testVerdicts("macos", "WILL_RUN", ["mktemp -d -t foo"]);
+
+// What one shell does and another does not.
+testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");
+testVerdicts("debian", "WILL_RUN", ["echo : > f; . ./f", "echo : > f; PATH=$PWD:$PATH; . f"], "sh");
+testVerdicts("debian", "WILL_RUN", ["echo : > f; . f", 'a=(1 2); echo "${a[-1]}"']);
+testVerdicts("macos", "MIGHT_FAIL", ['a=(1 2); echo "${a[-1]}"']);
+testVerdicts("macos", "WILL_RUN", ['a=(1 2); echo "${a[${#a[@]}-1]}" "${a[@]: -1}"']);
 
 test("an op that doubles known text past what is followed may fail", () => {
   assert.equal(simulated(`a = "x"\n${'a = replace a "x" "xx"\n'.repeat(40)}`).verdict, "MIGHT_FAIL");

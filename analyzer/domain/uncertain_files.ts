@@ -2,6 +2,7 @@
 import { show } from "../../language/mod.ts";
 import { FILE, type FileNode, FOREIGN, MISSING } from "./file_tree.ts";
 import {
+  ANY_NAME,
   coversName,
   exceptWritten,
   joinRemovedNames,
@@ -13,6 +14,10 @@ import { mapValues } from "./trie.ts";
 
 /** The kinds of an entry that something may have made. */
 export const orMade = (kinds: number): number => (kinds & MISSING ? kinds | FOREIGN : kinds);
+
+/** A directory that is made again no longer lacks itself, but still lacks what it held. */
+export const madeAgain = (node: FileNode): FileNode =>
+  node.removed ? { ...node, removed: false, removedNames: [ANY_NAME] } : node;
 
 /** What a program may have written. */
 export interface Writes {
@@ -59,8 +64,9 @@ export const mayBeRemoved = (node: FileNode): FileNode => ({
 
 /** A directory after the entries with these names may have been removed from it. */
 export function withoutNames(directory: FileNode, names: RemovedNames): FileNode {
+  // `*.log` takes a name such as `app-${version}.log` too, whatever its unknown part is.
   const children = mapValues(directory.children, (child) =>
-    coversName(names, child.name)
+    coversName(names, show(child.name)) && show(child.name) !== "*"
       ? mayBeRemoved(child)
       : names.isDeep && !sparesName(names, child.name)
         ? withoutNames(child, names)

@@ -99,7 +99,7 @@ function throughLinks(current: Case, place: Place, onLink: boolean, followed: re
 export function locate(
   current: Case,
   path: Text,
-  options: { directory?: Place | undefined; onLink?: boolean | undefined } = {},
+  options: { directory?: Place | undefined; onLink?: boolean | undefined; keepsLinks?: boolean } = {},
 ): Place {
   const style = styleFor(current, path);
   // Asking for the working directory splits the statement over every directory that it may be, so ask only if the path
@@ -109,7 +109,7 @@ export function locate(
   const isUsual = typeof path === "string" && directory === start && style === start.style;
   const place = (isUsual && places.get(path)) || placeOf(path, style, directory);
   if (isUsual) places.set(path, place);
-  return tracksFiles(current) && current.isMarked(LINKED)
+  return tracksFiles(current) && current.isMarked(LINKED) && !options.keepsLinks
     ? throughLinks(current, place, options.onLink === true, [])
     : place;
 }

@@ -6,12 +6,13 @@ import {
   known,
   loneHole,
   placeOf,
+  placeText,
   show,
   splitText,
   type Text,
 } from "../../language/mod.ts";
 import { DIRECTORY, FILE, FOREIGN, LINK, MISSING } from "../domain/file_tree.ts";
-import type { Location } from "../domain/locations.ts";
+import { LINKED, type Location } from "../domain/locations.ts";
 import type { Unknown } from "../facts.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownsIn } from "../solver/holes.ts";
@@ -77,14 +78,17 @@ function directoryAndName(path: Text): { directory: string; name: string } {
 /** Whether a path leads to a program. `isInProject` says that a script lies there. */
 export function isProgramAt(current: Case, program: Text, path: Text, isInProject: boolean): boolean | undefined {
   if (isFoundOnPath(program)) return true;
-  const { kinds, executable } = nodeAt(current, locate(current, path));
+  const place = locate(current, path);
+  const { kinds, executable } = nodeAt(current, place);
   if (kinds === MISSING || kinds === DIRECTORY) return false;
   if (kinds & FILE) return ((kinds & ~FOREIGN) === FILE && executable) || undefined;
-  const { directory, name } = directoryAndName(path);
+  // A link that the run has made may lead into the system's folders.
+  const real = current.isMarked(LINKED) && place.anchor === "/" ? placeText(place) : path;
+  const { directory, name } = directoryAndName(real);
   const described = describedProgram(current, program);
   if (described !== undefined || kinds === FOREIGN || isInProject) return described ?? true;
   if (!SYSTEM_PATH.includes(directory) || !current.analysis.host.system) return undefined;
-  if (!stockPathInstead(current, path)) return isOnPath(current, name);
+  if (!stockPathInstead(current, real)) return isOnPath(current, name);
   return mayHaveInstalled(current, "*") ? undefined : false;
 }
 

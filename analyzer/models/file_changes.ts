@@ -35,8 +35,8 @@ import {
 } from "../domain/file_tree.ts";
 import { NODES_PER_CONTENT } from "../domain/limits.ts";
 import { LINKED } from "../domain/locations.ts";
-import { ANY_NAME } from "../domain/removed_names.ts";
 import { mapValues, set, valuesOf } from "../domain/trie.ts";
+import { madeAgain } from "../domain/uncertain_files.ts";
 import { bounded } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "../host/files.ts";
@@ -47,16 +47,9 @@ import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
 import { mayGoInside } from "./programs/mod.ts";
 
-const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
+export const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
 
-/** A directory that is made again no longer lacks itself, but still lacks what it held. */
-function asDirectory(node: FileNode): FileNode {
-  return copyWith(node, {
-    kinds: DIRECTORY,
-    removed: false,
-    removedNames: node.removed ? [ANY_NAME] : node.removedNames,
-  });
-}
+const asDirectory = (node: FileNode): FileNode => copyWith(madeAgain(node), { kinds: DIRECTORY });
 
 function put(current: Case, place: Place, made: number, change: (node: FileNode) => FileNode): void {
   if (!tracksFiles(current)) return;

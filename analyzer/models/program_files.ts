@@ -5,7 +5,6 @@ import {
   type Effect,
   hasWildcard,
   holesOf,
-  isExact,
   isPathEffect,
   known,
   type Place,
@@ -20,36 +19,64 @@ import {
   FILE,
   type FileNode,
   FOREIGN,
+  GONE,
   isDefinite,
+  LINK,
   MISSING,
+  namesOf,
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
-import { ANY_NAME, coversName } from "../domain/removed_names.ts";
+import { LINKED } from "../domain/locations.ts";
+import { ANY_NAME } from "../domain/removed_names.ts";
 import { valuesOf } from "../domain/trie.ts";
-import { loosened, mayBeGone, mayBeRemoved, orMade, withoutNames } from "../domain/uncertain_files.ts";
+import { loosened, madeAgain, mayBeGone, mayBeRemoved, orMade, withoutNames } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
 import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
-import { makeDirectory, remove, requireDetours, writeFile } from "./file_changes.ts";
+import { makeDirectory, makeLink, parentOf, remove, requireDetours, writeFile } from "./file_changes.ts";
 import { CaseProgramContext } from "./program_context.ts";
-import { isAmong } from "./programs/words.ts";
+import {
+  beforePattern,
+  MAKES_NO_DIRECTORY,
+  needsInput,
+  type Patterns,
+  refuse,
+  requireApart,
+  requireDirectory,
+  requireInput,
+  requireOutput,
+  requirePath,
+  requirePlace,
+} from "./program_needs.ts";
+import { noteStaged, sweepDirectory } from "./program_sweeps.ts";
+import type { Need, SimulatedFiles, Sweep } from "./programs/context.ts";
+import type { Running } from "./running_program.ts";
 
-/** They fail if a file that they are to read is missing. */
-const NEEDS_INPUT = "cat cp mv install tar unzip gzip gunzip head tail sed sort cut wc base64 sha256sum shasum";
 const WRITES_A_FILE = "curl wget tee";
 /** These leave something at the path, which may be a directory that takes the file in. */
 const DELIVERS = "cp mv install ln";
+const MAKES_BACKUP = /^-\w*[bS]|^--(?:backup|suffix)/;
+/** These put a new file in the place of a link, where others write through it. */
+const REPLACES_LINKS = "mv install sed rsync";
 
-/** The program that is being described. Without one, it is the shell that opens a file. */
-export interface Running {
-  readonly name: string;
-  readonly args: readonly string[];
-  /** The program is sure to start if its command does. One that `find` or `xargs` starts is not. */
-  readonly isSure: boolean;
+/** An entry of which nothing is known but that it is there. */
+const SOMETHING: FileNode = { ...GONE, kinds: FOREIGN, rest: MISSING | FOREIGN, foreign: true, executable: true };
+
+/** Whether each name is known, or made up by `mktemp`. */
+const isFixed = (place: Place): boolean => namesOf(place).every(isDefinite);
+
+/** What a copy or a move leaves at its target, if the run has made the source and the target is sure to be new. */
+function nodeForNewName(current: Case, from: Text, to: Text): FileNode | undefined {
+  const [source, target] = [locate(current, from, { onLink: true }), locate(current, to, { onLink: true })];
+  const isPlain = (place: Place): boolean =>
+    place.segments.length > 0 && isFixed(place) && !beforePattern(place) && !place.segments.includes("..");
+  if (!isPlain(source) || !isPlain(target) || nodeAt(current, target).kinds !== MISSING) return undefined;
+  const node = nodeAt(current, source);
+  return node.kinds === FILE || node.kinds === DIRECTORY ? node : undefined;
 }
 
 /** One such program often follows another, and then the tree need not be searched again. */
@@ -69,7 +96,7 @@ export function forgetMissingFiles(current: Case): void {
 
 function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode, inside?: string): void {
   const above = (node: FileNode): FileNode =>
-    made === MISSING || !(node.kinds & MISSING) ? node : { ...node, kinds: orMade(node.kinds) };
+    made === MISSING || !(node.kinds & MISSING) ? node : { ...madeAgain(node), kinds: orMade(node.kinds) };
   const files = update(loosenAliases(current.files(), place, made, current.analysis, inside), place, how, above);
   current.setFiles(copyWith(files, { epoch: freshVersion() }));
 }
@@ -77,25 +104,81 @@ function change(current: Case, place: Place, made: number, how: (node: FileNode)
 /** With one of these, `find` picks by what the file tree does not know. */
 const FIND_TESTS = /^-(?:empty|[acm](?:time|min)|newer|size)$/;
 
+/** What the shell tells the context of a program that it starts. */
+export interface Starter extends Patterns {
+  /** It is told of each file or connection that the shell itself opens. */
+  opens(effect: Effect): void;
+}
+
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
-export class SimulatedContext extends CaseProgramContext {
+export class SimulatedContext extends CaseProgramContext implements SimulatedFiles {
+  /** Without one, it is the shell that opens a file. */
   running: Running | undefined = undefined;
   readonly #current: Case;
-  readonly #opens: (effect: Effect) => void;
+  readonly #starter: Starter;
+  /** What the next `store` puts under a new name, if that is known. */
+  #copied: FileNode | undefined = undefined;
 
-  /** `opens` is told of each file or connection that the shell itself opens. */
-  constructor(current: Case, opens: (effect: Effect) => void) {
+  constructor(current: Case, starter: Starter) {
     super(current);
     this.#current = current;
-    this.#opens = opens;
+    this.#starter = starter;
+  }
+
+  get files(): SimulatedFiles {
+    return this;
   }
 
   #is(names: string): boolean {
-    return this.running?.isSure === true && isAmong(this.running.name, names);
+    return this.running?.is(names) === true;
   }
 
   #has(option: RegExp): boolean {
-    return this.running?.args.some((arg) => option.test(arg)) === true;
+    return this.running?.has(option) === true;
+  }
+
+  needs(path: Text, need: Need): void {
+    requirePath(this.#current, path, need, this.running?.isSure === true, this.#starter);
+  }
+
+  saves(path: Text): void {
+    if (!this.running) return;
+    requireOutput(this.#current, this.running, path);
+    if (this.#is(REPLACES_LINKS)) this.#dropLink(path);
+  }
+
+  copies(from: Text, to: Text): void {
+    if (this.running?.isSure) requireApart(this.#current, from, to);
+    const isPlainCopy = this.#is("cp mv") && !this.#has(/^-(?![afprRTv]+$)/);
+    this.#copied = isPlainCopy ? nodeForNewName(this.#current, from, to) : undefined;
+  }
+
+  readsNoName(): void {
+    if (this.running && needsInput(this.running)) this.refuses(`\`${this.running.name}\` is given an empty name`);
+  }
+
+  refuses(why: string): void {
+    if (this.running?.isSure) this.#current.fail("bad_value", why);
+  }
+
+  mayFail(why: string): void {
+    this.#current.mayFail("bad_value", why);
+  }
+
+  isDirectory(path: Text, { onLink }: Need): boolean {
+    return nodeAt(this.#current, locate(this.#current, path, { onLink })).kinds === DIRECTORY;
+  }
+
+  mayRemove(path: Text): void {
+    this.#mayRemove(locate(this.#current, path, { onLink: true }));
+  }
+
+  maySweep(directory: Text, sweep: Sweep): void {
+    sweepDirectory(this.#current, directory, sweep);
+  }
+
+  stages(path: Text): void {
+    noteStaged(this.#current, locate(this.#current, path, { onLink: true }));
   }
 
   override emit(fact: FactBody): void {
@@ -113,27 +196,34 @@ export class SimulatedContext extends CaseProgramContext {
   }
 
   override effect(effect: Effect): void {
-    if (!this.running && (effect.kind === "connect" || isPathEffect(effect))) this.#opens(effect);
+    if (!this.running && (effect.kind === "connect" || isPathEffect(effect))) this.#starter.opens(effect);
     if (!isPathEffect(effect)) return;
+    const { kind, path, onLink } = effect;
+    // `link` says what becomes of the path.
+    if (kind === "write" && this.#is("ln") && !this.#has(MAKES_BACKUP)) return;
+    const place = locate(this.#current, path, { onLink });
+    if (kind === "read") this.#read(path, place);
+    else if (kind === "write") this.#write(path, place);
+    else this.#remove(path, place);
+  }
+
+  #remove(path: Text, place: Place): void {
     const current = this.#current;
-    const place = locate(current, effect.path, { onLink: effect.onLink });
-    const vagueFrom = this.running ? place.segments.findIndex(hasWildcard) : -1;
-    const sure = vagueFrom < 0 ? place : { ...place, segments: place.segments.slice(0, vagueFrom) };
-    const pattern = place.segments[vagueFrom] ?? "";
-    if (effect.kind === "read") return vagueFrom < 0 ? this.#read(place) : this.#requireMatch(sure, pattern);
-    if (effect.kind === "write")
-      return vagueFrom < 0 ? this.#write(effect.path, place) : this.#mayWrite(sure, show(place.segments.at(-1) ?? ""));
-    const mustBeThere = this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/);
-    if (mustBeThere && vagueFrom >= 0) this.#requireMatch(sure, pattern, true);
-    if (mustBeThere && vagueFrom < 0) this.#require(place);
+    if (this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/)) this.needs(path, { onLink: true });
+    if (beforePattern(place) || !this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/))
+      return this.#mayRemove(place);
     this.#noteRemovedNames(place);
-    if (vagueFrom >= 0) return change(current, sure, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
-    if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/))
-      return change(current, place, MISSING, isExact(place) ? mayBeRemoved : mayBeGone);
     if (this.#is("rmdir") && !this.#has(/^--ignore-fail/)) this.#requireEmpty(place);
     if (this.#is("rm") && !this.#has(/^-\w*[rRd]|^--recursive|^--dir/))
-      this.#refuse(place, DIRECTORY, "is a directory");
-    remove(current, effect.path);
+      refuse(current, place, DIRECTORY, "is a directory");
+    remove(current, path);
+  }
+
+  #mayRemove(place: Place): void {
+    this.#noteRemovedNames(place);
+    const directory = beforePattern(place)?.directory;
+    if (directory) change(this.#current, directory, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
+    else change(this.#current, place, MISSING, isFixed(place) ? mayBeRemoved : mayBeGone);
   }
 
   /** Notes a removal by a pattern, of each name in a pattern's list, or of what `find` finds by its name. */
@@ -151,12 +241,6 @@ export class SimulatedContext extends CaseProgramContext {
     this.#current.setFiles(update(this.#current.files(), directory, (node) => withoutNames(node, names)));
   }
 
-  /** Fails only if the place is sure to be of these kinds. */
-  #refuse(place: Place, kinds: number, says: string): void {
-    if ((nodeAt(this.#current, place).kinds & ~kinds) === 0)
-      refuseKinds(this.#current, place, kinds, "file_not_found", says);
-  }
-
   /** After `[ -d PATH ]` has said no, the path is taken to be missing and not a file, unless the run may have made one. */
   #assumeNot(place: Place, kind: number): void {
     const { kinds, foreign, contents } = nodeAt(this.#current, place);
@@ -164,54 +248,44 @@ export class SimulatedContext extends CaseProgramContext {
       this.#current.assumeFile(place, kinds & ~kind);
   }
 
-  /** Fails if the place is sure to be missing, and may fail if the run itself may be why it is. */
-  #require(place: Place): void {
-    const { kinds, removed } = nodeAt(this.#current, place);
-    if (removed || kinds === MISSING) refuseKinds(this.#current, place, MISSING, "file_not_found", "does not exist");
-  }
-
-  /** A pattern that matches nothing is handed to the program as it is. */
-  #requireMatch(directory: Place, pattern: Text, isNeeded = this.#is(NEEDS_INPUT)): void {
-    const { rest, children } = nodeAt(this.#current, directory);
-    const names = { pattern: show(pattern), isDeep: true };
-    const mayMatch = ({ kinds, name }: FileNode): boolean =>
-      kinds !== MISSING && (known(name) === undefined || coversName(names, name));
-    if (isNeeded && rest === MISSING && !valuesOf(children).some(mayMatch))
-      this.#current.mayFail("file_not_found", `nothing in "${showPlace(directory)}" matches ${show(pattern)}`);
-  }
-
   #requireEmpty(place: Place): void {
-    this.#refuse(place, FILE, "is not a directory");
+    refuse(this.#current, place, FILE, "is not a directory");
     if (valuesOf(nodeAt(this.#current, place).children).some(({ kinds }) => (kinds & MISSING) === 0))
       this.#current.fail("bad_value", `"${showPlace(place)}" is not empty`);
   }
 
-  #read(place: Place): void {
+  #read(written: Text, place: Place): void {
     const current = this.#current;
+    const { running } = this;
     const path = `/${place.segments.map(show).join("/")}`;
     const stock = place.anchor === "/" ? current.analysis.host.system?.files[path] : undefined;
-    if (this.running && !this.#is(NEEDS_INPUT)) return;
-    if (stock === false) current.fail("file_not_found", `"${path}" does not exist`);
-    const takesOnlyFiles =
-      this.#is("cat head tail sort") || (this.#is("cp") && !this.#has(/^-\w*[rRa]|^--(?:rec|arch)/));
-    if (takesOnlyFiles) this.#refuse(place, DIRECTORY, "is a directory");
-    if (this.running) this.#require(place);
+    if (stock === false && (!running || needsInput(running)))
+      current.fail("file_not_found", `"${path}" does not exist`);
+    if (running) requireInput(current, running, written, this.#starter);
     else if (stock === undefined && !/^\/(?:dev\/(?!shm\/)|etc\/os-release$)/.test(path))
       refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
   }
 
   /** `names` is the pattern of what is written beneath the place. */
   #mayWrite(place: Place, names = "*"): void {
-    change(this.#current, place, FOREIGN, (node) => loosened(node, { changes: true, names }), names);
+    change(this.#current, place, FOREIGN, (node) => loosened(madeAgain(node), { changes: true, names }), names);
+  }
+
+  #mayWriteMatches(place: Place): void {
+    const { directory = place } = beforePattern(place) ?? {};
+    if (this.#is("cp mv ln")) requireDirectory(this.#current, directory);
+    this.#mayWrite(directory, show(place.segments.at(-1) ?? ""));
   }
 
   #write(path: Text, place: Place): void {
     const current = this.#current;
-    const parent = { ...place, segments: place.segments.slice(0, -1) };
+    if (this.#is("chmod chown chgrp")) return this.needs(path, { onLink: !this.#is("chmod") });
+    if (this.running && beforePattern(place)) return this.#mayWriteMatches(place);
+    if (this.#is("mktemp mkfifo")) requireDirectory(current, parentOf(place));
     if (this.#is("mkdir") || (this.#is("mktemp install") && this.#has(/^-[a-z]*d|^--directory/))) {
       if (this.#is("mkdir") && !this.#has(/^-\w*p|^--parents/)) {
-        this.#require(parent);
-        this.#refuse(place, PRESENT, "is there already");
+        requirePlace(current, parentOf(place));
+        refuse(current, place, PRESENT, "is there already");
       }
       this.#assumeNot(place, FILE);
       makeDirectory(current, path);
@@ -219,22 +293,18 @@ export class SimulatedContext extends CaseProgramContext {
       return this.#is("mktemp") ? current.setFiles(update(current.files(), place, emptied)) : undefined;
     }
     if (this.#is("mktemp")) return writeFile(current, path, "");
-    if (this.#is("touch") && !this.#has(/^-\w*c|^--no-create/)) return this.#leave(place, parent, FILE);
-    if (this.#is("chmod chown chgrp")) return this.#require(place);
+    if (this.#is("touch") && !this.#has(/^-\w*c|^--no-create/)) return this.#leave(place, FILE);
     // What these write comes to `store` too.
-    const makesBackup = this.#is(DELIVERS) && this.#has(/^-\w*[bS]|^--(?:backup|suffix)/);
+    const makesBackup = this.#is(DELIVERS) && this.#has(MAKES_BACKUP);
     if (!this.running || (this.#is(`${WRITES_A_FILE} ${DELIVERS}`) && !makesBackup)) return;
     this.#mayWrite(place);
     if (place.segments.at(-1) === "bin") noteInstall(current);
   }
 
   /** Something lies at the place afterwards: what was there, or else a new entry of this kind. */
-  #leave(place: Place, parent: Place, kind: number): void {
+  #leave(place: Place, kind: number): void {
     const current = this.#current;
-    if (!this.#has(/^-\w*D|^--parents/)) {
-      this.#refuse(parent, MISSING | FILE, "is not a directory that exists");
-      this.#require(parent);
-    }
+    if (!this.#has(/^-\w*D|^--parents/)) requireDirectory(current, parentOf(place));
     const { kinds } = nodeAt(current, place);
     this.#mayWrite(place);
     const made = kinds & MISSING && !(kinds & FOREIGN) ? kind : 0;
@@ -254,24 +324,51 @@ export class SimulatedContext extends CaseProgramContext {
     if (place.segments.some(hasWildcard)) return;
     if (this.#is(WRITES_A_FILE) && !options.beneath) {
       const text = this.#is("tee") ? content : unknownText(current, "program", this.running.name);
-      if (!this.#has(/^--create-dirs|^-P|^--directory-prefix/))
-        this.#require({ ...place, segments: place.segments.slice(0, -1) });
+      if (!this.#has(/^--create-dirs|^-P|^--directory-prefix/)) requirePlace(current, parentOf(place));
       return writeFile(current, path, text, { append: options.append });
     }
-    if (this.#is(DELIVERS)) this.#leave(place, { ...place, segments: place.segments.slice(0, -1) }, FOREIGN);
+    if (this.#is(DELIVERS) || (this.#is(MAKES_NO_DIRECTORY) && !options.beneath)) this.#leave(place, FOREIGN);
     else this.#mayWrite(place);
+    const copied = this.#copied;
+    this.#copied = undefined;
+    if (copied) current.setFiles(update(current.files(), place, () => copied));
     if (options.beneath && place.segments.some((name) => name === "bin" || name === "usr")) noteInstall(current);
   }
 
-  override link(path: Text): void {
-    if (this.#is("ln") && !this.#has(/^-\w*[fb]|^--force|^--backup/))
-      this.#requireFreeName(locate(this.#current, path));
-    this.store(path, "");
+  override link(path: Text, target: Text): void {
+    const current = this.#current;
+    if (!this.#is("ln")) return this.store(path, "");
+    const place = locate(current, path, { onLink: true });
+    if (beforePattern(place)) return this.#mayWriteMatches(place);
+    const { kinds } = nodeAt(current, place);
+    // A directory takes the new link in, and so does a link to one.
+    const mayTakeItIn =
+      kinds & LINK &&
+      !this.#has(/^-\w*[nhT]|^--no-/) &&
+      nodeAt(current, locate(current, path)).kinds & (DIRECTORY | FOREIGN);
+    if (!this.#has(/^-\w*[fb]|^--force|^--backup/)) this.#requireFreeName(place);
+    if (mayTakeItIn || kinds & DIRECTORY || !this.#has(/^-\w*s|^--symbolic/) || this.#has(/^-\w*[ri]|^--relative/)) {
+      this.#dropLink(path);
+      return this.store(path, "");
+    }
+    requireDirectory(current, parentOf(place));
+    makeLink(current, path, target);
+    // A path that the run did not make may be a directory after all, so nothing beneath it is sure to be missing.
+    const file = kinds & FOREIGN ? locate(current, path) : undefined;
+    if (file && nodeAt(current, file).kinds === FILE)
+      current.setFiles(update(current.files(), file, (node) => ({ ...node, rest: orMade(node.rest) })));
   }
 
-  /** A directory takes the new link in. */
+  /** What is put in the place of a link leaves alone what that led to. */
+  #dropLink(path: Text): void {
+    const current = this.#current;
+    if (!current.isMarked(LINKED)) return;
+    const place = locate(current, path, { onLink: true });
+    if (nodeAt(current, place).kinds & LINK) change(current, place, FOREIGN, () => SOMETHING);
+  }
+
   #requireFreeName(place: Place): void {
-    this.#refuse(place, FILE, "is there already");
+    refuse(this.#current, place, FILE, "is there already");
     if ((nodeAt(this.#current, place).kinds & (MISSING | DIRECTORY)) === 0)
       this.#current.mayFail("bad_value", `"${showPlace(place)}" is there already, and may be no directory`);
   }

@@ -16,6 +16,8 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { isSpread } from "../domain/word_lists.ts";
+import { locate } from "../host/files.ts";
+import { hasMatch } from "../models/program_needs.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
@@ -39,6 +41,8 @@ export interface Field {
   readonly vanishes?: boolean;
   /** Its unknown part may hold quotes, so any of the words that it splits into may be empty. */
   readonly isCode?: boolean;
+  /** The shell matches it against files here. */
+  readonly isPattern?: boolean;
 }
 
 export const BREAK: Segment = { kind: "break", text: "" };
@@ -84,6 +88,16 @@ export function separatorsOf(command: Command): string | undefined {
   return known(readVariable(command, "IFS").value ?? USUAL_SEPARATORS);
 }
 
+/** Under `nullglob`, a pattern that matches nothing is no word. Under `failglob`, it is an error. */
+function isDroppedPattern(command: Command, text: Text): boolean {
+  const { current, analysis } = command;
+  const isError = analysis.host.isDescribed && command.isOn("failglob");
+  if (!isError && !command.isOn("nullglob")) return false;
+  const matches = analysis.host.isDescribed ? hasMatch(current, locate(current, withWildcards(text))) : undefined;
+  if (isError && matches !== true) command.mayExit(`${show(withWildcards(text))} may match nothing`);
+  return !isError && (matches === undefined ? current.either() : !matches);
+}
+
 class FieldBuilder {
   readonly fields: Field[] = [];
   private readonly command: Command;
@@ -103,12 +117,13 @@ class FieldBuilder {
   end(keepsEmpty = false): void {
     const only = this.parts.length === 1 ? this.parts[0] : undefined;
     const text = only instanceof Pattern ? only : concatAll(this.parts);
-    const isDropped = this.hasGlob && this.command.isOn("nullglob") && this.command.current.either();
+    const isDropped = this.hasGlob && isDroppedPattern(this.command, text);
     if (!isDropped && (this.isWord || keepsEmpty || known(text) !== ""))
       this.fields.push({
         text,
         splits: this.splits || this.isCode || isSpread(text),
         isCode: this.isCode,
+        isPattern: this.hasGlob,
         vanishes: !this.isWord && !keepsEmpty && mayBeEmpty(text),
       });
     this.parts = [];

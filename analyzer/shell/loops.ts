@@ -152,7 +152,7 @@ function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: Stat
   for (const [index, item] of items.entries()) {
     const start = eitherWay(shell, last);
     if (!start) break;
-    if (isOverBudget(shell.analysis) && index > 0) return iterate(loop, node, [items.slice(index)], start);
+    if (isOverBudget(shell.analysis) && index > 0) return iterate(loop, node, [{ items: items.slice(index) }], start);
     last = loop.run(node.body, withItems(loop, node, [item], Loop.atRound(shell, start)));
   }
   loop.leave(last);
@@ -160,12 +160,12 @@ function unroll(loop: Loop, node: Of<"for">, items: readonly Text[], state: Stat
 }
 
 /** Evaluates a `for` loop to a fixed point, as if any of its items could come any number of times. */
-function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[], state: State): Result {
+function iterate(loop: Loop, node: Of<"for">, lists: readonly ItemList[], state: State): Result {
   const { shell } = loop;
   const all = [
     ...new Map(
       lists
-        .flat()
+        .flatMap(({ items }) => items)
         .map(oneOfSpread)
         .map((item) => [keyOf(item), item]),
     ).values(),
@@ -173,7 +173,7 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
   if (node.select && !includesValue(all, "")) all.push("");
   const site = { id: `merged:${node.name}`, span: spanOf(shell.code, node) };
   const items = mergeToFit(all, MAX_ALTERNATIVES, site).map(textOf);
-  if (node.select || lists.some((list) => list.every(isSpread)))
+  if (node.select || lists.some((list) => !list.hasPattern && list.items.every(isSpread)))
     loop.leave(ending(shell, state, node.select ? "either" : 0));
   if (items.length === 0) return loop.result;
   return loop.toFixedPoint(state, (head) => {
@@ -186,18 +186,21 @@ function iterate(loop: Loop, node: Of<"for">, lists: readonly (readonly Text[])[
 }
 
 /** The items of a `for` loop in one case, or `undefined` if its variable is read-only and the loop fails. */
-function itemsOf(command: Command, node: Of<"for">): readonly Text[] | undefined {
+function itemsOf(command: Command, node: Of<"for">): ItemList | undefined {
   const fields = node.items?.flatMap((word) => expandFields(command, word));
   keepSubstitutionStatus(command);
   const items = fields ? asWordList(command, fields) : readWords(command, "@");
-  if (items.length === 0 || !attributesOf(command, node.name).includes("r")) return items;
-  if (items.every(isSpread) && command.current.either()) return [];
+  if (items.length === 0 || !attributesOf(command, node.name).includes("r"))
+    return { items, hasPattern: command.analysis.host.isDescribed && fields?.some(({ isPattern }) => isPattern) };
+  if (items.every(isSpread) && command.current.either()) return { items: [] };
   command.mayExit(`$${node.name} is read-only`);
   return undefined;
 }
 
 interface ItemList {
   readonly items: readonly Text[];
+  /** A pattern that matches nothing is an item itself, so the loop has a round. */
+  readonly hasPattern?: boolean | undefined;
   /** Only a list that is unrolled by itself has a key. All the others are iterated together. */
   readonly key?: string;
 }
@@ -205,26 +208,27 @@ interface ItemList {
 export function evaluateFor(shell: Shell, node: Of<"for">, state: State): Result {
   const range = { start: node.start, end: node.items?.at(-1)?.end ?? node.start + "for".length };
   const unrolled = new Set<string>();
-  const listOf = (items: readonly Text[]): ItemList => {
+  const withKey = (list: ItemList): ItemList => {
+    const { items } = list;
     const key = items.map(keyOf).join();
     const isShort =
       !node.select && items.length <= MAX_UNROLLED_ROUNDS && !items.some(isSpread) && !isOverBudget(shell.analysis);
     // The limit is on the rounds of all the lists together.
     if (isShort && unrolled.size * items.length < MAX_UNROLLED_ROUNDS) unrolled.add(key);
-    return unrolled.has(key) ? { items, key } : { items };
+    return unrolled.has(key) ? { items, key } : list;
   };
   const lost = lostText({ id: "lost", span: spanOf(shell.code, range) });
   return splitCommand<ItemList | undefined>(shell, range, state, {
     run(command) {
-      const items = itemsOf(command, node);
-      return items && listOf(items);
+      const list = itemsOf(command, node);
+      return list && withKey(list);
     },
     keyOf: (list) => (list ? (list.key ?? "iterated") : "read-only"),
     goOn(start, [first, ...others]) {
       if (!first) return ending(shell, start, 1);
       const loop = new Loop(shell, node);
       if (first.key !== undefined) return unroll(loop, node, first.items, start);
-      const lists = [first, ...others].flatMap((list) => (list ? [list.items] : []));
+      const lists = [first, ...others].filter((list) => list !== undefined);
       return iterate(loop, node, lists, start);
     },
     unknown: { items: [mapHoles(lost, (hole) => ({ ...hole, spread: true }))] },

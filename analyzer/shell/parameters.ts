@@ -53,6 +53,11 @@ function readElement(command: Command, { name, index }: ShellVariable): Variable
   const position = isAssociative ? undefined : wholeNumber(calculate(command, key));
   if (position === 0) return readVariable(command, name);
   const words = readWords(command, name);
+  // Only from 4.2 on does bash count a negative index from the end.
+  if (position !== undefined && position < 0 && command.shell.kind === "bash3") {
+    if (command.isOn("errexit")) command.mayExit("bash 3.2 lacks negative indexes");
+    return { value: undefined };
+  }
   // An index before the start is an error, which under `set -e` ends the shell.
   const mayBeBefore =
     position === undefined ? !isAssociative : -position > words.filter((word) => !isSpread(word)).length;

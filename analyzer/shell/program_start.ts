@@ -41,7 +41,7 @@ export class ProgramStart implements Follower {
 
   constructor(current: Case, use: Use, command?: Command) {
     this.current = current;
-    this.simulated = current.analysis.host.isDescribed ? new SimulatedStart(current) : undefined;
+    this.simulated = current.analysis.host.isDescribed ? new SimulatedStart(this) : undefined;
     this.context = this.simulated?.context ?? new CaseProgramContext(current);
     this.use = use;
     this.command = command;

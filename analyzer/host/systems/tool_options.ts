@@ -20,6 +20,13 @@ function flag(letter: string, switches = "", long = ""): RegExp {
   return new RegExp(`\\n(?:${forms.join("|")})`, "m");
 }
 
+/** A template of `mktemp` that is all known and does not match `valid`. */
+function template(valid: string): RegExp {
+  return new RegExp(
+    String.raw`^(?:\n-[dqtu]+|\n(?:-[dqtu]*p|--suffix)\n.*|\n--(?!suffix\n).+)*\n(?!-|.*\*|${valid}).+$`,
+  );
+}
+
 const BSD = ["bsd"] as const;
 const ONLY_GNU = ["bsd", "busybox"] as const;
 const ONLY_BSD = ["gnu", "busybox"] as const;
@@ -65,6 +72,8 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   // BSD takes the word after `-D` as a directory to install beneath.
   ["-D without a value", /\n-D$/m, BSD, "install -D f d/e/f"],
   ["--suffix", flag("", "", "suffix"), ONLY_GNU, "mktemp -u --suffix=.a"],
+  ["NAME without XXX", template(".*XXX"), ONLY_BSD, "mktemp -u -t a"],
+  ["NAME that does not end in XXXXXX", template(".*X{6}$"), ["busybox"], "mktemp -u a.XXXXXX.txt"],
   ["--time-style", flag("", "", "time-style"), ONLY_GNU, "ls --time-style=iso f"],
   ["--transform", flag("", "", "transform|xform"), ONLY_GNU, "tar --transform s/f/g/ -cf g f"],
   ["--show-progress", flag("", "", "show-progress"), ["busybox"], "wget --show-progress --help"],

@@ -25,7 +25,7 @@ import { asPartial } from "../../domain/hash_checks.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
-import type { ProgramContext } from "./context.ts";
+import type { Need, ProgramContext, SimulatedFiles, Sweep } from "./context.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
 
@@ -73,6 +73,11 @@ export class Call {
 
   get isLocal(): boolean {
     return this.site.realm === "local";
+  }
+
+  /** Only a simulation of this machine has them. Their methods take resolved paths. */
+  get files(): SimulatedFiles | undefined {
+    return this.isLocal ? this.context.files : undefined;
   }
 
   /** The same program with other arguments, or in another directory. */
@@ -160,6 +165,7 @@ export class Call {
 
   read(path: Text): Text {
     if (this.#isFile(path)) this.effect(reads(this.resolve(path)));
+    else if (isNoName(path)) this.files?.readsNoName();
     const contents = this.peek(path);
     // A hash check covers whichever download the file holds, so downloads are kept together as one text.
     const areDownloads = contents.some(holdsDownload);
@@ -168,6 +174,23 @@ export class Call {
     return piecesOf(content).length > MAX_CONTENT_PIECES
       ? this.context.derive([content], `is read by ${this.label}`)
       : content;
+  }
+
+  /** The program fails unless the path is there, though it need not read it. */
+  needs(path: Text, need: Need = {}): void {
+    if (this.#isFile(path)) this.files?.needs(this.resolve(path), need);
+    else if (isNoName(path) && !need.isDirectory) this.refuses("is given an empty name");
+  }
+
+  /** The same program after it has changed to this directory, which it cannot do without. */
+  inside(directory: Text | undefined): Call {
+    if (directory !== undefined) this.needs(directory, { isDirectory: true });
+    return this.with(this.args, directory);
+  }
+
+  /** The program fails on its arguments alone. `why` continues a sentence that begins with its name. */
+  refuses(why: string): void {
+    this.files?.refuses(`${this.label} ${why}`);
   }
 
   /** The files one after another, or the standard input if there are none. */
@@ -186,6 +209,7 @@ export class Call {
     if (typeof stream === "function") stream(content);
     if (!this.#isFile(path)) return "";
     if (!this.isLocal) return this.#writeElsewhere(path, content);
+    if (!options?.beneath) this.files?.saves(this.resolve(path));
     this.touch(path);
     this.context.store(this.resolve(path), content, options);
     return "";
@@ -260,6 +284,11 @@ export class Call {
 
   remove(path: Text): void {
     if (!isNoName(path)) this.effect(removes(this.resolve(path)));
+  }
+
+  /** The program removes entries beneath the directory that its arguments do not name. */
+  sweep(directory: Text, sweep: Sweep): void {
+    this.files?.maySweep(this.resolve(directory), sweep);
   }
 
   wipe(path: Text, verb: string): void {

@@ -1,9 +1,53 @@
 import type { Effect, Origin, Pattern, Place, Source, SourceFile, Span, Text } from "../../../language/mod.ts";
 import type { FactBody } from "../../facts.ts";
 
+/** How a program needs a path. */
+export interface Need {
+  readonly isDirectory?: boolean;
+  /** A link will do, even if it leads nowhere. */
+  readonly onLink?: boolean;
+}
+
+/** Which entries a program may remove, at any depth beneath a directory. */
+export interface Sweep {
+  /**
+   * `known` entries are those that the run has made or seen. `staged` ones are those of them that git may track, and
+   * `unstaged` ones all that it may not.
+   */
+  readonly takes: "any" | "known" | "staged" | "unstaged";
+  /** The pattern of their names. */
+  readonly named?: string;
+  readonly keepsDirectories?: boolean;
+  /** Patterns of the names that stay. */
+  readonly except?: readonly Text[];
+  /** What this directory is sure to hold as well stays. */
+  readonly mirrored?: Text | undefined;
+}
+
+/** What only a simulation is told or asked about files. None of it is an effect, so a scan does not see it. */
+export interface SimulatedFiles {
+  needs(path: Text, need: Need): void;
+  /** The program is about to write this whole file. */
+  saves(path: Text): void;
+  /** The program copies or moves one path to the other. */
+  copies(from: Text, to: Text): void;
+  /** The program is to read the file that has the empty name. */
+  readsNoName(): void;
+  /** The program refuses its arguments. */
+  refuses(why: string): void;
+  mayFail(why: string): void;
+  /** Whether the path is sure to be a directory. */
+  isDirectory(path: Text, need: Need): boolean;
+  mayRemove(path: Text): void;
+  maySweep(directory: Text, sweep: Sweep): void;
+  /** git tracks this path from now on. */
+  stages(path: Text): void;
+}
+
 /** What the analysis offers to the model of one started program or script. Paths may be relative. */
 export interface ProgramContext {
   readonly span: Span;
+  readonly files?: SimulatedFiles;
   emit(fact: FactBody): void;
   /** Takes each of the options in turn, over the cases of the command. */
   choose<T>(options: readonly T[]): T;

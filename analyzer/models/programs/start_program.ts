@@ -45,7 +45,7 @@ function nameOf(program: Text): string {
 
 /** Whether the program passes on the output and the status of the program that it starts. */
 export function passesOn(name: string): boolean {
-  return isAmong(name, "sh bash dash ash zsh ksh sudo doas env nice time timeout");
+  return isAmong(name, "sh bash dash ash zsh ksh sudo doas env nice ionice nohup stdbuf time timeout");
 }
 
 /** The name of a program that the system provides. It is empty for any other. */

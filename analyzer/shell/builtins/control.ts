@@ -1,6 +1,8 @@
 // Built-ins that decide what runs next.
-import { joinTexts, known, loneHole, type Text } from "../../../language/mod.ts";
+import { isSamePlace, joinTexts, known, loneHole, show, splitText, type Text } from "../../../language/mod.ts";
 import { abstractValue } from "../../domain/store.ts";
+import { locate } from "../../host/files.ts";
+import { isOnPath } from "../../host/installed_programs.ts";
 import { shellCodeIn } from "../../models/programs/run_file.ts";
 import { baseName, cut, literal } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
@@ -20,7 +22,7 @@ import { noteHandler } from "../signal_traps.ts";
 import { dispatch } from "../simple_command.ts";
 import { trapValue, withoutTraps } from "../subshells.ts";
 import { testFields } from "../tests.ts";
-import { readVariable, setPositionals } from "../variables.ts";
+import { assignedValue, readVariable, setPositionals } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
@@ -72,8 +74,22 @@ const evaluate: Builtin = (command, args) => {
   return { kind: "code", code: loadCode(command.current, { code, runner: "`eval`", form: "inline" }) };
 };
 
+/** For a name without a slash, only bash is sure to look in the working directory after the PATH. */
+function requireOnPath(command: Command, name: Text): void {
+  const { current, shell } = command;
+  if ((shell.kind?.startsWith("bash") && !shell.isBashAsSh) || !/^[^/*]+$/.test(known(name) ?? "")) return;
+  const path = assignedValue(command, "PATH");
+  const isHere = (entry: Text): boolean => isSamePlace(locate(current, entry || "."), locate(current, ".")) === "yes";
+  if (path !== undefined && splitText(path, ":").some(isHere)) return;
+  const isFound = isOnPath(current, name, path);
+  const why = `\`.\` looks for "${show(name)}" on the PATH, and "./${show(name)}" would name the working directory's`;
+  if (isFound === false && shell.kind === "dash") command.exit(why);
+  if (!isFound || !command.analysis.host.system) command.mayExit(why);
+}
+
 const source: Builtin = (command, [file, ...args], name) => {
   const path = withWildcards(file?.text ?? "");
+  if (name === "." && command.analysis.host.isDescribed) requireOnPath(command, path);
   const call = callFor(command, name, [], pendingInput(command));
   const run = shellCodeIn(call, path);
   // An archive that is unpacked at the root is not taken to replace the file that names the system.

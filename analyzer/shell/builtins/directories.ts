@@ -36,7 +36,9 @@ function enter(command: Command, path: Text): boolean {
     current.write(failedCdAt(command), undefined);
   assign(command, "OLDPWD", hostFact(current, "cwd"));
   current.write(variableAt(command, "PWD"), undefined);
-  if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path)))));
+  // The shell keeps a link's name in its path, so `cd ..` leads back to where the link lies.
+  const keepsLinks = command.analysis.host.isDescribed;
+  if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path), { keepsLinks }))));
   return true;
 }
 

@@ -1,5 +1,5 @@
 // The start of a program on a described host: whether it is there, whether it can do its work, and how it ends.
-import { type Effect, joinTexts, known, show, type Text } from "../../../language/mod.ts";
+import { joinTexts, known, show, type Text } from "../../../language/mod.ts";
 import { FILE } from "../../domain/file_tree.ts";
 import { locate, nodeAt } from "../../host/files.ts";
 import {
@@ -25,6 +25,7 @@ import { isProbe } from "../../models/programs/probes.ts";
 import type { ScriptRun, Site } from "../../models/programs/site.ts";
 import { passesOn, startProgram, systemProgramName } from "../../models/programs/start_program.ts";
 import { baseName, isAmong, joinPath } from "../../models/programs/words.ts";
+import { Running } from "../../models/running_program.ts";
 import type { Case } from "../../solver/case.ts";
 import { unknownsIn, unknownText } from "../../solver/holes.ts";
 import { askOnce, forgetAnswers } from "../answers.ts";
@@ -39,7 +40,7 @@ import { standsIn, withoutSuspect } from "./suspects.ts";
 
 const NOT_FOUND = 127;
 /** These look for their program on the PATH, as a shell does. Others, such as `npx`, have places of their own. */
-const SEARCHES_PATH = "xargs find nohup setsid stdbuf ionice flock";
+const SEARCHES_PATH = "xargs find setsid flock";
 const RUNS_A_SCRIPT = "npm pnpm yarn bun node su runuser";
 const PATH_OF_PACKAGE_SCRIPT = /^[^:]*\/node_modules\/\.bin:\*$/;
 /** Tools that come as a file to source. */
@@ -57,10 +58,15 @@ export class SimulatedStart {
   /** The command line of a program that is run for its status. */
   probe: Text | undefined;
 
-  constructor(current: Case) {
-    this.context = new SimulatedContext(current, (effect: Effect) => {
-      const stop = stopOfShell(current, effect);
-      if (stop) obstruct(current, stop.message, stop.details);
+  constructor(start: ProgramStart) {
+    const { current } = start;
+    this.context = new SimulatedContext(current, {
+      opens(effect) {
+        const stop = stopOfShell(current, effect);
+        if (stop) obstruct(current, stop.message, stop.details);
+      },
+      areSpelt: () => start.fields.some(({ isPattern }) => isPattern),
+      areDropped: () => start.command?.isOn("nullglob") === true,
     });
   }
 }
@@ -194,7 +200,7 @@ export function simulateProgram(
     forgetMissingFiles(current);
     return unknownText(current, "program", show(line));
   }
-  context.running = { name, args, isSure };
+  context.running = new Running(name, args, isSure);
   const output = startProgram(argv, input, site);
   context.running = starter;
   if (args.includes("install") && isAmong(name, "make ninja cmake")) noteInstall(current);
@@ -266,7 +272,7 @@ export function simulatedEnd(
     write(command, expected);
     return endsWith(start.scriptStatus === "ok" ? 0 : (start.exitCode ?? "failed"));
   }
-  const output = isAmong(name, "cat tee mktemp pwd dirname basename realpath readlink")
+  const output = isAmong(name, "cat tee find mktemp pwd dirname basename realpath readlink")
     ? trustedOutput(command, name, argv.slice(1), expected, start.hasReadFiles)
     : unknownText(current, "program", line);
   write(command, simulated.output ?? output);

@@ -64,7 +64,7 @@ const tar = withOptions(TAR, (call, line) => {
   // GNU tar takes `host:path` for a file on that host, and any other tar for a local one.
   const host = line.has("--force-local") || !prefixOf(archive).includes(":") ? undefined : remoteHost(archive);
   if (host !== undefined) call.socket(host, undefined, line.has("--create") ? call.readAll(line.operands) : undefined);
-  const inside = call.with([], line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
+  const inside = call.inside(line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
   if (line.has("--extract")) {
     if (line.has("--absolute-names")) writesAnywhere(call);
     return unpack(call, archive, tarTargets(line));
@@ -73,6 +73,7 @@ const tar = withOptions(TAR, (call, line) => {
   const listed = line.values("--files-from").map((list) => call.transform(call.read(list)));
   const members = [...line.operands, ...line.values("--add-file"), ...listed];
   if (!line.has("--create --append --update --catenate --delete")) return undefined;
+  if (line.has("--create") && members.length === 0 && !line.hasUnknown) call.refuses("is given nothing to pack");
   const packed = members.map((path) => inside.read(path));
   for (const path of line.has("--remove-files") ? members : []) {
     inside.remove(path);
@@ -128,8 +129,13 @@ function compressor(options: OptionTable, ending: string): Behaviour {
     const keeps = line.has("--keep") || (options === ZSTD && !line.has("--rm"));
     for (const path of line.operands) {
       const named = expands ? expandedName(path) : concat(path, line.value("--suffix") ?? ending);
-      if (line.has("-r")) call.touch(path);
-      else {
+      if (line.has("-r")) {
+        call.needs(path);
+        call.touch(path);
+        const marked = concat("*", line.value("--suffix") ?? ending);
+        const taken = expands ? { named: show(marked) } : { except: [marked] };
+        if (!keeps) call.sweep(path, { takes: "any", keepsDirectories: true, ...taken });
+      } else {
         const content = call.transform(call.read(path));
         // Of two patterns the narrower comes last: `*.gz` after `*`.
         const removesLast = expands && show(named) !== show(path);

@@ -45,8 +45,10 @@ function copyObjects(call: Call, line: CommandLine, hostOf = bucket): Text | und
   transfer(call, paths, { hostOf });
   const target = paths.at(-1) ?? "";
   const mirrors = line.has("--delete") || (call.name === "rclone" && verb === "sync");
-  if (mirrors && hostOf(target) === undefined) call.wipe(target, "deletes what its source lacks from");
-  else if (mirrors) call.conduct("changes-remote", `deletes what its source lacks from ${show(target)}`);
+  if (mirrors && hostOf(target) === undefined) {
+    call.wipe(target, "deletes what its source lacks from");
+    call.sweep(target, { takes: "known", except: line.values("--exclude") });
+  } else if (mirrors) call.conduct("changes-remote", `deletes what its source lacks from ${show(target)}`);
   for (const source of verb === "mv" || verb === "move" ? paths.slice(0, -1) : []) {
     if (hostOf(source) === undefined) call.remove(source);
     else call.conduct("changes-remote", `removes what it copies from ${show(source)}`);

@@ -1,7 +1,9 @@
 import {
   concat,
+  hasWildcard,
   holesOf,
   joinTexts,
+  known,
   prefixOf,
   show,
   splitText,
@@ -15,14 +17,35 @@ import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, writesAnywhere } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
+/** A tool needs this many operands, and no file has the empty name. */
+function needsOperands(call: Call, line: CommandLine, least = 1): void {
+  if (!call.files || line.hasUnknown) return;
+  const { operands } = line;
+  // An unknown word or a pattern may be several.
+  const isCounted = operands.every((operand) => known(operand) !== undefined && !hasWildcard(operand));
+  if (operands.length < least && isCounted) call.refuses("lacks an operand");
+  if (operands.includes("")) call.refuses("is given an empty name");
+}
+
 function rm(call: Call, line: CommandLine): void {
+  if (call.name === "rm" && !line.has("--force")) needsOperands(call, line);
   for (const path of line.operands) {
+    if (call.name === "rm" && /^\.\.?\/*$/.test(literal(path))) call.refuses(`does not remove "${show(path)}"`);
     call.remove(path);
     if (line.has("--recursive") || call.name === "rimraf" || suffixOf(path).endsWith("*")) call.wipe(path, "removes");
   }
 }
 
-const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => line.operands.forEach((path) => call.remove(path)));
+const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => {
+  needsOperands(call, line);
+  for (const path of line.operands) {
+    call.remove(path);
+    const names = line.has("--parents") ? splitText(path, "/").filter((name) => name !== "") : [];
+    const root = prefixOf(path).startsWith("/") ? "/" : "";
+    for (let count = names.length - 1; count > 0; count -= 1)
+      call.files?.mayRemove(call.resolve(concat(root, joinTexts(names.slice(0, count), "/"))));
+  }
+});
 
 /** A system has these before any installer runs. */
 const STOCK_DIRECTORY =
@@ -58,11 +81,24 @@ function withTargetLast(call: Call, operands: readonly Text[]): readonly Text[] 
   ]);
 }
 
+/** The last operand, if a simulation knows it for a directory. BSD's `cp` copies only what is in a source such as `src/`. */
+function knownDirectory(call: Call, line: CommandLine, operands: readonly Text[]): Text | undefined {
+  const [source = "", target] = operands;
+  if (!call.files || operands.length !== 2 || target === undefined || target === "") return undefined;
+  if (call.name === "ditto" || suffixOf(source).endsWith("/") || isSpread(target)) return undefined;
+  const onLink = call.name === "ln" && line.has("--no-dereference -h");
+  return call.files.isDirectory(call.resolve(target), { onLink }) ? target : undefined;
+}
+
 function routes(call: Call, line: CommandLine, operands: readonly Text[] = line.operands): Route[] {
   const [from, to] = operands;
   if (line.has("--no-target-directory") && from !== undefined && to !== undefined) return [[from, to]];
   const directory = line.value("--target-directory");
-  const found = destinations(call, directory === undefined ? withTargetLast(call, operands) : operands, directory);
+  const inside = directory === undefined ? knownDirectory(call, line, operands) : undefined;
+  const found =
+    inside === undefined
+      ? destinations(call, directory === undefined ? withTargetLast(call, operands) : operands, directory)
+      : destinations(call, operands.slice(0, 1), inside);
   if (!line.has("--parents")) return found;
   return found.map(([source]) => [source, concat(directory ?? operands.at(-1) ?? "", "/", source)]);
 }
@@ -81,7 +117,10 @@ function setMode(call: Call, path: Text, setting: Text | undefined): void {
 
 function copy(call: Call, line: CommandLine): void {
   for (const program of line.values("--strip-program")) call.start([program]);
+  needsOperands(call, line, line.has("--target-directory") ? 1 : 2);
+  const mayPassOver = call.name === "ditto" || line.has("-b --backup --no-clobber --update --one-file-system");
   for (const [from, to] of routes(call, line)) {
+    if (!mayPassOver) call.files?.copies(call.resolve(from), call.resolve(to));
     if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
     deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto");
     setMode(call, to, line.value("--mode"));
@@ -92,6 +131,7 @@ function copy(call: Call, line: CommandLine): void {
 }
 
 function mkdir(call: Call, line: CommandLine): void {
+  needsOperands(call, line);
   for (const path of line.operands) {
     call.makeDirectory(path);
     // On a directory, setgid only hands its group down.
@@ -102,6 +142,7 @@ function mkdir(call: Call, line: CommandLine): void {
 function link(call: Call, line: CommandLine): void {
   const operands = line.operands.length === 1 && !line.has("-t") ? [...line.operands, "."] : line.operands;
   for (const [target, path] of routes(call, line, operands)) {
+    if (!line.has("--symbolic")) call.needs(target, { onLink: true });
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
     const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every((hole) => hole.directory));
     if (isKnown) call.link(path, target);
@@ -110,6 +151,7 @@ function link(call: Call, line: CommandLine): void {
 }
 
 function changeAttributes(call: Call, line: CommandLine): void {
+  needsOperands(call, line, line.has("-r -w -x -X -s -t --reference") ? 1 : 2);
   // A mode that takes rights away, such as `-x`, reads like an option.
   const [setting = "", ...paths] = line.has("-r -w -x -X -s -t --reference") ? ["", ...line.operands] : line.operands;
   for (const path of paths) {
@@ -139,6 +181,8 @@ function overwrite(call: Call, line: CommandLine): void {
 }
 
 function touch(call: Call, line: CommandLine): void {
+  needsOperands(call, line);
+  for (const path of line.values("--reference")) call.needs(path);
   for (const path of line.operands) call.touch(path);
 }
 
@@ -171,7 +215,7 @@ function split(call: Call, line: CommandLine): void {
 
 /** Without an operand, the patch itself names the files that it changes. */
 function patch(outer: Call, line: CommandLine): void {
-  const call = outer.with([], line.value("--directory"));
+  const call = outer.inside(line.value("--directory")).with([]);
   const [original, patchFile = "-"] = line.operands;
   const changes = call.read(line.value("--input") ?? patchFile);
   if (line.has("--dry-run")) return;
@@ -187,6 +231,7 @@ function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
 }
 
 function resolvePath(call: Call, line: CommandLine): Text {
+  for (const path of line.has("--canonicalize-existing") ? line.operands : []) call.needs(path);
   return nonEmpty(call.resolve(line.operands[0] ?? "."));
 }
 

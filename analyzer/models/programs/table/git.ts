@@ -1,4 +1,14 @@
-import { concat, joinTexts, loneHole, mapLiterals, show, splitText, type Text } from "../../../../language/mod.ts";
+import {
+  concat,
+  hasWildcard,
+  joinTexts,
+  loneHole,
+  mapLiterals,
+  prefixOf,
+  show,
+  splitText,
+  type Text,
+} from "../../../../language/mod.ts";
 import { holdsDownload } from "../origins.ts";
 import { keyOf } from "../../../domain/identity.ts";
 import { remembered } from "../../../domain/remembered.ts";
@@ -8,6 +18,7 @@ import { ORDERED, table } from "../option_table.ts";
 import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { remoteHost, splitHost } from "./addresses.ts";
 import { fills, harmless, harmlessWhen, reachesAnything, vouchForFile, when } from "./common.ts";
+import { deliver, destinations } from "./file_tools.ts";
 import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
 
 /** Settings whose value git runs as a command. */
@@ -17,8 +28,8 @@ const HOOK_SETTING = /^(?:core\.(?:hookspath|fsmonitor|sshcommand)|init\.templat
 const REPORTS = `status log show diff describe ls-files ls-tree cat-file show-ref rev-list blame grep shortlog merge-base
   for-each-ref name-rev diff-index diff-files diff-tree check-ignore check-attr check-ref-format count-objects var version
   help verify-commit verify-tag whatchanged show-branch cherry fsck`;
-const CHANGES_HISTORY = "add commit gc reflog prune repack update-ref update-index notes pack-refs";
-const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert apply am rm mv sparse-checkout";
+const CHANGES_HISTORY = "commit gc reflog prune repack update-ref update-index notes pack-refs";
+const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert apply am sparse-checkout";
 const LISTS = /^(?:-l|--list|--show-current|--points-at|--contains|--merged)(?:=|$)/;
 
 /** Where git keeps its own files, and the files that it tracks. */
@@ -155,6 +166,53 @@ function changeFiles(call: Call, { own, workTree }: Repository): void {
   if (call.args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) vouchForFile(call, workTree);
 }
 
+/** The words of a subcommand that are no options. */
+const operandsOf = ({ args }: Call): Text[] => args.filter((arg) => !prefixOf(arg).startsWith("-"));
+
+/** Whether the subcommand may take tracked files out of the work tree. */
+function mayDropFiles(call: Call, verb: string): boolean {
+  const operands = operandsOf(call);
+  if (verb === "reset") return isGiven(call, /^--(?:hard|merge|keep)$/);
+  if (verb === "stash") return !isAmong(literal(operands[0]), "pop apply drop clear list show");
+  if (!isAmong(verb, "checkout switch")) return isAmong(verb, "revert bisect sparse-checkout");
+  // A new branch without a start has the files of the old one, and named paths are only brought back.
+  return !call.args.includes("--") && !(isGiven(call, /^-\w*[bBcC]$/) && operands.length === 1);
+}
+
+function stash(call: Call, repository: Repository): void {
+  changeFiles(call, repository);
+  if (isGiven(call, /^-\w*[ua]|^--(?:include-untracked|all)$/))
+    call.sweep(repository.workTree, { takes: "unstaged", except: [repository.own] });
+}
+
+function add(call: Call, { own }: Repository): void {
+  call.touch(own);
+  const paths = operandsOf(call);
+  for (const path of paths.length === 0 && isGiven(call, /^-\w*A|^--all$/) ? ["*"] : paths)
+    call.files?.stages(call.resolve(path));
+}
+
+/** git expands a pattern itself, and then `*` matches slashes too. */
+function removeTracked(call: Call, repository: Repository): void {
+  call.touch(repository.own);
+  if (isGiven(call, /^-\w*n|^--(?:cached|dry-run)$/)) return;
+  if (isGiven(call, /^--pathspec-from-file/)) changeFiles(call, repository);
+  for (const path of operandsOf(call)) {
+    const name = baseName(path);
+    call.remove(name === "." ? concat(path, "/*") : path);
+    if (hasWildcard(name)) call.sweep(path, { takes: "any", named: show(name), except: [repository.own] });
+  }
+}
+
+function move(call: Call, { own }: Repository): void {
+  call.touch(own);
+  if (isGiven(call, /^-\w*n|^--dry-run$/)) return;
+  for (const [from, to] of destinations(call, operandsOf(call))) {
+    deliver(call, to, call.read(from), false);
+    call.remove(from);
+  }
+}
+
 function push(call: Call, line: CommandLine, repository: Repository): void {
   contactRemote(call, repository, line);
   if (line.has("--dry-run")) return;
@@ -174,11 +232,14 @@ function submodule(call: Call, line: CommandLine, { workTree }: Repository): Tex
   return undefined;
 }
 
-function clean(call: Call, line: CommandLine): void {
+function clean(call: Call, line: CommandLine, { own }: Repository): void {
   if (line.has("--dry-run")) return;
   for (const path of line.operands.length > 0 ? line.operands : ["."]) {
     call.touch(path);
     if (line.has("--force")) call.wipe(path, "removes what is untracked in");
+    const keepsDirectories = !line.has("-d") && line.operands.length === 0;
+    call.sweep(path, { takes: "unstaged", keepsDirectories, except: [own, ...line.values("--exclude")] });
+    if (baseName(path) !== ".") call.files?.mayRemove(call.resolve(path));
   }
 }
 
@@ -217,7 +278,10 @@ function subcommands(repository: Repository): Record<string, Behaviour> {
       if (isGiven(call, /^--unsafe-paths$/)) call.unknownReach();
       changeFiles(call, repository);
     },
-    stash: harmlessWhen(/^(?:list|show)\b/, (call) => changeFiles(call, repository)),
+    add: (call) => add(call, repository),
+    rm: (call) => removeTracked(call, repository),
+    mv: (call) => move(call, repository),
+    stash: harmlessWhen(/^(?:list|show)\b/, (call) => stash(call, repository)),
     "symbolic-ref": harmlessWhen(/^(?:-\S+ )*\S+$/, (call) => call.touch(own)),
     init: inRepository("init", (call, line) => {
       const [directory] = line.operands;
@@ -255,13 +319,16 @@ let usualSubcommands: Table | undefined;
 
 function git(outer: Call, line: CommandLine): ReturnType<Model> {
   // Each `-C` starts from the one before it.
-  const call = outer.with(outer.args, line.values("-C").reduce<Text | undefined>(joinPath, undefined));
+  const call = outer.inside(line.values("-C").reduce<Text | undefined>(joinPath, undefined));
   runSettings(call, line.values("-c"));
   const own = line.value("--git-dir") ?? call.pathSetByFile("GIT_DIR") ?? USUAL_REPOSITORY.own;
   const workTree = line.value("--work-tree") ?? call.pathSetByFile("GIT_WORK_TREE") ?? USUAL_REPOSITORY.workTree;
   const isUsual = own === USUAL_REPOSITORY.own && workTree === USUAL_REPOSITORY.workTree;
   const behaviours = isUsual ? (usualSubcommands ??= subcommands(USUAL_REPOSITORY)) : subcommands({ own, workTree });
-  return subcommand(call, line.operands, behaviours);
+  const output = subcommand(call, line.operands, behaviours);
+  if (call.files && mayDropFiles(call.with(line.operands.slice(1)), literal(line.operands[0])))
+    call.sweep(workTree, { takes: "staged", except: [own] });
+  return output;
 }
 
 const checkOut = withOptions(

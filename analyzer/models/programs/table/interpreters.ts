@@ -47,6 +47,8 @@ function fish(call: Call): ReturnType<Behaviour> {
 }
 
 export function runFileOrUrl(call: Call, target: Text): Text | undefined {
+  // These look for no other file than the one that is named.
+  if (isAmong(call.name.replace(/[\d.]+$/, ""), "python perl ruby php") && !isUrl(target)) call.needs(target);
   if (!isUrl(target)) return runForeignFile(call, target);
   call.code(call.fetch(target), "stream");
   return undefined;
@@ -151,17 +153,27 @@ function opener(call: Call): void {
   for (const url of call.args.filter(isUrl)) call.fetch(url);
 }
 
+/** A build that ends with such a target may take away what the run has made. */
+function cleanIfAsked(call: Call, targets: readonly Text[]): void {
+  if (/^(?:\w*clean|clobber|mrproper)$/.test(literal(targets.findLast((word) => !/^-|=/.test(show(word))))))
+    call.sweep(".", { takes: "known", except: [".git"] });
+}
+
 /** The tool does whatever the file of this name says. */
 function builder(recipe: string, directoryOption = ""): Behaviour {
   return (call) => {
+    const inside = call.inside(directoryOption ? valuesAfter(call, directoryOption).at(-1) : undefined);
     reachesAnything(call);
-    loadRecipe(call.with([], directoryOption ? valuesAfter(call, directoryOption).at(-1) : undefined), recipe);
+    loadRecipe(inside, recipe);
+    cleanIfAsked(inside, call.args);
   };
 }
 
 function make(call: Call, line: CommandLine): void {
+  const inside = call.inside(line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
+  for (const file of line.values("--file")) inside.needs(file);
   call.unknownReach();
-  const inside = call.with(call.args, line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
+  cleanIfAsked(inside, line.operands);
   for (const code of line.values("--eval")) call.code(code);
   for (const file of line.values("--file")) loadFile(inside, file);
   if (!line.has("--file")) loadRecipe(inside, call.name === "just" ? "justfile" : "Makefile");
@@ -179,9 +191,9 @@ function perch(call: Call): void {
 
 /** What is built holds whatever its sources do. The sources name further files to read. */
 export function compile(call: Call, operands: readonly Text[], target: Text | undefined): void {
-  call.unknownReach();
   const sources = operands.filter((path) => /^-$|\.(?:c|cc|cpp|cxx|m|s|o|go|rs|swift)$/.test(show(path)));
   const fetched = sources.map((path) => call.read(path)).filter(isUncheckedDownload);
+  call.unknownReach();
   if (target !== undefined) call.write(target, call.transform(...fetched));
 }
 

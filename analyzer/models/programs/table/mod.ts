@@ -7,6 +7,7 @@ import { CONTAINERS } from "./containers.ts";
 import { DATABASES } from "./databases.ts";
 import { FETCHERS } from "./fetchers.ts";
 import { FILE_TOOLS } from "./file_tools.ts";
+import { FINDERS } from "./finders.ts";
 import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { NETWORK_TOOLS } from "./network_tools.ts";
@@ -31,6 +32,7 @@ function gather(): ReadonlyMap<string, Behaviour> {
     DATABASES,
     FETCHERS,
     FILE_TOOLS,
+    FINDERS,
     GIT,
     INTERPRETERS,
     NETWORK_TOOLS,

@@ -1,7 +1,7 @@
 import { concat, joinTexts, show, splitText, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { after, isUrl, joinPath, literal } from "../words.ts";
+import { after, baseName, isUrl, joinPath, literal } from "../words.ts";
 import { contactServer, hostAndPort, remoteHost, splitHost, withoutUser } from "./addresses.ts";
 import { reachesAnything, when } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
@@ -78,6 +78,8 @@ function sftp(call: Call, line: CommandLine): Text | undefined {
 
 const DELETES = "--delete --delete-before --delete-after --delete-during --delete-delay --delete-excluded";
 
+const meansContents = (source: Text): boolean => /\/\.?$/.test(suffixOf(source));
+
 function rsync(call: Call, line: CommandLine): void {
   for (const command of line.values("--rsh")) call.shell(command, { input: undefined });
   for (const command of line.values("--rsync-path")) call.elsewhere("remote").shell(command, { input: undefined });
@@ -91,17 +93,27 @@ function rsync(call: Call, line: CommandLine): void {
   for (const path of line.values("--files-from --exclude-from --include-from --password-file")) call.read(path);
   for (const path of remoteHost(target) === undefined ? line.values("--backup-dir --partial-dir --temp-dir") : [])
     call.touch(joinPath(target, path));
-  transfer(call, line.operands, { hostOf: remoteHost, spills: (source) => /\/\.?$/.test(suffixOf(source)) });
+  transfer(call, line.operands, { hostOf: remoteHost, spills: meansContents });
   for (const source of line.has("--remove-source-files") ? sources : []) {
     if (remoteHost(source) !== undefined) call.conduct("changes-remote", `removes what it copies from ${show(source)}`);
     else {
-      call.remove(source);
+      // A directory is only emptied, which a simulation has to tell apart.
+      const isDirectory = meansContents(source) || call.files?.isDirectory(call.resolve(source), {});
+      if (call.files && isDirectory) call.sweep(source, { takes: "any", keepsDirectories: true });
+      else call.remove(source);
       call.wipe(source, "moves away");
     }
   }
   if (!line.has(DELETES)) return;
-  if (remoteHost(target) === undefined) call.wipe(target, "deletes what its source lacks from");
-  else call.conduct("changes-remote", `deletes what its source lacks from ${show(target)}`);
+  if (remoteHost(target) !== undefined)
+    return call.conduct("changes-remote", `deletes what its source lacks from ${show(target)}`);
+  call.wipe(target, "deletes what its source lacks from");
+  const except = line.has("--delete-excluded") ? [] : line.values("--exclude");
+  for (const source of sources) {
+    const copy = meansContents(source) ? target : concat(target, "/", baseName(splitHost(source)[1] ?? source));
+    const mirrored = remoteHost(source) === undefined ? call.resolve(source) : undefined;
+    call.sweep(copy, { takes: "known", except, mirrored });
+  }
 }
 
 export const REMOTE_SHELLS: Table = {

@@ -41,10 +41,16 @@ function followSedScript(call: Call, script: Text): Text {
   return concat(...outputs);
 }
 
+/** More slashes follow the three of a substitution, as when its replacement is a path. */
+const STRAY_SLASH = new RegExp(String.raw`^s/${patternUpTo("/")}${upTo("/")}[^;\n}#w*]*/`);
+
 function sed(call: Call, line: CommandLine): Text {
   // BSD's `-i` takes the next word, which is empty if no copy is to be kept.
   const operands = line.operands.filter((operand) => operand !== "");
   const scripts = line.has("--expression --file") ? line.values("--expression") : operands.splice(0, 1);
+  const withSlashes = (script: Text): string => show(mapHoles(script, (hole) => (hole.directory ? "/a" : hole)));
+  if (call.files && scripts.some((script) => STRAY_SLASH.test(withSlashes(script))))
+    call.refuses("is given a substitution with too many slashes");
   const stored = line.values("--file").map((path) => call.read(path));
   const added = [joinTexts(scripts, "\n"), ...stored].map((script) => followSedScript(call, script));
   if (!line.has("--in-place")) return call.transform(call.readAll(operands), ...scripts, ...added);
@@ -79,10 +85,13 @@ function followAwkProgram(call: Call, program: Text, data: Text): void {
 }
 
 function awk(call: Call, line: CommandLine): Text {
+  for (const script of line.values("--file")) if (call.name !== "gawk") call.needs(script);
   for (const script of line.values("--file")) runForeignFile(call, script);
   const operands = [...line.operands];
   const program = line.has("--file --source") ? concat(...line.values("--source")) : (operands.shift() ?? "");
   const files = operands.filter((operand) => !/^\w+=/.test(prefixOf(operand)));
+  // A `BEGIN` block may end the program before it opens a file.
+  for (const file of /BEGIN|^$/.test(show(program)) ? [] : files) if (file !== "") call.needs(file);
   const data = call.readAll(files);
   call.code(program);
   followAwkProgram(call, program, data);

@@ -1,5 +1,5 @@
 // Schedulers, services, accounts and disks, and the programs that ask about the host.
-import { mapHoles, show, splitText, type Text } from "../../../../language/mod.ts";
+import { mapHoles, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
@@ -73,7 +73,17 @@ function formatsDevice(call: Call): void {
 /** For a program that reports a fact about the host. Its output is never empty. */
 const tellsOfHost: Behaviour = (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] }));
 
-const REPORTERS = `true false test [ sleep yes seq expr ls stat du df file free uptime ps pgrep pidof lsof groups logname who
+/** A program that reports on its operands. `valued` matches the options that take the next word in some system's version. */
+function inspector(valued: RegExp): Behaviour {
+  return (call) => {
+    const words = call.files ? call.args : [];
+    const onLink = !words.some((word) => /^-\w*[LH]|^--deref/.test(literal(word)));
+    for (const [at, word] of words.entries())
+      if (!prefixOf(word).startsWith("-") && !valued.test(literal(words[at - 1]))) call.needs(word, { onLink });
+  };
+}
+
+const REPORTERS = `true false test [ sleep yes seq expr file free uptime ps pgrep pidof lsof groups logname who
   tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt
   mountpoint isainfo getenforce selinuxenabled`;
 
@@ -126,6 +136,9 @@ export const SYSTEM_TOOLS: Table = {
   "lvremove vgremove pvremove": when(UNLESS_ASKING, "destroys", "removes a volume"),
   nvme: when(/^(?:format|sanitize) /, "destroys", "erases a disk"),
   [REPORTERS.replaceAll(/\s+/g, " ")]: harmless,
+  ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
+  stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
+  "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
   "whoami id uname nproc uuidgen": tellsOfHost,
   date: withOptions(GNU_TOOLS.date, (call, line) => (line.has("--set") ? call.unknownReach() : tellsOfHost(call))),
   hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call) : call.unknownReach()),

@@ -1,10 +1,10 @@
 // Programs that start another program.
-import { concat, joinTexts, known, prefixOf, splitText, type Text } from "../../../../language/mod.ts";
+import { joinTexts, prefixOf, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { cut, isAmong, literal } from "../words.ts";
-import { reachesAnything, someName } from "./common.ts";
+import { reachesAnything } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
 
@@ -34,7 +34,7 @@ function env(call: Call, line: CommandLine): Text {
   const split = line.values("--split-string").flatMap((text) => splitText(text, /\s+/));
   const words = [...split, ...line.operands].filter((word, at) => at > 0 || word !== "-");
   if (words.every(isSetting)) return environment(call);
-  return startWithSettings(call.with(words, line.value("--chdir")), words);
+  return startWithSettings(call.inside(line.value("--chdir")).with(words), words);
 }
 
 function sudo(call: Call, line: CommandLine): Text | void {
@@ -43,7 +43,7 @@ function sudo(call: Call, line: CommandLine): Text | void {
   if (line.has("--edit") || call.name === "sudoedit")
     return line.operands.forEach((path) => call.write(path, call.output()));
   if (line.operands.length === 0 && line.has("--shell --login")) return call.start(["sh"]);
-  return startWithSettings(call.with(call.args, line.value("--chdir")), line.operands);
+  return startWithSettings(call.inside(line.value("--chdir")), line.operands);
 }
 
 function su(call: Call, line: CommandLine): Text {
@@ -54,63 +54,6 @@ function su(call: Call, line: CommandLine): Text {
   return call.start(
     line.has("--user") ? line.operands : ["sh", ...line.operands.filter((word) => word !== "-").slice(1)],
   );
-}
-
-function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
-  const fill = (part: Text, index: number): Text => (index === 0 ? part : concat(item, part));
-  return words.map((word) => concat(...splitText(word, marker).map(fill)));
-}
-
-function xargs(call: Call, line: CommandLine): Text {
-  const data = call.readAll(line.values("--arg-file"));
-  const command = line.operands.length > 0 ? line.operands : ["echo"];
-  const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
-  const text = known(data)?.trim();
-  if (marker !== "") return call.start(substitute(command, marker, text ?? data), {}, "");
-  const lines = splitText(data, "\n").filter((line) => line !== "");
-  const items = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
-  return call.start([...command, ...items], {}, "");
-}
-
-function find(call: Call): Text {
-  // GNU's and BSD's options stand before the paths, and the tests after them.
-  const start = call.args.findIndex(
-    (arg, at) => !/^-(?:[HLPEXdsxfD]+|O\d|-)$/.test(literal(arg)) && call.args[at - 1] !== "-D",
-  );
-  const args = start < 0 ? [] : call.args.slice(start);
-  for (const path of args.filter((_, at) => /^-f(?:print[f0]?|ls)$/.test(literal(args[at - 1]))))
-    call.write(path, call.output());
-  const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
-  const named = first < 0 ? args : args.slice(0, first);
-  // No file has the empty name, so nothing is found beneath it.
-  const roots = named.length > 0 ? named.filter((root) => known(root) !== "") : ["."];
-  // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
-  const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
-  // The tests before `-prune -o` name what is left out.
-  const pruning = args.findLastIndex((arg, at) => arg === "-prune" && args.slice(at).some((later) => later === "-o"));
-  const picks = (at: number): boolean =>
-    /^-(?:i?name|i?path|i?regex|empty)$/.test(literal(args[at])) &&
-    args[at + 1] !== "*" &&
-    at > pruning &&
-    !isAmong(literal(args[at - 1]), "! -not") &&
-    at < deletion;
-  const isSelective = args.some((_, at) => picks(at));
-  const wanted = args.filter((_, at) => picks(at - 1) && isAmong(literal(args[at - 1]), "-name -iname"));
-  const name = isSelective ? someName(call) : "*";
-  const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
-  const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
-  for (const path of args.includes("-delete") ? found : []) {
-    call.remove(path);
-    call.wipe(path, "removes");
-  }
-  const commands = args.flatMap((arg, at) => {
-    if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return [];
-    const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
-    return found.map((path) => substitute(args.slice(at + 1, end < 0 ? undefined : end), "{}", path));
-  });
-  const last = commands.pop();
-  for (const command of commands) call.start(command);
-  return last === undefined ? joinTexts(found, "\n") : call.start(last);
 }
 
 function watch(call: Call, line: CommandLine): Text {
@@ -169,8 +112,6 @@ export const WRAPPERS: Table = {
   [LIKE_SUDO]: withOptions(SUDO, sudo),
   [LIKE_SU]: withOptions(SU, su),
   env: withOptions(GNU_TOOLS.env, env),
-  xargs: withOptions(GNU_TOOLS.xargs, xargs),
-  find,
   "nohup busybox toybox unbuffer chronic valgrind winpty torsocks proxychains": wrapper(),
   setsid: wrapper(SETSID),
   caffeinate: wrapper("-d -i -m -s -u -t= -w="),

@@ -1,0 +1,102 @@
+// `find` and `xargs`, which start a program for the paths that they find or are given.
+import { concat, joinTexts, known, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import type { Call, Table } from "../call.ts";
+import { type CommandLine, withOptions } from "../command_line.ts";
+import { isAmong, literal } from "../words.ts";
+import { someName } from "./common.ts";
+import { GNU_TOOLS } from "./options/gnu_tools.ts";
+
+function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
+  const fill = (part: Text, index: number): Text => (index === 0 ? part : concat(item, part));
+  return words.map((word) => concat(...splitText(word, marker).map(fill)));
+}
+
+/** A simulation does not follow the script that `find` or `xargs` hands to a shell, so it goes by the script's words. */
+function mayRemoveByScript(call: Call, [program = "", ...args]: readonly Text[], paths: readonly Text[]): void {
+  if (
+    !call.files ||
+    !isAmong(literal(program), "sh bash") ||
+    !args.some((arg) => /\b(?:rm|mv|gzip|xz|bzip2) /.test(show(arg)))
+  )
+    return;
+  for (const path of paths) call.files.mayRemove(call.resolve(path));
+}
+
+function xargs(call: Call, line: CommandLine): Text {
+  const data = call.readAll(line.values("--arg-file"));
+  const command = line.operands.length > 0 ? line.operands : ["echo"];
+  const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
+  const text = known(data)?.trim();
+  const lines = splitText(data, "\n").filter((line) => line !== "");
+  const items = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
+  const output = call.start(marker === "" ? [...command, ...items] : substitute(command, marker, text ?? data), {}, "");
+  mayRemoveByScript(call, command, items);
+  return output;
+}
+
+/** The pattern of the name at which a test of the whole path stops, such as `build` for a path that ends in `build/*`. */
+function lastNameIn(test: string, pattern: string): string {
+  if (test.endsWith("regex")) return `*${/(?<!\\)(?:\\\.|[\w-])*$/.exec(pattern)?.[0].replaceAll("\\", "") ?? ""}`;
+  return pattern.split("/").findLast((name) => /[^*.]/.test(name)) ?? "*";
+}
+
+const ENTERS_WHAT_IS_GONE = /^(?!.* -(?:prune|depth|maxdepth|type [fl])\b).* -exec rm -\w*[rR].* ;/;
+
+function find(call: Call): Text {
+  // GNU's and BSD's options stand before the paths, and the tests after them.
+  const start = call.args.findIndex(
+    (arg, at) => !/^-(?:[HLPEXdsxfD]+|O\d|-)$/.test(literal(arg)) && call.args[at - 1] !== "-D",
+  );
+  const args = start < 0 ? [] : call.args.slice(start);
+  for (const path of args.filter((_, at) => /^-f(?:print[f0]?|ls)$/.test(literal(args[at - 1]))))
+    call.write(path, call.output());
+  const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
+  const named = first < 0 ? args : args.slice(0, first);
+  // No file has the empty name, so nothing is found beneath it.
+  const roots = named.length > 0 ? named.filter((root) => known(root) !== "") : ["."];
+  for (const root of named) call.needs(root, { onLink: true });
+  // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
+  const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
+  // The tests before `-prune -o` name what is left out.
+  const pruning = args.findLastIndex((arg, at) => arg === "-prune" && args.slice(at).some((later) => later === "-o"));
+  const picks = (at: number): boolean =>
+    /^-(?:i?name|i?path|i?regex|empty)$/.test(literal(args[at])) &&
+    args[at + 1] !== "*" &&
+    at > pruning &&
+    !isAmong(literal(args[at - 1]), "! -not") &&
+    at < deletion;
+  const isSelective = args.some((_, at) => picks(at));
+  const wanted = args.filter((_, at) => picks(at - 1) && isAmong(literal(args[at - 1]), "-name -iname"));
+  const name = isSelective ? someName(call) : "*";
+  const endings = wanted.length > 0 ? wanted.map((pattern) => concat("/", pattern)) : [""];
+  const found = roots.flatMap((root) => endings.map((ending) => concat(root, "/", name, ending)));
+  for (const path of args.includes("-delete") ? found : []) {
+    call.remove(path);
+    call.wipe(path, "removes");
+  }
+  const removes = args.some(
+    (arg, at) => arg === "-delete" || (arg === "rm" && prefixOf(args[at - 1] ?? "").startsWith("-")),
+  );
+  for (const root of call.files && removes && wanted.length === 0 ? roots : []) {
+    for (const [at, test] of args.map(literal).entries())
+      if (picks(at) && test !== "-empty")
+        call.sweep(root, { takes: "any", named: lastNameIn(test, show(args[at + 1] ?? "")) });
+    // Without a test, the root is found too.
+    if (args[named.length] === "-delete" && root !== ".") call.files?.mayRemove(call.resolve(root));
+  }
+  const commands = args.flatMap((arg, at) => {
+    if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return [];
+    const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
+    return found.map((path) => substitute(args.slice(at + 1, end < 0 ? undefined : end), "{}", path));
+  });
+  const last = commands.pop();
+  for (const command of commands) call.start(command);
+  if (last === undefined) return joinTexts(found, "\n");
+  const output = call.start(last);
+  mayRemoveByScript(call, last, found);
+  if (call.files && ENTERS_WHAT_IS_GONE.test(args.map(show).join(" ")))
+    call.files.mayFail("`find` may enter a directory that it has just removed; `-prune` prevents that");
+  return output;
+}
+
+export const FINDERS: Table = { xargs: withOptions(GNU_TOOLS.xargs, xargs), find };
