@@ -190,6 +190,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
 testVerdicts("debian", "WILL_RUN", [
   'cp "$A" "$B"; cp -r . ../out; cp -n a a',
   'x=; rm -f $x "$x"',
+  'mkdir -p out; for f in *; do if [ -f "$f" ]; then mv "$f" out/; fi; done',
   "sed \"s|@ROOT@|$PWD|\" a; sed 's/a\\/b/c/;/x/d' a",
   'mktemp -d -p .; mktemp --suffix .a; mktemp -t a.XXX; mktemp "$TEMPLATE"',
   "find . -name cache -prune -exec rm -rf {} \\;",

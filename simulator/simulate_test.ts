@@ -154,7 +154,8 @@ test("everyday loops, cases and jobs in a script get a verdict", () => {
     "make a & make b & wait",
   ];
   for (const script of scripts) assert.equal(verdictOf(`shell "${script}"`), "WILL_RUN", script);
-  assert.equal(verdictOf('shell "for f in *; do false; done"'), "MIGHT_FAIL");
+  assert.equal(verdictOf('shell "for f in *; do false; done"'), "WILL_FAIL");
+  assert.equal(verdictOf('shell "for f in $(ls); do false; done"'), "MIGHT_FAIL");
   assert.equal(verdictOf('shell "while true; do make; done"'), "MIGHT_FAIL");
 });
 

@@ -148,7 +148,7 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   }
 
   copies(from: Text, to: Text): void {
-    if (this.running?.isSure) requireApart(this.#current, from, to);
+    if (this.running?.isSure) requireApart(this.#current, from, to, this.#starter);
     const isPlainCopy = this.#is("cp mv") && !this.#has(/^-(?![afprRTv]+$)/);
     this.#copied = isPlainCopy ? nodeForNewName(this.#current, from, to) : undefined;
   }
@@ -273,7 +273,9 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   #mayWriteMatches(place: Place): void {
     const { directory = place } = beforePattern(place) ?? {};
-    if (this.#is("cp mv ln")) requireDirectory(this.#current, directory);
+    // An earlier round of a loop over `*` leaves doubt on the target too, though the loop passes over it.
+    const isSettled = this.#starter.areSpelt() || nodeAt(this.#current, directory).kinds === MISSING;
+    if (this.#is("cp mv ln") && isSettled) requireDirectory(this.#current, directory);
     this.#mayWrite(directory, show(place.segments.at(-1) ?? ""));
   }
 
@@ -354,8 +356,8 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     requireDirectory(current, parentOf(place));
     makeLink(current, path, target);
     // A path that the run did not make may be a directory after all, so nothing beneath it is sure to be missing.
-    const file = kinds & FOREIGN ? locate(current, path) : undefined;
-    if (file && nodeAt(current, file).kinds === FILE)
+    const file = locate(current, target, { directory: parentOf(place), onLink: true });
+    if (kinds & FOREIGN && nodeAt(current, file).kinds === FILE)
       current.setFiles(update(current.files(), file, (node) => ({ ...node, rest: orMade(node.rest) })));
   }
 

@@ -140,7 +140,7 @@ export function requireOutput(current: Case, running: Running, path: Text): void
 }
 
 /** A copy or a move fails onto its own source, and into it. */
-export function requireApart(current: Case, from: Text, to: Text): void {
+export function requireApart(current: Case, from: Text, to: Text, patterns: Patterns): void {
   const [source, target] = [locate(current, from, { onLink: true }), locate(current, to, { onLink: true })];
   if (!isStable(source) || !isStable(target) || target.segments.includes("..")) return;
   const vague = beforePattern(source);
@@ -154,6 +154,7 @@ export function requireApart(current: Case, from: Text, to: Text): void {
   const [directory, pattern] = [parentOf(target), show(vague.pattern)];
   const name = directory.segments[vague.directory.segments.length];
   const isMatched =
+    patterns.areSpelt() &&
     source.segments.at(-1) === vague.pattern &&
     known(vague.pattern) !== undefined &&
     parseGlob(pattern) !== undefined &&
