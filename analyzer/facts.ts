@@ -91,6 +91,8 @@ export interface Failure {
   readonly name?: string;
   /** The unknowns that it depends on. */
   readonly unknowns?: readonly Unknown[];
+  /** It stands for a place where the analysis gave up, and not for anything that the file is known to do. */
+  readonly isGap?: boolean;
   /** An enclosing `rescue` or `||` takes it. */
   readonly handled: boolean;
 }
@@ -233,6 +235,8 @@ export interface AnalysisResult {
   readonly namesRead: ReadonlySet<string>;
   /** Where the setting `dataAsSyntax` makes a difference. */
   readonly ambiguous: ReadonlySet<Activation>;
+  /** At some point it merged values sooner than usual, for want of budget. */
+  readonly wasOverBudget: boolean;
   readonly counters: Readonly<Counters>;
   /** What ops ask of the host without an effect, as `has_bin` and `is_ci` do. */
   readonly asked: {

@@ -1,5 +1,6 @@
 // Behaviours that programs of several kinds share.
 import { mapHoles, show, type Text } from "../../../../language/mod.ts";
+import { afterEdit } from "../../../domain/hash_checks.ts";
 import type { Conduct } from "../../../program_facts.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { onlyAsks } from "./unknown_program.ts";
@@ -17,6 +18,21 @@ export function argumentText(call: Call): string {
   return call.args.map(show).join(" ");
 }
 
+/** A subcommand has up to this many words, as in `gcloud compute instances delete`. */
+const MOST_VERBS = 3;
+
+/** For a program that is judged by the plain words with which its arguments begin. */
+export function hingesOnVerbs(call: Call, words: readonly Text[]): void {
+  const verbs = words.filter((word) => !show(word).startsWith("-")).slice(0, MOST_VERBS);
+  call.hingesOn("subcommand", ...verbs.filter((word) => /^[\w*-]+$/.test(show(word))));
+}
+
+/** For a program that one option makes harmful. A lost word may be that option, also where it stands as an operand. */
+export function hingesOnOptions(call: Call, operands: readonly Text[]): void {
+  const options = call.args.filter((word) => /^-[^=]*$/.test(show(word)));
+  call.hingesOn("options", ...options, ...operands.filter((word) => show(word) === "*"));
+}
+
 /** The program is harmless when its arguments match, and does as `otherwise` says when they do not. */
 export function harmlessWhen(pattern: RegExp, otherwise: Behaviour = reachesAnything): Behaviour {
   return (call) => (pattern.test(argumentText(call)) ? undefined : otherwise(call));
@@ -26,6 +42,7 @@ export function harmlessWhen(pattern: RegExp, otherwise: Behaviour = reachesAnyt
 export function when(pattern: RegExp, conduct: Conduct, what: string): (call: Call) => void {
   return (call) => {
     if (!onlyAsks(call) && pattern.test(argumentText(call))) call.conduct(conduct, what);
+    else hingesOnVerbs(call, call.args);
     reachesAnything(call);
   };
 }
@@ -47,6 +64,11 @@ export function fills(call: Call, directory: Text): void {
 /** A file name that the program chooses. Unlike a random one, it may be guessed. */
 export function someName(call: Call): Text {
   return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] }));
+}
+
+/** For output that spells all of its input in another way, as hex or base64 does. A hash stays a hash. */
+export function respelt(input: Text, output: Text): Text {
+  return afterEdit(input, output, (sample) => sample);
 }
 
 export function vouchForFile(call: Call, path: Text): void {

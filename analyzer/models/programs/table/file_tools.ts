@@ -109,6 +109,7 @@ export function deliver(call: Call, to: Text, content: Text, isTree: boolean): v
 
 function setMode(call: Call, path: Text, setting: Text | undefined): void {
   if (setting === undefined) return;
+  call.hingesOn("mode", setting);
   const mode = literal(setting);
   // Only the setuid and setgid bits of a symbolic mode are of interest.
   const special = /(?:^|,)g[+=][rwxXt]*s/.test(mode) ? 0o2000 : /[+=][rwxXt]*s/.test(mode) ? 0o4000 : undefined;
@@ -164,7 +165,9 @@ function changeAttributes(call: Call, line: CommandLine): void {
 function dd(call: Call): Text {
   const operand = (name: RegExp): Text =>
     call.args.map((arg) => after(arg, name)).find((path) => path !== undefined) ?? "-";
-  return call.write(operand(/^of=/), call.read(operand(/^if=/)));
+  const content = call.read(operand(/^if=/));
+  const isPart = call.args.some((arg) => after(arg, /^(?:count|skip|iseek)=/) !== undefined);
+  return call.write(operand(/^of=/), isPart && known(content) === undefined ? call.transform(content) : content);
 }
 
 function tee(call: Call, line: CommandLine): Text {
