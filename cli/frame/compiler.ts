@@ -30,12 +30,21 @@ const FLAGS = [
 ];
 /** The analysis is over before a full collection is needed, so none is prepared. */
 const FOR_LONG_INPUT = [...FLAGS, "--no-turbo-inlining", "--interrupt-budget=130000", "--no-incremental-marking"];
-/** There is time for optimised code to pay off, so it is made sooner. The young generation grows to its full size at once. */
+/**
+ * There is time for optimised code to pay off, so a function gets it as soon as it is warm, whatever its size and although
+ * it still meets new kinds of objects. Inlining `map` and its kin would make each compilation much longer. The young
+ * generation grows to its full size at once.
+ */
 const FOR_VERY_LONG_INPUT = [
   ...FLAGS,
   "--max-inlined-bytecode-size=60",
   "--max-inlined-bytecode-size-cumulative=200",
+  "--no-turbo-inline-array-builtins",
   "--interrupt-budget=60000",
+  "--ticks-before-optimization=1",
+  "--bytecode-size-allowance-per-tick=1100",
+  "--no-reset-ticks-on-ic-update",
+  "--no-reset-interrupt-on-ic-update",
   "--semi-space-growth-factor=16",
 ];
 
