@@ -82,8 +82,17 @@ function createUseFinder({ entries }: AnalysisResult, effects: readonly LocatedE
   return (entry: WordRequirement): boolean => fillings.get(entry)?.some(isReached) ?? true;
 }
 
+/** In most files this many activations already use every entry. */
+const FIRST_ACTIVATIONS = 256;
+
 /** The entries of the manifest that no command can need. */
 export function unusedEntries(analysis: AnalysisResult): UnusedEntry[] {
+  const activations = analysis.activations.slice(0, FIRST_ACTIVATIONS);
+  const unusedAtFirst = unusedIn({ ...analysis, activations });
+  return unusedAtFirst.length === 0 || activations.length < FIRST_ACTIVATIONS ? unusedAtFirst : unusedIn(analysis);
+}
+
+function unusedIn(analysis: AnalysisResult): UnusedEntry[] {
   const manifest = allRequirements(analysis.program);
   const effects = manifest && effectsOf(analysis);
   if (!manifest || !effects) return [];

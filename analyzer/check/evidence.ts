@@ -1,5 +1,5 @@
 // The analysis's facts, indexed for the rules.
-import { allRequirements, findOp, type Note, type Program, type Statement } from "../../language/mod.ts";
+import { allRequirements, findOp, type Note, type Program } from "../../language/mod.ts";
 import { analyze } from "../analyze.ts";
 import type { Activation, AnalysisResult, Entry, Failure, Visit } from "../facts.ts";
 import { gapsIn } from "../gaps.ts";
@@ -8,6 +8,7 @@ import type { Settings } from "../settings.ts";
 import type { Preset } from "../solver/preset.ts";
 import { collectMentions, type Mentions } from "./mentions.ts";
 import type { Problem } from "./problem.ts";
+import { type Visits, visitsIn } from "./visits.ts";
 
 /** One way in which a line is at fault in one activation. */
 export interface Incident {
@@ -22,8 +23,7 @@ export interface Evidence extends Mentions {
   readonly analysis: AnalysisResult;
   /** Failures that are the file's own fault, or that a restriction causes. */
   readonly incidents: readonly Incident[];
-  /** A statement that is not here is never reached. */
-  readonly visits: ReadonlyMap<Statement, readonly Visit[]>;
+  readonly visits: Visits;
   /** Where the analysis gave up. */
   readonly gaps: readonly Note[];
   /** The entry that first led to an activation. */
@@ -61,7 +61,6 @@ export function gatherEvidence(program: Program, settings: Settings): Evidence {
   const analysis = analyze(program, presetFor(program), settings);
   const { entries, activations } = analysis;
   const incidents: Incident[] = [];
-  const visits = new Map<Statement, Visit[]>();
   const add = (failures: readonly Failure[], activation: Activation, visit?: Visit): void => {
     failures.forEach((each) => {
       const failure = withFault(each, visit);
@@ -71,17 +70,12 @@ export function gatherEvidence(program: Program, settings: Settings): Evidence {
   for (const { preflight, activation } of entries) add(preflight, activation);
   for (const activation of activations) {
     add(activation.failures, activation);
-    activation.visits.forEach((visit, statement) => {
-      const earlier = visits.get(statement);
-      if (earlier) earlier.push(visit);
-      else visits.set(statement, [visit]);
-      if (visit.own.length > 0) add(visit.own, activation, visit);
-    });
+    activation.visits.forEach((visit) => visit.own.length > 0 && add(visit.own, activation, visit));
   }
   const starts = new Map(entries.map((entry) => [entry.activation, entry]));
   const entryOf = (activation: Activation) => starts.get(callsLeadingTo(activation).at(-1)?.activation ?? activation);
   const gaps = gapsIn(activations.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "gap")));
-  return { ...collectMentions(program), program, analysis, incidents, visits, gaps, entryOf };
+  return { ...collectMentions(program), program, analysis, incidents, visits: visitsIn(activations), gaps, entryOf };
 }
 
 /** The calls that lead to the line, innermost first. */
@@ -116,7 +110,8 @@ export function isFatal(incident: Incident, evidence: Evidence): boolean {
  * called.
  */
 function directRunOnly({ visit, activation }: Incident, { visits }: Evidence): string {
-  const worksWhenCalled = !activation.caller && visit && visits.get(visit.statement)?.some(({ succeeds }) => succeeds);
+  const all = visit && !activation.caller ? visits.of(visit.statement, activation.callee) : undefined;
+  const worksWhenCalled = all?.some(({ succeeds }) => succeeds);
   return worksWhenCalled ? ` (when \`${activation.callee.name}\` is run directly)` : "";
 }
 

@@ -106,7 +106,7 @@ function findUnbound(evidence: Evidence): UnboundName[] {
     const { failure, visit, activation } = incident;
     const { name = "", span } = failure;
     if (expectsVariable(declared, name) || awaitsCaller(incident, evidence, bound)) return [];
-    const visits = (visit && evidence.visits.get(visit.statement)) ?? [];
+    const visits = (visit && evidence.visits.of(visit.statement, activation.callee)) ?? [];
     const isSometimesBound = visit ? isEverFound(visits, name) : !failure.definite;
     const place = bound.get(name);
     const notes = [

@@ -6,7 +6,7 @@ import type { Problem } from "./problem.ts";
 /** The op calls that the analysis did not reach, and those of top-level bindings. */
 export const unvisitedOps = memoisedWeakly(({ callsOf, visits }: Evidence): readonly OpCall[] =>
   callsOf("op")
-    .filter(({ line }) => !line || !visits.has(line.statement))
+    .filter(({ line }) => !line || !visits.isReached(line.statement, line.owner))
     .map(({ call }) => call),
 );
 

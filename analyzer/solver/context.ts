@@ -9,8 +9,6 @@ export type * from "./calling_context.ts";
 
 const REACHES: Readonly<Record<Reach, number>> = { none: 0, failures: 1, all: 2 };
 
-const appendDigit = (number: number, digit: number): number => number * 10 + digit;
-
 function intern(analysis: Analysis, around: CallingContext, change: Partial<CallingContext>): Context {
   const {
     rules = around.rules,
@@ -24,9 +22,9 @@ function intern(analysis: Analysis, around: CallingContext, change: Partial<Call
   const { origin = around.origin } = change;
   const rare =
     sandbox || deadline || origin || headers.length > 0 ? dataKey([sandbox, deadline, headers, origin?.id]) : "";
-  // One decimal digit for each of the small parts, since a number is quicker to make and to look up than a text.
-  const digits = [+underManifest, +inTestBody, +inHook, +catching, +lasting, REACHES[handled], REACHES[follows]];
-  const index = digits.reduce(appendDigit);
+  // The small parts as the bits of a number, which is quicker to make and to look up than a text.
+  const flags = +underManifest | (+inTestBody << 1) | (+inHook << 2) | (+catching << 3) | (+lasting << 4);
+  const index = flags | (REACHES[handled] << 5) | (REACHES[follows] << 7);
   const family = rules.key + rare;
   let variants = analysis.contexts.get(family);
   if (!variants) analysis.contexts.set(family, (variants = new Map()));

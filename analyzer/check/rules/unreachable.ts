@@ -1,7 +1,7 @@
 import { type Block, childBlocks, isPublic, type Statement } from "../../../language/mod.ts";
 import type { Failure } from "../../facts.ts";
 import type { Evidence } from "../evidence.ts";
-import { namesReadBy } from "../mentions.ts";
+import { namesReadBy, type Owner } from "../mentions.ts";
 import type { Problem } from "../problem.ts";
 import { type CheckRule, inCommand } from "../rule.ts";
 import { deadBranches } from "../scripts/dead_branches.ts";
@@ -20,9 +20,9 @@ function stops(statement: Statement): boolean {
 const blockStops = (block: Block): boolean => block.some(stops);
 
 /** What follows a line that is itself at fault needs no second report. */
-function isReachedAndSound(statement: Statement, { visits }: Evidence): boolean {
+function isReachedAndSound(statement: Statement, owner: Owner, { visits }: Evidence): boolean {
   const isSound = ({ definite, fault, obstacle }: Failure): boolean => !definite || (!fault && !obstacle);
-  return visits.get(statement)?.every(({ failures }) => failures.every(isSound)) ?? false;
+  return visits.of(statement, owner)?.every(({ failures }) => failures.every(isSound)) ?? false;
 }
 
 /** A branch that a top-level binding turns off is a setting, not a mistake. */
@@ -32,21 +32,26 @@ function isDecidedHere(statement: Statement, { program }: Evidence): boolean {
   return isChoice && !namesReadBy(statement).some((name) => program.globals.has(name));
 }
 
-/** `followsValues` is off where the known callers need not be the only ones. */
-function deadLines(block: Block, evidence: Evidence, followsValues: boolean, inParallel = false): Problem[] {
-  const problems: Problem[] = [];
-  const isCutOff = (line: Statement, by: Statement): boolean =>
-    followsValues && !evidence.visits.has(line) && isReachedAndSound(by, evidence);
+/** Whether no value gets past `by` to the line. That is not asked where the known callers need not be the only ones. */
+function isCutOff(line: Statement, by: Statement, owner: Owner, evidence: Evidence): boolean {
+  const followsValues = evidence.gaps.length === 0 && owner.kind !== "template" && isPublic(owner);
+  return followsValues && !evidence.visits.isReached(line, owner) && isReachedAndSound(by, owner, evidence);
+}
+
+/** Adds the lines of a block in `owner` that can never run to `problems`. */
+function findDeadLines(block: Block, owner: Owner, evidence: Evidence, problems: Problem[], inParallel = false): void {
   for (let at = 0; at < block.length; at += 1) {
     const statement = block[at] as Statement;
     let isDecided: boolean | undefined;
-    for (const child of childBlocks(statement)) {
+    const children = childBlocks(statement);
+    for (let index = 0; index < children.length; index += 1) {
+      const child = children[index] as Block;
       const first = child[0];
       // A branch that only fails is a guard against what should not happen.
       if (
         first &&
         !(first.kind === "op" && stops(first)) &&
-        isCutOff(first, statement) &&
+        isCutOff(first, statement, owner, evidence) &&
         (isDecided ??= isDecidedHere(statement, evidence))
       ) {
         problems.push({
@@ -55,17 +60,15 @@ function deadLines(block: Block, evidence: Evidence, followsValues: boolean, inP
           notes: [{ span: statement.span, text: "no value that gets here leads into it" }],
           help: "correct the condition, or remove the branch",
         });
-      } else
-        for (const inner of deadLines(child, evidence, followsValues, statement.kind === "parallel"))
-          problems.push(inner);
+      } else findDeadLines(child, owner, evidence, problems, statement.kind === "parallel");
     }
     const next = block[at + 1];
-    if (!next || inParallel || !(stops(statement) || (statement.kind === "command" && isCutOff(next, statement))))
-      continue;
-    const notes = [{ span: statement.span, text: "nothing gets past this" }];
-    return [...problems, { message: "this line can never run", span: next.span, notes }];
+    if (!next || inParallel) continue;
+    if (stops(statement) || (statement.kind === "command" && isCutOff(next, statement, owner, evidence))) {
+      const notes = [{ span: statement.span, text: "nothing gets past this" }];
+      return void problems.push({ message: "this line can never run", span: next.span, notes });
+    }
   }
-  return problems;
 }
 
 export const unreachable: CheckRule = {
@@ -76,13 +79,9 @@ export const unreachable: CheckRule = {
     "It follows `fail`, `exit`, `return`, `break`, `continue` or a command that never returns, or lies in a branch that an earlier condition rules out. A branch that a top-level binding turns off is not reported. In a script it is a branch or loop that no value enters, or a `case` pattern that an earlier one covers; there, a variable with one literal value is taken for a setting.",
   help: "remove it, or move it before the line that stops",
   example: inCommand('fail "not yet"', 'print "built"'),
-  *check(evidence) {
-    for (const owner of evidence.owners)
-      yield* deadLines(
-        owner.body,
-        evidence,
-        evidence.gaps.length === 0 && owner.kind !== "template" && isPublic(owner),
-      );
-    yield* inScripts(deadBranches)(evidence);
+  check(evidence) {
+    const problems: Problem[] = [];
+    for (const owner of evidence.owners) findDeadLines(owner.body, owner, evidence, problems);
+    return [...problems, ...inScripts(deadBranches)(evidence)];
   },
 };

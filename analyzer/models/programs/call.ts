@@ -186,7 +186,8 @@ export class Call {
 
   /** The same program after it has changed to this directory, which it cannot do without. */
   inside(directory: Text | undefined): Call {
-    if (directory !== undefined) this.needs(directory, { isDirectory: true });
+    if (directory === undefined) return this;
+    this.needs(directory, { isDirectory: true });
     return this.with(this.args, directory);
   }
 
