@@ -22,6 +22,18 @@ export function packChunks(sources: ReadonlyMap<string, string>): string {
   return header.padEnd(INDEX_LENGTH) + [...sources.values()].join("");
 }
 
+/** Memory costs nothing until it is first written, and then about as much as the read. So all reads share this much. */
+const SHARED_LENGTH = 4 * 2 ** 20;
+let shared: Buffer | undefined;
+
+/** A part of an open file. The next read may overwrite it. */
+export function readPart(descriptor: number, start: number, length: number): Buffer {
+  const bytes =
+    length > SHARED_LENGTH ? Buffer.allocUnsafeSlow(length) : (shared ??= Buffer.allocUnsafeSlow(SHARED_LENGTH));
+  if (readSync(descriptor, bytes, 0, length, start) < length) throw new Error("one of its own files is cut short");
+  return bytes.subarray(0, length);
+}
+
 export interface Pack {
   readonly index: Readonly<Index>;
   source(name: string): string;
@@ -29,11 +41,7 @@ export interface Pack {
 
 export function openPack(path: string): Pack {
   const descriptor = openSync(path, "r");
-  function read(start: number, length: number): string {
-    const bytes = Buffer.allocUnsafeSlow(length);
-    if (readSync(descriptor, bytes, 0, length, start) < length) throw new Error(`${path} is cut short`);
-    return bytes.toString("latin1");
-  }
+  const read = (start: number, length: number): string => readPart(descriptor, start, length).toString("latin1");
   const index = JSON.parse(read(0, INDEX_LENGTH)) as Index;
   return {
     index,

@@ -1,10 +1,10 @@
 // Part of each bin and of the library. It compiles chunks when they are first needed, from a V8 code cache where the
 // build left one.
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync } from "node:fs";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
-import { openPack, type Pack, PACK_NAME } from "./chunk_pack.ts";
+import { openPack, type Pack, PACK_NAME, readPart } from "./chunk_pack.ts";
 import type { Standalone } from "./frame/standalone.ts";
 
 type ChunkFunction = (...values: unknown[]) => void;
@@ -24,11 +24,14 @@ function compile(name: string, filename: string, standalone: Standalone | undefi
     const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
     return new Script(gunzipSync(Buffer.from(standalone.chunks[name] ?? "", "base64")).toString(), { filename });
   }
+  const source = (pack ??= openPack(`${__dirname}${sep}${PACK_NAME}`)).source(name);
   // V8's own check lets through a cache from another build of the same V8, which it may misread.
   const cache = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  pack ??= openPack(`${__dirname}${sep}${PACK_NAME}`);
-  return new Script(pack.source(name), { filename, cachedData });
+  if (!existsSync(cache)) return new Script(source, { filename });
+  const descriptor = openSync(cache, "r");
+  const cachedData = readPart(descriptor, 0, fstatSync(descriptor).size);
+  closeSync(descriptor);
+  return new Script(source, { filename, cachedData });
 }
 
 const required = new Map<string, unknown>();
