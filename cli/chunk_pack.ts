@@ -1,5 +1,5 @@
 // The one file that holds the source of every chunk. A run keeps it open, so that it can still load a chunk after one
-// of its commands has removed or replaced perch itself, as `git clean -fdx` and `npm ci` do.
+// of its commands has removed perch itself, as `git clean -fdx` and `npm ci` do.
 import { openSync, readSync } from "node:fs";
 
 export const PACK_NAME = "chunks.pack";

@@ -13,10 +13,8 @@ const outline = (nodes) =>
     ...outline(children),
   ]);
 
-test("every op can be performed", async () => {
-  const performed = OPS.filter((op) => !op.evaluate);
-  const found = await Promise.allSettled(performed.map(async (op) => performerOf(op)));
-  const missing = performed.filter((_, at) => found[at].status === "rejected").map(({ name }) => name);
+test("every op can be performed", () => {
+  const missing = OPS.filter((op) => !op.evaluate && !performerOf(op)).map(({ name }) => name);
   assert.deepEqual(missing, ["exec"], "only exec, which is lowered to a program call");
 });
 

@@ -42,6 +42,7 @@ import {
   type Undo,
   undoAll,
 } from "../scope.ts";
+import { runCache } from "./cache.ts";
 import { isMet, runAssert } from "./conditions.ts";
 import { fork } from "./fork.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
@@ -236,7 +237,7 @@ export function runBlockStatement(statement: BlockStatement, scope: Scope): Soon
       return runBlock(statement.body, { ...scope, layers: [...scope.layers, layer] });
     }
     case "cache":
-      return import("./cache.ts").then(({ runCache }) => runCache(statement, scope));
+      return runCache(statement, scope);
     case "with_header":
       return runWithHeader(statement, scope);
     case "assert":

@@ -12,6 +12,7 @@ import { runBlock } from "./nested.ts";
 import { checkRequirements, needManifestValues, withFilledBlock, withFilledManifest } from "./requirements.ts";
 import { watch } from "./steps.ts";
 import { useGlobalsOf } from "./surroundings.ts";
+import { runTracked } from "./up_to_date.ts";
 
 function deeper(scope: Scope, { name }: Command): number {
   if (scope.callDepth <= LIMITS.nestedCalls) return scope.callDepth + 1;
@@ -67,9 +68,7 @@ async function runSignalHandler(handler: Command, scope: Scope): Promise<void> {
 /** Runs a command's body, unless it is up to date. */
 export function runBody(command: Command, scope: Scope): Promise<Value> {
   if (command.sources.length + command.generates.length === 0) return runStatementsOf(command, scope);
-  return import("./up_to_date.ts").then(({ runTracked }) =>
-    runTracked(command, scope, (inner) => runStatementsOf(command, inner)),
-  );
+  return runTracked(command, scope, (inner) => runStatementsOf(command, inner));
 }
 
 /** Its `on_signal` handler runs if a signal cuts them short. */

@@ -15,26 +15,33 @@ import {
 } from "../../language/mod.ts";
 import { type Builtin, BUILTINS } from "../builtins/mod.ts";
 import { permit } from "../gate/mod.ts";
+import type { Implementation } from "../handler.ts";
 import { yieldIfDue } from "../interrupts.ts";
+import { HANDLERS } from "../ops/mod.ts";
 import { andThen, type Scope, type Soon } from "../scope.ts";
 import { hasHooks, withHooks } from "./hooks.ts";
 import { isLarge, withinDeadline } from "./long_work.ts";
+import { opContext } from "./op_context.ts";
 import { runOnMatches } from "./op_patterns.ts";
 import { guardRemovals, refuseMisreadPaths } from "./path_guards.ts";
 import { definite, scriptOf, wordValue } from "./words.ts";
 
-const performers = new Map(BUILTINS.map((each) => [each.op, each]));
+let performers: ReadonlyMap<Op, Builtin> | undefined;
 
-async function loadPerformer(op: Op): Promise<Builtin> {
-  for (const each of (await import("./handlers.ts")).ADAPTED_HANDLERS) performers.set(each.op, each);
-  const performer = performers.get(op);
-  if (!performer) throw new PerchError("unclassified", `${op.name} is not supported`);
-  return performer;
+function adapt(implementation: Implementation): Builtin {
+  return {
+    op: implementation.op,
+    prepare(values) {
+      const handler = implementation.prepare(values);
+      return (scope) => handler(opContext(scope));
+    },
+  };
 }
 
 /** The code for an op that the catalogue does not evaluate itself. */
-export function performerOf(op: Op): Soon<Builtin> {
-  return performers.get(op) ?? loadPerformer(op);
+export function performerOf(op: Op): Builtin | undefined {
+  performers ??= new Map([...HANDLERS.map(adapt), ...BUILTINS].map((each) => [each.op, each]));
+  return performers.get(op);
 }
 
 function effectsOf(op: Op, values: readonly Value[], { host }: Scope): readonly Effect[] {
@@ -58,25 +65,13 @@ function answer(call: OpCall, values: readonly Value[], scope: Scope): Soon<Valu
     if (op.kind === "host") refuseMisreadPaths(call, values);
     return scope.deadline === undefined ? evaluate(op, values, scope) : evaluateWatched(op, values, scope);
   }
-  const performer = performerOf(op);
-  if (performer instanceof Promise) return answerOnceLoaded(performer, call, values, scope);
-  const handler = performer.prepare(values);
+  const handler = performerOf(op)?.prepare(values);
+  if (!handler) throw new PerchError("unclassified", `${op.name} is not supported`);
   const effects = op.kind === "effect" ? effectsOf(op, values, scope) : [];
   if (op.kind === "effect") permit(scope, effects);
   refuseMisreadPaths(call, values);
   guardRemovals(call, effects, scope);
   return andThen(handler(scope), (result) => result ?? "");
-}
-
-async function answerOnceLoaded(
-  loading: Promise<Builtin>,
-  call: OpCall,
-  values: readonly Value[],
-  scope: Scope,
-): Promise<Value> {
-  await loading;
-  scope.signal.throwIfAborted();
-  return answer(call, values, scope);
 }
 
 function insist(call: OpCall, values: readonly Value[], scope: Scope): Soon<Value> {

@@ -1,8 +1,20 @@
 // The files of a `bundle` block: where they lie when run from source, and inside the executable when built.
+import { createHash } from "node:crypto";
 import { constants, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { type BundleEntry, isCredentialFile, PerchError, type Program, reads } from "../../language/mod.ts";
+import {
+  type ArgumentsOf,
+  type BundleEntry,
+  byCodePoint,
+  isCredentialFile,
+  ops,
+  PerchError,
+  type Program,
+  reads,
+} from "../../language/mod.ts";
+import { implement, type Implementation, type OpContext } from "../handler.ts";
 import type { EmbeddedBundle } from "../options.ts";
+import { extractInto } from "./archives/mod.ts";
 import { chunksOf, isInside, listTree, PERMISSION_BITS, statOf, type TreeReader } from "./disk/mod.ts";
 
 export interface BundleItem {
@@ -74,6 +86,48 @@ export async function listBundle(
   return items;
 }
 
+async function bundleOf(context: OpContext, op: string): Promise<ReadonlyMap<string, BundleItem>> {
+  const { embedded, program } = context;
+  if (embedded?.size) {
+    return new Map([...embedded].map(([name, file]) => [name, { mode: file.mode, chunks: () => [file.read()] }]));
+  }
+  if (program.bundle.length === 0) {
+    throw new PerchError("file_not_found", `${op}: the file has no bundle`, { help: "add a `bundle` block" });
+  }
+  return listBundle(context, embedded ? [] : program.bundle.map((entry) => entryInclude(program, entry)));
+}
+
+async function extractBundle(
+  { dir: directory }: ArgumentsOf<typeof ops.bundleExtract>,
+  context: OpContext,
+): Promise<string> {
+  const items = await bundleOf(context, "bundle_extract");
+  await extractInto(context, directory, async (destination) => {
+    for (const [name, item] of items) {
+      if (isDirectoryMode(item.mode)) destination.directory(name, item);
+      else {
+        const file = destination.file(name, item);
+        for await (const chunk of item.chunks()) file.write(chunk);
+        file.finish();
+      }
+    }
+  });
+  return directory;
+}
+
+/** Covers names, content and whether a file is executable, but no time and nothing that a umask changes. */
+async function hashBundle(context: OpContext): Promise<string> {
+  const items = await bundleOf(context, "bundle_hash");
+  const whole = createHash("sha256");
+  for (const [name, item] of [...items].sort(([left], [right]) => byCodePoint(left, right))) {
+    const content = createHash("sha256");
+    const kind = isDirectoryMode(item.mode) ? "directory" : item.mode & constants.S_IXUSR ? "program" : "file";
+    if (kind !== "directory") for await (const chunk of item.chunks()) content.update(chunk);
+    whole.update(`${kind} ${content.digest("hex")} ${name}\0`);
+  }
+  return whole.digest("hex");
+}
+
 /** Unpacks a built program's bundle into a new directory beneath `tempDirectory`, which the caller removes. */
 export function unpackBundle(embedded: EmbeddedBundle, tempDirectory: string): string {
   const top = mkdtempSync(join(tempDirectory, "perch-bundle-"));
@@ -84,3 +138,9 @@ export function unpackBundle(embedded: EmbeddedBundle, tempDirectory: string): s
   }
   return top;
 }
+
+export const BUNDLE_HANDLERS: readonly Implementation[] = [
+  implement(ops.bundleDir, (_, context) => context.host.fact("bundle_dir")),
+  implement(ops.bundleExtract, extractBundle),
+  implement(ops.bundleHash, (_, context) => hashBundle(context)),
+];

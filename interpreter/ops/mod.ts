@@ -1,7 +1,7 @@
 // The handlers of the ops that touch files or the network.
 import type { Implementation } from "../handler.ts";
 import { ARCHIVE_HANDLERS } from "./archives/mod.ts";
-import { BUNDLE_HANDLERS } from "./bundle_ops.ts";
+import { BUNDLE_HANDLERS } from "./bundle.ts";
 import { CONTENT_HANDLERS } from "./contents.ts";
 import { COPY_HANDLERS } from "./copy.ts";
 import { ENTRY_HANDLERS } from "./entries.ts";

@@ -16,9 +16,9 @@ export function writeCodeCache(): void {
       `scripts/build/${file}`,
       ...words,
     ]);
-  perch("warm_up.perch", ["parts"]);
-  // That run only warms the chunks of the gate and of the file ops. Its cache for the run chunk would make a plain run
-  // read code that it does not need.
+  perch("warm_up.perch", ["script"]);
+  // That run only warms the gate's chunk. Its cache for the run chunk would make a plain run read code that it does not
+  // need.
   for (const name of readdirSync(CHUNKS)) if (/^run\..*\.cache$/.test(name)) rmSync(`${CHUNKS}/${name}`);
   for (const words of RUNS) perch("warm_up.perch", words);
   for (const words of SCRIPT_RUNS) perch("warm_up.sh", words);

@@ -27,7 +27,10 @@ function loadedWith(path: string, outputs: Outputs, found = new Set<string>()): 
   return found;
 }
 
-/** The tool's own exports, and `shared`, by which its parts reach the code that they have in common with it. */
+/**
+ * The tool's own exports, and `shared`, by which its parts reach the code that they have in common with it. The exports of
+ * a shared module are served from a prototype, since esbuild would make a getter for each own property.
+ */
 function mainModule(name: string, shared: readonly string[], outputs: Outputs): string {
   const exportsOf = (path: string, at: number) => (outputs[path]?.exports ?? []).map((key) => [key, `${key}_${at}`]);
   const imports = shared.map((path, at) => {
@@ -36,9 +39,10 @@ function mainModule(name: string, shared: readonly string[], outputs: Outputs): 
   });
   const cases = shared.map((path, at) => {
     const fields = exportsOf(path, at).map((pair) => pair.join(": "));
-    return `"${nameOf(path)}": { ${fields.join()} }`;
+    return `"${nameOf(path)}": () => Object.create({ ${fields.join()} })`;
   });
-  return `${imports.join("\n")} export * from "./${name}.js"; export const shared = () => ({ ${cases.join()} });`;
+  const lookUp = `const made = {}; export const shared = (name) => (made[name] ??= { ${cases.join()} }[name]());`;
+  return `${imports.join("\n")} export * from "./${name}.js"; ${lookUp}`;
 }
 
 /** Serves the modules of the first pass. One for which `load` gives an expression stays outside, and is loaded by that. */
@@ -86,7 +90,7 @@ export async function buildSplitChunk(name: string, contents: string, options: B
       plugins: [fromMemory(texts, load), ...(options.plugins ?? [])],
     });
   const load = (other: string) =>
-    inMain.has(other) ? `loadChunk("${name}").shared()["${other}"]` : `loadChunk("${other}")`;
+    inMain.has(other) ? `loadChunk("${name}").shared("${other}")` : `loadChunk("${other}")`;
   await Promise.all([
     convert(name, mainModule(name, shared, metafile.outputs), (other) => (inMain.has(other) ? undefined : load(other))),
     ...[...texts].filter(([part]) => !inMain.has(part)).map(([part, text]) => convert(part, text, load)),
