@@ -8,8 +8,9 @@ import { exceedsSafe } from "./rules/mod.ts";
 const OVER_BUDGET =
   "the scan ran out of budget and merged values, here and maybe elsewhere, so a finding may be missing or rated too low";
 
-/** A refused removal, and a line with an unbound placeholder, are followed all the same. */
-function endsTheLine({ definite, fault, span }: Failure): boolean {
+/** A refused removal, and a line with an unbound placeholder, are followed all the same. A handled failure is meant. */
+function endsTheLine({ definite, fault, handled, span }: Failure): boolean {
+  if (handled) return false;
   if (fault === "unresolved-name") return !spanText(span).startsWith("${");
   return definite && fault !== undefined && fault !== "unsafe-removal";
 }
