@@ -2,9 +2,10 @@ import { AwkProgram, type Statement } from "./awk_program.ts";
 import { AwkRecord } from "./awk_record.ts";
 import { bounded, type Filter, giveUp, parseCommandLine, readOne, splitLines } from "./filter.ts";
 
-/** A longer separator is a regular expression, and BSD's awk reads `t` as a tab. */
-function fieldSeparator(written = " "): string {
+/** BSD's awk reads `t` as a tab. A longer separator is a regular expression, and only the plainest are computed. */
+function fieldSeparator(written = " "): string | RegExp {
   if (written === "\\t") return "\t";
+  if (written.length > 1) return /^(?:[ =:,]+|\[[ =:,()]+\]\+?)$/.test(written) ? new RegExp(written) : giveUp();
   return /^[\t -~]$/.test(written) && !"t\\".includes(written) ? written : giveUp();
 }
 

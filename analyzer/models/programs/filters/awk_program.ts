@@ -158,10 +158,22 @@ export class AwkProgram {
       const method = caseChange === "tolower(" ? "toLowerCase" : "toUpperCase";
       return (record) => ({ text: ascii(textOf(inner(record)))[method](), isInput: false });
     }
+    if (this.#take(/^substr\(/)) return this.#closed(this.#substring());
     const quoted = this.#take(/^"(\\.|[^\\"\n])*"/);
     if (quoted === undefined) return this.#number();
     const text = quoted.slice(1, -1).replaceAll(/\\(.)/g, (_, escaped: string) => ESCAPES[escaped] ?? giveUp());
     return () => ({ text, isInput: false });
+  }
+
+  #substring(): Expression {
+    const whole = this.#concatenation();
+    const start = this.#take(/^,/) ? this.#number() : giveUp();
+    const length = this.#take(/^,/) ? this.#number() : () => Infinity;
+    return (record) => {
+      // Awks differ on a start before the first character.
+      const from = (start(record) || giveUp()) - 1;
+      return { text: ascii(textOf(whole(record))).slice(from, from + length(record)), isInput: false };
+    };
   }
 
   #difference(): (record: AwkRecord) => number {

@@ -7,7 +7,7 @@ export class AwkRecord {
   isRebuilt = false;
   #line: string;
 
-  constructor(line: string, number: number, separator: string) {
+  constructor(line: string, number: number, separator: string | RegExp) {
     // Some awks split at these too.
     if (separator === " " && /[\v\f\r]/.test(line)) giveUp();
     this.fields = separator === " " ? (line.match(/[^ \t]+/g) ?? []) : line === "" ? [] : line.split(separator);

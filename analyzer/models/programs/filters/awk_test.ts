@@ -8,6 +8,7 @@ test("awk prints the fields of the lines it picks", () => {
   assertPrints("awk", ["-F", "=", '$1 == "ID" { print tolower($2); exit }'], "A=1\nID=Arch\nID=x\n", "arch\n");
   assertPrints("awk", ["NR > 1 && !/^#/"], "a\n#b\nc\n", "c\n");
   assertPrints("awk", ["{$1=$1};1"], " a   b \n", "a b\n");
+  assertPrints("awk", ["-F= ", "{ print substr($2, 2, 3) }"], "a b= cdefg\n", "def\n");
   assertPrints("awk", ["END { print NR }"], "a\nb\n", "2\n");
 });
 
@@ -23,7 +24,7 @@ test("awk has no answer for what is not modelled or differs", () => {
 });
 
 const term = fc.constantFrom(
-  ..."$0 $1 $2 $3 $NF $(NF-1) NF NR 0 1 2 toupper($1)".split(" "),
+  ..."$0 $1 $2 $3 $NF $(NF-1) NF NR 0 1 2 toupper($1) substr($0,2,3) substr($1,2)".split(" "),
   ...['"a"', '"1"', '""', '"\\t"', '$1 "-" $2', "$1$2"],
 );
 const comparison = fc.oneof(
@@ -43,7 +44,12 @@ const action = fc
 const program = fc
   .array(fc.tuple(condition, action), { minLength: 1, maxLength: 2 })
   .map((rules) => rules.map((rule) => rule.join(" ")).join("\n"));
-const separator = fc.constantFrom([], [], ["-F:"], ["-F", "."], ["-F|"], ["-F", "\\t"], ["-F", " "]);
+const separator = fc.constantFrom(
+  [],
+  [],
+  ...[":", ".", "|", "\\t", " ", ": ", "[ :]", "[ :]+"].map((each) => ["-F", each]),
+  ["-F:"],
+);
 testAgainstPrograms(
   "awk",
   fc.tuple(
