@@ -35,6 +35,8 @@ export interface Origin {
   readonly decoded?: boolean;
   /** A filter may have left some of it out, so a hash of this text says nothing of the rest. */
   readonly partial?: boolean;
+  /** For `lost` text, an option such as `--force` that was among the merged words. A `*` in it is unknown. */
+  readonly option?: string;
   /** Its hash was compared with an expected one on every path to here. */
   readonly verified?: boolean;
 }

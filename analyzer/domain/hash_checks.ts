@@ -3,27 +3,37 @@
 // Scripts cut a hash out of a checksum line in many ways. So a checksum carries a sample: the same line with a made-up
 // hash. Each edit is tried on the sample, and the result verifies something only while the sample still holds its hash.
 // An edit that cannot be tried leaves an empty sample.
+//
+// A broken hash keeps its `digestOf`: a later edit may restore it, as a second `rev` does, and it is still no witness for
+// its own file. So `digestOf` alone proves nothing, and only this file decides what a comparison verifies.
 import {
+  concat,
   copyWith,
   type Hole,
   holesOf,
   known,
   LEAST_DIGEST_DIGITS,
   mapHoles,
+  mayBeEmpty,
   type Origin,
   originsOf,
   piecesOf,
   prefixOf,
   SHA256_DIGITS,
+  show,
   spellsDigest,
   suffixOf,
   type Text,
 } from "../../language/mod.ts";
+import { originsKey } from "./identity.ts";
 
 /** A whole checksum equals no shorter text, so this only has to rule out a comparison with the file's name. */
 const FEWEST_DIGITS = 6;
-/** It has every hex digit, so an edit that drops or changes one shows. */
-export const SAMPLE_HASH = "a3f09c1e7b5d2846e90b4d7f61c8a523d84b0e6f2a9c715308f6b2d4c97e1a35";
+/** As long as a SHA-512. It has every hex digit, so an edit that drops or changes one shows. */
+const SAMPLE_HASH =
+  "a3f09c1e7b5d2846e90b4d7f61c8a523d84b0e6f2a9c715308f6b2d4c97e1a35" +
+  "6c1d8e40f7a2b9531e5fa07c3b68d294b07e92c5d13f46a8f25a6d0981c4e37b";
+export const sampleHash = (digits = SHA256_DIGITS): string => SAMPLE_HASH.slice(0, digits);
 /** Room for two lines with long paths. It keeps a loop from growing a sample for ever. */
 const LONGEST_SAMPLE = 16 * SHA256_DIGITS;
 
@@ -36,19 +46,36 @@ export const holdsDigest = (text: Text): boolean => typeof text !== "string" && 
 
 /** The ops give a bare hash, which needs no sample. */
 function sampleOfHole({ digestOf }: Hole): string {
-  return digestOf ? (digestOf.find(isSample)?.name.slice(SAMPLE.length) ?? SAMPLE_HASH) : "x";
+  return digestOf ? (digestOf.find(isSample)?.name.slice(SAMPLE.length) ?? sampleHash()) : "x";
 }
 
-/** What the text may look like. Unknown text that is no checksum is an `x`. */
-export function sampleOf(text: Text): string {
+/** What the text may look like, with `vary` applied to each checksum. Unknown text that is no checksum is an `x`. */
+export function sampleOf(text: Text, vary = (sample: string): string => sample): string {
   return piecesOf(text)
-    .map((piece) => (typeof piece === "string" ? piece : sampleOfHole(piece)))
+    .map((piece) => (typeof piece === "string" ? piece : isDigest(piece) ? vary(sampleOfHole(piece)) : "x"))
     .join("");
 }
 
-function keepsHash(sample: string): boolean {
-  const runs = sample.toLowerCase().matchAll(new RegExp(`(?=([\\da-f]{${LEAST_DIGEST_DIGITS}}))`, "g"));
-  return [...runs].some(([, digits = "?"]) => SAMPLE_HASH.includes(digits));
+const LONG_HEX = new RegExp(`[\\da-f]{${LEAST_DIGEST_DIGITS},}`, "gi");
+const EACH_STRETCH = new RegExp(`(?=([\\da-f]{${LEAST_DIGEST_DIGITS}}))`, "g");
+
+/** A file's name as a sample shows it. A name that looks like a hash must not pass for one. */
+export const sampleName = (file: Text): string => sampleOf(file).replaceAll(LONG_HEX, "x");
+
+/** Whether both have the same hex digits somewhere, and enough of them in a row. */
+function sharesDigits(sample: string, other: string): boolean {
+  const lower = other.toLowerCase();
+  return [...sample.toLowerCase().matchAll(EACH_STRETCH)].some(([, digits = "?"]) => lower.includes(digits));
+}
+
+const keepsHash = (sample: string): boolean => sharesDigits(sample, SAMPLE_HASH);
+const isWhole = (hole: Hole): boolean => keepsHash(sampleOfHole(hole));
+
+const [DIGITS, SWAPPED_DIGITS] = ["0123456789abcdefABCDEF", "9876543210fedcbaFEDCBA"];
+
+/** The same sample with another hash. Done twice, it gives the first one back. */
+function withOtherHash(sample: string): string {
+  return sample.replaceAll(LONG_HEX, (run) => run.replaceAll(/./g, (at) => SWAPPED_DIGITS.charAt(DIGITS.indexOf(at))));
 }
 
 const linesOf = (sample: string): string[] => sample.split("\n").filter(keepsHash);
@@ -64,11 +91,50 @@ export function withSample(text: Text, sample: string): Text {
   });
 }
 
-/** The `output` of an edit of `input`, with what `edit` makes of the sample. It gives nothing if it cannot tell. */
-export function afterEdit(input: Text, output: Text, edit: (sample: string) => string | undefined): Text {
+/** What an edit makes of its input's sample, or nothing if it cannot tell. `sampleFor` gives its other operands' samples. */
+export type Edit = (sample: string, sampleFor: (text: Text) => string) => string | undefined;
+
+function tryEdit(edit: Edit, input: Text, vary?: (sample: string) => string): string {
+  return edit(sampleOf(input, vary), (text) => sampleOf(text, vary)) ?? "";
+}
+
+/** A script can print the sample's digits by itself, so they count only if another hash changes them to match. */
+function editedSample(edit: Edit, input: Text): string {
+  const after = tryEdit(edit, input);
+  if (after.search(LONG_HEX) < 0) return after;
+  const other = tryEdit(edit, input, withOtherHash);
+  return !sharesDigits(after, other) && sharesDigits(after, withOtherHash(other)) ? after : "";
+}
+
+/** Starts the sample of a hash whose lines and columns are not known, such as a hex dump. */
+const RESPELT = "\u0001";
+/** It has more lines, and a longer line, than any dump of a checksum needs. */
+const DUMP = `${SAMPLE_HASH.repeat(8)}\n${"0f 1e\n".repeat(2 * SAMPLE_HASH.length)}`;
+
+/** Whether the edit changes no more than case, blanks and punctuation. */
+function keepsEveryDigit(edit: Edit, input: Text): boolean {
+  const digitsOf = (text: string): string => text.toLowerCase().replaceAll(/[^\da-z]/g, "");
+  return [() => DUMP, () => withOtherHash(DUMP)].every(
+    (vary) => digitsOf(tryEdit(edit, input, vary)) === digitsOf(sampleOf(input, vary)),
+  );
+}
+
+const samplesIn = (text: Text): string => holesOf(text).map(sampleOfHole).join("\n");
+
+/** For output that spells all of its input in another way, as hex or base64 does. A hash stays a hash. */
+export function respelt(input: Text, output: Text): Text {
+  return holdsDigest(output) ? withSample(output, RESPELT + samplesIn(input)) : output;
+}
+
+/** The `output` of an edit of `input`, with what `edit` makes of the sample. */
+export function afterEdit(input: Text, output: Text, edit: Edit): Text {
   if (!holdsDigest(output)) return output;
   const before = sampleOf(input);
-  const after = edit(before) ?? "";
+  if (before.includes(RESPELT)) {
+    if (!keepsEveryDigit(edit, input)) return withSample(output, "");
+    return holesOf(output).length > 1 ? output : withSample(output, samplesIn(input));
+  }
+  const after = editedSample(edit, input);
   // If one of several hashes is left, there is no telling whose it is.
   const count = linesOf(before).length;
   if (count > 1 && linesOf(after).length < count) return withSample(output, "");
@@ -88,21 +154,29 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
   if (literal !== undefined && !spellsDigest(literal, FEWEST_DIGITS)) return [];
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
-  return hashedIn(holesOf(digest).filter((hole) => keepsHash(sampleOfHole(hole)))).filter(
+  return hashedIn(holesOf(digest).filter(isWhole)).filter(
     (origin) => !witnesses.some(({ source, name }) => source === origin.source && name === origin.name),
   );
 }
 
-/** Whether a hash that is found somewhere in the text can only be that of its one checksum. */
+/** Whether each hash in the text is that of the same content, as after `sha256sum f || shasum -a 256 f`. */
 export function isOneChecksum(text: Text): boolean {
   const spellsAnother = piecesOf(text).some((piece) => typeof piece === "string" && spellsDigest(piece));
-  const others = holesOf(text).filter((hole) => isDigest(hole) || hole.alphabet === "any");
-  return others.length === 1 && !spellsAnother && linesOf(sampleOf(text)).length === 1;
+  const holes = holesOf(text).filter((hole) => isDigest(hole) || hole.alphabet === "any");
+  const contents = new Set(holes.map((hole) => originsKey(hashedIn([hole]))));
+  return contents.size === 1 && !spellsAnother && holes.every((hole) => linesOf(sampleOfHole(hole)).length === 1);
 }
 
-/** The text, in which what an edit has left of a hash is just unknown text. */
-export function withoutBrokenDigests(text: Text): Text {
-  return mapHoles(text, (hole) => (keepsHash(sampleOfHole(hole)) ? hole : copyWith(hole, { digestOf: undefined })));
+/** Whether finding this text inside a checksum line says which checksum it is. Text that may be empty is found in any. */
+export function pinsDigest(part: Text): boolean {
+  const pins = (hole: Hole): boolean => (isDigest(hole) ? isWhole(hole) : !mayBeEmpty(concat(hole)));
+  return holesOf(part).some(pins) || spellsDigest(show(part));
+}
+
+/** What is intact if `text` holds `part`: a list holds a file's hash, or a checksum line holds the expected one. */
+export function verifiedByFinding(text: Text, part: Text): Origin[] {
+  const isPinned = holdsDigest(text) && isOneChecksum(text) && pinsDigest(part);
+  return [...verifiedBy(part, text), ...(isPinned ? verifiedBy(text, part) : [])];
 }
 
 /** For what a filter such as `head` has made of a download. */

@@ -17,13 +17,13 @@ import { MAX_NAMED_VARIABLES, MAX_PLACED_ORIGINS } from "./limits.ts";
 
 const keys = new WeakMap<object, string>();
 
-function sourceKey({ source, name, decoded, partial, verified }: Origin): string {
-  return `${source}:${delimited(name)}@${decoded ? "d" : ""}${partial ? "p" : ""}${verified ? "v" : ""}`;
+function sourceKey({ source, name, decoded, partial, verified, option = "" }: Origin): string {
+  return `${source}:${delimited(name)}@${decoded ? "d" : ""}${partial ? "p" : ""}${verified ? "v" : ""}${option && delimited(option)}`;
 }
 
 const originKey = (origin: Origin): string => sourceKey(origin) + (isLost(origin) ? "" : origin.span.start);
 
-function originsKey(origins: readonly Origin[]): string {
+export function originsKey(origins: readonly Origin[]): string {
   if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";
   let key = keys.get(origins);
   if (key === undefined) keys.set(origins, (key = origins.map(originKey).sort().join()));

@@ -32,6 +32,7 @@ import {
 } from "../../language/mod.ts";
 import { distinctOrigins, holeKey, includesValue, keyOf } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "./limits.ts";
+import { ANY_OPTION, speltOptions } from "./lost_options.ts";
 
 /** Where and under what name a merge happens. */
 export interface MergeSite {
@@ -121,12 +122,12 @@ function nameOfLost(dropped: readonly Piece[]): string {
   return dropped.some(leavesDirectory) ? LOST_PATHS : LOST_WORDS;
 }
 
-function lostOrigin(span: Span, name = "*"): Origin {
+function lostOrigin(span: Span, name: string): Origin {
   return { source: "lost", name, span };
 }
 
-export function lostText(site: MergeSite): Pattern {
-  return new Pattern([{ id: site.id, origins: [lostOrigin(site.span)], alphabet: "any" }]);
+export function lostText(site: MergeSite, option = ANY_OPTION): Pattern {
+  return new Pattern([{ id: site.id, origins: [{ ...lostOrigin(site.span, "*"), option }], alphabet: "any" }]);
 }
 
 /** Whether a merge has dropped known text from it. Numbers leave no `lost` origin, but a hole without any origin. */
@@ -209,6 +210,8 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
     origins.push(lostOrigin(site.span, nameOfLost(dropped)));
+  if (origins.some(isLost))
+    for (const option of speltOptions(texts)) origins.push({ ...lostOrigin(site.span, LOST_WORDS), option });
   const hole: Hole = {
     id: site.id,
     origins: distinctOrigins(origins),

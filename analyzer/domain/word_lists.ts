@@ -18,6 +18,7 @@ import {
 import { keyOf } from "./identity.ts";
 import { MAX_COMPOSITES } from "./limits.ts";
 import { groupBy } from "./group_by.ts";
+import { NO_OPTION } from "./lost_options.ts";
 import { remembered } from "./remembered.ts";
 import { headOf, namesPlace } from "./shapes.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
@@ -42,7 +43,7 @@ export const isSpread = (word: Text): boolean => typeof word !== "string" && wor
 export function mergeWords(words: readonly Text[], site: MergeSite): Text {
   const word = mergeTexts(words, site);
   const isOption = /^-[^=]*$/.test(prefixOf(word)) && holesOf(word).some(({ id }) => id === site.id);
-  return isOption ? mergeTexts([word, lostText(site)], site) : word;
+  return isOption ? mergeTexts([word, lostText(site, NO_OPTION)], site) : word;
 }
 
 /** Any number of words that each look like one of these. */
@@ -50,7 +51,7 @@ export function anyNumberOf(words: readonly Text[], site: MergeSite): Text {
   const shape = mergeWords(words.map(oneOfSpread), site);
   const open = holesOf(shape).some((hole) => !hole.directory)
     ? shape
-    : mergeTexts([shape, concat(shape, lostText(site))], site);
+    : mergeTexts([shape, concat(shape, lostText(site, NO_OPTION))], site);
   return mapHoles(open, (hole) => (hole.directory ? hole : copyWith(hole, { spread: true, constant: false })));
 }
 

@@ -20,6 +20,7 @@ import {
   type ModelContext,
 } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
+import { verifiedByFinding } from "../domain/hash_checks.ts";
 import { isMerged, mergeTexts, textOf } from "../domain/values.ts";
 import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
 import {
@@ -33,7 +34,7 @@ import {
 } from "../host/host_facts.ts";
 import { isPathChanged, searchPath, setVariable, variable } from "../host/variables.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
-import { derive, storedIn, unknownsIn } from "../solver/holes.ts";
+import { derive, storedIn, unknownsIn, verify } from "../solver/holes.ts";
 import { equals, limit } from "../solver/refinement.ts";
 import { elapse } from "./clock.ts";
 import {
@@ -113,6 +114,9 @@ export class OpContext implements ModelContext {
   }
   equals(left: Text, right: Text): boolean {
     return equals(this.current, left, right);
+  }
+  found(text: Text, part: Text): void {
+    verify(this.current, verifiedByFinding(text, part));
   }
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void {
     limit(this.current, text, alphabet, nonEmpty);

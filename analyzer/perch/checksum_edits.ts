@@ -7,16 +7,15 @@ import {
   Pattern,
   PerchError,
   show,
-  type Text,
   toText,
   UnknownList,
 } from "../../language/mod.ts";
-import { afterEdit, holdsDigest, sampleOf } from "../domain/hash_checks.ts";
+import { afterEdit, holdsDigest } from "../domain/hash_checks.ts";
 import { concrete, textOf } from "../domain/values.ts";
 
-function triedOnSamples({ evaluate }: Op, texts: readonly Text[], host: Host): Abstract | undefined {
+function triedOnSamples({ evaluate }: Op, samples: readonly string[], host: Host): Abstract | undefined {
   try {
-    return evaluate?.(texts.map(sampleOf), host);
+    return evaluate?.(samples, host);
   } catch (error) {
     if (error instanceof PerchError) return undefined;
     throw error;
@@ -30,8 +29,8 @@ export function afterTextOp(op: Op, values: readonly Abstract[], result: Abstrac
   const texts = values.map(textOf);
   const checksum = texts.find(holdsDigest);
   if (checksum === undefined) return result;
-  const edited = afterEdit(checksum, text, () => {
-    const tried = triedOnSamples(op, texts, host);
+  const edited = afterEdit(checksum, text, (_, sampleFor) => {
+    const tried = triedOnSamples(op, texts.map(sampleFor), host);
     if (tried === undefined) return undefined;
     if (!(result instanceof UnknownList)) return show(textOf(tried));
     // Which item of a list is taken later is not followed.

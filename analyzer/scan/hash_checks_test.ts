@@ -1,9 +1,11 @@
 // The rows here are text for the scanner. Nothing runs them. Their labels are model-labelled.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { sampleHash } from "../domain/hash_checks.ts";
 import { rulesBrokenBy } from "./_test_scan.ts";
 
 const HASH = "5f2b".repeat(16);
+const SAMPLE = sampleHash(32);
 const afterCheck = (check) => rulesBrokenBy(`set -e; curl -fsSLo t https://dl.example/t; ${check}; ./t`);
 
 const NO_CHECKS = [
@@ -57,6 +59,34 @@ const NO_CHECKS = [
   "sha256sum t | awk '{print $1 \"  t\"}' | fold > own; sha256sum -c own",
   `dd if=t bs=1 count=9 | sha256sum | grep -q ${HASH}`,
   'want=$(cat SUM); [ ${#want} -le 64 ]; sha256sum t | grep -q "$want"',
+  'want=$(cat SUM); [ ${#want} -eq 1 ]; sha256sum t | grep -q "$want"',
+  `[ "$(sha256sum t | cut -c1-8 | awk '{print "${SAMPLE}"}')" = ${SAMPLE} ]`,
+  `[ "$(sha256sum t | awk '{print "${SAMPLE}"}')" = ${SAMPLE} ]`,
+  `[ "$(sha256sum t | awk '{print "${SAMPLE}", substr($1, 1, 1)}')" = "$SHA" ]`,
+  `[ "$(sha256sum t | sed 's/.*/${SAMPLE}/' | rev | rev)" = ${SAMPLE} ]`,
+  `s=$(sha256sum t); [ "\${s/*/${SAMPLE}}" = ${SAMPLE} ]`,
+  `s=$(sha256sum t); [ "$(echo "$s ${SAMPLE}" | awk '{print $3}')" = ${SAMPLE} ]`,
+  `cp t ${SAMPLE}; [ "$(sha256sum ${SAMPLE} | awk '{print $2}')" = ${SAMPLE} ]`,
+  '[ "$(sha256sum t | od -An -tx1 | head -1)" = "$SHA" ]',
+  '[ "$(sha256sum t | od -An -tx1 | tr -d \' \\n\' | cut -c1-32)" = "$SHA" ]',
+  '[ "$(sha256sum t | base64 | cut -c1-32)" = "$SHA" ]',
+  '[ "$(basename "$(sha256sum ./t)")" = "$SHA" ]',
+  '[ "$(dirname "$(sha256sum t)")" = "$SHA" ]',
+  '[ "$(sha256sum t | cut -c1-64)" = "$(sha256sum t | fold -w64 | head -n1)" ]',
+  "[ \"$(sha256sum t | awk -F'= ' '{print $2}')\" = \"$SHA\" ]",
+  '[ "$(sha256sum t | awk \'{print substr($0, 40)}\')" = "$SHA" ]',
+  '[ "$(sha256sum t | awk \'{printf $2, $1}\')" = "$SHA" ]',
+  '[ "$(sha256sum t | awk \'{gsub(/./,""); print $1}\')" = "$SHA" ]',
+  '[ "$(sha256sum t | sed \'y/abcdef/000000/\')" = "$SHA" ]',
+  '[ "$(sha256sum t | grep -oE \'\\b[a-f0-9]{40}\\b\')" = "$SHA" ]',
+  '[ "$(sha256sum t | grep -oP \' \\K.*\')" = "$SHA" ]',
+  '[ "$(sha256sum t | grep -oE \'[0-9a-f]{128}\')" = "$SHA" ]',
+  '[ "$(openssl dgst -sha512 t | sed -n \'s/^SHA256(.*)= //p\')" = "$SHA" ]',
+  '[ "$(b2sum -l 32 t | cut -d\' \' -f1)" = "$SHA" ]',
+  `(sha256sum t || shasum -a 256 other) | grep -q ${HASH}`,
+  `(sha256sum t; head -n1 t | sha256sum) | grep -q ${HASH}`,
+  'read -r -d 0 s < <(sha256sum t); [ "$s" = "$SHA" ]',
+  's=$(sha256sum t); [[ $s =~ ^([0-9a-f]{64})\\ +(.*) ]]; [ "${BASH_REMATCH[2]}" = "$SHA" ]',
 ];
 const CHECKS = [
   'sha256sum t | grep -q "^$SHA "',
@@ -115,10 +145,27 @@ const CHECKS = [
   "sha256sum t | grep -qxFf SUMS",
   `echo ${HASH} > want; sha256sum t | grep -qf want`,
   'want=$(cat SUM); [ -n "$want" ]; sha256sum t | grep -q "$want"',
-  'want=$(cat SUM); [ ${#want} -eq 64 ]; sha256sum t | grep -q "$want"',
-  '[[ ${#SHA} == 64 ]] || exit 1; sha256sum t | grep -q "$SHA"',
-  'if [ "${#SHA}" -ne 64 ]; then exit 1; fi; sha256sum t | grep -q "$SHA"',
   '[ "$(sha256sum t | cut --delimiter=\' \' --fields=1)" = "$SHA" ]',
+  `[ "$(openssl sha256 t | awk -F'= ' '{print $2}')" = ${HASH} ]`,
+  `[ "$(openssl sha256 t | awk -F '[ =]' '{print $NF}')" = ${HASH} ]`,
+  `[ "$(sha256sum t | awk '{print substr($0,1,64)}')" = ${HASH} ]`,
+  `[ "$(sha256sum t | awk '{gsub(/\\\\/,""); print $1}')" = ${HASH} ]`,
+  `[ "$(sha256sum t | awk -v ORS= '{print $1}')" = ${HASH} ]`,
+  `[ "$(sha256sum t | awk 'BEGIN{FS=" "} {print $1}')" = ${HASH} ]`,
+  '[ "$(sha256sum t | awk \'{printf "sha256:%s", $1}\')" = "$SHA" ]',
+  `[ "$(sha256sum t | sed 's/[ \\t].*//')" = ${HASH} ]`,
+  `[ "$(sha256sum t | cut -d' ' -f1 | sed 'y/ABCDEF/abcdef/')" = ${HASH} ]`,
+  `[ "$(openssl sha256 t | grep -oP '= \\K.*')" = ${HASH} ]`,
+  `[ "$(sha256sum t | grep -Eio '\\b[a-f0-9]{64}\\b')" = ${HASH} ]`,
+  `[ "$(sha256sum t | gcut -d' ' -f1)" = ${HASH} ]`,
+  '[ "$(sha512sum t | grep -oE \'[0-9a-f]{128}\')" = "$SHA" ]',
+  '[ "$(shasum -a 384 t | grep -oE \'[0-9a-f]{96}\')" = "$SHA" ]',
+  '[ "$(openssl dgst -sha512 t | sed -n \'s/^SHA512(.*)= //p\')" = "$SHA" ]',
+  '[ "$(openssl dgst -sha512 -binary t | base64 | tr -d \'\\n\' | tr +/ _-)" = "$SHA" ]',
+  `(sha256sum t || shasum -a 256 t) | grep -q ${HASH}`,
+  `read -r -n 64 s < <(sha256sum t); [ "$s" = ${HASH} ]`,
+  `read -r -d ' ' s < <(sha256sum t); [ "$s" = ${HASH} ]`,
+  `s=$(sha256sum t); [[ $s =~ ^([0-9a-f]{64})\\ +(.*) ]]; [ "\${BASH_REMATCH[1]}" = ${HASH} ]`,
 ];
 
 for (const check of NO_CHECKS)

@@ -41,6 +41,36 @@ for (const [line, prefix, word] of HINGES_ON_A_WORD)
   test(`a dangerous word that is merged with others is reported: ${line}`, () =>
     assert.deepEqual(rulesBrokenBy(`for w in ${names(70, prefix)} ${word}; do ${line}; done`), ["opaque-code"]));
 
+const grown = (words) => `a=""; while read -r o; do a="$a ${words}"; done`;
+const chosen = (words) =>
+  `a=(); while read -r o; do case $o in ${words.map((word, at) => `${at}) a+=(${word}) ;;`).join(" ")} esac; done`;
+
+for (const script of [
+  `${grown("-v")}; git push $a origin main`,
+  `${grown("--tags --verbose")}; git push $a origin main`,
+  `${chosen(["--tags", "--verbose", "-q", "-u"])}; git push "\${a[@]}" origin main`,
+  `${grown("-d -e A=1")}; docker run $a alpine`,
+  `${chosen(["--rm", "-it", "-e A=1", "-p 80:80", "-v data:/data"])}; docker run "\${a[@]}" alpine`,
+  'F=(); for f in compose/*.yml; do F+=(-f "$f"); done; docker compose "${F[@]}" up -d',
+  'F=; for f in compose/*.yml; do F="$F -f $f"; done; docker compose $F up -d',
+])
+  test(`harmless options that are merged are no finding: ${script}`, () => assert.deepEqual(rulesBrokenBy(script), []));
+
+for (const script of [
+  `${grown("-v")}; ${grown("-v --force").slice(6)}; git push $a origin main`,
+  `${chosen(["--tags", "--verbose", "-q", "--mirror"])}; git push "\${a[@]}" origin main`,
+  `${chosen(["--rm", "-it", "--init", "--privileged"])}; docker run "\${a[@]}" alpine`,
+  `${chosen(["--rm", "-it", "-e A=1", "-v /:/host"])}; docker run "\${a[@]}" alpine`,
+  `${grown("--rm -v /:/host")}; docker run $a alpine`,
+  `for w in ${names(70, "v")} force; do git push "--$w" origin; done`,
+  `for w in ${names(70, "v")} -f; do git push $w origin; done`,
+  `for w in ${names(70, "v")} +main; do git push origin $w; done`,
+  `for w in ${names(70, "v")} push; do git $w -f origin; done`,
+  `for w in -p ${names(70, "a/")} push; do git $w -f origin; done`,
+])
+  test(`a harmful word among merged options is reported: ${script.slice(-90)}`, () =>
+    assert.notDeepEqual(rulesBrokenBy(script), []));
+
 test("a merged mode of the op `chmod` is reported", () => {
   const modes = Array.from({ length: 70 }, (_, at) => `if x == "${at}"\nm = "${(0o600 + at).toString(8)}"\nend`);
   const body = `m = "4755"\n${modes.join("\n")}\nchmod "f" m`;

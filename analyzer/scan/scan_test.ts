@@ -20,6 +20,17 @@ for (const body of ['rm -rf "/etc"', 'mkdir -p "/etc/x"', 'chmod "/etc/x" "u+s"'
     assert.match(report.gaps[0].text, /^a run fails here/);
   });
 
+test("scan() does not list a line whose failure is rescued", () => {
+  const { risk, gaps } = scanSource(command("c", 'try\nx = add "abc" 1\nrescue err\nprint "no number"\nend'));
+  assert.deepEqual([risk, gaps], ["safe", []]);
+});
+
+test("scan() follows a test of many lengths", () => {
+  const lengths = [..."ABCDEFGHIJ"].map((name) => `\${#${name}}`).join(" + ");
+  const readScript = () => `#!/bin/bash\nif (( ${lengths} > 80 )); then echo long; fi\n`;
+  assert.deepEqual(scanSource(command("c", "bash job.sh"), { readScript }).gaps, []);
+});
+
 test("scan() does not list a line that it follows although a name in it is unbound", () => {
   assert.deepEqual(scanSource(command("c", 'print "${nobody}"')).gaps, []);
 });

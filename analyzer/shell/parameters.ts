@@ -262,11 +262,7 @@ const mayAct = (part: ShellPart): boolean =>
   part.kind === "variable" ? part.operator !== undefined : part.kind === "substitution" || part.kind === "arithmetic";
 
 function lengthOf(command: Command, value: Text): Text {
-  const { current, analysis } = command;
-  // A test of an expected hash's length shows that it is not empty, which only a scan asks.
-  const text =
-    current.isTest && analysis.preset.tracksDataFlow && loneHole(value) ? decideEmpty(current, value) : value;
-  const whole = known(text);
+  const whole = known(value);
   return whole === undefined || /[^\0-\x7f]/.test(whole) ? command.unknownNumber("count") : String(whole.length);
 }
 

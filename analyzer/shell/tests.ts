@@ -11,7 +11,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { afterEdit } from "../domain/hash_checks.ts";
+import { afterEdit, holdsDigest, sampleOf, withSample } from "../domain/hash_checks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { matchPosixRegex } from "../models/programs/filters/mod.ts";
 import { derive } from "../solver/holes.ts";
@@ -131,6 +131,18 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
   return isSure && fields.some(({ vanishes }) => vanishes) ? current.either() : answer;
 }
 
+/** What `BASH_REMATCH` holds after a match. Only the groups of a checksum line are told apart. */
+function unknownGroups({ current }: Command, subject: Text, source: string | undefined): Text[] {
+  const groupsOf = (sample: string): readonly string[] | undefined =>
+    (source === undefined ? undefined : matchPosixRegex(source, sample, { extended: true })) ?? undefined;
+  const groupAt = (at: number): Text =>
+    afterEdit(subject, derive(current, [subject]), (sample) => groupsOf(sample)?.[at]);
+  const groups = holdsDigest(subject) ? groupsOf(sampleOf(subject)) : undefined;
+  if (groups) return groups.map((_, at) => groupAt(at));
+  const anyGroup = withSample(derive(current, [subject]), "");
+  return [concat(...holesOf(anyGroup).map((hole) => ({ ...hole, spread: true })))];
+}
+
 function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]): boolean {
   const { current } = command;
   const sources = parts.flatMap((part) =>
@@ -148,13 +160,7 @@ function matchRegex(command: Command, subject: Text, parts: readonly ShellPart[]
   const onEmpty = source === undefined ? undefined : matchPosixRegex(source, "", { extended: true });
   const isMatch = current.either();
   command.mayFail ||= onEmpty === undefined && !isMatch;
-  // Any group may be the one that is compared, so the shortest speaks for all.
-  const anyGroup = afterEdit(subject, derive(current, [subject]), (sample) => {
-    const found = source === undefined ? undefined : matchPosixRegex(source, sample, { extended: true });
-    return found?.toSorted((left, right) => left.length - right.length)[0];
-  });
-  const anyGroups = holesOf(anyGroup).map((hole) => ({ ...hole, spread: true }));
-  assignWords(command, "BASH_REMATCH", isMatch ? [concat(...anyGroups)] : []);
+  assignWords(command, "BASH_REMATCH", isMatch ? unknownGroups(command, subject, source) : []);
   if (!isMatch || source === undefined) return isMatch;
   const needsText = onEmpty === null && mayBeEmpty(subject) && loneHole(subject) !== undefined;
   limit(current, subject, ONLY_WORDS.test(source) ? "word" : "any", needsText);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { concat, holesOf, mayBeEmpty, show, type Text } from "../text.ts";
+import type { Text } from "../text.ts";
 import { encodeText } from "./bytes.ts";
 import type { ModelContext } from "./model_context.ts";
 
@@ -32,9 +32,4 @@ export const SHA256_DIGITS = 64;
 /** Whether the text spells a whole SHA-256 in base64, or so many hex digits in a row. */
 export function spellsDigest(text: string, digits = LEAST_DIGEST_DIGITS): boolean {
   return /[A-Za-z\d+/]{43}=/.test(text) || (text.match(/[\da-f]+/gi) ?? []).some(({ length }) => length >= digits);
-}
-
-/** Whether finding this text inside a checksum line says which checksum it is. Text that may be empty is found in any. */
-export function pinsDigest(part: Text): boolean {
-  return holesOf(part).some((hole) => hole.digestOf ?? !mayBeEmpty(concat(hole))) || spellsDigest(show(part));
 }

@@ -9,7 +9,7 @@ export * from "./near_names.ts";
 export type * from "./op.ts";
 export { existenceFailure, failedCheck } from "./assert_messages.ts";
 export { compareValues } from "./compare.ts";
-export { LEAST_DIGEST_DIGITS, matchesDigest, pinsDigest, readSha256, SHA256_DIGITS, spellsDigest } from "./digests.ts";
+export { LEAST_DIGEST_DIGITS, matchesDigest, readSha256, SHA256_DIGITS, spellsDigest } from "./digests.ts";
 export { expandPath } from "./expand_path.ts";
 export { AUTO_BOUND, directoryFact, isOnPath, pathLine, shellRcPath, type StandardDirectory } from "./host_facts.ts";
 export * from "./system_commands.ts";

@@ -59,6 +59,8 @@ export interface ModelContext extends Host {
    * content.
    */
   equals(left: Text, right: Text): boolean;
+  /** In this branch the text holds the part. If one is a hash and the other its checksum line or list, that verifies it. */
+  found(text: Text, part: Text): void;
   /** In this branch the text is known to keep to the alphabet, and perhaps not to be empty. */
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void;
   /** Unknown text that carries the origins of these values. With none, it came from the host. */

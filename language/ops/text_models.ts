@@ -22,7 +22,6 @@ import {
   type Text,
 } from "../text.ts";
 import { trimEnd, trimStart } from "./characters.ts";
-import { pinsDigest } from "./digests.ts";
 import type { ModelContext } from "./model_context.ts";
 
 const WORD = /^[\w.,:@%+=/~\-\u00a1-\u{10ffff}]*$/u;
@@ -123,12 +122,10 @@ export function replaceText(text: Text, old: Text, replacement: Text, context: M
   return concatAll([new Pattern([], typeof text === "string" ? [] : text.marks), ...parts]);
 }
 
-/** Follows both answers. Finding a hash in a list of hashes, or in a checksum line, counts as comparing the two. */
+/** Follows both answers. */
 function mayHold(text: Text, part: Text, context: ModelContext): boolean {
-  const isDigest = (side: Text): boolean => holesOf(side).some(({ digestOf }) => digestOf);
-  const isCheck = isDigest(part) || (isDigest(text) && pinsDigest(part));
-  if (isCheck) return context.equals(context.derive([text]), context.derive([part]));
   const found = context.either();
+  if (found) context.found(text, part);
   if (found && !mayBeEmpty(part)) context.limit(text, "any", true);
   return found;
 }

@@ -3,6 +3,7 @@
 // The word after an option that the table lacks may be that option's value or an operand. Where the word's shape does
 // not tell, the program is described once for each reading, so that neither hides what the other would show.
 import { dropPrefix, known, prefixOf, show, type Text } from "../../../language/mod.ts";
+import { isOnlyOptions } from "../../domain/lost_options.ts";
 import type { Behaviour, Call } from "./call.ts";
 import { type Option, type OptionTable, table as listed } from "./option_table.ts";
 import { isAmong } from "./words.ts";
@@ -155,7 +156,7 @@ export function subcommand(
 ): ReturnType<Behaviour> {
   const verb = words[0];
   if (verb === undefined) return undefined;
-  call.hingesOn("subcommand", verb);
+  if (!isOnlyOptions(verb)) call.hingesOn("subcommand", verb);
   const name = known(verb) ?? "*";
   const isListedAlone = !name.includes(" ") && Object.hasOwn(behaviours, name);
   const names = isListedAlone ? name : Object.keys(behaviours).find((each) => isAmong(name, each));

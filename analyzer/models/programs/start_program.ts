@@ -12,6 +12,7 @@ import {
 } from "../../../language/mod.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
+import { afterProgram } from "./checksum_edits.ts";
 import { followRedirections } from "./redirecting_variables.ts";
 import { loadPreloads, loadProgram, runExecutable, SYSTEM_DIRECTORY } from "./run_file.ts";
 import type { Site } from "./site.ts";
@@ -19,6 +20,9 @@ import { isSystemProgram } from "./system_programs.ts";
 import { behaviourOf } from "./table/mod.ts";
 import { unknownProgram } from "./table/unknown_program.ts";
 import { baseName, isAmong, literal } from "./words.ts";
+
+/** The table gives their output as a path, which would let a checksum line pass through them unchanged. */
+const EDITS_ITS_OPERAND = "basename dirname realpath readlink";
 
 /** Programs whose arguments are text to show or to search for, however much they look like options. */
 const TEXT_TAKERS = "echo printf grep egrep fgrep rg ag sed awk test [";
@@ -100,7 +104,8 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     if (path.includes("/")) loadProgram(call, path);
     else loadFromSearchPath(call, path);
   }
-  return behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
+  const output = behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
+  return isAmong(name, EDITS_ITS_OPERAND) ? afterProgram(name, args, args, output) : output;
 }
 
 /** The script of this name in a folder that a `path` entry has put on the PATH. */

@@ -24,8 +24,9 @@ export const opaqueCode: Rule = {
   explanation:
     "The rating says nothing about this code, so someone has to read it. The scan reads shell code, in the file or in " +
     "a script beneath the file's directory. It does not parse other languages, open scripts elsewhere, or know what " +
-    "a program will print for `eval`. Where the analysis itself runs out of budget, it says so with this " +
-    "rule. The rule also reports a line that is given too many paths to tell apart, if one of them may be a key store, " +
+    "a program will print for `eval`. A command that the analysis gives up on is reported too, but merely running " +
+    'out of budget is listed under "Not followed" and is no finding. ' +
+    "The rule also reports a line that is given too many paths to tell apart, if one of them may be a key store, " +
     "a start-up file or a system directory, and a program that is given too many modes, subcommands, settings or options. What " +
     "the scan has lost track of may deserve a `high` finding.",
   fix: "review that code by itself, or replace it with ops or a shell script beside this file",

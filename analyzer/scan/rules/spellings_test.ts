@@ -18,6 +18,8 @@ testRule("remote-code", {
     [`helper\n${CHECK}\nparallel\nhelper\nprint 1\nend\n./t`, helper(GET)],
     [`try\nparallel\nhelper\nend\nrescue\n./t\nend`, helper(`${GET}\n${CHECK}`)],
     `${GET}\nh = sha256_file "t"\nassert_contains h "a"\n./t`,
+    `${GET}\ns = sha256_file "t"\no = shell_output "sha256sum other | cut -c1-1"\nassert_contains s o\n./t`,
+    `${GET}\ns = shell_output "sha256sum t other"\nassert_contains s "${HASH}"\n./t`,
     `${GET}\nline = sha256sum t\nh = cut 2 line\nassert_eq h "\${SHA}"\n./t`,
     `${GET}\nline = sha256sum t\nparts = split line "  "\nh = json_get parts "[1]"\nassert_eq h "\${SHA}"\n./t`,
     `${GET}\nline = sha256sum t\nh = format "%.4s" line\nassert_eq h "\${SHA}"\n./t`,

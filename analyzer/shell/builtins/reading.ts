@@ -60,6 +60,14 @@ function assignRead(command: Command, name: Text, value: Text): boolean {
   return true;
 }
 
+/** What `read` takes of known input: up to the delimiter of `-d`, and at most as many characters as `-n` says. */
+function takenByRead(input: string, flags: ReadonlyMap<string, Text | undefined>): string | undefined {
+  const delimiter = known(flags.get("d") ?? "\n");
+  const most = flags.has("n") ? wholeNumber(flags.get("n")) : input.length;
+  if (!delimiter || most === undefined || most < 0 || flags.has("N")) return undefined;
+  return input.slice(0, most).split(delimiter.charAt(0))[0];
+}
+
 const read: Builtin = (command, args) => {
   const { current } = command;
   const { flags, operands } = readFlags(args, "pdnNtuai");
@@ -77,8 +85,9 @@ const read: Builtin = (command, args) => {
   /** What the variable at this place gets, where that may be a column of a checksum line. */
   const column = (value: Text, at: number): Text =>
     afterEdit(line, value, (sample) => {
-      if (separators === undefined || [..."dnN"].some((flag) => flags.has(flag))) return undefined;
-      return known(splitLine(sample.replace(/\n.*/s, ""), separators, names.length)?.[at] ?? "");
+      const taken = takenByRead(sample, flags);
+      if (separators === undefined || taken === undefined) return undefined;
+      return known(splitLine(taken, separators, names.length)?.[at] ?? "");
     });
   // dash has none of the other flags.
   command.mayFail = command.shell.dialect !== "bash" && [...flags.keys()].some((flag) => !"rp".includes(flag));

@@ -10,14 +10,14 @@ import {
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import { SAMPLE_HASH, sampleOf, withSample } from "../../../domain/hash_checks.ts";
+import { respelt, sampleHash, sampleName, withSample } from "../../../domain/hash_checks.ts";
 import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { table } from "../option_table.ts";
 import { cut, isAmong, isUrl, literal, marked } from "../words.ts";
 import { contactServer } from "./addresses.ts";
-import { respelt, vouchForFile } from "./common.ts";
+import { vouchForFile } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { GPG, SHASUM } from "./options/system_tools.ts";
 
@@ -46,12 +46,24 @@ function xxd(call: Call, line: CommandLine): Text {
 }
 
 /** How a program prints the hash of one file. */
-type Layout = (file: string) => string;
+type Layout = (hash: string, file: string) => string;
 
-const BARE: Layout = () => SAMPLE_HASH;
-const HASH_FIRST: Layout = (file) => `${SAMPLE_HASH}  ${file}`;
-const TAGGED: Layout = (file) => `SHA256 (${file}) = ${SAMPLE_HASH}`;
-const OPENSSL_TAGGED: Layout = (file) => `SHA256(${file === "-" ? "stdin" : file})= ${SAMPLE_HASH}`;
+const BITS_PER_DIGIT = 4;
+const tagOf = (hash: string): string => `SHA${hash.length * BITS_PER_DIGIT}`;
+
+const BARE: Layout = (hash) => hash;
+const HASH_FIRST: Layout = (hash, file) => `${hash}  ${file}`;
+const TAGGED: Layout = (hash, file) => `${tagOf(hash)} (${file}) = ${hash}`;
+const OPENSSL_TAGGED: Layout = (hash, file) => `${tagOf(hash)}(${file === "-" ? "stdin" : file})= ${hash}`;
+
+/** The size of the hash, if the command names one. */
+function bitsOf({ name }: Call, line: CommandLine): string | undefined {
+  const chosen = line.value("--length") ?? line.value("--algorithm");
+  if (chosen !== undefined) return /\d+$/.exec(show(chosen))?.[0].slice(-3);
+  if (name === "b2sum") return "512";
+  const algorithm = name === "openssl" ? literal(line.operands[0]) : name;
+  return ["224", "384", "512"].find((bits) => algorithm.includes(bits) || line.has(`-sha${bits}`));
+}
 
 function layoutOf({ name }: Call, line: CommandLine): Layout {
   const isBsd = isAmong(name, "sha256 sha512");
@@ -61,7 +73,7 @@ function layoutOf({ name }: Call, line: CommandLine): Layout {
   return isBsd || name === "cksum" || line.has("--tag") ? TAGGED : HASH_FIRST;
 }
 
-const mayBeSeveral = (file: Text): boolean => isSpread(file) || /[*?]/.test(sampleOf(file));
+const mayBeSeveral = (file: Text): boolean => isSpread(file) || /[*?]/.test(sampleName(file));
 
 function digest(call: Call, line: CommandLine, files: readonly Text[], data: Text, isStrong: boolean): Text {
   const traits = isStrong ? { digestOf: originsOf(data) } : {};
@@ -69,7 +81,9 @@ function digest(call: Call, line: CommandLine, files: readonly Text[], data: Tex
   // Two lines stand for any number.
   const [first = "-", second = mayBeSeveral(first) ? first : undefined] = files;
   const names = second === undefined ? [first] : [first, second];
-  return withSample(output, names.map(sampleOf).map(layoutOf(call, line)).join("\n"));
+  const bits = Number(bitsOf(call, line));
+  const [hash, layout] = [sampleHash(bits > 0 ? bits / BITS_PER_DIGIT : undefined), layoutOf(call, line)];
+  return withSample(output, names.map((name) => layout(hash, sampleName(name))).join("\n"));
 }
 
 /** The files that a list of checksums names. Of an unknown list, its own name is the best hint. */
@@ -188,8 +202,9 @@ export const CODECS: Table = {
     if (!line.has("-o -p")) call.unknownReach();
     return call.write(line.value("-o") ?? "-", call.decode(call.readAll(line.operands)));
   }),
-  "sha256sum sha384sum sha512sum sha224sum b2sum b3sum sha1sum md5sum": withOptions(GNU_TOOLS.sha256sum, checksum),
+  "sha256sum sha384sum sha512sum sha224sum b3sum sha1sum md5sum": withOptions(GNU_TOOLS.sha256sum, checksum),
   "md5 sha256 sha512": withOptions("-q -r", checksum),
+  b2sum: withOptions(GNU_TOOLS.b2sum, checksum),
   cksum: withOptions(GNU_TOOLS.cksum, checksum),
   shasum: withOptions(SHASUM, checksum),
   openssl: withOptions(OPENSSL, openssl),

@@ -1,6 +1,6 @@
 // Behaviours that programs of several kinds share.
 import { mapHoles, show, type Text } from "../../../../language/mod.ts";
-import { afterEdit } from "../../../domain/hash_checks.ts";
+import { optionsIn } from "../../../domain/lost_options.ts";
 import type { Conduct } from "../../../program_facts.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { onlyAsks } from "./unknown_program.ts";
@@ -27,10 +27,15 @@ export function hingesOnVerbs(call: Call, words: readonly Text[]): void {
   call.hingesOn("subcommand", ...verbs.filter((word) => /^[\w*-]+$/.test(show(word))));
 }
 
-/** For a program that one option makes harmful. A lost word may be that option, also where it stands as an operand. */
-export function hingesOnOptions(call: Call, operands: readonly Text[]): void {
+/** An option whose name is not all known. */
+const OPEN_OPTION = /^-(?:-[\w-]*)?\*/;
+
+/** For a program that the `harmful` options make so. A lost word may be one, also where it stands as an operand. */
+export function hingesOnOptions(call: Call, operands: readonly Text[], harmful: RegExp): void {
   const options = call.args.filter((word) => /^-[^=]*$/.test(show(word)));
-  call.hingesOn("options", ...options, ...operands.filter((word) => show(word) === "*"));
+  const words = [...options, ...operands.filter((word) => /^\*+$/.test(show(word)))];
+  const isHarmful = (option: string): boolean => harmful.test(option) || OPEN_OPTION.test(option);
+  call.hingesOn("options", ...words.filter((word) => optionsIn(word).some(isHarmful)));
 }
 
 /** The program is harmless when its arguments match, and does as `otherwise` says when they do not. */
@@ -64,11 +69,6 @@ export function fills(call: Call, directory: Text): void {
 /** A file name that the program chooses. Unlike a random one, it may be guessed. */
 export function someName(call: Call): Text {
   return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""] }));
-}
-
-/** For output that spells all of its input in another way, as hex or base64 does. A hash stays a hash. */
-export function respelt(input: Text, output: Text): Text {
-  return afterEdit(input, output, (sample) => sample);
 }
 
 export function vouchForFile(call: Call, path: Text): void {

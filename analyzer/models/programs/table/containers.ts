@@ -7,7 +7,10 @@ import {
   showPlace,
   splitText,
   type Text,
+  type Origin,
+  originsOf,
 } from "../../../../language/mod.ts";
+import { isMerged, LOST_WORDS } from "../../../domain/values.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
@@ -29,8 +32,18 @@ function mountSources(line: CommandLine): Text[] {
   ];
 }
 
+const ELEVATES = /^--(?:privileged|use-api-socket|pid|userns|cap-add|device|restart)$/;
+const ELEVATES_OR_MOUNTS = new RegExp(`${ELEVATES.source}|^(?:-[a-z]*v|--volume|--mount)\\*?$`);
+
+/** Whether a merged word may hold a path from the root. Lost text that is more than plain words may hold anything. */
+function mayHideHostPath(word: Text): boolean {
+  const isPath = ({ source, name, option }: Origin): boolean => source === "lost" && name !== LOST_WORDS && !option;
+  return isMerged(word) && (/(?:^|=)\//.test(show(word)) || originsOf(word).some(isPath));
+}
+
 function checkIsolation(call: Call, line: CommandLine): void {
-  hingesOnOptions(call, line.operands.slice(0, 1));
+  const harmful = call.args.some(mayHideHostPath) ? ELEVATES_OR_MOUNTS : ELEVATES;
+  hingesOnOptions(call, line.operands.slice(0, 1), harmful);
   const elevates = (what: string): void => call.conduct("elevates", `starts a container ${what}`);
   if (line.has("--privileged") && line.value("--privileged") !== "false") elevates("with --privileged");
   if (line.has("--use-api-socket")) elevates("that is given the engine's socket");

@@ -218,7 +218,7 @@ function move(call: Call, { own }: Repository): void {
 function push(call: Call, line: CommandLine, repository: Repository): void {
   contactRemote(call, repository, line);
   if (line.has("--dry-run")) return;
-  hingesOnOptions(call, line.operands);
+  hingesOnOptions(call, line.operands, /^(?:-\w*[df*]|--(?:de|forc|m|pru)|[+:])/);
   const refs = line.operands.slice(1).map(show);
   if (line.has("--delete --prune") || refs.some((ref) => /^:./.test(ref)))
     call.conduct("changes-remote", "deletes a remote branch or tag");

@@ -59,7 +59,7 @@ export function behaviourOf(name: string): Behaviour | undefined {
     behaviours.get(name) ??
     behaviours.get(
       name.replace(
-        /(?<=^mkfs|^nc)\..*|(?<=^newfs)_.*|-?[\d.]+$|^g(?=sha\d+sum$|(?:cp|mv|rm|install|date|readlink|mktemp|base64|find|grep|xargs)$)/,
+        /(?<=^mkfs|^nc)\..*|(?<=^newfs)_.*|-?[\d.]+$|^g(?=sha\d+sum$|(?:cp|mv|rm|install|date|readlink|mktemp|base64|cut|find|grep|xargs)$)/,
         "",
       ),
     )

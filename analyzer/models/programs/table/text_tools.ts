@@ -7,24 +7,16 @@ import {
   known,
   mapHoles,
   mapLiterals,
-  pinsDigest,
   show,
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import {
-  afterEdit,
-  holdsDigest,
-  isOneChecksum,
-  verifiedBy,
-  withoutBrokenDigests,
-} from "../../../domain/hash_checks.ts";
+import { afterEdit, holdsDigest, isOneChecksum, pinsDigest, respelt, verifiedBy } from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
-import { respelt } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -65,7 +57,7 @@ function filter(options: OptionTable | string): Behaviour {
     if (line.has("--files0-from")) call.read(call.output());
     const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
     const output = call.transform(data);
-    const dumpsAll = /^(?:od|hexdump)$/.test(call.name) && !line.has("--read-bytes --skip-bytes -n -s");
+    const dumpsAll = /^(?:od|hexdump)$/.test(call.name) && !line.has("--read-bytes --skip-bytes --strings -n -s -e");
     return call.write(line.value("--output") ?? "-", dumpsAll ? respelt(data, output) : output);
   });
 }
@@ -116,8 +108,7 @@ function verifyFoundDigest(call: Call, line: CommandLine, text: Text, patterns: 
   // An empty hash matches no whole line or first word.
   const isExact = (pattern: Text): boolean => line.has("--line-regexp") || /^\^\*[ $]/.test(show(pattern));
   const isTelling = (pattern: Text): boolean =>
-    !MAY_SKIP_A_PART.test(show(pattern)) &&
-    (pinsDigest(withoutBrokenDigests(pattern)) || (known(pattern) === undefined && isExact(pattern)));
+    !MAY_SKIP_A_PART.test(show(pattern)) && (pinsDigest(pattern) || (known(pattern) === undefined && isExact(pattern)));
   if (!patterns.every(isTelling)) return;
   const origins = verifiedBy(text, joinTexts(patterns, "\n"));
   if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));

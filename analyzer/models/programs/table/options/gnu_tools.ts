@@ -84,6 +84,8 @@ export const GNU_TOOLS = {
   rmdir: gnu("--ignore-fail-on-non-empty -p|--parents -v|--verbose"),
   sha256sum: gnu(`-b|--binary -c|--check --tag -t|--text -z|--zero --ignore-missing --quiet --status --strict
     -w|--warn`),
+  b2sum: gnu(`-b|--binary -c|--check -l|--length= --tag -t|--text -z|--zero --ignore-missing --quiet --status --strict
+    -w|--warn`),
   shred: gnu(`-f|--force -n|--iterations= --random-source= -s|--size= -u --remove[=] -v|--verbose -x|--exact
     -z|--zero`),
   shuf: gnu(`-e|--echo -i|--input-range= -n|--head-count= -o|--output= --random-source= -r|--repeat
