@@ -37,6 +37,7 @@ export function predict(name, args, host = fakeHost()) {
       ...host,
       either: () => answer,
       equals: () => answer,
+      found: () => undefined,
       variable: (variable) => host.wellKnownVariable(variable),
       limit: (_, alphabet) => alphabet !== "any" && outcome.limits.push(alphabet),
       mayFail: () => (outcome.mayFail = true),
