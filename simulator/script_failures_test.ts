@@ -69,7 +69,7 @@ testVerdicts("debian", "WILL_RUN", [
   'set -u; a=(); echo "${a[@]}"',
 ]);
 
-testVerdicts("debian", "WILL_FAIL", ['printf "--- x ---\\n"', "touch a; rm a; wc -l a"]);
+testVerdicts("debian", "WILL_FAIL", ['printf "--- x ---\\n"', "touch a; rm a; wc -l a", 'rm "c++(1)"; cat "c++(1)"']);
 testVerdicts("debian", "WILL_RUN", ['set -- "$@" -T list', "set -- -o pipefail"], "sh");
 testVerdicts("debian", "WILL_FAIL", ["x+=b", "my-fn() { :; }", "printf %q a", "echo a | read"], "sh");
 testVerdicts("alpine", "WILL_RUN", ['printf "--- x ---\\n"'], "sh");
@@ -95,7 +95,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
   "git rm a.txt; git rm b.txt; cat a.txt",
   "git rm '*.c'; cat src/m.c",
   "git mv a.txt b.txt; cat a.txt",
-  "git clean -fdx; cat a.log",
+  "touch a.log; git clean -fdx; cat a.log",
   "touch new; git stash -u; cat new",
   "touch new; git add new; git commit -m n; git checkout main; cat new",
   "touch new; git add -A; git reset --hard; cat new",
@@ -164,7 +164,10 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; mkdir -p r/1; touch f; ln -s r/1 now; cd now; touch x; cd ..; cat f r/1/x`,
   `${IN_EMPTY}; touch a t; ln -s a l; mv t l; rm a; cat l`,
   'touch t.sh; ln -s "$PWD/t.sh" tools; cat tools/t.sh',
-  "ln -s /bin/ls l; ./l",
+  `${IN_EMPTY}; ln -s /bin/ls l; ./l`,
+  "ln -s /bin/ls ls; ./ls",
+  "touch a b; ln -s a l; ln -sf b l; rm a; cat l",
+  "touch a b; ln -s a l; ln -s b m; mv m l; rm a; cat l",
 ]);
 
 // Arguments that a program refuses.
@@ -181,12 +184,7 @@ testVerdicts("debian", "WILL_FAIL", [
   'sed "s/@ROOT@/$PWD/" a',
   "mktemp -d -t foo",
 ]);
-testVerdicts("debian", "MIGHT_FAIL", [
-  "mkdir -p out; cp -r * out/",
-  "find . -name cache -exec rm -rf {} \\;",
-  "shopt -s nullglob; cp *.log out/",
-  "shopt -s failglob; rm -f *.log",
-]);
+testVerdicts("debian", "MIGHT_FAIL", ["mkdir -p out; cp -r * out/", "shopt -s failglob; rm -f *.log"]);
 testVerdicts("debian", "WILL_RUN", [
   'cp "$A" "$B"; cp -r . ../out; cp -n a a',
   'x=; rm -f $x "$x"',
@@ -198,6 +196,116 @@ testVerdicts("debian", "WILL_RUN", [
 ]);
 testVerdicts("alpine", "WILL_FAIL", ["mktemp foo", "mktemp a.XXX"], "sh");
 testVerdicts("macos", "WILL_RUN", ["mktemp -d -t foo"]);
+
+// Patterns, and the options that change what they match.
+testVerdicts("debian", "WILL_FAIL", [
+  `${IN_EMPTY}; shopt -s nullglob; touch a; n=0; for d in */; do n=1; done; [ $n = 1 ]`,
+  `${IN_EMPTY}; shopt -s nullglob; touch .a; cp * ..`,
+  `${IN_EMPTY}; shopt -s nullglob; touch A.TXT; cp *.txt b`,
+  `${IN_EMPTY}; touch a; cd */`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  `${IN_EMPTY}; shopt -s nullglob; touch a.txt; GLOBIGNORE=a.txt; cp *.txt b`,
+  `${IN_EMPTY}; shopt -s dotglob; touch .env; rm -f *; cat .env`,
+  `${IN_EMPTY}; shopt -s nocaseglob; touch A.LOG; rm -f *.log; cat A.LOG`,
+  `${IN_EMPTY}; shopt -s extglob\ntouch a b; rm !(a); cat b`,
+  "shopt -s nullglob; rm -f *.log; cp *.log out/",
+  "shopt -s nullglob; n=0; for f in *.none; do n=1; done; [ $n = 1 ]",
+  `${IN_EMPTY}; mkdir d; for d in */; do cd "$d"; done`,
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; shopt -s nullglob; touch a; for d in */; do cd "$d"; done`,
+  `${IN_EMPTY}; shopt -s nullglob; mkdir d; rmdir */`,
+  `${IN_EMPTY}; shopt -s nullglob; shopt -s nocaseglob; touch A.TXT; cp *.txt b`,
+  `${IN_EMPTY}; shopt -s nocaseglob; touch A.TXT; cp *.txt b`,
+  `${IN_EMPTY}; shopt -s nullglob; shopt -s dotglob; touch .a; n=0; for f in *; do n=1; done; [ $n = 1 ]`,
+  `${IN_EMPTY}; shopt -s nullglob; touch .a; for f in *; do exit 1; done`,
+  `${IN_EMPTY}; shopt -s globstar; touch a.txt; cp **/*.txt b`,
+  `${IN_EMPTY}; shopt -s extglob\ntouch a; cp @(a|c) b`,
+  `${IN_EMPTY}; shopt -s extglob\ntouch a b; rm !(a); cat a`,
+  "shopt -s nullglob; cp *.log out/",
+]);
+
+// Links.
+testVerdicts("debian", "WILL_FAIL", [
+  `${IN_EMPTY}; touch a b; ln -s a l; cp a l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; cp l a`,
+  `${IN_EMPTY}; touch a b; ln -s a l; mv l a`,
+  `${IN_EMPTY}; touch a b; ln -s a l; gzip l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; ln -sf a a`,
+  `${IN_EMPTY}; touch a b; ln -s a l; ln -sf l a`,
+  `${IN_EMPTY}; touch a b; ln -s a l; cp -P l m; rm a; cat m`,
+  `${IN_EMPTY}; touch a b; ln -s a l; rm a; cp b l`,
+  `${IN_EMPTY}; mkdir d; ln -s d l; rmdir l`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cd -P cur; cd ..; cat cur/x`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; touch x; cat cur/../x`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  'touch conf; ln -s "$PWD/conf" etc; cp conf etc/c2',
+  'touch conf; ln -s "$PWD/conf" etc; rm conf; cat etc/x',
+  "touch a; ln -s a l; cp a l",
+  "ln -sf a a",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; touch a b; ln -s a l; cp --remove-destination b l; rm a; cat l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; cp -b b l; rm a; cat l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; ln -s b m; cp -a m l; rm a; cat l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; ln -s b m; cp -P m l; rm a; cat l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; cp --remove-destination a l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; mv a l; cat l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; gzip -c l > z; gzip -f l`,
+  `${IN_EMPTY}; touch a b; ln -s a l; ln -sf a l; ln -sf b l`,
+  `${IN_EMPTY}; mkdir d; touch a; ln -s ../a d/l; rm -rf d/*; echo x > d/l; rm a; cat d/l`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cd cur; cp ../shared/env .; ls ../shared`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cat cur/../shared/env`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cd -P cur; cd ..; cat shared/env`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; set -P; cd cur; cd ..; cat shared/env`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cd cur; cd "$(pwd -P)/.."; cat shared/env`,
+  `${IN_EMPTY}; mkdir -p rel/1 rel/shared; touch rel/shared/env; ln -s rel/1 cur; cd cur; cd ../shared; cat env`,
+  "rm -rf r; mkdir -p r/1; ln -s r/1 cur; touch cur/x; cat r/1/x",
+]);
+
+// What git tracks.
+testVerdicts("debian", "MIGHT_FAIL", [
+  "echo a > f; git add f; git reset; git clean -fd; cat f",
+  "echo a > f; git add f; git rm --cached f; git clean -fd; cat f",
+  "echo a > f; git add f; git restore --staged f; git clean -fd; cat f",
+  "echo a > f; git add f; git commit -m x; git reset HEAD~1; git clean -fd; cat f",
+  "echo a > f; git add f; git commit -m x; git reset --hard HEAD~1; cat f",
+  "git add .; touch f; git clean -fd; cat f",
+  "mkdir a b; touch a/f b/f; git add a/f; git clean -fd; cat b/f",
+  "touch f; if grep -q a b; then git add f; fi; git clean -fd; cat f",
+  "touch f; git add -u; git clean -fd; cat f",
+  "echo f > .gitignore; touch f; git add .; git clean -fdx; cat f",
+  "mkdir d; git add .; git clean -fd; ls d",
+  "touch f; git clean -fd; git clean -fd; cat f",
+  "echo a > f; git add f; touch g; git add g; git commit -m x g; git reset --hard; cat f",
+]);
+testVerdicts("debian", "WILL_FAIL", ["rm a.log; git clean -fd; cat a.log"]);
+testVerdicts("debian", "WILL_RUN", [
+  "echo a > f; git add .; git commit -m x; git clean -fdx; cat f",
+  "mkdir -p src; touch src/f; git add src; git clean -fd; cat src/f",
+  "touch n.c; git add *.c; git clean -fd; cat n.c",
+  "echo a > f; git add f; echo b > f; git clean -fd; cat f",
+  "echo a > f; (git add f); git clean -fd; cat f",
+  "echo a > f; git add f; git commit -m x; git checkout .; git checkout f; cat f",
+  "echo a > f; git add f; git commit -m x; git reset --hard; git stash; git reset; git clean -fd; cat f",
+  "echo a > f; git add f; git mv f g; git clean -fd; cat g",
+  "git clean -fd; cp package.json x",
+]);
+
+// `find` removes a directory before it enters it, and `gunzip` completes a name.
+testVerdicts("debian", "MIGHT_FAIL", [
+  "mkdir -p a/cache; find . -name cache -exec rm -rf {} \\;",
+  "find . -type d -name cache -exec rm -rf {} \\;",
+  "find src -exec rm -rf {} \\;",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  "find . -name .DS_Store -exec rm -rf {} \\;",
+  "mkdir d; touch d/a.tmp; find . -name '*.tmp' -exec rm -rf {} \\;",
+  "touch f; gzip f; zcat f",
+  "touch f; gzip f; gunzip f; cat f",
+]);
 
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");

@@ -7,6 +7,9 @@ export interface RemovedNames {
   readonly pattern: string;
   /** It holds at any depth beneath the directory. */
   readonly isDeep: boolean;
+  /** As under bash's `dotglob` and `nocaseglob`. */
+  readonly matchesDots?: boolean;
+  readonly ignoresCase?: boolean;
   /** Patterns of the names that were spared, or have been written since. */
   readonly except?: readonly string[];
 }
@@ -15,6 +18,10 @@ export const ANY_NAME: RemovedNames = { pattern: "*", isDeep: true };
 
 /** A pattern that is not modelled may match any name. */
 export function mayMatch(pattern: string, name: string): boolean {
+  if (pattern === "*") return true;
+  if (/^[\w.-]+$/.test(pattern)) return pattern === name;
+  const excluded = /^!\(([^()[]*)\)$/.exec(pattern)?.[1]?.split("|");
+  if (excluded?.every(parseGlob)) return !excluded.some((each) => mayMatch(each, name));
   const glob = parseGlob(pattern);
   return !glob || matchesWhole(glob, [...name]);
 }
@@ -39,10 +46,10 @@ export function sparesName({ except }: RemovedNames, name: Text): boolean {
  * which needs no dot and may ignore case.
  */
 export function coversName(names: RemovedNames, name: Text): boolean {
-  const { pattern, isDeep } = names;
+  const { pattern, isDeep, matchesDots = isDeep, ignoresCase = isDeep } = names;
   const whole = known(name);
-  if (whole === undefined || (!isDeep && whole.startsWith(".") && !pattern.startsWith("."))) return false;
-  const matches = mayMatch(pattern, whole) || (isDeep && mayMatch(pattern.toLowerCase(), whole.toLowerCase()));
+  if (whole === undefined || (!matchesDots && whole.startsWith(".") && !/^\.|[(|]\./.test(pattern))) return false;
+  const matches = mayMatch(pattern, whole) || (ignoresCase && mayMatch(pattern.toLowerCase(), whole.toLowerCase()));
   return matches && !sparesName(names, name);
 }
 
@@ -59,12 +66,17 @@ export function exceptWritten(all: readonly RemovedNames[], written: string): re
   });
 }
 
-const includes = (all: readonly RemovedNames[], { pattern, isDeep, except = [] }: RemovedNames): boolean =>
+const includes = (
+  all: readonly RemovedNames[],
+  { pattern, isDeep, matchesDots, ignoresCase, except = [] }: RemovedNames,
+): boolean =>
   all.some(
     (other) =>
       other === ANY_NAME ||
       (other.pattern === pattern &&
         other.isDeep === isDeep &&
+        other.matchesDots === matchesDots &&
+        other.ignoresCase === ignoresCase &&
         (other.except ?? []).every((each) => except.includes(each))),
   );
 

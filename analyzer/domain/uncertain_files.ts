@@ -56,11 +56,11 @@ export const mayBeGone = (node: FileNode): FileNode => ({
 });
 
 /** As `mayBeGone`, where the run has aimed at this very entry. */
-export const mayBeRemoved = (node: FileNode): FileNode => ({
-  ...mayBeGone(node),
-  removed: true,
-  children: mapValues(node.children, mayBeRemoved),
-});
+export function mayBeRemoved(node: FileNode): FileNode {
+  const children = mapValues(node.children, mayBeRemoved);
+  if (node.removed && node.kinds & node.rest & MISSING && children === node.children) return node;
+  return { ...node, kinds: node.kinds | MISSING, rest: node.rest | MISSING, removed: true, children };
+}
 
 /** A directory after the entries with these names may have been removed from it. */
 export function withoutNames(directory: FileNode, names: RemovedNames): FileNode {

@@ -1,6 +1,7 @@
 // Looking at files. A preset that trusts files goes by what the run and the host say of them. Any other never trusts
 // that a file is or is not there, since a program may have changed that, and follows what files hold only for data flow.
 import {
+  concat,
   type ErrorKind,
   type FileKind,
   holesOf,
@@ -15,6 +16,7 @@ import {
   placeText,
   show,
   showPlace,
+  splitText,
   type Text,
 } from "../../language/mod.ts";
 import { lookAlikes } from "../domain/file_aliases.ts";
@@ -95,6 +97,18 @@ function throughLinks(current: Case, place: Place, onLink: boolean, followed: re
   return place;
 }
 
+/** The system takes each `..` from where the links before it have led, and not from the name before it. */
+function afterClimbs(current: Case, path: Text, directory: Place | undefined): Place {
+  const names = splitText(path, "/");
+  let [from, start] = [directory, 0];
+  for (const [at, name] of names.entries()) {
+    if (known(name) !== "..") continue;
+    const stretch = at === 0 ? "." : concat(joinTexts(names.slice(start, at), "/"), "/");
+    [from, start] = [throughLinks(current, placeOf(stretch, "posix", from), false, []), at];
+  }
+  return placeOf(joinTexts(names.slice(start), "/"), "posix", from);
+}
+
 /** Where a path leads, through the links that the run has made. */
 export function locate(
   current: Case,
@@ -109,9 +123,9 @@ export function locate(
   const isUsual = typeof path === "string" && directory === start && style === start.style;
   const place = (isUsual && places.get(path)) || placeOf(path, style, directory);
   if (isUsual) places.set(path, place);
-  return tracksFiles(current) && current.isMarked(LINKED) && !options.keepsLinks
-    ? throughLinks(current, place, options.onLink === true, [])
-    : place;
+  if (!tracksFiles(current) || !current.isMarked(LINKED) || options.keepsLinks) return place;
+  const climbs = current.analysis.preset.trustsFiles && style === "posix" && show(path).includes("..");
+  return throughLinks(current, climbs ? afterClimbs(current, path, directory) : place, options.onLink === true, []);
 }
 
 export function exists(current: Case, path: Text, kind?: FileKind): boolean {

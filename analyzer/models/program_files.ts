@@ -1,6 +1,7 @@
 // What programs and shells do to files in a simulation. The table of programs says what a program *may* touch, so only
 // the plain file tools and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import {
+  concat,
   copyWith,
   type Effect,
   hasWildcard,
@@ -19,7 +20,6 @@ import {
   FILE,
   type FileNode,
   FOREIGN,
-  GONE,
   isDefinite,
   LINK,
   MISSING,
@@ -27,10 +27,12 @@ import {
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
+import { NODES_PER_REBUILD } from "../domain/limits.ts";
 import { LINKED } from "../domain/locations.ts";
 import { ANY_NAME } from "../domain/removed_names.ts";
-import { valuesOf } from "../domain/trie.ts";
+import { mapValues, valuesOf } from "../domain/trie.ts";
 import { loosened, madeAgain, mayBeGone, mayBeRemoved, orMade, withoutNames } from "../domain/uncertain_files.ts";
+import { textOf } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
@@ -38,9 +40,22 @@ import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
 import { makeDirectory, makeLink, parentOf, remove, requireDetours, writeFile } from "./file_changes.ts";
+import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
+import { beforePattern, endsInSlash, isPattern, isSureMatch } from "./pattern_matches.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import {
-  beforePattern,
+  failWithGnu,
+  isLink,
+  MAKES_BACKUP,
+  mayBeForeignDirectory,
+  readsLinkItself,
+  replacesLinks,
+  requireApartThroughLinks,
+  requireOtherFile,
+  SOMETHING,
+  withLinksGone,
+} from "./program_links.ts";
+import {
   MAKES_NO_DIRECTORY,
   needsInput,
   type Patterns,
@@ -52,19 +67,13 @@ import {
   requirePath,
   requirePlace,
 } from "./program_needs.ts";
-import { noteStaged, sweepDirectory } from "./program_sweeps.ts";
-import type { Need, SimulatedFiles, Sweep } from "./programs/context.ts";
+import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
+import type { IndexChange, Need, SimulatedFiles, Sweep } from "./programs/context.ts";
 import type { Running } from "./running_program.ts";
 
 const WRITES_A_FILE = "curl wget tee";
 /** These leave something at the path, which may be a directory that takes the file in. */
 const DELIVERS = "cp mv install ln";
-const MAKES_BACKUP = /^-\w*[bS]|^--(?:backup|suffix)/;
-/** These put a new file in the place of a link, where others write through it. */
-const REPLACES_LINKS = "mv install sed rsync";
-
-/** An entry of which nothing is known but that it is there. */
-const SOMETHING: FileNode = { ...GONE, kinds: FOREIGN, rest: MISSING | FOREIGN, foreign: true, executable: true };
 
 /** Whether each name is known, or made up by `mktemp`. */
 const isFixed = (place: Place): boolean => namesOf(place).every(isDefinite);
@@ -91,7 +100,7 @@ export function forgetMissingFiles(current: Case): void {
     : loosened(files.root, { changes: false, names: "*" }, visited);
   alreadyLoosened.add(root);
   current.setFiles(copyWith(files, { root, epoch: freshVersion() }));
-  chargeFor(current.analysis, visited.nodes);
+  chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);
 }
 
 function change(current: Case, place: Place, made: number, how: (node: FileNode) => FileNode, inside?: string): void {
@@ -118,6 +127,8 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   readonly #starter: Starter;
   /** What the next `store` puts under a new name, if that is known. */
   #copied: FileNode | undefined = undefined;
+  /** The target of the link that the next `store` copies or moves. */
+  #copiedLink: Text | undefined = undefined;
 
   constructor(current: Case, starter: Starter) {
     super(current);
@@ -144,13 +155,19 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   saves(path: Text): void {
     if (!this.running) return;
     requireOutput(this.#current, this.running, path);
-    if (this.#is(REPLACES_LINKS)) this.#dropLink(path);
+    if (this.#copiedLink !== undefined || replacesLinks(this.running)) this.#dropLink(path);
   }
 
   copies(from: Text, to: Text): void {
-    if (this.running?.isSure) requireApart(this.#current, from, to, this.#starter);
-    const isPlainCopy = this.#is("cp mv") && !this.#has(/^-(?![afprRTv]+$)/);
-    this.#copied = isPlainCopy ? nodeForNewName(this.#current, from, to) : undefined;
+    const { running } = this;
+    const current = this.#current;
+    this.#copied = this.#copiedLink = undefined;
+    if (!running?.isSure) return;
+    requireApart(current, from, to, this.#starter);
+    if (readsLinkItself(running) && !endsInSlash(from) && isLink(current, from))
+      this.#copiedLink = textOf(current.oneOf(nodeAt(current, locate(current, from, { onLink: true })).contents));
+    requireApartThroughLinks(current, running, from, to, this.#copiedLink !== undefined || replacesLinks(running));
+    if (this.#is("cp mv") && !this.#has(/^-(?![afprRTv]+$)/)) this.#copied = nodeForNewName(current, from, to);
   }
 
   readsNoName(): void {
@@ -158,7 +175,10 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   }
 
   refuses(why: string): void {
-    if (this.running?.isSure) this.#current.fail("bad_value", why);
+    if (!this.running?.isSure) return;
+    // A program is taken to find the files that the run has not touched, so this case does not come about.
+    if (this.#starter.wasDroppedUnseen()) this.#current.choose([]);
+    this.#current.fail("bad_value", why);
   }
 
   mayFail(why: string): void {
@@ -177,8 +197,29 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     sweepDirectory(this.#current, directory, sweep);
   }
 
-  stages(path: Text): void {
-    noteStaged(this.#current, locate(this.#current, path, { onLink: true }));
+  holdsDirectory(path: Text, pattern: string): boolean {
+    return holdsDirectory(this.#current, locate(this.#current, path), pattern);
+  }
+
+  refusesLink(path: Text, isSure: boolean): void {
+    if (this.running?.isSure && isLink(this.#current, path))
+      failWithGnu(this.#current, `\`${this.running.name}\` refuses the link "${show(path)}"`, isSure);
+  }
+
+  lacksEnding(path: Text, ending: Text): boolean {
+    const isThere = (file: Text): boolean => !(nodeAt(this.#current, locate(this.#current, file)).kinds & MISSING);
+    const { tools = "gnu" } = this.#current.analysis.host.system ?? {};
+    return tools === "gnu" && !isThere(path) && isThere(concat(path, ending));
+  }
+
+  changesIndex(change: IndexChange, path?: Text): void {
+    if (this.running?.isSure || change !== "commits")
+      changeIndex(this.#current, change === "stages" && !this.running?.isSure ? "may-stage" : change, path);
+  }
+
+  isTracked(path: Text): boolean {
+    const state = trackingOf(this.#current, entryOf(locate(this.#current, path, { onLink: true })));
+    return state === "staged" || state === "committed";
   }
 
   override emit(fact: FactBody): void {
@@ -210,13 +251,29 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   #remove(path: Text, place: Place): void {
     const current = this.#current;
     if (this.#is("rm rmdir unlink") && !this.#has(/^-\w*f|^--force/)) this.needs(path, { onLink: true });
-    if (beforePattern(place) || !this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/))
-      return this.#mayRemove(place);
+    if (!this.#is("rm rmdir unlink mv") || this.#has(/^-\w*[in]/)) return this.#mayRemove(place);
+    if (beforePattern(place)) return this.#removeMatches(path, place);
     this.#noteRemovedNames(place);
+    if (this.#is("rmdir")) refuseKinds(current, place, LINK, "file_not_found", "is a link, not a directory");
     if (this.#is("rmdir") && !this.#has(/^--ignore-fail/)) this.#requireEmpty(place);
     if (this.#is("rm") && !this.#has(/^-\w*[rRd]|^--recursive|^--dir/))
       refuse(current, place, DIRECTORY, "is a directory");
     remove(current, path);
+  }
+
+  /** The matches are only doubted, since a pattern may have been quoted. No later path leads through a link among them. */
+  #removeMatches(path: Text, place: Place): void {
+    const current = this.#current;
+    this.#mayRemove(place);
+    const [directory, pattern] = [parentOf(place), known(place.segments.at(-1) ?? "")];
+    if (pattern === undefined || beforePattern(directory) || endsInSlash(path)) return;
+    if (!current.isMarked(LINKED) || !this.#is("rm mv") || !this.#starter.areSpelt()) return;
+    const settings = this.#starter.settings();
+    const after = (child: FileNode): FileNode =>
+      isSureMatch(pattern, child.name, settings) ? withLinksGone(child) : child;
+    current.setFiles(
+      update(current.files(), directory, (node) => ({ ...node, children: mapValues(node.children, after) })),
+    );
   }
 
   #mayRemove(place: Place): void {
@@ -229,15 +286,21 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   /** Notes a removal by a pattern, of each name in a pattern's list, or of what `find` finds by its name. */
   #noteRemovedNames(place: Place): void {
     const last = place.segments.at(-1) ?? "";
-    const depth = place.segments.findIndex((name) => hasWildcard(name) || !isDefinite(name));
+    const depth = place.segments.findIndex((name) => isPattern(name) || !isDefinite(name));
     const isDeep = depth < place.segments.length - 1;
     const isByName =
-      hasWildcard(last) ||
+      isPattern(last) ||
       holesOf(last).some(({ entry }) => entry) ||
       (isDeep && !this.#is("rm rmdir unlink mv") && known(last) !== undefined);
     if (depth < 0 || !isByName || (last === "*" && this.#has(FIND_TESTS))) return;
     const directory = { ...place, segments: place.segments.slice(0, depth) };
-    const names = { pattern: show(last), isDeep };
+    const { matchesDots = false, ignoresCase = false } = this.#starter.settings();
+    const names = {
+      pattern: show(last),
+      isDeep,
+      matchesDots: isDeep || matchesDots,
+      ignoresCase: isDeep || ignoresCase,
+    };
     this.#current.setFiles(update(this.#current.files(), directory, (node) => withoutNames(node, names)));
   }
 
@@ -268,12 +331,21 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   /** `names` is the pattern of what is written beneath the place. */
   #mayWrite(place: Place, names = "*"): void {
-    change(this.#current, place, FOREIGN, (node) => loosened(madeAgain(node), { changes: true, names }), names);
+    const visited = { nodes: 0 };
+    change(
+      this.#current,
+      place,
+      FOREIGN,
+      (node) => loosened(madeAgain(node), { changes: true, names }, visited),
+      names,
+    );
+    chargeFor(this.#current.analysis, visited.nodes * NODES_PER_REBUILD);
   }
 
   #mayWriteMatches(place: Place): void {
     const { directory = place } = beforePattern(place) ?? {};
-    // An earlier round of a loop over `*` leaves doubt on the target too, though the loop passes over it.
+    // In `for f in *; do mv "$f" out/; done`, one round seems to move `out` itself away before the next. So where the
+    // pattern comes from a variable, the directory is required only if it is sure to be missing.
     const isSettled = this.#starter.areSpelt() || nodeAt(this.#current, directory).kinds === MISSING;
     if (this.#is("cp mv ln") && isSettled) requireDirectory(this.#current, directory);
     this.#mayWrite(directory, show(place.segments.at(-1) ?? ""));
@@ -320,10 +392,13 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   ): void {
     const current = this.#current;
     if (!this.running || this.#is(WRITES_A_FILE)) requireDetours(current, path);
+    const linked = this.#copiedLink;
+    this.#copiedLink = undefined;
+    if (linked !== undefined && !beforePattern(locate(current, path))) return this.#putLink(path, linked);
     const place = locate(current, path);
     if (!this.running || this.#is("tee")) this.#assumeNot(place, DIRECTORY);
     if (!this.running) return writeFile(current, path, content, { append: options.append, parents: false });
-    if (place.segments.some(hasWildcard)) return;
+    if (beforePattern(place)) return;
     if (this.#is(WRITES_A_FILE) && !options.beneath) {
       const text = this.#is("tee") ? content : unknownText(current, "program", this.running.name);
       if (!this.#has(/^--create-dirs|^-P|^--directory-prefix/)) requirePlace(current, parentOf(place));
@@ -349,15 +424,27 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
       !this.#has(/^-\w*[nhT]|^--no-/) &&
       nodeAt(current, locate(current, path)).kinds & (DIRECTORY | FOREIGN);
     if (!this.#has(/^-\w*[fb]|^--force|^--backup/)) this.#requireFreeName(place);
+    else if (!this.#has(MAKES_BACKUP)) requireOtherFile(current, place, target);
     if (mayTakeItIn || kinds & DIRECTORY || !this.#has(/^-\w*s|^--symbolic/) || this.#has(/^-\w*[ri]|^--relative/)) {
       this.#dropLink(path);
       return this.store(path, "");
     }
+    this.#putLink(path, target);
+  }
+
+  #putLink(path: Text, target: Text): void {
+    const current = this.#current;
+    const place = locate(current, path, { onLink: true });
+    const mayGoInside = this.running !== undefined && mayBeForeignDirectory(current, this.running, place, target);
+    if (mayGoInside && current.either([{ kind: "file", name: showPlace(place) }])) {
+      this.#dropLink(path);
+      return this.#leave(place, FOREIGN);
+    }
     requireDirectory(current, parentOf(place));
     makeLink(current, path, target);
-    // A path that the run did not make may be a directory after all, so nothing beneath it is sure to be missing.
+    // A later path that leads beneath a link to a file shows that the name was a directory, so it is not refused.
     const file = locate(current, target, { directory: parentOf(place), onLink: true });
-    if (kinds & FOREIGN && nodeAt(current, file).kinds === FILE)
+    if (mayGoInside && nodeAt(current, file).kinds === FILE)
       current.setFiles(update(current.files(), file, (node) => ({ ...node, rest: orMade(node.rest) })));
   }
 
@@ -366,7 +453,11 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     const current = this.#current;
     if (!current.isMarked(LINKED)) return;
     const place = locate(current, path, { onLink: true });
-    if (nodeAt(current, place).kinds & LINK) change(current, place, FOREIGN, () => SOMETHING);
+    const { kinds, contents } = nodeAt(current, place);
+    if (kinds & LINK) change(current, place, FOREIGN, () => SOMETHING);
+    // Where the entry is a link on another path, a join would take what it held here for one more target.
+    else if (kinds & FOREIGN && contents.length > 0)
+      current.setFiles(update(current.files(), place, (node) => ({ ...node, contents: [], foreign: true })));
   }
 
   #requireFreeName(place: Place): void {

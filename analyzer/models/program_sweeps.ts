@@ -1,23 +1,37 @@
 // Removals of entries that a program's arguments do not name, as with `git clean` and `rsync --delete`.
-import { copyWith, known, type Place, show, type Text } from "../../language/mod.ts";
+import { copyWith, known, type Place, type Text } from "../../language/mod.ts";
 import { chargeFor, childOf, DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, update } from "../domain/file_tree.ts";
-import type { Location } from "../domain/locations.ts";
+import { NODES_PER_CONTENT, NODES_PER_REBUILD } from "../domain/limits.ts";
 import { coversName, joinRemovedNames, type RemovedNames, sparesName } from "../domain/removed_names.ts";
-import { mapValues } from "../domain/trie.ts";
+import { mapValues, valuesOf } from "../domain/trie.ts";
 import { mayBeRemoved } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import { locate, nodeAt } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
-import { beforePattern } from "./program_needs.ts";
+import { entryIn, entryOf, type Tracking, trackingOf, tracksAnything } from "./git_index.ts";
+import { beforePattern } from "./pattern_matches.ts";
 import type { Sweep } from "./programs/context.ts";
 import { baseName } from "./programs/words.ts";
 
-/** Entries go by their last name here. `*` stands for any. */
-const stagedAt = ({ analysis }: Case, name: string): Location => analysis.locations.ofKind("marks", "staged", name);
+/** Which states of a file let a git command remove it. */
+const TAKEN: Partial<Record<Sweep["takes"], readonly Tracking[]>> = {
+  tracked: ["staged", "committed", "unsure"],
+  staged: ["staged", "unsure"],
+  untracked: ["untracked", "unsure"],
+};
 
-export function noteStaged(current: Case, place: Place): void {
-  const name = beforePattern(place) ? undefined : known(place.segments.at(-1) ?? "*");
-  current.mark(stagedAt(current, name ?? "*"));
+/** Whether the run knows of a directory whose name matches, at the place or beneath it. */
+export function holdsDirectory(current: Case, place: Place, pattern: string): boolean {
+  let visited = 0;
+  const search = ({ kinds, name, children }: FileNode): boolean => {
+    visited += 1;
+    const entries = valuesOf(children).filter((child) => child.kinds !== MISSING && child.name !== "..");
+    const isDirectory = (kinds & DIRECTORY) !== 0 || entries.some((child) => !(child.kinds & MISSING));
+    return (isDirectory && coversName({ pattern, isDeep: true }, name)) || entries.some(search);
+  };
+  const isFound = search(nodeAt(current, place));
+  chargeFor(current.analysis, visited * NODES_PER_REBUILD);
+  return isFound;
 }
 
 export function sweepDirectory(current: Case, path: Text, sweep: Sweep): void {
@@ -28,26 +42,39 @@ export function sweepDirectory(current: Case, path: Text, sweep: Sweep): void {
     .flatMap((pattern) => known(baseName(pattern)) ?? [])
     .filter((each) => /[^*]/.test(each));
   const names: RemovedNames = { pattern: named, isDeep: true, except };
-  const takesUnlisted = takes === "any" || takes === "unstaged";
+  const takesUnlisted = takes === "any";
+  const asksGit = tracksAnything(current);
   const tree = current.files();
   let visited = 0;
 
-  /** `original` is the same entry of the mirrored directory. `isStaged` holds for all that lies in a staged directory. */
-  const sweepIn = (directory: FileNode, original: FileNode | undefined, isStaged: boolean): FileNode => {
+  /** git keeps a directory for the sake of the tracked files in it, so `git clean` takes one that has none. */
+  const isSparedByGit = (node: FileNode, entry: string): boolean => {
+    const taken = TAKEN[takes];
+    if (!taken || !asksGit) return taken?.includes("untracked") === false;
+    visited += NODES_PER_CONTENT;
+    const entries = takes === "untracked" ? valuesOf(node.children).filter(({ kinds }) => !(kinds & MISSING)) : [];
+    if (entries.length > 0 || (takes === "untracked" && node.kinds & DIRECTORY))
+      return entries.some((child) => isSparedByGit(child, entryIn(entry, child.name)));
+    return !taken.includes(trackingOf(current, entry));
+  };
+
+  /** `original` is the same entry of the mirrored directory. */
+  const sweepIn = (directory: FileNode, original: FileNode | undefined, entry: string): FileNode => {
     const children = mapValues(directory.children, (child) => {
-      visited += 1;
+      visited += NODES_PER_REBUILD;
+      // What the run has only asked about, it does not count on.
+      const isOnlyAsked = !takesUnlisted && child.kinds === (MISSING | FOREIGN);
+      if (!child.children && (isOnlyAsked || (child.removed && child.kinds & MISSING))) return child;
       if (child.kinds === MISSING || child.name === ".." || sparesName(names, child.name)) return child;
       const twin = original && childOf(tree, original, child.name);
-      const isNamed = takes.endsWith("staged") && current.isMarked(stagedAt(current, show(child.name)));
-      const swept = sweepIn(child, twin, isStaged || isNamed);
+      const inner = entryIn(entry, child.name);
       const stays =
+        isOnlyAsked ||
         (known(child.name) !== undefined && !coversName(names, child.name)) ||
         (twin !== undefined && (twin.kinds & MISSING) === 0) ||
         (keepsDirectories && child.kinds === DIRECTORY) ||
-        // What the run has only asked about, it does not count on.
-        (!takesUnlisted && child.kinds === (MISSING | FOREIGN)) ||
-        (takes === "staged" ? !isStaged && !isNamed : takes === "unstaged" && isNamed && child.kinds === FILE);
-      return stays ? swept : mayBeRemoved(child);
+        isSparedByGit(child, inner);
+      return stays ? sweepIn(child, twin, inner) : mayBeRemoved(child);
     });
     const removedNames = takesUnlisted ? joinRemovedNames(directory.removedNames, [names]) : directory.removedNames;
     const isSame = children === directory.children && removedNames === directory.removedNames;
@@ -55,8 +82,7 @@ export function sweepDirectory(current: Case, path: Text, sweep: Sweep): void {
   };
 
   const source = mirrored === undefined ? undefined : nodeAt(current, locate(current, mirrored));
-  const isAllStaged = takes === "staged" && current.isMarked(stagedAt(current, "*"));
-  const files = update(tree, place, (node) => sweepIn(node, source, isAllStaged));
+  const files = update(tree, place, (node) => sweepIn(node, source, entryOf(place)));
   current.setFiles(copyWith(files, { epoch: freshVersion() }));
   chargeFor(current.analysis, visited);
 }

@@ -16,11 +16,11 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { isSpread } from "../domain/word_lists.ts";
-import { locate } from "../host/files.ts";
-import { hasMatch } from "../models/program_needs.ts";
+import { hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
+import { globSettings } from "./glob_settings.ts";
 import { readVariable } from "./variables.ts";
 import { withWordEnds } from "./word_ends.ts";
 
@@ -88,14 +88,21 @@ export function separatorsOf(command: Command): string | undefined {
   return known(readVariable(command, "IFS").value ?? USUAL_SEPARATORS);
 }
 
+/** The commands that lost a pattern only because files that the run has not touched may be missing. */
+export const droppedUnseen = new WeakSet<Command>();
+
 /** Under `nullglob`, a pattern that matches nothing is no word. Under `failglob`, it is an error. */
 function isDroppedPattern(command: Command, text: Text): boolean {
   const { current, analysis } = command;
   const isError = analysis.host.isDescribed && command.isOn("failglob");
   if (!isError && !command.isOn("nullglob")) return false;
-  const matches = analysis.host.isDescribed ? hasMatch(current, locate(current, withWildcards(text))) : undefined;
-  if (isError && matches !== true) command.mayExit(`${show(withWildcards(text))} may match nothing`);
-  return !isError && (matches === undefined ? current.either() : !matches);
+  if (!analysis.host.isDescribed) return current.either();
+  const [path, settings] = [withWildcards(text), globSettings(command)];
+  const matches = hasMatch(current, path, settings);
+  if (isError && matches !== true) command.mayExit(`${show(path)} may match nothing`);
+  if (isError || (matches ?? !current.either())) return false;
+  if (matches === undefined && mayMatchUntouched(current, path, settings)) droppedUnseen.add(command);
+  return true;
 }
 
 class FieldBuilder {

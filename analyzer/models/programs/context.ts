@@ -11,10 +11,10 @@ export interface Need {
 /** Which entries a program may remove, at any depth beneath a directory. */
 export interface Sweep {
   /**
-   * `known` entries are those that the run has made or seen. `staged` ones are those of them that git may track, and
-   * `unstaged` ones all that it may not.
+   * `known` entries are those that the run has made or seen. Of those, git may know the `tracked` ones, may have the
+   * `staged` ones in no commit yet, and may not know the `untracked` ones.
    */
-  readonly takes: "any" | "known" | "staged" | "unstaged";
+  readonly takes: "any" | "known" | "tracked" | "staged" | "untracked";
   /** The pattern of their names. */
   readonly named?: string;
   readonly keepsDirectories?: boolean;
@@ -23,6 +23,9 @@ export interface Sweep {
   /** What this directory is sure to hold as well stays. */
   readonly mirrored?: Text | undefined;
 }
+
+/** What a git command does to the files that git tracks. To unstage a file leaves one that a commit holds tracked. */
+export type IndexChange = "stages" | "may-stage" | "commits" | "uncommits" | "may-unstage" | "may-untrack";
 
 /** What only a simulation is told or asked about files. None of it is an effect, so a scan does not see it. */
 export interface SimulatedFiles {
@@ -40,8 +43,16 @@ export interface SimulatedFiles {
   isDirectory(path: Text, need: Need): boolean;
   mayRemove(path: Text): void;
   maySweep(directory: Text, sweep: Sweep): void;
-  /** git tracks this path from now on. */
-  stages(path: Text): void;
+  /** Whether the run knows of a directory with such a name, at the path or beneath it. */
+  holdsDirectory(path: Text, pattern: string): boolean;
+  /** The program refuses a symbolic link, or if not `isSure`, some of its versions do. */
+  refusesLink(path: Text, isSure: boolean): void;
+  /** Whether the file is there only with this ending, which GNU's `gunzip` then adds by itself. */
+  lacksEnding(path: Text, ending: Text): boolean;
+  /** Without a path, it holds for every file. */
+  changesIndex(change: IndexChange, path?: Text): void;
+  /** Whether the run has given this very path to git. */
+  isTracked(path: Text): boolean;
 }
 
 /** What the analysis offers to the model of one started program or script. Paths may be relative. */

@@ -64,6 +64,7 @@ export const OPTION_LETTERS: Readonly<Record<string, string>> = {
   f: "noglob",
   C: "noclobber",
   a: "allexport",
+  P: "physical",
 };
 export const SHELL_OPTIONS = [...Object.values(OPTION_LETTERS), "pipefail"];
 

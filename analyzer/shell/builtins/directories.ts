@@ -1,15 +1,18 @@
 // `cd`, `pushd`, `popd` and `pwd`.
-import { concat, holesOf, known, placeText, prefixOf, splitText, type Text } from "../../../language/mod.ts";
-import { CWD } from "../../domain/locations.ts";
+import { concat, holesOf, known, placeText, prefixOf, show, splitText, type Text } from "../../../language/mod.ts";
+import { MISSING } from "../../domain/file_tree.ts";
+import { CWD, LINKED } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, oneOfSpread } from "../../domain/word_lists.ts";
-import { expect, locate } from "../../host/files.ts";
+import { expect, locate, nodeAt } from "../../host/files.ts";
 import { hostFact } from "../../host/host_facts.ts";
+import { beforePattern, hasMatch } from "../../models/pattern_matches.ts";
 import { type Command, endsWith, OK } from "../command.ts";
 import { decideEmpty } from "../comparisons.ts";
 import { write } from "../descriptors.ts";
 import { writeError } from "../error_output.ts";
 import { withoutVanished, withWildcards } from "../fields.ts";
+import { globSettings } from "../glob_settings.ts";
 import { directoryStackAt, failedCdAt, variableAt } from "../locations.ts";
 import { noteFailedCd } from "../observations/accidents.ts";
 import { doubted } from "../program_output.ts";
@@ -19,13 +22,49 @@ import type { Builtin, Builtins } from "./mod.ts";
 
 const FAILED = endsWith("failed");
 
-/** Gives false where the directory cannot be entered. */
-function enter(command: Command, path: Text): boolean {
+/** Whether `cd` and `pwd` are to resolve the links that the run has made. */
+function resolvesLinks(command: Command, flags: ReadonlyMap<string, Text>): boolean {
+  if (!command.analysis.host.isDescribed || !command.current.isMarked(LINKED)) return false;
+  return flags.has("P") || (!flags.has("L") && command.isOn("physical"));
+}
+
+/**
+ * Where `cd` goes. The shell keeps a link's name in its path, so `cd ..` leads back to where the link lies. If nothing is
+ * there, bash tries the path as any other program would take it.
+ */
+function destination(command: Command, path: Text, isPhysical: boolean): Text {
   const { current } = command;
+  const keepsLinks = command.analysis.host.isDescribed && !isPhysical;
+  const spelt = placeText(locate(current, path, { keepsLinks }));
+  const triesAgain =
+    keepsLinks &&
+    current.isMarked(LINKED) &&
+    nodeAt(current, locate(current, spelt)).kinds === MISSING &&
+    command.isBash();
+  return triesAgain ? placeText(locate(current, path)) : spelt;
+}
+
+/** The file tree lists no entry under a pattern's own name, though one that it lists may match. */
+function expectDirectory(command: Command, path: Text): void {
+  const { current } = command;
+  const place = locate(current, path);
+  const mayMatch =
+    beforePattern(place) &&
+    nodeAt(current, place).kinds === MISSING &&
+    hasMatch(current, concat(path, "/"), globSettings(command)) !== false;
+  if (mayMatch) current.mayFail("file_not_found", `possibly, no directory matches ${show(path)}`);
+  else expect(current, path, "directory");
+}
+
+/** Gives false where the directory cannot be entered. */
+function enter(command: Command, path: Text, flags: ReadonlyMap<string, Text> = new Map()): boolean {
+  const { current } = command;
+  const target = (): Text => destination(command, withWildcards(path), resolvesLinks(command, flags));
   const isHere = holesOf(path).some(({ directory }) => directory) ? false : decideEmpty(current, path) === "";
   // The empty name leaves the directory as it is, and succeeds.
   if (isHere) command.mayFail = true;
-  else if (command.analysis.host.isDescribed) expect(current, withWildcards(path), "directory");
+  else if (command.analysis.host.isDescribed)
+    expectDirectory(command, current.isMarked(LINKED) ? target() : withWildcards(path));
   else if (known(path) !== "." && known(path) !== "/" && current.either()) {
     noteFailedCd(command, path);
     writeError(command);
@@ -36,9 +75,7 @@ function enter(command: Command, path: Text): boolean {
     current.write(failedCdAt(command), undefined);
   assign(command, "OLDPWD", hostFact(current, "cwd"));
   current.write(variableAt(command, "PWD"), undefined);
-  // The shell keeps a link's name in its path, so `cd ..` leads back to where the link lies.
-  const keepsLinks = command.analysis.host.isDescribed;
-  if (!isHere) current.write(CWD, limited(command, placeText(locate(current, withWildcards(path), { keepsLinks }))));
+  if (!isHere) current.write(CWD, limited(command, target()));
   return true;
 }
 
@@ -50,12 +87,13 @@ function alongSearchPath(command: Command, path: Text): Text {
 }
 
 const changeDirectory: Builtin = (command, args) => {
-  const [operand] = withoutVanished(command, readFlags(args).operands);
+  const { flags, operands } = readFlags(args);
+  const [operand] = withoutVanished(command, operands);
   const isBack = operand?.text === "-";
   const named = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
   // Without the variable bash fails, and dash stays where it is.
   const path = named ?? (command.isBash() ? undefined : "");
-  if (path === undefined || !enter(command, alongSearchPath(command, path))) return FAILED;
+  if (path === undefined || !enter(command, alongSearchPath(command, path), flags)) return FAILED;
   if (isBack) write(command, concat(path, "\n"));
   return OK;
 };
@@ -75,8 +113,11 @@ const useStack: Builtin = (command, args, name) => {
 };
 
 const printDirectory: Builtin = (command, args) => {
-  const here = hostFact(command.current, "cwd");
-  // `-P` resolves links, which may change a known path.
+  const { current } = command;
+  const here = resolvesLinks(command, readFlags(args).flags)
+    ? placeText(locate(current, "."))
+    : hostFact(current, "cwd");
+  // `-P` also resolves links that the run has not made, which may change a known path.
   write(command, concat(args.length > 0 && known(here) !== undefined ? doubted(command, here) : here, "\n"));
   return OK;
 };

@@ -32,6 +32,8 @@ import { askOnce, forgetAnswers } from "../answers.ts";
 import { runChildShell } from "../child_shells.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
+import { droppedUnseen } from "../fields.ts";
+import { globSettings } from "../glob_settings.ts";
 import { unseenCodeAt } from "../locations.ts";
 import { trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
@@ -67,6 +69,8 @@ export class SimulatedStart {
       },
       areSpelt: () => start.fields.some(({ isPattern }) => isPattern),
       areDropped: () => start.command?.isOn("nullglob") === true,
+      wasDroppedUnseen: () => start.command !== undefined && droppedUnseen.has(start.command),
+      settings: () => (start.command ? globSettings(start.command) : {}),
     });
   }
 }

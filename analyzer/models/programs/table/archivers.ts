@@ -120,24 +120,31 @@ function expandedName(path: Text): Text {
 function compressor(options: OptionTable, ending: string): Behaviour {
   return withOptions(options, (call, line) => {
     const expands = line.has("--decompress") || /un|cat$/.test(call.name);
-    if (line.operands.length === 0 || line.has("--stdout --test --list") || call.name.endsWith("cat")) {
-      const data = call.readAll(line.operands);
+    const suffix = line.value("--suffix") ?? ending;
+    const { files } = call;
+    const paths = line.operands.map((path) =>
+      expands && options === GZIP && files?.lacksEnding(call.resolve(path), suffix) ? concat(path, suffix) : path,
+    );
+    if (paths.length === 0 || line.has("--stdout --test --list") || call.name.endsWith("cat")) {
+      const data = call.readAll(paths);
       // Compressed bytes that are written out in the script itself count as hidden text, as encoded ones do.
       const isHidden = expands && call.input !== undefined && data !== "" && !show(data).includes("*");
       return call.write(line.value("-o") ?? "-", isHidden ? call.decode(data) : call.transform(data));
     }
     const keeps = line.has("--keep") || (options === ZSTD && !line.has("--rm"));
-    for (const path of line.operands) {
-      const named = expands ? expandedName(path) : concat(path, line.value("--suffix") ?? ending);
+    for (const path of paths) {
+      const named = expands ? expandedName(path) : concat(path, suffix);
       if (line.has("-r")) {
         call.needs(path);
         call.touch(path);
-        const marked = concat("*", line.value("--suffix") ?? ending);
+        const marked = concat("*", suffix);
         const taken = expands ? { named: show(marked) } : { except: [marked] };
         if (!keeps) call.sweep(path, { takes: "any", keepsDirectories: true, ...taken });
       } else {
+        if (!line.has("--force")) files?.refusesLink(call.resolve(path), options === GZIP || !keeps);
         const content = call.transform(call.read(path));
-        // Of two patterns the narrower comes last: `*.gz` after `*`.
+        // A later change overrides an earlier one for the names that both match. `gunzip *.gz` writes `*`, which would
+        // bring `*.gz` back, so it removes last. `gzip *` removes `*`, which would take `*.gz` away, so it writes last.
         const removesLast = expands && show(named) !== show(path);
         if (!keeps && !removesLast) call.remove(path);
         call.write(line.value("-o") ?? named, content);

@@ -40,7 +40,22 @@ function lastNameIn(test: string, pattern: string): string {
   return pattern.split("/").findLast((name) => /[^*.]/.test(name)) ?? "*";
 }
 
-const ENTERS_WHAT_IS_GONE = /^(?!.* -(?:prune|depth|maxdepth|type [fl])\b).* -exec rm -\w*[rR].* ;/;
+const REMOVES_BEFORE_ENTERING = /^(?!.* -(?:prune|depth|maxdepth|type [fl])\b).* -exec rm -\w*[rR].* ;/;
+
+/** Whether `find` may remove a directory and then fail to enter it. `names` are the patterns of what it picks. */
+function entersWhatIsGone(
+  call: Call,
+  tests: readonly Text[],
+  roots: readonly Text[],
+  names: readonly string[],
+): boolean {
+  const line = ` ${tests.map(show).join(" ")}`;
+  if (!REMOVES_BEFORE_ENTERING.test(line)) return false;
+  // Without a test, the root is found too.
+  if (/^ -exec | -type d\b/.test(line)) return true;
+  const patterns = names.length > 0 ? names : ["*"];
+  return roots.some((root) => patterns.some((pattern) => call.files?.holdsDirectory(call.resolve(root), pattern)));
+}
 
 function find(call: Call): Text {
   // GNU's and BSD's options stand before the paths, and the tests after them.
@@ -77,10 +92,13 @@ function find(call: Call): Text {
   const removes = args.some(
     (arg, at) => arg === "-delete" || (arg === "rm" && prefixOf(args[at - 1] ?? "").startsWith("-")),
   );
+  const pickedNames = args.flatMap((test, at) =>
+    call.files && picks(at) && test !== "-empty" ? lastNameIn(literal(test), show(args[at + 1] ?? "")) : [],
+  );
+  if (call.files && entersWhatIsGone(call, args.slice(named.length), roots, pickedNames))
+    call.files.mayFail("`find` may enter a directory that it has just removed; `-prune` prevents that");
   for (const root of call.files && removes && wanted.length === 0 ? roots : []) {
-    for (const [at, test] of args.map(literal).entries())
-      if (picks(at) && test !== "-empty")
-        call.sweep(root, { takes: "any", named: lastNameIn(test, show(args[at + 1] ?? "")) });
+    for (const pattern of pickedNames) call.sweep(root, { takes: "any", named: pattern });
     // Without a test, the root is found too.
     if (args[named.length] === "-delete" && root !== ".") call.files?.mayRemove(call.resolve(root));
   }
@@ -94,8 +112,6 @@ function find(call: Call): Text {
   if (last === undefined) return joinTexts(found, "\n");
   const output = call.start(last);
   mayRemoveByScript(call, last, found);
-  if (call.files && ENTERS_WHAT_IS_GONE.test(args.map(show).join(" ")))
-    call.files.mayFail("`find` may enter a directory that it has just removed; `-prune` prevents that");
   return output;
 }
 

@@ -4,7 +4,6 @@ import {
   joinTexts,
   loneHole,
   mapLiterals,
-  prefixOf,
   show,
   splitText,
   type Text,
@@ -19,6 +18,7 @@ import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } fro
 import { remoteHost, splitHost } from "./addresses.ts";
 import { fills, harmless, harmlessWhen, hingesOnOptions, reachesAnything, vouchForFile, when } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
+import { followTracking, isGiven, operandsOf } from "./git_tracking.ts";
 import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
 
 /** Settings whose value git runs as a command. */
@@ -28,7 +28,7 @@ const HOOK_SETTING = /^(?:core\.(?:hookspath|fsmonitor|sshcommand)|init\.templat
 const REPORTS = `status log show diff describe ls-files ls-tree cat-file show-ref rev-list blame grep shortlog merge-base
   for-each-ref name-rev diff-index diff-files diff-tree check-ignore check-attr check-ref-format count-objects var version
   help verify-commit verify-tag whatchanged show-branch cherry fsck`;
-const CHANGES_HISTORY = "commit gc reflog prune repack update-ref update-index notes pack-refs";
+const CHANGES_RECORDS = "add commit gc reflog prune repack update-ref update-index notes pack-refs";
 const CHANGES_FILES = "checkout switch restore reset merge cherry-pick revert apply am sparse-checkout";
 const LISTS = /^(?:-l|--list|--show-current|--points-at|--contains|--merged)(?:=|$)/;
 
@@ -168,30 +168,10 @@ function changeFiles(call: Call, { own, workTree }: Repository): void {
   if (call.args.some((arg) => /^[\da-f]{40,64}$/.test(literal(arg)))) vouchForFile(call, workTree);
 }
 
-/** The words of a subcommand that are no options. */
-const operandsOf = ({ args }: Call): Text[] => args.filter((arg) => !prefixOf(arg).startsWith("-"));
-
-/** Whether the subcommand may take tracked files out of the work tree. */
-function mayDropFiles(call: Call, verb: string): boolean {
-  const operands = operandsOf(call);
-  if (verb === "reset") return isGiven(call, /^--(?:hard|merge|keep)$/);
-  if (verb === "stash") return !isAmong(literal(operands[0]), "pop apply drop clear list show");
-  if (!isAmong(verb, "checkout switch")) return isAmong(verb, "revert bisect sparse-checkout");
-  // A new branch without a start has the files of the old one, and named paths are only brought back.
-  return !call.args.includes("--") && !(isGiven(call, /^-\w*[bBcC]$/) && operands.length === 1);
-}
-
 function stash(call: Call, repository: Repository): void {
   changeFiles(call, repository);
   if (isGiven(call, /^-\w*[ua]|^--(?:include-untracked|all)$/))
-    call.sweep(repository.workTree, { takes: "unstaged", except: [repository.own] });
-}
-
-function add(call: Call, { own }: Repository): void {
-  call.touch(own);
-  const paths = operandsOf(call);
-  for (const path of paths.length === 0 && isGiven(call, /^-\w*A|^--all$/) ? ["*"] : paths)
-    call.files?.stages(call.resolve(path));
+    call.sweep(repository.workTree, { takes: "untracked", except: [repository.own] });
 }
 
 /** git expands a pattern itself, and then `*` matches slashes too. */
@@ -211,6 +191,8 @@ function move(call: Call, { own }: Repository): void {
   if (isGiven(call, /^-\w*n|^--dry-run$/)) return;
   for (const [from, to] of destinations(call, operandsOf(call))) {
     deliver(call, to, call.read(from), false);
+    call.files?.changesIndex("may-untrack", call.resolve(from));
+    call.files?.changesIndex("stages", call.resolve(to));
     call.remove(from);
   }
 }
@@ -238,10 +220,11 @@ function submodule(call: Call, line: CommandLine, { workTree }: Repository): Tex
 function clean(call: Call, line: CommandLine, { own }: Repository): void {
   if (line.has("--dry-run")) return;
   for (const path of line.operands.length > 0 ? line.operands : ["."]) {
-    call.touch(path);
+    // A simulation would take a write to mean that missing files may be back.
+    if (!call.files) call.touch(path);
     if (line.has("--force")) call.wipe(path, "removes what is untracked in");
     const keepsDirectories = !line.has("-d") && line.operands.length === 0;
-    call.sweep(path, { takes: "unstaged", keepsDirectories, except: [own, ...line.values("--exclude")] });
+    call.sweep(path, { takes: "untracked", keepsDirectories, except: [own, ...line.values("--exclude")] });
     if (baseName(path) !== ".") call.files?.mayRemove(call.resolve(path));
   }
 }
@@ -259,10 +242,6 @@ function valuesOf(call: Call, name: RegExp, attached: RegExp): Text[] {
   return call.args.flatMap((arg, at) => (name.test(literal(call.args[at - 1])) ? arg : (after(arg, attached) ?? [])));
 }
 
-function isGiven(call: Call, option: RegExp): boolean {
-  return call.args.some((arg) => option.test(show(arg)));
-}
-
 function subcommands(repository: Repository): Record<string, Behaviour> {
   const { own, workTree } = repository;
   const inRepository = (
@@ -276,12 +255,11 @@ function subcommands(repository: Repository): Record<string, Behaviour> {
       if (isGiven(call, /^--output/)) for (const path of valuesOf(call, /^--output$/, /^--output=/)) call.touch(path);
     },
     "tag branch": (call) => (call.args.length === 0 || isGiven(call, LISTS) ? undefined : call.touch(own)),
-    [CHANGES_HISTORY]: (call) => call.touch(own),
+    [CHANGES_RECORDS]: (call) => call.touch(own),
     [CHANGES_FILES]: (call) => {
       if (isGiven(call, /^--unsafe-paths$/)) call.unknownReach();
       changeFiles(call, repository);
     },
-    add: (call) => add(call, repository),
     rm: (call) => removeTracked(call, repository),
     mv: (call) => move(call, repository),
     stash: harmlessWhen(/^(?:list|show)\b/, (call) => stash(call, repository)),
@@ -329,8 +307,7 @@ function git(outer: Call, line: CommandLine): ReturnType<Model> {
   const isUsual = own === USUAL_REPOSITORY.own && workTree === USUAL_REPOSITORY.workTree;
   const behaviours = isUsual ? (usualSubcommands ??= subcommands(USUAL_REPOSITORY)) : subcommands({ own, workTree });
   const output = subcommand(call, line.operands, behaviours);
-  if (call.files && mayDropFiles(call.with(line.operands.slice(1)), literal(line.operands[0])))
-    call.sweep(workTree, { takes: "staged", except: [own] });
+  if (call.files) followTracking(call.with(line.operands.slice(1)), literal(line.operands[0]), workTree, own);
   return output;
 }
 
