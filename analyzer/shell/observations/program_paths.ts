@@ -2,15 +2,15 @@
 import type { ShellCommand, ShellWord, Text } from "../../../language/mod.ts";
 import { keyOf } from "../../domain/identity.ts";
 import type { Fact } from "../../facts.ts";
+import { MAKES_NO_DIRECTORY, NEEDS_INPUT } from "../../models/program_needs.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { ANY, FILE, GONE, type PathUse, THERE } from "./path_uses.ts";
 import { argvOf, hasOption, literalOf, nameOf } from "./syntax.ts";
 
 /** The table gives what a program may read. These cannot do without it. */
-const NEEDS_ITS_INPUT = `tar unzip zip gzip gunzip zcat bzip2 bunzip2 xz unxz install cp mv cat head tail sed awk grep sort cut wc
-  jq diff cmp dd base64 md5sum sha1sum sha256sum sha512sum scp rsync`;
+const NEEDS_ITS_INPUT = `${NEEDS_INPUT} zip awk grep jq diff cmp rsync`;
 /** These fail unless the directory of their output is there. */
-const MAKES_NO_DIRECTORY = "curl zip sort cp mv ln";
+const NEEDS_A_DIRECTORY = `${MAKES_NO_DIRECTORY} curl cp mv ln`;
 const REPLACES_ITS_INPUT = "gzip gunzip bzip2 bunzip2 xz unxz mv";
 
 /** `isWhole` says that the program changes no other path. `textOf` gives a word's value, if it is a plain one. */
@@ -35,7 +35,7 @@ export function programPathUses(
     const needs = has("read") && isAmong(name, NEEDS_ITS_INPUT) ? THERE : ANY;
     if (has("remove") && !has("write") && isAmong(name, REPLACES_ITS_INPUT) && !hasOption(node, /^-\w*[niu]|^--/))
       return [{ word, needs, leaves: () => GONE }];
-    const makesParents = !isAmong(name, MAKES_NO_DIRECTORY) || hasOption(node, /^--(?:create-dirs|parents)/);
+    const makesParents = !isAmong(name, NEEDS_A_DIRECTORY) || hasOption(node, /^--(?:create-dirs|parents)/);
     const isSaved =
       isAmong(name, "curl wget") && /^-\w*[oO]$|^--output$/.test(literalOf(words[words.indexOf(word) - 1]));
     if (has("write") || has("remove")) return [{ word, needs, leaves: () => (isSaved ? FILE : ANY), makesParents }];
