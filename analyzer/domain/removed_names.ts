@@ -17,7 +17,7 @@ export interface RemovedNames {
 export const ANY_NAME: RemovedNames = { pattern: "*", isDeep: true };
 
 /** A pattern that is not modelled may match any name. */
-export function mayMatch(pattern: string, name: string): boolean {
+function mayMatch(pattern: string, name: string): boolean {
   if (pattern === "*") return true;
   if (/^[\w.-]+$/.test(pattern)) return pattern === name;
   const excluded = /^!\(([^()[]*)\)$/.exec(pattern)?.[1]?.split("|");

@@ -16,12 +16,11 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { isSpread } from "../domain/word_lists.ts";
-import { hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
+import { type GlobSettings, hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";
 import { decideEmpty, maySplit } from "./comparisons.ts";
-import { globSettings } from "./glob_settings.ts";
-import { readVariable } from "./variables.ts";
+import { assignedValue, readVariable } from "./variables.ts";
 import { withWordEnds } from "./word_ends.ts";
 
 /**
@@ -86,6 +85,12 @@ export function separatorPattern(separators: string): RegExp {
 /** `undefined` if `IFS` is not known. */
 export function separatorsOf(command: Command): string | undefined {
   return known(readVariable(command, "IFS").value ?? USUAL_SEPARATORS);
+}
+
+/** What the script has set that changes the files that a pattern matches. `GLOBIGNORE` turns `dotglob` on too. */
+export function globSettings(command: Command): GlobSettings {
+  const hidesSome = (assignedValue(command, "GLOBIGNORE") ?? "") !== "";
+  return { hidesSome, matchesDots: hidesSome || command.isOn("dotglob"), ignoresCase: command.isOn("nocaseglob") };
 }
 
 /** The commands that lost a pattern only because files that the run has not touched may be missing. */
