@@ -32,5 +32,5 @@ export const NODES_PER_CONTENT = 16;
 export const NODES_PER_NAME = 2;
 /** A join of up to this many nodes is a part of the step that has led to it. */
 export const MAX_FREE_JOIN = 256;
-/** The different options that one merge remembers. With more, it may have dropped any. */
+/** The different options that merged text remembers. With more, it may have dropped any. */
 export const MAX_LOST_OPTIONS = 24;

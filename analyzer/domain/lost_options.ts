@@ -1,5 +1,5 @@
 // Which options a merge has dropped. A list that grows by `-v` in a loop is merged, but it has not hidden `--force`.
-import { type Hole, holesOf, isLost, piecesOf, type Text } from "../../language/mod.ts";
+import { copyWith, type Hole, holesOf, isLost, type Origin, piecesOf, type Text } from "../../language/mod.ts";
 import { MAX_LOST_OPTIONS } from "./limits.ts";
 
 /** Stands for every option. */
@@ -25,7 +25,7 @@ function standInFor(hole: Hole): string {
 }
 
 /** The options that the texts spell, as `--force`, or as `--*` if unknown text ends one. */
-export function speltOptions(texts: readonly Text[]): string[] {
+function speltOptions(texts: readonly Text[]): string[] {
   const options = new Set<string>();
   for (const text of texts) {
     const line = piecesOf(text)
@@ -36,6 +36,20 @@ export function speltOptions(texts: readonly Text[]): string[] {
     if (options.size > MAX_LOST_OPTIONS) return [ANY_OPTION];
   }
   return [...options];
+}
+
+/**
+ * The origins of a merge of these texts, with a copy of `lost` for each option that they spell. Once there are too many,
+ * one that stands for any replaces them all, or a list that grows would carry more at each merge.
+ */
+export function withLostOptions(origins: readonly Origin[], texts: readonly Text[], lost: Origin): Origin[] {
+  const options = new Set(origins.map(({ option }) => option).filter((option) => option !== undefined));
+  const spelt = options.has(ANY_OPTION) ? [] : speltOptions(texts).filter((option) => !options.has(option));
+  const isAny = options.has(ANY_OPTION) || spelt[0] === ANY_OPTION || options.size + spelt.length > MAX_LOST_OPTIONS;
+  if (!isAny) return [...origins, ...spelt.map((option) => copyWith(lost, { option }))];
+  // Text that is lost as a whole has another name, which the rules go by.
+  const others = origins.filter(({ option, name }) => option === undefined || name !== lost.name);
+  return [...others, copyWith(lost, { option: ANY_OPTION })];
 }
 
 /** The options that a merged word may be, or may hold if it splits. */

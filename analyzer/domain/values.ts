@@ -32,7 +32,7 @@ import {
 } from "../../language/mod.ts";
 import { distinctOrigins, holeKey, includesValue, keyOf } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "./limits.ts";
-import { ANY_OPTION, speltOptions } from "./lost_options.ts";
+import { ANY_OPTION, withLostOptions } from "./lost_options.ts";
 
 /** Where and under what name a merge happens. */
 export interface MergeSite {
@@ -210,11 +210,11 @@ export function mergeTexts(texts: readonly Text[], site: MergeSite): Text {
   const origins = carriedOrigins(new Pattern(dropped.map(settled)));
   if (dropped.some((piece) => typeof piece === "string" || piece.directory || piece.quotes))
     origins.push(lostOrigin(site.span, nameOfLost(dropped)));
-  if (origins.some(isLost))
-    for (const option of speltOptions(texts)) origins.push({ ...lostOrigin(site.span, LOST_WORDS), option });
   const hole: Hole = {
     id: site.id,
-    origins: distinctOrigins(origins),
+    origins: distinctOrigins(
+      origins.some(isLost) ? withLostOptions(origins, texts, lostOrigin(site.span, LOST_WORDS)) : origins,
+    ),
     alphabet: ALPHABETS.find((alphabet) => dropped.some((piece) => alphabetOf(piece) === alphabet)) ?? "any",
     not: rows.some((row) => mayBeEmpty(new Pattern(row))) ? undefined : [""],
     loose: dropped.some((piece) => typeof piece === "object" && piece.loose),
