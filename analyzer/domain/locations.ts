@@ -77,8 +77,7 @@ export class Locations {
   private readonly bindings = this.tables.bindings.byName;
   /** The names that have been given to `watch`, and whether each has a location. */
   private readonly watched = new Map<string, boolean>();
-  private readonly watchedLists = new Set<readonly string[]>();
-  private isAnyWatchedSet = false;
+  private readonly watchedLists = new Map<readonly string[], { generation: number; isAnySet: boolean }>();
   /** The bindings and variables, of those numbered so far, that would load code into a program that is given them. */
   readonly loaders: Location[] = [];
   /** A variable with an unknown name has been set somewhere, or the analysis has given up. */
@@ -103,7 +102,7 @@ export class Locations {
     const isLoader = part !== "shellVariables" && isLoaderVariable(name) === "yes";
     if (isLoader) this.loaders.push(location);
     if (isLoader || this.watched.get(name) === false) this.generation += 1;
-    if (this.watched.has(name)) this.watched.set(name, (this.isAnyWatchedSet = true));
+    if (this.watched.has(name)) this.watched.set(name, true);
     return location;
   }
 
@@ -117,13 +116,14 @@ export class Locations {
     return isNumbered || this.mayHoldAnyName;
   }
 
-  /** As `watch`, for a list that stays the same object. A yes may be on account of a name from another list. */
+  /** Whether `watch` holds for any name of a list that stays the same object. Only a new generation changes the answer. */
   watchAll(names: readonly string[]): boolean {
-    if (!this.watchedLists.has(names)) {
-      this.watchedLists.add(names);
-      for (const name of names) this.isAnyWatchedSet = this.watch(name) || this.isAnyWatchedSet;
+    let answer = this.watchedLists.get(names);
+    if (answer?.generation !== this.generation) {
+      answer = { generation: this.generation, isAnySet: names.map((name) => this.watch(name)).includes(true) };
+      this.watchedLists.set(names, answer);
     }
-    return this.isAnyWatchedSet || this.mayHoldAnyName;
+    return answer.isAnySet;
   }
 
   private hasVariable(name: string): boolean {

@@ -88,7 +88,7 @@ export interface ProgramContext {
   ownVariable(name: string): Text | undefined;
   /** Whether the file or a script may have set a variable that the table of programs names. It is cheap to ask. */
   mayHaveSet(name: string): boolean;
-  /** The same for a list of the table's own. It may also say yes for none of them. */
+  /** The same for any name in a list of the table's own. */
   mayHaveSetAny(names: readonly string[]): boolean;
   /** Whether `ownVariable` may have a value for a variable that loads code. */
   mayHaveSetLoader(): boolean;
