@@ -1,7 +1,6 @@
 // The entry points of the abstract interpreter that `--check`, `--scan` and `simulate` share. docs/analysis.md defines
 // its terms and follows one program through it.
 import { type Command, isPublic, liveGlobals, type Program, type Restriction } from "../language/mod.ts";
-import { noteBudget, wasOverBudget } from "./overruns.ts";
 import { createAnalysis, topLevelOf } from "./create_analysis.ts";
 import type { State } from "./domain/state.ts";
 import type { Activation, AnalysisResult, Counters, Entry, Fact } from "./facts.ts";
@@ -14,6 +13,7 @@ import { bindingOf, globalValue } from "./perch/words.ts";
 import type { Settings } from "./settings.ts";
 import { followProgram, followScript, followScriptFile, scriptCoverage, simulate } from "./shell/mod.ts";
 import { observationsOf } from "./shell/observations/record.ts";
+import { isOverBudget } from "./solver/analysis.ts";
 import { type Context, startContext, within } from "./solver/context.ts";
 import type { Preset } from "./solver/preset.ts";
 import { closeFrame, openFrame } from "./solver/summaries.ts";
@@ -87,11 +87,7 @@ function evaluateEntries(initial: State, base: Context): Entry[] {
   const { analysis } = base;
   const { program } = analysis;
   const starts: Start[] = program.allCommands.map((callee) => ({ callee, role: roleOf(callee) }));
-  const evaluate = (start: Start): Entry => {
-    noteBudget(analysis);
-    return evaluateEntry(start, initial, base);
-  };
-  const entries = starts.filter(({ role }) => role !== "orphan").map(evaluate);
+  const entries = starts.filter(({ role }) => role !== "orphan").map((start) => evaluateEntry(start, initial, base));
   for (const callee of [
     ...starts.filter(({ role }) => role === "orphan").map((start) => start.callee),
     ...program.templates.values(),
@@ -100,7 +96,7 @@ function evaluateEntries(initial: State, base: Context): Entry[] {
       .flatMap(({ computation }) => computation ?? [])
       .toReversed(),
   ]) {
-    if (!analysis.summaries.has(callee)) entries.push(evaluate({ callee, role: "orphan" }));
+    if (!analysis.summaries.has(callee)) entries.push(evaluateEntry({ callee, role: "orphan" }, initial, base));
   }
   return entries;
 }
@@ -119,7 +115,7 @@ export function analyze(program: Program, preset: Preset, settings: Settings = {
     observations: observationsOf(analysis),
     namesRead: analysis.perch.namesRead,
     ambiguous: analysis.perch.ambiguous,
-    wasOverBudget: wasOverBudget(analysis),
+    wasOverBudget: analysis.wasOverBudget || isOverBudget(analysis),
     counters: analysis.counters,
     asked: analysis.asked,
   };

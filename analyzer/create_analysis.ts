@@ -88,5 +88,6 @@ export function createAnalysis(program: Program, preset: Preset, settings: Setti
     nesting: 0,
     steps: 0,
     budget: BASE_STEPS + STEPS_PER_LINE * lines,
+    wasOverBudget: false,
   };
 }

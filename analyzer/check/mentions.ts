@@ -92,8 +92,6 @@ export function collectMentions(program: Program): Mentions {
     switch (node.kind) {
       case "literal":
         return;
-      case "interpolated":
-        return node.parts.forEach((part) => typeof part !== "string" && names.add(part.name));
       case "compare":
         return void comparisons.push(node);
       case "op":

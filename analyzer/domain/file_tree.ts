@@ -99,6 +99,9 @@ export function isDefinite(name: Text): boolean {
   return typeof name === "string" || holesOf(name).every((hole) => hole.directory || hole.id.startsWith(FRESH_NAME));
 }
 
+/** Whether each name is known, or made up by `mktemp`. */
+export const isDefinitePlace = (place: Place): boolean => namesOf(place).every(isDefinite);
+
 function unlisted(parent: FileNode, name: Text): FileNode {
   const { rest, spread } = parent;
   const isAnchor = parent.name === "" && isDefinite(name);

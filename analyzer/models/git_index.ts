@@ -4,7 +4,7 @@ import {
   chargeFor,
   childOf,
   type FileNode,
-  isDefinite,
+  isDefinitePlace,
   MISSING,
   nameKey,
   namesOf,
@@ -84,7 +84,7 @@ export function changeIndex(current: Case, change: IndexChange, path?: Text): vo
     if (change === "stages") current.setFiles(update(current.files(), place, (node) => node));
     visit(nodeAt(current, place), entryOf(place), isStable(place) ? change : doubtful);
     // A path that is not known may be any in the working directory.
-    if (path !== "." && !namesOf(place).every(isDefinite) && change !== "commits") changeIndex(current, doubtful, ".");
+    if (path !== "." && !isDefinitePlace(place) && change !== "commits") changeIndex(current, doubtful, ".");
   }
   chargeFor(current.analysis, visited * NODES_PER_CONTENT);
 }

@@ -6,6 +6,7 @@ import { ANY_NAME, coversName, mayOverlap, type RemovedNames } from "../domain/r
 import { valuesOf } from "../domain/trie.ts";
 import { isStable, locate, nodeAt } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
+import { endsInSlash } from "./programs/words.ts";
 
 /** The shell's settings that change what a pattern matches. */
 export interface GlobSettings extends Pick<RemovedNames, "matchesDots" | "ignoresCase"> {
@@ -24,9 +25,6 @@ export function beforePattern(place: Place): { directory: Place; pattern: Text }
   if (at < 0) return undefined;
   return { directory: { ...place, segments: place.segments.slice(0, at) }, pattern: place.segments[at] ?? "" };
 }
-
-/** With a slash at its end, a path names only directories, and a link stands for what it leads to. */
-export const endsInSlash = (path: Text): boolean => /\/\.?$/.test(show(path));
 
 /** Whether the shell is sure to match the name. How case is ignored within brackets depends on the locale. */
 export function isSureMatch(pattern: string, name: Text, settings: GlobSettings): boolean {

@@ -21,9 +21,9 @@ import {
   type FileNode,
   FOREIGN,
   isDefinite,
+  isDefinitePlace,
   LINK,
   MISSING,
-  namesOf,
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
@@ -41,7 +41,7 @@ import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
 import { makeDirectory, makeLink, parentOf, remove, requireDetours, writeFile } from "./file_changes.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
-import { beforePattern, endsInSlash, isPattern, isSureMatch } from "./pattern_matches.ts";
+import { beforePattern, isPattern, isSureMatch } from "./pattern_matches.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import {
   failWithGnu,
@@ -69,20 +69,18 @@ import {
 } from "./program_needs.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
 import type { IndexChange, Need, SimulatedFiles, Sweep } from "./programs/context.ts";
+import { endsInSlash } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 
 const WRITES_A_FILE = "curl wget tee";
 /** These leave something at the path, which may be a directory that takes the file in. */
 const DELIVERS = "cp mv install ln";
 
-/** Whether each name is known, or made up by `mktemp`. */
-const isFixed = (place: Place): boolean => namesOf(place).every(isDefinite);
-
 /** What a copy or a move leaves at its target, if the run has made the source and the target is sure to be new. */
 function nodeForNewName(current: Case, from: Text, to: Text): FileNode | undefined {
   const [source, target] = [locate(current, from, { onLink: true }), locate(current, to, { onLink: true })];
   const isPlain = (place: Place): boolean =>
-    place.segments.length > 0 && isFixed(place) && !beforePattern(place) && !place.segments.includes("..");
+    place.segments.length > 0 && isDefinitePlace(place) && !beforePattern(place) && !place.segments.includes("..");
   if (!isPlain(source) || !isPlain(target) || nodeAt(current, target).kinds !== MISSING) return undefined;
   const node = nodeAt(current, source);
   return node.kinds === FILE || node.kinds === DIRECTORY ? node : undefined;
@@ -280,7 +278,7 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     this.#noteRemovedNames(place);
     const directory = beforePattern(place)?.directory;
     if (directory) change(this.#current, directory, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
-    else change(this.#current, place, MISSING, isFixed(place) ? mayBeRemoved : mayBeGone);
+    else change(this.#current, place, MISSING, isDefinitePlace(place) ? mayBeRemoved : mayBeGone);
   }
 
   /** Notes a removal by a pattern, of each name in a pattern's list, or of what `find` finds by its name. */

@@ -14,11 +14,11 @@ import { DIRECTORY, FILE, type FileNode, isDefinite, MISSING } from "../domain/f
 import { isStable, locate, nodeAt, refuseKinds } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
 import { parentOf } from "./file_changes.ts";
-import { beforePattern, endsInSlash, type GlobSettings, isSureMatch, mayMatchNothing } from "./pattern_matches.ts";
+import { beforePattern, type GlobSettings, isSureMatch, mayMatchNothing } from "./pattern_matches.ts";
 import { isRecursive, readsLinkItself } from "./program_links.ts";
 import type { Need } from "./programs/context.ts";
 import { isProbe } from "./programs/probes.ts";
-import { isAmong } from "./programs/words.ts";
+import { endsInSlash, isAmong } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 
 const COMPRESSORS = "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd";

@@ -17,6 +17,7 @@ import {
 } from "../../language/mod.ts";
 import type { State } from "../domain/state.ts";
 import type { Callee, Entry } from "../facts.ts";
+import { addBudget } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { addCompletion, andThen, canSucceed, type Completion, goOn } from "../solver/completion.ts";
 import { type Context, within } from "../solver/context.ts";
@@ -143,7 +144,7 @@ export function evaluateEntry(start: Start, initial: State, base: Context): Entr
   const { program, perch } = analysis;
   const { imports, manifest = allRequirements(program) && NO_ENTRIES } = program;
   const frame = (analysis.frame = openFrame(callee, initial, "entry"));
-  analysis.budget += STEPS_PER_ENTRY;
+  addBudget(analysis, STEPS_PER_ENTRY);
   const site = { span: callee.span, op: callee.name };
   const test = callee.kind === "template" ? undefined : callee.test;
   let filled: FilledRules | undefined;

@@ -3,8 +3,7 @@ import { known, loneHole, readScript, show, type Span } from "../../language/mod
 import { keyOf } from "../domain/identity.ts";
 import type { State } from "../domain/state.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
-import { isOutOfBudget } from "../solver/analysis.ts";
-import { noteBudget } from "../overruns.ts";
+import { addBudget, isOutOfBudget } from "../solver/analysis.ts";
 import type { Case } from "../solver/case.ts";
 import { withVerified } from "../solver/holes.ts";
 import { MAX_SELF_STARTS, STEPS_PER_SCRIPT_LINE } from "../solver/limits.ts";
@@ -55,10 +54,8 @@ export function loadCode(current: Case, asked: ScriptRun): Code {
   const key = `${place} ${runner} ${keyOf(path ?? "")} ${keyOf(run.code)}`;
   const code = codes.at(codes.idOf(key, (id) => ({ id, script: readScript(run.code), run, file, startedAt: site })));
   // Only code that stands in a source file adds to the budget, and only once.
-  if ((file ?? !site.script) && funded.size < funded.add(place).size) {
-    noteBudget(analysis);
-    analysis.budget += STEPS_PER_SCRIPT_LINE * code.script.source.split("\n").length;
-  }
+  if ((file ?? !site.script) && funded.size < funded.add(place).size)
+    addBudget(analysis, STEPS_PER_SCRIPT_LINE * code.script.source.split("\n").length);
   if (file) current.emit({ kind: "script", file });
   current.emit({ kind: "code", code: code.run.code, runner, form, path, liveHoles: code.script.liveHoles });
   recordDoubts(current, code);

@@ -96,10 +96,17 @@ export interface Analysis {
   steps: number;
   /** Past this many steps the analysis trades precision for time. */
   budget: number;
+  /** It was past an earlier budget, which has grown since. */
+  wasOverBudget: boolean;
 }
 
 export function isOverBudget(analysis: Analysis): boolean {
   return analysis.steps > analysis.budget;
+}
+
+export function addBudget(analysis: Analysis, steps: number): void {
+  analysis.wasOverBudget ||= isOverBudget(analysis);
+  analysis.budget += steps;
 }
 
 /** Only the last reserve of steps is left. */

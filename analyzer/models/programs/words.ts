@@ -61,6 +61,9 @@ export function isAnchored(path: Text): boolean {
   return typeof first === "string" ? /^([A-Za-z]:)?[\\/]/.test(first) : true;
 }
 
+/** With a slash at its end, a path names only directories, and a link stands for what it leads to. */
+export const endsInSlash = (path: Text): boolean => /\/\.?$/.test(show(path));
+
 export function joinPath(directory: Text | undefined, path: Text): Text {
   return directory === undefined || directory === "" || isAnchored(path) ? path : concat(directory, "/", path);
 }

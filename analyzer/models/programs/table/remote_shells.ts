@@ -1,7 +1,7 @@
-import { concat, joinTexts, show, splitText, suffixOf, type Text } from "../../../../language/mod.ts";
+import { concat, joinTexts, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { after, baseName, isUrl, joinPath, literal } from "../words.ts";
+import { after, baseName, endsInSlash, isUrl, joinPath, literal } from "../words.ts";
 import { contactServer, hostAndPort, remoteHost, splitHost, withoutUser } from "./addresses.ts";
 import { reachesAnything, when } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
@@ -78,8 +78,6 @@ function sftp(call: Call, line: CommandLine): Text | undefined {
 
 const DELETES = "--delete --delete-before --delete-after --delete-during --delete-delay --delete-excluded";
 
-const meansContents = (source: Text): boolean => /\/\.?$/.test(suffixOf(source));
-
 function rsync(call: Call, line: CommandLine): void {
   for (const command of line.values("--rsh")) call.shell(command, { input: undefined });
   for (const command of line.values("--rsync-path")) call.elsewhere("remote").shell(command, { input: undefined });
@@ -93,12 +91,12 @@ function rsync(call: Call, line: CommandLine): void {
   for (const path of line.values("--files-from --exclude-from --include-from --password-file")) call.read(path);
   for (const path of remoteHost(target) === undefined ? line.values("--backup-dir --partial-dir --temp-dir") : [])
     call.touch(joinPath(target, path));
-  transfer(call, line.operands, { hostOf: remoteHost, spills: meansContents });
+  transfer(call, line.operands, { hostOf: remoteHost, spills: endsInSlash });
   for (const source of line.has("--remove-source-files") ? sources : []) {
     if (remoteHost(source) !== undefined) call.conduct("changes-remote", `removes what it copies from ${show(source)}`);
     else {
       // A directory is only emptied, which a simulation has to tell apart.
-      const isDirectory = meansContents(source) || call.files?.isDirectory(call.resolve(source), {});
+      const isDirectory = endsInSlash(source) || call.files?.isDirectory(call.resolve(source), {});
       if (call.files && isDirectory) call.sweep(source, { takes: "any", keepsDirectories: true });
       else call.remove(source);
       call.wipe(source, "moves away");
@@ -110,7 +108,7 @@ function rsync(call: Call, line: CommandLine): void {
   call.wipe(target, "deletes what its source lacks from");
   const except = line.has("--delete-excluded") ? [] : line.values("--exclude");
   for (const source of sources) {
-    const copy = meansContents(source) ? target : concat(target, "/", baseName(splitHost(source)[1] ?? source));
+    const copy = endsInSlash(source) ? target : concat(target, "/", baseName(splitHost(source)[1] ?? source));
     const mirrored = remoteHost(source) === undefined ? call.resolve(source) : undefined;
     call.sweep(copy, { takes: "known", except, mirrored });
   }
