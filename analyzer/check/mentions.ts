@@ -86,12 +86,16 @@ export function collectMentions(program: Program): Mentions {
   const calls = new ByKind<Mention>();
   const comparisons: (Condition & { kind: "compare" })[] = [];
   const names = new Set<string>();
-  const addName = (name: string): void => void names.add(name);
+  const addPlaceholder = (part: string | { name: string }): unknown => typeof part === "string" || names.add(part.name);
   let line: Line | undefined;
   const note = (node: Statement | Part): void => {
     switch (node.kind) {
-      case "literal":
-        return;
+      case "interpolated":
+        return node.parts.forEach(addPlaceholder);
+      case "name":
+      case "placeholder":
+      case "lookup":
+        return void names.add(node.name);
       case "compare":
         return void comparisons.push(node);
       case "op":
@@ -100,8 +104,6 @@ export function collectMentions(program: Program): Mentions {
       case "template":
       case "unknown":
         return calls.add(node.kind, { call: node, line });
-      default:
-        namesOf(node).forEach(addName);
     }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);

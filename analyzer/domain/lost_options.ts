@@ -59,6 +59,6 @@ export function optionsIn(word: Text): string[] {
 
 /** Whether the word is what is left of options and their paths, as after `files+=(-f "$f")` in a loop. */
 export function isOnlyOptions(word: Text): boolean {
-  const mayBeAnyWord = optionsIn(word).some((option) => option === PLAIN_WORD || option === ANY_OPTION);
-  return !mayBeAnyWord && holesOf(word).some(hasDroppedOptions);
+  if (!holesOf(word).some(hasDroppedOptions)) return false;
+  return !optionsIn(word).some((option) => option === PLAIN_WORD || option === ANY_OPTION);
 }

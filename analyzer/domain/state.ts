@@ -150,7 +150,12 @@ export function withRecovery(state: State, recovering: boolean): State {
 
 /** Puts back what some locations held earlier, as the end of a scope does. */
 export function restore(state: State, earlier: State, locations: readonly Location[]): State {
-  return locations.reduce((restored, location) => withValue(restored, location, valueAt(earlier, location)), state);
+  let restored = state;
+  for (let at = 0; at < locations.length; at += 1) {
+    const location = locations[at] as Location;
+    restored = withValue(restored, location, valueAt(earlier, location));
+  }
+  return restored;
 }
 
 /** Throws away the names and the directory of a copy, such as a subshell, but keeps its files and what it learnt. */

@@ -319,8 +319,10 @@ export function isOversized(text: Text): boolean {
 /** How many characters the text has besides its holes. */
 export function knownLength(text: Text): number {
   if (typeof text === "string") return text.length;
-  return text.pieces.reduce((sum: number, piece) => sum + (typeof piece === "string" ? piece.length : 0), 0);
+  return text.pieces.reduce(addKnownLength, 0);
 }
+
+const addKnownLength = (sum: number, piece: Piece): number => (typeof piece === "string" ? sum + piece.length : sum);
 
 /** Keeps text that doubles and doubles from filling memory. */
 export function bounded(text: Text, site: MergeSite): Text {

@@ -99,17 +99,25 @@ function raise(current: Case, objections: readonly Objection[], details: Failure
   }
 }
 
+function objectionsAbout(effect: LocatedEffect, objections: readonly Objection[]): Objection[] | undefined {
+  const own = objections.filter((objection) => objection.effect === effect);
+  return own.length > 0 ? own : undefined;
+}
+
+export const isScript = (effect: Effect): effect is Effect & { kind: "shell" } => effect.kind === "shell";
+
 /** A script's own effects start in its `shell` effect's directory. */
 export function gate(current: Case, effects: readonly Effect[], details: FailureDetails = {}): void {
   if (effects.length === 0) return;
-  const start = effects.find((effect) => effect.kind === "shell")?.directory;
+  const start = effects.find(isScript)?.directory;
   const directory = start === undefined || known(start) === "" ? undefined : locate(current, start);
   const all = effects.map((effect) => located(current, effect, effect.inScript ? directory : undefined));
   const objections = objectionsTo(current, all);
-  all.forEach((effect) => {
-    const own = objections.length === 0 ? objections : objections.filter((objection) => objection.effect === effect);
-    current.emit({ kind: "effect", effect, ungated: false, objections: own.length > 0 ? own : undefined });
-  });
+  for (let at = 0; at < all.length; at += 1) {
+    const effect = all[at] as LocatedEffect;
+    const own = objections.length === 0 ? undefined : objectionsAbout(effect, objections);
+    current.emit({ kind: "effect", effect, ungated: false, objections: own });
+  }
   if (objections.length > 0) raise(current, objections, details);
 }
 

@@ -134,7 +134,9 @@ function evaluateStatements(command: Command, start: State, context: Context, al
   const interrupted =
     handler && [next, completion.error].reduce((all, state) => joinMaybe(analysis, all, state), start);
   if (interrupted) callCommand(handler, [], command.span, interrupted, context);
-  return Object.assign(completion, { next, return: undefined, break: undefined, continue: undefined });
+  completion.next = next;
+  completion.return = completion.break = completion.continue = undefined;
+  return completion;
 }
 
 /** The context inside a callee: whether the manifest holds there. */

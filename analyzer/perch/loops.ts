@@ -59,7 +59,7 @@ function itemsIn(current: Case, value: Abstract): Items {
 }
 
 /** A loop, with what its kind makes of the way in which a round ends. */
-interface Loop extends ForEach {
+interface Loop {
   readonly statement: ForEach;
   readonly adapt?: (round: Completion, before: State) => Completion;
 }
@@ -75,9 +75,10 @@ function evaluateRound(
 ) {
   const { analysis } = context;
   analysis.round += 1;
-  for (const item of items) analysis.settings.onValue?.(loop.name.text, loop.name.span, item);
-  const location = analysis.locations.binding(loop.name.text);
-  const body = evaluateBlock(loop.body, withValue(state, location, abstractValue(...items)), lasting(context), always);
+  const { name, body: block } = loop.statement;
+  for (const item of items) analysis.settings.onValue?.(name.text, name.span, item);
+  const location = analysis.locations.binding(name.text);
+  const body = evaluateBlock(block, withValue(state, location, abstractValue(...items)), lasting(context), always);
   const completion = loop.adapt?.(body, state) ?? mapStates(body, (after) => restore(after, state, [location]));
   result.next = joinMaybe(analysis, result.next, completion.break);
   addExits(context, result, { ...completion, break: undefined, continue: undefined });
@@ -111,7 +112,8 @@ function iterate(loop: Loop, items: readonly Abstract[], state: State, context: 
   let head = state;
   for (let round = 0; ; round += 1) {
     if (round === MAX_ROUNDS) {
-      const havocked = havocStatement(loop.statement, { span: loop.span, op: loop.kind }, head, context);
+      const { statement } = loop;
+      const havocked = havocStatement(statement, { span: statement.span, op: statement.kind }, head, context);
       addExits(context, result, { ...havocked, break: undefined, continue: undefined });
       result.next = joinMaybe(analysis, result.next, havocked.next);
       return;
@@ -125,14 +127,14 @@ function iterate(loop: Loop, items: readonly Abstract[], state: State, context: 
 }
 
 function evaluateInOrder(loop: Loop, state: State, context: Context, always: boolean): Completion {
-  const { span, name } = loop;
+  const { kind, span, name, items: list } = loop.statement;
   const look = (current: Case): Items => {
-    const value = wordValue(current, loop.items);
+    const value = wordValue(current, list);
     const { values, exact } = itemsIn(current, value);
     if (!exact) current.unknowns.push(...unknownsIn(current, value));
     return { values: values.map((item) => withStep(current, item, () => `each item becomes \`${name.text}\``)), exact };
   };
-  const lists = splitCases({ span, op: loop.kind }, state, context, look, (current) => ({
+  const lists = splitCases({ span, op: kind }, state, context, look, (current) => ({
     values: [derive(current, [])],
     exact: false,
   }));
@@ -165,8 +167,8 @@ function evaluateInOrder(loop: Loop, state: State, context: Context, always: boo
 }
 
 export function evaluateForEach(statement: ForEach, state: State, context: Context, always: boolean): Completion {
-  if (!statement.parallel) return evaluateInOrder({ statement, ...statement }, state, context, always);
+  if (!statement.parallel) return evaluateInOrder({ statement }, state, context, always);
   return evaluateParallelLoop(statement, state, context, (start, inner, adapt) =>
-    evaluateInOrder({ statement, ...statement, adapt }, start, inner, always),
+    evaluateInOrder({ statement, adapt }, start, inner, always),
   );
 }

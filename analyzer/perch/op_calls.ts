@@ -22,7 +22,7 @@ import { concrete, textOf } from "../domain/values.ts";
 import { isKnownWindows, platformText, UNUSUAL } from "../host/host_facts.ts";
 import { ownVariable } from "../host/variables.ts";
 import { isLeftToEnvFile, passEnvFiles } from "../models/env_files.ts";
-import { gate } from "../models/gate.ts";
+import { gate, isScript } from "../models/gate.ts";
 import { OpContext } from "../models/op_context.ts";
 import { checkExportedBindings } from "../models/program_runs.ts";
 import type { Case } from "../solver/case.ts";
@@ -40,26 +40,33 @@ export function opArguments(current: Case, { op, args }: OpCall, scope: NameScop
   return problem === undefined ? values : current.fail("bad_value", problem, { fault: "arity" });
 }
 
+const NO_EFFECTS: readonly Effect[] = [];
+
 export function opEffects(current: Case, op: Op, values: readonly Abstract[]): readonly Effect[] {
-  return op.kind === "pure" ? [] : current.guard(() => op.effects(values.map(textOf), new OpContext(current)));
+  try {
+    return op.kind === "pure" ? NO_EFFECTS : op.effects(values.map(textOf), new OpContext(current));
+  } catch (error) {
+    return current.failWith(error);
+  }
 }
 
-function checkParameters(current: Case, { op, args }: OpCall, values: readonly Abstract[]): void {
-  values.forEach((value, index) => {
-    const parameter = parameterAt(op, index);
-    const rule = parameter?.rule;
-    if (!rule) return;
-    const whole = concrete(value);
-    const span = current.atStart ? current.site.span : args[index]?.span;
-    const text = textOf(value);
-    if (whole !== undefined) current.guard(() => rule.check(whole, op.name), { fault: rule.code, span });
-    else if (text instanceof Pattern && !rule.admits(text)) {
-      const why = parameter.type === "target" ? ": it may be empty" : "";
-      current.mayFail("bad_value", `${op.name} may be unable to use "${show(text)}" as its ${parameter.name}${why}`, {
-        span,
-        unknowns: unknownsIn(current, value),
-      });
-    }
+function checkRule(current: Case, { op, args }: OpCall, index: number, value: Abstract): void {
+  const parameter = parameterAt(op, index);
+  const rule = parameter?.rule;
+  if (!rule) return;
+  const whole = concrete(value);
+  const span = current.atStart ? current.site.span : args[index]?.span;
+  const text = textOf(value);
+  try {
+    if (whole !== undefined) return void rule.check(whole, op.name);
+  } catch (error) {
+    current.failWith(error, { fault: rule.code, span });
+  }
+  if (!(text instanceof Pattern) || rule.admits(text)) return;
+  const why = parameter.type === "target" ? ": it may be empty" : "";
+  current.mayFail("bad_value", `${op.name} may be unable to use "${show(text)}" as its ${parameter.name}${why}`, {
+    span,
+    unknowns: unknownsIn(current, value),
   });
 }
 
@@ -69,15 +76,12 @@ export function isHostsConcern(current: Case, effect: Effect): boolean {
   return name === undefined || (ownVariable(current, name) === undefined && !isLeftToEnvFile(current, name));
 }
 
+const isStart = ({ kind }: Effect): boolean => kind === "spawn";
+
 function passGate(current: Case, effects: readonly Effect[]): void {
-  const own: Effect[] = [];
-  let hasScript = false;
-  let startsProgram = false;
-  for (const effect of effects) {
-    if (isHostsConcern(current, effect)) own.push(effect);
-    hasScript ||= effect.kind === "shell";
-    startsProgram ||= hasScript || effect.kind === "spawn";
-  }
+  const own = effects.filter((effect) => isHostsConcern(current, effect));
+  const hasScript = effects.some(isScript);
+  const startsProgram = hasScript || effects.some(isStart);
   if (startsProgram) passEnvFiles(current);
   gate(
     current,
@@ -90,16 +94,16 @@ const areKnown = (values: (Value | undefined)[]): values is Value[] => !values.i
 const isText = (value: Abstract): value is Pattern => value instanceof Pattern;
 
 /** Runs the op's real implementation, if all its arguments are known and the result will not be huge. */
-function fold(current: Case, op: Op, values: readonly Abstract[]): Abstract | undefined {
+function fold(current: Case, op: Op, values: readonly Abstract[], context: OpContext): Abstract | undefined {
   const { evaluate, resultSize } = op;
   if (!evaluate) return undefined;
   const args = values.map(concrete);
   if (!areKnown(args)) return undefined;
-  if (resultSize && current.guard(() => resultSize(args)) > MAX_TEXT_LENGTH) {
+  if (resultSize && resultSize(args) > MAX_TEXT_LENGTH) {
     mayOutgrowMemory(current);
     return undefined;
   }
-  const result = current.guard(() => evaluate(args, new OpContext(current)));
+  const result = evaluate(args, context);
   if (result === UNUSUAL.os || result === UNUSUAL.arch)
     return platformText(current, result === UNUSUAL.os ? "os" : "arch");
   if (typeof result === "string" && result.length > MAX_TEXT_LENGTH) {
@@ -122,17 +126,23 @@ function withoutModel(current: Case, op: Op, values: readonly Abstract[], contex
   return op.decodes ? context.derive(values) : unknownResult(current, op.result, values);
 }
 
+function resultOf(current: Case, op: Op, values: readonly Abstract[], context: OpContext): Abstract {
+  try {
+    const folded = fold(current, op, values, context);
+    return folded ?? (op.model ? op.model(values, context) : withoutModel(current, op, values, context));
+  } catch (error) {
+    return current.failWith(error);
+  }
+}
+
 function applyOnce(current: Case, call: OpCall, values: readonly Abstract[]): Abstract {
   const { op } = call;
-  checkParameters(current, call, values);
+  for (let at = 0; at < values.length; at += 1) checkRule(current, call, at, values[at] as Abstract);
   const effects = opEffects(current, op, values);
   if (effects.length > 0) passGate(current, effects);
   guardPaths(current, call, values, effects);
   const context = new OpContext(current, { op, values });
-  const { model } = op;
-  const result =
-    fold(current, op, values) ??
-    (model ? current.guard(() => model(values, context)) : withoutModel(current, op, values, context));
+  const result = resultOf(current, op, values, context);
   if (call.mustHold && !equals(current, textOf(result), "true"))
     current.fail("assert_failed", failedCheck(op.name, values.map(textOf).map(show)).message);
   if (!current.analysis.preset.tracksDataFlow) return result;

@@ -66,12 +66,21 @@ function checkRemoval(current: Case, call: OpCall, path: Text): void {
   });
 }
 
+function checkPath(current: Case, call: OpCall, index: number, value: Abstract): void {
+  try {
+    refuseMisreadPath(call, value);
+  } catch (error) {
+    current.failWith(error, { fault: "bad-literal", span: call.args[index]?.span });
+  }
+  if (value instanceof UnknownList)
+    current.mayFail("bad_value", `${call.op.name} takes one path, and the list may hold several`);
+}
+
 export function guardPaths(current: Case, call: OpCall, values: readonly Abstract[], effects: readonly Effect[]): void {
-  values.forEach((value, index) => {
-    if (!isDiskPath(call.op, index)) return;
-    current.guard(() => refuseMisreadPath(call, value), { fault: "bad-literal", span: call.args[index]?.span });
-    if (value instanceof UnknownList)
-      current.mayFail("bad_value", `${call.op.name} takes one path, and the list may hold several`);
-  });
-  effects.forEach((effect) => effect.kind === "remove" && checkRemoval(current, call, effect.path));
+  for (let at = 0; at < values.length; at += 1)
+    if (isDiskPath(call.op, at)) checkPath(current, call, at, values[at] as Abstract);
+  for (let at = 0; at < effects.length; at += 1) {
+    const effect = effects[at] as Effect;
+    if (effect.kind === "remove") checkRemoval(current, call, effect.path);
+  }
 }

@@ -130,13 +130,15 @@ function spreadOf(list: UnknownList, traits: { quotes?: Text } = {}): Text {
 
 export function wordValue(current: Case, word: Word, scope: NameScope = bindingOf, isScript = false): Abstract {
   if (word.kind === "literal") return word.value;
-  if (word.kind !== "interpolated") {
-    const value =
-      word.kind === "name"
-        ? (nameValue(current, word.name, word.span, scope) ?? unboundName(current, word))
-        : placeholderValue(current, word, scope);
-    return isScript ? inScript(current, value) : value;
-  }
+  if (word.kind === "interpolated") return filledText(current, word, scope, isScript);
+  const value =
+    word.kind === "name"
+      ? (nameValue(current, word.name, word.span, scope) ?? unboundName(current, word))
+      : placeholderValue(current, word, scope);
+  return isScript ? inScript(current, value) : value;
+}
+
+function filledText(current: Case, word: Word & { kind: "interpolated" }, scope: NameScope, isScript: boolean): Text {
   const texts = word.parts.map((part) => {
     if (typeof part === "string") return part;
     const value = placeholderValue(current, part, scope);

@@ -81,6 +81,7 @@ function isMissedOnFailure(command: Command, name: string, args: readonly Text[]
 
 /** Whether the script has set a PATH on which even the system's own programs may not be found. */
 function mayLackSystemPath({ current, analysis }: Command): boolean {
+  if (!analysis.locations.watch("PATH")) return false;
   const isWhole = (path: Text): boolean =>
     /(?:^|:)\/usr\/bin(?::|$)/.test(show(path)) || originsOf(path).some(({ name }) => name === "PATH");
   const paths = load(analysis, current.state, variableAt({ analysis }, "PATH"))?.alternatives ?? [];

@@ -72,8 +72,13 @@ export class Case extends Choices {
     try {
       return step();
     } catch (error) {
-      if (!(error instanceof PerchError)) throw error;
-      return this.fail(error.kind, error.message, { code: error.code, ...details });
+      return this.failWith(error, details);
     }
+  }
+
+  /** Fails with an error of the language's own code. Anything else is thrown on. */
+  failWith(error: unknown, details?: FailureDetails): never {
+    if (!(error instanceof PerchError)) throw error;
+    return this.fail(error.kind, error.message, { code: error.code, ...details });
   }
 }

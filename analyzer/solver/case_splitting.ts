@@ -1,7 +1,7 @@
 // Runs every case of a statement and joins what they give.
 import type { Abstract } from "../../language/mod.ts";
 import { type State, withParts } from "../domain/state.ts";
-import type { AbstractValue } from "../domain/store.ts";
+import { abstractValue, type AbstractValue } from "../domain/store.ts";
 import { joinValues } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { Failure } from "../facts.ts";
@@ -72,13 +72,16 @@ export function splitCases<T>(
 ): CaseSplit<T> {
   const { analysis } = context;
   const completion = goOn(undefined);
-  const feasible: FeasibleCase<T>[] = [];
+  let feasible: FeasibleCase<T>[] = [];
   const shared = sharedByCases(analysis);
   let count = 0;
   for (let script: readonly number[] | undefined = FIRST; script;) {
     const current: Case = new Case(site, input, context, script, shared);
     try {
-      feasible.push({ current, value: step(current) });
+      const outcome = { current, value: step(current) };
+      // Most statements have one case, and `push` would make room for many.
+      if (count === 0) feasible = [outcome];
+      else feasible.push(outcome);
     } catch (thrown) {
       if (thrown !== CASE_ENDED) throw thrown;
       if (current.state.recovering && current.errors.length > 0) feasible.push({ current, value: instead(current) });
@@ -127,9 +130,9 @@ export function joinCases<T>(result: CaseSplit<T>): Completion {
 }
 
 function joinedValue(feasible: readonly FeasibleCase<Abstract>[]): AbstractValue | undefined {
-  const [first] = feasible;
+  const first = feasible[0];
   if (!first) return undefined;
-  if (feasible.length === 1) return { alternatives: [first.value], absent: false, version: freshVersion() };
+  if (feasible.length === 1) return abstractValue(first.value);
   const site = { id: `merged:${first.current.site.span.start}`, span: first.current.site.span };
   const alternatives = feasible.reduce((all: readonly Abstract[], { value }) => joinValues(all, [value], site), []);
   const isWorthKeeping = alternatives.length > 1 && feasible.length <= MAX_ALTERNATIVES;

@@ -320,13 +320,9 @@ export class Choices {
     if (value === undefined) load(this.analysis, this.state, location);
     this.picks?.delete(location);
     const arms = this.taken.length > 0 ? [meetArms(NO_ARMS, this.taken), NO_ARMS] : undefined;
-    const stored =
-      value === undefined ? undefined : { alternatives: [value], absent: false, version: freshVersion(), arms };
-    this.state = withValue(
-      this.state,
-      location,
-      stored && isAssumption(location) ? copyWith(stored, { version: 0 }) : stored,
-    );
+    const alternatives = value === undefined ? undefined : [value];
+    const version = isAssumption(location) ? 0 : freshVersion();
+    this.state = withValue(this.state, location, alternatives && { alternatives, absent: false, version, arms });
   }
 
   /** Puts several alternatives into a location, of which this case has chosen none. */
@@ -437,26 +433,21 @@ export class Choices {
 
   /** A state of this case, with its locations refined to what the case chose and assumed. */
   refined(state: State = this.state): State {
-    if (!this.isRefined && this.taken.length === 0) return state;
+    return this.isRefined || this.taken.length > 0 ? this.withChoices(state) : state;
+  }
+
+  private withChoices(state: State): State {
     const branches = state.branches === this.state.branches ? this.branches() : assumeArms(state.branches, this.taken);
     let result = branches === state.branches ? state : withParts(state, { branches });
     this.picks?.forEach(({ version, value, refines, arms, isCompared }, location) => {
       const stored = refines ? valueAt(state, location) : undefined;
       if (!refines || (!isAssumption(location) && stored?.version !== version)) return;
-      result = withValue(
-        result,
-        location,
-        value === undefined
-          ? undefined
-          : {
-              alternatives: [value],
-              absent: false,
-              version,
-              guarded: stored?.guarded,
-              arms: arms?.length ? [arms, NO_ARMS] : undefined,
-              compared: isCompared && typeof value === "string" ? [value] : undefined,
-            },
-      );
+      if (value === undefined) return void (result = withValue(result, location, undefined));
+      const alternatives = [value];
+      const ownArms = arms?.length ? [arms, NO_ARMS] : undefined;
+      const compared = isCompared && typeof value === "string" ? [value] : undefined;
+      const narrower = { alternatives, absent: false, version, guarded: stored?.guarded, arms: ownArms, compared };
+      result = withValue(result, location, narrower);
     });
     return result;
   }

@@ -43,7 +43,10 @@ export function unknownText(current: Case, source: Source, name: string, traits:
   if (source === "network" && current.analysis.preset.tracksDataFlow)
     current.write(hashCheckOf(current, origin), false);
   const { id = current.holeId(), alphabet = "any", not, constant } = traits;
-  return new Pattern([{ id, origins: [origin], alphabet, not, constant }]);
+  // V8 makes a nested literal much more slowly than its parts one by one.
+  const origins = [origin];
+  const hole = { id, origins, alphabet, not, constant };
+  return new Pattern([hole]);
 }
 
 const unknownPartOf = (value: Abstract): Text =>
@@ -108,14 +111,19 @@ function mapOrigins(text: Text, change: (origin: Origin) => Origin): Text {
 
 /** Adds a stop to the trace of everything in the value. Only a scan shows traces. */
 export function withStep(current: Case, value: Abstract, note: () => string): Abstract {
-  if (!current.analysis.preset.tracksDataFlow || !(value instanceof Pattern)) return value;
-  const { span } = current.site;
+  const isTraced = current.analysis.preset.tracksDataFlow && value instanceof Pattern;
+  return isTraced ? withStepAt(current.site.span, value, note) : value;
+}
+
+function withStepAt(span: Span, value: Pattern, note: () => string): Text {
   const isNews = (origin: Origin): boolean =>
     (origin.steps?.span ?? origin.span).start !== span.start && origin.source !== "host";
   if (!originsOf(value).some(isNews)) return value;
-  return mapOrigins(value, (origin) =>
-    isNews(origin) ? copyWith(origin, { steps: { span, note: note(), before: origin.steps } }) : origin,
-  );
+  return mapOrigins(value, (origin) => {
+    if (!isNews(origin)) return origin;
+    const steps = { span, note: note(), before: origin.steps };
+    return copyWith(origin, { steps });
+  });
 }
 
 export function storedIn(current: Case, path: Text, content: Text): Text {
@@ -152,7 +160,10 @@ function isChecked(current: Case, origin: Origin): boolean {
 
 /** The text, with what came from the network marked if its hash has been checked by now. */
 export function withVerified(current: Case, text: Text): Text {
-  if (typeof text === "string") return text;
+  return typeof text === "string" ? text : withChecksMarked(current, text);
+}
+
+function withChecksMarked(current: Case, text: Pattern): Text {
   const isNewlyChecked = (origin: Origin): boolean =>
     origin.source === "network" && !origin.verified && isChecked(current, origin);
   if (!originsOf(text).some(isNewlyChecked)) return text;
@@ -177,7 +188,10 @@ export function withAssumptions(current: Case, value: Abstract): Abstract {
   if (!(value instanceof Pattern)) return value;
   const lone = value.marks.length === 0 ? loneHole(value) : undefined;
   if (lone) return knownOf(current, lone) ?? value;
-  if (!value.pieces.some(isConstant)) return value;
+  return value.pieces.some(isConstant) ? withKnownHoles(current, value) : value;
+}
+
+function withKnownHoles(current: Case, value: Pattern): Text {
   const holes = holesOf(value);
   const assumed = holes.map((hole) => knownOf(current, hole));
   if (assumed.every((each) => each === undefined)) return value;

@@ -94,7 +94,7 @@ function programFault(layer: Restriction, effect: Of<"spawn">, policy: Policy): 
   if (!layer.bins) return undefined;
   const judged = effect.fake && layer.source === "manifest" ? { ...effect, displaced: undefined } : effect;
   const listed = effect.rebinds ? "no" : anyOf(layer.bins, (rule) => admitsProgram(rule, judged, policy));
-  const fault = omission(layer, "bin", effect.program, listed);
+  const fault = listed === "yes" ? undefined : omission(layer, "bin", effect.program, listed);
   if (!fault) return undefined;
   const name = show(effect.program);
   if (effect.rebinds) {
@@ -223,25 +223,25 @@ function rank({ verdict, kind, source, effect }: Objection): number {
   return (verdict === "refused" ? 0 : 9) + rule * 3 + order;
 }
 
+function objectionOf(
+  { kind, message, help, need, certain }: Fault,
+  layer: Restriction,
+  effect: LocatedEffect,
+): Objection {
+  const verdict = certain && !effect.possible ? "refused" : "undecided";
+  return { verdict, kind, message, help, need, source: layer.source, effect };
+}
+
 /** Everything that the policy has against one op's effects, the one to raise first. None means allowed. */
 export function decide(policy: Policy, effects: readonly LocatedEffect[]): Objection[] {
   const objections: Objection[] = [];
-  effects.forEach((effect) =>
-    policy.layers.forEach((layer) => {
+  for (let at = 0; at < effects.length; at += 1)
+    for (let depth = 0; depth < policy.layers.length; depth += 1) {
+      const effect = effects[at] as LocatedEffect;
+      const layer = policy.layers[depth] as Restriction;
       const fault = faultOf(layer, effect, policy);
-      if (!fault) return;
-      const { kind, message, help, need } = fault;
-      objections.push({
-        verdict: fault.certain && !effect.possible ? "refused" : "undecided",
-        kind,
-        message,
-        help,
-        need,
-        source: layer.source,
-        effect,
-      });
-    }),
-  );
+      if (fault) objections.push(objectionOf(fault, layer, effect));
+    }
   return objections.length > 1 ? objections.toSorted((left, right) => rank(left) - rank(right)) : objections;
 }
 

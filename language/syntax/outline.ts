@@ -72,6 +72,11 @@ export function isArm(line: Line, opener: Line): boolean {
   );
 }
 
+/** Reading before the start of an array is slow, and so is `at`. */
+function innermost({ open }: Matching): Frame | undefined {
+  return open.length === 0 ? undefined : open[open.length - 1];
+}
+
 function isEnd(line: Line | undefined): boolean {
   return line?.shape.keyword === "end";
 }
@@ -82,12 +87,12 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
     line.body = line.end = line.firstStatement = undefined;
-    let frame = open[open.length - 1];
+    let frame = innermost(matching);
     // Most lines are statements that are indented further than their definition. Those close nothing.
     const isPlainStatement = frame?.context === "body" && line.indent > (open[0] as Frame).opener.indent;
     if (guided || !isPlainStatement) {
       closeAbandoned(matching, index, line);
-      frame = open[open.length - 1];
+      frame = innermost(matching);
     }
     if (frame?.context === "skipped" && line.indent > frame.opener.indent) continue;
     if (isEnd(line)) closeBlock(matching, line);
@@ -137,7 +142,7 @@ function isWholeArg({ shape: { words } }: Line): boolean {
 }
 
 function openBlock(matching: Matching, line: Line, context: Frame["context"], outside: Frame["context"]): void {
-  const depth = outside === "body" ? (matching.open.at(-1)?.depth ?? 0) + 1 : 0;
+  const depth = outside === "body" ? (innermost(matching)?.depth ?? 0) + 1 : 0;
   if (depth === LIMITS.nestedBlocks + 1) {
     refuse(matching.report, {
       code: "limit",
@@ -151,7 +156,7 @@ function openBlock(matching: Matching, line: Line, context: Frame["context"], ou
 }
 
 function closeBlock(matching: Matching, line: Line): void {
-  const frame = matching.open.at(-1);
+  const frame = innermost(matching);
   if (line.shape.words.length > 1) {
     syntaxError(
       matching.report,
@@ -189,7 +194,7 @@ function liesInside(line: Line, frame: Frame): boolean {
 
 /** Closes the blocks that cannot go on with this line. */
 function closeAbandoned(matching: Matching, index: number, line: Line): void {
-  for (let frame = matching.open.at(-1); frame; frame = matching.open.at(-1)) {
+  for (let frame = innermost(matching); frame; frame = innermost(matching)) {
     if (frame.context === "pins") {
       if (formOf(line, "pins") || (isEnd(line) && endsPins(matching.lines[index + 1]))) return;
       matching.open.pop();

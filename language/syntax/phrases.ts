@@ -2,6 +2,7 @@
 import type { Chain, CommandCall, OpCall, TemplateCall, Word } from "../ir.ts";
 import { arityProblem, findOp, ops, parameterAt } from "../ops/mod.ts";
 import type { Op } from "../ops/op.ts";
+import type { Span } from "../source.ts";
 import { expandedText, hasBareStar, patternWord, withShorthands } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
 import type { Scope } from "./scope.ts";
@@ -32,6 +33,10 @@ export function isPhrase(tokens: readonly Token[]): tokens is Phrase {
   return tokens.length > 0;
 }
 
+export function spanOfPhrase(line: Line, phrase: Phrase): Span {
+  return spanOf(line, phrase[0], phrase[phrase.length - 1]);
+}
+
 export function chainOperator({ bare }: Token): Chain["rest"][number]["operator"] | undefined {
   return bare === "&&" || bare === "||" || bare === ";" ? bare : undefined;
 }
@@ -42,7 +47,7 @@ export function ownCall(line: Line, phrase: Phrase, scope: Scope): CommandCall |
   const isOp = name === scope.self && name !== ops.list.name && findOp(name ?? "");
   const callee = name === undefined || isOp ? undefined : scope.callee(name);
   if (!callee) return undefined;
-  const span = spanOf(line, phrase[0], phrase.at(-1));
+  const span = spanOfPhrase(line, phrase);
   const args = phrase.slice(1).map((token) => expandedText(line, token));
   return callee.kind === "template"
     ? { kind: "template", span, template: callee, args }
@@ -60,7 +65,7 @@ function opWord(line: Line, token: Token, op: Op, index: number): Word {
 export function opCall(line: Line, phrase: Phrase, op: Op): OpCall {
   const args = phrase.slice(1).map((token, index) => opWord(line, token, op, index));
   if (op.needsBoundSubject && args[0]?.kind === "name") args[0] = { ...args[0], mustBeBound: true };
-  return { kind: "op", span: spanOf(line, phrase[0], phrase.at(-1)), op, name: phrase[0].bare ?? op.name, args };
+  return { kind: "op", span: spanOfPhrase(line, phrase), op, name: phrase[0].bare ?? op.name, args };
 }
 
 export function takes(op: Op, count: number): boolean {

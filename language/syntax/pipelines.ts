@@ -3,7 +3,7 @@ import type { Chain, Clause, EnvSetting, Pipe, ProgramCall } from "../ir.ts";
 import { findOp, ops } from "../ops/mod.ts";
 import { expandedText, patternWord } from "./bare_text.ts";
 import { type Line, spanOf } from "./lines.ts";
-import { chainOperator, isPhrase, opCall, ownCall, type Phrase } from "./phrases.ts";
+import { chainOperator, isPhrase, opCall, ownCall, type Phrase, spanOfPhrase } from "./phrases.ts";
 import { isPipeSign, leadsStreams, takeRedirections } from "./redirections.ts";
 import { syntaxError } from "./report.ts";
 import type { Scope } from "./scope.ts";
@@ -22,7 +22,7 @@ const NO_SETTINGS: readonly EnvSetting[] = [];
 
 /** `[NAME=WORD…] [exec] PROGRAM WORD…`, with any redirections among the words. */
 export function lowerProgram(line: Line, phrase: Phrase, forced: boolean, scope: Scope): ProgramCall | undefined {
-  const span = spanOf(line, phrase[0], phrase.at(-1));
+  const span = spanOfPhrase(line, phrase);
   const taken = takeRedirections(line, phrase, scope.report);
   if (!taken) return undefined;
   const { words, redirections } = taken;
@@ -108,7 +108,7 @@ export function lowerStages(span: Pipe["span"], all: readonly Stage[], scope: Sc
 export function lowerPipeline(line: Line, phrase: Phrase, scope: Scope): ProgramCall | Pipe | undefined {
   if (!phrase.some(isPipeSign) && !startsWithPrint(phrase, scope)) return lowerProgram(line, phrase, true, scope);
   const stages = stagesOf(line, phrase, scope);
-  return stages && lowerStages(spanOf(line, phrase[0], phrase.at(-1)), stages, scope);
+  return stages && lowerStages(spanOfPhrase(line, phrase), stages, scope);
 }
 
 /** `cd` says nothing, so silencing it changes nothing. */
@@ -129,7 +129,7 @@ export function lowerChain(line: Line, phrase: Phrase, scope: Scope): Chain | un
     if (operator) rest.push({ operator, clause });
     else first = clause;
   }
-  return first && { kind: "chain", span: spanOf(line, phrase[0], phrase.at(-1)), first, rest };
+  return first && { kind: "chain", span: spanOfPhrase(line, phrase), first, rest };
 }
 
 function lowerClause(line: Line, phrase: Phrase, mayPrint: boolean, scope: Scope): Clause | undefined {

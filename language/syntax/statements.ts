@@ -20,13 +20,11 @@ interface Section {
   readonly lines: Line[];
 }
 
+const isStatement = (statement: Statement | undefined): statement is Statement => statement !== undefined;
+
 export function lowerBlock(lines: readonly Line[], scope: Scope): Block {
-  const block: Statement[] = [];
-  lines.forEach((line) => {
-    const statement = lowerStatement(line, scope);
-    if (statement) block.push(statement);
-  });
-  return block;
+  const block = lines.map((line) => lowerStatement(line, scope));
+  return block.every(isStatement) ? block : block.filter(isStatement);
 }
 
 /** The body of `do`, or of a definition without one, where a `finally` makes it one `try`. */

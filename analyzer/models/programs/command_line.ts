@@ -6,7 +6,7 @@ import { dropPrefix, known, prefixOf, show, type Text } from "../../../language/
 import { isOnlyOptions } from "../../domain/lost_options.ts";
 import type { Behaviour, Call } from "./call.ts";
 import { type Option, type OptionTable, table as listed } from "./option_table.ts";
-import { isAmong } from "./words.ts";
+import { isAmong, namesIn } from "./words.ts";
 
 /** A URL, or `user@host`. */
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/|^[\w.-]+@[\w[]/i;
@@ -24,7 +24,12 @@ function isOption(word: Text): boolean {
   return start.length > 1 && start.startsWith("-");
 }
 
-const isNamed = (given: Given, names: string): boolean => given.names.some((name) => isAmong(name, names));
+/** A model asks this of each given option for each that it knows, and a loop is much quicker than `some`. */
+function isNamed(given: Given, names: string): boolean {
+  const wanted = namesIn(names);
+  for (let at = 0; at < given.names.length; at += 1) if (wanted.has(given.names[at] as string)) return true;
+  return false;
+}
 
 /** Lists of names are written with blanks between them, and any one of an option's names finds it. */
 export class CommandLine {
@@ -115,13 +120,16 @@ export class CommandLine {
 
   values(names: string): Text[] {
     const values: Text[] = [];
-    this.given.forEach((given) => given.value !== undefined && isNamed(given, names) && values.push(given.value));
+    for (let at = 0; at < this.given.length; at += 1) {
+      const given = this.given[at] as Given;
+      if (given.value !== undefined && isNamed(given, names)) values.push(given.value);
+    }
     return values;
   }
 
   /** The last one counts. */
   value(names: string): Text | undefined {
-    return this.values(names).at(-1);
+    return this.values(names).pop();
   }
 
   /** Whether this operand may be an unknown option's value instead. The only operand is taken to be one. */

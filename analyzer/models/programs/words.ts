@@ -17,11 +17,15 @@ import { holdsDownload } from "./origins.ts";
 
 const sets = new Map<string, ReadonlySet<string>>();
 
-/** Whether a name is in a list that is written with blanks between its names. */
-export function isAmong(name: string, list: string): boolean {
+/** The names of a list that is written with blanks between them. */
+export function namesIn(list: string): ReadonlySet<string> {
   let set = sets.get(list);
   if (!set) sets.set(list, (set = new Set(list.trim().split(/\s+/))));
-  return set.has(name);
+  return set;
+}
+
+export function isAmong(name: string, list: string): boolean {
+  return namesIn(list).has(name);
 }
 
 /** The text if it is all known, else the empty string. */

@@ -25,7 +25,8 @@ const SETTINGS: readonly (readonly [what: string, shape: RegExp])[] = [
   ["a password", /\bsshpass -p ?["']?(?<secret>[^\s"'$]{4,})/dg],
   [
     "a value",
-    /(?<![\w-])(?<name>[\w-]{3,80})(?: *= *["']|=)(?<secret>[^\s"'`,&\\]{7,})(?=["',&]|(?<!["'][^\s"']*)\s|$)/dg,
+    // It starts at the `=` and looks back for the name, or it would be tried on every word of the file.
+    /=(?<=(?<![\w-])(?<name>[\w-]{3,80}) *=)(?: *["']|(?<! =))(?<secret>[^\s"'`,&\\]{7,})(?=["',&]|(?<!["'][^\s"']*)\s|$)/dg,
   ],
   [
     "a value",

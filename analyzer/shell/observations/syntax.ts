@@ -112,8 +112,13 @@ export const assignmentsOf = (node: ShellCommand): ShellSimple["assignments"] =>
   node.kind === "simple" ? [...node.assignments, ...node.words.flatMap(({ assignment }) => assignment ?? [])] : [];
 
 /** These parts and those inside them, short of substituted commands. */
-export const allParts = (parts: readonly ShellPart[]): ShellPart[] =>
-  parts.flatMap((part) => ("inner" in part ? [part, ...allParts(part.inner)] : [part]));
+export function allParts(parts: readonly ShellPart[]): readonly ShellPart[] {
+  return parts.some(hasInner)
+    ? parts.flatMap((part) => (hasInner(part) ? [part, ...allParts(part.inner)] : part))
+    : parts;
+}
+
+const hasInner = (part: ShellPart): part is Extract<ShellPart, { inner: unknown }> => "inner" in part;
 
 export const partsIn = memoisedWeakly((node: ShellCommand): readonly ShellPart[] =>
   allParts([...wordsIn(node).flatMap(({ parts }) => parts), ...(node.kind === "test" ? node.arithmetic : [])]),
