@@ -50,6 +50,8 @@ export class Command {
   /** A redirection may fail, and then it has changed nothing. */
   mayNotRun = false;
   hasSubstituted = false;
+  /** It has lost a pattern only because files that the run has not touched may be missing. */
+  hasDroppedUnseen = false;
   /** Its redirections are being expanded, which a shell may do in a process of its own. */
   isRedirecting = false;
   /** The state in which an error in a redirection has failed only the command. */

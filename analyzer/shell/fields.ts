@@ -93,9 +93,6 @@ export function globSettings(command: Command): GlobSettings {
   return { hidesSome, matchesDots: hidesSome || command.isOn("dotglob"), ignoresCase: command.isOn("nocaseglob") };
 }
 
-/** The commands that lost a pattern only because files that the run has not touched may be missing. */
-export const droppedUnseen = new WeakSet<Command>();
-
 /** Under `nullglob`, a pattern that matches nothing is no word. Under `failglob`, it is an error. */
 function isDroppedPattern(command: Command, text: Text): boolean {
   const { current, analysis } = command;
@@ -106,7 +103,7 @@ function isDroppedPattern(command: Command, text: Text): boolean {
   const matches = hasMatch(current, path, settings);
   if (isError && matches !== true) command.mayExit(`${show(path)} may match nothing`);
   if (isError || (matches ?? !current.either())) return false;
-  if (matches === undefined && mayMatchUntouched(current, path, settings)) droppedUnseen.add(command);
+  if (matches === undefined && mayMatchUntouched(current, path, settings)) command.hasDroppedUnseen = true;
   return true;
 }
 

@@ -32,7 +32,7 @@ import { askOnce, forgetAnswers } from "../answers.ts";
 import { runChildShell } from "../child_shells.ts";
 import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
-import { droppedUnseen, globSettings } from "../fields.ts";
+import { globSettings } from "../fields.ts";
 import { unseenCodeAt } from "../locations.ts";
 import { trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
@@ -68,7 +68,7 @@ export class SimulatedStart {
       },
       areSpelt: () => start.fields.some(({ isPattern }) => isPattern),
       areDropped: () => start.command?.isOn("nullglob") === true,
-      wasDroppedUnseen: () => start.command !== undefined && droppedUnseen.has(start.command),
+      wasDroppedUnseen: () => start.command?.hasDroppedUnseen === true,
       settings: () => (start.command ? globSettings(start.command) : {}),
     });
   }
