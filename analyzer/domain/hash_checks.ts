@@ -8,11 +8,13 @@
 // its own file. So `digestOf` alone proves nothing, and only this file decides what a comparison verifies.
 import {
   concat,
+  concatAll,
   copyWith,
   type Hole,
   holesOf,
   known,
   LEAST_DIGEST_DIGITS,
+  loneHole,
   mapHoles,
   mayBeEmpty,
   type Origin,
@@ -126,8 +128,40 @@ export function respelt(input: Text, output: Text): Text {
   return holdsDigest(output) ? withSample(output, RESPELT + samplesIn(input)) : output;
 }
 
+/**
+ * The text with each checksum line cut at these separators, which `pattern` finds and captures. Each column is a hole of its
+ * own. A checksum whose columns are not known may be any words, and none of them verifies anything.
+ */
+export function inColumns(text: Text, separators: string, pattern: RegExp): Text {
+  return mapHoles(text, (hole) => {
+    if (!isDigest(hole) || separators === "") return hole;
+    const sample = sampleOfHole(hole);
+    const parts = sample.split(pattern);
+    const isKnown = sample !== "" && !sample.includes(RESPELT) && !/[\da-f]/i.test(separators);
+    if (isKnown && parts.length === 1) return hole;
+    if (!isKnown || linesOf(sample).length > 1) return withSample(concat(copyWith(hole, { alphabet: "any" })), "");
+    const column = (part: string, at: number): Text =>
+      withSample(concat(copyWith(hole, { id: `${hole.id}/${at}` })), part);
+    return concatAll(parts.map((part, at) => (at % 2 === 1 || part === "" ? part : column(part, at))));
+  });
+}
+
+const isSameSource = (one: Origin, other: Origin): boolean => one.source === other.source && one.name === other.name;
+const contentOf = (hole: Hole): string => originsKey(hashedIn([hole]));
+
+/** What is made from several checksums of one content, such as the columns of a line, is a checksum of that content. */
+function withSharedDigest(input: Text, output: Text): Text {
+  if (typeof input === "string" || input.pieces.length < 2 || !holdsDigest(input)) return output;
+  const [holes, made] = [holesOf(input), loneHole(output)];
+  const isShared = holes.every(isDigest) && new Set(holes.map(contentOf)).size === 1;
+  // Other text that has gone into the output may be a secret, which a checksum is taken not to show.
+  const isOwn = made?.origins.every((origin) => originsOf(input).some((each) => isSameSource(each, origin)));
+  return isShared && isOwn ? mapHoles(output, (hole) => copyWith(hole, { digestOf: holes[0]?.digestOf })) : output;
+}
+
 /** The `output` of an edit of `input`, with what `edit` makes of the sample. */
-export function afterEdit(input: Text, output: Text, edit: Edit): Text {
+export function afterEdit(input: Text, made: Text, edit: Edit): Text {
+  const output = holdsDigest(made) ? made : withSharedDigest(input, made);
   if (!holdsDigest(output)) return output;
   const before = sampleOf(input);
   if (before.includes(RESPELT)) {
@@ -138,7 +172,9 @@ export function afterEdit(input: Text, output: Text, edit: Edit): Text {
   // If one of several hashes is left, there is no telling whose it is.
   const count = linesOf(before).length;
   if (count > 1 && linesOf(after).length < count) return withSample(output, "");
-  if (holesOf(output).length > 1) return output;
+  // Several holes keep their own samples, so the edit must have left those as they were.
+  const essence = (sample: string): string => sample.trim().toLowerCase();
+  if (holesOf(output).length > 1) return essence(after) === essence(sampleOf(output)) ? output : withSample(output, "");
   const [start, end] = [prefixOf(output), suffixOf(output)];
   const hasEnds = after.startsWith(start) && after.endsWith(end);
   return withSample(output, hasEnds ? after.slice(start.length, after.length - end.length) : after);
@@ -155,7 +191,7 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
   return hashedIn(holesOf(digest).filter(isWhole)).filter(
-    (origin) => !witnesses.some(({ source, name }) => source === origin.source && name === origin.name),
+    (origin) => !witnesses.some((witness) => isSameSource(witness, origin)),
   );
 }
 
@@ -163,8 +199,8 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
 export function isOneChecksum(text: Text): boolean {
   const spellsAnother = piecesOf(text).some((piece) => typeof piece === "string" && spellsDigest(piece));
   const holes = holesOf(text).filter((hole) => isDigest(hole) || hole.alphabet === "any");
-  const contents = new Set(holes.map((hole) => originsKey(hashedIn([hole]))));
-  return contents.size === 1 && !spellsAnother && holes.every((hole) => linesOf(sampleOfHole(hole)).length === 1);
+  const isOneLine = (sample: string): boolean => sample !== "" && linesOf(sample).length <= 1;
+  return new Set(holes.map(contentOf)).size === 1 && !spellsAnother && holes.map(sampleOfHole).every(isOneLine);
 }
 
 /** Whether finding this text inside a checksum line says which checksum it is. Text that may be empty is found in any. */

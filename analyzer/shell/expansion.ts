@@ -8,6 +8,7 @@ import {
   type ShellPart,
   type ShellWord,
   show,
+  splitText,
   type Text,
 } from "../../language/mod.ts";
 import { isSpread } from "../domain/word_lists.ts";
@@ -19,7 +20,7 @@ import { calculate } from "./arithmetic.ts";
 import { expandBraces, isBraces } from "./braces.ts";
 import type { Command } from "./command.ts";
 import { maySplit, type ShellPattern } from "./comparisons.ts";
-import { type Field, type Segment, separatorsOf, splitFields } from "./fields.ts";
+import { BREAK, type Field, type Segment, separatorsOf, splitFields, USUAL_SEPARATORS, withColumns } from "./fields.ts";
 import { escapeGlob, parseGlob } from "../domain/globs.ts";
 import { expandParameter } from "./parameters.ts";
 import { substitute } from "./substitutions.ts";
@@ -42,12 +43,22 @@ function segmentsOfPattern(command: Command, part: ShellPart & { kind: "pattern"
   return [{ kind: isBraces(part) ? "plain" : "expanded", text }];
 }
 
+/** A checksum line that stands in code without quotes, as in `eval "set -- $sum"`, is one word for each column. */
+function segmentsOfChecksum(checksum: Text): Segment[] {
+  const columns = withColumns(checksum, USUAL_SEPARATORS);
+  if (maySplit(columns)) return [{ kind: "code", text: columns }];
+  return splitText(columns, /\s+/)
+    .flatMap((text): Segment[] => [BREAK, { kind: "plain", text }])
+    .slice(1);
+}
+
 function segmentsOfPart(command: Command, part: ShellPart, isOperand: boolean): Segment[] {
   switch (part.kind) {
     case "literal":
       // In an operand such as that of `${a:-b c}`, separators split.
       return [{ kind: isOperand && !part.quoted && /\W/.test(part.text) ? "expanded" : "plain", text: part.text }];
     case "hole": {
+      if (part.quoting === "none" && part.hole.digestOf) return segmentsOfChecksum(concat(part.hole));
       if (part.quoting === "none" && maySplit(concat(part.hole))) return [{ kind: "code", text: concat(part.hole) }];
       // The shell takes the quotes off, so what it passes on is unprotected again.
       const isUnquoted = part.quoting === "sealed" && part.hole.quotes !== undefined;

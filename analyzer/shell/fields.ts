@@ -15,6 +15,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
+import { holdsDigest, inColumns, withSample } from "../domain/hash_checks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { type GlobSettings, hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
 import { derive } from "../solver/holes.ts";
@@ -46,7 +47,7 @@ export interface Field {
 
 export const BREAK: Segment = { kind: "break", text: "" };
 
-const USUAL_SEPARATORS = " \t\n";
+export const USUAL_SEPARATORS = " \t\n";
 const GLOB = "glob:";
 const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
 /**
@@ -81,6 +82,16 @@ export function separatorPattern(separators: string): RegExp {
   const [blank, other] = [set(separators.replaceAll(/[^ \t\n]/g, "")), set(separators.replaceAll(/[ \t\n]/g, ""))];
   return new RegExp(`(${blank}*${other}${blank}*|${blank}+)`);
 }
+
+/** The text with the separators inside its checksum lines laid bare, so that it splits where the real text does. */
+export function withColumns(text: Text, separators: string | undefined): Text {
+  if (!holdsDigest(text)) return text;
+  return separators === undefined ? withSample(text, "") : inColumns(text, separators, separatorPattern(separators));
+}
+
+/** Whether separators other than blanks may cut the hole. `withColumns` has cut a checksum already. */
+export const mayHoldSeparator = ({ digestOf }: Hole, separators: string | undefined): boolean =>
+  separators === undefined || (!digestOf && separators.trim() !== "");
 
 /** `undefined` if `IFS` is not known. */
 export function separatorsOf(command: Command): string | undefined {
@@ -164,11 +175,11 @@ class FieldBuilder {
     // The pieces of a directory's path are no longer that directory.
     const isLost =
       separators === undefined || (separators.includes("/") && holesOf(text).some(({ directory }) => directory));
-    for (const piece of piecesOf(isLost ? derive(command.current, [text]) : text)) {
+    for (const piece of piecesOf(withColumns(isLost ? derive(command.current, [text]) : text, separators))) {
       if (typeof piece === "string") this.addSplit(piece, separators ?? "", marks);
       else {
         this.parts.push(marks, piece);
-        this.splits ||= separators !== "" && (maySplit(concat(piece)) || !/^\s*$/.test(separators ?? "?"));
+        this.splits ||= separators !== "" && (maySplit(concat(piece)) || mayHoldSeparator(piece, separators));
       }
     }
   }

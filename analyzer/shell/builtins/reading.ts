@@ -10,7 +10,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
-import { afterEdit } from "../../domain/hash_checks.ts";
+import { afterEdit, holdsDigest, withSample } from "../../domain/hash_checks.ts";
 import { textOf } from "../../domain/values.ts";
 import { forgetMissingFiles } from "../../models/program_files.ts";
 import { derive, unknownText } from "../../solver/holes.ts";
@@ -18,7 +18,7 @@ import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith, OK, wholeNumber } from "../command.ts";
 import { maySplit } from "../comparisons.ts";
 import { leaveInput, pendingInput } from "../descriptors.ts";
-import { separatorPattern, separatorsOf } from "../fields.ts";
+import { mayHoldSeparator, separatorPattern, separatorsOf, withColumns } from "../fields.ts";
 import { withDoubt } from "../program_output.ts";
 import { assign, assignWords, isName } from "../variables.ts";
 import { assignUnknownName } from "./declarations.ts";
@@ -38,9 +38,8 @@ function inputOf(command: Command, descriptor: number): Text {
 
 /** The line as so many variables get it: the last takes all that is left. */
 function splitLine(line: Text, separators: string, count: number): Text[] | undefined {
-  const blanks = separators.replaceAll(/[^ \t\n]/g, "");
   const parts = splitText(line, separatorPattern(separators));
-  if (holesOf(line).length > 0 && blanks !== separators) return count === 1 ? [line] : undefined;
+  if (holesOf(line).some((hole) => mayHoldSeparator(hole, separators))) return count === 1 ? [line] : undefined;
   const isBlank = (at: number): boolean =>
     known(parts.at(at) ?? "?") === "" && known(parts.at(at < 0 ? at - 1 : at + 1) ?? "?")?.trim() === "";
   if (isBlank(0)) parts.splice(0, 2);
@@ -78,10 +77,10 @@ const read: Builtin = (command, args) => {
   const [line = "", ...later] = splitText(input, "\n");
   const separators = operands.length === 0 && !array ? "" : separatorsOf(command);
   const isPlain = ![..."dnNt"].some((flag) => flags.has(flag)) && (flags.has("r") || !show(line).includes("\\"));
+  const count = array ? Infinity : names.length;
+  const columns = count > 1 ? withColumns(line, separators) : line;
   const words =
-    isPlain && separators !== undefined && !maySplit(line)
-      ? splitLine(line, separators, array ? Infinity : names.length)
-      : undefined;
+    isPlain && separators !== undefined && !maySplit(columns) ? splitLine(columns, separators, count) : undefined;
   /** What the variable at this place gets, where that may be a column of a checksum line. */
   const column = (value: Text, at: number): Text =>
     afterEdit(line, value, (sample) => {
@@ -107,18 +106,20 @@ const read: Builtin = (command, args) => {
       : [];
   const value = textOf(current.oneOf([...lines, anyPart]));
   const isAssigned = array
-    ? assignWords(command, array, [asSpread(anyPart)])
+    ? assignWords(command, array, [asSpread(withSample(anyPart, ""))])
     : names.every((name, at) =>
         assignRead(command, name, column(names.length === 1 ? value : derive(current, [input]), at)),
       );
   if (known(input) !== undefined) leaveInput(command, descriptor, concat(input, anyPart), anyPart);
+  // The next `read` may start in the middle of the hash.
+  else if (holdsDigest(input)) leaveInput(command, descriptor, withSample(input, ""));
   return isAssigned ? EITHER : endsWith("failed");
 };
 
 const mapfile: Builtin = (command, args) => {
   const { flags, operands } = readFlags(args, "dnOsuCc");
   const descriptor = wholeNumber(flags.get("u")) ?? 0;
-  const input = inputOf(command, descriptor);
+  const input = withColumns(inputOf(command, descriptor), known(flags.get("d") ?? "\n"));
   const name = known(operands[0]?.text ?? "MAPFILE");
   if (flags.has("C")) command.current.emit({ kind: "opaque", what: "the callback of `mapfile`" });
   const isExact =

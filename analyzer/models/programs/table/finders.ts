@@ -1,5 +1,6 @@
 // `find` and `xargs`, which start a program for the paths that they find or are given.
 import { concat, joinTexts, known, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import { holdsDigest, inColumns, withSample } from "../../../domain/hash_checks.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
@@ -22,13 +23,21 @@ function mayRemoveByScript(call: Call, [program = "", ...args]: readonly Text[],
   for (const path of paths) call.files.mayRemove(call.resolve(path));
 }
 
+/** The words of a checksum line. Which call gets which of them is not followed, so in several calls they verify nothing. */
+function checksumWords(line: CommandLine, checksum: Text): Text[] {
+  if (line.has("-d -n -s -L -l -E -e")) return [withSample(checksum, "")];
+  if (line.has("-0")) return [checksum];
+  return splitText(inColumns(checksum, " \t\n", /(\s+)/), /\s+/).filter((word) => word !== "");
+}
+
 function xargs(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.values("--arg-file"));
   const command = line.operands.length > 0 ? line.operands : ["echo"];
   const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
   const text = known(data)?.trim();
   const lines = splitText(data, "\n").filter((line) => line !== "");
-  const items = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
+  const words = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
+  const items = holdsDigest(data) ? checksumWords(line, data) : words;
   const output = call.start(marker === "" ? [...command, ...items] : substitute(command, marker, text ?? data), {}, "");
   mayRemoveByScript(call, command, items);
   return output;
