@@ -1,4 +1,4 @@
-import { AwkProgram, type Statement } from "./awk_program.ts";
+import { AwkProgram, type Statement, unescaped } from "./awk_program.ts";
 import { AwkRecord } from "./awk_record.ts";
 import { bounded, type Filter, giveUp, parseCommandLine, readOne, splitLines } from "./filter.ts";
 
@@ -10,21 +10,24 @@ function fieldSeparator(written = " "): string | RegExp {
 }
 
 export const awk: Filter = (call) => {
-  const { value, operands } = parseCommandLine(call.args, "", "-F");
+  const { log } = call;
+  const { value, operands } = parseCommandLine(call.args, "", "-F -v");
   const [source = giveUp(), ...files] = operands;
-  const separator = fieldSeparator(value("-F"));
-  const { rules } = new AwkProgram(source);
+  const { rules, separators } = new AwkProgram(source, log);
+  const separator = fieldSeparator(separators.get("FS") ?? value("-F"));
+  const [, givenEnd = ""] = /^ORS=(.*)$/.exec(value("-v") ?? "ORS=\\n") ?? giveUp();
+  const lineEnd = separators.get("ORS") ?? unescaped(givenEnd);
+  log?.writes(lineEnd);
   // An operand with `=` sets a variable, and a program without rules reads nothing.
   if (files.some((file) => file.includes("=")) || rules.length === 0) giveUp();
 
   let output = "";
-  let record = new AwkRecord("", 0, separator);
+  let record = new AwkRecord("", 0, separator, log);
 
   function run(statements: readonly Statement[]): "exit" | "next" | undefined {
     for (const statement of statements) {
       if (statement === "exit" || statement === "next") return statement;
-      if (statement === "rebuild") record.rebuild();
-      else output = bounded(`${output}${statement.print(record)}\n`);
+      output = bounded(output + statement(record, lineEnd));
     }
     return undefined;
   }
@@ -38,7 +41,7 @@ export const awk: Filter = (call) => {
   }
 
   for (const line of splitLines(readOne(call, files))) {
-    record = new AwkRecord(line, record.number + 1, separator);
+    record = new AwkRecord(line, record.number + 1, separator, log);
     if (runRules() === "exit") break;
   }
   const finalStatements = rules.flatMap(({ when, statements }) => (when === "END" ? statements : []));

@@ -1,4 +1,6 @@
-// Reads the part of awk that picks lines and prints their fields. It has no variables, loops or redirections.
+// Reads the part of awk that picks lines, and edits and prints their fields. It has no loops, no redirections, and no
+// variables but the two separators.
+import type { EditLog } from "../../../domain/edit_log.ts";
 import { MAX_AWK_PROGRAM } from "../../../solver/limits.ts";
 import type { AwkRecord } from "./awk_record.ts";
 import { ascii, bounded, giveUp, naturalNumber } from "./filter.ts";
@@ -9,14 +11,15 @@ type Value = number | { readonly text: string; readonly isInput: boolean };
 type Expression = (record: AwkRecord) => Value;
 type Condition = (record: AwkRecord) => boolean;
 
-export type Statement = "exit" | "next" | "rebuild" | { readonly print: (record: AwkRecord) => string };
+/** What is neither `exit` nor `next` may change the record, and gives what it prints. */
+export type Statement = "exit" | "next" | ((record: AwkRecord, lineEnd: string) => string);
 
 export interface AwkRule {
   readonly when: Condition | "END";
   readonly statements: readonly Statement[];
 }
 
-const PRINT_LINE: Statement = { print: (record) => record.field(0) };
+const PRINT_LINE: Statement = (record, lineEnd) => record.field(0) + lineEnd;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
 function textOf(value: Value): string {
@@ -48,13 +51,30 @@ function isTrue(value: Value): boolean {
   return number === undefined ? textOf(value) !== "" : number !== 0;
 }
 
+export function unescaped(text: string): string {
+  return text.replaceAll(/\\(.?)/gs, (_, escaped: string) => ESCAPES[escaped] ?? giveUp());
+}
+
+/** `printf` with as many values as its format has `%s`. BusyBox reads a format's backslashes a second time. */
+function formatted([format = "", ...values]: readonly string[]): string {
+  const parts = format.split("%s");
+  if (parts.length !== values.length + 1 || /[%\\]/.test(parts.join(""))) giveUp();
+  return parts.map((part, at) => part + (values[at] ?? "")).join("");
+}
+
 export class AwkProgram {
   readonly rules: AwkRule[] = [];
+  /** What a first rule `BEGIN { … }` assigns to `FS` and `ORS`. */
+  readonly separators = new Map<string, string>();
   #rest: string;
+  #isPrinting = false;
+  readonly #log: EditLog | undefined;
 
-  constructor(source: string) {
+  constructor(source: string, log: EditLog | undefined) {
+    this.#log = log;
     this.#rest = source.length > MAX_AWK_PROGRAM ? giveUp() : source;
     this.#take(/^\s*/);
+    if (this.#take(/^BEGIN *\{\s*/)) this.#separators();
     while (this.#rest !== "") {
       this.rules.push(this.#rule());
       this.#take(/^;?\s*/);
@@ -72,13 +92,26 @@ export class AwkProgram {
     return this.#take(/^\)/) ? inner : giveUp();
   }
 
+  #separators(): void {
+    while (!this.#take(/^\}\s*;?\s*/)) {
+      const name = this.#take(/^(FS|ORS)(?= *=)/) ?? giveUp();
+      this.#take(/^=/);
+      this.separators.set(name, this.#string() ?? giveUp());
+      this.#endStatement();
+    }
+  }
+
+  #endStatement(): void {
+    if (this.#take(/^([;\n]\s*|(?=\}))/) === undefined) giveUp();
+  }
+
   #rule(): AwkRule {
     const when = this.#take(/^END(?= *\{)/) ? "END" : this.#rest.startsWith("{") ? () => true : this.#either();
     if (!this.#take(/^\{\s*/)) return /^([;\n]|$)/.test(this.#rest) ? { when, statements: [PRINT_LINE] } : giveUp();
     const statements: Statement[] = [];
     while (!this.#take(/^\}/)) {
       statements.push(this.#statement());
-      if (this.#take(/^([;\n]\s*|(?=\}))/) === undefined) giveUp();
+      this.#endStatement();
     }
     return { when, statements };
   }
@@ -86,12 +119,49 @@ export class AwkProgram {
   #statement(): Statement {
     if (this.#take(/^exit\b/)) return "exit";
     if (this.#take(/^next\b/)) return "next";
-    if (this.#take(/^\$1 *= *\$1\b/)) return "rebuild";
+    if (this.#take(/^\$1 *= *\$1\b/))
+      return (record) => {
+        record.assign(1, record.field(1));
+        return "";
+      };
+    const substitution = this.#take(/^g?sub\(/);
+    if (substitution) return this.#closed(this.#substitution(substitution === "gsub("));
+    if (this.#take(/^printf\b/)) {
+      const items = this.#take(/^\(/) ? this.#closed(this.#items()) : this.#items();
+      return (record) => formatted(items(record));
+    }
     if (!this.#take(/^print\b/)) giveUp();
     if (/^[;\n}]/.test(this.#rest)) return PRINT_LINE;
+    const items = this.#items();
+    return (record, lineEnd) => items(record).join(" ") + lineEnd;
+  }
+
+  /** The values that a statement prints. */
+  #items(): (record: AwkRecord) => string[] {
+    this.#isPrinting = true;
     const items = [this.#concatenation()];
     while (this.#take(/^,/)) items.push(this.#concatenation());
-    return { print: (record) => items.map((item) => textOf(item(record))).join(" ") };
+    this.#isPrinting = false;
+    return (record) => items.map((item) => textOf(item(record)));
+  }
+
+  #substitution(replacesAll: boolean): Statement {
+    const regex = this.#regex();
+    const replacement = (this.#take(/^,/) && this.#string()) ?? giveUp();
+    const index = this.#take(/^, *\$/) ? this.#number() : () => 0;
+    if (/[&\\]/.test(replacement)) giveUp();
+    this.#log?.writes(replacement);
+    return (record) => {
+      const text = record.field(index(record));
+      const matches = replacesAll ? [...regex.findAll(text)] : [regex.find(text) ?? []].flat();
+      // Awks differ on which empty matches count.
+      if (matches.some(({ start, end }) => start === end)) giveUp();
+      const kept = [0, ...matches.map(({ end }) => end)].map((from, at) => text.slice(from, matches[at]?.start));
+      if (matches.length > 0) record.assign(index(record), bounded(kept.join(replacement)));
+      // BusyBox assigns even if nothing matched.
+      else record.mayAssign(index(record));
+      return "";
+    };
   }
 
   #either(): Condition {
@@ -120,20 +190,25 @@ export class AwkProgram {
     }
     const left = this.#concatenation();
     const operator = this.#take(/^(!?~|[=!]=|[<>]=?)/);
-    if (operator === undefined) return (record) => isTrue(left(record));
+    if (operator === undefined) return (record) => isTrue(this.#read(left(record)));
     if (operator.endsWith("~")) {
       const regex = this.#regex();
       return (record) => regex.test(textOf(left(record))) === (operator === "~");
     }
     const right = this.#concatenation();
-    return (record) => compare(left(record), operator, right(record));
+    return (record) => compare(this.#read(left(record)), operator, this.#read(right(record)));
+  }
+
+  #read(value: Value): Value {
+    this.#log?.reads(textOf(value));
+    return value;
   }
 
   #regex(): PosixRegex {
     const pattern = (this.#take(/^\/(?!=)(\\.|[^\\/\n])+\//) ?? giveUp()).slice(1, -1);
     // Older awks lack counted repeats, and a backslash in brackets is an escape to awk alone.
     if (/\{|\[.*\\.*\]/.test(pattern)) giveUp();
-    return new PosixRegex(pattern, { extended: true });
+    return new PosixRegex(pattern, { extended: true, log: this.#log });
   }
 
   #concatenation(): Expression {
@@ -148,8 +223,8 @@ export class AwkProgram {
       const index = this.#take(/^\(/) ? this.#closed(this.#difference()) : this.#number();
       return (record) => {
         const text = record.field(index(record));
-        // Awks differ on whether a rebuilt line can still be a number.
-        return record.isRebuilt && index(record) === 0 && /^\d+$/.test(text) ? giveUp() : { text, isInput: true };
+        // Awks differ on whether a changed line or field can still be a number.
+        return record.isRebuilt && /^\d+$/.test(text) ? giveUp() : { text, isInput: true };
       };
     }
     const caseChange = this.#take(/^to(lower|upper)\(/);
@@ -159,10 +234,15 @@ export class AwkProgram {
       return (record) => ({ text: ascii(textOf(inner(record)))[method](), isInput: false });
     }
     if (this.#take(/^substr\(/)) return this.#closed(this.#substring());
+    const text = this.#string();
+    // A number that is printed is digits of the program's own too.
+    if (this.#isPrinting) this.#log?.writes(text ?? "0");
+    return text === undefined ? this.#number() : () => ({ text, isInput: false });
+  }
+
+  #string(): string | undefined {
     const quoted = this.#take(/^"(\\.|[^\\"\n])*"/);
-    if (quoted === undefined) return this.#number();
-    const text = quoted.slice(1, -1).replaceAll(/\\(.)/g, (_, escaped: string) => ESCAPES[escaped] ?? giveUp());
-    return () => ({ text, isInput: false });
+    return quoted && unescaped(quoted.slice(1, -1));
   }
 
   #substring(): Expression {

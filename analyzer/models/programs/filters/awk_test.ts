@@ -12,6 +12,23 @@ test("awk prints the fields of the lines it picks", () => {
   assertPrints("awk", ["END { print NR }"], "a\nb\n", "2\n");
 });
 
+test("awk edits fields, and prints with a format or another line end", () => {
+  assertPrints("awk", ['{ printf "x:%s", $2 }'], "a b\n", "x:b");
+  assertPrints("awk", ["{ printf($1) }"], "a b\n", "a");
+  assertPrints("awk", ["-v", "ORS=", "{ print $1 }"], "a b\nc\n", "ac");
+  assertPrints("awk", ['BEGIN { FS = ":"; ORS = "," } { print $2 }'], "a:b\n", "b,");
+  assertPrints("awk", ['{ gsub(/\\\\/, ""); print $1 }'], "\\a\\ b\n", "a\n");
+  assertPrints("awk", ['{ sub(/^v/, "", $2); print }'], "go  v1\n", "go 1\n");
+  assertNoAnswer(
+    "awk",
+    "a%d\n",
+    ["{ printf $1 }"],
+    ['{ printf "%d", 1 }'],
+    ["-v", "x=1", "1"],
+    ['{ gsub(/b*/, "-") }'],
+  );
+});
+
 test("awk has no answer when it would write, read or run something", () => {
   const programs = ['{print > "out"}', '{print $1 > "out"}', '{print $1 | "sh"}', '{system("id")}', "{getline}"];
   assertNoAnswer("awk", "a\n", ...programs.map((program) => [program]), ["-f", "program.awk"]);
@@ -38,17 +55,31 @@ const condition = fc.oneof(
   fc.tuple(comparison, fc.constantFrom("&&", "||"), comparison).map((parts) => parts.join(" ")),
 );
 const print = fc.array(term, { maxLength: 2 }).map((items) => `print ${items.join(", ")}`);
+const edit = fc.oneof(
+  fc.tuple(fc.constantFrom('"%s"', '"<%s>\\n"'), term).map((items) => `printf ${items.join(", ")}`),
+  fc.constant("printf $1"),
+  fc
+    .tuple(
+      fc.constantFrom("sub", "gsub"),
+      regexes(true),
+      fc.constantFrom("", "1", ": "),
+      fc.constantFrom("", ", $0", ", $2"),
+    )
+    .map(([name, regex, text, target]) => `${name}(/${regex}/, "${text}"${target}); print; print NF`),
+);
 const action = fc
-  .array(fc.oneof(print, print, fc.constantFrom("exit", "next", "$1=$1")), { maxLength: 2 })
+  .array(fc.oneof(print, print, edit, fc.constantFrom("exit", "next", "$1=$1")), { maxLength: 2 })
   .map((statements) => (statements.length === 0 ? "" : `{${statements.join("; ")}}`));
+const start = fc.constantFrom("", "", "", 'BEGIN { FS = ":" } ', 'BEGIN{ORS="-";FS="\\t"};');
 const program = fc
-  .array(fc.tuple(condition, action), { minLength: 1, maxLength: 2 })
-  .map((rules) => rules.map((rule) => rule.join(" ")).join("\n"));
+  .tuple(start, fc.array(fc.tuple(condition, action), { minLength: 1, maxLength: 2 }))
+  .map(([begin, rules]) => begin + rules.map((rule) => rule.join(" ")).join("\n"));
 const separator = fc.constantFrom(
   [],
   [],
   ...[":", ".", "|", "\\t", " ", ": ", "[ :]", "[ :]+"].map((each) => ["-F", each]),
   ["-F:"],
+  ["-v", "ORS="],
 );
 testAgainstPrograms(
   "awk",

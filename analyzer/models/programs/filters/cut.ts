@@ -1,3 +1,4 @@
+import { literalRun } from "../../../domain/edit_log.ts";
 import { MAX_CUT_RANGES } from "../../../solver/limits.ts";
 import {
   ascii,
@@ -28,19 +29,23 @@ function parseList(list: string): (items: readonly string[]) => string[] {
   };
 }
 
+const [BYTES, CHARACTERS, DELIMITER, FIELDS] = ["-b --bytes", "-c --characters", "-d --delimiter", "-f --fields"];
+
 export const cut: Filter = (call) => {
-  const { has, value, operands } = parseCommandLine(call.args, "-s", "-b -c -d -f");
-  const [list = giveUp(), ...others] = ["-b", "-c", "-f"].flatMap((name) => value(name) ?? []);
+  const valued = call.assumesGnu ? [BYTES, CHARACTERS, DELIMITER, FIELDS].join(" ") : "-b -c -d -f";
+  const { has, value, operands } = parseCommandLine(call.args, "-s", valued);
+  const [list = giveUp(), ...others] = [BYTES, CHARACTERS, FIELDS].flatMap((name) => value(name) ?? []);
   if (others.length > 0) giveUp();
   const pick = parseList(list);
   const text = readOne(call, operands);
-  if (!has("-f")) {
-    if (has("-d -s")) giveUp();
+  if (!has(FIELDS)) {
+    if (has(DELIMITER) || has("-s")) giveUp();
     return joinLines(splitLines(ascii(text)).map((line) => pick([...line]).join("")));
   }
 
-  const delimiter = ascii(value("-d") ?? "\t");
+  const delimiter = ascii(value(DELIMITER) ?? "\t");
   if (delimiter.length !== 1 || delimiter === "\n") giveUp();
+  call.log?.seeks(text, [literalRun(delimiter)]);
   const rows = splitLines(text).map((line) => line.split(delimiter));
   // BSD's cut copies a line that has no delimiter as it is, where the others add the missing newline.
   if (lacksFinalNewline(text) && rows.at(-1)?.length === 1) giveUp();

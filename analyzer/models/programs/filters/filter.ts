@@ -1,4 +1,5 @@
 // What every filter shares: its shape, how it gives up, and how it reads its command line and its input.
+import type { EditLog } from "../../../domain/edit_log.ts";
 import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { Options } from "../options.ts";
 import { isAmong, literal } from "../words.ts";
@@ -8,11 +9,19 @@ export interface FilterResult {
   readonly status: number;
 }
 
-export interface FilterCall {
+export interface FilterOptions {
+  /** BSD's `wc` puts blanks before a count. It is computed only if the host is not BSD, or the blanks would be dropped. */
+  readonly unpaddedCounts?: boolean;
+  /** Computes GNU's extensions too, such as `\s` in sed and `grep -P`, which other systems lack or read in another way. */
+  readonly assumesGnu?: boolean;
+  /** Is told what the filter looks for in its input, and what it writes of its own. */
+  readonly log?: EditLog | undefined;
+}
+
+export interface FilterCall extends FilterOptions {
   readonly args: readonly string[];
   /** A file's text, or standard input's for `-`. It gives up if that is unknown. */
   readonly read: (path: string) => string;
-  readonly unpaddedCounts: boolean;
 }
 
 /** Plain text stands for that output with status 0. */

@@ -10,7 +10,10 @@ import {
   readOne,
   splitLines,
 } from "./filter.ts";
-import { PosixRegex, quoteBasicRegex } from "./posix_regex.ts";
+import { PERL, PosixRegex, quoteBasicRegex, type RegexOptions } from "./posix_regex.ts";
+
+/** Perl's `\K`, unless its backslash may be escaped. */
+const KEEP = /(?<!\\)\\K/;
 
 function hasWord(regex: PosixRegex, line: string): boolean {
   if (!regex.hasWordMatch(ascii(line))) return false;
@@ -30,17 +33,33 @@ function matchedParts(regex: PosixRegex, line: string): string[] {
   return [...regex.findAll(line)].map(({ start, end }) => line.slice(start, end)).filter((part) => part !== "");
 }
 
+/** `-oP` with `\K`, before which the text is matched but not printed. */
+function keptParts(pattern: string, lines: readonly string[], options: RegexOptions): string[] {
+  const [skipped = "", kept = "", another] = pattern.split(KEEP);
+  // Each half must be an expression by itself.
+  const [{ groupCount }] = [new PosixRegex(skipped, options), new PosixRegex(kept, options)];
+  const regex = new PosixRegex(`${skipped}(${kept})`, options);
+  if (another !== undefined) giveUp();
+  return lines
+    .flatMap((line) => [...regex.findAll(line)].map((match) => regex.groups(line, match)[groupCount + 1] ?? ""))
+    .filter((part) => part !== "");
+}
+
 export const grep: Filter = (call) => {
-  const command = parseCommandLine(call.args, "-E -F -c -h -i -o -q -s -v -w -x", "-e -m");
+  const { assumesGnu, log } = call;
+  const command = parseCommandLine(call.args, `-E -F -c -h -i -o -q -s -v -w -x${assumesGnu ? " -P" : ""}`, "-e -m");
   const { has, value, values, operands } = command;
-  if ((has("-E") && has("-F")) || (has("-w") && has("-x"))) giveUp();
+  if (["-E", "-F", "-P"].filter(has).length > 1 || (has("-w") && has("-x"))) giveUp();
   const patterns = (has("-e") ? values("-e") : [operands[0] ?? giveUp()]).flatMap((list) => list.split("\n"));
   if (patterns.length > MAX_GREP_PATTERNS) giveUp();
-  const options = { extended: has("-E"), ignoreCase: has("-i"), grepEscapes: true };
+  const dialect = has("-P") ? PERL : { extended: has("-E"), grepEscapes: true, furtherEscapes: assumesGnu ? "b" : "" };
+  const options = { ignoreCase: has("-i"), log, ...dialect };
   const regexes = patterns.map((pattern) => {
     // GNU's grep prints no count when it sees that `-v` can select nothing.
     if (pattern === "") return has("-o -v -w -x") ? giveUp() : new PosixRegex("^", options);
-    return new PosixRegex(has("-F") ? quoteBasicRegex(pattern) : pattern, options);
+    if (!has("-P")) return new PosixRegex(has("-F") ? quoteBasicRegex(pattern) : pattern, options);
+    const regex = new PosixRegex(pattern.replace(KEEP, ""), options);
+    return regex.hasChoice || patterns.length > 1 || has("-w -x") ? giveUp() : regex;
   });
   const limit = has("-m") ? naturalNumber(value("-m")) || giveUp() : Infinity;
 
@@ -55,6 +74,8 @@ export const grep: Filter = (call) => {
   const [regex = giveUp(), ...others] = regexes;
   // With `-F`, BusyBox prints the pattern once, whatever it matched.
   if (others.length > 0 || has("-F -c -v -w")) giveUp();
+  const [pattern = ""] = patterns;
+  if (has("-P") && KEEP.test(pattern)) return { output: joinLines(keptParts(pattern, selected, options)), status };
   return { output: joinLines(selected.flatMap((line) => matchedParts(regex, line))), status };
 };
 

@@ -4,7 +4,7 @@ import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { awk } from "./awk.ts";
 import { cut } from "./cut.ts";
 import { expr } from "./expr.ts";
-import { attempt, bounded, type Filter, type FilterResult, giveUp } from "./filter.ts";
+import { attempt, bounded, type Filter, type FilterOptions, type FilterResult, giveUp } from "./filter.ts";
 import { egrep, fgrep, grep } from "./grep.ts";
 import { head, tail } from "./head_tail.ts";
 import { basename, dirname } from "./path_names.ts";
@@ -15,7 +15,7 @@ import { tr } from "./tr.ts";
 import { cat, rev, uniq, wc } from "./whole_text.ts";
 
 export type { FilterResult } from "./filter.ts";
-export { matchPosixRegex } from "./posix_regex.ts";
+export { matchPosixRegex, runsOfPerlRegex } from "./posix_regex.ts";
 
 const FILTERS = new Map<string, Filter>(
   Object.entries({
@@ -40,10 +40,8 @@ const FILTERS = new Map<string, Filter>(
   }),
 );
 
-export interface FilterOptions {
-  /** BSD's `wc` puts blanks before a count. It is computed only if the host is not BSD, or the blanks would be dropped. */
-  readonly unpaddedCounts?: boolean;
-}
+/** Any character may decide what they print, so they keep no log. */
+const COMPARING_FILTERS = new Set(["expr", "sort", "uniq"]);
 
 export function hasFilter(name: string): boolean {
   return FILTERS.has(name);
@@ -63,7 +61,7 @@ export function computeFilter(
   name: string,
   args: readonly string[],
   read: (path: string) => string | undefined,
-  { unpaddedCounts = false }: FilterOptions = {},
+  options: FilterOptions = {},
 ): FilterResult | undefined {
   let charactersRead = 0;
   let hasReadInput = false;
@@ -78,8 +76,9 @@ export function computeFilter(
 
   return attempt(() => {
     const filter = FILTERS.get(name) ?? giveUp();
+    if (options.log && COMPARING_FILTERS.has(name)) giveUp();
     plainText(args.join(" "));
-    const result = filter({ args, read: readKnown, unpaddedCounts });
+    const result = filter({ args, read: readKnown, ...options });
     const { output, status } = typeof result === "string" ? { output: result, status: 0 } : result;
     return { output: plainText(output), status };
   });

@@ -31,3 +31,22 @@ test("computeFilter() has no answer for oversized output", () => {
     undefined,
   );
 });
+
+const GNU_CALLS = [
+  ["sed", ["s/\\s\\+\\w*$//"], "ab  c\n", "ab\n"],
+  ["sed", ["s/[ \\t].*//"], "at\tc\n", "at\n"],
+  ["grep", ["-oE", "\\b[a-c]{2}\\b"], "abc ab ca\n", "ab\nca\n"],
+  ["grep", ["-oP", "(a)= \\K\\d+"], "a= 12 a= 3\n", "12\n3\n"],
+  ["cut", ["--delimiter=:", "--fields", "2"], "a:b\n", "b\n"],
+];
+for (const [name, args, input, output] of GNU_CALLS)
+  test(`computeFilter() computes \`${name} ${args.join(" ")}\` only if it may assume GNU's tools`, () => {
+    assert.deepEqual(
+      computeFilter(name, args, () => input, { assumesGnu: true }),
+      { output, status: 0 },
+    );
+    assert.equal(
+      computeFilter(name, args, () => input),
+      undefined,
+    );
+  });

@@ -1,3 +1,4 @@
+import { literalRun } from "../../../domain/edit_log.ts";
 import { type Filter, giveUp, parseCommandLine } from "./filter.ts";
 
 /** A path's last component and what precedes it. POSIX lets a leading `//` mean something of its own. */
@@ -15,10 +16,11 @@ function endWithoutSlashes(path: string, end: number): number {
   return end;
 }
 
-export const basename: Filter = ({ args }) => {
+export const basename: Filter = ({ args, log }) => {
   const [path = giveUp(), suffix, ...others] = parseCommandLine(args, "").operands;
   if (others.length > 0) giveUp();
   const { name } = splitPath(path);
+  if (suffix) log?.seeks(name, [literalRun(suffix)]);
   return `${suffix && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name}\n`;
 };
 

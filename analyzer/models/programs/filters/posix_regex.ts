@@ -1,3 +1,4 @@
+import { EditLog, type Run } from "../../../domain/edit_log.ts";
 import { KEPT_REGEXES, MAX_REGEX_LENGTH, MAX_REGEX_STEPS } from "../../../solver/limits.ts";
 import { RE2JS, RE2JSSyntaxException } from "re2js";
 import { ascii, attempt, bounded, giveUp, isAscii } from "./filter.ts";
@@ -29,6 +30,22 @@ function compile(source: string): RE2JS {
   return regex;
 }
 
+/** As much of Perl's syntax as an extended expression shares, with the common escapes. */
+export const PERL: Dialect = { extended: true, grepEscapes: true, furtherEscapes: "bdt" };
+
+/** What an expression in Perl's or RE2's syntax looks for, if it is modelled. */
+export function runsOfPerlRegex(pattern: string): Run[] | undefined {
+  // Whether a group captures, and whether a repeat is lazy, changes no character that is looked for.
+  const plain = pattern
+    .replace(/^\(\?i\)/, "")
+    .replaceAll(
+      /\\.|\[\^?\]?[^\]]*\]|(\()\?:|([*+])\?/g,
+      (all, open?: string, repeat?: string) => open ?? repeat ?? all,
+    );
+  if (pattern.length > MAX_REGEX_LENGTH) return undefined;
+  return attempt(() => new RegexSyntax(plain, { ...PERL, log: new EditLog() }).runs(pattern.startsWith("(?i)")));
+}
+
 /** The basic expression that matches just this text. */
 export function quoteBasicRegex(text: string): string {
   return text.replaceAll(/[\\.[*^$]/g, "\\$&");
@@ -40,6 +57,7 @@ export class PosixRegex {
   readonly #flags: string;
   /** Most patterns in scripts are plain words, which need not pay for loading RE2. */
   readonly #plainText: string | undefined;
+  readonly #noteSearch: ((text: string) => void) | undefined;
   #steps = 0;
 
   constructor(pattern: string, options: RegexOptions) {
@@ -52,6 +70,14 @@ export class PosixRegex {
     const isPlain = !/[\\.[*^$+?{(|]/.test(pattern);
     if (!isPlain && /[^\0-\x7f]\\?[*+?{]|\[.*[^\0-\x7f]/s.test(pattern)) giveUp();
     this.#plainText = isPlain && !options.ignoreCase ? pattern : undefined;
+    const { log } = options;
+    const runs = log && this.#syntax.runs(options.ignoreCase);
+    this.#noteSearch = runs && ((text) => log.seeks(text, runs));
+  }
+
+  /** Whether Perl, which takes the first match that it finds, may take another than the longest. */
+  get hasChoice(): boolean {
+    return this.#syntax.hasChoice;
   }
 
   get groupCount(): number {
@@ -68,6 +94,7 @@ export class PosixRegex {
   }
 
   find(text: string, from = 0): RegexMatch | undefined {
+    if (from === 0) this.#noteSearch?.(text);
     if (this.#plainText !== undefined) {
       const start = text.indexOf(this.#plainText, from);
       return start < 0 ? undefined : { start, end: start + this.#plainText.length };
@@ -93,6 +120,7 @@ export class PosixRegex {
 
   /** Whether any match, be it the longest or not, has no letter, digit or `_` on either side. */
   hasWordMatch(text: string): boolean {
+    this.#noteSearch?.(text);
     return this.#search(`(?:^|\\W)(?:${this.#syntax.translation.source})(?:\\W|$)`, text, 0) !== undefined;
   }
 
@@ -119,7 +147,7 @@ export class PosixRegex {
 export function matchPosixRegex(
   pattern: string,
   text: string,
-  options: { extended: boolean; ignoreCase?: boolean },
+  options: RegexOptions,
 ): readonly string[] | null | undefined {
   return attempt(() => {
     const regex = new PosixRegex(pattern, options);

@@ -1,4 +1,5 @@
 // Translates POSIX regular expressions to RE2's syntax, and gives up on whatever POSIX leaves undefined.
+import type { Accepts, EditLog, Run } from "../../../domain/edit_log.ts";
 import { classMembers, rangeMembers } from "./character_classes.ts";
 import { giveUp } from "./filter.ts";
 
@@ -6,6 +7,10 @@ export interface Dialect {
   readonly extended: boolean;
   /** Allows `\+`, `\?`, `\|`, `\s` and `\w`, which every grep has and BSD's sed lacks. */
   readonly grepEscapes?: boolean;
+  /** Which of `\b`, `\d` and `\t` it has too, by their letters. */
+  readonly furtherEscapes?: string | undefined;
+  /** Is told of each search. */
+  readonly log?: EditLog | undefined;
 }
 
 export interface Translation {
@@ -17,8 +22,8 @@ export interface Translation {
 
 const MAX_REPEAT = 255;
 const GREP_CLASSES = new Map([
-  ["s", "[[:space:]]"],
-  ["S", "[^[:space:]]"],
+  ["s", "[\\t-\\r ]"],
+  ["S", "[^\\t-\\r ]"],
   ["w", "\\w"],
   ["W", "\\W"],
 ]);
@@ -29,6 +34,12 @@ function quote(character: string): string {
 
 function atom(source: string, canBeEmpty = false): Translation {
   return { source, reversed: source, canBeEmpty };
+}
+
+/** JavaScript reads the translation of one character as RE2 does, but for how it spells a code. */
+function testOf(source: string, ignoreCase: boolean): Accepts {
+  const regex = new RegExp(source.replaceAll("\\x{", "\\u{"), ignoreCase ? "isu" : "su");
+  return (character) => regex.test(character);
 }
 
 export class RegexSyntax {
@@ -43,12 +54,23 @@ export class RegexSyntax {
 
   #rest: string;
   readonly #dialect: Dialect;
+  /** The translations of the single characters, in runs. They are kept only for a log. */
+  readonly #runs: string[][] | undefined;
 
   constructor(pattern: string, dialect: Dialect) {
     this.#rest = pattern;
     this.#dialect = dialect;
+    this.#runs = dialect.log && [];
     this.translation = this.#alternatives();
     if (this.#rest !== "") giveUp();
+  }
+
+  runs(ignoreCase = false): Run[] {
+    return (this.#runs ?? []).map((run) => run.map((source) => testOf(source, ignoreCase)));
+  }
+
+  #hasEscape(letter: string): boolean {
+    return this.#dialect.furtherEscapes?.includes(letter) === true;
   }
 
   #take(pattern: RegExp): RegExpExecArray | null {
@@ -91,6 +113,7 @@ export class RegexSyntax {
 
   #branch(): Translation {
     const pieces: Translation[] = [];
+    this.#runs?.push([]);
     while (!this.#atBranchEnd()) pieces.push(this.#anchor(pieces.length === 0) ?? this.#piece());
     if (pieces.length === 0) giveUp();
     return {
@@ -102,9 +125,11 @@ export class RegexSyntax {
 
   /** Inside a branch, `^` and `$` are plain characters to a basic expression, and never match in an extended one. */
   #anchor(isFirst: boolean): Translation | undefined {
+    if (this.#hasEscape("b") && this.#take(/^\\b/)) return atom("\\b", true);
     const sign = this.#take(/^[$^]/)?.[0];
     if (sign === undefined) return undefined;
     if (sign === "^" ? isFirst : this.#atBranchEnd()) return atom(sign, true);
+    this.#runs?.at(-1)?.push(quote(sign));
     return this.#dialect.extended ? giveUp() : atom(quote(sign));
   }
 
@@ -112,6 +137,9 @@ export class RegexSyntax {
     const groupsBefore = this.groupCount;
     const body = this.#atom();
     const bounds = this.#repeat();
+    if (this.groupCount > groupsBefore) this.#runs?.push([]);
+    else if (bounds) this.#runs?.push([body.source], []);
+    else this.#runs?.at(-1)?.push(body.source);
     if (!bounds) return body;
     const [least, most] = bounds;
     if (body.canBeEmpty || least > most || most === 0) giveUp();
@@ -149,6 +177,7 @@ export class RegexSyntax {
 
   #escape(): string {
     const [character] = this.#take(/^[ -~]/) ?? giveUp();
+    if (character !== "b" && this.#hasEscape(character)) return `\\${character}`;
     const members = this.#dialect.grepEscapes ? GREP_CLASSES.get(character) : undefined;
     if (members) this.dependsOnLocale = true;
     // Back-references and the libraries' own extensions are spelt with these.
@@ -167,6 +196,10 @@ export class RegexSyntax {
       if (name ?? first) {
         this.dependsOnLocale = true;
         members.push(...(name ? classMembers(name) : rangeMembers(first ?? "", last ?? "")));
+        continue;
+      }
+      if (this.#hasEscape("t") && this.#take(/^\\t(?!-[^\]])/)) {
+        members.push("\t");
         continue;
       }
       // Collating elements, `\n` and `\t`, and a `-` that is neither first nor last are read in several ways.

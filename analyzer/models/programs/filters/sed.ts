@@ -64,6 +64,7 @@ class Editor {
         const ending = this.#run(action.commands);
         if (ending) return ending;
       }
+      if (action.name === "y") this.#line = Array.from(this.#line, (each) => action.table.get(each) ?? each).join("");
       if (action.name === "s") {
         const changed = substitute(this.#line, action);
         this.#line = changed ?? this.#line;
@@ -98,6 +99,7 @@ export const sed: Filter = (call) => {
   const script = has("-e") ? values("-e").join("\n") : (operands[0] ?? giveUp());
   // A backslash cannot carry a command from one `-e` to the next in every sed.
   if (values("-e").some((part) => part.endsWith("\\"))) giveUp();
-  const { commands } = new SedScript(script, has("-E -r"));
+  const escapes = call.assumesGnu && { grepEscapes: true, furtherEscapes: "bt" };
+  const { commands } = new SedScript(script, { extended: has("-E -r"), log: call.log, ...escapes });
   return new Editor().edit(readOne(call, has("-e") ? operands : operands.slice(1)), commands, has("-n"));
 };

@@ -2,6 +2,7 @@
 import { MAX_SED_COMMANDS } from "../../../solver/limits.ts";
 import { giveUp, naturalNumber } from "./filter.ts";
 import { PosixRegex } from "./posix_regex.ts";
+import type { Dialect } from "./regex_syntax.ts";
 
 export type Address = number | "$" | PosixRegex;
 
@@ -16,6 +17,7 @@ export interface Substitution {
 
 export type Action =
   | Substitution
+  | { readonly name: "y"; readonly table: ReadonlyMap<string, string> }
   | { readonly name: "d" | "p" | "q" }
   | { readonly name: "{"; readonly commands: readonly SedCommand[] };
 
@@ -26,15 +28,17 @@ export interface SedCommand {
   readonly action: Action;
 }
 
+const DELIMITER = /^[/|#:,@!%~=;_+?]/;
+
 export class SedScript {
   readonly commands: readonly SedCommand[];
   #rest: string;
   #count = 0;
-  readonly #extended: boolean;
+  readonly #dialect: Dialect;
 
-  constructor(script: string, extended: boolean) {
+  constructor(script: string, dialect: Dialect) {
     this.#rest = script;
-    this.#extended = extended;
+    this.#dialect = dialect;
     this.commands = this.#commands();
     if (this.#rest !== "") giveUp();
   }
@@ -76,6 +80,7 @@ export class SedScript {
     const name = this.#take(/^./);
     if (name === "d" || name === "p" || name === "q") return { name };
     if (name === "s") return this.#substitution();
+    if (name === "y") return this.#translation();
     if (name !== "{") giveUp();
     const commands = this.#commands();
     return this.#take(/^\}/) ? { name, commands } : giveUp();
@@ -97,7 +102,7 @@ export class SedScript {
       // A delimiter inside brackets does not end the pattern.
       const bracket = this.#take(/^\[\^?\]?(\[:\w+:\]|(?!\[:)[^\]\n])*\]/);
       const item = bracket ?? this.#take(/^(\\.|[^\\\n])/) ?? giveUp();
-      if (item === delimiter) return new PosixRegex(pattern, { extended: this.#extended });
+      if (item === delimiter) return new PosixRegex(pattern, this.#dialect);
       const escapesDelimiter = item.includes(`\\${delimiter}`);
       // Without its backslash, the delimiter is an operator to some seds and a character to others.
       if (item === "[" || (escapesDelimiter && (bracket || "|+?".includes(delimiter)))) giveUp();
@@ -105,8 +110,19 @@ export class SedScript {
     }
   }
 
+  #translation(): Action {
+    const delimiter = this.#take(DELIMITER) ?? giveUp();
+    const [from, to] = [this.#delimited(delimiter), this.#delimited(delimiter)];
+    const table = new Map(from.map((character, at) => [character, to[at] ?? giveUp()]));
+    // Seds differ on escapes, and on a character that is listed twice.
+    if (table.size !== from.length || to.length !== from.length || !/^[ -[\]-~]+$/.test([...from, ...to].join("")))
+      giveUp();
+    for (const [character, other] of table) this.#dialect.log?.translates(character, other);
+    return { name: "y", table };
+  }
+
   #substitution(): Substitution {
-    const delimiter = this.#take(/^[/|#:,@!%~=;_+?]/) ?? giveUp();
+    const delimiter = this.#take(DELIMITER) ?? giveUp();
     const regex = this.#regex(delimiter);
     const replacement = this.#delimited(delimiter).map((item) => {
       if (!item.startsWith("\\")) return item === "&" ? 0 : item;
@@ -115,6 +131,7 @@ export class SedScript {
       // `\n`, `\t`, `\U` and their like are extensions.
       return /[0A-Za-z]/.test(escaped) ? giveUp() : escaped;
     });
+    this.#dialect.log?.writes(replacement.filter((part) => typeof part === "string").join(""));
     // A number among the flags is left out, since BusyBox counts matches in its own way.
     const flags = this.#take(/^(pg|g?p?)(?!\w)/) ?? giveUp();
     return { name: "s", regex, replacement, replacesAll: flags.includes("g"), prints: flags.includes("p") };

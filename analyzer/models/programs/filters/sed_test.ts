@@ -30,6 +30,11 @@ test("sed has no answer when it would write, read or run something", () => {
   assertNoAnswer("sed", "a\n", ["-i", "p"], ["w out"], ["s/a/b/w out"], ["s/a/id/e"], ["e id"], ["r in"], ["-f", "x"]);
 });
 
+test("sed translates characters with `y`", () => {
+  assertPrints("sed", ["y/ab/ba/"], "abc\n", "bac\n");
+  assertNoAnswer("sed", "a\n", ["y/aa/bc/"], ["y/a/bc/"], ["y/\\n/b/"]);
+});
+
 test("sed has no answer for `p` on a line without a newline", () => {
   assertNoAnswer("sed", "a", ["-n", "p"]);
 });

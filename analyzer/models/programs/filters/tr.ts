@@ -23,7 +23,7 @@ function translate(text: string, from: string, to: string): string {
   return Array.from(text, (character) => table.get(character) ?? character).join("");
 }
 
-export const tr: Filter = ({ args, read }) => {
+export const tr: Filter = ({ args, read, log }) => {
   const { has, operands } = parseCommandLine(args, "-c -C -d -s");
   const [first = giveUp(), second] = operands;
   const [complements, deletes, squeezes] = [has("-c -C"), has("-d"), has("-s")];
@@ -43,6 +43,10 @@ export const tr: Filter = ({ args, read }) => {
     // The order of a class's members is not fixed.
     if (first.includes("[:") && !changesCase && to.length > 1) giveUp();
     text = translate(text, from, to);
+  }
+  if (log) {
+    for (const character of from) log.translates(character, deletes ? "" : translate(character, from, to ?? from));
+    for (const character of squeezes ? (to ?? from) : "") log.translates(character, "");
   }
   return squeezes ? text.replaceAll(/(.)\1+/gs, (run, one: string) => ((to ?? from).includes(one) ? one : run)) : text;
 };
