@@ -1,4 +1,5 @@
 // Shell patterns on known text.
+import type { Accepts, Run } from "./edit_log.ts";
 import { MAX_GLOB_STARS, MAX_GLOB_TEXT } from "./limits.ts";
 
 const CLASSES: Readonly<Record<string, string>> = {
@@ -55,6 +56,15 @@ export function parseGlob(source: string): Glob | undefined {
 
 export function accepts(token: GlobToken, character: string): boolean {
   return token === "*" || (token.literal === undefined ? token.test.test(character) : token.literal === character);
+}
+
+/** What the pattern looks for between its stars. */
+export function runsOf(glob: Glob): Run[] {
+  const runs: Accepts[][] = [[]];
+  for (const token of glob)
+    if (token === "*") runs.push([]);
+    else runs.at(-1)?.push((character) => accepts(token, character));
+  return runs;
 }
 
 /** The text that a pattern without wildcards spells. */

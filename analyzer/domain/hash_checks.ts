@@ -2,7 +2,7 @@
 //
 // Scripts cut a hash out of a checksum line in many ways. So a checksum carries a sample: the same line with a made-up
 // hash. Each edit is tried on the sample, and the result verifies something only while the sample still holds its hash.
-// An edit that cannot be tried leaves an empty sample.
+// An edit that cannot be tried, or that could treat another hash differently, leaves an empty sample.
 //
 // A broken hash keeps its `digestOf`: a later edit may restore it, as a second `rev` does, and it is still no witness for
 // its own file. So `digestOf` alone proves nothing, and only this file decides what a comparison verifies.
@@ -27,6 +27,7 @@ import {
   suffixOf,
   type Text,
 } from "../../language/mod.ts";
+import { EditLog } from "./edit_log.ts";
 import { originsKey } from "./identity.ts";
 
 /** A whole checksum equals no shorter text, so this only has to rule out a comparison with the file's name. */
@@ -35,6 +36,13 @@ const FEWEST_DIGITS = 6;
 const SAMPLE_HASH =
   "a3f09c1e7b5d2846e90b4d7f61c8a523d84b0e6f2a9c715308f6b2d4c97e1a35" +
   "6c1d8e40f7a2b9531e5fa07c3b68d294b07e92c5d13f46a8f25a6d0981c4e37b";
+/**
+ * It differs from the first in every place, and no two places have the same pair of digits. So the two results of an edit
+ * show where each of their digits came from.
+ */
+const OTHER_HASH =
+  "015473965d2e542f325634c65faacbfe235a2917b2561639c7103c5dfd425951" +
+  "3730f5074bb6747024d3d8fbcc42b1a193071d081ca0bbfbd747d6df6488a4af";
 export const sampleHash = (digits = SHA256_DIGITS): string => SAMPLE_HASH.slice(0, digits);
 /** Room for two lines with long paths. It keeps a loop from growing a sample for ever. */
 const LONGEST_SAMPLE = 16 * SHA256_DIGITS;
@@ -47,8 +55,26 @@ const isDigest = ({ digestOf }: Hole): boolean => digestOf !== undefined;
 export const holdsDigest = (text: Text): boolean => typeof text !== "string" && holesOf(text).some(isDigest);
 
 /** The ops give a bare hash, which needs no sample. */
-function sampleOfHole({ digestOf }: Hole): string {
+function keptSample({ digestOf }: Hole): string {
   return digestOf ? (digestOf.find(isSample)?.name.slice(SAMPLE.length) ?? sampleHash()) : "x";
+}
+
+/** Parts the items in the sample of a list. */
+const NEXT_ITEM = "\u0002";
+
+/** One hole stands for each item of a list, so among several items it need not be the hash. */
+function sampleOfHole(hole: Hole): string {
+  const sample = keptSample(hole);
+  return sample.includes(NEXT_ITEM) ? "" : sample;
+}
+
+export const listSample = (items: readonly string[]): string => items.join(NEXT_ITEM);
+
+/** The samples of a list's items, if the list is made from one checksum. */
+export function itemSamples(item: Text): string[] {
+  const hole = loneHole(item);
+  const items = hole ? keptSample(hole).split(NEXT_ITEM) : [];
+  return items.flatMap(linesOf).length === 1 ? items : [];
 }
 
 /** What the text may look like, with `vary` applied to each checksum. Unknown text that is no checksum is an `x`. */
@@ -73,12 +99,20 @@ function sharesDigits(sample: string, other: string): boolean {
 const keepsHash = (sample: string): boolean => sharesDigits(sample, SAMPLE_HASH);
 const isWhole = (hole: Hole): boolean => keepsHash(sampleOfHole(hole));
 
-const [DIGITS, SWAPPED_DIGITS] = ["0123456789abcdefABCDEF", "9876543210fedcbaFEDCBA"];
+const reversed = (text: string): string => [...text].toReversed().join("");
 
-/** The same sample with another hash. Done twice, it gives the first one back. */
-function withOtherHash(sample: string): string {
-  return sample.replaceAll(LONG_HEX, (run) => run.replaceAll(/./g, (at) => SWAPPED_DIGITS.charAt(DIGITS.indexOf(at))));
+/** The same stretch of the other hash, or nothing if these digits are no stretch of the sample's, in either direction. */
+function otherDigits(digits: string): string {
+  const stretchFor = (own: string): string => {
+    const at = SAMPLE_HASH.indexOf(own);
+    return at < 0 ? "" : OTHER_HASH.slice(at, at + own.length);
+  };
+  const lower = digits.toLowerCase();
+  const other = stretchFor(lower) || reversed(stretchFor(reversed(lower)));
+  return digits === lower ? other : other.toUpperCase();
 }
+
+const withOtherHash = (sample: string): string => sample.replaceAll(LONG_HEX, otherDigits);
 
 const linesOf = (sample: string): string[] => sample.split("\n").filter(keepsHash);
 
@@ -93,32 +127,29 @@ export function withSample(text: Text, sample: string): Text {
   });
 }
 
-/** What an edit makes of its input's sample, or nothing if it cannot tell. `sampleFor` gives its other operands' samples. */
-export type Edit = (sample: string, sampleFor: (text: Text) => string) => string | undefined;
+/** What an edit makes of its input's sample, or nothing if it cannot tell. It tells `log` what it looks for and writes. */
+export type Edit = (sample: string, log: EditLog) => string | undefined;
 
-function tryEdit(edit: Edit, input: Text, vary?: (sample: string) => string): string {
-  return edit(sampleOf(input, vary), (text) => sampleOf(text, vary)) ?? "";
-}
-
-/** A script can print the sample's digits by itself, so they count only if another hash changes them to match. */
+/** The result counts only if any other hash would stand in the same place, and no stray digit of it is left elsewhere. */
 function editedSample(edit: Edit, input: Text): string {
-  const after = tryEdit(edit, input);
-  if (after.search(LONG_HEX) < 0) return after;
-  const other = tryEdit(edit, input, withOtherHash);
-  return !sharesDigits(after, other) && sharesDigits(after, withOtherHash(other)) ? after : "";
+  const [log, twin] = [new EditLog(), new EditLog()];
+  const after = edit(sampleOf(input), log) ?? "";
+  const other = edit(sampleOf(input, withOtherHash), twin);
+  return other === withOtherHash(after) && log.isBlind(twin) ? after : "";
 }
 
 /** Starts the sample of a hash whose lines and columns are not known, such as a hex dump. */
 const RESPELT = "\u0001";
+/** What hex and both kinds of base64 spell a hash with. */
+const DUMP_DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+/-_";
 /** It has more lines, and a longer line, than any dump of a checksum needs. */
-const DUMP = `${SAMPLE_HASH.repeat(8)}\n${"0f 1e\n".repeat(2 * SAMPLE_HASH.length)}`;
+const DUMP = `${DUMP_DIGITS.repeat(16)}==\n${"0f 1e\n".repeat(2 * SAMPLE_HASH.length)}`;
 
 /** Whether the edit changes no more than case, blanks and punctuation. */
 function keepsEveryDigit(edit: Edit, input: Text): boolean {
-  const digitsOf = (text: string): string => text.toLowerCase().replaceAll(/[^\da-z]/g, "");
-  return [() => DUMP, () => withOtherHash(DUMP)].every(
-    (vary) => digitsOf(tryEdit(edit, input, vary)) === digitsOf(sampleOf(input, vary)),
-  );
+  const digitsOf = (text = ""): string => text.toLowerCase().replaceAll(/[^\da-z]/g, "");
+  const [dump, log] = [sampleOf(input, () => DUMP), new EditLog()];
+  return digitsOf(edit(dump, log)) === digitsOf(dump) && log.ignores(DUMP_DIGITS);
 }
 
 const samplesIn = (text: Text): string => holesOf(text).map(sampleOfHole).join("\n");
@@ -159,16 +190,25 @@ function withSharedDigest(input: Text, output: Text): Text {
   return isShared && isOwn ? mapHoles(output, (hole) => copyWith(hole, { digestOf: holes[0]?.digestOf })) : output;
 }
 
+/** Checksums with nothing between them may be alternatives, of which only one is printed: `sha256sum f || shasum -a 256 f`. */
+function alternativesIn(input: Text): Text[] {
+  const holes = holesOf(input);
+  return holes.length > 1 && holes.length === piecesOf(input).length ? holes.map((hole) => concat(hole)) : [];
+}
+
 /** The `output` of an edit of `input`, with what `edit` makes of the sample. */
 export function afterEdit(input: Text, made: Text, edit: Edit): Text {
   const output = holdsDigest(made) ? made : withSharedDigest(input, made);
   if (!holdsDigest(output)) return output;
   const before = sampleOf(input);
+  // What is left of a broken hash could steer the edit of a whole one beside it.
+  if (holesOf(input).some((hole) => sampleOfHole(hole) === "")) return withSample(output, "");
   if (before.includes(RESPELT)) {
     if (!keepsEveryDigit(edit, input)) return withSample(output, "");
     return holesOf(output).length > 1 ? output : withSample(output, samplesIn(input));
   }
   const after = editedSample(edit, input);
+  if (alternativesIn(input).some((each) => !keepsHash(editedSample(edit, each)))) return withSample(output, "");
   // If one of several hashes is left, there is no telling whose it is.
   const count = linesOf(before).length;
   if (count > 1 && linesOf(after).length < count) return withSample(output, "");

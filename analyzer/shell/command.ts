@@ -52,6 +52,8 @@ export class Command {
   hasSubstituted = false;
   /** It has lost a pattern only because files that the run has not touched may be missing. */
   hasDroppedUnseen = false;
+  /** The unknown text whose length it has last taken, and that length. */
+  measured: { readonly text: Text; readonly length: Text } | undefined = undefined;
   /** Its redirections are being expanded, which a shell may do in a process of its own. */
   isRedirecting = false;
   /** The state in which an error in a redirection has failed only the command. */

@@ -8,20 +8,23 @@ import {
   mayBeEmpty,
   type ShellPart,
   type ShellVariable,
+  show,
   type Text,
 } from "../../language/mod.ts";
+import type { EditLog } from "../domain/edit_log.ts";
+import { runsOf } from "../domain/globs.ts";
 import { afterEdit } from "../domain/hash_checks.ts";
 import { mergeTexts } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { derive, unknownText } from "../solver/holes.ts";
 import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
-import { decideEmpty } from "./comparisons.ts";
+import { decideEmpty, type ShellPattern } from "./comparisons.ts";
 import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansion.ts";
 import { BREAK, isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
 import { variableAt } from "./locations.ts";
 import { observeRead } from "./observations/record.ts";
-import { changeCase, edited, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
+import { changeCase, edited, globOf, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import {
   assign,
   attributesOf,
@@ -66,18 +69,32 @@ function readElement(command: Command, { name, index }: ShellVariable): Variable
   return wordAt(command, words, position);
 }
 
-function operatorOf(command: Command, part: ShellVariable): (text: Text) => Text {
+function logSearch(log: EditLog, text: Text, pattern: ShellPattern, replacement: Text = ""): void {
+  log.seeks(show(text), runsOf(globOf(pattern) ?? []));
+  log.writes(show(replacement));
+}
+
+function operatorOf(command: Command, part: ShellVariable): (text: Text, log?: EditLog) => Text {
   const { current } = command;
   const { operator = "[", operands } = part;
   const [first = [], second = []] = operands;
   if (operator === "[") return (text) => text;
   if (/^[#%]/.test(operator)) {
     const pattern = expandPattern(command, first);
-    return (text) => removeMatch(current, text, operator, pattern);
+    return (text, log) => {
+      if (log) logSearch(log, text, pattern);
+      return removeMatch(current, text, operator, pattern);
+    };
   }
   if (operator.startsWith("/")) {
     const [pattern, replacement] = [expandPattern(command, first), expandText(command, second)];
-    return (text) => replaceMatches(current, text, operator, pattern, replacement);
+    return (text, log) => {
+      if (log) logSearch(log, text, pattern, replacement);
+      // Where the sample has no match, an unknown replacement would not show.
+      return log && known(replacement) === undefined
+        ? replacement
+        : replaceMatches(current, text, operator, pattern, replacement);
+    };
   }
   if (operator === ":") {
     const [offset, length] = [numberOf(command, first), operands.length > 1 ? numberOf(command, second) : undefined];
@@ -96,7 +113,7 @@ function edit(command: Command, part: ShellVariable): (text: Text) => Text {
   const change = operatorOf(command, part);
   return (text) => {
     const result = change(text);
-    return result === text ? text : afterEdit(text, result, (sample) => known(change(sample)));
+    return result === text ? text : afterEdit(text, result, (sample, log) => known(change(sample, log)));
   };
 }
 
@@ -263,7 +280,9 @@ const mayAct = (part: ShellPart): boolean =>
 
 function lengthOf(command: Command, value: Text): Text {
   const whole = known(value);
-  return whole === undefined || /[^\0-\x7f]/.test(whole) ? command.unknownNumber("count") : String(whole.length);
+  if (whole !== undefined && !/[^\0-\x7f]/.test(whole)) return String(whole.length);
+  command.measured = { text: value, length: command.unknownNumber("count") };
+  return command.measured.length;
 }
 
 export function expandParameter(command: Command, part: ShellVariable): Segment[] {

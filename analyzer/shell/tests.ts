@@ -3,6 +3,7 @@ import {
   concat,
   holesOf,
   known,
+  LEAST_DIGEST_DIGITS,
   loneHole,
   mayBe,
   mayBeEmpty,
@@ -11,6 +12,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
+import type { EditLog } from "../domain/edit_log.ts";
 import { afterEdit, holdsDigest, sampleOf, withSample } from "../domain/hash_checks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { matchPosixRegex } from "../models/programs/filters/mod.ts";
@@ -44,7 +46,26 @@ function unary(command: Command, operator: string, operand: Text): boolean {
   return value !== undefined && (!mayBeUnset || decideEmpty(current, value) !== "" || current.either());
 }
 
+/** Text that is as long as a hash is not empty, so `grep` cannot find it in every checksum line. */
+function noteHashLength(
+  { current, measured }: Command,
+  left: Text,
+  operator: string,
+  right: Text,
+  holds: boolean,
+): void {
+  if (!measured || loneHole(left)?.id !== loneHole(measured.length)?.id) return;
+  const isAtLeast = (holds ? /^(?:==?|-eq|-g[et])$/ : /^(?:!=|-ne|-l[et])$/).test(operator);
+  if (isAtLeast && (wholeNumber(right) ?? 0) >= LEAST_DIGEST_DIGITS) limit(current, measured.text, "any", true);
+}
+
 function binary(command: Command, left: Text, operator: string, right: Text): boolean {
+  const holds = compared(command, left, operator, right);
+  noteHashLength(command, left, operator, right, holds);
+  return holds;
+}
+
+function compared(command: Command, left: Text, operator: string, right: Text): boolean {
   if (isNumberComparison(operator)) return compareNumbers(command, left, operator, right);
   if (!operator.endsWith("=")) return command.current.either();
   // dash does not know `==`.
@@ -121,6 +142,8 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
   // `[ = x ]` and its like are errors, which fail.
   const isBroken =
     words.length === 2 && known(words[0] ?? "") !== undefined && !UNARY.test(show(words[0] ?? "")) && words[0] !== "!";
+  // So is a comparison whose left side is both columns of a checksum line.
+  if (words.length === 4 && words.slice(0, 2).every(holdsDigest) && BINARY.test(show(words[2] ?? ""))) return false;
   const choices = current.widths.length;
   const answer = !isBroken && testWords(command, words);
   // An error fails the whole test, even after `!` or on a side that does not decide it.
@@ -133,10 +156,10 @@ export function testFields(command: Command, all: readonly Field[]): boolean {
 
 /** What `BASH_REMATCH` holds after a match. Only the groups of a checksum line are told apart. */
 function unknownGroups({ current }: Command, subject: Text, source: string | undefined): Text[] {
-  const groupsOf = (sample: string): readonly string[] | undefined =>
-    (source === undefined ? undefined : matchPosixRegex(source, sample, { extended: true })) ?? undefined;
+  const groupsOf = (sample: string, log?: EditLog): readonly string[] | undefined =>
+    (source === undefined ? undefined : matchPosixRegex(source, sample, { extended: true, log })) ?? undefined;
   const groupAt = (at: number): Text =>
-    afterEdit(subject, derive(current, [subject]), (sample) => groupsOf(sample)?.[at]);
+    afterEdit(subject, derive(current, [subject]), (sample, log) => groupsOf(sample, log)?.[at]);
   const groups = holdsDigest(subject) ? groupsOf(sampleOf(subject)) : undefined;
   if (groups) return groups.map((_, at) => groupAt(at));
   const anyGroup = withSample(derive(current, [subject]), "");
@@ -180,7 +203,7 @@ export function evaluateTest(command: Command, test: ShellTest): boolean {
   if (!second) return unary(command, operator, left);
   if (operator === "=~") return matchRegex(command, left, second);
   if (isNumberComparison(operator))
-    return compareNumbers(
+    return binary(
       command,
       calculate(command, left, true),
       operator,

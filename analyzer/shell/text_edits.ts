@@ -34,7 +34,7 @@ const withPieces = (text: Text, pieces: readonly Piece[]): Text =>
   concatAll(typeof text === "string" ? pieces : [new Pattern(pieces, text.marks)]);
 const reverse = (text: string): string => [...text].toReversed().join("");
 
-function globOf(pattern: ShellPattern): Glob | undefined {
+export function globOf(pattern: ShellPattern): Glob | undefined {
   if (!pattern || "glob" in pattern) return pattern?.glob;
   const literal = known(pattern.text);
   return literal === undefined ? undefined : parseGlob(escapeGlob(literal));

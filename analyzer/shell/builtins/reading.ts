@@ -10,6 +10,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
+import { literalRun } from "../../domain/edit_log.ts";
 import { afterEdit, holdsDigest, withSample } from "../../domain/hash_checks.ts";
 import { textOf } from "../../domain/values.ts";
 import { forgetMissingFiles } from "../../models/program_files.ts";
@@ -83,9 +84,10 @@ const read: Builtin = (command, args) => {
     isPlain && separators !== undefined && !maySplit(columns) ? splitLine(columns, separators, count) : undefined;
   /** What the variable at this place gets, where that may be a column of a checksum line. */
   const column = (value: Text, at: number): Text =>
-    afterEdit(line, value, (sample) => {
+    afterEdit(line, value, (sample, log) => {
       const taken = takenByRead(sample, flags);
       if (separators === undefined || taken === undefined) return undefined;
+      log.seeks(sample, [...separators, show(flags.get("d") ?? "").charAt(0)].map(literalRun));
       return known(splitLine(taken, separators, names.length)?.[at] ?? "");
     });
   // dash has none of the other flags.

@@ -4,6 +4,7 @@ import {
   holesOf,
   joinTexts,
   known,
+  LEAST_DIGEST_DIGITS,
   mapHoles,
   originsOf,
   show,
@@ -83,6 +84,7 @@ function digest(call: Call, line: CommandLine, files: readonly Text[], data: Tex
   const names = second === undefined ? [first] : [first, second];
   const bits = Number(bitsOf(call, line));
   const [hash, layout] = [sampleHash(bits > 0 ? bits / BITS_PER_DIGIT : undefined), layoutOf(call, line)];
+  if (hash.length < LEAST_DIGEST_DIGITS) return withSample(output, "");
   return withSample(output, names.map((name) => layout(hash, sampleName(name))).join("\n"));
 }
 
