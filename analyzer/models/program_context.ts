@@ -1,3 +1,4 @@
+import type { StoreOptions } from "./programs/context.ts";
 import { dirname, join } from "node:path";
 import {
   contains,
@@ -118,7 +119,7 @@ export class CaseProgramContext implements ProgramContext {
     return searchFolders(this.current);
   }
 
-  store(path: Text, content: Text, options: { readonly append?: boolean; readonly beneath?: boolean } = {}): void {
+  store(path: Text, content: Text, options: StoreOptions = {}): void {
     const stored = storedIn(this.current, path, content);
     if (options.beneath) makeDirectory(this.current, path, stored);
     else writeFile(this.current, path, stored, options);

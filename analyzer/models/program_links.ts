@@ -1,19 +1,21 @@
 // How the file tools treat the symbolic links that a simulated run has made.
 import { isSamePlace, type Place, prefixOf, show, showPlace, type Text } from "../../language/mod.ts";
-import { DIRECTORY, type FileNode, FOREIGN, GONE, LINK, MISSING } from "../domain/file_tree.ts";
+import { DIRECTORY, FILE, type FileNode, FOREIGN, GONE, LINK, MISSING, update } from "../domain/file_tree.ts";
 import { LINKED } from "../domain/locations.ts";
 import { mapValues } from "../domain/trie.ts";
+import { orMade } from "../domain/uncertain_files.ts";
+import { textOf } from "../domain/values.ts";
 import { isKind, isStable, locate, nodeAt } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
-import { parentOf } from "./file_changes.ts";
+import { makeLink, parentOf } from "./file_changes.ts";
 import { beforePattern } from "./pattern_matches.ts";
+import { type Patterns, refuse, requireDirectory } from "./program_needs.ts";
 import { baseName } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
-
-export const MAKES_BACKUP = /^-\w*[bS]|^--(?:backup|suffix)/;
+import { change, leave, mayWriteMatches } from "./uncertain_changes.ts";
 
 /** An entry of which nothing is known but that it is there. */
-export const SOMETHING: FileNode = {
+const SOMETHING: FileNode = {
   ...GONE,
   kinds: FOREIGN,
   rest: MISSING | FOREIGN,
@@ -21,21 +23,14 @@ export const SOMETHING: FileNode = {
   executable: true,
 };
 
-export const isRecursive = (running: Running): boolean => running.has(/^-\w*[rRa]|^--(?:rec|arch)/);
-
-/** Whether the program takes a link that it is to read as it is, and not for what it leads to. */
-export function readsLinkItself(running: Running): boolean {
-  if (running.name !== "cp") return /^(?:mv|tar|rsync|zip)$/.test(running.name);
-  return (isRecursive(running) || running.has(/^-\w*[Pd]|^--no-deref/)) && !running.has(/^-\w*[LH]|^--deref/);
-}
-
-/** Whether the program puts a new file in the place of a link, where others write through it. */
-export const replacesLinks = (running: Running): boolean =>
-  running.is("mv install sed rsync") ||
-  (running.is("cp") && (running.has(MAKES_BACKUP) || running.has(/^-\w*[sl]|^--(?:remove-dest|symbolic|link)/)));
-
 export const isLink = (current: Case, path: Text): boolean =>
   current.isMarked(LINKED) && isKind(current, locate(current, path, { onLink: true }), LINK);
+
+/** What a link that the run has made holds, if the path names one. */
+export function linkTarget(current: Case, path: Text): Text | undefined {
+  if (!isLink(current, path)) return undefined;
+  return textOf(current.oneOf(nodeAt(current, locate(current, path, { onLink: true })).contents));
+}
 
 /** GNU's tools refuse this, and others may let it pass. */
 export function failWithGnu(current: Case, why: string, isSure = true): void {
@@ -59,12 +54,15 @@ export function requireApartThroughLinks(
   const isMissing = nodeAt(current, target).kinds === MISSING;
   if (!isMissing && isOneFile(locate(current, from), target))
     failWithGnu(current, `"${showPlace(target)}" is both source and target`);
-  if (isMissing && !replaces && running.is("cp") && isLink(current, to))
-    failWithGnu(current, `\`cp\` does not write through a link to "${showPlace(target)}", which does not exist`);
+  if (isMissing && !replaces && running.surely("refusesDanglingLink") && isLink(current, to))
+    failWithGnu(
+      current,
+      `\`${running.name}\` does not write through a link to "${showPlace(target)}", which does not exist`,
+    );
 }
 
 /** `ln -f` does not replace the very file that it is to link to. */
-export function requireOtherFile(current: Case, link: Place, target: Text): void {
+function requireOtherFile(current: Case, link: Place, target: Text): void {
   const { kinds } = nodeAt(current, link);
   if (kinds !== MISSING && isOneFile(link, locate(current, target)))
     failWithGnu(current, `"${showPlace(link)}" is both the link and its target`, !(kinds & MISSING));
@@ -75,8 +73,8 @@ export function requireOtherFile(current: Case, link: Place, target: Text): void
  * It is taken to be the link's own if `-n` or `-T` says so, if the target has that name too, or if the target is a
  * relative path to one of the run's directories, which would lead nowhere from in there.
  */
-export function mayBeForeignDirectory(current: Case, running: Running, link: Place, target: Text): boolean {
-  if (!(nodeAt(current, link).kinds & FOREIGN) || running.has(/^-\w*[nhT]|^--no-(?:deref|target)/)) return false;
+function mayBeForeignDirectory(current: Case, running: Running, link: Place, target: Text): boolean {
+  if (!(nodeAt(current, link).kinds & FOREIGN) || running.surely("namesLinkItself")) return false;
   if (show(link.segments.at(-1) ?? "") === show(baseName(target))) return false;
   const isRelative = /^[^/]/.test(prefixOf(target));
   return !isRelative || nodeAt(current, locate(current, target, { directory: parentOf(link) })).kinds !== DIRECTORY;
@@ -86,4 +84,57 @@ export function mayBeForeignDirectory(current: Case, running: Running, link: Pla
 export function withLinksGone(node: FileNode): FileNode {
   if (node.kinds & LINK) return { ...SOMETHING, name: node.name, kinds: MISSING | FOREIGN, removed: true };
   return { ...node, children: mapValues(node.children, withLinksGone) };
+}
+
+/** What is put in the place of a link leaves alone what that led to. */
+export function dropLink(current: Case, path: Text): void {
+  if (!current.isMarked(LINKED)) return;
+  const place = locate(current, path, { onLink: true });
+  const { kinds, contents } = nodeAt(current, place);
+  if (kinds & LINK) change(current, place, FOREIGN, () => SOMETHING);
+  // Where the entry is a link on another path, a join would take what it held here for one more target.
+  else if (kinds & FOREIGN && contents.length > 0)
+    current.setFiles(update(current.files(), place, (node) => ({ ...node, contents: [], foreign: true })));
+}
+
+export function putLink(current: Case, running: Running, path: Text, target: Text): void {
+  const place = locate(current, path, { onLink: true });
+  const mayGoInside = mayBeForeignDirectory(current, running, place, target);
+  if (mayGoInside && current.either([{ kind: "file", name: showPlace(place) }])) {
+    dropLink(current, path);
+    return leave(current, running, place, FOREIGN);
+  }
+  requireDirectory(current, parentOf(place));
+  makeLink(current, path, target);
+  // A later path that leads beneath a link to a file shows that the name was a directory, so it is not refused.
+  const file = locate(current, target, { directory: parentOf(place), onLink: true });
+  if (mayGoInside && nodeAt(current, file).kinds === FILE)
+    current.setFiles(update(current.files(), file, (node) => ({ ...node, rest: orMade(node.rest) })));
+}
+
+function requireFreeName(current: Case, place: Place): void {
+  refuse(current, place, FILE, "is there already");
+  if ((nodeAt(current, place).kinds & (MISSING | DIRECTORY)) === 0)
+    current.mayFail("bad_value", `"${showPlace(place)}" is there already, and may be no directory`);
+}
+
+/** What `ln` does. Gives false if the link cannot be followed, so that the caller is to store it as unknown content. */
+export function linkPath(current: Case, running: Running, path: Text, target: Text, patterns: Patterns): boolean {
+  const place = locate(current, path, { onLink: true });
+  if (beforePattern(place)) {
+    mayWriteMatches(current, running, place, patterns);
+    return true;
+  }
+  const { kinds } = nodeAt(current, place);
+  // A directory takes the new link in, and so does a link to one.
+  const mayTakeItIn =
+    kinds & LINK &&
+    !running.surely("namesLinkItself") &&
+    nodeAt(current, locate(current, path)).kinds & (DIRECTORY | FOREIGN);
+  if (!running.surely("linksOverFiles")) requireFreeName(current, place);
+  else if (!running.surely("makesBackup")) requireOtherFile(current, place, target);
+  const isFollowed = !mayTakeItIn && !(kinds & DIRECTORY) && running.surely("linksAsGiven");
+  if (isFollowed) putLink(current, running, path, target);
+  else dropLink(current, path);
+  return isFollowed;
 }

@@ -1,5 +1,5 @@
 // What a program needs of its paths in a simulation. It is taken to find what it is given, unless the run itself is why
-// a path is missing. Then the programs that are listed here fail, and any other may.
+// a path is missing. Then a program fails if its traits say so, and any other may.
 import {
   contains,
   hasWildcard,
@@ -15,20 +15,10 @@ import { isStable, locate, nodeAt, refuseKinds } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
 import { parentOf } from "./file_changes.ts";
 import { beforePattern, type GlobSettings, isSureMatch, mayMatchNothing } from "./pattern_matches.ts";
-import { isRecursive, readsLinkItself } from "./program_links.ts";
 import type { Need } from "./programs/context.ts";
 import { isProbe } from "./programs/probes.ts";
-import { endsInSlash, isAmong } from "./programs/words.ts";
+import { endsInSlash } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
-
-const COMPRESSORS = "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd";
-/** They fail on a directory too. */
-const READS_FILES = `cat head tail sort cut wc tac nl od uniq base64 md5sum sha1sum sha256sum sha512sum shasum cksum
-  ${COMPRESSORS}`;
-/** They fail if a file that they are to read is missing. */
-export const NEEDS_INPUT = `${READS_FILES} cp mv install tar sed zcat bzcat xzcat paste comm join rev split dd scp unzip`;
-/** They fail unless the directory of the file that they write is there. */
-export const MAKES_NO_DIRECTORY = `tar zip sort uniq dd truncate split openssl base64 ${COMPRESSORS}`;
 
 /** Fails only if the place is sure to be of these kinds. */
 export function refuse(current: Case, place: Place, kinds: number, says: string): void {
@@ -77,29 +67,24 @@ export function requirePath(current: Case, path: Text, need: Need, isSure: boole
     current.mayFail("file_not_found", `possibly, "${showPlace(place)}" does not exist`);
 }
 
-export const needsInput = (running: Running): boolean =>
-  running.is(NEEDS_INPUT) && !running.has(/^--(?:ignore-failed-read|delete)$/);
-
 /** A file that the program reads. */
 export function requireInput(current: Case, running: Running, path: Text, patterns: Patterns): void {
   const { name, args } = running;
   // A program that asks a question goes either way already.
   if (isProbe(name, args)) return;
-  const onLink = readsLinkItself(running);
-  const takesTrees = (name === "cp" || isAmong(name, COMPRESSORS)) && isRecursive(running);
-  if ((running.is(READS_FILES) || running.is("cp")) && !takesTrees)
-    refuse(current, locate(current, path, { onLink }), DIRECTORY, "is a directory");
-  requirePath(current, path, { onLink }, needsInput(running), patterns);
+  const onLink = running.ifStarted("readsLinkItself");
+  if (running.surely("readsOnlyFiles")) refuse(current, locate(current, path, { onLink }), DIRECTORY, "is a directory");
+  requirePath(current, path, { onLink }, running.surely("needsInput"), patterns);
 }
 
 /** A file that the program writes whole. */
 export function requireOutput(current: Case, running: Running, path: Text): void {
-  if (!running.is(MAKES_NO_DIRECTORY)) return;
+  if (!running.surely("makesNoDirectory")) return;
   const place = locate(current, path);
   if (beforePattern(place)) return;
   requireDirectory(current, parentOf(place));
   const isTaken = isStable(place) && (nodeAt(current, place).kinds & MISSING) === 0;
-  if (isTaken && running.is(COMPRESSORS) && !running.has(/^-\w*f|^--force/))
+  if (isTaken && running.surely("keepsOldOutput"))
     current.mayFail("bad_value", `"${showPlace(place)}" is there already, and \`${running.name}\` does not replace it`);
 }
 

@@ -1,11 +1,13 @@
 // The program whose model a simulation is following.
-import { isAmong } from "./programs/words.ts";
+import type { FileTraits } from "./programs/file_traits.ts";
+import { traitsOf } from "./programs/table/mod.ts";
 
 export class Running {
   readonly name: string;
   readonly args: readonly string[];
-  /** The program is sure to start if its command does. One that `find` or `xargs` starts is not. */
+  /** The program is sure to start if its command does. One that `find` starts is not. */
   readonly isSure: boolean;
+  #traits: FileTraits | undefined = undefined;
 
   constructor(name: string, args: readonly string[], isSure: boolean) {
     this.name = name;
@@ -13,12 +15,19 @@ export class Running {
     this.isSure = isSure;
   }
 
-  /** Whether it is one of these programs, and sure to start. */
-  is(names: string): boolean {
-    return this.isSure && isAmong(this.name, names);
+  /** Whether it has this trait with these arguments, and is sure to start. */
+  surely(trait: keyof FileTraits): boolean {
+    return this.isSure && this.ifStarted(trait);
   }
 
-  has(option: RegExp): boolean {
+  /** Whether it has this trait with these arguments. */
+  ifStarted(trait: keyof FileTraits): boolean {
+    const condition = (this.#traits ??= traitsOf(this.name))[trait];
+    if (condition === undefined || condition === true) return condition === true;
+    return typeof condition === "function" ? condition((option) => this.#has(option)) : this.#has(condition);
+  }
+
+  #has(option: RegExp): boolean {
     return this.args.some((arg) => option.test(arg));
   }
 }

@@ -27,7 +27,8 @@ import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { afterProgram } from "./checksum_edits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
-import type { Need, ProgramContext, SimulatedFiles, Sweep } from "./context.ts";
+import type { Need, ProgramContext, SimulatedFiles, StoreOptions, Sweep } from "./context.ts";
+import type { FileTraits } from "./file_traits.ts";
 import type { ScriptRun, Site } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
 
@@ -35,7 +36,10 @@ import { isAmong, joinPath, literal } from "./words.ts";
 const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings uniq dd";
 
 /** What a program does. It gives the standard output, or nothing if that holds nothing worth following. */
-export type Behaviour = (call: Call) => Text | undefined | void;
+export interface Behaviour {
+  (call: Call): Text | undefined | void;
+  traits?: FileTraits;
+}
 
 /** Behaviours by the names that share them, written with blanks between. */
 export type Table = Readonly<Record<string, Behaviour>>;
@@ -206,13 +210,13 @@ export class Call {
   }
 
   /** Gives the content back if the path is the standard output. */
-  write(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): Text {
+  write(path: Text, content: Text, options?: StoreOptions): Text {
     if (isStandardOutput(path)) return content;
     const stream = this.site.follower.stream(literal(path));
     if (typeof stream === "function") stream(content);
     if (!this.#isFile(path)) return "";
     if (!this.isLocal) return this.#writeElsewhere(path, content);
-    if (!options?.beneath) this.files?.saves(this.resolve(path));
+    if (!options?.beneath) this.files?.saves(this.resolve(path), options?.source);
     this.touch(path);
     this.context.store(this.resolve(path), content, options);
     return "";

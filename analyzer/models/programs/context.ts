@@ -1,4 +1,5 @@
 import type { Effect, Origin, Pattern, Place, Source, SourceFile, Span, Text } from "../../../language/mod.ts";
+import type { FileNode } from "../../domain/file_tree.ts";
 import type { FactBody } from "../../facts.ts";
 
 /** How a program needs a path. */
@@ -6,6 +7,21 @@ export interface Need {
   readonly isDirectory?: boolean;
   /** A link will do, even if it leads nowhere. */
   readonly onLink?: boolean;
+}
+
+/** What a simulation knows of the source of a copy or a move. */
+export interface CopySource {
+  /** The entry that a new name gets. */
+  readonly node: FileNode | undefined;
+  /** The target of the source, if that is a link which is copied as one. */
+  readonly link: Text | undefined;
+}
+
+export interface StoreOptions {
+  readonly append?: boolean;
+  /** The path is a directory that the content spreads through. */
+  readonly beneath?: boolean;
+  readonly source?: CopySource | undefined;
 }
 
 /** Which entries a program may remove, at any depth beneath a directory. */
@@ -31,9 +47,9 @@ export type IndexChange = "stages" | "may-stage" | "commits" | "uncommits" | "ma
 export interface SimulatedFiles {
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
-  saves(path: Text): void;
-  /** The program copies or moves one path to the other. */
-  copies(from: Text, to: Text): void;
+  saves(path: Text, source?: CopySource): void;
+  /** The program is about to copy or move one path to the other. Hand the result to the write that does it. */
+  copies(from: Text, to: Text): CopySource | undefined;
   /** The program is to read the file that has the empty name. */
   readsNoName(): void;
   /** The program refuses its arguments. */
@@ -79,8 +95,8 @@ export interface ProgramContext {
   projectScript(path: Text): SourceFile | undefined;
   /** What a download, an archive or a checkout may have put in the place of this very file. */
   replacements(path: Text): readonly Text[];
-  /** Records a `store` fact and remembers the content. With `beneath`, the path is a directory that it spreads through. */
-  store(path: Text, content: Text, options?: { readonly append?: boolean; readonly beneath?: boolean }): void;
+  /** Records a `store` fact and remembers the content. */
+  store(path: Text, content: Text, options?: StoreOptions): void;
   link(path: Text, target: Text): void;
   /** A variable as the program sees it. One from the host is recorded as an ungated read. */
   variable(name: string): Text;

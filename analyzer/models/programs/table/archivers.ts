@@ -1,10 +1,11 @@
 import { concat, known, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { type FileTraits, unless } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
 import { after, baseName, joinPath, literal } from "../words.ts";
 import { remoteHost } from "./addresses.ts";
-import { writesAnywhere } from "./common.ts";
+import { withTraits, writesAnywhere } from "./common.ts";
 import { BZIP2, GZIP, TAR, UNZIP, XZ, ZIP, ZSTD } from "./options/archivers.ts";
 
 /** Each target is a directory that is filled, or a member, which may be one too. */
@@ -155,22 +156,43 @@ function compressor(options: OptionTable, ending: string): Behaviour {
   });
 }
 
+const tarInAnyStyle: Behaviour = (call) => tar(call.with(withDashes(call.args)));
+
+/** Patterns follow `-x` and `-i` to the end of the line. */
+function zipWithoutPatterns(call: Call): ReturnType<Behaviour> {
+  const end = call.args.findIndex((arg) => /^(?:-[xi]|--(?:ex|in)clude)$/.test(literal(arg)));
+  const args = end < 0 ? call.args : call.args.slice(0, end);
+  // `-TT` is one option, whose value is the command that tests the archive.
+  const tester = args.findIndex((arg) => /^(?:-TT|--unzip-command)$/.test(literal(arg)));
+  if (tester >= 0) call.shell(args[tester + 1] ?? "");
+  return zip(call.with(tester < 0 ? args : args.toSpliced(tester, 2)));
+}
+
+const COMPRESSES: FileTraits = {
+  needsInput: true,
+  readsOnlyFiles: unless(/^-\w*[rRa]|^--(?:rec|arch)/),
+  makesNoDirectory: true,
+  keepsOldOutput: unless(/^-\w*f|^--force/),
+};
+
 export const ARCHIVERS: Table = {
-  "tar gtar bsdtar": (call) => tar(call.with(withDashes(call.args))),
-  // Patterns follow `-x` and `-i` to the end of the line.
-  zip: (call) => {
-    const end = call.args.findIndex((arg) => /^(?:-[xi]|--(?:ex|in)clude)$/.test(literal(arg)));
-    const args = end < 0 ? call.args : call.args.slice(0, end);
-    // `-TT` is one option, whose value is the command that tests the archive.
-    const tester = args.findIndex((arg) => /^(?:-TT|--unzip-command)$/.test(literal(arg)));
-    if (tester >= 0) call.shell(args[tester + 1] ?? "");
-    return zip(call.with(tester < 0 ? args : args.toSpliced(tester, 2)));
-  },
-  unzip: withOptions(UNZIP, unzip),
+  tar: withTraits(tarInAnyStyle, {
+    needsInput: unless(/^--(?:ignore-failed-read|delete)$/),
+    readsLinkItself: true,
+    makesNoDirectory: true,
+  }),
+  "gtar bsdtar": tarInAnyStyle,
+  zip: withTraits(zipWithoutPatterns, { readsLinkItself: true, makesNoDirectory: true }),
+  unzip: withTraits(withOptions(UNZIP, unzip), { needsInput: true }),
   "7z 7za 7zz": withOptions("-o[=] -p[=] -t[=] -m[=] -a[=] -b[=] -s[=] -x[=] -r[=] -y", sevenZip),
-  "gzip gunzip pigz zcat gzcat": compressor(GZIP, ".gz"),
-  "bzip2 bunzip2 bzcat": compressor(BZIP2, ".bz2"),
-  "xz unxz xzcat": compressor(XZ, ".xz"),
-  "zstd unzstd zstdcat": compressor(ZSTD, ".zst"),
+  "gzip gunzip pigz": withTraits(compressor(GZIP, ".gz"), COMPRESSES),
+  zcat: withTraits(compressor(GZIP, ".gz"), { needsInput: true }),
+  gzcat: compressor(GZIP, ".gz"),
+  "bzip2 bunzip2": withTraits(compressor(BZIP2, ".bz2"), COMPRESSES),
+  bzcat: withTraits(compressor(BZIP2, ".bz2"), { needsInput: true }),
+  "xz unxz": withTraits(compressor(XZ, ".xz"), COMPRESSES),
+  xzcat: withTraits(compressor(XZ, ".xz"), { needsInput: true }),
+  "zstd unzstd": withTraits(compressor(ZSTD, ".zst"), COMPRESSES),
+  zstdcat: compressor(ZSTD, ".zst"),
   lz4: compressor(ZSTD, ".lz4"),
 };

@@ -15,10 +15,11 @@ import { respelt, sampleHash, sampleName, withSample } from "../../../domain/has
 import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { READS_FILES } from "../file_traits.ts";
 import { table } from "../option_table.ts";
 import { cut, isAmong, isUrl, literal, marked } from "../words.ts";
 import { contactServer } from "./addresses.ts";
-import { vouchForFile } from "./common.ts";
+import { vouchForFile, withTraits } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { GPG, SHASUM } from "./options/system_tools.ts";
 
@@ -196,20 +197,25 @@ function signatureChecker(call: Call, line: CommandLine): void {
 }
 
 export const CODECS: Table = {
-  "base64 base32": withOptions(GNU_TOOLS.base64, base64),
+  base64: withTraits(withOptions(GNU_TOOLS.base64, base64), { makesNoDirectory: true, ...READS_FILES }),
+  base32: withOptions(GNU_TOOLS.base64, base64),
   basenc: withOptions(GNU_TOOLS.basenc, base64),
   xxd: withOptions("-c= -l= -s= -g= -o= -r -p -i -u -b -e -a", xxd),
-  rev: withOptions("", (call, line) => call.decode(call.readAll(line.operands))),
+  rev: withTraits(
+    withOptions("", (call, line) => call.decode(call.readAll(line.operands))),
+    { needsInput: true },
+  ),
   uudecode: withOptions("-o= -p", (call, line) => {
     if (!line.has("-o -p")) call.unknownReach();
     return call.write(line.value("-o") ?? "-", call.decode(call.readAll(line.operands)));
   }),
-  "sha256sum sha384sum sha512sum sha224sum b3sum sha1sum md5sum": withOptions(GNU_TOOLS.sha256sum, checksum),
+  "sha256sum sha512sum sha1sum md5sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), READS_FILES),
+  "sha384sum sha224sum b3sum": withOptions(GNU_TOOLS.sha256sum, checksum),
   "md5 sha256 sha512": withOptions("-q -r", checksum),
   b2sum: withOptions(GNU_TOOLS.b2sum, checksum),
-  cksum: withOptions(GNU_TOOLS.cksum, checksum),
-  shasum: withOptions(SHASUM, checksum),
-  openssl: withOptions(OPENSSL, openssl),
+  cksum: withTraits(withOptions(GNU_TOOLS.cksum, checksum), READS_FILES),
+  shasum: withTraits(withOptions(SHASUM, checksum), READS_FILES),
+  openssl: withTraits(withOptions(OPENSSL, openssl), { makesNoDirectory: true }),
   "gpg gpgv": withOptions(GPG, gpg),
   age: withOptions(
     "-e|--encrypt -d|--decrypt -o|--output= -r|--recipient= -R= -i|--identity= -a|--armor -p|--passphrase",

@@ -13,7 +13,7 @@ import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, cut, isAmong, isUrl, joinPath, literal } from "../words.ts";
 import { asUrl, contactServer, fileNameIn } from "./addresses.ts";
-import { reachesAnything } from "./common.ts";
+import { reachesAnything, withTraits } from "./common.ts";
 import { CURL, WGET } from "./options/fetchers.ts";
 
 const CURL_PROXIES = "--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --doh-url";
@@ -186,8 +186,9 @@ function downloader(call: Call, line: CommandLine): Text {
 }
 
 export const FETCHERS: Table = {
-  "curl curlie": withOptions(CURL, curl),
-  wget: withOptions(WGET, wget),
+  curl: withTraits(withOptions(CURL, curl), { writesFile: true, makesParents: /^--create-dirs/ }),
+  curlie: withOptions(CURL, curl),
+  wget: withTraits(withOptions(WGET, wget), { writesFile: true, makesParents: /^-P|^--directory-prefix/ }),
   "http https xh xhs": withOptions(HTTPIE, httpie),
   aria2c: withOptions(
     `-o|--out= -d|--dir= -x|--max-connection-per-server= -s|--split= -j|--max-concurrent-downloads= -k|--min-split-size=

@@ -11,10 +11,12 @@ import {
   type Text,
 } from "../../../../language/mod.ts";
 import { isSpread } from "../../../domain/word_lists.ts";
-import type { Call, Table } from "../call.ts";
+import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import type { CopySource } from "../context.ts";
+import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
-import { someName, writesAnywhere } from "./common.ts";
+import { someName, withTraits, writesAnywhere } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 /** A tool needs this many operands, and no file has the empty name. */
@@ -36,7 +38,7 @@ function rm(call: Call, line: CommandLine): void {
   }
 }
 
-const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => {
+const removeEmpty = withOptions(GNU_TOOLS.rmdir, (call, line) => {
   needsOperands(call, line);
   for (const path of line.operands) {
     call.remove(path);
@@ -46,6 +48,10 @@ const rmdir = withOptions(GNU_TOOLS.rmdir, (call, line) => {
       call.files?.mayRemove(call.resolve(concat(root, joinTexts(names.slice(0, count), "/"))));
   }
 });
+
+/** With `/s`, it is Windows's command. */
+const rmdir: Behaviour = (call) =>
+  call.args.some((arg) => /^\/s$/i.test(literal(arg))) ? call.start(["rd", ...call.args]) : removeEmpty(call);
 
 /** A system has these before any installer runs. */
 const STOCK_DIRECTORY =
@@ -103,8 +109,8 @@ function routes(call: Call, line: CommandLine, operands: readonly Text[] = line.
   return found.map(([source]) => [source, concat(directory ?? operands.at(-1) ?? "", "/", source)]);
 }
 
-export function deliver(call: Call, to: Text, content: Text, isTree: boolean): void {
-  call.write(to, content, { beneath: isTree || mayGoInside(to, [content]) });
+export function deliver(call: Call, to: Text, content: Text, isTree: boolean, source?: CopySource): void {
+  call.write(to, content, { beneath: isTree || mayGoInside(to, [content]), source });
 }
 
 function setMode(call: Call, path: Text, setting: Text | undefined): void {
@@ -121,9 +127,9 @@ function copy(call: Call, line: CommandLine): void {
   needsOperands(call, line, line.has("--target-directory") ? 1 : 2);
   const mayPassOver = call.name === "ditto" || line.has("-b --backup --no-clobber --update --one-file-system");
   for (const [from, to] of routes(call, line)) {
-    if (!mayPassOver) call.files?.copies(call.resolve(from), call.resolve(to));
+    const source = mayPassOver ? undefined : call.files?.copies(call.resolve(from), call.resolve(to));
     if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
-    deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto");
+    deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto", source);
     setMode(call, to, line.value("--mode"));
     if (call.name !== "mv") continue;
     call.remove(from);
@@ -242,27 +248,87 @@ function resolvePath(call: Call, line: CommandLine): Text {
 const which = (call: Call): Text =>
   concat(call.output(), "/", call.args.find((arg) => !prefixOf(arg).startsWith("-")) ?? "");
 
+const BACKUP = /^-\w*[bS]|^--(?:backup|suffix)/;
+const RECURSIVE = /^-\w*[rRa]|^--(?:rec|arch)/;
+const DIRECTORY = /^-[a-z]*d|^--directory/;
+const EXECUTABLE_MODE = /^[ugoa]*[+=][rw]*x/;
+const hasOnlyPlainOptions = (has: HasOption): boolean => !has(/^-(?![afprRTv]+$)/);
+
+const REMOVES: FileTraits = { removesOperands: true, mayKeepOperands: /^-\w*[in]/ };
+const ONLY_REMOVES: FileTraits = { needsWhatItRemoves: unless(/^-\w*f|^--force/), ...REMOVES };
+const DELIVERS: FileTraits = {
+  delivers: true,
+  makesBackup: BACKUP,
+  makesParents: /^-\w*D|^--parents/,
+  namesLinkItself: /^-\w*[nhT]|^--no-[dt]/,
+};
+const COPIES: FileTraits = {
+  needsInput: true,
+  needsTargetDirectory: true,
+  copiesExactly: hasOnlyPlainOptions,
+  ...DELIVERS,
+};
+const CHANGES_OWNER: FileTraits = { changesAttributes: true, changesLinkItself: true };
+
 export const FILE_TOOLS: Table = {
-  "rm rimraf srm trash": withOptions(GNU_TOOLS.rm, rm),
-  "rmdir unlink": (call) =>
-    call.args.some((arg) => /^\/s$/i.test(literal(arg))) ? call.start(["rd", ...call.args]) : rmdir(call),
-  cp: withOptions(GNU_TOOLS.cp, copy),
-  mv: withOptions(GNU_TOOLS.mv, copy),
-  install: withOptions(GNU_TOOLS.install, (call, line) => (line.has("--directory") ? mkdir : copy)(call, line)),
+  rm: withTraits(withOptions(GNU_TOOLS.rm, rm), {
+    removesMatchedLinks: true,
+    removesNoDirectory: unless(/^-\w*[rRd]|^--recursive|^--dir/),
+    ...ONLY_REMOVES,
+  }),
+  "rimraf srm trash": withOptions(GNU_TOOLS.rm, rm),
+  rmdir: withTraits(rmdir, { removesNoLink: true, removesOnlyEmpty: unless(/^--ignore-fail/), ...ONLY_REMOVES }),
+  unlink: withTraits(rmdir, ONLY_REMOVES),
+  cp: withTraits(withOptions(GNU_TOOLS.cp, copy), {
+    readsOnlyFiles: unless(RECURSIVE),
+    readsLinkItself: (has) => (has(RECURSIVE) || has(/^-\w*[Pd]|^--no-deref/)) && !has(/^-\w*[LH]|^--deref/),
+    replacesLinks: (has) => has(BACKUP) || has(/^-\w*[sl]|^--(?:remove-dest|symbolic|link)/),
+    refusesDanglingLink: true,
+    ...COPIES,
+  }),
+  mv: withTraits(withOptions(GNU_TOOLS.mv, copy), {
+    readsLinkItself: true,
+    replacesLinks: true,
+    removesMatchedLinks: true,
+    ...COPIES,
+    ...REMOVES,
+  }),
+  install: withTraits(
+    withOptions(GNU_TOOLS.install, (call, line) => (line.has("--directory") ? mkdir : copy)(call, line)),
+    { needsInput: true, replacesLinks: true, makesDirectory: DIRECTORY, makesExecutable: EXECUTABLE_MODE, ...DELIVERS },
+  ),
   ditto: withOptions("-v -V -X -c -x -k -z -j --rsrc --extattr --qtn --acl --keepParent --sequesterRsrc --arch=", copy),
-  "ln link": withOptions(GNU_TOOLS.ln, link),
-  chmod: withOptions(GNU_TOOLS.chmod, changeAttributes),
-  chown: withOptions(GNU_TOOLS.chown, changeAttributes),
-  chgrp: withOptions(GNU_TOOLS.chgrp, changeAttributes),
-  dd,
-  "tee sponge": withOptions(GNU_TOOLS.tee, tee),
+  ln: withTraits(withOptions(GNU_TOOLS.ln, link), {
+    makesLinks: true,
+    linksAsGiven: (has) => has(/^-\w*s|^--symbolic/) && !has(/^-\w*[ri]|^--relative/),
+    linksOverFiles: /^-\w*[fb]|^--force|^--backup/,
+    needsTargetDirectory: true,
+    ...DELIVERS,
+  }),
+  link: withOptions(GNU_TOOLS.ln, link),
+  chmod: withTraits(withOptions(GNU_TOOLS.chmod, changeAttributes), {
+    changesAttributes: true,
+    makesExecutable: EXECUTABLE_MODE,
+  }),
+  chown: withTraits(withOptions(GNU_TOOLS.chown, changeAttributes), CHANGES_OWNER),
+  chgrp: withTraits(withOptions(GNU_TOOLS.chgrp, changeAttributes), CHANGES_OWNER),
+  dd: withTraits(dd, { needsInput: true, makesNoDirectory: true }),
+  tee: withTraits(withOptions(GNU_TOOLS.tee, tee), { writesFile: true, writesItsInput: true }),
+  sponge: withOptions(GNU_TOOLS.tee, tee),
   shred: withOptions(GNU_TOOLS.shred, overwrite),
-  truncate: withOptions(GNU_TOOLS.truncate, overwrite),
-  touch: withOptions(GNU_TOOLS.touch, touch),
-  mkfifo: withOptions(GNU_TOOLS.mkfifo, touch),
-  mkdir: withOptions(GNU_TOOLS.mkdir, mkdir),
-  mktemp: withOptions(GNU_TOOLS.mktemp, mktemp),
-  split: withOptions(GNU_TOOLS.split, split),
+  truncate: withTraits(withOptions(GNU_TOOLS.truncate, overwrite), { makesNoDirectory: true }),
+  touch: withTraits(withOptions(GNU_TOOLS.touch, touch), { makesMissingFile: unless(/^-\w*c|^--no-create/) }),
+  mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, touch), { needsParent: true }),
+  mkdir: withTraits(withOptions(GNU_TOOLS.mkdir, mkdir), {
+    makesDirectory: true,
+    makesOnlyNew: unless(/^-\w*p|^--parents/),
+  }),
+  mktemp: withTraits(withOptions(GNU_TOOLS.mktemp, mktemp), {
+    needsParent: true,
+    makesDirectory: DIRECTORY,
+    makesTemporary: true,
+  }),
+  split: withTraits(withOptions(GNU_TOOLS.split, split), { needsInput: true, makesNoDirectory: true }),
   patch: withOptions(GNU_TOOLS.patch, patch),
   dirname: withOptions("-z|--zero", dirname),
   which,

@@ -4,7 +4,7 @@ import { holdsDigest, inColumns, withSample } from "../../../domain/hash_checks.
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
-import { someName } from "./common.ts";
+import { someName, withTraits } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
@@ -124,4 +124,7 @@ function find(call: Call): Text {
   return output;
 }
 
-export const FINDERS: Table = { xargs: withOptions(GNU_TOOLS.xargs, xargs), find };
+export const FINDERS: Table = {
+  xargs: withOptions(GNU_TOOLS.xargs, xargs),
+  find: withTraits(find, { picksByMetadata: /^-(?:empty|[acm](?:time|min)|newer|size)$/ }),
+};

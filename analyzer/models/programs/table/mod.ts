@@ -1,5 +1,6 @@
 // The one table of what well-known programs do with their arguments, for bare calls and shell scripts alike.
 import type { Behaviour } from "../call.ts";
+import type { FileTraits } from "../file_traits.ts";
 import { ARCHIVERS } from "./archivers.ts";
 import { CLOUD_TOOLS } from "./cloud_tools.ts";
 import { CODECS } from "./codecs.ts";
@@ -64,4 +65,11 @@ export function behaviourOf(name: string): Behaviour | undefined {
       ),
     )
   );
+}
+
+const NO_TRAITS: FileTraits = {};
+
+/** Only the very name that a row lists has its traits, since a namesake such as `gmv` is not modelled in full. */
+export function traitsOf(name: string): FileTraits {
+  return (behaviours ??= gather()).get(name)?.traits ?? NO_TRAITS;
 }

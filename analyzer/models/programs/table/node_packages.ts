@@ -2,11 +2,12 @@
 import { joinTexts, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { type FileTraits, unless } from "../file_traits.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { loadFile } from "../run_file.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { runFileOrUrl } from "./interpreters.ts";
-import { EDITS_PROFILE } from "./common.ts";
+import { EDITS_PROFILE, withTraits } from "./common.ts";
 import { BUN, NPM, NPX, PNPM, YARN } from "./options/package_managers.ts";
 import { runLifecycle, runPackageScript } from "./package_scripts.ts";
 import { contactRegistries, installPackages, loadPackage, packageName } from "./package_sources.ts";
@@ -107,10 +108,12 @@ function bun(call: Call, line: CommandLine): ReturnType<Behaviour> {
   return isAmong(literal(line.operands[0]), "test build") ? call.unknownReach() : manage(call, line);
 }
 
+const LOCAL: FileTraits = { installsInProject: unless(/^(?:-g|--global|global)$/) };
+
 export const NODE_PACKAGES: Table = {
-  npm: withOptions(NPM, manage),
-  pnpm: withOptions(PNPM, manage),
-  yarn: withOptions(YARN, manage),
-  bun: withOptions(BUN, bun),
-  "npx bunx pnpx": withOptions(NPX, runPackage),
+  npm: withTraits(withOptions(NPM, manage), LOCAL),
+  pnpm: withTraits(withOptions(PNPM, manage), LOCAL),
+  yarn: withTraits(withOptions(YARN, manage), LOCAL),
+  bun: withTraits(withOptions(BUN, bun), LOCAL),
+  "npx bunx pnpx": withTraits(withOptions(NPX, runPackage), LOCAL),
 };

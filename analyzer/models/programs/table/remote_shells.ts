@@ -3,7 +3,7 @@ import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { after, baseName, endsInSlash, isUrl, joinPath, literal } from "../words.ts";
 import { contactServer, hostAndPort, remoteHost, splitHost, withoutUser } from "./addresses.ts";
-import { reachesAnything, when } from "./common.ts";
+import { reachesAnything, when, withTraits } from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
 import { RSYNC, SCP, SFTP, SSH } from "./options/remote_shells.ts";
 
@@ -116,8 +116,9 @@ function rsync(call: Call, line: CommandLine): void {
 
 export const REMOTE_SHELLS: Table = {
   "ssh autossh mosh": withOptions(SSH, ssh),
-  "scp pscp": withOptions(SCP, scp),
-  rsync: withOptions(RSYNC, rsync),
+  scp: withTraits(withOptions(SCP, scp), { needsInput: true }),
+  pscp: withOptions(SCP, scp),
+  rsync: withTraits(withOptions(RSYNC, rsync), { readsLinkItself: true, replacesLinks: true }),
   sftp: withOptions(SFTP, sftp),
   vagrant: (call) => {
     reachesAnything(call);

@@ -5,7 +5,7 @@ import { type CommandLine, withOptions } from "../command_line.ts";
 import { readForeignCode } from "../foreign_code.ts";
 import { runForeignFile } from "../run_file.ts";
 import { isAmong, literal } from "../words.ts";
-import { writesAnywhere } from "./common.ts";
+import { withTraits, writesAnywhere } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { AWK, JQ, YQ } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -139,7 +139,8 @@ function yq(call: Call, line: CommandLine): Text {
 }
 
 export const STREAM_EDITORS: Table = {
-  "sed gsed": withOptions(GNU_TOOLS.sed, sed),
+  sed: withTraits(withOptions(GNU_TOOLS.sed, sed), { needsInput: true, replacesLinks: true }),
+  gsed: withOptions(GNU_TOOLS.sed, sed),
   "awk gawk mawk nawk": withOptions(AWK, awk),
   "jq gojq": jq,
   yq: withOptions(YQ, yq),

@@ -15,8 +15,10 @@ import { afterEdit, holdsDigest, isOneChecksum, pinsDigest, respelt, verifiedBy 
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
+import { READS_FILES } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
+import { withTraits } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -139,46 +141,40 @@ function envsubst(call: Call): Text {
   return call.transform(call.input ?? "", ...names.map(([, name = ""]) => call.variable(name)));
 }
 
-const FILTERS = [
-  "comm",
-  "cut",
-  "diff",
-  "expand",
-  "fmt",
-  "fold",
-  "head",
-  "join",
-  "nl",
-  "od",
-  "paste",
-  "shuf",
-  "sort",
-  "tac",
-  "tail",
-  "sum",
-  "tsort",
-  "unexpand",
-] as const;
+const PLAIN_FILTERS = ["diff", "expand", "fmt", "fold", "shuf", "sum", "tsort", "unexpand"] as const;
 
 export const TEXT_TOOLS: Table = {
   echo,
   printf,
-  cat: withOptions(GNU_TOOLS.cat, (call, line) => call.readAll(line.operands)),
+  cat: withTraits(
+    withOptions(GNU_TOOLS.cat, (call, line) => call.readAll(line.operands)),
+    READS_FILES,
+  ),
   "bat less more pv type": withOptions("-p|--plain -P -R -F -X -S -N -n -q -s= -l|--language=", (call, line) =>
     call.readAll(line.operands),
   ),
-  ...Object.fromEntries(FILTERS.map((name) => [name, filter(GNU_TOOLS[name])])),
+  ...Object.fromEntries(PLAIN_FILTERS.map((name) => [name, filter(GNU_TOOLS[name])])),
+  comm: withTraits(filter(GNU_TOOLS.comm), { needsInput: true }),
+  join: withTraits(filter(GNU_TOOLS.join), { needsInput: true }),
+  paste: withTraits(filter(GNU_TOOLS.paste), { needsInput: true }),
+  cut: withTraits(filter(GNU_TOOLS.cut), READS_FILES),
+  head: withTraits(filter(GNU_TOOLS.head), READS_FILES),
+  nl: withTraits(filter(GNU_TOOLS.nl), READS_FILES),
+  od: withTraits(filter(GNU_TOOLS.od), READS_FILES),
+  tac: withTraits(filter(GNU_TOOLS.tac), READS_FILES),
+  tail: withTraits(filter(GNU_TOOLS.tail), READS_FILES),
+  sort: withTraits(filter(GNU_TOOLS.sort), { makesNoDirectory: true, ...READS_FILES }),
   column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
   strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
   hexdump: filter("-C -b -c -d -o -x -v -e= -n= -s="),
   iconv: filter(ICONV),
-  uniq: withOptions(GNU_TOOLS.uniq, uniq),
+  uniq: withTraits(withOptions(GNU_TOOLS.uniq, uniq), { makesNoDirectory: true, ...READS_FILES }),
   cmp: withOptions(GNU_TOOLS.cmp, (call, line) => void call.readAll(line.operands.slice(0, 2))),
   "dos2unix unix2dos": withOptions("-q|--quiet -k|--keepdate -f|--force", convertInPlace),
   "grep egrep fgrep ggrep": withOptions(GNU_TOOLS.grep, grep),
   "rg ag": withOptions(RIPGREP, grep),
   tr: withOptions(GNU_TOOLS.tr, tr),
-  wc: withOptions(GNU_TOOLS.wc, count),
+  wc: withTraits(withOptions(GNU_TOOLS.wc, count), READS_FILES),
   printenv: withOptions("-0|--null", printenv),
   envsubst,
 };
