@@ -265,6 +265,25 @@ testVerdicts("debian", "WILL_RUN", [
   "rm -rf r; mkdir -p r/1; ln -s r/1 cur; touch cur/x; cat r/1/x",
 ]);
 
+// Checks of content.
+testVerdicts("debian", "MIGHT_FAIL", [
+  "sha256sum -c sums",
+  'echo "$SUM  f" | sha256sum --check --status',
+  "md5sum -c sums",
+  "gzip -t a.gz",
+  "xz -tv a.xz",
+  "sort -c a",
+  "cmp a b",
+  "if sha256sum -c sums; then :; else exit 1; fi",
+]);
+testVerdicts("debian", "WILL_FAIL", ["rm sums; sha256sum -c sums", "rm a.gz; gzip -t a.gz"]);
+testVerdicts("debian", "WILL_RUN", [
+  "sha256sum a-c > sums",
+  "gzip -S.txt a",
+  "sort -tc a",
+  "gzip -t a.gz || echo broken",
+]);
+
 // What git tracks.
 testVerdicts("debian", "MIGHT_FAIL", [
   "echo a > f; git add f; git reset; git clean -fd; cat f",

@@ -70,8 +70,8 @@ export function requirePath(current: Case, path: Text, need: Need, isSure: boole
 /** A file that the program reads. */
 export function requireInput(current: Case, running: Running, path: Text, patterns: Patterns): void {
   const { name, args } = running;
-  // A program that asks a question goes either way already.
-  if (isProbe(name, args)) return;
+  // A program that asks a question goes either way already, unless it is sure to fail without its input.
+  if (!running.surely("needsInput") && isProbe(name, args)) return;
   const onLink = running.ifStarted("readsLinkItself");
   if (running.surely("readsOnlyFiles")) refuse(current, locate(current, path, { onLink }), DIRECTORY, "is a directory");
   requirePath(current, path, { onLink }, running.surely("needsInput"), patterns);
