@@ -284,6 +284,32 @@ testVerdicts("debian", "WILL_RUN", [
   "gzip -t a.gz || echo broken",
 ]);
 
+// Values that a tool refuses.
+testVerdicts("debian", "WILL_FAIL", [
+  "head -n abc f",
+  'n=; tail -n "$n" f',
+  "cut -f x f",
+  "fold -w wide f",
+  "split -l 1.5 f",
+  "truncate -s big f",
+  "ls | xargs -n x echo",
+  "sleep abc",
+  "sleep 500ms",
+  "n=; sleep $n",
+  "timeout make all",
+  "chmod 999 f",
+  "chmod u+z f",
+  "chmod f 755",
+  "mkdir -m 888 d",
+  "install -m rwx f g",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  'head -n -1 f; head -c 1KiB f; head -c K f; tail -n +2 f; head -n "$N" f; head -n " 3" f',
+  "cut -f 1,3- f; truncate -s '<1M' f; split -b 10m f",
+  'sleep .5 1m 1e-3; sleep infinity; sleep "$N"; timeout 1.5s make',
+  'chmod 00755 f; chmod u=rwX,go-w f; chmod g=u f; chmod -x f; chmod =644 f; chmod "$MODE" f; chmod --reference=g f',
+]);
+
 // What git tracks.
 testVerdicts("debian", "MIGHT_FAIL", [
   "echo a > f; git add f; git reset; git clean -fd; cat f",

@@ -17,6 +17,7 @@ import type { CopySource } from "../context.ts";
 import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
+import { COUNT, MODE, requireForm, requireValue, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 /** A tool needs this many operands, and no file has the empty name. */
@@ -125,6 +126,7 @@ function setMode(call: Call, path: Text, setting: Text | undefined): void {
 function copy(call: Call, line: CommandLine): void {
   for (const program of line.values("--strip-program")) call.start([program]);
   needsOperands(call, line, line.has("--target-directory") ? 1 : 2);
+  requireValue(call, line, "--mode", MODE);
   const mayPassOver = call.name === "ditto" || line.has("-b --backup --no-clobber --update --one-file-system");
   for (const [from, to] of routes(call, line)) {
     const source = mayPassOver ? undefined : call.files?.copies(call.resolve(from), call.resolve(to));
@@ -138,6 +140,7 @@ function copy(call: Call, line: CommandLine): void {
 }
 
 function mkdir(call: Call, line: CommandLine): void {
+  requireValue(call, line, "--mode", MODE);
   needsOperands(call, line);
   for (const path of line.operands) {
     call.makeDirectory(path);
@@ -161,6 +164,7 @@ function changeAttributes(call: Call, line: CommandLine): void {
   needsOperands(call, line, line.has("-r -w -x -X -s -t --reference") ? 1 : 2);
   // A mode that takes rights away, such as `-x`, reads like an option.
   const [setting = "", ...paths] = line.has("-r -w -x -X -s -t --reference") ? ["", ...line.operands] : line.operands;
+  if (call.name === "chmod" && !line.hasUnknown) requireForm(call, setting, MODE);
   for (const path of paths) {
     call.touch(path);
     if (call.name === "chmod") setMode(call, path, setting);
@@ -316,9 +320,9 @@ export const FILE_TOOLS: Table = {
   tee: withTraits(withOptions(GNU_TOOLS.tee, tee), { writesFile: true, writesItsInput: true }),
   sponge: withOptions(GNU_TOOLS.tee, tee),
   shred: withOptions(GNU_TOOLS.shred, overwrite),
-  truncate: withTraits(withOptions(GNU_TOOLS.truncate, overwrite), { makesNoDirectory: true }),
+  truncate: withTraits(withOptions(GNU_TOOLS.truncate, taking("--size", COUNT, overwrite)), { makesNoDirectory: true }),
   touch: withTraits(withOptions(GNU_TOOLS.touch, touch), { makesMissingFile: unless(/^-\w*c|^--no-create/) }),
-  mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, touch), { needsParent: true }),
+  mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, taking("--mode", MODE, touch)), { needsParent: true }),
   mkdir: withTraits(withOptions(GNU_TOOLS.mkdir, mkdir), {
     makesDirectory: true,
     makesOnlyNew: unless(/^-\w*p|^--parents/),
@@ -328,7 +332,10 @@ export const FILE_TOOLS: Table = {
     makesDirectory: DIRECTORY,
     makesTemporary: true,
   }),
-  split: withTraits(withOptions(GNU_TOOLS.split, split), { needsInput: true, makesNoDirectory: true }),
+  split: withTraits(withOptions(GNU_TOOLS.split, taking("--lines --bytes", COUNT, split)), {
+    needsInput: true,
+    makesNoDirectory: true,
+  }),
   patch: withOptions(GNU_TOOLS.patch, patch),
   dirname: withOptions("-z|--zero", dirname),
   which,

@@ -5,6 +5,7 @@ import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
 import { someName, withTraits } from "./common.ts";
+import { COUNT, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
@@ -125,6 +126,6 @@ function find(call: Call): Text {
 }
 
 export const FINDERS: Table = {
-  xargs: withOptions(GNU_TOOLS.xargs, xargs),
+  xargs: withOptions(GNU_TOOLS.xargs, taking("--max-args --max-procs", COUNT, xargs)),
   find: withTraits(find, { picksByMetadata: /^-(?:empty|[acm](?:time|min)|newer|size)$/ }),
 };

@@ -5,6 +5,7 @@ import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
 import { withoutUser } from "./addresses.ts";
 import { argumentText, harmless, harmlessWhen, reachesAnything, when } from "./common.ts";
+import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { CHSH, SYSTEMCTL, SYSTEMD_RUN, USERADD, USERMOD } from "./options/system_tools.ts";
 
@@ -85,7 +86,13 @@ function inspector(valued: RegExp): Behaviour {
   };
 }
 
-const REPORTERS = `true false test [ sleep yes seq expr file free uptime ps pgrep pidof lsof groups logname who
+function sleep(call: Call): void {
+  if (!call.files || call.args.some((arg) => prefixOf(arg).startsWith("-"))) return;
+  if (call.args.length === 0) call.refuses("lacks an operand");
+  for (const arg of call.args) requireForm(call, arg, DURATION);
+}
+
+const REPORTERS = `true false test [ yes seq expr file free uptime ps pgrep pidof lsof groups logname who
   tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt
   mountpoint isainfo getenforce selinuxenabled`;
 
@@ -138,6 +145,7 @@ export const SYSTEM_TOOLS: Table = {
   "lvremove vgremove pvremove": when(UNLESS_ASKING, "destroys", "removes a volume"),
   nvme: when(/^(?:format|sanitize) /, "destroys", "erases a disk"),
   [REPORTERS.replaceAll(/\s+/g, " ")]: harmless,
+  sleep,
   ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
   stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),

@@ -19,6 +19,7 @@ import { READS_FILES } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
 import { withTraits } from "./common.ts";
+import { COUNT, POSITIONS, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -53,16 +54,16 @@ function printf(call: Call): Text {
 }
 
 /** The output is made from the operands' content. `--output` names a file for it. */
-function filter(options: OptionTable | string): Behaviour {
-  return withOptions(options, (call, line) => {
-    for (const program of line.values("--compress-program")) call.start([program]);
-    if (line.has("--files0-from")) call.read(call.output());
-    const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
-    const output = call.transform(data);
-    const dumpsAll = /^(?:od|hexdump)$/.test(call.name) && !line.has("--read-bytes --skip-bytes --strings -n -s -e");
-    return call.write(line.value("--output") ?? "-", dumpsAll ? respelt(data, output) : output);
-  });
+function filterText(call: Call, line: CommandLine): Text {
+  for (const program of line.values("--compress-program")) call.start([program]);
+  if (line.has("--files0-from")) call.read(call.output());
+  const data = line.has("--echo --input-range") ? concat(...line.operands) : call.readAll(line.operands);
+  const output = call.transform(data);
+  const dumpsAll = /^(?:od|hexdump)$/.test(call.name) && !line.has("--read-bytes --skip-bytes --strings -n -s -e");
+  return call.write(line.value("--output") ?? "-", dumpsAll ? respelt(data, output) : output);
 }
+
+const filter = (options: OptionTable | string): Behaviour => withOptions(options, filterText);
 
 function uniq(call: Call, { operands: [from = "-", to = "-"] }: CommandLine): Text {
   return call.write(to, call.transform(call.read(from)));
@@ -141,7 +142,7 @@ function envsubst(call: Call): Text {
   return call.transform(call.input ?? "", ...names.map(([, name = ""]) => call.variable(name)));
 }
 
-const PLAIN_FILTERS = ["diff", "expand", "fmt", "fold", "shuf", "sum", "tsort", "unexpand"] as const;
+const PLAIN_FILTERS = ["diff", "expand", "fmt", "shuf", "sum", "tsort", "unexpand"] as const;
 
 export const TEXT_TOOLS: Table = {
   echo,
@@ -157,13 +158,17 @@ export const TEXT_TOOLS: Table = {
   comm: withTraits(filter(GNU_TOOLS.comm), { needsInput: true }),
   join: withTraits(filter(GNU_TOOLS.join), { needsInput: true }),
   paste: withTraits(filter(GNU_TOOLS.paste), { needsInput: true }),
-  cut: withTraits(filter(GNU_TOOLS.cut), READS_FILES),
-  head: withTraits(filter(GNU_TOOLS.head), READS_FILES),
+  cut: withTraits(
+    withOptions(GNU_TOOLS.cut, taking("--fields --characters --bytes", POSITIONS, filterText)),
+    READS_FILES,
+  ),
+  head: withTraits(withOptions(GNU_TOOLS.head, taking("--lines --bytes", COUNT, filterText)), READS_FILES),
   nl: withTraits(filter(GNU_TOOLS.nl), READS_FILES),
   od: withTraits(filter(GNU_TOOLS.od), READS_FILES),
   tac: withTraits(filter(GNU_TOOLS.tac), READS_FILES),
-  tail: withTraits(filter(GNU_TOOLS.tail), READS_FILES),
+  tail: withTraits(withOptions(GNU_TOOLS.tail, taking("--lines --bytes", COUNT, filterText)), READS_FILES),
   sort: withTraits(filter(GNU_TOOLS.sort), { makesNoDirectory: true, ...READS_FILES }),
+  fold: withOptions(GNU_TOOLS.fold, taking("--width", COUNT, filterText)),
   column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
   strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
   hexdump: filter("-C -b -c -d -o -x -v -e= -n= -s="),

@@ -5,6 +5,7 @@ import { type CommandLine, withOptions } from "../command_line.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { cut, isAmong, literal } from "../words.ts";
 import { reachesAnything } from "./common.ts";
+import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
 
@@ -54,6 +55,12 @@ function su(call: Call, line: CommandLine): Text {
   return call.start(
     line.has("--user") ? line.operands : ["sh", ...line.operands.filter((word) => word !== "-").slice(1)],
   );
+}
+
+function timeout(call: Call, { operands: [duration, ...argv], hasUnknown }: CommandLine): Text {
+  // Windows has a program of this name that only waits, as in `timeout /t 5`.
+  if (duration !== undefined && !hasUnknown && !/^[/-]/.test(prefixOf(duration))) requireForm(call, duration, DURATION);
+  return call.start(argv);
 }
 
 function watch(call: Call, line: CommandLine): Text {
@@ -124,7 +131,7 @@ export const WRAPPERS: Table = {
   "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y"),
   sshpass: wrapper("-p= -f= -d= -P= -e -v"),
   screen: wrapper("-S= -c= -t= -d -D -m -L"),
-  "timeout gtimeout": wrapper(GNU_TOOLS.timeout, 1),
+  "timeout gtimeout": withOptions(GNU_TOOLS.timeout, timeout),
   taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1),
   chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1),
   "gosu su-exec": wrapper("", 1),

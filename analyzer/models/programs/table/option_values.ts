@@ -1,0 +1,40 @@
+// The values that a tool refuses. Each form is wide enough to take whatever GNU's, BusyBox's or BSD's tool takes.
+import { hasWildcard, known, type Text } from "../../../../language/mod.ts";
+import type { Call } from "../call.ts";
+import type { CommandLine, Model } from "../command_line.ts";
+
+interface Form {
+  readonly name: string;
+  readonly pattern: RegExp;
+}
+
+/** It may have a sign and a unit. To GNU's tools, a unit alone means one of it. */
+export const COUNT: Form = { name: "count", pattern: /^[\s+<>/%-]*(?:\d\w*|[bkmgtpezyrq](?:i?B|D)?)$/i };
+export const DURATION: Form = {
+  name: "duration",
+  pattern: /^\s*\+?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?|0x[\w.+-]+|inf(?:inity)?)[smhd]?$/i,
+};
+/** Octal, symbolic, or one of macOS's words for an access list, such as `+a#`. */
+export const MODE: Form = { name: "mode", pattern: /^(?:0*[0-7]{0,4}|[ugoa,]*[-+=][-+=ugoa,rwxXst0-7#i]*)$/ };
+export const POSITIONS: Form = { name: "list of positions", pattern: /^[\d\s,+-]+$/ };
+
+/** A simulation fails the program on a value that is known and lacks the form. */
+export function requireForm(call: Call, value: Text, { name, pattern }: Form): void {
+  const text = call.files && known(value);
+  if (text !== undefined && !hasWildcard(text) && !pattern.test(text))
+    call.refuses(`is given "${text}", which is no ${name}`);
+}
+
+/** The same for the last value of these options. After an unknown option, it is not sure which words are values. */
+export function requireValue(call: Call, line: CommandLine, options: string, form: Form): void {
+  const value = call.files && !line.hasUnknown ? line.value(options) : undefined;
+  if (value !== undefined) requireForm(call, value, form);
+}
+
+/** The model of a program whose `options` take values of this form. */
+export function taking(options: string, form: Form, model: Model): Model {
+  return (call, line) => {
+    requireValue(call, line, options, form);
+    return model(call, line);
+  };
+}
