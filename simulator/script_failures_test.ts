@@ -24,7 +24,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
   "find . -name '*.log' -delete; cat sub/a.log",
   `${IN_EMPTY}; rm *.log`,
   "mkdir -p d; if grep -q a b; then rm -rf d; fi; touch d/x",
-  "touch a.log; echo a.log | xargs rm; cat a.log",
+  "touch a.log; echo a.log b | xargs -n1 rm; cat a.log",
   "touch a.log; rm *.log; cat a.log",
   "mkdir -p d e; touch d/a; mv d/* e/; cat d/a",
   'touch a.log; for f in *.log; do rm "$f"; done; cat a.log',
@@ -147,7 +147,7 @@ testVerdicts("debian", "WILL_FAIL", [
 ]);
 testVerdicts("debian", "MIGHT_FAIL", [
   "rm a; jq . a",
-  "rm a; echo a | xargs cat",
+  "rm a; echo a b | xargs -n1 cat",
   "rm -f *.log; ls *.log",
   "rm -rf d; mkdir d; chmod +x d/*",
   "seq 9 > f; split f part.; rm part.*; cat part.*",
@@ -308,6 +308,39 @@ testVerdicts("debian", "WILL_RUN", [
   "cut -f 1,3- f; truncate -s '<1M' f; split -b 10m f",
   'sleep .5 1m 1e-3; sleep infinity; sleep "$N"; timeout 1.5s make',
   'chmod 00755 f; chmod u=rwX,go-w f; chmod g=u f; chmod -x f; chmod =644 f; chmod "$MODE" f; chmod --reference=g f',
+]);
+
+// The status of what a program starts.
+testVerdicts("debian", "WILL_FAIL", [
+  "flock l false",
+  "flock l -c 'exit 3'",
+  "rm a; flock -n l cat a",
+  "setsid -w false",
+  "taskset -c 0 false",
+  "echo a | xargs false",
+  "echo a | xargs -I{} sh -c 'exit 3'",
+  "touch a.log; echo a.log | xargs rm; cat a.log",
+  "rm a; echo a | xargs cat",
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "flock l grep -q a b",
+  "flock l -c '[[ a ]]'",
+  "ls | xargs false",
+  "ls | xargs grep -q a",
+  "echo a | xargs grep -q a",
+  "find . -exec false {} +",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  "flock l make; flock l -c 'mkdir -p d'; (flock 9; touch d/a) 9> l",
+  "flock l sh -c 'exit 3' || [ $? = 3 ]",
+  "setsid -f false",
+  "echo | xargs -r false",
+  "echo a | xargs true; echo a | xargs",
+  "echo a | xargs sh -c 'exit 3' || [ $? = 123 ]",
+  "echo a | xargs false || [ $? = 123 ]",
+  "echo a b c d | xargs -n2 cp",
+  "ls | xargs grep -q a || echo none",
+  "find . -exec grep -q a {} \\; -print",
 ]);
 
 // What git tracks.

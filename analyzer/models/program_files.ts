@@ -67,8 +67,12 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     return this;
   }
 
+  get isSure(): boolean {
+    return this.running?.isSure === true;
+  }
+
   needs(path: Text, need: Need): void {
-    requirePath(this.#current, path, need, this.running?.isSure === true, this.#starter);
+    requirePath(this.#current, path, need, this.isSure, this.#starter);
   }
 
   saves(path: Text, source?: CopySource): void {

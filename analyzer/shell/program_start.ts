@@ -2,7 +2,7 @@
 import { originsOf, type Text } from "../../language/mod.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
-import type { Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
+import type { FailureStatus, Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
 import { startProgram } from "../models/programs/start_program.ts";
 import type { Case } from "../solver/case.ts";
 import { verify } from "../solver/holes.ts";
@@ -11,7 +11,7 @@ import type { Command } from "./command.ts";
 import { channelOf, pendingInput, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
 import type { Field } from "./fields.ts";
-import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
+import { SimulatedStart, simulateProgram, simulateScript, statusOf } from "./simulation/programs.ts";
 import { assignedValue } from "./variables.ts";
 
 /** What the starter of a program wants of it. */
@@ -67,6 +67,16 @@ export class ProgramStart implements Follower {
 
   script(run: ScriptRun, site: Site): Text {
     return (this.simulated ? simulateScript : runChildShell)(this, run, site);
+  }
+
+  replaceFailure({ usual, bsd }: FailureStatus): void {
+    const { simulated, current } = this;
+    if (!simulated) return;
+    const { os } = current.analysis.host;
+    const statuses = os === undefined ? [usual, bsd] : os === "darwin" || os.endsWith("bsd") ? [bsd] : [usual];
+    if (this.scriptStatus === "failed") this.exitCode = current.choose(statuses);
+    else if (statusOf(this, simulated) !== 0) simulated.status = current.choose(statuses);
+    simulated.probe = undefined;
   }
 
   stream(path: string): Stream | undefined {

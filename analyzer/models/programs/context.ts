@@ -45,6 +45,8 @@ export type IndexChange = "stages" | "may-stage" | "commits" | "uncommits" | "ma
 
 /** What only a simulation is told or asked about files. None of it is an effect, so a scan does not see it. */
 export interface SimulatedFiles {
+  /** The program is sure to start if its command does. */
+  readonly isSure: boolean;
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
   saves(path: Text, source?: CopySource): void;

@@ -17,11 +17,19 @@ export interface ScriptRun {
   readonly options?: readonly string[];
 }
 
+/** The status with which a program reports a failure, where BSD's version differs from the others. */
+export interface FailureStatus {
+  readonly usual: number;
+  readonly bsd: number;
+}
+
 /** What all that one command starts has in common. Programs start scripts and scripts start programs through it. */
 export interface Follower {
   readonly context: ProgramContext;
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text;
   script(run: ScriptRun, site: Site): Text;
+  /** If what has just been started has failed, the starter ends with its own status instead. */
+  replaceFailure?(status: FailureStatus): void;
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
   /** Records content that is known to be verified if the program succeeds. */

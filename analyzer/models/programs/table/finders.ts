@@ -7,6 +7,7 @@ import { isAmong, literal } from "../words.ts";
 import { someName, withTraits } from "./common.ts";
 import { COUNT, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
+import { directly, mayFailWith } from "./started_status.ts";
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
   const fill = (part: Text, index: number): Text => (index === 0 ? part : concat(item, part));
@@ -31,6 +32,16 @@ function checksumWords(line: CommandLine, checksum: Text): Text[] {
   return splitText(inColumns(checksum, " \t\n", /(\s+)/), /\s+/).filter((word) => word !== "");
 }
 
+/** At least one word, and no quote, backslash or pattern. */
+const PLAIN_WORDS = /^\s*[\w./][\w./@:=+,\s-]*$/;
+
+/** Whether `xargs` is sure to start its program once, with just these items. */
+function startsOnce(line: CommandLine, data: Text, items: readonly Text[]): boolean {
+  if (typeof data !== "string" || !PLAIN_WORDS.test(data)) return false;
+  const harmless = items.length === 1 ? "-r -t -P -n -L -I -i" : "-r -t -P";
+  return line.all(harmless).length === line.given.length;
+}
+
 function xargs(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.values("--arg-file"));
   const command = line.operands.length > 0 ? line.operands : ["echo"];
@@ -39,8 +50,15 @@ function xargs(call: Call, line: CommandLine): Text {
   const lines = splitText(data, "\n").filter((line) => line !== "");
   const words = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   const items = holdsDigest(data) ? checksumWords(line, data) : words;
-  const output = call.start(marker === "" ? [...command, ...items] : substitute(command, marker, text ?? data), {}, "");
+  const argv = marker === "" ? [...command, ...items] : substitute(command, marker, text ?? data);
+  if (call.files?.isSure && startsOnce(line, data, items)) {
+    const printed = call.start(argv, directly(call), "");
+    call.site.follower.replaceFailure?.({ usual: 123, bsd: 1 });
+    return printed;
+  }
+  const output = call.start(argv, {}, "");
   mayRemoveByScript(call, command, items);
+  if (text !== "" || !line.has("--no-run-if-empty")) mayFailWith(call, argv);
   return output;
 }
 
@@ -115,7 +133,10 @@ function find(call: Call): Text {
   const commands = args.flatMap((arg, at) => {
     if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return [];
     const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
-    return found.map((path) => substitute(args.slice(at + 1, end < 0 ? undefined : end), "{}", path));
+    const command = args.slice(at + 1, end < 0 ? undefined : end);
+    // Before `;` the program is only a test, whose answer is not the status of `find`.
+    if (args[end] === "+") mayFailWith(call, command);
+    return found.map((path) => substitute(command, "{}", path));
   });
   const last = commands.pop();
   for (const command of commands) call.start(command);

@@ -8,14 +8,33 @@ import { reachesAnything } from "./common.ts";
 import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
+import { directly, mayFailWith } from "./started_status.ts";
+
+/** How a wrapper starts its program, which gives the wrapper's output. */
+type Start = (call: Call, argv: readonly Text[], line: CommandLine) => Text;
+
+/** The program's output and status are the wrapper's. */
+const transparently: Start = (call, argv) => call.start(argv, directly(call));
+/** The program's status is the wrapper's, but its output is changed, or it runs among other files or programs. */
+const forStatus: Start = (call, argv) => {
+  const output = call.start(argv);
+  mayFailWith(call, argv);
+  return output;
+};
+/** The wrapper does not wait for the program. */
+const detached: Start = (call, argv) => call.start(argv);
 
 /** `own` is how many operands come before the program. `--output` names a file for the wrapper's own report. */
-function wrapper(options: OptionTable | string = "", own = 0): Behaviour {
+function wrapper(options: OptionTable | string = "", own = 0, start = transparently): Behaviour {
   return withOptions(typeof options === "string" ? table(options, ORDERED) : options, (call, line) => {
     if (call.name !== "stdbuf") for (const path of line.values("--output")) call.write(path, call.output());
-    return call.start(line.operands.slice(own));
+    // After an unknown option, it is not sure which word names the program.
+    return (line.hasUnknown && start === transparently ? forStatus : start)(call, line.operands.slice(own), line);
   });
 }
+
+const setsid: Start = (call, argv, line) =>
+  (line.has("--fork") && !line.has("--wait") ? detached : transparently)(call, argv, line);
 
 const isSetting = (word: Text): boolean => /^\w+=/.test(prefixOf(word));
 
@@ -60,7 +79,7 @@ function su(call: Call, line: CommandLine): Text {
 function timeout(call: Call, { operands: [duration, ...argv], hasUnknown }: CommandLine): Text {
   // Windows has a program of this name that only waits, as in `timeout /t 5`.
   if (duration !== undefined && !hasUnknown && !/^[/-]/.test(prefixOf(duration))) requireForm(call, duration, DURATION);
-  return call.start(argv);
+  return call.start(argv, hasUnknown ? {} : directly(call));
 }
 
 function watch(call: Call, line: CommandLine): Text {
@@ -68,9 +87,14 @@ function watch(call: Call, line: CommandLine): Text {
 }
 
 /** The first operand is the lock: a file, or the number of a descriptor. */
-function flock(call: Call, { operands: [lock = "", ...argv] }: CommandLine): Text {
+function flock(call: Call, { operands: [lock = "", ...argv], hasUnknown }: CommandLine): Text {
   if (argv.length > 0) call.touch(lock);
-  return isAmong(literal(argv[0]), "-c --command") ? call.shell(argv[1] ?? "") : call.start(argv);
+  const site = hasUnknown ? {} : directly(call);
+  if (!isAmong(literal(argv[0]), "-c --command")) return call.start(argv, site);
+  if (!site.isDirect) return call.shell(argv[1] ?? "");
+  // The script goes to the user's own shell, which may be either. A script is kept once for each runner.
+  const shell = call.context.choose(["sh", "bash"]);
+  return call.shell(argv[1] ?? "", { shell, runner: `the ${shell} of ${call.label}` }, site);
 }
 
 /** With `-c` the program takes a script. */
@@ -100,7 +124,7 @@ function parallel(call: Call, { operands }: CommandLine): Text {
 }
 
 function entersNamespace(options: OptionTable, own: number): Behaviour {
-  const start = wrapper(options, own);
+  const start = wrapper(options, own, forStatus);
   return (call) => {
     call.conduct("elevates", "enters another root or namespace, which takes root's privileges");
     return start(call);
@@ -119,22 +143,23 @@ export const WRAPPERS: Table = {
   [LIKE_SUDO]: withOptions(SUDO, sudo),
   [LIKE_SU]: withOptions(SU, su),
   env: withOptions(GNU_TOOLS.env, env),
-  "nohup busybox toybox unbuffer chronic valgrind winpty torsocks proxychains": wrapper(),
-  setsid: wrapper(SETSID),
+  "nohup torsocks": wrapper(),
+  "busybox toybox unbuffer chronic valgrind winpty proxychains": wrapper("", 0, forStatus),
+  setsid: wrapper(SETSID, 0, setsid),
   caffeinate: wrapper("-d -i -m -s -u -t= -w="),
   "xvfb-run": wrapper("-a|--auto-servernum -n|--server-num= -s|--server-args= -e|--error-file="),
-  wsl: wrapper("-d|--distribution= -u|--user= --cd= -e|--exec"),
+  wsl: wrapper("-d|--distribution= -u|--user= --cd= -e|--exec", 0, forStatus),
   nice: wrapper(GNU_TOOLS.nice),
   ionice: wrapper(IONICE),
   time: wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l"),
   stdbuf: wrapper(GNU_TOOLS.stdbuf),
-  "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y"),
+  "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y", 0, forStatus),
   sshpass: wrapper("-p= -f= -d= -P= -e -v"),
-  screen: wrapper("-S= -c= -t= -d -D -m -L"),
+  screen: wrapper("-S= -c= -t= -d -D -m -L", 0, detached),
   "timeout gtimeout": withOptions(GNU_TOOLS.timeout, timeout),
   taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1),
   chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1),
-  "gosu su-exec": wrapper("", 1),
+  "gosu su-exec": wrapper("", 1, forStatus),
   chroot: entersNamespace(GNU_TOOLS.chroot, 1),
   nsenter: entersNamespace(NSENTER, 0),
   watch: withOptions(WATCH, watch),
