@@ -343,6 +343,21 @@ testVerdicts("debian", "WILL_RUN", [
   "find . -exec grep -q a {} \\; -print",
 ]);
 
+// A link that changes after `cd` has gone through it.
+const IN_LINK = `${IN_EMPTY}; mkdir -p d/s e; touch d/f e/g; ln -s d link; cd link`;
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_LINK}; rm ../link; cat f; echo x > n; cat ../d/n; sh -c 'cat f'`,
+  `${IN_LINK}; ln -sfn e ../link; cat f "$PWD/g"`,
+  `${IN_LINK}; ln -sfn e ../link; cd .; cat g`,
+  `${IN_LINK}; rm ../link; cd s; cat ../f`,
+  `${IN_LINK}; [ "$PWD" = "$d/link" ]; [ "$(pwd)" = "$d/link" ]; cd s; cd -; [ "$PWD" = "$d/link" ]`,
+  `${IN_LINK}; (cd ../e); pushd ../e; popd; [ "$PWD" = "$d/link" ]; cd ../d; [ "$PWD" = "$d/d" ]`,
+  `${IN_EMPTY}; mkdir -p r/1; touch r/f; ln -s r/1 now; cd now; rm ../../now; cd ..; cat f`,
+  `${IN_EMPTY}; mkdir -p r/1 r/2; touch f; ln -s r/1 a; ln -s r/2 b; if grep -q x f; then cd a; else cd b; fi; cd ..; cat f`,
+]);
+testVerdicts("debian", "WILL_FAIL", [`${IN_LINK}; ln -sfn e ../link; cat g`, `${IN_LINK}; rm ../link; cat "$PWD/f"`]);
+testVerdicts("debian", "WILL_FAIL", [`${IN_LINK}; rm ../link; cd s`], "sh");
+
 // What git tracks.
 testVerdicts("debian", "MIGHT_FAIL", [
   "echo a > f; git add f; git reset; git clean -fd; cat f",

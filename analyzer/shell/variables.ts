@@ -32,6 +32,7 @@ import { calculate } from "./arithmetic.ts";
 import { type Command, wholeNumber } from "./command.ts";
 import { userId } from "./host_questions.ts";
 import { attributesAt, knownPositionsAt, statusAt, hadTrapAt, unseenCodeAt, variableAt } from "./locations.ts";
+import { logicalDirectory } from "./logical_directory.ts";
 import { blurred } from "./messages.ts";
 import { describedShellVariable, describedVariable } from "./simulation/host_variables.ts";
 import { setByUnseenCode } from "./unseen_code.ts";
@@ -61,7 +62,7 @@ function lastStatus(command: Command): Text {
 function shellsOwn(command: Command, name: string): Variable | undefined {
   const { current, shell } = command;
   if (name === "?") return { value: lastStatus(command) };
-  if (name === "PWD") return { value: hostFact(current, "cwd") };
+  if (name === "PWD") return { value: logicalDirectory(current) };
   if (name === "IFS") return { value: " \t\n" };
   if (name === "OPTIND") return { value: "1" };
   if (name === "$" || name === "PPID") return { value: command.unknownNumber("process id", { id: `pid${name}` }) };

@@ -1,18 +1,19 @@
 // `cd`, `pushd`, `popd` and `pwd`.
 import { concat, holesOf, known, placeText, prefixOf, show, splitText, type Text } from "../../../language/mod.ts";
 import { MISSING } from "../../domain/file_tree.ts";
-import { CWD, LINKED } from "../../domain/locations.ts";
+import { LINKED } from "../../domain/locations.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords, encodeWords, isSpread, oneOfSpread } from "../../domain/word_lists.ts";
 import { expect, locate, nodeAt } from "../../host/files.ts";
-import { hostFact } from "../../host/host_facts.ts";
 import { beforePattern, hasMatch } from "../../models/pattern_matches.ts";
+import { isAnchored } from "../../models/programs/words.ts";
 import { type Command, endsWith, OK } from "../command.ts";
 import { decideEmpty } from "../comparisons.ts";
 import { write } from "../descriptors.ts";
 import { writeError } from "../error_output.ts";
 import { globSettings, withoutVanished, withWildcards } from "../fields.ts";
 import { directoryStackAt, failedCdAt, variableAt } from "../locations.ts";
+import { followsLinks, logicalDirectory, moveTo } from "../logical_directory.ts";
 import { noteFailedCd } from "../observations/accidents.ts";
 import { doubted } from "../program_output.ts";
 import { assign, assignedValue, limited, readVariable } from "../variables.ts";
@@ -23,23 +24,21 @@ const FAILED = endsWith("failed");
 
 /** Whether `cd` and `pwd` are to resolve the links that the run has made. */
 function resolvesLinks(command: Command, flags: ReadonlyMap<string, Text>): boolean {
-  if (!command.analysis.host.isDescribed || !command.current.isMarked(LINKED)) return false;
+  if (!followsLinks(command.current)) return false;
   return flags.has("P") || (!flags.has("L") && command.isOn("physical"));
 }
 
 /**
  * Where `cd` goes. The shell keeps a link's name in its path, so `cd ..` leads back to where the link lies. If nothing is
- * there, bash tries the path as any other program would take it.
+ * there, or the link is gone, bash tries the path as any other program would take it.
  */
 function destination(command: Command, path: Text, isPhysical: boolean): Text {
   const { current } = command;
-  const keepsLinks = command.analysis.host.isDescribed && !isPhysical;
-  const spelt = placeText(locate(current, path, { keepsLinks }));
-  const triesAgain =
-    keepsLinks &&
-    current.isMarked(LINKED) &&
-    nodeAt(current, locate(current, spelt)).kinds === MISSING &&
-    command.isBash();
+  if (isPhysical || !followsLinks(current)) return placeText(locate(current, path));
+  const directory = locate(current, logicalDirectory(current), { keepsLinks: true });
+  const spelt = placeText(locate(current, path, { directory, keepsLinks: true }));
+  const isGone = (name: Text): boolean => nodeAt(current, locate(current, name)).kinds === MISSING;
+  const triesAgain = (isGone(spelt) || (!isAnchored(path) && isGone(placeText(directory)))) && command.isBash();
   return triesAgain ? placeText(locate(current, path)) : spelt;
 }
 
@@ -72,9 +71,9 @@ function enter(command: Command, path: Text, flags: ReadonlyMap<string, Text> = 
   // Going up from the wrong directory leads to another wrong one.
   if (current.isMarked(failedCdAt(command)) && !prefixOf(path).startsWith(".."))
     current.write(failedCdAt(command), undefined);
-  assign(command, "OLDPWD", hostFact(current, "cwd"));
+  assign(command, "OLDPWD", logicalDirectory(current));
   current.write(variableAt(command, "PWD"), undefined);
-  if (!isHere) current.write(CWD, limited(command, target()));
+  if (!isHere) moveTo(current, limited(command, target()));
   return true;
 }
 
@@ -101,7 +100,7 @@ const useStack: Builtin = (command, args, name) => {
   const { current } = command;
   const stack = decodeWords(textOf(current.read(directoryStackAt(command)) ?? ""));
   const [operand] = readFlags(args).operands;
-  const here = hostFact(current, "cwd");
+  const here = logicalDirectory(current);
   const isPush = name === "pushd" && operand !== undefined;
   const target = isPush ? operand.text : stack.at(-1);
   if (target === undefined || !command.isBash() || !enter(command, oneOfSpread(target))) return FAILED;
@@ -115,7 +114,7 @@ const printDirectory: Builtin = (command, args) => {
   const { current } = command;
   const here = resolvesLinks(command, readFlags(args).flags)
     ? placeText(locate(current, "."))
-    : hostFact(current, "cwd");
+    : logicalDirectory(current);
   // `-P` also resolves links that the run has not made, which may change a known path.
   write(command, concat(args.length > 0 && known(here) !== undefined ? doubted(command, here) : here, "\n"));
   return OK;

@@ -1,0 +1,32 @@
+// A process is in the directory that a link led to when it entered, whatever becomes of the link. Only the shell
+// remembers the name that it came by, for `cd`, `pwd` and `$PWD`.
+import { placeText, type Text } from "../../language/mod.ts";
+import { keyOf } from "../domain/identity.ts";
+import { CWD, fixedLocation, LINKED } from "../domain/locations.ts";
+import { textOf } from "../domain/values.ts";
+import { decodeWords, encodeWords } from "../domain/word_lists.ts";
+import { locate } from "../host/files.ts";
+import { hostFact } from "../host/host_facts.ts";
+import type { Case } from "../solver/case.ts";
+
+/** A directory and the name by which `cd` entered it. The name no longer counts once anything else has moved away. */
+const ENTERED_AS = fixedLocation("environment", "name of the working directory");
+
+export const followsLinks = (current: Case): boolean => current.analysis.host.isDescribed && current.isMarked(LINKED);
+
+/** The working directory as the shell names it. */
+export function logicalDirectory(current: Case): Text {
+  const here = hostFact(current, "cwd");
+  const entered = followsLinks(current) ? current.read(ENTERED_AS) : undefined;
+  if (entered === undefined) return here;
+  const [directory = "", name = here] = decodeWords(textOf(entered));
+  return keyOf(directory) === keyOf(here) ? name : here;
+}
+
+/** Moves to the directory that has this absolute name now. */
+export function moveTo(current: Case, name: Text): void {
+  if (!followsLinks(current)) return current.write(CWD, name);
+  const directory = placeText(locate(current, name));
+  current.write(CWD, directory);
+  current.write(ENTERED_AS, keyOf(directory) === keyOf(name) ? undefined : encodeWords([directory, name]));
+}
