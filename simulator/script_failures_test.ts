@@ -358,6 +358,26 @@ testVerdicts("debian", "WILL_RUN", [
 testVerdicts("debian", "WILL_FAIL", [`${IN_LINK}; ln -sfn e ../link; cat g`, `${IN_LINK}; rm ../link; cat "$PWD/f"`]);
 testVerdicts("debian", "WILL_FAIL", [`${IN_LINK}; rm ../link; cd s`], "sh");
 
+// Programs that print where a link leads.
+const WITH_LINK = `${IN_EMPTY}; mkdir d; touch d/f d/g; ln -s d/f l`;
+testVerdicts("debian", "WILL_RUN", [
+  `${WITH_LINK}; p=$(realpath l); rm l; cat "$p"`,
+  `${WITH_LINK}; cat "$(dirname "$(readlink -f "$PWD/l")")/g"`,
+  `${WITH_LINK}; [ "$(realpath "$PWD/l")" = "$(realpath "$PWD/d/f")" ]`,
+  `${WITH_LINK}; rm "$(realpath -s "$PWD/l")"; cat d/f`,
+  `${WITH_LINK}; ln -s "$PWD/l" m; [ "$(readlink m)" = "$PWD/l" ]`,
+  `${WITH_LINK}; cat "$(readlink l)" "$(realpath --relative-to=. l)"`,
+  `${WITH_LINK}; realpath new d/new new/ /new; realpath -m no/such`,
+]);
+testVerdicts("debian", "WILL_FAIL", [
+  `${WITH_LINK}; rm "$(readlink -f l)"; cat d/f`,
+  `${WITH_LINK}; rm "$(realpath "$PWD/l")"; cat d/f`,
+  `${WITH_LINK}; ln -s "$PWD/d/g" m; rm "$(realpath m)"; cat d/g`,
+  `${WITH_LINK}; ln -s d/g m; rm $(realpath l m); cat d/g`,
+  `${WITH_LINK}; rm -r d; readlink -f l`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [`${WITH_LINK}; rm "$(readlink l)"; cat d/f`]);
+
 // What git tracks.
 testVerdicts("debian", "MIGHT_FAIL", [
   "echo a > f; git add f; git reset; git clean -fd; cat f",

@@ -21,7 +21,7 @@ import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
 import { CaseProgramContext } from "./program_context.ts";
-import { dropLink, failWithGnu, isLink, linkPath } from "./program_links.ts";
+import { dropLink, failWithGnu, isLink, linkPath, linkTarget, pathThroughLinks } from "./program_links.ts";
 import { type Patterns, requireInput, requireOutput, requirePath } from "./program_needs.ts";
 import { mayRemove, removePath } from "./program_removals.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
@@ -102,6 +102,14 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   isDirectory(path: Text, { onLink }: Need): boolean {
     return nodeAt(this.#current, locate(this.#current, path, { onLink })).kinds === DIRECTORY;
+  }
+
+  throughLinks(path: Text): Text | undefined {
+    return pathThroughLinks(this.#current, path);
+  }
+
+  linkTarget(path: Text): Text | undefined {
+    return linkTarget(this.#current, path);
   }
 
   mayRemove(path: Text): void {

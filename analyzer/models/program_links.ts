@@ -1,6 +1,7 @@
 // How the file tools treat the symbolic links that a simulated run has made.
-import { isSamePlace, type Place, prefixOf, show, showPlace, type Text } from "../../language/mod.ts";
+import { isSamePlace, type Place, placeText, prefixOf, show, showPlace, type Text } from "../../language/mod.ts";
 import { DIRECTORY, FILE, type FileNode, FOREIGN, GONE, LINK, MISSING, update } from "../domain/file_tree.ts";
+import { keyOf } from "../domain/identity.ts";
 import { LINKED } from "../domain/locations.ts";
 import { mapValues } from "../domain/trie.ts";
 import { orMade } from "../domain/uncertain_files.ts";
@@ -30,6 +31,13 @@ export const isLink = (current: Case, path: Text): boolean =>
 export function linkTarget(current: Case, path: Text): Text | undefined {
   if (!isLink(current, path)) return undefined;
   return textOf(current.oneOf(nodeAt(current, locate(current, path, { onLink: true })).contents));
+}
+
+/** Where a path leads, if a link that the run has made is on the way. */
+export function pathThroughLinks(current: Case, path: Text): Text | undefined {
+  if (!current.isMarked(LINKED)) return undefined;
+  const real = placeText(locate(current, path));
+  return keyOf(real) === keyOf(placeText(locate(current, path, { keepsLinks: true }))) ? undefined : real;
 }
 
 /** GNU's tools refuse this, and others may let it pass. */

@@ -59,6 +59,10 @@ export interface SimulatedFiles {
   mayFail(why: string): void;
   /** Whether the path is sure to be a directory. */
   isDirectory(path: Text, need: Need): boolean;
+  /** Where the path leads, if a link that the run has made is on the way. */
+  throughLinks(path: Text): Text | undefined;
+  /** What the path holds, if it is a link that the run has made. */
+  linkTarget(path: Text): Text | undefined;
   mayRemove(path: Text): void;
   maySweep(directory: Text, sweep: Sweep): void;
   /** Whether the run knows of a directory with such a name, at the path or beneath it. */

@@ -1,6 +1,7 @@
 import {
   concat,
   hasWildcard,
+  type Hole,
   holesOf,
   joinTexts,
   known,
@@ -10,10 +11,11 @@ import {
   suffixOf,
   type Text,
 } from "../../../../language/mod.ts";
+import { FRESH_NAME } from "../../../domain/file_tree.ts";
 import { isSpread } from "../../../domain/word_lists.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import type { CopySource } from "../context.ts";
+import type { CopySource, SimulatedFiles } from "../context.ts";
 import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
 import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
@@ -150,11 +152,14 @@ function mkdir(call: Call, line: CommandLine): void {
 }
 
 function link(call: Call, line: CommandLine): void {
+  // In a simulation, a name from `mktemp` is as definite as one that is spelt out.
+  const isDefinite = ({ directory, constant, id }: Hole): boolean =>
+    Boolean(directory || (call.files && constant && id.startsWith(FRESH_NAME)));
   const operands = line.operands.length === 1 && !line.has("-t") ? [...line.operands, "."] : line.operands;
   for (const [target, path] of routes(call, line, operands)) {
     if (!line.has("--symbolic")) call.needs(target, { onLink: true });
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
-    const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every((hole) => hole.directory));
+    const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every(isDefinite));
     if (isKnown) call.link(path, target);
     else call.write(path, joinTexts(call.peek(target), "\n"));
   }
@@ -243,9 +248,27 @@ function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
   return prefixOf(path) === show(path) ? "." : nonEmpty(concat(path, "/.."));
 }
 
+/** What `realpath` or `readlink` prints for one operand in a simulation. */
+function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, operand: Text): Text {
+  const path = call.resolve(operand);
+  if (call.name === "readlink" && !line.has("--canonicalize --canonicalize-existing --canonicalize-missing"))
+    return files.linkTarget(path) ?? call.output();
+  const real = line.has("--no-symlinks") ? path : (files.throughLinks(path) ?? path);
+  // Only the last name may be missing.
+  const above = splitText(real, /\/+(?!\/*$)/).slice(0, -1);
+  if (above.length > 0 && !line.has("--canonicalize-missing --no-symlinks"))
+    files.needs(concat(joinTexts(above, "/"), "/"), { isDirectory: true });
+  return line.has("--relative-to --relative-base") ? call.output() : real;
+}
+
 function resolvePath(call: Call, line: CommandLine): Text {
   for (const path of line.has("--canonicalize-existing") ? line.operands : []) call.needs(path);
-  return nonEmpty(call.resolve(line.operands[0] ?? "."));
+  const { files } = call;
+  if (!files || line.operands.length === 0) return nonEmpty(call.resolve(line.operands[0] ?? "."));
+  return joinTexts(
+    line.operands.map((operand) => nonEmpty(printedPath(call, files, line, operand))),
+    "\n",
+  );
 }
 
 /** Whatever the directory is, the last name of the path still says which program it starts. */
