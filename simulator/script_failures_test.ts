@@ -350,6 +350,7 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_LINK}; ln -sfn e ../link; cat f "$PWD/g"`,
   `${IN_LINK}; ln -sfn e ../link; cd .; cat g`,
   `${IN_LINK}; rm ../link; cd s; cat ../f`,
+  `${IN_LINK}; rm ../link; sh -c 'cd s; cat "$PWD/../f"'; [ "$PWD" = "$d/link" ]`,
   `${IN_LINK}; [ "$PWD" = "$d/link" ]; [ "$(pwd)" = "$d/link" ]; cd s; cd -; [ "$PWD" = "$d/link" ]`,
   `${IN_LINK}; (cd ../e); pushd ../e; popd; [ "$PWD" = "$d/link" ]; cd ../d; [ "$PWD" = "$d/d" ]`,
   `${IN_EMPTY}; mkdir -p r/1; touch r/f; ln -s r/1 now; cd now; rm ../../now; cd ..; cat f`,

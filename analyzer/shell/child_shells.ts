@@ -17,6 +17,7 @@ import { withChannel } from "./descriptors.ts";
 import { Exits } from "./exits.ts";
 import { asArguments, withWildcards } from "./fields.ts";
 import { attributesAt, optionAt, statusAt, streamAt, variableAt } from "./locations.ts";
+import { withoutStaleName } from "./logical_directory.ts";
 import type { ProgramStart } from "./program_start.ts";
 import { eitherWay, type Result } from "./results.ts";
 import { type Code, type Shell, tablesOf } from "./shell.ts";
@@ -91,7 +92,7 @@ function startState(start: ProgramStart, run: ScriptRun, site: Site): State {
   set("@", encodeWords(words));
   if (directory !== undefined) state = withValue(state, CWD, abstractValue(directory));
   for (const option of run.options ?? []) state = withValue(state, optionAt(current, option), abstractValue(true));
-  return state;
+  return withoutStaleName(current, state);
 }
 
 function shellFor({ current, command }: ProgramStart, code: Code, site: Site, exits: Exits): Shell {

@@ -3,6 +3,7 @@
 import { placeText, type Text } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import { CWD, fixedLocation, LINKED } from "../domain/locations.ts";
+import { type State, withValue } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { decodeWords, encodeWords } from "../domain/word_lists.ts";
 import { locate } from "../host/files.ts";
@@ -29,4 +30,11 @@ export function moveTo(current: Case, name: Text): void {
   const directory = placeText(locate(current, name));
   current.write(CWD, directory);
   current.write(ENTERED_AS, keyOf(directory) === keyOf(name) ? undefined : encodeWords([directory, name]));
+}
+
+/** A new shell keeps its parent's name for the working directory only while that name still leads there. */
+export function withoutStaleName(current: Case, state: State): State {
+  if (!followsLinks(current)) return state;
+  const isStale = keyOf(placeText(locate(current, logicalDirectory(current)))) !== keyOf(hostFact(current, "cwd"));
+  return isStale ? withValue(state, ENTERED_AS, undefined) : state;
 }
