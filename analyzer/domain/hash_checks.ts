@@ -23,6 +23,7 @@ import {
   prefixOf,
   SHA256_DIGITS,
   show,
+  type Span,
   spellsDigest,
   suffixOf,
   type Text,
@@ -87,8 +88,12 @@ export function sampleOf(text: Text, vary = (sample: string): string => sample):
 const LONG_HEX = new RegExp(`[\\da-f]{${LEAST_DIGEST_DIGITS},}`, "gi");
 const EACH_STRETCH = new RegExp(`(?=([\\da-f]{${LEAST_DIGEST_DIGITS}}))`, "g");
 
+/** Stands in a sample for the unknown part of a file's name, which may hold blanks. */
+const UNKNOWN_NAME = "\u0003";
+
 /** A file's name as a sample shows it. A name that looks like a hash must not pass for one. */
-export const sampleName = (file: Text): string => sampleOf(file).replaceAll(LONG_HEX, "x");
+export const sampleName = (file: Text): string =>
+  sampleOf(mapHoles(file, (hole) => (hole.alphabet === "any" ? UNKNOWN_NAME : hole))).replaceAll(LONG_HEX, "x");
 
 /** Whether both have the same hex digits somewhere, and enough of them in a row. */
 function sharesDigits(sample: string, other: string): boolean {
@@ -168,16 +173,21 @@ export function inColumns(text: Text, separators: string, pattern: RegExp): Text
     if (!isDigest(hole) || separators === "") return hole;
     const sample = sampleOfHole(hole);
     const parts = sample.split(pattern);
-    const isKnown = sample !== "" && !sample.includes(RESPELT) && !/[\da-f]/i.test(separators);
-    if (isKnown && parts.length === 1) return hole;
+    // Any other file may be missing, and then there are no columns.
+    const isOfDownload = hashedIn([hole]).some(({ source }) => source === "network");
+    const isKnown = isOfDownload && sample !== "" && !sample.includes(RESPELT) && !/[\da-f]/i.test(separators);
+    if (isKnown && parts.length === 1 && !sample.includes(UNKNOWN_NAME)) return hole;
     if (!isKnown || linesOf(sample).length > 1) return withSample(concat(copyWith(hole, { alphabet: "any" })), "");
-    const column = (part: string, at: number): Text =>
-      withSample(concat(copyWith(hole, { id: `${hole.id}/${at}` })), part);
+    const column = (part: string, at: number): Text => {
+      const alphabet = part.includes(UNKNOWN_NAME) ? "any" : hole.alphabet;
+      return withSample(concat(copyWith(hole, { id: `${hole.id}/${at}`, alphabet, not: [""] })), part);
+    };
     return concatAll(parts.map((part, at) => (at % 2 === 1 || part === "" ? part : column(part, at))));
   });
 }
 
 const isSameSource = (one: Origin, other: Origin): boolean => one.source === other.source && one.name === other.name;
+const isSameSpan = (one: Span, other: Span): boolean => one.file === other.file && one.start === other.start;
 const contentOf = (hole: Hole): string => originsKey(hashedIn([hole]));
 
 /** What is made from several checksums of one content, such as the columns of a line, is a checksum of that content. */
@@ -230,7 +240,11 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
   if (literal !== undefined && !spellsDigest(literal, FEWEST_DIGITS)) return [];
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
-  return hashedIn(holesOf(digest).filter(isWhole)).filter(
+  // Nor does one that is compared with what an unknown edit has made of itself.
+  const edited = holesOf(expected).flatMap((hole) => (isDigest(hole) ? [] : hole.origins));
+  const isInExpected = ({ origins }: Hole): boolean =>
+    origins.some((own) => edited.some((other) => isSameSource(own, other) && isSameSpan(own.span, other.span)));
+  return hashedIn(holesOf(digest).filter((hole) => isWhole(hole) && !isInExpected(hole))).filter(
     (origin) => !witnesses.some((witness) => isSameSource(witness, origin)),
   );
 }

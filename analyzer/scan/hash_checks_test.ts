@@ -26,6 +26,9 @@ const EDITS_THAT_PICK_HASHES = [
 ];
 
 const NO_CHECKS = [
+  's=$(sha256sum t); [ "${s%% *}" = "$(echo $s | sed "s/$x//")" ]',
+  'set -- $(sha256sum t); [ "$1" = "${*:1:$n}" ]',
+  's=$(sha256sum t); [ "${s%% *}" = "$(printf %s "$s$x" | cut -c1-64)" ]',
   `[ "$(head -n 1 t | sha256sum | cut -d' ' -f1)" = ${HASH} ]`,
   `head -n1 t > u; echo "${HASH}  u" | sha256sum -c`,
   `sha256sum t | grep -qE "${HASH}|t"`,

@@ -4,7 +4,6 @@ import {
   connectsToHost,
   copyWith,
   type Effect,
-  holesOf,
   joinTexts,
   known,
   mapHoles,
@@ -21,7 +20,7 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
-import { asPartial } from "../../domain/hash_checks.ts";
+import { asPartial, holdsDigest } from "../../domain/hash_checks.ts";
 import { isMerged } from "../../domain/values.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
@@ -403,12 +402,11 @@ export class Call {
 
   /** Output that is made from these texts. */
   transform(...from: readonly Text[]): Text {
-    const holes = from.flatMap(holesOf);
     if (from.every((text) => originsOf(text).length === 0)) return this.output();
     const whole = this.derive(from, `goes through ${this.label}`);
     const derived = isAmong(this.name, SELECTING_FILTERS) ? asPartial(whole) : whole;
-    const isLimited = holes.length > 0 && holes.every((hole) => hole.alphabet !== "any");
-    return isLimited ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
+    // A program may add blanks to any text. Those of a checksum line show in its sample.
+    return holdsDigest(derived) ? mapHoles(derived, (hole) => ({ ...hole, alphabet: "word" })) : derived;
   }
 
   /** Output that was hidden in this text. */

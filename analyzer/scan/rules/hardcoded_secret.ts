@@ -6,7 +6,8 @@ import type { Hit, Rule } from "./rule.ts";
 const SHAPES: readonly (readonly [what: string, shape: RegExp])[] = [
   ["a GitHub token", /\b(?<secret>gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,})/dg],
   ["an AWS access key", /\b(?<secret>(?:AKIA|ASIA)[A-Z\d]{16})\b/dg],
-  ["a Slack token", /\b(?<secret>xox[abeprs]-[\w-]{10,}|(?<=hooks\.slack\.com\/services\/)T\w+\/B\w+\/\w+)/dg],
+  ["a Slack token", /\b(?<secret>xox[abeprs]-[\w-]{10,})/dg],
+  ["a Slack token", /hooks\.slack\.com\/services\/(?<secret>T\w+\/B\w+\/\w+)/dg],
   [
     "an API key",
     /\b(?<secret>(?:glpat-|npm_(?![a-z]+_)|pypi-AgE|hf_|dop_v1_|dckr_pat_|hvs\.|SG\.|AIza|[sr]k_live_|sk-)(?=[\w.-]{0,200}[A-Z\d])[\w.-]{20,})/dg,

@@ -78,8 +78,10 @@ function layoutOf({ name }: Call, line: CommandLine): Layout {
 const mayBeSeveral = (file: Text): boolean => isSpread(file) || /[*?]/.test(sampleName(file));
 
 function digest(call: Call, line: CommandLine, files: readonly Text[], data: Text, isStrong: boolean): Text {
-  const traits = isStrong ? { digestOf: originsOf(data) } : {};
-  const output = mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "name", not: [""], ...traits }));
+  // Only a sample tells where a line has blanks, and a weak checksum has none.
+  const traits = isStrong ? ({ digestOf: originsOf(data), alphabet: "name" } as const) : {};
+  // Of a file that is missing, nothing is printed.
+  const output = mapHoles(call.output(), (hole) => ({ ...hole, not: files.length > 0 ? undefined : [""], ...traits }));
   // Two lines stand for any number.
   const [first = "-", second = mayBeSeveral(first) ? first : undefined] = files;
   const names = second === undefined ? [first] : [first, second];

@@ -126,7 +126,8 @@ function jq(outer: Call): Text | void {
       ? query(call, program, [], [...values, ...words])
       : query(call, program, words, values);
     const counts = /^(?:[\w.[\]]+ *\| *)*length$/.test(literal(program));
-    return counts ? mapHoles(output, (hole) => ({ ...hole, alphabet: "word" })) : output;
+    // A count holds nothing of the data, and there is a line for each value that is counted.
+    return counts ? call.output() : output;
   })(outer.with(rest));
 }
 

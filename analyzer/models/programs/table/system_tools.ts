@@ -73,8 +73,22 @@ function formatsDevice(call: Call): void {
   reachesAnything(call);
 }
 
-/** For a program that reports a fact about the host. Its output is never empty. */
-const tellsOfHost: Behaviour = (call) => mapHoles(call.output(), (hole) => ({ ...hole, not: [""] }));
+/**
+ * For a program that reports a fact about the host. It is sure to print something only if each of its words is `usual`, since it
+ * may refuse any other.
+ */
+function tellsOfHost(call: Call, usual?: RegExp): Text {
+  const isUsual = call.args.every((arg) => usual?.test(show(arg)));
+  return isUsual ? mapHoles(call.output(), (hole) => ({ ...hole, not: [""] })) : call.output();
+}
+
+/** UTC, or a format that has a number or a name in it. */
+const USUAL_FOR_DATE = /^-u$|^--utc$|^\+(?:[^%*]|%%)*%[-_]?[aAbBcdDeFHIjmMsSTyYzZ]/;
+
+function date(call: Call, line: CommandLine): Text | void {
+  if (line.has("--set")) return call.unknownReach();
+  return line.operands.length > 1 ? call.output() : tellsOfHost(call, USUAL_FOR_DATE);
+}
 
 /** A program that reports on its operands. `valued` matches the options that take the next word in some system's version. */
 function inspector(valued: RegExp): Behaviour {
@@ -149,9 +163,13 @@ export const SYSTEM_TOOLS: Table = {
   ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
   stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
-  "whoami id uname nproc uuidgen": tellsOfHost,
-  date: withOptions(GNU_TOOLS.date, (call, line) => (line.has("--set") ? call.unknownReach() : tellsOfHost(call))),
-  hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call) : call.unknownReach()),
+  "whoami uuidgen": (call) => tellsOfHost(call),
+  id: (call) =>
+    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-/) : call.output(),
+  uname: (call) => tellsOfHost(call, /^-[amnprsv]+$/),
+  nproc: (call) => tellsOfHost(call, /^--all$/),
+  date: withOptions(GNU_TOOLS.date, date),
+  hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call, /^-s$/) : call.unknownReach()),
   // With a program after it, macOS's `arch` starts that program.
   arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
   sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),

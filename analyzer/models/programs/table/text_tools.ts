@@ -43,7 +43,8 @@ function printf(call: Call): Text {
   const fill = (whole: Text, verb = ""): Text => {
     const value = afterEdit(whole, whole, (sample) => printedPart(verb, sample));
     if (verb.endsWith("b")) return unescape(call, value);
-    return /[qdif]$/.test(verb) ? mapHoles(value, (hole) => ({ ...hole, alphabet: "word" })) : value;
+    if (verb.endsWith("q")) return mapHoles(value, (hole) => ({ ...hole, quotes: concat(hole), spread: false }));
+    return /[dif]$/.test(verb) ? mapHoles(value, (hole) => ({ ...hole, alphabet: "word" })) : value;
   };
   const rounds: Text[] = [];
   do {
@@ -117,19 +118,26 @@ function verifyFoundDigest(call: Call, line: CommandLine, text: Text, patterns: 
   if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));
 }
 
+/** A set of `tr` without blanks or shell syntax. A range such as `A-z` or `.-z` would take some in. */
+const WORD_CHARACTERS = /^-?(?:[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w.]|\[:(?:alnum|alpha|digit):\])+-?$/;
+const COUNTS = "--lines --words --bytes --chars --max-line-length";
+
 function tr(call: Call, line: CommandLine): Text {
   const [from = "", to = ""] = line.operands.map(literal);
   const data = call.input ?? "";
   if (/^\[?[a-z]-[a-z]/i.test(from) && /n-za-m/i.test(from + to)) return call.decode(data);
-  const keepsOnlyWords = line.has("-c") && line.has("-d") && /^(?:[\w.-]|\[:(?:alnum|alpha|digit):\])+$/.test(from);
+  const keepsOnlyWords = line.has("-c") && line.has("-d") && WORD_CHARACTERS.test(from);
   return keepsOnlyWords
     ? mapHoles(call.transform(data), (hole) => ({ ...hole, alphabet: "word" }))
     : call.transform(data);
 }
 
+/** Only one count of the standard input is a bare number. Otherwise further counts and the files' names follow it. */
 function count(call: Call, line: CommandLine): Text {
   call.readAll(line.operands);
-  return mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "number" }));
+  const number = mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "number" }));
+  const isBare = line.operands.length === 0 && line.given.length === 1 && line.has(COUNTS);
+  return isBare ? number : joinTexts([number, ...(line.operands.length > 0 ? line.operands : [call.output()])], " ");
 }
 
 function printenv(call: Call, { operands: names }: CommandLine): Text {
