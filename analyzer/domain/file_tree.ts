@@ -1,5 +1,5 @@
 // What is known of the file system: a persistent tree of names, with what each may be and may hold.
-import { copyWith, holesOf, Pattern, type Place, type Span, type Text } from "../../language/mod.ts";
+import { holesOf, Pattern, type Place, type Span, type Text } from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { JoinSite, Lattice, Work } from "./lattice.ts";
 import { MAX_FREE_JOIN, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
@@ -64,13 +64,25 @@ export const GONE: FileNode = {
   children: undefined,
 };
 
+/** Each write copies a node for every name of its path, and V8 runs this several times as fast as `copyWith`. */
+export function nodeWith(node: FileNode, changes: Partial<FileNode>): FileNode {
+  const { name, kinds, contents, foreign, executable, removed, removedNames, round, rest, spread, children } = node;
+  const copy = { name, kinds, contents, foreign, executable, removed, removedNames, round, rest, spread, children };
+  return Object.assign(copy, changes);
+}
+
+export function treeWith(tree: FileTree, changes: Partial<FileTree>): FileTree {
+  const { root = tree.root, epoch = tree.epoch, vague = tree.vague, numbers = tree.numbers } = changes;
+  return { root, epoch, vague, numbers };
+}
+
 /** Searches and joins of the tree count as work, so that the budget bounds those too. */
 export function chargeFor(work: Work, nodes: number): void {
   work.steps += Math.floor(nodes / NODES_PER_STEP);
 }
 
 export function unknownFiles(numbers = new Map<string, number>()): FileTree {
-  return { root: { ...GONE, rest: MISSING | FOREIGN }, epoch: freshVersion(), vague: false, numbers };
+  return { root: nodeWith(GONE, { rest: MISSING | FOREIGN }), epoch: freshVersion(), vague: false, numbers };
 }
 
 const inLowerCase = (name: Text): Text => (typeof name === "string" ? name.toLowerCase() : name);
@@ -150,18 +162,18 @@ export function update(
   const descend = (parent: FileNode, depth: number): FileNode => {
     const name = names[depth] ?? "";
     const child = childOf(tree, parent, name);
-    const changed = depth === names.length - 1 ? { ...change(child), name } : above(descend(child, depth + 1));
-    return copyWith(parent, { children: set(parent.children, numberOf(tree, name), changed) });
+    const changed = depth === names.length - 1 ? nodeWith(change(child), { name }) : above(descend(child, depth + 1));
+    return nodeWith(parent, { children: set(parent.children, numberOf(tree, name), changed) });
   };
-  return copyWith(tree, { root: descend(tree.root, 0), vague: tree.vague || !names.every(isDefinite) });
+  return treeWith(tree, { root: descend(tree.root, 0), vague: tree.vague || !names.every(isDefinite) });
 }
 
 /** The tree once the place is known to be of one of these kinds. */
 export function refineFile(tree: FileTree, place: Place, kinds: number, round: number): FileTree {
-  if (kinds === MISSING) return update(tree, place, () => ({ ...GONE, round }));
+  if (kinds === MISSING) return update(tree, place, () => nodeWith(GONE, { round }));
   const above = (node: FileNode): FileNode =>
-    kinds & MISSING ? node : copyWith(node, { kinds: node.kinds & PRESENT || FOREIGN, round });
-  return update(tree, place, (node) => copyWith(node, { kinds, round }), above);
+    kinds & MISSING ? node : nodeWith(node, { kinds: node.kinds & PRESENT || FOREIGN, round });
+  return update(tree, place, (node) => nodeWith(node, { kinds, round }), above);
 }
 
 /** All that a node, or anything beneath it, may hold. */
@@ -215,7 +227,7 @@ function joinFiles(left: FileTree, right: FileTree, { span, work }: JoinSite, wi
   const visited = { nodes: 0 };
   const root = joinNodes(left.root, right.root, span, widen, visited);
   if (work && visited.nodes > MAX_FREE_JOIN) chargeFor(work, visited.nodes * NODES_PER_REBUILD);
-  return copyWith(left, { root, epoch, vague: left.vague || right.vague });
+  return treeWith(left, { root, epoch, vague: left.vague || right.vague });
 }
 
 export const filesLattice: Lattice<FileTree> = {
@@ -279,7 +291,7 @@ export function addWrites(node: FileNode, before: FileNode, after: FileNode, spa
     children = set(children, key, addWrites(current, old ?? unlisted(before, written.name), written, span));
   });
   const foreign = node.foreign && after.foreign;
-  return copyWith(node, {
+  return nodeWith(node, {
     kinds: node.kinds | after.kinds,
     contents: added("contents"),
     spread: added("spread"),

@@ -1,6 +1,6 @@
 // What is left known of a part of the file tree after a program that may or may not have changed it.
 import { show } from "../../language/mod.ts";
-import { FILE, type FileNode, FOREIGN, MISSING } from "./file_tree.ts";
+import { FILE, type FileNode, FOREIGN, MISSING, nodeWith } from "./file_tree.ts";
 import {
   ANY_NAME,
   coversName,
@@ -17,7 +17,7 @@ export const orMade = (kinds: number): number => (kinds & MISSING ? kinds | FORE
 
 /** A directory that is made again no longer lacks itself, but still lacks what it held. */
 export const madeAgain = (node: FileNode): FileNode =>
-  node.removed ? { ...node, removed: false, removedNames: [ANY_NAME] } : node;
+  node.removed ? nodeWith(node, { removed: false, removedNames: [ANY_NAME] }) : node;
 
 /** What a program may have written. */
 export interface Writes {
@@ -45,21 +45,21 @@ export function loosened(node: FileNode, writes: Writes, visited = { nodes: 0 })
     kinds === node.kinds && rest === node.rest && foreign === node.foreign && executable === node.executable;
   if (isSame && removed === node.removed && removedNames === node.removedNames && children === node.children)
     return node;
-  return { ...node, kinds, rest, foreign, executable, removed, removedNames, children };
+  return nodeWith(node, { kinds, rest, foreign, executable, removed, removedNames, children });
 }
 
-export const mayBeGone = (node: FileNode): FileNode => ({
-  ...node,
-  kinds: node.kinds | MISSING,
-  rest: node.rest | MISSING,
-  children: mapValues(node.children, mayBeGone),
-});
+export const mayBeGone = (node: FileNode): FileNode =>
+  nodeWith(node, {
+    kinds: node.kinds | MISSING,
+    rest: node.rest | MISSING,
+    children: mapValues(node.children, mayBeGone),
+  });
 
 /** As `mayBeGone`, where the run has aimed at this very entry. */
 export function mayBeRemoved(node: FileNode): FileNode {
   const children = mapValues(node.children, mayBeRemoved);
   if (node.removed && node.kinds & node.rest & MISSING && children === node.children) return node;
-  return { ...node, kinds: node.kinds | MISSING, rest: node.rest | MISSING, removed: true, children };
+  return nodeWith(node, { kinds: node.kinds | MISSING, rest: node.rest | MISSING, removed: true, children });
 }
 
 /** A directory after the entries with these names may have been removed from it. */

@@ -34,6 +34,7 @@ import {
   namesOf,
   PRESENT,
   refineFile,
+  nodeWith,
 } from "../domain/file_tree.ts";
 import { keyOf } from "../domain/identity.ts";
 import { LINKED, PROGRAM_RAN } from "../domain/locations.ts";
@@ -58,7 +59,7 @@ export function isStable(place: Place): boolean {
 export function nodeAt(current: Case, place: Place): FileNode {
   const node = lookUp(current.files(), place);
   const isStale = current.analysis.preset.trustsFiles && node.round !== current.analysis.round && !isStable(place);
-  return isStale ? { ...node, kinds: MISSING | FOREIGN, foreign: true, removed: false } : node;
+  return isStale ? nodeWith(node, { kinds: MISSING | FOREIGN, foreign: true, removed: false }) : node;
 }
 
 /** Whether what lies at the place is of one of these kinds. */

@@ -1,7 +1,6 @@
 // Changing files: what each change leaves behind, and how it can fail on what the run itself has made.
 import {
   concat,
-  copyWith,
   type FileKind,
   known,
   piecesOf,
@@ -30,7 +29,9 @@ import {
   lookUp,
   MISSING,
   nodesAlong,
+  nodeWith,
   numberOf,
+  treeWith,
   update,
 } from "../domain/file_tree.ts";
 import { NODES_PER_CONTENT } from "../domain/limits.ts";
@@ -49,7 +50,7 @@ import { mayGoInside } from "./programs/mod.ts";
 
 export const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
 
-const asDirectory = (node: FileNode): FileNode => copyWith(madeAgain(node), { kinds: DIRECTORY });
+const asDirectory = (node: FileNode): FileNode => nodeWith(madeAgain(node), { kinds: DIRECTORY });
 
 function put(current: Case, place: Place, made: number, change: (node: FileNode) => FileNode): void {
   if (!tracksFiles(current)) return;
@@ -59,10 +60,10 @@ function put(current: Case, place: Place, made: number, change: (node: FileNode)
   const before = trustsFiles ? loosenAliases(current.files(), place, made, current.analysis) : current.state.files;
   const replace = (node: FileNode): FileNode =>
     trustsFiles || isStable(place)
-      ? copyWith(change(trustsFiles ? nodeAt(current, place) : node), { round })
+      ? nodeWith(change(trustsFiles ? nodeAt(current, place) : node), { round })
       : joinNodes(node, change(node), current.site.span);
-  const above = (node: FileNode): FileNode => (made === MISSING ? node : copyWith(asDirectory(node), { round }));
-  current.setFiles(copyWith(update(before, place, replace, above), { epoch: freshVersion() }));
+  const above = (node: FileNode): FileNode => (made === MISSING ? node : nodeWith(asDirectory(node), { round }));
+  current.setFiles(treeWith(update(before, place, replace, above), { epoch: freshVersion() }));
 }
 
 /** After a colon, Windows reads the name of a stream, which only some uses can take. */
@@ -134,12 +135,13 @@ export function writeFile(
   };
   const longer = (start: Text): Text => bounded(concat(start, content), { id: "merged:file", span });
   const contents = append ? joinContents([], earlier().map(longer), span) : [content];
-  put(current, place, FILE, (node) => ({
-    ...GONE,
-    kinds: FILE,
-    contents,
-    executable: node.kinds === FILE && node.executable,
-  }));
+  put(current, place, FILE, (node) =>
+    nodeWith(GONE, {
+      kinds: FILE,
+      contents,
+      executable: node.kinds === FILE && node.executable,
+    }),
+  );
 }
 
 export function makeDirectory(current: Case, path: Text, content?: Text): void {
@@ -150,13 +152,13 @@ export function makeDirectory(current: Case, path: Text, content?: Text): void {
   if (content === undefined) return put(current, place, DIRECTORY, asDirectory);
   recordStore(current, path, place, content);
   const { rest } = current.state.files.root;
-  const arrivals: FileNode = { ...GONE, kinds: DIRECTORY, rest, spread: [content] };
+  const arrivals: FileNode = nodeWith(GONE, { kinds: DIRECTORY, rest, spread: [content] });
   put(current, place, DIRECTORY, (node) => {
     // What arrives may replace any file that is there, so each of them is joined with it.
     const visited = { nodes: 0 };
     const joined = joinNodes(node, arrivals, current.site.span, false, visited);
     chargeFor(current.analysis, visited.nodes * NODES_PER_CONTENT);
-    return { ...joined, kinds: DIRECTORY };
+    return nodeWith(joined, { kinds: DIRECTORY });
   });
 }
 
@@ -165,7 +167,7 @@ export function makeLink(current: Case, path: Text, target: Text): void {
   const place = locate(current, path, { onLink: true });
   const pointee = placeText(placeOf(target, place.style, parentOf(place)));
   for (const content of contentsAt(current, locate(current, pointee))) recordStore(current, path, place, content);
-  put(current, place, LINK, () => ({ ...GONE, kinds: LINK, contents: [target] }));
+  put(current, place, LINK, () => nodeWith(GONE, { kinds: LINK, contents: [target] }));
   current.mark(LINKED);
 }
 
@@ -174,17 +176,17 @@ function mergeInto(current: Case, target: FileNode, source: FileNode): FileNode 
   if (source.kinds === MISSING) return target;
   // What the run did not make may be a directory, and then what lay in the target stays.
   if (source.kinds === FOREIGN && target.kinds & (DIRECTORY | FOREIGN))
-    return { ...joinNodes(target, source, span), kinds: target.kinds === DIRECTORY ? DIRECTORY : FOREIGN };
+    return nodeWith(joinNodes(target, source, span), { kinds: target.kinds === DIRECTORY ? DIRECTORY : FOREIGN });
   if (source.kinds !== DIRECTORY)
     return source.kinds & (MISSING | DIRECTORY) ? joinNodes(target, source, span) : source;
-  const unlisted = { ...source, children: undefined };
+  const unlisted = nodeWith(source, { children: undefined });
   const merged = source.rest === MISSING ? target : joinNodes(target, unlisted, span);
   let { children } = merged;
   for (const child of valuesOf(source.children)) {
     const copy = mergeInto(current, childOf(current.state.files, target, child.name), child);
-    children = set(children, numberOf(current.state.files, child.name), { ...copy, name: child.name });
+    children = set(children, numberOf(current.state.files, child.name), nodeWith(copy, { name: child.name }));
   }
-  return { ...merged, kinds: DIRECTORY, children };
+  return nodeWith(merged, { kinds: DIRECTORY, children });
 }
 
 function hasSameExtension(source: Place, target: Place): boolean {
@@ -216,15 +218,15 @@ export function followLinks(current: Case, directory: Text): Place[] {
 
 function withoutLinks(node: FileNode): FileNode {
   if (node.kinds & LINK)
-    return { ...GONE, name: node.name, kinds: MISSING | FOREIGN, rest: MISSING | FOREIGN, foreign: true };
-  return copyWith(node, { children: mapValues(node.children, withoutLinks) });
+    return nodeWith(GONE, { name: node.name, kinds: MISSING | FOREIGN, rest: MISSING | FOREIGN, foreign: true });
+  return nodeWith(node, { children: mapValues(node.children, withoutLinks) });
 }
 
 /** What lies at the source, as the copy will have it. */
 function copiedNode(current: Case, source: Place, kind: FileKind | undefined, hasLinks: boolean): FileNode {
   const node = nodeAt(current, source);
   if (kind === "file" && node.kinds === FOREIGN)
-    return copyWith(node, { kinds: FILE, rest: MISSING, children: undefined });
+    return nodeWith(node, { kinds: FILE, rest: MISSING, children: undefined });
   return hasLinks ? withoutLinks(node) : node;
 }
 
@@ -249,7 +251,7 @@ export function copy(current: Case, from: Text, to: Text, kind?: FileKind): void
   put(current, target, node.kinds, (old) =>
     // A target that the run did not make may be a directory, which then takes the file in.
     node.kinds === FILE && old.kinds & FOREIGN && !hasSameExtension(source, target)
-      ? copyWith(node, { kinds: FILE | FOREIGN, rest: MISSING | FOREIGN })
+      ? nodeWith(node, { kinds: FILE | FOREIGN, rest: MISSING | FOREIGN })
       : mergeInto(current, old, node),
   );
 }
@@ -257,11 +259,11 @@ export function copy(current: Case, from: Text, to: Text, kind?: FileKind): void
 /** For a scan: the place holds these. If it may be a directory, so does everything beneath it. */
 function keep(current: Case, place: Place, contents: readonly Text[], beneath: boolean): void {
   const { span } = current.site;
-  const spread: FileNode = { ...GONE, kinds: FILE | DIRECTORY, contents, spread: contents };
+  const spread: FileNode = nodeWith(GONE, { kinds: FILE | DIRECTORY, contents, spread: contents });
   put(current, place, FILE, (node) =>
     beneath
       ? { ...joinNodes(node, spread, span), kinds: node.kinds, foreign: node.foreign && node.kinds === DIRECTORY }
-      : { ...GONE, kinds: FILE, contents },
+      : nodeWith(GONE, { kinds: FILE, contents }),
   );
 }
 
@@ -272,11 +274,12 @@ export function remove(current: Case, path: Text): void {
   const { files } = current.state;
   // What lies above a directory of unknown name hangs beneath it in the tree, and stays.
   const hasAbove = typeof place.anchor !== "string" && place.segments.every((name) => name === "..");
-  put(current, place, MISSING, (node) => ({
-    ...GONE,
-    removed: true,
-    children: hasAbove ? set(undefined, numberOf(files, ".."), childOf(files, node, "..")) : undefined,
-  }));
+  put(current, place, MISSING, (node) =>
+    nodeWith(GONE, {
+      removed: true,
+      children: hasAbove ? set(undefined, numberOf(files, ".."), childOf(files, node, "..")) : undefined,
+    }),
+  );
 }
 
 export function setMode(current: Case, path: Text, mode: number | undefined): void {
@@ -284,7 +287,7 @@ export function setMode(current: Case, path: Text, mode: number | undefined): vo
   current.emit({ kind: "chmod", effect: { ...writes(path), place }, mode });
   if (!current.analysis.preset.trustsFiles) return;
   const executable = mode !== undefined && (mode & 0o100) !== 0;
-  current.setFiles(update(current.files(), place, (node) => copyWith(node, { executable })));
+  current.setFiles(update(current.files(), place, (node) => nodeWith(node, { executable })));
 }
 
 export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
@@ -305,7 +308,7 @@ export function makeTemp(current: Case, kind: FileKind, prefix: Text): Text {
   const path = fresh.find(isUnused) ?? pathOf({});
   const kinds = kind === "file" ? FILE : DIRECTORY;
   if (tracksFiles(current))
-    put(current, locate(current, path), kinds, () => ({ ...GONE, kinds, contents: kind === "file" ? [""] : [] }));
+    put(current, locate(current, path), kinds, () => nodeWith(GONE, { kinds, contents: kind === "file" ? [""] : [] }));
   return path;
 }
 

@@ -1,6 +1,6 @@
 // Applies the changes that one evaluation of a callee made to the state of another call.
-import { copyWith, type Span } from "../../language/mod.ts";
-import { addWrites } from "../domain/file_tree.ts";
+import type { Span } from "../../language/mod.ts";
+import { addWrites, treeWith } from "../domain/file_tree.ts";
 import { isAssumption, type Location } from "../domain/locations.ts";
 import { forEachChange, type State, valueAt, withParts, withValue } from "../domain/state.ts";
 import { type AbstractValue, type Constraint, feasiblePart } from "../domain/store.ts";
@@ -61,7 +61,7 @@ export function replay(completion: Completion, input: State, state: State, conte
       const root = analysis.preset.trustsFiles
         ? after.files.root
         : addWrites(files.root, input.files.root, after.files.root, span);
-      files = copyWith(after.files, { root, vague: files.vague || after.files.vague, epoch: freshVersion() });
+      files = treeWith(after.files, { root, vague: files.vague || after.files.vague, epoch: freshVersion() });
     }
     return withParts(result, { files, recovering: after.recovering });
   });
