@@ -265,6 +265,9 @@ testVerdicts("debian", "WILL_RUN", [
   "rm -rf r; mkdir -p r/1; ln -s r/1 cur; touch cur/x; cat r/1/x",
 ]);
 
+// A namesake of a tool has values of its own.
+testVerdicts("debian", "MIGHT_FAIL", ["./install -m full a b", "./sleep deep"]);
+
 // Checks of content.
 testVerdicts("debian", "MIGHT_FAIL", [
   "sha256sum -c sums",
@@ -295,6 +298,7 @@ testVerdicts("debian", "WILL_FAIL", [
   "ls | xargs -n x echo",
   "sleep abc",
   "sleep 500ms",
+  "timeout 5M make",
   "n=; sleep $n",
   "timeout make all",
   "chmod 999 f",
@@ -321,6 +325,7 @@ testVerdicts("debian", "WILL_FAIL", [
   "echo a | xargs -I{} sh -c 'exit 3'",
   "touch a.log; echo a.log | xargs rm; cat a.log",
   "rm a; echo a | xargs cat",
+  `${IN_EMPTY}; touch a; echo 'a ' | xargs -I{} cat {}`,
 ]);
 testVerdicts("debian", "MIGHT_FAIL", [
   "flock l grep -q a b",
@@ -329,6 +334,8 @@ testVerdicts("debian", "MIGHT_FAIL", [
   "ls | xargs grep -q a",
   "echo a | xargs grep -q a",
   "find . -exec false {} +",
+  "find . -exec sh -c 'make \"$@\" || exit 1' _ {} +",
+  "ls | xargs sh -c 'exit 1'",
 ]);
 testVerdicts("debian", "WILL_RUN", [
   "flock l make; flock l -c 'mkdir -p d'; (flock 9; touch d/a) 9> l",
@@ -338,6 +345,10 @@ testVerdicts("debian", "WILL_RUN", [
   "echo a | xargs true; echo a | xargs",
   "echo a | xargs sh -c 'exit 3' || [ $? = 123 ]",
   "echo a | xargs false || [ $? = 123 ]",
+  "echo a | xargs sh -c 'exit 255' || [ $? = 124 ]",
+  "rm a; echo a | xargs cat || [ $? = 123 ]",
+  "ls | xargs sh -c 'make; exit 0'",
+  `${IN_EMPTY}; printf 'a\\nb c\\n' | xargs -I{} touch {}; cat a 'b c'`,
   "echo a b c d | xargs -n2 cp",
   "ls | xargs grep -q a || echo none",
   "find . -exec grep -q a {} \\; -print",
@@ -369,6 +380,9 @@ testVerdicts("debian", "WILL_RUN", [
   `${WITH_LINK}; ln -s "$PWD/l" m; [ "$(readlink m)" = "$PWD/l" ]`,
   `${WITH_LINK}; cat "$(readlink l)" "$(realpath --relative-to=. l)"`,
   `${WITH_LINK}; realpath new d/new new/ /new; realpath -m no/such`,
+  `${WITH_LINK}; p=$(realpath d/g); cd d; cat "$p"`,
+  `${WITH_LINK}; mkdir d/s; touch h; ln -s d/s m; cat "$(realpath -L m/../h)" "$(realpath -s m/../h)"`,
+  "if [ -L a ]; then readlink a; fi; if [ -f b ]; then readlink b; fi; readlink /proc/self/exe",
 ]);
 testVerdicts("debian", "WILL_FAIL", [
   `${WITH_LINK}; rm "$(readlink -f l)"; cat d/f`,
@@ -376,8 +390,14 @@ testVerdicts("debian", "WILL_FAIL", [
   `${WITH_LINK}; ln -s "$PWD/d/g" m; rm "$(realpath m)"; cat d/g`,
   `${WITH_LINK}; ln -s d/g m; rm $(realpath l m); cat d/g`,
   `${WITH_LINK}; rm -r d; readlink -f l`,
+  `${WITH_LINK}; rm l; readlink l`,
+  `${WITH_LINK}; p=$(realpath d/g); cd d; rm "$p"; cat g`,
 ]);
-testVerdicts("debian", "MIGHT_FAIL", [`${WITH_LINK}; rm "$(readlink l)"; cat d/f`]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  `${WITH_LINK}; rm "$(readlink l)"; cat d/f`,
+  `${WITH_LINK}; readlink d/f`,
+  'x=$(readlink a || true); [ -z "$x" ]',
+]);
 
 // What git tracks.
 testVerdicts("debian", "MIGHT_FAIL", [

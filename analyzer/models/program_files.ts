@@ -21,7 +21,7 @@ import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
 import { CaseProgramContext } from "./program_context.ts";
-import { dropLink, failWithGnu, isLink, linkPath, linkTarget, pathThroughLinks } from "./program_links.ts";
+import { dropLink, failWithGnu, isLink, linkPath, linkTarget, realPath, requireLink } from "./program_links.ts";
 import { type Patterns, requireInput, requireOutput, requirePath } from "./program_needs.ts";
 import { mayRemove, removePath } from "./program_removals.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
@@ -68,7 +68,7 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   }
 
   get isSure(): boolean {
-    return this.running?.isSure === true;
+    return this.running?.isSure === true && this.running.name !== "";
   }
 
   needs(path: Text, need: Need): void {
@@ -90,7 +90,7 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   }
 
   refuses(why: string): void {
-    if (!this.running?.isSure) return;
+    if (!this.isSure) return;
     // A program is taken to find the files that the run has not touched, so this case does not come about.
     if (this.#starter.wasDroppedUnseen()) this.#current.choose([]);
     this.#current.fail("bad_value", why);
@@ -104,12 +104,17 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     return nodeAt(this.#current, locate(this.#current, path, { onLink })).kinds === DIRECTORY;
   }
 
-  throughLinks(path: Text): Text | undefined {
-    return pathThroughLinks(this.#current, path);
+  realPath(path: Text): Text | undefined {
+    return realPath(this.#current, path);
   }
 
   linkTarget(path: Text): Text | undefined {
     return linkTarget(this.#current, path);
+  }
+
+  needsLink(path: Text): void {
+    this.needs(path, { onLink: true });
+    if (this.isSure) requireLink(this.#current, path);
   }
 
   mayRemove(path: Text): void {

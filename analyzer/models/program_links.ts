@@ -11,7 +11,7 @@ import type { Case } from "../solver/case.ts";
 import { makeLink, parentOf } from "./file_changes.ts";
 import { beforePattern } from "./pattern_matches.ts";
 import { type Patterns, refuse, requireDirectory } from "./program_needs.ts";
-import { baseName } from "./programs/words.ts";
+import { baseName, endsInSlash } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 import { change, leave, mayWriteMatches } from "./uncertain_changes.ts";
 
@@ -33,10 +33,26 @@ export function linkTarget(current: Case, path: Text): Text | undefined {
   return textOf(current.oneOf(nodeAt(current, locate(current, path, { onLink: true })).contents));
 }
 
-/** Where a path leads, if a link that the run has made is on the way. */
-export function pathThroughLinks(current: Case, path: Text): Text | undefined {
+/** `touch` leaves a file's content open, but in a directory whose names are all known only the run can have made it. */
+function isOwnEntry(current: Case, place: Place): boolean {
+  const { kinds, foreign } = nodeAt(current, place);
+  if (kinds & (FOREIGN | MISSING)) return false;
+  return !foreign || (place.segments.length > 0 && nodeAt(current, parentOf(place)).rest === MISSING);
+}
+
+/** What the run has written may lie behind a link that was there before, so the failure is not sure. */
+export function requireLink(current: Case, path: Text): void {
+  const place = locate(current, path, { onLink: !endsInSlash(path) });
+  if (isOwnEntry(current, place) && !(nodeAt(current, place).kinds & LINK))
+    current.mayFail("bad_value", `"${showPlace(place)}" may be no link`);
+}
+
+/** The absolute path without links, if the run has made the entry or a link on the way. */
+export function realPath(current: Case, path: Text): Text | undefined {
+  const place = locate(current, path);
+  const real = placeText(place);
+  if (isOwnEntry(current, place)) return real;
   if (!current.isMarked(LINKED)) return undefined;
-  const real = placeText(locate(current, path));
   return keyOf(real) === keyOf(placeText(locate(current, path, { keepsLinks: true }))) ? undefined : real;
 }
 

@@ -58,7 +58,7 @@ function checkRule(current: Case, { op, args }: OpCall, index: number, value: Ab
   const span = current.atStart ? current.site.span : args[index]?.span;
   const text = textOf(value);
   try {
-    if (whole !== undefined) return void rule.check(whole, op.name);
+    if (whole !== undefined) return rule.check(whole, op.name);
   } catch (error) {
     current.failWith(error, { fault: rule.code, span });
   }

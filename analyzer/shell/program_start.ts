@@ -69,14 +69,29 @@ export class ProgramStart implements Follower {
     return (this.simulated ? simulateScript : runChildShell)(this, run, site);
   }
 
-  replaceFailure({ usual, bsd }: FailureStatus): void {
+  replacingFailure(statusAfter: (failed: number | undefined) => FailureStatus, start: () => Text): Text {
     const { simulated, current } = this;
-    if (!simulated) return;
+    if (!simulated) return start();
     const { os } = current.analysis.host;
-    const statuses = os === undefined ? [usual, bsd] : os === "darwin" || os.endsWith("bsd") ? [bsd] : [usual];
-    if (this.scriptStatus === "failed") this.exitCode = current.choose(statuses);
-    else if (statusOf(this, simulated) !== 0) simulated.status = current.choose(statuses);
-    simulated.probe = undefined;
+    const statuses = (): readonly number[] => {
+      const { usual, bsd } = statusAfter(this.exitCode);
+      return os === undefined ? [usual, bsd] : os === "darwin" || os.endsWith("bsd") ? [bsd] : [usual];
+    };
+    const earlier = current.errors.length;
+    try {
+      const printed = start();
+      if (this.scriptStatus === "failed") this.exitCode = current.choose(statuses());
+      else if (statusOf(this, simulated) !== 0) simulated.status = current.choose(statuses());
+      simulated.probe = undefined;
+      return printed;
+    } finally {
+      // A model's own failure, such as a missing file, is an error of the case and may have ended it.
+      const [code] = statuses();
+      current.errors.forEach((error, at) => {
+        if (at >= earlier && error.failure.code === undefined)
+          current.errors[at] = { ...error, failure: { ...error.failure, code } };
+      });
+    }
   }
 
   stream(path: string): Stream | undefined {

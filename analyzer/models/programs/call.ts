@@ -38,6 +38,8 @@ const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings u
 export interface Behaviour {
   (call: Call): Text | undefined | void;
   traits?: FileTraits;
+  /** Set by `passingOn`. */
+  passesOn?: true;
 }
 
 /** Behaviours by the names that share them, written with blanks between. */

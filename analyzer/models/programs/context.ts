@@ -45,7 +45,7 @@ export type IndexChange = "stages" | "may-stage" | "commits" | "uncommits" | "ma
 
 /** What only a simulation is told or asked about files. None of it is an effect, so a scan does not see it. */
 export interface SimulatedFiles {
-  /** The program is sure to start if its command does. */
+  /** The program is sure to start if its command does, and is the system's own and no namesake such as `./install`. */
   readonly isSure: boolean;
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
@@ -59,10 +59,12 @@ export interface SimulatedFiles {
   mayFail(why: string): void;
   /** Whether the path is sure to be a directory. */
   isDirectory(path: Text, need: Need): boolean;
-  /** Where the path leads, if a link that the run has made is on the way. */
-  throughLinks(path: Text): Text | undefined;
+  /** The absolute path without links, if the run has made the entry or a link on the way. */
+  realPath(path: Text): Text | undefined;
   /** What the path holds, if it is a link that the run has made. */
   linkTarget(path: Text): Text | undefined;
+  /** The program fails unless the path is a link. */
+  needsLink(path: Text): void;
   mayRemove(path: Text): void;
   maySweep(directory: Text, sweep: Sweep): void;
   /** Whether the run knows of a directory with such a name, at the path or beneath it. */

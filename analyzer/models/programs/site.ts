@@ -28,8 +28,8 @@ export interface Follower {
   readonly context: ProgramContext;
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text;
   script(run: ScriptRun, site: Site): Text;
-  /** If what has just been started has failed, the starter ends with its own status instead. */
-  replaceFailure?(status: FailureStatus): void;
+  /** Runs `start`. If what that starts fails, the starter ends with its own status instead. */
+  replacingFailure?(statusAfter: (failed: number | undefined) => FailureStatus, start: () => Text): Text;
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
   /** Records content that is known to be verified if the program succeeds. */

@@ -17,9 +17,11 @@ import { followRedirections } from "./redirecting_variables.ts";
 import { loadPreloads, loadProgram, runExecutable, SYSTEM_DIRECTORY } from "./run_file.ts";
 import type { Site } from "./site.ts";
 import { isSystemProgram } from "./system_programs.ts";
-import { behaviourOf } from "./table/mod.ts";
+import { behaviourOf, passesOn } from "./table/mod.ts";
 import { unknownProgram } from "./table/unknown_program.ts";
 import { baseName, isAmong, literal } from "./words.ts";
+
+export { passesOn };
 
 /** The table gives their output as a path, which would let a checksum line pass through them unchanged. */
 const EDITS_ITS_OPERAND = "basename dirname realpath readlink";
@@ -45,11 +47,6 @@ const NAMED_BY: ReadonlyMap<string, string> = new Map([
 function nameOf(program: Text): string {
   const origin = loneHole(program)?.origins[0];
   return (origin && NAMED_BY.get(`${origin.source} ${origin.name}`)) ?? programName(literal(baseName(program)));
-}
-
-/** Whether the program passes on the output and the status of the program that it starts. */
-export function passesOn(name: string): boolean {
-  return isAmong(name, "sh bash dash ash zsh ksh sudo doas env nice ionice nohup stdbuf time timeout");
 }
 
 /** The name of a program that the system provides. It is empty for any other. */

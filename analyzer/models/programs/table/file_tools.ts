@@ -251,14 +251,20 @@ function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
 /** What `realpath` or `readlink` prints for one operand in a simulation. */
 function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, operand: Text): Text {
   const path = call.resolve(operand);
-  if (call.name === "readlink" && !line.has("--canonicalize --canonicalize-existing --canonicalize-missing"))
-    return files.linkTarget(path) ?? call.output();
-  const real = line.has("--no-symlinks") ? path : (files.throughLinks(path) ?? path);
+  if (call.name === "readlink" && !line.has("--canonicalize --canonicalize-existing --canonicalize-missing")) {
+    const target = files.linkTarget(path);
+    if (target === undefined) files.needsLink(path);
+    // For anything but a link it prints nothing.
+    return target === undefined ? call.output() : nonEmpty(target);
+  }
+  // These take `..` before the link that it follows, unlike any program that is then given the path.
+  if (line.has("--logical --no-symlinks") && /[^./]\/+\.\.(?:\/|$)/.test(show(path))) return nonEmpty(call.output());
+  const real = line.has("--no-symlinks") ? path : (files.realPath(path) ?? path);
   // Only the last name may be missing.
   const above = splitText(real, /\/+(?!\/*$)/).slice(0, -1);
   if (above.length > 0 && !line.has("--canonicalize-missing --no-symlinks"))
     files.needs(concat(joinTexts(above, "/"), "/"), { isDirectory: true });
-  return line.has("--relative-to --relative-base") ? call.output() : real;
+  return nonEmpty(line.has("--relative-to --relative-base") ? call.output() : real);
 }
 
 function resolvePath(call: Call, line: CommandLine): Text {
@@ -266,7 +272,7 @@ function resolvePath(call: Call, line: CommandLine): Text {
   const { files } = call;
   if (!files || line.operands.length === 0) return nonEmpty(call.resolve(line.operands[0] ?? "."));
   return joinTexts(
-    line.operands.map((operand) => nonEmpty(printedPath(call, files, line, operand))),
+    line.operands.map((operand) => printedPath(call, files, line, operand)),
     "\n",
   );
 }

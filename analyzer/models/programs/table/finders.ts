@@ -3,6 +3,7 @@ import { concat, joinTexts, known, prefixOf, show, splitText, type Text } from "
 import { holdsDigest, inColumns, withSample } from "../../../domain/hash_checks.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import type { FailureStatus } from "../site.ts";
 import { isAmong, literal } from "../words.ts";
 import { someName, withTraits } from "./common.ts";
 import { COUNT, taking } from "./option_values.ts";
@@ -33,7 +34,7 @@ function checksumWords(line: CommandLine, checksum: Text): Text[] {
 }
 
 /** At least one word, and no quote, backslash or pattern. */
-const PLAIN_WORDS = /^\s*[\w./][\w./@:=+,\s-]*$/;
+const PLAIN_WORDS = /^[ \t\n]*[\w./][\w./@:=+, \t\n-]*$/;
 
 /** Whether `xargs` is sure to start its program once, with just these items. */
 function startsOnce(line: CommandLine, data: Text, items: readonly Text[]): boolean {
@@ -41,6 +42,19 @@ function startsOnce(line: CommandLine, data: Text, items: readonly Text[]): bool
   const harmless = items.length === 1 ? "-r -t -P -n -L -I -i" : "-r -t -P";
   return line.all(harmless).length === line.given.length;
 }
+
+/** Beyond this many lines, a simulation does not follow each start of `xargs -I`. */
+const MOST_LINES = 16;
+
+/** What `xargs -I` puts in the place of its marker, in each start. It drops only the blanks that begin a line. */
+function replacements(call: Call, line: CommandLine, data: Text): Text[] {
+  const text = known(data);
+  if (!call.files || text === undefined || line.has("-0 -d -J")) return [text?.trim() ?? data];
+  const lines = text.match(/\S.*/g) ?? [""];
+  return lines.length > MOST_LINES ? [call.output()] : lines;
+}
+
+const xargsStatus = (failed: number | undefined): FailureStatus => ({ usual: failed === 255 ? 124 : 123, bsd: 1 });
 
 function xargs(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.values("--arg-file"));
@@ -50,13 +64,14 @@ function xargs(call: Call, line: CommandLine): Text {
   const lines = splitText(data, "\n").filter((line) => line !== "");
   const words = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   const items = holdsDigest(data) ? checksumWords(line, data) : words;
-  const argv = marker === "" ? [...command, ...items] : substitute(command, marker, text ?? data);
-  if (call.files?.isSure && startsOnce(line, data, items)) {
-    const printed = call.start(argv, directly(call), "");
-    call.site.follower.replaceFailure?.({ usual: 123, bsd: 1 });
-    return printed;
-  }
-  const output = call.start(argv, {}, "");
+  const [argv = [], ...later] =
+    marker === ""
+      ? [[...command, ...items]]
+      : replacements(call, line, data).map((item) => substitute(command, marker, item));
+  const { follower } = call.site;
+  if (call.files?.isSure && follower.replacingFailure && startsOnce(line, data, items))
+    return follower.replacingFailure(xargsStatus, () => call.start(argv, directly(call), ""));
+  const output = later.reduce((all, next) => concat(all, call.start(next, {}, "")), call.start(argv, {}, ""));
   mayRemoveByScript(call, command, items);
   if (text !== "" || !line.has("--no-run-if-empty")) mayFailWith(call, argv);
   return output;

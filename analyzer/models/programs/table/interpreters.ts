@@ -10,6 +10,7 @@ import { isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { fills, reachesAnything } from "./common.ts";
 import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
 import { runPackageScript } from "./package_scripts.ts";
+import { passingOn } from "./started_status.ts";
 
 const shell = withOptions(SHELL, (call, line) => {
   if (line.has("-n")) return undefined;
@@ -207,7 +208,8 @@ function compiler(call: Call): void {
 }
 
 export const INTERPRETERS: Table = {
-  "sh bash dash zsh ksh ash mksh csh tcsh rbash": posixShell,
+  "sh bash dash zsh ksh ash": passingOn(posixShell),
+  "mksh csh tcsh rbash": posixShell,
   fish,
   "elvish xonsh": otherShell,
   nu,

@@ -67,6 +67,11 @@ export function behaviourOf(name: string): Behaviour | undefined {
   );
 }
 
+/** Whether the program passes on the output and the status of the program that it starts. */
+export function passesOn(name: string): boolean {
+  return (behaviours ??= gather()).get(name)?.passesOn === true;
+}
+
 const NO_TRAITS: FileTraits = {};
 
 /** Only the very name that a row lists has its traits, since a namesake such as `gmv` is not modelled in full. */

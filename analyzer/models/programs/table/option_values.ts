@@ -12,7 +12,7 @@ interface Form {
 export const COUNT: Form = { name: "count", pattern: /^[\s+<>/%-]*(?:\d\w*|[bkmgtpezyrq](?:i?B|D)?)$/i };
 export const DURATION: Form = {
   name: "duration",
-  pattern: /^\s*\+?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?|0x[\w.+-]+|inf(?:inity)?)[smhd]?$/i,
+  pattern: /^\s*\+?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?|0[xX][\w.+-]+|[iI][nN][fF]\w*)[smhd]?$/,
 };
 /** Octal, symbolic, or one of macOS's words for an access list, such as `+a#`. */
 export const MODE: Form = { name: "mode", pattern: /^(?:0*[0-7]{0,4}|[ugoa,]*[-+=][-+=ugoa,rwxXst0-7#i]*)$/ };

@@ -8,33 +8,33 @@ import { reachesAnything } from "./common.ts";
 import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
-import { directly, mayFailWith } from "./started_status.ts";
+import { directly, mayFailWith, passingOn } from "./started_status.ts";
 
 /** How a wrapper starts its program, which gives the wrapper's output. */
 type Start = (call: Call, argv: readonly Text[], line: CommandLine) => Text;
 
-/** The program's output and status are the wrapper's. */
-const transparently: Start = (call, argv) => call.start(argv, directly(call));
 /** The program's status is the wrapper's, but its output is changed, or it runs among other files or programs. */
 const forStatus: Start = (call, argv) => {
   const output = call.start(argv);
   mayFailWith(call, argv);
   return output;
 };
-/** The wrapper does not wait for the program. */
-const detached: Start = (call, argv) => call.start(argv);
+/** The program's output and status are the wrapper's. After an unknown option, it is not sure which word names it. */
+const transparently: Start = (call, argv, line) =>
+  line.hasUnknown ? forStatus(call, argv, line) : call.start(argv, directly(call));
+/** Nothing of the program's comes back, unless the row is `passingOn`. */
+const plainly: Start = (call, argv) => call.start(argv);
 
 /** `own` is how many operands come before the program. `--output` names a file for the wrapper's own report. */
-function wrapper(options: OptionTable | string = "", own = 0, start = transparently): Behaviour {
+function wrapper(options: OptionTable | string = "", own = 0, start = plainly): Behaviour {
   return withOptions(typeof options === "string" ? table(options, ORDERED) : options, (call, line) => {
     if (call.name !== "stdbuf") for (const path of line.values("--output")) call.write(path, call.output());
-    // After an unknown option, it is not sure which word names the program.
-    return (line.hasUnknown && start === transparently ? forStatus : start)(call, line.operands.slice(own), line);
+    return start(call, line.operands.slice(own), line);
   });
 }
 
 const setsid: Start = (call, argv, line) =>
-  (line.has("--fork") && !line.has("--wait") ? detached : transparently)(call, argv, line);
+  (line.has("--fork") && !line.has("--wait") ? plainly : transparently)(call, argv, line);
 
 const isSetting = (word: Text): boolean => /^\w+=/.test(prefixOf(word));
 
@@ -79,7 +79,7 @@ function su(call: Call, line: CommandLine): Text {
 function timeout(call: Call, { operands: [duration, ...argv], hasUnknown }: CommandLine): Text {
   // Windows has a program of this name that only waits, as in `timeout /t 5`.
   if (duration !== undefined && !hasUnknown && !/^[/-]/.test(prefixOf(duration))) requireForm(call, duration, DURATION);
-  return call.start(argv, hasUnknown ? {} : directly(call));
+  return call.start(argv);
 }
 
 function watch(call: Call, line: CommandLine): Text {
@@ -131,34 +131,37 @@ function entersNamespace(options: OptionTable, own: number): Behaviour {
   };
 }
 
-const LIKE_SUDO = "sudo sudoedit doas pkexec run0 gsudo gksudo dzdo";
+const SUDOS = "sudo doas";
+const LIKE_SUDO = "sudoedit pkexec run0 gsudo gksudo dzdo";
 const LIKE_SU = "su runuser";
 
 /** Whether the program runs another as a different user, as `sudo` does. */
 export function isElevator(name: string): boolean {
-  return isAmong(name, LIKE_SUDO) || isAmong(name, LIKE_SU);
+  return isAmong(name, SUDOS) || isAmong(name, LIKE_SUDO) || isAmong(name, LIKE_SU);
 }
 
 export const WRAPPERS: Table = {
+  [SUDOS]: passingOn(withOptions(SUDO, sudo)),
   [LIKE_SUDO]: withOptions(SUDO, sudo),
   [LIKE_SU]: withOptions(SU, su),
-  env: withOptions(GNU_TOOLS.env, env),
-  "nohup torsocks": wrapper(),
+  env: passingOn(withOptions(GNU_TOOLS.env, env)),
+  nohup: passingOn(wrapper()),
+  torsocks: wrapper("", 0, transparently),
   "busybox toybox unbuffer chronic valgrind winpty proxychains": wrapper("", 0, forStatus),
   setsid: wrapper(SETSID, 0, setsid),
-  caffeinate: wrapper("-d -i -m -s -u -t= -w="),
-  "xvfb-run": wrapper("-a|--auto-servernum -n|--server-num= -s|--server-args= -e|--error-file="),
+  caffeinate: wrapper("-d -i -m -s -u -t= -w=", 0, transparently),
+  "xvfb-run": wrapper("-a|--auto-servernum -n|--server-num= -s|--server-args= -e|--error-file=", 0, transparently),
   wsl: wrapper("-d|--distribution= -u|--user= --cd= -e|--exec", 0, forStatus),
-  nice: wrapper(GNU_TOOLS.nice),
-  ionice: wrapper(IONICE),
-  time: wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l"),
-  stdbuf: wrapper(GNU_TOOLS.stdbuf),
+  nice: passingOn(wrapper(GNU_TOOLS.nice)),
+  ionice: passingOn(wrapper(IONICE)),
+  time: passingOn(wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l")),
+  stdbuf: passingOn(wrapper(GNU_TOOLS.stdbuf)),
   "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y", 0, forStatus),
-  sshpass: wrapper("-p= -f= -d= -P= -e -v"),
-  screen: wrapper("-S= -c= -t= -d -D -m -L", 0, detached),
-  "timeout gtimeout": withOptions(GNU_TOOLS.timeout, timeout),
-  taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1),
-  chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1),
+  sshpass: wrapper("-p= -f= -d= -P= -e -v", 0, transparently),
+  screen: wrapper("-S= -c= -t= -d -D -m -L"),
+  "timeout gtimeout": passingOn(withOptions(GNU_TOOLS.timeout, timeout)),
+  taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1, transparently),
+  chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1, transparently),
   "gosu su-exec": wrapper("", 1, forStatus),
   chroot: entersNamespace(GNU_TOOLS.chroot, 1),
   nsenter: entersNamespace(NSENTER, 0),
