@@ -317,6 +317,7 @@ testVerdicts("debian", "WILL_RUN", [
 // The status of what a program starts.
 testVerdicts("debian", "WILL_FAIL", [
   "flock l false",
+  "rm -r d; flock d/l true",
   "flock l -c 'exit 3'",
   "rm a; flock -n l cat a",
   "setsid -w false",
@@ -391,11 +392,13 @@ testVerdicts("debian", "WILL_FAIL", [
   `${WITH_LINK}; ln -s d/g m; rm $(realpath l m); cat d/g`,
   `${WITH_LINK}; rm -r d; readlink -f l`,
   `${WITH_LINK}; rm l; readlink l`,
+  'p=; realpath "$p"',
   `${WITH_LINK}; p=$(realpath d/g); cd d; rm "$p"; cat g`,
 ]);
 testVerdicts("debian", "MIGHT_FAIL", [
   `${WITH_LINK}; rm "$(readlink l)"; cat d/f`,
   `${WITH_LINK}; readlink d/f`,
+  `${WITH_LINK}; ln -s d m; readlink m/`,
   'x=$(readlink a || true); [ -z "$x" ]',
 ]);
 

@@ -17,7 +17,7 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { CopySource, SimulatedFiles } from "../context.ts";
 import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
-import { after, baseName, literal, mayGoInside, nonEmpty } from "../words.ts";
+import { after, baseName, endsInSlash, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
 import { COUNT, MODE, requireForm, requireValue, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
@@ -250,9 +250,10 @@ function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
 
 /** What `realpath` or `readlink` prints for one operand in a simulation. */
 function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, operand: Text): Text {
+  if (operand === "") call.refuses("is given an empty name");
   const path = call.resolve(operand);
   if (call.name === "readlink" && !line.has("--canonicalize --canonicalize-existing --canonicalize-missing")) {
-    const target = files.linkTarget(path);
+    const target = endsInSlash(operand) ? undefined : files.linkTarget(path);
     if (target === undefined) files.needsLink(path);
     // For anything but a link it prints nothing.
     return target === undefined ? call.output() : nonEmpty(target);

@@ -4,7 +4,7 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { cut, isAmong, literal } from "../words.ts";
-import { reachesAnything } from "./common.ts";
+import { reachesAnything, withTraits } from "./common.ts";
 import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
@@ -166,7 +166,7 @@ export const WRAPPERS: Table = {
   chroot: entersNamespace(GNU_TOOLS.chroot, 1),
   nsenter: entersNamespace(NSENTER, 0),
   watch: withOptions(WATCH, watch),
-  flock: withOptions(FLOCK, flock),
+  flock: withTraits(withOptions(FLOCK, flock), { needsParent: true }),
   "script nix-shell sg": scriptRunner,
   tmux: withOptions("-s= -t= -n= -c= -L= -S= -f= -x= -y= -d -h -v -A", tmux),
   parallel: withOptions(table("-j|--jobs= -n= -N= --halt= -k|--keep-order --bar", ORDERED), parallel),
