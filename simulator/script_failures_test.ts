@@ -306,10 +306,16 @@ testVerdicts("debian", "WILL_FAIL", [
   "chmod f 755",
   "mkdir -m 888 d",
   "install -m rwx f g",
+  'm=; mkdir -m "$m" d',
+  'm=; chmod "$m" f',
+  "ls | xargs -n 0 echo",
+  "fold -w 0 f",
+  "split -l 0 f",
 ]);
 testVerdicts("debian", "WILL_RUN", [
   'head -n -1 f; head -c 1KiB f; head -c K f; tail -n +2 f; head -n "$N" f; head -n " 3" f',
   "cut -f 1,3- f; truncate -s '<1M' f; split -b 10m f",
+  `${IN_EMPTY}; echo a > f; tail +2 f; chmod -022 f; echo a | xargs -P 0 -n 10 echo; chrt -m; prlimit`,
   'sleep .5 1m 1e-3; sleep infinity; sleep "$N"; timeout 1.5s make',
   'chmod 00755 f; chmod u=rwX,go-w f; chmod g=u f; chmod -x f; chmod =644 f; chmod "$MODE" f; chmod --reference=g f',
 ]);

@@ -19,13 +19,20 @@ const UNIX = `[ awk base64 basename cat chgrp chmod chown chroot cmp cp cut date
   pwd readlink realpath rm rmdir sed seq sh sleep sort stat stty sync tail tar tee test touch tr true tty umount uname uniq
   unlink wc which whoami xargs yes zcat`;
 
+const DEBIAN_SBIN = `add-shell blkdiscard blkid blockdev chpasswd dpkg-reconfigure e2fsck findfs fsck fstrim groupadd groupdel groupmod
+  invoke-rc.d ldconfig losetup mke2fs mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkswap newusers nologin pivot_root remove-shell resize2fs
+  runuser service start-stop-daemon swapoff swapon tune2fs update-rc.d useradd userdel usermod wipefs`;
+
 /** Source: the files of Debian 12's packages of priority `required`, which are what its container image holds. */
-const DEBIAN = `${UNIX} addpart apt apt-cache apt-config apt-get apt-key apt-mark arch b2sum base32 basenc bash blkid chage chattr
-  chpasswd chsh cksum clear comm csplit dash debconf-set-selections diff3 dir dircolors dmesg dpkg dpkg-deb dpkg-divert dpkg-query
-  dpkg-reconfigure factor fallocate findmnt flock fmt getconf getent getopt gpasswd groupadd groupdel groupmod hostid iconv install
-  ionice join ldconfig ldd link locale login logname losetup lsblk lscpu mawk md5sum mknod mountpoint nice nohup nproc nsenter numfmt
-  passwd perl pr printenv renice rev run-parts runuser script setsid sha1sum sha224sum sha256sum sha384sum sha512sum shred shuf split
-  stdbuf su sum tac taskset timeout tput truncate tsort unexpand unshare update-alternatives useradd userdel usermod users whereis who`;
+const DEBIAN = `${UNIX} ${DEBIAN_SBIN} addpart apt apt-cache apt-config apt-get apt-key apt-mark arch b2sum base32 basenc bash chage
+  chattr chcon chfn choom chrt chsh cksum clear comm csplit dash deb-systemd-helper deb-systemd-invoke debconf-communicate
+  debconf-set-selections debconf-show diff3 dir dircolors dmesg dnsdomainname dpkg dpkg-deb dpkg-divert dpkg-maintscript-helper
+  dpkg-query dpkg-statoverride dpkg-trigger factor fallocate findmnt flock fmt getconf getent getopt gpasswd hardlink hostid iconv
+  infocmp install ionice ipcrm ipcs ischroot join last ldd link linux32 linux64 locale localedef login logname lsattr lsblk lscpu
+  lslocks lsmem lsns mawk mcookie md5sum mesg mknod mountpoint namei newgrp nice nohup nproc nsenter numfmt partx passwd pathchk perl
+  pidof pr printenv prlimit ptx renice reset rev rgrep run-parts runcon script sdiff setarch setpriv setsid setterm sg sha1sum
+  sha224sum sha256sum sha384sum sha512sum shred shuf split stdbuf su sum tac taskset tempfile tic timeout tput truncate tset tsort
+  uncompress unexpand unshare update-alternatives users vdir wall whereis who zcmp zdiff zdump zegrep zfgrep zgrep`;
 
 /** Source: BusyBox's own list of its applets, of which these are in Debian's build too. */
 export const BUSYBOX = `${UNIX} arch ash bc bunzip2 busybox bzcat bzip2 cal clear cpio dc dmesg dos2unix factor fallocate free getopt
@@ -61,10 +68,7 @@ function foldersOf(all: string, usual: string, others: Readonly<Record<string, s
 }
 
 /** `/bin` is a link to `/usr/bin` there, and `/sbin` to `/usr/sbin`. */
-const DEBIAN_FOLDERS = foldersOf(DEBIAN, "/usr/bin /bin", {
-  "/usr/sbin /sbin": `blkid chpasswd chroot dpkg-reconfigure groupadd groupdel groupmod ldconfig losetup runuser useradd userdel
-    usermod`,
-});
+const DEBIAN_FOLDERS = foldersOf(DEBIAN, "/usr/bin /bin", { "/usr/sbin /sbin": `chroot ${DEBIAN_SBIN}` });
 
 /** Source: where BusyBox installs its applets. The places of the other programs are model-labelled. */
 const ALPINE_FOLDERS = foldersOf(ALPINE, "/usr/bin", {

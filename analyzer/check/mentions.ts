@@ -104,6 +104,8 @@ export function collectMentions(program: Program): Mentions {
       case "template":
       case "unknown":
         return calls.add(node.kind, { call: node, line });
+      default:
+        return;
     }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);

@@ -19,7 +19,7 @@ import type { CopySource, SimulatedFiles } from "../context.ts";
 import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
 import { after, baseName, endsInSlash, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
-import { COUNT, MODE, requireForm, requireValue, taking } from "./option_values.ts";
+import { COUNT, COUNT_ABOVE_ZERO, MODE, requireForm, requireValue, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
 /** A tool needs this many operands, and no file has the empty name. */
@@ -166,10 +166,12 @@ function link(call: Call, line: CommandLine): void {
 }
 
 function changeAttributes(call: Call, line: CommandLine): void {
-  needsOperands(call, line, line.has("-r -w -x -X -s -t --reference") ? 1 : 2);
-  // A mode that takes rights away, such as `-x`, reads like an option.
-  const [setting = "", ...paths] = line.has("-r -w -x -X -s -t --reference") ? ["", ...line.operands] : line.operands;
-  if (call.name === "chmod" && !line.hasUnknown) requireForm(call, setting, MODE);
+  // A mode that takes rights away, such as `-x` or `-022`, reads like an option.
+  const isInOptions =
+    line.has("-r -w -x -X -s -t --reference") || call.args.some((arg) => /^-[0-7]+$/.test(literal(arg)));
+  needsOperands(call, line, isInOptions ? 1 : 2);
+  const [setting = "", ...paths] = isInOptions ? ["", ...line.operands] : line.operands;
+  if (call.name === "chmod" && !line.hasUnknown && !isInOptions) requireForm(call, setting, MODE);
   for (const path of paths) {
     call.touch(path);
     if (call.name === "chmod") setMode(call, path, setting);
@@ -362,7 +364,7 @@ export const FILE_TOOLS: Table = {
     makesDirectory: DIRECTORY,
     makesTemporary: true,
   }),
-  split: withTraits(withOptions(GNU_TOOLS.split, taking("--lines --bytes", COUNT, split)), {
+  split: withTraits(withOptions(GNU_TOOLS.split, taking("--lines --bytes", COUNT_ABOVE_ZERO, split)), {
     needsInput: true,
     makesNoDirectory: true,
   }),

@@ -6,7 +6,7 @@ import { type CommandLine, withOptions } from "../command_line.ts";
 import type { FailureStatus } from "../site.ts";
 import { isAmong, literal } from "../words.ts";
 import { someName, withTraits } from "./common.ts";
-import { COUNT, taking } from "./option_values.ts";
+import { COUNT, COUNT_ABOVE_ZERO, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { directly, mayFailWith } from "./started_status.ts";
 
@@ -162,6 +162,6 @@ function find(call: Call): Text {
 }
 
 export const FINDERS: Table = {
-  xargs: withOptions(GNU_TOOLS.xargs, taking("--max-args --max-procs", COUNT, xargs)),
+  xargs: withOptions(GNU_TOOLS.xargs, taking("--max-args", COUNT_ABOVE_ZERO, taking("--max-procs", COUNT, xargs))),
   find: withTraits(find, { picksByMetadata: /^-(?:empty|[acm](?:time|min)|newer|size)$/ }),
 };

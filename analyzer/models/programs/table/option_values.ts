@@ -10,12 +10,16 @@ interface Form {
 
 /** It may have a sign and a unit. To GNU's tools, a unit alone means one of it. */
 export const COUNT: Form = { name: "count", pattern: /^[\s+<>/%-]*(?:\d\w*|[bkmgtpezyrq](?:i?B|D)?)$/i };
+export const COUNT_ABOVE_ZERO: Form = {
+  name: "count above 0",
+  pattern: new RegExp(`^(?!0+$)${COUNT.pattern.source}`, "i"),
+};
 export const DURATION: Form = {
   name: "duration",
   pattern: /^\s*\+?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?|0[xX][\w.+-]+|[iI][nN][fF]\w*)[smhd]?$/,
 };
 /** Octal, symbolic, or one of macOS's words for an access list, such as `+a#`. */
-export const MODE: Form = { name: "mode", pattern: /^(?:0*[0-7]{0,4}|[ugoa,]*[-+=][-+=ugoa,rwxXst0-7#i]*)$/ };
+export const MODE: Form = { name: "mode", pattern: /^(?:0*[0-7]{1,4}|[ugoa,]*[-+=][-+=ugoa,rwxXst0-7#i]*)$/ };
 export const POSITIONS: Form = { name: "list of positions", pattern: /^[\d\s,+-]+$/ };
 
 /** A simulation fails the program on a value that is known and lacks the form. */

@@ -19,7 +19,7 @@ import { READS_FILES } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
 import { withTraits } from "./common.ts";
-import { COUNT, POSITIONS, taking } from "./option_values.ts";
+import { COUNT, COUNT_ABOVE_ZERO, POSITIONS, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -150,6 +150,13 @@ function envsubst(call: Call): Text {
   return call.transform(call.input ?? "", ...names.map(([, name = ""]) => call.variable(name)));
 }
 
+const tailByOptions = withOptions(GNU_TOOLS.tail, taking("--lines --bytes", COUNT, filterText));
+
+/** `tail +2 FILE` is the old spelling of `tail -n +2 FILE`. */
+function tail(call: Call): Text | void {
+  return tailByOptions(/^\+\d+$/.test(literal(call.args[0])) ? call.with(["-n", ...call.args]) : call);
+}
+
 const PLAIN_FILTERS = ["diff", "expand", "fmt", "shuf", "sum", "tsort", "unexpand"] as const;
 
 export const TEXT_TOOLS: Table = {
@@ -174,9 +181,9 @@ export const TEXT_TOOLS: Table = {
   nl: withTraits(filter(GNU_TOOLS.nl), READS_FILES),
   od: withTraits(filter(GNU_TOOLS.od), READS_FILES),
   tac: withTraits(filter(GNU_TOOLS.tac), READS_FILES),
-  tail: withTraits(withOptions(GNU_TOOLS.tail, taking("--lines --bytes", COUNT, filterText)), READS_FILES),
+  tail: withTraits(tail, READS_FILES),
   sort: withTraits(filter(GNU_TOOLS.sort), { makesNoDirectory: true, ...READS_FILES }),
-  fold: withOptions(GNU_TOOLS.fold, taking("--width", COUNT, filterText)),
+  fold: withOptions(GNU_TOOLS.fold, taking("--width", COUNT_ABOVE_ZERO, filterText)),
   column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
   strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
   hexdump: filter("-C -b -c -d -o -x -v -e= -n= -s="),
