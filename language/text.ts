@@ -293,6 +293,11 @@ export function isLoose(text: Text): boolean {
   return typeof text !== "string" && text.pieces.some((piece) => typeof piece !== "string" && piece.loose === true);
 }
 
+/** The same place, with a spelling that is not certain. A checksum stays as it is, since a comparison must still verify. */
+export function loosened(text: Text): Text {
+  return mapHoles(text, (hole) => (hole.digestOf ? hole : { ...hole, loose: true }));
+}
+
 /** Whether some filling of the holes gives this string. */
 export function mayBe(text: Text, candidate: string): boolean {
   const whole = known(text);

@@ -23,7 +23,6 @@ import {
   prefixOf,
   SHA256_DIGITS,
   show,
-  type Span,
   spellsDigest,
   suffixOf,
   type Text,
@@ -91,9 +90,15 @@ const EACH_STRETCH = new RegExp(`(?=([\\da-f]{${LEAST_DIGEST_DIGITS}}))`, "g");
 /** Stands in a sample for the unknown part of a file's name, which may hold blanks. */
 const UNKNOWN_NAME = "\u0003";
 
+/** Stands for a part of a file's name that looks like a hash, and that a search of the line would find. */
+const HASH_IN_NAME = "\u0004";
+
 /** A file's name as a sample shows it. A name that looks like a hash must not pass for one. */
 export const sampleName = (file: Text): string =>
-  sampleOf(mapHoles(file, (hole) => (hole.alphabet === "any" ? UNKNOWN_NAME : hole))).replaceAll(LONG_HEX, "x");
+  sampleOf(mapHoles(file, (hole) => (hole.alphabet === "any" ? UNKNOWN_NAME : hole))).replaceAll(
+    LONG_HEX,
+    HASH_IN_NAME,
+  );
 
 /** Whether both have the same hex digits somewhere, and enough of them in a row. */
 function sharesDigits(sample: string, other: string): boolean {
@@ -186,8 +191,26 @@ export function inColumns(text: Text, separators: string, pattern: RegExp): Text
   });
 }
 
+const isColumn = (text: Text): boolean => {
+  const hole = loneHole(text);
+  return hole !== undefined && isDigest(hole) && hole.not?.includes("") === true && /\/\d+$/.test(hole.id);
+};
+
+/** The text, in which each column of a checksum line may be empty, as it is if the tool has failed. */
+export const withEmptyColumns = (text: Text): Text =>
+  mapHoles(text, (hole) => (isColumn(concat(hole)) ? copyWith(hole, { not: undefined }) : hole));
+
+/**
+ * If the words end in the columns of a checksum line: the same words where the tool may have failed. Any number of hashes stands
+ * for no word, so that a comparison with an expected hash that may be empty does not count as a way round the check.
+ */
+export function withoutColumns(words: readonly Text[]): Text[] | undefined {
+  const start = words.findLastIndex((word) => !isColumn(word)) + 1;
+  const hash = words.slice(start).flatMap(holesOf).find(isWhole);
+  return hash && [...words.slice(0, start), concat(copyWith(hash, { not: undefined, spread: true }))];
+}
+
 const isSameSource = (one: Origin, other: Origin): boolean => one.source === other.source && one.name === other.name;
-const isSameSpan = (one: Span, other: Span): boolean => one.file === other.file && one.start === other.start;
 const contentOf = (hole: Hole): string => originsKey(hashedIn([hole]));
 
 /** What is made from several checksums of one content, such as the columns of a line, is a checksum of that content. */
@@ -240,10 +263,10 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
   if (literal !== undefined && !spellsDigest(literal, FEWEST_DIGITS)) return [];
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
-  // Nor does one that is compared with what an unknown edit has made of itself.
+  // Nor does one that is compared with what an unknown edit has made of the same tool's output.
   const edited = holesOf(expected).flatMap((hole) => (isDigest(hole) ? [] : hole.origins));
   const isInExpected = ({ origins }: Hole): boolean =>
-    origins.some((own) => edited.some((other) => isSameSource(own, other) && isSameSpan(own.span, other.span)));
+    origins.some((own) => edited.some((other) => isSameSource(own, other)));
   return hashedIn(holesOf(digest).filter((hole) => isWhole(hole) && !isInExpected(hole))).filter(
     (origin) => !witnesses.some((witness) => isSameSource(witness, origin)),
   );
@@ -253,7 +276,8 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
 export function isOneChecksum(text: Text): boolean {
   const spellsAnother = piecesOf(text).some((piece) => typeof piece === "string" && spellsDigest(piece));
   const holes = holesOf(text).filter((hole) => isDigest(hole) || hole.alphabet === "any");
-  const isOneLine = (sample: string): boolean => sample !== "" && linesOf(sample).length <= 1;
+  const isOneLine = (sample: string): boolean =>
+    sample !== "" && !sample.includes(HASH_IN_NAME) && linesOf(sample).length <= 1;
   return new Set(holes.map(contentOf)).size === 1 && !spellsAnother && holes.map(sampleOfHole).every(isOneLine);
 }
 

@@ -10,6 +10,7 @@ import {
   joinTexts,
   known,
   loneHole,
+  loosened,
   mayBeEmpty,
   type Place,
   placeOf,
@@ -247,11 +248,11 @@ export function contentsAt(current: Case, place: Place, isFile = false): readonl
 export function content(current: Case, path: Text): Text {
   const place = locate(current, path);
   const texts = contentsAt(current, place);
-  const mayBeChanged =
-    !current.analysis.preset.trustsFiles &&
-    texts.some((text) => known(text) !== undefined) &&
-    current.isMarked(PROGRAM_RAN);
-  return textOf(
-    current.oneOf(mayBeChanged ? [...texts, unknownText(current, "program", show(placeText(place)))] : texts),
-  );
+  const isKnown = (text: Text): boolean => known(text) !== undefined;
+  const isOpen = (text: Text): boolean => loneHole(text)?.alphabet === "any" && mayBeEmpty(text);
+  if (current.analysis.preset.trustsFiles || texts.every(isOpen) || !current.isMarked(PROGRAM_RAN))
+    return textOf(current.oneOf(texts));
+  // A program may have changed the file.
+  const changed = texts.some(isKnown) ? [unknownText(current, "program", show(placeText(place)))] : [];
+  return textOf(current.oneOf([...texts.map((text) => (isOpen(text) ? text : loosened(text))), ...changed]));
 }

@@ -206,5 +206,8 @@ export function findProgram(current: Case, name: Text, pathChanged: boolean): Te
   const isOneQuestion = known(name) !== undefined && !pathChanged;
   const present =
     described ?? (isOneQuestion ? hostAnswer(current, `program:${show(name)}`, about) : current.either(about));
-  return present ? concat(unknownText(current, "host", "which", { id: FOUND_IN, not: [""] }), "/", name) : undefined;
+  if (!present) return undefined;
+  // A name that is a path is made absolute, and not put behind a directory.
+  const file = splitText(name, "/").at(-1) ?? name;
+  return concat(unknownText(current, "host", "which", { id: FOUND_IN, not: [""] }), "/", file);
 }

@@ -26,6 +26,14 @@ const EDITS_THAT_PICK_HASHES = [
 ];
 
 const NO_CHECKS = [
+  // If the tool fails, the loop has no round.
+  'for w in $(sha256sum t); do [ "$w" = "$SHA" ] || exit 1; break; done',
+  '[ "$(sha256sum t)" = "$(sha256sum t | sed "s/$x//")" ]',
+  'a=$(sha256sum t); b=$(sha256sum t); [ "$a" = "${b/$x/$y}" ]',
+  `cp t ${HASH}; sha256sum ${HASH} | grep -q ${HASH}`,
+  `sha256sum t | grep -q ${HASH} --help`,
+  `sha256sum t | grep -q ${HASH} -V`,
+  `echo "${HASH}  t" | sha256sum -c - --version`,
   's=$(sha256sum t); [ "${s%% *}" = "$(echo $s | sed "s/$x//")" ]',
   'set -- $(sha256sum t); [ "$1" = "${*:1:$n}" ]',
   's=$(sha256sum t); [ "${s%% *}" = "$(printf %s "$s$x" | cut -c1-64)" ]',
@@ -180,8 +188,7 @@ const CHECKS = [
   'IFS="= " read -r _ s < <(openssl dgst -sha256 t); [ "$s" = "$SHA" ]',
   'sha256sum t | { read -r s _; [ "$s" = "$SHA" ]; }',
   'mapfile -t a < <(sha256sum t | cut -c1-64); [ "${a[0]}" = "$SHA" ]',
-  'for w in $(sha256sum t); do [ "$w" = "$SHA" ] || exit 1; break; done',
-  'for w in $(openssl dgst -sha256 t); do s=$w; done; [ "$s" = "$SHA" ]',
+  `s=; for w in $(openssl dgst -sha256 t); do s=$w; done; [ "$s" = ${HASH} ]`,
   'same() { [ "$2" = "$SHA" ]; }; same $(openssl dgst -sha256 t)',
   '[ "$(openssl dgst -sha256 t | xargs | cut -d" " -f2)" = "$SHA" ]',
   `[ $(sha256sum t | cut -d" " -f1) = ${HASH} ]`,

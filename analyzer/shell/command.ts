@@ -8,6 +8,7 @@ import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { type FeasibleCase, splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { type HoleTraits, unknownText } from "../solver/holes.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
+import { writeError } from "./error_output.ts";
 import { optionAt } from "./locations.ts";
 import {
   ending,
@@ -89,6 +90,7 @@ export class Command {
   /** An error here may end the shell, as a failed `${name:?}` does. */
   mayExit(why = "an error here may end the shell", isSure = false): void {
     noteAbort(this, why, isSure);
+    if (!this.analysis.host.isDescribed) writeError(this);
     if (this.isRedirecting) this.refused = joinMaybe(this.analysis, this.refused, this.failedState());
     // After an error in a trap, bash may end with the status that it had before.
     this.shell.exits.add(ending(this, this.current.refined(), isInTrap(this.shell) ? "either" : "failed"));

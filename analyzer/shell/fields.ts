@@ -15,7 +15,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { holdsDigest, inColumns, withSample } from "../domain/hash_checks.ts";
+import { holdsDigest, inColumns, withoutColumns, withSample } from "../domain/hash_checks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { type GlobSettings, hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
 import { derive } from "../solver/holes.ts";
@@ -228,10 +228,17 @@ function asSpread(text: Text, changes: Partial<Hole> = {}): Text {
   );
 }
 
+/** Tries a checksum line at the end both as its columns and as missing. */
+export function withFailedChecksum({ current }: Command, words: Text[]): Text[] {
+  const failed =
+    holdsDigest(words.at(-1) ?? "") && !current.analysis.host.isDescribed ? withoutColumns(words) : undefined;
+  return failed && current.either() ? failed : words;
+}
+
 /** The fields as a list that is meant to be split, as after `for`, `set --` or `name=(`. */
 export function asWordList(command: Command, fields: readonly Field[]): Text[] {
   const { current } = command;
-  return fields.flatMap(({ text, splits, vanishes, isCode }) => {
+  const words = fields.flatMap(({ text, splits, vanishes, isCode }) => {
     if (isSpread(text) || !(splits || vanishes)) return [text];
     // Only separators that are no blanks make empty words.
     const nonEmpty = !isCode && /^\s*$/.test(separatorsOf(command) ?? "?");
@@ -239,6 +246,7 @@ export function asWordList(command: Command, fields: readonly Field[]): Text[] {
     const isGlob = holesOf(text).every(({ id, directory }) => directory || id.startsWith(GLOB));
     return [asSpread(text), ...(isGlob ? [] : [asSpread(derive(current, [text], { nonEmpty }))])];
   });
+  return withFailedChecksum(command, words);
 }
 
 /** The fields as the arguments of a function, where each is meant as one word. */
@@ -246,7 +254,7 @@ export function asArguments(command: Command, fields: readonly Field[]): Text[] 
   const kept = withoutVanished(command, fields);
   const words = kept.map(({ text, vanishes }) => (vanishes ? asSpread(text) : text));
   const splitting = kept.filter(({ text, splits }) => splits && !isSpread(text)).map(({ text }) => text);
-  if (splitting.length === 0) return words;
+  if (splitting.length === 0) return withFailedChecksum(command, words);
   const mark = new Pattern([], [{ source: "host", name: DISPLACED, span: command.current.site.span }]);
   const from = kept.findIndex(({ text }) => text === splitting[0]);
   const later = words.slice(from + 1);

@@ -6,7 +6,9 @@ import { withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
 import { isStable, locate } from "../host/files.ts";
-import { isAmong } from "../models/programs/words.ts";
+import { hostFact } from "../host/host_facts.ts";
+import { descriptorNamed } from "../models/programs/descriptor_names.ts";
+import { isAmong, literal } from "../models/programs/words.ts";
 import { CASE_ENDED } from "../solver/case.ts";
 import { type HoleTraits, withAssumptions } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
@@ -63,14 +65,21 @@ const HOST_PROGRAMS = new Map<string, (command: Command, options: string) => Tex
 ]);
 
 export function hostOutput(command: Command, name: string, args: readonly Text[]): Text | undefined {
-  return HOST_PROGRAMS.get(name)?.(command, args.map(show).join(" "));
+  const [options = "", another] = args;
+  if (another !== undefined || args[0] === "") return undefined;
+  return HOST_PROGRAMS.get(name)?.(command, show(options));
 }
+
+const hasRelativeEntry = (path: Text): boolean => /(?:^|:)(?![/*])/.test(show(path));
 
 /** Whether the PATH has a program. */
 export function hasProgram(command: Command, name: Text): boolean {
   if (command.analysis.host.isDescribed) return findsProgram(command, name, callFor(command).site);
   const path = load(command.analysis, command.current.state, variableAt(command, "PATH"));
-  return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version}`);
+  // A relative name or PATH entry may find another program after `cd`.
+  const isRelative = /^[^/]+\//.test(show(name)) || path?.alternatives.map(textOf).some(hasRelativeEntry);
+  const from = isRelative ? keyOf(hostFact(command.current, "cwd")) : "";
+  return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version} ${from}`);
 }
 
 /** `test -f` and the other file tests. */
@@ -79,8 +88,10 @@ export function testFile(command: Command, operator: string, path: Text): boolea
   if (known(path) === "") return false;
   if (command.analysis.host.isDescribed) return testDescribedFile(command, operator, path);
   const place = locate(current, path);
-  // A trap may change a file between any two commands.
-  const lasts = isStable(place) && holesOf(path).every(({ constant }) => constant) && !mayResumeAfterTrap(command);
+  // A trap may change a file between any two commands, and each command has its own descriptors.
+  const isFile = descriptorNamed(literal(path)) === undefined;
+  const lasts =
+    isFile && isStable(place) && holesOf(path).every(({ constant }) => constant) && !mayResumeAfterTrap(command);
   const answer = askOnce(command, lasts ? `${operator} ${showPlace(place)} ${keyOf(path)}` : undefined);
   // No file has the empty name. A directory of the host is not refined, so asking would only add a case.
   const isEmpty = answer && !holesOf(path).some(({ directory }) => directory) && decideEmpty(current, path) === "";

@@ -1,14 +1,16 @@
 // The shell front end: what programs and shell scripts do, over the same values, state and solver as perch's own code.
 // `command.ts` says how one command is evaluated, `lists.ts` how commands combine, and `expansion.ts` what words become.
-import { concat, mapHoles, type SourceFile, startsWithErrexit, type Text } from "../../language/mod.ts";
+import { concat, known, mapHoles, type SourceFile, startsWithErrexit, type Text } from "../../language/mod.ts";
 import type { Followed, FollowOptions, Simulated, SimulateOptions, Started } from "../host/front_end.ts";
 import { hostFact } from "../host/host_facts.ts";
 import { isOnPath } from "../host/installed_programs.ts";
 import { Call } from "../models/programs/call.ts";
 import { loadPreloads, optionsOfShebang } from "../models/programs/run_file.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
+import { systemProgramName } from "../models/programs/start_program.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
+import { trustedOutput, withLooseDoubt } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
 import { simulateStart } from "./simulation/mod.ts";
 
@@ -20,7 +22,11 @@ function follow(
   run: (start: ProgramStart) => Text,
 ): Followed {
   const start = new ProgramStart(current, { captures, wanted: needsFailure ? "all" : "ok" });
-  return { output: run(start), hasFailed: start.scriptStatus === "failed", succeed: () => start.succeed() };
+  return {
+    output: withLooseDoubt(run(start)),
+    hasFailed: start.scriptStatus === "failed",
+    succeed: () => start.succeed(),
+  };
 }
 
 export function followProgram(
@@ -29,7 +35,13 @@ export function followProgram(
   input: Text | undefined,
   options: FollowOptions,
 ): Followed {
-  return follow(current, options, (start) => start.program(argv, input, start.site()));
+  return follow(current, options, (start) => {
+    const output = start.program(argv, input, start.site());
+    // The caller tries other text for output that is all known.
+    if (!options.captures || start.scriptStatus || known(output) !== undefined) return output;
+    const given = { args: argv.slice(1), input, hasReadFiles: start.hasReadFiles };
+    return trustedOutput(start, systemProgramName(argv[0] ?? ""), given, output);
+  });
 }
 
 function inlineRun(code: Text, shell: string): ScriptRun {

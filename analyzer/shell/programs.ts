@@ -4,10 +4,12 @@ import {
   holesOf,
   isLoose,
   known,
+  loneHole,
   mayBeEmpty,
   originsOf,
   Pattern,
   piecesOf,
+  prefixOf,
   show,
   type Text,
 } from "../../language/mod.ts";
@@ -26,7 +28,7 @@ import { writeError } from "./error_output.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
 import { hostOutput } from "./host_questions.ts";
 import { variableAt } from "./locations.ts";
-import { filtered, trustedOutput } from "./program_output.ts";
+import { filtered, PRINTS_A_PATH, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
 import { simulatedEnd } from "./simulation/programs.ts";
 
@@ -47,6 +49,8 @@ const hasKnownPart = (line: Text): boolean =>
 const isGivenNoName = (name: string, args: readonly Text[]): boolean =>
   isAmong(name, "mkdir install cp mv ln") && args.at(-1) === "" && !/^-(?![dp]$|-$)/.test(show(args.at(-2) ?? ""));
 
+const asksForHelp = ([first]: readonly Text[]): boolean => first === "--help" || first === "--version";
+
 /** An answer that the table of programs cannot give. */
 function exactOutcome(
   command: Command,
@@ -55,12 +59,12 @@ function exactOutcome(
   input: Text | undefined,
   expected: Text,
 ): Outcome | undefined {
-  if (name === "true" || name === "false") return endsWith(name === "true" ? 0 : 1);
+  if ((name === "true" || name === "false") && !asksForHelp(args)) return endsWith(name === "true" ? 0 : 1);
   if (isGivenNoName(name, args)) {
     writeError(command);
     return endsWith("failed");
   }
-  if (name === "which" && args.length === 1) {
+  if (name === "which" && args.length === 1 && !prefixOf(args[0] ?? "").startsWith("-")) {
     // `which` may itself be missing.
     command.mayFail = true;
     return endsWith(describeProgram(command, args[0] ?? "") ? 0 : "failed");
@@ -73,8 +77,9 @@ function exactOutcome(
 }
 
 /** Whether a script would see a difference between this output and none. */
-function isMissedOnFailure(command: Command, name: string, args: readonly Text[], output: Text): boolean {
-  const alwaysPrints = isAmong(name, ALWAYS_PRINTS) && args.every((arg) => /^[-+]/.test(show(arg)));
+function isMissedOnFailure(command: Command, name: string, args: readonly Field[], output: Text): boolean {
+  const alwaysPrints =
+    isAmong(name, ALWAYS_PRINTS) && args.every(({ text, splits }) => !splits && /^[-+]/.test(show(text)));
   if (alwaysPrints || mayBeEmpty(output) || holesOf(output).some(({ digestOf }) => digestOf)) return false;
   return channelOf(command, 1).kind === "stream";
 }
@@ -88,6 +93,9 @@ function mayLackSystemPath({ current, analysis }: Command): boolean {
   return !paths.map(textOf).every(isWhole);
 }
 
+/** The table describes a system program wherever it lies, but only `/bin` and `/usr/bin` are taken to have one. */
+const isOptionalPlace = (program: Text): boolean => /^\/(?!(?:usr\/)?bin\/[^/]+$)/.test(known(program) ?? "");
+
 export function runProgram(command: Command, fields: readonly Field[]): Outcome {
   const { current } = command;
   const name = systemProgramName(fields[0]?.text ?? "");
@@ -98,7 +106,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const [program = "", ...args] = argv;
   if (/^(?:\/.*\/)?[^/]*[*?[][^/]*$/.test(known(program) ?? "") && known(fields[0]?.text ?? "") === undefined)
     current.emit({ kind: "opaque", what: `the program that ${show(program)} matches` });
-  command.mayNotRun ||= !show(program).includes("/") && mayLackSystemPath(command);
+  command.mayNotRun ||= show(program).includes("/") ? isOptionalPlace(program) : mayLackSystemPath(command);
   const pending = pendingInput(command);
   const input = pending === undefined ? undefined : withVerified(current, pending);
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
@@ -113,15 +121,18 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   if (exact) return exact;
   current.mark(PROGRAM_RAN);
   forgetAnswers(command);
+  const { hasReadFiles } = start;
   const output =
-    start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, args, expected, start.hasReadFiles);
+    start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, { args, input, hasReadFiles }, expected);
   // `basename` refuses a third word.
   const mayRefuse = mayBeOption(args[0] ?? "") || (name === "basename" && fields.some(({ splits }) => splits));
+  // A filter's output is doubted or sure. A path tool reads no input, and a starter may fail before the filter starts.
+  const isFilter =
+    hasReadFiles || (input !== undefined && !isAmong(name, PRINTS_A_PATH) && !(passesOn(name) && loneHole(output)));
   const isMissed =
     (!isAmong(name, PATH_TOOLS) || (mayRefuse && hasKnownPart(output))) &&
-    !start.hasReadFiles &&
-    input === undefined &&
-    isMissedOnFailure(command, name, args, output);
+    !isFilter &&
+    isMissedOnFailure(command, name, fields.slice(1), output);
   // Output that is unknown already stands for an error message in the same stream too.
   const explainFailure = (): void => {
     const isCovered = !isMissed && typeof output !== "string" && channelOf(command, 1) === channelOf(command, 2);

@@ -2,15 +2,16 @@ import {
   concat,
   hasWildcard,
   known,
+  mayBe,
   type ShellPart,
   type ShellRedirection,
   show,
   splitText,
-  STANDARD_STREAMS,
   type Text,
 } from "../../language/mod.ts";
 import { FILE, FOREIGN } from "../domain/file_tree.ts";
 import { refuseKinds } from "../host/files.ts";
+import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { after, joinPath } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { forgetAnswers } from "./answers.ts";
@@ -62,13 +63,16 @@ function open(command: Command, redirection: ShellRedirection, target: Text): Op
   const whole = known(target) ?? "?";
   if (whole === "/dev/null") return { channel: { kind: "null" } };
   if (operator.endsWith("&") && whole === "-") return { channel: { kind: "closed" } };
-  const digits = (operator.endsWith("&") ? /^(\d+)-?$/ : /^\/dev\/fd\/(\d+)$/).exec(whole)?.[1];
-  const other = STANDARD_STREAMS.includes(whole) ? STANDARD_STREAMS.indexOf(whole) : wholeNumber(digits);
+  const digits = operator.endsWith("&") ? /^(\d+)-?$/.exec(whole)?.[1] : undefined;
+  const other = descriptorNamed(whole) ?? wholeNumber(digits);
   command.mayNotRun ||= other === undefined || other > 2;
   const isUnopened = other !== undefined && other > 2 && !command.current.isMarked(descriptorAt(command, other));
   if (isUnopened && command.analysis.host.isDescribed)
     command.current.mayFail("bad_value", `the script has not opened descriptor ${other}`);
   if (other !== undefined) return { channel: channelOf(command, other) };
+  // An unknown descriptor may be the one that a substitution reads.
+  const mayBeCaptured = operator === ">&" && mayBe(target, "1") && channelOf(command, 1).kind === "stream";
+  if (mayBeCaptured && command.current.either()) return { channel: channelOf(command, 1) };
   return whole === "/dev/tty" ? { channel: { kind: "outside" } } : openFile(command, redirection, target, name);
 }
 

@@ -23,11 +23,13 @@ import { applyAssignment, type Assignment, expandAssignment } from "./assignment
 import { assignUnknownName } from "./builtins/declarations.ts";
 import { isBraces } from "./braces.ts";
 import { builtinOf } from "./builtins/mod.ts";
+import { failsQuietly, isRefused } from "./builtins/refusals.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
 import { isPieceOfExpression, noteOtherReading } from "./dash_reading.ts";
 import { channelOf, write } from "./descriptors.ts";
+import { writeError } from "./error_output.ts";
 import { expandFields, expandWord } from "./expansion.ts";
 import { asArguments, type Field } from "./fields.ts";
 import { callFunction, definitionMatching, definitionOf } from "./functions.ts";
@@ -38,6 +40,7 @@ import { blurred, isMessage } from "./messages.ts";
 import { noteAccidents } from "./observations/accidents.ts";
 import { followPaths, keepPaths } from "./observations/path_states.ts";
 import { observeCall } from "./observations/record.ts";
+import { doubted } from "./program_output.ts";
 import { runProgram } from "./programs.ts";
 import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, joinResults, type Result } from "./results.ts";
@@ -115,6 +118,19 @@ function isHandlerBeforeDefinition({ shell }: Command, name: string): boolean {
   return !behaviourOf(name) && tables.definitions.items.some(({ node }) => node.name === name);
 }
 
+function runBuiltin(command: Command, name: string, args: readonly Argument[]): Outcome | undefined {
+  const outcome = builtinOf(name)?.(command, args, name);
+  // A simulation says for itself why a command fails.
+  if (!outcome || command.analysis.host.isDescribed) return outcome;
+  if (isRefused(name, args)) {
+    write(command, doubted(command, ""));
+    command.mayFail = command.mayNotRun = true;
+  }
+  const explains = outcome.kind === "status" && outcome.status !== 0 && !failsQuietly(name, args);
+  if (explains || command.mayFail || command.mayNotRun) writeError(command);
+  return outcome;
+}
+
 /** Runs what the first word names. `command` and `exec` pass over functions. */
 export function dispatch(command: Command, all: readonly Argument[], withFunctions = true): Outcome {
   const fields = fromFirstWord(command, all);
@@ -123,8 +139,7 @@ export function dispatch(command: Command, all: readonly Argument[], withFunctio
   const args = fields.slice(1);
   if (isUnseenCode(command, first.text)) return runUnseen(command, fields);
   const name = known(first.text) ?? "";
-  const outcome =
-    (withFunctions ? call(command, first.text, args) : undefined) ?? builtinOf(name)?.(command, args, name);
+  const outcome = (withFunctions ? call(command, first.text, args) : undefined) ?? runBuiltin(command, name, args);
   if (outcome) return outcome;
   if (isHandlerBeforeDefinition(command, name)) return endsWith(127);
   const isHandled =
@@ -199,7 +214,7 @@ function traceCommand(command: Command, fields: readonly Field[]): void {
   // On a terminal the trace changes no state, so the command need not be split over whether the option is on.
   if (channelOf(command, 2).kind !== "outside" && !command.isOn("xtrace")) return;
   const words = fields.map(({ text }) => text);
-  write(command, joinTexts(words, " "), 2);
+  write(command, doubted(command, joinTexts(words, " ")), 2);
 }
 
 /**

@@ -39,8 +39,10 @@ import { setByUnseenCode } from "./unseen_code.ts";
 
 const CHANGING_NUMBERS = "! RANDOM SRANDOM SECONDS LINENO BASHPID EPOCHSECONDS BASH_SUBSHELL SHLVL";
 const CHANGING_TEXTS = "- _ FUNCNAME PIPESTATUS BASH_COMMAND BASH_LINENO SHELLOPTS BASHOPTS EPOCHREALTIME";
-/** The shell goes on changing these, whatever the script assigns. */
+/** The shell goes on changing these after the script has assigned them. */
 const CHANGING: ReadonlySet<string> = new Set(`${CHANGING_NUMBERS} ${CHANGING_TEXTS}`.split(" "));
+/** bash makes these read-only, unless they come from the environment. */
+const FIXED_BY_BASH = "UID EUID PPID BASH_VERSINFO SHELLOPTS BASHOPTS";
 const SHELL_FACTS = "BASH_VERSION BASH_VERSINFO ZSH_VERSION KSH_VERSION OSTYPE HOSTTYPE MACHTYPE HOSTNAME GROUPS";
 
 export interface Variable {
@@ -66,7 +68,11 @@ function shellsOwn(command: Command, name: string): Variable | undefined {
   if (name === "IFS") return { value: " \t\n" };
   if (name === "OPTIND") return { value: "1" };
   if (name === "$" || name === "PPID") return { value: command.unknownNumber("process id", { id: `pid${name}` }) };
-  if (isAmong(name, CHANGING_NUMBERS)) return { value: command.unknownNumber(name), mayBeUnset: true };
+  if (isAmong(name, CHANGING_NUMBERS)) {
+    // `$!` needs a background job, and dash has none of the others.
+    const mayLack = !current.analysis.host.isDescribed && (name === "!" || shell.dialect !== "bash");
+    return { value: command.unknown(name, { alphabet: mayLack ? "name" : "number" }), mayBeUnset: true };
+  }
   // The last word of the command before is not followed.
   if (name === "_") return { value: lostText({ id: current.holeId(), span: current.site.span }) };
   if (isAmong(name, CHANGING_TEXTS)) return { value: command.unknown(name), mayBeUnset: true };
@@ -120,6 +126,12 @@ function mergedValue(command: Command, name: string): Variable | undefined {
   return { value, mayBeUnset: stored.absent || stored.alternatives.includes(false) };
 }
 
+/** A changing variable is an ordinary one in a shell that lacks it, and in bash once it has been unset. */
+function keepsAssigned(command: Command, name: string): boolean {
+  const { current, analysis } = command;
+  return name !== "_" && !analysis.host.isDescribed && current.isMarked(variableAt(command, name)) && current.either();
+}
+
 /** The variable's whole value, which for an array is a word list. */
 export function readWhole(command: Command, name: string): Variable {
   const { current } = command;
@@ -138,7 +150,7 @@ export function readWhole(command: Command, name: string): Variable {
   }
   const merged = current.isCrowded && !current.isTest ? mergedValue(command, name) : undefined;
   if (merged) return merged;
-  const value = CHANGING.has(name) ? undefined : current.read(location);
+  const value = CHANGING.has(name) && !keepsAssigned(command, name) ? undefined : current.read(location);
   if (value === undefined) return inherited(command, name, valueAt(current.state, location) !== undefined);
   if (value === false) return { value: undefined };
   const text = textOf(
@@ -237,6 +249,7 @@ export function assign(command: Command, name: string, value: Text | undefined):
   const { current, shell } = command;
   const attributes = attributesOf(command, name);
   if (attributes.includes("r")) return false;
+  if (isAmong(name, FIXED_BY_BASH) && !current.analysis.host.isDescribed && current.either()) return false;
   if (value === undefined) {
     current.write(variableAt(command, name), false);
     return true;

@@ -136,7 +136,9 @@ export function containsText(text: Text, part: Text, context: ModelContext): boo
   if (wanted === "" || isSameText(text, part)) return true;
   if (wanted === undefined || isLoose(text)) return mayHold(text, part, context);
   if (piecesOf(text).some((piece) => typeof piece === "string" && piece.includes(wanted))) return true;
-  if (holesOf(text).length === 0 || (isWord(text) && !isWord(wanted))) return false;
+  // A checksum may be a program's whole line.
+  const isOneWord = isWord(text) && !holesOf(text).some(({ digestOf }) => digestOf);
+  if (holesOf(text).length === 0 || (isOneWord && !isWord(wanted))) return false;
   return mayHold(text, part, context);
 }
 

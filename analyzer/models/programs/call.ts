@@ -259,7 +259,9 @@ export class Call {
 
   /** Records that this content is verified if the program succeeds. */
   verifyOnSuccess(content: Text): void {
-    this.site.follower.verifyOnSuccess(content);
+    // Wherever it stands, such an option makes the program succeed without a look at the content.
+    if (!this.args.some((arg) => /^--(?:h|he|help?|vers(?:i|ion?)?)$/.test(literal(arg))))
+      this.site.follower.verifyOnSuccess(content);
   }
 
   /** Creates a directory, or leaves the one that is there. */

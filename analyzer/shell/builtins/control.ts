@@ -120,6 +120,10 @@ const execute: Builtin = (command, args) => {
   return OK;
 };
 
+/** The shell may not know any other. */
+const USUAL_EVENT =
+  /^(?:1?\d|EXIT|ERR|DEBUG|RETURN|(?:SIG)?(?:HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR[12]|SEGV|PIPE|ALRM|TERM|CHLD|CONT|TSTP|WINCH))$/;
+
 const trap: Builtin = (command, args) => {
   const { current, analysis } = command;
   const [action, ...events] = readFlags(args).operands.map(({ text }) => text);
@@ -128,6 +132,7 @@ const trap: Builtin = (command, args) => {
     write(command, command.unknown("the traps"));
     return OK;
   }
+  command.mayFail ||= !events.every((event) => USUAL_EVENT.test(show(event)));
   const value = events.length === 0 ? false : trapValue(command, action);
   if ((events.length === 0 ? [action] : events).some(isExit))
     current.write(trapAt(command, "exit"), value === false ? undefined : value);
@@ -148,6 +153,9 @@ const alias: Builtin = (command, args) => {
     if (known(name) === undefined) command.current.emit({ kind: "opaque", what: "an alias whose name is not known" });
     else if (value !== undefined) command.current.write(aliasAt(command, known(name) ?? ""), value);
   }
+  // A name alone, or none, asks for the definitions.
+  if (args.length === 0 || args.some(({ text }) => cut(text, "=")[1] === undefined))
+    write(command, command.unknown("the aliases"));
   return EITHER;
 };
 

@@ -91,8 +91,11 @@ const changeDirectory: Builtin = (command, args) => {
   const named = operand && !isBack ? operand.text : readVariable(command, isBack ? "OLDPWD" : "HOME").value;
   // Without the variable bash fails, and dash stays where it is.
   const path = named ?? (command.isBash() ? undefined : "");
-  if (path === undefined || !enter(command, alongSearchPath(command, path), flags)) return FAILED;
+  if (path === undefined) return FAILED;
+  const found = alongSearchPath(command, path);
+  if (!enter(command, found, flags)) return FAILED;
   if (isBack) write(command, concat(path, "\n"));
+  else if (found !== path) write(command, doubted(command, concat(found, "\n")));
   return OK;
 };
 
@@ -115,8 +118,10 @@ const printDirectory: Builtin = (command, args) => {
   const here = resolvesLinks(command, readFlags(args).flags)
     ? placeText(locate(current, "."))
     : logicalDirectory(current);
-  // `-P` also resolves links that the run has not made, which may change a known path.
-  write(command, concat(args.length > 0 && known(here) !== undefined ? doubted(command, here) : here, "\n"));
+  // `-P` also resolves links that the analysis does not follow: those of the host, and outside a simulation any.
+  const mayDiffer =
+    args.length > 0 && (known(here) !== undefined || (!current.analysis.host.isDescribed && current.isMarked(LINKED)));
+  write(command, concat(mayDiffer ? doubted(command, here) : here, "\n"));
   return OK;
 };
 

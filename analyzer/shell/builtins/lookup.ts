@@ -1,13 +1,17 @@
 // Built-ins that ask what a name stands for, and those that change nothing that the analysis follows.
 import { concat, known, show, type Text } from "../../../language/mod.ts";
+import { textOf } from "../../domain/values.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { unknownText } from "../../solver/holes.ts";
+import { load } from "../../solver/joins.ts";
 import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith } from "../command.ts";
 import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
 import { hasProgram } from "../host_questions.ts";
+import { aliasAt, variableAt } from "../locations.ts";
+import { doubted } from "../program_output.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
 import { assign, assignedValue } from "../variables.ts";
@@ -18,23 +22,34 @@ import { type Builtin, builtinOf, type Builtins } from "./mod.ts";
 /** Prints where a program is, and gives whether it is there. Whatever the directory, the name tells what it starts. */
 export function describeProgram(command: Command, name: Text): boolean {
   if (!hasProgram(command, name)) return false;
+  const { analysis, current } = command;
+  const paths = load(analysis, current.state, variableAt(command, "PATH"))?.alternatives ?? [];
+  const alphabet = paths.some((path) => /\s/.test(show(textOf(path)))) ? "any" : "word";
   const directory =
-    stockDirectoryOf(command, name) ??
-    unknownText(command.current, "program", "which", { not: [""], alphabet: "word" });
+    stockDirectoryOf(command, name) ?? unknownText(current, "program", "which", { not: [""], alphabet });
   write(command, concat(...(show(name).includes("/") ? [] : [directory, "/"]), name, "\n"));
   return true;
 }
 
 const IN_EVERY_SHELL = `: . [ alias break cd command continue echo eval exec exit export false getopts printf pwd read
-  readonly return set shift test trap true type ulimit umask unalias unset wait case for if until while`;
+  readonly return set shift test trap true type ulimit umask unalias unset wait
+  ! { } case do done elif else esac fi for if in then until while`;
+/** bash has these too, though the analysis takes them for syntax or for programs. */
+const IN_BASH = "[[ ]] coproc function select time kill logout suspend";
 
 function describeName(command: Command, name: Text): boolean {
   const whole = known(name) ?? "";
   const isOwn =
     definitionOf(command, whole) !== undefined ||
     isAmong(whole, IN_EVERY_SHELL) ||
-    (builtinOf(whole) !== undefined && command.isBash());
+    ((builtinOf(whole) !== undefined || isAmong(whole, IN_BASH)) && command.isBash());
+  if (command.current.isMarked(aliasAt(command, whole)) && command.current.either()) {
+    write(command, command.unknown("an alias"));
+    return true;
+  }
   if (isOwn) write(command, `${whole}\n`);
+  // An unknown name may be a built-in's, which is printed with no directory.
+  else if (known(name) === undefined) write(command, doubted(command, ""));
   return isOwn || describeProgram(command, name);
 }
 
@@ -46,8 +61,15 @@ const printsSomething: Builtin = (command, _, name) => {
 /** `type` and `hash`, whose words differ from shell to shell. */
 function find(command: Command, names: readonly Field[], name: string, isPlain: boolean) {
   const [only, another] = names;
-  if (!only || another || !isPlain || builtinOf(known(only.text) ?? "")) return printsSomething(command, [], name);
-  const isFound = definitionOf(command, known(only.text) ?? "") !== undefined || hasProgram(command, only.text);
+  const whole = known(only?.text ?? "") ?? "";
+  const isNoSearch =
+    builtinOf(whole) !== undefined ||
+    isAmong(whole, IN_EVERY_SHELL) ||
+    isAmong(whole, IN_BASH) ||
+    command.current.isMarked(aliasAt(command, whole)) ||
+    (name === "hash" && whole.includes("/"));
+  if (!only || another || !isPlain || isNoSearch) return printsSomething(command, [], name);
+  const isFound = definitionOf(command, whole) !== undefined || hasProgram(command, only.text);
   if (name !== "hash") printsSomething(command, [], name);
   return endsWith(isFound ? 0 : "failed");
 }
@@ -55,8 +77,10 @@ function find(command: Command, names: readonly Field[], name: string, isPlain: 
 const runOrDescribe: Builtin = (command, args, name) => {
   const { flags, operands } = readFlags(args);
   const [only, another] = operands;
-  if (flags.has("v") && only && !another) return endsWith(describeName(command, only.text) ? 0 : "failed");
-  return flags.has("v") || flags.has("V") ? find(command, operands, name, true) : dispatch(command, operands, false);
+  // `-p` searches the system's own PATH.
+  const isPlain = !flags.has("p") || command.analysis.host.isDescribed;
+  if (flags.has("v") && only && !another && isPlain) return endsWith(describeName(command, only.text) ? 0 : "failed");
+  return flags.has("v") || flags.has("V") ? find(command, operands, name, isPlain) : dispatch(command, operands, false);
 };
 
 const rebinds: Builtin = (command, args, name) => {
@@ -81,6 +105,7 @@ const history: Builtin = (command, args, name) => {
     const call = callFor(command, name);
     const path = operands[0]?.text ?? assignedValue(command, "HISTFILE") ?? call.inHome(".bash_history");
     call.write(path, call.output(), { append: true });
+    forgetAnswers(command);
   }
   return printsSomething(command, args, name);
 };

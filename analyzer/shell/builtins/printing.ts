@@ -1,5 +1,6 @@
 // `echo` and `printf`.
 import {
+  type Alphabet,
   concat,
   concatAll,
   type Hole,
@@ -68,7 +69,8 @@ const echo: Builtin = (command, args) => {
     .map(show)
     .join("");
   const text = joinTexts(firstText < 0 ? [] : words.slice(firstText), " ");
-  const escapes = !isBash || flags.lastIndexOf("e") > flags.lastIndexOf("E");
+  const readsEscapes = !isBash || (differs && command.isOn("xpg_echo") && !flags.includes("E"));
+  const escapes = readsEscapes || flags.lastIndexOf("e") > flags.lastIndexOf("E");
   const line = concat(escapes ? unescaped(command, text, "echo") : text, flags.includes("n") ? "" : "\n");
   write(
     command,
@@ -82,6 +84,18 @@ const echo: Builtin = (command, args) => {
 /** A word that turns out to be no word at all takes a blank with it. */
 const loosened = (hole: Hole): Hole => (hole.directory || hole.constant ? hole : { ...hole, loose: true });
 
+/** A number is one word, unless blanks pad it. */
+function alphabetOf(conversion: string): Alphabet {
+  if (/^%(?:0\d+)?[di]$/.test(conversion)) return "number";
+  return /^%[+#]*(?:0\d*)?(?:\.\d*)?[diouxXeEfFgG]$/.test(conversion) ? "word" : "any";
+}
+
+/** A `*` takes a further word. The shell reads more into a letter such as the `l` of `%ld`, and stops at a stray `%`. */
+function isFollowed(conversions: readonly string[], texts: readonly Text[]): boolean {
+  const isPlain = (conversion: string): boolean => /^%%$|^[^*]*[bcdeEfFgGioqsTuxX]$/.test(conversion);
+  return conversions.every(isPlain) && !texts.some((text) => show(text).includes("%"));
+}
+
 function convert(command: Command, conversion: string, value: Text): Text {
   const { current } = command;
   const whole = known(value);
@@ -94,14 +108,13 @@ function convert(command: Command, conversion: string, value: Text): Text {
   const digits = /^%(?:0(\d))?[di]$/.exec(conversion);
   if (digits && /^(?:0|[1-9]\d{0,14})?$/.test(whole ?? "?"))
     return (whole || "0").padStart(Number(digits[1] ?? 0), "0");
-  const printed = derive(current, [value], {
-    alphabet: /^%(?:0\d+)?[di]$/.test(conversion) ? "number" : /[bsc]$/.test(conversion) ? "any" : "word",
-  });
+  const printed = derive(current, [value], { alphabet: alphabetOf(conversion) });
   return afterEdit(value, printed, (sample) => printedPart(conversion, sample));
 }
 
 function format(command: Command, pattern: Text, values: readonly Text[]): Text {
-  const [start = "", ...parts] = splitText(pattern, CONVERSION).map((part) => unescaped(command, part, "printf"));
+  const texts = splitText(pattern, CONVERSION);
+  const [start = "", ...parts] = texts.map((part) => unescaped(command, part, "printf"));
   const conversions = piecesOf(pattern).flatMap((piece) =>
     typeof piece === "string" ? (piece.match(new RegExp(CONVERSION, "g")) ?? []) : [],
   );
@@ -116,7 +129,7 @@ function format(command: Command, pattern: Text, values: readonly Text[]): Text 
   // Unknown text in the format may hold conversions of its own.
   if (rest.length > 0 && holesOf(pattern).length > 0) rounds.push(derive(command.current, rest));
   const text = limited(command, concatAll(rounds));
-  return conversions.some((conversion) => conversion.includes("*")) ? doubted(command, text) : text;
+  return isFollowed(conversions, texts) ? text : doubted(command, text);
 }
 
 /** Whether a conversion of a whole number is given other text. */

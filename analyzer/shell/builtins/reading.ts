@@ -11,7 +11,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import { literalRun } from "../../domain/edit_log.ts";
-import { afterEdit, holdsDigest, withSample } from "../../domain/hash_checks.ts";
+import { afterEdit, holdsDigest, withEmptyColumns, withSample } from "../../domain/hash_checks.ts";
 import { textOf } from "../../domain/values.ts";
 import { forgetMissingFiles } from "../../models/program_files.ts";
 import { derive, unknownText } from "../../solver/holes.ts";
@@ -19,7 +19,7 @@ import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith, OK, wholeNumber } from "../command.ts";
 import { maySplit } from "../comparisons.ts";
 import { leaveInput, pendingInput } from "../descriptors.ts";
-import { mayHoldSeparator, separatorPattern, separatorsOf, withColumns } from "../fields.ts";
+import { mayHoldSeparator, separatorPattern, separatorsOf, withColumns, withFailedChecksum } from "../fields.ts";
 import { withDoubt } from "../program_output.ts";
 import { assign, assignWords, isName } from "../variables.ts";
 import { assignUnknownName } from "./declarations.ts";
@@ -94,8 +94,8 @@ const read: Builtin = (command, args) => {
   command.mayFail = command.shell.dialect !== "bash" && [...flags.keys()].some((flag) => !"rp".includes(flag));
   if (words) {
     leaveInput(command, descriptor, joinTexts(later, "\n"));
-    if (array) assignWords(command, array, words);
-    else if (!names.every((name, at) => assignRead(command, name, column(words[at] ?? "", at))))
+    if (array) assignWords(command, array, withFailedChecksum(command, words));
+    else if (!names.every((name, at) => assignRead(command, name, withEmptyColumns(column(words[at] ?? "", at)))))
       return endsWith("failed");
     // Output that the table describes need not show its last line end.
     return later.length > 0 ? OK : known(line) === undefined ? EITHER : endsWith(1);

@@ -276,7 +276,12 @@ export function simulatedEnd(
     return endsWith(start.scriptStatus === "ok" ? 0 : (start.exitCode ?? "failed"));
   }
   const output = isAmong(name, "cat tee find mktemp pwd dirname basename realpath readlink")
-    ? trustedOutput(command, name, argv.slice(1), expected, start.hasReadFiles)
+    ? trustedOutput(
+        command,
+        name,
+        { args: argv.slice(1), input: undefined, hasReadFiles: start.hasReadFiles },
+        expected,
+      )
     : unknownText(current, "program", line);
   write(command, simulated.output ?? output);
   const status = statusOf(start, simulated);

@@ -80,14 +80,14 @@ const mayBeSeveral = (file: Text): boolean => isSpread(file) || /[*?]/.test(samp
 function digest(call: Call, line: CommandLine, files: readonly Text[], data: Text, isStrong: boolean): Text {
   // Only a sample tells where a line has blanks, and a weak checksum has none.
   const traits = isStrong ? ({ digestOf: originsOf(data), alphabet: "name" } as const) : {};
-  // Of a file that is missing, nothing is printed.
-  const output = mapHoles(call.output(), (hole) => ({ ...hole, not: files.length > 0 ? undefined : [""], ...traits }));
+  // It may be empty: nothing is printed for a missing file or a refused option.
+  const output = mapHoles(call.output(), (hole) => ({ ...hole, ...traits }));
   // Two lines stand for any number.
   const [first = "-", second = mayBeSeveral(first) ? first : undefined] = files;
   const names = second === undefined ? [first] : [first, second];
   const bits = Number(bitsOf(call, line));
   const [hash, layout] = [sampleHash(bits > 0 ? bits / BITS_PER_DIGIT : undefined), layoutOf(call, line)];
-  if (hash.length < LEAST_DIGEST_DIGITS) return withSample(output, "");
+  if (hash.length < LEAST_DIGEST_DIGITS || line.hasUnknown) return withSample(output, "");
   return withSample(output, names.map((name) => layout(hash, sampleName(name))).join("\n"));
 }
 

@@ -209,7 +209,9 @@ function touch(call: Call, line: CommandLine): void {
 /** Unknown text in `TMPDIR` is still meant as the place for temporary files. */
 function movedTemporaries(call: Call): Text | undefined {
   const directory = call.givenVariable("TMPDIR");
-  return directory !== undefined && prefixOf(directory).startsWith("/") ? directory : undefined;
+  return directory !== undefined && (prefixOf(directory).startsWith("/") || literal(directory) !== "")
+    ? directory
+    : undefined;
 }
 
 /** A template alone is a path of its own. With `-t`, `-p` or `--tmpdir` it is a name in the temporary directory. */

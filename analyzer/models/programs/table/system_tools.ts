@@ -165,7 +165,7 @@ export const SYSTEM_TOOLS: Table = {
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
   "whoami uuidgen": (call) => tellsOfHost(call),
   id: (call) =>
-    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-/) : call.output(),
+    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output(),
   uname: (call) => tellsOfHost(call, /^-[amnprsv]+$/),
   nproc: (call) => tellsOfHost(call, /^--all$/),
   date: withOptions(GNU_TOOLS.date, date),

@@ -66,6 +66,12 @@ function filterText(call: Call, line: CommandLine): Text {
 
 const filter = (options: OptionTable | string): Behaviour => withOptions(options, filterText);
 
+/** An option such as `-n` changes the columns of a checksum line. */
+function cat(call: Call, line: CommandLine): Text {
+  const data = call.readAll(line.operands);
+  return line.given.length > 0 && holdsDigest(data) ? call.transform(data) : data;
+}
+
 function uniq(call: Call, { operands: [from = "-", to = "-"] }: CommandLine): Text {
   return call.write(to, call.transform(call.read(from)));
 }
@@ -108,7 +114,7 @@ function linesOfFile(content: Text): Text[] {
 
 /** Finding a hash in a checksum line verifies what was hashed. Any one pattern is enough, and an empty one matches all. */
 function verifyFoundDigest(call: Call, line: CommandLine, text: Text, patterns: readonly Text[]): void {
-  if (line.has("--invert-match --files-without-match") || !isOneChecksum(text)) return;
+  if (line.has("--invert-match --files-without-match --version") || !isOneChecksum(text)) return;
   // An empty hash matches no whole line or first word.
   const isExact = (pattern: Text): boolean => line.has("--line-regexp") || /^\^\*[ $]/.test(show(pattern));
   const isTelling = (pattern: Text): boolean =>
@@ -136,7 +142,8 @@ function tr(call: Call, line: CommandLine): Text {
 function count(call: Call, line: CommandLine): Text {
   call.readAll(line.operands);
   const number = mapHoles(call.output(), (hole) => ({ ...hole, alphabet: "number" }));
-  const isBare = line.operands.length === 0 && line.given.length === 1 && line.has(COUNTS);
+  const isBare =
+    line.operands.length === 0 && line.given.length === 1 && line.has(COUNTS) && line.value(COUNTS) === undefined;
   return isBare ? number : joinTexts([number, ...(line.operands.length > 0 ? line.operands : [call.output()])], " ");
 }
 
@@ -162,10 +169,7 @@ const PLAIN_FILTERS = ["diff", "expand", "fmt", "shuf", "sum", "tsort", "unexpan
 export const TEXT_TOOLS: Table = {
   echo,
   printf,
-  cat: withTraits(
-    withOptions(GNU_TOOLS.cat, (call, line) => call.readAll(line.operands)),
-    READS_FILES,
-  ),
+  cat: withTraits(withOptions(GNU_TOOLS.cat, cat), READS_FILES),
   "bat less more pv type": withOptions("-p|--plain -P -R -F -X -S -N -n -q -s= -l|--language=", (call, line) =>
     call.readAll(line.operands),
   ),
