@@ -9,3 +9,4 @@ export * from "./presets.ts";
 export type * from "./settings.ts";
 export * from "./scan/mod.ts";
 export { variablesReadBy } from "./models/programs/variables_read.ts";
+export type { Mutable } from "./domain/lattice.ts";

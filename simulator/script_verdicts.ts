@@ -92,7 +92,7 @@ const partsOf = (node: ShellCommand): readonly ShellCommand[] => (node.kind === 
 function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading: ScriptReading): SimulatedOp {
   const inside = { ...setting, depth: setting.depth + 1 };
   const children = setting.depth < DEEPEST ? partsOf(node).map((part) => skipped(code, part, inside, reading)) : NONE;
-  return { ...blank(code, node, reading), children };
+  return Object.assign(blank(code, node, reading), { children });
 }
 
 /** The commands that run whenever the list does, unless one before them ends the shell. */
@@ -127,9 +127,11 @@ function listOf(
   setting: Setting,
   reading: ScriptReading,
 ): SimulatedOp[] {
+  const nodes = parent ? partsOf(parent) : commandsOf(code.script.body);
+  if (nodes.length === 0) return [];
   const sure = unconditional(code, parent);
   let isOnEveryPath = true;
-  return (parent ? partsOf(parent) : commandsOf(code.script.body)).map((node) => {
+  return nodes.map((node) => {
     const visits = passes.flatMap(({ commands }) => commands.get(node) ?? []);
     const reached = isOnEveryPath && sure.has(node) ? setting.reached : "maybe";
     const last = visits.at(-1);
@@ -146,7 +148,8 @@ export function scriptOps(
   reading: ScriptReading,
   own?: ScriptText,
 ): SimulatedOp[] {
-  const codes = new Set(passes.flatMap(({ commands }) => [...commands.values()].map(({ code }) => code)));
+  const codes = new Set<ScriptText>();
+  passes.forEach(({ commands }) => commands.forEach(({ code }) => codes.add(code)));
   if (own) codes.delete(own);
   return [...codes].flatMap((code, index) =>
     listOf(code, undefined, passes, index === 0 ? setting : { ...setting, reached: "maybe" }, reading),
@@ -198,8 +201,7 @@ function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: S
   const verdict = !canFail ? "WILL_RUN" : isDoomed ? "WILL_FAIL" : "MIGHT_FAIL";
   const inherited =
     canFail && own.length === 0 ? children.find((child) => !child.handled && child.reasons.length > 0) : undefined;
-  return {
-    ...op,
+  return Object.assign(op, {
     verdict,
     reached: setting.reached,
     reasons: inherited?.reasons.slice(0, 1) ?? ownReasons,
@@ -208,7 +210,7 @@ function commandOp(visits: readonly CommandVisit[], setting: Setting, reading: S
     unknowns: verdict === "MIGHT_FAIL" ? reading.questionsOf(own.flatMap(({ unknowns }) => unknowns ?? NONE)) : NONE,
     repeats: fresh.length < bodies.length,
     children,
-  };
+  });
 }
 
 const isSureToFail = ({ verdict, reached }: SimulatedOp): boolean => verdict === "WILL_FAIL" && reached === "always";

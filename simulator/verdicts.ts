@@ -1,7 +1,8 @@
 // From the analysis's record of one run to a tree of verdicts. The record is a graph in which calls share activations;
 // each is spelled out the first time only, so the tree is no larger than the graph.
-import type { Activation, Entry, Failure, ScriptVisits, Unknown, Visit } from "../analyzer/mod.ts";
+import type { Activation, Entry, Fact, Failure, Mutable, ScriptVisits, Unknown, Visit } from "../analyzer/mod.ts";
 import {
+  type Block,
   childBlocks,
   type Condition,
   type Span,
@@ -25,6 +26,8 @@ interface Reading {
   readonly conditions: Unknown[];
   /** The programs that scripts do without, by statement. */
   readonly lacks: Map<Activation, Map<Span, string[]>>;
+  /** One object for each different question, by its kind and its name. */
+  readonly questions: Partial<Record<Unknown["kind"], Map<string, OpenQuestion>>>;
   mask(text: string): string;
 }
 
@@ -37,40 +40,55 @@ function verdictOf(succeeds: boolean, failures: readonly Failure[]): Verdict {
   return succeeds ? "MIGHT_FAIL" : "WILL_FAIL";
 }
 
-function distinct<Item>(items: readonly Item[], key: (item: Item) => string): readonly Item[] {
-  if (items.length < 2) return items;
-  const first = new Map<string, Item>();
-  items.forEach((item) => {
-    const own = key(item);
-    if (!first.has(own)) first.set(own, item);
-  });
-  return [...first.values()];
+const isSameKind = (left: Failure, right: Failure): boolean => left.kind === right.kind;
+const isSameReason = (left: Failure, right: Failure): boolean =>
+  isSameKind(left, right) && left.message === right.message;
+
+function holds(failures: readonly Failure[], wanted: Failure, isSame: typeof isSameKind): boolean {
+  for (let at = 0; at < failures.length; at += 1) if (isSame(failures[at] as Failure, wanted)) return true;
+  return false;
 }
+
+function distinct(failures: readonly Failure[], isSame: typeof isSameKind): readonly Failure[] {
+  if (failures.length < 2) return failures;
+  const firsts: Failure[] = [];
+  failures.forEach((failure) => holds(firsts, failure, isSame) || firsts.push(failure));
+  return firsts;
+}
+
+const isDefinite = ({ definite }: Failure): boolean => definite;
 
 function reasonsOf(failures: readonly Failure[], reading: Reading): readonly Reason[] {
   if (failures.length === 0) return NONE;
-  const certainFirst = failures.some(({ definite }) => definite)
+  const certainFirst = failures.some(isDefinite)
     ? failures.toSorted((left, right) => Number(right.definite) - Number(left.definite))
     : failures;
-  return distinct(certainFirst, ({ kind, message }) => `${kind} ${message}`).map(
-    ({ kind, message, span, definite, isGap, obstacle }) => ({
-      kind,
-      message: reading.mask(message),
-      span,
-      definite,
-      isGap,
-      fix: obstacle && reading.mask(fixOf(obstacle)),
-    }),
-  );
+  return distinct(certainFirst, isSameReason).map(({ kind, message, span, definite, isGap, obstacle }) => ({
+    kind,
+    message: reading.mask(message),
+    span,
+    definite,
+    isGap,
+    fix: obstacle && reading.mask(fixOf(obstacle)),
+  }));
 }
+
+function questionOf(unknown: Unknown, reading: Reading): OpenQuestion {
+  const { kind } = unknown;
+  const name = reading.mask(unknown.name);
+  const byName = (reading.questions[kind] ??= new Map());
+  let question = byName.get(name);
+  if (!question) byName.set(name, (question = openQuestion({ kind, name })));
+  return question;
+}
+
+/** If even a file's name is unknown, the unknown behind that name is enough. */
+const isNamed = ({ kind, name }: Unknown): boolean => kind !== "file" || name !== "*";
 
 function questionsOf(unknowns: readonly Unknown[], reading: Reading): readonly OpenQuestion[] {
   if (unknowns.length === 0) return NONE;
-  // If even a file's name is unknown, the unknown behind that name is enough.
-  const named = unknowns.filter(({ kind, name }) => kind !== "file" || name !== "*");
-  return distinct(named, ({ kind, name }) => `${kind} ${name}`).map(({ kind, name }) =>
-    openQuestion({ kind, name: reading.mask(name) }),
-  );
+  const questions = unknowns.filter(isNamed).map((unknown) => questionOf(unknown, reading));
+  return questions.length < 2 ? questions : [...new Set(questions)];
 }
 
 function note(failures: readonly Failure[], reading: Reading): void {
@@ -94,13 +112,16 @@ function partsOf(statement: Statement): readonly Statement[] {
   if (call.kind === "pipe") return call.stages;
   if (call.kind === "chain") return [call.first, ...call.rest.map(({ clause }) => clause)];
   if (call.kind === "assert") return testedBy(call.condition);
-  if (call.kind === "if")
-    return [
-      ...call.arms.flatMap(({ condition, body }) => [...testedBy(condition), ...body]),
-      ...(call.otherwise ?? NONE),
-    ];
   const blocks = childBlocks(statement);
-  return blocks.length > 1 ? blocks.flat() : (blocks[0] ?? NONE);
+  const parts: Statement[] = [];
+  for (let at = 0; at < blocks.length; at += 1) {
+    const arm = call.kind === "if" ? call.arms[at] : undefined;
+    const tested = arm ? testedBy(arm.condition) : NONE;
+    if (blocks.length === 1 && tested.length === 0) return blocks[0] as Block;
+    parts.push(...tested);
+    for (const inner of blocks[at] as Block) parts.push(inner);
+  }
+  return parts;
 }
 
 /** An op with nothing to explain. Its fields are spelt out because a spread is slow, and there is one for each line. */
@@ -111,7 +132,7 @@ function quiet(
   reached: Reached,
   children: readonly SimulatedOp[],
   repeats = false,
-): SimulatedOp {
+): Mutable<SimulatedOp> {
   return {
     span,
     op,
@@ -131,8 +152,10 @@ function skipped(statement: Statement): SimulatedOp {
   return quiet(statement.span, statementName(statement), "SKIPPED", "never", partsOf(statement).map(skipped));
 }
 
+const hasCommands = ({ commands }: ScriptVisits): boolean => commands.size > 0;
+
 function commandsOf(passes: readonly ScriptVisits[] | undefined, reached: Reached, reading: Reading) {
-  if (!passes?.some(({ commands }) => commands.size > 0)) return NONE;
+  if (!passes?.some(hasCommands)) return NONE;
   return scriptOps(
     passes,
     { reached, depth: 0 },
@@ -149,10 +172,13 @@ function commandsOf(passes: readonly ScriptVisits[] | undefined, reached: Reache
 function callsBeforeBody({ calls, visits }: Activation): readonly Activation[] {
   if (calls.length === 0) return NONE;
   const made = new Set(calls.map(({ activation }) => activation));
-  for (const visit of visits.values()) for (const call of visit.calls) made.delete(call);
+  const forget = (call: Activation): boolean => made.delete(call);
+  visits.forEach((visit) => visit.calls.forEach(forget));
   // A shell function has no statements, and is shown among its script's commands.
   return [...made].filter(({ callee }) => callee.body.length > 0);
 }
+
+const isAbsence = (fact: Fact): fact is Fact & { kind: "absent" } => fact.kind === "absent";
 
 function bodyOf(activation: Activation, reached: Reached, reading: Reading): readonly SimulatedOp[] {
   if (reading.shown.has(activation)) return NONE;
@@ -165,13 +191,12 @@ function bodyOf(activation: Activation, reached: Reached, reading: Reading): rea
   const isDoomed = ({ succeeds, failures }: Visit): boolean => !succeeds && failures.some(({ handled }) => !handled);
   if (activation.mayBeSkipped && [...activation.visits.values()].some(isDoomed))
     reading.doubts.add({ kind: "skip", name: activation.callee.name });
-  const lacks = new Map<Span, string[]>();
-  for (const fact of activation.facts)
-    if (fact.kind === "absent")
-      lacks.set(fact.span, [...new Set(lacks.get(fact.span)).add(reading.mask(fact.program))]);
-  reading.lacks.set(activation, lacks);
+  for (const { span, program } of activation.facts.filter(isAbsence)) {
+    const lacks = reading.lacks.get(activation) ?? new Map<Span, string[]>();
+    reading.lacks.set(activation, lacks.set(span, [...new Set(lacks.get(span)).add(reading.mask(program))]));
+  }
   const early = callsBeforeBody(activation).map((call) => calledOp(call, "maybe", reading));
-  const ops = statementsOf(activation.callee).map((statement) => opOf(statement, activation, reached, reading));
+  const ops = opsOf(statementsOf(activation.callee), activation, reached, reading);
   return early.length > 0 ? [...early, ...ops] : ops;
 }
 
@@ -187,7 +212,7 @@ function calledOp(activation: Activation, reached: Reached, reading: Reading): S
     ...activation.failures,
     ...distinct(
       ends.flatMap((visit) => visit.failures),
-      ({ kind }) => kind,
+      isSameKind,
     ),
   ];
   const isDoomed =
@@ -213,6 +238,29 @@ function unknownsBehind(failures: readonly Failure[]): readonly Unknown[] {
   return all;
 }
 
+/** Adds to the op of a statement that can fail why it can, and what that hangs on. */
+function explain(op: Mutable<SimulatedOp>, visit: Visit, direct: Activation | undefined, reading: Reading): void {
+  const isDoubtful = op.verdict === "MIGHT_FAIL";
+  if (isDoubtful && !visit.failures.every(isHandled)) visit.unknowns.forEach((unknown) => reading.doubts.add(unknown));
+  const own = direct ? visit.own.concat(direct.failures) : visit.own;
+  const ownReasons = reasonsOf(own, reading);
+  const inherited = visit.failures.filter((failure) => !holds(own, failure, isSameKind));
+  op.reasons = inherited.length === 0 ? ownReasons : ownReasons.concat(reasonsOf(inherited, reading));
+  op.ownReasons = ownReasons.length;
+  op.handled = own.length > 0 && own.every(isHandled);
+  if (isDoubtful) op.unknowns = questionsOf(unknownsBehind(own).concat(visit.unknowns), reading);
+}
+
+const isHandled = ({ handled }: Failure): boolean => handled;
+
+function calledOps(visit: Visit, reading: Reading): readonly SimulatedOp[] {
+  return visit.calls.map((call) => calledOp(call, "maybe", reading));
+}
+
+function opsOf(block: Block, activation: Activation, entered: Reached, reading: Reading): readonly SimulatedOp[] {
+  return block.map((statement) => opOf(statement, activation, entered, reading));
+}
+
 function opOf(statement: Statement, activation: Activation, entered: Reached, reading: Reading): SimulatedOp {
   const visit = activation.visits.get(statement);
   if (!visit) return skipped(statement);
@@ -220,33 +268,22 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const verdict = verdictOf(visit.succeeds, visit.failures);
   const direct = directCall(visit);
   const repeats = direct !== undefined && reading.shown.has(direct);
-  note(visit.own, reading);
+  if (visit.own.length > 0) note(visit.own, reading);
   if (visit.unknowns.length > 0) reading.conditions.push(...visit.unknowns);
   reading.depth += 1;
-  const called = direct
-    ? bodyOf(direct, reached, reading)
-    : visit.calls.map((call) => calledOp(call, "maybe", reading));
-  const inner = partsOf(statement).map((part) => opOf(part, activation, entered, reading));
+  const called = direct ? bodyOf(direct, reached, reading) : visit.calls.length > 0 ? calledOps(visit, reading) : NONE;
+  const parts = partsOf(statement);
+  const inner = parts.length > 0 ? opsOf(parts, activation, entered, reading) : NONE;
   reading.depth -= 1;
-  const commands = commandsOf(activation.scripts?.get(statement), reached, reading);
-  const children = inner.length + commands.length > 0 ? [...called, ...commands, ...inner] : called;
+  const passes = activation.scripts?.get(statement);
+  const commands = passes ? commandsOf(passes, reached, reading) : NONE;
+  const children = inner.length + commands.length > 0 ? called.concat(commands, inner) : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
-  if (commands.length > 0) Object.assign(op, { startsScript: inner.length === 0 });
-  const lacks = reading.lacks.get(activation)?.get((statement.kind === "assign" ? statement.value : statement).span);
-  if (lacks) Object.assign(op, { lacks });
-  if (verdict === "WILL_RUN") return op;
-  if (verdict === "MIGHT_FAIL" && visit.failures.some(({ handled }) => !handled))
-    for (const unknown of visit.unknowns) reading.doubts.add(unknown);
-  const own = direct ? [...visit.own, ...direct.failures] : visit.own;
-  const inherited = visit.failures.filter(({ kind }) => !own.some((failure) => failure.kind === kind));
-  const ownReasons = reasonsOf(own, reading);
-  const unknowns = verdict === "MIGHT_FAIL" ? [...unknownsBehind(own), ...visit.unknowns] : NONE;
-  return Object.assign(op, {
-    reasons: [...ownReasons, ...reasonsOf(inherited, reading)],
-    ownReasons: ownReasons.length,
-    handled: own.length > 0 && own.every(({ handled }) => handled),
-    unknowns: questionsOf(unknowns, reading),
-  });
+  if (commands.length > 0) op.startsScript = inner.length === 0;
+  op.lacks =
+    reading.lacks.get(activation)?.get((statement.kind === "assign" ? statement.value : statement).span) ?? NONE;
+  if (verdict !== "WILL_RUN") explain(op, visit, direct, reading);
+  return op;
 }
 
 /** `mask` hides secrets in every text that comes from the run. */
@@ -263,6 +300,7 @@ export function verdictsOf(
     doubts: new Set(),
     conditions: [],
     lacks: new Map(),
+    questions: {},
     mask,
   };
   note(entry.preflight, reading);
@@ -277,7 +315,7 @@ export function verdictsOf(
     obstacle?.source === "host" && script?.[0]?.commands.size === 0;
   const early =
     script && ops.length > 0 ? activation.failures.filter(isOfInterpreter).slice(0, 1) : activation.failures;
-  const failures = distinct([...entry.failures, ...entry.preflight], ({ kind }) => kind);
+  const failures = distinct([...entry.failures, ...entry.preflight], isSameKind);
   const verdict = verdictOf(entry.succeeds, failures);
   const doubts = reading.doubts.size > 0 ? [...reading.doubts] : reading.conditions;
   return {

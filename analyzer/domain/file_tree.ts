@@ -1,5 +1,13 @@
 // What is known of the file system: a persistent tree of names, with what each may be and may hold.
-import { holesOf, Pattern, type Place, type Span, type Text } from "../../language/mod.ts";
+import {
+  type Hole,
+  memoisedWeakly,
+  Pattern,
+  type Piece,
+  type Place,
+  type Span,
+  type Text,
+} from "../../language/mod.ts";
 import { includesValue } from "./identity.ts";
 import type { JoinSite, Lattice, Work } from "./lattice.ts";
 import { MAX_FREE_JOIN, NODES_PER_REBUILD, NODES_PER_STEP } from "./limits.ts";
@@ -87,16 +95,20 @@ export function unknownFiles(numbers = new Map<string, number>()): FileTree {
 
 const inLowerCase = (name: Text): Text => (typeof name === "string" ? name.toLowerCase() : name);
 
+/** Nearly every path starts at one of a few directories of the host. */
+const anchorName = memoisedWeakly((anchor: Hole) => new Pattern([anchor]));
+
 export function namesOf({ anchor, segments, style }: Place): Text[] {
   const names = style === "windows" ? segments.map(inLowerCase) : segments;
-  return [typeof anchor === "string" ? anchor : new Pattern([anchor]), ...names];
+  return [typeof anchor === "string" ? anchor : anchorName(anchor), ...names];
 }
 
+const patternKey = memoisedWeakly(({ pieces }: Pattern): string =>
+  pieces.map((piece) => (typeof piece === "string" ? piece : `\0${piece.id}\0`)).join(""),
+);
+
 export function nameKey(name: Text): string {
-  if (typeof name === "string") return name;
-  let key = "";
-  for (const piece of name.pieces) key += typeof piece === "string" ? piece : `\0${piece.id}\0`;
-  return key;
+  return typeof name === "string" ? name : patternKey(name);
 }
 
 export function numberOf({ numbers }: FileTree, name: Text): number {
@@ -108,8 +120,11 @@ export function numberOf({ numbers }: FileTree, name: Text): number {
 
 /** A name that stands for one file, which no other name of its directory does. */
 export function isDefinite(name: Text): boolean {
-  return typeof name === "string" || holesOf(name).every((hole) => hole.directory || hole.id.startsWith(FRESH_NAME));
+  return typeof name === "string" || name.pieces.every(isDefinitePiece);
 }
+
+const isDefinitePiece = (piece: Piece): boolean =>
+  typeof piece === "string" || piece.directory === true || piece.id.startsWith(FRESH_NAME);
 
 /** Whether each name is known, or made up by `mktemp`. */
 export const isDefinitePlace = (place: Place): boolean => namesOf(place).every(isDefinite);
@@ -142,7 +157,10 @@ export function childOf(tree: FileTree, parent: FileNode, name: Text): FileNode 
 }
 
 export function lookUp(tree: FileTree, place: Place): FileNode {
-  return namesOf(place).reduce((node, name) => childOf(tree, node, name), tree.root);
+  const names = namesOf(place);
+  let node = tree.root;
+  for (let at = 0; at < names.length; at += 1) node = childOf(tree, node, names[at] as Text);
+  return node;
 }
 
 /** The node of each start of the place, from its anchor down. */
@@ -253,7 +271,7 @@ export function showFiles({ root }: FileTree): string[] {
 }
 
 const isSameSet = (left: readonly Text[], right: readonly Text[]): boolean =>
-  left.length === right.length && left.every((text) => includesValue(right, text));
+  left === right || (left.length === right.length && left.every((text) => includesValue(right, text)));
 
 export function isSameNode(left: FileNode, right: FileNode): boolean {
   if (left === right) return true;

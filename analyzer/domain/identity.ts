@@ -65,12 +65,14 @@ export function keyOf(value: Abstract): string {
 
 /** Most patterns differ at a glance, which spares the making of their keys. */
 function looksAlike({ pieces }: Pattern, { pieces: others }: Pattern): boolean {
-  const isAlike = (piece: Piece, index: number): boolean => {
-    const other = others[index];
-    if (typeof piece === "string" || typeof other !== "object") return piece === other;
-    return piece.id === other.id && piece.not?.length === other.not?.length;
-  };
-  return pieces.length === others.length && pieces.every(isAlike);
+  if (pieces.length !== others.length) return false;
+  for (let at = 0; at < pieces.length; at += 1) if (!isAlike(pieces[at] as Piece, others[at] as Piece)) return false;
+  return true;
+}
+
+function isAlike(piece: Piece, other: Piece): boolean {
+  if (typeof piece === "string" || typeof other === "string") return piece === other;
+  return piece.id === other.id && piece.not?.length === other.not?.length;
 }
 
 export function isSameValue(left: Abstract, right: Abstract): boolean {
@@ -82,7 +84,9 @@ export function isSameValue(left: Abstract, right: Abstract): boolean {
 
 export function indexOfValue(values: readonly Abstract[], value: Abstract): number {
   const index = values.indexOf(value);
-  return index >= 0 || typeof value !== "object" ? index : values.findIndex((other) => isSameValue(other, value));
+  if (index >= 0 || typeof value !== "object") return index;
+  for (let at = 0; at < values.length; at += 1) if (isSameValue(values[at] as Abstract, value)) return at;
+  return -1;
 }
 
 export function includesValue(values: readonly Abstract[], value: Abstract): boolean {

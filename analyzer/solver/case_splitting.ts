@@ -32,8 +32,10 @@ const FIRST: readonly number[] = [];
 
 /** The next sequence of choices, depth first; `undefined` after the last one. */
 function advance(script: readonly number[], widths: readonly number[]): number[] | undefined {
-  const index = widths.findLastIndex((width, at) => (script[at] ?? 0) + 1 < width);
-  return index < 0 ? undefined : widths.slice(0, index + 1).map((_, at) => (script[at] ?? 0) + (at === index ? 1 : 0));
+  const choiceAt = (at: number): number => (at < script.length ? (script[at] as number) : 0);
+  let index = widths.length - 1;
+  while (index >= 0 && choiceAt(index) + 1 >= (widths[index] as number)) index -= 1;
+  return index < 0 ? undefined : widths.slice(0, index + 1).map((_, at) => choiceAt(at) + (at === index ? 1 : 0));
 }
 
 const isSameSort = (left: Failure, right: Failure): boolean =>

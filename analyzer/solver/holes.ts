@@ -219,12 +219,16 @@ const UNKNOWN_KINDS: Readonly<Record<Source, Unknown["kind"] | undefined>> = {
 export function unknownsIn(current: Case, ...values: readonly Abstract[]): Unknown[] {
   const unknowns: Unknown[] = [];
   if (!current.analysis.preset.tracksUnknowns) return unknowns;
-  for (const value of values)
-    for (const { origins, directory } of holesOf(textOf(value)))
-      for (const { source, name } of origins) {
-        const isPlatform = source === "host" && (name === "os" || name === "arch");
-        const kind = isPlatform ? name : directory ? "directory" : UNKNOWN_KINDS[source];
-        if (kind) unknowns.push({ kind, name });
-      }
+  values.forEach((value) => typeof value === "object" && addUnknownsOf(textOf(value), unknowns));
   return unknowns;
+}
+
+function addUnknownsOf(text: Text, unknowns: Unknown[]): void {
+  holesOf(text).forEach(({ origins, directory }) =>
+    origins.forEach(({ source, name }) => {
+      const isPlatform = source === "host" && (name === "os" || name === "arch");
+      const kind = isPlatform ? name : directory ? "directory" : UNKNOWN_KINDS[source];
+      if (kind) unknowns.push({ kind, name });
+    }),
+  );
 }

@@ -1,6 +1,6 @@
 // A run as a tree of lines, for the terminal and the page to lay out. Its text is not escaped yet.
 import { positionOf, type Span } from "../../language/mod.ts";
-import type { SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
+import type { OpenQuestion, SimulatedOp, SimulatedRun } from "../../simulator/mod.ts";
 import { placeText } from "../output/mod.ts";
 import { fixesOf, preflightVerdict, questionText, reasonTexts } from "./summary.ts";
 
@@ -50,18 +50,20 @@ function opLine(op: SimulatedOp, parent: Pick<SimulatedOp, "span" | "reached">):
   return { ...line, notes: notesOf(op), children: op.children.map((child) => opLine(child, op)) };
 }
 
-function gatherQuestions(ops: readonly SimulatedOp[], found = new Set<string>()): Set<string> {
-  for (const { verdict, unknowns, children } of ops) {
-    if (verdict === "SKIPPED") continue;
-    if (verdict !== "WILL_RUN") for (const question of unknowns) found.add(questionText(question));
-    if (children.length > 0) gatherQuestions(children, found);
-  }
+function questionsIn(ops: readonly SimulatedOp[]): Set<OpenQuestion> {
+  const found = new Set<OpenQuestion>();
+  const gather = ({ verdict, unknowns, children }: SimulatedOp): void => {
+    if (verdict === "SKIPPED") return;
+    if (verdict !== "WILL_RUN") for (const question of unknowns) found.add(question);
+    if (children.length > 0) children.forEach(gather);
+  };
+  ops.forEach(gather);
   return found;
 }
 
 /** What the run depends on, beyond what its lines say. */
 export function notesOfRun({ unknowns, ops }: SimulatedRun): string[] {
-  const said = gatherQuestions(unknowns.length > 0 ? ops : []);
+  const said = new Set(Array.from(questionsIn(unknowns.length > 0 ? ops : []), questionText));
   return unknowns.map(questionText).flatMap((text) => (said.has(text) ? [] : `The run ${text}`));
 }
 

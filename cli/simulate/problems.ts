@@ -57,6 +57,11 @@ function problemOf(op: SimulatedOp, { run, calls, isInScript }: Route, message: 
 /** It has words of its own for the user, unlike the `echo "$1"` of a function that reports errors. */
 const isMessage = (op: SimulatedOp | undefined): boolean => op !== undefined && /^\S+ .*["'].*\w+ \w+/.test(textOf(op));
 
+function messageBefore(ops: readonly SimulatedOp[], index: number, caller?: SimulatedOp): SimulatedOp | undefined {
+  const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
+  return [...before, caller].find(isMessage);
+}
+
 /** Adds the problems of these ops to `found`, each before those inside it. */
 function gather(ops: readonly SimulatedOp[], route: Route, found: Problem[], parent?: SimulatedOp): void {
   ops.forEach((op, index) => {
@@ -70,8 +75,7 @@ function gather(ops: readonly SimulatedOp[], route: Route, found: Problem[], par
     const isEcho =
       op.startsScript && found.length > first && op.reasons.every(({ kind }) => kind === "shell_exit_nonzero");
     if ((op.ownReasons === 0 || op.handled || isEcho) && op.lacks.length === 0) return;
-    const before = ops.slice(Math.max(index - 2, 0), index).filter(({ verdict }) => verdict !== "SKIPPED");
-    const message = op.op === "exit" ? [...before, isCalled ? parent : undefined].find(isMessage) : undefined;
+    const message = op.op === "exit" ? messageBefore(ops, index, isCalled ? parent : undefined) : undefined;
     const problem = problemOf(op, { run, calls, isInScript }, message);
     // Code that cannot be read has no text of its own.
     found.splice(first, 0, problem.text === "…" && parent ? { ...problem, text: textOf(parent) } : problem);

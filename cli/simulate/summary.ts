@@ -43,14 +43,17 @@ export function questionText({ what, settle }: OpenQuestion): string {
 
 /** One text for each message, after the kinds that share it. */
 export function reasonTexts(reasons: readonly Reason[]): string[] {
-  const kinds = new Map<string, string[]>();
-  for (const { kind, message } of reasons) kinds.set(message, [...(kinds.get(message) ?? []), kind]);
-  return [...kinds].map(([message, all]) => `${all.join(", ")}: ${message}`);
+  const kinds = new Map<string, string>();
+  reasons.forEach(({ kind, message }) =>
+    kinds.set(message, kinds.has(message) ? `${kinds.get(message)}, ${kind}` : kind),
+  );
+  return Array.from(kinds.keys(), (message) => `${kinds.get(message)}: ${message}`);
 }
 
 /** Each different fix of an op's own refusals. */
 export function fixesOf({ reasons, ownReasons }: SimulatedOp): string[] {
-  return [...new Set(reasons.slice(0, ownReasons).flatMap(({ fix }) => fix ?? []))];
+  const fixes = reasons.slice(0, ownReasons).map(({ fix }) => fix);
+  return fixes.filter((fix, at): fix is string => fix !== undefined && fixes.indexOf(fix) === at);
 }
 
 /** The ops that can fail by themselves, in order, without those whose failure is handled. */

@@ -95,6 +95,8 @@ export function createMasker(environment: Readonly<Record<string, string | undef
   }
 
   function mask(text: string): string {
+    // A report masks each of its texts, and most runs have no secret at all.
+    if (index && secrets.size === 0 && labelledIn(text).length === 0) return text;
     const ranges = find(text);
     return ranges.length === 0 ? text : replaceRanges(text, ranges, () => MASK);
   }

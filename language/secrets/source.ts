@@ -1,6 +1,6 @@
 // The secrets that a file spells out. Reports get attached and logged, so they quote a copy without them.
-import { memoisedWeakly } from "../memoised.ts";
-import type { Program, Word } from "../ir.ts";
+import { memoised, memoisedWeakly } from "../memoised.ts";
+import type { Arg, Program, Statement, Word } from "../ir.ts";
 import { type SourceFile, type Span, spanText } from "../source.ts";
 import { isWord, walkStatements } from "../syntax/mod.ts";
 import type { Range } from "./labelled.ts";
@@ -15,16 +15,18 @@ type Setting = readonly [name: string, word: Word];
 /** The words that bindings, argument defaults and `env` modifiers with secret names are given. */
 const secretSettings = memoisedWeakly(({ allGlobals, allCommands, templates }: Program): readonly Setting[] => {
   const settings: Setting[] = [];
-  for (const { name, value } of allGlobals) if (isWord(value)) settings.push([name.text, value]);
+  const isSecret = memoised(isSecretName);
+  const add = (name: string, word: Word | undefined): unknown => word && isSecret(name) && settings.push([name, word]);
+  const addDefault = (arg: Arg): unknown => add(arg.name, arg.default);
+  const addAssigned = (statement: Statement): unknown =>
+    statement.kind === "assign" && statement.value.kind === "word" && add(statement.name.text, statement.value.word);
+  for (const { name, value } of allGlobals) if (isWord(value)) add(name.text, value);
   for (const callee of [...allCommands, ...templates.values()]) {
-    for (const arg of callee.args) if (arg.default) settings.push([arg.name, arg.default]);
-    if (callee.kind !== "template") for (const { name, value } of callee.env) settings.push([name.text, value]);
-    walkStatements(callee.body, (statement) => {
-      if (statement.kind === "assign" && statement.value.kind === "word")
-        settings.push([statement.name.text, statement.value.word]);
-    });
+    callee.args.forEach(addDefault);
+    if (callee.kind !== "template") for (const { name, value } of callee.env) add(name.text, value);
+    walkStatements(callee.body, addAssigned);
   }
-  return settings.filter(([name]) => isSecretName(name));
+  return settings;
 });
 
 /** The words that secret-named top-level bindings are computed from. */

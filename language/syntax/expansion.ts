@@ -70,24 +70,29 @@ export function surveyExpansion(bodies: readonly Body[], report: Report): void {
 }
 
 function surveyBlock(block: Block, depth: number, inLoop: boolean, survey: Survey): Survey {
-  block.forEach((statement) => {
+  for (let at = 0; at < block.length; at += 1) {
+    const statement = block[at] as Statement;
     const { kind } = statement;
     if (kind !== "template") survey.ops++;
-    if (kind === "op" || kind === "program" || kind === "command") return;
-    if (!inLoop && (kind === "break" || kind === "continue")) {
-      survey.strays.push({ jump: statement, span: statement.span });
-    }
-    callsIn(statement).forEach((call) => survey.sites.push({ call, depth, inLoop }));
-    if (kind === "assign" && statement.isLocal) survey.locals.push(statement.name.text);
-    if (kind === "assign") return;
-    // The `try` that stands for `do … finally` is no block of the author's.
-    const inner = kind === "try" && isDo(statement.span) ? depth : depth + 1;
-    childBlocks(statement).forEach((child) => {
-      survey.depth = Math.max(survey.depth, inner);
-      surveyBlock(child, inner, inLoop || kind === "for_each", survey);
-    });
-  });
+    if (kind !== "op" && kind !== "program" && kind !== "command") surveyStatement(statement, depth, inLoop, survey);
+  }
   return survey;
+}
+
+function surveyStatement(statement: Statement, depth: number, inLoop: boolean, survey: Survey): void {
+  const { kind } = statement;
+  if (!inLoop && (kind === "break" || kind === "continue"))
+    survey.strays.push({ jump: statement, span: statement.span });
+  const calls = callsIn(statement);
+  for (let at = 0; at < calls.length; at += 1) survey.sites.push({ call: calls[at] as TemplateCall, depth, inLoop });
+  if (kind === "assign" && statement.isLocal) survey.locals.push(statement.name.text);
+  const children = childBlocks(statement);
+  // The `try` that stands for `do … finally` is no block of the author's.
+  const inner = kind === "try" && isDo(statement.span) ? depth : depth + 1;
+  for (let at = 0; at < children.length; at += 1) {
+    survey.depth = Math.max(survey.depth, inner);
+    surveyBlock(children[at] as Block, inner, inLoop || kind === "for_each", survey);
+  }
 }
 
 function isDo({ file, start }: Span): boolean {
@@ -109,11 +114,13 @@ function callsIn(node: Statement | Expression | Condition): readonly TemplateCal
     case "not":
       return callsIn(node.condition);
     case "if":
-      return node.arms.flatMap((arm) => callsIn(arm.condition));
+      return node.arms.some(asksTemplate) ? node.arms.flatMap((arm) => callsIn(arm.condition)) : NO_CALLS;
     default:
       return NO_CALLS;
   }
 }
+
+const asksTemplate = ({ condition }: { readonly condition: Condition }): boolean => callsIn(condition).length > 0;
 
 function include(survey: Survey, { call, depth, inLoop }: Site, callee: Survey): void {
   // An empty template counts too: calling it a billion times is still work.

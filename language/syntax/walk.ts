@@ -14,6 +14,8 @@ import { ops } from "../ops/mod.ts";
 import type { Span } from "../source.ts";
 
 const NO_BLOCKS: readonly Block[] = [];
+const bodyOf = ({ body }: { readonly body: Block }): Block => body;
+const isBlock = (block: Block | undefined): block is Block => block !== undefined;
 
 /** The blocks that stand directly inside a statement, in source order. A callee's body is not one of them. */
 export function childBlocks(statement: Statement): readonly Block[] {
@@ -24,11 +26,11 @@ export function childBlocks(statement: Statement): readonly Block[] {
       return NO_BLOCKS;
     case "if":
     case "match": {
-      const bodies = statement.arms.map((arm) => arm.body);
+      const bodies = statement.arms.map(bodyOf);
       return statement.otherwise ? [...bodies, statement.otherwise] : bodies;
     }
     case "try":
-      return [statement.body, statement.rescue?.body, statement.finally].filter((block) => block !== undefined);
+      return [statement.body, statement.rescue?.body, statement.finally].filter(isBlock);
     default:
       return "body" in statement ? [statement.body] : NO_BLOCKS;
   }
@@ -36,11 +38,12 @@ export function childBlocks(statement: Statement): readonly Block[] {
 
 /** Visits every statement of a block and of the blocks inside it, in source order. */
 export function walkStatements(block: Block, visit: (statement: Statement) => void): void {
-  block.forEach((statement) => {
+  for (let at = 0; at < block.length; at += 1) {
+    const statement = block[at] as Statement;
     visit(statement);
     const children = childBlocks(statement);
-    if (children !== NO_BLOCKS) children.forEach((child) => walkStatements(child, visit));
-  });
+    for (let child = 0; child < children.length; child += 1) walkStatements(children[child] as Block, visit);
+  }
 }
 
 /** What reports call a statement: the op's name, `exec` for a program, the callee's name, or the keyword. */

@@ -1,7 +1,7 @@
 // Programs and scripts in a simulation. `pass.ts` says why one may be evaluated several times.
 import type { Text } from "../../../language/mod.ts";
 import { type State, withRecovery, withValue } from "../../domain/state.ts";
-import type { Failure } from "../../facts.ts";
+import type { Failure, ScriptVisits } from "../../facts.ts";
 import type { Ending, Simulated, SimulateOptions } from "../../host/front_end.ts";
 import type { Case } from "../../solver/case.ts";
 import { splitCases } from "../../solver/case_splitting.ts";
@@ -12,6 +12,7 @@ import { during, failureAt, obstacleKey, Pass, SUSPECT, suspectIn } from "./pass
 import { statusOf } from "./programs.ts";
 
 const MAX_PASSES = 8;
+const NOTHING_MENDED: ReadonlySet<string> = new Set();
 
 function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: ProgramStart) => Text): Ending[] {
   const { analysis, site, context } = outer;
@@ -50,6 +51,10 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
 const standsInTheWay = ({ obstacle, handled, definite }: Failure): boolean =>
   obstacle !== undefined && definite && !handled;
 
+function isFileAmong(visits: ScriptVisits | undefined): boolean {
+  return Boolean(visits?.commands.size) && [...(visits?.commands.values() ?? [])].some(({ code }) => code.file);
+}
+
 export function simulateStart(outer: Case, options: SimulateOptions, run: (start: ProgramStart) => Text): Simulated {
   const { analysis } = outer;
   const { activation, visit } = analysis.frame;
@@ -59,7 +64,7 @@ export function simulateStart(outer: Case, options: SimulateOptions, run: (start
     const pass = new Pass(
       (roots[index] ??= { commands: new Map() }),
       activation,
-      new Set(mended.map(obstacleKey)),
+      mended.length === 0 ? NOTHING_MENDED : new Set(mended.map(obstacleKey)),
       options.isRescued,
     );
     return { pass, endings: evaluatePass(outer, pass, options.captures, run) };
@@ -81,6 +86,6 @@ export function simulateStart(outer: Case, options: SimulateOptions, run: (start
     obstacles,
     mended: last === first ? [] : last.endings.filter(({ status }) => status === 0),
     unknowns: addUnknowns([], first.pass.unknowns),
-    runsFile: [...(roots[0]?.commands.values() ?? [])].some(({ code }) => code.file !== undefined),
+    runsFile: isFileAmong(roots[0]),
   };
 }

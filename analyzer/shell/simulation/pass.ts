@@ -39,7 +39,7 @@ export class Pass {
   readonly mended: ReadonlySet<string>;
   /** perch itself takes any failure of the script, as `try_shell` and `rescue` do. */
   private readonly isRescued: boolean;
-  private readonly failureKeys = new Set<string>();
+  private failureKeys: Set<string> | undefined = undefined;
 
   constructor(root: ScriptVisits, activation: Activation, mended: ReadonlySet<string>, isRescued: boolean) {
     this.isRescued = isRescued;
@@ -50,7 +50,8 @@ export class Pass {
 
   record(failure: Failure): void {
     const shown = this.isRescued ? { ...failure, handled: true } : failure;
-    const { visit, failureKeys } = this;
+    const { visit } = this;
+    const failureKeys = (this.failureKeys ??= new Set());
     if (visit && !visit.own.map(failureKey).includes(failureKey(shown))) visit.own = [...visit.own, shown];
     if (failureKeys.has(failureKey(failure))) return;
     failureKeys.add(failureKey(failure));

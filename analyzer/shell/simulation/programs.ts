@@ -77,10 +77,15 @@ export class SimulatedStart {
 const absence = (name: string, definite = true): string =>
   `"${name}" ${definite ? "is not" : "may not be"} on this host`;
 
+/** The PATH that the script has set. Reading it would give it a location, and every later start would then look at that. */
+function pathOfShell({ analysis }: Case, site: Site | undefined): Text | undefined {
+  return analysis.locations.watch("PATH") ? site?.shellVariable?.("PATH") : undefined;
+}
+
 /** Whether the program is there; `undefined` if that cannot be said. */
 export function presenceOf(current: Case, program: Text, site?: Site): boolean | undefined {
   if (isBareName(program))
-    return isOnPath(current, program, site?.variables.get("PATH")?.[0] ?? site?.shellVariable?.("PATH"));
+    return isOnPath(current, program, site?.variables.get("PATH")?.[0] ?? pathOfShell(current, site));
   const path = joinPath(site?.directory, program);
   return isProgramAt(current, program, path, site?.follower.context.projectScript(path) !== undefined);
 }
@@ -129,7 +134,7 @@ function requireOptions(current: Case, name: string, args: readonly string[], si
   const tools = system?.tools ?? (os === "darwin" || os?.endsWith("bsd") ? "bsd" : undefined);
   const refused = tools && refusedOption(tools, name, args);
   if (!refused) return;
-  const path = site.shellVariable?.("PATH");
+  const path = pathOfShell(current, site);
   const mayBeReplaced =
     [name, ...GNU_PACKAGES].some((each) => mayHaveInstalled(current, each)) ||
     isPathChanged(current) ||
