@@ -1,5 +1,5 @@
 // Text that becomes shell code.
-import { known, loneHole, readScript, show, type Span } from "../../language/mod.ts";
+import { known, loneHole, memoisedWeakly, readScript, type Script, show, type Span } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
 import type { State } from "../domain/state.ts";
 import type { ScriptRun } from "../models/programs/site.ts";
@@ -14,6 +14,9 @@ import { type Code, type Shell, shellWith, spanOf, tablesOf } from "./shell.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 
 const nameOfSpan = ({ file, start }: Span): string => `${file.path}:${start}`;
+
+/** Equal texts share one script. */
+const lineCount = memoisedWeakly(({ source }: Script) => source.split("\n").length);
 
 function recordDoubts(current: Case, code: Code): void {
   const { script, file, run } = code;
@@ -48,14 +51,15 @@ export function loadCode(current: Case, asked: ScriptRun): Code {
   if (given.file?.saved !== undefined && analysis.host.isDescribed && analysis.host.os !== "windows")
     current.mayFail("shell_exit_nonzero", "the script has CRLF line ends or a BOM, which a shell takes for text");
   const { codes, funded } = tablesOf(analysis);
-  const run = { ...given, code: withVerified(current, withWildcards(given.code)) };
+  const text = withVerified(current, withWildcards(given.code));
+  const run = text === given.code ? given : { ...given, code: text };
   const { file, runner, form, path } = run;
   const place = file?.path ?? site.script?.id ?? nameOfSpan(site.span);
   const key = `${place} ${runner} ${keyOf(path ?? "")} ${keyOf(run.code)}`;
   const code = codes.at(codes.idOf(key, (id) => ({ id, script: readScript(run.code), run, file, startedAt: site })));
   // Only code that stands in a source file adds to the budget, and only once.
   if ((file ?? !site.script) && funded.size < funded.add(place).size)
-    addBudget(analysis, STEPS_PER_SCRIPT_LINE * code.script.source.split("\n").length);
+    addBudget(analysis, STEPS_PER_SCRIPT_LINE * lineCount(code.script));
   if (file) current.emit({ kind: "script", file });
   current.emit({ kind: "code", code: code.run.code, runner, form, path, liveHoles: code.script.liveHoles });
   recordDoubts(current, code);

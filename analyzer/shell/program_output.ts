@@ -107,7 +107,8 @@ export interface Given {
 /** What a model says of text that it makes up holds. What was known of text that it passes on need not. */
 function isMadeUp(output: Text, { args, input = "", hasReadFiles }: Given): boolean {
   const hole = loneHole(output);
-  return hole !== undefined && !hasReadFiles && ![input, ...args].flatMap(holesOf).some(({ id }) => id === hole.id);
+  const holdsIt = (text: Text): boolean => typeof text !== "string" && holesOf(text).some(({ id }) => id === hole?.id);
+  return hole !== undefined && !hasReadFiles && !holdsIt(input) && !args.some(holdsIt);
 }
 
 /** What the table gave for a program, as a script may rely on it. */

@@ -4,7 +4,7 @@
 import { type ErrorKind, PerchError } from "../../language/mod.ts";
 import { withRecovery } from "../domain/state.ts";
 import type { Mutable } from "../domain/lattice.ts";
-import type { Fact, FactBody } from "../facts.ts";
+import type { Fact, FactBody, Unknown } from "../facts.ts";
 import { CASE_ENDED, Choices } from "./choices.ts";
 import type { Raised } from "./completion.ts";
 import { reaches } from "./context.ts";
@@ -12,6 +12,8 @@ import { reaches } from "./context.ts";
 export { CASE_ENDED, type CaseSite } from "./choices.ts";
 
 export type FailureDetails = Partial<Omit<Raised, "kind" | "message" | "handled">>;
+
+const NO_UNKNOWNS: readonly Unknown[] = [];
 
 /** A case's choices, with the facts and failures that it comes to. */
 export class Case extends Choices {
@@ -32,7 +34,8 @@ export class Case extends Choices {
     this.dependencies += 1;
     const handled = kind !== "exit" && !details.interrupts && reaches(this.context.handled, kind);
     const failure = { kind, message, span, op, definite, handled, ...details };
-    failure.unknowns = details.unknowns ? [...this.unknowns, ...details.unknowns] : [...this.unknowns];
+    const { unknowns: own = NO_UNKNOWNS } = details;
+    failure.unknowns = this.unknowns.length === 0 ? own : this.unknowns.concat(own);
     this.errors.push({ failure, state: this.context.catching ? this.refined() : this.state });
   }
 

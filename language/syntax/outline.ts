@@ -81,6 +81,14 @@ function isEnd(line: Line | undefined): boolean {
   return line?.shape.keyword === "end";
 }
 
+/** Whether a line of a body neither opens nor closes a block, however it is indented. */
+function standsAlone(line: Line): boolean {
+  const { keyword } = line.shape;
+  return keyword === undefined
+    ? !capturesPipe(line)
+    : keyword !== "end" && keyword !== "do" && !FORMS.body.has(keyword);
+}
+
 function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean): Matching {
   const matching: Matching = { lines, guided, top: [], open: [], report: newReport(), balanced: true };
   const { open } = matching;
@@ -90,6 +98,10 @@ function matchBlocks(lines: readonly Line[], outermost: Context, guided: boolean
     let frame = innermost(matching);
     // Most lines are statements that are indented further than their definition. Those close nothing.
     const isPlainStatement = frame?.context === "body" && line.indent > (open[0] as Frame).opener.indent;
+    if (frame && isPlainStatement && !guided && frame.depth <= LIMITS.nestedBlocks && standsAlone(line)) {
+      frame.body.push(line);
+      continue;
+    }
     if (guided || !isPlainStatement) {
       closeAbandoned(matching, index, line);
       frame = innermost(matching);
@@ -167,6 +179,8 @@ function closeBlock(matching: Matching, line: Line): void {
   }
   if (frame && !(matching.guided && liesInside(line, frame))) {
     frame.opener.end = line;
+    // An array that has grown keeps spare room, which the garbage collector would copy for every block of the file.
+    frame.opener.body = frame.body.slice();
     matching.open.pop();
     return;
   }

@@ -38,6 +38,10 @@ class Bindings {
     return this.changed.get(name) ?? this.outer?.get(name);
   }
 
+  get isEmpty(): boolean {
+    return this.changed.size === 0 && (this.outer?.isEmpty ?? true);
+  }
+
   assign({ text, span }: Name): this {
     this.changed.set(text, { setAt: span, replacements: [] });
     return this;
@@ -96,10 +100,13 @@ class Search {
   readonly problems = new Map<string, Problem>();
   private readonly leaksOf = createLeakFinder();
   private hasReplaced = false;
+  /** Nothing reads what a call there replaces. */
+  private lastLine: Span | undefined;
 
   /** Looks for problems in one command's body, which starts with these bindings. */
   searchBody(body: Block, bindings: Bindings): void {
     this.hasReplaced = false;
+    this.lastLine = body.at(-1)?.span;
     this.block(body, bindings);
   }
 
@@ -140,6 +147,7 @@ class Search {
   }
 
   private call(callee: Command, call: Span, bindings: Bindings): void {
+    if (bindings.isEmpty || call === this.lastLine) return;
     for (const [name, assignment] of this.leaksOf(callee)) {
       const own = bindings.get(name);
       if (own?.replacements.length !== 0) continue;

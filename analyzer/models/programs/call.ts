@@ -28,7 +28,7 @@ import { afterProgram } from "./checksum_edits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { Need, ProgramContext, SimulatedFiles, StoreOptions, Sweep } from "./context.ts";
 import type { FileTraits } from "./file_traits.ts";
-import type { ScriptRun, Site } from "./site.ts";
+import { type ScriptRun, type Site, siteWith } from "./site.ts";
 import { isAmong, joinPath, literal } from "./words.ts";
 
 /** Their output may be only a part of their input. */
@@ -89,7 +89,7 @@ export class Call {
 
   /** The same program with other arguments, or in another directory. */
   with(args: readonly Text[], directory?: Text): Call {
-    const site = directory === undefined ? this.site : copyWith(this.site, { directory: this.resolve(directory) });
+    const site = directory === undefined ? this.site : siteWith(this.site, { directory: this.resolve(directory) });
     return new Call(this.name, args, this.input, site, this.#given);
   }
 
@@ -100,7 +100,7 @@ export class Call {
       variables.set(literal(name), [value]);
       this.context.emit({ kind: "variable", name, value });
     }
-    return new Call(this.name, this.args, this.input, copyWith(this.site, { variables }), this.#given);
+    return new Call(this.name, this.args, this.input, siteWith(this.site, { variables }), this.#given);
   }
 
   /** The program's other end, on another machine or in a container, where only these variables are set. */
@@ -109,7 +109,7 @@ export class Call {
       this.name,
       this.args,
       this.input,
-      copyWith(this.site, { realm, isDirect: false, directory: undefined, variables, shellVariable: undefined }),
+      siteWith(this.site, { realm, isDirect: false, directory: undefined, variables, shellVariable: undefined }),
       this.#given,
     );
   }
@@ -378,14 +378,14 @@ export class Call {
   /** Starts another program, which inherits the standard input. */
   start(argv: readonly Text[], site: Partial<Site> = {}, input = this.input): Text {
     if (argv.length === 0) return "";
-    return this.site.follower.program(argv, input, copyWith(this.site, { ...site, depth: this.site.depth + 1 }));
+    return this.site.follower.program(argv, input, siteWith(this.site, { ...site, depth: this.site.depth + 1 }));
   }
 
   /** Hands text to a shell. */
   shell(code: Text, run: Partial<ScriptRun> = {}, site: Partial<Site> = {}): Text {
     return this.site.follower.script(
       { code, runner: this.label, form: "inline", input: this.input, ...run },
-      copyWith(this.site, { ...site, depth: this.site.depth + 1 }),
+      siteWith(this.site, { ...site, depth: this.site.depth + 1 }),
     );
   }
 

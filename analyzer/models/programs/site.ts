@@ -57,3 +57,9 @@ export interface Site {
   /** What the script that starts it has set. */
   readonly shellVariable?: ((name: string) => Text | undefined) | undefined;
 }
+
+/** Every start copies its site, and V8 runs this several times as fast as `copyWith`. */
+export function siteWith(site: Site, changes: Partial<Site>): Site {
+  const { follower, realm, depth, inScript, isDirect, directory, variables, shellVariable } = site;
+  return Object.assign({ follower, realm, depth, inScript, isDirect, directory, variables, shellVariable }, changes);
+}

@@ -15,7 +15,7 @@ import { Call } from "./call.ts";
 import { afterProgram } from "./checksum_edits.ts";
 import { followRedirections } from "./redirecting_variables.ts";
 import { loadPreloads, loadProgram, runExecutable, SYSTEM_DIRECTORY } from "./run_file.ts";
-import type { Site } from "./site.ts";
+import { type Site, siteWith } from "./site.ts";
 import { isSystemProgram } from "./system_programs.ts";
 import { behaviourOf, passesOn } from "./table/mod.ts";
 import { unknownProgram } from "./table/unknown_program.ts";
@@ -55,11 +55,6 @@ export function systemProgramName(program: Text): string {
   return !path.includes("/") || SYSTEM_DIRECTORY.test(path) ? literal(baseName(path)) : "";
 }
 
-/** Every start copies its site, and V8 runs this several times as fast as a spread. */
-function indirect({ follower, realm, depth, inScript, directory, variables, shellVariable }: Site): Site {
-  return { follower, realm, depth, inScript, isDirect: false, directory, variables, shellVariable };
-}
-
 const skipsTls = memoised((word) => SKIPS_TLS.test(word.toLowerCase()));
 
 /** Records that a program starts and what it does, and gives its standard output. */
@@ -71,7 +66,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     name === "" ? show(program) : name,
     args,
     input,
-    site.isDirect && !passesOn(name) ? indirect(site) : site,
+    site.isDirect && !passesOn(name) ? siteWith(site, { isDirect: false }) : site,
   );
   if (site.depth > MAX_WRAPPERS) {
     call.context.emit({ kind: "gap", why: "programs start one another too deeply" });

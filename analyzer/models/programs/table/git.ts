@@ -231,7 +231,8 @@ function clean(call: Call, line: CommandLine, { own }: Repository): void {
 
 /** The repository's own folder is named, so that a hook that is written there is recognised. */
 function revParse(call: Call): Text {
-  const inside = call.args.find((_, at) => call.args[at - 1] === "--git-path");
+  const option = call.args.indexOf("--git-path");
+  const inside = option < 0 ? undefined : call.args[option + 1];
   const root = nonEmpty(call.output());
   if (inside !== undefined) return concat(root, "/.git/", inside);
   return isGiven(call, /--(?:absolute-)?git(?:-common)?-dir\b/) ? concat(root, "/.git") : root;

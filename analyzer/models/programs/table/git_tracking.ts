@@ -24,9 +24,8 @@ const namesFiles = (call: Call, word: Text): boolean =>
   (!isAmong(literal(word), "main master") && call.files?.isTracked(call.resolve(word)) === true);
 
 /** Which files the subcommand may take out of the work tree: any that git tracks, or those that are in no commit yet. */
-function droppedFiles(call: Call, verb: string): "tracked" | "staged" | undefined {
-  const operands = operandsOf(call);
-  const [first = "HEAD"] = operands;
+function droppedFiles(call: Call, verb: string, operands: readonly Text[]): "tracked" | "staged" | undefined {
+  const first = operands[0] ?? "HEAD";
   if (verb === "reset" && isGiven(call, /^--(?:hard|merge|keep)$/)) return movesHead(call) ? "tracked" : "staged";
   if (verb === "stash") return isAmong(literal(first), "pop apply drop clear list show") ? undefined : "staged";
   if (!isAmong(verb, "checkout switch")) return isAmong(verb, "revert bisect sparse-checkout") ? "tracked" : undefined;
@@ -44,7 +43,7 @@ export function followTracking(call: Call, verb: string, workTree: Text, own: Te
     for (const path of paths) files.changesIndex(how, call.resolve(path));
   };
   const operands = operandsOf(call);
-  const takes = droppedFiles(call, verb);
+  const takes = droppedFiles(call, verb, operands);
   if (takes) {
     call.sweep(workTree, { takes, except: [own] });
     files.changesIndex(takes === "staged" ? "may-unstage" : "may-untrack");
