@@ -6,6 +6,7 @@ import {
   type Hole,
   isCredentialName,
   isLost,
+  memoisedWeakly,
   type Origin,
   Pattern,
   type Piece,
@@ -23,10 +24,21 @@ function sourceKey({ source, name, decoded, partial, verified, option = "" }: Or
 
 const originKey = (origin: Origin): string => sourceKey(origin) + (isLost(origin) ? "" : origin.span.start);
 
+/** A long list is merged again and again, with nearly the same origins each time. */
+const keptOriginKey = memoisedWeakly(originKey);
+const isLong = (origins: readonly Origin[]): boolean => origins.length > MAX_PLACED_ORIGINS;
+
 export function originsKey(origins: readonly Origin[]): string {
   if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";
   let key = keys.get(origins);
-  if (key === undefined) keys.set(origins, (key = origins.map(originKey).sort().join()));
+  if (key === undefined)
+    keys.set(
+      origins,
+      (key = origins
+        .map(isLong(origins) ? keptOriginKey : originKey)
+        .sort()
+        .join()),
+    );
   return key;
 }
 
@@ -97,11 +109,15 @@ export function distinctOrigins(origins: readonly Origin[]): readonly Origin[] {
   if (origins.length < 2) return origins;
   // Past a few, one place for each source is enough, and keeps a long accumulation linear. A download keeps its place,
   // since a hash check holds for that one alone.
-  const key = (origin: Origin): string =>
-    origins.length > MAX_PLACED_ORIGINS && origin.source !== "network" ? sourceKey(origin) : originKey(origin);
-  const distinct = [...new Map(origins.toReversed().map((origin) => [key(origin), origin])).values()].toReversed();
+  const key = isLong(origins) ? keyInLongList : originKey;
+  const firsts = new Map<string, Origin>();
+  origins.toReversed().forEach((origin) => firsts.set(key(origin), origin));
+  const distinct = [...firsts.values()].reverse();
   return distinct.length > MAX_NAMED_VARIABLES ? withFewVariables(distinct) : distinct;
 }
+
+const keyInLongList = (origin: Origin): string =>
+  origin.source === "network" ? keptOriginKey(origin) : sourceKey(origin);
 
 const isPlainVariable = ({ source, name, decoded }: Origin): boolean =>
   source === "env" && name !== "*" && !decoded && !isCredentialName(name);
