@@ -29,6 +29,7 @@ import {
 } from "../../language/mod.ts";
 import { EditLog } from "./edit_log.ts";
 import { originsKey } from "./identity.ts";
+import { isTrustMark } from "./trust_marks.ts";
 
 /** A whole checksum equals no shorter text, so this only has to rule out a comparison with the file's name. */
 const FEWEST_DIGITS = 6;
@@ -264,7 +265,9 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
   // Nor does one that is compared with what an unknown edit has made of the same tool's output.
-  const edited = holesOf(expected).flatMap((hole) => (isDigest(hole) ? [] : hole.origins));
+  const edited = holesOf(expected).flatMap((hole) =>
+    isDigest(hole) ? [] : hole.origins.filter((origin) => !isTrustMark(origin)),
+  );
   const isInExpected = ({ origins }: Hole): boolean =>
     origins.some((own) => edited.some((other) => isSameSource(own, other)));
   return hashedIn(holesOf(digest).filter((hole) => isWhole(hole) && !isInExpected(hole))).filter(

@@ -6,10 +6,12 @@ import {
   globalsAt,
   guardRemoval,
   isDiskPath,
+  isLoose,
   isPlainSegment,
   keptDirectories,
   type KeptDirectory,
   loneHole,
+  mayBeEmpty,
   mayBeEqual,
   type OpCall,
   type Place,
@@ -53,8 +55,17 @@ function checkRemoval(current: Case, call: OpCall, path: Text): void {
     const value = nameValue(current, name, call.span);
     return value === undefined ? variable(current, name) : textOf(value);
   };
-  // A directory of the host is not empty, though a check leaves open what else it is.
-  const isEqual = (left: Text, right: Text): boolean => mayBeEqual(left, right) && equals(current, left, right);
+  const isEqual = (left: Text, right: Text): boolean => {
+    // No test narrows loose text, so the author could not clear a finding about one that is expected not to be empty.
+    if (right === "" && isLoose(left) && !mayBeEmpty(left)) {
+      current.mayFail("bad_value", `a segment of "${show(path)}" may be empty`, {
+        unknowns: unknownsIn(current, left),
+      });
+      return false;
+    }
+    // A directory of the host is not empty, though a check leaves open what else it is.
+    return mayBeEqual(left, right) && equals(current, left, right);
+  };
   const { program } = current.analysis;
   current.guard(() => guardRemoval({ program, call, path, place, kept, lookUp, equals: isEqual }), {
     fault: "unsafe-removal",

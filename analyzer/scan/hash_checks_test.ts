@@ -26,6 +26,7 @@ const EDITS_THAT_PICK_HASHES = [
 ];
 
 const NO_CHECKS = [
+  'same() { [ "$1" = "$2" ]; }; same "$(sha256sum t)" "$(sha256sum t | sed "s/$x//")" $label',
   // If the tool fails, the loop has no round.
   'for w in $(sha256sum t); do [ "$w" = "$SHA" ] || exit 1; break; done',
   '[ "$(sha256sum t)" = "$(sha256sum t | sed "s/$x//")" ]',
@@ -179,6 +180,7 @@ const CHECKS = [
   'want=$(cat SUM); [ ${#want} -eq 64 ]; sha256sum t | grep -q "$want"',
   'set -- $(openssl dgst -sha256 t); [ "$2" = "$SHA" ]',
   'set -- $(sha256sum t); [ "$1" = "$SHA" ]',
+  'want=$(cat SUMS | grep "$(basename t)" | cut -c1-64); set -- $(sha256sum t); [ "$1" = "$want" ]',
   'set -- $(sha256sum --tag t); shift 3; [ "$1" = "$SHA" ]',
   'IFS="= "; set -- $(openssl dgst -sha256 t); [ "$2" = "$SHA" ]',
   's=$(sha256sum t); eval "set -- $s"; [ "$1" = "$SHA" ]',
@@ -190,6 +192,7 @@ const CHECKS = [
   'mapfile -t a < <(sha256sum t | cut -c1-64); [ "${a[0]}" = "$SHA" ]',
   `s=; for w in $(openssl dgst -sha256 t); do s=$w; done; [ "$s" = ${HASH} ]`,
   'same() { [ "$2" = "$SHA" ]; }; same $(openssl dgst -sha256 t)',
+  `same() { [ "$1" = "$2" ]; }; same ${HASH} "$(sha256sum t | cut -c1-64)" $label`,
   '[ "$(openssl dgst -sha256 t | xargs | cut -d" " -f2)" = "$SHA" ]',
   `[ $(sha256sum t | cut -d" " -f1) = ${HASH} ]`,
   `echo $(sha256sum t) | grep -q ${HASH}`,

@@ -16,6 +16,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { holdsDigest, inColumns, withoutColumns, withSample } from "../domain/hash_checks.ts";
+import { DISPLACED } from "../domain/trust_marks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { type GlobSettings, hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";
 import { derive } from "../solver/holes.ts";
@@ -54,8 +55,6 @@ const WILDCARDS = /(\*+|\?|\[[^\]/]+\])/;
  * The name of a hole that follows a call's arguments if one of them may have split, so that their number is uncertain.
  */
 const FURTHER_WORDS = "further words";
-/** The name of the mark on an argument that may split, and on the later ones, whose positions are then uncertain. */
-const DISPLACED = "an argument that may split";
 
 function globHole({ current }: Command, source: string): Hole {
   const origin = { source: "host", name: "glob", span: current.site.span } as const;

@@ -18,6 +18,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { LINKED } from "../domain/locations.ts";
+import { DOUBTED } from "../domain/trust_marks.ts";
 import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
 import { isSilent } from "../models/programs/silent_programs.ts";
@@ -28,7 +29,6 @@ import type { Command } from "./command.ts";
 /** A shell command, or the start of a program by perch. */
 type Reader = Pick<Command, "current">;
 
-const DOUBTED = "what a file or a program is expected to give";
 /** They print exactly what the table says, on one line. */
 export const PRINTS_A_PATH = "mktemp pwd basename dirname realpath readlink";
 

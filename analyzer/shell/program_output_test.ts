@@ -47,6 +47,9 @@ const MAY_PRINT_NOTHING = [
   "date +%n",
   "date +%s +%s",
   "date --nope",
+  "date -I +%s",
+  "date -R -I",
+  "date -Ix",
 ];
 
 for (const command of MAY_PRINT_NOTHING) {
@@ -56,7 +59,15 @@ for (const command of MAY_PRINT_NOTHING) {
   });
 }
 
-for (const command of ["date +%s", "date -u +%Y-%m-%d", "id -g", "uname -sm", "hostname"]) {
+for (const command of [
+  "date +%s",
+  "date -u +%Y-%m-%d",
+  "date -Iseconds",
+  "date -uR",
+  "id -g",
+  "uname -sm",
+  "hostname",
+]) {
   test(`${command} always prints something`, () => {
     assert.deepEqual(rulesBrokenBy(`if [ -z "$(${command})" ]; then ${HARM}; fi`), []);
   });
@@ -152,6 +163,7 @@ const CONDITIONS_THAT_CANNOT_HOLD = [
   `[ "$(printf '%s-%03d%%' a 1)" != a-001% ]`,
   '[ -z "$RANDOM" ]',
   "! pwd -P",
+  '[ "$(echo a | { basename b >/dev/null; cat; })" != a ]',
   "! trap : EXIT INT TERM",
 ];
 
@@ -181,3 +193,26 @@ for (const [steps, condition] of PERCH_CONDITIONS_THAT_MAY_HOLD)
     );
     assert.ok(findings.some(({ rule }) => rule === "remote-code"));
   });
+
+const rulesOfPerch = (steps: string): string[] =>
+  scanSource(perchCommand("main", `x = exec frob\n${steps}`)).findings.map(({ rule }) => rule);
+
+for (const steps of [
+  'v = exec echo "a-${x}"',
+  "v = git rev-parse --git-dir",
+  'write_file "f" "a-${x}"\nexec frob\nv = read_file "f"',
+])
+  test(`a removal is not said to lose a segment after ${steps.replaceAll("\n", "; ")}`, () => {
+    assert.ok(!rulesOfPerch(`${steps}\nrm "dist/\${v}"`).includes("unsafe-removal"));
+    assert.ok(rulesOfPerch(`${steps}\ntry\nrm "dist/\${v}"\nrescue\nshell "${HARM}"\nend`).includes("remote-code"));
+  });
+
+test("a removal may lose a segment to output of which nothing is known", () =>
+  assert.ok(rulesOfPerch('rm "dist/${x}"').includes("unsafe-removal")));
+
+test("a finding names the program whose doubted output may be empty", () => {
+  const { findings } = scanSource(perchCommand("main", "bash job.sh"), {
+    readScript: () => `v=$(wc -l f | cut -d" " -f1); rm -rf "$v"/*`,
+  });
+  assert.match(findings[0]?.message ?? "", /if `wc` fails or prints nothing/);
+});

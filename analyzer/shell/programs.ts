@@ -112,7 +112,8 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
   start.fields = fields;
   const expected = start.program(argv, input, start.site());
-  if (pending !== undefined && known(pending) !== "") leaveInput(command, 0, pending, "");
+  const mayRead = pending !== undefined && (start.scriptStatus !== undefined || !isAmong(name, PRINTS_A_PATH));
+  if (mayRead && known(pending) !== "") leaveInput(command, 0, pending, "");
   if (start.simulated)
     return simulatedEnd(command, start, start.simulated, argv, expected, () =>
       exactOutcome(command, name, args, input, expected),
@@ -126,9 +127,8 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
     start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, { args, input, hasReadFiles }, expected);
   // `basename` refuses a third word.
   const mayRefuse = mayBeOption(args[0] ?? "") || (name === "basename" && fields.some(({ splits }) => splits));
-  // A filter's output is doubted or sure. A path tool reads no input, and a starter may fail before the filter starts.
-  const isFilter =
-    hasReadFiles || (input !== undefined && !isAmong(name, PRINTS_A_PATH) && !(passesOn(name) && loneHole(output)));
+  // A filter's output is doubted or sure. A starter may fail before the filter starts.
+  const isFilter = hasReadFiles || (mayRead && !(passesOn(name) && loneHole(output)));
   const isMissed =
     (!isAmong(name, PATH_TOOLS) || (mayRefuse && hasKnownPart(output))) &&
     !isFilter &&

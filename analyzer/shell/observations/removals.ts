@@ -19,6 +19,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import type { Location } from "../../domain/locations.ts";
+import { isTrustMark } from "../../domain/trust_marks.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords } from "../../domain/word_lists.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
@@ -124,8 +125,10 @@ function ifEmpty(command: Command, { path: given, place }: WipeFact, fields: rea
   // `find` is described as removing `DIRECTORY/*`, but an empty word is an error to it, and no word is `.`.
   const root = fields.find(({ text }) => mayBeEmpty(text) && holesOf(text)[0]?.id === holesOf(path)[0]?.id);
   const isSearch = root !== undefined && fields.some(({ text }) => text === "find");
-  const originOf = (hole: Hole): Origin | undefined =>
-    mayBeEmpty(concat(hole)) ? hole.origins.find((origin) => mayBeMissing(command, origin)) : undefined;
+  const originOf = (hole: Hole): Origin | undefined => {
+    const missing = mayBeEmpty(concat(hole)) ? hole.origins.filter((origin) => mayBeMissing(command, origin)) : [];
+    return missing.find((origin) => !isTrustMark(origin)) ?? missing[0];
+  };
   const origin = holesOf(path).map(originOf).find(Boolean);
   const emptied = mapHoles(path, (hole) => (originOf(hole) ? "" : hole));
   if (origin && !isSearch && /^(?:\.\/)?\*$/.test(known(emptied) ?? ""))

@@ -82,12 +82,15 @@ function tellsOfHost(call: Call, usual?: RegExp): Text {
   return isUsual ? mapHoles(call.output(), (hole) => ({ ...hole, not: [""] })) : call.output();
 }
 
-/** UTC, or a format that has a number or a name in it. */
-const USUAL_FOR_DATE = /^-u$|^--utc$|^\+(?:[^%*]|%%)*%[-_]?[aAbBcdDeFHIjmMsSTyYzZ]/;
+/** UTC, a standard format, or one that has a number or a name in it. */
+const USUAL_FOR_DATE =
+  /^-u$|^--utc$|^-u?(?:R|I(?:date|hours|minutes|seconds)?)$|^\+(?:[^%*]|%%)*%[-_]?[aAbBcdDeFHIjmMsSTyYzZ]/;
 
 function date(call: Call, line: CommandLine): Text | void {
   if (line.has("--set")) return call.unknownReach();
-  return line.operands.length > 1 ? call.output() : tellsOfHost(call, USUAL_FOR_DATE);
+  // It refuses a second format.
+  const formats = call.args.filter((arg) => arg !== "-u" && arg !== "--utc");
+  return formats.length > 1 ? call.output() : tellsOfHost(call, USUAL_FOR_DATE);
 }
 
 /** A program that reports on its operands. `valued` matches the options that take the next word in some system's version. */
