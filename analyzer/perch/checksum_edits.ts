@@ -65,6 +65,8 @@ export function afterTextOp(op: Op, values: readonly Abstract[], result: Abstrac
   if (!op.evaluate || !(text instanceof Pattern) || !holdsDigest(text)) return result;
   const texts = values.map(textOf);
   const place = texts.findIndex(holdsDigest);
+  // An op such as `sha256` has made the hash itself.
+  if (place < 0 && !values.some((value) => value instanceof UnknownList && holdsDigest(value.item))) return result;
   const tryOp = (sample: string, log: EditLog): string | undefined => {
     const isLogged = texts.every((operand, at) => {
       const parameter = op.params[at] ?? op.params.at(-1);

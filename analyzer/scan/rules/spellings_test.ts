@@ -82,6 +82,7 @@ testRule("remote-code", {
     `${GET}\nline = sha256sum t\nh = format "%.64s" line\nassert_eq h "${HASH}"\n./t`,
     `${GET}\nline = sha256sum t\nh = cut 1 line\nassert_eq h "${HASH}"\n./t`,
     `${GET}\nline = openssl dgst -sha256 t\nassert_contains line "${HASH}"\n./t`,
+    `body = http_get "https://get.invalid/i.sh"\nh = sha256 body\nassert_eq h "${HASH}"\nshell body`,
     `${GET}\nsums = read_file "SUMS"\nh = sha256_file "t"\nassert_contains sums h\n./t`,
     `${GET}\ngh attestation verify t -o org\n./t`,
     `${get("m.pdf")}\nopen m.pdf`,
