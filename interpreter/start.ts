@@ -1,5 +1,5 @@
 // Setting a run up, and turning its end into a result.
-import { dirname, join } from "node:path";
+import { dirname, sep } from "node:path";
 import {
   flagRestrictions,
   type Program,
@@ -55,7 +55,7 @@ export function createRun(program: Program, options: RunOptions, isolation?: Iso
     envFiles: new Map(),
     cleanups: [],
     groups: isolation && new Set(),
-    cacheDirectory: isolation && join(isolation.tempDirectory, ".perch-cache"),
+    cacheDirectory: isolation && `${isolation.tempDirectory}${sep}.perch-cache`,
     isTest: isolation !== undefined,
     ownDirectories: isolation
       ? [startDirectory, isolation.tempDirectory, isolation.homeDirectory].filter((each) => each !== undefined)

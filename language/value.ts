@@ -103,7 +103,8 @@ function* nonEmptyLines(text: string): Generator<string[]> {
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf("\n", start + BATCH_LENGTH);
     if (end < 0) end = text.length;
-    yield text.slice(start, end).split("\n").filter(Boolean);
+    const lines = text.slice(start, end).split("\n");
+    yield lines.includes("") ? lines.filter(Boolean) : lines;
   }
 }
 

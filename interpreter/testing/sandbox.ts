@@ -10,7 +10,7 @@ import {
   realpathSync,
   rmdirSync,
 } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { directoryFact } from "../../language/mod.ts";
 import { machineOf } from "../machine.ts";
 import { removeDirectory } from "../ops/disk/remove_directory.ts";
@@ -78,7 +78,7 @@ export function createSandboxes(env: Environment): Sandboxes {
   return {
     take(testName) {
       root ??= realpathSync.native(mkdtempSync(join(parent, "perch-test-")));
-      const work = join(root, `${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`);
+      const work = `${root}${sep}${(count += 1)}-${testName.replace(/\W+/g, "_").slice(0, LONGEST_NAME)}`;
       const sandbox = {
         work,
         temp: spare?.temp ?? join(root, `tmp-${count}`),
