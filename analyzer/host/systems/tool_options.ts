@@ -1,6 +1,7 @@
 // Options that one family of the common tools has and another refuses. Each example is run against GNU's tools and
 // BusyBox by `tool_options_test.ts`. What is said of `bsd` rests on the options that each program reads in
 // Apple's text_cmds 199, shell_cmds 329 and file_cmds 457.
+import { once } from "../../../language/mod.ts";
 import type { Toolset } from "./system.ts";
 
 export interface ToolOption {
@@ -33,7 +34,9 @@ const ONLY_BSD = ["gnu", "busybox"] as const;
 
 const LONG_OPTION = /\n--(?!help$)\w/m;
 
-const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: readonly Toolset[], example: string])[] = [
+type Row = readonly [option: string, pattern: RegExp, refusedBy: readonly Toolset[], example: string];
+
+const rows = (): readonly Row[] => [
   // BSD takes the word after `-i` as the suffix of a backup, and then the file's name as the script.
   ["-i without a suffix", /\n-[Enr]*i\n[^-.~\n]/, BSD, "sed -i s/a/b/ f"],
   ["-i ''", /\n-[Enr]*i\n\n/, ONLY_BSD, "sed -i '' s/a/b/ f"],
@@ -95,19 +98,22 @@ const ROWS: readonly (readonly [option: string, pattern: RegExp, refusedBy: read
   ["--max-depth", flag("", "", "max-depth"), ONLY_GNU, "du --max-depth=1 d"],
 ];
 
-export const TOOL_OPTIONS: readonly ToolOption[] = ROWS.map(([option, pattern, refusedBy, example]) => ({
-  program: example.split(" ")[0] ?? "",
-  option,
-  pattern,
-  refusedBy,
-  example,
-}));
+/** Made at first use, since only a simulation of a known system needs these patterns. */
+export const toolOptions = once((): readonly ToolOption[] =>
+  rows().map(([option, pattern, refusedBy, example]) => ({
+    program: example.split(" ")[0] ?? "",
+    option,
+    pattern,
+    refusedBy,
+    example,
+  })),
+);
 
 /** The first option among the arguments that these tools refuse. */
 export function refusedOption(tools: Toolset, program: string, args: readonly string[]): ToolOption | undefined {
   const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const line = options.map((arg) => `\n${arg.replaceAll("\n", " ")}`).join("");
-  return TOOL_OPTIONS.find(
+  return toolOptions().find(
     (each) => each.program === program && each.refusedBy.includes(tools) && each.pattern.test(line),
   );
 }

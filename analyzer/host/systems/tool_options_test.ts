@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { commandsOf, known, readScript } from "../../../language/mod.ts";
 import { needs, project } from "../../../test/support/mod.ts";
-import { refusedOption, TOOL_OPTIONS } from "./tool_options.ts";
+import { refusedOption, toolOptions } from "./tool_options.ts";
 
 const onLinux = (...programs) =>
   process.platform === "linux" ? needs(...programs) : { skip: "GNU's tools are Linux's" };
@@ -22,7 +22,7 @@ for (const [tools, prefix, wanted] of [
     const works = (example) =>
       spawnSync("sh", ["-c", `rm -f g; echo a > f; ${prefix}${example}`], { cwd: dir }).status === 0;
     // Debian builds BusyBox without `install`.
-    const examples = TOOL_OPTIONS.flatMap(({ program, example }) => (prefix && program === "install" ? [] : example));
+    const examples = toolOptions().flatMap(({ program, example }) => (prefix && program === "install" ? [] : example));
     assert.deepEqual(
       examples.filter((example) => refusal(tools, example) !== undefined),
       examples.filter((example) => !works(example)),
@@ -31,7 +31,7 @@ for (const [tools, prefix, wanted] of [
 }
 
 test("each example shows its option to the tools that refuse it", () => {
-  for (const { example, option, refusedBy } of TOOL_OPTIONS)
+  for (const { example, option, refusedBy } of toolOptions())
     for (const tools of refusedBy) assert.equal(refusal(tools, example), option, example);
 });
 
