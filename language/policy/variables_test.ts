@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { readsEnv, setsEnv } from "../effect.ts";
 import { anyText, concat } from "../text.ts";
 import { decide } from "./decide.ts";
-import { listsName, listsVariable } from "./variables.ts";
+import { isLoaderVariable, listsName, listsVariable } from "./variables.ts";
 
 test("listsVariable() takes * for any characters", () => {
   const names = ["AWS_REGION", "AWS_", "MY_AWS_KEY", "HTTPS_PROXY", "https_proxy", "A_1_Z", "A_Z"];
@@ -28,4 +28,18 @@ test("a pattern admits reading a loader variable, and only its name admits setti
   assert.equal(verdict(["*"], setsEnv("LD_PRELOAD")), "refused");
   assert.equal(verdict(["*"], setsEnv(anyText())), "undecided");
   assert.equal(verdict(["*", "LD_PRELOAD"], setsEnv("LD_PRELOAD")), undefined);
+});
+
+test("the variables that load code into common runtimes are known", () => {
+  for (const name of [
+    "BASH_ENV",
+    "LD_PRELOAD",
+    "NODE_OPTIONS",
+    "PYTHONPATH",
+    "PERL5OPT",
+    "RUBYOPT",
+    "JAVA_TOOL_OPTIONS",
+  ])
+    assert.equal(isLoaderVariable(name), "yes", name);
+  assert.equal(isLoaderVariable("JAVA_HOME"), "no");
 });
