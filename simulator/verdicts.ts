@@ -275,8 +275,7 @@ function opOf(statement: Statement, activation: Activation, entered: Reached, re
   const parts = partsOf(statement);
   const inner = parts.length > 0 ? opsOf(parts, activation, entered, reading) : NONE;
   reading.depth -= 1;
-  const passes = activation.scripts?.get(statement);
-  const commands = passes ? commandsOf(passes, reached, reading) : NONE;
+  const commands = commandsOf(activation.scripts?.get(statement), reached, reading);
   const children = inner.length + commands.length > 0 ? called.concat(commands, inner) : called;
   const op = quiet(statement.span, statementName(statement), verdict, reached, children, repeats);
   if (commands.length > 0) op.startsScript = inner.length === 0;

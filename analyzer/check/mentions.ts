@@ -86,16 +86,12 @@ export function collectMentions(program: Program): Mentions {
   const calls = new ByKind<Mention>();
   const comparisons: (Condition & { kind: "compare" })[] = [];
   const names = new Set<string>();
-  const addPlaceholder = (part: string | { name: string }): unknown => typeof part === "string" || names.add(part.name);
+  const addName = (name: string): void => void names.add(name);
   let line: Line | undefined;
   const note = (node: Statement | Part): void => {
     switch (node.kind) {
-      case "interpolated":
-        return node.parts.forEach(addPlaceholder);
-      case "name":
-      case "placeholder":
-      case "lookup":
-        return void names.add(node.name);
+      case "literal":
+        return;
       case "compare":
         return void comparisons.push(node);
       case "op":
@@ -105,7 +101,7 @@ export function collectMentions(program: Program): Mentions {
       case "unknown":
         return calls.add(node.kind, { call: node, line });
       default:
-        return;
+        namesOf(node).forEach(addName);
     }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);

@@ -1,15 +1,5 @@
 // Paths of the file tree that may name the same file, because a name in one of them is unknown.
-import {
-  copyWith,
-  isExact,
-  isLoose,
-  isPlainSegment,
-  mayBe,
-  type Place,
-  show,
-  suffixOf,
-  type Text,
-} from "../../language/mod.ts";
+import { isExact, isLoose, isPlainSegment, mayBe, type Place, show, suffixOf, type Text } from "../../language/mod.ts";
 import {
   chargeFor,
   childOf,
@@ -20,6 +10,8 @@ import {
   MISSING,
   nameKey,
   namesOf,
+  nodeWith,
+  treeWith,
 } from "./file_tree.ts";
 import type { Work } from "./lattice.ts";
 import { NODES_PER_NAME, NODES_PER_REBUILD } from "./limits.ts";
@@ -84,11 +76,11 @@ function hasUnknownNameIn(path: readonly Text[], directory: readonly Text[]): bo
  * `written` the pattern of the names that it has made in the node.
  */
 function afterChange(node: FileNode, made: number, written: string): FileNode {
-  if (made === MISSING) return node.kinds & MISSING ? node : copyWith(node, { kinds: node.kinds | MISSING });
+  if (made === MISSING) return node.kinds & MISSING ? node : nodeWith(node, { kinds: node.kinds | MISSING });
   const kinds = orMade(node.kinds);
   const removedNames = exceptWritten(node.removedNames, written);
   const isSame = kinds === node.kinds && node.rest & FOREIGN && node.foreign && removedNames === node.removedNames;
-  return isSame ? node : copyWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true, removedNames });
+  return isSame ? node : nodeWith(node, { kinds, rest: node.rest | FOREIGN, foreign: true, removedNames });
 }
 
 /**
@@ -108,7 +100,7 @@ export function loosenAliases(tree: FileTree, place: Place, made: number, work: 
     visited += NODES_PER_REBUILD;
     const children = mapValues(node.children, (child) => loosen(child, [...path, child.name]));
     // Joins and summaries pass over the nodes that two trees share, so a node is copied only if it changes.
-    const own = children === node.children ? node : copyWith(node, { children });
+    const own = children === node.children ? node : nodeWith(node, { children });
     return afterChange(own, made, "*") === own ? own : asAlias(own, path);
   };
   const isShown = (anchor: FileNode): boolean =>
@@ -120,5 +112,5 @@ export function loosenAliases(tree: FileTree, place: Place, made: number, work: 
     isShown(anchor) ? anchor : loosen(anchor, [anchor.name]),
   );
   chargeFor(work, visited);
-  return copyWith(tree, { root: { ...tree.root, children } });
+  return treeWith(tree, { root: nodeWith(tree.root, { children }) });
 }

@@ -31,14 +31,10 @@ const isLong = (origins: readonly Origin[]): boolean => origins.length > MAX_PLA
 export function originsKey(origins: readonly Origin[]): string {
   if (origins.length < 2) return origins[0] ? originKey(origins[0]) : "";
   let key = keys.get(origins);
-  if (key === undefined)
-    keys.set(
-      origins,
-      (key = origins
-        .map(isLong(origins) ? keptOriginKey : originKey)
-        .sort()
-        .join()),
-    );
+  if (key === undefined) {
+    const each = origins.map(isLong(origins) ? keptOriginKey : originKey);
+    keys.set(origins, (key = each.sort().join()));
+  }
   return key;
 }
 

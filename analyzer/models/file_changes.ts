@@ -262,7 +262,10 @@ function keep(current: Case, place: Place, contents: readonly Text[], beneath: b
   const spread: FileNode = nodeWith(GONE, { kinds: FILE | DIRECTORY, contents, spread: contents });
   put(current, place, FILE, (node) =>
     beneath
-      ? { ...joinNodes(node, spread, span), kinds: node.kinds, foreign: node.foreign && node.kinds === DIRECTORY }
+      ? nodeWith(joinNodes(node, spread, span), {
+          kinds: node.kinds,
+          foreign: node.foreign && node.kinds === DIRECTORY,
+        })
       : nodeWith(GONE, { kinds: FILE, contents }),
   );
 }

@@ -2,7 +2,6 @@
 // a program's traits and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import {
   concat,
-  copyWith,
   type Effect,
   hasWildcard,
   isPathEffect,
@@ -11,7 +10,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { chargeFor, DIRECTORY, type FileNode, MISSING, update } from "../domain/file_tree.ts";
+import { chargeFor, DIRECTORY, type FileNode, MISSING, nodeWith, treeWith, update } from "../domain/file_tree.ts";
 import { NODES_PER_REBUILD } from "../domain/limits.ts";
 import { loosened } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -40,7 +39,7 @@ export function forgetMissingFiles(current: Case): void {
     ? files.root
     : loosened(files.root, { changes: false, names: "*" }, visited);
   alreadyLoosened.add(root);
-  current.setFiles(copyWith(files, { root, epoch: freshVersion() }));
+  current.setFiles(treeWith(files, { root, epoch: freshVersion() }));
   chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);
 }
 
@@ -161,7 +160,7 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   #setMode(place: Place, mode: number | undefined): void {
     const executable = mode === undefined ? this.running?.surely("makesExecutable") || undefined : (mode & 0o100) !== 0;
     if (executable !== undefined && this.running?.isSure && !place.segments.some(hasWildcard))
-      this.#current.setFiles(update(this.#current.files(), place, (node) => ({ ...node, executable })));
+      this.#current.setFiles(update(this.#current.files(), place, (node) => nodeWith(node, { executable })));
   }
 
   override effect(effect: Effect): void {

@@ -1,6 +1,6 @@
 // How the file tools treat the symbolic links that a simulated run has made.
 import { isSamePlace, type Place, placeText, prefixOf, show, showPlace, type Text } from "../../language/mod.ts";
-import { DIRECTORY, FILE, type FileNode, FOREIGN, GONE, LINK, MISSING, update } from "../domain/file_tree.ts";
+import { DIRECTORY, FILE, type FileNode, FOREIGN, GONE, LINK, MISSING, nodeWith, update } from "../domain/file_tree.ts";
 import { keyOf } from "../domain/identity.ts";
 import { LINKED } from "../domain/locations.ts";
 import { mapValues } from "../domain/trie.ts";
@@ -16,13 +16,12 @@ import type { Running } from "./running_program.ts";
 import { change, leave, mayWriteMatches } from "./uncertain_changes.ts";
 
 /** An entry of which nothing is known but that it is there. */
-const SOMETHING: FileNode = {
-  ...GONE,
+const SOMETHING: FileNode = nodeWith(GONE, {
   kinds: FOREIGN,
   rest: MISSING | FOREIGN,
   foreign: true,
   executable: true,
-};
+});
 
 export const isLink = (current: Case, path: Text): boolean =>
   current.isMarked(LINKED) && isKind(current, locate(current, path, { onLink: true }), LINK);
@@ -106,8 +105,8 @@ function mayBeForeignDirectory(current: Case, running: Running, link: Place, tar
 
 /** An entry that has been removed, of which no link is left for a later path to lead through. */
 export function withLinksGone(node: FileNode): FileNode {
-  if (node.kinds & LINK) return { ...SOMETHING, name: node.name, kinds: MISSING | FOREIGN, removed: true };
-  return { ...node, children: mapValues(node.children, withLinksGone) };
+  if (node.kinds & LINK) return nodeWith(SOMETHING, { name: node.name, kinds: MISSING | FOREIGN, removed: true });
+  return nodeWith(node, { children: mapValues(node.children, withLinksGone) });
 }
 
 /** What is put in the place of a link leaves alone what that led to. */
@@ -118,7 +117,7 @@ export function dropLink(current: Case, path: Text): void {
   if (kinds & LINK) change(current, place, FOREIGN, () => SOMETHING);
   // Where the entry is a link on another path, a join would take what it held here for one more target.
   else if (kinds & FOREIGN && contents.length > 0)
-    current.setFiles(update(current.files(), place, (node) => ({ ...node, contents: [], foreign: true })));
+    current.setFiles(update(current.files(), place, (node) => nodeWith(node, { contents: [], foreign: true })));
 }
 
 export function putLink(current: Case, running: Running, path: Text, target: Text): void {
@@ -133,7 +132,7 @@ export function putLink(current: Case, running: Running, path: Text, target: Tex
   // A later path that leads beneath a link to a file shows that the name was a directory, so it is not refused.
   const file = locate(current, target, { directory: parentOf(place), onLink: true });
   if (mayGoInside && nodeAt(current, file).kinds === FILE)
-    current.setFiles(update(current.files(), file, (node) => ({ ...node, rest: orMade(node.rest) })));
+    current.setFiles(update(current.files(), file, (node) => nodeWith(node, { rest: orMade(node.rest) })));
 }
 
 function requireFreeName(current: Case, place: Place): void {

@@ -8,6 +8,7 @@ import {
   isDefinitePlace,
   LINK,
   MISSING,
+  nodeWith,
   update,
 } from "../domain/file_tree.ts";
 import { LINKED } from "../domain/locations.ts";
@@ -47,7 +48,7 @@ function noteRemovedNames(current: Case, running: Running, place: Place, pattern
 export function mayRemove(current: Case, running: Running, place: Place, patterns: Patterns): void {
   noteRemovedNames(current, running, place, patterns);
   const directory = beforePattern(place)?.directory;
-  if (directory) change(current, directory, MISSING, (node) => ({ ...mayBeGone(node), kinds: node.kinds }));
+  if (directory) change(current, directory, MISSING, (node) => nodeWith(mayBeGone(node), { kinds: node.kinds }));
   else change(current, place, MISSING, isDefinitePlace(place) ? mayBeRemoved : mayBeGone);
 }
 
@@ -61,7 +62,7 @@ function removeMatches(current: Case, running: Running, path: Text, place: Place
   const after = (child: FileNode): FileNode =>
     isSureMatch(pattern, child.name, settings) ? withLinksGone(child) : child;
   current.setFiles(
-    update(current.files(), directory, (node) => ({ ...node, children: mapValues(node.children, after) })),
+    update(current.files(), directory, (node) => nodeWith(node, { children: mapValues(node.children, after) })),
   );
 }
 

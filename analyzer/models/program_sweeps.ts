@@ -1,6 +1,17 @@
 // Removals of entries that a program's arguments do not name, as with `git clean` and `rsync --delete`.
-import { copyWith, known, type Place, type Text } from "../../language/mod.ts";
-import { chargeFor, childOf, DIRECTORY, FILE, type FileNode, FOREIGN, MISSING, update } from "../domain/file_tree.ts";
+import { known, type Place, type Text } from "../../language/mod.ts";
+import {
+  chargeFor,
+  childOf,
+  DIRECTORY,
+  FILE,
+  type FileNode,
+  FOREIGN,
+  MISSING,
+  nodeWith,
+  treeWith,
+  update,
+} from "../domain/file_tree.ts";
 import { NODES_PER_CONTENT, NODES_PER_REBUILD } from "../domain/limits.ts";
 import { coversName, joinRemovedNames, type RemovedNames, sparesName } from "../domain/removed_names.ts";
 import { mapValues, valuesOf } from "../domain/trie.ts";
@@ -78,11 +89,11 @@ export function sweepDirectory(current: Case, path: Text, sweep: Sweep): void {
     });
     const removedNames = takesUnlisted ? joinRemovedNames(directory.removedNames, [names]) : directory.removedNames;
     const isSame = children === directory.children && removedNames === directory.removedNames;
-    return isSame || directory.kinds === FILE ? directory : copyWith(directory, { children, removedNames });
+    return isSame || directory.kinds === FILE ? directory : nodeWith(directory, { children, removedNames });
   };
 
   const source = mirrored === undefined ? undefined : nodeAt(current, locate(current, mirrored));
   const files = update(tree, place, (node) => sweepIn(node, source, entryOf(place)));
-  current.setFiles(copyWith(files, { epoch: freshVersion() }));
+  current.setFiles(treeWith(files, { epoch: freshVersion() }));
   chargeFor(current.analysis, visited);
 }

@@ -7,6 +7,7 @@ import {
   FOREIGN,
   isDefinitePlace,
   MISSING,
+  nodeWith,
   PRESENT,
   update,
 } from "../domain/file_tree.ts";
@@ -55,7 +56,7 @@ function createDirectory(current: Case, running: Running, path: Text, place: Pla
   }
   assumeNot(current, place, FILE);
   makeDirectory(current, path);
-  const emptied = (node: FileNode): FileNode => ({ ...node, rest: MISSING, removedNames: [ANY_NAME] });
+  const emptied = (node: FileNode): FileNode => nodeWith(node, { rest: MISSING, removedNames: [ANY_NAME] });
   if (running.surely("makesTemporary")) current.setFiles(update(current.files(), place, emptied));
 }
 

@@ -1,7 +1,7 @@
 // Changes to the file tree that a program may have made, or whose result is only partly known.
-import { copyWith, type Place, show } from "../../language/mod.ts";
+import { type Place, show } from "../../language/mod.ts";
 import { loosenAliases } from "../domain/file_aliases.ts";
-import { chargeFor, type FileNode, FOREIGN, MISSING, update } from "../domain/file_tree.ts";
+import { chargeFor, type FileNode, FOREIGN, MISSING, nodeWith, treeWith, update } from "../domain/file_tree.ts";
 import { NODES_PER_REBUILD } from "../domain/limits.ts";
 import { loosened, madeAgain, orMade } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
@@ -20,9 +20,9 @@ export function change(
   inside?: string,
 ): void {
   const above = (node: FileNode): FileNode =>
-    made === MISSING || !(node.kinds & MISSING) ? node : { ...madeAgain(node), kinds: orMade(node.kinds) };
+    made === MISSING || !(node.kinds & MISSING) ? node : nodeWith(madeAgain(node), { kinds: orMade(node.kinds) });
   const files = update(loosenAliases(current.files(), place, made, current.analysis, inside), place, how, above);
-  current.setFiles(copyWith(files, { epoch: freshVersion() }));
+  current.setFiles(treeWith(files, { epoch: freshVersion() }));
 }
 
 /** `names` is the pattern of what is written beneath the place. */

@@ -1,5 +1,6 @@
 // Runs the model of a known program in a case, and the scripts that the program asks for.
 import { originsOf, type Text } from "../../language/mod.ts";
+import { hasBsdTools } from "../host/systems/tool_options.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
 import type { FailureStatus, Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
@@ -75,7 +76,7 @@ export class ProgramStart implements Follower {
     const { os } = current.analysis.host;
     const statuses = (): readonly number[] => {
       const { usual, bsd } = statusAfter(this.exitCode);
-      return os === undefined ? [usual, bsd] : os === "darwin" || os.endsWith("bsd") ? [bsd] : [usual];
+      return os === undefined ? [usual, bsd] : hasBsdTools(os) ? [bsd] : [usual];
     };
     const earlier = current.errors.length;
     try {

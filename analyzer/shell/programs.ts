@@ -16,7 +16,8 @@ import {
 import { PROGRAM_RAN } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
-import { passesOn, systemProgramName } from "../models/programs/start_program.ts";
+import { systemProgramName } from "../models/programs/start_program.ts";
+import { passesOn } from "../models/programs/table/mod.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";

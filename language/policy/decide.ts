@@ -94,7 +94,7 @@ function programFault(layer: Restriction, effect: Of<"spawn">, policy: Policy): 
   if (!layer.bins) return undefined;
   const judged = effect.fake && layer.source === "manifest" ? { ...effect, displaced: undefined } : effect;
   const listed = effect.rebinds ? "no" : anyOf(layer.bins, (rule) => admitsProgram(rule, judged, policy));
-  const fault = listed === "yes" ? undefined : omission(layer, "bin", effect.program, listed);
+  const fault = omission(layer, "bin", effect.program, listed);
   if (!fault) return undefined;
   const name = show(effect.program);
   if (effect.rebinds) {

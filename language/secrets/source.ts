@@ -1,5 +1,5 @@
 // The secrets that a file spells out. Reports get attached and logged, so they quote a copy without them.
-import { memoised, memoisedWeakly } from "../memoised.ts";
+import { memoisedWeakly } from "../memoised.ts";
 import type { Arg, Program, Statement, Word } from "../ir.ts";
 import { type SourceFile, type Span, spanText } from "../source.ts";
 import { isWord, walkStatements } from "../syntax/mod.ts";
@@ -15,8 +15,8 @@ type Setting = readonly [name: string, word: Word];
 /** The words that bindings, argument defaults and `env` modifiers with secret names are given. */
 const secretSettings = memoisedWeakly(({ allGlobals, allCommands, templates }: Program): readonly Setting[] => {
   const settings: Setting[] = [];
-  const isSecret = memoised(isSecretName);
-  const add = (name: string, word: Word | undefined): unknown => word && isSecret(name) && settings.push([name, word]);
+  const add = (name: string, word: Word | undefined): unknown =>
+    word && isSecretName(name) && settings.push([name, word]);
   const addDefault = (arg: Arg): unknown => add(arg.name, arg.default);
   const addAssigned = (statement: Statement): unknown =>
     statement.kind === "assign" && statement.value.kind === "word" && add(statement.name.text, statement.value.word);

@@ -6,7 +6,6 @@ import { walkParts, walkStatements } from "./walk.ts";
 
 /** Whether the author may have meant the statement to end the command, itself or through what it calls. */
 function mayLeave(statement: Statement): boolean {
-  if (statement.kind === "template" || statement.kind === "command") return true;
   let leaves = false;
   walkStatements([statement], (inner) =>
     walkParts(inner, (part) => {

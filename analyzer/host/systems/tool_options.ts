@@ -109,6 +109,8 @@ export const toolOptions = once((): readonly ToolOption[] =>
   })),
 );
 
+export const hasBsdTools = (os: string | undefined): boolean => os === "darwin" || os?.endsWith("bsd") === true;
+
 /** The first option among the arguments that these tools refuse. */
 export function refusedOption(tools: Toolset, program: string, args: readonly string[]): ToolOption | undefined {
   const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;

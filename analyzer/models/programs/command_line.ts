@@ -6,7 +6,7 @@ import { dropPrefix, known, prefixOf, show, type Text } from "../../../language/
 import { isOnlyOptions } from "../../domain/lost_options.ts";
 import type { Behaviour, Call } from "./call.ts";
 import { type Option, type OptionTable, table as listed } from "./option_table.ts";
-import { isAmong, namesIn } from "./words.ts";
+import { isAmong, nameSet } from "./words.ts";
 
 /** A URL, or `user@host`. */
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/|^[\w.-]+@[\w[]/i;
@@ -26,7 +26,7 @@ function isOption(word: Text): boolean {
 
 /** A model asks this of each given option for each that it knows, and a loop is much quicker than `some`. */
 function isNamed(given: Given, names: string): boolean {
-  const wanted = namesIn(names);
+  const wanted = nameSet(names);
   for (let at = 0; at < given.names.length; at += 1) if (wanted.has(given.names[at] as string)) return true;
   return false;
 }

@@ -21,8 +21,6 @@ import { behaviourOf, passesOn } from "./table/mod.ts";
 import { unknownProgram } from "./table/unknown_program.ts";
 import { baseName, isAmong, literal } from "./words.ts";
 
-export { passesOn };
-
 /** The table gives their output as a path, which would let a checksum line pass through them unchanged. */
 const EDITS_ITS_OPERAND = "basename dirname realpath readlink";
 

@@ -18,14 +18,14 @@ import { holdsDownload } from "./origins.ts";
 const sets = new Map<string, ReadonlySet<string>>();
 
 /** The names of a list that is written with blanks between them. */
-export function namesIn(list: string): ReadonlySet<string> {
+export function nameSet(list: string): ReadonlySet<string> {
   let set = sets.get(list);
   if (!set) sets.set(list, (set = new Set(list.trim().split(/\s+/))));
   return set;
 }
 
 export function isAmong(name: string, list: string): boolean {
-  return namesIn(list).has(name);
+  return nameSet(list).has(name);
 }
 
 /** The text if it is all known, else the empty string. */

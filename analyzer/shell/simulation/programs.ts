@@ -15,7 +15,7 @@ import {
   programUnknowns,
 } from "../../host/installed_programs.ts";
 import { consult } from "../../host/oracles.ts";
-import { compressorsOf, refusedOption } from "../../host/systems/tool_options.ts";
+import { compressorsOf, hasBsdTools, refusedOption } from "../../host/systems/tool_options.ts";
 import { isPathChanged } from "../../host/variables.ts";
 import { stopOf, stopOfShell } from "../../models/confinement.ts";
 import { forgetMissingFiles, SimulatedContext } from "../../models/program_files.ts";
@@ -23,7 +23,8 @@ import { computeFilter, hasFilter } from "../../models/programs/filters/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import { isProbe } from "../../models/programs/probes.ts";
 import type { ScriptRun, Site } from "../../models/programs/site.ts";
-import { passesOn, startProgram, systemProgramName } from "../../models/programs/start_program.ts";
+import { startProgram, systemProgramName } from "../../models/programs/start_program.ts";
+import { passesOn } from "../../models/programs/table/mod.ts";
 import { baseName, isAmong, joinPath } from "../../models/programs/words.ts";
 import { Running } from "../../models/running_program.ts";
 import type { Case } from "../../solver/case.ts";
@@ -34,7 +35,7 @@ import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { globSettings } from "../fields.ts";
 import { unseenCodeAt } from "../locations.ts";
-import { trustedOutput } from "../program_output.ts";
+import { PRINTS_A_PATH, trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
 import { failureAt, obstacleKey, obstruct, passOf, SUSPECT, suspectIn } from "./pass.ts";
 import { standsIn, withoutSuspect } from "./suspects.ts";
@@ -131,7 +132,7 @@ function requirePresence({ current, command }: ProgramStart, program: Text, site
 
 function requireOptions(current: Case, name: string, args: readonly string[], site: Site): void {
   const { system, os } = current.analysis.host;
-  const tools = system?.tools ?? (os === "darwin" || os?.endsWith("bsd") ? "bsd" : undefined);
+  const tools = system?.tools ?? (hasBsdTools(os) ? "bsd" : undefined);
   const refused = tools && refusedOption(tools, name, args);
   if (!refused) return;
   const path = pathOfShell(current, site);
@@ -280,14 +281,15 @@ export function simulatedEnd(
     write(command, expected);
     return endsWith(start.scriptStatus === "ok" ? 0 : (start.exitCode ?? "failed"));
   }
-  const output = isAmong(name, "cat tee find mktemp pwd dirname basename realpath readlink")
-    ? trustedOutput(
-        command,
-        name,
-        { args: argv.slice(1), input: undefined, hasReadFiles: start.hasReadFiles },
-        expected,
-      )
-    : unknownText(current, "program", line);
+  const output =
+    isAmong(name, "cat tee find") || isAmong(name, PRINTS_A_PATH)
+      ? trustedOutput(
+          command,
+          name,
+          { args: argv.slice(1), input: undefined, hasReadFiles: start.hasReadFiles },
+          expected,
+        )
+      : unknownText(current, "program", line);
   write(command, simulated.output ?? output);
   const status = statusOf(start, simulated);
   const pass = passOf(command.analysis);
