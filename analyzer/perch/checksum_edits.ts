@@ -16,7 +16,8 @@ import {
   type Value,
 } from "../../language/mod.ts";
 import { type EditLog, literalRun } from "../domain/edit_log.ts";
-import { afterEdit, holdsDigest, itemSamples, listSample, sampleOf, withSample } from "../domain/hash_checks.ts";
+import { afterEdit } from "../domain/checksum_edits.ts";
+import { holdsDigest, itemSamples, listSample, sampleOf, withSample } from "../domain/checksum_samples.ts";
 import { concrete, textOf } from "../domain/values.ts";
 import { runsOfPerlRegex } from "../models/programs/filters/mod.ts";
 

@@ -1,7 +1,7 @@
 // The rows here are text for the scanner. Nothing runs them. Their labels are model-labelled.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sampleHash } from "../domain/hash_checks.ts";
+import { sampleHash } from "../domain/checksum_samples.ts";
 import { rulesBrokenBy } from "./_test_scan.ts";
 
 const HASH = "5f2b".repeat(16);

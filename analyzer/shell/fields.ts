@@ -15,7 +15,8 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { holdsDigest, inColumns, withoutColumns, withSample } from "../domain/hash_checks.ts";
+import { inColumns, withoutColumns } from "../domain/checksum_columns.ts";
+import { holdsDigest, withSample } from "../domain/checksum_samples.ts";
 import { DISPLACED } from "../domain/trust_marks.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { type GlobSettings, hasMatch, mayMatchUntouched } from "../models/pattern_matches.ts";

@@ -13,7 +13,7 @@ import {
 } from "../../language/mod.ts";
 import type { EditLog } from "../domain/edit_log.ts";
 import { runsOf } from "../domain/globs.ts";
-import { afterEdit } from "../domain/hash_checks.ts";
+import { afterEdit } from "../domain/checksum_edits.ts";
 import { mergeTexts } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { derive, unknownText } from "../solver/holes.ts";

@@ -13,7 +13,8 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import type { EditLog } from "../domain/edit_log.ts";
-import { afterEdit, holdsDigest, sampleOf, withSample } from "../domain/hash_checks.ts";
+import { afterEdit } from "../domain/checksum_edits.ts";
+import { holdsDigest, sampleOf, withSample } from "../domain/checksum_samples.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { matchPosixRegex } from "../models/programs/filters/mod.ts";
 import { derive } from "../solver/holes.ts";

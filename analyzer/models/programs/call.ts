@@ -20,7 +20,8 @@ import {
   type Text,
   writes,
 } from "../../../language/mod.ts";
-import { asPartial, holdsDigest } from "../../domain/hash_checks.ts";
+import { holdsDigest } from "../../domain/checksum_samples.ts";
+import { asPartial } from "../../domain/hash_checks.ts";
 import { isMerged } from "../../domain/values.ts";
 import type { Conduct } from "../../program_facts.ts";
 import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";

@@ -1,6 +1,7 @@
 // What a program makes of a checksum line that it is given.
 import { known, type Text } from "../../../language/mod.ts";
-import { afterEdit, sampleOf } from "../../domain/hash_checks.ts";
+import { afterEdit } from "../../domain/checksum_edits.ts";
+import { sampleOf } from "../../domain/checksum_samples.ts";
 import { computeFilter } from "./filters/mod.ts";
 
 /** The letter that tells one make of a tool from another, as in `gsed` and `mawk`. */

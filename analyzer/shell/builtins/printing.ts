@@ -16,7 +16,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
-import { afterEdit } from "../../domain/hash_checks.ts";
+import { afterEdit } from "../../domain/checksum_edits.ts";
 import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../../models/programs/escapes.ts";
 import { derive, markDecoded } from "../../solver/holes.ts";

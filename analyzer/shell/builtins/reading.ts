@@ -11,7 +11,9 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import { literalRun } from "../../domain/edit_log.ts";
-import { afterEdit, holdsDigest, withEmptyColumns, withSample } from "../../domain/hash_checks.ts";
+import { withEmptyColumns } from "../../domain/checksum_columns.ts";
+import { afterEdit } from "../../domain/checksum_edits.ts";
+import { holdsDigest, withSample } from "../../domain/checksum_samples.ts";
 import { textOf } from "../../domain/values.ts";
 import { forgetMissingFiles } from "../../models/program_files.ts";
 import { derive, unknownText } from "../../solver/holes.ts";

@@ -11,7 +11,8 @@ import {
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import { respelt, sampleHash, sampleName, withSample } from "../../../domain/hash_checks.ts";
+import { respelt } from "../../../domain/checksum_edits.ts";
+import { sampleHash, sampleName, withSample } from "../../../domain/checksum_samples.ts";
 import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";

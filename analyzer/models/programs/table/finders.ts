@@ -1,6 +1,7 @@
 // `find` and `xargs`, which start a program for the paths that they find or are given.
 import { concat, joinTexts, known, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
-import { holdsDigest, inColumns, withSample } from "../../../domain/hash_checks.ts";
+import { inColumns } from "../../../domain/checksum_columns.ts";
+import { holdsDigest, withSample } from "../../../domain/checksum_samples.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { FailureStatus } from "../site.ts";

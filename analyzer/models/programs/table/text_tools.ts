@@ -11,7 +11,9 @@ import {
   splitText,
   type Text,
 } from "../../../../language/mod.ts";
-import { afterEdit, holdsDigest, isOneChecksum, pinsDigest, respelt, verifiedBy } from "../../../domain/hash_checks.ts";
+import { afterEdit, respelt } from "../../../domain/checksum_edits.ts";
+import { holdsDigest } from "../../../domain/checksum_samples.ts";
+import { isOneChecksum, pinsDigest, verifiedBy } from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
