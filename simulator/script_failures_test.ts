@@ -24,7 +24,6 @@ testVerdicts("debian", "MIGHT_FAIL", [
   "find . -name '*.log' -delete; cat sub/a.log",
   `${IN_EMPTY}; rm *.log`,
   "mkdir -p d; if grep -q a b; then rm -rf d; fi; touch d/x",
-  "touch a.log; echo a.log b | xargs -n1 rm; cat a.log",
   "touch a.log; rm *.log; cat a.log",
   "mkdir -p d e; touch d/a; mv d/* e/; cat d/a",
   'touch a.log; for f in *.log; do rm "$f"; done; cat a.log',
@@ -147,7 +146,6 @@ testVerdicts("debian", "WILL_FAIL", [
 ]);
 testVerdicts("debian", "MIGHT_FAIL", [
   "rm a; jq . a",
-  "rm a; echo a b | xargs -n1 cat",
   "rm -f *.log; ls *.log",
   "rm -rf d; mkdir d; chmod +x d/*",
   "seq 9 > f; split f part.; rm part.*; cat part.*",
@@ -449,6 +447,44 @@ testVerdicts("debian", "WILL_RUN", [
   "touch f; gzip f; zcat f",
   "touch f; gzip f; gunzip f; cat f",
 ]);
+
+// `xargs` starts its program several times, or an unknown number of times.
+testVerdicts("debian", "WILL_FAIL", [
+  "touch a.log; echo a.log b | xargs -n1 rm; cat a.log",
+  "rm a; echo b a | xargs -n1 cat",
+  "touch a; echo a a | xargs -n1 rm",
+  "echo \"'a' a\" | xargs -P2 -n1 mkdir",
+  "printf a,a | xargs -d, -n1 mkdir",
+  "seq 99 | xargs -I{} mkdir x",
+  `${IN_EMPTY}; printf 'a\\nb\\n' | xargs -I{} touch {}/x`,
+  `${IN_EMPTY}; printf 'a\\nb\\n' | xargs -L1 rmdir`,
+  `${IN_EMPTY}; printf 'a\\nb\\n' | xargs -I{} sh -c 'cat {}'`,
+  "echo a b | xargs -n1 cp",
+  "echo 0 1 | xargs -n1 sh -c 'exit $0'",
+  "echo 1 0 | xargs -n1 sh -c 'exit $0'",
+  "echo | xargs rm",
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  `${IN_EMPTY}; touch b; echo a b | xargs -n1 rm || true; cat b`,
+  "seq 99 | xargs -n1 rm; cat 99",
+  "ls | xargs -I{} mkdir x",
+  "rm -r d; ls | xargs -I{} cp {} d/x",
+  "ls | xargs -n1 head -n abc",
+  "ls | xargs -n1 sh -c 'curl \"$0\"'",
+  "find . -type f -exec head -n abc {} +",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; touch a c; echo a b c d | xargs -n2 mv; cat b d`,
+  `${IN_EMPTY}; seq 3 | xargs -n1 mkdir; cd 2`,
+  `${IN_EMPTY}; seq 300 | xargs -n1 touch; seq 100 | xargs -n1 cat`,
+  "rm a; echo a b | xargs -n1 rm || [ $? = 123 ]",
+  "echo 0 0 | xargs -n1 sh -c 'exit $0'",
+  "echo | xargs -I{} rm {}; xargs rm",
+  "ls | xargs -I{} cp {} {}.bak; ls | xargs -I{} mv {} out; ls | xargs -n1 gzip; ls | xargs -I{} sh -c 'echo {}'",
+  "find . -type f -exec sh -c 'for f; do rm \"$f\"; done' _ {} +",
+]);
+testVerdicts("macos", "MIGHT_FAIL", ["ls | xargs sed -i s/a/b/", "find . -type f -exec sed -i s/a/b/ {} +"]);
+testVerdicts("macos", "WILL_RUN", ["echo | xargs rm"]);
 
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");

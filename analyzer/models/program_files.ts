@@ -16,7 +16,9 @@ import { loosened } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
+import { isPlatform } from "../host/host_facts.ts";
 import { noteInstall } from "../host/installed_programs.ts";
+import { hasBsdTools } from "../host/systems/tool_options.ts";
 import type { Case } from "../solver/case.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
 import { CaseProgramContext } from "./program_context.ts";
@@ -68,6 +70,11 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   get isSure(): boolean {
     return this.running?.isSure === true && this.running.name !== "";
+  }
+
+  isBsd(): boolean {
+    const { os } = this.#current.analysis.host;
+    return os === undefined ? isPlatform(this.#current, "os", "darwin") : hasBsdTools(os);
   }
 
   needs(path: Text, need: Need): void {

@@ -1,9 +1,8 @@
 // Runs the model of a known program in a case, and the scripts that the program asks for.
 import { originsOf, type Text } from "../../language/mod.ts";
-import { hasBsdTools } from "../host/systems/tool_options.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
-import type { FailureStatus, Follower, ScriptRun, Site, Stream } from "../models/programs/site.ts";
+import type { Follower, Repeater, ScriptRun, Site, StatusAfter, Stream } from "../models/programs/site.ts";
 import { startProgram } from "../models/programs/start_program.ts";
 import type { Case } from "../solver/case.ts";
 import { verify } from "../solver/holes.ts";
@@ -12,7 +11,8 @@ import type { Command } from "./command.ts";
 import { channelOf, pendingInput, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
 import type { Field } from "./fields.ts";
-import { SimulatedStart, simulateProgram, simulateScript, statusOf } from "./simulation/programs.ts";
+import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
+import { RepeatedStarts } from "./simulation/repeated_starts.ts";
 import { assignedValue } from "./variables.ts";
 
 /** What the starter of a program wants of it. */
@@ -70,29 +70,8 @@ export class ProgramStart implements Follower {
     return (this.simulated ? simulateScript : runChildShell)(this, run, site);
   }
 
-  replacingFailure(statusAfter: (failed: number | undefined) => FailureStatus, start: () => Text): Text {
-    const { simulated, current } = this;
-    if (!simulated) return start();
-    const { os } = current.analysis.host;
-    const statuses = (): readonly number[] => {
-      const { usual, bsd } = statusAfter(this.exitCode);
-      return os === undefined ? [usual, bsd] : hasBsdTools(os) ? [bsd] : [usual];
-    };
-    const earlier = current.errors.length;
-    try {
-      const printed = start();
-      if (this.scriptStatus === "failed") this.exitCode = current.choose(statuses());
-      else if (statusOf(this, simulated) !== 0) simulated.status = current.choose(statuses());
-      simulated.probe = undefined;
-      return printed;
-    } finally {
-      // A model's own failure, such as a missing file, is an error of the case and may have ended it.
-      const [code] = statuses();
-      current.errors.forEach((error, at) => {
-        if (at >= earlier && error.failure.code === undefined)
-          current.errors[at] = { ...error, failure: { ...error.failure, code } };
-      });
-    }
+  repeater(statusAfter: StatusAfter): Repeater | undefined {
+    return this.simulated && new RepeatedStarts(this, this.simulated, statusAfter);
   }
 
   stream(path: string): Stream | undefined {

@@ -36,6 +36,8 @@ export const MAX_SHELL_NESTING = 150;
 export const MAX_SELF_STARTS = 2;
 /** Programs that start one another, as `sudo env nice` do. */
 export const MAX_WRAPPERS = 24;
+/** Starts of one `xargs` that a simulation takes as sure. Each later one may or may not come about. */
+export const MAX_SURE_STARTS = 32;
 /** Links that one path leads through. A simulation reports a possible failure instead. */
 export const MAX_LINKS = 8;
 

@@ -47,6 +47,8 @@ export type IndexChange = "stages" | "may-stage" | "commits" | "uncommits" | "ma
 export interface SimulatedFiles {
   /** The program is sure to start if its command does, and is the system's own and no namesake such as `./install`. */
   readonly isSure: boolean;
+  /** Whether the host's tools are BSD's. If the system is not described, both answers are followed. */
+  isBsd(): boolean;
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
   saves(path: Text, source?: CopySource): void;

@@ -17,10 +17,21 @@ export interface ScriptRun {
   readonly options?: readonly string[];
 }
 
-/** The status with which a program reports a failure, where BSD's version differs from the others. */
-export interface FailureStatus {
-  readonly usual: number;
-  readonly bsd: number;
+/** The status with which a starter reports that its program has failed, where BSD's version differs from the others. */
+export type StatusAfter = (failed: number | undefined) => { readonly usual: number; readonly bsd: number };
+
+/** Starts a program, which is sure to start or only may, and gives its output. */
+export type Start = (isSure: boolean) => Text;
+
+/** How a simulation follows a starter that goes on after its program has failed, and then fails itself. */
+export interface Repeater {
+  /** Each of these starts comes about, one after another. */
+  inTurn(starts: readonly Start[]): Text;
+  /**
+   * It is not known how often the program starts, and `run` says what it may do. The starter may fail as the `samples`
+   * would, which leave no other trace. `hasFailed` says that one of them has ended with a status other than 0.
+   */
+  perhaps(samples: readonly Start[], run: () => Text): { output: Text; hasFailed: boolean };
 }
 
 /** What all that one command starts has in common. Programs start scripts and scripts start programs through it. */
@@ -28,8 +39,8 @@ export interface Follower {
   readonly context: ProgramContext;
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text;
   script(run: ScriptRun, site: Site): Text;
-  /** Runs `start`. If what that starts fails, the starter ends with its own status instead. */
-  replacingFailure?(statusAfter: (failed: number | undefined) => FailureStatus, start: () => Text): Text;
+  /** Only a simulation has one. */
+  repeater?(statusAfter: StatusAfter): Repeater | undefined;
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
   /** Records content that is known to be verified if the program succeeds. */

@@ -9,7 +9,6 @@ import { ProgramStart } from "../program_start.ts";
 import { tablesOf } from "../shell.ts";
 import { addUnknowns } from "../../solver/unknowns.ts";
 import { during, failureAt, obstacleKey, Pass, SUSPECT, suspectIn } from "./pass.ts";
-import { statusOf } from "./programs.ts";
 
 const MAX_PASSES = 8;
 const NOTHING_MENDED: ReadonlySet<string> = new Set();
@@ -24,7 +23,7 @@ function evaluatePass(outer: Case, pass: Pass, captures: boolean, run: (start: P
     try {
       const output = run(start);
       const { scriptStatus, exitCode = "failed", simulated } = start;
-      const own = simulated ? statusOf(start, simulated) : 0;
+      const own = simulated?.finalStatus(current) ?? 0;
       const cause = scriptStatus === "failed" ? suspectIn(analysis, current.state) : undefined;
       if (cause) pass.record({ ...cause, handled: false });
       if (start.mayNotEnd) pass.record(failureAt(site.span, "the script may never end", { definite: false }));

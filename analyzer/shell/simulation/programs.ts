@@ -59,6 +59,8 @@ export class SimulatedStart {
   output: Text | undefined;
   /** The command line of a program that is run for its status. */
   probe: Text | undefined;
+  /** The start only shows how others like it may fail. */
+  isSample = false;
 
   constructor(start: ProgramStart) {
     const { current } = start;
@@ -72,6 +74,14 @@ export class SimulatedStart {
       wasDroppedUnseen: () => start.command?.hasDroppedUnseen === true,
       settings: () => (start.command ? globSettings(start.command) : {}),
     });
+  }
+
+  /** The status with which the program ends. That of a probe goes either way. */
+  finalStatus(current: Case): number | "failed" {
+    const { probe: line, status } = this;
+    if (status !== 0 || line === undefined) return status;
+    const values = unknownsIn(current, line);
+    return current.either(known(line) === undefined ? values : [{ kind: "output", name: show(line) }]) ? 0 : 1;
   }
 }
 
@@ -236,7 +246,8 @@ export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site):
   if (!site.isDirect && isSure && isKnownLocally && isAmong(tool, RUNS_A_SCRIPT))
     return simulateToolsScript(start, run, site, tool);
   if (site.realm === "local" && (!site.isDirect || known(run.code) === undefined)) forgetMissingFiles(current);
-  if (!site.isDirect) return unknownText(current, "program", run.runner);
+  if (!site.isDirect || (start.simulated?.isSample && known(run.code) === undefined))
+    return unknownText(current, "program", run.runner);
   if (run.form === "stream" && known(run.code) === undefined) noteInstall(current);
   const shebang = run.shell === undefined ? /^#! ?(?:\S*\/env (?:-S )?)?((?:\S*\/)?(\w+))/.exec(show(run.code)) : null;
   const [, path = "", interpreter] = shebang ?? [];
@@ -249,15 +260,6 @@ export function simulateScript(start: ProgramStart, run: ScriptRun, site: Site):
   if (stockPathInstead(current, path)) requirePresence(start, path, site, true);
   else if (interpreter !== undefined && interpreter !== "sh") requirePresence(start, interpreter, site, true);
   return runChildShell(start, run, site);
-}
-
-/** The status of a program that has started. */
-export function statusOf(start: ProgramStart, simulated: SimulatedStart): number | "failed" {
-  const { current } = start;
-  const { probe: line } = simulated;
-  if (simulated.status !== 0 || line === undefined) return simulated.status;
-  const values = unknownsIn(current, line);
-  return current.either(known(line) === undefined ? values : [{ kind: "output", name: show(line) }]) ? 0 : 1;
 }
 
 /** How a command that has started a program ends. `exact` is what the shell works out for itself. */
@@ -291,7 +293,7 @@ export function simulatedEnd(
         )
       : unknownText(current, "program", line);
   write(command, simulated.output ?? output);
-  const status = statusOf(start, simulated);
+  const status = simulated.finalStatus(current);
   const pass = passOf(command.analysis);
   if (simulated.status !== 0 && !command.shell.tested && pass?.isHandled === false)
     pass.record(failureAt(current.site.span, `"${line}" exits with status ${status}`));

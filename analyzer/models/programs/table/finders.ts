@@ -4,12 +4,13 @@ import { inColumns } from "../../../domain/checksum_columns.ts";
 import { holdsDigest, withSample } from "../../../domain/checksum_samples.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import type { FailureStatus } from "../site.ts";
+import type { StatusAfter } from "../site.ts";
 import { isAmong, literal } from "../words.ts";
 import { someName, withTraits } from "./common.ts";
 import { COUNT, COUNT_ABOVE_ZERO, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
-import { directly, mayFailWith } from "./started_status.ts";
+import { mayFailWith, repeaterOf, startOf, withSamples } from "./started_status.ts";
+import { batchesOf } from "./xargs_batches.ts";
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
   const fill = (part: Text, index: number): Text => (index === 0 ? part : concat(item, part));
@@ -34,48 +35,61 @@ function checksumWords(line: CommandLine, checksum: Text): Text[] {
   return splitText(inColumns(checksum, " \t\n", /(\s+)/), /\s+/).filter((word) => word !== "");
 }
 
-/** At least one word, and no quote, backslash or pattern. */
-const PLAIN_WORDS = /^[ \t\n]*[\w./][\w./@:=+, \t\n-]*$/;
-
-/** Whether `xargs` is sure to start its program once, with just these items. */
-function startsOnce(line: CommandLine, data: Text, items: readonly Text[]): boolean {
-  if (typeof data !== "string" || !PLAIN_WORDS.test(data)) return false;
-  const harmless = items.length === 1 ? "-r -t -P -n -L -I -i" : "-r -t -P";
-  return line.all(harmless).length === line.given.length;
-}
-
-/** Beyond this many lines, a simulation does not follow each start of `xargs -I`. */
-const MOST_LINES = 16;
+/** Beyond this many starts of `xargs`, a simulation does not tell them apart. */
+const MOST_STARTS = 256;
 
 /** What `xargs -I` puts in the place of its marker, in each start. It drops only the blanks that begin a line. */
 function replacements(call: Call, line: CommandLine, data: Text): Text[] {
   const text = known(data);
   if (!call.files || text === undefined || line.has("-0 -d -J")) return [text?.trim() ?? data];
   const lines = text.match(/\S.*/g) ?? [""];
-  return lines.length > MOST_LINES ? [call.output()] : lines;
+  return lines.length > MOST_STARTS ? [call.output()] : lines;
 }
 
-const xargsStatus = (failed: number | undefined): FailureStatus => ({ usual: failed === 255 ? 124 : 123, bsd: 1 });
+const xargsStatus: StatusAfter = (failed) => ({ usual: failed === 255 ? 124 : 123, bsd: 1 });
+const findStatus: StatusAfter = () => ({ usual: 1, bsd: 1 });
+
+/** The items of each start, if a simulation knows them. Without any, only BSD's `xargs` starts nothing. */
+function knownBatches(call: Call, line: CommandLine, data: Text): string[][] | undefined {
+  const isGiven = call.input !== undefined || line.has("--arg-file");
+  const batches = isGiven && typeof data === "string" ? batchesOf(line, data) : undefined;
+  if (batches?.length === 0) return line.has("--no-run-if-empty -I -i") || call.files?.isBsd() ? [] : [[]];
+  return batches && batches.length <= MOST_STARTS ? batches : undefined;
+}
 
 function xargs(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.values("--arg-file"));
   const command = line.operands.length > 0 ? line.operands : ["echo"];
   const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
+  const withItems = (items: readonly Text[]): Text[] =>
+    marker === "" ? [...command, ...items] : substitute(command, marker, items[0] ?? "");
+  const repeater = line.hasUnknown ? undefined : repeaterOf(call, xargsStatus);
+  const batches = repeater && knownBatches(call, line, data);
+  if (repeater && batches) return repeater.inTurn(batches.map((batch) => startOf(call, withItems(batch))));
+
   const text = known(data)?.trim();
   const lines = splitText(data, "\n").filter((line) => line !== "");
   const words = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   const items = holdsDigest(data) ? checksumWords(line, data) : words;
-  const [argv = [], ...later] =
-    marker === ""
-      ? [[...command, ...items]]
-      : replacements(call, line, data).map((item) => substitute(command, marker, item));
-  const { follower } = call.site;
-  if (call.files?.isSure && follower.replacingFailure && startsOnce(line, data, items))
-    return follower.replacingFailure(xargsStatus, () => call.start(argv, directly(call), ""));
-  const output = later.reduce((all, next) => concat(all, call.start(next, {}, "")), call.start(argv, {}, ""));
-  mayRemoveByScript(call, command, items);
-  if (text !== "" || !line.has("--no-run-if-empty")) mayFailWith(call, argv);
-  return output;
+  const groups = marker === "" ? [items] : replacements(call, line, data).map((item) => [item]);
+  const run = (): Text => {
+    const output = concat(...groups.map((group) => call.start(withItems(group), {}, "")));
+    mayRemoveByScript(call, command, items);
+    return output;
+  };
+  if (!repeater) {
+    const output = run();
+    mayFailWith(call, command);
+    return output;
+  }
+  // A second start may fail on what the first has left.
+  const samples = line.has("-I -i -L -l -n") ? [call.output(), call.output()] : [call.output()];
+  return withSamples(
+    call,
+    repeater,
+    samples.map((item) => withItems([item])),
+    run,
+  );
 }
 
 /** The pattern of the name at which a test of the whole path stops, such as `build` for a path that ends in `build/*`. */
@@ -146,20 +160,26 @@ function find(call: Call): Text {
     // Without a test, the root is found too.
     if (args[named.length] === "-delete" && root !== ".") call.files?.mayRemove(call.resolve(root));
   }
+  const repeater = args.includes("+") ? repeaterOf(call, findStatus) : undefined;
+  const samples: Text[][] = [];
   const commands = args.flatMap((arg, at) => {
     if (!isAmong(literal(arg), "-exec -execdir -ok -okdir")) return [];
     const end = args.findIndex((word, index) => index > at && (word === ";" || word === "+"));
     const command = args.slice(at + 1, end < 0 ? undefined : end);
     // Before `;` the program is only a test, whose answer is not the status of `find`.
     if (args[end] === "+") mayFailWith(call, command);
+    if (repeater && args[end] === "+" && arg === "-exec") samples.push(substitute(command, "{}", call.output()));
     return found.map((path) => substitute(command, "{}", path));
   });
   const last = commands.pop();
-  for (const command of commands) call.start(command);
   if (last === undefined) return joinTexts(found, "\n");
-  const output = call.start(last);
-  mayRemoveByScript(call, last, found);
-  return output;
+  const run = (): Text => {
+    for (const command of commands) call.start(command);
+    const output = call.start(last);
+    mayRemoveByScript(call, last, found);
+    return output;
+  };
+  return repeater && samples.length > 0 ? withSamples(call, repeater, samples, run) : run();
 }
 
 export const FINDERS: Table = {

@@ -2,7 +2,7 @@
 import { show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call } from "../call.ts";
 import { isProbe } from "../probes.ts";
-import type { Site } from "../site.ts";
+import type { Repeater, Site, Start, StatusAfter } from "../site.ts";
 import { baseName, isAmong, literal } from "../words.ts";
 
 /** The row of a program whose output and status are always those of what it starts. */
@@ -19,12 +19,44 @@ export function directly(call: Call): Partial<Site> {
 
 const FAILS_ON_PURPOSE = /\bexit +[1-9$]|(?:^|[;&|\n])\s*false\b/;
 
+function mayFailByStatus(call: Call, [program = ""]: readonly Text[]): void {
+  call.files?.mayFail(`${call.label} fails if \`${show(baseName(program))}\` ends with a status other than 0`);
+}
+
 /** The starter fails if the program does, but the program may not start, or not as the simulation would follow it. */
-export function mayFailWith(call: Call, [program = "", ...args]: readonly Text[]): void {
+export function mayFailWith(call: Call, argv: readonly Text[]): void {
   if (!call.files?.isSure || call.site.isDirect) return;
+  const [program = "", ...args] = argv;
   const name = literal(baseName(program));
   const words = args.map(show);
   const isFailingScript = isAmong(name, "sh bash dash") && words.some((word) => FAILS_ON_PURPOSE.test(word));
-  if (name === "false" || isFailingScript || isProbe(name, words))
-    call.files.mayFail(`${call.label} fails if \`${name}\` ends with a status other than 0`);
+  if (name === "false" || isFailingScript || isProbe(name, words)) mayFailByStatus(call, argv);
+}
+
+/** Only a simulation has one, and only for a starter that is itself sure to start. */
+export function repeaterOf(call: Call, statusAfter: StatusAfter): Repeater | undefined {
+  return call.files?.isSure ? call.site.follower.repeater?.(statusAfter) : undefined;
+}
+
+/** The start of a program that gets no input. */
+export function startOf(call: Call, argv: readonly Text[]): Start {
+  return (isSure) => call.start(argv, isSure ? directly(call) : {}, "");
+}
+
+/**
+ * For a starter that does not know how often it starts its program, and fails if that does. `run` says what the starts
+ * may do, and the `samples` are command lines that stand for them.
+ */
+export function withSamples(
+  call: Call,
+  repeater: Repeater,
+  samples: readonly (readonly Text[])[],
+  run: () => Text,
+): Text {
+  const { output, hasFailed } = repeater.perhaps(
+    samples.map((argv) => startOf(call, argv)),
+    run,
+  );
+  (hasFailed ? mayFailByStatus : mayFailWith)(call, samples[0] ?? []);
+  return output;
 }
