@@ -40,7 +40,8 @@ const WINDOWS_ANCHOR = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?)/;
 const BESIDE = "+";
 const PROJECT_ANCHORS: ReadonlySet<string> = new Set(["cwd", "script_dir"]);
 
-const isName = (hole: Hole): boolean => hole.entry === true || isWithin(hole, "name");
+/** Whether the hole is taken for one name of a path. */
+export const isPathName = (hole: Hole): boolean => hole.entry === true || isWithin(hole, "name");
 
 /** Whether pieces that are all names may add up to at most this many dots. No name is `..` by itself. */
 function mayBeDots(segment: Pattern, most: number): boolean {
@@ -57,7 +58,7 @@ function mayBeDots(segment: Pattern, most: number): boolean {
 /** Whether a segment is certain to stay beneath its directory. */
 export function isPlainSegment(segment: Text): boolean {
   if (typeof segment === "string") return segment !== "..";
-  return holesOf(segment).every(isName) && (segment.pieces.length === 1 || !mayBeDots(segment, 2));
+  return holesOf(segment).every(isPathName) && (segment.pieces.length === 1 || !mayBeDots(segment, 2));
 }
 
 /** Applies a `..`. If the last segment may be empty or `.`, nothing is known of where that leads. */
@@ -94,7 +95,7 @@ function extend(base: Place, path: Text): Place {
 
 function startsUnknown(path: Text): boolean {
   const first = piecesOf(path)[0];
-  return typeof first === "object" && (!isName(first) || mayStartEmpty(path));
+  return typeof first === "object" && (!isPathName(first) || mayStartEmpty(path));
 }
 
 /** Whether the path leads to the same place from any directory. On Windows, even `/a` depends on the drive. */

@@ -28,7 +28,7 @@ export interface Writes {
 }
 
 /** What was missing may be there now. */
-export function loosened(node: FileNode, writes: Writes, visited = { nodes: 0 }): FileNode {
+export function afterWrites(node: FileNode, writes: Writes, visited = { nodes: 0 }): FileNode {
   visited.nodes += 1;
   const kinds = orMade(node.kinds);
   const rest = node.kinds === FILE ? node.rest : orMade(node.rest);
@@ -38,7 +38,7 @@ export function loosened(node: FileNode, writes: Writes, visited = { nodes: 0 })
   const removedNames = exceptWritten(node.removedNames, writes.names);
   const children = mapValues(node.children, (child) => {
     const isWritten = writes.names !== "*" && mayOverlap(writes.names, show(child.name));
-    return loosened(child, isWritten ? { ...writes, names: "*" } : writes, visited);
+    return afterWrites(child, isWritten ? { ...writes, names: "*" } : writes, visited);
   });
   // Joins and summaries pass over the nodes that two trees share.
   const isSame =

@@ -12,7 +12,7 @@ import {
 } from "../../language/mod.ts";
 import { chargeFor, DIRECTORY, type FileNode, MISSING, nodeWith, treeWith, update } from "../domain/file_tree.ts";
 import { NODES_PER_REBUILD } from "../domain/limits.ts";
-import { loosened } from "../domain/uncertain_files.ts";
+import { afterWrites } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
@@ -39,7 +39,7 @@ export function forgetMissingFiles(current: Case): void {
   const visited = { nodes: 0 };
   const root = alreadyLoosened.has(files.root)
     ? files.root
-    : loosened(files.root, { changes: false, names: "*" }, visited);
+    : afterWrites(files.root, { changes: false, names: "*" }, visited);
   alreadyLoosened.add(root);
   current.setFiles(treeWith(files, { root, epoch: freshVersion() }));
   chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);

@@ -3,7 +3,7 @@ import { type Place, show } from "../../language/mod.ts";
 import { loosenAliases } from "../domain/file_aliases.ts";
 import { chargeFor, type FileNode, FOREIGN, MISSING, nodeWith, treeWith, update } from "../domain/file_tree.ts";
 import { NODES_PER_REBUILD } from "../domain/limits.ts";
-import { loosened, madeAgain, orMade } from "../domain/uncertain_files.ts";
+import { afterWrites, madeAgain, orMade } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import { nodeAt } from "../host/files.ts";
 import type { Case } from "../solver/case.ts";
@@ -28,7 +28,7 @@ export function change(
 /** `names` is the pattern of what is written beneath the place. */
 export function mayWrite(current: Case, place: Place, names = "*"): void {
   const visited = { nodes: 0 };
-  change(current, place, FOREIGN, (node) => loosened(madeAgain(node), { changes: true, names }, visited), names);
+  change(current, place, FOREIGN, (node) => afterWrites(madeAgain(node), { changes: true, names }, visited), names);
   chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);
 }
 

@@ -70,16 +70,22 @@ export function hostOutput(command: Command, name: string, args: readonly Text[]
   return HOST_PROGRAMS.get(name)?.(command, show(options));
 }
 
+/** Each text that the script may have given `PATH`, without a case for each. The version changes with every assignment. */
+export function assignedSearchPath(command: Command): { texts: Text[]; version: number | undefined } {
+  const held = load(command.analysis, command.current.state, variableAt(command, "PATH"));
+  return { texts: held?.alternatives.map(textOf) ?? [], version: held?.version };
+}
+
 const hasRelativeEntry = (path: Text): boolean => /(?:^|:)(?![/*])/.test(show(path));
 
 /** Whether the PATH has a program. */
 export function hasProgram(command: Command, name: Text): boolean {
   if (command.analysis.host.isDescribed) return findsProgram(command, name, callFor(command).site);
-  const path = load(command.analysis, command.current.state, variableAt(command, "PATH"));
+  const path = assignedSearchPath(command);
   // A relative name or PATH entry may find another program after `cd`.
-  const isRelative = /^[^/]+\//.test(show(name)) || path?.alternatives.map(textOf).some(hasRelativeEntry);
+  const isRelative = /^[^/]+\//.test(show(name)) || path.texts.some(hasRelativeEntry);
   const from = isRelative ? keyOf(hostFact(command.current, "cwd")) : "";
-  return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path?.version} ${from}`);
+  return askOnce(command, known(name) === undefined ? undefined : `program ${show(name)} ${path.version} ${from}`);
 }
 
 /** `test -f` and the other file tests. */

@@ -4,10 +4,10 @@ import {
   copyWith,
   type Hole,
   holesOf,
-  isWithin,
-  loosened,
+  isPathName,
   known,
   loneHole,
+  loosened,
   mapHoles,
   type Origin,
   originsOf,
@@ -71,8 +71,6 @@ export function withLooseDoubt(text: Text): Text {
 /** A pattern may match several files, and a path tool prints the names that it matches. */
 const hasPattern = (args: readonly Text[]): boolean => args.some((arg) => /[*?[]/.test(known(arg) ?? ""));
 
-const isOneName = (hole: Hole): boolean => isWithin(hole, "name") || hole.entry === true;
-
 function isExactPath({ current }: Reader, name: string, args: readonly Text[], output: Text): boolean {
   if (name === "realpath" || name === "readlink" || name === "pwd") {
     // Only a simulation resolves the links that the run has made.
@@ -87,7 +85,7 @@ function isExactPath({ current }: Reader, name: string, args: readonly Text[], o
   if (hasPattern(args)) return false;
   // Unknown text at the end of a path may hold further slashes.
   const last = piecesOf(args.at(-1) ?? "").findLast((piece) => typeof piece === "object" || piece.includes("/"));
-  return typeof last !== "object" || isOneName(last) || holesOf(output).length > 0;
+  return typeof last !== "object" || isPathName(last) || holesOf(output).length > 0;
 }
 
 /** Whether all that the program prints is its input, once. */
@@ -126,7 +124,7 @@ export function trustedOutput(command: Reader, name: string, given: Given, outpu
     return concat(derive(command.current, [output], { nonEmpty: true }), "\n");
   if (isAmong(name, PRINTS_A_PATH) && isExactPath(command, name, args, output)) {
     // A slash in the unknown part would cut off the known start.
-    const mayBeCut = name === "basename" && prefixOf(output) !== "" && !holesOf(output).every(isOneName);
+    const mayBeCut = name === "basename" && prefixOf(output) !== "" && !holesOf(output).every(isPathName);
     return concat(mayBeCut ? loosened(output) : output, "\n");
   }
   // An unknown path stays one that is not empty. The caller allows for a failure.

@@ -14,27 +14,23 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { PROGRAM_RAN } from "../domain/locations.ts";
-import { textOf } from "../domain/values.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
 import { systemProgramName } from "../models/programs/start_program.ts";
 import { passesOn } from "../models/programs/table/mod.ts";
+import { isHostReporter } from "../models/programs/table/system_tools.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
-import { load } from "../solver/joins.ts";
 import { forgetAnswers } from "./answers.ts";
 import { describeProgram } from "./builtins/lookup.ts";
 import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
 import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
 import { writeError } from "./error_output.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
-import { hostOutput } from "./host_questions.ts";
-import { variableAt } from "./locations.ts";
+import { assignedSearchPath, hostOutput } from "./host_questions.ts";
 import { filtered, PRINTS_A_PATH, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
 import { simulatedEnd } from "./simulation/programs.ts";
 
-/** Given only options, these print something on any machine. */
-const ALWAYS_PRINTS = "date hostname id nproc pwd uname uuidgen whoami";
 const PATH_TOOLS = "basename dirname";
 
 function mayBeOption(word: Text): boolean {
@@ -79,19 +75,17 @@ function exactOutcome(
 
 /** Whether a script would see a difference between this output and none. */
 function isMissedOnFailure(command: Command, name: string, args: readonly Field[], output: Text): boolean {
-  const alwaysPrints =
-    isAmong(name, ALWAYS_PRINTS) && args.every(({ text, splits }) => !splits && /^[-+]/.test(show(text)));
+  const alwaysPrints = isHostReporter(name) && args.every(({ text, splits }) => !splits && /^[-+]/.test(show(text)));
   if (alwaysPrints || mayBeEmpty(output) || holesOf(output).some(({ digestOf }) => digestOf)) return false;
   return channelOf(command, 1).kind === "stream";
 }
 
 /** Whether the script has set a PATH on which even the system's own programs may not be found. */
-function mayLackSystemPath({ current, analysis }: Command): boolean {
-  if (!analysis.locations.watch("PATH")) return false;
+function mayLackSystemPath(command: Command): boolean {
+  if (!command.analysis.locations.watch("PATH")) return false;
   const isWhole = (path: Text): boolean =>
     /(?:^|:)\/usr\/bin(?::|$)/.test(show(path)) || originsOf(path).some(({ name }) => name === "PATH");
-  const paths = load(analysis, current.state, variableAt({ analysis }, "PATH"))?.alternatives ?? [];
-  return !paths.map(textOf).every(isWhole);
+  return !assignedSearchPath(command).texts.every(isWhole);
 }
 
 /** The table describes a system program wherever it lies, but only `/bin` and `/usr/bin` are taken to have one. */

@@ -37,10 +37,10 @@ function withLooseEnd(text: Text): Text {
   const at = pieces.findLastIndex((piece) => typeof piece === "string" || !mayBeEmpty(concat(piece)));
   const last = pieces[at];
   if (typeof text === "string" || typeof last !== "string" || !last.endsWith("\n")) return text;
-  const loosened = pieces.map((piece, index) =>
+  const loose = pieces.map((piece, index) =>
     index > at && typeof piece === "object" ? { ...piece, loose: true } : piece,
   );
-  return new Pattern(loosened, text.marks);
+  return new Pattern(loose, text.marks);
 }
 
 function withoutFinalNewlines(text: Text): Text {

@@ -1,16 +1,14 @@
 // Built-ins that ask what a name stands for, and those that change nothing that the analysis follows.
 import { concat, known, show, type Text } from "../../../language/mod.ts";
-import { textOf } from "../../domain/values.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { unknownText } from "../../solver/holes.ts";
-import { load } from "../../solver/joins.ts";
 import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith } from "../command.ts";
 import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
-import { hasProgram } from "../host_questions.ts";
-import { aliasAt, variableAt } from "../locations.ts";
+import { assignedSearchPath, hasProgram } from "../host_questions.ts";
+import { aliasAt } from "../locations.ts";
 import { doubted } from "../program_output.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
@@ -22,9 +20,8 @@ import { type Builtin, builtinOf, type Builtins } from "./mod.ts";
 /** Prints where a program is, and gives whether it is there. Whatever the directory, the name tells what it starts. */
 export function describeProgram(command: Command, name: Text): boolean {
   if (!hasProgram(command, name)) return false;
-  const { analysis, current } = command;
-  const paths = load(analysis, current.state, variableAt(command, "PATH"))?.alternatives ?? [];
-  const alphabet = paths.some((path) => /\s/.test(show(textOf(path)))) ? "any" : "word";
+  const { current } = command;
+  const alphabet = assignedSearchPath(command).texts.some((path) => /\s/.test(show(path))) ? "any" : "word";
   const directory =
     stockDirectoryOf(command, name) ?? unknownText(current, "program", "which", { not: [""], alphabet });
   write(command, concat(...(show(name).includes("/") ? [] : [directory, "/"]), name, "\n"));

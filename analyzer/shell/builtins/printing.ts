@@ -75,14 +75,14 @@ const echo: Builtin = (command, args) => {
   write(
     command,
     !loneHole(text) && args.some(({ text: word, vanishes }) => vanishes || isSpread(word))
-      ? mapHoles(line, loosened)
+      ? mapHoles(line, withUnsureBlanks)
       : line,
   );
   return OK;
 };
 
 /** A word that turns out to be no word at all takes a blank with it. */
-const loosened = (hole: Hole): Hole => (hole.directory || hole.constant ? hole : { ...hole, loose: true });
+const withUnsureBlanks = (hole: Hole): Hole => (hole.directory || hole.constant ? hole : { ...hole, loose: true });
 
 /** A number is one word, unless blanks pad it. */
 function alphabetOf(conversion: string): Alphabet {

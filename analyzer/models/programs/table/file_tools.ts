@@ -378,5 +378,4 @@ export const FILE_TOOLS: Table = {
   ),
   realpath: withOptions(GNU_TOOLS.realpath, resolvePath),
   readlink: withOptions(GNU_TOOLS.readlink, resolvePath),
-  pwd: (call) => call.directory("cwd"),
 };

@@ -113,6 +113,21 @@ const REPORTERS = `true false test [ yes seq expr file free uptime ps pgrep pido
   tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt
   mountpoint isainfo getenforce selinuxenabled`;
 
+/** Every machine is taken to have these, so they print what their rows say. */
+const HOST_REPORTERS: Table = {
+  "whoami uuidgen": (call) => tellsOfHost(call),
+  id: (call) =>
+    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output(),
+  uname: (call) => tellsOfHost(call, /^-[amnprsv]+$/),
+  nproc: (call) => tellsOfHost(call, /^--all$/),
+  date: withOptions(GNU_TOOLS.date, date),
+  hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call, /^-s$/) : call.unknownReach()),
+  pwd: (call) => call.directory("cwd"),
+};
+
+export const isHostReporter = (name: string): boolean =>
+  Object.keys(HOST_REPORTERS).some((names) => isAmong(name, names));
+
 export const SYSTEM_TOOLS: Table = {
   crontab: withOptions("-u= -l -r -e -i -T -V|--version", crontab),
   "at batch": withOptions("-f= -q= -t= -l -c -r -d -m -M -v -V|--version", at),
@@ -166,13 +181,7 @@ export const SYSTEM_TOOLS: Table = {
   ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
   stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
-  "whoami uuidgen": (call) => tellsOfHost(call),
-  id: (call) =>
-    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output(),
-  uname: (call) => tellsOfHost(call, /^-[amnprsv]+$/),
-  nproc: (call) => tellsOfHost(call, /^--all$/),
-  date: withOptions(GNU_TOOLS.date, date),
-  hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call, /^-s$/) : call.unknownReach()),
+  ...HOST_REPORTERS,
   // With a program after it, macOS's `arch` starts that program.
   arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
   sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),
