@@ -448,6 +448,41 @@ testVerdicts("debian", "WILL_RUN", [
   "touch f; gzip f; gunzip f; cat f",
 ]);
 
+// `realpath` and `pwd` print absolute paths.
+testVerdicts("debian", "WILL_FAIL", [
+  'mkdir a; touch a/f; rm f; p=$(realpath .); cd a; cat "$p/f"',
+  'mkdir a; touch a/f; rm f; p=$(readlink -f .); cd a; cat "$p/f"',
+  'mkdir a; touch a/f; rm f; p=$(realpath -s .); cd a; cat "$p/f"',
+  `${IN_EMPTY}; mkdir a; ln -s a l; cd l; p=$(/bin/pwd -L); cd ..; rm l; cd "$p"`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  '[ "$(realpath current)" = "$PWD/current" ]',
+  'mkdir a; touch a/f; rm f; p=$(realpath f); cd a; cat "$p"',
+]);
+testVerdicts("debian", "WILL_RUN", [
+  'rm a/f; p=$(realpath .); mkdir -p a; cd a; cat "$p/f"',
+  'mkdir a; cd a; [ "$(realpath ..)/a" = "$PWD" ]; [ "$(realpath "$PWD/.")" = "$(/bin/pwd)" ]',
+  `${IN_EMPTY}; mkdir a; ln -s a l; cd l; [ "$(/bin/pwd)" = "$d/a" ]; [ "$(/bin/pwd -L)" = "$d/l" ]`,
+]);
+
+// A shell stays in its directory, whatever becomes of that one's name.
+const IN_A = `${IN_EMPTY}; mkdir -p a/s; touch a/g; cd a`;
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_A}; mv ../a ../z; cat g; touch h; cat ../z/h`,
+  `${IN_A}; cd s; mv "$d/a" "$d/z"; cat ../g`,
+  `${IN_A}; mkdir ../z; mv ../a ../z; cat g ../a/g`,
+  `${IN_A}; mv ../a ../z; [ "$PWD" = "$d/a" ]; [ "$(/bin/pwd)" = "$d/z" ]; cd ..; cat z/g`,
+  `${IN_A}; rm -r ../a; mkdir ../a; cd "$d/a"; touch x; cat ../a/x`,
+]);
+testVerdicts("debian", "WILL_FAIL", [
+  `${IN_A}; mv ../a ../z; cat "$PWD/g"`,
+  `${IN_A}; mv ../a ../z; mkdir ../a; touch ../a/h; cat h`,
+  `${IN_A}; rm -r ../a; mkdir ../a; touch x`,
+  `${IN_A}; rm -r ../a; mkdir -p x`,
+  `${IN_A}; rm -r "$d/a"; mkdir -p "$d/a/s"; touch x`,
+]);
+testVerdicts("debian", "WILL_FAIL", [`${IN_A}; mv ../a ../z; cd s`], "sh");
+
 // `xargs` starts its program several times, or an unknown number of times.
 testVerdicts("debian", "WILL_FAIL", [
   "touch a.log; echo a.log b | xargs -n1 rm; cat a.log",

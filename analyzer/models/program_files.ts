@@ -2,11 +2,13 @@
 // a program's traits and a shell's redirections are taken at their word. Any other change makes a path uncertain.
 import {
   concat,
+  contains,
   type Effect,
   hasWildcard,
   isPathEffect,
   known,
   type Place,
+  placeText,
   show,
   type Text,
 } from "../../language/mod.ts";
@@ -16,18 +18,29 @@ import { afterWrites } from "../domain/uncertain_files.ts";
 import { freshVersion } from "../domain/versions.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
-import { isPlatform } from "../host/host_facts.ts";
+import { isPlatform, workingDirectory } from "../host/host_facts.ts";
 import { noteInstall } from "../host/installed_programs.ts";
 import { hasBsdTools } from "../host/systems/tool_options.ts";
 import type { Case } from "../solver/case.ts";
+import { remove } from "./file_changes.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
 import { CaseProgramContext } from "./program_context.ts";
-import { dropLink, failWithGnu, isLink, linkPath, linkTarget, realPath, requireLink } from "./program_links.ts";
-import { type Patterns, requireInput, requireOutput, requirePath } from "./program_needs.ts";
+import {
+  absolutePath,
+  dropLink,
+  failWithGnu,
+  isLink,
+  linkPath,
+  linkTarget,
+  realPath,
+  requireLink,
+} from "./program_links.ts";
+import { type Patterns, requireInput, requireOutput, requirePath, requirePlace } from "./program_needs.ts";
 import { mayRemove, removePath } from "./program_removals.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
 import { beginCopy, redirectInto, storeContent, writePath } from "./program_writes.ts";
 import type { CopySource, IndexChange, Need, SimulatedFiles, StoreOptions, Sweep } from "./programs/context.ts";
+import { isAnchored } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 
 /** One such program often follows another, and then the tree need not be searched again. */
@@ -49,6 +62,10 @@ export function forgetMissingFiles(current: Case): void {
 export interface Starter extends Patterns {
   /** It is told of each file or connection that the shell itself opens. */
   opens(effect: Effect): void;
+  /** It is told of each entry that is sure to have moved, since it may be in there. */
+  moved(from: Place, to: Place): void;
+  /** The name by which it has entered the working directory, if that still leads there. */
+  enteredName(): Text;
 }
 
 /** The `ProgramContext` through which the model of a known program sees one case of a simulation. */
@@ -110,8 +127,21 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     return nodeAt(this.#current, locate(this.#current, path, { onLink })).kinds === DIRECTORY;
   }
 
-  realPath(path: Text): Text | undefined {
+  realPath(path: Text): Text {
     return realPath(this.#current, path);
+  }
+
+  absolutePath(path: Text): Text {
+    return absolutePath(this.#current, path);
+  }
+
+  enteredName(): Text {
+    return this.#starter.enteredName();
+  }
+
+  moved(from: Text, to: Text): void {
+    if (!this.running?.surely("removesOperands") || this.running.surely("mayKeepOperands")) return;
+    this.#starter.moved(locate(this.#current, from, { onLink: true }), locate(this.#current, to, { onLink: true }));
   }
 
   linkTarget(path: Text): Text | undefined {
@@ -178,9 +208,23 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     // `link` says what becomes of the path.
     if (kind === "write" && running?.surely("makesLinks") && !running.surely("makesBackup")) return;
     const place = locate(this.#current, path, { onLink });
+    if (kind === "write" && running?.surely("makesDirectory")) this.#keepOutOfNewDirectory(path, place);
     if (kind === "read") this.#read(path, place);
     // A redirection does its work in `store`.
     else if (running) (kind === "write" ? writePath : removePath)(this.#current, running, path, place, this.#starter);
+  }
+
+  /** A shell whose directory has been removed does not come into a new one of that name. */
+  #keepOutOfNewDirectory(path: Text, made: Place): void {
+    const current = this.#current;
+    if (!nodeAt(current, made).removed) return;
+    const here = workingDirectory(current);
+    const name = here.segments.at(-1);
+    if (name === undefined || nodeAt(current, here).kinds !== MISSING || contains(here, made) !== "yes") return;
+    if (!isAnchored(path) && !/^\.(?:\.|\/*$)/.test(show(path))) requirePlace(current, here);
+    const nowhere = { ...here, segments: here.segments.with(-1, concat(name, " (removed)")) };
+    remove(current, placeText(nowhere));
+    this.#starter.moved(here, nowhere);
   }
 
   #read(written: Text, place: Place): void {

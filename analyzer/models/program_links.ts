@@ -1,17 +1,39 @@
 // How the file tools treat the symbolic links that a simulated run has made.
-import { isSamePlace, type Place, placeText, prefixOf, show, showPlace, type Text } from "../../language/mod.ts";
-import { DIRECTORY, FILE, type FileNode, FOREIGN, GONE, LINK, MISSING, nodeWith, update } from "../domain/file_tree.ts";
+import {
+  concat,
+  isSamePlace,
+  loosened,
+  type Place,
+  placeText,
+  prefixOf,
+  show,
+  showPlace,
+  type Text,
+} from "../../language/mod.ts";
+import {
+  DIRECTORY,
+  FILE,
+  type FileNode,
+  FOREIGN,
+  GONE,
+  isDefinitePlace,
+  LINK,
+  MISSING,
+  nodeWith,
+  update,
+} from "../domain/file_tree.ts";
 import { keyOf } from "../domain/identity.ts";
 import { LINKED } from "../domain/locations.ts";
 import { mapValues } from "../domain/trie.ts";
 import { orMade } from "../domain/uncertain_files.ts";
 import { textOf } from "../domain/values.ts";
 import { isKind, isStable, locate, nodeAt } from "../host/files.ts";
+import { hostFact } from "../host/host_facts.ts";
 import type { Case } from "../solver/case.ts";
 import { makeLink, parentOf } from "./file_changes.ts";
 import { beforePattern } from "./pattern_matches.ts";
 import { type Patterns, refuse, requireDirectory } from "./program_needs.ts";
-import { baseName, endsInSlash } from "./programs/words.ts";
+import { baseName, endsInSlash, isAnchored } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 import { change, leave, mayWriteMatches } from "./uncertain_changes.ts";
 
@@ -22,6 +44,9 @@ const SOMETHING: FileNode = nodeWith(GONE, {
   foreign: true,
   executable: true,
 });
+
+/** The working directory, or one above it. */
+const ONLY_DOTS = /^(?:\.\.?(?:\/+|$))+$/;
 
 export const isLink = (current: Case, path: Text): boolean =>
   current.isMarked(LINKED) && isKind(current, locate(current, path, { onLink: true }), LINK);
@@ -46,13 +71,22 @@ export function requireLink(current: Case, path: Text): void {
     current.mayFail("bad_value", `"${showPlace(place)}" may be no link`);
 }
 
-/** The absolute path without links, if the run has made the entry or a link on the way. */
-export function realPath(current: Case, path: Text): Text | undefined {
+/** The absolute path, with its links as they are. Unknown text may hold slashes, so a path with any is not tidied. */
+export function absolutePath(current: Case, path: Text): Text {
+  const place = locate(current, path, { keepsLinks: true });
+  if (isDefinitePlace(place)) return placeText(place);
+  return isAnchored(path) ? path : concat(hostFact(current, "cwd"), "/", path);
+}
+
+/** The absolute path without links. A name that the run has not made may be a link of the host, which is not followed. */
+export function realPath(current: Case, path: Text): Text {
   const place = locate(current, path);
   const real = placeText(place);
   if (isOwnEntry(current, place)) return real;
-  if (!current.isMarked(LINKED)) return undefined;
-  return keyOf(real) === keyOf(placeText(locate(current, path, { keepsLinks: true }))) ? undefined : real;
+  if (current.isMarked(LINKED) && keyOf(real) !== keyOf(placeText(locate(current, path, { keepsLinks: true }))))
+    return real;
+  const absolute = absolutePath(current, path);
+  return isAnchored(path) || ONLY_DOTS.test(show(path)) ? absolute : loosened(absolute);
 }
 
 /** GNU's tools refuse this, and others may let it pass. */

@@ -76,7 +76,7 @@ function isExactPath({ current }: Reader, name: string, args: readonly Text[], o
     // Only a simulation resolves the links that the run has made.
     const mayDiffer = args.some((arg) => prefixOf(arg).startsWith("--rel")) || current.isMarked(LINKED);
     if (mayDiffer && !current.analysis.host.isDescribed) return false;
-    return name === "pwd" || holesOf(output).some(({ directory }) => directory);
+    return name === "pwd" || holesOf(output).some(({ directory, loose }) => directory && !loose);
   }
   if (name !== "dirname" && name !== "basename") return true;
   // They refuse an option that they lack, and then print nothing.

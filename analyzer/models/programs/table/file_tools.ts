@@ -5,6 +5,7 @@ import {
   holesOf,
   joinTexts,
   known,
+  loosened,
   prefixOf,
   show,
   splitText,
@@ -17,7 +18,7 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { CopySource, SimulatedFiles } from "../context.ts";
 import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
-import { after, baseName, endsInSlash, literal, mayGoInside, nonEmpty } from "../words.ts";
+import { after, baseName, endsInSlash, isAnchored, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
 import { COUNT, COUNT_ABOVE_ZERO, MODE, requireForm, requireValue, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
@@ -138,6 +139,7 @@ function copy(call: Call, line: CommandLine): void {
     if (call.name !== "mv") continue;
     call.remove(from);
     call.wipe(from, "moves away");
+    call.files?.moved(call.resolve(from), call.resolve(to));
   }
 }
 
@@ -252,11 +254,15 @@ function dirname(_: Call, { operands: [path = ""] }: CommandLine): Text {
   return prefixOf(path) === show(path) ? "." : nonEmpty(concat(path, "/.."));
 }
 
+/** Without these options, `readlink` prints what one link holds. */
+const resolves = ({ name }: Call, line: CommandLine): boolean =>
+  name === "realpath" || line.has("--canonicalize --canonicalize-existing --canonicalize-missing");
+
 /** What `realpath` or `readlink` prints for one operand in a simulation. */
 function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, operand: Text): Text {
   if (operand === "") call.refuses("is given an empty name");
   const path = call.resolve(operand);
-  if (call.name === "readlink" && !line.has("--canonicalize --canonicalize-existing --canonicalize-missing")) {
+  if (!resolves(call, line)) {
     const target = endsInSlash(operand) ? undefined : files.linkTarget(path);
     if (target === undefined) files.needsLink(path);
     // For anything but a link it prints nothing.
@@ -264,7 +270,7 @@ function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, opera
   }
   // These take `..` before the link that it follows, unlike any program that is then given the path.
   if (line.has("--logical --no-symlinks") && /[^./]\/+\.\.(?:\/|$)/.test(show(path))) return nonEmpty(call.output());
-  const real = line.has("--no-symlinks") ? path : (files.realPath(path) ?? path);
+  const real = line.has("--no-symlinks") ? files.absolutePath(path) : files.realPath(path);
   // Only the last name may be missing.
   const above = splitText(real, /\/+(?!\/*$)/).slice(0, -1);
   if (above.length > 0 && !line.has("--canonicalize-missing --no-symlinks"))
@@ -275,7 +281,11 @@ function printedPath(call: Call, files: SimulatedFiles, line: CommandLine, opera
 function resolvePath(call: Call, line: CommandLine): Text {
   for (const path of line.has("--canonicalize-existing") ? line.operands : []) call.needs(path);
   const { files } = call;
-  if (!files || line.operands.length === 0) return nonEmpty(call.resolve(line.operands[0] ?? "."));
+  if (!files || line.operands.length === 0) {
+    const path = call.resolve(line.operands[0] ?? ".");
+    const staysAsItIs = isAnchored(path) || !call.isLocal || !resolves(call, line);
+    return nonEmpty(staysAsItIs ? path : loosened(concat(call.context.directory("cwd"), "/", path)));
+  }
   return joinTexts(
     line.operands.map((operand) => printedPath(call, files, line, operand)),
     "\n",

@@ -1,5 +1,5 @@
 // Schedulers, services, accounts and disks, and the programs that ask about the host.
-import { mapHoles, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
+import { isSameText, mapHoles, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { isAmong, literal } from "../words.ts";
@@ -93,6 +93,18 @@ function date(call: Call, line: CommandLine): Text | void {
   return formats.length > 1 ? call.output() : tellsOfHost(call, USUAL_FOR_DATE);
 }
 
+/** Unlike the shell's own `pwd`, the program resolves links by default. Some BSD versions do not. */
+function pwd(call: Call, line: CommandLine): Text {
+  const { files, site } = call;
+  if (!files) return call.directory("cwd");
+  const real = files.realPath(call.resolve("."));
+  const last = line.given.at(-1)?.names[0];
+  if (last === "-P" || site.directory !== undefined) return real;
+  const entered = files.enteredName();
+  if (last === "-L" || isSameText(entered, real)) return entered;
+  return files.isBsd() ? call.context.choose([entered, real]) : real;
+}
+
 /** A program that reports on its operands. `valued` matches the options that take the next word in some system's version. */
 function inspector(valued: RegExp): Behaviour {
   return (call) => {
@@ -122,7 +134,7 @@ const HOST_REPORTERS: Table = {
   nproc: (call) => tellsOfHost(call, /^--all$/),
   date: withOptions(GNU_TOOLS.date, date),
   hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call, /^-s$/) : call.unknownReach()),
-  pwd: (call) => call.directory("cwd"),
+  pwd: withOptions("-L|--logical -P|--physical", pwd),
 };
 
 export const isHostReporter = (name: string): boolean =>
