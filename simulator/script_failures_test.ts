@@ -448,6 +448,56 @@ testVerdicts("debian", "WILL_RUN", [
   "touch f; gzip f; gunzip f; cat f",
 ]);
 
+// Lists, keys and delimiters.
+testVerdicts("debian", "WILL_FAIL", [
+  ...["0", "1,0", "0-2", "-0", "3-1", "-", "1,", "1,,2", "1-2-3", "+1"].map((list) => `cut -f ${list} f`),
+  "echo a | cut -c0",
+  "cut -d: f",
+  "cut -f1 -c1 f",
+  "cut -d: -c1 f",
+  "cut -d '\\t' -f1 f",
+  "sort -k0 -k2 f",
+  "sort -k1.0 f",
+  "sort -t '\\t' f",
+  "expand -t 0 f",
+  "join -1 0 f g",
+]);
+testVerdicts("macos", "MIGHT_FAIL", ["cut -f 0 f"]);
+testVerdicts("debian", "WILL_RUN", [
+  "cut -f -2,4-,10 f; cut -f '1 2' f; cut -d '' -f01 f; cut -d $'\\t' -f \"$N\" f; cut $OPTIONS f",
+  "sort -k10,10n -k1.2,1.0 -t '\\0' f; sort -t $'\\t' f; expand -t 4,10 f; join -1 2 f g",
+]);
+
+// Text is no archive.
+testVerdicts("debian", "WILL_FAIL", [
+  ...["tar -xf", "tar tzf", "gunzip", "gunzip -f", "gzip -t", "zcat", "xz -d"].map(
+    (tool) => `echo x > a.gz; ${tool} a.gz`,
+  ),
+  "echo x > a; rm -f b; mv a b; tar -xf b",
+  't=$(mktemp); tar -xzf "$t"',
+  "echo x | tar -xz",
+  "echo x | gunzip",
+]);
+testVerdicts("macos", "WILL_FAIL", ["echo x > a.zip; unzip a.zip"]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "echo x > a; zcat < a",
+  "echo x > a; make; tar -xf a",
+  "gzip -c b > a; grep -q a b || echo x > a; zcat a",
+]);
+testVerdicts("debian", "WILL_RUN", [
+  't=$(mktemp); make OUT="$t"; tar -xf "$t"',
+  't=$(mktemp); git archive -o "$t" HEAD; tar -xf "$t"',
+  't=$(mktemp); tar -cf "$t" src; tar -xf "$t"',
+  't=$(mktemp); cp a.tar "$t"; tar -xf "$t"',
+  't=$(mktemp); cat a.tar > "$t"; tar -xf "$t"',
+  "echo x > a; gzip a; gunzip a.gz; echo x | gzip | zcat",
+  "echo x > a; zcat -f a; gzip -dcf a; tar -I ./decode -xf a",
+]);
+
+// A program that perch does not know is taken to leave the run's files in place, and one that it knows is not.
+testVerdicts("debian", "WILL_RUN", ["touch a; make a; cat a", "touch a; perl tool.pl --delete a; cat a"]);
+testVerdicts("debian", "MIGHT_FAIL", ["touch a; shred -u a; cat a"]);
+
 // `realpath` and `pwd` print absolute paths.
 testVerdicts("debian", "WILL_FAIL", [
   'mkdir a; touch a/f; rm f; p=$(realpath .); cd a; cat "$p/f"',

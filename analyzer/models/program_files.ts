@@ -12,10 +12,7 @@ import {
   show,
   type Text,
 } from "../../language/mod.ts";
-import { chargeFor, DIRECTORY, type FileNode, MISSING, nodeWith, treeWith, update } from "../domain/file_tree.ts";
-import { NODES_PER_REBUILD } from "../domain/limits.ts";
-import { afterWrites } from "../domain/uncertain_files.ts";
-import { freshVersion } from "../domain/versions.ts";
+import { DIRECTORY, MISSING, nodeWith, update } from "../domain/file_tree.ts";
 import type { FactBody } from "../facts.ts";
 import { locate, nodeAt, refuseKinds } from "../host/files.ts";
 import { isPlatform, workingDirectory } from "../host/host_facts.ts";
@@ -24,6 +21,7 @@ import { hasBsdTools } from "../host/systems/tool_options.ts";
 import type { Case } from "../solver/case.ts";
 import { remove } from "./file_changes.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
+import { requireArchive } from "./program_archives.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import {
   absolutePath,
@@ -42,21 +40,7 @@ import { beginCopy, redirectInto, storeContent, writePath } from "./program_writ
 import type { CopySource, IndexChange, Need, SimulatedFiles, StoreOptions, Sweep } from "./programs/context.ts";
 import { isAnchored } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
-
-/** One such program often follows another, and then the tree need not be searched again. */
-const alreadyLoosened = new WeakSet<FileNode>();
-
-/** After a program whose writes are unknown, a missing file may be there. */
-export function forgetMissingFiles(current: Case): void {
-  const files = current.files();
-  const visited = { nodes: 0 };
-  const root = alreadyLoosened.has(files.root)
-    ? files.root
-    : afterWrites(files.root, { changes: false, names: "*" }, visited);
-  alreadyLoosened.add(root);
-  current.setFiles(treeWith(files, { root, epoch: freshVersion() }));
-  chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);
-}
+import { forgetMissingFiles } from "./uncertain_changes.ts";
 
 /** What the shell tells the context of a program that it starts. */
 export interface Starter extends Patterns {
@@ -117,6 +101,14 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
     // A program is taken to find the files that the run has not touched, so this case does not come about.
     if (this.#starter.wasDroppedUnseen()) this.#current.choose([]);
     this.#current.fail("bad_value", why);
+  }
+
+  refusesWithGnu(why: string): void {
+    if (this.isSure) failWithGnu(this.#current, why);
+  }
+
+  needsArchive(path: Text, isStrict: boolean): void {
+    if (this.running && this.isSure) requireArchive(this.#current, this.running.name, path, isStrict);
   }
 
   mayFail(why: string): void {

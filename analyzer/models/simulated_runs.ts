@@ -28,8 +28,8 @@ import { stopOf } from "./confinement.ts";
 import { writeFile } from "./file_changes.ts";
 import { HIDDEN_SYNTAX } from "./gate.ts";
 import { CaseProgramContext } from "./program_context.ts";
-import { forgetMissingFiles } from "./program_files.ts";
 import { joinPath } from "./programs/words.ts";
+import { forgetMissingFiles } from "./uncertain_changes.ts";
 
 const FAILS = "shell_exit_nonzero";
 

@@ -49,3 +49,21 @@ export function leave(current: Case, running: Running, place: Place, kind: numbe
   const made = kinds & MISSING && !(kinds & FOREIGN) ? kind : 0;
   current.assumeFile(place, (kinds & ~MISSING) | made);
 }
+
+/** One such program often follows another, and then the tree need not be searched again. */
+const alreadyLoosened = new WeakSet<FileNode>();
+
+/** After a program whose writes are unknown, a missing file may be there. */
+export function forgetMissingFiles(current: Case): void {
+  const files = current.files();
+  const visited = { nodes: 0 };
+  const root = alreadyLoosened.has(files.root)
+    ? files.root
+    : afterWrites(files.root, { changes: false, names: "*" }, visited);
+  alreadyLoosened.add(root);
+  current.setFiles(treeWith(files, { root, epoch: freshVersion() }));
+  chargeFor(current.analysis, visited.nodes * NODES_PER_REBUILD);
+}
+
+/** Whether such a program may have run. The root of the tree is no entry, so only that makes it foreign. */
+export const mayHaveUnknownFiles = (current: Case): boolean => (current.files().root.kinds & FOREIGN) !== 0;

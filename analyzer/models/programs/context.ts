@@ -58,6 +58,10 @@ export interface SimulatedFiles {
   readsNoName(): void;
   /** The program refuses its arguments. */
   refuses(why: string): void;
+  /** GNU's version refuses them, and others may let them pass. */
+  refusesWithGnu(why: string): void;
+  /** The program is to unpack this file. `isStrict` says that no version of it takes plain text. */
+  needsArchive(path: Text, isStrict: boolean): void;
   mayFail(why: string): void;
   /** Whether the path is sure to be a directory. */
   isDirectory(path: Text, need: Need): boolean;

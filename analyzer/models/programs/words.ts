@@ -89,3 +89,6 @@ export function marked(text: string, from: Pattern): Text {
 export function showPath(path: Text): string {
   return show(mapHoles(path, (hole) => (hole.directory ? `\${${hole.id}}` : hole)));
 }
+
+/** Whether it is all known and printable, as no archive is. */
+export const isPlainText = (content: Text): boolean => typeof content === "string" && /^[\t\n\r -~]*$/.test(content);

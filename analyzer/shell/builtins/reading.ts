@@ -15,7 +15,7 @@ import { withEmptyColumns } from "../../domain/checksum_columns.ts";
 import { afterEdit } from "../../domain/checksum_edits.ts";
 import { holdsDigest, withSample } from "../../domain/checksum_samples.ts";
 import { textOf } from "../../domain/values.ts";
-import { forgetMissingFiles } from "../../models/program_files.ts";
+import { forgetMissingFiles } from "../../models/uncertain_changes.ts";
 import { derive, unknownText } from "../../solver/holes.ts";
 import { forgetAnswers } from "../answers.ts";
 import { type Command, EITHER, endsWith, OK, wholeNumber } from "../command.ts";

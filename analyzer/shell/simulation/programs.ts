@@ -19,7 +19,7 @@ import { consult } from "../../host/oracles.ts";
 import { compressorsOf, hasBsdTools, refusedOption } from "../../host/systems/tool_options.ts";
 import { isPathChanged } from "../../host/variables.ts";
 import { stopOf, stopOfShell } from "../../models/confinement.ts";
-import { forgetMissingFiles, SimulatedContext } from "../../models/program_files.ts";
+import { SimulatedContext } from "../../models/program_files.ts";
 import { computeFilter, hasFilter } from "../../models/programs/filters/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
 import { isProbe } from "../../models/programs/probes.ts";
@@ -28,6 +28,7 @@ import { startProgram, systemProgramName } from "../../models/programs/start_pro
 import { passesOn } from "../../models/programs/table/mod.ts";
 import { baseName, isAmong, joinPath } from "../../models/programs/words.ts";
 import { Running } from "../../models/running_program.ts";
+import { forgetMissingFiles } from "../../models/uncertain_changes.ts";
 import type { Case } from "../../solver/case.ts";
 import { unknownsIn, unknownText } from "../../solver/holes.ts";
 import { askOnce, forgetAnswers } from "../answers.ts";

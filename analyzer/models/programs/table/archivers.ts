@@ -1,12 +1,26 @@
 import { concat, known, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
-import type { Behaviour, Call, Table } from "../call.ts";
+import { type Behaviour, type Call, isStandardInput, type Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { type FileTraits, unless } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
-import { after, baseName, joinPath, literal } from "../words.ts";
+import { after, baseName, isPlainText, joinPath, literal } from "../words.ts";
 import { remoteHost } from "./addresses.ts";
 import { withTraits, writesAnywhere } from "./common.ts";
 import { BZIP2, GZIP, TAR, UNZIP, XZ, ZIP, ZSTD } from "./options/archivers.ts";
+
+/** A simulation fails the program if the run has written plain text in the archive's place. */
+function needsArchive(call: Call, archive: Text, isStrict = true): void {
+  const { files, input = "" } = call;
+  if (!files) return;
+  if (!isStandardInput(archive)) return files.needsArchive(call.resolve(archive), isStrict);
+  const text = known(input);
+  if (!text || !isPlainText(text)) return;
+  const why = "gets plain text, which it cannot unpack";
+  // Text with marks may not be what it seems.
+  if (text !== input) files.mayFail(`possibly, ${call.label} ${why}`);
+  else if (isStrict) call.refuses(why);
+  else files.refusesWithGnu(`${call.label} ${why}`);
+}
 
 /** Each target is a directory that is filled, or a member, which may be one too. */
 function unpack(call: Call, archive: Text, targets: readonly Text[]): Text {
@@ -66,6 +80,9 @@ const tar = withOptions(TAR, (call, line) => {
   const host = line.has("--force-local") || !prefixOf(archive).includes(":") ? undefined : remoteHost(archive);
   if (host !== undefined) call.socket(host, undefined, line.has("--create") ? call.readAll(line.operands) : undefined);
   const inside = call.inside(line.values("--directory").reduce<Text | undefined>(joinPath, undefined));
+  // A decompressor of the user's choice may read any format.
+  if (line.has("--extract --list --diff") && !line.has("--use-compress-program") && !line.hasUnknown)
+    needsArchive(call, archive);
   if (line.has("--extract")) {
     if (line.has("--absolute-names")) writesAnywhere(call);
     return unpack(call, archive, tarTargets(line));
@@ -93,6 +110,7 @@ const zip = withOptions(ZIP, (call, line) => {
 function unzip(call: Call, line: CommandLine): Text | undefined {
   const [archive, ...named] = line.operands;
   if (archive === undefined) return undefined;
+  needsArchive(call, archive);
   if (line.has("-l -t -v -z -Z")) return call.transform(call.read(archive));
   if (line.has("-p -c")) return unpack(call, archive, ["-"]);
   // The names after `-x` are left out.
@@ -126,7 +144,12 @@ function compressor(options: OptionTable, ending: string): Behaviour {
     const paths = line.operands.map((path) =>
       expands && options === GZIP && files?.lacksEnding(call.resolve(path), suffix) ? concat(path, suffix) : path,
     );
-    if (paths.length === 0 || line.has("--stdout --test --list") || call.name.endsWith("cat")) {
+    const prints = paths.length === 0 || line.has("--stdout") || call.name.endsWith("cat");
+    // With `-f`, what is not compressed is printed as it is. BusyBox's `xz` passes over it.
+    const takesAnything = prints && (line.has("--force") || call.name === "zstdcat");
+    if (files && (expands || line.has("--test --list")) && !takesAnything && !line.has("--compress --format"))
+      for (const path of paths.length > 0 ? paths : ["-"]) needsArchive(call, path, options !== XZ);
+    if (prints || line.has("--test --list")) {
       const data = call.readAll(paths);
       // Compressed bytes that are written out in the script itself count as hidden text, as encoded ones do.
       const isHidden = expands && call.input !== undefined && data !== "" && !show(data).includes("*");

@@ -21,7 +21,18 @@ import { READS_FILES } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
 import { literal, marked } from "../words.ts";
 import { withTraits } from "./common.ts";
-import { COUNT, COUNT_ABOVE_ZERO, POSITIONS, taking } from "./option_values.ts";
+import {
+  COUNT,
+  COUNT_ABOVE_ZERO,
+  DELIMITER,
+  POSITIONS,
+  requireForm,
+  requireValue,
+  SORT_KEY,
+  SORT_SEPARATOR,
+  TAB_STOPS,
+  taking,
+} from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
 import { environment } from "./wrappers.ts";
@@ -72,6 +83,27 @@ const filter = (options: OptionTable | string): Behaviour => withOptions(options
 function cat(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.operands);
   return line.given.length > 0 && holdsDigest(data) ? call.transform(data) : data;
+}
+
+const CUT_LISTS = "--fields --characters --bytes";
+
+function cut(call: Call, line: CommandLine): Text {
+  requireValue(call, line, CUT_LISTS, POSITIONS);
+  requireValue(call, line, "--delimiter", DELIMITER);
+  // An unknown word may stand for further options.
+  if (call.files && !line.hasUnknown && line.operands.every((word) => known(word) !== undefined)) {
+    if (!line.has(CUT_LISTS)) call.refuses("is given no list of fields, characters or bytes");
+    if (line.all(CUT_LISTS).length > 1) call.files.refusesWithGnu(`${call.label} takes only one list`);
+    if (line.has("--delimiter --only-delimited") && !line.has("--fields"))
+      call.files.refusesWithGnu(`${call.label} takes a delimiter only for fields`);
+  }
+  return filterText(call, line);
+}
+
+function sort(call: Call, line: CommandLine): Text {
+  requireValue(call, line, "--field-separator", SORT_SEPARATOR);
+  for (const key of call.files && !line.hasUnknown ? line.values("--key") : []) requireForm(call, key, SORT_KEY);
+  return filterText(call, line);
 }
 
 function uniq(call: Call, { operands: [from = "-", to = "-"] }: CommandLine): Text {
@@ -166,7 +198,7 @@ function tail(call: Call): Text | void {
   return tailByOptions(/^\+\d+$/.test(literal(call.args[0])) ? call.with(["-n", ...call.args]) : call);
 }
 
-const PLAIN_FILTERS = ["diff", "expand", "fmt", "shuf", "sum", "tsort", "unexpand"] as const;
+const PLAIN_FILTERS = ["diff", "fmt", "shuf", "sum", "tsort"] as const;
 
 export const TEXT_TOOLS: Table = {
   echo,
@@ -176,19 +208,18 @@ export const TEXT_TOOLS: Table = {
     call.readAll(line.operands),
   ),
   ...Object.fromEntries(PLAIN_FILTERS.map((name) => [name, filter(GNU_TOOLS[name])])),
+  expand: withOptions(GNU_TOOLS.expand, taking("--tabs", TAB_STOPS, filterText)),
+  unexpand: withOptions(GNU_TOOLS.unexpand, taking("--tabs", TAB_STOPS, filterText)),
   comm: withTraits(filter(GNU_TOOLS.comm), { needsInput: true }),
-  join: withTraits(filter(GNU_TOOLS.join), { needsInput: true }),
+  join: withTraits(withOptions(GNU_TOOLS.join, taking("-1 -2 -j", COUNT_ABOVE_ZERO, filterText)), { needsInput: true }),
   paste: withTraits(filter(GNU_TOOLS.paste), { needsInput: true }),
-  cut: withTraits(
-    withOptions(GNU_TOOLS.cut, taking("--fields --characters --bytes", POSITIONS, filterText)),
-    READS_FILES,
-  ),
+  cut: withTraits(withOptions(GNU_TOOLS.cut, cut), READS_FILES),
   head: withTraits(withOptions(GNU_TOOLS.head, taking("--lines --bytes", COUNT, filterText)), READS_FILES),
   nl: withTraits(filter(GNU_TOOLS.nl), READS_FILES),
   od: withTraits(filter(GNU_TOOLS.od), READS_FILES),
   tac: withTraits(filter(GNU_TOOLS.tac), READS_FILES),
   tail: withTraits(tail, READS_FILES),
-  sort: withTraits(filter(GNU_TOOLS.sort), { makesNoDirectory: true, ...READS_FILES }),
+  sort: withTraits(withOptions(GNU_TOOLS.sort, sort), { makesNoDirectory: true, ...READS_FILES }),
   fold: withOptions(GNU_TOOLS.fold, taking("--width", COUNT_ABOVE_ZERO, filterText)),
   column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
   strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
