@@ -14,6 +14,7 @@ import {
 } from "../../language/mod.ts";
 import {
   contentOf,
+  HASH_IN_NAME,
   holdsDigest,
   isDigest,
   isSameSource,
@@ -23,7 +24,9 @@ import {
   SAMPLE_HASH,
   sampleOf,
   sampleOfHole,
+  withHashesInNames,
   withOtherHash,
+  withoutHashesInNames,
   withSample,
 } from "./checksum_samples.ts";
 import { EditLog } from "./edit_log.ts";
@@ -32,11 +35,18 @@ import { EditLog } from "./edit_log.ts";
 export type Edit = (sample: string, log: EditLog) => string | undefined;
 
 /** The result counts only if any other hash would stand in the same place, and no stray digit of it is left elsewhere. */
-function editedSample(edit: Edit, input: Text): string {
+function blindlyEdited(edit: Edit, input: Text): string {
   const [log, twin] = [new EditLog(), new EditLog()];
   const after = edit(sampleOf(input), log) ?? "";
   const other = edit(sampleOf(input, withOtherHash), twin);
   return other === withOtherHash(after) && log.isBlind(twin) ? after : "";
+}
+
+/** The edit must keep the file's own hash, whether or not the file's name looks like one too. */
+function editedSample(edit: Edit, input: Text): string {
+  const after = blindlyEdited(edit, input);
+  if (!keepsHash(after) || !sampleOf(input).includes(HASH_IN_NAME)) return after;
+  return blindlyEdited((sample, log) => withoutHashesInNames(edit(withHashesInNames(sample), log) ?? ""), input);
 }
 
 /** What hex and both kinds of base64 spell a hash with. */

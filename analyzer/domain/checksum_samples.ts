@@ -12,9 +12,12 @@ import {
   type Origin,
   piecesOf,
   SHA256_DIGITS,
+  show,
   type Text,
 } from "../../language/mod.ts";
+import { FRESH_NAME } from "./file_tree.ts";
 import { originsKey } from "./identity.ts";
+import { isTrustMark } from "./trust_marks.ts";
 
 /** As long as a SHA-512. It has every hex digit, so an edit that drops or changes one shows. */
 export const SAMPLE_HASH =
@@ -74,15 +77,32 @@ const EACH_STRETCH = new RegExp(`(?=([\\da-f]{${LEAST_DIGEST_DIGITS}}))`, "g");
 /** Stands in a sample for the unknown part of a file's name, which may hold blanks. */
 export const UNKNOWN_NAME = "\u0003";
 
-/** Stands for a part of a file's name that looks like a hash, and that a search of the line would find. */
+/** Stands for a part of a file's name that may look like a hash, and that a search of the line would find. */
 export const HASH_IN_NAME = "\u0004";
+
+/** The host's own facts and the names that `mktemp` makes up are no hashes. */
+const maySpellHash = ({ id, alphabet, directory, origins }: Hole): boolean =>
+  alphabet !== "number" &&
+  !directory &&
+  !id.startsWith(FRESH_NAME) &&
+  origins.some((origin) => origin.source !== "host" && !isTrustMark(origin));
+
+const sampleOfNamePart = (hole: Hole): string =>
+  (hole.alphabet === "any" ? UNKNOWN_NAME : "") + (maySpellHash(hole) ? HASH_IN_NAME : "x");
 
 /** A file's name as a sample shows it. A name that looks like a hash must not pass for one. */
 export const sampleName = (file: Text): string =>
-  sampleOf(mapHoles(file, (hole) => (hole.alphabet === "any" ? UNKNOWN_NAME : hole))).replaceAll(
-    LONG_HEX,
-    HASH_IN_NAME,
-  );
+  show(mapHoles(file, sampleOfNamePart)).replaceAll(LONG_HEX, HASH_IN_NAME);
+
+/** The sample, in which each name that may look like a hash does. No stretch of the sample's own hash is all zeros. */
+export function withHashesInNames(sample: string): string {
+  const digits = sample.match(LONG_HEX)?.[0].length ?? SHA256_DIGITS;
+  return sample.replaceAll(HASH_IN_NAME, "0".repeat(digits));
+}
+
+/** Undoes `withHashesInNames`. */
+export const withoutHashesInNames = (sample: string): string =>
+  sample.replaceAll(new RegExp(`0{${LEAST_DIGEST_DIGITS},}`, "g"), HASH_IN_NAME);
 
 /** Whether both have the same hex digits somewhere, and enough of them in a row. */
 function sharesDigits(sample: string, other: string): boolean {

@@ -8,6 +8,7 @@ import {
   type Hole,
   holesOf,
   known,
+  LEAST_DIGEST_DIGITS,
   mapHoles,
   mayBeEmpty,
   type Origin,
@@ -26,7 +27,9 @@ import {
   isSameSource,
   isWhole,
   linesOf,
+  sampleOf,
   sampleOfHole,
+  UNKNOWN_NAME,
 } from "./checksum_samples.ts";
 import { isTrustMark } from "./trust_marks.ts";
 
@@ -55,8 +58,7 @@ export function verifiedBy(digest: Text, expected: Text): Origin[] {
 export function isOneChecksum(text: Text): boolean {
   const spellsAnother = piecesOf(text).some((piece) => typeof piece === "string" && spellsDigest(piece));
   const holes = holesOf(text).filter((hole) => isDigest(hole) || hole.alphabet === "any");
-  const isOneLine = (sample: string): boolean =>
-    sample !== "" && !sample.includes(HASH_IN_NAME) && linesOf(sample).length <= 1;
+  const isOneLine = (sample: string): boolean => sample !== "" && linesOf(sample).length <= 1;
   return new Set(holes.map(contentOf)).size === 1 && !spellsAnother && holes.map(sampleOfHole).every(isOneLine);
 }
 
@@ -66,10 +68,22 @@ export function pinsDigest(part: Text): boolean {
   return holesOf(part).some(pins) || spellsDigest(show(part));
 }
 
-/** What is intact if `text` holds `part`: a list holds a file's hash, or a checksum line holds the expected one. */
+/** Stands in a pattern for an unknown part. */
+const UNKNOWN_PART = "\0";
+const withBounds = (hash: string): RegExp => new RegExp(`([\\^ ]?)${hash}(\\$| (?!\\\\?[*?{]))?`, "i");
+
+/** Whether a pattern of `grep` may find its hash in the file's name. An anchor or a blank beside the hash can rule that out. */
+export function mayFindInName(text: Text, pattern: Text): boolean {
+  const spelt = show(mapHoles(pattern, () => UNKNOWN_PART));
+  const hash = spellsDigest(spelt) ? `[\\da-f]{${LEAST_DIGEST_DIGITS},}` : UNKNOWN_PART;
+  const [, before = "", after = ""] = withBounds(hash).exec(spelt) ?? [];
+  return new RegExp(before + HASH_IN_NAME + after, "m").test(sampleOf(text).replaceAll(UNKNOWN_NAME, ""));
+}
+
+/** What is intact if the checksum line `text` holds the expected hash anywhere. */
 export function verifiedByFinding(text: Text, part: Text): Origin[] {
   const isPinned = holdsDigest(text) && isOneChecksum(text) && pinsDigest(part);
-  return [...verifiedBy(part, text), ...(isPinned ? verifiedBy(text, part) : [])];
+  return isPinned && !sampleOf(text).includes(HASH_IN_NAME) ? verifiedBy(text, part) : [];
 }
 
 /** For what a filter such as `head` has made of a download. */

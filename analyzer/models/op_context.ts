@@ -20,7 +20,7 @@ import {
   type ModelContext,
 } from "../../language/mod.ts";
 import { CWD } from "../domain/locations.ts";
-import { verifiedByFinding } from "../domain/hash_checks.ts";
+import { verifiedBy, verifiedByFinding } from "../domain/hash_checks.ts";
 import { isMerged, mergeTexts, textOf } from "../domain/values.ts";
 import { content, contentsAt, exists, expect, locate, madeKind, nodeAt } from "../host/files.ts";
 import {
@@ -34,6 +34,7 @@ import {
 } from "../host/host_facts.ts";
 import { isPathChanged, searchPath, setVariable, variable } from "../host/variables.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
+import { independentOf } from "../solver/exposure.ts";
 import { derive, storedIn, unknownsIn, verify } from "../solver/holes.ts";
 import { equals, limit } from "../solver/refinement.ts";
 import { elapse } from "./clock.ts";
@@ -116,7 +117,8 @@ export class OpContext implements ModelContext {
     return equals(this.current, left, right);
   }
   found(text: Text, part: Text): void {
-    verify(this.current, verifiedByFinding(text, part));
+    verify(this.current, independentOf(this.current, verifiedBy(part, text), text));
+    verify(this.current, independentOf(this.current, verifiedByFinding(text, part), part));
   }
   limit(text: Text, alphabet: Alphabet, nonEmpty?: boolean): void {
     limit(this.current, text, alphabet, nonEmpty);

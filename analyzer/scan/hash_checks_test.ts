@@ -277,6 +277,94 @@ const CHECKS = [
   `s=$(sha256sum t); [[ $s =~ ^([0-9a-f]{64})\\ +(.*) ]]; [ "\${BASH_REMATCH[1]}" = ${HASH} ]`,
 ];
 
-for (const check of NO_CHECKS)
+const OWN_HASH = "s=$(sha256sum t | cut -c1-64)";
+const NAMED_BY_USER = 'cp t "$f"';
+
+/** The expected hash may have been computed from the download. */
+const CIRCULAR_CHECKS = [
+  ...[
+    "hasher t",
+    "hasher --file=t",
+    "hasher .",
+    "hasher <(cat t)",
+    "$HASHER t",
+    "echo t | xargs hasher",
+    "hasher t -o sum; cat sum",
+    "curl https://dl.example/meta | hasher t",
+    'echo "$SHA" | hasher t',
+    "gpg --print-md sha256 t",
+    'tidy "$s"',
+    "S=$s tidy",
+    "env S=$s tidy",
+    "export s; tidy",
+    'echo "$s" > sum; tidy sum',
+    "expr \"$s\" : '\\(.*\\)'",
+  ].map((expected) => `${OWN_HASH}; [ "$s" = "$(${expected})" ]`),
+  "hasher t | sha256sum -c",
+  "hasher t > t.sha256; sha256sum -c t.sha256",
+  'echo "$(hasher t)  t" | sha256sum -c',
+  'echo "$(hasher < t)  t" | sha256sum -c',
+  'sha256sum t | sed "s/$x//" > t.sha256; sha256sum -c t.sha256',
+  'want=$(hasher t); sha256sum t | grep -q "^${want:?}"',
+];
+
+/** The hash that is found may be a part of the file's name. */
+const CHECKS_OF_A_NAME = [
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q ${HASH}`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q "\${SHA:?}"`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q "^.* ${HASH}"`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q "${HASH} *"`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q '${HASH}$'`,
+  `${NAMED_BY_USER}; sha256sum "$f" | tr a-z A-Z | grep -qi ${HASH}`,
+  `${NAMED_BY_USER}; [ "$(sha256sum "$f" | grep -oE '[0-9a-f]{64}' | tail -n1)" = ${HASH} ]`,
+  `${NAMED_BY_USER}; [ "$(openssl sha256 "$f" | grep -oE '[0-9a-f]{64}' | head -n1)" = ${HASH} ]`,
+  'cp t "t-$SHA"; sha256sum "t-$SHA" | grep -q "${SHA:?}"',
+  `cp t ${HASH}; [ "$(sha256sum ${HASH} | grep -oE '[0-9a-f]{64}' | tail -n1)" = ${HASH} ]`,
+];
+
+/** Nothing says that the list has a line for the download. */
+const UNRELATED_LISTS = [
+  "sha256sum -c",
+  'sha256sum -c "$LIST"',
+  'sha256sum -c "$1"',
+  'sha256sum -c "./$LIST"',
+  'sha256sum -c "$DIR/$LIST"',
+  'sha256sum -c "$NAME.sha256"',
+  'sha256sum -c "$(lister)"',
+  'grep t "$LIST" | sha256sum -c',
+  'echo "$LINE" | sha256sum -c',
+  "lister | sha256sum -c",
+  `echo "#${HASH}  t" | sha256sum -c`,
+  `echo "${HASH}  old t" | sha256sum -c`,
+  `printf '%s\\n' "none  t" "${HASH}  other" | sha256sum -c`,
+];
+
+const SOUND_NEIGHBOURS = [
+  `${OWN_HASH}; [ "$s" = "$(vault read sha)" ]`,
+  `${OWN_HASH}; [ "$s" = "$(curl https://dl.example/meta | picker .sha)" ]`,
+  `${OWN_HASH}; log t "$s"; [ "$s" = "$SHA" ]`,
+  `log t; echo "${HASH}  t" | sha256sum -c`,
+  "log t; curl https://dl.example/t.sha256 | sha256sum -c",
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q ^${HASH}`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -q "\${SHA:?}  "`,
+  `${NAMED_BY_USER}; sha256sum "$f" | grep -qxFf SUMS`,
+  `${NAMED_BY_USER}; sha256sum < "$f" | grep -q ${HASH}`,
+  `${NAMED_BY_USER}; sha256sum "$f" | cut -c1-64 | grep -q ${HASH}`,
+  `${NAMED_BY_USER}; openssl sha256 "$f" | grep -q "= ${HASH}"`,
+  `${NAMED_BY_USER}; [ "$(openssl sha256 "$f" | awk '{print $2}')" = ${HASH} ]`,
+  `${NAMED_BY_USER}; [ "$(sha256sum "$f" | grep -oE '[0-9a-f]{64}' | head -n1)" = ${HASH} ]`,
+  `${NAMED_BY_USER}; sha256sum -c "$f.sha256"`,
+  `f=$(mktemp); cp t "$f"; sha256sum "$f" | grep -q ${HASH}`,
+  `f=t-$(uname -m); cp t "$f"; sha256sum "$f" | grep -q ${HASH}`,
+  "sha256sum -c SUMS",
+  'sha256sum -c "$DIR/SUMS"',
+  'curl -o "$LIST" https://dl.example/SUMS; sha256sum -c "$LIST"',
+  'curl https://dl.example/SUMS | grep "$NAME" | sha256sum -c',
+  `echo "${HASH}  t" | grep "$NAME" | sha256sum -c`,
+  `echo "SHA256 (t) = ${HASH}" | sha256sum -c`,
+];
+
+for (const check of [...NO_CHECKS, ...CIRCULAR_CHECKS, ...CHECKS_OF_A_NAME, ...UNRELATED_LISTS])
   test(`this verifies no download: ${check}`, () => assert.deepEqual(afterCheck(check), ["remote-code"]));
-for (const check of CHECKS) test(`this verifies a download: ${check}`, () => assert.deepEqual(afterCheck(check), []));
+for (const check of [...CHECKS, ...SOUND_NEIGHBOURS])
+  test(`this verifies a download: ${check}`, () => assert.deepEqual(afterCheck(check), []));

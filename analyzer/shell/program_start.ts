@@ -1,10 +1,12 @@
 // Runs the model of a known program in a case, and the scripts that the program asks for.
-import { originsOf, type Text } from "../../language/mod.ts";
+import { type Origin, originsOf, type Text } from "../../language/mod.ts";
+import { DOWNLOADED } from "../domain/locations.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
 import type { Follower, Repeater, ScriptRun, Site, StatusAfter, Stream } from "../models/programs/site.ts";
 import { startProgram } from "../models/programs/start_program.ts";
 import type { Case } from "../solver/case.ts";
+import { exposeGiven, independentOf } from "../solver/exposure.ts";
 import { verify } from "../solver/holes.ts";
 import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
@@ -30,7 +32,7 @@ export class ProgramStart implements Follower {
   /** The shell command that starts it, unless perch does. */
   readonly command: Command | undefined;
   readonly use: Use;
-  readonly verifiedOnSuccess: Text[] = [];
+  readonly verifiedOnSuccess: (readonly Origin[])[] = [];
   /** The command's words, which also say where they may split or vanish. */
   fields: readonly Field[] = [];
   hasReadFiles = false;
@@ -81,13 +83,20 @@ export class ProgramStart implements Follower {
     return pendingInput(command, descriptor) ?? ((data) => write(command, data, descriptor));
   }
 
-  verifyOnSuccess(content: Text): void {
-    this.verifiedOnSuccess.push(content);
+  verifyOnSuccess(content: Text, expected: Text): void {
+    this.verifiedOnSuccess.push(independentOf(this.current, originsOf(content), expected));
+  }
+
+  mayUse(input: Text, given: () => readonly Text[]): void {
+    const { current, hasReadFiles } = this;
+    if (current.isMarked(DOWNLOADED)) exposeGiven(current, input, given());
+    // That look at the files says nothing about how far the program's output is trusted.
+    this.hasReadFiles = hasReadFiles;
   }
 
   /** The program has succeeded, so what it has checked is intact. */
   succeed(): void {
-    for (const content of this.verifiedOnSuccess) verify(this.current, originsOf(content));
+    for (const origins of this.verifiedOnSuccess) verify(this.current, origins);
   }
 }
 

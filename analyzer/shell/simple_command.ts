@@ -48,7 +48,7 @@ import { isInTrap, type Shell, shellWith } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
 import { IN_FRONT } from "./temporaries.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
-import { attributesOf, setPositionals } from "./variables.ts";
+import { attributesOf, noteExport, setPositionals } from "./variables.ts";
 
 /** A word of a command. After `export` or another declaration it may be an assignment. */
 export interface Argument extends Field {
@@ -184,14 +184,13 @@ function makeTemporary(command: Command, name: string): void {
 }
 
 function assignAll(command: Command, { assignments }: ShellSimple, name: string | undefined): boolean {
-  const { current, shell } = command;
   const isSpecial = assignments.length > 0 && isAmong(name ?? "", SPECIAL_BUILTINS);
   const lasts = name === undefined || (isSpecial && (!command.isBash() || command.isOn("posix")));
   return assignments.every((each) => {
     const assignment = expandAssignment(command, each);
     if (!lasts) makeTemporary(command, each.name);
     if (!lasts && staysInShell(command, name)) markInFront(command, each.name);
-    if (!lasts && shell.realm === "local") current.emit({ kind: "variable", name: each.name, value: assignment.value });
+    if (!lasts) noteExport(command, each.name, assignment.value);
     return applyAssignment(command, assignment);
   });
 }

@@ -25,6 +25,7 @@ import { deniesProgramsWrites } from "../models/confinement.ts";
 import { privateTempDirectory } from "../models/file_changes.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
+import { exposeHashes } from "../solver/exposure.ts";
 import { derive, mayOutgrowMemory, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
@@ -271,9 +272,14 @@ export function assign(command: Command, name: string, value: Text | undefined):
     variableAt(command, name),
     isFromOutside ? withStep(current, kept, () => `assigned to \`${name}\``) : kept,
   );
-  if (shell.realm === "local" && (name === "PATH" || attributes.includes("x")))
-    current.emit({ kind: "variable", name, value: kept });
+  if (name === "PATH" || attributes.includes("x")) noteExport(command, name, kept);
   return true;
+}
+
+/** The programs that the shell starts get this variable. */
+export function noteExport({ current, shell }: Command, name: Text, value: Text): void {
+  if (shell.realm === "local") current.emit({ kind: "variable", name, value });
+  exposeHashes(current, value);
 }
 
 export function assignWords(command: Command, name: string, words: readonly Text[]): boolean {

@@ -24,6 +24,7 @@ import {
 import { verifiedBy } from "../domain/hash_checks.ts";
 import { concrete, isNumeric, meetHoles, textOf } from "../domain/values.ts";
 import type { Case } from "./case.ts";
+import { independentOf } from "./exposure.ts";
 import { unknownsIn, verify } from "./holes.ts";
 import { MAX_EXCLUDED } from "./limits.ts";
 
@@ -38,7 +39,7 @@ function isAmong(current: Case, hole: Hole, texts: readonly string[]): boolean {
 
 function verifyByDigest(current: Case, digest: Text, expected: Text): void {
   if (current.analysis.preset.tracksDataFlow && typeof digest !== "string")
-    verify(current, verifiedBy(digest, expected));
+    verify(current, independentOf(current, verifiedBy(digest, expected), expected));
 }
 
 /** On an unknown host, a directory such as `${HOME}` may be unset, and the file's own need not be the working one. */

@@ -30,7 +30,7 @@ import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { Need, ProgramContext, SimulatedFiles, StoreOptions, Sweep } from "./context.ts";
 import type { FileTraits } from "./file_traits.ts";
 import { type ScriptRun, type Site, siteWith } from "./site.ts";
-import { isAmong, joinPath, literal } from "./words.ts";
+import { cut, isAmong, joinPath, literal } from "./words.ts";
 
 /** Their output may be only a part of their input. */
 const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings uniq dd";
@@ -257,11 +257,11 @@ export class Call {
     return this.context.mayHaveStored(name);
   }
 
-  /** Records that this content is verified if the program succeeds. */
-  verifyOnSuccess(content: Text): void {
+  /** Records that this content is verified if the program succeeds. `expected` is the hash that it looks for. */
+  verifyOnSuccess(content: Text, expected: Text = ""): void {
     // Wherever it stands, such an option makes the program succeed without a look at the content.
     if (!this.args.some((arg) => /^--(?:h|he|help?|vers(?:i|ion?)?)$/.test(literal(arg))))
-      this.site.follower.verifyOnSuccess(content);
+      this.site.follower.verifyOnSuccess(content, expected);
   }
 
   /** Creates a directory, or leaves the one that is there. */
@@ -277,6 +277,15 @@ export class Call {
   /** The table cannot say all that this start reads, writes, runs or contacts. */
   unknownReach(): void {
     if (this.isLocal) this.context.emit({ kind: "unknown-reach", name: this.name });
+    this.mayUse(this.args);
+  }
+
+  /** The program may make anything of its input, of these words and of the files that they name. */
+  mayUse(words: readonly Text[]): void {
+    this.site.follower.mayUse?.(this.input ?? "", () => {
+      const paths = words.map((word) => cut(word, "=")[1] ?? word).filter((path) => !show(path).startsWith("-"));
+      return [...words, ...this.site.variables.values(), ...paths.map((path) => this.peek(path))].flat();
+    });
   }
 
   /** A file that lies beneath the scanned file's directory, unless the run has replaced it. */

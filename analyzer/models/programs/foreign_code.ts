@@ -25,6 +25,7 @@ const BECOMES_ROOT = /\bsetuid\s*\(\s*0\s*\)|with administrator privileges/;
 const WRITES =
   /,\s*['"](?:[aw][b+]?|>>?)['"]|\b(?:append|write)File|\bwrite_text\b|\bFile\.write\b|\bfile_put_contents\b/;
 const QUOTED_PATHS = /['"](~\/|\/etc\/|\.git\/|\/?(?=\.\w+(?:rc|profile)\b|\.ssh\/))([\w./-]+)['"]/g;
+const QUOTED_WORDS = /['"]([\w./*-]{1,200})['"]/g;
 const LOADS = /\b(?:require|import|load|do|include)\b|^\s*\. /;
 const CODE_FILES = /[\w./-]{1,200}\.(?:py|[cm]?js|rb|pl|php|lua|ps1)\b|(?<=\bimport )\w+/g;
 const URLS = /\bhttps?:\/\/[^\s'"`)<>;|]+/g;
@@ -57,6 +58,7 @@ function readRequests(call: Call, code: Text, source: string): Text {
 export function readForeignCode(call: Call, code: Text): Text {
   const source = show(code);
   if (source === "*") return "";
+  call.mayUse([code, ...[...source.matchAll(QUOTED_WORDS)].map(([, word = ""]) => word)]);
   if (SOCKETS.test(source) && SHELLS.test(source))
     call.conduct("serves-shell", "runs code that joins a shell to a socket");
   const obtained = FETCHES.test(source) ? readRequests(call, code, source) : namedData(call, source);

@@ -44,7 +44,9 @@ export interface Follower {
   /** What a path such as `/dev/fd/63` leads to. */
   stream(path: string): Stream | undefined;
   /** Records content that is known to be verified if the program succeeds. */
-  verifyOnSuccess(content: Text): void;
+  verifyOnSuccess(content: Text, expected: Text): void;
+  /** Records that the program may compute a hash from its input and from what else it is given. */
+  mayUse?(input: Text, given: () => readonly Text[]): void;
   /** Its output may rest on what the run believes a file to hold. */
   hasReadFiles: boolean;
 }

@@ -10,6 +10,7 @@ import {
   splitText,
   type Text,
 } from "../../../language/mod.ts";
+import { holdsDigest } from "../../domain/checksum_samples.ts";
 import { MAX_WRAPPERS } from "../../solver/limits.ts";
 import { Call } from "./call.ts";
 import { afterProgram } from "./checksum_edits.ts";
@@ -94,8 +95,14 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
     if (path.includes("/")) loadProgram(call, path);
     else loadFromSearchPath(call, path);
   }
-  const output = behaviour ? (behaviour(call) ?? call.output()) : unknownProgram(call);
+  const output = behaviour ? (behaviour(call) ?? unfollowedOutput(call)) : unknownProgram(call);
   return isAmong(name, EDITS_ITS_OPERAND) ? afterProgram(name, args, args, output) : output;
+}
+
+/** Output that the table does not describe may repeat a hash among the arguments, as that of `expr` does. */
+function unfollowedOutput(call: Call): Text {
+  if (call.args.some(holdsDigest)) call.mayUse(call.args.filter(holdsDigest));
+  return call.output();
 }
 
 /** The script of this name in a folder that a `path` entry has put on the PATH. */

@@ -17,7 +17,7 @@ import { callFor } from "../program_start.ts";
 import type { Argument } from "../simple_command.ts";
 import { IN_FRONT } from "../temporaries.ts";
 import { afterUnseenCode } from "../unseen_code.ts";
-import { assign, assignedValue, attributesOf, isName } from "../variables.ts";
+import { assign, assignedValue, attributesOf, isName, noteExport } from "../variables.ts";
 import { readFlags } from "./flags.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
@@ -28,7 +28,7 @@ export function assignUnknownName(command: Command, name: Text, value: Text, isO
   const { current, shell } = command;
   noteSubstitutionIn(command, name, "an array's index");
   if (!isOneName) noteFetchedText(command, name, "a variable's name");
-  if (shell.realm === "local") current.emit({ kind: "variable", name, value });
+  noteExport(command, name, value);
   current.state = afterUnseenCode(shell, current.state, current.site.span, value, isOneName ? prefixOf(name) : "");
 }
 
@@ -91,8 +91,7 @@ function declareOne(command: Command, argument: Argument, letters: string, isLoc
   addAttributes(command, name, letters.replaceAll(/[^xiluA]/g, ""));
   const isAssigned = !("value" in operand) || applyAssignment(command, operand);
   const exported = letters.includes("x") && !("value" in operand) ? assignedValue(command, name) : undefined;
-  if (exported !== undefined && command.shell.realm === "local")
-    command.current.emit({ kind: "variable", name, value: exported });
+  if (exported !== undefined) noteExport(command, name, exported);
   if (letters.includes("r")) addAttributes(command, name, "r");
   return isAssigned;
 }

@@ -1,7 +1,6 @@
 // Encoders, decoders and hash checkers.
 import {
   concat,
-  holesOf,
   joinTexts,
   known,
   LEAST_DIGEST_DIGITS,
@@ -15,6 +14,7 @@ import { respelt } from "../../../domain/checksum_edits.ts";
 import { sampleHash, sampleName, withSample } from "../../../domain/checksum_samples.ts";
 import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
+import { vouchByList } from "../checksum_lists.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { READS_FILES } from "../file_traits.ts";
 import { table } from "../option_table.ts";
@@ -92,26 +92,15 @@ function digest(call: Call, line: CommandLine, files: readonly Text[], data: Tex
   return withSample(output, names.map((name) => layout(hash, sampleName(name))).join("\n"));
 }
 
-/** The files that a list of checksums names. Of an unknown list, its own name is the best hint. */
-function checkedFiles(call: Call, list: Text): Text[] {
-  const content = call.read(list);
-  // A list that the run computed itself matches whatever it was computed from.
-  if (holesOf(content).some(({ digestOf }) => digestOf?.some(({ source }) => source === "network"))) return [];
-  const lines = splitText(content, "\n").map((line) => splitText(line, /[ \t]+\*?/).filter((word) => word !== ""));
-  const named = lines.flatMap((words) => words.slice(1));
-  if (named.length > 0) return named;
-  const stem = /^(.+)\.(?:sha\d*|b2)(?:sums?)?(?:\.txt)?$/i.exec(show(list))?.[1];
-  return [stem ?? "."];
-}
-
 function checksum(call: Call, line: CommandLine): Text | undefined {
   // Without `-a`, `shasum` computes SHA-1.
   const isStrong = !/^(?:md5|sha1|shasum|1$|ck|crc|bsd|sysv)/.test(show(line.value("--algorithm") ?? call.name));
   if (!line.has("--check")) return digest(call, line, line.operands, call.readAll(line.operands), isStrong);
-  const files = (line.operands.length > 0 ? line.operands : ["-"]).flatMap((list) => checkedFiles(call, list));
+  const lists = line.operands.length > 0 ? line.operands : ["-"];
   // When it checks, `shasum` tells the algorithm by the hash's length.
   if (isStrong || (call.name === "shasum" && !line.has("--algorithm")))
-    for (const file of files) vouchForFile(call, file);
+    for (const list of lists) vouchByList(call, list, computesHashes);
+  else call.readAll(lists);
   return undefined;
 }
 
@@ -199,6 +188,20 @@ function signatureChecker(call: Call, line: CommandLine): void {
   else call.unknownReach();
 }
 
+const HASH_TOOLS: Table = {
+  "sha256sum sha512sum sha1sum md5sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), READS_FILES),
+  "sha384sum sha224sum b3sum": withOptions(GNU_TOOLS.sha256sum, checksum),
+  "md5 sha256 sha512": withOptions("-q -r", checksum),
+  b2sum: withOptions(GNU_TOOLS.b2sum, checksum),
+  cksum: withTraits(withOptions(GNU_TOOLS.cksum, checksum), READS_FILES),
+  shasum: withTraits(withOptions(SHASUM, checksum), READS_FILES),
+  openssl: withTraits(withOptions(OPENSSL, openssl), { makesNoDirectory: true }),
+};
+
+function computesHashes(program: string): boolean {
+  return Object.keys(HASH_TOOLS).some((names) => isAmong(program.replace(/^g/, ""), names));
+}
+
 export const CODECS: Table = {
   base64: withTraits(withOptions(GNU_TOOLS.base64, base64), { makesNoDirectory: true, ...READS_FILES }),
   base32: withOptions(GNU_TOOLS.base64, base64),
@@ -212,13 +215,7 @@ export const CODECS: Table = {
     if (!line.has("-o -p")) call.unknownReach();
     return call.write(line.value("-o") ?? "-", call.decode(call.readAll(line.operands)));
   }),
-  "sha256sum sha512sum sha1sum md5sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), READS_FILES),
-  "sha384sum sha224sum b3sum": withOptions(GNU_TOOLS.sha256sum, checksum),
-  "md5 sha256 sha512": withOptions("-q -r", checksum),
-  b2sum: withOptions(GNU_TOOLS.b2sum, checksum),
-  cksum: withTraits(withOptions(GNU_TOOLS.cksum, checksum), READS_FILES),
-  shasum: withTraits(withOptions(SHASUM, checksum), READS_FILES),
-  openssl: withTraits(withOptions(OPENSSL, openssl), { makesNoDirectory: true }),
+  ...HASH_TOOLS,
   "gpg gpgv": withOptions(GPG, gpg),
   age: withOptions(
     "-e|--encrypt -d|--decrypt -o|--output= -r|--recipient= -R= -i|--identity= -a|--armor -p|--passphrase",

@@ -13,7 +13,7 @@ import {
 } from "../../../../language/mod.ts";
 import { afterEdit, respelt } from "../../../domain/checksum_edits.ts";
 import { holdsDigest } from "../../../domain/checksum_samples.ts";
-import { isOneChecksum, pinsDigest, verifiedBy } from "../../../domain/hash_checks.ts";
+import { isOneChecksum, mayFindInName, pinsDigest, verifiedBy } from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
@@ -153,9 +153,11 @@ function verifyFoundDigest(call: Call, line: CommandLine, text: Text, patterns: 
   const isExact = (pattern: Text): boolean => line.has("--line-regexp") || /^\^\*[ $]/.test(show(pattern));
   const isTelling = (pattern: Text): boolean =>
     !MAY_SKIP_A_PART.test(show(pattern)) && (pinsDigest(pattern) || (known(pattern) === undefined && isExact(pattern)));
-  if (!patterns.every(isTelling)) return;
-  const origins = verifiedBy(text, joinTexts(patterns, "\n"));
-  if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }));
+  const anchored = (pattern: Text): Text => (line.has("--line-regexp") ? concat("^", pattern, "$") : pattern);
+  if (!patterns.every(isTelling) || patterns.some((pattern) => mayFindInName(text, anchored(pattern)))) return;
+  const expected = joinTexts(patterns, "\n");
+  const origins = verifiedBy(text, expected);
+  if (origins.length > 0) call.verifyOnSuccess(anyText({ origins }), expected);
 }
 
 /** A set of `tr` without blanks or shell syntax. A range such as `A-z` or `.-z` would take some in. */
