@@ -1,9 +1,9 @@
 // Times the stages of one scan of commands.perch, in a fresh process, and prints them as JSON.
-import { parser } from "#parser";
 import { scan } from "../analyzer/mod.ts";
 import { findFile, requireProgram } from "../cli/frame/mod.ts";
 import { PLAIN } from "../cli/output/mod.ts";
 import { renderTerminal } from "../cli/scan/mod.ts";
+import { loadParser } from "../language/mod.ts";
 
 const spent = { parse: 0, lower: 0, analyse: 0, render: 0 };
 
@@ -15,6 +15,7 @@ function timed<Result>(stage: keyof typeof spent, work: () => Result): Result {
 }
 
 // The loader calls the parser as it goes, so the parser's share is taken out of the load afterwards.
+const parser = loadParser();
 const parse = parser.parse.bind(parser);
 parser.parse = (...args) => timed("parse", () => parse(...args));
 

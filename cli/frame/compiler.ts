@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
-import { readScript } from "../../language/mod.ts";
+import { loadParser, readScript } from "../../language/mod.ts";
 import type { FoundFile } from "./files.ts";
 
 /** From this many bytes of `.perch` source, an analysis runs long enough for V8's settings to matter. */
@@ -72,7 +72,8 @@ export function prepareCompilerFor(files: readonly FoundFile[]): void {
   let weight = 0;
   const isVeryLong = files.some((file) => (weight += weightOf(file)) >= VERY_LONG_INPUT);
   if (weight < LONG_INPUT) return;
-  // This loads the shell's parser while its cache still counts.
+  // This loads both parsers while their caches still count.
+  loadParser();
   readScript(":");
   const flags = isVeryLong ? FOR_VERY_LONG_INPUT : FOR_LONG_INPUT;
   process.getBuiltinModule("node:v8").setFlagsFromString(flags.join(" "));

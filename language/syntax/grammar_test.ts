@@ -3,10 +3,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileTests } from "@lezer/generator/test";
 import fc from "fast-check";
-import { parser } from "#parser";
-import { PIECE_END } from "./shape.ts";
+import { loadParser, PIECE_END } from "./line_trees.ts";
 
-const strict = parser.configure({ strict: true });
+const strict = loadParser().configure({ strict: true });
 
 for (const name of ["words.txt", "statements.txt"]) {
   for (const example of fileTests(readFileSync(new URL(`testdata/${name}`, import.meta.url), "utf8"), name)) {

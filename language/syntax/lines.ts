@@ -1,8 +1,9 @@
 // Splits a file into statements. Real files repeat most of their lines, so each distinct line is parsed once.
 import type { SourceFile, Span } from "../source.ts";
 import type { Leftover } from "./leftovers.ts";
+import { PIECE_END } from "./line_trees.ts";
 import { type Report, syntaxError } from "./report.ts";
-import { PIECE_END, readLoneLines, readShapes, type Shape } from "./shape.ts";
+import { readLoneLines, readShapes, type Shape } from "./shape.ts";
 import type { Range } from "./token.ts";
 
 /** A statement or a comment, in its place. */

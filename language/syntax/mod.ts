@@ -15,3 +15,4 @@ export { escapeString } from "./escape_string.ts";
 export { lostValueError } from "./lost_values.ts";
 export { emptyCommand } from "./definitions.ts";
 export { isIgnoredInScript } from "./ignore_comments.ts";
+export { loadParser } from "./line_trees.ts";

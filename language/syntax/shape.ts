@@ -1,8 +1,8 @@
 // Reads the grammar's trees into plain data.
-import type { TreeCursor } from "@lezer/common";
-import { parser } from "#parser";
+import { COMMON_TREES } from "#common-trees";
 import { findLeftover, type Leftover } from "./leftovers.ts";
-import { skeletonOf } from "./skeleton.ts";
+import { type Node, parseLines, PIECE_END, unpackTree } from "./line_trees.ts";
+import { type Skeleton, skeletonOf } from "./skeleton.ts";
 import { bareToken, joinTouching, makeToken, type Piece, type Range, type Slot, type Token } from "./token.ts";
 
 /** One statement, as far as it can be read without knowing the block around it. */
@@ -34,14 +34,6 @@ export interface Shape {
 
 type Draft = { -readonly [Key in keyof Shape]: Shape[Key] } & { tokens: Token[]; longQuotes: Range[] };
 
-/** A node of the grammar's tree. Its offsets count from the start of its statement. */
-interface Node {
-  readonly name: string;
-  readonly from: number;
-  readonly to: number;
-  readonly children: readonly Node[];
-}
-
 interface Reading {
   /** The statement's text. */
   readonly input: string;
@@ -55,40 +47,30 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 /** The `$` of a placeholder is no sign. */
 const SIGN = /[|&;,<>~]|\$(?!\{)/;
 
-/** Ends a piece of the parser's input, even inside a quote. */
-export const PIECE_END = "\0\n";
-
-/** Copies a part of the tree. Many lines share one tree, and a cursor is slow to move. */
-function nodeAt(cursor: TreeCursor, base: number): Node {
-  const children: Node[] = [];
-  if (cursor.firstChild()) {
-    do children.push(nodeAt(cursor, base));
-    while (cursor.nextSibling());
-    cursor.parent();
-  }
-  return { name: cursor.name, from: cursor.from - base, to: cursor.to - base, children };
-}
-
-/** The tree of each statement of `input`, with the offset that it starts at. */
-function parseLines(input: string, limit = Infinity): { node: Node; at: number }[] {
-  const lines = [];
-  const cursor = parser.parse(input).cursor();
-  for (let more = cursor.firstChild(); more && lines.length < limit; more = cursor.nextSibling())
-    lines.push({ at: cursor.from, node: nodeAt(cursor, cursor.from) });
-  return lines;
-}
-
 /** The statements of `input`, which ends with `PIECE_END`, up to `limit` of them. */
 export function readShapes(input: string, limit = Infinity): Shape[] {
   return parseLines(input, limit).map(({ node, at }) => readLine(node, input.slice(at), undefined));
 }
 
-/** The statement of each line, read as if the line stood alone. The grammar sees each distinct skeleton once. */
+/** The grammar sees each distinct skeleton once, unless the build has parsed it already. */
+function treesOf(skeletons: readonly Skeleton[]): Map<string, Node | undefined> {
+  const trees = new Map<string, Node | undefined>();
+  const rare: string[] = [];
+  skeletons.forEach(({ text }) => {
+    if (trees.has(text)) return;
+    const common = COMMON_TREES[text];
+    trees.set(text, common === undefined ? undefined : unpackTree(common));
+    if (common === undefined) rare.push(text);
+  });
+  if (rare.length > 0) parseLines(rare.join("")).forEach(({ node }, index) => trees.set(rare[index] ?? "", node));
+  return trees;
+}
+
+/** The statement of each line, read as if the line stood alone. */
 export function readLoneLines(lines: readonly string[]): (Shape | undefined)[] {
   const pieces = lines.map((line) => line + PIECE_END);
   const skeletons = pieces.map(skeletonOf);
-  const distinct = [...new Set(skeletons.map(({ text }) => text))];
-  const trees = new Map(parseLines(distinct.join("")).map(({ node }, index) => [distinct[index], node]));
+  const trees = treesOf(skeletons);
   return skeletons.map(({ text, offsets }, index) => {
     const tree = trees.get(text);
     return tree && readLine(tree, pieces[index] ?? "", offsets);

@@ -2,13 +2,13 @@ import type { Plugin } from "esbuild";
 import { isBuiltin } from "node:module";
 
 /** Small, and needed by nearly every run. */
-const EAGER_PACKAGES = /^(ts-pattern|@lezer\/.*)$/;
+const EAGER_PACKAGES = /^ts-pattern$/;
 /**
  * Synchronous code calls these, and only in some runs, so each is loaded at its first use. Any other package is loaded
  * where the source says: by an `import()`, or along with the module that imports it.
  */
 const FIRST_USE_PACKAGES =
-  /^(cac|cross-spawn|diff|dotenv|fastest-levenshtein|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
+  /^(@lezer\/lr|cac|cross-spawn|diff|dotenv|fastest-levenshtein|ipaddr\.js|kleur|picomatch|proxy-chain|re2js|unbash|valibot)$/;
 /** Node has loaded these before any script starts, or the launcher has. */
 const EAGER_BUILTINS = /^node:(fs|path|process|url|buffer|events|util|timers|vm)$/;
 

@@ -32,7 +32,7 @@ export const unpackedParserTables: Plugin = {
   name: "unpacked-parser-tables",
   setup(build) {
     build.onLoad({ filter: /generated[\\/]parser\.ts$/ }, async ({ path }) => {
-      const { states, data, goto, tokenizers } = (await import("#parser")).parser as unknown as Tables;
+      const { states, data, goto, tokenizers } = (await import("#parser")).createParser() as unknown as Tables;
       let contents = readFileSync(path, "utf8");
       for (const [key, table] of Object.entries({ states, stateData: data, goto, tokenData: tokenizers[0].data })) {
         const packed = new RegExp(`^  ${key}: ".*"`, "m");

@@ -35,7 +35,7 @@ export async function bundleProof(name: string, fault?: Fault, entry = "test/pro
     platform: "node",
     format: "esm",
     packages: "external",
-    alias: { "#parser": "./.build/generated/parser.ts" },
+    alias: { "#parser": "./.build/generated/parser.ts", "#common-trees": "./.build/generated/common_trees.ts" },
     plugins: fault ? [planting(fault)] : [],
     logLevel: "error",
   });
