@@ -5,7 +5,7 @@ import type { Channel } from "./output.ts";
 import { printable } from "./printable.ts";
 
 const LINE_FEED = 0x0a;
-const LINE_END = Buffer.from("\n");
+const LINE_END = Uint8Array.of(LINE_FEED);
 /** Output without line ends is broken after this much, so that it cannot fill the memory. */
 const LONGEST_HELD_BYTES = 2 ** 20;
 const LONGEST_LABEL = 60;

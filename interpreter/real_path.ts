@@ -24,9 +24,12 @@ function linkTarget(path: string): string | undefined {
   }
 }
 
+/** `parse` does far more, which only the drives and shares of Windows need. */
+const rootOf = (path: string): string => (sep === "\\" ? parse(path).root : path.startsWith("/") ? "/" : "");
+
 function namesInReverse(path: string): string[] {
   return path
-    .slice(parse(path).root.length)
+    .slice(rootOf(path).length)
     .split(SEPARATOR)
     .filter((name) => name !== "")
     .reverse();
@@ -42,7 +45,7 @@ export function realPath(directory: string, path: string, { onLink, follows }: R
   // Node would take the plain name for that of a file, and make one that hardly any program can remove.
   if (sep === "\\" && /^(\\\\\.\\)?nul$/i.test(path)) return WINDOWS_NULL_DEVICE;
   const pending = namesInReverse(path);
-  let current = resolve(directory, parse(path).root);
+  let current = resolve(directory, rootOf(path));
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     const next = name === ".." ? dirname(current) : join(current, name);
@@ -54,7 +57,7 @@ export function realPath(directory: string, path: string, { onLink, follows }: R
     links += 1;
     if (links > MOST_LINKS) throw new PerchError("file_not_found", `"${path}" leads through a loop of links`);
     follows?.(next);
-    if (isAbsolute(target)) current = resolve(current, parse(target).root);
+    if (isAbsolute(target)) current = resolve(current, rootOf(target));
     pending.push(...namesInReverse(target));
   }
   return current;

@@ -64,9 +64,9 @@ export function readAtMost(path: string, most: number): Buffer {
     for (let left = most, count = 1; left > 0 && count > 0; left -= count) {
       const chunk = Buffer.allocUnsafe(Math.min(left, step));
       count = readSync(file, chunk);
-      chunks.push(chunk.subarray(0, count));
+      if (count > 0) chunks.push(chunk.subarray(0, count));
     }
-    return Buffer.concat(chunks);
+    return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
   } finally {
     closeSync(file);
   }
