@@ -31,6 +31,8 @@ import { located } from "./gate.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import type { Follower } from "./programs/site.ts";
 import { startProgram } from "./programs/start_program.ts";
+import { traitsOf } from "./programs/table/mod.ts";
+import { holds, type ProgramTraits } from "./programs/traits.ts";
 
 /** Why a program fails with `shell_exit_nonzero`. */
 export interface Stop {
@@ -38,10 +40,8 @@ export interface Stop {
   readonly details: FailureDetails;
 }
 
-/** These write only what they are told to. Other programs also keep caches and locks, and may do without them. */
-const PLAIN_WRITERS = /^(sh|tee|tar|unzip|zip|cp|mv|ln|touch|install|dd|sed|chmod|mkdir|rm|rmdir|curl|wget|g(un)?zip)$/;
-
-const nameOf = (argv: readonly Text[]): string => programName(show(argv[0] ?? ""));
+/** A shell opens only what its redirections name. */
+const SHELL: ProgramTraits = { isPlainWriter: true };
 
 /** Collects a program's effects, and leaves the state as it is. */
 class EffectRecorder extends CaseProgramContext {
@@ -93,22 +93,19 @@ function isAlwaysLeft({ kind, place, temporary }: LocatedEffect): boolean {
 function isVital(
   current: Case,
   { effect, source }: Objection,
-  argv: readonly Text[],
+  has: (trait: keyof ProgramTraits) => boolean,
   layers: readonly Restriction[],
 ): boolean {
   if (effect.kind === "connect") return effect.host !== undefined;
-  const name = nameOf(argv);
-  if (effect.kind === "read" || !PLAIN_WRITERS.test(name)) return false;
+  if (effect.kind === "read" || !has("isPlainWriter")) return false;
   // If the host does not let a directory be made, the simulation does not assume that it is there already.
-  if (name === "mkdir" && source === "host" && effect.place && nodeAt(current, effect.place).kinds & MISSING)
+  if (has("makesDirectory") && source === "host" && effect.place && nodeAt(current, effect.place).kinds & MISSING)
     return true;
-  const mayHaveNoWork =
-    /^(mkdir|rm)$/.test(name) && argv.some((word) => /^-(\w*[pf]|-parents|-force)/.test(show(word)));
   // What is unpacked into a directory may all land in a root beneath it.
   const holdsRoot = layers.some(({ write = [] }) =>
     write.some((root) => effect.place && contains(effect.place, root) === "yes"),
   );
-  return !mayHaveNoWork && !holdsRoot;
+  return !has("mayHaveNoWork") && !holdsRoot;
 }
 
 /** Why the proxy blocks this connection, although no list of hosts refuses it. */
@@ -160,16 +157,18 @@ export function stopOf(current: Case, argv: readonly Text[], directory?: Place, 
     ({ effect, source }) => !isAlwaysLeft(effect) || (source === "host" && effect.kind !== "read"),
   );
   const name = only ? "the shell" : `"${show(argv[0] ?? "")}"`;
+  const traits = only ? SHELL : traitsOf(programName(show(argv[0] ?? "")));
+  const has = (trait: keyof ProgramTraits): boolean => holds(traits[trait], argv.slice(1).map(show));
   const obstacleOf = ({ source, need, help }: Objection) => ({ source, need, help });
   const fatal = objections.find(
-    (objection) => objection.verdict === "refused" && isVital(current, objection, argv, layers),
+    (objection) => objection.verdict === "refused" && isVital(current, objection, has, layers),
   );
   if (fatal) return { message: `${name} fails: ${fatal.message}`, details: { obstacle: obstacleOf(fatal) } };
 
   // A host is taken to allow what a program finds by itself, such as its repository and that one's remote.
   const objection = objections.find(
     ({ source, verdict, effect }) =>
-      source !== "host" || verdict === "refused" || effect.kind === "connect" || PLAIN_WRITERS.test(nameOf(argv)),
+      source !== "host" || verdict === "refused" || effect.kind === "connect" || has("isPlainWriter"),
   );
   const namesNoHost =
     own.some(({ hosts }) => hosts) && effects.some((effect) => effect.kind === "connect" && effect.host === undefined);

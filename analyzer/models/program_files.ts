@@ -38,6 +38,7 @@ import { mayRemove, removePath } from "./program_removals.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
 import { beginCopy, redirectInto, storeContent, writePath } from "./program_writes.ts";
 import type { CopySource, IndexChange, Need, SimulatedFiles, StoreOptions, Sweep } from "./programs/context.ts";
+import { isProbe } from "./programs/table/mod.ts";
 import { isAnchored } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 import { forgetMissingFiles } from "./uncertain_changes.ts";
@@ -76,6 +77,10 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   isBsd(): boolean {
     const { os } = this.#current.analysis.host;
     return os === undefined ? isPlatform(this.#current, "os", "darwin") : hasBsdTools(os);
+  }
+
+  isProbe(name: string, args: readonly string[]): boolean {
+    return isProbe(name, args);
   }
 
   needs(path: Text, need: Need): void {

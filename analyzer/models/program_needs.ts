@@ -16,7 +16,6 @@ import type { Case } from "../solver/case.ts";
 import { parentOf } from "./file_changes.ts";
 import { beforePattern, type GlobSettings, isSureMatch, mayMatchNothing } from "./pattern_matches.ts";
 import type { Need } from "./programs/context.ts";
-import { isProbe } from "./programs/probes.ts";
 import { endsInSlash } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
 
@@ -69,9 +68,8 @@ export function requirePath(current: Case, path: Text, need: Need, isSure: boole
 
 /** A file that the program reads. */
 export function requireInput(current: Case, running: Running, path: Text, patterns: Patterns): void {
-  const { name, args } = running;
   // A program that asks a question goes either way already, unless it is sure to fail without its input.
-  if (!running.surely("needsInput") && isProbe(name, args)) return;
+  if (!running.surely("needsInput") && running.ifStarted("asksQuestion")) return;
   const onLink = running.ifStarted("readsLinkItself");
   if (running.surely("readsOnlyFiles")) refuse(current, locate(current, path, { onLink }), DIRECTORY, "is a directory");
   requirePath(current, path, { onLink }, running.surely("needsInput"), patterns);

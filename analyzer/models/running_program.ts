@@ -1,13 +1,13 @@
 // The program whose model a simulation is following.
-import type { FileTraits } from "./programs/file_traits.ts";
 import { traitsOf } from "./programs/table/mod.ts";
+import { holds, type ProgramTraits } from "./programs/traits.ts";
 
 export class Running {
   readonly name: string;
   readonly args: readonly string[];
   /** The program is sure to start if its command does. One that `find` starts is not. */
   readonly isSure: boolean;
-  #traits: FileTraits | undefined = undefined;
+  #traits: ProgramTraits | undefined = undefined;
 
   constructor(name: string, args: readonly string[], isSure: boolean) {
     this.name = name;
@@ -16,18 +16,12 @@ export class Running {
   }
 
   /** Whether it has this trait with these arguments, and is sure to start. */
-  surely(trait: keyof FileTraits): boolean {
+  surely(trait: keyof ProgramTraits): boolean {
     return this.isSure && this.ifStarted(trait);
   }
 
   /** Whether it has this trait with these arguments. */
-  ifStarted(trait: keyof FileTraits): boolean {
-    const condition = (this.#traits ??= traitsOf(this.name))[trait];
-    if (condition === undefined || condition === true) return condition === true;
-    return typeof condition === "function" ? condition((option) => this.#has(option)) : this.#has(condition);
-  }
-
-  #has(option: RegExp): boolean {
-    return this.args.some((arg) => option.test(arg));
+  ifStarted(trait: keyof ProgramTraits): boolean {
+    return holds((this.#traits ??= traitsOf(this.name))[trait], this.args);
   }
 }

@@ -21,7 +21,7 @@ import { LINKED } from "../domain/locations.ts";
 import { DOUBTED } from "../domain/trust_marks.ts";
 import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
-import { isSilent } from "../models/programs/silent_programs.ts";
+import { isSilent } from "../models/programs/table/mod.ts";
 import { isAmong, literal } from "../models/programs/words.ts";
 import { derive } from "../solver/holes.ts";
 import type { Command } from "./command.ts";

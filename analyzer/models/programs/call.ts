@@ -28,8 +28,8 @@ import { MAX_CONTENTS, MAX_CONTENT_PIECES } from "../../solver/limits.ts";
 import { afterProgram } from "./checksum_edits.ts";
 import { holdsDownload, SECRET_OUTPUT, SOCKET } from "./origins.ts";
 import type { Need, ProgramContext, SimulatedFiles, StoreOptions, Sweep } from "./context.ts";
-import type { FileTraits } from "./file_traits.ts";
 import { type ScriptRun, type Site, siteWith } from "./site.ts";
+import type { ProgramTraits } from "./traits.ts";
 import { cut, isAmong, joinPath, literal } from "./words.ts";
 
 /** Their output may be only a part of their input. */
@@ -38,9 +38,7 @@ const SELECTING_FILTERS = "head tail cut sed awk gawk grep egrep fgrep strings u
 /** What a program does. It gives the standard output, or nothing if that holds nothing worth following. */
 export interface Behaviour {
   (call: Call): Text | undefined | void;
-  traits?: FileTraits;
-  /** Set by `passingOn`. */
-  passesOn?: true;
+  traits?: ProgramTraits;
 }
 
 /** Behaviours by the names that share them, written with blanks between. */

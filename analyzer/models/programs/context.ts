@@ -49,6 +49,8 @@ export interface SimulatedFiles {
   readonly isSure: boolean;
   /** Whether the host's tools are BSD's. If the system is not described, both answers are followed. */
   isBsd(): boolean;
+  /** Whether another program, which this one starts, is run for its status. */
+  isProbe(name: string, args: readonly string[]): boolean;
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
   saves(path: Text, source?: CopySource): void;

@@ -1,17 +1,12 @@
 // What any other program does to the paths among its words, as the table of programs has told it.
-import type { ShellCommand, ShellWord, Text } from "../../../language/mod.ts";
+import { type ShellCommand, type ShellWord, show, type Text } from "../../../language/mod.ts";
 import { keyOf } from "../../domain/identity.ts";
 import type { Fact } from "../../facts.ts";
 import { traitsOf } from "../../models/programs/table/mod.ts";
+import { holds } from "../../models/programs/traits.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { ANY, FILE, GONE, type PathUse, THERE } from "./path_uses.ts";
 import { argvOf, hasOption, literalOf, nameOf } from "./syntax.ts";
-
-/** These cannot do without what they read either, though their traits do not make a simulation fail them for it. */
-const ALSO_NEED_INPUT = "zip awk grep jq diff cmp rsync";
-/** These too fail unless the directory of their output is there. */
-const ALSO_NEED_A_DIRECTORY = "curl cp mv ln";
-const REPLACES_ITS_INPUT = "gzip gunzip bzip2 bunzip2 xz unxz mv";
 
 /** `isWhole` says that the program changes no other path. `textOf` gives a word's value, if it is a plain one. */
 export function programPathUses(
@@ -27,8 +22,10 @@ export function programPathUses(
   const effects = facts.flatMap((fact) => (fact.kind === "effect" && "path" in fact.effect ? fact.effect : []));
   if (effects.length === 0) return { uses: [], isWhole: true };
   const traits = traitsOf(name);
-  const needsInput = traits.needsInput !== undefined || isAmong(name, ALSO_NEED_INPUT);
-  const needsDirectory = traits.makesNoDirectory !== undefined || isAmong(name, ALSO_NEED_A_DIRECTORY);
+  const needsInput = traits.needsInput !== undefined || traits.wantsInput;
+  const args = words.slice(1).map(({ text }) => show(text));
+  const needsDirectory = traits.makesNoDirectory ?? traits.writesFile ?? traits.delivers;
+  const makesParents = !needsDirectory || holds(traits.makesParents, args) || holds(traits.makesDirectory, args);
   const unnamed = new Set(effects.filter(({ kind }) => kind !== "read"));
   const usesOf = (word: ShellWord): PathUse[] => {
     const text = textOf(word);
@@ -36,11 +33,9 @@ export function programPathUses(
     for (const effect of own) unnamed.delete(effect);
     const has = (wanted: string): boolean => own.some(({ kind }) => kind === wanted);
     const needs = has("read") && needsInput ? THERE : ANY;
-    if (has("remove") && !has("write") && isAmong(name, REPLACES_ITS_INPUT) && !hasOption(node, /^-\w*[niu]|^--/))
+    if (has("remove") && !has("write") && traits.usesUpInput && !hasOption(node, /^-\w*[niu]|^--/))
       return [{ word, needs, leaves: () => GONE }];
-    const makesParents = !needsDirectory || hasOption(node, /^--(?:create-dirs|parents)/);
-    const isSaved =
-      isAmong(name, "curl wget") && /^-\w*[oO]$|^--output$/.test(literalOf(words[words.indexOf(word) - 1]));
+    const isSaved = traits.writesFile && /^-\w*[oO]$|^--output$/.test(literalOf(words[words.indexOf(word) - 1]));
     if (has("write") || has("remove")) return [{ word, needs, leaves: () => (isSaved ? FILE : ANY), makesParents }];
     return needs === ANY ? [] : [{ word, needs }];
   };

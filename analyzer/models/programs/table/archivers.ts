@@ -1,8 +1,8 @@
 import { concat, known, mapLiterals, prefixOf, show, suffixOf, type Text } from "../../../../language/mod.ts";
 import { type Behaviour, type Call, isStandardInput, type Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { type FileTraits, unless } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
+import { asksWith, type ProgramTraits, RECURSIVE, unless } from "../traits.ts";
 import { after, baseName, isPlainText, joinPath, literal } from "../words.ts";
 import { remoteHost } from "./addresses.ts";
 import { withTraits, writesAnywhere } from "./common.ts";
@@ -191,11 +191,15 @@ function zipWithoutPatterns(call: Call): ReturnType<Behaviour> {
   return zip(call.with(tester < 0 ? args : args.toSpliced(tester, 2)));
 }
 
-const COMPRESSES: FileTraits = {
+const TESTS_ARCHIVE = asksWith(/(?:^| )(?:-[a-z\d]*t[a-z\d]*|--test)(?: |$)/);
+const COMPRESSES: ProgramTraits = {
   needsInput: true,
-  readsOnlyFiles: unless(/^-\w*[rRa]|^--(?:rec|arch)/),
+  readsOnlyFiles: unless(RECURSIVE),
   makesNoDirectory: true,
   keepsOldOutput: unless(/^-\w*f|^--force/),
+  usesUpInput: true,
+  isPlainWriter: true,
+  ...TESTS_ARCHIVE,
 };
 
 export const ARCHIVERS: Table = {
@@ -203,11 +207,20 @@ export const ARCHIVERS: Table = {
     needsInput: unless(/^--(?:ignore-failed-read|delete)$/),
     readsLinkItself: true,
     makesNoDirectory: true,
+    isPlainWriter: true,
   }),
   "gtar bsdtar": tarInAnyStyle,
-  zip: withTraits(zipWithoutPatterns, { readsLinkItself: true, makesNoDirectory: true }),
-  unzip: withTraits(withOptions(UNZIP, unzip), { needsInput: true }),
-  "7z 7za 7zz": withOptions("-o[=] -p[=] -t[=] -m[=] -a[=] -b[=] -s[=] -x[=] -r[=] -y", sevenZip),
+  zip: withTraits(zipWithoutPatterns, {
+    wantsInput: true,
+    readsLinkItself: true,
+    makesNoDirectory: true,
+    isPlainWriter: true,
+  }),
+  unzip: withTraits(withOptions(UNZIP, unzip), { needsInput: true, isPlainWriter: true, ...TESTS_ARCHIVE }),
+  "7z 7za 7zz": withTraits(
+    withOptions("-o[=] -p[=] -t[=] -m[=] -a[=] -b[=] -s[=] -x[=] -r[=] -y", sevenZip),
+    asksWith(/^t /),
+  ),
   "gzip gunzip pigz": withTraits(compressor(GZIP, ".gz"), COMPRESSES),
   zcat: withTraits(compressor(GZIP, ".gz"), { needsInput: true }),
   gzcat: compressor(GZIP, ".gz"),
@@ -217,5 +230,5 @@ export const ARCHIVERS: Table = {
   xzcat: withTraits(compressor(XZ, ".xz"), { needsInput: true }),
   "zstd unzstd": withTraits(compressor(ZSTD, ".zst"), COMPRESSES),
   zstdcat: compressor(ZSTD, ".zst"),
-  lz4: compressor(ZSTD, ".lz4"),
+  lz4: withTraits(compressor(ZSTD, ".lz4"), TESTS_ARCHIVE),
 };

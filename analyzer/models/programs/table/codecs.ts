@@ -16,8 +16,8 @@ import { isSpread } from "../../../domain/word_lists.ts";
 import type { Call, Table } from "../call.ts";
 import { vouchByList } from "../checksum_lists.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { READS_FILES } from "../file_traits.ts";
 import { table } from "../option_table.ts";
+import { ASKS, asksWith, type ProgramTraits, READS_FILES } from "../traits.ts";
 import { cut, isAmong, isUrl, literal, marked } from "../words.ts";
 import { contactServer } from "./addresses.ts";
 import { vouchForFile, withTraits } from "./common.ts";
@@ -188,14 +188,20 @@ function signatureChecker(call: Call, line: CommandLine): void {
   else call.unknownReach();
 }
 
+const CHECKS_SUMS = asksWith(/(?:^| )(?:-[bctw]*c[bctw]*|--check)(?: |$)/);
+const SUMS_FILES: ProgramTraits = { ...CHECKS_SUMS, ...READS_FILES };
+
 const HASH_TOOLS: Table = {
-  "sha256sum sha512sum sha1sum md5sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), READS_FILES),
-  "sha384sum sha224sum b3sum": withOptions(GNU_TOOLS.sha256sum, checksum),
+  "sha256sum sha512sum sha1sum md5sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), SUMS_FILES),
+  "sha384sum sha224sum b3sum": withTraits(withOptions(GNU_TOOLS.sha256sum, checksum), CHECKS_SUMS),
   "md5 sha256 sha512": withOptions("-q -r", checksum),
-  b2sum: withOptions(GNU_TOOLS.b2sum, checksum),
-  cksum: withTraits(withOptions(GNU_TOOLS.cksum, checksum), READS_FILES),
-  shasum: withTraits(withOptions(SHASUM, checksum), READS_FILES),
-  openssl: withTraits(withOptions(OPENSSL, openssl), { makesNoDirectory: true }),
+  b2sum: withTraits(withOptions(GNU_TOOLS.b2sum, checksum), CHECKS_SUMS),
+  cksum: withTraits(withOptions(GNU_TOOLS.cksum, checksum), SUMS_FILES),
+  shasum: withTraits(withOptions(SHASUM, checksum), SUMS_FILES),
+  openssl: withTraits(withOptions(OPENSSL, openssl), {
+    makesNoDirectory: true,
+    ...asksWith(/^verify |^(?:dgst|sha\d+) (?:.* )?-verify | -checkend /),
+  }),
 };
 
 function computesHashes(program: string): boolean {
@@ -216,14 +222,18 @@ export const CODECS: Table = {
     return call.write(line.value("-o") ?? "-", call.decode(call.readAll(line.operands)));
   }),
   ...HASH_TOOLS,
-  "gpg gpgv": withOptions(GPG, gpg),
+  "gpg gpg2": withTraits(withOptions(GPG, gpg), asksWith(/(?:^| )--verify /)),
+  gpgv: withTraits(withOptions(GPG, gpg), ASKS),
   age: withOptions(
     "-e|--encrypt -d|--decrypt -o|--output= -r|--recipient= -R= -i|--identity= -a|--armor -p|--passphrase",
     age,
   ),
-  "cosign minisign signify": withOptions(
-    `-m= -p= -P= -x= -V -q -H --key= --signature= --certificate= --bundle= --certificate-identity=
+  "cosign minisign signify": withTraits(
+    withOptions(
+      `-m= -p= -P= -x= -V -q -H --key= --signature= --certificate= --bundle= --certificate-identity=
     --certificate-identity-regexp= --certificate-oidc-issuer=`,
-    signatureChecker,
+      signatureChecker,
+    ),
+    asksWith(/^verify|(?:^| )-V/),
   ),
 };

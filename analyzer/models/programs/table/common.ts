@@ -3,13 +3,13 @@ import { mapHoles, show, type Text } from "../../../../language/mod.ts";
 import { optionsIn } from "../../../domain/lost_options.ts";
 import type { Conduct } from "../../../program_facts.ts";
 import type { Behaviour, Call } from "../call.ts";
-import type { FileTraits } from "../file_traits.ts";
+import type { ProgramTraits } from "../traits.ts";
 import { onlyAsks } from "./unknown_program.ts";
 
-/** A row's behaviour together with its traits. Several rows may share the behaviour, so that is left as it is. */
-export function withTraits(behaviour: Behaviour, traits: FileTraits): Behaviour {
+/** A row's behaviour with these traits besides its own. Several rows may share the behaviour, so that is left as it is. */
+export function withTraits(behaviour: Behaviour, traits: ProgramTraits): Behaviour {
   const row: Behaviour = (call) => behaviour(call);
-  row.traits = traits;
+  row.traits = behaviour.traits ? { ...behaviour.traits, ...traits } : traits;
   return row;
 }
 

@@ -13,9 +13,10 @@ import {
 import { isMerged, LOST_WORDS } from "../../../domain/values.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
+import { asksWith } from "../traits.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
 import { contactServer, remoteHost } from "./addresses.ts";
-import { harmless, hingesOnOptions } from "./common.ts";
+import { harmless, hingesOnOptions, withTraits } from "./common.ts";
 import { COMPOSE, DOCKER, DOCKER_BUILD, DOCKER_RUN, KUBECTL } from "./options/containers.ts";
 import { transfer } from "./remote_shells.ts";
 
@@ -212,7 +213,7 @@ function kubectl(call: Call, line: CommandLine, command: readonly Text[]): Text 
 }
 
 export const CONTAINERS: Table = {
-  "docker podman nerdctl finch": withOptions(DOCKER, docker),
+  "docker podman nerdctl finch": withTraits(withOptions(DOCKER, docker), asksWith(/^(?:\w+ )?inspect /)),
   "docker-compose podman-compose": compose,
   "kubectl oc": (outer) => {
     const end = outer.args.includes("--") ? outer.args.indexOf("--") : outer.args.length;

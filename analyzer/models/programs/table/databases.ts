@@ -3,8 +3,11 @@ import { concat, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { gnu, type OptionTable, table } from "../option_table.ts";
+import { ASKS } from "../traits.ts";
 import { isUrl, literal } from "../words.ts";
 import { hostAndPort } from "./addresses.ts";
+import { withTraits } from "./common.ts";
+import { unknownProgram } from "./unknown_program.ts";
 
 const PSQL = gnu(`-c|--command= -d|--dbname= -f|--file= -h|--host= -p|--port= -U|--username= -v|--set|--variable=
   -o|--output= -L|--log-file= -F|--field-separator= -P|--pset= -l|--list -X|--no-psqlrc --single-transaction -a|--echo-all
@@ -58,6 +61,7 @@ function client(options: OptionTable, queriesOf: (line: CommandLine) => Text[]):
 
 export const DATABASES: Table = {
   psql: client(PSQL, (line) => line.values("--command")),
+  pg_isready: withTraits(unknownProgram, ASKS),
   "mysql mariadb": client(MYSQL, (line) => line.values("--execute")),
   "mongo mongosh": client(MONGO, (line) => line.values("--eval")),
   // The words after the first are data, whatever they hold.

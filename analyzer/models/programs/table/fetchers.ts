@@ -186,9 +186,13 @@ function downloader(call: Call, line: CommandLine): Text {
 }
 
 export const FETCHERS: Table = {
-  curl: withTraits(withOptions(CURL, curl), { writesFile: true, makesParents: /^--create-dirs/ }),
+  curl: withTraits(withOptions(CURL, curl), { writesFile: true, isPlainWriter: true, makesParents: /^--create-dirs/ }),
   curlie: withOptions(CURL, curl),
-  wget: withTraits(withOptions(WGET, wget), { writesFile: true, makesParents: /^-P|^--directory-prefix/ }),
+  wget: withTraits(withOptions(WGET, wget), {
+    writesFile: true,
+    isPlainWriter: true,
+    makesParents: /^-P|^--directory-prefix/,
+  }),
   "http https xh xhs": withOptions(HTTPIE, httpie),
   aria2c: withOptions(
     `-o|--out= -d|--dir= -x|--max-connection-per-server= -s|--split= -j|--max-concurrent-downloads= -k|--min-split-size=

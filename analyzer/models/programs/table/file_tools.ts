@@ -17,7 +17,7 @@ import { isSpread } from "../../../domain/word_lists.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { CopySource, SimulatedFiles } from "../context.ts";
-import { type FileTraits, type HasOption, unless } from "../file_traits.ts";
+import { type HasOption, type ProgramTraits, RECURSIVE, unless, UNLESS_VERBOSE } from "../traits.ts";
 import { after, baseName, endsInSlash, isAnchored, literal, mayGoInside, nonEmpty } from "../words.ts";
 import { someName, withTraits, writesAnywhere } from "./common.ts";
 import { COUNT, COUNT_ABOVE_ZERO, MODE, requireForm, requireValue, taking } from "./option_values.ts";
@@ -297,31 +297,35 @@ const which = (call: Call): Text =>
   concat(call.output(), "/", call.args.find((arg) => !prefixOf(arg).startsWith("-")) ?? "");
 
 const BACKUP = /^-\w*[bS]|^--(?:backup|suffix)/;
-const RECURSIVE = /^-\w*[rRa]|^--(?:rec|arch)/;
+const FORCE = /^-\w*f|^--force/;
+const PARENTS = /^-\w*p|^--parents/;
 const DIRECTORY = /^-[a-z]*d|^--directory/;
 const EXECUTABLE_MODE = /^[ugoa]*[+=][rw]*x/;
 const hasOnlyPlainOptions = (has: HasOption): boolean => !has(/^-(?![afprRTv]+$)/);
 
-const REMOVES: FileTraits = { removesOperands: true, mayKeepOperands: /^-\w*[in]/ };
-const ONLY_REMOVES: FileTraits = { needsWhatItRemoves: unless(/^-\w*f|^--force/), ...REMOVES };
-const DELIVERS: FileTraits = {
+const FILE_TOOL: ProgramTraits = { isPlainWriter: true, isSilent: UNLESS_VERBOSE };
+const REMOVES: ProgramTraits = { removesOperands: true, mayKeepOperands: /^-\w*[in]/, ...FILE_TOOL };
+const ONLY_REMOVES: ProgramTraits = { needsWhatItRemoves: unless(FORCE), ...REMOVES };
+const DELIVERS: ProgramTraits = {
   delivers: true,
   makesBackup: BACKUP,
   makesParents: /^-\w*D|^--parents/,
   namesLinkItself: /^-\w*[nhT]|^--no-[dt]/,
+  ...FILE_TOOL,
 };
-const COPIES: FileTraits = {
+const COPIES: ProgramTraits = {
   needsInput: true,
   needsTargetDirectory: true,
   copiesExactly: hasOnlyPlainOptions,
   ...DELIVERS,
 };
-const CHANGES_OWNER: FileTraits = { changesAttributes: true, changesLinkItself: true };
+const CHANGES_OWNER: ProgramTraits = { changesAttributes: true, changesLinkItself: true, isSilent: UNLESS_VERBOSE };
 
 export const FILE_TOOLS: Table = {
   rm: withTraits(withOptions(GNU_TOOLS.rm, rm), {
     removesMatchedLinks: true,
     removesNoDirectory: unless(/^-\w*[rRd]|^--recursive|^--dir/),
+    mayHaveNoWork: FORCE,
     ...ONLY_REMOVES,
   }),
   "rimraf srm trash": withOptions(GNU_TOOLS.rm, rm),
@@ -338,6 +342,7 @@ export const FILE_TOOLS: Table = {
     readsLinkItself: true,
     replacesLinks: true,
     removesMatchedLinks: true,
+    usesUpInput: true,
     ...COPIES,
     ...REMOVES,
   }),
@@ -357,19 +362,25 @@ export const FILE_TOOLS: Table = {
   chmod: withTraits(withOptions(GNU_TOOLS.chmod, changeAttributes), {
     changesAttributes: true,
     makesExecutable: EXECUTABLE_MODE,
+    ...FILE_TOOL,
   }),
   chown: withTraits(withOptions(GNU_TOOLS.chown, changeAttributes), CHANGES_OWNER),
   chgrp: withTraits(withOptions(GNU_TOOLS.chgrp, changeAttributes), CHANGES_OWNER),
-  dd: withTraits(dd, { needsInput: true, makesNoDirectory: true }),
-  tee: withTraits(withOptions(GNU_TOOLS.tee, tee), { writesFile: true, writesItsInput: true }),
+  dd: withTraits(dd, { needsInput: true, makesNoDirectory: true, isPlainWriter: true }),
+  tee: withTraits(withOptions(GNU_TOOLS.tee, tee), { writesFile: true, writesItsInput: true, isPlainWriter: true }),
   sponge: withOptions(GNU_TOOLS.tee, tee),
   shred: withOptions(GNU_TOOLS.shred, overwrite),
   truncate: withTraits(withOptions(GNU_TOOLS.truncate, taking("--size", COUNT, overwrite)), { makesNoDirectory: true }),
-  touch: withTraits(withOptions(GNU_TOOLS.touch, touch), { makesMissingFile: unless(/^-\w*c|^--no-create/) }),
+  touch: withTraits(withOptions(GNU_TOOLS.touch, touch), {
+    makesMissingFile: unless(/^-\w*c|^--no-create/),
+    ...FILE_TOOL,
+  }),
   mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, taking("--mode", MODE, touch)), { needsParent: true }),
   mkdir: withTraits(withOptions(GNU_TOOLS.mkdir, mkdir), {
     makesDirectory: true,
-    makesOnlyNew: unless(/^-\w*p|^--parents/),
+    makesOnlyNew: unless(PARENTS),
+    mayHaveNoWork: PARENTS,
+    ...FILE_TOOL,
   }),
   mktemp: withTraits(withOptions(GNU_TOOLS.mktemp, mktemp), {
     needsParent: true,

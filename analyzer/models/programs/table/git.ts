@@ -14,9 +14,19 @@ import { remembered } from "../../../domain/remembered.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, type Model, subcommand, withOptions } from "../command_line.ts";
 import { ORDERED, table } from "../option_table.ts";
+import { asksWith } from "../traits.ts";
 import { after, baseName, cut, isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
 import { remoteHost, splitHost } from "./addresses.ts";
-import { fills, harmless, harmlessWhen, hingesOnOptions, reachesAnything, vouchForFile, when } from "./common.ts";
+import {
+  fills,
+  harmless,
+  harmlessWhen,
+  hingesOnOptions,
+  reachesAnything,
+  vouchForFile,
+  when,
+  withTraits,
+} from "./common.ts";
 import { deliver, destinations } from "./file_tools.ts";
 import { followTracking, isGiven, operandsOf } from "./git_tracking.ts";
 import { GIT_OPTIONS, GIT_SUBCOMMANDS } from "./options/git.ts";
@@ -318,8 +328,11 @@ const checkOut = withOptions(
 );
 const installsHooks = when(/^(?:install|init)\b/, "persists", "installs git hooks");
 
+const QUESTIONS =
+  /(?:^| )(?:(?:diff\S*|ls-remote) .*--(?:quiet|exit-code)|(?:rev-parse|show-ref) .*(?:--verify|--quiet|--is-|--git-dir)|merge-base --is-ancestor|grep |check-ignore |cat-file -e|config --get|ls-files --error-unmatch)/;
+
 export const GIT: Table = {
-  git: withOptions(GIT_OPTIONS, git),
+  git: withTraits(withOptions(GIT_OPTIONS, git), asksWith(QUESTIONS)),
   "hg svn": withOptions(table("-q|--quiet", ORDERED), (call, line) =>
     subcommand(call, line.operands, { "clone checkout co export": checkOut, "status log diff info id": harmless }),
   ),

@@ -6,11 +6,11 @@ import { runForeignCode } from "../foreign_code.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
 import { isUncheckedDownload } from "../origins.ts";
 import { loadFile, loadRecipe, OPTION_LETTERS, optionsIn, runForeignFile, runShellFile } from "../run_file.ts";
+import { PASSES_ON } from "../traits.ts";
 import { isAmong, isUrl, joinPath, literal, nonEmpty } from "../words.ts";
-import { fills, reachesAnything } from "./common.ts";
+import { fills, reachesAnything, withTraits } from "./common.ts";
 import { ANSIBLE, DENO, MAKE, NODE, PERL, PHP, PYTHON, RUBY, SHELL } from "./options/interpreters.ts";
 import { runPackageScript } from "./package_scripts.ts";
-import { passingOn } from "./started_status.ts";
 
 const shell = withOptions(SHELL, (call, line) => {
   if (line.has("-n")) return undefined;
@@ -208,7 +208,7 @@ function compiler(call: Call): void {
 }
 
 export const INTERPRETERS: Table = {
-  "sh bash dash zsh ksh ash": passingOn(posixShell),
+  "sh bash dash zsh ksh ash": withTraits(posixShell, PASSES_ON),
   "mksh csh tcsh rbash": posixShell,
   fish,
   "elvish xonsh": otherShell,

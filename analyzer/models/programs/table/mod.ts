@@ -1,6 +1,8 @@
 // The one table of what well-known programs do with their arguments, for bare calls and shell scripts alike.
+import { show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour } from "../call.ts";
-import type { FileTraits } from "../file_traits.ts";
+import { descriptorNamed } from "../descriptor_names.ts";
+import { holds, type ProgramTraits } from "../traits.ts";
 import { ARCHIVERS } from "./archivers.ts";
 import { CLOUD_TOOLS } from "./cloud_tools.ts";
 import { CODECS } from "./codecs.ts";
@@ -67,14 +69,22 @@ export function behaviourOf(name: string): Behaviour | undefined {
   );
 }
 
-/** Whether the program passes on the output and the status of the program that it starts. */
-export function passesOn(name: string): boolean {
-  return (behaviours ??= gather()).get(name)?.passesOn === true;
-}
-
-const NO_TRAITS: FileTraits = {};
+const NO_TRAITS: ProgramTraits = {};
 
 /** Only the very name that a row lists has its traits, since a namesake such as `gmv` is not modelled in full. */
-export function traitsOf(name: string): FileTraits {
+export function traitsOf(name: string): ProgramTraits {
   return (behaviours ??= gather()).get(name)?.traits ?? NO_TRAITS;
+}
+
+/** Whether the program passes on the output and the status of the program that it starts. */
+export const passesOn = (name: string): boolean => traitsOf(name).passesOn === true;
+
+export const isProbe = (name: string, args: readonly string[]): boolean => holds(traitsOf(name).asksQuestion, args);
+
+/** Whether the program is sure to print nothing to its standard output. Unknown words are taken for operands. */
+export function isSilent(name: string, args: readonly Text[]): boolean {
+  const { isSilent: condition } = traitsOf(name);
+  if (condition === undefined) return false;
+  const words = args.map(show);
+  return holds(condition, words) && words.every((word) => descriptorNamed(word) === undefined);
 }

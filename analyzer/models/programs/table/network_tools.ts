@@ -2,8 +2,10 @@
 import { concat, prefixOf, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { ASKS, asksWith } from "../traits.ts";
 import { after, cut, isAmong, isUrl, literal } from "../words.ts";
 import { contactServer } from "./addresses.ts";
+import { withTraits } from "./common.ts";
 
 const NETCAT = `-e|--exec= -c|--sh-exec= --lua-exec= -p= -s= -w|--wait= -i= -q= -x|--proxy= -X= -G= -l|--listen -k|--keep-open
   -n -u|--udp -v|--verbose -z -N -d -C --ssl`;
@@ -69,17 +71,22 @@ function looksUp(options: string): Behaviour {
   });
 }
 
+const ping = looksUp("-c= -i= -I= -s= -t= -w= -W= -m= -p= -n -q -v -r");
+
+const getent: Behaviour = (call) => {
+  const [database, ...names] = call.args;
+  if (database === "shadow") return call.read("/etc/shadow");
+  return isAmong(literal(database), "hosts ahosts") ? lookUp(call, names) : undefined;
+};
+
 export const NETWORK_TOOLS: Table = {
-  "nc ncat netcat telnet cryptcat": withOptions(NETCAT, netcat),
+  "nc ncat netcat telnet cryptcat": withTraits(withOptions(NETCAT, netcat), asksWith(/(?:^| )-\w*z/)),
   socat: withOptions("-t= -T= -b= -d -u -U -v -x", socat),
   "dig drill": looksUp("-t= -p= -c= -b= -q|-x|--name= -r"),
   "host nslookup whois resolve-dnsname": looksUp("-t= -c= -W= -R= -p= -h|--name= -a -v"),
-  "ping traceroute tracepath mtr": looksUp("-c= -i= -I= -s= -t= -w= -W= -m= -p= -n -q -v -r"),
-  getent: (call) => {
-    const [database, ...names] = call.args;
-    if (database === "shadow") return call.read("/etc/shadow");
-    return isAmong(literal(database), "hosts ahosts") ? lookUp(call, names) : undefined;
-  },
+  ping: withTraits(ping, ASKS),
+  "traceroute tracepath mtr": ping,
+  getent: withTraits(getent, ASKS),
   "mail mailx sendmail mutt msmtp": withOptions("-s= -a= -A= -c= -b= -r= -f= -t -i -v", mail),
   "ftp lftp tftp": withOptions("-u= -e= -c= -p= -P= -i -n -v", ftp),
   logger: withOptions(

@@ -2,9 +2,9 @@
 import { joinTexts, show, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
-import { type FileTraits, unless } from "../file_traits.ts";
 import { runForeignCode } from "../foreign_code.ts";
 import { loadFile } from "../run_file.ts";
+import { type ProgramTraits, unless } from "../traits.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { runFileOrUrl } from "./interpreters.ts";
 import { EDITS_PROFILE, withTraits } from "./common.ts";
@@ -108,7 +108,7 @@ function bun(call: Call, line: CommandLine): ReturnType<Behaviour> {
   return isAmong(literal(line.operands[0]), "test build") ? call.unknownReach() : manage(call, line);
 }
 
-const LOCAL: FileTraits = { installsInProject: unless(/^(?:-g|--global|global)$/) };
+const LOCAL: ProgramTraits = { installsInProject: unless(/^(?:-g|--global|global)$/) };
 
 export const NODE_PACKAGES: Table = {
   npm: withTraits(withOptions(NPM, manage), LOCAL),

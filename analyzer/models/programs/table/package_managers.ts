@@ -4,9 +4,10 @@ import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, type Model, withOptions } from "../command_line.ts";
 import { type OptionTable, table } from "../option_table.ts";
 import { loadFile, loadRecipe } from "../run_file.ts";
+import { ASKS, asksWith } from "../traits.ts";
 import { isAmong, isUrl, literal } from "../words.ts";
 import { fileNameIn } from "./addresses.ts";
-import { argumentText, EDITS_PROFILE, fills, harmless, harmlessWhen, someName } from "./common.ts";
+import { argumentText, EDITS_PROFILE, fills, harmless, harmlessWhen, someName, withTraits } from "./common.ts";
 import { compile, loadsOperand } from "./interpreters.ts";
 import { runPackage } from "./node_packages.ts";
 import * as options from "./options/package_managers.ts";
@@ -215,7 +216,7 @@ function rpm(call: Call, line: CommandLine): ReturnType<Model> {
 }
 
 export const PACKAGE_MANAGERS: Table = {
-  pip: withOptions(options.PIP, pip),
+  "pip pip3": withTraits(withOptions(options.PIP, pip), asksWith(/^show /)),
   easy_install: withOptions(options.PIP, installsOperands),
   pipx: withOptions(options.PIPX, (call, line) =>
     line.operands[0] === "run"
@@ -249,7 +250,8 @@ export const PACKAGE_MANAGERS: Table = {
     loadsOperand(/\.(?:dll|cs)$|^\.\//)(call);
   },
   "apt apt-get aptitude": withOptions(options.APT, apt),
-  "apt-cache dpkg-query": harmless,
+  "apt-cache": harmless,
+  "dpkg-query": withTraits(harmless, ASKS),
   "apt-key": withOptions("--keyring= --keyserver= --fetch-keys= --recv-keys|--recv", aptKey),
   "add-apt-repository apt-add-repository": (call) => {
     call.goOnline();
@@ -260,7 +262,10 @@ export const PACKAGE_MANAGERS: Table = {
   },
   "dnf yum tdnf microdnf yum-config-manager": withOptions(options.DNF, dnf),
   zypper: withOptions(options.ZYPPER, zypper),
-  apk: manager(options.APK, { install: "add", online: "update upgrade fetch", report: "search policy" }),
+  apk: withTraits(
+    manager(options.APK, { install: "add", online: "update upgrade fetch", report: "search policy" }),
+    asksWith(/^info -e/),
+  ),
   "pkg port opkg": manager(options.PKG, {
     install: "install add",
     online: "update upgrade selfupdate",
@@ -274,8 +279,11 @@ export const PACKAGE_MANAGERS: Table = {
   "winget choco scoop": manager(options.WINGET, { install: "install add", online: "upgrade update search" }),
   "xbps-install pkg_add": withOptions(options.XBPS, installsOperands),
   emerge: withOptions(options.EMERGE, installsOperands),
-  dpkg: withOptions(options.DPKG, byOptions("--install --unpack", DPKG_REPORTS)),
-  rpm: withOptions(options.RPM, rpm),
+  dpkg: withTraits(
+    withOptions(options.DPKG, byOptions("--install --unpack", DPKG_REPORTS)),
+    asksWith(/^(?:-[slLS]|--status|--list|--compare-versions) /),
+  ),
+  rpm: withTraits(withOptions(options.RPM, rpm), asksWith(/^-q/)),
   pacman: withOptions(options.PACMAN, byOptions("--sync --upgrade", "--query --deptest", "--sync")),
   installer: withOptions(
     table("-pkg|-package= -target= -verbose -allowuntrusted", { longNames: true }),
@@ -288,5 +296,5 @@ export const PACKAGE_MANAGERS: Table = {
     call.goOnline();
     return harmlessWhen(/^(?:-l|--list)$/)(call);
   },
-  brew: withOptions(options.BREW, brew),
+  brew: withTraits(withOptions(options.BREW, brew), asksWith(/^(?:list|ls) ./)),
 };

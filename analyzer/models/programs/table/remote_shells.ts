@@ -118,7 +118,7 @@ export const REMOTE_SHELLS: Table = {
   "ssh autossh mosh": withOptions(SSH, ssh),
   scp: withTraits(withOptions(SCP, scp), { needsInput: true }),
   pscp: withOptions(SCP, scp),
-  rsync: withTraits(withOptions(RSYNC, rsync), { readsLinkItself: true, replacesLinks: true }),
+  rsync: withTraits(withOptions(RSYNC, rsync), { wantsInput: true, readsLinkItself: true, replacesLinks: true }),
   sftp: withOptions(SFTP, sftp),
   vagrant: (call) => {
     reachesAnything(call);

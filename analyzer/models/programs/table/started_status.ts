@@ -1,18 +1,10 @@
 // How the status of a program comes back through the program that starts it.
 import { show, type Text } from "../../../../language/mod.ts";
-import type { Behaviour, Call } from "../call.ts";
-import { isProbe } from "../probes.ts";
+import type { Call } from "../call.ts";
 import type { Repeater, Site, Start, StatusAfter } from "../site.ts";
 import { baseName, isAmong, literal } from "../words.ts";
 
-/** The row of a program whose output and status are always those of what it starts. */
-export function passingOn(behaviour: Behaviour): Behaviour {
-  const row: Behaviour = (call) => behaviour(call);
-  row.passesOn = true;
-  return row;
-}
-
-/** For a starter that passes them on only with some arguments: the site of such a start. Only a simulation follows it. */
+/** The site of a start whose output and status are passed on, for a starter that does not always do so. */
 export function directly(call: Call): Partial<Site> {
   return call.files?.isSure ? { isDirect: true } : {};
 }
@@ -30,7 +22,7 @@ export function mayFailWith(call: Call, argv: readonly Text[]): void {
   const name = literal(baseName(program));
   const words = args.map(show);
   const isFailingScript = isAmong(name, "sh bash dash") && words.some((word) => FAILS_ON_PURPOSE.test(word));
-  if (name === "false" || isFailingScript || isProbe(name, words)) mayFailByStatus(call, argv);
+  if (name === "false" || isFailingScript || call.files.isProbe(name, words)) mayFailByStatus(call, argv);
 }
 
 /** Only a simulation has one, and only for a starter that is itself sure to start. */

@@ -4,6 +4,7 @@ import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { readForeignCode } from "../foreign_code.ts";
 import { runForeignFile } from "../run_file.ts";
+import { asksWith } from "../traits.ts";
 import { isAmong, literal } from "../words.ts";
 import { withTraits, writesAnywhere } from "./common.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
@@ -140,9 +141,9 @@ function yq(call: Call, line: CommandLine): Text {
 }
 
 export const STREAM_EDITORS: Table = {
-  sed: withTraits(withOptions(GNU_TOOLS.sed, sed), { needsInput: true, replacesLinks: true }),
+  sed: withTraits(withOptions(GNU_TOOLS.sed, sed), { needsInput: true, replacesLinks: true, isPlainWriter: true }),
   gsed: withOptions(GNU_TOOLS.sed, sed),
-  "awk gawk mawk nawk": withOptions(AWK, awk),
-  "jq gojq": jq,
+  "awk gawk mawk nawk": withTraits(withOptions(AWK, awk), { wantsInput: true }),
+  "jq gojq": withTraits(jq, { wantsInput: true, ...asksWith(/(?:^| )(?:-[a-z]*e|--exit-status)/) }),
   yq: withOptions(YQ, yq),
 };

@@ -2,12 +2,14 @@
 import { isSameText, mapHoles, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
+import { ASKS, asksWith, UNLESS_VERBOSE } from "../traits.ts";
 import { isAmong, literal } from "../words.ts";
 import { withoutUser } from "./addresses.ts";
-import { argumentText, harmless, harmlessWhen, reachesAnything, when } from "./common.ts";
+import { argumentText, harmless, harmlessWhen, reachesAnything, when, withTraits } from "./common.ts";
 import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { CHSH, SYSTEMCTL, SYSTEMD_RUN, USERADD, USERMOD } from "./options/system_tools.ts";
+import { unknownProgram } from "./unknown_program.ts";
 
 const UNLESS_ASKING = /^(?!(?:-h|-V)$)./;
 const ADMINISTRATORS = "sudo wheel admin root docker";
@@ -121,15 +123,16 @@ function sleep(call: Call): void {
   for (const arg of call.args) requireForm(call, arg, DURATION);
 }
 
-const REPORTERS = `true false test [ yes seq expr file free uptime ps pgrep pidof lsof groups logname who
-  tty tput stty clear locale getconf lsb_release sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt
-  mountpoint isainfo getenforce selinuxenabled`;
+const REPORTERS = `true false yes seq file free uptime ps lsof groups logname who tput stty clear locale getconf lsb_release
+  sw_vers ldd lscpu lsblk lshw lsmod lspci whereis sync cal dsmemberutil systemd-detect-virt isainfo getenforce selinuxenabled`;
+
+const id: Behaviour = (call) =>
+  /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output();
 
 /** Every machine is taken to have these, so they print what their rows say. */
 const HOST_REPORTERS: Table = {
   "whoami uuidgen": (call) => tellsOfHost(call),
-  id: (call) =>
-    /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output(),
+  id: withTraits(id, asksWith(/(?:^| )[^- ]/)),
   uname: (call) => tellsOfHost(call, /^-[amnprsv]+$/),
   nproc: (call) => tellsOfHost(call, /^--all$/),
   date: withOptions(GNU_TOOLS.date, date),
@@ -144,7 +147,7 @@ export const SYSTEM_TOOLS: Table = {
   crontab: withOptions("-u= -l -r -e -i -T -V|--version", crontab),
   "at batch": withOptions("-f= -q= -t= -l -c -r -d -m -M -v -V|--version", at),
   "systemd-run": withOptions(SYSTEMD_RUN, systemdRun),
-  systemctl: withOptions(SYSTEMCTL, systemctl),
+  systemctl: withTraits(withOptions(SYSTEMCTL, systemctl), asksWith(/\b(?:is-[a-z-]+|status)\b/)),
   launchctl: harmlessWhen(
     /^(?:list|print[\w-]*|getenv|version|help)\b/,
     when(/^(?:load|bootstrap|enable|submit) /, "persists", "registers a launch agent or daemon"),
@@ -189,7 +192,10 @@ export const SYSTEM_TOOLS: Table = {
   "lvremove vgremove pvremove": when(UNLESS_ASKING, "destroys", "removes a volume"),
   nvme: when(/^(?:format|sanitize) /, "destroys", "erases a disk"),
   [REPORTERS.replaceAll(/\s+/g, " ")]: harmless,
-  sleep,
+  "test [ expr pgrep pidof tty mountpoint": withTraits(harmless, ASKS),
+  pkill: withTraits(unknownProgram, ASKS),
+  kill: withTraits(unknownProgram, asksWith(/^-0 /)),
+  sleep: withTraits(sleep, { isSilent: UNLESS_VERBOSE }),
   ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
   stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
@@ -197,6 +203,6 @@ export const SYSTEM_TOOLS: Table = {
   // With a program after it, macOS's `arch` starts that program.
   arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
   sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),
-  "xcode-select": harmlessWhen(/^(?:-p|--print-path)$/),
+  "xcode-select": withTraits(harmlessWhen(/^(?:-p|--print-path)$/), asksWith(/^-p/)),
   mount: harmlessWhen(/^$/),
 };

@@ -15,10 +15,10 @@ import { afterEdit, respelt } from "../../../domain/checksum_edits.ts";
 import { holdsDigest } from "../../../domain/checksum_samples.ts";
 import { isOneChecksum, mayFindInName, pinsDigest, verifiedBy } from "../../../domain/hash_checks.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
-import { type CommandLine, withOptions } from "../command_line.ts";
+import { CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
-import { READS_FILES } from "../file_traits.ts";
 import type { OptionTable } from "../option_table.ts";
+import { ASKS, asksWith, type HasOption, type ProgramTraits, READS_FILES } from "../traits.ts";
 import { literal, marked } from "../words.ts";
 import { withTraits } from "./common.ts";
 import {
@@ -35,6 +35,7 @@ import {
 } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { ICONV, RIPGREP } from "./options/text_tools.ts";
+import { unknownProgram } from "./unknown_program.ts";
 import { environment } from "./wrappers.ts";
 
 function unescape(call: Call, text: Text): Text {
@@ -200,7 +201,13 @@ function tail(call: Call): Text | void {
   return tailByOptions(/^\+\d+$/.test(literal(call.args[0])) ? call.with(["-n", ...call.args]) : call);
 }
 
-const PLAIN_FILTERS = ["diff", "fmt", "shuf", "sum", "tsort"] as const;
+function isQuietGrep(_: HasOption, args: readonly string[]): boolean {
+  const line = new CommandLine(args, GNU_TOOLS.grep);
+  return line.has("--quiet") && !line.has("--help --version") && !line.hasUnknown;
+}
+
+const COMPARES: ProgramTraits = { wantsInput: true, ...ASKS };
+const PLAIN_FILTERS = ["fmt", "shuf", "sum", "tsort"] as const;
 
 export const TEXT_TOOLS: Table = {
   echo,
@@ -212,6 +219,7 @@ export const TEXT_TOOLS: Table = {
   ...Object.fromEntries(PLAIN_FILTERS.map((name) => [name, filter(GNU_TOOLS[name])])),
   expand: withOptions(GNU_TOOLS.expand, taking("--tabs", TAB_STOPS, filterText)),
   unexpand: withOptions(GNU_TOOLS.unexpand, taking("--tabs", TAB_STOPS, filterText)),
+  diff: withTraits(filter(GNU_TOOLS.diff), COMPARES),
   comm: withTraits(filter(GNU_TOOLS.comm), { needsInput: true }),
   join: withTraits(withOptions(GNU_TOOLS.join, taking("-1 -2 -j", COUNT_ABOVE_ZERO, filterText)), { needsInput: true }),
   paste: withTraits(filter(GNU_TOOLS.paste), { needsInput: true }),
@@ -221,17 +229,25 @@ export const TEXT_TOOLS: Table = {
   od: withTraits(filter(GNU_TOOLS.od), READS_FILES),
   tac: withTraits(filter(GNU_TOOLS.tac), READS_FILES),
   tail: withTraits(tail, READS_FILES),
-  sort: withTraits(withOptions(GNU_TOOLS.sort, sort), { makesNoDirectory: true, ...READS_FILES }),
+  sort: withTraits(withOptions(GNU_TOOLS.sort, sort), {
+    makesNoDirectory: true,
+    ...asksWith(/(?:^| )(?:-[bdfghinrsuMV]*[cC]|--check)/),
+    ...READS_FILES,
+  }),
   fold: withOptions(GNU_TOOLS.fold, taking("--width", COUNT_ABOVE_ZERO, filterText)),
   column: filter("-t|--table -s|--separator= -o|--output-separator= -c= -N= -x -n"),
   strings: filter("-a|--all -n|--bytes= -t|--radix= -e|--encoding= -f"),
   hexdump: filter("-C -b -c -d -o -x -v -e= -n= -s="),
   iconv: filter(ICONV),
   uniq: withTraits(withOptions(GNU_TOOLS.uniq, uniq), { makesNoDirectory: true, ...READS_FILES }),
-  cmp: withOptions(GNU_TOOLS.cmp, (call, line) => void call.readAll(line.operands.slice(0, 2))),
+  cmp: withTraits(
+    withOptions(GNU_TOOLS.cmp, (call, line) => void call.readAll(line.operands.slice(0, 2))),
+    COMPARES,
+  ),
   "dos2unix unix2dos": withOptions("-q|--quiet -k|--keepdate -f|--force", convertInPlace),
-  "grep egrep fgrep ggrep": withOptions(GNU_TOOLS.grep, grep),
-  "rg ag": withOptions(RIPGREP, grep),
+  "grep egrep fgrep ggrep": withTraits(withOptions(GNU_TOOLS.grep, grep), { isSilent: isQuietGrep, ...COMPARES }),
+  "rg ag": withTraits(withOptions(RIPGREP, grep), ASKS),
+  zgrep: withTraits(unknownProgram, ASKS),
   tr: withOptions(GNU_TOOLS.tr, tr),
   wc: withTraits(withOptions(GNU_TOOLS.wc, count), READS_FILES),
   printenv: withOptions("-0|--null", printenv),

@@ -3,12 +3,13 @@ import { joinTexts, prefixOf, splitText, type Text } from "../../../../language/
 import type { Behaviour, Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import { type OptionTable, ORDERED, table } from "../option_table.ts";
+import { asksWith, PASSES_ON } from "../traits.ts";
 import { cut, isAmong, literal } from "../words.ts";
 import { reachesAnything, withTraits } from "./common.ts";
 import { DURATION, requireForm } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { FLOCK, IONICE, NSENTER, SETSID, SU, SUDO, WATCH } from "./options/wrappers.ts";
-import { directly, mayFailWith, passingOn } from "./started_status.ts";
+import { directly, mayFailWith } from "./started_status.ts";
 
 /** How a wrapper starts its program, which gives the wrapper's output. */
 type Start = (call: Call, argv: readonly Text[], line: CommandLine) => Text;
@@ -22,7 +23,7 @@ const forStatus: Start = (call, argv) => {
 /** The program's output and status are the wrapper's. After an unknown option, it is not sure which word names it. */
 const transparently: Start = (call, argv, line) =>
   line.hasUnknown ? forStatus(call, argv, line) : call.start(argv, directly(call));
-/** Nothing of the program's comes back, unless the row is `passingOn`. */
+/** Nothing of the program's comes back, unless the row has `PASSES_ON`. */
 const plainly: Start = (call, argv) => call.start(argv);
 
 /** `own` is how many operands come before the program. `--output` names a file for the wrapper's own report. */
@@ -141,25 +142,25 @@ export function isElevator(name: string): boolean {
 }
 
 export const WRAPPERS: Table = {
-  [SUDOS]: passingOn(withOptions(SUDO, sudo)),
+  [SUDOS]: withTraits(withOptions(SUDO, sudo), { passesOn: true, ...asksWith(/^(?:-\w+ )*-[nvl]/) }),
   [LIKE_SUDO]: withOptions(SUDO, sudo),
   [LIKE_SU]: withOptions(SU, su),
-  env: passingOn(withOptions(GNU_TOOLS.env, env)),
-  nohup: passingOn(wrapper()),
+  env: withTraits(withOptions(GNU_TOOLS.env, env), PASSES_ON),
+  nohup: withTraits(wrapper(), PASSES_ON),
   torsocks: wrapper("", 0, transparently),
   "busybox toybox unbuffer chronic valgrind winpty proxychains": wrapper("", 0, forStatus),
   setsid: wrapper(SETSID, 0, setsid),
   caffeinate: wrapper("-d -i -m -s -u -t= -w=", 0, transparently),
   "xvfb-run": wrapper("-a|--auto-servernum -n|--server-num= -s|--server-args= -e|--error-file=", 0, transparently),
   wsl: wrapper("-d|--distribution= -u|--user= --cd= -e|--exec", 0, forStatus),
-  nice: passingOn(wrapper(GNU_TOOLS.nice)),
-  ionice: passingOn(wrapper(IONICE)),
-  time: passingOn(wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l")),
-  stdbuf: passingOn(wrapper(GNU_TOOLS.stdbuf)),
+  nice: withTraits(wrapper(GNU_TOOLS.nice), PASSES_ON),
+  ionice: withTraits(wrapper(IONICE), PASSES_ON),
+  time: withTraits(wrapper("-f|--format= -o|--output= -a|--append -p|--portability -v|--verbose -l"), PASSES_ON),
+  stdbuf: withTraits(wrapper(GNU_TOOLS.stdbuf), PASSES_ON),
   "strace ltrace": wrapper("-e= -o|--output= -p= -s= -P= -c -f -q -t -T -y", 0, forStatus),
   sshpass: wrapper("-p= -f= -d= -P= -e -v", 0, transparently),
   screen: wrapper("-S= -c= -t= -d -D -m -L"),
-  "timeout gtimeout": passingOn(withOptions(GNU_TOOLS.timeout, timeout)),
+  "timeout gtimeout": withTraits(withOptions(GNU_TOOLS.timeout, timeout), PASSES_ON),
   taskset: wrapper("-c|--cpu-list -a|--all-tasks", 1, transparently),
   chrt: wrapper("-b|--batch -f|--fifo -i|--idle -o|--other -r|--rr", 1, transparently),
   "gosu su-exec": wrapper("", 1, forStatus),

@@ -1,15 +1,27 @@
 // A row of the table says which paths a program *may* touch. Its traits say what it is sure to need of them and do to
-// them. A program without traits is taken to get by without a path, and leaves what it changes uncertain.
+// them, and how it ends. A program without traits is taken to succeed and to get by without a path, and leaves what it
+// changes uncertain.
 
 /** Whether any argument matches. */
 export type HasOption = (option: RegExp) => boolean;
 
 /** A trait holds always, when an argument matches, or when the function says so. */
-export type Condition = true | RegExp | ((has: HasOption) => boolean);
+export type Condition = true | RegExp | ((has: HasOption, args: readonly string[]) => boolean);
+
+interface ResultTraits {
+  /** Its output and status are always those of what it starts. */
+  readonly passesOn?: true;
+  /** It is a probe: it is run for its status, which a simulation takes to go either way. */
+  readonly asksQuestion?: Condition;
+  /** It prints nothing to its standard output. */
+  readonly isSilent?: Condition;
+}
 
 interface ReadingTraits {
   /** It fails if a file that it is to read is missing. */
   readonly needsInput?: Condition;
+  /** It cannot do its work without that file either, but may still end well or be asked about it. */
+  readonly wantsInput?: true;
   /** It fails if it is to read a directory. */
   readonly readsOnlyFiles?: Condition;
   /** It takes a link that it is to read as it is, and not for what it leads to. */
@@ -17,6 +29,10 @@ interface ReadingTraits {
 }
 
 interface WritingTraits {
+  /** It writes only what it is told to. Other programs also keep caches and locks, and may do without them. */
+  readonly isPlainWriter?: true;
+  /** It succeeds without a write if all is as it should be already. */
+  readonly mayHaveNoWork?: Condition;
   /** It fails unless the directory of the file that it writes is there. */
   readonly makesNoDirectory?: Condition;
   /** It may refuse to replace its output. */
@@ -70,6 +86,8 @@ interface LinkingTraits {
 interface RemovingTraits {
   /** It removes the paths that it is given, and does not search for others. */
   readonly removesOperands?: Condition;
+  /** A file that it reads and removes is gone once it has succeeded. */
+  readonly usesUpInput?: true;
   /** It may leave one of them after all, as when it asks first. */
   readonly mayKeepOperands?: Condition;
   /** It fails if what it is to remove is missing. */
@@ -83,11 +101,28 @@ interface RemovingTraits {
   readonly picksByMetadata?: Condition;
 }
 
-export type FileTraits = ReadingTraits & WritingTraits & LinkingTraits & RemovingTraits;
+export type ProgramTraits = ResultTraits & ReadingTraits & WritingTraits & LinkingTraits & RemovingTraits;
+
+export function holds(condition: Condition | undefined, args: readonly string[]): boolean {
+  if (condition === undefined || condition === true) return condition === true;
+  const has: HasOption = (option) => args.some((arg) => option.test(arg));
+  return typeof condition === "function" ? condition(has, args) : has(condition);
+}
 
 export function unless(option: RegExp): Condition {
   return (has) => !has(option);
 }
 
 /** The traits of a program that reads its operands as plain files. */
-export const READS_FILES: FileTraits = { needsInput: true, readsOnlyFiles: true };
+export const READS_FILES: ProgramTraits = { needsInput: true, readsOnlyFiles: true };
+export const PASSES_ON: ProgramTraits = { passesOn: true };
+export const ASKS: ProgramTraits = { asksQuestion: true };
+
+/** The traits of a program that asks a question when its arguments, joined by blanks, match. */
+export function asksWith(line: RegExp): ProgramTraits {
+  return { asksQuestion: (_, args) => line.test(args.join(" ")) };
+}
+
+export const RECURSIVE = /^-\w*[rRa]|^--(?:rec|arch)/;
+/** When a file tool is silent. A long option may be cut short, as in `--verb`, and `*` is unknown text. */
+export const UNLESS_VERBOSE = unless(/^-\w*[vc*]|^--(?:v|h|ch|deb|strip-p|\*)|^\/dev\/fd\//);
