@@ -31,7 +31,7 @@ import {
   sampleOfHole,
   UNKNOWN_NAME,
 } from "./checksum_samples.ts";
-import { isTrustMark } from "./trust_marks.ts";
+import { isTrustMark, maySurprise } from "./trust_marks.ts";
 
 /** A whole checksum equals no shorter text, so this only has to rule out a comparison with the file's name. */
 const FEWEST_DIGITS = 6;
@@ -40,7 +40,9 @@ const FEWEST_DIGITS = 6;
 export function verifiedBy(digest: Text, expected: Text): Origin[] {
   if (!holdsDigest(digest)) return [];
   const literal = known(expected);
-  if (literal !== undefined && !spellsDigest(literal, FEWEST_DIGITS)) return [];
+  // An expected hash that has gone missing is like a variable that is empty.
+  const isMissing = literal === "" && maySurprise(expected);
+  if (literal !== undefined && !isMissing && !spellsDigest(literal, FEWEST_DIGITS)) return [];
   // A hash that is compared with the same download, or with its own hash, proves nothing.
   const witnesses = [...originsOf(expected), ...hashedIn(holesOf(expected))];
   // Nor does one that is compared with what an unknown edit has made of the same tool's output.

@@ -33,6 +33,7 @@ import {
 import { distinctOrigins, holeKey, includesValue, keyOf } from "./identity.ts";
 import { MAX_ALTERNATIVES, MAX_PIECES, MAX_TEXT_LENGTH } from "./limits.ts";
 import { ANY_OPTION, withLostOptions } from "./lost_options.ts";
+import { isSurprise } from "./trust_marks.ts";
 
 /** Where and under what name a merge happens. */
 export interface MergeSite {
@@ -98,7 +99,8 @@ function sanitised(origin: Origin): Origin {
 /** The origins that text made from this text has. An argument that was validated stays validated. */
 export function carriedOrigins(text: Text): Origin[] {
   if (typeof text === "string") return [];
-  const origins = text.marks.slice();
+  // Unknown text holds no further surprise.
+  const origins = text.marks.filter((mark) => !isSurprise(mark));
   text.pieces.forEach((piece) => {
     if (typeof piece !== "string")
       piece.origins.forEach((origin) => origins.push(piece.alphabet === "any" ? origin : sanitised(origin)));

@@ -21,19 +21,32 @@ import { groupBy } from "./group_by.ts";
 import { NO_OPTION } from "./lost_options.ts";
 import { remembered } from "./remembered.ts";
 import { headOf, namesPlace } from "./shapes.ts";
+import { mapSurprises, maySurprise, surpriseMark, SURPRISING } from "./trust_marks.ts";
 import { lostText, type MergeSite, mergeTexts, textOf } from "./values.ts";
 
 const END_OF_WORD = "\0";
 
 export const isWordList = (value: Abstract): boolean => suffixOf(textOf(value)).endsWith(END_OF_WORD);
 
+/** All the words of a list share its marks, so that of a surprise says which word it belongs to. */
+const surpriseAt = (index: number): string => `${SURPRISING} in word ${index}`;
+
+const asWordAt = (word: Text, index: number): Text =>
+  mapSurprises(word, (mark) => [surpriseMark(mark.span, surpriseAt(index))]);
+
+const withOwnSurprise = (word: Text, index: number): Text =>
+  mapSurprises(word, (mark) => (mark.name === surpriseAt(index) ? [surpriseMark(mark.span)] : []));
+
 export function encodeWords(words: readonly Text[]): Text {
   const parts: Text[] = [];
-  for (const word of words) parts.push(word, END_OF_WORD);
+  words.forEach((word, index) => parts.push(maySurprise(word) ? asWordAt(word, index) : word, END_OF_WORD));
   return concatAll(parts);
 }
 
-export const decodeWords = remembered((list): readonly Text[] => splitText(list, END_OF_WORD).slice(0, -1));
+export const decodeWords = remembered((list): readonly Text[] => {
+  const words = splitText(list, END_OF_WORD).slice(0, -1);
+  return maySurprise(list) ? words.map(withOwnSurprise) : words;
+});
 
 const isSpreadHole = (piece: Piece): boolean => typeof piece !== "string" && piece.spread === true;
 

@@ -13,6 +13,7 @@ import { MAX_ARITHMETIC_DEPTH } from "../solver/limits.ts";
 import type { Command } from "./command.ts";
 import { Subject } from "./comparisons.ts";
 import { noteFetchedText } from "./hidden_commands.ts";
+import { withSurprise } from "./surprising_output.ts";
 import { assign, assignWords, isName, readVariable, readWords } from "./variables.ts";
 
 type Integer = bigint | undefined;
@@ -123,7 +124,7 @@ class Evaluator {
     this.mayBeInvalid ||= value === undefined && this.command.isOn("nounset");
     // dash takes only a number from a variable.
     this.mayBeInvalid ||= this.command.shell.dialect !== "bash" && !/^-?\d*$/.test(known(value ?? "") ?? "");
-    return this.text(value ?? "");
+    return this.text(withSurprise(this.command, value ?? ""));
   }
 
   private store(word: string, value: Integer): Integer {

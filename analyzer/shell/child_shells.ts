@@ -16,7 +16,7 @@ import { evaluateCode, loadCode } from "./code.ts";
 import { withChannel } from "./descriptors.ts";
 import { Exits } from "./exits.ts";
 import { asArguments, withWildcards } from "./fields.ts";
-import { attributesAt, optionAt, statusAt, streamAt, variableAt } from "./locations.ts";
+import { attributesAt, lowLimitAt, optionAt, statusAt, streamAt, variableAt } from "./locations.ts";
 import { withoutStaleName } from "./logical_directory.ts";
 import type { ProgramStart } from "./program_start.ts";
 import { eitherWay, type Result } from "./results.ts";
@@ -54,7 +54,8 @@ function inheritedBy(analysis: Analysis, parent: State, { isDirect }: Site, isSa
     const isFunction = name.startsWith("function ") && isSameMachine && attributesOf(name) !== undefined;
     const isDescriptor =
       name.startsWith("descriptor ") && name !== "descriptor 0" && (isDirect || name === "descriptor 2");
-    const held = isVariable || isFunction || isDescriptor ? load(analysis, parent, location) : undefined;
+    const isLimit = location === lowLimitAt(owner) && isSameMachine;
+    const held = isVariable || isFunction || isDescriptor || isLimit ? load(analysis, parent, location) : undefined;
     // What is not known to be exported may still be, since the environment may have had the name. bash passes on no
     // array, and for a local without a value it passes on the variable that is hidden.
     const isSure = !held || isDescriptor || (isExported(name) && held.alternatives.every(isScalar));

@@ -1,11 +1,15 @@
 // File descriptors: where each leads, and reading and writing through them.
-import { concat, holesOf, known, type ShellList, type Text } from "../../language/mod.ts";
+import { concat, holesOf, known, placeText, type ShellList, suffixOf, type Text } from "../../language/mod.ts";
 import { keyOf } from "../domain/identity.ts";
+import { LINKED } from "../domain/locations.ts";
 import { type State, withValue } from "../domain/state.ts";
 import { abstractValue } from "../domain/store.ts";
 import { textOf } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
-import { CASE_ENDED } from "../solver/case.ts";
+import { locate } from "../host/files.ts";
+import { descriptorNamed } from "../models/programs/descriptor_names.ts";
+import { literal } from "../models/programs/words.ts";
+import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { load } from "../solver/joins.ts";
 import { forgetAnswers } from "./answers.ts";
 import type { Command } from "./command.ts";
@@ -57,6 +61,20 @@ export function withChannel(
 export function channelOf(command: Command, descriptor: number): Channel {
   const number = command.current.read(descriptorAt(command, descriptor));
   return typeof number === "number" ? command.shell.tables.channels.at(number) : OUTSIDE;
+}
+
+/** The descriptor that a path opens, also by way of `..`, the working directory or a link that the run has made. */
+export function descriptorReached(current: Case, path: Text): number | undefined {
+  const named = descriptorNamed(literal(path));
+  if (named !== undefined || !current.analysis.preset.tracksDataFlow) return named;
+  const mayLeadThere = /(?:^|\/)(?:std(?:in|out|err)|\d+)$/.test(suffixOf(path)) || current.isMarked(LINKED);
+  return mayLeadThere ? descriptorNamed(literal(placeText(locate(current, path)))) : undefined;
+}
+
+/** `/dev/fd/N` for a path that opens this descriptor. Any other stays as it is. */
+export function plainPath(current: Case, path: Text): Text {
+  const descriptor = current.analysis.host.isDescribed ? undefined : descriptorReached(current, path);
+  return descriptor === undefined ? path : `/dev/fd/${descriptor}`;
 }
 
 /** For the command's own duration. A stream or a process is given `content` to begin with. */

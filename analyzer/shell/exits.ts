@@ -1,6 +1,6 @@
 // Gathers the states in which a shell, or a subshell, exits early. Under `set -e` that is after nearly every command,
 // so only as much of each state is joined as something will look at.
-import { discardCopy, restore, type State } from "../domain/state.ts";
+import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
 import type { Analysis } from "../solver/analysis.ts";
 import { joinMaybe, load } from "../solver/joins.ts";
 import { RunningJoin } from "../solver/running_join.ts";
@@ -9,6 +9,17 @@ import type { Result } from "./results.ts";
 
 /** Which of the states after the shell's end the caller goes on from. */
 export type Wanted = "all" | "ok" | "none";
+
+const EVENTS = ["exit", "signal"] as const;
+
+export function withoutTraps(
+  shell: Pick<Exits, "analysis">,
+  state: State,
+  events: readonly ("exit" | "signal")[] = EVENTS,
+): State {
+  const set = events.map((event) => trapAt(shell, event)).filter((trap) => load(shell.analysis, state, trap));
+  return set.reduce((result, trap) => withValue(result, trap, undefined), state);
+}
 
 export class Exits {
   readonly analysis: Analysis;

@@ -25,6 +25,7 @@ import { asArms, eitherWay, ending, joinResults, mapResult, negate, newBranching
 import { type Shell, shellWith, spanOf } from "./shell.ts";
 import { noteInterruption } from "./signal_traps.ts";
 import { inSubshell, mayLoseTrap } from "./subshells.ts";
+import { survivingSuddenEnd } from "./sudden_ends.ts";
 
 function optionIn(shell: Shell, state: State, name: string): "on" | "off" | "either" {
   const whole = load(shell.analysis, state, optionAt(shell, name));
@@ -90,7 +91,8 @@ function evaluateStages(shell: Shell, stages: readonly ShellCommand[], state: St
   return joinResults(shell, { ...last, ok }, ending(shell, last.ok, "failed"));
 }
 
-function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, state: State): Result {
+function evaluatePipeline(outer: Shell, pipeline: ShellPipeline, before: State): Result {
+  const state = survivingSuddenEnd(outer, before);
   const { stages, negated } = pipeline;
   const shell = negated ? shellWith(outer, { tested: true }) : outer;
   const only = stages[0];

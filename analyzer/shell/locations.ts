@@ -39,6 +39,11 @@ export const functionAt = (owner: Owner, name: string): Location =>
 /** It has a value once code that the analysis cannot see has run in this shell. */
 export const unseenCodeAt = (owner: Owner): Location => setting(owner, "unseen code");
 
+/** It has a value once `ulimit` may have left this shell less than commands need. */
+export const lowLimitAt = (owner: Owner): Location => setting(owner, "low limit");
+/** It has a value from a signal that may be meant for one of the script's shells, until the next command. */
+export const signalledAt = (owner: Owner): Location => owner.analysis.locations.named("marks", "a signal was sent");
+
 /** The `cd` that has failed, until another succeeds. */
 export const failedCdAt = (owner: Owner): Location => setting(owner, "failed cd");
 

@@ -14,6 +14,7 @@ import {
 import type { EditLog } from "../domain/edit_log.ts";
 import { runsOf } from "../domain/globs.ts";
 import { afterEdit } from "../domain/checksum_edits.ts";
+import { maySurprise } from "../domain/trust_marks.ts";
 import { mergeTexts } from "../domain/values.ts";
 import { isSpread } from "../domain/word_lists.ts";
 import { derive, unknownText } from "../solver/holes.ts";
@@ -24,6 +25,7 @@ import { expandPattern, expandText, segmentsOf, textOfSegments } from "./expansi
 import { BREAK, isFurtherWords, mayBeDisplaced, type Segment, separatorsOf } from "./fields.ts";
 import { variableAt } from "./locations.ts";
 import { observeRead } from "./observations/record.ts";
+import { withSurprise } from "./surprising_output.ts";
 import { changeCase, edited, globOf, removeMatch, replaceMatches, slice, sliceBounds } from "./text_edits.ts";
 import {
   assign,
@@ -220,7 +222,8 @@ const isDefault = ({ operator }: ShellVariable): boolean => operator !== undefin
 function expandList(command: Command, part: ShellVariable): Segment[] {
   const held = readWords(command, isEvery(part.name) ? "@" : part.name);
   // Under unknown keys the words come in any order, and one may have replaced another.
-  const words = !part.prefix && isUnordered(held) && command.current.either() ? [anyWords(command, held)] : held;
+  const isUnsure = isUnordered(held) || (command.current.isTest && held.some(maySurprise));
+  const words = !part.prefix && isUnsure && command.current.either() ? [anyWords(command, held)] : held;
   if (isName(part.name)) observeRead(command, part, undefined);
   const isNeverSet = (): boolean =>
     isName(part.name) && command.current.read(variableAt(command, part.name)) === undefined;
@@ -278,6 +281,14 @@ function withoutTrustInPosition({ current }: Command, variable: Variable): Varia
 const mayAct = (part: ShellPart): boolean =>
   part.kind === "variable" ? part.operator !== undefined : part.kind === "substitution" || part.kind === "arithmetic";
 
+/** A value decides what runs in a test, and where it picks an operand that acts. Its length may do so later. */
+function asDeciding(command: Command, part: ShellVariable, variable: Variable): Variable {
+  const { value = "" } = variable;
+  const decides =
+    maySurprise(value) && (command.current.isTest || part.prefix === "#" || part.operands.flat().some(mayAct));
+  return decides ? { ...variable, value: withSurprise(command, value) } : variable;
+}
+
 function lengthOf(command: Command, value: Text): Text {
   const whole = known(value);
   if (whole !== undefined && !/[^\0-\x7f]/.test(whole)) return String(whole.length);
@@ -294,7 +305,7 @@ export function expandParameter(command: Command, part: ShellVariable): Segment[
     command.mayExit();
   if (isList(part)) return expandList(command, part);
   if (part.prefix === "!") return expandIndirect(command, part);
-  const variable = withoutTrustInPosition(command, readElement(command, part));
+  const variable = asDeciding(command, part, withoutTrustInPosition(command, readElement(command, part)));
   observeRead(command, part, variable.value);
   if (isDefault(part)) return withDefault(command, part, variable, (value) => [segmentOf(part, value)]);
   const { value, mayBeUnset } = variable;

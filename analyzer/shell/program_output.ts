@@ -18,7 +18,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { LINKED } from "../domain/locations.ts";
-import { DOUBTED } from "../domain/trust_marks.ts";
+import { DOUBTED, maySurprise } from "../domain/trust_marks.ts";
 import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
 import { isSilent } from "../models/programs/table/mod.ts";
@@ -89,7 +89,7 @@ function isExactPath({ current }: Reader, name: string, args: readonly Text[], o
 }
 
 /** Whether all that the program prints is its input, once. */
-function copiesInput(name: string, args: readonly Text[]): boolean {
+export function copiesInput(name: string, args: readonly Text[]): boolean {
   if (name === "cat") return args.length === 0 || (args.length === 1 && args[0] === "-");
   const isFile = (arg: Text): boolean => !prefixOf(arg).startsWith("-") && descriptorNamed(literal(arg)) === undefined;
   return name === "tee" && args.every((arg) => isFile(arg) || /^(?:-[aip]+|--append|--)$/.test(literal(arg)));
@@ -151,8 +151,9 @@ export function filtered(
     ...[input ?? "", ...args].flatMap((text) => (typeof text === "string" ? [] : text.marks)),
     ...originsOf(expected).filter(({ decoded }) => decoded),
   ];
+  const output = concat(new Pattern([result.output], marks));
   return {
-    output: concat(new Pattern([result.output], marks)),
-    status: marks.some(isDoubt) ? "either" : result.status,
+    output,
+    status: marks.some(isDoubt) || maySurprise(output) ? "either" : result.status,
   };
 }

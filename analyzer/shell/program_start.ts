@@ -10,11 +10,12 @@ import { exposeGiven, independentOf } from "../solver/exposure.ts";
 import { verify } from "../solver/holes.ts";
 import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
-import { channelOf, pendingInput, write } from "./descriptors.ts";
+import { channelOf, pendingInput, plainPath, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
 import type { Field } from "./fields.ts";
 import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
 import { RepeatedStarts } from "./simulation/repeated_starts.ts";
+import { noteSignal } from "./sudden_ends.ts";
 import { assignedValue } from "./variables.ts";
 
 /** What the starter of a program wants of it. */
@@ -65,6 +66,7 @@ export class ProgramStart implements Follower {
   }
 
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text {
+    if (this.command && !this.simulated) noteSignal(this.current, argv);
     return this.simulated ? simulateProgram(this, this.simulated, argv, input, site) : startProgram(argv, input, site);
   }
 
@@ -76,11 +78,15 @@ export class ProgramStart implements Follower {
     return this.simulated && new RepeatedStarts(this, this.simulated, statusAfter);
   }
 
-  stream(path: string): Stream | undefined {
+  plainPath(path: Text): Text {
+    return plainPath(this.current, path);
+  }
+
+  stream(path: string, isWritten = false): Stream | undefined {
     const { command } = this;
     const descriptor = Number(/^\/dev\/fd\/(\d+)$/.exec(path)?.[1]);
     if (!command || Number.isNaN(descriptor) || channelOf(command, descriptor).kind === "outside") return undefined;
-    return pendingInput(command, descriptor) ?? ((data) => write(command, data, descriptor));
+    return (isWritten ? undefined : pendingInput(command, descriptor)) ?? ((data) => write(command, data, descriptor));
   }
 
   verifyOnSuccess(content: Text, expected: Text): void {

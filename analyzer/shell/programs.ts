@@ -16,20 +16,22 @@ import {
 import { PROGRAM_RAN } from "../domain/locations.ts";
 import { AFTER_FAILURE } from "../models/programs/origins.ts";
 import { systemProgramName } from "../models/programs/start_program.ts";
-import { passesOn } from "../models/programs/table/mod.ts";
-import { isHostReporter } from "../models/programs/table/system_tools.ts";
+import { isSilent, passesOn, traitsOf } from "../models/programs/table/mod.ts";
 import { isAmong } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { forgetAnswers } from "./answers.ts";
 import { describeProgram } from "./builtins/lookup.ts";
 import { type Command, EITHER, endsWith, type Outcome } from "./command.ts";
-import { channelOf, leaveInput, pendingInput, write } from "./descriptors.ts";
+import { channelOf, leaveInput, pendingInput, plainPath, write } from "./descriptors.ts";
 import { writeError } from "./error_output.ts";
 import { type Field, withoutVanished, withWildcards } from "./fields.ts";
 import { assignedSearchPath, hostOutput } from "./host_questions.ts";
-import { filtered, PRINTS_A_PATH, trustedOutput } from "./program_output.ts";
+import { copiesInput, filtered, PRINTS_A_PATH, trustedOutput } from "./program_output.ts";
 import { ProgramStart } from "./program_start.ts";
 import { simulatedEnd } from "./simulation/programs.ts";
+import { hasLowLimit } from "./sudden_ends.ts";
+import { noteSurprise } from "./surprising_output.ts";
+import { mayTurnIntoDescriptor, mayTurnIntoOption } from "./words_as_syntax.ts";
 
 const PATH_TOOLS = "basename dirname";
 
@@ -75,7 +77,8 @@ function exactOutcome(
 
 /** Whether a script would see a difference between this output and none. */
 function isMissedOnFailure(command: Command, name: string, args: readonly Field[], output: Text): boolean {
-  const alwaysPrints = isHostReporter(name) && args.every(({ text, splits }) => !splits && /^[-+]/.test(show(text)));
+  const alwaysPrints =
+    traitsOf(name).alwaysPrints && args.every(({ text, splits }) => !splits && /^[-+]/.test(show(text)));
   if (alwaysPrints || mayBeEmpty(output) || holesOf(output).some(({ digestOf }) => digestOf)) return false;
   return channelOf(command, 1).kind === "stream";
 }
@@ -91,6 +94,13 @@ function mayLackSystemPath(command: Command): boolean {
 /** The table describes a system program wherever it lies, but only `/bin` and `/usr/bin` are taken to have one. */
 const isOptionalPlace = (program: Text): boolean => /^\/(?!(?:usr\/)?bin\/[^/]+$)/.test(known(program) ?? "");
 
+/** The words by which a program's output is judged. Where that output is exact, a descriptor among them must show as one. */
+function wordsForOutput(command: Command, name: string, args: readonly Text[]): readonly Text[] {
+  if (channelOf(command, 1).kind !== "stream" || !(isSilent(name, args) || copiesInput(name, args))) return args;
+  if (args.some((word) => mayTurnIntoOption(word) || mayTurnIntoDescriptor(word))) noteSurprise(command);
+  return args.map((word) => plainPath(command.current, word));
+}
+
 export function runProgram(command: Command, fields: readonly Field[]): Outcome {
   const { current } = command;
   const name = systemProgramName(fields[0]?.text ?? "");
@@ -102,6 +112,7 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   if (/^(?:\/.*\/)?[^/]*[*?[][^/]*$/.test(known(program) ?? "") && known(fields[0]?.text ?? "") === undefined)
     current.emit({ kind: "opaque", what: `the program that ${show(program)} matches` });
   command.mayNotRun ||= show(program).includes("/") ? isOptionalPlace(program) : mayLackSystemPath(command);
+  command.mayNotRun ||= hasLowLimit(command, current.state);
   const pending = pendingInput(command);
   const input = pending === undefined ? undefined : withVerified(current, pending);
   const start = new ProgramStart(current, { captures: false, wanted: "all" }, command);
@@ -117,9 +128,11 @@ export function runProgram(command: Command, fields: readonly Field[]): Outcome 
   if (exact) return exact;
   current.mark(PROGRAM_RAN);
   forgetAnswers(command);
+  // What it starts may be stopped halfway.
+  if (name === "timeout") noteSurprise(command);
   const { hasReadFiles } = start;
-  const output =
-    start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, { args, input, hasReadFiles }, expected);
+  const given = { args: wordsForOutput(command, name, args), input, hasReadFiles };
+  const output = start.scriptStatus && expected === "" ? "" : trustedOutput(command, name, given, expected);
   // `basename` refuses a third word.
   const mayRefuse = mayBeOption(args[0] ?? "") || (name === "basename" && fields.some(({ splits }) => splits));
   // A filter's output is doubted or sure. A starter may fail before the filter starts.

@@ -11,19 +11,21 @@ import {
 } from "../../language/mod.ts";
 import { FILE, FOREIGN } from "../domain/file_tree.ts";
 import { refuseKinds } from "../host/files.ts";
-import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { after, joinPath } from "../models/programs/words.ts";
 import { withVerified } from "../solver/holes.ts";
 import { forgetAnswers } from "./answers.ts";
 import { type Command, wholeNumber } from "./command.ts";
-import { type Channel, channelOf, redirectTo } from "./descriptors.ts";
+import { type Channel, channelOf, descriptorReached, redirectTo, write } from "./descriptors.ts";
 import { expandWord } from "./expansion.ts";
 import { separatorsOf, withWildcards } from "./fields.ts";
 import { descriptorAt } from "./locations.ts";
 import { noteStrayPaths } from "./observations/accidents.ts";
 import { doubted } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
+import { hasLowLimit } from "./sudden_ends.ts";
+import { noteSurprise, surprise } from "./surprising_output.ts";
 import { assign } from "./variables.ts";
+import { mayTurnIntoDescriptor } from "./words_as_syntax.ts";
 
 /** The first descriptor that bash gives out for `{name}>`. */
 const FIRST_NAMED_DESCRIPTOR = 10;
@@ -64,7 +66,7 @@ function open(command: Command, redirection: ShellRedirection, target: Text): Op
   if (whole === "/dev/null") return { channel: { kind: "null" } };
   if (operator.endsWith("&") && whole === "-") return { channel: { kind: "closed" } };
   const digits = operator.endsWith("&") ? /^(\d+)-?$/.exec(whole)?.[1] : undefined;
-  const other = descriptorNamed(whole) ?? wholeNumber(digits);
+  const other = wholeNumber(digits) ?? descriptorReached(command.current, target);
   command.mayNotRun ||= other === undefined || other > 2;
   const isUnopened = other !== undefined && other > 2 && !command.current.isMarked(descriptorAt(command, other));
   if (isUnopened && command.analysis.host.isDescribed)
@@ -73,6 +75,7 @@ function open(command: Command, redirection: ShellRedirection, target: Text): Op
   // An unknown descriptor may be the one that a substitution reads.
   const mayBeCaptured = operator === ">&" && mayBe(target, "1") && channelOf(command, 1).kind === "stream";
   if (mayBeCaptured && command.current.either()) return { channel: channelOf(command, 1) };
+  if (operator !== "<" && mayTurnIntoDescriptor(target)) for (const output of [1, 2]) noteSurprise(command, output);
   return whole === "/dev/tty" ? { channel: { kind: "outside" } } : openFile(command, redirection, target, name);
 }
 
@@ -97,6 +100,13 @@ function isAmbiguous(command: Command, { operator, target: { parts } }: ShellRed
   return /\S +\S/.test(show(path)) && !parts.some(mayBringBlank) && separatorsOf(command)?.includes(" ") === true;
 }
 
+/** The shell has more warnings and complaints than the analysis knows, so captured errors may always surprise. */
+function noteComplaints(command: Command, errors: Channel): void {
+  const { analysis, shell } = command;
+  if (errors.kind !== "process") noteSurprise(command, 2);
+  else if (analysis.preset.tracksDataFlow) write(command, surprise(shell), 2);
+}
+
 /** Opens the redirections for the command's own duration. */
 export function applyRedirections(command: Command, redirections: readonly ShellRedirection[]): void {
   for (const redirection of redirections) {
@@ -109,7 +119,10 @@ export function applyRedirections(command: Command, redirections: readonly Shell
     const firstFact = command.analysis.frame.activation.facts.length;
     const { channel, content } = open(command, redirection, target);
     if (command.analysis.preset.tracksDataFlow) noteStrayPaths(command, firstFact);
-    for (const descriptor of descriptorsOf(command, redirection, target))
+    for (const descriptor of descriptorsOf(command, redirection, target)) {
       redirectTo(command, descriptor, channel, content);
+      if (descriptor === 2) noteComplaints(command, channel);
+    }
+    command.mayNotRun ||= hasLowLimit(command, command.current.state);
   }
 }

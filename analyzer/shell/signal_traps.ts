@@ -11,6 +11,7 @@ import { endsInExit, listEndsInExit } from "./ends_in_exit.ts";
 import { hadTrapAt, optionAt, trapAt } from "./locations.ts";
 import { withStatus } from "./results.ts";
 import type { Code, Definition, Shell, ShellTables } from "./shell.ts";
+import { namesSignalSender } from "./sudden_ends.ts";
 
 const TRAP_STEERS = "a trap changes how the script goes on";
 
@@ -54,7 +55,7 @@ export function noteHandler({ current, shell }: Command, handler: Code, events: 
   const { source, body } = handler.script;
   if (commandsOf(body).some((command) => steersScript(command))) current.emit({ kind: "gap", why: TRAP_STEERS });
   if (!listEndsInExit(body, source)) noteAssignments(shell.tables, source);
-  const maySignalItself = shell.tables.codes.items.some(({ script }) => /\bp?kill(?:all)?\b/.test(script.source));
+  const maySignalItself = shell.tables.codes.items.some(({ script }) => namesSignalSender(script.source));
   const own = events
     .map(show)
     .filter((event) => !/^(?:EXIT|0)$/i.test(event) && (maySignalItself || !FROM_OUTSIDE.test(event)));

@@ -23,7 +23,7 @@ import { applyAssignment, type Assignment, expandAssignment } from "./assignment
 import { assignUnknownName } from "./builtins/declarations.ts";
 import { isBraces } from "./braces.ts";
 import { builtinOf } from "./builtins/mod.ts";
-import { failsQuietly, isRefused } from "./builtins/refusals.ts";
+import { failsQuietly, isRefused, mayTakeOption } from "./builtins/refusals.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, EITHER, endsWith, OK, type Outcome, splitCommand } from "./command.ts";
 import { decideEmpty } from "./comparisons.ts";
@@ -46,6 +46,7 @@ import { applyRedirections } from "./redirections.ts";
 import { afterReturn, ending, joinResults, type Result } from "./results.ts";
 import { isInTrap, type Shell, shellWith } from "./shell.ts";
 import { simulatedOutcome } from "./simulation/visits.ts";
+import { noteSurprise } from "./surprising_output.ts";
 import { IN_FRONT } from "./temporaries.ts";
 import { afterUnseenCode, havocCommand } from "./unseen_code.ts";
 import { attributesOf, noteExport, setPositionals } from "./variables.ts";
@@ -126,6 +127,7 @@ function runBuiltin(command: Command, name: string, args: readonly Argument[]): 
     write(command, doubted(command, ""));
     command.mayFail = command.mayNotRun = true;
   }
+  if (mayTakeOption(name, args)) noteSurprise(command);
   const explains = outcome.kind === "status" && outcome.status !== 0 && !failsQuietly(name, args);
   if (explains || command.mayFail || command.mayNotRun) writeError(command);
   return outcome;

@@ -1,24 +1,18 @@
 // The end of a shell, with its traps, and subshells.
 import { known, type ShellCommand, type Text } from "../../language/mod.ts";
-import { discardCopy, restore, type State, withValue } from "../domain/state.ts";
+import { discardCopy, restore, type State } from "../domain/state.ts";
 import { textOf } from "../domain/values.ts";
 import { joinMaybe, joinStates, load } from "../solver/joins.ts";
 import { MAX_SELF_STARTS } from "../solver/limits.ts";
 import { evaluateCode, loadCode } from "./code.ts";
 import { type Command, splitCommand } from "./command.ts";
-import { Exits } from "./exits.ts";
+import { Exits, withoutTraps } from "./exits.ts";
 import { evaluateFatalCalls } from "./fatal_calls.ts";
 import { statusAt, trapAt } from "./locations.ts";
 import { afterReturn, eitherWay, ending, mapResult, type Result } from "./results.ts";
 import { type Code, type Shell, shellWith } from "./shell.ts";
 import { checkResumption } from "./signal_traps.ts";
-
-const EVENTS = ["exit", "signal"] as const;
-
-export function withoutTraps(shell: Shell, state: State, events: readonly ("exit" | "signal")[] = EVENTS): State {
-  const set = events.map((event) => trapAt(shell, event)).filter((trap) => load(shell.analysis, state, trap));
-  return set.reduce((result, trap) => withValue(result, trap, undefined), state);
-}
+import { survivingSuddenEnd } from "./sudden_ends.ts";
 
 /** A trap is kept as the number of its code. */
 export function trapValue(command: Command, action: Text): number | false {
@@ -36,7 +30,7 @@ function afterTrap(shell: Shell, event: "exit" | "signal", state: State): State 
     },
     keyOf: (code) => String(code?.id),
     goOn(start, [code]) {
-      const cleared = withoutTraps(shell, start, event === "exit" ? EVENTS : [event]);
+      const cleared = event === "exit" ? withoutTraps(shell, start) : withoutTraps(shell, start, [event]);
       if (!code) return { ok: cleared };
       const after = afterReturn(shell, evaluateCode(shellWith(shell, { tested: false }), code, cleared));
       if (event === "signal") for (const each of [after.ok, after.failed]) checkResumption(shell, code, cleared, each);
@@ -61,8 +55,9 @@ function runExitTrap(shell: Shell, state: State): void {
 /** The states after a shell whose commands have come to this result. */
 export function leaveShell(shell: Shell, result: Result): Result {
   const { exits, analysis } = shell;
-  const { ok, failed } = afterReturn(shell, result);
-  exits.add({ failed });
+  const ended = afterReturn(shell, result);
+  const ok = ended.ok && survivingSuddenEnd(shell, ended.ok);
+  exits.add({ failed: ended.failed });
   // A normal end is kept apart, so that what it has checked still counts afterwards.
   if (ok && exits.hasTrap(ok)) runExitTrap(shell, withoutTraps(shell, ok, ["signal"]));
   else exits.add({ ok });

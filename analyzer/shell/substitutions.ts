@@ -21,9 +21,11 @@ import { evaluateList } from "./lists.ts";
 import { optionAt, statusAt, streamAt, substitutionStatusAt } from "./locations.ts";
 import { doubted, withDoubt } from "./program_output.ts";
 import { callFor } from "./program_start.ts";
-import { eitherWay } from "./results.ts";
+import { eitherWay, withAnyStatus } from "./results.ts";
 import { type Shell, shellWith } from "./shell.ts";
 import { inSubshell } from "./subshells.ts";
+import { hasLowLimit } from "./sudden_ends.ts";
+import { asCaptured } from "./surprising_output.ts";
 import { afterUnseenCode } from "./unseen_code.ts";
 
 type Substitution = ShellPart & { kind: "substitution" };
@@ -89,7 +91,9 @@ function capture(command: Command, body: ShellList, name: string, isShown = fals
   current.resume(after);
   const output = isShown ? command.unknown("a message") : textOf(current.read(stream) ?? "");
   current.replace(stream, load(shell.analysis, state, stream));
-  current.replace(substitutionStatusAt(command), valueAt(after, statusAt(command)));
+  // bash reports no failure if it cannot make the pipe.
+  const ended = hasLowLimit(shell, state) ? withAnyStatus(shell, after) : after;
+  current.replace(substitutionStatusAt(command), valueAt(ended, statusAt(command)));
   command.temporary.add(substitutionStatusAt(command));
   command.hasSubstituted = true;
   return output;
@@ -124,7 +128,7 @@ export function substitute(command: Command, part: Substitution): Text {
       fileContent(command, body) ?? withDoubt(command, capture(command, body, name, command.shown?.includes(part))),
     );
     if (form === "inPlace") current.state = afterUnseenCode(shell, current.state, current.site.span);
-    return withLooseEnd(output);
+    return withLooseEnd(asCaptured(command, output));
   }
   const descriptor = FIRST_PROCESS_DESCRIPTOR + command.temporary.size;
   if (form === "output") redirectTo(command, descriptor, { kind: "process", name, body, code: shell.code }, "");

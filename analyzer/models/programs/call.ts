@@ -131,8 +131,15 @@ export class Call {
     if (this.isLocal) this.context.effect(this.site.inScript ? copyWith(effect, { inScript: true }) : effect);
   }
 
+  /** One spelling for all the paths that open a descriptor. */
+  #plainly(path: Text): Text {
+    const plain = this.isLocal && path !== "-" ? this.site.follower.plainPath?.(this.resolve(path)) : undefined;
+    return typeof plain === "string" && plain.startsWith("/dev/fd/") ? plain : path;
+  }
+
   /** Every text that the file may hold, without counting as a read. */
-  peek(path: Text, isFile = false): readonly Text[] {
+  peek(given: Text, isFile = false): readonly Text[] {
+    const path = this.#plainly(given);
     if (isStandardInput(path)) return [this.input ?? ""];
     const stream = this.site.follower.stream(literal(path));
     if (stream !== undefined) return [typeof stream === "function" ? "" : stream];
@@ -209,9 +216,10 @@ export class Call {
   }
 
   /** Gives the content back if the path is the standard output. */
-  write(path: Text, content: Text, options?: StoreOptions): Text {
+  write(given: Text, content: Text, options?: StoreOptions): Text {
+    const path = this.#plainly(given);
     if (isStandardOutput(path)) return content;
-    const stream = this.site.follower.stream(literal(path));
+    const stream = this.site.follower.stream(literal(path), true);
     if (typeof stream === "function") stream(content);
     if (!this.#isFile(path)) return "";
     if (!this.isLocal) return this.#writeElsewhere(path, content);

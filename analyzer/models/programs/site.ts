@@ -42,7 +42,9 @@ export interface Follower {
   /** Only a simulation has one. */
   repeater?(statusAfter: StatusAfter): Repeater | undefined;
   /** What a path such as `/dev/fd/63` leads to. */
-  stream(path: string): Stream | undefined;
+  stream(path: string, isWritten?: boolean): Stream | undefined;
+  /** `/dev/fd/N` for a path that opens this descriptor, such as a link to `/dev/stdout`. Any other stays as it is. */
+  plainPath?(path: Text): Text;
   /** Records content that is known to be verified if the program succeeds. */
   verifyOnSuccess(content: Text, expected: Text): void;
   /** Records that the program may compute a hash from its input and from what else it is given. */

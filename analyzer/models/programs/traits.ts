@@ -15,6 +15,8 @@ interface ResultTraits {
   readonly asksQuestion?: Condition;
   /** It prints nothing to its standard output. */
   readonly isSilent?: Condition;
+  /** Given only options, it prints what its row says on any machine. */
+  readonly alwaysPrints?: true;
 }
 
 interface ReadingTraits {

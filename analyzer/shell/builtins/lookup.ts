@@ -8,10 +8,11 @@ import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { definitionOf } from "../functions.ts";
 import { assignedSearchPath, hasProgram } from "../host_questions.ts";
-import { aliasAt } from "../locations.ts";
+import { aliasAt, lowLimitAt } from "../locations.ts";
 import { doubted } from "../program_output.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
+import { mayLowerLimit } from "../sudden_ends.ts";
 import { assign, assignedValue } from "../variables.ts";
 import { stockDirectoryOf } from "../simulation/host_answers.ts";
 import { readFlags } from "./flags.ts";
@@ -127,5 +128,10 @@ export const LOOKUP: Builtins = {
   compgen: runsWith(/^-\w*[CF]|\$\(|`/),
   jobs: runsWith(/^-\w*x/),
   history,
-  "umask ulimit times caller help disown fg bg unalias bind complete compopt dirs": printsSomething,
+  ulimit(command, args, name) {
+    const isFollowed = !command.analysis.host.isDescribed;
+    if (isFollowed && mayLowerLimit(args.map(({ text }) => text))) command.current.write(lowLimitAt(command), true);
+    return printsSomething(command, args, name);
+  },
+  "umask times caller help disown fg bg unalias bind complete compopt dirs": printsSomething,
 };

@@ -24,7 +24,9 @@ import { type Command, EITHER, endsWith, OK } from "../command.ts";
 import { write } from "../descriptors.ts";
 import type { Field } from "../fields.ts";
 import { doubted, withDoubt } from "../program_output.ts";
+import { asSurprising, noteSurprise } from "../surprising_output.ts";
 import { assign, isName, limited } from "../variables.ts";
+import { mayHoldEscape, mayTurnIntoOption } from "../words_as_syntax.ts";
 import { assignUnknownName } from "./declarations.ts";
 import type { Builtin, Builtins } from "./mod.ts";
 
@@ -71,6 +73,10 @@ const echo: Builtin = (command, args) => {
   const text = joinTexts(firstText < 0 ? [] : words.slice(firstText), " ");
   const readsEscapes = !isBash || (differs && command.isOn("xpg_echo") && !flags.includes("E"));
   const escapes = readsEscapes || flags.lastIndexOf("e") > flags.lastIndexOf("E");
+  // dash reads the escapes in unknown text too.
+  const mayReadEscapes = escapes || command.shell.dialect !== "bash";
+  if (mayTurnIntoOption(words[firstText] ?? "", /^[neE]*$/) || (mayReadEscapes && mayHoldEscape(text)))
+    noteSurprise(command);
   const line = concat(escapes ? unescaped(command, text, "echo") : text, flags.includes("n") ? "" : "\n");
   write(
     command,
@@ -164,7 +170,11 @@ const printf: Builtin = (command, args) => {
   const text = format(command, pattern?.text ?? "", values.map(wordOf));
   const hasSeveral = values.length > 1 || splitText(pattern?.text ?? "", CONVERSION).length > 2;
   const mayRepeat = values.some((value) => isSpread(value.text) || (hasSeveral && (value.splits || value.vanishes)));
-  const output = mayRepeat ? doubted(command, text) : text;
+  const mayStop = show(pattern?.text ?? "").includes("%b") && values.some((value) => mayHoldEscape(value.text));
+  const mayDiffer = mayStop || mayHoldEscape(pattern?.text ?? "");
+  if (mayDiffer && target === undefined) noteSurprise(command);
+  const meant = mayRepeat ? doubted(command, text) : text;
+  const output = mayDiffer && target !== undefined ? asSurprising(command, meant) : meant;
   if (target === undefined) write(command, output);
   else if (isName(known(target) ?? "")) assign(command, known(target) ?? "", withDoubt(command, output));
   else assignUnknownName(command, target, output);

@@ -23,6 +23,7 @@ import { maySplit } from "../comparisons.ts";
 import { leaveInput, pendingInput } from "../descriptors.ts";
 import { mayHoldSeparator, separatorPattern, separatorsOf, withColumns, withFailedChecksum } from "../fields.ts";
 import { withDoubt } from "../program_output.ts";
+import { withSurprise } from "../surprising_output.ts";
 import { assign, assignWords, isName } from "../variables.ts";
 import { assignUnknownName } from "./declarations.ts";
 import { readFlags } from "./flags.ts";
@@ -32,7 +33,7 @@ const asSpread = (text: Text): Text => mapHoles(text, (hole) => ({ ...hole, spre
 
 function inputOf(command: Command, descriptor: number): Text {
   const pending = pendingInput(command, descriptor);
-  if (pending !== undefined) return withDoubt(command, pending);
+  if (pending !== undefined) return withSurprise(command, withDoubt(command, pending));
   // While the script waits for a person, they may add a file or a program.
   forgetAnswers(command);
   if (command.analysis.host.isDescribed) forgetMissingFiles(command.current);

@@ -2,10 +2,13 @@
 import { known } from "../../../language/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import type { Field } from "../fields.ts";
+import { mayTurnIntoOption } from "../words_as_syntax.ts";
 import { readFlags } from "./flags.ts";
 
 /** They have no help, and refuse no option. */
 const TAKES_ANY_WORD = ": true false echo test [";
+
+const RUNS_ITS_WORDS = "command builtin exec";
 
 /** The option letters of the built-ins that would otherwise be sure to succeed. */
 const LETTERS: ReadonlyMap<string, string> = new Map([
@@ -33,9 +36,13 @@ export function isRefused(name: string, args: readonly Field[]): boolean {
   );
 }
 
+/** Whether unknown text may have the built-in print its help or a list, as `export -p` and `cd -` do. */
+export const mayTakeOption = (name: string, [first]: readonly Field[]): boolean =>
+  mayTurnIntoOption(first?.text ?? "") && !isAmong(name, TAKES_ANY_WORD) && !isAmong(name, RUNS_ITS_WORDS);
+
 /** Whether a failure needs no message from the built-in: it is a plain answer, or that of another command. */
 export function failsQuietly(name: string, args: readonly Field[]): boolean {
-  if (name !== "test" && name !== "[") return isAmong(name, "false command builtin exec");
+  if (name !== "test" && name !== "[") return name === "false" || isAmong(name, RUNS_ITS_WORDS);
   const count = args.length - (name === "[" ? 1 : 0);
   return count < 3 || (count === 3 && isAmong(known(args[1]?.text ?? "") ?? "", "= == !="));
 }

@@ -129,7 +129,6 @@ const REPORTERS = `true false yes seq file free uptime ps lsof groups logname wh
 const id: Behaviour = (call) =>
   /^(?:-[ugG]n?|-n[ugG]|-[ugG] -n|)$/.test(argumentText(call)) ? tellsOfHost(call, /^-\w+$/) : call.output();
 
-/** Every machine is taken to have these, so they print what their rows say. */
 const HOST_REPORTERS: Table = {
   "whoami uuidgen": (call) => tellsOfHost(call),
   id: withTraits(id, asksWith(/(?:^| )[^- ]/)),
@@ -139,9 +138,6 @@ const HOST_REPORTERS: Table = {
   hostname: (call) => (/^(?:-\S+ ?)*$/.test(argumentText(call)) ? tellsOfHost(call, /^-s$/) : call.unknownReach()),
   pwd: withOptions("-L|--logical -P|--physical", pwd),
 };
-
-export const isHostReporter = (name: string): boolean =>
-  Object.keys(HOST_REPORTERS).some((names) => isAmong(name, names));
 
 export const SYSTEM_TOOLS: Table = {
   crontab: withOptions("-u= -l -r -e -i -T -V|--version", crontab),
@@ -199,7 +195,9 @@ export const SYSTEM_TOOLS: Table = {
   ls: inspector(/^-\w*[ITwD]$|^--(?:block-size|format|hide|ignore|\w+-style|sort|tabsize|time|width)$/),
   stat: inspector(/^-\w*[cft]$|^--(?:format|printf|cached)$/),
   "du df": inspector(/^-\w*[BdtXIx]$|^--(?:block-size|max-depth|threshold|exclude\S*|time-style|type|files0-from)$/),
-  ...HOST_REPORTERS,
+  ...Object.fromEntries(
+    Object.entries(HOST_REPORTERS).map(([names, row]) => [names, withTraits(row, { alwaysPrints: true })]),
+  ),
   // With a program after it, macOS's `arch` starts that program.
   arch: (call) => (call.args.length > 1 ? call.start(call.args.slice(1)) : tellsOfHost(call)),
   sysctl: harmlessWhen(/^(?!.*(?:=|(?:^| )(?:-\w*[pwf]|--system|--load)))/),
