@@ -21,7 +21,7 @@ import type { Ending, Simulated, Started } from "../host/front_end.ts";
 import { workingDirectory } from "../host/host_facts.ts";
 import { installing, isOnPath, isProgramAt, obstacleOfMissing, programUnknowns } from "../host/installed_programs.ts";
 import { consult } from "../host/oracles.ts";
-import type { Case } from "../solver/case.ts";
+import type { Case, FailureDetails } from "../solver/case.ts";
 import { reaches } from "../solver/context.ts";
 import { unknownsIn, unknownText } from "../solver/holes.ts";
 import { stopOf } from "./confinement.ts";
@@ -77,32 +77,28 @@ function recover(current: Case, { obstacles, mended }: Simulated, code: number |
   return ending;
 }
 
-function raise(
+type Reason = Pick<Failure, "message" | "definite" | "obstacle" | "unknowns">;
+
+function statusReason(line: Text, code: number | undefined, isSure: boolean): Reason {
+  const status = code === undefined ? "a status other than 0" : `status ${code}`;
+  return { message: `"${show(line)}" ${isSure ? "exits" : "may exit"} with ${status}`, definite: isSure };
+}
+
+/** Records why the program may fail, and gives the last reason, with which the case is to end. */
+function lastFailure(
   current: Case,
   line: Text,
   { failures, unknowns }: Simulated,
   code: number | undefined,
   isSure: boolean,
-): never {
+): { readonly message: string; readonly details: FailureDetails } {
   const own = failures.filter(({ handled, span }) => !handled && span === current.site.span);
-  const reasons: readonly Pick<Failure, "message" | "definite" | "obstacle" | "unknowns">[] =
-    own.length > 0
-      ? own
-      : [
-          {
-            message: `"${show(line)}" ${isSure ? "exits" : "may exit"} with ${code === undefined ? "a status other than 0" : `status ${code}`}`,
-            definite: isSure,
-          },
-        ];
-  for (const { message, definite, obstacle, unknowns: about = [] } of reasons.slice(0, -1))
+  const last: Reason = own.pop() ?? statusReason(line, code, isSure);
+  for (const { message, definite, obstacle, unknowns: about = [] } of own)
     if (!definite) current.mayFail(FAILS, message, { code, obstacle, unknowns: about });
-  const {
-    message,
-    definite,
-    obstacle,
-    unknowns: about = isSure ? [] : unknowns,
-  } = reasons.at(-1) ?? { message: "", definite: false };
-  return current.end(FAILS, message, { code, definite, obstacle, unknowns: about });
+  const { message, definite, obstacle } = last;
+  const details = { code, definite, obstacle, unknowns: last.unknowns ?? (isSure ? [] : unknowns) };
+  return { message, details };
 }
 
 function follow(current: Case, line: Text, started: Started, options: RunOptions): RunResult {
@@ -124,7 +120,10 @@ function follow(current: Case, line: Text, started: Started, options: RunOptions
       if (definite && obstacle?.need.kind === "bin") current.emit({ kind: "absent", program: obstacle.need.name });
     return resultOf(current, line, true, options, ending.output);
   }
-  if (obstacles.length === 0) raise(current, line, simulated, code, isSure);
+  if (obstacles.length === 0) {
+    const { message, details } = lastFailure(current, line, simulated, code, isSure);
+    current.end(FAILS, message, details);
+  }
   return resultOf(
     current,
     line,
