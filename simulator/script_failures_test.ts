@@ -571,6 +571,49 @@ testVerdicts("debian", "WILL_RUN", [
 testVerdicts("macos", "MIGHT_FAIL", ["ls | xargs sed -i s/a/b/", "find . -type f -exec sed -i s/a/b/ {} +"]);
 testVerdicts("macos", "WILL_RUN", ["echo | xargs rm"]);
 
+// A tool that fails on one operand goes on to the others.
+testVerdicts("debian", "WILL_FAIL", [
+  `${IN_EMPTY}; touch b; rm a b || true; cat b`,
+  `${IN_EMPTY}; touch b; rm "" b || true; cat b`,
+  `${IN_EMPTY}; touch b; rm . b || true; cat b`,
+  `${IN_EMPTY}; mkdir a; touch b c; rm -f a b a c || true; cat c`,
+  `${IN_EMPTY}; mkdir b; rmdir a b || true; cd b`,
+  `${IN_EMPTY}; mkdir o; touch b; mv a b o || true; cat b`,
+  `${IN_EMPTY}; mkdir a; mkdir a b || true; mkdir b`,
+  `${IN_EMPTY}; touch b; rm a b`,
+  `${IN_EMPTY}; touch b; if grep -q x /y; then touch a; fi; rm a b || true; cat b`,
+  `${IN_EMPTY}; touch b; rm *.log b || true; cat b`,
+  `${IN_EMPTY}; touch b; echo a b | xargs rm || true; cat b`,
+  `${IN_EMPTY}; touch a b; unlink a b`,
+  `${IN_EMPTY}; touch a b; cp a b ""`,
+  `${IN_EMPTY}; touch a; chmod "" a`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  `${IN_EMPTY}; touch b; gzip a b || true; cat b`,
+  `${IN_EMPTY}; echo x > b; x=$(cat a b) || true; [ -z "$x" ]`,
+  `${IN_EMPTY}; x=$(echo x | tee x/a) || true; [ -z "$x" ]`,
+  `${IN_EMPTY}; mkdir b; touch b/x; find a b -name x -delete || true; cat b/x`,
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; mkdir o; touch b; mv a b o || true; cat o/b`,
+  `${IN_EMPTY}; mkdir o; touch b; cp a b o || true; cat o/b`,
+  `${IN_EMPTY}; mkdir o; touch b; cp "" b o || true; cat o/b`,
+  `${IN_EMPTY}; mkdir o; touch b; install a b o || true; cat o/b`,
+  `${IN_EMPTY}; mkdir o; touch b; ln a b o || true; cat o/b`,
+  `${IN_EMPTY}; mkdir a; mkdir a b || true; cd b`,
+  `${IN_EMPTY}; touch x/a b || true; cat b`,
+  `${IN_EMPTY}; touch "" b || true; cat b`,
+  `${IN_EMPTY}; truncate -s 0 x/a b || true; cat b`,
+  `${IN_EMPTY}; echo x | tee x/a b || true; cat b`,
+  `${IN_EMPTY}; echo : > b; chmod +x a b || true; [ -x b ]`,
+  `${IN_EMPTY}; touch b; gzip a b || true; cat b.gz`,
+  `${IN_EMPTY}; echo x > a.gz; touch b; gzip b; gunzip a.gz b.gz || true; cat b`,
+  `${IN_EMPTY}; touch b; sed -i.bak s/x/y/ a b || true; cat b.bak`,
+  `${IN_EMPTY}; touch b; tar -cf t.tar a b || true; cat t.tar`,
+  `${IN_EMPTY}; if grep -q x /y; then mkdir a; fi; mkdir a b || true; cd a; cd ../b`,
+  `${IN_EMPTY}; x=$(rm a b) || true; [ -z "$x" ]`,
+]);
+
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");
 testVerdicts("debian", "WILL_RUN", ["echo : > f; . ./f", "echo : > f; PATH=$PWD:$PATH; . f"], "sh");

@@ -34,6 +34,7 @@ import {
   requireLink,
 } from "./program_links.ts";
 import { type Patterns, requireInput, requireOutput, requirePath, requirePlace } from "./program_needs.ts";
+import { goPastFailures } from "./program_operands.ts";
 import { mayRemove, removePath } from "./program_removals.ts";
 import { holdsDirectory, sweepDirectory } from "./program_sweeps.ts";
 import { beginCopy, redirectInto, storeContent, writePath } from "./program_writes.ts";
@@ -49,6 +50,8 @@ export interface Starter extends Patterns {
   opens(effect: Effect): void;
   /** It is told of each entry that is sure to have moved, since it may be in there. */
   moved(from: Place, to: Place): void;
+  /** It is told that the program has printed something unknown. */
+  printed(): void;
   /** The name by which it has entered the working directory, if that still leads there. */
   enteredName(): Text;
 }
@@ -81,6 +84,18 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   isProbe(name: string, args: readonly string[]): boolean {
     return isProbe(name, args);
+  }
+
+  goesPastFailures<T>(steps: readonly (() => T)[]): T[] {
+    const { running } = this;
+    const resumed = steps.map((step) => () => {
+      // A step that has ended inside another program has left that one here.
+      this.running = running;
+      return step();
+    });
+    return goPastFailures(this.#current, resumed, () => {
+      if (!running?.ifStarted("isSilent")) this.#starter.printed();
+    });
   }
 
   needs(path: Text, need: Need): void {

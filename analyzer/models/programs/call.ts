@@ -206,11 +206,26 @@ export class Call {
     this.files?.refuses(`${this.label} ${why}`);
   }
 
+  /** Works on each operand. A failure on one does not keep the program from the others. */
+  forEach<Operand, Result>(operands: readonly Operand[], step: (operand: Operand) => Result): Result[] {
+    const files = operands.length > 1 ? this.files : undefined;
+    return files ? files.goesPastFailures(operands.map((operand) => () => step(operand))) : operands.map(step);
+  }
+
+  /** Works on each operand, and does the `rest` even if it has failed on some. Gives the output of the rest. */
+  afterEach(operands: readonly Text[], step: (operand: Text) => unknown, rest: () => Text): Text {
+    return (
+      this.forEach([...operands, undefined], (operand) => (operand === undefined ? rest() : void step(operand))).at(
+        -1,
+      ) ?? ""
+    );
+  }
+
   /** The files one after another, or the standard input if there are none. */
   readAll(paths: readonly Text[]): Text {
     if (paths.length === 0) return this.input ?? "";
     return joinTexts(
-      paths.map((path) => this.read(path)),
+      this.forEach(paths, (path) => this.read(path)),
       "\n",
     );
   }

@@ -51,6 +51,8 @@ export interface SimulatedFiles {
   isBsd(): boolean;
   /** Whether another program, which this one starts, is run for its status. */
   isProbe(name: string, args: readonly string[]): boolean;
+  /** The program takes each step even if an earlier one has failed. A step may be followed more than once. */
+  goesPastFailures<T>(steps: readonly (() => T)[]): T[];
   needs(path: Text, need: Need): void;
   /** The program is about to write this whole file. */
   saves(path: Text, source?: CopySource): void;

@@ -71,6 +71,7 @@ export class SimulatedStart {
         const stop = stopOfShell(current, effect);
         if (stop) obstruct(current, stop.message, stop.details);
       },
+      printed: () => start.command && write(start.command, unknownText(current, "program", "a program that fails")),
       // perch itself goes by the name of its directory.
       moved: (from, to) => start.command && followMove(current, from, to),
       enteredName: () => (start.command ? inheritedName(current) : hostFact(current, "cwd")),

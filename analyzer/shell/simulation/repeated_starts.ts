@@ -2,8 +2,8 @@
 import { concat, type Text } from "../../../language/mod.ts";
 import type { State } from "../../domain/state.ts";
 import { hasBsdTools } from "../../host/systems/tool_options.ts";
+import { type Attempt, attempt } from "../../models/program_operands.ts";
 import type { Repeater, Start, StatusAfter } from "../../models/programs/site.ts";
-import { type Case, CASE_ENDED } from "../../solver/case.ts";
 import { MAX_SURE_STARTS } from "../../solver/limits.ts";
 import type { ProgramStart } from "../program_start.ts";
 import type { SimulatedStart } from "./programs.ts";
@@ -100,19 +100,12 @@ export class RepeatedStarts implements Repeater {
     return os === undefined ? [usual, bsd] : hasBsdTools(os) ? [bsd] : [usual];
   }
 
-  /** Takes a step from the given state, and leaves the case as it was. */
-  #aside(from: State, step: () => void): { state: State; errors: Case["errors"] } {
-    const { current } = this.#start;
+  /** As `attempt`, for a step that starts programs. */
+  #aside(from: State, step: () => void): Attempt {
     const { context } = this.#simulated;
-    const [own, earlier, starter] = [current.state, current.errors.length, context.running];
-    current.state = from;
-    try {
-      step();
-    } catch (error) {
-      if (error !== CASE_ENDED) throw error;
-    }
-    const { state } = current;
-    [current.state, context.running] = [own, starter];
-    return { state, errors: current.errors.splice(earlier) };
+    const starter = context.running;
+    const result = attempt(this.#start.current, from, step);
+    context.running = starter;
+    return result;
   }
 }

@@ -92,12 +92,15 @@ const tar = withOptions(TAR, (call, line) => {
   const members = [...line.operands, ...line.values("--add-file"), ...listed];
   if (!line.has("--create --append --update --catenate --delete")) return undefined;
   if (line.has("--create") && members.length === 0 && !line.hasUnknown) call.refuses("is given nothing to pack");
-  const packed = members.map((path) => inside.read(path));
-  for (const path of line.has("--remove-files") ? members : []) {
-    inside.remove(path);
-    inside.wipe(path, "removes");
-  }
-  return call.write(archive, call.transform(...packed));
+  const packed: Text[] = [];
+  const finish = (): Text => {
+    for (const path of line.has("--remove-files") ? members : []) {
+      inside.remove(path);
+      inside.wipe(path, "removes");
+    }
+    return call.write(archive, call.transform(...packed));
+  };
+  return call.afterEach(members, (path) => packed.push(inside.read(path)), finish);
 });
 
 const zip = withOptions(ZIP, (call, line) => {
@@ -147,16 +150,18 @@ function compressor(options: OptionTable, ending: string): Behaviour {
     const prints = paths.length === 0 || line.has("--stdout") || call.name.endsWith("cat");
     // With `-f`, what is not compressed is printed as it is. BusyBox's `xz` passes over it.
     const takesAnything = prints && (line.has("--force") || call.name === "zstdcat");
-    if (files && (expands || line.has("--test --list")) && !takesAnything && !line.has("--compress --format"))
-      for (const path of paths.length > 0 ? paths : ["-"]) needsArchive(call, path, options !== XZ);
+    const unpacks =
+      files && (expands || line.has("--test --list")) && !takesAnything && !line.has("--compress --format");
     if (prints || line.has("--test --list")) {
+      if (unpacks) call.forEach(paths.length > 0 ? paths : ["-"], (path) => needsArchive(call, path, options !== XZ));
       const data = call.readAll(paths);
       // Compressed bytes that are written out in the script itself count as hidden text, as encoded ones do.
       const isHidden = expands && call.input !== undefined && data !== "" && !show(data).includes("*");
       return call.write(line.value("-o") ?? "-", isHidden ? call.decode(data) : call.transform(data));
     }
     const keeps = line.has("--keep") || (options === ZSTD && !line.has("--rm"));
-    for (const path of paths) {
+    call.forEach(paths, (path) => {
+      if (unpacks) needsArchive(call, path, options !== XZ);
       const named = expands ? expandedName(path) : concat(path, suffix);
       if (line.has("-r")) {
         call.needs(path);
@@ -174,7 +179,7 @@ function compressor(options: OptionTable, ending: string): Behaviour {
         call.write(line.value("-o") ?? named, content);
         if (!keeps && removesLast) call.remove(path);
       }
-    }
+    });
     return "";
   });
 }

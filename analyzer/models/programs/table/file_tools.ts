@@ -23,34 +23,43 @@ import { someName, withTraits, writesAnywhere } from "./common.ts";
 import { COUNT, COUNT_ABOVE_ZERO, MODE, requireForm, requireValue, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 
-/** A tool needs this many operands, and no file has the empty name. */
+/** A tool needs this many operands. */
 function needsOperands(call: Call, line: CommandLine, least = 1): void {
   if (!call.files || line.hasUnknown) return;
   const { operands } = line;
   // An unknown word or a pattern may be several.
   const isCounted = operands.every((operand) => known(operand) !== undefined && !hasWildcard(operand));
   if (operands.length < least && isCounted) call.refuses("lacks an operand");
-  if (operands.includes("")) call.refuses("is given an empty name");
+}
+
+/** No file has the empty name. */
+function needsName(call: Call, line: CommandLine, path: Text | undefined): void {
+  if (path === "" && !line.hasUnknown) call.refuses("is given an empty name");
 }
 
 function rm(call: Call, line: CommandLine): void {
-  if (call.name === "rm" && !line.has("--force")) needsOperands(call, line);
-  for (const path of line.operands) {
+  const isStrict = call.name === "rm" && !line.has("--force");
+  if (isStrict) needsOperands(call, line);
+  call.forEach(line.operands, (path) => {
+    if (isStrict) needsName(call, line, path);
     if (call.name === "rm" && /^\.\.?\/*$/.test(literal(path))) call.refuses(`does not remove "${show(path)}"`);
     call.remove(path);
     if (line.has("--recursive") || call.name === "rimraf" || suffixOf(path).endsWith("*")) call.wipe(path, "removes");
-  }
+  });
 }
 
 const removeEmpty = withOptions(GNU_TOOLS.rmdir, (call, line) => {
   needsOperands(call, line);
-  for (const path of line.operands) {
+  if (call.name === "unlink" && line.operands.filter((path) => known(path) !== undefined).length > 1)
+    call.refuses("takes only one operand");
+  call.forEach(line.operands, (path) => {
+    needsName(call, line, path);
     call.remove(path);
     const names = line.has("--parents") ? splitText(path, "/").filter((name) => name !== "") : [];
     const root = prefixOf(path).startsWith("/") ? "/" : "";
     for (let count = names.length - 1; count > 0; count -= 1)
       call.files?.mayRemove(call.resolve(concat(root, joinTexts(names.slice(0, count), "/"))));
-  }
+  });
 });
 
 /** With `/s`, it is Windows's command. */
@@ -129,28 +138,31 @@ function setMode(call: Call, path: Text, setting: Text | undefined): void {
 function copy(call: Call, line: CommandLine): void {
   for (const program of line.values("--strip-program")) call.start([program]);
   needsOperands(call, line, line.has("--target-directory") ? 1 : 2);
+  if (!line.has("--target-directory")) needsName(call, line, line.operands.at(-1));
   requireValue(call, line, "--mode", MODE);
   const mayPassOver = call.name === "ditto" || line.has("-b --backup --no-clobber --update --one-file-system");
-  for (const [from, to] of routes(call, line)) {
+  call.forEach(routes(call, line), ([from, to]) => {
+    needsName(call, line, from);
     const source = mayPassOver ? undefined : call.files?.copies(call.resolve(from), call.resolve(to));
     if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
     deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto", source);
     setMode(call, to, line.value("--mode"));
-    if (call.name !== "mv") continue;
+    if (call.name !== "mv") return;
     call.remove(from);
     call.wipe(from, "moves away");
     call.files?.moved(call.resolve(from), call.resolve(to));
-  }
+  });
 }
 
 function mkdir(call: Call, line: CommandLine): void {
   requireValue(call, line, "--mode", MODE);
   needsOperands(call, line);
-  for (const path of line.operands) {
+  call.forEach(line.operands, (path) => {
+    needsName(call, line, path);
     call.makeDirectory(path);
     // On a directory, setgid only hands its group down.
     if (/^0?[0-7]{3}$/.test(literal(line.value("--mode")))) setMode(call, path, line.value("--mode"));
-  }
+  });
 }
 
 function link(call: Call, line: CommandLine): void {
@@ -158,13 +170,13 @@ function link(call: Call, line: CommandLine): void {
   const isDefinite = ({ directory, constant, id }: Hole): boolean =>
     Boolean(directory || (call.files && constant && id.startsWith(FRESH_NAME)));
   const operands = line.operands.length === 1 && !line.has("-t") ? [...line.operands, "."] : line.operands;
-  for (const [target, path] of routes(call, line, operands)) {
+  call.forEach(routes(call, line, operands), ([target, path]) => {
     if (!line.has("--symbolic")) call.needs(target, { onLink: true });
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
     const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every(isDefinite));
     if (isKnown) call.link(path, target);
     else call.write(path, joinTexts(call.peek(target), "\n"));
-  }
+  });
 }
 
 function changeAttributes(call: Call, line: CommandLine): void {
@@ -174,11 +186,13 @@ function changeAttributes(call: Call, line: CommandLine): void {
   needsOperands(call, line, isInOptions ? 1 : 2);
   const [setting = "", ...paths] = isInOptions ? ["", ...line.operands] : line.operands;
   if (call.name === "chmod" && !line.hasUnknown && !isInOptions) requireForm(call, setting, MODE);
-  for (const path of paths) {
+  if (!isInOptions) needsName(call, line, line.operands[0]);
+  call.forEach(paths, (path) => {
+    needsName(call, line, path);
     call.touch(path);
     if (call.name === "chmod") setMode(call, path, setting);
     if (line.has("--recursive")) call.wipe(path, "changes the permissions of");
-  }
+  });
 }
 
 function dd(call: Call): Text {
@@ -190,22 +204,25 @@ function dd(call: Call): Text {
 }
 
 function tee(call: Call, line: CommandLine): Text {
-  for (const path of line.operands) call.write(path, call.input ?? call.output(), { append: line.has("--append") });
-  return call.name === "tee" ? (call.input ?? "") : "";
+  const save = (path: Text): Text => call.write(path, call.input ?? call.output(), { append: line.has("--append") });
+  return call.afterEach(line.operands, save, () => (call.name === "tee" ? (call.input ?? "") : ""));
 }
 
 function overwrite(call: Call, line: CommandLine): void {
-  for (const path of line.operands) {
+  call.forEach(line.operands, (path) => {
     call.write(path, "");
     call.wipe(path, "overwrites");
     if (line.has("-u --remove")) call.remove(path);
-  }
+  });
 }
 
 function touch(call: Call, line: CommandLine): void {
   needsOperands(call, line);
   for (const path of line.values("--reference")) call.needs(path);
-  for (const path of line.operands) call.touch(path);
+  call.forEach(line.operands, (path) => {
+    needsName(call, line, path);
+    call.touch(path);
+  });
 }
 
 /** Unknown text in `TMPDIR` is still meant as the place for temporary files. */
@@ -287,7 +304,7 @@ function resolvePath(call: Call, line: CommandLine): Text {
     return nonEmpty(staysAsItIs ? path : loosened(concat(call.context.directory("cwd"), "/", path)));
   }
   return joinTexts(
-    line.operands.map((operand) => printedPath(call, files, line, operand)),
+    call.forEach(line.operands, (operand) => printedPath(call, files, line, operand)),
     "\n",
   );
 }

@@ -125,9 +125,16 @@ function find(call: Call): Text {
     call.write(path, call.output());
   const first = args.findIndex((arg) => /^[-(!]/.test(prefixOf(arg)));
   const named = first < 0 ? args : args.slice(0, first);
+  const needsRoot = (root: Text): void => call.needs(root, { onLink: true });
+  if (named.length > 1) return call.afterEach(named, needsRoot, () => search(call, args, named));
+  named.forEach(needsRoot);
+  return search(call, args, named);
+}
+
+/** What `find` does beneath the roots that are `named` at the start of its arguments. */
+function search(call: Call, args: readonly Text[], named: readonly Text[]): Text {
   // No file has the empty name, so nothing is found beneath it.
   const roots = named.length > 0 ? named.filter((root) => known(root) !== "") : ["."];
-  for (const root of named) call.needs(root, { onLink: true });
   // An age, a size or an owner may fit nearly every file. So may a test that is negated, or that follows the deletion.
   const deletion = args.includes("-delete") ? args.indexOf("-delete") : args.length;
   // The tests before `-prune -o` name what is left out.

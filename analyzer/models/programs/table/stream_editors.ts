@@ -55,11 +55,14 @@ function sed(call: Call, line: CommandLine): Text {
   const stored = line.values("--file").map((path) => call.read(path));
   const added = [joinTexts(scripts, "\n"), ...stored].map((script) => followSedScript(call, script));
   if (!line.has("--in-place")) return call.transform(call.readAll(operands), ...scripts, ...added);
-  for (const path of operands) {
+  const edit = (path: Text): void => {
     const content = call.read(path);
     for (const suffix of line.values("--in-place")) call.write(concat(path, suffix), content);
     call.write(path, call.transform(content, ...scripts, ...added));
-  }
+  };
+  // BSD's `sed -i` stops at the first file that it cannot open.
+  if (operands.length > 1 && call.files?.isBsd()) operands.forEach(edit);
+  else call.forEach(operands, edit);
   return "";
 }
 

@@ -112,7 +112,7 @@ function uniq(call: Call, { operands: [from = "-", to = "-"] }: CommandLine): Te
 }
 
 function convertInPlace(call: Call, { operands }: CommandLine): Text {
-  for (const path of operands) call.write(path, call.transform(call.read(path)));
+  call.forEach(operands, (path) => call.write(path, call.transform(call.read(path))));
   return operands.length > 0 ? "" : call.transform(call.input ?? "");
 }
 

@@ -1,0 +1,58 @@
+// A program that fails on one operand still goes on to the others, and reports the failure at its end.
+import type { State } from "../domain/state.ts";
+import { type Case, CASE_ENDED } from "../solver/case.ts";
+import { joinMaybe } from "../solver/joins.ts";
+
+/** What a step has come to. If it `hasEnded` the case, `state` is where it had got to. */
+export interface Attempt {
+  readonly state: State;
+  readonly hasEnded: boolean;
+  readonly errors: Case["errors"];
+}
+
+/** Takes a step from the given state, and leaves the case as it was. */
+export function attempt(current: Case, from: State, step: () => void): Attempt {
+  const [own, earlier] = [current.state, current.errors.length];
+  let hasEnded = false;
+  current.state = from;
+  try {
+    step();
+  } catch (error) {
+    if (error !== CASE_ENDED) throw error;
+    hasEnded = true;
+  }
+  const { state } = current;
+  current.state = own;
+  return { state, hasEnded, errors: current.errors.splice(earlier) };
+}
+
+/**
+ * Takes each step on two paths: the one on which all have succeeded so far, and the one on which some have failed. The
+ * failures get the state at the end of the second, after `finishFailed`.
+ */
+export function goPastFailures<T>(current: Case, steps: readonly (() => T)[], finishFailed: () => void): T[] {
+  const results: T[] = [];
+  const errors: Case["errors"] = [];
+  let failed: State | undefined;
+  let maySucceed = true;
+  const addFailed = ({ state }: { readonly state: State }): void => {
+    failed = joinMaybe(current.analysis, failed, state);
+  };
+  for (const step of steps) {
+    if (failed) {
+      const after = attempt(current, failed, step);
+      failed = after.hasEnded ? undefined : after.state;
+      after.errors.forEach(addFailed);
+    }
+    if (!maySucceed) continue;
+    const own = attempt(current, current.state, () => results.push(step()));
+    current.state = own.state;
+    maySucceed = !own.hasEnded;
+    own.errors.forEach(addFailed);
+    errors.push(...own.errors);
+  }
+  const last = failed && attempt(current, failed, finishFailed).state;
+  for (const { failure, state } of errors) current.errors.push({ failure, state: last ?? state });
+  if (!maySucceed) throw CASE_ENDED;
+  return results;
+}
