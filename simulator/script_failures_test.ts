@@ -614,6 +614,35 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; x=$(rm a b) || true; [ -z "$x" ]`,
 ]);
 
+// The input of `xargs` has NULs or unknown names in it.
+testVerdicts("debian", "MIGHT_FAIL", [
+  `${IN_EMPTY}; printf 'a\\0a\\0' | xargs -0 mkdir`,
+  `${IN_EMPTY}; printf '%s\\0' a a | xargs -0 -n1 mkdir`,
+  `${IN_EMPTY}; printf '%s\\0' a b | xargs -0 -I{} cat {}`,
+  `${IN_EMPTY}; printf '%s\\0' "$d/a" "$d/a" | xargs -0 mkdir`,
+  `${IN_EMPTY}; echo "$d/a" "$d/a" | xargs mkdir`,
+  `${IN_EMPTY}; touch a b; printf 'a\\0b\\0' | xargs -0 rm; cat b`,
+  `${IN_EMPTY}; printf 'a\\0b c\\0' | xargs -0 mkdir; cd 'b c'`,
+]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; touch a b; printf '%s\\0' "$d/a" b | xargs -0 cat`,
+  `${IN_EMPTY}; touch a b; echo "$d/a" "$d/b" | xargs cat`,
+  `${IN_EMPTY}; touch a; find . -type f -print0 | xargs -0 cat`,
+]);
+
+// A write under one name of a file shows under its other names.
+testVerdicts("debian", "WILL_FAIL", [`${IN_EMPTY}; echo x > a; ln a b; echo y > c; tar -xf a`]);
+testVerdicts("debian", "MIGHT_FAIL", [`${IN_EMPTY}; echo x > a; ln a b; echo y > b; grep -q x a`]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; touch x; : > a; ln a b; tar -cf b x; tar -xf a`,
+  `${IN_EMPTY}; touch x; : > a; ln a b; gzip -c x > b; gunzip -c a`,
+  `${IN_EMPTY}; touch x; : > a; ln a b; echo t > b; tar -cf a x; tar -xf b`,
+  `${IN_EMPTY}; touch x; : > a; cp -l a b; tar -cf b x; tar -xf a`,
+  `${IN_EMPTY}; touch x; : > a; ln a b; mv a c; tar -cf b x; tar -xf c`,
+  `${IN_EMPTY}; touch x; mkdir o; : > o/a; cp -al o p; tar -cf p/a x; tar -xf o/a`,
+  `${IN_EMPTY}; touch a; ln a b; echo x > f; echo y > b; grep -q x f`,
+]);
+
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");
 testVerdicts("debian", "WILL_RUN", ["echo : > f; . ./f", "echo : > f; PATH=$PWD:$PATH; . f"], "sh");

@@ -46,6 +46,7 @@ import type { Case } from "../solver/case.ts";
 import { derive, type HoleTraits, storedIn, unknownText, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
+import { doubtOtherNames } from "./hard_links.ts";
 import { mayGoInside } from "./programs/mod.ts";
 
 export const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
@@ -135,6 +136,7 @@ export function writeFile(
   };
   const longer = (start: Text): Text => bounded(concat(start, content), { id: "merged:file", span });
   const contents = append ? joinContents([], earlier().map(longer), span) : [content];
+  if (current.analysis.preset.trustsFiles) doubtOtherNames(current, place);
   put(current, place, FILE, (node) =>
     nodeWith(GONE, {
       kinds: FILE,

@@ -21,6 +21,7 @@ import { hasBsdTools } from "../host/systems/tool_options.ts";
 import type { Case } from "../solver/case.ts";
 import { remove } from "./file_changes.ts";
 import { changeIndex, entryOf, trackingOf } from "./git_index.ts";
+import { followHardLinks, noteHardLinks } from "./hard_links.ts";
 import { requireArchive } from "./program_archives.ts";
 import { CaseProgramContext } from "./program_context.ts";
 import {
@@ -152,8 +153,15 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   }
 
   moved(from: Text, to: Text): void {
-    if (!this.running?.surely("removesOperands") || this.running.surely("mayKeepOperands")) return;
-    this.#starter.moved(locate(this.#current, from, { onLink: true }), locate(this.#current, to, { onLink: true }));
+    const current = this.#current;
+    const [source, target] = [locate(current, from, { onLink: true }), locate(current, to, { onLink: true })];
+    followHardLinks(current, source, target);
+    if (this.running?.surely("removesOperands") && !this.running.surely("mayKeepOperands"))
+      this.#starter.moved(source, target);
+  }
+
+  hardLinked(file: Text, link: Text): void {
+    noteHardLinks(this.#current, [locate(this.#current, file), locate(this.#current, link)]);
   }
 
   linkTarget(path: Text): Text | undefined {

@@ -17,6 +17,7 @@ import { noteInstall } from "../host/installed_programs.ts";
 import type { Case } from "../solver/case.ts";
 import { unknownText } from "../solver/holes.ts";
 import { makeDirectory, parentOf, requireDetours, writeFile } from "./file_changes.ts";
+import { doubtOtherNames } from "./hard_links.ts";
 import { beforePattern } from "./pattern_matches.ts";
 import { linkTarget, putLink, requireApartThroughLinks } from "./program_links.ts";
 import { type Patterns, refuse, requireApart, requireDirectory, requirePath, requirePlace } from "./program_needs.ts";
@@ -93,6 +94,7 @@ export function storeContent(current: Case, running: Running, path: Text, conten
     if (!running.surely("makesParents")) requirePlace(current, parentOf(place));
     return writeFile(current, path, text, { append });
   }
+  if (!running.ifStarted("replacesLinks") && !running.ifStarted("makesLinks")) doubtOtherNames(current, place);
   if (running.surely("delivers") || (running.surely("makesNoDirectory") && !beneath))
     leave(current, running, place, FOREIGN);
   else mayWrite(current, place);

@@ -77,6 +77,8 @@ export interface SimulatedFiles {
   enteredName(): Text;
   /** The program has moved an entry, and with it any shell that is in there. */
   moved(from: Text, to: Text): void;
+  /** The program has given a file, or each file beneath a directory, one more name. */
+  hardLinked(file: Text, link: Text): void;
   /** What the path holds, if it is a link that the run has made. */
   linkTarget(path: Text): Text | undefined;
   /** The program fails unless the path is a link. */

@@ -147,6 +147,7 @@ function copy(call: Call, line: CommandLine): void {
     if (line.has("-b --backup --suffix")) call.touch(concat(to, line.value("--suffix") ?? "~"));
     deliver(call, to, call.read(from), line.has("--recursive --archive") || call.name === "ditto", source);
     setMode(call, to, line.value("--mode"));
+    if (line.has("--link")) call.files?.hardLinked(call.resolve(from), call.resolve(to));
     if (call.name !== "mv") return;
     call.remove(from);
     call.wipe(from, "moves away");
@@ -176,6 +177,7 @@ function link(call: Call, line: CommandLine): void {
     const isKnown = [path, target].every((end) => holesOf(call.resolve(end)).every(isDefinite));
     if (isKnown) call.link(path, target);
     else call.write(path, joinTexts(call.peek(target), "\n"));
+    if (!line.has("--symbolic")) call.files?.hardLinked(call.resolve(target), call.resolve(path));
   });
 }
 

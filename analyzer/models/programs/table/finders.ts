@@ -10,7 +10,7 @@ import { someName, withTraits } from "./common.ts";
 import { COUNT, COUNT_ABOVE_ZERO, taking } from "./option_values.ts";
 import { GNU_TOOLS } from "./options/gnu_tools.ts";
 import { mayFailWith, repeaterOf, startOf, withSamples } from "./started_status.ts";
-import { batchesOf } from "./xargs_batches.ts";
+import { batchesOf, expectedBatches } from "./xargs_batches.ts";
 
 function substitute(words: readonly Text[], marker: string, item: Text): Text[] {
   const fill = (part: Text, index: number): Text => (index === 0 ? part : concat(item, part));
@@ -57,6 +57,12 @@ function knownBatches(call: Call, line: CommandLine, data: Text): string[][] | u
   return batches && batches.length <= MOST_STARTS ? batches : undefined;
 }
 
+/** The items of each start, if the input is only expected to give them. */
+function likelyBatches(line: CommandLine, data: Text): Text[][] | undefined {
+  const batches = typeof data === "string" ? undefined : expectedBatches(line, data);
+  return batches && batches.length > 0 && batches.length <= MOST_STARTS ? batches : undefined;
+}
+
 function xargs(call: Call, line: CommandLine): Text {
   const data = call.readAll(line.values("--arg-file"));
   const command = line.operands.length > 0 ? line.operands : ["echo"];
@@ -69,12 +75,14 @@ function xargs(call: Call, line: CommandLine): Text {
 
   const text = known(data)?.trim();
   const lines = splitText(data, "\n").filter((line) => line !== "");
-  const words = line.has("-0 -d") ? [data] : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
+  const delimited = call.files && line.has("-0") ? lines : [data];
+  const words = line.has("-0 -d") ? delimited : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   const items = holdsDigest(data) ? checksumWords(line, data) : words;
-  const groups = marker === "" ? [items] : replacements(call, line, data).map((item) => [item]);
+  const expected = call.files ? likelyBatches(line, data) : undefined;
+  const groups = expected ?? (marker === "" ? [items] : replacements(call, line, data).map((item) => [item]));
   const run = (): Text => {
     const output = concat(...groups.map((group) => call.start(withItems(group), {}, "")));
-    mayRemoveByScript(call, command, items);
+    mayRemoveByScript(call, command, expected?.flat() ?? items);
     return output;
   };
   if (!repeater) {
@@ -84,12 +92,7 @@ function xargs(call: Call, line: CommandLine): Text {
   }
   // A second start may fail on what the first has left.
   const samples = line.has("-I -i -L -l -n") ? [call.output(), call.output()] : [call.output()];
-  return withSamples(
-    call,
-    repeater,
-    samples.map((item) => withItems([item])),
-    run,
-  );
+  return withSamples(call, repeater, [...(expected ?? []), ...samples.map((item) => [item])].map(withItems), run);
 }
 
 /** The pattern of the name at which a test of the whole path stops, such as `build` for a path that ends in `build/*`. */

@@ -1,4 +1,5 @@
 // How `xargs` shares out a known input among the starts of its program.
+import { concat, type Hole, isPathName, piecesOf, type Text } from "../../../../language/mod.ts";
 import type { CommandLine } from "../command_line.ts";
 import { literal } from "../words.ts";
 
@@ -47,4 +48,29 @@ export function batchesOf(line: CommandLine, text: string): string[][] | undefin
   if (!lines || !(size >= 1) || line.all("-n -L").length > 1) return undefined;
   if (line.has("-I -i")) return limit === undefined || size === 1 ? lines : undefined;
   return line.has("-L") ? inGroups(lines, size).map((group) => group.flat()) : inGroups(lines.flat(), size);
+}
+
+/** Unicode's first character for private use. Such characters stand in for unknown parts while a text is split. */
+const FIRST_STAND_IN = 0xe000;
+const STAND_IN = /([\ue000-\uf8ff])/;
+
+/** A directory of the host, or a name such as `mktemp` gives. */
+const isOneName = (hole: Hole): boolean =>
+  !hole.loose && Boolean(hole.directory || (hole.constant && isPathName(hole)));
+
+/**
+ * The items that each start is expected to get from an input that is not sure, or that has unknown names in it. Such text
+ * has a line end for each NUL.
+ */
+export function expectedBatches(line: CommandLine, data: Text): Text[][] | undefined {
+  const pieces = piecesOf(data);
+  if (!pieces.every((piece) => (typeof piece === "string" ? !STAND_IN.test(piece) : isOneName(piece))))
+    return undefined;
+  const text = pieces
+    .map((piece, at) => (typeof piece === "string" ? piece : String.fromCodePoint(FIRST_STAND_IN + at)))
+    .join("");
+  const restore = (part: string) =>
+    STAND_IN.test(part) ? (pieces[(part.codePointAt(0) ?? 0) - FIRST_STAND_IN] ?? "") : part;
+  const batches = batchesOf(line, line.has("-0") ? text.replaceAll("\n", "\0") : text);
+  return batches?.map((items) => items.map((item) => concat(...item.split(STAND_IN).map(restore))));
 }
