@@ -4,9 +4,9 @@ import {
   concat,
   concatAll,
   dropPrefix,
+  hasSamePieces,
   type Hole,
   holesOf,
-  isSameText,
   isWithin,
   joinTexts,
   known,
@@ -164,7 +164,7 @@ function sameSegment(left: Text, right: Text, style: PathStyle): Answer {
   if (typeof left === "string") return sameSegment(right, left, style);
   if (typeof right === "string")
     return style === "windows" || !isPlainSegment(left) || mayBe(left, right) ? "maybe" : "no";
-  return isSameText(left, right) ? "yes" : "maybe";
+  return hasSamePieces(left, right) ? "yes" : "maybe";
 }
 
 function containsUnderOneAnchor(root: Place, place: Place): Answer {

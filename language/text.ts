@@ -278,6 +278,11 @@ export function isWithin(hole: Hole, alphabet: Alphabet): boolean {
 
 /** Whether two texts are certain to be equal. */
 export function isSameText(left: Text, right: Text): boolean {
+  return hasSamePieces(left, right) && !isLoose(left) && !isLoose(right);
+}
+
+/** Two such paths name the same place, even if one is loose and so may be spelt differently. */
+export function hasSamePieces(left: Text, right: Text): boolean {
   if (typeof left === "string" && typeof right === "string") return left === right;
   const [ours, theirs] = [piecesOf(left), piecesOf(right)];
   const isSame = (piece: Piece, index: number): boolean => {

@@ -643,6 +643,13 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; touch a; ln a b; echo x > f; echo y > b; grep -q x f`,
 ]);
 
+// What a path tool prints for unknown text need not be spelt as that text is.
+testVerdicts("debian", "MIGHT_FAIL", [
+  '[ "$(basename "x$TAG")" = "x$TAG" ]',
+  '[ "$(dirname "$TAG")" = "$TAG/.." ]',
+  'case "$(basename "x$TAG")" in "x$TAG") ;; *) exit 1;; esac',
+]);
+
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");
 testVerdicts("debian", "WILL_RUN", ["echo : > f; . ./f", "echo : > f; PATH=$PWD:$PATH; . f"], "sh");

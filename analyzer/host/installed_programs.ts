@@ -1,8 +1,8 @@
 // Which programs a described host has at one point of a run: those it began with, and those that the run has added.
 import {
   concat,
+  hasSamePieces,
   isProgramPath,
-  isSameText,
   known,
   loneHole,
   placeOf,
@@ -48,7 +48,7 @@ function isAdded(current: Case, name: string, directories: readonly Text[]): boo
 export function isOnPath(current: Case, program: Text, path?: Text): boolean | undefined {
   const described = describedProgram(current, program);
   const entries = path === undefined ? [] : splitText(path, ":");
-  const has = (wanted: Text): boolean => entries.some((entry) => isSameText(entry, wanted));
+  const has = (wanted: Text): boolean => entries.some((entry) => hasSamePieces(entry, wanted));
   const keepsAll =
     path === undefined || has("/usr/bin") || splitText(hostVariable(current, "PATH") ?? "", ":").every(has);
   if (described === true) return (keepsAll && (!isPathChanged(current) || isPathKept(current))) || undefined;

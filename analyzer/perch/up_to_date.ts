@@ -2,7 +2,7 @@
 import {
   type Command,
   concat,
-  isSameText,
+  hasSamePieces,
   type Text,
   patternRoot,
   reads,
@@ -57,7 +57,7 @@ function whenSkipped(command: Command, state: State, context: Context): State | 
     command.generates.every((word) =>
       argvOfWords(current, [word]).every((pattern) => {
         const root = rootOf(current, pattern, word);
-        return root === undefined || !isSameText(root, pattern) || exists(current, root);
+        return root === undefined || !hasSamePieces(root, pattern) || exists(current, root);
       }),
     );
   const split = splitCases(

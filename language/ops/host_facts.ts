@@ -2,9 +2,9 @@
 import type { FactName, Host } from "../host.ts";
 import {
   concat,
+  hasSamePieces,
   type Hole,
   holesOf,
-  isSameText,
   known,
   mapLiterals,
   mayBeEmpty,
@@ -160,6 +160,6 @@ export function isOnPath(directory: Text, host: Host): boolean | undefined {
   ]
     .map((path) => absolutePath(path, host))
     .map((path) => (isWindows ? mapLiterals(path, (part) => part.toLowerCase()) : path));
-  if (entries.some((entry) => isSameText(entry, wanted))) return true;
+  if (entries.some((entry) => hasSamePieces(entry, wanted))) return true;
   return [wanted, ...entries].some((path) => holesOf(path).length > 0) ? undefined : false;
 }

@@ -1,7 +1,7 @@
 // Files that a script destroys before it has used them.
 import {
+  hasSamePieces,
   holesOf,
-  isSameText,
   type ShellCommand,
   type ShellSimple,
   type ShellWord,
@@ -84,7 +84,7 @@ function sameByValue({ opened, shell }: Command, node: ShellSimple, fields: read
   ];
   const both = opened.find(
     ({ operator, path }) =>
-      operator === ">" && !NO_FILE.test(show(path)) && inputs.some((input) => isSameText(input, path)),
+      operator === ">" && !NO_FILE.test(show(path)) && inputs.some((input) => hasSamePieces(input, path)),
   );
   return both && emptiedEarly(`\`${show(both.path)}\``);
 }
