@@ -12,6 +12,7 @@ import {
   show,
 } from "../../../language/mod.ts";
 import { isWellKnownProgram } from "../../models/programs/mod.ts";
+import { isSilent } from "../../models/programs/table/mod.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import {
   allParts,
@@ -33,8 +34,9 @@ import type { Problem } from "../problem.ts";
 import { isTest } from "./conditions.ts";
 import { lonePart, type ScriptEvidence } from "./script_evidence.ts";
 
-const SILENT = `cd mkdir rmdir rm mv cp ln touch chmod chown chgrp sleep unlink read [ test true false : shift unset exit
-  return local break continue chsh useradd usermod userdel groupadd wait umount mkfifo truncate`;
+const SILENT_BUILTINS = "cd read [ test true false : shift unset exit return local break continue wait";
+/** They may print a prompt or a notice, so the table does not call them silent, but they give a script no result. */
+const PRINTS_NO_RESULT = "chsh useradd usermod userdel groupadd umount";
 /** They write their version to the standard error. */
 const VERSION_ON_ERROR = /^(?:java -version|nginx -[vV]|ssh -V|python2[.\d]* (?:-V|--version))$/;
 const PRINTS_DATA =
@@ -46,8 +48,12 @@ const DATA =
 
 function isSilentProgram(node: ShellCommand): boolean {
   const name = nameOf(node);
-  if (isAmong(name, SILENT)) return !hasOption(node, /^-[a-z]*[vc]|^--(?:verbose|changes|help|version)|^-$/);
-  if (isAmong(name, "grep egrep fgrep")) return hasOption(node, /^-[a-zA-Z]*q[a-zA-Z]*$|^--quiet$/);
+  const args = argvOf(node)
+    .slice(1)
+    .map(({ parts }) => spellingOf(parts));
+  if (isSilent(name, args)) return true;
+  if (isAmong(name, SILENT_BUILTINS) || isAmong(name, PRINTS_NO_RESULT))
+    return !hasOption(node, /^-[a-z]*[vc]|^--(?:verbose|help|version)|^-$/);
   if (name === "sed") return hasOption(node, /^-i|^--in-place/);
   if (VERSION_ON_ERROR.test(argvOf(node).map(literalOf).join(" "))) return true;
   if (name === "tar")

@@ -389,12 +389,18 @@ export const FILE_TOOLS: Table = {
   tee: withTraits(withOptions(GNU_TOOLS.tee, tee), { writesFile: true, writesItsInput: true, isPlainWriter: true }),
   sponge: withOptions(GNU_TOOLS.tee, tee),
   shred: withOptions(GNU_TOOLS.shred, overwrite),
-  truncate: withTraits(withOptions(GNU_TOOLS.truncate, taking("--size", COUNT, overwrite)), { makesNoDirectory: true }),
+  truncate: withTraits(withOptions(GNU_TOOLS.truncate, taking("--size", COUNT, overwrite)), {
+    makesNoDirectory: true,
+    isSilent: UNLESS_VERBOSE,
+  }),
   touch: withTraits(withOptions(GNU_TOOLS.touch, touch), {
     makesMissingFile: unless(/^-\w*c|^--no-create/),
     ...FILE_TOOL,
   }),
-  mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, taking("--mode", MODE, touch)), { needsParent: true }),
+  mkfifo: withTraits(withOptions(GNU_TOOLS.mkfifo, taking("--mode", MODE, touch)), {
+    needsParent: true,
+    isSilent: UNLESS_VERBOSE,
+  }),
   mkdir: withTraits(withOptions(GNU_TOOLS.mkdir, mkdir), {
     makesDirectory: true,
     makesOnlyNew: unless(PARENTS),
