@@ -46,8 +46,6 @@ export const ANY_VARIABLE = fixedLocation("environment", "any variable");
 export const CLOCK = fixedLocation("history", "clock");
 /** A program has run, so files may have changed. */
 export const PROGRAM_RAN = fixedLocation("marks", "a program ran");
-/** The run has fetched something, in an analysis that follows hash checks. */
-export const DOWNLOADED = fixedLocation("marks", "something was fetched");
 /** The run has made a link. */
 export const LINKED = fixedLocation("marks", "a link was made");
 

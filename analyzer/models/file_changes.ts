@@ -43,6 +43,7 @@ import { freshVersion } from "../domain/versions.ts";
 import { contentsAt, isKind, isStable, locate, nodeAt, refuseKinds, tracksFiles } from "../host/files.ts";
 import { hostFact } from "../host/host_facts.ts";
 import type { Case } from "../solver/case.ts";
+import { noteStored } from "../solver/exposure.ts";
 import { derive, type HoleTraits, storedIn, unknownText, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
@@ -106,6 +107,7 @@ function recordStore(current: Case, path: Text, place: Place, content: Text, isW
   if (!current.analysis.preset.tracksDataFlow) return;
   current.emit({ kind: "store", effect: { kind: "write", path, place }, content: withVerified(current, content) });
   current.mark(current.analysis.locations.stored((isWhole ? known(place.segments.at(-1) ?? "") : undefined) ?? "*"));
+  noteStored(current, content);
 }
 
 export interface WriteOptions {

@@ -1,12 +1,12 @@
 // Runs the model of a known program in a case, and the scripts that the program asks for.
-import { type Origin, originsOf, type Text } from "../../language/mod.ts";
-import { DOWNLOADED } from "../domain/locations.ts";
+import { type Origin, originsOf, show, type Text } from "../../language/mod.ts";
+import { LINKED } from "../domain/locations.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
 import type { Follower, Repeater, ScriptRun, Site, StatusAfter, Stream } from "../models/programs/site.ts";
 import { startProgram } from "../models/programs/start_program.ts";
 import type { Case } from "../solver/case.ts";
-import { exposeGiven, independentOf } from "../solver/exposure.ts";
+import { exposeGiven, independentOf, mayHaveStoredDownload } from "../solver/exposure.ts";
 import { verify } from "../solver/holes.ts";
 import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
@@ -25,6 +25,8 @@ export interface Use {
 }
 
 const NO_VARIABLES: Site["variables"] = new Map();
+
+const namesDescriptor = (word: Text): boolean => show(word).includes("/fd/");
 
 /** One start of a program, with all that it starts in turn. */
 export class ProgramStart implements Follower {
@@ -93,9 +95,12 @@ export class ProgramStart implements Follower {
     this.verifiedOnSuccess.push(independentOf(this.current, originsOf(content), expected));
   }
 
-  mayUse(input: Text, given: () => readonly Text[]): void {
+  mayUse(input: Text, texts: readonly Text[], inFiles: () => readonly Text[]): void {
     const { current, hasReadFiles } = this;
-    if (current.isMarked(DOWNLOADED)) exposeGiven(current, input, given());
+    if (!current.analysis.preset.tracksDataFlow) return;
+    // In a script, a pipe can be opened by a name such as `/dev/fd/63`, or by a link to that.
+    const mayOpenPipe = this.command !== undefined && (texts.some(namesDescriptor) || current.isMarked(LINKED));
+    exposeGiven(current, input, mayOpenPipe || mayHaveStoredDownload(current) ? [...texts, ...inFiles()] : texts);
     // That look at the files says nothing about how far the program's output is trusted.
     this.hasReadFiles = hasReadFiles;
   }

@@ -3,7 +3,7 @@
 // hash, the download is _exposed_, and only a hash that no program can have made still verifies it.
 import { holesOf, type Origin, originsOf, type Text } from "../../language/mod.ts";
 import { hashedIn } from "../domain/checksum_samples.ts";
-import type { Location } from "../domain/locations.ts";
+import { fixedLocation, type Location } from "../domain/locations.ts";
 import { isTrustMark } from "../domain/trust_marks.ts";
 import type { Case } from "./case.ts";
 
@@ -18,8 +18,24 @@ function expose(current: Case, given: readonly Origin[], input: readonly Origin[
   for (const origin of [...downloads, ...input]) current.mark(exposedAt(current, origin));
 }
 
+/** Whether the text holds a download, or the hash of one. */
+function tellsOfDownload(text: Text): boolean {
+  return typeof text !== "string" && (originsOf(text).some(isUnchecked) || hashedIn(holesOf(text)).some(isUnchecked));
+}
+
+const DOWNLOAD_STORED = fixedLocation("marks", "a download or its hash was stored");
+
+/** This text goes into a file. */
+export function noteStored(current: Case, content: Text): void {
+  if (tellsOfDownload(content)) current.mark(DOWNLOAD_STORED);
+}
+
+/** Until then, no file can expose a download, and a call's summary need not depend on the files. */
+export const mayHaveStoredDownload = (current: Case): boolean => current.isMarked(DOWNLOAD_STORED);
+
 /** An unknown program has been given these texts. It may pass its input on, changed in any way. */
 export function exposeGiven(current: Case, input: Text, others: readonly Text[]): void {
+  if (!tellsOfDownload(input) && !others.some(tellsOfDownload)) return;
   const given = [input, ...others].flatMap((text) => [...originsOf(text), ...hashedIn(holesOf(text))]);
   expose(current, given, originsOf(input));
 }

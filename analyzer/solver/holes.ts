@@ -21,7 +21,7 @@ import {
   UnknownList,
 } from "../../language/mod.ts";
 import { distinctOrigins } from "../domain/identity.ts";
-import { DOWNLOADED, type Location } from "../domain/locations.ts";
+import type { Location } from "../domain/locations.ts";
 import { feasiblePart } from "../domain/store.ts";
 import { carriedOrigins, meetHoles, textOf } from "../domain/values.ts";
 import type { Unknown } from "../facts.ts";
@@ -40,10 +40,8 @@ export type HoleTraits = Partial<Pick<Hole, "id" | "alphabet" | "not" | "constan
 export function unknownText(current: Case, source: Source, name: string, traits: HoleTraits = {}): Pattern {
   const origin = { source, name, span: current.site.span };
   // Fetching again undoes an earlier hash check.
-  if (source === "network" && current.analysis.preset.tracksDataFlow) {
+  if (source === "network" && current.analysis.preset.tracksDataFlow)
     current.write(hashCheckOf(current, origin), false);
-    current.mark(DOWNLOADED);
-  }
   const { id = current.holeId(), alphabet = "any", not, constant } = traits;
   // V8 makes a nested literal much more slowly than its parts one by one.
   const origins = [origin];

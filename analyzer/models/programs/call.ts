@@ -303,9 +303,11 @@ export class Call {
 
   /** The program may make anything of its input, of these words and of the files that they name. */
   mayUse(words: readonly Text[]): void {
-    this.site.follower.mayUse?.(this.input ?? "", () => {
+    const { follower, variables } = this.site;
+    const texts = variables.size === 0 ? words : words.concat(...variables.values());
+    follower.mayUse?.(this.input ?? "", texts, () => {
       const paths = words.map((word) => cut(word, "=")[1] ?? word).filter((path) => !show(path).startsWith("-"));
-      return [...words, ...this.site.variables.values(), ...paths.map((path) => this.peek(path))].flat();
+      return paths.flatMap((path) => this.peek(path));
     });
   }
 

@@ -47,8 +47,8 @@ export interface Follower {
   plainPath?(path: Text): Text;
   /** Records content that is known to be verified if the program succeeds. */
   verifyOnSuccess(content: Text, expected: Text): void;
-  /** Records that the program may compute a hash from its input and from what else it is given. */
-  mayUse?(input: Text, given: () => readonly Text[]): void;
+  /** Records that the program may compute a hash from its input, from these texts and from what it finds in files. */
+  mayUse?(input: Text, texts: readonly Text[], inFiles: () => readonly Text[]): void;
   /** Its output may rest on what the run believes a file to hold. */
   hasReadFiles: boolean;
 }
