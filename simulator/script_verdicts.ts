@@ -97,13 +97,13 @@ function skipped(code: ScriptText, node: ShellCommand, setting: Setting, reading
 
 /** The commands that run whenever the list does, unless one before them ends the shell. */
 function unconditional(code: ScriptText, parent: ShellCommand | undefined): Set<ShellCommand> {
+  if (!parent) return new Set(code.script.body.flatMap(({ first }) => first.stages));
   const words =
-    parent?.kind === "simple" ? [...parent.words, ...parent.assignments.flatMap(({ values }) => values)] : [];
+    parent.kind === "simple" ? [...parent.words, ...parent.assignments.flatMap(({ values }) => values)] : [];
   const lists = [
-    ...(parent ? [] : [code.script.body]),
-    ...(parent?.kind === "group" || parent?.kind === "subshell" ? [parent.body] : []),
-    ...(parent?.kind === "if" ? parent.arms.slice(0, 1).map(({ condition }) => condition) : []),
-    ...[...words, ...(parent?.kind === "case" ? [parent.subject] : [])]
+    ...(parent.kind === "group" || parent.kind === "subshell" ? [parent.body] : []),
+    ...(parent.kind === "if" ? parent.arms.slice(0, 1).map(({ condition }) => condition) : []),
+    ...[...words, ...(parent.kind === "case" ? [parent.subject] : [])]
       .flatMap(({ parts }) => parts)
       .flatMap((part) => (part.kind === "substitution" ? [part.body] : [])),
   ];

@@ -4,10 +4,10 @@ import {
   type Command,
   type Condition,
   entryWords,
+  forEachName,
   isWord,
   liveGlobals,
   modifierWords,
-  namesIn,
   type Part,
   type Program,
   type Statement,
@@ -42,14 +42,15 @@ export interface Mentions {
   readonly names: ReadonlySet<string>;
 }
 
-function namesOf(node: Statement | Part): readonly string[] {
-  return isWord(node) ? namesIn(node) : node.kind === "lookup" ? [node.name] : [];
+function visitNames(node: Statement | Part, visit: (name: string) => void): void {
+  if (isWord(node)) forEachName(node, visit);
+  else if (node.kind === "lookup") visit(node.name);
 }
 
 /** The names that a statement's own line may look up. */
 export function namesReadBy(statement: Statement): string[] {
   const names: string[] = [];
-  walkParts(statement, (node) => names.push(...namesOf(node)));
+  walkParts(statement, (node) => visitNames(node, (name) => names.push(name)));
   return names;
 }
 
@@ -101,7 +102,7 @@ export function collectMentions(program: Program): Mentions {
       case "unknown":
         return calls.add(node.kind, { call: node, line });
       default:
-        namesOf(node).forEach(addName);
+        visitNames(node, addName);
     }
   };
   for (const part of declaredWords(program, owners)) walkParts(part, note);

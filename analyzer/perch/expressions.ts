@@ -150,7 +150,7 @@ function runProgramCall(current: Case, call: ProgramCall, use: Use): Abstract {
 function performProgram(call: ProgramCall, state: State, context: Context, use: Use): Completion {
   const site = { span: call.span, op: "exec" };
   const cases = splitCases(site, state, context, (current) => runProgramCall(current, call, use), anything);
-  const completion = mayFailSomehow(site, state, context, joinCaseValues(cases));
+  const completion = mayFailSomehow(site, state, context, use.capture ? joinCaseValues(cases) : joinCases(cases));
   if (call.env.length === 0) return completion;
   const locations = call.env.map(({ name }) => context.analysis.locations.variable(name.text));
   return mapStates(completion, (after) => restore(after, state, locations));

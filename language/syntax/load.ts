@@ -163,11 +163,11 @@ function finish(definition: Definition, scope: Scope): void {
 
 /** A file's commands, without those that a later one replaces, and without an imported `catch`. */
 function liveCommands({ definitions, commands }: Module, catcher: Command | undefined): Command[] {
-  return definitions.flatMap(({ node, name }) =>
-    node.kind === "test" || node === catcher || (node.kind === "command" && commands.get(name)?.node === node)
-      ? [node]
-      : [],
-  );
+  const isLive = (definition: Definition): definition is Definition<Command> => {
+    const { node, name } = definition;
+    return node.kind === "test" || node === catcher || (node.kind === "command" && commands.get(name)?.node === node);
+  };
+  return definitions.filter(isLive).map(({ node }) => node);
 }
 
 function heading(unit: Unit, keyword: string): string {

@@ -83,9 +83,18 @@ export function changesDirectory(chain: Chain): boolean {
 
 /** The names that a word may look up. */
 export function namesIn(word: Word): string[] {
-  if (word.kind === "interpolated")
-    return word.parts.filter((part) => typeof part !== "string").map(({ name }) => name);
-  return word.kind === "literal" ? [] : [word.name];
+  const names: string[] = [];
+  forEachName(word, (name) => names.push(name));
+  return names;
+}
+
+export function forEachName(word: Word, visit: (name: string) => void): void {
+  if (word.kind === "literal") return;
+  if (word.kind !== "interpolated") return visit(word.name);
+  for (let at = 0; at < word.parts.length; at += 1) {
+    const part = word.parts[at];
+    if (typeof part === "object") visit(part.name);
+  }
 }
 
 /** Something that a statement evaluates. */

@@ -122,10 +122,9 @@ class Search {
     if (statement.kind === "for_each") return this.loop(statement, bindings, inLoop);
     const blocks = statement.kind === "parallel" ? statement.body.map((branch) => [branch]) : childBlocks(statement);
     if (blocks.length === 0) return !leaves(statement);
-    const ends = blocks.flatMap((block) => {
-      const inner = new Bindings(bindings);
-      return this.block(block, inner, inLoop) ? [inner] : [];
-    });
+    const ends = blocks
+      .map(() => new Bindings(bindings))
+      .filter((inner, at) => this.block(blocks[at] as Block, inner, inLoop));
     if (statement.kind === "parallel") return true;
     const mayBeSkipped =
       statement.kind === "os" || statement.kind === "arch" || ("arms" in statement && !statement.otherwise);

@@ -38,6 +38,19 @@ function visitOf(parent: ScriptVisits, { code }: Shell, node: ShellCommand): Com
   return visit;
 }
 
+/** A command ends its shell if one inside it does. A subshell, a substitution or another script gives only a status. */
+function inheritEnds(visit: CommandVisit): void {
+  const { node } = visit;
+  const inherit = ({ aborts, exits }: CommandVisit): void => {
+    visit.aborts ||= aborts;
+    visit.exits ||= exits;
+  };
+  visit.calls.forEach(({ commands }) => commands.forEach(inherit));
+  if (visit.commands.size === 0) return;
+  const sharesShell = node.kind === "simple" ? /^(?:\.|source|eval)$/.test(nameOf(node)) : node.kind !== "subshell";
+  if (sharesShell) visit.commands.forEach(inherit);
+}
+
 function noteEnd(
   shell: Shell,
   pass: Pass,
@@ -46,12 +59,7 @@ function noteEnd(
   isSubstituted: boolean,
 ): void {
   const { node } = visit;
-  const inner = [visit, ...visit.calls].flatMap(({ commands }) => [...commands.values()]);
-  // What a subshell, a substitution or another script does to its shell comes out as a status.
-  const sharesShell = node.kind === "simple" ? /^(?:\.|source|eval)$/.test(nameOf(node)) : node.kind !== "subshell";
-  const same = sharesShell ? inner : [...visit.calls].flatMap(({ commands }) => [...commands.values()]);
-  visit.aborts ||= same.some(({ aborts }) => aborts);
-  visit.exits ||= same.some(({ exits }) => exits);
+  inheritEnds(visit);
   const isAnswer = (shell.tested || pass.isHandled) && visit.own.length === 0;
   const returnsFailure = jumps.some(({ kind }) => kind === "failure");
   visit.succeeds ||= ok !== undefined || visit.exits || jumps.some(({ kind }) => kind !== "failure");
@@ -65,6 +73,7 @@ function noteEnd(
   const span = spanOf(shell.code, node);
   const cause = stops ? suspectIn(shell.analysis, failed) : undefined;
   if (cause) return pass.record({ ...cause, span, handled: false });
+  const inner = [visit, ...visit.calls].flatMap(({ commands }) => [...commands.values()]);
   const isExplained = inner.some(
     ({ fails, aborts, own }) => (fails || aborts) && (own.length === 0 || own.some(({ handled }) => !handled)),
   );
