@@ -116,15 +116,11 @@ function newRow(whole: string): Row {
 /** Every line, each parsed as if it stood alone. A blank one has no shape. */
 function readRows(text: string): Row[] {
   const distinct = new Map<string, Row>();
-  const rows: Row[] = [];
-  // Splitting the text would keep every line in memory at once.
-  for (let start = 0; start <= text.length;) {
-    const whole = text.slice(start, lineEnd(text, start));
+  const rows = text.split("\n").map((whole) => {
     let row = distinct.get(whole);
     if (!row) distinct.set(whole, (row = newRow(whole)));
-    rows.push(row);
-    start += whole.length + 1;
-  }
+    return row;
+  });
   parseRows(distinct.values());
   return rows;
 }
