@@ -618,6 +618,7 @@ testVerdicts("debian", "WILL_RUN", [
 testVerdicts("debian", "MIGHT_FAIL", [
   `${IN_EMPTY}; printf 'a\\0a\\0' | xargs -0 mkdir`,
   `${IN_EMPTY}; printf '%s\\0' a a | xargs -0 -n1 mkdir`,
+  `${IN_EMPTY}; printf 'a\\na\\n' | tr '\\n' '\\0' | xargs -0 mkdir`,
   `${IN_EMPTY}; printf '%s\\0' a b | xargs -0 -I{} cat {}`,
   `${IN_EMPTY}; printf '%s\\0' "$d/a" "$d/a" | xargs -0 mkdir`,
   `${IN_EMPTY}; echo "$d/a" "$d/a" | xargs mkdir`,
@@ -627,6 +628,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
 testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; touch a b; printf '%s\\0' "$d/a" b | xargs -0 cat`,
   `${IN_EMPTY}; touch a b; echo "$d/a" "$d/b" | xargs cat`,
+  `${IN_EMPTY}; touch a b; printf 'a\\nb\\n' | tr '\\n' '\\0' | xargs -0 cat`,
   `${IN_EMPTY}; touch a; find . -type f -print0 | xargs -0 cat`,
 ]);
 

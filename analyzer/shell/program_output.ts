@@ -136,6 +136,7 @@ export function trustedOutput(command: Reader, name: string, given: Given, outpu
 
 /** A common filter on known text. `expected` is what the table gave, which knows whether that decodes something. */
 export function filtered(
+  reader: Reader,
   name: string,
   args: readonly Text[],
   input: Text | undefined,
@@ -145,8 +146,12 @@ export function filtered(
   const words = args.flatMap((arg) => known(arg) ?? []);
   if (words.length < args.length) return undefined;
   if (isAmong(name, "basename dirname") && hasPattern(args)) return undefined;
-  const result = computeFilter(name, words, (path) => (path === "-" && input !== undefined ? known(input) : undefined));
-  if (!result || result.output.includes("\0")) return undefined;
+  const read = (path: string): string | undefined => (path === "-" && input !== undefined ? known(input) : undefined);
+  const result = computeFilter(name, words, read, { mayPrintNul: reader.current.analysis.host.isDescribed });
+  if (!result) return undefined;
+  // No text of the analysis holds a NUL. A simulation takes it for a line end, which separates names as well.
+  if (result.output.includes("\0"))
+    return { output: doubted(reader, result.output.replaceAll("\0", "\n")), status: result.status };
   const marks = [
     ...[input ?? "", ...args].flatMap((text) => (typeof text === "string" ? [] : text.marks)),
     ...originsOf(expected).filter(({ decoded }) => decoded),

@@ -69,7 +69,8 @@ function exactOutcome(
     return endsWith(describeProgram(command, args[0] ?? "") ? 0 : "failed");
   }
   const fact = hostOutput(command, name, args);
-  const result = fact === undefined ? filtered(name, args, input, expected) : { output: concat(fact, "\n"), status: 0 };
+  const result =
+    fact === undefined ? filtered(command, name, args, input, expected) : { output: concat(fact, "\n"), status: 0 };
   if (!result) return undefined;
   write(command, result.output);
   return endsWith(result.status);

@@ -10,6 +10,8 @@ export interface FilterResult {
 }
 
 export interface FilterOptions {
+  /** The caller can take an output with a NUL in it. */
+  readonly mayPrintNul?: boolean;
   /** BSD's `wc` puts blanks before a count. It is computed only if the host is not BSD, or the blanks would be dropped. */
   readonly unpaddedCounts?: boolean;
   /** Computes GNU's extensions too, such as `\s` in sed and `grep -P`, which other systems lack or read in another way. */

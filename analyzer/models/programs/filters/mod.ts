@@ -80,6 +80,7 @@ export function computeFilter(
     plainText(args.join(" "));
     const result = filter({ args, read: readKnown, ...options });
     const { output, status } = typeof result === "string" ? { output: result, status: 0 } : result;
-    return { output: plainText(output), status };
+    plainText(options.mayPrintNul ? output.replaceAll("\0", "\n") : output);
+    return { output, status };
   });
 }
