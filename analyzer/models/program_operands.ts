@@ -1,30 +1,8 @@
 // A program that fails on one operand still goes on to the others, and reports the failure at its end.
 import type { State } from "../domain/state.ts";
+import { attempt } from "../solver/attempts.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
 import { joinMaybe } from "../solver/joins.ts";
-
-/** What a step has come to. If it `hasEnded` the case, `state` is where it had got to. */
-export interface Attempt {
-  readonly state: State;
-  readonly hasEnded: boolean;
-  readonly errors: Case["errors"];
-}
-
-/** Takes a step from the given state, and leaves the case as it was. */
-export function attempt(current: Case, from: State, step: () => void): Attempt {
-  const [own, earlier] = [current.state, current.errors.length];
-  let hasEnded = false;
-  current.state = from;
-  try {
-    step();
-  } catch (error) {
-    if (error !== CASE_ENDED) throw error;
-    hasEnded = true;
-  }
-  const { state } = current;
-  current.state = own;
-  return { state, hasEnded, errors: current.errors.splice(earlier) };
-}
 
 /**
  * Takes each step on two paths: the one on which all have succeeded so far, and the one on which some have failed. The

@@ -2,8 +2,8 @@
 import { concat, type Text } from "../../../language/mod.ts";
 import type { State } from "../../domain/state.ts";
 import { hasBsdTools } from "../../host/systems/tool_options.ts";
-import { type Attempt, attempt } from "../../models/program_operands.ts";
 import type { Repeater, Start, StatusAfter } from "../../models/programs/site.ts";
+import { type Attempt, attempt } from "../../solver/attempts.ts";
 import { MAX_SURE_STARTS } from "../../solver/limits.ts";
 import type { ProgramStart } from "../program_start.ts";
 import type { SimulatedStart } from "./programs.ts";
