@@ -276,9 +276,11 @@ export function isWithin(hole: Hole, alphabet: Alphabet): boolean {
   return ALPHABETS.indexOf(hole.alphabet) >= ALPHABETS.indexOf(alphabet);
 }
 
-/** Whether two texts are certain to be equal. */
+/** Whether two texts are certain to be equal. Each loosening may have its own spelling, so a loose hole equals only itself. */
 export function isSameText(left: Text, right: Text): boolean {
-  return hasSamePieces(left, right) && !isLoose(left) && !isLoose(right);
+  if (!hasSamePieces(left, right)) return false;
+  const theirs = holesOf(right);
+  return holesOf(left).every((hole, at) => hole === theirs[at] || (!hole.loose && !theirs[at]?.loose));
 }
 
 /** Two such paths name the same place, even if one is loose and so may be spelt differently. */

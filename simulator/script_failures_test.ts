@@ -651,6 +651,7 @@ testVerdicts("debian", "MIGHT_FAIL", [
   '[ "$(dirname "$TAG")" = "$TAG/.." ]',
   'case "$(basename "x$TAG")" in "x$TAG") ;; *) exit 1;; esac',
 ]);
+testVerdicts("debian", "WILL_RUN", ['a=$(basename "x$TAG"); [ "$a" = "$a" ]']);
 
 // What one shell does and another does not.
 testVerdicts("debian", "WILL_FAIL", ["echo : > f; . f"], "sh");
