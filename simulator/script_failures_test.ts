@@ -644,6 +644,16 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; touch x; mkdir o; : > o/a; cp -al o p; tar -cf p/a x; tar -xf o/a`,
   `${IN_EMPTY}; touch a; ln a b; echo x > f; echo y > b; grep -q x f`,
 ]);
+testVerdicts("debian", "WILL_RUN", [
+  "echo a > a; ln a b; echo x > x; ln x y; echo c > a; grep -q x x",
+  "echo a > a; ln a b; rm b; echo x > b; grep -q a a",
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "echo a > a; ln a b; ln b c; rm b; echo x > c; grep -q a a",
+  'echo a > a; if [ -z "$TAG" ]; then ln a b; else ln a c; fi; echo x > b; grep -q a a',
+  'echo a > a; ln a b; if [ -n "$TAG" ]; then rm b; fi; echo x > b; grep -q a a',
+  "echo a > a; (ln a b); echo x > b; grep -q a a",
+]);
 
 // What a path tool prints for unknown text need not be spelt as that text is.
 testVerdicts("debian", "MIGHT_FAIL", [

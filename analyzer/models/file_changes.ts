@@ -47,7 +47,7 @@ import { noteStored } from "../solver/exposure.ts";
 import { derive, type HoleTraits, storedIn, unknownText, withVerified } from "../solver/holes.ts";
 import { MAX_TEMPS_OF_ONE_LINE } from "../solver/limits.ts";
 import { gate } from "./gate.ts";
-import { doubtOtherNames } from "./hard_links.ts";
+import { doubtOtherNames, dropHardLinks } from "./hard_links.ts";
 import { mayGoInside } from "./programs/mod.ts";
 
 export const parentOf = (place: Place): Place => ({ ...place, segments: place.segments.slice(0, -1) });
@@ -281,6 +281,7 @@ export function remove(current: Case, path: Text): void {
   const { files } = current.state;
   // What lies above a directory of unknown name hangs beneath it in the tree, and stays.
   const hasAbove = typeof place.anchor !== "string" && place.segments.every((name) => name === "..");
+  dropHardLinks(current, place);
   put(current, place, MISSING, (node) =>
     nodeWith(GONE, {
       removed: true,

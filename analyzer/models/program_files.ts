@@ -155,13 +155,17 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
   moved(from: Text, to: Text): void {
     const current = this.#current;
     const [source, target] = [locate(current, from, { onLink: true }), locate(current, to, { onLink: true })];
-    followHardLinks(current, source, target);
     if (this.running?.surely("removesOperands") && !this.running.surely("mayKeepOperands"))
       this.#starter.moved(source, target);
   }
 
   hardLinked(file: Text, link: Text): void {
     noteHardLinks(this.#current, [locate(this.#current, file), locate(this.#current, link)]);
+  }
+
+  keepsHardLinks(from: Text, to: Text): void {
+    const current = this.#current;
+    followHardLinks(current, locate(current, from, { onLink: true }), locate(current, to, { onLink: true }));
   }
 
   linkTarget(path: Text): Text | undefined {

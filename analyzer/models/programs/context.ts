@@ -79,6 +79,8 @@ export interface SimulatedFiles {
   moved(from: Text, to: Text): void;
   /** The program has given a file, or each file beneath a directory, one more name. */
   hardLinked(file: Text, link: Text): void;
+  /** The program is about to move an entry, whose files keep their other names. */
+  keepsHardLinks(from: Text, to: Text): void;
   /** What the path holds, if it is a link that the run has made. */
   linkTarget(path: Text): Text | undefined;
   /** The program fails unless the path is a link. */

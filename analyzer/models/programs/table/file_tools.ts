@@ -149,6 +149,7 @@ function copy(call: Call, line: CommandLine): void {
     setMode(call, to, line.value("--mode"));
     if (line.has("--link")) call.files?.hardLinked(call.resolve(from), call.resolve(to));
     if (call.name !== "mv") return;
+    call.files?.keepsHardLinks(call.resolve(from), call.resolve(to));
     call.remove(from);
     call.wipe(from, "moves away");
     call.files?.moved(call.resolve(from), call.resolve(to));
