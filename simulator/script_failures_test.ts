@@ -632,6 +632,23 @@ testVerdicts("debian", "WILL_RUN", [
   `${IN_EMPTY}; touch a; find . -type f -print0 | xargs -0 cat`,
 ]);
 
+// Several sources go only into a directory.
+testVerdicts("debian", "WILL_FAIL", [
+  `${IN_EMPTY}; touch a b c; mv a b c`,
+  "touch a b; rm -f m; mv m a b || true; test ! -e a",
+  `${IN_EMPTY}; touch a b c; cp a b c`,
+  `${IN_EMPTY}; touch a b c; ln a b c`,
+  `${IN_EMPTY}; touch a b c; install a b c`,
+  `${IN_EMPTY}; touch a b; mv m a b || true; test ! -e a`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [`touch a b c; mv a b c`, "touch a b; rm -f m; mv m a b || true; cat a"]);
+testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; touch a b; mv m a b || true; cat a`,
+  `${IN_EMPTY}; touch a b; mkdir c; ln -s c l; cp a b l`,
+  `${IN_EMPTY}; touch a b; install -D -t c/d a b`,
+  "touch a b; cp a b out",
+]);
+
 // A write under one name of a file shows under its other names.
 testVerdicts("debian", "WILL_FAIL", [`${IN_EMPTY}; echo x > a; ln a b; echo y > c; tar -xf a`]);
 testVerdicts("debian", "MIGHT_FAIL", [`${IN_EMPTY}; echo x > a; ln a b; echo y > b; grep -q x a`]);

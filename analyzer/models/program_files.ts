@@ -43,6 +43,7 @@ import type { CopySource, IndexChange, Need, SimulatedFiles, StoreOptions, Sweep
 import { isProbe } from "./programs/table/mod.ts";
 import { isAnchored } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
+import { doubtTouchedDirectory } from "./touched_files.ts";
 import { forgetMissingFiles } from "./uncertain_changes.ts";
 
 /** What the shell tells the context of a program that it starts. */
@@ -101,6 +102,11 @@ export class SimulatedContext extends CaseProgramContext implements SimulatedFil
 
   needs(path: Text, need: Need): void {
     requirePath(this.#current, path, need, this.isSure, this.#starter);
+  }
+
+  needsTargetDirectory(path: Text): void {
+    this.needs(path, { isDirectory: true });
+    if (this.isSure) doubtTouchedDirectory(this.#current, locate(this.#current, path));
   }
 
   saves(path: Text, source?: CopySource): void {

@@ -24,6 +24,7 @@ import { type Patterns, refuse, requireApart, requireDirectory, requirePath, req
 import type { CopySource, StoreOptions } from "./programs/context.ts";
 import { endsInSlash } from "./programs/words.ts";
 import type { Running } from "./running_program.ts";
+import { noteTouched } from "./touched_files.ts";
 import { leave, mayWrite, mayWriteMatches } from "./uncertain_changes.ts";
 
 /** What a copy or a move leaves at its target, if the run has made the source and the target is sure to be new. */
@@ -69,7 +70,10 @@ export function writePath(current: Case, running: Running, path: Text, place: Pl
   if (running.surely("needsParent")) requireDirectory(current, parentOf(place));
   if (running.surely("makesDirectory")) return createDirectory(current, running, path, place);
   if (running.surely("makesTemporary")) return writeFile(current, path, "");
-  if (running.surely("makesMissingFile")) return leave(current, running, place, FILE);
+  if (running.surely("makesMissingFile")) {
+    noteTouched(current, place);
+    return leave(current, running, place, FILE);
+  }
   if (running.surely("writesFile") || (running.surely("delivers") && !running.surely("makesBackup"))) return;
   mayWrite(current, place);
   if (place.segments.at(-1) === "bin") noteInstall(current);

@@ -54,6 +54,8 @@ export interface SimulatedFiles {
   /** The program takes each step even if an earlier one has failed. A step may be followed more than once. */
   goesPastFailures<T>(steps: readonly (() => T)[]): T[];
   needs(path: Text, need: Need): void;
+  /** The program is to put several entries into this directory. */
+  needsTargetDirectory(path: Text): void;
   /** The program is about to write this whole file. */
   saves(path: Text, source?: CopySource): void;
   /** The program is about to copy or move one path to the other. Hand the result to the write that does it. */

@@ -122,6 +122,20 @@ function routes(call: Call, line: CommandLine, operands: readonly Text[] = line.
   return found.map(([source]) => [source, concat(directory ?? operands.at(-1) ?? "", "/", source)]);
 }
 
+/** Several sources go only into a directory. The tool looks at that before it works on any of them. */
+function needsRoomForSources(call: Call, line: CommandLine): void {
+  if (!call.files || line.hasUnknown || call.name === "ditto") return;
+  const isOneWord = (operand: Text): boolean => !isSpread(operand) && !hasWildcard(operand);
+  // Other unknown text may be an option, or no word at all.
+  const isSource = (operand: Text): boolean =>
+    isOneWord(operand) && (prefixOf(operand) !== "" || holesOf(operand)[0]?.directory === true);
+  const named = line.value("--target-directory");
+  const directory = named ?? line.operands.at(-1) ?? "";
+  // `install -D` makes the directory that `-t` names.
+  const isNeeded = named === undefined ? line.operands.slice(0, -1).filter(isSource).length > 1 : !line.has("-D");
+  if (isNeeded && isOneWord(directory)) call.files.needsTargetDirectory(call.resolve(directory));
+}
+
 export function deliver(call: Call, to: Text, content: Text, isTree: boolean, source?: CopySource): void {
   call.write(to, content, { beneath: isTree || mayGoInside(to, [content]), source });
 }
@@ -140,6 +154,7 @@ function copy(call: Call, line: CommandLine): void {
   needsOperands(call, line, line.has("--target-directory") ? 1 : 2);
   if (!line.has("--target-directory")) needsName(call, line, line.operands.at(-1));
   requireValue(call, line, "--mode", MODE);
+  needsRoomForSources(call, line);
   const mayPassOver = call.name === "ditto" || line.has("-b --backup --no-clobber --update --one-file-system");
   call.forEach(routes(call, line), ([from, to]) => {
     needsName(call, line, from);
@@ -172,6 +187,7 @@ function link(call: Call, line: CommandLine): void {
   const isDefinite = ({ directory, constant, id }: Hole): boolean =>
     Boolean(directory || (call.files && constant && id.startsWith(FRESH_NAME)));
   const operands = line.operands.length === 1 && !line.has("-t") ? [...line.operands, "."] : line.operands;
+  needsRoomForSources(call, line);
   call.forEach(routes(call, line, operands), ([target, path]) => {
     if (!line.has("--symbolic")) call.needs(target, { onLink: true });
     // Every later path may or may not lead through a link of unknown name, so such a link is taken as a copy.
