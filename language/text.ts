@@ -39,6 +39,8 @@ export interface Origin {
   readonly option?: string;
   /** Its hash was compared with an expected one on every path to here. */
   readonly verified?: boolean;
+  /** On the mark of text that had NULs: that text as `show` gives it, or the empty string once a filter has changed it. */
+  readonly withNuls?: string;
 }
 
 export const isLost = ({ source }: Origin): boolean => source === "lost";

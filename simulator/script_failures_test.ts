@@ -615,7 +615,7 @@ testVerdicts("debian", "WILL_RUN", [
 ]);
 
 // The input of `xargs` has NULs or unknown names in it.
-testVerdicts("debian", "MIGHT_FAIL", [
+testVerdicts("debian", "WILL_FAIL", [
   `${IN_EMPTY}; printf 'a\\0a\\0' | xargs -0 mkdir`,
   `${IN_EMPTY}; printf '%s\\0' a a | xargs -0 -n1 mkdir`,
   `${IN_EMPTY}; printf 'a\\na\\n' | tr '\\n' '\\0' | xargs -0 mkdir`,
@@ -623,9 +623,24 @@ testVerdicts("debian", "MIGHT_FAIL", [
   `${IN_EMPTY}; printf '%s\\0' "$d/a" "$d/a" | xargs -0 mkdir`,
   `${IN_EMPTY}; echo "$d/a" "$d/a" | xargs mkdir`,
   `${IN_EMPTY}; touch a b; printf 'a\\0b\\0' | xargs -0 rm; cat b`,
-  `${IN_EMPTY}; printf 'a\\0b c\\0' | xargs -0 mkdir; cd 'b c'`,
+  `${IN_EMPTY}; mkdir a; echo "$d/a" | xargs rm -f || true; mkdir a`,
+  "mkdir a; printf '%s\\0' a | xargs -0 rm -f || true; mkdir a",
+  "mkdir a; printf 'a\\0' > f; cat f | xargs -0 rm -f || true; mkdir a",
+  "mkdir d; printf 'd/a\\0' | xargs -0 touch; rmdir d",
+  't=$(mktemp -d); echo "$t" | xargs -0 rm -rf; mkdir "$t"',
+  `t=$(mktemp -d); printf '%s\\n\\0' "$t" | xargs -0 rm -rf; mkdir "$t"`,
+  `t=$(mktemp -d); { printf 'a\\0'; echo "$t"; } | xargs -0 rm -rf; mkdir "$t"`,
+  `${IN_EMPTY}; touch a; echo a | xargs -0 rm`,
+]);
+testVerdicts("debian", "MIGHT_FAIL", [
+  "touch a; echo a | xargs -0 rm",
+  `${IN_EMPTY}; touch a; printf 'a\\0' | tr '\\0' '\\n' | xargs -0 rm`,
 ]);
 testVerdicts("debian", "WILL_RUN", [
+  `${IN_EMPTY}; printf 'a\\0b c\\0' | xargs -0 mkdir; cd 'b c'`,
+  `${IN_EMPTY}; touch a b; printf '%s\\0' a b > l; cat l | xargs -0 rm`,
+  `${IN_EMPTY}; touch a b; for f in a b; do printf '%s\\0' "$f"; done | xargs -0 rm`,
+  `t=$(mktemp -d); printf '%s\\0' "$t" | xargs -0 rm -rf; mkdir "$t"`,
   `${IN_EMPTY}; touch a b; printf '%s\\0' "$d/a" b | xargs -0 cat`,
   `${IN_EMPTY}; touch a b; echo "$d/a" "$d/b" | xargs cat`,
   `${IN_EMPTY}; touch a b; printf 'a\\nb\\n' | tr '\\n' '\\0' | xargs -0 cat`,

@@ -8,6 +8,7 @@ import {
   type Place,
   show,
   showPlace,
+  suffixOf,
   type Text,
 } from "../../language/mod.ts";
 import { DIRECTORY, FILE, type FileNode, isDefinite, MISSING } from "../domain/file_tree.ts";
@@ -28,7 +29,10 @@ export function refuse(current: Case, place: Place, kinds: number, says: string)
 const mayLack = ({ kinds, removed }: FileNode): boolean => kinds === MISSING || (removed && (kinds & MISSING) !== 0);
 
 export function requirePlace(current: Case, place: Place): void {
-  if (mayLack(nodeAt(current, place))) refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
+  // No host is taken to have a name that ends in a line end.
+  const isUnlikely = suffixOf(place.segments.at(-1) ?? "").endsWith("\n");
+  if (isUnlikely || mayLack(nodeAt(current, place)))
+    refuseKinds(current, place, MISSING, "file_not_found", "does not exist");
 }
 
 export function requireDirectory(current: Case, place: Place): void {

@@ -18,6 +18,7 @@ import {
   type Text,
 } from "../../language/mod.ts";
 import { LINKED } from "../domain/locations.ts";
+import { marksAfterFilter, withoutNuls } from "../domain/nuls.ts";
 import { DOUBTED, maySurprise } from "../domain/trust_marks.ts";
 import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { computeFilter, hasFilter } from "../models/programs/filters/mod.ts";
@@ -149,14 +150,11 @@ export function filtered(
   const read = (path: string): string | undefined => (path === "-" && input !== undefined ? known(input) : undefined);
   const result = computeFilter(name, words, read, { mayPrintNul: reader.current.analysis.host.isDescribed });
   if (!result) return undefined;
-  // No text of the analysis holds a NUL. A simulation takes it for a line end, which separates names as well.
-  if (result.output.includes("\0"))
-    return { output: doubted(reader, result.output.replaceAll("\0", "\n")), status: result.status };
   const marks = [
-    ...[input ?? "", ...args].flatMap((text) => (typeof text === "string" ? [] : text.marks)),
+    ...[input ?? "", ...args].flatMap((text) => marksAfterFilter(text, copiesInput(name, args))),
     ...originsOf(expected).filter(({ decoded }) => decoded),
   ];
-  const output = concat(new Pattern([result.output], marks));
+  const output = withoutNuls(concat(new Pattern([result.output], marks)), reader.current.site.span);
   return {
     output,
     status: marks.some(isDoubt) || maySurprise(output) ? "either" : result.status,

@@ -34,9 +34,8 @@ export function decodeEscapes(source: string, style: "echo" | "printf"): { text:
         ? Number.parseInt(body, 8)
         : undefined;
     const differs = /^[xeEcuU"'?]/.test(body) || (style === "echo" && /^[1-7]/.test(body));
-    if (differs || code === 0 || (code ?? 0) > 0x7f) isExact = false;
-    // A NUL separates names as a line end does, and no variable can hold one.
-    if (code !== undefined) return code === 0 ? "\n" : String.fromCodePoint(code);
+    if (differs || (code ?? 0) > 0x7f) isExact = false;
+    if (code !== undefined) return String.fromCodePoint(code);
     return NAMED[body] ?? (/^[eE]$/.test(body) ? "\x1b" : escape);
   });
   return { text, isExact };

@@ -17,6 +17,7 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import { afterEdit } from "../../domain/checksum_edits.ts";
+import { withoutNuls } from "../../domain/nuls.ts";
 import { isSpread, oneOfSpread } from "../../domain/word_lists.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../../models/programs/escapes.ts";
 import { derive, markDecoded } from "../../solver/holes.ts";
@@ -77,7 +78,10 @@ const echo: Builtin = (command, args) => {
   const mayReadEscapes = escapes || command.shell.dialect !== "bash";
   if (mayTurnIntoOption(words[firstText] ?? "", /^[neE]*$/) || (mayReadEscapes && mayHoldEscape(text)))
     noteSurprise(command);
-  const line = concat(escapes ? unescaped(command, text, "echo") : text, flags.includes("n") ? "" : "\n");
+  const end = flags.includes("n") ? "" : "\n";
+  const line = escapes
+    ? withoutNuls(concat(unescaped(command, text, "echo"), end), command.current.site.span)
+    : concat(text, end);
   write(
     command,
     !loneHole(text) && args.some(({ text: word, vanishes }) => vanishes || isSpread(word))
@@ -134,7 +138,7 @@ function format(command: Command, pattern: Text, values: readonly Text[]): Text 
   } while (taking > 0 && rest.length > 0);
   // Unknown text in the format may hold conversions of its own.
   if (rest.length > 0 && holesOf(pattern).length > 0) rounds.push(derive(command.current, rest));
-  const text = limited(command, concatAll(rounds));
+  const text = limited(command, withoutNuls(concatAll(rounds), command.current.site.span));
   return isFollowed(conversions, texts) ? text : doubted(command, text);
 }
 

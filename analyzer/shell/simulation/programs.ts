@@ -1,6 +1,7 @@
 // The start of a program on a described host: whether it is there, whether it can do its work, and how it ends.
-import { joinTexts, known, show, type Text } from "../../../language/mod.ts";
+import { concat, joinTexts, known, type Origin, Pattern, show, type Text } from "../../../language/mod.ts";
 import { FILE } from "../../domain/file_tree.ts";
+import { isNulMark, marksAfterFilter } from "../../domain/nuls.ts";
 import { locate, nodeAt } from "../../host/files.ts";
 import { hostFact } from "../../host/host_facts.ts";
 import {
@@ -171,12 +172,17 @@ function filterFiles({ current }: ProgramStart, name: string, words: readonly Te
   if (!hasFilter(name)) return undefined;
   const args = words.flatMap((word) => known(word) ?? []);
   if (args.length < words.length) return undefined;
-  return computeFilter(name, args, (path) => {
+  const isCopy = name === "cat" && !args.some((arg) => arg.startsWith("-"));
+  const marks: Origin[] = [];
+  const result = computeFilter(name, args, (path) => {
     const stock = current.analysis.host.system?.files[path];
     if (path === "-" || stock !== undefined) return typeof stock === "string" ? stock : undefined;
     const { kinds, contents, foreign } = nodeAt(current, locate(current, joinPath(site.directory, path)));
-    return kinds === FILE && !foreign && contents.length === 1 ? known(contents[0] ?? "") : undefined;
+    const [content = ""] = contents;
+    marks.push(...marksAfterFilter(content, isCopy).filter(isNulMark));
+    return kinds === FILE && !foreign && contents.length === 1 ? known(content) : undefined;
   });
+  return result && { output: concat(new Pattern([result.output], marks)), status: result.status };
 }
 
 export function simulateProgram(

@@ -2,6 +2,7 @@
 import { concat, joinTexts, known, prefixOf, show, splitText, type Text } from "../../../../language/mod.ts";
 import { inColumns } from "../../../domain/checksum_columns.ts";
 import { holdsDigest, withSample } from "../../../domain/checksum_samples.ts";
+import { type Restored, restoreNuls } from "../../../domain/nuls.ts";
 import type { Call, Table } from "../call.ts";
 import { type CommandLine, withOptions } from "../command_line.ts";
 import type { StatusAfter } from "../site.ts";
@@ -57,29 +58,41 @@ function knownBatches(call: Call, line: CommandLine, data: Text): string[][] | u
   return batches && batches.length <= MOST_STARTS ? batches : undefined;
 }
 
-/** The items of each start, if the input is only expected to give them. */
+/** The items of each start, if the input has marks or unknown names in it. */
 function likelyBatches(line: CommandLine, data: Text): Text[][] | undefined {
   const batches = typeof data === "string" ? undefined : expectedBatches(line, data);
   return batches && batches.length > 0 && batches.length <= MOST_STARTS ? batches : undefined;
 }
 
+/** The input, with its NULs if a simulation is to split it at those. */
+function inputOf(call: Call, line: CommandLine): Restored {
+  const text = call.readAll(line.values("--arg-file"));
+  if (call.files && line.has("-0")) return restoreNuls(text);
+  return { text, isExact: typeof text === "string" || text.marks.length === 0 };
+}
+
 function xargs(call: Call, line: CommandLine): Text {
-  const data = call.readAll(line.values("--arg-file"));
+  const { text: data, isExact, otherwise } = inputOf(call, line);
   const command = line.operands.length > 0 ? line.operands : ["echo"];
   const marker = literal(line.value("-I -J --replace")) || (line.has("--replace") ? "{}" : "");
   const withItems = (items: readonly Text[]): Text[] =>
     marker === "" ? [...command, ...items] : substitute(command, marker, items[0] ?? "");
   const repeater = line.hasUnknown ? undefined : repeaterOf(call, xargsStatus);
-  const batches = repeater && knownBatches(call, line, data);
+  const expected = call.files ? likelyBatches(line, data) : undefined;
+  const batches = repeater && (knownBatches(call, line, data) ?? (isExact ? expected : undefined));
   if (repeater && batches) return repeater.inTurn(batches.map((batch) => startOf(call, withItems(batch))));
 
+  const splitsAtNuls = call.files !== undefined && line.has("-0");
   const text = known(data)?.trim();
-  const lines = splitText(data, "\n").filter((line) => line !== "");
-  const delimited = call.files && line.has("-0") ? lines : [data];
+  const partsAt = (separator: string | RegExp): Text[] => splitText(data, separator).filter((part) => part !== "");
+  const lines = partsAt("\n");
+  // The model of `find` gives a line for each path, even with `-print0`.
+  const delimited = splitsAtNuls ? partsAt(isExact ? "\0" : /[\0\n]/) : [data];
   const words = line.has("-0 -d") ? delimited : text === undefined ? lines : text.split(/\s+/).filter(Boolean);
   const items = holdsDigest(data) ? checksumWords(line, data) : words;
-  const expected = call.files ? likelyBatches(line, data) : undefined;
-  const groups = expected ?? (marker === "" ? [items] : replacements(call, line, data).map((item) => [item]));
+  const groups =
+    expected ??
+    (marker === "" ? [items] : (splitsAtNuls ? items : replacements(call, line, data)).map((item) => [item]));
   const run = (): Text => {
     const output = concat(...groups.map((group) => call.start(withItems(group), {}, "")));
     mayRemoveByScript(call, command, expected?.flat() ?? items);
@@ -92,7 +105,13 @@ function xargs(call: Call, line: CommandLine): Text {
   }
   // A second start may fail on what the first has left.
   const samples = line.has("-I -i -L -l -n") ? [call.output(), call.output()] : [call.output()];
-  return withSamples(call, repeater, [...(expected ?? []), ...samples.map((item) => [item])].map(withItems), run);
+  const others = otherwise === undefined ? undefined : likelyBatches(line, otherwise);
+  return withSamples(
+    call,
+    repeater,
+    [...(expected ?? []), ...(others ?? []), ...samples.map((item) => [item])].map(withItems),
+    run,
+  );
 }
 
 /** The pattern of the name at which a test of the whole path stops, such as `build` for a path that ends in `build/*`. */

@@ -14,6 +14,7 @@ import {
 import { afterEdit, respelt } from "../../../domain/checksum_edits.ts";
 import { holdsDigest } from "../../../domain/checksum_samples.ts";
 import { isOneChecksum, mayFindInName, pinsDigest, verifiedBy } from "../../../domain/hash_checks.ts";
+import { nulsAsLineEnds } from "../../../domain/nuls.ts";
 import type { Behaviour, Call, Table } from "../call.ts";
 import { CommandLine, withOptions } from "../command_line.ts";
 import { decodeEscapes, printedPart, spellsByCodes } from "../escapes.ts";
@@ -39,7 +40,9 @@ import { unknownProgram } from "./unknown_program.ts";
 import { environment } from "./wrappers.ts";
 
 function unescape(call: Call, text: Text): Text {
-  const plain = mapLiterals(text, (source) => decodeEscapes(source, call.name === "echo" ? "echo" : "printf").text);
+  const plain = mapLiterals(text, (source) =>
+    nulsAsLineEnds(decodeEscapes(source, call.name === "echo" ? "echo" : "printf").text),
+  );
   return spellsByCodes(show(text)) ? concat(marked("", call.decode("")), plain) : plain;
 }
 

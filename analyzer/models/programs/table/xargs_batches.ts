@@ -58,10 +58,7 @@ const STAND_IN = /([\ue000-\uf8ff])/;
 const isOneName = (hole: Hole): boolean =>
   !hole.loose && Boolean(hole.directory || (hole.constant && isPathName(hole)));
 
-/**
- * The items that each start is expected to get from an input that is not sure, or that has unknown names in it. Such text
- * has a line end for each NUL.
- */
+/** The items that each start is expected to get from an input that is not sure, or that has unknown names in it. */
 export function expectedBatches(line: CommandLine, data: Text): Text[][] | undefined {
   const pieces = piecesOf(data);
   if (!pieces.every((piece) => (typeof piece === "string" ? !STAND_IN.test(piece) : isOneName(piece))))
@@ -71,6 +68,6 @@ export function expectedBatches(line: CommandLine, data: Text): Text[][] | undef
     .join("");
   const restore = (part: string) =>
     STAND_IN.test(part) ? (pieces[(part.codePointAt(0) ?? 0) - FIRST_STAND_IN] ?? "") : part;
-  const batches = batchesOf(line, line.has("-0") ? text.replaceAll("\n", "\0") : text);
+  const batches = batchesOf(line, text);
   return batches?.map((items) => items.map((item) => concat(...item.split(STAND_IN).map(restore))));
 }
