@@ -8,6 +8,9 @@ export const DISPLACED = "an argument that may split";
 /** On output that is as it was meant, unless something unusual happens. */
 export const SURPRISING = "output that may surprise";
 
+/** The name of what a variable may hold after code that the analysis cannot see. */
+export const UNSEEN_CODE = "what code that the scan cannot see has set";
+
 const surprisesAt = memoisedWeakly<Span, Map<string, Origin>>(() => new Map());
 
 /** One object for each, so that a text has the mark once however many of its parts bring it. */

@@ -42,6 +42,7 @@ import { LINKED, PROGRAM_RAN } from "../domain/locations.ts";
 import { valuesOf } from "../domain/trie.ts";
 import { joinValues, textOf } from "../domain/values.ts";
 import type { Case, FailureDetails } from "../solver/case.ts";
+import { noteObtained } from "../solver/exposure.ts";
 import { havocCase } from "../solver/havoc.ts";
 import { unknownsIn, unknownText } from "../solver/holes.ts";
 import { MAX_LINKS } from "../solver/limits.ts";
@@ -231,6 +232,12 @@ function aliasesOf(current: Case, place: Place): FileNode[] {
 
 /** Every text that a file may hold, or unless it `isFile` for sure, anything in a directory. */
 export function contentsAt(current: Case, place: Place, isFile = false): readonly Text[] {
+  const texts = possibleContents(current, place, isFile);
+  for (const text of texts) noteObtained(current, text);
+  return texts;
+}
+
+function possibleContents(current: Case, place: Place, isFile: boolean): readonly Text[] {
   const foreign = (): Text => unknownText(current, "file", fileName(place));
   if (!tracksFiles(current)) return [foreign()];
   const node = nodeAt(current, place);
@@ -254,5 +261,6 @@ export function content(current: Case, path: Text): Text {
     return textOf(current.oneOf(texts));
   // A program may have changed the file.
   const changed = texts.some(isKnown) ? [unknownText(current, "program", show(placeText(place)))] : [];
+  for (const text of changed) noteObtained(current, text);
   return textOf(current.oneOf([...texts.map((text) => (isOpen(text) ? text : loosened(text))), ...changed]));
 }

@@ -283,7 +283,31 @@ const NAMED_BY_USER = 'cp t "$f"';
 /** The expected hash may have been computed from the download. */
 const CIRCULAR_CHECKS = [
   ...[
+    "hasher",
     "hasher t",
+    "D=$(cat t) hasher",
+    'export D="$(cat t)"; hasher',
+    "find . -name t -exec hasher {} \\;",
+    "ls | xargs hasher",
+    'hasher "$(ls)"',
+    "hasher -ft",
+    "hasher @t",
+    "hasher file://$PWD/t",
+    "F=t hasher",
+    "echo t | hasher --stdin-paths",
+    'docker run -v "$PWD:/w" img sha256sum /w/t',
+    "cd /; hasher",
+    "sh -c hasher",
+    "curl https://dl.example/meta | picker .sha",
+    'echo "$SHA" | hasher',
+    'echo "$SHA" | hasher | cut -c1-64',
+    "hasher; cat sum",
+    "hasher; git show :sum",
+    "cp t.sha256 sum; hasher; cat sum",
+    "curl -o sum https://dl.example/sum; hasher -o sum; cat sum",
+    "npx hasher",
+    "npx -c hasher",
+    "make hash",
     "hasher --file=t",
     "hasher .",
     "hasher <(cat t)",
@@ -300,6 +324,12 @@ const CIRCULAR_CHECKS = [
     'echo "$s" > sum; tidy sum',
     "expr \"$s\" : '\\(.*\\)'",
   ].map((expected) => `${OWN_HASH}; [ "$s" = "$(${expected})" ]`),
+  `get() { w=$(cat sum); }; get; hasher; get; ${OWN_HASH}; [ "$s" = "$w" ]`,
+  `while [ -z "$w" ]; do w=$(cat sum); hasher; done; ${OWN_HASH}; [ "$s" = "$w" ]`,
+  `w=; hasher; read -r w < sum; ${OWN_HASH}; [ "$s" = "$w" ]`,
+  `exec 3< sum; hasher; read -r w <&3; ${OWN_HASH}; [ "$s" = "$w" ]`,
+  "{ hasher <&-; sha256sum -c; } < SUMS",
+  "hasher; sha256sum -c SUMS",
   "hasher t | sha256sum -c",
   "hasher t > t.sha256; sha256sum -c t.sha256",
   'echo "$(hasher t)  t" | sha256sum -c',
@@ -340,10 +370,29 @@ const UNRELATED_LISTS = [
 ];
 
 const SOUND_NEIGHBOURS = [
-  `${OWN_HASH}; [ "$s" = "$(vault read sha)" ]`,
-  `${OWN_HASH}; [ "$s" = "$(curl https://dl.example/meta | picker .sha)" ]`,
+  ...["cat t.sha256", "cut -c1-64 t.sha256", "git show HEAD:t.sha256"].map(
+    (expected) => `w=$(${expected}); clamscan t; ${OWN_HASH}; [ "$s" = "$w" ]`,
+  ),
+  'read -r w < t.sha256; clamscan t; echo "$w  t" | sha256sum -c',
+  'w=$(cat t.sha256); clamscan t; echo "$w  t" | sha256sum -c',
+  ...[
+    "curl https://dl.example/meta | jq -r .sha",
+    "curl https://dl.example/meta | jq -r --arg n \"$NAME\" '.[$n]'",
+    'curl https://dl.example/meta | jq -r ".$NAME.sha"',
+    "curl $OPTIONS https://dl.example/t.sha256",
+    "curl https://dl.example/SUMS | grep \"$NAME\" | awk '{print $1}'",
+    'curl https://dl.example/SUMS | awk "/$NAME/ {print \\$1}"',
+    'curl https://dl.example/SUMS | sed -n "s/  $NAME//p"',
+    `echo '{"sha": "${HASH}"}' | jq -r .sha`,
+    `curl https://dl.example/meta | jq -r --arg a "$(uname -m)" '.[$a]'`,
+    `curl https://dl.example/SUMS | awk -v a="$(uname -s)" '$2 == a {print $1}'`,
+    'echo "$SHA" | tr A-Z a-z',
+    `echo "${HASH} linux" | grep "$NAME" | cut -c1-64`,
+  ].map((expected) => `log; ${OWN_HASH}; [ "$s" = "$(${expected})" ]`),
+  `echo "$SHA" | log; ${OWN_HASH}; [ "$s" = "$SHA" ]`,
   `${OWN_HASH}; log t "$s"; [ "$s" = "$SHA" ]`,
   `log t; echo "${HASH}  t" | sha256sum -c`,
+  "curl -o SUMS https://dl.example/SUMS; log; sha256sum -c SUMS",
   "log t; curl https://dl.example/t.sha256 | sha256sum -c",
   `${NAMED_BY_USER}; sha256sum "$f" | grep -q ^${HASH}`,
   `${NAMED_BY_USER}; sha256sum "$f" | grep -q "\${SHA:?}  "`,
@@ -368,3 +417,32 @@ for (const check of [...NO_CHECKS, ...CIRCULAR_CHECKS, ...CHECKS_OF_A_NAME, ...U
   test(`this verifies no download: ${check}`, () => assert.deepEqual(afterCheck(check), ["remote-code"]));
 for (const check of [...CHECKS, ...SOUND_NEIGHBOURS])
   test(`this verifies a download: ${check}`, () => assert.deepEqual(afterCheck(check), []));
+
+const runsUnverified = (script) => rulesBrokenBy(`set -e; ${script}`).includes("remote-code");
+const FETCH = "curl -o t https://dl.example/t";
+const COMPARE = `${OWN_HASH}; [ "$s" = "$w" ] || exit 1; sh t`;
+const HOLD = "d=$(curl https://dl.example/t)";
+const COMPARE_HELD = '[ "$(echo "$d" | sha256sum | cut -c1-64)" = "$w" ] || exit 1; echo "$d" | sh';
+
+for (const script of [
+  `w=$(vault read sha); ${FETCH}; clamscan t; ${COMPARE}`,
+  `curl -o u https://dl.example/u; w=$(vault read sha); ${FETCH}; ${COMPARE}`,
+  `${HOLD}; w=$(vault read sha); ${COMPARE_HELD}`,
+])
+  test(`a program cannot hash a download that is out of its reach: ${script}`, () =>
+    assert.ok(!runsUnverified(script)));
+
+for (const script of [
+  `get() { w=$(hasher); }; get; ${FETCH}; get; ${COMPARE}`,
+  `get() { w=$(hasher); }; curl -o u https://dl.example/u; get; ${FETCH}; get; ${COMPARE}`,
+  `cd "$(mktemp -d)"; ${FETCH}; w=$(hasher); ${COMPARE}`,
+  `cd "$DIR"; ${FETCH}; w=$(hasher); ${COMPARE}`,
+  `${HOLD}; w=$(D=$d hasher); ${COMPARE_HELD}`,
+  `${HOLD}; export d; w=$(echo "$SHA" | hasher); ${COMPARE_HELD}`,
+  `${HOLD}; w=$(echo "$SHA" | hasher "$d"); ${COMPARE_HELD}`,
+  `${HOLD}; hasher <(echo "$d"); w=$(cat sum); ${COMPARE_HELD}`,
+])
+  test(`a program may hash a download that is within its reach: ${script}`, () => assert.ok(runsUnverified(script)));
+
+test("a hash that unseen code has set verifies no exposed download", () =>
+  assert.ok(runsUnverified(`w=$SHA; ${FETCH}; eval "$(hasher)"; ${COMPARE}`)));

@@ -10,6 +10,7 @@ import { locate } from "../host/files.ts";
 import { descriptorNamed } from "../models/programs/descriptor_names.ts";
 import { literal } from "../models/programs/words.ts";
 import { type Case, CASE_ENDED } from "../solver/case.ts";
+import { noteObtained } from "../solver/exposure.ts";
 import { load } from "../solver/joins.ts";
 import { forgetAnswers } from "./answers.ts";
 import type { Command } from "./command.ts";
@@ -24,8 +25,8 @@ import { limited } from "./variables.ts";
 export type Channel =
   /** `outside` is whatever the run was started with, such as a terminal. */
   | { readonly kind: "outside" | "null" | "closed" }
-  /** A pipe, a here-document or a substitution, whose content is in the state. */
-  | { readonly kind: "stream"; readonly name: string }
+  /** A pipe, a here-document, a substitution or a file that is open for reading. Its content is in the state. */
+  | { readonly kind: "stream"; readonly name: string; readonly isFile?: true }
   | { readonly kind: "file"; readonly path: Text }
   | { readonly kind: "socket"; readonly host: Text; readonly received: Text }
   | { readonly kind: "process"; readonly name: string; readonly body: ShellList; readonly code: Code };
@@ -91,8 +92,12 @@ export function redirectTo(command: Command, descriptor: number, channel: Channe
 /** What is left to read, if that comes from within the run. */
 export function pendingInput(command: Command, descriptor = 0): Text | undefined {
   const channel = channelOf(command, descriptor);
-  if (channel.kind === "stream") return textOf(command.current.read(streamAt(command, channel.name)) ?? "");
-  return channel.kind === "socket" ? channel.received : channel.kind === "null" ? "" : undefined;
+  if (channel.kind !== "stream")
+    return channel.kind === "socket" ? channel.received : channel.kind === "null" ? "" : undefined;
+  const pending = textOf(command.current.read(streamAt(command, channel.name)) ?? "");
+  // A program may have written to the file since it was opened.
+  if (channel.isFile) noteObtained(command.current, pending);
+  return pending;
 }
 
 /** Leaves one of these texts for the next reader. */

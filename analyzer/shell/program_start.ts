@@ -1,12 +1,14 @@
 // Runs the model of a known program in a case, and the scripts that the program asks for.
-import { type Origin, originsOf, show, type Text } from "../../language/mod.ts";
+import { concat, known, type Origin, originsOf, show, type Text } from "../../language/mod.ts";
 import { LINKED } from "../domain/locations.ts";
 import { CaseProgramContext } from "../models/program_context.ts";
 import { Call } from "../models/programs/call.ts";
+import { hasFilter } from "../models/programs/filters/mod.ts";
 import type { Follower, Repeater, ScriptRun, Site, StatusAfter, Stream } from "../models/programs/site.ts";
-import { startProgram } from "../models/programs/start_program.ts";
+import { startProgram, systemProgramName } from "../models/programs/start_program.ts";
+import { traitsOf } from "../models/programs/table/mod.ts";
 import type { Case } from "../solver/case.ts";
-import { exposeGiven, independentOf, mayHaveStoredDownload } from "../solver/exposure.ts";
+import { exposeToProgram, independentOf, mayHaveStoredDownload, noteObtained } from "../solver/exposure.ts";
 import { verify } from "../solver/holes.ts";
 import { runChildShell } from "./child_shells.ts";
 import type { Command } from "./command.ts";
@@ -28,6 +30,8 @@ const NO_VARIABLES: Site["variables"] = new Map();
 
 const namesDescriptor = (word: Text): boolean => show(word).includes("/fd/");
 
+const isFilter = (name: string): boolean => hasFilter(name) || traitsOf(name).wantsInput === true;
+
 /** One start of a program, with all that it starts in turn. */
 export class ProgramStart implements Follower {
   readonly current: Case;
@@ -39,6 +43,7 @@ export class ProgramStart implements Follower {
   /** The command's words, which also say where they may split or vanish. */
   fields: readonly Field[] = [];
   hasReadFiles = false;
+  mayKnowDownload = false;
   /** How the script ended whose status is the program's. */
   scriptStatus: "ok" | "failed" | undefined = undefined;
   exitCode: number | undefined = undefined;
@@ -68,8 +73,20 @@ export class ProgramStart implements Follower {
   }
 
   program(argv: readonly Text[], input: Text | undefined, site: Site): Text {
-    if (this.command && !this.simulated) noteSignal(this.current, argv);
-    return this.simulated ? simulateProgram(this, this.simulated, argv, input, site) : startProgram(argv, input, site);
+    if (this.simulated) return simulateProgram(this, this.simulated, argv, input, site);
+    if (this.command) noteSignal(this.current, argv);
+    return this.#obtained(argv[0] ?? "", startProgram(argv, input, site));
+  }
+
+  /** Records when the output was made, for a later hash check that takes its expected hash from it. */
+  #obtained(program: Text, expected: Text): Text {
+    const { mayKnowDownload } = this;
+    if (!mayKnowDownload && !this.hasReadFiles && isFilter(systemProgramName(program))) return expected;
+    // The program may print more than the table expects, and known text would pass for the script's own.
+    const mayAddHash = mayKnowDownload && !this.scriptStatus && known(expected) !== undefined;
+    const output = mayAddHash ? concat(expected, this.context.unknown("program", show(program))) : expected;
+    noteObtained(this.current, output);
+    return output;
   }
 
   script(run: ScriptRun, site: Site): Text {
@@ -95,12 +112,13 @@ export class ProgramStart implements Follower {
     this.verifiedOnSuccess.push(independentOf(this.current, originsOf(content), expected));
   }
 
-  mayUse(input: Text, texts: readonly Text[], inFiles: () => readonly Text[]): void {
+  exposeTo(input: Text, texts: readonly Text[], inNamedFiles: () => readonly Text[]): void {
     const { current, hasReadFiles } = this;
     if (!current.analysis.preset.tracksDataFlow) return;
     // In a script, a pipe can be opened by a name such as `/dev/fd/63`, or by a link to that.
     const mayOpenPipe = this.command !== undefined && (texts.some(namesDescriptor) || current.isMarked(LINKED));
-    exposeGiven(current, input, mayOpenPipe || mayHaveStoredDownload(current) ? [...texts, ...inFiles()] : texts);
+    const named = mayOpenPipe || mayHaveStoredDownload(current) ? inNamedFiles() : [];
+    if (exposeToProgram(current, [input, ...texts], named)) this.mayKnowDownload = true;
     // That look at the files says nothing about how far the program's output is trusted.
     this.hasReadFiles = hasReadFiles;
   }

@@ -44,7 +44,8 @@ function openFile(command: Command, { operator }: ShellRedirection, path: Text, 
     return { channel: { kind: "socket", host, received: call.socket(host, port, undefined) } };
   }
   command.opened.push({ operator, path });
-  if (operator === "<") return { channel: { kind: "stream", name }, content: doubted(command, call.read(path)) };
+  if (operator === "<")
+    return { channel: { kind: "stream", name, isFile: true }, content: doubted(command, call.read(path)) };
   if (operator === "<>") call.read(path);
   const keepsFile = command.analysis.host.isDescribed && /^&?>$/.test(operator) && command.isOn("noclobber");
   if (keepsFile) refuseKinds(command.current, call.locate(path), FILE | FOREIGN, "bad_value", "is there already");

@@ -15,7 +15,7 @@ import { forEachChange, type State, withParts, withValue } from "../domain/state
 import { abstractValue } from "../domain/store.ts";
 import { carriedOrigins } from "../domain/values.ts";
 import { freshVersion } from "../domain/versions.ts";
-import { UNSEEN_CODE } from "../models/programs/origins.ts";
+import { UNSEEN_CODE } from "../domain/trust_marks.ts";
 import { Case } from "../solver/case.ts";
 import { gapFailure } from "../solver/havoc.ts";
 import { unseenCodeAt } from "./locations.ts";

@@ -25,7 +25,7 @@ import { deniesProgramsWrites } from "../models/confinement.ts";
 import { privateTempDirectory } from "../models/file_changes.ts";
 import { ungated } from "../models/gate.ts";
 import { isAmong } from "../models/programs/words.ts";
-import { exposeHashes } from "../solver/exposure.ts";
+import { exposeToAll } from "../solver/exposure.ts";
 import { derive, mayOutgrowMemory, unknownText, withAssumptions, withStep } from "../solver/holes.ts";
 import { load } from "../solver/joins.ts";
 import { MAX_PIECES, MAX_SHELL_TEXT } from "../solver/limits.ts";
@@ -279,7 +279,7 @@ export function assign(command: Command, name: string, value: Text | undefined):
 /** The programs that the shell starts get this variable. */
 export function noteExport({ current, shell }: Command, name: Text, value: Text): void {
   if (shell.realm === "local") current.emit({ kind: "variable", name, value });
-  exposeHashes(current, value);
+  exposeToAll(current, value);
 }
 
 export function assignWords(command: Command, name: string, words: readonly Text[]): boolean {

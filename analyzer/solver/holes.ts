@@ -149,7 +149,7 @@ export function verify(current: Case, origins: readonly Origin[]): void {
 }
 
 /** A file may hold any of several downloads that exclude each other, so this must not assume the arms of one. */
-function isChecked(current: Case, origin: Origin): boolean {
+export function isChecked(current: Case, origin: Origin): boolean {
   const { analysis, state } = current;
   const whole = load(analysis, state, hashCheckOf(current, origin));
   current.dependencies += 1;

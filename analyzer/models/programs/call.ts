@@ -298,14 +298,14 @@ export class Call {
   /** The table cannot say all that this start reads, writes, runs or contacts. */
   unknownReach(): void {
     if (this.isLocal) this.context.emit({ kind: "unknown-reach", name: this.name });
-    this.mayUse(this.args);
+    this.exposeTo(this.args);
   }
 
-  /** The program may make anything of its input, of these words and of the files that they name. */
-  mayUse(words: readonly Text[]): void {
+  /** The program may make anything of its input, of these words and of any file. */
+  exposeTo(words: readonly Text[]): void {
     const { follower, variables } = this.site;
     const texts = variables.size === 0 ? words : words.concat(...variables.values());
-    follower.mayUse?.(this.input ?? "", texts, () => {
+    follower.exposeTo?.(this.input ?? "", texts, () => {
       const paths = words.map((word) => cut(word, "=")[1] ?? word).filter((path) => !show(path).startsWith("-"));
       return paths.flatMap((path) => this.peek(path));
     });
@@ -428,7 +428,12 @@ export class Call {
 
   /** Unknown text made from these, with `note` as a step in their traces. */
   derive(from: readonly Text[], note: string): Text {
-    return afterProgram(this.name, this.args, from, this.context.derive(from, note));
+    return afterProgram(this.name, this.args, from, this.context.derive(this.#withOwnWork(from), note));
+  }
+
+  /** A program that may know a download can print its hash in place of what it was given. */
+  #withOwnWork(from: readonly Text[]): readonly Text[] {
+    return this.site.follower.mayKnowDownload ? [...from, this.output()] : from;
   }
 
   /** Output that is the program's own. */
@@ -448,7 +453,7 @@ export class Call {
   /** Output that was hidden in this text. */
   decode(from: Text): ReturnType<ProgramContext["derive"]> {
     const source = known(from) === undefined ? from : concat(from, this.context.unknown("literal", "encoded text"));
-    const output = this.context.derive([source], `is decoded by ${this.label}`, { decoded: true });
+    const output = this.context.derive(this.#withOwnWork([source]), `is decoded by ${this.label}`, { decoded: true });
     const edited = afterProgram(this.name, this.args, [source], output);
     return typeof edited === "string" ? output : edited;
   }

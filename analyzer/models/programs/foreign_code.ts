@@ -58,7 +58,7 @@ function readRequests(call: Call, code: Text, source: string): Text {
 export function readForeignCode(call: Call, code: Text): Text {
   const source = show(code);
   if (source === "*") return "";
-  call.mayUse([code, ...[...source.matchAll(QUOTED_WORDS)].map(([, word = ""]) => word)]);
+  call.exposeTo([code, ...[...source.matchAll(QUOTED_WORDS)].map(([, word = ""]) => word)]);
   if (SOCKETS.test(source) && SHELLS.test(source))
     call.conduct("serves-shell", "runs code that joins a shell to a socket");
   const obtained = FETCHES.test(source) ? readRequests(call, code, source) : namedData(call, source);

@@ -10,8 +10,6 @@ export const MAY_PASS = "may pass through ";
 /** Begins the name of what arrives over a raw connection. */
 export const SOCKET = "tcp://";
 
-/** The name of what a variable may hold after code that the analysis cannot see. */
-export const UNSEEN_CODE = "what code that the scan cannot see has set";
 /** Begins the name of the mark on the empty output of a program that has failed. */
 export const AFTER_FAILURE = "the failure of ";
 

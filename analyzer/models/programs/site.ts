@@ -47,8 +47,10 @@ export interface Follower {
   plainPath?(path: Text): Text;
   /** Records content that is known to be verified if the program succeeds. */
   verifyOnSuccess(content: Text, expected: Text): void;
-  /** Records that the program may compute a hash from its input, from these texts and from what it finds in files. */
-  mayUse?(input: Text, texts: readonly Text[], inFiles: () => readonly Text[]): void;
+  /** Records that the program may compute a hash from its input, these texts or any file, and may rewrite the named files. */
+  exposeTo?(input: Text, texts: readonly Text[], inNamedFiles: () => readonly Text[]): void;
+  /** Whether `exposeTo` has found that the program's output may be computed from a download. */
+  readonly mayKnowDownload?: boolean;
   /** Its output may rest on what the run believes a file to hold. */
   hasReadFiles: boolean;
 }

@@ -101,7 +101,7 @@ export function startProgram(argv: readonly Text[], input: Text | undefined, sit
 
 /** Output that the table does not describe may repeat a hash among the arguments, as that of `expr` does. */
 function unfollowedOutput(call: Call): Text {
-  if (call.args.some(holdsDigest)) call.mayUse(call.args.filter(holdsDigest));
+  if (call.args.some(holdsDigest)) call.exposeTo(call.args.filter(holdsDigest));
   return call.output();
 }
 

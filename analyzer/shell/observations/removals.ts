@@ -19,11 +19,11 @@ import {
   type Text,
 } from "../../../language/mod.ts";
 import type { Location } from "../../domain/locations.ts";
-import { isTrustMark } from "../../domain/trust_marks.ts";
+import { isTrustMark, UNSEEN_CODE } from "../../domain/trust_marks.ts";
 import { textOf } from "../../domain/values.ts";
 import { decodeWords } from "../../domain/word_lists.ts";
 import { isAnchored } from "../../models/programs/mod.ts";
-import { AFTER_FAILURE, isAfterFailure, UNSEEN_CODE } from "../../models/programs/origins.ts";
+import { AFTER_FAILURE, isAfterFailure } from "../../models/programs/origins.ts";
 import type { Accident, WipeFact } from "../../program_facts.ts";
 import { isAmong } from "../../models/programs/words.ts";
 import { load } from "../../solver/joins.ts";
