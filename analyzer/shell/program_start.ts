@@ -15,9 +15,9 @@ import type { Command } from "./command.ts";
 import { channelOf, pendingInput, plainPath, write } from "./descriptors.ts";
 import type { Wanted } from "./exits.ts";
 import type { Field } from "./fields.ts";
+import { noteSignal } from "./signal_senders.ts";
 import { SimulatedStart, simulateProgram, simulateScript } from "./simulation/programs.ts";
 import { RepeatedStarts } from "./simulation/repeated_starts.ts";
-import { noteSignal } from "./sudden_ends.ts";
 import { assignedValue } from "./variables.ts";
 
 /** What the starter of a program wants of it. */

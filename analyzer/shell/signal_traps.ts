@@ -11,7 +11,7 @@ import { endsInExit, listEndsInExit } from "./ends_in_exit.ts";
 import { hadTrapAt, optionAt, trapAt } from "./locations.ts";
 import { withStatus } from "./results.ts";
 import type { Code, Definition, Shell, ShellTables } from "./shell.ts";
-import { namesSignalSender } from "./sudden_ends.ts";
+import { namesSignalSender } from "./signal_senders.ts";
 
 const TRAP_STEERS = "a trap changes how the script goes on";
 

@@ -27,8 +27,9 @@ export function noteSurprise(command: Command, descriptor = 1): void {
 const withoutMark = (text: Text): Text => mapSurprises(text, () => []);
 
 /**
- * One text that a decision may meet. Text that is all unknown can surprise only by being missing, and trying no more than
- * that keeps what a test of `-n` shows. A checksum's sample says what may become of it.
+ * Splits the case in two for text that may surprise: one gets the text as it was meant, and the other gets unknown text.
+ * If the text is wholly unknown already, the other case gets empty text instead, so a test of `-n` can rule that case out.
+ * A checksum is not split, because its sample already tracks what happens to it.
  */
 export function withSurprise({ current, shell }: Command, text: Text): Text {
   if (!maySurprise(text)) return text;

@@ -53,7 +53,10 @@ function isOwnWork(hash: Text, computesHashes: (program: string) => boolean): bo
 /** Whether it is a file whose last name is left to a variable or a program, so that it may be any list. */
 const isAnyFile = ({ source, name }: Origin): boolean => source === "file" && /(?:^|\/)(?:\*|\$\{\w+\})$/.test(name);
 
-/** A filter is named as an origin only where it has picked from text that the script spells out. */
+/**
+ * Whether a list from this origin was fetched, read from a file or spelt out in the script. The last kind has a filter as its
+ * origin, as in `echo "HASH  FILE" | grep "$name"`. A filter of any other text passes on that text's origins instead.
+ */
 const isListSource = ({ source, name }: Origin): boolean =>
   source === "network" || source === "file" || (source === "program" && hasFilter(name));
 

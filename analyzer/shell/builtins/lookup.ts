@@ -12,7 +12,7 @@ import { aliasAt, lowLimitAt } from "../locations.ts";
 import { doubted } from "../program_output.ts";
 import { callFor } from "../program_start.ts";
 import { dispatch } from "../simple_command.ts";
-import { mayLowerLimit } from "../sudden_ends.ts";
+import { mayLowerLimit } from "./ulimit.ts";
 import { assign, assignedValue } from "../variables.ts";
 import { stockDirectoryOf } from "../simulation/host_answers.ts";
 import { readFlags } from "./flags.ts";
