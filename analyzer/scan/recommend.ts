@@ -19,7 +19,6 @@ import {
   placeOf,
   type PolicyFlags,
   type Program,
-  show,
   showPlace,
   statementName,
   TEMP,
@@ -40,14 +39,15 @@ function hostDirectory(id: string): Place {
 const isListable = (name: string): boolean => name !== "" && name === name.trim() && !name.includes(",");
 const toList = (names: readonly string[]): string[] => [...new Set(names)].filter(isListable).sort();
 
-function programNames(effect: LocatedEffect): string[] {
-  if (effect.kind !== "spawn") return [];
+/** The name by which `--allow-bin` can list the program that starts. It is empty if there is none. */
+function listedName(effect: LocatedEffect): string {
+  if (effect.kind !== "spawn") return "";
   if (effect.place) {
     const path = showPlace(effect.place);
-    return isExact(effect.place) && /^[./]/.test(path) ? [path] : [];
+    return isExact(effect.place) && /^[./]/.test(path) ? path : "";
   }
   const name = known(effect.program);
-  return name === undefined || isProgramPath(name) ? [] : [name];
+  return name === undefined || isProgramPath(name) ? "" : name;
 }
 
 /** `https://${region}.cdn.example` is meant to stay below `cdn.example`, so holding it there breaks no proper use. */
@@ -76,12 +76,10 @@ function allowedVariables(facts: readonly EffectFact[], program: Program): strin
   if (starts.some(({ span }) => !isUnderManifest(program, span))) return undefined;
   const declared = (manifest?.env ?? []).filter(({ optional }) => starts.length > 0 || !optional);
   if (declared.some(({ name }) => name === "*")) return undefined;
-  const variables = facts.filter(({ effect }) => "name" in effect);
-  const used = variables.flatMap(({ effect }) => {
-    const isSet = effect.kind === "setenv" || effect.kind === "passenv";
-    if (effect.kind !== "env" && !(isSet && isLoaderVariable(effect.name) === "yes")) return [];
-    return known(effect.name) === undefined ? [] : [show(effect.name)];
-  });
+  const isNeeded = ({ effect }: EffectFact): boolean =>
+    effect.kind === "env" ||
+    ((effect.kind === "setenv" || effect.kind === "passenv") && isLoaderVariable(effect.name) === "yes");
+  const used = facts.filter(isNeeded).map(({ effect }) => ("name" in effect && known(effect.name)) || "");
   return toList([...used, ...declared.map(({ name }) => name)]);
 }
 
@@ -140,8 +138,7 @@ export function recommendFlags({ program, entries, topLevel }: AnalysisResult): 
   if (permits("shell")) tighten({ noShellMetachars: true });
   // Variables come before programs: while programs are restricted, a loader variable must be on the list.
   tighten({ env: allowedVariables(gated, program) });
-  const programs = effects.filter(({ kind }) => kind === "spawn");
-  if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(programs.flatMap(programNames)) });
+  if (permits("shell") || permits("subprocess")) tighten({ allowBin: toList(effects.map(listedName)) });
   if (!CAPABILITIES.some(permits) && !mayBeSlow(activations) && importsLieNearby(program)) tighten({ untrusted: true });
   return toWords({
     ...flags,

@@ -254,9 +254,10 @@ export function createReview(
       const removed = removedPaths(facts);
       return withoutProbes(downloads()).flatMap((each) => sightingsOfDownload(each, linesOf(each.fact), removed));
     }
-    return (entries().get(topic) ?? []).flatMap(({ text, fact }) =>
-      text === "" ? [] : linesOf(fact).map((span) => ({ text, span })),
-    );
+    const sightings: Sighting[] = [];
+    for (const { text, fact } of entries().get(topic) ?? [])
+      if (text !== "") linesOf(fact).forEach((span) => sightings.push({ text, span }));
+    return sightings;
   };
   // `mkdir -p "$(dirname ~/.zshrc)"` changes nothing, since the home directory is there.
   const onlyMakesHome = ({ name, spans }: Mention): boolean => {
