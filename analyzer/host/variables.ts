@@ -12,6 +12,7 @@ import {
 import { ANY_VARIABLE, type Location } from "../domain/locations.ts";
 import { textOf } from "../domain/values.ts";
 import type { Case } from "../solver/case.ts";
+import { exposeToAll } from "../solver/exposure.ts";
 import { derive, withAssumptions } from "../solver/holes.ts";
 import { hostVariable } from "./host_facts.ts";
 import { isInherited, mayComeFromEnvFile, searchFolders, surroundingVariable } from "./surroundings.ts";
@@ -71,7 +72,10 @@ export function inheritedVariable(current: Case, name: string): Text | undefined
 
 export function setVariable(current: Case, name: Text, value: Text | undefined): void {
   const whole = known(name);
-  if (value !== undefined) current.emit({ kind: "variable", name, value });
+  if (value !== undefined) {
+    current.emit({ kind: "variable", name, value });
+    exposeToAll(current, value);
+  }
   if (whole !== undefined) return current.write(current.analysis.locations.variable(whole), value ?? false);
   current.write(ANY_VARIABLE, derive(current, [current.read(ANY_VARIABLE) ?? "", value ?? ""]));
 }

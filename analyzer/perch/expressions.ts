@@ -5,6 +5,7 @@ import {
   type Effect,
   effectsOfRoutes,
   type Expression,
+  isExportedBinding,
   isPattern,
   known,
   type OpCall,
@@ -28,6 +29,7 @@ import type { Case, CaseSite } from "../solver/case.ts";
 import { joinCases, joinCaseValues, splitCases, stateAfter } from "../solver/case_splitting.ts";
 import { addCompletion, addError, type Completion, goOn, mapStates, type Raised } from "../solver/completion.ts";
 import type { Context } from "../solver/context.ts";
+import { exposeToAll } from "../solver/exposure.ts";
 import { derive, unknownResult, withStep } from "../solver/holes.ts";
 import { joinMaybe } from "../solver/joins.ts";
 import { evaluateCall } from "./calls.ts";
@@ -84,7 +86,9 @@ export function mayFailSomehow(
 }
 
 function traced(current: Case, value: Abstract, { capture }: Use): Abstract {
-  return typeof capture === "string" ? withStep(current, value, () => `assigned to \`${capture}\``) : value;
+  if (typeof capture !== "string") return value;
+  if (isExportedBinding(capture)) exposeToAll(current, textOf(value));
+  return withStep(current, value, () => `assigned to \`${capture}\``);
 }
 
 function performOp(call: OpCall, state: State, context: Context, use: Use): Completion {

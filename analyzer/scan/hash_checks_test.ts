@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sampleHash } from "../domain/checksum_samples.ts";
-import { rulesBrokenBy } from "./_test_scan.ts";
+import { rulesBrokenBy, scanSource } from "./_test_scan.ts";
 
 const HASH = "5f2b".repeat(16);
 const SAMPLE = sampleHash(32);
@@ -446,3 +446,19 @@ for (const script of [
 
 test("a hash that unseen code has set verifies no exposed download", () =>
   assert.ok(runsUnverified(`w=$SHA; ${FETCH}; eval "$(hasher)"; ${COMPARE}`)));
+
+for (const [lines, isExposed] of [
+  [["PAGE = page", "want = hasher"], true],
+  [['set_env "PAGE" "${page}"', "want = hasher"], true],
+  [["want = hasher"], false],
+  [["PAGE = page", `want = "${HASH}"`], false],
+])
+  test(`a .perch file's variable ${isExposed ? "exposes" : "does not expose"} a download: ${lines.join("; ")}`, () => {
+    const check = ['got = sha256 "${page}"', 'assert got == "${want}"', 'shell "${page}"'];
+    const body = ['page = http_get "https://dl.example/t"', ...lines, ...check];
+    const { findings } = scanSource(`command go\n${body.map((line) => `    ${line}\n`).join("")}end\n`);
+    assert.equal(
+      findings.some(({ rule }) => rule === "remote-code"),
+      isExposed,
+    );
+  });

@@ -70,9 +70,9 @@ export function exposeToProgram(current: Case, given: readonly Text[], named: re
 
 /** Any later program may read this text, as it may an exported variable. */
 export function exposeToAll(current: Case, text: Text): void {
-  if (!current.analysis.preset.tracksDataFlow) return;
-  noteStored(current, text);
-  expose(current, downloadsIn([text]));
+  const downloads = current.analysis.preset.tracksDataFlow ? downloadsIn([text]) : [];
+  if (downloads.length > 0) current.mark(DOWNLOAD_STORED);
+  expose(current, downloads);
 }
 
 const isLocal = (origin: Origin): boolean =>
