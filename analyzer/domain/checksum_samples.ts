@@ -136,8 +136,7 @@ export function withSample(text: Text, sample: string): Text {
   return mapHoles(text, (hole) => {
     const span = hole.origins[0]?.span;
     if (!hole.digestOf || !span) return hole;
-    const hashed = hole.digestOf.filter((origin) => !isSample(origin));
-    return copyWith(hole, { digestOf: [...hashed, { source: "literal", name, span }] });
+    return copyWith(hole, { digestOf: [...hashedIn([hole]), { source: "literal", name, span }] });
   });
 }
 

@@ -80,6 +80,7 @@ export class ProgramStart implements Follower {
 
   /** Records when the output was made, for a later hash check that takes its expected hash from it. */
   #obtained(program: Text, expected: Text): Text {
+    if (!this.current.analysis.preset.tracksDataFlow) return expected;
     const { mayKnowDownload } = this;
     if (!mayKnowDownload && !this.hasReadFiles && isFilter(systemProgramName(program))) return expected;
     // The program may print more than the table expects, and known text would pass for the script's own.

@@ -1,7 +1,7 @@
 // Runs the grammar, and gives its trees as plain data.
 import type { TreeCursor } from "@lezer/common";
-import type { LRParser } from "@lezer/lr";
 import { createParser } from "#parser";
+import { once } from "../memoised.ts";
 
 /** Ends a piece of the parser's input, even inside a quote. */
 export const PIECE_END = "\0\n";
@@ -14,12 +14,8 @@ export interface Node {
   readonly children: readonly Node[];
 }
 
-let parser: LRParser | undefined;
-
 /** Loading the parser takes a share of a short run, so it waits for the first line that needs it. */
-export function loadParser(): LRParser {
-  return (parser ??= createParser());
-}
+export const loadParser = once(createParser);
 
 /** Copies a part of the tree. Many lines share one tree, and a cursor is slow to move. */
 function nodeAt(cursor: TreeCursor, base: number): Node {

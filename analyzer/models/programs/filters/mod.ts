@@ -1,5 +1,6 @@
 // Computes what the common filters print for fully known text. An analysis drops branches on the strength of these
 // answers, so a filter gives none unless GNU, BusyBox and BSD tools would all print the same, in any usual locale.
+import { nulsAsLineEnds } from "../../../domain/nuls.ts";
 import { MAX_FILTER_TEXT } from "../../../solver/limits.ts";
 import { awk } from "./awk.ts";
 import { cut } from "./cut.ts";
@@ -80,7 +81,7 @@ export function computeFilter(
     plainText(args.join(" "));
     const result = filter({ args, read: readKnown, ...options });
     const { output, status } = typeof result === "string" ? { output: result, status: 0 } : result;
-    plainText(options.mayPrintNul ? output.replaceAll("\0", "\n") : output);
+    plainText(options.mayPrintNul ? nulsAsLineEnds(output) : output);
     return { output, status };
   });
 }
